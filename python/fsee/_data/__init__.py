@@ -1,0 +1,1 @@
+"""Users' input, turned into integer codes."""
