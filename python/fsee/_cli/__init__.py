@@ -1,0 +1,27 @@
+"""The `fsee` command. Commands import the library only once they run, so help is quick."""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from fsee._cli.reproduce import reproduce
+from fsee._cli.run import run
+from fsee._cli.shared import bad_input_exits
+
+app = typer.Typer(
+    help="Find the few features that matter, show the evidence, and act on them.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(run)
+app.command()(reproduce)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    with bad_input_exits():
+        status = app(list(arguments) or ["--help"], prog_name="fsee", standalone_mode=False)
+    if status:
+        sys.exit(status)

@@ -1,0 +1,38 @@
+"""Builds the environment that a command line names."""
+
+import importlib
+import os
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium as gym
+
+from fsee.envs import BinObservation, FactoredView
+from fsee.envs._binning import has_real_values
+from fsee.envs._views import known_features
+
+
+def open_env(
+    name: str, settings: Mapping[str, Any], bins: int, edges: Mapping[str, Any]
+) -> gym.Env[Any, Any]:
+    """A Gymnasium id or `module:factory`, wrapped so that its features are discrete and named."""
+    try:
+        env = _make(name, settings)
+    except (gym.error.Error, ImportError, KeyError) as error:
+        raise ValueError(f"Cannot make {name!r}: {error}") from error
+    if edges or has_real_values(env.observation_space):
+        return BinObservation(env, bins, edges)
+    return FactoredView(env) if known_features(env) else env
+
+
+def _make(name: str, settings: Mapping[str, Any]) -> gym.Env[Any, Any]:
+    module, colon, attribute = name.partition(":")
+    if colon:
+        sys.path.append(os.getcwd())  # an installed script does not search there by itself
+        if factory := getattr(importlib.import_module(module), attribute, None):
+            env = factory(**settings)
+            if not isinstance(env, gym.Env):
+                raise TypeError(f"{name} gave a {type(env).__name__}, not a Gymnasium environment.")
+            return env
+    return gym.make(name, **settings)

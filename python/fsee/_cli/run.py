@@ -1,0 +1,100 @@
+"""`fsee run`: learn online."""
+
+import inspect
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+from fsee._cli.shared import Json, Seed, emit, parse_settings
+
+# Each name's class in fsee.agents, and the settings that the name implies.
+_AGENTS: dict[str, tuple[str, dict[str, Any]]] = {
+    "fsee": ("FSEE", {"exploration": "passive"}),
+    "fsee-directed": ("FSEE", {"exploration": "directed"}),
+    "met-rmax": ("MetRMax", {}),
+    "lse-rmax": ("LSERMax", {}),
+    "flat-rmax": ("FlatRMax", {}),
+    "q-learning": ("QLearning", {}),
+    "random": ("RandomAgent", {}),
+}
+
+
+def run(
+    env: Annotated[str, typer.Argument(help="A Gymnasium id, or module:factory.")],
+    agent: Annotated[
+        str, typer.Option(metavar="NAME", help=f"One of {', '.join(_AGENTS)}.")
+    ] = "fsee",
+    steps: Annotated[int, typer.Option(min=1, help="How many steps to take.")] = 10_000,
+    distractors: Annotated[int, typer.Option(min=0, help="Irrelevant features to add.")] = 0,
+    seed: Seed = 0,
+    agent_settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="An agent setting.")
+    ] = None,
+    env_settings: Annotated[
+        list[str] | None,
+        typer.Option("--env-set", metavar="KEY=VALUE", help="An environment setting."),
+    ] = None,
+    factored_rewards: Annotated[
+        bool, typer.Option("--factored-rewards", help="Show the agent each reward factor.")
+    ] = False,
+    bins: Annotated[int, typer.Option(min=2, help="Bins for each real-valued feature.")] = 8,
+    edges: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=A,B,...", help="The cut points of a real-valued feature."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Learn online, and explain which features matter."""
+    import numpy as np
+
+    from fsee._cli.environments import open_env
+    from fsee._report.text import describe
+    from fsee._train import train
+    from fsee.envs import AddDistractors
+
+    agent_seed, env_seed = np.random.SeedSequence(seed).generate_state(2).tolist()
+    make_agent, settings = _look_up(agent, parse_settings("--set", agent_settings))
+    made_with, cuts = parse_settings("--env-set", env_settings), parse_settings("--edges", edges)
+    with open_env(env, made_with, bins, cuts) as task:
+        world = AddDistractors(task, distractors, seed) if distractors else task
+        learner = make_agent(
+            world.observation_space, world.action_space, **{"seed": agent_seed} | settings
+        )
+        history = train(
+            learner, world, steps, env_seed, factored_rewards=factored_rewards, progress=True
+        )
+
+    explanation, returns = learner.explain(), history.episode_returns
+    result = {
+        "env": env,
+        "agent": agent,
+        "steps": steps,
+        "total_reward": history.total_reward,
+        "episodes": len(returns),
+        "selected_features": list(learner.selected_features),
+        **asdict(explanation),
+    }
+    late = history.rewards[steps * 4 // 5 :].mean()
+    lines = [
+        f"{agent} on {env}, {steps:,} steps",
+        f"Total reward {history.total_reward:,.6g}; {late:.4g} a step in the last fifth",
+    ]
+    if len(returns):
+        late = returns[len(returns) * 4 // 5 :].mean()
+        lines.append(f"Episodes {len(returns):,}; mean return {late:.4g} in the last fifth")
+    emit(as_json, result, [*lines, "", *describe(explanation)])
+
+
+def _look_up(name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    from fsee import agents
+
+    if name not in _AGENTS:
+        raise ValueError(f"There is no agent {name!r}; choose from {', '.join(_AGENTS)}.")
+    class_name, implied = _AGENTS[name]
+    kind = getattr(agents, class_name)
+    known = list(inspect.signature(kind).parameters)[2:]  # those after the two spaces
+    for key in settings:
+        if key not in known:
+            raise ValueError(f"Agent {name} has no setting {key!r}; it has {', '.join(known)}.")
+    return kind, implied | settings

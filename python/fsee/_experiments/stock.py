@@ -1,0 +1,43 @@
+"""Guo and Brunskill's comparison on Stock Trading, where every feature is necessary."""
+
+from collections.abc import Callable
+from functools import partial
+
+from fsee._experiments.comparison import Experiment, Rewards
+from fsee._planning.mdp import FactoredMDP
+from fsee._train import Learner, train
+from fsee.agents import FSEE, FactoredRMax, LSERMax, MetRMax, QLearning, RandomAgent
+from fsee.envs._domains import StockTradingEnv
+
+_M = 7  # Met-RMax's published setting, given to every agent alike
+_STEPS_PER_K = 250
+
+
+def _trial(make: Callable[..., Learner], steps: int, agent_seed: int, env_seed: int) -> Rewards:
+    env = StockTradingEnv()
+    agent = make(env.observation_space, env.action_space, seed=agent_seed)
+    return train(agent, env, steps, env_seed, factored_rewards=True).rewards
+
+
+def _given_structure(mdp: FactoredMDP) -> Callable[..., Learner]:
+    names = mdp.feature_names
+    parents = {
+        name: [names[i] for i in sorted({i for factor in factors for i in factor.scope})]
+        for name, factors in zip(names, mdp._dynamics, strict=True)
+    }
+    reward_parents = [[names[i] for i in factor.scope] for factor in mdp._rewards]
+    return partial(FactoredRMax, parents=parents, reward_parents=reward_parents, m=_M)
+
+
+def experiment() -> Experiment:
+    mdp = StockTradingEnv().mdp
+    agents: dict[str, Callable[..., Learner]] = {
+        "FS-EE": partial(FSEE, exploration="passive", m=_M, steps_per_k=_STEPS_PER_K),
+        "Met-RMax": partial(MetRMax, k=2, m=_M),
+        "LSE-style R-max": partial(LSERMax, m=_M, steps_per_k=_STEPS_PER_K),
+        "Factored R-max, given the structure": _given_structure(mdp),
+        "Q-learning": QLearning,
+        "Random": RandomAgent,
+    }
+    trials = {name: partial(_trial, make) for name, make in agents.items()}
+    return Experiment("Stock Trading", "Reward", mdp, trials, default_runs=20)

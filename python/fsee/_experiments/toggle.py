@@ -1,0 +1,56 @@
+"""Figure 1 of Guo and Brunskill: what feature selection gains on Toggle."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from fsee._experiments.comparison import Experiment, Rewards
+from fsee._train import train
+from fsee.agents._fsee import FSEE, EliminationOnlyFSEE
+from fsee.envs._domains import ToggleEnv
+
+
+class _RecordedToggle(ToggleEnv):
+    """Keeps each step's expected reward, which is far less noisy than the one the agent sees."""
+
+    def __init__(self, pairs: int) -> None:
+        super().__init__(pairs)
+        self.expected: list[float] = []
+
+    def step(self, action: Any) -> tuple[dict[str, int], float, bool, bool, dict[str, Any]]:
+        outcome = super().step(action)
+        self.expected.append(outcome[-1]["expected_reward"])
+        return outcome
+
+
+def _trial(
+    steps: int,
+    agent_seed: int,
+    env_seed: int,
+    kind: type[FSEE] = FSEE,
+    pairs: int = 1,
+    select: bool = True,
+) -> Rewards:
+    env = _RecordedToggle(pairs)
+    agent = kind(
+        env.observation_space,
+        env.action_space,
+        exploration="passive",
+        m=100,
+        steps_per_k=2000,
+        select=select,
+        seed=agent_seed,
+    )
+    train(agent, env, steps, env_seed)
+    return np.array(env.expected)
+
+
+def experiment() -> Experiment:
+    trials = {
+        "f1 alone": partial(_trial, pairs=0),
+        "No selection": partial(_trial, select=False),
+        "Selection as published": partial(_trial, kind=EliminationOnlyFSEE),
+        "FS-EE": partial(_trial),
+    }
+    return Experiment("Toggle", "Expected reward", ToggleEnv().mdp, trials, default_runs=50)

@@ -1,0 +1,198 @@
+"""A factored MDP, written down by hand."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import ArrayLike, NDArray
+
+from fsee._data.spaces import MAX_ACTIONS, MAX_VALUES, SpaceSchema
+from fsee._settings import whole
+
+if TYPE_CHECKING:
+    from fsee._planning.simulator import FactoredEnv
+
+MAX_TABLE_CELLS = 2**24
+
+Rule = ArrayLike | Callable[..., Any]
+Actions = int | str | Sequence[int | str] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """A table with one leading axis for each feature in `scope`, in force under `actions`."""
+
+    actions: tuple[int, ...]
+    scope: tuple[int, ...]
+    table: NDArray[np.float64]
+
+
+class FactoredMDP:
+    """An MDP in which each feature, and each term of the reward, reads a few features.
+
+    `features` gives each feature's number of values, `actions` is a count or a list of names, and
+    features missing from `start` begin at 0. A rule is a table with one axis for each parent, or a
+    function of the parents' values, which is tabulated at once. It holds under every action unless
+    `actions` names some.
+
+    >>> mdp = FactoredMDP({"worn": 2}, actions=["run", "repair"])
+    >>> _ = mdp.set_dynamics("worn", ["worn"], [[0.9, 0.1], [0, 1]], actions="run")
+    >>> _ = mdp.set_dynamics("worn", [], lambda: 0, actions="repair")
+    >>> _ = mdp.add_reward(["worn"], lambda worn: 1 - worn, actions="run")
+    """
+
+    def __init__(
+        self,
+        features: Mapping[str, int],
+        actions: int | Sequence[str],
+        start: Mapping[str, int] | None = None,
+    ) -> None:
+        if not isinstance(features, Mapping) or not features:
+            raise ValueError("features must map at least one name to its number of values.")
+        for name, arity in features.items():
+            whole(f"The number of values of {name!r}", arity, high=MAX_VALUES)
+        count = len(actions) if isinstance(actions, Sequence) else actions
+        whole("The number of actions", count, high=MAX_ACTIONS)
+        names = actions if isinstance(actions, Sequence) else map(str, range(actions))
+        self.action_names = tuple(names)
+        if len(set(self.action_names)) < count:
+            raise ValueError("Each action must have a different name.")
+        self.feature_names = tuple(features)
+        self.arities = tuple(map(int, features.values()))
+        self._scope(list(start or {}))
+        self.start = dict.fromkeys(features, 0) | dict(start or {})
+        SpaceSchema.of(self.observation_space).encode(self.start)
+        self._dynamics: list[list[Factor]] = [[] for _ in features]
+        self._rewards: list[Factor] = []
+        self._termination: list[Factor] = []
+
+    @property
+    def n_actions(self) -> int:
+        return len(self.action_names)
+
+    @property
+    def observation_space(self) -> spaces.Dict:
+        """A Dict with one Discrete for each feature."""
+        features = zip(self.feature_names, self.arities, strict=True)
+        return spaces.Dict([(name, spaces.Discrete(arity)) for name, arity in features])
+
+    def set_dynamics(
+        self, feature: str, parents: Sequence[str], rule: Rule, actions: Actions = None
+    ) -> Self:
+        """Sets the distribution of a feature's next value, replacing any for those actions.
+
+        A table's last axis holds the probabilities. A function returns them, or returns the next
+        value itself where that is certain.
+        """
+        (index,) = self._scope([feature])
+        what = f"The dynamics of {feature!r}"
+        factor = self._factor(what, parents, rule, actions, (self.arities[index],))
+        totals = factor.table.sum(axis=-1, keepdims=True)
+        if (factor.table < 0).any() or not np.allclose(totals, 1, rtol=0, atol=1e-6):
+            raise ValueError(f"{what} must be probabilities that sum to 1.")
+        factor = replace(factor, table=factor.table / totals)
+        self._dynamics[index] = _overridden(self._dynamics[index], factor)
+        return self
+
+    def add_reward(self, parents: Sequence[str], rule: Rule, actions: Actions = None) -> Self:
+        """Adds a term, read in the current state, to the reward. Each term is a reward factor."""
+        self._rewards.append(self._factor("The reward", parents, rule, actions))
+        return self
+
+    def set_termination(self, parents: Sequence[str], rule: Rule, actions: Actions = None) -> Self:
+        """Sets the probability that a step from the current state ends the episode."""
+        factor = self._factor("The termination", parents, rule, actions)
+        if ((factor.table < 0) | (factor.table > 1)).any():
+            raise ValueError("The termination must be a probability, from 0 to 1.")
+        self._termination = _overridden(self._termination, factor)
+        return self
+
+    def to_env(self) -> "FactoredEnv":
+        """A Gymnasium environment, whose `info["reward_factors"]` holds the reward's terms."""
+        from fsee._planning.simulator import FactoredEnv
+
+        return FactoredEnv(self)
+
+    def __repr__(self) -> str:
+        return f"<FactoredMDP of {len(self.arities)} features and {self.n_actions} actions>"
+
+    def _check_complete(self) -> None:
+        for name, factors in zip(self.feature_names, self._dynamics, strict=True):
+            missing = set(range(self.n_actions)).difference(*(f.actions for f in factors))
+            if missing:
+                action = self.action_names[min(missing)]
+                raise ValueError(f"Feature {name!r} has no dynamics under action {action!r}.")
+
+    def _scope(self, names: Sequence[str]) -> tuple[int, ...]:
+        names = [names] if isinstance(names, str) else names
+        for name in names:
+            if name not in self.feature_names:
+                raise ValueError(f"There is no feature named {name!r}.")
+        if len(set(names)) < len(names):
+            raise ValueError(f"The parents {list(names)} name a feature twice.")
+        return tuple(map(self.feature_names.index, names))
+
+    def _actions(self, actions: Actions) -> tuple[int, ...]:
+        if actions is None:
+            return tuple(range(self.n_actions))
+        listed = [actions] if isinstance(actions, str | int | np.integer) else actions
+        numbers = set()
+        for action in listed:
+            known = self.action_names if isinstance(action, str) else range(self.n_actions)
+            if action not in known:
+                raise ValueError(f"There is no action {action!r}.")
+            numbers.add(self.action_names.index(action) if isinstance(action, str) else int(action))
+        return tuple(sorted(numbers))
+
+    def _factor(
+        self,
+        what: str,
+        parents: Sequence[str],
+        rule: Rule,
+        actions: Actions,
+        outcomes: tuple[int, ...] = (),
+    ) -> Factor:
+        scope = self._scope(parents)
+        grid = tuple(self.arities[i] for i in scope)
+        if math.prod(grid + outcomes) > MAX_TABLE_CELLS:
+            raise ValueError(f"{what} would pass the limit of {MAX_TABLE_CELLS:,} table cells.")
+        if callable(rule):
+            table = _tabulate(what, rule, grid, outcomes)
+        else:
+            table = np.array(rule, np.float64, order="C")
+        if table.shape != grid + outcomes:
+            raise ValueError(f"{what} must have shape {grid + outcomes}, not {table.shape}.")
+        if not np.isfinite(table).all():
+            raise ValueError(f"{what} must hold only finite numbers.")
+        return Factor(self._actions(actions), scope, table)
+
+
+def _tabulate(
+    what: str, rule: Callable[..., Any], grid: tuple[int, ...], outcomes: tuple[int, ...]
+) -> NDArray[np.float64]:
+    table = np.zeros(grid + outcomes)
+    for cell in np.ndindex(grid):
+        result = rule(*cell)
+        if np.shape(result) == outcomes:
+            table[cell] = result
+        elif outcomes and isinstance(result, int | np.integer) and 0 <= result < outcomes[0]:
+            table[(*cell, int(result))] = 1
+        else:
+            wanted = f"{outcomes[0]} probabilities or a next value" if outcomes else "a number"
+            raise ValueError(f"{what} at {cell} must be {wanted}, not {result!r}.")
+    return table
+
+
+def _overridden(factors: list[Factor], new: Factor) -> list[Factor]:
+    """Gives `new` its actions, and merges it with an equal table so the planner shares the work."""
+    taken = set(new.actions)
+    others = []
+    for old in factors:
+        if old.scope == new.scope and np.array_equal(old.table, new.table):
+            new = replace(new, actions=tuple(sorted({*new.actions, *old.actions})))
+        else:
+            others.append(replace(old, actions=tuple(a for a in old.actions if a not in taken)))
+    return [factor for factor in [*others, new] if factor.actions]

@@ -1,0 +1,56 @@
+"""Learning curves, alone and compared."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from fsee._report.confidence import mean_and_margin
+
+Floats = NDArray[np.float64]
+
+
+def block_means(values: NDArray[Any], blocks: int = 80) -> Floats:
+    """Means of at most `blocks` consecutive stretches of the last axis."""
+    length = values.shape[-1]
+    bounds = np.linspace(0, length, min(blocks, length) + 1).astype(int)
+    means: Floats = np.add.reduceat(values, bounds[:-1], axis=-1) / np.diff(bounds)
+    return means
+
+
+def tidy(axes: Axes, y_label: str) -> None:
+    axes.set(xlabel="Step", ylabel=y_label)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.margins(x=0)
+    axes.grid(alpha=0.25)
+
+
+def plot_comparison(
+    title: str,
+    rewards: Mapping[str, Floats],
+    reward_label: str,
+    best_gain: float,
+    best_total: float,
+) -> Figure:
+    """Reward a step and in total, with 95% bands. Each array has one row for each run."""
+    figure = Figure(figsize=(11, 4.8), layout="constrained")
+    each, total = figure.subplots(1, 2)
+    steps = np.arange(1, next(iter(rewards.values())).shape[1] + 1)
+    for name, runs in rewards.items():
+        panels = (each, block_means(steps), block_means(runs)), (total, steps, runs.cumsum(axis=1))
+        for axes, x, samples in panels:
+            mean, margin = mean_and_margin(samples)
+            (line,) = axes.plot(x, mean, label=name)
+            axes.fill_between(
+                x, mean - margin, mean + margin, color=line.get_color(), alpha=0.2, linewidth=0
+            )
+    each.axhline(best_gain, color="black", linestyle="--", linewidth=1, label="Exact optimum")
+    total.axhline(best_total, color="black", linestyle="--", linewidth=1)
+    tidy(each, f"{reward_label} a step")
+    tidy(total, f"{reward_label} in total")
+    figure.legend(*each.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    figure.suptitle(title)
+    return figure

@@ -1,0 +1,107 @@
+"""The loop that runs an agent in an environment, and its record."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee._progress import track
+from fsee._settings import whole
+
+if TYPE_CHECKING:
+    import gymnasium as gym
+    from matplotlib.figure import Figure
+
+
+class Learner(Protocol):
+    """What `train` needs of an agent."""
+
+    @property
+    def selected_features(self) -> Sequence[str]: ...
+
+    def act(self, observation: Any, /) -> Any: ...
+
+    def observe(
+        self,
+        observation: Any,
+        action: Any,
+        reward: Any,
+        next_observation: Any,
+        terminated: bool,
+        truncated: bool,
+        /,
+    ) -> None: ...
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class History:
+    """The record of a run.
+
+    `episode_ends` counts the steps taken when each finished episode ended. `selections` holds
+    (steps taken, selected features) at the start and at each change.
+    """
+
+    rewards: NDArray[np.float64]
+    episode_ends: NDArray[np.int64]
+    selections: tuple[tuple[int, tuple[str, ...]], ...]
+
+    @property
+    def total_reward(self) -> float:
+        return float(self.rewards.sum())
+
+    @property
+    def episode_returns(self) -> NDArray[np.float64]:
+        """The total reward of each finished episode."""
+        if not len(self.episode_ends):
+            return np.zeros(0)
+        starts = np.r_[0, self.episode_ends[:-1]]
+        return np.add.reduceat(self.rewards[: self.episode_ends[-1]], starts)
+
+    def plot(self) -> "Figure":
+        """A matplotlib figure of the learning curve and of the selected features over time."""
+        from fsee._report.history import plot_history
+
+        return plot_history(self.rewards, self.episode_ends, self.episode_returns, self.selections)
+
+    def __repr__(self) -> str:
+        return (
+            f"<History of {len(self.rewards):,} steps and {len(self.episode_ends):,} finished "
+            f"episodes, total reward {self.total_reward:,.6g}>"
+        )
+
+
+def train(
+    agent: Learner,
+    env: "gym.Env[Any, Any]",
+    steps: int,
+    seed: int | None = 0,
+    *,
+    factored_rewards: bool = False,
+    progress: bool = False,
+) -> History:
+    """Lets `agent` act and learn for `steps` steps, resetting `env` whenever an episode ends.
+
+    With `factored_rewards` the agent sees the vector `info["reward_factors"]` instead of the sum.
+    """
+    whole("steps", steps)
+    rewards, episode_ends = np.zeros(steps), []
+    selections = [(0, tuple(agent.selected_features))]
+    observation, _ = env.reset(seed=seed)
+    for step in track(range(steps), steps, "Learning", progress):
+        action = agent.act(observation)
+        following, reward, terminated, truncated, info = env.step(action)
+        if factored_rewards and "reward_factors" not in info:
+            raise ValueError(
+                "Factored rewards need an environment that gives info['reward_factors']."
+            )
+        seen = info["reward_factors"] if factored_rewards else reward
+        agent.observe(observation, action, seen, following, terminated, truncated)
+        rewards[step], observation = np.asarray(reward).sum(), following
+        if (selected := tuple(agent.selected_features)) != selections[-1][1]:
+            selections.append((step + 1, selected))
+        if terminated or truncated:
+            episode_ends.append(step + 1)
+            observation, _ = env.reset()
+    return History(rewards, np.array(episode_ends, np.int64), tuple(selections))

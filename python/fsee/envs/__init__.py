@@ -1,0 +1,14 @@
+"""Factored environments, registered with Gymnasium, and wrappers for other people's."""
+
+import gymnasium
+
+from fsee.envs._binning import BinObservation
+from fsee.envs._distractors import AddDistractors
+from fsee.envs._views import FactoredView
+
+__all__ = ["AddDistractors", "BinObservation", "FactoredView"]
+
+gymnasium.register("fsee/Toggle-v0", "fsee.envs._domains:ToggleEnv")
+gymnasium.register("fsee/StockTrading-v0", "fsee.envs._domains:StockTradingEnv")
+gymnasium.register("fsee/SysAdmin-v0", "fsee.envs._domains:SysAdminEnv")
+gymnasium.register("fsee/FiveFeatures-v0", "fsee.envs._domains:FiveFeaturesEnv")

@@ -1,0 +1,70 @@
+"""Hides an environment's features among others that do not matter."""
+
+from typing import Any, SupportsFloat
+
+import gymnasium as gym
+import numpy as np
+from gymnasium import spaces
+
+from fsee._data.spaces import ActionSchema, SpaceSchema
+from fsee._settings import whole
+
+MAX_DISTRACTORS = 100_000
+
+
+class AddDistractors(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
+    """Adds `count` binary features with dynamics of their own and no effect on the task.
+
+    Each reads three distractors, and every second one also reads a real feature and the action.
+    An observation becomes `(original, {"distractor": bits})`, so real features keep their names.
+    `seed` fixes the distractors' dynamics; their noise also follows the seed given to `reset`.
+    """
+
+    def __init__(self, env: gym.Env[Any, Any], count: int, seed: int = 0) -> None:
+        whole("count", count, 0, MAX_DISTRACTORS)
+        whole("seed", seed, 0, 2**64 - 1)
+        gym.utils.RecordConstructorArgs.__init__(self, count=count, seed=seed)
+        gym.Wrapper.__init__(self, env)
+        self._real = SpaceSchema.of(env.observation_space)
+        self._actions = ActionSchema.of(env.action_space)
+        if count:
+            added = spaces.Dict(distractor=spaces.MultiBinary(count))
+            self.observation_space = spaces.Tuple([env.observation_space, added])
+
+        self._seed = seed
+        self._rng = rng = np.random.default_rng([seed, count])
+        n_real = len(self._real.names)
+        self._parents = np.empty((count, 4), np.int64)
+        self._parents[:, 0] = rng.integers(n_real, size=count)
+        for parents in self._parents:
+            parents[1:] = n_real + rng.choice(count, 3, replace=count < 3)
+        # An action permutes a table's rows, so memory does not grow with the number of actions.
+        self._chances = rng.uniform(0.05, 0.95, count * 16)
+        self._firsts = 16 * np.arange(count)
+        self._is_coupled = 1 - np.arange(count) % 2
+        self._weights = np.tile([8, 4, 2, 1], (count, 1))
+        self._weights[:, 0] *= self._is_coupled
+        self._bits = np.zeros(n_real + count, np.int8)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        if seed is not None:
+            # The spawn key keeps this stream apart from the environment's own.
+            self._rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[self._seed]))
+        return self._extend(observation, 0.5), info
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        rows = np.vecdot(self._bits[self._parents], self._weights)
+        rows = (rows + self._is_coupled * self._actions.encode(action)) % 16
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        extended = self._extend(observation, self._chances[self._firsts + rows])
+        return extended, reward, terminated, truncated, info
+
+    def _extend(self, observation: Any, chances: Any) -> Any:
+        if not len(self._parents):
+            return observation
+        added = (self._rng.random(len(self._parents)) < chances).astype(np.int8)
+        self._bits = np.concatenate([self._real.encode(observation) & 1, added], dtype=np.int8)
+        return observation, {"distractor": added}

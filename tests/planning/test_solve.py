@@ -1,0 +1,96 @@
+import functools
+import pickle
+
+import gymnasium as gym
+import numpy as np
+import pytest
+
+import fsee.envs  # noqa: F401
+from fsee._planning.mdp import FactoredMDP
+from fsee._planning.solution import solve
+from reference import flat_planning
+
+
+def random_problem(seed, episodic):
+    """One random MDP, both factored and as flat tables built from the same draws."""
+    rng = np.random.default_rng(seed)
+    arities, n_actions = rng.integers(2, 4, size=4).tolist(), 3
+    mdp = FactoredMDP(dict(zip("abcd", arities, strict=True)), n_actions)
+    states = np.array(list(np.ndindex(*arities)))
+
+    def draw(*last):
+        scope = rng.permutation(4)[: rng.integers(3)]
+        table = rng.uniform(0.05, 1, [*(arities[i] for i in scope), *last])
+        table = table / table.sum(axis=-1, keepdims=True) if last else table
+        return ["abcd"[i] for i in scope], table, np.array([table[tuple(s[scope])] for s in states])
+
+    chances = np.empty((4, n_actions, len(states), len(states)))
+    for i, name in enumerate("abcd"):
+        for actions in ([0, 1, 2], [int(rng.integers(n_actions))]):
+            parents, table, flat = draw(arities[i])
+            mdp.set_dynamics(name, parents, table, actions)
+            chances[i, actions] = flat[:, states[:, i]]
+    moves, rewards = functools.reduce(np.multiply, chances), np.zeros((n_actions, len(states)))
+    for actions in ([0, 1, 2], [1], [0, 2]):
+        parents, table, flat = draw()
+        mdp.add_reward(parents, table - 0.5, actions)
+        rewards[actions] += flat - 0.5
+    if episodic:
+        parents, table, flat = draw()
+        mdp.set_termination(parents, table, [0, 1])
+        moves[:2] *= 1 - flat[:, None]
+    return mdp, states, moves, rewards
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("episodic", [False, True])
+@pytest.mark.parametrize(("discount", "horizon"), [(0.9, None), (None, 5), (0.5, 3)])
+def test_agrees_with_flat_value_iteration(seed, episodic, discount, horizon):
+    mdp, states, moves, rewards = random_problem(seed, episodic)
+    solution = solve(mdp, discount, horizon)
+    later = flat_planning.iterate(moves, rewards, discount or 1, (horizon or 300) - 1)
+    q = flat_planning.action_values(moves, rewards, later, discount or 1)
+    assert [solution.value(state) for state in states] == pytest.approx(q.max(axis=0), abs=1e-6)
+    chosen = [q[solution.act(state), i] for i, state in enumerate(states)]
+    assert chosen == pytest.approx(q.max(axis=0), abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_gain_agrees_with_flat_value_iteration(seed):
+    mdp, _, moves, rewards = random_problem(seed, episodic=False)
+    before, after = (flat_planning.iterate(moves, rewards, 1, steps) for steps in (300, 301))
+    assert solve(mdp).gain == pytest.approx((after - before)[0], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "gain"), [("StockTrading", 1.737149), ("Toggle", 0.05), ("FiveFeatures", 0.9 / 1.9)]
+)
+def test_known_gains(name, gain):
+    assert solve(gym.make(f"fsee/{name}-v0").unwrapped.mdp).gain == pytest.approx(gain, abs=1e-6)
+
+
+def test_plans_only_on_ancestors_of_the_reward():
+    mdp = gym.make("fsee/Toggle-v0", pairs=40).unwrapped.mdp
+    solution = pickle.loads(pickle.dumps(solve(mdp, discount=0.9)))
+    assert solution.features == ("f1",)
+    assert [solution.act(mdp.start | {"f1": f1}) for f1 in (0, 1)] == [0, 1]
+
+
+def test_a_finite_horizon_policy_depends_on_the_step():
+    mdp = FactoredMDP({"grown": 2}, ["eat", "sow"])
+    mdp.set_dynamics("grown", [], lambda: 0, "eat").set_dynamics("grown", [], lambda: 1, "sow")
+    solution = solve(mdp.add_reward(["grown"], [1, 5], "eat"), horizon=2)
+    assert [solution.act([0], step) for step in (0, 1)] == [1, 0]
+    with pytest.raises(ValueError, match="step must be from 0 to 1"):
+        solution.act([0], 2)
+
+
+def test_refuses_past_the_memory_budget():
+    with pytest.raises(MemoryError):
+        solve(gym.make("fsee/SysAdmin-v0", machines=70).unwrapped.mdp)
+
+
+@pytest.mark.parametrize("setting", [{"discount": 1.0}, {"horizon": 0}, {"tolerance": 0}])
+def test_refuses_impossible_settings(setting):
+    with pytest.raises(ValueError, match=next(iter(setting))):
+        solve(gym.make("fsee/Toggle-v0").unwrapped.mdp, **setting)
