@@ -27,7 +27,7 @@ class Block:
     is_array: bool
 
     def read(self, given: Any, values: NDArray[np.int64]) -> None:
-        if type(given) is int and not self.shape and given.bit_length() < 64:
+        if not self.shape and type(given) in (int, np.int64) and -(2**63) <= given < 2**63:
             values[self.first] = given
             return
         array = np.asarray(given)
