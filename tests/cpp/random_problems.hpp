@@ -1,0 +1,56 @@
+// Seeded inputs for the tests and the microbenchmarks.
+#pragma once
+
+#include <numeric>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/random.hpp"
+#include "fsee/planning/model.hpp"
+#include "fsee/stats/table.hpp"
+
+namespace fsee {
+
+inline std::vector<Block> random_blocks(size_t count, Random& random) {
+  std::vector<Block> blocks(count);
+  for (Block& block : blocks) {
+    for (Word& word : block.lane) word = static_cast<Word>(random.bits());
+  }
+  return blocks;
+}
+
+inline std::vector<Code> random_rows(const std::vector<int>& arities, size_t rows, Random& random) {
+  std::vector<Code> codes;
+  for (size_t row = 0; row < rows; ++row) {
+    for (const int arity : arities) codes.push_back(static_cast<Code>(random.below(arity)));
+  }
+  return codes;
+}
+
+inline Table random_table(const std::vector<int>& arities, size_t rows, Random& random) {
+  Table table(arities);
+  table.append(random_rows(arities, rows, random));
+  return table;
+}
+
+// Values from 0 to `most`.
+inline Factor random_factor(const Subset& scope, std::span<const int> arities, size_t width,
+                            double most, Random& random) {
+  Factor factor{scope,
+                std::vector<double>(static_cast<size_t>(cell_count(scope, arities)) * width)};
+  for (double& value : factor.values) value = most * random.uniform();
+  return factor;
+}
+
+// Rows of probabilities that each sum to `mass`.
+inline Factor random_dynamics(int feature, const Subset& scope, std::span<const int> arities,
+                              double mass, Random& random) {
+  const int width = arities[feature];
+  Factor factor = random_factor(scope, arities, width, 1, random);
+  for (auto row = factor.values.begin(); row != factor.values.end(); row += width) {
+    const double scale = mass / std::accumulate(row, row + width, 0.0);
+    for (double& chance : std::span(row, width)) chance *= scale;
+  }
+  return factor;
+}
+
+}  // namespace fsee
