@@ -1,0 +1,29 @@
+#include "common.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/bits/kernels.hpp"
+
+namespace py = pybind11;
+
+PYBIND11_MODULE(_core, module) {
+  module.doc() = "fsee's compiled core. It is private: use the fsee package.";
+  py::register_exception<fsee::OverBudget>(module, "OverBudgetError", PyExc_MemoryError);
+  fsee::set_interrupt_poll([] {
+    const py::gil_scoped_acquire held;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+  });
+
+  module.attr("MAX_ARITY") = fsee::kMaxArity;
+  module.attr("MAX_ROWS") = fsee::kMaxRows;
+  module.attr("MAX_FEATURES") = fsee::kMaxFeatures;
+  module.attr("MAX_ORDER") = fsee::kMaxOrder;
+  module.def("simd_level", [] { return fsee::kernels().name; });
+  module.def("use_simd_level", &fsee::use_kernels, py::arg("name"));
+  module.def("simd_levels", [] {
+    std::vector<std::string_view> names;
+    for (const auto* build : fsee::supported_kernels()) names.push_back(build->name);
+    return names;
+  });
+  fsee::bindings::bind_counting(module);
+  fsee::bindings::bind_agents(module);
+  fsee::bindings::bind_tsetlin(module);
+}

@@ -1,0 +1,11 @@
+// A `Block` in registers, as GCC and Clang vector types.
+#pragma once
+
+#include "fsee/bits/kernels.hpp"
+
+namespace fsee {
+
+using Words [[gnu::vector_size(32), gnu::may_alias]] = std::uint32_t;
+using Bytes [[gnu::vector_size(32), gnu::may_alias]] = std::uint8_t;
+
+}  // namespace fsee

@@ -1,0 +1,47 @@
+// Scores one or two further features on a partition by AND and population count.
+#pragma once
+
+#include "fsee/stats/partition.hpp"
+
+namespace fsee {
+
+// The planes of some narrow features with their rows in a partition's order, each group starting
+// on a word. One pass over two planes then counts their overlap in every group at once.
+class PackedPartition {
+ public:
+  // Whether counting bits beats scanning rows, for subsets that split each cell `ways` ways.
+  static bool pays(const Partition& partition, double ways);
+
+  // `features` are narrow and ascending. All three arguments must outlive the scoring.
+  void pack(const Table& table, const Partition& partition, std::span<const int> features);
+
+  // The loss after refining by each feature.
+  std::span<const Loss> single_losses();
+  // The loss after refining by features[first] and each later feature.
+  std::span<const Loss> pair_losses(size_t first);
+
+ private:
+  struct Planes {
+    Row start;  // among the packed planes
+    Row count;
+  };
+
+  void count(const Word* mask, size_t mask_stride, size_t first, std::vector<Row>& counts) const;
+  void add_losses(const std::vector<Row>& counts, std::span<const Row> sizes, size_t first);
+  template <class Lookup>
+  void add_binary_losses(const Row* counts, std::span<const Row> sizes, size_t first, Lookup term);
+  template <class Lookup>
+  void add_term(const Row* counts, Row size, size_t first, Loss sign, Lookup term);
+
+  const Partition* partition_ = nullptr;
+  std::vector<Planes> planes_;
+  size_t binary_from_ = 0;  // features from here on have one plane each
+  size_t width_ = 0;        // packed planes
+  bool tabled_ = false;     // every count is in the n ln n table
+  std::vector<Block> words_;
+  std::vector<Row> word_ends_, sizes_, rest_sizes_, value_sizes_;
+  std::vector<Row> alone_, both_, rest_, cell_total_;  // by group, then plane
+  std::vector<Loss> losses_;
+};
+
+}  // namespace fsee

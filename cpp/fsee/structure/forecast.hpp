@@ -1,0 +1,70 @@
+// Meteorologists for everything that a step produces, and the superset test on their candidates.
+#pragma once
+
+#include "fsee/structure/log.hpp"
+#include "fsee/structure/meteorologists.hpp"
+#include "fsee/structure/parents.hpp"
+#include "fsee/structure/superset.hpp"
+
+namespace fsee {
+
+struct ForecastSettings {
+  Row m = 100;
+  double epsilon = 0.1;
+  double reward_scale = 1;  // epsilon is a share of this for rewards
+  double memory_budget = 0;
+};
+
+struct Refutation {
+  int action;
+  Subset parents;  // the candidate that predicted best
+  Finding superset;
+};
+
+// One learner for each output and action. The outputs are the next value of each feature, then
+// termination, then each reward factor. The log must hold a step, and outlive the forecast.
+class Forecast {
+ public:
+  // Every subset of `k` features is a candidate for every output.
+  Forecast(const Log& log, size_t k, const ForecastSettings& settings);
+  // Each output has the one parent set given.
+  Forecast(const Log& log, const std::vector<Subset>& parents, const ForecastSettings& settings);
+
+  // Learns from the log's new steps, and returns whether what is known may have changed.
+  bool catch_up();
+
+  // Tests the candidates within `features` of those features, termination and the reward. The
+  // verdicts replace earlier ones.
+  void superset_test(const Subset& features, const SupersetSettings& settings);
+
+  // Whether every action has an unrefuted candidate within `features`.
+  bool learnable(int output, const Subset& features) const;
+  // Set if the last test refuted all the candidates of some action.
+  const std::optional<Refutation>& refutation(int output) const { return refutations_.at(output); }
+  // The members of each action's best candidate within `features` that the data show to matter.
+  std::vector<Parent> parents(int output, const Subset& features, double alpha) const;
+
+  // The candidates to plan with: the live ones within `features`, or else the best one there.
+  std::vector<int> experts(int output, int action, const Subset& features) const;
+  const Meteorologists& learner(int output, int action) const;
+
+  const Log& log() const { return log_; }
+  int termination() const { return log_.features(); }
+  int outputs() const { return termination() + 1 + log_.reward_factors(); }
+
+ private:
+  size_t width(int output) const { return output < termination() ? log_.arities()[output] : 1; }
+  size_t slot(int output, int action) const;
+  void add_learners(int output, const std::vector<Subset>& candidates,
+                    const ForecastSettings& settings);
+  std::vector<Partition> outcomes_by_action(int output) const;
+  int best_candidate(int output, int action, const Subset& features) const;
+
+  const Log& log_;
+  std::vector<Meteorologists> learners_;
+  std::vector<std::vector<bool>> refuted_;
+  std::vector<std::optional<Refutation>> refutations_;
+  size_t learned_ = 0;
+};
+
+}  // namespace fsee

@@ -1,0 +1,219 @@
+#include "fsee/structure/sweep.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/stats/packed.hpp"
+
+namespace fsee {
+namespace {
+
+using Entry = std::pair<Loss, Subset>;
+
+// The lowest losses for each size of table. Ties go to the lowest features, so the contents do not
+// depend on the order of arrival.
+class Shortlist {
+ public:
+  explicit Shortlist(const SweepSettings& settings)
+      : length_(settings.by_statistic ? settings.top : 2 * settings.top + 2),
+        by_size_(!settings.by_statistic) {}
+
+  // The highest loss that can still enter.
+  Loss bar(double cells) {
+    const auto& heap = heap_for(cells);
+    return heap.size() < length_ ? std::numeric_limits<Loss>::max() : heap.front().first;
+  }
+
+  void offer(double cells, Entry entry) {
+    auto& heap = heap_for(cells);
+    heap.push_back(std::move(entry));
+    std::push_heap(heap.begin(), heap.end());
+    if (heap.size() <= length_) return;
+    std::pop_heap(heap.begin(), heap.end());
+    heap.pop_back();
+  }
+
+  void absorb(const Shortlist& other) {
+    for (const auto& [cells, heap] : other.heaps_) {
+      for (const Entry& entry : heap) offer(cells, entry);
+    }
+  }
+
+  std::vector<Entry> best_first() const {
+    std::vector<Entry> all;
+    for (const auto& [cells, heap] : heaps_) all.insert(all.end(), heap.begin(), heap.end());
+    std::sort(all.begin(), all.end());
+    return all;
+  }
+
+ private:
+  std::vector<Entry>& heap_for(double cells) { return heaps_[by_size_ ? cells : 0]; }
+
+  size_t length_;
+  bool by_size_;
+  std::map<double, std::vector<Entry>> heaps_;
+};
+
+// One thread's depth-first walk. Rows are sorted by all but the last two features of a subset,
+// which are then counted on bit planes: a binary subset costs one pass over the bits at any order.
+class Walker {
+ public:
+  // `features` has the wide ones first, then the narrow ones in ascending order.
+  Walker(const Table& table, const Subset& features, const SweepSettings& settings)
+      : table_(table), features_(features), levels_(settings.order), shortlist_(settings) {
+    while (wide_ < features.size() && !table.narrow(features[wide_])) ++wide_;
+    for (const int feature : narrow_from(0)) mean_arity_ += table.arity(feature);
+    mean_arity_ /= static_cast<double>(std::max<size_t>(narrow_from(0).size(), 1));
+  }
+
+  // Scores the subsets that extend the prefix by features[at], then by later features.
+  void extend(const Partition& partition, size_t at) {
+    checkpoint();
+    const int feature = features_[at];
+    const size_t remaining = levels_.size() - prefix_.size() - 1;
+    prefix_.push_back(feature);
+    if (remaining == 1 && at >= wide_ &&
+        PackedPartition::pays(partition, table_.arity(feature) * mean_arity_)) {
+      if (pairs_from_ > at) pairs_.pack(table_, partition, narrow_from(pairs_from_ = at));
+      offer(at + 1, pairs_.pair_losses(at - pairs_from_));
+    } else {
+      Partition& refined = levels_[remaining];
+      partition.refine(table_.outcome(feature), refined);
+      refined.drop_pure_cells();
+      if (remaining == 2) pairs_from_ = kNotPacked;
+      if (remaining == 1) finish(refined, at + 1);
+      for (size_t next = at + 1; remaining > 1 && next + remaining <= features_.size(); ++next) {
+        extend(refined, next);
+      }
+    }
+    prefix_.pop_back();
+  }
+
+  // Scores the subsets that end in one feature from features[from] on.
+  void finish(const Partition& partition, size_t from) {
+    const bool packs = PackedPartition::pays(partition, mean_arity_);
+    for (; from < (packs ? wide_ : features_.size()); ++from) {
+      checkpoint();
+      const Loss loss = partition.loss_with(table_.outcome(features_[from]));
+      offer(from, {&loss, 1});
+    }
+    if (from == features_.size()) return;
+    singles_.pack(table_, partition, narrow_from(from));
+    offer(from, singles_.single_losses());
+  }
+
+  const Shortlist& shortlist() const { return shortlist_; }
+
+ private:
+  static constexpr size_t kNotPacked = ~size_t{0};
+
+  std::span<const int> narrow_from(size_t at) const {
+    return std::span(features_).subspan(std::max(at, wide_));
+  }
+
+  void offer(size_t from, std::span<const Loss> losses) {
+    const double prefix_cells = cell_count(prefix_, table_.arities());
+    int arity = 0;
+    Loss bar = 0;
+    for (size_t i = 0; i < losses.size(); ++i) {
+      const int last = features_[from + i];
+      if (table_.arity(last) != arity) {
+        arity = table_.arity(last);
+        bar = shortlist_.bar(prefix_cells * arity);
+      }
+      if (losses[i] > bar) continue;
+      Subset subset = prefix_;
+      subset.push_back(last);
+      std::sort(subset.begin(), subset.end());
+      shortlist_.offer(prefix_cells * arity, {losses[i], std::move(subset)});
+      bar = shortlist_.bar(prefix_cells * arity);
+    }
+  }
+
+  const Table& table_;
+  const Subset& features_;
+  size_t wide_ = 0;
+  double mean_arity_ = 0;
+  Subset prefix_;
+  std::vector<Partition> levels_;
+  PackedPartition pairs_, singles_;
+  size_t pairs_from_ = kNotPacked;
+  Shortlist shortlist_;
+};
+
+std::vector<Entry> walk(const Table& table, Partition given, Subset features,
+                        const SweepSettings& settings) {
+  require(settings.order >= 1 && settings.order <= kMaxOrder, "the order must be from 1 to 16");
+  require(settings.top >= 1 && settings.shard < settings.shards, "no results were asked for");
+  const auto order = static_cast<size_t>(settings.order);
+  if (features.size() < order) return {};
+  std::stable_partition(features.begin(), features.end(), [&](int f) { return !table.narrow(f); });
+  given.drop_pure_cells();
+
+  const size_t firsts = order == 1 ? 1 : features.size() - order + 1;
+  const size_t tasks = (firsts + settings.shards - 1 - settings.shard) / settings.shards;
+  std::vector<Walker> walkers(worker_count(tasks, settings.threads),
+                              Walker(table, features, settings));
+  parallel_for(tasks, settings.threads, [&](size_t task, int worker) {
+    if (order == 1) {
+      walkers[worker].finish(given, 0);
+    } else {
+      walkers[worker].extend(given, task * settings.shards + settings.shard);
+    }
+  });
+  Shortlist all(settings);
+  for (const Walker& walker : walkers) all.absorb(walker.shortlist());
+  return all.best_first();
+}
+
+std::vector<Finding> calibrate(const Table& table, const Partition& given,
+                               const std::vector<Entry>& best_first,
+                               const SweepSettings& settings) {
+  const Loss baseline = given.loss();
+  std::vector<Finding> best;
+  for (const auto& [loss, subset] : best_first) {
+    const double bar = best.size() < settings.top ? settings.max_log_p : best.back().test.log_p;
+    if (!settings.by_statistic && best_possible_log_p(2 * nats(baseline - loss)) > bar) break;
+    checkpoint();
+    const Significance test = significance(table, given, subset);
+    if (test.log_p > settings.max_log_p) continue;
+    const auto place = std::find_if(best.begin(), best.end(), [&](const Finding& other) {
+      return !settings.by_statistic && test.log_p < other.test.log_p;
+    });
+    best.insert(place, {subset, test});
+    if (best.size() > settings.top) best.pop_back();
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<Subset> screen(const Table& table, const Partition& given, const Subset& candidates,
+                           const SweepSettings& settings) {
+  std::vector<Subset> subsets;
+  for (Entry& entry : walk(table, given, candidates, settings)) {
+    subsets.push_back(std::move(entry.second));
+  }
+  return subsets;
+}
+
+std::vector<Finding> rank(const Table& table, const Partition& given,
+                          const std::vector<Subset>& screened, const SweepSettings& settings) {
+  Shortlist all(settings);
+  for (const Subset& subset : screened) {
+    checkpoint();
+    require_features(subset, table.features());
+    all.offer(cell_count(subset, table.arities()), {given.refined(table, subset).loss(), subset});
+  }
+  return calibrate(table, given, all.best_first(), settings);
+}
+
+std::vector<Finding> sweep(const Table& table, const Partition& given, const Subset& candidates,
+                           const SweepSettings& settings) {
+  return calibrate(table, given, walk(table, given, candidates, settings), settings);
+}
+
+}  // namespace fsee

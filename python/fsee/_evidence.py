@@ -1,0 +1,59 @@
+"""The one form in which agents, logs and tables say why a feature was kept or dropped."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The verdict on one feature.
+
+    `statistic` is the G of the deciding test, and `log_p` the natural logarithm of its calibrated
+    p-value, before any correction for the search. Both are None where no test decided.
+    """
+
+    feature: str
+    kept: bool
+    reason: str
+    statistic: float | None = None
+    log_p: float | None = None
+
+    @property
+    def strength(self) -> str:
+        """The test in words, such as "G = 41.2, p = 3e-09"; empty if there was none."""
+        if self.statistic is None or self.log_p is None:
+            return ""
+        p = f"= {math.exp(self.log_p):.1g}" if self.log_p > math.log(1e-300) else "< 1e-300"
+        return f"G = {self.statistic:,.1f}, p {p}"
+
+    def __str__(self) -> str:
+        verdict = f"{self.feature}: {'kept' if self.kept else 'dropped'}, {self.reason}"
+        return f"{verdict} ({self.strength})" if self.strength else verdict
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation(Mapping[str, Evidence]):
+    """Evidence by feature name, with notes on the search and warnings about the data."""
+
+    evidence: tuple[Evidence, ...]
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.__dict__["_by_name"] = {item.feature: item for item in self.evidence}
+
+    def __getitem__(self, feature: str) -> Evidence:
+        found: Evidence = self.__dict__["_by_name"][feature]
+        return found
+
+    def __iter__(self) -> Iterator[str]:
+        return (item.feature for item in self.evidence)
+
+    def __len__(self) -> int:
+        return len(self.evidence)
+
+    def __repr__(self) -> str:
+        kept_first = sorted(self.evidence, key=lambda item: not item.kept)
+        warnings = [f"Warning: {warning}" for warning in self.warnings]
+        return "\n".join([*map(str, kept_first), *self.notes, *warnings])

@@ -1,0 +1,185 @@
+"""The compiled kernels on arrays of integer codes. Features are column numbers here."""
+
+import itertools
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fsee import _core
+from fsee._data.codes import Codes, as_codes, checked, table_of
+from fsee._settings import MEMORY_BUDGET, between, one_of, threads, whole
+
+MAX_SUBSETS = 10**15
+MAX_LISTED = 10**6
+
+
+@dataclass(frozen=True, eq=False)
+class SweepResult:
+    """The best subsets, best first, with G and the logarithm of its calibrated p for each."""
+
+    subsets: NDArray[np.int64]
+    statistics: NDArray[np.float64]
+    log_p: NDArray[np.float64]
+    n_subsets: int
+
+
+@dataclass(frozen=True)
+class SupersetResult:
+    """The parent sets that stand, and for each of the others a superset that refutes it."""
+
+    surviving: list[tuple[int, ...]]
+    refuted: dict[tuple[int, ...], tuple[int, ...]]
+
+
+def simd_level() -> str:
+    """The instruction set in use: "avx2", "neon" or "portable". `FSEE_SIMD` forces one."""
+    return _core.simd_level()
+
+
+def contingency(X: ArrayLike, features: Iterable[int]) -> NDArray[np.int64]:
+    """Counts the rows with each joint value of `features`; the result has one axis for each."""
+    codes = checked("X", X, 2)
+    table = table_of(codes[:, _columns("features", features, codes.shape[1])])
+    arities = table.arities
+    return _core.contingency(table, range(len(arities)), MEMORY_BUDGET).reshape(arities)
+
+
+def sweep(
+    X: ArrayLike,
+    y: ArrayLike,
+    order: int,
+    *,
+    top: int = 10,
+    given: Iterable[int] = (),
+    n_jobs: int | None = 1,
+    rank_by: Literal["significance", "statistic"] = "significance",
+) -> SweepResult:
+    """Scores the joint value of every subset of `order` features against `y`.
+
+    The statistic is G, summed over the values of the features in `given`, which are left out of
+    the subsets. `log_p` is calibrated for sparse tables, and not corrected for the search.
+    """
+    table, outcome = _table_and_outcome(X, y)
+    fixed = _columns("given", given, len(table.arities))
+    free = len(table.arities) - len(fixed)
+    order = whole("order", order, 1, min(free, _core.MAX_ORDER))
+    n_subsets = math.comb(free, order)
+    if n_subsets > MAX_SUBSETS:
+        raise ValueError(f"{n_subsets:.1e} subsets is past the limit of {MAX_SUBSETS:.0e}.")
+    by_statistic = one_of("rank_by", rank_by, "significance", "statistic") == "statistic"
+    top = whole("top", top, 1, MAX_LISTED)
+    best = _core.sweep(table, outcome, fixed, order, top, by_statistic, threads(n_jobs))
+    return SweepResult(
+        np.array([found.features for found in best], np.int64),
+        np.array([found.test.statistic for found in best]),
+        np.array([found.test.log_p for found in best]),
+        n_subsets,
+    )
+
+
+def superset_test(
+    X: ArrayLike,
+    y: ArrayLike,
+    k: int,
+    *,
+    alpha: float = 0.01,
+    n_jobs: int | None = 1,
+    m: int | None = None,
+    epsilon: float = 0.1,
+) -> SupersetResult:
+    """Tests every set of `k` features as the parents of `y`, against its supersets of size 2k.
+
+    A set that holds the true parents is refuted with probability at most `alpha`. With `m`, the
+    paper's literal rule decides instead: a superset refutes if one of its cells has `m` rows and a
+    prediction more than `epsilon` away.
+    """
+    table, outcome = _table_and_outcome(X, y)
+    features = len(table.arities)
+    k = whole("k", k, 1, min(features, _core.MAX_ORDER))
+    if math.comb(features, k) > MAX_LISTED:
+        raise ValueError(
+            f"{math.comb(features, k):,} parent sets is past the limit of {MAX_LISTED:,}."
+        )
+    settings = _core.SupersetSettings(
+        between("alpha", alpha, 0, 1),
+        0 if m is None else whole("m", m),
+        between("epsilon", epsilon, 0, 1),
+        threads(n_jobs),
+    )
+    verdicts = _core.superset_test(table, outcome, k, settings)
+    tested = list(zip(itertools.combinations(range(features), k), verdicts, strict=True))
+    return SupersetResult(
+        [parents for parents, superset in tested if superset is None],
+        {parents: tuple(superset.features) for parents, superset in tested if superset},
+    )
+
+
+def evaluate_clauses(include: ArrayLike, X: ArrayLike) -> NDArray[np.bool_]:
+    """Whether each clause holds on each row of the boolean `X`; an empty clause does.
+
+    `include` has a row for each clause, and a column for each feature and then each negation.
+    """
+    mask, bits = checked("include", include, 2, values=2), checked("X", X, 2, values=2)
+    return _core.evaluate_clauses(
+        np.ascontiguousarray(mask, np.uint8), np.ascontiguousarray(bits, np.uint8)
+    )
+
+
+class Meteorologists:
+    """Adaptive k-Meteorologists: learns an outcome that depends on `k` unknown features.
+
+    Each set of `k` features is an expert, which speaks once it has `m` samples of the values at
+    hand. Experts that lose `m` disputes with another, by squared error, are dropped.
+    """
+
+    def __init__(
+        self,
+        arities: Iterable[int],
+        n_outcomes: int,
+        k: int = 2,
+        m: int = 20,
+        epsilon: float = 0.1,
+    ) -> None:
+        sizes = [whole("an arity", arity, 1, _core.MAX_ARITY) for arity in arities]
+        self._n_outcomes = whole("n_outcomes", n_outcomes, 1, _core.MAX_ARITY)
+        self._learner = _core.Meteorologists(
+            sizes,
+            self._n_outcomes,
+            whole("k", k, 0, len(sizes)),
+            whole("m", m),
+            between("epsilon", epsilon, 0),
+            MEMORY_BUDGET,
+        )
+
+    def update(self, x: ArrayLike, outcome: int) -> None:
+        """Learns from one sample."""
+        code = checked("outcome", outcome, 0, self._n_outcomes)
+        self._learner.update(as_codes(checked("x", x, 1)), int(code))
+
+    def predict(self, x: ArrayLike) -> NDArray[np.float64] | None:
+        """The outcome's distribution, or None unless all experts speak and agree within epsilon."""
+        midpoint = self._learner.predict(as_codes(checked("x", x, 1)))
+        return None if midpoint is None else midpoint / midpoint.sum()
+
+    @property
+    def candidates(self) -> list[tuple[int, ...]]:
+        """The parent sets that are still in the running."""
+        return [tuple(parents) for parents in self._learner.candidates()]
+
+
+def _columns(name: str, given: Iterable[int], count: int) -> list[int]:
+    columns = [whole(f"each of {name}", column, 0, count - 1) for column in given]
+    if len(set(columns)) < len(columns):
+        raise ValueError(f"{name} names a column twice: {columns}.")
+    return columns
+
+
+def _table_and_outcome(X: ArrayLike, y: ArrayLike) -> tuple[_core.Table, Codes]:
+    codes, outcome = checked("X", X, 2), checked("y", y, 1)
+    if len(codes) != len(outcome):
+        raise ValueError(f"X has {len(codes):,} rows, but y has {len(outcome):,}.")
+    return table_of(codes), as_codes(outcome)

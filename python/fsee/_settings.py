@@ -1,0 +1,48 @@
+"""Checks of the settings that users pass, so that every part words its errors alike."""
+
+import math
+from numbers import Integral, Real
+
+MEMORY_BUDGET = 2**31
+"""The most bytes that one table or plan may take, unless the caller says otherwise."""
+
+MAX_COUNT = 2**31 - 1
+
+
+def whole(name: str, value: object, low: int = 1, high: int = MAX_COUNT) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}.")
+    if not low <= int(value) <= high:
+        raise ValueError(f"{name} must be from {low:,} to {high:,}, not {value}.")
+    return int(value)
+
+
+def between(
+    name: str, value: object, low: float, high: float = math.inf, closed: bool = False
+) -> float:
+    """A number between the bounds, or if `closed` on one of them."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {value!r}.")
+    if closed and not low <= float(value) <= high:
+        raise ValueError(f"{name} must be from {low:g} to {high:g}, not {value}.")
+    if not closed and not low < float(value) < high:
+        upper = f" and below {high:g}" if high < math.inf else " and finite"
+        raise ValueError(f"{name} must be above {low:g}{upper}, not {value}.")
+    return float(value)
+
+
+def one_of(name: str, value: object, *choices: str) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+    return value
+
+
+def threads(n_jobs: int | None) -> int:
+    """The number of threads, by joblib's convention: None is one, and -1 is every core."""
+    if n_jobs is None or whole("n_jobs", n_jobs, -1024, 1024) > 0:
+        return int(n_jobs or 1)
+    if n_jobs == 0:
+        raise ValueError("n_jobs must not be 0; use 1 for one thread or -1 for all cores.")
+    from joblib import cpu_count
+
+    return max(1, int(cpu_count()) + 1 + int(n_jobs))
