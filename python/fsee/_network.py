@@ -1,0 +1,130 @@
+"""What depends on what in a decision problem, and hence which features are necessary."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from fsee import _core
+from fsee._evidence import Evidence, Explanation
+
+
+@dataclass(frozen=True)
+class Link:
+    """A parent, and the test that shows it to matter given the other parents."""
+
+    feature: int
+    statistic: float | None = None
+    log_p: float | None = None
+
+    @classmethod
+    def of(cls, parent: _core.Parent) -> Self:
+        return cls(parent.feature, parent.test.statistic, parent.test.log_p)
+
+
+def links(parents: Iterable[_core.Parent]) -> tuple[Link, ...]:
+    """One link for each feature, with its strongest test."""
+    weakest_first = sorted(parents, key=lambda parent: -parent.test.log_p)
+    strongest = {parent.feature: parent for parent in weakest_first}
+    return tuple(Link.of(strongest[feature]) for feature in sorted(strongest))
+
+
+@dataclass(frozen=True)
+class Network:
+    """The parents of the reward, of termination and of each selected feature."""
+
+    names: tuple[str, ...]
+    reward: tuple[Link, ...] = ()
+    termination: tuple[Link, ...] = ()
+    dynamics: dict[int, tuple[Link, ...]] = field(default_factory=dict)
+
+    @classmethod
+    def of_ancestors(
+        cls,
+        names: tuple[str, ...],
+        reward: tuple[Link, ...],
+        termination: tuple[Link, ...],
+        parents_of: Callable[[int], tuple[Link, ...]],
+        also: Iterable[int] = (),
+    ) -> Self:
+        """Follows parents back from the reward, termination and `also`, nearest first."""
+        dynamics: dict[int, tuple[Link, ...]] = {}
+        queue = [link.feature for link in reward + termination] + list(also)
+        for feature in queue:
+            if feature not in dynamics:
+                dynamics[feature] = parents_of(feature)
+                queue += [link.feature for link in dynamics[feature]]
+        return cls(names, reward, termination, dynamics)
+
+    @property
+    def selected(self) -> list[int]:
+        return sorted(self.dynamics)
+
+    def named(self, features: Iterable[int]) -> list[str]:
+        return [self.names[feature] for feature in features]
+
+    def explain(
+        self,
+        dropped: Mapping[int, Evidence] | None = None,
+        kept_anyway: str = "nothing has ruled it out",
+        notes: Sequence[str] = (),
+        warnings: Sequence[str] = (),
+    ) -> Explanation:
+        """`dropped` holds the features that have a reason of their own to be left out."""
+        children = [("the reward", self.reward), ("termination", self.termination)]
+        children += [
+            (self.names[child], tuple(link for link in parents if link.feature != child))
+            for child, parents in self.dynamics.items()
+        ]
+        kept = {
+            link.feature: (f"{child} depends on it", link.statistic, link.log_p)
+            for child, parents in reversed(children)
+            for link in parents
+        }
+        unneeded = "neither the reward, termination nor a kept feature was seen to depend on it"
+        evidence = [
+            Evidence(name, True, *kept.get(feature, (kept_anyway, None, None)))
+            if feature in self.dynamics
+            else (dropped or {}).get(feature, Evidence(name, False, unneeded))
+            for feature, name in enumerate(self.names)
+        ]
+        return Explanation(tuple(evidence), tuple(notes), tuple(warnings))
+
+
+class Selection:
+    """The public face of a `Network`, shared by agents and by the results from logs."""
+
+    @property
+    def _network(self) -> Network:
+        raise NotImplementedError
+
+    @property
+    def feature_names(self) -> list[str]:
+        """The names of all the features."""
+        return list(self._network.names)
+
+    @property
+    def selected_features(self) -> list[str]:
+        """The features that are planned on."""
+        network = self._network
+        return network.named(network.selected)
+
+    @property
+    def parents(self) -> dict[str, list[str]]:
+        """For each selected feature, the features on which its next value depends."""
+        network = self._network
+        return {
+            network.names[child]: network.named(link.feature for link in network.dynamics[child])
+            for child in network.selected
+        }
+
+    @property
+    def reward_parents(self) -> list[str]:
+        """The features on which the reward depends."""
+        network = self._network
+        return network.named(link.feature for link in network.reward)
+
+    @property
+    def termination_parents(self) -> list[str]:
+        """The features on which the end of an episode depends."""
+        network = self._network
+        return network.named(link.feature for link in network.termination)

@@ -1,0 +1,228 @@
+"""FS-EE, the algorithm of Guo and Brunskill's "Sample Efficient Feature Selection for Factored
+MDPs". docs/papers.md lists where it departs from the paper."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from gymnasium import Space
+
+from fsee import _core
+from fsee._evidence import Evidence, Explanation
+from fsee._network import Network
+from fsee._settings import between, one_of, whole
+from fsee.agents._rmax import TABLE_BUDGET, RMaxAgent
+
+
+class FSEE(RMaxAgent):
+    """Feature Selection Explore and Exploit: learns with parent sets of a growing size K.
+
+    Args:
+        exploration: "directed" is the paper's Algorithm 2, which seeks out every joint value of 2K
+            features. "passive" is its section 7, which tests whatever R-max happens to gather.
+        m: The visits that make a cell known, or a target done.
+        horizon: H, the steps without progress after which directed exploration is stuck.
+        steps_per_k: The steps of R-max at each K.
+        max_k: The last K. It also stops where its tables would pass 256 MiB.
+        select: Whether to drop features at all.
+        r_max: The most that the reward, or each of its factors, can be.
+        test: "calibrated" is a G test at level `alpha`. "literal" is the paper's rule: a cell
+            with `m` samples that predicts more than `epsilon` away.
+        epsilon: How far apart two candidates may predict and still agree.
+    """
+
+    def __init__(
+        self,
+        observation_space: Space[Any],
+        action_space: Space[Any],
+        *,
+        exploration: Literal["directed", "passive"] = "directed",
+        m: int = 100,
+        horizon: int = 1000,
+        steps_per_k: int = 2000,
+        max_k: int | None = None,
+        select: bool = True,
+        r_max: float = 1.0,
+        test: Literal["calibrated", "literal"] = "calibrated",
+        alpha: float = 0.01,
+        epsilon: float = 0.1,
+        discount: float = 0.95,
+        seed: int = 0,
+    ) -> None:
+        super().__init__(
+            observation_space,
+            action_space,
+            m=m,
+            epsilon=epsilon,
+            r_max=r_max,
+            discount=discount,
+            seed=seed,
+        )
+        self._directed = one_of("exploration", exploration, "directed", "passive") == "directed"
+        self._trusts_refuted = not self._directed
+        self._horizon = whole("horizon", horizon)
+        self._steps_per_k = whole("steps_per_k", steps_per_k)
+        limit = min(len(self._observations.names), _core.MAX_ORDER)
+        self._max_k = limit if max_k is None else min(limit, whole("max_k", max_k))
+        self._selects = bool(select)
+        self._alpha = between("alpha", alpha, 0, 1)
+        self._literal = one_of("test", test, "calibrated", "literal") == "literal"
+
+    def _begin(self) -> None:
+        super()._begin()
+        self._surviving = self._features
+        self._eliminated: dict[int, Evidence] = {}
+        self._selection = self._everything
+        self._given_up: list[str] = []
+        self._ceiling = ""
+
+    # Algorithm 1: FS-EE
+    def _algorithm(self) -> Iterator[None]:
+        for k in range(1, self._max_k + 1):
+            try:
+                targets = self._grow_to(k)
+            except _core.OverBudgetError as refusal:
+                self._ceiling = f"K stops at {k - 1}, since at {k} {refusal}."
+                break
+            if targets is not None:
+                yield from self._learn_and_select(targets)
+            yield from self._pac_factored_rl(self._steps_per_k)
+        if self._forecasts:
+            yield from self._pac_factored_rl(math.inf)
+
+    # Algorithm 2: LearnAndSelect
+    def _learn_and_select(self, targets: _core.Coverage) -> Iterator[None]:
+        while target := targets.first_open():
+            self._target = target  # the plan now pays for reaching it, and for nothing else
+            for _ in range(self._horizon):
+                yield
+                if targets.catch_up():
+                    break
+            else:  # stuck
+                before = self._surviving
+                self._eliminate(before)
+                targets.shrink_to(self._surviving)
+                self._features = self._surviving
+                if self._surviving == before:
+                    self._give_up(targets, target)
+        self._target = None
+        self._eliminate(self._surviving)
+        self._select()
+
+    # Algorithm 3: PAC-FactoredMDP-RL, with section 7's test in the background when passive
+    def _pac_factored_rl(self, steps: float) -> Iterator[None]:
+        end, next_test = self._log.steps + steps, 0
+        while self._log.steps < end:
+            if not self._directed and self._log.steps >= next_test:
+                self._eliminate(self._everything.selected)
+                self._select()
+                next_test = self._log.steps + max(25, self._log.steps // 8)
+            yield
+
+    def _grow_to(self, k: int) -> _core.Coverage | None:
+        """Reconsiders every feature at a new K. Earlier tables stay, to fall back on."""
+        features, targets = self._everything.selected, None
+        if self._directed:
+            targets = _core.Coverage(self._log, features, 2 * k, self._m, TABLE_BUDGET)
+        self._forecasts.insert(0, self._forecast(k))
+        self._surviving = self._features = features
+        self._selection, self._eliminated, self._given_up = self._everything, {}, []
+        return targets
+
+    def _eliminate(self, features: list[int]) -> None:
+        """The superset test: keeps those of `features` that still have a parent set among them."""
+        forecast = self._forecasts[0]
+        literal_rows = self._m if self._literal else 0
+        settings = _core.SupersetSettings(self._alpha, literal_rows, self._epsilon, threads=1)
+        forecast.superset_test(features, settings)
+        self._changed_at = self._log.steps
+        while self._selects and (lost := [f for f in features if not self._learnable(f, features)]):
+            self._eliminated |= {feature: self._why_eliminated(feature) for feature in lost}
+            features = [feature for feature in features if feature not in lost]
+        self._surviving = features
+
+    def _learnable(self, feature: int, features: list[int]) -> bool:
+        refuted = self._forecasts[0].refutation(feature) is not None
+        return not refuted and self._forecast_for(features).learnable(feature, features)
+
+    def _select(self) -> None:
+        """Lemma 1: only the ancestors of the reward and of termination bear on the best action."""
+        self._selection = self._learned_network(self._surviving, [])
+        if not (self._selects and self._selection.reward):
+            self._selection = self._learned_network(self._surviving, self._surviving)
+        self._features = self._selection.selected
+
+    def _give_up(self, targets: _core.Coverage, target: _core.Target) -> None:
+        targets.give_up(target)
+        schema = self._observations
+        values = ", ".join(
+            f"{schema.names[f]} = {schema.starts[f] + code}"
+            for f, code in zip(target.features, target.values, strict=True)
+        )
+        self._given_up.append(f"{values} with action {self._actions.decode(target.action)}")
+
+    def _why_eliminated(self, feature: int) -> Evidence:
+        name, k = self._observations.names[feature], len(self._forecasts)
+        refuted = self._forecasts[0].refutation(feature)
+        if refuted is None:
+            return Evidence(name, False, "each of its parent sets holds an eliminated feature")
+        best, superset = (
+            ", ".join(self._everything.named(features))
+            for features in (refuted.parents, refuted.superset.features)
+        )
+        reason = f"no parent set of size {k} predicts it: ({superset}) refutes the best, ({best})"
+        test = refuted.superset.test
+        return Evidence(name, False, reason, test.statistic, test.log_p)
+
+    @property
+    def _network(self) -> Network:
+        with self._lock:
+            if self._target is None:
+                return self._selection
+            return Network(self._observations.names, dynamics=dict.fromkeys(self._surviving, ()))
+
+    def explain(self) -> Explanation:
+        """For each feature, whether it is kept or dropped, and the evidence."""
+        with self._lock:
+            notes = [f"K is {len(self._forecasts)} after {self._log.steps:,} steps."]
+            if self._target is not None:
+                notes.append("LearnAndSelect is still exploring at this K.")
+            if self._given_up:
+                count, first = len(self._given_up), self._given_up[0]
+                notes.append(f"Targets given up as out of reach: {count:,}, such as {first}.")
+            return self._network.explain(
+                {f: why for f, why in self._eliminated.items() if f not in self._surviving},
+                "nothing has ruled it out" if self._selects else "selection is off",
+                notes,
+                [*filter(None, [self._ceiling]), *self._warnings()],
+            )
+
+    @staticmethod
+    def theoretical_m_and_horizon(
+        *,
+        k: int,
+        n_features: int,
+        n_actions: int,
+        arity: int,
+        r_max: float,
+        diameter: float,
+        epsilon: float,
+        delta: float,
+    ) -> tuple[float, float]:
+        """The paper's m and H without their unknown constants, for reference only.
+
+        `diameter` stands for the larger of the diameter and the mixing time.
+        """
+        shared = k**2 * float(n_features * n_actions * r_max) ** 4
+        m = shared * float(arity) ** (4 * k + 1) * diameter**16 / epsilon**4
+        m *= math.log(n_features * arity / delta)
+        horizon = shared * float(arity) ** (6 * k + 1) * diameter**18 / epsilon**5
+        return m, horizon * math.log(n_features * m / delta)
+
+
+class EliminationOnlyFSEE(FSEE):
+    """Plans on every feature that survives, as the paper's experiment did; hence its dip."""
+
+    def _select(self) -> None:
+        self._selection = self._learned_network(self._surviving, self._surviving)
+        self._features = self._surviving

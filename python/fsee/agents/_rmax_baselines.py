@@ -1,0 +1,133 @@
+"""R-max baselines, none of which selects features."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from gymnasium import Space
+
+from fsee import _core
+from fsee._evidence import Explanation
+from fsee._network import Network
+from fsee._settings import whole
+from fsee.agents._rmax import RMaxAgent, for_steps
+
+
+class _Baseline(RMaxAgent):
+    def _use(self, candidates: int | list[list[int]]) -> bool:
+        """Replaces the forecast, unless the new one would pass the memory budget."""
+        try:
+            self._forecasts = [self._forecast(candidates)]
+        except _core.OverBudgetError as refusal:
+            self._refusal = "" if self._forecasts else str(refusal)
+            return False
+        return True
+
+    def explain(self) -> Explanation:
+        """Every feature is kept; this says which were seen to matter."""
+        with self._lock:
+            network = self._learned_network(self._features, self._features)
+            return network.explain(None, "this agent does not select", (), self._warnings())
+
+    @property
+    def _network(self) -> Network:
+        with self._lock:
+            return self._learned_network(self._features, self._features)
+
+    @property
+    def selected_features(self) -> list[str]:
+        """All the features."""
+        return self.feature_names
+
+
+class MetRMax(_Baseline):
+    """R-max on Adaptive k-Meteorologists, told the in-degree `k` (Diuk, Li and Leffler).
+
+    `m`, `epsilon`, `r_max`, `discount` and `seed` are as in `FSEE`.
+    """
+
+    def __init__(
+        self, observation_space: Space[Any], action_space: Space[Any], *, k: int = 2, **rest: Any
+    ) -> None:
+        super().__init__(observation_space, action_space, **rest)
+        self._k = min(whole("k", k), len(self._observations.names))
+
+    def _algorithm(self) -> Iterator[None]:
+        self._use(self._k)
+        yield
+
+
+class LSERMax(_Baseline):
+    """In the style of LSE-RMax (Chakraborty and Stone), which is not told the in-degree.
+
+    At each K it explores all parent sets of that size, then exploits the ones that the data
+    support, for `steps_per_k` steps each. The other settings are as in `FSEE`.
+    """
+
+    def __init__(
+        self,
+        observation_space: Space[Any],
+        action_space: Space[Any],
+        *,
+        steps_per_k: int = 2000,
+        **rest: Any,
+    ) -> None:
+        super().__init__(observation_space, action_space, **rest)
+        self._steps_per_k = whole("steps_per_k", steps_per_k)
+
+    def _algorithm(self) -> Iterator[None]:
+        features = self._features
+        for k in range(1, len(features) + 1):
+            if not self._use(k):
+                return
+            yield from for_steps(self._steps_per_k)
+            explored = self._forecasts[0]
+            outputs = range(len(features) + 1 + self._log.reward_factors)
+            self._use(
+                [[p.feature for p in explored.parents(o, features, self._alpha)] for o in outputs]
+            )
+            yield from for_steps(self._steps_per_k)
+
+
+class FactoredRMax(_Baseline):
+    """R-max, told the structure.
+
+    `parents` names each feature's parents, and `reward_parents` holds one list for each factor of
+    the reward. The other settings are as in `FSEE`.
+    """
+
+    def __init__(
+        self,
+        observation_space: Space[Any],
+        action_space: Space[Any],
+        *,
+        parents: Mapping[str, Sequence[str]],
+        reward_parents: Sequence[Sequence[str]],
+        termination_parents: Sequence[str] = (),
+        **rest: Any,
+    ) -> None:
+        super().__init__(observation_space, action_space, **rest)
+        names = self._observations.names
+        if missing := [name for name in names if name not in parents]:
+            raise ValueError(f"parents has no entry for {missing[0]!r}.")
+        if not reward_parents or any(isinstance(scope, str) for scope in reward_parents):
+            raise TypeError("reward_parents must hold a list of names for each reward factor.")
+        scopes = [*(parents[name] for name in names), termination_parents, *reward_parents]
+        if unknown := [name for scope in scopes for name in scope if name not in names]:
+            raise ValueError(f"There is no feature named {unknown[0]!r}.")
+        self._scopes = [sorted(set(map(names.index, scope))) for scope in scopes]
+        self._expected_factors = len(reward_parents)
+
+    def _algorithm(self) -> Iterator[None]:
+        self._use(self._scopes)
+        yield
+
+
+class FlatRMax(_Baseline):
+    """R-max with a row for each whole state. The settings are as in `FSEE`.
+
+    It keeps each feature's next value apart, so it cannot see how they move together in a step.
+    """
+
+    def _algorithm(self) -> Iterator[None]:
+        self._use(len(self._features))
+        yield
