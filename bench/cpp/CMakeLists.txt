@@ -1,0 +1,5 @@
+find_package(benchmark CONFIG REQUIRED)
+file(GLOB bench_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(fsee_bench ${bench_sources})
+target_include_directories(fsee_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests/cpp)
+target_link_libraries(fsee_bench PRIVATE fsee benchmark::benchmark_main)

@@ -1,0 +1,41 @@
+#include "fsee/stats/partition.hpp"
+#include "random_problems.hpp"
+#include "rate.hpp"
+
+using namespace fsee;
+
+namespace {
+
+constexpr size_t kRows = 100'000;
+
+void count_bits(benchmark::State& state) {
+  Random random(0);
+  const std::vector ends{static_cast<Row>(state.range(0))};
+  const auto words = random_blocks(ends[0], random);
+  const std::vector<Word> mask(ends[0], 0x5a5a5a5a);
+  std::array<Row, kLanes> counts{};
+  const auto count = kernels().count;
+  for (auto _ : state) count(words.data(), mask.data(), 1, ends, counts.data(), kLanes);
+  report_rate(state, "bits", ends[0] * kBlockBits);
+}
+BENCHMARK(count_bits)->ArgName("blocks")->Arg(16)->Arg(512);
+
+void count_table(benchmark::State& state) {
+  Random random(0);
+  const Table table = random_table(std::vector<int>(3, state.range(0)), kRows, random);
+  for (auto _ : state) benchmark::DoNotOptimize(contingency(table, {0, 1, 2}, 1e9));
+  report_rate(state, "rows", kRows);
+}
+BENCHMARK(count_table)->ArgName("arity")->Arg(2)->Arg(20);
+
+void refine_partition(benchmark::State& state) {
+  Random random(0);
+  const Table table = random_table({2, 4, static_cast<int>(state.range(0))}, kRows, random);
+  const Partition coarse = Partition(table.outcome(0)).refined(table, {1});
+  Partition fine;
+  for (auto _ : state) coarse.refine(table.outcome(2), fine);
+  report_rate(state, "rows", kRows);
+}
+BENCHMARK(refine_partition)->ArgName("arity")->Arg(2)->Arg(20);
+
+}  // namespace

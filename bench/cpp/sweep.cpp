@@ -1,0 +1,34 @@
+#include "fsee/structure/sweep.hpp"
+
+#include "random_problems.hpp"
+#include "rate.hpp"
+
+using namespace fsee;
+
+namespace {
+
+void sweep_subsets(benchmark::State& state) {
+  constexpr size_t kRows = 16'384;
+  const size_t features = state.range(0);
+  const SweepSettings settings{.order = static_cast<int>(state.range(2)),
+                               .top = 10,
+                               .threads = static_cast<int>(state.range(3))};
+  Random random(0);
+  const Table table = random_table(std::vector<int>(features, state.range(1)), kRows, random);
+  const auto outcome = random_rows({2}, kRows, random);
+  const Partition rows({outcome, 2});
+  for (auto _ : state) {
+    benchmark::DoNotOptimize(sweep(table, rows, first_features(features), settings));
+  }
+  report_rate(state, "subset_rows", choose(features, settings.order) * kRows);
+}
+BENCHMARK(sweep_subsets)
+    ->ArgNames({"features", "arity", "order", "threads"})
+    ->Args({1000, 2, 2, 1})
+    ->Args({64, 2, 4, 1})
+    ->Args({64, 2, 4, 2})
+    ->Args({40, 3, 4, 1})
+    ->Args({40, 20, 2, 1})
+    ->UseRealTime();
+
+}  // namespace
