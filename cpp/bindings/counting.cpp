@@ -35,6 +35,7 @@ void bind_tests(py::module_& module) {
       .def_property_readonly("rows", &Table::rows);
 
   py::class_<Significance>(module, "Significance")
+      .def(py::init<double, double, double>(), "statistic"_a, "expected"_a, "log_p"_a)
       .def_readonly("statistic", &Significance::statistic)
       .def_readonly("expected", &Significance::expected)
       .def_readonly("log_p", &Significance::log_p);
@@ -42,6 +43,7 @@ void bind_tests(py::module_& module) {
       .def_readonly("features", &Finding::features)
       .def_readonly("test", &Finding::test);
   py::class_<Parent>(module, "Parent")
+      .def(py::init<int, Significance>(), "feature"_a, "test"_a)
       .def_readonly("feature", &Parent::feature)
       .def_readonly("test", &Parent::test);
   py::class_<SupersetSettings>(module, "SupersetSettings")

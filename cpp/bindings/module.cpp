@@ -25,5 +25,6 @@ PYBIND11_MODULE(_core, module) {
   });
   fsee::bindings::bind_counting(module);
   fsee::bindings::bind_agents(module);
+  fsee::bindings::bind_control(module);
   fsee::bindings::bind_tsetlin(module);
 }

@@ -12,12 +12,13 @@ from fsee._kernels import (
 )
 from fsee._planning import FactoredMDP, solve
 from fsee._train import train
-from fsee.agents import FSEE
+from fsee.agents import FSEE, AutoFSEE
 
 __version__ = "1.0.0"
 
 __all__ = [
     "FSEE",
+    "AutoFSEE",
     "Evidence",
     "Explanation",
     "FactoredMDP",

@@ -55,6 +55,24 @@ class Network:
                 queue += [link.feature for link in dynamics[feature]]
         return cls(names, reward, termination, dynamics)
 
+    @classmethod
+    def of_search(
+        cls, names: tuple[str, ...], found: _core.Network, also: Iterable[int] = ()
+    ) -> Self:
+        """The necessary part of what the core's structure search found."""
+
+        def parents(conditional: _core.Conditional) -> tuple[Link, ...]:
+            return links(parent for group in conditional.groups for parent in group.parents)
+
+        dynamics = found.dynamics
+        return cls.of_ancestors(
+            names,
+            links(found.reward_parents()),
+            parents(found.termination),
+            lambda feature: parents(dynamics[feature]),
+            also,
+        )
+
     @property
     def selected(self) -> list[int]:
         return sorted(self.dynamics)

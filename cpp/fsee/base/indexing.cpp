@@ -42,6 +42,12 @@ Subset joined(const Subset& a, const Subset& b) {
   return both;
 }
 
+Subset common(const Subset& a, const Subset& b) {
+  Subset both;
+  std::set_intersection(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(both));
+  return both;
+}
+
 Subset without(const Subset& a, const Subset& b) {
   Subset rest;
   std::set_difference(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(rest));

@@ -12,6 +12,7 @@ double choose(size_t n, size_t k);
 Subset first_features(size_t count);
 std::vector<Subset> subsets_of(const Subset& features, size_t size);
 Subset joined(const Subset& a, const Subset& b);
+Subset common(const Subset& a, const Subset& b);
 Subset without(const Subset& a, const Subset& b);
 
 inline bool contains(const Subset& set, int feature) {

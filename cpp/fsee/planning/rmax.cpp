@@ -4,6 +4,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
+#include "fsee/structure/joint.hpp"
 
 namespace fsee {
 namespace {
@@ -110,27 +111,6 @@ class OptimisticModel {
   double bytes_ = 0;
 };
 
-// States seen only as the end of an episode. Independent features can reach them in the model, and
-// nothing is ever learned there, so optimism would chase them for good.
-std::vector<size_t> dead_ends(const Log& log, const Subset& features) {
-  std::vector<size_t> ends;
-  if (!log.ever_terminated()) return ends;
-  std::vector<bool> left(static_cast<size_t>(cell_count(features, log.arities())));
-  std::vector<Code> state(log.features());
-  for (size_t t = 0; t < log.steps(); ++t) {
-    left[cell_of(features, log.arities(), log.table().row(t))] = true;
-    if (log.terminated().codes[t] == 0) continue;
-    log.read_next_state(t, state);
-    ends.push_back(cell_of(features, log.arities(), state));
-  }
-  std::erase_if(ends, [&](size_t end) {
-    const bool known = left[end];
-    left[end] = true;
-    return known;
-  });
-  return ends;
-}
-
 }  // namespace
 
 Solution plan_optimistically(std::span<const Forecast* const> forecasts, const Subset& features,
@@ -153,10 +133,11 @@ Solution plan_optimistically(std::span<const Forecast* const> forecasts, const S
 
   Guidance guidance{.features = planned, .warm = warm, .max_operations = kMaxOperations};
   guidance.keep_q = true;
-  const auto ends = dead_ends(log, planned);
-  if (!ends.empty()) {
+  std::optional<JointCounts> seen;
+  if (log.ever_terminated()) {
     guidance.adjust = [&](int, std::span<const double>, std::span<double> q) {
-      for (const size_t state : ends) q[state] = 0;
+      if (!seen) seen.emplace(log, planned);  // by now the budget has been checked
+      seen->close_dead_ends(q);
     };
   }
   constexpr double kPrecision = 1e-2;

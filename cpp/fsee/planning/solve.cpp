@@ -81,6 +81,7 @@ class ValueIteration {
       const auto [low, high] = change();
       std::swap(solution_.values, next_);
       if (!settled((high - low) * future)) continue;
+      if ((high - low) * future > objective_.tolerance) return;  // cut short
       for (double& value : solution_.values) value += future * (low + high) / 2;
       return;
     }

@@ -11,7 +11,8 @@ Levels levels_of(std::span<const double> values, int most) {
     if (place == tops.end() || *place != value) tops.insert(place, value);
     if (std::ssize(tops) > most) break;
   }
-  if (std::ssize(tops) > most) {
+  const bool distinct = std::ssize(tops) <= most;
+  if (!distinct) {
     std::vector<double> sorted(values.begin(), values.end());
     std::sort(sorted.begin(), sorted.end());
     tops.clear();
@@ -24,7 +25,7 @@ Levels levels_of(std::span<const double> values, int most) {
       from = std::upper_bound(last, sorted.end(), *last);
     }
   }
-  Levels levels{{}, std::max(1, static_cast<int>(tops.size()))};
+  Levels levels{{}, std::max(1, static_cast<int>(tops.size())), distinct};
   levels.codes.reserve(values.size());
   for (const double value : values) {
     levels.codes.push_back(std::lower_bound(tops.begin(), tops.end(), value) - tops.begin());

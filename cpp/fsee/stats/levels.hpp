@@ -8,6 +8,7 @@ namespace fsee {
 struct Levels {
   std::vector<Code> codes;
   int count = 1;
+  bool distinct = true;  // each class is one value
 
   Outcome outcome() const { return {codes, count}; }
 };

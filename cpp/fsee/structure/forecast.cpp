@@ -144,14 +144,14 @@ bool Forecast::learnable(int output, const Subset& features) const {
 }
 
 std::vector<Parent> Forecast::parents(int output, const Subset& features, double alpha) const {
-  const double bar = std::log(alpha / log_.actions() / log_.features());
+  const std::vector bars(log_.features(), std::log(alpha / log_.actions() / log_.features()));
   const auto partitions = outcomes_by_action(output);
   std::map<int, Significance> strongest;
   for (int action = 0; action < log_.actions(); ++action) {
     const int best = best_candidate(output, action, features);
     if (best < 0) continue;
     const Subset& candidate = learner(output, action).candidates()[best];
-    for (const auto& [feature, test] : prune(log_.table(), partitions[action], candidate, bar)) {
+    for (const auto& [feature, test] : prune(log_.table(), partitions[action], candidate, bars)) {
       if (test.log_p < strongest[feature].log_p) strongest[feature] = test;
     }
   }

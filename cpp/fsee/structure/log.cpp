@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <string>
 
 #include "fsee/base/indexing.hpp"
@@ -9,8 +10,10 @@
 namespace fsee {
 namespace {
 
-std::vector<int> followed_by(std::vector<int> arities, int last) {
-  arities.push_back(last);
+std::vector<int> followed_by(std::vector<int> arities, int actions) {
+  constexpr int kMostFlags = 64;
+  arities.push_back(actions);
+  if (actions > 2 && actions <= kMostFlags) arities.insert(arities.end(), actions, 2);
   return arities;
 }
 
@@ -44,14 +47,13 @@ void Log::append(std::span<const Code> states, std::span<const Code> actions,
   for (const double reward : rewards) {
     require(std::abs(reward) < 1e100, "the reward must be a finite number, below 1e100 in size");
   }
-  std::vector<Code> rows;
-  rows.reserve(added * (width + 1));
+  std::vector<Code> rows(added * table_.features());
   for (size_t t = 0; t < added; ++t) {
     require(terminated[t] <= 1, "terminated must be true or false");
     require_state(next_states.subspan(t * width, width), arities_);
-    const auto state = states.subspan(t * width, width);
-    rows.insert(rows.end(), state.begin(), state.end());
-    rows.push_back(actions[t]);
+    const auto row = std::span(rows).subspan(t * table_.features(), table_.features());
+    std::copy_n(&states[t * width], width, row.begin());
+    write_action(actions[t], row);
   }
   table_.append(rows);
 
@@ -59,9 +61,16 @@ void Log::append(std::span<const Code> states, std::span<const Code> actions,
   for (size_t t = 0; t < added; ++t) {
     for (size_t f = 0; f < width; ++f) next_[f].push_back(next_states[t * width + f]);
     for (size_t k = 0; k < factors; ++k) rewards_[k].push_back(rewards[t * factors + k]);
+    totals_.push_back(std::accumulate(&rewards[t * factors], &rewards[t * factors] + factors, 0.0));
     terminated_.push_back(terminated[t]);
     ever_terminated_ |= terminated[t] != 0;
   }
+}
+
+void Log::write_action(int action, std::span<Code> row) const {
+  row[action_column()] = static_cast<Code>(action);
+  const auto flags = row.subspan(action_column() + 1);
+  for (int a = 0; a < std::ssize(flags); ++a) flags[a] = static_cast<Code>(a == action);
 }
 
 void Log::read_state(size_t step, std::span<Code> state) const {

@@ -5,7 +5,8 @@
 
 namespace fsee {
 
-// Each row of `table()` is a state followed by the action taken in it.
+// Each row of `table()` is a state, then the action taken in it, then a flag for each action if
+// there are few. A search can thus single out one action as it would a feature.
 class Log {
  public:
   Log(std::vector<int> arities, int actions);
@@ -25,6 +26,8 @@ class Log {
   const Table& table() const { return table_; }
 
   Code action(size_t step) const { return table_.column(action_column())[step]; }
+  // Sets the action's columns in a whole row.
+  void write_action(int action, std::span<Code> row) const;
   void read_state(size_t step, std::span<Code> state) const;
   void read_next_state(size_t step, std::span<Code> state) const;
   Outcome next(int feature) const { return {next_[feature], arities_[feature]}; }
@@ -32,6 +35,7 @@ class Log {
   bool ever_terminated() const { return ever_terminated_; }
   int reward_factors() const { return static_cast<int>(rewards_.size()); }
   std::span<const double> rewards(int factor) const { return rewards_[factor]; }
+  std::span<const double> total_rewards() const { return totals_; }
 
   // The steps that took each action. Dynamics are those of an episode that goes on, so they are
   // learned from the continuing steps alone.
@@ -42,6 +46,7 @@ class Log {
   Table table_;
   std::vector<std::vector<Code>> next_;
   std::vector<std::vector<double>> rewards_;
+  std::vector<double> totals_;
   std::vector<Code> terminated_;
   bool ever_terminated_ = false;
 };

@@ -42,7 +42,7 @@ std::optional<Finding> refute(const Table& table, const Partition& given, const 
   const double bar = std::log(alpha / choose(others.size(), added));
   if (best_possible_log_p(2 * nats(given.loss())) > bar) return std::nullopt;
 
-  Subset extra = without(strongest, without(strongest, others));
+  Subset extra = common(strongest, others);
   if (!extra.empty() && extra.size() <= added) {
     for (size_t i = 0; extra.size() < added; ++i) extra = joined(extra, {others[i]});
     const Significance test = significance(table, given, extra);

@@ -211,6 +211,18 @@ std::vector<Finding> rank(const Table& table, const Partition& given,
   return calibrate(table, given, all.best_first(), settings);
 }
 
+double sweep_work(const Table& table, const Partition& given, const Subset& candidates, int order) {
+  if (std::ssize(candidates) < order) return 0;
+  const auto rows = static_cast<double>(given.rows().size());
+  const double subsets = choose(candidates.size(), order);
+  const double arity = total_cells(candidates, 1, table.arities()) / choose(candidates.size(), 1);
+  const double cells = total_cells(candidates, order, table.arities()) / subsets;
+  const double entries = std::min(rows, cells * static_cast<double>(given.groups().size()));
+  const double planes = std::pow(std::max(1.0, arity - 1), std::min(order, 2));
+  const double sorts = order < 2 ? 1 : choose(candidates.size(), order - 2);
+  return subsets * (3 * entries + std::min(planes / 100, 4.0) * rows) + sorts * 8 * rows;
+}
+
 std::vector<Finding> sweep(const Table& table, const Partition& given, const Subset& candidates,
                            const SweepSettings& settings) {
   return calibrate(table, given, walk(table, given, candidates, settings), settings);

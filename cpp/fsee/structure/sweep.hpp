@@ -29,6 +29,10 @@ std::vector<Subset> screen(const Table& table, const Partition& given, const Sub
 std::vector<Finding> rank(const Table& table, const Partition& given,
                           const std::vector<Subset>& screened, const SweepSettings& settings);
 
+// About how many processor cycles a sweep takes. Budgets count this, not seconds, so that results
+// repeat.
+double sweep_work(const Table& table, const Partition& given, const Subset& candidates, int order);
+
 // Screens, then ranks. Tests are conditional on the cells of `given`, which must be stratified.
 std::vector<Finding> sweep(const Table& table, const Partition& given, const Subset& candidates,
                            const SweepSettings& settings);

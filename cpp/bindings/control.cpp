@@ -1,0 +1,83 @@
+#include "common.hpp"
+#include "fsee/control/controller.hpp"
+#include "fsee/control/focus.hpp"
+
+namespace fsee::bindings {
+namespace {
+
+void bind_network(py::module_& module) {
+  using Parents = std::vector<Parent>;
+  py::class_<ActionGroup>(module, "ActionGroup")
+      .def(py::init<std::vector<int>, Parents>(), "actions"_a, "parents"_a)
+      .def_readonly("actions", &ActionGroup::actions)
+      .def_readonly("parents", &ActionGroup::parents);
+  py::class_<Conditional>(module, "Conditional")
+      .def(py::init<std::vector<ActionGroup>, Subset, double, int, bool, size_t>(), "groups"_a,
+           "columns"_a, "explained"_a, "order"_a, "too_large"_a, "steps"_a)
+      .def_readonly("groups", &Conditional::groups)
+      .def_readonly("columns", &Conditional::columns)
+      .def_readonly("explained", &Conditional::explained)
+      .def_readonly("order", &Conditional::order)
+      .def_readonly("too_large", &Conditional::too_large)
+      .def_readonly("steps", &Conditional::steps);
+  py::class_<RewardSum>(module, "RewardSum")
+      .def(py::init<std::vector<Subset>, Parents, bool>(), "terms"_a, "parents"_a, "exact"_a)
+      .def_readonly("terms", &RewardSum::terms)
+      .def_readonly("parents", &RewardSum::parents)
+      .def_readonly("exact", &RewardSum::exact);
+  py::class_<Network>(module, "Network")
+      .def(py::init<>())
+      .def(py::init<RewardSum, Conditional, bool, Conditional, std::map<int, Conditional>>(),
+           "reward_sum"_a, "reward_table"_a, "reward_is_sum"_a, "termination"_a, "dynamics"_a)
+      .def_readonly("reward_sum", &Network::reward_sum)
+      .def_readonly("reward_table", &Network::reward_table)
+      .def_readonly("reward_is_sum", &Network::reward_is_sum)
+      .def_readonly("termination", &Network::termination)
+      .def_readonly("dynamics", &Network::dynamics)
+      .def("reward_parents", &Network::reward_parents);
+  py::class_<Focus>(module, "Focus")
+      .def(py::init<Network, Subset, bool>(), "network"_a, "features"_a, "seeking"_a)
+      .def_readonly("network", &Focus::network)
+      .def_readonly("features", &Focus::features)
+      .def_readonly("seeking", &Focus::seeking);
+  module.def("refocus", &refocus, "log"_a, "network"_a, "work"_a, "select"_a, ReleaseGil());
+}
+
+void bind_controller(py::module_& module) {
+  py::enum_<Stance>(module, "Stance")
+      .value("OPTIMISTIC", Stance::kOptimistic)
+      .value("NEUTRAL", Stance::kNeutral)
+      .value("CAUTIOUS", Stance::kCautious);
+  using Values = std::vector<double>;
+  py::class_<Plan>(module, "Plan")
+      .def(py::init<>())
+      .def(py::init<Values, Values, Values, double>(), "values"_a, "plain_values"_a, "q"_a,
+           "unknown_value"_a)
+      .def_property_readonly("values", [](const Plan& plan) { return copied(plan.values); })
+      .def_property_readonly("plain_values", [](const Plan& p) { return copied(p.plain_values); })
+      .def_property_readonly("q", [](const Plan& plan) { return copied(plan.q); })
+      .def_readonly("unknown_value", &Plan::unknown_value);
+  py::class_<Controller>(module, "Controller")
+      .def(py::init<const Log&, const Network&, const Subset&, size_t, bool, double>(), "log"_a,
+           "network"_a, "features"_a, "steps"_a, "cover"_a, "discount"_a, py::keep_alive<1, 2>())
+      .def("catch_up", &Controller::catch_up)
+      .def_property_readonly("exact", &Controller::exact)
+      .def_property_readonly("operations", &Controller::operations)
+      .def("plan", &Controller::plan, "stance"_a, "before"_a, "iterations"_a, ReleaseGil())
+      .def(
+          "action_values",
+          [](Controller& controller, const Array<Code>& state, Stance stance, const Plan& plan,
+             std::uint64_t seed) {
+            return controller.action_values(view(state), stance, plan, seed);
+          },
+          "state"_a.noconvert(), "stance"_a, "plan"_a, "seed"_a);
+}
+
+}  // namespace
+
+void bind_control(py::module_& module) {
+  bind_network(module);
+  bind_controller(module);
+}
+
+}  // namespace fsee::bindings

@@ -1,0 +1,68 @@
+#include "fsee/control/focus.hpp"
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/stats/levels.hpp"
+
+namespace fsee {
+namespace {
+
+// Whether the action alone nearly always tells the reward.
+bool reward_is_rare(const Log& log) {
+  constexpr int kLevels = 32;
+  const Levels levels = levels_of(log.total_rewards(), kLevels);
+  const Partition rows = Partition(levels.outcome()).refined(log.table(), {log.action_column()});
+  double usual = 0;
+  for (size_t c = 0; c < rows.cells().size(); ++c) {
+    Row largest = 0;
+    for (Row g = rows.first_group(c); g < rows.cells()[c].end; ++g) {
+      largest = std::max(largest, rows.group_size(g));
+    }
+    usual += largest;
+  }
+  return usual >= 0.8 * static_cast<double>(log.steps());
+}
+
+// The count of the feature's rarest value so far, if that is worth a detour; else 0.
+Row rare_count(const Log& log, int feature) {
+  std::vector<Row> counts(log.arities()[feature]);
+  for (const Code value : log.next(feature).codes) ++counts[value];
+  std::erase(counts, 0);
+  const Row rarest = std::ranges::min(counts);
+  const auto steps = static_cast<double>(log.steps());
+  const double even = steps / static_cast<double>(counts.size());
+  return rarest < std::min(even / 4, 2 * std::sqrt(steps * log.actions())) ? rarest : 0;
+}
+
+}  // namespace
+
+Focus refocus(const Log& log, Network network, double work, bool select) {
+  require(log.steps() > 0, "there are no steps to search");
+  Focus focus{std::move(network)};
+  auto& dynamics = focus.network.dynamics;
+  NetworkSearch search(log, focus.network, work, 1);
+  focus.features = search.find_necessary();
+  focus.seeking = focus.network.reward_parents().empty() || reward_is_rare(log);
+  if (!select) focus.features = search.find_ancestors(first_features(log.features()));
+  if (!focus.seeking) return focus;
+
+  constexpr double kPredictable = 0.6;
+  std::vector<std::pair<double, int>> wanted;
+  const Subset others = without(first_features(log.features()), focus.features);
+  for (const int feature : others) {
+    const Row rare = rare_count(log, feature);
+    const Conditional& known = dynamics[feature];
+    const bool promising = rare > 0 || known.explained >= kPredictable / 2;
+    if (promising || 2 * log.steps() >= 3 * known.steps) search.glance_at(feature);
+    if (rare > 0 && !known.columns.empty()) wanted.emplace_back(-1 - 1.0 / rare, feature);
+    if (known.explained >= kPredictable) wanted.emplace_back(-known.explained, feature);
+  }
+  std::ranges::sort(wanted);
+  constexpr double kMostPairs = 1 << 15;  // of a state and an action
+  for (const auto& [priority, feature] : wanted) {
+    const Subset wider = focus.network.ancestors(joined(focus.features, {feature}));
+    if (cell_count(wider, log.arities()) * log.actions() <= kMostPairs) focus.features = wider;
+  }
+  return focus;
+}
+
+}  // namespace fsee
