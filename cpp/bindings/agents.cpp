@@ -5,7 +5,7 @@ namespace fsee::bindings {
 namespace {
 
 Factor factor(const Subset& scope, const Array<double>& table) {
-  return {scope, {view(table).begin(), view(table).end()}};
+  return {scope, listed(table)};
 }
 
 // The arguments of `append` that would make this log again.

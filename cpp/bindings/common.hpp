@@ -36,6 +36,11 @@ Array<T> copied(const std::vector<T>& values) {
   return copied(std::span<const T>(values));
 }
 
+template <class T>
+std::vector<T> listed(const Array<T>& array) {
+  return {array.data(), array.data() + array.size()};
+}
+
 template <class Work>
 auto without_gil(Work work) {
   const py::gil_scoped_release released;

@@ -21,6 +21,18 @@ struct alignas(32) Block {
 
 constexpr size_t ceil_div(size_t n, size_t unit) { return (n + unit - 1) / unit; }
 
+// A clause's Tsetlin automata are bit-sliced counters, 256 literals to a block. The top bit says
+// that the literal is included.
+inline constexpr size_t kStateBits = 8;
+
+// One round of feedback, as a bit for each literal.
+struct Feedback {
+  const Block* rise;
+  const Block* may_fall;
+  const std::uint8_t* chance;  // random bits, at any alignment; they pick which of those fall
+  const Block* pruned;         // pushed down as well
+};
+
 // Every build gives the same results, bit for bit.
 struct Kernels {
   std::string_view name;
@@ -39,6 +51,17 @@ struct Kernels {
   // out[c] gets the AND of bits[l] over clause c's literals, literals[ends[c - 1]..ends[c]).
   void (*conjoin)(const Block* bits, const std::uint32_t* literals,
                   std::span<const std::uint32_t> ends, Block* out);
+
+  // Adds weights[c] to sums[b].lane[j] wherever bit b of holds[c].lane[j] is set.
+  void (*vote)(const Block* holds, std::span<const std::int32_t> weights, Block* sums);
+
+  // includers[2 * f + v] marks, among 256 clauses, those that feature f's value v makes false.
+  // Marks the clauses with at least one, and at least two, false literals in `sample`.
+  void (*falsify)(const Block* includers, std::span<const Word> sample, Block& once, Block& twice);
+
+  // Steps automata[b * kStateBits...] for each block b, without passing their ends. Writes which
+  // literals changed sides, and returns whether any did.
+  bool (*nudge)(Block* automata, const Feedback& feedback, std::span<Block> crossed);
 };
 
 // The builds that this processor can run, fastest first.

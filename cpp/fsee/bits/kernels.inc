@@ -18,4 +18,6 @@ FSEE_INLINE void store(void* to, Words value) { std::memcpy(to, &value, sizeof v
 #include "fsee/bits/clauses.inc"
 #include "fsee/bits/counting.inc"
 
-constexpr Kernels build(std::string_view name) { return {name, transpose, count, conjoin}; }
+constexpr Kernels build(std::string_view name) {
+  return {name, transpose, count, conjoin, vote, falsify, nudge};
+}

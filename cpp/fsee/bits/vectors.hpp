@@ -6,6 +6,6 @@
 namespace fsee {
 
 using Words [[gnu::vector_size(32), gnu::may_alias]] = std::uint32_t;
-using Bytes [[gnu::vector_size(32), gnu::may_alias]] = std::uint8_t;
+using Integers [[gnu::vector_size(32), gnu::may_alias]] = std::int32_t;
 
 }  // namespace fsee

@@ -71,7 +71,7 @@ void Estimate::track(Of of, int feature, const std::vector<int>& actions, const 
 
 void Estimate::track_term(const Subset& term) {
   for (const auto& [cell, actions] : actions_alike(log_, term)) {
-    track(Of::kVisits, 0, actions, common(term, features_));
+    track(Of::kReward, 0, actions, common(term, features_));
   }
 }
 
@@ -160,29 +160,33 @@ Factor Estimate::dynamics(const Counts& counts) const {
   return factor;
 }
 
-Factor Estimate::means(const Counts& counts, double daring) const {
+Factor Estimate::means(const Counts& counts) {
   const size_t part = counts.of == Of::kTermination ? 1 : 0;
   double sum = 0;
-  double visits = 0;
-  double error = 0;
-  for (size_t cell = 0; cell < counts.visits.size(); ++cell) {
-    const double* sums = &counts.sums[2 * cell];
-    sum += sums[part];
-    visits += counts.visits[cell];
-    error += sums[1] - sums[0] * sums[0] / std::max(counts.visits[cell], 1.0);
-  }
-  visits = std::max(visits, 1.0);
-  const double deviation = daring * std::sqrt(std::max(0.0, error) / visits);
+  for (size_t at = part; at < counts.sums.size(); at += 2) sum += counts.sums[at];
+  const double visits = std::accumulate(counts.visits.begin(), counts.visits.end(), 1e-9);
   Factor factor{counts.scope, {}};
   for (size_t cell = 0; cell < counts.visits.size(); ++cell) {
     const double n = counts.visits[cell];
-    const double mean = n > 0 ? counts.sums[2 * cell + part] / n : sum / visits;
-    factor.values.push_back(mean + deviation / std::sqrt(n + 1));
+    factor.values.push_back(n > 0 ? counts.sums[2 * cell + part] / n : sum / visits);
   }
   return factor;
 }
 
-void Estimate::add_reward_sum(Model& model, double daring) {
+double Estimate::add_reward_tables(Model& model) const {
+  double error = 0;
+  for (const Counts& counts : counts_) {
+    if (counts.of != Of::kReward) continue;
+    const Factor mean = means(counts);
+    for (size_t cell = 0; cell < mean.values.size(); ++cell) {
+      error += counts.sums[2 * cell + 1] - counts.sums[2 * cell] * mean.values[cell];
+    }
+    model.add_reward(counts.actions, mean);
+  }
+  return std::max(0.0, error);
+}
+
+double Estimate::add_reward_sum(Model& model) {
   const auto fit = fit_.fit(terms_, log_.total_rewards());
   model.add_reward(first_features(log_.actions()), {{}, {fit.mean}});
   for (size_t i = 0; i < terms_.size(); ++i) {
@@ -197,18 +201,28 @@ void Estimate::add_reward_sum(Model& model, double daring) {
       model.add_reward(actions, std::move(factor));
     }
   }
-  const double deviation = daring * std::sqrt(fit.squared_error / static_cast<double>(counted_));
-  if (std::abs(deviation) < 1e-4 * reward_range()) return;
-  // Averaged over the tables that an action uses: their errors are not separate chances.
-  for (int action = 0; action < log_.actions(); ++action) {
-    auto tables = by_action_[action];
-    std::erase_if(tables, [&](size_t i) { return counts_[i].of != Of::kVisits; });
-    for (const size_t i : tables) {
-      Factor bonus{counts_[i].scope, counts_[i].visits};
-      for (double& n : bonus.values)
-        n = deviation / std::sqrt(n + 1) / static_cast<double>(tables.size());
-      model.add_reward({&action, 1}, std::move(bonus));
+  return fit.squared_error;
+}
+
+// A reward that has never varied may still hide a rare prize. So the daring also return to poor
+// cells, for about twice the square root of the steps in all.
+void Estimate::add_margins(Model& model, double daring, double squared_error) const {
+  const auto steps = static_cast<double>(counted_);
+  double cells = 0;
+  for (const Counts& counts : counts_) {
+    if (counts.of == Of::kReward) cells += static_cast<double>(counts.visits.size());
+  }
+  const double noise = daring * std::sqrt(squared_error / steps);
+  const double prize = daring > 0 ? 2 * std::sqrt(steps) / cells * reward_range() : 0;
+  const double terms = reward_is_sum_ ? static_cast<double>(terms_.size()) : 1;
+  for (const Counts& counts : counts_) {
+    if (counts.of != Of::kReward) continue;
+    Factor margin{counts.scope, counts.visits};
+    for (double& n : margin.values) {
+      n = (noise / std::sqrt(n + 1) + std::min(prize / (n + 1), 2 * reward_range())) /
+          (terms * terms);
     }
+    model.add_reward(counts.actions, std::move(margin));
   }
 }
 
@@ -218,10 +232,10 @@ Model Estimate::model(double daring) {
   for (const Counts& counts : counts_) {
     if (counts.of == Of::kFeature)
       model.set_dynamics(counts.feature, counts.actions, dynamics(counts));
-    if (counts.of == Of::kTermination) model.set_termination(counts.actions, means(counts, 0));
-    if (counts.of == Of::kReward) model.add_reward(counts.actions, means(counts, daring));
+    if (counts.of == Of::kTermination) model.set_termination(counts.actions, means(counts));
   }
-  if (reward_is_sum_) add_reward_sum(model, daring);
+  const double error = reward_is_sum_ ? add_reward_sum(model) : add_reward_tables(model);
+  if (daring != 0) add_margins(model, daring, error);
   return model;
 }
 

@@ -60,8 +60,11 @@ class Estimate {
   size_t width(const Counts& counts) const;
   static double accuracy(const Counts& counts, size_t width);
   Factor dynamics(const Counts& counts) const;
-  Factor means(const Counts& counts, double daring) const;
-  void add_reward_sum(Model& model, double daring);
+  static Factor means(const Counts& counts);
+  // Each returns the squared error that is left.
+  double add_reward_sum(Model& model);
+  double add_reward_tables(Model& model) const;
+  void add_margins(Model& model, double daring, double squared_error) const;
 
   const Log& log_;
   Subset features_;

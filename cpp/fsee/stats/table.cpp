@@ -6,6 +6,13 @@
 
 namespace fsee {
 
+void require_outcome(Outcome outcome, size_t rows) {
+  require(outcome.codes.size() == rows, "each row needs one outcome");
+  require(outcome.classes >= 1 && outcome.classes <= kMaxArity &&
+              std::ranges::all_of(outcome.codes, [&](Code code) { return code < outcome.classes; }),
+          "an outcome is not one of the classes");
+}
+
 Table::Table(std::vector<int> arities) : arities_(std::move(arities)) {
   require(!arities_.empty(), "a table needs at least one feature");
   require_arities(arities_);

@@ -13,6 +13,8 @@ struct Outcome {
   int classes;
 };
 
+void require_outcome(Outcome outcome, size_t rows);
+
 // A narrow feature has one plane for each value but its last, which is counted by subtraction.
 // Planes are numbered in feature order. Each row keeps 256 of them in one block of a page, plane p
 // in lane p % 8, so that transposing any choice of rows lays 8 neighbouring planes side by side.
