@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from fsee import _core
 from fsee._evidence import Evidence, Explanation
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -146,3 +149,9 @@ class Selection:
         """The features on which the end of an episode depends."""
         network = self._network
         return network.named(link.feature for link in network.termination)
+
+    def plot_network(self) -> "Figure":
+        """A matplotlib figure of what the reward, termination and each selected feature read."""
+        from fsee._report.network import plot_network
+
+        return plot_network(self._network)
