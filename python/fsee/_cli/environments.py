@@ -8,7 +8,7 @@ from typing import Any
 
 import gymnasium as gym
 
-from fsee.envs import BinObservation, FactoredView
+from fsee.envs import BinObservation, FactoredView, make_rddl
 from fsee.envs._binning import has_real_values
 from fsee.envs._views import known_features
 
@@ -16,7 +16,7 @@ from fsee.envs._views import known_features
 def open_env(
     name: str, settings: Mapping[str, Any], bins: int, edges: Mapping[str, Any]
 ) -> gym.Env[Any, Any]:
-    """A Gymnasium id or `module:factory`, wrapped so that its features are discrete and named."""
+    """A Gymnasium id, `module:factory` or `rddl:DOMAIN:INSTANCE`, with discrete named features."""
     try:
         env = _make(name, settings)
     except (gym.error.Error, ImportError, KeyError) as error:
@@ -28,6 +28,11 @@ def open_env(
 
 def _make(name: str, settings: Mapping[str, Any]) -> gym.Env[Any, Any]:
     module, colon, attribute = name.partition(":")
+    if colon and module == "rddl":
+        domain, _, instance = attribute.partition(":")
+        if not domain or not instance or settings:
+            raise ValueError("An RDDL problem is named rddl:DOMAIN:INSTANCE, and has no settings.")
+        return make_rddl(domain, instance)
     if colon:
         sys.path.append(os.getcwd())  # an installed script does not search there by itself
         if factory := getattr(importlib.import_module(module), attribute, None):

@@ -4,9 +4,10 @@ import gymnasium
 
 from fsee.envs._binning import BinObservation
 from fsee.envs._distractors import AddDistractors
+from fsee.envs._rddl import make_rddl
 from fsee.envs._views import FactoredView
 
-__all__ = ["AddDistractors", "BinObservation", "FactoredView"]
+__all__ = ["AddDistractors", "BinObservation", "FactoredView", "make_rddl"]
 
 gymnasium.register("fsee/Toggle-v0", "fsee.envs._domains:ToggleEnv")
 gymnasium.register("fsee/StockTrading-v0", "fsee.envs._domains:StockTradingEnv")

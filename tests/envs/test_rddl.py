@@ -1,0 +1,101 @@
+import json
+import sys
+from importlib.util import find_spec
+
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+from fsee._cli import main
+from fsee.envs import make_rddl
+
+needs_extra = pytest.mark.skipif(
+    not (find_spec("pyRDDLGym") and find_spec("rddlrepository")), reason="needs the extra rddl"
+)
+
+LAMPS = """
+domain lamps {
+    types { lamp: object; };
+    pvariables {
+        lit(lamp): { state-fluent, bool, default = false };
+        light(lamp): { action-fluent, bool, default = false };
+    };
+    cpfs { lit'(?l) = light(?l); };
+    reward = sum_{?l: lamp} [lit(?l)];
+    state-action-constraints { (sum_{?l: lamp} [light(?l)]) <= 2; };
+    action-preconditions { forall_{?l: lamp} [light(?l) => ~lit(?l)]; };
+}
+"""
+INSTANCE = """
+non-fluents room { domain = lamps; objects { lamp: {%s}; }; }
+instance evening {
+    domain = lamps; non-fluents = room; max-nondef-actions = pos-inf; horizon = 3; discount = 1.0;
+}
+"""
+
+
+def lamps(folder, count, domain=LAMPS):
+    (folder / "domain.rddl").write_text(domain)
+    (folder / "instance.rddl").write_text(INSTANCE % ", ".join(f"l{i}" for i in range(count)))
+    return make_rddl(folder / "domain.rddl", folder / "instance.rddl")
+
+
+@needs_extra
+def test_sysadmin_has_named_features_and_passes_the_checker():
+    env = make_rddl("SysAdmin_MDP_ippc2011", 1)
+    assert list(env.observation_space) == [f"running(c{i})" for i in range(1, 11)]
+    assert env.action_names == ("no-op", *(f"reboot(c{i})" for i in range(1, 11)))
+    check_env(env, skip_render_check=True)
+    env.reset(seed=0)
+    assert env.step(1)[1] == 10 - 0.75
+
+
+@needs_extra
+def test_only_allowed_actions_exist_or_take_effect(tmp_path):
+    env = lamps(tmp_path, 3)
+    assert env.action_space.n == 1 + 3 + 3
+    pair = env.action_names.index("light(l0) & light(l2)")
+    env.reset(seed=0)
+    assert env.step(pair)[0] == {"lit(l0)": 1, "lit(l1)": 0, "lit(l2)": 1}
+    assert env.step(pair)[:4] == (dict.fromkeys(env.observation_space, 0), 2, False, False)
+    assert env.step(0)[2:4] == (False, True)
+
+
+@needs_extra
+@pytest.mark.parametrize(
+    ("domain", "instance", "cause"),
+    [
+        ("Reservoir_Continuous", 1, "not a boolean domain: rlevel has the type real"),
+        ("SysAdmin_POMDP_ippc2011", 1, "partially observed"),
+        ("SysAdmin", 1, "nearest are .*SysAdmin_MDP_ippc2011"),
+        ("SysAdmin_MDP_ippc2011", 99, "does not contain instance"),
+    ],
+)
+def test_other_problems_are_refused(domain, instance, cause):
+    with pytest.raises(ValueError, match=cause):
+        make_rddl(domain, instance)
+
+
+@needs_extra
+def test_too_many_actions_and_bad_syntax_are_refused(tmp_path):
+    with pytest.raises(ValueError, match="4,096 combinations"):
+        lamps(tmp_path, 13)
+    with pytest.raises(ValueError, match="cannot read"):
+        lamps(tmp_path, 2, LAMPS.replace("= light", "= = light"))
+
+
+@needs_extra
+def test_run_takes_an_rddl_name(capsys):
+    main(["run", "rddl:SysAdmin_MDP_ippc2011:1", "--agent", "random", "--steps", "50", "--json"])
+    assert "running(c1)" in json.loads(capsys.readouterr().out)["selected_features"]
+
+
+def test_run_explains_an_incomplete_name(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["run", "rddl:SysAdmin_MDP_ippc2011"])
+    assert "rddl:DOMAIN:INSTANCE" in capsys.readouterr().err
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "rddlrepository", None)
+    with pytest.raises(ImportError, match=r"fsee\[rddl\]"):
+        make_rddl("SysAdmin_MDP_ippc2011", 1)
