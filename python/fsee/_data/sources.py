@@ -1,0 +1,151 @@
+"""Arrays, lists, sparse matrices and data frames, behind one way to read their columns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+from narwhals.exceptions import DuplicateError
+from numpy.typing import NDArray
+
+from fsee._data.cells import Cells, read_cells, read_text
+from fsee._data.codes import row_chunks
+from fsee._settings import MEMORY_BUDGET
+
+
+@dataclass(frozen=True)
+class Source:
+    rows: int
+    width: int
+    names: tuple[str, ...] | None
+    read: Callable[[int, str], Cells]
+    """The cells of the column at an index; the name is for errors."""
+    small: NDArray[np.uint8] | None = None
+    """The whole table, if it holds only booleans or whole numbers from 0 to 255."""
+    boolean: bool = False
+
+
+def open_table(X: Any) -> Source:
+    if isinstance(X, Source):
+        return X
+    if hasattr(X, "tocsc"):
+        return _open_sparse(X)
+    try:
+        frame = nw.from_native(X, pass_through=True)
+    except DuplicateError as error:
+        raise ValueError(f"X repeats a column name ({' '.join(str(error).split())}).") from None
+    if isinstance(frame, nw.LazyFrame):
+        frame = frame.collect()
+    return _open_frame(frame) if isinstance(frame, nw.DataFrame) else _open_array(_as_array(X))
+
+
+def open_column(y: Any, name: str) -> tuple[str, Cells]:
+    """A single column, with its own name if it has one."""
+    series = nw.from_native(y, allow_series=True, pass_through=True)
+    if isinstance(series, nw.DataFrame) and series.shape[1] == 1:
+        series = series[:, 0]
+    if isinstance(series, nw.Series):
+        name = series.name if isinstance(series.name, str) and series.name else name
+        return name, _read_series(name, series)
+    array = _as_array(y)
+    if array.ndim == 0 or array.shape[1:] not in ((), (1,)):
+        raise ValueError(f"{name} must be one column, but its shape is {array.shape}.")
+    return name, read_cells(name, array.ravel())
+
+
+def _as_array(given: Any) -> NDArray[Any]:
+    if isinstance(given, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(given), np.array(None), given.data)
+    if not isinstance(given, list | tuple):
+        return np.asarray(given)
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        raise ValueError("The rows have unequal lengths.") from None
+    # NumPy would turn the numbers of a mixed list into text.
+    return np.array(given, object) if array.dtype.kind in "US" else array
+
+
+def _checked_shape(shape: tuple[int, ...]) -> tuple[int, int]:
+    if shape and shape[0] == 0:
+        raise ValueError("X has no rows.")
+    if len(shape) != 2:
+        raise ValueError(f"Reshape your data to rows by columns: X has the shape {shape}.")
+    if shape[1] == 0:  # in the words that scikit-learn's checks look for
+        raise ValueError(f"X has 0 feature(s) (shape={shape}) while a minimum of 1 is required.")
+    row_chunks(*shape)  # refuses a table past the limits
+    return shape[0], shape[1]
+
+
+def _as_bytes(array: NDArray[Any]) -> NDArray[np.uint8] | None:
+    if array.dtype in (np.bool_, np.uint8):
+        return array.view(np.uint8)
+    if array.dtype.kind not in "iuf":
+        return None
+    small = np.empty_like(array, np.uint8)
+    for rows in row_chunks(*array.shape):
+        with np.errstate(invalid="ignore"):
+            small[rows] = array[rows]
+        if not np.array_equal(small[rows], array[rows]):
+            return None
+    return small
+
+
+def _open_array(array: NDArray[Any], names: tuple[str, ...] | None = None) -> Source:
+    shape = _checked_shape(array.shape)
+    small, boolean = _as_bytes(array), array.dtype == np.bool_
+    table = array if small is None or boolean else small
+
+    def read(index: int, name: str) -> Cells:
+        return read_cells(name, np.ascontiguousarray(table[:, index]))
+
+    return Source(*shape, names, read, small, boolean)
+
+
+def _open_sparse(matrix: Any) -> Source:
+    rows, width = _checked_shape(matrix.shape)
+    if rows * width > MEMORY_BUDGET:
+        raise ValueError(
+            f"A sparse matrix of {rows:,} rows by {width:,} columns is past the limit of "
+            f"{MEMORY_BUDGET:,} cells."
+        )
+    matrix = matrix.tocsc(copy=True)
+    matrix.sum_duplicates()
+    if matrix.dtype == np.bool_:
+        return _open_array(matrix.toarray())
+    if _as_bytes(matrix.data[:, None]) is not None:
+        return _open_array(matrix.astype(np.uint8).toarray())
+
+    def read(index: int, name: str) -> Cells:
+        stored = slice(*matrix.indptr[index : index + 2])
+        column = np.zeros(rows, matrix.dtype)
+        column[matrix.indices[stored]] = matrix.data[stored]
+        return read_cells(name, column)
+
+    return Source(rows, width, None, read)
+
+
+def _open_frame(frame: nw.DataFrame[Any]) -> Source:
+    shape = _checked_shape(frame.shape)
+    keys: list[Any] = frame.columns
+    names = None if keys == list(range(len(keys))) else tuple(map(str, keys))
+    if names and len(set(names)) < len(names):
+        raise ValueError(f"X repeats the column name {max(names, key=names.count)!r}.")
+    dtypes = set(frame.schema.dtypes())
+    if dtypes == {nw.Boolean()} or all(dtype.is_integer() for dtype in dtypes):
+        array = frame.to_numpy()
+        if array.dtype.kind in "iub":  # otherwise it has nulls
+            return _open_array(array, names)
+    return Source(*shape, names, lambda i, name: _read_series(name, frame.get_column(keys[i])))
+
+
+def _read_series(name: str, series: nw.Series[Any]) -> Cells:
+    if series.dtype == nw.Categorical or series.dtype == nw.Enum:
+        ranked = nw.is_ordered_categorical(series)
+        return read_text(
+            series.to_list(), series.cat.get_categories().to_list() if ranked else None
+        )
+    if series.dtype.is_nested():
+        raise TypeError(f"Column {name!r} holds lists or records, not single values.")
+    return read_cells(name, series.to_numpy())
