@@ -1,5 +1,8 @@
 """fsee finds the few features that matter, shows the evidence, and acts on them."""
 
+import importlib as _importlib
+import typing as _typing
+
 from fsee import agents, envs
 from fsee._evidence import Evidence, Explanation
 from fsee._kernels import (
@@ -10,9 +13,12 @@ from fsee._kernels import (
     superset_test,
     sweep,
 )
-from fsee._planning import FactoredMDP, solve
-from fsee._train import train
+from fsee._planning import FactoredMDP, Solution, solve
+from fsee._train import History, train
 from fsee.agents import FSEE, AutoFSEE
+
+if _typing.TYPE_CHECKING:
+    from fsee._estimators.tsetlin import TsetlinClassifier
 
 __version__ = "1.0.0"
 
@@ -22,7 +28,10 @@ __all__ = [
     "Evidence",
     "Explanation",
     "FactoredMDP",
+    "History",
     "Meteorologists",
+    "Solution",
+    "TsetlinClassifier",
     "agents",
     "contingency",
     "envs",
@@ -33,3 +42,16 @@ __all__ = [
     "sweep",
     "train",
 ]
+
+# These load scikit-learn, which is slow to import.
+_LAZY = {"TsetlinClassifier": "fsee._estimators.tsetlin"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'fsee' has no attribute {name!r}")
+    return getattr(_importlib.import_module(_LAZY[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LAZY})

@@ -1,0 +1,278 @@
+"""The Tsetlin machine as a scikit-learn classifier."""
+
+import warnings
+from dataclasses import replace
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted
+
+from fsee import _core
+from fsee._data.codes import Codes, as_codes
+from fsee._data.sources import open_column, open_table
+from fsee._data.table import MAX_BINS, TableSchema, rows_with_target
+from fsee._progress import track
+from fsee._settings import MAX_COUNT, between, threads, whole
+from fsee._tsetlin.bits import BitLayout, is_left_out
+from fsee._tsetlin.defaults import resolve
+from fsee._tsetlin.model import Model
+from fsee._tsetlin.rules import Decision, Rule, clause_shares, read_rules
+
+Auto = Literal["auto"]
+
+_SHARPNESS = 2.0
+"""The log-odds between two classes whose sums differ by the threshold."""
+
+
+class TsetlinClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A weighted Tsetlin machine whose clauses CS-IA keeps short.
+
+    X may hold booleans, numbers, dates, text and missing values, as an array, a sparse matrix or a
+    data frame. A setting left at "auto" is chosen from the size of the data, and stored under its
+    name with a trailing underscore.
+
+    Parameters
+    ----------
+    n_clauses : Clauses a class, an even number: half vote for it and half against.
+    threshold : T, the class sum at which a row stops teaching.
+    specificity : s, at least 1; higher values give longer clauses.
+    max_literals : A clause with this many literals takes no more. None sets no limit.
+    prune : Whether CS-IA prunes literals that add too little to the rest of their clause.
+    prune_margin : 1/d, the gain in a clause's precision that a literal must bring to stay.
+    prune_states : 2N, the states of each pruning automaton; more prune later and more surely.
+    n_epochs : Passes over the rows in `fit`.
+    n_bins : Quantile bins for each column of real values.
+    n_jobs : Threads; None is one and -1 is every core. The result does not depend on it.
+    random_state : The seed.
+    verbose : Whether `fit` shows a progress bar on standard error.
+    """
+
+    def __init__(
+        self,
+        n_clauses: int | Auto = "auto",
+        threshold: int | Auto = "auto",
+        specificity: float | Auto = "auto",
+        *,
+        max_literals: int | None = None,
+        prune: bool = True,
+        prune_margin: float | Auto = "auto",
+        prune_states: int | Auto = "auto",
+        n_epochs: int | Auto = "auto",
+        n_bins: int = 8,
+        n_jobs: int | None = None,
+        random_state: int | np.random.RandomState | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.n_clauses = n_clauses
+        self.threshold = threshold
+        self.specificity = specificity
+        self.max_literals = max_literals
+        self.prune = prune
+        self.prune_margin = prune_margin
+        self.prune_states = prune_states
+        self.n_epochs = n_epochs
+        self.n_bins = n_bins
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learns afresh for `n_epochs`. Rows without a target are dropped, with a warning."""
+        samples, targets = self._start(X, y, classes=None)
+        return self._train(samples, targets, self.n_epochs_, bool(self.verbose))
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """Learns for one more epoch.
+
+        The first call fixes the settings, the bins and the categories, and needs `classes` if its
+        y lacks some. The rules' precision and coverage are those on the latest call's rows.
+        """
+        if not self.__sklearn_is_fitted__():
+            return self._train(*self._start(X, y, classes), epochs=1)
+        if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
+            raise ValueError(f"classes must stay {self.classes_.tolist()}, as in the first call.")
+        source = open_table(X)
+        labels, kept = _read_labels(y, source.rows)
+        targets = _class_codes(labels, self.classes_)
+        return self._train(self._samples(source, kept), targets, epochs=1)
+
+    def class_sums(self, X: Any) -> NDArray[np.int64]:
+        """The summed votes for each row and class."""
+        samples = self._samples(X)
+        return self._model.machine.class_sums(samples, threads(self.n_jobs))
+
+    def decision_function(self, X: Any) -> NDArray[np.float64]:
+        """The class sums; with two classes, the second's less the first's."""
+        sums = self.class_sums(X).astype(float)
+        return sums[:, 1] - sums[:, 0] if len(self.classes_) == 2 else sums
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        best = self.class_sums(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """A softmax of the class sums over the threshold. It ranks rows, but is not calibrated."""
+        sums = self.class_sums(X)
+        behind = sums - sums.max(axis=1, keepdims=True)  # in integers, so that ties stay ties
+        return np.asarray(softmax(behind * (_SHARPNESS / self.threshold_), axis=1))
+
+    def explain_prediction(self, row: Any) -> Decision:
+        """The rules that decide one row: a sequence, a mapping, a series or a table of one row."""
+        if hasattr(row, "items") and getattr(row, "ndim", 1) == 1:
+            names, values = zip(*row.items(), strict=True)
+            source = replace(open_table([values]), names=tuple(map(str, names)))
+        else:
+            flat = len(getattr(row, "shape", None) or np.array(row, object).shape) == 1
+            source = open_table([row] if flat else row)
+        if source.rows != 1:
+            raise ValueError(f"explain_prediction takes one row, not {source.rows:,}.")
+        sample = self._samples(source)
+        machine, labels = self._model.machine, self.classes_.tolist()
+        sums = dict(zip(labels, machine.class_sums(sample, 1)[0].tolist(), strict=True))
+        rules = read_rules(machine, self._schema, self._layout, labels, self._shares, sample)
+        return Decision(max(sums, key=sums.__getitem__), sums, tuple(rules))
+
+    @property
+    def rules_(self) -> list[Rule]:
+        """The non-empty clauses, with duplicates merged, heaviest first."""
+        check_is_fitted(self)
+        if self._rules is None:
+            self._rules: list[Rule] | None = read_rules(
+                self._model.machine,
+                self._schema,
+                self._layout,
+                self.classes_.tolist(),
+                self._shares,
+            )
+        return self._rules
+
+    @property
+    def mean_literals_(self) -> float:
+        """The mean length of the non-empty clauses, before thresholds are folded."""
+        check_is_fitted(self)
+        literals, ends, _, _ = self._model.machine.clauses()
+        return len(literals) / max(len(ends), 1)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
+        return tags
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        return state | {"_rules": None} if "_rules" in state else state
+
+    def _given_settings(self) -> dict[str, Any]:
+        """The checked settings that are not "auto"."""
+        if not isinstance(self.prune, bool | np.bool_):
+            raise TypeError(f"prune must be True or False, not {self.prune!r}.")
+        given: dict[str, Any] = {"prune": bool(self.prune)}
+        if self.max_literals is not None:
+            given["max_literals"] = whole("max_literals", self.max_literals)
+        for name, most in (("n_clauses", 1_000_000), ("prune_states", 32_766)):
+            if (value := getattr(self, name)) != "auto":
+                given[name] = whole(name, value, 2, most)
+                if value % 2:
+                    raise ValueError(f"{name} must be even, not {value}.")
+        for name in ("threshold", "n_epochs"):
+            if (value := getattr(self, name)) != "auto":
+                given[name] = whole(name, value)
+        if self.specificity != "auto":
+            given["specificity"] = between("specificity", self.specificity, 1, 1e9, closed=True)
+        if self.prune_margin != "auto":
+            given["prune_margin"] = between("prune_margin", self.prune_margin, 0, 1)
+        threads(self.n_jobs)
+        return given
+
+    def _start(self, X: Any, y: Any, classes: Any) -> tuple[_core.Samples, Codes]:
+        """Sets up an untrained machine. Nothing is stored until every check has passed."""
+        given, source = self._given_settings(), open_table(X)
+        labels, kept = _read_labels(y, source.rows)
+        classes = np.unique(labels if classes is None else classes)
+        if len(classes) == 1:
+            raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; two are needed.")
+        targets = _class_codes(labels, classes)
+        schema = TableSchema.fit(source, whole("n_bins", self.n_bins, 2, MAX_BINS))
+        codes = schema.encode(source)[kept]
+        for column in filter(is_left_out, schema.columns):
+            warnings.warn(
+                f"Column {column.name!r} looks like an identifier, so it is left out.", stacklevel=3
+            )
+        layout = BitLayout.fit(schema, codes)
+        settings = resolve(len(targets), len(layout), len(classes), **given)
+        seed = int(check_random_state(self.random_state).randint(MAX_COUNT))
+        model, samples = Model(len(layout), len(classes), settings, seed), layout.samples(codes)
+
+        self._model, self._schema, self._layout = model, schema, layout
+        self.classes_: NDArray[Any] = classes
+        self.n_features_in_ = source.width
+        self.__dict__.pop("feature_names_in_", None)
+        if schema.named:
+            self.feature_names_in_ = np.array(schema.names, object)
+        self.n_clauses_, self.threshold_ = settings.n_clauses, settings.threshold
+        self.specificity_, self.n_epochs_ = settings.specificity, settings.n_epochs
+        self.prune_margin_, self.prune_states_ = settings.prune_margin, settings.prune_states
+        return samples, targets
+
+    def _train(self, samples: _core.Samples, y: Codes, epochs: int, shown: bool = False) -> Self:
+        machine, workers = self._model.machine, threads(self.n_jobs)
+        try:
+            for _ in track(range(epochs), epochs, "Training", shown):
+                machine.train_epoch(samples, y, workers)
+        finally:  # after Ctrl-C, the rules still describe the machine
+            self._rules = None
+            self._shares: NDArray[np.float64] = clause_shares(
+                machine, samples, y, len(self.classes_)
+            )
+        return self
+
+    def _samples(self, X: Any, kept: NDArray[np.bool_] | slice = slice(None)) -> _core.Samples:
+        check_is_fitted(self)
+        source = open_table(X)
+        codes = self._schema.encode(source)[kept]
+        if source.small is None:
+            for column, code in zip(self._schema.columns, codes.max(axis=0), strict=True):
+                if code == column.arity > 1 and column.kind != "category":
+                    warnings.warn(
+                        f"Column {column.name!r} has missing or unknown values that training never "
+                        "saw, so they count as its lowest value.",
+                        stacklevel=4,
+                    )
+        return self._layout.samples(codes)
+
+
+def _read_labels(y: Any, rows: int) -> tuple[NDArray[Any], NDArray[np.bool_] | slice]:
+    """The labels that are not missing, and their rows."""
+    if y is None:
+        raise ValueError("TsetlinClassifier requires y to be passed, but the target y is None.")
+    name, cells = open_column(y, "y")
+    present = rows_with_target(name, cells, rows)
+    kept = slice(None) if present.all() else present
+    if dropped := rows - int(present.sum()):
+        warnings.warn(f"Dropped {dropped:,} of {rows:,} rows that have no target.", stacklevel=4)
+    labels = column_or_1d(y, warn=True)[kept]
+    if labels.dtype == object:
+        labels = np.array(labels.tolist())
+    elif "int" in str(getattr(y, "dtype", "")).lower() and labels.dtype.kind == "f":
+        labels = labels.astype(int)  # nullable series arrive as floats
+    if cells.content == "boolean":
+        labels = labels.astype(bool)
+    check_classification_targets(labels)
+    return labels, kept
+
+
+def _class_codes(labels: NDArray[Any], classes: NDArray[Any]) -> Codes:
+    if (unknown := ~np.isin(labels, classes)).any():
+        raise ValueError(
+            f"y holds {labels[unknown].tolist()[0]!r}, which is not one of the model's classes; "
+            "give them all as `classes` in the first call of partial_fit."
+        )
+    return as_codes(np.searchsorted(classes, labels))

@@ -1,0 +1,1 @@
+"""Tsetlin machines on tables of codes, and the rules that they learn."""

@@ -1,0 +1,71 @@
+"""Codes as the bits that a Tsetlin machine reads."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._data.codes import row_chunks
+from fsee._data.column import Column
+from fsee._data.table import TableCodes, TableSchema
+
+MAX_CATEGORY_BITS = 256
+"""Only this many of a column's categories, the commonest, get a bit."""
+
+
+@dataclass(frozen=True, eq=False)
+class BitLayout:
+    """Bit i is set when the code in column `columns[i]` is from `lows[i]` to `highs[i]`."""
+
+    columns: NDArray[np.int32]
+    lows: NDArray[np.uint16]
+    highs: NDArray[np.uint16]
+
+    @classmethod
+    def fit(cls, schema: TableSchema, codes: TableCodes) -> Self:
+        bits = [
+            (index, low, high)
+            for index, column in enumerate(schema.columns)
+            for low, high in _ranges(column, codes[:, index])
+        ]
+        if not bits:
+            raise ValueError("Every column of X is constant or an identifier.")
+        columns, lows, highs = np.array(bits).T
+        return cls(columns.astype(np.int32), lows.astype(np.uint16), highs.astype(np.uint16))
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    def samples(self, codes: TableCodes) -> _core.Samples:
+        samples = _core.Samples(len(self))
+        same = np.array_equal(self.columns, np.arange(codes.shape[1])) and (self.lows == 1).all()
+        for rows in row_chunks(len(codes), len(self)):
+            bits: NDArray[Any] = codes[rows]
+            if not same or bits.max() > 1:
+                bits = bits[:, self.columns]
+                bits = ((bits >= self.lows) & (bits <= self.highs)).view(np.uint8)
+            samples.append(np.ascontiguousarray(bits, np.uint8))
+        return samples
+
+
+def is_left_out(column: Column) -> bool:
+    """Categories that hardly repeat could only be learned by heart."""
+    return column.identifier and column.kind == "category"
+
+
+def _ranges(column: Column, codes: NDArray[Any]) -> list[tuple[int, int]]:
+    """Thermometer bits for ordered values, one-hot bits for categories, and a bit for missing."""
+    if is_left_out(column) or column.arity == 1:
+        return []
+    levels = column.levels
+    chosen = list(range(levels))
+    if levels > MAX_CATEGORY_BITS and not column.edges:
+        counts = np.bincount(codes, minlength=levels)[:levels]
+        chosen = sorted(np.argsort(-counts, kind="stable")[:MAX_CATEGORY_BITS].tolist())
+    if column.kind == "category":
+        ranges = [(code, code) for code in chosen]
+    else:
+        ranges = [(code, levels - 1) for code in chosen if code]
+    return ranges + [(levels, levels)] * column.has_missing

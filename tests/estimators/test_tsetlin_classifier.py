@@ -1,0 +1,151 @@
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from scipy import sparse
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from fsee import TsetlinClassifier
+
+
+def small(**settings):
+    return TsetlinClassifier(**{"n_clauses": 20, "n_epochs": 10, "random_state": 0, **settings})
+
+
+@pytest.fixture(scope="module")
+def people():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(
+        {
+            "age": rng.integers(2, 8, 600) * 10,
+            "job": rng.choice(["retired", "nurse", "cook"], 600),
+            "income": np.where(rng.random(600) < 0.1, np.nan, rng.normal(50, 10, 600)),
+        }
+    )
+    return X, np.where((X.age > 40) & (X.job == "retired"), "yes", "no")
+
+
+@pytest.fixture(scope="module")
+def model(people):
+    return small().fit(*people)
+
+
+@parametrize_with_checks([small()])
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+def test_importing_fsee_leaves_scikit_learn_unloaded():
+    code = "import sys, fsee; assert 'sklearn' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_planted_rule_is_read_back(people):
+    X, y = people[0][["age", "job"]], people[1]
+    fitted = small(n_clauses=4, specificity=3).fit(X, y)
+    assert fitted.score(X, y) == 1
+    rule = next(rule for rule in fitted.rules_ if str(rule) == "age > 40 and job = retired")
+    assert (rule.features, rule.precision, rule.coverage) == (
+        ("age", "job"),
+        1,
+        np.mean(y == "yes"),
+    )
+
+
+def test_each_rule_says_what_its_figures_count():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"a": rng.normal(size=300), "b": rng.integers(-3, 3, 300)})
+    y = (X.a + X.b + rng.normal(size=300) > 0).to_numpy()
+    rules = small().fit(X, y).rules_
+    assert len({(rule.label, str(rule)) for rule in rules}) == len(rules) > 10
+    for rule in rules:
+        covered = X.eval(str(rule).replace(" = ", " == ")).to_numpy()
+        right = (y == rule.label) == (rule.weight > 0)
+        assert rule.coverage == pytest.approx(covered.mean())
+        assert rule.precision == pytest.approx(right[covered].sum() / max(covered.sum(), 1))
+
+
+@pytest.mark.parametrize(("dtype", "kind"), [("boolean", "b"), ("Int64", "i")])
+def test_nullable_targets_keep_their_type(people, dtype, kind):
+    y = pd.Series(people[1] == "yes").astype(dtype)
+    assert small(n_epochs=1).fit(people[0], y).classes_.dtype.kind == kind
+
+
+def test_an_explanation_adds_up_to_the_class_sums(people, model):
+    X = people[0][:20]
+    for index, (sums, label) in enumerate(zip(model.class_sums(X), model.predict(X), strict=True)):
+        decision = model.explain_prediction(X.iloc[index])
+        assert decision.label == label
+        for own, total in zip(model.classes_, sums, strict=True):
+            assert sum(rule.weight for rule in decision.rules if rule.label == own) == total
+    for row in (X[-1:], X.iloc[-1].tolist(), dict(X.iloc[-1, ::-1]), pl.from_pandas(X[-1:])):
+        assert model.explain_prediction(row) == decision
+    assert str(decision).startswith(f"Predicted {label}")
+
+
+def test_epochs_threads_and_pickling_do_not_change_the_result(people):
+    whole, stepped = small(n_epochs=3, n_jobs=2).fit(*people), small(n_epochs=3)
+    for _ in range(3):
+        stepped = pickle.loads(pickle.dumps(stepped.partial_fit(*people)))
+    assert stepped.rules_ == whole.rules_
+
+
+def test_every_form_of_boolean_input_gives_one_model():
+    X = np.random.default_rng(0).integers(2, size=(200, 5))
+    forms = (X, X.astype(bool), np.asfortranarray(X, float), sparse.csr_array(X), X.tolist())
+    sums = [small().fit(form, X[:, 0] ^ X[:, 1]).class_sums(form) for form in forms]
+    assert all(np.array_equal(found, sums[0]) for found in sums)
+
+
+def test_unseen_values_do_not_fail_a_prediction(people, model):
+    X = people[0][:10]
+    assert set(model.predict(X.assign(job="pilot"))) <= {"yes", "no"}
+    with pytest.warns(UserWarning, match="'age' has missing"):
+        model.predict(X.assign(age=np.nan))
+
+
+def test_identifiers_and_rows_without_a_target_are_named(people):
+    X, y = people
+    with pytest.warns(UserWarning, match="'id' looks like an identifier"):
+        fitted = small().fit(X.assign(id=X.index.astype(str)), y)
+    assert not any("id" in rule.features for rule in fitted.rules_)
+    with pytest.warns(UserWarning, match="Dropped 2 of 600"):
+        assert small().fit(X, [None, None, *y[2:]]).classes_.tolist() == ["no", "yes"]
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"n_clauses": 7},
+        {"threshold": 0},
+        {"specificity": 0.5},
+        {"max_literals": 0},
+        {"prune": "no"},
+        {"prune_margin": 1},
+        {"prune_states": 40_000},
+        {"n_epochs": "many"},
+        {"n_bins": 1},
+    ],
+)
+def test_impossible_settings_are_named(people, setting):
+    with pytest.raises((TypeError, ValueError), match=next(iter(setting))):
+        small(**setting).fit(*people)
+
+
+def test_bad_data_is_refused_and_loses_nothing(people, model):
+    X, y = people
+    before = model.class_sums(X)
+    for call, message in [
+        (lambda: model.fit(X, ["no"] * len(X)), "only one class, 'no'"),
+        (lambda: model.fit(X, y[1:]), "600 rows"),
+        (lambda: model.partial_fit(X, ["maybe"] * len(X)), "'maybe'"),
+        (lambda: model.predict(X.drop(columns="job")), "lacks the column 'job'"),
+        (lambda: model.explain_prediction(X), "one row"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()
+    assert np.array_equal(model.class_sums(X), before)
