@@ -160,3 +160,11 @@ def run_rewards(agent):
 def test_a_bad_setting_is_named(setting):
     with pytest.raises((TypeError, ValueError), match=f"^{next(iter(setting))} must"):
         new(Corridor(), **setting)
+
+
+def test_a_large_k_does_not_spoil_what_small_parent_sets_predict():
+    env = gym.make("fsee/StockTrading-v0", sectors=2)
+    agent = new(env, exploration="passive", m=7, steps_per_k=150)
+    history = fsee.train(agent, env, 2000, factored_rewards=True)
+    assert agent.explain().notes[0].startswith("K is 6 ")
+    assert history.rewards[1000:].mean() > 0.75 * fsee.solve(env.unwrapped.mdp).gain

@@ -9,6 +9,23 @@
 namespace fsee {
 namespace {
 
+void require_few_states(const Subset& features, const Log& log) {
+  constexpr double kMaxStates = 1 << 16;
+  if (cell_count(features, log.arities()) <= kMaxStates) return;
+  throw OverBudget("R-max plans on at most 65,536 states");
+}
+
+// Experts that must all speak and agree.
+struct Panel {
+  const Meteorologists* learner;
+  std::vector<int> experts;
+
+  Panel best_alone() const {
+    if (experts.size() == 1) return *this;
+    return {learner, {learner->best([&](int c) { return contains(experts, c); })}};
+  }
+};
+
 class OptimisticModel {
  public:
   OptimisticModel(std::span<const Forecast* const> forecasts, const Subset& features,
@@ -24,22 +41,33 @@ class OptimisticModel {
     const int termination = forecasts_[0]->termination();
     for (int action = 0; action < log_.actions(); ++action) {
       const std::span one(&action, 1);
-      if (log_.ever_terminated()) model_.set_termination(one, factor(termination, action, 0));
+      if (log_.ever_terminated())
+        model_.set_termination(one, factor(termination, panels(termination, action), 0));
       for (int k = 0; !target && k < log_.reward_factors(); ++k) {
-        model_.add_reward(one, factor(termination + 1 + k, action, settings_.unknown_reward));
+        const int output = termination + 1 + k;
+        model_.add_reward(one, factor(output, panels(output, action), settings_.unknown_reward));
       }
     }
     if (target) model_.add_reward({&target->action, 1}, indicator(*target));
     model_.unknown_value =
         (target ? 1 : settings_.unknown_reward * log_.reward_factors()) / (1 - settings_.discount);
 
-    for (Subset done; !(roots = without(joined(roots, used_), done)).empty();) {
+    std::vector<std::vector<Factor>> gaps(log_.actions());
+    Subset done;
+    while (!(roots = without(joined(roots, used_), done)).empty()) {
+      done = joined(done, roots);
+      require_few_states(done, log_);
       for (const int feature : roots) {
         for (int action = 0; action < log_.actions(); ++action) {
-          model_.set_dynamics(feature, {&action, 1}, factor(feature, action, 0));
+          // A target may hang on a rare move, which one expert alone could take for impossible.
+          model_.set_dynamics(feature, {&action, 1},
+                              target ? factor(feature, panels(feature, action), 0)
+                                     : dynamics(feature, action, gaps[action]));
         }
       }
-      done = joined(done, roots);
+    }
+    for (int action = 0; action < log_.actions(); ++action) {
+      if (!gaps[action].empty()) leave_unknown(done.front(), action, gaps[action]);
     }
     return std::move(model_);
   }
@@ -56,40 +84,109 @@ class OptimisticModel {
     return factor;
   }
 
-  Factor factor(int output, int action, double if_unknown) {
-    checkpoint();
-    std::vector<std::pair<const Meteorologists*, std::vector<int>>> panels;
-    Factor factor;
+  // Those to ask in turn. Tables larger than a parent set that stands would only be thinner.
+  std::vector<Panel> panels(int output, int action) const {
+    const auto smaller = forecasts_[0]->smaller_sets(output, action, features_);
+    std::vector<Panel> panels;
     for (const Forecast* forecast : forecasts_) {
-      if (!panels.empty() && !settings_.trust_refuted && !forecast->learnable(output, features_)) {
-        continue;
-      }
-      auto experts = forecast->experts(output, action, features_);
-      if (experts.empty()) continue;
       const Meteorologists& learner = forecast->learner(output, action);
-      for (const int e : experts) factor.scope = joined(factor.scope, learner.candidates()[e]);
-      panels.emplace_back(&learner, std::move(experts));
+      const auto& candidates = learner.candidates();
+      if (panels.empty() && !smaller.empty()) {
+        const auto best = std::find(candidates.begin(), candidates.end(), smaller.front());
+        if (best == candidates.end()) continue;
+        auto experts = learner.live();
+        std::erase_if(experts, [&](int c) {
+          return std::find(smaller.begin(), smaller.end(), candidates[c]) == smaller.end();
+        });
+        if (experts.empty()) experts = {static_cast<int>(best - candidates.begin())};
+        panels.push_back({&learner, std::move(experts)});
+      } else if (panels.empty() || settings_.trust_refuted ||
+                 forecast->learnable(output, features_)) {
+        auto experts = forecast->experts(output, action, features_);
+        if (!experts.empty()) panels.push_back({&learner, std::move(experts)});
+      }
     }
-    const size_t width = forecasts_[0]->learner(output, action).width();
+    return panels;
+  }
+
+  // All experts decide what is known, but only the best gives the chances: a backup's cost is
+  // exponential in the scopes. Adds to `gaps` a table that is zero wherever it is unknown.
+  Factor dynamics(int feature, int action, std::vector<Factor>& gaps) {
+    auto asked = panels(feature, action);
+    Factor agreed = factor(feature, asked, 0);
+    if (agreed.scope.empty()) return agreed;
+    const size_t width = log_.arities()[feature];
+    Factor known{agreed.scope, {}};
+    for (auto row = agreed.values.begin(); row != agreed.values.end(); row += width) {
+      known.values.push_back(std::accumulate(row, row + width, 0.0) > 0 ? 1 : 0);
+    }
+    if (std::count(known.values.begin(), known.values.end(), 0) > 0) {
+      gaps.push_back(std::move(known));
+    }
+    for (Panel& panel : asked) panel = panel.best_alone();
+    return factor(feature, asked, 0);
+  }
+
+  // One empty row sends the whole step into the unknown, so one feature can carry every gap.
+  void leave_unknown(int feature, int action, const std::vector<Factor>& gaps) {
+    const Factor& narrow = model_.factor(model_.dynamics(feature, action));
+    const size_t width = log_.arities()[feature];
+    Factor wide{narrow.scope, {}};
+    for (const Factor& known : gaps) wide.scope = joined(wide.scope, known.scope);
+    allocate(wide, width);
+    Projection(wide.scope, narrow.scope, log_.arities()).for_each([&](size_t cell, size_t row) {
+      std::copy_n(&narrow.values[row * width], width, &wide.values[cell * width]);
+    });
+    for (const Factor& known : gaps) {
+      Projection(wide.scope, known.scope, log_.arities()).for_each([&](size_t cell, size_t row) {
+        if (known.values[row] == 0) std::fill_n(&wide.values[cell * width], width, 0);
+      });
+    }
+    model_.set_dynamics(feature, {&action, 1}, std::move(wide));
+  }
+
+  void allocate(Factor& factor, size_t width) {
     const double cells = cell_count(factor.scope, log_.arities());
     bytes_ += cells * static_cast<double>(width * sizeof(double));
     require_memory(bytes_, settings_.memory_budget, "the optimistic model");
-
     factor.values.resize(static_cast<size_t>(cells) * width);
-    std::vector<Code> state(log_.features());
-    int guesser = -1;
-    if (settings_.guess && !panels.empty()) {
-      guesser = panels[0].first->best([&](int c) { return contains(panels[0].second, c); });
-    }
+  }
+
+  // Asks no more panels than it takes to know every cell, since each widens the scope.
+  Factor factor(int output, std::span<const Panel> panels, double if_unknown) {
+    checkpoint();
+    const size_t width = forecasts_[0]->learner(output, 0).width();
+    Factor factor{{}, std::vector(width, if_unknown)};
     bool any_known = false;
+    for (size_t asked = 1; asked <= panels.size(); ++asked) {
+      const auto& [learner, experts] = panels[asked - 1];
+      for (const int e : experts) factor.scope = joined(factor.scope, learner->candidates()[e]);
+      allocate(factor, width);
+      const bool guess = settings_.guess && asked == panels.size();
+      const size_t known = fill(factor, output, panels.first(asked), guess, if_unknown);
+      any_known = known > 0;
+      if (known * width == factor.values.size()) break;
+    }
+    if (!any_known) return {{}, std::vector(width, if_unknown)};
+    used_ = joined(used_, factor.scope);
+    return factor;
+  }
+
+  // Returns how many cells are known.
+  size_t fill(Factor& factor, int output, std::span<const Panel> panels, bool guess,
+              double if_unknown) const {
+    const size_t width = panels[0].learner->width();
+    std::vector<Code> state(log_.features());
+    const int guesser = guess ? panels[0].best_alone().experts[0] : -1;
+    size_t known_cells = 0;
     for (size_t cell = 0; cell * width < factor.values.size(); ++cell) {
       write_cell(cell, factor.scope, log_.arities(), state);
       const auto row = std::span(factor.values).subspan(cell * width, width);
       bool known = std::any_of(panels.begin(), panels.end(), [&](const auto& panel) {
-        return panel.first->predict(state, panel.second, row);
+        return panel.learner->predict(state, panel.experts, row);
       });
-      if (!known && guesser >= 0) known = panels[0].first->guess(state, guesser, row);
-      any_known |= known;
+      if (!known && guesser >= 0) known = panels[0].learner->guess(state, guesser, row);
+      known_cells += known ? 1 : 0;
       if (!known) {
         std::fill(row.begin(), row.end(), if_unknown);
       } else if (output < log_.features()) {
@@ -97,9 +194,7 @@ class OptimisticModel {
         for (double& chance : row) chance /= total;
       }
     }
-    if (!any_known) return {{}, std::vector(width, if_unknown)};
-    used_ = joined(used_, factor.scope);
-    return factor;
+    return known_cells;
   }
 
   std::span<const Forecast* const> forecasts_;
@@ -121,15 +216,10 @@ Solution plan_optimistically(std::span<const Forecast* const> forecasts, const S
   require_features(features, log.features());
   const Subset& roots = target ? target->features : features;
   constexpr double kMaxOperations = 5e7;  // an agent plans hundreds of times
-  constexpr double kMaxStates = 1 << 16;
-  const auto require_few_states = [&](const Subset& planned) {
-    if (cell_count(planned, log.arities()) <= kMaxStates) return;
-    throw OverBudget("R-max plans on at most 65,536 states");
-  };
-  require_few_states(roots);
+  require_few_states(roots, log);
   const Model model = OptimisticModel(forecasts, features, settings).build(roots, target);
   const Subset planned = model.ancestors(roots);
-  require_few_states(planned);
+  require_few_states(planned, log);
 
   Guidance guidance{.features = planned, .warm = warm, .max_operations = kMaxOperations};
   guidance.keep_q = true;

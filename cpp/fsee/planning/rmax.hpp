@@ -18,6 +18,7 @@ struct RMaxSettings {
 
 // Plans for the reward on all of `features`, or for `target` on its ancestors among them. The
 // first forecast is the current one; where it does not know, the later ones are asked in turn.
+// Where its test left a smaller parent set standing, the asking starts at that size.
 Solution plan_optimistically(std::span<const Forecast* const> forecasts, const Subset& features,
                              const std::optional<Target>& target, const RMaxSettings& settings,
                              std::span<const double> warm);

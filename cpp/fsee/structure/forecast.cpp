@@ -7,6 +7,47 @@
 #include "fsee/stats/levels.hpp"
 
 namespace fsee {
+namespace {
+
+// Whether adding from `fewest` to `most` other features predicts better than `parents` alone.
+bool improvable(const Table& table, const Partition& rows, const Subset& parents,
+                const Subset& features, size_t fewest, size_t most, double alpha) {
+  const Subset others = without(features, parents);
+  const Partition given = rows.given(table, parents);
+  for (size_t added = fewest; added <= std::min(most, others.size()); ++added) {
+    const double bar = std::log(alpha / static_cast<double>(most) / choose(others.size(), added));
+    if (best_possible_log_p(2 * nats(given.loss())) > bar) continue;
+    const SweepSettings settings{.order = static_cast<int>(added), .max_log_p = bar};
+    if (!sweep(table, given, others, settings).empty()) return true;
+  }
+  return false;
+}
+
+// The unrefuted parent sets of the least size below `k`, best first. The best must also withstand
+// `k` more features, or an interaction that only this K can see would stay hidden.
+std::vector<Subset> smallest_standing(const Table& table, const Partition& rows,
+                                      const Subset& features, size_t k,
+                                      const SupersetSettings& settings) {
+  for (size_t size = 1; size < k && size <= features.size(); ++size) {
+    const auto sets = subsets_of(features, size);
+    const auto verdicts = superset_test(table, rows, sets, features, settings);
+    std::multimap<double, Subset> by_loss;
+    for (size_t i = 0; i < sets.size(); ++i) {
+      if (!verdicts[i]) by_loss.emplace(nats(rows.given(table, sets[i]).loss()), sets[i]);
+    }
+    if (by_loss.empty() ||
+        improvable(table, rows, by_loss.begin()->second, features, size + 1, k, settings.alpha)) {
+      continue;
+    }
+    std::vector<Subset> standing;
+    standing.reserve(by_loss.size());
+    for (const auto& [loss, set] : by_loss) standing.push_back(set);
+    return standing;
+  }
+  return {};
+}
+
+}  // namespace
 
 Forecast::Forecast(const Log& log, size_t k, const ForecastSettings& settings) : log_(log) {
   const Subset features = first_features(log.features());
@@ -45,6 +86,7 @@ void Forecast::add_learners(int output, const std::vector<Subset>& candidates,
   for (int action = 0; action < log_.actions(); ++action) {
     learners_.emplace_back(log_.arities(), candidates, width(output), settings.m, epsilon);
     refuted_.emplace_back(candidates.size());
+    smaller_sets_.emplace_back();
   }
   refutations_.emplace_back();
 }
@@ -111,10 +153,22 @@ void Forecast::superset_test(const Subset& features, const SupersetSettings& set
     refutations_[output].reset();
     const auto partitions = outcomes_by_action(output);
     for (int action = 0; action < log_.actions(); ++action) {
-      const auto verdicts =
-          fsee::superset_test(log_.table(), partitions[action], parent_sets, features, each_action);
       auto& refuted = refuted_[slot(output, action)];
       refuted.assign(candidates.size(), true);
+      auto& smaller = smaller_sets_[slot(output, action)];
+      smaller =
+          smallest_standing(log_.table(), partitions[action], features,
+                            settings.literal_rows > 0 ? 0 : candidates[0].size(), each_action);
+      if (!smaller.empty()) {
+        for (const int c : tested) {
+          refuted[c] = std::none_of(smaller.begin(), smaller.end(),
+                                    [&](const Subset& set) { return within(set, candidates[c]); });
+        }
+        learners_[slot(output, action)].set_refuted(refuted);
+        continue;
+      }
+      const auto verdicts =
+          fsee::superset_test(log_.table(), partitions[action], parent_sets, features, each_action);
       for (size_t i = 0; i < tested.size(); ++i) refuted[tested[i]] = verdicts[i].has_value();
       learners_[slot(output, action)].set_refuted(refuted);
 
@@ -137,6 +191,7 @@ int Forecast::best_candidate(int output, int action, const Subset& features) con
 
 bool Forecast::learnable(int output, const Subset& features) const {
   for (int action = 0; action < log_.actions(); ++action) {
+    if (!smaller_sets(output, action, features).empty()) continue;
     const int best = best_candidate(output, action, features);
     if (best < 0 || refuted_[slot(output, action)][best]) return false;
   }
@@ -148,9 +203,13 @@ std::vector<Parent> Forecast::parents(int output, const Subset& features, double
   const auto partitions = outcomes_by_action(output);
   std::map<int, Significance> strongest;
   for (int action = 0; action < log_.actions(); ++action) {
-    const int best = best_candidate(output, action, features);
-    if (best < 0) continue;
-    const Subset& candidate = learner(output, action).candidates()[best];
+    auto sets = smaller_sets(output, action, features);
+    if (sets.empty()) {
+      const int best = best_candidate(output, action, features);
+      if (best < 0) continue;
+      sets = {learner(output, action).candidates()[best]};
+    }
+    const Subset& candidate = sets.front();
     for (const auto& [feature, test] : prune(log_.table(), partitions[action], candidate, bars)) {
       if (test.log_p < strongest[feature].log_p) strongest[feature] = test;
     }
@@ -159,6 +218,12 @@ std::vector<Parent> Forecast::parents(int output, const Subset& features, double
   found.reserve(strongest.size());
   for (const auto& [feature, test] : strongest) found.push_back({feature, test});
   return found;
+}
+
+std::vector<Subset> Forecast::smaller_sets(int output, int action, const Subset& features) const {
+  auto sets = smaller_sets_[slot(output, action)];
+  std::erase_if(sets, [&](const Subset& set) { return !within(set, features); });
+  return sets;
 }
 
 std::vector<int> Forecast::experts(int output, int action, const Subset& features) const {

@@ -34,7 +34,8 @@ class Forecast {
   bool catch_up();
 
   // Tests the candidates within `features` of those features, termination and the reward. The
-  // verdicts replace earlier ones.
+  // verdicts replace earlier ones. Where a smaller parent set stands, the candidates that hold it
+  // stand too, and none needs a test of its own.
   void superset_test(const Subset& features, const SupersetSettings& settings);
 
   // Whether every action has an unrefuted candidate within `features`.
@@ -43,6 +44,10 @@ class Forecast {
   const std::optional<Refutation>& refutation(int output) const { return refutations_.at(output); }
   // The members of each action's best candidate within `features` that the data show to matter.
   std::vector<Parent> parents(int output, const Subset& features, double alpha) const;
+
+  // The smallest parent sets within `features` that the last test left standing, best first, if
+  // they are smaller than the candidates.
+  std::vector<Subset> smaller_sets(int output, int action, const Subset& features) const;
 
   // The candidates to plan with: the live ones within `features`, or else the best one there.
   std::vector<int> experts(int output, int action, const Subset& features) const;
@@ -63,6 +68,7 @@ class Forecast {
   const Log& log_;
   std::vector<Meteorologists> learners_;
   std::vector<std::vector<bool>> refuted_;
+  std::vector<std::vector<Subset>> smaller_sets_;
   std::vector<std::optional<Refutation>> refutations_;
   size_t learned_ = 0;
 };
