@@ -5,6 +5,7 @@ import typing as _typing
 
 from fsee import agents, envs
 from fsee._evidence import Evidence, Explanation
+from fsee._io import load, save
 from fsee._kernels import (
     Meteorologists,
     contingency,
@@ -36,6 +37,8 @@ __all__ = [
     "contingency",
     "envs",
     "evaluate_clauses",
+    "load",
+    "save",
     "simd_level",
     "solve",
     "superset_test",

@@ -20,13 +20,14 @@ def result_of(capsys):
 
 
 def test_run_drops_what_toggle_does_not_need(result_of):
-    result = result_of("run fsee/Toggle-v0 --steps 1900")
+    result = result_of("run fsee/Toggle-v0 --agent fsee --steps 1900")
     assert (result["selected_features"], result["steps"]) == (["f1"], 1900)
-    assert result == result_of("run fsee/Toggle-v0 --steps 1900")
+    assert result == result_of("run fsee/Toggle-v0 --agent fsee --steps 1900")
 
 
 @pytest.mark.parametrize(
-    "agent", ["fsee", "fsee-directed", "met-rmax", "lse-rmax", "flat-rmax", "q-learning", "random"]
+    "agent",
+    ["auto", "fsee", "fsee-directed", "met-rmax", "lse-rmax", "flat-rmax", "q-learning", "random"],
 )
 def test_every_agent_runs_and_explains(agent, capsys):
     main(["run", "FrozenLake-v1", "--agent", agent, "--steps", "100", "--distractors", "1"])

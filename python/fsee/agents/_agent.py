@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import Space
@@ -11,12 +11,16 @@ from numpy.typing import ArrayLike
 from fsee import _core
 from fsee._data.codes import Codes
 from fsee._data.spaces import ActionSchema, SpaceSchema
+from fsee._data.steps import Steps
 from fsee._evidence import Explanation
+from fsee._io import Saveable
 from fsee._network import Network, Selection
 from fsee._settings import whole
 
+_SALT = 0xF5EE
 
-class Agent(Selection, ABC):
+
+class Agent(Selection, Saveable, ABC):
     """Chooses actions with `act`, and learns from their results with `observe`.
 
     Input is checked before anything changes, so an error leaves the agent as it was.
@@ -30,7 +34,8 @@ class Agent(Selection, ABC):
         self._observations = SpaceSchema.of(observation_space)
         self._actions = ActionSchema.of(action_space)
         self._seed = whole("seed", seed, 0, 2**63 - 1)
-        self._rng = np.random.default_rng(self._seed)
+        # Unsalted, this would be the very stream of a Gymnasium environment with the same seed.
+        self._rng = np.random.default_rng([self._seed, _SALT])
         self._lock = threading.RLock()
         self._log = self._new_log()
         self._everything = Network(
@@ -86,6 +91,47 @@ class Agent(Selection, ABC):
         self, state: Codes, action: int, rewards: list[float], next_state: Codes, terminated: bool
     ) -> None:
         """Called after the step has joined the log."""
+
+    def _settings(self) -> dict[str, Any]:
+        """The constructor's keyword arguments."""
+        return {"seed": self._seed}
+
+    def _progress(self) -> Any:
+        """Whatever does not follow from the settings and the log."""
+        return None
+
+    def _resume(self, log: Steps, progress: Any) -> None:
+        """Takes a new agent to where the saved one was."""
+        log.append_to(self._log)
+
+    def _state(self) -> dict[str, Any]:
+        with self._lock:
+            return {
+                "observations": self._observations,
+                "actions": self._actions,
+                "settings": self._settings(),
+                "log": Steps(*self._log.arrays()),
+                "random": self._rng.bit_generator.state,
+                "progress": self._progress(),
+            }
+
+    @classmethod
+    def _restore(
+        cls,
+        observations: SpaceSchema,
+        actions: ActionSchema,
+        settings: dict[str, Any],
+        log: Steps,
+        random: dict[str, Any],
+        progress: Any,
+    ) -> Self:
+        agent = cls(observations, actions, **settings)  # type: ignore[arg-type]
+        if len(log) and agent._expected_factors not in (None, log.rewards.shape[1]):
+            raise ValueError("The log's rewards have the wrong number of factors.")
+        agent._resume(log, progress)
+        agent._rng = np.random.Generator(np.random.PCG64())
+        agent._rng.bit_generator.state = random
+        return agent
 
     def _new_log(self) -> _core.Log:
         return _core.Log(self._observations.arities, self._actions.n)

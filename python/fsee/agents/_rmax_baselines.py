@@ -36,7 +36,7 @@ class _Baseline(RMaxAgent):
     @property
     def selected_features(self) -> list[str]:
         """All the features."""
-        return self.feature_names
+        return list(self._observations.names)
 
 
 class MetRMax(_Baseline):
@@ -46,10 +46,30 @@ class MetRMax(_Baseline):
     """
 
     def __init__(
-        self, observation_space: Space[Any], action_space: Space[Any], *, k: int = 2, **rest: Any
+        self,
+        observation_space: Space[Any],
+        action_space: Space[Any],
+        *,
+        k: int = 2,
+        m: int = 20,
+        epsilon: float = 0.1,
+        r_max: float = 1.0,
+        discount: float = 0.95,
+        seed: int = 0,
     ) -> None:
-        super().__init__(observation_space, action_space, **rest)
+        super().__init__(
+            observation_space,
+            action_space,
+            m=m,
+            epsilon=epsilon,
+            r_max=r_max,
+            discount=discount,
+            seed=seed,
+        )
         self._k = min(whole("k", k), len(self._observations.names))
+
+    def _settings(self) -> dict[str, Any]:
+        return super()._settings() | {"k": self._k}
 
     def _algorithm(self) -> Iterator[None]:
         self._use(self._k)
@@ -69,10 +89,25 @@ class LSERMax(_Baseline):
         action_space: Space[Any],
         *,
         steps_per_k: int = 2000,
-        **rest: Any,
+        m: int = 20,
+        epsilon: float = 0.1,
+        r_max: float = 1.0,
+        discount: float = 0.95,
+        seed: int = 0,
     ) -> None:
-        super().__init__(observation_space, action_space, **rest)
+        super().__init__(
+            observation_space,
+            action_space,
+            m=m,
+            epsilon=epsilon,
+            r_max=r_max,
+            discount=discount,
+            seed=seed,
+        )
         self._steps_per_k = whole("steps_per_k", steps_per_k)
+
+    def _settings(self) -> dict[str, Any]:
+        return super()._settings() | {"steps_per_k": self._steps_per_k}
 
     def _algorithm(self) -> Iterator[None]:
         features = self._features
@@ -103,9 +138,21 @@ class FactoredRMax(_Baseline):
         parents: Mapping[str, Sequence[str]],
         reward_parents: Sequence[Sequence[str]],
         termination_parents: Sequence[str] = (),
-        **rest: Any,
+        m: int = 20,
+        epsilon: float = 0.1,
+        r_max: float = 1.0,
+        discount: float = 0.95,
+        seed: int = 0,
     ) -> None:
-        super().__init__(observation_space, action_space, **rest)
+        super().__init__(
+            observation_space,
+            action_space,
+            m=m,
+            epsilon=epsilon,
+            r_max=r_max,
+            discount=discount,
+            seed=seed,
+        )
         names = self._observations.names
         if missing := [name for name in names if name not in parents]:
             raise ValueError(f"parents has no entry for {missing[0]!r}.")
@@ -116,6 +163,14 @@ class FactoredRMax(_Baseline):
             raise ValueError(f"There is no feature named {unknown[0]!r}.")
         self._scopes = [sorted(set(map(names.index, scope))) for scope in scopes]
         self._expected_factors = len(reward_parents)
+
+    def _settings(self) -> dict[str, Any]:
+        names, scopes = self._observations.names, list(map(self._everything.named, self._scopes))
+        return super()._settings() | {
+            "parents": dict(zip(names, scopes, strict=False)),
+            "termination_parents": scopes[len(names)],
+            "reward_parents": scopes[len(names) + 1 :],
+        }
 
     def _algorithm(self) -> Iterator[None]:
         self._use(self._scopes)
