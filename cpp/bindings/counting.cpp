@@ -109,6 +109,21 @@ void bind_meteorologists(py::module_& module) {
             return copied(midpoint);
           },
           "state"_a.noconvert())
+      .def("state",
+           [](const Meteorologists& learner) {
+             const auto state = learner.state();
+             return std::tuple(copied(state.counts), copied(state.sums), copied(state.live),
+                               copied(state.error_gaps), copied(state.disputes));
+           })
+      .def(
+          "restore",
+          [](Meteorologists& learner, const Array<Row>& counts, const Array<double>& sums,
+             const Array<int>& live, const Array<float>& error_gaps, const Array<Row>& disputes) {
+            learner.restore(
+                {listed(counts), listed(sums), listed(live), listed(error_gaps), listed(disputes)});
+          },
+          "counts"_a.noconvert(), "sums"_a.noconvert(), "live"_a.noconvert(),
+          "error_gaps"_a.noconvert(), "disputes"_a.noconvert())
       .def("candidates", [](const Meteorologists& learner) {
         std::vector<Subset> live;
         for (const int c : learner.live()) live.push_back(learner.candidates()[c]);

@@ -16,6 +16,7 @@ __all__: list[str] = [
     "MAX_ORDER",
     "MAX_ROWS",
     "ActionGroup",
+    "Boundary",
     "Conditional",
     "Controller",
     "Coverage",
@@ -24,23 +25,32 @@ __all__: list[str] = [
     "Forecast",
     "ForecastSettings",
     "Log",
+    "Machine",
+    "Member",
     "Meteorologists",
+    "Method",
     "Model",
     "Network",
     "OverBudgetError",
     "Parent",
+    "ParentSet",
     "Plan",
     "RMaxSettings",
     "Refutation",
     "RewardSum",
+    "Role",
+    "Samples",
     "Significance",
     "Solution",
     "Stance",
     "SupersetSettings",
     "Table",
     "Target",
+    "Watch",
     "contingency",
+    "count_matches",
     "evaluate_clauses",
+    "find_boundary",
     "plan_optimistically",
     "refocus",
     "simd_level",
@@ -117,6 +127,23 @@ class Meteorologists:
     def predict(
         self, state: numpy.typing.NDArray[numpy.uint16]
     ) -> numpy.typing.NDArray[numpy.float64] | None: ...
+    def restore(
+        self,
+        counts: numpy.typing.NDArray[numpy.uint32],
+        sums: numpy.typing.NDArray[numpy.float64],
+        live: numpy.typing.NDArray[numpy.int32],
+        error_gaps: numpy.typing.NDArray[numpy.float32],
+        disputes: numpy.typing.NDArray[numpy.uint32],
+    ) -> None: ...
+    def state(
+        self,
+    ) -> tuple[
+        numpy.typing.NDArray[numpy.uint32],
+        numpy.typing.NDArray[numpy.float64],
+        numpy.typing.NDArray[numpy.int32],
+        numpy.typing.NDArray[numpy.float32],
+        numpy.typing.NDArray[numpy.uint32],
+    ]: ...
     def update(
         self,
         state: numpy.typing.NDArray[numpy.uint16],
@@ -460,14 +487,207 @@ class Controller:
     @property
     def operations(self) -> float: ...
 
+class Watch:
+    def __init__(self) -> None: ...
+    def stop(self) -> None: ...
+    @property
+    def order(self) -> int: ...
+    @property
+    def share_done(self) -> float: ...
+    @property
+    def stopped(self) -> bool: ...
+    @property
+    def work(self) -> float: ...
+
+class Method:
+    """
+    Members:
+
+      AUTO
+
+      SWEEP
+
+      TSETLIN
+    """
+
+    AUTO: typing.ClassVar[Method]
+    SWEEP: typing.ClassVar[Method]
+    TSETLIN: typing.ClassVar[Method]
+    __members__: typing.ClassVar[dict[str, Method]]
+    @typing.overload
+    def __eq__(self, other: Method) -> bool: ...
+    @typing.overload
+    def __eq__(self, other: typing.Any) -> bool: ...
+    def __getstate__(self) -> int: ...
+    def __hash__(self) -> int: ...
+    def __index__(self) -> int: ...
+    def __init__(self, value: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def __int__(self) -> int: ...
+    @typing.overload
+    def __ne__(self, other: Method) -> bool: ...
+    @typing.overload
+    def __ne__(self, other: typing.Any) -> bool: ...
+    def __repr__(self) -> str: ...
+    def __setstate__(self, state: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def __str__(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def value(self) -> int: ...
+
+class Role:
+    """
+    Members:
+
+      DIRECT
+
+      NEIGHBOUR
+
+      SPOUSE
+
+      IN_CONTEXT
+    """
+
+    DIRECT: typing.ClassVar[Role]
+    IN_CONTEXT: typing.ClassVar[Role]
+    NEIGHBOUR: typing.ClassVar[Role]
+    SPOUSE: typing.ClassVar[Role]
+    __members__: typing.ClassVar[dict[str, Role]]
+    @typing.overload
+    def __eq__(self, other: Role) -> bool: ...
+    @typing.overload
+    def __eq__(self, other: typing.Any) -> bool: ...
+    def __getstate__(self) -> int: ...
+    def __hash__(self) -> int: ...
+    def __index__(self) -> int: ...
+    def __init__(self, value: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def __int__(self) -> int: ...
+    @typing.overload
+    def __ne__(self, other: Role) -> bool: ...
+    @typing.overload
+    def __ne__(self, other: typing.Any) -> bool: ...
+    def __repr__(self) -> str: ...
+    def __setstate__(self, state: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def __str__(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def value(self) -> int: ...
+
+class Member:
+    @property
+    def child(self) -> int: ...
+    @property
+    def feature(self) -> int: ...
+    @property
+    def given(self) -> list[int]: ...
+    @property
+    def probability(self) -> float: ...
+    @property
+    def role(self) -> Role: ...
+    @property
+    def test(self) -> Significance: ...
+
+class ParentSet:
+    @property
+    def exact(self) -> bool: ...
+    @property
+    def interactions(self) -> list[list[int]]: ...
+    @property
+    def order(self) -> int: ...
+    @property
+    def short_of_rows(self) -> bool: ...
+
+class Boundary:
+    @property
+    def members(self) -> list[Member]: ...
+    @property
+    def outcome_copies(self) -> list[int]: ...
+    @property
+    def search(self) -> ParentSet: ...
+    @property
+    def substitutes(self) -> dict[int, list[int]]: ...
+    @property
+    def used_clauses(self) -> bool: ...
+
+class Samples:
+    def __init__(self, bits: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def append(self, rows: numpy.typing.NDArray[numpy.uint8]) -> None: ...
+
+class Machine:
+    def __init__(
+        self,
+        bits: typing.SupportsInt | typing.SupportsIndex,
+        classes: typing.SupportsInt | typing.SupportsIndex,
+        clauses: typing.SupportsInt | typing.SupportsIndex,
+        threshold: typing.SupportsInt | typing.SupportsIndex,
+        specificity: typing.SupportsFloat | typing.SupportsIndex,
+        max_literals: typing.SupportsInt | typing.SupportsIndex,
+        prune_margin: typing.SupportsFloat | typing.SupportsIndex,
+        prune_states: typing.SupportsInt | typing.SupportsIndex,
+        seed: typing.SupportsInt | typing.SupportsIndex,
+        memory_budget: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> None: ...
+    def class_sums(
+        self, samples: Samples, threads: typing.SupportsInt | typing.SupportsIndex
+    ) -> numpy.typing.NDArray[numpy.int64]: ...
+    def clauses(
+        self,
+    ) -> tuple[
+        numpy.typing.NDArray[numpy.uint32],
+        numpy.typing.NDArray[numpy.uint32],
+        numpy.typing.NDArray[numpy.uint16],
+        numpy.typing.NDArray[numpy.int32],
+    ]: ...
+    def restore(
+        self,
+        automata: numpy.typing.NDArray[numpy.uint8],
+        judges: numpy.typing.NDArray[numpy.uint16],
+        weights: numpy.typing.NDArray[numpy.int32],
+        epochs: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def state(
+        self,
+    ) -> tuple[
+        numpy.typing.NDArray[numpy.uint8],
+        numpy.typing.NDArray[numpy.uint16],
+        numpy.typing.NDArray[numpy.int32],
+        int,
+    ]: ...
+    def train_epoch(
+        self,
+        samples: Samples,
+        y: numpy.typing.NDArray[numpy.uint16],
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+
 def contingency(
     table: Table,
     features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     memory_budget: typing.SupportsFloat | typing.SupportsIndex,
 ) -> numpy.typing.NDArray[numpy.int64]: ...
+def count_matches(
+    literals: numpy.typing.NDArray[numpy.uint32],
+    ends: numpy.typing.NDArray[numpy.uint32],
+    samples: Samples,
+    y: numpy.typing.NDArray[numpy.uint16],
+    classes: typing.SupportsInt | typing.SupportsIndex,
+) -> numpy.typing.NDArray[numpy.int64]: ...
 def evaluate_clauses(
     include: numpy.typing.NDArray[numpy.uint8], bits: numpy.typing.NDArray[numpy.uint8]
 ) -> numpy.typing.NDArray[numpy.bool]: ...
+def find_boundary(
+    table: Table,
+    y: numpy.typing.NDArray[numpy.uint16],
+    classes: typing.SupportsInt | typing.SupportsIndex,
+    candidates: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    method: Method,
+    alpha: typing.SupportsFloat | typing.SupportsIndex,
+    max_order: typing.SupportsInt | typing.SupportsIndex,
+    threads: typing.SupportsInt | typing.SupportsIndex,
+    seed: typing.SupportsInt | typing.SupportsIndex,
+    watch: Watch,
+) -> Boundary: ...
 def plan_optimistically(
     forecasts: collections.abc.Sequence[Forecast],
     features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],

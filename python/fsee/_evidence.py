@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from fsee._io import Saveable
+
 
 @dataclass(frozen=True)
-class Evidence:
+class Evidence(Saveable):
     """The verdict on one feature.
 
     `statistic` is the G of the deciding test, and `log_p` the natural logarithm of its calibrated
@@ -33,7 +35,7 @@ class Evidence:
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation(Mapping[str, Evidence]):
+class Explanation(Mapping[str, Evidence], Saveable):
     """Evidence by feature name, with notes on the search and warnings about the data."""
 
     evidence: tuple[Evidence, ...]

@@ -4,13 +4,14 @@ import itertools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fsee import _core
 from fsee._data.codes import Codes, as_codes, checked, table_of
+from fsee._io import Saveable
 from fsee._settings import MEMORY_BUDGET, between, one_of, threads, whole
 
 MAX_SUBSETS = 10**15
@@ -18,7 +19,7 @@ MAX_LISTED = 10**6
 
 
 @dataclass(frozen=True, eq=False)
-class SweepResult:
+class SweepResult(Saveable):
     """The best subsets, best first, with G and the logarithm of its calibrated p for each."""
 
     subsets: NDArray[np.int64]
@@ -28,7 +29,7 @@ class SweepResult:
 
 
 @dataclass(frozen=True)
-class SupersetResult:
+class SupersetResult(Saveable):
     """The parent sets that stand, and for each of the others a superset that refutes it."""
 
     surviving: list[tuple[int, ...]]
@@ -129,7 +130,7 @@ def evaluate_clauses(include: ArrayLike, X: ArrayLike) -> NDArray[np.bool_]:
     )
 
 
-class Meteorologists:
+class Meteorologists(Saveable):
     """Adaptive k-Meteorologists: learns an outcome that depends on `k` unknown features.
 
     Each set of `k` features is an expert, which speaks once it has `m` samples of the values at
@@ -154,6 +155,13 @@ class Meteorologists:
             between("epsilon", epsilon, 0),
             MEMORY_BUDGET,
         )
+        self._settings = {
+            "arities": sizes,
+            "n_outcomes": self._n_outcomes,
+            "k": int(k),
+            "m": int(m),
+            "epsilon": float(epsilon),
+        }
 
     def update(self, x: ArrayLike, outcome: int) -> None:
         """Learns from one sample."""
@@ -169,6 +177,24 @@ class Meteorologists:
     def candidates(self) -> list[tuple[int, ...]]:
         """The parent sets that are still in the running."""
         return [tuple(parents) for parents in self._learner.candidates()]
+
+    def _state(self) -> dict[str, Any]:
+        names = "counts", "sums", "live", "error_gaps", "disputes"
+        return {"settings": self._settings, **dict(zip(names, self._learner.state(), strict=True))}
+
+    @classmethod
+    def _restore(
+        cls,
+        settings: dict[str, Any],
+        counts: NDArray[np.uint32],
+        sums: NDArray[np.float64],
+        live: NDArray[np.int32],
+        error_gaps: NDArray[np.float32],
+        disputes: NDArray[np.uint32],
+    ) -> Self:
+        restored = cls(**settings)
+        restored._learner.restore(counts, sums, live, error_gaps, disputes)
+        return restored
 
 
 def _columns(name: str, given: Iterable[int], count: int) -> list[int]:

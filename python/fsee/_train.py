@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from fsee._io import Saveable
 from fsee._progress import track
 from fsee._settings import whole
 
@@ -36,7 +37,7 @@ class Learner(Protocol):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class History:
+class History(Saveable):
     """The record of a run.
 
     `episode_ends` counts the steps taken when each finished episode ended. `selections` holds

@@ -133,4 +133,34 @@ int Meteorologists::best(const std::function<bool(int)>& eligible) const {
   return winner;
 }
 
+Meteorologists::State Meteorologists::state() const {
+  State state{counts_, sums_, live_, {}, {}};
+  for (const Duel& duel : duels_) {
+    state.error_gaps.push_back(duel.error_gap);
+    state.disputes.push_back(duel.disputes);
+  }
+  return state;
+}
+
+void Meteorologists::restore(State state) {
+  const size_t pairs = state.disputes.size();
+  require(state.counts.size() == counts_.size() && state.sums.size() == sums_.size() &&
+              state.error_gaps.size() == pairs &&
+              (pairs == 0 || pairs == candidates_.size() * (candidates_.size() - 1) / 2),
+          "the tables do not fit the candidates");
+  const auto finite = [](double value) { return std::isfinite(value); };
+  require(std::ranges::all_of(state.sums, finite) && std::ranges::all_of(state.error_gaps, finite),
+          "the tables must hold finite numbers");
+  require(!state.live.empty() && std::ranges::is_sorted(state.live),
+          "the live candidates are missing or out of order");
+  require_features(state.live, candidates_.size());
+  duels_.resize(pairs);
+  for (size_t i = 0; i < pairs; ++i) duels_[i] = {state.error_gaps[i], state.disputes[i]};
+  counts_ = std::move(state.counts);
+  sums_ = std::move(state.sums);
+  live_ = std::move(state.live);
+  outscored_.assign(candidates_.size(), true);
+  for (const int candidate : live_) outscored_[candidate] = false;
+}
+
 }  // namespace fsee

@@ -12,6 +12,15 @@ namespace fsee {
 // once its cell has `m` samples, and goes on refining its estimate.
 class Meteorologists {
  public:
+  // What has been learned, apart from any outside refutation.
+  struct State {
+    std::vector<Row> counts;
+    std::vector<double> sums;
+    std::vector<int> live;
+    std::vector<float> error_gaps;
+    std::vector<Row> disputes;
+  };
+
   Meteorologists(std::vector<int> arities, std::vector<Subset> candidates, size_t width, Row m,
                  double epsilon);
 
@@ -34,6 +43,10 @@ class Meteorologists {
 
   // Of the candidates that pass `eligible`, the one with the least squared error so far, or -1.
   int best(const std::function<bool(int)>& eligible) const;
+
+  State state() const;
+  // Refuses a state that does not fit these candidates, and then changes nothing.
+  void restore(State state);
 
   const std::vector<int>& arities() const { return arities_; }
   const std::vector<Subset>& candidates() const { return candidates_; }

@@ -48,7 +48,7 @@ class Group:
     """A Dict, or a Tuple if `keys` is None. A part that is None was left out."""
 
     label: str
-    keys: tuple[str, ...] | None
+    keys: tuple[Any, ...] | None
     parts: tuple["Block | Group | None", ...]
 
     def read(self, given: Any, values: NDArray[np.int64]) -> None:
@@ -86,9 +86,15 @@ class SpaceSchema:
     starts: tuple[int, ...]
     layout: Block | Group
 
+    def __post_init__(self) -> None:
+        if not len(self.names) == len(self.arities) == len(self.starts) == _end(self.layout, 0):
+            raise ValueError("The names, ranges and layout of a space do not match.")
+
     @classmethod
-    def of(cls, space: spaces.Space[Any]) -> Self:
-        """The schema of an observation space."""
+    def of(cls, space: Any) -> Self:
+        """The schema of an observation space, or a schema as it is."""
+        if isinstance(space, cls):
+            return space
         walk = _Walk(is_action=False)
         return cls(*walk.over(space))
 
@@ -123,9 +129,15 @@ class ActionSchema:
     parts: SpaceSchema
     n: int
 
+    def __post_init__(self) -> None:
+        if not 0 < self.n == math.prod(self.parts.arities) <= MAX_ACTIONS:
+            raise ValueError("The number of actions does not match their space.")
+
     @classmethod
-    def of(cls, space: spaces.Space[Any]) -> Self:
-        """The schema of an action space."""
+    def of(cls, space: Any) -> Self:
+        """The schema of an action space, or a schema as it is."""
+        if isinstance(space, cls):
+            return space
         parts = SpaceSchema(*_Walk(is_action=True).over(space))
         n = math.prod(parts.arities)
         if n > MAX_ACTIONS:
@@ -154,6 +166,17 @@ class ActionSchema:
     @cached_property
     def _is_discrete(self) -> bool:
         return isinstance(self.parts.layout, Block) and not self.parts.layout.is_array
+
+
+def _end(layout: Block | Group | None, first: int) -> int:
+    """The feature after the last of a layout, whose blocks must follow on from `first`."""
+    if isinstance(layout, Group):
+        for part in layout.parts:
+            first = _end(part, first)
+        return first
+    if layout is not None and (layout.first != first or np.dtype(layout.dtype).kind not in "iub"):
+        raise ValueError("The layout of a space has a gap, or a part that is not integers.")
+    return first if layout is None else first + math.prod(layout.shape)
 
 
 class _Walk:

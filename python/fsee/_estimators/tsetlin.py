@@ -1,7 +1,7 @@
 """The Tsetlin machine as a scikit-learn classifier."""
 
 import warnings
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -16,6 +16,7 @@ from fsee import _core
 from fsee._data.codes import Codes, as_codes
 from fsee._data.sources import open_column, open_table
 from fsee._data.table import MAX_BINS, TableSchema, rows_with_target
+from fsee._io import Saveable
 from fsee._progress import track
 from fsee._settings import MAX_COUNT, between, threads, whole
 from fsee._tsetlin.bits import BitLayout, is_left_out
@@ -29,7 +30,28 @@ _SHARPNESS = 2.0
 """The log-odds between two classes whose sums differ by the threshold."""
 
 
-class TsetlinClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """What a fit leaves behind, from which the rest follows."""
+
+    model: Model
+    schema: TableSchema
+    layout: BitLayout
+    classes: NDArray[Any]
+    shares: NDArray[np.float64]
+
+    def __post_init__(self) -> None:
+        model, columns = self.model, self.layout.columns
+        if not (
+            self.classes.shape == (model.classes,)
+            and columns.shape == self.layout.lows.shape == self.layout.highs.shape == (model.bits,)
+            and 0 <= columns.min() <= columns.max() < len(self.schema.columns)
+            and self.shares.shape[1:] == (2,)
+        ):
+            raise ValueError("The machine does not fit its columns and classes.")
+
+
+class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A weighted Tsetlin machine whose clauses CS-IA keeps short.
 
     X may hold booleans, numbers, dates, text and missing values, as an array, a sparse matrix or a
@@ -51,6 +73,10 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     random_state : The seed.
     verbose : Whether `fit` shows a progress bar on standard error.
     """
+
+    _pickled_apart = ("_metadata_request",)
+    _rules: list[Rule] | None
+    _shares: NDArray[np.float64]
 
     def __init__(
         self,
@@ -142,7 +168,7 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The non-empty clauses, with duplicates merged, heaviest first."""
         check_is_fitted(self)
         if self._rules is None:
-            self._rules: list[Rule] | None = read_rules(
+            self._rules = read_rules(
                 self._model.machine,
                 self._schema,
                 self._layout,
@@ -166,9 +192,19 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
         return tags
 
-    def __getstate__(self) -> dict[str, Any]:
-        state = dict(super().__getstate__())
-        return state | {"_rules": None} if "_rules" in state else state
+    def _state(self) -> dict[str, Any]:
+        fitted = None
+        if self.__sklearn_is_fitted__():
+            fitted = Fitted(self._model, self._schema, self._layout, self.classes_, self._shares)
+        return {"settings": self.get_params(deep=False), "fitted": fitted}
+
+    @classmethod
+    def _restore(cls, settings: dict[str, Any], fitted: Fitted | None) -> Self:
+        restored = cls(**settings)
+        if fitted is not None:
+            restored._adopt(fitted.model, fitted.schema, fitted.layout, fitted.classes)
+            restored._rules, restored._shares = None, fitted.shares
+        return restored
 
     def _given_settings(self) -> dict[str, Any]:
         """The checked settings that are not "auto"."""
@@ -210,17 +246,22 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         settings = resolve(len(targets), len(layout), len(classes), **given)
         seed = int(check_random_state(self.random_state).randint(MAX_COUNT))
         model, samples = Model(len(layout), len(classes), settings, seed), layout.samples(codes)
+        self._adopt(model, schema, layout, classes)
+        return samples, targets
 
+    def _adopt(
+        self, model: Model, schema: TableSchema, layout: BitLayout, classes: NDArray[Any]
+    ) -> None:
+        settings = model.settings
         self._model, self._schema, self._layout = model, schema, layout
         self.classes_: NDArray[Any] = classes
-        self.n_features_in_ = source.width
+        self.n_features_in_ = len(schema.columns)
         self.__dict__.pop("feature_names_in_", None)
         if schema.named:
             self.feature_names_in_ = np.array(schema.names, object)
         self.n_clauses_, self.threshold_ = settings.n_clauses, settings.threshold
         self.specificity_, self.n_epochs_ = settings.specificity, settings.n_epochs
         self.prune_margin_, self.prune_states_ = settings.prune_margin, settings.prune_states
-        return samples, targets
 
     def _train(self, samples: _core.Samples, y: Codes, epochs: int, shown: bool = False) -> Self:
         machine, workers = self._model.machine, threads(self.n_jobs)
@@ -229,9 +270,7 @@ class TsetlinClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 machine.train_epoch(samples, y, workers)
         finally:  # after Ctrl-C, the rules still describe the machine
             self._rules = None
-            self._shares: NDArray[np.float64] = clause_shares(
-                machine, samples, y, len(self.classes_)
-            )
+            self._shares = clause_shares(machine, samples, y, len(self.classes_))
         return self
 
     def _samples(self, X: Any, kept: NDArray[np.bool_] | slice = slice(None)) -> _core.Samples:

@@ -10,6 +10,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from fsee._data.spaces import MAX_ACTIONS, MAX_VALUES, SpaceSchema
+from fsee._io import Saveable
 from fsee._settings import whole
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ MAX_TABLE_CELLS = 2**24
 
 Rule = ArrayLike | Callable[..., Any]
 Actions = int | str | Sequence[int | str] | None
+SavedRule = tuple[list[str], NDArray[np.float64], tuple[int, ...]]  # parents, table and actions
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,7 @@ class Factor:
     table: NDArray[np.float64]
 
 
-class FactoredMDP:
+class FactoredMDP(Saveable):
     """An MDP in which each feature, and each term of the reward, reads a few features.
 
     `features` gives each feature's number of values, `actions` is a count or a list of names, and
@@ -118,6 +120,43 @@ class FactoredMDP:
 
     def __repr__(self) -> str:
         return f"<FactoredMDP of {len(self.arities)} features and {self.n_actions} actions>"
+
+    def _state(self) -> dict[str, Any]:
+        def saved(factors: list[Factor]) -> list[SavedRule]:
+            return [([self.feature_names[i] for i in f.scope], f.table, f.actions) for f in factors]
+
+        return {
+            "features": dict(zip(self.feature_names, self.arities, strict=True)),
+            "actions": self.action_names,
+            "start": self.start,
+            "dynamics": list(map(saved, self._dynamics)),
+            "rewards": saved(self._rewards),
+            "termination": saved(self._termination),
+        }
+
+    @classmethod
+    def _restore(
+        cls,
+        features: dict[str, int],
+        actions: tuple[Any, ...],
+        start: dict[str, int],
+        dynamics: list[list[SavedRule]],
+        rewards: list[SavedRule],
+        termination: list[SavedRule],
+    ) -> Self:
+        mdp = cls(features, actions, start)
+        for index, ((name, arity), rules) in enumerate(
+            zip(features.items(), dynamics, strict=True)
+        ):
+            for rule in rules:
+                mdp.set_dynamics(name, *rule)
+            # That checked the tables, but normalising them again may have moved their last bits.
+            mdp._dynamics[index] = [mdp._factor(name, *rule, (arity,)) for rule in rules]
+        for rule in rewards:
+            mdp.add_reward(*rule)
+        for rule in termination:
+            mdp.set_termination(*rule)
+        return mdp
 
     def _check_complete(self) -> None:
         for name, factors in zip(self.feature_names, self._dynamics, strict=True):

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._data.spaces import SpaceSchema
+from fsee._io import Saveable
 from fsee._planning.mdp import FactoredMDP
 from fsee._settings import MEMORY_BUDGET, between, whole
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class Solution(Saveable):
     """An optimal policy over `features`, the ancestors of the reward and of termination.
 
     `values` has one axis for each of them. Under average reward they are relative values and `gain`

@@ -1,13 +1,17 @@
 """The core's machine together with the plain data that rebuilds it."""
 
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from fsee import _core
+from fsee._io import Saveable
 from fsee._settings import MEMORY_BUDGET
 from fsee._tsetlin.defaults import Settings
 
 
-class Model:
+class Model(Saveable):
     def __init__(self, bits: int, classes: int, settings: Settings, seed: int) -> None:
         self.bits, self.classes, self.settings, self.seed = bits, classes, settings, seed
         self.machine = _core.Machine(
@@ -23,8 +27,27 @@ class Model:
             MEMORY_BUDGET,
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.bits, self.classes, self.settings, self.seed), self.machine.state()
+    def _state(self) -> dict[str, Any]:
+        shape = {"bits": self.bits, "classes": self.classes}
+        learned = zip(
+            ("automata", "judges", "weights", "epochs"), self.machine.state(), strict=True
+        )
+        return {**shape, "settings": self.settings, "seed": self.seed, **dict(learned)}
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self.machine.restore(*state)
+    @classmethod
+    def _restore(
+        cls,
+        bits: int,
+        classes: int,
+        settings: Settings,
+        seed: int,
+        automata: NDArray[np.uint8],
+        judges: NDArray[np.uint16],
+        weights: NDArray[np.int32],
+        epochs: int,
+    ) -> Self:
+        if automata.size != 2 * bits * classes * settings.n_clauses:  # before any is allocated
+            raise ValueError("The automata do not fit the machine.")
+        model = cls(bits, classes, settings, seed)
+        model.machine.restore(automata, judges, weights, epochs)
+        return model

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from fsee import _core
 from fsee._data.codes import Codes
 from fsee._data.table import TableSchema
+from fsee._io import Saveable
 from fsee._tsetlin.bits import BitLayout
 from fsee._tsetlin.conditions import Condition, Conditions
 
@@ -19,7 +20,7 @@ _MAX_SHOWN = 10
 
 
 @dataclass(frozen=True)
-class Rule:
+class Rule(Saveable):
     """Where all its conditions hold, a rule adds `weight` to the class sum of `label`."""
 
     conditions: tuple[str, ...]
@@ -38,7 +39,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Decision:
+class Decision(Saveable):
     """One prediction, with the rules that held, heaviest first. They add up to `class_sums`."""
 
     label: Any

@@ -1,11 +1,13 @@
 """AutoFSEE: FS-EE's ideas, with none of its constants."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from gymnasium import Space
 
 from fsee import _core
 from fsee._data.codes import Codes
+from fsee._data.steps import Steps
 from fsee._evidence import Explanation
 from fsee._network import Network
 from fsee._settings import between
@@ -17,6 +19,17 @@ MOST_WORK = 2e9
 """The most that one search spends on sweeps, so that a step costs no more late in a run."""
 ITERATIONS = 15
 """Of each new plan, which starts from the last."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The last search and the plans, with the steps at which they were made."""
+
+    focus: _core.Focus
+    searched_at: int
+    swept_at: int
+    news_at: int
+    plans: dict[bool, tuple[int, _core.Plan]]
 
 
 class AutoFSEE(Agent):
@@ -94,6 +107,24 @@ class AutoFSEE(Agent):
             self._plans[explore] = now, plan
         values = self._controller.action_values(state, stance, plan, self._seed + now)
         return self._best_action(values, explore)
+
+    def _settings(self) -> dict[str, Any]:
+        return super()._settings() | {"select": self._selects, "discount": self._discount}
+
+    def _progress(self) -> Progress:
+        plans = dict(self._plans)
+        return Progress(self._focus, self._searched_at, self._swept_at, self._news_at, plans)
+
+    def _resume(self, log: Steps, progress: Progress) -> None:
+        if progress.searched_at:
+            # A controller sizes up its model when it is made, so it must see the log as it was.
+            log.append_to(self._log, progress.searched_at)
+            self._adopt(progress.focus, progress.searched_at)
+        log.append_to(self._log)
+        if self._controller is not None:
+            self._controller.catch_up()
+        self._swept_at, self._news_at = progress.swept_at, progress.news_at
+        self._plans = progress.plans
 
     @property
     def _network(self) -> Network:

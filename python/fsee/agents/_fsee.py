@@ -68,6 +68,17 @@ class FSEE(RMaxAgent):
         self._alpha = between("alpha", alpha, 0, 1)
         self._literal = one_of("test", test, "calibrated", "literal") == "literal"
 
+    def _settings(self) -> dict[str, Any]:
+        return super()._settings() | {
+            "exploration": "directed" if self._directed else "passive",
+            "horizon": self._horizon,
+            "steps_per_k": self._steps_per_k,
+            "max_k": self._max_k,
+            "select": self._selects,
+            "test": "literal" if self._literal else "calibrated",
+            "alpha": self._alpha,
+        }
+
     def _begin(self) -> None:
         super()._begin()
         self._surviving = self._features

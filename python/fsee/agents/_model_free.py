@@ -5,6 +5,7 @@ from typing import Any
 from gymnasium import Space
 
 from fsee._data.codes import Codes
+from fsee._data.steps import Steps
 from fsee._settings import between
 from fsee.agents._agent import Agent
 
@@ -51,3 +52,15 @@ class QLearning(Agent):
         future = 0.0 if terminated else max(self._q.get(next_state.tobytes(), [0.0]))
         row = self._q.setdefault(state.tobytes(), [0.0] * self._actions.n)
         row[action] += self._learning_rate * (sum(rewards) + self._discount * future - row[action])
+
+    def _settings(self) -> dict[str, Any]:
+        return super()._settings() | {
+            "learning_rate": self._learning_rate,
+            "epsilon": self._epsilon,
+            "discount": self._discount,
+        }
+
+    def _resume(self, log: Steps, progress: None) -> None:
+        log.append_to(self._log)
+        for state, action, rewards, next_state, ended in zip(*self._log.arrays(), strict=True):
+            self._learn(state, action, rewards.tolist(), next_state, ended)

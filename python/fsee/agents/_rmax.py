@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._data.codes import Codes
+from fsee._data.steps import Steps
 from fsee._network import Link, Network, links
 from fsee._settings import between, whole
 from fsee.agents._agent import Agent
@@ -28,6 +29,14 @@ class Plan:
     step: int
     features: tuple[int, ...]
     q: NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What replaying the log does not bring back, since it depends on when the agent acted."""
+
+    plans: dict[bool, Plan]
+    refusal: str
 
 
 class RMaxAgent(Agent):
@@ -96,6 +105,27 @@ class RMaxAgent(Agent):
         except BaseException:
             self._log, self._steps = whole_log, None
             raise
+
+    def _settings(self) -> dict[str, Any]:
+        return super()._settings() | {
+            "m": self._m,
+            "epsilon": self._epsilon,
+            "r_max": self._r_max,
+            "discount": self._discount,
+        }
+
+    def _progress(self) -> Progress:
+        return Progress(dict(self._plans), self._refusal)
+
+    def _resume(self, log: Steps, progress: Progress) -> None:
+        arities = dict(enumerate(self._observations.arities))
+        for plan in progress.plans.values():
+            shape = self._actions.n, math.prod(arities.get(f, 0) for f in plan.features)
+            if plan.q.shape not in (shape, (0, 0)) or not np.isfinite(plan.q).all():
+                raise ValueError("A plan does not fit the agent.")
+        log.append_to(self._log)
+        self._replay()
+        self._plans, self._refusal = progress.plans, progress.refusal
 
     def _forecast(self, candidates: int | list[list[int]]) -> _core.Forecast:
         """Tables for all parent sets of one size, or for the sets given, filled from the log."""

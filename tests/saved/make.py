@@ -1,0 +1,107 @@
+"""Small examples of every saved type, and what each does next.
+
+`python tests/saved/make.py` writes them to v<format version>/ beside this file, each with a record
+of its behaviour. Files that are there already are never rewritten: they stand for users' files.
+"""
+
+import dataclasses
+import json
+from functools import partial
+from pathlib import Path
+
+import gymnasium as gym
+import numpy as np
+
+import fsee
+from fsee import agents
+from fsee._io.archive import VERSION
+
+ROWS = np.random.default_rng(0).integers(0, 2, (300, 4))
+XOR = ROWS[:, 0] ^ ROWS[:, 2]
+PEOPLE = np.array([[20 + 1.5 * i, "abc"[i % 3], i % 2 == 0] for i in range(40)], object)
+GROUPS = np.where(np.arange(40) < 20, "young", "old")
+
+
+def machine():
+    mdp = fsee.FactoredMDP({"worn": 3, "noise": 2}, ["run", "repair"], start={"noise": 1})
+    mdp.set_dynamics("worn", ["worn"], [[0.7, 0.2, 0.1], [0, 0.7, 0.3], [0, 0, 1]], "run")
+    mdp.set_dynamics("worn", [], lambda: 0, "repair")
+    mdp.set_dynamics("noise", [], [0.5, 0.5])
+    mdp.add_reward(["worn"], [1, 0.5, 0], "run")
+    return mdp.set_termination(["worn"], [0, 0, 0.2])
+
+
+def trained(kind, steps=150, **settings):
+    env = machine().to_env()
+    agent = kind(env.observation_space, env.action_space, seed=3, **settings)
+    fsee.train(agent, env, steps)
+    return agent
+
+
+def history():
+    env = gym.make("fsee/Toggle-v0")
+    return fsee.train(agents.RandomAgent(env.observation_space, env.action_space), env, 20)
+
+
+def meteorologists():
+    learner = fsee.Meteorologists([2] * 4, 2, m=5)
+    for row, outcome in zip(ROWS[:40], XOR, strict=False):
+        learner.update(row, outcome)
+    return learner
+
+
+def classifier():
+    return fsee.TsetlinClassifier(10, n_epochs=5, random_state=0).fit(PEOPLE, GROUPS)
+
+
+TOLD = {"parents": {"worn": ["worn"], "noise": []}, "reward_parents": [["worn"]]}
+EXAMPLES = {
+    "AutoFSEE": partial(trained, agents.AutoFSEE, discount=0.9),
+    "FSEE": partial(trained, agents.FSEE, m=4, horizon=20, steps_per_k=60),
+    "FactoredRMax": partial(trained, agents.FactoredRMax, m=4, **TOLD),
+    "FlatRMax": partial(trained, agents.FlatRMax, m=4),
+    "LSERMax": partial(trained, agents.LSERMax, m=4, steps_per_k=60),
+    "MetRMax": partial(trained, agents.MetRMax, m=4, k=1),
+    "QLearning": partial(trained, agents.QLearning, epsilon=0.3),
+    "RandomAgent": partial(trained, agents.RandomAgent),
+    "TsetlinClassifier": classifier,
+    "Decision": lambda: classifier().explain_prediction(PEOPLE[0]),
+    "Explanation": lambda: trained(agents.AutoFSEE).explain(),
+    "FactoredMDP": machine,
+    "History": history,
+    "Meteorologists": meteorologists,
+    "Solution": lambda: fsee.solve(machine(), horizon=3),
+    "SupersetResult": lambda: fsee.superset_test(ROWS, XOR, 2),
+    "SweepResult": lambda: fsee.sweep(ROWS, XOR, 2, top=3),
+}
+
+
+def behaviour(obj):
+    """What a user sees of `obj`, as JSON. Agents and learners may change as they are asked."""
+    states = [{"worn": worn, "noise": noise} for worn in range(3) for noise in range(2)]
+    if isinstance(obj, agents.Agent):
+        seen = [obj.selected_features, [obj.act(state) for state in states * 3]]
+    elif isinstance(obj, fsee.FactoredMDP):
+        seen = [obj.start, obj.action_names, fsee.solve(obj, 0.9).values.round(5)]
+    elif isinstance(obj, fsee.Solution):
+        seen = [[obj.act(state, 1), obj.value(state)] for state in states]
+    elif isinstance(obj, fsee.Meteorologists):
+        seen = [obj.candidates, [obj.predict(row) for row in ROWS[:8]]]
+    elif hasattr(obj, "class_sums") and hasattr(obj, "fit"):
+        seen = [obj.class_sums(PEOPLE), obj.predict(PEOPLE), list(map(str, obj.rules_))]
+    else:
+        fields = dataclasses.asdict(obj).values()
+        seen = [list(field.items()) if isinstance(field, dict) else field for field in fields]
+    return json.loads(json.dumps(seen, default=lambda array: array.tolist()))
+
+
+def write(folder):
+    folder.mkdir(exist_ok=True)
+    for name, make in EXAMPLES.items():
+        if not (path := folder / f"{name}.fsee").exists():
+            fsee.save(obj := make(), path)
+            path.with_suffix(".json").write_text(json.dumps(behaviour(obj)) + "\n")
+
+
+if __name__ == "__main__":
+    write(Path(__file__).with_name(f"v{VERSION}"))
