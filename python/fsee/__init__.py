@@ -19,6 +19,7 @@ from fsee._train import History, train
 from fsee.agents import FSEE, AutoFSEE
 
 if _typing.TYPE_CHECKING:
+    from fsee._estimators.selector import MarkovBoundarySelector
     from fsee._estimators.tsetlin import TsetlinClassifier
 
 __version__ = "1.0.0"
@@ -30,6 +31,7 @@ __all__ = [
     "Explanation",
     "FactoredMDP",
     "History",
+    "MarkovBoundarySelector",
     "Meteorologists",
     "Solution",
     "TsetlinClassifier",
@@ -47,7 +49,10 @@ __all__ = [
 ]
 
 # These load scikit-learn, which is slow to import.
-_LAZY = {"TsetlinClassifier": "fsee._estimators.tsetlin"}
+_LAZY = {
+    "MarkovBoundarySelector": "fsee._estimators.selector",
+    "TsetlinClassifier": "fsee._estimators.tsetlin",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -64,6 +64,7 @@ EXAMPLES = {
     "MetRMax": partial(trained, agents.MetRMax, m=4, k=1),
     "QLearning": partial(trained, agents.QLearning, epsilon=0.3),
     "RandomAgent": partial(trained, agents.RandomAgent),
+    "MarkovBoundarySelector": lambda: fsee.MarkovBoundarySelector().fit(ROWS, XOR),
     "TsetlinClassifier": classifier,
     "Decision": lambda: classifier().explain_prediction(PEOPLE[0]),
     "Explanation": lambda: trained(agents.AutoFSEE).explain(),
@@ -87,6 +88,8 @@ def behaviour(obj):
         seen = [[obj.act(state, 1), obj.value(state)] for state in states]
     elif isinstance(obj, fsee.Meteorologists):
         seen = [obj.candidates, [obj.predict(row) for row in ROWS[:8]]]
+    elif hasattr(obj, "get_support"):
+        seen = [obj.selected_features_, obj.interactions_, obj.transform(ROWS[:4])]
     elif hasattr(obj, "class_sums") and hasattr(obj, "fit"):
         seen = [obj.class_sums(PEOPLE), obj.predict(PEOPLE), list(map(str, obj.rules_))]
     else:

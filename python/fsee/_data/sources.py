@@ -31,13 +31,16 @@ def open_table(X: Any) -> Source:
         return X
     if hasattr(X, "tocsc"):
         return _open_sparse(X)
-    try:
-        frame = nw.from_native(X, pass_through=True)
-    except DuplicateError as error:
-        raise ValueError(f"X repeats a column name ({' '.join(str(error).split())}).") from None
-    if isinstance(frame, nw.LazyFrame):
-        frame = frame.collect()
-    return _open_frame(frame) if isinstance(frame, nw.DataFrame) else _open_array(_as_array(X))
+    frame = _as_frame(X)
+    return _open_array(_as_array(X)) if frame is None else _open_frame(frame)
+
+
+def take_columns(X: Any, choose: Callable[[tuple[str, ...] | None, int], list[int]]) -> Any:
+    """The columns that `choose` picks, given X's names and width, with their values untouched."""
+    if (frame := _as_frame(X)) is not None:
+        return frame[:, choose(_names_of(frame), frame.shape[1])].to_native()
+    table = X.tocsr() if hasattr(X, "tocsr") else _as_array(X)
+    return table[:, choose(None, _checked_shape(table.shape)[1])]
 
 
 def open_column(y: Any, name: str) -> tuple[str, Cells]:
@@ -52,6 +55,16 @@ def open_column(y: Any, name: str) -> tuple[str, Cells]:
     if array.ndim == 0 or array.shape[1:] not in ((), (1,)):
         raise ValueError(f"{name} must be one column, but its shape is {array.shape}.")
     return name, read_cells(name, array.ravel())
+
+
+def _as_frame(X: Any) -> nw.DataFrame[Any] | None:
+    try:
+        frame = nw.from_native(X, pass_through=True)
+    except DuplicateError as error:
+        raise ValueError(f"X repeats a column name ({' '.join(str(error).split())}).") from None
+    if isinstance(frame, nw.LazyFrame):
+        frame = frame.collect()
+    return frame if isinstance(frame, nw.DataFrame) else None
 
 
 def _as_array(given: Any) -> NDArray[Any]:
@@ -126,12 +139,16 @@ def _open_sparse(matrix: Any) -> Source:
     return Source(rows, width, None, read)
 
 
-def _open_frame(frame: nw.DataFrame[Any]) -> Source:
-    shape = _checked_shape(frame.shape)
+def _names_of(frame: nw.DataFrame[Any]) -> tuple[str, ...] | None:
     keys: list[Any] = frame.columns
     names = None if keys == list(range(len(keys))) else tuple(map(str, keys))
     if names and len(set(names)) < len(names):
         raise ValueError(f"X repeats the column name {max(names, key=names.count)!r}.")
+    return names
+
+
+def _open_frame(frame: nw.DataFrame[Any]) -> Source:
+    shape, keys, names = _checked_shape(frame.shape), frame.columns, _names_of(frame)
     dtypes = set(frame.schema.dtypes())
     if dtypes == {nw.Boolean()} or all(dtype.is_integer() for dtype in dtypes):
         array = frame.to_numpy()

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fsee._data.cells import Cells
 from fsee._data.codes import Codes, row_chunks
 from fsee._data.column import FEW_INTEGERS, Column, Kind, fit_column
-from fsee._data.sources import Source, open_column, open_table
+from fsee._data.sources import open_column, open_table
 from fsee._settings import one_of, whole
 
 MAX_BINS = 1024
@@ -62,7 +62,7 @@ class TableSchema:
     def encode(self, X: Any) -> TableCodes:
         """Codes as `Column` describes them. Do not write to them: they may be X's own memory."""
         source = open_table(X)
-        places = self._places(source)
+        places = self.places(source.names, source.width)
         codes: TableCodes
         if source.small is None:
             codes = np.empty((source.rows, source.width), self._dtype, order="F")
@@ -94,21 +94,21 @@ class TableSchema:
             ]
         )
 
-    def _places(self, source: Source) -> Sequence[int]:
-        """Where each of the schema's columns is in `source`."""
-        if self.named and source.names is not None and list(source.names) != self.names:
-            places = {name: index for index, name in enumerate(source.names)}
+    def places(self, names: Sequence[str] | None, width: int) -> Sequence[int]:
+        """Where each of the schema's columns is in a table with these names and this width."""
+        if self.named and names is not None and list(names) != self.names:
+            places = {name: index for index, name in enumerate(names)}
             if lacking := [name for name in self.names if name not in places]:
                 raise ValueError(f"X lacks {_listed(lacking)}, which the fitted table had.")
             if extra := sorted(places.keys() - set(self.names)):
                 raise ValueError(f"X has {_listed(extra)}, which the fitted table lacked.")
             return [places[name] for name in self.names]
-        if source.width != len(self.columns):  # in the words that scikit-learn's checks look for
+        if width != len(self.columns):  # in the words that scikit-learn's checks look for
             raise ValueError(
-                f"X has {source.width} features, but fsee is expecting {len(self.columns)} "
+                f"X has {width} features, but fsee is expecting {len(self.columns)} "
                 "features as input."
             )
-        return range(source.width)
+        return range(width)
 
 
 @dataclass(frozen=True)

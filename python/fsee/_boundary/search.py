@@ -1,0 +1,65 @@
+"""From a user's table to its `Selection`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from fsee import _core
+from fsee._boundary.selection import Limit, Selection
+from fsee._boundary.watching import watched
+from fsee._data.codes import table_of
+from fsee._data.sources import open_table
+from fsee._data.table import TableSchema, encode_target
+
+
+@dataclass(frozen=True)
+class Search:
+    """Checked settings. A `max_order` of 0 leaves the order to the work budget."""
+
+    method: str
+    alpha: float
+    max_order: int
+    time_budget: float | None
+    bins: int
+    threads: int
+    seed: int
+    verbose: bool
+
+    def run(self, X: Any, y: Any) -> Selection:
+        with watched(self.time_budget, self.threads, self.verbose) as watch:
+            source = open_table(X)
+            target = encode_target(y, source.rows, self.bins)
+            schema = TableSchema.fit(source, self.bins)
+            codes = schema.encode(source)
+            candidates = [
+                index
+                for index, column in enumerate(schema.columns)
+                if not (column.constant or column.identifier)
+            ]
+            found = _core.find_boundary(
+                table_of(codes[target.present] if target.dropped else codes),
+                target.codes,
+                target.column.arity,
+                candidates,
+                _core.Method.__members__[self.method.upper()],
+                self.alpha,
+                self.max_order,
+                self.threads,
+                self.seed,
+                watch,
+            )
+        return Selection.of(found, schema, target, self._limit(found, len(candidates), watch))
+
+    def _limit(self, found: _core.Boundary, candidates: int, watch: _core.Watch) -> Limit:
+        search = found.search
+        if self.method == "tsetlin":
+            return "clauses"
+        if search.exact:
+            return "exact"
+        if watch.stopped and watch.order > search.order:
+            return "time"
+        copies = len(found.outcome_copies) + sum(map(len, found.substitutes.values()))
+        if search.short_of_rows and candidates - copies - len(found.members) <= search.order:
+            return "columns"
+        if search.short_of_rows:
+            return "rows"
+        return "max_order" if self.max_order else "work"
