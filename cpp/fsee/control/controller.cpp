@@ -23,43 +23,51 @@ Controller::Controller(const Log& log, const Network& network, const Subset& fea
   const double scatter = 1 / accuracy - 1;
   model_weight_ = 0.01 + 5 * scatter * (1 + scatter);
   constexpr double kSteerable = 0.25;
-  if (cover && accuracy >= kSteerable) {
-    joint_enough_ = 0.5 + (1 - accuracy) * std::log(static_cast<double>(steps));
-  }
+  covers_ = cover && accuracy >= kSteerable;
   if (cell_count(features, log.arities()) * log.actions() > kMostPairs) return;
-  const Model model = estimate_.model(0);
+  const Model model = estimate_.model();
   operations_ = Expectation(model, features).operations();
   if (operations_ <= kMostOperations) joint_.emplace(log, features);
 }
 
 bool Controller::catch_up() {
-  const bool new_state = joint_ && joint_->catch_up() && joint_enough_ > 0;
+  const bool new_state = joint_ && joint_->catch_up() && covers_;
   return estimate_.catch_up() || new_state;
 }
 
 double Controller::daring(Stance stance) const {
-  if (stance == Stance::kNeutral) return 0;
   if (stance == Stance::kCautious) return -1;
   return std::sqrt(std::log(static_cast<double>(estimate_.log().steps())));
 }
 
 double Controller::joint_doubt(int action, size_t state) const {
-  return joint_ && joint_enough_ > 0 ? doubt_after(joint_->visits(action, state), joint_enough_)
-                                     : 0;
+  return joint_ && covers_ ? doubt_after(joint_->visits(action, state), kEnoughIfCertain) : 0;
 }
 
 Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
-  if (!joint_) return {};
   catch_up();
+  if (!joint_) return {};
   const JointCounts& joint = *joint_;
-  const Model model = estimate_.model(daring(stance));
+  const Model model = estimate_.model();
   const double range = estimate_.reward_range();
   const size_t states = joint.states();
   Plan plan;
   plan.q.resize(states * model.actions());
   std::vector<double> doubts;
+  std::vector<double> margins(plan.q.size());
+  if (stance != Stance::kNeutral) {
+    margins = estimate_.margins(daring(stance));
+    const double noise = daring(stance) * joint.reward_noise();
+    for (int action = 0; action < model.actions(); ++action) {
+      for (size_t s = 0; s < states; ++s) {
+        margins[action * states + s] +=
+            noise / std::sqrt(joint.visits(action, s) + model_weight_ + 1);
+      }
+    }
+  }
   const auto adjust = [&](int action, std::span<const double> values, std::span<double> q) {
     joint.blend(action, values, discount_, model_weight_, q);
+    for (size_t s = 0; s < states; ++s) q[s] += margins[action * states + s];
     std::ranges::copy(q, &plan.q[action * states]);
     for (size_t s = 0; s < states && !doubts.empty(); ++s) {
       q[s] += doubts[action * states + s] * (plan.unknown_value - q[s]);
@@ -69,8 +77,11 @@ Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
   const auto values_from = [&](const std::vector<double>& warm, size_t most) {
     constexpr size_t kFromCold = 100;
     const size_t limit = warm.size() == states ? most : std::max(most, kFromCold);
-    const Guidance guidance{
-        .features = estimate_.features(), .warm = warm, .max_iterations = limit, .adjust = adjust};
+    const Guidance guidance{.features = estimate_.features(),
+                            .warm = warm,
+                            .max_iterations = limit,
+                            .adjust = adjust,
+                            .adjust_absorbs = !doubts.empty() || estimate_.log().ever_terminated()};
     return solve(model, {discount_, 0, 1e-4 * range, kMemoryBudget}, guidance).values;
   };
   // Optimism needs plain values only to set its level, which moves slowly.
@@ -81,11 +92,17 @@ Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
   const auto [worst, best] = std::ranges::minmax(plan.plain_values);
   plan.unknown_value = stance == Stance::kOptimistic ? best + range : worst - range;
   doubts = estimate_.doubts();
-  for (size_t i = 0; i < doubts.size(); ++i) {
-    doubts[i] = std::max(doubts[i], joint_doubt(static_cast<int>(i / states), i % states));
+  for (int action = 0; action < model.actions(); ++action) {
+    for (size_t s = 0, i = action * states; s < states; ++s, ++i) {
+      doubts[i] = std::max(doubts[i], joint_doubt(action, s));
+    }
   }
-  plan.values =
-      values_from(before.values.size() == states ? before.values : plan.plain_values, iterations);
+  // What doubt added last time carries over; the level of the values may have moved far since.
+  for (size_t s = 0;
+       s < states && before.values.size() == states && before.plain_values.size() == states; ++s) {
+    plan.values[s] += before.values[s] - before.plain_values[s];
+  }
+  plan.values = values_from(plan.values, iterations);
   return plan;
 }
 
@@ -106,7 +123,7 @@ std::vector<double> Controller::action_values(std::span<const Code> state, Stanc
   if (!joint_) {
     const double stake = (stance == Stance::kCautious ? -2 : 2) * estimate_.reward_range();
     for (double& doubt : values) doubt *= stake;
-    return rollout_values(estimate_.model(0), estimate_.features(), state, values, discount_, seed);
+    return rollout_values(estimate_.model(), estimate_.features(), state, values, discount_, seed);
   }
   require(plan.q.size() == joint_->states() * values.size(), "the plan is for other features");
   const size_t cell = cell_of(estimate_.features(), estimate_.log().arities(), state);

@@ -51,7 +51,7 @@ class Controller {
   double discount_;
   double operations_ = 0;
   double model_weight_ = 0;  // against the joint counts, in visits
-  double joint_enough_ = 0;  // 0 if whole states are not doubted
+  bool covers_ = false;
 };
 
 }  // namespace fsee

@@ -133,8 +133,9 @@ void Estimate::weigh_noise() {
   const double patience = std::log(static_cast<double>(counted_) + 1);
   for (Counts& counts : counts_) {
     const bool has_outcomes = counts.of == Of::kFeature || counts.of == Of::kTermination;
-    const double noise = has_outcomes ? 1 - accuracy(counts, width(counts)) : 0.1;
-    counts.enough = 1 + 2 * noise * patience;
+    double noise = counts.of == Of::kVisits ? 0.15 : 0;  // a reward's noise is in its margin
+    if (has_outcomes) noise = 1 - accuracy(counts, width(counts));
+    counts.enough = kEnoughIfCertain + 2 * noise * patience;
   }
 }
 
@@ -204,29 +205,7 @@ double Estimate::add_reward_sum(Model& model) {
   return fit.squared_error;
 }
 
-// A reward that has never varied may still hide a rare prize. So the daring also return to poor
-// cells, for about twice the square root of the steps in all.
-void Estimate::add_margins(Model& model, double daring, double squared_error) const {
-  const auto steps = static_cast<double>(counted_);
-  double cells = 0;
-  for (const Counts& counts : counts_) {
-    if (counts.of == Of::kReward) cells += static_cast<double>(counts.visits.size());
-  }
-  const double noise = daring * std::sqrt(squared_error / steps);
-  const double prize = daring > 0 ? 2 * std::sqrt(steps) / cells * reward_range() : 0;
-  const double terms = reward_is_sum_ ? static_cast<double>(terms_.size()) : 1;
-  for (const Counts& counts : counts_) {
-    if (counts.of != Of::kReward) continue;
-    Factor margin{counts.scope, counts.visits};
-    for (double& n : margin.values) {
-      n = (noise / std::sqrt(n + 1) + std::min(prize / (n + 1), 2 * reward_range())) /
-          (terms * terms);
-    }
-    model.add_reward(counts.actions, std::move(margin));
-  }
-}
-
-Model Estimate::model(double daring) {
+Model Estimate::model() {
   catch_up();
   Model model(log_.arities(), log_.actions());
   for (const Counts& counts : counts_) {
@@ -234,8 +213,7 @@ Model Estimate::model(double daring) {
       model.set_dynamics(counts.feature, counts.actions, dynamics(counts));
     if (counts.of == Of::kTermination) model.set_termination(counts.actions, means(counts));
   }
-  const double error = reward_is_sum_ ? add_reward_sum(model) : add_reward_tables(model);
-  if (daring != 0) add_margins(model, daring, error);
+  squared_error_ = reward_is_sum_ ? add_reward_sum(model) : add_reward_tables(model);
   return model;
 }
 
@@ -249,22 +227,49 @@ std::vector<double> Estimate::doubts(std::span<const Code> state) const {
   return doubts;
 }
 
-std::vector<double> Estimate::doubts() const {
+// Folds each table's value for a cell into every state and action that would use the cell.
+template <class OfCell, class Fold>
+std::vector<double> Estimate::spread(OfCell of_cell, Fold fold) const {
   const auto states = static_cast<size_t>(cell_count(features_, log_.arities()));
-  std::vector<double> doubts(states * log_.actions());
+  std::vector<double> result(states * log_.actions());
   std::map<Subset, Projection> projections;
   for (const Counts& counts : counts_) {
     std::vector<double> by_cell = counts.visits;
-    for (double& visits : by_cell) visits = doubt_after(visits, counts.enough);
+    for (double& visits : by_cell) visits = of_cell(counts, visits);
+    if (std::ranges::count(by_cell, 0.0) == std::ssize(by_cell)) continue;
     const auto& to_cell =
         projections.try_emplace(counts.scope, features_, counts.scope, log_.arities())
             .first->second;
     for (const int action : counts.actions) {
-      double* row = &doubts[action * states];
-      to_cell.for_each([&](size_t s, size_t cell) { row[s] = std::max(row[s], by_cell[cell]); });
+      double* row = &result[action * states];
+      to_cell.for_each([&](size_t s, size_t cell) { row[s] = fold(row[s], by_cell[cell]); });
     }
   }
-  return doubts;
+  return result;
+}
+
+std::vector<double> Estimate::doubts() const {
+  return spread([](const Counts& counts, double n) { return doubt_after(n, counts.enough); },
+                [](double a, double b) { return std::max(a, b); });
+}
+
+// A reward that has never varied may still hide a rare prize. So the daring also return to poor
+// cells, for about twice the square root of the steps in all.
+std::vector<double> Estimate::margins(double daring) const {
+  const auto steps = static_cast<double>(counted_);
+  double cells = 0;
+  for (const Counts& counts : counts_) {
+    if (counts.of == Of::kReward) cells += static_cast<double>(counts.visits.size());
+  }
+  const double noise = daring * std::sqrt(squared_error_ / steps);
+  const double prize = daring > 0 ? 2 * std::sqrt(steps) / std::max(cells, 1.0) : 0;
+  const double terms = reward_is_sum_ ? static_cast<double>(terms_.size()) : 1;
+  const auto margin = [&](const Counts& counts, double n) {
+    if (counts.of != Of::kReward) return 0.0;
+    const double hope = std::min(std::pow(prize / (n + 1), 2), 2.0) * reward_range() / terms;
+    return (noise / std::sqrt(n + 1) + hope) / terms;
+  };
+  return spread(margin, std::plus());
 }
 
 }  // namespace fsee

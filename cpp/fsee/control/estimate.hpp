@@ -14,6 +14,8 @@ inline double doubt_after(double count, double enough) {
   return left * left * left * left;
 }
 
+inline constexpr double kEnoughIfCertain = 0.5;
+
 class Estimate {
  public:
   // `features` is closed under parents and holds the necessary ones. The log must outlive this.
@@ -23,8 +25,10 @@ class Estimate {
   // Counts the log's new steps, and returns whether the doubt in some cell fell by much.
   bool catch_up() { return count_to(log_.steps()); }
 
-  // The most likely model. `daring` adds to each noisy reward that many standard errors.
-  Model model(double daring);
+  // The most likely model.
+  Model model();
+  // What `daring` standard errors add to the last model's rewards, by action and then state.
+  std::vector<double> margins(double daring) const;
 
   // For each action, the doubt in `state`: that of the least known cell that it would use.
   std::vector<double> doubts(std::span<const Code> state) const;
@@ -64,7 +68,8 @@ class Estimate {
   // Each returns the squared error that is left.
   double add_reward_sum(Model& model);
   double add_reward_tables(Model& model) const;
-  void add_margins(Model& model, double daring, double squared_error) const;
+  template <class OfCell, class Fold>
+  std::vector<double> spread(OfCell of_cell, Fold fold) const;
 
   const Log& log_;
   Subset features_;
@@ -74,6 +79,7 @@ class Estimate {
   std::vector<Counts> counts_;
   std::vector<std::vector<size_t>> by_action_;
   double lowest_ = INFINITY, highest_ = -INFINITY;
+  double squared_error_ = 0;  // of the reward
   size_t counted_ = 0;
 };
 

@@ -1,26 +1,9 @@
 #include "fsee/control/focus.hpp"
 
 #include "fsee/base/indexing.hpp"
-#include "fsee/stats/levels.hpp"
 
 namespace fsee {
 namespace {
-
-// Whether the action alone nearly always tells the reward.
-bool reward_is_rare(const Log& log) {
-  constexpr int kLevels = 32;
-  const Levels levels = levels_of(log.total_rewards(), kLevels);
-  const Partition rows = Partition(levels.outcome()).refined(log.table(), {log.action_column()});
-  double usual = 0;
-  for (size_t c = 0; c < rows.cells().size(); ++c) {
-    Row largest = 0;
-    for (Row g = rows.first_group(c); g < rows.cells()[c].end; ++g) {
-      largest = std::max(largest, rows.group_size(g));
-    }
-    usual += largest;
-  }
-  return usual >= 0.8 * static_cast<double>(log.steps());
-}
 
 // The count of the feature's rarest value so far, if that is worth a detour; else 0.
 Row rare_count(const Log& log, int feature) {

@@ -225,6 +225,7 @@ Solution plan_optimistically(std::span<const Forecast* const> forecasts, const S
   guidance.keep_q = true;
   std::optional<JointCounts> seen;
   if (log.ever_terminated()) {
+    guidance.adjust_absorbs = true;
     guidance.adjust = [&](int, std::span<const double>, std::span<double> q) {
       if (!seen) seen.emplace(log, planned);  // by now the budget has been checked
       seen->close_dead_ends(q);

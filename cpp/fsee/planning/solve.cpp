@@ -81,7 +81,8 @@ class ValueIteration {
       const auto [low, high] = change();
       std::swap(solution_.values, next_);
       if (!settled((high - low) * future)) continue;
-      if ((high - low) * future > objective_.tolerance) return;  // cut short
+      // Cut short, a shift would be a guess, and only without leaks is it a harmless one.
+      if ((high - low) * future > objective_.tolerance && absorbs()) return;
       for (double& value : solution_.values) value += future * (low + high) / 2;
       return;
     }
@@ -127,10 +128,11 @@ class ValueIteration {
     });
   }
 
+  bool absorbs() const { return model_.leaks() || guidance_.adjust_absorbs; }
+
   std::pair<double, double> change() const {
-    const bool absorbs = model_.leaks() || guidance_.adjust;  // an absorbing state never changes
-    double low = absorbs ? 0 : INFINITY;
-    double high = absorbs ? 0 : -INFINITY;
+    double low = absorbs() ? 0 : INFINITY;  // an absorbing state never changes
+    double high = absorbs() ? 0 : -INFINITY;
     for (size_t s = 0; s < states_; ++s) {
       low = std::min(low, next_[s] - solution_.values[s]);
       high = std::max(high, next_[s] - solution_.values[s]);

@@ -23,6 +23,7 @@ struct Guidance {
   size_t max_iterations = 0;         // if positive, stop there without complaint
   // Changes one action's values in place after each backup, given the previous state values.
   std::function<void(int action, std::span<const double> values, std::span<double> q)> adjust;
+  bool adjust_absorbs = false;  // whether `adjust` sends probability out of the state space
   bool keep_q = false;
 };
 

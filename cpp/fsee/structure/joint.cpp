@@ -1,5 +1,7 @@
 #include "fsee/structure/joint.hpp"
 
+#include <cmath>
+
 #include "fsee/base/indexing.hpp"
 
 namespace fsee {
@@ -24,6 +26,11 @@ bool JointCounts::catch_up() {
         static_cast<Row>(cell_of(features_, log_.arities(), log_.table().row(counted_)));
     const auto to = static_cast<Row>(cell_of(features_, log_.arities(), next));
     const size_t pair = log_.action(counted_) * states() + from;
+    if (const double n = visits_[pair]; n > 0) {
+      squared_error_ +=
+          std::pow(log_.total_rewards()[counted_] - rewards_[pair] / n, 2) * n / (n + 1);
+      ++repeats_;
+    }
     news |= ++visits_[pair] <= 2;
     rewards_[pair] += log_.total_rewards()[counted_];
     left_[from] = true;
@@ -38,6 +45,10 @@ bool JointCounts::catch_up() {
     ++moves[place->second].count;
   }
   return news;
+}
+
+double JointCounts::reward_noise() const {
+  return std::sqrt(squared_error_ / std::max(repeats_, 1.0));
 }
 
 void JointCounts::blend(int action, std::span<const double> values, double discount, double prior,

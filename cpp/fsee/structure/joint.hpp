@@ -19,6 +19,9 @@ class JointCounts {
   size_t states() const { return left_.size(); }
   Row visits(int action, size_t state) const { return visits_[action * states() + state]; }
 
+  // The standard deviation of the reward among steps with one state and action.
+  double reward_noise() const;
+
   // Moves one action's values towards their counted estimates; `prior` is the model's weight, in
   // visits.
   void blend(int action, std::span<const double> values, double discount, double prior,
@@ -42,6 +45,7 @@ class JointCounts {
   std::unordered_map<std::uint64_t, size_t> places_;
   std::vector<bool> left_, ended_in_;
   std::vector<Row> ends_;
+  double squared_error_ = 0, repeats_ = 0;
   size_t counted_ = 0;
 };
 

@@ -52,10 +52,20 @@ std::optional<Finding> refute(const Table& table, Partition given, const Subset&
     const double bar = std::log(search.alpha / choose(others.size(), order) / (1 << (order - 1)));
     result.short_of_rows = too_few_rows(table, given, others, order) ||
                            best_possible_log_p(2 * nats(given.loss())) > bar;
-    if (result.short_of_rows || sweep_work(table, given, others, order) > search.work) break;
+    const double work = sweep_work(table, given, others, order);
+    const double budget =
+        result.parents.empty() ? search.work : std::min(search.work, search.work_with_parents);
+    if (result.short_of_rows || work > budget) break;
+    if (search.watch != nullptr) {
+      search.watch->share_done = 0;
+      search.watch->work = work;
+      search.watch->order = order;
+    }
     const auto found =
-        sweep(table, given, others, {.order = order, .max_log_p = bar, .threads = search.threads});
+        sweep(table, given, others,
+              {.order = order, .max_log_p = bar, .threads = search.threads, .watch = search.watch});
     if (!found.empty()) return found.front();
+    if (search.watch != nullptr && search.watch->stop) break;
   }
   return std::nullopt;
 }

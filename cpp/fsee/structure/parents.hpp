@@ -25,6 +25,8 @@ struct ParentSearch {
   int max_order = kMaxOrder;
   double max_cells = 1 << 16;
   int threads = 1;
+  double work_with_parents = INFINITY;  // a lower limit on that, once there are parents
+  Watch* watch = nullptr;
 };
 
 struct ParentSet {

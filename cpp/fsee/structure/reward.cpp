@@ -7,6 +7,7 @@
 #include "fsee/base/parallel.hpp"
 #include "fsee/base/random.hpp"
 #include "fsee/stats/additive.hpp"
+#include "fsee/stats/levels.hpp"
 
 namespace fsee {
 namespace {
@@ -15,6 +16,7 @@ using Terms = AdditiveFit::Terms;
 
 constexpr double kMostCells = 4096;  // of a term
 constexpr size_t kMostColumns = 8;   // of a term
+constexpr double kFewRows = 1000;    // below this, searching harder is cheap and pays
 constexpr double kExact = 1e-9;      // of the total squared error
 
 // Adds a term in place of those that lie within it.
@@ -52,21 +54,31 @@ class RewardSearch {
         rows_(static_cast<double>(log.steps())),
         work_(work),
         threads_(threads),
+        rare_(reward_is_rare(log)),
         fits_(table_),
         total_error_(fits_.fit({}, rewards_).squared_error) {}
 
   RewardSum run(const Terms& start) {
     if (total_error_ <= 0) return {.exact = true};
+    Candidate best = improved(start);
+    if (!exact(best) && !start.empty() && rows_ < kFewRows) {  // an early guess can be a trap
+      Candidate afresh = improved({});
+      if (afresh.score() < best.score()) best = std::move(afresh);
+    }
+    return {best.terms, evidence(best), exact(best)};
+  }
+
+ private:
+  Candidate improved(const Terms& start) {
     Candidate best = simplified(evaluate(start));
     while (!exact(best)) {
       Candidate next = simplified(extended(best));
       if (next.score() >= best.score() - 1e-6) break;
       best = std::move(next);
     }
-    return {best.terms, evidence(best), exact(best)};
+    return best;
   }
 
- private:
   bool exact(const Candidate& c) const { return c.fit.squared_error <= kExact * total_error_; }
 
   // Terms share their lower-order parts, and empty cells cost nothing.
@@ -120,7 +132,7 @@ class RewardSearch {
       spread += moved * errors[r] * errors[r];
     }
     const double newcomer = naming_cost(without(columns_of(full.terms), columns_of(simple.terms)));
-    const double fewest_rows = newcomer > 0 ? 2 * std::log(log_.features()) + 3 : 3;
+    const double fewest_rows = rare_ && newcomer > 0 ? 2 * std::log(log_.features()) + 3 : 3;
     if (change * change <= fewest_rows * spread) return 0;
     return std::min(simple.misfit - full.misfit, change * change / (2 * noise));
   }
@@ -160,7 +172,7 @@ class RewardSearch {
     constexpr int kPatience = 6;
     constexpr double kLeniency = 0.3;
     const auto lenient = [](const Candidate& c) { return c.misfit + kLeniency * c.penalty; };
-    const int patience = rows_ < 1000 ? kPatience : 2;
+    const int patience = rows_ < kFewRows ? kPatience : 2;
     double record = current.score();
     for (int idle = 0; idle < patience && !exact(current); ++idle) {
       std::optional<Candidate> best;
@@ -188,7 +200,7 @@ class RewardSearch {
     const Subset used = columns_of(current.terms);
 
     std::set<std::pair<double, Subset>> best;
-    const size_t wanted = rows_ < 1000 ? 8 : 4;
+    const size_t wanted = rows_ < kFewRows ? 8 : 4;
     const auto consider = [&](const Subset& term, double cells_before) {
       if (term.size() > kMostColumns || cell_count(term, table_.arities()) > kMostCells) return;
       const auto [explained, cells] = explained_by(term, errors);
@@ -282,6 +294,7 @@ class RewardSearch {
   std::span<const double> rewards_;
   double rows_, work_;
   int threads_;
+  bool rare_;
   AdditiveFit fits_;
   double total_error_;
   std::vector<Code> cells_;
@@ -289,6 +302,21 @@ class RewardSearch {
 };
 
 }  // namespace
+
+bool reward_is_rare(const Log& log) {
+  constexpr int kLevels = 32;
+  const Levels levels = levels_of(log.total_rewards(), kLevels);
+  const Partition rows = Partition(levels.outcome()).refined(log.table(), {log.action_column()});
+  double usual = 0;
+  for (size_t c = 0; c < rows.cells().size(); ++c) {
+    Row largest = 0;
+    for (Row g = rows.first_group(c); g < rows.cells()[c].end; ++g) {
+      largest = std::max(largest, rows.group_size(g));
+    }
+    usual += largest;
+  }
+  return usual >= 0.8 * static_cast<double>(log.steps());
+}
 
 RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, double work,
                           int threads) {

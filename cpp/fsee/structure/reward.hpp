@@ -12,6 +12,9 @@ struct RewardSum {
   bool exact = false;           // the terms leave no error
 };
 
+// Whether the action alone nearly always tells the reward.
+bool reward_is_rare(const Log& log);
+
 // Improves on `start` by the extended BIC. `work` limits each sweep for a term past order 2.
 RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, double work,
                           int threads);

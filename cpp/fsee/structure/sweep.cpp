@@ -63,7 +63,11 @@ class Walker {
  public:
   // `features` has the wide ones first, then the narrow ones in ascending order.
   Walker(const Table& table, const Subset& features, const SweepSettings& settings)
-      : table_(table), features_(features), levels_(settings.order), shortlist_(settings) {
+      : table_(table),
+        features_(features),
+        watch_(settings.watch),
+        levels_(settings.order),
+        shortlist_(settings) {
     while (wide_ < features.size() && !table.narrow(features[wide_])) ++wide_;
     for (const int feature : narrow_from(0)) mean_arity_ += table.arity(feature);
     mean_arity_ /= static_cast<double>(std::max<size_t>(narrow_from(0).size(), 1));
@@ -72,6 +76,7 @@ class Walker {
   // Scores the subsets that extend the prefix by features[at], then by later features.
   void extend(const Partition& partition, size_t at) {
     checkpoint();
+    if (watch_ != nullptr && watch_->stop) return;
     const int feature = features_[at];
     const size_t remaining = levels_.size() - prefix_.size() - 1;
     prefix_.push_back(feature);
@@ -135,6 +140,7 @@ class Walker {
 
   const Table& table_;
   const Subset& features_;
+  const Watch* watch_;
   size_t wide_ = 0;
   double mean_arity_ = 0;
   Subset prefix_;
@@ -158,11 +164,15 @@ std::vector<Entry> walk(const Table& table, Partition given, Subset features,
   std::vector<Walker> walkers(worker_count(tasks, settings.threads),
                               Walker(table, features, settings));
   parallel_for(tasks, settings.threads, [&](size_t task, int worker) {
+    const size_t first = task * settings.shards + settings.shard;
     if (order == 1) {
       walkers[worker].finish(given, 0);
     } else {
-      walkers[worker].extend(given, task * settings.shards + settings.shard);
+      walkers[worker].extend(given, first);
     }
+    if (settings.watch == nullptr) return;
+    const size_t n = features.size();
+    settings.watch->share_done = 1 - choose(n - first - 1, order) / choose(n, order);
   });
   Shortlist all(settings);
   for (const Walker& walker : walkers) all.absorb(walker.shortlist());

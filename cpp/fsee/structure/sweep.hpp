@@ -1,6 +1,8 @@
 // Scores every subset of one size against an outcome.
 #pragma once
 
+#include <atomic>
+
 #include "fsee/stats/significance.hpp"
 
 namespace fsee {
@@ -10,6 +12,13 @@ struct Finding {
   Significance test;
 };
 
+// Lets another thread follow a long sweep, and end it with what has been scored so far.
+struct Watch {
+  std::atomic<int> order{0};
+  std::atomic<double> work{0}, share_done{0};
+  std::atomic<bool> stop{false};
+};
+
 struct SweepSettings {
   int order = 1;
   size_t top = 1;
@@ -17,6 +26,7 @@ struct SweepSettings {
   double max_log_p = 0;       // weaker findings are not wanted
   int threads = 1;
   size_t shard = 0, shards = 1;
+  Watch* watch = nullptr;
 };
 
 // The subsets of `candidates` that deserve a calibrated test: for each size of table, those with
