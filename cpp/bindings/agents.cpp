@@ -4,9 +4,7 @@
 namespace fsee::bindings {
 namespace {
 
-Factor factor(const Subset& scope, const Array<double>& table) {
-  return {scope, listed(table)};
-}
+Factor factor(const Subset& scope, const Array<double>& table) { return {scope, listed(table)}; }
 
 // The arguments of `append` that would make this log again.
 auto arrays(const Log& log) {
@@ -81,8 +79,10 @@ void bind_log(py::module_& module) {
           [](Log& log, const Array<Code>& states, const Array<Code>& actions,
              const Array<double>& rewards, const Array<Code>& next_states,
              const Array<Code>& terminated) {
-            log.append(view(states), view(actions), view(rewards), view(next_states),
-                       view(terminated));
+            without_gil([&] {
+              log.append(view(states), view(actions), view(rewards), view(next_states),
+                         view(terminated));
+            });
           },
           "states"_a.noconvert(), "actions"_a.noconvert(), "rewards"_a.noconvert(),
           "next_states"_a.noconvert(), "terminated"_a.noconvert())

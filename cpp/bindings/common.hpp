@@ -50,6 +50,7 @@ auto without_gil(Work work) {
 void bind_counting(py::module_& module);
 void bind_agents(py::module_& module);
 void bind_control(py::module_& module);
+void bind_boundary(py::module_& module);
 void bind_tsetlin(py::module_& module);
 
 }  // namespace fsee::bindings

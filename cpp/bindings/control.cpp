@@ -1,6 +1,7 @@
 #include "common.hpp"
 #include "fsee/control/controller.hpp"
 #include "fsee/control/focus.hpp"
+#include "fsee/control/offline.hpp"
 
 namespace fsee::bindings {
 namespace {
@@ -12,8 +13,10 @@ void bind_network(py::module_& module) {
       .def_readonly("actions", &ActionGroup::actions)
       .def_readonly("parents", &ActionGroup::parents);
   py::class_<Conditional>(module, "Conditional")
-      .def(py::init<std::vector<ActionGroup>, Subset, double, int, bool, size_t>(), "groups"_a,
-           "columns"_a, "explained"_a, "order"_a, "too_large"_a, "steps"_a)
+      .def(py::init<std::vector<ActionGroup>, Subset, double, int, bool, size_t, Parents>(),
+           "groups"_a, "columns"_a, "explained"_a, "order"_a, "too_large"_a, "steps"_a,
+           "untabled"_a)
+      .def_readonly("untabled", &Conditional::untabled)
       .def_readonly("groups", &Conditional::groups)
       .def_readonly("columns", &Conditional::columns)
       .def_readonly("explained", &Conditional::explained)
@@ -63,6 +66,12 @@ void bind_controller(py::module_& module) {
       .def("catch_up", &Controller::catch_up)
       .def_property_readonly("exact", &Controller::exact)
       .def_property_readonly("operations", &Controller::operations)
+      .def(
+          "doubts",
+          [](const Controller& controller, const Array<Code>& state, Stance stance) {
+            return controller.doubts(view(state), stance);
+          },
+          "state"_a.noconvert(), "stance"_a)
       .def("plan", &Controller::plan, "stance"_a, "before"_a, "iterations"_a, ReleaseGil())
       .def(
           "action_values",
@@ -73,11 +82,27 @@ void bind_controller(py::module_& module) {
           "state"_a.noconvert(), "stance"_a, "plan"_a, "seed"_a);
 }
 
+void bind_offline(py::module_& module) {
+  module.def("search_log", &search_log, "log"_a, "network"_a, "work"_a, "seed"_a, "threads"_a,
+             ReleaseGil());
+  module.def("narrowed", &narrowed, "log"_a, "network"_a, ReleaseGil());
+  module.def(
+      "predict_steps",
+      [](const Log& log, const Network& network, const Array<Code>& states,
+         const Array<Code>& actions) {
+        const auto rows =
+            without_gil([&] { return predict_steps(log, network, view(states), view(actions)); });
+        return copied(rows).reshape({actions.size(), py::ssize_t{-1}});
+      },
+      "log"_a, "network"_a, "states"_a.noconvert(), "actions"_a.noconvert());
+}
+
 }  // namespace
 
 void bind_control(py::module_& module) {
   bind_network(module);
   bind_controller(module);
+  bind_offline(module);
 }
 
 }  // namespace fsee::bindings

@@ -26,5 +26,6 @@ PYBIND11_MODULE(_core, module) {
   fsee::bindings::bind_counting(module);
   fsee::bindings::bind_agents(module);
   fsee::bindings::bind_control(module);
+  fsee::bindings::bind_boundary(module);
   fsee::bindings::bind_tsetlin(module);
 }

@@ -51,8 +51,11 @@ __all__: list[str] = [
     "count_matches",
     "evaluate_clauses",
     "find_boundary",
+    "narrowed",
     "plan_optimistically",
+    "predict_steps",
     "refocus",
+    "search_log",
     "simd_level",
     "simd_levels",
     "solve",
@@ -337,6 +340,7 @@ class Conditional:
         order: typing.SupportsInt | typing.SupportsIndex,
         too_large: bool,
         steps: typing.SupportsInt | typing.SupportsIndex,
+        untabled: collections.abc.Sequence[Parent],
     ) -> None: ...
     @property
     def columns(self) -> list[int]: ...
@@ -350,6 +354,8 @@ class Conditional:
     def steps(self) -> int: ...
     @property
     def too_large(self) -> bool: ...
+    @property
+    def untabled(self) -> list[Parent]: ...
 
 class RewardSum:
     def __init__(
@@ -479,6 +485,7 @@ class Controller:
         seed: typing.SupportsInt | typing.SupportsIndex,
     ) -> list[float]: ...
     def catch_up(self) -> bool: ...
+    def doubts(self, state: numpy.typing.NDArray[numpy.uint16], stance: Stance) -> list[float]: ...
     def plan(
         self, stance: Stance, before: Plan, iterations: typing.SupportsInt | typing.SupportsIndex
     ) -> Plan: ...
@@ -688,6 +695,7 @@ def find_boundary(
     seed: typing.SupportsInt | typing.SupportsIndex,
     watch: Watch,
 ) -> Boundary: ...
+def narrowed(log: Log, network: Network) -> tuple[Log, Network]: ...
 def plan_optimistically(
     forecasts: collections.abc.Sequence[Forecast],
     features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
@@ -695,9 +703,22 @@ def plan_optimistically(
     settings: RMaxSettings,
     warm: numpy.typing.NDArray[numpy.float64],
 ) -> Solution: ...
+def predict_steps(
+    log: Log,
+    network: Network,
+    states: numpy.typing.NDArray[numpy.uint16],
+    actions: numpy.typing.NDArray[numpy.uint16],
+) -> numpy.ndarray: ...
 def refocus(
     log: Log, network: Network, work: typing.SupportsFloat | typing.SupportsIndex, select: bool
 ) -> Focus: ...
+def search_log(
+    log: Log,
+    network: Network,
+    work: typing.SupportsFloat | typing.SupportsIndex,
+    seed: typing.SupportsInt | typing.SupportsIndex,
+    threads: typing.SupportsInt | typing.SupportsIndex,
+) -> Network: ...
 def simd_level() -> str: ...
 def simd_levels() -> list[str]: ...
 def solve(

@@ -65,7 +65,8 @@ class Network:
         """The necessary part of what the core's structure search found."""
 
         def parents(conditional: _core.Conditional) -> tuple[Link, ...]:
-            return links(parent for group in conditional.groups for parent in group.parents)
+            tabled = [parent for group in conditional.groups for parent in group.parents]
+            return links([*tabled, *conditional.untabled])
 
         dynamics = found.dynamics
         return cls.of_ancestors(

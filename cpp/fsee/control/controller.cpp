@@ -40,8 +40,17 @@ double Controller::daring(Stance stance) const {
   return std::sqrt(std::log(static_cast<double>(estimate_.log().steps())));
 }
 
-double Controller::joint_doubt(int action, size_t state) const {
-  return joint_ && covers_ ? doubt_after(joint_->visits(action, state), kEnoughIfCertain) : 0;
+// A state that was seldom met leaves the cautious to trust the tables. But if it was met often and
+// an action never taken, whoever made the log may have known better.
+double Controller::joint_doubt(Stance stance, int action, size_t state) const {
+  if (!joint_ || (stance != Stance::kCautious && !covers_)) return 0;
+  const double doubt = doubt_after(joint_->visits(action, state), kEnoughIfCertain);
+  if (stance != Stance::kCautious) return doubt;
+  const int actions = estimate_.log().actions();
+  double visits = 0;
+  for (int a = 0; a < actions; ++a) visits += joint_->visits(a, state);
+  constexpr double kOften = 4;  // visits for each action
+  return doubt * std::pow(std::min(1.0, visits / actions / kOften), 4);
 }
 
 Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
@@ -94,7 +103,7 @@ Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
   doubts = estimate_.doubts();
   for (int action = 0; action < model.actions(); ++action) {
     for (size_t s = 0, i = action * states; s < states; ++s, ++i) {
-      doubts[i] = std::max(doubts[i], joint_doubt(action, s));
+      doubts[i] = std::max(doubts[i], joint_doubt(stance, action, s));
     }
   }
   // What doubt added last time carries over; the level of the values may have moved far since.
@@ -106,19 +115,20 @@ Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
   return plan;
 }
 
-std::vector<double> Controller::doubts(std::span<const Code> state) const {
+std::vector<double> Controller::doubts(std::span<const Code> state, Stance stance) const {
   const Log& log = estimate_.log();
   require_state(state, log.arities());
   std::vector<double> doubts = estimate_.doubts(state);
   const size_t cell = cell_of(estimate_.features(), log.arities(), state);
-  for (int a = 0; a < log.actions(); ++a) doubts[a] = std::max(doubts[a], joint_doubt(a, cell));
+  for (int a = 0; a < log.actions(); ++a)
+    doubts[a] = std::max(doubts[a], joint_doubt(stance, a, cell));
   return doubts;
 }
 
 std::vector<double> Controller::action_values(std::span<const Code> state, Stance stance,
                                               const Plan& plan, std::uint64_t seed) {
   catch_up();
-  std::vector<double> values = doubts(state);
+  std::vector<double> values = doubts(state, stance);
   if (stance == Stance::kNeutral) std::ranges::fill(values, 0);
   if (!joint_) {
     const double stake = (stance == Stance::kCautious ? -2 : 2) * estimate_.reward_range();

@@ -40,11 +40,11 @@ class Controller {
   std::vector<double> action_values(std::span<const Code> state, Stance stance, const Plan& plan,
                                     std::uint64_t seed);
 
-  std::vector<double> doubts(std::span<const Code> state) const;
+  std::vector<double> doubts(std::span<const Code> state, Stance stance) const;
 
  private:
   double daring(Stance stance) const;
-  double joint_doubt(int action, size_t state) const;
+  double joint_doubt(Stance stance, int action, size_t state) const;
 
   Estimate estimate_;
   std::optional<JointCounts> joint_;

@@ -20,6 +20,11 @@ class PackedPartition {
   // The loss after refining by features[first] and each later feature.
   std::span<const Loss> pair_losses(size_t first);
 
+  // How many of a group's rows have each value of features[feature] but the last.
+  std::span<const Row> counts(size_t group, size_t feature) const {
+    return {alone_.data() + group * width_ + planes_[feature].start, planes_[feature].count};
+  }
+
  private:
   struct Planes {
     Row start;  // among the packed planes

@@ -5,6 +5,8 @@
 namespace fsee {
 namespace {
 
+constexpr size_t kManyParents = 5;
+
 using Actions = std::vector<int>;
 using Steps = std::vector<std::vector<Row>>;
 
@@ -50,7 +52,7 @@ std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps&
 }  // namespace
 
 Subset Conditional::parents() const {
-  Subset all;
+  Subset all = features_of(untabled);
   for (const ActionGroup& group : groups) all = joined(all, features_of(group.parents));
   return all;
 }
@@ -84,7 +86,8 @@ Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps
     }
     loss += rows.refined(table, features_of(found.parents)).loss();
     if (!found.exact) result.order = std::min(result.order, found.order);
-    result.too_large |= found.too_large;
+    result.too_large |= found.too_large || (found.short_of_rows && found.order == 1 &&
+                                            found.parents.size() >= kManyParents);
     result.groups.push_back({actions, found.parents});
   }
   result.explained = all.loss() > 0 ? 1 - nats(loss) / nats(all.loss()) : 0;

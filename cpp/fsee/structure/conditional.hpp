@@ -13,11 +13,12 @@ struct ActionGroup {
 
 struct Conditional {
   std::vector<ActionGroup> groups;  // every action is in one
-  Subset columns;        // of the log's table, found with all actions pooled; the next start
-  double explained = 0;  // the share of the outcome's entropy that the parents remove
-  int order = 0;         // the lowest of the groups' `ParentSet::order`, unless exact
-  bool too_large = false;
-  size_t steps = 0;  // of the log when it was searched
+  Subset columns;          // of the log's table, found with all actions pooled; the next start
+  double explained = 0;    // the share of the outcome's entropy that the parents remove
+  int order = 0;           // the lowest of the groups' `ParentSet::order`, unless exact
+  bool too_large = false;  // the table ran out of room or of rows, so parents may be missing
+  size_t steps = 0;        // of the log when it was searched
+  std::vector<Parent> untabled;  // parents that clauses showed, and that no table has room for
 
   Subset parents() const;
 };

@@ -57,9 +57,15 @@ void Log::append(std::span<const Code> states, std::span<const Code> actions,
   }
   table_.append(rows);
 
+  constexpr size_t kTileRows = 128;  // turns rows into columns within the cache
+  for (size_t first = 0; first < added; first += kTileRows) {
+    for (size_t f = 0; f < width; ++f) {
+      for (size_t t = first; t < std::min(added, first + kTileRows); ++t)
+        next_[f].push_back(next_states[t * width + f]);
+    }
+  }
   rewards_.resize(factors);
   for (size_t t = 0; t < added; ++t) {
-    for (size_t f = 0; f < width; ++f) next_[f].push_back(next_states[t * width + f]);
     for (size_t k = 0; k < factors; ++k) rewards_[k].push_back(rewards[t * factors + k]);
     totals_.push_back(std::accumulate(&rewards[t * factors], &rewards[t * factors] + factors, 0.0));
     terminated_.push_back(terminated[t]);

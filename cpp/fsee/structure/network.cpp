@@ -17,6 +17,7 @@ void require_ascending(const Subset& set, size_t count) {
 
 void validate_conditional(const Conditional& conditional, const Log& log, int classes) {
   require_ascending(conditional.columns, log.table().features());
+  require_ascending(features_of(conditional.untabled), log.features());
   std::vector<int> actions;
   for (const ActionGroup& group : conditional.groups) {
     require(!group.actions.empty(), "a group has no actions");
@@ -141,6 +142,7 @@ Subset NetworkSearch::find_ancestors(const Subset& roots) {
     // Interactions are likeliest where nothing simpler has been found.
     const double share = (found.parents().empty() ? 1 : 0.125) / static_cast<double>(known_.size());
     found = search(log_.next(feature), continuing_steps_, found, feature, work_ * share);
+    if (review) review(feature, found);
     need(found.parents());
   }
   return network_.ancestors(roots);

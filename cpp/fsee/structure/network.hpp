@@ -1,6 +1,7 @@
 // The structure of a decision problem, searched backwards from the reward and termination.
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "fsee/structure/conditional.hpp"
@@ -31,6 +32,9 @@ class NetworkSearch {
  public:
   // `work` is for the sweeps of one search; see `sweep_work`.
   NetworkSearch(const Log& log, Network& network, double work, int threads);
+
+  // Called on each feature's dynamics as they are found, before its parents are followed.
+  std::function<void(int feature, Conditional&)> review;
 
   // Searches the reward, termination and their ancestors, and returns those.
   Subset find_necessary();

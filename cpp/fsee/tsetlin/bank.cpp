@@ -7,6 +7,7 @@
 namespace fsee {
 namespace {
 
+
 size_t literal_blocks(size_t features) {
   return ceil_div(2 * ceil_div(features, kWordBits), kLanes);
 }
@@ -71,6 +72,15 @@ void Bank::learn(std::span<const Word> sample, bool is_member, const ChancePool&
   if (shortfall == 0 && judges_.empty()) return;
   spell_out(sample);
   if (!judges_.empty()) judge_literals(is_member, random);
+  // Once the votes are always right feedback stops, and pruning must go on by itself.
+  constexpr size_t kLongQuiet = 32;
+  quiet_ = shortfall == 0 ? quiet_ + 1 : 0;
+  if (quiet_ < kLongQuiet) overdue_.clear();
+  for (const size_t clause : overdue_) {
+    nudge(clause,
+          {none_.data(), none_.data(), forgetting.draw(random), &pruned_[clause * blocks_]});
+  }
+  overdue_.clear();
   if (shortfall == 0) return;
   const double scale =
       1 / std::log1p(-static_cast<double>(shortfall) / static_cast<double>(2 * limit));
@@ -110,22 +120,44 @@ void Bank::spell_out(std::span<const Word> sample) {
 // The rest of a clause holds for all its literals if none is false, and for the false one if one
 // is.
 void Bank::judge_literals(bool is_member, Random& random) {
+  const Judge rule = judge_;
+  const double scale = 1 / std::log1p(-settings_.prune_margin);
+  size_t until_fall = failures(scale, random);
+  const auto judge = [&](size_t clause, Included& judged, bool value) {
+    const bool falls = until_fall-- == 0;
+    if (falls) until_fall = failures(scale, random);
+    const Judge::State before = judged.verdict;
+    judged.verdict = rule.after(before, value, is_member == (clause % 2 == 0), falls);
+    if (rule.prunes(judged.verdict) != rule.prunes(before)) {
+      flip_bit(&pruned_[clause * blocks_], judged.literal);
+    }
+    if (falls && rule.prunes(judged.verdict)) overdue_.push_back(clause);
+  };
   for_each_bit(holds_, [&](size_t clause) {
-    const bool outcome = is_member == (weights_[clause] > 0);
-    for (const size_t literal : included_[clause]) judge(clause, literal, true, outcome, random);
+    for (Included& each : included_[clause]) judge(clause, each, true);
   });
   for_each_bit(nearly_holds_, [&](size_t clause) {
-    size_t only_false = 0;
-    for (const size_t l : included_[clause]) only_false += bit_at(false_.data(), l) ? l : 0;
-    judge(clause, only_false, false, is_member == (weights_[clause] > 0), random);
+    const auto is_false = [&](const Included& each) { return bit_at(false_.data(), each.literal); };
+    judge(clause, *std::ranges::find_if(included_[clause], is_false), false);
   });
-}
-
-inline void Bank::judge(size_t clause, size_t literal, bool value, bool outcome, Random& random) {
-  Judge::State& state = judges_[clause * 2 * half() + literal];
-  const bool pruned = judge_.prunes(state);
-  state = judge_.after(state, value, outcome, random.uniform() < settings_.prune_margin);
-  if (judge_.prunes(state) != pruned) flip_bit(&pruned_[clause * blocks_], literal);
+  // A clause changes, so a literal that it lost may come to matter. Those are heard now and then.
+  static const int kAppealOdds = atoi(getenv("AP") ? getenv("AP") : "8");
+  if (random.below(kAppealOdds) != 0) return;
+  for_each_bit(holds_, [&](size_t clause) {
+    const Block* automata = automata_of(clause);
+    for (size_t b = 0; b < blocks_; ++b) {
+      Block lost = pruned_[clause * blocks_ + b];
+      for (size_t j = 0; j < kLanes; ++j)
+        lost.lane[j] &= ~automata[(b + 1) * kStateBits - 1].lane[j];
+      for_each_bit({&lost, 1}, [&](size_t bit) {
+        const size_t literal = b * kBlockBits + bit;
+        Judge::State& verdict = judges_[clause * 2 * half() + literal];
+        verdict = rule.after(verdict, bit_at(true_.data(), literal), is_member == (clause % 2 == 0),
+                             random.uniform() < settings_.prune_margin);
+        if (!rule.prunes(verdict)) flip_bit(&pruned_[clause * blocks_], literal);
+      });
+    }
+  });
 }
 
 // A verdict of "prune" outlives the literal's place in the clause, or it would come straight back.
@@ -143,9 +175,14 @@ void Bank::give_feedback(size_t clause, bool is_member, const std::uint8_t* chan
   } else if (holds) {  // Type II: take up a literal that rules this sample out
     feedback.rise = false_.data();
     if (weight != sign) weight -= sign;
-  } else if (judges_.empty()) {
+  
+  } else if (judges_.empty() ) {
     return;
   }
+  nudge(clause, feedback);
+}
+
+void Bank::nudge(size_t clause, const Feedback& feedback) {
   if (!kernels().nudge(automata_of(clause), feedback, crossed_)) return;
   for_each_bit(crossed_, [&](size_t literal) { toggle(clause, literal); });
 }
@@ -155,11 +192,14 @@ void Bank::toggle(size_t clause, size_t literal) {
   flip_bit(&includers_[clause / kBlockBits * 2 * half() + falsifier], clause % kBlockBits);
   // Sorted, so that the order of the random draws follows from the saved state.
   auto& included = included_[clause];
-  const auto place = std::ranges::lower_bound(included, literal);
-  if (place != included.end() && *place == literal) {
+  const auto place = std::ranges::lower_bound(included, literal, {}, &Included::literal);
+  Judge::State unjudged = 0;
+  Judge::State& home = judges_.empty() ? unjudged : judges_[clause * 2 * half() + literal];
+  if (place != included.end() && place->literal == literal) {
+    home = place->verdict;
     included.erase(place);
   } else {
-    included.insert(place, static_cast<std::uint32_t>(literal));
+    included.insert(place, {static_cast<std::uint32_t>(literal), home});
   }
 }
 
@@ -174,7 +214,8 @@ std::uint8_t Bank::automaton(size_t clause, size_t literal) const {
 
 void Bank::add_to(Ballot& ballot, Code label) const {
   for (size_t c = 0; c < settings_.clauses; ++c) {
-    auto literals = included_[c];
+    std::vector<std::uint32_t> literals;
+    for (const Included& each : included_[c]) literals.push_back(each.literal);
     if (literals.empty()) continue;
     if (settings_.max_literals > 0 && literals.size() > settings_.max_literals) {
       std::ranges::stable_sort(literals, std::greater(), [&](size_t l) { return automaton(c, l); });
@@ -193,9 +234,13 @@ void Bank::add_to(Ballot& ballot, Code label) const {
 void Bank::save(std::uint8_t* automata, Judge::State* judges, std::int32_t* weights) const {
   std::ranges::copy(weights_, weights);
   for (size_t c = 0; c < settings_.clauses; ++c) {
-    for (size_t l = 0; l < 2 * settings_.features; ++l) {
-      *automata++ = automaton(c, inner(l));
-      if (!judges_.empty()) *judges++ = judges_[c * 2 * half() + inner(l)];
+    auto included = included_[c].begin();
+    for (size_t outer = 0; outer < 2 * settings_.features; ++outer) {
+      const size_t l = inner(outer);
+      *automata++ = automaton(c, l);
+      if (judges_.empty()) continue;
+      const bool away = included != included_[c].end() && included->literal == l;
+      *judges++ = away ? included++->verdict : judges_[c * 2 * half() + l];
     }
   }
 }
@@ -209,16 +254,17 @@ void Bank::restore(const std::uint8_t* automata, const Judge::State* judges,
     weights_[c] = weights[c];
     for (size_t outer = 0; outer < 2 * settings_.features; ++outer) {
       const size_t l = inner(outer);
+      if (!judges_.empty()) {
+        const Judge::State state = judges_[c * 2 * half() + l] = *judges++;
+        require(judge_.valid(state), "a pruning automaton's state is out of range");
+        if (judge_.prunes(state)) flip_bit(&pruned_[c * blocks_], l);
+      }
       const unsigned changes = *automata++ ^ automaton(c, l);
       for (size_t bit = 0; bit < kStateBits; ++bit) {
         if (((changes >> bit) & 1) == 0) continue;
         flip_bit(automata_of(c) + l / kBlockBits * kStateBits + bit, l % kBlockBits);
         if (bit == kStateBits - 1) toggle(c, l);
       }
-      if (judges_.empty()) continue;
-      const Judge::State state = judges_[c * 2 * half() + l] = *judges++;
-      require(judge_.valid(state), "a pruning automaton's state is out of range");
-      if (judge_.prunes(state)) flip_bit(&pruned_[c * blocks_], l);
     }
   }
 }

@@ -35,6 +35,7 @@ class Bank {
   explicit Bank(const TsetlinSettings& settings);
   static double bytes(const TsetlinSettings& settings);
 
+  void begin_epoch() { quiet_ = 0; }
   // Learns that `sample` is, or is not, of this class.
   void learn(std::span<const Word> sample, bool is_member, const ChancePool& forgetting,
              Random& random);
@@ -49,6 +50,11 @@ class Bank {
                const std::int32_t* weights);
 
  private:
+  struct Included {
+    std::uint32_t literal;
+    Judge::State verdict;  // its home in `judges_` is out of date until the literal leaves
+  };
+
   size_t half() const { return ceil_div(settings_.features, kWordBits) * kWordBits; }
   size_t inner(size_t literal) const {
     return literal < settings_.features ? literal : literal - settings_.features + half();
@@ -59,8 +65,9 @@ class Bank {
   std::int64_t evaluate(std::span<const Word> sample);
   void spell_out(std::span<const Word> sample);
   void judge_literals(bool is_member, Random& random);
-  void judge(size_t clause, size_t literal, bool value, bool outcome, Random& random);
+
   void give_feedback(size_t clause, bool is_member, const std::uint8_t* chance);
+  void nudge(size_t clause, const Feedback& feedback);
   void toggle(size_t clause, size_t literal);
 
   TsetlinSettings settings_;
@@ -71,13 +78,16 @@ class Bank {
   std::vector<Judge::State> judges_;
 
   // The same facts again, in the forms that the loops need.
-  std::vector<std::vector<std::uint32_t>> included_;  // by clause
-  std::vector<Block> includers_;                      // see `Kernels::falsify`
-  std::vector<Block> pruned_;                         // by clause
+  std::vector<std::vector<Included>> included_;  // by clause
+  std::vector<Block> includers_;                 // see `Kernels::falsify`
+  std::vector<Block> pruned_;                    // by clause
+
+  size_t quiet_ = 0;  // samples in a row that needed no feedback
 
   // Of the sample at hand.
   std::vector<Block> holds_, nearly_holds_;    // by clause
   std::vector<Block> true_, false_, crossed_;  // by literal
+  std::vector<size_t> overdue_;                // clauses that hold a pruned literal
   std::vector<Block> none_, all_;
 };
 

@@ -25,9 +25,11 @@ class Judge {
   // Takes a sample on which R holds.
   State after(State state, bool literal, bool outcome, bool extra_fall) const {
     const bool second = (state & 1) != 0;
-    if (!second && !literal) return state;
-    const int depth = (state >> 1) + (outcome == second ? 1 : -1) + static_cast<int>(extra_fall);
-    return static_cast<State>(2 * std::clamp(depth, 0, states_ - 1) + static_cast<int>(!second));
+    const int depth =
+        (state >> 1) + 2 * static_cast<int>(outcome == second) - 1 + static_cast<int>(extra_fall);
+    const int next = 2 * std::min(std::max(depth, 0), states_ - 1) + static_cast<int>(!second);
+    // No branch: the step that is due is as good as random.
+    return static_cast<State>(state + (next - state) * static_cast<int>(second || literal));
   }
 
   bool prunes(State state) const { return state >= states_; }

@@ -45,6 +45,7 @@ void Machine::train_epoch(const Samples& samples, std::span<const Code> labels, 
   parallel_for(classes(), threads, [&](size_t k, int) {
     Random own(epoch_seed, k);
     const auto& rows = lessons[k];
+    banks_[k].begin_epoch();
     for (size_t i = 0; i < rows.size(); ++i) {
       if (i % 16 == 0) checkpoint();
       if (i + 2 < rows.size()) {
