@@ -5,8 +5,11 @@ from collections.abc import Sequence
 
 import typer
 
+from fsee._cli.predict import predict
 from fsee._cli.reproduce import reproduce
+from fsee._cli.rules import rules
 from fsee._cli.run import run
+from fsee._cli.select import select
 from fsee._cli.shared import bad_input_exits
 
 app = typer.Typer(
@@ -16,6 +19,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(run)
+app.command()(select)
+app.command()(rules)
+app.command()(predict)
 app.command()(reproduce)
 
 

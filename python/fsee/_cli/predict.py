@@ -1,0 +1,92 @@
+"""`fsee predict`: a saved model's class for each row."""
+
+import csv
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fsee._cli.files import File, reads_a_file, require_output
+from fsee._cli.shared import Json, Report, emit
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+@reads_a_file
+def predict(
+    model: Annotated[Path, typer.Argument(help="A file from `fsee rules --save`.")],
+    file: File,
+    *,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Write the predictions here.")
+    ] = None,
+    report: Report = None,
+    as_json: Json = False,
+    reading: Any,
+) -> None:
+    """Predict each row's class with saved rules."""
+    from fsee import TsetlinClassifier, load
+    from fsee._cli.dataset import collected_warnings, describe_file, each, file_summary
+    from fsee._data.files import open_file
+    from fsee._data.files.table import counted, source_of
+
+    if output:
+        require_output(output, model, file)
+    classifier = load(model)
+    if not isinstance(classifier, TsetlinClassifier):
+        raise ValueError(f"{str(model)!r} holds a {type(classifier).__name__}, not rules.")
+    if not classifier.__sklearn_is_fitted__():
+        raise ValueError(f"The model in {str(model)!r} was never fitted.")
+    columns = {column.name: column for column in classifier._schema.columns}
+    with open_file(file, reading) as table:
+        cells = {}
+        for name in each(list(columns)):
+            found, column = table.find(name, "the model"), columns[name]
+            if found != name and found in columns:
+                raise ValueError(f"{str(file)!r} has no column {name!r} for the model.")
+            # A column that was empty in training had no kind, and no rule reads it.
+            cells[name] = table.read(found, column.content if column.levels else "text")
+    with collected_warnings() as warnings:
+        predictions = classifier.predict(source_of(cells)).tolist()
+    for name, column in columns.items():
+        unseen = set(cells[name].levels).difference(column.labels)
+        if unseen and column.levels and not column.identifier:
+            warnings.append(
+                f"Column {name!r} has {counted(len(unseen), 'value')} that training never saw, "
+                f"such as {min(unseen)!r}."
+            )
+
+    read_as = describe_file(table, list(columns.values()))
+    lines = [*read_as, *(f"Warning: {text}" for text in warnings)]
+    if output:
+        _export(output, predictions)
+        lines.append(f"Wrote {counted(len(predictions), 'prediction')} to {output}")
+    elif not as_json:
+        lines += ["", "Row  Prediction", *(f"{i:>3}  {p}" for i, p in enumerate(predictions, 1))]
+    emit(as_json, {**file_summary(table), "predictions": predictions, "warnings": warnings}, lines)
+    if report:
+        from fsee._cli.pages import predict_page
+
+        predict_page(report, file, predictions, read_as, warnings)
+
+
+def _export(path: Path, predictions: Sequence[object]) -> None:
+    from fsee._io.atomic import replacing
+
+    cells = {label: _inert(label) for label in set(predictions)}
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["row", "prediction"])
+    writer.writerows(enumerate(map(cells.__getitem__, predictions), 1))
+    with replacing(path) as file:
+        file.write(text.getvalue().encode())
+
+
+def _inert(label: object) -> object:
+    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
+    from fsee._data.files.spelling import is_number
+
+    risky = isinstance(label, str) and label.startswith(_FORMULA_STARTS) and not is_number(label)
+    return f"'{label}" if risky else label
