@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from fsee._io import Saveable
 
+_MAX_DROPPED_SHOWN = 100
+
 
 @dataclass(frozen=True)
 class Evidence(Saveable):
@@ -56,6 +58,10 @@ class Explanation(Mapping[str, Evidence], Saveable):
         return len(self.evidence)
 
     def __repr__(self) -> str:
-        kept_first = sorted(self.evidence, key=lambda item: not item.kept)
+        lines = [str(item) for item in self.evidence if item.kept]
+        dropped = [item for item in self.evidence if not item.kept]
+        lines += map(str, dropped[:_MAX_DROPPED_SHOWN])
+        if len(dropped) > _MAX_DROPPED_SHOWN:
+            lines.append(f"and {len(dropped) - _MAX_DROPPED_SHOWN:,} more dropped")
         warnings = [f"Warning: {warning}" for warning in self.warnings]
-        return "\n".join([*map(str, kept_first), *self.notes, *warnings])
+        return "\n".join([*lines, *self.notes, *warnings])

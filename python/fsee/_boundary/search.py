@@ -55,7 +55,7 @@ class Search:
             return "clauses"
         if search.exact:
             return "exact"
-        if watch.stopped and watch.order > search.order:
+        if watch.stopped and watch.order > search.order and not search.short_of_rows:
             return "time"
         copies = len(found.outcome_copies) + sum(map(len, found.substitutes.values()))
         if search.short_of_rows and candidates - copies - len(found.members) <= search.order:

@@ -101,6 +101,8 @@ def _notes(selection: Selection) -> tuple[str, ...]:
 
 def _reach(selection: Selection) -> str:
     done, beyond = f"All {sets_of(selection.order)} searched", selection.order + 1
+    if selection.members:
+        done += " for more"
     return {
         "exact": "The kept columns fix the target in every row, so nothing is left to explain.",
         "columns": "Every set of the remaining columns was searched.",

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from fsee._cli.shared import Json, Seed, emit, parse_settings
+from fsee._cli.shared import Json, Report, Seed, emit, parse_settings
 
 # Each name's class in fsee.agents, and the settings that the name implies.
 _AGENTS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -53,6 +53,7 @@ def run(
     resume: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Go on with a saved agent.")
     ] = None,
+    report: Report = None,
     as_json: Json = False,
 ) -> None:
     """Learn online, and explain which features matter."""
@@ -117,6 +118,10 @@ def run(
         late = returns[len(returns) * 4 // 5 :].mean()
         lines.append(f"Episodes {len(returns):,}; mean return {late:.4g} in the last fifth")
     emit(as_json, result, [*lines, "", *describe(explanation)])
+    if report:
+        from fsee._cli.pages import run_page
+
+        run_page(report, lines[0], learner, history)
 
 
 def _look_up(name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:

@@ -5,17 +5,35 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from fsee._io.atomic import require_writable
+from fsee._report.text import printable
+
+
+def _checked_report(path: Path | None) -> Path | None:
+    """Runs before the command. The suffix keeps a slip from replacing a table or a model."""
+    if path is not None:
+        if path.suffix.lower() not in (".html", ".htm"):
+            raise ValueError(f"--report must end in .html, unlike {str(path)!r}.")
+        require_writable(path)
+    return path
+
+
+Report = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE.html", callback=_checked_report, help="Write a page with plots."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, typer.Option(min=0, help="The source of all randomness.")]
 
 
 def emit(as_json: bool, result: Mapping[str, Any], lines: Iterable[str]) -> None:
     """Prints `result` for a program, or `lines` for a person."""
-    print(json.dumps(result) if as_json else "\n".join(map(_printable, lines)))
+    print(json.dumps(result) if as_json else "\n".join(map(printable, lines)))
 
 
 @contextmanager
@@ -25,7 +43,7 @@ def bad_input_exits() -> Iterator[None]:
         yield
     except (typer.TyperException, ValueError, TypeError, OSError, MemoryError) as error:
         message = error.format_message() if isinstance(error, typer.TyperException) else str(error)
-        print(f"Error: {_printable(' '.join(message.split()))}", file=sys.stderr)
+        print(f"Error: {printable(' '.join(message.split()))}", file=sys.stderr)
         sys.exit(2)
 
 
@@ -42,8 +60,3 @@ def parse_settings(option: str, pairs: Iterable[str] | None) -> dict[str, Any]:
         except (ValueError, SyntaxError):
             settings[key] = text
     return settings
-
-
-def _printable(line: str) -> str:
-    """Escapes control characters, so that a name cannot drive the terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in line)

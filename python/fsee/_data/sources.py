@@ -45,6 +45,9 @@ def take_columns(X: Any, choose: Callable[[tuple[str, ...] | None, int], list[in
 
 def open_column(y: Any, name: str) -> tuple[str, Cells]:
     """A single column, with its own name if it has one."""
+    if isinstance(y, Source) and y.width == 1:
+        name = y.names[0] if y.names else name
+        return name, y.read(0, name)
     series = nw.from_native(y, allow_series=True, pass_through=True)
     if isinstance(series, nw.DataFrame) and series.shape[1] == 1:
         series = series[:, 0]

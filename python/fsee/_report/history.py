@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from fsee._report.curves import Floats, block_means, tidy
+from fsee._report.text import shortened
 
 Selections = Sequence[tuple[int, Sequence[str]]]
 
@@ -41,7 +42,9 @@ def _draw_selections(axes: Axes, selections: Selections, steps: int) -> None:
     shown = sorted(spans, key=lambda name: -sum(length for _, length in spans[name]))[:_MAX_ROWS]
     for row, name in enumerate(shown):
         axes.broken_barh(spans[name], (row - 0.35, 0.7), linewidth=0)
-    axes.set_yticks(range(len(shown)), shown, parse_math=False, fontsize="small")
+    axes.set_yticks(
+        range(len(shown)), list(map(shortened, shown)), parse_math=False, fontsize="small"
+    )
     axes.invert_yaxis()
     share = f" (the longest {len(shown)} of {len(spans)})" if len(spans) > len(shown) else ""
     tidy(axes, f"Selected{share}")

@@ -6,9 +6,9 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.path import Path
 
 from fsee._network import Link, Network
+from fsee._report.text import shortened
 
 _MAX_ROWS = 60
-_MAX_NAME = 40
 _FEATURE, _ITSELF, _REWARD, _TERMINATION = "#1f6fb2", "#9aa5b1", "#d9820b", "#b2272f"
 
 
@@ -20,7 +20,7 @@ def plot_network(network: Network) -> Figure:
     if network.termination:
         outcomes.append(("Termination", network.termination, _TERMINATION, len(rows) + 0.5))
     bottom = len(rows) + (1.2 if network.termination else -0.3)
-    names = [_shortened(name) for name in network.named(shown)]
+    names = [shortened(name) for name in network.named(shown)]
     width = 5.5 + 0.17 * max(map(len, names), default=0)
     height = 1.2 + (bottom + 2.2) * (0.38 if len(rows) <= 12 else 0.24)
 
@@ -47,12 +47,6 @@ def plot_network(network: Network) -> Figure:
 
 def _rows_of(parents: tuple[Link, ...], rows: dict[int, int]) -> list[int]:
     return [rows[link.feature] for link in parents if link.feature in rows]
-
-
-def _shortened(name: str) -> str:
-    """One line, with control characters escaped."""
-    line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in name)
-    return line if len(line) <= _MAX_NAME else f"{line[: _MAX_NAME - 9]}…{line[-8:]}"
 
 
 def _node(axes: Axes, column: int, row: float, name: str, colour: str, marker: str = "o") -> None:

@@ -5,6 +5,20 @@ from collections import defaultdict
 from fsee._evidence import Evidence, Explanation
 
 _MAX_LISTED = 4
+_MAX_NAME = 40
+
+
+def printable(line: str) -> str:
+    """Escapes control characters, so that a name cannot drive a terminal or break a figure."""
+    if line.isprintable():
+        return line
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in line)
+
+
+def shortened(name: str) -> str:
+    """A name that fits beside a plot."""
+    line = printable(name)
+    return line if len(line) <= _MAX_NAME else f"{line[: _MAX_NAME - 9]}…{line[-8:]}"
 
 
 def describe(explanation: Explanation) -> list[str]:

@@ -1,0 +1,96 @@
+"""The sections that several commands' pages share."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from fsee._evidence import Explanation
+from fsee._report.bars import plot_bars
+from fsee._report.page import MAX_ROWS, Notes, Plot, Section, Table
+
+if TYPE_CHECKING:
+    from fsee._network import Selection
+    from fsee._tsetlin.rules import Rule
+
+_MAX_OPEN_ROWS = 20
+
+
+def warned(warnings: Sequence[str]) -> Notes:
+    return Notes("Warnings", warnings, alarming=True)
+
+
+def explained(explanation: Explanation) -> Iterator[Section]:
+    yield warned(explanation.warnings)
+    kept = [item for item in explanation.evidence if item.kept]
+    rows = [(item.feature, item.reason, item.strength) for item in kept]
+    yield Table("Kept", ("Feature", "Why", "Test"), rows, numeric=["Test"])
+    if statistics := {item.feature: item.statistic for item in kept if item.statistic}:
+        caption = (
+            "G grows with the information that a feature adds, and with the rows. "
+            "The p-values above also allow for its number of values."
+        )
+        yield Plot("Evidence", plot_bars(statistics, "G of the deciding test"), caption)
+    yield Notes("The search", explanation.notes)
+    dropped = [item for item in explanation.evidence if not item.kept]
+    sharing = Counter(item.reason for item in dropped)
+    dropped.sort(key=lambda item: sharing[item.reason])  # what is particular comes first
+    rows = [(item.feature, item.reason, item.strength) for item in dropped[:MAX_ROWS]]
+    width = 3 if any(row[2] for row in rows) else 2
+    yield Table(
+        f"Dropped ({len(dropped):,})",
+        ("Feature", "Why", "Test")[:width],
+        [row[:width] for row in rows],
+        numeric=["Test"],
+        total=len(dropped),
+        folded=len(dropped) > _MAX_OPEN_ROWS,
+    )
+
+
+def network_of(learner: "Selection") -> Iterator[Section]:
+    """Nothing for a learner that found no links."""
+    if learner.reward_parents or learner.termination_parents or any(learner.parents.values()):
+        caption = "Arrows lead from each feature to what depends on it in the next step."
+        yield Plot("Network", learner.plot_network(), caption)
+
+
+def ruled(rules: Sequence["Rule"], target: str, top: int) -> Iterator[Section]:
+    """The `top` rules of each class, the weight on each column, then all the rules folded away."""
+    numeric = ("Weight", "Precision", "Coverage")
+    caption = (
+        "A rule adds its weight to its class where it holds; a negative weight votes against. "
+        "Precision and coverage are shares of the training rows."
+    )
+    for label in dict.fromkeys(rule.label for rule in rules):
+        rows = [_cells(rule) for rule in rules if rule.label == label][:top]
+        yield Table(f"{target}: {label}", ("Rule", *numeric), rows, numeric, caption)
+        caption = ""
+    weights: Counter[str] = Counter()
+    for rule in rules:
+        weights.update(dict.fromkeys(rule.features, abs(rule.weight)))
+    if weights:
+        yield Plot("Columns in the rules", plot_bars(weights, "Weight of the rules that read it"))
+    yield Table(
+        f"All rules ({len(rules):,})",
+        (target, "Rule", *numeric),
+        [(rule.label, *_cells(rule)) for rule in rules[:MAX_ROWS]],
+        numeric,
+        total=len(rules),
+        folded=True,
+    )
+
+
+def predicted(predictions: Sequence[object]) -> Iterator[Section]:
+    counts = Counter(map(str, predictions))
+    yield Plot("Predicted classes", plot_bars(counts, "Rows"))
+    yield Table(
+        "Predictions",
+        ("Row", "Prediction"),
+        list(enumerate(predictions[:MAX_ROWS], 1)),
+        numeric=["Row"],
+        total=len(predictions),
+        folded=len(predictions) > _MAX_OPEN_ROWS,
+    )
+
+
+def _cells(rule: "Rule") -> tuple[str, ...]:
+    return str(rule), f"{rule.weight:+,d}", f"{rule.precision:.1%}", f"{rule.coverage:.1%}"
