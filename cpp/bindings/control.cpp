@@ -16,13 +16,14 @@ void bind_network(py::module_& module) {
       .def(py::init<std::vector<ActionGroup>, Subset, double, int, bool, size_t, Parents>(),
            "groups"_a, "columns"_a, "explained"_a, "order"_a, "too_large"_a, "steps"_a,
            "untabled"_a)
-      .def_readonly("untabled", &Conditional::untabled)
+
       .def_readonly("groups", &Conditional::groups)
       .def_readonly("columns", &Conditional::columns)
       .def_readonly("explained", &Conditional::explained)
       .def_readonly("order", &Conditional::order)
       .def_readonly("too_large", &Conditional::too_large)
-      .def_readonly("steps", &Conditional::steps);
+      .def_readonly("steps", &Conditional::steps)
+      .def_readonly("untabled", &Conditional::untabled);
   py::class_<RewardSum>(module, "RewardSum")
       .def(py::init<std::vector<Subset>, Parents, bool>(), "terms"_a, "parents"_a, "exact"_a)
       .def_readonly("terms", &RewardSum::terms)

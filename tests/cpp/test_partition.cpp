@@ -88,6 +88,12 @@ TEST_CASE("bit counts give exactly the losses of sorted rows") {
       for (size_t i = 0; i < features.size(); ++i) {
         const Partition refined = partition.refined(table, {features[i]});
         CHECK(packed.single_losses()[i] == refined.loss());
+        for (size_t j = i + 1; j < features.size() && table.arity(features[i]) == 2; ++j) {
+          const auto triples = packed.triple_losses(i, j);
+          for (size_t k = j + 1; k < features.size(); k += 3) {
+            CHECK(triples[k - j - 1] == refined.refined(table, {features[j], features[k]}).loss());
+          }
+        }
         const auto pairs = packed.pair_losses(i);
         REQUIRE(pairs.size() == features.size() - i - 1);
         for (size_t j = 0; j < pairs.size(); ++j) {

@@ -1,12 +1,18 @@
 #include "fsee/stats/packed.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fsee {
 
 bool PackedPartition::pays(const Partition& partition, double ways) {
   const auto rows = static_cast<double>(partition.rows().size());
   return static_cast<double>(partition.groups().size()) * ways <= 2 * rows;
+}
+
+bool PackedPartition::has_room_for_triples(const Partition& partition, double planes) {
+  constexpr double kMostCounts = 1 << 23;
+  return planes * planes * static_cast<double>(partition.groups().size()) <= kMostCounts;
 }
 
 void PackedPartition::pack(const Table& table, const Partition& partition,
@@ -56,16 +62,36 @@ void PackedPartition::pack(const Table& table, const Partition& partition,
   }
   const Word everything = ~Word{0};
   count(&everything, 0, 0, alone_);
+  for (Counts& counts : overlaps_) counts.clear();
+  masked_for_ = {width_, 0};
 }
 
-void PackedPartition::count(const Word* mask, size_t mask_stride, size_t first,
-                            std::vector<Row>& counts) const {
+void PackedPartition::count(const Word* mask, size_t mask_stride, size_t from_plane,
+                            Counts& counts) const {
   counts.resize(sizes_.size() * width_);
   if (counts.empty()) return;
   const auto count_overlap = kernels().count;
-  for (size_t plane = planes_[first].start / kLanes * kLanes; plane < width_; plane += kLanes) {
-    count_overlap(&words_[plane / kLanes * word_ends_.back()], mask, mask_stride, word_ends_,
-                  &counts[plane], width_);
+  for (size_t plane = from_plane / kLanes * kLanes; plane < width_; plane += kLanes) {
+    count_overlap(words_of(plane), mask, mask_stride, word_ends_, &counts[plane], width_);
+  }
+}
+
+const PackedPartition::Counts& PackedPartition::overlap(size_t plane) {
+  Counts& counts = overlaps_[plane];
+  if (counts.empty()) count(&words_of(plane)->lane[plane % kLanes], kLanes, plane, counts);
+  return counts;
+}
+
+void PackedPartition::subtract(const Counts& whole, const Counts& part, size_t from_plane,
+                               Counts& rest) const {
+  rest.resize(whole.size());
+  for (size_t row = 0; row < whole.size(); row += width_) {
+    for (size_t at = row + from_plane / kLanes * kLanes, end = row + width_; at < end;
+         at += kLanes) {
+      std::array<Row, kLanes> batch{};  // a copy, since `rest` may be `whole`
+      for (size_t j = 0; j < kLanes; ++j) batch[j] = whole[at + j] - part[at + j];
+      std::ranges::copy(batch, &rest[at]);
+    }
   }
 }
 
@@ -75,29 +101,71 @@ std::span<const Loss> PackedPartition::single_losses() {
   return losses_;
 }
 
-std::span<const Loss> PackedPartition::pair_losses(size_t first) {
-  losses_.assign(planes_.size(), 0);
+// Splits some rows, counted in `alone`, by features[first]. Its last value is what is left over.
+template <class Overlap>
+void PackedPartition::add_pair_losses(const Counts& alone, std::span<const Row> sizes, size_t first,
+                                      Overlap overlap_of) {
   const size_t later = first + 1;
-  if (later == planes_.size() || sizes_.empty()) return std::span(losses_).subspan(later);
-  rest_sizes_ = sizes_;
-  value_sizes_.resize(sizes_.size());
-  rest_.resize(alone_.size());
-  const std::vector<Row>* rest = &alone_;
+  rest_sizes_.assign(sizes.begin(), sizes.end());
+  value_sizes_.resize(sizes.size());
+  const Counts* rest = &alone;
   const auto [start, values] = planes_[first];
   for (size_t plane = start; plane < start + values; ++plane) {
-    const Block& mask = words_[plane / kLanes * word_ends_.back()];
-    count(&mask.lane[plane % kLanes], kLanes, later, both_);
-    for (size_t g = 0; g < sizes_.size(); ++g) {
-      rest_sizes_[g] -= value_sizes_[g] = alone_[g * width_ + plane];
-      for (size_t at = g * width_ + planes_[later].start, end = (g + 1) * width_; at < end; ++at) {
-        rest_[at] = (*rest)[at] - both_[at];
-      }
-    }
+    const Counts& both = overlap_of(plane);
+    for (size_t g = 0; g < sizes.size(); ++g)
+      rest_sizes_[g] -= value_sizes_[g] = alone[g * width_ + plane];
+    subtract(*rest, both, planes_[later].start, rest_);
     rest = &rest_;
-    add_losses(both_, value_sizes_, later);
+    add_losses(both, value_sizes_, later);
   }
   add_losses(*rest, rest_sizes_, later);
-  return std::span(losses_).subspan(later);
+}
+
+std::span<const Loss> PackedPartition::pair_losses(size_t first) {
+  losses_.assign(planes_.size(), 0);
+  if (first + 1 < planes_.size() && !sizes_.empty()) {
+    add_pair_losses(alone_, sizes_, first, [&](size_t plane) -> const Counts& {
+      count(&words_of(plane)->lane[plane % kLanes], kLanes, planes_[first + 1].start, both_);
+      return both_;
+    });
+  }
+  return std::span(losses_).subspan(first + 1);
+}
+
+std::span<const Loss> PackedPartition::triple_losses(size_t first, size_t second) {
+  losses_.assign(planes_.size(), 0);
+  const auto later = std::span(losses_).subspan(second + 1);
+  if (later.empty() || sizes_.empty()) return later;
+  overlaps_.resize(width_);
+  const size_t flag = planes_[first].start;
+  const Counts& with = overlap(flag);
+  if (masked_for_.first != flag) {
+    masked_for_ = {flag, width_};
+    with_sizes_.resize(sizes_.size());
+    without_sizes_ = sizes_;
+    for (size_t g = 0; g < sizes_.size(); ++g)
+      without_sizes_[g] -= with_sizes_[g] = alone_[g * width_ + flag];
+    subtract(alone_, with, flag, without_);
+  }
+  const size_t from_plane = planes_[second + 1].start;
+  const size_t start = planes_[second].start;
+  add_pair_losses(with, with_sizes_, second, [&](size_t plane) -> const Counts& {
+    if (std::exchange(masked_for_.second, plane / kLanes) != plane / kLanes) {
+      masked_.assign(words_of(plane), words_of(plane) + word_ends_.back());
+      const Block* flags = words_of(flag);
+      for (Block& block : masked_) {
+        const Word mask = flags++->lane[flag % kLanes];
+        for (Word& word : block.lane) word &= mask;
+      }
+    }
+    count(&masked_[0].lane[plane % kLanes], kLanes, from_plane, all_three_[plane - start]);
+    return all_three_[plane - start];
+  });
+  add_pair_losses(without_, without_sizes_, second, [&](size_t plane) -> const Counts& {
+    subtract(overlap(plane), all_three_[plane - start], from_plane, both_);
+    return both_;
+  });
+  return later;
 }
 
 // Adds n ln n, signed, over the ways in which each feature splits `size` rows.

@@ -57,8 +57,8 @@ class Shortlist {
   std::map<double, std::vector<Entry>> heaps_;
 };
 
-// One thread's depth-first walk. Rows are sorted by all but the last two features of a subset,
-// which are then counted on bit planes: a binary subset costs one pass over the bits at any order.
+// One thread's depth-first walk. Rows are sorted by all but the last two or three features of a
+// subset, which are then counted on bit planes: a binary subset costs one pass at any order.
 class Walker {
  public:
   // `features` has the wide ones first, then the narrow ones in ascending order.
@@ -84,10 +84,13 @@ class Walker {
         PackedPartition::pays(partition, table_.arity(feature) * mean_arity_)) {
       if (pairs_from_ > at) pairs_.pack(table_, partition, narrow_from(pairs_from_ = at));
       offer(at + 1, pairs_.pair_losses(at - pairs_from_));
+    } else if (remaining == 2 && table_.arity(feature) == 2 && triples_pay(partition, at)) {
+      finish_triples(partition, at);
     } else {
       Partition& refined = levels_[remaining];
       partition.refine(table_.outcome(feature), refined);
       refined.drop_pure_cells();
+      if (remaining == 3) triples_from_ = kNotPacked;
       if (remaining == 2) pairs_from_ = kNotPacked;
       if (remaining == 1) finish(refined, at + 1);
       for (size_t next = at + 1; remaining > 1 && next + remaining <= features_.size(); ++next) {
@@ -113,10 +116,28 @@ class Walker {
   const Shortlist& shortlist() const { return shortlist_; }
 
  private:
+  static constexpr size_t kManyRows = 50'000;  // below this, even reading the clock shows
   static constexpr size_t kNotPacked = ~size_t{0};
 
   std::span<const int> narrow_from(size_t at) const {
     return std::span(features_).subspan(std::max(at, wide_));
+  }
+
+  bool triples_pay(const Partition& partition, size_t at) const {
+    const size_t planes =
+        table_.first_plane(features_.back() + 1) - table_.first_plane(features_[at]);
+    return PackedPartition::pays(partition, 2 * mean_arity_ * mean_arity_) &&
+           PackedPartition::has_room_for_triples(partition, static_cast<double>(planes));
+  }
+
+  void finish_triples(const Partition& partition, size_t at) {
+    if (triples_from_ > at) triples_.pack(table_, partition, narrow_from(triples_from_ = at));
+    for (size_t next = at + 1; next + 1 < features_.size(); ++next) {
+      if (partition.rows().size() > kManyRows) checkpoint();
+      prefix_.push_back(features_[next]);
+      offer(next + 1, triples_.triple_losses(at - triples_from_, next - triples_from_));
+      prefix_.pop_back();
+    }
   }
 
   void offer(size_t from, std::span<const Loss> losses) {
@@ -145,8 +166,8 @@ class Walker {
   double mean_arity_ = 0;
   Subset prefix_;
   std::vector<Partition> levels_;
-  PackedPartition pairs_, singles_;
-  size_t pairs_from_ = kNotPacked;
+  PackedPartition triples_, pairs_, singles_;
+  size_t triples_from_ = kNotPacked, pairs_from_ = kNotPacked;
   Shortlist shortlist_;
 };
 

@@ -7,7 +7,6 @@
 namespace fsee {
 namespace {
 
-
 size_t literal_blocks(size_t features) {
   return ceil_div(2 * ceil_div(features, kWordBits), kLanes);
 }
@@ -140,24 +139,6 @@ void Bank::judge_literals(bool is_member, Random& random) {
     const auto is_false = [&](const Included& each) { return bit_at(false_.data(), each.literal); };
     judge(clause, *std::ranges::find_if(included_[clause], is_false), false);
   });
-  // A clause changes, so a literal that it lost may come to matter. Those are heard now and then.
-  static const int kAppealOdds = atoi(getenv("AP") ? getenv("AP") : "8");
-  if (random.below(kAppealOdds) != 0) return;
-  for_each_bit(holds_, [&](size_t clause) {
-    const Block* automata = automata_of(clause);
-    for (size_t b = 0; b < blocks_; ++b) {
-      Block lost = pruned_[clause * blocks_ + b];
-      for (size_t j = 0; j < kLanes; ++j)
-        lost.lane[j] &= ~automata[(b + 1) * kStateBits - 1].lane[j];
-      for_each_bit({&lost, 1}, [&](size_t bit) {
-        const size_t literal = b * kBlockBits + bit;
-        Judge::State& verdict = judges_[clause * 2 * half() + literal];
-        verdict = rule.after(verdict, bit_at(true_.data(), literal), is_member == (clause % 2 == 0),
-                             random.uniform() < settings_.prune_margin);
-        if (!rule.prunes(verdict)) flip_bit(&pruned_[clause * blocks_], literal);
-      });
-    }
-  });
 }
 
 // A verdict of "prune" outlives the literal's place in the clause, or it would come straight back.
@@ -175,8 +156,8 @@ void Bank::give_feedback(size_t clause, bool is_member, const std::uint8_t* chan
   } else if (holds) {  // Type II: take up a literal that rules this sample out
     feedback.rise = false_.data();
     if (weight != sign) weight -= sign;
-  
-  } else if (judges_.empty() ) {
+
+  } else if (judges_.empty()) {
     return;
   }
   nudge(clause, feedback);
