@@ -42,7 +42,9 @@ def open_delimited(
             if (size := size + len(line)) > _SAMPLE and len(head) > skip + 30:
                 break
     if "\0" in "".join(head):
-        raise ValueError(f"{str(path)!r} is not {options.encoding} text; give its --encoding.")
+        raise ValueError(
+            f"{str(path)!r} holds NUL characters; remove them, or give its --encoding."
+        )
     layout = find_layout(head[skip:], options)
     names = {mark: name for name, mark in SEPARATORS.items()}
     notes = [f"separator {names.get(layout.separator, repr(layout.separator))}"]

@@ -18,9 +18,18 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 _NUMBERS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+_DEBIT = re.compile(r"\(([^()-]+)\)|([^()-]+[.,]\d+)-")  # as accounts write negatives
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_DAYS = ("%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%d/%m/%y")
+_DAYS: tuple[str, ...] = (
+    "%Y/%m/%d",
+    "%d/%m/%Y",
+    "%m/%d/%Y",
+    "%d.%m.%Y",
+    "%d-%m-%Y",
+    "%m-%d-%Y",
+    "%d/%m/%y",
+)
 _DAYS += ("%m/%d/%y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y")
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 _DATE_SHAPE = re.compile(r"\w+[-/. ]\w+[-/., ]+\d\d")
@@ -33,6 +42,8 @@ def number(text: str, decimal: str) -> float | None:
         digits = whole if whole.isdigit() else re.sub(r"\D", "", whole)
         value = float(f"0{digits}.{fraction}{exponent}")
         return value if sign in ("", "+") else -value
+    if found := _DEBIT.fullmatch(text):
+        return number(f"-{found[1] or found[2]}", decimal)
     return float(text) if _INFINITY.fullmatch(text) else None
 
 

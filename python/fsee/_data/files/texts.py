@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,7 +74,9 @@ class Interpreter:
 
     def _categories(self, texts: Texts) -> Cells:
         blanks = self.options.blanks
-        distinct = read_text([None if text in blanks else text for text in texts.levels])
+        distinct = read_text(
+            [None if text in blanks else normalize("NFC", text) for text in texts.levels]
+        )
         return Cells(distinct.numbers[texts.codes], "text", distinct.levels)
 
     def _numbers(self, name: str, known: list[str]) -> list[float | None]:

@@ -1,0 +1,116 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from fsee._cli import main
+
+
+def write(name, **columns):
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    Path(name).write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+
+
+@pytest.fixture(autouse=True)
+def labels(tmp_path, monkeypatch):
+    """Writes t.csv, where Outcome follows from size and code, and five rows lack it."""
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    size, code = rng.integers(4, size=400), rng.choice(["007", "7", "x"], 400)
+    outcome = np.where((size > 1) & (code == "007"), "=1+1", "<script>").tolist()
+    noise = rng.normal(size=400).round(4)
+    write("t.csv", size=size, code=code, noise=noise, Outcome=outcome[:-5] + ["?"] * 5)
+    return outcome
+
+
+@pytest.fixture
+def result_of(capsys):
+    def call(line):
+        main([*line.split(), "--json"])
+        return json.loads(capsys.readouterr().out)
+
+    return call
+
+
+@pytest.fixture
+def error_of(capsys):
+    def call(line):
+        with pytest.raises(SystemExit, match="2"):
+            main(line.split())
+        return capsys.readouterr().err
+
+    return call
+
+
+def test_select_finds_the_boundary(result_of):
+    result = result_of("select t.csv --target outcome")
+    assert (result["selected_features"], result["rows_without_target"]) == (["size", "code"], 5)
+
+
+def test_the_reading_is_printed(capsys):
+    main(["rules", "t.csv", "--target", "OUTCOME", "--bins", "3"])
+    printed = capsys.readouterr().out
+    assert "400 rows, 4 columns; separator comma" in printed
+    assert "noise: number, 3 bins cut at -0." in printed
+    assert "Dropped 5 rows without a target" in printed
+    assert "code = 007" in printed
+
+
+def test_many_columns_print_in_few_lines(capsys):
+    X = np.random.default_rng(0).normal(size=(100, 30)).round(4)
+    write("wide.csv", y=[0, 1] * 15, **{f"c{i}": x for i, x in enumerate(X)})
+    main(["rules", "wide.csv", "--target", "y"])
+    assert "c5 and 94 more: binned number" in capsys.readouterr().out
+
+
+def test_flags_change_the_columns(result_of):
+    result = result_of("rules t.csv --target Outcome --categorical size --ignore noise")
+    assert {c["name"]: c["type"] for c in result["columns"]} == {"size": "text", "code": "text"}
+
+
+def test_a_real_target_is_binned(result_of):
+    result = result_of("rules t.csv --target noise --bins 2")
+    assert {rule["label"] for rule in result["rules"]} == set(result["target"]["values"])
+    assert result["target"]["type"] == "binned number"
+
+
+def test_predictions_match_and_export_as_text(result_of, labels):
+    result_of("rules t.csv --target Outcome --save m.fsee")
+    assert result_of("predict m.fsee t.csv --output p.csv")["predictions"] == labels
+    expected = [f"{i},{label.replace('=', chr(39) + '=')}" for i, label in enumerate(labels, 1)]
+    assert Path("p.csv").read_text().splitlines() == ["row,prediction", *expected]
+
+
+def test_columns_keep_their_kind_from_training(result_of, error_of):
+    result_of("rules t.csv --target Outcome --save m.fsee")
+    write("new.csv", noise=[0, 0, 0], CODE=["007", "7", "8"], size=[3, 3, 0], extra="abc")
+    result = result_of("predict m.fsee new.csv")
+    assert result["predictions"] == ["=1+1", "<script>", "<script>"]
+    assert "never saw, such as '8'" in result["warnings"][0]
+    write("new.csv", noise=[0], code=["7"], size=["big"])
+    assert "'size' held numbers in training, but row 1" in error_of("predict m.fsee new.csv")
+    write("new.csv", noise=[0], code=["7"])
+    assert "no column 'size'" in error_of("predict m.fsee new.csv")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("select t.csv --target outcom", "did you mean 'Outcome'?"),
+        ("select t*.csv --target Outcome", "There is no file"),
+        ("select t.csv --target Outcome --encoding klingon", "not a known encoding"),
+        ("select t.csv --target Outcome --separator ab", "--separator takes one character"),
+        ("select t.csv --target Outcome --ignore outcome", "cannot be ignored"),
+        ("rules t.csv --target Outcome --missing ? --missing =1+1", "only one class"),
+        ("rules t.csv --target Outcome --save t.csv", "this command reads it"),
+        ("predict t.csv t.csv", "Cannot load"),
+    ],
+)
+def test_bad_input_gets_one_line(error_of, line, message):
+    assert message in error_of(line)
+
+
+def test_a_target_that_fits_two_columns_is_refused(error_of):
+    write("two.csv", Ab=[0, 1], aB=[1, 0])
+    assert "did you mean 'Ab' or 'aB'?" in error_of("select two.csv --target ab")
