@@ -56,6 +56,21 @@ def test_the_planted_rule_is_read_back(people):
     )
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_default_fit_prunes_the_irrelevant_column(people, seed):
+    def weight_on_income(rules):
+        weights = np.abs([rule.weight for rule in rules])
+        return np.average(["income" in rule.features for rule in rules], weights=weights)
+
+    pruned, unpruned = (
+        TsetlinClassifier(prune=prune, random_state=seed).fit(*people) for prune in (True, False)
+    )
+    assert pruned.score(*people) == 1
+    assert "age > 40 and job = retired" in map(str, pruned.rules_[:6])
+    assert not any("income" in rule.features for rule in pruned.rules_[:6])
+    assert weight_on_income(pruned.rules_) < 0.1 < 0.5 < weight_on_income(unpruned.rules_)
+
+
 def test_each_rule_says_what_its_figures_count():
     rng = np.random.default_rng(0)
     X = pd.DataFrame({"a": rng.normal(size=300), "b": rng.integers(-3, 3, 300)})

@@ -3,11 +3,11 @@
 import importlib
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from fsee._cli.shared import Json, Seed, emit
+from fsee._cli.shared import Json, Report, Seed, emit
 
 
 class Name(StrEnum):
@@ -15,6 +15,16 @@ class Name(StrEnum):
 
     TOGGLE = "toggle"
     STOCK = "stock"
+    TOY_NETWORK = "toy-network"
+    MNIST = "mnist"
+
+
+_OWN_OPTIONS = {
+    Name.TOGGLE: {"runs", "steps"},
+    Name.STOCK: {"runs", "steps"},
+    Name.TOY_NETWORK: {"clauses", "epochs"},
+    Name.MNIST: {"clauses", "epochs", "data"},
+}
 
 
 def reproduce(
@@ -22,35 +32,58 @@ def reproduce(
     runs: Annotated[
         int | None, typer.Option(min=2, help="Runs of each agent: 50 on toggle, 20 on stock.")
     ] = None,
-    steps: Annotated[int, typer.Option(min=1, help="Steps in each run.")] = 4000,
+    steps: Annotated[
+        int | None, typer.Option(min=1, help="Steps in each run: 4,000 on toggle and stock.")
+    ] = None,
+    clauses: Annotated[
+        int | None,
+        typer.Option(
+            min=2, max=1_000_000, help="Clauses a class: 100 on toy-network, 2,000 on mnist."
+        ),
+    ] = None,
+    epochs: Annotated[
+        int | None, typer.Option(min=1, help="Epochs: 100 on toy-network, 20 on mnist.")
+    ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(
+            exists=True,
+            dir_okay=False,
+            help="For mnist, an .npz file of x_train, y_train, x_test and y_test, with pixels or "
+            "packed bits. Without it, the images come from OpenML.",
+        ),
+    ] = None,
     output: Annotated[
         Path | None, typer.Option(dir_okay=False, help="The figure's file; NAME.png by default.")
     ] = None,
-    jobs: Annotated[int, typer.Option(help="Processes to use; -1 for one a core.")] = -1,
+    jobs: Annotated[int, typer.Option(help="Cores to use; -1 for all.")] = -1,
     seed: Seed = 0,
+    report: Report = None,
     as_json: Json = False,
 ) -> None:
     """Run an experiment from the papers, and draw its figure."""
-    from fsee._experiments.comparison import compare
-
+    options = {"runs": runs, "steps": steps, "clauses": clauses, "epochs": epochs, "data": data}
+    given: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
+    if foreign := given.keys() - _OWN_OPTIONS[name]:
+        raise ValueError(f"--{min(foreign)} does not apply to {name}.")
     output = output or Path(f"{name}.png")
     if output.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError(f"--output must end in .png, .svg or .pdf, unlike {output}.")
     if not output.parent.is_dir():
         raise ValueError(f"The folder {output.parent} does not exist.")
-    experiment = importlib.import_module(f"fsee._experiments.{name}").experiment()
-    runs = runs or experiment.default_runs
-    comparison = compare(experiment, runs, steps, seed, jobs, progress=True)
-    comparison.plot().savefig(output, dpi=130)
 
-    summary = comparison.summary()
-    rows = [("", f"Total over {steps:,} steps", "A step, in the last quarter")]
-    rows += [
-        (agent, f"{own['total_reward']:,.1f} +/- {own['margin']:,.1f}", f"{own['late_reward']:.4f}")
-        for agent, own in summary["agents"].items()
-    ]
-    rows.append(("Exact optimum", f"{comparison.best_total:,.1f}", f"{comparison.best_gain:.4f}"))
-    width = max(len(row[0]) for row in rows)
-    table = [f"{agent:<{width}}  {total:<24}  {late}" for agent, total, late in rows]
-    result = {"experiment": name, "runs": runs, "steps": steps, "figure": str(output), **summary}
-    emit(as_json, result, [comparison.title, *table, f"Figure written to {output}"])
+    module = importlib.import_module(f"fsee._experiments.{name.name.lower()}")
+    outcome = module.run(seed, jobs, **given)
+    outcome.plot().savefig(output, dpi=130)
+    result = {"experiment": name, "figure": str(output), **outcome.summary()}
+    lines = [outcome.title, *_aligned(outcome.table()), f"Figure written to {output}"]
+    emit(as_json, result, lines)
+    if report:
+        from fsee._cli.pages import experiment_page
+
+        experiment_page(report, outcome)
+
+
+def _aligned(rows: list[tuple[str, ...]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

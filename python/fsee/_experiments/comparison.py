@@ -27,7 +27,6 @@ class Experiment:
     reward_label: str
     mdp: FactoredMDP
     trials: Mapping[str, Trial]
-    default_runs: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +50,19 @@ class Comparison:
                 "margin": float(margin),
                 "late_reward": float(late),
             }
-        return {"agents": agents, "best_gain": self.best_gain, "best_total": self.best_total}
+        count, steps = runs.shape
+        best = {"best_gain": self.best_gain, "best_total": self.best_total}
+        return {"runs": count, "steps": steps, "agents": agents, **best}
+
+    def table(self) -> list[tuple[str, ...]]:
+        summary = self.summary()
+        rows: list[tuple[str, ...]] = [
+            ("", f"Total over {summary['steps']:,} steps", "A step, in the last quarter")
+        ]
+        for agent, own in summary["agents"].items():
+            total = f"{own['total_reward']:,.1f} +/- {own['margin']:,.1f}"
+            rows.append((agent, total, f"{own['late_reward']:.4f}"))
+        return [*rows, ("Exact optimum", f"{self.best_total:,.1f}", f"{self.best_gain:.4f}")]
 
     def plot(self) -> "Figure":
         from fsee._report.curves import plot_comparison

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from fsee._experiments.comparison import Experiment, Rewards
+from fsee._experiments.comparison import Comparison, Experiment, Rewards, compare
 from fsee._planning.mdp import FactoredMDP
 from fsee._train import Learner, train
 from fsee.agents import FSEE, FactoredRMax, LSERMax, MetRMax, QLearning, RandomAgent
@@ -29,7 +29,7 @@ def _given_structure(mdp: FactoredMDP) -> Callable[..., Learner]:
     return partial(FactoredRMax, parents=parents, reward_parents=reward_parents, m=_M)
 
 
-def experiment() -> Experiment:
+def run(seed: int, jobs: int, runs: int = 20, steps: int = 4000) -> Comparison:
     mdp = StockTradingEnv().mdp
     agents: dict[str, Callable[..., Learner]] = {
         "FS-EE": partial(FSEE, exploration="passive", m=_M, steps_per_k=_STEPS_PER_K),
@@ -40,4 +40,5 @@ def experiment() -> Experiment:
         "Random": RandomAgent,
     }
     trials = {name: partial(_trial, make) for name, make in agents.items()}
-    return Experiment("Stock Trading", "Reward", mdp, trials, default_runs=20)
+    experiment = Experiment("Stock Trading", "Reward", mdp, trials)
+    return compare(experiment, runs, steps, seed, jobs, progress=True)

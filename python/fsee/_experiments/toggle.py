@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fsee._experiments.comparison import Experiment, Rewards
+from fsee._experiments.comparison import Comparison, Experiment, Rewards, compare
 from fsee._train import train
 from fsee.agents._fsee import FSEE, EliminationOnlyFSEE
 from fsee.envs._domains import ToggleEnv
@@ -46,11 +46,12 @@ def _trial(
     return np.array(env.expected)
 
 
-def experiment() -> Experiment:
+def run(seed: int, jobs: int, runs: int = 50, steps: int = 4000) -> Comparison:
     trials = {
         "f1 alone": partial(_trial, pairs=0),
         "No selection": partial(_trial, select=False),
         "Selection as published": partial(_trial, kind=EliminationOnlyFSEE),
         "FS-EE": partial(_trial),
     }
-    return Experiment("Toggle", "Expected reward", ToggleEnv().mdp, trials, default_runs=50)
+    experiment = Experiment("Toggle", "Expected reward", ToggleEnv().mdp, trials)
+    return compare(experiment, runs, steps, seed, jobs, progress=True)

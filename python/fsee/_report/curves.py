@@ -1,6 +1,6 @@
 """Learning curves, alone and compared."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,8 +21,8 @@ def block_means(values: NDArray[Any], blocks: int = 80) -> Floats:
     return means
 
 
-def tidy(axes: Axes, y_label: str) -> None:
-    axes.set(xlabel="Step", ylabel=y_label)
+def tidy(axes: Axes, y_label: str, x_label: str = "Step") -> None:
+    axes.set(xlabel=x_label, ylabel=y_label)
     axes.spines[["top", "right"]].set_visible(False)
     axes.margins(x=0)
     axes.grid(alpha=0.25)
@@ -52,5 +52,21 @@ def plot_comparison(
     tidy(each, f"{reward_label} a step")
     tidy(total, f"{reward_label} in total")
     figure.legend(*each.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    figure.suptitle(title)
+    return figure
+
+
+def plot_epochs(title: str, panels: Mapping[str, Mapping[str, Sequence[float] | Floats]]) -> Figure:
+    """Named curves by epoch, two panels to a row. A row's panels share their curves' names."""
+    rows = len(panels) // 2
+    figure = Figure(figsize=(11, 1 + 3.4 * rows), layout="constrained")
+    grid = figure.subplots(rows, 2, squeeze=False)
+    for axes, (label, curves) in zip(grid.flat, panels.items(), strict=True):
+        for name, values in curves.items():
+            axes.plot(np.arange(1, len(values) + 1), values, label=name)
+        tidy(axes, label, "Epoch")
+        axes.locator_params("x", integer=True)
+    for axes in grid[:, -1]:
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     figure.suptitle(title)
     return figure

@@ -1,0 +1,116 @@
+#include "fsee/bits/bitset.hpp"
+#include "fsee/tsetlin/machine.hpp"
+#include "random_problems.hpp"
+#include "rate.hpp"
+
+using namespace fsee;
+
+namespace {
+
+constexpr size_t kFeatures = 768;
+constexpr size_t kLiteralBlocks = 2 * kFeatures / kBlockBits;
+constexpr size_t kRows = 4096;
+
+// The class is two bits of the sample, or their opposite one time in ten.
+struct Task {
+  Samples samples{kFeatures};
+  std::vector<Code> labels;
+
+  Task() {
+    Random random(0);
+    std::vector<std::uint8_t> row(kFeatures);
+    for (size_t i = 0; i < kRows; ++i) {
+      for (auto& bit : row) bit = static_cast<std::uint8_t>(random.below(2));
+      samples.append(row);
+      labels.push_back(static_cast<Code>((row[0] & row[1]) ^ int{random.below(10) == 0}));
+    }
+  }
+};
+
+// As in training: one sample against 256 clauses at a time.
+void evaluate_one_sample(benchmark::State& state) {
+  Random random(0);
+  const Task task;
+  const auto includers = random_blocks(2 * kFeatures, random);
+  const auto falsify = kernels().falsify;
+  Block once;
+  Block twice;
+  size_t row = 0;
+  for (auto _ : state) falsify(includers.data(), task.samples.row(row++ % kRows), once, twice);
+  report_rate(state, "clauses", kBlockBits);
+}
+BENCHMARK(evaluate_one_sample);
+
+// As in prediction: one clause against 256 samples at a time, with the votes.
+void evaluate_batch(benchmark::State& state) {
+  constexpr size_t kClauses = 2000;
+  Random random(0);
+  const Task task;
+  Ballot ballot{{}, std::vector<Code>(kClauses), std::vector<std::int32_t>(kClauses, 1)};
+  auto& [literals, ends] = ballot.clauses;
+  for (size_t c = 0; c < kClauses; ++c) {
+    for (int n = 0; n < state.range(0); ++n) literals.push_back(random.below(2 * kFeatures));
+    ends.push_back(literals.size());
+  }
+  std::vector<std::int64_t> sums(kRows);
+  for (auto _ : state) class_sums(ballot, task.samples, 1, 1, sums);
+  report_rate(state, "clauses", kClauses * kRows);
+}
+BENCHMARK(evaluate_batch)->ArgName("literals")->Arg(5)->Arg(40);
+
+void feedback(benchmark::State& state, bool literals_rise, bool literals_fall) {
+  Random random(0);
+  auto automata = random_blocks(kLiteralBlocks * kStateBits, random);
+  const std::vector<Block> none(kLiteralBlocks);
+  const auto rise = literals_rise ? random_blocks(kLiteralBlocks, random) : none;
+  const auto may_fall = literals_fall ? random_blocks(kLiteralBlocks, random) : none;
+  std::vector<Block> crossed(kLiteralBlocks);
+  const ChancePool forgetting(0.1, kFeatures, random);
+  const auto nudge = kernels().nudge;
+  for (auto _ : state) {
+    nudge(automata.data(), {rise.data(), may_fall.data(), forgetting.draw(random), none.data()},
+          crossed);
+  }
+  report_rate(state, "automata", 2 * kFeatures);
+}
+BENCHMARK_CAPTURE(feedback, type_ia, true, true);
+BENCHMARK_CAPTURE(feedback, type_ib, false, true);
+BENCHMARK_CAPTURE(feedback, type_ii, true, false);
+
+void feedback_type_iii(benchmark::State& state) {
+  Random random(0);
+  const Judge judge(200);
+  std::vector<Judge::State> verdicts(kRows);
+  const auto coins = random_blocks(2 * kRows / kBlockBits, random);
+  for (auto _ : state) {
+    for (size_t i = 0; i < kRows; ++i) {
+      verdicts[i] = judge.after(verdicts[i], bit_at(coins.data(), 2 * i),
+                                bit_at(coins.data(), 2 * i + 1), i % 50 == 0);
+    }
+    benchmark::DoNotOptimize(verdicts.data());
+  }
+  report_rate(state, "automata", kRows);
+}
+BENCHMARK(feedback_type_iii);
+
+// The first three epochs, so that every iteration does the same work.
+void train(benchmark::State& state) {
+  constexpr size_t kEpochs = 3;
+  const Task task;
+  const TsetlinSettings settings{.features = kFeatures,
+                                 .clauses = 200,
+                                 .threshold = 400,
+                                 .specificity = 10,
+                                 .prune_margin = state.range(0) != 0 ? 0.02 : 0,
+                                 .prune_states = 200};
+  for (auto _ : state) {
+    Machine machine(settings, 2, 0, 1e9);
+    for (size_t epoch = 0; epoch < kEpochs; ++epoch) {
+      machine.train_epoch(task.samples, task.labels, 1);
+    }
+  }
+  report_rate(state, "samples", kEpochs * kRows);
+}
+BENCHMARK(train)->ArgName("prune")->Arg(0)->Arg(1);
+
+}  // namespace

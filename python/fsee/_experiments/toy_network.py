@@ -1,0 +1,143 @@
+"""Figures 4 and 6 of Granmo et al.: CS-IA finds the Markov boundary of a small Bayesian network.
+
+X5, X6, X7 -> Y; Y -> X1, X2, X3; X8 -> X4 -> X3. The boundary of Y is X1 to X7.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._data.codes import as_codes
+from fsee._progress import track
+from fsee._settings import threads
+from fsee._tsetlin.defaults import Settings
+from fsee._tsetlin.model import Model
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Floats = NDArray[np.float64]
+
+VARIABLES = tuple(f"X{number}" for number in range(1, 9))
+KINDS = ("complete, no X8", "partial, no X8", "complete, with X8", "partial, with X8")
+"""A clause is complete if it holds all seven variables of the boundary."""
+
+_ROWS_AN_EPOCH = 10_000
+_EVERY_ROW = np.indices((2,) * 8, np.uint8).reshape(8, -1).T
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One machine, with a row for each epoch."""
+
+    shares: Floats
+    """The share of the non-empty clauses that hold each of VARIABLES."""
+    kinds: Floats
+    """The number of clauses of each of KINDS."""
+    accuracy: Floats
+    """Exact, under the network's distribution."""
+
+
+@dataclass(frozen=True)
+class Traces:
+    title: str
+    traces: Mapping[str, Trace]
+
+    def summary(self) -> dict[str, Any]:
+        variants = {
+            name: {
+                "accuracy": float(own.accuracy[-1]),
+                "shares": dict(zip(VARIABLES, own.shares[-1].tolist(), strict=True)),
+                "clauses": dict(zip(KINDS, own.kinds[-1].tolist(), strict=True)),
+            }
+            for name, own in self.traces.items()
+        }
+        return {"variants": variants, "bayes_accuracy": bayes_accuracy()}
+
+    def table(self) -> list[tuple[str, ...]]:
+        rows = [
+            (name, f"{own.accuracy[-1]:.2%}", *(f"{share:.0%}" for share in own.shares[-1]))
+            for name, own in self.traces.items()
+        ]
+        best = ("Bayes rate", f"{bayes_accuracy():.2%}", *[""] * len(VARIABLES))
+        return [("", "Accuracy", *VARIABLES), *rows, best]
+
+    def plot(self) -> "Figure":
+        from fsee._report.curves import plot_epochs
+
+        panels = {}
+        for name, own in self.traces.items():
+            panels[f"Share of clauses, {name}"] = dict(zip(VARIABLES, own.shares.T, strict=True))
+        for name, own in self.traces.items():
+            panels[f"Clauses, {name}"] = dict(zip(KINDS, own.kinds.T, strict=True))
+        return plot_epochs(self.title, panels)
+
+
+def joint_distribution() -> Floats:
+    """P(row, Y), for each of the 256 rows and each Y."""
+    x1, x2, x3, x4, x5, x6, x7, x8 = _EVERY_ROW.T[:, :, None]
+    y = np.arange(2)
+    chances_of_one = [
+        (x5, 0.4),
+        (x6, 0.3),
+        (x7, 0.2),
+        (x8, 0.1),
+        (y, np.take([0.7, 0.6, 0.3, 0.4, 0.9, 0.2, 0.7, 0.6], 4 * x5 + 2 * x6 + x7)),
+        (x1, np.take([0.1, 0.9], y)),
+        (x2, np.take([0.2, 0.4], y)),
+        (x4, np.take([0.4, 0.6], x8)),
+        (x3, np.take([0.3, 0.7, 0.5, 0.5], 2 * y + x4)),
+    ]
+    joint = np.ones((len(_EVERY_ROW), 2))
+    for value, chance in chances_of_one:
+        joint *= np.where(value, chance, np.subtract(1, chance))
+    return joint
+
+
+def bayes_accuracy() -> float:
+    return float(joint_distribution().max(axis=1).sum())
+
+
+def learn(settings: Settings, seed: int, n_jobs: int = 1, label: str | None = None) -> Trace:
+    """Trains on fresh rows in each epoch. A progress bar shows `label`, if there is one."""
+    rng, joint = np.random.default_rng(seed), joint_distribution()
+    machine, every_row = Model(len(VARIABLES), 2, settings, seed).machine, _samples(_EVERY_ROW)
+    epochs = []
+    for _ in track(range(settings.n_epochs), settings.n_epochs, label or "", label is not None):
+        rows, y = np.divmod(rng.choice(joint.size, _ROWS_AN_EPOCH, p=joint.ravel()), 2)
+        machine.train_epoch(_samples(_EVERY_ROW[rows]), as_codes(y), threads(n_jobs))
+        predicted = machine.class_sums(every_row, 1).argmax(axis=1, keepdims=True)
+        holds = _variables_in_clauses(machine)
+        kinds = np.bincount(2 * holds[:, -1] + ~holds[:, :-1].all(axis=1), minlength=len(KINDS))
+        accuracy = np.take_along_axis(joint, predicted, axis=1).sum()
+        epochs.append((holds.sum(axis=0) / max(len(holds), 1), kinds, accuracy))
+    return Trace(*map(np.array, zip(*epochs, strict=True)))
+
+
+def _samples(rows: NDArray[np.uint8]) -> _core.Samples:
+    samples = _core.Samples(len(VARIABLES))
+    samples.append(np.ascontiguousarray(rows))
+    return samples
+
+
+def _variables_in_clauses(machine: _core.Machine) -> NDArray[np.bool_]:
+    literals, ends, _, _ = machine.clauses()
+    clauses = np.searchsorted(ends, np.arange(len(literals)), side="right")
+    holds = np.zeros((len(ends), len(VARIABLES)), bool)
+    holds[clauses, literals % len(VARIABLES)] = True
+    return holds
+
+
+def variants(clauses: int, epochs: int) -> dict[str, Settings]:
+    pruned = Settings(clauses, 2 * clauses, 10.0, epochs, 0.01, 400)
+    return {"without CS-IA": replace(pruned, prune=False), "with CS-IA": pruned}
+
+
+def run(seed: int, jobs: int, clauses: int = 100, epochs: int = 100) -> Traces:
+    traces = {name: learn(own, seed, jobs, name) for name, own in variants(clauses, epochs).items()}
+    title = f"The toy network: {clauses:,} clauses a class, {_ROWS_AN_EPOCH:,} fresh rows an epoch"
+    return Traces(title, traces)
