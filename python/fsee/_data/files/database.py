@@ -23,7 +23,6 @@ def connect(scratch: str) -> Database:
         }
     )
     database.execute("SET enable_progress_bar = false")
-    database.execute("SET force_compression = 'uncompressed'")  # each column is read only once
     return database
 
 
