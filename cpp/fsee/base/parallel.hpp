@@ -1,6 +1,7 @@
 // Threads and interruption. Threads live for one call, so a forked child inherits none.
 #pragma once
 
+#include <atomic>
 #include <functional>
 
 #include "fsee/base/types.hpp"
@@ -13,6 +14,15 @@ void set_interrupt_poll(void (*poll)());
 
 // Long loops call this every few milliseconds. It throws if the work should stop.
 void checkpoint();
+
+// Lets another thread follow a long search, and end it with what has been found so far.
+struct Watch {
+  std::atomic<int> order{0};
+  std::atomic<double> work{0}, share_done{0};
+  std::atomic<bool> stop{false};
+};
+
+inline bool stopped(const Watch* watch) { return watch != nullptr && watch->stop; }
 
 // How many workers `parallel_for` uses.
 int worker_count(size_t tasks, int threads);

@@ -1,5 +1,6 @@
 #include "fsee/boundary/boundary.hpp"
 
+#include <set>
 #include <unordered_map>
 
 #include "fsee/base/indexing.hpp"
@@ -32,8 +33,10 @@ class BoundarySearch {
     } else {
       search_directly();
       const Subset direct = features_of(result_.search.parents);
-      if (!direct.empty() && !decided_by(direct)) add_from_networks(direct);
+      result_.search.exact = decided_by(direct);
+      if (!direct.empty() && !result_.search.exact) add_from_networks(direct);
       add_direct(direct);
+      if (settings_.method == Method::kAuto && calls_for_clauses()) add_from_clauses();
     }
     if (members_.empty() && !result_.outcome_copies.empty())
       add_direct({result_.outcome_copies[0]});
@@ -95,7 +98,7 @@ class BoundarySearch {
         const double information =
             (test.statistic - test.expected) / static_cast<double>(table_.rows());
         double& best = closeness[feature[0]];
-        best = std::max(best, own * std::sqrt(1 - std::exp(-information)));
+        best = std::max(best, own * std::sqrt(1 - std::exp(-std::max(0.0, information))));
       }
       return linked.size();
     };
@@ -115,7 +118,7 @@ class BoundarySearch {
   // One network holds 63 features. Any more face the closest of those kept so far, in batches.
   void add_from_networks(const Subset& direct) {
     const Subset near = neighbourhood(direct);
-    for (size_t next = 0; next < near.size() && !stopped();) {
+    for (size_t next = 0; next < near.size() && (next == 0 || !stopped(settings_.watch));) {
       Subset batch;
       for (size_t i = 0; i < next && batch.size() < kMostNodes / 2; ++i) {
         if (members_.contains(near[i])) batch.push_back(near[i]);
@@ -174,8 +177,8 @@ class BoundarySearch {
   void add_from_clauses() {
     result_.used_clauses = true;
     const Extract local = sample(features_);
-    for (const auto& [column, context, test] :
-         propose_and_verify(local.table, settings_.alpha, settings_.seed, settings_.threads)) {
+    for (const auto& [column, context, test] : propose_and_verify(
+             local.table, settings_.alpha, settings_.seed, settings_.threads, settings_.watch)) {
       Member member{local.features[column], Role::kInContext, {}, test};
       for (const int other : context) member.given = joined(member.given, {local.features[other]});
       members_.emplace(member.feature, std::move(member));
@@ -187,8 +190,17 @@ class BoundarySearch {
                    kMostSampledRows, settings_.seed);
   }
 
-  bool stopped() const {
-    return settings_.watch != nullptr && settings_.watch->stop && !members_.empty();
+  // Several wide families mean that features matter only in narrow contexts, as in a multiplexer.
+  // Tables run out of rows there, and it is the one case in which clauses were measured to help.
+  bool calls_for_clauses() const {
+    constexpr size_t kWide = 4;
+    constexpr size_t kSeveral = 5;
+    std::set<Subset> wide;
+    for (const auto& [feature, member] : members_) {
+      if (member.role != Role::kNeighbour || member.given.size() < kWide) continue;
+      wide.insert(joined(member.given, {feature}));
+    }
+    return wide.size() >= kSeveral && std::ssize(features_) <= kMostProposedFeatures;
   }
 
   const Table& table_;

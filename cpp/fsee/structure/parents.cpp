@@ -65,7 +65,7 @@ std::optional<Finding> refute(const Table& table, Partition given, const Subset&
         sweep(table, given, others,
               {.order = order, .max_log_p = bar, .threads = search.threads, .watch = search.watch});
     if (!found.empty()) return found.front();
-    if (search.watch != nullptr && search.watch->stop) break;
+    if (stopped(search.watch)) break;
   }
   return std::nullopt;
 }

@@ -76,7 +76,7 @@ class Walker {
   // Scores the subsets that extend the prefix by features[at], then by later features.
   void extend(const Partition& partition, size_t at) {
     checkpoint();
-    if (watch_ != nullptr && watch_->stop) return;
+    if (stopped(watch_)) return;
     const int feature = features_[at];
     const size_t remaining = levels_.size() - prefix_.size() - 1;
     prefix_.push_back(feature);

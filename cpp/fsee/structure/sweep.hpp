@@ -1,7 +1,7 @@
 // Scores every subset of one size against an outcome.
 #pragma once
 
-#include <atomic>
+#include "fsee/base/parallel.hpp"
 
 #include "fsee/stats/significance.hpp"
 
@@ -10,13 +10,6 @@ namespace fsee {
 struct Finding {
   Subset features;
   Significance test;
-};
-
-// Lets another thread follow a long sweep, and end it with what has been scored so far.
-struct Watch {
-  std::atomic<int> order{0};
-  std::atomic<double> work{0}, share_done{0};
-  std::atomic<bool> stop{false};
 };
 
 struct SweepSettings {

@@ -9,10 +9,6 @@
 #include "fsee/tsetlin/machine.hpp"
 
 namespace fsee {
-double knob(const char* name, double fallback) {
-  const char* v = getenv(name);
-  return v ? atof(v) : fallback;
-}
 namespace {
 
 struct Bit {
@@ -34,7 +30,7 @@ std::vector<Bit> bits_of(const Table& table, int features) {
 }
 
 Clauses learn_clauses(const Table& table, const std::vector<Bit>& bits, std::span<const Row> rows,
-                      std::uint64_t seed, int threads) {
+                      std::uint64_t seed, int threads, const Watch* watch) {
   const Outcome outcome = table.outcome(static_cast<int>(table.features()) - 1);
   Samples samples(bits.size());
   std::vector<Code> labels;
@@ -47,16 +43,18 @@ Clauses learn_clauses(const Table& table, const std::vector<Bit>& bits, std::spa
     labels.push_back(outcome.codes[row]);
   }
   const TsetlinSettings settings{.features = bits.size(),
-                                 .clauses = (size_t)knob("TK", 200),
-                                 .threshold = (int)knob("TT", 100),
-                                 .specificity = knob("TS", 20),
-                                 .prune_margin = knob("TM", 0.02),
+                                 .clauses = 200,
+                                 .threshold = 100,
+                                 .specificity = 10,
+                                 .prune_margin = 0.02,
                                  .prune_states = 200};
   constexpr double kMemoryBudget = 1U << 31;
   Machine machine(settings, outcome.classes, seed, kMemoryBudget);
-  const size_t kLessons = knob("TL", 100'000);
+  constexpr size_t kLessons = 300'000;
   const size_t epochs = std::min<size_t>(ceil_div(kLessons, rows.size()), 200);
-  for (size_t epoch = 0; epoch < epochs; ++epoch) machine.train_epoch(samples, labels, threads);
+  for (size_t epoch = 0; epoch < epochs && !stopped(watch); ++epoch) {
+    machine.train_epoch(samples, labels, threads);
+  }
   return machine.ballot().clauses;
 }
 
@@ -111,9 +109,10 @@ void verify(const Table& table, const std::vector<Bit>& bits, const std::set<Pro
 }  // namespace
 
 std::vector<Verified> propose_and_verify(const Table& table, double alpha, std::uint64_t seed,
-                                         int threads) {
+                                         int threads, const Watch* watch) {
   const int target = static_cast<int>(table.features()) - 1;
   if (target == 0 || table.arity(target) < 2 || table.rows() < 2) return {};
+  require(target <= kMostProposedFeatures, "clauses take at most 2,000 features");
   const auto bits = bits_of(table, target);
   std::vector<Row> rows(table.rows());
   std::iota(rows.begin(), rows.end(), 0);
@@ -121,7 +120,7 @@ std::vector<Verified> propose_and_verify(const Table& table, double alpha, std::
                           std::span(rows).subspan(rows.size() / 2)};
   std::map<int, Verified> verified;
   for (const size_t half : {0, 1}) {
-    const Clauses clauses = learn_clauses(table, bits, halves[half], seed + half, threads);
+    const Clauses clauses = learn_clauses(table, bits, halves[half], seed + half, threads, watch);
     verify(table, bits, proposals_in(clauses, bits), halves[1 - half], alpha / 2, verified);
   }
   std::vector<Verified> all;

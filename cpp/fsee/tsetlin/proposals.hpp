@@ -1,9 +1,12 @@
 // Where the two papers meet: clauses propose features, and the superset test decides.
 #pragma once
 
+#include "fsee/base/parallel.hpp"
 #include "fsee/stats/significance.hpp"
 
 namespace fsee {
+
+inline constexpr int kMostProposedFeatures = 2000;
 
 struct Verified {
   int feature;
@@ -16,6 +19,6 @@ struct Verified {
 // any one other feature is added to that context. Then the halves swap. The rows must be in random
 // order. A clause conditions on values, not on whole tables, so it needs far fewer rows.
 std::vector<Verified> propose_and_verify(const Table& table, double alpha, std::uint64_t seed,
-                                         int threads);
+                                         int threads, const Watch* watch = nullptr);
 
 }  // namespace fsee

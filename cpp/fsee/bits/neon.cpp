@@ -1,0 +1,35 @@
+#ifdef __aarch64__
+
+#include <arm_neon.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "fsee/bits/vectors.hpp"
+
+#define FSEE_TARGET  // every 64-bit Arm processor has NEON
+
+namespace fsee {
+namespace {
+
+Words count_in_bytes(Words v) {
+  const auto [halves] = std::bit_cast<uint8x16x2_t>(v);
+  return std::bit_cast<Words>(uint8x16x2_t{{vcntq_u8(halves[0]), vcntq_u8(halves[1])}});
+}
+
+Words sum_bytes(Words v) {
+  const auto [halves] = std::bit_cast<uint8x16x2_t>(v);
+  return std::bit_cast<Words>(
+      uint32x4x2_t{{vpaddlq_u16(vpaddlq_u8(halves[0])), vpaddlq_u16(vpaddlq_u8(halves[1]))}});
+}
+
+#include "fsee/bits/kernels.inc"
+
+}  // namespace
+
+extern const Kernels kNeonKernels = build("neon");
+
+}  // namespace fsee
+
+#endif
