@@ -67,6 +67,30 @@ void bind_tests(py::module_& module) {
       },
       "table"_a, "y"_a.noconvert(), "given"_a, "order"_a, "top"_a, "by_statistic"_a, "threads"_a);
   module.def(
+      "screen",
+      [](const Table& table, const Array<Code>& y, const Subset& given, int order, size_t top,
+         bool by_statistic, size_t shard, size_t shards) {
+        const Partition rows = partition(table, y, given);
+        const SweepSettings settings{.order = order,
+                                     .top = top,
+                                     .by_statistic = by_statistic,
+                                     .shard = shard,
+                                     .shards = shards};
+        return without_gil([&] { return screen(table, rows, others(table, given), settings); });
+      },
+      "table"_a, "y"_a.noconvert(), "given"_a, "order"_a, "top"_a, "by_statistic"_a, "shard"_a,
+      "shards"_a);
+  module.def(
+      "rank",
+      [](const Table& table, const Array<Code>& y, const Subset& given,
+         const std::vector<Subset>& screened, size_t top, bool by_statistic) {
+        require(top >= 1, "no results were asked for");
+        const Partition rows = partition(table, y, given);
+        const SweepSettings settings{.top = top, .by_statistic = by_statistic};
+        return without_gil([&] { return rank(table, rows, screened, settings); });
+      },
+      "table"_a, "y"_a.noconvert(), "given"_a, "screened"_a, "top"_a, "by_statistic"_a);
+  module.def(
       "superset_test",
       [](const Table& table, const Array<Code>& y, size_t k, const SupersetSettings& settings) {
         const Partition rows = partition(table, y, {});

@@ -5,6 +5,7 @@ import typing as _typing
 
 from fsee import agents, envs
 from fsee._evidence import Evidence, Explanation
+from fsee._experiments.grid import run_experiment
 from fsee._io import load, save
 from fsee._kernels import (
     Meteorologists,
@@ -40,6 +41,7 @@ __all__ = [
     "envs",
     "evaluate_clauses",
     "load",
+    "run_experiment",
     "save",
     "simd_level",
     "solve",

@@ -54,7 +54,9 @@ __all__: list[str] = [
     "narrowed",
     "plan_optimistically",
     "predict_steps",
+    "rank",
     "refocus",
+    "screen",
     "search_log",
     "simd_level",
     "simd_levels",
@@ -709,9 +711,29 @@ def predict_steps(
     states: numpy.typing.NDArray[numpy.uint16],
     actions: numpy.typing.NDArray[numpy.uint16],
 ) -> numpy.ndarray: ...
+def rank(
+    table: Table,
+    y: numpy.typing.NDArray[numpy.uint16],
+    given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    screened: collections.abc.Sequence[
+        collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ],
+    top: typing.SupportsInt | typing.SupportsIndex,
+    by_statistic: bool,
+) -> list[Finding]: ...
 def refocus(
     log: Log, network: Network, work: typing.SupportsFloat | typing.SupportsIndex, select: bool
 ) -> Focus: ...
+def screen(
+    table: Table,
+    y: numpy.typing.NDArray[numpy.uint16],
+    given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    order: typing.SupportsInt | typing.SupportsIndex,
+    top: typing.SupportsInt | typing.SupportsIndex,
+    by_statistic: bool,
+    shard: typing.SupportsInt | typing.SupportsIndex,
+    shards: typing.SupportsInt | typing.SupportsIndex,
+) -> list[list[int]]: ...
 def search_log(
     log: Log,
     network: Network,

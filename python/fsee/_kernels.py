@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -12,10 +13,13 @@ from numpy.typing import ArrayLike, NDArray
 from fsee import _core
 from fsee._data.codes import Codes, as_codes, checked, table_of
 from fsee._io import Saveable
+from fsee._io.atomic import FilePath
+from fsee._jobs import run_jobs
 from fsee._settings import MEMORY_BUDGET, between, one_of, threads, whole
 
 MAX_SUBSETS = 10**15
 MAX_LISTED = 10**6
+_DEFAULT_SHARDS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,11 +62,18 @@ def sweep(
     given: Iterable[int] = (),
     n_jobs: int | None = 1,
     rank_by: Literal["significance", "statistic"] = "significance",
+    shards: int | None = None,
+    cluster: str | None = None,
+    cache: FilePath | None = None,
 ) -> SweepResult:
     """Scores the joint value of every subset of `order` features against `y`.
 
     The statistic is G, summed over the values of the features in `given`, which are left out of
     the subsets. `log_p` is calibrated for sparse tables, and not corrected for the search.
+
+    With `shards`, `cluster` or `cache`, the same result comes from separate jobs, 64 by default.
+    They go to `n_jobs` local processes or to the Dask scheduler at `cluster`, and the folder
+    `cache` keeps each finished one, which a later call then skips.
     """
     table, outcome = _table_and_outcome(X, y)
     fixed = _columns("given", given, len(table.arities))
@@ -73,7 +84,16 @@ def sweep(
         raise ValueError(f"{n_subsets:.1e} subsets is past the limit of {MAX_SUBSETS:.0e}.")
     by_statistic = one_of("rank_by", rank_by, "significance", "statistic") == "statistic"
     top = whole("top", top, 1, MAX_LISTED)
-    best = _core.sweep(table, outcome, fixed, order, top, by_statistic, threads(n_jobs))
+    if shards is None and cluster is None and cache is None:
+        best = _core.sweep(table, outcome, fixed, order, top, by_statistic, threads(n_jobs))
+    else:
+        firsts = 1 if order == 1 else free - order + 1  # the core deals subsets by first feature
+        shards = min(_DEFAULT_SHARDS if shards is None else whole("shards", shards), firsts)
+        codes = np.ascontiguousarray(X, np.min_scalar_type(max(table.arities) - 1))
+        screen = partial(_screen, codes, outcome, fixed, order, top, by_statistic)
+        jobs = [partial(screen, shard, shards) for shard in range(shards)]
+        found = run_jobs(jobs, n_jobs=n_jobs, cluster=cluster, cache=cache)
+        best = _core.rank(table, outcome, fixed, np.concatenate(found).tolist(), top, by_statistic)
     return SweepResult(
         np.array([found.features for found in best], np.int64),
         np.array([found.test.statistic for found in best]),
@@ -195,6 +215,20 @@ class Meteorologists(Saveable):
         restored = cls(**settings)
         restored._learner.restore(counts, sums, live, error_gaps, disputes)
         return restored
+
+
+def _screen(
+    codes: NDArray[np.integer],
+    outcome: Codes,
+    given: list[int],
+    order: int,
+    top: int,
+    by_statistic: bool,
+    shard: int,
+    shards: int,
+) -> NDArray[np.int32]:
+    found = _core.screen(table_of(codes), outcome, given, order, top, by_statistic, shard, shards)
+    return np.array(found, np.int32).reshape(-1, order)
 
 
 def _columns(name: str, given: Iterable[int], count: int) -> list[int]:

@@ -16,13 +16,15 @@ class Name(StrEnum):
     TOGGLE = "toggle"
     STOCK = "stock"
     TOY_NETWORK = "toy-network"
+    TOY_SEARCH = "toy-search"
     MNIST = "mnist"
 
 
 _OWN_OPTIONS = {
-    Name.TOGGLE: {"runs", "steps"},
-    Name.STOCK: {"runs", "steps"},
+    Name.TOGGLE: {"runs", "steps", "cluster", "cache"},
+    Name.STOCK: {"runs", "steps", "cluster", "cache"},
     Name.TOY_NETWORK: {"clauses", "epochs"},
+    Name.TOY_SEARCH: {"runs", "clauses", "epochs", "cluster", "cache"},
     Name.MNIST: {"clauses", "epochs", "data"},
 }
 
@@ -30,7 +32,11 @@ _OWN_OPTIONS = {
 def reproduce(
     name: Annotated[Name, typer.Argument(help="The experiment.")],
     runs: Annotated[
-        int | None, typer.Option(min=2, help="Runs of each agent: 50 on toggle, 20 on stock.")
+        int | None,
+        typer.Option(
+            min=2,
+            help="Runs of each agent: 50 on toggle, 20 on stock; 96 in all on toy-search.",
+        ),
     ] = None,
     steps: Annotated[
         int | None, typer.Option(min=1, help="Steps in each run: 4,000 on toggle and stock.")
@@ -38,11 +44,14 @@ def reproduce(
     clauses: Annotated[
         int | None,
         typer.Option(
-            min=2, max=1_000_000, help="Clauses a class: 100 on toy-network, 2,000 on mnist."
+            min=2,
+            max=1_000_000,
+            help="Clauses a class: 100 on toy-network, 20 on toy-search, 2,000 on mnist.",
         ),
     ] = None,
     epochs: Annotated[
-        int | None, typer.Option(min=1, help="Epochs: 100 on toy-network, 20 on mnist.")
+        int | None,
+        typer.Option(min=1, help="Epochs: 100 on toy-network, 20 on toy-search and mnist."),
     ] = None,
     data: Annotated[
         Path | None,
@@ -57,12 +66,27 @@ def reproduce(
         Path | None, typer.Option(dir_okay=False, help="The figure's file; NAME.png by default.")
     ] = None,
     jobs: Annotated[int, typer.Option(help="Cores to use; -1 for all.")] = -1,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to send the runs to.")
+    ] = None,
+    cache: Annotated[
+        Path | None,
+        typer.Option(file_okay=False, help="A folder that keeps finished runs, to skip next time."),
+    ] = None,
     seed: Seed = 0,
     report: Report = None,
     as_json: Json = False,
 ) -> None:
     """Run an experiment from the papers, and draw its figure."""
-    options = {"runs": runs, "steps": steps, "clauses": clauses, "epochs": epochs, "data": data}
+    options = {
+        "runs": runs,
+        "steps": steps,
+        "clauses": clauses,
+        "epochs": epochs,
+        "data": data,
+        "cluster": cluster,
+        "cache": cache,
+    }
     given: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
     if foreign := given.keys() - _OWN_OPTIONS[name]:
         raise ValueError(f"--{min(foreign)} does not apply to {name}.")

@@ -1,1 +1,1 @@
-"""The papers' experiments."""
+"""Experiments: a user's own, and the papers'."""

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import joblib
 import numpy as np
 from numpy.typing import NDArray
 
+from fsee._jobs import run_jobs
 from fsee._planning.mdp import FactoredMDP
 from fsee._planning.solution import solve
-from fsee._progress import track
 from fsee._report.confidence import mean_and_margin
-from fsee._settings import threads, whole
+from fsee._settings import whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -73,22 +74,24 @@ class Comparison:
 
 
 def compare(
-    experiment: Experiment, runs: int, steps: int, seed: int, n_jobs: int, progress: bool = False
+    experiment: Experiment,
+    runs: int,
+    steps: int,
+    seed: int,
+    n_jobs: int,
+    cluster: str | None,
+    cache: Path | None,
 ) -> Comparison:
-    """Every agent meets the same seeds, so the result does not depend on `n_jobs`."""
+    """Every agent meets the same seeds, so the result does not depend on where it runs."""
     whole("runs", runs, low=2)
     whole("steps", steps)
     mdp = experiment.mdp
     best_gain, best_total = solve(mdp).gain, solve(mdp, horizon=steps).value(mdp.start)
     assert best_gain is not None
     seeds = [child.generate_state(2).tolist() for child in np.random.SeedSequence(seed).spawn(runs)]
-    jobs = [
-        joblib.delayed(trial)(steps, *pair)
-        for trial in experiment.trials.values()
-        for pair in seeds
-    ]
-    finished = joblib.Parallel(threads(n_jobs), return_as="generator")(jobs)
-    rewards = np.reshape(list(track(finished, len(jobs), "Running", progress)), (-1, runs, steps))
+    jobs = [partial(trial, steps, *pair) for trial in experiment.trials.values() for pair in seeds]
+    finished = run_jobs(jobs, n_jobs=n_jobs, cluster=cluster, cache=cache, progress=True)
+    rewards = np.reshape(finished, (-1, runs, steps))
     return Comparison(
         f"{experiment.title}: mean of {runs} runs, with 95% confidence bands",
         experiment.reward_label,

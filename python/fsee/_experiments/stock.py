@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from fsee._experiments.comparison import Comparison, Experiment, Rewards, compare
 from fsee._planning.mdp import FactoredMDP
@@ -29,7 +30,14 @@ def _given_structure(mdp: FactoredMDP) -> Callable[..., Learner]:
     return partial(FactoredRMax, parents=parents, reward_parents=reward_parents, m=_M)
 
 
-def run(seed: int, jobs: int, runs: int = 20, steps: int = 4000) -> Comparison:
+def run(
+    seed: int,
+    jobs: int,
+    runs: int = 20,
+    steps: int = 4000,
+    cluster: str | None = None,
+    cache: Path | None = None,
+) -> Comparison:
     mdp = StockTradingEnv().mdp
     agents: dict[str, Callable[..., Learner]] = {
         "FS-EE": partial(FSEE, exploration="passive", m=_M, steps_per_k=_STEPS_PER_K),
@@ -41,4 +49,4 @@ def run(seed: int, jobs: int, runs: int = 20, steps: int = 4000) -> Comparison:
     }
     trials = {name: partial(_trial, make) for name, make in agents.items()}
     experiment = Experiment("Stock Trading", "Reward", mdp, trials)
-    return compare(experiment, runs, steps, seed, jobs, progress=True)
+    return compare(experiment, runs, steps, seed, jobs, cluster, cache)

@@ -1,6 +1,7 @@
 """Figure 1 of Guo and Brunskill: what feature selection gains on Toggle."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,14 @@ def _trial(
     return np.array(env.expected)
 
 
-def run(seed: int, jobs: int, runs: int = 50, steps: int = 4000) -> Comparison:
+def run(
+    seed: int,
+    jobs: int,
+    runs: int = 50,
+    steps: int = 4000,
+    cluster: str | None = None,
+    cache: Path | None = None,
+) -> Comparison:
     trials = {
         "f1 alone": partial(_trial, pairs=0),
         "No selection": partial(_trial, select=False),
@@ -54,4 +62,4 @@ def run(seed: int, jobs: int, runs: int = 50, steps: int = 4000) -> Comparison:
         "FS-EE": partial(_trial),
     }
     experiment = Experiment("Toggle", "Expected reward", ToggleEnv().mdp, trials)
-    return compare(experiment, runs, steps, seed, jobs, progress=True)
+    return compare(experiment, runs, steps, seed, jobs, cluster, cache)
