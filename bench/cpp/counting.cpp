@@ -8,9 +8,9 @@ namespace {
 
 constexpr size_t kRows = 100'000;
 
-void count_bits(benchmark::State& state) {
+void and_popcount(benchmark::State& state, Row blocks) {
   Random random(0);
-  const std::vector ends{static_cast<Row>(state.range(0))};
+  const std::vector ends{blocks};
   const auto words = random_blocks(ends[0], random);
   const std::vector<Word> mask(ends[0], 0x5a5a5a5a);
   std::array<Row, kLanes> counts{};
@@ -18,7 +18,11 @@ void count_bits(benchmark::State& state) {
   for (auto _ : state) count(words.data(), mask.data(), 1, ends, counts.data(), kLanes);
   report_rate(state, "bits", ends[0] * kBlockBits);
 }
-BENCHMARK(count_bits)->ArgName("blocks")->Arg(16)->Arg(512);
+BENCHMARK_CAPTURE(and_popcount, short_run, 16);
+
+// The yardstick of every rate in bits: one long run over 16 KB, which stays in the first cache.
+void bare_and_popcount(benchmark::State& state) { and_popcount(state, 512); }
+BENCHMARK(bare_and_popcount);
 
 void count_table(benchmark::State& state) {
   Random random(0);

@@ -1,5 +1,7 @@
 #include "fsee/structure/sweep.hpp"
 
+#include <cmath>
+
 #include "random_problems.hpp"
 #include "rate.hpp"
 
@@ -20,7 +22,12 @@ void sweep_subsets(benchmark::State& state) {
   for (auto _ : state) {
     benchmark::DoNotOptimize(sweep(table, rows, first_features(features), settings));
   }
-  report_rate(state, "subset_rows", choose(features, settings.order) * kRows);
+  const double work = choose(features, settings.order) * kRows;
+  report_rate(state, "subset_rows", work);
+  // A pass for each cell in which no feature has its last value. Many values are scanned instead.
+  if (state.range(1) <= 3 && settings.threads == 1) {
+    report_rate(state, "bits", work * std::pow(state.range(1) - 1, settings.order));
+  }
 }
 BENCHMARK(sweep_subsets)
     ->ArgNames({"features", "arity", "order", "threads"})

@@ -38,6 +38,7 @@ void evaluate_one_sample(benchmark::State& state) {
   size_t row = 0;
   for (auto _ : state) falsify(includers.data(), task.samples.row(row++ % kRows), once, twice);
   report_rate(state, "clauses", kBlockBits);
+  report_rate(state, "bits", kBlockBits * kFeatures);
 }
 BENCHMARK(evaluate_one_sample);
 
@@ -55,6 +56,7 @@ void evaluate_batch(benchmark::State& state) {
   std::vector<std::int64_t> sums(kRows);
   for (auto _ : state) class_sums(ballot, task.samples, 1, 1, sums);
   report_rate(state, "clauses", kClauses * kRows);
+  report_rate(state, "bits", literals.size() * kRows);
 }
 BENCHMARK(evaluate_batch)->ArgName("literals")->Arg(5)->Arg(40);
 
@@ -72,6 +74,7 @@ void feedback(benchmark::State& state, bool literals_rise, bool literals_fall) {
           crossed);
   }
   report_rate(state, "automata", 2 * kFeatures);
+  report_rate(state, "bits", 2 * kFeatures * kStateBits);
 }
 BENCHMARK_CAPTURE(feedback, type_ia, true, true);
 BENCHMARK_CAPTURE(feedback, type_ib, false, true);

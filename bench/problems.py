@@ -1,0 +1,47 @@
+"""Problems with a planted answer."""
+
+import numpy as np
+
+
+def parity(rows, arities, order, seed=0, classes=2):
+    """y is the sum of `order` features modulo `classes`, changed in one row of twenty."""
+    rng = np.random.default_rng(seed)
+    X = np.column_stack([rng.integers(arity, size=rows, dtype=np.uint8) for arity in arities])
+    planted = sorted(rng.choice(len(arities), order, replace=False).tolist())
+    y = (X[:, planted].sum(axis=1) + (rng.random(rows) < 0.05)) % classes
+    return X, y.astype(np.uint8), planted
+
+
+def majority_with_hidden_pair(rows, features, seed=0):
+    """y is the majority of two features and the parity of two more, with 5% noise."""
+    rng = np.random.default_rng(seed)
+    X = rng.integers(2, size=(rows, features), dtype=np.uint8)
+    planted = rng.choice(features, 4, replace=False).tolist()
+    a, b, c, d = X[:, planted].T
+    return X, (a + b + (c ^ d) > 1) ^ (rng.random(rows) < 0.05), sorted(planted)
+
+
+def linear(rows, features, relevant, seed=0):
+    """Logistic regression on normal features, with weights from 0.3 to 1.5."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(rows, features))
+    planted = rng.choice(features, relevant, replace=False).tolist()
+    y = X[:, planted] @ np.linspace(0.3, 1.5, relevant) + rng.logistic(size=rows) > 0
+    return X, y.astype(np.uint8), sorted(planted)
+
+
+def stock_trading(sectors):
+    import gymnasium
+
+    return gymnasium.make("fsee:fsee/StockTrading-v0", sectors=sectors).unwrapped.mdp
+
+
+def mnist(path, rows=None):
+    """The first `rows` training images and all the test images, one byte a pixel."""
+    with np.load(path) as file:
+        return {
+            "X": np.unpackbits(file["x_train"][:rows], axis=1),
+            "y": file["y_train"][:rows].astype(np.uint32),
+            "X_test": np.unpackbits(file["x_test"], axis=1),
+            "y_test": file["y_test"].astype(np.uint32),
+        }
