@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(fsee LANGUAGES CXX)
 
-option(FSEE_PYTHON "Build the Python extension" ${SKBUILD})
+option(FSEE_PYTHON "Build the Python extension" OFF)
 option(FSEE_TESTS "Build the C++ tests (needs doctest)" OFF)
 option(FSEE_BENCH "Build the microbenchmarks (needs Google Benchmark)" OFF)
 set(FSEE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

@@ -24,10 +24,20 @@ Controller::Controller(const Log& log, const Network& network, const Subset& fea
   model_weight_ = 0.01 + 5 * scatter * (1 + scatter);
   constexpr double kSteerable = 0.25;
   covers_ = cover && accuracy >= kSteerable;
-  if (cell_count(features, log.arities()) * log.actions() > kMostPairs) return;
+  // Counts must outweigh the model to correct it, but only a small space can afford that many.
+  const double pairs = cell_count(features, log.arities()) * log.actions();
+  joint_enough_ += std::min(model_weight_, 4 * std::sqrt(static_cast<double>(steps)) / pairs);
+  if (pairs > kMostPairs) return;
   const Model model = estimate_.model();
   operations_ = Expectation(model, features).operations();
-  if (operations_ <= kMostOperations) joint_.emplace(log, features);
+  if (operations_ > kMostOperations) return;
+  // They say little too while the reward is unexplained noise.
+  const double noise = joint_.emplace(log, features).reward_noise();
+  if (network.reward_parents().empty() && !log.ever_terminated() &&
+      noise > estimate_.reward_deviation() / 2) {
+    constexpr double kMany = 200;
+    model_weight_ += kMany;
+  }
 }
 
 bool Controller::catch_up() {
@@ -35,22 +45,42 @@ bool Controller::catch_up() {
   return estimate_.catch_up() || new_state;
 }
 
-double Controller::daring(Stance stance) const {
-  if (stance == Stance::kCautious) return -1;
-  return std::sqrt(std::log(static_cast<double>(estimate_.log().steps())));
+// The standard errors of the rewards, by action and state, added or taken off. They are measured
+// from that of a usual step, or they would pay for dragging an episode out, or for ending it.
+std::vector<double> Controller::margins(Stance stance, const JointCounts& joint) const {
+  const Log& log = estimate_.log();
+  const size_t states = joint.states();
+  if (stance == Stance::kNeutral) return std::vector<double>(states * log.actions());
+  const auto steps = static_cast<double>(log.steps());
+  const double daring = stance == Stance::kCautious ? -1 : std::sqrt(std::log(steps) / 3);
+  const double noise = daring * joint.reward_noise();
+  std::vector<double> margins = estimate_.margins(daring);
+  double usual = 0;
+  for (int action = 0; action < log.actions(); ++action) {
+    for (size_t s = 0; s < states; ++s) {
+      const double visits = joint.visits(action, s);
+      const double own = noise / std::sqrt(visits + model_weight_ + 1);
+      double& margin = margins[action * states + s];
+      if (std::abs(own) > std::abs(margin)) margin = own;
+      usual += margin * visits / steps;
+    }
+  }
+  for (double& margin : margins) margin -= usual;
+  return margins;
 }
 
 // A state that was seldom met leaves the cautious to trust the tables. But if it was met often and
 // an action never taken, whoever made the log may have known better.
 double Controller::joint_doubt(Stance stance, int action, size_t state) const {
   if (!joint_ || (stance != Stance::kCautious && !covers_)) return 0;
-  const double doubt = doubt_after(joint_->visits(action, state), kEnoughIfCertain);
-  if (stance != Stance::kCautious) return doubt;
+  const Row count = joint_->visits(action, state);
+  if (stance != Stance::kCautious) return doubt_after(count, joint_enough_);
   const int actions = estimate_.log().actions();
   double visits = 0;
   for (int a = 0; a < actions; ++a) visits += joint_->visits(a, state);
   constexpr double kOften = 4;  // visits for each action
-  return doubt * std::pow(std::min(1.0, visits / actions / kOften), 4);
+  return doubt_after(count, kEnoughIfCertain) *
+         std::pow(std::min(1.0, visits / actions / kOften), 4);
 }
 
 Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
@@ -63,17 +93,7 @@ Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
   Plan plan;
   plan.q.resize(states * model.actions());
   std::vector<double> doubts;
-  std::vector<double> margins(plan.q.size());
-  if (stance != Stance::kNeutral) {
-    margins = estimate_.margins(daring(stance));
-    const double noise = daring(stance) * joint.reward_noise();
-    for (int action = 0; action < model.actions(); ++action) {
-      for (size_t s = 0; s < states; ++s) {
-        margins[action * states + s] +=
-            noise / std::sqrt(joint.visits(action, s) + model_weight_ + 1);
-      }
-    }
-  }
+  const std::vector<double> margins = this->margins(stance, joint);
   const auto adjust = [&](int action, std::span<const double> values, std::span<double> q) {
     joint.blend(action, values, discount_, model_weight_, q);
     for (size_t s = 0; s < states; ++s) q[s] += margins[action * states + s];
@@ -91,7 +111,8 @@ Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
                             .max_iterations = limit,
                             .adjust = adjust,
                             .adjust_absorbs = !doubts.empty() || estimate_.log().ever_terminated()};
-    return solve(model, {discount_, 0, 1e-4 * range, kMemoryBudget}, guidance).values;
+    const double tolerance = std::max(1e-4 * range, 1e-300);  // tiny rewards would round it to 0
+    return solve(model, {discount_, 0, tolerance, kMemoryBudget}, guidance).values;
   };
   // Optimism needs plain values only to set its level, which moves slowly.
   const size_t plain = stance == Stance::kOptimistic ? 1 + iterations / 8 : iterations;

@@ -43,7 +43,7 @@ class Controller {
   std::vector<double> doubts(std::span<const Code> state, Stance stance) const;
 
  private:
-  double daring(Stance stance) const;
+  std::vector<double> margins(Stance stance, const JointCounts& joint) const;
   double joint_doubt(Stance stance, int action, size_t state) const;
 
   Estimate estimate_;
@@ -52,6 +52,7 @@ class Controller {
   double operations_ = 0;
   double model_weight_ = 0;  // against the joint counts, in visits
   bool covers_ = false;
+  double joint_enough_ = kEnoughIfCertain;
 };
 
 }  // namespace fsee

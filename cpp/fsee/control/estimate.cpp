@@ -63,6 +63,7 @@ size_t Estimate::width(const Counts& counts) const {
 }
 
 void Estimate::track(Of of, int feature, const std::vector<int>& actions, const Subset& scope) {
+  checkpoint();
   for (const int action : actions) by_action_[action].push_back(counts_.size());
   Counts& counts = counts_.emplace_back(Counts{of, feature, actions, scope});
   counts.visits.resize(static_cast<size_t>(cell_count(scope, log_.arities())));
@@ -82,6 +83,9 @@ bool Estimate::count_to(size_t steps) {
     const double reward = log_.total_rewards()[counted_];
     const Code ended = log_.terminated().codes[counted_];
     news |= reward < lowest_ || reward > highest_;
+    const double surprise = reward - mean_reward_;
+    mean_reward_ += surprise / static_cast<double>(counted_ + 1);
+    reward_spread_ += surprise * (reward - mean_reward_);
     lowest_ = std::min(lowest_, reward);
     highest_ = std::max(highest_, reward);
     for (const size_t i : by_action_[log_.action(counted_)]) {
@@ -115,12 +119,13 @@ double Estimate::accuracy(const Counts& counts, size_t width) {
 
 double Estimate::accuracy() const {
   double total = 0;
+  std::vector<double> of_table(counts_.size(), 1);  // once each, however many actions share it
+  for (size_t i = 0; i < counts_.size(); ++i) {
+    if (counts_[i].of == Of::kFeature) of_table[i] = accuracy(counts_[i], width(counts_[i]));
+  }
   for (const auto& tables : by_action_) {
     double right = 1;
-    for (const size_t i : tables) {
-      const Counts& counts = counts_[i];
-      if (counts.of == Of::kFeature) right *= accuracy(counts, width(counts));
-    }
+    for (const size_t i : tables) right *= of_table[i];
     total += right;
   }
   return total / log_.actions();
@@ -209,8 +214,10 @@ Model Estimate::model() {
   catch_up();
   Model model(log_.arities(), log_.actions());
   for (const Counts& counts : counts_) {
-    if (counts.of == Of::kFeature)
+    if (counts.of == Of::kFeature) {
+      checkpoint();
       model.set_dynamics(counts.feature, counts.actions, dynamics(counts));
+    }
     if (counts.of == Of::kTermination) model.set_termination(counts.actions, means(counts));
   }
   squared_error_ = reward_is_sum_ ? add_reward_sum(model) : add_reward_tables(model);
@@ -266,7 +273,8 @@ std::vector<double> Estimate::margins(double daring) const {
   const double terms = reward_is_sum_ ? static_cast<double>(terms_.size()) : 1;
   const auto margin = [&](const Counts& counts, double n) {
     if (counts.of != Of::kReward) return 0.0;
-    const double hope = std::min(std::pow(prize / (n + 1), 2), 2.0) * reward_range() / terms;
+    const double hope =
+        std::min(std::pow(prize / (n + 1), 2), 2.0) * 2 * reward_deviation() / terms;
     return (noise / std::sqrt(n + 1) + hope) / terms;
   };
   return spread(margin, std::plus());

@@ -39,6 +39,9 @@ class Estimate {
   double accuracy() const;
   // From the lowest reward to the highest, or 1 if they have not differed.
   double reward_range() const;
+  double reward_deviation() const {
+    return std::sqrt(reward_spread_ / static_cast<double>(counted_));
+  }
 
   const Log& log() const { return log_; }
   const Subset& features() const { return features_; }
@@ -79,7 +82,8 @@ class Estimate {
   std::vector<Counts> counts_;
   std::vector<std::vector<size_t>> by_action_;
   double lowest_ = INFINITY, highest_ = -INFINITY;
-  double squared_error_ = 0;  // of the reward
+  double mean_reward_ = 0, reward_spread_ = 0;  // by Welford's method
+  double squared_error_ = 0;                    // of the reward
   size_t counted_ = 0;
 };
 

@@ -16,6 +16,20 @@ Row rare_count(const Log& log, int feature) {
   return rarest < std::min(even / 4, 2 * std::sqrt(steps * log.actions())) ? rarest : 0;
 }
 
+// Whether the feature waits to be changed. One that runs by itself, such as a clock, would only
+// multiply the states to cover.
+bool is_steerable_or_still(const Log& log, const Network& network, int feature) {
+  for (const int ancestor : network.ancestors({feature})) {
+    if (network.dynamics.at(ancestor).groups.size() > 1) return true;
+  }
+  const auto before = log.table().column(feature);
+  const auto after = log.next(feature).codes;
+  size_t changes = 0;
+  for (size_t t = 0; t < log.steps(); ++t) changes += static_cast<size_t>(before[t] != after[t]);
+  constexpr size_t kStill = 100;  // steps between changes
+  return changes * kStill <= log.steps() + 2 * kStill;
+}
+
 }  // namespace
 
 Focus refocus(const Log& log, Network network, double work, bool select) {
@@ -29,15 +43,20 @@ Focus refocus(const Log& log, Network network, double work, bool select) {
   if (!focus.seeking) return focus;
 
   constexpr double kPredictable = 0.6;
-  std::vector<std::pair<double, int>> wanted;
   const Subset others = without(first_features(log.features()), focus.features);
+  std::vector<std::pair<double, int>> wanted;  // the rarest first, then the most predictable
   for (const int feature : others) {
     const Row rare = rare_count(log, feature);
     const Conditional& known = dynamics[feature];
     const bool promising = rare > 0 || known.explained >= kPredictable / 2;
     if (promising || 2 * log.steps() >= 3 * known.steps) search.glance_at(feature);
     if (rare > 0 && !known.columns.empty()) wanted.emplace_back(-1 - 1.0 / rare, feature);
-    if (known.explained >= kPredictable) wanted.emplace_back(-known.explained, feature);
+  }
+  for (const int feature : others) {
+    const double explained = dynamics[feature].explained;
+    if (explained >= kPredictable && is_steerable_or_still(log, focus.network, feature)) {
+      wanted.emplace_back(-explained, feature);
+    }
   }
   std::ranges::sort(wanted);
   constexpr double kMostPairs = 1 << 15;  // of a state and an action

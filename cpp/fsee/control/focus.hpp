@@ -11,9 +11,9 @@ struct Focus {
   bool seeking = false;  // the reward is rare or unexplained
 };
 
-// Searches the log again. While seeking, the focus takes in features that the agent can predict,
-// since it can then cover their joint values, and features with a rare value that it can steer
-// towards. With `select` off it holds every feature.
+// Searches the log again. While seeking, the focus takes in features that the agent can predict and
+// steer, since it can then cover their joint values, and features with a rare value that it can
+// steer towards. With `select` off it holds every feature.
 Focus refocus(const Log& log, Network network, double work, bool select);
 
 }  // namespace fsee

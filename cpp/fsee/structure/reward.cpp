@@ -5,35 +5,14 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
-#include "fsee/base/random.hpp"
 #include "fsee/stats/additive.hpp"
 #include "fsee/stats/levels.hpp"
+#include "fsee/structure/terms.hpp"
 
 namespace fsee {
 namespace {
 
-using Terms = AdditiveFit::Terms;
-
-constexpr double kMostCells = 4096;  // of a term
-constexpr size_t kMostColumns = 8;   // of a term
-constexpr double kFewRows = 1000;    // below this, searching harder is cheap and pays
-constexpr double kExact = 1e-9;      // of the total squared error
-
-// Adds a term in place of those that lie within it.
-Terms with(Terms terms, const Subset& term) {
-  if (term.empty() || std::ranges::any_of(terms, [&](auto& t) { return within(term, t); })) {
-    return terms;
-  }
-  std::erase_if(terms, [&](const Subset& t) { return within(t, term); });
-  terms.insert(std::ranges::lower_bound(terms, term), term);
-  return terms;
-}
-
-Subset columns_of(const Terms& terms) {
-  Subset all;
-  for (const Subset& term : terms) all = joined(all, term);
-  return all;
-}
+constexpr double kExact = 1e-9;  // of the total squared error
 
 struct Candidate {
   Terms terms;
@@ -100,18 +79,12 @@ class RewardSearch {
     return total;
   }
 
-  double naming_cost(const Subset& columns) const {
-    const auto features =
-        std::ranges::count_if(columns, [&](int c) { return c < log_.features(); });
-    return static_cast<double>(features) * (std::log(log_.features()) + 2);
-  }
-
   Candidate evaluate(const Terms& terms) {
     checkpoint();
     Candidate c{terms, fits_.fit(terms, rewards_)};
     c.freedom = freedom(terms, c.fit);
     c.misfit = rows_ / 2 * std::log(std::max(c.fit.squared_error / total_error_, kExact));
-    c.penalty = c.freedom * std::log(rows_) / 2 + naming_cost(columns_of(terms));
+    c.penalty = c.freedom * std::log(rows_) / 2 + naming_cost(log_, columns_of(terms));
     for (const Subset& term : terms) c.penalty += static_cast<double>(term.size());
     if (c.freedom > 0.6 * rows_) c.penalty += 20 * rows_;  // an exact fit would prove nothing
     return c;
@@ -131,7 +104,8 @@ class RewardSearch {
       noise += moved * full_errors[r] * full_errors[r];
       spread += moved * errors[r] * errors[r];
     }
-    const double newcomer = naming_cost(without(columns_of(full.terms), columns_of(simple.terms)));
+    const double newcomer =
+        naming_cost(log_, without(columns_of(full.terms), columns_of(simple.terms)));
     const double fewest_rows = rare_ && newcomer > 0 ? 2 * std::log(log_.features()) + 3 : 3;
     if (change * change <= fewest_rows * spread) return 0;
     return std::min(simple.misfit - full.misfit, change * change / (2 * noise));
@@ -176,7 +150,8 @@ class RewardSearch {
     double record = current.score();
     for (int idle = 0; idle < patience && !exact(current); ++idle) {
       std::optional<Candidate> best;
-      for (const Subset& term : proposals(current)) {
+      const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
+      for (const Subset& term : propose_terms(log_, current.terms, errors, work_, threads_)) {
         Candidate next = evaluate(with(current.terms, term));
         if (lenient(next) < lenient(current) && (!best || next.score() < best->score())) {
           best = std::move(next);
@@ -189,90 +164,6 @@ class RewardSearch {
       record = std::min(record, current.score());
     }
     return current;
-  }
-
-  // The few terms that best fit the errors by themselves.
-  Terms proposals(const Candidate& current) {
-    const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
-    const double variance = current.fit.squared_error / rows_;
-    const auto signs = random_signs(errors, std::sqrt(variance));
-    const Partition by_sign({signs, 2});
-    const Subset used = columns_of(current.terms);
-
-    std::set<std::pair<double, Subset>> best;
-    const size_t wanted = rows_ < kFewRows ? 8 : 4;
-    const auto consider = [&](const Subset& term, double cells_before) {
-      if (term.size() > kMostColumns || cell_count(term, table_.arities()) > kMostCells) return;
-      const auto [explained, cells] = explained_by(term, errors);
-      const double gain = explained / variance / 2;
-      if (best.size() == wanted && -gain >= best.rbegin()->first) return;
-      if (with(current.terms, term) == current.terms) return;
-      const double cost =
-          std::max(0.0, cells - cells_before) + naming_cost(without(term, used)) / 4;
-      best.emplace(cost - gain, term);
-      if (best.size() > wanted) best.erase(std::prev(best.end()));
-    };
-    const auto extend = [&](const Subset& base, int order) {
-      const Subset others = without(first_features(table_.features()), base);
-      constexpr double kDirectWork = 1e7;
-      const bool direct =
-          order <= 2 && choose(others.size(), order) * rows_ <= kDirectWork / 2 * order;
-      std::vector<Subset> extras;
-      if (direct) {
-        extras = subsets_of(others, order);
-      } else {
-        const Partition given = by_sign.given(table_, base);
-        if (order > 2 && sweep_work(table_, given, others, order) > work_) return false;
-        extras = screen(table_, given, others, {.order = order, .threads = threads_});
-      }
-      const double cells = explained_by(base, errors).second;
-      for (const Subset& extra : extras) consider(joined(base, extra), cells);
-      return !extras.empty();
-    };
-    for (const Subset& term : current.terms) extend(term, 1);
-    extend({}, 1);
-    extend({}, 2);
-    // Higher orders are swept only when the lower ones offer nothing convincing.
-    const double convincing = -2 * std::log(rows_ * static_cast<double>(table_.features()));
-    for (int order = 3; std::ldexp(4, order) < rows_ && order <= static_cast<int>(kMostColumns);
-         ++order) {
-      if ((!best.empty() && best.begin()->first < convincing) || !extend({}, order)) break;
-    }
-    Terms terms;
-    for (const auto& entry : best) terms.push_back(entry.second);
-    return terms;
-  }
-
-  // The squared error that one table removes, and its occupied cells.
-  std::pair<double, double> explained_by(const Subset& term, const std::vector<double>& errors) {
-    cells_.assign(errors.size(), 0);
-    for (const int feature : term) {
-      const auto column = table_.column(feature);
-      const auto arity = static_cast<Code>(table_.arity(feature));
-      for (size_t r = 0; r < errors.size(); ++r) cells_[r] = cells_[r] * arity + column[r];
-    }
-    totals_.assign(static_cast<size_t>(cell_count(term, table_.arities())), {});
-    for (size_t r = 0; r < errors.size(); ++r) {
-      totals_[cells_[r]].first += errors[r];
-      ++totals_[cells_[r]].second;
-    }
-    std::pair<double, double> result;
-    for (const auto& [sum, count] : totals_) {
-      result.first += count > 0 ? sum * sum / count : 0;
-      result.second += count > 0 ? 1 : 0;
-    }
-    return result;
-  }
-
-  // Bits whose chance of being set is linear in the error, so that a sweep sees its mean alone.
-  static std::vector<Code> random_signs(const std::vector<double>& errors, double deviation) {
-    Random random(errors.size());
-    std::vector<Code> signs;
-    signs.reserve(errors.size());
-    for (const double error : errors) {
-      signs.push_back(static_cast<Code>(error > (random.uniform() - 0.5) * 3 * deviation));
-    }
-    return signs;
   }
 
   std::vector<Parent> evidence(const Candidate& best) {
@@ -297,8 +188,6 @@ class RewardSearch {
   bool rare_;
   AdditiveFit fits_;
   double total_error_;
-  std::vector<Code> cells_;
-  std::vector<std::pair<double, double>> totals_;
 };
 
 }  // namespace
