@@ -5,6 +5,8 @@
 namespace fsee {
 namespace {
 
+constexpr double kMostPairs = 1 << 15;  // of a state and an action, for quick plans
+
 // The count of the feature's rarest value so far, if that is worth a detour; else 0.
 Row rare_count(const Log& log, int feature) {
   std::vector<Row> counts(log.arities()[feature]);
@@ -38,6 +40,19 @@ Focus refocus(const Log& log, Network network, double work, bool select) {
   auto& dynamics = focus.network.dynamics;
   NetworkSearch search(log, focus.network, work, 1);
   focus.features = search.find_necessary();
+  // One false parent can bring so many ancestors that planning fails, and with it the flow of data
+  // that would refute the parent. So a large focus must not hang on slight evidence.
+  const double states = cell_count(focus.features, log.arities());
+  if (select && states * log.actions() > kMostPairs) {
+    Network firm = focus.network;
+    NetworkSearch wary(log, firm, 0, 1);
+    wary.suspicion = 1000;
+    const Subset fewer = wary.find_necessary();
+    if (16 * cell_count(fewer, log.arities()) <= states) {
+      focus.network = std::move(firm);
+      focus.features = fewer;
+    }
+  }
   focus.seeking = focus.network.reward_parents().empty() || reward_is_rare(log);
   if (!select) focus.features = search.find_ancestors(first_features(log.features()));
   if (!focus.seeking) return focus;
@@ -59,7 +74,7 @@ Focus refocus(const Log& log, Network network, double work, bool select) {
     }
   }
   std::ranges::sort(wanted);
-  constexpr double kMostPairs = 1 << 15;  // of a state and an action
+
   for (const auto& [priority, feature] : wanted) {
     const Subset wider = focus.network.ancestors(joined(focus.features, {feature}));
     if (cell_count(wider, log.arities()) * log.actions() <= kMostPairs) focus.features = wider;

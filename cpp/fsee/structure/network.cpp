@@ -88,18 +88,21 @@ Conditional NetworkSearch::search(Outcome outcome, const std::vector<std::vector
                                   const Conditional& before, int self, double work) const {
   constexpr double kStranger = 0.001;
   constexpr double kFamiliar = 0.02;
+  // Each search is one more chance of a fluke, while with more data a real parent clears any bar.
+  const auto length = static_cast<double>(log_.steps());
+  const double stranger = kStranger / suspicion / std::clamp(length / 500, 1.0, 10.0);
   ParentSearch search{.candidates = first_features(log_.table().features()),
-                      .alpha = kStranger,
+                      .alpha = stranger,
                       .work = work,
                       .max_cells = kMostEntries / outcome.classes,
                       .threads = threads_};
-  search.bars.assign(log_.features(), std::log(kStranger / log_.features()));
+  search.bars.assign(log_.features(), std::log(stranger / log_.features()));
   search.bars.resize(search.candidates.size(), std::log(kFamiliar / log_.actions()));
-  // With much data, a real parent clears any bar.
-  const double familiar =
-      std::max(kStranger, kFamiliar / (1 + static_cast<double>(log_.steps()) / 100));
-  for (const int f : known_)
+
+  const double familiar = std::max(kStranger, kFamiliar / (1 + length / 100));
+  for (const int f : known_) {
     search.bars[f] = std::log(familiar / static_cast<double>(known_.size()));
+  }
   if (self >= 0) search.bars[self] = std::log(familiar);
   return find_conditional(log_, outcome, steps, before, search);
 }

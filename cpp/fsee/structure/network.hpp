@@ -33,6 +33,9 @@ class NetworkSearch {
   // `work` is for the sweeps of one search; see `sweep_work`.
   NetworkSearch(const Log& log, Network& network, double work, int threads);
 
+  // How many times stronger than usual the evidence for a new feature must be.
+  double suspicion = 1;
+
   // Called on each feature's dynamics as they are found, before its parents are followed.
   std::function<void(int feature, Conditional&)> review;
 

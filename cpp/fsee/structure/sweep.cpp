@@ -200,16 +200,35 @@ std::vector<Entry> walk(const Table& table, Partition given, Subset features,
   return all.best_first();
 }
 
+// A calibrated test sorts every row, so the likeliest go first, by the textbook p-value. Tables of
+// one size share their null closely enough that after three of them fall short the rest would too.
 std::vector<Finding> calibrate(const Table& table, const Partition& given,
                                const std::vector<Entry>& best_first,
                                const SweepSettings& settings) {
   const Loss baseline = given.loss();
+  const auto statistic = [&](const Entry& entry) { return 2 * nats(baseline - entry.first); };
+  const auto freedom = static_cast<double>(given.groups().size() - given.cells().size());
+  std::vector<std::pair<double, const Entry*>> queue;
+  for (const Entry& entry : best_first) {
+    const double textbook = freedom * (cell_count(entry.second, table.arities()) - 1);
+    const double bounded =
+        std::clamp(textbook, 1.0, 1.0 + static_cast<double>(given.rows().size()));
+    queue.emplace_back(settings.by_statistic ? 0 : log_chi_squared_tail(statistic(entry), bounded),
+                       &entry);
+  }
+  std::sort(queue.begin(), queue.end());
+
+  std::map<double, int> misses;  // by size of table
   std::vector<Finding> best;
-  for (const auto& [loss, subset] : best_first) {
+  for (const auto& [guess, entry] : queue) {
+    const Subset& subset = entry->second;
+    int& missed = misses[cell_count(subset, table.arities())];
     const double bar = best.size() < settings.top ? settings.max_log_p : best.back().test.log_p;
-    if (!settings.by_statistic && best_possible_log_p(2 * nats(baseline - loss)) > bar) break;
+    if (!settings.by_statistic && (missed > 2 || best_possible_log_p(statistic(*entry)) > bar))
+      continue;
     checkpoint();
     const Significance test = significance(table, given, subset);
+    missed += static_cast<int>(test.log_p > bar);
     if (test.log_p > settings.max_log_p) continue;
     const auto place = std::find_if(best.begin(), best.end(), [&](const Finding& other) {
       return !settings.by_statistic && test.log_p < other.test.log_p;
