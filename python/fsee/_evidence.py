@@ -23,17 +23,17 @@ class Evidence(Saveable):
     statistic: float | None = None
     log_p: float | None = None
 
-    @property
-    def strength(self) -> str:
-        """The test in words, such as "G = 41.2, p = 3e-09"; empty if there was none."""
-        if self.statistic is None or self.log_p is None:
-            return ""
-        p = f"= {math.exp(self.log_p):.1g}" if self.log_p > math.log(1e-300) else "< 1e-300"
-        return f"G = {self.statistic:,.1f}, p {p}"
-
     def __str__(self) -> str:
         verdict = f"{self.feature}: {'kept' if self.kept else 'dropped'}, {self.reason}"
-        return f"{verdict} ({self.strength})" if self.strength else verdict
+        return f"{verdict} ({test})" if (test := strength(self)) else verdict
+
+
+def strength(item: Evidence) -> str:
+    """The deciding test in words, such as "G = 41.2, p = 3e-09"; empty if there was none."""
+    if item.statistic is None or item.log_p is None:
+        return ""
+    p = f"= {math.exp(item.log_p):.1g}" if item.log_p > math.log(1e-300) else "< 1e-300"
+    return f"G = {item.statistic:,.1f}, p {p}"
 
 
 @dataclass(frozen=True, repr=False)

@@ -80,7 +80,7 @@ def train(
     seed: int | None = 0,
     *,
     factored_rewards: bool = False,
-    progress: bool = False,
+    verbose: bool = False,
 ) -> History:
     """Lets `agent` act and learn for `steps` steps, resetting `env` whenever an episode ends.
 
@@ -90,7 +90,7 @@ def train(
     rewards, episode_ends = np.zeros(steps), []
     selections = [(0, tuple(agent.selected_features))]
     observation, _ = env.reset(seed=seed)
-    for step in track(range(steps), steps, "Learning", progress):
+    for step in track(range(steps), steps, "Learning", verbose):
         action = agent.act(observation)
         following, reward, terminated, truncated, info = env.step(action)
         if factored_rewards and "reward_factors" not in info:

@@ -64,7 +64,7 @@ def test_nested_boxes_are_binned_by_bounds_or_edges():
     with pytest.raises(ValueError, match="'gear', which is not a real-valued"):
         BinObservation(env, edges={"motion[1]": [0], "gear": [1]})
 
-    binned = BinObservation(env, bins=4, edges={"motion[1]": [-1, 1]})
+    binned = BinObservation(env, n_bins=4, edges={"motion[1]": [-1, 1]})
     schema = SpaceSchema.of(binned.observation_space)
     assert schema.arities == (3, 4, 4, 3)
     seen = binned.observation({"gear": 2, "motion": ([0.3, 1.0], np.inf)})

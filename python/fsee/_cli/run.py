@@ -86,7 +86,7 @@ def run(
             )
         try:
             history = train(
-                learner, world, steps, env_seed, factored_rewards=factored_rewards, progress=True
+                learner, world, steps, env_seed, factored_rewards=factored_rewards, verbose=True
             )
         except KeyboardInterrupt:
             if save:

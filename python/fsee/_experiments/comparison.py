@@ -90,7 +90,7 @@ def compare(
     assert best_gain is not None
     seeds = [child.generate_state(2).tolist() for child in np.random.SeedSequence(seed).spawn(runs)]
     jobs = [partial(trial, steps, *pair) for trial in experiment.trials.values() for pair in seeds]
-    finished = run_jobs(jobs, n_jobs=n_jobs, cluster=cluster, cache=cache, progress=True)
+    finished = run_jobs(jobs, n_jobs=n_jobs, cluster=cluster, cache=cache, verbose=True)
     rewards = np.reshape(finished, (-1, runs, steps))
     return Comparison(
         f"{experiment.title}: mean of {runs} runs, with 95% confidence bands",

@@ -27,7 +27,7 @@ def run_experiment(
     n_jobs: int | None = -1,
     cluster: str | None = None,
     cache: FilePath | None = None,
-    progress: bool = False,
+    verbose: bool = False,
 ) -> dict[tuple[str, str, int], History]:
     """Trains each agent in each environment from each seed, and keys the runs in that order.
 
@@ -51,7 +51,7 @@ def run_experiment(
         for agent, env, seed in itertools.product(agents, makers, numbers)
     }
     histories = run_jobs(
-        list(jobs.values()), n_jobs=n_jobs, cluster=cluster, cache=cache, progress=progress
+        list(jobs.values()), n_jobs=n_jobs, cluster=cluster, cache=cache, verbose=verbose
     )
     return dict(zip(jobs, histories, strict=True))
 

@@ -83,7 +83,7 @@ def run(
         partial(_score, Settings(clauses, p.T, float(p.s), epochs, 1 / p.d, 2 * p.N), seed)
         for p in points
     ]
-    scores = run_jobs(work, n_jobs=jobs, cluster=cluster, cache=cache, progress=True)
+    scores = run_jobs(work, n_jobs=jobs, cluster=cluster, cache=cache, verbose=True)
     trials = zip(points, map(Score._make, scores), strict=True)
     return Search(
         f"The toy network: {runs:,} random settings, {clauses:,} clauses a class, "

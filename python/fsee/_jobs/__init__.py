@@ -21,7 +21,7 @@ def run_jobs(
     n_jobs: int | None = -1,
     cluster: str | None = None,
     cache: FilePath | None = None,
-    progress: bool = False,
+    verbose: bool = False,
 ) -> list[Result]:
     """Each job's result, in order. A job must be repeatable, and its result fit for `fsee.save`.
 
@@ -37,7 +37,7 @@ def run_jobs(
     waiting = {number: job for number, job in enumerate(jobs) if number not in results}
     if waiting:
         with closing(_despite_deaths(waiting, processes, cluster)) as finished:
-            for number, result in track(finished, len(waiting), "Running", progress):
+            for number, result in track(finished, len(waiting), "Running", verbose):
                 results[number] = result
                 if kept is not None:
                     kept.keep(number, result)

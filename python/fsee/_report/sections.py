@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from fsee._evidence import Explanation
+from fsee._evidence import Explanation, strength
 from fsee._report.bars import plot_bars
 from fsee._report.page import MAX_ROWS, Notes, Plot, Section, Table
 
@@ -22,7 +22,7 @@ def warned(warnings: Sequence[str]) -> Notes:
 def explained(explanation: Explanation) -> Iterator[Section]:
     yield warned(explanation.warnings)
     kept = [item for item in explanation.evidence if item.kept]
-    rows = [(item.feature, item.reason, item.strength) for item in kept]
+    rows = [(item.feature, item.reason, strength(item)) for item in kept]
     yield Table("Kept", ("Feature", "Why", "Test"), rows, numeric=["Test"])
     if statistics := {item.feature: item.statistic for item in kept if item.statistic}:
         caption = (
@@ -34,7 +34,7 @@ def explained(explanation: Explanation) -> Iterator[Section]:
     dropped = [item for item in explanation.evidence if not item.kept]
     sharing = Counter(item.reason for item in dropped)
     dropped.sort(key=lambda item: sharing[item.reason])  # what is particular comes first
-    rows = [(item.feature, item.reason, item.strength) for item in dropped[:MAX_ROWS]]
+    rows = [(item.feature, item.reason, strength(item)) for item in dropped[:MAX_ROWS]]
     width = 3 if any(row[2] for row in rows) else 2
     yield Table(
         f"Dropped ({len(dropped):,})",

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from fsee._evidence import Evidence, Explanation
+from fsee._evidence import Evidence, Explanation, strength
 
 _MAX_LISTED = 4
 _MAX_NAME = 40
@@ -41,4 +41,4 @@ def describe(explanation: Explanation) -> list[str]:
 
 
 def _line(item: Evidence) -> str:
-    return f"  {item.feature}: {item.reason}" + (f" ({item.strength})" if item.strength else "")
+    return f"  {item.feature}: {item.reason}" + (f" ({test})" if (test := strength(item)) else "")

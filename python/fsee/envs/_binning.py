@@ -40,7 +40,7 @@ def _replace_boxes(space: Space, replace: Callable[[Any], Space]) -> Space:
 class BinObservation(gym.ObservationWrapper[Any, Any, Any], gym.utils.RecordConstructorArgs):
     """Bins every float Box in the observation, also inside a Dict or Tuple.
 
-    A feature gets `bins` equal bins between its bounds, unless `edges` maps its name to the rising
+    A feature gets `n_bins` equal bins between its bounds, unless `edges` maps its name to the rising
     cut points between its bins. An unbounded feature needs edges. The attribute `edges` holds the
     cut points of every binned feature.
     """
@@ -48,15 +48,15 @@ class BinObservation(gym.ObservationWrapper[Any, Any, Any], gym.utils.RecordCons
     def __init__(
         self,
         env: gym.Env[Any, Any],
-        bins: int = 8,
+        n_bins: int = 8,
         edges: Mapping[str, Sequence[float]] | None = None,
     ) -> None:
-        whole("bins", bins, 2, MAX_VALUES)
+        whole("n_bins", n_bins, 2, MAX_VALUES)
         if not isinstance(edges, Mapping | None):
             raise TypeError("edges must map feature names to cut points, such as {'x0': [-1, 1]}.")
-        gym.utils.RecordConstructorArgs.__init__(self, bins=bins, edges=edges)
+        gym.utils.RecordConstructorArgs.__init__(self, n_bins=n_bins, edges=edges)
         gym.ObservationWrapper.__init__(self, env)
-        self._bins, self._given = bins, edges or {}
+        self._bins, self._given = n_bins, edges or {}
         self.edges: dict[str, Any] = {}
         # The features are named as an agent will name them, which needs a discrete stand-in.
         stand_in = _replace_boxes(
