@@ -20,7 +20,7 @@ auto arrays(const Log& log) {
     for (int k = 0; k < log.reward_factors(); ++k) rewards.mutable_at(t, k) = log.rewards(k)[t];
   }
   return std::tuple(states, copied(log.table().column(log.action_column())), rewards, next_states,
-                    copied(log.terminated().codes));
+                    copied(log.endings()));
 }
 
 void bind_planning(py::module_& module) {

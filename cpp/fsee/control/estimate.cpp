@@ -94,7 +94,7 @@ bool Estimate::count_to(size_t steps) {
       double* sums = counts.sums.data() + cell * width(counts);
       constexpr double kFew = 12;
       news |= ++counts.visits[cell] <= kFew;
-      if (counts.of == Of::kFeature && ended == 0)
+      if (counts.of == Of::kFeature && log_.continues(counted_))
         ++sums[log_.next(counts.feature).codes[counted_]];
       if (counts.of == Of::kTermination) ++sums[ended];
       if (counts.of == Of::kReward) {

@@ -58,7 +58,7 @@ Log narrowed_log(const Log& log, const Subset& kept) {
     }
     narrow.append(states, log.table().column(log.action_column()).subspan(first, count),
                   log.total_rewards().subspan(first, count), next_states,
-                  log.terminated().codes.subspan(first, count));
+                  log.endings().subspan(first, count));
   }
   return narrow;
 }
@@ -69,7 +69,8 @@ Network search_log(const Log& log, Network network, double work, std::uint64_t s
   require(log.steps() > 0, "there are no steps to search");
   NetworkSearch search(log, network, work, threads);
   search.review = [&](int feature, Conditional& found) {
-    if (found.too_large) consult_clauses(log, feature, found, seed, threads);
+    if (!found.too_large || log.features() >= kMostProposedFeatures) return;
+    consult_clauses(log, feature, found, seed, threads);
   };
   const Subset necessary = search.find_necessary();
   std::erase_if(network.dynamics,

@@ -21,6 +21,8 @@ bool JointCounts::catch_up() {
   bool news = false;
   std::vector<Code> next(log_.features());
   for (; counted_ < log_.steps(); ++counted_) {
+    // Counted here, such a step would look like the end of all rewards. The tables keep its own.
+    if (log_.endings()[counted_] == Log::kNextUnknown) continue;
     for (const int feature : features_) next[feature] = log_.next(feature).codes[counted_];
     const auto from =
         static_cast<Row>(cell_of(features_, log_.arities(), log_.table().row(counted_)));

@@ -49,7 +49,7 @@ void Log::append(std::span<const Code> states, std::span<const Code> actions,
   }
   std::vector<Code> rows(added * table_.features());
   for (size_t t = 0; t < added; ++t) {
-    require(terminated[t] <= 1, "terminated must be true or false");
+    require(terminated[t] <= kNextUnknown, "terminated must be true or false");
     require_state(next_states.subspan(t * width, width), arities_);
     const auto row = std::span(rows).subspan(t * table_.features(), table_.features());
     std::copy_n(&states[t * width], width, row.begin());
@@ -68,8 +68,9 @@ void Log::append(std::span<const Code> states, std::span<const Code> actions,
   for (size_t t = 0; t < added; ++t) {
     for (size_t k = 0; k < factors; ++k) rewards_[k].push_back(rewards[t * factors + k]);
     totals_.push_back(std::accumulate(&rewards[t * factors], &rewards[t * factors] + factors, 0.0));
-    terminated_.push_back(terminated[t]);
-    ever_terminated_ |= terminated[t] != 0;
+    endings_.push_back(terminated[t]);
+    terminated_.push_back(static_cast<Code>(terminated[t] == 1));
+    ever_terminated_ |= terminated[t] == 1;
   }
 }
 
@@ -90,7 +91,7 @@ void Log::read_next_state(size_t step, std::span<Code> state) const {
 std::vector<std::vector<Row>> Log::steps_by_action(bool continuing_only) const {
   std::vector<std::vector<Row>> by_action(actions());
   for (Row t = 0; t < steps(); ++t) {
-    if (!continuing_only || terminated_[t] == 0) by_action[action(t)].push_back(t);
+    if (!continuing_only || continues(t)) by_action[action(t)].push_back(t);
   }
   return by_action;
 }

@@ -9,6 +9,9 @@ namespace fsee {
 // there are few. A search can thus single out one action as it would a feature.
 class Log {
  public:
+  // A third value of `terminated`: the episode went on, but its next state was not recorded.
+  static constexpr Code kNextUnknown = 2;
+
   Log(std::vector<int> arities, int actions);
 
   // Adds steps, each argument laid end to end. The first call fixes the number of reward factors.
@@ -32,6 +35,9 @@ class Log {
   void read_next_state(size_t step, std::span<Code> state) const;
   Outcome next(int feature) const { return {next_[feature], arities_[feature]}; }
   Outcome terminated() const { return {terminated_, 2}; }
+  // `terminated` as it was appended.
+  std::span<const Code> endings() const { return endings_; }
+  bool continues(size_t step) const { return endings_[step] == 0; }
   bool ever_terminated() const { return ever_terminated_; }
   int reward_factors() const { return static_cast<int>(rewards_.size()); }
   std::span<const double> rewards(int factor) const { return rewards_[factor]; }
@@ -48,6 +54,7 @@ class Log {
   std::vector<std::vector<double>> rewards_;
   std::vector<double> totals_;
   std::vector<Code> terminated_;
+  std::vector<Code> endings_;
   bool ever_terminated_ = false;
 };
 
