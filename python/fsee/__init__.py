@@ -15,6 +15,8 @@ from fsee._kernels import (
     superset_test,
     sweep,
 )
+from fsee._offline.state import SelectedState, select_state
+from fsee._offline.transitions import Transitions
 from fsee._planning import FactoredMDP, Solution, solve
 from fsee._train import History, train
 from fsee.agents import FSEE, AutoFSEE
@@ -34,7 +36,9 @@ __all__ = [
     "History",
     "MarkovBoundarySelector",
     "Meteorologists",
+    "SelectedState",
     "Solution",
+    "Transitions",
     "TsetlinClassifier",
     "agents",
     "contingency",
@@ -43,6 +47,7 @@ __all__ = [
     "load",
     "run_experiment",
     "save",
+    "select_state",
     "simd_level",
     "solve",
     "superset_test",

@@ -54,6 +54,11 @@ def classifier():
     return fsee.TsetlinClassifier(10, n_epochs=5, random_state=0).fit(PEOPLE, GROUPS)
 
 
+def transitions():
+    actions = np.where(ROWS[:-1, 3], "run", "repair")
+    return fsee.Transitions(ROWS[:-1], actions, XOR[:-1] * ROWS[:-1, 3], ROWS[1:])
+
+
 TOLD = {"parents": {"worn": ["worn"], "noise": []}, "reward_parents": [["worn"]]}
 EXAMPLES = {
     "AutoFSEE": partial(trained, agents.AutoFSEE, discount=0.9),
@@ -71,6 +76,8 @@ EXAMPLES = {
     "FactoredMDP": machine,
     "History": history,
     "Meteorologists": meteorologists,
+    "SelectedState": lambda: fsee.select_state(transitions()),
+    "Transitions": transitions,
     "Solution": lambda: fsee.solve(machine(), horizon=3),
     "SupersetResult": lambda: fsee.superset_test(ROWS, XOR, 2),
     "SweepResult": lambda: fsee.sweep(ROWS, XOR, 2, top=3),
@@ -82,6 +89,10 @@ def behaviour(obj):
     states = [{"worn": worn, "noise": noise} for worn in range(3) for noise in range(2)]
     if isinstance(obj, agents.Agent):
         seen = [obj.selected_features, [obj.act(state) for state in states * 3]]
+    elif isinstance(obj, fsee.SelectedState):
+        seen = [obj.parents, [obj.act(row) for row in ROWS[:16]], str(obj.explain())]
+    elif isinstance(obj, fsee.Transitions):
+        seen = [len(obj), obj.feature_names, fsee.select_state(obj).reward_parents]
     elif isinstance(obj, fsee.FactoredMDP):
         seen = [obj.start, obj.action_names, fsee.solve(obj, 0.9).values.round(5)]
     elif isinstance(obj, fsee.Solution):

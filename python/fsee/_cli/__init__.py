@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import typer
 
+from fsee._cli.logs import logs
 from fsee._cli.predict import predict
 from fsee._cli.reproduce import reproduce
 from fsee._cli.rules import rules
@@ -19,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(run)
+app.command()(logs)
 app.command()(select)
 app.command()(rules)
 app.command()(predict)

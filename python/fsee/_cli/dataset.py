@@ -43,8 +43,8 @@ class Dataset:
         return {
             **file_summary(self.file),
             "rows_without_target": self.dropped,
-            "target": _column_summary(self.target),
-            "columns": list(map(_column_summary, self.columns)),
+            "target": column_summary(self.target),
+            "columns": list(map(column_summary, self.columns)),
         }
 
     def describe(self) -> list[str]:
@@ -152,5 +152,5 @@ def _typed(column: Column) -> str:
     return text + ", some missing" * column.has_missing
 
 
-def _column_summary(column: Column) -> dict[str, Any]:
+def column_summary(column: Column) -> dict[str, Any]:
     return {"name": column.name, "type": _kind(column), "values": column.labels}

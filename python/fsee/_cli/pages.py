@@ -11,6 +11,7 @@ from fsee._train import History
 
 if TYPE_CHECKING:
     from fsee._cli.dataset import Dataset
+    from fsee._offline.state import SelectedState
     from fsee._tsetlin.rules import Rule
 
 
@@ -21,6 +22,15 @@ def run_page(path: Path, title: str, learner: Any, history: History) -> None:
         facts["Episodes"] = f"{episodes:,}"
     curve = Plot("Learning", history.plot(), "The reward, above the features in use at the time.")
     write_page(path, title, facts, [curve, *network_of(learner), *explained(explanation)])
+
+
+def logs_page(
+    path: Path, file: Path, state: "SelectedState", steps: int, reading: Sequence[str]
+) -> None:
+    explanation = state.explain()
+    facts = {"Columns kept": _kept(explanation), "Steps": f"{steps:,}"}
+    sections = [*network_of(state), *explained(explanation), _reading(reading)]
+    write_page(path, f"The necessary state in {file.name}", facts, sections)
 
 
 def select_page(path: Path, data: "Dataset", explanation: Explanation) -> None:

@@ -1,7 +1,7 @@
 """AutoFSEE: FS-EE's ideas, with none of its constants."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from gymnasium import Space
 
@@ -10,6 +10,8 @@ from fsee._data.codes import Codes
 from fsee._data.steps import Steps
 from fsee._evidence import Explanation
 from fsee._network import Network
+from fsee._offline.replay import replay
+from fsee._offline.transitions import Transitions
 from fsee._settings import between
 from fsee.agents._agent import Agent
 
@@ -19,6 +21,8 @@ MOST_WORK = 2e9
 """The most that one search spends on sweeps, so that a step costs no more late in a run."""
 ITERATIONS = 15
 """Of each new plan, which starts from the last."""
+MAX_PAIRS = 2**23
+"""Of an action and one feature's value. Visits to each are counted."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,12 @@ class AutoFSEE(Agent):
         seed: int = 0,
     ) -> None:
         super().__init__(observation_space, action_space, seed=seed)
+        arity, name = max(zip(self._observations.arities, self._observations.names, strict=True))
+        if arity * self._actions.n > MAX_PAIRS:
+            raise ValueError(
+                f"{self._actions.n:,} actions times the {arity:,} values of {name!r} is past the "
+                f"limit of {MAX_PAIRS:,}."
+            )
         self._selects = bool(select)
         self._discount = between("discount", discount, 0, 1)
         self._focus = _core.Focus(_core.Network(), [], seeking=True)
@@ -61,6 +71,19 @@ class AutoFSEE(Agent):
         self._controller: _core.Controller | None = None
         self._searched_at = self._swept_at = self._news_at = 0
         self._plans: dict[bool, tuple[int, _core.Plan]] = {}  # by `explore`, with its step
+
+    def warm_start(self, transitions: Transitions) -> Self:
+        """Learns from logged steps as if it had taken them, and returns the agent.
+
+        Features are matched by name, or by place if the log has no names.
+        """
+        chunks = replay(transitions, self._observations, self._actions)
+        with self._lock:
+            for chunk in chunks:
+                self._log.append(*vars(chunk).values())
+            self._swept_at, self._plans = 0, {}  # so that the search is a deep one
+            self._search()
+        return self
 
     def _learn(
         self, state: Codes, action: int, rewards: list[float], next_state: Codes, terminated: bool

@@ -4,10 +4,11 @@ import gymnasium
 
 from fsee.envs._binning import BinObservation
 from fsee.envs._distractors import AddDistractors
+from fsee.envs._keeping import KeepFeatures
 from fsee.envs._rddl import make_rddl
 from fsee.envs._views import FactoredView
 
-__all__ = ["AddDistractors", "BinObservation", "FactoredView", "make_rddl"]
+__all__ = ["AddDistractors", "BinObservation", "FactoredView", "KeepFeatures", "make_rddl"]
 
 gymnasium.register("fsee/Toggle-v0", "fsee.envs._domains:ToggleEnv")
 gymnasium.register("fsee/StockTrading-v0", "fsee.envs._domains:StockTradingEnv")

@@ -1,0 +1,1 @@
+"""The necessary state, and a policy, from logged transitions."""

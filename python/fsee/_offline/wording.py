@@ -1,0 +1,166 @@
+"""The account of a search of a log."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from fsee import _core
+from fsee._evidence import Evidence, Explanation
+from fsee._network import Network
+from fsee._offline.fit import Fit
+from fsee._offline.policy import Policy
+from fsee._offline.transitions import NEXT_UNKNOWN, Encoded
+
+_SAMPLED_STATES = 1000
+_MAX_LISTED = 12
+_THIN = 0.5  # a doubt
+_CLEARLY_BETTER = 0.9  # a ratio of errors
+
+
+def explain(
+    data: Encoded, found: _core.Network, policy: Policy, fit: Fit | None, seed: int
+) -> Explanation:
+    network = Network.of_search(tuple(data.schema.names), found)
+    count = len(data.rows)
+    rows = np.random.default_rng(seed).choice(count, min(count, _SAMPLED_STATES), replace=False)
+    states = data.steps(rows).states[:, network.selected].tolist()
+    notes = [_steps(data), _reward(data, found), *_fit(fit), _planner(policy)]
+    warnings = [*data.warnings, *_unmodelled(network, found), *_missed(fit)]
+    if identifiers := [column.name for column in data.schema.columns if column.identifier]:
+        warnings.append(f"Nearly every row has its own value of {_listed(identifiers)}.")
+    if thin := _thin(data, network.selected, policy, states):
+        warnings.append(thin)
+    else:
+        notes.append(f"Every action is well tried in {len(states):,} sampled states of the log.")
+    if policy.exact:
+        value = np.mean([policy.values(state)[policy.choose(state)] for state in states])
+        notes.append(f"From logged states, the model puts the policy's value at {value:.4g}.")
+    warnings.append(
+        "The policy's value is a model's estimate, not a measurement. The policy was never run, "
+        "and whatever guided the logged actions without being logged can bias it."
+    )
+    constant = {
+        feature: Evidence(column.name, False, "it is constant")
+        for feature, column in enumerate(data.schema.columns)
+        if column.constant
+    }
+    return network.explain(constant, notes=notes, warnings=warnings)
+
+
+def _steps(data: Encoded) -> str:
+    text = f"Searched {len(data.rows):,} steps with {len(data.action_labels):,} actions."
+    if cut := np.count_nonzero(data.endings[data.rows] == NEXT_UNKNOWN):
+        text += f" The next state is unknown for {cut:,}, which still count for the reward."
+    return text
+
+
+def _reward(data: Encoded, found: _core.Network) -> str:
+    labels = data.action_labels
+    # The columns of the core's table.
+    names = [*data.schema.names, "the action", *(f"action = {label}" for label in labels)]
+
+    def term(columns: Iterable[int]) -> str:
+        return f"f({', '.join(names[column] for column in columns)})"
+
+    if found.reward_is_sum:
+        terms = " + ".join(map(term, found.reward_sum.terms)) or "a constant"
+        return f"The reward is {terms}{'' if found.reward_sum.exact else ', plus noise'}."
+    cases = [
+        f"{term(p.feature for p in group.parents) if group.parents else 'no feature'} "
+        f"after action {_listed([str(labels[action]) for action in group.actions], 'or')}"
+        for group in found.reward_table.groups
+    ]
+    return f"The reward follows {'; '.join(cases)}."
+
+
+def _fit(fit: Fit | None) -> Iterator[str]:
+    if fit is None:
+        yield "The log is too short to hold steps out."
+        return
+    errors = ["the reward's RMSE is {:.3g} (on all features, {:.3g})".format(*_shown(fit))]
+    if fit.brier:
+        errors.append("the Brier score of next values is {:.4f} ({:.4f})".format(*fit.brier))
+    yield (
+        f"Learned from the first 80% of the log and tried on {fit.held_out:,} later steps, "
+        f"{' and '.join(errors)}. The model on all features adds a ridge regression of the "
+        f"residuals on every feature, one-hot, from {fit.ridge_rows:,} steps, with leave-one-out "
+        "penalties."
+    )
+
+
+def _shown(fit: Fit) -> list[float]:
+    """The reward's errors without the dust of rounding."""
+    return [round(error, 9) for error in fit.reward_rmse]
+
+
+def _missed(fit: Fit | None) -> Iterator[str]:
+    if fit is None:
+        return
+    pairs = {"the reward": _shown(fit), "next values": fit.brier or (0, 0)}
+    for what, (ours, theirs) in pairs.items():
+        if theirs < _CLEARLY_BETTER * ours and ours > 1e-4:
+            yield f"A model on all features predicts {what} better, so something may be missing."
+
+
+def _planner(policy: Policy) -> str:
+    how = "exactly" if policy.exact else "by sampling, since the joint states are too many to solve"
+    return f"The policy is planned {how}, with a discount of {policy.discount:g}."
+
+
+def _unmodelled(network: Network, found: _core.Network) -> Iterator[str]:
+    dynamics = {network.names[feature]: each for feature, each in found.dynamics.items()}
+    others = {"termination": found.termination}
+    if not found.reward_is_sum:
+        others["the reward"] = found.reward_table
+    for name, each in [*others.items(), *dynamics.items()]:
+        searched = f" (every set of up to {each.order} was searched)" if each.order else ""
+        if each.untabled:
+            lacking = _listed(network.named(parent.feature for parent in each.untabled))
+            yield (
+                f"The parents of {name} are too many for one table, so the plan leaves out its "
+                f"dependence on {lacking}."
+            )
+        elif each.too_large:
+            yield (
+                f"Could not model {name} in full: its table ran out of rows or room, so parents "
+                f"may be missing{searched}."
+            )
+    orphans = {
+        name: each.order
+        for name, each in dynamics.items()
+        if not each.untabled and not any(g.parents for g in each.groups) and each.explained < 0.01
+    }
+    if orphans:
+        order = min(orphans.values())
+        reach = f" among sets of up to {order} features" if order else ""
+        yield (
+            f"No parents were found for {_listed(list(orphans))}{reach}, so the plan takes next "
+            "values there to be random. A larger interaction would look the same."
+        )
+
+
+def _thin(data: Encoded, kept: list[int], policy: Policy, states: list[list[int]]) -> str:
+    thin = np.array([policy.doubts(state) for state in states]) > _THIN
+    rows = np.flatnonzero(thin.any(axis=1))
+    if not len(rows):
+        return ""
+    columns = [data.schema.columns[feature] for feature in kept]
+    _, firsts, counts = np.unique(
+        np.array(states)[rows], axis=0, return_index=True, return_counts=True
+    )
+    examples = []
+    for row in rows[firsts[np.argsort(-counts, kind="stable")[:3]]]:
+        actions = [str(data.action_labels[action]) for action in np.flatnonzero(thin[row])]
+        values = [f"{c.name} = {c.labels[v]}" for c, v in zip(columns, states[row], strict=True)]
+        where = f" where {_listed(values)}" if values else ""
+        examples.append(f"action {_listed(actions, 'or')}{where}")
+    return (
+        f"Data is thin in {len(rows) / len(states):.1%} of {len(states):,} sampled states, and the "
+        f"policy avoids what was seldom or never tried, such as {'; '.join(examples)}."
+    )
+
+
+def _listed(items: Sequence[str], last: str = "and") -> str:
+    if len(items) > _MAX_LISTED:
+        items = [*items[:_MAX_LISTED], f"{len(items) - _MAX_LISTED:,} more"]
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else items[0]
