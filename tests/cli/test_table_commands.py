@@ -114,3 +114,12 @@ def test_bad_input_gets_one_line(error_of, line, message):
 def test_a_target_that_fits_two_columns_is_refused(error_of):
     write("two.csv", Ab=[0, 1], aB=[1, 0])
     assert "did you mean 'Ab' or 'aB'?" in error_of("select two.csv --target ab")
+
+
+def test_a_model_keeps_the_flags_that_change_values(result_of):
+    write("gaps.csv", x=[-999, 1, 2, 3] * 50, y=["gap", "low", "high", "high"] * 50)
+    result_of("rules gaps.csv --target y --missing -999 --save m.fsee")
+    write("new.csv", x=[-999, 1, 3])
+    assert result_of("predict m.fsee new.csv")["predictions"] == ["gap", "low", "high"]
+    write("new.csv", x=[-999, "none"])
+    assert result_of("predict m.fsee new.csv --missing none")["predictions"] == ["gap", "gap"]

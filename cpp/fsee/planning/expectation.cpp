@@ -1,5 +1,6 @@
 #include "fsee/planning/expectation.hpp"
 
+#include <bit>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -16,7 +17,11 @@ void contract(const Projection& to_row, const Projection& to_input, const double
               size_t any_run) {
   const size_t arity = Arity != 0 ? Arity : any_arity;
   const size_t run = Run != 0 ? Run : any_run;
+  // Summing out a feature of many values can take seconds.
+  constexpr size_t kWorkBetweenChecks = 1 << 22;
+  const size_t every = std::bit_ceil(kWorkBetweenChecks / (arity * run)) - 1;
   to_row.for_each(to_input, [=](size_t cell, size_t row, size_t input) {
+    if (Arity == 0 && (cell & every) == every) checkpoint();
     const double* chances = table + row * arity;
     const double* from = in + input * arity * run;
     double* to = out + cell * run;

@@ -99,8 +99,8 @@ std::vector<double> rollout_values(const Model& model, const Subset& features,
   std::uint64_t futures = 0;
   const auto value = [&](int a) { return returns[a] / static_cast<double>(futures) + bonus[a]; };
   for (size_t round = kFirstRound; round <= kLastRound; round *= 2) {
-    checkpoint();
     for (size_t i = 0; i < round; ++i) {
+      checkpoint();
       future.add_returns(state, actions, discount, Random(seed, futures++), returns);
     }
     Random(seed, ~futures).shuffle(std::span(actions));  // ties must not favour the first actions

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "fsee/base/parallel.hpp"
 #include "fsee/bits/bitset.hpp"
 
 namespace fsee {
@@ -215,6 +216,7 @@ void Bank::add_to(Ballot& ballot, Code label) const {
 void Bank::save(std::uint8_t* automata, Judge::State* judges, std::int32_t* weights) const {
   std::ranges::copy(weights_, weights);
   for (size_t c = 0; c < settings_.clauses; ++c) {
+    checkpoint();
     auto included = included_[c].begin();
     for (size_t outer = 0; outer < 2 * settings_.features; ++outer) {
       const size_t l = inner(outer);
@@ -230,6 +232,7 @@ void Bank::restore(const std::uint8_t* automata, const Judge::State* judges,
                    const std::int32_t* weights) {
   *this = Bank(settings_);
   for (size_t c = 0; c < settings_.clauses; ++c) {
+    checkpoint();
     const std::int64_t size = std::int64_t{weights[c]} * weights_[c];
     require(size >= 1 && size <= heaviest(settings_), "a clause's weight is out of range");
     weights_[c] = weights[c];

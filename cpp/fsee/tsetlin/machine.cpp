@@ -42,12 +42,13 @@ void Machine::train_epoch(const Samples& samples, std::span<const Code> labels, 
   }
   const ChancePool forgetting(1 / settings_.specificity, features(), random);
   const std::uint64_t epoch_seed = random.bits();
+  const bool huge = settings_.clauses * features() > 1U << 21;  // one row may take milliseconds
   parallel_for(classes(), threads, [&](size_t k, int) {
     Random own(epoch_seed, k);
     const auto& rows = lessons[k];
     banks_[k].begin_epoch();
     for (size_t i = 0; i < rows.size(); ++i) {
-      if (i % 16 == 0) checkpoint();
+      if (i % 16 == 0 || huge) checkpoint();
       if (i + 2 < rows.size()) {
         const auto ahead = samples.row(rows[i + 2]);
         __builtin_prefetch(&ahead.front());

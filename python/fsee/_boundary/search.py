@@ -47,7 +47,8 @@ class Search:
                 self.seed,
                 watch,
             )
-        return Selection.of(found, schema, target, self._limit(found, len(candidates), watch))
+        limit = self._limit(found, len(candidates), watch)
+        return Selection.of(found, schema, target, limit, watch.stopped and limit != "exact")
 
     def _limit(self, found: _core.Boundary, candidates: int, watch: _core.Watch) -> Limit:
         search = found.search

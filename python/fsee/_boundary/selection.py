@@ -51,6 +51,8 @@ class Selection:
     """No further set of up to this many columns adds anything."""
     limit: Limit
     """What ended the search there."""
+    used_clauses: bool = False
+    out_of_time: bool = False
 
     def __post_init__(self) -> None:
         groups = [self.features, self.target_copies, self.substitutes, *self.substitutes.values()]
@@ -64,7 +66,12 @@ class Selection:
 
     @classmethod
     def of(
-        cls, found: _core.Boundary, schema: TableSchema, target: EncodedTarget, limit: Limit
+        cls,
+        found: _core.Boundary,
+        schema: TableSchema,
+        target: EncodedTarget,
+        limit: Limit,
+        out_of_time: bool,
     ) -> Self:
         return cls(
             schema,
@@ -77,4 +84,6 @@ class Selection:
             tuple(found.outcome_copies),
             found.search.order,
             limit,
+            found.used_clauses,
+            out_of_time,
         )

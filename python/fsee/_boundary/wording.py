@@ -96,6 +96,16 @@ def _notes(selection: Selection) -> tuple[str, ...]:
         for column in (selection.target, *(columns[index] for index in kept))
         if column.binned
     ]
+    if selection.used_clauses and selection.limit != "clauses":
+        notes.append(
+            "Clauses: some columns seem to matter only in narrow contexts, so a Tsetlin machine "
+            "was consulted too."
+        )
+    if selection.out_of_time and selection.limit != "time":
+        notes.append(
+            "Time: the time budget ran out, so the search may have been cut short and columns "
+            "missed. Raise it to be sure."
+        )
     return (*notes, _reach(selection))
 
 

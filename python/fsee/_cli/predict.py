@@ -40,6 +40,7 @@ def predict(
     if not classifier.__sklearn_is_fitted__():
         raise ValueError(f"The model in {str(model)!r} was never fitted.")
     columns = {column.name: column for column in classifier._schema.columns}
+    reading = reading.after(classifier._reading)
     with open_file(file, reading) as table:
         cells = {}
         for name in each(list(columns)):
@@ -59,6 +60,8 @@ def predict(
             )
 
     read_as = describe_file(table, list(columns.values()))
+    if classifier._reading:
+        read_as.append(f"Flags, with those saved in the model: {_flags(reading.of_values)}")
     lines = [*read_as, *(f"Warning: {text}" for text in warnings)]
     if output:
         _export(output, predictions)
@@ -70,6 +73,14 @@ def predict(
         from fsee._cli.pages import predict_page
 
         predict_page(report, file, predictions, read_as, warnings)
+
+
+def _flags(options: dict[str, Any]) -> str:
+    return " ".join(
+        f"--{name.replace('_', '-')} {text!r}"
+        for name, value in options.items()
+        for text in ([value] if isinstance(value, str) else value)
+    )
 
 
 def _export(path: Path, predictions: Sequence[object]) -> None:

@@ -48,6 +48,7 @@ def rules(
     with collected_warnings() as warnings:
         accuracy = float((model.fit(data.X, data.y).predict(data.X) == data.y).mean())
     if save:
+        model._reading = reading.of_values
         _io.save(model, save)
 
     result = {

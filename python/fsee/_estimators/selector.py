@@ -19,6 +19,7 @@ from fsee._data.sources import take_columns
 from fsee._data.table import MAX_BINS
 from fsee._evidence import Explanation
 from fsee._io import Saveable
+from fsee._locks import lock_of
 from fsee._settings import MAX_COUNT, between, one_of, threads, whole
 
 _PLACEHOLDER = "nothing_selected"
@@ -37,7 +38,7 @@ class MarkovBoundarySelector(Saveable, SelectorMixin, BaseEstimator):  # type: i
     alpha : The chance of a false finding that the whole search is allowed.
     max_order : The size of the largest interaction to look for, whatever it costs. None leaves it
         to a budget of work, so that results repeat on any machine.
-    time_budget : Seconds after which sweeps for interactions stop with what they have.
+    time_budget : Seconds after which the search stops with what it has.
     n_bins : Quantile bins for each column of real values, and for a real-valued target.
     n_jobs : Threads; None is one and -1 is every core. The result does not depend on it.
     random_state : The seed. None is the same as 0.
@@ -79,8 +80,10 @@ class MarkovBoundarySelector(Saveable, SelectorMixin, BaseEstimator):  # type: i
             raise ValueError(
                 "MarkovBoundarySelector requires y to be passed, but the target y is None."
             )
-        self._adopt(self._search().run(X, y))
-        for warning in wording.warnings_about(self._selection):
+        selection = self._search().run(X, y)
+        with lock_of(self):
+            self._adopt(selection)
+        for warning in wording.warnings_about(selection):
             warnings.warn(warning, stacklevel=2)
         return self
 
@@ -91,7 +94,8 @@ class MarkovBoundarySelector(Saveable, SelectorMixin, BaseEstimator):  # type: i
         refuse a table without columns, but learn the base rate from this.
         """
         check_is_fitted(self)
-        schema, kept = self._selection.schema, self._selection.features
+        selection = self._selection  # once, since another thread may fit again
+        schema, kept = selection.schema, selection.features
 
         def choose(names: tuple[str, ...] | None, width: int) -> list[int]:
             places = schema.places(names, width)
@@ -114,7 +118,8 @@ class MarkovBoundarySelector(Saveable, SelectorMixin, BaseEstimator):  # type: i
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """The names of the columns that `transform` gives."""
-        names: NDArray[Any] = super().get_feature_names_out(input_features)
+        with lock_of(self):
+            names: NDArray[Any] = super().get_feature_names_out(input_features)
         return names if len(names) else np.array([_PLACEHOLDER], object)
 
     def explain(self) -> Explanation:
@@ -131,8 +136,9 @@ class MarkovBoundarySelector(Saveable, SelectorMixin, BaseEstimator):  # type: i
 
     def _get_support_mask(self) -> NDArray[np.bool_]:
         check_is_fitted(self)
-        mask = np.zeros(self.n_features_in_, bool)
-        mask[self._selection.features] = True
+        selection = self._selection
+        mask = np.zeros(len(selection.schema.columns), bool)
+        mask[selection.features] = True
         return mask
 
     def _state(self) -> dict[str, Any]:

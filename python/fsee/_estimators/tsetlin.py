@@ -1,7 +1,7 @@
 """The Tsetlin machine as a scikit-learn classifier."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -17,9 +17,10 @@ from fsee._data.codes import Codes, as_codes
 from fsee._data.sources import open_column, open_table
 from fsee._data.table import MAX_BINS, TableSchema, rows_with_target
 from fsee._io import Saveable
+from fsee._locks import lock_of
 from fsee._progress import track
 from fsee._settings import MAX_COUNT, between, threads, whole
-from fsee._tsetlin.bits import BitLayout, is_left_out
+from fsee._tsetlin.bits import BitLayout
 from fsee._tsetlin.defaults import resolve
 from fsee._tsetlin.model import Model
 from fsee._tsetlin.rules import Decision, Rule, clause_shares, read_rules
@@ -39,6 +40,10 @@ class Fitted:
     layout: BitLayout
     classes: NDArray[Any]
     shares: NDArray[np.float64]
+    tallies: NDArray[np.int64] | None = None
+    """The rows of each class, which stand in for the votes if no column could be used."""
+    reading: dict[str, str | tuple[str, ...]] = field(default_factory=dict)
+    """The flags with which `fsee rules` read the values, for `fsee predict`."""
 
     def __post_init__(self) -> None:
         model, columns = self.model, self.layout.columns
@@ -47,6 +52,7 @@ class Fitted:
             and columns.shape == self.layout.lows.shape == self.layout.highs.shape == (model.bits,)
             and 0 <= columns.min() <= columns.max() < len(self.schema.columns)
             and self.shares.shape[1:] == (2,)
+            and (self.tallies is None or self.tallies.shape == self.classes.shape)
         ):
             raise ValueError("The machine does not fit its columns and classes.")
 
@@ -76,7 +82,9 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
 
     _pickled_apart = ("_metadata_request",)
     _rules: list[Rule] | None
-    _shares: NDArray[np.float64]
+    _tallies: NDArray[np.int64] | None
+    _scores: NDArray[np.float64] | tuple[_core.Samples, Codes]
+    """The clauses' shares, or after Ctrl-C the rows that they are yet to be counted on."""
 
     def __init__(
         self,
@@ -108,9 +116,14 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Learns afresh for `n_epochs`. Rows without a target are dropped, with a warning."""
-        samples, targets = self._start(X, y, classes=None)
-        return self._train(samples, targets, self.n_epochs_, bool(self.verbose))
+        """Learns afresh for `n_epochs`. Rows without a target are dropped, with a warning.
+
+        If every column is constant or an identifier, there are no rules and the commonest class
+        is predicted.
+        """
+        with lock_of(self):
+            samples, targets = self._start(X, y, classes=None, whole_table=True)
+            return self._train(samples, targets, self.n_epochs_, bool(self.verbose))
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
         """Learns for one more epoch.
@@ -118,34 +131,42 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
         The first call fixes the settings, the bins and the categories, and needs `classes` if its
         y lacks some. The rules' precision and coverage are those on the latest call's rows.
         """
-        if not self.__sklearn_is_fitted__():
-            return self._train(*self._start(X, y, classes), epochs=1)
-        if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
-            raise ValueError(f"classes must stay {self.classes_.tolist()}, as in the first call.")
-        source = open_table(X)
-        labels, kept = _read_labels(y, source.rows)
-        targets = _class_codes(labels, self.classes_)
-        return self._train(self._samples(source, kept), targets, epochs=1)
+        with lock_of(self):
+            if not self.__sklearn_is_fitted__():
+                return self._train(*self._start(X, y, classes, whole_table=False), epochs=1)
+            if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
+                known = self.classes_.tolist()
+                raise ValueError(f"classes must stay {known}, as in the first call.")
+            source = open_table(X)
+            labels, kept = _read_labels(y, source.rows)
+            targets = _class_codes(labels, self.classes_)
+            return self._train(self._samples(source, kept), targets, epochs=1)
 
     def class_sums(self, X: Any) -> NDArray[np.int64]:
         """The summed votes for each row and class."""
-        samples = self._samples(X)
-        return self._model.machine.class_sums(samples, threads(self.n_jobs))
+        with lock_of(self):
+            samples = self._samples(X)
+            sums = self._model.machine.class_sums(samples, threads(self.n_jobs))
+            return sums if self._tallies is None else sums + self._tallies
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """The class sums; with two classes, the second's less the first's."""
         sums = self.class_sums(X).astype(float)
-        return sums[:, 1] - sums[:, 0] if len(self.classes_) == 2 else sums
+        return sums[:, 1] - sums[:, 0] if sums.shape[1] == 2 else sums
 
     def predict(self, X: Any) -> NDArray[Any]:
-        best = self.class_sums(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
+        with lock_of(self):
+            best = self.class_sums(X).argmax(axis=1)
+            return np.asarray(self.classes_[best])
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """A softmax of the class sums over the threshold. It ranks rows, but is not calibrated."""
-        sums = self.class_sums(X)
+        with lock_of(self):
+            sums, threshold = self.class_sums(X), self.threshold_
+            if self._tallies is not None:
+                return np.asarray(sums / self._tallies.sum())
         behind = sums - sums.max(axis=1, keepdims=True)  # in integers, so that ties stay ties
-        return np.asarray(softmax(behind * (_SHARPNESS / self.threshold_), axis=1))
+        return np.asarray(softmax(behind * (_SHARPNESS / threshold), axis=1))
 
     def explain_prediction(self, row: Any) -> Decision:
         """The rules that decide one row: a sequence, a mapping, a series or a table of one row."""
@@ -157,31 +178,32 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
             source = open_table([row] if flat else row)
         if source.rows != 1:
             raise ValueError(f"explain_prediction takes one row, not {source.rows:,}.")
-        sample = self._samples(source)
-        machine, labels = self._model.machine, self.classes_.tolist()
-        sums = dict(zip(labels, machine.class_sums(sample, 1)[0].tolist(), strict=True))
-        rules = read_rules(machine, self._schema, self._layout, labels, self._shares, sample)
+        with lock_of(self):
+            sample = self._samples(source)
+            machine, labels = self._model.machine, self.classes_.tolist()
+            votes = machine.class_sums(sample, 1)[0] if self._tallies is None else self._tallies
+            sums = dict(zip(labels, votes.tolist(), strict=True))
+            rules = read_rules(machine, self._schema, self._layout, labels, self._shares(), sample)
         return Decision(max(sums, key=sums.__getitem__), sums, tuple(rules))
 
     @property
     def rules_(self) -> list[Rule]:
         """The non-empty clauses, with duplicates merged, heaviest first."""
-        check_is_fitted(self)
-        if self._rules is None:
-            self._rules = read_rules(
-                self._model.machine,
-                self._schema,
-                self._layout,
-                self.classes_.tolist(),
-                self._shares,
-            )
-        return self._rules
+        with lock_of(self):
+            check_is_fitted(self)
+            if self._rules is None:
+                machine, labels = self._model.machine, self.classes_.tolist()
+                self._rules = read_rules(
+                    machine, self._schema, self._layout, labels, self._shares()
+                )
+            return self._rules
 
     @property
     def mean_literals_(self) -> float:
         """The mean length of the non-empty clauses, before thresholds are folded."""
-        check_is_fitted(self)
-        literals, ends, _, _ = self._model.machine.clauses()
+        with lock_of(self):
+            check_is_fitted(self)
+            literals, ends, _, _ = self._model.machine.clauses()
         return len(literals) / max(len(ends), 1)
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -193,17 +215,27 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
         return tags
 
     def _state(self) -> dict[str, Any]:
-        fitted = None
-        if self.__sklearn_is_fitted__():
-            fitted = Fitted(self._model, self._schema, self._layout, self.classes_, self._shares)
-        return {"settings": self.get_params(deep=False), "fitted": fitted}
+        with lock_of(self):
+            fitted = None
+            if self.__sklearn_is_fitted__():
+                fitted = Fitted(
+                    self._model.frozen(),  # it is written out after the lock is released
+                    self._schema,
+                    self._layout,
+                    self.classes_,
+                    self._shares(),
+                    self._tallies,
+                    self._reading,
+                )
+            return {"settings": self.get_params(deep=False), "fitted": fitted}
 
     @classmethod
     def _restore(cls, settings: dict[str, Any], fitted: Fitted | None) -> Self:
         restored = cls(**settings)
         if fitted is not None:
             restored._adopt(fitted.model, fitted.schema, fitted.layout, fitted.classes)
-            restored._rules, restored._shares = None, fitted.shares
+            restored._scores, restored._tallies = fitted.shares, fitted.tallies
+            restored._reading = fitted.reading
         return restored
 
     def _given_settings(self) -> dict[str, Any]:
@@ -228,7 +260,9 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
         threads(self.n_jobs)
         return given
 
-    def _start(self, X: Any, y: Any, classes: Any) -> tuple[_core.Samples, Codes]:
+    def _start(
+        self, X: Any, y: Any, classes: Any, whole_table: bool
+    ) -> tuple[_core.Samples, Codes]:
         """Sets up an untrained machine. Nothing is stored until every check has passed."""
         given, source = self._given_settings(), open_table(X)
         labels, kept = _read_labels(y, source.rows)
@@ -238,15 +272,19 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
         targets = _class_codes(labels, classes)
         schema = TableSchema.fit(source, whole("n_bins", self.n_bins, 2, MAX_BINS))
         codes = schema.encode(source)[kept]
-        for column in filter(is_left_out, schema.columns):
+        for name in (column.name for column in schema.columns if column.identifier):
             warnings.warn(
-                f"Column {column.name!r} looks like an identifier, so it is left out.", stacklevel=3
+                f"Column {name!r} looks like an identifier, so it is left out.", stacklevel=3
             )
-        layout = BitLayout.fit(schema, codes)
+        # A column that is constant in a first batch may vary in the next.
+        blind = whole_table and all(c.constant or c.identifier for c in schema.columns)
+        layout = BitLayout.placeholder() if blind else BitLayout.fit(schema, codes)
         settings = resolve(len(targets), len(layout), len(classes), **given)
         seed = int(check_random_state(self.random_state).randint(MAX_COUNT))
         model, samples = Model(len(layout), len(classes), settings, seed), layout.samples(codes)
         self._adopt(model, schema, layout, classes)
+        if blind:
+            self._tallies = np.zeros(len(classes), np.int64)
         return samples, targets
 
     def _adopt(
@@ -254,6 +292,9 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
     ) -> None:
         settings = model.settings
         self._model, self._schema, self._layout = model, schema, layout
+        self._rules, self._scores = None, np.empty((0, 2))
+        self._tallies = None
+        self._reading: dict[str, Any] = {}
         self.classes_: NDArray[Any] = classes
         self.n_features_in_ = len(schema.columns)
         self.__dict__.pop("feature_names_in_", None)
@@ -265,13 +306,20 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
 
     def _train(self, samples: _core.Samples, y: Codes, epochs: int, shown: bool = False) -> Self:
         machine, workers = self._model.machine, threads(self.n_jobs)
-        try:
+        if self._tallies is not None:
+            self._tallies = self._tallies + np.bincount(y, minlength=len(self.classes_))
+            return self
+        self._rules, self._scores = None, (samples, y)
+        with lock_of(self._model):  # a pickle of a user's subclass reads it without our lock
             for _ in track(range(epochs), epochs, "Training", shown):
                 machine.train_epoch(samples, y, workers)
-        finally:  # after Ctrl-C, the rules still describe the machine
-            self._rules = None
-            self._shares = clause_shares(machine, samples, y, len(self.classes_))
+        self._shares()  # lets the rows go
         return self
+
+    def _shares(self) -> NDArray[np.float64]:
+        if isinstance(self._scores, tuple):
+            self._scores = clause_shares(self._model.machine, *self._scores, len(self.classes_))
+        return self._scores
 
     def _samples(self, X: Any, kept: NDArray[np.bool_] | slice = slice(None)) -> _core.Samples:
         check_is_fitted(self)
@@ -279,7 +327,9 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
         codes = self._schema.encode(source)[kept]
         if source.small is None:
             for column, code in zip(self._schema.columns, codes.max(axis=0), strict=True):
-                if code == column.arity > 1 and column.kind != "category":
+                if code == column.arity > 1 and not (
+                    column.kind == "category" or column.identifier
+                ):
                     warnings.warn(
                         f"Column {column.name!r} has missing or unknown values that training never "
                         "saw, so they count as its lowest value.",
@@ -314,4 +364,6 @@ def _class_codes(labels: NDArray[Any], classes: NDArray[Any]) -> Codes:
             f"y holds {labels[unknown].tolist()[0]!r}, which is not one of the model's classes; "
             "give them all as `classes` in the first call of partial_fit."
         )
+    if len(classes) > _core.MAX_ARITY:
+        raise ValueError(f"{len(classes):,} classes is past the limit of {_core.MAX_ARITY:,}.")
     return as_codes(np.searchsorted(classes, labels))

@@ -204,8 +204,8 @@ class FactoredMDP(Saveable):
             table = np.array(rule, np.float64, order="C")
         if table.shape != grid + outcomes:
             raise ValueError(f"{what} must have shape {grid + outcomes}, not {table.shape}.")
-        if not np.isfinite(table).all():
-            raise ValueError(f"{what} must hold only finite numbers.")
+        if not (np.abs(table) < 1e100).all():
+            raise ValueError(f"{what} must hold only finite numbers, below 1e100 in size.")
         return Factor(self._actions(actions), scope, table)
 
 

@@ -31,9 +31,17 @@ class BitLayout:
             for low, high in _ranges(column, codes[:, index])
         ]
         if not bits:
-            raise ValueError("Every column of X is constant or an identifier.")
+            raise ValueError(
+                "Every column is constant or an identifier in the first rows given to partial_fit, "
+                "which fix the bins; start with more rows."
+            )
         columns, lows, highs = np.array(bits).T
         return cls(columns.astype(np.int32), lows.astype(np.uint16), highs.astype(np.uint16))
+
+    @classmethod
+    def placeholder(cls) -> Self:
+        """One bit that is never set, for a machine that has nothing to read."""
+        return cls(np.zeros(1, np.int32), np.full(1, 2, np.uint16), np.zeros(1, np.uint16))
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -50,14 +58,9 @@ class BitLayout:
         return samples
 
 
-def is_left_out(column: Column) -> bool:
-    """Categories that hardly repeat could only be learned by heart."""
-    return column.identifier and column.kind == "category"
-
-
 def _ranges(column: Column, codes: NDArray[Any]) -> list[tuple[int, int]]:
     """Thermometer bits for ordered values, one-hot bits for categories, and a bit for missing."""
-    if is_left_out(column) or column.arity == 1:
+    if column.identifier or column.arity == 1:  # an identifier could only be learned by heart
         return []
     levels = column.levels
     chosen = list(range(levels))

@@ -7,11 +7,14 @@ from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._io import Saveable
+from fsee._locks import lock_of
 from fsee._settings import MEMORY_BUDGET
 from fsee._tsetlin.defaults import Settings
 
 
 class Model(Saveable):
+    _snapshot: dict[str, Any] | None = None
+
     def __init__(self, bits: int, classes: int, settings: Settings, seed: int) -> None:
         self.bits, self.classes, self.settings, self.seed = bits, classes, settings, seed
         self.machine = _core.Machine(
@@ -27,11 +30,19 @@ class Model(Saveable):
             MEMORY_BUDGET,
         )
 
+    def frozen(self) -> Self:
+        """A stand-in for saving, which keeps today's state however the machine learns on."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _snapshot=self._state())
+        return twin
+
     def _state(self) -> dict[str, Any]:
+        if self._snapshot is not None:
+            return self._snapshot
         shape = {"bits": self.bits, "classes": self.classes}
-        learned = zip(
-            ("automata", "judges", "weights", "epochs"), self.machine.state(), strict=True
-        )
+        with lock_of(self):
+            state = self.machine.state()
+        learned = zip(("automata", "judges", "weights", "epochs"), state, strict=True)
         return {**shape, "settings": self.settings, "seed": self.seed, **dict(learned)}
 
     @classmethod

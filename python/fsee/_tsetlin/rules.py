@@ -17,6 +17,7 @@ from fsee._tsetlin.bits import BitLayout
 from fsee._tsetlin.conditions import Condition, Conditions
 
 _MAX_SHOWN = 10
+_MAX_COUNTS = 2**22
 
 
 @dataclass(frozen=True)
@@ -62,11 +63,15 @@ def clause_shares(
 ) -> NDArray[np.float64]:
     """For each clause, the share of rows that it covers, and of those that are of its class."""
     literals, ends, own, _ = machine.clauses()
-    counts = _core.count_matches(literals, ends, samples, y, classes)
-    covered = counts.sum(axis=1)
-    return np.column_stack(
-        [covered / len(y), counts[np.arange(len(own)), own] / np.maximum(covered, 1)]
-    )
+    shares = np.empty((len(ends), 2))
+    step = _MAX_COUNTS // classes  # all at once, the counts grow with the square of the classes
+    for first in range(0, len(ends), step):
+        some, start = slice(first, first + step), ends[first - 1] if first else 0
+        their_literals = literals[start : ends[some][-1]]
+        counts = _core.count_matches(their_literals, ends[some] - start, samples, y, classes)
+        covered, of_class = counts.sum(axis=1), counts[np.arange(len(counts)), own[some]]
+        shares[some] = np.column_stack([covered / len(y), of_class / np.maximum(covered, 1)])
+    return shares
 
 
 def read_rules(
@@ -83,6 +88,8 @@ def read_rules(
     whose votes cancel, change no prediction and are left out.
     """
     literals, ends, classes, weights = machine.clauses()
+    if len(shares) != len(ends):
+        raise ValueError("The saved shares do not fit the machine's clauses.")
     wanted = np.ones(len(ends), bool)
     if holding_on is not None:
         wanted = (

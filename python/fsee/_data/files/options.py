@@ -1,7 +1,9 @@
 """What a user may say about a file. None leaves the matter to the reader."""
 
 import io
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 MISSING = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
@@ -29,6 +31,19 @@ class ReadOptions:
             io.TextIOWrapper(io.BytesIO(), self.encoding)
         except LookupError:
             raise ValueError(f"--encoding {self.encoding!r} is not a known encoding.") from None
+
+    @property
+    def of_values(self) -> dict[str, Any]:
+        """The given options that change what a cell means, rather than how a file is laid out."""
+        given = {name: getattr(self, name) for name in ("missing", "decimal", "date_format")}
+        return {name: value for name, value in given.items() if value not in (None, MISSING)}
+
+    def after(self, earlier: Mapping[str, Any]) -> Self:
+        """These options on top of an earlier `of_values`. Marks of no value add up."""
+        merged = {**earlier, **self.of_values}
+        if "missing" in earlier:
+            merged["missing"] = tuple(dict.fromkeys((*earlier["missing"], *merged["missing"])))
+        return replace(self, **merged)
 
     @property
     def delimiter(self) -> str | None:
