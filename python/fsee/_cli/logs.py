@@ -70,7 +70,7 @@ def logs(
             raise ValueError(f"Column {needed[0]!r} is needed, so it cannot be ignored.")
         names = [name for name in table.names if name not in left_out]
         cells = {n: table.read(n, "text" if n in as_text else None) for n in each(names)}
-    log = fsee.Transitions.from_steps(source_of(cells), **roles, bins=bins, autoreset=autoreset)
+    log = fsee.Transitions.from_steps(source_of(cells), **roles, n_bins=bins, autoreset=autoreset)
     del cells
     (state,) = (
         fsee.select_state(steps, seed=seed, n_jobs=jobs, discount=discount)

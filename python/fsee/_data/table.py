@@ -30,7 +30,7 @@ class TableSchema:
     @classmethod
     def fit(cls, X: Any, bins: int = 8, kinds: Mapping[str, Kind] | None = None) -> Self:
         """`kinds` overrides the kind of the columns that it names."""
-        bins, kinds = whole("bins", bins, 2, MAX_BINS), kinds or {}
+        bins, kinds = whole("n_bins", bins, 2, MAX_BINS), kinds or {}
         source = open_table(X)
         names = source.names or [f"x{index}" for index in range(source.width)]
         for name, kind in kinds.items():
@@ -131,7 +131,7 @@ def encode_target(
     name, cells = open_column(y, name)
     present = rows_with_target(name, cells, rows)
     cells = Cells(cells.numbers[present], cells.content, cells.levels, cells.ranked)
-    column = fit_column(name, cells, whole("bins", bins, 2, MAX_BINS), kind)
+    column = fit_column(name, cells, whole("n_bins", bins, 2, MAX_BINS), kind)
     codes = column.encode(cells)
     if column.constant:
         raise ValueError(

@@ -69,7 +69,7 @@ class Transitions(Saveable):
 
     Args:
         next_observations: A row that is wholly missing means that it was not recorded.
-        bins: For each real-valued feature. States and next states share their edges.
+        n_bins: For each real-valued feature. States and next states share their edges.
         categorical: Features whose numbers are labels, and so are never binned.
         autoreset: Whether a vector environment spent a row on each reset. By default such rows are
             left out, with a warning, if one follows every ending.
@@ -84,7 +84,7 @@ class Transitions(Saveable):
         terminated: Any = None,
         truncated: Any = None,
         *,
-        bins: int = 8,
+        n_bins: int = 8,
         categorical: Iterable[str] = (),
         autoreset: bool | None = None,
     ) -> None:
@@ -104,7 +104,7 @@ class Transitions(Saveable):
         )
 
         known = tables.recorded(after)
-        schema = TableSchema.fit(tables.pooled(before, after, known), bins, _kinds(categorical))
+        schema = TableSchema.fit(tables.pooled(before, after, known), n_bins, _kinds(categorical))
         states: TableCodes
         next_states: TableCodes
         if before.small is not None and after.small is not None:
@@ -146,7 +146,7 @@ class Transitions(Saveable):
         terminated: str | None = None,
         truncated: str | None = None,
         time: str | None = None,
-        bins: int = 8,
+        n_bins: int = 8,
         categorical: Iterable[str] = (),
         autoreset: bool | None = None,
     ) -> Self:
@@ -202,7 +202,7 @@ class Transitions(Saveable):
         codes, labels = action_codes(action, replace(taken, numbers=taken.numbers[steps]))
         places = [index for index, name in enumerate(names) if name not in roles]
         features = tables.columns_of(replace(source, names=names), places)
-        schema = TableSchema.fit(features, bins, _kinds(categorical))
+        schema = TableSchema.fit(features, n_bins, _kinds(categorical))
         states = schema.encode(features)
         return cls._restore(
             Encoded(
@@ -220,12 +220,14 @@ class Transitions(Saveable):
         )
 
     @classmethod
-    def from_minari(cls, dataset: Any, *, bins: int = 8) -> Self:
+    def from_minari(cls, dataset: Any, *, n_bins: int = 8) -> Self:
         """From a Minari dataset, or the id of one on this machine. Needs `fsee[minari]`."""
         from fsee._offline.minari import read_minari
 
         log = read_minari(dataset)
-        encoded = cls(*log.parts, bins=bins, categorical=log.categorical, autoreset=False)._encoded
+        encoded = cls(
+            *log.parts, n_bins=n_bins, categorical=log.categorical, autoreset=False
+        )._encoded
         labels = tuple(map(log.actions.decode, encoded.action_labels))
         return cls._restore(replace(encoded, action_labels=labels))
 

@@ -40,9 +40,9 @@ def _replace_boxes(space: Space, replace: Callable[[Any], Space]) -> Space:
 class BinObservation(gym.ObservationWrapper[Any, Any, Any], gym.utils.RecordConstructorArgs):
     """Bins every float Box in the observation, also inside a Dict or Tuple.
 
-    A feature gets `n_bins` equal bins between its bounds, unless `edges` maps its name to the rising
-    cut points between its bins. An unbounded feature needs edges. The attribute `edges` holds the
-    cut points of every binned feature.
+    A feature gets `n_bins` equal bins between its bounds, unless `edges` maps its name to the
+    rising cut points between its bins. An unbounded feature needs edges. The attribute `edges`
+    holds the cut points of every binned feature.
     """
 
     def __init__(
