@@ -90,7 +90,10 @@ def shapes(options):
         (
             (
                 *(", ".join(map(str, arities)), classes, order),
-                *(_sweep_rate(rows, arities, classes, order, seconds) for rows in sizes),
+                *(
+                    _sweep_rate(rows, arities, classes, order, seconds * (1 + rows / 1e5))
+                    for rows in sizes
+                ),
             )
             for arities, classes, order in SHAPES
         ),

@@ -59,7 +59,7 @@ class Shortlist {
 
 // One thread's depth-first walk. Rows are sorted by all but the last two or three features of a
 // subset, which are then counted on bit planes: a binary subset costs one pass at any order.
-class Walker {
+class alignas(128) Walker {  // threads' walkers must not share a cache line
  public:
   // `features` has the wide ones first, then the narrow ones in ascending order.
   Walker(const Table& table, const Subset& features, const SweepSettings& settings)

@@ -1,7 +1,10 @@
 """The Tsetlin machine as a scikit-learn classifier."""
 
+import math
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -27,6 +30,7 @@ from fsee._tsetlin.rules import Decision, Rule, clause_shares, read_rules
 
 Auto = Literal["auto"]
 
+_SLAB_ROWS = 32_768  # Ctrl-C waits for the slabs under way
 _SHARPNESS = 2.0
 """The log-odds between two classes whose sums differ by the threshold."""
 
@@ -145,8 +149,14 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
     def class_sums(self, X: Any) -> NDArray[np.int64]:
         """The summed votes for each row and class."""
         with lock_of(self):
-            samples = self._samples(X)
-            sums = self._model.machine.class_sums(samples, threads(self.n_jobs))
+            workers = threads(self.n_jobs)
+            if workers > 1 and _is_tall_integer_array(X):
+                # Checking and packing such rows costs as much as the vote, so they are shared too.
+                slabs = np.array_split(X, workers * math.ceil(len(X) / (workers * _SLAB_ROWS)))
+                with ThreadPoolExecutor(workers) as pool:
+                    sums = np.concatenate(list(pool.map(partial(self._vote, workers=1), slabs)))
+            else:
+                sums = self._vote(X, workers)
             return sums if self._tallies is None else sums + self._tallies
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
@@ -321,6 +331,10 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
             self._scores = clause_shares(self._model.machine, *self._scores, len(self.classes_))
         return self._scores
 
+    def _vote(self, X: Any, workers: int) -> NDArray[np.int64]:
+        samples = self._samples(X)
+        return self._model.machine.class_sums(samples, workers)
+
     def _samples(self, X: Any, kept: NDArray[np.bool_] | slice = slice(None)) -> _core.Samples:
         check_is_fitted(self)
         source = open_table(X)
@@ -333,9 +347,13 @@ class TsetlinClassifier(Saveable, ClassifierMixin, BaseEstimator):  # type: igno
                     warnings.warn(
                         f"Column {column.name!r} has missing or unknown values that training never "
                         "saw, so they count as its lowest value.",
-                        stacklevel=4,
+                        stacklevel=5,
                     )
         return self._layout.samples(codes)
+
+
+def _is_tall_integer_array(X: Any) -> bool:
+    return isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "biu" and len(X) >= 2048
 
 
 def _read_labels(y: Any, rows: int) -> tuple[NDArray[Any], NDArray[np.bool_] | slice]:
