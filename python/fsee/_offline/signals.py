@@ -1,5 +1,6 @@
 """A log's actions, rewards and flags, checked. Rows are counted from 0."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -54,4 +55,6 @@ def require_present(name: str, cells: Cells, needed: Flags | bool = True) -> Non
 def _sample(cells: Cells) -> str:
     if cells.content in ("date", "duration"):
         return f"{cells.content}s"
+    if words := [text for text in cells.levels if not re.fullmatch(r"[-+]?\d*\.?\d+", text)]:
+        return repr(words[0])
     return repr(cells.value(np.nanmax(cells.numbers).item()))
