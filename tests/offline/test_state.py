@@ -225,3 +225,13 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     for extra in (["--dot", "log.csv"], ["--terminated", "weather"], ["--episode", "do"]):
         with pytest.raises(SystemExit, match="2"):
             main([*line, *extra])
+
+
+def test_the_policy_does_not_head_for_a_state_on_the_strength_of_an_untried_action():
+    # Action 1 pays everywhere that it was tried, but never was in state 2, which is otherwise poor.
+    rng = np.random.default_rng(0)
+    states = rng.integers(3, size=3000)
+    actions = np.where(states == 2, 0, rng.integers(2, size=3000))
+    following = np.where((states == 2) | (actions == 1), 2, rng.integers(2, size=3000))
+    state = fsee.select_state(states, actions, 5.0 * actions + (states < 2), following)
+    assert [state.act(value) for value in range(3)] == [0, 0, 0]

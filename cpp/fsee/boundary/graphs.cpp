@@ -88,7 +88,8 @@ class OrderSampler {
     double mass = 0;
     Nodes drawn = 0;
     for_allowed(column, allowed, [&](Nodes parents, double weight) {
-      if (random_.uniform() * (mass += weight) < weight) drawn = parents;
+      mass += weight;
+      if (random_.uniform() * mass < weight) drawn = parents;
     });
     return drawn;
   }

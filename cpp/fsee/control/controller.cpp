@@ -83,6 +83,12 @@ double Controller::joint_doubt(Stance stance, int action, size_t state) const {
          std::pow(std::min(1.0, visits / actions / kOften), 4);
 }
 
+// The model's own worst state may owe its value to an action that was never tried. So to the
+// cautious, full doubt risks the lowest reward for good, while slight doubt risks little of that.
+double Controller::abyss(Stance stance) const {
+  return stance == Stance::kCautious ? estimate_.reward_range() / (1 - discount_) : 0;
+}
+
 Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
   catch_up();
   if (!joint_) return {};
@@ -94,12 +100,14 @@ Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
   plan.q.resize(states * model.actions());
   std::vector<double> doubts;
   const std::vector<double> margins = this->margins(stance, joint);
+  const double abyss = this->abyss(stance);
   const auto adjust = [&](int action, std::span<const double> values, std::span<double> q) {
     joint.blend(action, values, discount_, model_weight_, q);
     for (size_t s = 0; s < states; ++s) q[s] += margins[action * states + s];
     std::ranges::copy(q, &plan.q[action * states]);
     for (size_t s = 0; s < states && !doubts.empty(); ++s) {
-      q[s] += doubts[action * states + s] * (plan.unknown_value - q[s]);
+      const double doubt = doubts[action * states + s];
+      q[s] += doubt * (plan.unknown_value - doubt * abyss - q[s]);
     }
     joint.close_dead_ends(q);
   };
@@ -128,9 +136,8 @@ Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
     }
   }
   // What doubt added last time carries over; the level of the values may have moved far since.
-  for (size_t s = 0;
-       s < states && before.values.size() == states && before.plain_values.size() == states; ++s) {
-    plan.values[s] += before.values[s] - before.plain_values[s];
+  if (before.values.size() == states && before.plain_values.size() == states) {
+    for (size_t s = 0; s < states; ++s) plan.values[s] += before.values[s] - before.plain_values[s];
   }
   plan.values = values_from(plan.values, iterations);
   return plan;
@@ -141,8 +148,9 @@ std::vector<double> Controller::doubts(std::span<const Code> state, Stance stanc
   require_state(state, log.arities());
   std::vector<double> doubts = estimate_.doubts(state);
   const size_t cell = cell_of(estimate_.features(), log.arities(), state);
-  for (int a = 0; a < log.actions(); ++a)
+  for (int a = 0; a < log.actions(); ++a) {
     doubts[a] = std::max(doubts[a], joint_doubt(stance, a, cell));
+  }
   return doubts;
 }
 
@@ -153,14 +161,14 @@ std::vector<double> Controller::action_values(std::span<const Code> state, Stanc
   if (stance == Stance::kNeutral) std::ranges::fill(values, 0);
   if (!joint_) {
     const double stake = (stance == Stance::kCautious ? -2 : 2) * estimate_.reward_range();
-    for (double& doubt : values) doubt *= stake;
+    for (double& doubt : values) doubt *= stake - doubt * abyss(stance);
     return rollout_values(estimate_.model(), estimate_.features(), state, values, discount_, seed);
   }
   require(plan.q.size() == joint_->states() * values.size(), "the plan is for other features");
   const size_t cell = cell_of(estimate_.features(), estimate_.log().arities(), state);
   for (size_t a = 0; a < values.size(); ++a) {
     const double q = plan.q[a * joint_->states() + cell];
-    values[a] = q + values[a] * (plan.unknown_value - q);
+    values[a] = q + values[a] * (plan.unknown_value - values[a] * abyss(stance) - q);
   }
   return values;
 }

@@ -44,6 +44,7 @@ class Controller {
 
  private:
   std::vector<double> margins(Stance stance, const JointCounts& joint) const;
+  double abyss(Stance stance) const;
   double joint_doubt(Stance stance, int action, size_t state) const;
 
   Estimate estimate_;

@@ -10,7 +10,6 @@ from fsee._data.codes import Codes, as_codes
 from fsee._data.steps import Steps
 
 _ITERATIONS = 1000
-_UNTRIED = 0.99  # a doubt
 
 
 class Policy:
@@ -45,9 +44,7 @@ class Policy:
             )
 
     def choose(self, state: list[int]) -> int:
-        """The best action. One that was never tried is taken only if all are such."""
-        untried = np.array(self.doubts(state)) > _UNTRIED
-        return int(np.lexsort((np.negative(self.values(state)), untried))[0])
+        return int(np.argmax(self.values(state)))
 
     def doubts(self, state: list[int]) -> list[float]:
         """For each action, from 0 if the log says enough about it to 1 if it says nothing."""
