@@ -1,22 +1,13 @@
-import json
 import subprocess
 import sys
 
 import pytest
 
+import fsee
 from fsee._cli import main
 from fsee._cli.shared import emit, parse_settings
 from fsee._evidence import Evidence, Explanation
 from fsee._report.text import describe
-
-
-@pytest.fixture
-def result_of(capsys):
-    def call(line):
-        main([*line.split(), "--json"])
-        return json.loads(capsys.readouterr().out)
-
-    return call
 
 
 def test_run_drops_what_toggle_does_not_need(result_of):
@@ -101,3 +92,8 @@ def test_dropped_features_are_grouped_and_names_stay_text(capsys):
         "Dropped 9",
         "  d0, d1, d2 and 6 more: no effect",
     ]
+
+
+def test_version(capsys):
+    main(["--version"])
+    assert capsys.readouterr().out.startswith(f"fsee {fsee.__version__} (")

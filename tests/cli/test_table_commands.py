@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import numpy as np
@@ -22,15 +21,6 @@ def labels(tmp_path, monkeypatch):
     noise = rng.normal(size=400).round(4)
     write("t.csv", size=size, code=code, noise=noise, Outcome=outcome[:-5] + ["?"] * 5)
     return outcome
-
-
-@pytest.fixture
-def result_of(capsys):
-    def call(line):
-        main([*line.split(), "--json"])
-        return json.loads(capsys.readouterr().out)
-
-    return call
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 import runpy
 from pathlib import Path
 
@@ -235,3 +236,7 @@ def test_the_policy_does_not_head_for_a_state_on_the_strength_of_an_untried_acti
     following = np.where((states == 2) | (actions == 1), 2, rng.integers(2, size=3000))
     state = fsee.select_state(states, actions, 5.0 * actions + (states < 2), following)
     assert [state.act(value) for value in range(3)] == [0, 0, 0]
+
+
+def test_the_explanation_says_what_to_do(state):
+    assert re.search(r"It takes action repair where .*part = worn", str(state.explain()))

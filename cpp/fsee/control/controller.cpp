@@ -78,7 +78,7 @@ double Controller::joint_doubt(Stance stance, int action, size_t state) const {
   const int actions = estimate_.log().actions();
   double visits = 0;
   for (int a = 0; a < actions; ++a) visits += joint_->visits(a, state);
-  constexpr double kOften = 4;  // visits for each action
+  constexpr double kOften = 10;  // visits for each action; fewer leave some untried by chance
   return doubt_after(count, kEnoughIfCertain) *
          std::pow(std::min(1.0, visits / actions / kOften), 4);
 }

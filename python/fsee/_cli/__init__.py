@@ -2,9 +2,11 @@
 
 import sys
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
+import fsee
 from fsee._cli.logs import logs
 from fsee._cli.predict import predict
 from fsee._cli.reproduce import reproduce
@@ -25,6 +27,21 @@ app.command()(select)
 app.command()(rules)
 app.command()(predict)
 app.command()(reproduce)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"fsee {fsee.__version__} ({fsee.simd_level()})")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, help="Print the version and SIMD path."),
+    ] = False,
+) -> None: ...
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,5 +1,6 @@
 """The account of a search of a log."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -13,6 +14,7 @@ from fsee._offline.transitions import NEXT_UNKNOWN, Encoded
 
 _SAMPLED_STATES = 1000
 _MAX_LISTED = 12
+_MAX_ADVISED = 5
 _THIN = 0.5  # a doubt
 _CLEARLY_BETTER = 0.9  # a ratio of errors
 
@@ -25,6 +27,7 @@ def explain(
     rows = np.random.default_rng(seed).choice(count, min(count, _SAMPLED_STATES), replace=False)
     states = data.steps(rows).states[:, network.selected].tolist()
     notes = [_steps(data), _reward(data, found), *_fit(fit), _planner(policy)]
+    notes += _advice(data, network.selected, policy, states)
     warnings = [*data.warnings, *_unmodelled(network, found), *_missed(fit)]
     if identifiers := [column.name for column in data.schema.columns if column.identifier]:
         warnings.append(f"Nearly every row has its own value of {_listed(identifiers)}.")
@@ -139,21 +142,34 @@ def _unmodelled(network: Network, found: _core.Network) -> Iterator[str]:
         )
 
 
+def _advice(
+    data: Encoded, kept: list[int], policy: Policy, states: list[list[int]]
+) -> Iterator[str]:
+    """What the policy does in the commonest logged states."""
+    for state, count in Counter(map(tuple, states)).most_common(_MAX_ADVISED):
+        action = data.action_labels[policy.choose(list(state))]
+        share = f" ({count / len(states):.1%} of steps)" if kept else ""
+        yield f"It takes action {action}{_where(data, kept, state)}{share}."
+
+
+def _where(data: Encoded, kept: list[int], state: Sequence[int]) -> str:
+    columns = [data.schema.columns[feature] for feature in kept]
+    values = [f"{c.name} = {c.labels[v]}" for c, v in zip(columns, state, strict=True)]
+    return f" where {_listed(values)}" if values else ""
+
+
 def _thin(data: Encoded, kept: list[int], policy: Policy, states: list[list[int]]) -> str:
     thin = np.array([policy.doubts(state) for state in states]) > _THIN
     rows = np.flatnonzero(thin.any(axis=1))
     if not len(rows):
         return ""
-    columns = [data.schema.columns[feature] for feature in kept]
     _, firsts, counts = np.unique(
         np.array(states)[rows], axis=0, return_index=True, return_counts=True
     )
     examples = []
     for row in rows[firsts[np.argsort(-counts, kind="stable")[:3]]]:
         actions = [str(data.action_labels[action]) for action in np.flatnonzero(thin[row])]
-        values = [f"{c.name} = {c.labels[v]}" for c, v in zip(columns, states[row], strict=True)]
-        where = f" where {_listed(values)}" if values else ""
-        examples.append(f"action {_listed(actions, 'or')}{where}")
+        examples.append(f"action {_listed(actions, 'or')}{_where(data, kept, states[row])}")
     return (
         f"Data is thin in {len(rows) / len(states):.1%} of {len(states):,} sampled states, and the "
         f"policy avoids what was seldom or never tried, such as {'; '.join(examples)}."
