@@ -178,6 +178,6 @@ def test_targets():
     assert (target.codes.tolist(), target.present.tolist()) == ([1, 0], [True, False, True])
     assert target.dropped == 1
     assert np.bincount(encode_target(np.arange(100) / 7, bins=4).codes).min() >= 23
-    for y, message in [([1, 1], "one class"), ([None] * 2, "no values"), ([1], "has 2 rows")]:
+    for y, message in [([None] * 2, "no values"), ([1], "has 2 rows")]:
         with pytest.raises(ValueError, match=message):
             encode_target(y, rows=2)

@@ -13,6 +13,8 @@ from sklearn.utils import estimator_checks
 
 import fsee
 from fsee import MarkovBoundarySelector as Selector
+from fsee import _core
+from fsee._boundary import watching
 
 
 def bits(rows, columns, seed=0):
@@ -98,10 +100,14 @@ def test_the_reach_of_the_search_is_stated(shape, settings, reach):
     assert reach in selector.explain().notes[-1]
 
 
-def test_a_long_sweep_is_estimated_and_leaves_no_thread(capsys):
+def test_a_long_sweep_is_estimated_and_leaves_no_thread(capsys, monkeypatch):
+    # The sweep would take minutes, so its estimate is the signal to stop it.
+    watch, duration = _core.Watch(), watching._duration
+    monkeypatch.setattr(_core, "Watch", lambda: watch)
+    monkeypatch.setattr(watching, "_duration", lambda seconds: watch.stop() or duration(seconds))
     before = threading.active_count()
     wide = np.random.default_rng(0).integers(0, 2, (2000, 5000), np.uint8)
-    Selector(max_order=3, time_budget=2, verbose=True).fit(wide, bits(2000, 1, 5)[:, 0])
+    Selector(max_order=3, time_budget=600, verbose=True).fit(wide, bits(2000, 1, 5)[:, 0])
     shown = capsys.readouterr()
     assert (shown.out, threading.active_count()) == ("", before)
     assert "Searching" in shown.err
@@ -203,7 +209,6 @@ def test_a_table_without_candidates_selects_nothing():
     ("X", "y", "message"),
     [
         (np.empty((0, 2)), [], "no rows"),
-        ([[0], [1]], ["a", "a"], "only one class, 'a'"),
         ([[0], [1]], [0, 1, 0], "2 rows, but the target has 3"),
         (pd.DataFrame({"speed": [0, np.inf]}), [0, 1], "speed"),
         (pd.DataFrame([[0, 1], [1, 0]], columns=["a", "a"]), [0, 1], "repeats"),
@@ -231,3 +236,13 @@ def test_a_saved_selector_is_the_same(network, tmp_path):
     fsee.save(selector, tmp_path / "selector.fsee")
     assert repr(fsee.load(tmp_path / "selector.fsee").explain()) == repr(selector.explain())
     assert isinstance(pickle.loads(pickle.dumps(selector)).transform(network[0]), pl.DataFrame)
+
+
+@pytest.mark.parametrize("method", ["auto", "tsetlin"])
+@pytest.mark.parametrize("value", ["a", 0, 1, True, 2.5])
+def test_a_target_with_one_class_has_an_empty_boundary(method, value):
+    X = np.random.default_rng(0).integers(2, size=(50, 3))
+    with pytest.warns(UserWarning, match="'y' has only one class"):
+        selector = Selector(method=method).fit(X, [value] * 50)
+    assert selector.selected_features_ == []
+    assert "nothing to search for" in str(selector.explain())

@@ -21,7 +21,11 @@ Controller::Controller(const Log& log, const Network& network, const Subset& fea
   // Where next states scatter, counts of whole states say little until there are very many.
   const double accuracy = std::max(estimate_.accuracy(), 1e-6);
   const double scatter = 1 / accuracy - 1;
-  model_weight_ = 0.01 + 5 * scatter * (1 + scatter);
+  // They are needed most where a wrong move ends an episode or misses a rare reward, or where the
+  // reward is only roughly fitted. Elsewhere their noise costs more than they correct.
+  const bool exact = network.reward_is_sum && network.reward_sum.exact;
+  const double trust = exact && !cover && !log.ever_terminated() ? 100 : 5;
+  model_weight_ = 0.01 + trust * scatter * (1 + scatter);
   constexpr double kSteerable = 0.25;
   covers_ = cover && accuracy >= kSteerable;
   // Counts must outweigh the model to correct it, but only a small space can afford that many.

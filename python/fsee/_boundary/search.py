@@ -33,7 +33,7 @@ class Search:
             candidates = [
                 index
                 for index, column in enumerate(schema.columns)
-                if not (column.constant or column.identifier)
+                if not (column.constant or column.identifier or target.column.constant)
             ]
             found = _core.find_boundary(
                 table_of(codes[target.present] if target.dropped else codes),

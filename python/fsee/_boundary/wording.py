@@ -24,8 +24,12 @@ def warnings_about(selection: Selection) -> tuple[str, ...]:
         found.append(
             f"Dropped {dropped:,} of {dropped + selection.rows:,} rows that have no target."
         )
-    if selection.target.identifier:
-        found.append(f"The target {selection.target.name!r} looks like an identifier.")
+    if (target := selection.target).constant:
+        found.append(
+            f"The target {target.name!r} has only one class, so no column can tell anything of it."
+        )
+    if target.identifier:
+        found.append(f"The target {target.name!r} looks like an identifier.")
     kept = set(selection.features)
     copies = selection.target_copies
     for verdict, indices in (
@@ -110,6 +114,8 @@ def _notes(selection: Selection) -> tuple[str, ...]:
 
 
 def _reach(selection: Selection) -> str:
+    if selection.target.constant:
+        return "There was nothing to search for."
     done, beyond = f"All {sets_of(selection.order)} searched", selection.order + 1
     if selection.members:
         done += " for more"

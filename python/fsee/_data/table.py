@@ -132,13 +132,7 @@ def encode_target(
     present = rows_with_target(name, cells, rows)
     cells = Cells(cells.numbers[present], cells.content, cells.levels, cells.ranked)
     column = fit_column(name, cells, whole("n_bins", bins, 2, MAX_BINS), kind)
-    codes = column.encode(cells)
-    if column.constant:
-        raise ValueError(
-            f"The target {name!r} has only one class, {column.labels[codes[0]]!r}, "
-            "so there is nothing to learn."
-        )
-    return EncodedTarget(column, codes, present)
+    return EncodedTarget(column, column.encode(cells), present)
 
 
 def rows_with_target(name: str, cells: Cells, rows: int | None) -> NDArray[np.bool_]:
