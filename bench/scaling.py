@@ -59,7 +59,7 @@ def _tsetlin_speedups(data, clauses, rounds):
 
 def threads(options):
     def rows():
-        rounds = 1 if options.quick else 3
+        rounds = 1 if options.quick else 5
         for arity, features in ((2, 100), (3, 50)):
             X, y, _ = parity(2000 if options.quick else 16_384, [arity] * features, 4)
             title = f"Order-4 sweep, {features} features of {arity} values"

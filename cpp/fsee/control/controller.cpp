@@ -21,11 +21,12 @@ Controller::Controller(const Log& log, const Network& network, const Subset& fea
   // Where next states scatter, counts of whole states say little until there are very many.
   const double accuracy = std::max(estimate_.accuracy(), 1e-6);
   const double scatter = 1 / accuracy - 1;
-  // They are needed most where a wrong move ends an episode or misses a rare reward, or where the
-  // reward is only roughly fitted. Elsewhere their noise costs more than they correct.
-  const bool exact = network.reward_is_sum && network.reward_sum.exact;
-  const double trust = exact && !cover && !log.ever_terminated() ? 100 : 5;
-  model_weight_ = 0.01 + trust * scatter * (1 + scatter);
+  model_weight_ = 0.01 + 5 * scatter * (1 + scatter);
+  // A fixed log cannot make up for their noise by exploring. So there they count for less, unless
+  // they are needed for an ending or for a reward that is only roughly fitted.
+  const bool well_fitted =
+      network.reward_is_sum && network.reward_sum.exact && !log.ever_terminated();
+  cautious_trust_ = well_fitted ? 20 : 1;
   constexpr double kSteerable = 0.25;
   covers_ = cover && accuracy >= kSteerable;
   // Counts must outweigh the model to correct it, but only a small space can afford that many.
@@ -105,8 +106,9 @@ Plan Controller::plan(Stance stance, const Plan& before, size_t iterations) {
   std::vector<double> doubts;
   const std::vector<double> margins = this->margins(stance, joint);
   const double abyss = this->abyss(stance);
+  const double weight = model_weight_ * (stance == Stance::kCautious ? cautious_trust_ : 1);
   const auto adjust = [&](int action, std::span<const double> values, std::span<double> q) {
-    joint.blend(action, values, discount_, model_weight_, q);
+    joint.blend(action, values, discount_, weight, q);
     for (size_t s = 0; s < states; ++s) q[s] += margins[action * states + s];
     std::ranges::copy(q, &plan.q[action * states]);
     for (size_t s = 0; s < states && !doubts.empty(); ++s) {

@@ -51,7 +51,8 @@ class Controller {
   std::optional<JointCounts> joint_;
   double discount_;
   double operations_ = 0;
-  double model_weight_ = 0;  // against the joint counts, in visits
+  double model_weight_ = 0;    // against the joint counts, in visits
+  double cautious_trust_ = 1;  // multiplies that
   bool covers_ = false;
   double joint_enough_ = kEnoughIfCertain;
 };
