@@ -6,6 +6,7 @@ from fsee._boundary.selection import Member, Selection
 from fsee._data.cells import label
 from fsee._data.column import Column
 from fsee._evidence import Evidence, Explanation
+from fsee._phrases import listed
 
 _MAX_LISTED = 5
 
@@ -132,7 +133,4 @@ def _reach(selection: Selection) -> str:
 
 
 def _listed(selection: Selection, indices: Sequence[int], most: int = _MAX_LISTED) -> str:
-    names = [selection.schema.columns[index].name for index in indices[:most]]
-    if len(indices) > most:
-        names.append(f"{len(indices) - most:,} more")
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+    return listed(indices, most, lambda index: selection.schema.columns[index].name)

@@ -11,6 +11,7 @@ from fsee._network import Network
 from fsee._offline.fit import Fit
 from fsee._offline.policy import Policy
 from fsee._offline.transitions import NEXT_UNKNOWN, Encoded
+from fsee._phrases import listed
 
 _SAMPLED_STATES = 1000
 _MAX_LISTED = 12
@@ -177,6 +178,4 @@ def _thin(data: Encoded, kept: list[int], policy: Policy, states: list[list[int]
 
 
 def _listed(items: Sequence[str], last: str = "and") -> str:
-    if len(items) > _MAX_LISTED:
-        items = [*items[:_MAX_LISTED], f"{len(items) - _MAX_LISTED:,} more"]
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else items[0]
+    return listed(items, _MAX_LISTED, last=last)

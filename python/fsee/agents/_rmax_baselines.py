@@ -25,8 +25,7 @@ class _Baseline(RMaxAgent):
     def explain(self) -> Explanation:
         """Every feature is kept; this says which were seen to matter."""
         with self._lock:
-            network = self._learned_network(self._features, self._features)
-            return network.explain(None, "this agent does not select", (), self._warnings())
+            return self._network.explain(None, "this agent does not select", (), self._warnings())
 
     @property
     def _network(self) -> Network:
