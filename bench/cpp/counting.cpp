@@ -1,4 +1,4 @@
-#include "fsee/stats/partition.hpp"
+#include "fsee/count/partition.hpp"
 #include "random_problems.hpp"
 #include "rate.hpp"
 

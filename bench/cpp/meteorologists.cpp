@@ -1,4 +1,4 @@
-#include "fsee/structure/meteorologists.hpp"
+#include "fsee/fs_ee/meteorologists.hpp"
 
 #include "random_problems.hpp"
 #include "rate.hpp"

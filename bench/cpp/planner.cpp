@@ -1,4 +1,4 @@
-#include "fsee/planning/solve.hpp"
+#include "fsee/plan/value_iteration.hpp"
 #include "random_problems.hpp"
 #include "rate.hpp"
 
@@ -12,7 +12,7 @@ void plan_on_a_ring(benchmark::State& state) {
   const std::vector arities(size, 2);
   const Subset actions = first_features(size);
   Random random(0);
-  Model model(arities, size);
+  FactoredMdp model(arities, size);
   for (int f = 0; f < size; ++f) {
     const Subset parents{(f + size - 1) % size, f, (f + 1) % size};
     model.set_dynamics(f, actions, random_dynamics(f, parents, arities, 1, random));

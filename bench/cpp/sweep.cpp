@@ -1,4 +1,4 @@
-#include "fsee/structure/sweep.hpp"
+#include "fsee/count/sweep.hpp"
 
 #include <cmath>
 

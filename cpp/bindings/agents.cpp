@@ -1,5 +1,5 @@
 #include "common.hpp"
-#include "fsee/planning/rmax.hpp"
+#include "fsee/fs_ee/rmax.hpp"
 
 namespace fsee::bindings {
 namespace {
@@ -25,28 +25,28 @@ auto arrays(const Log& log) {
 
 void bind_planning(py::module_& module) {
   using Actions = const std::vector<int>&;
-  py::class_<Model>(module, "Model")
+  py::class_<FactoredMdp>(module, "Model")
       .def(py::init<std::vector<int>, int>(), "arities"_a, "actions"_a)
       .def(
           "set_dynamics",
-          [](Model& model, int feature, Actions actions, const Subset& scope,
+          [](FactoredMdp& model, int feature, Actions actions, const Subset& scope,
              const Array<double>& table) {
             model.set_dynamics(feature, actions, factor(scope, table));
           },
           "feature"_a, "actions"_a, "scope"_a, "table"_a.noconvert())
       .def(
           "add_reward",
-          [](Model& model, Actions actions, const Subset& scope, const Array<double>& table) {
+          [](FactoredMdp& model, Actions actions, const Subset& scope, const Array<double>& table) {
             model.add_reward(actions, factor(scope, table));
           },
           "actions"_a, "scope"_a, "table"_a.noconvert())
       .def(
           "set_termination",
-          [](Model& model, Actions actions, const Subset& scope, const Array<double>& table) {
+          [](FactoredMdp& model, Actions actions, const Subset& scope, const Array<double>& table) {
             model.set_termination(actions, factor(scope, table));
           },
           "actions"_a, "scope"_a, "table"_a.noconvert())
-      .def("ancestors", [](const Model& model) { return model.ancestors(); });
+      .def("ancestors", [](const FactoredMdp& model) { return model.ancestors(); });
 
   py::class_<Solution>(module, "Solution")
       .def_readonly("features", &Solution::features)
@@ -64,9 +64,8 @@ void bind_planning(py::module_& module) {
       });
   module.def(
       "solve",
-      [](const Model& model, double discount, size_t horizon, double tolerance, double budget) {
-        return solve(model, {discount, horizon, tolerance, budget});
-      },
+      [](const FactoredMdp& model, double discount, size_t horizon, double tolerance,
+         double budget) { return solve(model, {discount, horizon, tolerance, budget}); },
       "model"_a, "discount"_a, "horizon"_a, "tolerance"_a, "memory_budget"_a, ReleaseGil());
 }
 
@@ -113,30 +112,30 @@ void bind_fsee(py::module_& module) {
       .def("give_up", &Coverage::give_up, "target"_a)
       .def("shrink_to", &Coverage::shrink_to, "features"_a);
 
-  py::class_<ForecastSettings>(module, "ForecastSettings")
+  py::class_<DbnSettings>(module, "ForecastSettings")
       .def(py::init<Row, double, double, double>(), "m"_a, "epsilon"_a, "reward_scale"_a,
            "memory_budget"_a);
   py::class_<Refutation>(module, "Refutation")
       .def_readonly("action", &Refutation::action)
       .def_readonly("parents", &Refutation::parents)
       .def_readonly("superset", &Refutation::superset);
-  py::class_<Forecast>(module, "Forecast")
-      .def(py::init<const Log&, size_t, const ForecastSettings&>(), "log"_a, "k"_a, "settings"_a,
+  py::class_<DbnLearner>(module, "Forecast")
+      .def(py::init<const Log&, size_t, const DbnSettings&>(), "log"_a, "k"_a, "settings"_a,
            py::keep_alive<1, 2>())
-      .def(py::init<const Log&, const std::vector<Subset>&, const ForecastSettings&>(), "log"_a,
+      .def(py::init<const Log&, const std::vector<Subset>&, const DbnSettings&>(), "log"_a,
            "parents"_a, "settings"_a, py::keep_alive<1, 2>())
-      .def("catch_up", &Forecast::catch_up)
-      .def("superset_test", &Forecast::superset_test, "features"_a, "settings"_a, ReleaseGil())
-      .def("learnable", &Forecast::learnable, "output"_a, "features"_a)
-      .def("refutation", &Forecast::refutation, "output"_a, py::return_value_policy::copy)
-      .def("parents", &Forecast::parents, "output"_a, "features"_a, "alpha"_a, ReleaseGil());
+      .def("catch_up", &DbnLearner::catch_up)
+      .def("superset_test", &DbnLearner::superset_test, "features"_a, "settings"_a, ReleaseGil())
+      .def("learnable", &DbnLearner::learnable, "output"_a, "features"_a)
+      .def("refutation", &DbnLearner::refutation, "output"_a, py::return_value_policy::copy)
+      .def("parents", &DbnLearner::parents, "output"_a, "features"_a, "alpha"_a, ReleaseGil());
 
   py::class_<RMaxSettings>(module, "RMaxSettings")
       .def(py::init<double, double, double, bool, bool, double>(), "r_max"_a, "unknown_reward"_a,
            "discount"_a, "trust_refuted"_a, "guess"_a, "memory_budget"_a);
   module.def(
       "plan_optimistically",
-      [](const std::vector<const Forecast*>& forecasts, const Subset& features,
+      [](const std::vector<const DbnLearner*>& forecasts, const Subset& features,
          const std::optional<Target>& target, const RMaxSettings& settings,
          const Array<double>& warm) {
         return without_gil(

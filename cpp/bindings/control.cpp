@@ -1,13 +1,13 @@
 #include "common.hpp"
-#include "fsee/control/controller.hpp"
-#include "fsee/control/focus.hpp"
-#include "fsee/control/offline.hpp"
+#include "fsee/auto_fsee/focus.hpp"
+#include "fsee/offline/offline.hpp"
+#include "fsee/plan/controller.hpp"
 
 namespace fsee::bindings {
 namespace {
 
 void bind_network(py::module_& module) {
-  using Parents = std::vector<Parent>;
+  using Parents = std::vector<Link>;
   py::class_<ActionGroup>(module, "ActionGroup")
       .def(py::init<std::vector<int>, Parents>(), "actions"_a, "parents"_a)
       .def_readonly("actions", &ActionGroup::actions)

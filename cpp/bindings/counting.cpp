@@ -1,8 +1,8 @@
 #include "common.hpp"
 #include "fsee/base/indexing.hpp"
-#include "fsee/structure/meteorologists.hpp"
-#include "fsee/structure/parents.hpp"
-#include "fsee/structure/superset.hpp"
+#include "fsee/fs_ee/meteorologists.hpp"
+#include "fsee/fs_ee/superset_test.hpp"
+#include "fsee/search/parents.hpp"
 
 namespace fsee::bindings {
 namespace {
@@ -42,10 +42,10 @@ void bind_tests(py::module_& module) {
   py::class_<Finding>(module, "Finding")
       .def_readonly("features", &Finding::features)
       .def_readonly("test", &Finding::test);
-  py::class_<Parent>(module, "Parent")
+  py::class_<Link>(module, "Parent")
       .def(py::init<int, Significance>(), "feature"_a, "test"_a)
-      .def_readonly("feature", &Parent::feature)
-      .def_readonly("test", &Parent::test);
+      .def_readonly("feature", &Link::feature)
+      .def_readonly("test", &Link::test);
   py::class_<SupersetSettings>(module, "SupersetSettings")
       .def(py::init<double, Row, double, int>(), "alpha"_a, "literal_rows"_a, "epsilon"_a,
            "threads"_a);

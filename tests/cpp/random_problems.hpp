@@ -5,8 +5,8 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/random.hpp"
-#include "fsee/planning/model.hpp"
-#include "fsee/stats/table.hpp"
+#include "fsee/data/table.hpp"
+#include "fsee/model/factored_mdp.hpp"
 
 namespace fsee {
 

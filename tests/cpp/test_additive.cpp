@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
-#include "fsee/stats/additive.hpp"
+#include "fsee/model/additive.hpp"
 
 #include "random_problems.hpp"
 

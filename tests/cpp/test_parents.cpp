@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
-#include "fsee/structure/parents.hpp"
+#include "fsee/search/parents.hpp"
 
 #include "random_problems.hpp"
 

@@ -1,7 +1,7 @@
 #include <map>
 
-#include "fsee/stats/packed.hpp"
-#include "fsee/structure/sweep.hpp"
+#include "fsee/count/packed.hpp"
+#include "fsee/count/sweep.hpp"
 #include "paths.hpp"
 #include "random_problems.hpp"
 

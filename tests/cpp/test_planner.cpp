@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "fsee/planning/solve.hpp"
+#include "fsee/plan/value_iteration.hpp"
 #include "random_problems.hpp"
 
 using namespace fsee;
@@ -10,7 +10,7 @@ namespace {
 constexpr double kBudget = 1e9;
 
 // Three actions that share some tables, with scopes in any order.
-Model random_model(Random& random, double mass, double ending) {
+FactoredMdp random_model(Random& random, double mass, double ending) {
   const std::vector arities{2, 3, 1, 2, 3};
   const auto scope = [&] {
     Subset features = first_features(arities.size());
@@ -19,7 +19,7 @@ Model random_model(Random& random, double mass, double ending) {
     return features;
   };
   const std::vector all{0, 1, 2};
-  Model model(arities, 3);
+  FactoredMdp model(arities, 3);
   for (const int f : first_features(arities.size())) {
     model.set_dynamics(f, all, random_dynamics(f, scope(), arities, 1, random));
     const std::vector one{static_cast<int>(random.below(3))};
@@ -34,7 +34,7 @@ Model random_model(Random& random, double mass, double ending) {
 // Value iteration on the full transition matrix.
 class Flat {
  public:
-  explicit Flat(const Model& model) {
+  explicit Flat(const FactoredMdp& model) {
     const auto& arities = model.arities();
     const Subset all = first_features(arities.size());
     states.resize(static_cast<size_t>(cell_count(all, arities)), std::vector<Code>(all.size()));
@@ -49,7 +49,7 @@ class Flat {
       for (int a = 0; a < model.actions(); ++a) {
         for (const int id : model.rewards(a)) choices[a].reward += entry(id);
         const int ending = model.termination(a);
-        const double goes_on = ending == Model::kNone ? 1 : 1 - entry(ending);
+        const double goes_on = ending == FactoredMdp::kNone ? 1 : 1 - entry(ending);
         choices[a].unknown = goes_on * model.unknown_value;
         for (const auto& next : states) {
           double chance = goes_on;
@@ -103,7 +103,7 @@ TEST_CASE("discounted values and policies match flat value iteration") {
   for (int seed = 0; seed < 12; ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    Model model = random_model(random, mass, ending);
+    FactoredMdp model = random_model(random, mass, ending);
     model.unknown_value = 7;
     Flat flat(model);
     flat.iterate(100, 0.8);
@@ -122,7 +122,7 @@ TEST_CASE("a finite horizon and the average reward match flat value iteration") 
   for (int seed = 0; seed < 12; ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    const Model model = random_model(random, 1, 0);
+    const FactoredMdp model = random_model(random, 1, 0);
     Flat flat(model);
     flat.iterate(60, 1);
     const Solution finite = solve(model, {.horizon = 60, .memory_budget = kBudget});
@@ -139,6 +139,6 @@ TEST_CASE("a finite horizon and the average reward match flat value iteration") 
 
 TEST_CASE("a plan past the memory budget is refused") {
   Random random(0);
-  const Model model = random_model(random, 1, 0);
+  const FactoredMdp model = random_model(random, 1, 0);
   CHECK_THROWS_AS(solve(model, {.discount = 0.9, .memory_budget = 8}), OverBudget);
 }

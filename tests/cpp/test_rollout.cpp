@@ -1,4 +1,4 @@
-#include "fsee/planning/rollout.hpp"
+#include "fsee/plan/rollout.hpp"
 
 #include <doctest/doctest.h>
 
@@ -14,8 +14,8 @@ constexpr double kDiscount = 0.9;
 const std::vector<Code> kStart{0, 0};
 
 // The last action lights feature 0 for one step, which pays 1. Feature 1 is a coin that pays 100.
-Model lamp_and_lottery(int actions) {
-  Model model({2, 2}, actions);
+FactoredMdp lamp_and_lottery(int actions) {
+  FactoredMdp model({2, 2}, actions);
   const Subset all = first_features(actions);
   model.set_dynamics(0, first_features(actions - 1), {{}, {1, 0}});
   model.set_dynamics(0, Subset{actions - 1}, {{}, {0, 1}});
@@ -25,7 +25,8 @@ Model lamp_and_lottery(int actions) {
   return model;
 }
 
-std::vector<double> values_of(const Model& model, std::uint64_t seed, double first_bonus = 0) {
+std::vector<double> values_of(const FactoredMdp& model, std::uint64_t seed,
+                              double first_bonus = 0) {
   std::vector<double> bonus(model.actions());
   bonus[0] = first_bonus;
   return rollout_values(model, {0, 1}, kStart, bonus, kDiscount, seed);
@@ -34,7 +35,7 @@ std::vector<double> values_of(const Model& model, std::uint64_t seed, double fir
 }  // namespace
 
 TEST_CASE("rollouts share their noise, so the gap between actions is exact") {
-  const Model model = lamp_and_lottery(2);
+  const FactoredMdp model = lamp_and_lottery(2);
   const auto values = values_of(model, 1);
   CHECK(values[1] - values[0] == doctest::Approx(kDiscount));
   CHECK(values_of(model, 1, 5)[0] == doctest::Approx(values[0] + 5));
@@ -49,7 +50,7 @@ TEST_CASE("rollouts set poor actions aside and keep the best") {
 }
 
 TEST_CASE("a rollout earns nothing after termination") {
-  Model model = lamp_and_lottery(2);
+  FactoredMdp model = lamp_and_lottery(2);
   model.set_termination(Subset{1}, {{}, {1}});
   const auto values = values_of(model, 1);
   CHECK(values[0] > 40);  // 82 on average

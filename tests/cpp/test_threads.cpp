@@ -1,5 +1,5 @@
 // Every threaded kernel, so that the thread sanitizer sees each at work.
-#include "fsee/structure/superset.hpp"
+#include "fsee/fs_ee/superset_test.hpp"
 #include "fsee/tsetlin/machine.hpp"
 #include "paths.hpp"
 #include "random_problems.hpp"

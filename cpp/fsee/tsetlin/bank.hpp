@@ -3,7 +3,7 @@
 
 #include "fsee/base/random.hpp"
 #include "fsee/tsetlin/clauses.hpp"
-#include "fsee/tsetlin/judge.hpp"
+#include "fsee/tsetlin/cs_ia.hpp"
 
 namespace fsee {
 

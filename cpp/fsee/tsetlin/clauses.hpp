@@ -1,7 +1,7 @@
 // Conjunctions of literals, evaluated on 256 samples an instruction.
 #pragma once
 
-#include "fsee/stats/table.hpp"
+#include "fsee/data/table.hpp"
 #include "fsee/tsetlin/samples.hpp"
 
 namespace fsee {

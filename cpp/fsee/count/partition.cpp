@@ -1,0 +1,208 @@
+#include "fsee/count/partition.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace fsee {
+namespace {
+
+std::vector<Row> all_rows(size_t count) {
+  std::vector<Row> rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+// Where each value's rows start once they are sorted by value.
+std::vector<Row> starts(Outcome by, std::span<const Row> rows) {
+  std::vector<Row> start(by.classes);
+  for (const Row row : rows) ++start[by.codes[row]];
+  std::exclusive_scan(start.begin(), start.end(), start.begin(), Row{0});
+  return start;
+}
+
+// Counts that are cleared in time proportional to their use.
+class Tally {
+ public:
+  explicit Tally(int values) : counts_(values) {}
+
+  void add(Code value, Row count) {
+    if (counts_[value] == 0) seen_.push_back(value);
+    counts_[value] += count;
+  }
+
+  template <class Visit>
+  void drain(Visit visit) {
+    for (const Code value : seen_) visit(value, std::exchange(counts_[value], 0));
+    seen_.clear();
+  }
+
+ private:
+  std::vector<Row> counts_;
+  std::vector<Code> seen_;
+};
+
+}  // namespace
+
+Partition::Partition(Outcome outcome) : Partition(outcome, all_rows(outcome.codes.size())) {}
+
+Partition::Partition(Outcome outcome, std::span<const Row> rows) : rows_(rows.size()) {
+  std::vector<Row> cursor = starts(outcome, rows);
+  for (const Row row : rows) rows_[cursor[outcome.codes[row]]++] = row;
+  for (int value = 0; value < outcome.classes; ++value) {
+    if (cursor[value] > first_row(groups_.size())) {
+      groups_.push_back({cursor[value], static_cast<Code>(value)});
+    }
+  }
+  if (!rows.empty()) cells_.push_back({static_cast<Row>(groups_.size()), 0});
+}
+
+// One stable pass of a radix sort: a cell's rows with one value stay together and in order.
+void Partition::refine(Outcome by, Partition& into) const {
+  into.groups_.clear();
+  into.cells_.clear();
+  if (by.classes <= 2) {
+    refine_in_two(by.codes, into);
+    return;
+  }
+  struct Piece {
+    Group group;
+    Row cell;
+    Code value;
+  };
+  std::vector<Piece> pieces;
+  std::vector<Row> piece_start(by.classes);
+  std::vector<Row> cursor = starts(by, rows_);
+  std::vector<Row> last_group(by.classes, ~Row{0});
+  into.rows_.resize(rows_.size());
+  for (Row c = 0, g = 0; c < cells_.size(); ++c) {
+    for (; g < cells_[c].end; ++g) {
+      const size_t first_piece = pieces.size();
+      for (const Row row : rows_of(g)) {
+        const Code value = by.codes[row];
+        into.rows_[cursor[value]++] = row;
+        if (std::exchange(last_group[value], g) != g) pieces.push_back({groups_[g], c, value});
+      }
+      for (Piece& piece : std::span(pieces).subspan(first_piece)) {
+        piece.group.end = cursor[piece.value];
+        ++piece_start[piece.value];
+      }
+    }
+  }
+  std::exclusive_scan(piece_start.begin(), piece_start.end(), piece_start.begin(), Row{0});
+  std::vector<const Piece*> sorted(pieces.size());
+  for (const Piece& piece : pieces) sorted[piece_start[piece.value]++] = &piece;
+  const Piece* previous = nullptr;
+  for (const Piece* piece : sorted) {
+    if (previous == nullptr || piece->cell != previous->cell || piece->value != previous->value) {
+      into.cells_.push_back(cells_[piece->cell]);
+    }
+    into.groups_.push_back(piece->group);
+    into.cells_.back().end = static_cast<Row>(into.groups_.size());
+    previous = piece;
+  }
+}
+
+// Writing each row to both sides and advancing one of them needs no branch and no first pass.
+void Partition::refine_in_two(std::span<const Code> by, Partition& into) const {
+  thread_local std::vector<Row> ones_buffer;
+  thread_local std::vector<Row> zeros_end;
+  ones_buffer.resize(std::max(ones_buffer.size(), rows_.size()));
+  zeros_end.assign(1, 0);
+  into.rows_.resize(rows_.size());
+  Row* const zeros = into.rows_.data();
+  Row* const ones = ones_buffer.data();
+  size_t n_ones = 0;
+  size_t at = 0;
+  for (const Group& group : groups_) {
+    for (const size_t end = group.end; at < end; ++at) {
+      const Row row = rows_[at];
+      zeros[at - n_ones] = ones[n_ones] = row;
+      n_ones += by[row];
+    }
+    zeros_end.push_back(static_cast<Row>(at - n_ones));
+  }
+  std::copy_n(ones, n_ones, zeros + zeros_end.back());
+
+  for (const bool one : {false, true}) {
+    for (Row c = 0, g = 0; c < cells_.size(); ++c) {
+      for (; g < cells_[c].end; ++g) {
+        const Row end = one ? zeros_end.back() + groups_[g].end - zeros_end[g + 1]  //
+                            : zeros_end[g + 1];
+        if (end == into.first_row(into.groups_.size())) continue;
+        into.groups_.push_back({end, groups_[g].outcome});
+      }
+      const auto end = static_cast<Row>(into.groups_.size());
+      if (end > into.first_group(into.cells_.size())) {
+        into.cells_.push_back({end, cells_[c].stratum});
+      }
+    }
+  }
+}
+
+Partition Partition::refined(const Table& table, const Subset& features) const {
+  if (features.empty()) return *this;
+  Partition result;
+  Partition spare;
+  refine(table.outcome(features[0]), result);
+  for (size_t i = 1; i < features.size(); ++i) {
+    result.refine(table.outcome(features[i]), spare);
+    std::swap(result, spare);
+  }
+  return result;
+}
+
+void Partition::stratify() {
+  for (Row c = 0; c < cells_.size(); ++c) cells_[c].stratum = c;
+}
+
+Partition Partition::given(const Table& table, const Subset& features) const {
+  Partition result = refined(table, features);
+  result.stratify();
+  return result;
+}
+
+void Partition::drop_pure_cells() {
+  const auto pure = [&](size_t c) { return cells_[c].end - first_group(c) == 1; };
+  size_t c = 0;
+  while (c < cells_.size() && !pure(c)) ++c;
+  if (c == cells_.size()) return;
+  Partition mixed;
+  for (c = 0; c < cells_.size(); ++c) {
+    if (pure(c)) continue;
+    for (Row g = first_group(c); g < cells_[c].end; ++g) {
+      mixed.rows_.insert(mixed.rows_.end(), rows_of(g).begin(), rows_of(g).end());
+      mixed.groups_.push_back({static_cast<Row>(mixed.rows_.size()), groups_[g].outcome});
+    }
+    mixed.cells_.push_back({static_cast<Row>(mixed.groups_.size()), cells_[c].stratum});
+  }
+  *this = std::move(mixed);
+}
+
+Loss Partition::loss() const {
+  const NLogN n_log_n;
+  Loss loss = 0;
+  for (size_t c = 0; c < cells_.size(); ++c) loss += n_log_n(cell_size(c));
+  for (size_t g = 0; g < groups_.size(); ++g) loss -= n_log_n(group_size(g));
+  return loss;
+}
+
+Loss Partition::loss_with(Outcome by) const {
+  const NLogN n_log_n;
+  Tally in_group(by.classes);
+  Tally in_cell(by.classes);
+  Loss loss = 0;
+  for (Row c = 0, g = 0; c < cells_.size(); ++c) {
+    for (; g < cells_[c].end; ++g) {
+      for (const Row row : rows_of(g)) in_group.add(by.codes[row], 1);
+      in_group.drain([&](Code value, Row count) {
+        loss -= n_log_n(count);
+        in_cell.add(value, count);
+      });
+    }
+    in_cell.drain([&](Code, Row count) { loss += n_log_n(count); });
+  }
+  return loss;
+}
+
+}  // namespace fsee

@@ -1,0 +1,64 @@
+// A contingency table held as sorted rows, so that its size follows the data and not the product
+// of the arities. Every count that fsee tests is made here or in `PackedPartition`.
+#pragma once
+
+#include "fsee/count/entropy.hpp"
+#include "fsee/data/table.hpp"
+
+namespace fsee {
+
+// Rows that agree on the features so far form a cell, and a cell's rows of one outcome a group.
+// Only those that hold rows exist. A cell's stratum is its ancestor at the last `stratify`.
+class Partition {
+ public:
+  struct Group {
+    Row end;  // in `rows()`
+    Code outcome;
+  };
+  struct Cell {
+    Row end;  // in `groups()`
+    Row stratum;
+  };
+
+  Partition() = default;
+  explicit Partition(Outcome outcome);
+  Partition(Outcome outcome, std::span<const Row> rows);
+
+  // Splits every cell by a column. `into` only lends its storage.
+  void refine(Outcome by, Partition& into) const;
+  Partition refined(const Table& table, const Subset& features) const;
+
+  // Later tests are conditional on the cells as they are now.
+  void stratify();
+  Partition given(const Table& table, const Subset& features) const;
+
+  // Drops cells with one outcome. They add nothing to the loss of any refinement.
+  void drop_pure_cells();
+
+  // The loss of predicting each cell's outcomes by their frequencies.
+  Loss loss() const;
+  // The loss after refining, by one scan and without the work of refining.
+  Loss loss_with(Outcome by) const;
+
+  std::span<const Row> rows() const { return rows_; }
+  std::span<const Group> groups() const { return groups_; }
+  std::span<const Cell> cells() const { return cells_; }
+  Row first_group(size_t cell) const { return cell == 0 ? 0 : cells_[cell - 1].end; }
+  Row first_row(size_t group) const { return group == 0 ? 0 : groups_[group - 1].end; }
+  Row group_size(size_t group) const { return groups_[group].end - first_row(group); }
+  Row cell_size(size_t cell) const {
+    return first_row(cells_[cell].end) - first_row(first_group(cell));
+  }
+  std::span<const Row> rows_of(size_t group) const {
+    return rows().subspan(first_row(group), group_size(group));
+  }
+
+ private:
+  void refine_in_two(std::span<const Code> by, Partition& into) const;
+
+  std::vector<Row> rows_;
+  std::vector<Group> groups_;
+  std::vector<Cell> cells_;
+};
+
+}  // namespace fsee

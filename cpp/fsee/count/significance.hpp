@@ -1,0 +1,30 @@
+// The G test of conditional independence, calibrated for sparse tables.
+#pragma once
+
+#include "fsee/count/partition.hpp"
+
+namespace fsee {
+
+struct Significance {
+  double statistic = 0;  // G
+  double expected = 0;   // its mean if the outcome is independent
+  double log_p = 0;
+};
+
+// Tests whether, within strata, the outcome depends on the cell.
+//
+// G is far from chi-squared when cells are thin. The null used here permutes the outcomes within
+// each stratum: its mean is exact, its variance close, and the tail is that of a chi-squared
+// variable shifted to match both.
+Significance significance(const Partition& partition);
+
+// Tests `features` given the strata of `partition`.
+inline Significance significance(const Table& table, const Partition& partition,
+                                 const Subset& features) {
+  return significance(partition.refined(table, features));
+}
+
+// No table with this G has a lower log p.
+double best_possible_log_p(double statistic);
+
+}  // namespace fsee

@@ -1,0 +1,69 @@
+#include "fsee/data/canonical.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "fsee/base/parallel.hpp"
+#include "fsee/base/random.hpp"
+
+namespace fsee {
+namespace {
+
+std::uint64_t hash(std::uint64_t a, std::uint64_t b) { return Random(a, b).bits(); }
+
+}  // namespace
+
+std::uint64_t fingerprint(Outcome column) {
+  std::vector<std::uint64_t> label(column.classes);  // by order of first appearance
+  std::uint64_t seen = 0;
+  std::uint64_t sum = 0;
+  for (const Code code : column.codes) {
+    if (label[code] == 0) label[code] = hash(++seen, 0) | 1;
+    sum = ((sum << 7 | sum >> 57) + label[code]) * 0x9e3779b97f4a7c15;
+  }
+  return sum;
+}
+
+// Colour refinement: a column is named by the rows in which it takes each value, and a row by the
+// values of the named columns. Sums ignore order.
+Extract extract(const Table& table, Outcome outcome, Subset features, std::vector<Row> usable,
+                size_t most_rows, std::uint64_t seed) {
+  std::ranges::sort(usable);  // for the cache
+  std::vector<std::pair<std::uint64_t, Row>> rows;
+  rows.reserve(usable.size());
+  for (const Row r : usable) rows.emplace_back(hash(outcome.codes[r], 1), r);
+  std::map<int, std::uint64_t> names;
+  for (int round = 0; round < 2; ++round) {
+    for (const int feature : features) {
+      const auto column = table.column(feature);
+      auto& own = names[feature];
+      for (const auto& [name, r] : rows) own += name * (column[r] + 1U);
+    }
+    for (const int feature : features) {
+      checkpoint();
+      std::vector<std::uint64_t> by_value(table.arity(feature));
+      for (size_t v = 0; v < by_value.size(); ++v) by_value[v] = hash(names[feature], v);
+      const auto column = table.column(feature);
+      for (auto& [name, r] : rows) name += by_value[column[r]];
+    }
+    for (auto& [name, r] : rows) name = hash(name, 2);
+  }
+  std::ranges::stable_sort(features, {}, [&](int feature) { return names[feature]; });
+  std::ranges::sort(rows);
+  Random(seed).shuffle(std::span(rows));
+  rows.resize(std::min(rows.size(), most_rows));
+
+  std::vector<int> arities;
+  for (const int feature : features) arities.push_back(table.arity(feature));
+  arities.push_back(outcome.classes);
+  std::vector<Code> codes(rows.size() * arities.size());
+  for (size_t i = 0; i < arities.size(); ++i) {
+    const auto column = i < features.size() ? table.column(features[i]) : outcome.codes;
+    for (size_t r = 0; r < rows.size(); ++r) codes[r * arities.size() + i] = column[rows[r].second];
+  }
+  Extract result{std::move(features), Table(arities)};
+  result.table.append(codes);
+  return result;
+}
+
+}  // namespace fsee

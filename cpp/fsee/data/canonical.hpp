@@ -1,0 +1,22 @@
+// Orders and fingerprints that follow from a table's contents, not from how it happens to be laid
+// out. Anything random that starts from them gives one result however the table is shuffled.
+#pragma once
+
+#include "fsee/data/table.hpp"
+
+namespace fsee {
+
+// Equal for two columns exactly when one is a relabelling of the other, but for a 2^-64 chance.
+std::uint64_t fingerprint(Outcome column);
+
+// The table's `features`, then the outcome as a last column.
+struct Extract {
+  Subset features;  // in the order of the columns
+  Table table;
+};
+
+// Takes a random sample of at most `most_rows` of the usable rows, in a random order.
+Extract extract(const Table& table, Outcome outcome, Subset features, std::vector<Row> usable,
+                size_t most_rows, std::uint64_t seed);
+
+}  // namespace fsee

@@ -1,0 +1,99 @@
+#include "fsee/data/log.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <string>
+
+#include "fsee/base/indexing.hpp"
+
+namespace fsee {
+namespace {
+
+std::vector<int> followed_by(std::vector<int> arities, int actions) {
+  constexpr int kMostFlags = 64;
+  arities.push_back(actions);
+  if (actions > 2 && actions <= kMostFlags) arities.insert(arities.end(), actions, 2);
+  return arities;
+}
+
+}  // namespace
+
+Log::Log(std::vector<int> arities, int actions)
+    : arities_(std::move(arities)), table_(followed_by(arities_, actions)), next_(arities_.size()) {
+  require(!arities_.empty(), "a state needs at least one feature");
+}
+
+void Log::reserve(size_t steps) {
+  table_.reserve(steps);
+  for (auto& column : next_) column.reserve(steps);
+}
+
+void Log::append(std::span<const Code> states, std::span<const Code> actions,
+                 std::span<const double> rewards, std::span<const Code> next_states,
+                 std::span<const Code> terminated) {
+  const size_t added = actions.size();
+  const size_t width = arities_.size();
+  if (added == 0) return;
+  require(states.size() == added * width && next_states.size() == added * width &&
+              terminated.size() == added && !rewards.empty() && rewards.size() % added == 0,
+          "the parts of the transitions differ in length");
+  const size_t factors = rewards.size() / added;
+  if (steps() > 0 && factors != rewards_.size()) {
+    throw std::invalid_argument("the reward has " + std::to_string(factors) +
+                                " factors, but earlier rewards had " +
+                                std::to_string(rewards_.size()));
+  }
+  for (const double reward : rewards) {
+    require(std::abs(reward) < 1e100, "the reward must be a finite number, below 1e100 in size");
+  }
+  std::vector<Code> rows(added * table_.features());
+  for (size_t t = 0; t < added; ++t) {
+    require(terminated[t] <= kNextUnknown, "terminated must be true or false");
+    require_state(next_states.subspan(t * width, width), arities_);
+    const auto row = std::span(rows).subspan(t * table_.features(), table_.features());
+    std::copy_n(&states[t * width], width, row.begin());
+    write_action(actions[t], row);
+  }
+  table_.append(rows);
+
+  constexpr size_t kTileRows = 128;  // turns rows into columns within the cache
+  for (size_t first = 0; first < added; first += kTileRows) {
+    for (size_t f = 0; f < width; ++f) {
+      for (size_t t = first; t < std::min(added, first + kTileRows); ++t)
+        next_[f].push_back(next_states[t * width + f]);
+    }
+  }
+  rewards_.resize(factors);
+  for (size_t t = 0; t < added; ++t) {
+    for (size_t k = 0; k < factors; ++k) rewards_[k].push_back(rewards[t * factors + k]);
+    totals_.push_back(std::accumulate(&rewards[t * factors], &rewards[t * factors] + factors, 0.0));
+    endings_.push_back(terminated[t]);
+    terminated_.push_back(static_cast<Code>(terminated[t] == 1));
+    ever_terminated_ |= terminated[t] == 1;
+  }
+}
+
+void Log::write_action(int action, std::span<Code> row) const {
+  row[action_column()] = static_cast<Code>(action);
+  const auto flags = row.subspan(action_column() + 1);
+  for (int a = 0; a < std::ssize(flags); ++a) flags[a] = static_cast<Code>(a == action);
+}
+
+void Log::read_state(size_t step, std::span<Code> state) const {
+  for (int f = 0; f < features(); ++f) state[f] = table_.column(f)[step];
+}
+
+void Log::read_next_state(size_t step, std::span<Code> state) const {
+  for (int f = 0; f < features(); ++f) state[f] = next_[f][step];
+}
+
+std::vector<std::vector<Row>> Log::steps_by_action(bool continuing_only) const {
+  std::vector<std::vector<Row>> by_action(actions());
+  for (Row t = 0; t < steps(); ++t) {
+    if (!continuing_only || continues(t)) by_action[action(t)].push_back(t);
+  }
+  return by_action;
+}
+
+}  // namespace fsee

@@ -1,0 +1,72 @@
+#include "fsee/data/table.hpp"
+
+#include <algorithm>
+
+#include "fsee/base/indexing.hpp"
+
+namespace fsee {
+
+void require_outcome(Outcome outcome, size_t rows) {
+  require(outcome.codes.size() == rows, "each row needs one outcome");
+  require(outcome.classes >= 1 && outcome.classes <= kMaxArity &&
+              std::ranges::all_of(outcome.codes, [&](Code code) { return code < outcome.classes; }),
+          "an outcome is not one of the classes");
+}
+
+Table::Table(std::vector<int> arities) : arities_(std::move(arities)) {
+  require(!arities_.empty(), "a table needs at least one feature");
+  require_arities(arities_);
+  for (const int arity : arities_) {
+    first_plane_.push_back(first_plane_.back() + (arity <= kMaxNarrowArity ? arity - 1 : 0));
+  }
+  columns_.resize(features());
+  pages_.resize(ceil_div(first_plane_.back(), kBlockBits));
+}
+
+void Table::reserve(size_t rows) {
+  require(rows <= kMaxRows, "fsee takes at most 100,000,000 rows");
+  for (auto& column : columns_) column.reserve(rows);
+  for (auto& page : pages_) page.reserve(rows);
+}
+
+void Table::append(std::span<const Code> codes) {
+  const size_t width = features();
+  const size_t added = codes.size() / width;
+  require(codes.size() % width == 0, "the rows do not have the table's number of features");
+  require(rows_ + added <= kMaxRows, "fsee takes at most 100,000,000 rows");
+  for (size_t r = 0; r < added; ++r) require_state(codes.subspan(r * width, width), arities_);
+
+  for (auto& column : columns_) column.resize(rows_ + added);
+  for (auto& page : pages_) page.resize(rows_ + added);
+  constexpr size_t kTileRows = 128;  // turns rows into columns within the cache
+  for (size_t start = 0; start < added; start += kTileRows) {
+    const size_t stop = std::min(added, start + kTileRows);
+    for (size_t f = 0; f < width; ++f) {
+      Code* column = columns_[f].data() + rows_;
+      for (size_t r = start; r < stop; ++r) column[r] = codes[r * width + f];
+      for (size_t plane = first_plane_[f]; plane < first_plane_[f + 1]; ++plane) {
+        Block* page = pages_[plane / kBlockBits].data() + rows_;
+        const size_t value = plane - first_plane_[f];
+        const size_t bit = plane % kBlockBits / kLanes;
+        for (size_t r = start; r < stop; ++r) {
+          page[r].lane[plane % kLanes] |= static_cast<Word>(column[r] == value) << bit;
+        }
+      }
+    }
+  }
+  rows_ += added;
+}
+
+std::vector<std::int64_t> contingency(const Table& table, const Subset& features,
+                                      double memory_budget) {
+  require_features(features, table.features());
+  const double cells = cell_count(features, table.arities());
+  require_memory(cells * sizeof(std::int64_t), memory_budget, "the contingency table");
+  std::vector<std::int64_t> counts(static_cast<size_t>(cells));
+  for (size_t r = 0; r < table.rows(); ++r) {
+    ++counts[cell_of(features, table.arities(), table.row(r))];
+  }
+  return counts;
+}
+
+}  // namespace fsee

@@ -1,0 +1,238 @@
+#include "fsee/fs_ee/dbn_learner.hpp"
+
+#include <map>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/data/edges.hpp"
+
+namespace fsee {
+namespace {
+
+// Whether adding from `fewest` to `most` other features predicts better than `parents` alone.
+bool improvable(const Table& table, const Partition& rows, const Subset& parents,
+                const Subset& features, size_t fewest, size_t most, double alpha) {
+  const Subset others = without(features, parents);
+  const Partition given = rows.given(table, parents);
+  for (size_t added = fewest; added <= std::min(most, others.size()); ++added) {
+    const double bar = std::log(alpha / static_cast<double>(most) / choose(others.size(), added));
+    if (best_possible_log_p(2 * nats(given.loss())) > bar) continue;
+    const SweepSettings settings{.order = static_cast<int>(added), .max_log_p = bar};
+    if (!sweep(table, given, others, settings).empty()) return true;
+  }
+  return false;
+}
+
+// The unrefuted parent sets of the least size below `k`, best first. The best must also withstand
+// `k` more features, or an interaction that only this K can see would stay hidden.
+std::vector<Subset> smallest_standing(const Table& table, const Partition& rows,
+                                      const Subset& features, size_t k,
+                                      const SupersetSettings& settings) {
+  for (size_t size = 1; size < k && size <= features.size(); ++size) {
+    const auto sets = subsets_of(features, size);
+    const auto verdicts = superset_test(table, rows, sets, features, settings);
+    std::multimap<double, Subset> by_loss;
+    for (size_t i = 0; i < sets.size(); ++i) {
+      if (!verdicts[i]) by_loss.emplace(nats(rows.given(table, sets[i]).loss()), sets[i]);
+    }
+    if (by_loss.empty() ||
+        improvable(table, rows, by_loss.begin()->second, features, size + 1, k, settings.alpha)) {
+      continue;
+    }
+    std::vector<Subset> standing;
+    standing.reserve(by_loss.size());
+    for (const auto& [loss, set] : by_loss) standing.push_back(set);
+    return standing;
+  }
+  return {};
+}
+
+}  // namespace
+
+DbnLearner::DbnLearner(const Log& log, size_t k, const DbnSettings& settings) : log_(log) {
+  const Subset features = first_features(log.features());
+  require(k >= 1 && k <= features.size(), "K must be from 1 to the number of features");
+  const double cells = total_cells(features, k, log.arities());
+  double bytes = 0;
+  for (int output = 0; output < outputs(); ++output) {
+    bytes += Meteorologists::bytes(choose(features.size(), k), cells, width(output));
+  }
+  require_memory(bytes * log.actions(), settings.memory_budget, "the meteorologists' tables");
+  const auto candidates = subsets_of(features, k);
+  for (int output = 0; output < outputs(); ++output) add_learners(output, candidates, settings);
+  catch_up();
+}
+
+DbnLearner::DbnLearner(const Log& log, const std::vector<Subset>& parents,
+                       const DbnSettings& settings)
+    : log_(log) {
+  require(std::ssize(parents) == outputs(), "each reward factor needs one list of parents");
+  double bytes = 0;
+  for (int output = 0; output < outputs(); ++output) {
+    require_features(parents[output], log.features());
+    bytes += Meteorologists::bytes(1, cell_count(parents[output], log.arities()), width(output));
+  }
+  require_memory(bytes * log.actions(), settings.memory_budget, "the count tables");
+  for (int output = 0; output < outputs(); ++output) {
+    add_learners(output, {parents[output]}, settings);
+  }
+  catch_up();
+}
+
+void DbnLearner::add_learners(int output, const std::vector<Subset>& candidates,
+                              const DbnSettings& settings) {
+  require(log_.steps() > 0, "a forecast needs a step to know the reward's factors");
+  const double epsilon = settings.epsilon * (output > termination() ? settings.reward_scale : 1);
+  for (int action = 0; action < log_.actions(); ++action) {
+    learners_.emplace_back(log_.arities(), candidates, width(output), settings.m, epsilon);
+    refuted_.emplace_back(candidates.size());
+    smaller_sets_.emplace_back();
+  }
+  refutations_.emplace_back();
+}
+
+size_t DbnLearner::slot(int output, int action) const {
+  require(output >= 0 && output < outputs(), "there is no such output");
+  return static_cast<size_t>(output) * log_.actions() + action;
+}
+
+const Meteorologists& DbnLearner::learner(int output, int action) const {
+  return learners_[slot(output, action)];
+}
+
+bool DbnLearner::catch_up() {
+  bool changed = false;
+  std::vector<Code> state(log_.features());
+  std::vector<double> outcome;
+  for (; learned_ < log_.steps(); ++learned_) {
+    checkpoint();
+    log_.read_state(learned_, state);
+    const Code ended = log_.terminated().codes[learned_];
+    for (int output = ended != 0 ? termination() : 0; output < outputs(); ++output) {
+      outcome.assign(width(output), 0);
+      if (output < termination()) {
+        outcome[log_.next(output).codes[learned_]] = 1;
+      } else {
+        const int factor = output - termination() - 1;
+        outcome[0] = factor < 0 ? ended : log_.rewards(factor)[learned_];
+      }
+      changed |= learners_[slot(output, log_.action(learned_))].update(state, outcome);
+    }
+  }
+  return changed;
+}
+
+std::vector<Partition> DbnLearner::outcomes_by_action(int output) const {
+  constexpr int kRewardLevels = 8;
+  Levels levels;
+  Outcome outcome = output < termination() ? log_.next(output) : log_.terminated();
+  if (output > termination()) {
+    levels = levels_of(log_.rewards(output - termination() - 1), kRewardLevels);
+    outcome = levels.outcome();
+  }
+  std::vector<Partition> partitions;
+  for (const auto& steps : log_.steps_by_action(output < termination())) {
+    partitions.emplace_back(outcome, steps);
+  }
+  return partitions;
+}
+
+void DbnLearner::superset_test(const Subset& features, const SupersetSettings& settings) {
+  require_features(features, log_.features());
+  SupersetSettings each_action = settings;
+  each_action.alpha /= log_.actions();
+  for (int output = 0; output < outputs(); ++output) {
+    if (output < termination() && !contains(features, output)) continue;
+    const auto& candidates = learner(output, 0).candidates();
+    std::vector<int> tested = first_features(candidates.size());
+    std::erase_if(tested, [&](int c) { return !within(candidates[c], features); });
+    std::vector<Subset> parent_sets;
+    parent_sets.reserve(tested.size());
+    for (const int c : tested) parent_sets.push_back(candidates[c]);
+
+    refutations_[output].reset();
+    const auto partitions = outcomes_by_action(output);
+    for (int action = 0; action < log_.actions(); ++action) {
+      auto& refuted = refuted_[slot(output, action)];
+      refuted.assign(candidates.size(), true);
+      auto& smaller = smaller_sets_[slot(output, action)];
+      smaller =
+          smallest_standing(log_.table(), partitions[action], features,
+                            settings.literal_rows > 0 ? 0 : candidates[0].size(), each_action);
+      if (!smaller.empty()) {
+        for (const int c : tested) {
+          refuted[c] = std::none_of(smaller.begin(), smaller.end(),
+                                    [&](const Subset& set) { return within(set, candidates[c]); });
+        }
+        learners_[slot(output, action)].set_refuted(refuted);
+        continue;
+      }
+      const auto verdicts =
+          fsee::superset_test(log_.table(), partitions[action], parent_sets, features, each_action);
+      for (size_t i = 0; i < tested.size(); ++i) refuted[tested[i]] = verdicts[i].has_value();
+      learners_[slot(output, action)].set_refuted(refuted);
+
+      const int best = best_candidate(output, action, features);
+      if (best < 0 || refutations_[output]) continue;
+      const auto& verdict =
+          verdicts[std::find(tested.begin(), tested.end(), best) - tested.begin()];
+      if (verdict) refutations_[output] = Refutation{action, candidates[best], *verdict};
+    }
+  }
+}
+
+int DbnLearner::best_candidate(int output, int action, const Subset& features) const {
+  const Meteorologists& experts = learner(output, action);
+  const auto& refuted = refuted_[slot(output, action)];
+  const auto allowed = [&](int c) { return within(experts.candidates()[c], features); };
+  const int best = experts.best([&](int c) { return allowed(c) && !refuted[c]; });
+  return best >= 0 ? best : experts.best(allowed);
+}
+
+bool DbnLearner::learnable(int output, const Subset& features) const {
+  for (int action = 0; action < log_.actions(); ++action) {
+    if (!smaller_sets(output, action, features).empty()) continue;
+    const int best = best_candidate(output, action, features);
+    if (best < 0 || refuted_[slot(output, action)][best]) return false;
+  }
+  return true;
+}
+
+std::vector<Link> DbnLearner::parents(int output, const Subset& features, double alpha) const {
+  const std::vector bars(log_.features(), std::log(alpha / log_.actions() / log_.features()));
+  const auto partitions = outcomes_by_action(output);
+  std::map<int, Significance> strongest;
+  for (int action = 0; action < log_.actions(); ++action) {
+    auto sets = smaller_sets(output, action, features);
+    if (sets.empty()) {
+      const int best = best_candidate(output, action, features);
+      if (best < 0) continue;
+      sets = {learner(output, action).candidates()[best]};
+    }
+    const Subset& candidate = sets.front();
+    for (const auto& [feature, test] : prune(log_.table(), partitions[action], candidate, bars)) {
+      if (test.log_p < strongest[feature].log_p) strongest[feature] = test;
+    }
+  }
+  std::vector<Link> found;
+  found.reserve(strongest.size());
+  for (const auto& [feature, test] : strongest) found.push_back({feature, test});
+  return found;
+}
+
+std::vector<Subset> DbnLearner::smaller_sets(int output, int action, const Subset& features) const {
+  auto sets = smaller_sets_[slot(output, action)];
+  std::erase_if(sets, [&](const Subset& set) { return !within(set, features); });
+  return sets;
+}
+
+std::vector<int> DbnLearner::experts(int output, int action, const Subset& features) const {
+  const Meteorologists& all = learner(output, action);
+  std::vector<int> experts = all.live();
+  std::erase_if(experts, [&](int c) { return !within(all.candidates()[c], features); });
+  if (!experts.empty()) return experts;
+  const int best = best_candidate(output, action, features);
+  return best < 0 ? experts : std::vector{best};
+}
+
+}  // namespace fsee

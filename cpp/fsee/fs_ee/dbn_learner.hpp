@@ -1,0 +1,75 @@
+// Meteorologists for everything that a step produces, and the superset test on their candidates.
+#pragma once
+
+#include "fsee/data/log.hpp"
+#include "fsee/fs_ee/meteorologists.hpp"
+#include "fsee/fs_ee/superset_test.hpp"
+#include "fsee/search/parents.hpp"
+
+namespace fsee {
+
+struct DbnSettings {
+  Row m = 100;
+  double epsilon = 0.1;
+  double reward_scale = 1;  // epsilon is a share of this for rewards
+  double memory_budget = 0;
+};
+
+struct Refutation {
+  int action;
+  Subset parents;  // the candidate that predicted best
+  Finding superset;
+};
+
+// One learner for each output and action. The outputs are the next value of each feature, then
+// termination, then each reward factor. The log must hold a step, and outlive the forecast.
+class DbnLearner {
+ public:
+  // Every subset of `k` features is a candidate for every output.
+  DbnLearner(const Log& log, size_t k, const DbnSettings& settings);
+  // Each output has the one parent set given.
+  DbnLearner(const Log& log, const std::vector<Subset>& parents, const DbnSettings& settings);
+
+  // Learns from the log's new steps, and returns whether what is known may have changed.
+  bool catch_up();
+
+  // Tests the candidates within `features` of those features, termination and the reward. The
+  // verdicts replace earlier ones. Where a smaller parent set stands, the candidates that hold it
+  // stand too, and none needs a test of its own.
+  void superset_test(const Subset& features, const SupersetSettings& settings);
+
+  // Whether every action has an unrefuted candidate within `features`.
+  bool learnable(int output, const Subset& features) const;
+  // Set if the last test refuted all the candidates of some action.
+  const std::optional<Refutation>& refutation(int output) const { return refutations_.at(output); }
+  // The members of each action's best candidate within `features` that the data show to matter.
+  std::vector<Link> parents(int output, const Subset& features, double alpha) const;
+
+  // The smallest parent sets within `features` that the last test left standing, best first, if
+  // they are smaller than the candidates.
+  std::vector<Subset> smaller_sets(int output, int action, const Subset& features) const;
+
+  // The candidates to plan with: the live ones within `features`, or else the best one there.
+  std::vector<int> experts(int output, int action, const Subset& features) const;
+  const Meteorologists& learner(int output, int action) const;
+
+  const Log& log() const { return log_; }
+  int termination() const { return log_.features(); }
+  int outputs() const { return termination() + 1 + log_.reward_factors(); }
+
+ private:
+  size_t width(int output) const { return output < termination() ? log_.arities()[output] : 1; }
+  size_t slot(int output, int action) const;
+  void add_learners(int output, const std::vector<Subset>& candidates, const DbnSettings& settings);
+  std::vector<Partition> outcomes_by_action(int output) const;
+  int best_candidate(int output, int action, const Subset& features) const;
+
+  const Log& log_;
+  std::vector<Meteorologists> learners_;
+  std::vector<std::vector<bool>> refuted_;
+  std::vector<std::vector<Subset>> smaller_sets_;
+  std::vector<std::optional<Refutation>> refutations_;
+  size_t learned_ = 0;
+};
+
+}  // namespace fsee

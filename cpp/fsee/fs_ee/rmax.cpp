@@ -1,0 +1,242 @@
+#include "fsee/fs_ee/rmax.hpp"
+
+#include <numeric>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/count/joint.hpp"
+
+namespace fsee {
+namespace {
+
+void require_few_states(const Subset& features, const Log& log) {
+  constexpr double kMaxStates = 1 << 16;
+  if (cell_count(features, log.arities()) <= kMaxStates) return;
+  throw OverBudget("R-max plans on at most 65,536 states");
+}
+
+// Experts that must all speak and agree.
+struct Panel {
+  const Meteorologists* learner;
+  std::vector<int> experts;
+
+  Panel best_alone() const {
+    if (experts.size() == 1) return *this;
+    return {learner, {learner->best([&](int c) { return contains(experts, c); })}};
+  }
+};
+
+class OptimisticModel {
+ public:
+  OptimisticModel(std::span<const DbnLearner* const> forecasts, const Subset& features,
+                  const RMaxSettings& settings)
+      : forecasts_(forecasts),
+        features_(features),
+        settings_(settings),
+        log_(forecasts[0]->log()),
+        model_(log_.arities(), log_.actions()) {}
+
+  // Adds the dynamics of `roots` and of every feature that they come to depend on.
+  FactoredMdp build(Subset roots, const std::optional<Target>& target) {
+    const int termination = forecasts_[0]->termination();
+    for (int action = 0; action < log_.actions(); ++action) {
+      const std::span one(&action, 1);
+      if (log_.ever_terminated())
+        model_.set_termination(one, factor(termination, panels(termination, action), 0));
+      for (int k = 0; !target && k < log_.reward_factors(); ++k) {
+        const int output = termination + 1 + k;
+        model_.add_reward(one, factor(output, panels(output, action), settings_.unknown_reward));
+      }
+    }
+    if (target) model_.add_reward({&target->action, 1}, indicator(*target));
+    model_.unknown_value =
+        (target ? 1 : settings_.unknown_reward * log_.reward_factors()) / (1 - settings_.discount);
+
+    std::vector<std::vector<Factor>> gaps(log_.actions());
+    Subset done;
+    while (!(roots = without(joined(roots, used_), done)).empty()) {
+      done = joined(done, roots);
+      require_few_states(done, log_);
+      for (const int feature : roots) {
+        for (int action = 0; action < log_.actions(); ++action) {
+          // A target may hang on a rare move, which one expert alone could take for impossible.
+          model_.set_dynamics(feature, {&action, 1},
+                              target ? factor(feature, panels(feature, action), 0)
+                                     : dynamics(feature, action, gaps[action]));
+        }
+      }
+    }
+    for (int action = 0; action < log_.actions(); ++action) {
+      if (!gaps[action].empty()) leave_unknown(done.front(), action, gaps[action]);
+    }
+    return std::move(model_);
+  }
+
+ private:
+  Factor indicator(const Target& target) const {
+    std::vector<Code> state(log_.features());
+    for (size_t i = 0; i < target.features.size(); ++i) {
+      state[target.features[i]] = target.values[i];
+    }
+    Factor factor{target.features, {}};
+    factor.values.resize(static_cast<size_t>(cell_count(target.features, log_.arities())));
+    factor.values[cell_of(target.features, log_.arities(), state)] = 1;
+    return factor;
+  }
+
+  // Those to ask in turn. Tables larger than a parent set that stands would only be thinner.
+  std::vector<Panel> panels(int output, int action) const {
+    const auto smaller = forecasts_[0]->smaller_sets(output, action, features_);
+    std::vector<Panel> panels;
+    for (const DbnLearner* forecast : forecasts_) {
+      const Meteorologists& learner = forecast->learner(output, action);
+      const auto& candidates = learner.candidates();
+      if (panels.empty() && !smaller.empty()) {
+        const auto best = std::find(candidates.begin(), candidates.end(), smaller.front());
+        if (best == candidates.end()) continue;
+        auto experts = learner.live();
+        std::erase_if(experts, [&](int c) {
+          return std::find(smaller.begin(), smaller.end(), candidates[c]) == smaller.end();
+        });
+        if (experts.empty()) experts = {static_cast<int>(best - candidates.begin())};
+        panels.push_back({&learner, std::move(experts)});
+      } else if (panels.empty() || settings_.trust_refuted ||
+                 forecast->learnable(output, features_)) {
+        auto experts = forecast->experts(output, action, features_);
+        if (!experts.empty()) panels.push_back({&learner, std::move(experts)});
+      }
+    }
+    return panels;
+  }
+
+  // All experts decide what is known, but only the best gives the chances: a backup's cost is
+  // exponential in the scopes. Adds to `gaps` a table that is zero wherever it is unknown.
+  Factor dynamics(int feature, int action, std::vector<Factor>& gaps) {
+    auto asked = panels(feature, action);
+    Factor agreed = factor(feature, asked, 0);
+    if (agreed.scope.empty()) return agreed;
+    const size_t width = log_.arities()[feature];
+    Factor known{agreed.scope, {}};
+    for (auto row = agreed.values.begin(); row != agreed.values.end(); row += width) {
+      known.values.push_back(std::accumulate(row, row + width, 0.0) > 0 ? 1 : 0);
+    }
+    if (std::count(known.values.begin(), known.values.end(), 0) > 0) {
+      gaps.push_back(std::move(known));
+    }
+    for (Panel& panel : asked) panel = panel.best_alone();
+    return factor(feature, asked, 0);
+  }
+
+  // One empty row sends the whole step into the unknown, so one feature can carry every gap.
+  void leave_unknown(int feature, int action, const std::vector<Factor>& gaps) {
+    const Factor& narrow = model_.factor(model_.dynamics(feature, action));
+    const size_t width = log_.arities()[feature];
+    Factor wide{narrow.scope, {}};
+    for (const Factor& known : gaps) wide.scope = joined(wide.scope, known.scope);
+    allocate(wide, width);
+    Projection(wide.scope, narrow.scope, log_.arities()).for_each([&](size_t cell, size_t row) {
+      std::copy_n(&narrow.values[row * width], width, &wide.values[cell * width]);
+    });
+    for (const Factor& known : gaps) {
+      Projection(wide.scope, known.scope, log_.arities()).for_each([&](size_t cell, size_t row) {
+        if (known.values[row] == 0) std::fill_n(&wide.values[cell * width], width, 0);
+      });
+    }
+    model_.set_dynamics(feature, {&action, 1}, std::move(wide));
+  }
+
+  void allocate(Factor& factor, size_t width) {
+    const double cells = cell_count(factor.scope, log_.arities());
+    bytes_ += cells * static_cast<double>(width * sizeof(double));
+    require_memory(bytes_, settings_.memory_budget, "the optimistic model");
+    factor.values.resize(static_cast<size_t>(cells) * width);
+  }
+
+  // Asks no more panels than it takes to know every cell, since each widens the scope.
+  Factor factor(int output, std::span<const Panel> panels, double if_unknown) {
+    checkpoint();
+    const size_t width = forecasts_[0]->learner(output, 0).width();
+    Factor factor{{}, std::vector(width, if_unknown)};
+    bool any_known = false;
+    for (size_t asked = 1; asked <= panels.size(); ++asked) {
+      const auto& [learner, experts] = panels[asked - 1];
+      for (const int e : experts) factor.scope = joined(factor.scope, learner->candidates()[e]);
+      allocate(factor, width);
+      const bool guess = settings_.guess && asked == panels.size();
+      const size_t known = fill(factor, output, panels.first(asked), guess, if_unknown);
+      any_known = known > 0;
+      if (known * width == factor.values.size()) break;
+    }
+    if (!any_known) return {{}, std::vector(width, if_unknown)};
+    used_ = joined(used_, factor.scope);
+    return factor;
+  }
+
+  // Returns how many cells are known.
+  size_t fill(Factor& factor, int output, std::span<const Panel> panels, bool guess,
+              double if_unknown) const {
+    const size_t width = panels[0].learner->width();
+    std::vector<Code> state(log_.features());
+    const int guesser = guess ? panels[0].best_alone().experts[0] : -1;
+    size_t known_cells = 0;
+    for (size_t cell = 0; cell * width < factor.values.size(); ++cell) {
+      write_cell(cell, factor.scope, log_.arities(), state);
+      const auto row = std::span(factor.values).subspan(cell * width, width);
+      bool known = std::any_of(panels.begin(), panels.end(), [&](const auto& panel) {
+        return panel.learner->predict(state, panel.experts, row);
+      });
+      if (!known && guesser >= 0) known = panels[0].learner->guess(state, guesser, row);
+      known_cells += known ? 1 : 0;
+      if (!known) {
+        std::fill(row.begin(), row.end(), if_unknown);
+      } else if (output < log_.features()) {
+        const double total = std::accumulate(row.begin(), row.end(), 0.0);
+        for (double& chance : row) chance /= total;
+      }
+    }
+    return known_cells;
+  }
+
+  std::span<const DbnLearner* const> forecasts_;
+  const Subset& features_;
+  const RMaxSettings& settings_;
+  const Log& log_;
+  FactoredMdp model_;
+  Subset used_;
+  double bytes_ = 0;
+};
+
+}  // namespace
+
+Solution plan_optimistically(std::span<const DbnLearner* const> forecasts, const Subset& features,
+                             const std::optional<Target>& target, const RMaxSettings& settings,
+                             std::span<const double> warm) {
+  require(!forecasts.empty() && settings.discount < 1, "R-max needs a forecast and a discount");
+  const Log& log = forecasts[0]->log();
+  require_features(features, log.features());
+  const Subset& roots = target ? target->features : features;
+  constexpr double kMaxOperations = 5e7;  // an agent plans hundreds of times
+  require_few_states(roots, log);
+  const FactoredMdp model = OptimisticModel(forecasts, features, settings).build(roots, target);
+  const Subset planned = model.ancestors(roots);
+  require_few_states(planned, log);
+
+  Guidance guidance{.features = planned, .warm = warm, .max_operations = kMaxOperations};
+  guidance.keep_q = true;
+  std::optional<JointCounts> seen;
+  if (log.ever_terminated()) {
+    guidance.adjust_absorbs = true;
+    guidance.adjust = [&](int, std::span<const double>, std::span<double> q) {
+      if (!seen) seen.emplace(log, planned);  // by now the budget has been checked
+      seen->close_dead_ends(q);
+    };
+  }
+  constexpr double kPrecision = 1e-2;
+  return solve(model,
+               {.discount = settings.discount,
+                .tolerance = kPrecision * (target ? 1 : settings.r_max),
+                .memory_budget = settings.memory_budget},
+               guidance);
+}
+
+}  // namespace fsee

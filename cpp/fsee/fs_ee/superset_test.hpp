@@ -1,0 +1,26 @@
+// FS-EE's superset test: a true parent set predicts as well as any of its supersets.
+#pragma once
+
+#include <optional>
+
+#include "fsee/count/sweep.hpp"
+
+namespace fsee {
+
+struct SupersetSettings {
+  double alpha = 0.01;  // the chance of refuting a true parent set, over all its supersets
+  // If positive, the paper's literal rule replaces the G test: a superset refutes when one of its
+  // cells has this many rows and predicts more than `epsilon` away from the parent set.
+  Row literal_rows = 0;
+  double epsilon = 0.1;
+  int threads = 1;
+};
+
+// For each parent set, all of one size k, a superset of size 2k that refutes it, if there is one.
+// Supersets are drawn from `features`, and clipped to their number.
+std::vector<std::optional<Finding>> superset_test(const Table& table, const Partition& rows,
+                                                  const std::vector<Subset>& parent_sets,
+                                                  const Subset& features,
+                                                  const SupersetSettings& settings);
+
+}  // namespace fsee

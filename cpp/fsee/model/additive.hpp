@@ -1,0 +1,59 @@
+// Least squares for a sum of small tables.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "fsee/data/table.hpp"
+
+namespace fsee {
+
+// Works on counts of how often cells occur together, so a fit costs nothing for each row, and
+// keeps them, so trying one more term counts only that term's.
+class AdditiveFit {
+ public:
+  using Terms = std::vector<Subset>;
+
+  struct Fit {
+    std::vector<std::vector<double>>
+        values;  // by term and cell; their sum is the target less `mean`
+    double mean = 0;
+    double squared_error = 0;
+  };
+
+  explicit AdditiveFit(const Table& table) : table_(table) {}
+
+  // Fits all the rows so far. `targets` may only have grown since the last call.
+  Fit fit(const Terms& terms, std::span<const double> targets);
+  std::vector<double> residuals(const Terms& terms, const Fit& fit,
+                                std::span<const double> targets);
+  // Frees what was kept for other terms.
+  void keep_only(const Terms& terms);
+
+ private:
+  struct Term {
+    std::vector<Row> cell;  // of each row
+    std::vector<double> counts, sums;
+  };
+  struct Overlap {
+    struct Entry {
+      Row first, second;
+      double count;
+    };
+    std::vector<Entry> entries;
+    std::unordered_map<std::uint64_t, size_t> places;
+    size_t rows = 0;
+  };
+
+  const Term& term(const Subset& scope, std::span<const double> targets);
+  const Overlap& overlap(const Subset& first, const Subset& second);
+
+  const Table& table_;
+  std::map<Subset, Term> terms_;
+  std::map<std::pair<Subset, Subset>, Overlap> overlaps_;
+  // Sums are of targets less the first, which keeps a large offset from swamping the differences.
+  double sum_ = 0, sum_of_squares_ = 0;
+  size_t rows_ = 0;
+};
+
+}  // namespace fsee

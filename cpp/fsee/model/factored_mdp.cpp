@@ -1,0 +1,75 @@
+#include "fsee/model/factored_mdp.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "fsee/base/indexing.hpp"
+
+namespace fsee {
+
+FactoredMdp::FactoredMdp(std::vector<int> arities, int actions) : arities_(std::move(arities)) {
+  require_arities(arities_);
+  require(actions >= 1 && actions <= kMaxArity, "a model must have from 1 to 65,535 actions");
+  dynamics_.assign(arities_.size(), std::vector(actions, kNone));
+  rewards_.resize(actions);
+  termination_.assign(actions, kNone);
+}
+
+int FactoredMdp::add(std::span<const int> actions, Factor factor, int width) {
+  require_features(factor.scope, arities_.size());
+  require(static_cast<double>(factor.values.size()) == cell_count(factor.scope, arities_) * width,
+          "the table's size does not match its features");
+  for (const double value : factor.values) require(std::isfinite(value), "a table is not finite");
+  for (const int a : actions) require(a >= 0 && a < this->actions(), "there is no such action");
+  factors_.push_back(std::move(factor));
+  return static_cast<int>(factors_.size()) - 1;
+}
+
+void FactoredMdp::set_dynamics(int feature, std::span<const int> actions, Factor factor) {
+  require_features({feature}, arities_.size());
+  const int arity = arities_[feature];
+  const int id = add(actions, std::move(factor), arity);
+  for (const int action : actions) dynamics_[feature][action] = id;
+  const auto& values = factors_[id].values;
+  for (auto row = values.begin(); row != values.end(); row += arity) {
+    leaks_ |= std::accumulate(row, row + arity, 0.0) < 1 - 1e-9;
+  }
+}
+
+void FactoredMdp::add_reward(std::span<const int> actions, Factor factor) {
+  const int id = add(actions, std::move(factor), 1);
+  for (const int action : actions) rewards_[action].push_back(id);
+}
+
+void FactoredMdp::set_termination(std::span<const int> actions, Factor factor) {
+  const int id = add(actions, std::move(factor), 1);
+  for (const int action : actions) termination_[action] = id;
+  for (const double chance : factors_[id].values) leaks_ |= chance > 0;
+}
+
+Subset FactoredMdp::ancestors(Subset roots) const {
+  std::vector<bool> found(arities_.size());
+  const auto visit = [&](int id) {
+    if (id != kNone) roots.insert(roots.end(), factor(id).scope.begin(), factor(id).scope.end());
+  };
+  for (int action = 0; action < actions(); ++action) {
+    for (const int id : rewards(action)) visit(id);
+    visit(termination(action));
+  }
+  Subset all;
+  while (!roots.empty()) {
+    const int feature = roots.back();
+    roots.pop_back();
+    if (found[feature]) continue;
+    found[feature] = true;
+    all.push_back(feature);
+    for (const int id : dynamics_[feature]) {
+      require(id != kNone, "a feature that matters has no dynamics for some action");
+      visit(id);
+    }
+  }
+  std::sort(all.begin(), all.end());
+  return all;
+}
+
+}  // namespace fsee

@@ -1,0 +1,142 @@
+#include "fsee/offline/offline.hpp"
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/data/canonical.hpp"
+#include "fsee/plan/estimate.hpp"
+#include "fsee/search/clause_parents.hpp"
+
+namespace fsee {
+namespace {
+
+// A search that ran out of rows may hold stand-ins for parents that it never reached. So the
+// clauses overrule it, if they verify at least as many.
+void consult_clauses(const Log& log, int feature, Conditional& found, std::uint64_t seed,
+                     int threads) {
+  constexpr size_t kMostRows = 50'000;
+  constexpr double kAlpha = 0.001;
+  std::vector<Row> steps;
+  for (const auto& some : log.steps_by_action(true))
+    steps.insert(steps.end(), some.begin(), some.end());
+  const Extract local =
+      extract(log.table(), log.next(feature), first_features(log.action_column() + 1),
+              std::move(steps), kMostRows, seed);
+  std::vector<Link> verified;
+  for (const Verified& each : propose_and_verify(local.table, kAlpha, seed, threads)) {
+    const int column = local.features[each.feature];
+    if (column < log.features()) verified.push_back({column, each.test});
+  }
+  if (verified.size() < found.parents().size()) return;
+  std::ranges::sort(verified, {}, &Link::feature);
+  const Subset sure = features_of(verified);
+  for (ActionGroup& group : found.groups) {
+    std::erase_if(group.parents, [&](const Link& p) { return !contains(sure, p.feature); });
+  }
+  const Subset tabled = found.parents();
+  std::erase_if(verified, [&](const Link& p) { return contains(tabled, p.feature); });
+  found.untabled = std::move(verified);
+  found.too_large = !found.untabled.empty();
+}
+
+Log narrowed_log(const Log& log, const Subset& kept) {
+  std::vector<int> arities;
+  for (const int feature : kept) arities.push_back(log.arities()[feature]);
+  if (kept.empty()) arities.push_back(1);
+  Log narrow(arities, log.actions());
+  narrow.reserve(log.steps());
+  constexpr size_t kChunk = 4096;
+  for (size_t first = 0; first < log.steps(); first += kChunk) {
+    checkpoint();
+    const size_t count = std::min(kChunk, log.steps() - first);
+    std::vector<Code> states(count * arities.size());
+    std::vector<Code> next_states(states.size());
+    for (size_t i = 0; i < kept.size(); ++i) {
+      for (size_t t = 0; t < count; ++t) {
+        states[t * kept.size() + i] = log.table().column(kept[i])[first + t];
+        next_states[t * kept.size() + i] = log.next(kept[i]).codes[first + t];
+      }
+    }
+    narrow.append(states, log.table().column(log.action_column()).subspan(first, count),
+                  log.total_rewards().subspan(first, count), next_states,
+                  log.endings().subspan(first, count));
+  }
+  return narrow;
+}
+
+}  // namespace
+
+Network search_log(const Log& log, Network network, double work, std::uint64_t seed, int threads) {
+  require(log.steps() > 0, "there are no steps to search");
+  NetworkSearch search(log, network, work, threads);
+  search.review = [&](int feature, Conditional& found) {
+    if (!found.too_large || log.features() >= kMostProposedFeatures) return;
+    consult_clauses(log, feature, found, seed, threads);
+  };
+  const Subset necessary = search.find_necessary();
+  std::erase_if(network.dynamics,
+                [&](const auto& item) { return !contains(necessary, item.first); });
+  return network;
+}
+
+std::pair<Log, Network> narrowed(const Log& log, const Network& network) {
+  network.validate(log);
+  const Subset kept = network.necessary();
+  Log narrow = narrowed_log(log, kept);
+  const auto renumber = [&](int& column) {
+    column = column >= log.features()
+                 ? column - log.features() + narrow.features()
+                 : static_cast<int>(std::ranges::lower_bound(kept, column) - kept.begin());
+  };
+  const auto renumber_all = [&](std::vector<Link>& parents) {
+    for (Link& parent : parents) renumber(parent.feature);
+  };
+  const auto renumbered = [&](Conditional conditional) {
+    conditional.columns.clear();
+    renumber_all(conditional.untabled);
+    for (ActionGroup& group : conditional.groups) renumber_all(group.parents);
+    return conditional;
+  };
+  Network result{.reward_is_sum = network.reward_is_sum,
+                 .termination = renumbered(network.termination)};
+  if (network.reward_is_sum) {
+    result.reward_sum = network.reward_sum;
+    renumber_all(result.reward_sum.parents);
+    for (Subset& term : result.reward_sum.terms) std::ranges::for_each(term, renumber);
+  } else {
+    result.reward_table = renumbered(network.reward_table);
+  }
+  for (int i = 0; i < std::ssize(kept); ++i)
+    result.dynamics[i] = renumbered(network.dynamics.at(kept[i]));
+  return {std::move(narrow), std::move(result)};
+}
+
+std::vector<double> predict_steps(const Log& log, const Network& network,
+                                  std::span<const Code> states, std::span<const Code> actions) {
+  const size_t width = log.features();
+  require(states.size() == actions.size() * width, "each state needs one action");
+  require_outcome({actions, log.actions()}, actions.size());
+  const Subset features = network.necessary();
+  const FactoredMdp model = Estimate(log, network, features, log.steps()).model();
+  std::vector<double> rows;
+  for (size_t t = 0; t < actions.size(); ++t) {
+    const auto state = states.subspan(t * width, width);
+    require_state(state, log.arities());
+    const auto row_of = [&](int id, size_t size) {
+      const Factor& factor = model.factor(id);
+      return std::span(factor.values)
+          .subspan(cell_of(factor.scope, log.arities(), state) * size, size);
+    };
+    double reward = 0;
+    for (const int id : model.rewards(actions[t])) reward += row_of(id, 1)[0];
+    rows.push_back(reward);
+    const int ending = model.termination(actions[t]);
+    rows.push_back(ending == FactoredMdp::kNone ? 0 : row_of(ending, 1)[0]);
+    for (const int feature : features) {
+      const auto chances = row_of(model.dynamics(feature, actions[t]), log.arities()[feature]);
+      rows.insert(rows.end(), chances.begin(), chances.end());
+    }
+  }
+  return rows;
+}
+
+}  // namespace fsee

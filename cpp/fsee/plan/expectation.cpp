@@ -1,0 +1,182 @@
+#include "fsee/plan/expectation.hpp"
+
+#include <bit>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "fsee/base/parallel.hpp"
+
+namespace fsee {
+namespace {
+
+// An arity or run of 0 is known only at run time. Fixing the small ones lets the loops unroll.
+template <size_t Arity, size_t Run>
+void contract(const Projection& to_row, const Projection& to_input, const double* __restrict table,
+              const double* __restrict in, double* __restrict out, size_t any_arity,
+              size_t any_run) {
+  const size_t arity = Arity != 0 ? Arity : any_arity;
+  const size_t run = Run != 0 ? Run : any_run;
+  // Summing out a feature of many values can take seconds.
+  constexpr size_t kWorkBetweenChecks = 1 << 22;
+  const size_t every = std::bit_ceil(kWorkBetweenChecks / (arity * run)) - 1;
+  to_row.for_each(to_input, [=](size_t cell, size_t row, size_t input) {
+    if (Arity == 0 && (cell & every) == every) checkpoint();
+    const double* chances = table + row * arity;
+    const double* from = in + input * arity * run;
+    double* to = out + cell * run;
+    if (Arity != 0 || Run != 0) {
+      for (size_t r = 0; r < run; ++r) {
+        double sum = chances[0] * from[r];
+        for (size_t v = 1; v < arity; ++v) sum += chances[v] * from[v * run + r];
+        to[r] = sum;
+      }
+      return;
+    }
+    std::fill_n(to, run, 0.0);
+    for (size_t v = 0; v < arity; ++v) {
+      if (chances[v] == 0) continue;
+      for (size_t r = 0; r < run; ++r) to[r] += chances[v] * from[v * run + r];
+    }
+  });
+}
+
+auto* contraction(size_t arity, size_t run) {
+  if (arity != 2) return run == 1 ? contract<0, 1> : contract<0, 0>;
+  switch (run) {
+    case 1:
+      return contract<2, 1>;
+    case 2:
+      return contract<2, 2>;
+    case 4:
+      return contract<2, 4>;
+    default:
+      return contract<2, 0>;
+  }
+}
+
+}  // namespace
+
+Expectation::Expectation(const FactoredMdp& model, const Subset& features)
+    : model_(model), features_(features), steps_(1) {
+  steps_[0].actions = first_features(model.actions());
+  steps_[0].run = cell_count(features, model.arities());
+  std::vector<int> level{0};
+  for (Subset left = features; !left.empty();) {
+    // Greedy: next comes the feature whose steps write least.
+    std::vector<Step> best;
+    double least = INFINITY;
+    for (const int feature : left) {
+      auto steps = branch(level, feature);
+      double written = 0;
+      for (const Step& step : steps) written += size(step);
+      if (written >= least && !best.empty()) continue;
+      least = written;
+      best = std::move(steps);
+    }
+    order_.push_back(best[0].feature);
+    std::erase(left, order_.back());
+    operations_ += least * model.arities()[order_.back()];
+    level.clear();
+    for (Step& step : best) {
+      level.push_back(static_cast<int>(steps_.size()));
+      steps_[step.parent].children.push_back(level.back());
+      steps_.push_back(std::move(step));
+    }
+  }
+  operations_ += steps_[0].run * model.actions();
+  buffer_sizes_.push_back(steps_[0].run);
+  std::vector<int> free;
+  assign_buffers(0, free);
+}
+
+std::vector<Expectation::Step> Expectation::branch(const std::vector<int>& level,
+                                                   int feature) const {
+  std::vector<Step> steps;
+  for (const int parent : level) {
+    std::map<int, std::vector<int>> by_factor;
+    for (const int a : steps_[parent].actions) by_factor[model_.dynamics(feature, a)].push_back(a);
+    for (auto& [factor, actions] : by_factor) {
+      Step& step = steps.emplace_back();
+      step.actions = std::move(actions);
+      step.current = steps_[parent].current;
+      for (const int f : model_.factor(factor).scope) {
+        if (std::count(step.current.begin(), step.current.end(), f) == 0) step.current.push_back(f);
+      }
+      step.run = steps_[parent].run / model_.arities()[feature];
+      step.feature = feature;
+      step.factor = factor;
+      step.parent = parent;
+    }
+  }
+  return steps;
+}
+
+double Expectation::size(const Step& step) const {
+  return cell_count(step.current, model_.arities()) * step.run;
+}
+
+// A step's buffer is free again once its last child has read it.
+void Expectation::assign_buffers(int step, std::vector<int>& free) {
+  const auto& children = steps_[step].children;
+  if (children.empty()) free.push_back(steps_[step].buffer);
+  for (const int child : children) {
+    if (free.empty()) {
+      free.push_back(static_cast<int>(buffer_sizes_.size()));
+      buffer_sizes_.push_back(0);
+    }
+    const int buffer = steps_[child].buffer = free.back();
+    free.pop_back();
+    buffer_sizes_[buffer] = std::max(buffer_sizes_[buffer], size(steps_[child]));
+    if (child == children.back()) free.push_back(steps_[step].buffer);
+    assign_buffers(child, free);
+  }
+}
+
+double Expectation::bytes() const {
+  return std::accumulate(buffer_sizes_.begin(), buffer_sizes_.end(), steps_[0].run) *
+         sizeof(double);
+}
+
+void Expectation::prepare() {
+  const auto& arities = model_.arities();
+  for (const double size : buffer_sizes_) buffers_.emplace_back(static_cast<size_t>(size));
+  expected_.resize(static_cast<size_t>(steps_[0].run));
+  steps_[0].to_input = Projection(features_, order_, arities);
+  for (Step& step : steps_) {
+    if (step.children.empty()) step.from_state = Projection(features_, step.current, arities);
+    if (&step == steps_.data()) continue;
+    step.to_row = Projection(step.current, model_.factor(step.factor).scope, arities);
+    step.to_input = Projection(step.current, steps_[step.parent].current, arities);
+  }
+}
+
+void Expectation::apply(std::span<const double> values, double shift, const Use& use) {
+  if (buffers_.empty()) prepare();
+  double* first = buffers_[0].data();
+  steps_[0].to_input.for_each([&](size_t state, size_t at) { first[at] = values[state] + shift; });
+  descend(steps_[0], use);
+}
+
+void Expectation::sum_out(const Step& step) {
+  const size_t arity = model_.arities()[step.feature];
+  const auto run = static_cast<size_t>(step.run);
+  contraction(arity, run)(step.to_row, step.to_input, model_.factor(step.factor).values.data(),
+                          buffers_[steps_[step.parent].buffer].data(), buffers_[step.buffer].data(),
+                          arity, run);
+}
+
+void Expectation::descend(const Step& step, const Use& use) {
+  checkpoint();
+  if (step.children.empty()) {
+    const double* last = buffers_[step.buffer].data();
+    step.from_state.for_each([&](size_t state, size_t at) { expected_[state] = last[at]; });
+    use(step.actions, expected_);
+  }
+  for (const int child : step.children) {
+    sum_out(steps_[child]);
+    descend(steps_[child], use);
+  }
+}
+
+}  // namespace fsee

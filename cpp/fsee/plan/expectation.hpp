@@ -1,0 +1,55 @@
+// The expected next value of every state and action, with no transition matrix.
+#pragma once
+
+#include <functional>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/model/factored_mdp.hpp"
+
+namespace fsee {
+
+// Sums out the next state one feature at a time. Actions share each step until their tables
+// differ, so the steps form a tree with one leaf for each distinct behaviour.
+//
+// The array between steps is indexed by the current features brought in so far, then by the next
+// features not yet summed out.
+class Expectation {
+ public:
+  // Lays out the work and allocates nothing large. `features` must be closed under parents.
+  Expectation(const FactoredMdp& model, const Subset& features);
+
+  double bytes() const;
+  double operations() const { return operations_; }
+
+  // Calls use(actions, expected) for each distinct behaviour, with the expectation of
+  // `values + shift` from every state.
+  using Use = std::function<void(std::span<const int>, std::span<const double>)>;
+  void apply(std::span<const double> values, double shift, const Use& use);
+
+ private:
+  struct Step {
+    std::vector<int> actions;
+    Subset current;  // in the order of their axes
+    double run = 1;  // joint values of the next features that are left
+    int feature = 0, factor = 0, parent = 0, buffer = 0;
+    std::vector<int> children;
+    Projection to_row, to_input, from_state;
+  };
+
+  std::vector<Step> branch(const std::vector<int>& level, int feature) const;
+  double size(const Step& step) const;
+  void assign_buffers(int step, std::vector<int>& free);
+  void prepare();
+  void sum_out(const Step& step);
+  void descend(const Step& step, const Use& use);
+
+  const FactoredMdp& model_;
+  Subset features_, order_;
+  std::vector<Step> steps_;
+  std::vector<double> buffer_sizes_;
+  double operations_ = 0;
+  std::vector<std::vector<double>> buffers_;
+  std::vector<double> expected_;
+};
+
+}  // namespace fsee

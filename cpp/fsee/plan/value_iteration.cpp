@@ -1,0 +1,192 @@
+#include "fsee/plan/value_iteration.hpp"
+
+#include <map>
+
+#include "fsee/plan/expectation.hpp"
+
+namespace fsee {
+namespace {
+
+// A sum of factors at every state, stored once for all the actions that share it.
+class StateSums {
+ public:
+  StateSums(const FactoredMdp& model, const Subset& features)
+      : model_(model), features_(features) {}
+
+  void want(const std::vector<int>& factors) { sums_[factors]; }
+  size_t arrays() const { return sums_.size(); }
+
+  std::span<const double> of(const std::vector<int>& factors) {
+    auto& sum = sums_[factors];
+    if (!sum.empty()) return sum;
+    sum.resize(static_cast<size_t>(cell_count(features_, model_.arities())));
+    for (const int id : factors) {
+      if (id == FactoredMdp::kNone) continue;
+      const Factor& factor = model_.factor(id);
+      Projection(features_, factor.scope, model_.arities()).for_each([&](size_t state, size_t row) {
+        sum[state] += factor.values[row];
+      });
+    }
+    return sum;
+  }
+
+ private:
+  const FactoredMdp& model_;
+  const Subset& features_;
+  std::map<std::vector<int>, std::vector<double>> sums_;
+};
+
+class ValueIteration {
+ public:
+  ValueIteration(const FactoredMdp& model, const Objective& objective, const Guidance& guidance,
+                 Solution& solution)
+      : model_(model),
+        objective_(objective),
+        guidance_(guidance),
+        solution_(solution),
+        expectation_(model, solution.features),
+        sums_(model, solution.features) {
+    for (int action = 0; action < model.actions(); ++action) {
+      sums_.want(model.rewards(action));
+      sums_.want({model.termination(action)});
+    }
+    const double states = cell_count(solution.features, model.arities());
+    const size_t policies = std::max<size_t>(objective.horizon, 1);
+    const size_t q_rows = guidance.keep_q ? model.actions() : 1;
+    const double per_state = static_cast<double>(sums_.arrays() + q_rows + 2) * sizeof(double) +
+                             static_cast<double>(policies) * sizeof(Code);
+    require_memory(expectation_.bytes() + states * per_state, objective.memory_budget, "planning");
+    if (expectation_.operations() > guidance.max_operations) {
+      throw OverBudget("exact planning would take too long a step");
+    }
+    states_ = static_cast<size_t>(states);
+    solution.values.assign(guidance.warm.begin(), guidance.warm.end());
+    if (solution.values.size() != states_) solution.values.assign(states_, 0);
+    solution.policy.resize(policies * states_);
+    solution.q.resize(q_rows * states_);
+  }
+
+  void run_finite() {
+    for (size_t step = objective_.horizon; step-- > 0;) {
+      backup(std::span(solution_.policy).subspan(step * states_, states_));
+      std::swap(solution_.values, next_);
+    }
+  }
+
+  // MacQueen's bounds: the fixed point lies within the range of the last change, summed over the
+  // future. They close much sooner than the change itself vanishes.
+  void run_discounted() {
+    const double future = objective_.discount / (1 - objective_.discount);
+    for (;;) {
+      backup(solution_.policy);
+      const auto [low, high] = change();
+      std::swap(solution_.values, next_);
+      if (!settled((high - low) * future)) continue;
+      // Cut short, a shift would be a guess, and only without leaks is it a harmless one.
+      if ((high - low) * future > objective_.tolerance && absorbs()) return;
+      for (double& value : solution_.values) value += future * (low + high) / 2;
+      return;
+    }
+  }
+
+  // Relative value iteration. Partial steps keep it from cycling on a periodic chain.
+  void run_average() {
+    constexpr double kStep = 0.9;
+    for (;;) {
+      backup(solution_.policy);
+      const auto [low, high] = change();
+      solution_.gain = model_.leaks() ? 0 : (low + high) / 2;
+      const double drift = model_.leaks() ? 0 : next_[0] - solution_.values[0];
+      for (size_t s = 0; s < states_; ++s) {
+        solution_.values[s] += kStep * (next_[s] - solution_.values[s] - drift);
+      }
+      if (settled(high - low)) return;
+    }
+  }
+
+ private:
+  void backup(std::span<Code> policy) {
+    ++solution_.iterations;
+    next_.assign(states_, -INFINITY);
+    const double unknown = model_.unknown_value;
+    const double discount = objective_.discount;
+    expectation_.apply(solution_.values, -unknown, [&](auto actions, auto expected) {
+      for (const int action : actions) {
+        const auto reward = sums_.of(model_.rewards(action));
+        const auto ending = sums_.of({model_.termination(action)});
+        const auto q =
+            std::span(solution_.q).subspan(guidance_.keep_q ? action * states_ : 0, states_);
+        for (size_t s = 0; s < q.size(); ++s) {
+          q[s] = reward[s] + discount * (1 - ending[s]) * (expected[s] + unknown);
+        }
+        if (guidance_.adjust) guidance_.adjust(action, solution_.values, q);
+        double* best = next_.data();
+        for (size_t s = 0; s < q.size(); ++s) {
+          policy[s] = q[s] > best[s] ? static_cast<Code>(action) : policy[s];
+          best[s] = std::max(best[s], q[s]);
+        }
+      }
+    });
+  }
+
+  bool absorbs() const { return model_.leaks() || guidance_.adjust_absorbs; }
+
+  std::pair<double, double> change() const {
+    double low = absorbs() ? 0 : INFINITY;  // an absorbing state never changes
+    double high = absorbs() ? 0 : -INFINITY;
+    for (size_t s = 0; s < states_; ++s) {
+      low = std::min(low, next_[s] - solution_.values[s]);
+      high = std::max(high, next_[s] - solution_.values[s]);
+    }
+    return {low, high};
+  }
+
+  bool settled(double error) {
+    if (error <= objective_.tolerance || solution_.iterations == guidance_.max_iterations) {
+      return true;
+    }
+    // Information crosses the state space in at most one backup a state.
+    const size_t patience = std::max<size_t>(1000, std::min<size_t>(states_, 10'000));
+    if (solution_.iterations % patience != 0) return false;
+    if (!(error < last_error_ * (1 - 1e-6))) {
+      throw std::runtime_error(
+          "value iteration does not converge: either the best average reward depends on the "
+          "start, so give a discount or a horizon, or the tolerance is too small");
+    }
+    last_error_ = error;
+    return false;
+  }
+
+  const FactoredMdp& model_;
+  const Objective& objective_;
+  const Guidance& guidance_;
+  Solution& solution_;
+  Expectation expectation_;
+  StateSums sums_;
+  size_t states_ = 0;
+  std::vector<double> next_;
+  double last_error_ = INFINITY;
+};
+
+}  // namespace
+
+Solution solve(const FactoredMdp& model, const Objective& objective, const Guidance& guidance) {
+  require(objective.discount >= 0 && objective.discount <= 1, "the discount must be from 0 to 1");
+  require(objective.tolerance > 0, "the tolerance must be positive");
+  Solution solution;
+  solution.features = model.ancestors(guidance.features);
+  require_memory(cell_count(solution.features, model.arities()) * sizeof(double),
+                 objective.memory_budget, "the value of every state");
+  ValueIteration iteration(model, objective, guidance, solution);
+  if (objective.horizon > 0) {
+    iteration.run_finite();
+  } else if (objective.discount < 1) {
+    iteration.run_discounted();
+  } else {
+    iteration.run_average();
+  }
+  if (!guidance.keep_q) solution.q = {};
+  return solution;
+}
+
+}  // namespace fsee

@@ -1,0 +1,42 @@
+// Exact value iteration on a factored model.
+#pragma once
+
+#include <cmath>
+#include <functional>
+
+#include "fsee/model/factored_mdp.hpp"
+
+namespace fsee {
+
+struct Objective {
+  double discount = 1;  // 1 with no horizon is the average reward
+  size_t horizon = 0;   // 0 is infinite
+  double tolerance = 1e-6;
+  double memory_budget = 0;
+};
+
+// What an agent adds to plain solving.
+struct Guidance {
+  Subset features;                   // to plan on, besides the ancestors of the reward
+  std::span<const double> warm;      // first values; ignored unless there is one for each state
+  double max_operations = INFINITY;  // of one backup
+  size_t max_iterations = 0;         // if positive, stop there without complaint
+  // Changes one action's values in place after each backup, given the previous state values.
+  std::function<void(int action, std::span<const double> values, std::span<double> q)> adjust;
+  bool adjust_absorbs = false;  // whether `adjust` sends probability out of the state space
+  bool keep_q = false;
+};
+
+// States are the joint values of `features`.
+struct Solution {
+  Subset features;
+  std::vector<double> values;  // for the average reward, the bias
+  std::vector<Code> policy;    // by step of a finite horizon, then state
+  std::vector<double> q;       // by action, then state
+  double gain = 0;
+  size_t iterations = 0;
+};
+
+Solution solve(const FactoredMdp& model, const Objective& objective, const Guidance& guidance = {});
+
+}  // namespace fsee

@@ -1,0 +1,128 @@
+#include "fsee/search/families.hpp"
+
+#include <bit>
+
+#include <numeric>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
+
+namespace fsee {
+namespace {
+
+constexpr std::array kConcentrations{0.5, 3.0, 20.0};
+constexpr double kEdgeCost = 2;   // nats
+constexpr double kUniform = 0.2;  // the share of the prior's centre that is spread evenly
+
+}  // namespace
+
+Subset members(Nodes nodes) {
+  Subset columns;
+  for (; nodes != 0; nodes &= nodes - 1) columns.push_back(std::countr_zero(nodes));
+  return columns;
+}
+
+Families::Rising::Rising(double a) : start(a) {
+  constexpr int kTabled = 128;
+  for (int n = 0; n < kTabled; ++n) tabled.push_back(tabled.back() + std::log(a + n));
+}
+
+double Families::Rising::operator()(Row n) const {
+  return n < tabled.size() ? tabled[n] : log_gamma(start + n) - log_gamma(start);
+}
+
+Families::Families(const Table& table, int child)
+    : table_(table), child_(child), rows_(table.outcome(child)) {
+  const int arity = table.arity(child);
+  std::vector<double> shares(arity, kUniform / arity);
+  for (size_t g = 0; g < rows_.groups().size(); ++g) {
+    shares[rows_.groups()[g].outcome] +=
+        (1 - kUniform) * rows_.group_size(g) / static_cast<double>(table.rows());
+  }
+  shares.push_back(1);
+  for (const double share : shares) {
+    for (const double concentration : kConcentrations) rising_.emplace_back(share * concentration);
+  }
+  extend(0);
+}
+
+void Families::add_count(Likelihoods& sums, size_t outcome, Row count) const {
+  for (size_t p = 0; p < kPriors; ++p) sums[p] += rising_[outcome * kPriors + p](count);
+}
+
+void Families::add_cell(Likelihoods& sums, Row size) const {
+  for (size_t p = 0; p < kPriors; ++p) sums[p] -= rising_[rising_.size() - kPriors + p](size);
+}
+
+Families::Likelihoods Families::likelihoods(const Partition& rows) const {
+  Likelihoods sums{};
+  for (size_t c = 0; c < rows.cells().size(); ++c) add_cell(sums, rows.cell_size(c));
+  for (size_t g = 0; g < rows.groups().size(); ++g) {
+    add_count(sums, rows.groups()[g].outcome, rows.group_size(g));
+  }
+  return sums;
+}
+
+Families::Likelihoods Families::likelihoods(const Partition& rows, const PackedPartition& packed,
+                                            size_t index) const {
+  Likelihoods sums{};
+  const size_t last = packed.counts(0, index).size();
+  for (size_t c = 0, g = 0; c < rows.cells().size(); ++c) {
+    std::array<Row, Table::kMaxNarrowArity> sizes{};
+    for (; g < rows.cells()[c].end; ++g) {
+      const auto counts = packed.counts(g, index);
+      Row left = rows.group_size(g);
+      for (size_t v = 0; v <= last; ++v) {
+        const Row count = v < last ? counts[v] : left;
+        add_count(sums, rows.groups()[g].outcome, count);
+        sizes[v] += count;
+        left -= count;
+      }
+    }
+    for (size_t v = 0; v <= last; ++v) add_cell(sums, sizes[v]);
+  }
+  return sums;
+}
+
+double Families::score(Nodes parents, const Likelihoods& likelihoods) const {
+  const double most = std::ranges::max(likelihoods);
+  double sum = 0;
+  for (const double likelihood : likelihoods) sum += std::exp(likelihood - most);
+  return most + std::log(sum) - kEdgeCost * std::popcount(parents);
+}
+
+bool Families::extend(Nodes parents) {
+  if (!extended_.insert(parents).second) return false;
+  checkpoint();
+  const Partition rows = rows_.refined(table_, members(parents));
+  const double base = score(parents, likelihoods(rows));
+  const size_t before = pool_.size();
+  const auto add = [&](Nodes set, double score) {
+    constexpr double kHopeless = 4;  // nats below a subset, which is allowed whenever the set is
+    if (score > base - kHopeless && pooled_.insert(set).second) pool_.push_back({set, score});
+  };
+  add(parents, base);
+
+  Subset narrow;
+  for (int f = 0; f < static_cast<int>(table_.features()); ++f) {
+    const Nodes wider = parents | node(f);
+    if (f == child_ || pooled_.contains(wider) || wider == parents) continue;
+    if (table_.narrow(f)) {
+      narrow.push_back(f);
+    } else {
+      add(wider, score(wider, likelihoods(rows.refined(table_, {f}))));
+    }
+  }
+  thread_local PackedPartition packed;
+  packed.pack(table_, rows, narrow);
+  for (size_t i = 0; i < narrow.size(); ++i) {
+    const Nodes wider = parents | node(narrow[i]);
+    add(wider, score(wider, likelihoods(rows, packed, i)));
+  }
+  const auto fresh = pool_.begin() + static_cast<std::ptrdiff_t>(before);
+  std::ranges::stable_sort(fresh, pool_.end(), std::greater(), &Family::score);
+  std::ranges::inplace_merge(pool_, fresh, std::greater(), &Family::score);
+  return true;
+}
+
+}  // namespace fsee

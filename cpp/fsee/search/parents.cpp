@@ -1,0 +1,129 @@
+#include "fsee/search/parents.hpp"
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
+
+namespace fsee {
+namespace {
+
+// The single feature that clears its own bar by most.
+std::optional<Finding> best_single(const Table& table, const Partition& given, const Subset& others,
+                                   const ParentSearch& search) {
+  std::map<double, Subset> by_bar;
+  for (const int feature : others) by_bar[search.bars[feature]].push_back(feature);
+  std::optional<Finding> best;
+  double margin = 0;
+  for (const auto& [bar, features] : by_bar) {
+    for (Finding& found : sweep(table, given, features, {.max_log_p = bar - margin})) {
+      margin = bar - found.test.log_p;
+      best = std::move(found);
+    }
+  }
+  return best;
+}
+
+// Whether even the smallest table of this order would leave its cells with a row or two each.
+bool too_few_rows(const Table& table, const Partition& given, const Subset& others, int order) {
+  if (std::ssize(others) < order) return true;
+  std::vector<int> arities;
+  for (const int feature : others) arities.push_back(table.arity(feature));
+  std::partial_sort(arities.begin(), arities.begin() + order, arities.end());
+  const double cells = cell_count(first_features(order), arities);
+  Row largest = 0;
+  for (size_t c = 0; c < given.cells().size(); ++c) largest = std::max(largest, given.cell_size(c));
+  return largest < 2 * cells;
+}
+
+// The lowest-order superset that refutes the parents. If there is none, `result` says how far the
+// search went.
+std::optional<Finding> refute(const Table& table, Partition given, const Subset& others,
+                              const ParentSearch& search, ParentSet& result) {
+  given.drop_pure_cells();
+  result.exact = given.rows().empty();
+  result.short_of_rows = false;
+  result.order = 1;
+  if (result.exact) return std::nullopt;
+  if (auto single = best_single(table, given, others, search)) return single;
+  for (int order = 2; order <= search.max_order; result.order = order++) {
+    const double bar = std::log(search.alpha / choose(others.size(), order) / (1 << (order - 1)));
+    result.short_of_rows = too_few_rows(table, given, others, order) ||
+                           best_possible_log_p(2 * nats(given.loss())) > bar;
+    const double work = sweep_work(table, given, others, order);
+    const double budget =
+        result.parents.empty() ? search.work : std::min(search.work, search.work_with_parents);
+    if (result.short_of_rows || work > budget) break;
+    if (search.watch != nullptr) {
+      search.watch->share_done = 0;
+      search.watch->work = work;
+      search.watch->order = order;
+    }
+    const auto found =
+        sweep(table, given, others,
+              {.order = order, .max_log_p = bar, .threads = search.threads, .watch = search.watch});
+    if (!found.empty()) return found.front();
+    if (stopped(search.watch)) break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Subset features_of(const std::vector<Link>& parents) {
+  Subset features;
+  features.reserve(parents.size());
+  for (const Link& parent : parents) features.push_back(parent.feature);
+  return features;
+}
+
+std::vector<Link> prune(const Table& table, const Partition& rows, Subset features,
+                        std::span<const double> bars) {
+  // Each half is tested given the other, so n features take n log n sorts.
+  std::vector<Link> parents;
+  const auto test_each = [&](auto self, const Partition& given, const Subset& some) -> void {
+    checkpoint();
+    if (some.size() == 1) {
+      parents.push_back({some[0], significance(table, given, some)});
+      return;
+    }
+    const Subset front(some.begin(), some.begin() + std::ssize(some) / 2);
+    const Subset back = without(some, front);
+    self(self, given.given(table, back), front);
+    self(self, given.given(table, front), back);
+  };
+  while (!features.empty()) {
+    parents.clear();
+    test_each(test_each, rows, features);
+    const auto shortfall = [&](const Link& p) { return p.test.log_p - bars[p.feature]; };
+    const Link weakest = std::ranges::max(parents, {}, shortfall);
+    if (shortfall(weakest) <= 0) return parents;
+    std::erase(features, weakest.feature);
+  }
+  return {};
+}
+
+ParentSet find_parents(const Table& table, const Partition& rows, const Subset& start,
+                       const ParentSearch& search) {
+  ParentSet result;
+  std::set<Subset> tried;
+  for (Subset features = start;;) {
+    result.parents = prune(table, rows, features, search.bars);
+    features = features_of(result.parents);
+    if (!tried.insert(features).second) break;
+    const auto found = refute(table, rows.given(table, features),
+                              without(search.candidates, features), search, result);
+    if (!found) break;
+    features = joined(features, found->features);
+    result.too_large = cell_count(features, table.arities()) > search.max_cells;
+    if (result.too_large) break;
+    if (found->features.size() > 1) result.interactions.push_back(found->features);
+  }
+  const Subset kept = features_of(result.parents);
+  std::erase_if(result.interactions, [&](const Subset& set) { return !within(set, kept); });
+  return result;
+}
+
+}  // namespace fsee

@@ -1,0 +1,47 @@
+// The search for a minimal set of features that predicts an outcome.
+#pragma once
+
+#include "fsee/count/sweep.hpp"
+
+namespace fsee {
+
+struct Link {
+  int feature;
+  Significance test;  // given the other parents
+};
+
+Subset features_of(const std::vector<Link>& parents);
+
+// Drops the weakest of `features` until each one left has a log p of at most bars[feature].
+std::vector<Link> prune(const Table& table, const Partition& rows, Subset features,
+                        std::span<const double> bars);
+
+struct ParentSearch {
+  Subset candidates;
+  // By column, the log p that a parent must reach. Likely parents may have an easier bar.
+  std::vector<double> bars;
+  double alpha = 0.001;  // the chance of a false interaction, over all orders
+  double work = 0;       // for each sweep past order 1; see `sweep_work`
+  int max_order = kMaxOrder;
+  double max_cells = 1 << 16;
+  int threads = 1;
+  double work_with_parents = INFINITY;  // a lower limit on that, once there are parents
+  Watch* watch = nullptr;
+};
+
+struct ParentSet {
+  std::vector<Link> parents;
+  int order = 0;                     // no further set of up to this many features adds anything
+  bool short_of_rows = false;        // the rows, not the budget, ruled out the next order
+  bool too_large = false;            // a further parent was found, but would pass `max_cells`
+  bool exact = false;                // the parents leave nothing to explain
+  std::vector<Subset> interactions;  // parents that showed only together
+};
+
+// Grows and prunes `start`. This is FS-EE's growing K without its schedule: the parents so far
+// face their supersets by one more feature, then by two and so on, and start again from one when a
+// superset refutes them.
+ParentSet find_parents(const Table& table, const Partition& rows, const Subset& start,
+                       const ParentSearch& search);
+
+}  // namespace fsee

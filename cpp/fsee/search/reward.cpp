@@ -1,0 +1,215 @@
+#include "fsee/search/reward.hpp"
+
+#include <optional>
+#include <set>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/data/edges.hpp"
+#include "fsee/model/additive.hpp"
+#include "fsee/search/terms.hpp"
+
+namespace fsee {
+namespace {
+
+constexpr double kExact = 1e-9;  // of the total squared error
+
+struct Candidate {
+  Terms terms;
+  AdditiveFit::Fit fit;
+  double freedom = 0;
+  double misfit = 0;   // minus the Gaussian log-likelihood
+  double penalty = 0;  // in nats too
+
+  double score() const { return misfit + penalty; }
+};
+
+class RewardSearch {
+ public:
+  RewardSearch(const Log& log, double work, int threads)
+      : log_(log),
+        table_(log.table()),
+        rewards_(log.total_rewards()),
+        rows_(static_cast<double>(log.steps())),
+        work_(work),
+        threads_(threads),
+        rare_(reward_is_rare(log)),
+        fits_(table_),
+        total_error_(fits_.fit({}, rewards_).squared_error) {}
+
+  RewardSum run(const Terms& start) {
+    if (total_error_ <= 0) return {.exact = true};
+    Candidate best = improved(start);
+    if (!exact(best) && !start.empty() && rows_ < kFewRows) {  // an early guess can be a trap
+      Candidate afresh = improved({});
+      if (afresh.score() < best.score()) best = std::move(afresh);
+    }
+    return {best.terms, evidence(best), exact(best)};
+  }
+
+ private:
+  Candidate improved(const Terms& start) {
+    Candidate best = simplified(evaluate(start));
+    while (!exact(best)) {
+      Candidate next = simplified(extended(best));
+      if (next.score() >= best.score() - 1e-6) break;
+      best = std::move(next);
+    }
+    return best;
+  }
+
+  bool exact(const Candidate& c) const { return c.fit.squared_error <= kExact * total_error_; }
+
+  // Terms share their lower-order parts, and empty cells cost nothing.
+  double freedom(const Terms& terms, const AdditiveFit::Fit& fit) const {
+    std::set<Subset> parts;
+    double total = 0;
+    for (size_t i = 0; i < terms.size(); ++i) {
+      double added = 0;
+      for (size_t size = 1; size <= terms[i].size(); ++size) {
+        for (const Subset& part : subsets_of(terms[i], size)) {
+          double values = 1;
+          for (const int column : part) values *= table_.arity(column) - 1;
+          if (parts.insert(part).second) added += values;
+        }
+      }
+      const auto empty = static_cast<double>(std::ranges::count(fit.values[i], 0.0));
+      total += added * (1 - empty / static_cast<double>(fit.values[i].size()));
+    }
+    return total;
+  }
+
+  Candidate evaluate(const Terms& terms) {
+    checkpoint();
+    Candidate c{terms, fits_.fit(terms, rewards_)};
+    c.freedom = freedom(terms, c.fit);
+    c.misfit = rows_ / 2 * std::log(std::max(c.fit.squared_error / total_error_, kExact));
+    c.penalty = c.freedom * std::log(rows_) / 2 + naming_cost(log_, columns_of(terms));
+    for (const Subset& term : terms) c.penalty += static_cast<double>(term.size());
+    if (c.freedom > 0.6 * rows_) c.penalty += 20 * rows_;  // an exact fit would prove nothing
+    return c;
+  }
+
+  // The Gaussian likelihood is fooled by rare rewards and by noise that is larger in some cells.
+  // So the gain is capped by one that uses the errors of the rows that changed, and needs several.
+  double trusted_gain(const Candidate& simple, const Candidate& full,
+                      const std::vector<double>& full_errors) {
+    const auto errors = fits_.residuals(simple.terms, simple.fit, rewards_);
+    double change = 0;
+    double noise = 0;
+    double spread = 0;
+    for (size_t r = 0; r < errors.size(); ++r) {
+      const double moved = (errors[r] - full_errors[r]) * (errors[r] - full_errors[r]);
+      change += moved;
+      noise += moved * full_errors[r] * full_errors[r];
+      spread += moved * errors[r] * errors[r];
+    }
+    const double newcomer =
+        naming_cost(log_, without(columns_of(full.terms), columns_of(simple.terms)));
+    const double fewest_rows = rare_ && newcomer > 0 ? 2 * std::log(log_.features()) + 3 : 3;
+    if (change * change <= fewest_rows * spread) return 0;
+    return std::min(simple.misfit - full.misfit, change * change / (2 * noise));
+  }
+
+  // Drops terms, and columns from terms, while they do not pay for themselves.
+  Candidate simplified(Candidate current) {
+    for (;;) {
+      std::vector<Candidate> simpler;
+      for (const Subset& term : current.terms) {
+        Terms rest = current.terms;
+        std::erase(rest, term);
+        simpler.push_back(evaluate(rest));
+        if (term.size() == 1) continue;
+        Terms split = rest;
+        for (const int column : term) {
+          simpler.push_back(evaluate(with(rest, without(term, {column}))));
+          split = with(split, without(term, {column}));
+        }
+        simpler.push_back(evaluate(split));
+      }
+      std::erase_if(simpler, [&](const Candidate& c) { return c.penalty >= current.penalty; });
+      std::ranges::stable_sort(simpler, {}, &Candidate::score);
+      const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
+      const auto chosen = std::ranges::find_if(simpler, [&](const Candidate& c) {
+        return c.score() <= current.score() ||
+               trusted_gain(c, current, errors) < current.penalty - c.penalty;
+      });
+      if (chosen == simpler.end()) return current;
+      current = std::move(*chosen);
+      fits_.keep_only(current.terms);
+    }
+  }
+
+  // Adds terms, and goes on for a while after they stop paying: until the last term of a sum is
+  // found, the missing ones look like noise and hide the others.
+  Candidate extended(Candidate current) {
+    constexpr int kPatience = 6;
+    constexpr double kLeniency = 0.3;
+    const auto lenient = [](const Candidate& c) { return c.misfit + kLeniency * c.penalty; };
+    const int patience = rows_ < kFewRows ? kPatience : 2;
+    double record = current.score();
+    for (int idle = 0; idle < patience && !exact(current); ++idle) {
+      std::optional<Candidate> best;
+      const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
+      for (const Subset& term : propose_terms(log_, current.terms, errors, work_, threads_)) {
+        Candidate next = evaluate(with(current.terms, term));
+        if (lenient(next) < lenient(current) && (!best || next.score() < best->score())) {
+          best = std::move(next);
+        }
+      }
+      if (!best) break;
+      current = std::move(*best);
+      fits_.keep_only(current.terms);
+      if (current.score() < record) idle = -1;
+      record = std::min(record, current.score());
+    }
+    return current;
+  }
+
+  std::vector<Link> evidence(const Candidate& best) {
+    std::vector<Link> parents;
+    for (const int feature : common(columns_of(best.terms), first_features(log_.features()))) {
+      Terms terms;
+      for (const Subset& term : best.terms) terms = with(terms, without(term, {feature}));
+      const Candidate simple = evaluate(terms);
+      const double statistic = 2 * (simple.misfit - best.misfit);
+      const double freedom = std::max(1.0, best.freedom - simple.freedom);
+      parents.push_back({feature, {statistic, freedom, log_chi_squared_tail(statistic, freedom)}});
+      fits_.keep_only(best.terms);
+    }
+    return parents;
+  }
+
+  const Log& log_;
+  const Table& table_;
+  std::span<const double> rewards_;
+  double rows_, work_;
+  int threads_;
+  bool rare_;
+  AdditiveFit fits_;
+  double total_error_;
+};
+
+}  // namespace
+
+bool reward_is_rare(const Log& log) {
+  constexpr int kLevels = 32;
+  const Levels levels = levels_of(log.total_rewards(), kLevels);
+  const Partition rows = Partition(levels.outcome()).refined(log.table(), {log.action_column()});
+  double usual = 0;
+  for (size_t c = 0; c < rows.cells().size(); ++c) {
+    Row largest = 0;
+    for (Row g = rows.first_group(c); g < rows.cells()[c].end; ++g) {
+      largest = std::max(largest, rows.group_size(g));
+    }
+    usual += largest;
+  }
+  return usual >= 0.8 * static_cast<double>(log.steps());
+}
+
+RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, double work,
+                          int threads) {
+  return RewardSearch(log, work, threads).run(start);
+}
+
+}  // namespace fsee
