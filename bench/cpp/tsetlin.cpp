@@ -47,14 +47,14 @@ void evaluate_batch(benchmark::State& state) {
   constexpr size_t kClauses = 2000;
   Random random(0);
   const Task task;
-  Ballot ballot{{}, std::vector<Code>(kClauses), std::vector<std::int32_t>(kClauses, 1)};
-  auto& [literals, ends] = ballot.clauses;
+  WeightedClauses weighted{{}, std::vector<Code>(kClauses), std::vector<std::int32_t>(kClauses, 1)};
+  auto& [literals, ends] = weighted.clauses;
   for (size_t c = 0; c < kClauses; ++c) {
     for (int n = 0; n < state.range(0); ++n) literals.push_back(random.below(2 * kFeatures));
     ends.push_back(literals.size());
   }
   std::vector<std::int64_t> sums(kRows);
-  for (auto _ : state) class_sums(ballot, task.samples, 1, 1, sums);
+  for (auto _ : state) class_sums(weighted, task.samples, 1, 1, sums);
   report_rate(state, "clauses", kClauses * kRows);
   report_rate(state, "bits", literals.size() * kRows);
 }
@@ -82,8 +82,8 @@ BENCHMARK_CAPTURE(feedback, type_ii, true, false);
 
 void feedback_type_iii(benchmark::State& state) {
   Random random(0);
-  const Judge judge(200);
-  std::vector<Judge::State> verdicts(kRows);
+  const CsIa judge(200);
+  std::vector<CsIa::State> verdicts(kRows);
   const auto coins = random_blocks(2 * kRows / kBlockBits, random);
   for (auto _ : state) {
     for (size_t i = 0; i < kRows; ++i) {

@@ -6,10 +6,11 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <algorithm>
 #include <memory>
 #include <span>
 
-#include "fsee/base/types.hpp"
+#include "fsee/data/table.hpp"
 
 namespace fsee::bindings {
 
@@ -41,16 +42,34 @@ std::vector<T> listed(const Array<T>& array) {
   return {array.data(), array.data() + array.size()};
 }
 
+// The classes are those up to the highest code.
+inline Outcome outcome_of(const Table& table, const Array<Code>& y) {
+  const auto codes = view(y);
+  require(codes.size() == table.rows() && !codes.empty(), "each row needs one outcome");
+  return {codes, std::ranges::max(codes) + 1};
+}
+
+// An enumeration as strings. `names` are in the order of its values.
+template <class Enum, size_t kCount>
+Enum named(const std::array<std::string_view, kCount>& names, std::string_view name,
+           const char* refusal) {
+  const auto place = std::ranges::find(names, name);
+  require(place != names.end(), refusal);
+  return static_cast<Enum>(place - names.begin());
+}
+
 template <class Work>
 auto without_gil(Work work) {
   const py::gil_scoped_release released;
   return work();
 }
 
-void bind_counting(py::module_& module);
+void bind_data(py::module_& module);
+void bind_count(py::module_& module);
+void bind_search(py::module_& module);
+void bind_fs_ee(py::module_& module);
 void bind_agents(py::module_& module);
 void bind_control(py::module_& module);
-void bind_boundary(py::module_& module);
 void bind_tsetlin(py::module_& module);
 
 }  // namespace fsee::bindings

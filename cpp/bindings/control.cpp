@@ -7,38 +7,6 @@ namespace fsee::bindings {
 namespace {
 
 void bind_network(py::module_& module) {
-  using Parents = std::vector<Link>;
-  py::class_<ActionGroup>(module, "ActionGroup")
-      .def(py::init<std::vector<int>, Parents>(), "actions"_a, "parents"_a)
-      .def_readonly("actions", &ActionGroup::actions)
-      .def_readonly("parents", &ActionGroup::parents);
-  py::class_<Conditional>(module, "Conditional")
-      .def(py::init<std::vector<ActionGroup>, Subset, double, int, bool, size_t, Parents>(),
-           "groups"_a, "columns"_a, "explained"_a, "order"_a, "too_large"_a, "steps"_a,
-           "untabled"_a)
-
-      .def_readonly("groups", &Conditional::groups)
-      .def_readonly("columns", &Conditional::columns)
-      .def_readonly("explained", &Conditional::explained)
-      .def_readonly("order", &Conditional::order)
-      .def_readonly("too_large", &Conditional::too_large)
-      .def_readonly("steps", &Conditional::steps)
-      .def_readonly("untabled", &Conditional::untabled);
-  py::class_<RewardSum>(module, "RewardSum")
-      .def(py::init<std::vector<Subset>, Parents, bool>(), "terms"_a, "parents"_a, "exact"_a)
-      .def_readonly("terms", &RewardSum::terms)
-      .def_readonly("parents", &RewardSum::parents)
-      .def_readonly("exact", &RewardSum::exact);
-  py::class_<Network>(module, "Network")
-      .def(py::init<>())
-      .def(py::init<RewardSum, Conditional, bool, Conditional, std::map<int, Conditional>>(),
-           "reward_sum"_a, "reward_table"_a, "reward_is_sum"_a, "termination"_a, "dynamics"_a)
-      .def_readonly("reward_sum", &Network::reward_sum)
-      .def_readonly("reward_table", &Network::reward_table)
-      .def_readonly("reward_is_sum", &Network::reward_is_sum)
-      .def_readonly("termination", &Network::termination)
-      .def_readonly("dynamics", &Network::dynamics)
-      .def("reward_parents", &Network::reward_parents);
   py::class_<Focus>(module, "Focus")
       .def(py::init<Network, Subset, bool>(), "network"_a, "features"_a, "seeking"_a)
       .def_readonly("network", &Focus::network)

@@ -23,9 +23,11 @@ PYBIND11_MODULE(_core, module) {
     for (const auto* build : fsee::supported_kernels()) names.push_back(build->name);
     return names;
   });
-  fsee::bindings::bind_counting(module);
+  fsee::bindings::bind_data(module);
+  fsee::bindings::bind_count(module);
+  fsee::bindings::bind_search(module);
+  fsee::bindings::bind_fs_ee(module);
   fsee::bindings::bind_agents(module);
   fsee::bindings::bind_control(module);
-  fsee::bindings::bind_boundary(module);
   fsee::bindings::bind_tsetlin(module);
 }

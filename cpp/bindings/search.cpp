@@ -1,8 +1,68 @@
-#include "fsee/search/boundary.hpp"
-
 #include "common.hpp"
+#include "fsee/search/boundary.hpp"
+#include "fsee/search/network.hpp"
 
 namespace fsee::bindings {
+namespace {
+
+constexpr std::array<std::string_view, 3> kMethods{"auto", "sweep", "tsetlin"};
+constexpr std::array<std::string_view, 7> kLimits{"exact", "columns", "rows",   "max_order",
+                                                  "time",  "work",    "clauses"};
+
+// Tuples become lists, at every depth.
+py::object as_lists(const py::handle& value) {
+  if (!py::isinstance<py::sequence>(value)) return py::reinterpret_borrow<py::object>(value);
+  py::list items;
+  for (const py::handle item : value) items.append(as_lists(item));
+  return items;
+}
+
+void bind_network(py::module_& module) {
+  using Links = std::vector<Link>;
+  using Reward = std::variant<RewardSum, Conditional>;
+  py::class_<ActionGroup>(module, "ActionGroup")
+      .def(py::init<std::vector<int>, Links>(), "actions"_a, "parents"_a)
+      .def_readonly("actions", &ActionGroup::actions)
+      .def_readonly("parents", &ActionGroup::parents);
+  py::class_<Conditional>(module, "Conditional")
+      .def(py::init([](const std::vector<ActionGroup>& groups, const Links& untabled) {
+             return Conditional{
+                 .groups = groups, .too_large = !untabled.empty(), .untabled = untabled};
+           }),
+           "groups"_a, "untabled"_a)
+      .def_readonly("groups", &Conditional::groups)
+      .def_readonly("untabled", &Conditional::untabled)
+      .def_readonly("explained", &Conditional::explained)
+      .def_readonly("order", &Conditional::order)
+      .def_readonly("too_large", &Conditional::too_large);
+  py::class_<RewardSum>(module, "RewardSum")
+      .def(py::init<std::vector<Subset>, Links, bool>(), "terms"_a, "parents"_a, "exact"_a)
+      .def_readonly("terms", &RewardSum::terms)
+      .def_readonly("parents", &RewardSum::parents)
+      .def_readonly("exact", &RewardSum::exact);
+  py::class_<Network>(module, "Network")
+      .def(py::init<>())
+      .def(py::init([](const RewardSum& reward, const Conditional& termination,
+                       const std::map<int, Conditional>& dynamics) {
+             return Network{reward, {}, true, termination, dynamics};
+           }),
+           "reward"_a, "termination"_a, "dynamics"_a)
+      .def(py::init([](const Conditional& reward, const Conditional& termination,
+                       const std::map<int, Conditional>& dynamics) {
+             return Network{{}, reward, false, termination, dynamics};
+           }),
+           "reward"_a, "termination"_a, "dynamics"_a)
+      .def_property_readonly("reward",
+                             [](const Network& network) {
+                               return network.reward_is_sum ? Reward(network.reward_sum)
+                                                            : Reward(network.reward_table);
+                             })
+      .def_readonly("termination", &Network::termination)
+      .def_readonly("dynamics", &Network::dynamics)
+      .def("reward_parents", &Network::reward_parents)
+      .def("scratch", [](const Network& network) { return as_lists(py::cast(network.scratch())); })
+      .def("with_scratch", &Network::with_scratch, "scratch"_a);
+}
 
 void bind_boundary(py::module_& module) {
   py::class_<Watch>(module, "Watch")
@@ -12,44 +72,39 @@ void bind_boundary(py::module_& module) {
       .def_property_readonly("share_done", [](const Watch& w) { return w.share_done.load(); })
       .def_property_readonly("stopped", [](const Watch& watch) { return watch.stop.load(); })
       .def("stop", [](Watch& watch) { watch.stop = true; });
-  py::enum_<Method>(module, "Method")
-      .value("AUTO", Method::kAuto)
-      .value("SWEEP", Method::kSweep)
-      .value("TSETLIN", Method::kTsetlin);
-  py::enum_<Role>(module, "Role")
-      .value("DIRECT", Role::kDirect)
-      .value("NEIGHBOUR", Role::kNeighbour)
-      .value("SPOUSE", Role::kSpouse)
-      .value("IN_CONTEXT", Role::kInContext);
-  py::class_<Member>(module, "Member")
-      .def_readonly("feature", &Member::feature)
-      .def_readonly("role", &Member::role)
-      .def_readonly("given", &Member::given)
-      .def_readonly("test", &Member::test)
-      .def_readonly("probability", &Member::probability)
-      .def_readonly("child", &Member::child);
-  py::class_<ParentSet>(module, "ParentSet")
-      .def_readonly("order", &ParentSet::order)
-      .def_readonly("short_of_rows", &ParentSet::short_of_rows)
-      .def_readonly("exact", &ParentSet::exact)
-      .def_readonly("interactions", &ParentSet::interactions);
   py::class_<Boundary>(module, "Boundary")
-      .def_readonly("members", &Boundary::members)
-      .def_readonly("search", &Boundary::search)
+      .def_readonly("links", &Boundary::links)
+      .def_readonly("interactions", &Boundary::interactions)
       .def_readonly("substitutes", &Boundary::substitutes)
       .def_readonly("outcome_copies", &Boundary::outcome_copies)
-      .def_readonly("used_clauses", &Boundary::used_clauses);
+      .def_readonly("order", &Boundary::order)
+      .def_property_readonly(
+          "limit", [](const Boundary& found) { return kLimits[static_cast<size_t>(found.limit)]; })
+      .def_readonly("used_clauses", &Boundary::used_clauses)
+      .def_readonly("out_of_time", &Boundary::out_of_time);
   module.def(
       "find_boundary",
       [](const Table& table, const Array<Code>& y, int classes, const Subset& candidates,
-         Method method, double alpha, int max_order, int threads, std::uint64_t seed,
+         std::string_view method, double alpha, int max_order, int threads, std::uint64_t seed,
          Watch& watch) {
-        const BoundarySettings settings{method, alpha, max_order, threads, seed, &watch};
+        const BoundarySettings settings{named<Method>(kMethods, method, "there is no such method"),
+                                        alpha,
+                                        max_order,
+                                        threads,
+                                        seed,
+                                        &watch};
         return without_gil(
             [&] { return find_boundary(table, {view(y), classes}, candidates, settings); });
       },
       "table"_a, "y"_a.noconvert(), "classes"_a, "candidates"_a, "method"_a, "alpha"_a,
       "max_order"_a, "threads"_a, "seed"_a, "watch"_a);
+}
+
+}  // namespace
+
+void bind_search(py::module_& module) {
+  bind_network(module);
+  bind_boundary(module);
 }
 
 }  // namespace fsee::bindings

@@ -6,15 +6,36 @@ namespace {
 
 using Bytes = Array<std::uint8_t>;
 
+template <class T, int kOrder>
+void def_append_codes(py::class_<Samples>& samples) {
+  samples.def(
+      "append_codes",
+      [](Samples& self, const py::array_t<T, kOrder>& codes, const Array<int>& columns,
+         const Array<Code>& lows, const Array<Code>& highs, int threads) {
+        require(codes.ndim() == 2, "the codes must have two dimensions");
+        const CodeMatrix<T> matrix{codes.data(), static_cast<size_t>(codes.shape(0)),
+                                   static_cast<size_t>(codes.shape(1)),
+                                   kOrder == py::array::f_style};
+        without_gil(
+            [&] { self.append_codes(matrix, {view(columns), view(lows), view(highs)}, threads); });
+      },
+      "codes"_a.noconvert(), "columns"_a.noconvert(), "lows"_a.noconvert(), "highs"_a.noconvert(),
+      "threads"_a);
+}
+
 void bind_clauses(py::module_& module) {
-  py::class_<Samples>(module, "Samples")
-      .def(py::init<size_t>(), "bits"_a)
+  py::class_<Samples> samples(module, "Samples");
+  samples.def(py::init<size_t>(), "bits"_a)
       .def(
           "append",
           [](Samples& samples, const Bytes& rows) {
             without_gil([&] { samples.append(view(rows)); });
           },
           "rows"_a.noconvert());
+  def_append_codes<std::uint8_t, py::array::c_style>(samples);
+  def_append_codes<std::uint8_t, py::array::f_style>(samples);
+  def_append_codes<Code, py::array::c_style>(samples);
+  def_append_codes<Code, py::array::f_style>(samples);
   module.def(
       "evaluate_clauses",
       [](const Bytes& include, const Bytes& bits) {
@@ -31,16 +52,6 @@ void bind_clauses(py::module_& module) {
         return holds;
       },
       "include"_a.noconvert(), "bits"_a.noconvert());
-  module.def(
-      "count_matches",
-      [](const Array<std::uint32_t>& literals, const Array<std::uint32_t>& ends,
-         const Samples& samples, const Array<Code>& y, int classes) {
-        const Clauses clauses{listed(literals), listed(ends)};
-        const auto counts =
-            without_gil([&] { return count_matches(clauses, samples, {view(y), classes}); });
-        return Array<std::int64_t>({ends.size(), py::ssize_t{classes}}, counts.data());
-      },
-      "literals"_a.noconvert(), "ends"_a.noconvert(), "samples"_a, "y"_a.noconvert(), "classes"_a);
 }
 
 void bind_machine(py::module_& module) {
@@ -66,16 +77,38 @@ void bind_machine(py::module_& module) {
             require(samples.features() == machine.features(), "the samples have other bits");
             Array<std::int64_t> sums({samples.size(), machine.classes()});
             const std::span out(sums.mutable_data(), sums.size());
-            without_gil(
-                [&] { class_sums(machine.ballot(), samples, machine.classes(), threads, out); });
+            without_gil([&] {
+              class_sums(machine.weighted_clauses(), samples, machine.classes(), threads, out);
+            });
             return sums;
           },
           "samples"_a, "threads"_a)
+      .def(
+          "clause_shares",
+          [](const Machine& machine, const Samples& samples, const Array<Code>& y) {
+            require(samples.features() == machine.features(), "the samples have other bits");
+            const Outcome outcome{view(y), static_cast<int>(machine.classes())};
+            const auto shares = without_gil(
+                [&] { return clause_shares(machine.weighted_clauses(), samples, outcome); });
+            return Array<double>({shares.size() / 2, size_t{2}}, shares.data());
+          },
+          "samples"_a, "y"_a.noconvert())
+      .def(
+          "holds",
+          [](const Machine& machine, const Samples& samples) {
+            require(samples.features() == machine.features(), "the samples have other bits");
+            require(samples.size() > 0, "there is no sample");
+            const Clauses clauses = machine.weighted_clauses().clauses;
+            Array<bool> holds(static_cast<py::ssize_t>(clauses.ends.size()));
+            evaluate(clauses, samples, std::span(holds.mutable_data(), holds.size()));
+            return holds;
+          },
+          "samples"_a)
       .def("clauses",
            [](const Machine& machine) {
-             const Ballot ballot = machine.ballot();
-             return std::tuple(copied(ballot.clauses.literals), copied(ballot.clauses.ends),
-                               copied(ballot.classes), copied(ballot.weights));
+             const WeightedClauses weighted = machine.weighted_clauses();
+             return std::tuple(copied(weighted.clauses.literals), copied(weighted.clauses.ends),
+                               copied(weighted.classes), copied(weighted.weights));
            })
       .def("state",
            [](const Machine& machine) {
@@ -85,7 +118,7 @@ void bind_machine(py::module_& module) {
            })
       .def(
           "restore",
-          [](Machine& machine, const Bytes& automata, const Array<Judge::State>& judges,
+          [](Machine& machine, const Bytes& automata, const Array<CsIa::State>& judges,
              const Array<std::int32_t>& weights, std::uint64_t epochs) {
             machine.restore({listed(automata), listed(judges), listed(weights), epochs});
           },

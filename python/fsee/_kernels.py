@@ -96,8 +96,8 @@ def sweep(
         best = _core.rank(table, outcome, fixed, np.concatenate(found).tolist(), top, by_statistic)
     return SweepResult(
         np.array([found.features for found in best], np.int64),
-        np.array([found.test.statistic for found in best]),
-        np.array([found.test.log_p for found in best]),
+        np.array([found.statistic for found in best]),
+        np.array([found.log_p for found in best]),
         n_subsets,
     )
 

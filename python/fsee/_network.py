@@ -20,13 +20,13 @@ class Link:
     log_p: float | None = None
 
     @classmethod
-    def of(cls, parent: _core.Parent) -> Self:
-        return cls(parent.feature, parent.test.statistic, parent.test.log_p)
+    def of(cls, parent: _core.Link) -> Self:
+        return cls(parent.feature, parent.statistic, parent.log_p)
 
 
-def links(parents: Iterable[_core.Parent]) -> tuple[Link, ...]:
+def links(parents: Iterable[_core.Link]) -> tuple[Link, ...]:
     """One link for each feature, with its strongest test."""
-    weakest_first = sorted(parents, key=lambda parent: -parent.test.log_p)
+    weakest_first = sorted(parents, key=lambda parent: -parent.log_p)
     strongest = {parent.feature: parent for parent in weakest_first}
     return tuple(Link.of(strongest[feature]) for feature in sorted(strongest))
 

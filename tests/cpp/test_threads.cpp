@@ -38,7 +38,7 @@ TEST_CASE("a Tsetlin machine learns and votes the same on any threads and path")
       Machine machine({kBits, 20, 10, 4, 0, 0.05, 20}, 3, 7, 1e9);
       for (int epoch = 0; epoch < 3; ++epoch) machine.train_epoch(samples, y, threads);
       std::vector<std::int64_t> sums(kRows * 3);
-      class_sums(machine.ballot(), samples, 3, threads, sums);
+      class_sums(machine.weighted_clauses(), samples, 3, threads, sums);
       size_t right = 0;
       for (size_t r = 0; r < kRows; ++r) {
         right += std::max_element(&sums[3 * r], &sums[3 * r] + 3) == &sums[3 * r + y[r]];

@@ -202,9 +202,8 @@ std::vector<Entry> walk(const Table& table, Partition given, Subset features,
 
 // A calibrated test sorts every row, so the likeliest go first, by the textbook p-value. Tables of
 // one size share their null closely enough that after three of them fall short the rest would too.
-std::vector<Finding> calibrate(const Table& table, const Partition& given,
-                               const std::vector<Entry>& best_first,
-                               const SweepSettings& settings) {
+std::vector<Link> calibrate(const Table& table, const Partition& given,
+                            const std::vector<Entry>& best_first, const SweepSettings& settings) {
   const Loss baseline = given.loss();
   const auto statistic = [&](const Entry& entry) { return 2 * nats(baseline - entry.first); };
   const auto freedom = static_cast<double>(given.groups().size() - given.cells().size());
@@ -219,21 +218,21 @@ std::vector<Finding> calibrate(const Table& table, const Partition& given,
   std::sort(queue.begin(), queue.end());
 
   std::map<double, int> misses;  // by size of table
-  std::vector<Finding> best;
+  std::vector<Link> best;
   for (const auto& [guess, entry] : queue) {
     const Subset& subset = entry->second;
     int& missed = misses[cell_count(subset, table.arities())];
-    const double bar = best.size() < settings.top ? settings.max_log_p : best.back().test.log_p;
+    const double bar = best.size() < settings.top ? settings.max_log_p : best.back().log_p;
     if (!settings.by_statistic && (missed > 2 || best_possible_log_p(statistic(*entry)) > bar))
       continue;
     checkpoint();
     const Significance test = significance(table, given, subset);
     missed += static_cast<int>(test.log_p > bar);
     if (test.log_p > settings.max_log_p) continue;
-    const auto place = std::find_if(best.begin(), best.end(), [&](const Finding& other) {
-      return !settings.by_statistic && test.log_p < other.test.log_p;
+    const auto place = std::find_if(best.begin(), best.end(), [&](const Link& other) {
+      return !settings.by_statistic && test.log_p < other.log_p;
     });
-    best.insert(place, {subset, test});
+    best.insert(place, Link::of(subset, test));
     if (best.size() > settings.top) best.pop_back();
   }
   return best;
@@ -250,11 +249,12 @@ std::vector<Subset> screen(const Table& table, const Partition& given, const Sub
   return subsets;
 }
 
-std::vector<Finding> rank(const Table& table, const Partition& given,
-                          const std::vector<Subset>& screened, const SweepSettings& settings) {
+std::vector<Link> rank(const Table& table, const Partition& given,
+                       const std::vector<Subset>& screened, const SweepSettings& settings) {
   Shortlist all(settings);
   for (const Subset& subset : screened) {
     checkpoint();
+    require(!subset.empty(), "a screened set is empty");
     require_features(subset, table.features());
     all.offer(cell_count(subset, table.arities()), {given.refined(table, subset).loss(), subset});
   }
@@ -273,8 +273,8 @@ double sweep_work(const Table& table, const Partition& given, const Subset& cand
   return subsets * (3 * entries + std::min(planes / 100, 4.0) * rows) + sorts * 8 * rows;
 }
 
-std::vector<Finding> sweep(const Table& table, const Partition& given, const Subset& candidates,
-                           const SweepSettings& settings) {
+std::vector<Link> sweep(const Table& table, const Partition& given, const Subset& candidates,
+                        const SweepSettings& settings) {
   return calibrate(table, given, walk(table, given, candidates, settings), settings);
 }
 

@@ -2,21 +2,15 @@
 #pragma once
 
 #include "fsee/base/parallel.hpp"
-
-#include "fsee/count/significance.hpp"
+#include "fsee/count/link.hpp"
 
 namespace fsee {
-
-struct Finding {
-  Subset features;
-  Significance test;
-};
 
 struct SweepSettings {
   int order = 1;
   size_t top = 1;
   bool by_statistic = false;  // rank by G, not by its calibrated p
-  double max_log_p = 0;       // weaker findings are not wanted
+  double max_log_p = 0;       // weaker links are not wanted
   int threads = 1;
   size_t shard = 0, shards = 1;
   Watch* watch = nullptr;
@@ -29,15 +23,15 @@ std::vector<Subset> screen(const Table& table, const Partition& given, const Sub
 
 // The best of what `screen` found, best first. The union of all shards' subsets gives the same
 // result as an unsharded screen.
-std::vector<Finding> rank(const Table& table, const Partition& given,
-                          const std::vector<Subset>& screened, const SweepSettings& settings);
+std::vector<Link> rank(const Table& table, const Partition& given,
+                       const std::vector<Subset>& screened, const SweepSettings& settings);
 
 // About how many processor cycles a sweep takes. Budgets count this, not seconds, so that results
 // repeat.
 double sweep_work(const Table& table, const Partition& given, const Subset& candidates, int order);
 
 // Screens, then ranks. Tests are conditional on the cells of `given`, which must be stratified.
-std::vector<Finding> sweep(const Table& table, const Partition& given, const Subset& candidates,
-                           const SweepSettings& settings);
+std::vector<Link> sweep(const Table& table, const Partition& given, const Subset& candidates,
+                        const SweepSettings& settings);
 
 }  // namespace fsee

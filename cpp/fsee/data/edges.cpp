@@ -1,35 +1,135 @@
 #include "fsee/data/edges.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace fsee {
+namespace {
 
-Levels levels_of(std::span<const double> values, int most) {
-  std::vector<double> tops;  // the highest value of each class
-  for (const double value : values) {
-    const auto place = std::lower_bound(tops.begin(), tops.end(), value);
-    if (place == tops.end() || *place != value) tops.insert(place, value);
-    if (std::ssize(tops) > most) break;
+// The share of a bin's rows that an edge may move past. More gives edges of fewer digits, and bins
+// of less even size.
+constexpr double kSlack = 0.05;
+
+double total(std::span<const std::int64_t> counts) {
+  return std::accumulate(counts.begin(), counts.end(), 0.0);
+}
+
+// Adds the cuts that split a run of values, which starts at `offset`, into `parts` of like size.
+void split_run(std::span<const std::int64_t> counts, size_t offset, int parts,
+               std::vector<Cut>& cuts) {
+  std::vector<double> below(counts.size() - 1);  // the rows below each gap between values
+  std::partial_sum(counts.begin(), counts.end() - 1, below.begin());
+  const auto first_gap_from = [&](double rows) {
+    return static_cast<size_t>(std::ranges::lower_bound(below, rows) - below.begin());
+  };
+  const double size = total(counts) / std::max(parts, 1);
+  size_t nearest = 0;
+  for (int part = 1; part < parts; ++part) {
+    const double goal = size * part;
+    while (nearest + 1 < below.size() && (below[nearest] + below[nearest + 1]) / 2 < goal)
+      ++nearest;
+    const size_t first = std::min(nearest, first_gap_from(goal - kSlack * size));
+    const size_t end = std::max(nearest + 1, first_gap_from(goal + kSlack * size));
+    cuts.push_back({offset + first, offset + end - 1});
   }
-  const bool distinct = std::ssize(tops) <= most;
-  if (!distinct) {
-    std::vector<double> sorted(values.begin(), values.end());
-    std::sort(sorted.begin(), sorted.end());
-    tops.clear();
-    for (auto from = sorted.begin(); from != sorted.end();) {
-      auto last = from + (sorted.end() - from - 1) / (most - std::ssize(tops));
-      // A run of ties that fills a class by itself does not take the values below it along.
-      const auto [tie, past] = std::equal_range(from, sorted.end(), *last);
-      if (tie > from && past - tie > last - from && std::ssize(tops) + 1 < most) last = tie - 1;
-      tops.push_back(*last);
-      from = std::upper_bound(last, sorted.end(), *last);
+}
+
+// The distinct values, ascending. It stops once it has found more than `most`.
+std::vector<double> few_distinct(std::span<const double> values, int most) {
+  std::vector<double> distinct;
+  for (const double value : values) {
+    const auto place = std::ranges::lower_bound(distinct, value);
+    if (place == distinct.end() || *place != value) distinct.insert(place, value);
+    if (std::ssize(distinct) > most) break;
+  }
+  return distinct;
+}
+
+std::vector<double> quantile_edges(std::span<const double> values, int bins) {
+  std::vector<double> sorted(values.begin(), values.end());
+  std::ranges::sort(sorted);
+  std::vector<std::int64_t> counts;
+  for (size_t i = 0; i < sorted.size(); ++i) {
+    if (i == 0 || sorted[i] != sorted[i - 1]) counts.push_back(0);
+    ++counts.back();
+  }
+  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  std::vector<double> edges;
+  for (const Cut cut : quantile_cuts(counts, bins)) {
+    edges.push_back(sorted[std::midpoint(cut.first, cut.last)]);
+  }
+  std::ranges::sort(edges);
+  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  return edges;
+}
+
+}  // namespace
+
+template <class T>
+Edges<T>::Edges(std::vector<T> edges, bool right) : edges_(std::move(edges)), right_(right) {
+  require(edges_.size() < kMaxArity, "a column has at most 65,535 bins");
+  require(std::ranges::none_of(edges_, [](T edge) { return std::isnan(edge); }) &&
+              std::ranges::is_sorted(edges_),
+          "the edges must be numbers in rising order");
+}
+
+template <class T>
+void Edges<T>::code(Strided<T> values, std::span<Code> out) const {
+  // A binary search without branches, since the side that a value falls on is unpredictable.
+  const auto code_by = [&](auto passes) {
+    for (size_t i = 0; i < values.size; ++i) {
+      const T value = values[i];
+      size_t bin = 0;
+      for (size_t left = edges_.size() + 1; left > 1; left -= left / 2) {
+        bin += left / 2 * static_cast<size_t>(passes(value, edges_[bin + left / 2 - 1]));
+      }
+      out[i] = static_cast<Code>(std::isnan(value) ? bins() : bin);
     }
+  };
+  right_ ? code_by(std::greater()) : code_by(std::greater_equal());
+}
+
+template class Edges<double>;
+template class Edges<std::int64_t>;
+template class Edges<std::uint64_t>;
+
+std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins) {
+  require(bins >= 1 && bins <= kMaxArity, "the bins must number from 1 to 65,535");
+  const double rows = total(counts);
+  require(std::ranges::all_of(counts, [](auto count) { return count >= 1; }) && rows < 0x1p53,
+          "each value must occur at least once, and all together fewer than 2^53 times");
+  std::vector<size_t> bounds{0};  // of the heavy values, and of the runs between them
+  double light_rows = rows;
+  int light_bins = bins;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    const auto count = static_cast<double>(counts[i]);
+    if (count * bins < rows) continue;
+    light_rows -= count;
+    --light_bins;
+    if (bounds.back() != i) bounds.push_back(i);
+    bounds.push_back(i + 1);
   }
-  Levels levels{{}, std::max(1, static_cast<int>(tops.size())), distinct};
-  levels.codes.reserve(values.size());
-  for (const double value : values) {
-    levels.codes.push_back(std::lower_bound(tops.begin(), tops.end(), value) - tops.begin());
+  if (bounds.back() != counts.size()) bounds.push_back(counts.size());
+
+  std::vector<Cut> cuts;
+  for (size_t b = 1; b + 1 < bounds.size(); ++b) cuts.push_back({bounds[b] - 1, bounds[b] - 1});
+  const double size = light_rows / std::max(light_bins, 2);
+  for (size_t b = 0; b + 1 < bounds.size(); ++b) {
+    const auto run = counts.subspan(bounds[b], bounds[b + 1] - bounds[b]);
+    if (run.size() < 2) continue;
+    split_run(run, bounds[b], static_cast<int>(std::nearbyint(total(run) / size)), cuts);
   }
+  return cuts;
+}
+
+Levels levels_of(std::span<const double> values, int bins) {
+  std::vector<double> tops = few_distinct(values, bins);
+  const bool distinct = std::ssize(tops) <= bins;
+  if (!tops.empty()) tops.pop_back();
+  const Edges edges(distinct ? std::move(tops) : quantile_edges(values, bins), true);
+  Levels levels{std::vector<Code>(values.size()), edges.bins(), distinct};
+  edges.code(Strided<double>::of(values), levels.codes);
   return levels;
 }
 

@@ -1,20 +1,50 @@
-// Turns real numbers into a few classes that the counting tests can take.
+// Binning: where to cut a column of numbers, and the code of each value.
 #pragma once
 
 #include "fsee/data/table.hpp"
 
 namespace fsee {
 
+// Ascending cut points. T is double, int64 or uint64, so that big integers stay exact.
+template <class T>
+class Edges {
+ public:
+  // With `right`, a bin holds its upper edge; without, its lower.
+  Edges(std::vector<T> edges, bool right);
+
+  int bins() const { return static_cast<int>(edges_.size()) + 1; }
+  // Writes each value's bin. NaN gets the code `bins()`.
+  void code(Strided<T> values, std::span<Code> out) const;
+
+ private:
+  std::vector<T> edges_;
+  bool right_;
+};
+
+// An edge may lie anywhere from values[first] up to, but short of, values[last + 1].
+struct Cut {
+  size_t first, last;
+  bool operator==(const Cut&) const = default;
+};
+
+// Cuts ascending distinct values, which occur `counts` times, into bins of like size.
+//
+// A value with a bin's worth of rows gets a bin of its own, and those cuts come first. The runs
+// between such values share the bins that are left; where there are many runs, that can make more
+// than `bins`. Two cuts may overlap.
+std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins);
+
+// Real numbers as an outcome that the counting tests can take.
 struct Levels {
   std::vector<Code> codes;
   int count = 1;
-  bool distinct = true;  // each class is one value
+  bool distinct = true;  // each level is one value
 
   Outcome outcome() const { return {codes, count}; }
 };
 
-// One class for each distinct value if there are at most `most`, else classes of about equal size.
-// Equal values always share a class.
-Levels levels_of(std::span<const double> values, int most);
+// One level for each distinct value if there are at most `bins`, else those of `quantile_cuts`.
+// No value may be NaN.
+Levels levels_of(std::span<const double> values, int bins);
 
 }  // namespace fsee

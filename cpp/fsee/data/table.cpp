@@ -32,6 +32,7 @@ void Table::reserve(size_t rows) {
 void Table::append(std::span<const Code> codes) {
   const size_t width = features();
   const size_t added = codes.size() / width;
+  require(values_.empty(), "a table that keeps values takes no more rows");
   require(codes.size() % width == 0, "the rows do not have the table's number of features");
   require(rows_ + added <= kMaxRows, "fsee takes at most 100,000,000 rows");
   for (size_t r = 0; r < added; ++r) require_state(codes.subspan(r * width, width), arities_);
@@ -55,6 +56,18 @@ void Table::append(std::span<const Code> codes) {
     }
   }
   rows_ += added;
+}
+
+void Table::keep_values(int feature, Strided<double> values) {
+  require_features({feature}, features());
+  require(values.size == rows_, "each row needs one value");
+  values_[feature] = values;
+}
+
+std::optional<Strided<double>> Table::values(int feature) const {
+  require_features({feature}, features());
+  const auto found = values_.find(feature);
+  return found == values_.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::vector<std::int64_t> contingency(const Table& table, const Subset& features,

@@ -1,9 +1,12 @@
 // Integer codes, held as columns for scanning and as bit planes for counting.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <span>
 
 #include "fsee/bits/kernels.hpp"
+#include "fsee/data/strided.hpp"
 
 namespace fsee {
 
@@ -34,6 +37,11 @@ class Table {
   void append(std::span<const Code> codes);
   void reserve(size_t rows);
 
+  // Keeps a view of the real values that an ordered column's codes were cut from, one for each
+  // row. They must outlive the table, which then takes no more rows.
+  void keep_values(int feature, Strided<double> values);
+  std::optional<Strided<double>> values(int feature) const;
+
   size_t rows() const { return rows_; }
   size_t features() const { return arities_.size(); }
   const std::vector<int>& arities() const { return arities_; }
@@ -52,6 +60,7 @@ class Table {
   std::vector<size_t> first_plane_{0};
   std::vector<std::vector<Code>> columns_;
   std::vector<std::vector<Block>> pages_;
+  std::map<int, Strided<double>> values_;
   size_t rows_ = 0;
 };
 

@@ -201,7 +201,7 @@ bool DbnLearner::learnable(int output, const Subset& features) const {
 std::vector<Link> DbnLearner::parents(int output, const Subset& features, double alpha) const {
   const std::vector bars(log_.features(), std::log(alpha / log_.actions() / log_.features()));
   const auto partitions = outcomes_by_action(output);
-  std::map<int, Significance> strongest;
+  std::map<int, Link> strongest;
   for (int action = 0; action < log_.actions(); ++action) {
     auto sets = smaller_sets(output, action, features);
     if (sets.empty()) {
@@ -210,13 +210,13 @@ std::vector<Link> DbnLearner::parents(int output, const Subset& features, double
       sets = {learner(output, action).candidates()[best]};
     }
     const Subset& candidate = sets.front();
-    for (const auto& [feature, test] : prune(log_.table(), partitions[action], candidate, bars)) {
-      if (test.log_p < strongest[feature].log_p) strongest[feature] = test;
+    for (const Link& link : prune(log_.table(), partitions[action], candidate, bars)) {
+      if (link.log_p < strongest[link.feature].log_p) strongest[link.feature] = link;
     }
   }
   std::vector<Link> found;
   found.reserve(strongest.size());
-  for (const auto& [feature, test] : strongest) found.push_back({feature, test});
+  for (const auto& [feature, link] : strongest) found.push_back(link);
   return found;
 }
 

@@ -18,7 +18,7 @@ struct DbnSettings {
 struct Refutation {
   int action;
   Subset parents;  // the candidate that predicted best
-  Finding superset;
+  Link superset;
 };
 
 // One learner for each output and action. The outputs are the next value of each feature, then

@@ -18,9 +18,9 @@ std::map<Code, double> frequencies(const Partition& partition, size_t cell) {
   return shares;
 }
 
-std::optional<Finding> refute_literally(const Table& table, const Partition& given,
-                                        const Subset& others, size_t added,
-                                        const SupersetSettings& settings) {
+std::optional<Link> refute_literally(const Table& table, const Partition& given,
+                                     const Subset& others, size_t added,
+                                     const SupersetSettings& settings) {
   for (const Subset& extra : subsets_of(others, added)) {
     checkpoint();
     const Partition refined = given.refined(table, extra);
@@ -29,7 +29,7 @@ std::optional<Finding> refute_literally(const Table& table, const Partition& giv
       auto fine = frequencies(refined, c);
       for (const auto& [outcome, share] : frequencies(given, refined.cells()[c].stratum)) {
         if (std::abs(share - fine[outcome]) <= settings.epsilon) continue;
-        return Finding{extra, significance(refined)};
+        return Link::of(extra, significance(refined));
       }
     }
   }
@@ -37,8 +37,8 @@ std::optional<Finding> refute_literally(const Table& table, const Partition& giv
 }
 
 // Most wrong parent sets fall to the features that predict best, which saves them a sweep.
-std::optional<Finding> refute(const Table& table, const Partition& given, const Subset& others,
-                              size_t added, const Subset& strongest, double alpha) {
+std::optional<Link> refute(const Table& table, const Partition& given, const Subset& others,
+                           size_t added, const Subset& strongest, double alpha) {
   const double bar = std::log(alpha / choose(others.size(), added));
   if (best_possible_log_p(2 * nats(given.loss())) > bar) return std::nullopt;
 
@@ -46,7 +46,7 @@ std::optional<Finding> refute(const Table& table, const Partition& given, const 
   if (!extra.empty() && extra.size() <= added) {
     for (size_t i = 0; extra.size() < added; ++i) extra = joined(extra, {others[i]});
     const Significance test = significance(table, given, extra);
-    if (test.log_p <= bar) return Finding{extra, test};
+    if (test.log_p <= bar) return Link::of(extra, test);
   }
   const auto best =
       sweep(table, given, others, {.order = static_cast<int>(added), .max_log_p = bar});
@@ -55,18 +55,18 @@ std::optional<Finding> refute(const Table& table, const Partition& given, const 
 
 }  // namespace
 
-std::vector<std::optional<Finding>> superset_test(const Table& table, const Partition& rows,
-                                                  const std::vector<Subset>& parent_sets,
-                                                  const Subset& features,
-                                                  const SupersetSettings& settings) {
-  std::vector<std::optional<Finding>> refutations(parent_sets.size());
+std::vector<std::optional<Link>> superset_test(const Table& table, const Partition& rows,
+                                               const std::vector<Subset>& parent_sets,
+                                               const Subset& features,
+                                               const SupersetSettings& settings) {
+  std::vector<std::optional<Link>> refutations(parent_sets.size());
   if (parent_sets.empty() || rows.groups().size() < 2) return refutations;
   const size_t k = parent_sets.front().size();
   const auto best = sweep(table, rows, features,
                           {.order = static_cast<int>(k),
                            .max_log_p = std::log(settings.alpha / choose(features.size(), k)),
                            .threads = settings.threads});
-  const Subset strongest = best.empty() ? Subset{} : best.front().features;
+  const Subset strongest = best.empty() ? Subset{} : best.front().features();
 
   parallel_for(parent_sets.size(), settings.threads, [&](size_t i, int) {
     const Subset others = without(features, parent_sets[i]);
@@ -77,7 +77,9 @@ std::vector<std::optional<Finding>> superset_test(const Table& table, const Part
     found = settings.literal_rows > 0
                 ? refute_literally(table, given, others, added, settings)
                 : refute(table, given, others, added, strongest, settings.alpha);
-    if (found) found->features = joined(found->features, parent_sets[i]);
+    if (found)
+      found = Link::of(joined(found->features(), parent_sets[i]),
+                       {found->statistic, found->expected, found->log_p});
   });
   return refutations;
 }

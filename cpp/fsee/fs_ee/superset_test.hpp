@@ -18,9 +18,9 @@ struct SupersetSettings {
 
 // For each parent set, all of one size k, a superset of size 2k that refutes it, if there is one.
 // Supersets are drawn from `features`, and clipped to their number.
-std::vector<std::optional<Finding>> superset_test(const Table& table, const Partition& rows,
-                                                  const std::vector<Subset>& parent_sets,
-                                                  const Subset& features,
-                                                  const SupersetSettings& settings);
+std::vector<std::optional<Link>> superset_test(const Table& table, const Partition& rows,
+                                               const std::vector<Subset>& parent_sets,
+                                               const Subset& features,
+                                               const SupersetSettings& settings);
 
 }  // namespace fsee

@@ -22,9 +22,10 @@ void consult_clauses(const Log& log, int feature, Conditional& found, std::uint6
       extract(log.table(), log.next(feature), first_features(log.action_column() + 1),
               std::move(steps), kMostRows, seed);
   std::vector<Link> verified;
-  for (const Verified& each : propose_and_verify(local.table, kAlpha, seed, threads)) {
-    const int column = local.features[each.feature];
-    if (column < log.features()) verified.push_back({column, each.test});
+  for (Link each : propose_and_verify(local.table, kAlpha, seed, threads)) {
+    each.feature = local.features[each.feature];
+    each.given.clear();
+    if (each.feature < log.features()) verified.push_back(each);
   }
   if (verified.size() < found.parents().size()) return;
   std::ranges::sort(verified, {}, &Link::feature);

@@ -2,6 +2,7 @@
 
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
@@ -32,19 +33,36 @@ class BoundarySearch {
       add_from_clauses();
     } else {
       search_directly();
-      const Subset direct = features_of(result_.search.parents);
-      result_.search.exact = decided_by(direct);
-      if (!direct.empty() && !result_.search.exact) add_from_networks(direct);
+      const Subset direct = features_of(search_.parents);
+      search_.exact = decided_by(direct);
+      if (!direct.empty() && !search_.exact) add_from_networks(direct);
       add_direct(direct);
       if (settings_.method == Method::kAuto && calls_for_clauses()) add_from_clauses();
     }
     if (members_.empty() && !result_.outcome_copies.empty())
       add_direct({result_.outcome_copies[0]});
-    for (auto& [feature, member] : members_) result_.members.push_back(std::move(member));
+    for (auto& [feature, member] : members_) result_.links.push_back(std::move(member));
+    for (const Subset& set : search_.interactions) {
+      if (std::ranges::count(result_.interactions, set) == 0) result_.interactions.push_back(set);
+    }
+    result_.order = search_.order;
+    result_.limit = limit();
+    result_.out_of_time = stopped(settings_.watch) && result_.limit != Limit::kExact;
     return std::move(result_);
   }
 
  private:
+  Limit limit() const {
+    if (settings_.method == Method::kTsetlin) return Limit::kClauses;
+    if (search_.exact) return Limit::kExact;
+    if (search_.short_of_rows) {
+      const auto left = std::ssize(features_) - std::ssize(members_);
+      return left <= search_.order ? Limit::kColumns : Limit::kRows;
+    }
+    if (stopped(settings_.watch) && settings_.watch->order > search_.order) return Limit::kTime;
+    return settings_.max_order > 0 ? Limit::kMaxOrder : Limit::kWork;
+  }
+
   void set_aside_copies(const Subset& candidates) {
     std::unordered_map<std::uint64_t, int> first{{fingerprint(outcome_), -1}};
     for (const int feature : candidates) {
@@ -75,13 +93,13 @@ class BoundarySearch {
       search.max_order = settings_.max_order;
       search.work = search.work_with_parents = INFINITY;
     }
-    result_.search = find_parents(table_, rows_, {}, search);
+    search_ = find_parents(table_, rows_, {}, search);
   }
 
   // Whether `features` fix the outcome, and too well for that to be an accident of thin cells.
   bool decided_by(const Subset& features) const {
     const Significance test = significance(table_, rows_, features);
-    return result_.search.exact && test.statistic > 100 && test.statistic > 5 * test.expected;
+    return search_.exact && test.statistic > 100 && test.statistic > 5 * test.expected;
   }
 
   // The features that significant pairwise links tie to the outcome, most closely tied first. Pure
@@ -94,10 +112,10 @@ class BoundarySearch {
     const auto follow = [&](const Partition& from, double own, size_t most) {
       const SweepSettings links{.top = most, .max_log_p = bar_};
       const auto linked = sweep(table_, from, without(features_, sorted(found)), links);
-      for (const auto& [feature, test] : linked) {
+      for (const Link& link : linked) {
         const double information =
-            (test.statistic - test.expected) / static_cast<double>(table_.rows());
-        double& best = closeness[feature[0]];
+            (link.statistic - link.expected) / static_cast<double>(table_.rows());
+        double& best = closeness[link.feature];
         best = std::max(best, own * std::sqrt(1 - std::exp(-std::max(0.0, information))));
       }
       return linked.size();
@@ -130,7 +148,7 @@ class BoundarySearch {
 
   void add_from_network(const Subset& batch, const Subset& direct) {
     const Extract local = sample(batch);
-    std::vector<Subset> hints = result_.search.interactions;
+    std::vector<Subset> hints = search_.interactions;
     hints.push_back(direct);
     for (Subset& hint : hints) {
       Subset columns;
@@ -145,11 +163,14 @@ class BoundarySearch {
       if (standing[c].boundary < 0.5) continue;
       const bool spouse = standing[c].adjacent < standing[c].boundary / 2 &&
                           standing[c].child != c && standing[c].child != target;
-      Member member{local.features[c], spouse ? Role::kSpouse : Role::kNeighbour};
+      Subset given;
       for (const int other : members(standing[c].family & ~node(c) & ~node(target))) {
-        member.given = joined(member.given, {local.features[other]});
+        given = joined(given, {local.features[other]});
       }
-      member.test = significance(table_, rows_.given(table_, member.given), {member.feature});
+      const Subset own{local.features[c]};
+      Link member = Link::of(own, significance(table_, rows_.given(table_, given), own),
+                             spouse ? Test::kSpouse : Test::kNeighbour);
+      member.given = given;
       member.probability = std::min(1.0, standing[c].boundary);
       member.child = spouse ? local.features[standing[c].child] : -1;
       members_.emplace(member.feature, std::move(member));
@@ -162,25 +183,27 @@ class BoundarySearch {
     Subset all = direct;
     for (const auto& [feature, member] : members_) all = joined(all, {feature});
     Subset interacting;
-    for (const Subset& set : result_.search.interactions) interacting = joined(interacting, set);
+    for (const Subset& set : search_.interactions) interacting = joined(interacting, set);
     const bool alone = members_.empty();
     for (const int feature : direct) {
       if (members_.contains(feature)) continue;
       const bool trusted = alone || contains(interacting, feature);
       const Subset given = without(trusted ? direct : all, {feature});
       const Significance test = significance(table_, rows_.given(table_, given), {feature});
-      if (trusted || test.log_p <= bar_)
-        members_.emplace(feature, Member{feature, Role::kDirect, given, test});
+      if (!trusted && test.log_p > bar_) continue;
+      members_[feature] = Link::of({feature}, test);
+      members_[feature].given = given;
     }
   }
 
   void add_from_clauses() {
     result_.used_clauses = true;
     const Extract local = sample(features_);
-    for (const auto& [column, context, test] : propose_and_verify(
-             local.table, settings_.alpha, settings_.seed, settings_.threads, settings_.watch)) {
-      Member member{local.features[column], Role::kInContext, {}, test};
-      for (const int other : context) member.given = joined(member.given, {local.features[other]});
+    for (Link member : propose_and_verify(local.table, settings_.alpha, settings_.seed,
+                                          settings_.threads, settings_.watch)) {
+      member.feature = local.features[member.feature];
+      for (const int other : std::exchange(member.given, {}))
+        member.given = joined(member.given, {local.features[other]});
       members_.emplace(member.feature, std::move(member));
     }
   }
@@ -197,7 +220,7 @@ class BoundarySearch {
     constexpr size_t kSeveral = 5;
     std::set<Subset> wide;
     for (const auto& [feature, member] : members_) {
-      if (member.role != Role::kNeighbour || member.given.size() < kWide) continue;
+      if (member.test != Test::kNeighbour || member.given.size() < kWide) continue;
       wide.insert(joined(member.given, {feature}));
     }
     return wide.size() >= kSeveral && std::ssize(features_) <= kMostProposedFeatures;
@@ -209,7 +232,8 @@ class BoundarySearch {
   Partition rows_;
   Subset features_;
   double bar_ = 0;
-  std::map<int, Member> members_;
+  ParentSet search_;
+  std::map<int, Link> members_;
   Boundary result_;
 };
 

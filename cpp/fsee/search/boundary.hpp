@@ -18,28 +18,26 @@ struct BoundarySettings {
   Watch* watch = nullptr;
 };
 
-enum class Role : std::uint8_t {
-  kDirect,     // it adds to the features in `given`, which are all kept
-  kNeighbour,  // a parent or child in most networks that fit
-  kSpouse,     // it shares `child` with the outcome in most networks that fit
-  kInContext,  // verified where the rest of a clause, over `given`, holds
-};
-
-struct Member {
-  int feature;
-  Role role;
-  Subset given;
-  Significance test;
-  double probability = 1;  // among the networks, for neighbours and spouses
-  int child = -1;
+// What kept the sweeps from the next order.
+enum class Limit : std::uint8_t {
+  kExact,     // nothing was left to explain
+  kColumns,   // every set of the remaining columns was searched
+  kRows,      // too few rows
+  kMaxOrder,  // the caller's `max_order`
+  kTime,      // the watch was stopped
+  kWork,      // the work budget
+  kClauses,   // there were no sweeps, since only clauses were asked for
 };
 
 struct Boundary {
-  std::vector<Member> members;
-  ParentSet search;                   // how far the sweeps went
+  std::vector<Link> links;            // by feature
+  std::vector<Subset> interactions;   // features that showed only together
   std::map<int, Subset> substitutes;  // later columns that only relabel an earlier one
   Subset outcome_copies;              // left out, unless nothing else matters
+  int order = 0;                      // no further set of up to this many columns adds anything
+  Limit limit = Limit::kClauses;
   bool used_clauses = false;
+  bool out_of_time = false;
 };
 
 Boundary find_boundary(const Table& table, Outcome outcome, const Subset& candidates,

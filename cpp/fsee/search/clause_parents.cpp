@@ -55,7 +55,7 @@ Clauses learn_clauses(const Table& table, const std::vector<Bit>& bits, std::spa
   for (size_t epoch = 0; epoch < epochs && !stopped(watch); ++epoch) {
     machine.train_epoch(samples, labels, threads);
   }
-  return machine.ballot().clauses;
+  return machine.weighted_clauses().clauses;
 }
 
 // A feature, and the literals on other features that share a clause with it.
@@ -76,7 +76,7 @@ std::set<Proposal> proposals_in(const Clauses& clauses, const std::vector<Bit>& 
 }
 
 void verify(const Table& table, const std::vector<Bit>& bits, const std::set<Proposal>& proposals,
-            std::span<const Row> held_out, double alpha, std::map<int, Verified>& verified) {
+            std::span<const Row> held_out, double alpha, std::map<int, Link>& verified) {
   const int target = static_cast<int>(table.features()) - 1;
   const double bar = std::log(alpha / static_cast<double>(proposals.size()));
   std::vector<int> rivals = first_features(target);
@@ -99,7 +99,8 @@ void verify(const Table& table, const std::vector<Bit>& bits, const std::set<Pro
       return other != f && significance(table, in_context.given(table, {other}), {f}).log_p > bar;
     });
     if (rival == rivals.end()) {
-      verified[feature] = {feature, context, test};
+      verified[feature] = Link::of({feature}, test, Test::kInContext);
+      verified[feature].given = context;
     } else {
       std::rotate(rivals.begin(), rival, rival + 1);  // it will likely win the next time too
     }
@@ -108,8 +109,8 @@ void verify(const Table& table, const std::vector<Bit>& bits, const std::set<Pro
 
 }  // namespace
 
-std::vector<Verified> propose_and_verify(const Table& table, double alpha, std::uint64_t seed,
-                                         int threads, const Watch* watch) {
+std::vector<Link> propose_and_verify(const Table& table, double alpha, std::uint64_t seed,
+                                     int threads, const Watch* watch) {
   const int target = static_cast<int>(table.features()) - 1;
   if (target == 0 || table.arity(target) < 2 || table.rows() < 2) return {};
   require(target <= kMostProposedFeatures, "clauses take at most 2,000 features");
@@ -118,12 +119,12 @@ std::vector<Verified> propose_and_verify(const Table& table, double alpha, std::
   std::iota(rows.begin(), rows.end(), 0);
   const std::array halves{std::span(rows).first(rows.size() / 2),
                           std::span(rows).subspan(rows.size() / 2)};
-  std::map<int, Verified> verified;
+  std::map<int, Link> verified;
   for (const size_t half : {0, 1}) {
     const Clauses clauses = learn_clauses(table, bits, halves[half], seed + half, threads, watch);
     verify(table, bits, proposals_in(clauses, bits), halves[1 - half], alpha / 2, verified);
   }
-  std::vector<Verified> all;
+  std::vector<Link> all;
   all.reserve(verified.size());
   for (auto& [feature, found] : verified) all.push_back(std::move(found));
   return all;

@@ -2,23 +2,17 @@
 #pragma once
 
 #include "fsee/base/parallel.hpp"
-#include "fsee/count/significance.hpp"
+#include "fsee/count/link.hpp"
 
 namespace fsee {
 
 inline constexpr int kMostProposedFeatures = 2000;
 
-struct Verified {
-  int feature;
-  Subset context;     // the other features of the clause that showed it
-  Significance test;  // on held-out rows where the rest of that clause holds
-};
-
 // Trains a CS-IA Tsetlin machine on half the rows to predict the table's last column. On the other
 // half, a feature must matter where the rest of one of its clauses holds, and go on mattering when
 // any one other feature is added to that context. Then the halves swap. The rows must be in random
 // order. A clause conditions on values, not on whole tables, so it needs far fewer rows.
-std::vector<Verified> propose_and_verify(const Table& table, double alpha, std::uint64_t seed,
-                                         int threads, const Watch* watch = nullptr);
+std::vector<Link> propose_and_verify(const Table& table, double alpha, std::uint64_t seed,
+                                     int threads, const Watch* watch = nullptr);
 
 }  // namespace fsee

@@ -57,6 +57,12 @@ Subset Conditional::parents() const {
   return all;
 }
 
+void Conditional::set_scratch(const Scratch& scratch) {
+  std::tie(columns, explained, order, too_large, steps) = scratch;
+  require(std::isfinite(explained) && order >= 0 && order <= kMaxOrder && steps <= kMaxRows,
+          "a search's scratch is out of range");
+}
+
 Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps,
                              const Conditional& before, ParentSearch search) {
   const Table& table = log.table();

@@ -1,6 +1,8 @@
 // The parents of one result of a step, with data shared between actions that behave alike.
 #pragma once
 
+#include <tuple>
+
 #include "fsee/data/log.hpp"
 #include "fsee/search/parents.hpp"
 
@@ -21,6 +23,11 @@ struct Conditional {
   std::vector<Link> untabled;  // parents that clauses showed, and that no table has room for
 
   Subset parents() const;
+
+  // `columns`, `explained`, `order`, `too_large` and `steps`, which describe the search.
+  using Scratch = std::tuple<Subset, double, int, bool, size_t>;
+  Scratch scratch() const { return {columns, explained, order, too_large, steps}; }
+  void set_scratch(const Scratch& scratch);
 };
 
 // `steps` lists the usable steps of each action. `search` covers the action's columns too.

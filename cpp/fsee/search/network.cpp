@@ -1,6 +1,7 @@
 #include "fsee/search/network.hpp"
 
 #include <deque>
+#include <ranges>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/data/edges.hpp"
@@ -64,7 +65,8 @@ void Network::validate(const Log& log) const {
             "a reward term is too large");
     columns = joined(columns, term);
   }
-  require(features_of(reward_sum.parents) == common(columns, first_features(log.features())),
+  require(!reward_is_sum ||
+              features_of(reward_sum.parents) == common(columns, first_features(log.features())),
           "the reward's parents do not match its terms");
   if (!reward_is_sum || !reward_table.groups.empty()) validate_conditional(reward_table, log, 1);
   if (!termination.groups.empty()) validate_conditional(termination, log, 2);
@@ -74,13 +76,50 @@ void Network::validate(const Log& log) const {
   }
 }
 
+Network::Scratch Network::scratch() const {
+  Scratch scratch{{}, {}, reward_table.scratch(), termination.scratch(), {}};
+  auto& [terms, groups, of_reward, of_termination, of_dynamics] = scratch;
+  if (reward_is_sum) {
+    for (const ActionGroup& group : reward_table.groups) {
+      groups.emplace_back(group.actions, features_of(group.parents));
+    }
+  } else {
+    terms = reward_sum.terms;
+  }
+  for (const auto& [feature, found] : dynamics) of_dynamics.emplace_back(feature, found.scratch());
+  return scratch;
+}
+
+Network Network::with_scratch(const Scratch& scratch) const {
+  const auto& [terms, groups, of_reward, of_termination, of_dynamics] = scratch;
+  require((reward_is_sum ? terms.empty() : groups.empty()) &&
+              std::ranges::equal(of_dynamics | std::views::keys, dynamics | std::views::keys),
+          "the scratch is that of another network");
+  Network network = *this;
+  if (reward_is_sum) {
+    network.reward_table = {};
+    for (const auto& [actions, parents] : groups) {
+      ActionGroup& group = network.reward_table.groups.emplace_back(ActionGroup{actions, {}});
+      for (const int parent : parents) group.parents.push_back({.feature = parent});
+    }
+  } else {
+    network.reward_sum = {.terms = terms};
+  }
+  network.reward_table.set_scratch(of_reward);
+  network.termination.set_scratch(of_termination);
+  for (const auto& [feature, own] : of_dynamics) network.dynamics[feature].set_scratch(own);
+  return network;
+}
+
 NetworkSearch::NetworkSearch(const Log& log, Network& network, double work, int threads)
     : log_(log),
       network_(network),
       work_(work),
       threads_(threads),
       all_steps_(log.steps_by_action(false)),
-      continuing_steps_(log.steps_by_action(true)) {}
+      continuing_steps_(log.steps_by_action(true)) {
+  network.validate(log);
+}
 
 // A false parent from outside drags all its own ancestors into the plan, so it faces a high bar. A
 // feature that is needed anyway, the feature's own past and the action cost little.

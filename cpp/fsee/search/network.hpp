@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <tuple>
 
 #include "fsee/search/conditional.hpp"
 #include "fsee/search/reward.hpp"
@@ -25,6 +26,15 @@ struct Network {
 
   // Throws unless the network could have come from a log of this shape.
   void validate(const Log& log) const;
+
+  // What only the next search reads: the terms and the (actions, parents) of the reward's form that
+  // is not in use, then the `Conditional::Scratch` of the reward's table, termination and dynamics.
+  using Scratch =
+      std::tuple<std::vector<Subset>, std::vector<std::pair<Subset, Subset>>, Conditional::Scratch,
+                 Conditional::Scratch, std::vector<std::pair<int, Conditional::Scratch>>>;
+  Scratch scratch() const;
+  // Column numbers are left to `validate`, which every search and every model calls.
+  Network with_scratch(const Scratch& scratch) const;
 };
 
 // Searches one log again, starting from the last result, so that every parent faces the new data.

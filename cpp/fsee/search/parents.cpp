@@ -11,15 +11,15 @@ namespace fsee {
 namespace {
 
 // The single feature that clears its own bar by most.
-std::optional<Finding> best_single(const Table& table, const Partition& given, const Subset& others,
-                                   const ParentSearch& search) {
+std::optional<Link> best_single(const Table& table, const Partition& given, const Subset& others,
+                                const ParentSearch& search) {
   std::map<double, Subset> by_bar;
   for (const int feature : others) by_bar[search.bars[feature]].push_back(feature);
-  std::optional<Finding> best;
+  std::optional<Link> best;
   double margin = 0;
   for (const auto& [bar, features] : by_bar) {
-    for (Finding& found : sweep(table, given, features, {.max_log_p = bar - margin})) {
-      margin = bar - found.test.log_p;
+    for (Link& found : sweep(table, given, features, {.max_log_p = bar - margin})) {
+      margin = bar - found.log_p;
       best = std::move(found);
     }
   }
@@ -40,8 +40,8 @@ bool too_few_rows(const Table& table, const Partition& given, const Subset& othe
 
 // The lowest-order superset that refutes the parents. If there is none, `result` says how far the
 // search went.
-std::optional<Finding> refute(const Table& table, Partition given, const Subset& others,
-                              const ParentSearch& search, ParentSet& result) {
+std::optional<Link> refute(const Table& table, Partition given, const Subset& others,
+                           const ParentSearch& search, ParentSet& result) {
   given.drop_pure_cells();
   result.exact = given.rows().empty();
   result.short_of_rows = false;
@@ -72,13 +72,6 @@ std::optional<Finding> refute(const Table& table, Partition given, const Subset&
 
 }  // namespace
 
-Subset features_of(const std::vector<Link>& parents) {
-  Subset features;
-  features.reserve(parents.size());
-  for (const Link& parent : parents) features.push_back(parent.feature);
-  return features;
-}
-
 std::vector<Link> prune(const Table& table, const Partition& rows, Subset features,
                         std::span<const double> bars) {
   // Each half is tested given the other, so n features take n log n sorts.
@@ -86,7 +79,7 @@ std::vector<Link> prune(const Table& table, const Partition& rows, Subset featur
   const auto test_each = [&](auto self, const Partition& given, const Subset& some) -> void {
     checkpoint();
     if (some.size() == 1) {
-      parents.push_back({some[0], significance(table, given, some)});
+      parents.push_back(Link::of(some, significance(table, given, some)));
       return;
     }
     const Subset front(some.begin(), some.begin() + std::ssize(some) / 2);
@@ -97,7 +90,7 @@ std::vector<Link> prune(const Table& table, const Partition& rows, Subset featur
   while (!features.empty()) {
     parents.clear();
     test_each(test_each, rows, features);
-    const auto shortfall = [&](const Link& p) { return p.test.log_p - bars[p.feature]; };
+    const auto shortfall = [&](const Link& p) { return p.log_p - bars[p.feature]; };
     const Link weakest = std::ranges::max(parents, {}, shortfall);
     if (shortfall(weakest) <= 0) return parents;
     std::erase(features, weakest.feature);
@@ -116,10 +109,10 @@ ParentSet find_parents(const Table& table, const Partition& rows, const Subset& 
     const auto found = refute(table, rows.given(table, features),
                               without(search.candidates, features), search, result);
     if (!found) break;
-    features = joined(features, found->features);
+    features = joined(features, found->features());
     result.too_large = cell_count(features, table.arities()) > search.max_cells;
     if (result.too_large) break;
-    if (found->features.size() > 1) result.interactions.push_back(found->features);
+    if (!found->partners.empty()) result.interactions.push_back(found->features());
   }
   const Subset kept = features_of(result.parents);
   std::erase_if(result.interactions, [&](const Subset& set) { return !within(set, kept); });

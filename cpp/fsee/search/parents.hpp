@@ -5,13 +5,6 @@
 
 namespace fsee {
 
-struct Link {
-  int feature;
-  Significance test;  // given the other parents
-};
-
-Subset features_of(const std::vector<Link>& parents);
-
 // Drops the weakest of `features` until each one left has a log p of at most bars[feature].
 std::vector<Link> prune(const Table& table, const Partition& rows, Subset features,
                         std::span<const double> bars);

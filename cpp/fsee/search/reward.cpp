@@ -174,7 +174,8 @@ class RewardSearch {
       const Candidate simple = evaluate(terms);
       const double statistic = 2 * (simple.misfit - best.misfit);
       const double freedom = std::max(1.0, best.freedom - simple.freedom);
-      parents.push_back({feature, {statistic, freedom, log_chi_squared_tail(statistic, freedom)}});
+      const Significance result{statistic, freedom, log_chi_squared_tail(statistic, freedom)};
+      parents.push_back(Link::of({feature}, result, Test::kSumOfTerms));
       fits_.keep_only(best.terms);
     }
     return parents;

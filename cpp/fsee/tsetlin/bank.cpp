@@ -60,7 +60,7 @@ Bank::Bank(const TsetlinSettings& settings)
 
 double Bank::bytes(const TsetlinSettings& settings) {
   const double literals = static_cast<double>(literal_blocks(settings.features) * kBlockBits);
-  const double each = 1.125 + (settings.prune_margin > 0 ? sizeof(Judge::State) : 0);
+  const double each = 1.125 + (settings.prune_margin > 0 ? sizeof(CsIa::State) : 0);
   return literals * (static_cast<double>(settings.clauses) * (each + 0.125) + sizeof(Block));
 }
 
@@ -120,13 +120,13 @@ void Bank::spell_out(std::span<const Word> sample) {
 // The rest of a clause holds for all its literals if none is false, and for the false one if one
 // is.
 void Bank::judge_literals(bool is_member, Random& random) {
-  const Judge rule = judge_;
+  const CsIa rule = judge_;
   const double scale = 1 / std::log1p(-settings_.prune_margin);
   size_t until_fall = failures(scale, random);
   const auto judge = [&](size_t clause, Included& judged, bool value) {
     const bool falls = until_fall-- == 0;
     if (falls) until_fall = failures(scale, random);
-    const Judge::State before = judged.verdict;
+    const CsIa::State before = judged.verdict;
     judged.verdict = rule.after(before, value, is_member == (clause % 2 == 0), falls);
     if (rule.prunes(judged.verdict) != rule.prunes(before)) {
       flip_bit(&pruned_[clause * blocks_], judged.literal);
@@ -175,8 +175,8 @@ void Bank::toggle(size_t clause, size_t literal) {
   // Sorted, so that the order of the random draws follows from the saved state.
   auto& included = included_[clause];
   const auto place = std::ranges::lower_bound(included, literal, {}, &Included::literal);
-  Judge::State unjudged = 0;
-  Judge::State& home = judges_.empty() ? unjudged : judges_[clause * 2 * half() + literal];
+  CsIa::State unjudged = 0;
+  CsIa::State& home = judges_.empty() ? unjudged : judges_[clause * 2 * half() + literal];
   if (place != included.end() && place->literal == literal) {
     home = place->verdict;
     included.erase(place);
@@ -194,7 +194,7 @@ std::uint8_t Bank::automaton(size_t clause, size_t literal) const {
   return static_cast<std::uint8_t>(state);
 }
 
-void Bank::add_to(Ballot& ballot, Code label) const {
+void Bank::add_to(WeightedClauses& weighted, Code label) const {
   for (size_t c = 0; c < settings_.clauses; ++c) {
     std::vector<std::uint32_t> literals;
     for (const Included& each : included_[c]) literals.push_back(each.literal);
@@ -205,15 +205,15 @@ void Bank::add_to(Ballot& ballot, Code label) const {
       std::ranges::sort(literals);
     }
     for (const size_t l : literals) {
-      ballot.clauses.literals.push_back(l < half() ? l : l - half() + settings_.features);
+      weighted.clauses.literals.push_back(l < half() ? l : l - half() + settings_.features);
     }
-    ballot.clauses.ends.push_back(ballot.clauses.literals.size());
-    ballot.classes.push_back(label);
-    ballot.weights.push_back(weights_[c]);
+    weighted.clauses.ends.push_back(weighted.clauses.literals.size());
+    weighted.classes.push_back(label);
+    weighted.weights.push_back(weights_[c]);
   }
 }
 
-void Bank::save(std::uint8_t* automata, Judge::State* judges, std::int32_t* weights) const {
+void Bank::save(std::uint8_t* automata, CsIa::State* judges, std::int32_t* weights) const {
   std::ranges::copy(weights_, weights);
   for (size_t c = 0; c < settings_.clauses; ++c) {
     checkpoint();
@@ -228,7 +228,7 @@ void Bank::save(std::uint8_t* automata, Judge::State* judges, std::int32_t* weig
   }
 }
 
-void Bank::restore(const std::uint8_t* automata, const Judge::State* judges,
+void Bank::restore(const std::uint8_t* automata, const CsIa::State* judges,
                    const std::int32_t* weights) {
   *this = Bank(settings_);
   for (size_t c = 0; c < settings_.clauses; ++c) {
@@ -239,7 +239,7 @@ void Bank::restore(const std::uint8_t* automata, const Judge::State* judges,
     for (size_t outer = 0; outer < 2 * settings_.features; ++outer) {
       const size_t l = inner(outer);
       if (!judges_.empty()) {
-        const Judge::State state = judges_[c * 2 * half() + l] = *judges++;
+        const CsIa::State state = judges_[c * 2 * half() + l] = *judges++;
         require(judge_.valid(state), "a pruning automaton's state is out of range");
         if (judge_.prunes(state)) flip_bit(&pruned_[c * blocks_], l);
       }

@@ -42,17 +42,17 @@ class Bank {
 
   // Adds the non-empty clauses. Training lets a clause pass the literal budget for a while; here
   // it keeps only its firmest literals.
-  void add_to(Ballot& ballot, Code label) const;
+  void add_to(WeightedClauses& weighted, Code label) const;
 
   // The arrays are by clause, then by literal as `Samples` numbers them.
-  void save(std::uint8_t* automata, Judge::State* judges, std::int32_t* weights) const;
-  void restore(const std::uint8_t* automata, const Judge::State* judges,
+  void save(std::uint8_t* automata, CsIa::State* judges, std::int32_t* weights) const;
+  void restore(const std::uint8_t* automata, const CsIa::State* judges,
                const std::int32_t* weights);
 
  private:
   struct Included {
     std::uint32_t literal;
-    Judge::State verdict;  // its home in `judges_` is out of date until the literal leaves
+    CsIa::State verdict;  // its home in `judges_` is out of date until the literal leaves
   };
 
   size_t half() const { return ceil_div(settings_.features, kWordBits) * kWordBits; }
@@ -71,11 +71,11 @@ class Bank {
   void toggle(size_t clause, size_t literal);
 
   TsetlinSettings settings_;
-  Judge judge_;
+  CsIa judge_;
   size_t blocks_;  // of literals
   std::vector<Block> automata_;
   std::vector<std::int32_t> weights_;  // signed
-  std::vector<Judge::State> judges_;
+  std::vector<CsIa::State> judges_;
 
   // The same facts again, in the forms that the loops need.
   std::vector<std::vector<Included>> included_;  // by clause

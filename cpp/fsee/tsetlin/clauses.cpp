@@ -29,6 +29,15 @@ void for_each_slice(const Clauses& clauses, const Samples& samples, int threads,
   });
 }
 
+int overlap(const Block& a, const Block& b) {
+  int count = 0;
+  for (size_t j = 0; j < kLanes; j += 2) {
+    const std::uint64_t high = a.lane[j + 1] & b.lane[j + 1];
+    count += std::popcount(high << kWordBits | (a.lane[j] & b.lane[j]));
+  }
+  return count;
+}
+
 }  // namespace
 
 Clauses Clauses::from_mask(std::span<const std::uint8_t> include, size_t literals) {
@@ -44,7 +53,7 @@ Clauses Clauses::from_mask(std::span<const std::uint8_t> include, size_t literal
 
 void evaluate(const Clauses& clauses, const Samples& samples, std::span<bool> out) {
   for_each_slice(clauses, samples, 1, [&](size_t first, size_t count, auto holds) {
-    for (size_t i = 0; i < count; ++i) {
+    for (size_t i = 0; i < count && (first + i) * holds.size() < out.size(); ++i) {
       for (size_t c = 0; c < holds.size(); ++c) {
         out[(first + i) * holds.size() + c] = bit_at(&holds[c], i);
       }
@@ -52,28 +61,39 @@ void evaluate(const Clauses& clauses, const Samples& samples, std::span<bool> ou
   });
 }
 
-std::vector<std::int64_t> count_matches(const Clauses& clauses, const Samples& samples,
-                                        Outcome outcome) {
+std::vector<double> clause_shares(const WeightedClauses& weighted, const Samples& samples,
+                                  Outcome outcome) {
   require_outcome(outcome, samples.size());
-  std::vector<std::int64_t> counts(clauses.ends.size() * outcome.classes);
-  for_each_slice(clauses, samples, 1, [&](size_t first, size_t count, auto holds) {
-    for (size_t c = 0; c < holds.size(); ++c) {
-      for_each_bit(holds.subspan(c, 1), [&](size_t i) {
-        if (i < count) ++counts[c * outcome.classes + outcome.codes[first + i]];
-      });
+  std::vector<double> shares(2 * weighted.classes.size());
+  std::vector<Block> of_class(outcome.classes);  // the samples of each class, in one slice
+  for_each_slice(weighted.clauses, samples, 1, [&](size_t first, size_t count, auto holds) {
+    const auto labels = outcome.codes.subspan(first, count);
+    Block real;
+    for (size_t i = 0; i < count; ++i) {
+      flip_bit(&real, i);
+      flip_bit(&of_class[labels[i]], i);
     }
+    for (size_t c = 0; c < holds.size(); ++c) {
+      shares[2 * c] += overlap(holds[c], real);
+      shares[2 * c + 1] += overlap(holds[c], of_class[weighted.classes[c]]);
+    }
+    for (const Code label : labels) of_class[label] = {};
   });
-  return counts;
+  for (size_t c = 0; c < shares.size(); c += 2) {
+    shares[c + 1] /= std::max(shares[c], 1.0);
+    shares[c] /= std::max(static_cast<double>(samples.size()), 1.0);
+  }
+  return shares;
 }
 
-void class_sums(const Ballot& ballot, const Samples& samples, size_t classes, int threads,
-                std::span<std::int64_t> out) {
-  for_each_slice(ballot.clauses, samples, threads, [&](size_t first, size_t count, auto holds) {
+void class_sums(const WeightedClauses& weighted, const Samples& samples, size_t classes,
+                int threads, std::span<std::int64_t> out) {
+  for_each_slice(weighted.clauses, samples, threads, [&](size_t first, size_t count, auto holds) {
     size_t from = 0;
     for (size_t k = 0; k < classes; ++k) {
-      const size_t to = std::ranges::upper_bound(ballot.classes, k) - ballot.classes.begin();
+      const size_t to = std::ranges::upper_bound(weighted.classes, k) - weighted.classes.begin();
       std::array<Block, kWordBits> sums{};
-      kernels().vote(holds.data() + from, std::span(ballot.weights).subspan(from, to - from),
+      kernels().vote(holds.data() + from, std::span(weighted.weights).subspan(from, to - from),
                      sums.data());
       for (size_t i = 0; i < count; ++i) {
         out[(first + i) * classes + k] =

@@ -20,21 +20,23 @@ struct Clauses {
 };
 
 // Clauses that vote for their class, or against it if the weight is negative.
-struct Ballot {
+struct WeightedClauses {
   Clauses clauses;
   std::vector<Code> classes;  // ascending
   std::vector<std::int32_t> weights;
 };
 
-// out[sample * clauses + clause] gets whether the clause holds. An empty clause does.
+// out[sample * clauses + clause] gets whether the clause holds, for as many samples as `out` has
+// room for. An empty clause holds.
 void evaluate(const Clauses& clauses, const Samples& samples, std::span<bool> out);
 
-// For each clause and class, the samples of that class on which the clause holds.
-std::vector<std::int64_t> count_matches(const Clauses& clauses, const Samples& samples,
-                                        Outcome outcome);
+// out[2 * clause] gets the share of the samples on which the clause holds, and out[2 * clause + 1]
+// the share of those that are of the clause's class, or 0 if there are none.
+std::vector<double> clause_shares(const WeightedClauses& weighted, const Samples& samples,
+                                  Outcome outcome);
 
 // out[sample * classes + class] gets the sum of the weights of the class's clauses that hold.
-void class_sums(const Ballot& ballot, const Samples& samples, size_t classes, int threads,
-                std::span<std::int64_t> out);
+void class_sums(const WeightedClauses& weighted, const Samples& samples, size_t classes,
+                int threads, std::span<std::int64_t> out);
 
 }  // namespace fsee

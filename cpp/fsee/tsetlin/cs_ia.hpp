@@ -13,14 +13,14 @@ namespace fsee {
 //
 // Each step also moves down with a chance equal to the margin. The drift is thus twice
 // P(Y | R, literal) - P(Y | R) - margin, and the lower half of the states means "prune".
-class Judge {
+class CsIa {
  public:
   static constexpr int kMostStates = 32'766;
 
   // The depth below the top state, doubled, plus one while waiting for step 2.
   using State = std::uint16_t;
 
-  explicit Judge(int states) : states_(states) {}
+  explicit CsIa(int states) : states_(states) {}
 
   // Takes a sample on which R holds.
   State after(State state, bool literal, bool outcome, bool extra_fall) const {

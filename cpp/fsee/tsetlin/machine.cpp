@@ -19,7 +19,7 @@ Machine::Machine(const TsetlinSettings& settings, size_t classes, std::uint64_t 
           "the specificity must be from 1 to 1e9");
   require(settings.prune_margin >= 0 && settings.prune_margin < 1,
           "the pruning margin must be from 0 to below 1");
-  require(settings.prune_states >= 2 && settings.prune_states <= Judge::kMostStates &&
+  require(settings.prune_states >= 2 && settings.prune_states <= CsIa::kMostStates &&
               settings.prune_states % 2 == 0,
           "the pruning states must be an even number from 2 to 32,766");
   require_memory(Bank::bytes(settings) * static_cast<double>(classes), memory_budget,
@@ -59,17 +59,17 @@ void Machine::train_epoch(const Samples& samples, std::span<const Code> labels, 
   });
 }
 
-Ballot Machine::ballot() const {
-  Ballot ballot;
-  for (size_t k = 0; k < classes(); ++k) banks_[k].add_to(ballot, static_cast<Code>(k));
-  return ballot;
+WeightedClauses Machine::weighted_clauses() const {
+  WeightedClauses weighted;
+  for (size_t k = 0; k < classes(); ++k) banks_[k].add_to(weighted, static_cast<Code>(k));
+  return weighted;
 }
 
 Machine::State Machine::state() const {
   const size_t each = settings_.clauses * 2 * features();
   const size_t judged = settings_.prune_margin > 0 ? each : 0;
   State state{std::vector<std::uint8_t>(classes() * each),
-              std::vector<Judge::State>(classes() * judged),
+              std::vector<CsIa::State>(classes() * judged),
               std::vector<std::int32_t>(classes() * settings_.clauses), epochs_};
   for (size_t k = 0; k < classes(); ++k) {
     banks_[k].save(&state.automata[k * each], state.judges.data() + k * judged,

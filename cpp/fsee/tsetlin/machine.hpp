@@ -10,7 +10,7 @@ class Machine {
   // By class, clause and literal. `judges` is empty without CS-IA.
   struct State {
     std::vector<std::uint8_t> automata;
-    std::vector<Judge::State> judges;
+    std::vector<CsIa::State> judges;
     std::vector<std::int32_t> weights;
     std::uint64_t epochs = 0;
   };
@@ -22,7 +22,7 @@ class Machine {
   // own random stream, so the result does not depend on the threads.
   void train_epoch(const Samples& samples, std::span<const Code> labels, int threads);
 
-  Ballot ballot() const;
+  WeightedClauses weighted_clauses() const;
   size_t classes() const { return banks_.size(); }
   size_t features() const { return settings_.features; }
 

@@ -5,6 +5,20 @@
 
 namespace fsee {
 
+// Bit i is set when lows[i] <= the code in columns[i] <= highs[i].
+struct BitRanges {
+  std::span<const int> columns;
+  std::span<const Code> lows, highs;
+};
+
+// Codes laid row after row, or column after column.
+template <class T>
+struct CodeMatrix {
+  const T* codes;
+  size_t rows, columns;
+  bool by_column;
+};
+
 // Literal f is feature f, and literal `features() + f` its negation.
 class Samples {
  public:
@@ -12,6 +26,9 @@ class Samples {
 
   // `values` holds one byte a feature, 0 or 1, row after row.
   void append(std::span<const std::uint8_t> values);
+  // T is uint8 or uint16.
+  template <class T>
+  void append_codes(CodeMatrix<T> matrix, const BitRanges& bits, int threads);
 
   size_t size() const { return words_.size() / width_; }
   size_t features() const { return features_; }
@@ -23,6 +40,8 @@ class Samples {
   void slice(size_t first, std::vector<Block>& bits) const;
 
  private:
+  Word* add_rows(size_t count);
+
   size_t features_, width_;
   std::vector<Word> words_;
 };

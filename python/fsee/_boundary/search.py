@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fsee import _core
-from fsee._boundary.selection import Limit, Selection
+from fsee._boundary.selection import Selection
 from fsee._boundary.watching import watched
 from fsee._data.codes import table_of
 from fsee._data.sources import open_table
@@ -40,27 +40,11 @@ class Search:
                 target.codes,
                 target.column.arity,
                 candidates,
-                _core.Method.__members__[self.method.upper()],
+                self.method,
                 self.alpha,
                 self.max_order,
                 self.threads,
                 self.seed,
                 watch,
             )
-        limit = self._limit(found, len(candidates), watch)
-        return Selection.of(found, schema, target, limit, watch.stopped and limit != "exact")
-
-    def _limit(self, found: _core.Boundary, candidates: int, watch: _core.Watch) -> Limit:
-        search = found.search
-        if self.method == "tsetlin":
-            return "clauses"
-        if search.exact:
-            return "exact"
-        if watch.stopped and watch.order > search.order and not search.short_of_rows:
-            return "time"
-        copies = len(found.outcome_copies) + sum(map(len, found.substitutes.values()))
-        if search.short_of_rows and candidates - copies - len(found.members) <= search.order:
-            return "columns"
-        if search.short_of_rows:
-            return "rows"
-        return "max_order" if self.max_order else "work"
+        return Selection.of(found, schema, target, found.limit, found.out_of_time)

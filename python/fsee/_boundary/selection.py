@@ -24,15 +24,15 @@ class Member:
     child: int | None
 
     @classmethod
-    def of(cls, found: _core.Member) -> Self:
+    def of(cls, found: _core.Link) -> Self:
         return cls(
             found.feature,
-            cast(Role, found.role.name.lower()),
+            cast(Role, found.test.replace("conditional", "direct")),
             tuple(found.given),
-            found.test.statistic,
-            found.test.log_p,
+            found.statistic,
+            found.log_p,
             found.probability,
-            None if found.child < 0 else found.child,
+            found.child,
         )
 
 
@@ -78,11 +78,11 @@ class Selection:
             target.column,
             len(target.codes),
             target.dropped,
-            tuple(map(Member.of, found.members)),
-            tuple(dict.fromkeys(map(tuple, found.search.interactions))),
+            tuple(map(Member.of, found.links)),
+            tuple(dict.fromkeys(map(tuple, found.interactions))),
             {first: tuple(later) for first, later in found.substitutes.items()},
             tuple(found.outcome_copies),
-            found.search.order,
+            found.order,
             limit,
             found.used_clauses,
             out_of_time,

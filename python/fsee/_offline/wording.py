@@ -66,13 +66,13 @@ def _reward(data: Encoded, found: _core.Network) -> str:
     def term(columns: Iterable[int]) -> str:
         return f"f({', '.join(names[column] for column in columns)})"
 
-    if found.reward_is_sum:
-        terms = " + ".join(map(term, found.reward_sum.terms)) or "a constant"
-        return f"The reward is {terms}{'' if found.reward_sum.exact else ', plus noise'}."
+    if isinstance(found.reward, _core.RewardSum):
+        terms = " + ".join(map(term, found.reward.terms)) or "a constant"
+        return f"The reward is {terms}{'' if found.reward.exact else ', plus noise'}."
     cases = [
         f"{term(p.feature for p in group.parents) if group.parents else 'no feature'} "
         f"after action {_listed([str(labels[action]) for action in group.actions], 'or')}"
-        for group in found.reward_table.groups
+        for group in found.reward.groups
     ]
     return f"The reward follows {'; '.join(cases)}."
 
@@ -114,8 +114,8 @@ def _planner(policy: Policy) -> str:
 def _unmodelled(network: Network, found: _core.Network) -> Iterator[str]:
     dynamics = {network.names[feature]: each for feature, each in found.dynamics.items()}
     others = {"termination": found.termination}
-    if not found.reward_is_sum:
-        others["the reward"] = found.reward_table
+    if not isinstance(found.reward, _core.RewardSum):
+        others["the reward"] = found.reward
     for name, each in [*others.items(), *dynamics.items()]:
         searched = f" (every set of up to {each.order} was searched)" if each.order else ""
         if each.untabled:

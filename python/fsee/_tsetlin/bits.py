@@ -48,13 +48,7 @@ class BitLayout:
 
     def samples(self, codes: TableCodes) -> _core.Samples:
         samples = _core.Samples(len(self))
-        same = np.array_equal(self.columns, np.arange(codes.shape[1])) and (self.lows == 1).all()
-        for rows in row_chunks(len(codes), len(self)):
-            bits: NDArray[Any] = codes[rows]
-            if not same or bits.max() > 1:
-                bits = bits[:, self.columns]
-                bits = ((bits >= self.lows) & (bits <= self.highs)).view(np.uint8)
-            samples.append(np.ascontiguousarray(bits, np.uint8))
+        samples.append_codes(codes, self.columns, self.lows, self.highs, 1)
         return samples
 
 

@@ -62,16 +62,7 @@ def clause_shares(
     machine: _core.Machine, samples: _core.Samples, y: Codes, classes: int
 ) -> NDArray[np.float64]:
     """For each clause, the share of rows that it covers, and of those that are of its class."""
-    literals, ends, own, _ = machine.clauses()
-    shares = np.empty((len(ends), 2))
-    step = _MAX_COUNTS // classes  # all at once, the counts grow with the square of the classes
-    for first in range(0, len(ends), step):
-        some, start = slice(first, first + step), ends[first - 1] if first else 0
-        their_literals = literals[start : ends[some][-1]]
-        counts = _core.count_matches(their_literals, ends[some] - start, samples, y, classes)
-        covered, of_class = counts.sum(axis=1), counts[np.arange(len(counts)), own[some]]
-        shares[some] = np.column_stack([covered / len(y), of_class / np.maximum(covered, 1)])
-    return shares
+    return machine.clause_shares(samples, y)
 
 
 def read_rules(
@@ -92,9 +83,7 @@ def read_rules(
         raise ValueError("The saved shares do not fit the machine's clauses.")
     wanted = np.ones(len(ends), bool)
     if holding_on is not None:
-        wanted = (
-            _core.count_matches(literals, ends, holding_on, np.zeros(1, np.uint16), 1)[:, 0] > 0
-        )
+        wanted = machine.holds(holding_on)
     conditions, names = Conditions(schema, layout), schema.names
     alike: dict[tuple[int, tuple[Condition, ...]], list[int]] = defaultdict(list)
     for clause, (start, end) in enumerate(pairwise([0, *ends.tolist()])):

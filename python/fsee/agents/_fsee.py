@@ -182,7 +182,7 @@ class FSEE(RMaxAgent):
             for features in (refuted.parents, refuted.superset.features)
         )
         reason = f"no parent set of size {k} predicts it: ({superset}) refutes the best, ({best})"
-        test = refuted.superset.test
+        test = refuted.superset
         return Evidence(name, False, reason, test.statistic, test.log_p)
 
     @property

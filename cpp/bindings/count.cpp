@@ -1,0 +1,98 @@
+#include "common.hpp"
+#include "fsee/base/indexing.hpp"
+#include "fsee/count/sweep.hpp"
+
+namespace fsee::bindings {
+namespace {
+
+constexpr std::array<std::string_view, 5> kTests{"conditional", "neighbour", "spouse", "in_context",
+                                                 "sum_of_terms"};
+
+Partition partition(const Table& table, const Array<Code>& y, const Subset& given) {
+  const Outcome outcome = outcome_of(table, y);
+  require_features(given, table.features());
+  return without_gil([&] { return Partition(outcome).given(table, given); });
+}
+
+Subset others(const Table& table, Subset given) {
+  std::sort(given.begin(), given.end());
+  return without(first_features(table.features()), given);
+}
+
+void bind_link(py::module_& module) {
+  py::class_<Link>(module, "Link")
+      .def(py::init([](int feature, std::string_view test, double statistic, double log_p,
+                       const Subset& given, double probability, std::optional<int> child) {
+             require(feature >= 0 && child.value_or(0) >= 0 &&
+                         std::ranges::all_of(given, [](int f) { return f >= 0; }),
+                     "a link's features cannot be negative");
+             require(!std::isnan(statistic + probability) && !std::isnan(log_p),
+                     "a link's evidence must be numbers");
+             return Link{.feature = feature,
+                         .test = named<Test>(kTests, test, "there is no such test"),
+                         .statistic = statistic,
+                         .log_p = log_p,
+                         .given = given,
+                         .probability = probability,
+                         .child = child.value_or(-1)};
+           }),
+           "feature"_a, "test"_a, "statistic"_a, "log_p"_a, "given"_a = Subset{},
+           "probability"_a = 1.0, "child"_a = py::none())
+      .def_readonly("feature", &Link::feature)
+      .def_property_readonly("features", &Link::features)
+      .def_property_readonly(
+          "test", [](const Link& link) { return kTests[static_cast<size_t>(link.test)]; })
+      .def_readonly("statistic", &Link::statistic)
+      .def_readonly("log_p", &Link::log_p)
+      .def_readonly("given", &Link::given)
+      .def_readonly("probability", &Link::probability)
+      .def_property_readonly("child", [](const Link& link) {
+        return link.child < 0 ? std::nullopt : std::optional(link.child);
+      });
+}
+
+void bind_sweeps(py::module_& module) {
+  module.def(
+      "sweep",
+      [](const Table& table, const Array<Code>& y, const Subset& given, int order, size_t top,
+         bool by_statistic, int threads) {
+        const Partition rows = partition(table, y, given);
+        const SweepSettings settings{
+            .order = order, .top = top, .by_statistic = by_statistic, .threads = threads};
+        return without_gil([&] { return sweep(table, rows, others(table, given), settings); });
+      },
+      "table"_a, "y"_a.noconvert(), "given"_a, "order"_a, "top"_a, "by_statistic"_a, "threads"_a);
+  module.def(
+      "screen",
+      [](const Table& table, const Array<Code>& y, const Subset& given, int order, size_t top,
+         bool by_statistic, size_t shard, size_t shards) {
+        const Partition rows = partition(table, y, given);
+        const SweepSettings settings{.order = order,
+                                     .top = top,
+                                     .by_statistic = by_statistic,
+                                     .shard = shard,
+                                     .shards = shards};
+        return without_gil([&] { return screen(table, rows, others(table, given), settings); });
+      },
+      "table"_a, "y"_a.noconvert(), "given"_a, "order"_a, "top"_a, "by_statistic"_a, "shard"_a,
+      "shards"_a);
+  module.def(
+      "rank",
+      [](const Table& table, const Array<Code>& y, const Subset& given,
+         const std::vector<Subset>& screened, size_t top, bool by_statistic) {
+        require(top >= 1, "no results were asked for");
+        const Partition rows = partition(table, y, given);
+        const SweepSettings settings{.top = top, .by_statistic = by_statistic};
+        return without_gil([&] { return rank(table, rows, screened, settings); });
+      },
+      "table"_a, "y"_a.noconvert(), "given"_a, "screened"_a, "top"_a, "by_statistic"_a);
+}
+
+}  // namespace
+
+void bind_count(py::module_& module) {
+  bind_link(module);
+  bind_sweeps(module);
+}
+
+}  // namespace fsee::bindings

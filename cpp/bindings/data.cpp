@@ -1,0 +1,96 @@
+#include "common.hpp"
+#include "fsee/data/edges.hpp"
+
+namespace fsee::bindings {
+namespace {
+
+template <class T>
+using StridedArray = py::array_t<T, 0>;
+
+template <class T>
+Strided<T> strided(const StridedArray<T>& array) {
+  require(array.ndim() == 1, "the values must have one dimension");
+  return {static_cast<const std::byte*>(array.py::array::data()), static_cast<size_t>(array.size()),
+          array.strides(0)};
+}
+
+template <class T>
+std::vector<T> gathered(Strided<T> values) {
+  std::vector<T> all(values.size);
+  for (size_t i = 0; i < all.size(); ++i) all[i] = values[i];
+  return all;
+}
+
+void bind_table(py::module_& module) {
+  py::class_<Table>(module, "Table")
+      .def(py::init<std::vector<int>>(), "arities"_a)
+      .def("reserve", &Table::reserve, "rows"_a)
+      .def(
+          "append",
+          [](Table& table, const Array<Code>& rows) {
+            without_gil([&] { table.append(view(rows)); });
+          },
+          "rows"_a.noconvert())
+      .def(
+          "keep_values",
+          [](Table& table, int feature, const StridedArray<double>& values) {
+            table.keep_values(feature, strided(values));
+          },
+          "feature"_a, "values"_a.noconvert(), py::keep_alive<1, 3>())
+      .def(
+          "values",
+          [](const Table& table, int feature) -> std::optional<Array<double>> {
+            const auto values = table.values(feature);
+            if (!values) return std::nullopt;
+            return copied(gathered(*values));
+          },
+          "feature"_a)
+      .def_property_readonly("arities", &Table::arities)
+      .def_property_readonly("rows", &Table::rows);
+
+  module.def(
+      "contingency",
+      [](const Table& table, const Subset& features, double memory_budget) {
+        return copied(without_gil([&] { return contingency(table, features, memory_budget); }));
+      },
+      "table"_a, "features"_a, "memory_budget"_a);
+}
+
+template <class T>
+void def_bin_codes(py::module_& module) {
+  module.def(
+      "bin_codes",
+      [](const StridedArray<T>& values, const StridedArray<T>& edges, bool right) {
+        const Edges<T> binning(gathered(strided(edges)), right);
+        const Strided<T> column = strided(values);
+        Array<Code> codes(values.size());
+        const std::span out(codes.mutable_data(), column.size);
+        without_gil([&] { binning.code(column, out); });
+        return codes;
+      },
+      "values"_a.noconvert(), "edges"_a.noconvert(), "right"_a);
+}
+
+void bind_edges(py::module_& module) {
+  def_bin_codes<double>(module);
+  def_bin_codes<std::int64_t>(module);
+  def_bin_codes<std::uint64_t>(module);
+  module.def(
+      "quantile_cuts",
+      [](const Array<std::int64_t>& counts, int bins) {
+        std::vector<std::pair<size_t, size_t>> cuts;
+        for (const Cut cut : quantile_cuts(view(counts), bins))
+          cuts.emplace_back(cut.first, cut.last);
+        return cuts;
+      },
+      "counts"_a.noconvert(), "bins"_a);
+}
+
+}  // namespace
+
+void bind_data(py::module_& module) {
+  bind_table(module);
+  bind_edges(module);
+}
+
+}  // namespace fsee::bindings
