@@ -14,6 +14,7 @@ constexpr int kFeatures = 12;
 ParentSearch usual_search() {
   return {.candidates = first_features(kFeatures),
           .bars = std::vector<double>(kFeatures, std::log(0.001 / kFeatures)),
+          .budget = {0.001},
           .work = 1e9};
 }
 

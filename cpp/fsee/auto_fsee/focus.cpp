@@ -46,14 +46,14 @@ Focus refocus(const Log& log, Network network, double work, bool select) {
   if (select && states * log.actions() > kMostPairs) {
     Network firm = focus.network;
     NetworkSearch wary(log, firm, 0, 1);
-    wary.suspicion = 1000;
+    wary.alpha_divisor = 1000;
     const Subset fewer = wary.find_necessary();
     if (16 * cell_count(fewer, log.arities()) <= states) {
       focus.network = std::move(firm);
       focus.features = fewer;
     }
   }
-  focus.seeking = focus.network.reward_parents().empty() || reward_is_rare(log);
+  focus.seeking = focus.network.reward_parents().empty() || search.reward_is_rare();
   if (!select) focus.features = search.find_ancestors(first_features(log.features()));
   if (!focus.seeking) return focus;
 
@@ -64,7 +64,7 @@ Focus refocus(const Log& log, Network network, double work, bool select) {
     const Row rare = rare_count(log, feature);
     const Conditional& known = dynamics[feature];
     const bool promising = rare > 0 || known.explained >= kPredictable / 2;
-    if (promising || 2 * log.steps() >= 3 * known.steps) search.glance_at(feature);
+    if (promising || 2 * log.steps() >= 3 * known.steps) search.find_single_parents(feature);
     if (rare > 0 && !known.columns.empty()) wanted.emplace_back(-1 - 1.0 / rare, feature);
   }
   for (const int feature : others) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/base/random.hpp"
@@ -22,6 +23,12 @@ std::uint64_t fingerprint(Outcome column) {
     sum = ((sum << 7 | sum >> 57) + label[code]) * 0x9e3779b97f4a7c15;
   }
   return sum;
+}
+
+Subset Extract::features_of(const Subset& columns) const {
+  std::set<int> found;
+  for (const int column : columns) found.insert(features[column]);
+  return {found.begin(), found.end()};
 }
 
 // Colour refinement: a column is named by the rows in which it takes each value, and a row by the

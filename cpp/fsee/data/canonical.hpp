@@ -13,6 +13,9 @@ std::uint64_t fingerprint(Outcome column);
 struct Extract {
   Subset features;  // in the order of the columns
   Table table;
+
+  // The distinct features that some of its columns stand for, ascending.
+  Subset features_of(const Subset& columns) const;
 };
 
 // Takes a random sample of at most `most_rows` of the usable rows, in a random order.

@@ -9,25 +9,24 @@
 namespace fsee {
 namespace {
 
-// Whether adding from `fewest` to `most` other features predicts better than `parents` alone.
-bool improvable(const Table& table, const Partition& rows, const Subset& parents,
-                const Subset& features, size_t fewest, size_t most, double alpha) {
+// Whether a set that withstood as many more features as it has falls to more still, up to `most`.
+bool refuted_at_higher_order(const Table& table, const Partition& rows, const Subset& parents,
+                             const Subset& features, int most, ErrorBudget budget) {
   const Subset others = without(features, parents);
   const Partition given = rows.given(table, parents);
-  for (size_t added = fewest; added <= std::min(most, others.size()); ++added) {
-    const double bar = std::log(alpha / static_cast<double>(most) / choose(others.size(), added));
-    if (best_possible_log_p(2 * nats(given.loss())) > bar) continue;
-    const SweepSettings settings{.order = static_cast<int>(added), .max_log_p = bar};
-    if (!sweep(table, given, others, settings).empty()) return true;
+  const auto tested = static_cast<int>(parents.size());
+  for (int order = tested + 1; order <= most; ++order) {
+    const double bar = budget.bar(others.size(), order, tested);
+    if (refute(table, given, others, {.order = order, .bar = bar})) return true;
   }
   return false;
 }
 
 // The unrefuted parent sets of the least size below `k`, best first. The best must also withstand
 // `k` more features, or an interaction that only this K can see would stay hidden.
-std::vector<Subset> smallest_standing(const Table& table, const Partition& rows,
-                                      const Subset& features, size_t k,
-                                      const SupersetSettings& settings) {
+std::vector<Subset> smallest_unrefuted(const Table& table, const Partition& rows,
+                                       const Subset& features, size_t k,
+                                       const SupersetSettings& settings) {
   for (size_t size = 1; size < k && size <= features.size(); ++size) {
     const auto sets = subsets_of(features, size);
     const auto verdicts = superset_test(table, rows, sets, features, settings);
@@ -35,14 +34,14 @@ std::vector<Subset> smallest_standing(const Table& table, const Partition& rows,
     for (size_t i = 0; i < sets.size(); ++i) {
       if (!verdicts[i]) by_loss.emplace(nats(rows.given(table, sets[i]).loss()), sets[i]);
     }
-    if (by_loss.empty() ||
-        improvable(table, rows, by_loss.begin()->second, features, size + 1, k, settings.alpha)) {
+    if (by_loss.empty() || refuted_at_higher_order(table, rows, by_loss.begin()->second, features,
+                                                   static_cast<int>(k), {settings.alpha})) {
       continue;
     }
-    std::vector<Subset> standing;
-    standing.reserve(by_loss.size());
-    for (const auto& [loss, set] : by_loss) standing.push_back(set);
-    return standing;
+    std::vector<Subset> unrefuted;
+    unrefuted.reserve(by_loss.size());
+    for (const auto& [loss, set] : by_loss) unrefuted.push_back(set);
+    return unrefuted;
   }
   return {};
 }
@@ -81,7 +80,7 @@ DbnLearner::DbnLearner(const Log& log, const std::vector<Subset>& parents,
 
 void DbnLearner::add_learners(int output, const std::vector<Subset>& candidates,
                               const DbnSettings& settings) {
-  require(log_.steps() > 0, "a forecast needs a step to know the reward's factors");
+  require(log_.steps() > 0, "the learner needs a step to know the reward's factors");
   const double epsilon = settings.epsilon * (output > termination() ? settings.reward_scale : 1);
   for (int action = 0; action < log_.actions(); ++action) {
     learners_.emplace_back(log_.arities(), candidates, width(output), settings.m, epsilon);
@@ -140,7 +139,7 @@ std::vector<Partition> DbnLearner::outcomes_by_action(int output) const {
 void DbnLearner::superset_test(const Subset& features, const SupersetSettings& settings) {
   require_features(features, log_.features());
   SupersetSettings each_action = settings;
-  each_action.alpha /= log_.actions();
+  each_action.alpha = ErrorBudget{settings.alpha}.split(log_.actions()).alpha;
   for (int output = 0; output < outputs(); ++output) {
     if (output < termination() && !contains(features, output)) continue;
     const auto& candidates = learner(output, 0).candidates();
@@ -157,8 +156,8 @@ void DbnLearner::superset_test(const Subset& features, const SupersetSettings& s
       refuted.assign(candidates.size(), true);
       auto& smaller = smaller_sets_[slot(output, action)];
       smaller =
-          smallest_standing(log_.table(), partitions[action], features,
-                            settings.literal_rows > 0 ? 0 : candidates[0].size(), each_action);
+          smallest_unrefuted(log_.table(), partitions[action], features,
+                             settings.literal_rows > 0 ? 0 : candidates[0].size(), each_action);
       if (!smaller.empty()) {
         for (const int c : tested) {
           refuted[c] = std::none_of(smaller.begin(), smaller.end(),
@@ -199,7 +198,8 @@ bool DbnLearner::learnable(int output, const Subset& features) const {
 }
 
 std::vector<Link> DbnLearner::parents(int output, const Subset& features, double alpha) const {
-  const std::vector bars(log_.features(), std::log(alpha / log_.actions() / log_.features()));
+  const std::vector bars(log_.features(),
+                         ErrorBudget{alpha}.split(log_.actions()).bar(log_.features()));
   const auto partitions = outcomes_by_action(output);
   std::map<int, Link> strongest;
   for (int action = 0; action < log_.actions(); ++action) {

@@ -22,7 +22,7 @@ struct Refutation {
 };
 
 // One learner for each output and action. The outputs are the next value of each feature, then
-// termination, then each reward factor. The log must hold a step, and outlive the forecast.
+// termination, then each reward factor. The log must hold a step, and outlive the learner.
 class DbnLearner {
  public:
   // Every subset of `k` features is a candidate for every output.
@@ -45,7 +45,7 @@ class DbnLearner {
   // The members of each action's best candidate within `features` that the data show to matter.
   std::vector<Link> parents(int output, const Subset& features, double alpha) const;
 
-  // The smallest parent sets within `features` that the last test left standing, best first, if
+  // The smallest parent sets within `features` that the last test left unrefuted, best first, if
   // they are smaller than the candidates.
   std::vector<Subset> smaller_sets(int output, int action, const Subset& features) const;
 

@@ -18,6 +18,7 @@ std::map<Code, double> frequencies(const Partition& partition, size_t cell) {
   return shares;
 }
 
+// The paper's rule: some well-visited cell of a superset predicts more than epsilon away.
 std::optional<Link> refute_literally(const Table& table, const Partition& given,
                                      const Subset& others, size_t added,
                                      const SupersetSettings& settings) {
@@ -36,21 +37,12 @@ std::optional<Link> refute_literally(const Table& table, const Partition& given,
   return std::nullopt;
 }
 
-// Most wrong parent sets fall to the features that predict best, which saves them a sweep.
-std::optional<Link> refute(const Table& table, const Partition& given, const Subset& others,
-                           size_t added, const Subset& strongest, double alpha) {
-  const double bar = std::log(alpha / choose(others.size(), added));
-  if (best_possible_log_p(2 * nats(given.loss())) > bar) return std::nullopt;
-
-  Subset extra = common(strongest, others);
-  if (!extra.empty() && extra.size() <= added) {
-    for (size_t i = 0; extra.size() < added; ++i) extra = joined(extra, {others[i]});
-    const Significance test = significance(table, given, extra);
-    if (test.log_p <= bar) return Link::of(extra, test);
-  }
-  const auto best =
-      sweep(table, given, others, {.order = static_cast<int>(added), .max_log_p = bar});
-  return best.empty() ? std::nullopt : std::optional(best.front());
+// The strongest features outside the parent set, padded to `added`. Most wrong sets fall to them.
+Subset likely_refuters(const Subset& strongest, const Subset& others, size_t added) {
+  Subset likely = common(strongest, others);
+  if (likely.empty()) return {};
+  for (size_t i = 0; likely.size() < added; ++i) likely = joined(likely, {others[i]});
+  return likely;
 }
 
 }  // namespace
@@ -61,25 +53,28 @@ std::vector<std::optional<Link>> superset_test(const Table& table, const Partiti
                                                const SupersetSettings& settings) {
   std::vector<std::optional<Link>> refutations(parent_sets.size());
   if (parent_sets.empty() || rows.groups().size() < 2) return refutations;
-  const size_t k = parent_sets.front().size();
-  const auto best = sweep(table, rows, features,
-                          {.order = static_cast<int>(k),
-                           .max_log_p = std::log(settings.alpha / choose(features.size(), k)),
-                           .threads = settings.threads});
-  const Subset strongest = best.empty() ? Subset{} : best.front().features();
+  const auto k = static_cast<int>(parent_sets.front().size());
+  require(k >= 1 && k <= kMaxOrder, "the order must be from 1 to 16");
+  const ErrorBudget budget{settings.alpha};
+  const auto best =
+      refute(table, rows, features,
+             {.order = k, .bar = budget.bar(features.size(), k, k), .threads = settings.threads});
+  const Subset strongest = best ? best->features() : Subset{};
 
   parallel_for(parent_sets.size(), settings.threads, [&](size_t i, int) {
     const Subset others = without(features, parent_sets[i]);
-    const size_t added = std::min(k, others.size());
+    const int added = std::min(k, static_cast<int>(others.size()));
     if (added == 0) return;
     const Partition given = rows.given(table, parent_sets[i]);
-    auto& found = refutations[i];
-    found = settings.literal_rows > 0
-                ? refute_literally(table, given, others, added, settings)
-                : refute(table, given, others, added, strongest, settings.alpha);
-    if (found)
-      found = Link::of(joined(found->features(), parent_sets[i]),
-                       {found->statistic, found->expected, found->log_p});
+    const auto found = settings.literal_rows > 0
+                           ? refute_literally(table, given, others, added, settings)
+                           : refute(table, given, others,
+                                    {.order = added,
+                                     .bar = budget.bar(others.size(), added, added),
+                                     .likely = likely_refuters(strongest, others, added)});
+    if (!found) return;
+    refutations[i] = Link::of(joined(found->features(), parent_sets[i]),
+                              {found->statistic, found->expected, found->log_p});
   });
   return refutations;
 }

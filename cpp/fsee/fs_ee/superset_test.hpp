@@ -1,9 +1,7 @@
 // FS-EE's superset test: a true parent set predicts as well as any of its supersets.
 #pragma once
 
-#include <optional>
-
-#include "fsee/count/sweep.hpp"
+#include "fsee/search/refute.hpp"
 
 namespace fsee {
 
@@ -17,7 +15,8 @@ struct SupersetSettings {
 };
 
 // For each parent set, all of one size k, a superset of size 2k that refutes it, if there is one.
-// Supersets are drawn from `features`, and clipped to their number.
+// Supersets are drawn from `features`, and clipped to their number. A link's `features()` are the
+// whole superset, and its test is that of the added ones.
 std::vector<std::optional<Link>> superset_test(const Table& table, const Partition& rows,
                                                const std::vector<Subset>& parent_sets,
                                                const Subset& features,

@@ -2,42 +2,10 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
-#include "fsee/data/canonical.hpp"
 #include "fsee/plan/estimate.hpp"
-#include "fsee/search/clause_parents.hpp"
 
 namespace fsee {
 namespace {
-
-// A search that ran out of rows may hold stand-ins for parents that it never reached. So the
-// clauses overrule it, if they verify at least as many.
-void consult_clauses(const Log& log, int feature, Conditional& found, std::uint64_t seed,
-                     int threads) {
-  constexpr size_t kMostRows = 50'000;
-  constexpr double kAlpha = 0.001;
-  std::vector<Row> steps;
-  for (const auto& some : log.steps_by_action(true))
-    steps.insert(steps.end(), some.begin(), some.end());
-  const Extract local =
-      extract(log.table(), log.next(feature), first_features(log.action_column() + 1),
-              std::move(steps), kMostRows, seed);
-  std::vector<Link> verified;
-  for (Link each : propose_and_verify(local.table, kAlpha, seed, threads)) {
-    each.feature = local.features[each.feature];
-    each.given.clear();
-    if (each.feature < log.features()) verified.push_back(each);
-  }
-  if (verified.size() < found.parents().size()) return;
-  std::ranges::sort(verified, {}, &Link::feature);
-  const Subset sure = features_of(verified);
-  for (ActionGroup& group : found.groups) {
-    std::erase_if(group.parents, [&](const Link& p) { return !contains(sure, p.feature); });
-  }
-  const Subset tabled = found.parents();
-  std::erase_if(verified, [&](const Link& p) { return contains(tabled, p.feature); });
-  found.untabled = std::move(verified);
-  found.too_large = !found.untabled.empty();
-}
 
 Log narrowed_log(const Log& log, const Subset& kept) {
   std::vector<int> arities;
@@ -69,10 +37,7 @@ Log narrowed_log(const Log& log, const Subset& kept) {
 Network search_log(const Log& log, Network network, double work, std::uint64_t seed, int threads) {
   require(log.steps() > 0, "there are no steps to search");
   NetworkSearch search(log, network, work, threads);
-  search.review = [&](int feature, Conditional& found) {
-    if (!found.too_large || log.features() >= kMostProposedFeatures) return;
-    consult_clauses(log, feature, found, seed, threads);
-  };
+  search.clause_seed = seed;
   const Subset necessary = search.find_necessary();
   std::erase_if(network.dynamics,
                 [&](const auto& item) { return !contains(necessary, item.first); });

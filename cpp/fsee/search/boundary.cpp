@@ -1,19 +1,19 @@
 #include "fsee/search/boundary.hpp"
 
-#include <set>
 #include <unordered_map>
-#include <utility>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
+#include "fsee/count/sweep.hpp"
 #include "fsee/data/canonical.hpp"
 #include "fsee/search/clause_parents.hpp"
+#include "fsee/search/constants.hpp"
 #include "fsee/search/order_mcmc.hpp"
 
 namespace fsee {
 namespace {
 
-constexpr size_t kMostSampledRows = 50'000;  // for networks and clauses; sweeps use them all
+using namespace search;
 
 Subset sorted(Subset features) {
   std::ranges::sort(features);
@@ -27,21 +27,22 @@ class BoundarySearch {
 
   Boundary run(const Subset& candidates) {
     set_aside_copies(candidates);
-    bar_ =
-        std::log(settings_.alpha / 2 / static_cast<double>(std::max<size_t>(features_.size(), 1)));
+    bar_ = budget().bar(std::max<size_t>(features_.size(), 1));
     if (settings_.method == Method::kTsetlin) {
-      add_from_clauses();
+      add_from_clauses(find_clause_parents(table_, clause_search()));
     } else {
       search_directly();
       const Subset direct = features_of(search_.parents);
-      search_.exact = decided_by(direct);
+      search_.exact = search_.exact && decisive(direct);
       if (!direct.empty() && !search_.exact) add_from_networks(direct);
       add_direct(direct);
-      if (settings_.method == Method::kAuto && calls_for_clauses()) add_from_clauses();
     }
-    if (members_.empty() && !result_.outcome_copies.empty())
-      add_direct({result_.outcome_copies[0]});
-    for (auto& [feature, member] : members_) result_.links.push_back(std::move(member));
+    if (settings_.method == Method::kAuto) {
+      const auto links = fall_back_on_clauses(table_, rows_, search_, clause_search());
+      if (links) add_from_clauses(*links);
+    }
+    if (kept_.empty() && !result_.outcome_copies.empty()) add_direct({result_.outcome_copies[0]});
+    for (auto& [feature, link] : kept_) result_.links.push_back(std::move(link));
     for (const Subset& set : search_.interactions) {
       if (std::ranges::count(result_.interactions, set) == 0) result_.interactions.push_back(set);
     }
@@ -56,7 +57,7 @@ class BoundarySearch {
     if (settings_.method == Method::kTsetlin) return Limit::kClauses;
     if (search_.exact) return Limit::kExact;
     if (search_.short_of_rows) {
-      const auto left = std::ssize(features_) - std::ssize(members_);
+      const auto left = std::ssize(features_) - std::ssize(kept_);
       return left <= search_.order ? Limit::kColumns : Limit::kRows;
     }
     if (stopped(settings_.watch) && settings_.watch->order > search_.order) return Limit::kTime;
@@ -77,17 +78,15 @@ class BoundarySearch {
     }
   }
 
-  // The budget is about half a second a sweep, and grows with the table. Once something has been
-  // found, each order splits the rows further and is less likely to repay a long search.
   void search_directly() {
-    const double for_size = 20.0 * static_cast<double>(table_.rows() * features_.size());
+    const double for_size =
+        kBoundaryWorkAnEntry * static_cast<double>(table_.rows() * features_.size());
     ParentSearch search{.candidates = features_,
                         .bars = std::vector(table_.features(), bar_),
-                        .alpha = settings_.alpha / 2,
-                        .work = 2e9 + for_size,
-                        .max_cells = INFINITY,
+                        .budget = budget(),
+                        .work = kBoundaryWork + for_size,
                         .threads = settings_.threads,
-                        .work_with_parents = 2e8 + for_size,
+                        .work_with_parents = kBoundaryWorkWithParents + for_size,
                         .watch = settings_.watch};
     if (settings_.max_order > 0) {
       search.max_order = settings_.max_order;
@@ -96,17 +95,17 @@ class BoundarySearch {
     search_ = find_parents(table_, rows_, {}, search);
   }
 
-  // Whether `features` fix the outcome, and too well for that to be an accident of thin cells.
-  bool decided_by(const Subset& features) const {
+  // Whether `features` fix the outcome too well for that to be an accident of thin cells.
+  bool decisive(const Subset& features) const {
     const Significance test = significance(table_, rows_, features);
-    return search_.exact && test.statistic > 100 && test.statistic > 5 * test.expected;
+    return test.statistic > kDecisiveG && test.statistic > kDecisiveRatio * test.expected;
   }
 
   // The features that significant pairwise links tie to the outcome, most closely tied first. Pure
-  // noise stays out, so the networks need no correction for how many features were offered.
+  // noise stays out, so the networks need no correction for how many features were offered. A
+  // link's closeness is Linfoot's correlation, sqrt(1 - exp(-2 I)), with 2 I = (G - its null mean)
+  // / rows.
   Subset neighbourhood(const Subset& direct) const {
-    constexpr size_t kUsual = 30;
-    constexpr double kEachLink = 0.3;
     std::map<int, double> closeness;
     Subset found = direct;
     const auto follow = [&](const Partition& from, double own, size_t most) {
@@ -120,15 +119,17 @@ class BoundarySearch {
       }
       return linked.size();
     };
-    const size_t linked_to_outcome = direct.size() + follow(rows_, 1 / kEachLink, features_.size());
-    for (const int feature : direct) follow(Partition(table_.outcome(feature)), 1, kUsual);
-    while (!closeness.empty() && found.size() < std::max(kUsual, linked_to_outcome + 8)) {
+    const size_t linked_to_outcome =
+        direct.size() + follow(rows_, 1 / kLinkDecay, features_.size());
+    for (const int feature : direct) follow(Partition(table_.outcome(feature)), 1, kNeighbourhood);
+    while (!closeness.empty() &&
+           found.size() < std::max(kNeighbourhood, linked_to_outcome + kRoomForSpouses)) {
       const auto [feature, own] =
           *std::ranges::max_element(closeness, {}, [](auto& c) { return c.second; });
       closeness.erase(feature);
       found.push_back(feature);
       if (found.size() < kMostNodes)
-        follow(Partition(table_.outcome(feature)), own * kEachLink, kUsual);
+        follow(Partition(table_.outcome(feature)), own * kLinkDecay, kNeighbourhood);
     }
     return found;
   }
@@ -139,7 +140,7 @@ class BoundarySearch {
     for (size_t next = 0; next < near.size() && (next == 0 || !stopped(settings_.watch));) {
       Subset batch;
       for (size_t i = 0; i < next && batch.size() < kMostNodes / 2; ++i) {
-        if (members_.contains(near[i])) batch.push_back(near[i]);
+        if (kept_.contains(near[i])) batch.push_back(near[i]);
       }
       while (next < near.size() && batch.size() + 1 < kMostNodes) batch.push_back(near[next++]);
       add_from_network(batch, direct);
@@ -147,7 +148,9 @@ class BoundarySearch {
   }
 
   void add_from_network(const Subset& batch, const Subset& direct) {
-    const Extract local = sample(batch);
+    const Extract local =
+        extract(table_, outcome_, batch, {rows_.rows().begin(), rows_.rows().end()},
+                kMostSampledRows, settings_.seed);
     std::vector<Subset> hints = search_.interactions;
     hints.push_back(direct);
     for (Subset& hint : hints) {
@@ -157,23 +160,22 @@ class BoundarySearch {
       }
       hint = columns;
     }
-    const auto standing = average_graphs(local.table, hints, settings_.seed);
+    const auto posterior = average_graphs(local.table, hints, settings_.seed);
     const int target = static_cast<int>(batch.size());
     for (int c = 0; c < target; ++c) {
-      if (standing[c].boundary < 0.5) continue;
-      const bool spouse = standing[c].adjacent < standing[c].boundary / 2 &&
-                          standing[c].child != c && standing[c].child != target;
-      Subset given;
-      for (const int other : members(standing[c].family & ~node(c) & ~node(target))) {
-        given = joined(given, {local.features[other]});
-      }
+      // A feature is kept if most networks hold it, and is a spouse if it is one in most of those.
+      if (posterior[c].boundary < 0.5) continue;
+      const bool spouse = posterior[c].adjacent < posterior[c].boundary / 2 &&
+                          posterior[c].child != c && posterior[c].child != target;
+      const Subset given =
+          local.features_of(members(posterior[c].family & ~node(c) & ~node(target)));
       const Subset own{local.features[c]};
-      Link member = Link::of(own, significance(table_, rows_.given(table_, given), own),
-                             spouse ? Test::kSpouse : Test::kNeighbour);
-      member.given = given;
-      member.probability = std::min(1.0, standing[c].boundary);
-      member.child = spouse ? local.features[standing[c].child] : -1;
-      members_.emplace(member.feature, std::move(member));
+      Link link = Link::of(own, significance(table_, rows_.given(table_, given), own),
+                           spouse ? Test::kSpouse : Test::kNeighbour);
+      link.given = given;
+      link.probability = std::min(1.0, posterior[c].boundary);
+      link.child = spouse ? local.features[posterior[c].child] : -1;
+      kept_.emplace(link.feature, std::move(link));
     }
   }
 
@@ -181,50 +183,38 @@ class BoundarySearch {
   // never reached. So its findings must add to all that is kept, unless they are interactions.
   void add_direct(const Subset& direct) {
     Subset all = direct;
-    for (const auto& [feature, member] : members_) all = joined(all, {feature});
+    for (const auto& [feature, link] : kept_) all = joined(all, {feature});
     Subset interacting;
     for (const Subset& set : search_.interactions) interacting = joined(interacting, set);
-    const bool alone = members_.empty();
+    const bool alone = kept_.empty();
     for (const int feature : direct) {
-      if (members_.contains(feature)) continue;
+      if (kept_.contains(feature)) continue;
       const bool trusted = alone || contains(interacting, feature);
       const Subset given = without(trusted ? direct : all, {feature});
       const Significance test = significance(table_, rows_.given(table_, given), {feature});
       if (!trusted && test.log_p > bar_) continue;
-      members_[feature] = Link::of({feature}, test);
-      members_[feature].given = given;
+      kept_[feature] = Link::of({feature}, test);
+      kept_[feature].given = given;
     }
   }
 
-  void add_from_clauses() {
+  void add_from_clauses(const std::vector<Link>& links) {
     result_.used_clauses = true;
-    const Extract local = sample(features_);
-    for (Link member : propose_and_verify(local.table, settings_.alpha, settings_.seed,
-                                          settings_.threads, settings_.watch)) {
-      member.feature = local.features[member.feature];
-      for (const int other : std::exchange(member.given, {}))
-        member.given = joined(member.given, {local.features[other]});
-      members_.emplace(member.feature, std::move(member));
-    }
+    for (const Link& link : links) kept_.emplace(link.feature, link);
   }
 
-  Extract sample(const Subset& features) const {
-    return extract(table_, outcome_, features, {rows_.rows().begin(), rows_.rows().end()},
-                   kMostSampledRows, settings_.seed);
+  ClauseSearch clause_search() const {
+    return {.outcome = outcome_,
+            .rows = rows_.rows(),
+            .candidates = features_,
+            .budget = {settings_.alpha},
+            .seed = settings_.seed,
+            .threads = settings_.threads,
+            .watch = settings_.watch};
   }
 
-  // Several wide families mean that features matter only in narrow contexts, as in a multiplexer.
-  // Tables run out of rows there, and it is the one case in which clauses were measured to help.
-  bool calls_for_clauses() const {
-    constexpr size_t kWide = 4;
-    constexpr size_t kSeveral = 5;
-    std::set<Subset> wide;
-    for (const auto& [feature, member] : members_) {
-      if (member.test != Test::kNeighbour || member.given.size() < kWide) continue;
-      wide.insert(joined(member.given, {feature}));
-    }
-    return wide.size() >= kSeveral && std::ssize(features_) <= kMostProposedFeatures;
-  }
+  // Single features get half of alpha, and the higher orders share the other half.
+  ErrorBudget budget() const { return ErrorBudget{settings_.alpha}.split(2); }
 
   const Table& table_;
   Outcome outcome_;
@@ -233,7 +223,7 @@ class BoundarySearch {
   Subset features_;
   double bar_ = 0;
   ParentSet search_;
-  std::map<int, Link> members_;
+  std::map<int, Link> kept_;
   Boundary result_;
 };
 

@@ -1,4 +1,5 @@
-// The Markov boundary of an outcome in a table.
+// The Markov boundary of an outcome in a table: the parent search, then Bayesian networks on the
+// features near the outcome, then clauses if the parents' table ran out of rows.
 #pragma once
 
 #include <map>

@@ -1,18 +1,31 @@
-// Where the two papers meet: clauses propose features, and the superset test decides.
+// The parent search's last step, where the two papers meet: when its table runs out of rows,
+// Tsetlin clauses propose parents and the superset test verifies them. A clause conditions on
+// values, not on a whole table, so it needs far fewer rows.
 #pragma once
 
-#include "fsee/base/parallel.hpp"
-#include "fsee/count/link.hpp"
+#include "fsee/search/parents.hpp"
 
 namespace fsee {
 
-inline constexpr int kMostProposedFeatures = 2000;
+struct ClauseSearch {
+  Outcome outcome;
+  std::span<const Row> rows;
+  Subset candidates;
+  ErrorBudget budget;  // for all proposals together
+  std::uint64_t seed = 0;
+  int threads = 1;
+  const Watch* watch = nullptr;
+};
 
-// Trains a CS-IA Tsetlin machine on half the rows to predict the table's last column. On the other
-// half, a feature must matter where the rest of one of its clauses holds, and go on mattering when
-// any one other feature is added to that context. Then the halves swap. The rows must be in random
-// order. A clause conditions on values, not on whole tables, so it needs far fewer rows.
-std::vector<Link> propose_and_verify(const Table& table, double alpha, std::uint64_t seed,
-                                     int threads, const Watch* watch = nullptr);
+// Trains on half the rows, and verifies on the other half; then the halves swap. A feature is
+// verified if, where the rest of one of its clauses holds, adding it refutes the empty parent set
+// and every parent set of one other feature. Returns the links by feature.
+std::vector<Link> find_clause_parents(const Table& table, const ClauseSearch& search);
+
+// `find_clause_parents`, if the table of `found`, which was searched on `rows`, has too few rows a
+// cell to show further parents, and the machine fits its limits.
+std::optional<std::vector<Link>> fall_back_on_clauses(const Table& table, const Partition& rows,
+                                                      const ParentSet& found,
+                                                      const ClauseSearch& search);
 
 }  // namespace fsee

@@ -1,11 +1,11 @@
 #include "fsee/search/conditional.hpp"
 
 #include "fsee/base/indexing.hpp"
+#include "fsee/search/clause_parents.hpp"
+#include "fsee/search/constants.hpp"
 
 namespace fsee {
 namespace {
-
-constexpr size_t kManyParents = 5;
 
 using Actions = std::vector<int>;
 using Steps = std::vector<std::vector<Row>>;
@@ -34,12 +34,11 @@ std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps&
       rest.push_back(action);
       continue;
     }
-    constexpr std::ptrdiff_t kMostTried = 8;
-    const auto last = groups.begin() + std::min(kMostTried, std::ssize(groups));
+    const auto last = groups.begin() + std::min(search::kMostGroupsTried, std::ssize(groups));
     const auto alike = std::find_if(groups.begin(), last, [&](Actions together) {
       together.push_back(action);
-      Partition rows = rows_of(outcome, steps, together).given(log.table(), of_state);
-      return significance(log.table(), rows, {log.action_column()}).log_p > bar;
+      const Partition rows = rows_of(outcome, steps, together).given(log.table(), of_state);
+      return !refute(log.table(), rows, {log.action_column()}, {.bar = bar});
     });
     (alike == last ? groups.emplace_back() : *alike).push_back(action);
   }
@@ -47,6 +46,22 @@ std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps&
   for (Actions& group : groups) std::sort(group.begin(), group.end());
   std::sort(groups.begin(), groups.end());
   return groups;
+}
+
+// A table that ran out of rows may hold stand-ins for parents that it never reached. So the clauses
+// overrule it, if they verify at least as many.
+void overrule(Conditional& found, std::vector<Link> verified, int features) {
+  std::erase_if(verified, [&](const Link& link) { return link.feature >= features; });
+  if (verified.size() < found.parents().size()) return;
+  const Subset sure = features_of(verified);
+  for (ActionGroup& group : found.groups) {
+    std::erase_if(group.parents, [&](const Link& link) { return !contains(sure, link.feature); });
+  }
+  const Subset tabled = found.parents();
+  std::erase_if(verified, [&](const Link& link) { return contains(tabled, link.feature); });
+  for (Link& link : verified) link.given.clear();  // a context may name the action's column
+  found.untabled = std::move(verified);
+  found.too_large = !found.untabled.empty();
 }
 
 }  // namespace
@@ -64,7 +79,8 @@ void Conditional::set_scratch(const Scratch& scratch) {
 }
 
 Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps,
-                             const Conditional& before, ParentSearch search) {
+                             const Conditional& before, ParentSearch search,
+                             std::optional<std::uint64_t> clause_seed) {
   const Table& table = log.table();
   const Partition all = rows_of(outcome, steps, first_features(log.actions()));
   ParentSet found = find_parents(table, all, before.columns, search);
@@ -78,9 +94,10 @@ Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps
   search.candidates = common(search.candidates, state);
   search.work /= static_cast<double>(groups.size());
   for (const int feature : without(search.candidates, shared)) {
-    search.bars[feature] -= std::log(groups.size());
+    search.bars[feature] -= std::log(groups.size());  // its budget is split among the groups
   }
   Loss loss = 0;
+  std::optional<std::vector<Link>> verified;  // by clauses, on all the groups together
   for (const Actions& actions : groups) {
     const Partition rows = rows_of(outcome, steps, actions);
     if (shared != result.columns) {
@@ -93,9 +110,18 @@ Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps
     loss += rows.refined(table, features_of(found.parents)).loss();
     if (!found.exact) result.order = std::min(result.order, found.order);
     result.too_large |= found.too_large || (found.short_of_rows && found.order == 1 &&
-                                            found.parents.size() >= kManyParents);
+                                            found.parents.size() >= search::kManyParents);
     result.groups.push_back({actions, found.parents});
+    if (!clause_seed || verified) continue;
+    verified = fall_back_on_clauses(table, rows, found,
+                                    {.outcome = outcome,
+                                     .rows = all.rows(),
+                                     .candidates = first_features(log.action_column() + 1),
+                                     .budget = {search::kNewFeatureAlpha},
+                                     .seed = *clause_seed,
+                                     .threads = search.threads});
   }
+  if (verified) overrule(result, std::move(*verified), log.features());
   result.explained = all.loss() > 0 ? 1 - nats(loss) / nats(all.loss()) : 0;
   return result;
 }

@@ -30,9 +30,10 @@ struct Conditional {
   void set_scratch(const Scratch& scratch);
 };
 
-// `steps` lists the usable steps of each action. `search` covers the action's columns too.
+// `steps` lists the usable steps of each action. `search` covers the action's columns too. With
+// a `clause_seed`, it falls back on clauses where a group's table runs out of rows.
 Conditional find_conditional(const Log& log, Outcome outcome,
                              const std::vector<std::vector<Row>>& steps, const Conditional& before,
-                             ParentSearch search);
+                             ParentSearch search, std::optional<std::uint64_t> clause_seed);
 
 }  // namespace fsee

@@ -1,20 +1,14 @@
 #include "fsee/search/families.hpp"
 
 #include <bit>
-
 #include <numeric>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
 
 namespace fsee {
-namespace {
 
-constexpr std::array kConcentrations{0.5, 3.0, 20.0};
-constexpr double kEdgeCost = 2;   // nats
-constexpr double kUniform = 0.2;  // the share of the prior's centre that is spread evenly
-
-}  // namespace
+using namespace search;
 
 Subset members(Nodes nodes) {
   Subset columns;
@@ -23,8 +17,7 @@ Subset members(Nodes nodes) {
 }
 
 Families::Rising::Rising(double a) : start(a) {
-  constexpr int kTabled = 128;
-  for (int n = 0; n < kTabled; ++n) tabled.push_back(tabled.back() + std::log(a + n));
+  for (int n = 0; n < kTabledCounts; ++n) tabled.push_back(tabled.back() + std::log(a + n));
 }
 
 double Families::Rising::operator()(Row n) const {
@@ -34,10 +27,10 @@ double Families::Rising::operator()(Row n) const {
 Families::Families(const Table& table, int child)
     : table_(table), child_(child), rows_(table.outcome(child)) {
   const int arity = table.arity(child);
-  std::vector<double> shares(arity, kUniform / arity);
+  std::vector<double> shares(arity, kUniformShare / arity);
   for (size_t g = 0; g < rows_.groups().size(); ++g) {
     shares[rows_.groups()[g].outcome] +=
-        (1 - kUniform) * rows_.group_size(g) / static_cast<double>(table.rows());
+        (1 - kUniformShare) * rows_.group_size(g) / static_cast<double>(table.rows());
   }
   shares.push_back(1);
   for (const double share : shares) {
@@ -88,7 +81,7 @@ double Families::score(Nodes parents, const Likelihoods& likelihoods) const {
   const double most = std::ranges::max(likelihoods);
   double sum = 0;
   for (const double likelihood : likelihoods) sum += std::exp(likelihood - most);
-  return most + std::log(sum) - kEdgeCost * std::popcount(parents);
+  return most + std::log(sum) - kEdgeNats * std::popcount(parents);
 }
 
 bool Families::extend(Nodes parents) {
@@ -98,8 +91,8 @@ bool Families::extend(Nodes parents) {
   const double base = score(parents, likelihoods(rows));
   const size_t before = pool_.size();
   const auto add = [&](Nodes set, double score) {
-    constexpr double kHopeless = 4;  // nats below a subset, which is allowed whenever the set is
-    if (score > base - kHopeless && pooled_.insert(set).second) pool_.push_back({set, score});
+    // An order that allows a set allows its subsets, so one far below a subset is never drawn.
+    if (score > base - kUnpooledNats && pooled_.insert(set).second) pool_.push_back({set, score});
   };
   add(parents, base);
 

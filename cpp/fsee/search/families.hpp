@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "fsee/count/packed.hpp"
+#include "fsee/search/constants.hpp"
 
 namespace fsee {
 
@@ -31,9 +32,10 @@ class Families {
   const std::vector<Family>& pool() const { return pool_; }
 
  private:
-  // Each cell's distribution is drawn around the child's overall one. How tightly is averaged over,
+  // Each cell's distribution is Dirichlet around the child's overall one, with likelihood
+  // prod_y (a_y)^(n_y) / (a)^(n) in rising factorials. The concentration a is averaged over,
   // so one score suits both near-deterministic tables and faint effects.
-  static constexpr size_t kPriors = 3;
+  static constexpr size_t kPriors = search::kConcentrations.size();
   using Likelihoods = std::array<double, kPriors>;
 
   // ln of a (a + 1) ... (a + n - 1)

@@ -5,11 +5,12 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/data/edges.hpp"
+#include "fsee/search/constants.hpp"
 
 namespace fsee {
 namespace {
 
-constexpr double kMostEntries = 1 << 22;  // of one table
+using namespace search;
 
 void require_ascending(const Subset& set, size_t count) {
   require(std::ranges::is_sorted(set), "a set of features is out of order");
@@ -24,12 +25,26 @@ void validate_conditional(const Conditional& conditional, const Log& log, int cl
     require(!group.actions.empty(), "a group has no actions");
     require_ascending(group.actions, log.actions());
     require_ascending(features_of(group.parents), log.features());
-    require(cell_count(features_of(group.parents), log.arities()) * classes <= kMostEntries,
+    require(cell_count(features_of(group.parents), log.arities()) * classes <= kMostTableEntries,
             "a table is too large");
     actions.insert(actions.end(), group.actions.begin(), group.actions.end());
   }
   std::ranges::sort(actions);
   require(actions == first_features(log.actions()), "every action must be in one group");
+}
+
+bool action_tells_reward(const Log& log) {
+  const Levels levels = levels_of(log.total_rewards(), kRareRewardLevels);
+  const Partition rows = Partition(levels.outcome()).refined(log.table(), {log.action_column()});
+  double usual = 0;
+  for (size_t c = 0; c < rows.cells().size(); ++c) {
+    Row largest = 0;
+    for (Row g = rows.first_group(c); g < rows.cells()[c].end; ++g) {
+      largest = std::max(largest, rows.group_size(g));
+    }
+    usual += largest;
+  }
+  return usual >= kRareRewardShare * static_cast<double>(log.steps());
 }
 
 }  // namespace
@@ -116,57 +131,60 @@ NetworkSearch::NetworkSearch(const Log& log, Network& network, double work, int 
       network_(network),
       work_(work),
       threads_(threads),
+      reward_is_rare_(action_tells_reward(log)),
       all_steps_(log.steps_by_action(false)),
       continuing_steps_(log.steps_by_action(true)) {
   network.validate(log);
 }
 
-// A false parent from outside drags all its own ancestors into the plan, so it faces a high bar. A
-// feature that is needed anyway, the feature's own past and the action cost little.
-Conditional NetworkSearch::search(Outcome outcome, const std::vector<std::vector<Row>>& steps,
-                                  const Conditional& before, int self, double work) const {
-  constexpr double kStranger = 0.001;
-  constexpr double kFamiliar = 0.02;
-  // Each search is one more chance of a fluke, while with more data a real parent clears any bar.
+// A new feature, a needed one, the feature's own past and the action each have a budget of their
+// own.
+Conditional NetworkSearch::search_table(Outcome outcome, const std::vector<std::vector<Row>>& steps,
+                                        const Conditional& before, int self, double work) const {
   const auto length = static_cast<double>(log_.steps());
-  const double stranger = kStranger / suspicion / std::clamp(length / 500, 1.0, 10.0);
+  const ErrorBudget of_new =
+      ErrorBudget{kNewFeatureAlpha}
+          .split(alpha_divisor)
+          .split(std::clamp(length / kAlphaDecaySteps, 1.0, kMostAlphaDecay));
+  const ErrorBudget of_needed{
+      std::max(kNewFeatureAlpha, kNeededFeatureAlpha / (1 + length / kNeededDecaySteps))};
   ParentSearch search{.candidates = first_features(log_.table().features()),
-                      .alpha = stranger,
+                      .budget = of_new,
                       .work = work,
-                      .max_cells = kMostEntries / outcome.classes,
+                      .max_cells = kMostTableEntries / outcome.classes,
                       .threads = threads_};
-  search.bars.assign(log_.features(), std::log(stranger / log_.features()));
-  search.bars.resize(search.candidates.size(), std::log(kFamiliar / log_.actions()));
-
-  const double familiar = std::max(kStranger, kFamiliar / (1 + length / 100));
-  for (const int f : known_) {
-    search.bars[f] = std::log(familiar / static_cast<double>(known_.size()));
-  }
-  if (self >= 0) search.bars[self] = std::log(familiar);
-  return find_conditional(log_, outcome, steps, before, search);
+  search.bars.assign(log_.features(), of_new.bar(log_.features()));
+  search.bars.resize(search.candidates.size(),
+                     ErrorBudget{kNeededFeatureAlpha}.bar(log_.actions()));
+  for (const int f : needed_) search.bars[f] = of_needed.bar(needed_.size());
+  if (self >= 0) search.bars[self] = of_needed.bar(1);
+  return find_conditional(log_, outcome, steps, before, search,
+                          self >= 0 ? clause_seed : std::nullopt);
 }
 
 void NetworkSearch::find_reward() {
-  constexpr int kFewValues = 8;
-  const Levels levels = levels_of(log_.total_rewards(), kFewValues);
-  network_.reward_sum = find_reward_sum(log_, network_.reward_sum.terms, work_ / 4, threads_);
+  network_.reward_sum = find_reward_sum(log_, network_.reward_sum.terms, reward_is_rare_,
+                                        work_ * kRewardSumShare, threads_);
   network_.reward_is_sum = true;
-  if (network_.reward_sum.exact || !levels.distinct) return;
-  known_ = network_.termination.parents();
+  if (network_.reward_sum.exact) return;
+  const Levels levels = levels_of(log_.total_rewards(), kFewRewardValues);
+  if (!levels.distinct) return;
+  needed_ = network_.termination.parents();
   network_.reward_table =
-      search(levels.outcome(), all_steps_, network_.reward_table, -1, work_ / 2);
+      search_table(levels.outcome(), all_steps_, network_.reward_table, -1, work_ * kTableShare);
   const Subset of_table = network_.reward_table.parents();
   const Subset of_sum = features_of(network_.reward_sum.parents);
+  // The table stands unless the sum has found all its parents and more.
   network_.reward_is_sum = of_sum.size() > of_table.size() && within(of_table, of_sum);
 }
 
 Subset NetworkSearch::find_necessary() {
   if (log_.ever_terminated()) {
     network_.termination =
-        search(log_.terminated(), all_steps_, network_.termination, -1, work_ / 2);
+        search_table(log_.terminated(), all_steps_, network_.termination, -1, work_ * kTableShare);
   }
   find_reward();
-  known_.clear();
+  needed_.clear();
   Subset roots = network_.termination.parents();
   for (const Link& parent : network_.reward_parents()) roots = joined(roots, {parent.feature});
   return find_ancestors(roots);
@@ -175,24 +193,23 @@ Subset NetworkSearch::find_necessary() {
 Subset NetworkSearch::find_ancestors(const Subset& roots) {
   std::deque<int> queue;
   const auto need = [&](const Subset& features) {
-    for (const int feature : without(features, known_)) queue.push_back(feature);
-    known_ = joined(known_, features);
+    for (const int feature : without(features, needed_)) queue.push_back(feature);
+    needed_ = joined(needed_, features);
   };
   for (need(roots); !queue.empty(); queue.pop_front()) {
     const int feature = queue.front();
     Conditional& found = network_.dynamics[feature];
-    // Interactions are likeliest where nothing simpler has been found.
-    const double share = (found.parents().empty() ? 1 : 0.125) / static_cast<double>(known_.size());
-    found = search(log_.next(feature), continuing_steps_, found, feature, work_ * share);
-    if (review) review(feature, found);
+    const double share =
+        (found.parents().empty() ? 1 : kExplainedShare) / static_cast<double>(needed_.size());
+    found = search_table(log_.next(feature), continuing_steps_, found, feature, work_ * share);
     need(found.parents());
   }
   return network_.ancestors(roots);
 }
 
-void NetworkSearch::glance_at(int feature) {
+void NetworkSearch::find_single_parents(int feature) {
   Conditional& found = network_.dynamics[feature];
-  found = search(log_.next(feature), continuing_steps_, found, feature, 0);
+  found = search_table(log_.next(feature), continuing_steps_, found, feature, 0);
 }
 
 }  // namespace fsee

@@ -1,7 +1,6 @@
 // The structure of a decision problem, searched backwards from the reward and termination.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <tuple>
 
@@ -43,30 +42,34 @@ class NetworkSearch {
   // `work` is for the sweeps of one search; see `sweep_work`.
   NetworkSearch(const Log& log, Network& network, double work, int threads);
 
-  // How many times stronger than usual the evidence for a new feature must be.
-  double suspicion = 1;
+  // Divides the alpha of a parent that is not yet needed.
+  double alpha_divisor = 1;
+  // If set, a feature whose table runs out of rows falls back on clauses. That takes seconds.
+  std::optional<std::uint64_t> clause_seed;
 
-  // Called on each feature's dynamics as they are found, before its parents are followed.
-  std::function<void(int feature, Conditional&)> review;
+  // Whether the action alone nearly always tells the reward.
+  bool reward_is_rare() const { return reward_is_rare_; }
 
   // Searches the reward, termination and their ancestors, and returns those.
   Subset find_necessary();
   // Searches `roots` and their ancestors, and returns those.
   Subset find_ancestors(const Subset& roots);
-  // Searches one feature, for single parents only.
-  void glance_at(int feature);
+  // Searches one feature at order 1 only, and does not follow its parents.
+  void find_single_parents(int feature);
 
  private:
-  Conditional search(Outcome outcome, const std::vector<std::vector<Row>>& steps,
-                     const Conditional& before, int self, double work) const;
+  // `self` is the feature whose next value is the outcome, or -1.
+  Conditional search_table(Outcome outcome, const std::vector<std::vector<Row>>& steps,
+                           const Conditional& before, int self, double work) const;
   void find_reward();
 
   const Log& log_;
   Network& network_;
   double work_;
   int threads_;
+  bool reward_is_rare_;
   std::vector<std::vector<Row>> all_steps_, continuing_steps_;
-  Subset known_;  // the features needed so far
+  Subset needed_;  // the features needed so far
 };
 
 }  // namespace fsee

@@ -9,11 +9,7 @@
 namespace fsee {
 namespace {
 
-constexpr int kChains = 4;
-constexpr int kWarmUp = 12;  // rounds, in each of which every column moves once
-constexpr int kKept = 12;
-constexpr double kHeat = 0.003;    // of temperature, for each row
-constexpr double kNegligible = 8;  // nats below the best allowed family
+using namespace search;
 
 class OrderSampler {
  public:
@@ -72,7 +68,8 @@ class OrderSampler {
     const auto& pool = families_[column].pool();
     const Family* family = best_family(column, allowed);
     const double best = family->score;
-    for (; family != pool.data() + pool.size() && family->score > best - kNegligible; ++family) {
+    for (; family != pool.data() + pool.size() && family->score > best - kNegligibleNats;
+         ++family) {
       if ((family->parents & ~allowed) == 0) visit(family->parents, std::exp(family->score - best));
     }
     return best;
@@ -130,13 +127,14 @@ std::vector<Membership> average_graphs(const Table& table, const std::vector<Sub
 
   std::vector<Membership> result(target);
   std::vector<std::map<std::pair<Nodes, int>, int>> shared_families(target);
-  const double weight = 1.0 / (kChains * kKept);
-  const double hottest = 1 + kHeat * static_cast<double>(table.rows());
+  const double weight = 1.0 / (kChains * kKeptRounds);
+  const double hottest = 1 + kTemperatureARow * static_cast<double>(table.rows());
   for (int chain = 0; chain < kChains; ++chain) {  // each starts hot, to leave the last one's mode
-    for (int round = 0; round < kWarmUp + kKept; ++round) {
+    for (int round = 0; round < kWarmUpRounds + kKeptRounds; ++round) {
       sampler.grow_pools();
-      sampler.move_all(std::pow(hottest, std::max(0.0, 1 - (round + 2.0) / kWarmUp)));
-      if (round < kWarmUp) continue;
+      sampler.move_all(std::pow(
+          hottest, std::max(0.0, 1 - static_cast<double>(round + kColdRounds) / kWarmUpRounds)));
+      if (round < kWarmUpRounds) continue;
       const auto graph = sampler.draw_graph();
       Nodes adjacent = graph[target];
       Nodes boundary = 0;

@@ -1,11 +1,11 @@
 #include "fsee/search/parents.hpp"
 
 #include <map>
-#include <optional>
 #include <set>
 
 #include "fsee/base/indexing.hpp"
-#include "fsee/base/parallel.hpp"
+#include "fsee/count/sweep.hpp"
+#include "fsee/search/constants.hpp"
 
 namespace fsee {
 namespace {
@@ -18,8 +18,8 @@ std::optional<Link> best_single(const Table& table, const Partition& given, cons
   std::optional<Link> best;
   double margin = 0;
   for (const auto& [bar, features] : by_bar) {
-    for (Link& found : sweep(table, given, features, {.max_log_p = bar - margin})) {
-      margin = bar - found.log_p;
+    if (auto found = refute(table, given, features, {.bar = bar - margin})) {
+      margin = bar - found->log_p;
       best = std::move(found);
     }
   }
@@ -35,13 +35,13 @@ bool too_few_rows(const Table& table, const Partition& given, const Subset& othe
   const double cells = cell_count(first_features(order), arities);
   Row largest = 0;
   for (size_t c = 0; c < given.cells().size(); ++c) largest = std::max(largest, given.cell_size(c));
-  return largest < 2 * cells;
+  return largest < search::kFewestRowsAPart * cells;
 }
 
 // The lowest-order superset that refutes the parents. If there is none, `result` says how far the
 // search went.
-std::optional<Link> refute(const Table& table, Partition given, const Subset& others,
-                           const ParentSearch& search, ParentSet& result) {
+std::optional<Link> lowest_refutation(const Table& table, Partition given, const Subset& others,
+                                      const ParentSearch& search, ParentSet& result) {
   given.drop_pure_cells();
   result.exact = given.rows().empty();
   result.short_of_rows = false;
@@ -49,22 +49,21 @@ std::optional<Link> refute(const Table& table, Partition given, const Subset& ot
   if (result.exact) return std::nullopt;
   if (auto single = best_single(table, given, others, search)) return single;
   for (int order = 2; order <= search.max_order; result.order = order++) {
-    const double bar = std::log(search.alpha / choose(others.size(), order) / (1 << (order - 1)));
-    result.short_of_rows = too_few_rows(table, given, others, order) ||
-                           best_possible_log_p(2 * nats(given.loss())) > bar;
+    const double bar = search.budget.bar(others.size(), order);
+    result.short_of_rows = too_few_rows(table, given, others, order) || !refutable(given, bar);
     const double work = sweep_work(table, given, others, order);
-    const double budget =
+    const double most_work =
         result.parents.empty() ? search.work : std::min(search.work, search.work_with_parents);
-    if (result.short_of_rows || work > budget) break;
+    if (result.short_of_rows || work > most_work) break;
     if (search.watch != nullptr) {
       search.watch->share_done = 0;
       search.watch->work = work;
       search.watch->order = order;
     }
-    const auto found =
-        sweep(table, given, others,
-              {.order = order, .max_log_p = bar, .threads = search.threads, .watch = search.watch});
-    if (!found.empty()) return found.front();
+    auto found =
+        refute(table, given, others,
+               {.order = order, .bar = bar, .threads = search.threads, .watch = search.watch});
+    if (found) return found;
     if (stopped(search.watch)) break;
   }
   return std::nullopt;
@@ -106,8 +105,8 @@ ParentSet find_parents(const Table& table, const Partition& rows, const Subset& 
     result.parents = prune(table, rows, features, search.bars);
     features = features_of(result.parents);
     if (!tried.insert(features).second) break;
-    const auto found = refute(table, rows.given(table, features),
-                              without(search.candidates, features), search, result);
+    const auto found = lowest_refutation(table, rows.given(table, features),
+                                         without(search.candidates, features), search, result);
     if (!found) break;
     features = joined(features, found->features());
     result.too_large = cell_count(features, table.arities()) > search.max_cells;

@@ -1,7 +1,7 @@
 // The search for a minimal set of features that predicts an outcome.
 #pragma once
 
-#include "fsee/count/sweep.hpp"
+#include "fsee/search/refute.hpp"
 
 namespace fsee {
 
@@ -11,12 +11,12 @@ std::vector<Link> prune(const Table& table, const Partition& rows, Subset featur
 
 struct ParentSearch {
   Subset candidates;
-  // By column, the log p that a parent must reach. Likely parents may have an easier bar.
+  // By column, the log p that a single parent must reach. Likely parents may have an easier bar.
   std::vector<double> bars;
-  double alpha = 0.001;  // the chance of a false interaction, over all orders
+  ErrorBudget budget{};  // for the orders past 1, which together spend its alpha
   double work = 0;       // for each sweep past order 1; see `sweep_work`
   int max_order = kMaxOrder;
-  double max_cells = 1 << 16;
+  double max_cells = INFINITY;
   int threads = 1;
   double work_with_parents = INFINITY;  // a lower limit on that, once there are parents
   Watch* watch = nullptr;

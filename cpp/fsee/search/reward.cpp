@@ -5,14 +5,14 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
-#include "fsee/data/edges.hpp"
 #include "fsee/model/additive.hpp"
+#include "fsee/search/constants.hpp"
 #include "fsee/search/terms.hpp"
 
 namespace fsee {
 namespace {
 
-constexpr double kExact = 1e-9;  // of the total squared error
+using namespace search;
 
 struct Candidate {
   Terms terms;
@@ -26,21 +26,21 @@ struct Candidate {
 
 class RewardSearch {
  public:
-  RewardSearch(const Log& log, double work, int threads)
+  RewardSearch(const Log& log, bool rare, double work, int threads)
       : log_(log),
         table_(log.table()),
         rewards_(log.total_rewards()),
         rows_(static_cast<double>(log.steps())),
         work_(work),
         threads_(threads),
-        rare_(reward_is_rare(log)),
+        rare_(rare),
         fits_(table_),
         total_error_(fits_.fit({}, rewards_).squared_error) {}
 
   RewardSum run(const Terms& start) {
     if (total_error_ <= 0) return {.exact = true};
     Candidate best = improved(start);
-    if (!exact(best) && !start.empty() && rows_ < kFewRows) {  // an early guess can be a trap
+    if (!exact(best) && !start.empty() && rows_ < kFewRows) {  // the start may be a local optimum
       Candidate afresh = improved({});
       if (afresh.score() < best.score()) best = std::move(afresh);
     }
@@ -52,13 +52,13 @@ class RewardSearch {
     Candidate best = simplified(evaluate(start));
     while (!exact(best)) {
       Candidate next = simplified(extended(best));
-      if (next.score() >= best.score() - 1e-6) break;
+      if (next.score() >= best.score() - kLeastGain) break;
       best = std::move(next);
     }
     return best;
   }
 
-  bool exact(const Candidate& c) const { return c.fit.squared_error <= kExact * total_error_; }
+  bool exact(const Candidate& c) const { return c.fit.squared_error <= kExactError * total_error_; }
 
   // Terms share their lower-order parts, and empty cells cost nothing.
   double freedom(const Terms& terms, const AdditiveFit::Fit& fit) const {
@@ -79,21 +79,26 @@ class RewardSearch {
     return total;
   }
 
+  // The extended BIC: n/2 ln(error) + parameters/2 ln n + the cost of naming the columns.
   Candidate evaluate(const Terms& terms) {
     checkpoint();
     Candidate c{terms, fits_.fit(terms, rewards_)};
     c.freedom = freedom(terms, c.fit);
-    c.misfit = rows_ / 2 * std::log(std::max(c.fit.squared_error / total_error_, kExact));
+    c.misfit = rows_ / 2 * std::log(std::max(c.fit.squared_error / total_error_, kExactError));
     c.penalty = c.freedom * std::log(rows_) / 2 + naming_cost(log_, columns_of(terms));
-    for (const Subset& term : terms) c.penalty += static_cast<double>(term.size());
-    if (c.freedom > 0.6 * rows_) c.penalty += 20 * rows_;  // an exact fit would prove nothing
+    for (const Subset& term : terms) c.penalty += kColumnNats * static_cast<double>(term.size());
+    if (c.freedom > kMostParametersARow * rows_) c.penalty += kSaturatedNatsARow * rows_;
     return c;
   }
 
   // The Gaussian likelihood is fooled by rare rewards and by noise that is larger in some cells.
-  // So the gain is capped by one that uses the errors of the rows that changed, and needs several.
-  double trusted_gain(const Candidate& simple, const Candidate& full,
-                      const std::vector<double>& full_errors) {
+  // So the gain is capped by a sandwich estimate, (sum d^2)^2 / (2 sum d^2 e^2), with d the change
+  // in a row's fit and e its error in the full sum. With the simple sum's errors for e, the ratio
+  // (sum d^2)^2 / sum d^2 e^2 counts the rows that the gain rests on, and there must be several.
+  // One of p features matches n rare rewards by chance about p / 2^n times, so it needs 2 ln p
+  // more.
+  double robust_gain(const Candidate& simple, const Candidate& full,
+                     const std::vector<double>& full_errors) {
     const auto errors = fits_.residuals(simple.terms, simple.fit, rewards_);
     double change = 0;
     double noise = 0;
@@ -104,9 +109,10 @@ class RewardSearch {
       noise += moved * full_errors[r] * full_errors[r];
       spread += moved * errors[r] * errors[r];
     }
-    const double newcomer =
-        naming_cost(log_, without(columns_of(full.terms), columns_of(simple.terms)));
-    const double fewest_rows = rare_ && newcomer > 0 ? 2 * std::log(log_.features()) + 3 : 3;
+    const bool new_feature =
+        naming_cost(log_, without(columns_of(full.terms), columns_of(simple.terms))) > 0;
+    const double fewest_rows =
+        kFewestChangedRows + (rare_ && new_feature ? 2 * std::log(log_.features()) : 0);
     if (change * change <= fewest_rows * spread) return 0;
     return std::min(simple.misfit - full.misfit, change * change / (2 * noise));
   }
@@ -132,7 +138,7 @@ class RewardSearch {
       const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
       const auto chosen = std::ranges::find_if(simpler, [&](const Candidate& c) {
         return c.score() <= current.score() ||
-               trusted_gain(c, current, errors) < current.penalty - c.penalty;
+               robust_gain(c, current, errors) < current.penalty - c.penalty;
       });
       if (chosen == simpler.end()) return current;
       current = std::move(*chosen);
@@ -143,17 +149,18 @@ class RewardSearch {
   // Adds terms, and goes on for a while after they stop paying: until the last term of a sum is
   // found, the missing ones look like noise and hide the others.
   Candidate extended(Candidate current) {
-    constexpr int kPatience = 6;
-    constexpr double kLeniency = 0.3;
-    const auto lenient = [](const Candidate& c) { return c.misfit + kLeniency * c.penalty; };
-    const int patience = rows_ < kFewRows ? kPatience : 2;
+    const auto growing_score = [](const Candidate& c) {
+      return c.misfit + kGrowingPenaltyShare * c.penalty;
+    };
+    const int most_idle = rows_ < kFewRows ? kIdleTermsOnFewRows : kIdleTerms;
     double record = current.score();
-    for (int idle = 0; idle < patience && !exact(current); ++idle) {
+    for (int idle = 0; idle < most_idle && !exact(current); ++idle) {
       std::optional<Candidate> best;
       const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
       for (const Subset& term : propose_terms(log_, current.terms, errors, work_, threads_)) {
         Candidate next = evaluate(with(current.terms, term));
-        if (lenient(next) < lenient(current) && (!best || next.score() < best->score())) {
+        if (growing_score(next) < growing_score(current) &&
+            (!best || next.score() < best->score())) {
           best = std::move(next);
         }
       }
@@ -193,24 +200,9 @@ class RewardSearch {
 
 }  // namespace
 
-bool reward_is_rare(const Log& log) {
-  constexpr int kLevels = 32;
-  const Levels levels = levels_of(log.total_rewards(), kLevels);
-  const Partition rows = Partition(levels.outcome()).refined(log.table(), {log.action_column()});
-  double usual = 0;
-  for (size_t c = 0; c < rows.cells().size(); ++c) {
-    Row largest = 0;
-    for (Row g = rows.first_group(c); g < rows.cells()[c].end; ++g) {
-      largest = std::max(largest, rows.group_size(g));
-    }
-    usual += largest;
-  }
-  return usual >= 0.8 * static_cast<double>(log.steps());
-}
-
-RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, double work,
+RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, bool rare, double work,
                           int threads) {
-  return RewardSearch(log, work, threads).run(start);
+  return RewardSearch(log, rare, work, threads).run(start);
 }
 
 }  // namespace fsee

@@ -1,8 +1,8 @@
 // The reward as a sparse sum of small terms, found from its total alone.
 #pragma once
 
+#include "fsee/count/link.hpp"
 #include "fsee/data/log.hpp"
-#include "fsee/search/parents.hpp"
 
 namespace fsee {
 
@@ -12,11 +12,9 @@ struct RewardSum {
   bool exact = false;         // the terms leave no error
 };
 
-// Whether the action alone nearly always tells the reward.
-bool reward_is_rare(const Log& log);
-
 // Improves on `start` by the extended BIC. `work` limits each sweep for a term past order 2.
-RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, double work,
+// If the reward is `rare`, a new parent must rest on more rows.
+RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, bool rare, double work,
                           int threads);
 
 }  // namespace fsee

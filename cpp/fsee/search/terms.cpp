@@ -6,12 +6,12 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/random.hpp"
 #include "fsee/count/sweep.hpp"
+#include "fsee/search/constants.hpp"
 
 namespace fsee {
 namespace {
 
-constexpr double kMostCells = 4096;  // of a term
-constexpr int kMostColumns = 8;      // of a term
+using namespace search;
 
 // Bits whose chance of being set is linear in the error, so that a sweep sees its mean alone.
 Partition by_random_sign(std::span<const double> errors, double deviation) {
@@ -19,15 +19,15 @@ Partition by_random_sign(std::span<const double> errors, double deviation) {
   std::vector<Code> signs;
   signs.reserve(errors.size());
   for (const double error : errors) {
-    signs.push_back(static_cast<Code>(error > (random.uniform() - 0.5) * 3 * deviation));
+    signs.push_back(static_cast<Code>(error > (random.uniform() - 0.5) * kSignWidth * deviation));
   }
   return Partition({signs, 2});
 }
 
-class Proposer {
+class TermProposer {
  public:
-  Proposer(const Log& log, const Terms& terms, std::span<const double> errors, double work,
-           int threads)
+  TermProposer(const Log& log, const Terms& terms, std::span<const double> errors, double work,
+               int threads)
       : log_(log),
         table_(log.table()),
         terms_(terms),
@@ -43,9 +43,11 @@ class Proposer {
     for (const Subset& term : terms_) extend(term, 1);
     extend({}, 1);
     extend({}, 2);
-    // Higher orders are swept only when the lower ones offer nothing convincing.
+    // Higher orders are swept only when the lower ones offer nothing convincing: a net gain of
+    // 2 ln(rows * columns), which chance hardly reaches.
     const double convincing = -2 * std::log(rows_ * static_cast<double>(table_.features()));
-    for (int order = 3; order <= kMostColumns && std::ldexp(4, order) < rows_; ++order) {
+    for (int order = 3; order <= kMostTermColumns && std::ldexp(kFewestTermRows, order) < rows_;
+         ++order) {
       if ((!best_.empty() && best_.begin()->first < convincing) || !extend({}, order)) break;
     }
     Terms terms;
@@ -63,9 +65,8 @@ class Proposer {
   // else those that a sweep screens. Returns whether there were any within the budget.
   bool extend(const Subset& base, int order) {
     const Subset others = without(first_features(table_.features()), base);
-    constexpr double kDirectWork = 5e6;
     std::vector<Subset> extras;
-    if (order <= 2 && choose(others.size(), order) * rows_ <= kDirectWork * order) {
+    if (order <= 2 && choose(others.size(), order) * rows_ <= kUnscreenedWork * order) {
       extras = subsets_of(others, order);
     } else {
       const Partition given = by_sign_.given(table_, base);
@@ -78,14 +79,15 @@ class Proposer {
   }
 
   void consider(const Subset& term, double cells_before) {
-    if (std::ssize(term) > kMostColumns || cell_count(term, table_.arities()) > kMostCells) return;
-    const size_t wanted = rows_ < kFewRows ? 8 : 4;
+    if (std::ssize(term) > kMostTermColumns || cell_count(term, table_.arities()) > kMostTermCells)
+      return;
+    const size_t wanted = rows_ < kFewRows ? kProposedTermsOnFewRows : kProposedTerms;
     const auto [explained, cells] = explained_by(term);
     const double gain = explained / variance_ / 2;
     if (best_.size() == wanted && -gain >= best_.rbegin()->first) return;
     if (with(terms_, term) == terms_) return;
-    const double cost =
-        std::max(0.0, cells - cells_before) + naming_cost(log_, without(term, used_)) / 4;
+    const double cost = std::max(0.0, cells - cells_before) +
+                        naming_cost(log_, without(term, used_)) * kProposalNamingShare;
     best_.emplace(cost - gain, term);
     if (best_.size() > wanted) best_.erase(std::prev(best_.end()));
   }
@@ -144,12 +146,12 @@ Subset columns_of(const Terms& terms) {
 
 double naming_cost(const Log& log, const Subset& columns) {
   const auto features = std::ranges::count_if(columns, [&](int c) { return c < log.features(); });
-  return static_cast<double>(features) * (std::log(log.features()) + 2);
+  return static_cast<double>(features) * (std::log(log.features()) + kNamingNats);
 }
 
 Terms propose_terms(const Log& log, const Terms& terms, std::span<const double> errors, double work,
                     int threads) {
-  return Proposer(log, terms, errors, work, threads).run();
+  return TermProposer(log, terms, errors, work, threads).run();
 }
 
 }  // namespace fsee

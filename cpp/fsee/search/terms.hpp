@@ -7,8 +7,6 @@ namespace fsee {
 
 using Terms = std::vector<Subset>;  // columns of a log's table; none lies within another
 
-inline constexpr double kFewRows = 1000;  // below this, searching harder is cheap and pays
-
 // Adds a term in place of those that lie within it.
 Terms with(Terms terms, const Subset& term);
 Subset columns_of(const Terms& terms);

@@ -1,0 +1,44 @@
+// The superset test, which every search here rests on: a parent set is refuted when adding features
+// to it predicts the outcome significantly better.
+#pragma once
+
+#include <optional>
+
+#include "fsee/base/parallel.hpp"
+#include "fsee/count/link.hpp"
+
+namespace fsee {
+
+// The chance of refuting a true parent set, spent by Bonferroni's rule.
+struct ErrorBudget {
+  double alpha;
+
+  // The budget of each of `tests` that share this one.
+  ErrorBudget split(double tests) const { return {alpha / tests}; }
+
+  // The log p that one superset by `order` of `candidates` features must reach:
+  //
+  //   ln(alpha / 2^(order - lowest_order) / C(candidates, order))
+  //
+  // The lowest order that a search tries gets alpha, and each further order half of the one before.
+  // So a bar does not depend on how far the search will go, and all orders spend under 2 alpha.
+  double bar(size_t candidates, int order = 1, int lowest_order = 1) const;
+};
+
+struct RefuteSettings {
+  int order = 1;   // the features to add
+  double bar = 0;  // from an `ErrorBudget`
+  Subset likely;   // `order` candidates to try first, which saves a sweep if they refute
+  int threads = 1;
+  Watch* watch = nullptr;
+};
+
+// `given` is the rows stratified by the parent set. Returns the candidates that refute it: the
+// likely ones if they do, else the best.
+std::optional<Link> refute(const Table& table, const Partition& given, const Subset& candidates,
+                           const RefuteSettings& settings);
+
+// Whether enough is left unexplained that a superset which explained it all would reach `bar`.
+bool refutable(const Partition& given, double bar);
+
+}  // namespace fsee

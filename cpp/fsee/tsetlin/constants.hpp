@@ -1,0 +1,42 @@
+// The tuned numbers of the Tsetlin machine, each with what it trades off.
+#pragma once
+
+#include "fsee/base/types.hpp"
+
+namespace fsee::tsetlin {
+
+// Training.
+
+// Samples in a row without feedback after which CS-IA prunes by itself. With fewer, it also does so
+// while the clauses are still learning; with more, settled clauses shrink later.
+inline constexpr size_t kSettledSamples = 32;
+// Offsets into the pool of random bits. More repeat less often, and take more of the cache.
+inline constexpr size_t kPoolOffsets = 1 << 13;
+// Samples between checks for an interrupt, and the clauses times bits past which one sample takes
+// milliseconds, so that each is checked. Checks cost time; their absence, responsiveness.
+inline constexpr size_t kSamplesACheck = 16;
+inline constexpr size_t kSlowSampleBits = 1 << 21;
+// Rows packed into bits at a time. More make longer vector loops, until they leave the cache.
+inline constexpr size_t kTileRows = 256;
+
+// The machine that proposes parents. A proposal is verified on other rows, so these trade time
+// against missed parents, and never admit a false one.
+
+// Clauses a class. Each context needs one, and time grows in proportion.
+inline constexpr size_t kProposerClauses = 200;
+// T. Higher sets more clauses to work on each sample.
+inline constexpr int kProposerThreshold = 100;
+// s. Higher gives longer clauses: narrower contexts, with fewer rows to verify on.
+inline constexpr double kProposerSpecificity = 10;
+// CS-IA's 1 / d and 2N. A wider margin drops noisy copies sooner, and faint parents with them; more
+// states decide more surely and more slowly.
+inline constexpr double kProposerMargin = 0.02;
+inline constexpr int kProposerStates = 200;
+// Training ends after this many samples, or this many epochs of a small table.
+inline constexpr size_t kProposerSamples = 300'000;
+inline constexpr size_t kProposerEpochs = 200;
+// The commonest values of a feature that get a bit. Rarer ones hold too few rows to verify on.
+inline constexpr int kProposerValues = 16;
+inline constexpr double kProposerBytes = 1U << 31;
+
+}  // namespace fsee::tsetlin

@@ -1,0 +1,28 @@
+// Parents proposed by the clauses of a Tsetlin machine with CS-IA. A pruned clause holds only
+// literals that matter where the rest of it holds, so each is a claim that a test can check.
+#pragma once
+
+#include "fsee/base/parallel.hpp"
+#include "fsee/data/table.hpp"
+
+namespace fsee {
+
+// feature == value, or feature != value if negated.
+struct Literal {
+  int feature;
+  Code value;
+  bool negated;
+};
+
+// That the outcome depends on `feature` where all of `context` holds.
+struct Proposal {
+  int feature;
+  std::vector<Literal> context;  // the literals on other features in one of its clauses
+};
+
+// Trains on `rows` to predict the table's last column from the others. Returns each distinct
+// proposal, by feature.
+std::vector<Proposal> propose_parents(const Table& table, std::span<const Row> rows,
+                                      std::uint64_t seed, int threads, const Watch* watch);
+
+}  // namespace fsee
