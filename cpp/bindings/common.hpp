@@ -65,6 +65,7 @@ auto without_gil(Work work) {
 }
 
 void bind_data(py::module_& module);
+void bind_episodes(py::module_& module);
 void bind_count(py::module_& module);
 void bind_search(py::module_& module);
 void bind_fs_ee(py::module_& module);

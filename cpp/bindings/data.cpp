@@ -1,5 +1,6 @@
 #include "common.hpp"
 #include "fsee/data/edges.hpp"
+#include "fsee/data/value_sets.hpp"
 
 namespace fsee::bindings {
 namespace {
@@ -71,6 +72,19 @@ void def_bin_codes(py::module_& module) {
       "values"_a.noconvert(), "edges"_a.noconvert(), "right"_a);
 }
 
+template <int kOrder>
+void def_value_sets(py::module_& module) {
+  module.def(
+      "value_sets",
+      [](const py::array_t<std::uint8_t, kOrder>& bytes) {
+        require(bytes.ndim() == 2, "the bytes must have two dimensions");
+        const std::span all(bytes.data(), bytes.size());
+        const size_t columns = bytes.shape(1);
+        return without_gil([&] { return value_sets(all, columns, kOrder == py::array::f_style); });
+      },
+      "bytes"_a.noconvert());
+}
+
 void bind_edges(py::module_& module) {
   def_bin_codes<double>(module);
   def_bin_codes<std::int64_t>(module);
@@ -91,6 +105,9 @@ void bind_edges(py::module_& module) {
 void bind_data(py::module_& module) {
   bind_table(module);
   bind_edges(module);
+  def_value_sets<py::array::c_style>(module);
+  def_value_sets<py::array::f_style>(module);
+  bind_episodes(module);
 }
 
 }  // namespace fsee::bindings

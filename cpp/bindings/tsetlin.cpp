@@ -1,5 +1,6 @@
 #include "common.hpp"
 #include "fsee/tsetlin/machine.hpp"
+#include "fsee/tsetlin/rules.hpp"
 
 namespace fsee::bindings {
 namespace {
@@ -104,6 +105,18 @@ void bind_machine(py::module_& module) {
             return holds;
           },
           "samples"_a)
+      .def(
+          "rules",
+          [](const Machine& machine, const Array<int>& columns, const Array<Code>& lows,
+             const Array<Code>& highs, const std::vector<int>& codes, const Array<bool>& wanted) {
+            std::vector<std::tuple<Code, std::int64_t, size_t, Conditions>> rules;
+            const BitRanges bits{view(columns), view(lows), view(highs)};
+            for (Rule& rule : rules_of(machine.weighted_clauses(), bits, codes, view(wanted)))
+              rules.emplace_back(rule.label, rule.weight, rule.clause, std::move(rule.conditions));
+            return rules;
+          },
+          "columns"_a.noconvert(), "lows"_a.noconvert(), "highs"_a.noconvert(), "codes"_a,
+          "wanted"_a.noconvert())
       .def("clauses",
            [](const Machine& machine) {
              const WeightedClauses weighted = machine.weighted_clauses();

@@ -1,0 +1,25 @@
+// A machine's clauses as rules: one condition for each column, with equal clauses merged.
+#pragma once
+
+#include "fsee/tsetlin/clauses.hpp"
+
+namespace fsee {
+
+// The codes that a column may have, as ascending inclusive ranges that do not touch.
+using CodeRanges = std::vector<std::pair<int, int>>;
+using Conditions = std::vector<std::pair<int, CodeRanges>>;  // by ascending column
+
+struct Rule {
+  Code label;
+  std::int64_t weight;
+  size_t clause;  // the first of those merged
+  Conditions conditions;
+};
+
+// The rules, heaviest first. `codes[c]` is how many codes column c can have, and `wanted` picks
+// clauses. Those that contradict themselves, or whose votes cancel, change no prediction and are
+// left out.
+std::vector<Rule> rules_of(const WeightedClauses& weighted, const BitRanges& bits,
+                           std::span<const int> codes, std::span<const bool> wanted);
+
+}  // namespace fsee
