@@ -39,7 +39,7 @@ def test_an_empty_network_is_drawn():
 
 def test_a_long_chain_is_cut_furthest_from_the_reward():
     names = tuple(f"x{i}" for i in range(100))
-    chain = Network.of_ancestors(names, (Link(99),), (), lambda i: (Link(max(i - 1, 0)),))
+    chain = Network(names, (Link(99),), (), {i: (Link(max(i - 1, 0)),) for i in range(99, -1, -1)})
     title, labels, _ = drawn(chain)
     assert "the 60 nearest" in title
     assert labels == {"Reward", *names[40:]}

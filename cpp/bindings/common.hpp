@@ -67,10 +67,12 @@ auto without_gil(Work work) {
 void bind_data(py::module_& module);
 void bind_episodes(py::module_& module);
 void bind_count(py::module_& module);
+void bind_model(py::module_& module);
 void bind_search(py::module_& module);
+void bind_plan(py::module_& module);
 void bind_fs_ee(py::module_& module);
-void bind_agents(py::module_& module);
-void bind_control(py::module_& module);
+void bind_auto_fsee(py::module_& module);
+void bind_offline(py::module_& module);
 void bind_tsetlin(py::module_& module);
 
 }  // namespace fsee::bindings

@@ -1,5 +1,6 @@
 #include "common.hpp"
 #include "fsee/data/edges.hpp"
+#include "fsee/data/log.hpp"
 #include "fsee/data/value_sets.hpp"
 
 namespace fsee::bindings {
@@ -100,11 +101,58 @@ void bind_edges(py::module_& module) {
       "counts"_a.noconvert(), "bins"_a);
 }
 
+// The arguments of `append` that would make this log again.
+auto arrays(const Log& log) {
+  const size_t steps = log.steps();
+  const size_t width = log.features();
+  const size_t factors = log.reward_factors();
+  Array<Code> states({steps, width});
+  Array<Code> next_states({steps, width});
+  Array<double> rewards({steps, factors});
+  for (size_t t = 0; t < steps; ++t) {
+    log.read_state(t, {states.mutable_data(t), width});
+    log.read_next_state(t, {next_states.mutable_data(t), width});
+    for (int k = 0; k < log.reward_factors(); ++k) rewards.mutable_at(t, k) = log.rewards(k)[t];
+  }
+  return std::tuple(states, copied(log.table().column(log.action_column())), rewards, next_states,
+                    copied(log.endings()));
+}
+
+void bind_log(py::module_& module) {
+  py::class_<Log>(module, "Log")
+      .def(py::init<std::vector<int>, int>(), "arities"_a, "actions"_a)
+      .def("reserve", &Log::reserve, "steps"_a)
+      .def(
+          "append",
+          [](Log& log, const Array<Code>& states, const Array<Code>& actions,
+             const Array<double>& rewards, const Array<Code>& next_states,
+             const Array<Code>& terminated) {
+            without_gil([&] {
+              log.append(view(states), view(actions), view(rewards), view(next_states),
+                         view(terminated));
+            });
+          },
+          "states"_a.noconvert(), "actions"_a.noconvert(), "rewards"_a.noconvert(),
+          "next_states"_a.noconvert(), "terminated"_a.noconvert())
+      .def(
+          "append_step",
+          [](Log& log, const Array<Code>& state, Code action, const std::vector<double>& rewards,
+             const Array<Code>& next_state, Code terminated) {
+            log.append(view(state), {&action, 1}, rewards, view(next_state), {&terminated, 1});
+          },
+          "state"_a.noconvert(), "action"_a, "rewards"_a, "next_state"_a.noconvert(),
+          "terminated"_a)
+      .def("arrays", &arrays)
+      .def_property_readonly("steps", &Log::steps)
+      .def_property_readonly("reward_factors", &Log::reward_factors);
+}
+
 }  // namespace
 
 void bind_data(py::module_& module) {
   bind_table(module);
   bind_edges(module);
+  bind_log(module);
   def_value_sets<py::array::c_style>(module);
   def_value_sets<py::array::f_style>(module);
   bind_episodes(module);

@@ -1,6 +1,7 @@
 #include "common.hpp"
 #include "fsee/base/indexing.hpp"
 #include "fsee/fs_ee/meteorologists.hpp"
+#include "fsee/fs_ee/rmax.hpp"
 #include "fsee/fs_ee/superset_test.hpp"
 
 namespace fsee::bindings {
@@ -77,11 +78,65 @@ void bind_meteorologists(py::module_& module) {
       });
 }
 
+void bind_learn_and_select(py::module_& module) {
+  py::class_<ExplorationTarget>(module, "ExplorationTarget")
+      .def_readonly("features", &ExplorationTarget::features)
+      .def_readonly("values", &ExplorationTarget::values)
+      .def_readonly("action", &ExplorationTarget::action)
+      .def_readonly("number", &ExplorationTarget::number);
+  py::class_<Coverage>(module, "Coverage")
+      .def(py::init<const Log&, const Subset&, size_t, Row, double>(), "log"_a, "features"_a,
+           "size"_a, "m"_a, "memory_budget"_a, py::keep_alive<1, 2>())
+      .def("catch_up", &Coverage::catch_up)
+      .def("first_open", &Coverage::first_open)
+      .def("give_up", &Coverage::give_up, "target"_a)
+      .def("shrink_to", &Coverage::shrink_to, "features"_a);
+}
+
+void bind_dbn_learner(py::module_& module) {
+  py::class_<DbnSettings>(module, "DbnSettings")
+      .def(py::init<Row, double, double, double>(), "m"_a, "epsilon"_a, "reward_scale"_a,
+           "memory_budget"_a);
+  py::class_<Refutation>(module, "Refutation")
+      .def_readonly("action", &Refutation::action)
+      .def_readonly("parents", &Refutation::parents)
+      .def_readonly("superset", &Refutation::superset);
+  py::class_<DbnLearner>(module, "DbnLearner")
+      .def(py::init<const Log&, size_t, const DbnSettings&>(), "log"_a, "k"_a, "settings"_a,
+           py::keep_alive<1, 2>())
+      .def(py::init<const Log&, const std::vector<Subset>&, const DbnSettings&>(), "log"_a,
+           "parents"_a, "settings"_a, py::keep_alive<1, 2>())
+      .def("catch_up", &DbnLearner::catch_up)
+      .def("superset_test", &DbnLearner::superset_test, "features"_a, "settings"_a, ReleaseGil())
+      .def("learnable", &DbnLearner::learnable, "output"_a, "features"_a)
+      .def("refutation", &DbnLearner::refutation, "output"_a, py::return_value_policy::copy)
+      .def("parents", &DbnLearner::parents, "output"_a, "features"_a, "alpha"_a, ReleaseGil())
+      .def("graph", &DbnLearner::graph, "within"_a, "also"_a, "alpha"_a, ReleaseGil());
+}
+
+void bind_rmax(py::module_& module) {
+  py::class_<RMaxSettings>(module, "RMaxSettings")
+      .def(py::init<double, double, double, bool, bool, double>(), "r_max"_a, "unknown_reward"_a,
+           "discount"_a, "trust_refuted"_a, "guess"_a, "memory_budget"_a);
+  module.def(
+      "plan_optimistically",
+      [](const std::vector<const DbnLearner*>& learners, const Subset& features,
+         const std::optional<ExplorationTarget>& target, const RMaxSettings& settings,
+         const Array<double>& warm) {
+        return without_gil(
+            [&] { return plan_optimistically(learners, features, target, settings, view(warm)); });
+      },
+      "learners"_a, "features"_a, "target"_a, "settings"_a, "warm"_a.noconvert());
+}
+
 }  // namespace
 
 void bind_fs_ee(py::module_& module) {
   bind_superset_test(module);
   bind_meteorologists(module);
+  bind_learn_and_select(module);
+  bind_dbn_learner(module);
+  bind_rmax(module);
 }
 
 }  // namespace fsee::bindings

@@ -25,9 +25,11 @@ PYBIND11_MODULE(_core, module) {
   });
   fsee::bindings::bind_data(module);
   fsee::bindings::bind_count(module);
+  fsee::bindings::bind_model(module);
   fsee::bindings::bind_search(module);
+  fsee::bindings::bind_plan(module);
   fsee::bindings::bind_fs_ee(module);
-  fsee::bindings::bind_agents(module);
-  fsee::bindings::bind_control(module);
+  fsee::bindings::bind_auto_fsee(module);
+  fsee::bindings::bind_offline(module);
   fsee::bindings::bind_tsetlin(module);
 }

@@ -1,5 +1,8 @@
+#include <pybind11/typing.h>
+
 #include "common.hpp"
 #include "fsee/search/boundary.hpp"
+#include "fsee/search/graph.hpp"
 #include "fsee/search/network.hpp"
 
 namespace fsee::bindings {
@@ -15,6 +18,23 @@ py::object as_lists(const py::handle& value) {
   py::list items;
   for (const py::handle item : value) items.append(as_lists(item));
   return items;
+}
+
+// A dict keeps the order of the features.
+py::typing::Dict<int, std::vector<Link>> dynamics_of(const Graph& graph) {
+  py::dict dynamics;
+  for (const auto& [feature, links] : graph.dynamics) {
+    dynamics[py::int_(feature)] = py::cast(links, py::return_value_policy::copy);
+  }
+  return dynamics;
+}
+
+void bind_graph(py::module_& module) {
+  py::class_<Graph>(module, "Graph")
+      .def(py::init(&unlinked_graph), "features"_a)
+      .def_readonly("reward", &Graph::reward)
+      .def_readonly("termination", &Graph::termination)
+      .def_property_readonly("dynamics", &dynamics_of);
 }
 
 void bind_network(py::module_& module) {
@@ -60,6 +80,7 @@ void bind_network(py::module_& module) {
       .def_readonly("termination", &Network::termination)
       .def_readonly("dynamics", &Network::dynamics)
       .def("reward_parents", &Network::reward_parents)
+      .def("graph", &graph_of, "also"_a = Subset{})
       .def("scratch", [](const Network& network) { return as_lists(py::cast(network.scratch())); })
       .def("with_scratch", &Network::with_scratch, "scratch"_a);
 }
@@ -103,6 +124,7 @@ void bind_boundary(py::module_& module) {
 }  // namespace
 
 void bind_search(py::module_& module) {
+  bind_graph(module);
   bind_network(module);
   bind_boundary(module);
 }

@@ -1,6 +1,6 @@
 """What depends on what in a decision problem, and hence which features are necessary."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
@@ -24,13 +24,6 @@ class Link:
         return cls(parent.feature, parent.statistic, parent.log_p)
 
 
-def links(parents: Iterable[_core.Link]) -> tuple[Link, ...]:
-    """One link for each feature, with its strongest test."""
-    weakest_first = sorted(parents, key=lambda parent: -parent.log_p)
-    strongest = {parent.feature: parent for parent in weakest_first}
-    return tuple(Link.of(strongest[feature]) for feature in sorted(strongest))
-
-
 @dataclass(frozen=True)
 class Network:
     """The parents of the reward, of termination and of each selected feature."""
@@ -41,41 +34,19 @@ class Network:
     dynamics: dict[int, tuple[Link, ...]] = field(default_factory=dict)
 
     @classmethod
-    def of_ancestors(
-        cls,
-        names: tuple[str, ...],
-        reward: tuple[Link, ...],
-        termination: tuple[Link, ...],
-        parents_of: Callable[[int], tuple[Link, ...]],
-        also: Iterable[int] = (),
-    ) -> Self:
-        """Follows parents back from the reward, termination and `also`, nearest first."""
-        dynamics: dict[int, tuple[Link, ...]] = {}
-        queue = [link.feature for link in reward + termination] + list(also)
-        for feature in queue:
-            if feature not in dynamics:
-                dynamics[feature] = parents_of(feature)
-                queue += [link.feature for link in dynamics[feature]]
-        return cls(names, reward, termination, dynamics)
+    def of_graph(cls, names: tuple[str, ...], graph: _core.Graph) -> Self:
+        def links(parents: list[_core.Link]) -> tuple[Link, ...]:
+            return tuple(map(Link.of, parents))
+
+        dynamics = {feature: links(parents) for feature, parents in graph.dynamics.items()}
+        return cls(names, links(graph.reward), links(graph.termination), dynamics)
 
     @classmethod
     def of_search(
         cls, names: tuple[str, ...], found: _core.Network, also: Iterable[int] = ()
     ) -> Self:
         """The necessary part of what the core's structure search found."""
-
-        def parents(conditional: _core.Conditional) -> tuple[Link, ...]:
-            tabled = [parent for group in conditional.groups for parent in group.parents]
-            return links([*tabled, *conditional.untabled])
-
-        dynamics = found.dynamics
-        return cls.of_ancestors(
-            names,
-            links(found.reward_parents()),
-            parents(found.termination),
-            lambda feature: parents(dynamics[feature]),
-            also,
-        )
+        return cls.of_graph(names, found.graph(list(also)))
 
     @property
     def selected(self) -> list[int]:

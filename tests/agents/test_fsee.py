@@ -126,7 +126,7 @@ def test_an_interrupted_step_is_kept_and_learning_goes_on(
     for number, step in enumerate(steps):
         with monkeypatch.context() as patch:
             if number >= 30 and caught < interruptions:
-                patch.setattr(_core.Forecast, method, interrupt)
+                patch.setattr(_core.DbnLearner, method, interrupt)
             try:
                 agent.observe(*step)
             except KeyboardInterrupt:

@@ -220,6 +220,16 @@ std::vector<Link> DbnLearner::parents(int output, const Subset& features, double
   return found;
 }
 
+Graph DbnLearner::graph(const Subset& features, const Subset& also, double alpha) const {
+  require_features(also, log_.features());
+  const auto links_of = [&](int output) { return parents(output, features, alpha); };
+  std::vector<Link> of_reward;
+  for (int output = termination() + 1; output < outputs(); ++output) {
+    for (const Link& link : links_of(output)) of_reward.push_back(link);
+  }
+  return ancestors_graph(of_reward, links_of(termination()), links_of, also);
+}
+
 std::vector<Subset> DbnLearner::smaller_sets(int output, int action, const Subset& features) const {
   auto sets = smaller_sets_[slot(output, action)];
   std::erase_if(sets, [&](const Subset& set) { return !within(set, features); });

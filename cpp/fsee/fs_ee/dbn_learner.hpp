@@ -4,6 +4,7 @@
 #include "fsee/data/log.hpp"
 #include "fsee/fs_ee/meteorologists.hpp"
 #include "fsee/fs_ee/superset_test.hpp"
+#include "fsee/search/graph.hpp"
 #include "fsee/search/parents.hpp"
 
 namespace fsee {
@@ -44,6 +45,8 @@ class DbnLearner {
   const std::optional<Refutation>& refutation(int output) const { return refutations_.at(output); }
   // The members of each action's best candidate within `features` that the data show to matter.
   std::vector<Link> parents(int output, const Subset& features, double alpha) const;
+  // Those parents, followed back from the reward, termination and `also`.
+  Graph graph(const Subset& features, const Subset& also, double alpha) const;
 
   // The smallest parent sets within `features` that the last test left unrefuted, best first, if
   // they are smaller than the candidates.

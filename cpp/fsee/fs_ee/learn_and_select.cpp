@@ -1,25 +1,34 @@
 #include "fsee/fs_ee/learn_and_select.hpp"
 
-#include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
 
 namespace fsee {
+namespace {
+
+std::vector<Subset> target_scopes(const Log& log, const Subset& features, size_t size,
+                                  double memory_budget) {
+  require_features(features, log.features());
+  if (features.empty()) return {};
+  size = std::min(size, features.size());
+  constexpr double kBytesPerSubset = 64;
+  const double targets = total_cells(features, size, log.arities()) * log.actions();
+  require_memory(choose(features.size(), size) * kBytesPerSubset + CellCounts::bytes(targets, 0),
+                 memory_budget, "the exploration targets");
+  std::vector<Subset> scopes = subsets_of(features, size);
+  for (Subset& scope : scopes) {
+    scope.reserve(size + 1);  // exactly, where growth would double it
+    scope.push_back(log.action_column());
+  }
+  return scopes;
+}
+
+}  // namespace
 
 Coverage::Coverage(const Log& log, const Subset& features, size_t size, Row m, double memory_budget)
-    : log_(log) {
-  require_features(features, log.features());
-  if (features.empty()) return;
-  size = std::min(size, features.size());
-  constexpr double kPerSubset = 64;
-  require_memory(choose(features.size(), size) * kPerSubset +
-                     total_cells(features, size, log.arities()) * log.actions() * sizeof(Row),
-                 memory_budget, "the exploration targets");
-  subsets_ = subsets_of(features, size);
-  for (const Subset& subset : subsets_) {
-    const auto cells = static_cast<size_t>(cell_count(subset, log.arities()));
-    first_target_.push_back(first_target_.back() + cells * log.actions());
-  }
-  wanted_.assign(first_target_.back(), m);
+    : log_(log),
+      m_(m),
+      counts_(log.table().arities(), target_scopes(log, features, size, memory_budget), 0),
+      given_up_(counts_.cells()) {
   catch_up();
 }
 
@@ -27,38 +36,36 @@ bool Coverage::catch_up() {
   bool progress = false;
   for (; counted_ < log_.steps(); ++counted_) {
     checkpoint();
-    for (size_t s = 0; s < subsets_.size(); ++s) {
-      const size_t cell = cell_of(subsets_[s], log_.arities(), log_.table().row(counted_));
-      Row& wanted = wanted_[first_target_[s] + cell * log_.actions() + log_.action(counted_)];
-      if (wanted == 0) continue;
-      --wanted;
-      progress = true;
+    for (size_t table = 0; table < counts_.tables(); ++table) {
+      const size_t target = counts_.cell(table, log_.table().row(counted_));
+      progress = progress || is_open(target);
+      counts_.visit(target);
     }
   }
   return progress;
 }
 
-std::optional<Target> Coverage::first_open() {
-  while (closed_ < wanted_.size() && wanted_[closed_] == 0) ++closed_;
-  if (closed_ == wanted_.size()) return std::nullopt;
-  const auto after = std::upper_bound(first_target_.begin(), first_target_.end(), closed_);
-  const size_t place = closed_ - *(after - 1);
-  Target target{subsets_[after - 1 - first_target_.begin()],
-                {},
-                static_cast<int>(place % log_.actions()),
-                closed_};
-  std::vector<Code> state(log_.features());
-  write_cell(place / log_.actions(), target.features, log_.arities(), state);
-  for (const int feature : target.features) target.values.push_back(state[feature]);
+std::optional<ExplorationTarget> Coverage::first_open() {
+  while (closed_ < counts_.cells() && !is_open(closed_)) ++closed_;
+  if (closed_ == counts_.cells()) return std::nullopt;
+  const size_t table = counts_.table_of(closed_);
+  const Subset& scope = counts_.scopes()[table];
+  std::vector<Code> row(counts_.arities().size());
+  write_cell(closed_ - counts_.first_cell(table), scope, counts_.arities(), row);
+  ExplorationTarget target{{scope.begin(), scope.end() - 1}, {}, row[scope.back()], closed_};
+  for (const int feature : target.features) target.values.push_back(row[feature]);
   return target;
 }
 
-void Coverage::give_up(const Target& target) { wanted_.at(target.number) = 0; }
+void Coverage::give_up(const ExplorationTarget& target) { given_up_.at(target.number) = true; }
 
 void Coverage::shrink_to(const Subset& features) {
-  for (size_t s = 0; s < subsets_.size(); ++s) {
-    if (within(subsets_[s], features)) continue;
-    std::fill(wanted_.data() + first_target_[s], wanted_.data() + first_target_[s + 1], 0);
+  const Subset columns = joined(features, {log_.action_column()});
+  for (size_t table = 0; table < counts_.tables(); ++table) {
+    if (within(counts_.scopes()[table], columns)) continue;
+    for (size_t t = counts_.first_cell(table); t < counts_.first_cell(table + 1); ++t) {
+      given_up_[t] = true;
+    }
   }
 }
 

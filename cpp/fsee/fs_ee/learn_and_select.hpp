@@ -1,36 +1,45 @@
-// LearnAndSelect's targets: every joint value of every subset of one size, with every action.
+// The exploration targets of LearnAndSelect, which is Algorithm 2 of FS-EE (Guo and Brunskill):
+// every joint value of every subset of 2K features, with every action.
+//
+// The algorithm's loop takes a step of the environment at a time, so it is in Python:
+// `_learn_and_select` in python/fsee/agents/_fsee.py. It plans for one target with rmax.hpp, and
+// when it is stuck it eliminates features with superset_test.hpp.
 #pragma once
 
 #include <optional>
 
+#include "fsee/count/cell_counts.hpp"
 #include "fsee/data/log.hpp"
 
 namespace fsee {
 
-struct Target {
+struct ExplorationTarget {
   Subset features;
   std::vector<Code> values;
   int action;
   size_t number;  // in its `Coverage`
 };
 
+// A target is open until the log has visited it `m` times, or it is given up.
 class Coverage {
  public:
-  // A target is open until the log has visited it `m` times, or it is given up.
+  // The targets are on the subsets of `features` of one `size`. The log must outlive this.
   Coverage(const Log& log, const Subset& features, size_t size, Row m, double memory_budget);
 
   // Counts the log's new steps, and returns whether any visited an open target.
   bool catch_up();
-  std::optional<Target> first_open();
-  void give_up(const Target& target);
-  // Closes the targets that mention other features.
+  std::optional<ExplorationTarget> first_open();
+  void give_up(const ExplorationTarget& target);
+  // Gives up the targets that mention other features.
   void shrink_to(const Subset& features);
 
  private:
+  bool is_open(size_t target) const { return counts_.visits(target) < m_ && !given_up_[target]; }
+
   const Log& log_;
-  std::vector<Subset> subsets_;
-  std::vector<size_t> first_target_{0};
-  std::vector<Row> wanted_;  // visits still to be made
+  Row m_;
+  CellCounts counts_;  // a cell for each target; each scope is a subset and then the action
+  std::vector<bool> given_up_;
   size_t counted_ = 0;
   size_t closed_ = 0;  // all targets before this one are closed
 };

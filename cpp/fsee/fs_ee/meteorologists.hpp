@@ -4,11 +4,11 @@
 #include <functional>
 #include <span>
 
-#include "fsee/base/types.hpp"
+#include "fsee/count/cell_counts.hpp"
 
 namespace fsee {
 
-// Predicts the mean of an outcome vector, such as a one-hot class or a reward. An expert speaks
+// Predicts the mean of an outcome vector, such as a one-hot class or a reward. An expert predicts
 // once its cell has `m` samples, and goes on refining its estimate.
 class Meteorologists {
  public:
@@ -30,7 +30,7 @@ class Meteorologists {
   // Returns whether the update may have changed what is known.
   bool update(std::span<const Code> state, std::span<const double> outcome);
 
-  // Writes the midpoint of `experts` and returns true, if all speak and agree within epsilon.
+  // Writes the midpoint of `experts` and returns true, if all predict and agree within epsilon.
   bool predict(std::span<const Code> state, std::span<const int> experts,
                std::span<double> prediction) const;
 
@@ -48,31 +48,26 @@ class Meteorologists {
   // Refuses a state that does not fit these candidates, and then changes nothing.
   void restore(State state);
 
-  const std::vector<int>& arities() const { return arities_; }
-  const std::vector<Subset>& candidates() const { return candidates_; }
+  const std::vector<int>& arities() const { return counts_.arities(); }
+  const std::vector<Subset>& candidates() const { return counts_.scopes(); }
   const std::vector<int>& live() const { return live_; }
-  size_t width() const { return width_; }
+  size_t width() const { return counts_.width(); }
 
  private:
-  struct Duel {
+  // Of two experts, over the samples on which they disagreed.
+  struct Comparison {
     float error_gap = 0;  // the first expert's squared error less the second's
     Row disputes = 0;
   };
 
-  size_t cell(int candidate, std::span<const Code> state) const;
   bool settle_disputes(std::span<const Code> state, std::span<const double> outcome);
 
-  std::vector<int> arities_;
-  std::vector<Subset> candidates_;
-  size_t width_;
+  CellCounts counts_;  // a table for each candidate
   Row m_;
   double epsilon_;
-  std::vector<size_t> first_cell_{0};
-  std::vector<Row> counts_;
-  std::vector<double> sums_;
   std::vector<int> live_;
   std::vector<bool> outscored_;
-  std::vector<Duel> duels_;  // allocated at the first dispute
+  std::vector<Comparison> comparisons_;  // allocated at the first dispute
 };
 
 }  // namespace fsee

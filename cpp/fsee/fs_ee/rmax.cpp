@@ -4,23 +4,23 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
-#include "fsee/count/joint.hpp"
+#include "fsee/count/joint_counts.hpp"
+#include "fsee/fs_ee/constants.hpp"
 
 namespace fsee {
 namespace {
 
 void require_few_states(const Subset& features, const Log& log) {
-  constexpr double kMaxStates = 1 << 16;
-  if (cell_count(features, log.arities()) <= kMaxStates) return;
+  if (cell_count(features, log.arities()) <= fs_ee::kMaxStates) return;
   throw OverBudget("R-max plans on at most 65,536 states");
 }
 
-// Experts that must all speak and agree.
-struct Panel {
+// Experts that must all predict and agree.
+struct Ensemble {
   const Meteorologists* learner;
   std::vector<int> experts;
 
-  Panel best_alone() const {
+  Ensemble best_alone() const {
     if (experts.size() == 1) return *this;
     return {learner, {learner->best([&](int c) { return contains(experts, c); })}};
   }
@@ -28,24 +28,24 @@ struct Panel {
 
 class OptimisticModel {
  public:
-  OptimisticModel(std::span<const DbnLearner* const> forecasts, const Subset& features,
+  OptimisticModel(std::span<const DbnLearner* const> dbns, const Subset& features,
                   const RMaxSettings& settings)
-      : forecasts_(forecasts),
+      : dbns_(dbns),
         features_(features),
         settings_(settings),
-        log_(forecasts[0]->log()),
+        log_(dbns[0]->log()),
         model_(log_.arities(), log_.actions()) {}
 
   // Adds the dynamics of `roots` and of every feature that they come to depend on.
-  FactoredMdp build(Subset roots, const std::optional<Target>& target) {
-    const int termination = forecasts_[0]->termination();
+  FactoredMdp build(Subset roots, const std::optional<ExplorationTarget>& target) {
+    const int termination = dbns_[0]->termination();
     for (int action = 0; action < log_.actions(); ++action) {
       const std::span one(&action, 1);
       if (log_.ever_terminated())
-        model_.set_termination(one, factor(termination, panels(termination, action), 0));
+        model_.set_termination(one, factor(termination, ensembles(termination, action), 0));
       for (int k = 0; !target && k < log_.reward_factors(); ++k) {
         const int output = termination + 1 + k;
-        model_.add_reward(one, factor(output, panels(output, action), settings_.unknown_reward));
+        model_.add_reward(one, factor(output, ensembles(output, action), settings_.unknown_reward));
       }
     }
     if (target) model_.add_reward({&target->action, 1}, indicator(*target));
@@ -61,7 +61,7 @@ class OptimisticModel {
         for (int action = 0; action < log_.actions(); ++action) {
           // A target may hang on a rare move, which one expert alone could take for impossible.
           model_.set_dynamics(feature, {&action, 1},
-                              target ? factor(feature, panels(feature, action), 0)
+                              target ? factor(feature, ensembles(feature, action), 0)
                                      : dynamics(feature, action, gaps[action]));
         }
       }
@@ -73,7 +73,7 @@ class OptimisticModel {
   }
 
  private:
-  Factor indicator(const Target& target) const {
+  Factor indicator(const ExplorationTarget& target) const {
     std::vector<Code> state(log_.features());
     for (size_t i = 0; i < target.features.size(); ++i) {
       state[target.features[i]] = target.values[i];
@@ -84,14 +84,15 @@ class OptimisticModel {
     return factor;
   }
 
-  // Those to ask in turn. Tables larger than a parent set that stands would only be thinner.
-  std::vector<Panel> panels(int output, int action) const {
-    const auto smaller = forecasts_[0]->smaller_sets(output, action, features_);
-    std::vector<Panel> panels;
-    for (const DbnLearner* forecast : forecasts_) {
-      const Meteorologists& learner = forecast->learner(output, action);
+  // The ensembles to ask in turn. If a smaller parent set stands unrefuted, they start at its size,
+  // since larger tables would only have fewer samples a cell.
+  std::vector<Ensemble> ensembles(int output, int action) const {
+    const auto smaller = dbns_[0]->smaller_sets(output, action, features_);
+    std::vector<Ensemble> ensembles;
+    for (const DbnLearner* dbn : dbns_) {
+      const Meteorologists& learner = dbn->learner(output, action);
       const auto& candidates = learner.candidates();
-      if (panels.empty() && !smaller.empty()) {
+      if (ensembles.empty() && !smaller.empty()) {
         const auto best = std::find(candidates.begin(), candidates.end(), smaller.front());
         if (best == candidates.end()) continue;
         auto experts = learner.live();
@@ -99,20 +100,20 @@ class OptimisticModel {
           return std::find(smaller.begin(), smaller.end(), candidates[c]) == smaller.end();
         });
         if (experts.empty()) experts = {static_cast<int>(best - candidates.begin())};
-        panels.push_back({&learner, std::move(experts)});
-      } else if (panels.empty() || settings_.trust_refuted ||
-                 forecast->learnable(output, features_)) {
-        auto experts = forecast->experts(output, action, features_);
-        if (!experts.empty()) panels.push_back({&learner, std::move(experts)});
+        ensembles.push_back({&learner, std::move(experts)});
+      } else if (ensembles.empty() || settings_.trust_refuted ||
+                 dbn->learnable(output, features_)) {
+        auto experts = dbn->experts(output, action, features_);
+        if (!experts.empty()) ensembles.push_back({&learner, std::move(experts)});
       }
     }
-    return panels;
+    return ensembles;
   }
 
   // All experts decide what is known, but only the best gives the chances: a backup's cost is
   // exponential in the scopes. Adds to `gaps` a table that is zero wherever it is unknown.
   Factor dynamics(int feature, int action, std::vector<Factor>& gaps) {
-    auto asked = panels(feature, action);
+    auto asked = ensembles(feature, action);
     Factor agreed = factor(feature, asked, 0);
     if (agreed.scope.empty()) return agreed;
     const size_t width = log_.arities()[feature];
@@ -123,7 +124,7 @@ class OptimisticModel {
     if (std::count(known.values.begin(), known.values.end(), 0) > 0) {
       gaps.push_back(std::move(known));
     }
-    for (Panel& panel : asked) panel = panel.best_alone();
+    for (Ensemble& ensemble : asked) ensemble = ensemble.best_alone();
     return factor(feature, asked, 0);
   }
 
@@ -152,18 +153,18 @@ class OptimisticModel {
     factor.values.resize(static_cast<size_t>(cells) * width);
   }
 
-  // Asks no more panels than it takes to know every cell, since each widens the scope.
-  Factor factor(int output, std::span<const Panel> panels, double if_unknown) {
+  // Asks no more ensembles than it takes to know every cell, since each widens the scope.
+  Factor factor(int output, std::span<const Ensemble> ensembles, double if_unknown) {
     checkpoint();
-    const size_t width = forecasts_[0]->learner(output, 0).width();
+    const size_t width = dbns_[0]->learner(output, 0).width();
     Factor factor{{}, std::vector(width, if_unknown)};
     bool any_known = false;
-    for (size_t asked = 1; asked <= panels.size(); ++asked) {
-      const auto& [learner, experts] = panels[asked - 1];
+    for (size_t asked = 1; asked <= ensembles.size(); ++asked) {
+      const auto& [learner, experts] = ensembles[asked - 1];
       for (const int e : experts) factor.scope = joined(factor.scope, learner->candidates()[e]);
       allocate(factor, width);
-      const bool guess = settings_.guess && asked == panels.size();
-      const size_t known = fill(factor, output, panels.first(asked), guess, if_unknown);
+      const bool guess = settings_.guess && asked == ensembles.size();
+      const size_t known = fill(factor, output, ensembles.first(asked), guess, if_unknown);
       any_known = known > 0;
       if (known * width == factor.values.size()) break;
     }
@@ -173,19 +174,19 @@ class OptimisticModel {
   }
 
   // Returns how many cells are known.
-  size_t fill(Factor& factor, int output, std::span<const Panel> panels, bool guess,
+  size_t fill(Factor& factor, int output, std::span<const Ensemble> ensembles, bool guess,
               double if_unknown) const {
-    const size_t width = panels[0].learner->width();
+    const size_t width = ensembles[0].learner->width();
     std::vector<Code> state(log_.features());
-    const int guesser = guess ? panels[0].best_alone().experts[0] : -1;
+    const int guesser = guess ? ensembles[0].best_alone().experts[0] : -1;
     size_t known_cells = 0;
     for (size_t cell = 0; cell * width < factor.values.size(); ++cell) {
       write_cell(cell, factor.scope, log_.arities(), state);
       const auto row = std::span(factor.values).subspan(cell * width, width);
-      bool known = std::any_of(panels.begin(), panels.end(), [&](const auto& panel) {
-        return panel.learner->predict(state, panel.experts, row);
+      bool known = std::any_of(ensembles.begin(), ensembles.end(), [&](const auto& ensemble) {
+        return ensemble.learner->predict(state, ensemble.experts, row);
       });
-      if (!known && guesser >= 0) known = panels[0].learner->guess(state, guesser, row);
+      if (!known && guesser >= 0) known = ensembles[0].learner->guess(state, guesser, row);
       known_cells += known ? 1 : 0;
       if (!known) {
         std::fill(row.begin(), row.end(), if_unknown);
@@ -197,7 +198,7 @@ class OptimisticModel {
     return known_cells;
   }
 
-  std::span<const DbnLearner* const> forecasts_;
+  std::span<const DbnLearner* const> dbns_;
   const Subset& features_;
   const RMaxSettings& settings_;
   const Log& log_;
@@ -208,20 +209,19 @@ class OptimisticModel {
 
 }  // namespace
 
-Solution plan_optimistically(std::span<const DbnLearner* const> forecasts, const Subset& features,
-                             const std::optional<Target>& target, const RMaxSettings& settings,
-                             std::span<const double> warm) {
-  require(!forecasts.empty() && settings.discount < 1, "R-max needs a forecast and a discount");
-  const Log& log = forecasts[0]->log();
+Solution plan_optimistically(std::span<const DbnLearner* const> dbns, const Subset& features,
+                             const std::optional<ExplorationTarget>& target,
+                             const RMaxSettings& settings, std::span<const double> warm) {
+  require(!dbns.empty() && settings.discount < 1, "R-max needs a DBN learner and a discount");
+  const Log& log = dbns[0]->log();
   require_features(features, log.features());
   const Subset& roots = target ? target->features : features;
-  constexpr double kMaxOperations = 5e7;  // an agent plans hundreds of times
   require_few_states(roots, log);
-  const FactoredMdp model = OptimisticModel(forecasts, features, settings).build(roots, target);
+  const FactoredMdp model = OptimisticModel(dbns, features, settings).build(roots, target);
   const Subset planned = model.ancestors(roots);
   require_few_states(planned, log);
 
-  Guidance guidance{.features = planned, .warm = warm, .max_operations = kMaxOperations};
+  Guidance guidance{.features = planned, .warm = warm, .max_operations = fs_ee::kMaxOperations};
   guidance.keep_q = true;
   std::optional<JointCounts> seen;
   if (log.ever_terminated()) {
@@ -231,10 +231,9 @@ Solution plan_optimistically(std::span<const DbnLearner* const> forecasts, const
       seen->close_dead_ends(q);
     };
   }
-  constexpr double kPrecision = 1e-2;
   return solve(model,
                {.discount = settings.discount,
-                .tolerance = kPrecision * (target ? 1 : settings.r_max),
+                .tolerance = fs_ee::kTolerance * (target ? 1 : settings.r_max),
                 .memory_budget = settings.memory_budget},
                guidance);
 }

@@ -1,4 +1,5 @@
-// R-max planning on meteorologists: whatever is unknown is taken to be as good as can be.
+// R-max planning on meteorologists, as in FS-EE's Algorithms 2 and 3. An unknown reward is r_max,
+// and an unknown transition leads to a state that is worth r_max / (1 - discount).
 #pragma once
 
 #include "fsee/fs_ee/dbn_learner.hpp"
@@ -11,16 +12,16 @@ struct RMaxSettings {
   double r_max = 1;           // of each reward factor
   double unknown_reward = 1;  // r_max to explore; the lowest reward to keep to what is known
   double discount = 0.95;
-  bool trust_refuted = true;  // whether a refuted earlier forecast may fill a gap
+  bool trust_refuted = true;  // whether a refuted earlier DBN may fill a gap
   bool guess = false;         // whether the best expert fills what gaps it has any sample for
   double memory_budget = 0;
 };
 
 // Plans for the reward on all of `features`, or for `target` on its ancestors among them. The
-// first forecast is the current one; where it does not know, the later ones are asked in turn.
+// first of `dbns` is the current one; where it does not know, the later ones are asked in turn.
 // Where its test left a smaller parent set standing, the asking starts at that size.
-Solution plan_optimistically(std::span<const DbnLearner* const> forecasts, const Subset& features,
-                             const std::optional<Target>& target, const RMaxSettings& settings,
-                             std::span<const double> warm);
+Solution plan_optimistically(std::span<const DbnLearner* const> dbns, const Subset& features,
+                             const std::optional<ExplorationTarget>& target,
+                             const RMaxSettings& settings, std::span<const double> warm);
 
 }  // namespace fsee

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "fsee/base/indexing.hpp"
+#include "fsee/model/ancestors.hpp"
 
 namespace fsee {
 
@@ -32,44 +33,45 @@ void FactoredMdp::set_dynamics(int feature, std::span<const int> actions, Factor
   for (const int action : actions) dynamics_[feature][action] = id;
   const auto& values = factors_[id].values;
   for (auto row = values.begin(); row != values.end(); row += arity) {
-    leaks_ |= std::accumulate(row, row + arity, 0.0) < 1 - 1e-9;
+    constexpr double kRounding = 1e-9;
+    has_unknown_ |= std::accumulate(row, row + arity, 0.0) < 1 - kRounding;
   }
 }
 
 void FactoredMdp::add_reward(std::span<const int> actions, Factor factor) {
   const int id = add(actions, std::move(factor), 1);
   for (const int action : actions) rewards_[action].push_back(id);
+  all_rewards_.push_back(id);
 }
 
 void FactoredMdp::set_termination(std::span<const int> actions, Factor factor) {
   const int id = add(actions, std::move(factor), 1);
   for (const int action : actions) termination_[action] = id;
-  for (const double chance : factors_[id].values) leaks_ |= chance > 0;
+  all_terminations_.push_back(id);
 }
 
-Subset FactoredMdp::ancestors(Subset roots) const {
-  std::vector<bool> found(arities_.size());
-  const auto visit = [&](int id) {
-    if (id != kNone) roots.insert(roots.end(), factor(id).scope.begin(), factor(id).scope.end());
+bool FactoredMdp::leaks() const {
+  const auto may_end = [&](int id) { return std::ranges::max(factor(id).values) > 0; };
+  return has_unknown_ || std::ranges::any_of(all_terminations_, may_end);
+}
+
+Subset FactoredMdp::ancestors(const Subset& roots) const {
+  const auto add_scope = [&](int id, std::vector<int>& to) {
+    if (id != kNone) to.insert(to.end(), factor(id).scope.begin(), factor(id).scope.end());
   };
+  std::vector<int> all_roots = roots;
   for (int action = 0; action < actions(); ++action) {
-    for (const int id : rewards(action)) visit(id);
-    visit(termination(action));
+    for (const int id : rewards(action)) add_scope(id, all_roots);
+    add_scope(termination(action), all_roots);
   }
-  Subset all;
-  while (!roots.empty()) {
-    const int feature = roots.back();
-    roots.pop_back();
-    if (found[feature]) continue;
-    found[feature] = true;
-    all.push_back(feature);
+  return sorted_ancestors(all_roots, [&](int feature) {
+    std::vector<int> parents;
     for (const int id : dynamics_[feature]) {
       require(id != kNone, "a feature that matters has no dynamics for some action");
-      visit(id);
+      add_scope(id, parents);
     }
-  }
-  std::sort(all.begin(), all.end());
-  return all;
+    return parents;
+  });
 }
 
 }  // namespace fsee

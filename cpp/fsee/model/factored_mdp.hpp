@@ -21,12 +21,16 @@ class FactoredMdp {
 
   FactoredMdp(std::vector<int> arities, int actions);
 
+  // Each adds one factor. Factors are numbered from 0 in the order of these calls.
   void set_dynamics(int feature, std::span<const int> actions, Factor factor);
   void add_reward(std::span<const int> actions, Factor factor);
   void set_termination(std::span<const int> actions, Factor factor);
 
+  // For a learner to refit in place. Sizes must stay, and so must the sum of a row of dynamics.
+  std::span<Factor> factors() { return factors_; }
+
   // The features that can affect `roots`, the reward or termination, and the roots themselves.
-  Subset ancestors(Subset roots = {}) const;
+  Subset ancestors(const Subset& roots = {}) const;
 
   const std::vector<int>& arities() const { return arities_; }
   int actions() const { return static_cast<int>(rewards_.size()); }
@@ -34,8 +38,12 @@ class FactoredMdp {
   int dynamics(int feature, int action) const { return dynamics_[feature][action]; }
   const std::vector<int>& rewards(int action) const { return rewards_[action]; }
   int termination(int action) const { return termination_[action]; }
+  // The reward's factors under any action, ascending.
+  const std::vector<int>& all_rewards() const { return all_rewards_; }
+  // Whether any termination was set.
+  bool ends() const { return !all_terminations_.empty(); }
   // Whether probability can leave the state space, by termination or into the unknown.
-  bool leaks() const { return leaks_; }
+  bool leaks() const;
 
   double unknown_value = 0;
 
@@ -46,7 +54,8 @@ class FactoredMdp {
   std::vector<Factor> factors_;
   std::vector<std::vector<int>> dynamics_, rewards_;
   std::vector<int> termination_;
-  bool leaks_ = false;
+  std::vector<int> all_rewards_, all_terminations_;
+  bool has_unknown_ = false;
 };
 
 }  // namespace fsee

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "fsee/plan/constants.hpp"
 #include "fsee/plan/expectation.hpp"
 
 namespace fsee {
@@ -44,6 +45,7 @@ class ValueIteration {
         objective_(objective),
         guidance_(guidance),
         solution_(solution),
+        leaks_(model.leaks()),
         expectation_(model, solution.features),
         sums_(model, solution.features) {
     for (int action = 0; action < model.actions(); ++action) {
@@ -91,14 +93,13 @@ class ValueIteration {
 
   // Relative value iteration. Partial steps keep it from cycling on a periodic chain.
   void run_average() {
-    constexpr double kStep = 0.9;
     for (;;) {
       backup(solution_.policy);
       const auto [low, high] = change();
-      solution_.gain = model_.leaks() ? 0 : (low + high) / 2;
-      const double drift = model_.leaks() ? 0 : next_[0] - solution_.values[0];
+      solution_.gain = leaks_ ? 0 : (low + high) / 2;
+      const double drift = leaks_ ? 0 : next_[0] - solution_.values[0];
       for (size_t s = 0; s < states_; ++s) {
-        solution_.values[s] += kStep * (next_[s] - solution_.values[s] - drift);
+        solution_.values[s] += kAperiodicStep * (next_[s] - solution_.values[s] - drift);
       }
       if (settled(high - low)) return;
     }
@@ -129,7 +130,7 @@ class ValueIteration {
     });
   }
 
-  bool absorbs() const { return model_.leaks() || guidance_.adjust_absorbs; }
+  bool absorbs() const { return leaks_ || guidance_.adjust_absorbs; }
 
   std::pair<double, double> change() const {
     double low = absorbs() ? 0 : INFINITY;  // an absorbing state never changes
@@ -145,10 +146,10 @@ class ValueIteration {
     if (error <= objective_.tolerance || solution_.iterations == guidance_.max_iterations) {
       return true;
     }
-    // Information crosses the state space in at most one backup a state.
-    const size_t patience = std::max<size_t>(1000, std::min<size_t>(states_, 10'000));
-    if (solution_.iterations % patience != 0) return false;
-    if (!(error < last_error_ * (1 - 1e-6))) {
+    // Values cross the state space in at most one backup a state, so by then the error must fall.
+    const size_t window = std::clamp(states_, kMinStallWindow, kMaxStallWindow);
+    if (solution_.iterations % window != 0) return false;
+    if (!(error < last_error_ * (1 - kMinProgress))) {
       throw std::runtime_error(
           "value iteration does not converge: either the best average reward depends on the "
           "start, so give a discount or a horizon, or the tolerance is too small");
@@ -161,6 +162,7 @@ class ValueIteration {
   const Objective& objective_;
   const Guidance& guidance_;
   Solution& solution_;
+  bool leaks_;
   Expectation expectation_;
   StateSums sums_;
   size_t states_ = 0;

@@ -5,6 +5,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/data/edges.hpp"
+#include "fsee/model/ancestors.hpp"
 #include "fsee/search/constants.hpp"
 
 namespace fsee {
@@ -58,13 +59,11 @@ std::vector<Link> Network::reward_parents() const {
   return all;
 }
 
-Subset Network::ancestors(Subset roots) const {
-  for (Subset done; done != roots;) {
-    const Subset fresh = without(roots, done);
-    done = roots;
-    for (const int feature : fresh) roots = joined(roots, dynamics.at(feature).parents());
-  }
-  return roots;
+Subset Network::ancestors(const Subset& roots) const {
+  return sorted_ancestors(roots, [&](int feature) {
+    require(dynamics.contains(feature), "a feature that matters has no dynamics");
+    return dynamics.at(feature).parents();
+  });
 }
 
 Subset Network::necessary() const {
@@ -137,15 +136,19 @@ NetworkSearch::NetworkSearch(const Log& log, Network& network, double work, int 
   network.validate(log);
 }
 
+ErrorBudget NetworkSearch::new_feature_budget() const {
+  const double decay = static_cast<double>(log_.steps()) / kAlphaDecaySteps;
+  return ErrorBudget{kNewFeatureAlpha}
+      .split(alpha_divisor)
+      .split(std::clamp(decay, 1.0, kMostAlphaDecay));
+}
+
 // A new feature, a needed one, the feature's own past and the action each have a budget of their
 // own.
 Conditional NetworkSearch::search_table(Outcome outcome, const std::vector<std::vector<Row>>& steps,
                                         const Conditional& before, int self, double work) const {
   const auto length = static_cast<double>(log_.steps());
-  const ErrorBudget of_new =
-      ErrorBudget{kNewFeatureAlpha}
-          .split(alpha_divisor)
-          .split(std::clamp(length / kAlphaDecaySteps, 1.0, kMostAlphaDecay));
+  const ErrorBudget of_new = new_feature_budget();
   const ErrorBudget of_needed{
       std::max(kNewFeatureAlpha, kNeededFeatureAlpha / (1 + length / kNeededDecaySteps))};
   ParentSearch search{.candidates = first_features(log_.table().features()),

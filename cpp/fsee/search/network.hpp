@@ -20,7 +20,7 @@ struct Network {
 
   std::vector<Link> reward_parents() const;
   // `roots` and all that they depend on. Each must have been searched.
-  Subset ancestors(Subset roots) const;
+  Subset ancestors(const Subset& roots) const;
   Subset necessary() const;
 
   // Throws unless the network could have come from a log of this shape.
@@ -46,6 +46,9 @@ class NetworkSearch {
   double alpha_divisor = 1;
   // If set, a feature whose table runs out of rows falls back on clauses. That takes seconds.
   std::optional<std::uint64_t> clause_seed;
+
+  // The budget for parents that are not yet needed.
+  ErrorBudget new_feature_budget() const;
 
   // Whether the action alone nearly always tells the reward.
   bool reward_is_rare() const { return reward_is_rare_; }

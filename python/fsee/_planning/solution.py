@@ -86,9 +86,9 @@ def solve(
     )
 
 
-def _compile(mdp: FactoredMDP) -> _core.Model:
+def _compile(mdp: FactoredMDP) -> _core.FactoredMdp:
     mdp._check_complete()
-    model = _core.Model(list(mdp.arities), mdp.n_actions)
+    model = _core.FactoredMdp(list(mdp.arities), mdp.n_actions)
     for feature, factors in enumerate(mdp._dynamics):
         for factor in factors:
             model.set_dynamics(feature, list(factor.actions), list(factor.scope), factor.table)

@@ -163,7 +163,7 @@ class FSEE(RMaxAgent):
             self._selection = self._learned_network(self._surviving, self._surviving)
         self._features = self._selection.selected
 
-    def _give_up(self, targets: _core.Coverage, target: _core.Target) -> None:
+    def _give_up(self, targets: _core.Coverage, target: _core.ExplorationTarget) -> None:
         targets.give_up(target)
         schema = self._observations
         values = ", ".join(

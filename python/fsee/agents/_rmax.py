@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from fsee import _core
 from fsee._data.codes import Codes
 from fsee._data.steps import Steps
-from fsee._network import Link, Network, links
+from fsee._network import Network
 from fsee._settings import between, whole
 from fsee.agents._agent import Agent
 
@@ -74,9 +74,9 @@ class RMaxAgent(Agent):
         """Starts once the first step is in the log."""
 
     def _begin(self) -> None:
-        self._forecasts: list[_core.Forecast] = []  # the current one first
+        self._forecasts: list[_core.DbnLearner] = []  # the current one first
         self._features = self._everything.selected  # those to plan on
-        self._target: _core.Target | None = None
+        self._target: _core.ExplorationTarget | None = None
         self._changed_at = 0
         self._lowest_reward = 0.0
         self._steps: Iterator[None] | None = self._algorithm()
@@ -127,13 +127,13 @@ class RMaxAgent(Agent):
         self._replay()
         self._plans, self._refusal = progress.plans, progress.refusal
 
-    def _forecast(self, candidates: int | list[list[int]]) -> _core.Forecast:
+    def _forecast(self, candidates: int | list[list[int]]) -> _core.DbnLearner:
         """Tables for all parent sets of one size, or for the sets given, filled from the log."""
-        settings = _core.ForecastSettings(self._m, self._epsilon, self._r_max, TABLE_BUDGET)
+        settings = _core.DbnSettings(self._m, self._epsilon, self._r_max, TABLE_BUDGET)
         self._changed_at = self._log.steps
-        return _core.Forecast(self._log, candidates, settings)
+        return _core.DbnLearner(self._log, candidates, settings)
 
-    def _forecast_for(self, features: list[int]) -> _core.Forecast:
+    def _forecast_for(self, features: list[int]) -> _core.DbnLearner:
         """The newest forecast with candidates among `features`, which may be fewer than K."""
         return self._forecasts[-min(len(self._forecasts), max(len(features), 1))]
 
@@ -184,16 +184,8 @@ class RMaxAgent(Agent):
         """The parents that the current forecast's data show, followed back from the reward."""
         if not self._forecasts:
             return self._everything
-
-        def parents_of(*outputs: int) -> tuple[Link, ...]:
-            forecast = self._forecast_for(within)
-            return links(p for o in outputs for p in forecast.parents(o, within, self._alpha))
-
-        names = self._observations.names
-        rewards = range(len(names) + 1, len(names) + 1 + self._log.reward_factors)
-        return Network.of_ancestors(
-            names, parents_of(*rewards), parents_of(len(names)), parents_of, also
-        )
+        graph = self._forecast_for(within).graph(within, also, self._alpha)
+        return Network.of_graph(self._observations.names, graph)
 
 
 def for_steps(count: float = math.inf) -> Iterator[None]:

@@ -1,8 +1,7 @@
-#include "fsee/offline/offline.hpp"
+#include "fsee/offline/narrow.hpp"
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
-#include "fsee/plan/estimate.hpp"
 
 namespace fsee {
 namespace {
@@ -13,7 +12,7 @@ Log narrowed_log(const Log& log, const Subset& kept) {
   if (kept.empty()) arities.push_back(1);
   Log narrow(arities, log.actions());
   narrow.reserve(log.steps());
-  constexpr size_t kChunk = 4096;
+  constexpr size_t kChunk = 4096;  // steps; bounds the copies in flight
   for (size_t first = 0; first < log.steps(); first += kChunk) {
     checkpoint();
     const size_t count = std::min(kChunk, log.steps() - first);
@@ -33,16 +32,6 @@ Log narrowed_log(const Log& log, const Subset& kept) {
 }
 
 }  // namespace
-
-Network search_log(const Log& log, Network network, double work, std::uint64_t seed, int threads) {
-  require(log.steps() > 0, "there are no steps to search");
-  NetworkSearch search(log, network, work, threads);
-  search.clause_seed = seed;
-  const Subset necessary = search.find_necessary();
-  std::erase_if(network.dynamics,
-                [&](const auto& item) { return !contains(necessary, item.first); });
-  return network;
-}
 
 std::pair<Log, Network> narrowed(const Log& log, const Network& network) {
   network.validate(log);
@@ -74,35 +63,6 @@ std::pair<Log, Network> narrowed(const Log& log, const Network& network) {
   for (int i = 0; i < std::ssize(kept); ++i)
     result.dynamics[i] = renumbered(network.dynamics.at(kept[i]));
   return {std::move(narrow), std::move(result)};
-}
-
-std::vector<double> predict_steps(const Log& log, const Network& network,
-                                  std::span<const Code> states, std::span<const Code> actions) {
-  const size_t width = log.features();
-  require(states.size() == actions.size() * width, "each state needs one action");
-  require_outcome({actions, log.actions()}, actions.size());
-  const Subset features = network.necessary();
-  const FactoredMdp model = Estimate(log, network, features, log.steps()).model();
-  std::vector<double> rows;
-  for (size_t t = 0; t < actions.size(); ++t) {
-    const auto state = states.subspan(t * width, width);
-    require_state(state, log.arities());
-    const auto row_of = [&](int id, size_t size) {
-      const Factor& factor = model.factor(id);
-      return std::span(factor.values)
-          .subspan(cell_of(factor.scope, log.arities(), state) * size, size);
-    };
-    double reward = 0;
-    for (const int id : model.rewards(actions[t])) reward += row_of(id, 1)[0];
-    rows.push_back(reward);
-    const int ending = model.termination(actions[t]);
-    rows.push_back(ending == FactoredMdp::kNone ? 0 : row_of(ending, 1)[0]);
-    for (const int feature : features) {
-      const auto chances = row_of(model.dynamics(feature, actions[t]), log.arities()[feature]);
-      rows.insert(rows.end(), chances.begin(), chances.end());
-    }
-  }
-  return rows;
 }
 
 }  // namespace fsee

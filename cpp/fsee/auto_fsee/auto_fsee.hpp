@@ -1,0 +1,83 @@
+// AutoFSEE's schedule: when it searches for structure, and when it plans.
+// What it attends to is in focus.hpp, and how it explores is in exploration_bonus.hpp.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "fsee/auto_fsee/exploration_bonus.hpp"
+#include "fsee/auto_fsee/focus.hpp"
+#include "fsee/plan/planner.hpp"
+#include "fsee/search/graph.hpp"
+
+namespace fsee {
+
+// Not for two threads at once. An interrupted call leaves it usable.
+class AutoFsee {
+ public:
+  struct DatedPlan {
+    size_t made_at = 0;  // the log's length then; 0 if there is no plan yet
+    ValueFunction planned;
+  };
+
+  // With the network's own scratch, this is all that the log and the findings do not determine.
+  struct Checkpoint {
+    static constexpr int kVersion = 1;  // to be raised when this layout or that scratch changes
+
+    size_t deep_search_at = 0;
+    size_t novel_at = 0;
+    std::array<DatedPlan, 2> plans;  // greedy, then exploring
+  };
+
+  // The log must outlive this. With `select` off, every feature is planned on.
+  AutoFsee(const Log& log, bool select, double discount, std::uint64_t seed);
+
+  // To be called after each step joins the log. Returns whether it searched.
+  bool learn();
+  // Searches with all the work that the log has earned, as after many steps were added at once.
+  void search_deeply();
+
+  // Empty before the first search.
+  std::vector<double> action_values(std::span<const Code> state, bool explore);
+
+  const Network& network() const { return focus_.network; }
+  // Those that it plans on and explores.
+  const Subset& features() const { return focus_.features; }
+  // Of the necessary features, or of all if `select` is off.
+  Graph graph() const;
+  size_t searched_at() const { return searched_at_; }
+  bool exact() const { return !control_ || control_->planner->exact(); }
+
+  const Checkpoint& checkpoint() const { return schedule_; }
+  // The log must hold exactly `searched_at` steps, since a model's noise is judged when it is made.
+  // Then append the rest, and call `catch_up`. Bad input changes nothing.
+  void restore(Network network, Subset features, size_t searched_at,
+               std::optional<Checkpoint> checkpoint);
+  // Counts the log's new steps, and leaves the schedule alone. Returns whether any was novel.
+  bool catch_up();
+
+ private:
+  // What is rebuilt after each search.
+  struct Control {
+    Control(const Log& log, const Focus& focus, double discount);
+
+    LearnedMdp model;
+    ExplorationBonus bonus;
+    std::unique_ptr<Planner> planner;
+  };
+
+  bool search_is_due() const;
+  bool plan_is_due(const DatedPlan& last) const;
+  void search();
+
+  const Log& log_;
+  bool select_;
+  double discount_;
+  std::uint64_t seed_;
+  Focus focus_{.seeking = true};
+  size_t searched_at_ = 0;
+  std::unique_ptr<Control> control_;
+  Checkpoint schedule_;
+};
+
+}  // namespace fsee

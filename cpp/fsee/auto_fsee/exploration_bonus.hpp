@@ -1,0 +1,45 @@
+// AutoFSEE's exploration bonus: optimism in the face of uncertainty.
+//
+// The value of an action in a state becomes
+//
+//   Q + u * (V_max + R - Q),   with u = (n0 / (n0 + n))^4.
+//
+// n is the visits to the least known cell that the pair uses, and n0 grows with that table's noise
+// (see plan/bonus.hpp). V_max is the best state's value and R is the range of the reward. So with
+// chance u, the action is taken to lead somewhere better than any known state. Rollouts, which have
+// no values of states, add u * 2R.
+//
+// In exact plans, each reward also gets an upper confidence width for its cell's n visits:
+//
+//   sqrt(ln(steps) / 3) * sigma / sqrt(n + 1)  +  2 * deviation * min((n1 / (n + 1))^2, 2).
+//
+// sigma is the reward's noise about the model, and `deviation` is its spread over all steps. The
+// second part brings the agent back to cells whose reward has never varied, in case it is rare,
+// until each has had about n1 = 2 * sqrt(steps) / cells visits. The numbers are in constants.hpp.
+#pragma once
+
+#include "fsee/plan/bonus.hpp"
+
+namespace fsee {
+
+class ExplorationBonus final : public Bonus {
+ public:
+  // While `seeking` a reward, joint states count as cells too, if they can be steered to at all.
+  ExplorationBonus(const LearnedMdp& model, bool seeking);
+
+  bool covers_joint_states() const { return covers_; }
+
+  double unknown_value(double lowest, double highest) const override;
+  double unknown_advantage() const override;
+  double risk() const override { return 0; }
+  double joint_uncertainty(const JointCounts& joint, int action, size_t state) const override;
+
+ private:
+  double standard_errors() const override;
+  double extra_reward(double n) const override;
+
+  bool covers_;
+  double joint_n0_;
+};
+
+}  // namespace fsee

@@ -1,0 +1,76 @@
+#include "fsee/count/joint_counts.hpp"
+
+#include <cmath>
+
+namespace fsee {
+namespace {
+
+Subset action_then(const Log& log, Subset features) {
+  features.insert(features.begin(), log.action_column());
+  return features;
+}
+
+}  // namespace
+
+JointCounts::JointCounts(const Log& log, Subset features)
+    : log_(log),
+      features_(std::move(features)),
+      pairs_(log.table().arities(), {action_then(log, features_)}, 1),
+      transitions_(log.actions()),
+      left_(pairs_.cells() / log.actions()),
+      ended_in_(states()) {
+  catch_up();
+}
+
+Row JointCounts::catch_up() {
+  Row fewest = kNoVisit;
+  std::vector<Code> next(log_.features());
+  for (; counted_ < log_.steps(); ++counted_) {
+    // A step with no next state would look like the end of all rewards here.
+    if (log_.endings()[counted_] == Log::kNextUnknown) continue;
+    for (const int feature : features_) next[feature] = log_.next(feature).codes[counted_];
+    const size_t pair = pairs_.cell(0, log_.table().row(counted_));
+    const auto from = static_cast<Row>(pair % states());
+    const auto to = static_cast<Row>(cell_of(features_, log_.arities(), next));
+    const double reward = log_.total_rewards()[counted_];
+    if (const double n = pairs_.visits(pair); n > 0) {  // Welford's update
+      squared_error_ += std::pow(reward - pairs_.mean(pair, 0), 2) * n / (n + 1);
+      ++repeats_;
+    }
+    fewest = std::min(fewest, pairs_.visit(pair));
+    pairs_.sums(pair)[0] += reward;
+    left_[from] = true;
+    if (log_.terminated().codes[counted_] != 0) {
+      if (!ended_in_[to]) ends_.push_back(to);
+      ended_in_[to] = true;
+      continue;
+    }
+    auto& transitions = transitions_[log_.action(counted_)];
+    const auto [place, fresh] = places_.try_emplace(pair * states() + to, transitions.size());
+    if (fresh) transitions.push_back({from, to, 0});
+    ++transitions[place->second].count;
+  }
+  return fewest;
+}
+
+double JointCounts::reward_noise() const {
+  return std::sqrt(squared_error_ / std::max(repeats_, 1.0));
+}
+
+void JointCounts::blend(int action, std::span<const double> values, double discount, double weight,
+                        std::span<double> q) const {
+  const double* rewards = &pairs_.all_sums()[action * states()];
+  const Row* visits = &pairs_.all_visits()[action * states()];
+  for (size_t s = 0; s < q.size(); ++s) q[s] = weight * q[s] + rewards[s];
+  for (const auto& [from, to, count] : transitions_[action])
+    q[from] += discount * count * values[to];
+  for (size_t s = 0; s < q.size(); ++s) q[s] /= weight + visits[s];
+}
+
+void JointCounts::close_dead_ends(std::span<double> q) const {
+  for (const Row state : ends_) {
+    if (!left_[state]) q[state] = 0;
+  }
+}
+
+}  // namespace fsee

@@ -1,0 +1,21 @@
+// The one walk from some features back to all that they depend on.
+#pragma once
+
+#include <functional>
+
+#include "fsee/base/types.hpp"
+
+namespace fsee {
+
+// A feature's parents, in any order and perhaps with repeats.
+using ParentsOf = std::function<std::vector<int>(int feature)>;
+
+// `roots` and their ancestors, each once, breadth first. `parents_of` is called once for each, in
+// that order.
+std::vector<int> ancestors_nearest_first(const std::vector<int>& roots,
+                                         const ParentsOf& parents_of);
+
+// The same features, ascending.
+Subset sorted_ancestors(const std::vector<int>& roots, const ParentsOf& parents_of);
+
+}  // namespace fsee

@@ -1,0 +1,74 @@
+// A factored MDP that follows a log, made of one predictor for each outcome of a step.
+#pragma once
+
+#include <cmath>
+#include <map>
+#include <memory>
+
+#include "fsee/count/cell_counts.hpp"
+#include "fsee/data/log.hpp"
+#include "fsee/model/predictor.hpp"
+
+namespace fsee {
+
+class LearnedMdp {
+ public:
+  struct Predictors {
+    std::map<int, std::unique_ptr<Predictor>> dynamics;  // by feature; closed under parents
+    std::unique_ptr<Predictor> termination, reward;
+  };
+
+  // What some new steps showed.
+  struct Novelty {
+    Row fewest_visits = kNoVisit;  // among the cells that they fell into
+    bool reward_range_grew = false;
+  };
+
+  // Learns all of the log, which must hold a step and outlive this.
+  LearnedMdp(const Log& log, Predictors predictors);
+
+  // Learns the log's new steps.
+  Novelty catch_up();
+
+  // The maximum-likelihood MDP of the steps learned. It refits what they have changed since the
+  // last call; if there are no new ones it writes nothing, and threads may share it.
+  const FactoredMdp& mdp();
+
+  const Log& log() const { return log_; }
+  size_t steps() const { return learned_; }
+  const Subset& features() const { return features_; }
+  const Predictor& reward() const { return *predictors_.reward; }
+
+  // Of all the predictors.
+  std::vector<Support> supports() const;
+  // Each action alone, and with each feature. No prediction reads these counts. They show whether
+  // the data could have revealed that an action or a feature matters where the predictors omit it.
+  std::vector<Support> action_supports() const;
+
+  // The chance that the likeliest next value of every feature is right, averaged over actions.
+  double accuracy() const;
+  // From the lowest reward to the highest, or 1 if they have not differed.
+  double reward_range() const { return highest_ > lowest_ ? highest_ - lowest_ : 1; }
+  double reward_deviation() const {
+    return std::sqrt(reward_squares_ / static_cast<double>(learned_));
+  }
+
+ private:
+  // A predictor, and the run of the MDP's factors that it writes.
+  struct Slot {
+    Predictor* predictor;
+    size_t first, count;
+  };
+
+  const Log& log_;
+  Predictors predictors_;
+  Subset features_;
+  FactoredMdp mdp_;
+  std::vector<Slot> slots_;
+  CellCounts action_counts_;
+  double lowest_ = INFINITY, highest_ = -INFINITY;
+  double reward_mean_ = 0, reward_squares_ = 0;  // about the mean, by Welford's method
+  size_t learned_ = 0, fitted_ = 0;
+};
+
+}  // namespace fsee

@@ -1,0 +1,73 @@
+#include "fsee/model/sampler.hpp"
+
+#include "fsee/base/indexing.hpp"
+
+namespace fsee {
+
+void Sampler::start(std::span<const Code> state, size_t lanes) {
+  lanes_ = lanes;
+  now_.resize(state.size() * lanes);
+  next_.resize(now_.size());
+  cells_.resize(lanes);
+  for (const int feature : features_) std::fill_n(&now_[feature * lanes], lanes, state[feature]);
+}
+
+const double* Sampler::locate(int factor, Lanes lanes) {
+  const Factor& table = mdp_.factor(factor);
+  Row* cells = cells_.data();
+  std::fill(cells + lanes.first, cells + lanes.last, 0);
+  for (const int feature : table.scope) {
+    const auto arity = static_cast<Row>(mdp_.arities()[feature]);
+    const Code* values = &now_[feature * lanes_];
+    for (size_t lane = lanes.first; lane < lanes.last; ++lane) {
+      cells[lane] = cells[lane] * arity + values[lane];
+    }
+  }
+  return table.values.data();
+}
+
+void Sampler::draw(int action, Lanes lanes, std::span<const double> uniforms) {
+  for (size_t i = 0; i < features_.size(); ++i) {
+    const size_t arity = mdp_.arities()[features_[i]];
+    const double* table = locate(mdp_.dynamics(features_[i], action), lanes);
+    for (size_t lane = lanes.first; lane < lanes.last; ++lane) {
+      const double* chances = table + cells_[lane] * arity;
+      double cumulative = 0;
+      Code value = 0;
+      for (size_t v = 0; v + 1 < arity; ++v) {
+        cumulative += chances[v];
+        value += static_cast<Code>(cumulative <= uniforms[i]);
+      }
+      next_[features_[i] * lanes_ + lane] = value;
+    }
+  }
+}
+
+SampledStep sample_step(const FactoredMdp& mdp, std::span<const Code> state, int action,
+                        std::span<const double> uniforms) {
+  require_state(state, mdp.arities());
+  require(action >= 0 && action < mdp.actions(), "there is no such action");
+  require(uniforms.size() == state.size(), "each feature needs one draw");
+  const Subset features = first_features(state.size());
+  for (const int feature : features) {
+    require(mdp.dynamics(feature, action) != FactoredMdp::kNone,
+            "a feature has no dynamics for this action");
+  }
+  constexpr Sampler::Lanes kOnly{0, 1};
+  Sampler sampler(mdp, features);
+  sampler.start(state, 1);
+  SampledStep step{.reward_factors = std::vector<double>(mdp.all_rewards().size())};
+  for (const int id : mdp.rewards(action)) {
+    const auto place = std::ranges::lower_bound(mdp.all_rewards(), id) - mdp.all_rewards().begin();
+    sampler.read(id, kOnly, [&](size_t, double reward) { step.reward_factors[place] += reward; });
+  }
+  if (const int id = mdp.termination(action); id != FactoredMdp::kNone) {
+    sampler.read(id, kOnly, [&](size_t, double chance) { step.termination_chance = chance; });
+  }
+  sampler.draw(action, kOnly, uniforms);
+  sampler.advance();
+  for (const int feature : features) step.next_state.push_back(sampler.value(feature, 0));
+  return step;
+}
+
+}  // namespace fsee

@@ -1,0 +1,105 @@
+#include "fsee/model/sum_of_terms.hpp"
+
+#include "fsee/base/parallel.hpp"
+#include "fsee/count/cell_counts.hpp"
+#include "fsee/model/additive.hpp"
+
+namespace fsee {
+namespace {
+
+// The actions, grouped by their joint value of some of the action's columns.
+std::map<size_t, std::vector<int>> actions_by_cell(const Log& log, const Subset& columns) {
+  std::map<size_t, std::vector<int>> groups;
+  std::vector<Code> row(log.table().features());
+  for (int action = 0; action < log.actions(); ++action) {
+    log.write_action(action, row);
+    groups[cell_of(columns, log.table().arities(), row)].push_back(action);
+  }
+  return groups;
+}
+
+// The first factor is the constant. Each other is one slice of a term.
+class SumOfTerms final : public Predictor {
+ public:
+  SumOfTerms(const Log& log, std::vector<Subset> terms)
+      : log_(log),
+        terms_(std::move(terms)),
+        least_squares_(log.table()),
+        slices_of_(log.actions()) {
+    const Subset state_columns = first_features(log.features());
+    for (size_t term = 0; term < terms_.size(); ++term) {
+      checkpoint();
+      const Subset scope = common(terms_[term], state_columns);
+      for (const auto& [cell, actions] : actions_by_cell(log, without(terms_[term], scope))) {
+        for (const int action : actions) slices_of_[action].push_back(slices_.size());
+        slices_.push_back({term, cell, {actions, scope}, CellCounts(log.arities(), {scope}, 0)});
+      }
+    }
+  }
+
+  std::vector<Domain> domains() const override {
+    std::vector<Domain> domains{{first_features(log_.actions()), {}}};
+    for (const Slice& slice : slices_) domains.push_back(slice.domain);
+    return domains;
+  }
+
+  Row learn(size_t step) override {
+    learned_ = step + 1;
+    Row fewest = kNoVisit;
+    for (const size_t i : slices_of_[log_.action(step)]) {
+      CellCounts& counts = slices_[i].counts;
+      fewest = std::min(fewest, counts.visit(counts.cell(0, log_.table().row(step))));
+    }
+    return fewest;
+  }
+
+  // The terms overlap, so one step moves every value.
+  void fit(std::span<Factor> factors) override {
+    const auto fit = least_squares_.fit(terms_, log_.total_rewards().first(learned_));
+    factors[0].values[0] = fit.mean;
+    for (size_t i = 0; i < slices_.size(); ++i) {
+      const auto& whole = fit.values[slices_[i].term];
+      auto& values = factors[i + 1].values;
+      const size_t action_cells = whole.size() / values.size();  // these run fastest
+      for (size_t cell = 0; cell < values.size(); ++cell) {
+        values[cell] = whole[cell * action_cells + slices_[i].action_cell];
+      }
+    }
+    squared_error_ = fit.squared_error;
+  }
+
+  std::vector<Support> supports() const override {
+    std::vector<Support> supports;
+    supports.reserve(slices_.size());
+    for (const Slice& slice : slices_)
+      supports.push_back({slice.domain, slice.counts.all_visits()});
+    return supports;
+  }
+
+  size_t terms() const override { return terms_.size(); }
+  double squared_error() const override { return squared_error_; }
+
+ private:
+  // A term at one joint value of its action columns, which leaves a table over the state.
+  struct Slice {
+    size_t term, action_cell;
+    Domain domain;
+    CellCounts counts;
+  };
+
+  const Log& log_;
+  std::vector<Subset> terms_;
+  AdditiveFit least_squares_;
+  std::vector<Slice> slices_;
+  std::vector<std::vector<size_t>> slices_of_;  // by action
+  size_t learned_ = 0;
+  double squared_error_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Predictor> sum_of_terms(const Log& log, std::vector<Subset> terms) {
+  return std::make_unique<SumOfTerms>(log, std::move(terms));
+}
+
+}  // namespace fsee

@@ -1,0 +1,11 @@
+// A log and its network, cut down to the necessary features.
+#pragma once
+
+#include "fsee/search/network.hpp"
+
+namespace fsee {
+
+// The features are renumbered in order. If none is necessary, the log keeps one constant feature.
+std::pair<Log, Network> narrowed(const Log& log, const Network& network);
+
+}  // namespace fsee

@@ -1,0 +1,17 @@
+#include "fsee/offline/search_log.hpp"
+
+#include "fsee/base/indexing.hpp"
+
+namespace fsee {
+
+Network search_log(const Log& log, Network network, double work, std::uint64_t seed, int threads) {
+  require(log.steps() > 0, "there are no steps to search");
+  NetworkSearch search(log, network, work, threads);
+  search.clause_seed = seed;
+  const Subset necessary = search.find_necessary();
+  std::erase_if(network.dynamics,
+                [&](const auto& item) { return !contains(necessary, item.first); });
+  return network;
+}
+
+}  // namespace fsee

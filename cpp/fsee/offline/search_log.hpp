@@ -1,0 +1,12 @@
+// The necessary state from a fixed log.
+#pragma once
+
+#include "fsee/search/network.hpp"
+
+namespace fsee {
+
+// AutoFSEE's search, from `network`. Where a feature has too many parents for a table, Tsetlin
+// clauses propose them and the superset test verifies them.
+Network search_log(const Log& log, Network network, double work, std::uint64_t seed, int threads);
+
+}  // namespace fsee

@@ -1,0 +1,72 @@
+// How uncertainty about a learned model changes the value of an action. AutoFSEE adds to it
+// (auto_fsee/exploration_bonus.hpp), and a log's policy takes from it (offline/penalty.hpp).
+#pragma once
+
+#include "fsee/count/joint_counts.hpp"
+#include "fsee/model/learned_mdp.hpp"
+
+namespace fsee {
+
+// The uncertainty of a cell with n visits: u = (n0 / (n0 + n))^4. It never reaches 0, so with
+// nothing else to gain the least visited cell still stands out.
+inline double uncertainty_after(double n, double n0) {
+  const double share = n0 / (n0 + n);
+  return share * share * share * share;
+}
+
+// With chance u, an action worth q leads instead to an unknown state that is worth
+// `unknown_value - u * risk`. This is the change in its value.
+inline double bonus_for(double u, double q, double unknown_value, double risk) {
+  return u * (unknown_value - u * risk - q);
+}
+
+// A state and an action are as uncertain as the least known cell that they use. Each table has
+//   n0 = kNoiselessVisits + kVisitsPerError * its error rate * ln(steps + 1),
+// since one visit settles a deterministic cell, while a noisy one needs slowly ever more.
+class Bonus {
+ public:
+  // Fixes each n0 from the steps so far. The model must outlive this, and may go on learning.
+  explicit Bonus(const LearnedMdp& model);
+  virtual ~Bonus() = default;
+
+  // The worth of the unknown state, given the lowest and the highest value with no bonus.
+  virtual double unknown_value(double lowest, double highest) const = 0;
+  // The same less the worth of an ordinary state, for a planner that has no values of states.
+  virtual double unknown_advantage() const = 0;
+  virtual double risk() const = 0;
+  // The uncertainty that the visits to a joint state add to that of the tables.
+  virtual double joint_uncertainty(const JointCounts& joint, int action, size_t state) const = 0;
+
+  // The tables' uncertainty about each action in `state`.
+  std::vector<double> uncertainty(std::span<const Code> state) const;
+  // The same for every joint value of the model's features, by action and then state.
+  std::vector<double> uncertainty() const;
+
+  // What is added to each reward, by action and then state: z standard errors of the model's
+  // reward or of the joint counts' reward, whichever is wider. The mean over the log's steps is
+  // taken off, or the widths would pay for dragging an episode out, or for ending it.
+  std::vector<double> confidence_widths(const JointCounts& joint, double model_weight) const;
+
+ protected:
+  const LearnedMdp& model() const { return model_; }
+  // In all the reward's tables.
+  double reward_cells() const { return reward_cells_; }
+
+ private:
+  struct Source {
+    Support support;
+    double n0;
+  };
+
+  // z, which is negative for a penalty.
+  virtual double standard_errors() const = 0;
+  // What a reward cell with n visits gets besides its standard errors.
+  virtual double extra_reward(double /*n*/) const { return 0; }
+
+  const LearnedMdp& model_;
+  std::vector<Source> sources_;
+  std::vector<Support> reward_supports_;
+  double reward_cells_ = 0;
+};
+
+}  // namespace fsee

@@ -1,0 +1,145 @@
+#include "fsee/plan/exact_planner.hpp"
+
+#include "fsee/plan/constants.hpp"
+#include "fsee/plan/value_iteration.hpp"
+
+namespace fsee {
+namespace {
+
+bool reward_is_noise(const LearnedMdp& model, const JointCounts& joint) {
+  const auto reads_state = [](const Domain& domain) { return !domain.scope.empty(); };
+  return !model.log().ever_terminated() &&
+         std::ranges::none_of(model.reward().domains(), reads_state) &&
+         joint.reward_noise() > kNoisyRewardShare * model.reward_deviation();
+}
+
+class ExactPlanner final : public Planner {
+ public:
+  ExactPlanner(LearnedMdp& model, double discount, double model_trust, double operations)
+      : model_(model),
+        joint_(model.log(), model.features()),
+        discount_(discount),
+        model_trust_(model_trust),
+        model_weight_(transition_weight(model.accuracy()) +
+                      (reward_is_noise(model, joint_) ? kModelWeightForNoisyReward : 0)),
+        operations_(operations) {}
+
+  bool exact() const override { return true; }
+  double operations() const override { return operations_; }
+  size_t pairs() const override { return joint_.states() * model_.log().actions(); }
+  Row catch_up() override { return joint_.catch_up(); }
+
+  // Solves twice, since the unknown state's worth is set by the values without it.
+  ValueFunction plan(const Bonus* bonus, const ValueFunction& before,
+                     Backups backups) const override {
+    const FactoredMdp& mdp = model_.mdp();
+    const size_t states = joint_.states();
+    ValueFunction result{.q = std::vector<double>(pairs())};
+    Adjustments adjustments;
+    if (bonus != nullptr) adjustments.widths = bonus->confidence_widths(joint_, model_weight_);
+    result.plain_values = iterate(mdp, adjustments, before.plain_values, backups.plain, result.q);
+    result.values = result.plain_values;
+    if (bonus == nullptr) return result;
+
+    const auto [lowest, highest] = std::ranges::minmax(result.plain_values);
+    result.unknown_value = adjustments.unknown_value = bonus->unknown_value(lowest, highest);
+    adjustments.risk = bonus->risk();
+    adjustments.uncertainty = bonus->uncertainty();
+    for (int action = 0; action < mdp.actions(); ++action) {
+      double* u = &adjustments.uncertainty[action * states];
+      for (size_t s = 0; s < states; ++s) {
+        u[s] = std::max(u[s], bonus->joint_uncertainty(joint_, action, s));
+      }
+    }
+    // Start from what the bonus added last time, since the plain values may have moved far.
+    if (before.values.size() == states && before.plain_values.size() == states) {
+      for (size_t s = 0; s < states; ++s) {
+        result.values[s] += before.values[s] - before.plain_values[s];
+      }
+    }
+    result.values = iterate(mdp, adjustments, result.values, backups.with_bonus, result.q);
+    return result;
+  }
+
+  std::vector<double> action_values(std::span<const Code> state, const Bonus* bonus,
+                                    const ValueFunction& planned, std::uint64_t) const override {
+    require(planned.q.size() == pairs(), "the plan is for other features");
+    const size_t s = joint_state(state);
+    std::vector<double> q(model_.log().actions());
+    for (size_t a = 0; a < q.size(); ++a) q[a] = planned.q[a * joint_.states() + s];
+    if (bonus == nullptr) return q;
+    const std::vector<double> u = uncertainty(state, *bonus);
+    for (size_t a = 0; a < q.size(); ++a) {
+      q[a] += bonus_for(u[a], q[a], planned.unknown_value, bonus->risk());
+    }
+    return q;
+  }
+
+  std::vector<double> uncertainty(std::span<const Code> state, const Bonus& bonus) const override {
+    const size_t s = joint_state(state);
+    std::vector<double> u = bonus.uncertainty(state);
+    for (int a = 0; a < std::ssize(u); ++a) {
+      u[a] = std::max(u[a], bonus.joint_uncertainty(joint_, a, s));
+    }
+    return u;
+  }
+
+ private:
+  // What a bonus adds to each backup. The arrays are by action and then state, or empty.
+  struct Adjustments {
+    std::vector<double> widths, uncertainty;
+    double unknown_value = 0, risk = 0;
+  };
+
+  size_t joint_state(std::span<const Code> state) const {
+    return cell_of(model_.features(), model_.log().arities(), state);
+  }
+
+  // Returns the states' values, and leaves in `last_q` the last backup before its `bonus_for`.
+  std::vector<double> iterate(const FactoredMdp& mdp, const Adjustments& by,
+                              const std::vector<double>& warm, size_t backups,
+                              std::vector<double>& last_q) const {
+    const size_t states = joint_.states();
+    const auto adjust = [&](int action, std::span<const double> values, std::span<double> q) {
+      const size_t first = action * states;
+      joint_.blend(action, values, discount_, model_weight_ * model_trust_, q);
+      if (!by.widths.empty()) {
+        for (size_t s = 0; s < states; ++s) q[s] += by.widths[first + s];
+      }
+      std::ranges::copy(q, &last_q[first]);
+      if (!by.uncertainty.empty()) {
+        for (size_t s = 0; s < states; ++s) {
+          q[s] += bonus_for(by.uncertainty[first + s], q[s], by.unknown_value, by.risk);
+        }
+      }
+      joint_.close_dead_ends(q);
+    };
+    const Guidance guidance{
+        .features = model_.features(),
+        .warm = warm,
+        .max_iterations = warm.size() == states ? backups : std::max(backups, kColdStartIterations),
+        .adjust = adjust,
+        .adjust_absorbs = !by.uncertainty.empty() || model_.log().ever_terminated()};
+    // The floor keeps tiny rewards from rounding the tolerance to 0.
+    const double tolerance = std::max(kPlanTolerance * model_.reward_range(), 1e-300);
+    return solve(mdp, {discount_, 0, tolerance, kExactMemoryBudget}, guidance).values;
+  }
+
+  LearnedMdp& model_;
+  JointCounts joint_;
+  double discount_, model_trust_, model_weight_, operations_;
+};
+
+}  // namespace
+
+std::unique_ptr<Planner> exact_planner(LearnedMdp& model, double discount, double model_trust,
+                                       double operations) {
+  return std::make_unique<ExactPlanner>(model, discount, model_trust, operations);
+}
+
+double transition_weight(double accuracy) {
+  const double scatter = 1 / std::max(accuracy, kMinAccuracy) - 1;
+  return kMinModelWeight + kModelWeightPerScatter * scatter * (1 + scatter);
+}
+
+}  // namespace fsee

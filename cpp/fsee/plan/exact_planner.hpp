@@ -1,0 +1,24 @@
+// The planner that runs value iteration on the factored model, corrected by joint counts.
+#pragma once
+
+#include "fsee/plan/planner.hpp"
+
+namespace fsee {
+
+// A state and action with n visits takes its value from the joint counts and from the model in the
+// ratio n : w, where
+//
+//   w = model_trust * (transition_weight(accuracy) + kModelWeightForNoisyReward * [noisy reward]).
+//
+// Each part says that noisy steps need more visits before their counts beat the model's tables.
+// The reward is noisy if nothing ends, the model finds no parent for it, and joint states do not
+// explain it either. `operations` are those of one backup.
+std::unique_ptr<Planner> exact_planner(LearnedMdp& model, double discount, double model_trust,
+                                       double operations);
+
+// kMinModelWeight + kModelWeightPerScatter * s * (1 + s), where s = 1 / accuracy - 1. A step
+// scatters over about 1 + s next states, and s * (1 + s) is the variance of the wait for the
+// likeliest of them.
+double transition_weight(double accuracy);
+
+}  // namespace fsee

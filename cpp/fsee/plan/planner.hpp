@@ -1,0 +1,60 @@
+// The one interface to planning on a learned MDP. Behind it are value iteration
+// (exact_planner.hpp) and rollouts (rollout.hpp).
+#pragma once
+
+#include "fsee/plan/bonus.hpp"
+
+namespace fsee {
+
+// What a planner works out ahead of acting. It is plain data, so that it can be saved, and so that
+// a new planner on the same features can start from it. Rollouts leave it empty.
+struct ValueFunction {
+  std::vector<double> values;        // of each state
+  std::vector<double> plain_values;  // the same with no bonus for uncertain transitions
+  std::vector<double> q;             // by action and then state, before the first step's bonus
+  double unknown_value = 0;
+};
+
+// The most backups that one call may spend on each of a `ValueFunction`'s two sets of values.
+struct Backups {
+  size_t plain, with_bonus;
+};
+
+// A null `bonus` plans on the model as it is.
+class Planner {
+ public:
+  virtual ~Planner() = default;
+
+  // Whether it solves the model, rather than sampling it.
+  virtual bool exact() const = 0;
+  // The arithmetic in one backup.
+  virtual double operations() const = 0;
+  // The length of its `ValueFunction::q`.
+  virtual size_t pairs() const = 0;
+
+  // Follows the log's new steps in any counts of its own; see `JointCounts::catch_up`.
+  virtual Row catch_up() = 0;
+
+  // Improves on `before`, which may be empty.
+  virtual ValueFunction plan(const Bonus* bonus, const ValueFunction& before,
+                             Backups backups) const = 0;
+
+  // The value of each action in a valid state. `planned` was made with the same bonus, but perhaps
+  // some steps ago; the bonus for this step is up to date.
+  virtual std::vector<double> action_values(std::span<const Code> state, const Bonus* bonus,
+                                            const ValueFunction& planned,
+                                            std::uint64_t seed) const = 0;
+
+  // For each action in a valid state, from 0 if the data say enough to 1 if they say nothing.
+  virtual std::vector<double> uncertainty(std::span<const Code> state,
+                                          const Bonus& bonus) const = 0;
+};
+
+// The exact planner if the model's joint states are few enough, and otherwise rollouts. The model
+// must outlive it. `model_trust` multiplies the model's weight against joint counts.
+std::unique_ptr<Planner> make_planner(LearnedMdp& model, double discount, double model_trust = 1);
+
+// Throws unless a saved value function could have come from `planner`.
+void require_fits(const ValueFunction& saved, const Planner& planner);
+
+}  // namespace fsee

@@ -1,0 +1,28 @@
+// What depends on what in a decision problem, followed back from the reward and termination.
+#pragma once
+
+#include <functional>
+
+#include "fsee/count/link.hpp"
+#include "fsee/search/network.hpp"
+
+namespace fsee {
+
+// Each list of links has one for each parent, the strongest, sorted by feature.
+struct Graph {
+  std::vector<Link> reward, termination;
+  std::vector<std::pair<int, std::vector<Link>>> dynamics;  // nearest to the reward first
+};
+
+// The ancestors of the reward, of termination and of `also`. `links_of` gives a feature's parents,
+// and is called once for each. Any of the lists may name a parent several times.
+Graph ancestors_graph(const std::vector<Link>& reward, const std::vector<Link>& termination,
+                      const std::function<std::vector<Link>(int feature)>& links_of,
+                      const std::vector<int>& also);
+
+Graph graph_of(const Network& network, const std::vector<int>& also = {});
+
+// A graph that has these features and no links.
+Graph unlinked_graph(const std::vector<int>& features);
+
+}  // namespace fsee

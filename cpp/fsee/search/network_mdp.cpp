@@ -1,0 +1,36 @@
+#include "fsee/search/network_mdp.hpp"
+
+#include "fsee/model/sum_of_terms.hpp"
+#include "fsee/model/table_predictor.hpp"
+
+namespace fsee {
+namespace {
+
+std::vector<Domain> domains_of(const Conditional& conditional) {
+  std::vector<Domain> domains;
+  domains.reserve(conditional.groups.size());
+  for (const ActionGroup& group : conditional.groups) {
+    domains.push_back({group.actions, features_of(group.parents)});
+  }
+  return domains;
+}
+
+}  // namespace
+
+LearnedMdp learn_mdp(const Log& log, const Network& network, const Subset& features) {
+  network.validate(log);
+  require(std::ranges::is_sorted(features), "the features are out of order");
+  require_features(features, log.features());
+  require(network.ancestors(features) == features && within(network.necessary(), features),
+          "the features lack some of their parents");
+  LearnedMdp::Predictors predictors;
+  for (const int f : features) {
+    predictors.dynamics[f] = next_value_table(log, f, domains_of(network.dynamics.at(f)));
+  }
+  predictors.termination = termination_table(log, domains_of(network.termination));
+  predictors.reward = network.reward_is_sum ? sum_of_terms(log, network.reward_sum.terms)
+                                            : reward_table(log, domains_of(network.reward_table));
+  return {log, std::move(predictors)};
+}
+
+}  // namespace fsee
