@@ -162,6 +162,16 @@ Partition Partition::given(const Table& table, const Subset& features) const {
   return result;
 }
 
+Partition Partition::cell(size_t cell) const {
+  Partition one;
+  for (Row g = first_group(cell); g < cells_[cell].end; ++g) {
+    one.rows_.insert(one.rows_.end(), rows_of(g).begin(), rows_of(g).end());
+    one.groups_.push_back({static_cast<Row>(one.rows_.size()), groups_[g].outcome});
+  }
+  one.cells_.push_back({static_cast<Row>(one.groups_.size()), 0});
+  return one;
+}
+
 void Partition::drop_pure_cells() {
   const auto pure = [&](size_t c) { return cells_[c].end - first_group(c) == 1; };
   size_t c = 0;

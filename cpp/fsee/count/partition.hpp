@@ -1,5 +1,5 @@
 // A contingency table held as sorted rows, so that its size follows the data and not the product
-// of the arities. Every count that fsee tests is made here or in `PackedPartition`.
+// of the arities. The G tests take their counts from here.
 #pragma once
 
 #include "fsee/count/entropy.hpp"
@@ -31,6 +31,9 @@ class Partition {
   // Later tests are conditional on the cells as they are now.
   void stratify();
   Partition given(const Table& table, const Subset& features) const;
+
+  // The rows of one cell, as a partition of their own.
+  Partition cell(size_t cell) const;
 
   // Drops cells with one outcome. They add nothing to the loss of any refinement.
   void drop_pure_cells();

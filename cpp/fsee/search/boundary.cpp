@@ -210,7 +210,8 @@ class BoundarySearch {
             .budget = {settings_.alpha},
             .seed = settings_.seed,
             .threads = settings_.threads,
-            .watch = settings_.watch};
+            .watch = settings_.watch,
+            .only_for_contexts = true};  // the networks find the others
   }
 
   // Single features get half of alpha, and the higher orders share the other half.

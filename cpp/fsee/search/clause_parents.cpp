@@ -33,6 +33,29 @@ bool out_of_rows(const Table& table, const Partition& rows, const ParentSet& fou
   return !cells.rows().empty() && rows_a_cell(cells) < search::kThinCell;
 }
 
+// Whether a parent refutes the empty set where another has one value, and shows nothing (G is at
+// most its null mean) on at least as many rows where that has another.
+bool context_specific(const Table& table, const Partition& rows, const Subset& parents,
+                      ErrorBudget budget) {
+  const double bar = budget.split(total_cells(parents, 1, table.arities())).bar(parents.size());
+  for (const int context : parents) {
+    checkpoint();
+    const Partition by_value = rows.refined(table, {context});
+    std::vector<Partition> cells;
+    for (size_t c = 0; c < by_value.cells().size(); ++c) cells.push_back(by_value.cell(c));
+    std::ranges::stable_sort(cells, {}, [](const Partition& cell) { return cell.rows().size(); });
+    for (const int parent : without(parents, {context})) {
+      bool matters = false;
+      for (const Partition& cell : cells) {
+        const Significance test = significance(table, cell, {parent});
+        if (matters && test.statistic <= test.expected) return true;
+        matters = matters || test.log_p <= bar;
+      }
+    }
+  }
+  return false;
+}
+
 std::vector<Row> rows_in_context(const Table& table, std::span<const Row> all,
                                  const std::vector<Literal>& context) {
   std::vector<Row> rows(all.begin(), all.end());
@@ -104,6 +127,9 @@ std::optional<std::vector<Link>> fall_back_on_clauses(const Table& table, const 
                                                       const ClauseSearch& search) {
   if (search.candidates.size() > search::kMostClauseFeatures) return {};
   if (!out_of_rows(table, rows, found)) return {};
+  if (search.only_for_contexts &&
+      !context_specific(table, rows, features_of(found.parents), search.budget))
+    return {};
   try {
     return find_clause_parents(table, search);
   } catch (const OverBudget&) {

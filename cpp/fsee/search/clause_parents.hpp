@@ -15,6 +15,9 @@ struct ClauseSearch {
   std::uint64_t seed = 0;
   int threads = 1;
   const Watch* watch = nullptr;
+  // For a caller that has another way to parents which matter in every context: fall back only if
+  // one of those found is seen to matter in one context and not in another.
+  bool only_for_contexts = false;
 };
 
 // Trains on half the rows, and verifies on the other half; then the halves swap. A feature is
