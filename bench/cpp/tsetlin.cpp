@@ -82,15 +82,15 @@ BENCHMARK_CAPTURE(feedback, type_ii, true, false);
 
 void feedback_type_iii(benchmark::State& state) {
   Random random(0);
-  const CsIa judge(200);
-  std::vector<CsIa::State> verdicts(kRows);
+  const CsIa cs_ia(200);
+  std::vector<CsIa::State> states(kRows);
   const auto coins = random_blocks(2 * kRows / kBlockBits, random);
   for (auto _ : state) {
     for (size_t i = 0; i < kRows; ++i) {
-      verdicts[i] = judge.after(verdicts[i], bit_at(coins.data(), 2 * i),
-                                bit_at(coins.data(), 2 * i + 1), i % 50 == 0);
+      states[i] = cs_ia.after(states[i], bit_at(coins.data(), 2 * i),
+                              bit_at(coins.data(), 2 * i + 1), i % 50 == 0);
     }
-    benchmark::DoNotOptimize(verdicts.data());
+    benchmark::DoNotOptimize(states.data());
   }
   report_rate(state, "automata", kRows);
 }

@@ -126,16 +126,16 @@ void bind_machine(py::module_& module) {
       .def("state",
            [](const Machine& machine) {
              const Machine::State state = machine.state();
-             return std::tuple(copied(state.automata), copied(state.judges), copied(state.weights),
+             return std::tuple(copied(state.automata), copied(state.cs_ia), copied(state.weights),
                                state.epochs);
            })
       .def(
           "restore",
-          [](Machine& machine, const Bytes& automata, const Array<CsIa::State>& judges,
+          [](Machine& machine, const Bytes& automata, const Array<CsIa::State>& cs_ia,
              const Array<std::int32_t>& weights, std::uint64_t epochs) {
-            machine.restore({listed(automata), listed(judges), listed(weights), epochs});
+            machine.restore({listed(automata), listed(cs_ia), listed(weights), epochs});
           },
-          "automata"_a.noconvert(), "judges"_a.noconvert(), "weights"_a.noconvert(), "epochs"_a);
+          "automata"_a.noconvert(), "cs_ia"_a.noconvert(), "weights"_a.noconvert(), "epochs"_a);
 }
 
 }  // namespace

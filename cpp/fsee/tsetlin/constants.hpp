@@ -28,8 +28,8 @@ inline constexpr size_t kProposerClauses = 200;
 inline constexpr int kProposerThreshold = 100;
 // s. Higher gives longer clauses: narrower contexts, with fewer rows to verify on.
 inline constexpr double kProposerSpecificity = 10;
-// CS-IA's 1 / d and 2N. A wider margin drops noisy copies sooner, and faint parents with them; more
-// states decide more surely and more slowly.
+// CS-IA's margin and 2N. A wider margin drops noisy copies sooner, and faint parents with them;
+// more states decide more surely and more slowly.
 inline constexpr double kProposerMargin = 0.02;
 inline constexpr int kProposerStates = 200;
 // Training ends after this many samples, or this many epochs of a small table.

@@ -1,4 +1,6 @@
-// The Context-Specific Independence Automaton of Granmo et al., which judges one literal.
+// The Context-Specific Independence Automaton (CS-IA) of Granmo et al., "Learning Minimalistic
+// Tsetlin Machine Clauses with Markov Boundary-Guided Pruning". Each literal of each clause has
+// one.
 #pragma once
 
 #include <algorithm>
@@ -6,16 +8,22 @@
 
 namespace fsee {
 
-// With R the rest of the clause and Y the outcome that it votes for, two steps take turns:
+// With l the literal, R the rest of its clause and Y the outcome that the clause votes for, the
+// paper's two steps take turns:
 //
-//   1. Wait for R and the literal. Move up if Y, else down.
-//   2. Wait for R alone. Move down if Y, else up.
+//   1. Wait for a sample with R and l. Move up if Y, else down; and move down with chance d.
+//   2. Wait for a sample with R, whatever l is. Move down if Y, else up.
 //
-// Each step also moves down with a chance equal to the margin. The drift is thus twice
-// P(Y | R, literal) - P(Y | R) - margin, and the lower half of the states means "prune".
+// The lower half of the states means "prune". A round drifts by 2 P(Y | R, l) - 2 P(Y | R) - d, so
+// a literal that Y is independent of in the context R is pruned for any d > 0.
+//
+// Here both steps take the extra move down, each with a chance called the margin. That is d / 2, so
+// a literal stays exactly when
+//
+//   P(Y | R, l) - P(Y | R) > margin.
 class CsIa {
  public:
-  static constexpr int kMostStates = 32'766;
+  static constexpr int kMostStates = 32'766;  // what a `State` can hold
 
   // The depth below the top state, doubled, plus one while waiting for step 2.
   using State = std::uint16_t;

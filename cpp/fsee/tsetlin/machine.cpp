@@ -35,20 +35,20 @@ void Machine::train_epoch(const Samples& samples, std::span<const Code> labels, 
   std::vector<Row> order(samples.size());
   std::iota(order.begin(), order.end(), 0);
   random.shuffle(std::span(order));
-  std::vector<std::vector<Row>> lessons(classes());
+  std::vector<std::vector<Row>> samples_of(classes());
   for (const Row sample : order) {
-    lessons[labels[sample]].push_back(sample);
-    lessons[(labels[sample] + 1 + random.below(classes() - 1)) % classes()].push_back(sample);
+    samples_of[labels[sample]].push_back(sample);
+    samples_of[(labels[sample] + 1 + random.below(classes() - 1)) % classes()].push_back(sample);
   }
   const ChancePool forgetting(1 / settings_.specificity, features(), random);
   const std::uint64_t epoch_seed = random.bits();
-  const bool huge = settings_.clauses * features() > 1U << 21;  // one row may take milliseconds
+  const bool slow = settings_.clauses * features() > tsetlin::kSlowSampleBits;
   parallel_for(classes(), threads, [&](size_t k, int) {
     Random own(epoch_seed, k);
-    const auto& rows = lessons[k];
+    const auto& rows = samples_of[k];
     banks_[k].begin_epoch();
     for (size_t i = 0; i < rows.size(); ++i) {
-      if (i % 16 == 0 || huge) checkpoint();
+      if (i % tsetlin::kSamplesACheck == 0 || slow) checkpoint();
       if (i + 2 < rows.size()) {
         const auto ahead = samples.row(rows[i + 2]);
         __builtin_prefetch(&ahead.front());
@@ -67,12 +67,12 @@ WeightedClauses Machine::weighted_clauses() const {
 
 Machine::State Machine::state() const {
   const size_t each = settings_.clauses * 2 * features();
-  const size_t judged = settings_.prune_margin > 0 ? each : 0;
+  const size_t cs_ia_each = settings_.prune_margin > 0 ? each : 0;
   State state{std::vector<std::uint8_t>(classes() * each),
-              std::vector<CsIa::State>(classes() * judged),
+              std::vector<CsIa::State>(classes() * cs_ia_each),
               std::vector<std::int32_t>(classes() * settings_.clauses), epochs_};
   for (size_t k = 0; k < classes(); ++k) {
-    banks_[k].save(&state.automata[k * each], state.judges.data() + k * judged,
+    banks_[k].save(&state.automata[k * each], state.cs_ia.data() + k * cs_ia_each,
                    &state.weights[k * settings_.clauses]);
   }
   return state;
@@ -80,12 +80,13 @@ Machine::State Machine::state() const {
 
 void Machine::restore(const State& state) {
   const size_t each = settings_.clauses * 2 * features();
-  const size_t judged = settings_.prune_margin > 0 ? each : 0;
-  require(state.automata.size() == classes() * each && state.judges.size() == classes() * judged &&
+  const size_t cs_ia_each = settings_.prune_margin > 0 ? each : 0;
+  require(state.automata.size() == classes() * each &&
+              state.cs_ia.size() == classes() * cs_ia_each &&
               state.weights.size() == classes() * settings_.clauses,
           "the state is that of a machine of another size");
   for (size_t k = 0; k < classes(); ++k) {
-    banks_[k].restore(&state.automata[k * each], state.judges.data() + k * judged,
+    banks_[k].restore(&state.automata[k * each], state.cs_ia.data() + k * cs_ia_each,
                       &state.weights[k * settings_.clauses]);
   }
   epochs_ = state.epochs;

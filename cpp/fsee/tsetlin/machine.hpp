@@ -7,10 +7,10 @@ namespace fsee {
 
 class Machine {
  public:
-  // By class, clause and literal. `judges` is empty without CS-IA.
+  // By class, clause and literal. `cs_ia` is empty without CS-IA.
   struct State {
     std::vector<std::uint8_t> automata;
-    std::vector<CsIa::State> judges;
+    std::vector<CsIa::State> cs_ia;
     std::vector<std::int32_t> weights;
     std::uint64_t epochs = 0;
   };

@@ -7,9 +7,12 @@
 #include <utility>
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/tsetlin/constants.hpp"
 
 namespace fsee {
 namespace {
+
+using tsetlin::kTileRows;
 
 // The multiplication gathers the low bit of each byte in the top byte.
 Word pack_eight(const std::uint8_t* values) {
@@ -30,8 +33,6 @@ void pack_row(const std::uint8_t* row, size_t bits, Word* out) {
   for (size_t f = whole * kWordBits; f < bits; ++f) rest |= (row[f] & 1U) << (f % kWordBits);
   if (bits % kWordBits != 0) out[whole] = rest;
 }
-
-constexpr size_t kTileRows = 256;  // packed at a time, so that their codes stay in the cache
 
 // Packs rows whose codes are their bits. Returns false on meeting a code above 1.
 template <class T>
