@@ -3,16 +3,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "fsee/count/constants.hpp"
+
 namespace fsee {
 
 bool PackedPartition::pays(const Partition& partition, double ways) {
   const auto rows = static_cast<double>(partition.rows().size());
-  return static_cast<double>(partition.groups().size()) * ways <= 2 * rows;
+  return static_cast<double>(partition.groups().size()) * ways <= count::kMostEntriesARow * rows;
 }
 
 bool PackedPartition::has_room_for_triples(const Partition& partition, double planes) {
-  constexpr double kMostCounts = 1 << 23;
-  return planes * planes * static_cast<double>(partition.groups().size()) <= kMostCounts;
+  return planes * planes * static_cast<double>(partition.groups().size()) <= count::kMostPairCounts;
 }
 
 void PackedPartition::pack(const Table& table, const Partition& partition,

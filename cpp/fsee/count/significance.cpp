@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "fsee/count/constants.hpp"
+
 namespace fsee {
 namespace {
 
@@ -21,8 +23,7 @@ CountMoments count_moments(Row total, Row marked, Row drawn) {
   const double left = 1 - static_cast<double>(drawn) / total;
   const double expected = share * drawn;
   const double spread = expected * (1 - share) * left * total / (total - 1);
-  constexpr double kNearlyNormal = 10;
-  if (spread > kNearlyNormal) {
+  if (spread > count::kNearlyNormal) {
     const double skew = (1 - 2 * share) * (2 * left - 1);
     const double ratio = spread / expected;
     const double half_g = ratio / 2 + (ratio * ratio / 4 - ratio * skew / 6) / expected;
@@ -47,15 +48,15 @@ CountMoments count_moments(Row total, Row marked, Row drawn) {
   const auto next_over_this = [&](double count) {
     return (marked - count) * (drawn - count) / ((count + 1) * (unmarked_left + count + 1));
   };
-  constexpr double kNegligible = 1e-9;
   const auto mode = static_cast<Row>((drawn + std::uint64_t{1}) * (marked + 1) / (total + 2));
   double weight = 1;
-  for (Row count = mode; weight > kNegligible; ++count) {
+  for (Row count = mode; weight > count::kNegligibleTerm; ++count) {
     add(count, weight);
     weight *= next_over_this(count);
   }
   weight = 1;
-  for (Row count = mode; count > 0 && unmarked_left + count > 0 && weight > kNegligible; --count) {
+  for (Row count = mode; count > 0 && unmarked_left + count > 0 && weight > count::kNegligibleTerm;
+       --count) {
     add(count - 1, weight /= next_over_this(count - 1));
   }
   const double mean = sum.mean / mass;

@@ -6,10 +6,13 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
+#include "fsee/count/constants.hpp"
 #include "fsee/count/packed.hpp"
 
 namespace fsee {
 namespace {
+
+using namespace count;
 
 using Entry = std::pair<Loss, Subset>;
 
@@ -18,7 +21,7 @@ using Entry = std::pair<Loss, Subset>;
 class Shortlist {
  public:
   explicit Shortlist(const SweepSettings& settings)
-      : length_(settings.by_statistic ? settings.top : 2 * settings.top + 2),
+      : length_(settings.by_statistic ? settings.top : kShortlistFactor * (settings.top + 1)),
         by_size_(!settings.by_statistic) {}
 
   // The highest loss that can still enter.
@@ -116,7 +119,6 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
   const Shortlist& shortlist() const { return shortlist_; }
 
  private:
-  static constexpr size_t kManyRows = 50'000;  // below this, even reading the clock shows
   static constexpr size_t kNotPacked = ~size_t{0};
 
   std::span<const int> narrow_from(size_t at) const {
@@ -201,7 +203,7 @@ std::vector<Entry> walk(const Table& table, Partition given, Subset features,
 }
 
 // A calibrated test sorts every row, so the likeliest go first, by the textbook p-value. Tables of
-// one size share their null closely enough that after three of them fall short the rest would too.
+// one size share their null closely enough that after a few of them fall short the rest would too.
 std::vector<Link> calibrate(const Table& table, const Partition& given,
                             const std::vector<Entry>& best_first, const SweepSettings& settings) {
   const Loss baseline = given.loss();
@@ -223,7 +225,8 @@ std::vector<Link> calibrate(const Table& table, const Partition& given,
     const Subset& subset = entry->second;
     int& missed = misses[cell_count(subset, table.arities())];
     const double bar = best.size() < settings.top ? settings.max_log_p : best.back().log_p;
-    if (!settings.by_statistic && (missed > 2 || best_possible_log_p(statistic(*entry)) > bar))
+    if (!settings.by_statistic &&
+        (missed >= kMostMisses || best_possible_log_p(statistic(*entry)) > bar))
       continue;
     checkpoint();
     const Significance test = significance(table, given, subset);
@@ -269,8 +272,9 @@ double sweep_work(const Table& table, const Partition& given, const Subset& cand
   const double cells = total_cells(candidates, order, table.arities()) / subsets;
   const double entries = std::min(rows, cells * static_cast<double>(given.groups().size()));
   const double planes = std::pow(std::max(1.0, arity - 1), std::min(order, 2));
+  const double counting = std::min(planes / kPlaneRowsACycle, kCyclesAScannedRow);
   const double sorts = order < 2 ? 1 : choose(candidates.size(), order - 2);
-  return subsets * (3 * entries + std::min(planes / 100, 4.0) * rows) + sorts * 8 * rows;
+  return subsets * (kCyclesAnEntry * entries + counting * rows) + sorts * kCyclesASortedRow * rows;
 }
 
 std::vector<Link> sweep(const Table& table, const Partition& given, const Subset& candidates,

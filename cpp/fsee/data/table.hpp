@@ -23,6 +23,7 @@ void require_outcome(Outcome outcome, size_t rows);
 // in lane p % 8, so that transposing any choice of rows lays 8 neighbouring planes side by side.
 class Table {
  public:
+  // Past this many values, scanning a column is quicker than counting its planes.
   static constexpr int kMaxNarrowArity = 16;
 
   struct RowView {
