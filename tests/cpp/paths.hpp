@@ -17,3 +17,9 @@ void on_every_path(Test test) {
   }
   fsee::use_kernels(before);
 }
+
+inline std::vector<fsee::Word> words_of(const std::vector<fsee::Block>& blocks) {
+  std::vector<fsee::Word> words;
+  for (const auto& block : blocks) words.insert(words.end(), block.lane.begin(), block.lane.end());
+  return words;
+}

@@ -32,6 +32,16 @@ inline Table random_table(const std::vector<int>& arities, size_t rows, Random& 
   return table;
 }
 
+// `rule` of each row, flipped with the chance `noise`.
+inline std::vector<Code> noisy_outcome(const Table& table, auto rule, double noise,
+                                       Random& random) {
+  std::vector<Code> outcome;
+  for (size_t r = 0; r < table.rows(); ++r) {
+    outcome.push_back(static_cast<Code>((rule(table.row(r)) != 0) != (random.uniform() < noise)));
+  }
+  return outcome;
+}
+
 // Values from 0 to `most`.
 inline Factor random_factor(const Subset& scope, std::span<const int> arities, size_t width,
                             double most, Random& random) {

@@ -23,10 +23,7 @@ ParentSet parents_of(auto rule, double noise, const Subset& start = {},
                      const ParentSearch& search = usual_search()) {
   Random random(3);
   const Table table = random_table(std::vector<int>(kFeatures, 2), 1500, random);
-  std::vector<Code> outcomes;
-  for (size_t r = 0; r < table.rows(); ++r) {
-    outcomes.push_back(static_cast<Code>(rule(table.row(r)) != (random.uniform() < noise)));
-  }
+  const auto outcomes = noisy_outcome(table, rule, noise, random);
   return find_parents(table, Partition({outcomes, 2}), start, search);
 }
 

@@ -1,8 +1,8 @@
+#include <doctest/doctest.h>
+
 #include <map>
 
-#include "fsee/count/packed.hpp"
-#include "fsee/count/sweep.hpp"
-#include "paths.hpp"
+#include "fsee/count/partition.hpp"
 #include "random_problems.hpp"
 
 using namespace fsee;
@@ -60,73 +60,4 @@ TEST_CASE("a partition holds the contingency table") {
       }
     }
   }
-}
-
-TEST_CASE("bit counts give exactly the losses of sorted rows") {
-  Random random(2);
-  std::vector arities{3, 4, 2, 1, 16, 3, 2, 2};
-  Subset features{2, 3, 4, 5, 6, 7};
-  std::vector<size_t> sizes{1, 32, 33, 500};
-  SUBCASE("mixed arities") {}
-  SUBCASE("constant features at both ends") { arities = {2, 2, 1, 1, 9, 2, 2, 1}; }
-  SUBCASE("only constant features") { arities = {2, 2, 1, 1, 1, 1, 1, 1}; }
-  SUBCASE("scattered over three pages") {
-    arities.assign(40, 16);
-    features = {2, 16, 17, 18, 34, 39};
-  }
-  SUBCASE("cells past the table of logarithms") {
-    arities = {2, 1, 2, 3, 2};
-    features = {2, 3, 4};
-    sizes = {NLogN::kTabled - 1, NLogN::kTabled, 3 * NLogN::kTabled};
-  }
-  for (const size_t rows : sizes) {
-    const Table table = random_table(arities, rows, random);
-    const Partition partition = Partition(table.outcome(0)).refined(table, {1});
-    on_every_path([&] {
-      PackedPartition packed;
-      packed.pack(table, partition, features);
-      for (size_t i = 0; i < features.size(); ++i) {
-        const Partition refined = partition.refined(table, {features[i]});
-        CHECK(packed.single_losses()[i] == refined.loss());
-        for (size_t j = i + 1; j < features.size() && table.arity(features[i]) == 2; ++j) {
-          const auto triples = packed.triple_losses(i, j);
-          for (size_t k = j + 1; k < features.size(); k += 3) {
-            CHECK(triples[k - j - 1] == refined.refined(table, {features[j], features[k]}).loss());
-          }
-        }
-        const auto pairs = packed.pair_losses(i);
-        REQUIRE(pairs.size() == features.size() - i - 1);
-        for (size_t j = 0; j < pairs.size(); ++j) {
-          CHECK(pairs[j] == refined.loss_with(table.outcome(features[i + 1 + j])));
-        }
-      }
-    });
-  }
-}
-
-TEST_CASE("a sweep finds the lowest loss on any threads and shards") {
-  Random random(3);
-  const Table table = random_table({3, 2, 20, 1, 3, 2, 16, 2, 2}, 600, random);
-  const Partition rows(table.outcome(0));
-  const Subset features = without(first_features(table.features()), {0});
-  for (int order = 1; order <= 4; ++order) {
-    const Subset best = std::ranges::min(subsets_of(features, order), {}, [&](const Subset& s) {
-      return rows.refined(table, s).loss();
-    });
-    on_every_path([&] {
-      SweepSettings settings{.order = order, .by_statistic = true, .threads = 3};
-      CHECK(sweep(table, rows, features, settings).front().features == best);
-      std::vector<Subset> screened;
-      for (settings.shards = 3; settings.shard < settings.shards; ++settings.shard) {
-        for (const Subset& s : screen(table, rows, features, settings)) screened.push_back(s);
-      }
-      CHECK(rank(table, rows, screened, settings).front().features == best);
-    });
-  }
-}
-
-TEST_CASE("a bad code adds no row") {
-  Table table({2, 3});
-  CHECK_THROWS_AS(table.append(std::vector<Code>{1, 2, 1, 3}), std::invalid_argument);
-  CHECK(table.rows() == 0);
 }

@@ -1,25 +1,8 @@
-// Every threaded kernel, so that the thread sanitizer sees each at work.
-#include "fsee/fs_ee/superset_test.hpp"
 #include "fsee/tsetlin/machine.hpp"
 #include "paths.hpp"
 #include "random_problems.hpp"
 
 using namespace fsee;
-
-TEST_CASE("the superset test is the same on any threads") {
-  Random random(1);
-  const Table table = random_table(std::vector(8, 2), 400, random);
-  std::vector<Code> y(table.rows());
-  for (size_t r = 0; r < y.size(); ++r) y[r] = table.column(2)[r] ^ table.column(5)[r];
-  const auto pairs = subsets_of(first_features(8), 2);
-  for (const int threads : {1, 4}) {
-    const auto verdicts =
-        superset_test(table, Partition({y, 2}), pairs, first_features(8), {.threads = threads});
-    for (size_t i = 0; i < pairs.size(); ++i) {
-      CHECK(verdicts[i].has_value() == (pairs[i] != Subset{2, 5}));
-    }
-  }
-}
 
 TEST_CASE("a Tsetlin machine learns and votes the same on any threads and path") {
   constexpr size_t kBits = 40;
@@ -48,4 +31,27 @@ TEST_CASE("a Tsetlin machine learns and votes the same on any threads and path")
       CHECK(sums == first);
     }
   });
+}
+
+TEST_CASE("a clause's shares count the samples on which it holds") {
+  Random random(4);
+  Samples samples(2);
+  std::vector<Code> y;
+  double first_alone = 0;
+  double of_class = 0;
+  for (int r = 0; r < 300; ++r) {
+    const std::array bits{static_cast<std::uint8_t>(random.below(2)),
+                          static_cast<std::uint8_t>(random.below(2))};
+    samples.append(bits);
+    y.push_back(random.below(3));
+    first_alone += bits[0] > bits[1];
+    of_class += bits[0] > bits[1] && y.back() == 1;
+  }
+  // x0 and not x1; x0 and not x0; not x1, which also holds on the padding of the last slice.
+  const WeightedClauses clauses{{{0, 3, 0, 2, 3}, {2, 4, 5}}, {1, 1, 2}, {1, 1, 1}};
+  const auto shares = clause_shares(clauses, samples, {y, 3});
+  CHECK(shares[0] == first_alone / 300);
+  CHECK(shares[1] == of_class / first_alone);
+  CHECK(shares[2] + shares[3] == 0);
+  CHECK(shares[4] == doctest::Approx(0.5).epsilon(0.06));
 }

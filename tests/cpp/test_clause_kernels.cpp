@@ -26,6 +26,26 @@ std::vector<Block> sliced(const std::vector<int>& states) {
 
 }  // namespace
 
+TEST_CASE("conjoin gives the AND of each clause's literals") {
+  Random random(3);
+  const auto bits = random_blocks(40, random);
+  std::vector<std::uint32_t> literals, ends;
+  std::vector<Block> expected;
+  for (const int length : {0, 1, 2, 3, 4, 5, 0, 9, 30}) {
+    expected.emplace_back().lane.fill(~Word{0});
+    for (int i = 0; i < length; ++i) {
+      literals.push_back(random.below(bits.size()));
+      for (size_t j = 0; j < kLanes; ++j) expected.back().lane[j] &= bits[literals.back()].lane[j];
+    }
+    ends.push_back(literals.size());
+  }
+  on_every_path([&] {
+    std::vector<Block> out(ends.size());
+    kernels().conjoin(bits.data(), literals.data(), ends, out.data());
+    CHECK(words_of(out) == words_of(expected));
+  });
+}
+
 TEST_CASE("vote adds each clause's weight to the samples on which it holds") {
   Random random(1);
   for (const size_t clauses : {0, 1, 7, 100}) {

@@ -5,16 +5,6 @@
 
 using namespace fsee;
 
-namespace {
-
-std::vector<Word> words_of(const std::vector<Block>& blocks) {
-  std::vector<Word> words;
-  for (const Block& block : blocks) words.insert(words.end(), block.lane.begin(), block.lane.end());
-  return words;
-}
-
-}  // namespace
-
 TEST_CASE("transpose moves each wanted bit, and writes nothing else") {
   Random random(1);
   const auto source = random_blocks(50, random);
@@ -75,26 +65,6 @@ TEST_CASE("count gives the masked population of each run") {
       CHECK(out == expected);
     });
   }
-}
-
-TEST_CASE("conjoin gives the AND of each clause's literals") {
-  Random random(3);
-  const auto bits = random_blocks(40, random);
-  std::vector<std::uint32_t> literals, ends;
-  std::vector<Block> expected;
-  for (const int length : {0, 1, 2, 3, 4, 5, 0, 9, 30}) {
-    expected.emplace_back().lane.fill(~Word{0});
-    for (int i = 0; i < length; ++i) {
-      literals.push_back(random.below(bits.size()));
-      for (size_t j = 0; j < kLanes; ++j) expected.back().lane[j] &= bits[literals.back()].lane[j];
-    }
-    ends.push_back(literals.size());
-  }
-  on_every_path([&] {
-    std::vector<Block> out(ends.size());
-    kernels().conjoin(bits.data(), literals.data(), ends, out.data());
-    CHECK(words_of(out) == words_of(expected));
-  });
 }
 
 TEST_CASE("an unknown path is refused") {
