@@ -5,6 +5,7 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
 #include "fsee/data/edges.hpp"
+#include "fsee/fs_ee/constants.hpp"
 
 namespace fsee {
 namespace {
@@ -122,11 +123,10 @@ bool DbnLearner::catch_up() {
 }
 
 std::vector<Partition> DbnLearner::outcomes_by_action(int output) const {
-  constexpr int kRewardLevels = 8;
   Levels levels;
   Outcome outcome = output < termination() ? log_.next(output) : log_.terminated();
   if (output > termination()) {
-    levels = levels_of(log_.rewards(output - termination() - 1), kRewardLevels);
+    levels = levels_of(log_.rewards(output - termination() - 1), fs_ee::kRewardLevels);
     outcome = levels.outcome();
   }
   std::vector<Partition> partitions;
