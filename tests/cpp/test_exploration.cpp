@@ -47,10 +47,11 @@ struct Chain {
 Log chain_log() { return {{Chain::kLength, 2}, 3}; }
 
 // One state. Action 0 pays 0 and 2 in turn, action 1 pays 2 once, and action 2 is never tried.
-Log bandit_log() {
+// Every step also costs `fee`.
+Log bandit_log(double fee = 0) {
   Log log({1}, 3);
-  for (int t = 0; t < 98; ++t) append_step(log, {0}, 0, t % 2 * 2, {0});
-  append_step(log, {0}, 1, 2, {0});
+  for (int t = 0; t < 98; ++t) append_step(log, {0}, 0, t % 2 * 2 - fee, {0});
+  append_step(log, {0}, 1, 2 - fee, {0});
   return log;
 }
 
@@ -205,11 +206,17 @@ TEST_CASE("a checkpoint resumes exactly, and its absence sensibly") {
   }
 }
 
-TEST_CASE("a log's policy avoids actions that were hardly tried") {
-  const Log log = bandit_log();
+TEST_CASE("a log's policy avoids an untried action that the model prefers") {
+  const Log log = bandit_log(5);
+  LearnedMdp model = learn_mdp(log, bandit_network(), {});
+  const auto neutral = make_planner(model, kDiscount);
+  REQUIRE(best_action(neutral->plan(nullptr, {}, {500, 0}).q) == 2);
   const LogPolicy policy(log, bandit_network(), kDiscount, 0);
   const auto values = policy.action_values({}, 1);
-  CHECK(values[0] > values[1]);  // although the model prefers action 1
+  CHECK(values[2] < std::min(values[0], values[1]));
+  const UncertaintyPenalty penalty(model, kDiscount);
+  const auto sampled = rollout_planner(model, kDiscount)->action_values(State{0}, &penalty, {}, 0);
+  CHECK(sampled[2] < std::min(sampled[0], sampled[1]));
   CHECK(values[2] == doctest::Approx(policy.planned().unknown_value - 2 / (1 - kDiscount)));
   CHECK(policy.planned().unknown_value == policy.planned().plain_values[0] - 2);
   CHECK(policy.uncertainty({}, 1)[2] == 1);
