@@ -1,5 +1,6 @@
 #include "fsee/model/additive.hpp"
 
+#include <array>
 #include <numeric>
 
 #include "fsee/base/indexing.hpp"
@@ -9,6 +10,17 @@ namespace fsee {
 namespace {
 
 using Vector = std::vector<double>;
+
+// Conjugate gradients stop when the squared residual has fallen by `kConverged`, which is near the
+// precision of a double, or when a direction's curvature is below `kFlat` of it. The limit on
+// iterations trades the accuracy of a badly conditioned fit against time.
+constexpr double kConverged = 1e-15;
+constexpr double kFlat = 1e-9;
+constexpr int kMaxIterations = 300;
+// An overlap of up to this many cells is an array; a larger one lists only the cells that occur.
+constexpr size_t kMaxDenseOverlap = 256;
+// A check for an interrupt reads the clock, which costs more than counting a few rows.
+constexpr size_t kRowsWorthACheck = 64;
 
 double dot(const Vector& a, const Vector& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
@@ -25,17 +37,16 @@ Vector solve_normal_equations(const Vector& diagonal, Vector residual, Multiply 
   Vector product(size);
   double first = 0;
   double previous = 1;
-  constexpr int kMostSteps = 300;
-  for (int step = 0; step < kMostSteps; ++step) {
+  for (int step = 0; step < kMaxIterations; ++step) {
     for (size_t i = 0; i < size; ++i) scaled[i] = residual[i] / std::max(diagonal[i], 1.0);
     const double error = dot(residual, scaled);
     if (step == 0) first = error;
-    if (error <= 1e-15 * first) break;
+    if (error <= kConverged * first) break;
     for (size_t i = 0; i < size; ++i) direction[i] = scaled[i] + error / previous * direction[i];
     for (size_t i = 0; i < size; ++i) product[i] = diagonal[i] * direction[i];
     multiply(direction, product);
     const double curvature = dot(direction, product);
-    if (curvature <= 1e-9 * error) break;  // only rounding error is left
+    if (curvature <= kFlat * error) break;  // only rounding error is left
     for (size_t i = 0; i < size; ++i) {
       solution[i] += error / curvature * direction[i];
       residual[i] -= error / curvature * product[i];
@@ -47,7 +58,56 @@ Vector solve_normal_equations(const Vector& diagonal, Vector residual, Multiply 
 
 }  // namespace
 
-const AdditiveFit::Term& AdditiveFit::term(const Subset& scope, std::span<const double> targets) {
+// The normal equations' matrix less its diagonal, as one block for each pair of terms.
+class AdditiveFit::OffDiagonal {
+ public:
+  // The two terms' unknowns start at `row` and at `column`.
+  void add(size_t row, size_t column, const Overlap& overlap, bool two_by_two) {
+    Block& block = blocks_.emplace_back(Block{row, column, two_by_two ? nullptr : &overlap});
+    for (size_t i = 0; two_by_two && i < 4; ++i) block.counts[i] = overlap.entries[i].count;
+  }
+
+  // out += matrix * in
+  void multiply(const Vector& in, Vector& out) const {
+    for (auto block = blocks_.begin(); block != blocks_.end();) {
+      const size_t i = block->row;
+      if (block->overlap != nullptr) {
+        for (const auto& [first, second, count] : block->overlap->entries) {
+          out[i + first] += count * in[block->column + second];
+          out[block->column + second] += count * in[i + first];
+        }
+        ++block;
+        continue;
+      }
+      // Binary terms are the commonest. These are the same sums, with one term's kept in registers.
+      const double in0 = in[i];
+      const double in1 = in[i + 1];
+      double out0 = out[i];
+      double out1 = out[i + 1];
+      for (; block != blocks_.end() && block->row == i && block->overlap == nullptr; ++block) {
+        const size_t j = block->column;
+        const auto [n00, n01, n10, n11] = block->counts;
+        out0 = out0 + n00 * in[j] + n01 * in[j + 1];
+        out1 = out1 + n10 * in[j] + n11 * in[j + 1];
+        out[j] = out[j] + n00 * in0 + n10 * in1;
+        out[j + 1] = out[j + 1] + n01 * in0 + n11 * in1;
+      }
+      out[i] = out0;
+      out[i + 1] = out1;
+    }
+  }
+
+ private:
+  struct Block {
+    size_t row, column;
+    const Overlap* overlap;  // null if the block is two by two
+    std::array<double, 4> counts;
+  };
+
+  std::vector<Block> blocks_;
+};
+
+AdditiveFit::Term& AdditiveFit::term(const Subset& scope, std::span<const double> targets) {
   Term& term = terms_[scope];
   term.counts.resize(static_cast<size_t>(cell_count(scope, table_.arities())));
   term.sums.resize(term.counts.size());
@@ -59,22 +119,20 @@ const AdditiveFit::Term& AdditiveFit::term(const Subset& scope, std::span<const 
   return term;
 }
 
-const AdditiveFit::Overlap& AdditiveFit::overlap(const Subset& first, const Subset& second) {
-  Overlap& overlap = overlaps_[{first, second}];
+const AdditiveFit::Overlap& AdditiveFit::overlap(Term& first, const Term& second) const {
+  Overlap& overlap = first.overlaps[&second];
   if (overlap.rows == rows_) return overlap;
-  checkpoint();
-  const Term& a = terms_.at(first);
-  const Term& b = terms_.at(second);
-  const size_t width = b.counts.size();
-  constexpr size_t kDense = 256;
-  const bool dense = a.counts.size() * width <= kDense;
-  for (size_t i = overlap.entries.size(); dense && i < a.counts.size() * width; ++i) {
+  if (rows_ - overlap.rows > kRowsWorthACheck) checkpoint();
+  const size_t width = second.counts.size();
+  const bool dense = first.counts.size() * width <= kMaxDenseOverlap;
+  for (size_t i = overlap.entries.size(); dense && i < first.counts.size() * width; ++i) {
     overlap.entries.push_back({static_cast<Row>(i / width), static_cast<Row>(i % width), 0});
   }
   for (size_t r = overlap.rows; r < rows_; ++r) {
-    size_t place = a.cell[r] * width + b.cell[r];
+    size_t place = first.cell[r] * width + second.cell[r];
     if (!dense) place = overlap.places.try_emplace(place, overlap.entries.size()).first->second;
-    if (place == overlap.entries.size()) overlap.entries.push_back({a.cell[r], b.cell[r], 0});
+    if (place == overlap.entries.size())
+      overlap.entries.push_back({first.cell[r], second.cell[r], 0});
     ++overlap.entries[place].count;
   }
   overlap.rows = rows_;
@@ -83,6 +141,7 @@ const AdditiveFit::Overlap& AdditiveFit::overlap(const Subset& first, const Subs
 
 AdditiveFit::Fit AdditiveFit::fit(const Terms& terms, std::span<const double> targets) {
   if (targets.empty()) return {};
+  checkpoint();
   for (; rows_ < targets.size(); ++rows_) {
     sum_ += targets[rows_] - targets[0];
     sum_of_squares_ += (targets[rows_] - targets[0]) * (targets[rows_] - targets[0]);
@@ -91,29 +150,25 @@ AdditiveFit::Fit AdditiveFit::fit(const Terms& terms, std::span<const double> ta
   Vector counts;
   Vector sums;
   std::vector<size_t> start{0};
+  std::vector<Term*> used;
   for (const Subset& scope : terms) {
-    const Term& cells = term(scope, targets);
+    const Term& cells = *used.emplace_back(&term(scope, targets));
     for (size_t c = 0; c < cells.counts.size(); ++c) {
       counts.push_back(cells.counts[c]);
       sums.push_back(cells.sums[c] - mean * cells.counts[c]);
     }
     start.push_back(counts.size());
   }
-  std::vector<std::tuple<size_t, size_t, const Overlap*>> blocks;
+  OffDiagonal matrix;
   for (size_t i = 0; i < terms.size(); ++i) {
     for (size_t j = 0; j < terms.size(); ++j) {
-      if (terms[i] < terms[j])
-        blocks.emplace_back(start[i], start[j], &overlap(terms[i], terms[j]));
+      if (!(terms[i] < terms[j])) continue;
+      const bool two_by_two = used[i]->counts.size() == 2 && used[j]->counts.size() == 2;
+      matrix.add(start[i], start[j], overlap(*used[i], *used[j]), two_by_two);
     }
   }
-  const Vector values = solve_normal_equations(counts, sums, [&](const Vector& in, Vector& out) {
-    for (const auto& [i, j, block] : blocks) {
-      for (const auto& [first, second, count] : block->entries) {
-        out[i + first] += count * in[j + second];
-        out[j + second] += count * in[i + first];
-      }
-    }
-  });
+  const Vector values = solve_normal_equations(
+      counts, sums, [&](const Vector& in, Vector& out) { matrix.multiply(in, out); });
   Fit fit{{}, targets[0] + mean, std::max(0.0, sum_of_squares_ - mean * sum_ - dot(values, sums))};
   for (size_t i = 0; i < terms.size(); ++i) {
     fit.values.emplace_back(values.data() + start[i], values.data() + start[i + 1]);
@@ -133,11 +188,15 @@ std::vector<double> AdditiveFit::residuals(const Terms& terms, const Fit& fit,
 }
 
 void AdditiveFit::keep_only(const Terms& terms) {
-  const auto unused = [&](const Subset& scope) { return std::ranges::count(terms, scope) == 0; };
-  std::erase_if(terms_, [&](const auto& item) { return unused(item.first); });
-  std::erase_if(overlaps_, [&](const auto& item) {
-    return unused(item.first.first) || unused(item.first.second);
-  });
+  const auto unused = [&](const auto& item) { return std::ranges::count(terms, item.first) == 0; };
+  for (const auto& item : terms_) {
+    if (!unused(item)) continue;
+    for (const Subset& scope : terms) {
+      const auto kept = terms_.find(scope);
+      if (kept != terms_.end()) kept->second.overlaps.erase(&item.second);
+    }
+  }
+  std::erase_if(terms_, unused);
 }
 
 }  // namespace fsee

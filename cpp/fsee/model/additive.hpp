@@ -15,13 +15,15 @@ class AdditiveFit {
   using Terms = std::vector<Subset>;
 
   struct Fit {
-    std::vector<std::vector<double>>
-        values;  // by term and cell; their sum is the target less `mean`
+    // By term and cell. A row's prediction is `mean` plus the value of its cell in each term.
+    std::vector<std::vector<double>> values;
     double mean = 0;
     double squared_error = 0;
   };
 
   explicit AdditiveFit(const Table& table) : table_(table) {}
+  AdditiveFit(const AdditiveFit&) = delete;  // its terms point to each other
+  AdditiveFit& operator=(const AdditiveFit&) = delete;
 
   // Fits all the rows so far. `targets` may only have grown since the last call.
   Fit fit(const Terms& terms, std::span<const double> targets);
@@ -31,10 +33,7 @@ class AdditiveFit {
   void keep_only(const Terms& terms);
 
  private:
-  struct Term {
-    std::vector<Row> cell;  // of each row
-    std::vector<double> counts, sums;
-  };
+  // How often each cell of one term occurs with each cell of another.
   struct Overlap {
     struct Entry {
       Row first, second;
@@ -44,13 +43,18 @@ class AdditiveFit {
     std::unordered_map<std::uint64_t, size_t> places;
     size_t rows = 0;
   };
+  struct Term {
+    std::vector<Row> cell;  // of each row
+    std::vector<double> counts, sums;
+    std::unordered_map<const Term*, Overlap> overlaps;  // with terms of a later scope
+  };
+  class OffDiagonal;
 
-  const Term& term(const Subset& scope, std::span<const double> targets);
-  const Overlap& overlap(const Subset& first, const Subset& second);
+  Term& term(const Subset& scope, std::span<const double> targets);
+  const Overlap& overlap(Term& first, const Term& second) const;
 
   const Table& table_;
   std::map<Subset, Term> terms_;
-  std::map<std::pair<Subset, Subset>, Overlap> overlaps_;
   // Sums are of targets less the first, which keeps a large offset from swamping the differences.
   double sum_ = 0, sum_of_squares_ = 0;
   size_t rows_ = 0;

@@ -8,38 +8,26 @@ void Sampler::start(std::span<const Code> state, size_t lanes) {
   lanes_ = lanes;
   now_.resize(state.size() * lanes);
   next_.resize(now_.size());
-  cells_.resize(lanes);
   for (const int feature : features_) std::fill_n(&now_[feature * lanes], lanes, state[feature]);
 }
 
-const double* Sampler::locate(int factor, Lanes lanes) {
-  const Factor& table = mdp_.factor(factor);
-  Row* cells = cells_.data();
-  std::fill(cells + lanes.first, cells + lanes.last, 0);
-  for (const int feature : table.scope) {
-    const auto arity = static_cast<Row>(mdp_.arities()[feature]);
-    const Code* values = &now_[feature * lanes_];
-    for (size_t lane = lanes.first; lane < lanes.last; ++lane) {
-      cells[lane] = cells[lane] * arity + values[lane];
-    }
-  }
-  return table.values.data();
-}
-
 void Sampler::draw(int action, Lanes lanes, std::span<const double> uniforms) {
-  for (size_t i = 0; i < features_.size(); ++i) {
-    const size_t arity = mdp_.arities()[features_[i]];
-    const double* table = locate(mdp_.dynamics(features_[i], action), lanes);
-    for (size_t lane = lanes.first; lane < lanes.last; ++lane) {
-      const double* chances = table + cells_[lane] * arity;
-      double cumulative = 0;
-      Code value = 0;
+  for (size_t f = 0; f < features_.size(); ++f) {
+    const size_t arity = mdp_.arities()[features_[f]];
+    const Factor& table = mdp_.factor(mdp_.dynamics(features_[f], action));
+    const double uniform = uniforms[f];
+    Code* next = &next_[features_[f] * lanes_];
+    for_blocks(table.scope, lanes, [&]<size_t N>(size_t first, const std::array<Row, N>& cells) {
+      std::array<double, N> cumulative{};
+      std::array<Code, N> drawn{};
       for (size_t v = 0; v + 1 < arity; ++v) {
-        cumulative += chances[v];
-        value += static_cast<Code>(cumulative <= uniforms[i]);
+        for (size_t i = 0; i < N; ++i) {
+          cumulative[i] += table.values[cells[i] * arity + v];
+          drawn[i] += static_cast<Code>(cumulative[i] <= uniform);
+        }
       }
-      next_[features_[i] * lanes_ + lane] = value;
-    }
+      std::ranges::copy(drawn, next + first);
+    });
   }
 }
 

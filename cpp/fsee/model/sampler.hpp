@@ -1,6 +1,8 @@
 // The one sampler of a factored MDP, for rollouts and for simulated environments.
 #pragma once
 
+#include <array>
+
 #include "fsee/model/factored_mdp.hpp"
 
 namespace fsee {
@@ -20,9 +22,11 @@ class Sampler {
 
   // Calls use(lane, value) with the value of a reward or termination factor in each lane's state.
   template <class Use>
-  void read(int factor, Lanes lanes, Use use) {
-    const double* values = locate(factor, lanes);
-    for (size_t lane = lanes.first; lane < lanes.last; ++lane) use(lane, values[cells_[lane]]);
+  void read(int factor, Lanes lanes, Use use) const {
+    const Factor& table = mdp_.factor(factor);
+    for_blocks(table.scope, lanes, [&](size_t first, const auto& cells) {
+      for (size_t i = 0; i < cells.size(); ++i) use(first + i, table.values[cells[i]]);
+    });
   }
 
   // Draws the lanes' next states by inverse CDF, from one uniform number for each of `features`.
@@ -33,14 +37,33 @@ class Sampler {
   Code value(int feature, size_t lane) const { return now_[feature * lanes_ + lane]; }
 
  private:
-  // Sets the lanes' `cells_` in the factor, and returns its values.
-  const double* locate(int factor, Lanes lanes);
+  // The cells of `scope` in N neighbouring lanes.
+  template <size_t N>
+  std::array<Row, N> cells_from(size_t first, const Subset& scope) const {
+    std::array<Row, N> cells{};
+    for (const int feature : scope) {
+      const auto arity = static_cast<Row>(mdp_.arities()[feature]);
+      const Code* values = &now_[feature * lanes_ + first];
+      for (size_t i = 0; i < N; ++i) cells[i] = cells[i] * arity + values[i];
+    }
+    return cells;
+  }
+
+  // Calls visit(first lane, array of cells) for blocks of lanes. Lanes are few, so loops of a fixed
+  // length, which unroll, are much quicker than one loop over them all.
+  template <class Visit>
+  void for_blocks(const Subset& scope, Lanes lanes, Visit visit) const {
+    constexpr size_t kBlock = 4;
+    size_t lane = lanes.first;
+    for (; lane + kBlock <= lanes.last; lane += kBlock)
+      visit(lane, cells_from<kBlock>(lane, scope));
+    for (; lane < lanes.last; ++lane) visit(lane, cells_from<1>(lane, scope));
+  }
 
   const FactoredMdp& mdp_;
   const Subset& features_;
   size_t lanes_ = 0;
   std::vector<Code> now_, next_;  // by feature, then lane
-  std::vector<Row> cells_;
 };
 
 struct SampledStep {

@@ -23,20 +23,27 @@ class Rollout {
     sampler_.start(state, lanes);
     weights_.assign(lanes, 1);
     earned_.assign(lanes, 0);
-    for (int depth = 0; depth < kRolloutDepth; ++depth) {
-      for (double& uniform : uniforms_) uniform = random.uniform();
-      if (depth == 0) {
-        for (size_t lane = 0; lane < lanes; ++lane) step(actions[lane], {lane, lane + 1});
-      } else {
-        step(static_cast<int>(random.below(mdp_.actions())), {0, lanes});
-      }
+    fill_uniforms(random);
+    for (size_t lane = 0; lane < lanes; ++lane) {
+      earn(actions[lane], {lane, lane + 1});
+      sampler_.draw(actions[lane], {lane, lane + 1}, uniforms_);
+    }
+    for (int depth = 1; depth < kRolloutDepth; ++depth) {
       sampler_.advance();
+      fill_uniforms(random);
+      const auto action = static_cast<int>(random.below(mdp_.actions()));
+      earn(action, {0, lanes});
+      if (depth + 1 < kRolloutDepth) sampler_.draw(action, {0, lanes}, uniforms_);
     }
     for (size_t lane = 0; lane < lanes; ++lane) returns[actions[lane]] += earned_[lane];
   }
 
  private:
-  void step(int action, Sampler::Lanes lanes) {
+  void fill_uniforms(Random& random) {
+    for (double& uniform : uniforms_) uniform = random.uniform();
+  }
+
+  void earn(int action, Sampler::Lanes lanes) {
     for (const int id : mdp_.rewards(action)) {
       sampler_.read(id, lanes,
                     [&](size_t i, double reward) { earned_[i] += weights_[i] * reward; });
@@ -46,7 +53,6 @@ class Rollout {
     } else {
       for (size_t i = lanes.first; i < lanes.last; ++i) weights_[i] *= discount_;
     }
-    sampler_.draw(action, lanes, uniforms_);
   }
 
   const FactoredMdp& mdp_;
