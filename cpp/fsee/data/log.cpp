@@ -10,17 +10,23 @@
 namespace fsee {
 namespace {
 
-std::vector<int> followed_by(std::vector<int> arities, int actions) {
-  constexpr int kMostFlags = 64;
+// Each action gets a flag if there are at most this many. A flag lets a search single out one
+// action cheaply, but is one more column in every sweep. With two actions, the action is its own
+// flag.
+constexpr int kMaxActionFlags = 64;
+
+std::vector<int> table_arities(std::vector<int> arities, int actions) {
   arities.push_back(actions);
-  if (actions > 2 && actions <= kMostFlags) arities.insert(arities.end(), actions, 2);
+  if (actions > 2 && actions <= kMaxActionFlags) arities.insert(arities.end(), actions, 2);
   return arities;
 }
 
 }  // namespace
 
 Log::Log(std::vector<int> arities, int actions)
-    : arities_(std::move(arities)), table_(followed_by(arities_, actions)), next_(arities_.size()) {
+    : arities_(std::move(arities)),
+      table_(table_arities(arities_, actions)),
+      next_(arities_.size()) {
   require(!arities_.empty(), "a state needs at least one feature");
 }
 

@@ -1,4 +1,5 @@
-// Exact value iteration on a factored model.
+// Exact value iteration on a factored MDP:
+//   V(s) <- max over a of  R(s, a) + discount * (1 - termination(s, a)) * E[V(next state)].
 #pragma once
 
 #include <cmath>
