@@ -15,8 +15,8 @@ struct ClauseSearch {
   std::uint64_t seed = 0;
   int threads = 1;
   const Watch* watch = nullptr;
-  // For a caller that has another way to parents which matter in every context: fall back only if
-  // one of those found is seen to matter in one context and not in another.
+  // Fall back only if some parent is seen to matter in one context and not in another. Where
+  // effects merely add up, the cells are thin too, but clauses cost seconds and seldom find more.
   bool only_for_contexts = false;
 };
 

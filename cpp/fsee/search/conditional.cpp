@@ -119,7 +119,8 @@ Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps
                                      .candidates = first_features(log.action_column() + 1),
                                      .budget = {search::kNewFeatureAlpha},
                                      .seed = *clause_seed,
-                                     .threads = search.threads});
+                                     .threads = search.threads,
+                                     .only_for_contexts = !result.too_large});
   }
   if (verified) overrule(result, std::move(*verified), log.features());
   result.explained = all.loss() > 0 ? 1 - nats(loss) / nats(all.loss()) : 0;
