@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from fsee._cli.shared import parse_settings
+from fsee._cli.options import parse_settings
 from fsee._experiments import mnist
 
 

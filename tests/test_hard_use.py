@@ -13,7 +13,6 @@ from sklearn.pipeline import make_pipeline
 
 import fsee
 from fsee import MarkovBoundarySelector, TsetlinClassifier, agents
-from fsee._tsetlin import rules
 
 
 def bits(rows, columns, seed=0):
@@ -101,16 +100,6 @@ class TestDegenerateInput:
         with pytest.warns(UserWarning, match="'x0' looks like an identifier"):
             model = TsetlinClassifier(random_state=0).fit(np.c_[np.arange(100), y], y)
         assert {name for rule in model.rules_ for name in rule.features} == {"x1"}
-
-    def test_rules_are_scored_alike_in_batches(self, monkeypatch):
-        X = bits(200, 4)
-
-        def fitted():
-            return TsetlinClassifier(10, n_epochs=3, random_state=0).fit(X, X @ [1, 2, 4, 0]).rules_
-
-        at_once = fitted()
-        monkeypatch.setattr(rules, "_MAX_COUNTS", 8 * 7)
-        assert fitted() == at_once
 
 
 class TestNotes:

@@ -1,6 +1,12 @@
 import io
 
-from fsee._network import Link, Network, Selection
+from fsee import _core
+from fsee._report.graph import NamedGraph
+from fsee._selection import Selection
+
+
+def link(feature):
+    return _core.Link(feature, "conditional", 1.0, -1.0)
 
 
 class Given(Selection):
@@ -8,7 +14,7 @@ class Given(Selection):
         self.network = network
 
     @property
-    def _network(self):
+    def _graph(self):
         return self.network
 
 
@@ -25,7 +31,7 @@ def drawn(network):
 
 def test_every_link_is_an_arrow_and_names_stay_text():
     names = ("$\\frac$", "unused", "two\nlines")
-    network = Network(names, (Link(0),), (Link(2),), {0: (Link(0), Link(2)), 2: ()})
+    network = NamedGraph(names, (link(0),), (link(2),), {0: (link(0), link(2)), 2: ()})
     title, labels, arrows = drawn(network)
     first, last = "$\\frac$", "two\\nlines"
     assert title == "2 of 3 features selected"
@@ -34,12 +40,12 @@ def test_every_link_is_an_arrow_and_names_stay_text():
 
 
 def test_an_empty_network_is_drawn():
-    assert drawn(Network(("a",))) == ("0 of 1 features selected", {"Reward"}, set())
+    assert drawn(NamedGraph(("a",))) == ("0 of 1 features selected", {"Reward"}, set())
 
 
 def test_a_long_chain_is_cut_furthest_from_the_reward():
     names = tuple(f"x{i}" for i in range(100))
-    chain = Network(names, (Link(99),), (), {i: (Link(max(i - 1, 0)),) for i in range(99, -1, -1)})
+    chain = NamedGraph(names, [link(99)], (), {i: [link(max(i - 1, 0))] for i in range(99, -1, -1)})
     title, labels, _ = drawn(chain)
     assert "the 60 nearest" in title
     assert labels == {"Reward", *names[40:]}

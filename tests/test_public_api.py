@@ -14,7 +14,7 @@ from fsee._cli import app
 from fsee._cli.reproduce import Name
 from fsee._cli.run import _AGENTS
 from fsee._kernels import SupersetResult, SweepResult
-from fsee._tsetlin.rules import Decision, Rule
+from fsee._report.rules import Decision, Rule
 
 PINNED = Path(__file__).with_name("public_api.txt")
 MODULES = (fsee, fsee.agents, fsee.envs)

@@ -1,12 +1,9 @@
 """fsee finds the few features that matter, shows the evidence, and acts on them."""
 
-import importlib as _importlib
 import typing as _typing
 
 from fsee import agents, envs
-from fsee._evidence import Evidence, Explanation
 from fsee._experiments.grid import run_experiment
-from fsee._io import load, save
 from fsee._kernels import (
     Meteorologists,
     contingency,
@@ -15,17 +12,19 @@ from fsee._kernels import (
     superset_test,
     sweep,
 )
-from fsee._offline.state import SelectedState, select_state
-from fsee._offline.transitions import Transitions
-from fsee._planning import FactoredMDP, Solution, solve
+from fsee._logs.transitions import Transitions
+from fsee._mdp.mdp import FactoredMDP
+from fsee._mdp.solution import Solution, solve
+from fsee._report.evidence import Evidence, Explanation
+from fsee._saved import load, save
+from fsee._saved import records as _records
+from fsee._state import SelectedState, select_state
 from fsee._train import History, train
+from fsee._version import __version__ as __version__
 from fsee.agents import FSEE, AutoFSEE
 
 if _typing.TYPE_CHECKING:
-    from fsee._estimators.selector import MarkovBoundarySelector
-    from fsee._estimators.tsetlin import TsetlinClassifier
-
-__version__ = "1.0.0"
+    from fsee._estimators import MarkovBoundarySelector, TsetlinClassifier
 
 __all__ = [
     "FSEE",
@@ -55,18 +54,22 @@ __all__ = [
     "train",
 ]
 
-# These load scikit-learn, which is slow to import.
-_LAZY = {
-    "MarkovBoundarySelector": "fsee._estimators.selector",
-    "TsetlinClassifier": "fsee._estimators.tsetlin",
-}
+
+def _import_estimators() -> object:
+    """They load scikit-learn, which is slow to import, so they wait until they are needed."""
+    import fsee._estimators
+
+    return fsee._estimators
+
+
+_records.LATE_IMPORTS.append(_import_estimators)
 
 
 def __getattr__(name: str) -> object:
-    if name not in _LAZY:
+    if name not in __all__:
         raise AttributeError(f"module 'fsee' has no attribute {name!r}")
-    return getattr(_importlib.import_module(_LAZY[name]), name)
+    return getattr(_import_estimators(), name)
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_LAZY})
+    return sorted({*globals(), *__all__})

@@ -11,51 +11,48 @@ import numpy
 import numpy.typing
 
 __all__: list[str] = [
+    "CHECKPOINT_VERSION",
+    "MAX_ACTION_VALUE_PAIRS",
     "MAX_ARITY",
     "MAX_FEATURES",
     "MAX_ORDER",
     "MAX_ROWS",
     "ActionGroup",
+    "AutoFsee",
     "Boundary",
     "Conditional",
-    "Controller",
     "Coverage",
-    "Finding",
-    "Focus",
-    "Forecast",
-    "ForecastSettings",
+    "DbnLearner",
+    "DbnSettings",
+    "ExplorationTarget",
+    "FactoredMdp",
+    "Graph",
+    "Link",
     "Log",
+    "LogPolicy",
     "Machine",
-    "Member",
     "Meteorologists",
-    "Method",
-    "Model",
     "Network",
     "OverBudgetError",
-    "Parent",
-    "ParentSet",
-    "Plan",
     "RMaxSettings",
     "Refutation",
     "RewardSum",
-    "Role",
     "Samples",
-    "Significance",
     "Solution",
-    "Stance",
     "SupersetSettings",
     "Table",
-    "Target",
     "Watch",
+    "bin_codes",
     "contingency",
-    "count_matches",
     "evaluate_clauses",
     "find_boundary",
+    "link_rows",
     "narrowed",
     "plan_optimistically",
     "predict_steps",
+    "quantile_cuts",
     "rank",
-    "refocus",
+    "reset_rows",
     "screen",
     "search_log",
     "simd_level",
@@ -64,6 +61,7 @@ __all__: list[str] = [
     "superset_test",
     "sweep",
     "use_simd_level",
+    "value_sets",
 ]
 
 class OverBudgetError(MemoryError):
@@ -74,40 +72,287 @@ class Table:
         self, arities: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
     ) -> None: ...
     def append(self, rows: numpy.typing.NDArray[numpy.uint16]) -> None: ...
+    def keep_values(
+        self,
+        feature: typing.SupportsInt | typing.SupportsIndex,
+        values: numpy.typing.NDArray[numpy.float64],
+    ) -> None: ...
     def reserve(self, rows: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def values(
+        self, feature: typing.SupportsInt | typing.SupportsIndex
+    ) -> numpy.typing.NDArray[numpy.float64] | None: ...
     @property
     def arities(self) -> list[int]: ...
     @property
     def rows(self) -> int: ...
 
-class Significance:
+class Log:
     def __init__(
         self,
-        statistic: typing.SupportsFloat | typing.SupportsIndex,
-        expected: typing.SupportsFloat | typing.SupportsIndex,
-        log_p: typing.SupportsFloat | typing.SupportsIndex,
+        arities: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        actions: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
+    def append(
+        self,
+        states: numpy.typing.NDArray[numpy.uint16],
+        actions: numpy.typing.NDArray[numpy.uint16],
+        rewards: numpy.typing.NDArray[numpy.float64],
+        next_states: numpy.typing.NDArray[numpy.uint16],
+        terminated: numpy.typing.NDArray[numpy.uint16],
+    ) -> None: ...
+    def append_step(
+        self,
+        state: numpy.typing.NDArray[numpy.uint16],
+        action: typing.SupportsInt | typing.SupportsIndex,
+        rewards: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+        next_state: numpy.typing.NDArray[numpy.uint16],
+        terminated: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def arrays(
+        self,
+    ) -> tuple[
+        numpy.typing.NDArray[numpy.uint16],
+        numpy.typing.NDArray[numpy.uint16],
+        numpy.typing.NDArray[numpy.float64],
+        numpy.typing.NDArray[numpy.uint16],
+        numpy.typing.NDArray[numpy.uint16],
+    ]: ...
+    def reserve(self, steps: typing.SupportsInt | typing.SupportsIndex) -> None: ...
     @property
-    def expected(self) -> float: ...
+    def reward_factors(self) -> int: ...
     @property
-    def log_p(self) -> float: ...
-    @property
-    def statistic(self) -> float: ...
+    def steps(self) -> int: ...
 
-class Finding:
-    @property
-    def features(self) -> list[int]: ...
-    @property
-    def test(self) -> Significance: ...
-
-class Parent:
+class Link:
     def __init__(
-        self, feature: typing.SupportsInt | typing.SupportsIndex, test: Significance
+        self,
+        feature: typing.SupportsInt | typing.SupportsIndex,
+        test: str,
+        statistic: typing.SupportsFloat | typing.SupportsIndex,
+        log_p: typing.SupportsFloat | typing.SupportsIndex,
+        given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex] = [],
+        probability: typing.SupportsFloat | typing.SupportsIndex = 1.0,
+        child: typing.SupportsInt | typing.SupportsIndex | None = None,
     ) -> None: ...
+    @property
+    def child(self) -> int | None: ...
     @property
     def feature(self) -> int: ...
     @property
-    def test(self) -> Significance: ...
+    def features(self) -> list[int]: ...
+    @property
+    def given(self) -> list[int]: ...
+    @property
+    def log_p(self) -> float: ...
+    @property
+    def probability(self) -> float: ...
+    @property
+    def statistic(self) -> float: ...
+    @property
+    def test(self) -> str: ...
+
+class FactoredMdp:
+    def __init__(
+        self,
+        arities: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        actions: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def add_reward(
+        self,
+        actions: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        scope: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        table: numpy.typing.NDArray[numpy.float64],
+    ) -> None: ...
+    def ancestors(self) -> list[int]: ...
+    def set_dynamics(
+        self,
+        feature: typing.SupportsInt | typing.SupportsIndex,
+        actions: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        scope: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        table: numpy.typing.NDArray[numpy.float64],
+    ) -> None: ...
+    def set_termination(
+        self,
+        actions: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        scope: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        table: numpy.typing.NDArray[numpy.float64],
+    ) -> None: ...
+    def step(
+        self,
+        state: numpy.typing.NDArray[numpy.uint16],
+        action: typing.SupportsInt | typing.SupportsIndex,
+        draws: numpy.typing.NDArray[numpy.float64],
+    ) -> tuple[numpy.typing.NDArray[numpy.uint16], numpy.typing.NDArray[numpy.float64], float]: ...
+    @property
+    def ends(self) -> bool: ...
+
+class Graph:
+    def __init__(
+        self, features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ) -> None: ...
+    @property
+    def dynamics(self) -> dict[int, list[Link]]: ...
+    @property
+    def reward(self) -> list[Link]: ...
+    @property
+    def termination(self) -> list[Link]: ...
+
+class ActionGroup:
+    def __init__(
+        self,
+        actions: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        parents: collections.abc.Sequence[Link],
+    ) -> None: ...
+    @property
+    def actions(self) -> list[int]: ...
+    @property
+    def parents(self) -> list[Link]: ...
+
+class Conditional:
+    def __init__(
+        self,
+        groups: collections.abc.Sequence[ActionGroup],
+        untabled: collections.abc.Sequence[Link],
+    ) -> None: ...
+    @property
+    def explained(self) -> float: ...
+    @property
+    def groups(self) -> list[ActionGroup]: ...
+    @property
+    def order(self) -> int: ...
+    @property
+    def too_large(self) -> bool: ...
+    @property
+    def untabled(self) -> list[Link]: ...
+
+class RewardSum:
+    def __init__(
+        self,
+        terms: collections.abc.Sequence[
+            collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+        ],
+        parents: collections.abc.Sequence[Link],
+        exact: bool,
+    ) -> None: ...
+    @property
+    def exact(self) -> bool: ...
+    @property
+    def parents(self) -> list[Link]: ...
+    @property
+    def terms(self) -> list[list[int]]: ...
+
+class Network:
+    @typing.overload
+    def __init__(self) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        reward: RewardSum,
+        termination: Conditional,
+        dynamics: collections.abc.Mapping[typing.SupportsInt | typing.SupportsIndex, Conditional],
+    ) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        reward: Conditional,
+        termination: Conditional,
+        dynamics: collections.abc.Mapping[typing.SupportsInt | typing.SupportsIndex, Conditional],
+    ) -> None: ...
+    def graph(
+        self, also: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex] = []
+    ) -> Graph: ...
+    def reward_parents(self) -> list[Link]: ...
+    def scratch(self) -> typing.Any: ...
+    def with_scratch(
+        self,
+        scratch: tuple[
+            collections.abc.Sequence[
+                collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+            ],
+            collections.abc.Sequence[
+                tuple[
+                    collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+                    collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+                ]
+            ],
+            tuple[
+                collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+                typing.SupportsFloat | typing.SupportsIndex,
+                typing.SupportsInt | typing.SupportsIndex,
+                bool,
+                typing.SupportsInt | typing.SupportsIndex,
+            ],
+            tuple[
+                collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+                typing.SupportsFloat | typing.SupportsIndex,
+                typing.SupportsInt | typing.SupportsIndex,
+                bool,
+                typing.SupportsInt | typing.SupportsIndex,
+            ],
+            collections.abc.Sequence[
+                tuple[
+                    typing.SupportsInt | typing.SupportsIndex,
+                    tuple[
+                        collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+                        typing.SupportsFloat | typing.SupportsIndex,
+                        typing.SupportsInt | typing.SupportsIndex,
+                        bool,
+                        typing.SupportsInt | typing.SupportsIndex,
+                    ],
+                ]
+            ],
+        ],
+    ) -> Network: ...
+    @property
+    def dynamics(self) -> dict[int, Conditional]: ...
+    @property
+    def reward(self) -> RewardSum | Conditional: ...
+    @property
+    def termination(self) -> Conditional: ...
+
+class Watch:
+    def __init__(self) -> None: ...
+    def stop(self) -> None: ...
+    @property
+    def order(self) -> int: ...
+    @property
+    def share_done(self) -> float: ...
+    @property
+    def stopped(self) -> bool: ...
+    @property
+    def work(self) -> float: ...
+
+class Boundary:
+    @property
+    def interactions(self) -> list[list[int]]: ...
+    @property
+    def limit(self) -> str: ...
+    @property
+    def links(self) -> list[Link]: ...
+    @property
+    def order(self) -> int: ...
+    @property
+    def out_of_time(self) -> bool: ...
+    @property
+    def outcome_copies(self) -> list[int]: ...
+    @property
+    def substitutes(self) -> dict[int, list[int]]: ...
+    @property
+    def used_clauses(self) -> bool: ...
+
+class Solution:
+    @property
+    def features(self) -> list[int]: ...
+    @property
+    def gain(self) -> float: ...
+    @property
+    def iterations(self) -> int: ...
+    @property
+    def policy(self) -> numpy.typing.NDArray[numpy.uint16]: ...
+    @property
+    def q(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
+    def values(self) -> numpy.typing.NDArray[numpy.float64]: ...
 
 class SupersetSettings:
     def __init__(
@@ -155,85 +400,7 @@ class Meteorologists:
         outcome: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
 
-class Model:
-    def __init__(
-        self,
-        arities: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        actions: typing.SupportsInt | typing.SupportsIndex,
-    ) -> None: ...
-    def add_reward(
-        self,
-        actions: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        scope: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        table: numpy.typing.NDArray[numpy.float64],
-    ) -> None: ...
-    def ancestors(self) -> list[int]: ...
-    def set_dynamics(
-        self,
-        feature: typing.SupportsInt | typing.SupportsIndex,
-        actions: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        scope: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        table: numpy.typing.NDArray[numpy.float64],
-    ) -> None: ...
-    def set_termination(
-        self,
-        actions: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        scope: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        table: numpy.typing.NDArray[numpy.float64],
-    ) -> None: ...
-
-class Solution:
-    @property
-    def features(self) -> list[int]: ...
-    @property
-    def gain(self) -> float: ...
-    @property
-    def iterations(self) -> int: ...
-    @property
-    def policy(self) -> numpy.typing.NDArray[numpy.uint16]: ...
-    @property
-    def q(self) -> numpy.typing.NDArray[numpy.float64]: ...
-    @property
-    def values(self) -> numpy.typing.NDArray[numpy.float64]: ...
-
-class Log:
-    def __init__(
-        self,
-        arities: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        actions: typing.SupportsInt | typing.SupportsIndex,
-    ) -> None: ...
-    def append(
-        self,
-        states: numpy.typing.NDArray[numpy.uint16],
-        actions: numpy.typing.NDArray[numpy.uint16],
-        rewards: numpy.typing.NDArray[numpy.float64],
-        next_states: numpy.typing.NDArray[numpy.uint16],
-        terminated: numpy.typing.NDArray[numpy.uint16],
-    ) -> None: ...
-    def append_step(
-        self,
-        state: numpy.typing.NDArray[numpy.uint16],
-        action: typing.SupportsInt | typing.SupportsIndex,
-        rewards: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
-        next_state: numpy.typing.NDArray[numpy.uint16],
-        terminated: typing.SupportsInt | typing.SupportsIndex,
-    ) -> None: ...
-    def arrays(
-        self,
-    ) -> tuple[
-        numpy.typing.NDArray[numpy.uint16],
-        numpy.typing.NDArray[numpy.uint16],
-        numpy.typing.NDArray[numpy.float64],
-        numpy.typing.NDArray[numpy.uint16],
-        numpy.typing.NDArray[numpy.uint16],
-    ]: ...
-    def reserve(self, steps: typing.SupportsInt | typing.SupportsIndex) -> None: ...
-    @property
-    def reward_factors(self) -> int: ...
-    @property
-    def steps(self) -> int: ...
-
-class Target:
+class ExplorationTarget:
     @property
     def action(self) -> int: ...
     @property
@@ -253,13 +420,13 @@ class Coverage:
         memory_budget: typing.SupportsFloat | typing.SupportsIndex,
     ) -> None: ...
     def catch_up(self) -> bool: ...
-    def first_open(self) -> Target | None: ...
-    def give_up(self, target: Target) -> None: ...
+    def first_open(self) -> ExplorationTarget | None: ...
+    def give_up(self, target: ExplorationTarget) -> None: ...
     def shrink_to(
         self, features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
     ) -> None: ...
 
-class ForecastSettings:
+class DbnSettings:
     def __init__(
         self,
         m: typing.SupportsInt | typing.SupportsIndex,
@@ -274,12 +441,12 @@ class Refutation:
     @property
     def parents(self) -> list[int]: ...
     @property
-    def superset(self) -> Finding: ...
+    def superset(self) -> Link: ...
 
-class Forecast:
+class DbnLearner:
     @typing.overload
     def __init__(
-        self, log: Log, k: typing.SupportsInt | typing.SupportsIndex, settings: ForecastSettings
+        self, log: Log, k: typing.SupportsInt | typing.SupportsIndex, settings: DbnSettings
     ) -> None: ...
     @typing.overload
     def __init__(
@@ -288,9 +455,15 @@ class Forecast:
         parents: collections.abc.Sequence[
             collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
         ],
-        settings: ForecastSettings,
+        settings: DbnSettings,
     ) -> None: ...
     def catch_up(self) -> bool: ...
+    def graph(
+        self,
+        within: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        also: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        alpha: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> Graph: ...
     def learnable(
         self,
         output: typing.SupportsInt | typing.SupportsIndex,
@@ -301,7 +474,7 @@ class Forecast:
         output: typing.SupportsInt | typing.SupportsIndex,
         features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         alpha: typing.SupportsFloat | typing.SupportsIndex,
-    ) -> list[Parent]: ...
+    ) -> list[Link]: ...
     def refutation(
         self, output: typing.SupportsInt | typing.SupportsIndex
     ) -> Refutation | None: ...
@@ -322,306 +495,101 @@ class RMaxSettings:
         memory_budget: typing.SupportsFloat | typing.SupportsIndex,
     ) -> None: ...
 
-class ActionGroup:
+class AutoFsee:
     def __init__(
         self,
-        actions: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        parents: collections.abc.Sequence[Parent],
+        log: Log,
+        select: bool,
+        discount: typing.SupportsFloat | typing.SupportsIndex,
+        seed: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
-    @property
-    def actions(self) -> list[int]: ...
-    @property
-    def parents(self) -> list[Parent]: ...
-
-class Conditional:
-    def __init__(
-        self,
-        groups: collections.abc.Sequence[ActionGroup],
-        columns: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        explained: typing.SupportsFloat | typing.SupportsIndex,
-        order: typing.SupportsInt | typing.SupportsIndex,
-        too_large: bool,
-        steps: typing.SupportsInt | typing.SupportsIndex,
-        untabled: collections.abc.Sequence[Parent],
-    ) -> None: ...
-    @property
-    def columns(self) -> list[int]: ...
-    @property
-    def explained(self) -> float: ...
-    @property
-    def groups(self) -> list[ActionGroup]: ...
-    @property
-    def order(self) -> int: ...
-    @property
-    def steps(self) -> int: ...
-    @property
-    def too_large(self) -> bool: ...
-    @property
-    def untabled(self) -> list[Parent]: ...
-
-class RewardSum:
-    def __init__(
-        self,
-        terms: collections.abc.Sequence[
-            collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
-        ],
-        parents: collections.abc.Sequence[Parent],
-        exact: bool,
-    ) -> None: ...
-    @property
-    def exact(self) -> bool: ...
-    @property
-    def parents(self) -> list[Parent]: ...
-    @property
-    def terms(self) -> list[list[int]]: ...
-
-class Network:
-    @typing.overload
-    def __init__(self) -> None: ...
-    @typing.overload
-    def __init__(
-        self,
-        reward_sum: RewardSum,
-        reward_table: Conditional,
-        reward_is_sum: bool,
-        termination: Conditional,
-        dynamics: collections.abc.Mapping[typing.SupportsInt | typing.SupportsIndex, Conditional],
-    ) -> None: ...
-    def reward_parents(self) -> list[Parent]: ...
-    @property
-    def dynamics(self) -> dict[int, Conditional]: ...
-    @property
-    def reward_is_sum(self) -> bool: ...
-    @property
-    def reward_sum(self) -> RewardSum: ...
-    @property
-    def reward_table(self) -> Conditional: ...
-    @property
-    def termination(self) -> Conditional: ...
-
-class Focus:
-    def __init__(
+    def action_values(
+        self, state: numpy.typing.NDArray[numpy.uint16], explore: bool
+    ) -> list[float]: ...
+    def catch_up(self) -> bool: ...
+    def checkpoint(self) -> dict: ...
+    def learn(self) -> bool: ...
+    def restore(
         self,
         network: Network,
         features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        seeking: bool,
+        searched_at: typing.SupportsInt | typing.SupportsIndex,
+        checkpoint: dict | None,
     ) -> None: ...
+    def search_deeply(self) -> None: ...
+    @property
+    def exact(self) -> bool: ...
     @property
     def features(self) -> list[int]: ...
     @property
+    def graph(self) -> Graph: ...
+    @property
     def network(self) -> Network: ...
     @property
-    def seeking(self) -> bool: ...
+    def searched_at(self) -> int: ...
 
-class Stance:
-    """
-    Members:
-
-      OPTIMISTIC
-
-      NEUTRAL
-
-      CAUTIOUS
-    """
-
-    CAUTIOUS: typing.ClassVar[Stance]
-    NEUTRAL: typing.ClassVar[Stance]
-    OPTIMISTIC: typing.ClassVar[Stance]
-    __members__: typing.ClassVar[dict[str, Stance]]
-    @typing.overload
-    def __eq__(self, other: Stance) -> bool: ...
-    @typing.overload
-    def __eq__(self, other: typing.Any) -> bool: ...
-    def __getstate__(self) -> int: ...
-    def __hash__(self) -> int: ...
-    def __index__(self) -> int: ...
-    def __init__(self, value: typing.SupportsInt | typing.SupportsIndex) -> None: ...
-    def __int__(self) -> int: ...
-    @typing.overload
-    def __ne__(self, other: Stance) -> bool: ...
-    @typing.overload
-    def __ne__(self, other: typing.Any) -> bool: ...
-    def __repr__(self) -> str: ...
-    def __setstate__(self, state: typing.SupportsInt | typing.SupportsIndex) -> None: ...
-    def __str__(self) -> str: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def value(self) -> int: ...
-
-class Plan:
-    @typing.overload
-    def __init__(self) -> None: ...
-    @typing.overload
-    def __init__(
-        self,
-        values: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
-        plain_values: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
-        q: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
-        unknown_value: typing.SupportsFloat | typing.SupportsIndex,
-    ) -> None: ...
-    @property
-    def plain_values(self) -> numpy.typing.NDArray[numpy.float64]: ...
-    @property
-    def q(self) -> numpy.typing.NDArray[numpy.float64]: ...
-    @property
-    def unknown_value(self) -> float: ...
-    @property
-    def values(self) -> numpy.typing.NDArray[numpy.float64]: ...
-
-class Controller:
+class LogPolicy:
     def __init__(
         self,
         log: Log,
         network: Network,
-        features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        steps: typing.SupportsInt | typing.SupportsIndex,
-        cover: bool,
         discount: typing.SupportsFloat | typing.SupportsIndex,
+        seed: typing.SupportsInt | typing.SupportsIndex,
+        q: numpy.typing.NDArray[numpy.float64] | None = None,
+        unknown_value: typing.SupportsFloat | typing.SupportsIndex = 0.0,
     ) -> None: ...
     def action_values(
-        self,
-        state: numpy.typing.NDArray[numpy.uint16],
-        stance: Stance,
-        plan: Plan,
-        seed: typing.SupportsInt | typing.SupportsIndex,
-    ) -> list[float]: ...
-    def catch_up(self) -> bool: ...
-    def doubts(self, state: numpy.typing.NDArray[numpy.uint16], stance: Stance) -> list[float]: ...
-    def plan(
-        self, stance: Stance, before: Plan, iterations: typing.SupportsInt | typing.SupportsIndex
-    ) -> Plan: ...
+        self, states: numpy.typing.NDArray[numpy.uint16]
+    ) -> numpy.typing.NDArray[numpy.float64]: ...
+    def uncertainty(
+        self, states: numpy.typing.NDArray[numpy.uint16]
+    ) -> numpy.typing.NDArray[numpy.float64]: ...
     @property
     def exact(self) -> bool: ...
     @property
-    def operations(self) -> float: ...
-
-class Watch:
-    def __init__(self) -> None: ...
-    def stop(self) -> None: ...
+    def q(self) -> numpy.typing.NDArray[numpy.float64]: ...
     @property
-    def order(self) -> int: ...
-    @property
-    def share_done(self) -> float: ...
-    @property
-    def stopped(self) -> bool: ...
-    @property
-    def work(self) -> float: ...
-
-class Method:
-    """
-    Members:
-
-      AUTO
-
-      SWEEP
-
-      TSETLIN
-    """
-
-    AUTO: typing.ClassVar[Method]
-    SWEEP: typing.ClassVar[Method]
-    TSETLIN: typing.ClassVar[Method]
-    __members__: typing.ClassVar[dict[str, Method]]
-    @typing.overload
-    def __eq__(self, other: Method) -> bool: ...
-    @typing.overload
-    def __eq__(self, other: typing.Any) -> bool: ...
-    def __getstate__(self) -> int: ...
-    def __hash__(self) -> int: ...
-    def __index__(self) -> int: ...
-    def __init__(self, value: typing.SupportsInt | typing.SupportsIndex) -> None: ...
-    def __int__(self) -> int: ...
-    @typing.overload
-    def __ne__(self, other: Method) -> bool: ...
-    @typing.overload
-    def __ne__(self, other: typing.Any) -> bool: ...
-    def __repr__(self) -> str: ...
-    def __setstate__(self, state: typing.SupportsInt | typing.SupportsIndex) -> None: ...
-    def __str__(self) -> str: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def value(self) -> int: ...
-
-class Role:
-    """
-    Members:
-
-      DIRECT
-
-      NEIGHBOUR
-
-      SPOUSE
-
-      IN_CONTEXT
-    """
-
-    DIRECT: typing.ClassVar[Role]
-    IN_CONTEXT: typing.ClassVar[Role]
-    NEIGHBOUR: typing.ClassVar[Role]
-    SPOUSE: typing.ClassVar[Role]
-    __members__: typing.ClassVar[dict[str, Role]]
-    @typing.overload
-    def __eq__(self, other: Role) -> bool: ...
-    @typing.overload
-    def __eq__(self, other: typing.Any) -> bool: ...
-    def __getstate__(self) -> int: ...
-    def __hash__(self) -> int: ...
-    def __index__(self) -> int: ...
-    def __init__(self, value: typing.SupportsInt | typing.SupportsIndex) -> None: ...
-    def __int__(self) -> int: ...
-    @typing.overload
-    def __ne__(self, other: Role) -> bool: ...
-    @typing.overload
-    def __ne__(self, other: typing.Any) -> bool: ...
-    def __repr__(self) -> str: ...
-    def __setstate__(self, state: typing.SupportsInt | typing.SupportsIndex) -> None: ...
-    def __str__(self) -> str: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def value(self) -> int: ...
-
-class Member:
-    @property
-    def child(self) -> int: ...
-    @property
-    def feature(self) -> int: ...
-    @property
-    def given(self) -> list[int]: ...
-    @property
-    def probability(self) -> float: ...
-    @property
-    def role(self) -> Role: ...
-    @property
-    def test(self) -> Significance: ...
-
-class ParentSet:
-    @property
-    def exact(self) -> bool: ...
-    @property
-    def interactions(self) -> list[list[int]]: ...
-    @property
-    def order(self) -> int: ...
-    @property
-    def short_of_rows(self) -> bool: ...
-
-class Boundary:
-    @property
-    def members(self) -> list[Member]: ...
-    @property
-    def outcome_copies(self) -> list[int]: ...
-    @property
-    def search(self) -> ParentSet: ...
-    @property
-    def substitutes(self) -> dict[int, list[int]]: ...
-    @property
-    def used_clauses(self) -> bool: ...
+    def unknown_value(self) -> float: ...
 
 class Samples:
     def __init__(self, bits: typing.SupportsInt | typing.SupportsIndex) -> None: ...
     def append(self, rows: numpy.typing.NDArray[numpy.uint8]) -> None: ...
+    @typing.overload
+    def append_codes(
+        self,
+        codes: numpy.typing.NDArray[numpy.uint8],
+        columns: numpy.typing.NDArray[numpy.int32],
+        lows: numpy.typing.NDArray[numpy.uint16],
+        highs: numpy.typing.NDArray[numpy.uint16],
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    @typing.overload
+    def append_codes(
+        self,
+        codes: numpy.typing.NDArray[numpy.uint8],
+        columns: numpy.typing.NDArray[numpy.int32],
+        lows: numpy.typing.NDArray[numpy.uint16],
+        highs: numpy.typing.NDArray[numpy.uint16],
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    @typing.overload
+    def append_codes(
+        self,
+        codes: numpy.typing.NDArray[numpy.uint16],
+        columns: numpy.typing.NDArray[numpy.int32],
+        lows: numpy.typing.NDArray[numpy.uint16],
+        highs: numpy.typing.NDArray[numpy.uint16],
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    @typing.overload
+    def append_codes(
+        self,
+        codes: numpy.typing.NDArray[numpy.uint16],
+        columns: numpy.typing.NDArray[numpy.int32],
+        lows: numpy.typing.NDArray[numpy.uint16],
+        highs: numpy.typing.NDArray[numpy.uint16],
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
 
 class Machine:
     def __init__(
@@ -640,6 +608,9 @@ class Machine:
     def class_sums(
         self, samples: Samples, threads: typing.SupportsInt | typing.SupportsIndex
     ) -> numpy.typing.NDArray[numpy.int64]: ...
+    def clause_shares(
+        self, samples: Samples, y: numpy.typing.NDArray[numpy.uint16]
+    ) -> numpy.typing.NDArray[numpy.float64]: ...
     def clauses(
         self,
     ) -> tuple[
@@ -648,13 +619,22 @@ class Machine:
         numpy.typing.NDArray[numpy.uint16],
         numpy.typing.NDArray[numpy.int32],
     ]: ...
+    def holds(self, samples: Samples) -> numpy.typing.NDArray[numpy.bool]: ...
     def restore(
         self,
         automata: numpy.typing.NDArray[numpy.uint8],
-        judges: numpy.typing.NDArray[numpy.uint16],
+        cs_ia: numpy.typing.NDArray[numpy.uint16],
         weights: numpy.typing.NDArray[numpy.int32],
         epochs: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
+    def rules(
+        self,
+        columns: numpy.typing.NDArray[numpy.int32],
+        lows: numpy.typing.NDArray[numpy.uint16],
+        highs: numpy.typing.NDArray[numpy.uint16],
+        codes: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        wanted: numpy.typing.NDArray[numpy.bool],
+    ) -> list[tuple[int, int, int, list[tuple[int, list[tuple[int, int]]]]]]: ...
     def state(
         self,
     ) -> tuple[
@@ -670,17 +650,26 @@ class Machine:
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
 
+@typing.overload
+def bin_codes(
+    values: numpy.typing.NDArray[numpy.float64],
+    edges: numpy.typing.NDArray[numpy.float64],
+    right: bool,
+) -> numpy.typing.NDArray[numpy.uint16]: ...
+@typing.overload
+def bin_codes(
+    values: numpy.typing.NDArray[numpy.int64], edges: numpy.typing.NDArray[numpy.int64], right: bool
+) -> numpy.typing.NDArray[numpy.uint16]: ...
+@typing.overload
+def bin_codes(
+    values: numpy.typing.NDArray[numpy.uint64],
+    edges: numpy.typing.NDArray[numpy.uint64],
+    right: bool,
+) -> numpy.typing.NDArray[numpy.uint16]: ...
 def contingency(
     table: Table,
     features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     memory_budget: typing.SupportsFloat | typing.SupportsIndex,
-) -> numpy.typing.NDArray[numpy.int64]: ...
-def count_matches(
-    literals: numpy.typing.NDArray[numpy.uint32],
-    ends: numpy.typing.NDArray[numpy.uint32],
-    samples: Samples,
-    y: numpy.typing.NDArray[numpy.uint16],
-    classes: typing.SupportsInt | typing.SupportsIndex,
 ) -> numpy.typing.NDArray[numpy.int64]: ...
 def evaluate_clauses(
     include: numpy.typing.NDArray[numpy.uint8], bits: numpy.typing.NDArray[numpy.uint8]
@@ -690,18 +679,32 @@ def find_boundary(
     y: numpy.typing.NDArray[numpy.uint16],
     classes: typing.SupportsInt | typing.SupportsIndex,
     candidates: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-    method: Method,
+    method: str,
     alpha: typing.SupportsFloat | typing.SupportsIndex,
     max_order: typing.SupportsInt | typing.SupportsIndex,
     threads: typing.SupportsInt | typing.SupportsIndex,
     seed: typing.SupportsInt | typing.SupportsIndex,
     watch: Watch,
 ) -> Boundary: ...
+def link_rows(
+    episodes: numpy.typing.NDArray[numpy.int64],
+    times: numpy.typing.NDArray[numpy.int64],
+    acted: numpy.typing.NDArray[numpy.bool],
+    terminated: numpy.typing.NDArray[numpy.bool],
+    truncated: numpy.typing.NDArray[numpy.bool],
+    rewards: numpy.typing.NDArray[numpy.float64],
+    autoreset: bool | None,
+) -> tuple[
+    numpy.typing.NDArray[numpy.int64],
+    numpy.typing.NDArray[numpy.int64],
+    numpy.typing.NDArray[numpy.uint16],
+    bool,
+]: ...
 def narrowed(log: Log, network: Network) -> tuple[Log, Network]: ...
 def plan_optimistically(
-    forecasts: collections.abc.Sequence[Forecast],
+    learners: collections.abc.Sequence[DbnLearner],
     features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-    target: Target | None,
+    target: ExplorationTarget | None,
     settings: RMaxSettings,
     warm: numpy.typing.NDArray[numpy.float64],
 ) -> Solution: ...
@@ -711,6 +714,9 @@ def predict_steps(
     states: numpy.typing.NDArray[numpy.uint16],
     actions: numpy.typing.NDArray[numpy.uint16],
 ) -> numpy.ndarray: ...
+def quantile_cuts(
+    counts: numpy.typing.NDArray[numpy.int64], bins: typing.SupportsInt | typing.SupportsIndex
+) -> list[tuple[int, int]]: ...
 def rank(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],
@@ -720,10 +726,12 @@ def rank(
     ],
     top: typing.SupportsInt | typing.SupportsIndex,
     by_statistic: bool,
-) -> list[Finding]: ...
-def refocus(
-    log: Log, network: Network, work: typing.SupportsFloat | typing.SupportsIndex, select: bool
-) -> Focus: ...
+) -> list[Link]: ...
+def reset_rows(
+    ended: numpy.typing.NDArray[numpy.bool],
+    rewards: numpy.typing.NDArray[numpy.float64],
+    leads_to: collections.abc.Callable[[list[int], list[int]], bool],
+) -> list[int]: ...
 def screen(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],
@@ -744,7 +752,7 @@ def search_log(
 def simd_level() -> str: ...
 def simd_levels() -> list[str]: ...
 def solve(
-    model: Model,
+    model: FactoredMdp,
     discount: typing.SupportsFloat | typing.SupportsIndex,
     horizon: typing.SupportsInt | typing.SupportsIndex,
     tolerance: typing.SupportsFloat | typing.SupportsIndex,
@@ -755,7 +763,7 @@ def superset_test(
     y: numpy.typing.NDArray[numpy.uint16],
     k: typing.SupportsInt | typing.SupportsIndex,
     settings: SupersetSettings,
-) -> list[Finding | None]: ...
+) -> list[Link | None]: ...
 def sweep(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],
@@ -764,9 +772,15 @@ def sweep(
     top: typing.SupportsInt | typing.SupportsIndex,
     by_statistic: bool,
     threads: typing.SupportsInt | typing.SupportsIndex,
-) -> list[Finding]: ...
+) -> list[Link]: ...
 def use_simd_level(name: str) -> None: ...
+@typing.overload
+def value_sets(bytes: numpy.typing.NDArray[numpy.uint8]) -> list[int]: ...
+@typing.overload
+def value_sets(bytes: numpy.typing.NDArray[numpy.uint8]) -> list[int]: ...
 
+CHECKPOINT_VERSION: int = 1
+MAX_ACTION_VALUE_PAIRS: int = 8388608
 MAX_ARITY: int = 65535
 MAX_FEATURES: int = 1000000
 MAX_ORDER: int = 16

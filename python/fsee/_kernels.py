@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fsee import _core
-from fsee._data.codes import Codes, as_codes, checked, table_of
-from fsee._io import Saveable
-from fsee._io.atomic import FilePath
+from fsee._atomic import FilePath
+from fsee._encode.codes import Codes, as_codes, checked, table_of
 from fsee._jobs import run_jobs
+from fsee._saved import saved_as
 from fsee._settings import MEMORY_BUDGET, between, one_of, threads, whole
 
 MAX_SUBSETS = 10**15
@@ -22,8 +22,9 @@ MAX_LISTED = 10**6
 _DEFAULT_SHARDS = 64
 
 
+@saved_as("SweepResult")
 @dataclass(frozen=True, eq=False)
-class SweepResult(Saveable):
+class SweepResult:
     """The best subsets, best first, with G and the logarithm of its calibrated p for each."""
 
     subsets: NDArray[np.int64]
@@ -32,8 +33,9 @@ class SweepResult(Saveable):
     n_subsets: int
 
 
+@saved_as("SupersetResult")
 @dataclass(frozen=True)
-class SupersetResult(Saveable):
+class SupersetResult:
     """The parent sets that stand, and for each of the others a superset that refutes it."""
 
     surviving: list[tuple[int, ...]]
@@ -150,7 +152,8 @@ def evaluate_clauses(include: ArrayLike, X: ArrayLike) -> NDArray[np.bool_]:
     )
 
 
-class Meteorologists(Saveable):
+@saved_as("Meteorologists")
+class Meteorologists:
     """Adaptive k-Meteorologists: learns an outcome that depends on `k` unknown features.
 
     Each set of `k` features is an expert, which speaks once it has `m` samples of the values at
@@ -158,34 +161,21 @@ class Meteorologists(Saveable):
     """
 
     def __init__(
-        self,
-        arities: Iterable[int],
-        n_outcomes: int,
-        k: int = 2,
-        m: int = 20,
-        epsilon: float = 0.1,
+        self, arities: Iterable[int], n_outcomes: int, k: int = 2, m: int = 20, epsilon: float = 0.1
     ) -> None:
         sizes = [whole("an arity", arity, 1, _core.MAX_ARITY) for arity in arities]
-        self._n_outcomes = whole("n_outcomes", n_outcomes, 1, _core.MAX_ARITY)
-        self._learner = _core.Meteorologists(
-            sizes,
-            self._n_outcomes,
-            whole("k", k, 0, len(sizes)),
-            whole("m", m),
-            between("epsilon", epsilon, 0),
-            MEMORY_BUDGET,
-        )
-        self._settings = {
+        self._settings: dict[str, Any] = {
             "arities": sizes,
-            "n_outcomes": self._n_outcomes,
-            "k": int(k),
-            "m": int(m),
-            "epsilon": float(epsilon),
+            "n_outcomes": whole("n_outcomes", n_outcomes, 1, _core.MAX_ARITY),
+            "k": whole("k", k, 0, len(sizes)),
+            "m": whole("m", m),
+            "epsilon": between("epsilon", epsilon, 0),
         }
+        self._learner = _core.Meteorologists(*[*self._settings.values(), MEMORY_BUDGET])
 
     def update(self, x: ArrayLike, outcome: int) -> None:
         """Learns from one sample."""
-        code = checked("outcome", outcome, 0, self._n_outcomes)
+        code = checked("outcome", outcome, 0, self._settings["n_outcomes"])
         self._learner.update(as_codes(checked("x", x, 1)), int(code))
 
     def predict(self, x: ArrayLike) -> NDArray[np.float64] | None:
@@ -198,12 +188,12 @@ class Meteorologists(Saveable):
         """The parent sets that are still in the running."""
         return [tuple(parents) for parents in self._learner.candidates()]
 
-    def _state(self) -> dict[str, Any]:
+    def _record(self) -> dict[str, Any]:
         names = "counts", "sums", "live", "error_gaps", "disputes"
         return {"settings": self._settings, **dict(zip(names, self._learner.state(), strict=True))}
 
     @classmethod
-    def _restore(
+    def _from_record(
         cls,
         settings: dict[str, Any],
         counts: NDArray[np.uint32],

@@ -2,6 +2,9 @@
 
 import math
 from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
 
 MEMORY_BUDGET = 2**31
 """The most bytes that one table or plan may take, unless the caller says otherwise."""
@@ -46,3 +49,12 @@ def threads(n_jobs: int | None) -> int:
     from joblib import cpu_count
 
     return max(1, int(cpu_count()) + 1 + int(n_jobs))
+
+
+def seed_from(random_state: Any) -> int:
+    """A seed for the core, by scikit-learn's convention: None draws from NumPy's global state."""
+    if random_state is None or random_state is np.random:
+        return int(np.random.randint(MAX_COUNT))  # noqa: NPY002
+    if not isinstance(random_state, np.random.RandomState):
+        random_state = np.random.RandomState(whole("random_state", random_state, 0, 2**32 - 1))
+    return int(random_state.randint(MAX_COUNT))

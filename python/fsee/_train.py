@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from fsee._io import Saveable
 from fsee._progress import track
+from fsee._saved import saved_as
 from fsee._settings import whole
 
 if TYPE_CHECKING:
@@ -36,8 +36,9 @@ class Learner(Protocol):
     ) -> None: ...
 
 
+@saved_as("History")
 @dataclass(frozen=True, eq=False, repr=False)
-class History(Saveable):
+class History:
     """The record of a run.
 
     `episode_ends` counts the steps taken when each finished episode ended. `selections` holds
@@ -62,7 +63,7 @@ class History(Saveable):
 
     def plot(self) -> "Figure":
         """A matplotlib figure of the learning curve and of the selected features over time."""
-        from fsee._report.history import plot_history
+        from fsee._report.plots.history import plot_history
 
         return plot_history(self.rewards, self.episode_ends, self.episode_returns, self.selections)
 

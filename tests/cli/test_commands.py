@@ -5,9 +5,9 @@ import pytest
 
 import fsee
 from fsee._cli import main
-from fsee._cli.shared import emit, parse_settings
-from fsee._evidence import Evidence, Explanation
-from fsee._report.text import describe
+from fsee._cli.options import parse_settings
+from fsee._cli.output import emit
+from fsee._report.evidence import Evidence, Explanation, summary_lines
 
 
 def test_run_drops_what_toggle_does_not_need(result_of):
@@ -50,7 +50,7 @@ def test_run_opens_other_environments(result_of, line, features):
         ("run Taxi-v4 --steps 0", "--steps"),
         ("run CartPole-v1", "--edges"),
         ("reproduce everything", "toggle"),
-        ("reproduce toggle --output absent/figure.png", "does not exist"),
+        ("reproduce toggle --output absent/figure.png", "No such file or directory"),
     ],
 )
 def test_bad_input_gets_one_line_and_status_2(line, cause, capsys):
@@ -85,7 +85,7 @@ def test_settings_are_literals_or_text():
 
 def test_dropped_features_are_grouped_and_names_stay_text(capsys):
     dropped = [Evidence(f"d{i}", False, "no effect") for i in range(9)]
-    emit(False, {}, describe(Explanation((*dropped, Evidence("\x1b[2J", True, "pays")))))
+    emit(False, {}, summary_lines(Explanation((*dropped, Evidence("\x1b[2J", True, "pays")))))
     assert capsys.readouterr().out.splitlines() == [
         "Kept 1 of 10 features",
         r"  \x1b[2J: pays",

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from fsee._cli import main
-from fsee._evidence import Evidence, Explanation
+from fsee._report.evidence import Evidence, Explanation
 from fsee._report.page import MAX_ROWS, write_page
 from fsee._report.sections import explained
 

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from fsee._data.cells import label
-from fsee._data.files import ReadOptions, delimited, open_file
+from fsee._read.cells import label
+from fsee._read.files import ReadOptions, delimited, open_file
 
 CLEAN = "size,city,y\n1.5,Oslo,1\n-2.25,São Paulo,0\n3,Oslo,1\n"
 SEMICOLONS = CLEAN.replace(",", ";")
@@ -195,7 +195,7 @@ class Absent:
         if name in ("pandas", "polars", "pyarrow"):
             raise ModuleNotFoundError(name)
 sys.meta_path.insert(0, Absent())
-from fsee._data.files import ReadOptions, open_file
+from fsee._read.files import ReadOptions, open_file
 for name in ("t.csv", "t.parquet"):
     with open_file(pathlib.Path(name), ReadOptions()) as file:
         assert [file.read(c).content for c in file.names] == ["number", "text", "number"]

@@ -1,11 +1,9 @@
-import dataclasses
-import json
-
 import numpy as np
 import pytest
 from gymnasium import spaces
 
-from fsee._data.spaces import ActionSchema, SpaceSchema
+from fsee._encode.actions import Actions
+from fsee._encode.schema import Schema
 
 NESTED = spaces.Dict(
     arm=spaces.Tuple([spaces.Discrete(5, start=-2), spaces.Dict(grip=spaces.MultiBinary(2))]),
@@ -15,8 +13,10 @@ NESTED = spaces.Dict(
 
 
 def test_nested_features_are_named_and_coded_from_their_start():
-    schema = SpaceSchema.of(NESTED)
-    codes = schema.encode({"level": [2], "grid": [[2, -1]], "arm": (-1, {"grip": [True, False]})})
+    schema = Schema.of_space(NESTED)
+    codes = schema.encode_member(
+        {"level": [2], "grid": [[2, -1]], "arm": (-1, {"grip": [True, False]})}
+    )
     assert codes.dtype == np.uint16
     assert list(zip(schema.names, schema.arities, codes, strict=True)) == [
         ("arm[0]", 5, 1),
@@ -28,27 +28,23 @@ def test_nested_features_are_named_and_coded_from_their_start():
     ]
 
 
-def test_a_schema_is_plain_data():
-    assert json.loads(json.dumps(dataclasses.asdict(SpaceSchema.of(NESTED))))["starts"][0] == -2
-
-
 def test_key_order_changes_no_feature():
     parts = [("b", spaces.Discrete(3)), ("a", spaces.Discrete(2))]
     for order in (parts, parts[::-1]):
-        schema = SpaceSchema.of(spaces.Dict(order))
-        codes = schema.encode({"a": 1, "b": 2})
+        schema = Schema.of_space(spaces.Dict(order))
+        codes = schema.encode_member({"a": 1, "b": 2})
         assert dict(zip(schema.names, codes, strict=True)) == {"a": 1, "b": 2}
 
 
 def test_unnamed_features_are_numbered():
     space = spaces.Tuple([spaces.Discrete(2), spaces.MultiBinary([1, 2])])
-    assert SpaceSchema.of(space).names == ("x0", "x1", "x2")
+    assert Schema.of_space(space).names == ("x0", "x1", "x2")
 
 
 def test_text_is_left_out_with_a_warning():
     with pytest.warns(UserWarning, match="mission is text"):
-        schema = SpaceSchema.of(spaces.Dict(mission=spaces.Text(5), door=spaces.Discrete(2)))
-    assert schema.encode({"mission": "go", "door": 1}).tolist() == [1]
+        schema = Schema.of_space(spaces.Dict(mission=spaces.Text(5), door=spaces.Discrete(2)))
+    assert schema.encode_member({"mission": "go", "door": 1}).tolist() == [1]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +59,7 @@ def test_text_is_left_out_with_a_warning():
 )
 def test_unusable_spaces_are_refused(space, message):
     with pytest.raises((TypeError, ValueError), match=message):
-        SpaceSchema.of(space)
+        Schema.of_space(space)
 
 
 @pytest.mark.parametrize(
@@ -81,16 +77,16 @@ def test_unusable_spaces_are_refused(space, message):
     ],
 )
 def test_bad_observations_name_the_feature(observation, message):
-    schema = SpaceSchema.of(spaces.Dict(a=spaces.Discrete(5, start=-2), b=spaces.MultiBinary(2)))
+    schema = Schema.of_space(spaces.Dict(a=spaces.Discrete(5, start=-2), b=spaces.MultiBinary(2)))
     with pytest.raises((TypeError, ValueError), match=message):
-        schema.encode(observation)
+        schema.encode_member(observation)
 
 
 @pytest.mark.parametrize(
     ("space", "n"), [(spaces.Discrete(3, start=-1), 3), (spaces.MultiBinary(3), 8), (NESTED, 480)]
 )
 def test_every_action_has_one_number(space, n):
-    schema = ActionSchema.of(space)
+    schema = Actions.of(space)
     actions = [schema.decode(number) for number in range(schema.n)]
     assert all(action in space for action in actions)
     assert [schema.encode(action) for action in actions] == list(range(n))
@@ -98,6 +94,6 @@ def test_every_action_has_one_number(space, n):
 
 def test_bad_actions_are_refused():
     with pytest.raises(ValueError, match="'action' is 2"):
-        ActionSchema.of(spaces.Discrete(2)).encode(2)
+        Actions.of(spaces.Discrete(2)).encode(2)
     with pytest.raises(ValueError, match="4,096"):
-        ActionSchema.of(spaces.MultiBinary(13))
+        Actions.of(spaces.MultiBinary(13))

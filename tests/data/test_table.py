@@ -9,7 +9,9 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from fsee._data.table import TableSchema, encode_target
+from fsee._encode.dataset import Dataset, Target
+from fsee._encode.schema import Schema
+from fsee._read.sources import open_table
 
 DAYS = [datetime.date(2024, 1, day) for day in (3, 1, 2)]
 MIXED = {
@@ -24,7 +26,7 @@ MIXED_ROWS = [list(row) for row in zip(*MIXED.values(), strict=True)]
 
 def fitted(values, **settings):
     X = np.asarray(values)[:, None]
-    schema = TableSchema.fit(X, **settings)
+    schema = Schema.fit(X, **settings)
     return schema.columns[0], schema.encode(X)[:, 0]
 
 
@@ -42,7 +44,7 @@ def fitted(values, **settings):
     ],
 )
 def test_mixed_tables_keep_the_users_labels(X):
-    schema = TableSchema.fit(X)
+    schema = Schema.fit(X)
     codes = schema.encode(X)
     assert [[c.labels[code] for code in codes[:, i]] for i, c in enumerate(schema.columns)] == [
         ["nurse", "(missing)", "<b>", "nurse"],
@@ -61,20 +63,20 @@ def test_ordered_categoricals_keep_their_order():
         pd.DataFrame({"size": pd.Categorical(sizes[::-1], sizes, ordered=True)}),
         pl.DataFrame({"size": pl.Series(sizes[::-1], dtype=pl.Enum(sizes))}),
     ):
-        (column,) = TableSchema.fit(X).columns
+        (column,) = Schema.fit(X).columns
         assert (column.kind, column.labels) == ("ordered", tuple(sizes))
 
 
 def test_a_moment_is_the_same_in_every_time_zone():
     X = pd.DataFrame({"at": pd.date_range("2024-01-01", periods=6, freq="h", tz="UTC")})
     moved = X.assign(at=X["at"].dt.tz_convert("Asia/Tokyo"))
-    assert TableSchema.fit(X).encode(moved)[:, 0].tolist() == list(range(6))
+    assert Schema.fit(X).encode(moved)[:, 0].tolist() == list(range(6))
 
 
 @pytest.mark.parametrize("dtype", [bool, np.uint8])
 def test_plain_codes_are_not_copied(dtype):
     X = np.random.default_rng(0).integers(3, size=(300, 4)).astype(dtype)
-    codes = TableSchema.fit(X).encode(X)
+    codes = Schema.fit(X).encode(X)
     assert np.shares_memory(codes, X)
     assert codes.dtype == np.uint8
 
@@ -83,7 +85,7 @@ def test_plain_codes_are_not_copied(dtype):
 def test_whole_arrays_agree_with_single_columns(convert):
     X = np.random.default_rng(0).integers([1, 2, 5, 9, 30, 200], size=(600, 6)) * [1, 1, 1, 3, 1, 1]
     X[-1, 2] = 7
-    schema, slow = TableSchema.fit(convert(X)), TableSchema.fit(X.astype(object))
+    schema, slow = Schema.fit(convert(X)), Schema.fit(X.astype(object))
     assert schema == slow
     assert np.array_equal(
         schema.encode(convert(X[::-1] + 1)), slow.encode(X.astype(object)[::-1] + 1)
@@ -92,7 +94,7 @@ def test_whole_arrays_agree_with_single_columns(convert):
 
 def test_sparse_real_values_equal_dense_ones():
     X = sparse.random_array((80, 3), density=0.4, rng=0)
-    assert np.array_equal(*(TableSchema.fit(x).encode(x) for x in (X, X.toarray())))
+    assert np.array_equal(*(Schema.fit(x).encode(x) for x in (X, X.toarray())))
 
 
 def test_bins_are_even_short_and_free_of_row_order():
@@ -132,20 +134,20 @@ def test_binning_never_makes_a_column_constant(values, bins):
 def test_identifiers_and_constants_are_flagged():
     rows = np.arange(66_000)
     X = pl.DataFrame({"id": rows.astype(str), "row": rows, "one": rows * 0 + 1, "x": rows % 50})
-    schema = TableSchema.fit(X)
+    schema = Schema.fit(X)
     assert [c.name for c in schema.columns if c.identifier] == ["id", "row"]
     assert [c.name for c in schema.columns if c.constant] == ["one"]
     assert (schema.encode(X).max(axis=0) < schema.arities).all()
 
 
 def test_unseen_values_get_the_code_past_the_last():
-    schema = TableSchema.fit([["a", 1.5, 7], ["b", 2.5, 9]], kinds={"x2": "category"})
+    schema = Schema.fit([["a", 1.5, 7], ["b", 2.5, 9]], kinds={"x2": "category"})
     assert schema.encode([["c", None, 8], ["b", 99, "7"]]).tolist() == [[2, 2, 2], [1, 1, 0]]
 
 
 def test_frames_are_matched_by_name():
     X = pd.DataFrame({"a": [0, 1, 2], "b": [5, 3, 3]})
-    schema = TableSchema.fit(X)
+    schema = Schema.fit(X)
     assert np.array_equal(schema.encode(X[["b", "a"]]), schema.encode(X))
     for changed, message in [
         (X[["a"]], "lacks the column 'b'"),
@@ -169,15 +171,24 @@ def test_frames_are_matched_by_name():
 )
 def test_bad_tables_are_refused(X, message):
     with pytest.raises(ValueError, match=message):
-        TableSchema.fit(X)
+        Schema.fit(X)
 
 
 def test_targets():
-    target = encode_target(pd.Series(["yes", None, "no"], name="sold"), rows=3)
+    target = Target.of(pd.Series(["yes", None, "no"], name="sold"), rows=3)
     assert (target.column.name, target.column.labels) == ("sold", ("no", "yes"))
     assert (target.codes.tolist(), target.present.tolist()) == ([1, 0], [True, False, True])
     assert target.dropped == 1
-    assert np.bincount(encode_target(np.arange(100) / 7, bins=4).codes).min() >= 23
+    assert np.bincount(Target.of(np.arange(100) / 7, 100, bins=4).codes).min() >= 23
     for y, message in [([None] * 2, "no values"), ([1], "has 2 rows")]:
         with pytest.raises(ValueError, match=message):
-            encode_target(y, rows=2)
+            Target.of(y, rows=2)
+
+
+def test_the_core_keeps_the_values_of_a_binned_column():
+    X = np.random.default_rng(0).normal(size=(50, 2))
+    X[:, 1] = X[:, 1] > 0
+    table = Dataset.of(open_table(X), Target.of([None, *[0, 1] * 24, 1], 50), bins=4).table()
+    assert table.arities == [4, 2]
+    assert table.values(0).tolist() == X[1:, 0].tolist()
+    assert table.values(1) is None

@@ -14,7 +14,7 @@ from sklearn.utils import estimator_checks
 import fsee
 from fsee import MarkovBoundarySelector as Selector
 from fsee import _core
-from fsee._boundary import watching
+from fsee._tables import watching
 
 
 def bits(rows, columns, seed=0):

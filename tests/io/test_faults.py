@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import fsee
-from fsee._io import archive
+from fsee._saved import archive
 from saved.make import EXAMPLES, behaviour, machine
 
 ROUNDS = int(os.environ.get("FSEE_FUZZ_ROUNDS", "40"))
@@ -29,7 +29,7 @@ def parts_of(obj):
 def packed(parts, repair=True, **manifest):
     if repair:
         digests = {n: hashlib.sha256(p).hexdigest() for n, p in parts.items() if n != "fsee.json"}
-        manifest = {"format": "fsee", "version": 1, "sha256": digests} | manifest
+        manifest = {"format": "fsee", "version": archive.VERSION, "sha256": digests} | manifest
         parts = parts | {"fsee.json": json.dumps(manifest)}
     with zipfile.ZipFile(file := io.BytesIO(), "w") as zipped:
         for name, content in parts.items():
@@ -61,7 +61,7 @@ def test_each_fault_is_named():
     for file, cause in [
         (io.BytesIO(pickle.dumps([1])), "not written by fsee.save"),
         (packed({"other.txt": b""}, repair=False), "not written by fsee.save"),
-        (packed(parts, version=2), "version 2.*upgrade fsee"),
+        (packed(parts, version=99), "version 99.*upgrade fsee"),
         (packed(parts | {"arrays/0.npy": npy(np.arange(4))}, repair=False), "fails its checksum"),
         (packed(parts | {"extra": b""}, repair=False), "altered"),
         (packed(parts | {"arrays/0.npy": npy(np.array([len], object))}), "holds object values"),

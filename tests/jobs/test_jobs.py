@@ -165,7 +165,7 @@ def test_reproduce_is_the_same_on_a_cluster_and_from_the_cache(
 
 
 def test_every_setting_of_the_search_is_valid():
-    trials = toy_search.run(0, 1, runs=30, clauses=2, epochs=1).summary()["trials"]
+    trials = toy_search.run(0, runs=30, clauses=2, epochs=1, n_jobs=1).summary["trials"]
     assert max(trial["N"] for trial in trials) == 2**13
     assert trials[0]["accuracy"] > trials[-1]["accuracy"]
 

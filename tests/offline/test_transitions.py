@@ -15,7 +15,7 @@ def listed(log):
     steps, values = data.steps(slice(None)), data.schema.columns[0].values
     return [
         (values[s[0]], data.action_labels[a], r[0], values[n[0]] if end == GOES_ON else None, end)
-        for s, a, r, n, end in zip(*vars(steps).values(), strict=True)
+        for s, a, r, n, end in zip(*steps, strict=True)
     ]
 
 

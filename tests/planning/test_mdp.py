@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fsee._planning.mdp import FactoredMDP
+from fsee._mdp.mdp import FactoredMDP
 
 
 @pytest.fixture

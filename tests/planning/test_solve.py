@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import fsee.envs  # noqa: F401
-from fsee._planning.mdp import FactoredMDP
-from fsee._planning.solution import solve
+from fsee._mdp.mdp import FactoredMDP
+from fsee._mdp.solution import solve
 from reference import flat_planning
 
 

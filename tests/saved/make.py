@@ -1,4 +1,4 @@
-"""Small examples of every saved type, and what each does next.
+"""Small examples of every saved type, and what a user sees of each.
 
 `python tests/saved/make.py` writes them to v<format version>/ beside this file, each with a record
 of its behaviour. Files that are there already are never rewritten: they stand for users' files.
@@ -14,7 +14,6 @@ import numpy as np
 
 import fsee
 from fsee import agents
-from fsee._io.archive import VERSION
 
 ROWS = np.random.default_rng(0).integers(0, 2, (300, 4))
 XOR = ROWS[:, 0] ^ ROWS[:, 2]
@@ -85,10 +84,12 @@ EXAMPLES = {
 
 
 def behaviour(obj):
-    """What a user sees of `obj`, as JSON. Agents and learners may change as they are asked."""
+    """What a user sees of `obj`, as JSON. An agent's later choices may change between releases."""
     states = [{"worn": worn, "noise": noise} for worn in range(3) for noise in range(2)]
     if isinstance(obj, agents.Agent):
-        seen = [obj.selected_features, [obj.act(state) for state in states * 3]]
+        seen = [obj.selected_features, obj.parents, str(obj.explain()), obj._log.steps]
+    elif isinstance(obj, gym.Env):
+        seen = [obj.step(step % 2)[:3] for step in range(20)]
     elif isinstance(obj, fsee.SelectedState):
         seen = [obj.parents, [obj.act(row) for row in ROWS[:16]], str(obj.explain())]
     elif isinstance(obj, fsee.Transitions):
@@ -118,4 +119,6 @@ def write(folder):
 
 
 if __name__ == "__main__":
+    from fsee._saved.archive import VERSION
+
     write(Path(__file__).with_name(f"v{VERSION}"))

@@ -1,31 +1,74 @@
+import io
 import json
+import os
+import pickle
+import subprocess
+import sys
 from pathlib import Path
 
+import pytest
+
 import fsee
-from fsee._io import registry
-from saved import make
+from fsee import _core
+from fsee._saved import archive, records, upgrade, values
+from saved import make, subclasses
+
+HERE = Path(__file__).parent
+KEPT = sorted([*HERE.glob("v*/*.fsee"), *HERE.glob("v*/*.pickle")])
 
 
-def test_every_file_ever_written_behaves_as_recorded(tmp_path):
-    make.write(tmp_path)
-    paths = [*Path(__file__).parent.glob("v*/*.fsee"), *tmp_path.glob("*.fsee")]
-    for path in paths:
-        loaded = fsee.load(path)
-        assert type(loaded).__name__ == path.stem
-        assert make.behaviour(loaded) == json.loads(path.with_suffix(".json").read_text()), path
+def opened(path):
+    return fsee.load(path) if path.suffix == ".fsee" else pickle.loads(path.read_bytes())
 
 
-def test_the_examples_hold_every_type(monkeypatch, tmp_path):
-    seen, take_apart = set(), registry.take_apart
+def assert_as_recorded(loaded, path):
+    assert type(loaded).__name__ == path.stem
+    assert make.behaviour(loaded) == json.loads(path.with_suffix(".json").read_text())
+
+
+@pytest.mark.parametrize("path", KEPT, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_every_file_ever_written_opens_whole_and_saves_again(path):
+    assert_as_recorded(opened(path), path)
+    assert_as_recorded(pickle.loads(pickle.dumps(opened(path))), path)
+
+
+def test_an_old_pickle_opens_before_fsee_is_imported():
+    code = "import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb')).step(0)[1])"
+    command = [sys.executable, "-c", code, HERE / "v1" / "KeepFeatures.pickle"]
+    assert float(subprocess.check_output(command, env=os.environ)) in (0, 0.5, 1)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(HERE.glob("v*/*RMax.fsee")) + sorted(HERE.glob("v*/*FSEE.fsee"))
+)
+def test_an_old_agent_goes_on_learning(path):
+    agent = fsee.load(path)
+    assert fsee.train(agent, make.machine().to_env(), 300).rewards.mean() > 0.4
+    assert agent._log.steps == 450
+
+
+def test_a_checkpoint_of_another_release_is_dropped(monkeypatch):
+    agent = make.EXAMPLES["AutoFSEE"]()
+    with monkeypatch.context() as other_release:
+        other_release.setattr(_core, "CHECKPOINT_VERSION", -1)
+        other_release.setattr(fsee.AutoFSEE, "_checkpoint", lambda _: {"unheard of": [1]})
+        fsee.save(agent, file := io.BytesIO())
+    loaded = fsee.load(file)
+    assert loaded.explain() == agent.explain()
+    assert [loaded.act({"worn": worn, "noise": 0}, explore=False) for worn in (0, 2)] == [0, 1]
+
+
+def test_each_version_has_its_files_and_its_upgrade():
+    assert set(upgrade.UPGRADES) == set(range(1, archive.VERSION))
+    for version in range(1, archive.VERSION + 1):
+        assert {path.stem for path in HERE.glob(f"v{version}/*.fsee")} == set(make.EXAMPLES)
+
+
+def test_the_examples_hold_every_record(monkeypatch, tmp_path):
+    seen, take_apart = set(), values.take_apart
     monkeypatch.setattr(
-        registry, "take_apart", lambda name, obj: seen.add(name) or take_apart(name, obj)
+        values, "take_apart", lambda name, obj: seen.add(name) or take_apart(name, obj)
     )
     make.write(tmp_path)
-    assert seen == set(registry.TYPES)
-
-
-def test_names_and_fields_are_kept_for_good():
-    """A new field needs a default, so that older files open. None may be renamed or removed."""
-    lines = Path(__file__).with_name("fields.txt").read_text().splitlines()
-    pinned = {name: fields for name, *fields in map(str.split, lines)}
-    assert {name: list(registry.fields_of(name)) for name in registry.TYPES} == pinned
+    subclasses.write(tmp_path)
+    assert seen == set(records.FIELDS)

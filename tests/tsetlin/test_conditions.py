@@ -1,9 +1,12 @@
+import numpy as np
 import pandas as pd
 import pytest
 
-from fsee._data.table import TableSchema
-from fsee._tsetlin.bits import BitLayout
-from fsee._tsetlin.conditions import Conditions
+from fsee._encode.schema import Schema
+from fsee._report.rules import read_rules
+from fsee._tables.bits import BitLayout
+from fsee._tables.tsetlin import TsetlinModel
+from fsee._tables.tsetlin_settings import Settings
 
 TABLE = pd.DataFrame(
     {
@@ -32,8 +35,14 @@ TABLE = pd.DataFrame(
     ],
 )
 def test_literals_fold_into_one_condition_a_column(set_bits, clear_bits, expected):
-    schema = TableSchema.fit(TABLE)
+    schema = Schema.fit(TABLE)
     layout = BitLayout.fit(schema, schema.encode(TABLE))
-    conditions = Conditions(schema, layout)
-    folded = conditions.fold([*set_bits, *(len(layout) + bit for bit in clear_bits)])
-    assert (folded and " and ".join(conditions.text(*part) for part in folded)) == expected
+    model = TsetlinModel(
+        schema, layout, np.arange(2), Settings(2, 1, 2.0, 1, 0.1, 2, prune=False), 0
+    )
+    automata, *rest = model.machine.state()
+    automata[:] = 0
+    automata[[*set_bits, *(len(layout) + bit for bit in clear_bits)]] = 255
+    model.machine.restore(automata, *rest)
+    model.train(layout.samples(schema.encode(TABLE)), np.zeros(5, np.uint16), epochs=0, threads=1)
+    assert list(map(str, read_rules(model))) == [expected] * (expected is not None)

@@ -5,8 +5,7 @@ import pytest
 
 from fsee import _core
 from fsee._experiments import toy_network
-from fsee._tsetlin.defaults import Settings
-from fsee._tsetlin.model import Model
+from fsee._tables.tsetlin_settings import Settings
 
 BITS = 300
 
@@ -31,13 +30,13 @@ def test_a_literal_stays_only_if_it_gains_more_than_the_margin(gain, margin, pla
 
     # Class 1 starts with "R and literal", and all else pruned. At this specificity nothing is
     # forgotten, so only CS-IA can remove a literal.
-    machine = Model(BITS, 2, Settings(2, 1, 1e9, 1, margin, 200), seed=0).machine
-    automata, judges, weights, _ = machine.state()
+    machine = Settings(2, 1, 1e9, 1, margin, 200).machine(BITS, 2, seed=0)
+    automata, cs_ia, weights, _ = machine.state()
     clause, literal = 2, place + negated * BITS
     automata = np.zeros_like(automata).reshape(4, -1)
     automata[clause, [rest, literal]] = 255
-    judges = np.where(automata, 0, 398).astype(judges.dtype)  # the top and bottom states
-    machine.restore(automata.ravel(), judges.ravel(), weights, 0)
+    cs_ia = np.where(automata, 0, 398).astype(cs_ia.dtype)  # the top and bottom states
+    machine.restore(automata.ravel(), cs_ia.ravel(), weights, 0)
     samples = packed(X)
     for _ in range(4):
         machine.train_epoch(samples, y, 1)
@@ -61,7 +60,7 @@ def test_every_simd_path_and_thread_count_gives_one_machine(use_simd_level):
 
     def trained(level, threads):
         use_simd_level(level)
-        machine = Model(BITS, 3, Settings(260, 100, 5, 3, 0.05, 20, 12), seed=0).machine
+        machine = Settings(260, 100, 5, 3, 0.05, 20, 12).machine(BITS, 3, seed=0)
         for _ in range(3):
             machine.train_epoch(samples, y, threads)
         return (*machine.state(), machine.class_sums(samples, threads))

@@ -1,4 +1,4 @@
-"""The `fsee` command. Commands import the library only once they run, so help is quick."""
+"""The `fsee` command."""
 
 import sys
 from collections.abc import Sequence
@@ -6,14 +6,15 @@ from typing import Annotated
 
 import typer
 
-import fsee
 from fsee._cli.logs import logs
+from fsee._cli.output import bad_input_exits
 from fsee._cli.predict import predict
 from fsee._cli.reproduce import reproduce
 from fsee._cli.rules import rules
 from fsee._cli.run import run
 from fsee._cli.select import select
-from fsee._cli.shared import bad_input_exits
+from fsee._kernels import simd_level
+from fsee._version import __version__
 
 app = typer.Typer(
     help="Find the few features that matter, show the evidence, and act on them.",
@@ -21,17 +22,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-app.command()(run)
-app.command()(logs)
-app.command()(select)
-app.command()(rules)
-app.command()(predict)
-app.command()(reproduce)
+for _command in (run, logs, select, rules, predict, reproduce):
+    app.command()(_command)
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"fsee {fsee.__version__} ({fsee.simd_level()})")
+        print(f"fsee {__version__} ({simd_level()})")
         raise typer.Exit
 
 

@@ -8,8 +8,9 @@ from typing import Any
 
 import gymnasium as gym
 
+from fsee._encode.spaces import is_real
+from fsee._read.nested import leaves
 from fsee.envs import BinObservation, FactoredView, make_rddl
-from fsee.envs._binning import has_real_values
 from fsee.envs._views import known_features
 
 
@@ -21,7 +22,7 @@ def open_env(
         env = _make(name, settings)
     except (gym.error.Error, ImportError, KeyError) as error:
         raise ValueError(f"Cannot make {name!r}: {error}") from error
-    if edges or has_real_values(env.observation_space):
+    if edges or any(is_real(leaf) for _, leaf in leaves(env.observation_space)):
         return BinObservation(env, bins, edges)
     return FactoredView(env) if known_features(env) else env
 

@@ -8,39 +8,43 @@ from typing import Annotated, Any
 
 import typer
 
-from fsee._cli.files import File, reads_a_file, require_output
-from fsee._cli.shared import Json, Report, emit
+from fsee._atomic import replacing
+from fsee._cli import options
+from fsee._cli.options import File, Json, Report
+from fsee._cli.output import collected_warnings, emit, require_outputs
+from fsee._cli.reading import each
+from fsee._phrases import counted
+from fsee._read.files import open_file
+from fsee._read.files.spelling import is_number
+from fsee._read.sources import source_of
+from fsee._report.evidence import warning_lines
+from fsee._report.files import file_lines, file_summary
+from fsee._saved import load
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-@reads_a_file
+@options.reads_a_file
 def predict(
     model: Annotated[Path, typer.Argument(help="A file from `fsee rules --save`.")],
     file: File,
     *,
-    output: Annotated[
-        Path | None, typer.Option(metavar="FILE.csv", help="Write the predictions here.")
-    ] = None,
+    output: Annotated[Path | None, options.path("Write the predictions here.", "FILE.csv")] = None,
     report: Report = None,
     as_json: Json = False,
     reading: Any,
 ) -> None:
     """Predict each row's class with saved rules."""
-    from fsee import TsetlinClassifier, load
-    from fsee._cli.dataset import collected_warnings, describe_file, each, file_summary
-    from fsee._data.files import open_file
-    from fsee._data.files.table import counted, source_of
+    from fsee._estimators import TsetlinClassifier
 
-    if output:
-        require_output(output, model, file)
+    require_outputs({"--output": output, "--report": report}, model, file)
     classifier = load(model)
     if not isinstance(classifier, TsetlinClassifier):
         raise ValueError(f"{str(model)!r} holds a {type(classifier).__name__}, not rules.")
     if not classifier.__sklearn_is_fitted__():
         raise ValueError(f"The model in {str(model)!r} was never fitted.")
-    columns = {column.name: column for column in classifier._schema.columns}
-    reading = reading.after(classifier._reading)
+    columns = {column.name: column for column in classifier._fitted.schema.columns}
+    reading = reading.after(classifier._fitted.reading)
     with open_file(file, reading) as table:
         cells = {}
         for name in each(list(columns)):
@@ -59,10 +63,10 @@ def predict(
                 f"such as {min(unseen)!r}."
             )
 
-    read_as = describe_file(table, list(columns.values()))
-    if classifier._reading:
+    read_as = file_lines(table, list(columns.values()))
+    if classifier._fitted.reading:
         read_as.append(f"Flags, with those saved in the model: {_flags(reading.of_values)}")
-    lines = [*read_as, *(f"Warning: {text}" for text in warnings)]
+    lines = [*read_as, *warning_lines(warnings)]
     if output:
         _export(output, predictions)
         lines.append(f"Wrote {counted(len(predictions), 'prediction')} to {output}")
@@ -70,22 +74,20 @@ def predict(
         lines += ["", "Row  Prediction", *(f"{i:>3}  {p}" for i, p in enumerate(predictions, 1))]
     emit(as_json, {**file_summary(table), "predictions": predictions, "warnings": warnings}, lines)
     if report:
-        from fsee._cli.pages import predict_page
+        from fsee._report.pages import predict_page
 
-        predict_page(report, file, predictions, read_as, warnings)
+        predict_page(report, file, predictions, warnings, read_as)
 
 
-def _flags(options: dict[str, Any]) -> str:
+def _flags(given: dict[str, Any]) -> str:
     return " ".join(
         f"--{name.replace('_', '-')} {text!r}"
-        for name, value in options.items()
+        for name, value in given.items()
         for text in ([value] if isinstance(value, str) else value)
     )
 
 
 def _export(path: Path, predictions: Sequence[object]) -> None:
-    from fsee._io.atomic import replacing
-
     cells = {label: _inert(label) for label in set(predictions)}
     text = io.StringIO()
     writer = csv.writer(text)
@@ -97,7 +99,5 @@ def _export(path: Path, predictions: Sequence[object]) -> None:
 
 def _inert(label: object) -> object:
     """Puts an apostrophe before text that a spreadsheet would run as a formula."""
-    from fsee._data.files.spelling import is_number
-
     risky = isinstance(label, str) and label.startswith(_FORMULA_STARTS) and not is_number(label)
     return f"'{label}" if risky else label

@@ -6,27 +6,22 @@ from typing import Annotated, Any
 
 import typer
 
-from fsee._cli.files import (
-    Bins,
-    Categorical,
-    File,
-    Ignore,
-    Jobs,
-    Target,
-    reads_a_file,
-    require_output,
-)
-from fsee._cli.shared import Json, Report, Seed, emit
+from fsee import _saved
+from fsee._cli import options
+from fsee._cli.options import Bins, Categorical, File, Ignore, Jobs, Json, Report, Seed, Target
+from fsee._cli.output import collected_warnings, emit, require_outputs
+from fsee._cli.reading import read_dataset
+from fsee._report.evidence import warning_lines
+from fsee._report.files import dataset_lines, dataset_summary
+from fsee._report.rules import rule_lines
 
 
-@reads_a_file
+@options.reads_a_file
 def rules(
     file: File,
     *,
     target: Target,
-    save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the model, for `fsee predict`.")
-    ] = None,
+    save: Annotated[Path | None, options.path("Save the model, for `fsee predict`.")] = None,
     top: Annotated[int, typer.Option(min=1, help="Rules to print for each class.")] = 5,
     bins: Bins = 8,
     categorical: Categorical = None,
@@ -38,37 +33,34 @@ def rules(
     reading: Any,
 ) -> None:
     """Learn short rules that predict the target."""
-    from fsee import TsetlinClassifier, _io
-    from fsee._cli.dataset import collected_warnings, read_dataset
+    from fsee._estimators import TsetlinClassifier
 
-    if save:
-        require_output(save, file)
-    data = read_dataset(file, reading, target, categorical, ignore, bins)
+    require_outputs({"--save": save, "--report": report}, file)
+    table, data = read_dataset(file, reading, target, categorical, ignore, bins)
     model = TsetlinClassifier(n_bins=bins, n_jobs=jobs, random_state=seed, verbose=True)
     with collected_warnings() as warnings:
-        accuracy = float((model.fit(data.X, data.y).predict(data.X) == data.y).mean())
+        predicted = model._start(data).predict(data.source)
+    accuracy = float((predicted == data.target.labels[data.target.codes]).mean())
     if save:
-        model._reading = reading.of_values
-        _io.save(model, save)
+        model._fitted.reading = reading.of_values
+        _saved.save(model, save)
 
     result = {
-        **data.summary(),
+        **dataset_summary(table, data),
         "rules": [{"rule": str(rule), **asdict(rule)} for rule in model.rules_],
         "training_accuracy": accuracy,
         "warnings": warnings,
     }
+    read = dataset_lines(table, data)
     lines = [
-        *data.describe(),
+        *read,
         "",
         f"{len(model.rules_):,} rules, right together on {accuracy:.1%} of the training rows",
+        *rule_lines(model.rules_, data.target.column.name, model.classes_.tolist(), top),
+        *warning_lines(warnings),
     ]
-    for label in model.classes_.tolist():
-        own = [rule for rule in model.rules_ if rule.label == label][:top]
-        lines += ["", f"{data.target.name}: {label}", "  Weight  Precision  Coverage  Rule"]
-        lines += [f"  {r.weight:+6d}  {r.precision:9.1%}  {r.coverage:8.1%}  {r}" for r in own]
-    lines += [f"Warning: {text}" for text in warnings]
     emit(as_json, result, [*lines, *[f"Model saved to {save}"] * bool(save)])
     if report:
-        from fsee._cli.pages import rules_page
+        from fsee._report.pages import rules_page
 
-        rules_page(report, data, model.rules_, top, accuracy, warnings)
+        rules_page(report, result, model.rules_, top, read)

@@ -1,23 +1,27 @@
 """`fsee select`: the Markov boundary of a column."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Annotated, Any
 
 import typer
 
-from fsee._cli.files import Bins, Categorical, File, Ignore, Jobs, Target, reads_a_file
-from fsee._cli.shared import Json, Report, Seed, emit
+from fsee._cli import options
+from fsee._cli.options import Bins, Categorical, File, Ignore, Jobs, Json, Report, Seed, Target
+from fsee._cli.output import emit, require_outputs
+from fsee._cli.reading import read_dataset
+from fsee._report.boundary import explain
+from fsee._report.evidence import summary_lines
+from fsee._report.files import dataset_lines, dataset_summary
+from fsee._tables.boundary import find_boundary
 
 
-@reads_a_file
+@options.reads_a_file
 def select(
     file: File,
     *,
     target: Target,
-    alpha: Annotated[float, typer.Option(help="The accepted chance of a false finding.")] = 0.01,
-    max_order: Annotated[
-        int | None, typer.Option(min=1, help="The most columns in one interaction.")
-    ] = None,
+    alpha: Annotated[float, typer.Option(help="The level of each round of tests.")] = 0.01,
+    max_order: Annotated[int | None, options.count("The most columns in one interaction.")] = None,
     time_budget: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="How long the search may take.")
     ] = None,
@@ -31,31 +35,17 @@ def select(
     reading: Any,
 ) -> None:
     """Find the fewest columns that tell all there is to know about the target."""
-    from fsee import MarkovBoundarySelector
-    from fsee._cli.dataset import collected_warnings, read_dataset
-    from fsee._data.sources import open_table
-    from fsee._report.text import describe
-
-    data = read_dataset(file, reading, target, categorical, ignore, bins)
-    selector = MarkovBoundarySelector(
-        alpha=alpha,
-        max_order=max_order,
-        time_budget=time_budget,
-        n_bins=bins,
-        n_jobs=jobs,
-        random_state=seed,
-        verbose=True,
-    )
-    named_y = replace(open_table(data.y[:, None]), names=(data.target.name,))
-    with collected_warnings():  # the explanation repeats them
-        explanation = selector.fit(data.X, named_y).explain()
+    require_outputs({"--report": report}, file)
+    table, data = read_dataset(file, reading, target, categorical, ignore, bins)
+    boundary = find_boundary(data, "auto", alpha, max_order, time_budget, jobs, seed, verbose=True)
+    explanation, read = explain(boundary), dataset_lines(table, data)
     result = {
-        **data.summary(),
-        "selected_features": list(selector.selected_features_),
+        **dataset_summary(table, data),
+        "selected_features": [data.schema.names[index] for index in boundary.features],
         **asdict(explanation),
     }
-    emit(as_json, result, [*data.describe(), "", *describe(explanation)])
+    emit(as_json, result, [*read, "", *summary_lines(explanation)])
     if report:
-        from fsee._cli.pages import select_page
+        from fsee._report.pages import select_page
 
-        select_page(report, data, explanation)
+        select_page(report, boundary.target.name, boundary.rows, explanation, read)

@@ -1,1 +1,6 @@
 """The scikit-learn estimators."""
+
+from fsee._estimators.selector import MarkovBoundarySelector
+from fsee._estimators.tsetlin import TsetlinClassifier
+
+__all__ = ["MarkovBoundarySelector", "TsetlinClassifier"]

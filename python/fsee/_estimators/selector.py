@@ -6,26 +6,23 @@ from typing import Any, Literal, Self
 import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from fsee import _core
-from fsee._boundary import wording
-from fsee._boundary.search import Search
-from fsee._boundary.selection import Selection
-from fsee._data.sources import take_columns
-from fsee._data.table import MAX_BINS
-from fsee._evidence import Explanation
-from fsee._io import Saveable
-from fsee._locks import lock_of
-from fsee._settings import MAX_COUNT, between, one_of, threads, whole
+from fsee._encode.dataset import Dataset, Target
+from fsee._estimators.base import TableEstimator
+from fsee._read.sources import open_table, take_columns
+from fsee._report.boundary import explain, warnings_about
+from fsee._report.evidence import Explanation
+from fsee._saved import saved_as
+from fsee._saved.values import built
+from fsee._tables.boundary import Boundary, find_boundary
 
 _PLACEHOLDER = "nothing_selected"
 
 
-class MarkovBoundarySelector(Saveable, SelectorMixin, BaseEstimator):  # type: ignore[misc]
+@saved_as("MarkovBoundarySelector")
+class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
     """Keeps the fewest columns that hold all that X says of y, interactions included.
 
     X and y may hold booleans, numbers, dates, text and missing values. X may be an array, a sparse
@@ -35,7 +32,8 @@ class MarkovBoundarySelector(Saveable, SelectorMixin, BaseEstimator):  # type: i
     ----------
     method : "sweep" tests sets of columns, and "tsetlin" tests what a Tsetlin machine's clauses
         propose. "auto" is the recommended search.
-    alpha : The chance of a false finding that the whole search is allowed.
+    alpha : The significance level of each round of tests, divided among the sets that it tests. It
+        does not govern the vote of the networks, so it is not the chance of a false column.
     max_order : The size of the largest interaction to look for, whatever it costs. None leaves it
         to a budget of work, so that results repeat on any machine.
     time_budget : Seconds after which the search stops with what it has.
@@ -51,7 +49,7 @@ class MarkovBoundarySelector(Saveable, SelectorMixin, BaseEstimator):  # type: i
     substitutes_ : For a kept column, the dropped ones that carry the same information.
     """
 
-    _pickled_apart = ("_metadata_request", "_sklearn_output_config")
+    _fitted: Boundary
 
     def __init__(
         self,
@@ -76,14 +74,13 @@ class MarkovBoundarySelector(Saveable, SelectorMixin, BaseEstimator):  # type: i
 
     def fit(self, X: Any, y: Any) -> Self:
         """Rows without a target, and columns that could only mislead, are left out aloud."""
-        if y is None:
-            raise ValueError(
-                "MarkovBoundarySelector requires y to be passed, but the target y is None."
-            )
-        selection = self._search().run(X, y)
-        with lock_of(self):
-            self._adopt(selection)
-        for warning in wording.warnings_about(selection):
+        self._require_target(y)
+        source, settings = open_table(X), MarkovBoundarySelector._get_param_names()
+        data = Dataset.of(source, Target.of(y, source.rows, self.n_bins), self.n_bins)
+        boundary = find_boundary(data, **{n: getattr(self, n) for n in settings if n != "n_bins"})
+        with self._lock:
+            self._adopt(boundary)
+        for warning in warnings_about(boundary):
             warnings.warn(warning, stacklevel=2)
         return self
 
@@ -94,8 +91,8 @@ class MarkovBoundarySelector(Saveable, SelectorMixin, BaseEstimator):  # type: i
         refuse a table without columns, but learn the base rate from this.
         """
         check_is_fitted(self)
-        selection = self._selection  # once, since another thread may fit again
-        schema, kept = selection.schema, selection.features
+        boundary = self._fitted  # once, since another thread may fit again
+        schema, kept = boundary.schema, boundary.features
 
         def choose(names: tuple[str, ...] | None, width: int) -> list[int]:
             places = schema.places(names, width)
@@ -118,62 +115,39 @@ class MarkovBoundarySelector(Saveable, SelectorMixin, BaseEstimator):  # type: i
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """The names of the columns that `transform` gives."""
-        with lock_of(self):
+        with self._lock:
             names: NDArray[Any] = super().get_feature_names_out(input_features)
         return names if len(names) else np.array([_PLACEHOLDER], object)
 
     def explain(self) -> Explanation:
         """Why each column was kept or dropped, and how far the search went."""
         check_is_fitted(self)
-        return wording.explain(self._selection)
+        return explain(self._fitted)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
-        tags.target_tags.required = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
     def _get_support_mask(self) -> NDArray[np.bool_]:
         check_is_fitted(self)
-        selection = self._selection
-        mask = np.zeros(len(selection.schema.columns), bool)
-        mask[selection.features] = True
+        boundary = self._fitted
+        mask = np.zeros(len(boundary.schema.columns), bool)
+        mask[boundary.features] = True
         return mask
 
-    def _state(self) -> dict[str, Any]:
-        return {"settings": self.get_params(deep=False), "fitted": vars(self).get("_selection")}
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_selection" in state:  # a user's subclass, pickled by release 1.0.0
+            state["_fitted"] = built(state.pop("_selection"), version=1)
+        super().__setstate__(state)
 
-    @classmethod
-    def _restore(cls, settings: dict[str, Any], fitted: Selection | None) -> Self:
-        restored = cls(**settings)
-        if fitted is not None:
-            restored._adopt(fitted)
-        return restored
-
-    def _search(self) -> Search:
-        order, seconds, random = self.max_order, self.time_budget, self.random_state
-        return Search(
-            one_of("method", self.method, "auto", "sweep", "tsetlin"),
-            between("alpha", self.alpha, 0, 1),
-            0 if order is None else whole("max_order", order, 1, _core.MAX_ORDER),
-            None if seconds is None else between("time_budget", seconds, 0),
-            whole("n_bins", self.n_bins, 2, MAX_BINS),
-            threads(self.n_jobs),
-            int(check_random_state(0 if random is None else random).randint(MAX_COUNT)),
-            bool(self.verbose),
-        )
-
-    def _adopt(self, selection: Selection) -> None:
-        names = selection.schema.names
-        self._selection, self.n_features_in_ = selection, len(names)
-        self.__dict__.pop("feature_names_in_", None)
-        if selection.schema.named:
-            self.feature_names_in_ = np.array(names, object)
-        self.selected_features_ = [names[index] for index in selection.features]
-        self.interactions_ = [tuple(names[i] for i in group) for group in selection.interactions]
+    def _adopt(self, boundary: Boundary) -> None:
+        super()._adopt(boundary)
+        names = boundary.schema.names
+        self.selected_features_ = [names[index] for index in boundary.features]
+        self.interactions_ = [tuple(names[i] for i in group) for group in boundary.interactions]
         self.substitutes_ = {
-            names[first]: [names[index] for index in selection.substitutes[first]]
-            for first in selection.features
-            if first in selection.substitutes
+            names[first]: [names[index] for index in boundary.substitutes[first]]
+            for first in boundary.features
+            if first in boundary.substitutes
         }

@@ -8,7 +8,7 @@ from typing import Any
 
 import gymnasium as gym
 
-from fsee._io.atomic import FilePath
+from fsee._atomic import FilePath
 from fsee._jobs import run_jobs
 from fsee._settings import whole
 from fsee._train import History, Learner, train

@@ -1,23 +1,21 @@
 """Figure 5 of Granmo et al.: what pruning does to clause length and accuracy on MNIST."""
 
 import zipfile
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fsee import _core
-from fsee._data.codes import Codes, as_codes
+from fsee._encode.codes import Codes, as_codes
+from fsee._experiments.outcome import Outcome
 from fsee._progress import track
+from fsee._report.plots.curves import plot_epochs
 from fsee._settings import threads
-from fsee._tsetlin.defaults import Settings
-from fsee._tsetlin.model import Model
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from fsee._tables.tsetlin_settings import Settings
 
 _PIXELS, _DIGITS, _TRAINING_IMAGES = 784, 10, 60_000
 _INK = 0.3
@@ -34,31 +32,6 @@ class Epoch(NamedTuple):
     """On the test images."""
     literals: float
     """The mean over the non-empty clauses."""
-
-
-@dataclass(frozen=True)
-class Curves:
-    title: str
-    epochs: Mapping[str, list[Epoch]]
-
-    def summary(self) -> dict[str, Any]:
-        return {"variants": {name: own[-1]._asdict() for name, own in self.epochs.items()}}
-
-    def table(self) -> list[tuple[str, ...]]:
-        rows = [
-            (name, f"{own[-1].accuracy:.2%}", f"{own[-1].literals:.1f}")
-            for name, own in self.epochs.items()
-        ]
-        return [("", "Test accuracy", "Literals a clause"), *rows]
-
-    def plot(self) -> "Figure":
-        from fsee._report.curves import plot_epochs
-
-        panels = {
-            "Literals a clause": {k: [e.literals for e in own] for k, own in self.epochs.items()},
-            "Test accuracy": {k: [e.accuracy for e in own] for k, own in self.epochs.items()},
-        }
-        return plot_epochs(self.title, panels)
 
 
 def load(path: Path | None) -> tuple[Images, Images]:
@@ -107,7 +80,7 @@ def variants(clauses: int, epochs: int) -> dict[str, Settings]:
 def learn(
     train: Images, test: Images, settings: Settings, seed: int, n_jobs: int
 ) -> Iterator[Epoch]:
-    machine, workers = Model(_PIXELS, _DIGITS, settings, seed).machine, threads(n_jobs)
+    machine, workers = settings.machine(_PIXELS, _DIGITS, seed), threads(n_jobs)
     for _ in range(settings.n_epochs):
         machine.train_epoch(*train, workers)
         predicted = machine.class_sums(test.samples, workers).argmax(axis=1)
@@ -116,11 +89,20 @@ def learn(
 
 
 def run(
-    seed: int, jobs: int, data: Path | None = None, clauses: int = 2000, epochs: int = 20
-) -> Curves:
+    seed: int, n_jobs: int, data: Path | None = None, clauses: int = 2000, epochs: int = 20
+) -> Outcome:
     train, test = load(data)
     curves = {
-        name: list(track(learn(train, test, settings, seed, jobs), epochs, name, shown=True))
+        name: list(track(learn(train, test, settings, seed, n_jobs), epochs, name, shown=True))
         for name, settings in variants(clauses, epochs).items()
     }
-    return Curves(f"MNIST, {clauses:,} clauses a class", curves)
+    last = {name: own[-1] for name, own in curves.items()}
+    table = [("", "Test accuracy", "Literals a clause")]
+    table += [(name, f"{end.accuracy:.2%}", f"{end.literals:.1f}") for name, end in last.items()]
+    panels = {
+        "Literals a clause": {name: [e.literals for e in own] for name, own in curves.items()},
+        "Test accuracy": {name: [e.accuracy for e in own] for name, own in curves.items()},
+    }
+    summary = {"variants": {name: end._asdict() for name, end in last.items()}}
+    title = f"MNIST, {clauses:,} clauses a class"
+    return Outcome(title, summary, table, plot_epochs(title, panels))

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from typing import Any
 
-from fsee._experiments.comparison import Comparison, Experiment, Rewards, compare
-from fsee._planning.mdp import FactoredMDP
+from fsee._experiments.comparison import Rewards, compare
+from fsee._experiments.outcome import Outcome
+from fsee._mdp.mdp import FactoredMDP
 from fsee._train import Learner, train
 from fsee.agents import FSEE, FactoredRMax, LSERMax, MetRMax, QLearning, RandomAgent
 from fsee.envs._domains import StockTradingEnv
@@ -30,14 +31,7 @@ def _given_structure(mdp: FactoredMDP) -> Callable[..., Learner]:
     return partial(FactoredRMax, parents=parents, reward_parents=reward_parents, m=_M)
 
 
-def run(
-    seed: int,
-    jobs: int,
-    runs: int = 20,
-    steps: int = 4000,
-    cluster: str | None = None,
-    cache: Path | None = None,
-) -> Comparison:
+def run(seed: int, runs: int = 20, steps: int = 4000, **where: Any) -> Outcome:
     mdp = StockTradingEnv().mdp
     agents: dict[str, Callable[..., Learner]] = {
         "FS-EE": partial(FSEE, exploration="passive", m=_M, steps_per_k=_STEPS_PER_K),
@@ -48,5 +42,4 @@ def run(
         "Random": RandomAgent,
     }
     trials = {name: partial(_trial, make) for name, make in agents.items()}
-    experiment = Experiment("Stock Trading", "Reward", mdp, trials)
-    return compare(experiment, runs, steps, seed, jobs, cluster, cache)
+    return compare("Stock Trading", "Reward", mdp, trials, runs, steps, seed, **where)

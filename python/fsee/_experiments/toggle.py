@@ -1,15 +1,17 @@
 """Figure 1 of Guo and Brunskill: what feature selection gains on Toggle."""
 
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from fsee._experiments.comparison import Comparison, Experiment, Rewards, compare
+from fsee._experiments.comparison import Rewards, compare
+from fsee._experiments.outcome import Outcome
 from fsee._train import train
 from fsee.agents._fsee import FSEE, EliminationOnlyFSEE
 from fsee.envs._domains import ToggleEnv
+
+_PUBLISHED = {"exploration": "passive", "m": 100, "steps_per_k": 2000}
 
 
 class _RecordedToggle(ToggleEnv):
@@ -26,40 +28,19 @@ class _RecordedToggle(ToggleEnv):
 
 
 def _trial(
-    steps: int,
-    agent_seed: int,
-    env_seed: int,
-    kind: type[FSEE] = FSEE,
-    pairs: int = 1,
-    select: bool = True,
+    steps: int, agent_seed: int, env_seed: int, kind: Any = FSEE, pairs: int = 1, **changed: Any
 ) -> Rewards:
     env = _RecordedToggle(pairs)
-    agent = kind(
-        env.observation_space,
-        env.action_space,
-        exploration="passive",
-        m=100,
-        steps_per_k=2000,
-        select=select,
-        seed=agent_seed,
-    )
+    agent = kind(env.observation_space, env.action_space, seed=agent_seed, **_PUBLISHED, **changed)
     train(agent, env, steps, env_seed)
     return np.array(env.expected)
 
 
-def run(
-    seed: int,
-    jobs: int,
-    runs: int = 50,
-    steps: int = 4000,
-    cluster: str | None = None,
-    cache: Path | None = None,
-) -> Comparison:
+def run(seed: int, runs: int = 50, steps: int = 4000, **where: Any) -> Outcome:
     trials = {
         "f1 alone": partial(_trial, pairs=0),
         "No selection": partial(_trial, select=False),
         "Selection as published": partial(_trial, kind=EliminationOnlyFSEE),
         "FS-EE": partial(_trial),
     }
-    experiment = Experiment("Toggle", "Expected reward", ToggleEnv().mdp, trials)
-    return compare(experiment, runs, steps, seed, jobs, cluster, cache)
+    return compare("Toggle", "Expected reward", ToggleEnv().mdp, trials, runs, steps, seed, **where)

@@ -3,24 +3,18 @@
 X5, X6, X7 -> Y; Y -> X1, X2, X3; X8 -> X4 -> X3. The boundary of Y is X1 to X7.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fsee import _core
-from fsee._data.codes import as_codes
+from fsee._encode.codes import as_codes
+from fsee._experiments.outcome import Outcome
 from fsee._progress import track
+from fsee._report.plots.curves import Floats, plot_epochs
 from fsee._settings import threads
-from fsee._tsetlin.defaults import Settings
-from fsee._tsetlin.model import Model
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-Floats = NDArray[np.float64]
+from fsee._tables.tsetlin_settings import Settings
 
 VARIABLES = tuple(f"X{number}" for number in range(1, 9))
 KINDS = ("complete, no X8", "partial, no X8", "complete, with X8", "partial, with X8")
@@ -40,41 +34,6 @@ class Trace:
     """The number of clauses of each of KINDS."""
     accuracy: Floats
     """Exact, under the network's distribution."""
-
-
-@dataclass(frozen=True)
-class Traces:
-    title: str
-    traces: Mapping[str, Trace]
-
-    def summary(self) -> dict[str, Any]:
-        variants = {
-            name: {
-                "accuracy": float(own.accuracy[-1]),
-                "shares": dict(zip(VARIABLES, own.shares[-1].tolist(), strict=True)),
-                "clauses": dict(zip(KINDS, own.kinds[-1].tolist(), strict=True)),
-            }
-            for name, own in self.traces.items()
-        }
-        return {"variants": variants, "bayes_accuracy": bayes_accuracy()}
-
-    def table(self) -> list[tuple[str, ...]]:
-        rows = [
-            (name, f"{own.accuracy[-1]:.2%}", *(f"{share:.0%}" for share in own.shares[-1]))
-            for name, own in self.traces.items()
-        ]
-        best = ("Bayes rate", f"{bayes_accuracy():.2%}", *[""] * len(VARIABLES))
-        return [("", "Accuracy", *VARIABLES), *rows, best]
-
-    def plot(self) -> "Figure":
-        from fsee._report.curves import plot_epochs
-
-        panels = {}
-        for name, own in self.traces.items():
-            panels[f"Share of clauses, {name}"] = dict(zip(VARIABLES, own.shares.T, strict=True))
-        for name, own in self.traces.items():
-            panels[f"Clauses, {name}"] = dict(zip(KINDS, own.kinds.T, strict=True))
-        return plot_epochs(self.title, panels)
 
 
 def joint_distribution() -> Floats:
@@ -105,7 +64,7 @@ def bayes_accuracy() -> float:
 def learn(settings: Settings, seed: int, n_jobs: int = 1, label: str | None = None) -> Trace:
     """Trains on fresh rows in each epoch. A progress bar shows `label`, if there is one."""
     rng, joint = np.random.default_rng(seed), joint_distribution()
-    machine, every_row = Model(len(VARIABLES), 2, settings, seed).machine, _samples(_EVERY_ROW)
+    machine, every_row = settings.machine(len(VARIABLES), 2, seed), _samples(_EVERY_ROW)
     epochs = []
     for _ in track(range(settings.n_epochs), settings.n_epochs, label or "", label is not None):
         rows, y = np.divmod(rng.choice(joint.size, _ROWS_AN_EPOCH, p=joint.ravel()), 2)
@@ -137,7 +96,19 @@ def variants(clauses: int, epochs: int) -> dict[str, Settings]:
     return {"without CS-IA": replace(pruned, prune=False), "with CS-IA": pruned}
 
 
-def run(seed: int, jobs: int, clauses: int = 100, epochs: int = 100) -> Traces:
-    traces = {name: learn(own, seed, jobs, name) for name, own in variants(clauses, epochs).items()}
+def run(seed: int, n_jobs: int, clauses: int = 100, epochs: int = 100) -> Outcome:
+    summary, shares, kinds, table = {}, {}, {}, [("", "Accuracy", *VARIABLES)]
+    for name, settings in variants(clauses, epochs).items():
+        own = learn(settings, seed, n_jobs, name)
+        summary[name] = {
+            "accuracy": float(own.accuracy[-1]),
+            "shares": dict(zip(VARIABLES, own.shares[-1].tolist(), strict=True)),
+            "clauses": dict(zip(KINDS, own.kinds[-1].tolist(), strict=True)),
+        }
+        table.append((name, f"{own.accuracy[-1]:.2%}", *(f"{s:.0%}" for s in own.shares[-1])))
+        shares[f"Share of clauses, {name}"] = dict(zip(VARIABLES, own.shares.T, strict=True))
+        kinds[f"Clauses, {name}"] = dict(zip(KINDS, own.kinds.T, strict=True))
+    table.append(("Bayes rate", f"{bayes_accuracy():.2%}", *[""] * len(VARIABLES)))
     title = f"The toy network: {clauses:,} clauses a class, {_ROWS_AN_EPOCH:,} fresh rows an epoch"
-    return Traces(title, traces)
+    figure = plot_epochs(title, shares | kinds)
+    return Outcome(title, {"variants": summary, "bayes_accuracy": bayes_accuracy()}, table, figure)

@@ -1,16 +1,15 @@
-"""Runs independent jobs through joblib, here or on a cluster, and keeps those that finish."""
+"""Runs independent jobs, here or on a cluster, and keeps those that finish."""
 
-import traceback
-from collections.abc import Callable, Generator, Mapping, Sequence
-from contextlib import closing, nullcontext
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, as_completed
+from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
-from fsee._io.atomic import FilePath
+from fsee._atomic import FilePath
 from fsee._progress import track
 from fsee._settings import threads
 
 Result = TypeVar("Result")
-Job = Callable[[], Any]
 
 _ATTEMPTS = 3
 
@@ -34,9 +33,8 @@ def run_jobs(
         raise ValueError(f"cluster must be an address such as 'tcp://host:8786', not {cluster!r}.")
     kept = None if cache is None else Cache(cache, jobs)
     results = {} if kept is None else kept.finished()
-    waiting = {number: job for number, job in enumerate(jobs) if number not in results}
-    if waiting:
-        with closing(_despite_deaths(waiting, processes, cluster)) as finished:
+    if waiting := {number: job for number, job in enumerate(jobs) if number not in results}:
+        with closing(_as_finished(waiting, processes, cluster)) as finished:
             for number, result in track(finished, len(waiting), "Running", verbose):
                 results[number] = result
                 if kept is not None:
@@ -44,52 +42,57 @@ def run_jobs(
     return [results[number] for number in range(len(jobs))]
 
 
-def _despite_deaths(
-    jobs: Mapping[int, Job], processes: int, cluster: str | None
+def _as_finished(
+    jobs: Mapping[int, Callable[[], Any]], processes: int, cluster: str | None
 ) -> Generator[tuple[int, Any], None, None]:
-    """Dask reruns a dead worker's jobs itself, but a local pool dies with any of its workers."""
-    from joblib.externals.loky.process_executor import TerminatedWorkerError
-
+    if cluster is None and processes == 1:
+        yield from ((number, job()) for number, job in jobs.items())
+        return
     waiting, deaths = dict(jobs), 0
-    while waiting:
+    while waiting:  # Dask reruns a dead worker's jobs, but a local pool dies with any worker
         try:
-            with closing(_as_finished(dict(waiting), processes, cluster)) as finished:
-                for number, result in finished:
-                    del waiting[number]
+            with _processes(processes) if cluster is None else _cluster(cluster) as executor:
+                numbers = {executor.submit(job): number for number, job in waiting.items()}
+                for future in as_completed(numbers):
+                    yield numbers[future], future.result()
+                    del waiting[numbers[future]]
                     deaths = 0
-                    yield number, result
-        except TerminatedWorkerError as error:
+        except BrokenExecutor as error:
             if (deaths := deaths + 1) == _ATTEMPTS:
                 raise ChildProcessError(
                     f"A worker died {_ATTEMPTS} times in a row, perhaps for lack of memory."
                 ) from error
 
 
-def _as_finished(
-    jobs: Mapping[int, Job], processes: int, cluster: str | None
-) -> Generator[tuple[int, Any], None, None]:
-    import joblib
+@contextmanager
+def _processes(count: int) -> Iterator[Executor]:
+    """Unlike the standard library's, loky's workers take lambdas and need no `__main__` guard."""
+    from joblib.externals.loky import ProcessPoolExecutor
 
-    from fsee._jobs.cluster import connected
-
-    with nullcontext("loky") if cluster is None else connected(cluster) as backend:
-        # Jobs go singly, since the finished part of a batch would die with its worker.
-        parallel = joblib.Parallel(processes, backend, "generator_unordered", batch_size=1)
-        outcomes = parallel(joblib.delayed(_outcome)(*item) for item in jobs.items())
-        try:
-            for number, result, error in outcomes:
-                if error is not None:
-                    raise error
-                yield number, result
-        except BaseException as error:
-            outcomes.throw(error)  # cancels the rest, without the warning that closing gives
-            raise
-
-
-def _outcome(number: int, job: Job) -> tuple[int, Any, Exception | None]:
-    """An error waits its turn as a value. Raised, it would make joblib drop unread results."""
+    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    executor = ProcessPoolExecutor(count, env=one_thread)
     try:
-        return number, job(), None
-    except Exception as error:
-        error.add_note(f"In the job:\n{traceback.format_exc()}")
-        return number, None, error
+        yield executor
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise ValueError("A cluster needs Dask: pip install 'fsee[dask]'.") from None
+    try:
+        client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
+    except OSError as error:
+        raise ConnectionError(f"No Dask scheduler answers at {address!r}.") from error
+    with client:
+        try:
+            yield client.get_executor(pure=False)
+        except KilledWorker as error:
+            raise ChildProcessError(
+                "Each worker that took one job died, perhaps for lack of memory."
+            ) from error
+        except CancelledError as error:
+            raise ConnectionError(f"The Dask scheduler at {address!r} dropped the jobs.") from error

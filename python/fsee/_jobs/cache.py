@@ -9,9 +9,9 @@ from typing import Any
 
 import cloudpickle
 
-import fsee
-from fsee._io import load, save
-from fsee._io.atomic import FilePath, require_writable
+from fsee._atomic import FilePath, require_writable
+from fsee._saved import load, save
+from fsee._version import __version__
 
 
 class Cache:
@@ -56,6 +56,6 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def _digest(job: object) -> str:
-    digest = hashlib.sha256(fsee.__version__.encode())
+    digest = hashlib.sha256(__version__.encode())
     _Describer(SimpleNamespace(write=digest.update), protocol=5).dump(job)
     return digest.hexdigest()

@@ -1,1 +1,1 @@
-"""Figures and text for people."""
+"""What people read: evidence, wording, plots and pages."""

@@ -11,9 +11,9 @@ import jinja2
 import matplotlib
 from matplotlib.figure import Figure
 
-from fsee import __version__
-from fsee._io.atomic import FilePath, replacing
-from fsee._report.text import printable
+from fsee._atomic import FilePath, replacing
+from fsee._phrases import printable
+from fsee._version import __version__
 
 MAX_ROWS = 1000
 """Of one table. More would only slow the browser."""

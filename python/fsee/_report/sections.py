@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from fsee._evidence import Explanation, strength
-from fsee._report.bars import plot_bars
+from fsee._report.evidence import Explanation, split, strength
+from fsee._report.graph import NamedGraph
 from fsee._report.page import MAX_ROWS, Notes, Plot, Section, Table
-
-if TYPE_CHECKING:
-    from fsee._network import Selection
-    from fsee._tsetlin.rules import Rule
+from fsee._report.plots.bars import plot_bars
+from fsee._report.plots.network import plot_network
+from fsee._report.rules import Rule
 
 _MAX_OPEN_ROWS = 20
 
@@ -21,7 +19,7 @@ def warned(warnings: Sequence[str]) -> Notes:
 
 def explained(explanation: Explanation) -> Iterator[Section]:
     yield warned(explanation.warnings)
-    kept = [item for item in explanation.evidence if item.kept]
+    kept, dropped = split(explanation)
     rows = [(item.feature, item.reason, strength(item)) for item in kept]
     yield Table("Kept", ("Feature", "Why", "Test"), rows, numeric=["Test"])
     if statistics := {item.feature: item.statistic for item in kept if item.statistic}:
@@ -31,7 +29,6 @@ def explained(explanation: Explanation) -> Iterator[Section]:
         )
         yield Plot("Evidence", plot_bars(statistics, "G of the deciding test"), caption)
     yield Notes("The search", explanation.notes)
-    dropped = [item for item in explanation.evidence if not item.kept]
     sharing = Counter(item.reason for item in dropped)
     dropped.sort(key=lambda item: sharing[item.reason])  # what is particular comes first
     rows = [(item.feature, item.reason, strength(item)) for item in dropped[:MAX_ROWS]]
@@ -46,14 +43,14 @@ def explained(explanation: Explanation) -> Iterator[Section]:
     )
 
 
-def network_of(learner: "Selection") -> Iterator[Section]:
+def network_of(graph: NamedGraph) -> Iterator[Section]:
     """Nothing for a learner that found no links."""
-    if learner.reward_parents or learner.termination_parents or any(learner.parents.values()):
+    if graph.reward or graph.termination or any(graph.dynamics.values()):
         caption = "Arrows lead from each feature to what depends on it in the next step."
-        yield Plot("Network", learner.plot_network(), caption)
+        yield Plot("Network", plot_network(graph), caption)
 
 
-def ruled(rules: Sequence["Rule"], target: str, top: int) -> Iterator[Section]:
+def ruled(rules: Sequence[Rule], target: str, top: int) -> Iterator[Section]:
     """The `top` rules of each class, the weight on each column, then all the rules folded away."""
     numeric = ("Weight", "Precision", "Coverage")
     caption = (
@@ -92,5 +89,5 @@ def predicted(predictions: Sequence[object]) -> Iterator[Section]:
     )
 
 
-def _cells(rule: "Rule") -> tuple[str, ...]:
+def _cells(rule: Rule) -> tuple[str, ...]:
     return str(rule), f"{rule.weight:+,d}", f"{rule.precision:.1%}", f"{rule.coverage:.1%}"

@@ -1,5 +1,6 @@
 """The protocol that every agent follows, and the checks on what it is given."""
 
+import inspect
 import threading
 from abc import ABC, abstractmethod
 from typing import Any, Self
@@ -9,18 +10,19 @@ from gymnasium import Space
 from numpy.typing import ArrayLike
 
 from fsee import _core
-from fsee._data.codes import Codes
-from fsee._data.spaces import ActionSchema, SpaceSchema
-from fsee._data.steps import Steps
-from fsee._evidence import Explanation
-from fsee._io import Saveable
-from fsee._network import Network, Selection
+from fsee._encode.actions import Actions
+from fsee._encode.codes import Codes
+from fsee._encode.schema import Schema
+from fsee._encode.steps import Steps
+from fsee._report.evidence import Explanation
+from fsee._report.graph import NamedGraph
+from fsee._selection import Selection
 from fsee._settings import whole
 
 _SALT = 0xF5EE
 
 
-class Agent(Selection, Saveable, ABC):
+class Agent(Selection, ABC):
     """Chooses actions with `act`, and learns from their results with `observe`.
 
     Input is checked before anything changes, so an error leaves the agent as it was.
@@ -31,21 +33,19 @@ class Agent(Selection, Saveable, ABC):
     def __init__(
         self, observation_space: Space[Any], action_space: Space[Any], *, seed: int = 0
     ) -> None:
-        self._observations = SpaceSchema.of(observation_space)
-        self._actions = ActionSchema.of(action_space)
+        self._observations = Schema.of_space(observation_space)
+        self._actions = Actions.of(action_space)
         self._seed = whole("seed", seed, 0, 2**63 - 1)
         # Unsalted, this would be the very stream of a Gymnasium environment with the same seed.
         self._rng = np.random.default_rng([self._seed, _SALT])
         self._lock = threading.RLock()
         self._log = self._new_log()
-        self._everything = Network(
-            self._observations.names,
-            dynamics=dict.fromkeys(range(len(self._observations.names)), ()),
-        )
+        names = self._observations.names
+        self._everything = NamedGraph.without_links(names, range(len(names)))
 
     def act(self, observation: Any, explore: bool = True) -> Any:
         """The action to take. With `explore=False`, the best one by what is known so far."""
-        state = self._observations.encode(observation)
+        state = self._observations.encode_member(observation)
         with self._lock:
             return self._actions.decode(self._choose(state, explore))
 
@@ -62,8 +62,8 @@ class Agent(Selection, Saveable, ABC):
 
         A terminated step has no future. A truncated one is an ordinary step.
         """
-        state = self._observations.encode(observation)
-        next_state = self._observations.encode(next_observation)
+        state = self._observations.encode_member(observation)
+        next_state = self._observations.encode_member(next_observation)
         number, factors = self._actions.encode(action), _reward_factors(reward)
         for name, flag in (("terminated", terminated), ("truncated", truncated)):
             if np.ndim(flag) or flag not in (False, True):
@@ -77,10 +77,10 @@ class Agent(Selection, Saveable, ABC):
 
     def explain(self) -> Explanation:
         """For each feature, whether it is kept or dropped, and the evidence."""
-        return self._network.explain(kept_anyway="this agent does not select features")
+        return self._graph.explain(kept_anyway="this agent does not select features")
 
     @property
-    def _network(self) -> Network:
+    def _graph(self) -> NamedGraph:
         return self._everything
 
     @abstractmethod
@@ -93,18 +93,23 @@ class Agent(Selection, Saveable, ABC):
         """Called after the step has joined the log."""
 
     def _settings(self) -> dict[str, Any]:
-        """The constructor's keyword arguments."""
-        return {"seed": self._seed}
+        """The constructor's keyword arguments, each of which is kept as `_name`."""
+        names = list(inspect.signature(type(self)).parameters)[2:]
+        return {name: getattr(self, f"_{name}") for name in names}
 
-    def _progress(self) -> Any:
-        """Whatever does not follow from the settings and the log."""
-        return None
+    def _findings(self) -> dict[str, Any]:
+        """What it has learned that does not follow from the settings and the log."""
+        return {}
 
-    def _resume(self, log: Steps, progress: Any) -> None:
-        """Takes a new agent to where the saved one was."""
-        log.append_to(self._log)
+    def _checkpoint(self) -> dict[str, Any]:
+        """Plans and warm starts as plain values. Another release may drop them."""
+        return {}
 
-    def _state(self) -> dict[str, Any]:
+    def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
+        """Takes a new agent to where the saved one was. `checkpoint` may be None."""
+        self._log.append(*log)
+
+    def _record(self) -> dict[str, Any]:
         with self._lock:
             return {
                 "observations": self._observations,
@@ -112,24 +117,25 @@ class Agent(Selection, Saveable, ABC):
                 "settings": self._settings(),
                 "log": Steps(*self._log.arrays()),
                 "random": self._rng.bit_generator.state,
-                "progress": self._progress(),
+                "findings": self._findings(),
+                "checkpoint": {_core.CHECKPOINT_VERSION: self._checkpoint()},
             }
 
     @classmethod
-    def _restore(
+    def _from_record(
         cls,
-        observations: SpaceSchema,
-        actions: ActionSchema,
+        observations: Schema,
+        actions: Actions,
         settings: dict[str, Any],
         log: Steps,
         random: dict[str, Any],
-        progress: Any,
+        findings: dict[str, Any],
+        checkpoint: dict[int, Any],
     ) -> Self:
         agent = cls(observations, actions, **settings)  # type: ignore[arg-type]
-        if len(log) and agent._expected_factors not in (None, log.rewards.shape[1]):
+        if len(log.actions) and agent._expected_factors not in (None, log.rewards.shape[1]):
             raise ValueError("The log's rewards have the wrong number of factors.")
-        agent._resume(log, progress)
-        agent._rng = np.random.Generator(np.random.PCG64())
+        agent._resume(log, findings, checkpoint.get(_core.CHECKPOINT_VERSION))
         agent._rng.bit_generator.state = random
         return agent
 

@@ -8,12 +8,14 @@ from typing import Any, Literal
 from gymnasium import Space
 
 from fsee import _core
-from fsee._evidence import Evidence, Explanation
-from fsee._network import Network
+from fsee._report.evidence import Evidence, Explanation
+from fsee._report.graph import NamedGraph
+from fsee._saved import saved_as
 from fsee._settings import between, one_of, whole
 from fsee.agents._rmax import TABLE_BUDGET, RMaxAgent
 
 
+@saved_as("FSEE")
 class FSEE(RMaxAgent):
     """Feature Selection Explore and Exploit: learns with parent sets of a growing size K.
 
@@ -58,26 +60,16 @@ class FSEE(RMaxAgent):
             discount=discount,
             seed=seed,
         )
-        self._directed = one_of("exploration", exploration, "directed", "passive") == "directed"
+        self._exploration = one_of("exploration", exploration, "directed", "passive")
+        self._directed = exploration == "directed"
         self._trusts_refuted = not self._directed
         self._horizon = whole("horizon", horizon)
         self._steps_per_k = whole("steps_per_k", steps_per_k)
         limit = min(len(self._observations.names), _core.MAX_ORDER)
         self._max_k = limit if max_k is None else min(limit, whole("max_k", max_k))
-        self._selects = bool(select)
+        self._select = bool(select)
         self._alpha = between("alpha", alpha, 0, 1)
-        self._literal = one_of("test", test, "calibrated", "literal") == "literal"
-
-    def _settings(self) -> dict[str, Any]:
-        return super()._settings() | {
-            "exploration": "directed" if self._directed else "passive",
-            "horizon": self._horizon,
-            "steps_per_k": self._steps_per_k,
-            "max_k": self._max_k,
-            "select": self._selects,
-            "test": "literal" if self._literal else "calibrated",
-            "alpha": self._alpha,
-        }
+        self._test = one_of("test", test, "calibrated", "literal")
 
     def _begin(self) -> None:
         super()._begin()
@@ -98,7 +90,7 @@ class FSEE(RMaxAgent):
             if targets is not None:
                 yield from self._learn_and_select(targets)
             yield from self._pac_factored_rl(self._steps_per_k)
-        if self._forecasts:
+        if self._dbns:
             yield from self._pac_factored_rl(math.inf)
 
     # Algorithm 2: LearnAndSelect
@@ -118,7 +110,7 @@ class FSEE(RMaxAgent):
                     self._give_up(targets, target)
         self._target = None
         self._eliminate(self._surviving)
-        self._select()
+        self._keep_ancestors()
 
     # Algorithm 3: PAC-FactoredMDP-RL, with section 7's test in the background when passive
     def _pac_factored_rl(self, steps: float) -> Iterator[None]:
@@ -126,7 +118,7 @@ class FSEE(RMaxAgent):
         while self._log.steps < end:
             if not self._directed and self._log.steps >= next_test:
                 self._eliminate(self._everything.selected)
-                self._select()
+                self._keep_ancestors()
                 next_test = self._log.steps + max(25, self._log.steps // 8)
             yield
 
@@ -135,46 +127,46 @@ class FSEE(RMaxAgent):
         features, targets = self._everything.selected, None
         if self._directed:
             targets = _core.Coverage(self._log, features, 2 * k, self._m, TABLE_BUDGET)
-        self._forecasts.insert(0, self._forecast(k))
+        self._dbns.insert(0, self._new_dbn(k))
         self._surviving = self._features = features
         self._selection, self._eliminated, self._given_up = self._everything, {}, []
         return targets
 
     def _eliminate(self, features: list[int]) -> None:
         """The superset test: keeps those of `features` that still have a parent set among them."""
-        forecast = self._forecasts[0]
-        literal_rows = self._m if self._literal else 0
+        dbn = self._dbns[0]
+        literal_rows = self._m if self._test == "literal" else 0
         settings = _core.SupersetSettings(self._alpha, literal_rows, self._epsilon, threads=1)
-        forecast.superset_test(features, settings)
+        dbn.superset_test(features, settings)
         self._changed_at = self._log.steps
-        while self._selects and (lost := [f for f in features if not self._learnable(f, features)]):
+        while self._select and (lost := [f for f in features if not self._learnable(f, features)]):
             self._eliminated |= {feature: self._why_eliminated(feature) for feature in lost}
             features = [feature for feature in features if feature not in lost]
         self._surviving = features
 
     def _learnable(self, feature: int, features: list[int]) -> bool:
-        refuted = self._forecasts[0].refutation(feature) is not None
-        return not refuted and self._forecast_for(features).learnable(feature, features)
+        refuted = self._dbns[0].refutation(feature) is not None
+        return not refuted and self._dbn_for(features).learnable(feature, features)
 
-    def _select(self) -> None:
+    def _keep_ancestors(self) -> None:
         """Lemma 1: only the ancestors of the reward and of termination bear on the best action."""
-        self._selection = self._learned_network(self._surviving, [])
-        if not (self._selects and self._selection.reward):
-            self._selection = self._learned_network(self._surviving, self._surviving)
+        self._selection = self._learned_graph(self._surviving, [])
+        if not (self._select and self._selection.reward):
+            self._selection = self._learned_graph(self._surviving, self._surviving)
         self._features = self._selection.selected
 
     def _give_up(self, targets: _core.Coverage, target: _core.ExplorationTarget) -> None:
         targets.give_up(target)
         schema = self._observations
         values = ", ".join(
-            f"{schema.names[f]} = {schema.starts[f] + code}"
+            f"{schema.names[f]} = {schema.columns[f].values[code]}"
             for f, code in zip(target.features, target.values, strict=True)
         )
         self._given_up.append(f"{values} with action {self._actions.decode(target.action)}")
 
     def _why_eliminated(self, feature: int) -> Evidence:
-        name, k = self._observations.names[feature], len(self._forecasts)
-        refuted = self._forecasts[0].refutation(feature)
+        name, k = self._observations.names[feature], len(self._dbns)
+        refuted = self._dbns[0].refutation(feature)
         if refuted is None:
             return Evidence(name, False, "each of its parent sets holds an eliminated feature")
         best, superset = (
@@ -186,24 +178,24 @@ class FSEE(RMaxAgent):
         return Evidence(name, False, reason, test.statistic, test.log_p)
 
     @property
-    def _network(self) -> Network:
+    def _graph(self) -> NamedGraph:
         with self._lock:
             if self._target is None:
                 return self._selection
-            return Network(self._observations.names, dynamics=dict.fromkeys(self._surviving, ()))
+            return NamedGraph.without_links(self._observations.names, self._surviving)
 
     def explain(self) -> Explanation:
         """For each feature, whether it is kept or dropped, and the evidence."""
         with self._lock:
-            notes = [f"K is {len(self._forecasts)} after {self._log.steps:,} steps."]
+            notes = [f"K is {len(self._dbns)} after {self._log.steps:,} steps."]
             if self._target is not None:
                 notes.append("LearnAndSelect is still exploring at this K.")
             if self._given_up:
                 count, first = len(self._given_up), self._given_up[0]
                 notes.append(f"Targets given up as out of reach: {count:,}, such as {first}.")
-            return self._network.explain(
+            return self._graph.explain(
                 {f: why for f, why in self._eliminated.items() if f not in self._surviving},
-                "nothing has ruled it out" if self._selects else "selection is off",
+                "nothing has ruled it out" if self._select else "selection is off",
                 notes,
                 [*filter(None, [self._ceiling]), *self._warnings()],
             )
@@ -234,6 +226,6 @@ class FSEE(RMaxAgent):
 class EliminationOnlyFSEE(FSEE):
     """Plans on every feature that survives, as the paper's experiment did; hence its dip."""
 
-    def _select(self) -> None:
-        self._selection = self._learned_network(self._surviving, self._surviving)
+    def _keep_ancestors(self) -> None:
+        self._selection = self._learned_graph(self._surviving, self._surviving)
         self._features = self._surviving

@@ -4,12 +4,14 @@ from typing import Any
 
 from gymnasium import Space
 
-from fsee._data.codes import Codes
-from fsee._data.steps import Steps
+from fsee._encode.codes import Codes
+from fsee._encode.steps import Steps
+from fsee._saved import saved_as
 from fsee._settings import between
 from fsee.agents._agent import Agent
 
 
+@saved_as("RandomAgent")
 class RandomAgent(Agent):
     """Takes every action with equal chance."""
 
@@ -22,6 +24,7 @@ class RandomAgent(Agent):
         """There is nothing to learn."""
 
 
+@saved_as("QLearning")
 class QLearning(Agent):
     """Epsilon-greedy Q-learning, with a row for each whole observation that it has seen."""
 
@@ -53,14 +56,7 @@ class QLearning(Agent):
         row = self._q.setdefault(state.tobytes(), [0.0] * self._actions.n)
         row[action] += self._learning_rate * (sum(rewards) + self._discount * future - row[action])
 
-    def _settings(self) -> dict[str, Any]:
-        return super()._settings() | {
-            "learning_rate": self._learning_rate,
-            "epsilon": self._epsilon,
-            "discount": self._discount,
-        }
-
-    def _resume(self, log: Steps, progress: None) -> None:
-        log.append_to(self._log)
+    def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
+        self._log.append(*log)
         for state, action, rewards, next_state, ended in zip(*self._log.arrays(), strict=True):
             self._learn(state, action, rewards.tolist(), next_state, ended)

@@ -6,31 +6,33 @@ from typing import Any
 from gymnasium import Space
 
 from fsee import _core
-from fsee._evidence import Explanation
-from fsee._network import Network
+from fsee._read.sources import places_of
+from fsee._report.evidence import Explanation
+from fsee._report.graph import NamedGraph
+from fsee._saved import saved_as
 from fsee._settings import whole
 from fsee.agents._rmax import RMaxAgent, for_steps
 
 
 class _Baseline(RMaxAgent):
     def _use(self, candidates: int | list[list[int]]) -> bool:
-        """Replaces the forecast, unless the new one would pass the memory budget."""
+        """Replaces the DBN, unless the new one would pass the memory budget."""
         try:
-            self._forecasts = [self._forecast(candidates)]
+            self._dbns = [self._new_dbn(candidates)]
         except _core.OverBudgetError as refusal:
-            self._refusal = "" if self._forecasts else str(refusal)
+            self._refusal = "" if self._dbns else str(refusal)
             return False
         return True
 
     def explain(self) -> Explanation:
         """Every feature is kept; this says which were seen to matter."""
         with self._lock:
-            return self._network.explain(None, "this agent does not select", (), self._warnings())
+            return self._graph.explain(None, "this agent does not select", (), self._warnings())
 
     @property
-    def _network(self) -> Network:
+    def _graph(self) -> NamedGraph:
         with self._lock:
-            return self._learned_network(self._features, self._features)
+            return self._learned_graph(self._features, self._features)
 
     @property
     def selected_features(self) -> list[str]:
@@ -38,6 +40,7 @@ class _Baseline(RMaxAgent):
         return list(self._observations.names)
 
 
+@saved_as("MetRMax")
 class MetRMax(_Baseline):
     """R-max on Adaptive k-Meteorologists, told the in-degree `k` (Diuk, Li and Leffler).
 
@@ -67,14 +70,12 @@ class MetRMax(_Baseline):
         )
         self._k = min(whole("k", k), len(self._observations.names))
 
-    def _settings(self) -> dict[str, Any]:
-        return super()._settings() | {"k": self._k}
-
     def _algorithm(self) -> Iterator[None]:
         self._use(self._k)
         yield
 
 
+@saved_as("LSERMax")
 class LSERMax(_Baseline):
     """In the style of LSE-RMax (Chakraborty and Stone), which is not told the in-degree.
 
@@ -105,16 +106,13 @@ class LSERMax(_Baseline):
         )
         self._steps_per_k = whole("steps_per_k", steps_per_k)
 
-    def _settings(self) -> dict[str, Any]:
-        return super()._settings() | {"steps_per_k": self._steps_per_k}
-
     def _algorithm(self) -> Iterator[None]:
         features = self._features
         for k in range(1, len(features) + 1):
             if not self._use(k):
                 return
             yield from for_steps(self._steps_per_k)
-            explored = self._forecasts[0]
+            explored = self._dbns[0]
             outputs = range(len(features) + 1 + self._log.reward_factors)
             self._use(
                 [[p.feature for p in explored.parents(o, features, self._alpha)] for o in outputs]
@@ -122,6 +120,7 @@ class LSERMax(_Baseline):
             yield from for_steps(self._steps_per_k)
 
 
+@saved_as("FactoredRMax")
 class FactoredRMax(_Baseline):
     """R-max, told the structure.
 
@@ -158,24 +157,20 @@ class FactoredRMax(_Baseline):
         if not reward_parents or any(isinstance(scope, str) for scope in reward_parents):
             raise TypeError("reward_parents must hold a list of names for each reward factor.")
         scopes = [*(parents[name] for name in names), termination_parents, *reward_parents]
-        if unknown := [name for scope in scopes for name in scope if name not in names]:
-            raise ValueError(f"There is no feature named {unknown[0]!r}.")
-        self._scopes = [sorted(set(map(names.index, scope))) for scope in scopes]
+        self._scopes = [
+            sorted(set(places_of(s, names, "There is no feature named"))) for s in scopes
+        ]
+        named = list(map(self._everything.named, self._scopes))
+        self._parents = dict(zip(names, named, strict=False))
+        self._termination_parents, *self._reward_parents = named[len(names) :]
         self._expected_factors = len(reward_parents)
-
-    def _settings(self) -> dict[str, Any]:
-        names, scopes = self._observations.names, list(map(self._everything.named, self._scopes))
-        return super()._settings() | {
-            "parents": dict(zip(names, scopes, strict=False)),
-            "termination_parents": scopes[len(names)],
-            "reward_parents": scopes[len(names) + 1 :],
-        }
 
     def _algorithm(self) -> Iterator[None]:
         self._use(self._scopes)
         yield
 
 
+@saved_as("FlatRMax")
 class FlatRMax(_Baseline):
     """R-max with a row for each whole state. The settings are as in `FSEE`.
 

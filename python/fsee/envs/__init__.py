@@ -2,6 +2,7 @@
 
 import gymnasium as _gymnasium
 
+from fsee.envs import _domains
 from fsee.envs._binning import BinObservation
 from fsee.envs._distractors import AddDistractors
 from fsee.envs._keeping import KeepFeatures
@@ -10,7 +11,11 @@ from fsee.envs._views import FactoredView
 
 __all__ = ["AddDistractors", "BinObservation", "FactoredView", "KeepFeatures", "make_rddl"]
 
-_gymnasium.register("fsee/Toggle-v0", "fsee.envs._domains:ToggleEnv")
-_gymnasium.register("fsee/StockTrading-v0", "fsee.envs._domains:StockTradingEnv")
-_gymnasium.register("fsee/SysAdmin-v0", "fsee.envs._domains:SysAdminEnv")
-_gymnasium.register("fsee/FiveFeatures-v0", "fsee.envs._domains:FiveFeaturesEnv")
+for _env in (
+    _domains.ToggleEnv,
+    _domains.StockTradingEnv,
+    _domains.SysAdminEnv,
+    _domains.FiveFeaturesEnv,
+):
+    # Minari stores an environment's spec as JSON, which cannot hold a class.
+    _gymnasium.register(f"fsee/{_env.__name__[:-3]}-v0", f"{_env.__module__}:{_env.__name__}")

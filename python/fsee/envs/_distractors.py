@@ -6,13 +6,17 @@ import gymnasium as gym
 import numpy as np
 from gymnasium import spaces
 
-from fsee._data.spaces import ActionSchema, SpaceSchema
+from fsee._encode.actions import Actions
+from fsee._encode.schema import Schema
+from fsee._saved.pickles import OpensOldPickles
 from fsee._settings import whole
 
 MAX_DISTRACTORS = 100_000
 
 
-class AddDistractors(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
+class AddDistractors(
+    OpensOldPickles, gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs
+):
     """Adds `count` binary features with dynamics of their own and no effect on the task.
 
     Each reads three distractors, and every second one also reads a real feature and the action.
@@ -25,8 +29,8 @@ class AddDistractors(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructo
         whole("seed", seed, 0, 2**64 - 1)
         gym.utils.RecordConstructorArgs.__init__(self, count=count, seed=seed)
         gym.Wrapper.__init__(self, env)
-        self._real = SpaceSchema.of(env.observation_space)
-        self._actions = ActionSchema.of(env.action_space)
+        self._real = Schema.of_space(env.observation_space)
+        self._actions = Actions.of(env.action_space)
         if count:
             added = spaces.Dict(distractor=spaces.MultiBinary(count))
             self.observation_space = spaces.Tuple([env.observation_space, added])
@@ -66,5 +70,7 @@ class AddDistractors(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructo
         if not len(self._parents):
             return observation
         added = (self._rng.random(len(self._parents)) < chances).astype(np.int8)
-        self._bits = np.concatenate([self._real.encode(observation) & 1, added], dtype=np.int8)
+        self._bits = np.concatenate(
+            [self._real.encode_member(observation) & 1, added], dtype=np.int8
+        )
         return observation, {"distractor": added}

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fsee._planning.mdp import FactoredMDP
-from fsee._planning.simulator import FactoredEnv
+from fsee._mdp.mdp import FactoredEnv, FactoredMDP
 from fsee._settings import between, whole
 
 

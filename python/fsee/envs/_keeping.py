@@ -8,10 +8,15 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from fsee._data.spaces import SpaceSchema
+from fsee._encode.schema import Schema
+from fsee._phrases import listed
+from fsee._read.sources import places_of
+from fsee._saved.pickles import OpensOldPickles
 
 
-class KeepFeatures(gym.ObservationWrapper[Any, Any, Any], gym.utils.RecordConstructorArgs):
+class KeepFeatures(
+    OpensOldPickles, gym.ObservationWrapper[Any, Any, Any], gym.utils.RecordConstructorArgs
+):
     """Observes only `features`, such as a result's `selected_features`, in the order given.
 
     The observation is a `MultiDiscrete` whose values start at 0, which any RL library takes.
@@ -21,17 +26,12 @@ class KeepFeatures(gym.ObservationWrapper[Any, Any, Any], gym.utils.RecordConstr
         features = [features] if isinstance(features, str) else list(features)
         gym.utils.RecordConstructorArgs.__init__(self, features=features)
         gym.ObservationWrapper.__init__(self, env)
-        self._schema = SpaceSchema.of(env.observation_space)
-        place = {name: index for index, name in enumerate(self._schema.names)}
+        self._schema = Schema.of_space(env.observation_space)
         if not features:
             raise ValueError("KeepFeatures needs at least one feature.")
-        if lacking := [name for name in features if name not in place]:
-            raise ValueError(
-                f"The environment has no feature {lacking[0]!r}; its first are "
-                f"{', '.join(map(repr, self._schema.names[:8]))}."
-            )
-        self._places = [place[name] for name in features]
+        lacking = f"The environment has {listed(self._schema.names, 8, repr)}, but no feature"
+        self._places = places_of(features, self._schema.names, lacking)
         self.observation_space = spaces.MultiDiscrete(np.take(self._schema.arities, self._places))
 
     def observation(self, observation: Any) -> NDArray[np.int64]:
-        return self._schema.encode(observation)[self._places].astype(np.int64)
+        return self._schema.encode_member(observation)[self._places].astype(np.int64)

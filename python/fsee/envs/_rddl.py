@@ -9,7 +9,8 @@ from typing import Any
 import gymnasium as gym
 from gymnasium import spaces
 
-from fsee._data.spaces import MAX_ACTIONS, ActionSchema
+from fsee._encode.actions import MAX_ACTIONS, Actions
+from fsee._saved.pickles import OpensOldPickles
 
 StrPath = str | os.PathLike[str]
 
@@ -32,7 +33,7 @@ def make_rddl(domain: StrPath, instance: int | StrPath) -> gym.Env[Any, Any]:
         raise ValueError(f"pyRDDLGym cannot read {domain}: {error}") from error
 
 
-class RDDLEnv(gym.Env[Any, Any]):
+class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
     """Runs a compiled RDDL model. An episode is truncated at the instance's horizon."""
 
     def __init__(self, model: Any) -> None:
@@ -55,7 +56,7 @@ class RDDLEnv(gym.Env[Any, Any]):
             for choice in self._choices
         )
         self.action_space = spaces.Discrete(len(self._choices))
-        self._actions = ActionSchema.of(self.action_space)
+        self._actions = Actions.of(self.action_space)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

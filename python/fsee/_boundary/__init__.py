@@ -1,1 +1,0 @@
-"""The Markov boundary of a column: the search, its progress and its findings in words."""

@@ -1,0 +1,90 @@
+"""The options that several commands share."""
+
+import ast
+import functools
+import inspect
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fsee._read.files import ReadOptions
+
+
+def column(text: str) -> Any:
+    return typer.Option(metavar="COL", help=text)
+
+
+def pairs(flag: str, text: str, metavar: str = "KEY=VALUE") -> Any:
+    return typer.Option(flag, metavar=metavar, help=text)
+
+
+def count(text: str, least: int = 1, **limits: Any) -> Any:
+    return typer.Option(min=least, help=text, **limits)
+
+
+def path(text: str, metavar: str = "FILE", **limits: Any) -> Any:
+    return typer.Option(metavar=metavar, help=text, **limits)
+
+
+Repeated = list[str] | None
+File = Annotated[Path, typer.Argument(help="A CSV or TSV file, perhaps gzipped, or Parquet.")]
+Target = Annotated[str, column("The column to explain.")]
+Categorical = Annotated[Repeated, column("Read a column as categories. Repeatable.")]
+Ignore = Annotated[Repeated, column("Leave a column out. Repeatable.")]
+Bins = Annotated[int, typer.Option(min=2, max=1024, help="Bins for each real-valued column.")]
+Jobs = Annotated[int, typer.Option(help="Threads to use; -1 for one a core.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Seed = Annotated[int, typer.Option(min=0, help="The source of all randomness.")]
+Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page with plots.")]
+
+
+def _option(kind: Any, metavar: str, text: str, **limits: Any) -> Any:
+    return Annotated[kind | None, typer.Option(metavar=metavar, help=text, **limits)]
+
+
+_READING = {
+    "separator": _option(str, "CHAR", "A character, or comma, semicolon, tab, pipe or space."),
+    "decimal": _option(str, "CHAR", "The decimal mark: . or ,"),
+    "skip": _option(int, "N", "The number of lines above the header.", min=0),
+    "skip_footer": _option(int, "N", "The number of lines below the last row.", min=0),
+    "encoding": _option(str, "NAME", "The text's encoding.  [default: utf-8]"),
+    "missing": _option(list[str], "TEXT", "A mark of no value, in place of NA, ?... Repeatable."),
+    "date_format": _option(str, "FORMAT", "How dates are written, such as %d/%m/%Y."),
+}
+
+
+def reads_a_file(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the reading options, which reach it as one `ReadOptions`, `reading`."""
+
+    @functools.wraps(command)
+    def with_options(**arguments: Any) -> None:
+        given = {name: value for name in _READING if (value := arguments.pop(name)) is not None}
+        if "missing" in given:
+            given["missing"] = tuple(given["missing"])
+        command(**arguments, reading=ReadOptions(**given))
+
+    parameters = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
+    parameters += [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in _READING.items()
+    ]
+    vars(with_options)["__signature__"] = inspect.Signature(parameters)
+    with_options.__annotations__ = {p.name: p.annotation for p in parameters}
+    return with_options
+
+
+def parse_settings(option: str, pairs: Iterable[str] | None) -> dict[str, Any]:
+    """Reads KEY=VALUE pairs. A value is a Python literal, true, false or none, or else text."""
+    settings = {}
+    for pair in pairs or ():
+        key, equals, text = pair.partition("=")
+        if not key or not equals:
+            raise ValueError(f"{option} takes KEY=VALUE, not {pair!r}.")
+        is_keyword = text.lower() in ("true", "false", "none")
+        try:
+            settings[key] = ast.literal_eval(text.capitalize() if is_keyword else text)
+        except (ValueError, SyntaxError):
+            settings[key] = text
+    return settings

@@ -1,1 +1,0 @@
-"""Users' input, turned into integer codes."""

@@ -1,0 +1,1 @@
+"""Columns of cells, turned into the integer codes that the core counts."""

@@ -1,0 +1,42 @@
+"""Arrays of integer codes, checked and handed to the core."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fsee import _core
+from fsee._read.sources import row_chunks
+
+Codes = NDArray[np.uint16]
+
+
+def checked(
+    name: str, given: ArrayLike, ndim: int, values: int = _core.MAX_ARITY
+) -> NDArray[np.integer]:
+    """`given`, uncopied, if it holds only codes below `values`."""
+    array = np.asarray(given)
+    if array.ndim != ndim:
+        raise ValueError(f"{name} must have {ndim} dimensions, not {array.ndim}.")
+    if array.dtype.kind not in "iub":
+        raise TypeError(f"{name} must hold integer codes, not {array.dtype} values.")
+    if array.size and (array.min() < 0 or int(array.max()) >= values):
+        place = tuple(np.argwhere((array < 0) | (array > values - 1))[0].tolist())
+        raise ValueError(
+            f"{name}{list(place)} is {array[place]}, but codes run from 0 to {values - 1:,}."
+        )
+    return array
+
+
+def as_codes(array: ArrayLike) -> Codes:
+    return np.ascontiguousarray(array, np.uint16)
+
+
+def table_of(codes: NDArray[np.integer]) -> _core.Table:
+    """The core's table for checked codes. A feature's arity is its highest code plus one."""
+    chunks = row_chunks(*codes.shape)
+    if codes.size == 0:
+        raise ValueError(f"X has no {'columns' if len(codes) else 'rows'}.")
+    table = _core.Table((codes.max(axis=0).astype(int) + 1).tolist())
+    table.reserve(len(codes))
+    for rows in chunks:
+        table.append(as_codes(codes[rows]))
+    return table

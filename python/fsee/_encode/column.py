@@ -1,0 +1,145 @@
+"""How one column's values become codes."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._encode.codes import Codes
+from fsee._encode.edges import bin_codes, quantile_edges, short_edge
+from fsee._read.cells import FEW_INTEGERS, NUMERIC, Cells, Content, Value, label
+from fsee._saved import saved_as
+
+Kind = Literal["boolean", "category", "ordered"]
+
+_MAX_CATEGORIES = _core.MAX_ARITY - 2  # leaves codes for "other" and for missing
+_IDENTIFIER_ROWS = 30
+
+
+@saved_as("Column")
+@dataclass(frozen=True)
+class Column:
+    """The codes are the values or bins in order, then "other" and missing if the column has them.
+
+    A category that `fit_column` never saw, or a missing cell if it saw none, gets the code `arity`.
+    """
+
+    name: str
+    kind: Kind
+    content: Content
+    values: tuple[Value, ...] | range = ()
+    """The value of each code; empty if the column is binned."""
+    edges: tuple[float, ...] = ()
+    """For ordered numbers: code i holds those above edge i - 1, up to and including edge i."""
+    has_missing: bool = False
+    has_other: bool = False
+    """Whether the rarest categories share a code, since there were too many."""
+    constant: bool = False
+    identifier: bool = False
+
+    @property
+    def binned(self) -> bool:
+        return bool(self.edges) and not self.values
+
+    @property
+    def levels(self) -> int:
+        """The number of codes for cells that are not missing."""
+        return len(self.edges) + 1 if self.binned else len(self.values) + self.has_other
+
+    @property
+    def arity(self) -> int:
+        return self.levels + self.has_missing
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Each code in the user's own terms."""
+        if self.binned:
+            edges = [label(edge, self.content) for edge in self.edges]
+            inner = [f"({low}, {high}]" for low, high in pairwise(edges)]
+            known = [f"<= {edges[0]}", *inner, f"> {edges[-1]}"]
+        else:
+            known = [label(value, self.content) for value in self.values]
+        return (*known, *["(other)"] * self.has_other, *["(missing)"] * self.has_missing)
+
+    def encode(self, cells: Cells) -> Codes:
+        numbers = cells.numbers
+        if numbers.dtype == np.uint8 and len(numbers) > 256:
+            return self.encode(Cells(np.arange(256), cells.content)).take(numbers)
+        if not self.levels:
+            return np.where(np.isnan(numbers), 0, self.arity).astype(np.uint16)
+        if self.kind == "category" or self.content == "text":
+            return self._look_up(cells)
+        contents = {cells.content, self.content}
+        if len(contents) > 1 and not contents <= NUMERIC and not np.isnan(numbers).all():
+            raise ValueError(
+                f"Column {self.name!r} held {self.content} values when it was fitted, "
+                f"but now holds {cells.content} values."
+            )
+        return bin_codes(numbers, self.edges)
+
+    def encode_nearest(self, cell: Cells) -> int:
+        """The code of one cell. An ordered value that was never seen is the nearest that was."""
+        code, number = int(self.encode(cell)[0]), cell.numbers[0].item()
+        if code == self.arity:
+            found = "missing" if np.isnan(number) else repr(cell.value(number))
+            raise ValueError(f"Feature {self.name!r} is {found}, which it never was in the log.")
+        if self.edges and self.values and code < self.levels:
+            return int(np.abs(np.array(self.values, float) - number).argmin())
+        return code
+
+    def _look_up(self, cells: Cells) -> Codes:
+        # By label, so that a category is itself whether it comes as 7, 7.0 or "7".
+        known: dict[str | None, int] = {None: self.levels}
+        known |= {label(value, self.content): code for code, value in enumerate(self.values)}
+        unseen = len(self.values) if self.has_other else self.arity
+        texts, places = cells.spelt()
+        return np.array([known.get(text, unseen) for text in texts], np.uint16)[places]
+
+
+def fit_column(name: str, cells: Cells, bins: int, kind: Kind | None = None) -> Column:
+    found, counts = _tally(cells.numbers)
+    text, rows = cells.content == "text", int(counts.sum())
+    zero_one = not text and set(found[:3].tolist()) <= {0, 1} and len(found) > 0
+    whole = cells.content == "number" and bool((found == np.floor(found)).all())
+    if kind is None and text:
+        kind = "ordered" if cells.ranked else "category"
+    elif kind is None:
+        kind = "boolean" if zero_one and cells.content in NUMERIC else "ordered"
+    if kind == "boolean" and not zero_one:
+        raise ValueError(f"Column {name!r} is not boolean: it holds more than 0 and 1.")
+    if kind == "category":
+        identifier = len(found) > 0.9 * rows
+    else:  # row numbers, perhaps with gaps
+        identifier = whole and 0 < rows == len(found) and int(found[-1]) - int(found[0]) < 2 * rows
+    flags = {
+        "has_missing": rows < len(cells.numbers),
+        "has_other": (text or kind == "category") and len(found) > _MAX_CATEGORIES,
+        "constant": len(found) + (rows < len(cells.numbers)) == 1,
+        "identifier": identifier and rows >= _IDENTIFIER_ROWS,
+    }
+    numbers: list[float] = []
+    edges: tuple[float, ...] = ()
+    if kind == "boolean":
+        numbers, edges = [0, 1], (0,)
+    elif text or kind == "category":
+        commonest = np.argsort(-counts, kind="stable")[:_MAX_CATEGORIES]
+        numbers = found[np.sort(commonest)].tolist()
+    elif len(found) <= max(bins, FEW_INTEGERS if whole else 0):
+        numbers = found.tolist()
+        edges = tuple(int(a) if whole else short_edge(a, b) for a, b in pairwise(numbers))
+    else:
+        edges = quantile_edges(found, counts, bins)
+    return Column(name, kind, cells.content, tuple(map(cells.value, numbers)), edges, **flags)
+
+
+def _tally(numbers: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """The distinct numbers in order, and how often each occurs."""
+    if numbers.dtype == np.uint8:
+        counts = np.bincount(numbers)
+        return np.flatnonzero(counts), counts[counts > 0]
+    if numbers.dtype.kind == "f":
+        numbers = numbers[~np.isnan(numbers)].astype(float, copy=False)
+    return np.unique(numbers, return_counts=True)

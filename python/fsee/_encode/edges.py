@@ -1,0 +1,39 @@
+"""The edges that split numbers into bins. The core places and applies them."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fsee import _core
+from fsee._encode.codes import Codes
+from fsee._read.cells import plain
+
+
+def quantile_edges(values: NDArray[Any], counts: NDArray[Any], bins: int) -> tuple[float, ...]:
+    """At least one edge, for two or more ascending `values` that occur `counts` times."""
+    cuts = _core.quantile_cuts(counts.astype(np.int64, copy=False), bins)
+    edges = [short_edge(values[first].item(), values[last + 1].item()) for first, last in cuts]
+    # Two edges with no value between them would make an empty bin.
+    _, distinct = np.unique(np.searchsorted(values, edges, "right"), return_index=True)
+    return tuple(edges[i] for i in distinct)
+
+
+def short_edge(low: float, high: float) -> float:
+    """A number of few digits from `low` up to, and clearly short of, `high`."""
+    middle = (low + high) // 2 if isinstance(low, int) else low / 2 + high / 2
+    coarsest = -min(300, math.floor(math.log10(max(abs(low), abs(high)))) + 1)
+    for digits in range(coarsest, coarsest + 20):
+        for edge in (round(middle, digits), round(low, digits)):
+            if 0 <= edge - low < 0.9 * (high - low) and edge < high:
+                return plain(edge)
+    return plain(low)
+
+
+def bin_codes(values: NDArray[Any], edges: ArrayLike, right: bool = True) -> Codes:
+    """Each value's bin, and for NaN the code after the last. `right` bins hold their upper edge."""
+    cuts = np.asarray(edges)
+    both = np.result_type(cuts, values)
+    exact = both if both.kind in "iu" else np.float64  # floats would merge large integers
+    return _core.bin_codes(values.astype(exact, copy=False), cuts.astype(exact), right)

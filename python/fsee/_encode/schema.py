@@ -1,0 +1,164 @@
+"""The one encoder: a space, a frame or a log in, and integer codes out."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._encode.codes import Codes
+from fsee._encode.column import Column, Kind, fit_column
+from fsee._encode.spaces import Part, lay_out
+from fsee._phrases import listed
+from fsee._read.cells import FEW_INTEGERS, NUMERIC, Cells
+from fsee._read.nested import leaves, matching, rebuilt
+from fsee._read.sources import open_table
+from fsee._saved import saved_as
+from fsee._settings import one_of, whole
+
+MAX_BINS = 1024
+
+TableCodes = NDArray[np.uint8] | NDArray[np.uint16]
+
+
+@saved_as("Schema")
+@dataclass(frozen=True)
+class Schema:
+    """The columns of a table, which are fitted to it, or of a space, which states them."""
+
+    columns: tuple[Column, ...]
+    named: bool = False
+    """Whether the names are the user's own, so that later frames are matched by them."""
+    layout: Any = None
+    """Of a space: its nested dicts and tuples, with a `Part` for each leaf."""
+
+    def __post_init__(self) -> None:
+        if self.layout is not None and self._parts[-1][1].stop != len(self.columns):
+            raise ValueError("The layout of a space does not match its features.")
+
+    @classmethod
+    def of_space(cls, space: Any, is_action: bool = False) -> Self:
+        """The schema of a Gymnasium space, or a schema as it is."""
+        if isinstance(space, cls):
+            return space
+        columns, layout = lay_out(space, is_action)
+        return cls(columns, named=True, layout=layout)
+
+    @classmethod
+    def fit(cls, X: Any, bins: int = 8, kinds: Mapping[str, Kind] | None = None) -> Self:
+        """`kinds` overrides the kind of the columns that it names."""
+        bins, kinds = whole("n_bins", bins, 2, MAX_BINS), kinds or {}
+        source = open_table(X)
+        names = list(map(source.name, range(source.width)))
+        for name, kind in kinds.items():
+            if name not in names:
+                raise ValueError(f"There is no column named {name!r}.")
+            one_of(f"The kind of {name!r}", kind, "boolean", "category", "ordered")
+        value_sets = [0] * source.width if source.small is None else _core.value_sets(source.small)
+        alike: dict[int, Column] = {}  # columns with the same few values differ only in name
+        columns = []
+        for index, (name, values) in enumerate(zip(names, value_sets, strict=True)):
+            if not 0 < values.bit_count() <= FEW_INTEGERS or name in kinds:
+                columns.append(fit_column(name, source.column(index), bins, kinds.get(name)))
+                continue
+            if values not in alike:
+                numbers = np.array([n for n in range(values.bit_length()) if values >> n & 1])
+                cells = Cells(numbers, "boolean" if source.boolean else "number")
+                alike[values] = fit_column(name, cells, bins)
+            columns.append(replace(alike[values], name=name))
+        return cls(tuple(columns), named=source.names is not None)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def arities(self) -> tuple[int, ...]:
+        return tuple(column.arity for column in self.columns)
+
+    def encode(self, X: Any) -> TableCodes:
+        """Codes as `Column` describes them. Do not write to them: they may be X's own memory."""
+        source = open_table(X)
+        places = self.places(source.names, source.width)
+        codes: TableCodes
+        if source.small is None:
+            codes = np.empty((source.rows, source.width), self._dtype, order="F")
+            pending = list(range(source.width))
+        else:
+            codes = source.small if isinstance(places, range) else source.small[:, places]
+            pending = np.flatnonzero(codes.max(axis=0) >= self._own_codes).tolist()
+            if pending:
+                codes = codes.astype(self._dtype)
+        for index in pending:
+            column = self.columns[index]
+            codes[:, index] = column.encode(source.read(places[index], column.name))
+        return codes
+
+    def encode_member(self, member: Any, label: str = "The observation") -> Codes:
+        """A fresh array with the codes of one member of the space."""
+        starts, arities = self._ranges
+        values = np.empty(len(starts), np.int64)
+        items = matching(self.layout, member, label)
+        for (part, place), item in zip(self._parts, items, strict=True):
+            if part is not None:
+                values[place] = part.read(item)
+        codes = values - starts
+        outside = codes.view(np.uint64) >= arities  # negative codes wrap to huge ones
+        if np.count_nonzero(outside):
+            column = self.columns[index := int(outside.argmax())]
+            raise ValueError(
+                f"Feature {column.name!r} is {values[index]}, outside its range of "
+                f"{column.values[0]} to {column.values[-1]}."
+            )
+        return codes.astype(np.uint16)
+
+    def decode_member(self, codes: Any) -> Any:
+        values = self._ranges[0] + codes
+        return rebuilt(self.layout, (p and p.build(values[place]) for p, place in self._parts))
+
+    @cached_property
+    def _parts(self) -> list[tuple[Part | None, slice]]:
+        """The leaves of the layout, each with the place of its columns."""
+        parts = [part for _, part in leaves(self.layout)]
+        ends = accumulate((math.prod(part.shape) if part else 0 for part in parts), initial=0)
+        return [(part, slice(*span)) for part, span in zip(parts, pairwise(ends), strict=True)]
+
+    @cached_property
+    def _ranges(self) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
+        starts = [column.values[0] for column in self.columns]
+        return np.array(starts, np.int64), np.array(self.arities, np.uint64)
+
+    @cached_property
+    def _dtype(self) -> np.dtype[Any]:
+        return np.dtype(np.uint8 if max(self.arities) < 256 else np.uint16)
+
+    @cached_property
+    def _own_codes(self) -> NDArray[np.intp]:
+        """For each column, the number below which a value is its own code."""
+        own = (c.values if c.content in NUMERIC else () for c in self.columns)
+        return np.array([len(values) * (values == tuple(range(len(values)))) for values in own])
+
+    def places(self, names: Sequence[str] | None, width: int) -> Sequence[int]:
+        """Where each of the schema's columns is in a table with these names and this width."""
+        if self.named and names is not None and tuple(names) != self.names:
+            places = {name: index for index, name in enumerate(names)}
+            if lacking := [name for name in self.names if name not in places]:
+                raise ValueError(f"X lacks {_listed(lacking)}, which the fitted table had.")
+            if extra := sorted(places.keys() - set(self.names)):
+                raise ValueError(f"X has {_listed(extra)}, which the fitted table lacked.")
+            return [places[name] for name in self.names]
+        if width != len(self.columns):  # in the words that scikit-learn's checks look for
+            raise ValueError(
+                f"X has {width} features, but fsee is expecting {len(self.columns)} "
+                "features as input."
+            )
+        return range(width)
+
+
+def _listed(names: list[str]) -> str:
+    return f"the column{'s' * (len(names) > 1)} {listed(names, 5, repr)}"

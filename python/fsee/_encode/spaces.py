@@ -1,0 +1,90 @@
+"""The leaves of a Gymnasium space, and the column of each number in them."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._encode.column import Column
+from fsee._read.nested import feature_names, leaves, rebuilt
+from fsee._saved import saved_as
+
+
+@saved_as("Part")
+@dataclass(frozen=True)
+class Part:
+    """A Discrete, or an array of integers. `label` is how errors name it."""
+
+    label: str
+    shape: tuple[int, ...]
+    dtype: str
+    is_array: bool
+
+    def read(self, given: Any) -> Any:
+        if not self.shape and type(given) in (int, np.int64) and -(2**63) <= given < 2**63:
+            return given
+        array = np.asarray(given)
+        if array.shape != self.shape:
+            raise ValueError(f"{self.label} must have shape {self.shape}, not {array.shape}.")
+        if array.dtype.kind not in "iub":
+            found = f"{array.dtype} values" if array.ndim else repr(given)
+            raise TypeError(f"{self.label} must hold integers, not {found}.")
+        return array.ravel()
+
+    def build(self, values: NDArray[np.int64]) -> Any:
+        return values.reshape(self.shape).astype(self.dtype) if self.is_array else int(values[0])
+
+
+def lay_out(space: spaces.Space[Any], is_action: bool) -> tuple[tuple[Column, ...], Any]:
+    """The columns, and the space as dicts and tuples of `Part`, with None for what is left out."""
+    whole = "The action" if is_action else "The observation"
+    columns: dict[str, Column] = {}
+    parts: list[Part | None] = []
+    for name, leaf in leaves(space, "action" if is_action else ""):
+        if isinstance(leaf, spaces.Text) and not is_action:
+            warnings.warn(f"{name or 'A field'} is text, so it is left out.", stacklevel=4)
+            parts.append(None)
+            continue
+        label = f"Feature {name!r}" if name and name != "action" else whole
+        shape = tuple(map(int, leaf.shape or ()))
+        names = feature_names(name, shape, len(columns))
+        bounds = (np.broadcast_to(b, shape).ravel().tolist() for b in _bounds(leaf, label, whole))
+        for feature, low, high in zip(names, *bounds, strict=True):
+            if feature in columns:
+                raise ValueError(f"Two features are named {feature!r}; give them different keys.")
+            if high - low >= _core.MAX_ARITY:
+                raise ValueError(
+                    f"Feature {feature!r} has {high - low + 1:,} values, "
+                    f"more than the limit of {_core.MAX_ARITY:,}."
+                )
+            columns[feature] = Column(feature, "category", "number", range(low, high + 1))
+        if names and not name:
+            label = f"Feature {names[0]!r}" + f" to {names[-1]!r}" * (len(names) > 1)
+        parts.append(Part(label, shape, str(leaf.dtype), not isinstance(leaf, spaces.Discrete)))
+    if not columns:
+        raise ValueError(f"{whole} space has no discrete features.")
+    return tuple(columns.values()), rebuilt(space, iter(parts))
+
+
+def is_real(space: spaces.Space[Any]) -> bool:
+    return isinstance(space, spaces.Box) and space.low.dtype.kind == "f"
+
+
+def _bounds(space: spaces.Space[Any], label: str, whole: str) -> tuple[Any, Any]:
+    if isinstance(space, spaces.Discrete):
+        return int(space.start), int(space.start) + int(space.n) - 1
+    if isinstance(space, spaces.MultiDiscrete):
+        return space.start, space.start.astype(np.int64) + space.nvec.astype(np.int64) - 1
+    if isinstance(space, spaces.MultiBinary):
+        return 0, 1
+    if is_real(space):
+        for_actions, for_states = "gymnasium.wrappers.DiscretizeAction", "fsee.envs.BinObservation"
+        wrapper = for_actions if whole == "The action" else for_states
+        raise TypeError(f"{label} is real-valued; wrap the environment in {wrapper}.")
+    if isinstance(space, spaces.Box):
+        return space.low, space.high
+    raise TypeError(f"{label} is a {type(space).__name__}, which is not a supported space.")

@@ -1,0 +1,23 @@
+"""The core's log as plain arrays."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee._encode.codes import Codes
+from fsee._saved import saved_as
+
+
+@saved_as("Steps")
+class Steps(NamedTuple):
+    """One row a step, as `Log.append` takes them. `rewards` has a column for each factor."""
+
+    states: Codes
+    actions: Codes
+    rewards: NDArray[np.float64]
+    next_states: Codes
+    terminated: Codes
+
+    def take(self, rows: slice) -> "Steps":
+        return self._make(part[rows] for part in self)

@@ -1,0 +1,56 @@
+"""What the estimators share."""
+
+import threading
+from typing import Any, Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from fsee._encode.schema import Schema
+
+_LOCKS: WeakKeyDictionary[object, Any] = WeakKeyDictionary()
+
+
+class TableEstimator(BaseEstimator):  # type: ignore[misc]
+    """Holds all that a fit learned in `_fitted`, from which `_adopt` sets the public attributes."""
+
+    _attached = ("_metadata_request", "_sklearn_output_config")
+    _fitted: Any
+
+    @property
+    def _lock(self) -> Any:
+        """Kept outside the estimator, whose attributes are copied and compared."""
+        return _LOCKS.setdefault(self, threading.RLock())
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
+        tags.target_tags.required = True
+        return tags
+
+    def _require_target(self, y: Any) -> None:
+        if y is None:  # in the words that scikit-learn's checks look for
+            name = type(self).__name__
+            raise ValueError(f"{name} requires y to be passed, but the target y is None.")
+
+    def _adopt(self, fitted: Any) -> None:
+        schema: Schema = fitted.schema
+        self._fitted, self.n_features_in_ = fitted, len(schema.columns)
+        self.__dict__.pop("feature_names_in_", None)
+        if schema.named:
+            self.feature_names_in_ = np.array(schema.names, object)
+
+    def _record(self) -> dict[str, Any]:
+        with self._lock:
+            return {"settings": self.get_params(deep=False), "fitted": vars(self).get("_fitted")}
+
+    @classmethod
+    def _from_record(cls, settings: dict[str, Any], fitted: Any) -> Self:
+        restored = cls(**settings)
+        if fitted is not None:
+            restored._adopt(fitted)
+        return restored

@@ -1,0 +1,95 @@
+"""A log's steps as codes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee._encode.actions import Actions
+from fsee._encode.codes import Codes, as_codes, checked
+from fsee._encode.column import Column
+from fsee._encode.schema import Schema, TableCodes
+from fsee._encode.steps import Steps
+from fsee._read.sources import places_of, row_chunks
+from fsee._saved import saved_as
+
+GOES_ON, TERMINATED, NEXT_UNKNOWN = range(3)
+"""How a step ends, in the codes of the core's log."""
+
+
+@saved_as("EncodedLog")
+@dataclass(frozen=True, eq=False)
+class EncodedLog:
+    """The steps are the `rows` of the arrays. An unknown next state repeats the state."""
+
+    schema: Schema
+    action_labels: tuple[Any, ...]
+    states: TableCodes
+    next_states: TableCodes
+    raw: bool
+    """Whether the states are the user's own bytes, which are encoded as they are read."""
+    actions: Codes
+    rewards: NDArray[np.float64]
+    endings: Codes
+    rows: NDArray[np.int64]
+    warnings: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        count = len(self.actions)
+        tables_fit = self.states.shape == self.next_states.shape == (count, len(self.schema.names))
+        if not tables_fit or not self.rewards.shape == self.endings.shape == (count,):
+            raise ValueError("The parts of the log differ in shape.")
+        checked("actions", self.actions, 1, len(self.action_labels))
+        if not len(checked("rows", self.rows, 1, count)):
+            raise ValueError("The log has no steps.")
+
+    def steps(self, which: slice | NDArray[np.intp]) -> Steps:
+        rows = self.rows[which]
+        states, next_states = (
+            as_codes(self.schema.encode(table[rows]) if self.raw else table[rows])
+            for table in (self.states, self.next_states)
+        )
+        rewards = self.rewards[rows, None]
+        return Steps(states, self.actions[rows], rewards, next_states, self.endings[rows])
+
+    def chunks(self, start: int = 0, stop: int | None = None) -> Iterator[Steps]:
+        wanted = np.arange(len(self.rows))[start:stop]
+        return (self.steps(wanted[some]) for some in row_chunks(len(wanted), self.states.shape[1]))
+
+    def chunks_in(self, space: Schema, actions: Actions) -> Iterator[Steps]:
+        """In the codes of an agent's spaces. A log that does not fit is refused before any step."""
+        own = self.schema
+        names = space.names if not own.named and len(own.names) == len(space.names) else own.names
+        places = places_of(space.names, names, "The log lacks the feature")
+        lookups = list(map(_codes_in, space.columns, (own.columns[place] for place in places)))
+        table, offsets = np.concatenate(lookups), np.cumsum([0, *map(len, lookups[:-1])])
+        numbers = as_codes([actions.encode(label) for label in self.action_labels])
+
+        def recoded(steps: Steps) -> Steps:
+            now, then = (table[s[:, places] + offsets] for s in (steps.states, steps.next_states))
+            taken = numbers[steps.actions]
+            return Steps(as_codes(now), taken, steps.rewards, as_codes(then), steps.terminated)
+
+        return map(recoded, self.chunks())
+
+
+def _codes_in(feature: Column, logged: Column) -> Codes:
+    if logged.binned:
+        raise ValueError(
+            f"Feature {logged.name!r} was binned in the log; if it is discrete, name it in "
+            "`categorical`."
+        )
+    if logged.has_missing or not all(isinstance(value, int) for value in logged.values):
+        raise ValueError(f"Feature {logged.name!r} must hold whole numbers, with none missing.")
+    values = np.array(logged.values, np.int64)
+    low, high = int(feature.values[0]), int(feature.values[-1])
+    # A constant 0 or 1 is given both codes, whichever the space has.
+    outside = (values < low) | (values > high)
+    if outside.any() and not (logged.kind == "boolean" and logged.constant and not outside.all()):
+        raise ValueError(
+            f"Feature {logged.name!r} is {values[outside][0]} in the log, outside its range of "
+            f"{low} to {high}."
+        )
+    return as_codes(np.clip(values, low, high) - low)

@@ -1,0 +1,1 @@
+"""Factored MDPs that users define, and their exact solution."""

@@ -1,0 +1,248 @@
+"""A factored MDP, written down by hand."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+import gymnasium as gym
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import ArrayLike, NDArray
+
+from fsee import _core
+from fsee._encode.actions import MAX_ACTIONS, Actions
+from fsee._encode.codes import as_codes
+from fsee._encode.schema import Schema
+from fsee._mdp.factors import Factor, overridden, tabulated
+from fsee._read.sources import places_of
+from fsee._saved import saved_as
+from fsee._saved.pickles import OpensOldPickles, formerly
+from fsee._settings import whole
+
+MAX_TABLE_CELLS = 2**24
+
+Rule = ArrayLike | Callable[..., Any]
+SomeActions = int | str | Sequence[int | str] | None
+SavedRule = tuple[list[str], NDArray[np.float64], tuple[int, ...]]  # parents, table and actions
+
+
+@formerly("fsee._planning.mdp.FactoredMDP")
+@saved_as("FactoredMDP")
+class FactoredMDP:
+    """An MDP in which each feature, and each term of the reward, reads a few features.
+
+    `features` gives each feature's number of values, `actions` is a count or a list of names, and
+    features missing from `start` begin at 0. A rule is a table with one axis for each parent, or a
+    function of the parents' values, which is tabulated at once. It holds under every action unless
+    `actions` names some.
+
+    >>> mdp = FactoredMDP({"worn": 2}, actions=["run", "repair"])
+    >>> _ = mdp.set_dynamics("worn", ["worn"], [[0.9, 0.1], [0, 1]], actions="run")
+    >>> _ = mdp.set_dynamics("worn", [], lambda: 0, actions="repair")
+    >>> _ = mdp.add_reward(["worn"], lambda worn: 1 - worn, actions="run")
+    """
+
+    def __init__(
+        self,
+        features: Mapping[str, int],
+        actions: int | Sequence[str],
+        start: Mapping[str, int] | None = None,
+    ) -> None:
+        if not isinstance(features, Mapping) or not features:
+            raise ValueError("features must map at least one name to its number of values.")
+        for name, arity in features.items():
+            whole(f"The number of values of {name!r}", arity, high=_core.MAX_ARITY)
+        count = len(actions) if isinstance(actions, Sequence) else actions
+        whole("The number of actions", count, high=MAX_ACTIONS)
+        names = actions if isinstance(actions, Sequence) else map(str, range(actions))
+        self.action_names = tuple(names)
+        if len(set(self.action_names)) < count:
+            raise ValueError("Each action must have a different name.")
+        self.feature_names = tuple(features)
+        self.arities = tuple(map(int, features.values()))
+        self._scope(list(start or {}))
+        self.start = dict.fromkeys(features, 0) | dict(start or {})
+        Schema.of_space(self.observation_space).encode_member(self.start)
+        self._dynamics: list[list[Factor]] = [[] for _ in features]
+        self._rewards: list[Factor] = []
+        self._termination: list[Factor] = []
+
+    @property
+    def n_actions(self) -> int:
+        return len(self.action_names)
+
+    @property
+    def observation_space(self) -> spaces.Dict:
+        """A Dict with one Discrete for each feature."""
+        features = zip(self.feature_names, self.arities, strict=True)
+        return spaces.Dict([(name, spaces.Discrete(arity)) for name, arity in features])
+
+    def set_dynamics(
+        self, feature: str, parents: Sequence[str], rule: Rule, actions: SomeActions = None
+    ) -> Self:
+        """Sets the distribution of a feature's next value, replacing any for those actions.
+
+        A table's last axis holds the probabilities. A function returns them, or returns the next
+        value itself where that is certain.
+        """
+        (index,) = self._scope([feature])
+        what = f"The dynamics of {feature!r}"
+        factor = self._factor(what, parents, rule, actions, (self.arities[index],))
+        totals = factor.table.sum(axis=-1, keepdims=True)
+        if (factor.table < 0).any() or not np.allclose(totals, 1, rtol=0, atol=1e-6):
+            raise ValueError(f"{what} must be probabilities that sum to 1.")
+        factor = replace(factor, table=factor.table / totals)
+        self._dynamics[index] = overridden(self._dynamics[index], factor)
+        return self
+
+    def add_reward(self, parents: Sequence[str], rule: Rule, actions: SomeActions = None) -> Self:
+        """Adds a term, read in the current state, to the reward. Each term is a reward factor."""
+        self._rewards.append(self._factor("The reward", parents, rule, actions))
+        return self
+
+    def set_termination(
+        self, parents: Sequence[str], rule: Rule, actions: SomeActions = None
+    ) -> Self:
+        """Sets the probability that a step from the current state ends the episode."""
+        factor = self._factor("The termination", parents, rule, actions)
+        if ((factor.table < 0) | (factor.table > 1)).any():
+            raise ValueError("The termination must be a probability, from 0 to 1.")
+        self._termination = overridden(self._termination, factor)
+        return self
+
+    def to_env(self) -> "FactoredEnv":
+        """A Gymnasium environment, whose `info["reward_factors"]` holds the reward's terms."""
+        return FactoredEnv(self)
+
+    def __repr__(self) -> str:
+        return f"<FactoredMDP of {len(self.arities)} features and {self.n_actions} actions>"
+
+    def _record(self) -> dict[str, Any]:
+        def saved(factors: list[Factor]) -> list[SavedRule]:
+            return [([self.feature_names[i] for i in f.scope], f.table, f.actions) for f in factors]
+
+        return {
+            "features": dict(zip(self.feature_names, self.arities, strict=True)),
+            "actions": self.action_names,
+            "start": self.start,
+            "dynamics": list(map(saved, self._dynamics)),
+            "rewards": saved(self._rewards),
+            "termination": saved(self._termination),
+        }
+
+    @classmethod
+    def _from_record(
+        cls,
+        features: dict[str, int],
+        actions: tuple[Any, ...],
+        start: dict[str, int],
+        dynamics: list[list[SavedRule]],
+        rewards: list[SavedRule],
+        termination: list[SavedRule],
+    ) -> Self:
+        mdp = cls(features, actions, start)
+        for index, ((name, arity), rules) in enumerate(
+            zip(features.items(), dynamics, strict=True)
+        ):
+            for rule in rules:
+                mdp.set_dynamics(name, *rule)
+            # That checked the tables, but normalising them again may have moved their last bits.
+            mdp._dynamics[index] = [mdp._factor(name, *rule, (arity,)) for rule in rules]
+        for rule in rewards:
+            mdp.add_reward(*rule)
+        for rule in termination:
+            mdp.set_termination(*rule)
+        return mdp
+
+    def _compiled(self) -> _core.FactoredMdp:
+        model = _core.FactoredMdp(self.arities, self.n_actions)
+        for feature, factors in enumerate(self._dynamics):
+            if missing := set(range(self.n_actions)).difference(*(f.actions for f in factors)):
+                name, action = self.feature_names[feature], self.action_names[min(missing)]
+                raise ValueError(f"Feature {name!r} has no dynamics under action {action!r}.")
+            for factor in factors:
+                model.set_dynamics(feature, factor.actions, factor.scope, factor.table)
+        for factor in self._rewards:
+            model.add_reward(factor.actions, factor.scope, factor.table)
+        for factor in self._termination:
+            model.set_termination(factor.actions, factor.scope, factor.table)
+        return model
+
+    def _scope(self, names: Sequence[str]) -> tuple[int, ...]:
+        names = [names] if isinstance(names, str) else names
+        if len(set(names)) < len(names):
+            raise ValueError(f"The parents {list(names)} name a feature twice.")
+        return tuple(places_of(names, self.feature_names, "There is no feature named"))
+
+    def _actions(self, actions: SomeActions) -> tuple[int, ...]:
+        if actions is None:
+            return tuple(range(self.n_actions))
+        listed = [actions] if isinstance(actions, str | int | np.integer) else actions
+        numbers = set()
+        for action in listed:
+            known = self.action_names if isinstance(action, str) else range(self.n_actions)
+            if action not in known:
+                raise ValueError(f"There is no action {action!r}.")
+            numbers.add(self.action_names.index(action) if isinstance(action, str) else int(action))
+        return tuple(sorted(numbers))
+
+    def _factor(
+        self,
+        what: str,
+        parents: Sequence[str],
+        rule: Rule,
+        actions: SomeActions,
+        outcomes: tuple[int, ...] = (),
+    ) -> Factor:
+        scope = self._scope(parents)
+        grid = tuple(self.arities[i] for i in scope)
+        if math.prod(grid + outcomes) > MAX_TABLE_CELLS:
+            raise ValueError(f"{what} would pass the limit of {MAX_TABLE_CELLS:,} table cells.")
+        if callable(rule):
+            table = tabulated(what, rule, grid, outcomes)
+        else:
+            table = np.array(rule, np.float64, order="C")
+        if table.shape != grid + outcomes:
+            raise ValueError(f"{what} must have shape {grid + outcomes}, not {table.shape}.")
+        if not (np.abs(table) < 1e100).all():
+            raise ValueError(f"{what} must hold only finite numbers, below 1e100 in size.")
+        return Factor(self._actions(actions), scope, table)
+
+
+@formerly("fsee._planning.simulator.FactoredEnv")
+class FactoredEnv(OpensOldPickles, gym.Env[Any, Any]):
+    """Observations are dicts by feature name. `info["reward_factors"]` sums to the reward."""
+
+    def __init__(self, mdp: FactoredMDP) -> None:
+        self.mdp = mdp
+        self.observation_space = mdp.observation_space
+        self.action_space = spaces.Discrete(mdp.n_actions)
+        self._model, self._actions = mdp._compiled(), Actions.of(self.action_space)
+        self._state = self._start = as_codes([mdp.start[name] for name in mdp.feature_names])
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, int], dict[str, Any]]:
+        super().reset(seed=seed)
+        self._state = self._start
+        return self._observation(), {}
+
+    def step(self, action: Any) -> tuple[dict[str, int], float, bool, bool, dict[str, Any]]:
+        number, state = self._actions.encode(action), as_codes(self._state)
+        luck = self.np_random.random() if self._model.ends else 1.0
+        self._state, factors, chance = self._model.step(
+            state, number, self.np_random.random(len(state))
+        )
+        info = {"reward_factors": factors}
+        return self._observation(), float(factors.sum()), luck < chance, False, info
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_model": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        self._model = self.mdp._compiled()
+
+    def _observation(self) -> dict[str, int]:
+        return dict(zip(self.mdp.feature_names, self._state.tolist(), strict=True))

@@ -1,1 +1,0 @@
-"""The necessary state, and a policy, from logged transitions."""

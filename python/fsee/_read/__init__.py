@@ -1,0 +1,1 @@
+"""Files, frames, arrays and nested observations, each read as columns of cells."""

@@ -1,0 +1,210 @@
+"""Arrays, lists, sparse matrices and data frames, behind one way to read their columns."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+from narwhals.exceptions import DuplicateError
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._read.cells import Cells, read_cells, read_text
+from fsee._settings import MEMORY_BUDGET
+
+
+@dataclass(frozen=True)
+class Source:
+    rows: int
+    width: int
+    names: tuple[str, ...] | None
+    read: Callable[[int, str], Cells]
+    """The cells of the column at an index; the name is for errors."""
+    small: NDArray[np.uint8] | None = None
+    """The whole table, if it holds only booleans or whole numbers from 0 to 255."""
+    boolean: bool = False
+
+    def name(self, index: int) -> str:
+        return self.names[index] if self.names else f"x{index}"
+
+    def column(self, index: int) -> Cells:
+        return self.read(index, self.name(index))
+
+    def take(self, places: Sequence[int]) -> "Source":
+        """Some of the columns, under the names that they have here."""
+        names = tuple(map(self.name, places))
+        small = None if self.small is None else self.small.take(places, axis=1)
+        return Source(
+            self.rows, len(names), names, lambda i, _: self.column(places[i]), small, self.boolean
+        )
+
+
+def source_of(columns: dict[str, Cells]) -> Source:
+    """Columns that were already read."""
+    cells = list(columns.values())
+    small = None
+    if all(c.content == "number" and c.numbers.dtype == np.uint8 for c in cells):
+        small = np.array([column.numbers for column in cells]).T
+        cells = [Cells(numbers, "number") for numbers in small.T]
+    return Source(len(cells[0].numbers), len(cells), tuple(columns), lambda i, _: cells[i], small)
+
+
+def places_of(wanted: Sequence[str], names: Sequence[str], refusal: str) -> list[int]:
+    """Where each wanted name is in `names`. `refusal` goes before the first that is absent."""
+    places = {name: index for index, name in enumerate(names)}
+    try:
+        return [places[name] for name in wanted]
+    except KeyError as absent:
+        raise ValueError(f"{refusal} {absent}.") from None
+
+
+def row_chunks(rows: int, columns: int) -> Iterator[slice]:
+    """Slices small enough to convert at little cost in memory, and to stop between."""
+    if rows > _core.MAX_ROWS or columns > _core.MAX_FEATURES:
+        raise ValueError(
+            f"{rows:,} rows by {columns:,} features is past the limit of {_core.MAX_ROWS:,} rows "
+            f"or {_core.MAX_FEATURES:,} features."
+        )
+    step = max(128, 2**22 // max(columns, 1))
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def open_table(X: Any) -> Source:
+    if isinstance(X, Source):
+        return X
+    if hasattr(X, "tocsc"):
+        return _open_sparse(X)
+    frame = _as_frame(X)
+    return _open_array(_as_array(X)) if frame is None else _open_frame(frame)
+
+
+def take_columns(X: Any, choose: Callable[[tuple[str, ...] | None, int], list[int]]) -> Any:
+    """The columns that `choose` picks, given X's names and width, with their values untouched."""
+    if (frame := _as_frame(X)) is not None:
+        return frame[:, choose(_names_of(frame), frame.shape[1])].to_native()
+    table = X.tocsr() if hasattr(X, "tocsr") else _as_array(X)
+    return table[:, choose(None, _checked_shape(table.shape)[1])]
+
+
+def open_column(y: Any, name: str) -> tuple[str, Cells]:
+    """A single column, with its own name if it has one."""
+    if isinstance(y, Source) and y.width == 1:
+        return y.name(0), y.column(0)
+    series = nw.from_native(y, allow_series=True, pass_through=True)
+    if isinstance(series, nw.DataFrame) and series.shape[1] == 1:
+        series = series[:, 0]
+    if isinstance(series, nw.Series):
+        name = series.name if isinstance(series.name, str) and series.name else name
+        return name, _read_series(name, series)
+    array = _as_array(y)
+    if array.ndim == 0 or array.shape[1:] not in ((), (1,)):
+        raise ValueError(f"{name} must be one column, but its shape is {array.shape}.")
+    return name, read_cells(name, array.ravel())
+
+
+def _as_frame(X: Any) -> nw.DataFrame[Any] | None:
+    try:
+        frame = nw.from_native(X, pass_through=True)
+    except DuplicateError as error:
+        raise ValueError(f"X repeats a column name ({' '.join(str(error).split())}).") from None
+    if isinstance(frame, nw.LazyFrame):
+        frame = frame.collect()
+    return frame if isinstance(frame, nw.DataFrame) else None
+
+
+def _as_array(given: Any) -> NDArray[Any]:
+    if isinstance(given, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(given), np.array(None), given.data)
+    if not isinstance(given, list | tuple):
+        return np.asarray(given)
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        raise ValueError("The rows have unequal lengths.") from None
+    # NumPy would turn the numbers of a mixed list into text.
+    return np.array(given, object) if array.dtype.kind in "US" else array
+
+
+def _checked_shape(shape: tuple[int, ...]) -> tuple[int, int]:
+    if shape and shape[0] == 0:
+        raise ValueError("X has no rows.")
+    if len(shape) != 2:
+        raise ValueError(f"Reshape your data to rows by columns: X has the shape {shape}.")
+    if shape[1] == 0:  # in the words that scikit-learn's checks look for
+        raise ValueError(f"X has 0 feature(s) (shape={shape}) while a minimum of 1 is required.")
+    row_chunks(*shape)  # refuses a table past the limits
+    return shape[0], shape[1]
+
+
+def _as_bytes(array: NDArray[Any]) -> NDArray[np.uint8] | None:
+    if array.dtype in (np.bool_, np.uint8):
+        return (array if array.flags.forc else array.copy()).view(np.uint8)
+    if array.dtype.kind not in "iuf":
+        return None
+    small = np.empty_like(array, np.uint8)
+    for rows in row_chunks(*array.shape):
+        with np.errstate(invalid="ignore"):
+            small[rows] = array[rows]
+        if not np.array_equal(small[rows], array[rows]):
+            return None
+    return small
+
+
+def _open_array(array: NDArray[Any], names: tuple[str, ...] | None = None) -> Source:
+    shape = _checked_shape(array.shape)
+    small, boolean = _as_bytes(array), array.dtype == np.bool_
+    table = array if small is None or boolean else small
+    return Source(*shape, names, lambda i, name: read_cells(name, table[:, i]), small, boolean)
+
+
+def _open_sparse(matrix: Any) -> Source:
+    rows, width = _checked_shape(matrix.shape)
+    if rows * width > MEMORY_BUDGET:
+        raise ValueError(
+            f"A sparse matrix of {rows:,} rows by {width:,} columns is past the limit of "
+            f"{MEMORY_BUDGET:,} cells."
+        )
+    matrix = matrix.tocsc(copy=True)
+    matrix.sum_duplicates()
+    if matrix.dtype == np.bool_:
+        return _open_array(matrix.toarray())
+    if _as_bytes(matrix.data[:, None]) is not None:
+        return _open_array(matrix.astype(np.uint8).toarray())
+
+    def read(index: int, name: str) -> Cells:
+        stored = slice(*matrix.indptr[index : index + 2])
+        column = np.zeros(rows, matrix.dtype)
+        column[matrix.indices[stored]] = matrix.data[stored]
+        return read_cells(name, column)
+
+    return Source(rows, width, None, read)
+
+
+def _names_of(frame: nw.DataFrame[Any]) -> tuple[str, ...] | None:
+    keys: list[Any] = frame.columns
+    names = None if keys == list(range(len(keys))) else tuple(map(str, keys))
+    if names and len(set(names)) < len(names):
+        raise ValueError(f"X repeats the column name {max(names, key=names.count)!r}.")
+    return names
+
+
+def _open_frame(frame: nw.DataFrame[Any]) -> Source:
+    shape, keys, names = _checked_shape(frame.shape), frame.columns, _names_of(frame)
+    dtypes = set(frame.schema.dtypes())
+    if dtypes == {nw.Boolean()} or all(dtype.is_integer() for dtype in dtypes):
+        array = frame.to_numpy()
+        if array.dtype.kind in "iub":  # otherwise it has nulls
+            return _open_array(array, names)
+    return Source(*shape, names, lambda i, name: _read_series(name, frame.get_column(keys[i])))
+
+
+def _read_series(name: str, series: nw.Series[Any]) -> Cells:
+    if series.dtype == nw.Categorical or series.dtype == nw.Enum:
+        ranked = nw.is_ordered_categorical(series)
+        return read_text(
+            series.to_list(), series.cat.get_categories().to_list() if ranked else None
+        )
+    if series.dtype.is_nested():
+        raise TypeError(f"Column {name!r} holds lists or records, not single values.")
+    return read_cells(name, series.to_numpy())

@@ -1,0 +1,100 @@
+"""The one form in which agents, logs and tables say why a feature was kept or dropped."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from fsee._phrases import first_lines, listed
+from fsee._saved import saved_as
+
+_MAX_DROPPED_SHOWN = 100
+_MAX_OF_ONE_REASON = 4
+
+
+@saved_as("Evidence")
+@dataclass(frozen=True)
+class Evidence:
+    """The verdict on one feature.
+
+    `statistic` is the G of the deciding test, and `log_p` the natural logarithm of its calibrated
+    p-value, before any correction for the search. Both are None where no test decided.
+    """
+
+    feature: str
+    kept: bool
+    reason: str
+    statistic: float | None = None
+    log_p: float | None = None
+
+    def __str__(self) -> str:
+        return _line(self, "kept, " if self.kept else "dropped, ")
+
+
+def strength(item: Evidence) -> str:
+    """The deciding test in words, such as "G = 41.2, p = 3e-09"; empty if there was none."""
+    if item.statistic is None or item.log_p is None:
+        return ""
+    p = f"= {math.exp(item.log_p):.1g}" if item.log_p > math.log(1e-300) else "< 1e-300"
+    return f"G = {item.statistic:,.1f}, p {p}"
+
+
+@saved_as("Explanation")
+@dataclass(frozen=True, repr=False)
+class Explanation(Mapping[str, Evidence]):
+    """Evidence by feature name, with notes on the search and warnings about the data."""
+
+    evidence: tuple[Evidence, ...]
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @cached_property
+    def _by_name(self) -> dict[str, Evidence]:
+        return {item.feature: item for item in self.evidence}
+
+    def __getitem__(self, feature: str) -> Evidence:
+        return self._by_name[feature]
+
+    def __iter__(self) -> Iterator[str]:
+        return (item.feature for item in self.evidence)
+
+    def __len__(self) -> int:
+        return len(self.evidence)
+
+    def __repr__(self) -> str:
+        kept, dropped = split(self)
+        lines = [*map(str, kept), *first_lines(dropped, _MAX_DROPPED_SHOWN, "more dropped")]
+        return "\n".join([*lines, *self.notes, *warning_lines(self.warnings)])
+
+
+def split(explanation: Explanation) -> tuple[list[Evidence], list[Evidence]]:
+    """The kept features, and the dropped ones."""
+    items = explanation.evidence
+    return [item for item in items if item.kept], [item for item in items if not item.kept]
+
+
+def warning_lines(warnings: Iterable[str]) -> list[str]:
+    return [f"Warning: {text}" for text in warnings]
+
+
+def summary_lines(explanation: Explanation) -> list[str]:
+    """For a terminal, where many features that were dropped for one reason share a line."""
+    kept, dropped = split(explanation)
+    lines = [f"Kept {len(kept)} of {len(explanation)} features", *(f"  {_line(k)}" for k in kept)]
+    lines += [f"Dropped {len(dropped)}"] * bool(dropped)
+    by_reason = defaultdict(list)
+    for item in dropped:
+        by_reason[item.reason].append(item)
+    for reason, items in by_reason.items():
+        if len(items) <= _MAX_OF_ONE_REASON:
+            lines += (f"  {_line(item)}" for item in items)
+        else:
+            names = listed(items, _MAX_OF_ONE_REASON - 1, lambda item: item.feature)
+            lines.append(f"  {names}: {reason}")
+    return [*lines, *explanation.notes, *warning_lines(explanation.warnings)]
+
+
+def _line(item: Evidence, verdict: str = "") -> str:
+    test = strength(item)
+    return f"{item.feature}: {verdict}{item.reason}" + f" ({test})" * bool(test)

@@ -1,0 +1,71 @@
+"""The account of how a file was read."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from fsee._encode.column import Column
+from fsee._encode.dataset import Dataset
+from fsee._phrases import counted, first_lines, listed
+from fsee._read.cells import label
+from fsee._read.files.table import TableFile
+
+_MAX_KINDS = 60
+_MAX_LISTED = 6
+
+
+def file_summary(file: TableFile, columns: Sequence[Column] | None = None) -> dict[str, Any]:
+    summary = {"file": str(file.path), "rows": file.rows, "read_as": [file.form, *file.remarks]}
+    return summary if columns is None else summary | {"columns": list(map(_summary, columns))}
+
+
+def file_lines(file: TableFile, columns: Sequence[Column]) -> list[str]:
+    size = f"{counted(file.rows, 'row')}, {counted(len(file.names), 'column')}"
+    texts = list(map(_typed, columns))
+    if len(set(texts)) > _MAX_KINDS:
+        texts = [f"{_kind(column)} (--json gives the values and edges)" for column in columns]
+    alike = defaultdict(list)
+    for text, column in zip(texts, columns, strict=True):
+        alike[text].append(column.name)
+    return [
+        f"Read {file.path}: {size}; {file.form}",
+        *(f"  {listed(names, _MAX_LISTED)}: {text}" for text, names in alike.items()),
+        *first_lines(file.remarks, _MAX_LISTED, "more such columns"),
+    ]
+
+
+def dataset_summary(file: TableFile, data: Dataset) -> dict[str, Any]:
+    return {
+        **file_summary(file, data.schema.columns),
+        "rows_without_target": file.rows - len(data.codes),
+        "target": _summary(data.target.column),
+    }
+
+
+def dataset_lines(file: TableFile, data: Dataset) -> list[str]:
+    lines, target = file_lines(file, data.schema.columns), data.target.column
+    lines.append(f"Target {target.name}: {_typed(target)}")
+    if dropped := file.rows - len(data.codes):
+        lines.append(f"Dropped {counted(dropped, 'row')} without a target")
+    return lines
+
+
+def _summary(column: Column) -> dict[str, Any]:
+    return {"name": column.name, "type": _kind(column), "values": column.labels}
+
+
+def _kind(column: Column) -> str:
+    return f"binned {column.content}" if column.binned else column.content
+
+
+def _typed(column: Column) -> str:
+    if column.binned:
+        edges = ", ".join(label(edge, column.content) for edge in column.edges)
+        text = f"{column.content}, {column.levels} bins cut at {edges}"
+    elif not column.values:
+        return "empty"
+    else:
+        shown = [label(value, column.content)[:30] for value in column.values[:_MAX_LISTED]]
+        shown += ["..."] * (len(column.values) > _MAX_LISTED)
+        text = f"{column.content}, {counted(len(column.values), 'value')} ({', '.join(shown)})"
+    return text + ", some missing" * column.has_missing

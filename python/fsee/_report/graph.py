@@ -1,0 +1,84 @@
+"""What depends on what in a decision problem, by name, and why each feature is kept or dropped."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from fsee import _core
+from fsee._phrases import printable
+from fsee._report.evidence import Evidence, Explanation
+
+Links = Sequence[_core.Link]
+
+
+@dataclass(frozen=True)
+class NamedGraph:
+    """The parents of the reward, of termination and of each selected feature, nearest first."""
+
+    names: tuple[str, ...]
+    reward: Links = ()
+    termination: Links = ()
+    dynamics: Mapping[int, Links] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, names: tuple[str, ...], graph: _core.Graph) -> Self:
+        return cls(names, graph.reward, graph.termination, graph.dynamics)
+
+    @classmethod
+    def without_links(cls, names: tuple[str, ...], features: Iterable[int]) -> Self:
+        return cls(names, dynamics=dict.fromkeys(features, ()))
+
+    @property
+    def selected(self) -> list[int]:
+        return sorted(self.dynamics)
+
+    def named(self, features: Iterable[int]) -> list[str]:
+        return [self.names[feature] for feature in features]
+
+    def parents(self, links: Links) -> list[str]:
+        return [self.names[link.feature] for link in links]
+
+    def explain(
+        self,
+        dropped: Mapping[int, Evidence] | None = None,
+        kept_anyway: str = "nothing has ruled it out",
+        notes: Sequence[str] = (),
+        warnings: Sequence[str] = (),
+    ) -> Explanation:
+        """`dropped` holds the features that have a reason of their own to be left out."""
+        children = [("the reward", self.reward), ("termination", self.termination)]
+        children += [
+            (self.names[child], [link for link in parents if link.feature != child])
+            for child, parents in self.dynamics.items()
+        ]
+        kept = {
+            link.feature: (f"{child} depends on it", link.statistic, link.log_p)
+            for child, parents in reversed(children)
+            for link in parents
+        }
+        unneeded = "neither the reward, termination nor a kept feature was seen to depend on it"
+        evidence = [
+            Evidence(name, True, *kept.get(feature, (kept_anyway, None, None)))
+            if feature in self.dynamics
+            else (dropped or {}).get(feature, Evidence(name, False, unneeded))
+            for feature, name in enumerate(self.names)
+        ]
+        return Explanation(tuple(evidence), tuple(notes), tuple(warnings))
+
+    def to_dot(self) -> str:
+        """In Graphviz's DOT language. Nodes are numbered, so that a name is only ever a label."""
+        children = {f"f{feature}": self.dynamics[feature] for feature in self.selected}
+        lines = ["rankdir=LR;", *(f"f{f} [label={_quoted(self.names[f])}];" for f in self.selected)]
+        children["reward"] = self.reward
+        lines.append("reward [shape=diamond];")
+        if self.termination:
+            children["termination"] = self.termination
+            lines.append("termination [shape=octagon];")
+        lines += [f"f{link.feature} -> {to};" for to, links in children.items() for link in links]
+        return "digraph state {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
+
+
+def _quoted(name: str) -> str:
+    # Graphviz reads both backslashes and HTML entities in a label.
+    escaped = printable(name).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+    return f'"{escaped}"'

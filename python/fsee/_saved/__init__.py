@@ -1,0 +1,79 @@
+"""Saved work: one versioned format that holds no code. docs/format.md describes it."""
+
+import copyreg
+import io
+import os
+from collections.abc import Callable
+from typing import IO, Any
+
+from fsee import _core
+from fsee._atomic import FilePath, replacing
+from fsee._saved import archive, records, values
+from fsee._saved.pickles import Class
+
+
+def save(obj: object, path: FilePath | IO[bytes]) -> None:
+    """Saves an agent, an estimator or a result, or lists, tuples and dicts of them.
+
+    A file at `path` is replaced whole or not at all. `path` may also be an open binary file.
+    """
+    state, arrays = values.encode(obj)
+    if isinstance(path, str | os.PathLike):
+        with replacing(path) as file:
+            archive.write(file, state, arrays)
+    else:
+        archive.write(path, state, arrays)
+
+
+def load(path: FilePath | IO[bytes]) -> Any:
+    """Opens what `save` wrote, without running any code from the file.
+
+    Raises ValueError if the file is cut, altered, foreign, or from a newer fsee.
+    """
+    if isinstance(path, str | os.PathLike):
+        with open(path, "rb") as file:
+            return _read(file, repr(os.fspath(path)))
+    if not hasattr(path, "read"):
+        raise TypeError(f"path must be a path or a binary file, not {type(path).__name__}.")
+    return _read(path, "the file")
+
+
+load.__module__ = "fsee"  # pickles name this function, and only the public name is kept for good
+
+
+def _read(file: IO[bytes], name: str) -> Any:
+    try:
+        return values.decode(*archive.read(file))
+    except archive.UnreadableError as error:
+        raise ValueError(f"Cannot load {name}: {error}.") from None
+    except Exception as error:  # zip, JSON, NumPy and each constructor have errors of their own
+        if type(error) is MemoryError:  # the machine's fault, unlike a refused budget
+            raise
+        cause = str(error).partition("\n")[0][:200].rstrip(".") or type(error).__name__
+        raise ValueError(f"Cannot load {name}: it is damaged ({cause}).") from error
+
+
+def saved_as(name: str) -> Callable[[Class], Class]:
+    """Makes a class, but not a subclass, stand for a record in files and in pickles alike.
+
+    A record's fields are the class's attributes and its constructor's arguments. If they are not,
+    it has a method `_record` that gives them, and a class method `_from_record` that takes them.
+    """
+
+    def register(kind: Class) -> Class:
+        records.NAMES[kind], records.CLASSES[name] = name, kind
+        copyreg.pickle(kind, _reduce)
+        return kind
+
+    return register
+
+
+def _reduce(obj: Any) -> tuple[Any, ...]:
+    save(obj, file := io.BytesIO())
+    # Attributes that other libraries attach are kept by pickles, and not by files.
+    attached = (name for name in getattr(obj, "_attached", ()) if name in vars(obj))
+    return load, (file,), {name: vars(obj)[name] for name in attached} or None
+
+
+for _kind in (_core.Link, _core.ActionGroup, _core.Conditional, _core.RewardSum, _core.Network):
+    saved_as(_kind.__name__)(_kind)

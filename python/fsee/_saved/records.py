@@ -1,0 +1,114 @@
+"""The records that a file may hold, and the class that stands for each today.
+
+A record holds what a user has: settings, a schema, a log, a learned model. Its fields are those
+listed here, whatever its class comes to hold. To change one, raise `archive.VERSION` and say in
+`upgrade.py` how an older record becomes the new one.
+"""
+
+import dataclasses
+from collections.abc import Callable
+from functools import cache
+from typing import Any, get_type_hints
+
+from fsee._saved.archive import UnreadableError
+from fsee._saved.hints import conforms
+
+_AGENT = "observations actions settings log random findings checkpoint"
+
+FIELDS = {
+    "AutoFSEE": _AGENT,
+    "FSEE": _AGENT,
+    "FactoredRMax": _AGENT,
+    "FlatRMax": _AGENT,
+    "LSERMax": _AGENT,
+    "MetRMax": _AGENT,
+    "QLearning": _AGENT,
+    "RandomAgent": _AGENT,
+    "MarkovBoundarySelector": "settings fitted",
+    "TsetlinClassifier": "settings fitted",
+    "Decision": "label class_sums rules",
+    "Evidence": "feature kept reason statistic log_p",
+    "Explanation": "evidence notes warnings",
+    "FactoredMDP": "features actions start dynamics rewards termination",
+    "History": "rewards episode_ends selections",
+    "Meteorologists": "settings counts sums live error_gaps disputes",
+    "Rule": "conditions features label weight precision coverage",
+    "SelectedState": "schema actions network policy explanation",
+    "Solution": "features values policy gain horizon iterations schema",
+    "SupersetResult": "surviving refuted",
+    "SweepResult": "subsets statistics log_p n_subsets",
+    "Transitions": "encoded",
+    # How input is encoded
+    "Schema": "columns named layout",
+    "Column": "name kind content values edges has_missing has_other constant identifier",
+    "Part": "label shape dtype is_array",
+    "Actions": "parts",
+    "BitLayout": "columns lows highs",
+    # Steps
+    "Steps": "states actions rewards next_states terminated",
+    "EncodedLog": "schema action_labels states next_states raw actions rewards endings rows "
+    "warnings",
+    # What was learned
+    "Link": "feature test statistic log_p given probability child",
+    "ActionGroup": "actions parents",
+    "Conditional": "groups untabled",
+    "RewardSum": "terms parents exact",
+    "Network": "reward termination dynamics",
+    "Policy": "log network arities actions discount seed q unknown_value",
+    "Boundary": "schema target rows dropped_rows links interactions substitutes target_copies "
+    "order limit used_clauses out_of_time",
+    "TsetlinModel": "schema layout classes settings seed automata cs_ia weights epochs shares "
+    "tallies reading",
+    "TsetlinSettings": "n_clauses threshold specificity n_epochs prune_margin prune_states "
+    "max_literals prune",
+}
+
+NAMES: dict[type, str] = {}
+CLASSES: dict[str, Any] = {}
+LATE_IMPORTS: list[Callable[[], object]] = []
+"""Each brings in classes that are too slow to import until a file needs them."""
+
+
+@dataclasses.dataclass(eq=False)  # so that it can be a key, as a frozen result can
+class Record:
+    """A record as it was read, before it is upgraded and built."""
+
+    name: str
+    fields: dict[str, Any]
+
+
+def take_apart(name: str, obj: Any) -> dict[str, Any]:
+    if hasattr(obj, "_record"):
+        fields: dict[str, Any] = obj._record()
+    else:
+        fields = {field: getattr(obj, own) for field, (own, _) in _arguments(name).items()}
+    _check(name, fields)  # what would not load is not saved
+    return fields
+
+
+def put_together(name: str, fields: dict[str, Any]) -> Any:
+    if name not in FIELDS:
+        raise UnreadableError(f"this fsee has no type {name[:80]!r}; upgrade fsee")
+    for bring_in in LATE_IMPORTS if name not in CLASSES else ():
+        bring_in()
+    _check(name, fields)
+    build = getattr(CLASSES[name], "_from_record", CLASSES[name])
+    return build(**{own: fields[field] for field, (own, _) in _arguments(name).items()})
+
+
+@cache
+def _arguments(name: str) -> dict[str, tuple[str, Any]]:
+    """For each field, the argument that takes it and that argument's type."""
+    build = getattr(CLASSES[name], "_from_record", CLASSES[name])
+    hints = get_type_hints(build)  # none for a class of the core, which checks its own arguments
+    own = {f: f"_{f}" if f"_{f}" in hints else f for f in FIELDS[name].split()}
+    return {field: (argument, hints.get(argument, Any)) for field, argument in own.items()}
+
+
+def _check(name: str, fields: dict[str, Any]) -> None:
+    arguments = _arguments(name)
+    if odd := fields.keys() ^ arguments.keys():
+        raise TypeError(f"The field {min(odd)!r} of {name} is missing or unknown.")
+    for field, (_, hint) in arguments.items():
+        if not conforms(fields[field], hint):
+            raise TypeError(f"The field {field!r} of {name} holds a value of the wrong type.")

@@ -1,0 +1,127 @@
+"""How the records of each old format version become those of the next."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fsee._saved.records import Record
+
+Fields = dict[str, Any]
+
+_RENAMED_IN_2 = {
+    "agent.Steps": "Steps",
+    "log.Encoded": "EncodedLog",
+    "network.ActionGroup": "ActionGroup",
+    "table.Column": "Column",
+    "tsetlin.Bits": "BitLayout",
+    "tsetlin.Settings": "TsetlinSettings",
+}
+
+PICKLED_BY_1 = {
+    "fsee._boundary.selection.Member": "boundary.Member",
+    "fsee._boundary.selection.Selection": "boundary.Selection",
+    "fsee._data.column.Column": "table.Column",
+    "fsee._data.spaces.ActionSchema": "space.Actions",
+    "fsee._data.spaces.Block": "space.Block",
+    "fsee._data.spaces.Group": "space.Group",
+    "fsee._data.spaces.SpaceSchema": "space.Schema",
+    "fsee._data.table.TableSchema": "table.Schema",
+    "fsee._offline.transitions.Encoded": "log.Encoded",
+    "fsee._planning.simulator._Dynamics": "cache",
+    "fsee._planning.simulator._Rows": "cache",
+    "fsee._planning.simulator._Terms": "cache",
+    "fsee._tsetlin.bits.BitLayout": "tsetlin.Bits",
+}
+"""Release 1.0.0 pickled these by their paths, inside environments and users' subclasses."""
+
+
+def _from_1(name: str, old: Fields) -> Any:
+    """Version 1 mirrored the core's structs. Their plans and warm starts are dropped."""
+    match name, old:
+        case _, {"progress": findings}:  # an agent
+            return Record(name, _without(old, "progress") | _fresh(findings))
+        case "agent.AutoProgress", _:
+            focus = old["focus"]
+            return {**_without(focus, "seeking"), "searched_at": old["searched_at"]}
+        case "agent.RMaxProgress", _:
+            return {"refusal": old["refusal"]}
+        case (("agent.AutoPlan" | "network.Focus" | "network.Significance"), _):
+            return old
+        case (("agent.RMaxPlan" | "cache"), _):
+            return None
+        case "network.Parent", {"test": test}:
+            return _link(old["feature"], "conditional", test)
+        case "boundary.Member", {"role": role}:
+            test = "conditional" if role == "direct" else role
+            return _link(old["feature"], test, old, old["given"], old["probability"], old["child"])
+        case "network.Conditional", _:
+            untabled = _tested_by("in_context", old["untabled"])
+            return Record("Conditional", {"groups": old["groups"], "untabled": untabled})
+        case "network.RewardSum", _:
+            parents = _tested_by("sum_of_terms", old["parents"])
+            return Record("RewardSum", old | {"parents": parents})
+        case "network.Network", {"termination": termination, "dynamics": dynamics}:
+            reward = old["reward_sum" if old["reward_is_sum"] else "reward_table"]
+            fields = {"reward": reward, "termination": termination, "dynamics": dynamics}
+            return Record("Network", fields)
+        case "log.Policy", {"plan": plan}:
+            values = {"q": plan["q"], "unknown_value": plan["unknown_value"]}
+            return Record("Policy", _without(old, "plan") | values)
+        case "SelectedState", _:
+            return Record(name, _without(old, "found") | {"network": old["found"]})
+        case "boundary.Selection", _:
+            return Record("Boundary", _without(old, "members") | {"links": old["members"]})
+        case "tsetlin.Machine", _:
+            return _without(old, "bits", "classes", "judges") | {"cs_ia": old["judges"]}
+        case "tsetlin.Fitted", _:
+            return Record("TsetlinModel", _without(old, "model") | old["model"])
+        case "table.Schema", _:
+            return Record("Schema", old | {"layout": None})
+        case "space.Schema", _:
+            features = zip(old["names"], old["starts"], old["arities"], strict=True)
+            columns = tuple(_space_column(*feature) for feature in features)
+            return Record("Schema", {"columns": columns, "named": True, "layout": old["layout"]})
+        case "space.Block", _:
+            return Record("Part", _without(old, "first"))
+        case "space.Group", {"keys": keys, "parts": parts}:
+            return parts if keys is None else dict(zip(keys, parts, strict=True))
+        case "space.Actions", _:
+            return Record("Actions", _without(old, "n"))
+    return Record(_RENAMED_IN_2.get(name, name), old)
+
+
+UPGRADES: dict[int, Callable[[str, Fields], Any]] = {1: _from_1}
+"""By the version that each reads. It is given a record whose parts are already upgraded."""
+
+
+def pickled_classifier(attributes: Fields) -> Record:
+    """Takes what was fitted out of the attributes of a subclass that release 1.0.0 pickled."""
+    own = "model", "schema", "layout", "tallies", "reading"
+    fields = {name: attributes.pop(f"_{name}") for name in own}
+    learned = {"classes": attributes["classes_"], "shares": attributes.pop("_scores")}
+    return Record("tsetlin.Fitted", fields | learned)
+
+
+def _without(fields: Fields, *names: str) -> Fields:
+    return {name: value for name, value in fields.items() if name not in names}
+
+
+def _fresh(findings: Fields | None) -> Fields:
+    return {"findings": findings or {}, "checkpoint": {}}
+
+
+def _link(
+    feature: int, test: str, result: Fields, given: Any = (), chance: Any = 1.0, child: Any = None
+) -> Record:
+    fields = {"feature": feature, "test": test, "given": given, "probability": chance}
+    strength = {"statistic": result["statistic"], "log_p": result["log_p"]}
+    return Record("Link", fields | strength | {"child": child})
+
+
+def _tested_by(test: str, links: list[Record]) -> list[Record]:
+    return [Record("Link", link.fields | {"test": test}) for link in links]
+
+
+def _space_column(name: str, start: int, arity: int) -> Record:
+    fields = {"name": name, "kind": "category", "content": "number", "edges": ()}
+    flags = dict.fromkeys(("has_missing", "has_other", "constant", "identifier"), False)
+    return Record("Column", fields | flags | {"values": range(start, start + arity)})

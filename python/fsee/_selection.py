@@ -1,0 +1,46 @@
+"""What agents and the results from logs both tell of the features that they selected."""
+
+from typing import TYPE_CHECKING
+
+from fsee._report.graph import NamedGraph
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Selection:
+    @property
+    def _graph(self) -> NamedGraph:
+        raise NotImplementedError
+
+    @property
+    def feature_names(self) -> list[str]:
+        """The names of all the features."""
+        return list(self._graph.names)
+
+    @property
+    def selected_features(self) -> list[str]:
+        """The features that are planned on."""
+        return (graph := self._graph).named(graph.selected)
+
+    @property
+    def parents(self) -> dict[str, list[str]]:
+        """For each selected feature, the features on which its next value depends."""
+        graph = self._graph
+        return {graph.names[f]: graph.parents(graph.dynamics[f]) for f in graph.selected}
+
+    @property
+    def reward_parents(self) -> list[str]:
+        """The features on which the reward depends."""
+        return (graph := self._graph).parents(graph.reward)
+
+    @property
+    def termination_parents(self) -> list[str]:
+        """The features on which the end of an episode depends."""
+        return (graph := self._graph).parents(graph.termination)
+
+    def plot_network(self) -> "Figure":
+        """A matplotlib figure of what the reward, termination and each selected feature read."""
+        from fsee._report.plots.network import plot_network
+
+        return plot_network(self._graph)

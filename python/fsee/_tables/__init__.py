@@ -1,0 +1,1 @@
+"""The drivers for a table: the Markov boundary search and the Tsetlin machine."""

@@ -1,1 +1,0 @@
-"""Tsetlin machines on tables of codes, and the rules that they learn."""
