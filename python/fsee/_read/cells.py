@@ -1,6 +1,7 @@
 """One column of a user's table, of any type, read into numbers."""
 
 import datetime
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -17,6 +18,8 @@ FEW_INTEGERS = 20
 """Whole numbers with at most this many values are labels, and are not binned."""
 NUMERIC = frozenset({"number", "boolean"})
 
+_INDEX = re.compile(r"Unnamed: 0(\.\d+)?|__index_level_\d+__|__null_dask_index__")
+_PERHAPS_INDEX = ("index", "level_0", "...1", "row.names", "rownames")
 _DAY = np.timedelta64(1, "D")
 _EPOCH = np.datetime64(0, "D")
 
@@ -30,6 +33,13 @@ class Cells:
     levels: tuple[str, ...] = ()
     ranked: bool = False
     """Whether the user gave the order of `levels`."""
+    exact: NDArray[Any] | None = None
+    """Where `numbers` had to round them: the whole numbers themselves, or the ticks of times."""
+
+    @property
+    def sortable(self) -> NDArray[Any]:
+        """Numbers in the order of the cells, with no ties that the cells lack."""
+        return self.numbers if self.exact is None else self.exact
 
     def value(self, number: float) -> Value:
         if self.content == "text":
@@ -41,7 +51,8 @@ class Cells:
         return plain(number)
 
     def take(self, rows: Any) -> Self:
-        return replace(self, numbers=self.numbers[rows])
+        exact = None if self.exact is None else self.exact[rows]
+        return replace(self, numbers=self.numbers[rows], exact=exact)
 
     def spelt(self) -> tuple[list[str | None], NDArray[np.intp]]:
         """The distinct cells as text, or None if missing, and each row's place among them."""
@@ -53,6 +64,13 @@ class Cells:
 def plain(number: float) -> float:
     """Whole numbers as integers, so that 3 and 3.0 are one value."""
     return int(number) if abs(number) < 2**53 and number == int(number) else number
+
+
+def is_index(name: str, cells: Cells) -> bool:
+    """Whether a column is the row labels of pandas or R, under a name that they give those."""
+    if _INDEX.fullmatch(name):
+        return True
+    return name in _PERHAPS_INDEX and len(np.unique(cells.numbers)) == len(cells.numbers) > 2
 
 
 def label(value: Value, content: Content) -> str:
