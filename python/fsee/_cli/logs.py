@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,7 +22,7 @@ from fsee._cli.options import (
     Seed,
     column,
 )
-from fsee._cli.output import emit, require_outputs
+from fsee._cli.output import Output, finish, require_outputs
 from fsee._cli.reading import read_columns
 from fsee._logs.transitions import Transitions
 from fsee._progress import track
@@ -80,17 +81,21 @@ def logs(
     }
     read = file_lines(table, columns)
     links = [f"  {name} <- {', '.join(of) or 'no feature'}" for name, of in state.parents.items()]
-    emit(
+
+    def write_dot(path: Path) -> None:
+        with replacing(path) as graph:
+            graph.write(state.to_dot().encode())
+
+    def write_report(path: Path) -> None:
+        from fsee._report.pages import logs_page
+
+        logs_page(path, file, state._graph, explanation, len(log), read)
+
+    finish(
         as_json,
         result,
         [*read, "", *["Parents"] * bool(links), *links, *summary_lines(explanation)],
+        Output(save, partial(_saved.save, state)),
+        Output(dot, write_dot),
+        Output(report, write_report),
     )
-    if save:
-        _saved.save(state, save)
-    if dot:
-        with replacing(dot) as graph:
-            graph.write(state.to_dot().encode())
-    if report:
-        from fsee._report.pages import logs_page
-
-        logs_page(report, file, state._graph, explanation, len(log), read)

@@ -4,20 +4,85 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, NoReturn, TextIO
 
 import typer
 
 from fsee._atomic import require_writable
 from fsee._phrases import printable
 
+_CLOSED_PIPE = 141  # what a shell reports of a program that SIGPIPE ended
 
-def emit(as_json: bool, result: Mapping[str, Any], lines: Iterable[str]) -> None:
-    """Prints `result` for a program, or `lines` for a person."""
-    print(json.dumps(result) if as_json else "\n".join(map(printable, lines)))
+
+class Output(NamedTuple):
+    """A file that a command writes, if `path` was given, and what a person is told either way."""
+
+    path: Path | None
+    write: Callable[[Path], object]
+    written: Iterable[str] = ()
+    unwritten: Iterable[str] = ()
+
+
+def finish(
+    as_json: bool, result: Mapping[str, Any], lines: Iterable[str], *outputs: Output
+) -> None:
+    """Ends a command: writes its files, then prints `result` for a program or `lines` for a person.
+
+    A file that fails costs neither the other files nor the printed result.
+    """
+    parts, failures = [lines], []
+    for output in outputs:
+        failure = output.path and try_writing(output.path, output.write)
+        parts.append(output.written if output.path and not failure else output.unwritten)
+        if failure:
+            failures.append(failure)
+    shown = (printable(line) for part in parts for line in part)
+    try:
+        _print(json.dumps(result) if as_json else "\n".join(shown), sys.stdout)
+    except BrokenPipeError:
+        if not failures:
+            sys.exit(_CLOSED_PIPE)
+    except OSError as error:
+        failures.append(f"Cannot print the result: {error.strerror}.")
+    if failures:
+        _fail(" ".join(failures))
+
+
+def try_writing(path: Path, write: Callable[[Path], object]) -> str | None:
+    """Why the file could not be written, or None if it was."""
+    try:
+        write(path)
+    except Exception as error:  # a report can also fail while it is drawn
+        refusal = f"Cannot save to {str(path)!r}"
+        cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
+        return cause if cause.startswith(refusal) else f"{refusal}: {cause.rstrip('.')}."
+    return None
+
+
+def tell(line: str) -> None:
+    """Prints on standard error, which may have gone with its terminal or pipe."""
+    with suppress(OSError):
+        _print(printable(line), sys.stderr)
+
+
+def _print(text: str, stream: TextIO | None) -> None:
+    if stream is None:  # it was closed before Python started
+        return
+    encoding = stream.encoding or "utf-8"
+    try:
+        print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+    except OSError:
+        with open(os.devnull, "w") as nowhere:  # or Python's last flush fails too, and aloud
+            os.dup2(nowhere.fileno(), stream.fileno())
+        raise
+
+
+def _fail(message: str) -> NoReturn:
+    tell(f"Error: {' '.join(filter(None, (line.strip() for line in message.splitlines())))}")
+    sys.exit(2)
 
 
 @contextmanager
@@ -26,9 +91,7 @@ def bad_input_exits() -> Iterator[None]:
     try:
         yield
     except (typer.TyperException, ValueError, TypeError, OSError, MemoryError) as error:
-        message = error.format_message() if isinstance(error, typer.TyperException) else str(error)
-        print(f"Error: {printable(' '.join(message.split()))}", file=sys.stderr)
-        sys.exit(2)
+        _fail(error.format_message() if isinstance(error, typer.TyperException) else str(error))
 
 
 @contextmanager
@@ -41,15 +104,34 @@ def collected_warnings() -> Iterator[list[str]]:
     texts += dict.fromkeys(str(warning.message) for warning in caught)
 
 
-def require_outputs(outputs: Mapping[str, Path | None], *inputs: Path) -> None:
-    """Refuses, before long work, a path that cannot be written or that would lose a file."""
-    taken = {os.path.realpath(path): "this command reads it" for path in inputs}
-    for flag, path in outputs.items():
-        if path is None:
+def require_outputs(outputs: Mapping[str, Path | None], *inputs: Path | None) -> None:
+    """Refuses, before long work, a path that cannot be written or that would lose a file.
+
+    An input may be a folder, and `--cache` is one.
+    """
+    taken: dict[Hashable, str] = {}
+    for path in filter(None, inputs):
+        if path.is_dir():
+            taken |= {_identity(part): "this command reads it" for part in path.rglob("*")}
+        taken[_identity(path)] = "this command reads " + ("that folder" if path.is_dir() else "it")
+    for flag, output in outputs.items():
+        if output is None:
             continue
-        if flag == "--report" and path.suffix.lower() not in (".html", ".htm"):
-            raise ValueError(f"--report must end in .html, unlike {str(path)!r}.")
-        if use := taken.get(real := os.path.realpath(path)):
-            raise ValueError(f"Cannot save to {str(path)!r}: {use}.")
-        taken[real] = f"{flag} writes there too"
-        require_writable(path)
+        if flag == "--report" and output.suffix.lower() not in (".html", ".htm"):
+            raise ValueError(f"--report must end in .html, unlike {str(output)!r}.")
+        real = Path(os.path.realpath(output))
+        for place in (real, *real.parents):
+            if use := taken.get(_identity(place)):
+                raise ValueError(f"Cannot save to {str(output)!r}: {use}.")
+        taken[_identity(real)] = f"{flag} writes there too"
+        if flag != "--cache":  # the cache makes and checks its own folder
+            require_writable(output)
+
+
+def _identity(path: Path) -> Hashable:
+    """The same for every name of one file, hard links included, whether or not it exists yet."""
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.realpath(path)
+    return status.st_dev, status.st_ino

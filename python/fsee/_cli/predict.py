@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +11,7 @@ import typer
 from fsee._atomic import replacing
 from fsee._cli import options
 from fsee._cli.options import File, Json, Report
-from fsee._cli.output import collected_warnings, emit, require_outputs
+from fsee._cli.output import Output, collected_warnings, finish, require_outputs
 from fsee._cli.reading import each
 from fsee._phrases import counted
 from fsee._read.files import open_file
@@ -66,17 +66,26 @@ def predict(
     read_as = file_lines(table, list(columns.values()))
     if classifier._fitted.reading:
         read_as.append(f"Flags, with those saved in the model: {_flags(reading.of_values)}")
-    lines = [*read_as, *warning_lines(warnings)]
-    if output:
-        _export(output, predictions)
-        lines.append(f"Wrote {counted(len(predictions), 'prediction')} to {output}")
-    elif not as_json:
-        lines += ["", "Row  Prediction", *(f"{i:>3}  {p}" for i, p in enumerate(predictions, 1))]
-    emit(as_json, {**file_summary(table), "predictions": predictions, "warnings": warnings}, lines)
-    if report:
+
+    def write_report(path: Path) -> None:
         from fsee._report.pages import predict_page
 
-        predict_page(report, file, predictions, warnings, read_as)
+        predict_page(path, file, predictions, warnings, read_as)
+
+    exported = Output(
+        output,
+        lambda path: _export(path, predictions),
+        written=[f"Wrote {counted(len(predictions), 'prediction')} to {output}"],
+        unwritten=_listing(predictions),
+    )
+    result = {**file_summary(table), "predictions": predictions, "warnings": warnings}
+    lines = [*read_as, *warning_lines(warnings)]
+    finish(as_json, result, lines, exported, Output(report, write_report))
+
+
+def _listing(predictions: Sequence[object]) -> Iterator[str]:
+    yield from ("", "Row  Prediction")
+    yield from (f"{row:>3}  {label}" for row, label in enumerate(predictions, 1))
 
 
 def _flags(given: dict[str, Any]) -> str:

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
+from fsee._atomic import replacing
 from fsee._cli.options import Json, Report, Seed, count, path
-from fsee._cli.output import emit, require_outputs
+from fsee._cli.output import Output, finish, require_outputs
 
 _RUNS = "Runs of each agent: 50 on toggle, 20 on stock; 96 in all on toy-search."
 _STEPS = "Steps in each run: 4,000 on toggle and stock."
@@ -65,17 +66,26 @@ def reproduce(
     output = output or Path(f"{name}.png")
     if output.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError(f"--output must end in .png, .svg or .pdf, unlike {output}.")
-    require_outputs({"--output": output, "--report": report}, *filter(None, [data]))
+    require_outputs({"--output": output, "--report": report, "--cache": cache}, data)
 
     outcome = run(seed, n_jobs=jobs, **given)
-    outcome.figure.savefig(output, dpi=130)
-    result = {"experiment": name, "figure": str(output), **outcome.summary}
-    lines = [outcome.title, *_aligned(outcome.table), f"Figure written to {output}"]
-    emit(as_json, result, lines)
-    if report:
+
+    def write_figure(path: Path) -> None:
+        with replacing(path) as file:
+            outcome.figure.savefig(file, format=path.suffix[1:].lower(), dpi=130)
+
+    def write_report(path: Path) -> None:
         from fsee._report.pages import experiment_page
 
-        experiment_page(report, outcome)
+        experiment_page(path, outcome)
+
+    finish(
+        as_json,
+        {"experiment": name, "figure": str(output), **outcome.summary},
+        [outcome.title, *_aligned(outcome.table)],
+        Output(output, write_figure, [f"Figure written to {output}"]),
+        Output(report, write_report),
+    )
 
 
 def _aligned(rows: list[tuple[str, ...]]) -> list[str]:

@@ -1,6 +1,7 @@
 """`fsee rules`: short rules that predict a column."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +10,7 @@ import typer
 from fsee import _saved
 from fsee._cli import options
 from fsee._cli.options import Bins, Categorical, File, Ignore, Jobs, Json, Report, Seed, Target
-from fsee._cli.output import collected_warnings, emit, require_outputs
+from fsee._cli.output import Output, collected_warnings, finish, require_outputs
 from fsee._cli.reading import read_dataset
 from fsee._report.evidence import warning_lines
 from fsee._report.files import dataset_lines, dataset_summary
@@ -41,9 +42,7 @@ def rules(
     with collected_warnings() as warnings:
         predicted = model._start(data).predict(data.source)
     accuracy = float((predicted == data.target.labels[data.target.codes]).mean())
-    if save:
-        model._fitted.reading = reading.of_values
-        _saved.save(model, save)
+    model._fitted.reading = reading.of_values
 
     result = {
         **dataset_summary(table, data),
@@ -59,8 +58,11 @@ def rules(
         *rule_lines(model.rules_, data.target.column.name, model.classes_.tolist(), top),
         *warning_lines(warnings),
     ]
-    emit(as_json, result, [*lines, *[f"Model saved to {save}"] * bool(save)])
-    if report:
+
+    def write_report(path: Path) -> None:
         from fsee._report.pages import rules_page
 
-        rules_page(report, result, model.rules_, top, read)
+        rules_page(path, result, model.rules_, top, read)
+
+    saved = Output(save, partial(_saved.save, model), [f"Model saved to {save}"])
+    finish(as_json, result, lines, saved, Output(report, write_report))

@@ -3,6 +3,7 @@
 import inspect
 import sys
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +13,7 @@ import typer
 from fsee import _saved, agents
 from fsee._cli.environments import open_env
 from fsee._cli.options import Json, Repeated, Report, Seed, count, pairs, parse_settings, path
-from fsee._cli.output import emit, require_outputs
+from fsee._cli.output import Output, finish, require_outputs
 from fsee._encode.actions import Actions
 from fsee._encode.schema import Schema
 from fsee._report.evidence import summary_lines
@@ -55,6 +56,7 @@ def run(
     agent_seed, env_seed = np.random.SeedSequence(seed).generate_state(2).tolist()
     if resume and (agent or agent_settings):
         raise ValueError("A resumed agent keeps its kind and settings; drop --agent and --set.")
+    require_outputs({"--report": report}, resume)  # --save alone may replace the resumed agent
     require_outputs({"--save": save, "--report": report})
     agent = agent or "auto"
     make_agent, settings = _look_up(agent, parse_settings("--set", agent_settings))
@@ -81,8 +83,6 @@ def run(
                 _saved.save(learner, save)
                 print(f"Stopped at step {learner._log.steps:,} and saved.", file=sys.stderr)
             raise typer.Exit(130) from None
-        if save:
-            _saved.save(learner, save)
 
     explanation, returns = learner.explain(), history.episode_returns
     result = {
@@ -105,11 +105,14 @@ def run(
     if len(returns):
         late = returns[len(returns) * 4 // 5 :].mean()
         lines.append(f"Episodes {len(returns):,}; mean return {late:.4g} in the last fifth")
-    emit(as_json, result, [*lines, "", *summary_lines(explanation)])
-    if report:
+
+    def write_report(path: Path) -> None:
         from fsee._report.pages import run_page
 
-        run_page(report, lines[0], learner._graph, explanation, history)
+        run_page(path, lines[0], learner._graph, explanation, history)
+
+    outputs = Output(save, partial(_saved.save, learner)), Output(report, write_report)
+    finish(as_json, result, [*lines, "", *summary_lines(explanation)], *outputs)
 
 
 def _look_up(name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:

@@ -1,13 +1,14 @@
 """`fsee select`: the Markov boundary of a column."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from fsee._cli import options
 from fsee._cli.options import Bins, Categorical, File, Ignore, Jobs, Json, Report, Seed, Target
-from fsee._cli.output import emit, require_outputs
+from fsee._cli.output import Output, finish, require_outputs
 from fsee._cli.reading import read_dataset
 from fsee._report.boundary import explain
 from fsee._report.evidence import summary_lines
@@ -44,8 +45,10 @@ def select(
         "selected_features": [data.schema.names[index] for index in boundary.features],
         **asdict(explanation),
     }
-    emit(as_json, result, [*read, "", *summary_lines(explanation)])
-    if report:
+
+    def write_report(path: Path) -> None:
         from fsee._report.pages import select_page
 
-        select_page(report, boundary.target.name, boundary.rows, explanation, read)
+        select_page(path, boundary.target.name, boundary.rows, explanation, read)
+
+    finish(as_json, result, [*read, "", *summary_lines(explanation)], Output(report, write_report))
