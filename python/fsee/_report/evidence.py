@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from fsee._phrases import first_lines, listed
+from fsee._phrases import first_lines, listed, printable
 from fsee._saved import saved_as
 
 _MAX_DROPPED_SHOWN = 100
@@ -29,7 +29,7 @@ class Evidence:
     log_p: float | None = None
 
     def __str__(self) -> str:
-        return _line(self, "kept, " if self.kept else "dropped, ")
+        return printable(_line(self, "kept, " if self.kept else "dropped, "))
 
 
 def strength(item: Evidence) -> str:
@@ -65,7 +65,7 @@ class Explanation(Mapping[str, Evidence]):
     def __repr__(self) -> str:
         kept, dropped = split(self)
         lines = [*map(str, kept), *first_lines(dropped, _MAX_DROPPED_SHOWN, "more dropped")]
-        return "\n".join([*lines, *self.notes, *warning_lines(self.warnings)])
+        return "\n".join(map(printable, [*lines, *self.notes, *warning_lines(self.warnings)]))
 
 
 def split(explanation: Explanation) -> tuple[list[Evidence], list[Evidence]]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fsee import _core
-from fsee._phrases import first_lines
+from fsee._phrases import first_lines, printable
 from fsee._report.conditions import code_count, condition_text
 from fsee._saved import saved_as
 from fsee._tables.tsetlin import TsetlinModel
@@ -32,7 +32,7 @@ class Rule:
     """The share of the training rows on which the conditions hold."""
 
     def __str__(self) -> str:
-        return " and ".join(self.conditions)
+        return printable(" and ".join(self.conditions))
 
 
 @saved_as("Decision")
@@ -51,7 +51,7 @@ class Decision:
             for rule in self.rules
         ]
         lines = first_lines(votes, _MAX_SHOWN, "lighter rules")
-        return "\n  ".join([f"Predicted {self.label} ({sums})", *lines])
+        return "\n  ".join(map(printable, [f"Predicted {self.label} ({sums})", *lines]))
 
 
 def read_rules(model: TsetlinModel, holding_on: _core.Samples | None = None) -> list[Rule]:
