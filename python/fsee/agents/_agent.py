@@ -29,6 +29,7 @@ class Agent(Selection, ABC):
     """
 
     _expected_factors: int | None = None
+    _acted_on: tuple[Any, Codes] | None = None
 
     def __init__(
         self, observation_space: Space[Any], action_space: Space[Any], *, seed: int = 0
@@ -47,6 +48,7 @@ class Agent(Selection, ABC):
         """The action to take. With `explore=False`, the best one by what is known so far."""
         state = self._observations.encode_member(observation)
         with self._lock:
+            self._acted_on = observation, state
             return self._actions.decode(self._choose(state, explore))
 
     def observe(
@@ -72,6 +74,9 @@ class Agent(Selection, ABC):
             expected = self._expected_factors or self._log.reward_factors or len(factors)
             if len(factors) != expected:
                 raise ValueError(f"The reward must have {expected} factors, not {len(factors)}.")
+            if self._acted_on and self._acted_on[0] is observation:
+                state = self._acted_on[1]  # the environment may have changed it in place since
+            self._acted_on = None
             self._log.append_step(state, number, factors, next_state, int(terminated))
             self._learn(state, number, factors, next_state, bool(terminated))
 
