@@ -1,11 +1,20 @@
 """The small pieces of wording that errors and reports share."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 Item = TypeVar("Item")
 
 _MAX_NAME = 40
+# Controls, line breaks, bidirectional overrides and isolates, and what is no character at all.
+_CONTROL = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufff9-\ufffb\ufffe\uffff]"
+)
+# A space or joiner as `repr` spells it, which is how messages quote names.
+_QUOTED_SPACE = re.compile(
+    r"(?<!\\)\\(?:x(a0|ad)|u(061c|1680|180e|200[0-9a-f]|202f|205f|2060|3000))"
+)
 
 
 def listed(
@@ -33,10 +42,14 @@ def sets_of(order: int) -> str:
 
 
 def printable(line: str) -> str:
-    """Escapes control characters, so that a name cannot drive a terminal or break a figure."""
-    if line.isprintable():
+    """Escapes control characters, so that a name cannot drive a terminal or break a figure.
+
+    The spaces and joiners of every script stay as they are.
+    """
+    if line.isprintable() and "\\" not in line:
         return line
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in line)
+    line = _QUOTED_SPACE.sub(lambda found: chr(int(found[1] or found[2], 16)), line)
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], line)
 
 
 def shortened(name: str) -> str:
