@@ -1,6 +1,7 @@
 """The loop that runs an agent in an environment, and its record."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Callable, Mapping, MutableSequence, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -14,6 +15,8 @@ from fsee._settings import whole
 if TYPE_CHECKING:
     import gymnasium as gym
     from matplotlib.figure import Figure
+
+_NUMBERS = frozenset({bool, int, float, *np.sctypeDict.values()} - {np.void})
 
 
 class Learner(Protocol):
@@ -86,24 +89,56 @@ def train(
     """Lets `agent` act and learn for `steps` steps, resetting `env` whenever an episode ends.
 
     With `factored_rewards` the agent sees the vector `info["reward_factors"]` instead of the sum.
+    `env` may change its observations in place, since the agent is given copies.
     """
+    return take_steps(agent, env, steps, seed, factored_rewards, verbose)
+
+
+def take_steps(
+    agent: Learner,
+    env: "gym.Env[Any, Any]",
+    steps: int,
+    seed: int | None,
+    factored_rewards: bool,
+    verbose: bool,
+    after_step: Callable[[], None] = lambda: None,
+) -> History:
     whole("steps", steps)
     rewards, episode_ends = np.zeros(steps), []
     selections = [(0, tuple(agent.selected_features))]
-    observation, _ = env.reset(seed=seed)
+    observation = _snapshot(env.reset(seed=seed)[0])
     for step in track(range(steps), steps, "Learning", verbose):
         action = agent.act(observation)
-        following, reward, terminated, truncated, info = env.step(action)
+        following, reward, terminated, truncated, info = env.step(_snapshot(action))
         if factored_rewards and "reward_factors" not in info:
             raise ValueError(
                 "Factored rewards need an environment that gives info['reward_factors']."
             )
-        seen = info["reward_factors"] if factored_rewards else reward
+        following = _snapshot(following)
+        seen = _snapshot(info["reward_factors"] if factored_rewards else reward)
         agent.observe(observation, action, seen, following, terminated, truncated)
         rewards[step], observation = np.asarray(reward).sum(), following
         if (selected := tuple(agent.selected_features)) != selections[-1][1]:
             selections.append((step + 1, selected))
         if terminated or truncated:
             episode_ends.append(step + 1)
-            observation, _ = env.reset()
+            observation = _snapshot(env.reset()[0])
+        after_step()
     return History(rewards, np.array(episode_ends, np.int64), tuple(selections))
+
+
+def _snapshot(value: Any) -> Any:
+    """A copy that later changes in place cannot reach, several times quicker than `deepcopy`."""
+    if type(value) in _NUMBERS:
+        return value
+    if isinstance(value, np.ndarray):
+        return copy.deepcopy(value) if value.dtype.hasobject else value.copy()
+    if type(value) in (tuple, list):
+        return type(value)([_snapshot(part) for part in value])
+    if isinstance(value, Mapping) and (type(value) is dict or not isinstance(value, dict)):
+        return {
+            key: part if type(part) in _NUMBERS else _snapshot(part) for key, part in value.items()
+        }
+    if isinstance(value, dict | tuple | MutableSequence) or hasattr(value, "__array__"):
+        return copy.deepcopy(value)
+    return value

@@ -1,24 +1,28 @@
+import copy
+import pickle
+
 import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium import spaces
-from gymnasium.utils.env_checker import check_env
+from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from fsee._encode.schema import Schema
-from fsee.envs import AddDistractors, BinObservation, FactoredView
+from fsee.envs import AddDistractors, BinObservation, FactoredView, KeepFeatures
+from reference.tasks import CLIFF, TAXI
 
 
 @pytest.mark.filterwarnings("ignore:.*different from the unwrapped version")
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: FactoredView(gym.make("Taxi-v4")),
+        lambda: FactoredView(gym.make(TAXI)),
         lambda: FactoredView(gym.make("FrozenLake-v1")),
-        lambda: FactoredView(gym.make("CliffWalking-v1")),
+        lambda: FactoredView(gym.make(CLIFF)),
         lambda: FactoredView(gym.make("Blackjack-v1")),
         lambda: AddDistractors(gym.make("fsee/Toggle-v0"), 0),
         lambda: AddDistractors(gym.make("fsee/Toggle-v0"), 1),
-        lambda: AddDistractors(FactoredView(gym.make("Taxi-v4")), 7, seed=3),
+        lambda: AddDistractors(FactoredView(gym.make(TAXI)), 7, seed=3),
         lambda: BinObservation(gym.make("MountainCar-v0")),
     ],
 )
@@ -27,10 +31,10 @@ def test_passes_the_gymnasium_checker(make):
 
 
 def test_views_match_the_environments_own_coordinates():
-    taxi = FactoredView(gym.make("Taxi-v4"))
+    taxi = FactoredView(gym.make(TAXI))
     for state in range(500):
         assert list(taxi.observation(state).values()) == list(taxi.unwrapped.decode(state))
-    assert FactoredView(gym.make("CliffWalking-v1")).reset()[0] == {"row": 3, "column": 0}
+    assert FactoredView(gym.make(CLIFF)).reset()[0] == {"row": 3, "column": 0}
     lake = FactoredView(gym.make("FrozenLake-v1", desc=["FFF", "GFS"]))
     assert lake.reset()[0] == {"row": 1, "column": 2}
     with pytest.raises(ValueError, match="needs Taxi"):
@@ -71,3 +75,22 @@ def test_nested_boxes_are_binned_by_bounds_or_edges():
     assert schema.encode_member(seen).tolist() == [2, 1, 3, 2]
     with pytest.raises(ValueError, match=r"'motion\[0\]\[1\]' is NaN"):
         binned.observation({"gear": 2, "motion": ([0.3, np.nan], 0.0)})
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: FactoredView(gym.make("FrozenLake-v1")),
+        lambda: AddDistractors(gym.make("fsee/Toggle-v0"), 3),
+        lambda: BinObservation(gym.make("MountainCar-v0"), 50, {"x1": [0]}),
+        lambda: KeepFeatures(AddDistractors(BinObservation(gym.make("MountainCar-v0")), 2), "x0"),
+    ],
+)
+def test_a_copy_goes_on_as_the_original_does(make, clone):
+    env = make()
+    env.reset(seed=0)
+    twin = clone(env)
+    assert twin.observation_space == env.observation_space
+    for step in range(20):
+        assert data_equivalence(twin.step(step % 2), env.step(step % 2))

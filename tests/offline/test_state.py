@@ -13,6 +13,7 @@ from gymnasium.utils.env_checker import check_env
 import fsee
 from fsee._cli import main
 from fsee.envs import AddDistractors, FactoredView, KeepFeatures
+from reference.tasks import TAXI
 
 
 def machine_log(steps=3000):
@@ -163,7 +164,7 @@ def test_a_warm_start_gives_the_agent_the_logged_steps():
 
 @pytest.mark.filterwarnings("ignore:.*different from the unwrapped")
 def test_keep_features():
-    raw = AddDistractors(FactoredView(gym.make("Taxi-v4")), 3)
+    raw = AddDistractors(FactoredView(gym.make(TAXI)), 3)
     env = KeepFeatures(raw, ["destination", "row"])
     seen, _ = raw.reset(seed=1)
     assert env.reset(seed=1)[0].tolist() == [seen[0]["destination"], seen[0]["row"]]
@@ -178,7 +179,7 @@ def test_a_minari_log_of_taxi_gives_its_four_features(tmp_path, monkeypatch):
     from minari.data_collector import EpisodeBuffer
 
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
-    env = AddDistractors(FactoredView(gym.make("Taxi-v4")), 20)
+    env = AddDistractors(FactoredView(gym.make(TAXI)), 20)
     episodes, steps = [], []
     for step in random_steps(env, 40_000):
         steps.append(step)

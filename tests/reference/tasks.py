@@ -87,3 +87,10 @@ class HiddenParent(Task):
     def move(self, action, lever, rare):
         following = action, self.coin(0.02 if action else 0.5)
         return following, [float(self.coin(0.5 * rare if lever else 0.5))]
+
+
+# Gymnasium's releases number these differently.
+TAXI, CLIFF = (
+    max(key for key in gym.registry if key.startswith(f"{name}-v"))
+    for name in ("Taxi", "CliffWalking")
+)

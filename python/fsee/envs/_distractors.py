@@ -7,9 +7,9 @@ import numpy as np
 from gymnasium import spaces
 
 from fsee._encode.actions import Actions
-from fsee._encode.schema import Schema
 from fsee._saved.pickles import OpensOldPickles
 from fsee._settings import whole
+from fsee.envs._features import features_of
 
 MAX_DISTRACTORS = 100_000
 
@@ -29,7 +29,7 @@ class AddDistractors(
         whole("seed", seed, 0, 2**64 - 1)
         gym.utils.RecordConstructorArgs.__init__(self, count=count, seed=seed)
         gym.Wrapper.__init__(self, env)
-        self._real = Schema.of_space(env.observation_space)
+        self._real = features_of(env)
         self._actions = Actions.of(env.action_space)
         if count:
             added = spaces.Dict(distractor=spaces.MultiBinary(count))

@@ -8,10 +8,10 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from fsee._encode.schema import Schema
 from fsee._phrases import listed
 from fsee._read.sources import places_of
 from fsee._saved.pickles import OpensOldPickles
+from fsee.envs._features import features_of
 
 
 class KeepFeatures(
@@ -26,7 +26,7 @@ class KeepFeatures(
         features = [features] if isinstance(features, str) else list(features)
         gym.utils.RecordConstructorArgs.__init__(self, features=features)
         gym.ObservationWrapper.__init__(self, env)
-        self._schema = Schema.of_space(env.observation_space)
+        self._schema = features_of(env)
         if not features:
             raise ValueError("KeepFeatures needs at least one feature.")
         lacking = f"The environment has {listed(self._schema.names, 8, repr)}, but no feature"

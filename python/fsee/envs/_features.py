@@ -1,0 +1,15 @@
+"""The features that a wrapper reads from the environment inside it."""
+
+import warnings
+from typing import Any
+
+import gymnasium as gym
+
+from fsee._encode.schema import Schema
+
+
+def features_of(env: gym.Env[Any, Any]) -> Schema:
+    """A text field goes unmentioned, since the agent that leaves it out gives the one warning."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* is text, so it is left out")
+        return Schema.of_space(env.observation_space)
