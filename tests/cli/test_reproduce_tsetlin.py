@@ -42,7 +42,12 @@ def test_mnist_is_the_same_from_pixels_bits_and_openml(reproduce, monkeypatch):
     for form in forms:
         np.savez("data", x_train=form[:250], y_train=y[:250], x_test=form[250:], y_test=y[250:])
         results.append(reproduce("mnist", "--data", "data.npz"))
-    monkeypatch.setattr("sklearn.datasets.fetch_openml", lambda *_, **__: (x, y.astype(str)))
+
+    def without_pandas(*_, parser="auto", **__):
+        assert parser == "liac-arff"
+        return x, y.astype(str)
+
+    monkeypatch.setattr("sklearn.datasets.fetch_openml", without_pandas)
     monkeypatch.setattr("fsee._experiments.mnist._TRAINING_IMAGES", 250)
     assert results == [reproduce("mnist")] * len(forms)
     assert results[0]["neither"]["accuracy"] > 0.8

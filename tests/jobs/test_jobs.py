@@ -17,6 +17,7 @@ import fsee
 from fsee._cli import main
 from fsee._experiments import toy_search
 from fsee._jobs import run_jobs
+from fsee._jobs.digest import digest
 
 AGENTS = {"q": fsee.agents.QLearning, "fsee": partial(fsee.FSEE, m=3)}
 ENVS = {"lake": "FrozenLake-v1", "small": lambda: gym.make("FrozenLake-v1", desc=["SF", "FG"])}
@@ -126,6 +127,67 @@ print(run_jobs([lambda: Job()()], n_jobs=1, cache="kept"))
     assert printed == [[b"ran", b"[1]"], [b"[1]"], [b"ran", b"[2]"]]
 
 
+SCRIPT = """
+import enum
+from dataclasses import dataclass
+class Size(enum.Enum):
+    SMALL = 1
+@dataclass
+class Settings:
+    rate: float = 0.5
+def job(depth=2):
+    class Inner:
+        names = {"a", "b", "c", "d"}
+    known = "a" in {"a", "b", "c", "d"}
+    return job(depth - 1) if depth else dict(size=Size.SMALL, rate=Settings().rate)
+"""
+
+
+def digest_of(script, path):
+    space = {"__name__": "__main__", "__file__": path}
+    exec(compile(script, path, "exec"), space)
+    return digest(space["job"])
+
+
+def test_comments_and_the_scripts_place_are_no_part_of_the_key(tmp_path):
+    printing = "from fsee._jobs.digest import digest\nprint(digest(job))"
+    (tmp_path / "first.py").write_text(SCRIPT + printing)
+    (tmp_path / "moved.py").write_text(SCRIPT.replace("\n", "  # why\n\n") + printing)
+    first, moved = (
+        subprocess.check_output([sys.executable, path], env=os.environ | {"PYTHONHASHSEED": seed})
+        for path, seed in zip(tmp_path.iterdir(), "12", strict=True)
+    )
+    assert first == moved
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("= 1", "= 2"),
+        ("0.5", "0.6"),
+        ("=2", "=3"),
+        ("- 1", "+ 1"),
+        ("size=", "kind="),
+        ('"d"', '"e"'),
+    ],
+)
+def test_any_change_of_code_changes_the_key(change):
+    assert digest_of(SCRIPT, "a.py") == digest_of(SCRIPT, "b.py")
+    assert digest_of(SCRIPT, "a.py") != digest_of(SCRIPT.replace(*change), "a.py")
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_an_id_may_name_the_module_that_registers_it(n_jobs, tmp_path, monkeypatch):
+    (tmp_path / f"lakes{n_jobs}.py").write_text(
+        "import gymnasium as gym\n"
+        f"gym.register('Pond{n_jobs}-v0', gym.spec('FrozenLake-v1').entry_point, max_episode_steps=1)"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    envs = {"pond": f"lakes{n_jobs}:Pond{n_jobs}-v0"}
+    runs = fsee.run_experiment(AGENTS, envs, [0], 3, n_jobs=n_jobs)
+    assert runs["q", "pond", 0].episode_ends.tolist() == [1, 2, 3]
+
+
 def test_work_before_a_failure_is_kept(tmp_path):
     jobs = [partial(divmod, 6, n) for n in (3, 2, 0)]
     with pytest.raises(ZeroDivisionError):
@@ -189,6 +251,7 @@ def test_a_job_that_kills_every_worker_is_given_up(place):
         ({"agents": [fsee.FSEE]}, "dict by name"),
         ({"agents": {"a": "FSEE"}}, "class or a function"),
         ({"envs": {"e": "Absent-v0"}}, "Absent"),
+        ({"envs": {"e": "absent:FrozenLake-v1"}}, "No module named 'absent'"),
         ({"envs": {"e": 3}}, "id or a function"),
         ({"seeds": 3}, "list the seeds"),
         ({"seeds": [-1]}, "each seed"),

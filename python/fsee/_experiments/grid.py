@@ -1,5 +1,6 @@
 """Agents by environments by seeds."""
 
+import importlib
 import itertools
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
@@ -7,6 +8,7 @@ from functools import partial
 from typing import Any
 
 import gymnasium as gym
+from gymnasium.envs.registration import EnvSpec
 
 from fsee._atomic import FilePath
 from fsee._jobs import run_jobs
@@ -32,8 +34,9 @@ def run_experiment(
     """Trains each agent in each environment from each seed, and keys the runs in that order.
 
     An agent is made by `make(observation_space, action_space, seed=seed)`, and an environment from
-    its Gymnasium id or by `make()`. Runs go to `n_jobs` local processes, or to the Dask scheduler
-    at `cluster`. The folder `cache` keeps each finished run, which a later call then skips.
+    its Gymnasium id, such as `module:Env-v0`, or by `make()`. Runs go to `n_jobs` local processes,
+    or to the Dask scheduler at `cluster`. The folder `cache` keeps each finished run, which a later
+    call then skips.
     """
     for name, given in (("agents", agents), ("envs", envs)):
         if not isinstance(given, Mapping):
@@ -61,10 +64,19 @@ def _env_maker(name: str, env: str | MakeEnv) -> MakeEnv:
         return env
     if not isinstance(env, str):
         raise TypeError(f"The environment {name!r} must be an id or a function that makes one.")
+    module, _, env_id = env.rpartition(":")
     try:
-        return partial(gym.make, gym.spec(env))  # the id may be registered only in this process
-    except gym.error.Error as error:
+        if module:
+            importlib.import_module(module)
+        return partial(_make, module, gym.spec(env_id))  # it may be registered only in this process
+    except (gym.error.Error, ImportError) as error:
         raise ValueError(f"Cannot make {env!r}: {error}") from None
+
+
+def _make(module: str, spec: EnvSpec) -> gym.Env[Any, Any]:
+    if module:  # in a worker too, for whatever else it registers
+        importlib.import_module(module)
+    return gym.make(spec)
 
 
 def _run(

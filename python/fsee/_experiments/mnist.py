@@ -40,7 +40,9 @@ def load(path: Path | None) -> tuple[Images, Images]:
         from sklearn.datasets import fetch_openml
 
         try:
-            x, y = fetch_openml("mnist_784", version=1, return_X_y=True, as_frame=False)
+            x, y = fetch_openml(  # the default parser needs pandas
+                "mnist_784", version=1, return_X_y=True, as_frame=False, parser="liac-arff"
+            )
         except OSError as error:
             raise OSError(f"OpenML did not supply MNIST ({error}); give it with --data.") from error
         split, y = _TRAINING_IMAGES, y.astype(int)

@@ -1,5 +1,9 @@
 """Runs independent jobs, here or on a cluster, and keeps those that finish."""
 
+import os
+import signal
+import threading
+import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, as_completed
 from contextlib import closing, contextmanager
@@ -52,7 +56,8 @@ def _as_finished(
     while waiting:  # Dask reruns a dead worker's jobs, but a local pool dies with any worker
         try:
             with _processes(processes) if cluster is None else _cluster(cluster) as executor:
-                numbers = {executor.submit(job): number for number, job in waiting.items()}
+                with _sigint_blocked():
+                    numbers = {executor.submit(job): number for number, job in waiting.items()}
                 for future in as_completed(numbers):
                     yield numbers[future], future.result()
                     del waiting[numbers[future]]
@@ -70,11 +75,34 @@ def _processes(count: int) -> Iterator[Executor]:
     from joblib.externals.loky import ProcessPoolExecutor
 
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    executor = ProcessPoolExecutor(count, env=one_thread)
+    executor = ProcessPoolExecutor(
+        count, env=one_thread, initializer=_follow, initargs=(os.getpid(),)
+    )
     try:
         yield executor
     finally:
         executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _sigint_blocked() -> Iterator[None]:
+    """Workers that start meanwhile inherit this, so Ctrl-C reaches only their parent."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _follow(parent: int) -> None:
+    """Ends this worker with its parent, which may be killed before it can do so."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager
