@@ -46,5 +46,9 @@ def _draft_of(path: FilePath) -> Iterator[tuple[IO[bytes], Path, Path]]:
     try:
         with file:
             yield file, draft, target
+    except OSError as error:
+        if error.errno:  # a full disk names no file, and a failed rename names the draft
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise
     finally:
         draft.unlink(missing_ok=True)

@@ -41,6 +41,8 @@ def test_ctrl_c_saves(monkeypatch):
     ("options", "cause"),
     [
         ("--save nowhere/agent.fsee", "Cannot save to 'nowhere/agent.fsee'"),
+        ("--checkpoint 5", "needs --save"),
+        ("--save new.fsee --checkpoint nan", "--checkpoint must be above 0"),
         ("--save .", "not a regular file"),
         ("--resume missing.fsee", "missing.fsee"),
         ("--resume list.fsee", "holds a list, not an agent"),

@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 from fsee._cli.logs import logs
-from fsee._cli.output import bad_input_exits
+from fsee._cli.output import bad_input_exits, messages_on_stderr
 from fsee._cli.predict import predict
 from fsee._cli.reproduce import reproduce
 from fsee._cli.rules import rules
 from fsee._cli.run import run
 from fsee._cli.select import select
+from fsee._cli.signals import signals_exit
 from fsee._kernels import simd_level
 from fsee._version import __version__
 
@@ -43,7 +44,7 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
-    with bad_input_exits():
+    with messages_on_stderr(), bad_input_exits(), signals_exit():
         status = app(list(arguments) or ["--help"], prog_name="fsee", standalone_mode=False)
     if status:
         sys.exit(status)

@@ -1,20 +1,24 @@
 """What commands print and write."""
 
+import io
 import json
 import os
+import re
+import signal
 import sys
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TextIO
 
 import typer
 
 from fsee._atomic import require_writable
+from fsee._cli.signals import exit_status
 from fsee._phrases import printable
 
-_CLOSED_PIPE = 141  # what a shell reports of a program that SIGPIPE ended
+_COLOURS = re.compile(r"\x1b\[\d+m(WARN: )?")  # of Gymnasium's warnings
 
 
 class Output(NamedTuple):
@@ -27,13 +31,18 @@ class Output(NamedTuple):
 
 
 def finish(
-    as_json: bool, result: Mapping[str, Any], lines: Iterable[str], *outputs: Output
+    as_json: bool,
+    result: Mapping[str, Any],
+    lines: Iterable[str],
+    *outputs: Output,
+    failed: str | None = None,
 ) -> None:
     """Ends a command: writes its files, then prints `result` for a program or `lines` for a person.
 
-    A file that fails costs neither the other files nor the printed result.
+    A file that fails costs neither the other files nor the printed result. `failed` is the
+    cause of a write that has failed already.
     """
-    parts, failures = [lines], []
+    parts, failures = [lines], [failed] if failed else []
     for output in outputs:
         failure = output.path and try_writing(output.path, output.write)
         parts.append(output.written if output.path and not failure else output.unwritten)
@@ -41,10 +50,10 @@ def finish(
             failures.append(failure)
     shown = (printable(line) for part in parts for line in part)
     try:
-        _print(json.dumps(result) if as_json else "\n".join(shown), sys.stdout)
+        _print(json.dumps(result) if as_json else "\n".join(shown))
     except BrokenPipeError:
         if not failures:
-            sys.exit(_CLOSED_PIPE)
+            sys.exit(exit_status(signal.SIGPIPE))
     except OSError as error:
         failures.append(f"Cannot print the result: {error.strerror}.")
     if failures:
@@ -63,21 +72,50 @@ def try_writing(path: Path, write: Callable[[Path], object]) -> str | None:
 
 
 def tell(line: str) -> None:
-    """Prints on standard error, which may have gone with its terminal or pipe."""
-    with suppress(OSError):
-        _print(printable(line), sys.stderr)
+    print(printable(line), file=sys.stderr)
 
 
-def _print(text: str, stream: TextIO | None) -> None:
-    if stream is None:  # it was closed before Python started
-        return
-    encoding = stream.encoding or "utf-8"
+def _print(text: str) -> None:
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     try:
-        print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
     except OSError:
-        with open(os.devnull, "w") as nowhere:  # or Python's last flush fails too, and aloud
-            os.dup2(nowhere.fileno(), stream.fileno())
+        _discard(sys.stdout)
         raise
+
+
+def _discard(stream: TextIO) -> None:
+    """Sends the rest of a broken stream nowhere, or Python's last flush fails too, and aloud."""
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+class _Expendable:
+    """A stream whose loss stops no work."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+            self._stream.flush()
+        except OSError:
+            _discard(self._stream)
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+@contextmanager
+def messages_on_stderr() -> Iterator[None]:
+    """Shows each warning as one line, and lets standard error go with its terminal or pipe."""
+    with redirect_stderr(_Expendable(sys.stderr or io.StringIO())), warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: tell(
+            f"Warning: {_COLOURS.sub('', str(message))}"
+        )
+        yield
 
 
 def _fail(message: str) -> NoReturn:

@@ -1,7 +1,6 @@
 """`fsee run`: learn online."""
 
 import inspect
-import sys
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -11,13 +10,15 @@ import numpy as np
 import typer
 
 from fsee import _saved, agents
+from fsee._cli.checkpoints import Checkpoints
 from fsee._cli.environments import open_env
 from fsee._cli.options import Json, Repeated, Report, Seed, count, pairs, parse_settings, path
 from fsee._cli.output import Output, finish, require_outputs
 from fsee._encode.actions import Actions
 from fsee._encode.schema import Schema
 from fsee._report.evidence import summary_lines
-from fsee._train import train
+from fsee._settings import between
+from fsee._train import take_steps
 from fsee.envs import AddDistractors
 
 # Each name's class, and the settings that the name implies.
@@ -32,6 +33,8 @@ _AGENTS: dict[str, tuple[type[agents.Agent], dict[str, Any]]] = {
     "random": (agents.RandomAgent, {}),
 }
 _AGENT = f"One of {', '.join(_AGENTS)}.  [default: auto]"
+_CHECKPOINT_SECONDS = 60
+_CHECKPOINT = f"The time between saves during the run.  [default: {_CHECKPOINT_SECONDS}]"
 
 
 def run(
@@ -47,7 +50,8 @@ def run(
     ] = False,
     bins: Annotated[int, count("Bins for each real-valued feature.", least=2)] = 8,
     edges: Annotated[Repeated, pairs("--edges", "A feature's cut points.", "NAME=A,B,...")] = None,
-    save: Annotated[Path | None, path("Save the agent at the end, or on Ctrl-C.")] = None,
+    save: Annotated[Path | None, path("Save the agent, however the run ends.")] = None,
+    checkpoint: Annotated[float | None, typer.Option(metavar="SECONDS", help=_CHECKPOINT)] = None,
     resume: Annotated[Path | None, path("Go on with a saved agent.")] = None,
     report: Report = None,
     as_json: Json = False,
@@ -56,6 +60,9 @@ def run(
     agent_seed, env_seed = np.random.SeedSequence(seed).generate_state(2).tolist()
     if resume and (agent or agent_settings):
         raise ValueError("A resumed agent keeps its kind and settings; drop --agent and --set.")
+    if checkpoint is not None and not save:
+        raise ValueError("--checkpoint needs --save, which names the file.")
+    seconds = between("--checkpoint", _CHECKPOINT_SECONDS if checkpoint is None else checkpoint, 0)
     require_outputs({"--report": report}, resume)  # --save alone may replace the resumed agent
     require_outputs({"--save": save, "--report": report})
     agent = agent or "auto"
@@ -74,15 +81,13 @@ def run(
             learner = make_agent(
                 world.observation_space, world.action_space, **{"seed": agent_seed} | settings
             )
-        try:
-            history = train(
-                learner, world, steps, env_seed, factored_rewards=factored_rewards, verbose=True
-            )
-        except KeyboardInterrupt:
-            if save:
-                _saved.save(learner, save)
-                print(f"Stopped at step {learner._log.steps:,} and saved.", file=sys.stderr)
-            raise typer.Exit(130) from None
+        learn = partial(take_steps, learner, world, steps, env_seed, factored_rewards, True)
+        if save:
+            with (checkpoints := Checkpoints(learner, save, seconds)).running():
+                history = learn(checkpoints.after_step)
+            failure = checkpoints.failure
+        else:
+            history, failure = learn(), None
 
     explanation, returns = learner.explain(), history.episode_returns
     result = {
@@ -111,8 +116,8 @@ def run(
 
         run_page(path, lines[0], learner._graph, explanation, history)
 
-    outputs = Output(save, partial(_saved.save, learner)), Output(report, write_report)
-    finish(as_json, result, [*lines, "", *summary_lines(explanation)], *outputs)
+    lines += ["", *summary_lines(explanation)]
+    finish(as_json, result, lines, Output(report, write_report), failed=failure)
 
 
 def _look_up(name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:

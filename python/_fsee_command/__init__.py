@@ -1,0 +1,13 @@
+"""Starts the `fsee` command. It lies outside the package, so that it runs before any import."""
+
+import os
+import signal
+
+
+def main() -> None:
+    # While fsee loads there is nothing to clean up, and Ctrl-C would print a traceback.
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, lambda number, _: os._exit(128 + number))
+    from fsee import _cli
+
+    _cli.main()
