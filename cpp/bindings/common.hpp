@@ -64,6 +64,7 @@ auto without_gil(Work work) {
   return work();
 }
 
+void bind_text(py::module_& module);
 void bind_data(py::module_& module);
 void bind_episodes(py::module_& module);
 void bind_count(py::module_& module);

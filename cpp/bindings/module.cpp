@@ -23,6 +23,7 @@ PYBIND11_MODULE(_core, module) {
     for (const auto* build : fsee::supported_kernels()) names.push_back(build->name);
     return names;
   });
+  fsee::bindings::bind_text(module);
   fsee::bindings::bind_data(module);
   fsee::bindings::bind_count(module);
   fsee::bindings::bind_model(module);

@@ -15,11 +15,13 @@ __all__: list[str] = [
     "MAX_ACTION_VALUE_PAIRS",
     "MAX_ARITY",
     "MAX_FEATURES",
+    "MAX_LINE_BYTES",
     "MAX_ORDER",
     "MAX_ROWS",
     "ActionGroup",
     "AutoFsee",
     "Boundary",
+    "ColumnKind",
     "Conditional",
     "Coverage",
     "DbnLearner",
@@ -39,8 +41,10 @@ __all__: list[str] = [
     "RewardSum",
     "Samples",
     "Solution",
+    "Splitter",
     "SupersetSettings",
     "Table",
+    "TextColumns",
     "Watch",
     "bin_codes",
     "contingency",
@@ -66,6 +70,82 @@ __all__: list[str] = [
 
 class OverBudgetError(MemoryError):
     pass
+
+class Splitter:
+    def __init__(
+        self,
+        text: numpy.typing.NDArray[numpy.uint8],
+        separator: str,
+        lines: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def next(self) -> bool: ...
+    @property
+    def cells(self) -> list[str]: ...
+    @property
+    def lines(self) -> int: ...
+    @property
+    def lines_above(self) -> int: ...
+    @property
+    def position(self) -> int: ...
+
+class ColumnKind:
+    """
+    Members:
+
+      SKIPPED
+
+      NUMBERS
+
+      TEXT
+    """
+
+    NUMBERS: typing.ClassVar[ColumnKind]
+    SKIPPED: typing.ClassVar[ColumnKind]
+    TEXT: typing.ClassVar[ColumnKind]
+    __members__: typing.ClassVar[dict[str, ColumnKind]]
+    @typing.overload
+    def __eq__(self, other: ColumnKind) -> bool: ...
+    @typing.overload
+    def __eq__(self, other: typing.Any) -> bool: ...
+    def __getstate__(self) -> int: ...
+    def __hash__(self) -> int: ...
+    def __index__(self) -> int: ...
+    def __init__(self, value: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def __int__(self) -> int: ...
+    @typing.overload
+    def __ne__(self, other: ColumnKind) -> bool: ...
+    @typing.overload
+    def __ne__(self, other: typing.Any) -> bool: ...
+    def __repr__(self) -> str: ...
+    def __setstate__(self, state: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def __str__(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def value(self) -> int: ...
+
+class TextColumns:
+    def __init__(
+        self,
+        text: numpy.typing.NDArray[numpy.uint8],
+        separator: str,
+        header: collections.abc.Sequence[str],
+        decimal: str,
+        missing: collections.abc.Sequence[str],
+        lines_above: typing.SupportsInt | typing.SupportsIndex,
+        kinds: collections.abc.Sequence[ColumnKind],
+        rows: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def not_numbers(self) -> list[int]: ...
+    def read(self, bytes: typing.SupportsInt | typing.SupportsIndex) -> int: ...
+    def take_numbers(
+        self, index: typing.SupportsInt | typing.SupportsIndex
+    ) -> tuple[numpy.ndarray, bool]: ...
+    def take_texts(
+        self, index: typing.SupportsInt | typing.SupportsIndex
+    ) -> tuple[list[str], numpy.ndarray]: ...
+    @property
+    def rows(self) -> int: ...
 
 class Table:
     def __init__(
@@ -783,5 +863,6 @@ CHECKPOINT_VERSION: int = 1
 MAX_ACTION_VALUE_PAIRS: int = 8388608
 MAX_ARITY: int = 65535
 MAX_FEATURES: int = 1000000
+MAX_LINE_BYTES: int = 67108864
 MAX_ORDER: int = 16
 MAX_ROWS: int = 100000000

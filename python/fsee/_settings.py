@@ -55,6 +55,8 @@ def seed_from(random_state: Any) -> int:
     """A seed for the core, by scikit-learn's convention: None draws from NumPy's global state."""
     if random_state is None or random_state is np.random:
         return int(np.random.randint(MAX_COUNT))  # noqa: NPY002
+    if not isinstance(random_state, Integral | np.random.RandomState):
+        raise ValueError(f"random_state must be a seed or a RandomState, not {random_state!r}.")
     if not isinstance(random_state, np.random.RandomState):
         random_state = np.random.RandomState(whole("random_state", random_state, 0, 2**32 - 1))
     return int(random_state.randint(MAX_COUNT))

@@ -1,8 +1,10 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import fsee
 from fsee._cli import main
 
 
@@ -113,3 +115,57 @@ def test_a_model_keeps_the_flags_that_change_values(result_of):
     assert result_of("predict m.fsee new.csv")["predictions"] == ["gap", "low", "high"]
     write("new.csv", x=[-999, "none"])
     assert result_of("predict m.fsee new.csv --missing none")["predictions"] == ["gap", "gap"]
+
+
+@pytest.mark.parametrize(
+    ("name", "write"),
+    [
+        ("i.csv", lambda frame, name: frame.to_csv(name)),
+        ("i.csv", lambda frame, name: frame.to_csv(name, index_label=False, sep=" ")),
+        ("i.csv", lambda frame, name: frame.reset_index().to_csv(name, index=False)),
+        ("i.csv", lambda frame, name: frame.to_csv(name, index_label="Unnamed: 0")),
+        ("i.xlsx", lambda frame, name: frame.to_excel(name)),
+        ("i.parquet", lambda frame, name: frame.to_parquet(name)),
+        ("i.feather", lambda frame, name: frame.rename_axis("id").to_feather(name)),
+    ],
+)
+def test_an_index_is_named_and_never_a_feature(result_of, name, write):
+    rows = np.random.default_rng(0).choice(1000, 200, replace=False)
+    write(pd.DataFrame({"x": rows % 3, "y": np.where(rows > 500, "high", "low")}, rows), name)
+    result = result_of(f"select {name} --target y")
+    assert [column["name"] for column in result["columns"]] == ["x"]
+    assert result["read_as"][1].startswith("Left out")
+
+
+def test_plink_has_unknown_phenotypes_and_names_for_people(result_of):
+    rows = [f"f{i // 4} p{i} 0 0 1 {(1, 2, -9, 0)[i % 4]} {i % 2} NA" for i in range(80)]
+    Path("s.raw").write_text("\n".join(["FID IID PAT MAT SEX PHENOTYPE a_A b_C", *rows]))
+    result = result_of("select s.raw --target phenotype")
+    assert (result["rows_without_target"], result["target"]["values"]) == (40, ["1", "2"])
+    assert [column["name"] for column in result["columns"]] == ["SEX", "a_A", "b_C"]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ["NA", "EU"],
+        [10**18, 10**18 + 1],
+        pd.to_timedelta([90, 200_000], "s"),
+        pd.to_datetime(["2024-02-01T03:00+02:00", "2024-02-01T03:01+02:00"]).as_unit("ns"),
+        pd.to_datetime(["9:00", "17:30"], format="%H:%M").time,
+        pd.Categorical(["small", "large"], ["small", "large"], ordered=True),
+    ],
+)
+@pytest.mark.parametrize("trained_on", ["a file", "a frame"])
+def test_types_keep_their_identity_from_training_to_prediction(result_of, pair, trained_on):
+    frame = pd.concat([pd.DataFrame({"x": pair, "y": ["a", "b"]})] * 50, ignore_index=True)
+    frame.to_parquet("p.parquet")
+    frame.to_csv("p.csv", index=False)
+    if trained_on == "a file":
+        result_of("rules p.parquet --target y --save m.fsee")
+    else:
+        fsee.save(fsee.TsetlinClassifier(random_state=0).fit(frame[["x"]], frame.y), "m.fsee")
+    for name in ("p.parquet", "p.csv"):
+        result = result_of(f"predict m.fsee {name}")
+        assert (result["predictions"], result["warnings"]) == (frame.y.tolist(), [])
+    assert fsee.load("m.fsee").predict(frame[["x"]]).tolist() == frame.y.tolist()

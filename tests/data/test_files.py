@@ -1,15 +1,23 @@
+import csv
 import datetime
 import gzip
+import io
 import subprocess
 import sys
+from decimal import Decimal
+from functools import partial
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from fsee import _core
 from fsee._read.cells import label
-from fsee._read.files import ReadOptions, delimited, open_file
+from fsee._read.files import ReadOptions, Wanted, open_file, unpack
 
 CLEAN = "size,city,y\n1.5,Oslo,1\n-2.25,São Paulo,0\n3,Oslo,1\n"
 SEMICOLONS = CLEAN.replace(",", ";")
@@ -18,24 +26,29 @@ MANY = "x,y\n" + "".join(f"{i}.5,a\n" for i in range(30))
 
 
 def values(cells):
-    found = [None if n != n else cells.value(n) for n in cells.numbers.tolist()]
-    return [label(v, "date") for v in found] if cells.content == "date" else found
+    found = [
+        None if n != n else cells.value(v)
+        for n, v in zip(cells.numbers, cells.values.tolist(), strict=True)
+    ]
+    return (
+        found if cells.content not in ("date", "time") else [label(v, cells.content) for v in found]
+    )
 
 
-@pytest.fixture(params=["duckdb", "csv"])
-def read(request, tmp_path, monkeypatch):
-    """Reads a file whole, once with each of the two splitters."""
-    if request.param == "csv":
-        monkeypatch.setattr(delimited, "_load", lambda *_: 0)
+@pytest.fixture
+def read(tmp_path):
+    """Writes a file, and reads it whole."""
 
     def call(content, name="table.csv", **options):
         path = tmp_path / name
         if isinstance(content, pa.Table):
             pq.write_table(content, path)
+        elif callable(content):
+            content(path)
         else:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         with open_file(path, ReadOptions(**options)) as file:
-            return {name: values(file.read(name)) for name in file.names}
+            return {name: values(c) for name, c in file.read(map(Wanted, file.names)).items()}
 
     return call
 
@@ -45,6 +58,7 @@ FORMS = {
     "semicolons": SEMICOLONS,
     "tabs": CLEAN.replace(",", "\t"),
     "pipes": CLEAN.replace(",", "|"),
+    "runs of spaces": 'size  city y\n1.5 Oslo\t1\n-2.25 "São Paulo" 0 \n  3 Oslo 1\n',
     "quotes": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
     "spaces and quotes": CLEAN.replace("Oslo", '  "Oslo" '),
     "bom": "\ufeff" + CLEAN,
@@ -104,6 +118,12 @@ def test_gzip_parquet_and_other_encodings(read):
         (['"a;\n""b"""', "c"], {}, ['a;\n"b"', "c"]),
         (["2024-02-01", "2024-02-01T03:00+02:00"], {}, ["2024-02-01", "2024-02-01T01:00"]),
         (["01/02/2024", "13/02/2024"], {}, ["2024-02-01", "2024-02-13"]),
+        (["9:05", "12:30 AM", "23:59:59.5"], {}, ["09:05:00", "00:30:00", "23:59:59.500000"]),
+        (["25:00:00", "1 days 00:00:01"], {}, [90_000, 86_401]),
+        (["2024-03", "2023-12"], {}, ["2024-03-01", "2023-12-01"]),
+        (["Mar 2024", "Dec 2023"], {}, ["2024-03-01", "2023-12-01"]),
+        (["254", "255", "", "256"], {}, [254, 255, None, 256]),
+        (["", "1", "0.5"], {}, [None, 1, 0.5]),
         (["01/02/2024"], {"date_format": "%m/%d/%Y"}, ["2024-01-02"]),
     ],
 )
@@ -118,6 +138,10 @@ def test_cells(read, cells, options, expected):
         (CLEAN.encode("utf-16"), "--encoding"),
         ("a,b\n1,2\n".encode("utf-16-le"), "--encoding"),
         ("", "no rows"),
+        ("1.5,a,1\n0.5,b,0\n2.5,a,0\n", "Line 1 looks like a row of data.*--no-header"),
+        ("1 3:0.5 7:1\n-1 2:1\n", "libsvm"),
+        pytest.param("a,b\n1," + "x" * 2**20 + "x\n2,y\n", "Line 2 has a cell past", id="cell"),
+        pytest.param("a,b\n" + "1," * 2**25 + "1" * 2**22, "Line 2 is past the limit", id="line"),
         ("a,b\n", "no rows"),
         ("a,b,a\n1,2,3\n", "repeats the column name 'a'"),
         ("a,b,c\n1,2,3\n4,5\n6,7,8\n", "Line 3 has 2 cells"),
@@ -173,8 +197,127 @@ def test_parquet_keeps_types_and_names(read):
         "day": ["2024-02-01"] * 2,
         "real": [0.1, None],
     }
-    with pytest.raises(ValueError, match="'b' holds lists or records; give --ignore"):
-        read(pa.table({"b": [{"c": [1]}], "d": [1]}), "t.parquet")
+
+
+def test_lists_and_records_become_columns(read):
+    table = pa.table({"b": [{"c": [1, 2]}, None], "d": [[[1], [2]], [[3], [4]]]})
+    parts = {"b.c[0]": [1, None], "b.c[1]": [2, None], "d[0,0]": [1, 3], "d[1,0]": [2, 4]}
+    assert read(table, "t.parquet") == parts
+    with pytest.raises(ValueError, match="'b' holds lists of unequal lengths; give --ignore"):
+        read(pa.table({"b": [[1], [1, 2]]}), "t.parquet")
+
+
+@pytest.mark.parametrize("ending", ["gz", "bz2", "xz", "zip"])
+def test_compressed_files(read, ending, monkeypatch):
+    frame = pd.DataFrame(EXPECTED)
+    assert read(partial(frame.to_csv, index=False), f"t.csv.{ending}") == EXPECTED
+    as_lines = partial(frame.to_json, orient="records", lines=True)
+    assert read(as_lines, f"t.jsonl.{ending}") == EXPECTED
+    monkeypatch.setattr(unpack, "MAX_UNPACKED", 10)
+    with pytest.raises(ValueError, match="past the limit of 10 bytes"):
+        read(frame.to_csv, f"t.csv.{ending}")
+
+
+def test_other_formats(read):
+    frame = pd.DataFrame(EXPECTED)
+    assert read(frame.to_feather, "t.feather") == EXPECTED
+    assert read(pa.compress(CLEAN.encode(), "zstd", asbytes=True), "t.csv.zst") == EXPECTED
+    head = "% A\n@relation r\n@attribute size real\n@attribute city string\n@attribute y integer\n"
+    rows = "@data\n1.5,Oslo,1\n% B\n-2.25,'São Paulo',0\n{0 3, 1 Oslo, 2 1}\n"
+    assert read(head + rows, "t.arff") == EXPECTED
+    dated = '@relation r\n@attribute at date "yyyy-MM-dd"\n@attribute b {NA,x}\n@data\n'
+    assert read(dated + "2024-02-01,NA\n2024-02-02,?\n", "t.arff") == {
+        "at": ["2024-02-01", "2024-02-02"],
+        "b": ["NA", None],
+    }
+    for name in ("t.rds", "t.svm.gz"):
+        with pytest.raises(ValueError, match="which fsee does not support"):
+            read(gzip.compress(b"1"), name)
+
+
+def test_a_folder_of_parts(read):
+    def write(folder):
+        for part in range(11):
+            (folder / "site=a").mkdir(parents=True, exist_ok=True)
+            columns = {"x": [part]} | ({"late": [0.5]} if part else {})
+            pq.write_table(pa.table(columns), folder / "site=a" / f"part.{part}.parquet")
+        (folder / "_SUCCESS").touch()
+
+    expected = {"x": list(range(11)), "late": [None] + [0.5] * 10, "site": ["a"] * 11}
+    assert read(write, "parts") == expected
+
+
+def test_workbooks(read):
+    typed = {"code": ["007", "7", "7"], "area": ["NA", "EU", "EU"], "gap": [1, "NA", 2]}
+    frame = pd.DataFrame(EXPECTED | typed).assign(day=pd.Timestamp("2024-02-01"))
+
+    def write(path):
+        with pd.ExcelWriter(path) as book:
+            pd.DataFrame().to_excel(book, sheet_name="Cover")
+            frame.to_excel(book, sheet_name="Data", index=False, startrow=2)
+            book.sheets["Data"]["A1"] = "A title"
+            frame[["y", "city"]].to_excel(book, sheet_name="Short", index=False)
+
+    expected = EXPECTED | typed | {"gap": [1, None, 2], "day": ["2024-02-01"] * 3}
+    assert read(write, "t.xlsx") == expected
+    for sheet in ("short", "3"):
+        assert list(read(write, "t.xlsx", sheet=sheet)) == ["y", "city"]
+    with pytest.raises(ValueError, match="no sheet 'x'; it has 'Cover', 'Data' and 'Short'"):
+        read(write, "t.xlsx", sheet="x")
+
+
+def test_files_without_a_header_or_without_a_heading_for_row_names(read):
+    body = CLEAN.partition("\n")[2]
+    numbered = dict(zip(["column 1", "column 2", "column 3"], EXPECTED.values(), strict=True))
+    assert read("Report\n" + body, no_header=True) == numbered
+    assert read(",,1\n" + body, no_header=True)["column 3"] == [1, 1, 0, 1]
+    assert read('"a" "b"\n"x" "u" "v"\n"y" "u" "v"\n"z" "u" "v"\n')["a"] == ["u"] * 3
+    assert list(read("0,1,2\n5,3,1\n2,2,2\n")) == ["0", "1", "2"]
+
+
+def test_typed_files_keep_their_meaning(read):
+    sizes = pd.Categorical(["small", "large"], ["small", "medium", "large"], ordered=True)
+    frame = pd.DataFrame(
+        {
+            "area": ["NA", None],
+            "size": sizes,
+            "code": pd.array([10**18 + 1, None], "Int64"),
+            "price": [Decimal("1.50"), None],
+            "wait": pd.to_timedelta([1500, None], "ms").as_unit("ms"),
+            "at": pd.to_datetime(["2024-02-01T03:00+02:00"] * 2).as_unit("ns"),
+            "clock": [datetime.time(9, 5)] * 2,
+        }
+    )
+    for write, name in ((frame.to_parquet, "t.parquet"), (frame.to_feather, "t.feather")):
+        assert read(write, name) == {
+            "area": ["NA", None],
+            "size": ["small", "large"],
+            "code": ["1000000000000000001", None],
+            "price": [1.5, None],
+            "wait": [1.5, None],
+            "at": ["2024-02-01T01:00"] * 2,
+            "clock": ["09:05:00"] * 2,
+        }
+        assert read(write, name, missing=("NA",))["area"] == [None, None]
+
+
+def test_a_word_far_below_the_first_rows_makes_its_column_text(read):
+    table = read("x,y\n" + "1,0.5\n2,1.5\n" * 20_000 + "many,2\n")
+    assert (table["x"][-2:], table["y"][-2:]) == (["2", "many"], [1.5, 2])
+
+
+@given(st.lists(st.lists(st.text('ab,"\n 1.'), min_size=3, max_size=3), min_size=1, max_size=5))
+def test_the_splitter_agrees_with_the_csv_module(rows):
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
+    splitter, found = _core.Splitter(np.frombuffer(text.getvalue().encode(), np.uint8), ",", 0), []
+    while splitter.next():
+        found.append(splitter.cells)
+    assert found == [[cell.strip() for cell in row] for row in rows]
+
+
+@given(st.lists(st.floats(-1e15, 1e15) | st.integers(-300, 300), min_size=1, max_size=5))
+def test_numbers_are_parsed_exactly(read, numbers):
+    assert read("x,y\n" + "".join(f"{number!r},a\n" for number in numbers))["x"] == numbers
 
 
 def test_wide_and_long_files(read):
@@ -192,12 +335,13 @@ def test_no_frame_library_is_needed(tmp_path):
 import pathlib, sys
 class Absent:
     def find_spec(self, name, *_):
-        if name in ("pandas", "polars", "pyarrow"):
+        if name in ("pandas", "polars"):
             raise ModuleNotFoundError(name)
 sys.meta_path.insert(0, Absent())
-from fsee._read.files import ReadOptions, open_file
+from fsee._read.files import ReadOptions, Wanted, open_file
 for name in ("t.csv", "t.parquet"):
     with open_file(pathlib.Path(name), ReadOptions()) as file:
-        assert [file.read(c).content for c in file.names] == ["number", "text", "number"]
+        cells = file.read(map(Wanted, file.names)).values()
+        assert [column.content for column in cells] == ["number", "text", "number"]
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)

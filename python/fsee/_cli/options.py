@@ -29,7 +29,7 @@ def path(text: str, metavar: str = "FILE", **limits: Any) -> Any:
 
 
 Repeated = list[str] | None
-File = Annotated[Path, typer.Argument(help="A CSV or TSV file, perhaps gzipped, or Parquet.")]
+File = Annotated[Path, typer.Argument(help="A table: CSV, Parquet, Excel and others.")]
 Target = Annotated[str, column("The column to explain.")]
 Categorical = Annotated[Repeated, column("Read a column as categories. Repeatable.")]
 Ignore = Annotated[Repeated, column("Leave a column out. Repeatable.")]
@@ -52,6 +52,10 @@ _READING = {
     "encoding": _option(str, "NAME", "The text's encoding.  [default: utf-8]"),
     "missing": _option(list[str], "TEXT", "A mark of no value, in place of NA, ?... Repeatable."),
     "date_format": _option(str, "FORMAT", "How dates are written, such as %d/%m/%Y."),
+    "no_header": Annotated[
+        bool | None, typer.Option("--no-header", help="Name the columns `column 1` and so on.")
+    ],
+    "sheet": _option(str, "NAME", "A workbook's sheet, by name or by number from 1."),
 }
 
 

@@ -12,13 +12,12 @@ from fsee._atomic import replacing
 from fsee._cli import options
 from fsee._cli.options import File, Json, Report
 from fsee._cli.output import Output, collected_warnings, finish, require_outputs
-from fsee._cli.reading import each
+from fsee._cli.reading import read_for
 from fsee._phrases import counted
-from fsee._read.files import open_file
 from fsee._read.files.spelling import is_number
-from fsee._read.sources import source_of
 from fsee._report.evidence import warning_lines
 from fsee._report.files import file_lines, file_summary
+from fsee._report.labels import unseen_warnings
 from fsee._saved import load
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -43,27 +42,13 @@ def predict(
         raise ValueError(f"{str(model)!r} holds a {type(classifier).__name__}, not rules.")
     if not classifier.__sklearn_is_fitted__():
         raise ValueError(f"The model in {str(model)!r} was never fitted.")
-    columns = {column.name: column for column in classifier._fitted.schema.columns}
-    reading = reading.after(classifier._fitted.reading)
-    with open_file(file, reading) as table:
-        cells = {}
-        for name in each(list(columns)):
-            found, column = table.find(name, "the model"), columns[name]
-            if found != name and found in columns:
-                raise ValueError(f"{str(file)!r} has no column {name!r} for the model.")
-            # A column that was empty in training had no kind, and no rule reads it.
-            cells[name] = table.read(found, column.content if column.levels else "text")
+    schema, reading = classifier._fitted.schema, reading.after(classifier._fitted.reading)
+    table, X = read_for(schema, file, reading)
     with collected_warnings() as warnings:
-        predictions = classifier.predict(source_of(cells)).tolist()
-    for name, column in columns.items():
-        unseen = set(cells[name].levels).difference(column.labels)
-        if unseen and column.levels and not column.identifier:
-            warnings.append(
-                f"Column {name!r} has {counted(len(unseen), 'value')} that training never saw, "
-                f"such as {min(unseen)!r}."
-            )
+        predictions = classifier.predict(X).tolist()
+    warnings += unseen_warnings(schema, X, "training")
 
-    read_as = file_lines(table, list(columns.values()))
+    read_as = file_lines(table, schema.columns)
     if classifier._fitted.reading:
         read_as.append(f"Flags, with those saved in the model: {_flags(reading.of_values)}")
 

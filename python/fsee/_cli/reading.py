@@ -1,37 +1,84 @@
 """Reads the columns that a command names."""
 
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from fsee._encode.dataset import Dataset, Target
-from fsee._progress import track
-from fsee._read.cells import Cells
-from fsee._read.files import ReadOptions, TableFile, open_file
-from fsee._read.sources import source_of
+from fsee._encode.schema import Schema
+from fsee._phrases import listed
+from fsee._read.cells import Cells, is_index
+from fsee._read.files import ReadOptions, TableFile, Wanted, open_file
+from fsee._read.sources import Source, source_of
 
 Names = Iterable[str] | None
-
-
-def each(names: Sequence[str]) -> Iterable[str]:
-    """The columns to read, with progress if a person is watching."""
-    return track(names, len(names), "Reading", sys.stderr.isatty())
+Roles = Mapping[str, str | Sequence[str] | None]
 
 
 def read_columns(
-    path: Path, reading: ReadOptions, roles: Mapping[str, str | None], as_text: Names, ignore: Names
-) -> tuple[TableFile, dict[str, str], dict[str, Cells]]:
-    """The file, its own name for the column of each role, and the columns that are not ignored."""
+    path: Path, reading: ReadOptions, roles: Roles, as_text: Names, ignore: Names
+) -> tuple[TableFile, dict[str, Any], dict[str, Cells]]:
+    """The file, its own names for each role, and the columns that are not left out.
+
+    A role that is given a list gets a list. Row labels are read only for a role or as categories.
+    """
     with open_file(path, reading) as file:
-        found = {r: file.find(name, f"--{r}") for r, name in roles.items() if name is not None}
-        as_text = {file.find(name, "--categorical") for name in as_text or ()}
-        left_out = {file.find(name, "--ignore") for name in ignore or ()}
-        for role, name in found.items():
-            if name in left_out:
-                raise ValueError(f"Column {name!r} is the {role}, so it cannot be ignored.")
-        names = [name for name in file.names if name not in left_out]
-        return file, found, {n: file.read(n, "text" if n in as_text else None) for n in each(names)}
+
+        def find_all(names: Names, flag: str) -> list[str]:
+            return [part for name in names or () for part in file.find_all(name, flag)]
+
+        found: dict[str, Any] = {
+            role: file.find(own, f"--{role}")
+            if isinstance(own, str)
+            else find_all(own, f"--{role}")
+            for role, own in roles.items()
+            if own is not None
+        }
+        needed = {
+            n: r for r, own in found.items() for n in ([own] if isinstance(own, str) else own)
+        }
+        as_text, ignore = set(find_all(as_text, "--categorical")), set(find_all(ignore, "--ignore"))
+        if both := sorted(ignore & needed.keys()):
+            raise ValueError(
+                f"Column {both[0]!r} is the {needed[both[0]]}, so it cannot be ignored."
+            )
+        cells = file.read(
+            Wanted(name, "text" if name in as_text else None, is_time=needed.get(name) == "time")
+            for name in file.names
+            if name not in ignore
+        )
+    labels: dict[str, list[str]] = {}
+    for name in [name for name in cells if name not in needed and name not in as_text]:
+        if name in file.row_labels or is_index(name, cells[name]):
+            labels.setdefault(file.row_labels.get(name, "the row labels"), []).append(name)
+            del cells[name]
+    file.remarks[:0] = (
+        f"Left out {listed(own, 5, repr)}, as {what}" for what, own in labels.items()
+    )
+    return file, found, cells
+
+
+def read_for(schema: Schema, path: Path, reading: ReadOptions) -> tuple[TableFile, Source]:
+    """A model's columns, each as the kind that it was in training."""
+    with open_file(path, reading) as file:
+        wanted, names, present = [], set(schema.names), set(file.names)
+        for column in schema.columns:
+            if column.identifier and column.name not in present:
+                continue  # no rule reads it
+            found = file.find(column.name, "the model")
+            if found != column.name and found in names:
+                raise ValueError(f"{str(path)!r} has no column {column.name!r} for the model.")
+            # A column that was empty in training had no kind, and no rule reads it.
+            content = column.content if column.levels else "text"
+            labels = frozenset(map(str, column.values if content == "text" else ()))
+            wanted.append((column.name, Wanted(found, content, labels)))
+        read = file.read([own for _, own in wanted] or [Wanted(file.names[0], "text")])
+    cells = {name: read[own.name] for name, own in wanted}
+    absent = Cells(np.full(file.rows, np.nan), "number")
+    return file, source_of({name: cells.get(name, absent) for name in schema.names})
 
 
 def read_dataset(

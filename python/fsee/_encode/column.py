@@ -10,7 +10,16 @@ from numpy.typing import NDArray
 from fsee import _core
 from fsee._encode.codes import Codes
 from fsee._encode.edges import bin_codes, quantile_edges, short_edge
-from fsee._read.cells import FEW_INTEGERS, NUMERIC, Cells, Content, Value, label
+from fsee._read.cells import (
+    COMPARABLE,
+    FEW_INTEGERS,
+    NUMERIC,
+    Cells,
+    Content,
+    Value,
+    is_index,
+    label,
+)
 from fsee._saved import saved_as
 
 Kind = Literal["boolean", "category", "ordered"]
@@ -65,20 +74,26 @@ class Column:
         return (*known, *["(other)"] * self.has_other, *["(missing)"] * self.has_missing)
 
     def encode(self, cells: Cells) -> Codes:
+        if self.content == "text" and cells.as_text:
+            cells = cells.as_text
         numbers = cells.numbers
-        if numbers.dtype == np.uint8 and len(numbers) > 256:
+        if numbers.dtype == np.uint8 and not cells.levels and len(numbers) > 256:
             return self.encode(Cells(np.arange(256), cells.content)).take(numbers)
         if not self.levels:
             return np.where(np.isnan(numbers), 0, self.arity).astype(np.uint16)
         if self.kind == "category" or self.content == "text":
             return self._look_up(cells)
         contents = {cells.content, self.content}
-        if len(contents) > 1 and not contents <= NUMERIC and not np.isnan(numbers).all():
+        alike = len(contents) == 1 or any(contents <= kinds for kinds in COMPARABLE)
+        if not alike and not np.isnan(numbers).all():
             raise ValueError(
                 f"Column {self.name!r} held {self.content} values when it was fitted, "
                 f"but now holds {cells.content} values."
             )
-        return bin_codes(numbers, self.edges)
+        codes = bin_codes(cells.values, self.edges)
+        if cells.values is not numbers:
+            codes[np.isnan(numbers)] = self.levels
+        return codes
 
     def encode_nearest(self, cell: Cells) -> int:
         """The code of one cell. An ordered value that was never seen is the nearest that was."""
@@ -100,7 +115,9 @@ class Column:
 
 
 def fit_column(name: str, cells: Cells, bins: int, kind: Kind | None = None) -> Column:
-    found, counts = _tally(cells.numbers)
+    found, counts = _tally(
+        cells.values if cells.exact is None else cells.values[~np.isnan(cells.numbers)]
+    )
     text, rows = cells.content == "text", int(counts.sum())
     zero_one = not text and set(found[:3].tolist()) <= {0, 1} and len(found) > 0
     whole = cells.content == "number" and bool((found == np.floor(found)).all())
@@ -118,7 +135,7 @@ def fit_column(name: str, cells: Cells, bins: int, kind: Kind | None = None) -> 
         "has_missing": rows < len(cells.numbers),
         "has_other": (text or kind == "category") and len(found) > _MAX_CATEGORIES,
         "constant": len(found) + (rows < len(cells.numbers)) == 1,
-        "identifier": identifier and rows >= _IDENTIFIER_ROWS,
+        "identifier": (identifier and rows >= _IDENTIFIER_ROWS) or is_index(name, cells),
     }
     numbers: list[float] = []
     edges: tuple[float, ...] = ()

@@ -10,8 +10,14 @@ from fsee import _core
 from fsee._encode.codes import Codes, as_codes, table_of
 from fsee._encode.column import Column, Kind, fit_column
 from fsee._encode.schema import MAX_BINS, Schema, TableCodes
+from fsee._read.cells import FEW_INTEGERS, Cells
 from fsee._read.sources import Source, open_column
 from fsee._settings import whole
+
+_OFTEN = 5
+"""The fewest rows that a count test wants in a cell, by Cochran's rule."""
+_SHORT_LABEL = 32
+"""The characters up to which labels are NumPy text. Longer ones would make predictions huge."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,7 @@ class Target:
         if not (present := ~np.isnan(cells.numbers)).any():
             raise ValueError(f"The target {name!r} has no values.")
         cells = cells.take(present)
+        kind = kind or ("category" if _are_classes(cells) else None)
         column = fit_column(name, cells, whole("n_bins", bins, 2, MAX_BINS), kind)
         exact = column.content in ("number", "boolean") and not column.binned
         if exact and all(isinstance(value, int) for value in column.values):
@@ -49,23 +56,52 @@ class Target:
 
     def labelled_as(self, given: NDArray[Any]) -> Self:
         """With the user's own objects for labels. `given` has one for each row."""
-        labels = given[self.present][np.unique(self.codes, return_index=True)[1]]
-        if labels.dtype == object:
-            labels = np.array(labels.tolist())
-        if self.column.content == "boolean":
-            labels = labels.astype(bool)
-        return replace(self, labels=labels)
+        given = given[self.rows]
+        if given.dtype == object:  # 1 and "1" are spelt alike, but are two classes
+            places: dict[Any, int] = {}
+            codes = np.array([places.setdefault(label, len(places)) for label in given.tolist()])
+            labels = class_array(list(places))
+        else:
+            labels, codes = np.unique(given, return_inverse=True)
+        labels = labels.astype(bool) if self.column.content == "boolean" else labels
+        return replace(self, codes=as_codes(codes), labels=labels)
 
     def among(self, classes: NDArray[Any]) -> Codes:
-        """Each row's place in the sorted `classes`."""
-        if (unknown := ~np.isin(self.labels, classes)).any():
+        """Each row's place in `classes`."""
+        if self.column.has_other or len(classes) > _core.MAX_ARITY:
+            raise ValueError(f"The number of classes is past the limit of {_core.MAX_ARITY:,}.")
+        places = {label: place for place, label in enumerate(classes)}
+        if unknown := [i for i, label in enumerate(self.labels) if label not in places]:
             raise ValueError(
                 f"y holds {self.labels[unknown].tolist()[0]!r}, which is not one of the model's "
                 "classes; give them all as `classes` in the first call of partial_fit."
             )
-        if self.column.has_other or len(classes) > _core.MAX_ARITY:
-            raise ValueError(f"The number of classes is past the limit of {_core.MAX_ARITY:,}.")
-        return as_codes(np.searchsorted(classes, self.labels))[self.codes]
+        return as_codes([places[label] for label in self.labels])[self.codes]
+
+
+def class_array(labels: list[Any]) -> NDArray[Any]:
+    """NumPy would turn numbers among text into text, and give all text the size of the longest."""
+    texts = [label for label in labels if isinstance(label, str)]
+    is_plain = len(texts) in (0, len(labels)) and max(map(len, texts), default=0) <= _SHORT_LABEL
+    return np.array(labels, None if is_plain else object)
+
+
+def sorted_classes(labels: Any) -> NDArray[Any]:
+    """The distinct labels in order, or if they cannot be compared, in the order of their text."""
+    try:
+        return np.unique(class_array(labels) if isinstance(labels, list) else labels)
+    except TypeError:
+        return class_array(
+            sorted(set(labels), key=lambda label: (str(label), type(label).__name__))
+        )
+
+
+def _are_classes(cells: Cells) -> bool:
+    """Whether many whole numbers are labels, as they are if nearly every one recurs often."""
+    if cells.content != "number" or (cells.numbers % 1).any():
+        return False
+    counts = np.unique(cells.values, return_counts=True)[1]
+    return len(counts) > FEW_INTEGERS and bool(np.mean(counts >= _OFTEN) >= 0.9)
 
 
 @dataclass(frozen=True)

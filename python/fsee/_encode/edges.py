@@ -34,6 +34,8 @@ def short_edge(low: float, high: float) -> float:
 def bin_codes(values: NDArray[Any], edges: ArrayLike, right: bool = True) -> Codes:
     """Each value's bin, and for NaN the code after the last. `right` bins hold their upper edge."""
     cuts = np.asarray(edges)
+    if values.dtype.kind == "u" and cuts.dtype.kind == "i" and (cuts >= 0).all():
+        cuts = cuts.astype(np.uint64)  # signed beside unsigned would make both floats
     both = np.result_type(cuts, values)
     exact = both if both.kind in "iu" else np.float64  # floats would merge large integers
     return _core.bin_codes(values.astype(exact, copy=False), cuts.astype(exact), right)

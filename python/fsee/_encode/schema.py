@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, Self
@@ -15,9 +15,9 @@ from fsee._encode.codes import Codes
 from fsee._encode.column import Column, Kind, fit_column
 from fsee._encode.spaces import Part, lay_out
 from fsee._phrases import listed
-from fsee._read.cells import FEW_INTEGERS, NUMERIC, Cells
+from fsee._read.cells import FEW_INTEGERS, NUMERIC, Cells, may_be_index
 from fsee._read.nested import leaves, matching, rebuilt
-from fsee._read.sources import open_table
+from fsee._read.sources import open_table, places_of
 from fsee._saved import saved_as
 from fsee._settings import one_of, whole
 
@@ -63,14 +63,14 @@ class Schema:
         alike: dict[int, Column] = {}  # columns with the same few values differ only in name
         columns = []
         for index, (name, values) in enumerate(zip(names, value_sets, strict=True)):
-            if not 0 < values.bit_count() <= FEW_INTEGERS or name in kinds:
+            if not 0 < values.bit_count() <= FEW_INTEGERS or name in kinds or may_be_index(name):
                 columns.append(fit_column(name, source.column(index), bins, kinds.get(name)))
                 continue
             if values not in alike:
                 numbers = np.array([n for n in range(values.bit_length()) if values >> n & 1])
                 cells = Cells(numbers, "boolean" if source.boolean else "number")
                 alike[values] = fit_column(name, cells, bins)
-            columns.append(replace(alike[values], name=name))
+            columns.append(Column(**vars(alike[values]) | {"name": name}))
         return cls(tuple(columns), named=source.names is not None)
 
     @cached_property
@@ -84,7 +84,7 @@ class Schema:
     def encode(self, X: Any) -> TableCodes:
         """Codes as `Column` describes them. Do not write to them: they may be X's own memory."""
         source = open_table(X)
-        places = self.places(source.names, source.width)
+        places = self.places(source.names, source.width, source.numbered)
         codes: TableCodes
         if source.small is None:
             codes = np.empty((source.rows, source.width), self._dtype, order="F")
@@ -143,8 +143,13 @@ class Schema:
         own = (c.values if c.content in NUMERIC else () for c in self.columns)
         return np.array([len(values) * (values == tuple(range(len(values)))) for values in own])
 
-    def places(self, names: Sequence[str] | None, width: int) -> Sequence[int]:
-        """Where each of the schema's columns is in a table with these names and this width."""
+    def places(self, names: Sequence[str] | None, width: int, numbered: bool) -> Sequence[int]:
+        """Where each of the schema's columns is in a table that a `Source` describes so."""
+        if numbered if self.named else names is not None:  # only one side has 0, 1, 2 in order
+            numbers = list(map(str, range(width)))
+            own, theirs = (self.names, numbers) if self.named else (numbers, names or ())
+            if len(self.columns) == width and set(own) == set(theirs):
+                return places_of(own, theirs, "X lacks the column")
         if self.named and names is not None and tuple(names) != self.names:
             places = {name: index for index, name in enumerate(names)}
             if lacking := [name for name in self.names if name not in places]:

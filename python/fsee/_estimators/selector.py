@@ -73,7 +73,7 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Rows without a target, and columns that could only mislead, are left out aloud."""
+        """It leaves out, with a warning, rows without a target and columns that could mislead."""
         self._require_target(y)
         source, settings = open_table(X), MarkovBoundarySelector._get_param_names()
         data = Dataset.of(source, Target.of(y, source.rows, self.n_bins), self.n_bins)
@@ -94,8 +94,8 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         boundary = self._fitted  # once, since another thread may fit again
         schema, kept = boundary.schema, boundary.features
 
-        def choose(names: tuple[str, ...] | None, width: int) -> list[int]:
-            places = schema.places(names, width)
+        def choose(names: tuple[str, ...] | None, width: int, numbered: bool) -> list[int]:
+            places = schema.places(names, width, numbered)
             return [places[index] for index in kept or [0]]
 
         taken = take_columns(X, choose)
@@ -105,7 +105,7 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         if isinstance(frame, nw.DataFrame):
             zeros = nw.new_series(_PLACEHOLDER, np.zeros(len(frame)), backend=frame.implementation)
             return frame.with_columns(zeros).select(_PLACEHOLDER).to_native()
-        return np.zeros(taken.shape, taken.dtype if taken.dtype.kind == "f" else float)
+        return np.zeros((taken.shape[0], 1), taken.dtype if taken.dtype.kind == "f" else float)
 
     def inverse_transform(self, X: Any) -> Any:
         """X with zeros in the places of the dropped columns."""

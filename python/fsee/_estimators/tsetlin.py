@@ -12,10 +12,10 @@ from sklearn.utils import column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from fsee._encode.dataset import Dataset, Target
+from fsee._encode.dataset import Dataset, Target, sorted_classes
 from fsee._estimators.base import TableEstimator
-from fsee._read.nested import open_row
-from fsee._read.sources import open_table
+from fsee._read.sources import Source, as_array, open_table
+from fsee._report.labels import lookalike_warnings, unseen_warnings
 from fsee._report.rules import Decision, Rule, read_rules
 from fsee._saved import saved_as
 from fsee._saved.upgrade import pickled_classifier
@@ -106,11 +106,13 @@ class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         with self._lock:
             if not self.__sklearn_is_fitted__():
                 return self._start(Dataset.of(source, target, self.n_bins), classes, more=True)
-            if classes is not None and not np.array_equal(np.unique(classes), self.classes_):
+            if classes is not None and not np.array_equal(sorted_classes(classes), self.classes_):
                 known = self.classes_.tolist()
                 raise ValueError(f"classes must stay {known}, as in the first call.")
             model, workers, self._rules = self._fitted, threads(self.n_jobs), None
             samples = model.samples(source, workers, target.rows)
+            for warning in unseen_warnings(model.schema, source, "the first call of partial_fit"):
+                warnings.warn(f"{warning} Nothing is learned about such values.", stacklevel=2)
             model.train(samples, target.among(model.classes), 1, workers)
             return self
 
@@ -140,12 +142,20 @@ class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         behind = sums - sums.max(axis=1, keepdims=True)  # in integers, so that ties stay ties
         return np.asarray(softmax(behind * (_SHARPNESS / threshold), axis=1))
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows that are predicted rightly."""
+        check_is_fitted(self)
+        if len(set(map(type, self.classes_.tolist()))) == 1:
+            return float(super().score(X, y, sample_weight))
+        # scikit-learn's metrics cannot take labels of mixed types.
+        return float(np.average(self.predict(X) == np.ravel(as_array(y)), weights=sample_weight))
+
     def explain_prediction(self, row: Any) -> Decision:
         """The rules that decide one row: a sequence, a mapping, a series or a table of one row."""
         with self._lock:
             check_is_fitted(self)
             model = self._fitted
-            sample = model.samples(open_row(row, model.schema.named, "explain_prediction"))
+            sample = model.samples(_one_row(row))
             votes = model.class_sums(sample)[0].tolist()
             sums = dict(zip(self.classes_.tolist(), votes, strict=True))
             return Decision(max(sums, key=sums.__getitem__), sums, tuple(read_rules(model, sample)))
@@ -174,10 +184,12 @@ class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     def _target(self, y: Any, rows: int) -> Target:
         self._require_target(y)
-        target = Target.of(y, rows, kind="category").labelled_as(column_or_1d(y, warn=True))
+        given = column_or_1d(as_array(y) if isinstance(y, list | tuple) else y, warn=True)
+        target = Target.of(y, rows, kind="category").labelled_as(given)
         if "int" in str(getattr(y, "dtype", "")).lower() and target.labels.dtype.kind == "f":
-            target = replace(target, labels=target.labels.astype(int))  # a nullable series
-        check_classification_targets(target.labels[target.codes])
+            target = replace(target, labels=np.array(target.column.values))  # a nullable series
+        if target.column.content != "text":
+            check_classification_targets(target.labels[target.codes])
         if dropped := target.dropped:
             warnings.warn(
                 f"Dropped {dropped:,} of {rows:,} rows that have no target.", stacklevel=3
@@ -187,11 +199,13 @@ class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     def _start(self, data: Dataset, classes: Any = None, more: bool = False) -> Self:
         """Trains a new machine. Nothing is stored until every check has passed."""
         given, workers = chosen(vars(self)), threads(self.n_jobs)
-        classes = np.unique(data.target.labels if classes is None else classes)
+        classes = sorted_classes(data.target.labels if classes is None else classes)
         if len(classes) == 1:
             raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; two are needed.")
         y = data.target.among(classes)
         model = TsetlinModel.for_data(data, classes, given, seed_from(self.random_state), more)
+        for warning in lookalike_warnings([data.target.column, *data.schema.columns]):
+            warnings.warn(warning, stacklevel=3)
         samples = model.layout.samples(data.codes, workers)
         with self._lock:
             self._adopt(model)
@@ -206,3 +220,13 @@ class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.n_clauses_, self.threshold_ = settings.n_clauses, settings.threshold
         self.specificity_, self.n_epochs_ = settings.specificity, settings.n_epochs
         self.prune_margin_, self.prune_states_ = settings.prune_margin, settings.prune_states
+
+
+def _one_row(row: Any) -> Source:
+    if hasattr(row, "items") and getattr(row, "ndim", 1) == 1:
+        keys, values = zip(*row.items(), strict=True)
+        return replace(open_table([values]), names=tuple(map(str, keys)))
+    flat = len(getattr(row, "shape", None) or np.array(row, object).shape) == 1
+    if (source := open_table([row] if flat else row)).rows != 1:
+        raise ValueError(f"explain_prediction takes one row, not {source.rows:,}.")
+    return source

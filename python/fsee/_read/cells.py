@@ -12,11 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 Value = bool | int | float | str
-Content = Literal["number", "boolean", "date", "duration", "text"]
+Content = Literal["number", "boolean", "date", "time", "duration", "text"]
 
 FEW_INTEGERS = 20
 """Whole numbers with at most this many values are labels, and are not binned."""
 NUMERIC = frozenset({"number", "boolean"})
+
+COMPARABLE = (NUMERIC, frozenset({"time", "duration"}))
+"""Contents that are measured alike."""
 
 _INDEX = re.compile(r"Unnamed: 0(\.\d+)?|__index_level_\d+__|__null_dask_index__")
 _PERHAPS_INDEX = ("index", "level_0", "...1", "row.names", "rownames")
@@ -26,7 +29,9 @@ _EPOCH = np.datetime64(0, "D")
 
 @dataclass(frozen=True)
 class Cells:
-    """NaN is missing. Dates are days since 1970, durations seconds, and text indexes `levels`."""
+    """NaN is missing. Dates are days since 1970, times of day and durations are seconds, and text
+    indexes `levels`.
+    """
 
     numbers: NDArray[Any]
     content: Content
@@ -35,11 +40,31 @@ class Cells:
     """Whether the user gave the order of `levels`."""
     exact: NDArray[Any] | None = None
     """Where `numbers` had to round them: the whole numbers themselves, or the ticks of times."""
+    as_text: "Cells | None" = None
+    """The same cells for a model that was fitted when their type was read as text."""
 
     @property
     def sortable(self) -> NDArray[Any]:
         """Numbers in the order of the cells, with no ties that the cells lack."""
         return self.numbers if self.exact is None else self.exact
+
+    @property
+    def values(self) -> NDArray[Any]:
+        """The exact numbers of a column of numbers. Where `numbers` is NaN, they mean nothing."""
+        return self.sortable if self.content == "number" else self.numbers
+
+    @property
+    def has_long_integers(self) -> bool:
+        values = self.values
+        is_wide = values.dtype in (np.int64, np.uint64) and len(values) > 0
+        return is_wide and max(-int(values.min()), int(values.max())) >= 2**53
+
+    def without(self, absent: NDArray[np.bool_]) -> Self:
+        """With those cells missing."""
+        if not absent.any():
+            return self
+        exact = self.values if self.has_long_integers else self.exact
+        return replace(self, numbers=np.where(absent, np.nan, self.numbers), exact=exact)
 
     def value(self, number: float) -> Value:
         if self.content == "text":
@@ -52,18 +77,29 @@ class Cells:
 
     def take(self, rows: Any) -> Self:
         exact = None if self.exact is None else self.exact[rows]
-        return replace(self, numbers=self.numbers[rows], exact=exact)
+        return replace(
+            self,
+            numbers=self.numbers[rows],
+            exact=exact,
+            as_text=self.as_text and self.as_text.take(rows),
+        )
 
     def spelt(self) -> tuple[list[str | None], NDArray[np.intp]]:
         """The distinct cells as text, or None if missing, and each row's place among them."""
-        found, places = np.unique(self.numbers, return_inverse=True)
+        found, places = np.unique(self.values, return_inverse=True)
         texts = [None if n != n else label(self.value(n), self.content) for n in found.tolist()]
-        return texts, places
+        if self.values is self.numbers:
+            return texts, places
+        return [*texts, None], np.where(np.isnan(self.numbers), len(texts), places)
 
 
 def plain(number: float) -> float:
     """Whole numbers as integers, so that 3 and 3.0 are one value."""
     return int(number) if abs(number) < 2**53 and number == int(number) else number
+
+
+def may_be_index(name: str) -> bool:
+    return name in _PERHAPS_INDEX or bool(_INDEX.fullmatch(name))
 
 
 def is_index(name: str, cells: Cells) -> bool:
@@ -77,6 +113,8 @@ def label(value: Value, content: Content) -> str:
     if content == "date":
         moment = np.datetime64(round(float(value) * 86_400e6), "us")
         return str(np.datetime_as_string(moment, unit="auto"))
+    if content == "time":
+        return str((datetime.datetime.min + datetime.timedelta(seconds=float(value))).time())
     return f"{value} s" if content == "duration" else str(value)
 
 
@@ -91,8 +129,11 @@ def read_cells(name: str, array: NDArray[Any]) -> Cells:
                 raise ValueError(f"Column {name!r} holds an infinity in row {infinite.argmax()}.")
             return Cells(array, "number")
         case "M":
-            return Cells((array.astype("M8[us]") - _EPOCH) / _DAY, "date")
+            days = (array.astype("M8[us]") - _EPOCH) / _DAY
+            return Cells(days, "date", exact=array.astype(np.int64))
         case "m":
+            if np.datetime_data(array.dtype)[0] in ("Y", "M"):
+                array = array.astype("m8[s]")  # at their mean lengths
             return Cells(array / np.timedelta64(1, "s"), "duration")
         case "c":
             raise ValueError(f"Complex data not supported, as in column {name!r}.")
@@ -113,9 +154,20 @@ def read_text(items: Sequence[object], order: Sequence[object] | None = None) ->
 def joined(first: Cells, second: Cells) -> Cells:
     """One column below another, as text unless they hold one kind of thing."""
     contents = {first.content, second.content}
-    alike = first.levels == second.levels and (len(contents) == 1 or contents <= NUMERIC)
+    alike = first.levels == second.levels and (
+        any(contents <= kinds for kinds in COMPARABLE) or len(contents) == 1
+    )
     if alike or np.isnan(second.numbers).all():
-        return replace(first, numbers=np.concatenate([first.numbers, second.numbers]))
+        both = Cells(
+            np.concatenate([first.numbers, second.numbers]),
+            first.content,
+            first.levels,
+            first.ranked,
+        )
+        is_exact = first.values.dtype == second.values.dtype and first.has_long_integers
+        return (
+            replace(both, exact=np.concatenate([first.values, second.values])) if is_exact else both
+        )
     (texts, places), (later, theirs) = first.spelt(), second.spelt()
     return read_text(texts + later).take(np.concatenate([places, theirs + len(texts)]))
 
@@ -133,13 +185,35 @@ def _read_objects(name: str, items: list[Any]) -> Cells:
         return Cells(np.array(items, float), "boolean")
     if types and all_are(datetime.timedelta, np.timedelta64):
         return read_cells(name, np.array(items, "m8[us]"))
-    if all_are(Integral) and all(item is not None and abs(item) < 2**63 for item in items):
-        return read_cells(name, np.array(items, np.int64))
+    if all_are(Integral, Decimal) and all(map(_is_whole, items)):
+        return _read_integers(items)
     if all_are(Real, Decimal, np.bool_):
         return read_cells(name, np.array(items, float))
+    if all_are(datetime.time):
+        clock = [
+            t and t.hour * 3600 + t.minute * 60 + t.second + t.microsecond / 1e6 for t in items
+        ]
+        return Cells(np.array(clock, float), "time", as_text=read_text(items))
+    if all(hasattr(kind, "to_timestamp") for kind in types):  # pandas' periods
+        starts = _read_objects(name, [item and item.to_timestamp() for item in items])
+        return replace(starts, as_text=read_text(items))
     if all_are(datetime.date, np.datetime64):
         return read_cells(name, np.array(list(map(_in_utc, items)), "M8[us]"))
     return read_text(items)
+
+
+def _is_whole(item: Any) -> bool:
+    return not isinstance(item, Decimal) or (item.is_finite() and item == item.to_integral_value())
+
+
+def _read_integers(items: list[Any]) -> Cells:
+    integers = [0 if item is None else int(item) for item in items]
+    low, high = min(integers, default=0), max(integers, default=0)
+    for dtype in (np.int64, np.uint64):
+        if np.iinfo(dtype).min <= low and high <= np.iinfo(dtype).max:
+            absent = np.array([item is None for item in items], bool)
+            return Cells(np.array(integers, dtype), "number").without(absent)
+    return read_text(items)  # too long to be anything but codes
 
 
 def _in_utc(moment: Any) -> Any:

@@ -1,7 +1,8 @@
 """Arrays, lists, sparse matrices and data frames, behind one way to read their columns."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -24,6 +25,8 @@ class Source:
     small: NDArray[np.uint8] | None = None
     """The whole table, if it holds only booleans or whole numbers from 0 to 255."""
     boolean: bool = False
+    numbered: bool = False
+    """Whether it is a frame whose columns are labelled 0, 1 and so on, and so have no `names`."""
 
     def name(self, index: int) -> str:
         return self.names[index] if self.names else f"x{index}"
@@ -76,15 +79,24 @@ def open_table(X: Any) -> Source:
     if hasattr(X, "tocsc"):
         return _open_sparse(X)
     frame = _as_frame(X)
-    return _open_array(_as_array(X)) if frame is None else _open_frame(frame)
+    if frame is not None:
+        source = _open_frame(frame)
+        return replace(source, numbered=source.names is None)
+    if names := (array := as_array(X)).dtype.names:  # a record array
+        shape = _checked_shape((*array.shape, len(names)))
+        return Source(*shape, names, lambda i, name: _read_field(name, array[names[i]]))
+    return _open_array(array)
 
 
-def take_columns(X: Any, choose: Callable[[tuple[str, ...] | None, int], list[int]]) -> Any:
-    """The columns that `choose` picks, given X's names and width, with their values untouched."""
+def take_columns(X: Any, choose: Callable[[tuple[str, ...] | None, int, bool], list[int]]) -> Any:
+    """The columns that `choose` picks by X's names, width and `numbered`, with values untouched."""
     if (frame := _as_frame(X)) is not None:
-        return frame[:, choose(_names_of(frame), frame.shape[1])].to_native()
-    table = X.tocsr() if hasattr(X, "tocsr") else _as_array(X)
-    return table[:, choose(None, _checked_shape(table.shape)[1])]
+        names = _names_of(frame)
+        return frame[:, choose(names, frame.shape[1], names is None)].to_native()
+    table = X.tocsr() if hasattr(X, "tocsr") else as_array(X)
+    if names := table.dtype.names:
+        return table[[names[index] for index in choose(names, len(names), False)]]
+    return table[:, choose(None, _checked_shape(table.shape)[1], False)]
 
 
 def open_column(y: Any, name: str) -> tuple[str, Cells]:
@@ -97,7 +109,7 @@ def open_column(y: Any, name: str) -> tuple[str, Cells]:
     if isinstance(series, nw.Series):
         name = series.name if isinstance(series.name, str) and series.name else name
         return name, _read_series(name, series)
-    array = _as_array(y)
+    array = as_array(y)
     if array.ndim == 0 or array.shape[1:] not in ((), (1,)):
         raise ValueError(f"{name} must be one column, but its shape is {array.shape}.")
     return name, read_cells(name, array.ravel())
@@ -113,17 +125,24 @@ def _as_frame(X: Any) -> nw.DataFrame[Any] | None:
     return frame if isinstance(frame, nw.DataFrame) else None
 
 
-def _as_array(given: Any) -> NDArray[Any]:
+def as_array(given: Any) -> NDArray[Any]:
     if isinstance(given, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(given), np.array(None), given.data)
     if not isinstance(given, list | tuple):
         return np.asarray(given)
+    # NumPy would turn the numbers of a mixed list into text, and give all text the longest's size.
+    rows = (row if isinstance(row, list | tuple) else (row,) for row in given)
+    kinds = set(map(type, chain.from_iterable(rows)))
+    as_objects = any(issubclass(kind, str | bytes) for kind in kinds)
     try:
-        array = np.asarray(given)
+        array = np.array(given, object if as_objects else None)
+        if array.dtype == float and int in kinds and (np.abs(array) >= 2**53).any():
+            return np.array(given, object)
     except ValueError:
-        raise ValueError("The rows have unequal lengths.") from None
-    # NumPy would turn the numbers of a mixed list into text.
-    return np.array(given, object) if array.dtype.kind in "US" else array
+        array = None
+    if array is None or (array.ndim == 1 and any(isinstance(r, list | tuple) for r in given)):
+        raise ValueError("The rows have unequal lengths.")
+    return array.astype(object) if array.dtype.kind in "US" else array
 
 
 def _checked_shape(shape: tuple[int, ...]) -> tuple[int, int]:
@@ -207,4 +226,13 @@ def _read_series(name: str, series: nw.Series[Any]) -> Cells:
         )
     if series.dtype.is_nested():
         raise TypeError(f"Column {name!r} holds lists or records, not single values.")
+    if series.dtype.is_integer() and series.null_count():  # as floats, long codes would merge
+        absent = series.is_null().to_numpy()
+        return read_cells(name, series.fill_null(0).to_numpy()).without(absent)
     return read_cells(name, series.to_numpy())
+
+
+def _read_field(name: str, values: NDArray[Any]) -> Cells:
+    if values.ndim > 1 or values.dtype.names:
+        raise TypeError(f"Column {name!r} holds lists or records, not single values.")
+    return read_cells(name, values)

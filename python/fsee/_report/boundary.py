@@ -7,6 +7,7 @@ from fsee._encode.column import Column
 from fsee._phrases import listed, sets_of
 from fsee._read.cells import label
 from fsee._report.evidence import Evidence, Explanation
+from fsee._report.labels import lookalike_warnings
 from fsee._tables.boundary import Boundary
 
 _MAX_LISTED = 5
@@ -38,7 +39,7 @@ def warnings_about(boundary: Boundary) -> tuple[str, ...]:
     ):
         if indices:
             found.append(f"{verdict}: {_listed(boundary, indices)}.")
-    return tuple(found)
+    return (*found, *lookalike_warnings([target, *columns]))
 
 
 def _evidence(boundary: Boundary) -> tuple[Evidence, ...]:
@@ -98,6 +99,11 @@ def _notes(boundary: Boundary) -> tuple[str, ...]:
         for column in (boundary.target, *(columns[index] for index in kept))
         if column.binned
     ]
+    if (target := boundary.target).content == "number" and target.kind == "category":
+        notes.append(
+            f"Classes: nearly all of the {len(target.values):,} values of {target.name} recur "
+            "often, so they are read as classes and not binned."
+        )
     if boundary.used_clauses and boundary.limit != "clauses":
         notes.append(
             "Clauses: some columns seem to matter only in narrow contexts, so a Tsetlin machine "

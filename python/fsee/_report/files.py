@@ -21,24 +21,29 @@ def file_summary(file: TableFile, columns: Sequence[Column] | None = None) -> di
 
 def file_lines(file: TableFile, columns: Sequence[Column]) -> list[str]:
     size = f"{counted(file.rows, 'row')}, {counted(len(file.names), 'column')}"
-    texts = list(map(_typed, columns))
-    if len(set(texts)) > _MAX_KINDS:
-        texts = [f"{_kind(column)} (--json gives the values and edges)" for column in columns]
+    texts, kinds = [], set()
+    for column in columns:
+        texts.append(_typed(column))
+        kinds.add(texts[-1])
+        if len(kinds) > _MAX_KINDS:
+            texts = [f"{_kind(column)} (--json gives the values and edges)" for column in columns]
+            break
     alike = defaultdict(list)
     for text, column in zip(texts, columns, strict=True):
         alike[text].append(column.name)
     return [
         f"Read {file.path}: {size}; {file.form}",
         *(f"  {listed(names, _MAX_LISTED)}: {text}" for text, names in alike.items()),
-        *first_lines(file.remarks, _MAX_LISTED, "more such columns"),
+        *first_lines(file.remarks, _MAX_LISTED, "more such remarks"),
     ]
 
 
 def dataset_summary(file: TableFile, data: Dataset) -> dict[str, Any]:
     return {
-        **file_summary(file, data.schema.columns),
+        **file_summary(file),
         "rows_without_target": file.rows - len(data.codes),
         "target": _summary(data.target.column),
+        "columns": list(map(_summary, data.schema.columns)),
     }
 
 

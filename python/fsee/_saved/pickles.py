@@ -29,7 +29,8 @@ class OpensOldPickles:
     """For a class that pickle saves attribute by attribute, and that held classes now gone."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(built(state, version=1))
+        for name, value in state.items():
+            vars(self)[name] = built(value, version=1) if isinstance(value, Record) else value
 
 
 class _PickledRecord(Record):

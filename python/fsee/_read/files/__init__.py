@@ -1,37 +1,63 @@
-"""The one reader of CSV, TSV, gzip and Parquet files. docs/files.md describes it."""
+"""The one reader of tables in files. docs/files.md describes it."""
 
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from fsee._read.files.delimited import open_delimited
 from fsee._read.files.options import ReadOptions
-from fsee._read.files.table import TableFile
+from fsee._read.files.table import TableFile, Wanted
+from fsee._read.files.unpack import opened
 
-__all__ = ["ReadOptions", "TableFile", "open_file"]
+__all__ = ["ReadOptions", "TableFile", "Wanted", "open_file"]
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_ARROW = {
+    "Parquet": (".parquet", ".pq", ".parq"),
+    "Feather": (".feather", ".arrow", ".ipc"),
+    "JSON Lines": (".jsonl", ".ndjson", ".json"),
+}
+_UNSUPPORTED = {
+    "libsvm": (".libsvm", ".svm", ".svmlight"),
+    "SPSS, Stata or SAS": (".sav", ".dta", ".sas7bdat", ".xpt"),
+    "R data": (".rds", ".rdata", ".rda"),
+    "HDF5": (".h5", ".hdf5", ".h5ad"),
+    "NumPy or MATLAB": (".npy", ".npz", ".mat"),
+    "pickle": (".pkl", ".pickle"),
+    "database": (".db", ".sqlite", ".duckdb"),
+    "PLINK binary": (".bed", ".pgen"),
+    "ORC or Avro": (".orc", ".avro"),
+    "tar, 7z or RAR": (".tar", ".tgz", ".7z", ".rar"),
+    "PDF, XML or HTML": (".pdf", ".xml", ".html"),
+}
 
 
 @contextmanager
 def open_file(path: Path, options: ReadOptions) -> Iterator[TableFile]:
-    """Columns can be read until the block ends, and what was read stays valid after it."""
-    import duckdb  # slow to import, and most commands read no file
-
-    from fsee._read.files.database import connect
-    from fsee._read.files.delimited import open_delimited
-    from fsee._read.files.parquet import open_parquet
-
-    if not path.exists() or path.is_dir():
+    """Columns can be read until the block ends. Each format's library is imported only for it."""
+    if not path.exists():
         raise FileNotFoundError(f"There is no file {str(path)!r}.")
-    with tempfile.TemporaryDirectory(prefix="fsee-") as scratch, connect(scratch) as database:
-        try:
-            if path.suffix.lower() in (".parquet", ".pq"):
-                yield open_parquet(database, path, options)
-            else:
-                yield open_delimited(database, path, options, Path(scratch))
-        except duckdb.Error as error:
-            cause = str(error).partition("\n")[0].rstrip(".")
-            raise ValueError(f"Cannot read {str(path)!r}: {cause}.") from None
-        except RuntimeError as error:
-            if isinstance(error.__cause__, KeyboardInterrupt):  # as DuckDB reports Ctrl-C
-                raise error.__cause__ from None
-            raise
+    with ExitStack() as stack:
+        stream, suffix = (None, ".parquet") if path.is_dir() else opened(path, stack)
+        if options.sheet is not None and suffix not in _WORKBOOKS:
+            raise ValueError(f"--sheet is for workbooks, and {str(path)!r} is not one.")
+        if kind := next((kind for kind, own in _UNSUPPORTED.items() if suffix in own), None):
+            raise ValueError(
+                f"{str(path)!r} is a {kind} file, which fsee does not support; export the table "
+                "as CSV or Parquet."
+            )
+        form = next((form for form, own in _ARROW.items() if suffix in own), None)
+        if form or stream is None:
+            from fsee._read.files.arrow import open_arrow
+
+            yield stack.enter_context(open_arrow(path, stream, form or "Parquet", options))
+        elif suffix in _WORKBOOKS:
+            from fsee._read.files.workbook import open_workbook
+
+            yield open_workbook(path, stream, options, stack)
+        elif suffix == ".arff":
+            from fsee._read.files.arff import open_arff
+
+            yield open_arff(path, stream, options)
+        else:
+            yield open_delimited(path, stream, options, stack)

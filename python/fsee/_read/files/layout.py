@@ -1,78 +1,166 @@
 """Where the table lies in a text file: its separator, its header and its last row."""
 
-import csv
+import mmap
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any
+from itertools import islice, takewhile
+from typing import NamedTuple
 
+import numpy as np
+
+from fsee import _core
+from fsee._phrases import counted
+from fsee._read.files.header import Row, find_header, is_like_data, lacks_a_heading, trimmed
 from fsee._read.files.options import SEPARATORS, ReadOptions
-from fsee._read.files.spelling import is_number
-
-Row = list[str]
+from fsee._read.files.spelling import decimal_mark, is_number
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?", re.IGNORECASE)
-_END = "\uffff"  # not a character, so no file holds it
+_LIBSVM = re.compile(rb"[-+]?[\d.,]+( qid:\d+)?( +\d+:[-+\d.eE]+)+ *\n")
+_MAX_FOOTER = 20
 
 
 @dataclass(frozen=True)
 class Layout:
     separator: str
+    decimal: str | None
     header: Row
-    """Without its trailing empty cells."""
-    skipped: int
-    """The lines above the header."""
-    start: int
+    """A name for each column, or "" where it has none."""
+    written: Row
+    """The header as the file has it, if it has one."""
+    row_labels: int
+    """How many of the first columns are the index of pandas or R."""
+    lines: int
     """The lines above the first row."""
-    sample: list[Row]
+    start: int
+    stop: int
+    """The bytes before the first row, and before the footer."""
+    notes: list[str]
 
 
-def records(lines: Iterable[str], separator: str, first: int = 1) -> Iterator[tuple[int, Row]]:
-    """Each record and the line that it starts on."""
-    reader, line = _reader(chain(lines, [_END]), separator), first
-    try:
-        for row in reader:
-            if row == [_END]:
-                return
-            if row and row[-1].endswith(_END):
-                break
-            yield line, row
-            line = first + reader.line_num
-    except csv.Error:  # a cell past the module's limit
-        raise ValueError(
-            f"Line {line:,} opens a quote that is never closed, or has a cell of more than "
-            f"{csv.field_size_limit():,} characters."
-        ) from None
-    raise ValueError(f"Line {line:,} opens a quote that is never closed.")
+class _Record(NamedTuple):
+    cells: Row
+    line: int
+    next_line: int
+    start: int
+    stop: int
 
 
-def find_layout(head: Sequence[str], options: ReadOptions) -> Layout:
-    """`head` is the first lines after those that the user skips."""
-    separator = options.delimiter or _find_separator(head)
-    spans = _sample(head, separator)
-    if not spans:
-        raise ValueError("The file has no rows" + (" below --skip." if options.skip else "."))
-    rows = [row for _, _, row in spans]
-    place = _find_header(rows) if options.skip is None else 0
-    above, below, header = spans[place]
-    skip = options.skip or 0
-    return Layout(separator, _trimmed(header), skip + above, skip + below, rows[place + 1 :])
-
-
-def count_footer(tail: Sequence[str], layout: Layout) -> int:
-    """How many of the last lines are notes, totals or blank."""
-    width = len(layout.header)
-    firsts = Counter(row[0] for row in layout.sample)
-    numeric = 2 * sum(n for text, n in firsts.items() if is_number(text)) > len(layout.sample)
-    certain = 0
-    for count, line in enumerate(reversed(tail), 1):
-        if line.count('"') % 2 or width == 1:
+def find_layout(text: mmap.mmap, options: ReadOptions) -> Layout:
+    for _ in range(options.skip or 0):
+        if not text.readline():
             break
-        row = [cell.strip() for cell in next(_reader([line], layout.separator))]
-        filled = _trimmed(row)
-        if not filled:
+    if _LIBSVM.match(text, text.tell()):
+        raise ValueError("This is a libsvm file, which fsee does not support; export it as CSV.")
+    samples = {mark: _sample(text, mark, options.skip or 0) for mark in _candidates(options)}
+    separator = options.delimiter or _find_separator(samples)
+    if not (records := samples[separator]):
+        next(_records(text, separator, options.skip or 0), None)  # names a fault, if there is one
+        raise ValueError("The file has no rows" + (" below --skip." if options.skip else "."))
+    rows = [record.cells for record in records]
+    names = {mark: name for name, mark in SEPARATORS.items()}
+    notes = [f"separator {names.get(separator, repr(separator))}"]
+
+    place = find_header(rows, options) if options.skip is None else 0
+    first, below = records[place], rows[place + (not options.no_header) :]
+    if options.no_header:
+        written, start, lines = [], first.start, first.line
+        header = [""] * max(len(first.cells), len(trimmed(below[len(below) // 2])))
+    else:
+        written, start, lines = trimmed(first.cells), first.stop, first.next_line
+        header = [""] * lacks_a_heading(first.cells, below) + written
+        below = [row for row in below if trimmed(row) != written]
+        if options.skip is None and header == written and is_like_data(written, below, options):
+            raise ValueError(
+                f"Line {first.line + 1} looks like a row of data. If the file has no header, give "
+                f"--no-header; if that line is the header, give --skip {first.line}."
+            )
+    if first.line:
+        notes.append(f"{'first row' if options.no_header else 'header'} on line {first.line + 1:,}")
+    stop, footer = _find_footer(text, start, separator, len(header), below, options.skip_footer)
+    if footer:
+        notes.append(f"left out {counted(len(footer), 'footer line')} from {footer[0][:40]!r}")
+    if (decimal := options.decimal or decimal_mark(below, options.blanks)) == ",":
+        notes.append("decimal comma")
+    labels = 0 if options.no_header else len(list(takewhile(lambda name: not name, header)))
+    return Layout(separator, decimal, header, written, labels, lines, start, stop, notes)
+
+
+def _candidates(options: ReadOptions) -> list[str]:
+    return [options.delimiter] if options.delimiter else list(SEPARATORS.values())
+
+
+def _records(text: mmap.mmap, separator: str, skipped: int) -> Iterator[_Record]:
+    """Those that are not blank, from the text's position on."""
+    start = offset = text.tell()
+    splitter = _core.Splitter(np.frombuffer(text, np.uint8)[offset:], separator, skipped)
+    while splitter.next():
+        stop = offset + splitter.position
+        if any(cells := list(map(str.strip, splitter.cells))):
+            yield _Record(cells, splitter.lines_above, splitter.lines, start, stop)
+        start = stop
+
+
+def _sample(text: mmap.mmap, separator: str, skipped: int) -> list[_Record]:
+    """The first 64 KiB and at least 30 records, or at least 8 if they are very long."""
+    sample = []
+    with suppress(ValueError):  # a wrong separator, or a fault that the reading will name
+        for record in _records(text, separator, skipped):
+            sample.append(record)
+            size = record.stop - text.tell()
+            if (size > 2**16 and len(sample) >= 30) or (size > 2**20 and len(sample) >= 8):
+                break
+    return sample
+
+
+def _find_separator(samples: dict[str, list[_Record]]) -> str:
+    """The one that gives the most lines the same number of cells. Spaces are the last resort."""
+    scores = {}
+    for name, mark in SEPARATORS.items():
+        widths = Counter(len(record.cells) for record in samples[mark])
+        split = [count for width, count in widths.items() if width > 1]
+        if name == "space" and not scores and 2 * max(split, default=0) > widths.total():
+            return mark
+        if name != "space" and 2 * sum(split) > widths.total():
+            scores[name] = (max(split), sum(split))
+    best = [name for name, score in scores.items() if score == max(scores.values())]
+    if len(best) > 1:  # a separator inside quotes leaves stray quotes in the cells
+        best = [
+            name
+            for name in best
+            if not any('"' in "".join(record.cells) for record in samples[SEPARATORS[name]])
+        ] or best
+    if len(best) > 1:
+        raise ValueError(f"The separator could be {' or '.join(best)}; give --separator.")
+    return SEPARATORS[best[0]] if best else ","
+
+
+def _find_footer(
+    text: mmap.mmap, start: int, separator: str, width: int, sample: list[Row], given: int | None
+) -> tuple[int, list[str]]:
+    """Where the notes, totals and blank lines at the end begin, and those that say something."""
+    stop = len(text) - 1
+
+    def last_lines() -> Iterator[tuple[int, str]]:
+        end = stop
+        while end > start:
+            begin = max(start, text.rfind(b"\n", start, end - 1) + 1)
+            yield begin, text[begin:end].decode()
+            end = begin
+
+    firsts = Counter(row[0] for row in sample)
+    numeric = 2 * sum(n for cell, n in firsts.items() if is_number(cell)) > len(sample)
+    lines, certain = [], 0
+    for count, (begin, line) in enumerate(islice(last_lines(), given or _MAX_FOOTER), 1):
+        lines.append((begin, line))
+        if given is not None:
+            certain = count * bool(given)
+            continue
+        if line.count('"') % 2 or width == 1 or not (row := _cells(line, separator)):
+            break
+        if not (filled := trimmed(row)):
             certain = count  # a gap sets apart whatever short lines follow it
             continue
         lone = len(filled) == 1
@@ -83,66 +171,14 @@ def count_footer(tail: Sequence[str], layout: Layout) -> int:
                 certain = count
         elif not (unusual and (lone or len(row) < width or (numeric and row[0]))):
             break
-    return certain
+    said = [line.strip(f' \t\n"{separator}') for _, line in reversed(lines[:certain])]
+    return lines[certain - 1][0] if certain else max(start, stop), list(filter(None, said))
 
 
-def _reader(lines: Iterable[str], separator: str) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def _sample(head: Sequence[str], separator: str) -> list[tuple[int, int, Row]]:
-    """The records that are not blank, each with the lines before its start and its end."""
-    reader, above, spans = _reader(head, separator), 0, []
-    try:
-        for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
-                spans.append((above, reader.line_num, cells))
-            above = reader.line_num
-    except csv.Error:  # a wrong separator, or a fault that `records` will name
-        pass
-    return spans
-
-
-def _find_separator(head: Sequence[str]) -> str:
-    """The one that gives the most lines the same number of cells."""
-    scores = {}
-    for name in ("comma", "semicolon", "tab", "pipe"):
-        widths = Counter(len(row) for _, _, row in _sample(head, SEPARATORS[name]))
-        split = [count for width, count in widths.items() if width > 1]
-        if 2 * sum(split) > widths.total():
-            scores[name] = (max(split), sum(split))
-    best = [name for name, score in scores.items() if score == max(scores.values())]
-    if len(best) > 1:  # a separator inside quotes leaves stray quotes in the cells
-        best = [
-            name
-            for name in best
-            if not any('"' in "".join(row) for _, _, row in _sample(head, SEPARATORS[name]))
-        ] or best
-    if len(best) > 1:
-        raise ValueError(f"The separator could be {' or '.join(best)}; give --separator.")
-    return SEPARATORS[best[0]] if best else ","
-
-
-def _find_header(rows: list[Row]) -> int:
-    """The first row that is wide enough, unless the next is more like a header."""
-    lengths = sorted(len(_trimmed(row)) for row in rows)
-    width = lengths[len(lengths) * 3 // 4]
-    used = {i for row in rows[len(rows) // 2 :] for i, cell in enumerate(row[:width]) if cell}
-
-    def gaps(row: Row) -> int:  # an index column often has no name
-        return sum(i >= len(row) or not row[i] for i in used - {0})
-
-    for place, (row, following) in enumerate(zip(rows, [*rows[1:], []], strict=True)):
-        if not gaps(row):
-            return place
-        better = gaps(following) < gaps(row) and not any(map(is_number, following))
-        if 2 * sum(map(bool, row)) > len(used) and not better and not row[0].startswith("#"):
-            return place
-    return 0
-
-
-def _trimmed(row: Row) -> Row:
-    end = len(row)
-    while end and not row[end - 1]:
-        end -= 1
-    return row[:end]
+def _cells(line: str, separator: str) -> Row:
+    """Empty if the line has a fault, which the reading will name."""
+    splitter = _core.Splitter(np.frombuffer(line.encode(), np.uint8), separator, 0)
+    with suppress(ValueError):
+        splitter.next()
+        return list(map(str.strip, splitter.cells))
+    return []

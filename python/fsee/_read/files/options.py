@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 MISSING = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?")
@@ -16,8 +17,10 @@ class ReadOptions:
     skip: int | None = None
     skip_footer: int | None = None
     encoding: str = "utf-8"
-    missing: tuple[str, ...] = MISSING
+    missing: tuple[str, ...] | None = None
     date_format: str | None = None
+    no_header: bool = False
+    sheet: str | None = None
 
     def __post_init__(self) -> None:
         mark = self.delimiter
@@ -36,7 +39,7 @@ class ReadOptions:
     def of_values(self) -> dict[str, Any]:
         """The given options that change what a cell means, rather than how a file is laid out."""
         given = {name: getattr(self, name) for name in ("missing", "decimal", "date_format")}
-        return {name: value for name, value in given.items() if value not in (None, MISSING)}
+        return {name: value for name, value in given.items() if value is not None}
 
     def after(self, earlier: Mapping[str, Any]) -> Self:
         """These options on top of an earlier `of_values`. Marks of no value add up."""
@@ -51,7 +54,7 @@ class ReadOptions:
             return None
         return {**SEPARATORS, r"\t": "\t"}.get(self.separator, self.separator)
 
-    @property
+    @cached_property
     def blanks(self) -> frozenset[str]:
         """The texts that stand for a missing value."""
-        return frozenset(("", *map(str.strip, self.missing)))
+        return frozenset(("", *map(str.strip, MISSING if self.missing is None else self.missing)))

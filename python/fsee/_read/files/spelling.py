@@ -1,8 +1,9 @@
 """The ways in which people and spreadsheets write numbers and dates."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
+from itertools import islice, zip_longest
 
 _CURRENCY = r"[$€£¥]"
 _SPACES = " \u00a0\u202f"
@@ -32,6 +33,13 @@ _DAYS: tuple[str, ...] = (
 )
 _DAYS += ("%m/%d/%y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y")
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+_MONTHS = ("%Y-%m", "%Y/%m", "%m/%Y", "%m-%Y", "%b %Y", "%B %Y", "%b-%Y", "%Y-%b", "%YM%m", "%b-%y")
+_MONTH_SHAPE = re.compile(r"\w+[-/ M]\w+")
+_CLOCK = re.compile(
+    r"(?:(-?\d{1,9}) days?,? \+?)?(\d{1,9}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?"
+    r"(?: ?([aApP])\.?[mM]\.?)?"
+)
+_NANOSECONDS = re.compile(r":\d\d[.,]\d{6}(\d{1,3})")
 _DATE_SHAPE = re.compile(r"\w+[-/. ]\w+[-/., ]+\d\d")
 
 
@@ -55,14 +63,31 @@ def is_long_integer(text: str) -> bool:
     return len(text) > 15 and text.lstrip("-+").isdecimal() and abs(float(text)) >= 2**53
 
 
-def decimal_marks(columns: Iterable[Iterable[str]]) -> set[str]:
-    """The marks that some column of numbers can only be using."""
-    marks = set()
-    for column in columns:
-        fits = [mark for mark in ".," if all(number(text, mark) is not None for text in column)]
-        if len(fits) == 1:
-            marks.add(fits[0])
-    return marks
+def decimal_mark(rows: Sequence[Sequence[str]], blanks: frozenset[str]) -> str | None:
+    """The mark that some column of numbers can only be using, unless another shows the other."""
+    columns = islice(zip_longest(*rows[:500], fillvalue=""), 1000)
+    marks, any_comma = set(), any("," in "".join(row[:1000]) for row in rows[:500])
+    for column in (set(column) - blanks for column in columns):
+        if any(not text.isdecimal() for text in column):
+            fits = [m for m in ".," if all(number(text, m) is not None for text in column)]
+            marks |= set(fits) if len(fits) == 1 else set()
+        if marks and not any_comma:
+            break
+    return marks.pop() if len(marks) == 1 else None
+
+
+def seconds(text: str) -> float | None:
+    """Of a time of day such as 9:30 PM, or of a duration such as 2 days 04:00:00."""
+    if not (found := _CLOCK.fullmatch(text)):
+        return None
+    days, hours, minutes, rest, half = found.groups("0")
+    hour = int(hours) if half == "0" else int(hours) % 12 + 12 * (half.lower() == "p")
+    return ((int(days) * 24 + hour) * 60 + int(minutes)) * 60 + float(rest)
+
+
+def nanoseconds(text: str) -> int:
+    """Those past the microseconds of a written time, which `datetime` drops."""
+    return int(found[1].ljust(3, "0")) if (found := _NANOSECONDS.search(text)) else 0
 
 
 def date_readings(texts: Sequence[str], form: str | None) -> dict[str, list[datetime]]:
@@ -72,6 +97,8 @@ def date_readings(texts: Sequence[str], form: str | None) -> dict[str, list[date
         forms.append("ISO")
     elif not form and _DATE_SHAPE.match(texts[0]):
         forms += [day + time for day in _DAYS for time in _TIMES if bool(time) == (":" in texts[0])]
+    elif not form and _MONTH_SHAPE.fullmatch(texts[0]):
+        forms += _MONTHS
     readings: dict[str, list[datetime]] = {}
     for candidate in forms:
         try:

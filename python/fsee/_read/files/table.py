@@ -3,43 +3,53 @@
 import difflib
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from fsee._phrases import listed
 from fsee._read.cells import Cells, Content
 from fsee._read.sources import row_chunks
 
 
+class Wanted(NamedTuple):
+    """A column to read, as `content` or else as whatever it holds."""
+
+    name: str
+    content: Content | None = None
+    labels: frozenset[str] | None = None
+    """The text that a model knows there, which is therefore no mark of a missing value."""
+    is_time: bool = False
+    """Whether long integers are times, rather than codes."""
+
+
+@dataclass
 class TableFile:
-    def __init__(
-        self,
-        path: Path,
-        header: Sequence[str],
-        rows: int,
-        read: Callable[[int, str, Content | None], Cells],
-        form: str,
-        remarks: list[str],
-    ) -> None:
-        """`form` says how the file is laid out, and `read` may add to `remarks`."""
-        if not rows:
-            raise ValueError(f"{str(path)!r} has no rows below its header.")
-        row_chunks(rows, len(header))  # refuses a table past the limits
-        self.path, self.rows, self.form, self.remarks, self._read = path, rows, form, remarks, read
-        named = [
-            (name or f"column {index + 1}", index)
-            for index, name in enumerate(header)
-            if name or read(index, name, "text").levels
-        ]
-        self._places = dict(named)
-        if len(self._places) < len(named):
-            name = Counter(name for name, _ in named).most_common(1)[0][0]
+    path: Path
+    header: Sequence[str]
+    load: Callable[[dict[int, Wanted]], Iterable[Cells]]
+    """The cells of the columns at these places, in the same order. It may add to `remarks`."""
+    form: str
+    remarks: list[str]
+    row_labels: dict[str, str] = field(default_factory=dict)
+    """The columns that only name the rows, each with what it is."""
+    advice: str = ""
+    """What to try if the header seems wrong."""
+    rows: int = 0
+    """Known once columns have been read."""
+
+    def __post_init__(self) -> None:
+        row_chunks(0, len(self.header))  # refuses a table past the limits
+        self.names = [name or f"column {index + 1}" for index, name in enumerate(self.header)]
+        self._places = {name: index for index, name in enumerate(self.names)}
+        if len(self._places) < len(self.names):
+            name = Counter(self.names).most_common(1)[0][0]
             raise ValueError(
-                f"The header repeats the column name {name!r}; rename one, or give --skip if the "
-                "header is on another line."
+                f"The header repeats the column name {name!r}; rename one{self.advice}."
             )
-        self.names = list(self._places)
 
     def find(self, name: str, asker: str) -> str:
         """The one column that `name` means, in any letter case. `asker` is for errors."""
@@ -55,21 +65,38 @@ class TableFile:
         problem = f"{str(self.path)!r} has no column {name!r} for {asker}"
         if fits:
             raise ValueError(f"{problem}; did you mean {' or '.join(map(repr, fits[:3]))}?")
-        names = ", ".join(repr(known[:40]) for known in self.names[:8])
-        raise ValueError(
-            f"{problem}; it has {names}{', ...' * (len(self.names) > 8)} (if that is not the "
-            "header, give --skip or --separator)."
-        )
+        names = listed(self.names, 8, lambda known: repr(known[:40]))
+        raise ValueError(f"{problem}; it has {names}{self.advice}.")
 
-    def read(self, name: str, content: Content | None = None) -> Cells:
-        """A column as `content`, or as whatever it holds."""
-        cells = self._read(self._places[name], name, content)
-        if cells.content == "number":
-            with np.errstate(invalid="ignore"):
-                small = cells.numbers.astype(np.uint8)
-            if np.array_equal(small, cells.numbers):
-                return Cells(small, "number")
+    def find_all(self, name: str, asker: str) -> list[str]:
+        """As `find`, but a column of lists or records stands for its parts."""
+        starts = f"{name}[", f"{name}."
+        parts = [] if name in self._places else [n for n in self.names if n.startswith(starts)]
+        return parts or [self.find(name, asker)]
+
+    def read(self, wanted: Iterable[Wanted]) -> dict[str, Cells]:
+        """The columns by name, without those that have neither a name nor a value."""
+        places = {self._places[column.name]: column for column in wanted}
+        columns = {}
+        for (place, column), cells in zip(places.items(), self.load(places), strict=True):
+            if not (rows := len(cells.numbers)):
+                raise ValueError(f"{str(self.path)!r} has no rows below its header.")
+            self.rows = rows
+            if self.header[place] or column.content or not np.isnan(cells.numbers).all():
+                columns[column.name] = _narrowed(cells)
+            else:
+                self.names.remove(column.name)
+        return columns
+
+
+def _narrowed(cells: Cells) -> Cells:
+    """Small whole numbers as bytes, in which a wide table is encoded at once."""
+    numbers = cells.numbers
+    if cells.content != "number" or numbers.dtype == np.uint8 or numbers[0] % 1 != 0:
         return cells
+    with np.errstate(invalid="ignore"):
+        small = numbers.astype(np.uint8)
+    return Cells(small, "number") if (small == numbers).all() else cells
 
 
 def _fold(name: str) -> str:

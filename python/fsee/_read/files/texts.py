@@ -1,16 +1,17 @@
 """A column of text, read as the numbers, booleans, dates or categories that it spells."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fsee._read.cells import FEW_INTEGERS, Cells, Content, read_cells, read_text
+from fsee._read.cells import FEW_INTEGERS, Cells, read_cells, read_text
 from fsee._read.files.options import ReadOptions
-from fsee._read.files.spelling import date_readings, is_long_integer, number
+from fsee._read.files.spelling import date_readings, is_long_integer, nanoseconds, number, seconds
+from fsee._read.files.table import Wanted
 
 _TRUTHS = {"true": 1.0, "false": 0.0}
 
@@ -30,31 +31,39 @@ class Interpreter:
     """The file's decimal mark, if known."""
     decimal_in_doubt: bool = False
     """Whether 1.234 may mean 1234, as it may where semicolons separate."""
+    typed: bool = False
+    """Whether the file marks text as text. Then NA there is a word, unless --missing says so."""
 
-    def read(self, name: str, texts: Texts, content: Content | None) -> Cells:
-        """Reads `texts` as `content`, or else as the first kind that fits them all."""
-        blanks = self.options.blanks
-        known = [text for text in dict.fromkeys(texts.levels) if text not in blanks]
-        if content == "text":
-            return self._categories(texts)
-        truths = [_TRUTHS.get(text.lower()) for text in known]
-        if known and None not in truths and content in (None, "boolean", "number"):
-            return Cells(_spread(texts, known, truths), "boolean")
-        if content in (None, "date") and known and (dates := self._dates(name, known)):
-            days = read_cells(name, np.array(dates, object)).numbers
-            return Cells(_spread(texts, known, days.tolist()), "date")
-        if content == "date" and known:
-            odd = next((t for t in known if not date_readings([t], self.options.date_format)), None)
+    def read(self, column: Wanted, texts: Texts) -> Cells:
+        """Reads `texts` as the column's content, or else as the first kind that fits them all."""
+        name, content, known = column.name, column.content, self._known(texts)
+        if content == "text" or (self.typed and not known and content is None):
+            return self.categories(column, texts)
+        if known and content in (None, "boolean", "number") and all(map(_is_truth, known)):
+            return Cells(_spread(texts, known, [_TRUTHS[t.lower()] for t in known]), "boolean")
+        if content not in ("boolean", "number") and (times := self.times(column, texts)):
+            return times
+        if content in ("date", "time", "duration") and known:
+            form = self.options.date_format
+            odd = next(
+                (t for t in known if seconds(t) is None and not date_readings([t], form)), None
+            )
             raise ValueError(
-                f"Column {name!r} held dates in training, but now holds "
+                f"Column {name!r} held {content}s in training, but now holds "
                 f"{'several formats' if odd is None else repr(odd)}; "
                 "give --date-format or --missing."
             )
+        if any(map(is_long_integer, known)) and all(t.lstrip("-+").isdecimal() for t in known):
+            if content is None and not column.is_time:
+                return self.categories(column, texts)  # they are codes, which are not binned
+            exact = dict(zip(known, map(int, known), strict=True))
+            levels = np.array([exact.get(text) for text in texts.levels], object)
+            return read_cells(name, levels).take(texts.codes)
         numbers = self._numbers(name, known)
         strays = [text for text, value in zip(known, numbers, strict=True) if value is None]
         if not strays:
             if content is None and any(map(is_long_integer, known)):
-                return self._categories(texts)  # floats would merge them
+                return self.categories(column, texts)  # floats would merge them
             values = _spread(texts, known, numbers)
             if (infinite := np.isinf(values)).any():
                 raise ValueError(
@@ -69,14 +78,38 @@ class Interpreter:
             self.notes.append(f"Column {name!r} is read as text, since it holds {min(strays)!r}")
         elif len(known) > FEW_INTEGERS:
             self._refuse_broken_dates(name, texts, known)
-        return self._categories(texts)
+        return self.categories(column, texts)
 
-    def _categories(self, texts: Texts) -> Cells:
-        blanks = self.options.blanks
-        distinct = read_text(
-            [None if text in blanks else normalize("NFC", text) for text in texts.levels]
-        )
-        return Cells(distinct.numbers[texts.codes], "text", distinct.levels)
+    def times(self, column: Wanted, texts: Texts) -> Cells | None:
+        """Dates, times of day or durations, if they all are one of those."""
+        if not (known := self._known(texts)):
+            return None
+        if seconds(known[0]) is not None and None not in (spans := list(map(seconds, known))):
+            numbers = _spread(texts, known, spans)
+            in_a_day = 0 <= np.nanmin(numbers) <= np.nanmax(numbers) < 86_400
+            by_the_clock = in_a_day and not any("day" in text for text in known)
+            return Cells(numbers, "time" if by_the_clock else "duration")
+        if not (dates := self._dates(column.name, known)):
+            return None
+        moments = read_cells(column.name, np.array(dates, object))
+        cells = Cells(_spread(texts, known, moments.numbers.tolist()), "date")
+        if not column.is_time:
+            return cells
+        order = np.lexsort(([*map(nanoseconds, known)], moments.sortable))
+        return replace(cells, exact=_spread(texts, known, np.argsort(order).tolist()))
+
+    def categories(self, column: Wanted, texts: Texts, ranked: bool = False) -> Cells:
+        """With `ranked`, they keep the order of the levels."""
+        as_written = self.typed and self.options.missing is None and column.labels is None
+        blanks = {""} if as_written else self.options.blanks - (column.labels or frozenset())
+        levels = [None if text in blanks else normalize("NFC", text) for text in texts.levels]
+        distinct = read_text(levels, [*filter(None, dict.fromkeys(levels))] if ranked else None)
+        # A wide table of few labels, such as genotypes, would not fit in memory as doubles.
+        narrow = distinct.numbers.astype(np.float16 if len(levels) < 2048 else np.float64)
+        return replace(distinct, numbers=narrow[texts.codes])
+
+    def _known(self, texts: Texts) -> list[str]:
+        return [text for text in dict.fromkeys(texts.levels) if text not in self.options.blanks]
 
     def _numbers(self, name: str, known: list[str]) -> list[float | None]:
         if self.options.decimal:
@@ -122,6 +155,10 @@ class Interpreter:
             f"Column {name!r} holds dates in several formats; write them in one, "
             f"or give --categorical {name!r}."
         )
+
+
+def _is_truth(text: str) -> bool:
+    return text.lower() in _TRUTHS
 
 
 def _spread(texts: Texts, known: list[str], values: Sequence[float | None]) -> NDArray[np.float64]:

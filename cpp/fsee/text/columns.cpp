@@ -1,0 +1,125 @@
+#include "fsee/text/columns.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <functional>
+
+namespace fsee {
+namespace {
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+template <class Wide>
+void widen(Narrowed<Wide>& values, size_t capacity) {
+  values.wide.reserve(capacity);
+  values.wide.assign(values.bytes.begin(), values.bytes.end());
+  values.bytes = std::vector<std::uint8_t>();
+}
+
+}  // namespace
+
+std::optional<double> plain_number(std::string_view cell, char decimal) {
+  if (cell.size() == 1 && is_digit(cell[0])) return cell[0] - '0';
+  const bool negative = cell.starts_with('-');
+  if (negative || cell.starts_with('+')) cell.remove_prefix(1);
+  if (cell.empty() || !(is_digit(cell[0]) || cell[0] == decimal)) return std::nullopt;
+  std::array<char, 64> pointed;
+  if (decimal != '.') {
+    if (cell.size() > pointed.size() || cell.find('.') != std::string_view::npos)
+      return std::nullopt;
+    std::ranges::replace_copy(cell, pointed.begin(), decimal == 0 ? '.' : decimal, '.');
+    cell = {pointed.data(), cell.size()};
+  }
+  double value = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  if (error != std::errc() || end != cell.data() + cell.size() || value >= 0x1p53) {
+    return std::nullopt;
+  }
+  return negative ? -value : value;
+}
+
+TextColumns::TextColumns(std::string_view text, TextLayout layout,
+                         const std::vector<TextColumn::Kind>& kinds, size_t rows)
+    : layout_(std::move(layout)),
+      splitter_(text, layout_.separator, layout_.lines_above),
+      columns_(kinds.size()),
+      capacity_(rows) {
+  for (size_t c = 0; c < kinds.size(); ++c) {
+    columns_[c].kind = kinds[c];
+    if (kinds[c] == TextColumn::Kind::kNumbers) columns_[c].numbers.bytes.reserve(rows);
+    if (kinds[c] == TextColumn::Kind::kText) columns_[c].codes.bytes.reserve(rows);
+  }
+  for (const std::string& mark : layout_.missing)
+    number_is_missing_ |= plain_number(mark, layout_.decimal).has_value();
+}
+
+bool TextColumns::is_missing(std::string_view cell) const {
+  return std::ranges::find(layout_.missing, cell) != layout_.missing.end();
+}
+
+void TextColumns::add_number(TextColumn& column, std::string_view cell) const {
+  Narrowed<double>& numbers = column.numbers;
+  std::optional<double> value = plain_number(cell, layout_.decimal);
+  if ((!value || number_is_missing_) && is_missing(cell)) {
+    column.has_missing = true;
+    if (numbers.wide.empty()) return numbers.bytes.push_back(TextColumn::kMissing);
+    value = NAN;
+  }
+  if (!value) {
+    column = {.kind = TextColumn::Kind::kNotNumbers};
+    return;
+  }
+  if (numbers.wide.empty()) {
+    if (*value >= 0 && *value < TextColumn::kMissing && *value == static_cast<int>(*value)) {
+      return numbers.bytes.push_back(static_cast<std::uint8_t>(*value));
+    }
+    widen(numbers, capacity_);
+    std::ranges::replace(numbers.wide, TextColumn::kMissing, NAN);
+  }
+  numbers.wide.push_back(*value);
+}
+
+void TextColumns::add_text(TextColumn& column, std::string_view cell) const {
+  auto level = column.levels.find(cell);
+  if (level == column.levels.end()) level = column.levels.emplace(cell, column.levels.size()).first;
+  Narrowed<Row>& codes = column.codes;
+  if (codes.wide.empty()) {
+    if (level->second <= UINT8_MAX) return codes.bytes.push_back(level->second);
+    widen(codes, capacity_);
+  }
+  codes.wide.push_back(level->second);
+}
+
+size_t TextColumns::read(size_t bytes) {
+  const size_t stop = splitter_.position() + bytes;
+  const size_t width = columns_.size();
+  const auto& header = layout_.header;
+  while (splitter_.position() < stop && splitter_.next()) {
+    const auto& cells = splitter_.cells();
+    const auto filled_from = [&](size_t first) {
+      return !std::all_of(cells.begin() + first, cells.end(),
+                          std::mem_fn(&std::string_view::empty));
+    };
+    const bool is_header = !header.empty() && cells.size() >= header.size() &&
+                           std::equal(header.begin(), header.end(), cells.begin()) &&
+                           !filled_from(header.size());
+    if (is_header || splitter_.blank()) continue;
+    if (cells.size() < width || filled_from(width)) {
+      splitter_.refuse("has " + std::to_string(cells.size()) +
+                       (cells.size() == 1 ? " cell" : " cells") + ", but the table has " +
+                       std::to_string(width) +
+                       "; correct it, or give --separator, --skip or --skip-footer");
+    }
+    require(++rows_ <= kMaxRows, "The file is past the limit of 100,000,000 rows.");
+    for (size_t c = 0; c < width; ++c) {
+      TextColumn& column = columns_[c];
+      if (column.kind == TextColumn::Kind::kNumbers) add_number(column, cells[c]);
+      if (column.kind == TextColumn::Kind::kText) add_text(column, cells[c]);
+    }
+  }
+  return splitter_.position();
+}
+
+}  // namespace fsee

@@ -1,0 +1,75 @@
+// The columns of a delimited file, each held in as few bytes as its cells allow.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "fsee/text/splitter.hpp"
+
+namespace fsee {
+
+// The number that `cell` spells with digits, a sign, an exponent and the mark `decimal` alone. A
+// mark of 0 allows none. From 2^53 up a double would merge integers, so those are not plain.
+std::optional<double> plain_number(std::string_view cell, char decimal);
+
+// Small whole numbers, a byte each, until one needs the wider type.
+template <class Wide>
+struct Narrowed {
+  std::vector<std::uint8_t> bytes;
+  std::vector<Wide> wide;  // if not empty, it holds them all
+};
+
+struct TextColumn {
+  enum class Kind : std::uint8_t {
+    kSkipped,
+    kNumbers,
+    kText,
+    kNotNumbers,  // it was read as numbers until a cell was none, so it holds nothing
+  };
+  static constexpr std::uint8_t kMissing = 255;  // among the bytes of `numbers`; NaN among the wide
+
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  Kind kind = Kind::kSkipped;
+  bool has_missing = false;
+  Narrowed<double> numbers;
+  Narrowed<Row> codes;  // of text, in order of first appearance
+  std::unordered_map<std::string, Row, Hash, std::equal_to<>> levels;
+};
+
+struct TextLayout {
+  std::string separator;
+  std::vector<std::string> header;  // rows that repeat it are left out
+  char decimal = '.';
+  std::vector<std::string> missing;
+  size_t lines_above = 0;
+};
+
+class TextColumns {
+ public:
+  // `text` holds the rows alone, about `rows` of them, and must outlive this.
+  TextColumns(std::string_view text, TextLayout layout, const std::vector<TextColumn::Kind>& kinds,
+              size_t rows);
+
+  // Reads on for about `bytes`, and returns how far into the text it has come. Blank rows are left
+  // out, and a row of another width is refused.
+  size_t read(size_t bytes);
+
+  size_t rows() const { return rows_; }
+  std::vector<TextColumn>& columns() { return columns_; }
+
+ private:
+  bool is_missing(std::string_view cell) const;
+  void add_number(TextColumn& column, std::string_view cell) const;
+  void add_text(TextColumn& column, std::string_view cell) const;
+
+  TextLayout layout_;
+  Splitter splitter_;
+  std::vector<TextColumn> columns_;
+  size_t capacity_, rows_ = 0;
+  bool number_is_missing_ = false;  // some mark of no value is itself a number, such as -999
+};
+
+}  // namespace fsee

@@ -1,0 +1,49 @@
+// Splits delimited text into records and cells.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+
+#include "fsee/base/types.hpp"
+
+namespace fsee {
+
+inline constexpr size_t kMaxCellBytes = size_t{1} << 20;
+inline constexpr size_t kMaxLineBytes = size_t{1} << 26;
+
+// Lines end in '\n'. A cell in double quotes may hold separators, line ends and doubled quotes.
+// Spaces around a cell are dropped. If the separator is a space, so is any run of spaces and tabs.
+class Splitter {
+ public:
+  // `lines` is how many lie above `text`.
+  Splitter(std::string_view text, std::string separator, size_t lines);
+
+  // Reads the next record, if there is one. Throws, naming the line, if it is past a limit or
+  // leaves a quote open.
+  bool next();
+
+  // Valid until the next record is read.
+  const std::vector<std::string_view>& cells() const { return cells_; }
+  bool blank() const;
+  // The lines above the record, and the lines and bytes up to its end.
+  size_t lines_above() const { return above_; }
+  size_t lines() const { return lines_; }
+  size_t position() const { return at_; }
+
+  [[noreturn]] void refuse(const std::string& fault) const;
+
+ private:
+  bool is_padding(char c) const { return c == ' ' || (c == '\t' && separator_[0] != '\t'); }
+  std::string_view up_to_separator();
+  std::string_view quoted();
+
+  std::string_view text_;
+  std::string separator_;
+  char also_;  // a second separator, or the first again
+  size_t at_ = 0, above_ = 0, lines_;
+  std::vector<std::string_view> cells_;
+  std::deque<std::string> unquoted_;  // of the cells that are not a plain slice of the text
+};
+
+}  // namespace fsee

@@ -1,0 +1,34 @@
+"""Weka's ARFF files, through liac-arff."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+import arff
+import numpy as np
+
+from fsee._read.cells import Cells, read_cells
+from fsee._read.files.options import ReadOptions
+from fsee._read.files.table import TableFile
+from fsee._read.files.typed import typed_file
+from fsee._read.files.unpack import decoded
+
+# The library knows no dates, so they are declared as text and recognised as in any other file.
+_DATE = re.compile(r"""^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*""", re.IGNORECASE)
+
+
+def open_arff(path: Path, stream: IO[bytes], options: ReadOptions) -> TableFile:
+    with decoded(path, stream, options.encoding) as text:
+        try:
+            content = arff.load(_DATE.sub(r"\1string", line) for line in text)
+        except arff.ArffException as error:
+            raise ValueError(f"Cannot read {str(path)!r} as ARFF: {error}") from None
+    attributes, rows = content["attributes"], content["data"]
+
+    def load(places: list[int]) -> Iterator[Cells]:
+        for place in places:
+            yield read_cells(attributes[place][0], np.array([row[place] for row in rows], object))
+
+    names = [name for name, _ in attributes]
+    return typed_file(path, names, load, "ARFF", options, times_are_text=True)

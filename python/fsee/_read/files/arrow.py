@@ -1,0 +1,155 @@
+"""Parquet, Feather and JSON Lines, through pyarrow."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
+
+from fsee import _core
+from fsee._read.cells import Cells, read_cells, read_text
+from fsee._read.files.options import ReadOptions
+from fsee._read.files.table import TableFile
+from fsee._read.files.typed import typed_file
+from fsee._read.files.unpack import decoded
+from fsee._read.sources import row_chunks
+
+_BATCH_CELLS = 2**24
+"""Read at once. Small numbers are narrowed to bytes before the next batch comes."""
+
+Batches = Callable[[list[int]], Iterator[Any]]
+
+
+@contextmanager
+def open_arrow(
+    path: Path, stream: IO[bytes] | None, form: str, options: ReadOptions
+) -> Iterator[TableFile]:
+    """Without a stream, `path` is a folder of parts."""
+    try:
+        if form == "Parquet" and stream is not None:
+            schema, columns = _parquet(stream)
+        else:
+            table = _whole_table(path, stream, form, options)
+            schema, columns = table.schema, lambda places: map(table.column, places)
+        # Only the values show how long a column's lists are, so nested columns are read now.
+        nested = [i for i, kind in enumerate(schema.types) if pa.types.is_nested(kind)]
+        read = dict(zip(nested, columns(nested), strict=True))
+        parts: list[tuple[str, Any]] = []
+        for index, name in enumerate(schema.names):
+            parts += (
+                _parts(name, read[index].combine_chunks()) if index in read else [(name, index)]
+            )
+
+        def load(places: list[int]) -> Iterator[Cells]:
+            chosen = [parts[place] for place in places]
+            flat = columns([part for _, part in chosen if isinstance(part, int)])
+            for name, part in chosen:
+                yield _cells(name, next(flat) if isinstance(part, int) else part)
+
+        names = [name for name, _ in parts]
+        file = typed_file(path, names, load, form, options, times_are_text=form == "JSON Lines")
+        index = json.loads((schema.metadata or {}).get(b"pandas", "{}")).get("index_columns", ())
+        file.row_labels = {name: "pandas' index" for name in index if isinstance(name, str)}
+        yield file
+    except (pa.ArrowException, OSError) as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise ValueError(f"Cannot read {str(path)!r} as {form}: {cause}.") from None
+
+
+def _parquet(stream: IO[bytes]) -> tuple[Any, Batches]:
+    from pyarrow.parquet import ParquetFile
+
+    file = ParquetFile(pa.memory_map(f"/dev/fd/{stream.fileno()}"))
+    schema, rows = file.schema_arrow, file.metadata.num_rows
+    names, step = schema.names, max(1, _BATCH_CELLS // max(rows, 1))
+    row_chunks(rows, len(names))  # refuses a table past the limits
+
+    def columns(places: list[int]) -> Iterator[Any]:
+        for first in range(0, len(places), step):
+            some = [names[place] for place in places[first : first + step]]
+            yield from map(file.read(some).column, some)
+
+    return schema, columns
+
+
+def _whole_table(path: Path, stream: IO[bytes] | None, form: str, options: ReadOptions) -> Any:
+    if stream is None:
+        from pyarrow import dataset, fs
+
+        parts = [str(part) for part in sorted(path.rglob("*")) if _is_part(part.relative_to(path))]
+        if not (parts := [part for part in parts if Path(part).is_file()]):
+            raise ValueError(f"{str(path)!r} is a folder, but it holds no Parquet files.")
+        parts.sort(key=lambda part: (Path(part).parent, len(part)))  # part 2 before part 10
+        place = {"filesystem": fs.LocalFileSystem(), "partition_base_dir": str(path)}
+        opened = partial(dataset.dataset, parts, partitioning="hive", **place)
+        # By itself, pyarrow would drop a column that the first part lacks.
+        schemas = [part.physical_schema for part in opened().get_fragments()]
+        schema = pa.unify_schemas([opened().schema, *schemas], promote_options="permissive")
+        return opened(schema=schema).to_table()
+    if form == "Feather":
+        from pyarrow import feather
+
+        return feather.read_table(stream)
+    from pyarrow.json import ReadOptions as JsonOptions
+    from pyarrow.json import read_json
+
+    with decoded(path, stream, options.encoding) as text:
+        data = text.read().encode()
+    if data[:100].lstrip().startswith(b"["):
+        raise ValueError(
+            f"{str(path)!r} is a JSON array, which fsee does not support; write JSON Lines."
+        )
+    return read_json(pa.BufferReader(data), JsonOptions(block_size=_core.MAX_LINE_BYTES))
+
+
+def _is_part(name: Path) -> bool:
+    """Spark and Dask keep their own records beside the parts, under names with _ or . first."""
+    hidden = any(step.startswith(("_", ".")) for step in name.parts)
+    return not hidden and name.suffix.lower() in (".parquet", ".pq", ".parq", "")
+
+
+def _parts(name: str, array: Any) -> list[tuple[str, Any]]:
+    """A column for each field of a record, and for each place in lists that have one length."""
+    if pa.types.is_struct(array.type):
+        fields = zip(array.type, array.flatten(), strict=True)
+        return [part for field, own in fields for part in _parts(f"{name}.{field.name}", own)]
+    if not hasattr(array, "value_lengths") or pa.types.is_map(array.type):
+        return [(name, array)]
+    if (
+        len(lengths := array.value_lengths().drop_null().unique().to_pylist()) != 1
+        or not lengths[0]
+    ):
+        return [(name, array)]
+    from pyarrow.compute import list_element
+
+    parts = (_parts(f"{name}[{i}]", list_element(array, i)) for i in range(lengths[0]))
+    return [(own.replace("][", ","), values) for some in parts for own, values in some]
+
+
+def _cells(name: str, column: Any) -> Cells:
+    kind, types = column.type, pa.types
+    if isinstance(column, pa.ChunkedArray):
+        column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    if types.is_floating(kind):  # an infinity may yet be a mark of no value
+        return Cells(column.to_numpy(zero_copy_only=False), "number")
+    if types.is_integer(kind) and column.null_count:
+        absent = column.is_null().to_numpy(zero_copy_only=False)
+        return Cells(column.fill_null(0).to_numpy(), "number").without(absent)
+    if isinstance(kind, pa.BaseExtensionType):
+        return _cells(name, column.storage)
+    if types.is_nested(kind):
+        raise ValueError(f"Column {name!r} holds lists of unequal lengths; give --ignore {name!r}.")
+    if types.is_string(kind) or types.is_large_string(kind) or types.is_string_view(kind):
+        column = column.dictionary_encode()
+    if not types.is_dictionary(column.type):
+        return read_cells(name, column.to_numpy(zero_copy_only=False))
+    values = column.dictionary.to_pylist()
+    if not column.type.ordered and not all(isinstance(value, str) for value in values):
+        return _cells(name, column.dictionary_decode())
+    distinct = read_text([*values, None], values if column.type.ordered else None)
+    places = column.indices.to_numpy(zero_copy_only=False)
+    return distinct.take(np.nan_to_num(places, nan=len(values)).astype(np.intp))

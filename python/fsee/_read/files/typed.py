@@ -1,0 +1,54 @@
+"""What is left to do for a file whose columns have types of their own."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from fsee._read.cells import Cells
+from fsee._read.files.options import ReadOptions
+from fsee._read.files.spelling import number
+from fsee._read.files.table import TableFile, Wanted
+from fsee._read.files.texts import Interpreter, Texts
+
+
+def typed_file(
+    path: Path,
+    names: Sequence[str],
+    load: Callable[[list[int]], Iterable[Cells]],
+    form: str,
+    options: ReadOptions,
+    times_are_text: bool = False,
+) -> TableFile:
+    """`load` gives the columns at some places. With `times_are_text`, the format has no dates."""
+    if options.no_header:
+        raise ValueError(f"--no-header is for text and workbooks; {form} names its columns.")
+    interpreter = Interpreter(options, [], typed=True)
+    marks = [value for text in options.missing or () if (value := number(text, ".")) is not None]
+
+    def as_wanted(column: Wanted, cells: Cells) -> Cells:
+        if cells.content == "text":
+            places = np.nan_to_num(cells.numbers, nan=len(cells.levels)).astype(np.intp)
+            texts = Texts([*map(str.strip, cells.levels), ""], places)
+            if column.content is None and (times_are_text or column.is_time):
+                return interpreter.times(column, texts) or interpreter.categories(column, texts)
+            if column.content in (None, "text"):
+                return interpreter.categories(column, texts, cells.ranked)
+            return interpreter.read(column, texts)
+        if marks and cells.content == "number":
+            cells = cells.without(np.isin(cells.numbers, marks))
+        if cells.numbers.dtype.kind == "f" and (infinite := np.isinf(cells.numbers)).any():
+            raise ValueError(
+                f"Column {column.name!r} holds an infinity in row {infinite.argmax() + 1:,}; "
+                f"give --missing {cells.numbers[infinite.argmax()]}."
+            )
+        are_codes = column.content is None and not column.is_time and cells.has_long_integers
+        if column.content == "text" or are_codes:
+            spelt, places = cells.spelt()
+            return interpreter.categories(column, Texts([text or "" for text in spelt], places))
+        return cells
+
+    def read(wanted: dict[int, Wanted]) -> Iterator[Cells]:
+        return map(as_wanted, wanted.values(), load(list(wanted)))
+
+    return TableFile(path, names, read, form, interpreter.notes)

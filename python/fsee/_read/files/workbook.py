@@ -1,0 +1,69 @@
+"""Excel and OpenDocument workbooks. A sheet is laid out as a text file is, so it is read as one."""
+
+import csv
+import io
+import re
+import zipfile
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from fsee._phrases import listed
+from fsee._read.cells import plain
+from fsee._read.files.delimited import open_text
+from fsee._read.files.options import ReadOptions
+from fsee._read.files.table import TableFile, Wanted
+from fsee._read.files.unpack import require_unpackable
+
+_CODE = re.compile(r"0\d+")
+
+
+def open_workbook(
+    path: Path, stream: IO[bytes], options: ReadOptions, stack: ExitStack
+) -> TableFile:
+    if zipfile.is_zipfile(stream):
+        require_unpackable(path, sum(part.file_size for part in zipfile.ZipFile(stream).infolist()))
+    stream.seek(0)
+    try:
+        book = CalamineWorkbook.from_filelike(stream)
+        name = _sheet_name(path, book, options.sheet)
+        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    except CalamineError as error:
+        raise ValueError(f"Cannot read {str(path)!r} as a workbook: {error}.") from None
+    mark = options.decimal or "."
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
+        [str(plain(cell)).replace(".", mark) if type(cell) is float else cell for cell in row]
+        for row in rows
+    )
+    as_text = replace(options, separator=",", decimal=mark)
+    file = open_text(path, [text.getvalue()], as_text, stack, typed=True)
+    file.form = file.form.replace("separator comma", f"sheet {name!r}")
+    if options.sheet is None and (others := [n for n in book.sheet_names if n != name]):
+        file.remarks.append(f"To read {listed(others, 5, repr, 'or')} instead, give --sheet")
+
+    # Text such as 007 was typed as text so that it would not be the number 7.
+    codes = {i for row in rows for i, c in enumerate(row) if type(c) is str and _CODE.fullmatch(c)}
+    load = file.load
+
+    def keeping_codes(wanted: dict[int, Wanted]) -> Any:
+        for index in codes & wanted.keys():
+            wanted[index] = wanted[index]._replace(content=wanted[index].content or "text")
+        return load(wanted)
+
+    file.load = keeping_codes
+    return file
+
+
+def _sheet_name(path: Path, book: CalamineWorkbook, asked: str | None) -> str:
+    """By name or by number from 1, or else the first that holds anything."""
+    names = book.sheet_names
+    if asked is None:
+        return next((name for name in names if book.get_sheet_by_name(name).height), names[0])
+    known = {str(n): name for n, name in enumerate(names, 1)}
+    known |= {name.casefold(): name for name in names}
+    if asked.casefold() not in known:
+        raise ValueError(f"{str(path)!r} has no sheet {asked!r}; it has {listed(names, 8, repr)}.")
+    return known[asked.casefold()]

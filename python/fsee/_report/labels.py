@@ -1,0 +1,45 @@
+"""Warnings about the labels in a column."""
+
+from collections.abc import Iterator, Sequence
+from unicodedata import normalize
+
+from fsee._encode.column import Column
+from fsee._encode.schema import Schema
+from fsee._phrases import counted, first_lines
+from fsee._read.sources import Source
+
+_MAX_WARNINGS = 5
+
+
+def lookalike_warnings(columns: Sequence[Column]) -> list[str]:
+    """They are not merged, since AA and Aa can be different genotypes."""
+    found = [
+        f"Column {column.name!r} has both {pair[0][:40]!r} and {pair[1][:40]!r}, which differ only "
+        "in letter case, width, spaces or a final stop. They are kept apart."
+        for column in columns
+        if column.content == "text" and not column.identifier and (pair := _lookalikes(column))
+    ]
+    return first_lines(found, _MAX_WARNINGS, "more columns have such labels.")
+
+
+def unseen_warnings(schema: Schema, source: Source, fitted_by: str) -> Iterator[str]:
+    """For each column of categories, or of one value, in which `source` holds another."""
+    places = schema.places(source.names, source.width, source.numbered)
+    for column, place in zip(schema.columns, places, strict=True):
+        is_closed = column.kind == "category" or column.content == "text" or column.levels == 1
+        if is_closed and column.levels and not (column.identifier or column.has_other):
+            cells = source.read(place, column.name)
+            if unseen := set(filter(None, cells.spelt()[0])).difference(column.labels):
+                yield (
+                    f"Column {column.name!r} has {counted(len(unseen), 'value')} that {fitted_by} "
+                    f"never saw, such as {min(unseen)[:40]!r}."
+                )
+
+
+def _lookalikes(column: Column) -> tuple[str, str] | None:
+    seen: dict[str, str] = {}
+    for label in map(str, column.values):
+        first = seen.setdefault(normalize("NFKC", label).casefold().strip().rstrip(".。"), label)
+        if first != label:
+            return first, label
+    return None
