@@ -180,7 +180,8 @@ def test_any_change_of_code_changes_the_key(change):
 def test_an_id_may_name_the_module_that_registers_it(n_jobs, tmp_path, monkeypatch):
     (tmp_path / f"lakes{n_jobs}.py").write_text(
         "import gymnasium as gym\n"
-        f"gym.register('Pond{n_jobs}-v0', gym.spec('FrozenLake-v1').entry_point, max_episode_steps=1)"
+        f"gym.register('Pond{n_jobs}-v0', gym.spec('FrozenLake-v1').entry_point,"
+        "max_episode_steps=1)"
     )
     monkeypatch.syspath_prepend(tmp_path)
     envs = {"pond": f"lakes{n_jobs}:Pond{n_jobs}-v0"}

@@ -45,9 +45,8 @@ def lay_out(space: spaces.Space[Any], is_action: bool) -> tuple[tuple[Column, ..
     columns: dict[str, Column] = {}
     parts: list[Part | None] = []
     for name, leaf in leaves(space, "action" if is_action else ""):
-        if (
-            getattr(leaf, "dtype", None) == np.dtype(str) and not is_action
-        ):  # Text, or MiniGrid's mission
+        # A Text, or another space of text, as MiniGrid's mission is.
+        if getattr(leaf, "dtype", None) == np.dtype(str) and not is_action:
             warnings.warn(f"{name or 'A field'} is text, so it is left out.", stacklevel=4)
             parts.append(None)
             continue

@@ -38,8 +38,8 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
             return str, (obj.__code__,), reduced[2]
         if isinstance(obj, type):  # leaves out the random id that cloudpickle gives it
             attributes = {name: item for name, item in reduced[2][0].items() if name != _LINE}
-            members = obj.__members__.items() if isinstance(obj, EnumType) else ()
-            values = {name: member.value for name, member in members}  # type: ignore[var-annotated]
+            members: Any = obj.__members__ if isinstance(obj, EnumType) else {}
+            values = {name: member.value for name, member in members.items()}
             return str, (obj.__qualname__,), (obj.__bases__, attributes, values)
         return reduced
 
