@@ -40,7 +40,7 @@ def write(folder, rows, width, kind):
 def read(reader, name):
     path = Path(name)
     if reader == "fsee":
-        import pyarrow.parquet  # noqa: F401
+        import pyarrow.parquet
 
         from fsee._cli.reading import read_columns
         from fsee._read.files import ReadOptions

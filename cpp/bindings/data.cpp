@@ -91,6 +91,11 @@ void bind_edges(py::module_& module) {
   def_bin_codes<std::int64_t>(module);
   def_bin_codes<std::uint64_t>(module);
   module.def(
+      "bin_each",
+      [](const Array<double>& values, const Array<double>& edges, const Array<std::int64_t>& ends,
+         bool right) { return copied(bin_each(view(values), view(edges), view(ends), right)); },
+      "values"_a.noconvert(), "edges"_a.noconvert(), "ends"_a.noconvert(), "right"_a);
+  module.def(
       "quantile_cuts",
       [](const Array<std::int64_t>& counts, int bins) {
         std::vector<std::pair<size_t, size_t>> cuts;

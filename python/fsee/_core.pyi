@@ -47,6 +47,7 @@ __all__: list[str] = [
     "TextColumns",
     "Watch",
     "bin_codes",
+    "bin_each",
     "contingency",
     "evaluate_clauses",
     "find_boundary",
@@ -744,6 +745,12 @@ def bin_codes(
 def bin_codes(
     values: numpy.typing.NDArray[numpy.uint64],
     edges: numpy.typing.NDArray[numpy.uint64],
+    right: bool,
+) -> numpy.typing.NDArray[numpy.uint16]: ...
+def bin_each(
+    values: numpy.typing.NDArray[numpy.float64],
+    edges: numpy.typing.NDArray[numpy.float64],
+    ends: numpy.typing.NDArray[numpy.int64],
     right: bool,
 ) -> numpy.typing.NDArray[numpy.uint16]: ...
 def contingency(

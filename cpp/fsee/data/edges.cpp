@@ -94,6 +94,19 @@ template class Edges<double>;
 template class Edges<std::int64_t>;
 template class Edges<std::uint64_t>;
 
+std::vector<Code> bin_each(std::span<const double> values, std::span<const double> edges,
+                           std::span<const std::int64_t> ends, bool right) {
+  require(values.size() == ends.size(), "each value needs its edges");
+  std::vector<Code> codes(values.size());
+  std::int64_t first = 0;
+  for (size_t i = 0; i < values.size(); first = ends[i++]) {
+    require(first <= ends[i] && ends[i] <= std::ssize(edges), "the ends do not fit the edges");
+    const Edges<double> own({edges.begin() + first, edges.begin() + ends[i]}, right);
+    own.code({reinterpret_cast<const std::byte*>(&values[i]), 1, sizeof(double)}, {&codes[i], 1});
+  }
+  return codes;
+}
+
 std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins) {
   require(bins >= 1 && bins <= kMaxArity, "the bins must number from 1 to 65,535");
   const double rows = total(counts);

@@ -21,6 +21,10 @@ class Edges {
   bool right_;
 };
 
+// The bin of each value, by edges of its own: those of value i stop at ends[i] in `edges`.
+std::vector<Code> bin_each(std::span<const double> values, std::span<const double> edges,
+                           std::span<const std::int64_t> ends, bool right);
+
 // An edge may lie anywhere from values[first] up to, but short of, values[last + 1].
 struct Cut {
   size_t first, last;

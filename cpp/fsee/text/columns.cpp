@@ -21,7 +21,6 @@ void widen(Narrowed<Wide>& values, size_t capacity) {
 }  // namespace
 
 std::optional<double> plain_number(std::string_view cell, char decimal) {
-  if (cell.size() == 1 && is_digit(cell[0])) return cell[0] - '0';
   const bool negative = cell.starts_with('-');
   if (negative || cell.starts_with('+')) cell.remove_prefix(1);
   if (cell.empty() || !(is_digit(cell[0]) || cell[0] == decimal)) return std::nullopt;
@@ -59,8 +58,11 @@ bool TextColumns::is_missing(std::string_view cell) const {
   return std::ranges::find(layout_.missing, cell) != layout_.missing.end();
 }
 
-void TextColumns::add_number(TextColumn& column, std::string_view cell) const {
+inline void TextColumns::add_number(TextColumn& column, std::string_view cell) const {
   Narrowed<double>& numbers = column.numbers;
+  if (cell.size() == 1 && is_digit(cell[0]) && numbers.wide.empty() && !number_is_missing_) {
+    return numbers.bytes.push_back(cell[0] - '0');  // the commonest cell of a wide table
+  }
   std::optional<double> value = plain_number(cell, layout_.decimal);
   if ((!value || number_is_missing_) && is_missing(cell)) {
     column.has_missing = true;

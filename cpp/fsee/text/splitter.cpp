@@ -5,8 +5,8 @@
 namespace fsee {
 namespace {
 
-std::string_view trimmed(std::string_view cell) {
-  const auto is_space = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+inline std::string_view trimmed(std::string_view cell) {
+  const auto is_space = [](char c) { return c <= ' ' && (c == ' ' || (c >= '\t' && c <= '\r')); };
   while (!cell.empty() && is_space(cell.back())) cell.remove_suffix(1);
   while (!cell.empty() && is_space(cell.front())) cell.remove_prefix(1);
   return cell;
@@ -17,24 +17,25 @@ std::string_view trimmed(std::string_view cell) {
 Splitter::Splitter(std::string_view text, std::string separator, size_t lines)
     : text_(text), separator_(std::move(separator)), lines_(lines) {
   require(!separator_.empty(), "the separator is empty");
-  also_ = separator_ == " " ? '\t' : separator_[0];
+  ends_cell_['\n'] = ends_cell_[static_cast<unsigned char>(separator_[0])] = true;
+  ends_cell_['\t'] |= separator_ == " ";
 }
 
-void Splitter::refuse(const std::string& fault) const {
-  throw std::invalid_argument("Line " + std::to_string(above_ + 1) + " " + fault + ".");
+void Splitter::refuse(std::string_view fault) const {
+  throw std::invalid_argument("Line " + std::to_string(above_ + 1) + " " + std::string(fault) +
+                              ".");
 }
 
 bool Splitter::blank() const { return std::ranges::all_of(cells_, &std::string_view::empty); }
 
-std::string_view Splitter::up_to_separator() {
-  const char first = separator_[0];
+inline std::string_view Splitter::up_to_separator() {
   const char* const start = text_.data() + at_;
-  const char* const end = start + std::min(text_.size() - at_, kMaxCellBytes + 1);
+  const char* const end = text_.data() + text_.size();
   const char* stop = start;
   for (;; ++stop) {
-    while (stop != end && *stop != first && *stop != '\n' && *stop != also_) ++stop;
+    while (stop != end && !ends_cell_[static_cast<unsigned char>(*stop)]) ++stop;
     if (separator_.size() == 1 || stop == end || *stop == '\n') break;
-    if (text_.substr(stop - text_.data()).starts_with(separator_)) break;
+    if (std::string_view(stop, end).starts_with(separator_)) break;
   }
   at_ += stop - start;
   return {start, stop};
@@ -74,13 +75,13 @@ bool Splitter::next() {
     const bool has_quote = at_ < text_.size() && text_[at_] == '"';
     const std::string_view cell = has_quote ? quoted() : up_to_separator();
     if (cell.size() > kMaxCellBytes) refuse("has a cell past the limit of 1 MiB");
-    if (at_ - start > kMaxLineBytes) refuse("is past the limit of 64 MiB");
     // Twice the limit, since a table may carry empty columns after its last.
     if (cells_.size() > 2 * kMaxFeatures) refuse("is past the limit of 1,000,000 columns");
     cells_.push_back(trimmed(cell));
     if (at_ == text_.size() || text_[at_] == '\n') break;
     at_ += separator_.size();
   }
+  if (at_ - start > kMaxLineBytes) refuse("is past the limit of 64 MiB");
   at_ = std::min(at_ + 1, text_.size());
   ++lines_;
   return true;

@@ -1,6 +1,7 @@
 // Splits delimited text into records and cells.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <string>
 #include <string_view>
@@ -31,7 +32,7 @@ class Splitter {
   size_t lines() const { return lines_; }
   size_t position() const { return at_; }
 
-  [[noreturn]] void refuse(const std::string& fault) const;
+  [[noreturn]] void refuse(std::string_view fault) const;
 
  private:
   bool is_padding(char c) const { return c == ' ' || (c == '\t' && separator_[0] != '\t'); }
@@ -40,7 +41,7 @@ class Splitter {
 
   std::string_view text_;
   std::string separator_;
-  char also_;  // a second separator, or the first again
+  std::array<bool, 256> ends_cell_{};  // by byte
   size_t at_ = 0, above_ = 0, lines_;
   std::vector<std::string_view> cells_;
   std::deque<std::string> unquoted_;  // of the cells that are not a plain slice of the text

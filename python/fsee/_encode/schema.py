@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, Self
@@ -70,7 +70,7 @@ class Schema:
                 numbers = np.array([n for n in range(values.bit_length()) if values >> n & 1])
                 cells = Cells(numbers, "boolean" if source.boolean else "number")
                 alike[values] = fit_column(name, cells, bins)
-            columns.append(Column(**vars(alike[values]) | {"name": name}))
+            columns.append(replace(alike[values], name=name))
         return cls(tuple(columns), named=source.names is not None)
 
     @cached_property

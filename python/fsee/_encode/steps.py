@@ -1,6 +1,6 @@
 """The core's log as plain arrays."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,4 +20,4 @@ class Steps(NamedTuple):
     terminated: Codes
 
     def take(self, rows: slice) -> "Steps":
-        return self._make(part[rows] for part in self)
+        return Steps(*(cast(Any, part)[rows] for part in self))

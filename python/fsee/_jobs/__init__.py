@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, as_completed
+from concurrent.futures import CancelledError, Executor, as_completed
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
@@ -52,6 +52,8 @@ def _as_finished(
     if cluster is None and processes == 1:
         yield from ((number, job()) for number, job in jobs.items())
         return
+    from joblib.externals.loky.process_executor import TerminatedWorkerError
+
     waiting, deaths = dict(jobs), 0
     while waiting:  # Dask reruns a dead worker's jobs, but a local pool dies with any worker
         try:
@@ -62,7 +64,7 @@ def _as_finished(
                     yield numbers[future], future.result()
                     del waiting[numbers[future]]
                     deaths = 0
-        except BrokenExecutor as error:
+        except TerminatedWorkerError as error:
             if (deaths := deaths + 1) == _ATTEMPTS:
                 raise ChildProcessError(
                     f"A worker died {_ATTEMPTS} times in a row, perhaps for lack of memory."

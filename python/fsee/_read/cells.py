@@ -63,7 +63,8 @@ class Cells:
         """With those cells missing."""
         if not absent.any():
             return self
-        exact = self.values if self.has_long_integers else self.exact
+        is_long = self.take(~absent).has_long_integers
+        exact = self.values if is_long else self.exact
         return replace(self, numbers=np.where(absent, np.nan, self.numbers), exact=exact)
 
     def value(self, number: float) -> Value:

@@ -1,6 +1,5 @@
 """Turns real-valued observations into bins."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,7 +8,6 @@ import numpy as np
 from gymnasium import spaces
 
 from fsee import _core
-from fsee._encode.edges import bin_codes
 from fsee._encode.spaces import is_real
 from fsee._read.nested import feature_names, leaves, matching, rebuilt
 from fsee._settings import whole
@@ -54,6 +52,12 @@ class BinObservation(gym.ObservationWrapper[Any, Any, Any], gym.utils.RecordCons
         self._layout = rebuilt(env.observation_space, iter(binned))
         self.observation_space = rebuilt(self._layout, iter(binned), spaces.Dict, spaces.Tuple)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_convert" in state:  # cloudpickled by release 1.0.0
+            BinObservation.__init__(self, state["env"], state["_bins"], state["_given"])
+        else:
+            vars(self).update(state)
+
     def observation(self, observation: Any) -> Any:
         parts = zip(self._boxes, matching(self._layout, observation), strict=True)
         return rebuilt(self._layout, (box.codes(part) if box else part for box, part in parts))
@@ -67,20 +71,17 @@ class _BinnedBox:
         self.edges = {name: _cuts(name, low, high, bins, given) for name, low, high in bounds}
         counts = [len(cuts) + 1 for cuts in self.edges.values()]
         self.space = spaces.MultiDiscrete(np.reshape(counts, box.shape))
-        alike = defaultdict(list)  # an image's pixels share their edges, and are binned at once
-        for place, cuts in enumerate(self.edges.values()):
-            alike[tuple(cuts)].append(place)
-        self._groups = [(np.array(cuts), np.array(places)) for cuts, places in alike.items()]
+        self._cuts = np.concatenate([[], *self.edges.values()])
+        self._ends = np.cumsum(np.subtract(counts, 1), dtype=np.int64)
 
     def codes(self, given: Any) -> Any:
         if np.shape(given) != (shape := self.space.shape):
             raise ValueError(f"A Box of shape {shape} was given shape {np.shape(given)}.")
-        values, codes = np.ravel(given), np.empty(len(self.edges), np.int64)
+        values = np.ravel(given).astype(np.float64)
         if (missing := np.isnan(values)).any():
             raise ValueError(f"Feature {list(self.edges)[missing.argmax()]!r} is NaN.")
-        for cuts, places in self._groups:
-            codes[places] = bin_codes(values[places], cuts, right=False)
-        return codes.reshape(shape)
+        codes = _core.bin_each(values, self._cuts, self._ends, right=False)
+        return codes.astype(np.int64).reshape(shape)
 
 
 def _cuts(name: str, low: float, high: float, bins: int, given: Mapping[str, Any]) -> Any:

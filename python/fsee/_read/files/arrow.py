@@ -9,6 +9,7 @@ from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._read.cells import Cells, read_cells, read_text
@@ -63,7 +64,7 @@ def open_arrow(
 def _parquet(stream: IO[bytes]) -> tuple[Any, Batches]:
     from pyarrow.parquet import ParquetFile
 
-    file = ParquetFile(pa.memory_map(f"/dev/fd/{stream.fileno()}"))
+    file = ParquetFile(pa.BufferReader(np.memmap(stream, mode="r")) if stream.read(1) else stream)
     schema, rows = file.schema_arrow, file.metadata.num_rows
     names, step = schema.names, max(1, _BATCH_CELLS // max(rows, 1))
     row_chunks(rows, len(names))  # refuses a table past the limits
@@ -134,11 +135,13 @@ def _cells(name: str, column: Any) -> Cells:
     kind, types = column.type, pa.types
     if isinstance(column, pa.ChunkedArray):
         column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-    if types.is_floating(kind):  # an infinity may yet be a mark of no value
-        return Cells(column.to_numpy(zero_copy_only=False), "number")
-    if types.is_integer(kind) and column.null_count:
-        absent = column.is_null().to_numpy(zero_copy_only=False)
-        return Cells(column.fill_null(0).to_numpy(), "number").without(absent)
+    if types.is_floating(kind) or types.is_integer(kind):  # an infinity may yet mark no value
+        return _without_nulls(column, Cells(_numbers(column), "number"))
+    if types.is_boolean(kind):
+        return _without_nulls(column, Cells(_bits(column, 1), "boolean"))
+    if types.is_timestamp(kind) or types.is_duration(kind):
+        dtype = f"{'M' if types.is_timestamp(kind) else 'm'}8[{kind.unit}]"
+        return _without_nulls(column, read_cells(name, _numbers(column).view(dtype)))
     if isinstance(kind, pa.BaseExtensionType):
         return _cells(name, column.storage)
     if types.is_nested(kind):
@@ -151,5 +154,24 @@ def _cells(name: str, column: Any) -> Cells:
     if not column.type.ordered and not all(isinstance(value, str) for value in values):
         return _cells(name, column.dictionary_decode())
     distinct = read_text([*values, None], values if column.type.ordered else None)
-    places = column.indices.to_numpy(zero_copy_only=False)
-    return distinct.take(np.nan_to_num(places, nan=len(values)).astype(np.intp))
+    places = _numbers(column.indices).astype(np.intp)
+    return distinct.take(np.where(_bits(column, 0), places, -1) if column.null_count else places)
+
+
+# Arrow's own `to_numpy` imports pandas where it is installed, which takes longer than most files.
+def _numbers(array: Any) -> NDArray[Any]:
+    kind = array.type
+    code = "f" if pa.types.is_floating(kind) else "u" if pa.types.is_unsigned_integer(kind) else "i"
+    values = np.frombuffer(
+        array.buffers()[1] or b"", f"{code}{kind.bit_width // 8}", array.offset + len(array)
+    )
+    return values[array.offset :]
+
+
+def _bits(array: Any, buffer: int) -> NDArray[np.uint8]:
+    packed = np.frombuffer(array.buffers()[buffer] or b"", np.uint8)
+    return np.unpackbits(packed, bitorder="little")[array.offset :][: len(array)]
+
+
+def _without_nulls(array: Any, cells: Cells) -> Cells:
+    return cells.without(_bits(array, 0) == 0) if array.null_count else cells

@@ -117,7 +117,7 @@ def _sample(text: mmap.mmap, separator: str, skipped: int) -> list[_Record]:
 
 def _find_separator(samples: dict[str, list[_Record]]) -> str:
     """The one that gives the most lines the same number of cells. Spaces are the last resort."""
-    scores = {}
+    scores: dict[str, tuple[int, int]] = {}
     for name, mark in SEPARATORS.items():
         widths = Counter(len(record.cells) for record in samples[mark])
         split = [count for width, count in widths.items() if width > 1]

@@ -95,7 +95,7 @@ class Interpreter:
         cells = Cells(_spread(texts, known, moments.numbers.tolist()), "date")
         if not column.is_time:
             return cells
-        order = np.lexsort(([*map(nanoseconds, known)], moments.sortable))
+        order = np.lexsort((np.array([*map(nanoseconds, known)]), moments.sortable))
         return replace(cells, exact=_spread(texts, known, np.argsort(order).tolist()))
 
     def categories(self, column: Wanted, texts: Texts, ranked: bool = False) -> Cells:
