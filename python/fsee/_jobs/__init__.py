@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, Executor, as_completed
 from contextlib import closing, contextmanager
+from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
 from fsee._atomic import FilePath
@@ -77,6 +78,7 @@ def _processes(count: int) -> Iterator[Executor]:
     from joblib.externals.loky import ProcessPoolExecutor
 
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    resource_tracker.ensure_running()  # which would otherwise unblock SIGINT as the workers start
     executor = ProcessPoolExecutor(
         count, env=one_thread, initializer=_follow, initargs=(os.getpid(),)
     )
