@@ -94,3 +94,13 @@ def test_refuses_past_the_memory_budget():
 def test_refuses_impossible_settings(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         solve(gym.make("fsee/Toggle-v0").unwrapped.mdp, **setting)
+
+
+@pytest.mark.parametrize("days", [2, 7, 365])
+@pytest.mark.parametrize(("discount", "offset"), [(0.9995, 0), (1 - 1e-7, 0), (0.99, 1e9)])
+def test_a_slow_cycle_settles_at_the_precision_of_its_values(days, discount, offset):
+    mdp = FactoredMDP({"day": days}, actions=["wait"])
+    mdp.set_dynamics("day", ["day"], lambda day: (day + 1) % days)
+    mdp.add_reward(["day"], lambda day: offset + 100 * (day == 0))
+    expected = 100 / (1 - discount**days) + offset / (1 - discount)
+    assert solve(mdp, discount=discount).value({"day": 0}) == pytest.approx(expected, rel=1e-7)

@@ -38,12 +38,14 @@ inline constexpr size_t kFirstRoundRollouts = 4;  // each later round has twice 
 inline constexpr size_t kLastRoundRollouts = 32;
 inline constexpr size_t kMinActionsKept = 4;
 
-// Value iteration for the average reward takes this share of each step. Any share below 1 stops a
-// periodic chain from cycling; nearer 1 is quicker on other chains.
+// Value iteration takes this share of each step for the average reward, and once a discounted one
+// is slow. Any share below 1 stops a periodic chain from cycling; nearer 1 is quicker on others.
 inline constexpr double kAperiodicStep = 0.9;
 // It gives up if the error falls by less than `kMinProgress` in a window of one backup a state,
 // within these limits. A longer window waits for slower chains, and reports a failure later.
 inline constexpr size_t kMinStallWindow = 1000, kMaxStallWindow = 10'000;
 inline constexpr double kMinProgress = 1e-6;
+// A stall with changes below this share of the values is rounding, and no failure.
+inline constexpr double kStalledRounding = 1e-12;
 
 }  // namespace fsee

@@ -1,5 +1,6 @@
 #include "fsee/plan/value_iteration.hpp"
 
+#include <limits>
 #include <map>
 
 #include "fsee/plan/constants.hpp"
@@ -82,8 +83,14 @@ class ValueIteration {
     for (;;) {
       backup(solution_.policy);
       const auto [low, high] = change();
+      const bool done = settled(high - low, future);
+      if (!done && solution_.iterations >= kMinStallWindow) {
+        // On a cycle, whole steps close the bounds only as fast as the discount shrinks them.
+        step_partly(0);
+        continue;
+      }
       std::swap(solution_.values, next_);
-      if (!settled((high - low) * future)) continue;
+      if (!done) continue;
       // Cut short, a shift would be a guess, and only without leaks is it a harmless one.
       if ((high - low) * future > objective_.tolerance && absorbs()) return;
       for (double& value : solution_.values) value += future * (low + high) / 2;
@@ -97,11 +104,8 @@ class ValueIteration {
       backup(solution_.policy);
       const auto [low, high] = change();
       solution_.gain = leaks_ ? 0 : (low + high) / 2;
-      const double drift = leaks_ ? 0 : next_[0] - solution_.values[0];
-      for (size_t s = 0; s < states_; ++s) {
-        solution_.values[s] += kAperiodicStep * (next_[s] - solution_.values[s] - drift);
-      }
-      if (settled(high - low)) return;
+      step_partly(leaks_ ? 0 : next_[0] - solution_.values[0]);
+      if (settled(high - low, 1)) return;
     }
   }
 
@@ -130,6 +134,12 @@ class ValueIteration {
     });
   }
 
+  void step_partly(double drift) {
+    for (size_t s = 0; s < states_; ++s) {
+      solution_.values[s] += kAperiodicStep * (next_[s] - solution_.values[s] - drift);
+    }
+  }
+
   bool absorbs() const { return leaks_ || guidance_.adjust_absorbs; }
 
   std::pair<double, double> change() const {
@@ -142,17 +152,25 @@ class ValueIteration {
     return {low, high};
   }
 
-  bool settled(double error) {
-    if (error <= objective_.tolerance || solution_.iterations == guidance_.max_iterations) {
+  // Whether the range of the last change is within `share` of the largest value.
+  bool is_rounding(double range, double share) const {
+    return std::ranges::any_of(next_, [&](double v) { return range <= share * std::abs(v); });
+  }
+
+  bool settled(double range, double future) {
+    const double error = range * future;
+    if (error <= objective_.tolerance || solution_.iterations == guidance_.max_iterations ||
+        is_rounding(range, 4 * std::numeric_limits<double>::epsilon())) {
       return true;
     }
     // Values cross the state space in at most one backup a state, so by then the error must fall.
     const size_t window = std::clamp(states_, kMinStallWindow, kMaxStallWindow);
     if (solution_.iterations % window != 0) return false;
     if (!(error < last_error_ * (1 - kMinProgress))) {
+      if (is_rounding(range, kStalledRounding)) return true;
       throw std::runtime_error(
-          "value iteration does not converge: either the best average reward depends on the "
-          "start, so give a discount or a horizon, or the tolerance is too small");
+          "value iteration does not converge: the best average reward depends on the start, so "
+          "give a horizon, or a discount that is further from 1");
     }
     last_error_ = error;
     return false;
