@@ -61,6 +61,23 @@ def test_only_allowed_actions_exist_or_take_effect(tmp_path):
 
 
 @needs_extra
+def test_an_illegal_no_op_keeps_its_number_and_is_masked(tmp_path):
+    assert lamps(tmp_path, 2).reset(seed=0)[1]["action_mask"].tolist() == [1, 1, 1, 1]
+    env = lamps(tmp_path, 2, LAMPS.replace("<= 2", "== 1"))
+    assert env.action_names == ("no-op", "light(l0)", "light(l1)")
+    assert env.reset(seed=0)[1]["action_mask"].tolist() == [0, 1, 1]
+    assert env.step(1)[4]["action_mask"].tolist() == [0, 0, 1]
+
+
+@needs_extra
+def test_a_no_op_is_masked_only_in_the_states_that_forbid_it(tmp_path):
+    rule = "action-preconditions { exists_{?l: lamp} [light(?l) | lit(?l)];"
+    env = lamps(tmp_path, 2, LAMPS.replace("action-preconditions {", rule))
+    assert env.reset(seed=0)[1]["action_mask"].tolist() == [0, 1, 1, 1]
+    assert env.step(1)[4]["action_mask"][0] == 1
+
+
+@needs_extra
 @pytest.mark.parametrize(
     ("domain", "instance", "cause"),
     [

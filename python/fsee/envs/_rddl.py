@@ -3,10 +3,12 @@
 import itertools
 import math
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import gymnasium as gym
+import numpy as np
 from gymnasium import spaces
 
 from fsee._encode.actions import MAX_ACTIONS, Actions
@@ -21,7 +23,8 @@ def make_rddl(domain: StrPath, instance: int | StrPath) -> gym.Env[Any, Any]:
     Give a domain and an instance of rddlrepository, or the paths of two files. An observation is a
     dict with keys such as `running(c1)`. Action 0 is the no-op and the others are the allowed
     combinations of action fluents, which the attribute `action_names` lists. An action whose
-    precondition fails in the current state acts as the no-op. Needs the extra `rddl`.
+    precondition fails in the current state acts as the no-op. Where the no-op is itself illegal,
+    `info["action_mask"]` allows only the legal actions. Needs the extra `rddl`.
     """
     try:
         model = _parse(*_locate(os.fspath(domain), str(instance)))
@@ -36,10 +39,16 @@ def make_rddl(domain: StrPath, instance: int | StrPath) -> gym.Env[Any, Any]:
 class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
     """Runs a compiled RDDL model. An episode is truncated at the instance's horizon."""
 
+    _may_idle = True
+    """False if the no-op is illegal in every state."""
+
     def __init__(self, model: Any) -> None:
         import pyRDDLGym
 
-        self._env = pyRDDLGym.RDDLEnv(model, None)
+        with warnings.catch_warnings():
+            # pyRDDLGym ignores such a precondition only in the bounds of its own spaces.
+            warnings.filterwarnings("ignore", ".*does not have a structure of")
+            self._env = pyRDDLGym.RDDLEnv(model, None)
         self._names = {key: _readable(model, key) for key in self._env.observation_space}
         self.observation_space = spaces.Dict(
             [(name, spaces.Discrete(2)) for name in self._names.values()]
@@ -49,6 +58,7 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
         model.preconditions = [rule for rule in rules if _fluents(rule) <= fixed]
         combinations = _combinations(self._env.sampler.grounded_noop_actions, model)
         self._choices = [{}, *filter(self._is_allowed, combinations)]
+        self._may_idle = self._is_allowed({})
         model.preconditions = [rule for rule in rules if not _fluents(rule) <= fixed]
         self.action_names = tuple(
             " & ".join(("" if on else "not ") + _readable(model, key) for key, on in choice.items())
@@ -63,12 +73,21 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
     ) -> tuple[dict[str, int], dict[str, Any]]:
         super().reset(seed=seed)
         self._env.sampler.rng = self.np_random
-        return self._observation(self._env.reset()[0]), {}
+        return self._observation(self._env.reset()[0]), self._info()
 
     def step(self, action: Any) -> tuple[dict[str, int], float, bool, bool, dict[str, Any]]:
         choice = self._choices[self._actions.encode(action)]
         state, reward, ended, cut, _ = self._env.step(choice if self._is_allowed(choice) else {})
-        return self._observation(state), reward, bool(ended), bool(cut), {}
+        return self._observation(state), reward, bool(ended), bool(cut), self._info()
+
+    def _info(self) -> dict[str, Any]:
+        """While the no-op is legal, so is every action, since a failed one acts as the no-op."""
+        mask = np.ones(len(self._choices), np.int8)
+        if not (self._may_idle and self._is_allowed({})):
+            if self._env.model.preconditions:
+                mask[1:] = list(map(self._is_allowed, self._choices[1:]))
+            mask[0] = not mask[1:].any()  # an agent must be left something to do
+        return {"action_mask": mask}
 
     def _is_allowed(self, choice: Mapping[str, bool]) -> bool:
         sampler = self._env.sampler
