@@ -1,7 +1,5 @@
 #include "fsee/data/episodes.hpp"
 
-#include <pybind11/functional.h>
-
 #include "common.hpp"
 
 namespace fsee::bindings {
@@ -22,12 +20,6 @@ void bind_episodes(py::module_& module) {
       "episodes"_a.noconvert(), "times"_a.noconvert(), "acted"_a.noconvert(),
       "terminated"_a.noconvert(), "truncated"_a.noconvert(), "rewards"_a.noconvert(),
       "autoreset"_a);
-  module.def(
-      "reset_rows",
-      [](Flags ended, const Array<double>& rewards, const LeadsTo& leads_to) {
-        return reset_rows(view(ended), view(rewards), leads_to);
-      },
-      "ended"_a.noconvert(), "rewards"_a.noconvert(), "leads_to"_a);
 }
 
 }  // namespace fsee::bindings

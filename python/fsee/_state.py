@@ -11,8 +11,7 @@ from fsee._logs.encoded import EncodedLog
 from fsee._logs.held_out import held_out_fit
 from fsee._logs.policy import Policy
 from fsee._logs.transitions import Transitions
-from fsee._read.nested import open_row
-from fsee._read.sources import places_of
+from fsee._logs.vectors import open_state, places_among
 from fsee._report.evidence import Explanation
 from fsee._report.graph import NamedGraph
 from fsee._report.logs import explain
@@ -51,15 +50,18 @@ class SelectedState(Selection):
 
         `observation` is like one row of the log: an array, a dict, or a row of a frame. An ordered
         value that the log lacks counts as the nearest it has. An unseen category is an error.
+        An action that was logged in several columns is a tuple of their values.
         """
-        schema, row = self._schema, open_row(observation, self._schema.named, "act")
+        schema, row = self._schema, open_state(observation, self._schema)
         if row.names is None and row.width != len(schema.columns):
             raise ValueError(
                 f"The observation has {row.width:,} features, but the log had "
                 f"{len(schema.columns):,}."
             )
         lacking = "The observation lacks the necessary feature"
-        places = places_of(self.selected_features, row.names or schema.names, lacking)
+        places = places_among(
+            self.selected_features, schema.names, row.names or schema.names, lacking
+        )
         columns = (schema.columns[feature] for feature in self._graph.selected)
         state = [
             c.encode_nearest(row.read(i, c.name)) for c, i in zip(columns, places, strict=True)

@@ -72,34 +72,4 @@ LinkedRows link_rows(const StepRows& rows, std::optional<bool> autoreset) {
   return linked;
 }
 
-RowList reset_rows(std::span<const bool> ended, std::span<const double> rewards,
-                   const LeadsTo& leads_to) {
-  require(ended.size() == rewards.size(), "the columns of the log differ in length");
-  constexpr std::int64_t kMostEnvironments = 4096;
-  const std::int64_t count = std::ssize(ended);
-  RowList ends;
-  for (std::int64_t r = 0; r < count; ++r) {
-    if (ended[r]) ends.push_back(r);
-  }
-  for (std::int64_t width = 1; width <= std::min(kMostEnvironments, count / 2); ++width) {
-    RowList resets;
-    auto end = ends.begin();
-    for (; end != ends.end() && *end + width < count; ++end) {
-      if (ended[*end + width] || rewards[*end + width] != 0) break;
-      resets.push_back(*end + width);
-    }
-    if (resets.empty() || (end != ends.end() && *end + width < count)) continue;
-    // A few rows rule out most widths, so they are compared before all are.
-    const auto first = [](const RowList& rows, size_t most) {
-      return RowList(rows.begin(), rows.begin() + std::min(most, rows.size()));
-    };
-    const size_t few = std::min<size_t>(16, resets.size());
-    if (leads_to(first(ends, few), first(resets, few)) &&
-        leads_to(first(ends, resets.size()), resets)) {
-      return resets;
-    }
-  }
-  return {};
-}
-
 }  // namespace fsee

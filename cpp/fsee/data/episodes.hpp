@@ -1,7 +1,6 @@
 // Which rows of a log are steps, and which row follows each, so that no step crosses a reset.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 
@@ -29,14 +28,5 @@ struct LinkedRows {
 // With `autoreset`, the row after each ending only holds the final observation. Unset, that is
 // assumed only where no such row could start an episode, since none has a row after it.
 LinkedRows link_rows(const StepRows& rows, std::optional<bool> autoreset);
-
-// Whether the next state of each row in `from` is the state of the row beside it in `to`.
-using LeadsTo = std::function<bool(const RowList& from, const RowList& to)>;
-
-// The rows in which a vector environment only reset, if every ending is followed by one. Such a row
-// starts from the final observation, pays nothing and ends nothing. It comes as many rows after
-// the ending as there are environments.
-RowList reset_rows(std::span<const bool> ended, std::span<const double> rewards,
-                   const LeadsTo& leads_to);
 
 }  // namespace fsee

@@ -24,6 +24,7 @@ from fsee._cli.options import (
 )
 from fsee._cli.output import Output, finish, require_outputs
 from fsee._cli.reading import read_columns
+from fsee._logs.resets import Mode
 from fsee._logs.transitions import Transitions
 from fsee._progress import track
 from fsee._read.sources import source_of
@@ -36,7 +37,7 @@ from fsee._state import select_state
 def logs(
     file: File,
     *,
-    action: Annotated[str, column("The action taken in each row's state.")],
+    action: Annotated[list[str], column("The action taken in each row's state. Repeatable.")],
     reward: Annotated[str, column("The reward that followed it.")],
     episode: Annotated[str | None, column("Tells episodes apart; they may interleave.")] = None,
     terminated: Annotated[str | None, column("True where the step ended the task.")] = None,
@@ -44,6 +45,9 @@ def logs(
     time: Annotated[str | None, column("Orders each episode's rows.")] = None,
     autoreset: Annotated[
         bool | None, typer.Option(help="Whether the row after each ending only resets.")
+    ] = None,
+    autoreset_mode: Annotated[
+        Mode | None, typer.Option(help="How the environment was reset, in Gymnasium's terms.")
     ] = None,
     discount: Annotated[float, typer.Option(help="Of the planner.")] = 0.98,
     bins: Bins = 8,
@@ -59,10 +63,22 @@ def logs(
 ) -> None:
     """Find the columns that belong in the state, from a log with one row a step."""
     require_outputs({"--dot": dot, "--save": save, "--report": report}, file)
-    given = {"action": action, "reward": reward, "episode": episode, "time": time}
-    given |= {"terminated": terminated, "truncated": truncated}
+    if autoreset_mode and autoreset not in (None, autoreset_mode == "next_step"):
+        switch = "--autoreset" if autoreset else "--no-autoreset"
+        raise ValueError(f"{switch} contradicts --autoreset-mode {autoreset_mode}.")
+    given: dict[str, Any] = {"action": action if action[1:] else action[0], "reward": reward}
+    given |= {"episode": episode, "time": time, "terminated": terminated, "truncated": truncated}
     table, roles, cells = read_columns(file, reading, given, categorical, ignore)
-    log = Transitions.from_steps(source_of(cells), **roles, n_bins=bins, autoreset=autoreset)
+    # Text such as "[0, 1]" stays one category only if from_steps is told so.
+    whole = {name.casefold() for name in categorical or ()}
+    labels = [name for name in cells if name.casefold() in whole]
+    log = Transitions.from_steps(
+        source_of(cells),
+        **roles,
+        n_bins=bins,
+        categorical=labels,
+        autoreset=autoreset_mode or autoreset,
+    )
     del cells
     (state,) = (
         select_state(steps, seed=seed, n_jobs=jobs, discount=discount)

@@ -11,8 +11,11 @@ from fsee._encode.actions import Actions
 from fsee._encode.codes import Codes, as_codes, checked
 from fsee._encode.column import Column
 from fsee._encode.schema import Schema, TableCodes
+from fsee._encode.spaces import Part
 from fsee._encode.steps import Steps
-from fsee._read.sources import places_of, row_chunks
+from fsee._logs.vectors import parts_of_text, places_among
+from fsee._read.cells import read_text
+from fsee._read.sources import row_chunks
 from fsee._saved import saved_as
 
 GOES_ON, TERMINATED, NEXT_UNKNOWN = range(3)
@@ -62,10 +65,12 @@ class EncodedLog:
         """In the codes of an agent's spaces. A log that does not fit is refused before any step."""
         own = self.schema
         names = space.names if not own.named and len(own.names) == len(space.names) else own.names
-        places = places_of(space.names, names, "The log lacks the feature")
+        places = places_among(space.names, space.names, names, "The log lacks the feature")
         lookups = list(map(_codes_in, space.columns, (own.columns[place] for place in places)))
         table, offsets = np.concatenate(lookups), np.cumsum([0, *map(len, lookups[:-1])])
-        numbers = as_codes([actions.encode(label) for label in self.action_labels])
+        numbers = as_codes(
+            [actions.encode(_shaped(label, actions)) for label in self.action_labels]
+        )
 
         def recoded(steps: Steps) -> Steps:
             now, then = (table[s[:, places] + offsets] for s in (steps.states, steps.next_states))
@@ -73,6 +78,15 @@ class EncodedLog:
             return Steps(as_codes(now), taken, steps.rewards, as_codes(then), steps.terminated)
 
         return map(recoded, self.chunks())
+
+
+def _shaped(label: Any, actions: Actions) -> Any:
+    """An action in the shape of its space, since a log keeps only its parts."""
+    if isinstance(label, str) and (parts := parts_of_text("action", read_text([label]))):
+        label = tuple(cells.value(cells.numbers[0].item()) for cells in parts.values())
+    layout = actions.parts.layout
+    fits = isinstance(layout, Part) and np.size(label) == len(actions.parts.names)
+    return np.reshape(label, layout.shape) if fits and np.shape(label) != layout.shape else label
 
 
 def _codes_in(feature: Column, logged: Column) -> Codes:

@@ -4,6 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from fsee._encode.column import Kind
+from fsee._encode.schema import Schema, TableCodes
+from fsee._logs.future import present_names
 from fsee._logs.signals import Flags
 from fsee._read.cells import Cells, joined
 from fsee._read.sources import Source, places_of
@@ -18,7 +21,12 @@ def aligned(after: Source, before: Source) -> Source:
         )
     if before.names is None or after.names is None or before.names == after.names:
         return replace(after, names=before.names)
-    return after.take(places_of(before.names, after.names, "next_observations lacks the column"))
+    names = after.names
+    if set(names) != set(before.names):
+        present = present_names([*before.names, *(n for n in names if n not in before.names)])
+        names = tuple(present.get(name, name) for name in names)
+    places = places_of(before.names, names, "next_observations lacks the column")
+    return replace(after.take(places), names=before.names)
 
 
 def recorded(source: Source) -> Flags:
@@ -31,7 +39,20 @@ def recorded(source: Source) -> Flags:
     return found
 
 
-def pooled(before: Source, after: Source, known: Flags) -> Source:
+def encoded_alike(
+    before: Source, after: Source, known: Flags, bins: int, kinds: dict[str, Kind]
+) -> tuple[Schema, TableCodes, TableCodes, bool]:
+    """One schema, both tables, and whether those are still the user's own bytes."""
+    schema = Schema.fit(_pooled(before, after, known), bins, kinds)
+    if before.small is not None and after.small is not None:
+        return schema, before.small, after.small, True
+    states, next_states = schema.encode(before), schema.encode(after)
+    if not known.all():
+        next_states = np.where(known[:, None], next_states, states)
+    return schema, states, next_states, False
+
+
+def _pooled(before: Source, after: Source, known: Flags) -> Source:
     """States and the `known` next states as one table, which is read a column at a time."""
     rows = slice(None) if known.all() else known
 

@@ -7,15 +7,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsee._encode.actions import MAX_ACTIONS
-from fsee._encode.codes import Codes
+from fsee._encode.codes import Codes, as_codes
 from fsee._encode.column import fit_column
 from fsee._read.cells import Cells
+from fsee._read.sources import Source
 
 Flags = NDArray[np.bool_]
 
 
-def action_codes(name: str, cells: Cells) -> tuple[Codes, tuple[Any, ...]]:
-    """Each step's action, and the user's own label for each code."""
+def action_codes(parts: Source) -> tuple[Codes, tuple[Any, ...]]:
+    """Each step's action, and the user's own label for each code: a tuple, if it has parts."""
+    each = [_choices(parts.name(i), parts.column(i)) for i in range(parts.width)]
+    if len(each) == 1:
+        return each[0]
+    joint = np.zeros(parts.rows, np.int64)
+    for codes, values in each:
+        _, firsts, joint = np.unique(
+            joint * len(values) + codes, return_index=True, return_inverse=True
+        )
+    if len(firsts) > MAX_ACTIONS:
+        raise ValueError(
+            f"The {parts.width:,} parts of the action have {len(firsts):,} different combinations; "
+            f"actions must be a few repeated choices, at most {MAX_ACTIONS:,}."
+        )
+    return as_codes(joint), tuple(tuple(v[codes[row]] for codes, v in each) for row in firsts)
+
+
+def _choices(name: str, cells: Cells) -> tuple[Codes, tuple[Any, ...]]:
     require_present(name, cells)
     column = fit_column(name, cells, 2, "category")
     if column.arity > MAX_ACTIONS or column.identifier:

@@ -1,6 +1,6 @@
 """The one walk over nested dicts and tuples: spaces, observations, and batches of them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sized
 from itertools import repeat
 from typing import Any
 
@@ -83,12 +83,14 @@ def flattened(batch: Any, single: bool = False) -> dict[str, NDArray[Any]]:
 
 def open_observations(given: Any) -> Source:
     """A table, an array of any shape, a dict of columns, or a list of nested observations."""
-    if isinstance(given, list | tuple) and given and _is_nested(given[0]):
-        return _open_columns(flattened(_stacked(given)))
-    if isinstance(given, Mapping):
-        return _open_columns(flattened(given))
-    if isinstance(given, list | tuple) and given and np.isscalar(given[0]):
+    if isinstance(given, np.ndarray) and given.dtype == object and given.ndim == 1:
+        given = given.tolist()
+    if is_nested(given):
+        return _open_columns(flattened(stacked(given)))
+    if isinstance(given, list | tuple) and given and _is_single(given[0]):
         given = [[item] for item in given]
+    elif isinstance(given, list | tuple) and given and getattr(given[0], "ndim", 0) > 1:
+        given = [np.ravel(item) for item in given]
     elif isinstance(given, np.ndarray) and given.ndim not in (0, 2) and given.size:
         given = given.reshape(len(given), -1)
     elif hasattr(given, "to_frame"):
@@ -121,16 +123,28 @@ def _open_columns(columns: dict[str, NDArray[Any]], named: bool = True) -> Sourc
     return Source(len(arrays[0]), len(arrays), names, lambda i, name: read_cells(name, arrays[i]))
 
 
-def _is_nested(observation: Any) -> bool:
-    if isinstance(observation, tuple):
-        return any(isinstance(part, Mapping | tuple | np.ndarray) for part in observation)
-    return isinstance(observation, Mapping)
+def is_nested(batch: Any) -> bool:
+    """Whether this is a dict of columns, or a list of observations that have parts."""
+    if not isinstance(batch, list | tuple) or not batch:
+        return isinstance(batch, Mapping)
+    if isinstance(first := batch[0], tuple):
+        return any(isinstance(part, Mapping | tuple | np.ndarray) for part in first)
+    return isinstance(first, Mapping)
 
 
-def _stacked(observations: Sequence[Any]) -> Any:
-    layout = rebuilt(observations[0], repeat(None))
+def stacked(batch: Any) -> Any:
+    """A list of nested observations as one, whose leaves have a row a step."""
+    if isinstance(batch, Mapping):
+        # Under a key, a tuple holds the parts of one observation, and only a list holds steps.
+        steps = (stacked(x) if is_nested(x) else x for _, x in leaves(batch))
+        return rebuilt(batch, steps)
+    layout = rebuilt(batch[0], repeat(None))
     try:
-        parts = zip(*(matching(layout, each) for each in observations), strict=True)
+        parts = zip(*(matching(layout, each) for each in batch), strict=True)
         return rebuilt(layout, (np.stack(p) if np.ndim(p[0]) else list(p) for p in parts))
     except (TypeError, ValueError):
         raise ValueError("The observations do not all have the same parts.") from None
+
+
+def _is_single(item: Any) -> bool:
+    return not isinstance(item, Sized) or isinstance(item, str | bytes)

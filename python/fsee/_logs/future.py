@@ -1,0 +1,104 @@
+"""The columns of a table that tell of the next step, which a policy must not read."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee._read.cells import Cells
+from fsee._read.sources import Source
+
+_WORD = re.compile(r"t0(?!\d)|t(?:\s?\+\s?|p)?1(?!\d)|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+|'")
+_AFFIX = re.compile(r"next[_. ]?|[_. ]?next|'(?![a-z])", re.IGNORECASE)
+_NEXT = {"next", "nxt", "'", "tp1", "t+1"}
+_PERHAPS_NEXT = {"new", "prime", "after", "t1"}
+"""Words that features have too, such as new_customer."""
+_PRESENT = {"current", "curr", "cur", "old", "prev", "previous", "before", "t", "t0"}
+_STATE = {"s", "state", "states", "obs", "observation", "observations"}
+
+_BLOCKS, _BLOCK_ROWS = 32, 16
+_FEW_MISSES = 0.2
+
+
+def present_names(names: Sequence[str]) -> dict[str, str]:
+    """For each name such as next_x, x' or x_next[0], the name of the same thing a step before."""
+    words = {name: _words(name) for name in names}
+    exact = {tuple(each): name for name, each in reversed(words.items())}
+    plain = {name: each for name, each in words.items() if not _NEXT & set(each)}
+    loose = {_loosely(each): name for name, each in reversed(plain.items())}
+    found = {name: _AFFIX.sub("", name, 1) for name in names}
+    found = {name: bare for name, bare in found.items() if bare != name and bare in words}
+    for markers in (_NEXT, _PERHAPS_NEXT):
+        for name, each in words.items():
+            for place in (place for place, word in enumerate(each) if word in markers):
+                rest = each[:place] + each[place + 1 :]
+                if present := rest and (exact.get(tuple(rest)) or loose.get(_loosely(rest))):
+                    found.setdefault(name, present)
+    return found
+
+
+def says_next(name: str) -> bool:
+    return bool(_NEXT & set(_words(name)))
+
+
+def names_a_state(name: str) -> bool:
+    """Whether it is such as next_obs[0], with no word that could make it something else."""
+    words = [word for word in _words(name) if word not in _NEXT | _PERHAPS_NEXT]
+    return bool(words) and words[0] in _STATE and all(word.isdigit() for word in words[1:])
+
+
+def _words(name: str) -> list[str]:
+    name = unicodedata.normalize("NFKC", name).replace("\u2032", "'").replace("\u2019", "'")
+    name = re.sub(r"'(?=[a-z])", "", name)  # an apostrophe, and no prime
+    name = re.sub(r"^next(?=[a-z])", "next_", name)
+    return [word.casefold().replace(" ", "") for word in _WORD.findall(name)]
+
+
+def _loosely(words: list[str]) -> tuple[str, ...]:
+    return tuple("state" if word in _STATE else word for word in words if word not in _PRESENT)
+
+
+def share_equal(first: Cells, second: Cells) -> float:
+    return float(np.mean(_comparable(first) == _comparable(second))) if len(first.numbers) else 0
+
+
+def copies_of_next_rows(
+    source: Source, steps: NDArray[np.int64], following: NDArray[np.int64]
+) -> Iterator[tuple[str, str]]:
+    """Each column that holds, in nearly all these steps, what another does in the following row."""
+    if (blocks := min(_BLOCKS, len(steps) // _BLOCK_ROWS)) < 2:
+        return
+    sample = np.linspace(0, len(steps) - 1, blocks * _BLOCK_ROWS).astype(np.intp)
+    now, then = (_sampled(source, rows[sample]) for rows in (steps, following))
+    # Columns that agree over a whole block are found by sorting, not by trying every pair.
+    weights = np.random.default_rng(0).random(_BLOCK_ROWS)
+    originals = np.full(source.width, -1)
+    for rows in np.split(np.arange(len(sample)), blocks):
+        ours, theirs = ((table[rows] * weights[:, None]).sum(axis=0) for table in (now, then))
+        order = np.argsort(theirs)
+        others = order[np.searchsorted(theirs[order], ours).clip(max=source.width - 1)]
+        alike = np.flatnonzero((theirs[others] == ours) & (originals < 0))
+        misses = (now[:, alike] != then[:, others[alike]]).sum(axis=0)
+        # A column that seldom changes agrees with any row of its like.
+        changes = (now[:, alike] != now[:, others[alike]]).sum(axis=0)
+        copies = alike[(misses < _FEW_MISSES * changes) & (changes >= _BLOCK_ROWS // 2)]
+        originals[copies] = others[copies]
+    for copy in np.flatnonzero(originals >= 0).tolist():
+        yield source.name(copy), source.name(originals[copy])
+
+
+def _sampled(source: Source, rows: NDArray[np.int64]) -> NDArray[Any]:
+    if source.small is not None:
+        return source.small[rows]
+    return np.column_stack([_comparable(source.column(i).take(rows)) for i in range(source.width)])
+
+
+def _comparable(cells: Cells) -> Any:
+    """Numbers that are equal where the cells are, whichever column those are from."""
+    if cells.content != "text":
+        return np.nan_to_num(cells.numbers.astype(float), nan=np.pi)
+    texts, places = cells.spelt()
+    return np.array([hash(text) % 2**40 for text in texts], float)[places]

@@ -1,0 +1,283 @@
+"""A log that comes as one table, with a row for each step."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._encode.codes import Codes, as_codes
+from fsee._encode.column import Kind
+from fsee._encode.schema import Schema
+from fsee._logs import future
+from fsee._logs.encoded import GOES_ON, NEXT_UNKNOWN, TERMINATED, EncodedLog
+from fsee._logs.features import kinds_of, text_kept_whole, without_index
+from fsee._logs.next_states import encoded_alike, recorded
+from fsee._logs.resets import MAY_BE_RESETS, MOST, Chain, Mode, offset_warning
+from fsee._logs.signals import Flags, action_codes, flags_of, require_present, rewards_of
+from fsee._logs.vectors import open_log, parts_named
+from fsee._phrases import listed
+from fsee._read.cells import Cells
+from fsee._read.sources import Source
+
+Rows = NDArray[np.int64]
+Names = str | Sequence[str]
+
+_FLAGS = {"done", "dones", "terminal", "terminals", "terminated", "truncated", "timeouts"}
+_MAX_LISTED = 5
+_NO_RESET_ROWS = (
+    "No row follows an ending within its episode, so none was left out as a reset. If resets are "
+    "the first rows of episodes, give the environment's number as the episode."
+)
+
+
+class Roles(NamedTuple):
+    action: Names
+    reward: Names
+    episode: Names | None
+    terminated: Names | None
+    truncated: Names | None
+    time: Names | None
+
+
+def read_table(
+    given: Any, roles: Roles, bins: int, categorical: list[str], mode: Mode | None
+) -> EncodedLog:
+    labels = [name for name in (roles.action, roles.episode, roles.time) if isinstance(name, str)]
+    table = _Table(open_log(given, text_kept_whole(categorical + labels)), roles)
+    features, warnings = without_index(table.take(table.features))
+    later = future.present_names([*(features.names or ()), *table.with_roles])
+    later = {name: present for name, present in later.items() if name not in table.with_roles}
+
+    links = table.link(None if mode is None else "disabled")
+    pairs, left_out, doubtful = _next_columns(table, features.names or (), later, links)
+    gone = {*pairs.values(), *left_out}
+    if not (names := [name for name in features.names or () if name not in gone]):
+        raise ValueError("No column is left to be a feature.")
+    features = table.take(names)
+    kinds = kinds_of(categorical, table.source)
+    kinds = {name: "category" for name in names if name in kinds or pairs.get(name) in kinds}
+    if pairs:
+        log = _with_next_columns(table, names, pairs, links, bins, kinds, mode)
+    else:
+        links = table.link(mode) if mode == "next_step" else links
+        schema = Schema.fit(features, bins, kinds)
+        states, steps = schema.encode(features), links.steps
+        codes, actions = table.actions(steps)
+        arrays = states[steps], states[links.following], False, codes, table.paid[steps]
+        rows = np.arange(len(steps), dtype=np.int64)
+        log = EncodedLog(schema, actions, *arrays, links.endings, rows, tuple(links.warnings))
+
+    if lost := np.count_nonzero(table.paid[~table.acted]):
+        warnings.append(f"Rows without an action are not steps, but {lost:,} have a reward.")
+    warnings += _of_the_future(features, links, pairs, left_out, doubtful)
+    return replace(log, warnings=(*log.warnings, *warnings))
+
+
+@dataclass(frozen=True)
+class _Links:
+    """The steps in order, and the row that holds the next state of each, or else its own."""
+
+    steps: Rows
+    following: Rows
+    endings: Codes
+    warnings: list[str]
+
+    @property
+    def linked(self) -> tuple[Rows, Rows]:
+        differs = self.steps != self.following
+        return self.steps[differs], self.following[differs]
+
+
+class _Table:
+    """The columns by name, and what those with a role say of each row."""
+
+    def __init__(self, source: Source, roles: Roles) -> None:
+        self.source, self.roles = source, roles
+        self._places = {source.name(index): index for index in range(source.width)}
+        self.with_roles = [name for role in roles for name in self._parts(role)]
+        if len(set(self.with_roles)) < len(self.with_roles):
+            twice = max(self.with_roles, key=self.with_roles.count)
+            raise ValueError(f"Column {twice!r} is given two roles.")
+        self.features = [name for name in self._places if name not in self.with_roles]
+        if not self.features:
+            raise ValueError("No column is left to be a feature.")
+        if not (action := self._parts(roles.action)):
+            raise ValueError("action must name at least one column.")
+        self.acted: Flags = np.any([~np.isnan(self.read(n).numbers) for n in action], axis=0)
+        if not self.acted.any():
+            raise ValueError(f"{roles.action!r} has no values.")
+        for name in action:
+            require_present(name, self.read(name), self.acted)
+        factors = [rewards_of(n, self.read(n), self.acted) for n in self._parts(roles.reward)]
+        self.paid: NDArray[np.float64] = np.sum(factors, axis=0)
+        self.over, self.cut = self._flags(roles.terminated), self._flags(roles.truncated)
+        self.episodes = self._ranks(roles.episode)
+        self._times = np.empty(0, np.int64) if roles.time is None else self._ranks(roles.time)
+
+    def read(self, name: str) -> Cells:
+        return self.source.column(self._places[name])
+
+    def take(self, names: Sequence[str], rows: Rows | None = None) -> Source:
+        columns = self.source.take([self._places[name] for name in names])
+        if rows is None:
+            return columns
+        small = None if columns.small is None else columns.small[rows]
+        return replace(
+            columns, rows=len(rows), read=lambda i, _: columns.column(i).take(rows), small=small
+        )
+
+    def actions(self, steps: Rows) -> tuple[Codes, tuple[Any, ...]]:
+        names = self._parts(role := self.roles.action)
+        codes, labels = action_codes(self.take(names, steps))
+        if isinstance(role, str) and all(name.startswith(f"{role}.") for name in names):
+            keys = [name[len(role) + 1 :] for name in names]
+            rows = labels if keys[1:] else zip(labels)
+            labels = tuple(dict(zip(keys, row, strict=True)) for row in rows)
+        return codes, labels
+
+    def link(self, mode: Mode | None) -> _Links:
+        named = mode == "next_step"
+        # Where the mode is named, resets need only pay alike, which is checked below.
+        paid = np.zeros_like(self.paid) if named else self.paid
+        flags, resets = (self.acted, self.over, self.cut), None if mode is None else named
+        steps, following, endings, may_be_resets = _core.link_rows(
+            self.episodes, self._times, *flags, paid, resets
+        )
+        warnings = [MAY_BE_RESETS] * may_be_resets
+        if named:
+            warnings += offset_warning(self.paid[np.setdiff1d(np.flatnonzero(self.acted), steps)])
+            ends = (self.over | self.cut)[steps]
+            if ends[:-1].any() and len(steps) == len(self.acted) and self.roles.episode:
+                warnings.append(_NO_RESET_ROWS)
+        return _Links(steps, following, endings, warnings)
+
+    def _parts(self, role: Names | None) -> list[str]:
+        names = [] if role is None else [role] if isinstance(role, str) else role
+        return [part for name in names for part in parts_named(name, self._places)]
+
+    def _flags(self, role: Names | None) -> Flags:
+        flags = np.zeros(self.source.rows, bool)
+        for name in self._parts(role):
+            flags |= flags_of(name, self.read(name), self.acted)
+        return flags
+
+    def _ranks(self, role: Names | None) -> Rows:
+        ranks = np.zeros(self.source.rows, np.int64)
+        for name in self._parts(role):
+            require_present(name, cells := self.read(name))
+            if role == self.roles.time and cells.content == "text" and not cells.ranked:
+                raise ValueError(f"{name!r} holds text, which does not put steps in order.")
+            found, places = np.unique(cells.sortable, return_inverse=True)
+            joint = ranks * len(found) + places
+            ranks = np.unique(joint, return_inverse=True)[1] if ranks.any() else places
+        return ranks
+
+
+def _next_columns(
+    table: _Table, names: Sequence[str], later: dict[str, str], links: _Links
+) -> tuple[dict[str, str], list[str], list[str]]:
+    """Each feature's column of next values; other columns of the future; and those in doubt."""
+    steps, following = links.linked
+    all_paired = set(names) <= {*later, *later.values()}
+    pairs: dict[str, str] = {}
+    left_out, doubtful = [], []
+    for name, present in later.items():
+        if not (
+            future.says_next(name)
+            or future.names_a_state(name)
+            or (all_paired and present not in table.with_roles)
+            or future.share_equal(table.read(name).take(steps), table.read(present).take(following))
+            >= MOST
+        ):
+            doubtful += [name] * (present not in table.with_roles)
+        elif present in pairs or present in later or present in table.with_roles:
+            left_out.append(name)
+        else:
+            pairs[present] = name
+    unpaired = (name for name in names if name not in later and future.says_next(name))
+    return pairs, left_out + list(filter(future.names_a_state, unpaired)), doubtful
+
+
+def _with_next_columns(
+    table: _Table,
+    names: list[str],
+    pairs: dict[str, str],
+    links: _Links,
+    bins: int,
+    kinds: dict[str, Kind],
+    mode: Mode | None,
+) -> EncodedLog:
+    steps = links.steps
+    before, logged = table.take(names, steps), table.take(list(pairs.values()), steps)
+    known = recorded(logged)
+    if len(pairs) == len(names):
+        after = replace(table.take([pairs[name] for name in names], steps), names=before.names)
+    else:
+
+        def read(_: int, name: str) -> Cells:
+            return table.read(pairs.get(name, name)).take(
+                steps if name in pairs else links.following
+            )
+
+        after = Source(len(steps), len(names), before.names, read)
+    schema, states, next_states, raw = encoded_alike(before, after, known, bins, kinds)
+
+    paired = [name in pairs for name in names]
+    over, cut = links.endings == TERMINATED, table.cut[steps]
+    episodes = table.episodes[steps]
+    last = np.append(episodes[1:] != episodes[:-1], False)
+    now, then = (codes if all(paired) else codes[:, paired] for codes in (states, next_states))
+    resets = Chain(now, then, table.paid[steps], over, cut, last).resets(mode, guess=False)
+    warnings = resets.warnings
+    if resets.hide_final_states:
+        known &= ~(cut | last)
+    if not all(paired):  # the other features come from the next row, if that is the next step
+        follows = links.following != steps
+        reached = schema.encode(table.take(names, links.following))[:, paired]
+        in_order = (then == reached).all(axis=1)
+        if follows.any() and in_order[follows & known].sum() < MOST * (follows & known).sum():
+            lacking = listed([name for name in names if name not in pairs], _MAX_LISTED, repr)
+            warnings.append(
+                f"There are no next values of {lacking}, and the next row is often not the next "
+                "step. Give the episode and time, add those next values, or leave the columns out."
+            )
+        known &= follows & in_order
+    endings = as_codes(np.select([over, known], [TERMINATED, GOES_ON], NEXT_UNKNOWN))
+    rows = np.delete(np.arange(len(steps), dtype=np.int64), resets.rows)
+    codes, actions = table.actions(steps)
+    arrays = states, next_states, raw, codes, table.paid[steps], endings, rows
+    return EncodedLog(schema, actions, *arrays, tuple(warnings))
+
+
+def _of_the_future(
+    features: Source, links: _Links, pairs: dict[str, str], left_out: list[str], doubtful: list[str]
+) -> Iterator[str]:
+    def some(names: Sequence[str]) -> str:
+        return listed(names, _MAX_LISTED, repr)
+
+    if pairs:
+        yield (
+            f"Read {some(list(pairs.values()))} as the next state of {some(list(pairs))}, and not "
+            "as a feature. Rename a column that is known before the action."
+        )
+    if left_out:
+        yield f"Left out {some(left_out)}, since a policy cannot read the next step."
+    if doubtful:
+        yield (
+            f"Read {some(doubtful)} as part of the present state. Start a name with next_ if the "
+            "column holds the next state."
+        )
+    if copies := list(future.copies_of_next_rows(features, *links.linked)):
+        found = listed(copies, _MAX_LISTED, lambda c: f"{c[0]!r} equals the next row's {c[1]!r}")
+        yield (
+            f"{found}. If such a column is known only after the action, the policy reads the "
+            f"future: leave it out, or name it like {'next_' + copies[0][1]!r}."
+        )
+    if flags := [name for name in features.names or () if name.casefold() in _FLAGS]:
+        yield (
+            f"Read {some(flags)} as part of the present state. If a column says how the step "
+            "ended, give it as terminated or truncated."
+        )
