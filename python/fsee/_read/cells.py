@@ -135,7 +135,7 @@ def read_cells(name: str, array: NDArray[Any]) -> Cells:
         case "m":
             if np.datetime_data(array.dtype)[0] in ("Y", "M"):
                 array = array.astype("m8[s]")  # at their mean lengths
-            return Cells(array / np.timedelta64(1, "s"), "duration")
+            return Cells(array / np.timedelta64(1, "s"), "duration", exact=array.astype(np.int64))
         case "c":
             raise ValueError(f"Complex data not supported, as in column {name!r}.")
     return _read_objects(name, array.tolist())
