@@ -57,7 +57,6 @@ __all__: list[str] = [
     "predict_steps",
     "quantile_cuts",
     "rank",
-    "reset_rows",
     "screen",
     "search_log",
     "simd_level",
@@ -814,11 +813,6 @@ def rank(
     top: typing.SupportsInt | typing.SupportsIndex,
     by_statistic: bool,
 ) -> list[Link]: ...
-def reset_rows(
-    ended: numpy.typing.NDArray[numpy.bool],
-    rewards: numpy.typing.NDArray[numpy.float64],
-    leads_to: collections.abc.Callable[[list[int], list[int]], bool],
-) -> list[int]: ...
 def screen(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],

@@ -39,3 +39,17 @@ def test_the_autoreset_mode(log, result_of, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(f"{line} --autoreset --autoreset-mode disabled".split())
     assert "contradicts" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["steps.parquet", "steps.jsonl"])
+def test_vectors_in_typed_files(log, result_of, name):
+    states, actions = (log[list(names)].to_numpy().tolist() for names in ("xz", "ab"))
+    table = pd.DataFrame({"obs": states, "a": actions, "r": log.r})
+    table = table.assign(next_obs=[*states[1:], None], t=1_700_000_000 * 10**9 + log.index)
+    if name.endswith("parquet"):
+        table.to_parquet(name)
+    else:
+        table.to_json(name, orient="records", lines=True)
+    result = result_of(f"logs {name} {STEPS} --time t --save state.fsee")
+    assert [column["name"] for column in result["columns"]] == ["obs[0]", "obs[1]"]
+    assert fsee.load("state.fsee").act({"obs": [1, 0]})[0] == 1

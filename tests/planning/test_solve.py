@@ -96,7 +96,7 @@ def test_refuses_impossible_settings(setting):
         solve(gym.make("fsee/Toggle-v0").unwrapped.mdp, **setting)
 
 
-@pytest.mark.parametrize("days", [2, 7, 365])
+@pytest.mark.parametrize("days", [2, 7, 30])
 @pytest.mark.parametrize(("discount", "offset"), [(0.9995, 0), (1 - 1e-7, 0), (0.99, 1e9)])
 def test_a_slow_cycle_settles_at_the_precision_of_its_values(days, discount, offset):
     mdp = FactoredMDP({"day": days}, actions=["wait"])

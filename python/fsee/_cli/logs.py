@@ -66,12 +66,14 @@ def logs(
     if autoreset_mode and autoreset not in (None, autoreset_mode == "next_step"):
         switch = "--autoreset" if autoreset else "--no-autoreset"
         raise ValueError(f"{switch} contradicts --autoreset-mode {autoreset_mode}.")
-    given: dict[str, Any] = {"action": action if action[1:] else action[0], "reward": reward}
-    given |= {"episode": episode, "time": time, "terminated": terminated, "truncated": truncated}
-    table, roles, cells = read_columns(file, reading, given, categorical, ignore)
+    named = {"reward": reward, "episode": episode, "time": time}
+    named |= {"terminated": terminated, "truncated": truncated}
+    # As lists, since a name may stand for the parts of a vector.
+    given = {"action": action} | {role: [n] for role, n in named.items() if n is not None}
+    table, found, cells = read_columns(file, reading, given, categorical, ignore)
+    roles = {role: names if names[1:] else names[0] for role, names in found.items()}
     # Text such as "[0, 1]" stays one category only if from_steps is told so.
-    whole = {name.casefold() for name in categorical or ()}
-    labels = [name for name in cells if name.casefold() in whole]
+    labels = [part for name in categorical or () for part in table.find_all(name, "--categorical")]
     log = Transitions.from_steps(
         source_of(cells),
         **roles,

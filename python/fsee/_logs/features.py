@@ -6,14 +6,14 @@ from fsee._encode.column import Kind
 from fsee._logs.future import present_names
 from fsee._logs.vectors import parts_named
 from fsee._phrases import listed
-from fsee._read.cells import is_index
+from fsee._read.cells import is_index, may_be_index
 from fsee._read.sources import Source
 
 
 def without_index(source: Source) -> tuple[Source, list[str]]:
     """The columns that are not a frame's row labels, and a warning that names those that are."""
     names = source.names or ()
-    index = [name for place, name in enumerate(names) if is_index(name, source.column(place))]
+    index = [n for i, n in enumerate(names) if may_be_index(n) and is_index(n, source.column(i))]
     if not index or len(index) == len(names):
         return source, []
     kept = source.take([place for place, name in enumerate(names) if name not in index])

@@ -176,7 +176,4 @@ def _read_tokens(name: str, tokens: NDArray[Any]) -> Cells:
 
 def _at(cells: Cells, rows: NDArray[np.intp]) -> Cells:
     """The cells at these rows, and a missing one for -1."""
-    taken = cells.take(rows)
-    if rows.min() >= 0:
-        return taken
-    return replace(taken, numbers=np.where(rows < 0, np.nan, taken.numbers))
+    return cells.take(rows).without(rows < 0)
