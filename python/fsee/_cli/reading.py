@@ -97,5 +97,6 @@ def read_dataset(
         )
     if y.column.identifier and y.column.kind == "category":
         raise ValueError(f"The target {target!r} is different in nearly every row.")
-    X = source_of({name: column.take(y.rows) for name, column in cells.items()})
+    X = source_of({name: own.take(y.rows) for name, own in cells.items()} if y.dropped else cells)
+    del cells  # a table of bytes has been copied, and may be large
     return file, Dataset.of(X, replace(y, present=y.present[y.rows]), bins)
