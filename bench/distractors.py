@@ -44,19 +44,20 @@ def relative_regrets(mdp):
     """Regret as a share of the gain, with an axis for each feature and a last for the action."""
     best = fsee.solve(mdp)
     regrets = np.zeros((*mdp.arities, mdp.n_actions))
+    dynamics, rewards, _ = mdp._rules.tables()
     for *state, action in np.ndindex(regrets.shape):
         future = best.values
-        for factors in mdp._dynamics:
-            (chances,) = rows(factors, state, action)
+        for rules in dynamics:
+            (chances,) = rows(rules, state, action)
             future = np.tensordot(chances, future, 1)
-        value = sum(rows(mdp._rewards, state, action)) + future
+        value = sum(rows(rewards, state, action)) + future
         regrets[*state, action] = best.gain + best.values[*state] - value
     np.testing.assert_allclose(regrets.min(axis=-1), 0, atol=1e-6)
     return regrets / best.gain
 
 
-def rows(factors, state, action):
-    return [f.table[*(state[i] for i in f.scope)] for f in factors if action in f.actions]
+def rows(rules, state, action):
+    return [table[*(state[i] for i in scope)] for scope, table, taken in rules if action in taken]
 
 
 def run(make, factored, count, seed, regrets):

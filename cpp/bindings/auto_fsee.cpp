@@ -6,6 +6,12 @@
 namespace fsee::bindings {
 namespace {
 
+// The arguments of `restore`. The network is a copy, since the next search replaces the agent's.
+py::dict findings_of(const AutoFsee& agent) {
+  return py::dict("network"_a = Network(agent.network()), "features"_a = agent.features(),
+                  "searched_at"_a = agent.searched_at());
+}
+
 // Raise `Checkpoint::kVersion` with any change to this layout.
 py::dict checkpoint_of(const AutoFsee& agent) {
   const AutoFsee::Checkpoint& checkpoint = agent.checkpoint();
@@ -74,12 +80,11 @@ void bind_auto_fsee(py::module_& module) {
             return without_gil([&] { return agent.action_values(view(state), explore); });
           },
           "state"_a.noconvert(), "explore"_a)
-      // A copy, since the next search replaces the agent's own.
-      .def_property_readonly("network", [](const AutoFsee& agent) { return agent.network(); })
       .def_property_readonly("features", &AutoFsee::features)
       .def_property_readonly("graph", &AutoFsee::graph)
       .def_property_readonly("searched_at", &AutoFsee::searched_at)
       .def_property_readonly("exact", &AutoFsee::exact)
+      .def("findings", &findings_of)
       .def("checkpoint", &checkpoint_of)
       .def("restore", &restore, "network"_a, "features"_a, "searched_at"_a, "checkpoint"_a)
       .def("catch_up", &AutoFsee::catch_up, ReleaseGil());

@@ -42,6 +42,12 @@ std::vector<T> listed(const Array<T>& array) {
   return {array.data(), array.data() + array.size()};
 }
 
+// For the parts of a result that Python keeps frozen, or uses as keys.
+template <class T>
+py::tuple as_tuple(const std::vector<T>& values) {
+  return {py::cast(values, py::return_value_policy::copy)};
+}
+
 // The classes are those up to the highest code.
 inline Outcome outcome_of(const Table& table, const Array<Code>& y) {
   const auto codes = view(y);

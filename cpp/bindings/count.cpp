@@ -19,6 +19,33 @@ Subset others(const Table& table, Subset given) {
   return without(first_features(table.features()), given);
 }
 
+// A row for each subset, all of one size.
+template <class T>
+Array<T> rows_of(const std::vector<Subset>& subsets, size_t order) {
+  Array<T> rows({subsets.size(), order});
+  T* next = rows.mutable_data();
+  for (const Subset& subset : subsets) {
+    require(subset.size() == order, "the subsets differ in size");
+    next = std::ranges::copy(subset, next).out;
+  }
+  return rows;
+}
+
+// The subsets, their G and their log p.
+auto columns_of(const std::vector<Link>& best) {
+  std::vector<Subset> subsets;
+  std::vector<double> statistics;
+  std::vector<double> log_p;
+  for (const Link& link : best) {
+    subsets.push_back(link.features());
+    statistics.push_back(link.statistic);
+    log_p.push_back(link.log_p);
+  }
+  return std::tuple(
+      best.empty() ? Array<std::int64_t>(0) : rows_of<std::int64_t>(subsets, subsets[0].size()),
+      copied(statistics), copied(log_p));
+}
+
 void bind_link(py::module_& module) {
   py::class_<Link>(module, "Link")
       .def(py::init([](int feature, std::string_view test, double statistic, double log_p,
@@ -59,7 +86,8 @@ void bind_sweeps(py::module_& module) {
         const Partition rows = partition(table, y, given);
         const SweepSettings settings{
             .order = order, .top = top, .by_statistic = by_statistic, .threads = threads};
-        return without_gil([&] { return sweep(table, rows, others(table, given), settings); });
+        return columns_of(
+            without_gil([&] { return sweep(table, rows, others(table, given), settings); }));
       },
       "table"_a, "y"_a.noconvert(), "given"_a, "order"_a, "top"_a, "by_statistic"_a, "threads"_a);
   module.def(
@@ -72,7 +100,9 @@ void bind_sweeps(py::module_& module) {
                                      .by_statistic = by_statistic,
                                      .shard = shard,
                                      .shards = shards};
-        return without_gil([&] { return screen(table, rows, others(table, given), settings); });
+        return rows_of<int>(
+            without_gil([&] { return screen(table, rows, others(table, given), settings); }),
+            order);
       },
       "table"_a, "y"_a.noconvert(), "given"_a, "order"_a, "top"_a, "by_statistic"_a, "shard"_a,
       "shards"_a);
@@ -83,7 +113,7 @@ void bind_sweeps(py::module_& module) {
         require(top >= 1, "no results were asked for");
         const Partition rows = partition(table, y, given);
         const SweepSettings settings{.top = top, .by_statistic = by_statistic};
-        return without_gil([&] { return rank(table, rows, screened, settings); });
+        return columns_of(without_gil([&] { return rank(table, rows, screened, settings); }));
       },
       "table"_a, "y"_a.noconvert(), "given"_a, "screened"_a, "top"_a, "by_statistic"_a);
 }

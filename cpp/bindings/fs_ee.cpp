@@ -1,7 +1,8 @@
 #include "common.hpp"
 #include "fsee/base/indexing.hpp"
+#include "fsee/fs_ee/constants.hpp"
 #include "fsee/fs_ee/meteorologists.hpp"
-#include "fsee/fs_ee/rmax.hpp"
+#include "fsee/fs_ee/rmax_learner.hpp"
 #include "fsee/fs_ee/superset_test.hpp"
 
 namespace fsee::bindings {
@@ -17,9 +18,19 @@ void bind_superset_test(py::module_& module) {
       [](const Table& table, const Array<Code>& y, size_t k, const SupersetSettings& settings) {
         const Outcome outcome = outcome_of(table, y);
         const Subset all = first_features(table.features());
-        return without_gil([&] {
-          return superset_test(table, Partition(outcome), subsets_of(all, k), all, settings);
-        });
+        const auto sets = subsets_of(all, k);
+        const auto verdicts = without_gil(
+            [&] { return superset_test(table, Partition(outcome), sets, all, settings); });
+        py::list surviving;
+        py::dict refuted;
+        for (size_t i = 0; i < sets.size(); ++i) {
+          if (const auto& superset = verdicts[i]) {
+            refuted[as_tuple(sets[i])] = as_tuple(superset->features());
+          } else {
+            surviving.append(as_tuple(sets[i]));
+          }
+        }
+        return std::tuple(surviving, refuted);
       },
       "table"_a, "y"_a.noconvert(), "k"_a, "settings"_a);
 }
@@ -85,48 +96,75 @@ void bind_learn_and_select(py::module_& module) {
       .def_readonly("action", &ExplorationTarget::action)
       .def_readonly("number", &ExplorationTarget::number);
   py::class_<Coverage>(module, "Coverage")
-      .def(py::init<const Log&, const Subset&, size_t, Row, double>(), "log"_a, "features"_a,
-           "size"_a, "m"_a, "memory_budget"_a, py::keep_alive<1, 2>())
+      .def(py::init([](const Log& log, const Subset& features, size_t size, Row m) {
+             return Coverage(log, features, size, m, fs_ee::kMemoryBudget);
+           }),
+           "log"_a, "features"_a, "size"_a, "m"_a, py::keep_alive<1, 2>())
       .def("catch_up", &Coverage::catch_up)
       .def("first_open", &Coverage::first_open)
       .def("give_up", &Coverage::give_up, "target"_a)
       .def("shrink_to", &Coverage::shrink_to, "features"_a);
 }
 
-void bind_dbn_learner(py::module_& module) {
-  py::class_<DbnSettings>(module, "DbnSettings")
-      .def(py::init<Row, double, double, double>(), "m"_a, "epsilon"_a, "reward_scale"_a,
-           "memory_budget"_a);
-  py::class_<Refutation>(module, "Refutation")
-      .def_readonly("action", &Refutation::action)
-      .def_readonly("parents", &Refutation::parents)
-      .def_readonly("superset", &Refutation::superset);
-  py::class_<DbnLearner>(module, "DbnLearner")
-      .def(py::init<const Log&, size_t, const DbnSettings&>(), "log"_a, "k"_a, "settings"_a,
-           py::keep_alive<1, 2>())
-      .def(py::init<const Log&, const std::vector<Subset>&, const DbnSettings&>(), "log"_a,
-           "parents"_a, "settings"_a, py::keep_alive<1, 2>())
-      .def("catch_up", &DbnLearner::catch_up)
-      .def("superset_test", &DbnLearner::superset_test, "features"_a, "settings"_a, ReleaseGil())
-      .def("learnable", &DbnLearner::learnable, "output"_a, "features"_a)
-      .def("refutation", &DbnLearner::refutation, "output"_a, py::return_value_policy::copy)
-      .def("parents", &DbnLearner::parents, "output"_a, "features"_a, "alpha"_a, ReleaseGil())
-      .def("graph", &DbnLearner::graph, "within"_a, "also"_a, "alpha"_a, ReleaseGil());
+// The goal, the step, the features, and the action values with a row for each action.
+using PlainPlan = std::tuple<std::vector<std::int64_t>, size_t, Subset, Array<double>>;
+using Checkpoint = std::map<std::string, std::map<bool, PlainPlan>>;
+
+Checkpoint checkpoint_of(const RMaxLearner& learner) {
+  std::map<bool, PlainPlan> plans;
+  for (const auto& [explore, plan] : learner.plans()) {
+    const size_t actions = learner.log().actions();
+    const Array<double> q({plan.q.empty() ? 0 : actions, plan.q.size() / actions}, plan.q.data());
+    plans[explore] = {plan.goal, plan.made_at, plan.features, q};
+  }
+  return {{"plans", plans}};
+}
+
+void restore(RMaxLearner& learner, std::string refusal, const std::optional<Checkpoint>& saved) {
+  RMaxLearner::Plans plans;
+  if (saved && !saved->empty()) {
+    require(saved->contains("plans"), "the checkpoint lacks a field");
+    for (const auto& [explore, plan] : saved->at("plans")) {
+      const auto& [goal, made_at, features, q] = plan;
+      require(q.ndim() == 2 && q.shape(0) == (q.size() == 0 ? 0 : learner.log().actions()),
+              "A plan does not fit the agent.");
+      plans[explore] = {goal, made_at, features, listed(q)};
+    }
+  }
+  learner.restore(std::move(refusal), std::move(plans));
 }
 
 void bind_rmax(py::module_& module) {
-  py::class_<RMaxSettings>(module, "RMaxSettings")
-      .def(py::init<double, double, double, bool, bool, double>(), "r_max"_a, "unknown_reward"_a,
-           "discount"_a, "trust_refuted"_a, "guess"_a, "memory_budget"_a);
-  module.def(
-      "plan_optimistically",
-      [](const std::vector<const DbnLearner*>& learners, const Subset& features,
-         const std::optional<ExplorationTarget>& target, const RMaxSettings& settings,
-         const Array<double>& warm) {
-        return without_gil(
-            [&] { return plan_optimistically(learners, features, target, settings, view(warm)); });
-      },
-      "learners"_a, "features"_a, "target"_a, "settings"_a, "warm"_a.noconvert());
+  py::class_<Refutation>(module, "Refutation")
+      .def_readonly("parents", &Refutation::parents)
+      .def_readonly("superset", &Refutation::superset);
+  py::class_<RMaxLearner>(module, "RMaxLearner")
+      .def(py::init<const Log&, Row, double, double, double>(), "log"_a, "m"_a, "epsilon"_a,
+           "r_max"_a, "discount"_a, py::keep_alive<1, 2>())
+      .def("catch_up", &RMaxLearner::catch_up)
+      .def("add_dbn", &RMaxLearner::add_dbn, "k"_a)
+      .def("use_all_sets", &RMaxLearner::use_all_sets, "k"_a)
+      .def("use_parents", &RMaxLearner::use_parents, "parents"_a)
+      .def("use_shown_parents", &RMaxLearner::use_shown_parents, "alpha"_a, ReleaseGil())
+      .def("superset_test", &RMaxLearner::superset_test, "features"_a, "settings"_a, ReleaseGil())
+      .def("refutation", &RMaxLearner::refutation, "feature"_a, py::return_value_policy::copy)
+      .def("survivors", &RMaxLearner::survivors, "features"_a)
+      .def("graph", &RMaxLearner::graph, "within"_a, "also"_a, "alpha"_a, ReleaseGil())
+      .def(
+          "action_values",
+          [](RMaxLearner& learner, const Array<Code>& state, bool explore, const Subset& features,
+             const std::optional<ExplorationTarget>& target, bool trust_refuted) {
+            return without_gil([&] {
+              return learner.action_values(view(state), explore, features, target, trust_refuted);
+            });
+          },
+          "state"_a.noconvert(), "explore"_a, "features"_a, "target"_a, "trust_refuted"_a)
+      .def_property_readonly("dbns", &RMaxLearner::dbns)
+      .def_property_readonly("refusal", &RMaxLearner::refusal)
+      .def("findings",
+           [](const RMaxLearner& learner) { return py::dict("refusal"_a = learner.refusal()); })
+      .def("checkpoint", &checkpoint_of)
+      .def("restore", &restore, "refusal"_a, "checkpoint"_a.noconvert());
 }
 
 }  // namespace
@@ -135,7 +173,6 @@ void bind_fs_ee(py::module_& module) {
   bind_superset_test(module);
   bind_meteorologists(module);
   bind_learn_and_select(module);
-  bind_dbn_learner(module);
   bind_rmax(module);
 }
 

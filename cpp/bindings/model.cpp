@@ -1,37 +1,75 @@
 #include "common.hpp"
+#include "fsee/model/mdp_rules.hpp"
 #include "fsee/model/sampler.hpp"
 
 namespace fsee::bindings {
 namespace {
 
-Factor factor(const Subset& scope, const Array<double>& table) { return {scope, listed(table)}; }
+using PlainRule = std::tuple<Subset, Array<double>, std::vector<int>>;  // parents, table, actions
+using PlainRules = std::vector<PlainRule>;
+
+MdpRule rule_of(const PlainRule& plain) {
+  const auto& [scope, table, actions] = plain;
+  return {{scope, listed(table)}, actions};
+}
+
+// A table has an axis for each parent, and then one for the next values of `feature`, if any.
+PlainRules plain(const MdpRules& mdp, const MdpRules::Rules& rules,
+                 std::optional<size_t> feature = {}) {
+  PlainRules all;
+  for (const auto& [factor, actions] : rules) {
+    std::vector<py::ssize_t> shape;
+    for (const int parent : factor.scope) shape.push_back(mdp.arities()[parent]);
+    if (feature) shape.push_back(mdp.arities()[*feature]);
+    all.emplace_back(factor.scope, Array<double>(shape, factor.values.data()), actions);
+  }
+  return all;
+}
+
+void bind_rules(py::module_& module) {
+  py::class_<MdpRules>(module, "MdpRules")
+      .def(py::init([](const std::vector<int>& arities, int actions,
+                       const std::vector<PlainRules>& dynamics, const PlainRules& rewards,
+                       const PlainRules& termination) {
+             MdpRules mdp(arities, actions);
+             for (size_t f = 0; f < dynamics.size(); ++f) {
+               for (const auto& rule : dynamics[f])
+                 mdp.set_dynamics(static_cast<int>(f), rule_of(rule));
+             }
+             for (const auto& rule : rewards) mdp.add_reward(rule_of(rule));
+             for (const auto& rule : termination) mdp.set_termination(rule_of(rule));
+             return mdp;
+           }),
+           "arities"_a, "actions"_a, "dynamics"_a.noconvert() = py::list(),
+           "rewards"_a.noconvert() = py::list(), "termination"_a.noconvert() = py::list())
+      .def(
+          "set_dynamics",
+          [](MdpRules& mdp, int feature, const PlainRule& rule) {
+            mdp.set_dynamics(feature, rule_of(rule));
+          },
+          "feature"_a, "rule"_a.noconvert())
+      .def(
+          "add_reward", [](MdpRules& mdp, const PlainRule& rule) { mdp.add_reward(rule_of(rule)); },
+          "rule"_a.noconvert())
+      .def(
+          "set_termination",
+          [](MdpRules& mdp, const PlainRule& rule) { mdp.set_termination(rule_of(rule)); },
+          "rule"_a.noconvert())
+      .def("tables",
+           [](const MdpRules& mdp) {
+             std::vector<PlainRules> dynamics;
+             for (const auto& rules : mdp.dynamics())
+               dynamics.push_back(plain(mdp, rules, dynamics.size()));
+             return std::tuple(dynamics, plain(mdp, mdp.rewards()), plain(mdp, mdp.termination()));
+           })
+      .def("first_missing", &MdpRules::first_missing)
+      .def("model", &MdpRules::model);
+}
 
 }  // namespace
 
 void bind_model(py::module_& module) {
-  using Actions = const std::vector<int>&;
   py::class_<FactoredMdp>(module, "FactoredMdp")
-      .def(py::init<std::vector<int>, int>(), "arities"_a, "actions"_a)
-      .def(
-          "set_dynamics",
-          [](FactoredMdp& model, int feature, Actions actions, const Subset& scope,
-             const Array<double>& table) {
-            model.set_dynamics(feature, actions, factor(scope, table));
-          },
-          "feature"_a, "actions"_a, "scope"_a, "table"_a.noconvert())
-      .def(
-          "add_reward",
-          [](FactoredMdp& model, Actions actions, const Subset& scope, const Array<double>& table) {
-            model.add_reward(actions, factor(scope, table));
-          },
-          "actions"_a, "scope"_a, "table"_a.noconvert())
-      .def(
-          "set_termination",
-          [](FactoredMdp& model, Actions actions, const Subset& scope, const Array<double>& table) {
-            model.set_termination(actions, factor(scope, table));
-          },
-          "actions"_a, "scope"_a, "table"_a.noconvert())
-      .def("ancestors", [](const FactoredMdp& model) { return model.ancestors(); })
       .def_property_readonly("ends", &FactoredMdp::ends)
       .def(
           "step",
@@ -42,6 +80,7 @@ void bind_model(py::module_& module) {
                               step.termination_chance);
           },
           "state"_a.noconvert(), "action"_a, "draws"_a.noconvert());
+  bind_rules(module);
 }
 
 }  // namespace fsee::bindings

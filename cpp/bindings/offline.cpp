@@ -1,7 +1,7 @@
 #include "common.hpp"
 #include "fsee/offline/log_policy.hpp"
 #include "fsee/offline/narrow.hpp"
-#include "fsee/offline/predict_steps.hpp"
+#include "fsee/offline/residuals.hpp"
 #include "fsee/offline/search_log.hpp"
 
 namespace fsee::bindings {
@@ -43,14 +43,20 @@ void bind_offline(py::module_& module) {
              ReleaseGil());
   module.def("narrowed", &narrowed, "log"_a, "network"_a, ReleaseGil());
   module.def(
-      "predict_steps",
+      "residuals",
       [](const Log& log, const Network& network, const Array<Code>& states,
-         const Array<Code>& actions) {
-        const auto rows =
-            without_gil([&] { return predict_steps(log, network, view(states), view(actions)); });
+         const Array<Code>& actions, const Array<double>& rewards, const Array<Code>& next_states,
+         const Array<Code>& terminated) {
+        const auto rows = without_gil([&] {
+          Log steps(log.arities(), log.actions());
+          steps.append(view(states), view(actions), view(rewards), view(next_states),
+                       view(terminated));
+          return residuals(log, network, steps);
+        });
         return copied(rows).reshape({actions.size(), py::ssize_t{-1}});
       },
-      "log"_a, "network"_a, "states"_a.noconvert(), "actions"_a.noconvert());
+      "log"_a, "network"_a, "states"_a.noconvert(), "actions"_a.noconvert(),
+      "rewards"_a.noconvert(), "next_states"_a.noconvert(), "terminated"_a.noconvert());
   bind_log_policy(module);
 }
 

@@ -1,4 +1,5 @@
 #include "common.hpp"
+#include "fsee/plan/q_learning.hpp"
 #include "fsee/plan/value_iteration.hpp"
 
 namespace fsee::bindings {
@@ -9,15 +10,19 @@ void bind_plan(py::module_& module) {
       .def_readonly("gain", &Solution::gain)
       .def_readonly("iterations", &Solution::iterations)
       .def_property_readonly("values", [](const Solution& s) { return copied(s.values); })
-      .def_property_readonly("policy",
-                             [](const Solution& s) {
-                               return Array<Code>(
-                                   {s.policy.size() / s.values.size(), s.values.size()},
-                                   s.policy.data());
-                             })
-      .def_property_readonly("q", [](const Solution& s) {
-        return Array<double>({s.q.size() / s.values.size(), s.values.size()}, s.q.data());
+      .def_property_readonly("policy", [](const Solution& s) {
+        return Array<Code>({s.policy.size() / s.values.size(), s.values.size()}, s.policy.data());
       });
+  py::class_<QTable>(module, "QTable")
+      .def(py::init<const Log&, double, double>(), "log"_a, "learning_rate"_a, "discount"_a,
+           py::keep_alive<1, 2>())
+      .def("catch_up", &QTable::catch_up, ReleaseGil())
+      .def(
+          "action_values",
+          [](const QTable& table, const Array<Code>& state) {
+            return table.action_values(view(state));
+          },
+          "state"_a.noconvert());
   module.def(
       "solve",
       [](const FactoredMdp& model, double discount, size_t horizon, double tolerance,

@@ -85,24 +85,31 @@ void bind_network(py::module_& module) {
       .def("with_scratch", &Network::with_scratch, "scratch"_a);
 }
 
+// As the fields of Python's `Boundary`.
+py::dict fields_of(const Boundary& found) {
+  py::list interactions;
+  for (const Subset& together : found.interactions) interactions.append(as_tuple(together));
+  py::dict substitutes;
+  for (const auto& [first, later] : found.substitutes)
+    substitutes[py::int_(first)] = as_tuple(later);
+  return py::dict("links"_a = as_tuple(found.links), "interactions"_a = py::tuple(interactions),
+                  "substitutes"_a = substitutes, "target_copies"_a = as_tuple(found.outcome_copies),
+                  "order"_a = found.order, "limit"_a = kLimits[static_cast<size_t>(found.limit)],
+                  "used_clauses"_a = found.used_clauses, "out_of_time"_a = found.out_of_time);
+}
+
 void bind_boundary(py::module_& module) {
   py::class_<Watch>(module, "Watch")
-      .def(py::init<>())
+      .def(py::init([](std::optional<double> seconds) {
+             auto watch = std::make_unique<Watch>();
+             if (seconds) watch->time_budget.emplace(*seconds);
+             return watch;
+           }),
+           "seconds"_a)
       .def_property_readonly("order", [](const Watch& watch) { return watch.order.load(); })
       .def_property_readonly("work", [](const Watch& watch) { return watch.work.load(); })
       .def_property_readonly("share_done", [](const Watch& w) { return w.share_done.load(); })
-      .def_property_readonly("stopped", [](const Watch& watch) { return watch.stop.load(); })
       .def("stop", [](Watch& watch) { watch.stop = true; });
-  py::class_<Boundary>(module, "Boundary")
-      .def_readonly("links", &Boundary::links)
-      .def_readonly("interactions", &Boundary::interactions)
-      .def_readonly("substitutes", &Boundary::substitutes)
-      .def_readonly("outcome_copies", &Boundary::outcome_copies)
-      .def_readonly("order", &Boundary::order)
-      .def_property_readonly(
-          "limit", [](const Boundary& found) { return kLimits[static_cast<size_t>(found.limit)]; })
-      .def_readonly("used_clauses", &Boundary::used_clauses)
-      .def_readonly("out_of_time", &Boundary::out_of_time);
   module.def(
       "find_boundary",
       [](const Table& table, const Array<Code>& y, int classes, const Subset& candidates,
@@ -114,8 +121,8 @@ void bind_boundary(py::module_& module) {
                                         threads,
                                         seed,
                                         &watch};
-        return without_gil(
-            [&] { return find_boundary(table, {view(y), classes}, candidates, settings); });
+        return fields_of(without_gil(
+            [&] { return find_boundary(table, {view(y), classes}, candidates, settings); }));
       },
       "table"_a, "y"_a.noconvert(), "classes"_a, "candidates"_a, "method"_a, "alpha"_a,
       "max_order"_a, "threads"_a, "seed"_a, "watch"_a);

@@ -1,4 +1,6 @@
 #include "common.hpp"
+#include "fsee/tsetlin/bit_layout.hpp"
+#include "fsee/tsetlin/defaults.hpp"
 #include "fsee/tsetlin/machine.hpp"
 #include "fsee/tsetlin/rules.hpp"
 
@@ -8,35 +10,79 @@ namespace {
 using Bytes = Array<std::uint8_t>;
 
 template <class T, int kOrder>
-void def_append_codes(py::class_<Samples>& samples) {
-  samples.def(
-      "append_codes",
-      [](Samples& self, const py::array_t<T, kOrder>& codes, const Array<int>& columns,
-         const Array<Code>& lows, const Array<Code>& highs, int threads) {
+void def_from_codes(py::class_<Samples>& samples) {
+  samples.def(py::init([](const py::array_t<T, kOrder>& codes, const Array<int>& columns,
+                          const Array<Code>& lows, const Array<Code>& highs, int threads) {
+                require(codes.ndim() == 2, "the codes must have two dimensions");
+                const CodeMatrix<T> matrix{codes.data(), static_cast<size_t>(codes.shape(0)),
+                                           static_cast<size_t>(codes.shape(1)),
+                                           kOrder == py::array::f_style};
+                Samples made(columns.size());
+                without_gil([&] {
+                  made.append_codes(matrix, {view(columns), view(lows), view(highs)}, threads);
+                });
+                return made;
+              }),
+              "codes"_a.noconvert(), "columns"_a.noconvert(), "lows"_a.noconvert(),
+              "highs"_a.noconvert(), "threads"_a);
+}
+
+template <class T>
+void def_choose_bits(py::module_& module) {
+  module.def(
+      "choose_bits",
+      [](const std::vector<std::tuple<int, int, bool, bool, bool>>& columns,
+         const py::array_t<T, 0>& codes) {
         require(codes.ndim() == 2, "the codes must have two dimensions");
-        const CodeMatrix<T> matrix{codes.data(), static_cast<size_t>(codes.shape(0)),
-                                   static_cast<size_t>(codes.shape(1)),
-                                   kOrder == py::array::f_style};
-        without_gil(
-            [&] { self.append_codes(matrix, {view(columns), view(lows), view(highs)}, threads); });
+        const auto* bytes = static_cast<const std::byte*>(codes.py::array::data());
+        BitLayout layout;
+        for (const auto& [index, levels, is_category, is_cut, has_missing] : columns) {
+          require(index >= 0 && index < codes.shape(1), "there is no such column");
+          layout.add({index, levels, is_category, is_cut, has_missing},
+                     Strided<T>{bytes + index * codes.strides(1),
+                                static_cast<size_t>(codes.shape(0)), codes.strides(0)});
+        }
+        return std::tuple(copied(layout.columns), copied(layout.lows), copied(layout.highs));
       },
-      "codes"_a.noconvert(), "columns"_a.noconvert(), "lows"_a.noconvert(), "highs"_a.noconvert(),
-      "threads"_a);
+      "columns"_a, "codes"_a.noconvert());
+}
+
+void bind_defaults(py::module_& module) {
+  def_choose_bits<std::uint8_t>(module);
+  def_choose_bits<Code>(module);
+  module.def(
+      "default_settings",
+      [](size_t rows, size_t bits, size_t classes, std::optional<int> clauses,
+         std::optional<int> epochs, std::optional<double> prune_margin) {
+        const FitSettings fit =
+            default_settings(rows, bits, classes, clauses, epochs, prune_margin);
+        return py::dict("n_clauses"_a = fit.clauses, "threshold"_a = fit.threshold,
+                        "specificity"_a = fit.specificity, "n_epochs"_a = fit.epochs,
+                        "prune_margin"_a = fit.prune_margin, "prune_states"_a = fit.prune_states);
+      },
+      "rows"_a, "bits"_a, "classes"_a, "clauses"_a, "epochs"_a, "prune_margin"_a);
 }
 
 void bind_clauses(py::module_& module) {
   py::class_<Samples> samples(module, "Samples");
   samples.def(py::init<size_t>(), "bits"_a)
+      .def(py::init([](const Bytes& rows) {
+             require(rows.ndim() == 2, "the rows must have two dimensions");
+             Samples samples(rows.shape(1));
+             without_gil([&] { samples.append(view(rows)); });
+             return samples;
+           }),
+           "rows"_a.noconvert())
       .def(
           "append",
           [](Samples& samples, const Bytes& rows) {
             without_gil([&] { samples.append(view(rows)); });
           },
           "rows"_a.noconvert());
-  def_append_codes<std::uint8_t, py::array::c_style>(samples);
-  def_append_codes<std::uint8_t, py::array::f_style>(samples);
-  def_append_codes<Code, py::array::c_style>(samples);
-  def_append_codes<Code, py::array::f_style>(samples);
+  def_from_codes<std::uint8_t, py::array::c_style>(samples);
+  def_from_codes<std::uint8_t, py::array::f_style>(samples);
+  def_from_codes<Code, py::array::c_style>(samples);
+  def_from_codes<Code, py::array::f_style>(samples);
   module.def(
       "evaluate_clauses",
       [](const Bytes& include, const Bytes& bits) {
@@ -57,15 +103,16 @@ void bind_clauses(py::module_& module) {
 
 void bind_machine(py::module_& module) {
   py::class_<Machine>(module, "Machine")
-      .def(py::init([](size_t bits, size_t classes, size_t clauses, int threshold,
-                       double specificity, size_t max_literals, double prune_margin,
-                       int prune_states, std::uint64_t seed, double memory_budget) {
-             return Machine(
-                 {bits, clauses, threshold, specificity, max_literals, prune_margin, prune_states},
-                 classes, seed, memory_budget);
+      .def(py::init([](size_t bits, size_t classes, std::uint64_t seed, double memory_budget,
+                       size_t clauses, int threshold, double specificity,
+                       std::optional<size_t> max_literals, bool prune, double prune_margin,
+                       int prune_states) {
+             return Machine({bits, clauses, threshold, specificity, max_literals.value_or(0),
+                             prune ? prune_margin : 0, prune_states},
+                            classes, seed, memory_budget);
            }),
-           "bits"_a, "classes"_a, "clauses"_a, "threshold"_a, "specificity"_a, "max_literals"_a,
-           "prune_margin"_a, "prune_states"_a, "seed"_a, "memory_budget"_a)
+           "bits"_a, "classes"_a, "seed"_a, "memory_budget"_a, "n_clauses"_a, "threshold"_a,
+           "specificity"_a, "max_literals"_a, "prune"_a, "prune_margin"_a, "prune_states"_a)
       .def(
           "train_epoch",
           [](Machine& machine, const Samples& samples, const Array<Code>& y, int threads) {
@@ -123,6 +170,14 @@ void bind_machine(py::module_& module) {
              return std::tuple(copied(weighted.clauses.literals), copied(weighted.clauses.ends),
                                copied(weighted.classes), copied(weighted.weights));
            })
+      .def("features_in_clauses",
+           [](const Machine& machine) {
+             const Clauses clauses = machine.weighted_clauses().clauses;
+             Array<bool> holds({clauses.ends.size(), machine.features()});
+             mark_features(clauses, machine.features(),
+                           std::span(holds.mutable_data(), holds.size()));
+             return holds;
+           })
       .def("state",
            [](const Machine& machine) {
              const Machine::State state = machine.state();
@@ -141,6 +196,7 @@ void bind_machine(py::module_& module) {
 }  // namespace
 
 void bind_tsetlin(py::module_& module) {
+  bind_defaults(module);
   bind_clauses(module);
   bind_machine(module);
 }

@@ -19,11 +19,8 @@ __all__: list[str] = [
     "MAX_ROWS",
     "ActionGroup",
     "AutoFsee",
-    "Boundary",
     "Conditional",
     "Coverage",
-    "DbnLearner",
-    "DbnSettings",
     "ExplorationTarget",
     "FactoredMdp",
     "Graph",
@@ -31,10 +28,12 @@ __all__: list[str] = [
     "Log",
     "LogPolicy",
     "Machine",
+    "MdpRules",
     "Meteorologists",
     "Network",
     "OverBudgetError",
-    "RMaxSettings",
+    "QTable",
+    "RMaxLearner",
     "Refutation",
     "RewardSum",
     "Samples",
@@ -43,16 +42,17 @@ __all__: list[str] = [
     "Table",
     "Watch",
     "bin_codes",
+    "choose_bits",
     "contingency",
+    "default_settings",
     "evaluate_clauses",
     "find_boundary",
     "link_rows",
     "narrowed",
-    "plan_optimistically",
-    "predict_steps",
     "quantile_cuts",
     "rank",
     "reset_rows",
+    "residuals",
     "screen",
     "search_log",
     "simd_level",
@@ -152,31 +152,6 @@ class Link:
     def test(self) -> str: ...
 
 class FactoredMdp:
-    def __init__(
-        self,
-        arities: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        actions: typing.SupportsInt | typing.SupportsIndex,
-    ) -> None: ...
-    def add_reward(
-        self,
-        actions: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        scope: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        table: numpy.typing.NDArray[numpy.float64],
-    ) -> None: ...
-    def ancestors(self) -> list[int]: ...
-    def set_dynamics(
-        self,
-        feature: typing.SupportsInt | typing.SupportsIndex,
-        actions: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        scope: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        table: numpy.typing.NDArray[numpy.float64],
-    ) -> None: ...
-    def set_termination(
-        self,
-        actions: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        scope: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        table: numpy.typing.NDArray[numpy.float64],
-    ) -> None: ...
     def step(
         self,
         state: numpy.typing.NDArray[numpy.uint16],
@@ -185,6 +160,36 @@ class FactoredMdp:
     ) -> tuple[numpy.typing.NDArray[numpy.uint16], numpy.typing.NDArray[numpy.float64], float]: ...
     @property
     def ends(self) -> bool: ...
+
+class MdpRules:
+    def __init__(
+        self,
+        arities: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        actions: typing.SupportsInt | typing.SupportsIndex,
+        dynamics: list[list[tuple[list[int], numpy.typing.NDArray[numpy.float64], list[int]]]] = [],
+        rewards: list[tuple[list[int], numpy.typing.NDArray[numpy.float64], list[int]]] = [],
+        termination: list[tuple[list[int], numpy.typing.NDArray[numpy.float64], list[int]]] = [],
+    ) -> None: ...
+    def add_reward(
+        self, rule: tuple[list[int], numpy.typing.NDArray[numpy.float64], list[int]]
+    ) -> None: ...
+    def first_missing(self) -> tuple[int, int] | None: ...
+    def model(self) -> FactoredMdp: ...
+    def set_dynamics(
+        self,
+        feature: typing.SupportsInt | typing.SupportsIndex,
+        rule: tuple[list[int], numpy.typing.NDArray[numpy.float64], list[int]],
+    ) -> None: ...
+    def set_termination(
+        self, rule: tuple[list[int], numpy.typing.NDArray[numpy.float64], list[int]]
+    ) -> None: ...
+    def tables(
+        self,
+    ) -> tuple[
+        list[list[tuple[list[int], numpy.typing.NDArray[numpy.float64], list[int]]]],
+        list[tuple[list[int], numpy.typing.NDArray[numpy.float64], list[int]]],
+        list[tuple[list[int], numpy.typing.NDArray[numpy.float64], list[int]]],
+    ]: ...
 
 class Graph:
     def __init__(
@@ -311,34 +316,14 @@ class Network:
     def termination(self) -> Conditional: ...
 
 class Watch:
-    def __init__(self) -> None: ...
+    def __init__(self, seconds: typing.SupportsFloat | typing.SupportsIndex | None) -> None: ...
     def stop(self) -> None: ...
     @property
     def order(self) -> int: ...
     @property
     def share_done(self) -> float: ...
     @property
-    def stopped(self) -> bool: ...
-    @property
     def work(self) -> float: ...
-
-class Boundary:
-    @property
-    def interactions(self) -> list[list[int]]: ...
-    @property
-    def limit(self) -> str: ...
-    @property
-    def links(self) -> list[Link]: ...
-    @property
-    def order(self) -> int: ...
-    @property
-    def out_of_time(self) -> bool: ...
-    @property
-    def outcome_copies(self) -> list[int]: ...
-    @property
-    def substitutes(self) -> dict[int, list[int]]: ...
-    @property
-    def used_clauses(self) -> bool: ...
 
 class Solution:
     @property
@@ -350,9 +335,17 @@ class Solution:
     @property
     def policy(self) -> numpy.typing.NDArray[numpy.uint16]: ...
     @property
-    def q(self) -> numpy.typing.NDArray[numpy.float64]: ...
-    @property
     def values(self) -> numpy.typing.NDArray[numpy.float64]: ...
+
+class QTable:
+    def __init__(
+        self,
+        log: Log,
+        learning_rate: typing.SupportsFloat | typing.SupportsIndex,
+        discount: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> None: ...
+    def action_values(self, state: numpy.typing.NDArray[numpy.uint16]) -> list[float]: ...
+    def catch_up(self) -> None: ...
 
 class SupersetSettings:
     def __init__(
@@ -417,7 +410,6 @@ class Coverage:
         features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         size: typing.SupportsInt | typing.SupportsIndex,
         m: typing.SupportsInt | typing.SupportsIndex,
-        memory_budget: typing.SupportsFloat | typing.SupportsIndex,
     ) -> None: ...
     def catch_up(self) -> bool: ...
     def first_open(self) -> ExplorationTarget | None: ...
@@ -426,74 +418,74 @@ class Coverage:
         self, features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
     ) -> None: ...
 
-class DbnSettings:
-    def __init__(
-        self,
-        m: typing.SupportsInt | typing.SupportsIndex,
-        epsilon: typing.SupportsFloat | typing.SupportsIndex,
-        reward_scale: typing.SupportsFloat | typing.SupportsIndex,
-        memory_budget: typing.SupportsFloat | typing.SupportsIndex,
-    ) -> None: ...
-
 class Refutation:
-    @property
-    def action(self) -> int: ...
     @property
     def parents(self) -> list[int]: ...
     @property
     def superset(self) -> Link: ...
 
-class DbnLearner:
-    @typing.overload
-    def __init__(
-        self, log: Log, k: typing.SupportsInt | typing.SupportsIndex, settings: DbnSettings
-    ) -> None: ...
-    @typing.overload
+class RMaxLearner:
     def __init__(
         self,
         log: Log,
-        parents: collections.abc.Sequence[
-            collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
-        ],
-        settings: DbnSettings,
+        m: typing.SupportsInt | typing.SupportsIndex,
+        epsilon: typing.SupportsFloat | typing.SupportsIndex,
+        r_max: typing.SupportsFloat | typing.SupportsIndex,
+        discount: typing.SupportsFloat | typing.SupportsIndex,
     ) -> None: ...
-    def catch_up(self) -> bool: ...
+    def action_values(
+        self,
+        state: numpy.typing.NDArray[numpy.uint16],
+        explore: bool,
+        features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        target: ExplorationTarget | None,
+        trust_refuted: bool,
+    ) -> list[float]: ...
+    def add_dbn(self, k: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def catch_up(self) -> None: ...
+    def checkpoint(
+        self,
+    ) -> dict[
+        str, dict[bool, tuple[list[int], int, list[int], numpy.typing.NDArray[numpy.float64]]]
+    ]: ...
+    def findings(self) -> dict: ...
     def graph(
         self,
         within: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         also: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         alpha: typing.SupportsFloat | typing.SupportsIndex,
     ) -> Graph: ...
-    def learnable(
-        self,
-        output: typing.SupportsInt | typing.SupportsIndex,
-        features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-    ) -> bool: ...
-    def parents(
-        self,
-        output: typing.SupportsInt | typing.SupportsIndex,
-        features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        alpha: typing.SupportsFloat | typing.SupportsIndex,
-    ) -> list[Link]: ...
     def refutation(
-        self, output: typing.SupportsInt | typing.SupportsIndex
+        self, feature: typing.SupportsInt | typing.SupportsIndex
     ) -> Refutation | None: ...
+    def restore(
+        self,
+        refusal: str,
+        checkpoint: dict[
+            str, dict[bool, tuple[list[int], int, list[int], numpy.typing.NDArray[numpy.float64]]]
+        ]
+        | None,
+    ) -> None: ...
     def superset_test(
         self,
         features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         settings: SupersetSettings,
     ) -> None: ...
-
-class RMaxSettings:
-    def __init__(
+    def survivors(
+        self, features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ) -> list[int]: ...
+    def use_all_sets(self, k: typing.SupportsInt | typing.SupportsIndex) -> bool: ...
+    def use_parents(
         self,
-        r_max: typing.SupportsFloat | typing.SupportsIndex,
-        unknown_reward: typing.SupportsFloat | typing.SupportsIndex,
-        discount: typing.SupportsFloat | typing.SupportsIndex,
-        trust_refuted: bool,
-        guess: bool,
-        memory_budget: typing.SupportsFloat | typing.SupportsIndex,
-    ) -> None: ...
+        parents: collections.abc.Sequence[
+            collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+        ],
+    ) -> bool: ...
+    def use_shown_parents(self, alpha: typing.SupportsFloat | typing.SupportsIndex) -> bool: ...
+    @property
+    def dbns(self) -> int: ...
+    @property
+    def refusal(self) -> str: ...
 
 class AutoFsee:
     def __init__(
@@ -508,6 +500,7 @@ class AutoFsee:
     ) -> list[float]: ...
     def catch_up(self) -> bool: ...
     def checkpoint(self) -> dict: ...
+    def findings(self) -> dict: ...
     def learn(self) -> bool: ...
     def restore(
         self,
@@ -523,8 +516,6 @@ class AutoFsee:
     def features(self) -> list[int]: ...
     @property
     def graph(self) -> Graph: ...
-    @property
-    def network(self) -> Network: ...
     @property
     def searched_at(self) -> int: ...
 
@@ -552,58 +543,62 @@ class LogPolicy:
     def unknown_value(self) -> float: ...
 
 class Samples:
+    @typing.overload
     def __init__(self, bits: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    @typing.overload
+    def __init__(self, rows: numpy.typing.NDArray[numpy.uint8]) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        codes: numpy.typing.NDArray[numpy.uint8],
+        columns: numpy.typing.NDArray[numpy.int32],
+        lows: numpy.typing.NDArray[numpy.uint16],
+        highs: numpy.typing.NDArray[numpy.uint16],
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        codes: numpy.typing.NDArray[numpy.uint8],
+        columns: numpy.typing.NDArray[numpy.int32],
+        lows: numpy.typing.NDArray[numpy.uint16],
+        highs: numpy.typing.NDArray[numpy.uint16],
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        codes: numpy.typing.NDArray[numpy.uint16],
+        columns: numpy.typing.NDArray[numpy.int32],
+        lows: numpy.typing.NDArray[numpy.uint16],
+        highs: numpy.typing.NDArray[numpy.uint16],
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        codes: numpy.typing.NDArray[numpy.uint16],
+        columns: numpy.typing.NDArray[numpy.int32],
+        lows: numpy.typing.NDArray[numpy.uint16],
+        highs: numpy.typing.NDArray[numpy.uint16],
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
     def append(self, rows: numpy.typing.NDArray[numpy.uint8]) -> None: ...
-    @typing.overload
-    def append_codes(
-        self,
-        codes: numpy.typing.NDArray[numpy.uint8],
-        columns: numpy.typing.NDArray[numpy.int32],
-        lows: numpy.typing.NDArray[numpy.uint16],
-        highs: numpy.typing.NDArray[numpy.uint16],
-        threads: typing.SupportsInt | typing.SupportsIndex,
-    ) -> None: ...
-    @typing.overload
-    def append_codes(
-        self,
-        codes: numpy.typing.NDArray[numpy.uint8],
-        columns: numpy.typing.NDArray[numpy.int32],
-        lows: numpy.typing.NDArray[numpy.uint16],
-        highs: numpy.typing.NDArray[numpy.uint16],
-        threads: typing.SupportsInt | typing.SupportsIndex,
-    ) -> None: ...
-    @typing.overload
-    def append_codes(
-        self,
-        codes: numpy.typing.NDArray[numpy.uint16],
-        columns: numpy.typing.NDArray[numpy.int32],
-        lows: numpy.typing.NDArray[numpy.uint16],
-        highs: numpy.typing.NDArray[numpy.uint16],
-        threads: typing.SupportsInt | typing.SupportsIndex,
-    ) -> None: ...
-    @typing.overload
-    def append_codes(
-        self,
-        codes: numpy.typing.NDArray[numpy.uint16],
-        columns: numpy.typing.NDArray[numpy.int32],
-        lows: numpy.typing.NDArray[numpy.uint16],
-        highs: numpy.typing.NDArray[numpy.uint16],
-        threads: typing.SupportsInt | typing.SupportsIndex,
-    ) -> None: ...
 
 class Machine:
     def __init__(
         self,
         bits: typing.SupportsInt | typing.SupportsIndex,
         classes: typing.SupportsInt | typing.SupportsIndex,
-        clauses: typing.SupportsInt | typing.SupportsIndex,
-        threshold: typing.SupportsInt | typing.SupportsIndex,
-        specificity: typing.SupportsFloat | typing.SupportsIndex,
-        max_literals: typing.SupportsInt | typing.SupportsIndex,
-        prune_margin: typing.SupportsFloat | typing.SupportsIndex,
-        prune_states: typing.SupportsInt | typing.SupportsIndex,
         seed: typing.SupportsInt | typing.SupportsIndex,
         memory_budget: typing.SupportsFloat | typing.SupportsIndex,
+        n_clauses: typing.SupportsInt | typing.SupportsIndex,
+        threshold: typing.SupportsInt | typing.SupportsIndex,
+        specificity: typing.SupportsFloat | typing.SupportsIndex,
+        max_literals: typing.SupportsInt | typing.SupportsIndex | None,
+        prune: bool,
+        prune_margin: typing.SupportsFloat | typing.SupportsIndex,
+        prune_states: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     def class_sums(
         self, samples: Samples, threads: typing.SupportsInt | typing.SupportsIndex
@@ -619,6 +614,7 @@ class Machine:
         numpy.typing.NDArray[numpy.uint16],
         numpy.typing.NDArray[numpy.int32],
     ]: ...
+    def features_in_clauses(self) -> numpy.typing.NDArray[numpy.bool]: ...
     def holds(self, samples: Samples) -> numpy.typing.NDArray[numpy.bool]: ...
     def restore(
         self,
@@ -666,11 +662,53 @@ def bin_codes(
     edges: numpy.typing.NDArray[numpy.uint64],
     right: bool,
 ) -> numpy.typing.NDArray[numpy.uint16]: ...
+@typing.overload
+def choose_bits(
+    columns: collections.abc.Sequence[
+        tuple[
+            typing.SupportsInt | typing.SupportsIndex,
+            typing.SupportsInt | typing.SupportsIndex,
+            bool,
+            bool,
+            bool,
+        ]
+    ],
+    codes: numpy.typing.NDArray[numpy.uint8],
+) -> tuple[
+    numpy.typing.NDArray[numpy.int32],
+    numpy.typing.NDArray[numpy.uint16],
+    numpy.typing.NDArray[numpy.uint16],
+]: ...
+@typing.overload
+def choose_bits(
+    columns: collections.abc.Sequence[
+        tuple[
+            typing.SupportsInt | typing.SupportsIndex,
+            typing.SupportsInt | typing.SupportsIndex,
+            bool,
+            bool,
+            bool,
+        ]
+    ],
+    codes: numpy.typing.NDArray[numpy.uint16],
+) -> tuple[
+    numpy.typing.NDArray[numpy.int32],
+    numpy.typing.NDArray[numpy.uint16],
+    numpy.typing.NDArray[numpy.uint16],
+]: ...
 def contingency(
     table: Table,
     features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     memory_budget: typing.SupportsFloat | typing.SupportsIndex,
 ) -> numpy.typing.NDArray[numpy.int64]: ...
+def default_settings(
+    rows: typing.SupportsInt | typing.SupportsIndex,
+    bits: typing.SupportsInt | typing.SupportsIndex,
+    classes: typing.SupportsInt | typing.SupportsIndex,
+    clauses: typing.SupportsInt | typing.SupportsIndex | None,
+    epochs: typing.SupportsInt | typing.SupportsIndex | None,
+    prune_margin: typing.SupportsFloat | typing.SupportsIndex | None,
+) -> dict: ...
 def evaluate_clauses(
     include: numpy.typing.NDArray[numpy.uint8], bits: numpy.typing.NDArray[numpy.uint8]
 ) -> numpy.typing.NDArray[numpy.bool]: ...
@@ -685,7 +723,7 @@ def find_boundary(
     threads: typing.SupportsInt | typing.SupportsIndex,
     seed: typing.SupportsInt | typing.SupportsIndex,
     watch: Watch,
-) -> Boundary: ...
+) -> dict: ...
 def link_rows(
     episodes: numpy.typing.NDArray[numpy.int64],
     times: numpy.typing.NDArray[numpy.int64],
@@ -701,19 +739,6 @@ def link_rows(
     bool,
 ]: ...
 def narrowed(log: Log, network: Network) -> tuple[Log, Network]: ...
-def plan_optimistically(
-    learners: collections.abc.Sequence[DbnLearner],
-    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-    target: ExplorationTarget | None,
-    settings: RMaxSettings,
-    warm: numpy.typing.NDArray[numpy.float64],
-) -> Solution: ...
-def predict_steps(
-    log: Log,
-    network: Network,
-    states: numpy.typing.NDArray[numpy.uint16],
-    actions: numpy.typing.NDArray[numpy.uint16],
-) -> numpy.ndarray: ...
 def quantile_cuts(
     counts: numpy.typing.NDArray[numpy.int64], bins: typing.SupportsInt | typing.SupportsIndex
 ) -> list[tuple[int, int]]: ...
@@ -726,12 +751,25 @@ def rank(
     ],
     top: typing.SupportsInt | typing.SupportsIndex,
     by_statistic: bool,
-) -> list[Link]: ...
+) -> tuple[
+    numpy.typing.NDArray[numpy.int64],
+    numpy.typing.NDArray[numpy.float64],
+    numpy.typing.NDArray[numpy.float64],
+]: ...
 def reset_rows(
     ended: numpy.typing.NDArray[numpy.bool],
     rewards: numpy.typing.NDArray[numpy.float64],
     leads_to: collections.abc.Callable[[list[int], list[int]], bool],
 ) -> list[int]: ...
+def residuals(
+    log: Log,
+    network: Network,
+    states: numpy.typing.NDArray[numpy.uint16],
+    actions: numpy.typing.NDArray[numpy.uint16],
+    rewards: numpy.typing.NDArray[numpy.float64],
+    next_states: numpy.typing.NDArray[numpy.uint16],
+    terminated: numpy.typing.NDArray[numpy.uint16],
+) -> numpy.ndarray: ...
 def screen(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],
@@ -741,7 +779,7 @@ def screen(
     by_statistic: bool,
     shard: typing.SupportsInt | typing.SupportsIndex,
     shards: typing.SupportsInt | typing.SupportsIndex,
-) -> list[list[int]]: ...
+) -> numpy.typing.NDArray[numpy.int32]: ...
 def search_log(
     log: Log,
     network: Network,
@@ -763,7 +801,7 @@ def superset_test(
     y: numpy.typing.NDArray[numpy.uint16],
     k: typing.SupportsInt | typing.SupportsIndex,
     settings: SupersetSettings,
-) -> list[Link | None]: ...
+) -> tuple[list, dict]: ...
 def sweep(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],
@@ -772,7 +810,11 @@ def sweep(
     top: typing.SupportsInt | typing.SupportsIndex,
     by_statistic: bool,
     threads: typing.SupportsInt | typing.SupportsIndex,
-) -> list[Link]: ...
+) -> tuple[
+    numpy.typing.NDArray[numpy.int64],
+    numpy.typing.NDArray[numpy.float64],
+    numpy.typing.NDArray[numpy.float64],
+]: ...
 def use_simd_level(name: str) -> None: ...
 @typing.overload
 def value_sets(bytes: numpy.typing.NDArray[numpy.uint8]) -> list[int]: ...

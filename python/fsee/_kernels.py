@@ -1,6 +1,5 @@
 """The compiled kernels on arrays of integer codes. Features are column numbers here."""
 
-import itertools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -96,12 +95,7 @@ def sweep(
         jobs = [partial(screen, shard, shards) for shard in range(shards)]
         found = run_jobs(jobs, n_jobs=n_jobs, cluster=cluster, cache=cache)
         best = _core.rank(table, outcome, fixed, np.concatenate(found).tolist(), top, by_statistic)
-    return SweepResult(
-        np.array([found.features for found in best], np.int64),
-        np.array([found.statistic for found in best]),
-        np.array([found.log_p for found in best]),
-        n_subsets,
-    )
+    return SweepResult(*best, n_subsets)
 
 
 def superset_test(
@@ -133,12 +127,7 @@ def superset_test(
         between("epsilon", epsilon, 0, 1),
         threads(n_jobs),
     )
-    verdicts = _core.superset_test(table, outcome, k, settings)
-    tested = list(zip(itertools.combinations(range(features), k), verdicts, strict=True))
-    return SupersetResult(
-        [parents for parents, superset in tested if superset is None],
-        {parents: tuple(superset.features) for parents, superset in tested if superset},
-    )
+    return SupersetResult(*_core.superset_test(table, outcome, k, settings))
 
 
 def evaluate_clauses(include: ArrayLike, X: ArrayLike) -> NDArray[np.bool_]:
@@ -171,7 +160,7 @@ class Meteorologists:
             "m": whole("m", m),
             "epsilon": between("epsilon", epsilon, 0),
         }
-        self._learner = _core.Meteorologists(*[*self._settings.values(), MEMORY_BUDGET])
+        self._learner = _core.Meteorologists(sizes, n_outcomes, k, m, epsilon, MEMORY_BUDGET)
 
     def update(self, x: ArrayLike, outcome: int) -> None:
         """Learns from one sample."""
@@ -207,18 +196,9 @@ class Meteorologists:
         return restored
 
 
-def _screen(
-    codes: NDArray[np.integer],
-    outcome: Codes,
-    given: list[int],
-    order: int,
-    top: int,
-    by_statistic: bool,
-    shard: int,
-    shards: int,
-) -> NDArray[np.int32]:
-    found = _core.screen(table_of(codes), outcome, given, order, top, by_statistic, shard, shards)
-    return np.array(found, np.int32).reshape(-1, order)
+def _screen(codes: NDArray[np.integer], *arguments: Any) -> NDArray[np.int32]:
+    """One job of a sweep. It makes its own table, since a table cannot be sent to a process."""
+    return _core.screen(table_of(codes), *arguments)
 
 
 def _columns(name: str, given: Iterable[int], count: int) -> list[int]:

@@ -1,10 +1,7 @@
 """The progress bar that every long job shows on standard error."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeVar
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
+from typing import TypeVar
 
 Item = TypeVar("Item")
 
@@ -16,10 +13,3 @@ def track(items: Iterable[Item], total: int, label: str, shown: bool) -> Iterabl
     from rich import console, progress
 
     return progress.track(items, label, total, console=console.Console(stderr=True))
-
-
-def bars() -> "Progress":
-    """A display for work that is not a loop, which clears itself at the end."""
-    from rich import console, progress
-
-    return progress.Progress(console=console.Console(stderr=True), transient=True)

@@ -126,7 +126,7 @@ def test_an_interrupted_step_is_kept_and_learning_goes_on(
     for number, step in enumerate(steps):
         with monkeypatch.context() as patch:
             if number >= 30 and caught < interruptions:
-                patch.setattr(_core.DbnLearner, method, interrupt)
+                patch.setattr(_core.RMaxLearner, method, interrupt)
             try:
                 agent.observe(*step)
             except KeyboardInterrupt:
@@ -168,3 +168,14 @@ def test_a_large_k_does_not_spoil_what_small_parent_sets_predict():
     history = fsee.train(agent, env, 2000, factored_rewards=True)
     assert agent.explain().notes[0].startswith("K is 6 ")
     assert history.rewards[1000:].mean() > 0.75 * fsee.solve(env.unwrapped.mdp).gain
+
+
+@pytest.mark.parametrize(
+    ("features", "q"),
+    [([0], np.zeros((2, 99))), ([99], np.zeros((2, 1))), ([], np.full((2, 1), np.nan))],
+)
+def test_a_saved_plan_that_does_not_fit_is_refused(features, q):
+    record = new(Corridor())._record()
+    record["checkpoint"][_core.CHECKPOINT_VERSION]["plans"][True] = [1, -1], 0, features, q
+    with pytest.raises(ValueError, match=r"does not fit|no feature 99"):
+        fsee.FSEE._from_record(**record)

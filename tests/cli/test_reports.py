@@ -10,7 +10,7 @@ import pytest
 from fsee._cli import main
 from fsee._report.evidence import Evidence, Explanation
 from fsee._report.page import MAX_ROWS, write_page
-from fsee._report.sections import explained
+from fsee._report.pages import _explained
 
 SCRIPT, MATH = "<script>alert(1)</script>", r"$\x$ 値"
 
@@ -95,7 +95,7 @@ def test_a_wide_table_gives_a_short_page_that_repeats(tmp_path):
     last = Evidence("twin", False, "is a substitute")
     explanation = Explanation((Evidence("a\x1bb", True, "matters", 9.0, -3.0), *dropped, last))
     for name in "first.html", "second.html":
-        write_page(tmp_path / name, "Wide", {}, explained(explanation))
+        write_page(tmp_path / name, "Wide", {}, _explained(explanation))
     assert (tmp_path / "first.html").read_bytes() == (tmp_path / "second.html").read_bytes()
     page = Page(tmp_path / "first.html")
     assert page.texts.count("is noise") == MAX_ROWS - 1

@@ -48,4 +48,13 @@ def test_the_environment_draws_from_the_tables(mdp):
 
 def test_actions_with_equal_tables_share_one(mdp):
     mdp.set_dynamics("lit", [], [0, 1], "stay").set_dynamics("lit", [], lambda: 1, "go")
-    assert [factor.actions for factor in mdp._dynamics[1]] == [(0, 1)]
+    assert [actions for _, _, actions in mdp._record()["dynamics"][1]] == [(0, 1)]
+
+
+def test_a_replaced_table_is_dropped_but_an_earlier_environment_keeps_it(mdp):
+    mdp.set_dynamics("level", [], lambda: 0).set_dynamics("lit", ["lit"], np.eye(2))
+    env = mdp.set_termination([], 1).to_env()
+    mdp.set_dynamics("lit", [], lambda: 0).set_termination([], 0)
+    assert [parents for parents, _, _ in mdp._record()["dynamics"][1]] == [[]]
+    assert env.step(0)[:3] == ({"level": 0, "lit": 1}, 0, True)
+    assert mdp.to_env().step(0)[:3] == ({"level": 0, "lit": 0}, 0, False)

@@ -51,7 +51,7 @@ def test_a_checkpoint_of_another_release_is_dropped(monkeypatch):
     agent = make.EXAMPLES["AutoFSEE"]()
     with monkeypatch.context() as other_release:
         other_release.setattr(_core, "CHECKPOINT_VERSION", -1)
-        other_release.setattr(fsee.AutoFSEE, "_checkpoint", lambda _: {"unheard of": [1]})
+        other_release.setattr(_core.AutoFsee, "checkpoint", lambda _: {"unheard of": [1]})
         fsee.save(agent, file := io.BytesIO())
     loaded = fsee.load(file)
     assert loaded.explain() == agent.explain()

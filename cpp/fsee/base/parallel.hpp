@@ -2,7 +2,9 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <functional>
+#include <optional>
 
 #include "fsee/base/types.hpp"
 
@@ -20,9 +22,16 @@ struct Watch {
   std::atomic<int> order{0};
   std::atomic<double> work{0}, share_done{0};
   std::atomic<bool> stop{false};
+  // The time from `start` after which it stops by itself.
+  std::optional<std::chrono::duration<double>> time_budget;
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 
-inline bool stopped(const Watch* watch) { return watch != nullptr && watch->stop; }
+inline bool stopped(const Watch* watch) {
+  if (watch == nullptr) return false;
+  return watch->stop || (watch->time_budget &&
+                         std::chrono::steady_clock::now() - watch->start >= *watch->time_budget);
+}
 
 // How many workers `parallel_for` uses.
 int worker_count(size_t tasks, int threads);

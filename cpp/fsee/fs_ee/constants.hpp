@@ -2,7 +2,16 @@
 // as m, H and epsilon, are settings of the agent.
 #pragma once
 
+#include "fsee/base/types.hpp"
+
 namespace fsee::fs_ee {
+
+// The bytes allowed to the tables of one K, to its targets, and to one plan.
+inline constexpr double kMemoryBudget = 1 << 28;
+// A plan is kept for one step for each this many states: more plans sooner, at more cost a step.
+inline constexpr size_t kStatesAStep = 32;
+// With nothing newly known, a plan is kept until the log has grown by one part in this many.
+inline constexpr size_t kRefresh = 20;
 
 // An agent plans hundreds of times. Higher limits refuse fewer problems, and slow every plan.
 inline constexpr double kMaxStates = 1 << 16;

@@ -8,6 +8,13 @@
 
 namespace fsee {
 
+void require_factor(const Factor& factor, std::span<const int> arities, int width) {
+  require_features(factor.scope, arities.size());
+  require(static_cast<double>(factor.values.size()) == cell_count(factor.scope, arities) * width,
+          "the table's size does not match its features");
+  for (const double value : factor.values) require(std::isfinite(value), "a table is not finite");
+}
+
 FactoredMdp::FactoredMdp(std::vector<int> arities, int actions) : arities_(std::move(arities)) {
   require_arities(arities_);
   require(actions >= 1 && actions <= kMaxArity, "a model must have from 1 to 65,535 actions");
@@ -17,10 +24,7 @@ FactoredMdp::FactoredMdp(std::vector<int> arities, int actions) : arities_(std::
 }
 
 int FactoredMdp::add(std::span<const int> actions, Factor factor, int width) {
-  require_features(factor.scope, arities_.size());
-  require(static_cast<double>(factor.values.size()) == cell_count(factor.scope, arities_) * width,
-          "the table's size does not match its features");
-  for (const double value : factor.values) require(std::isfinite(value), "a table is not finite");
+  require_factor(factor, arities_, width);
   for (const int a : actions) require(a >= 0 && a < this->actions(), "there is no such action");
   factors_.push_back(std::move(factor));
   return static_cast<int>(factors_.size()) - 1;

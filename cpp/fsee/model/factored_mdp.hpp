@@ -13,6 +13,9 @@ struct Factor {
   std::vector<double> values;
 };
 
+// Checks that the table has `width` finite numbers in each row.
+void require_factor(const Factor& factor, std::span<const int> arities, int width);
+
 // Next values are independent given the state and the action. A row of probabilities may sum to
 // less than one: the rest is unknown, and leads to a state that is worth `unknown_value`.
 class FactoredMdp {

@@ -61,6 +61,13 @@ void evaluate(const Clauses& clauses, const Samples& samples, std::span<bool> ou
   });
 }
 
+void mark_features(const Clauses& clauses, size_t features, std::span<bool> out) {
+  std::ranges::fill(out, false);
+  for (size_t c = 0; c < clauses.ends.size(); ++c) {
+    for (const auto literal : clauses[c]) out[c * features + literal % features] = true;
+  }
+}
+
 std::vector<double> clause_shares(const WeightedClauses& weighted, const Samples& samples,
                                   Outcome outcome) {
   require_outcome(outcome, samples.size());

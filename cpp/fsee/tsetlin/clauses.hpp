@@ -30,6 +30,9 @@ struct WeightedClauses {
 // room for. An empty clause holds.
 void evaluate(const Clauses& clauses, const Samples& samples, std::span<bool> out);
 
+// out[clause * features + feature] gets whether the clause holds the feature or its negation.
+void mark_features(const Clauses& clauses, size_t features, std::span<bool> out);
+
 // out[2 * clause] gets the share of the samples on which the clause holds, and out[2 * clause + 1]
 // the share of those that are of the clause's class, or 0 if there are none.
 std::vector<double> clause_shares(const WeightedClauses& weighted, const Samples& samples,

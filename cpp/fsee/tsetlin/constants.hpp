@@ -19,6 +19,32 @@ inline constexpr size_t kSlowSampleBits = 1 << 21;
 // Rows packed into bits at a time. More make longer vector loops, until they leave the cache.
 inline constexpr size_t kTileRows = 256;
 
+// A classifier's bits and default settings. Each trades accuracy against the time of a fit.
+
+struct Bounds {
+  double low, high;
+};
+
+// Only this many of a column's values, the commonest, get a bit.
+inline constexpr size_t kMaxValueBits = 256;
+// More rows support more clauses a class, as their square root, until a wide table's automata would
+// fill the memory budget. That is at `kMaxClauseBits`, over all classes.
+inline constexpr double kClausesARootRow = 8;
+inline constexpr size_t kMaxClauseBits = 100'000'000;
+inline constexpr Bounds kClauses{10, 200};
+inline constexpr int kThresholdAClause = 2;
+// Many bits, as of images, need long clauses.
+inline constexpr size_t kManyBits = 500;
+inline constexpr double kSpecificity = 5, kManyBitsSpecificity = 10;
+// The epochs make about this many updates in all.
+inline constexpr double kUpdates = 100'000;
+inline constexpr Bounds kEpochs{10, 100};
+// A clause fires on about one in `kRowsAFiring` of its class's rows. From that, CS-IA gets the
+// states that make it prune `kShareBeforePruning` of the way through the fit.
+inline constexpr double kPruneMargin = 0.02;
+inline constexpr double kRowsAFiring = 10, kShareBeforePruning = 0.25;
+inline constexpr Bounds kStatesAnAction{10, 100};
+
 // The machine that proposes parents. A proposal is verified on other rows, so these trade time
 // against missed parents, and never admit a false one.
 

@@ -22,12 +22,12 @@ def _trial(make: Callable[..., Learner], steps: int, agent_seed: int, env_seed: 
 
 
 def _given_structure(mdp: FactoredMDP) -> Callable[..., Learner]:
-    names = mdp.feature_names
+    written = mdp._record()
     parents = {
-        name: [names[i] for i in sorted({i for factor in factors for i in factor.scope})]
-        for name, factors in zip(names, mdp._dynamics, strict=True)
+        name: [parent for scope, _, _ in rules for parent in scope]
+        for name, rules in zip(mdp.feature_names, written["dynamics"], strict=True)
     }
-    reward_parents = [[names[i] for i in factor.scope] for factor in mdp._rewards]
+    reward_parents = [scope for scope, _, _ in written["rewards"]]
     return partial(FactoredRMax, parents=parents, reward_parents=reward_parents, m=_M)
 
 

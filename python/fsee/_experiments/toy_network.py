@@ -6,7 +6,6 @@ X5, X6, X7 -> Y; Y -> X1, X2, X3; X8 -> X4 -> X3. The boundary of Y is X1 to X7.
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._encode.codes import as_codes
@@ -21,7 +20,7 @@ KINDS = ("complete, no X8", "partial, no X8", "complete, with X8", "partial, wit
 """A clause is complete if it holds all seven variables of the boundary."""
 
 _ROWS_AN_EPOCH = 10_000
-_EVERY_ROW = np.indices((2,) * 8, np.uint8).reshape(8, -1).T
+_EVERY_ROW = np.indices((2,) * 8, np.uint8).reshape(8, -1).T.copy()
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,31 +63,17 @@ def bayes_accuracy() -> float:
 def learn(settings: Settings, seed: int, n_jobs: int = 1, label: str | None = None) -> Trace:
     """Trains on fresh rows in each epoch. A progress bar shows `label`, if there is one."""
     rng, joint = np.random.default_rng(seed), joint_distribution()
-    machine, every_row = settings.machine(len(VARIABLES), 2, seed), _samples(_EVERY_ROW)
+    machine, every_row = settings.machine(len(VARIABLES), 2, seed), _core.Samples(_EVERY_ROW)
     epochs = []
     for _ in track(range(settings.n_epochs), settings.n_epochs, label or "", label is not None):
         rows, y = np.divmod(rng.choice(joint.size, _ROWS_AN_EPOCH, p=joint.ravel()), 2)
-        machine.train_epoch(_samples(_EVERY_ROW[rows]), as_codes(y), threads(n_jobs))
+        machine.train_epoch(_core.Samples(_EVERY_ROW[rows]), as_codes(y), threads(n_jobs))
         predicted = machine.class_sums(every_row, 1).argmax(axis=1, keepdims=True)
-        holds = _variables_in_clauses(machine)
+        holds = machine.features_in_clauses()
         kinds = np.bincount(2 * holds[:, -1] + ~holds[:, :-1].all(axis=1), minlength=len(KINDS))
         accuracy = np.take_along_axis(joint, predicted, axis=1).sum()
         epochs.append((holds.sum(axis=0) / max(len(holds), 1), kinds, accuracy))
     return Trace(*map(np.array, zip(*epochs, strict=True)))
-
-
-def _samples(rows: NDArray[np.uint8]) -> _core.Samples:
-    samples = _core.Samples(len(VARIABLES))
-    samples.append(np.ascontiguousarray(rows))
-    return samples
-
-
-def _variables_in_clauses(machine: _core.Machine) -> NDArray[np.bool_]:
-    literals, ends, _, _ = machine.clauses()
-    clauses = np.searchsorted(ends, np.arange(len(literals)), side="right")
-    holds = np.zeros((len(ends), len(VARIABLES)), bool)
-    holds[clauses, literals % len(VARIABLES)] = True
-    return holds
 
 
 def variants(clauses: int, epochs: int) -> dict[str, Settings]:

@@ -38,8 +38,8 @@ def held_out_fit(
     from sklearn.linear_model import RidgeCV
     from threadpoolctl import threadpool_limits
 
-    arities, kept = data.schema.arities, sorted(network.dynamics)
-    offsets = np.cumsum([0, *arities, len(data.action_labels)])
+    kept = len(network.dynamics)
+    offsets = np.cumsum([0, *data.schema.arities, len(data.action_labels)])
     room = max(20, _MAX_CELLS // int(offsets[-1]))
     rng = np.random.default_rng(seed)
 
@@ -54,28 +54,20 @@ def held_out_fit(
             (np.ones(places.size), places.ravel(), ends), (len(steps.actions), offsets[-1])
         )
 
-    def residuals(steps: Steps) -> Numbers:
-        """Of the reward, then of each next value's chance; 0 where there is no next state."""
-        predicted = _core.predict_steps(log, network, steps.states, steps.actions)
-        seen = [steps.next_states[:, [f]] == np.arange(arities[f]) for f in kept]
-        errors: Numbers = np.hstack([steps.rewards, *seen]) - np.delete(predicted, 1, axis=1)
-        errors[steps.terminated != GOES_ON, 1:] = 0
-        return errors
-
     training = sample(0, log.steps, _MAX_TRAINING)
     held_out = sample(log.steps, len(data.rows), _MAX_HELD_OUT)
-    ours = residuals(held_out)
+    ours = _core.residuals(log, network, *held_out)  # of the reward, then of each next value
     with threadpool_limits(threads):
         ridge = RidgeCV(_PENALTIES, alpha_per_target=True)
-        ridge.fit(one_hot(training).toarray(), residuals(training))
+        ridge.fit(one_hot(training).toarray(), _core.residuals(log, network, *training))
         theirs = ours - ridge.predict(one_hot(held_out)).reshape(ours.shape)
     going_on = held_out.terminated == GOES_ON
 
     def rmse(errors: Numbers) -> float:
-        return float(np.sqrt(np.mean(errors[:, 0] ** 2)))
+        return round(float(np.sqrt(np.mean(errors[:, 0] ** 2))), 9)  # without the dust of rounding
 
     def brier(errors: Numbers) -> float:
-        return float(np.sum(errors[going_on, 1:] ** 2) / going_on.sum() / len(kept))
+        return float(np.sum(errors[going_on, 1:] ** 2) / going_on.sum() / kept)
 
     briers = (brier(ours), brier(theirs)) if kept and going_on.any() else None
     return Fit(len(ours), len(training.actions), (rmse(ours), rmse(theirs)), briers)

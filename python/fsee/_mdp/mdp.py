@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, Self
 
 import gymnasium as gym
@@ -14,7 +13,6 @@ from fsee import _core
 from fsee._encode.actions import MAX_ACTIONS, Actions
 from fsee._encode.codes import as_codes
 from fsee._encode.schema import Schema
-from fsee._mdp.factors import Factor, overridden, tabulated
 from fsee._read.sources import places_of
 from fsee._saved import saved_as
 from fsee._saved.pickles import OpensOldPickles, formerly
@@ -25,11 +23,14 @@ MAX_TABLE_CELLS = 2**24
 Rule = ArrayLike | Callable[..., Any]
 SomeActions = int | str | Sequence[int | str] | None
 SavedRule = tuple[list[str], NDArray[np.float64], tuple[int, ...]]  # parents, table and actions
+CoreRule = tuple[list[int], NDArray[np.float64], list[int]]  # the same, by number
+
+_PICKLED_TABLES = "_dynamics", "_rewards", "_termination"
 
 
 @formerly("fsee._planning.mdp.FactoredMDP")
 @saved_as("FactoredMDP")
-class FactoredMDP:
+class FactoredMDP(OpensOldPickles):
     """An MDP in which each feature, and each term of the reward, reads a few features.
 
     `features` gives each feature's number of values, `actions` is a count or a list of names, and
@@ -64,9 +65,7 @@ class FactoredMDP:
         self._scope(list(start or {}))
         self.start = dict.fromkeys(features, 0) | dict(start or {})
         Schema.of_space(self.observation_space).encode_member(self.start)
-        self._dynamics: list[list[Factor]] = [[] for _ in features]
-        self._rewards: list[Factor] = []
-        self._termination: list[Factor] = []
+        self._rules = _core.MdpRules(self.arities, self.n_actions)
 
     @property
     def n_actions(self) -> int:
@@ -86,29 +85,23 @@ class FactoredMDP:
         A table's last axis holds the probabilities. A function returns them, or returns the next
         value itself where that is certain.
         """
-        (index,) = self._scope([feature])
-        what = f"The dynamics of {feature!r}"
-        factor = self._factor(what, parents, rule, actions, (self.arities[index],))
-        totals = factor.table.sum(axis=-1, keepdims=True)
-        if (factor.table < 0).any() or not np.allclose(totals, 1, rtol=0, atol=1e-6):
-            raise ValueError(f"{what} must be probabilities that sum to 1.")
-        factor = replace(factor, table=factor.table / totals)
-        self._dynamics[index] = overridden(self._dynamics[index], factor)
+        index, (scope, table, taken) = self._dynamics_rule(feature, parents, rule, actions)
+        self._rules.set_dynamics(index, (scope, table / table.sum(axis=-1, keepdims=True), taken))
         return self
 
     def add_reward(self, parents: Sequence[str], rule: Rule, actions: SomeActions = None) -> Self:
         """Adds a term, read in the current state, to the reward. Each term is a reward factor."""
-        self._rewards.append(self._factor("The reward", parents, rule, actions))
+        self._rules.add_reward(self._rule("The reward", parents, rule, actions))
         return self
 
     def set_termination(
         self, parents: Sequence[str], rule: Rule, actions: SomeActions = None
     ) -> Self:
         """Sets the probability that a step from the current state ends the episode."""
-        factor = self._factor("The termination", parents, rule, actions)
-        if ((factor.table < 0) | (factor.table > 1)).any():
+        scope, table, taken = self._rule("The termination", parents, rule, actions)
+        if ((table < 0) | (table > 1)).any():
             raise ValueError("The termination must be a probability, from 0 to 1.")
-        self._termination = overridden(self._termination, factor)
+        self._rules.set_termination((scope, table, taken))
         return self
 
     def to_env(self) -> "FactoredEnv":
@@ -119,16 +112,17 @@ class FactoredMDP:
         return f"<FactoredMDP of {len(self.arities)} features and {self.n_actions} actions>"
 
     def _record(self) -> dict[str, Any]:
-        def saved(factors: list[Factor]) -> list[SavedRule]:
-            return [([self.feature_names[i] for i in f.scope], f.table, f.actions) for f in factors]
+        def saved(rules: list[CoreRule]) -> list[SavedRule]:
+            return [([self.feature_names[i] for i in s], table, tuple(a)) for s, table, a in rules]
 
+        dynamics, rewards, termination = self._rules.tables()
         return {
             "features": dict(zip(self.feature_names, self.arities, strict=True)),
             "actions": self.action_names,
             "start": self.start,
-            "dynamics": list(map(saved, self._dynamics)),
-            "rewards": saved(self._rewards),
-            "termination": saved(self._termination),
+            "dynamics": list(map(saved, dynamics)),
+            "rewards": saved(rewards),
+            "termination": saved(termination),
         }
 
     @classmethod
@@ -142,42 +136,39 @@ class FactoredMDP:
         termination: list[SavedRule],
     ) -> Self:
         mdp = cls(features, actions, start)
-        for index, ((name, arity), rules) in enumerate(
-            zip(features.items(), dynamics, strict=True)
-        ):
-            for rule in rules:
-                mdp.set_dynamics(name, *rule)
-            # That checked the tables, but normalising them again may have moved their last bits.
-            mdp._dynamics[index] = [mdp._factor(name, *rule, (arity,)) for rule in rules]
+        for name, rules in zip(features, dynamics, strict=True):
+            for rule in rules:  # normalising a table again might move its last bits
+                mdp._rules.set_dynamics(*mdp._dynamics_rule(name, *rule))
         for rule in rewards:
             mdp.add_reward(*rule)
         for rule in termination:
             mdp.set_termination(*rule)
         return mdp
 
-    def _compiled(self) -> _core.FactoredMdp:
-        model = _core.FactoredMdp(self.arities, self.n_actions)
-        for feature, factors in enumerate(self._dynamics):
-            if missing := set(range(self.n_actions)).difference(*(f.actions for f in factors)):
-                name, action = self.feature_names[feature], self.action_names[min(missing)]
-                raise ValueError(f"Feature {name!r} has no dynamics under action {action!r}.")
-            for factor in factors:
-                model.set_dynamics(feature, factor.actions, factor.scope, factor.table)
-        for factor in self._rewards:
-            model.add_reward(factor.actions, factor.scope, factor.table)
-        for factor in self._termination:
-            model.set_termination(factor.actions, factor.scope, factor.table)
-        return model
+    def __getstate__(self) -> dict[str, Any]:
+        tables = zip(_PICKLED_TABLES, self._rules.tables(), strict=True)
+        return vars(self) | dict(tables, _rules=None)
 
-    def _scope(self, names: Sequence[str]) -> tuple[int, ...]:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        tables = map(vars(self).pop, _PICKLED_TABLES)
+        self._rules = _core.MdpRules(self.arities, self.n_actions, *tables)
+
+    def _complete_model(self) -> _core.FactoredMdp:
+        if missing := self._rules.first_missing():
+            name, action = self.feature_names[missing[0]], self.action_names[missing[1]]
+            raise ValueError(f"Feature {name!r} has no dynamics under action {action!r}.")
+        return self._rules.model()
+
+    def _scope(self, names: Sequence[str]) -> list[int]:
         names = [names] if isinstance(names, str) else names
         if len(set(names)) < len(names):
             raise ValueError(f"The parents {list(names)} name a feature twice.")
-        return tuple(places_of(names, self.feature_names, "There is no feature named"))
+        return places_of(names, self.feature_names, "There is no feature named")
 
-    def _actions(self, actions: SomeActions) -> tuple[int, ...]:
+    def _actions(self, actions: SomeActions) -> list[int]:
         if actions is None:
-            return tuple(range(self.n_actions))
+            return list(range(self.n_actions))
         listed = [actions] if isinstance(actions, str | int | np.integer) else actions
         numbers = set()
         for action in listed:
@@ -185,29 +176,55 @@ class FactoredMDP:
             if action not in known:
                 raise ValueError(f"There is no action {action!r}.")
             numbers.add(self.action_names.index(action) if isinstance(action, str) else int(action))
-        return tuple(sorted(numbers))
+        return sorted(numbers)
 
-    def _factor(
+    def _dynamics_rule(
+        self, feature: str, parents: Sequence[str], rule: Rule, actions: SomeActions
+    ) -> tuple[int, CoreRule]:
+        (index,) = self._scope([feature])
+        what = f"The dynamics of {feature!r}"
+        scope, table, taken = self._rule(what, parents, rule, actions, (self.arities[index],))
+        if (table < 0).any() or not np.allclose(table.sum(axis=-1), 1, rtol=0, atol=1e-6):
+            raise ValueError(f"{what} must be probabilities that sum to 1.")
+        return index, (scope, table, taken)
+
+    def _rule(
         self,
         what: str,
         parents: Sequence[str],
         rule: Rule,
         actions: SomeActions,
         outcomes: tuple[int, ...] = (),
-    ) -> Factor:
+    ) -> CoreRule:
         scope = self._scope(parents)
         grid = tuple(self.arities[i] for i in scope)
         if math.prod(grid + outcomes) > MAX_TABLE_CELLS:
             raise ValueError(f"{what} would pass the limit of {MAX_TABLE_CELLS:,} table cells.")
         if callable(rule):
-            table = tabulated(what, rule, grid, outcomes)
+            table = _tabulated(what, rule, grid, outcomes)
         else:
             table = np.array(rule, np.float64, order="C")
         if table.shape != grid + outcomes:
             raise ValueError(f"{what} must have shape {grid + outcomes}, not {table.shape}.")
         if not (np.abs(table) < 1e100).all():
             raise ValueError(f"{what} must hold only finite numbers, below 1e100 in size.")
-        return Factor(self._actions(actions), scope, table)
+        return scope, table, self._actions(actions)
+
+
+def _tabulated(
+    what: str, rule: Callable[..., Any], grid: tuple[int, ...], outcomes: tuple[int, ...]
+) -> NDArray[np.float64]:
+    table = np.zeros(grid + outcomes)
+    for cell in np.ndindex(grid):
+        result = rule(*cell)
+        if np.shape(result) == outcomes:
+            table[cell] = result
+        elif outcomes and isinstance(result, int | np.integer) and 0 <= result < outcomes[0]:
+            table[(*cell, int(result))] = 1
+        else:
+            wanted = f"{outcomes[0]} probabilities or a next value" if outcomes else "a number"
+            raise ValueError(f"{what} at {cell} must be {wanted}, not {result!r}.")
+    return table
 
 
 @formerly("fsee._planning.simulator.FactoredEnv")
@@ -218,7 +235,7 @@ class FactoredEnv(OpensOldPickles, gym.Env[Any, Any]):
         self.mdp = mdp
         self.observation_space = mdp.observation_space
         self.action_space = spaces.Discrete(mdp.n_actions)
-        self._model, self._actions = mdp._compiled(), Actions.of(self.action_space)
+        self._model, self._actions = mdp._complete_model(), Actions.of(self.action_space)
         self._state = self._start = as_codes([mdp.start[name] for name in mdp.feature_names])
 
     def reset(
@@ -242,7 +259,7 @@ class FactoredEnv(OpensOldPickles, gym.Env[Any, Any]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
-        self._model = self.mdp._compiled()
+        self._model = self.mdp._complete_model()
 
     def _observation(self) -> dict[str, int]:
         return dict(zip(self.mdp.feature_names, self._state.tolist(), strict=True))

@@ -74,7 +74,7 @@ def solve(
     between("tolerance", tolerance, 0)
     whole("memory_budget", memory_budget, high=2**62)
     weight = 1.0 if discount is None else discount
-    plan = _core.solve(mdp._compiled(), weight, horizon or 0, tolerance, int(memory_budget))
+    plan = _core.solve(mdp._complete_model(), weight, horizon or 0, tolerance, int(memory_budget))
     grid = [mdp.arities[i] for i in plan.features]
     return Solution(
         features=tuple(mdp.feature_names[i] for i in plan.features),

@@ -82,7 +82,7 @@ def _fit(fit: Fit | None) -> Iterator[str]:
     if fit is None:
         yield "The log is too short to hold steps out."
         return
-    errors = ["the reward's RMSE is {:.3g} (on all features, {:.3g})".format(*_shown(fit))]
+    errors = ["the reward's RMSE is {:.3g} (on all features, {:.3g})".format(*fit.reward_rmse)]
     if fit.brier:
         errors.append("the Brier score of next values is {:.4f} ({:.4f})".format(*fit.brier))
     yield (
@@ -93,15 +93,10 @@ def _fit(fit: Fit | None) -> Iterator[str]:
     )
 
 
-def _shown(fit: Fit) -> list[float]:
-    """The reward's errors without the dust of rounding."""
-    return [round(error, 9) for error in fit.reward_rmse]
-
-
 def _missed(fit: Fit | None) -> Iterator[str]:
     if fit is None:
         return
-    pairs = {"the reward": _shown(fit), "next values": fit.brier or (0, 0)}
+    pairs = {"the reward": fit.reward_rmse, "next values": fit.brier or (0, 0)}
     for what, (ours, theirs) in pairs.items():
         if theirs < _CLEARLY_BETTER * ours and ours > 1e-4:
             yield f"A model on all features predicts {what} better, so something may be missing."

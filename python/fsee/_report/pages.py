@@ -1,14 +1,18 @@
 """What each command's --report page holds. Import it only when a page is asked for."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from fsee._report.evidence import Explanation, split
+from fsee._report.evidence import Explanation, split, strength
 from fsee._report.graph import NamedGraph
-from fsee._report.page import Notes, Plot, Table, write_page
+from fsee._report.page import MAX_ROWS, Notes, Plot, Section, Table, write_page
+from fsee._report.plots.bars import plot_bars
+from fsee._report.plots.network import plot_network
 from fsee._report.rules import Rule
-from fsee._report.sections import explained, network_of, predicted, ruled, warned
+
+_MAX_OPEN_ROWS = 20
 
 Lines = Sequence[str]
 
@@ -20,20 +24,20 @@ def run_page(
     if episodes := len(history.episode_ends):
         facts["Episodes"] = f"{episodes:,}"
     curve = Plot("Learning", history.plot(), "The reward, above the features in use at the time.")
-    write_page(path, title, facts, [curve, *network_of(graph), *explained(explanation)])
+    write_page(path, title, facts, [curve, *_network_of(graph), *_explained(explanation)])
 
 
 def logs_page(
     path: Path, file: Path, graph: NamedGraph, explanation: Explanation, steps: int, read: Lines
 ) -> None:
     facts = {"Columns kept": _kept(explanation), "Steps": f"{steps:,}"}
-    sections = [*network_of(graph), *explained(explanation), _reading(read)]
+    sections = [*_network_of(graph), *_explained(explanation), _reading(read)]
     write_page(path, f"The necessary state in {file.name}", facts, sections)
 
 
 def select_page(path: Path, target: str, rows: int, explanation: Explanation, read: Lines) -> None:
     facts = {"Columns kept": _kept(explanation), "Rows": f"{rows:,}"}
-    write_page(path, f"What matters to {target}", facts, [*explained(explanation), _reading(read)])
+    write_page(path, f"What matters to {target}", facts, [*_explained(explanation), _reading(read)])
 
 
 def rules_page(
@@ -46,7 +50,7 @@ def rules_page(
         "Accuracy on the training rows": f"{result['training_accuracy']:.1%}",
         "Rows": f"{result['rows'] - result['rows_without_target']:,}",
     }
-    sections = [warned(result["warnings"]), *ruled(rules, target, top), _reading(read)]
+    sections = [_warned(result["warnings"]), *_ruled(rules, target, top), _reading(read)]
     write_page(path, f"Rules for {target}", facts, sections)
 
 
@@ -54,7 +58,7 @@ def predict_page(
     path: Path, file: Path, predictions: Sequence[object], warnings: Lines, read: Lines
 ) -> None:
     facts = {"Rows": f"{len(predictions):,}", "Classes predicted": f"{len(set(predictions)):,}"}
-    sections = [warned(warnings), *predicted(predictions), _reading(read)]
+    sections = [_warned(warnings), *_predicted(predictions), _reading(read)]
     write_page(path, f"Predictions for {file.name}", facts, sections)
 
 
@@ -62,6 +66,86 @@ def experiment_page(path: Path, outcome: Any) -> None:
     header, *rows = outcome.table
     sections = Table("Results", header, rows, numeric=header[1:]), Plot("Curves", outcome.figure)
     write_page(path, outcome.title, {}, sections)
+
+
+def _warned(warnings: Sequence[str]) -> Notes:
+    return Notes("Warnings", warnings, alarming=True)
+
+
+def _explained(explanation: Explanation) -> Iterator[Section]:
+    yield _warned(explanation.warnings)
+    kept, dropped = split(explanation)
+    rows = [(item.feature, item.reason, strength(item)) for item in kept]
+    yield Table("Kept", ("Feature", "Why", "Test"), rows, numeric=["Test"])
+    if statistics := {item.feature: item.statistic for item in kept if item.statistic}:
+        caption = (
+            "G grows with the information that a feature adds, and with the rows. "
+            "The p-values above also allow for its number of values."
+        )
+        yield Plot("Evidence", plot_bars(statistics, "G of the deciding test"), caption)
+    yield Notes("The search", explanation.notes)
+    sharing = Counter(item.reason for item in dropped)
+    dropped.sort(key=lambda item: sharing[item.reason])  # what is particular comes first
+    rows = [(item.feature, item.reason, strength(item)) for item in dropped[:MAX_ROWS]]
+    width = 3 if any(row[2] for row in rows) else 2
+    yield Table(
+        f"Dropped ({len(dropped):,})",
+        ("Feature", "Why", "Test")[:width],
+        [row[:width] for row in rows],
+        numeric=["Test"],
+        total=len(dropped),
+        folded=len(dropped) > _MAX_OPEN_ROWS,
+    )
+
+
+def _network_of(graph: NamedGraph) -> Iterator[Section]:
+    """Nothing for a learner that found no links."""
+    if graph.reward or graph.termination or any(graph.dynamics.values()):
+        caption = "Arrows lead from each feature to what depends on it in the next step."
+        yield Plot("Network", plot_network(graph), caption)
+
+
+def _ruled(rules: Sequence[Rule], target: str, top: int) -> Iterator[Section]:
+    """The `top` rules of each class, the weight on each column, then all the rules folded away."""
+    numeric = ("Weight", "Precision", "Coverage")
+    caption = (
+        "A rule adds its weight to its class where it holds; a negative weight votes against. "
+        "Precision and coverage are shares of the training rows."
+    )
+    for label in dict.fromkeys(rule.label for rule in rules):
+        rows = [_cells(rule) for rule in rules if rule.label == label][:top]
+        yield Table(f"{target}: {label}", ("Rule", *numeric), rows, numeric, caption)
+        caption = ""
+    weights: Counter[str] = Counter()
+    for rule in rules:
+        weights.update(dict.fromkeys(rule.features, abs(rule.weight)))
+    if weights:
+        yield Plot("Columns in the rules", plot_bars(weights, "Weight of the rules that read it"))
+    yield Table(
+        f"All rules ({len(rules):,})",
+        (target, "Rule", *numeric),
+        [(rule.label, *_cells(rule)) for rule in rules[:MAX_ROWS]],
+        numeric,
+        total=len(rules),
+        folded=True,
+    )
+
+
+def _predicted(predictions: Sequence[object]) -> Iterator[Section]:
+    counts = Counter(map(str, predictions))
+    yield Plot("Predicted classes", plot_bars(counts, "Rows"))
+    yield Table(
+        "Predictions",
+        ("Row", "Prediction"),
+        list(enumerate(predictions[:MAX_ROWS], 1)),
+        numeric=["Row"],
+        total=len(predictions),
+        folded=len(predictions) > _MAX_OPEN_ROWS,
+    )
+
+
+def _cells(rule: Rule) -> tuple[str, ...]:
+    return str(rule), f"{rule.weight:+,d}", f"{rule.precision:.1%}", f"{rule.coverage:.1%}"
 
 
 def _kept(explanation: Explanation) -> str:

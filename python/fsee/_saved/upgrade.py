@@ -26,6 +26,7 @@ PICKLED_BY_1 = {
     "fsee._data.spaces.SpaceSchema": "space.Schema",
     "fsee._data.table.TableSchema": "table.Schema",
     "fsee._offline.transitions.Encoded": "log.Encoded",
+    "fsee._planning.mdp.Factor": "mdp.Factor",
     "fsee._planning.simulator._Dynamics": "cache",
     "fsee._planning.simulator._Rows": "cache",
     "fsee._planning.simulator._Terms": "cache",
@@ -74,6 +75,8 @@ def _from_1(name: str, old: Fields) -> Any:
             return _without(old, "bits", "classes", "judges") | {"cs_ia": old["judges"]}
         case "tsetlin.Fitted", _:
             return Record("TsetlinModel", _without(old, "model") | old["model"])
+        case "mdp.Factor", _:
+            return old["scope"], old["table"], old["actions"]
         case "table.Schema", _:
             return Record("Schema", old | {"layout": None})
         case "space.Schema", _:

@@ -1,5 +1,6 @@
 """The search for a Markov boundary, and what it found. Features are column indices."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ from fsee._encode.dataset import Dataset
 from fsee._encode.schema import Schema
 from fsee._saved import saved_as
 from fsee._settings import between, one_of, seed_from, threads, whole
-from fsee._tables.watching import watched
+from fsee._tables.watching import progress_of
 
 
 @saved_as("Boundary")
@@ -63,21 +64,9 @@ def find_boundary(
         for index, column in enumerate(data.schema.columns)
         if not (column.constant or column.identifier or target.column.constant)
     ]
-    with watched(seconds, workers, verbose) as watch:
+    watch = _core.Watch(seconds)
+    with progress_of(watch, workers) if verbose else nullcontext():
         found = _core.find_boundary(
             data.table(), target.codes, target.column.arity, candidates, *settings, watch
         )
-    return Boundary(
-        data.schema,
-        target.column,
-        len(target.codes),
-        target.dropped,
-        tuple(found.links),
-        tuple(map(tuple, found.interactions)),
-        {first: tuple(later) for first, later in found.substitutes.items()},
-        tuple(found.outcome_copies),
-        found.order,
-        found.limit,
-        found.used_clauses,
-        found.out_of_time,
-    )
+    return Boundary(data.schema, target.column, len(target.codes), target.dropped, **found)

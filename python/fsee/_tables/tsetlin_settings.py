@@ -1,6 +1,5 @@
 """A Tsetlin machine's settings, and those that suit a table of a given size."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -25,18 +24,8 @@ class Settings:
     prune: bool = True
 
     def machine(self, bits: int, classes: int, seed: int) -> _core.Machine:
-        return _core.Machine(
-            bits,
-            classes,
-            self.n_clauses,
-            self.threshold,
-            self.specificity,
-            self.max_literals or 0,
-            self.prune_margin if self.prune else 0.0,
-            self.prune_states,
-            seed,
-            MEMORY_BUDGET,
-        )
+        own = {name: value for name, value in vars(self).items() if name != "n_epochs"}
+        return _core.Machine(bits, classes, seed, MEMORY_BUDGET, **own)
 
 
 def chosen(parameters: Mapping[str, Any]) -> dict[str, Any]:
@@ -62,22 +51,6 @@ def chosen(parameters: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def resolve(rows: int, bits: int, classes: int, given: Mapping[str, Any]) -> Settings:
-    """Fills in what is not `given`. Each default trades accuracy against the time of a fit."""
-    settings = dict(given)
-    default = settings.setdefault
-    # More rows support more clauses, until a wide table's automata would fill the memory budget.
-    clauses = min(8 * math.sqrt(rows), 10**8 // (bits * classes))
-    default("threshold", 2 * default("n_clauses", 2 * (_clip(clauses, 10, 200) // 2)))
-    default(
-        "specificity", 5.0 if bits < 500 else 10.0
-    )  # many bits, as of images, need long clauses
-    epochs = default("n_epochs", _clip(100_000 / rows, 10, 100))  # about 100,000 updates in all
-    # CS-IA prunes after about N / margin firings of a clause, which fires on about a tenth of its
-    # class's rows. N puts that a quarter of the way through the fit.
-    firings = rows * epochs / (10 * classes)
-    default("prune_states", 2 * _clip(0.25 * firings * default("prune_margin", 0.02), 10, 100))
-    return Settings(**settings)
-
-
-def _clip(value: float, low: int, high: int) -> int:
-    return max(low, min(high, round(value)))
+    """Fills in what is not `given`, by cpp/fsee/tsetlin/defaults.cpp."""
+    own = map(given.get, ("n_clauses", "n_epochs", "prune_margin"))
+    return Settings(**_core.default_settings(rows, bits, classes, *own) | dict(given))

@@ -1,37 +1,34 @@
-"""The time budget and the progress of a search, followed from a second thread."""
+"""The progress of a search, followed from a second thread."""
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from fsee import _core
 from fsee._phrases import sets_of
-from fsee._progress import bars
 
 _WORK_A_SECOND = 3e9  # on one thread
 _LOOK_EVERY = 0.1  # seconds
 
 
 @contextmanager
-def watched(time_budget: float | None, threads: int, shown: bool) -> Iterator[_core.Watch]:
+def progress_of(watch: _core.Watch, threads: int) -> Iterator[None]:
     """The search itself stays on the caller's thread, where Ctrl-C reaches it."""
-    watch, done = _core.Watch(), threading.Event()
-    with ExitStack() as stack:
-        if time_budget is not None:
-            timer = threading.Timer(min(time_budget, threading.TIMEOUT_MAX), watch.stop)
-            timer.start()
-            stack.callback(timer.join)
-            stack.callback(timer.cancel)
-        if shown:
-            follower = threading.Thread(target=_follow, args=(watch, done, threads))
-            follower.start()
-            stack.callback(follower.join)
-            stack.callback(done.set)
-        yield watch
+    done = threading.Event()
+    follower = threading.Thread(target=_follow, args=(watch, done, threads))
+    follower.start()
+    try:
+        yield
+    finally:
+        done.set()
+        follower.join()
 
 
 def _follow(watch: _core.Watch, done: threading.Event, threads: int) -> None:
-    with bars() as progress:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
         task, sweep = progress.add_task("Testing single columns", total=None), (0, 0.0)
         while not done.wait(_LOOK_EVERY):
             if (latest := (watch.order, watch.work)) != sweep and latest[0]:

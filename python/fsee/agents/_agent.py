@@ -29,6 +29,7 @@ class Agent(Selection, ABC):
     """
 
     _expected_factors: int | None = None
+    _learner: _core.AutoFsee | _core.RMaxLearner | None = None  # of an agent that plans
 
     def __init__(
         self, observation_space: Space[Any], action_space: Space[Any], *, seed: int = 0
@@ -73,7 +74,7 @@ class Agent(Selection, ABC):
             if len(factors) != expected:
                 raise ValueError(f"The reward must have {expected} factors, not {len(factors)}.")
             self._log.append_step(state, number, factors, next_state, int(terminated))
-            self._learn(state, number, factors, next_state, bool(terminated))
+            self._learn()
 
     def explain(self) -> Explanation:
         """For each feature, whether it is kept or dropped, and the evidence."""
@@ -87,38 +88,32 @@ class Agent(Selection, ABC):
     def _choose(self, state: Codes, explore: bool) -> int: ...
 
     @abstractmethod
-    def _learn(
-        self, state: Codes, action: int, rewards: list[float], next_state: Codes, terminated: bool
-    ) -> None:
-        """Called after the step has joined the log."""
+    def _learn(self) -> None:
+        """Called after steps have joined the log."""
 
     def _settings(self) -> dict[str, Any]:
         """The constructor's keyword arguments, each of which is kept as `_name`."""
         names = list(inspect.signature(type(self)).parameters)[2:]
         return {name: getattr(self, f"_{name}") for name in names}
 
-    def _findings(self) -> dict[str, Any]:
-        """What it has learned that does not follow from the settings and the log."""
-        return {}
-
-    def _checkpoint(self) -> dict[str, Any]:
-        """Plans and warm starts as plain values. Another release may drop them."""
-        return {}
-
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
         """Takes a new agent to where the saved one was. `checkpoint` may be None."""
         self._log.append(*log)
+        self._learn()
 
     def _record(self) -> dict[str, Any]:
         with self._lock:
+            learner = self._learner
             return {
                 "observations": self._observations,
                 "actions": self._actions,
                 "settings": self._settings(),
                 "log": Steps(*self._log.arrays()),
                 "random": self._rng.bit_generator.state,
-                "findings": self._findings(),
-                "checkpoint": {_core.CHECKPOINT_VERSION: self._checkpoint()},
+                # What it has learned that does not follow from the settings and the log.
+                "findings": learner.findings() if learner else {},
+                # Plans and warm starts as plain values. Another release may drop them.
+                "checkpoint": {_core.CHECKPOINT_VERSION: learner.checkpoint() if learner else {}},
             }
 
     @classmethod
@@ -147,6 +142,8 @@ class Agent(Selection, ABC):
 
     def _best_action(self, values: list[float], explore: bool) -> int:
         """Ties are broken at random while exploring, or the first action would get them all."""
+        if not values:  # there is no plan
+            return self._any_action() if explore else 0
         best = max(values)
         tied = [a for a, value in enumerate(values) if value >= best - 1e-9 * abs(best)]
         return tied[int(self._rng.integers(len(tied))) if explore and len(tied) > 1 else 0]

@@ -28,6 +28,8 @@ class AutoFSEE(Agent):
         discount: Of the planner.
     """
 
+    _learner: _core.AutoFsee
+
     def __init__(
         self,
         observation_space: Space[Any],
@@ -64,9 +66,7 @@ class AutoFSEE(Agent):
             self._read_graph()
         return self
 
-    def _learn(
-        self, state: Codes, action: int, rewards: list[float], next_state: Codes, terminated: bool
-    ) -> None:
+    def _learn(self) -> None:
         if self._learner.learn():
             self._read_graph()
 
@@ -74,20 +74,7 @@ class AutoFSEE(Agent):
         self._selection = NamedGraph.of(self._observations.names, self._learner.graph)
 
     def _choose(self, state: Codes, explore: bool) -> int:
-        if values := self._learner.action_values(state, explore):
-            return self._best_action(values, explore)
-        return self._any_action() if explore else 0
-
-    def _findings(self) -> dict[str, Any]:
-        found = self._learner
-        return {
-            "network": found.network,
-            "features": found.features,
-            "searched_at": found.searched_at,
-        }
-
-    def _checkpoint(self) -> dict[str, Any]:
-        return self._learner.checkpoint()
+        return self._best_action(self._learner.action_values(state, explore), explore)
 
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
         # The noise of the model is judged at each search, so the core must see the log as it was.

@@ -12,7 +12,7 @@ from fsee._report.evidence import Evidence, Explanation
 from fsee._report.graph import NamedGraph
 from fsee._saved import saved_as
 from fsee._settings import between, one_of, whole
-from fsee.agents._rmax import TABLE_BUDGET, RMaxAgent
+from fsee.agents._rmax import RMaxAgent
 
 
 @saved_as("FSEE")
@@ -51,15 +51,7 @@ class FSEE(RMaxAgent):
         discount: float = 0.95,
         seed: int = 0,
     ) -> None:
-        super().__init__(
-            observation_space,
-            action_space,
-            m=m,
-            epsilon=epsilon,
-            r_max=r_max,
-            discount=discount,
-            seed=seed,
-        )
+        super().__init__(observation_space, action_space, m, epsilon, r_max, discount, seed)
         self._exploration = one_of("exploration", exploration, "directed", "passive")
         self._directed = exploration == "directed"
         self._trusts_refuted = not self._directed
@@ -90,7 +82,7 @@ class FSEE(RMaxAgent):
             if targets is not None:
                 yield from self._learn_and_select(targets)
             yield from self._pac_factored_rl(self._steps_per_k)
-        if self._dbns:
+        if self._learner.dbns:
             yield from self._pac_factored_rl(math.inf)
 
     # Algorithm 2: LearnAndSelect
@@ -126,27 +118,19 @@ class FSEE(RMaxAgent):
         """Reconsiders every feature at a new K. Earlier tables stay, to fall back on."""
         features, targets = self._everything.selected, None
         if self._directed:
-            targets = _core.Coverage(self._log, features, 2 * k, self._m, TABLE_BUDGET)
-        self._dbns.insert(0, self._new_dbn(k))
+            targets = _core.Coverage(self._log, features, 2 * k, self._m)
+        self._learner.add_dbn(k)
         self._surviving = self._features = features
         self._selection, self._eliminated, self._given_up = self._everything, {}, []
         return targets
 
     def _eliminate(self, features: list[int]) -> None:
         """The superset test: keeps those of `features` that still have a parent set among them."""
-        dbn = self._dbns[0]
         literal_rows = self._m if self._test == "literal" else 0
         settings = _core.SupersetSettings(self._alpha, literal_rows, self._epsilon, threads=1)
-        dbn.superset_test(features, settings)
-        self._changed_at = self._log.steps
-        while self._select and (lost := [f for f in features if not self._learnable(f, features)]):
-            self._eliminated |= {feature: self._why_eliminated(feature) for feature in lost}
-            features = [feature for feature in features if feature not in lost]
-        self._surviving = features
-
-    def _learnable(self, feature: int, features: list[int]) -> bool:
-        refuted = self._dbns[0].refutation(feature) is not None
-        return not refuted and self._dbn_for(features).learnable(feature, features)
+        self._learner.superset_test(features, settings)
+        self._surviving = self._learner.survivors(features) if self._select else features
+        self._eliminated |= {f: self._why_eliminated(f) for f in {*features} - {*self._surviving}}
 
     def _keep_ancestors(self) -> None:
         """Lemma 1: only the ancestors of the reward and of termination bear on the best action."""
@@ -165,8 +149,8 @@ class FSEE(RMaxAgent):
         self._given_up.append(f"{values} with action {self._actions.decode(target.action)}")
 
     def _why_eliminated(self, feature: int) -> Evidence:
-        name, k = self._observations.names[feature], len(self._dbns)
-        refuted = self._dbns[0].refutation(feature)
+        name, k = self._observations.names[feature], self._learner.dbns
+        refuted = self._learner.refutation(feature)
         if refuted is None:
             return Evidence(name, False, "each of its parent sets holds an eliminated feature")
         best, superset = (
@@ -187,7 +171,7 @@ class FSEE(RMaxAgent):
     def explain(self) -> Explanation:
         """For each feature, whether it is kept or dropped, and the evidence."""
         with self._lock:
-            notes = [f"K is {len(self._dbns)} after {self._log.steps:,} steps."]
+            notes = [f"K is {self._learner.dbns} after {self._log.steps:,} steps."]
             if self._target is not None:
                 notes.append("LearnAndSelect is still exploring at this K.")
             if self._given_up:

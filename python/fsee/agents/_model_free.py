@@ -4,8 +4,8 @@ from typing import Any
 
 from gymnasium import Space
 
+from fsee import _core
 from fsee._encode.codes import Codes
-from fsee._encode.steps import Steps
 from fsee._saved import saved_as
 from fsee._settings import between
 from fsee.agents._agent import Agent
@@ -18,9 +18,7 @@ class RandomAgent(Agent):
     def _choose(self, state: Codes, explore: bool) -> int:
         return self._any_action()
 
-    def _learn(
-        self, state: Codes, action: int, rewards: list[float], next_state: Codes, terminated: bool
-    ) -> None:
+    def _learn(self) -> None:
         """There is nothing to learn."""
 
 
@@ -42,21 +40,12 @@ class QLearning(Agent):
         self._learning_rate = between("learning_rate", learning_rate, 0, 1, closed=True)
         self._epsilon = between("epsilon", epsilon, 0, 1, closed=True)
         self._discount = between("discount", discount, 0, 1, closed=True)
-        self._q: dict[bytes, list[float]] = {}
+        self._q = _core.QTable(self._log, self._learning_rate, self._discount)
 
     def _choose(self, state: Codes, explore: bool) -> int:
         if explore and self._rng.random() < self._epsilon:
             return self._any_action()
-        return self._best_action(self._q.get(state.tobytes(), [0.0] * self._actions.n), explore)
+        return self._best_action(self._q.action_values(state), explore)
 
-    def _learn(
-        self, state: Codes, action: int, rewards: list[float], next_state: Codes, terminated: bool
-    ) -> None:
-        future = 0.0 if terminated else max(self._q.get(next_state.tobytes(), [0.0]))
-        row = self._q.setdefault(state.tobytes(), [0.0] * self._actions.n)
-        row[action] += self._learning_rate * (sum(rewards) + self._discount * future - row[action])
-
-    def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
-        self._log.append(*log)
-        for state, action, rewards, next_state, ended in zip(*self._log.arrays(), strict=True):
-            self._learn(state, action, rewards.tolist(), next_state, ended)
+    def _learn(self) -> None:
+        self._q.catch_up()

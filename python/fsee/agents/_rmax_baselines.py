@@ -1,29 +1,20 @@
 """R-max baselines, none of which selects features."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 from gymnasium import Space
 
-from fsee import _core
 from fsee._read.sources import places_of
 from fsee._report.evidence import Explanation
 from fsee._report.graph import NamedGraph
 from fsee._saved import saved_as
 from fsee._settings import whole
-from fsee.agents._rmax import RMaxAgent, for_steps
+from fsee.agents._rmax import RMaxAgent
 
 
 class _Baseline(RMaxAgent):
-    def _use(self, candidates: int | list[list[int]]) -> bool:
-        """Replaces the DBN, unless the new one would pass the memory budget."""
-        try:
-            self._dbns = [self._new_dbn(candidates)]
-        except _core.OverBudgetError as refusal:
-            self._refusal = "" if self._dbns else str(refusal)
-            return False
-        return True
-
     def explain(self) -> Explanation:
         """Every feature is kept; this says which were seen to matter."""
         with self._lock:
@@ -59,19 +50,11 @@ class MetRMax(_Baseline):
         discount: float = 0.95,
         seed: int = 0,
     ) -> None:
-        super().__init__(
-            observation_space,
-            action_space,
-            m=m,
-            epsilon=epsilon,
-            r_max=r_max,
-            discount=discount,
-            seed=seed,
-        )
+        super().__init__(observation_space, action_space, m, epsilon, r_max, discount, seed)
         self._k = min(whole("k", k), len(self._observations.names))
 
     def _algorithm(self) -> Iterator[None]:
-        self._use(self._k)
+        self._learner.use_all_sets(self._k)
         yield
 
 
@@ -95,29 +78,16 @@ class LSERMax(_Baseline):
         discount: float = 0.95,
         seed: int = 0,
     ) -> None:
-        super().__init__(
-            observation_space,
-            action_space,
-            m=m,
-            epsilon=epsilon,
-            r_max=r_max,
-            discount=discount,
-            seed=seed,
-        )
+        super().__init__(observation_space, action_space, m, epsilon, r_max, discount, seed)
         self._steps_per_k = whole("steps_per_k", steps_per_k)
 
     def _algorithm(self) -> Iterator[None]:
-        features = self._features
-        for k in range(1, len(features) + 1):
-            if not self._use(k):
+        for k in range(1, len(self._features) + 1):
+            if not self._learner.use_all_sets(k):
                 return
-            yield from for_steps(self._steps_per_k)
-            explored = self._dbns[0]
-            outputs = range(len(features) + 1 + self._log.reward_factors)
-            self._use(
-                [[p.feature for p in explored.parents(o, features, self._alpha)] for o in outputs]
-            )
-            yield from for_steps(self._steps_per_k)
+            yield from repeat(None, self._steps_per_k)
+            self._learner.use_shown_parents(self._alpha)
+            yield from repeat(None, self._steps_per_k)
 
 
 @saved_as("FactoredRMax")
@@ -142,15 +112,7 @@ class FactoredRMax(_Baseline):
         discount: float = 0.95,
         seed: int = 0,
     ) -> None:
-        super().__init__(
-            observation_space,
-            action_space,
-            m=m,
-            epsilon=epsilon,
-            r_max=r_max,
-            discount=discount,
-            seed=seed,
-        )
+        super().__init__(observation_space, action_space, m, epsilon, r_max, discount, seed)
         names = self._observations.names
         if missing := [name for name in names if name not in parents]:
             raise ValueError(f"parents has no entry for {missing[0]!r}.")
@@ -166,7 +128,7 @@ class FactoredRMax(_Baseline):
         self._expected_factors = len(reward_parents)
 
     def _algorithm(self) -> Iterator[None]:
-        self._use(self._scopes)
+        self._learner.use_parents(self._scopes)
         yield
 
 
@@ -177,6 +139,19 @@ class FlatRMax(_Baseline):
     It keeps each feature's next value apart, so it cannot see how they move together in a step.
     """
 
+    def __init__(
+        self,
+        observation_space: Space[Any],
+        action_space: Space[Any],
+        *,
+        m: int = 20,
+        epsilon: float = 0.1,
+        r_max: float = 1.0,
+        discount: float = 0.95,
+        seed: int = 0,
+    ) -> None:
+        super().__init__(observation_space, action_space, m, epsilon, r_max, discount, seed)
+
     def _algorithm(self) -> Iterator[None]:
-        self._use(len(self._features))
+        self._learner.use_all_sets(len(self._features))
         yield

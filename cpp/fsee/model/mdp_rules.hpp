@@ -1,0 +1,46 @@
+// A factored MDP as its author writes it: one rule after another, later ones replacing earlier.
+#pragma once
+
+#include <optional>
+
+#include "fsee/model/factored_mdp.hpp"
+
+namespace fsee {
+
+struct MdpRule {
+  Factor factor;
+  std::vector<int> actions;  // those under which it is in force, ascending
+};
+
+// Actions with equal tables share one, so that the planner shares the work, and a table that is
+// replaced under all its actions is dropped. A learner cannot do either, since it refits in place.
+class MdpRules {
+ public:
+  using Rules = std::vector<MdpRule>;
+
+  MdpRules(std::vector<int> arities, int actions);
+
+  void set_dynamics(int feature, MdpRule rule);
+  void add_reward(MdpRule rule);
+  void set_termination(MdpRule rule);
+
+  // The first feature and action that have no dynamics.
+  std::optional<std::pair<int, int>> first_missing() const;
+  // The model as it stands. Later rules do not change it.
+  FactoredMdp model() const;
+
+  const std::vector<int>& arities() const { return arities_; }
+  const std::vector<Rules>& dynamics() const { return dynamics_; }
+  const Rules& rewards() const { return rewards_; }
+  const Rules& termination() const { return termination_; }
+
+ private:
+  void check(const MdpRule& rule, int width) const;
+
+  std::vector<int> arities_;
+  int actions_;
+  std::vector<Rules> dynamics_;
+  Rules rewards_, termination_;
+};
+
+}  // namespace fsee

@@ -1,0 +1,28 @@
+// The bits as which a Tsetlin machine reads a table's columns.
+#pragma once
+
+#include "fsee/base/types.hpp"
+#include "fsee/data/strided.hpp"
+
+namespace fsee {
+
+struct CodedColumn {
+  int index;
+  int levels;        // the codes of cells that are not missing
+  bool is_category;  // or else the codes are ordered
+  bool is_cut;       // into bins, every edge of which gets a bit
+  bool has_missing;  // whose code is `levels`
+};
+
+// Bit i is set when lows[i] <= the code in columns[i] <= highs[i].
+struct BitLayout {
+  std::vector<int> columns;
+  std::vector<Code> lows, highs;
+
+  // Adds thermometer bits for ordered values, one-hot bits for categories, and a bit for missing.
+  // `codes` are the column's, and T is uint8 or uint16.
+  template <class T>
+  void add(const CodedColumn& column, Strided<T> codes);
+};
+
+}  // namespace fsee

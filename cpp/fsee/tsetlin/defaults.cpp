@@ -1,0 +1,36 @@
+#include "fsee/tsetlin/defaults.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fsee/tsetlin/constants.hpp"
+
+namespace fsee {
+namespace {
+
+int rounded_into(tsetlin::Bounds bounds, double value) {
+  return static_cast<int>(std::clamp(std::nearbyint(value), bounds.low, bounds.high));
+}
+
+}  // namespace
+
+FitSettings default_settings(size_t rows, size_t bits, size_t classes, std::optional<int> clauses,
+                             std::optional<int> epochs, std::optional<double> prune_margin) {
+  using namespace tsetlin;
+  require(rows > 0 && bits > 0 && classes > 0, "a machine needs rows, bits and classes");
+  const auto n = static_cast<double>(rows);
+  const size_t room = kMaxClauseBits / bits / classes;
+  const double supported = std::min(kClausesARootRow * std::sqrt(n), static_cast<double>(room));
+  FitSettings settings{.clauses = clauses.value_or(rounded_into(kClauses, supported) / 2 * 2),
+                       .specificity = bits < kManyBits ? kSpecificity : kManyBitsSpecificity,
+                       .epochs = epochs.value_or(rounded_into(kEpochs, kUpdates / n)),
+                       .prune_margin = prune_margin.value_or(kPruneMargin)};
+  settings.threshold = kThresholdAClause * settings.clauses;
+  // CS-IA prunes after about N / margin firings of a clause, and has 2N states.
+  const double firings = n * settings.epochs / (kRowsAFiring * static_cast<double>(classes));
+  settings.prune_states =
+      2 * rounded_into(kStatesAnAction, kShareBeforePruning * firings * settings.prune_margin);
+  return settings;
+}
+
+}  // namespace fsee

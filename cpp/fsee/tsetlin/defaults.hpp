@@ -1,0 +1,23 @@
+// The settings of a Tsetlin machine that suit a table of a given size.
+#pragma once
+
+#include <optional>
+
+#include "fsee/base/types.hpp"
+
+namespace fsee {
+
+struct FitSettings {
+  int clauses;  // a class
+  int threshold;
+  double specificity;
+  int epochs;
+  double prune_margin;
+  int prune_states;
+};
+
+// The last three are those of a user's own choices on which other defaults depend.
+FitSettings default_settings(size_t rows, size_t bits, size_t classes, std::optional<int> clauses,
+                             std::optional<int> epochs, std::optional<double> prune_margin);
+
+}  // namespace fsee
