@@ -72,3 +72,16 @@ def test_the_examples_hold_every_record(monkeypatch, tmp_path):
     make.write(tmp_path)
     subclasses.write(tmp_path)
     assert seen == set(records.FIELDS)
+
+
+@pytest.mark.parametrize("path", ["_io save", "_offline.state select_state", "_evidence Evidence"])
+def test_an_old_pickle_of_a_function_or_class_finds_it(path):
+    module, name = path.split()
+    assert pickle.loads(f"cfsee.{module}\n{name}\n.".encode()) is getattr(fsee, name)
+
+
+def test_a_copy_of_an_environment_keeps_what_its_attributes_share():
+    env = make.machine().to_env()
+    env.first = env.second = []
+    twin = pickle.loads(pickle.dumps(env))
+    assert twin.first is twin.second

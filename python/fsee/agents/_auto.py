@@ -91,7 +91,8 @@ class AutoFSEE(Agent):
     @property
     def planner(self) -> str:
         """ "exact", or "sampling" while the features' joint space is too large to solve."""
-        return "exact" if self._learner.exact else "sampling"
+        with self._lock:
+            return "exact" if self._learner.exact else "sampling"
 
     def explain(self) -> Explanation:
         """For each feature, whether it is kept or dropped, and the evidence."""
