@@ -201,8 +201,16 @@ def test_actions_that_are_dicts_stay_dicts():
         assert agent.act(np.array([1, 0]), explore=False)["push"] == 1
 
 
-def test_an_action_of_one_part_is_a_single_value():
-    assert fsee.select_state(NOW, ACTIONS[:, :1], REWARD, THEN).act([1, 0]) == 1
+@pytest.mark.parametrize(
+    "column", [np.vstack, pd.Categorical, pa.array, pl.Series, lambda a: list(map(np.array, a))]
+)
+def test_an_action_of_one_part_is_a_single_value(column):
+    assert fsee.select_state(NOW, column(ACTION), REWARD, THEN).act([1, 0]) == 1
+
+
+def test_a_record_array_is_a_table():
+    table = np.rec.fromarrays([NOW[:, 0], ACTION, REWARD, THEN[:, 0]], names="x,a,r,next_x")
+    assert_holds_the_states(fsee.Transitions.from_steps(table, action="a", reward="r"))
 
 
 def test_a_partly_missing_action_is_refused():

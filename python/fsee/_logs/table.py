@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -155,7 +155,7 @@ class _Table:
         return _Links(steps, following, endings, warnings)
 
     def _parts(self, role: Names | None) -> list[str]:
-        names = [] if role is None else [role] if isinstance(role, str) else role
+        names: Any = [] if role is None else role if _is_list(role) else [role]
         return [part for name in names for part in parts_named(name, self._places)]
 
     def _flags(self, role: Names | None) -> Flags:
@@ -281,3 +281,7 @@ def _of_the_future(
             f"Read {some(flags)} as part of the present state. If a column says how the step "
             "ended, give it as terminated or truncated."
         )
+
+
+def _is_list(role: object) -> TypeGuard[Sequence[str]]:
+    return np.iterable(role) and not isinstance(role, str)

@@ -83,6 +83,9 @@ def flattened(batch: Any, single: bool = False) -> dict[str, NDArray[Any]]:
 
 def open_observations(given: Any) -> Source:
     """A table, an array of any shape, a dict of columns, or a list of nested observations."""
+    is_column = hasattr(given, "__array__") and len(getattr(given, "shape", [0])) == 1
+    if isinstance(given, range) or (is_column and not hasattr(given, "to_frame")):
+        given = np.asanyarray(given)
     if isinstance(given, np.ndarray) and given.dtype == object and given.ndim == 1:
         given = given.tolist()
     if is_nested(given):
@@ -92,7 +95,7 @@ def open_observations(given: Any) -> Source:
     elif isinstance(given, list | tuple) and given and getattr(given[0], "ndim", 0) > 1:
         given = [np.ravel(item) for item in given]
     elif isinstance(given, np.ndarray) and given.ndim not in (0, 2) and given.size:
-        given = given.reshape(len(given), -1)
+        given = given if given.dtype.names else given.reshape(len(given), -1)
     elif hasattr(given, "to_frame"):
         given = given.to_frame()
     return open_table(given)
@@ -147,4 +150,5 @@ def stacked(batch: Any) -> Any:
 
 
 def _is_single(item: Any) -> bool:
-    return not isinstance(item, Sized) or isinstance(item, str | bytes)
+    is_scalar = isinstance(item, str | bytes) or getattr(item, "ndim", None) == 0
+    return is_scalar or not isinstance(item, Sized)
