@@ -134,3 +134,13 @@ def test_acting_without_exploring_is_best_and_leaves_learning_alone():
     assert [agent.act(state, explore=False) for state in states] == [1] * 6
     runs = [train(each, env, 100, seed=1).rewards for each in (agent, untouched)]
     np.testing.assert_array_equal(*runs)
+
+
+def test_an_offset_in_the_rewards_changes_nothing():
+    rng = np.random.default_rng(0)
+    agent = fsee.AutoFSEE(gym.spaces.MultiBinary(3), gym.spaces.Discrete(2))
+    states = rng.integers(2, size=(401, 3))
+    for state, following in itertools.pairwise(states):
+        action = agent.act(state)
+        agent.observe(state, action, 1e9 + (action == state[1]), following)
+    assert [agent.act(state, explore=False) for state in states[:20]] == states[:20, 1].tolist()

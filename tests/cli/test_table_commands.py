@@ -169,3 +169,16 @@ def test_types_keep_their_identity_from_training_to_prediction(result_of, pair, 
         result = result_of(f"predict m.fsee {name}")
         assert (result["predictions"], result["warnings"]) == (frame.y.tolist(), [])
     assert fsee.load("m.fsee").predict(frame[["x"]]).tolist() == frame.y.tolist()
+
+
+def test_float32_predicts_as_the_decimals_that_it_stands_for(result_of):
+    frame = pd.DataFrame({"x": np.float32([0.1, 0.2, 0.3] * 20), "y": list("pqr") * 20})
+    frame.to_csv("f.csv", index=False)
+    frame.to_parquet("f.parquet")
+    result_of("rules f.csv --target y --save m.fsee")
+    assert result_of("predict m.fsee f.parquet")["predictions"] == frame.y.tolist()
+
+
+def test_codes_that_merge_as_numbers_are_named(result_of):
+    write("z.csv", code=["007", "7", "8"] * 9, y=list("abb") * 9)
+    assert "007 and 7 are one value" in result_of("select z.csv --target y")["read_as"][1]

@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -120,6 +121,9 @@ def test_gzip_parquet_and_other_encodings(read):
         (["01/02/2024", "13/02/2024"], {}, ["2024-02-01", "2024-02-13"]),
         (["9:05", "12:30 AM", "23:59:59.5"], {}, ["09:05:00", "00:30:00", "23:59:59.500000"]),
         (["25:00:00", "1 days 00:00:01"], {}, [90_000, 86_401]),
+        (["PT3600S", "P1DT0H0M1.5S"], {}, [3600, 86_401.5]),
+        (["2024Q2", "2023-Q4"], {}, ["2024-04-01", "2023-10-01"]),
+        (["007", "12"], {}, [7, 12]),
         (["2024-03", "2023-12"], {}, ["2024-03-01", "2023-12-01"]),
         (["Mar 2024", "Dec 2023"], {}, ["2024-03-01", "2023-12-01"]),
         (["254", "255", "", "256"], {}, [254, 255, None, 256]),
@@ -231,7 +235,7 @@ def test_other_formats(read):
         "b": ["NA", None],
     }
     for name in ("t.rds", "t.svm.gz"):
-        with pytest.raises(ValueError, match="which fsee does not support"):
+        with pytest.raises(ValueError, match="that fsee does not support"):
             read(gzip.compress(b"1"), name)
 
 
@@ -345,3 +349,26 @@ for name in ("t.csv", "t.parquet"):
         assert [column.content for column in cells] == ["number", "text", "number"]
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+
+
+def test_more_that_libraries_write(read):
+    frame = pd.DataFrame(EXPECTED)
+    assert read(partial(frame.to_parquet, compression="gzip"), "t.parquet.gzip") == EXPECTED
+    assert read(pl.DataFrame(EXPECTED).write_ipc_stream, "t.arrow") == EXPECTED
+    assert read("# a b\n1 2\n3 1\n") == {"a": [1, 3], "b": [2, 1]}
+    for name, write in (
+        ("polars", partial(pl.DataFrame(EXPECTED).write_parquet, partition_by="y")),
+        ("pandas", partial(frame.to_parquet, partition_cols=["y"])),
+    ):
+        assert read(write, name) == frame.sort_values("y").to_dict("list")
+    quarters = pd.DataFrame({"q": pd.period_range("2024-03", periods=2, freq="Q")})
+    assert read(quarters.to_parquet, "t.parquet") == {"q": ["2024-01-01", "2024-04-01"]}
+    for orient in ("columns", "records"):
+        with pytest.raises(ValueError, match="write JSON Lines"):
+            read(partial(frame.to_json, orient=orient), "t.json")
+
+
+def test_merged_cells_of_a_table_that_starts_further_right(read):
+    frame = pd.DataFrame(EXPECTED).sort_values("city")
+    write = partial(frame.set_index(["city", "size"]).to_excel, startcol=2)
+    assert read(write, "t.xlsx") == frame.to_dict("list")

@@ -9,7 +9,8 @@
 namespace fsee {
 
 // The number that `cell` spells with digits, a sign, an exponent and the mark `decimal` alone. A
-// mark of 0 allows none. From 2^53 up a double would merge integers, so those are not plain.
+// mark of 0 allows none. A double would merge codes with leading zeros, and integers from 2^53 up,
+// so those are not plain.
 std::optional<double> plain_number(std::string_view cell, char decimal);
 
 // Small whole numbers, a byte each, until one needs the wider type.

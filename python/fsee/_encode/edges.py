@@ -34,6 +34,10 @@ def short_edge(low: float, high: float) -> float:
 def bin_codes(values: NDArray[Any], edges: ArrayLike, right: bool = True) -> Codes:
     """Each value's bin, and for NaN the code after the last. `right` bins hold their upper edge."""
     cuts = np.asarray(edges)
+    if values.dtype == np.float32 and cuts.dtype.kind == "f":
+        # The float32 that is written 0.1 is a little more than 0.1, but must not pass that edge.
+        near = cuts.clip(-1e38, 1e38).astype(np.float32)
+        cuts = np.maximum.accumulate(np.where(near.astype(str).astype(float) == cuts, near, cuts))
     if values.dtype.kind == "u" and cuts.dtype.kind == "i" and (cuts >= 0).all():
         cuts = cuts.astype(np.uint64)  # signed beside unsigned would make both floats
     both = np.result_type(cuts, values)

@@ -150,7 +150,9 @@ class Agent(Selection, ABC):
         if not values:  # there is no plan
             return self._any_action() if explore else 0
         best = max(values)
-        tied = [a for a, value in enumerate(values) if value >= best - 1e-9 * abs(best)]
+        # A large value may be mostly an offset in the rewards, so there only rounding makes a tie.
+        slack = min(1e-9 * abs(best), 1e-6 + 1e-14 * abs(best))
+        tied = [a for a, value in enumerate(values) if value >= best - slack]
         return tied[int(self._rng.integers(len(tied))) if explore and len(tied) > 1 else 0]
 
 

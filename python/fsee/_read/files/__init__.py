@@ -43,8 +43,8 @@ def open_file(path: Path, options: ReadOptions) -> Iterator[TableFile]:
             raise ValueError(f"--sheet is for workbooks, and {str(path)!r} is not one.")
         if kind := next((kind for kind, own in _UNSUPPORTED.items() if suffix in own), None):
             raise ValueError(
-                f"{str(path)!r} is a {kind} file, which fsee does not support; export the table "
-                "as CSV or Parquet."
+                f"{str(path)!r} is in a format that fsee does not support ({kind}); export the "
+                "table as CSV or Parquet."
             )
         form = next((form for form, own in _ARROW.items() if suffix in own), None)
         if form or stream is None:

@@ -21,6 +21,7 @@ from fsee._read.sources import row_chunks
 
 _BATCH_CELLS = 2**24
 """Read at once. Small numbers are narrowed to bytes before the next batch comes."""
+_PERIODS = {"period[D]": "D", "period[M]": "M", "period[Q-DEC]": "3M", "period[Y-DEC]": "Y"}
 
 Batches = Callable[[list[int]], Iterator[Any]]
 
@@ -36,6 +37,8 @@ def open_arrow(
         else:
             table = _whole_table(path, stream, form, options)
             schema, columns = table.schema, lambda places: map(table.column, places)
+        pandas = json.loads((schema.metadata or {}).get(b"pandas", "{}"))
+        kinds = {c.get("field_name"): c.get("numpy_type") for c in pandas.get("columns", ())}
         # Only the values show how long a column's lists are, so nested columns are read now.
         nested = [i for i, kind in enumerate(schema.types) if pa.types.is_nested(kind)]
         read = dict(zip(nested, columns(nested), strict=True))
@@ -49,11 +52,16 @@ def open_arrow(
             chosen = [parts[place] for place in places]
             flat = columns([part for _, part in chosen if isinstance(part, int)])
             for name, part in chosen:
-                yield _cells(name, next(flat) if isinstance(part, int) else part)
+                if isinstance(part, int):
+                    yield _periods(name, _cells(name, next(flat)), kinds.get(name, ""))
+                else:
+                    yield _cells(name, part)
 
-        names = [name for name, _ in parts]
-        file = typed_file(path, names, load, form, options, times_are_text=form == "JSON Lines")
-        index = json.loads((schema.metadata or {}).get(b"pandas", "{}")).get("index_columns", ())
+        names, keys = [name for name, _ in parts], () if stream else _folder_keys(path)
+        file = typed_file(
+            path, names, load, form, options, times_are_text=form == "JSON Lines", untyped=keys
+        )
+        index = pandas.get("index_columns", ())
         file.row_labels = {name: "pandas' index" for name in index if isinstance(name, str)}
         yield file
     except (pa.ArrowException, OSError) as error:
@@ -85,26 +93,40 @@ def _whole_table(path: Path, stream: IO[bytes] | None, form: str, options: ReadO
         if not (parts := [part for part in parts if Path(part).is_file()]):
             raise ValueError(f"{str(path)!r} is a folder, but it holds no Parquet files.")
         parts.sort(key=lambda part: (Path(part).parent, len(part)))  # part 2 before part 10
-        place = {"filesystem": fs.LocalFileSystem(), "partition_base_dir": str(path)}
-        opened = partial(dataset.dataset, parts, partitioning="hive", **place)
+        opened = partial(dataset.dataset, parts, filesystem=fs.LocalFileSystem())
         # By itself, pyarrow would drop a column that the first part lacks.
         schemas = [part.physical_schema for part in opened().get_fragments()]
-        schema = pa.unify_schemas([opened().schema, *schemas], promote_options="permissive")
-        return opened(schema=schema).to_table()
+        schema = pa.unify_schemas(schemas, promote_options="permissive")
+        by_key = pa.schema(
+            [(key, pa.string()) for key in _folder_keys(path) if key not in schema.names]
+        )
+        hive = {"partitioning": dataset.HivePartitioning(by_key), "partition_base_dir": str(path)}
+        return opened(schema=pa.unify_schemas([schema, by_key]), **hive).to_table()
     if form == "Feather":
+        is_file = stream.read(4) in (b"ARRO", b"FEA1")  # or else Arrow's stream format
+        stream.seek(0)
         from pyarrow import feather
 
-        return feather.read_table(stream)
+        return feather.read_table(stream) if is_file else pa.ipc.open_stream(stream).read_all()
     from pyarrow.json import ReadOptions as JsonOptions
     from pyarrow.json import read_json
 
     with decoded(path, stream, options.encoding) as text:
         data = text.read().encode()
-    if data[:100].lstrip().startswith(b"["):
-        raise ValueError(
-            f"{str(path)!r} is a JSON array, which fsee does not support; write JSON Lines."
-        )
-    return read_json(pa.BufferReader(data), JsonOptions(block_size=_core.MAX_LINE_BYTES))
+    if not data[:100].lstrip().startswith(b"["):
+        table = read_json(pa.BufferReader(data), JsonOptions(block_size=_core.MAX_LINE_BYTES))
+        if table.num_rows > 1 or not all(map(pa.types.is_nested, table.schema.types)):
+            return table
+    raise ValueError(
+        f"{str(path)!r} is one JSON document, which fsee does not support; write JSON Lines, with "
+        "one object for each row."
+    )
+
+
+def _folder_keys(path: Path) -> list[str]:
+    """The columns that subfolders such as site=a stand for."""
+    folders = (folder.name for folder in sorted(path.rglob("*=*")) if folder.is_dir())
+    return list(dict.fromkeys(name.partition("=")[0] for name in folders))
 
 
 def _is_part(name: Path) -> bool:
@@ -129,6 +151,14 @@ def _parts(name: str, array: Any) -> list[tuple[str, Any]]:
 
     parts = (_parts(f"{name}[{i}]", list_element(array, i)) for i in range(lengths[0]))
     return [(own.replace("][", ","), values) for some in parts for own, values in some]
+
+
+def _periods(name: str, cells: Cells, pandas_type: str) -> Cells:
+    """pandas writes a period as its number since 1970. It is read as its first day."""
+    if pandas_type not in _PERIODS or cells.content != "number":
+        return cells
+    starts = np.nan_to_num(cells.numbers).astype(np.int64).view(f"M8[{_PERIODS[pandas_type]}]")
+    return read_cells(name, starts).without(np.isnan(cells.numbers))
 
 
 def _cells(name: str, column: Any) -> Cells:

@@ -40,6 +40,7 @@ def lacks_a_heading(header: Row, below: list[Row]) -> bool:
         bool(header[-1])
         and 2 * len(longer) > len(below)
         and any(row[-1] for row in longer)
+        and (len({row[0] for row in longer}) == len(longer) or is_number(longer[0][0]))
         and not any(len(row) == len(header) for row in below if row != header)
     )
 

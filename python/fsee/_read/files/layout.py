@@ -70,6 +70,8 @@ def find_layout(text: mmap.mmap, options: ReadOptions) -> Layout:
         header = [""] * max(len(first.cells), len(trimmed(below[len(below) // 2])))
     else:
         written, start, lines = trimmed(first.cells), first.stop, first.next_line
+        if written[0] == "#" and all(len(row) < len(written) for row in below):
+            written = written[1:]  # as NumPy's savetxt writes a header
         header = [""] * lacks_a_heading(first.cells, below) + written
         below = [row for row in below if trimmed(row) != written]
         if options.skip is None and header == written and is_like_data(written, below, options):

@@ -39,6 +39,8 @@ _CLOCK = re.compile(
     r"(?:(-?\d{1,9}) days?,? \+?)?(\d{1,9}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?"
     r"(?: ?([aApP])\.?[mM]\.?)?"
 )
+_ISO_DURATION = re.compile(r"(-?)P(?:(\d+)D)?T(?=\d)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")
+_QUARTER = re.compile(r"(\d{4})[- ]?Q([1-4])")
 _NANOSECONDS = re.compile(r":\d\d[.,]\d{6}(\d{1,3})")
 _DATE_SHAPE = re.compile(r"\w+[-/. ]\w+[-/., ]+\d\d")
 
@@ -77,7 +79,13 @@ def decimal_mark(rows: Sequence[Sequence[str]], blanks: frozenset[str]) -> str |
 
 
 def seconds(text: str) -> float | None:
-    """Of a time of day such as 9:30 PM, or of a duration such as 2 days 04:00:00."""
+    """Of a time of day such as 9:30 PM, or of a duration such as 2 days 04:00:00 or PT90S."""
+    if found := _ISO_DURATION.fullmatch(text):
+        sign, *parts = found.groups("0")
+        total = sum(
+            float(part) * unit for part, unit in zip(parts, (86_400, 3600, 60, 1), strict=True)
+        )
+        return -total if sign == "-" else total
     if not (found := _CLOCK.fullmatch(text)):
         return None
     days, hours, minutes, rest, half = found.groups("0")
@@ -92,6 +100,8 @@ def nanoseconds(text: str) -> int:
 
 def date_readings(texts: Sequence[str], form: str | None) -> dict[str, list[datetime]]:
     """Each distinct way to read all of `texts` as dates, by its format."""
+    if _QUARTER.fullmatch(texts[0]) and all(found := [_QUARTER.fullmatch(t) for t in texts]):
+        return {"quarters": [datetime(int(q[1]) or 1, 3 * int(q[2]) - 2, 1) for q in found if q]}
     forms = [form] if form else []
     if _ISO_DATE.match(texts[0]):
         forms.append("ISO")

@@ -70,6 +70,11 @@ class Interpreter:
                     f"Column {name!r} holds an infinity in row {infinite.argmax() + 1:,}; "
                     f"give --missing {texts.levels[texts.codes[infinite.argmax()]]!r}."
                 )
+            if content is None and (codes := _one_number_twice(known)):
+                self.notes.append(
+                    f"Column {name!r} is read as numbers, so {codes[0]} and {codes[1]} are one "
+                    f"value; if they are codes, give --categorical {name!r}"
+                )
             return Cells(values, "number")
         few_strays = len(strays) <= max(3, len(known) // 20)
         if content or (few_strays and len(known) - len(strays) > FEW_INTEGERS):
@@ -87,7 +92,7 @@ class Interpreter:
         if seconds(known[0]) is not None and None not in (spans := list(map(seconds, known))):
             numbers = _spread(texts, known, spans)
             in_a_day = 0 <= np.nanmin(numbers) <= np.nanmax(numbers) < 86_400
-            by_the_clock = in_a_day and not any("day" in text for text in known)
+            by_the_clock = in_a_day and not any("day" in text or "P" in text[:2] for text in known)
             return Cells(numbers, "time" if by_the_clock else "duration")
         if not (dates := self._dates(column.name, known)):
             return None
@@ -155,6 +160,13 @@ class Interpreter:
             f"Column {name!r} holds dates in several formats; write them in one, "
             f"or give --categorical {name!r}."
         )
+
+
+def _one_number_twice(known: list[str]) -> tuple[str, str] | None:
+    """Two spellings that differ only in their leading zeros."""
+    seen: dict[str, str] = {}
+    pairs = ((seen.setdefault(text.lstrip("0"), text), text) for text in known if text.isdecimal())
+    return next((pair for pair in pairs if pair[0] != pair[1]), None)
 
 
 def _is_truth(text: str) -> bool:

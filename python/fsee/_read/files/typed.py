@@ -19,8 +19,12 @@ def typed_file(
     form: str,
     options: ReadOptions,
     times_are_text: bool = False,
+    untyped: Sequence[str] = (),
 ) -> TableFile:
-    """`load` gives the columns at some places. With `times_are_text`, the format has no dates."""
+    """`load` gives the columns at some places. With `times_are_text`, the format has no dates.
+
+    The text in the `untyped` columns may spell anything, as a text file's does.
+    """
     if options.no_header:
         raise ValueError(f"--no-header is for text and workbooks; {form} names its columns.")
     interpreter = Interpreter(options, [], typed=True)
@@ -30,6 +34,8 @@ def typed_file(
         if cells.content == "text":
             places = np.nan_to_num(cells.numbers, nan=len(cells.levels)).astype(np.intp)
             texts = Texts([*map(str.strip, cells.levels), ""], places)
+            if column.name in untyped:
+                return interpreter.read(column, texts)
             if column.content is None and (times_are_text or column.is_time):
                 return interpreter.times(column, texts) or interpreter.categories(column, texts)
             if column.content in (None, "text"):

@@ -32,6 +32,8 @@ _COMPRESSIONS |= {".bgz": gzip.open, ".zst": _zstandard}
 def opened(path: Path, stack: ExitStack) -> tuple[IO[bytes], str]:
     """The content, and the suffix that names its format. A temporary file has no name to leave."""
     file, suffix = stack.enter_context(path.open("rb")), path.suffix.lower()
+    if ".parquet" in path.suffixes and file.peek(4).startswith(b"PAR1"):
+        return file, ".parquet"  # a further suffix names the compression inside it
     if suffix != ".zip" and suffix not in _COMPRESSIONS:
         return file, suffix
     copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115

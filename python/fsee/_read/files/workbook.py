@@ -30,7 +30,7 @@ def open_workbook(
     try:
         book = CalamineWorkbook.from_filelike(stream)
         name = _sheet_name(path, book, options.sheet)
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = _rows(book.get_sheet_by_name(name))
     except CalamineError as error:
         raise ValueError(f"Cannot read {str(path)!r} as a workbook: {error}.") from None
     mark = options.decimal or "."
@@ -43,6 +43,7 @@ def open_workbook(
     file.form = file.form.replace("separator comma", f"sheet {name!r}")
     if options.sheet is None and (others := [n for n in book.sheet_names if n != name]):
         file.remarks.append(f"To read {listed(others, 5, repr, 'or')} instead, give --sheet")
+        file.advice = f", or give --sheet to read {listed(others, 5, repr, 'or')}"
 
     # Text such as 007 was typed as text so that it would not be the number 7.
     codes = {i for row in rows for i, c in enumerate(row) if type(c) is str and _CODE.fullmatch(c)}
@@ -55,6 +56,17 @@ def open_workbook(
 
     file.load = keeping_codes
     return file
+
+
+def _rows(sheet: Any) -> list[list[Any]]:
+    """From the first column that holds anything. A cell merged downwards stands in each row."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            if any(cell != "" for cell in row):
+                row[left : left + 1] = rows[top][left : left + 1]
+    first = sheet.start[1] if sheet.start else 0
+    return [row[first:] for row in rows]
 
 
 def _sheet_name(path: Path, book: CalamineWorkbook, asked: str | None) -> str:
