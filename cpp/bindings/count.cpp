@@ -5,8 +5,8 @@
 namespace fsee::bindings {
 namespace {
 
-constexpr std::array<std::string_view, 5> kTests{"conditional", "neighbour", "spouse", "in_context",
-                                                 "sum_of_terms"};
+constexpr std::array<std::string_view, 6> kTests{"conditional", "neighbour",    "spouse",
+                                                 "in_context",  "sum_of_terms", "sandwich"};
 
 Partition partition(const Table& table, const Array<Code>& y, const Subset& given) {
   const Outcome outcome = outcome_of(table, y);

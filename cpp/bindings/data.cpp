@@ -39,6 +39,7 @@ void bind_table(py::module_& module) {
             table.keep_values(feature, strided(values));
           },
           "feature"_a, "values"_a.noconvert(), py::keep_alive<1, 3>())
+      .def("keep_levels", &Table::keep_levels, "feature"_a, "levels"_a)
       .def(
           "values",
           [](const Table& table, int feature) -> std::optional<Array<double>> {

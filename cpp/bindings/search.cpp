@@ -1,16 +1,11 @@
 #include <pybind11/typing.h>
 
 #include "common.hpp"
-#include "fsee/search/boundary.hpp"
 #include "fsee/search/graph.hpp"
 #include "fsee/search/network.hpp"
 
 namespace fsee::bindings {
 namespace {
-
-constexpr std::array<std::string_view, 3> kMethods{"auto", "sweep", "tsetlin"};
-constexpr std::array<std::string_view, 7> kLimits{"exact", "columns", "rows",   "max_order",
-                                                  "time",  "work",    "clauses"};
 
 // Tuples become lists, at every depth.
 py::object as_lists(const py::handle& value) {
@@ -85,55 +80,11 @@ void bind_network(py::module_& module) {
       .def("with_scratch", &Network::with_scratch, "scratch"_a);
 }
 
-// As the fields of Python's `Boundary`.
-py::dict fields_of(const Boundary& found) {
-  py::list interactions;
-  for (const Subset& together : found.interactions) interactions.append(as_tuple(together));
-  py::dict substitutes;
-  for (const auto& [first, later] : found.substitutes)
-    substitutes[py::int_(first)] = as_tuple(later);
-  return py::dict("links"_a = as_tuple(found.links), "interactions"_a = py::tuple(interactions),
-                  "substitutes"_a = substitutes, "target_copies"_a = as_tuple(found.outcome_copies),
-                  "order"_a = found.order, "limit"_a = kLimits[static_cast<size_t>(found.limit)],
-                  "used_clauses"_a = found.used_clauses, "out_of_time"_a = found.out_of_time);
-}
-
-void bind_boundary(py::module_& module) {
-  py::class_<Watch>(module, "Watch")
-      .def(py::init([](std::optional<double> seconds) {
-             auto watch = std::make_unique<Watch>();
-             if (seconds) watch->time_budget.emplace(*seconds);
-             return watch;
-           }),
-           "seconds"_a)
-      .def_property_readonly("order", [](const Watch& watch) { return watch.order.load(); })
-      .def_property_readonly("work", [](const Watch& watch) { return watch.work.load(); })
-      .def_property_readonly("share_done", [](const Watch& w) { return w.share_done.load(); })
-      .def("stop", [](Watch& watch) { watch.stop = true; });
-  module.def(
-      "find_boundary",
-      [](const Table& table, const Array<Code>& y, int classes, const Subset& candidates,
-         std::string_view method, double alpha, int max_order, int threads, std::uint64_t seed,
-         Watch& watch) {
-        const BoundarySettings settings{named<Method>(kMethods, method, "there is no such method"),
-                                        alpha,
-                                        max_order,
-                                        threads,
-                                        seed,
-                                        &watch};
-        return fields_of(without_gil(
-            [&] { return find_boundary(table, {view(y), classes}, candidates, settings); }));
-      },
-      "table"_a, "y"_a.noconvert(), "classes"_a, "candidates"_a, "method"_a, "alpha"_a,
-      "max_order"_a, "threads"_a, "seed"_a, "watch"_a);
-}
-
 }  // namespace
 
 void bind_search(py::module_& module) {
   bind_graph(module);
   bind_network(module);
-  bind_boundary(module);
 }
 
 }  // namespace fsee::bindings

@@ -33,6 +33,14 @@ struct Feedback {
   const Block* pruned;         // pushed down as well
 };
 
+// One real value for each of up to 256 rows. A kernel that is given `rows` reads and writes whole
+// lanes, so up to 7 values past them must be finite.
+inline constexpr size_t kStripRows = 256;
+struct alignas(32) Strip {
+  std::array<float, kStripRows> value{};
+};
+using Strips = std::span<const Strip* const>;
+
 // Every build gives the same results, bit for bit.
 struct Kernels {
   std::string_view name;
@@ -62,6 +70,21 @@ struct Kernels {
   // Steps automata[b * kStateBits...] for each block b, without passing their ends. Writes which
   // literals changed sides, and returns whether any did.
   bool (*nudge)(Block* automata, const Feedback& feedback, std::span<Block> crossed);
+
+  // Adds the inner product of a[i] and b[j] to out[i * stride + j].
+  void (*inner_products)(Strips a, Strips b, size_t rows, double* out, size_t stride);
+
+  // The sum of weights[i] * strips[i].
+  void (*combine)(Strips strips, const double* weights, size_t rows, Strip& out);
+
+  void (*multiply)(const Strip& a, const Strip& b, size_t rows, Strip& out);
+
+  // max(0, 1 - |scale * at - knot|): a piece of a curve or, at whole numbers, an indicator.
+  void (*hat)(const Strip& at, float scale, float knot, size_t rows, Strip& out);
+
+  // With p = 1 / (1 + exp(-logit)) and y of 0 or 1: y - p, p (1 - p), and minus the log-likelihood.
+  void (*logistic)(const Strip& logit, const Strip& y, size_t rows, Strip& residual, Strip& weight,
+                   Strip& loss);
 };
 
 // The builds that this processor can run, fastest first.

@@ -17,7 +17,9 @@ FSEE_INLINE void store(void* to, Words value) { std::memcpy(to, &value, sizeof v
 
 #include "fsee/bits/clauses.inc"
 #include "fsee/bits/counting.inc"
+#include "fsee/bits/regression.inc"
 
 constexpr Kernels build(std::string_view name) {
-  return {name, transpose, count, conjoin, vote, falsify, nudge};
+  return {name,  transpose,      count,   conjoin,  vote, falsify,
+          nudge, inner_products, combine, multiply, hat,  logistic};
 }

@@ -7,5 +7,6 @@ namespace fsee {
 
 using Words [[gnu::vector_size(32), gnu::may_alias]] = std::uint32_t;
 using Integers [[gnu::vector_size(32), gnu::may_alias]] = std::int32_t;
+using Floats [[gnu::vector_size(32), gnu::may_alias]] = float;
 
 }  // namespace fsee

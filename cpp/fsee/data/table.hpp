@@ -33,6 +33,8 @@ class Table {
   };
 
   explicit Table(std::vector<int> arities);
+  // From columns of one length.
+  static Table of_columns(std::vector<std::vector<Code>> columns, std::vector<int> arities);
 
   // Adds whole rows, laid end to end. A bad code adds none.
   void append(std::span<const Code> codes);
@@ -42,6 +44,9 @@ class Table {
   // row. They must outlive the table, which then takes no more rows.
   void keep_values(int feature, Strided<double> values);
   std::optional<Strided<double>> values(int feature) const;
+  // The ascending numbers that an ordered column's codes stand for. Any later code is missing.
+  void keep_levels(int feature, std::vector<double> levels);
+  std::span<const double> levels(int feature) const;
 
   size_t rows() const { return rows_; }
   size_t features() const { return arities_.size(); }
@@ -57,11 +62,14 @@ class Table {
   const Block* page(size_t number) const { return pages_[number].data(); }
 
  private:
+  void set_planes(size_t feature, size_t start, size_t stop);
+
   std::vector<int> arities_;
   std::vector<size_t> first_plane_{0};
   std::vector<std::vector<Code>> columns_;
   std::vector<std::vector<Block>> pages_;
   std::map<int, Strided<double>> values_;
+  std::map<int, std::vector<double>> levels_;
   size_t rows_ = 0;
 };
 

@@ -1,10 +1,13 @@
-// The Markov boundary of an outcome in a table: the parent search, then Bayesian networks on the
-// features near the outcome, then clauses if the parents' table ran out of rows.
+// The Markov boundary of a target in a table. A sum of terms decides wherever real values or groups
+// of rows matter. Otherwise the search on counts goes first, and the sum may only add to it.
 #pragma once
 
 #include <map>
 
-#include "fsee/search/parents.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/count/link.hpp"
+#include "fsee/terms/target.hpp"
+#include "fsee/terms/term.hpp"
 
 namespace fsee {
 
@@ -31,7 +34,7 @@ enum class Limit : std::uint8_t {
 };
 
 struct Boundary {
-  std::vector<Link> links;            // by feature
+  std::map<int, Link> links;          // by feature
   std::vector<Subset> interactions;   // features that showed only together
   std::map<int, Subset> substitutes;  // later columns that only relabel an earlier one
   Subset outcome_copies;              // left out, unless nothing else matters
@@ -39,9 +42,15 @@ struct Boundary {
   Limit limit = Limit::kClauses;
   bool used_clauses = false;
   bool out_of_time = false;
+  // A model of the target on the kept columns, and one of the size of its errors.
+  Scale scale = Scale::kClasses;
+  Sum sum, spread;
+
+  Subset features() const;
 };
 
-Boundary find_boundary(const Table& table, Outcome outcome, const Subset& candidates,
-                       const BoundarySettings& settings);
+// `variables` holds the candidates, and a spare one at the end that is overwritten.
+Boundary find_boundary(const Table& table, Variables& variables, const Target& target,
+                       const Subset& candidates, const BoundarySettings& settings);
 
 }  // namespace fsee

@@ -39,6 +39,50 @@ inline constexpr size_t kRoomForSpouses = 8;
 // lower keeps to the outcome's neighbours.
 inline constexpr double kLinkDecay = 0.3;
 
+// The stepwise search for a sum of terms.
+
+// No term is admitted above this p, where one coefficient stops paying for itself by the AIC.
+// Columns above it wait while the others are admitted.
+inline constexpr double kWeakestP = 0.157;
+// The level for terms among columns that are kept already. It can be lenient, since they admit
+// nobody, and a shape that is missed lets a correlated column stand in for it.
+inline constexpr double kRefiningAlpha = 0.05;
+// The coefficients that such terms may add. Every later test costs time in proportion.
+inline constexpr size_t kMostRefinements = 200;
+// The coefficients of a pair of kept columns, and of a set that a sweep proposed. Wider terms
+// follow more, and take longer to test. Each coefficient also needs this many rows.
+inline constexpr size_t kWidestPair = 32, kWidestProposal = 128;
+inline constexpr size_t kRowsACoefficient = 10;
+// Terms that pass the score test but fail a confirming one, before a step gives up.
+inline constexpr int kMostConfirmations = 10;
+// Log p's this close, relatively, differ only by rounding.
+inline constexpr double kTiedLogP = 1e-4;
+// A column may be standing in for kept ones if they predict this share of its variance.
+inline constexpr double kPredictedShare = 0.25;
+// The closest of those are given its terms before it is tested again. More cost a test each.
+inline constexpr size_t kMostCorrelates = 3;
+// A column with no such correlates stays without more tests if its log p is this many times its
+// bar.
+inline constexpr double kDecisiveBars = 3;
+// Rows sampled for correlations and shadows, which need be right only to about 0.01.
+inline constexpr size_t kCorrelationRows = 20'000;
+// The sets that a sweep proposes, and the highest order that is swept unless more is asked for.
+inline constexpr size_t kProposedSets = 5;
+inline constexpr int kHighestTermOrder = 5;
+// The work of a sweep past pairs, once there are terms. See kBoundaryWork.
+inline constexpr double kTermSweepWork = 1e8;
+// The sets that are tested of those that clauses hold, commonest first.
+inline constexpr size_t kMostClauseSets = 2000;
+// Classes are swept within strata of the fitted logit: one for this many rows, within these bounds.
+// More strata hide more of what the model knows, and thin the cells.
+inline constexpr size_t kRowsAStratum = 2000;
+inline constexpr size_t kFewestStrata = 4, kMostStrata = 32;
+// Above this kurtosis of the errors, a few rows decide a least-squares fit, so the target's ranks
+// are fitted instead. Normal errors have 3, and exponential ones 9.
+inline constexpr double kHeavyTails = 20;
+// Whole numbers with fewer values than this are always described as classes.
+inline constexpr int kFewestNumericClasses = 5;
+
 // Order MCMC and its family scores.
 
 // Chains, and the rounds of each that are discarded and kept. More steady the probabilities, and

@@ -82,11 +82,17 @@ def read_for(schema: Schema, path: Path, reading: ReadOptions) -> tuple[TableFil
 
 
 def read_dataset(
-    path: Path, reading: ReadOptions, target: str, as_text: Names, ignore: Names, bins: int
-) -> tuple[TableFile, Dataset]:
-    """The rows without a target are left out before anything is fitted."""
-    file, roles, cells = read_columns(path, reading, {"target": target}, as_text, ignore)
-    outcome = source_of({(target := roles["target"]): cells.pop(target)})
+    path: Path, reading: ReadOptions, roles: Roles, as_text: Names, ignore: Names, bins: int
+) -> tuple[TableFile, Dataset, Source | None]:
+    """`roles` has a target and perhaps a group, which comes last in the result.
+
+    The rows without a target are left out before anything is fitted.
+    """
+    file, found, cells = read_columns(path, reading, roles, as_text, ignore)
+    if (group := found.get("group")) == (target := found["target"]):
+        raise ValueError(f"Column {target!r} cannot be both the target and the group.")
+    subjects = {} if group is None else {group: cells.pop(group)}
+    outcome = source_of({target: cells.pop(target)})
     if not cells:
         raise ValueError(f"There is no column besides the target {target!r}.")
     y = Target.of(outcome, file.rows, bins)
@@ -99,4 +105,5 @@ def read_dataset(
         raise ValueError(f"The target {target!r} is different in nearly every row.")
     X = source_of({name: own.take(y.rows) for name, own in cells.items()} if y.dropped else cells)
     del cells  # a table of bytes has been copied, and may be large
-    return file, Dataset.of(X, replace(y, present=y.present[y.rows]), bins)
+    groups = None if group is None else source_of({group: subjects[group].take(y.rows)})
+    return file, Dataset.of(X, replace(y, present=y.present[y.rows]), bins), groups

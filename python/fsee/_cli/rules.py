@@ -37,7 +37,7 @@ def rules(
     from fsee._estimators import TsetlinClassifier
 
     require_outputs({"--save": save, "--report": report}, file)
-    table, data = read_dataset(file, reading, target, categorical, ignore, bins)
+    table, data, _ = read_dataset(file, reading, {"target": target}, categorical, ignore, bins)
     model = TsetlinClassifier(n_bins=bins, n_jobs=jobs, random_state=seed, verbose=True)
     with collected_warnings() as warnings:
         predicted = model._start(data).predict(data.source)

@@ -10,6 +10,7 @@ from fsee import _core
 from fsee._encode.codes import Codes, as_codes, table_of
 from fsee._encode.column import Column, Kind, fit_column
 from fsee._encode.schema import MAX_BINS, Schema, TableCodes
+from fsee._phrases import counted
 from fsee._read.cells import FEW_INTEGERS, Cells
 from fsee._read.sources import Source, open_column
 from fsee._settings import whole
@@ -28,6 +29,8 @@ class Target:
     present: NDArray[np.bool_]
     labels: NDArray[Any]
     """For each code, the class that stands for it."""
+    numbers: NDArray[Any]
+    """The values that are present, or nothing if they have no order."""
 
     @classmethod
     def of(cls, y: Any, rows: int, bins: int = 8, kind: Kind | None = None) -> Self:
@@ -41,9 +44,10 @@ class Target:
         kind = kind or ("category" if _are_classes(cells) else None)
         column = fit_column(name, cells, whole("n_bins", bins, 2, MAX_BINS), kind)
         exact = column.content in ("number", "boolean") and not column.binned
-        if exact and all(isinstance(value, int) for value in column.values):
-            return cls(column, column.encode(cells), present, np.array(column.values))
-        return cls(column, column.encode(cells), present, np.array(column.labels, object))
+        exact = exact and all(isinstance(value, int) for value in column.values)
+        labels = np.array(column.values) if exact else np.array(column.labels, object)
+        numbers = cells.numbers if cells.ranked or cells.content != "text" else np.empty(0)
+        return cls(column, column.encode(cells), present, labels, numbers)
 
     @property
     def dropped(self) -> int:
@@ -118,10 +122,32 @@ class Dataset:
         return cls(source, target, schema, schema.encode(source)[target.rows])
 
     def table(self) -> _core.Table:
-        """The core's table. Where bins have lost an ordered column's values, it has those too."""
+        """The core's table, with the numbers that the codes of ordered columns stand for."""
         table = table_of(self.codes)
         for index, column in enumerate(self.schema.columns):
             if column.binned:
                 values = self.source.column(index).numbers[self.target.rows]
                 table.keep_values(index, values.astype(np.float64, copy=False))
+            elif column.kind == "ordered" and column.levels > 2:
+                is_text = column.content == "text"
+                table.keep_levels(index, range(column.levels) if is_text else column.values)
         return table
+
+
+def group_numbers(groups: Any, target: Target) -> NDArray[np.uint32]:
+    """For each row that has a target, the number of its group; nothing if `groups` is None."""
+    if groups is None:
+        return np.empty(0, np.uint32)
+    name, cells = open_column(groups, "groups")
+    if (given := len(cells.numbers)) != (rows := len(target.present)):
+        raise ValueError(f"X has {rows:,} rows, but the groups have {given:,}.")
+    cells = cells.take(target.rows)
+    if missing := int(np.isnan(cells.numbers).sum()):
+        raise ValueError(
+            f"The group {name!r} is missing in {counted(missing, 'row')}. Give each a group, "
+            "of its own if it is about a subject that no other row is."
+        )
+    found, numbers = np.unique(cells.sortable, return_inverse=True)
+    if len(found) < 2:
+        raise ValueError(f"All rows are in one group of {name!r}, so nothing can be tested.")
+    return numbers.astype(np.uint32)

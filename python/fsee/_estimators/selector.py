@@ -1,7 +1,7 @@
 """The Markov boundary as a scikit-learn feature selector."""
 
 import warnings
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import narwhals.stable.v2 as nw
 import numpy as np
@@ -16,7 +16,11 @@ from fsee._report.boundary import explain, warnings_about
 from fsee._report.evidence import Explanation
 from fsee._saved import saved_as
 from fsee._saved.values import built
-from fsee._tables.boundary import Boundary, find_boundary
+from fsee._tables.boundary import Boundary
+from fsee._tables.boundary_search import BoundarySearch
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _PLACEHOLDER = "nothing_selected"
 
@@ -32,12 +36,14 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
     ----------
     method : "sweep" tests sets of columns, and "tsetlin" tests what a Tsetlin machine's clauses
         propose. "auto" is the recommended search.
-    alpha : The significance level of each round of tests, divided among the sets that it tests. It
-        does not govern the vote of the networks, so it is not the chance of a false column.
+    alpha : About the share of kept columns that may be false or, if nothing matters, the chance of
+        keeping any. Use 0.5 to predict from a small table. Where classes depend on no real
+        column, Bayesian networks vote as well, and alpha does not govern them.
     max_order : The size of the largest interaction to look for, whatever it costs. None leaves it
         to a budget of work, so that results repeat on any machine.
     time_budget : Seconds after which the search stops with what it has.
-    n_bins : Quantile bins for each column of real values, and for a real-valued target.
+    n_bins : A column with more values than this is read as real numbers, unless it holds at most
+        20 whole numbers.
     n_jobs : Threads; None is one and -1 is every core. The result does not depend on it.
     random_state : The seed. None is the same as 0.
     verbose : Whether `fit` shows estimates and progress on standard error.
@@ -47,6 +53,7 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
     selected_features_ : The names of the kept columns, in the order of X.
     interactions_ : Tuples of kept columns that showed only together.
     substitutes_ : For a kept column, the dropped ones that carry the same information.
+    near_copies_ : For a kept column, the dropped ones that carry nearly the same, closest first.
     """
 
     _fitted: Boundary
@@ -72,17 +79,32 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """It leaves out, with a warning, rows without a target and columns that could mislead."""
-        self._require_target(y)
-        source, settings = open_table(X), MarkovBoundarySelector._get_param_names()
-        data = Dataset.of(source, Target.of(y, source.rows, self.n_bins), self.n_bins)
-        boundary = find_boundary(data, **{n: getattr(self, n) for n in settings if n != "n_bins"})
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """It leaves out, with a warning, rows without a target and columns that could mislead.
+
+        `groups` names the subject of each row, where several rows may be about one.
+        """
+        boundary = self._search(X, y, groups).select()
         with self._lock:
             self._adopt(boundary)
         for warning in warnings_about(boundary):
             warnings.warn(warning, stacklevel=2)
         return self
+
+    def cross_validate(self, X: Any, y: Any, groups: Any = None) -> dict[str, Any]:
+        """Selects anew in each of five folds of the rows that were fitted, and scores the result.
+
+        Returns "metric", "score", "baseline", "beats_baseline", "folds" and "rows". From then on,
+        `explain` and `plot` also give what each column adds to the score, and how steady it is.
+        """
+        check_is_fitted(self)
+        boundary = self._fitted
+        scored = self._search(X, y, groups).cross_validated(boundary)
+        with self._lock:
+            if self._fitted is boundary:
+                self._fitted = scored
+        assert scored.held_out is not None
+        return scored.held_out.summary()
 
     def transform(self, X: Any) -> Any:
         """The kept columns, in the container and the types that they came in.
@@ -124,6 +146,19 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         check_is_fitted(self)
         return explain(self._fitted)
 
+    def plot(self) -> "Figure":
+        """A matplotlib figure of each kept column's effect on the target."""
+        from fsee._report.plots.effects import plot_effects
+
+        check_is_fitted(self)
+        return plot_effects(self._fitted)
+
+    def _search(self, X: Any, y: Any, groups: Any) -> BoundarySearch:
+        self._require_target(y)
+        source, names = open_table(X), MarkovBoundarySelector._get_param_names()
+        data = Dataset.of(source, Target.of(y, source.rows, self.n_bins), self.n_bins)
+        return BoundarySearch(data, groups, **{n: getattr(self, n) for n in names if n != "n_bins"})
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
@@ -146,8 +181,7 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         names = boundary.schema.names
         self.selected_features_ = [names[index] for index in boundary.features]
         self.interactions_ = [tuple(names[i] for i in group) for group in boundary.interactions]
-        self.substitutes_ = {
-            names[first]: [names[index] for index in boundary.substitutes[first]]
-            for first in boundary.features
-            if first in boundary.substitutes
-        }
+        self.substitutes_, self.near_copies_ = (
+            {names[k]: [names[i] for i in copies[k]] for k in boundary.features if k in copies}
+            for copies in (boundary.substitutes, boundary.near_copies)
+        )

@@ -1,16 +1,21 @@
 """A `Boundary` in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from fsee import _core
 from fsee._encode.column import Column
 from fsee._phrases import listed, sets_of
-from fsee._read.cells import label
-from fsee._report.evidence import Evidence, Explanation
+from fsee._report.effects import describe
+from fsee._report.evidence import Evidence, Explanation, tested
+from fsee._report.held_out import score_line
 from fsee._report.labels import lookalike_warnings
-from fsee._tables.boundary import Boundary
+from fsee._tables.boundary import Boundary, Effect
 
 _MAX_LISTED = 5
+_LIKELY = 0.95
+_FEW_GROUPS = 20
+"""With fewer, the grouped test can hardly reach the level that a new column needs."""
 
 
 def explain(boundary: Boundary) -> Explanation:
@@ -39,22 +44,48 @@ def warnings_about(boundary: Boundary) -> tuple[str, ...]:
     ):
         if indices:
             found.append(f"{verdict}: {_listed(boundary, indices)}.")
-    return (*found, *lookalike_warnings([target, *columns]))
+    return (*found, *_doubts(boundary), *lookalike_warnings([target, *columns]))
+
+
+def _doubts(boundary: Boundary) -> Iterator[str]:
+    """Reasons why the selection may be right about the rows, and still mislead."""
+    target, held_out = boundary.target.name, boundary.held_out
+    if boundary.leaks:
+        names = listed(boundary.leaks, _MAX_LISTED, lambda i: boundary.schema.names[i], "or")
+        yield (
+            f"Perhaps a leak: {names} all but fixes {target} by itself. If it would not be known "
+            "in time to predict, leave it out (--ignore)."
+        )
+    if boundary.subjects:
+        names = listed(boundary.subjects, 3, lambda i: boundary.schema.names[i], "or")
+        yield (
+            f"Subjects may repeat: rows with one value of {names} agree closely on {target}. "
+            "Rows about one subject are not separate evidence, and make columns seem to matter "
+            "that do not. If that is so, name the subject with --group (groups= in Python)."
+        )
+    if 0 < boundary.groups < _FEW_GROUPS:
+        yield f"There are only {boundary.groups} groups, so even strong effects may not be shown."
+    if boundary.links and held_out and not held_out.summary()["beats_baseline"]:
+        yield (
+            "The held-out score is not clearly above the baseline, so do not rely on these "
+            "columns to predict."
+        )
 
 
 def _evidence(boundary: Boundary) -> tuple[Evidence, ...]:
     columns = boundary.schema.columns
-    links = {link.feature: link for link in boundary.links}
+    kept = {link.feature: _kept(boundary, place) for place, link in enumerate(boundary.links)}
     reasons = dict.fromkeys(boundary.target_copies, "is a copy of the target")
+    for first, close in boundary.near_copies.items():
+        reasons |= dict.fromkeys(close, f"is a near-copy of {columns[first].name}")
     for first, later in boundary.substitutes.items():
-        relation = "is a substitute for" if first in links else "repeats the dropped column"
+        relation = "is a substitute for" if first in kept else "repeats the dropped column"
         reasons |= dict.fromkeys(later, f"{relation} {columns[first].name}")
-    usual = "was not found to add to the kept columns" if links else "shows no link to the target"
+    usual = "was not found to add to the kept columns" if kept else "shows no link to the target"
 
     def verdict(index: int, column: Column) -> Evidence:
-        if link := links.get(index):
-            reason = _why_kept(boundary, link)
-            return Evidence(column.name, True, reason, link.statistic, link.log_p)
+        if index in kept:
+            return kept[index]
         if column.constant or column.identifier:
             reason = "is constant" if column.constant else "looks like an identifier"
             return Evidence(column.name, False, reason)
@@ -63,19 +94,35 @@ def _evidence(boundary: Boundary) -> tuple[Evidence, ...]:
     return tuple(verdict(index, column) for index, column in enumerate(columns))
 
 
-def _why_kept(boundary: Boundary, link: _core.Link) -> str:
+def _kept(boundary: Boundary, place: int) -> Evidence:
+    link, held_out = boundary.links[place], boundary.held_out
+    effect = boundary.effects[place] if boundary.effects else None
+    name, reason = boundary.schema.names[link.feature], _why_kept(boundary, link, effect)
+    evidence = Evidence(name, True, reason, *tested(link), effect and describe(boundary, effect))
+    if not held_out or not held_out.scores:
+        return evidence
+    steadiness = held_out.times_kept[place] / len(held_out.scores)
+    return replace(evidence, loss=held_out.losses[place], steadiness=steadiness)
+
+
+def _why_kept(boundary: Boundary, link: _core.Link, effect: Effect | None) -> str:
     target, given = boundary.target.name, _listed(boundary, link.given)
+    if effect and effect.quantity == "error":
+        return f"changes how widely {target} varies"
     if link.feature in boundary.target_copies:
         return "is a copy of the target, and nothing else matters"
     for together in boundary.interactions:
         if link.feature in together:
             partners = [feature for feature in together if feature != link.feature]
             return f"predicts {target} together with {_listed(boundary, partners)}"
-    if link.test in ("neighbour", "spouse"):
-        tie = f"is directly linked to {target}"
-        if link.child is not None:
-            tie = f"acts with {target} on {boundary.schema.columns[link.child].name}"
-        return f"{tie} in {link.probability:.0%} of the networks that fit"
+    odds = f", though only with probability {link.probability:.0%}" * (link.probability < _LIKELY)
+    if link.child is not None:
+        child = boundary.schema.names[link.child]
+        return f"tells of {target} once {child} is known, since {child} depends on both{odds}"
+    if link.test == "neighbour":
+        return f"tells of {target} what no other column does{odds}"
+    if link.test in ("sum_of_terms", "sandwich") and len(boundary.links) > 1:
+        return "adds to the other kept columns"
     if link.test == "in_context":
         context = f" where a rule on {given} holds" if given else ""
         return f"predicts {target} on held-out rows{context}"
@@ -94,11 +141,18 @@ def _notes(boundary: Boundary) -> tuple[str, ...]:
         if (later := boundary.substitutes.get(first))
     ]
     notes += [
-        f"Bins: {column.name} is cut at "
-        f"{', '.join(label(edge, column.content) for edge in column.edges)}."
-        for column in (boundary.target, *(columns[index] for index in kept))
-        if column.binned
+        f"Near-copies: {_listed(boundary, close)} could stand in for {columns[first].name}, and "
+        "another sample might prefer one."
+        for first in kept
+        if (close := boundary.near_copies.get(first))
     ]
+    if boundary.scale == "ranks" and kept:
+        notes.append(
+            f"Ranks: a few extreme values of {boundary.target.name} would have decided the fit, "
+            "so its ranks were fitted instead."
+        )
+    if boundary.groups:
+        notes.append(f"Groups: the tests count {boundary.groups:,} groups, not the rows in them.")
     if (target := boundary.target).content == "number" and target.kind == "category":
         notes.append(
             f"Classes: nearly all of the {len(target.values):,} values of {target.name} recur "
@@ -114,7 +168,8 @@ def _notes(boundary: Boundary) -> tuple[str, ...]:
             "Time: the time budget ran out, so the search may have been cut short and columns "
             "missed. Raise it to be sure."
         )
-    return (*notes, _reach(boundary))
+    notes.append(_reach(boundary))
+    return (*notes, score_line(boundary, boundary.held_out)) if boundary.held_out else tuple(notes)
 
 
 def _reach(boundary: Boundary) -> str:

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from fsee import _core
 from fsee._phrases import first_lines, listed, printable
 from fsee._saved import saved_as
 
 _MAX_DROPPED_SHOWN = 100
 _MAX_OF_ONE_REASON = 4
+_TESTS = {"sum_of_terms": "likelihood ratio", "sandwich": "grouped Wald"}
 
 
 @saved_as("Evidence")
@@ -18,8 +20,10 @@ _MAX_OF_ONE_REASON = 4
 class Evidence:
     """The verdict on one feature.
 
-    `statistic` is the G of the deciding test, and `log_p` the natural logarithm of its calibrated
-    p-value, before any correction for the search. Both are None where no test decided.
+    `statistic` is that of the deciding test, which `test` names, and `log_p` is the natural
+    logarithm of its p-value, before any correction for the search. A table's kept column has an
+    `effect` in words and, once cross-validated, the held-out score that is lost without it (`loss`)
+    and the share of folds that keep it (`steadiness`). What is not known is None.
     """
 
     feature: str
@@ -27,9 +31,18 @@ class Evidence:
     reason: str
     statistic: float | None = None
     log_p: float | None = None
+    test: str | None = None
+    effect: str | None = None
+    loss: float | None = None
+    steadiness: float | None = None
 
     def __str__(self) -> str:
-        return printable(_line(self, "kept, " if self.kept else "dropped, "))
+        return "\n  ".join(map(printable, _lines(self, "kept, " if self.kept else "dropped, ")))
+
+
+def tested(link: _core.Link) -> tuple[float, float, str]:
+    """The fields of `Evidence` that come from a test."""
+    return link.statistic, link.log_p, _TESTS.get(link.test, "G")
 
 
 def strength(item: Evidence) -> str:
@@ -37,7 +50,7 @@ def strength(item: Evidence) -> str:
     if item.statistic is None or item.log_p is None:
         return ""
     p = f"= {math.exp(item.log_p):.1g}" if item.log_p > math.log(1e-300) else "< 1e-300"
-    return f"G = {item.statistic:,.1f}, p {p}"
+    return f"{item.test or 'G'} = {item.statistic:,.1f}, p {p}"
 
 
 @saved_as("Explanation")
@@ -64,7 +77,8 @@ class Explanation(Mapping[str, Evidence]):
 
     def __repr__(self) -> str:
         kept, dropped = split(self)
-        lines = [*map(str, kept), *first_lines(dropped, _MAX_DROPPED_SHOWN, "more dropped")]
+        lines = [line for item in kept for line in str(item).split("\n")]
+        lines += first_lines(dropped, _MAX_DROPPED_SHOWN, "more dropped")
         return "\n".join(map(printable, [*lines, *self.notes, *warning_lines(self.warnings)]))
 
 
@@ -81,20 +95,31 @@ def warning_lines(warnings: Iterable[str]) -> list[str]:
 def summary_lines(explanation: Explanation) -> list[str]:
     """For a terminal, where many features that were dropped for one reason share a line."""
     kept, dropped = split(explanation)
-    lines = [f"Kept {len(kept)} of {len(explanation)} features", *(f"  {_line(k)}" for k in kept)]
+    lines = [f"Kept {len(kept)} of {len(explanation)} features"]
+    for first, *rest in map(_lines, kept):
+        lines += [f"  {first}", *(f"    {line}" for line in rest)]
     lines += [f"Dropped {len(dropped)}"] * bool(dropped)
     by_reason = defaultdict(list)
     for item in dropped:
         by_reason[item.reason].append(item)
     for reason, items in by_reason.items():
         if len(items) <= _MAX_OF_ONE_REASON:
-            lines += (f"  {_line(item)}" for item in items)
+            lines += (f"  {_lines(item)[0]}" for item in items)
         else:
             names = listed(items, _MAX_OF_ONE_REASON - 1, lambda item: item.feature)
             lines.append(f"  {names}: {reason}")
     return [*lines, *explanation.notes, *warning_lines(explanation.warnings)]
 
 
-def _line(item: Evidence, verdict: str = "") -> str:
-    test = strength(item)
-    return f"{item.feature}: {verdict}{item.reason}" + f" ({test})" * bool(test)
+def held_out_cells(item: Evidence) -> tuple[str, str]:
+    """What it adds to the score, and how often it is kept; empty if it was not cross-validated."""
+    if item.loss is None or item.steadiness is None:
+        return "", ""
+    return f"{round(item.loss, 3) + 0.0:+.3f}", f"{item.steadiness:.0%}"
+
+
+def _lines(item: Evidence, verdict: str = "") -> list[str]:
+    test, (loss, steadiness) = strength(item), held_out_cells(item)
+    lines = [f"{item.feature}: {verdict}{item.reason}" + f" ({test})" * bool(test)]
+    lines += [item.effect] if item.effect else []
+    return lines + [f"Held-out score {loss} with it; kept in {steadiness} of folds."] * bool(loss)

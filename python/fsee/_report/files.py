@@ -19,11 +19,12 @@ def file_summary(file: TableFile, columns: Sequence[Column] | None = None) -> di
     return summary if columns is None else summary | {"columns": list(map(_summary, columns))}
 
 
-def file_lines(file: TableFile, columns: Sequence[Column]) -> list[str]:
+def file_lines(file: TableFile, columns: Sequence[Column], bins: bool = True) -> list[str]:
+    """`bins` is whether the command cuts real values into bins."""
     size = f"{counted(file.rows, 'row')}, {counted(len(file.names), 'column')}"
     texts, kinds = [], set()
     for column in columns:
-        texts.append(_typed(column))
+        texts.append(_typed(column, bins))
         kinds.add(texts[-1])
         if len(kinds) > _MAX_KINDS:
             texts = [f"{_kind(column)} (--json gives the values and edges)" for column in columns]
@@ -47,9 +48,9 @@ def dataset_summary(file: TableFile, data: Dataset) -> dict[str, Any]:
     }
 
 
-def dataset_lines(file: TableFile, data: Dataset) -> list[str]:
-    lines, target = file_lines(file, data.schema.columns), data.target.column
-    lines.append(f"Target {target.name}: {_typed(target)}")
+def dataset_lines(file: TableFile, data: Dataset, bins: bool = True) -> list[str]:
+    lines, target = file_lines(file, data.schema.columns, bins), data.target.column
+    lines.append(f"Target {target.name}: {_typed(target, bins)}")
     if dropped := file.rows - len(data.codes):
         lines.append(f"Dropped {counted(dropped, 'row')} without a target")
     return lines
@@ -63,8 +64,10 @@ def _kind(column: Column) -> str:
     return f"binned {column.content}" if column.binned else column.content
 
 
-def _typed(column: Column) -> str:
-    if column.binned:
+def _typed(column: Column, bins: bool) -> str:
+    if column.binned and not bins:
+        text = column.content
+    elif column.binned:
         edges = ", ".join(label(edge, column.content) for edge in column.edges)
         text = f"{column.content}, {column.levels} bins cut at {edges}"
     elif not column.values:

@@ -6,7 +6,7 @@ from typing import Self
 
 from fsee import _core
 from fsee._phrases import printable
-from fsee._report.evidence import Evidence, Explanation
+from fsee._report.evidence import Evidence, Explanation, tested
 
 Links = Sequence[_core.Link]
 
@@ -52,13 +52,13 @@ class NamedGraph:
             for child, parents in self.dynamics.items()
         ]
         kept = {
-            link.feature: (f"{child} depends on it", link.statistic, link.log_p)
+            link.feature: (f"{child} depends on it", *tested(link))
             for child, parents in reversed(children)
             for link in parents
         }
         unneeded = "neither the reward, termination nor a kept feature was seen to depend on it"
         evidence = [
-            Evidence(name, True, *kept.get(feature, (kept_anyway, None, None)))
+            Evidence(name, True, *kept.get(feature, (kept_anyway, None, None, None)))
             if feature in self.dynamics
             else (dropped or {}).get(feature, Evidence(name, False, unneeded))
             for feature, name in enumerate(self.names)

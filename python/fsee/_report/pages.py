@@ -1,16 +1,21 @@
 """What each command's --report page holds. Import it only when a page is asked for."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
-from fsee._report.evidence import Explanation, split, strength
+from fsee._report.evidence import Evidence, Explanation, held_out_cells, split, strength
 from fsee._report.graph import NamedGraph
+from fsee._report.held_out import METRICS
 from fsee._report.page import MAX_ROWS, Notes, Plot, Section, Table, write_page
 from fsee._report.plots.bars import plot_bars
+from fsee._report.plots.effects import plot_effects
 from fsee._report.plots.network import plot_network
 from fsee._report.rules import Rule
+from fsee._tables.boundary import Boundary
 
 _MAX_OPEN_ROWS = 20
 
@@ -35,9 +40,18 @@ def logs_page(
     write_page(path, f"The necessary state in {file.name}", facts, sections)
 
 
-def select_page(path: Path, target: str, rows: int, explanation: Explanation, read: Lines) -> None:
-    facts = {"Columns kept": _kept(explanation), "Rows": f"{rows:,}"}
-    write_page(path, f"What matters to {target}", facts, [*_explained(explanation), _reading(read)])
+def select_page(path: Path, boundary: Boundary, explanation: Explanation, read: Lines) -> None:
+    facts = {"Columns kept": _kept(explanation), "Rows": f"{boundary.rows:,}"}
+    if (held_out := boundary.held_out) and held_out.scores:
+        score = "{score:.3f} (baseline {baseline:g})".format_map(held_out.summary())
+        facts[f"Held-out {METRICS[held_out.metric]}"] = score
+    caption = (
+        "The model's mean prediction when every row is given one value of a column. "
+        "These are associations, given the other kept columns, and need not be causes."
+    )
+    plots = [Plot("Effects", plot_effects(boundary), caption)] if boundary.effects else []
+    sections = [*_explained(explanation, plots), _reading(read)]
+    write_page(path, f"What matters to {boundary.target.name}", facts, sections)
 
 
 def rules_page(
@@ -72,17 +86,15 @@ def _warned(warnings: Sequence[str]) -> Notes:
     return Notes("Warnings", warnings, alarming=True)
 
 
-def _explained(explanation: Explanation) -> Iterator[Section]:
+def _explained(explanation: Explanation, plots: Sequence[Plot] = ()) -> Iterator[Section]:
     yield _warned(explanation.warnings)
     kept, dropped = split(explanation)
-    rows = [(item.feature, item.reason, strength(item)) for item in kept]
-    yield Table("Kept", ("Feature", "Why", "Test"), rows, numeric=["Test"])
-    if statistics := {item.feature: item.statistic for item in kept if item.statistic}:
-        caption = (
-            "G grows with the information that a feature adds, and with the rows. "
-            "The p-values above also allow for its number of values."
-        )
-        yield Plot("Evidence", plot_bars(statistics, "G of the deciding test"), caption)
+    yield from plots
+    yield _kept_table(kept)
+    # Statistics of different tests do not compare, but their p-values do.
+    if not plots and (bars := {k.feature: -k.log_p / math.log(10) for k in kept if k.log_p}):
+        caption = "It grows with the information that a feature adds, and with the rows."
+        yield Plot("Evidence", plot_bars(bars, "-log10 p of the deciding test"), caption)
     yield Notes("The search", explanation.notes)
     sharing = Counter(item.reason for item in dropped)
     dropped.sort(key=lambda item: sharing[item.reason])  # what is particular comes first
@@ -95,6 +107,24 @@ def _explained(explanation: Explanation) -> Iterator[Section]:
         numeric=["Test"],
         total=len(dropped),
         folded=len(dropped) > _MAX_OPEN_ROWS,
+    )
+
+
+def _kept_table(kept: Sequence[Evidence]) -> Table:
+    header = ("Feature", "Effect", "Why", "Score added", "Folds kept", "Test")
+    kept = sorted(kept, key=lambda item: -(item.loss or 0))
+    rows = [(k.feature, k.effect, k.reason, *held_out_cells(k), strength(k)) for k in kept]
+    used = [any(cells) for cells in zip(*rows, strict=True)]
+    caption = (
+        "Score added is the held-out score that is lost without the column. "
+        "A column that few folds keep might not be found in another sample."
+    )
+    return Table(
+        "Kept",
+        list(compress(header, used)),
+        [list(compress(row, used)) for row in rows],
+        numeric=header[3:],
+        caption=caption * any(item.loss is not None for item in kept),
     )
 
 

@@ -27,7 +27,7 @@ FIELDS = {
     "MarkovBoundarySelector": "settings fitted",
     "TsetlinClassifier": "settings fitted",
     "Decision": "label class_sums rules",
-    "Evidence": "feature kept reason statistic log_p",
+    "Evidence": "feature kept reason statistic log_p test effect loss steadiness",
     "Explanation": "evidence notes warnings",
     "FactoredMDP": "features actions start dynamics rewards termination",
     "History": "rewards episode_ends selections",
@@ -56,7 +56,10 @@ FIELDS = {
     "Network": "reward termination dynamics",
     "Policy": "log network arities actions discount seed q unknown_value",
     "Boundary": "schema target rows dropped_rows links interactions substitutes target_copies "
-    "order limit used_clauses out_of_time",
+    "order limit used_clauses out_of_time scale effects near_copies leaks subjects groups held_out",
+    "Effect": "feature quantity outcome codes values predictions shared partners split split_code "
+    "lower upper",
+    "HeldOut": "metric scores rows losses times_kept base_rate out_of_time",
     "TsetlinModel": "schema layout classes settings seed automata cs_ia weights epochs shares "
     "tallies reading",
     "TsetlinSettings": "n_clauses threshold specificity n_epochs prune_margin prune_states "

@@ -70,7 +70,11 @@ def _from_1(name: str, old: Fields) -> Any:
         case "SelectedState", _:
             return Record(name, _without(old, "found") | {"network": old["found"]})
         case "boundary.Selection", _:
-            return Record("Boundary", _without(old, "members") | {"links": old["members"]})
+            fields = _without(old, "members") | {"links": old["members"], "scale": "classes"}
+            evidence = {"effects": (), "near_copies": {}, "leaks": (), "subjects": ()}
+            return Record("Boundary", fields | evidence | {"groups": 0, "held_out": None})
+        case "Evidence", _:
+            return Record(name, old | dict.fromkeys(("test", "effect", "loss", "steadiness")))
         case "tsetlin.Machine", _:
             return _without(old, "bits", "classes", "judges") | {"cs_ia": old["judges"]}
         case "tsetlin.Fitted", _:

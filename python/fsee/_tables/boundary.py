@@ -1,16 +1,73 @@
-"""The search for a Markov boundary, and what it found. Features are column indices."""
+"""A Markov boundary with its evidence. Features are column indices."""
 
-from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from statistics import fmean, stdev
 from typing import Any
 
 from fsee import _core
 from fsee._encode.column import Column
-from fsee._encode.dataset import Dataset
 from fsee._encode.schema import Schema
 from fsee._saved import saved_as
-from fsee._settings import between, one_of, seed_from, threads, whole
-from fsee._tables.watching import progress_of
+
+_T_QUANTILES = (6.314, 2.920, 2.353, 2.132)
+"""Student's t at 95%, for 1 to 4 degrees of freedom."""
+
+
+@saved_as("Effect")
+@dataclass(frozen=True)
+class Effect:
+    """The model's mean prediction when every row is given one value of a column."""
+
+    feature: int
+    quantity: str
+    """What is predicted: the target's "mean" or "median", the "chance" of the class `outcome`, or
+    the size of the "error"."""
+    outcome: int
+    codes: tuple[int, ...]
+    values: tuple[float, ...]
+    """NaN unless the column is binned."""
+    predictions: tuple[float, ...]
+    shared: float
+    """The share of the rows' own curves that `predictions` shows."""
+    partners: tuple[int, ...]
+    split: int | None
+    """The partner that changes the curve most. `lower` is the curve for its lower half or for its
+    label `split_code`, and `upper` for the other rows."""
+    split_code: int
+    lower: tuple[float, ...]
+    upper: tuple[float, ...]
+
+
+@saved_as("HeldOut")
+@dataclass(frozen=True)
+class HeldOut:
+    """Scores on folds that had no part in their own selection."""
+
+    metric: str
+    scores: tuple[float, ...]
+    rows: int
+    losses: tuple[float, ...]
+    """For each kept column, the mean score that is lost without it."""
+    times_kept: tuple[int, ...]
+    base_rate: tuple[str, float] | None
+    """For classes, the label and the share of the rarer of two, or of the commonest of more."""
+    out_of_time: bool
+
+    def summary(self) -> dict[str, Any]:
+        baseline, folds = 0.0 if self.base_rate is None else 0.5, len(self.scores)
+        score = fmean(self.scores) if folds else None
+        beats = folds > 1 and (
+            fmean(self.scores) - _T_QUANTILES[folds - 2] * stdev(self.scores) / folds**0.5
+            > baseline + 1e-6
+        )
+        return {
+            "metric": self.metric,
+            "score": score,
+            "baseline": baseline,
+            "beats_baseline": beats,
+            "folds": folds,
+            "rows": self.rows,
+        }
 
 
 @saved_as("Boundary")
@@ -31,42 +88,27 @@ class Boundary:
     """What ended the search there."""
     used_clauses: bool
     out_of_time: bool
+    scale: str = "classes"
+    """What the sum of terms was fitted to: "classes", "values" or "ranks"."""
+    effects: tuple[Effect, ...] = ()
+    near_copies: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    leaks: tuple[int, ...] = ()
+    """Kept columns that all but fix the target by themselves."""
+    subjects: tuple[int, ...] = ()
+    """Columns whose values seem to stand for subjects that were seen several times."""
+    groups: int = 0
+    """How many groups of rows the user gave."""
+    held_out: HeldOut | None = None
 
     def __post_init__(self) -> None:
-        groups = [self.features, self.target_copies, self.substitutes, *self.substitutes.values()]
-        groups += [*self.interactions, *((*link.given, link.child or 0) for link in self.links)]
-        if not all(0 <= index < len(self.schema.columns) for group in groups for index in group):
+        sets = [self.features, self.target_copies, self.leaks, self.subjects, *self.interactions]
+        for copies in (self.substitutes, self.near_copies):
+            sets += [tuple(copies), *copies.values()]
+        sets += [(*link.given, link.child or 0) for link in self.links]
+        sets += [(effect.feature, effect.split or 0, *effect.partners) for effect in self.effects]
+        if not all(0 <= index < len(self.schema.columns) for own in sets for index in own):
             raise ValueError("The selection does not fit its columns.")
 
     @property
     def features(self) -> list[int]:
         return [link.feature for link in self.links]
-
-
-def find_boundary(
-    data: Dataset,
-    method: str,
-    alpha: float,
-    max_order: int | None,
-    time_budget: float | None,
-    n_jobs: int | None,
-    random_state: Any,
-    verbose: bool,
-) -> Boundary:
-    """The settings are those of `MarkovBoundarySelector`."""
-    method, workers = one_of("method", method, "auto", "sweep", "tsetlin"), threads(n_jobs)
-    order = 0 if max_order is None else whole("max_order", max_order, 1, _core.MAX_ORDER)
-    seconds = None if time_budget is None else between("time_budget", time_budget, 0)
-    settings = method, between("alpha", alpha, 0, 1), order, workers, seed_from(random_state or 0)
-    target = data.target
-    candidates = [
-        index
-        for index, column in enumerate(data.schema.columns)
-        if not (column.constant or column.identifier or target.column.constant)
-    ]
-    watch = _core.Watch(seconds)
-    with progress_of(watch, workers) if verbose else nullcontext():
-        found = _core.find_boundary(
-            data.table(), target.codes, target.column.arity, candidates, *settings, watch
-        )
-    return Boundary(data.schema, target.column, len(target.codes), target.dropped, **found)

@@ -12,10 +12,10 @@ _LOOK_EVERY = 0.1  # seconds
 
 
 @contextmanager
-def progress_of(watch: _core.Watch, threads: int) -> Iterator[None]:
+def progress_of(watch: _core.Watch, threads: int, first_task: str) -> Iterator[None]:
     """The search itself stays on the caller's thread, where Ctrl-C reaches it."""
     done = threading.Event()
-    follower = threading.Thread(target=_follow, args=(watch, done, threads))
+    follower = threading.Thread(target=_follow, args=(watch, done, threads, first_task))
     follower.start()
     try:
         yield
@@ -24,12 +24,12 @@ def progress_of(watch: _core.Watch, threads: int) -> Iterator[None]:
         follower.join()
 
 
-def _follow(watch: _core.Watch, done: threading.Event, threads: int) -> None:
+def _follow(watch: _core.Watch, done: threading.Event, threads: int, first_task: str) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as progress:
-        task, sweep = progress.add_task("Testing single columns", total=None), (0, 0.0)
+        task, sweep = progress.add_task(first_task, total=None), (0, 0.0)
         while not done.wait(_LOOK_EVERY):
             if (latest := (watch.order, watch.work)) != sweep and latest[0]:
                 sweep = latest

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from gymnasium import Space
 
 from fsee import _core
-from fsee._report.evidence import Evidence, Explanation
+from fsee._report.evidence import Evidence, Explanation, tested
 from fsee._report.graph import NamedGraph
 from fsee._saved import saved_as
 from fsee._settings import between, one_of, whole
@@ -158,8 +158,7 @@ class FSEE(RMaxAgent):
             for features in (refuted.parents, refuted.superset.features)
         )
         reason = f"no parent set of size {k} predicts it: ({superset}) refutes the best, ({best})"
-        test = refuted.superset
-        return Evidence(name, False, reason, test.statistic, test.log_p)
+        return Evidence(name, False, reason, *tested(refuted.superset))
 
     @property
     def _graph(self) -> NamedGraph:

@@ -1,0 +1,144 @@
+#include "fsee/search/boundary.hpp"
+
+#include "common.hpp"
+#include "fsee/base/indexing.hpp"
+#include "fsee/evidence/agreement.hpp"
+#include "fsee/evidence/effects.hpp"
+#include "fsee/evidence/held_out.hpp"
+#include "fsee/evidence/near_copies.hpp"
+
+namespace fsee::bindings {
+namespace {
+
+constexpr std::array<std::string_view, 3> kMethods{"auto", "sweep", "tsetlin"};
+constexpr std::array<std::string_view, 7> kLimits{"exact", "columns", "rows",   "max_order",
+                                                  "time",  "work",    "clauses"};
+constexpr std::array<std::string_view, 3> kScales{"classes", "values", "ranks"};
+constexpr std::array<std::string_view, 4> kQuantities{"mean", "median", "chance", "error"};
+
+// What a selection is asked, which holds on to the arrays that the target views.
+struct Problem {
+  const Table* table;
+  Target target;
+  Subset candidates;
+  BoundarySettings settings;
+};
+
+struct Selection {
+  Boundary boundary;
+  std::vector<Effect> effects;
+  std::map<int, Subset> near_copies;
+  Subset leaks, subjects;
+};
+
+Selection select(const Problem& problem) {
+  const auto& [table, target, candidates, settings] = problem;
+  Variables variables = variables_of(*table, candidates, settings.threads);
+  Selection result{find_boundary(*table, variables, target, candidates, settings)};
+  const Subset kept = result.boundary.features();
+  Subset dropped = without(without(candidates, kept), result.boundary.outcome_copies);
+  Subset copies;
+  for (const auto& [first, later] : result.boundary.substitutes)
+    copies.insert(copies.end(), later.begin(), later.end());
+  std::ranges::sort(copies);
+  result.effects = effects_of(*table, variables, target, result.boundary);
+  result.near_copies = near_copies(*table, variables, kept, without(dropped, copies));
+  result.leaks = likely_leaks(*table, target, without(kept, result.boundary.outcome_copies));
+  if (target.groups.empty())
+    result.subjects = likely_subjects(*table, variables, target,
+                                      without(candidates, result.boundary.outcome_copies));
+  return result;
+}
+
+py::dict tuples_of(const std::map<int, Subset>& sets) {
+  py::dict tuples;
+  for (const auto& [first, others] : sets) tuples[py::int_(first)] = as_tuple(others);
+  return tuples;
+}
+
+// As the fields of Python's `Effect`.
+py::dict fields_of(const Effect& effect) {
+  return py::dict("feature"_a = effect.feature,
+                  "quantity"_a = kQuantities[static_cast<size_t>(effect.quantity)],
+                  "outcome"_a = effect.outcome, "codes"_a = as_tuple(effect.codes),
+                  "values"_a = as_tuple(effect.values),
+                  "predictions"_a = as_tuple(effect.predictions), "shared"_a = effect.shared,
+                  "partners"_a = as_tuple(effect.partners),
+                  "split"_a = effect.split < 0 ? std::nullopt : std::optional(effect.split),
+                  "split_code"_a = effect.split_code, "lower"_a = as_tuple(effect.lower),
+                  "upper"_a = as_tuple(effect.upper));
+}
+
+// As the fields of Python's `Boundary`.
+py::dict fields_of(const Selection& selection) {
+  const Boundary& found = selection.boundary;
+  py::list links;
+  py::list interactions;
+  py::list effects;
+  for (const auto& [feature, link] : found.links)
+    links.append(py::cast(link, py::return_value_policy::copy));
+  for (const Subset& together : found.interactions) interactions.append(as_tuple(together));
+  for (const Effect& effect : selection.effects) effects.append(fields_of(effect));
+  return py::dict(
+      "links"_a = py::tuple(links), "interactions"_a = py::tuple(interactions),
+      "substitutes"_a = tuples_of(found.substitutes),
+      "target_copies"_a = as_tuple(found.outcome_copies), "order"_a = found.order,
+      "limit"_a = kLimits[static_cast<size_t>(found.limit)], "used_clauses"_a = found.used_clauses,
+      "out_of_time"_a = found.out_of_time, "scale"_a = kScales[static_cast<size_t>(found.scale)],
+      "effects"_a = effects, "near_copies"_a = tuples_of(selection.near_copies),
+      "leaks"_a = as_tuple(selection.leaks), "subjects"_a = as_tuple(selection.subjects));
+}
+
+void bind_watch(py::module_& module) {
+  py::class_<Watch>(module, "Watch")
+      .def(py::init([](std::optional<double> seconds) {
+             auto watch = std::make_unique<Watch>();
+             if (seconds) watch->time_budget.emplace(*seconds);
+             return watch;
+           }),
+           "seconds"_a)
+      .def_property_readonly("order", [](const Watch& watch) { return watch.order.load(); })
+      .def_property_readonly("work", [](const Watch& watch) { return watch.work.load(); })
+      .def_property_readonly("share_done", [](const Watch& w) { return w.share_done.load(); })
+      .def_property_readonly("stopped", [](const Watch& watch) { return stopped(&watch); })
+      .def("stop", [](Watch& watch) { watch.stop = true; });
+}
+
+}  // namespace
+
+void bind_boundary(py::module_& module) {
+  bind_watch(module);
+  py::class_<Problem>(module, "BoundaryProblem")
+      .def(py::init([](const Table& table, const Array<Code>& y, const Array<double>& values,
+                       const Array<Row>& groups, Watch& watch, int classes, bool real,
+                       const Subset& candidates, std::string_view method, double alpha,
+                       int max_order, int threads, std::uint64_t seed) {
+             return Problem{&table,
+                            {{view(y), classes}, view(values), real, view(groups)},
+                            candidates,
+                            {named<Method>(kMethods, method, "there is no such method"), alpha,
+                             max_order, threads, seed, &watch}};
+           }),
+           "table"_a, "y"_a.noconvert(), "values"_a.noconvert(), "groups"_a.noconvert(), "watch"_a,
+           "classes"_a, "real"_a, "candidates"_a, "method"_a, "alpha"_a, "max_order"_a, "threads"_a,
+           "seed"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 3>(), py::keep_alive<1, 4>(),
+           py::keep_alive<1, 5>(), py::keep_alive<1, 6>())
+      .def("select",
+           [](const Problem& problem) {
+             return fields_of(without_gil([&] { return select(problem); }));
+           })
+      .def(
+          "cross_validate",
+          [](const Problem& p, std::string_view scale, const Subset& asked) {
+            const auto own = named<Scale>(kScales, scale, "there is no such scale");
+            const HeldOut found = without_gil([&] {
+              return cross_validate(*p.table, p.target, p.candidates, p.settings, own, asked);
+            });
+            return py::dict("scores"_a = as_tuple(found.scores), "rows"_a = found.rows,
+                            "losses"_a = as_tuple(found.losses),
+                            "times_kept"_a = as_tuple(found.times_kept));
+          },
+          "scale"_a, "asked"_a);
+}
+
+}  // namespace fsee::bindings

@@ -1,0 +1,50 @@
+// Small dense symmetric systems. Sums run in a fixed order, so one input gives one result.
+#pragma once
+
+#include <span>
+
+#include "fsee/base/types.hpp"
+
+namespace fsee {
+
+class Matrix {
+ public:
+  Matrix() = default;
+  Matrix(size_t rows, size_t columns) : rows_(rows), columns_(columns), values_(rows * columns) {}
+
+  size_t rows() const { return rows_; }
+  size_t columns() const { return columns_; }
+  std::span<double> operator[](size_t row) { return {values_.data() + row * columns_, columns_}; }
+  std::span<const double> operator[](size_t row) const {
+    return {values_.data() + row * columns_, columns_};
+  }
+
+ private:
+  size_t rows_ = 0, columns_ = 0;
+  std::vector<double> values_;
+};
+
+double dot(std::span<const double> a, std::span<const double> b);
+
+// A = U' U. A direction whose pivot is at most its floor lies within the earlier ones, or nearly.
+// It is left out, and is zero in every solution.
+class Cholesky {
+ public:
+  Cholesky() = default;
+  // Reads the upper triangle of `a`.
+  Cholesky(Matrix a, std::span<const double> floors);
+
+  size_t size() const { return upper_.rows(); }
+  size_t rank() const;
+  bool kept(size_t direction) const { return upper_[direction][direction] > 0; }
+
+  // In place: U'^-1 b, whose squared length is b' A^-1 b; U^-1 b; and both, which is A^-1 b.
+  void whiten(std::span<double> b) const;
+  void unwhiten(std::span<double> b) const;
+  std::vector<double> solve(std::vector<double> b) const;
+
+ private:
+  Matrix upper_;
+};
+
+}  // namespace fsee

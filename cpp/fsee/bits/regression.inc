@@ -1,0 +1,113 @@
+// The kernels of least squares and logistic regression. Each lane sums its own rows, and lanes are
+// added in a fixed order, so every build rounds alike.
+
+FSEE_INLINE const Floats* floats(const Strip& strip) {
+  return reinterpret_cast<const Floats*>(strip.value.data());
+}
+FSEE_INLINE Floats* floats(Strip& strip) { return reinterpret_cast<Floats*>(strip.value.data()); }
+
+FSEE_INLINE float total(Floats v) {
+  v += __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3);
+  v += __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5);
+  return v[0] + v[1];
+}
+
+FSEE_INLINE Floats absolute(Floats v) { return Floats(Words(v) & 0x7fffffff); }
+FSEE_INLINE Floats either(Integers first, Floats a, Floats b) {
+  return Floats((first & Integers(a)) | (~first & Integers(b)));
+}
+
+template <size_t kHigh, size_t kWide>
+FSEE_INLINE void product_tile(const Strip* const* a, const Strip* const* b, size_t length,
+                              double* out, size_t stride) {
+  Floats sums[kHigh][kWide] = {};
+  for (size_t v = 0; v < length; ++v) {
+    for (size_t i = 0; i < kHigh; ++i) {
+      for (size_t j = 0; j < kWide; ++j) sums[i][j] += floats(*a[i])[v] * floats(*b[j])[v];
+    }
+  }
+  for (size_t i = 0; i < kHigh; ++i) {
+    for (size_t j = 0; j < kWide; ++j) out[i * stride + j] += total(sums[i][j]);
+  }
+}
+
+// Eight sums at a time keep the adders busy, and fit in 16 registers with their inputs.
+template <size_t kHigh>
+FSEE_INLINE void product_rows(const Strip* const* a, Strips b, size_t length, double* out,
+                              size_t stride) {
+  constexpr size_t kWide = kHigh > 2 ? 2 : 4;
+  size_t j = 0;
+  for (; j + kWide <= b.size(); j += kWide)
+    product_tile<kHigh, kWide>(a, &b[j], length, out + j, stride);
+  for (; j < b.size(); ++j) product_tile<kHigh, 1>(a, &b[j], length, out + j, stride);
+}
+
+FSEE_TARGET void inner_products(Strips a, Strips b, size_t rows, double* out, size_t stride) {
+  const size_t length = ceil_div(rows, kLanes);
+  size_t i = 0;
+  for (; i + 4 <= a.size(); i += 4) product_rows<4>(&a[i], b, length, out + i * stride, stride);
+  if (a.size() - i == 3) product_rows<3>(&a[i], b, length, out + i * stride, stride);
+  if (a.size() - i == 2) product_rows<2>(&a[i], b, length, out + i * stride, stride);
+  if (a.size() - i == 1) product_rows<1>(&a[i], b, length, out + i * stride, stride);
+}
+
+FSEE_TARGET void combine(Strips strips, const double* weights, size_t rows, Strip& out) {
+  constexpr size_t kRun = 8;
+  for (size_t first = 0; first * kLanes < rows; first += kRun) {
+    Floats sums[kRun] = {};
+    for (size_t i = 0; i < strips.size(); ++i) {
+      const auto weight = static_cast<float>(weights[i]);
+      for (size_t v = 0; v < kRun; ++v) sums[v] += weight * floats(*strips[i])[first + v];
+    }
+    for (size_t v = 0; v < kRun; ++v) floats(out)[first + v] = sums[v];
+  }
+}
+
+FSEE_TARGET void multiply(const Strip& a, const Strip& b, size_t rows, Strip& out) {
+  for (size_t v = 0; v * kLanes < rows; ++v) floats(out)[v] = floats(a)[v] * floats(b)[v];
+}
+
+FSEE_TARGET void hat(const Strip& at, float scale, float knot, size_t rows, Strip& out) {
+  for (size_t v = 0; v * kLanes < rows; ++v) {
+    const Floats height = 1 - absolute(scale * floats(at)[v] - knot);
+    floats(out)[v] = either(Integers(height) >> 31, Floats{}, height);
+  }
+}
+
+// exp(-x) for x from 0 to 80, as 2^-n exp(r) with |r| <= ln(2) / 2. ln(2) is split in two, so that
+// n times its first part is exact.
+FSEE_INLINE Floats exp_of_minus(Floats x) {
+  const Integers n = __builtin_convertvector(x * 1.442695F + 0.5F, Integers);
+  const Floats whole = __builtin_convertvector(n, Floats);
+  const Floats r = (whole * 0.693359375F - x) - whole * 2.1219444e-4F;
+  Floats series = 1.0F / 720 + r * (1.0F / 5040);
+  for (const float term : {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F})
+    series = term + r * series;
+  return series * Floats((127 - n) << 23);
+}
+
+// ln(1 + x) = 2 atanh(x / (2 + x)), for x from 0 to 1.
+FSEE_INLINE Floats log_one_plus(Floats x) {
+  const Floats s = x / (2 + x);
+  const Floats square = s * s;
+  Floats series = 1.0F / 11 + square * (1.0F / 13);
+  for (const float term : {1.0F / 9, 1.0F / 7, 1.0F / 5, 1.0F / 3, 1.0F})
+    series = term + square * series;
+  return 2 * s * series;
+}
+
+FSEE_TARGET void logistic(const Strip& logit, const Strip& y, size_t rows, Strip& residual,
+                          Strip& weight, Strip& loss) {
+  constexpr float kCertain = 30;  // past it, products of weights would be slow subnormal numbers
+  for (size_t v = 0; v * kLanes < rows; ++v) {
+    const Floats sign = 2 * floats(y)[v] - 1;
+    const Floats margin = sign * floats(logit)[v];
+    const Floats size = absolute(margin);
+    const Integers wrong = Integers(margin) >> 31;
+    const Floats odds = exp_of_minus(either(size < kCertain, size, Floats{} + kCertain));
+    const Floats likelier = 1 / (1 + odds);
+    floats(residual)[v] = sign * either(wrong, likelier, odds * likelier);
+    floats(weight)[v] = odds * likelier * likelier;
+    floats(loss)[v] = log_one_plus(odds) + either(wrong, size, Floats{});
+  }
+}

@@ -1,0 +1,224 @@
+#include "fsee/evidence/held_out.hpp"
+
+#include <optional>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/random.hpp"
+#include "fsee/data/ranks.hpp"
+#include "fsee/evidence/constants.hpp"
+#include "fsee/terms/regression.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace evidence;
+
+// A copy of some rows of a table and its target.
+class Sample {
+ public:
+  Sample(const Table& whole, const Target& all, std::span<const Row> rows)
+      : table(columns_at(whole, rows)) {
+    for (int f = 0; f < std::ssize(whole.arities()); ++f) {
+      if (const auto levels = whole.levels(f); !levels.empty())
+        table.keep_levels(f, {levels.begin(), levels.end()});
+      if (const auto own = whole.values(f))
+        table.keep_values(f, Strided<double>::of(values_.emplace_back(at<double>(*own, rows))));
+    }
+    codes_ = at<Code>(all.outcome.codes, rows);
+    target = {{codes_, all.outcome.classes}, {}, all.real};
+    if (!all.values.empty()) target.values = values_.emplace_back(at<double>(all.values, rows));
+    if (all.groups.empty()) return;
+    std::map<Row, Row> numbers;
+    for (const Row r : rows)
+      groups_.push_back(numbers.try_emplace(all.groups[r], numbers.size()).first->second);
+    target.groups = groups_;
+  }
+  Sample(const Sample&) = delete;  // the table and the target point into it
+  Sample& operator=(const Sample&) = delete;
+
+  Table table;
+  Target target;
+
+ private:
+  template <class T, class Column>
+  static std::vector<T> at(const Column& column, std::span<const Row> rows) {
+    std::vector<T> some(rows.size());
+    for (size_t i = 0; i < rows.size(); ++i) some[i] = column[rows[i]];
+    return some;
+  }
+
+  static Table columns_at(const Table& whole, std::span<const Row> rows) {
+    std::vector<std::vector<Code>> columns;
+    for (int f = 0; f < std::ssize(whole.arities()); ++f)
+      columns.push_back(at<Code>(whole.column(f), rows));
+    return Table::of_columns(std::move(columns), whole.arities());
+  }
+
+  std::vector<std::vector<double>> values_;
+  std::vector<Code> codes_;
+  std::vector<Row> groups_;
+};
+
+// Each row's fold, or kFolds if it is left out. Units, which are rows or groups, are dealt out
+// class by class. An AUC does not depend on the classes' shares, so a sample spares the rare ones.
+std::vector<size_t> folds_of(const Target& target, Scale scale, std::uint64_t seed) {
+  const size_t rows = target.outcome.codes.size();
+  const auto unit_of = [&](size_t r) { return target.groups.empty() ? r : target.groups[r]; };
+  std::vector<Row> sizes(rows);
+  std::vector<std::vector<Row>> by_class(target.outcome.classes);
+  for (size_t r = 0; r < rows; ++r) {
+    if (sizes[unit_of(r)]++ == 0)
+      by_class[target.outcome.codes[r]].push_back(static_cast<Row>(unit_of(r)));
+  }
+  std::ranges::stable_sort(by_class, {}, &std::vector<Row>::size);
+  std::vector<size_t> of_unit(rows, kFolds);
+  Random random(seed);
+  size_t dealt = 0;
+  auto room = static_cast<double>(kMostHeldOutRows);
+  for (size_t c = 0; c < by_class.size(); ++c) {
+    random.shuffle(std::span(by_class[c]));
+    double own = 0;
+    for (const Row unit : by_class[c]) own += sizes[unit];
+    const double quota = scale == Scale::kClasses
+                             ? room / static_cast<double>(by_class.size() - c)
+                             : own * kMostHeldOutRows / static_cast<double>(rows);
+    double taken = 0;
+    // Large groups are taken past the quota, since it is their number that tests need.
+    for (size_t i = 0; i < by_class[c].size() &&
+                       (rows <= kMostHeldOutRows || taken < quota || i < kFolds * kFolds);
+         ++i) {
+      of_unit[by_class[c][i]] = dealt++ % kFolds;
+      taken += sizes[by_class[c][i]];
+    }
+    room -= taken;
+  }
+  std::vector<size_t> folds(rows);
+  for (size_t r = 0; r < rows; ++r) folds[r] = of_unit[unit_of(r)];
+  return folds;
+}
+
+// NaN unless the rows are of both kinds.
+template <class IsPositive>
+double area_under_curve(std::span<const double> scores, IsPositive is_positive) {
+  const auto ranks = mid_ranks(scores);
+  std::array<double, 2> sums{};
+  std::array<double, 2> counts{};
+  for (size_t i = 0; i < ranks.size(); ++i)
+    sums[is_positive(i)] += ranks[i], ++counts[is_positive(i)];
+  return 0.5 + sums[1] / counts[1] - sums[0] / counts[0];
+}
+
+class Scorer {
+ public:
+  Scorer(const Sample& sample, Scale scale) : sample_(sample) {
+    if (scale == Scale::kClasses) {
+      chain_ = chain_order(sample.table, sample.target.outcome);
+    } else {
+      numbers_ = numbers_on(sample.target, scale);
+      deviation_ = Response::of_numbers(numbers_, rows_up_to(numbers_.size())).deviation;
+    }
+  }
+
+  double operator()(const Regression& model, std::span<const Row> rows) const {
+    const Matrix fitted = model.predict(rows);
+    return chain_.empty() ? explained(model.response(), fitted[0], rows)
+                          : mean_area(chances_of(fitted), rows);
+  }
+
+ private:
+  // A fold's own variance is too noisy to divide by, so the sample's is used.
+  double explained(const Response& response, std::span<const double> fitted,
+                   std::span<const Row> rows) const {
+    double gain = 0;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const double error = (numbers_[rows[i]] - response.mean) / deviation_;
+      gain += error * error - std::pow(error - response.deviation / deviation_ * fitted[i], 2);
+    }
+    return gain / static_cast<double>(rows.size());
+  }
+
+  double mean_area(const Matrix& chances, std::span<const Row> rows) const {
+    double sum = 0;
+    double count = 0;
+    for (size_t place = 0; place < chain_.size(); ++place) {
+      const double area = area_under_curve(chances[place], [&](size_t i) {
+        return sample_.target.outcome.codes[rows[i]] == chain_[place];
+      });
+      if (!std::isnan(area)) sum += area, ++count;
+    }
+    return sum / count;
+  }
+
+  const Sample& sample_;
+  Subset chain_;
+  std::vector<double> numbers_;
+  double deviation_ = 0;
+};
+
+struct Fold {
+  double score = NAN;
+  std::map<int, double> losses;  // of the columns that it kept, and were asked about
+};
+
+Boundary select_on(const Sample& sample, std::span<const Row> rows, const Subset& candidates,
+                   const BoundarySettings& settings) {
+  const Sample own(sample.table, sample.target, rows);
+  Variables variables = variables_of(own.table, candidates, settings.threads);
+  return find_boundary(own.table, variables, own.target, candidates, settings);
+}
+
+}  // namespace
+
+HeldOut cross_validate(const Table& table, const Target& target, const Subset& candidates,
+                       const BoundarySettings& settings, Scale scale, const Subset& asked) {
+  require_target(target, table.rows());
+  require(scale == Scale::kClasses || !target.values.empty(), "the target is not a number");
+  auto fold_of = folds_of(target, scale, settings.seed);
+  std::vector<Row> rows = rows_up_to(table.rows());
+  std::erase_if(rows, [&](Row r) { return fold_of[r] == kFolds; });
+  std::erase(fold_of, kFolds);
+  const Sample sample(table, target, rows);
+  const Scorer score(sample, scale);
+
+  const bool share = rows.size() * table.features() <= kMostSharedEntries;
+  BoundarySettings each = settings;
+  each.threads = share ? 1 : settings.threads;
+  std::array<Fold, kFolds> folds;
+  parallel_for(kFolds, share ? settings.threads : 1, [&](size_t number, int) {
+    std::array<std::vector<Row>, 2> parts;
+    for (Row r = 0; r < rows.size(); ++r) parts[fold_of[r] == number ? 1 : 0].push_back(r);
+    const auto& [train, test] = parts;
+    if (train.empty() || test.empty()) return;
+    const Boundary found = select_on(sample, train, candidates, each);
+    // Ranks and labels come from the whole sample, so that test rows have them. No target is read.
+    const Variables variables = variables_of(sample.table, found.features(), 1);
+    Sum sum;
+    for (Term term : found.sum) {
+      for (Factor& factor : term) factor.shape = variables[factor.feature].resolve(factor.shape);
+      sum = with(sum, term);
+    }
+    const Response response = response_of(sample.table, sample.target, scale, train);
+    const Regression model = Regression(variables, response).refitted(sum);
+    Fold& fold = folds[number];
+    fold.score = score(model, test);
+    for (const int feature : common(found.features(), asked))
+      fold.losses[feature] = fold.score - score(model.refitted(without(sum, feature)), test);
+  });
+
+  HeldOut result{.rows = rows.size(),
+                 .losses = std::vector<double>(asked.size()),
+                 .times_kept = std::vector<int>(asked.size())};
+  for (const Fold& fold : folds) {
+    if (!std::isfinite(fold.score)) continue;
+    result.scores.push_back(fold.score);
+    for (const auto& [feature, loss] : fold.losses) {
+      const auto place = std::ranges::find(asked, feature) - asked.begin();
+      result.losses[place] += loss, ++result.times_kept[place];
+    }
+  }
+  for (double& loss : result.losses)
+    loss /= std::max(1.0, static_cast<double>(result.scores.size()));
+  return result;
+}
+
+}  // namespace fsee

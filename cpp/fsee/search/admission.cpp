@@ -1,0 +1,140 @@
+#include "fsee/search/admission.hpp"
+
+#include <set>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/search/constants.hpp"
+#include "fsee/terms/sandwich.hpp"
+#include "fsee/terms/score_test.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace search;
+
+// The place of the lowest margin. Columns tie when each is the other plus kept ones. The one that
+// tells more by itself then wins, so that neither rounding nor the order of columns decides.
+size_t lowest(const Regression& model, const Sum& terms, std::span<const double> margins) {
+  const double least = std::ranges::min(margins);
+  std::vector<size_t> places;
+  Sum tied;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    if (margins[i] <= least * (1 - kTiedLogP)) places.push_back(i), tied.push_back(terms[i]);
+  }
+  if (features_of(tied) == features_of(tied[0])) return places[0];
+  const auto alone = score_tests(Regression(model.variables(), model.response()), tied, 1);
+  const double best = std::ranges::min(alone, {}, &Significance::log_p).log_p;
+  size_t first = 0;
+  while (alone[first].log_p > best * (1 - kTiedLogP)) ++first;
+  return places[first];
+}
+
+}  // namespace
+
+double Bars::of(const Subset& kept, const Subset& term) const {
+  const size_t size = term.size();
+  const auto old =
+      static_cast<size_t>(std::ranges::count_if(term, [&](int f) { return contains(kept, f); }));
+  if (old == size) return std::log(kRefiningAlpha / choose(kept.size(), size));
+  const double level = alpha * static_cast<double>(kept.size() - std::min(fixed, kept.size()) + 1);
+  const double share =
+      std::ldexp(size > 1 ? 4.0 * static_cast<double>(size) : 1, static_cast<int>(size));
+  const double sets = choose(candidates - kept.size(), size - old) * choose(kept.size(), old);
+  return std::log(std::min(level / share / sets, kWeakestP));
+}
+
+// Interactions are many and wide, so only those that get half way to their bar are tested in full.
+void Admission::screen(const Regression& model, Sum& terms) const {
+  const Subset kept = features_of(model.sum());
+  const auto rest =
+      std::ranges::stable_partition(terms, [](const Term& t) { return t.size() == 1; });
+  const Sum interactions(rest.begin(), rest.end());
+  terms.erase(rest.begin(), rest.end());
+  const auto tests = screening_tests(model, interactions, threads_);
+  for (size_t i = 0; i < tests.size(); ++i) {
+    if (tests[i].log_p < bars_.of(kept, features_of(interactions[i])) / 2)
+      terms.push_back(interactions[i]);
+  }
+}
+
+std::optional<Admitted> Admission::best(Regression& model, Sum& terms) {
+  std::set<Term> distinct;
+  std::erase_if(terms, [&](const Term& term) {
+    return !distinct.insert(term).second || new_parts(model.sum(), term).empty();
+  });
+  if (terms.empty() || model.exact()) return std::nullopt;
+  model.settle();
+  screen(model, terms);
+  const Subset kept = features_of(model.sum());
+  const auto tests = score_tests(model, terms, threads_);
+  std::vector<double> margins;
+  for (size_t i = 0; i < terms.size(); ++i)
+    margins.push_back(tests[i].log_p - bars_.of(kept, features_of(terms[i])));
+
+  std::optional<Admitted> admitted;
+  std::set<size_t> tried;
+  const auto passes = [](double margin) { return margin < 0; };
+  while (!admitted && tried.size() < kMostConfirmations && std::ranges::any_of(margins, passes)) {
+    const size_t place = lowest(model, terms, margins);
+    admitted = confirm(model, terms[place], tests[place].expected);
+    tried.insert(place);
+    margins[place] = 0;
+  }
+  Sum left;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    const bool promising = within(features_of(terms[i]), kept)
+                               ? passes(margins[i])
+                               : tests[i].log_p < std::log(kWeakestP);
+    if (promising && !tried.contains(i)) left.push_back(std::move(terms[i]));
+  }
+  terms = std::move(left);
+  return admitted;
+}
+
+std::optional<Admitted> Admission::confirm(const Regression& model, const Term& term,
+                                           double freedom) {
+  const double bar = bars_.of(features_of(model.sum()), features_of(term));
+  const Response& response = model.response();
+  const bool grouped = !response.groups.empty();
+  Significance sandwich;
+  if (grouped || !response.logistic) {
+    sandwich = sandwich_test(model, term);
+    if (sandwich.log_p >= bar) return std::nullopt;
+  }
+  if (!beats_shadow(model, term, bar)) return std::nullopt;
+  Regression larger = model.refitted(with(model.sum(), term));
+  const Significance ratio = model.test(model.deviance() - larger.deviance(), freedom);
+  if (ratio.log_p >= bar) return std::nullopt;
+  return Admitted{
+      term, std::move(larger),
+      grouped ? Link::of({0}, sandwich, Test::kSandwich) : Link::of({0}, ratio, Test::kSumOfTerms)};
+}
+
+// A new column's shadow is what the kept columns predict of it. If the same term built on the
+// shadow does as well, the column only supplies a shape that the kept ones lack.
+bool Admission::beats_shadow(const Regression& model, const Term& term, double bar) {
+  const Subset kept = features_of(model.sum());
+  const Subset fresh = without(features_of(term), kept);
+  if (fresh.size() != 1 || kept.empty()) return true;
+  const Variable& column = variables_[fresh[0]];
+  const Shape shape = std::ranges::find(term, fresh[0], &Factor::feature)->shape;
+  if (!column.ordered() && column.width(shape) != 1) return true;
+
+  const Shape scale = shape <= Shape::kParabola ? Shape::kLine : Shape::kRank;
+  const Response response = Response::of_numbers(column.first_function(column.resolve(scale)),
+                                                 rows_up_to(column.rows(), kCorrelationRows));
+  Sum lines;
+  for (const int feature : kept) lines.push_back(term_of(variables_, {feature}, scale));
+  const Regression guess = Regression(variables_, response).refitted(lines);
+  if (guess.deviance() > (1 - kPredictedShare) * response.rows()) return true;
+
+  variables_.back() = Variable(guess.predict(rows_up_to(column.rows()))[0]);
+  Term shadow = term;
+  std::erase_if(shadow, [&](Factor factor) { return factor.feature == fresh[0]; });
+  const bool narrow = shape == Shape::kLevels && column.width(shape) < 4;
+  shadow.push_back({static_cast<int>(variables_.size()) - 1,
+                    narrow ? Shape::kRank : variables_.back().resolve(shape)});
+  return score_test_after(model, shadow, term).log_p < bar;
+}
+
+}  // namespace fsee

@@ -1,0 +1,54 @@
+// The tests that a term must pass to enter a sum: the superset test, for ordered columns.
+#pragma once
+
+#include <optional>
+
+#include "fsee/count/link.hpp"
+#include "fsee/terms/regression.hpp"
+
+namespace fsee {
+
+// The log p that a term needs. With k of p columns kept, a term of m columns of which j are new
+// needs
+//
+//   alpha (k + 1) / (2^m C(p - k, j) C(k, m - j)),   and 4 m times less if m > 1.
+//
+// The factor k + 1 is Benjamini and Hochberg's, so alpha acts as a false discovery rate. Columns
+// that were fixed beforehand are not discoveries, and do not count in it.
+struct Bars {
+  double alpha;
+  size_t candidates, fixed;
+
+  double of(const Subset& kept, const Subset& term) const;
+};
+
+struct Admitted {
+  Term term;
+  Regression model;  // with the term
+  Link link;         // without its feature
+};
+
+class Admission {
+ public:
+  // The last of `variables` is spare, and is overwritten.
+  Admission(Variables& variables, Bars bars, int threads)
+      : variables_(variables), bars_(bars), threads_(threads) {}
+
+  const Bars& bars() const { return bars_; }
+
+  // The term that clears its bar by most on the score test, among those that also clear it on the
+  // refitted likelihood, the sandwich test and the shadow test. `terms` is left with those that
+  // are worth trying again once it is in.
+  std::optional<Admitted> best(Regression& model, Sum& terms);
+
+ private:
+  void screen(const Regression& model, Sum& terms) const;
+  std::optional<Admitted> confirm(const Regression& model, const Term& term, double freedom);
+  bool beats_shadow(const Regression& model, const Term& term, double bar);
+
+  Variables& variables_;
+  Bars bars_;
+  int threads_;
+};
+
+}  // namespace fsee

@@ -1,0 +1,242 @@
+#include "fsee/search/stepwise.hpp"
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/search/admission.hpp"
+#include "fsee/search/constants.hpp"
+#include "fsee/terms/correlation.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace search;
+using enum Shape;
+using Shapes = std::initializer_list<Shape>;
+
+// What a new column is tried as, a new pair of kept ones, and a proposed set; and what may follow.
+constexpr Shapes kFirstShapes{kLine, kRank, kCurve4};
+constexpr Shapes kPairShapes{kLine, kRank, kCurve2};
+constexpr Shapes kProposalShapes{kLine, kRank, kStep, kCurve2};
+constexpr Shapes kAllShapes{kLine, kRank, kStep, kParabola, kCurve2, kCurve4, kCurve8, kCurve16};
+
+class Stepwise {
+ public:
+  Stepwise(Variables& variables, const Response& response, const StepwiseSearch& search)
+      : variables_(variables),
+        search_(search),
+        fixed_(features_of(search.start)),
+        rows_(response.equations[0].rows.size()),
+        admission_(variables,
+                   {search.alpha, joined(search.candidates, fixed_).size(), fixed_.size()},
+                   search.threads),
+        found_{Regression(variables, response).refitted(search.start)} {}
+
+  FoundSum run() {
+    refine(model(), refinements(fixed_));
+    std::map<Subset, int> visits;
+    for (Subset pruned = fixed_; true;) {
+      grow();
+      if (kept() != pruned) {
+        const Sum before = model().sum();
+        refine(model(), refinements(kept()));
+        prune();
+        pruned = kept();
+        const int times = ++visits[pruned];
+        if (times > 2) break;
+        if (times == 1 && model().sum() != before) continue;
+      }
+      const Sum before = model().sum();
+      if (sweep()) continue;
+      if (model().sum() != before) prune();
+      break;
+    }
+    const Subset all = kept();
+    std::erase_if(found_.interactions, [&](const Subset& set) { return !within(set, all); });
+    return std::move(found_);
+  }
+
+ private:
+  Regression& model() { return found_.model; }
+  Subset kept() const { return features_of(found_.model.sum()); }
+  bool out_of_time() const { return stopped(search_.watch); }
+
+  // Adds the term on `features` in each shape for which there are rows enough.
+  void offer(const Subset& features, Shapes shapes, size_t widest, Sum& terms) const {
+    for (const Shape shape : shapes) {
+      Term term = term_of(variables_, features, shape);
+      const size_t size = width(variables_, parts_of(term));
+      const bool basic = features.size() == 1 && (shape <= kRank || term[0].shape == kLevels ||
+                                                  (shape <= kCurve4 && 4 * size <= rows_));
+      if (basic || size <= std::min(widest, rows_ / kRowsACoefficient))
+        terms.push_back(std::move(term));
+    }
+  }
+
+  // The other shapes of these kept columns and of their interactions, and their pairs with the
+  // rest.
+  Sum refinements(const Subset& features) const {
+    Sum terms;
+    const Subset all = kept();
+    for (const int feature : features) {
+      offer({feature}, kAllShapes, kWidestPair, terms);
+      for (const int other : all) {
+        if (other < feature || !contains(features, other))
+          offer({feature, other}, kPairShapes, kWidestPair, terms);
+      }
+    }
+    for (const Term& term : found_.model.sum()) {
+      const Subset own = features_of(term);
+      if (own.size() > 1 && !common(own, features).empty())
+        offer(own, kAllShapes, kWidestPair, terms);
+    }
+    return terms;
+  }
+
+  bool has_room(const Regression& model) const {
+    size_t first_terms = 0;
+    for (const int feature : features_of(model.sum()))
+      first_terms += width(variables_, term_of(variables_, {feature}, kLine));
+    return width(variables_, model.sum()) < first_terms + kMostRefinements;
+  }
+
+  void refine(Regression& model, Sum terms) {
+    while (has_room(model) && !out_of_time()) {
+      auto admitted = admission_.best(model, terms);
+      if (!admitted) return;
+      model = std::move(admitted->model);
+      offer(features_of(admitted->term), kAllShapes, kWidestPair, terms);
+    }
+  }
+
+  // Admits the best of `terms` that brings a new column, and refines the sum for it.
+  bool admit(Sum& terms) {
+    const Subset before = kept();
+    std::erase_if(terms, [&](const Term& term) { return within(features_of(term), before); });
+    if (2 * width(variables_, model().sum()) > rows_)
+      return false;  // too few errors are left to test by
+    auto admitted = admission_.best(model(), terms);
+    if (!admitted) return false;
+    const Subset features = features_of(admitted->term);
+    for (const int feature : without(features, before)) {
+      (found_.links[feature] = admitted->link).feature = feature;
+    }
+    if (features.size() > 1 && std::ranges::count(found_.interactions, features) == 0)
+      found_.interactions.push_back(features);
+    model() = std::move(admitted->model);
+    refine(model(), refinements(without(features, before)));
+    return true;
+  }
+
+  // Columns that show nothing wait until the others have been admitted, and are then tried again.
+  void grow() {
+    for (bool grown = true; grown && !(out_of_time() && !found_.links.empty());) {
+      Sum terms;
+      for (const int feature : without(search_.candidates, kept()))
+        offer({feature}, kFirstShapes, 0, terms);
+      grown = false;
+      while (admit(terms) && !out_of_time()) grown = true;
+    }
+  }
+
+  bool sweep() {
+    if (search_.proposer == nullptr || model().exact()) return false;
+    return search_.proposer->propose(model(), [&](const std::vector<Subset>& sets) {
+      Sum terms;
+      Sum among_kept;
+      for (const Subset& set : sets) {
+        const size_t widest = std::max(kWidestProposal, size_t{1} << set.size());
+        offer(set, kProposalShapes, widest, within(set, kept()) ? among_kept : terms);
+      }
+      refine(model(), among_kept);
+      return admit(terms);
+    });
+  }
+
+  // The kept columns that follow `feature` most closely, if closely enough to stand in for it.
+  Subset correlates(int feature, const Subset& all, const Matrix& correlations) const {
+    const auto own = correlations[std::ranges::find(all, feature) - all.begin()];
+    Subset places = first_features(all.size());
+    const auto share = [&](int place) { return own[place] * own[place]; };
+    std::erase_if(places, [&](int place) {
+      return all[place] == feature || share(place) < kPredictedShare ||
+             !contains(kept(), all[place]);
+    });
+    std::ranges::stable_sort(places, std::greater(), share);
+    places.resize(std::min(places.size(), kMostCorrelates));
+    for (int& place : places) place = all[place];
+    return places;
+  }
+
+  // Whether `feature` wins its place again against `rest`, the sum without it, once its correlates
+  // have been offered every shape and its interactions.
+  bool readmitted(int feature, const Subset& near, Regression& rest) {
+    Sum own;
+    Sum mending;
+    offer({feature}, kFirstShapes, 0, own);
+    for (const int other : near) offer({other}, kAllShapes, kWidestPair, mending);
+    for (const Term& term : model().sum()) {
+      const Subset features = features_of(term);
+      if (!contains(features, feature)) continue;
+      own.push_back(term);
+      for (const int other : features.size() > 1 ? near : Subset())
+        offer(joined(without(features, {feature}), {other}), kPairShapes, kWidestPair, mending);
+    }
+    refine(rest, mending);
+    const auto admitted = admission_.best(rest, own);
+    if (admitted && admitted->link.test == Test::kSandwich)
+      (found_.links[feature] = admitted->link).feature = feature;
+    return admitted.has_value();
+  }
+
+  // Returns whether it was dropped. If not, its link is brought up to date.
+  bool try_dropping(int feature, const Subset& near) {
+    Regression rest = model().refitted(without(model().sum(), feature));
+    if (model().response().groups.empty()) {
+      const double freedom = std::max(1.0, model().rank() - rest.rank());
+      const Significance ratio = rest.test(rest.deviance() - model().deviance(), freedom);
+      found_.links[feature] = Link::of({feature}, ratio, Test::kSumOfTerms);
+      const double bar = admission_.bars().of(features_of(rest.sum()), {feature});
+      if (near.empty() && ratio.log_p < kDecisiveBars * bar) return false;
+    }
+    if (readmitted(feature, near, rest)) return false;
+    model() = std::move(rest);
+    found_.links.erase(feature);
+    return true;
+  }
+
+  // Goes round the columns in the order of their admission, until all in a row have stayed.
+  void prune() {
+    const Subset all = kept();
+    const Matrix correlations =
+        rank_correlations(variables_, all, all, rows_up_to(rows_, kCorrelationRows));
+    Subset order;
+    for (const Term& term : model().sum()) {
+      const int feature = term[0].feature;
+      if (term.size() == 1 && !contains(fixed_, feature) && std::ranges::count(order, feature) == 0)
+        order.push_back(feature);
+    }
+    for (size_t next = 0, stayed = 0; stayed < order.size() && !out_of_time();) {
+      next %= order.size();
+      if (try_dropping(order[next], correlates(order[next], all, correlations))) {
+        order.erase(order.begin() + static_cast<std::ptrdiff_t>(next));
+        stayed = 0;
+      } else {
+        ++next, ++stayed;
+      }
+    }
+  }
+
+  const Variables& variables_;
+  const StepwiseSearch& search_;
+  Subset fixed_;
+  size_t rows_;
+  Admission admission_;
+  FoundSum found_;
+};
+
+}  // namespace
+
+FoundSum find_sum(Variables& variables, const Response& response, const StepwiseSearch& search) {
+  return Stepwise(variables, response, search).run();
+}
+
+}  // namespace fsee

@@ -1,0 +1,55 @@
+// One equation of a regression, fitted by Newton steps.
+#pragma once
+
+#include "fsee/terms/panel.hpp"
+#include "fsee/terms/response.hpp"
+
+namespace fsee {
+
+// Sums of floats only steer the steps. The deviance and the gradient come from the rows' own
+// residuals, so a Hessian may be rough or stale without changing where the steps end.
+class EquationFit {
+ public:
+  // The fit of the constant alone.
+  EquationFit(const Equation& equation, bool logistic);
+  // Starts from the predictions of `near`. The first functions of `basis` are those at `shared` in
+  // its own, and take their part of its Hessian.
+  EquationFit(const EquationFit& near, Panel& panel, Strips basis, std::span<const size_t> shared);
+
+  // Brings the Hessian up to date with the weights, as tests need.
+  void settle(Panel& panel, Strips basis);
+
+  const Equation& equation() const { return *equation_; }
+  std::span<const double> coefficients() const { return coefficients_; }
+  // Minus twice the log-likelihood with the ridge's penalty, or the squared error.
+  double deviance() const { return deviance_; }
+  std::span<const double> gradient() const { return gradient_; }
+  const Cholesky& hessian() const { return factor_; }
+  // By strip, and zero past the last row.
+  const Strip& residual(size_t strip) const { return rows_[strip].residual; }
+  const Strip& weight(size_t strip) const { return rows_[strip].weight; }
+  const Strip& prediction(size_t strip) const { return rows_[strip].prediction; }
+
+ private:
+  struct Rows {
+    Strip prediction, residual, weight;
+  };
+
+  double ridge(size_t direction) const;
+  void factorise();
+  void evaluate(Panel& panel, Strips basis);
+  double evaluate_strip(size_t strip);
+  void converge(Panel& panel, Strips basis);
+
+  const Equation* equation_;
+  bool logistic_;
+  std::vector<double> coefficients_, gradient_;
+  double deviance_ = 0;
+  double constant_ = 0, constant_deviance_ = 0;
+  std::vector<Rows> rows_;
+  Matrix gram_;  // the upper triangle, without the ridge
+  Cholesky factor_;
+  bool settled_ = true;
+};
+
+}  // namespace fsee

@@ -1,0 +1,86 @@
+#include "fsee/terms/regression.hpp"
+
+#include <algorithm>
+
+#include "fsee/terms/constants.hpp"
+
+namespace fsee {
+
+Regression::Regression(const Variables& variables, const Response& response)
+    : variables_(&variables), response_(&response) {
+  for (const Equation& equation : response.equations)
+    fits_.emplace_back(equation, response.logistic);
+}
+
+Regression Regression::refitted(const Sum& sum) const {
+  Sum ordered;
+  std::vector<size_t> shared{0};
+  size_t place = 1;
+  for (const Term& term : sum_) {
+    const bool stays = std::ranges::find(sum, term) != sum.end();
+    if (stays) ordered.push_back(term);
+    for (size_t left = width(*variables_, term); left > 0; --left, ++place) {
+      if (stays) shared.push_back(place);
+    }
+  }
+  for (const Term& term : sum) {
+    if (std::ranges::find(sum_, term) == sum_.end()) ordered.push_back(term);
+  }
+  Regression next(*this, std::move(ordered));
+  Panel panel(*variables_);
+  const Basis basis = panel.add_with_constant(next.sum_);
+  for (const EquationFit& fit : fits_) next.fits_.emplace_back(fit, panel, basis, shared);
+  return next;
+}
+
+void Regression::settle() {
+  Panel panel(*variables_);
+  const Basis basis = panel.add_with_constant(sum_);
+  for (EquationFit& fit : fits_) fit.settle(panel, basis);
+}
+
+double Regression::deviance() const {
+  double total = response_->logistic ? 0 : terms::kExactError * response_->rows();
+  for (const EquationFit& fit : fits_) total += fit.deviance();
+  return total;
+}
+
+double Regression::rank() const {
+  size_t total = 0;
+  for (const EquationFit& fit : fits_) total += fit.hessian().rank();
+  return static_cast<double>(total);
+}
+
+bool Regression::exact() const {
+  return !response_->logistic && deviance() <= 2 * terms::kExactError * response_->rows();
+}
+
+Significance Regression::test(double gain, double freedom) const {
+  if (response_->logistic) return chi_squared(gain, freedom);
+  const double left = response_->rows() - rank() - freedom;
+  const double share = std::max(1 - gain / deviance(), terms::kExactError);
+  return chi_squared(left < 1 ? 0 : -(left + freedom / 2 - 1) * std::log(share), freedom);
+}
+
+Matrix Regression::predict(std::span<const Row> rows, int feature, Row like) const {
+  Panel panel(*variables_);
+  const Basis basis = panel.add_with_constant(sum_);
+  Matrix predictions(fits_.size(), rows.size());
+  Strip strip;
+  for (size_t first = 0; first < rows.size(); first += kStripRows) {
+    const auto some = rows.subspan(first, std::min(kStripRows, rows.size() - first));
+    panel.fill(some, feature, like);
+    for (size_t e = 0; e < fits_.size(); ++e) {
+      kernels().combine(basis, fits_[e].coefficients().data(), some.size(), strip);
+      std::copy_n(strip.value.begin(), some.size(), &predictions[e][first]);
+    }
+  }
+  return predictions;
+}
+
+Significance chi_squared(double statistic, double freedom) {
+  if (freedom < 1 || !std::isfinite(statistic) || statistic <= 0) return {0, freedom, 0};
+  return {statistic, freedom, log_chi_squared_tail(statistic, freedom)};
+}
+
+}  // namespace fsee

@@ -1,0 +1,51 @@
+// A sum of terms, fitted to a response.
+#pragma once
+
+#include "fsee/count/significance.hpp"
+#include "fsee/terms/newton.hpp"
+
+namespace fsee {
+
+// Keeps references to its variables and its response.
+class Regression {
+ public:
+  // The constant alone.
+  Regression(const Variables& variables, const Response& response);
+
+  // The fit of another sum, which is quick if this one is close to it. Terms may change places.
+  Regression refitted(const Sum& sum) const;
+  // Must come before a score test.
+  void settle();
+
+  const Variables& variables() const { return *variables_; }
+  const Response& response() const { return *response_; }
+  const Sum& sum() const { return sum_; }
+  const std::vector<EquationFit>& fits() const { return fits_; }
+  double deviance() const;
+  // The number of coefficients that are free, over all equations.
+  double rank() const;
+  // Whether a number is predicted to within rounding.
+  bool exact() const;
+
+  // The chi-squared test of adding `freedom` coefficients that lower the deviance by `gain`. For
+  // least squares it is the likelihood ratio with Bartlett's correction, which is close to F's.
+  Significance test(double gain, double freedom) const;
+
+  // For each equation and each of `rows`, which must not descend, the logit or the standardised
+  // number. If `feature` is not negative, every row is given the value of it that row `like` has.
+  Matrix predict(std::span<const Row> rows, int feature = -1, Row like = 0) const;
+
+ private:
+  Regression(const Regression& near, Sum sum)
+      : variables_(near.variables_), response_(near.response_), sum_(std::move(sum)) {}
+
+  const Variables* variables_;
+  const Response* response_;
+  Sum sum_;
+  std::vector<EquationFit> fits_;
+};
+
+// A chi-squared statistic with its p. No freedom, or a sum that overflowed, is no evidence.
+Significance chi_squared(double statistic, double freedom);
+
+}  // namespace fsee

@@ -1,0 +1,19 @@
+// Tests of adding a term to a settled regression, without fitting it.
+#pragma once
+
+#include "fsee/terms/regression.hpp"
+
+namespace fsee {
+
+// Rao's score test of each term, with its basis residualised on the model's. `expected` is its
+// degrees of freedom.
+std::vector<Significance> score_tests(const Regression& model, const Sum& terms, int threads);
+
+// The same, but residualised only on the term's own parts. The statistic is no higher than the full
+// test's, and near it for most interactions, at a cost that does not grow with the model.
+std::vector<Significance> screening_tests(const Regression& model, const Sum& terms, int threads);
+
+// The score test of `term`, residualised on the model and on `first`.
+Significance score_test_after(const Regression& model, const Term& first, const Term& term);
+
+}  // namespace fsee

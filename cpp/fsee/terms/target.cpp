@@ -1,0 +1,50 @@
+#include "fsee/terms/target.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fsee/data/ranks.hpp"
+
+namespace fsee {
+
+void require_target(const Target& target, size_t rows) {
+  require_outcome(target.outcome, rows);
+  require(target.values.size() == rows || (target.values.empty() && !target.real),
+          "each row needs one value of the target");
+  require(std::ranges::all_of(target.values, [](double value) { return std::isfinite(value); }),
+          "the target must be finite");
+  require(target.groups.empty() ||
+              (target.groups.size() == rows && std::ranges::max(target.groups) < rows),
+          "each row needs one group, numbered below the number of rows");
+}
+
+std::vector<double> numbers_on(const Target& target, Scale scale) {
+  if (scale == Scale::kValues) return {target.values.begin(), target.values.end()};
+  auto numbers = mid_ranks(target.values);
+  for (double& rank : numbers) rank = std::log(rank / (1 - rank));
+  return numbers;
+}
+
+Response response_of(const Table& table, const Target& target, Scale scale, std::vector<Row> rows) {
+  Response response = scale == Scale::kClasses
+                          ? Response::of_classes(target.outcome, chain_order(table, target.outcome),
+                                                 std::move(rows))
+                          : Response::of_numbers(numbers_on(target, scale), std::move(rows));
+  response.groups = target.groups;
+  return response;
+}
+
+Matrix chances_of(const Matrix& logits) {
+  Matrix chances(logits.rows() + 1, logits.columns());
+  const auto left = chances[logits.rows()];
+  std::ranges::fill(left, 1);
+  for (size_t e = 0; e < logits.rows(); ++e) {
+    for (size_t r = 0; r < left.size(); ++r) {
+      chances[e][r] = left[r] / (1 + std::exp(-logits[e][r]));
+      left[r] /= 1 + std::exp(logits[e][r]);
+    }
+  }
+  return chances;
+}
+
+}  // namespace fsee

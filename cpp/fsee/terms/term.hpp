@@ -1,0 +1,35 @@
+// A term is a few columns, each with a shape. Its basis is every product of one function from each.
+#pragma once
+
+#include <compare>
+
+#include "fsee/terms/variable.hpp"
+
+namespace fsee {
+
+struct Factor {
+  int feature;
+  Shape shape;  // resolved
+
+  auto operator<=>(const Factor&) const = default;
+};
+
+using Term = std::vector<Factor>;  // by feature
+using Sum = std::vector<Term>;
+
+Term term_of(const Variables& variables, Subset features, Shape shape);
+Subset features_of(const Term& term);
+Subset features_of(const Sum& sum);
+// The number of basis functions of one term, without its parts.
+size_t width(const Variables& variables, const Term& term);
+size_t width(const Variables& variables, const Sum& sum);
+
+// The terms on each subset of a term's features, smallest first. A sum that has a term has these.
+Sum parts_of(const Term& term);
+// Those of them that `sum` cannot already express.
+Sum new_parts(const Sum& sum, const Term& term);
+// With the term and its parts, in place of the terms that they contain.
+Sum with(Sum sum, const Term& term);
+Sum without(Sum sum, int feature);
+
+}  // namespace fsee

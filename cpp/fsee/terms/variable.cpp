@@ -1,0 +1,231 @@
+#include "fsee/terms/variable.hpp"
+
+#include <cmath>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/data/ranks.hpp"
+#include "fsee/terms/constants.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace terms;
+
+size_t pieces(Shape curve) {
+  return size_t{1} << (static_cast<int>(curve) - static_cast<int>(Shape::kRank));
+}
+
+bool is_curve(Shape shape) { return shape >= Shape::kCurve2 && shape <= Shape::kCurve16; }
+
+// Standardised values, with `median` for NaN. Scaling by the range first keeps squares finite.
+template <class Count>
+std::vector<float> standardised(std::span<const double> values, double median, Count count) {
+  double low = INFINITY;
+  double high = -INFINITY;
+  for (const double value : values) {
+    if (!std::isnan(value)) low = std::min(low, value), high = std::max(high, value);
+  }
+  std::vector<float> line(values.size());
+  if (!(low < high)) return line;
+  const double centre = median / 2;  // halves cannot overflow
+  const double range = high / 2 - low / 2;
+  const auto shrunk = [&](double value) {
+    return std::isnan(value) ? 0 : (value / 2 - centre) / range;
+  };
+  double rows = 0;
+  double sum = 0;
+  double squares = 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    const double value = shrunk(values[i]);
+    rows += count(i), sum += count(i) * value, squares += count(i) * value * value;
+  }
+  const double mean = sum / rows;
+  const double variance = squares / rows - mean * mean;
+  const double scale = variance > 0 ? 1 / std::sqrt(variance) : 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (count(i) > 0) line[i] = static_cast<float>((shrunk(values[i]) - mean) * scale);
+  }
+  return line;
+}
+
+}  // namespace
+
+bool contains(Shape whole, Shape part) {
+  return whole == part || whole == Shape::kLevels || (part >= Shape::kRank && whole > part) ||
+         (whole == Shape::kParabola && part == Shape::kLine);
+}
+
+Variable::Variable(const Table& table, int feature) {
+  if (const auto view = table.values(feature)) {
+    std::vector<double> values(view->size);
+    for (size_t r = 0; r < values.size(); ++r) values[r] = (*view)[r];
+    scale(values, {});
+    return;
+  }
+  codes_ = table.column(feature);
+  std::vector<Row> counts(table.arity(feature));
+  for (const Code code : codes_) ++counts[code];
+  number_levels(counts);
+  const auto levels = table.levels(feature);
+  std::vector<double> values(counts.size(), NAN);
+  size_t seen = 0;
+  for (size_t code = 0; code < std::min(levels.size(), counts.size()); ++code) {
+    if (counts[code] > 0) values[code] = levels[code], ++seen;
+  }
+  if (seen > 2) scale(values, counts);
+}
+
+Variable::Variable(std::span<const double> values) { scale(values, {}); }
+
+void Variable::number_levels(std::span<const Row> counts) {
+  Subset order = first_features(counts.size());
+  std::erase_if(order, [&](int code) { return counts[code] == 0; });
+  std::ranges::stable_sort(order, std::greater(), [&](int code) { return counts[code]; });
+  values_ = order.size();
+  level_.assign(counts.size(), 0);
+  size_t own = std::min(order.size(), kMostLabels);
+  while (order.size() > kFewLabels && own > 1 && counts[order[own - 1]] < kFewestLabelRows) --own;
+  for (size_t i = 0; i < order.size(); ++i) level_[order[i]] = static_cast<float>(std::min(i, own));
+  levels_ = std::min(order.size(), own + 1);
+}
+
+void Variable::scale(std::span<const double> values, std::span<const Row> counts) {
+  const auto count = [&](size_t entry) { return counts.empty() ? 1.0 : counts[entry]; };
+  const Ranking ranking(values);
+  values_ = ranking.runs();
+  const auto rows_in = [&](size_t run) {
+    const auto entries = ranking.run(run);
+    return static_cast<double>(entries.size()) * count(entries[0]);
+  };
+  double rows = 0;
+  for (size_t i = 0; i < ranking.runs(); ++i) rows += rows_in(i);
+  const auto room = [&](size_t run) { return std::min(rows_in(run), kWidestTie * rows); };
+  double span = 0;
+  for (size_t i = 1; i < ranking.runs(); ++i) span += (room(i - 1) + room(i)) / 2;
+
+  rank_.assign(values.size(), 0);
+  median_ = thirds_[0] = thirds_[1] = -1;
+  double median = 0;
+  float median_rank = 0;
+  double below = 0;
+  double place = 0;
+  for (size_t i = 0; i < ranking.runs(); below += rows_in(i++)) {
+    if (i > 0) place += (room(i - 1) + room(i)) / 2;
+    const auto rank = static_cast<float>(span > 0 ? 2 * place / span - 1 : 0);
+    for (const Row entry : ranking.run(i)) rank_[entry] = rank;
+    if (below <= rows / 2) median = values[ranking.run(i)[0]], median_rank = rank;
+    const double middle = (below + rows_in(i) / 2) / rows;
+    if (middle < 0.5) median_ = rank;
+    if (middle < 1.0 / 3) thirds_[0] = rank;
+    if (middle < 2.0 / 3) thirds_[1] = rank;
+  }
+  line_ = standardised(values, median, count);
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (!std::isnan(values[i]) || count(i) == 0) continue;
+    missing_.resize(values.size());
+    missing_[i] = 1, rank_[i] = median_rank;
+  }
+}
+
+Shape Variable::resolve(Shape shape) const {
+  if (!ordered()) return Shape::kLevels;
+  if (real()) return std::min(shape, Shape::kCurve16);
+  const size_t values = levels_ - static_cast<size_t>(!missing_.empty());
+  const bool saturated =
+      shape == Shape::kParabola ? values <= 3 : is_curve(shape) && pieces(shape) + 1 >= values;
+  return saturated ? Shape::kLevels : shape;
+}
+
+size_t Variable::width(Shape resolved) const {
+  if (resolved == Shape::kLevels) return levels_ - 1;
+  const size_t own = is_curve(resolved) ? pieces(resolved) : resolved == Shape::kParabola ? 2 : 1;
+  return own + static_cast<size_t>(!missing_.empty());
+}
+
+void Variable::load(const std::vector<float>& entries, std::span<const Row> rows,
+                    Strip& out) const {
+  if (!real()) {
+    for (size_t i = 0; i < rows.size(); ++i) out.value[i] = entries[codes_[rows[i]]];
+  } else if (rows.back() - rows.front() + 1 == rows.size()) {  // rows never descend
+    std::copy_n(&entries[rows.front()], rows.size(), out.value.begin());
+  } else {
+    for (size_t i = 0; i < rows.size(); ++i) out.value[i] = entries[rows[i]];
+  }
+}
+
+void Variable::expand(Shape resolved, std::span<const Row> rows, Strip* out) const {
+  const Kernels& simd = kernels();
+  const size_t count = width(resolved);
+  if (count == 0) return;
+  // A hat may overwrite what it reads, so the first strip is loaded first and written last.
+  const bool by_value = resolved == Shape::kLine || resolved == Shape::kParabola;
+  load(resolved == Shape::kLevels ? level_ : by_value ? line_ : rank_, rows, out[0]);
+  if (resolved == Shape::kLevels) {
+    for (size_t k = count; k-- > 0;)
+      simd.hat(out[0], 1, static_cast<float>(k + 1), rows.size(), out[k]);
+    return;
+  }
+  if (resolved == Shape::kParabola) simd.multiply(out[0], out[0], rows.size(), out[1]);
+  if (resolved == Shape::kStep) {
+    for (float& value : out[0].value) value = value > median_ ? 0.5F : -0.5F;
+  }
+  if (is_curve(resolved)) {  // the middle knot is left to the constant
+    const auto half = static_cast<int>(pieces(resolved) / 2);
+    for (int k = 2 * half; k-- > 0;) {
+      const auto knot = static_cast<float>(k < half ? k - half : k - half + 1);
+      simd.hat(out[0], static_cast<float>(half), knot, rows.size(), out[k]);
+    }
+  }
+  if (!missing_.empty()) load(missing_, rows, out[count - 1]);
+}
+
+std::vector<double> Variable::first_function(Shape resolved) const {
+  std::vector<double> values(rows());
+  for (size_t r = 0; r < values.size(); ++r) {
+    const size_t entry = real() ? r : codes_[r];
+    values[r] = resolved == Shape::kLine   ? line_[entry]
+                : resolved == Shape::kRank ? rank_[entry]
+                                           : static_cast<float>(level_[entry] == 1);
+  }
+  return values;
+}
+
+std::vector<Code> Variable::coarse(int parts) const {
+  const bool by_rank = real() || (ordered() && levels_ > static_cast<size_t>(parts) + 1);
+  const auto code = [&](size_t entry) {
+    if (!by_rank) return std::min(static_cast<int>(level_[entry]), (1 << parts) - 1);
+    if (!missing_.empty() && missing_[entry] > 0) return parts;
+    const float rank = rank_[entry];
+    return parts == 2 ? int{rank > median_} : int{rank > thirds_[0]} + int{rank > thirds_[1]};
+  };
+  std::vector<Code> codes(rows());
+  for (size_t r = 0; r < codes.size(); ++r)
+    codes[r] = static_cast<Code>(code(real() ? r : codes_[r]));
+  return codes;
+}
+
+std::vector<bool> Variable::halves(std::span<const Row> rows) const {
+  std::vector<bool> upper;
+  for (const Row r : rows) {
+    const size_t entry = real() ? r : codes_[r];
+    upper.push_back(ordered() ? rank_[entry] > median_ : level_[entry] > 0);
+  }
+  return upper;
+}
+
+bool Variable::same_order(const Variable& other) const {
+  const auto opposite = [](float a, float b) { return std::abs(a + b) < 1e-7F; };
+  return real() && other.real() && missing_ == other.missing_ &&
+         (rank_ == other.rank_ || std::ranges::equal(rank_, other.rank_, opposite));
+}
+
+Variables variables_of(const Table& table, const Subset& features, int threads) {
+  require_features(features, table.features());
+  Variables variables(table.features() + 1);
+  parallel_for(features.size(), threads,
+               [&](size_t i, int) { variables[features[i]] = Variable(table, features[i]); });
+  return variables;
+}
+
+}  // namespace fsee

@@ -1,0 +1,141 @@
+"""A column's `Effect` in the user's own units and words."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee._encode.column import Column
+from fsee._phrases import listed
+from fsee._read.cells import label
+from fsee._tables.boundary import Boundary, Effect
+
+_STEADY = 0.12
+"""How far a curve may stray from a line, or turn back, as a share of its range."""
+_OPPOSED = 0.25
+"""Below this `Effect.shared`, the mean curve says little of any one row."""
+_MOST_OF_IT, _NARROW = 0.8, 0.5
+"""A change is concentrated if the first share of it lies in the second share of the range."""
+
+
+@dataclass(frozen=True)
+class Curve:
+    """An effect's points: those that lie on an axis, then those that are only labels."""
+
+    column: Column
+    effect: Effect
+
+    @property
+    def places(self) -> NDArray[np.float64]:
+        """Where each point of an ordered column lies; none for labels."""
+        column, codes = self.column, self.effect.codes
+        if column.binned:
+            return np.array([value for value in self.effect.values if not math.isnan(value)])
+        if column.kind != "ordered" or column.levels <= 2:
+            return np.empty(0)
+        values = range(column.levels) if column.content == "text" else column.values
+        return np.array([values[code] for code in codes if code < column.levels], float)
+
+    @property
+    def labels(self) -> list[str]:
+        """Of every point."""
+        column, places = self.column, self.places
+        known = column.labels
+        texts = [known[code] for code in self.effect.codes]
+        if column.binned:
+            span = float(np.ptp(places))
+            texts[: len(places)] = (spelt(value, span, column) for value in places)
+        return texts
+
+
+def spelt(value: float, span: float, column: Column) -> str:
+    """With the digits that tell it from others within `span`."""
+    digits = 2 - math.floor(math.log10(span or abs(value) or 1))
+    if column.content in ("date", "time"):
+        return label(round(value, 0 if span >= 10 else digits), column.content)
+    value = round(value, min(digits + 1, 0) if digits < 0 else digits) + 0.0
+    text = f"{value:,.0f}" if 10_000 <= abs(value) < 1e15 and digits <= 0 else f"{value:.12g}"
+    return f"{text} s" if column.content == "duration" else text
+
+
+def quantity(boundary: Boundary, effect: Effect) -> str:
+    target = boundary.target
+    if effect.quantity == "chance":
+        return f"the chance that {target.name} is {target.labels[effect.outcome]}"
+    if effect.quantity == "error":
+        return f"the typical error in {target.name}"
+    ranked = " rank of" if target.content == "text" else ""
+    return f"the {effect.quantity}{ranked} {target.name}"
+
+
+def split_labels(boundary: Boundary, effect: Effect) -> tuple[str, str]:
+    """What `lower` and `upper` stand for."""
+    partner = boundary.schema.columns[effect.split or 0]
+    if partner.kind == "ordered" and partner.levels > 2:
+        return f"low {partner.name}", f"high {partner.name}"
+    labels, code = partner.labels, effect.split_code
+    other = f"= {labels[1 - code]}" if len(labels) == 2 else f"≠ {labels[code]}"
+    return f"{partner.name} = {labels[code]}", f"{partner.name} {other}"
+
+
+def describe(boundary: Boundary, effect: Effect) -> str:
+    columns, what = boundary.schema.columns, quantity(boundary, effect)
+    curve = Curve(columns[effect.feature], effect)
+    if effect.shared < _OPPOSED:
+        partners = effect.partners if effect.split is None else (effect.split,)
+        names = listed(partners, 4, lambda index: columns[index].name)
+        return f"Which way it moves {what} depends on {names}."
+    heights, labels, count = _heights(boundary, effect), curve.labels, len(curve.places)
+    if len(set(heights)) == 1:
+        return f"It hardly moves {what}, on average."
+    if count > 1:
+        text = _trend(curve, heights)
+        if count < len(labels):
+            text += f", and is {heights[-1]} where it is missing"
+    else:
+        low, high = np.argmin(effect.predictions), np.argmax(effect.predictions)
+        ends = f"{heights[low]} for {labels[low]}", f"{heights[high]} for {labels[high]}"
+        text = ("is {} and {}" if len(labels) == 2 else "runs from {} to {}").format(*ends)
+    if effect.split is not None:
+        text += f"; how much depends on {columns[effect.split].name}"
+    return f"T{what[1:]} {text}."
+
+
+def _heights(boundary: Boundary, effect: Effect) -> list[str]:
+    span, target = float(np.ptp(effect.predictions)), boundary.target
+    if effect.quantity == "chance":
+        return [f"{chance:.{1 if span < 0.1 else 0}%}" for chance in effect.predictions]
+    if effect.quantity == "error" and target.content == "date":
+        return [f"{days:,.1f} days" for days in effect.predictions]
+    return [spelt(value, span, target) for value in effect.predictions]
+
+
+def _trend(curve: Curve, heights: list[str]) -> str:
+    x, labels = curve.places, curve.labels
+    y = np.array(curve.effect.predictions[: len(x)])
+    span, last = np.ptp(y), len(x) - 1
+    if len(set(heights[: len(x)])) == 1:
+        return f"stays at {heights[0]} from {labels[0]} to {labels[last]}"
+    # A turn is a highest or lowest point that stands well clear of both ends.
+    ends = y[[0, last]]
+    turns = sorted(
+        int(i) for i in (y.argmin(), y.argmax()) if min(abs(y[i] - ends)) > _STEADY * span
+    )
+    verbs = ["rises" if step > 0 else "falls" for step in np.diff(y[[0, *turns, last]])]
+    if turns:
+        legs = (
+            f"{v} to {heights[i]} at {labels[i]}"
+            for v, i in zip(verbs, [*turns, last], strict=True)
+        )
+        return f"is {heights[0]} at {labels[0]}, {', then '.join(legs)}"
+    text = f"from {heights[0]} to {heights[last]} as it goes from {labels[0]} to {labels[last]}"
+    if np.abs(y - np.interp(x, x[[0, last]], ends)).max() <= _STEADY * span:
+        return f"{verbs[0]} steadily {text}"
+    widths = np.where(
+        (y - y[:, None]) / (y[last] - y[0]) >= _MOST_OF_IT, abs(x - x[:, None]), np.inf
+    )
+    first, second = sorted(np.unravel_index(widths.argmin(), widths.shape))
+    if widths.min() <= _NARROW * (x[last] - x[0]):
+        text += f", mostly between {labels[first]} and {labels[second]}"
+    return f"{verbs[0]} {text}"

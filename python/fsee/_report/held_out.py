@@ -1,0 +1,29 @@
+"""A selection's held-out scores in plain words."""
+
+from fsee._tables.boundary import Boundary, HeldOut
+
+METRICS = {"auc": "AUC", "mean_auc": "mean AUC", "r2": "R²", "rank_r2": "R² on ranks"}
+
+
+def score_line(boundary: Boundary, held_out: HeldOut) -> str:
+    if not held_out.scores:
+        return "Held out: the rows are too few to score the selection."
+    summary = held_out.summary()
+    line = f"Held out: {METRICS[held_out.metric]} {summary['score']:.3f}, against "
+    if held_out.base_rate is None:
+        line += "0 for predicting the mean"
+    else:
+        label, share = held_out.base_rate
+        line += f"0.5 for guessing ({boundary.target.name} is {label} in {share:.1%} of rows)"
+    line += f". Columns were selected anew in each of {len(held_out.scores)} folds"
+    if held_out.rows < boundary.rows:
+        line += f" of {held_out.rows:,} sampled rows, in which faint columns may not show"
+    if held_out.out_of_time:
+        line += ", and the time budget cut that short"
+    return f"{line}."
+
+
+def column_line(held_out: HeldOut, place: int) -> str:
+    """Of the kept column at `place`."""
+    loss, kept = round(held_out.losses[place], 3) + 0.0, held_out.times_kept[place]
+    return f"{loss:+.3f} {METRICS[held_out.metric]}, kept in {kept} of {len(held_out.scores)} folds"
