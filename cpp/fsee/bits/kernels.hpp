@@ -82,6 +82,10 @@ struct Kernels {
   // max(0, 1 - |scale * at - knot|): a piece of a curve or, at whole numbers, an indicator.
   void (*hat)(const Strip& at, float scale, float knot, size_t rows, Strip& out);
 
+  // Takes times[k] * rows[k * stride + i] from to[i], for each k in turn.
+  void (*subtract_rows)(const double* rows, size_t stride, std::span<const double> times,
+                        std::span<double> to);
+
   // With p = 1 / (1 + exp(-logit)) and y of 0 or 1: y - p, p (1 - p), and minus the log-likelihood.
   void (*logistic)(const Strip& logit, const Strip& y, size_t rows, Strip& residual, Strip& weight,
                    Strip& loss);

@@ -21,5 +21,5 @@ FSEE_INLINE void store(void* to, Words value) { std::memcpy(to, &value, sizeof v
 
 constexpr Kernels build(std::string_view name) {
   return {name,  transpose,      count,   conjoin,  vote, falsify,
-          nudge, inner_products, combine, multiply, hat,  logistic};
+          nudge, inner_products, combine, multiply, hat, subtract_rows, logistic};
 }

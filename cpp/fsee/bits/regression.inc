@@ -74,6 +74,32 @@ FSEE_TARGET void hat(const Strip& at, float scale, float knot, size_t rows, Stri
   }
 }
 
+template <class T, size_t kCount>
+FSEE_INLINE size_t subtract_runs(const double* rows, size_t stride, std::span<const double> times,
+                                 std::span<double> to, size_t first) {
+  constexpr size_t kWidth = sizeof(T) / sizeof(double);
+  for (; first + kCount * kWidth <= to.size(); first += kCount * kWidth) {
+    T left[kCount];
+    std::memcpy(left, &to[first], sizeof left);
+    for (size_t k = 0; k < times.size(); ++k) {
+      for (size_t v = 0; v < kCount; ++v) {
+        T row;
+        std::memcpy(&row, rows + k * stride + first + v * kWidth, sizeof row);
+        left[v] -= times[k] * row;
+      }
+    }
+    std::memcpy(&to[first], left, sizeof left);
+  }
+  return first;
+}
+
+FSEE_TARGET void subtract_rows(const double* rows, size_t stride, std::span<const double> times,
+                               std::span<double> to) {
+  size_t done = subtract_runs<Doubles, 4>(rows, stride, times, to, 0);
+  done = subtract_runs<Doubles, 1>(rows, stride, times, to, done);
+  subtract_runs<double, 1>(rows, stride, times, to, done);
+}
+
 // exp(-x) for x from 0 to 80, as 2^-n exp(r) with |r| <= ln(2) / 2. ln(2) is split in two, so that
 // n times its first part is exact.
 FSEE_INLINE Floats exp_of_minus(Floats x) {

@@ -11,7 +11,7 @@ enum class Test : std::uint8_t {
   kSpouse,       // shares `child` with the outcome in most Bayesian networks that fit
   kInContext,    // a G test on held-out rows where the rest of a clause, over `given`, holds
   kSumOfTerms,   // a likelihood ratio against the sum with the feature left out of every term
-  kSandwich,     // a Wald test of one of its terms, with a variance that allows for groups of rows
+  kSandwich,     // a score test of one of its terms, with a variance that allows for groups of rows
 };
 
 struct Link {

@@ -40,7 +40,16 @@ double Bars::of(const Subset& kept, const Subset& term) const {
   const double share =
       std::ldexp(size > 1 ? 4.0 * static_cast<double>(size) : 1, static_cast<int>(size));
   const double sets = choose(candidates - kept.size(), size - old) * choose(kept.size(), old);
-  return std::log(std::min(level / share / sets, kWeakestP));
+  return std::log(std::min({level / share / sets, alpha, kWeakestP}));
+}
+
+// An interaction of kept columns must also pay the BIC's price. Real tables have countless faint
+// ones, too faint for a column to stand in for, and each slows every later test.
+double Admission::bar_of(const Subset& kept, const Term& term, double freedom, double rows) const {
+  const Subset features = features_of(term);
+  const double bar = bars_.of(kept, features);
+  if (term.size() == 1 || !within(features, kept) || freedom < 2) return bar;
+  return std::min(bar, log_chi_squared_tail(freedom * std::log(rows), freedom));
 }
 
 // Interactions are many and wide, so only those that get half way to their bar are tested in full.
@@ -52,7 +61,7 @@ void Admission::screen(const Regression& model, Sum& terms) const {
   terms.erase(rest.begin(), rest.end());
   const auto tests = screening_tests(model, interactions, threads_);
   for (size_t i = 0; i < tests.size(); ++i) {
-    if (tests[i].log_p < bars_.of(kept, features_of(interactions[i])) / 2)
+    if (tests[i].log_p < bar_of(kept, interactions[i], tests[i].expected, model.response().rows()) / 2)
       terms.push_back(interactions[i]);
   }
 }
@@ -68,15 +77,20 @@ std::optional<Admitted> Admission::best(Regression& model, Sum& terms) {
   const Subset kept = features_of(model.sum());
   const auto tests = score_tests(model, terms, threads_);
   std::vector<double> margins;
-  for (size_t i = 0; i < terms.size(); ++i)
-    margins.push_back(tests[i].log_p - bars_.of(kept, features_of(terms[i])));
+  std::vector<double> bars;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    bars.push_back(bar_of(kept, terms[i], tests[i].expected, model.response().rows()));
+    const auto known = shortfalls_.find(terms[i]);
+    margins.push_back(tests[i].log_p * (known == shortfalls_.end() ? 1 : known->second) - bars[i]);
+  }
 
   std::optional<Admitted> admitted;
   std::set<size_t> tried;
   const auto passes = [](double margin) { return margin < 0; };
   while (!admitted && tried.size() < kMostConfirmations && std::ranges::any_of(margins, passes)) {
     const size_t place = lowest(model, terms, margins);
-    admitted = confirm(model, terms[place], tests[place].expected);
+    admitted = confirm(model, terms[place], tests[place], bars[place]);
+    if (getenv("TRACE")) { fprintf(stderr, "%s w=%zu k=%zu n=%zu lp=%.1f df=%.0f m=%.1f:", admitted ? "ADMIT" : "  rej", width(variables_, model.sum()), kept.size(), terms.size(), tests[place].log_p, tests[place].expected, margins[place]); for (auto f : terms[place]) fprintf(stderr, " %d/%d", f.feature, (int)f.shape); fprintf(stderr, " %.1f\n", admitted ? admitted->link.log_p : 0.); }  // TRACE
     tried.insert(place);
     margins[place] = 0;
   }
@@ -92,18 +106,20 @@ std::optional<Admitted> Admission::best(Regression& model, Sum& terms) {
 }
 
 std::optional<Admitted> Admission::confirm(const Regression& model, const Term& term,
-                                           double freedom) {
-  const double bar = bars_.of(features_of(model.sum()), features_of(term));
+                                           const Significance& score, double bar) {
   const Response& response = model.response();
   const bool grouped = !response.groups.empty();
   Significance sandwich;
   if (grouped || !response.logistic) {
     sandwich = sandwich_test(model, term);
-    if (sandwich.log_p >= bar) return std::nullopt;
+    if (sandwich.log_p >= bar) {
+      shortfalls_[term] = std::min(1.0, kRetryRoom * sandwich.log_p / score.log_p);
+      return std::nullopt;
+    }
   }
   if (!beats_shadow(model, term, bar)) return std::nullopt;
   Regression larger = model.refitted(with(model.sum(), term));
-  const Significance ratio = model.test(model.deviance() - larger.deviance(), freedom);
+  const Significance ratio = model.test(model.deviance() - larger.deviance(), score.expected);
   if (ratio.log_p >= bar) return std::nullopt;
   return Admitted{
       term, std::move(larger),

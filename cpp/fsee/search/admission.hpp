@@ -1,6 +1,7 @@
 // The tests that a term must pass to enter a sum: the superset test, for ordered columns.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "fsee/count/link.hpp"
@@ -13,7 +14,7 @@ namespace fsee {
 //
 //   alpha (k + 1) / (2^m C(p - k, j) C(k, m - j)),   and 4 m times less if m > 1.
 //
-// The factor k + 1 is Benjamini and Hochberg's, so alpha acts as a false discovery rate. Columns
+// It is never more than alpha. The factor k + 1 is Benjamini and Hochberg's, so alpha acts as a false discovery rate. Columns
 // that were fixed beforehand are not discoveries, and do not count in it.
 struct Bars {
   double alpha;
@@ -43,12 +44,15 @@ class Admission {
 
  private:
   void screen(const Regression& model, Sum& terms) const;
-  std::optional<Admitted> confirm(const Regression& model, const Term& term, double freedom);
+  std::optional<Admitted> confirm(const Regression& model, const Term& term, const Significance& score, double bar);
+  double bar_of(const Subset& kept, const Term& term, double freedom, double rows) const;
   bool beats_shadow(const Regression& model, const Term& term, double bar);
 
   Variables& variables_;
   Bars bars_;
   int threads_;
+  // For terms that failed the sandwich test, the share of the score test's log p that it may give.
+  std::map<Term, double> shortfalls_;
 };
 
 }  // namespace fsee

@@ -55,6 +55,9 @@ inline constexpr size_t kWidestPair = 32, kWidestProposal = 128;
 inline constexpr size_t kRowsACoefficient = 10;
 // Terms that pass the score test but fail a confirming one, before a step gives up.
 inline constexpr int kMostConfirmations = 10;
+// A term that failed the sandwich test keeps about the same share of its score as the sum changes.
+// It is tried again only if this many times that share would pass.
+inline constexpr double kRetryRoom = 1.2;
 // Log p's this close, relatively, differ only by rounding.
 inline constexpr double kTiedLogP = 1e-4;
 // A column may be standing in for kept ones if they predict this share of its variance.
@@ -64,6 +67,8 @@ inline constexpr size_t kMostCorrelates = 3;
 // A column with no such correlates stays without more tests if its log p is this many times its
 // bar.
 inline constexpr double kDecisiveBars = 3;
+// So does one that has passed them, while its log p is at least this share of what it was then.
+inline constexpr double kSteadyShare = 0.9;
 // Rows sampled for correlations and shadows, which need be right only to about 0.01.
 inline constexpr size_t kCorrelationRows = 20'000;
 // The sets that a sweep proposes, and the highest order that is swept unless more is asked for.

@@ -23,7 +23,7 @@ class Stepwise {
   Stepwise(Variables& variables, const Response& response, const StepwiseSearch& search)
       : variables_(variables),
         search_(search),
-        fixed_(features_of(search.start)),
+        fixed_(search.fixed),
         rows_(response.equations[0].rows.size()),
         admission_(variables,
                    {search.alpha, joined(search.candidates, fixed_).size(), fixed_.size()},
@@ -31,24 +31,23 @@ class Stepwise {
         found_{Regression(variables, response).refitted(search.start)} {}
 
   FoundSum run() {
-    refine(model(), refinements(fixed_));
-    std::map<Subset, int> visits;
+    if (search_.refine_start) refine(model(), refinements(fixed_));
     for (Subset pruned = fixed_; true;) {
       grow();
+      if (search_.grow_only) break;
       if (kept() != pruned) {
         const Sum before = model().sum();
-        refine(model(), refinements(kept()));
+        if (pruned == fixed_) refine(model(), refinements(kept()));  // the errors are smaller now
         prune();
         pruned = kept();
-        const int times = ++visits[pruned];
-        if (times > 2) break;
-        if (times == 1 && model().sum() != before) continue;
+        if (model().sum() != before) continue;
       }
       const Sum before = model().sum();
       if (sweep()) continue;
       if (model().sum() != before) prune();
       break;
     }
+    if (!search_.grow_only && model().response().groups.empty()) retest();
     const Subset all = kept();
     std::erase_if(found_.interactions, [&](const Subset& set) { return !within(set, all); });
     return std::move(found_);
@@ -107,15 +106,22 @@ class Stepwise {
     }
   }
 
+  // What was admitted and then pruned gets few more chances, so that the search ends.
+  bool worn_out(const Term& term) const {
+    const auto known = admissions_.find(features_of(term));
+    return known != admissions_.end() && known->second >= (term.size() == 1 ? 2 : 1);
+  }
+
   // Admits the best of `terms` that brings a new column, and refines the sum for it.
   bool admit(Sum& terms) {
     const Subset before = kept();
-    std::erase_if(terms, [&](const Term& term) { return within(features_of(term), before); });
+    std::erase_if(terms, [&](const Term& term) { return within(features_of(term), before) || worn_out(term); });
     if (2 * width(variables_, model().sum()) > rows_)
       return false;  // too few errors are left to test by
     auto admitted = admission_.best(model(), terms);
     if (!admitted) return false;
     const Subset features = features_of(admitted->term);
+    ++admissions_[features];
     for (const int feature : without(features, before)) {
       (found_.links[feature] = admitted->link).feature = feature;
     }
@@ -163,6 +169,7 @@ class Stepwise {
     std::ranges::stable_sort(places, std::greater(), share);
     places.resize(std::min(places.size(), kMostCorrelates));
     for (int& place : places) place = all[place];
+    std::ranges::sort(places);
     return places;
   }
 
@@ -187,20 +194,37 @@ class Stepwise {
     return admitted.has_value();
   }
 
-  // Returns whether it was dropped. If not, its link is brought up to date.
+  // Returns whether it was dropped. The full trial is spared a column that is far past its bar and
+  // has no correlates, and one that has passed it before on evidence no stronger than it has now.
   bool try_dropping(int feature, const Subset& near) {
+    model().settle();
+    const double log_p = model().wald_test(feature).log_p;
+    const bool decisive = log_p < kDecisiveBars * admission_.bars().of(without(kept(), {feature}), {feature});
+    if (decisive && near.empty() && model().response().groups.empty()) return false;
+    if (const auto known = trials_.find(feature); known != trials_.end() && within(near, known->second.near) &&
+        (log_p <= kSteadyShare * known->second.log_p || (decisive && model().response().groups.empty())))
+      return false;
     Regression rest = model().refitted(without(model().sum(), feature));
-    if (model().response().groups.empty()) {
-      const double freedom = std::max(1.0, model().rank() - rest.rank());
-      const Significance ratio = rest.test(rest.deviance() - model().deviance(), freedom);
-      found_.links[feature] = Link::of({feature}, ratio, Test::kSumOfTerms);
-      const double bar = admission_.bars().of(features_of(rest.sum()), {feature});
-      if (near.empty() && ratio.log_p < kDecisiveBars * bar) return false;
+    if (readmitted(feature, near, rest)) {
+      trials_[feature] = {near, log_p};
+      return false;
     }
-    if (readmitted(feature, near, rest)) return false;
     model() = std::move(rest);
     found_.links.erase(feature);
+    trials_.erase(feature);
     return true;
+  }
+
+  // Gives each column the likelihood ratio of all its terms in the final sum.
+  void retest() {
+    for (const int feature : without(kept(), fixed_)) {
+      Significance ratio = model().wald_test(feature);
+      if (model().response().logistic) {
+        const Regression rest = model().refitted(without(model().sum(), feature));
+        ratio = rest.test(rest.deviance() - model().deviance(), std::max(1.0, ratio.expected));
+      }
+      found_.links[feature] = Link::of({feature}, ratio, Test::kSumOfTerms);
+    }
   }
 
   // Goes round the columns in the order of their admission, until all in a row have stayed.
@@ -231,6 +255,12 @@ class Stepwise {
   size_t rows_;
   Admission admission_;
   FoundSum found_;
+  std::map<Subset, int> admissions_;
+  struct Trial {
+    Subset near;
+    double log_p;
+  };
+  std::map<int, Trial> trials_;  // that columns passed when they were pruned
 };
 
 }  // namespace

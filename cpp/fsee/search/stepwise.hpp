@@ -7,16 +7,19 @@ namespace fsee {
 
 struct StepwiseSearch {
   Subset candidates;
-  Sum start;  // its columns stay, whatever their tests say
+  Sum start;
+  Subset fixed;  // columns of `start` that stay, whatever their tests say
   double alpha = 0.01;
   int threads = 1;
   const Watch* watch = nullptr;
   InteractionProposer* proposer = nullptr;  // without one, only kept columns interact
+  bool grow_only = false;
+  bool refine_start = false;  // even if no column is admitted
 };
 
 struct FoundSum {
   Regression model;
-  std::map<int, Link> links;         // of the columns that were admitted
+  std::map<int, Link> links;         // of the columns that are not fixed
   std::vector<Subset> interactions;  // the terms by which columns were admitted together
 };
 

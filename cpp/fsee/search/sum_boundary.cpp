@@ -78,54 +78,66 @@ class Passes {
     return sum;
   }
 
-  // Adds to the result. If the known columns fix the target, it only fits them.
-  Regression pass(const Response& response, bool sweeps) {
-    FoundSum found =
-        find_sum(variables_, response,
-                 {.candidates = result_.limit == Limit::kExact ? Subset() : candidates_,
-                  .start = start(),
-                  .alpha = settings_.alpha,
-                  .threads = settings_.threads,
-                  .watch = settings_.watch,
-                  .proposer = sweeps && proposer_ ? &*proposer_ : nullptr});
-    result_.links.merge(found.links);
-    result_.interactions.insert(result_.interactions.end(), found.interactions.begin(),
-                                found.interactions.end());
+  // A search that keeps the columns so far. If they fix the target, it only fits them.
+  StepwiseSearch continued() const {
+    return {.candidates = result_.limit == Limit::kExact ? Subset() : candidates_,
+            .start = start(),
+            .fixed = result_.features(),
+            .alpha = settings_.alpha,
+            .threads = settings_.threads,
+            .watch = settings_.watch};
+  }
+
+  Regression pass(const Response& response, const StepwiseSearch& search) {
+    FoundSum found = find_sum(variables_, response, search);
+    for (auto& [feature, link] : found.links) result_.links[feature] = std::move(link);
+    std::ranges::copy(found.interactions, std::back_inserter(result_.interactions));
+    const Subset kept = features_of(found.model.sum());
+    std::erase_if(result_.links, [&](const auto& link) { return !contains(kept, link.first); });
+    std::erase_if(result_.interactions, [&](const Subset& set) { return !within(set, kept); });
     return std::move(found.model);
   }
 
   // Returns the sizes of the errors, or nothing if there are none.
-  std::vector<double> fit_mean(Scale scale) {
-    result_.links.clear();
-    result_.interactions.clear();
-    const Response mean = response(scale);
-    const Regression model = pass(mean, true);
-    result_.scale = scale, result_.sum = model.sum();
+  std::vector<double> fit_mean() {
+    StepwiseSearch search = continued();
+    search.grow_only = true;
+    Response mean = response(result_.scale = Scale::kValues);
+    {
+      const Regression first = pass(mean, search);
+      search.start = first.sum();
+      if (!first.exact() && kurtosis(error_sizes(first)) > kHeavyTails) result_.scale = Scale::kRanks;
+    }
+    if (result_.scale == Scale::kRanks) mean = response(Scale::kRanks);
+    search.grow_only = false, search.proposer = &*proposer_;
+    const Regression model = pass(mean, search);
+    result_.sum = model.sum();
     return model.exact() ? std::vector<double>() : error_sizes(model);
   }
 
   void fit_real() {
-    auto sizes = fit_mean(Scale::kValues);
-    if (!stopped(settings_.watch) && kurtosis(sizes) > kHeavyTails) sizes = fit_mean(Scale::kRanks);
+    const auto sizes = fit_mean();
     if (sizes.empty()) {
       result_.limit = Limit::kExact;
       return;
     }
     Response spread = Response::of_numbers(mid_ranks(sizes), rows_up_to(table_.rows()));
     spread.groups = target_.groups;
-    result_.spread = pass(spread, false).sum();
+    result_.spread = pass(spread, continued()).sum();
   }
 
   void fit_classes() {
     double mean_gain = 0;
     if (!target_.values.empty() && target_.outcome.classes > 2) {
       const Response mean = response(Scale::kValues);
-      const Regression model = pass(mean, false);
+      const Regression model = pass(mean, continued());
       if (target_.outcome.classes >= kFewestNumericClasses) mean_gain = gain_of(model);
       result_.scale = Scale::kValues, result_.sum = model.sum();
     }
     const Response classes = response(Scale::kClasses);
-    const Regression model = pass(classes, true);
+    StepwiseSearch search = continued();
+    search.refine_start = true, search.proposer = proposer_ ? &*proposer_ : nullptr;
+    const Regression model = pass(classes, search);
     // Whole numbers may be amounts or labels, so the model that fits better describes them.
     if (mean_gain > std::max(0.0, gain_of(model))) {
       for (const Term& term : model.sum()) result_.sum = with(result_.sum, term);

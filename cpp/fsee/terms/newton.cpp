@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/terms/constants.hpp"
@@ -77,14 +78,37 @@ double EquationFit::ridge(size_t direction) const {
   return logistic_ && direction > 0 ? kRidge : 0;
 }
 
-void EquationFit::factorise() {
-  Matrix hessian = gram_;
-  std::vector<double> floors(gram_.rows());
-  for (size_t i = 0; i < floors.size(); ++i) {
-    floors[i] = kCollinear * gram_[i][i];
+Cholesky EquationFit::factor_of(std::span<const size_t> directions) const {
+  Matrix hessian(directions.size(), directions.size());
+  std::vector<double> floors(directions.size());
+  for (size_t i = 0; i < directions.size(); ++i) {
+    for (size_t j = i; j < directions.size(); ++j) hessian[i][j] = gram_[directions[i]][directions[j]];
+    floors[i] = kCollinear * hessian[i][i];
     hessian[i][i] += ridge(i);
   }
-  factor_ = Cholesky(std::move(hessian), floors);
+  return {std::move(hessian), floors};
+}
+
+void EquationFit::factorise() {
+  std::vector<size_t> all(gram_.rows());
+  std::iota(all.begin(), all.end(), 0);
+  factor_ = factor_of(all);
+}
+
+std::pair<double, size_t> EquationFit::cost_of_keeping_only(std::span<const size_t> shared) const {
+  std::vector<double> lost = coefficients_;
+  for (const size_t direction : shared) lost[direction] = 0;
+  std::vector<double> moved(lost.size());  // the Hessian times what is lost
+  for (size_t j = 0; j < lost.size(); ++j) {
+    if (lost[j] == 0) continue;
+    for (size_t i = 0; i < lost.size(); ++i) moved[i] += gram_[std::min(i, j)][std::max(i, j)] * lost[j];
+    moved[j] += ridge(j) * lost[j];
+  }
+  std::vector<double> regained;
+  for (const size_t direction : shared) regained.push_back(moved[direction]);
+  const Cholesky rest = factor_of(shared);
+  rest.whiten(regained);
+  return {dot(lost, moved) - dot(regained, regained), factor_.rank() - std::min(factor_.rank(), rest.rank())};
 }
 
 void EquationFit::settle(Panel& panel, Strips basis) {

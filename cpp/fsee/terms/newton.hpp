@@ -19,6 +19,10 @@ class EquationFit {
   // Brings the Hessian up to date with the weights, as tests need.
   void settle(Panel& panel, Strips basis);
 
+  // How far the deviance would rise without the directions that are not at `shared`, if it were
+  // quadratic, as least squares is; and how many free coefficients would go.
+  std::pair<double, size_t> cost_of_keeping_only(std::span<const size_t> shared) const;
+
   const Equation& equation() const { return *equation_; }
   std::span<const double> coefficients() const { return coefficients_; }
   // Minus twice the log-likelihood with the ridge's penalty, or the squared error.
@@ -36,6 +40,7 @@ class EquationFit {
   };
 
   double ridge(size_t direction) const;
+  Cholesky factor_of(std::span<const size_t> directions) const;
   void factorise();
   void evaluate(Panel& panel, Strips basis);
   double evaluate_strip(size_t strip);

@@ -5,6 +5,15 @@
 #include "fsee/terms/constants.hpp"
 
 namespace fsee {
+namespace {
+
+// `freedom` coefficients leave `share` of the squared error, and `left` degrees of freedom.
+Significance ratio_of_errors(double share, double freedom, double left) {
+  const double ratio = -std::log(std::max(share, terms::kExactError));
+  return chi_squared(left < 1 ? 0 : (left + freedom / 2 - 1) * ratio, freedom);
+}
+
+}  // namespace
 
 Regression::Regression(const Variables& variables, const Response& response)
     : variables_(&variables), response_(&response) {
@@ -12,17 +21,22 @@ Regression::Regression(const Variables& variables, const Response& response)
     fits_.emplace_back(equation, response.logistic);
 }
 
-Regression Regression::refitted(const Sum& sum) const {
-  Sum ordered;
-  std::vector<size_t> shared{0};
+std::vector<size_t> Regression::places_of(const Sum& sum) const {
+  std::vector<size_t> places{0};
   size_t place = 1;
   for (const Term& term : sum_) {
     const bool stays = std::ranges::find(sum, term) != sum.end();
-    if (stays) ordered.push_back(term);
     for (size_t left = width(*variables_, term); left > 0; --left, ++place) {
-      if (stays) shared.push_back(place);
+      if (stays) places.push_back(place);
     }
   }
+  return places;
+}
+
+Regression Regression::refitted(const Sum& sum) const {
+  const auto shared = places_of(sum);
+  Sum ordered = sum_;
+  std::erase_if(ordered, [&](const Term& term) { return std::ranges::find(sum, term) == sum.end(); });
   for (const Term& term : sum) {
     if (std::ranges::find(sum_, term) == sum_.end()) ordered.push_back(term);
   }
@@ -57,9 +71,19 @@ bool Regression::exact() const {
 
 Significance Regression::test(double gain, double freedom) const {
   if (response_->logistic) return chi_squared(gain, freedom);
-  const double left = response_->rows() - rank() - freedom;
-  const double share = std::max(1 - gain / deviance(), terms::kExactError);
-  return chi_squared(left < 1 ? 0 : -(left + freedom / 2 - 1) * std::log(share), freedom);
+  return ratio_of_errors(1 - gain / deviance(), freedom, response_->rows() - rank() - freedom);
+}
+
+Significance Regression::wald_test(int feature) const {
+  const auto shared = places_of(without(sum_, feature));
+  double cost = 0;
+  double freedom = 0;
+  for (const EquationFit& fit : fits_) {
+    const auto [own, directions] = fit.cost_of_keeping_only(shared);
+    cost += own, freedom += static_cast<double>(directions);
+  }
+  if (response_->logistic) return chi_squared(cost, freedom);
+  return ratio_of_errors(deviance() / (deviance() + cost), freedom, response_->rows() - rank());
 }
 
 Matrix Regression::predict(std::span<const Row> rows, int feature, Row like) const {

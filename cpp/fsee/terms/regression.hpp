@@ -31,6 +31,10 @@ class Regression {
   // least squares it is the likelihood ratio with Bartlett's correction, which is close to F's.
   Significance test(double gain, double freedom) const;
 
+  // The test of all the terms that hold `feature`, without a fit: Wald's for classes, and the
+  // likelihood ratio for a number. The model must be settled.
+  Significance wald_test(int feature) const;
+
   // For each equation and each of `rows`, which must not descend, the logit or the standardised
   // number. If `feature` is not negative, every row is given the value of it that row `like` has.
   Matrix predict(std::span<const Row> rows, int feature = -1, Row like = 0) const;
@@ -38,6 +42,9 @@ class Regression {
  private:
   Regression(const Regression& near, Sum sum)
       : variables_(near.variables_), response_(near.response_), sum_(std::move(sum)) {}
+
+  // The places in the basis of the constant, and of the terms that are also in `sum`.
+  std::vector<size_t> places_of(const Sum& sum) const;
 
   const Variables* variables_;
   const Response* response_;

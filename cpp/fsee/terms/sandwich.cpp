@@ -11,45 +11,18 @@ namespace {
 
 using namespace terms;
 
-// The jackknife's variance of a term's orthonormal directions, over units that are rows or groups.
-class Jackknife {
- public:
-  explicit Jackknife(size_t directions)
-      : variance_(directions, directions), concentration_(directions), change_(directions) {}
-
-  // A unit's sums of z e and of w z^2, for each direction z and the errors e that the term leaves.
-  // The second is its leverage, and without the unit its errors would be 1 / (1 - that) as large.
-  void add(std::span<const double> scores, std::span<const double> leverages) {
-    ++units_;
-    for (size_t j = 0; j < change_.size(); ++j) {
-      change_[j] = scores[j] / std::max(1 - leverages[j], kCandidateCollinear);
-      concentration_[j] += leverages[j] * leverages[j];
-    }
-    for (size_t i = 0; i < change_.size(); ++i) {
-      for (size_t j = i; j < change_.size(); ++j) variance_[i][j] += change_[i] * change_[j];
-    }
+void add_outer_product(std::span<const double> vector, Matrix& upper) {
+  for (size_t i = 0; i < vector.size(); ++i) {
+    for (size_t j = i; j < vector.size(); ++j) upper[i][j] += vector[i] * vector[j];
   }
+}
 
-  // Each direction gives a t, with Satterthwaite's degrees of freedom: the number of units that it
-  // rests on, less one and less the share that earlier directions used. (v - 1/2) ln(1 + t^2 / v)
-  // is then close to chi-squared.
-  double statistic(std::vector<double> estimate, double inflation, double least_variance) {
-    for (size_t j = 0; j < estimate.size(); ++j) variance_[j][j] += least_variance;
-    Cholesky(variance_, std::vector<double>(estimate.size())).whiten(estimate);
-    double total = 0;
-    for (size_t j = 0; j < estimate.size(); ++j) {
-      const double freedom = (1 / concentration_[j] - 1) * (1 - static_cast<double>(j) / units_);
-      if (freedom > 0.5)
-        total += (freedom - 0.5) * std::log1p(estimate[j] * estimate[j] / inflation / freedom);
-    }
-    return total;
-  }
-
- private:
-  Matrix variance_;
-  std::vector<double> concentration_, change_;
-  double units_ = 0;
-};
+std::vector<double> whitened(std::vector<double> estimate, Matrix variance) {
+  std::vector<double> floors;
+  for (size_t j = 0; j < estimate.size(); ++j) floors.push_back(kCollinear * (variance[j][j] += kExactError));
+  Cholesky(std::move(variance), floors).whiten(estimate);
+  return estimate;
+}
 
 // Each row of the result weighs the term's functions and then the model's, to give one of the
 // term's directions with the model's part taken out and with unit information.
@@ -71,54 +44,90 @@ Matrix orthonormal_directions(const EquationFit& fit, const Moments& term,
   return directions;
 }
 
-Significance sandwich(const Regression& model, const EquationFit& fit, Panel& panel, Strips basis,
-                      Moments term) {
-  const Response& response = model.response();
-  accumulate(fit, panel, basis, {&term, 1});
-  const Cholesky information = residualise(fit, response.logistic, term);
-  const Matrix directions = orthonormal_directions(fit, term, information);
-  const size_t size = directions.rows();
-  std::vector<double> estimate;
-  for (size_t j = 0; j < information.size(); ++j) {
-    if (information.kept(j)) estimate.push_back(term.score[j]);
+// A term's orthonormal directions on the rows of one equation, and their estimated coefficients.
+class Directions {
+ public:
+  Directions(const EquationFit& fit, bool logistic, Panel& panel, Strips model, Moments term)
+      : fit_(fit), panel_(panel), basis_(term.basis) {
+    accumulate(fit, panel, model, {&term, 1});
+    const Cholesky information = residualise(fit, logistic, term);
+    weights_ = orthonormal_directions(fit, term, information);
+    for (size_t j = 0; j < information.size(); ++j) {
+      if (information.kept(j)) estimate_.push_back(term.score[j]);
+    }
+    basis_.insert(basis_.end(), model.begin(), model.end());
   }
-  Basis all = term.basis;
-  all.insert(all.end(), basis.begin(), basis.end());
 
-  const bool grouped = !response.groups.empty();
-  Matrix units(grouped ? std::ranges::max(response.groups) + 1 : 1, 2 * size);
-  std::vector<bool> seen(units.rows());
-  Jackknife jackknife(size);
-  std::vector<Strip> z(size);
-  for (size_t s = 0; s < fit.equation().y.size(); ++s) {
-    const auto rows = fit.equation().rows_of(s);
-    checkpoint();
-    panel.fill(rows);
-    for (size_t j = 0; j < size; ++j)
-      kernels().combine(all, directions[j].data(), rows.size(), z[j]);
-    for (size_t i = 0; i < rows.size(); ++i) {
-      const double weight = fit.weight(s).value[i];
-      double error = fit.residual(s).value[i];
-      for (size_t j = 0; j < size; ++j) error -= weight * estimate[j] * z[j].value[i];
-      const Row unit = grouped ? response.groups[rows[i]] : 0;
-      const auto sums = units[unit];
-      for (size_t j = 0; j < size; ++j) {
-        sums[j] += z[j].value[i] * error;
-        sums[size + j] += weight * z[j].value[i] * z[j].value[i];
+  size_t size() const { return estimate_.size(); }
+
+  double grouped_statistic(std::span<const Row> groups) {
+    Matrix scores(std::ranges::max(groups) + 1, size());
+    for_each_strip([&](std::span<const Row> rows, const Strip& residual, std::span<const Strip> z) {
+      for (size_t i = 0; i < rows.size(); ++i) {
+        for (size_t j = 0; j < size(); ++j) scores[groups[rows[i]]][j] += z[j].value[i] * residual.value[i];
       }
-      seen[unit] = grouped;
-      if (grouped) continue;
-      jackknife.add(sums.first(size), sums.subspan(size));
-      std::ranges::fill(sums, 0);
+    });
+    Matrix variance(size(), size());
+    for (size_t group = 0; group < scores.rows(); ++group) add_outer_product(scores[group], variance);
+    const auto ratios = whitened(estimate_, std::move(variance));
+    return dot(ratios, ratios);
+  }
+
+  // For least squares. Without its own row, an error would be 1 / (1 - leverage) times as large.
+  //
+  // Each direction gives a t whose degrees of freedom v are Satterthwaite's: the rows that it rests
+  // on, less one. (v - 1/2) ln(1 + t^2 / v) is then close to chi-squared.
+  double jackknife_statistic() {
+    Matrix variance(size(), size());
+    std::vector<double> concentration(size());
+    std::vector<Strip> changes(size());
+    Basis basis;
+    for (const Strip& change : changes) basis.push_back(&change);
+    for_each_strip([&](std::span<const Row> rows, Strip error, std::span<const Strip> z) {
+      Strip leverage;
+      for (size_t j = 0; j < size(); ++j) {
+        const auto estimate = static_cast<float>(estimate_[j]);
+        Strip squares;
+        for (size_t i = 0; i < rows.size(); ++i) {
+          leverage.value[i] += squares.value[i] = z[j].value[i] * z[j].value[i];
+          error.value[i] -= estimate * z[j].value[i];
+        }
+        add_products(std::array<const Strip*, 1>{&squares}, squares, rows.size(), {&concentration[j], 1});
+      }
+      for (size_t i = 0; i < rows.size(); ++i) error.value[i] /= std::max<float>(1 - leverage.value[i], kCandidateCollinear);
+      for (size_t j = 0; j < size(); ++j) kernels().multiply(z[j], error, rows.size(), changes[j]);
+      add_upper_products(basis, basis, rows.size(), variance);
+    });
+    // The model's own coefficients have shrunk the errors too.
+    const double shrinkage = 1 - static_cast<double>(fit_.hessian().rank()) / static_cast<double>(fit_.equation().rows.size());
+    const auto ratios = whitened(estimate_, std::move(variance));
+    double total = 0;
+    for (size_t j = 0; j < size(); ++j) {
+      const double freedom = 1 / concentration[j] - 1;
+      if (freedom > 0.5) total += (freedom - 0.5) * std::log1p(ratios[j] * ratios[j] * shrinkage / freedom);
+    }
+    return total;
+  }
+
+ private:
+  template <class Visit>
+  void for_each_strip(Visit visit) {
+    std::vector<Strip> z(size());
+    for (size_t s = 0; s < fit_.equation().y.size(); ++s) {
+      const auto rows = fit_.equation().rows_of(s);
+      checkpoint();
+      panel_.fill(rows);
+      for (size_t j = 0; j < size(); ++j) kernels().combine(basis_, weights_[j].data(), rows.size(), z[j]);
+      visit(rows, fit_.residual(s), z);
     }
   }
-  for (size_t unit = 0; unit < units.rows(); ++unit) {
-    if (seen[unit]) jackknife.add(units[unit].first(size), units[unit].subspan(size));
-  }
-  const auto rows = static_cast<double>(fit.equation().rows.size());
-  const double inflation = rows / std::max(1.0, rows - static_cast<double>(fit.hessian().rank()));
-  return {jackknife.statistic(estimate, inflation, kExactError), static_cast<double>(size)};
-}
+
+  const EquationFit& fit_;
+  Panel& panel_;
+  Basis basis_;  // the term's, then the model's
+  Matrix weights_;
+  std::vector<double> estimate_;
+};
 
 }  // namespace
 
@@ -126,10 +135,12 @@ Significance sandwich_test(const Regression& model, const Term& term) {
   Panel panel(model.variables());
   const Basis basis = panel.add_with_constant(model.sum());
   const Basis own = panel.add(new_parts(model.sum(), term));
+  const Response& response = model.response();
   Significance total;
   for (const EquationFit& fit : model.fits()) {
-    const Significance part = sandwich(model, fit, panel, basis, Moments(own, basis.size()));
-    total.statistic += part.statistic, total.expected += part.expected;
+    Directions directions(fit, response.logistic, panel, basis, Moments(own, basis.size()));
+    total.statistic += response.groups.empty() ? directions.jackknife_statistic() : directions.grouped_statistic(response.groups);
+    total.expected += static_cast<double>(directions.size());
   }
   return chi_squared(total.statistic, total.expected);
 }

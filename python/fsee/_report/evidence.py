@@ -12,7 +12,7 @@ from fsee._saved import saved_as
 
 _MAX_DROPPED_SHOWN = 100
 _MAX_OF_ONE_REASON = 4
-_TESTS = {"sum_of_terms": "likelihood ratio", "sandwich": "grouped Wald"}
+_TESTS = {"sum_of_terms": "likelihood ratio", "sandwich": "grouped score"}
 
 
 @saved_as("Evidence")

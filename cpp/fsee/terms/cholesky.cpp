@@ -1,19 +1,12 @@
-#include "fsee/base/cholesky.hpp"
+#include "fsee/terms/cholesky.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "fsee/bits/kernels.hpp"
+
 namespace fsee {
-namespace {
-
-// to -= times * from, past `first`.
-void subtract(std::span<double> to, double times, std::span<const double> from, size_t first) {
-  if (times == 0) return;
-  for (size_t i = first; i < to.size(); ++i) to[i] -= times * from[i];
-}
-
-}  // namespace
 
 double dot(std::span<const double> a, std::span<const double> b) {
   std::array<double, 4> sums{};  // independent, so that they overlap
@@ -26,11 +19,14 @@ double dot(std::span<const double> a, std::span<const double> b) {
 }
 
 Cholesky::Cholesky(Matrix a, std::span<const double> floors) : upper_(std::move(a)) {
+  std::vector<double> above;
   for (size_t i = 0; i < size(); ++i) {
-    const auto row = upper_[i];
-    const double scale = row[i] > floors[i] ? 1 / std::sqrt(row[i]) : 0;
-    for (size_t j = i; j < size(); ++j) row[j] *= scale;
-    for (size_t j = i + 1; j < size(); ++j) subtract(upper_[j], row[j], row, j);
+    const auto row = upper_[i].subspan(i);
+    above.resize(i);
+    for (size_t k = 0; k < i; ++k) above[k] = upper_[k][i];
+    kernels().subtract_rows(&upper_[0][i], size(), above, row);
+    const double scale = row[0] > floors[i] ? 1 / std::sqrt(row[0]) : 0;
+    for (double& value : row) value *= scale;
   }
 }
 
@@ -41,9 +37,14 @@ size_t Cholesky::rank() const {
 }
 
 void Cholesky::whiten(std::span<double> b) const {
-  for (size_t i = 0; i < size(); ++i) {
-    b[i] = kept(i) ? b[i] / upper_[i][i] : 0;
-    subtract(b, b[i], upper_[i], i + 1);
+  constexpr size_t kRun = 16;  // the kernel's widest
+  for (size_t first = 0; first < size(); first += kRun) {
+    const size_t last = std::min(size(), first + kRun);
+    kernels().subtract_rows(&upper_[0][first], size(), b.first(first), b.subspan(first, last - first));
+    for (size_t i = first; i < last; ++i) {
+      b[i] = kept(i) ? b[i] / upper_[i][i] : 0;
+      for (size_t j = i + 1; j < last; ++j) b[j] -= b[i] * upper_[i][j];
+    }
   }
 }
 
