@@ -53,3 +53,25 @@ def test_vectors_in_typed_files(log, result_of, name):
     result = result_of(f"logs {name} {STEPS} --time t --save state.fsee")
     assert [column["name"] for column in result["columns"]] == ["obs[0]", "obs[1]"]
     assert fsee.load("state.fsee").act({"obs": [1, 0]})[0] == 1
+
+
+def test_options_on_a_column_hold_for_its_next_values(log, result_of):
+    codes = log.x.map("00{}".format)
+    log.assign(x=codes, next_x=codes.shift(-1)).to_csv("steps.csv", index=False)
+    result = result_of(f"logs steps.csv {STEPS} --categorical x")
+    assert result["columns"][0]["values"] == ["000", "001"]
+    result = result_of(f"logs steps.csv {STEPS} --ignore x")
+    assert [column["name"] for column in result["columns"]] == ["z", "b"]
+    assert "Left out 'next_x'" in result["read_as"][-1]
+
+
+def test_episodes_that_are_numbered_within_environments(log, result_of):
+    log.assign(env=log.index % 2, ep=log.index // 100).to_csv("steps.csv", index=False)
+    result = result_of(f"logs steps.csv {STEPS} --episode env --episode ep")
+    assert "The next state is unknown for 8," in result["notes"][0]
+
+
+def test_actions_that_are_records_come_back_as_dicts(log, result_of):
+    log[["x", "r"]].assign(a=log[["a", "b"]].to_dict("records")).to_parquet("steps.parquet")
+    result_of(f"logs steps.parquet {STEPS} --save state.fsee")
+    assert fsee.load("state.fsee").act({"x": 1})["a"] == 1

@@ -24,8 +24,10 @@ from fsee._cli.options import (
 )
 from fsee._cli.output import Output, finish, require_outputs
 from fsee._cli.reading import read_columns
+from fsee._logs.future import present_names, says_next
 from fsee._logs.resets import Mode
 from fsee._logs.transitions import Transitions
+from fsee._phrases import listed
 from fsee._progress import track
 from fsee._read.sources import source_of
 from fsee._report.evidence import summary_lines
@@ -39,7 +41,9 @@ def logs(
     *,
     action: Annotated[list[str], column("The action taken in each row's state. Repeatable.")],
     reward: Annotated[str, column("The reward that followed it.")],
-    episode: Annotated[str | None, column("Tells episodes apart; they may interleave.")] = None,
+    episode: Annotated[
+        list[str] | None, column("Tells episodes apart; they may interleave. Repeatable.")
+    ] = None,
     terminated: Annotated[str | None, column("True where the step ended the task.")] = None,
     truncated: Annotated[str | None, column("True where the episode was cut short.")] = None,
     time: Annotated[str | None, column("Orders each episode's rows.")] = None,
@@ -66,14 +70,28 @@ def logs(
     if autoreset_mode and autoreset not in (None, autoreset_mode == "next_step"):
         switch = "--autoreset" if autoreset else "--no-autoreset"
         raise ValueError(f"{switch} contradicts --autoreset-mode {autoreset_mode}.")
-    named = {"reward": reward, "episode": episode, "time": time}
-    named |= {"terminated": terminated, "truncated": truncated}
+    named = {"reward": reward, "time": time, "terminated": terminated, "truncated": truncated}
     # As lists, since a name may stand for the parts of a vector.
-    given = {"action": action} | {role: [n] for role, n in named.items() if n is not None}
+    given = {"action": action, "episode": episode or None}
+    given |= {role: [name] for role, name in named.items() if name is not None}
     table, found, cells = read_columns(file, reading, given, categorical, ignore)
-    roles = {role: names if names[1:] else names[0] for role, names in found.items()}
     # Text such as "[0, 1]" stays one category only if from_steps is told so.
     labels = [part for name in categorical or () for part in table.find_all(name, "--categorical")]
+    # What is said of a column holds for its next values too.
+    later = present_names(table.names)
+    later = {
+        n: of for n, of in later.items() if n in cells and not any(n in f for f in found.values())
+    }
+    if also := [n for n in later if later[n] in labels and cells[n].content != "text"]:
+        table, _, cells = read_columns(file, reading, given, labels + also, ignore)
+    if orphans := [name for name in later if later[name] not in cells and says_next(name)]:
+        cells = {name: own for name, own in cells.items() if name not in orphans}
+        table.remarks.append(
+            f"Left out {listed(orphans, 5, repr)}, the next values of an ignored column"
+        )
+    roles = {role: names if names[1:] else names[0] for role, names in found.items()}
+    if not action[1:] and found["action"][0].startswith(f"{action[0]}."):
+        roles["action"] = action[0]  # so that records come back as dicts
     log = Transitions.from_steps(
         source_of(cells),
         **roles,
