@@ -11,7 +11,7 @@ from fsee._logs.encoded import EncodedLog
 from fsee._logs.held_out import held_out_fit
 from fsee._logs.policy import Policy
 from fsee._logs.transitions import Transitions
-from fsee._logs.vectors import open_state, places_among
+from fsee._logs.vectors import read_state
 from fsee._report.evidence import Explanation
 from fsee._report.graph import NamedGraph
 from fsee._report.logs import explain
@@ -52,20 +52,9 @@ class SelectedState(Selection):
         value that the log lacks counts as the nearest it has. An unseen category is an error.
         An action that was logged in several columns is a tuple of their values.
         """
-        schema, row = self._schema, open_state(observation, self._schema)
-        if row.names is None and row.width != len(schema.columns):
-            raise ValueError(
-                f"The observation has {row.width:,} features, but the log had "
-                f"{len(schema.columns):,}."
-            )
-        lacking = "The observation lacks the necessary feature"
-        places = places_among(
-            self.selected_features, schema.names, row.names or schema.names, lacking
-        )
-        columns = (schema.columns[feature] for feature in self._graph.selected)
-        state = [
-            c.encode_nearest(row.read(i, c.name)) for c, i in zip(columns, places, strict=True)
-        ]
+        cells = read_state(observation, self._schema, self.selected_features)
+        columns = (self._schema.columns[feature] for feature in self._graph.selected)
+        state = [column.encode_nearest(cell) for column, cell in zip(columns, cells, strict=True)]
         return self._actions[self._policy.choose(state)]
 
     def explain(self) -> Explanation:

@@ -47,6 +47,11 @@ def assert_holds_the_states(log):
         ("old_level", "new_level"),
         ("s_t", "s_t+1"),
         ("s_t", "s_t1"),
+        ("s_t", "s_t_plus_1"),
+        ("s(t)", "s(t + 1)"),
+        *(("s", n) for n in ("s2", "s_", "sp", "ns")),
+        ("obs[0]", "obs2[0]"),
+        ("from_state", "to_state"),
         ("nextdoor", "next_nextdoor"),
         ("größe", "next_größe"),
         ("位置", "位置_next"),
@@ -82,7 +87,37 @@ def test_the_next_action_and_an_unmatched_next_state_are_left_out():
 def test_features_that_only_sound_like_the_future_stay():
     columns = {"user": NOW[:, 0], "new_user": NOW[:, 1], "next_holiday": ACTIONS[:, 1]}
     columns |= {"t": NOW[:, 0], "t1": NOW[:, 1], "driver": NOW[:, 0], "driver's": NOW[:, 1]}
+    log = from_columns(columns)
+    assert log.feature_names == list(columns)
+    assert "Read 'new_user' and 'next_holiday' as part of the present" in warned(log)
+    columns = {"s": NOW[:, 0], "s2": NOW[:, 1], "s3": ACTION}
     assert from_columns(columns).feature_names == list(columns)
+
+
+def test_an_episode_or_time_that_was_not_named_is_warned_of():
+    columns = {"x": NOW[:, 0], "env_id": np.arange(600) % 3, "t": np.arange(600)[::-1]}
+    assert "'env_id' says otherwise in 599 steps" in warned(from_columns(columns))
+    assert "Give it as the time" in warned(from_columns(columns, episode="env_id"))
+    assert not warned(from_columns(columns, episode="env_id", time="t"))
+    assert not warned(from_columns({"x": NOW[:, 0], "t": np.arange(600)}))
+
+
+def test_labels_that_look_alike_are_warned_of():
+    x, a = np.array(["Low", "low "])[NOW[:, 0]], np.array(["go", "Go"])[ACTION]
+    warnings = " ".join(fsee.select_state(from_columns({"x": x, "a": a})).explain().warnings)
+    assert "'x' has both 'Low' and 'low '" in warnings
+    assert "'action' has both 'Go' and 'go'" in warnings
+
+
+def test_act_reads_only_the_necessary_features():
+    state = fsee.select_state(from_columns({"u": NOW[:, 0], "v": NOW[:, 1]}))
+    row = {"u": 1, "v": np.inf, "image": "[0 1 ... 8 9]"}
+    assert state.act(row) == state.act(pd.DataFrame([row | {"path": [[0], [1, 2]]}])) == 1
+    assert state.act(pd.DataFrame({"x0": [1], "x1": [0]})) == 1
+    with pytest.raises(ValueError, match="lacks the necessary feature 'u'"):
+        state.act({})
+    blind = fsee.select_state(NOW, ACTION, ACTION, THEN)
+    assert blind.act({}) == blind.act(pd.Series(row)[blind.selected_features]) == 1
 
 
 @pytest.mark.parametrize("values", [[0, 1], [0.5, 2.5], ["low", "high"]])
@@ -142,6 +177,18 @@ def test_a_column_of_records(frame, write):
     assert_holds_the_states(log)
     state = fsee.select_state(log)
     assert [state.act({"obs": {"k1": 1, "arm": [0]}}), state.act({"k1": 0, "arm": [0]})] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("write", "name"), [(lambda x: [x, 0], "obs[0,0]"), (lambda x: {"k": x}, "obs[0].k")]
+)
+@pytest.mark.parametrize("frame", [pd.DataFrame, lambda columns: pa.table(columns).to_pandas()])
+def test_a_column_of_nested_lists(frame, write, name):
+    cells = [[write(x), write(z)] for x, z in NOW.tolist()]
+    state = fsee.select_state(from_columns({"obs": cells}, frame))
+    assert state.selected_features == [name]
+    table = frame({"obs": [cell := [write(1), write(0)]]})
+    assert [state.act(form) for form in ({"obs": cell}, table, table.iloc[0])] == [1] * 3
 
 
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table])

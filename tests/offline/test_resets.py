@@ -1,5 +1,7 @@
 """Logs of real vector environments, in each autoreset mode."""
 
+from collections import deque
+
 import gymnasium as gym
 import numpy as np
 import pandas as pd
@@ -93,7 +95,28 @@ def warned(log):
     return " ".join(log._encoded.warnings)
 
 
+class Tensor:
+    def __init__(self, array):
+        self.array, self.ndim = array, array.ndim
+
+    def __array__(self, dtype=None, copy=None):
+        return self.array
+
+
+def by_episode(table):
+    """With a number that goes up after each ending, so that a reset starts an episode."""
+    ends = table.over | table.cut
+    return table.assign(env=(ends.groupby(table.env).cumsum() - ends) * ENVIRONMENTS + table.env)
+
+
 LAYOUTS = {
+    "deques": lambda p, **s: fsee.Transitions(*map(deque, p), **s),
+    "tensors": lambda p, **s: fsee.Transitions(*map(Tensor, as_arrays(p)), **s),
+    "environments first": lambda p, **s: fsee.Transitions(
+        *(a.swapaxes(0, 1) for a in as_arrays(p)), **s
+    ),
+    "episodes": lambda p, **s: from_table(by_episode(as_table(p)).filter(regex="^(?!next)"), **s),
+    "episodes with next states": lambda p, **s: from_table(by_episode(as_table(p)), **s),
     "lists of dicts": lambda p, **s: fsee.Transitions(*p, **s),
     "arrays": lambda p, **s: fsee.Transitions(*as_arrays(p), **s),
     "dicts of arrays": lambda p, **s: fsee.Transitions(
@@ -153,6 +176,32 @@ def test_a_guess_names_both_modes(mode, layout):
     assert "same_step" in warned(log)
     assert "next_step" in warned(log)
     assert (len(log) == STEPS * ENVIRONMENTS) == (layout != "arrays")
+
+
+@pytest.mark.parametrize("layout", ["episodes", "episodes with next states"])
+@pytest.mark.parametrize("mode", MODES)
+def test_numbered_episodes_are_read_rightly_or_warned_of(mode, layout):
+    parts, taken = rollout(mode)
+    log = LAYOUTS[layout](parts)
+    assert ("next_step" in warned(log)) == (mode == "next_step")
+    if mode != "next_step":
+        assert_true_steps(log, taken)
+
+
+def test_episodes_that_start_with_a_reward_have_no_resets():
+    table = by_episode(as_table(rollout("disabled")[0])).assign(r=1)
+    log = from_table(table, autoreset=True)
+    assert len(log) == len(table)
+    assert "no row was left out" in warned(log)
+
+
+def test_shuffled_rows_cannot_show_their_mode():
+    parts, taken = rollout("disabled")
+    table = as_table(parts).drop(columns="env").sample(frac=1, random_state=0)
+    assert "not in their logged order" in warned(from_table(table))
+    log = from_table(table, autoreset="disabled")
+    assert_true_steps(log, taken)
+    assert "order" not in warned(log)
 
 
 @pytest.mark.parametrize("autoreset", ["same_step", "disabled", False])

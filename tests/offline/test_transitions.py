@@ -116,6 +116,7 @@ def test_states_and_next_states_are_encoded_alike(frame):
         ({"rewards": [0, np.nan]}, "'rewards' has no value in row 1"),
         ({"rewards": ["1-", "2"]}, "must hold numbers, but it holds '1-'"),
         ({"actions": [0]}, "2 rows, but actions has 1"),
+        ({"next_observations": None}, "next_observations is None"),
         ({"terminated": [0, 2]}, "true or false"),
         ({"next_observations": [[0, 1], [1, 1]]}, "1 features, but next_observations has 2"),
     ],

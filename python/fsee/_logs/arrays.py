@@ -1,5 +1,6 @@
 """A log that comes as observations, actions, rewards, next observations and flags."""
 
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -27,7 +28,9 @@ _FEWEST_UNFILLED = 32
 def read_arrays(
     parts: list[Any], bins: int, categorical: list[str], mode: Mode | None
 ) -> EncodedLog:
-    parts, environments = _one_row_a_step(parts)
+    if parts[3] is None:
+        raise ValueError("next_observations is None; for one row a step, use from_steps.")
+    parts, environments = _one_row_a_step(list(map(_plain, parts)))
     whole = text_kept_whole(categorical)
     before, warnings = without_index(open_log(parts[0], whole))
     after = aligned(without_index(open_log(parts[3], whole))[0], before)
@@ -54,6 +57,14 @@ def read_arrays(
     return EncodedLog(
         schema, labels, states, next_states, raw, codes, paid, endings, rows, tuple(warnings)
     )
+
+
+def _plain(part: Any) -> Any:
+    """A deque as a list, and a tensor as an array."""
+    is_tensor = hasattr(part, "__array__") and getattr(part, "ndim", 0) > 1
+    if is_tensor and not hasattr(part, "columns"):
+        return np.asanyarray(part)
+    return list(part) if isinstance(part, deque) else part
 
 
 def _one_row_a_step(parts: list[Any]) -> tuple[list[Any], int | None]:

@@ -11,13 +11,20 @@ from numpy.typing import NDArray
 from fsee._read.cells import Cells
 from fsee._read.sources import Source
 
-_WORD = re.compile(r"t0(?!\d)|t(?:\s?\+\s?|p)?1(?!\d)|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+|'")
+_WORD = re.compile(r"t0(?!\d)|t(?:\+|p)?1(?!\d)|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+|'")
 _AFFIX = re.compile(r"next[_. ]?|[_. ]?next|'(?![a-z])", re.IGNORECASE)
 _NEXT = {"next", "nxt", "'", "tp1", "t+1"}
 _PERHAPS_NEXT = {"new", "prime", "after", "t1"}
 """Words that features have too, such as new_customer."""
 _PRESENT = {"current", "curr", "cur", "old", "prev", "previous", "before", "t", "t0"}
 _STATE = {"s", "state", "states", "obs", "observation", "observations"}
+_SHORTHANDS = {
+    r"^(s|state|obs|observation)[2_p](?=$|[\[.])": r"\1",
+    r"^ns\b": "s",
+    r"^to(?=_state)": "from",
+    r"^end(?=_state)": "start",
+}
+"""Other names of the next state, which count in a table that has none of the usual ones."""
 
 _BLOCKS, _BLOCK_ROWS = 32, 16
 _FEW_MISSES = 0.2
@@ -37,6 +44,10 @@ def present_names(names: Sequence[str]) -> dict[str, str]:
                 rest = each[:place] + each[place + 1 :]
                 if present := rest and (exact.get(tuple(rest)) or loose.get(_loosely(rest))):
                     found.setdefault(name, present)
+    for pattern, stem in () if found else _SHORTHANDS.items():
+        found |= {
+            n: bare for n in names if (bare := re.sub(pattern, stem, n)) != n and bare in words
+        }
     return found
 
 
@@ -46,15 +57,17 @@ def says_next(name: str) -> bool:
 
 def names_a_state(name: str) -> bool:
     """Whether it is such as next_obs[0], with no word that could make it something else."""
-    words = [word for word in _words(name) if word not in _NEXT | _PERHAPS_NEXT]
-    return bool(words) and words[0] in _STATE and all(word.isdigit() for word in words[1:])
+    given = _words(name)
+    words = [word for word in given if word not in _NEXT | _PERHAPS_NEXT]
+    return 0 < len(words) < len(given) and words[0] in _STATE and all(map(str.isdigit, words[1:]))
 
 
 def _words(name: str) -> list[str]:
     name = unicodedata.normalize("NFKC", name).replace("\u2032", "'").replace("\u2019", "'")
     name = re.sub(r"'(?=[a-z])", "", name)  # an apostrophe, and no prime
     name = re.sub(r"^next(?=[a-z])", "next_", name)
-    return [word.casefold().replace(" ", "") for word in _WORD.findall(name)]
+    name = re.sub(r"[_ ]?(\+|plus)[_ ]?(?=1)", "+", name)
+    return [word.casefold() for word in _WORD.findall(name)]
 
 
 def _loosely(words: list[str]) -> tuple[str, ...]:

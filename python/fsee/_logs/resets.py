@@ -22,7 +22,13 @@ MAY_BE_RESETS = (
 )
 NOT_RESETS = (
     'These are not the rows of autoreset="next_step", in which the row after an ending starts '
-    'from its final observation and has reward 0. Try "same_step" or "disabled".'
+    'from its final observation and has reward 0. Keep the logged order, or try "same_step" or '
+    '"disabled".'
+)
+_UNORDERED = (
+    "The rows are not in their logged order, so they cannot show how episodes were reset, and all "
+    'were read as steps. If an ending holds its final observation, give autoreset="disabled"; if '
+    'it holds the next episode\'s first, "same_step". Rows that only reset must be taken out first.'
 )
 MOST = 0.9
 """The share of rows that shows a pattern, since it breaks where two logs were joined."""
@@ -104,16 +110,24 @@ class Chain:
                 return Resets(ends + width, False, [warning])
             if len(ends) and idle.mean() >= MOST:
                 warnings = [MAY_BE_RESETS]
-        cut = (self.truncated | self.last) & ~self.terminated
-        ends = self._followed(cut, width := self._widths[0])
+        cut, width = (self.truncated | self.last) & ~self.terminated, self._widths[0]
+        if mode is None and self.truncated.any() and len(self._going_on):
+            warnings += [_UNORDERED] * bool(self._leads_on(self._going_on, width).mean() < 0.5)
+        ends = self._followed(cut, width)
         shifted = len(ends) and self._leads_on(ends, width).mean() >= MOST
-        return Resets(none, bool(shifted), warnings)
+        return Resets(none, bool(shifted) or self._start_episodes(cut), warnings)
+
+    def _start_episodes(self, rows: Flags) -> bool:
+        """Whether these rows, unlike others, lead to states with which episodes start."""
+        if not (rows.any() and self.last.any() and len(self._going_on)):
+            return False
+        now, then = self._fingerprints
+        starts = np.isin(then, now[1:][self.last[:-1]])
+        return bool(starts[rows].mean() >= MOST > starts[self._going_on].mean())
 
     def _named_resets(self) -> Resets:
-        # A log may count a reset to the episode that it starts.
-        inner = self.ended & ~self.last
         for width in self._widths:
-            ends = self._followed(inner if inner.any() else self.ended, width)
+            ends = self._followed(self.ended & ~self.last, width)
             found = self._only_resets(ends, width)
             if found.sum() >= MOST * len(ends):
                 rows = ends[found] + width
@@ -125,21 +139,25 @@ class Chain:
 
     def _leads_on(self, rows: Rows, width: int | Rows) -> Flags:
         now, then = self._fingerprints
-        same: Flags = then[rows] == now[rows + width]
+        same: Flags = then[rows] == now[(rows + width) % len(now)]
         return same
 
     def _only_resets(self, ends: Rows, width: int) -> Flags:
         return self._leads_on(ends, width) & ~self.ended[ends + width]
 
     @cached_property
+    def _going_on(self) -> Rows:
+        """A sample of the rows whose episodes go on."""
+        rows = np.flatnonzero(~(self.ended | self.last))
+        return rows[:: len(rows) // _SAMPLED_ROWS + 1]
+
+    @cached_property
     def _widths(self) -> list[int]:
         """The numbers of interleaved environments that fit the order of the rows best."""
-        if self.environments:
-            return [self.environments]
         widths = np.arange(1, max(min(_MOST_ENVIRONMENTS, len(self.ended) // 2), 1) + 1)
-        rows = self._followed(~(self.ended | self.last), widths[-1])
-        rows = rows[:: len(rows) // _SAMPLED_ROWS + 1]
-        fits = self._leads_on(rows[:, None], widths).sum(axis=0)
+        if self.environments:  # or the log is shaped (environments, steps)
+            widths = np.array([self.environments, 1])
+        fits = self._leads_on(self._going_on[:, None], widths).sum(axis=0)
         return cast(list[int], widths[fits == fits.max()][:_MOST_TIES].tolist())
 
     @cached_property

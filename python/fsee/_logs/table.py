@@ -1,5 +1,6 @@
 """A log that comes as one table, with a row for each step."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeGuard
@@ -18,7 +19,7 @@ from fsee._logs.next_states import encoded_alike, recorded
 from fsee._logs.resets import MAY_BE_RESETS, MOST, Chain, Mode, offset_warning
 from fsee._logs.signals import Flags, action_codes, flags_of, require_present, rewards_of
 from fsee._logs.vectors import open_log, parts_named
-from fsee._phrases import listed
+from fsee._phrases import counted, listed
 from fsee._read.cells import Cells
 from fsee._read.sources import Source
 
@@ -26,10 +27,12 @@ Rows = NDArray[np.int64]
 Names = str | Sequence[str]
 
 _FLAGS = {"done", "dones", "terminal", "terminals", "terminated", "truncated", "timeouts"}
+_EPISODE = re.compile(r"(ep|eps|episode|env|traj|trajectory|worker)[_ ]?(id|index|idx)?", re.I)
+_TIME = re.compile(r"t|time|(time[_ ]?)?step|timestamp|date", re.I)
 _MAX_LISTED = 5
 _NO_RESET_ROWS = (
-    "No row follows an ending within its episode, so none was left out as a reset. If resets are "
-    "the first rows of episodes, give the environment's number as the episode."
+    "No row follows an ending within its episode, and episodes do not start with reward 0, so no "
+    "row was left out as a reset."
 )
 
 
@@ -52,6 +55,15 @@ def read_table(
     later = {name: present for name, present in later.items() if name not in table.with_roles}
 
     links = table.link(None if mode is None else "disabled")
+    first, starts = table.episode_starts(links.steps)
+    idle = starts[table.is_idle(links.steps[starts])]
+    starts_reset = len(idle) >= MOST * len(starts) > 0
+    if mode == "next_step" and starts_reset:
+        table.acted[links.steps[idle]] = False
+        links = table.link(mode := "disabled")
+        warnings.append(f"Left out the first rows of {len(idle):,} episodes, as resets.")
+    elif mode == "next_step" and len(starts):
+        warnings.append(_NO_RESET_ROWS)
     pairs, left_out, doubtful = _next_columns(table, features.names or (), later, links)
     gone = {*pairs.values(), *left_out}
     if not (names := [name for name in features.names or () if name not in gone]):
@@ -70,6 +82,14 @@ def read_table(
         rows = np.arange(len(steps), dtype=np.int64)
         log = EncodedLog(schema, actions, *arrays, links.endings, rows, tuple(links.warnings))
 
+    if mode is None and starts_reset and MAY_BE_RESETS not in log.warnings:
+        # After a reset, it is an episode's second row that is like the log's first.
+        ones, twos = (
+            log.states.take(idle + i, 0, mode="clip") == log.states[first] for i in (0, 1)
+        )
+        warnings += [MAY_BE_RESETS] * bool(twos.sum() > ones.sum())
+    if len(pairs) < len(names):
+        warnings += _of_order(table, names, links)
     if lost := np.count_nonzero(table.paid[~table.acted]):
         warnings.append(f"Rows without an action are not steps, but {lost:,} have a reward.")
     warnings += _of_the_future(features, links, pairs, left_out, doubtful)
@@ -149,10 +169,25 @@ class _Table:
         warnings = [MAY_BE_RESETS] * may_be_resets
         if named:
             warnings += offset_warning(self.paid[np.setdiff1d(np.flatnonzero(self.acted), steps)])
-            ends = (self.over | self.cut)[steps]
-            if ends[:-1].any() and len(steps) == len(self.acted) and self.roles.episode:
-                warnings.append(_NO_RESET_ROWS)
         return _Links(steps, following, endings, warnings)
+
+    def episode_starts(self, steps: Rows) -> tuple[int, Rows]:
+        """The places in `steps` of the log's start, and of episodes' starts after the first ending.
+
+        A log that counts episodes at their endings has its resets there. Other logs give none.
+        """
+        ends = (self.over | self.cut)[steps]
+        is_start = np.diff(self.episodes[steps], prepend=-1, append=-1) != 0
+        starts = np.flatnonzero(is_start[:-1])
+        if len(steps) < len(self.acted) or not ends.any() or (ends & ~is_start[1:]).any():
+            return 0, starts[:0]
+        has_clock = len(self._times) and np.ptp(self._times[steps[starts]])
+        clock = self._times[steps] if has_clock else steps
+        return starts[clock[starts].argmin()], starts[clock[starts] > clock[ends].min()]
+
+    def is_idle(self, rows: Rows) -> Flags:
+        idle: Flags = (self.paid[rows] == 0) & ~(self.over | self.cut)[rows]
+        return idle
 
     def _parts(self, role: Names | None) -> list[str]:
         names: Any = [] if role is None else role if _is_list(role) else [role]
@@ -197,8 +232,10 @@ def _next_columns(
             left_out.append(name)
         else:
             pairs[present] = name
-    unpaired = (name for name in names if name not in later and future.says_next(name))
-    return pairs, left_out + list(filter(future.names_a_state, unpaired)), doubtful
+    for name in names:
+        if name not in later and future.says_next(name):
+            (left_out if future.names_a_state(name) else doubtful).append(name)
+    return pairs, left_out, doubtful
 
 
 def _with_next_columns(
@@ -252,6 +289,21 @@ def _with_next_columns(
     return EncodedLog(schema, actions, *arrays, tuple(warnings))
 
 
+def _of_order(table: _Table, names: Sequence[str], links: _Links) -> Iterator[str]:
+    """Of features whose names and values say that the next row is not the next step."""
+    for role, pattern, breaks in (("episode", _EPISODE, np.not_equal), ("time", _TIME, np.greater)):
+        for name in filter(
+            pattern.fullmatch, names if role == "episode" or not table.roles.time else ()
+        ):
+            now, then = (table.read(name).numbers[rows] for rows in links.linked)
+            if count := int(breaks(now, then).sum()):
+                yield (
+                    f"The next row was read as the next state, but {name!r} says otherwise in "
+                    f"{counted(count, 'step')}. Give it as the {role} (--{role}), unless it is a "
+                    "feature."
+                )
+
+
 def _of_the_future(
     features: Source, links: _Links, pairs: dict[str, str], left_out: list[str], doubtful: list[str]
 ) -> Iterator[str]:
@@ -267,8 +319,8 @@ def _of_the_future(
         yield f"Left out {some(left_out)}, since a policy cannot read the next step."
     if doubtful:
         yield (
-            f"Read {some(doubtful)} as part of the present state. Start a name with next_ if the "
-            "column holds the next state."
+            f"Read {some(doubtful)} as part of the present state. If a column is known only after "
+            "the action, leave it out, or name it next_x beside the feature x."
         )
     if copies := list(future.copies_of_next_rows(features, *links.linked)):
         found = listed(copies, _MAX_LISTED, lambda c: f"{c[0]!r} equals the next row's {c[1]!r}")

@@ -57,7 +57,7 @@ class Transitions(OpensOldPickles):
         *,
         action: str | Sequence[str],
         reward: str,
-        episode: str | None = None,
+        episode: str | Sequence[str] | None = None,
         terminated: str | None = None,
         truncated: str | None = None,
         time: str | None = None,
@@ -74,7 +74,8 @@ class Transitions(OpensOldPickles):
 
         Args:
             action: A column, or a list of the columns that hold the action's parts.
-            episode: Tells episodes or environments apart. Their rows may be interleaved.
+            episode: One or more columns that tell episodes or environments apart. Their rows may
+                be interleaved.
             time: Orders each episode's rows. By default they are in order.
             autoreset: "next_step" (or True) if the row after each ending is a final observation,
                 as by default in Gymnasium's vector environments. With "same_step" or "disabled"

@@ -46,15 +46,25 @@ def open_log(given: Any, stays_text: Callable[[str], bool], whole: Collection[st
     return found if source.names or (expanded and source.width > 1) else replace(found, names=None)
 
 
-def open_state(observation: Any, schema: Schema) -> Source:
-    """One observation, with the vectors expanded that were so in the log."""
-    if hasattr(observation, "columns"):
-        open_row(observation, schema.named, "act")  # refuses several rows
-        return open_log(observation, schema.names.__contains__, schema.names)
-    row = open_row(observation, schema.named, "act")
-    if row.names is None and row.width == len(schema.names):
-        return row
-    return open_log(row, schema.names.__contains__)
+def read_state(observation: Any, schema: Schema, wanted: Sequence[str]) -> list[Cells]:
+    """The `wanted` features of one observation. Vectors are expanded only if some are in them."""
+    names, lacking = schema.names, "The observation lacks the necessary feature"
+    if hasattr(observation, "keys") and not len(observation.keys()):  # a dict or a series
+        places_of(wanted, (), lacking)
+        return []
+    is_frame = hasattr(observation, "columns")
+    if not is_frame and schema.named and hasattr(observation, "to_dict"):
+        observation = observation.to_dict()
+    row = open_row(_unpacked(observation), schema.named, "act")
+    if not set(wanted) <= set(row.names or (names if row.width == len(names) else ())):
+        row = open_log(observation if is_frame else row, names.__contains__, names)
+        if is_frame and row.names == tuple(f"x{place}" for place in range(len(names))):
+            row = replace(row, names=None)  # as an array's features are named
+    if row.names is None and row.width != len(names):
+        raise ValueError(
+            f"The observation has {row.width:,} features, but the log had {len(names):,}."
+        )
+    return list(map(row.read, places_among(wanted, names, row.names or names, lacking), wanted))
 
 
 def parts_named(name: str, names: Collection[str]) -> list[str]:
@@ -117,7 +127,7 @@ def _parts_of_objects(name: str, items: list[Any]) -> dict[str, Cells] | None:
     if not present.any():
         return None
     others = [item for item in items if not isinstance(item, _VECTORS)]
-    vectors = [item for item in items if isinstance(item, _VECTORS)]
+    vectors = [_unpacked(item) for item in items if isinstance(item, _VECTORS)]
     try:
         if read_text(others).levels:
             raise ValueError
@@ -128,6 +138,18 @@ def _parts_of_objects(name: str, items: list[Any]) -> dict[str, Cells] | None:
         raise ValueError(f"The cells of column {name!r} do not all have the same parts.") from None
     rows = np.where(present, np.cumsum(present) - 1, -1)
     return {part: _at(read_cells(part, values), rows) for part, values in columns.items()}
+
+
+def _unpacked(cell: Any) -> Any:
+    """pandas holds a nested list as an array of arrays, and only a tuple has records for parts."""
+    if isinstance(cell, Mapping):
+        return {key: _unpacked(part) for key, part in cell.items()}
+    if isinstance(cell, np.ndarray) and cell.dtype == object:
+        cell = cell.tolist()
+    if not (isinstance(cell, list) and cell and isinstance(cell[0], _VECTORS)):
+        return cell
+    parts = list(map(_unpacked, cell))
+    return tuple(parts) if isinstance(parts[0], Mapping) else parts
 
 
 def _as_batch(vectors: list[Any]) -> Any:

@@ -7,12 +7,14 @@ import numpy as np
 
 from fsee import _core
 from fsee._encode.codes import Codes, as_codes
+from fsee._encode.column import Column
 from fsee._logs.encoded import NEXT_UNKNOWN, EncodedLog
 from fsee._logs.held_out import Fit
 from fsee._logs.policy import Policy
 from fsee._phrases import listed
 from fsee._report.evidence import Evidence, Explanation
 from fsee._report.graph import NamedGraph
+from fsee._report.labels import lookalike_warnings
 
 _SAMPLED_STATES = 1000
 _MAX_LISTED = 12
@@ -30,7 +32,9 @@ def explain(
     states = as_codes(data.steps(rows).states[:, graph.selected])
     notes = [_steps(data), _reward(data, found), *_fit(fit), _planner(policy)]
     notes += _advice(data, graph.selected, policy, states)
-    warnings = [*data.warnings, *_unmodelled(graph, found), *_missed(fit)]
+    action = Column("action", "category", "text", tuple(map(str, data.action_labels)))
+    warnings = [*data.warnings, *lookalike_warnings([action, *data.schema.columns])]
+    warnings += [*_unmodelled(graph, found), *_missed(fit)]
     if identifiers := [column.name for column in data.schema.columns if column.identifier]:
         warnings.append(f"Nearly every row has its own value of {_listed(identifiers)}.")
     if thin := _thin(data, graph.selected, policy, states):
