@@ -58,8 +58,9 @@ def test_vectors_in_typed_files(log, result_of, name):
 def test_options_on_a_column_hold_for_its_next_values(log, result_of):
     codes = log.x.map("00{}".format)
     log.assign(x=codes, next_x=codes.shift(-1)).to_csv("steps.csv", index=False)
-    result = result_of(f"logs steps.csv {STEPS} --categorical x")
-    assert result["columns"][0]["values"] == ["000", "001"]
+    for name in ("x", "next_x"):
+        result = result_of(f"logs steps.csv {STEPS} --categorical {name}")
+        assert result["columns"][0]["values"] == ["000", "001"]
     result = result_of(f"logs steps.csv {STEPS} --ignore x")
     assert [column["name"] for column in result["columns"]] == ["z", "b"]
     assert "Left out 'next_x'" in result["read_as"][-1]

@@ -90,6 +90,7 @@ def test_features_that_only_sound_like_the_future_stay():
     log = from_columns(columns)
     assert log.feature_names == list(columns)
     assert "Read 'new_user' and 'next_holiday' as part of the present" in warned(log)
+    assert "Read 'new_obs' as part" in warned(from_columns({"x": NOW[:, 0], "new_obs": ACTION}))
     columns = {"s": NOW[:, 0], "s2": NOW[:, 1], "s3": ACTION}
     assert from_columns(columns).feature_names == list(columns)
 
@@ -104,7 +105,9 @@ def test_an_episode_or_time_that_was_not_named_is_warned_of():
 
 def test_labels_that_look_alike_are_warned_of():
     x, a = np.array(["Low", "low "])[NOW[:, 0]], np.array(["go", "Go"])[ACTION]
-    warnings = " ".join(fsee.select_state(from_columns({"x": x, "a": a})).explain().warnings)
+    explanation = fsee.select_state(from_columns({"x": x, "a": a})).explain()
+    assert "The actions are 'Go' and 'go'." in explanation.notes
+    warnings = " ".join(explanation.warnings)
     assert "'x' has both 'Low' and 'low '" in warnings
     assert "'action' has both 'Go' and 'go'" in warnings
 

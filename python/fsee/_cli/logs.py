@@ -23,12 +23,14 @@ from fsee._cli.options import (
     column,
 )
 from fsee._cli.output import Output, finish, require_outputs
-from fsee._cli.reading import read_columns
-from fsee._logs.future import present_names, says_next
+from fsee._cli.reading import Names, Roles, read_columns
+from fsee._logs.future import names_a_state, present_names, says_next
 from fsee._logs.resets import Mode
 from fsee._logs.transitions import Transitions
 from fsee._phrases import listed
 from fsee._progress import track
+from fsee._read.cells import Cells
+from fsee._read.files import ReadOptions, TableFile
 from fsee._read.sources import source_of
 from fsee._report.evidence import summary_lines
 from fsee._report.files import file_lines, file_summary
@@ -74,21 +76,7 @@ def logs(
     # As lists, since a name may stand for the parts of a vector.
     given = {"action": action, "episode": episode or None}
     given |= {role: [name] for role, name in named.items() if name is not None}
-    table, found, cells = read_columns(file, reading, given, categorical, ignore)
-    # Text such as "[0, 1]" stays one category only if from_steps is told so.
-    labels = [part for name in categorical or () for part in table.find_all(name, "--categorical")]
-    # What is said of a column holds for its next values too.
-    later = present_names(table.names)
-    later = {
-        n: of for n, of in later.items() if n in cells and not any(n in f for f in found.values())
-    }
-    if also := [n for n in later if later[n] in labels and cells[n].content != "text"]:
-        table, _, cells = read_columns(file, reading, given, labels + also, ignore)
-    if orphans := [name for name in later if later[name] not in cells and says_next(name)]:
-        cells = {name: own for name, own in cells.items() if name not in orphans}
-        table.remarks.append(
-            f"Left out {listed(orphans, 5, repr)}, the next values of an ignored column"
-        )
+    table, found, cells, labels = _read(file, reading, given, categorical, ignore)
     roles = {role: names if names[1:] else names[0] for role, names in found.items()}
     if not action[1:] and found["action"][0].startswith(f"{action[0]}."):
         roles["action"] = action[0]  # so that records come back as dicts
@@ -135,3 +123,20 @@ def logs(
         Output(dot, write_dot),
         Output(report, write_report),
     )
+
+
+def _read(
+    file: Path, reading: ReadOptions, roles: Roles, categorical: Names, ignore: Names
+) -> tuple[TableFile, dict[str, Any], dict[str, Cells], list[str]]:
+    """As `read_columns`, with the categories. An option on a column holds for its next values."""
+    table, found, cells = read_columns(file, reading, roles, categorical, ignore)
+    labels = [part for name in categorical or () for part in table.find_all(name, "--categorical")]
+    features = cells.keys() - {name for names in found.values() for name in names}
+    later = {name: of for name, of in present_names(table.names).items() if name in features}
+    paired = {name for pair in later.items() if set(pair) & set(labels) for name in pair}
+    if as_text := [n for n in paired & features if n not in labels and cells[n].content != "text"]:
+        table, _, cells = read_columns(file, reading, roles, labels + as_text, ignore)
+    if lone := [n for n in later if later[n] not in cells and (says_next(n) or names_a_state(n))]:
+        cells = {name: own for name, own in cells.items() if name not in lone}
+        table.remarks.append(f"Left out {listed(lone, 5, repr)}, as next values of ignored columns")
+    return table, found, cells, labels

@@ -30,6 +30,7 @@ _FLAGS = {"done", "dones", "terminal", "terminals", "terminated", "truncated", "
 _EPISODE = re.compile(r"(ep|eps|episode|env|traj|trajectory|worker)[_ ]?(id|index|idx)?", re.I)
 _TIME = re.compile(r"t|time|(time[_ ]?)?step|timestamp|date", re.I)
 _MAX_LISTED = 5
+_SAMPLED_EPISODES = 256
 _NO_RESET_ROWS = (
     "No row follows an ending within its episode, and episodes do not start with reward 0, so no "
     "row was left out as a reset."
@@ -84,10 +85,9 @@ def read_table(
 
     if mode is None and starts_reset and MAY_BE_RESETS not in log.warnings:
         # After a reset, it is an episode's second row that is like the log's first.
-        ones, twos = (
-            log.states.take(idle + i, 0, mode="clip") == log.states[first] for i in (0, 1)
-        )
-        warnings += [MAY_BE_RESETS] * bool(twos.sum() > ones.sum())
+        some = idle[idle < len(log.states) - 1][:_SAMPLED_EPISODES]
+        ones, twos = (np.sum(log.states[rows] == log.states[first]) for rows in (some, some + 1))
+        warnings += [MAY_BE_RESETS] * bool(twos > ones)
     if len(pairs) < len(names):
         warnings += _of_order(table, names, links)
     if lost := np.count_nonzero(table.paid[~table.acted]):
@@ -233,8 +233,8 @@ def _next_columns(
         else:
             pairs[present] = name
     for name in names:
-        if name not in later and future.says_next(name):
-            (left_out if future.names_a_state(name) else doubtful).append(name)
+        if name not in later and any(signs := (future.says_next(name), future.names_a_state(name))):
+            (left_out if all(signs) else doubtful).append(name)
     return pairs, left_out, doubtful
 
 

@@ -31,6 +31,8 @@ def explain(
     rows = np.random.default_rng(seed).choice(count, min(count, _SAMPLED_STATES), replace=False)
     states = as_codes(data.steps(rows).states[:, graph.selected])
     notes = [_steps(data), _reward(data, found), *_fit(fit), _planner(policy)]
+    if isinstance(data.action_labels[0], str):  # a stray spelling is an action of its own
+        notes.append(f"The actions are {listed(data.action_labels, _MAX_LISTED, repr)}.")
     notes += _advice(data, graph.selected, policy, states)
     action = Column("action", "category", "text", tuple(map(str, data.action_labels)))
     warnings = [*data.warnings, *lookalike_warnings([action, *data.schema.columns])]
