@@ -23,10 +23,14 @@ from fsee._cli.options import (
     column,
 )
 from fsee._cli.output import Output, finish, require_outputs
-from fsee._cli.reading import read_columns
+from fsee._cli.reading import Names, Roles, read_columns
+from fsee._logs.future import names_a_state, present_names, says_next
 from fsee._logs.resets import Mode
 from fsee._logs.transitions import Transitions
+from fsee._phrases import listed
 from fsee._progress import track
+from fsee._read.cells import Cells
+from fsee._read.files import ReadOptions, TableFile
 from fsee._read.sources import source_of
 from fsee._report.evidence import summary_lines
 from fsee._report.files import file_lines, file_summary
@@ -39,7 +43,9 @@ def logs(
     *,
     action: Annotated[list[str], column("The action taken in each row's state. Repeatable.")],
     reward: Annotated[str, column("The reward that followed it.")],
-    episode: Annotated[str | None, column("Tells episodes apart; they may interleave.")] = None,
+    episode: Annotated[
+        list[str] | None, column("Tells episodes apart; they may interleave. Repeatable.")
+    ] = None,
     terminated: Annotated[str | None, column("True where the step ended the task.")] = None,
     truncated: Annotated[str | None, column("True where the episode was cut short.")] = None,
     time: Annotated[str | None, column("Orders each episode's rows.")] = None,
@@ -66,14 +72,14 @@ def logs(
     if autoreset_mode and autoreset not in (None, autoreset_mode == "next_step"):
         switch = "--autoreset" if autoreset else "--no-autoreset"
         raise ValueError(f"{switch} contradicts --autoreset-mode {autoreset_mode}.")
-    named = {"reward": reward, "episode": episode, "time": time}
-    named |= {"terminated": terminated, "truncated": truncated}
+    named = {"reward": reward, "time": time, "terminated": terminated, "truncated": truncated}
     # As lists, since a name may stand for the parts of a vector.
-    given = {"action": action} | {role: [n] for role, n in named.items() if n is not None}
-    table, found, cells = read_columns(file, reading, given, categorical, ignore)
+    given = {"action": action, "episode": episode or None}
+    given |= {role: [name] for role, name in named.items() if name is not None}
+    table, found, cells, labels = _read(file, reading, given, categorical, ignore)
     roles = {role: names if names[1:] else names[0] for role, names in found.items()}
-    # Text such as "[0, 1]" stays one category only if from_steps is told so.
-    labels = [part for name in categorical or () for part in table.find_all(name, "--categorical")]
+    if not action[1:] and found["action"][0].startswith(f"{action[0]}."):
+        roles["action"] = action[0]  # so that records come back as dicts
     log = Transitions.from_steps(
         source_of(cells),
         **roles,
@@ -117,3 +123,20 @@ def logs(
         Output(dot, write_dot),
         Output(report, write_report),
     )
+
+
+def _read(
+    file: Path, reading: ReadOptions, roles: Roles, categorical: Names, ignore: Names
+) -> tuple[TableFile, dict[str, Any], dict[str, Cells], list[str]]:
+    """As `read_columns`, with the categories. An option on a column holds for its next values."""
+    table, found, cells = read_columns(file, reading, roles, categorical, ignore)
+    labels = [part for name in categorical or () for part in table.find_all(name, "--categorical")]
+    features = cells.keys() - {name for names in found.values() for name in names}
+    later = {name: of for name, of in present_names(table.names).items() if name in features}
+    paired = {name for pair in later.items() if set(pair) & set(labels) for name in pair}
+    if as_text := [n for n in paired & features if n not in labels and cells[n].content != "text"]:
+        table, _, cells = read_columns(file, reading, roles, labels + as_text, ignore)
+    if lone := [n for n in later if later[n] not in cells and (says_next(n) or names_a_state(n))]:
+        cells = {name: own for name, own in cells.items() if name not in lone}
+        table.remarks.append(f"Left out {listed(lone, 5, repr)}, as next values of ignored columns")
+    return table, found, cells, labels
