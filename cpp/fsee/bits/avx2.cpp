@@ -24,6 +24,11 @@ FSEE_TARGET Words sum_bytes(Words v) {
   return Words(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
 }
 
+[[gnu::always_inline]] FSEE_TARGET inline Floats in_register(Floats v) {
+  asm("" : "+x"(v));  // or the compiler loads it again for each product
+  return v;
+}
+
 #include "fsee/bits/kernels.inc"
 
 }  // namespace

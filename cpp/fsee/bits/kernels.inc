@@ -4,6 +4,7 @@
 //
 //   count_in_bytes(v)   the number of set bits in each byte
 //   sum_bytes(v)        the sum of the four bytes of each lane
+//   in_register(v)      v, but loaded only once however often it is used
 
 #define FSEE_INLINE [[gnu::always_inline]] FSEE_TARGET inline
 
@@ -20,6 +21,6 @@ FSEE_INLINE void store(void* to, Words value) { std::memcpy(to, &value, sizeof v
 #include "fsee/bits/regression.inc"
 
 constexpr Kernels build(std::string_view name) {
-  return {name,  transpose,      count,   conjoin,  vote, falsify,
-          nudge, inner_products, combine, multiply, hat, subtract_rows, logistic};
+  return {name,           transpose, count,    conjoin, vote,          falsify, nudge,
+          inner_products, combine,   multiply, hat,     subtract_rows, logistic};
 }

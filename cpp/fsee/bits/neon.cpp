@@ -24,6 +24,8 @@ Words sum_bytes(Words v) {
       uint32x4x2_t{{vpaddlq_u16(vpaddlq_u8(halves[0])), vpaddlq_u16(vpaddlq_u8(halves[1]))}});
 }
 
+Floats in_register(Floats v) { return v; }
+
 #include "fsee/bits/kernels.inc"
 
 }  // namespace

@@ -19,6 +19,8 @@ Words sum_bytes(Words v) {
   return (v + (v >> 16)) & 0xffff;
 }
 
+Floats in_register(Floats v) { return v; }
+
 #include "fsee/bits/kernels.inc"
 
 }  // namespace

@@ -6,10 +6,18 @@ FSEE_INLINE const Floats* floats(const Strip& strip) {
 }
 FSEE_INLINE Floats* floats(Strip& strip) { return reinterpret_cast<Floats*>(strip.value.data()); }
 
-FSEE_INLINE float total(Floats v) {
-  v += __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3);
-  v += __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5);
-  return v[0] + v[1];
+// The sums of neighbouring lanes of a and b, within each half.
+FSEE_INLINE Floats pair_sums(Floats a, Floats b) {
+  return __builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14) +
+         __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
+}
+
+// Lane i gets the sum of v[i]'s lanes.
+FSEE_INLINE Floats totals(const Floats (&v)[kLanes]) {
+  const Floats low = pair_sums(pair_sums(v[0], v[1]), pair_sums(v[2], v[3]));
+  const Floats high = pair_sums(pair_sums(v[4], v[5]), pair_sums(v[6], v[7]));
+  return __builtin_shufflevector(low, high, 0, 1, 2, 3, 8, 9, 10, 11) +
+         __builtin_shufflevector(low, high, 4, 5, 6, 7, 12, 13, 14, 15);
 }
 
 FSEE_INLINE Floats absolute(Floats v) { return Floats(Words(v) & 0x7fffffff); }
@@ -20,14 +28,18 @@ FSEE_INLINE Floats either(Integers first, Floats a, Floats b) {
 template <size_t kHigh, size_t kWide>
 FSEE_INLINE void product_tile(const Strip* const* a, const Strip* const* b, size_t length,
                               double* out, size_t stride) {
-  Floats sums[kHigh][kWide] = {};
+  Floats sums[kLanes] = {};
   for (size_t v = 0; v < length; ++v) {
+    Floats right[kWide];
+    for (size_t j = 0; j < kWide; ++j) right[j] = floats(*b[j])[v];
     for (size_t i = 0; i < kHigh; ++i) {
-      for (size_t j = 0; j < kWide; ++j) sums[i][j] += floats(*a[i])[v] * floats(*b[j])[v];
+      const Floats left = in_register(floats(*a[i])[v]);
+      for (size_t j = 0; j < kWide; ++j) sums[i * kWide + j] += left * right[j];
     }
   }
+  const Floats all = totals(sums);
   for (size_t i = 0; i < kHigh; ++i) {
-    for (size_t j = 0; j < kWide; ++j) out[i * stride + j] += total(sums[i][j]);
+    for (size_t j = 0; j < kWide; ++j) out[i * stride + j] += all[i * kWide + j];
   }
 }
 

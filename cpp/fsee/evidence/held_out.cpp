@@ -127,14 +127,17 @@ class Scorer {
 
  private:
   // A fold's own variance is too noisy to divide by, so the sample's is used. Predictions stay
-  // within the range that was fitted, as anyone would keep them: a line can go anywhere on an outlier.
+  // within the range that was fitted, as anyone would keep them: a line can go anywhere on an
+  // outlier.
   double explained(const Response& response, std::span<const double> fitted,
                    std::span<const Row> rows) const {
-    const auto [low, high] = std::ranges::minmax(response.equations[0].rows, {}, [&](Row r) { return numbers_[r]; });
+    const auto [low, high] =
+        std::ranges::minmax(response.equations[0].rows, {}, [&](Row r) { return numbers_[r]; });
     double gain = 0;
     for (size_t i = 0; i < rows.size(); ++i) {
       const double error = (numbers_[rows[i]] - response.mean) / deviation_;
-      const double prediction = std::clamp(response.mean + response.deviation * fitted[i], numbers_[low], numbers_[high]);
+      const double prediction =
+          std::clamp(response.mean + response.deviation * fitted[i], numbers_[low], numbers_[high]);
       gain += error * error - std::pow((numbers_[rows[i]] - prediction) / deviation_, 2);
     }
     return gain / static_cast<double>(rows.size());

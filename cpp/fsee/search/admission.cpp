@@ -43,13 +43,13 @@ double Bars::of(const Subset& kept, const Subset& term) const {
   return std::log(std::min({level / share / sets, alpha, kWeakestP}));
 }
 
-// An interaction of kept columns must also pay the BIC's price. Real tables have countless faint
+// An interaction must also pay the BIC's price for its products. Real tables have countless faint
 // ones, too faint for a column to stand in for, and each slows every later test.
 double Admission::bar_of(const Subset& kept, const Term& term, double freedom, double rows) const {
-  const Subset features = features_of(term);
-  const double bar = bars_.of(kept, features);
-  if (term.size() == 1 || !within(features, kept) || freedom < 2) return bar;
-  return std::min(bar, log_chi_squared_tail(freedom * std::log(rows), freedom));
+  const double bar = bars_.of(kept, features_of(term));
+  const double products = std::min(freedom, static_cast<double>(width(variables_, term)));
+  if (term.size() == 1 || products < 2) return bar;
+  return std::min(bar, log_chi_squared_tail(products * std::log(rows), freedom));
 }
 
 // Interactions are many and wide, so only those that get half way to their bar are tested in full.
@@ -61,7 +61,8 @@ void Admission::screen(const Regression& model, Sum& terms) const {
   terms.erase(rest.begin(), rest.end());
   const auto tests = screening_tests(model, interactions, threads_);
   for (size_t i = 0; i < tests.size(); ++i) {
-    if (tests[i].log_p < bar_of(kept, interactions[i], tests[i].expected, model.response().rows()) / 2)
+    if (tests[i].log_p <
+        bar_of(kept, interactions[i], tests[i].expected, model.response().rows()) / 2)
       terms.push_back(interactions[i]);
   }
 }
@@ -90,7 +91,6 @@ std::optional<Admitted> Admission::best(Regression& model, Sum& terms) {
   while (!admitted && tried.size() < kMostConfirmations && std::ranges::any_of(margins, passes)) {
     const size_t place = lowest(model, terms, margins);
     admitted = confirm(model, terms[place], tests[place], bars[place]);
-    if (getenv("TRACE")) { fprintf(stderr, "%s w=%zu k=%zu n=%zu lp=%.1f df=%.0f m=%.1f:", admitted ? "ADMIT" : "  rej", width(variables_, model.sum()), kept.size(), terms.size(), tests[place].log_p, tests[place].expected, margins[place]); for (auto f : terms[place]) fprintf(stderr, " %d/%d", f.feature, (int)f.shape); fprintf(stderr, " %.1f\n", admitted ? admitted->link.log_p : 0.); }  // TRACE
     tried.insert(place);
     margins[place] = 0;
   }
@@ -118,12 +118,16 @@ std::optional<Admitted> Admission::confirm(const Regression& model, const Term& 
     }
   }
   if (!beats_shadow(model, term, bar)) return std::nullopt;
-  Regression larger = model.refitted(with(model.sum(), term));
-  const Significance ratio = model.test(model.deviance() - larger.deviance(), score.expected);
-  if (ratio.log_p >= bar) return std::nullopt;
-  return Admitted{
-      term, std::move(larger),
-      grouped ? Link::of({0}, sandwich, Test::kSandwich) : Link::of({0}, ratio, Test::kSumOfTerms)};
+  Admitted admitted{term, std::nullopt, Link::of({0}, score, Test::kSumOfTerms)};
+  if (response.logistic) {  // for least squares, the score test is the likelihood ratio's
+    admitted.model = model.refitted(with(model.sum(), term));
+    const Significance ratio =
+        model.test(model.deviance() - admitted.model->deviance(), score.expected);
+    if (ratio.log_p >= bar) return std::nullopt;
+    admitted.link = Link::of({0}, ratio, Test::kSumOfTerms);
+  }
+  if (grouped) admitted.link = Link::of({0}, sandwich, Test::kSandwich);
+  return admitted;
 }
 
 // A new column's shadow is what the kept columns predict of it. If the same term built on the

@@ -14,8 +14,9 @@ namespace fsee {
 //
 //   alpha (k + 1) / (2^m C(p - k, j) C(k, m - j)),   and 4 m times less if m > 1.
 //
-// It is never more than alpha. The factor k + 1 is Benjamini and Hochberg's, so alpha acts as a false discovery rate. Columns
-// that were fixed beforehand are not discoveries, and do not count in it.
+// It is never more than alpha. The factor k + 1 is Benjamini and Hochberg's, so alpha acts as a
+// false discovery rate. Columns that were fixed beforehand are not discoveries, and do not count in
+// it.
 struct Bars {
   double alpha;
   size_t candidates, fixed;
@@ -25,8 +26,12 @@ struct Bars {
 
 struct Admitted {
   Term term;
-  Regression model;  // with the term
-  Link link;         // without its feature
+  std::optional<Regression> model;  // with the term, if its tests needed that
+  Link link;                        // without its feature
+
+  void add_to(Regression& to) {
+    to = model ? std::move(*model) : to.refitted(with(to.sum(), term));
+  }
 };
 
 class Admission {
@@ -44,7 +49,8 @@ class Admission {
 
  private:
   void screen(const Regression& model, Sum& terms) const;
-  std::optional<Admitted> confirm(const Regression& model, const Term& term, const Significance& score, double bar);
+  std::optional<Admitted> confirm(const Regression& model, const Term& term,
+                                  const Significance& score, double bar);
   double bar_of(const Subset& kept, const Term& term, double freedom, double rows) const;
   bool beats_shadow(const Regression& model, const Term& term, double bar);
 

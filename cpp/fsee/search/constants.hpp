@@ -54,7 +54,7 @@ inline constexpr size_t kMostRefinements = 200;
 inline constexpr size_t kWidestPair = 32, kWidestProposal = 128;
 inline constexpr size_t kRowsACoefficient = 10;
 // Terms that pass the score test but fail a confirming one, before a step gives up.
-inline constexpr int kMostConfirmations = 10;
+inline constexpr int kMostConfirmations = 6;
 // A term that failed the sandwich test keeps about the same share of its score as the sum changes.
 // It is tried again only if this many times that share would pass.
 inline constexpr double kRetryRoom = 1.2;

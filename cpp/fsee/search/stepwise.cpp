@@ -101,7 +101,7 @@ class Stepwise {
     while (has_room(model) && !out_of_time()) {
       auto admitted = admission_.best(model, terms);
       if (!admitted) return;
-      model = std::move(admitted->model);
+      admitted->add_to(model);
       offer(features_of(admitted->term), kAllShapes, kWidestPair, terms);
     }
   }
@@ -115,7 +115,9 @@ class Stepwise {
   // Admits the best of `terms` that brings a new column, and refines the sum for it.
   bool admit(Sum& terms) {
     const Subset before = kept();
-    std::erase_if(terms, [&](const Term& term) { return within(features_of(term), before) || worn_out(term); });
+    std::erase_if(terms, [&](const Term& term) {
+      return within(features_of(term), before) || worn_out(term);
+    });
     if (2 * width(variables_, model().sum()) > rows_)
       return false;  // too few errors are left to test by
     auto admitted = admission_.best(model(), terms);
@@ -127,7 +129,7 @@ class Stepwise {
     }
     if (features.size() > 1 && std::ranges::count(found_.interactions, features) == 0)
       found_.interactions.push_back(features);
-    model() = std::move(admitted->model);
+    admitted->add_to(model());
     refine(model(), refinements(without(features, before)));
     return true;
   }
@@ -199,10 +201,13 @@ class Stepwise {
   bool try_dropping(int feature, const Subset& near) {
     model().settle();
     const double log_p = model().wald_test(feature).log_p;
-    const bool decisive = log_p < kDecisiveBars * admission_.bars().of(without(kept(), {feature}), {feature});
+    const bool decisive =
+        log_p < kDecisiveBars * admission_.bars().of(without(kept(), {feature}), {feature});
     if (decisive && near.empty() && model().response().groups.empty()) return false;
-    if (const auto known = trials_.find(feature); known != trials_.end() && within(near, known->second.near) &&
-        (log_p <= kSteadyShare * known->second.log_p || (decisive && model().response().groups.empty())))
+    if (const auto known = trials_.find(feature); known != trials_.end() &&
+                                                  within(near, known->second.near) &&
+                                                  (log_p <= kSteadyShare * known->second.log_p ||
+                                                   (decisive && model().response().groups.empty())))
       return false;
     Regression rest = model().refitted(without(model().sum(), feature));
     if (readmitted(feature, near, rest)) {

@@ -106,7 +106,8 @@ class Passes {
     {
       const Regression first = pass(mean, search);
       search.start = first.sum();
-      if (!first.exact() && kurtosis(error_sizes(first)) > kHeavyTails) result_.scale = Scale::kRanks;
+      if (!first.exact() && kurtosis(error_sizes(first)) > kHeavyTails)
+        result_.scale = Scale::kRanks;
     }
     if (result_.scale == Scale::kRanks) mean = response(Scale::kRanks);
     search.grow_only = false, search.proposer = &*proposer_;

@@ -7,8 +7,8 @@
 namespace fsee {
 
 // A real target is fitted for its mean and then for the size of its errors. Classes are fitted by
-// logits, after a pass for their mean if they are numbers. If classes have a `known` boundary, its columns stay,
-// and its search stands in for the sweeps.
+// logits, after a pass for their mean if they are numbers. If classes have a `known` boundary, its
+// columns stay, and its search stands in for the sweeps.
 Boundary find_sum_boundary(const Table& table, Variables& variables, const Target& target,
                            const Subset& candidates, const BoundarySettings& settings,
                            const Boundary* known = nullptr);

@@ -40,7 +40,8 @@ void Cholesky::whiten(std::span<double> b) const {
   constexpr size_t kRun = 16;  // the kernel's widest
   for (size_t first = 0; first < size(); first += kRun) {
     const size_t last = std::min(size(), first + kRun);
-    kernels().subtract_rows(&upper_[0][first], size(), b.first(first), b.subspan(first, last - first));
+    kernels().subtract_rows(&upper_[0][first], size(), b.first(first),
+                            b.subspan(first, last - first));
     for (size_t i = first; i < last; ++i) {
       b[i] = kept(i) ? b[i] / upper_[i][i] : 0;
       for (size_t j = i + 1; j < last; ++j) b[j] -= b[i] * upper_[i][j];

@@ -36,5 +36,7 @@ inline constexpr double kSlowStep = 0.1;
 
 // Candidates are scored this many directions at a time, whose strips then stay in the cache.
 inline constexpr size_t kBatchWidth = 128;
+// The shapes of columns whose products with a sum are remembered. Each takes up to 20 kB.
+inline constexpr size_t kMostRememberedShapes = 6000;
 
 }  // namespace fsee::terms

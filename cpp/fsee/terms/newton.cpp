@@ -82,7 +82,8 @@ Cholesky EquationFit::factor_of(std::span<const size_t> directions) const {
   Matrix hessian(directions.size(), directions.size());
   std::vector<double> floors(directions.size());
   for (size_t i = 0; i < directions.size(); ++i) {
-    for (size_t j = i; j < directions.size(); ++j) hessian[i][j] = gram_[directions[i]][directions[j]];
+    for (size_t j = i; j < directions.size(); ++j)
+      hessian[i][j] = gram_[directions[i]][directions[j]];
     floors[i] = kCollinear * hessian[i][i];
     hessian[i][i] += ridge(i);
   }
@@ -101,14 +102,16 @@ std::pair<double, size_t> EquationFit::cost_of_keeping_only(std::span<const size
   std::vector<double> moved(lost.size());  // the Hessian times what is lost
   for (size_t j = 0; j < lost.size(); ++j) {
     if (lost[j] == 0) continue;
-    for (size_t i = 0; i < lost.size(); ++i) moved[i] += gram_[std::min(i, j)][std::max(i, j)] * lost[j];
+    for (size_t i = 0; i < lost.size(); ++i)
+      moved[i] += gram_[std::min(i, j)][std::max(i, j)] * lost[j];
     moved[j] += ridge(j) * lost[j];
   }
   std::vector<double> regained;
   for (const size_t direction : shared) regained.push_back(moved[direction]);
   const Cholesky rest = factor_of(shared);
   rest.whiten(regained);
-  return {dot(lost, moved) - dot(regained, regained), factor_.rank() - std::min(factor_.rank(), rest.rank())};
+  return {dot(lost, moved) - dot(regained, regained),
+          factor_.rank() - std::min(factor_.rank(), rest.rank())};
 }
 
 void EquationFit::settle(Panel& panel, Strips basis) {

@@ -17,6 +17,7 @@ Significance ratio_of_errors(double share, double freedom, double left) {
 
 Regression::Regression(const Variables& variables, const Response& response)
     : variables_(&variables), response_(&response) {
+  if (!response.logistic) known_ = std::make_shared<KnownProducts>(variables);
   for (const Equation& equation : response.equations)
     fits_.emplace_back(equation, response.logistic);
 }
@@ -36,7 +37,8 @@ std::vector<size_t> Regression::places_of(const Sum& sum) const {
 Regression Regression::refitted(const Sum& sum) const {
   const auto shared = places_of(sum);
   Sum ordered = sum_;
-  std::erase_if(ordered, [&](const Term& term) { return std::ranges::find(sum, term) == sum.end(); });
+  std::erase_if(ordered,
+                [&](const Term& term) { return std::ranges::find(sum, term) == sum.end(); });
   for (const Term& term : sum) {
     if (std::ranges::find(sum_, term) == sum_.end()) ordered.push_back(term);
   }

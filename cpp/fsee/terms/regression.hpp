@@ -1,7 +1,10 @@
 // A sum of terms, fitted to a response.
 #pragma once
 
+#include <memory>
+
 #include "fsee/count/significance.hpp"
+#include "fsee/terms/known_products.hpp"
 #include "fsee/terms/newton.hpp"
 
 namespace fsee {
@@ -21,6 +24,8 @@ class Regression {
   const Response& response() const { return *response_; }
   const Sum& sum() const { return sum_; }
   const std::vector<EquationFit>& fits() const { return fits_; }
+  // For score tests. All refits share them, so only one may be tested at a time. Null for classes.
+  KnownProducts* known_products() const { return known_.get(); }
   double deviance() const;
   // The number of coefficients that are free, over all equations.
   double rank() const;
@@ -41,13 +46,17 @@ class Regression {
 
  private:
   Regression(const Regression& near, Sum sum)
-      : variables_(near.variables_), response_(near.response_), sum_(std::move(sum)) {}
+      : variables_(near.variables_),
+        response_(near.response_),
+        known_(near.known_),
+        sum_(std::move(sum)) {}
 
   // The places in the basis of the constant, and of the terms that are also in `sum`.
   std::vector<size_t> places_of(const Sum& sum) const;
 
   const Variables* variables_;
   const Response* response_;
+  std::shared_ptr<KnownProducts> known_;
   Sum sum_;
   std::vector<EquationFit> fits_;
 };

@@ -19,7 +19,8 @@ void add_outer_product(std::span<const double> vector, Matrix& upper) {
 
 std::vector<double> whitened(std::vector<double> estimate, Matrix variance) {
   std::vector<double> floors;
-  for (size_t j = 0; j < estimate.size(); ++j) floors.push_back(kCollinear * (variance[j][j] += kExactError));
+  for (size_t j = 0; j < estimate.size(); ++j)
+    floors.push_back(kCollinear * (variance[j][j] += kExactError));
   Cholesky(std::move(variance), floors).whiten(estimate);
   return estimate;
 }
@@ -64,11 +65,13 @@ class Directions {
     Matrix scores(std::ranges::max(groups) + 1, size());
     for_each_strip([&](std::span<const Row> rows, const Strip& residual, std::span<const Strip> z) {
       for (size_t i = 0; i < rows.size(); ++i) {
-        for (size_t j = 0; j < size(); ++j) scores[groups[rows[i]]][j] += z[j].value[i] * residual.value[i];
+        for (size_t j = 0; j < size(); ++j)
+          scores[groups[rows[i]]][j] += z[j].value[i] * residual.value[i];
       }
     });
     Matrix variance(size(), size());
-    for (size_t group = 0; group < scores.rows(); ++group) add_outer_product(scores[group], variance);
+    for (size_t group = 0; group < scores.rows(); ++group)
+      add_outer_product(scores[group], variance);
     const auto ratios = whitened(estimate_, std::move(variance));
     return dot(ratios, ratios);
   }
@@ -92,19 +95,23 @@ class Directions {
           leverage.value[i] += squares.value[i] = z[j].value[i] * z[j].value[i];
           error.value[i] -= estimate * z[j].value[i];
         }
-        add_products(std::array<const Strip*, 1>{&squares}, squares, rows.size(), {&concentration[j], 1});
+        add_products(std::array<const Strip*, 1>{&squares}, squares, rows.size(),
+                     {&concentration[j], 1});
       }
-      for (size_t i = 0; i < rows.size(); ++i) error.value[i] /= std::max<float>(1 - leverage.value[i], kCandidateCollinear);
+      for (size_t i = 0; i < rows.size(); ++i)
+        error.value[i] /= std::max<float>(1 - leverage.value[i], kCandidateCollinear);
       for (size_t j = 0; j < size(); ++j) kernels().multiply(z[j], error, rows.size(), changes[j]);
       add_upper_products(basis, basis, rows.size(), variance);
     });
     // The model's own coefficients have shrunk the errors too.
-    const double shrinkage = 1 - static_cast<double>(fit_.hessian().rank()) / static_cast<double>(fit_.equation().rows.size());
+    const double shrinkage = 1 - static_cast<double>(fit_.hessian().rank()) /
+                                     static_cast<double>(fit_.equation().rows.size());
     const auto ratios = whitened(estimate_, std::move(variance));
     double total = 0;
     for (size_t j = 0; j < size(); ++j) {
       const double freedom = 1 / concentration[j] - 1;
-      if (freedom > 0.5) total += (freedom - 0.5) * std::log1p(ratios[j] * ratios[j] * shrinkage / freedom);
+      if (freedom > 0.5)
+        total += (freedom - 0.5) * std::log1p(ratios[j] * ratios[j] * shrinkage / freedom);
     }
     return total;
   }
@@ -117,7 +124,8 @@ class Directions {
       const auto rows = fit_.equation().rows_of(s);
       checkpoint();
       panel_.fill(rows);
-      for (size_t j = 0; j < size(); ++j) kernels().combine(basis_, weights_[j].data(), rows.size(), z[j]);
+      for (size_t j = 0; j < size(); ++j)
+        kernels().combine(basis_, weights_[j].data(), rows.size(), z[j]);
       visit(rows, fit_.residual(s), z);
     }
   }
@@ -139,7 +147,8 @@ Significance sandwich_test(const Regression& model, const Term& term) {
   Significance total;
   for (const EquationFit& fit : model.fits()) {
     Directions directions(fit, response.logistic, panel, basis, Moments(own, basis.size()));
-    total.statistic += response.groups.empty() ? directions.jackknife_statistic() : directions.grouped_statistic(response.groups);
+    total.statistic += response.groups.empty() ? directions.jackknife_statistic()
+                                               : directions.grouped_statistic(response.groups);
     total.expected += static_cast<double>(directions.size());
   }
   return chi_squared(total.statistic, total.expected);

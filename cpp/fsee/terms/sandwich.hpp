@@ -9,8 +9,8 @@ namespace fsee {
 // groups. The model must be settled.
 //
 // With groups it is a score test whose variance comes from the groups' own scores. That cannot pass
-// the number of groups, which would leave a short table of rows no power. So rows, which must be fitted
-// by least squares, get a Wald test with the jackknife's variance.
+// the number of groups, which would leave a short table of rows no power. So rows, which must be
+// fitted by least squares, get a Wald test with the jackknife's variance.
 Significance sandwich_test(const Regression& model, const Term& term);
 
 }  // namespace fsee

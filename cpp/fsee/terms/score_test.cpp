@@ -14,12 +14,20 @@ using namespace terms;
 // What is tested, and what is taken out of it besides the model.
 struct Hypothesis {
   Sum given, added;
+  KnownProducts::Entry* known = nullptr;
 };
 
 void test_batch(const Regression& model, std::span<const Hypothesis> terms, bool screening,
                 std::span<Significance> results) {
+  const bool remembered = std::ranges::all_of(terms, &Hypothesis::known);
+  Sum wanted = screening ? Sum() : model.sum();
+  if (remembered) {
+    std::vector<KnownProducts::Entry*> entries;
+    for (const Hypothesis& term : terms) entries.push_back(term.known);
+    wanted = model.known_products()->lacking(entries);
+  }
   Panel panel(model.variables());
-  const Basis basis = screening ? Basis() : panel.add_with_constant(model.sum());
+  const Basis basis = screening ? Basis() : panel.add_with_constant(wanted);
   std::vector<Basis> bases;
   std::vector<size_t> given;
   for (const Hypothesis& term : terms) {
@@ -33,6 +41,9 @@ void test_batch(const Regression& model, std::span<const Hypothesis> terms, bool
     for (const Basis& own : bases) moments.emplace_back(own, basis.size());
     accumulate(fit, panel, basis, moments);
     for (size_t t = 0; t < terms.size(); ++t) {
+      if (remembered)
+        moments[t].cross =
+            model.known_products()->completed(*terms[t].known, wanted, moments[t].cross);
       const Cholesky information = residualise(fit, model.response().logistic, moments[t]);
       for (size_t i = given[t]; i < information.size(); ++i) {
         results[t].statistic += moments[t].score[i] * moments[t].score[i];
@@ -45,6 +56,8 @@ void test_batch(const Regression& model, std::span<const Hypothesis> terms, bool
 
 std::vector<Significance> test_all(const Regression& model, const Sum& terms, bool screening,
                                    int threads) {
+  KnownProducts* known = screening ? nullptr : model.known_products();
+  if (known != nullptr) known->follow(model.sum());
   std::vector<Hypothesis> all;
   std::vector<size_t> starts;
   size_t filled = kBatchWidth;
@@ -52,6 +65,8 @@ std::vector<Significance> test_all(const Regression& model, const Sum& terms, bo
     if (filled >= kBatchWidth) starts.push_back(all.size()), filled = 0;
     Hypothesis own{screening ? parts_of(term) : Sum(), new_parts(model.sum(), term)};
     for (const Term& part : own.added) std::erase(own.given, part);
+    if (known != nullptr && term.size() == 1 && !own.added.empty())
+      own.known = known->entry(term[0]);
     filled += width(model.variables(), own.given) + width(model.variables(), own.added);
     all.push_back(std::move(own));
   }

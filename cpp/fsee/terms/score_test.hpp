@@ -5,8 +5,8 @@
 
 namespace fsee {
 
-// Rao's score test of each term, with its basis residualised on the model's. `expected` is its
-// degrees of freedom.
+// Rao's score test of each of some distinct terms, with its basis residualised on the model's.
+// `expected` is its degrees of freedom.
 std::vector<Significance> score_tests(const Regression& model, const Sum& terms, int threads);
 
 // The same, but residualised only on the term's own parts. The statistic is no higher than the full

@@ -1,6 +1,7 @@
 """A table's target and features, encoded once for the selector, the classifier and the commands."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,8 @@ from fsee._settings import whole
 
 _OFTEN = 5
 """The fewest rows that a count test wants in a cell, by Cochran's rule."""
+_FEW_CELLS = 10_000_000
+"""Up to this many, a column is read once and kept, not once for each use."""
 _SHORT_LABEL = 32
 """The characters up to which labels are NumPy text. Longer ones would make predictions huge."""
 
@@ -118,6 +121,8 @@ class Dataset:
 
     @classmethod
     def of(cls, source: Source, target: Target, bins: int) -> Self:
+        if source.rows * source.width <= _FEW_CELLS:
+            source = replace(source, read=cache(source.read))
         schema = Schema.fit(source, bins)
         return cls(source, target, schema, schema.encode(source)[target.rows])
 

@@ -1,0 +1,56 @@
+#include "fsee/terms/known_products.hpp"
+
+#include <algorithm>
+
+#include "fsee/terms/constants.hpp"
+
+namespace fsee {
+
+void KnownProducts::follow(const Sum& sum) {
+  sum_.clear();
+  for (const Term& term : sum)
+    sum_.emplace_back(term, numbers_.try_emplace(term, numbers_.size()).first->second);
+}
+
+KnownProducts::Entry* KnownProducts::entry(Factor factor) {
+  if (entries_.size() >= terms::kMostRememberedShapes && !entries_.contains(factor)) return nullptr;
+  Entry& own = entries_[factor];
+  own.resize(numbers_.size());
+  return &own;
+}
+
+Sum KnownProducts::lacking(std::span<Entry* const> entries) const {
+  Sum terms;
+  for (const auto& known : sum_) {
+    if (std::ranges::any_of(entries,
+                            [&](const Entry* own) { return (*own)[known.second].empty(); }))
+      terms.push_back(known.first);
+  }
+  return terms;
+}
+
+Matrix KnownProducts::completed(Entry& entry, const Sum& lacking, const Matrix& products) const {
+  size_t columns = 1;
+  for (const auto& [term, number] : sum_) columns += width(variables_, term);
+  Matrix all(products.rows(), columns);
+  for (size_t i = 0; i < all.rows(); ++i) all[i][0] = products[i][0];
+  auto next = lacking.begin();
+  size_t from = 1;
+  size_t to = 1;
+  for (const auto& [term, number] : sum_) {
+    const size_t size = width(variables_, term);
+    std::vector<double>& own = entry[number];
+    if (next != lacking.end() && *next == term) {
+      own.resize(all.rows() * size);
+      for (size_t i = 0; i < all.rows(); ++i)
+        std::ranges::copy(products[i].subspan(from, size), own.data() + i * size);
+      from += size, ++next;
+    }
+    for (size_t i = 0; i < all.rows(); ++i)
+      std::copy_n(own.data() + i * size, size, all[i].data() + to);
+    to += size;
+  }
+  return all;
+}
+
+}  // namespace fsee
