@@ -1,3 +1,5 @@
+import itertools
+
 import gymnasium as gym
 import numpy as np
 import pytest
@@ -138,7 +140,7 @@ def test_acting_without_exploring_is_best_and_leaves_learning_alone():
 
 def test_an_offset_in_the_rewards_changes_nothing():
     rng = np.random.default_rng(0)
-    agent = fsee.AutoFSEE(gym.spaces.MultiBinary(3), gym.spaces.Discrete(2))
+    agent = AutoFSEE(gym.spaces.MultiBinary(3), gym.spaces.Discrete(2))
     states = rng.integers(2, size=(401, 3))
     for state, following in itertools.pairwise(states):
         action = agent.act(state)
