@@ -4,12 +4,29 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <functional>
 
 namespace fsee {
 namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+std::optional<double> parsed(std::string_view text) {
+#ifdef __cpp_lib_to_chars
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+#else  // before macOS 26, from_chars takes no doubles
+  // strtod would also take hexadecimal, and the locale's decimal mark.
+  if (text.find_first_not_of("0123456789.eE+-") != std::string_view::npos) return std::nullopt;
+  const std::string ended(text);
+  char* end = nullptr;
+  const double value = std::strtod(ended.c_str(), &end);
+  if (*end != 0) return std::nullopt;
+#endif
+  return value;
+}
 
 template <class Wide>
 void widen(Narrowed<Wide>& values, size_t capacity) {
@@ -32,12 +49,9 @@ std::optional<double> plain_number(std::string_view cell, char decimal) {
     std::ranges::replace_copy(cell, pointed.begin(), decimal == 0 ? '.' : decimal, '.');
     cell = {pointed.data(), cell.size()};
   }
-  double value = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (error != std::errc() || end != cell.data() + cell.size() || value >= 0x1p53) {
-    return std::nullopt;
-  }
-  return negative ? -value : value;
+  const std::optional<double> value = parsed(cell);
+  if (!value || *value >= 0x1p53) return std::nullopt;
+  return negative ? -*value : *value;
 }
 
 TextColumns::TextColumns(std::string_view text, TextLayout layout,
