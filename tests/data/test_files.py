@@ -2,6 +2,7 @@ import csv
 import datetime
 import gzip
 import io
+import json
 import subprocess
 import sys
 from decimal import Decimal
@@ -372,3 +373,19 @@ def test_merged_cells_of_a_table_that_starts_further_right(read):
     frame = pd.DataFrame(EXPECTED).sort_values("city")
     write = partial(frame.set_index(["city", "size"]).to_excel, startcol=2)
     assert read(write, "t.xlsx") == frame.to_dict("list")
+
+
+def test_a_heading_with_a_leading_zero_makes_no_codes(read):
+    months = {"01": [1.5, 2.5], "02": ["03", "3"], "y": ["a", "b"]}
+    assert read(partial(pd.DataFrame(months).to_excel, index=False), "t.xlsx") == months
+
+
+def test_an_integer_of_arff_may_have_a_fraction(read):
+    assert read("@relation r\n@attribute n INTEGER\n@data\n1.5\n2\n", "t.arff") == {"n": [1.5, 2]}
+
+
+def test_json_lines_as_python_writes_them(read):
+    columns = {"x": [np.nan, 1e30], "note": ['": NaN', "NaN"], "code": [2**63 + 1, 2**63 + 2]}
+    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    expected = columns | {"x": [None, 1e30], "code": list(map(str, columns["code"]))}
+    assert read("\n".join(map(json.dumps, rows)), "t.jsonl") == expected

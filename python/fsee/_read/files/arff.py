@@ -14,14 +14,16 @@ from fsee._read.files.table import TableFile
 from fsee._read.files.typed import typed_file
 from fsee._read.files.unpack import decoded
 
-# The library knows no dates, so they are declared as text and recognised as in any other file.
-_DATE = re.compile(r"""^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""(?i)^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)(date|integer)\b.*""")
+# The library knows no dates, so they are recognised as in any other text. It would also cut the
+# fraction from an `integer`, which to Weka is any number.
+_DECLARED_AS = {"date": "string", "integer": "real"}
 
 
 def open_arff(path: Path, stream: IO[bytes], options: ReadOptions) -> TableFile:
     with decoded(path, stream, options.encoding) as text:
         try:
-            content = arff.load(_DATE.sub(r"\1string", line) for line in text)
+            content = arff.load(_ATTRIBUTE.sub(_declared, line) for line in text)
         except arff.ArffException as error:
             raise ValueError(f"Cannot read {str(path)!r} as ARFF: {error}") from None
     attributes, rows = content["attributes"], content["data"]
@@ -32,3 +34,7 @@ def open_arff(path: Path, stream: IO[bytes], options: ReadOptions) -> TableFile:
 
     names = [name for name, _ in attributes]
     return typed_file(path, names, load, "ARFF", options, times_are_text=True)
+
+
+def _declared(attribute: re.Match[str]) -> str:
+    return attribute[1] + _DECLARED_AS[attribute[2].lower()]

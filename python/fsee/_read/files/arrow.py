@@ -1,8 +1,9 @@
 """Parquet, Feather and JSON Lines, through pyarrow."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -22,6 +23,7 @@ from fsee._read.sources import row_chunks
 _BATCH_CELLS = 2**24
 """Read at once. Small numbers are narrowed to bytes before the next batch comes."""
 _PERIODS = {"period[D]": "D", "period[M]": "M", "period[Q-DEC]": "3M", "period[Y-DEC]": "Y"}
+_STRING_OR_NAN = re.compile(rb'("(?:[^"\\\n]|\\.)*")|NaN')
 
 Batches = Callable[[list[int]], Iterator[Any]]
 
@@ -108,19 +110,33 @@ def _whole_table(path: Path, stream: IO[bytes] | None, form: str, options: ReadO
         from pyarrow import feather
 
         return feather.read_table(stream) if is_file else pa.ipc.open_stream(stream).read_all()
-    from pyarrow.json import ReadOptions as JsonOptions
-    from pyarrow.json import read_json
-
     with decoded(path, stream, options.encoding) as text:
-        data = text.read().encode()
-    if not data[:100].lstrip().startswith(b"["):
-        table = read_json(pa.BufferReader(data), JsonOptions(block_size=_core.MAX_LINE_BYTES))
-        if table.num_rows > 1 or not all(map(pa.types.is_nested, table.schema.types)):
-            return table
-    raise ValueError(
-        f"{str(path)!r} is one JSON document, which fsee does not support; write JSON Lines, with "
-        "one object for each row."
-    )
+        return _json_lines(path, text.read().encode())
+
+
+def _json_lines(path: Path, data: bytes) -> Any:
+    from pyarrow import json as reader
+
+    if b"NaN" in data:  # as Python writes it, though it is no JSON
+        data = _STRING_OR_NAN.sub(lambda found: found[1] or b"null", data)
+
+    def read(types: dict[str, Any]) -> Any:
+        blocks = reader.ReadOptions(block_size=_core.MAX_LINE_BYTES)
+        schema = reader.ParseOptions(explicit_schema=pa.schema(types))
+        return reader.read_json(pa.BufferReader(data), blocks, schema)
+
+    table = None if data[:100].lstrip().startswith(b"[") else read({})
+    if table is None or (table.num_rows < 2 and all(map(pa.types.is_nested, table.schema.types))):
+        raise ValueError(
+            f"{str(path)!r} is one JSON document, which fsee does not support; write JSON Lines, "
+            "with one object for each row."
+        )
+    # pyarrow rounds integers from 2^63 to doubles, which would merge codes.
+    for place, (name, column) in enumerate(zip(table.column_names, table.columns, strict=True)):
+        if column.type == pa.float64() and (_cells(name, column).numbers >= 2**63).any():
+            with suppress(pa.ArrowInvalid):  # they are real numbers after all
+                table = table.set_column(place, name, read({name: pa.uint64()}).column(name))
+    return table
 
 
 def _folder_keys(path: Path) -> list[str]:

@@ -46,7 +46,12 @@ def open_workbook(
         file.advice = f", or give --sheet to read {listed(others, 5, repr, 'or')}"
 
     # Text such as 007 was typed as text so that it would not be the number 7.
-    codes = {i for row in rows for i, c in enumerate(row) if type(c) is str and _CODE.fullmatch(c)}
+    codes = {
+        index
+        for row in rows
+        for index, (cell, heading) in enumerate(zip(row, file.header, strict=False))
+        if type(cell) is str and cell != heading and _CODE.fullmatch(cell)
+    }
     load = file.load
 
     def keeping_codes(wanted: dict[int, Wanted]) -> Any:
