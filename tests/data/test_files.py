@@ -389,3 +389,17 @@ def test_json_lines_as_python_writes_them(read):
     rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
     expected = columns | {"x": [None, 1e30], "code": list(map(str, columns["code"]))}
     assert read("\n".join(map(json.dumps, rows)), "t.jsonl") == expected
+
+
+def test_decimal_commas_as_text_in_a_workbook(read):
+    frame = pd.DataFrame({"text": ["1.044,58", "2,5"], "typed": [1.234, 2.345], "y": ["a", "b"]})
+    expected = frame.assign(text=[1044.58, 2.5]).to_dict("list")
+    assert read(partial(frame.to_excel, index=False), "t.xlsx") == expected
+
+
+def test_real_numbers_as_typed_text_get_a_remark(tmp_path):
+    columns = {"price": [f"{i}.5" for i in range(30)], "code": [f"{i:05}" for i in range(30)]}
+    pq.write_table(pa.table(columns), path := tmp_path / "t.parquet")
+    with open_file(path, ReadOptions()) as file:
+        assert {cells.content for cells in file.read(map(Wanted, columns)).values()} == {"text"}
+    assert [remark.partition(",")[0] for remark in file.remarks] == ["Column 'price' stays text"]

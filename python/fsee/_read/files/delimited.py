@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -39,7 +40,9 @@ def open_text(
 ) -> TableFile:
     """With `typed`, the text stands for cells that had types, as `Interpreter` says."""
     text, lines = _mapped(path, chunks, stack)
-    layout, remarks = find_layout(text, options), list[str]()
+    # Typed numbers have a point, whatever the cells of text beside them show.
+    laid_out = replace(options, decimal=options.decimal or ".") if typed else options
+    layout, remarks = find_layout(text, laid_out), list[str]()
     in_doubt = layout.decimal is None and layout.separator == ";"
     interpreter = Interpreter(options, remarks, layout.decimal, in_doubt, typed)
     is_plink = layout.header[:6] == _PLINK_HEADER

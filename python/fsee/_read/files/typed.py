@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from fsee._read.cells import Cells
+from fsee._read.cells import FEW_INTEGERS, Cells
 from fsee._read.files.options import ReadOptions
-from fsee._read.files.spelling import number
+from fsee._read.files.spelling import is_number, number
 from fsee._read.files.table import TableFile, Wanted
 from fsee._read.files.texts import Interpreter, Texts
 
@@ -32,6 +32,11 @@ def typed_file(
 
     def as_wanted(column: Wanted, cells: Cells) -> Cells:
         if cells.content == "text":
+            if column.content is None and column.name not in untyped and _spell_reals(cells.levels):
+                interpreter.notes.append(
+                    f"Column {column.name!r} stays text, as the file has it; if it holds "
+                    "amounts, save them as numbers"
+                )
             places = np.nan_to_num(cells.numbers, nan=len(cells.levels)).astype(np.intp)
             texts = Texts([*map(str.strip, cells.levels), ""], places)
             if column.name in untyped:
@@ -58,3 +63,8 @@ def typed_file(
         return map(as_wanted, wanted.values(), load(list(wanted)))
 
     return TableFile(path, names, read, form, interpreter.notes)
+
+
+def _spell_reals(texts: Sequence[str]) -> bool:
+    many = len(texts) > FEW_INTEGERS
+    return many and all(map(is_number, texts)) and not all(map(str.isdecimal, texts))

@@ -38,8 +38,7 @@ def open_workbook(
         [str(plain(cell)).replace(".", mark) if type(cell) is float else cell for cell in row]
         for row in rows
     )
-    as_text = replace(options, separator=",", decimal=mark)
-    file = open_text(path, [text.getvalue()], as_text, stack, typed=True)
+    file = open_text(path, [text.getvalue()], replace(options, separator=","), stack, typed=True)
     file.form = file.form.replace("separator comma", f"sheet {name!r}")
     if options.sheet is None and (others := [n for n in book.sheet_names if n != name]):
         file.remarks.append(f"To read {listed(others, 5, repr, 'or')} instead, give --sheet")
