@@ -6,7 +6,7 @@ import pytest
 import fsee
 from fsee._cli import main
 from fsee._cli.options import parse_settings
-from fsee._cli.output import emit
+from fsee._cli.output import finish
 from fsee._report.evidence import Evidence, Explanation, summary_lines
 
 
@@ -85,7 +85,7 @@ def test_settings_are_literals_or_text():
 
 def test_dropped_features_are_grouped_and_names_stay_text(capsys):
     dropped = [Evidence(f"d{i}", False, "no effect") for i in range(9)]
-    emit(False, {}, summary_lines(Explanation((*dropped, Evidence("\x1b[2J", True, "pays")))))
+    finish(False, {}, summary_lines(Explanation((*dropped, Evidence("\x1b[2J", True, "pays")))))
     assert capsys.readouterr().out.splitlines() == [
         "Kept 1 of 10 features",
         r"  \x1b[2J: pays",
