@@ -403,3 +403,13 @@ def test_real_numbers_as_typed_text_get_a_remark(tmp_path):
     with open_file(path, ReadOptions()) as file:
         assert {cells.content for cells in file.read(map(Wanted, columns)).values()} == {"text"}
     assert [remark.partition(",")[0] for remark in file.remarks] == ["Column 'price' stays text"]
+
+
+def test_a_stray_cell_at_the_end_of_a_sheet_is_refused(read):
+    def write(path):
+        with pd.ExcelWriter(path) as book:
+            pd.DataFrame(EXPECTED).to_excel(book)
+            book.sheets["Sheet1"]["XFD1048576"] = "x"
+
+    with pytest.raises(ValueError, match="as a workbook"):
+        read(write, "t.xlsx")
