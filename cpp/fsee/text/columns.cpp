@@ -40,7 +40,7 @@ void widen(Narrowed<Wide>& values, size_t capacity) {
 std::optional<double> plain_number(std::string_view cell, char decimal) {
   const bool negative = cell.starts_with('-');
   if (negative || cell.starts_with('+')) cell.remove_prefix(1);
-  if (cell.empty() || !(is_digit(cell[0]) || cell[0] == decimal)) return std::nullopt;
+  if (cell.empty() || (!is_digit(cell[0]) && cell[0] != decimal)) return std::nullopt;
   if (cell.size() > 1 && cell[0] == '0' && is_digit(cell[1])) return std::nullopt;  // as in 007
   std::array<char, 64> pointed;
   if (decimal != '.') {
