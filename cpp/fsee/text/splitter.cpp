@@ -52,7 +52,8 @@ std::string_view Splitter::quoted() {
                  ? "opens a quote that is never closed"
                  : "opens a quote that is never closed, or has a cell past the limit of 1 MiB");
     }
-    if (++at_ == text_.size() || text_[at_] != '"') break;
+    ++at_;
+    if (at_ == text_.size() || text_[at_] != '"') break;
     ++at_;
   }
   const std::string_view inside = text_.substr(start, at_ - 1 - start);
