@@ -413,3 +413,8 @@ def test_a_stray_cell_at_the_end_of_a_sheet_is_refused(read):
 
     with pytest.raises(ValueError, match="as a workbook"):
         read(write, "t.xlsx")
+
+
+def test_cells_with_doubled_quotes_among_many_rows(read):
+    columns = {"x": list(range(50)), "t": [f'{i}" pipe' if i % 7 else "none" for i in range(50)]}
+    assert read(pd.DataFrame(columns).to_csv(index=False)) == columns

@@ -10,6 +10,8 @@
 namespace fsee {
 namespace {
 
+constexpr size_t kBlockRows = 16;
+
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 std::optional<double> parsed(std::string_view text) {
@@ -109,6 +111,18 @@ void TextColumns::add_text(TextColumn& column, std::string_view cell) const {
   codes.wide.push_back(level->second);
 }
 
+void TextColumns::add_block() {
+  const size_t width = columns_.size();
+  for (size_t c = 0; c < width; ++c) {
+    TextColumn& column = columns_[c];
+    for (size_t i = c; i < block_.size(); i += width) {
+      if (column.kind == TextColumn::Kind::kNumbers) add_number(column, block_[i]);
+      if (column.kind == TextColumn::Kind::kText) add_text(column, block_[i]);
+    }
+  }
+  block_.clear();
+}
+
 size_t TextColumns::read(size_t bytes) {
   const size_t stop = splitter_.position() + bytes;
   const size_t width = columns_.size();
@@ -130,12 +144,10 @@ size_t TextColumns::read(size_t bytes) {
                        "; correct it, or give --separator, --skip or --skip-footer");
     }
     require(++rows_ <= kMaxRows, "The file is past the limit of 100,000,000 rows.");
-    for (size_t c = 0; c < width; ++c) {
-      TextColumn& column = columns_[c];
-      if (column.kind == TextColumn::Kind::kNumbers) add_number(column, cells[c]);
-      if (column.kind == TextColumn::Kind::kText) add_text(column, cells[c]);
-    }
+    block_.insert(block_.end(), cells.begin(), cells.begin() + width);
+    if (block_.size() == kBlockRows * width || splitter_.owns_cells()) add_block();
   }
+  add_block();
   return splitter_.position();
 }
 

@@ -65,10 +65,13 @@ class TextColumns {
   bool is_missing(std::string_view cell) const;
   void add_number(TextColumn& column, std::string_view cell) const;
   void add_text(TextColumn& column, std::string_view cell) const;
+  void add_block();
 
   TextLayout layout_;
   Splitter splitter_;
   std::vector<TextColumn> columns_;
+  // Rows that are added together, since row by row each cell of a wide table would miss the cache.
+  std::vector<std::string_view> block_;
   size_t capacity_, rows_ = 0;
   bool number_is_missing_ = false;  // some mark of no value is itself a number, such as -999
 };

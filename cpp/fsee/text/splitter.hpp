@@ -24,8 +24,9 @@ class Splitter {
   // leaves a quote open.
   bool next();
 
-  // Valid until the next record is read.
+  // Slices of the text, unless `owns_cells`. Then they last only until the next record is read.
   const std::vector<std::string_view>& cells() const { return cells_; }
+  bool owns_cells() const { return !unquoted_.empty(); }
   bool blank() const;
   // The lines above the record, and the lines and bytes up to its end.
   size_t lines_above() const { return above_; }
