@@ -93,7 +93,7 @@ def test_whole_arrays_agree_with_single_columns(convert):
 
 
 def test_sparse_real_values_equal_dense_ones():
-    X = sparse.random_array((80, 3), density=0.4, rng=0)
+    X = sparse.coo_array(np.random.default_rng(0).normal(size=(80, 3)).clip(0))
     assert np.array_equal(*(Schema.fit(x).encode(x) for x in (X, X.toarray())))
 
 

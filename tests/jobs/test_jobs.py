@@ -233,6 +233,7 @@ def test_every_setting_of_the_search_is_valid():
     assert trials[0]["accuracy"] > trials[-1]["accuracy"]
 
 
+@pytest.mark.filterwarnings("ignore:`apply_async` is deprecated")  # within joblib 1.5.0
 def test_a_grid_search_is_the_same_on_a_cluster(cluster):
     machine = fsee.TsetlinClassifier(10, n_epochs=2, random_state=0)
     search = GridSearchCV(machine, {"threshold": [5, 20]}, cv=2, refit=False)

@@ -129,9 +129,13 @@ def test_a_column_of_vectors(cell):
         assert [state.act(form) for form in forms] == [x] * len(forms)
 
 
+def arrow_table(columns):
+    return pl.DataFrame(columns).to_arrow()  # pyarrow 18 would sort the fields of records
+
+
 @pytest.mark.parametrize(
     ("frame", "write"),
-    [*((f, dict) for f in (pd.DataFrame, pl.DataFrame, pa.table, dict)), (dict, json.dumps)],
+    [*((f, dict) for f in (pd.DataFrame, pl.DataFrame, arrow_table, dict)), (dict, json.dumps)],
 )
 def test_a_column_of_records(frame, write):
     def cells(states):

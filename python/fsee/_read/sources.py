@@ -220,7 +220,9 @@ def _open_frame(frame: nw.DataFrame[Any]) -> Source:
 
 def _read_series(name: str, series: nw.Series[Any]) -> Cells:
     if series.dtype == nw.Categorical or series.dtype == nw.Enum:
-        ranked = nw.is_ordered_categorical(series)
+        # Older polars calls a Categorical ordered, by where its values first appear.
+        is_polars = series.implementation.is_polars()
+        ranked = series.dtype == nw.Enum if is_polars else nw.is_ordered_categorical(series)
         return read_text(
             series.to_list(), series.cat.get_categories().to_list() if ranked else None
         )
