@@ -201,6 +201,11 @@ def test_a_jobs_error_reaches_the_caller(place):
         run_jobs([partial(divmod, 6, n) for n in range(9)], **place)
 
 
+def test_a_failure_among_many_waiting_jobs_stops_the_pool_cleanly():
+    with pytest.raises(ZeroDivisionError):
+        run_jobs([partial(divmod, 6, n) for n in range(-20, 2000)], n_jobs=2)
+
+
 def test_a_killed_worker_loses_nothing(place, tmp_path):
     def job(number, data):
         if number == 3 and not (tmp_path / "killed").exists():

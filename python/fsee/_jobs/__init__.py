@@ -85,6 +85,9 @@ def _processes(count: int) -> Iterator[Executor]:
     try:
         yield executor
     finally:
+        # loky would look up the waiting jobs after it has dropped them, and print a KeyError.
+        with executor._work_ids.mutex:
+            executor._work_ids.queue.clear()
         executor.shutdown(kill_workers=True)
 
 
