@@ -71,10 +71,15 @@ def open_arrow(
         raise ValueError(f"Cannot read {str(path)!r} as {form}: {cause}.") from None
 
 
+def _native(stream: IO[bytes]) -> Any:
+    """Arrow's threads abort the process if they let go of a Python object while it exits."""
+    return pa.OSFile(f"/dev/fd/{stream.fileno()}")
+
+
 def _parquet(stream: IO[bytes]) -> tuple[Any, Batches]:
     from pyarrow.parquet import ParquetFile
 
-    file = ParquetFile(pa.BufferReader(np.memmap(stream, mode="r")) if stream.read(1) else stream)
+    file = ParquetFile(_native(stream))
     schema, rows = file.schema_arrow, file.metadata.num_rows
     names, step = schema.names, max(1, _BATCH_CELLS // max(rows, 1))
     row_chunks(rows, len(names))  # refuses a table past the limits
@@ -105,11 +110,12 @@ def _whole_table(path: Path, stream: IO[bytes] | None, form: str, options: ReadO
         hive = {"partitioning": dataset.HivePartitioning(by_key), "partition_base_dir": str(path)}
         return opened(schema=pa.unify_schemas([schema, by_key]), **hive).to_table()
     if form == "Feather":
-        is_file = stream.read(4) in (b"ARRO", b"FEA1")  # or else Arrow's stream format
-        stream.seek(0)
         from pyarrow import feather
 
-        return feather.read_table(stream) if is_file else pa.ipc.open_stream(stream).read_all()
+        source = _native(stream)
+        is_file = source.read_at(4, 0) in (b"ARRO", b"FEA1")  # or else Arrow's stream format
+        source.seek(0)
+        return feather.read_table(source) if is_file else pa.ipc.open_stream(source).read_all()
     with decoded(path, stream, options.encoding) as text:
         return _json_lines(path, text.read().encode())
 
@@ -119,11 +125,13 @@ def _json_lines(path: Path, data: bytes) -> Any:
 
     if b"NaN" in data:  # as Python writes it, though it is no JSON
         data = _STRING_OR_NAN.sub(lambda found: found[1] or b"null", data)
+    (sink := pa.BufferOutputStream()).write(data)  # a copy that Arrow owns, as `_native` says
+    native = sink.getvalue()
 
     def read(types: dict[str, Any]) -> Any:
         blocks = reader.ReadOptions(block_size=_core.MAX_LINE_BYTES)
         schema = reader.ParseOptions(explicit_schema=pa.schema(types))
-        return reader.read_json(pa.BufferReader(data), blocks, schema)
+        return reader.read_json(pa.BufferReader(native), blocks, schema)
 
     table = None if data[:100].lstrip().startswith(b"[") else read({})
     if table is None or (table.num_rows < 2 and all(map(pa.types.is_nested, table.schema.types))):
