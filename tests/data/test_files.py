@@ -418,3 +418,12 @@ def test_a_stray_cell_at_the_end_of_a_sheet_is_refused(read):
 def test_cells_with_doubled_quotes_among_many_rows(read):
     columns = {"x": list(range(50)), "t": [f'{i}" pipe' if i % 7 else "none" for i in range(50)]}
     assert read(pd.DataFrame(columns).to_csv(index=False)) == columns
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_short_decimals_are_rounded_as_python_rounds_them(read, mark):
+    rng = np.random.default_rng(0)
+    sizes = rng.normal(size=2000) * 10.0 ** rng.integers(13, size=2000)
+    texts = [f"{size:+.{i % 15}f}" for i, size in enumerate(sizes)] + [".5", "5.", "-.25"]
+    content = "x;y\n" + "".join(f"{text.replace('.', mark)};a\n" for text in texts)
+    assert read(content, decimal=mark)["x"] == list(map(float, texts))

@@ -14,18 +14,38 @@ constexpr size_t kBlockRows = 16;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-std::optional<double> parsed(std::string_view text) {
+// Up to 15 digits are exact in a double, as is their power of ten, so one division rounds rightly.
+// Anything else gives NaN.
+inline double short_number(std::string_view cell, char decimal) {
+  static constexpr std::array kTens{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  if (cell.size() > kTens.size()) return NAN;
+  std::int64_t digits = 0;
+  const auto take_digits = [&] {
+    for (; !cell.empty() && is_digit(cell[0]); cell.remove_prefix(1))
+      digits = digits * 10 + (cell[0] - '0');
+  };
+  take_digits();
+  if (cell.empty()) return static_cast<double>(digits);
+  if (cell[0] != decimal || decimal == 0 || cell.size() == 1) return NAN;
+  cell.remove_prefix(1);
+  const double scale = kTens[cell.size()];
+  take_digits();
+  return cell.empty() ? static_cast<double>(digits) / scale : NAN;
+}
+
+double parsed(std::string_view text) {
 #ifdef __cpp_lib_to_chars
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  if (error != std::errc() || end != text.data() + text.size()) return NAN;
 #else  // before macOS 26, from_chars takes no doubles
   // strtod would also take hexadecimal, and the locale's decimal mark.
-  if (text.find_first_not_of("0123456789.eE+-") != std::string_view::npos) return std::nullopt;
+  if (text.find_first_not_of("0123456789.eE+-") != std::string_view::npos) return NAN;
   const std::string ended(text);
   char* end = nullptr;
   const double value = std::strtod(ended.c_str(), &end);
-  if (*end != 0) return std::nullopt;
+  if (*end != 0) return NAN;
 #endif
   return value;
 }
@@ -39,21 +59,23 @@ void widen(Narrowed<Wide>& values, size_t capacity) {
 
 }  // namespace
 
-std::optional<double> plain_number(std::string_view cell, char decimal) {
-  const bool negative = cell.starts_with('-');
-  if (negative || cell.starts_with('+')) cell.remove_prefix(1);
-  if (cell.empty() || (!is_digit(cell[0]) && cell[0] != decimal)) return std::nullopt;
-  if (cell.size() > 1 && cell[0] == '0' && is_digit(cell[1])) return std::nullopt;  // as in 007
+double plain_number(std::string_view cell, char decimal) {
+  if (cell.empty()) return NAN;
+  const int negative = cell[0] == '-';
+  // Without a branch, since signs cannot be predicted.
+  const double sign = 1 - 2 * negative;
+  cell.remove_prefix(negative + (cell[0] == '+'));
+  if (cell.empty() || (!is_digit(cell[0]) && cell[0] != decimal)) return NAN;
+  if (cell.size() > 1 && is_digit(cell[1]) && cell[0] == '0') return NAN;  // as in 007
+  if (const double value = short_number(cell, decimal); !std::isnan(value)) return sign * value;
   std::array<char, 64> pointed;
   if (decimal != '.') {
-    if (cell.size() > pointed.size() || cell.find('.') != std::string_view::npos)
-      return std::nullopt;
+    if (cell.size() > pointed.size() || cell.find('.') != std::string_view::npos) return NAN;
     std::ranges::replace_copy(cell, pointed.begin(), decimal == 0 ? '.' : decimal, '.');
     cell = {pointed.data(), cell.size()};
   }
-  const std::optional<double> value = parsed(cell);
-  if (!value || *value >= 0x1p53) return std::nullopt;
-  return negative ? -*value : *value;
+  const double value = parsed(cell);
+  return value < 0x1p53 ? sign * value : NAN;
 }
 
 TextColumns::TextColumns(std::string_view text, TextLayout layout,
@@ -68,7 +90,7 @@ TextColumns::TextColumns(std::string_view text, TextLayout layout,
     if (kinds[c] == TextColumn::Kind::kText) columns_[c].codes.bytes.reserve(rows);
   }
   for (const std::string& mark : layout_.missing)
-    number_is_missing_ |= plain_number(mark, layout_.decimal).has_value();
+    number_is_missing_ |= !std::isnan(plain_number(mark, layout_.decimal));
 }
 
 bool TextColumns::is_missing(std::string_view cell) const {
@@ -80,24 +102,23 @@ inline void TextColumns::add_number(TextColumn& column, std::string_view cell) c
   if (cell.size() == 1 && is_digit(cell[0]) && numbers.wide.empty() && !number_is_missing_) {
     return numbers.bytes.push_back(cell[0] - '0');  // the commonest cell of a wide table
   }
-  std::optional<double> value = plain_number(cell, layout_.decimal);
-  if ((!value || number_is_missing_) && is_missing(cell)) {
+  double value = plain_number(cell, layout_.decimal);
+  if ((std::isnan(value) || number_is_missing_) && is_missing(cell)) {
     column.has_missing = true;
     if (numbers.wide.empty()) return numbers.bytes.push_back(TextColumn::kMissing);
     value = NAN;
-  }
-  if (!value) {
+  } else if (std::isnan(value)) {
     column = {.kind = TextColumn::Kind::kNotNumbers};
     return;
   }
   if (numbers.wide.empty()) {
-    if (*value >= 0 && *value < TextColumn::kMissing && *value == static_cast<int>(*value)) {
-      return numbers.bytes.push_back(static_cast<std::uint8_t>(*value));
+    if (value >= 0 && value < TextColumn::kMissing && value == static_cast<int>(value)) {
+      return numbers.bytes.push_back(static_cast<std::uint8_t>(value));
     }
     widen(numbers, capacity_);
     std::ranges::replace(numbers.wide, TextColumn::kMissing, NAN);
   }
-  numbers.wide.push_back(*value);
+  numbers.wide.push_back(value);
 }
 
 void TextColumns::add_text(TextColumn& column, std::string_view cell) const {

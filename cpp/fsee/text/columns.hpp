@@ -1,7 +1,6 @@
 // The columns of a delimited file, each held in as few bytes as its cells allow.
 #pragma once
 
-#include <optional>
 #include <unordered_map>
 
 #include "fsee/text/splitter.hpp"
@@ -10,8 +9,8 @@ namespace fsee {
 
 // The number that `cell` spells with digits, a sign, an exponent and the mark `decimal` alone. A
 // mark of 0 allows none. A double would merge codes with leading zeros, and integers from 2^53 up,
-// so those are not plain.
-std::optional<double> plain_number(std::string_view cell, char decimal);
+// so those are not plain. Whatever is not plain gives NaN.
+double plain_number(std::string_view cell, char decimal);
 
 // Small whole numbers, a byte each, until one needs the wider type.
 template <class Wide>
