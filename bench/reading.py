@@ -1,6 +1,6 @@
 """Reading a file into columns, beside pandas on the same file: python bench/reading.py [--wide]
 
-Each reading runs in a process of its own, after its imports. The best of three is printed.
+Each reading runs in a process of its own, after its imports. The least of three is printed.
 """
 
 import argparse
@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -45,18 +46,18 @@ def read(reader, name):
         from fsee._cli.reading import read_columns
         from fsee._read.files import ReadOptions
 
-        start = time.perf_counter()
-        read_columns(path, ReadOptions(), {}, None, None)
+        work = partial(read_columns, path, ReadOptions(), {}, None, None)
     else:
         import pandas as pd
         import pyarrow.dataset  # noqa: F401
         from pyarrow import csv
 
         readers = {"pandas.csv": pd.read_csv, "pandas.parquet": pd.read_parquet}
-        start = time.perf_counter()
-        readers.get(reader + path.suffix, csv.read_csv)(path)
-    seconds = time.perf_counter() - start
-    print(json.dumps([seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20]))
+        work = partial(readers.get(reader + path.suffix, csv.read_csv), path)
+    start, busy = time.perf_counter(), time.process_time()
+    work()
+    seconds = [time.perf_counter() - start, time.process_time() - busy]
+    print(json.dumps([*seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20]))
 
 
 def in_a_process(*arguments):
@@ -83,8 +84,8 @@ def main():
                     runs = [
                         in_a_process(reader, f"{folder}/t.{suffix}") for _ in range(given.rounds)
                     ]
-                    seconds, memory = min(map(json.loads, runs))
-                    results.append(f"{reader} {seconds:.2f} s, {memory:.2f} GB")
+                    wall, busy, memory = np.min(list(map(json.loads, runs)), axis=0)
+                    results.append(f"{reader} {wall:.2f} s, {busy:.2f} s of CPU, {memory:.2f} GB")
                 print(f"{rows:,} x {width:,} {kind}, {suffix}: {'; '.join(results)}", flush=True)
 
 
