@@ -2,6 +2,7 @@ import csv
 import datetime
 import gzip
 import io
+import json
 import subprocess
 import sys
 from decimal import Decimal
@@ -372,3 +373,57 @@ def test_merged_cells_of_a_table_that_starts_further_right(read):
     frame = pd.DataFrame(EXPECTED).sort_values("city")
     write = partial(frame.set_index(["city", "size"]).to_excel, startcol=2)
     assert read(write, "t.xlsx") == frame.to_dict("list")
+
+
+def test_a_heading_with_a_leading_zero_makes_no_codes(read):
+    months = {"01": [1.5, 2.5], "02": ["03", "3"], "y": ["a", "b"]}
+    assert read(partial(pd.DataFrame(months).to_excel, index=False), "t.xlsx") == months
+
+
+def test_an_integer_of_arff_may_have_a_fraction(read):
+    assert read("@relation r\n@attribute n INTEGER\n@data\n1.5\n2\n", "t.arff") == {"n": [1.5, 2]}
+
+
+def test_json_lines_as_python_writes_them(read):
+    columns = {"x": [np.nan, 1e30], "note": ['": NaN', "NaN"], "code": [2**63 + 1, 2**63 + 2]}
+    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    expected = columns | {"x": [None, 1e30], "code": list(map(str, columns["code"]))}
+    assert read("\n".join(map(json.dumps, rows)), "t.jsonl") == expected
+
+
+def test_decimal_commas_as_text_in_a_workbook(read):
+    frame = pd.DataFrame({"text": ["1.044,58", "2,5"], "typed": [1.234, 2.345], "y": ["a", "b"]})
+    expected = frame.assign(text=[1044.58, 2.5]).to_dict("list")
+    assert read(partial(frame.to_excel, index=False), "t.xlsx") == expected
+
+
+def test_real_numbers_as_typed_text_get_a_remark(tmp_path):
+    columns = {"price": [f"{i}.5" for i in range(30)], "code": [f"{i:05}" for i in range(30)]}
+    pq.write_table(pa.table(columns), path := tmp_path / "t.parquet")
+    with open_file(path, ReadOptions()) as file:
+        assert {cells.content for cells in file.read(map(Wanted, columns)).values()} == {"text"}
+    assert [remark.partition(",")[0] for remark in file.remarks] == ["Column 'price' stays text"]
+
+
+def test_a_stray_cell_at_the_end_of_a_sheet_is_refused(read):
+    def write(path):
+        with pd.ExcelWriter(path) as book:
+            pd.DataFrame(EXPECTED).to_excel(book)
+            book.sheets["Sheet1"]["XFD1048576"] = "x"
+
+    with pytest.raises(ValueError, match="as a workbook"):
+        read(write, "t.xlsx")
+
+
+def test_cells_with_doubled_quotes_among_many_rows(read):
+    columns = {"x": list(range(50)), "t": [f'{i}" pipe' if i % 7 else "none" for i in range(50)]}
+    assert read(pd.DataFrame(columns).to_csv(index=False)) == columns
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_short_decimals_are_rounded_as_python_rounds_them(read, mark):
+    rng = np.random.default_rng(0)
+    sizes = rng.normal(size=2000) * 10.0 ** rng.integers(13, size=2000)
+    texts = [f"{size:+.{i % 15}f}" for i, size in enumerate(sizes)] + [".5", "5.", "-.25"]
+    content = "x;y\n" + "".join(f"{text.replace('.', mark)};a\n" for text in texts)
+    assert read(content, decimal=mark)["x"] == list(map(float, texts))

@@ -201,6 +201,11 @@ def test_a_jobs_error_reaches_the_caller(place):
         run_jobs([partial(divmod, 6, n) for n in range(9)], **place)
 
 
+def test_a_failure_among_many_waiting_jobs_stops_the_pool_cleanly():
+    with pytest.raises(ZeroDivisionError):
+        run_jobs([partial(divmod, 6, n) for n in range(-20, 2000)], n_jobs=2)
+
+
 def test_a_killed_worker_loses_nothing(place, tmp_path):
     def job(number, data):
         if number == 3 and not (tmp_path / "killed").exists():
@@ -233,6 +238,7 @@ def test_every_setting_of_the_search_is_valid():
     assert trials[0]["accuracy"] > trials[-1]["accuracy"]
 
 
+@pytest.mark.filterwarnings("ignore:`apply_async` is deprecated")  # within joblib 1.5.0
 def test_a_grid_search_is_the_same_on_a_cluster(cluster):
     machine = fsee.TsetlinClassifier(10, n_epochs=2, random_state=0)
     search = GridSearchCV(machine, {"threshold": [5, 20]}, cv=2, refit=False)

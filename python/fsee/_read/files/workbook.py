@@ -38,15 +38,19 @@ def open_workbook(
         [str(plain(cell)).replace(".", mark) if type(cell) is float else cell for cell in row]
         for row in rows
     )
-    as_text = replace(options, separator=",", decimal=mark)
-    file = open_text(path, [text.getvalue()], as_text, stack, typed=True)
+    file = open_text(path, [text.getvalue()], replace(options, separator=","), stack, typed=True)
     file.form = file.form.replace("separator comma", f"sheet {name!r}")
     if options.sheet is None and (others := [n for n in book.sheet_names if n != name]):
         file.remarks.append(f"To read {listed(others, 5, repr, 'or')} instead, give --sheet")
         file.advice = f", or give --sheet to read {listed(others, 5, repr, 'or')}"
 
     # Text such as 007 was typed as text so that it would not be the number 7.
-    codes = {i for row in rows for i, c in enumerate(row) if type(c) is str and _CODE.fullmatch(c)}
+    codes = {
+        index
+        for row in rows
+        for index, (cell, heading) in enumerate(zip(row, file.header, strict=False))
+        if type(cell) is str and cell != heading and _CODE.fullmatch(cell)
+    }
     load = file.load
 
     def keeping_codes(wanted: dict[int, Wanted]) -> Any:
