@@ -13,6 +13,8 @@ inline constexpr size_t kAveragedRows = 1024;
 inline constexpr size_t kGridValues = 21;
 inline constexpr double kGridMargin = 0.025;
 inline constexpr size_t kGridLabels = 12;
+// A label, or the missing value, is shown if it has this many rows or the margin's share of them.
+inline constexpr size_t kFewestShownRows = 20;
 // An effect is shown for each half of another column, if the halves account for this share of how
 // it varies. Lower shows fainter interactions, and clutters the picture.
 inline constexpr double kSplitShare = 0.15;

@@ -28,16 +28,23 @@ double value_at(std::span<const double> sorted, double logit) {
   return sorted[std::min(static_cast<size_t>(place), sorted.size() - 1)];
 }
 
+size_t fewest_shown(size_t rows) {
+  return std::min(kFewestShownRows, static_cast<size_t>(kGridMargin * static_cast<double>(rows)));
+}
+
 // Rows whose values are spread evenly over a real column's ranks, then one where it is missing.
 std::vector<Row> real_grid(const Variable& variable, Strided<double> values) {
   const auto ranks = variable.first_function(Shape::kRank);
   std::vector<std::pair<double, Row>> nearest(kGridValues + 1, {INFINITY, 0});
+  size_t missing = 0;
   for (Row r = 0; r < ranks.size(); ++r) {
+    missing += static_cast<size_t>(std::isnan(values[r]));
     const double place = (ranks[r] / (1 - 2 * kGridMargin) + 1) / 2 * (kGridValues - 1);
     const double slot = std::clamp<double>(std::round(place), 0, kGridValues - 1);
     auto& best = nearest[std::isnan(values[r]) ? kGridValues : static_cast<size_t>(slot)];
     if (std::abs(place - slot) < best.first) best = {std::abs(place - slot), r};
   }
+  if (missing < fewest_shown(ranks.size())) nearest.pop_back();
   std::vector<Row> rows;
   for (const auto& [distance, row] : nearest) {
     if (std::isfinite(distance)) rows.push_back(row);
@@ -45,12 +52,15 @@ std::vector<Row> real_grid(const Variable& variable, Strided<double> values) {
   return rows;
 }
 
-// A row for each of the commonest codes, in the order of the codes.
+// A row for each of the commonest codes, in the order of the codes. Rare ones would show the most
+// extreme predictions, and only by chance.
 std::vector<Row> coded_grid(Outcome column, size_t most) {
   const Partition by_code(column);
   Subset groups = first_features(by_code.groups().size());
   std::ranges::stable_sort(groups, std::greater(), [&](int g) { return by_code.group_size(g); });
   groups.resize(std::min(groups.size(), most));
+  const size_t fewest = fewest_shown(column.codes.size());
+  while (groups.size() > 2 && by_code.group_size(groups.back()) < fewest) groups.pop_back();
   std::vector<Row> rows;
   for (const int g : groups) rows.push_back(by_code.rows_of(g)[0]);
   std::ranges::sort(rows, {}, [&](Row r) { return column.codes[r]; });

@@ -55,7 +55,8 @@ def spelt(value: float, span: float, column: Column) -> str:
     if column.content in ("date", "time"):
         return label(round(value, 0 if span >= 10 else digits), column.content)
     value = round(value, min(digits + 1, 0) if digits < 0 else digits) + 0.0
-    text = f"{value:,.0f}" if 10_000 <= abs(value) < 1e15 and digits <= 0 else f"{value:.12g}"
+    # Years take no comma.
+    text = f"{value:,.12g}" if max(abs(value), span) >= 10_000 else f"{value:.12g}"
     return f"{text} s" if column.content == "duration" else text
 
 
@@ -92,7 +93,7 @@ def describe(boundary: Boundary, effect: Effect) -> str:
     if count > 1:
         text = _trend(curve, heights)
         if count < len(labels):
-            text += f", and is {heights[-1]} where it is missing"
+            text += f", and is {heights[-1]} where that is missing"
     else:
         low, high = np.argmin(effect.predictions), np.argmax(effect.predictions)
         ends = f"{heights[low]} for {labels[low]}", f"{heights[high]} for {labels[high]}"
@@ -112,11 +113,11 @@ def _heights(boundary: Boundary, effect: Effect) -> list[str]:
 
 
 def _trend(curve: Curve, heights: list[str]) -> str:
-    x, labels = curve.places, curve.labels
+    x, labels, name = curve.places, curve.labels, curve.column.name
     y = np.array(curve.effect.predictions[: len(x)])
     span, last = np.ptp(y), len(x) - 1
     if len(set(heights[: len(x)])) == 1:
-        return f"stays at {heights[0]} from {labels[0]} to {labels[last]}"
+        return f"stays at {heights[0]} as {name} goes from {labels[0]} to {labels[last]}"
     # A turn is a highest or lowest point that stands well clear of both ends.
     ends = y[[0, last]]
     turns = sorted(
@@ -128,8 +129,8 @@ def _trend(curve: Curve, heights: list[str]) -> str:
             f"{v} to {heights[i]} at {labels[i]}"
             for v, i in zip(verbs, [*turns, last], strict=True)
         )
-        return f"is {heights[0]} at {labels[0]}, {', then '.join(legs)}"
-    text = f"from {heights[0]} to {heights[last]} as it goes from {labels[0]} to {labels[last]}"
+        return f"is {heights[0]} where {name} is {labels[0]}, {', then '.join(legs)}"
+    text = f"from {heights[0]} to {heights[last]} as {name} goes from {labels[0]} to {labels[last]}"
     if np.abs(y - np.interp(x, x[[0, last]], ends)).max() <= _STEADY * span:
         return f"{verbs[0]} steadily {text}"
     widths = np.where(

@@ -122,4 +122,6 @@ def _lines(item: Evidence, verdict: str = "") -> list[str]:
     test, (loss, steadiness) = strength(item), held_out_cells(item)
     lines = [f"{item.feature}: {verdict}{item.reason}" + f" ({test})" * bool(test)]
     lines += [item.effect] if item.effect else []
-    return lines + [f"Held-out score {loss} with it; kept in {steadiness} of folds."] * bool(loss)
+    if loss:
+        lines.append(f"It adds {loss.lstrip('+')} to the held-out score; {steadiness} of folds keep it.")
+    return lines

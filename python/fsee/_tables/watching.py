@@ -28,7 +28,8 @@ def _follow(watch: _core.Watch, done: threading.Event, threads: int, first_task:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as progress:
+    # rich does not wait for a refreshing thread of its own to end.
+    with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
         task, sweep = progress.add_task(first_task, total=None), (0, 0.0)
         while not done.wait(_LOOK_EVERY):
             if (latest := (watch.order, watch.work)) != sweep and latest[0]:
@@ -37,7 +38,7 @@ def _follow(watch: _core.Watch, done: threading.Event, threads: int, first_task:
                 if seconds >= threads:
                     progress.console.print(f"{label}: about {_duration(seconds / threads)}.")
                 progress.reset(task, total=1, description=label)
-            progress.update(task, completed=watch.share_done)
+            progress.update(task, completed=watch.share_done, refresh=True)
 
 
 def _duration(seconds: float) -> str:

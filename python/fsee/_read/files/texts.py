@@ -68,7 +68,7 @@ class Interpreter:
             if (infinite := np.isinf(values)).any():
                 raise ValueError(
                     f"Column {name!r} holds an infinity in row {infinite.argmax() + 1:,}; "
-                    f"give --missing {texts.levels[texts.codes[infinite.argmax()]]!r}."
+                    f"correct it, or give --missing {texts.levels[texts.codes[infinite.argmax()]]!r}."
                 )
             if content is None and (codes := _one_number_twice(known)):
                 self.notes.append(

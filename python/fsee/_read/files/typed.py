@@ -51,7 +51,7 @@ def typed_file(
         if cells.numbers.dtype.kind == "f" and (infinite := np.isinf(cells.numbers)).any():
             raise ValueError(
                 f"Column {column.name!r} holds an infinity in row {infinite.argmax() + 1:,}; "
-                f"give --missing {cells.numbers[infinite.argmax()]}."
+                f"correct it, or give --missing {cells.numbers[infinite.argmax()]}."
             )
         are_codes = column.content is None and not column.is_time and cells.has_long_integers
         if column.content == "text" or are_codes:
