@@ -35,6 +35,9 @@ inline constexpr double kDecisiveRatio = 5;
 // outcome, as room for spouses. Time grows with about the square of their number.
 inline constexpr size_t kNeighbourhood = 30;
 inline constexpr size_t kRoomForSpouses = 8;
+// The features that chance alone may link to any one, and so bring into the networks. More show
+// the networks fainter links, and take the places of real ones.
+inline constexpr double kChanceLinks = 0.5;
 // Closeness is multiplied by this for each link from the outcome. Higher reaches along chains;
 // lower keeps to the outcome's neighbours.
 inline constexpr double kLinkDecay = 0.3;
@@ -110,7 +113,7 @@ inline constexpr std::array kConcentrations{0.5, 3.0, 20.0};
 // makes a rare value less of a surprise, and fits a skewed child worse.
 inline constexpr double kUniformShare = 0.2;
 // Minus the log prior of an edge. Higher gives fewer false neighbours, and misses faint ones.
-inline constexpr double kEdgeNats = 2;
+inline constexpr double kEdgeNats = 3;
 // Counts whose rising factorials are tabled. More save log-gamma calls, and take longer to set up.
 inline constexpr int kTabledCounts = 128;
 

@@ -18,6 +18,16 @@ Subset sorted(Subset features) {
   return features;
 }
 
+// The test of the edge that ties `column` to its family, given the family's other members. A
+// spouse's link to the outcome itself is often too faint to test, but its link to the child is not.
+double edge_log_p(const Table& network, int column, const Membership& member) {
+  const int other =
+      member.child == column ? static_cast<int>(network.features()) - 1 : member.child;
+  const Subset given = members(member.family & ~node(column) & ~node(other));
+  const Partition rows(network.outcome(other));
+  return significance(network, rows.given(network, given), {column}).log_p;
+}
+
 class BoundarySearch {
  public:
   BoundarySearch(const Table& table, Outcome outcome, const BoundarySettings& settings)
@@ -84,15 +94,14 @@ class BoundarySearch {
     return test.statistic > kDecisiveG && test.statistic > kDecisiveRatio * test.expected;
   }
 
-  // The features that significant pairwise links tie to the outcome, most closely tied first. Pure
-  // noise stays out, so the networks need no correction for how many features were offered. A
-  // link's closeness is Linfoot's correlation, sqrt(1 - exp(-2 I)), with 2 I = (G - its null mean)
-  // / rows.
+  // The features that pairwise links tie to the outcome, most closely tied first. A link's
+  // closeness is Linfoot's correlation, sqrt(1 - exp(-2 I)), with 2 I = (G - its null mean) / rows.
   Subset neighbourhood(const Subset& direct) const {
+    const double link_bar = std::log(kChanceLinks / static_cast<double>(features_.size()));
     std::map<int, double> closeness;
     Subset found = direct;
     const auto follow = [&](const Partition& from, double own, size_t most) {
-      const SweepSettings links{.top = most, .max_log_p = bar_};
+      const SweepSettings links{.top = most, .max_log_p = link_bar};
       const auto linked = sweep(table_, from, without(features_, sorted(found)), links);
       for (const Link& link : linked) {
         const double information =
@@ -130,6 +139,7 @@ class BoundarySearch {
     }
   }
 
+  // A feature is kept if most networks hold it and its edge passes the bar, so that alpha governs.
   void add_from_network(const Subset& batch, const Subset& direct) {
     const Extract local =
         extract(table_, outcome_, batch, {rows_.rows().begin(), rows_.rows().end()},
@@ -145,11 +155,15 @@ class BoundarySearch {
     }
     const auto posterior = average_graphs(local.table, hints, settings_.seed);
     const int target = static_cast<int>(batch.size());
+    const auto holds = [&](int c) {
+      return posterior[c].boundary >= 0.5 && edge_log_p(local.table, c, posterior[c]) <= bar_;
+    };
     for (int c = 0; c < target; ++c) {
-      // A feature is kept if most networks hold it, and is a spouse if it is one in most of those.
-      if (posterior[c].boundary < 0.5) continue;
+      if (!holds(c)) continue;
+      // A spouse in most of the networks that hold it. It tells nothing without the child.
       const bool spouse = posterior[c].adjacent < posterior[c].boundary / 2 &&
                           posterior[c].child != c && posterior[c].child != target;
+      if (spouse && !holds(posterior[c].child)) continue;
       const Subset given =
           local.features_of(members(posterior[c].family & ~node(c) & ~node(target)));
       const Subset own{local.features[c]};
