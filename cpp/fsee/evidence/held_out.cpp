@@ -200,7 +200,8 @@ HeldOut cross_validate(const Table& table, const Target& target, const Subset& c
     const Variables variables = variables_of(sample.table, found.features(), 1);
     Sum sum;
     for (Term term : found.sum) {
-      for (Factor& factor : term) factor.shape = variables[factor.feature].resolve(factor.shape);
+      for (ShapedFeature& factor : term)
+        factor.shape = variables[factor.feature].resolve(factor.shape);
       sum = with(sum, term);
     }
     const Response response = response_of(sample.table, sample.target, scale, train);

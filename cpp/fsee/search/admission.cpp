@@ -137,7 +137,7 @@ bool Admission::beats_shadow(const Regression& model, const Term& term, double b
   const Subset fresh = without(features_of(term), kept);
   if (fresh.size() != 1 || kept.empty()) return true;
   const Variable& column = variables_[fresh[0]];
-  const Shape shape = std::ranges::find(term, fresh[0], &Factor::feature)->shape;
+  const Shape shape = std::ranges::find(term, fresh[0], &ShapedFeature::feature)->shape;
   if (!column.ordered() && column.width(shape) != 1) return true;
 
   const Shape scale = shape <= Shape::kParabola ? Shape::kLine : Shape::kRank;
@@ -150,7 +150,7 @@ bool Admission::beats_shadow(const Regression& model, const Term& term, double b
 
   variables_.back() = Variable(guess.predict(rows_up_to(column.rows()))[0]);
   Term shadow = term;
-  std::erase_if(shadow, [&](Factor factor) { return factor.feature == fresh[0]; });
+  std::erase_if(shadow, [&](ShapedFeature factor) { return factor.feature == fresh[0]; });
   const bool narrow = shape == Shape::kLevels && column.width(shape) < 4;
   shadow.push_back({static_cast<int>(variables_.size()) - 1,
                     narrow ? Shape::kRank : variables_.back().resolve(shape)});

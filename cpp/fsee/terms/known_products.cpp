@@ -12,7 +12,7 @@ void KnownProducts::follow(const Sum& sum) {
     sum_.emplace_back(term, numbers_.try_emplace(term, numbers_.size()).first->second);
 }
 
-KnownProducts::Entry* KnownProducts::entry(Factor factor) {
+KnownProducts::Entry* KnownProducts::entry(ShapedFeature factor) {
   if (entries_.size() >= terms::kMostRememberedShapes && !entries_.contains(factor)) return nullptr;
   Entry& own = entries_[factor];
   own.resize(numbers_.size());

@@ -19,7 +19,7 @@ class KnownProducts {
   // Sets the sum that the calls below are about.
   void follow(const Sum& sum);
   // Null once too many columns have one.
-  Entry* entry(Factor factor);
+  Entry* entry(ShapedFeature factor);
 
   // Threads may call these two at once, on different entries.
   Sum lacking(std::span<Entry* const> entries) const;
@@ -31,7 +31,7 @@ class KnownProducts {
   const Variables& variables_;
   std::map<Term, size_t> numbers_;
   std::vector<std::pair<Term, size_t>> sum_;
-  std::map<Factor, Entry> entries_;
+  std::map<ShapedFeature, Entry> entries_;
 };
 
 }  // namespace fsee

@@ -38,7 +38,7 @@ class Panel {
 
   const Variables& variables_;
   Strip ones_;
-  std::map<Factor, std::vector<Strip>> factors_;
+  std::map<ShapedFeature, std::vector<Strip>> factors_;
   std::deque<Strip> product_strips_;
   std::vector<Product> products_;  // each after those that it reads
   std::map<Term, Basis> bases_;

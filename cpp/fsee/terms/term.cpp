@@ -8,7 +8,7 @@ namespace fsee {
 namespace {
 
 bool contains(const Term& whole, const Term& part) {
-  return std::ranges::equal(whole, part, [](Factor a, Factor b) {
+  return std::ranges::equal(whole, part, [](ShapedFeature a, ShapedFeature b) {
     return a.feature == b.feature && contains(a.shape, b.shape);
   });
 }
@@ -27,14 +27,14 @@ Subset features_of(const Term& term) { return features_of(Sum{term}); }
 Subset features_of(const Sum& sum) {
   std::set<int> features;
   for (const Term& term : sum) {
-    for (const Factor factor : term) features.insert(factor.feature);
+    for (const ShapedFeature factor : term) features.insert(factor.feature);
   }
   return {features.begin(), features.end()};
 }
 
 size_t width(const Variables& variables, const Term& term) {
   size_t product = 1;
-  for (const Factor factor : term) product *= variables[factor.feature].width(factor.shape);
+  for (const ShapedFeature factor : term) product *= variables[factor.feature].width(factor.shape);
   return product;
 }
 
@@ -72,7 +72,7 @@ Sum with(Sum sum, const Term& term) {
 
 Sum without(Sum sum, int feature) {
   std::erase_if(sum, [&](const Term& term) {
-    return std::ranges::find(term, feature, &Factor::feature) != term.end();
+    return std::ranges::find(term, feature, &ShapedFeature::feature) != term.end();
   });
   return sum;
 }

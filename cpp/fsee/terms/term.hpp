@@ -7,14 +7,14 @@
 
 namespace fsee {
 
-struct Factor {
+struct ShapedFeature {
   int feature;
   Shape shape;  // resolved
 
-  auto operator<=>(const Factor&) const = default;
+  auto operator<=>(const ShapedFeature&) const = default;
 };
 
-using Term = std::vector<Factor>;  // by feature
+using Term = std::vector<ShapedFeature>;  // by feature
 using Sum = std::vector<Term>;
 
 Term term_of(const Variables& variables, Subset features, Shape shape);
