@@ -7,9 +7,15 @@ using namespace fsee;
 
 namespace {
 
+Boundary boundary_among(const Subset& candidates, const Table& table, const std::vector<Code>& y,
+                        const BoundarySettings& settings = {}) {
+  Variables variables = variables_of(table, candidates, 1);
+  return find_boundary(table, variables, {{y, 2}}, candidates, settings);
+}
+
 Boundary boundary_of(const Table& table, const std::vector<Code>& y,
                      const BoundarySettings& settings = {}) {
-  return find_boundary(table, {y, 2}, first_features(table.features()), settings);
+  return boundary_among(first_features(table.features()), table, y, settings);
 }
 
 }  // namespace
@@ -29,10 +35,10 @@ TEST_CASE("a boundary holds the parent, the child and the spouse, and nothing fu
                                      static_cast<Code>(random.below(2))});
   }
   const Boundary found = boundary_of(table, y);
-  REQUIRE(features_of(found.links) == Subset{1, 2, 3});
-  CHECK(found.links[0].test == Test::kNeighbour);
-  CHECK(found.links[1].test == Test::kNeighbour);
-  const Link& spouse = found.links[2];
+  REQUIRE(found.features() == Subset{1, 2, 3});
+  CHECK(found.links.at(1).test == Test::kNeighbour);
+  CHECK(found.links.at(2).test == Test::kNeighbour);
+  const Link& spouse = found.links.at(3);
   CHECK(spouse.test == Test::kSpouse);
   CHECK(spouse.child == 2);
   CHECK(spouse.given == Subset{2});
@@ -47,9 +53,9 @@ TEST_CASE("a boundary finds an exact parity, on any threads") {
   const auto y = noisy_outcome(table, [](auto x) { return x[2] ^ x[7] ^ x[11]; }, 0, random);
   for (const int threads : {1, 3}) {
     const Boundary found = boundary_of(table, y, {.threads = threads});
-    REQUIRE(features_of(found.links) == Subset{2, 7, 11});
-    CHECK(found.links[0].test == Test::kConditional);
-    CHECK(found.links[0].given == Subset{7, 11});
+    REQUIRE(found.features() == Subset{2, 7, 11});
+    CHECK(found.links.at(2).test == Test::kConditional);
+    CHECK(found.links.at(2).given == Subset{7, 11});
     CHECK(found.interactions == std::vector<Subset>{{2, 7, 11}});
     CHECK(found.limit == Limit::kExact);
   }
@@ -65,10 +71,10 @@ TEST_CASE("relabelled columns and copies of the outcome are set aside") {
     table.append(std::array<Code, 3>{cause, static_cast<Code>(1 - cause), y.back()});
   }
   const Boundary found = boundary_of(table, y);
-  CHECK(features_of(found.links) == Subset{0});
+  CHECK(found.features() == Subset{0});
   CHECK(found.substitutes == std::map<int, Subset>{{0, {1}}});
   CHECK(found.outcome_copies == Subset{2});
-  CHECK(features_of(find_boundary(table, {y, 2}, {2}, {}).links) == Subset{2});
+  CHECK(boundary_among({2}, table, y).features() == Subset{2});
 }
 
 TEST_CASE("in noise, a boundary is empty and names what ended the search") {
