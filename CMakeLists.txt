@@ -32,6 +32,20 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/fsee/*.cpp)
 add_library(fsee STATIC ${core_sources})
 target_include_directories(fsee PUBLIC cpp)
 target_link_libraries(fsee PUBLIC Threads::Threads)
+# Most files are short, so parsing these is a good part of compiling them.
+target_precompile_headers(fsee PRIVATE <algorithm> <array> <cmath> <functional> <map> <memory>
+  <numeric> <optional> <set> <span> <stdexcept> <string> <vector>)
+
+# With CMAKE_UNITY_BUILD, a folder is compiled as one file, so that it instantiates each template
+# once. So private names must differ within a folder, except in the builds of the kernels.
+set_target_properties(fsee PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS core_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  if(NOT folder STREQUAL "bits")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endif()
+endforeach()
 
 if(FSEE_PYTHON)
   set(PYBIND11_FINDPYTHON ON)
@@ -39,6 +53,10 @@ if(FSEE_PYTHON)
   file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
   pybind11_add_module(_core NO_EXTRAS OPT_SIZE ${binding_sources})
   target_link_libraries(_core PRIVATE fsee)
+  # pip builds from nothing, and each file would compile most of pybind11 again.
+  if(SKBUILD)
+    set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+  endif()
   install(TARGETS _core LIBRARY DESTINATION fsee)
 endif()
 if(FSEE_TESTS)

@@ -13,7 +13,7 @@ py::dict findings_of(const AutoFsee& agent) {
 }
 
 // Raise `Checkpoint::kVersion` with any change to this layout.
-py::dict checkpoint_of(const AutoFsee& agent) {
+py::dict agent_checkpoint(const AutoFsee& agent) {
   const AutoFsee::Checkpoint& checkpoint = agent.checkpoint();
   py::list plans;
   for (const auto& [made_at, plan] : checkpoint.plans) {
@@ -85,7 +85,7 @@ void bind_auto_fsee(py::module_& module) {
       .def_property_readonly("searched_at", &AutoFsee::searched_at)
       .def_property_readonly("exact", &AutoFsee::exact)
       .def("findings", &findings_of)
-      .def("checkpoint", &checkpoint_of)
+      .def("checkpoint", &agent_checkpoint)
       .def("restore", &restore, "network"_a, "features"_a, "searched_at"_a, "checkpoint"_a)
       .def("catch_up", &AutoFsee::catch_up, ReleaseGil());
 }

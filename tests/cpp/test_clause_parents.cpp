@@ -8,7 +8,7 @@ using namespace fsee;
 
 namespace {
 
-constexpr int kFeatures = 14;
+constexpr int kClauseFeatures = 14;
 
 // Features 0 to 2 say which of features 3 to 10 is the outcome.
 int multiplexer(Table::RowView x) { return x[3 + x[0] + 2 * x[1] + 4 * x[2]]; }
@@ -23,7 +23,7 @@ int majority(Table::RowView x) {
 std::optional<std::vector<Link>> fall_back(auto rule, size_t count, int parents,
                                            bool only_for_contexts) {
   Random random(1);
-  const Table table = random_table(std::vector(kFeatures, 2), count, random);
+  const Table table = random_table(std::vector(kClauseFeatures, 2), count, random);
   const auto y = noisy_outcome(table, rule, 0.03, random);
   const Partition rows({y, 2});
   ParentSet found;
@@ -31,7 +31,7 @@ std::optional<std::vector<Link>> fall_back(auto rule, size_t count, int parents,
   return fall_back_on_clauses(table, rows, found,
                               {.outcome = {y, 2},
                                .rows = rows.rows(),
-                               .candidates = first_features(kFeatures),
+                               .candidates = first_features(kClauseFeatures),
                                .budget = {0.01},
                                .only_for_contexts = only_for_contexts});
 }
@@ -69,15 +69,16 @@ TEST_CASE("a noisy copy of a parent is not verified") {
 
 TEST_CASE("a log's search falls back on clauses only if it has a seed for them") {
   Random random(1);
-  const std::vector arities(kFeatures, 2);
+  const std::vector arities(kClauseFeatures, 2);
   const auto states = random_rows(arities, 1400, random);
   const std::vector<Code> zeros(1400);
   Log log(arities, 1);
   log.append(states, zeros, std::vector<double>(1400), states, zeros);
   const auto y = noisy_outcome(log.table(), multiplexer, 0.05, random);
-  const ParentSearch search{.candidates = first_features(kFeatures + 1),
-                            .bars = std::vector(kFeatures + 1, ErrorBudget{0.001}.bar(kFeatures)),
-                            .budget = {0.001}};
+  const ParentSearch search{
+      .candidates = first_features(kClauseFeatures + 1),
+      .bars = std::vector(kClauseFeatures + 1, ErrorBudget{0.001}.bar(kClauseFeatures)),
+      .budget = {0.001}};
   const auto steps = log.steps_by_action(true);
   CHECK(find_conditional(log, {y, 2}, steps, {}, search, std::nullopt).parents().size() < 11);
   const Conditional found = find_conditional(log, {y, 2}, steps, {}, search, 0);

@@ -16,7 +16,7 @@ std::vector<Code> codes_of(const std::vector<T>& values, const std::vector<T>& e
   return codes;
 }
 
-using Counts = std::vector<std::int64_t>;
+using Tallies = std::vector<std::int64_t>;
 
 }  // namespace
 
@@ -41,15 +41,16 @@ TEST_CASE("integers that doubles cannot tell apart are binned exactly") {
 TEST_CASE("bad edges and counts are refused") {
   CHECK_THROWS_AS(Edges<double>({1, 0}, true), std::invalid_argument);
   CHECK_THROWS_AS(Edges<double>({NAN}, true), std::invalid_argument);
-  CHECK_THROWS_AS(quantile_cuts(Counts{3, 0}, 2), std::invalid_argument);
-  CHECK_THROWS_AS(quantile_cuts(Counts{3, 1}, 0), std::invalid_argument);
+  CHECK_THROWS_AS(quantile_cuts(Tallies{3, 0}, 2), std::invalid_argument);
+  CHECK_THROWS_AS(quantile_cuts(Tallies{3, 1}, 0), std::invalid_argument);
 }
 
 TEST_CASE("quantile cuts make even bins, and give a heavy value its own") {
-  CHECK(quantile_cuts(Counts(8, 1), 4) == std::vector<Cut>{{1, 1}, {3, 3}, {5, 5}});
-  CHECK(quantile_cuts(Counts(100, 1), 2) == std::vector<Cut>{{47, 51}});  // 2.5 rows of slack
-  CHECK(quantile_cuts(Counts{1, 1, 1, 1, 50, 1, 1}, 4) == std::vector<Cut>{{3, 3}, {4, 4}, {1, 1}});
-  CHECK(quantile_cuts(Counts{}, 4).empty());
+  CHECK(quantile_cuts(Tallies(8, 1), 4) == std::vector<Cut>{{1, 1}, {3, 3}, {5, 5}});
+  CHECK(quantile_cuts(Tallies(100, 1), 2) == std::vector<Cut>{{47, 51}});  // 2.5 rows of slack
+  CHECK(quantile_cuts(Tallies{1, 1, 1, 1, 50, 1, 1}, 4) ==
+        std::vector<Cut>{{3, 3}, {4, 4}, {1, 1}});
+  CHECK(quantile_cuts(Tallies{}, 4).empty());
 }
 
 TEST_CASE("levels are the values while those are few, and quantiles after") {

@@ -14,7 +14,7 @@ namespace {
 constexpr std::int64_t kRows = 9;
 
 // A step's row, the row of its next state, and how it ends.
-using Link = std::tuple<std::int64_t, std::int64_t, int>;
+using RowPair = std::tuple<std::int64_t, std::int64_t, int>;
 
 struct SmallLog {
   RowList episodes, times;
@@ -37,7 +37,7 @@ struct SmallLog {
 };
 
 struct Reading {
-  std::vector<Link> links;
+  std::vector<RowPair> links;
   bool after_ends_idle = true, after_ends_go_on = false;
 };
 
@@ -70,8 +70,8 @@ Reading naive(const SmallLog& log, bool resets) {
   return reading;
 }
 
-std::vector<Link> links_of(const LinkedRows& linked) {
-  std::vector<Link> links;
+std::vector<RowPair> links_of(const LinkedRows& linked) {
+  std::vector<RowPair> links;
   for (size_t i = 0; i < linked.steps.size(); ++i) {
     links.emplace_back(linked.steps[i], linked.following[i], linked.endings[i]);
   }

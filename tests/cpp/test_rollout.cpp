@@ -10,7 +10,7 @@ using namespace fsee;
 
 namespace {
 
-constexpr double kDiscount = 0.9;
+constexpr double kRolloutDiscount = 0.9;
 const std::vector<Code> kStart{0, 0};
 
 // The last action lights feature 0 for one step, which pays 1. Feature 1 is a coin that pays 100.
@@ -29,7 +29,7 @@ std::vector<double> values_of(const FactoredMdp& model, std::uint64_t seed,
                               double first_bonus = 0) {
   std::vector<double> bonus(model.actions());
   bonus[0] = first_bonus;
-  return rollout_values(model, {0, 1}, kStart, bonus, kDiscount, seed);
+  return rollout_values(model, {0, 1}, kStart, bonus, kRolloutDiscount, seed);
 }
 
 }  // namespace
@@ -37,7 +37,7 @@ std::vector<double> values_of(const FactoredMdp& model, std::uint64_t seed,
 TEST_CASE("rollouts share their noise, so the gap between actions is exact") {
   const FactoredMdp model = lamp_and_lottery(2);
   const auto values = values_of(model, 1);
-  CHECK(values[1] - values[0] == doctest::Approx(kDiscount));
+  CHECK(values[1] - values[0] == doctest::Approx(kRolloutDiscount));
   CHECK(values_of(model, 1, 5)[0] == doctest::Approx(values[0] + 5));
   CHECK(values == values_of(model, 1));
   CHECK(values != values_of(model, 2));

@@ -45,8 +45,8 @@ Distinct set_aside_copies(const Table& table, const Variables& variables, const 
   return distinct;
 }
 
-Boundary search(const Table& table, Variables& variables, const Target& target,
-                const Subset& features, const BoundarySettings& settings) {
+Boundary search_among(const Table& table, Variables& variables, const Target& target,
+                      const Subset& features, const BoundarySettings& settings) {
   const auto is_real = [&](int feature) { return variables[feature].real(); };
   Subset discrete = features;
   std::erase_if(discrete, is_real);
@@ -74,7 +74,7 @@ Boundary find_boundary(const Table& table, Variables& variables, const Target& t
   require_target(target, table.rows());
   require(std::ranges::is_sorted(candidates), "the candidates must ascend");
   Distinct distinct = set_aside_copies(table, variables, target, candidates);
-  Boundary found = search(table, variables, target, distinct.features, settings);
+  Boundary found = search_among(table, variables, target, distinct.features, settings);
   if (found.links.empty() && !distinct.target_copies.empty()) {
     const Subset copy{distinct.target_copies[0]};
     found.links[copy[0]] = Link::of(copy, significance(table, Partition(target.outcome), copy));
