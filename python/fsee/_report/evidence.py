@@ -123,5 +123,7 @@ def _lines(item: Evidence, verdict: str = "") -> list[str]:
     lines = [f"{item.feature}: {verdict}{item.reason}" + f" ({test})" * bool(test)]
     lines += [item.effect] if item.effect else []
     if loss:
-        lines.append(f"It adds {loss.lstrip('+')} to the held-out score; {steadiness} of folds keep it.")
+        lines.append(
+            f"It adds {loss.lstrip('+')} to the held-out score; {steadiness} of folds keep it."
+        )
     return lines
