@@ -20,6 +20,7 @@ __all__: list[str] = [
     "MAX_ROWS",
     "ActionGroup",
     "AutoFsee",
+    "BoundaryProblem",
     "ColumnKind",
     "Conditional",
     "Coverage",
@@ -51,7 +52,6 @@ __all__: list[str] = [
     "contingency",
     "default_settings",
     "evaluate_clauses",
-    "find_boundary",
     "link_rows",
     "narrowed",
     "quantile_cuts",
@@ -152,6 +152,11 @@ class Table:
         self, arities: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
     ) -> None: ...
     def append(self, rows: numpy.typing.NDArray[numpy.uint16]) -> None: ...
+    def keep_levels(
+        self,
+        feature: typing.SupportsInt | typing.SupportsIndex,
+        levels: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+    ) -> None: ...
     def keep_values(
         self,
         feature: typing.SupportsInt | typing.SupportsIndex,
@@ -403,7 +408,31 @@ class Watch:
     @property
     def share_done(self) -> float: ...
     @property
+    def stopped(self) -> bool: ...
+    @property
     def work(self) -> float: ...
+
+class BoundaryProblem:
+    def __init__(
+        self,
+        table: Table,
+        y: numpy.typing.NDArray[numpy.uint16],
+        values: numpy.typing.NDArray[numpy.float64],
+        groups: numpy.typing.NDArray[numpy.uint32],
+        watch: Watch,
+        classes: typing.SupportsInt | typing.SupportsIndex,
+        real: bool,
+        candidates: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        method: str,
+        alpha: typing.SupportsFloat | typing.SupportsIndex,
+        max_order: typing.SupportsInt | typing.SupportsIndex,
+        threads: typing.SupportsInt | typing.SupportsIndex,
+        seed: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def cross_validate(
+        self, scale: str, asked: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ) -> dict: ...
+    def select(self) -> dict: ...
 
 class Solution:
     @property
@@ -798,18 +827,6 @@ def default_settings(
 def evaluate_clauses(
     include: numpy.typing.NDArray[numpy.uint8], bits: numpy.typing.NDArray[numpy.uint8]
 ) -> numpy.typing.NDArray[numpy.bool]: ...
-def find_boundary(
-    table: Table,
-    y: numpy.typing.NDArray[numpy.uint16],
-    classes: typing.SupportsInt | typing.SupportsIndex,
-    candidates: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-    method: str,
-    alpha: typing.SupportsFloat | typing.SupportsIndex,
-    max_order: typing.SupportsInt | typing.SupportsIndex,
-    threads: typing.SupportsInt | typing.SupportsIndex,
-    seed: typing.SupportsInt | typing.SupportsIndex,
-    watch: Watch,
-) -> dict: ...
 def link_rows(
     episodes: numpy.typing.NDArray[numpy.int64],
     times: numpy.typing.NDArray[numpy.int64],

@@ -37,8 +37,7 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
     method : "sweep" tests sets of columns, and "tsetlin" tests what a Tsetlin machine's clauses
         propose. "auto" is the recommended search.
     alpha : About the share of kept columns that may be false or, if nothing matters, the chance of
-        keeping any. Use 0.5 to predict from a small table. Where classes depend on no real
-        column, Bayesian networks vote as well, and alpha does not govern them.
+        keeping any. Use 0.5 to predict from a small table.
     max_order : The size of the largest interaction to look for, whatever it costs. None leaves it
         to a budget of work, so that results repeat on any machine.
     time_budget : Seconds after which the search stops with what it has.

@@ -96,7 +96,10 @@ def describe(boundary: Boundary, effect: Effect) -> str:
             text += f", and is {heights[-1]} where that is missing"
     else:
         low, high = np.argmin(effect.predictions), np.argmax(effect.predictions)
-        ends = f"{heights[low]} for {labels[low]}", f"{heights[high]} for {labels[high]}"
+        ends = (
+            f"{heights[low]} where {curve.column.name} is {labels[low]}",
+            f"{heights[high]} where it is {labels[high]}",
+        )
         text = ("is {} and {}" if len(labels) == 2 else "runs from {} to {}").format(*ends)
     if effect.split is not None:
         text += f"; how much depends on {columns[effect.split].name}"

@@ -88,6 +88,10 @@ def split(explanation: Explanation) -> tuple[list[Evidence], list[Evidence]]:
     return [item for item in items if item.kept], [item for item in items if not item.kept]
 
 
+def most_useful_first(kept: Iterable[Evidence]) -> list[Evidence]:
+    return sorted(kept, key=lambda item: -(item.loss or 0))
+
+
 def warning_lines(warnings: Iterable[str]) -> list[str]:
     return [f"Warning: {text}" for text in warnings]
 
@@ -96,7 +100,7 @@ def summary_lines(explanation: Explanation) -> list[str]:
     """For a terminal, where many features that were dropped for one reason share a line."""
     kept, dropped = split(explanation)
     lines = [f"Kept {len(kept)} of {len(explanation)} features"]
-    for first, *rest in map(_lines, kept):
+    for first, *rest in map(_lines, most_useful_first(kept)):
         lines += [f"  {first}", *(f"    {line}" for line in rest)]
     lines += [f"Dropped {len(dropped)}"] * bool(dropped)
     by_reason = defaultdict(list)

@@ -7,7 +7,14 @@ from itertools import compress
 from pathlib import Path
 from typing import Any
 
-from fsee._report.evidence import Evidence, Explanation, held_out_cells, split, strength
+from fsee._report.evidence import (
+    Evidence,
+    Explanation,
+    held_out_cells,
+    most_useful_first,
+    split,
+    strength,
+)
 from fsee._report.graph import NamedGraph
 from fsee._report.held_out import METRICS
 from fsee._report.page import MAX_ROWS, Notes, Plot, Section, Table, write_page
@@ -112,7 +119,7 @@ def _explained(explanation: Explanation, plots: Sequence[Plot] = ()) -> Iterator
 
 def _kept_table(kept: Sequence[Evidence]) -> Table:
     header = ("Feature", "Effect", "Why", "Score added", "Folds kept", "Test")
-    kept = sorted(kept, key=lambda item: -(item.loss or 0))
+    kept = most_useful_first(kept)
     rows = [(k.feature, k.effect, k.reason, *held_out_cells(k), strength(k)) for k in kept]
     used = [any(cells) for cells in zip(*rows, strict=True)]
     caption = (

@@ -66,9 +66,10 @@ class Interpreter:
                 return self.categories(column, texts)  # floats would merge them
             values = _spread(texts, known, numbers)
             if (infinite := np.isinf(values)).any():
+                row = infinite.argmax()
                 raise ValueError(
-                    f"Column {name!r} holds an infinity in row {infinite.argmax() + 1:,}; "
-                    f"correct it, or give --missing {texts.levels[texts.codes[infinite.argmax()]]!r}."
+                    f"Column {name!r} holds an infinity in row {row + 1:,}; "
+                    f"correct it, or give --missing {texts.levels[texts.codes[row]]!r}."
                 )
             if content is None and (codes := _one_number_twice(known)):
                 self.notes.append(

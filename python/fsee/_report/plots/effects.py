@@ -6,7 +6,7 @@ import textwrap
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from fsee._encode.column import Column
 from fsee._phrases import printable, shortened
@@ -86,7 +86,7 @@ def _draw(axes: Axes, boundary: Boundary, effect: Effect) -> None:
         for text in legend.get_texts():
             text.set_parse_math(False)
     if effect.quantity == "chance":
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda chance, _: f"{100 * chance:.4g}%"))
     elif effect.quantity != "error" and boundary.target.content in ("date", "time"):
         axes.yaxis.set_major_formatter(
             _formatter(float(np.ptp(effect.predictions)), boundary.target)
