@@ -53,7 +53,7 @@ def test_select_shows_evidence_and_warnings_with_names_as_text(page_of, capsys):
     page = page_of("select table.csv --target sold --json")
     assert json.loads(capsys.readouterr().out)["selected_features"] == [SCRIPT, MATH]
     assert {SCRIPT, MATH, "2 of 4", "Left out as constant: same."} <= set(page.texts)
-    assert f"adds to what {MATH} can tell of sold" in page.texts
+    assert f"adds to what {MATH} can tell of sold" in " ".join(page.texts)
     assert {SCRIPT, MATH} <= set(page.figures[0])
 
 

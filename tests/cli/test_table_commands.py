@@ -182,3 +182,21 @@ def test_float32_predicts_as_the_decimals_that_it_stands_for(result_of):
 def test_codes_that_merge_as_numbers_are_named(result_of):
     write("z.csv", code=["007", "7", "8"] * 9, y=list("abb") * 9)
     assert "007 and 7 are one value" in result_of("select z.csv --target y")["read_as"][1]
+
+
+def test_select_scores_on_held_out_rows_unless_told_not_to(result_of):
+    result = result_of("select t.csv --target outcome")
+    assert result["held_out"]["beats_baseline"]
+    assert all(item["effect"] and item["loss"] > 0 for item in result["evidence"] if item["kept"])
+    assert result_of("select t.csv --target outcome --no-held-out")["held_out"] is None
+
+
+def test_select_counts_groups_and_not_rows(result_of):
+    rng, patient = np.random.default_rng(0), np.repeat(np.arange(60), 10)
+    traits = {f"trait{i}": rng.normal(size=60).round(3)[patient] for i in range(8)}
+    write(
+        "visits.csv", id=[f"p{i}" for i in patient], ill=rng.integers(2, size=60)[patient], **traits
+    )
+    assert "--group" in " ".join(result_of("select visits.csv --target ill")["warnings"])
+    grouped = result_of("select visits.csv --target ill --group id")
+    assert (grouped["selected_features"], grouped["warnings"]) == ([], [])

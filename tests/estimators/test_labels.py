@@ -18,7 +18,7 @@ def test_many_whole_numbers_are_classes_only_if_they_recur():
     assert selector.selected_features_ == ["x0", "x1", "x2", "x3", "x4"]
     assert "read as classes" in " ".join(selector.explain().notes)
     prices = 1000 * BITS[:, 0] + np.random.default_rng(1).integers(500, size=1000)
-    assert "y is cut at" in " ".join(selector.fit(BITS, prices).explain().notes)
+    assert selector.fit(BITS, prices).explain()["x0"].effect.startswith("The mean y is")
 
 
 @pytest.mark.parametrize("fitted", [slice(None), slice(None, None, -1)])
@@ -69,7 +69,8 @@ def test_periods_and_times_of_day_are_ordered():
     clock = pd.date_range("2000", periods=200, freq="7min").time
     for values in (months, clock):
         X = pd.DataFrame({"when": values})
-        assert MarkovBoundarySelector().fit(X, steps > 99).selected_features_ == ["when"]
+        with pytest.warns(UserWarning, match="Perhaps a leak"):
+            assert MarkovBoundarySelector().fit(X, steps > 99).selected_features_ == ["when"]
 
 
 def test_record_arrays_and_a_frames_old_index():

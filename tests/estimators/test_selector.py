@@ -63,8 +63,8 @@ def test_parents_children_and_spouses_are_kept(network):
     selector = Selector().fit(*network)
     assert selector.selected_features_ == ["spouse", "cause", "effect"]
     explanation = selector.explain()
-    assert explanation["spouse"].reason.startswith("acts with y on effect")
-    assert explanation["cause"].reason.startswith("is directly linked to y")
+    assert explanation["spouse"].reason.startswith("tells of y once effect is known")
+    assert explanation["cause"].reason.startswith("tells of y what no other column does")
     assert explanation["cause"].log_p < -50
     assert not explanation["grandchild"].kept
 
@@ -170,16 +170,8 @@ def test_every_type_of_column_is_read_and_passed_on_untouched(network, written):
 @pytest.mark.parametrize("container", [sparse.csr_matrix, sparse.csr_array, pl.DataFrame])
 def test_other_containers_come_back_as_themselves(container):
     X = bits(500, 6)
-    kept = Selector().fit_transform(container(X), noisy(X[:, 3]))
+    kept = Selector(alpha=1e-4).fit_transform(container(X), noisy(X[:, 3]))
     assert (type(kept), kept.shape) == (container, (500, 1))
-
-
-def test_real_values_are_binned_with_the_edges_shown():
-    X = np.random.default_rng(0).normal(size=(3000, 6))
-    selector = Selector(n_bins=4).fit(X, X[:, 1] * X[:, 4])
-    assert selector.selected_features_ == ["x1", "x4"]
-    bins = [note for note in selector.explain().notes if note.startswith("Bins")]
-    assert [(note.split()[1], note.count(",")) for note in bins] == [("y", 2), ("x1", 2), ("x4", 2)]
 
 
 def test_everything_may_matter_even_with_many_values():

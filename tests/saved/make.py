@@ -53,6 +53,14 @@ def classifier():
     return fsee.TsetlinClassifier(10, n_epochs=5, random_state=0).fit(PEOPLE, GROUPS)
 
 
+def selector():
+    dose, noise = np.random.default_rng(1).normal(size=(2, 300))
+    X, y = np.column_stack([ROWS[:, :3], dose]), 3 * XOR + dose + noise
+    fitted = fsee.MarkovBoundarySelector().fit(X, y)
+    fitted.cross_validate(X, y)
+    return fitted
+
+
 def transitions():
     actions = np.where(ROWS[:-1, 3], "run", "repair")
     return fsee.Transitions(ROWS[:-1], actions, XOR[:-1] * ROWS[:-1, 3], ROWS[1:])
@@ -68,7 +76,7 @@ EXAMPLES = {
     "MetRMax": partial(trained, agents.MetRMax, m=4, k=1),
     "QLearning": partial(trained, agents.QLearning, epsilon=0.3),
     "RandomAgent": partial(trained, agents.RandomAgent),
-    "MarkovBoundarySelector": lambda: fsee.MarkovBoundarySelector().fit(ROWS, XOR),
+    "MarkovBoundarySelector": selector,
     "TsetlinClassifier": classifier,
     "Decision": lambda: classifier().explain_prediction(PEOPLE[0]),
     "Explanation": lambda: trained(agents.AutoFSEE).explain(),
@@ -81,6 +89,12 @@ EXAMPLES = {
     "SupersetResult": lambda: fsee.superset_test(ROWS, XOR, 2),
     "SweepResult": lambda: fsee.sweep(ROWS, XOR, 2, top=3),
 }
+
+
+def without_unknowns(fields):
+    """Evidence from release 1.0.0 does not have these."""
+    later = ("test", "effect", "loss", "steadiness")
+    return {name: value for name, value in fields if name not in later or value is not None}
 
 
 def behaviour(obj):
@@ -102,10 +116,11 @@ def behaviour(obj):
         seen = [obj.candidates, [obj.predict(row) for row in ROWS[:8]]]
     elif hasattr(obj, "get_support"):
         seen = [obj.selected_features_, obj.interactions_, obj.transform(ROWS[:4])]
+        seen += [[e.effect, e.loss, e.steadiness] for e in obj.explain().values() if e.effect]
     elif hasattr(obj, "class_sums") and hasattr(obj, "fit"):
         seen = [obj.class_sums(PEOPLE), obj.predict(PEOPLE), list(map(str, obj.rules_))]
     else:
-        fields = dataclasses.asdict(obj).values()
+        fields = dataclasses.asdict(obj, dict_factory=without_unknowns).values()
         seen = [list(field.items()) if isinstance(field, dict) else field for field in fields]
     return json.loads(json.dumps(seen, default=lambda array: array.tolist()))
 

@@ -23,7 +23,10 @@ def opened(path):
 
 def assert_as_recorded(loaded, path):
     assert type(loaded).__name__ == path.stem
-    assert make.behaviour(loaded) == json.loads(path.with_suffix(".json").read_text())
+    seen = json.dumps(make.behaviour(loaded))
+    if path.parent.name == "v1":  # it called every statistic G
+        seen = seen.replace("likelihood ratio = ", "G = ")
+    assert json.loads(seen) == json.loads(path.with_suffix(".json").read_text())
 
 
 @pytest.mark.parametrize("path", KEPT, ids=lambda path: f"{path.parent.name}/{path.name}")

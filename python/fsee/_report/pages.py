@@ -119,8 +119,13 @@ def _explained(explanation: Explanation, plots: Sequence[Plot] = ()) -> Iterator
 
 def _kept_table(kept: Sequence[Evidence]) -> Table:
     header = ("Feature", "Effect", "Why", "Score added", "Folds kept", "Test")
-    kept = most_useful_first(kept)
-    rows = [(k.feature, k.effect, k.reason, *held_out_cells(k), strength(k)) for k in kept]
+    # A test in a column of its own would leave an effect too little room.
+    rows = [
+        (k.feature, k.effect, f"{k.reason} ({strength(k)})", *held_out_cells(k), "")
+        if k.effect
+        else (k.feature, "", k.reason, *held_out_cells(k), strength(k))
+        for k in most_useful_first(kept)
+    ]
     used = [any(cells) for cells in zip(*rows, strict=True)]
     caption = (
         "Score added is the held-out score that is lost without the column. "
