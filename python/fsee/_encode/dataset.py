@@ -134,8 +134,8 @@ class Dataset:
                 values = self.source.column(index).numbers[self.target.rows]
                 table.keep_values(index, values.astype(np.float64, copy=False))
             elif column.kind == "ordered" and column.levels > 2:
-                is_text = column.content == "text"
-                table.keep_levels(index, range(column.levels) if is_text else column.values)
+                levels = range(column.levels) if column.content == "text" else column.values
+                table.keep_levels(index, list(map(float, levels)))
         return table
 
 

@@ -98,7 +98,8 @@ def _kept(boundary: Boundary, place: int) -> Evidence:
     link, held_out = boundary.links[place], boundary.held_out
     effect = boundary.effects[place] if boundary.effects else None
     name, reason = boundary.schema.names[link.feature], _why_kept(boundary, link, effect)
-    evidence = Evidence(name, True, reason, *tested(link), effect and describe(boundary, effect))
+    words = describe(boundary, effect) if effect else None
+    evidence = Evidence(name, True, reason, *tested(link), words)
     if not held_out or not held_out.scores:
         return evidence
     steadiness = held_out.times_kept[place] / len(held_out.scores)

@@ -66,7 +66,7 @@ def _kind(column: Column) -> str:
 
 def _typed(column: Column, bins: bool) -> str:
     if column.binned and not bins:
-        text = column.content
+        text: str = column.content
     elif column.binned:
         edges = ", ".join(label(edge, column.content) for edge in column.edges)
         text = f"{column.content}, {column.levels} bins cut at {edges}"

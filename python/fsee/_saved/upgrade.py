@@ -71,7 +71,12 @@ def _from_1(name: str, old: Fields) -> Any:
             return Record(name, _without(old, "found") | {"network": old["found"]})
         case "boundary.Selection", _:
             fields = _without(old, "members") | {"links": old["members"], "scale": "classes"}
-            evidence = {"effects": (), "near_copies": {}, "leaks": (), "subjects": ()}
+            evidence: dict[str, Any] = {
+                "effects": (),
+                "near_copies": {},
+                "leaks": (),
+                "subjects": (),
+            }
             return Record("Boundary", fields | evidence | {"groups": 0, "held_out": None})
         case "Evidence", _:
             return Record(name, old | dict.fromkeys(("test", "effect", "loss", "steadiness")))

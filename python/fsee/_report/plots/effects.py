@@ -102,9 +102,10 @@ def _formatter(span: float, column: Column) -> FuncFormatter:
 
 
 def _label(axes: Axes, places: np.ndarray, labels: list[str]) -> None:
-    slanted = len(labels) * max(map(len, labels)) > 30
-    style = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-    axes.set_xticks(places, labels, parse_math=False, **style)
+    axes.set_xticks(places, labels, parse_math=False)
+    if len(labels) * max(map(len, labels)) > 30:
+        for text in axes.get_xticklabels():
+            text.set(rotation=45, ha="right", rotation_mode="anchor")
 
 
 def _short(label: str) -> str:
