@@ -28,12 +28,12 @@ struct Selection {
   Boundary boundary;
   std::vector<Effect> effects;
   std::map<int, Subset> near_copies;
-  Subset leaks, subjects;
+  Subset leaks, subjects, pooled;
 };
 
 Selection select(const Problem& problem) {
   const auto& [table, target, candidates, settings] = problem;
-  Variables variables = variables_of(*table, candidates, settings.threads);
+  Variables variables = variables_of(*table, candidates, target.equations(), settings.threads);
   Selection result{find_boundary(*table, variables, target, candidates, settings)};
   const Subset kept = result.boundary.features();
   Subset dropped = without(without(candidates, kept), result.boundary.outcome_copies);
@@ -44,6 +44,8 @@ Selection select(const Problem& problem) {
   result.effects = effects_of(*table, variables, target, result.boundary);
   result.near_copies = near_copies(*table, variables, kept, without(dropped, copies));
   result.leaks = likely_leaks(*table, target, without(kept, result.boundary.outcome_copies));
+  std::ranges::copy_if(kept, std::back_inserter(result.pooled),
+                       [&](int feature) { return variables[feature].has_too_many_labels(); });
   if (target.groups.empty())
     result.subjects = likely_subjects(*table, variables, target,
                                       without(candidates, result.boundary.outcome_copies));
@@ -86,7 +88,8 @@ py::dict fields_of(const Selection& selection) {
       "limit"_a = kLimits[static_cast<size_t>(found.limit)], "used_clauses"_a = found.used_clauses,
       "out_of_time"_a = found.out_of_time, "scale"_a = kScales[static_cast<size_t>(found.scale)],
       "effects"_a = effects, "near_copies"_a = tuples_of(selection.near_copies),
-      "leaks"_a = as_tuple(selection.leaks), "subjects"_a = as_tuple(selection.subjects));
+      "leaks"_a = as_tuple(selection.leaks), "subjects"_a = as_tuple(selection.subjects),
+      "pooled"_a = as_tuple(selection.pooled));
 }
 
 void bind_watch(py::module_& module) {

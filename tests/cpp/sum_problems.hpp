@@ -86,7 +86,7 @@ struct Frame {
     for (const int f : real) table.keep_values(f, Strided<double>::of(x[f]));
     for (const int f : ordered)
       table.keep_levels(f, column_of(arities[f], [](size_t code) { return code; }));
-    variables = variables_of(table, all(), 1);
+    variables = variables_of(table, all(), 1, 1);
     target = {classes.outcome(), {}, !classes.distinct};
     if (target.real) target.values = y;
   }

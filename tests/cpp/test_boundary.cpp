@@ -9,7 +9,7 @@ namespace {
 
 Boundary boundary_among(const Subset& candidates, const Table& table, const std::vector<Code>& y,
                         const BoundarySettings& settings = {}) {
-  Variables variables = variables_of(table, candidates, 1);
+  Variables variables = variables_of(table, candidates, 1, 1);
   return find_boundary(table, variables, {{y, 2}}, candidates, settings);
 }
 

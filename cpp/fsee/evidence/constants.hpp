@@ -8,13 +8,14 @@ namespace fsee::evidence {
 // Effects.
 
 // An effect is averaged over this many rows, at this many values of a real column, which leave out
-// this share of the rows at each end, or at this many labels. More cost time in proportion.
+// this share of the rows at each end. More cost time in proportion.
 inline constexpr size_t kAveragedRows = 1024;
 inline constexpr size_t kGridValues = 21;
 inline constexpr double kGridMargin = 0.025;
-inline constexpr size_t kGridLabels = 12;
 // A label, or the missing value, is shown if it has this many rows or the margin's share of them.
+// Rarer ones are extreme by chance, so they are shown only with this share of the whole effect.
 inline constexpr size_t kFewestShownRows = 20;
+inline constexpr double kRareShare = 0.25;
 // An effect is shown for each half of another column, if the halves account for this share of how
 // it varies. Lower shows fainter interactions, and clutters the picture.
 inline constexpr double kSplitShare = 0.15;
@@ -25,6 +26,8 @@ inline constexpr double kSplitShare = 0.15;
 inline constexpr size_t kFolds = 5;
 // Rows that are sampled. A score is then good to about 0.003, but faint columns may not show.
 inline constexpr size_t kMostHeldOutRows = 50'000;
+// A sample has at least this many groups, however large they are.
+inline constexpr size_t kFewestSampledGroups = 50;
 // Past this many entries the folds take turns, since each holds a copy of its rows.
 inline constexpr size_t kMostSharedEntries = 20'000'000;
 

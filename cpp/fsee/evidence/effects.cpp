@@ -28,43 +28,55 @@ double value_at(std::span<const double> sorted, double logit) {
   return sorted[std::min(static_cast<size_t>(place), sorted.size() - 1)];
 }
 
-size_t fewest_shown(size_t rows) {
-  return std::min(kFewestShownRows, static_cast<size_t>(kGridMargin * static_cast<double>(rows)));
-}
+// A row that has one value of a column, and the number of rows that it stands for.
+struct Point {
+  Row row = 0;
+  size_t count = 0;
+  bool by_code = true;
+};
+using Grid = std::vector<Point>;
 
-// Rows whose values are spread evenly over a real column's ranks, then one where it is missing.
-std::vector<Row> real_grid(const Variable& variable, Strided<double> values) {
+// Values spread evenly over a real column's ranks, then the missing one.
+Grid real_grid(const Variable& variable, Strided<double> values) {
   const auto ranks = variable.first_function(Shape::kRank);
-  std::vector<std::pair<double, Row>> nearest(kGridValues + 1, {INFINITY, 0});
-  size_t missing = 0;
+  Grid grid(kGridValues + 1);
+  std::vector<double> distances(grid.size(), INFINITY);
   for (Row r = 0; r < ranks.size(); ++r) {
-    missing += static_cast<size_t>(std::isnan(values[r]));
     const double place = (ranks[r] / (1 - 2 * kGridMargin) + 1) / 2 * (kGridValues - 1);
     const double slot = std::clamp<double>(std::round(place), 0, kGridValues - 1);
-    auto& best = nearest[std::isnan(values[r]) ? kGridValues : static_cast<size_t>(slot)];
-    if (std::abs(place - slot) < best.first) best = {std::abs(place - slot), r};
+    const size_t own = std::isnan(values[r]) ? kGridValues : static_cast<size_t>(slot);
+    ++grid[own].count, grid[own].by_code = own == kGridValues;
+    if (std::abs(place - slot) < distances[own])
+      distances[own] = std::abs(place - slot), grid[own].row = r;
   }
-  if (missing < fewest_shown(ranks.size())) nearest.pop_back();
-  std::vector<Row> rows;
-  for (const auto& [distance, row] : nearest) {
-    if (std::isfinite(distance)) rows.push_back(row);
-  }
-  return rows;
+  std::erase_if(grid, [](Point point) { return point.count == 0; });
+  return grid;
 }
 
-// A row for each of the commonest codes, in the order of the codes. Rare ones would show the most
-// extreme predictions, and only by chance.
-std::vector<Row> coded_grid(Outcome column, size_t most) {
-  const Partition by_code(column);
-  Subset groups = first_features(by_code.groups().size());
-  std::ranges::stable_sort(groups, std::greater(), [&](int g) { return by_code.group_size(g); });
-  groups.resize(std::min(groups.size(), most));
-  const size_t fewest = fewest_shown(column.codes.size());
-  while (groups.size() > 2 && by_code.group_size(groups.back()) < fewest) groups.pop_back();
-  std::vector<Row> rows;
-  for (const int g : groups) rows.push_back(by_code.rows_of(g)[0]);
-  std::ranges::sort(rows, {}, [&](Row r) { return column.codes[r]; });
-  return rows;
+// The commonest codes, in the order of the codes.
+Grid coded_grid(Outcome column, size_t most) {
+  Grid grid(column.classes);
+  for (Row r = 0; r < column.codes.size(); ++r) {
+    if (grid[column.codes[r]].count++ == 0) grid[column.codes[r]].row = r;
+  }
+  std::erase_if(grid, [](Point point) { return point.count == 0; });
+  std::ranges::stable_sort(grid, std::greater(), &Point::count);
+  grid.resize(std::min(grid.size(), most));
+  std::ranges::sort(grid, {}, [&](Point point) { return column.codes[point.row]; });
+  return grid;
+}
+
+// Each point's part in a curve's sum of squares over the rows.
+std::vector<double> squares_of(std::vector<double> curve, const Grid& grid) {
+  double sum = 0;
+  double rows = 0;
+  for (size_t i = 0; i < grid.size(); ++i) {
+    sum += static_cast<double>(grid[i].count) * curve[i];
+    rows += static_cast<double>(grid[i].count);
+  }
+  for (size_t i = 0; i < grid.size(); ++i)
+    curve[i] = static_cast<double>(grid[i].count) * std::pow(curve[i] - sum / rows, 2);
+  return curve;
 }
 
 // The mean of each row of `curves`, over the places that `wanted` accepts.
@@ -85,9 +97,28 @@ std::vector<double> mean_curve(const Matrix& curves) {
   return mean_curve(curves, [](size_t) { return true; });
 }
 
+void drop_rare_points(Grid& grid, Matrix& curves, size_t rows) {
+  const size_t fewest =
+      std::min(kFewestShownRows, static_cast<size_t>(kGridMargin * static_cast<double>(rows)));
+  const auto squares = squares_of(mean_curve(curves), grid);
+  const double enough = kRareShare * mean_of(squares) * static_cast<double>(squares.size());
+  Subset shown = first_features(grid.size());
+  std::erase_if(shown, [&](int i) {
+    return grid[i].by_code && grid[i].count < fewest && squares[i] < enough;
+  });
+  if (shown.size() < 2) return;
+  Matrix rest(shown.size(), curves.columns());
+  for (size_t i = 0; i < shown.size(); ++i) {
+    std::ranges::copy(curves[shown[i]], rest[i].begin());
+    grid[i] = grid[shown[i]];
+  }
+  grid.resize(shown.size());
+  curves = std::move(rest);
+}
+
 class Describer {
  public:
-  // For the median, `sorted` is the target's values.
+  // `sorted` is the target's values, for a median or to bound a mean.
   Describer(const Table& table, const Regression& model, Quantity quantity,
             std::span<const double> sorted)
       : table_(table),
@@ -102,14 +133,14 @@ class Describer {
     Effect effect{.feature = feature, .quantity = quantity_};
     const Variable& variable = model_.variables()[feature];
     const auto values = table_.values(feature);
-    const auto grid = values ? real_grid(variable, *values)
-                             : coded_grid(table_.outcome(feature),
-                                          variable.ordered() ? kGridValues : kGridLabels);
-    for (const Row row : grid) {
-      effect.codes.push_back(table_.column(feature)[row]);
-      effect.values.push_back(values ? (*values)[row] : NAN);
+    Grid grid = values ? real_grid(variable, *values)
+                       : coded_grid(table_.outcome(feature), variable.own_labels());
+    Matrix curves = curves_of(feature, grid, effect.outcome);
+    drop_rare_points(grid, curves, table_.rows());
+    for (const Point point : grid) {
+      effect.codes.push_back(table_.column(feature)[point.row]);
+      effect.values.push_back(values ? (*values)[point.row] : NAN);
     }
-    const Matrix curves = curves_of(feature, grid, effect.outcome);
     effect.predictions = mean_curve(curves);
     for (const Term& term : model_.sum()) {
       if (contains(features_of(term), feature))
@@ -125,18 +156,20 @@ class Describer {
 
  private:
   // By point and sampled row, for the class whose mean chance moves most.
-  Matrix curves_of(int feature, std::span<const Row> grid, int& place) const {
+  Matrix curves_of(int feature, const Grid& grid, int& place) const {
     const bool classes = quantity_ == Quantity::kChance;
     std::vector<Matrix> curves(model_.fits().size() + static_cast<size_t>(classes),
                                Matrix(grid.size(), sample_.size()));
     for (size_t point = 0; point < grid.size(); ++point) {
       checkpoint();
-      const Matrix fitted = model_.predict(sample_, feature, grid[point]);
+      const Matrix fitted = model_.predict(sample_, feature, grid[point].row);
       const Matrix predictions = classes ? chances_of(fitted) : fitted;
       for (size_t c = 0; c < curves.size(); ++c)
         std::ranges::copy(predictions[c], curves[c][point].begin());
     }
-    const auto moves = [](const Matrix& own) { return variance_of(mean_curve(own)); };
+    const auto moves = [&](const Matrix& own) {
+      return mean_of(squares_of(mean_curve(own), grid));
+    };
     // Of two classes, the rarer is the one that people ask about.
     const auto best =
         curves.size() == 2 ? curves.begin() + 1 : std::ranges::max_element(curves, {}, moves);
@@ -175,7 +208,8 @@ class Describer {
     const double value =
         model_.response().mean + model_.response().deviation * (prediction - offset_);
     if (quantity_ == Quantity::kError) return std::max(0.0, value);
-    return quantity_ == Quantity::kMean ? value : value_at(sorted_, value);
+    if (quantity_ == Quantity::kMedian) return value_at(sorted_, value);
+    return sorted_.empty() ? value : std::clamp(value, sorted_.front(), sorted_.back());
   }
 
   const Table& table_;
@@ -217,9 +251,12 @@ std::vector<Effect> effects_of(const Table& table, const Variables& variables, c
     sorted.assign(target.values.begin(), target.values.end());
     std::ranges::sort(sorted);
   }
-  const Response response = response_of(table, target, boundary.scale, rows_up_to(table.rows()));
+  // If most targets have one value, the median seldom leaves it.
+  const bool tied = !sorted.empty() && !rows_off_the_mode(target.values).empty();
+  const Scale scale = tied ? Scale::kValues : boundary.scale;
+  const Response response = response_of(table, target, scale, rows_up_to(table.rows()));
   const Regression model = Regression(variables, response).refitted(boundary.sum);
-  const Describer describer(table, model, kQuantities[static_cast<size_t>(boundary.scale)], sorted);
+  const Describer describer(table, model, kQuantities[static_cast<size_t>(scale)], sorted);
   const Subset chain = response.logistic ? chain_order(table, target.outcome) : Subset{0};
   for (const int feature : features_of(boundary.sum)) {
     effects.push_back(describer.effect_of(feature));
@@ -228,7 +265,8 @@ std::vector<Effect> effects_of(const Table& table, const Variables& variables, c
   if (const Subset others = without(boundary.features(), features_of(boundary.sum));
       !others.empty()) {
     const Response sizes =
-        Response::of_numbers(distances(model, target, sorted), rows_up_to(table.rows()));
+        Response::of_numbers(distances(model, target, tied ? std::span<const double>() : sorted),
+                             rows_up_to(table.rows()));
     const Regression spread = Regression(variables, sizes).refitted(boundary.spread);
     const Describer of_spread(table, spread, Quantity::kError, {});
     for (const int feature : others) effects.push_back(of_spread.effect_of(feature));

@@ -74,6 +74,7 @@ std::vector<size_t> folds_of(const Target& target, Scale scale, std::uint64_t se
   std::vector<size_t> of_unit(rows, kFolds);
   Random random(seed);
   size_t dealt = 0;
+  const size_t fewest = std::max(kFolds, kFewestSampledGroups / by_class.size());
   auto room = static_cast<double>(kMostHeldOutRows);
   for (size_t c = 0; c < by_class.size(); ++c) {
     random.shuffle(std::span(by_class[c]));
@@ -84,9 +85,8 @@ std::vector<size_t> folds_of(const Target& target, Scale scale, std::uint64_t se
                              : own * kMostHeldOutRows / static_cast<double>(rows);
     double taken = 0;
     // Large groups are taken past the quota, since it is their number that tests need.
-    for (size_t i = 0; i < by_class[c].size() &&
-                       (rows <= kMostHeldOutRows || taken < quota || i < kFolds * kFolds);
-         ++i) {
+    for (size_t i = 0;
+         i < by_class[c].size() && (rows <= kMostHeldOutRows || taken < quota || i < fewest); ++i) {
       of_unit[by_class[c][i]] = dealt++ % kFolds;
       taken += sizes[by_class[c][i]];
     }
@@ -108,39 +108,49 @@ double area_under_curve(std::span<const double> scores, IsPositive is_positive) 
   return 0.5 + sums[1] / counts[1] - sums[0] / counts[0];
 }
 
+// Fits and scores sums on one fold's rows.
 class Scorer {
  public:
-  Scorer(const Sample& sample, Scale scale) : sample_(sample) {
+  // Shapes suit the chain that they were selected for, so `chain` must be that one.
+  Scorer(const Sample& sample, Scale scale, Subset chain, std::vector<Row> train)
+      : sample_(sample), chain_(std::move(chain)) {
     if (scale == Scale::kClasses) {
-      chain_ = chain_order(sample.table, sample.target.outcome);
+      response_ = Response::of_classes(sample.target.outcome, chain_, std::move(train));
     } else {
       numbers_ = numbers_on(sample.target, scale);
       deviation_ = Response::of_numbers(numbers_, rows_up_to(numbers_.size())).deviation;
+      response_ = Response::of_numbers(numbers_, std::move(train));
     }
   }
+
+  const Response& response() const { return response_; }
 
   double operator()(const Regression& model, std::span<const Row> rows) const {
     const Matrix fitted = model.predict(rows);
-    return chain_.empty() ? explained(model.response(), fitted[0], rows)
-                          : mean_area(chances_of(fitted), rows);
+    return response_.logistic ? mean_area(chances_of(fitted), rows) : explained(fitted[0], rows);
+  }
+
+  // The score of perfect predictions.
+  double ceiling(std::span<const Row> rows) const {
+    if (response_.logistic) return 1;
+    double total = 0;
+    for (const Row r : rows) total += std::pow((numbers_[r] - response_.mean) / deviation_, 2);
+    return total / static_cast<double>(rows.size());
   }
 
  private:
-  // A fold's own variance is too noisy to divide by, so the sample's is used. Predictions stay
-  // within the range that was fitted, as anyone would keep them: a line can go anywhere on an
-  // outlier.
-  double explained(const Response& response, std::span<const double> fitted,
-                   std::span<const Row> rows) const {
+  // Predictions stay within the range that was fitted, as anyone would keep them: a line can go
+  // anywhere on an outlier.
+  double explained(std::span<const double> fitted, std::span<const Row> rows) const {
     const auto [low, high] =
-        std::ranges::minmax(response.equations[0].rows, {}, [&](Row r) { return numbers_[r]; });
-    double gain = 0;
+        std::ranges::minmax(response_.equations[0].rows, {}, [&](Row r) { return numbers_[r]; });
+    double error = 0;
     for (size_t i = 0; i < rows.size(); ++i) {
-      const double error = (numbers_[rows[i]] - response.mean) / deviation_;
-      const double prediction =
-          std::clamp(response.mean + response.deviation * fitted[i], numbers_[low], numbers_[high]);
-      gain += error * error - std::pow((numbers_[rows[i]] - prediction) / deviation_, 2);
+      const double prediction = std::clamp(response_.mean + response_.deviation * fitted[i],
+                                           numbers_[low], numbers_[high]);
+      error += std::pow((numbers_[rows[i]] - prediction) / deviation_, 2);
     }
-    return gain / static_cast<double>(rows.size());
+    return ceiling(rows) - error / static_cast<double>(rows.size());
   }
 
   double mean_area(const Matrix& chances, std::span<const Row> rows) const {
@@ -158,19 +168,42 @@ class Scorer {
   const Sample& sample_;
   Subset chain_;
   std::vector<double> numbers_;
-  double deviation_ = 0;
+  double deviation_ = 0;  // only keeps squares in range
+  Response response_;
 };
 
 struct Fold {
-  double score = NAN;
+  double score = NAN, ceiling = 0;
   std::map<int, double> losses;  // of the columns that it kept, and were asked about
 };
 
-Boundary select_on(const Sample& sample, std::span<const Row> rows, const Subset& candidates,
-                   const BoundarySettings& settings) {
+// With the chain of classes that it was found for.
+std::pair<Boundary, Subset> select_on(const Sample& sample, std::span<const Row> rows,
+                                      const Subset& candidates, const BoundarySettings& settings) {
   const Sample own(sample.table, sample.target, rows);
-  Variables variables = variables_of(own.table, candidates, settings.threads);
-  return find_boundary(own.table, variables, own.target, candidates, settings);
+  Variables variables =
+      variables_of(own.table, candidates, own.target.equations(), settings.threads);
+  return {find_boundary(own.table, variables, own.target, candidates, settings),
+          chain_order(own.table, own.target.outcome)};
+}
+
+HeldOut pooled(std::span<const Fold> folds, const Subset& asked) {
+  HeldOut result{.losses = std::vector<double>(asked.size()),
+                 .times_kept = std::vector<int>(asked.size())};
+  double ceilings = 0;
+  for (const Fold& fold : folds) {
+    if (!std::isfinite(fold.score)) continue;
+    result.scores.push_back(fold.score);
+    ceilings += fold.ceiling;
+    for (const auto& [feature, loss] : fold.losses) {
+      const auto place = std::ranges::find(asked, feature) - asked.begin();
+      result.losses[place] += loss, ++result.times_kept[place];
+    }
+  }
+  // One fold's own variance is too noisy to divide by.
+  for (double& score : result.scores) score *= static_cast<double>(result.scores.size()) / ceilings;
+  for (double& loss : result.losses) loss /= ceilings > 0 ? ceilings : 1;
+  return result;
 }
 
 }  // namespace
@@ -184,7 +217,6 @@ HeldOut cross_validate(const Table& table, const Target& target, const Subset& c
   std::erase_if(rows, [&](Row r) { return fold_of[r] == kFolds; });
   std::erase(fold_of, kFolds);
   const Sample sample(table, target, rows);
-  const Scorer score(sample, scale);
 
   const bool share = rows.size() * table.features() <= kMostSharedEntries;
   BoundarySettings each = settings;
@@ -195,36 +227,27 @@ HeldOut cross_validate(const Table& table, const Target& target, const Subset& c
     for (Row r = 0; r < rows.size(); ++r) parts[fold_of[r] == number ? 1 : 0].push_back(r);
     const auto& [train, test] = parts;
     if (train.empty() || test.empty()) return;
-    const Boundary found = select_on(sample, train, candidates, each);
+    const auto [found, chain] = select_on(sample, train, candidates, each);
     // Ranks and labels come from the whole sample, so that test rows have them. No target is read.
-    const Variables variables = variables_of(sample.table, found.features(), 1);
+    const Variables variables = variables_of(sample.table, found.features(), target.equations(), 1);
     Sum sum;
     for (Term term : found.sum) {
       for (ShapedFeature& factor : term)
         factor.shape = variables[factor.feature].resolve(factor.shape);
       sum = with(sum, term);
     }
-    const Response response = response_of(sample.table, sample.target, scale, train);
-    const Regression model = Regression(variables, response).refitted(sum);
+    const Scorer score(sample, scale, chain, train);
+    const Regression model = Regression(variables, score.response()).refitted(sum);
     Fold& fold = folds[number];
-    fold.score = score(model, test);
-    for (const int feature : common(found.features(), asked))
-      fold.losses[feature] = fold.score - score(model.refitted(without(sum, feature)), test);
+    fold.score = score(model, test), fold.ceiling = score.ceiling(test);
+    for (const int feature : asked) {
+      if (found.links.contains(feature))
+        fold.losses[feature] = fold.score - score(model.refitted(without(sum, feature)), test);
+    }
   });
 
-  HeldOut result{.rows = rows.size(),
-                 .losses = std::vector<double>(asked.size()),
-                 .times_kept = std::vector<int>(asked.size())};
-  for (const Fold& fold : folds) {
-    if (!std::isfinite(fold.score)) continue;
-    result.scores.push_back(fold.score);
-    for (const auto& [feature, loss] : fold.losses) {
-      const auto place = std::ranges::find(asked, feature) - asked.begin();
-      result.losses[place] += loss, ++result.times_kept[place];
-    }
-  }
-  for (double& loss : result.losses)
-    loss /= std::max(1.0, static_cast<double>(result.scores.size()));
+  HeldOut result = pooled(folds, asked);
+  result.rows = rows.size();
   return result;
 }
 

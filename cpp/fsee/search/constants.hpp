@@ -56,6 +56,8 @@ inline constexpr size_t kMostRefinements = 200;
 // follow more, and take longer to test. Each coefficient also needs this many rows.
 inline constexpr size_t kWidestPair = 32, kWidestProposal = 128;
 inline constexpr size_t kRowsACoefficient = 10;
+// A table of labels may have this many, if the sweep that proposed it found it significant.
+inline constexpr size_t kWidestTable = 512;
 // Terms that pass the score test but fail a confirming one, before a step gives up.
 inline constexpr int kMostConfirmations = 6;
 // A term that failed the sandwich test keeps about the same share of its score as the sum changes.
@@ -90,6 +92,8 @@ inline constexpr size_t kFewestStrata = 4, kMostStrata = 32;
 inline constexpr double kHeavyTails = 20;
 // Whole numbers with fewer values than this are always described as classes.
 inline constexpr int kFewestNumericClasses = 5;
+// Others are described by their mean if its one equation gains this share of what the chain does.
+inline constexpr double kAmountShare = 0.5;
 
 // Order MCMC and its family scores.
 

@@ -77,6 +77,7 @@ const Table& InteractionProposer::coarse(int parts) {
 }
 
 std::optional<Limit> InteractionProposer::barred(int order) const {
+  if (order_ == 0) return Limit::kTime;
   if (std::ssize(candidates_) < order) return Limit::kColumns;
   if (settings_.max_order > 0 && order > settings_.max_order) return Limit::kMaxOrder;
   if (variables_[candidates_[0]].rows() < kRowsACoefficient * ((size_t{1} << order) - 1))
@@ -92,6 +93,11 @@ double InteractionProposer::most_work(int order, bool has_terms) const {
   return (has_terms && order > 2 ? kTermSweepWork : kBoundaryWork) + kBoundaryWorkAnEntry * entries;
 }
 
+bool InteractionProposer::narrow(const Subset& set) const {
+  const size_t size = width(variables_, parts_of(term_of(variables_, set, Shape::kLine)));
+  return size <= std::max(kWidestProposal, size_t{1} << set.size());
+}
+
 std::vector<Subset> InteractionProposer::best_sets(const Partition& rows, const Subset& columns,
                                                    int order) {
   std::vector<Subset> sets;
@@ -99,8 +105,10 @@ std::vector<Subset> InteractionProposer::best_sets(const Partition& rows, const 
   const SweepSettings settings{
       .order = order, .top = kProposedSets, .threads = settings_.threads, .watch = settings_.watch};
   for (const Link& link : sweep(coarse(parts_at(order)), rows, columns, settings)) {
-    Subset& set = sets.emplace_back(link.features());
+    Subset set = link.features();
     for (int& column : set) column = candidates_[column];
+    if (narrow(set) || link.log_p < std::log(settings_.alpha / choose(columns.size(), order)))
+      sets.push_back(std::move(set));
   }
   return sets;
 }
@@ -112,7 +120,7 @@ bool InteractionProposer::propose_by_sweeps(const Regression& model, const Try& 
   std::erase_if(kept, [&](int column) { return !contains(features, candidates_[column]); });
   std::optional<Partition> rows;
   std::optional<Limit> limit;
-  order_ = 1;
+  order_ = stopped(settings_.watch) ? 0 : 1;  // the single columns may have been cut short
   for (int order = 2; true; ++order) {
     if (const auto end = barred(order)) {
       limit_ = limit.value_or(*end);
@@ -164,7 +172,9 @@ std::vector<Subset> InteractionProposer::clause_sets(const Regression& model) {
     }
   }
   std::vector<Subset> sets;
-  for (const auto& [set, count] : counts) sets.push_back(set);
+  for (const auto& [set, count] : counts) {
+    if (narrow(set)) sets.push_back(set);
+  }
   std::ranges::stable_sort(sets, std::greater(), [&](const Subset& set) { return counts[set]; });
   sets.resize(std::min(sets.size(), kMostClauseSets));
   return sets;

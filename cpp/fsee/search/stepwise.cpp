@@ -152,7 +152,9 @@ class Stepwise {
       Sum among_kept;
       for (const Subset& set : sets) {
         const size_t widest = std::max(kWidestProposal, size_t{1} << set.size());
-        offer(set, kProposalShapes, widest, within(set, kept()) ? among_kept : terms);
+        Sum& own = within(set, kept()) ? among_kept : terms;
+        offer(set, kProposalShapes, widest, own);
+        offer(set, {kLine}, kWidestTable, own);
       }
       refine(model(), among_kept);
       return admit(terms);
@@ -222,9 +224,10 @@ class Stepwise {
 
   // Gives each column the likelihood ratio of all its terms in the final sum.
   void retest() {
+    model().settle();
     for (const int feature : without(kept(), fixed_)) {
       Significance ratio = model().wald_test(feature);
-      if (model().response().logistic) {
+      if (model().response().logistic && !out_of_time()) {
         const Regression rest = model().refitted(without(model().sum(), feature));
         ratio = rest.test(rest.deviance() - model().deviance(), std::max(1.0, ratio.expected));
       }

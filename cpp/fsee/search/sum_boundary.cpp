@@ -116,12 +116,29 @@ class Passes {
     return model.exact() ? std::vector<double>() : error_sizes(model);
   }
 
+  // Where most targets are zero, what sets the size of the others hardly shows among all rows.
+  void fit_off_the_mode() {
+    const auto rows = rows_off_the_mode(target_.values);
+    if (rows.size() < kRowsACoefficient) return;
+    std::vector<double> values(table_.rows(), NAN);
+    for (const Row r : rows) values[r] = target_.values[r];
+    Response amounts = Response::of_numbers(numbers_on({.values = values}, Scale::kRanks), rows);
+    amounts.groups = target_.groups;
+    const Subset before = result_.features();
+    const Regression model = pass(amounts, continued());
+    for (const Term& term : model.sum()) {
+      if (!within(features_of(term), before)) result_.sum = with(result_.sum, term);
+    }
+  }
+
   void fit_real() {
     const auto sizes = fit_mean();
     if (sizes.empty()) {
       result_.limit = Limit::kExact;
       return;
     }
+    if (stopped(settings_.watch)) return;
+    fit_off_the_mode();
     Response spread = Response::of_numbers(mid_ranks(sizes), rows_up_to(table_.rows()));
     spread.groups = target_.groups;
     result_.spread = pass(spread, continued()).sum();
@@ -139,8 +156,8 @@ class Passes {
     StepwiseSearch search = continued();
     search.refine_start = true, search.proposer = proposer_ ? &*proposer_ : nullptr;
     const Regression model = pass(classes, search);
-    // Whole numbers may be amounts or labels, so the model that fits better describes them.
-    if (mean_gain > std::max(0.0, gain_of(model))) {
+    // Whole numbers may be amounts or labels, and their mean describes them if it tells enough.
+    if (mean_gain > std::max(0.0, kAmountShare * gain_of(model))) {
       for (const Term& term : model.sum()) result_.sum = with(result_.sum, term);
     } else {
       result_.scale = Scale::kClasses, result_.sum = model.sum();

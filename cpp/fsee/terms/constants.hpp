@@ -10,6 +10,10 @@ namespace fsee::terms {
 inline constexpr Row kFewestLabelRows = 5;
 inline constexpr size_t kFewLabels = 20;
 inline constexpr size_t kMostLabels = 64;
+// Where it is cheap, columns with more labels share up to this many indicators instead. A fit costs
+// their square for each row of each equation, which must stay below the second number.
+inline constexpr double kMostSharedLabels = 512;
+inline constexpr double kSharedLabelWork = 2e9;
 // One value takes up at most this share of the rows' ranks. Otherwise a column that is mostly zero
 // would spend most of a curve's pieces on the zero.
 inline constexpr double kWidestTie = 0.125;
@@ -33,6 +37,9 @@ inline constexpr double kConverged = 0.02;
 inline constexpr int kMostSteps = 60;
 // The Hessian is computed afresh when a step leaves more than this share of the distance to go.
 inline constexpr double kSlowStep = 0.1;
+
+// The groups' scores that one test holds. Past it groups are merged, which is as valid.
+inline constexpr size_t kMostGroupScores = 1 << 25;
 
 // Candidates are scored this many directions at a time, whose strips then stay in the cache.
 inline constexpr size_t kBatchWidth = 128;

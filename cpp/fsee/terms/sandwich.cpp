@@ -61,19 +61,16 @@ class Directions {
 
   size_t size() const { return estimate_.size(); }
 
-  double grouped_statistic(std::span<const Row> groups) {
-    Matrix scores(std::ranges::max(groups) + 1, size());
+  std::span<const double> estimate() const { return estimate_; }
+
+  // Sums the rows' scores by group, into the columns of `scores` from `first` on.
+  void add_scores(std::span<const Row> groups, Matrix& scores, size_t first) {
     for_each_strip([&](std::span<const Row> rows, const Strip& residual, std::span<const Strip> z) {
       for (size_t i = 0; i < rows.size(); ++i) {
-        for (size_t j = 0; j < size(); ++j)
-          scores[groups[rows[i]]][j] += z[j].value[i] * residual.value[i];
+        const auto own = scores[groups[rows[i]] % scores.rows()].subspan(first);
+        for (size_t j = 0; j < size(); ++j) own[j] += z[j].value[i] * residual.value[i];
       }
     });
-    Matrix variance(size(), size());
-    for (size_t group = 0; group < scores.rows(); ++group)
-      add_outer_product(scores[group], variance);
-    const auto ratios = whitened(estimate_, std::move(variance));
-    return dot(ratios, ratios);
   }
 
   // For least squares. Without its own row, an error would be 1 / (1 - leverage) times as large.
@@ -137,6 +134,29 @@ class Directions {
   std::vector<double> estimate_;
 };
 
+// A subject's scores are correlated along the chain, so all equations share one variance.
+Significance grouped_test(std::span<Directions> chain, std::span<const Row> groups) {
+  std::vector<double> estimate;
+  for (const Directions& own : chain)
+    estimate.insert(estimate.end(), own.estimate().begin(), own.estimate().end());
+  const size_t size = estimate.size();
+  const size_t count = std::ranges::max(groups) + 1;
+  // The statistic cannot pass the number of groups.
+  if (size == 0 || size >= count) return chi_squared(0, static_cast<double>(size));
+  Matrix scores(std::min(count, kMostGroupScores / size), size);
+  for (size_t first = 0; Directions& own : chain) {
+    own.add_scores(groups, scores, first);
+    first += own.size();
+  }
+  Matrix variance(size, size);
+  for (size_t group = 0; group < scores.rows(); ++group) {
+    if (group % 256 == 0) checkpoint();
+    add_outer_product(scores[group], variance);
+  }
+  const auto ratios = whitened(estimate, std::move(variance));
+  return chi_squared(dot(ratios, ratios), static_cast<double>(size));
+}
+
 }  // namespace
 
 Significance sandwich_test(const Regression& model, const Term& term) {
@@ -144,14 +164,11 @@ Significance sandwich_test(const Regression& model, const Term& term) {
   const Basis basis = panel.add_with_constant(model.sum());
   const Basis own = panel.add(new_parts(model.sum(), term));
   const Response& response = model.response();
-  Significance total;
-  for (const EquationFit& fit : model.fits()) {
-    Directions directions(fit, response.logistic, panel, basis, Moments(own, basis.size()));
-    total.statistic += response.groups.empty() ? directions.jackknife_statistic()
-                                               : directions.grouped_statistic(response.groups);
-    total.expected += static_cast<double>(directions.size());
-  }
-  return chi_squared(total.statistic, total.expected);
+  std::vector<Directions> chain;
+  for (const EquationFit& fit : model.fits())
+    chain.emplace_back(fit, response.logistic, panel, basis, Moments(own, basis.size()));
+  if (!response.groups.empty()) return grouped_test(chain, response.groups);
+  return chi_squared(chain[0].jackknife_statistic(), static_cast<double>(chain[0].size()));
 }
 
 }  // namespace fsee

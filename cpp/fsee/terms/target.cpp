@@ -25,6 +25,15 @@ std::vector<double> numbers_on(const Target& target, Scale scale) {
   return numbers;
 }
 
+std::vector<Row> rows_off_the_mode(std::span<const double> values) {
+  std::vector<double> ordered(values.begin(), values.end());
+  const auto median = ordered.begin() + std::ssize(ordered) / 2;
+  std::ranges::nth_element(ordered, median);
+  std::vector<Row> rows = rows_up_to(values.size());
+  std::erase_if(rows, [&](Row r) { return values[r] == *median; });
+  return 2 * rows.size() < values.size() ? rows : std::vector<Row>();
+}
+
 Response response_of(const Table& table, const Target& target, Scale scale, std::vector<Row> rows) {
   Response response = scale == Scale::kClasses
                           ? Response::of_classes(target.outcome, chain_order(table, target.outcome),

@@ -17,12 +17,18 @@ struct Target {
   std::span<const double> values;  // empty unless the target is a number
   bool real = false;               // whether `outcome` is bins of `values`
   std::span<const Row> groups;     // each row's subject, or empty
+
+  // The most that a fit of it has.
+  size_t equations() const { return real ? 1 : std::max(1, outcome.classes - 1); }
 };
 
 void require_target(const Target& target, size_t rows);
 
 // A target's numbers on a scale other than classes.
 std::vector<double> numbers_on(const Target& target, Scale scale);
+
+// If most rows have one value, such as no claim, the other rows. Otherwise none.
+std::vector<Row> rows_off_the_mode(std::span<const double> values);
 
 Response response_of(const Table& table, const Target& target, Scale scale, std::vector<Row> rows);
 

@@ -1,6 +1,7 @@
 #include "fsee/terms/variable.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
@@ -56,7 +57,7 @@ bool contains(Shape whole, Shape part) {
          (whole == Shape::kParabola && part == Shape::kLine);
 }
 
-Variable::Variable(const Table& table, int feature) {
+Variable::Variable(const Table& table, int feature, size_t most_labels) {
   if (const auto view = table.values(feature)) {
     std::vector<double> values(view->size);
     for (size_t r = 0; r < values.size(); ++r) values[r] = (*view)[r];
@@ -66,7 +67,7 @@ Variable::Variable(const Table& table, int feature) {
   codes_ = table.column(feature);
   std::vector<Row> counts(table.arity(feature));
   for (const Code code : codes_) ++counts[code];
-  number_levels(counts);
+  number_levels(counts, most_labels);
   const auto levels = table.levels(feature);
   std::vector<double> values(counts.size(), NAN);
   size_t seen = 0;
@@ -78,16 +79,18 @@ Variable::Variable(const Table& table, int feature) {
 
 Variable::Variable(std::span<const double> values) { scale(values, {}); }
 
-void Variable::number_levels(std::span<const Row> counts) {
+void Variable::number_levels(std::span<const Row> counts, size_t most_labels) {
   Subset order = first_features(counts.size());
   std::erase_if(order, [&](int code) { return counts[code] == 0; });
   std::ranges::stable_sort(order, std::greater(), [&](int code) { return counts[code]; });
   values_ = order.size();
   level_.assign(counts.size(), 0);
-  size_t own = std::min(order.size(), kMostLabels);
+  size_t own = std::min(order.size(), most_labels);
   while (order.size() > kFewLabels && own > 1 && counts[order[own - 1]] < kFewestLabelRows) --own;
   for (size_t i = 0; i < order.size(); ++i) level_[order[i]] = static_cast<float>(std::min(i, own));
   levels_ = std::min(order.size(), own + 1);
+  own_labels_ = levels_ == values_ ? levels_ : own;
+  too_many_labels_ = own_labels_ < values_ && counts[order[own]] >= kFewestLabelRows;
 }
 
 void Variable::scale(std::span<const double> values, std::span<const Row> counts) {
@@ -220,11 +223,20 @@ bool Variable::same_order(const Variable& other) const {
          (rank_ == other.rank_ || std::ranges::equal(rank_, other.rank_, opposite));
 }
 
-Variables variables_of(const Table& table, const Subset& features, int threads) {
+Variables variables_of(const Table& table, const Subset& features, size_t equations, int threads) {
   require_features(features, table.features());
+  const auto many = std::ranges::count_if(features, [&](int feature) {
+    return !table.values(feature) && std::cmp_greater(table.arity(feature), kMostLabels);
+  });
+  const double shared =
+      std::min(kMostSharedLabels,
+               std::sqrt(kSharedLabelWork / static_cast<double>(table.rows() * equations)));
+  const size_t most_labels =
+      std::max(kMostLabels, static_cast<size_t>(shared) / std::max<size_t>(many, 1));
   Variables variables(table.features() + 1);
-  parallel_for(features.size(), threads,
-               [&](size_t i, int) { variables[features[i]] = Variable(table, features[i]); });
+  parallel_for(features.size(), threads, [&](size_t i, int) {
+    variables[features[i]] = Variable(table, features[i], most_labels);
+  });
   return variables;
 }
 

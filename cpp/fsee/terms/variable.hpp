@@ -26,7 +26,7 @@ class Variable {
  public:
   Variable() = default;
   // Keeps a view of the table's codes.
-  Variable(const Table& table, int feature);
+  Variable(const Table& table, int feature, size_t most_labels);
   explicit Variable(std::span<const double> values);
 
   // Labels, and numbers with two values, are not: their only shape is `kLevels`.
@@ -37,6 +37,11 @@ class Variable {
   size_t rows() const { return real() ? rank_.size() : codes_.size(); }
   // The number of different values.
   size_t values() const { return values_; }
+
+  // The number of the commonest labels that have a level to themselves.
+  size_t own_labels() const { return own_labels_; }
+  // Whether labels were pooled that had rows enough for a level.
+  bool has_too_many_labels() const { return too_many_labels_ && !ordered(); }
 
   // The shape that stands for `shape` here. Shapes that would be the same are one.
   Shape resolve(Shape shape) const;
@@ -57,7 +62,7 @@ class Variable {
  private:
   // Entries are rows, or codes with their counts.
   void scale(std::span<const double> values, std::span<const Row> counts);
-  void number_levels(std::span<const Row> counts);
+  void number_levels(std::span<const Row> counts, size_t most_labels);
   void load(const std::vector<float>& entries, std::span<const Row> rows, Strip& out) const;
 
   std::span<const Code> codes_;  // if there are any, the vectors below are by code, else by row
@@ -65,7 +70,8 @@ class Variable {
   std::vector<float> rank_;      // from -1 to 1
   std::vector<float> missing_;   // empty if none is
   std::vector<float> level_;     // the commonest is 0
-  size_t levels_ = 0, values_ = 0;
+  size_t levels_ = 0, values_ = 0, own_labels_ = 0;
+  bool too_many_labels_ = false;
   float median_ = 0;  // ranks above it are the upper half
   std::array<float, 2> thirds_{};
 };
@@ -73,6 +79,7 @@ class Variable {
 // By feature, with a spare one at the end. Those that were not asked for are empty.
 using Variables = std::vector<Variable>;
 
-Variables variables_of(const Table& table, const Subset& features, int threads);
+// `equations` is the number that will be fitted.
+Variables variables_of(const Table& table, const Subset& features, size_t equations, int threads);
 
 }  // namespace fsee

@@ -27,7 +27,8 @@ def select(
     ] = 0.01,
     max_order: Annotated[int | None, options.count("The most columns in one interaction.")] = None,
     time_budget: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="How long the search may take.")
+        float | None,
+        typer.Option(metavar="SECONDS", help="For the search, and again for its score."),
     ] = None,
     no_held_out: Annotated[
         bool, typer.Option("--no-held-out", help="Do not score the selection on held-out rows.")

@@ -14,8 +14,8 @@ from fsee._tables.boundary import Boundary, Effect
 
 _MAX_LISTED = 5
 _LIKELY = 0.95
-_FEW_GROUPS = 20
-"""With fewer, the grouped test can hardly reach the level that a new column needs."""
+_FEW_GROUPS = 40
+"""The grouped statistic cannot pass the number of groups, and a new column needs 10 to 20."""
 
 
 def explain(boundary: Boundary) -> Explanation:
@@ -54,7 +54,13 @@ def _doubts(boundary: Boundary) -> Iterator[str]:
         names = listed(boundary.leaks, _MAX_LISTED, lambda i: boundary.schema.names[i], "or")
         yield (
             f"Perhaps a leak: {names} all but fixes {target} by itself. If it would not be known "
-            "in time to predict, leave it out (--ignore)."
+            "in time to predict, leave it out (--ignore in the command)."
+        )
+    if boundary.pooled:
+        yield (
+            f"Too many labels: only the commonest of {_listed(boundary, boundary.pooled)} are told "
+            "apart. So the held-out score is too low, and columns that describe those labels may "
+            "be kept as well."
         )
     if boundary.subjects:
         names = listed(boundary.subjects, 3, lambda i: boundary.schema.names[i], "or")
@@ -68,7 +74,7 @@ def _doubts(boundary: Boundary) -> Iterator[str]:
     if boundary.links and held_out and not held_out.summary()["beats_baseline"]:
         yield (
             "The held-out score is not clearly above the baseline, so do not rely on these "
-            "columns to predict."
+            "columns to predict. With few rows, an alpha of 0.5 may find more."
         )
 
 
@@ -147,7 +153,7 @@ def _notes(boundary: Boundary) -> tuple[str, ...]:
         for first in kept
         if (close := boundary.near_copies.get(first))
     ]
-    if boundary.scale == "ranks" and kept:
+    if boundary.scale == "ranks" and set(kept) - set(boundary.target_copies):
         notes.append(
             f"Ranks: a few extreme values of {boundary.target.name} would have decided the fit, "
             "so its ranks were fitted instead."
@@ -176,9 +182,13 @@ def _notes(boundary: Boundary) -> tuple[str, ...]:
 def _reach(boundary: Boundary) -> str:
     if boundary.target.constant:
         return "There was nothing to search for."
+    if boundary.limit == "time" and not boundary.order:
+        return "The time budget ran out, so even single columns may have been missed. Raise it."
+    if boundary.limit == "exact" and boundary.target.binned:
+        return "The kept columns fit the target to four digits, and fainter effects cannot show."
     done, beyond = f"All {sets_of(boundary.order)} searched", boundary.order + 1
     if boundary.links:
-        done += " for more"
+        done += " for further columns"
     return {
         "exact": "The kept columns fix the target in every row, so nothing is left to explain.",
         "columns": "Every set of the remaining columns was searched.",

@@ -56,7 +56,7 @@ def spelt(value: float, span: float, column: Column) -> str:
         return label(round(value, 0 if span >= 10 else digits), column.content)
     value = round(value, min(digits + 1, 0) if digits < 0 else digits) + 0.0
     # Years take no comma.
-    text = f"{value:,.12g}" if max(abs(value), span) >= 10_000 else f"{value:.12g}"
+    text = f"{value:,.15g}" if max(abs(value), span) >= 10_000 else f"{value:.15g}"
     return f"{text} s" if column.content == "duration" else text
 
 
@@ -86,7 +86,7 @@ def describe(boundary: Boundary, effect: Effect) -> str:
     if effect.shared < _OPPOSED:
         partners = effect.partners if effect.split is None else (effect.split,)
         names = listed(partners, 4, lambda index: columns[index].name)
-        return f"Which way it moves {what} depends on {names}."
+        return f"How it moves {what} depends on {names}."
     heights, labels, count = _heights(boundary, effect), curve.labels, len(curve.places)
     if len(set(heights)) == 1:
         return f"It hardly moves {what}, on average."
@@ -127,6 +127,11 @@ def _trend(curve: Curve, heights: list[str]) -> str:
         int(i) for i in (y.argmin(), y.argmax()) if min(abs(y[i] - ends)) > _STEADY * span
     )
     verbs = ["rises" if step > 0 else "falls" for step in np.diff(y[[0, *turns, last]])]
+    if abs(np.diff(y)).sum() - abs(np.diff(y[[0, *turns, last]])).sum() > span:
+        return (
+            f"goes up and down between {heights[y.argmin()]} and {heights[y.argmax()]} "
+            f"as {name} goes from {labels[0]} to {labels[last]}"
+        )
     if turns:
         legs = (
             f"{v} to {heights[i]} at {labels[i]}"
@@ -141,5 +146,6 @@ def _trend(curve: Curve, heights: list[str]) -> str:
     )
     first, second = sorted(np.unravel_index(widths.argmin(), widths.shape))
     if widths.min() <= _NARROW * (x[last] - x[0]):
-        text += f", mostly between {labels[first]} and {labels[second]}"
+        start, end = labels[first], labels[second]
+        text += f", mostly near {end}" if start == end else f", mostly between {start} and {end}"
     return f"{verbs[0]} {text}"

@@ -1,5 +1,6 @@
 """A selection's held-out scores in plain words."""
 
+from fsee._phrases import counted
 from fsee._tables.boundary import Boundary, HeldOut
 
 METRICS = {"auc": "AUC", "mean_auc": "mean AUC", "r2": "R²", "rank_r2": "R² on ranks"}
@@ -7,7 +8,7 @@ METRICS = {"auc": "AUC", "mean_auc": "mean AUC", "r2": "R²", "rank_r2": "R² on
 
 def score_line(boundary: Boundary, held_out: HeldOut) -> str:
     if not held_out.scores:
-        return "Held out: the rows are too few to score the selection."
+        return "Held out: the rows or the classes are too few to score the selection."
     summary = held_out.summary()
     line = f"Held out: {METRICS[held_out.metric]} {summary['score']:.3f}, against "
     if held_out.base_rate is None:
@@ -15,7 +16,7 @@ def score_line(boundary: Boundary, held_out: HeldOut) -> str:
     else:
         label, share = held_out.base_rate
         line += f"0.5 for guessing ({boundary.target.name} is {label} in {share:.1%} of rows)"
-    line += f". Columns were selected anew in each of {len(held_out.scores)} folds"
+    line += f". Columns were selected anew in {counted(len(held_out.scores), 'fold')}"
     if held_out.rows < boundary.rows:
         line += f" of {held_out.rows:,} sampled rows, in which faint columns may not show"
     if held_out.out_of_time:

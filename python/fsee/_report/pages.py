@@ -53,7 +53,8 @@ def select_page(path: Path, boundary: Boundary, explanation: Explanation, read: 
         score = "{score:.3f} (baseline {baseline:g})".format_map(held_out.summary())
         facts[f"Held-out {METRICS[held_out.metric]}"] = score
     caption = (
-        "The model's mean prediction when every row is given one value of a column. "
+        "The model's prediction when every row is given one value of a column, averaged over the "
+        "rows. "
         "These are associations, given the other kept columns, and need not be causes."
     )
     plots = [Plot("Effects", plot_effects(boundary), caption)] if boundary.effects else []

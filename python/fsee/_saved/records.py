@@ -56,7 +56,8 @@ FIELDS = {
     "Network": "reward termination dynamics",
     "Policy": "log network arities actions discount seed q unknown_value",
     "Boundary": "schema target rows dropped_rows links interactions substitutes target_copies "
-    "order limit used_clauses out_of_time scale effects near_copies leaks subjects groups held_out",
+    "order limit used_clauses out_of_time scale effects near_copies leaks subjects pooled groups "
+    "held_out",
     "Effect": "feature quantity outcome codes values predictions shared partners split split_code "
     "lower upper",
     "HeldOut": "metric scores rows losses times_kept base_rate out_of_time",

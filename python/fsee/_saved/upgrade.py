@@ -77,7 +77,9 @@ def _from_1(name: str, old: Fields) -> Any:
                 "leaks": (),
                 "subjects": (),
             }
-            return Record("Boundary", fields | evidence | {"groups": 0, "held_out": None})
+            return Record(
+                "Boundary", fields | evidence | {"pooled": (), "groups": 0, "held_out": None}
+            )
         case "Evidence", _:
             return Record(name, old | dict.fromkeys(("test", "effect", "loss", "steadiness")))
         case "tsetlin.Machine", _:

@@ -96,12 +96,15 @@ class Boundary:
     """Kept columns that all but fix the target by themselves."""
     subjects: tuple[int, ...] = ()
     """Columns whose values seem to stand for subjects that were seen several times."""
+    pooled: tuple[int, ...] = ()
+    """Kept columns with more labels than the sum of terms could tell apart."""
     groups: int = 0
     """How many groups of rows the user gave."""
     held_out: HeldOut | None = None
 
     def __post_init__(self) -> None:
-        sets = [self.features, self.target_copies, self.leaks, self.subjects, *self.interactions]
+        sets = [self.features, self.target_copies, self.leaks, self.subjects, self.pooled]
+        sets += self.interactions
         for copies in (self.substitutes, self.near_copies):
             sets += [tuple(copies), *copies.values()]
         sets += [(*link.given, link.child or 0) for link in self.links]

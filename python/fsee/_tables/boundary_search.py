@@ -64,13 +64,23 @@ class BoundarySearch:
     def cross_validated(self, boundary: Boundary) -> Boundary:
         """`boundary` may have been found on other rows, with its columns in another order."""
         source, target, watch = self._data.source, self._data.target, _core.Watch(self._seconds)
+        fitted, given = boundary.target, target.column
+        if (given.content, given.binned) != (fitted.content, fitted.binned):
+            raise ValueError(f"The target {given.name!r} is not of the kind that was fitted.")
+        if boundary.groups and not len(self._settings["groups"]):
+            raise ValueError(
+                "The selector was fitted with groups, so give them here too. Otherwise one "
+                "subject's rows would be both fitted and scored."
+            )
+        # A real target has no scale of its own if nothing was fitted, or release 1.0.0 fitted it.
+        scale = "values" if given.binned and boundary.scale == "classes" else boundary.scale
         places = boundary.schema.places(source.names, source.width, source.numbered)
         # The folds' own sweeps overlap, so they are not followed.
         with self._progress(_core.Watch(None), "Scoring on held-out rows"):
             found = _core.BoundaryProblem(watch=watch, **self._settings).cross_validate(
-                boundary.scale, [places[index] for index in boundary.features]
+                scale, [places[index] for index in boundary.features]
             )
-        metric, base_rate = {"values": "r2", "ranks": "rank_r2"}.get(boundary.scale), None
+        metric, base_rate = {"values": "r2", "ranks": "rank_r2"}.get(scale), None
         if metric is None:
             shares = np.bincount(target.codes) / len(target.codes)
             order = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]

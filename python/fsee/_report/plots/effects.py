@@ -15,7 +15,7 @@ from fsee._report.held_out import METRICS, column_line
 from fsee._tables.boundary import Boundary, Effect
 
 _MAX_PANELS, _ACROSS = 24, 3
-_MAX_LABEL = 14
+_MAX_LABEL, _MAX_LABELS = 14, 12
 _COLOURS = "#1f6fb2", "#d9822b"
 
 
@@ -58,6 +58,8 @@ def _draw(axes: Axes, boundary: Boundary, effect: Effect) -> None:
     if effect.split is not None:
         lines = dict(zip(split_labels(boundary, effect), (effect.lower, effect.upper), strict=True))
     order = np.argsort(effect.predictions) if len(labels) > 2 else np.arange(len(labels))
+    if len(order) > _MAX_LABELS:
+        order = np.r_[order[: _MAX_LABELS // 2], order[-_MAX_LABELS // 2 :]]
     drawn = []
     for heights, colour in zip(lines.values(), _COLOURS, strict=False):
         if len(places) > 1:
@@ -69,8 +71,9 @@ def _draw(axes: Axes, boundary: Boundary, effect: Effect) -> None:
             drawn += axes.plot(np.array(heights)[order], "o", color=colour)
     name = shortened(curve.column.name)
     if len(places) <= 1:
-        _label(axes, np.arange(len(labels)), [labels[i] for i in order])
-        axes.set_xlim(-0.5, len(labels) - 0.5)
+        _label(axes, np.arange(len(order)), [labels[i] for i in order])
+        axes.set_xlim(-0.5, len(order) - 0.5)
+        name += f" (the extremes of {len(labels)})" * (len(order) < len(labels))
     elif curve.column.content == "text":
         _label(axes, places, labels[: len(places)])
     else:
