@@ -30,6 +30,21 @@ def linear(rows, features, relevant, seed=0):
     return X, y.astype(np.uint8), sorted(planted)
 
 
+def correlated(
+    rows: int, features: int, relevant: int, seed: int = 0
+) -> tuple[np.ndarray, np.ndarray, list[int]]:
+    """A real y, linear in a few of a chain of normal features whose neighbours correlate by 0.9."""
+    rng = np.random.default_rng(seed)
+    planted = rng.choice(features, relevant, replace=False).tolist()
+    places = np.arange(features)
+    X = (
+        rng.normal(size=(rows, features))
+        @ np.linalg.cholesky(0.9 ** abs(places - places[:, None])).T
+    )
+    y = X[:, planted] @ np.linspace(0.5, 1.5, relevant) + rng.normal(scale=2, size=rows)
+    return X, y, sorted(planted)
+
+
 def stock_trading(sectors):
     import gymnasium
 

@@ -1,116 +1,106 @@
-"""Markov boundaries: each selector's F1 against the true boundary, and its CPU time."""
+"""Selectors side by side, each run anew in every fold.
 
-import os
-import re
-import tempfile
+The score is the held-out AUC, or R2, of gradient boosting on the kept columns. Stability is the
+mean Jaccard index of the columns kept in two folds. Seconds are CPU time on one thread for one fit,
+with any tuning. A planted problem's title gives the rows that one fit sees.
+"""
+
+import itertools
+import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
-from bench.measure import in_worker, timed
-from bench.peers import selectors
+from bench.measure import in_worker, print_table, timed
+from bench.peers import selectors, tables
 from bench.peers.environments import python_of
-from bench.problems import linear, parity
+from bench.peers.selectors import Table
 
-HEADER = ("Problem", *(f"{name}: F1, seconds" for name in selectors.BY_NAME))
+ALL = "all"  # the reference, which keeps every column
+NAMES = (ALL, *selectors.BY_NAME)
+FORMATS = {"Score": ".3f", "Kept": ".1f", "False": ".1f", "Stability": ".2f", "Seconds": ".2f"}
 
 
-def select_in_each(name, count, full, **arrays):
-    select = selectors.BY_NAME[name](full)  # imports, which are not timed
+def _folds(table: Table) -> Iterator[tuple[Table, Table]]:
+    from sklearn.model_selection import KFold, StratifiedKFold
+
+    folds = (KFold if table.real else StratifiedKFold)(tables.FOLDS, shuffle=True, random_state=0)
+    for train, test in folds.split(table.X, table.y):
+        yield table.take(train), table.take(test)
+
+
+def select_in_folds(name: str, quick: bool, **arrays: np.ndarray) -> dict[str, list]:
+    select = selectors.BY_NAME[name](quick)  # imports, which are not timed
     runs = [
-        timed(partial(select, arrays[f"X{i}"], arrays[f"y{i}"]), clock=time.process_time)
-        for i in range(count)
+        timed(partial(select, train), clock=time.process_time)
+        for train, _ in _folds(Table(**arrays))
     ]
     return {
         "seconds": [seconds for seconds, _ in runs],
-        "found": [list(map(int, found)) for _, found in runs],
+        "kept": [list(map(int, kept)) for _, kept in runs],
     }
 
 
-def _read_network(path):
-    """Renames the values first, since pyAgrum cannot parse such names as `Asy/Patch` or `<5`."""
-    import pyagrum as gum
+def _score(train: Table, test: Table, kept: list[int]) -> float:
+    """For more than two classes, the mean AUC of each against the rest."""
+    from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+    from sklearn.metrics import r2_score, roc_auc_score
+    from threadpoolctl import threadpool_limits
 
-    def renamed(match):
-        names = ("v" + name.strip().encode().hex() for name in match[2].split(","))
-        return match[1] + ", ".join(names)
-
-    text = re.sub(r"(\]\s*\{|^\s*\()([^})]*)", renamed, Path(path).read_text(), flags=re.MULTILINE)
-    with tempfile.NamedTemporaryFile("w", suffix=".bif") as copy:
-        print(text, file=copy, flush=True)
-        return gum.loadBN(copy.name)
-
-
-def sample_networks(paths, rows):
-    """Each network's samples and parents. Columns are shuffled, since files list parents first."""
-    import pyagrum as gum
-
-    networks = []
-    for path in paths:
-        gum.initRandom(1)
-        network = _read_network(path)
-        frame, _ = gum.generateSample(network, rows, with_labels=False, random_order=False)
-        names = np.random.default_rng(0).permutation(sorted(network.names())).tolist()
-        column = {network.idFromName(name): i for i, name in enumerate(names)}
-        parents = [[column[node] for node in network.parents(name)] for name in names]
-        networks.append((frame[names].to_numpy(int).tolist(), parents))
-    return {"networks": networks}
+    if not kept:
+        return r2_score(test.y, np.full(len(test.y), train.y.mean())) if train.real else 0.5
+    labels = train.labels[kept] & (train.X[:, kept].max(axis=0) < 255)  # the most that it takes
+    kind = HistGradientBoostingRegressor if train.real else HistGradientBoostingClassifier
+    model = kind(max_depth=4, categorical_features=labels, early_stopping=False, random_state=0)
+    with threadpool_limits(1):
+        model.fit(train.X[:, kept], train.y)
+        if train.real:
+            return model.score(test.X[:, kept], test.y)
+        chances = zip(model.classes_, model.predict_proba(test.X[:, kept]).T, strict=True)
+    return np.mean([roc_auc_score(test.y == one, p) for one, p in chances if one in test.y])
 
 
-def _network_problems(networks, rows, targets):
-    rng = np.random.default_rng(0)
-    for samples, parents in networks:
-        table = np.array(samples, np.uint8)
-        # RFECV's folds need two classes of a few rows each, even in the smallest sample.
-        varied = [
-            i for i, column in enumerate(table[:500].T) if (np.bincount(column) >= 5).sum() > 1
-        ]
-        for target in rng.permutation(varied)[:targets]:
-            boundary = selectors.blanket(parents, target)
-            yield (
-                np.delete(table[:rows], target, axis=1),
-                table[:rows, target],
-                [i - (i > target) for i in boundary],
-            )
+def _mean(values: Iterable[float]) -> float:
+    """The mean of those that are defined, or NaN."""
+    defined = [value for value in values if not np.isnan(value)]
+    return np.mean(defined) if defined else np.nan
 
 
-def _problem_sets(options, python):
-    if options.networks:
-        paths = [str(path.resolve()) for path in options.networks]
-        networks = in_worker(sample_networks, python=python, paths=paths, rows=5000).networks
-        for rows in (500,) if options.quick else (500, 5000):
-            problems = list(_network_problems(networks, rows, options.targets))
-            yield f"{len(problems)} targets in {len(paths)} networks, {rows:,} rows", problems
-    seeds = range(1 if options.quick else 3)
-    rows, features = (500, 12) if options.quick else (2000, 50)
-    size = f"of {features} features, {rows:,} rows"
-    for order in (2, 3):
-        yield f"Parity of {order} {size}", [parity(rows, [2] * features, order, s) for s in seeds]
-    yield f"Linear in 10 {size}", [linear(rows, features, 10, s) for s in seeds]
+def _measure(name: str, problem: tables.Problem, options: Namespace) -> dict[str, float]:
+    table, allowed = problem
+    if name == ALL:
+        kept, seconds = [set(range(len(table.labels)))] * tables.FOLDS, []
+    else:
+        python = sys.executable if name.startswith("fsee") else python_of("general", options.envs)
+        run = in_worker(select_in_folds, table._asdict(), python, name=name, quick=options.quick)
+        kept, seconds = list(map(set, run.kept)), run.seconds
+    pairs = [] if name == ALL else itertools.combinations(kept, 2)
+    return {
+        "Score": _mean(_score(*f, sorted(k)) for f, k in zip(_folds(table), kept, strict=True)),
+        "Kept": _mean(map(len, kept)),
+        "False": _mean(len(k - allowed) for k in kept),
+        "Stability": _mean(len(a & b) / len(a | b) for a, b in pairs if a or b),
+        "Seconds": _mean(seconds),
+        "F1": _mean(
+            2 * len(k & allowed) / (len(k) + len(allowed)) if k or allowed else 1 for k in kept
+        ),
+    }
 
 
-def _cell(name, problems, python, full):
-    data = {}
-    for i, (X, y, _) in enumerate(problems):
-        data |= {f"X{i}": X, f"y{i}": y}
-    where = {} if name == "fsee" else {"python": python}
-    run = in_worker(select_in_each, data, **where, name=name, count=len(problems), full=full)
-    scores = [
-        2 * len({*found} & {*true}) / (len(found) + len(true)) if found or true else 1
-        for found, (_, _, true) in zip(run.found, problems, strict=True)
-    ]
-    return f"{np.mean(scores):.3f}, {np.mean(run.seconds):.3f}"
+def _rows(
+    groups: Iterable[tables.Group], formats: dict[str, str], options: Namespace
+) -> Iterator[list[str]]:
+    for title, problems in groups:
+        if not title.lower().startswith(tuple(map(str.lower, options.problems))):
+            continue
+        for place, name in enumerate(options.selectors):
+            runs = [_measure(name, problem, options) for problem in problems]
+            cells = (format(_mean(run[key] for run in runs), how) for key, how in formats.items())
+            yield ["" if place else title, name, *(cell.replace("nan", "-") for cell in cells)]
 
 
-def rows(options):
-    python = python_of("general", options.envs)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:  # the times are CPU times
-        cell = partial(pool.submit, _cell, python=python, full=options.full)
-        table = [
-            (title, [cell(name, problems) for name in selectors.BY_NAME])
-            for title, problems in _problem_sets(options, python)
-        ]
-        for title, cells in table:
-            yield (title, *(cell.result() for cell in cells))
+def print_tables(options: Namespace) -> None:
+    for groups, formats in ((tables.known, FORMATS | {"F1": ".3f"}), (tables.real, FORMATS)):
+        print_table(("Problem", "Selector", *formats), _rows(groups(options), formats, options))
