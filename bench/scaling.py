@@ -8,7 +8,7 @@ from statistics import median
 
 import numpy as np
 from bench.measure import add_common_options, in_worker, print_table, timed
-from bench.problems import majority_with_hidden_pair, mnist, parity, stock_trading
+from bench.problems import linear, majority_with_hidden_pair, mnist, parity, stock_trading
 
 import fsee
 
@@ -144,15 +144,24 @@ def select_once(X, y):
     return {"seconds": seconds, "found": selector.get_support(indices=True).tolist()}
 
 
+def _selector_problems(quick):
+    shrink = 5 if quick else 1
+    yield "Four-way parity", parity(5000, [2] * (100 // shrink), 4)
+    for rows in (100_000, 1_000_000):
+        yield "Majority with a hidden pair", majority_with_hidden_pair(rows // shrink**2, 50)
+    for rows, width in (
+        (10_000, 50),
+        (100_000, 50),
+        (1_000_000, 50),
+        (10_000, 500),
+        (10_000, 5000),
+    ):
+        yield "Logistic in 10 real columns", linear(rows // shrink**2, width, 10)
+
+
 def selector(options):
     def rows():
-        shrink = 5 if options.quick else 1
-        problems = [("Four-way parity", parity(5000, [2] * (100 // shrink), 4))]
-        problems += [
-            ("Majority with a hidden pair", majority_with_hidden_pair(size // shrink**2, 50))
-            for size in (100_000, 1_000_000)
-        ]
-        for title, (X, y, planted) in problems:
+        for title, (X, y, planted) in _selector_problems(options.quick):
             run = in_worker(select_once, {"X": X, "y": y})
             exact = "yes" if run.found == planted else "no"
             yield (

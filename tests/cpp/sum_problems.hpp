@@ -69,23 +69,28 @@ inline Levels coded(Column values) {
   return {bins.codes, bins.count + 1, false};
 }
 
+// Keeps views of the real columns.
+inline Table table_of(const Columns& columns) {
+  std::vector<std::vector<Code>> codes;
+  std::vector<int> arities;
+  Subset real;
+  for (const int f : first_features(columns.size())) {
+    const Levels own = coded(columns[f]);
+    codes.push_back(own.codes), arities.push_back(own.count);
+    if (!own.distinct) real.push_back(f);
+  }
+  Table table = Table::of_columns(codes, arities);
+  for (const int f : real) table.keep_values(f, Strided<double>::of(columns[f]));
+  return table;
+}
+
 // Columns and a target, each real unless it holds whole numbers from 0. Those are labels, except in
 // the columns that are `ordered`.
 struct Frame {
   explicit Frame(Columns columns, Column outcome = {0}, const Subset& ordered = {})
-      : x(std::move(columns)), y(std::move(outcome)), classes(coded(y)), table({}) {
-    std::vector<std::vector<Code>> codes;
-    std::vector<int> arities;
-    Subset real;
-    for (const int f : all()) {
-      const Levels own = coded(x[f]);
-      codes.push_back(own.codes), arities.push_back(own.count);
-      if (!own.distinct) real.push_back(f);
-    }
-    table = Table::of_columns(codes, arities);
-    for (const int f : real) table.keep_values(f, Strided<double>::of(x[f]));
+      : x(std::move(columns)), y(std::move(outcome)), classes(coded(y)), table(table_of(x)) {
     for (const int f : ordered)
-      table.keep_levels(f, column_of(arities[f], [](size_t code) { return code; }));
+      table.keep_levels(f, column_of(table.arity(f), [](size_t code) { return code; }));
     variables = variables_of(table, all(), 1, 1);
     target = {classes.outcome(), {}, !classes.distinct};
     if (target.real) target.values = y;

@@ -43,7 +43,7 @@ TEST_CASE("an effect is the mean prediction in the target's units, also from a s
   CHECK(label.predictions[2] - label.predictions[0] == about(20));
 }
 
-TEST_CASE("missing values come last in an effect, and only the commonest labels are in it") {
+TEST_CASE("missing values come last in an effect, and rare labels are left out") {
   Random random(2);
   const Columns x{column_of(400, [&](size_t r) { return r % 10 == 0 ? NAN : normal(random); }),
                   column_of(400, [](size_t r) { return r < 3 ? r : 3 + r % 12; })};

@@ -48,6 +48,20 @@ TEST_CASE("with groups, the sandwich test weighs the score by the groups' own sc
   CHECK(result.statistic == about(naive_dot(totals, naive_solve(variance, totals))));
 }
 
+TEST_CASE("the equations of a chain share one variance, which cannot pass the groups' number") {
+  std::vector<Row> groups(2400);
+  for (Row r = 0; r < 2400; ++r) groups[r] = r / 120;
+  const auto marked = [&](size_t r) { return groups[r] < 8; };
+  // Marked subjects have classes of their own, so several equations repeat one piece of evidence.
+  Frame frame({column_of(2400, marked)},
+              column_of(2400, [&](size_t r) { return marked(r) ? r % 4 : 4 + r % 4; }));
+  frame.target.groups = groups;
+  const Response response = frame.response();
+  const Significance result = sandwich_test(frame.fit(response, {}), frame.term({0}));
+  CHECK(result.statistic > 10);
+  CHECK(result.statistic < 20.01);
+}
+
 TEST_CASE("with even errors the sandwich test is near the score test, and skips what is fitted") {
   Random random(2);
   Columns x = normal_columns(2, 2000, random);

@@ -74,10 +74,11 @@ TEST_CASE("a screening test is a little below the full test") {
     const auto full = score_tests(model, terms, 1);
     const auto quick = screening_tests(model, terms, 1);
     CHECK(quick[0].expected == 1);
-    CHECK(quick[0].statistic < full[0].statistic);
+    CHECK(quick[0].statistic == about(full[0].statistic, 0.1));
+    // A curve on ranks nearly holds the model's line, and only the full test sees the difference.
     for (size_t t = 0; t < terms.size(); ++t) {
       CHECK(quick[t].expected == full[t].expected);
-      CHECK(quick[t].statistic == about(full[t].statistic, 0.1));
+      CHECK(quick[t].statistic < full[t].statistic);
     }
   }
 }

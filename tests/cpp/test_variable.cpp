@@ -94,8 +94,16 @@ TEST_CASE("labels have an indicator for each but the commonest, and rare ones sh
   const Columns indicators = functions_of(rare, Shape::kLevels);
   REQUIRE(indicators.size() == 3);
   CHECK(indicators[2] == column_of(60, [](size_t r) { return r >= 30; }));
-  const Frame many({column_of(1000, [](size_t r) { return r % 100; })});
-  CHECK(many.variables[0].width(Shape::kLevels) == terms::kMostLabels);
+}
+
+TEST_CASE("columns of many labels share a number of indicators") {
+  const Column labels = column_of(1000, [](size_t r) { return r % 100; });
+  const Frame one({labels});
+  CHECK(one.variables[0].width(Shape::kLevels) == 99);
+  CHECK_FALSE(one.variables[0].has_too_many_labels());
+  const Frame ten(Columns(10, labels));
+  CHECK(ten.variables[0].width(Shape::kLevels) == terms::kMostLabels);
+  CHECK(ten.variables[0].has_too_many_labels());
 }
 
 TEST_CASE("shapes that would saturate a column with few values are its levels") {

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
+from sklearn.datasets import load_iris
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import roc_auc_score
 
@@ -118,3 +119,47 @@ def test_nothing_kept_is_plotted_and_scored_as_such():
     selector = Selector().fit(X, y)
     assert selector.cross_validate(X, y)["score"] == 0.5
     assert "No column was kept" in selector.plot().get_suptitle()
+
+
+def test_the_names_of_classes_do_not_change_the_score():
+    X, y = load_iris(return_X_y=True, as_frame=True)
+    for names in (["a", "b", "c"], ["c", "b", "a"], ["b", "a", "c"]):
+        labels = np.array(names)[y]
+        assert Selector().fit(X, labels).cross_validate(X, labels)["score"] > 0.97
+
+
+def test_columns_are_scored_by_name_in_any_order():
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(600, 4)), columns=list("abcd"))
+    y = 2 * X.a + X.b + X.pop("d")
+    selector = Selector().fit(X, y)
+    selector.cross_validate(X[["c", "b", "a"]], y)
+    losses = [selector.explain()[name].loss for name in "ab"]
+    assert losses == pytest.approx([4 / 6, 1 / 6], abs=0.06)
+
+
+def test_scoring_needs_what_was_fitted():
+    X = np.random.default_rng(0).normal(size=(400, 3))
+    y = X[:, 0] + X[:, 1]
+    selector = Selector().fit(X, y, groups=np.arange(400) // 4)
+    with pytest.raises(ValueError, match="fitted with groups"):
+        selector.cross_validate(X, y)
+    with pytest.raises(ValueError, match="not of the kind that was fitted"):
+        selector.cross_validate(X, y > 0, groups=np.arange(400) // 4)
+
+
+def test_a_rare_label_that_is_the_whole_effect_is_shown():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"line": rng.choice(list("abc"), 2000), "heat": rng.normal(size=2000)})
+    X.loc[:11, "line"] = "worn"
+    selector = Selector().fit(X, 5 * (X.line == "worn") + X.heat + rng.normal(size=2000))
+    assert "worn" in selector.explain()["line"].effect
+
+
+def test_the_plot_shows_the_extremes_of_many_labels():
+    rng = np.random.default_rng(0)
+    shop = rng.integers(30, size=3000)
+    X = pd.DataFrame({"shop": [f"s{i}" for i in shop]})
+    (axes,) = Selector().fit(X, shop + rng.normal(0, 2, 3000)).plot().axes
+    labels = [label.get_text() for label in axes.get_xticklabels()]
+    assert (len(labels), labels[0], labels[-1]) == (12, "s0", "s29")
+    assert axes.get_xlabel() == "shop (the extremes of 30)"

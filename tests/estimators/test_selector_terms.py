@@ -128,3 +128,44 @@ def test_bad_groups_are_refused(visits, spoil):
     X, y, patient = visits
     with pytest.raises(ValueError, match="group"):
         kept(X, y, spoil(patient))
+
+
+def test_a_subjects_classes_are_not_separate_evidence():
+    """Some subjects are always of the last class, which moves every equation of the chain."""
+    patient = np.repeat(np.arange(120), 12)
+    found = 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        y = rng.choice(list("abcdef"), len(patient))
+        y[rng.random(120)[patient] < 0.12] = "g"
+        found += bool(kept(rng.normal(size=(120, 10))[patient], y, patient))
+    assert found <= 2
+
+
+def test_what_sets_the_size_of_a_rare_claim_is_found():
+    X = normal(6000, 10)
+    claims = noise(6000) + X[:, 0] > 2.3
+    assert kept(X, claims * np.exp(X[:, 1] / 2 + noise(6000, 101))) == [0, 1]
+
+
+def test_a_column_of_many_labels_makes_what_describes_them_needless():
+    rng = np.random.default_rng(0)
+    shop, sales = rng.integers(200, size=4000), rng.normal(size=200)
+    X = pd.DataFrame({"shop": [f"s{i}" for i in shop], "size": (sales + noise(200))[shop]})
+    with pytest.warns(UserWarning, match="Subjects may repeat"):
+        assert kept(X, sales[shop] + noise(4000) / 2) == [0]
+
+
+def test_labels_past_the_limit_are_warned_of():
+    rng = np.random.default_rng(0)
+    shop = rng.integers(700, size=7000)
+    X = pd.DataFrame({"shop": [f"s{i}" for i in shop]})
+    with pytest.warns(UserWarning, match="Too many labels: only the commonest of shop"):
+        assert kept(X, noise(700)[shop] + noise(7000, 101)) == [0]
+
+
+def test_a_wide_table_of_two_labels_is_found_beside_a_real_column():
+    rng = np.random.default_rng(0)
+    a, b = rng.integers(15, size=(2, 6000))
+    X = pd.DataFrame({"a": [f"a{i}" for i in a], "b": [f"b{i}" for i in b], "x": noise(6000)})
+    assert kept(X, 2 * ((a + b) % 15 < 7) + X.x + noise(6000, 101)) == [0, 1, 2]

@@ -11,9 +11,7 @@ namespace {
 
 using namespace evidence;
 
-bool is_labels(const Variable& variable) {
-  return !variable.ordered() && variable.width(Shape::kLevels) > 1;
-}
+bool is_labels(const Variable& variable) { return !variable.ordered() && variable.values() > 2; }
 
 // The mutual information over the larger entropy. Where values hardly repeat it is high by chance.
 double shared_entropy(const Partition& first, Outcome second) {
