@@ -100,15 +100,17 @@ def mrmr(quick: bool) -> Selector:
     """k is the size at which a linear model loses least in three folds, each ranked anew."""
     from mrmr import mrmr_classif, mrmr_regression
     from sklearn.linear_model import LogisticRegression, Ridge
-    from sklearn.model_selection import KFold
+    from sklearn.model_selection import KFold, StratifiedKFold
 
     def ranked(table: Table, k: int) -> list[int]:
         frame = _frame(table)
+        labels = frame.columns[table.labels]
+        frame = frame.loc[:, frame.nunique() > 1]  # rounding gives a constant a large F statistic
         names = (mrmr_regression if table.real else mrmr_classif)(
             frame,
             frame.assign(y=table.y).y,
             k,
-            cat_features=list(frame.columns[table.labels]),
+            cat_features=list(labels.intersection(frame.columns)),
             cat_encoding="target",  # the default, leave-one-out, leaks y into a constant column
             n_jobs=1,
             show_progress=False,
@@ -125,7 +127,8 @@ def mrmr(quick: bool) -> Selector:
     def select(table: Table) -> Iterable[int]:
         terms, columns = _design(table)
         losses = np.zeros(len(MRMR_SIZES))
-        for train, test in KFold(3, shuffle=True, random_state=0).split(terms):
+        folds = (KFold if table.real else StratifiedKFold)(3, shuffle=True, random_state=0)
+        for train, test in folds.split(terms, table.y):
             order = ranked(table.take(train), MRMR_SIZES[-1])
             losses += [
                 loss(terms[:, np.isin(columns, order[:k])], table, train, test) for k in MRMR_SIZES
