@@ -109,7 +109,7 @@ void Variable::scale(std::span<const double> values, std::span<const Row> counts
 
   rank_.assign(values.size(), 0);
   median_ = thirds_[0] = thirds_[1] = -1;
-  double median = 0;
+  size_t median_run = 0;
   float median_rank = 0;
   double below = 0;
   double place = 0;
@@ -117,13 +117,13 @@ void Variable::scale(std::span<const double> values, std::span<const Row> counts
     if (i > 0) place += (room(i - 1) + room(i)) / 2;
     const auto rank = static_cast<float>(span > 0 ? 2 * place / span - 1 : 0);
     for (const Row entry : ranking.run(i)) rank_[entry] = rank;
-    if (below <= rows / 2) median = values[ranking.run(i)[0]], median_rank = rank;
+    if (below <= rows / 2) median_run = i, median_rank = rank;
     const double middle = (below + rows_in(i) / 2) / rows;
     if (middle < 0.5) median_ = rank;
     if (middle < 1.0 / 3) thirds_[0] = rank;
     if (middle < 2.0 / 3) thirds_[1] = rank;
   }
-  line_ = standardised(values, median, count);
+  line_ = standardised(values, values_ > 0 ? values[ranking.run(median_run)[0]] : 0, count);
   for (size_t i = 0; i < values.size(); ++i) {
     if (!std::isnan(values[i]) || count(i) == 0) continue;
     missing_.resize(values.size());

@@ -158,5 +158,6 @@ def _tally(numbers: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
         counts = np.bincount(numbers)
         return np.flatnonzero(counts), counts[counts > 0]
     if numbers.dtype.kind == "f":
-        numbers = numbers[~np.isnan(numbers)].astype(float, copy=False)
+        numbers = np.ascontiguousarray(numbers, float)
+        numbers = numbers[~np.isnan(numbers)]
     return np.unique(numbers, return_counts=True)

@@ -174,6 +174,9 @@ def _open_array(array: NDArray[Any], names: tuple[str, ...] | None = None) -> So
     shape = _checked_shape(array.shape)
     small, boolean = _as_bytes(array), array.dtype == np.bool_
     table = array if small is None or boolean else small
+    # Infinities are looked for once and in memory's order, since a column's cells lie far apart.
+    if table.dtype.kind == "f" and not any(np.isinf(table[r]).any() for r in row_chunks(*shape)):
+        return Source(*shape, names, lambda i, _: Cells(table[:, i], "number"))
     return Source(*shape, names, lambda i, name: read_cells(name, table[:, i]), small, boolean)
 
 
