@@ -53,7 +53,8 @@ if(FSEE_PYTHON)
   file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
   pybind11_add_module(_core NO_EXTRAS OPT_SIZE ${binding_sources})
   target_link_libraries(_core PRIVATE fsee)
-  # pip builds from nothing, and each file would compile most of pybind11 again.
+  # pip builds from nothing, and each file would compile most of pybind11 again. So private names
+  # must differ among the bindings.
   if(SKBUILD)
     set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
   endif()

@@ -53,7 +53,7 @@ AutoFsee::Checkpoint checkpoint_from(const py::dict& saved) {
   return checkpoint;
 }
 
-void restore(AutoFsee& agent, Network network, const Subset& features, size_t searched_at,
+void restore_agent(AutoFsee& agent, Network network, const Subset& features, size_t searched_at,
              const std::optional<py::dict>& saved) {
   std::optional<AutoFsee::Checkpoint> checkpoint;
   if (saved) {
@@ -86,7 +86,7 @@ void bind_auto_fsee(py::module_& module) {
       .def_property_readonly("exact", &AutoFsee::exact)
       .def("findings", &findings_of)
       .def("checkpoint", &agent_checkpoint)
-      .def("restore", &restore, "network"_a, "features"_a, "searched_at"_a, "checkpoint"_a)
+      .def("restore", &restore_agent, "network"_a, "features"_a, "searched_at"_a, "checkpoint"_a)
       .def("catch_up", &AutoFsee::catch_up, ReleaseGil());
 }
 

@@ -120,7 +120,7 @@ Checkpoint checkpoint_of(const RMaxLearner& learner) {
   return {{"plans", plans}};
 }
 
-void restore(RMaxLearner& learner, std::string refusal, const std::optional<Checkpoint>& saved) {
+void restore_learner(RMaxLearner& learner, std::string refusal, const std::optional<Checkpoint>& saved) {
   RMaxLearner::Plans plans;
   if (saved && !saved->empty()) {
     require(saved->contains("plans"), "the checkpoint lacks a field");
@@ -164,7 +164,7 @@ void bind_rmax(py::module_& module) {
       .def("findings",
            [](const RMaxLearner& learner) { return py::dict("refusal"_a = learner.refusal()); })
       .def("checkpoint", &checkpoint_of)
-      .def("restore", &restore, "refusal"_a, "checkpoint"_a.noconvert());
+      .def("restore", &restore_learner, "refusal"_a, "checkpoint"_a.noconvert());
 }
 
 }  // namespace

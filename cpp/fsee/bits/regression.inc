@@ -89,7 +89,7 @@ FSEE_TARGET void hat(const Strip& at, float scale, float knot, size_t rows, Stri
 template <class T, size_t kCount>
 FSEE_INLINE size_t subtract_runs(const double* rows, size_t stride, std::span<const double> times,
                                  std::span<double> to, size_t first) {
-  constexpr size_t kWidth = sizeof(T) / sizeof(double);
+  constexpr size_t kWidth = sizeof(T) / sizeof(double);  // NOLINT(bugprone-sizeof-expression)
   for (; first + kCount * kWidth <= to.size(); first += kCount * kWidth) {
     T left[kCount];
     std::memcpy(left, &to[first], sizeof left);

@@ -48,9 +48,8 @@ class Sample {
   }
 
   static Table columns_at(const Table& whole, std::span<const Row> rows) {
-    std::vector<std::vector<Code>> columns;
-    for (int f = 0; f < std::ssize(whole.arities()); ++f)
-      columns.push_back(at<Code>(whole.column(f), rows));
+    std::vector<std::vector<Code>> columns(whole.arities().size());
+    for (int f = 0; f < std::ssize(columns); ++f) columns[f] = at<Code>(whole.column(f), rows);
     return Table::of_columns(std::move(columns), whole.arities());
   }
 

@@ -56,7 +56,7 @@ Boundary search_among(const Table& table, Variables& variables, const Target& ta
     if (!countable || discrete.empty() || std::ranges::any_of(found.features(), is_real))
       return found;
   }
-  const Boundary counted = find_discrete_boundary(table, target.outcome, discrete, settings);
+  Boundary counted = find_discrete_boundary(table, target.outcome, discrete, settings);
   if (features.empty()) return counted;
   return find_sum_boundary(table, variables, target, features, settings, &counted);
 }

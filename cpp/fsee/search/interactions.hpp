@@ -30,7 +30,7 @@ class InteractionProposer {
   std::optional<Limit> barred(int order) const;
   double most_work(int order, bool has_terms) const;
   bool narrow(const Subset& set) const;
-  std::vector<Subset> best_sets(const Partition& rows, const Subset& features, int order);
+  std::vector<Subset> best_sets(const Partition& rows, const Subset& columns, int order);
   bool propose_by_sweeps(const Regression& model, const Try& attempt);
   std::vector<Subset> clause_sets(const Regression& model);
 

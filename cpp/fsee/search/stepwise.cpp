@@ -136,7 +136,7 @@ class Stepwise {
 
   // Columns that show nothing wait until the others have been admitted, and are then tried again.
   void grow() {
-    for (bool grown = true; grown && !(out_of_time() && !found_.links.empty());) {
+    for (bool grown = true; grown && (!out_of_time() || found_.links.empty());) {
       Sum terms;
       for (const int feature : without(search_.candidates, kept()))
         offer({feature}, kFirstShapes, 0, terms);

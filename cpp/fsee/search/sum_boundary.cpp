@@ -60,6 +60,8 @@ class Passes {
   }
 
  private:
+  InteractionProposer* proposer() { return proposer_ ? &*proposer_ : nullptr; }
+
   Response response(Scale scale) const {
     return response_of(table_, target_, scale, rows_up_to(table_.rows()));
   }
@@ -110,7 +112,7 @@ class Passes {
         result_.scale = Scale::kRanks;
     }
     if (result_.scale == Scale::kRanks) mean = response(Scale::kRanks);
-    search.grow_only = false, search.proposer = &*proposer_;
+    search.grow_only = false, search.proposer = proposer();
     const Regression model = pass(mean, search);
     result_.sum = model.sum();
     return model.exact() ? std::vector<double>() : error_sizes(model);
@@ -154,7 +156,7 @@ class Passes {
     }
     const Response classes = response(Scale::kClasses);
     StepwiseSearch search = continued();
-    search.refine_start = true, search.proposer = proposer_ ? &*proposer_ : nullptr;
+    search.refine_start = true, search.proposer = proposer();
     const Regression model = pass(classes, search);
     // Whole numbers may be amounts or labels, and their mean describes them if it tells enough.
     if (mean_gain > std::max(0.0, kAmountShare * gain_of(model))) {

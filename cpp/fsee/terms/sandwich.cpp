@@ -18,9 +18,11 @@ void add_outer_product(std::span<const double> vector, Matrix& upper) {
 }
 
 std::vector<double> whitened(std::vector<double> estimate, Matrix variance) {
-  std::vector<double> floors;
-  for (size_t j = 0; j < estimate.size(); ++j)
-    floors.push_back(kCollinear * (variance[j][j] += kExactError));
+  std::vector<double> floors(estimate.size());
+  for (size_t j = 0; j < floors.size(); ++j) {
+    variance[j][j] += kExactError;
+    floors[j] = kCollinear * variance[j][j];
+  }
   Cholesky(std::move(variance), floors).whiten(estimate);
   return estimate;
 }
