@@ -36,8 +36,8 @@ target_link_libraries(fsee PUBLIC Threads::Threads)
 target_precompile_headers(fsee PRIVATE <algorithm> <array> <cmath> <functional> <map> <memory>
   <numeric> <optional> <set> <span> <stdexcept> <string> <vector>)
 
-# With CMAKE_UNITY_BUILD, a folder is compiled as one file, so that it instantiates each template
-# once. So private names must differ within a folder, except in the builds of the kernels.
+# With CMAKE_UNITY_BUILD, as under pip, a folder is compiled as one file, so that it instantiates
+# each template once. So private names must differ within a folder, except among the kernels.
 set_target_properties(fsee PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS core_sources)
   cmake_path(GET source PARENT_PATH folder)
@@ -53,11 +53,8 @@ if(FSEE_PYTHON)
   file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
   pybind11_add_module(_core NO_EXTRAS OPT_SIZE ${binding_sources})
   target_link_libraries(_core PRIVATE fsee)
-  # pip builds from nothing, and each file would compile most of pybind11 again. So private names
-  # must differ among the bindings.
-  if(SKBUILD)
-    set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
-  endif()
+  # Each file would compile most of pybind11 again. One batch for all would leave a core idle.
+  set_target_properties(_core PROPERTIES UNITY_BUILD_BATCH_SIZE 6)
   install(TARGETS _core LIBRARY DESTINATION fsee)
 endif()
 if(FSEE_TESTS)
