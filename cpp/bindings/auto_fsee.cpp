@@ -54,7 +54,7 @@ AutoFsee::Checkpoint checkpoint_from(const py::dict& saved) {
 }
 
 void restore_agent(AutoFsee& agent, Network network, const Subset& features, size_t searched_at,
-             const std::optional<py::dict>& saved) {
+                   const std::optional<py::dict>& saved) {
   std::optional<AutoFsee::Checkpoint> checkpoint;
   if (saved) {
     network = network.with_scratch(field<Network::Scratch>(*saved, "network"));

@@ -120,7 +120,8 @@ Checkpoint checkpoint_of(const RMaxLearner& learner) {
   return {{"plans", plans}};
 }
 
-void restore_learner(RMaxLearner& learner, std::string refusal, const std::optional<Checkpoint>& saved) {
+void restore_learner(RMaxLearner& learner, std::string refusal,
+                     const std::optional<Checkpoint>& saved) {
   RMaxLearner::Plans plans;
   if (saved && !saved->empty()) {
     require(saved->contains("plans"), "the checkpoint lacks a field");
