@@ -1,18 +1,21 @@
 #include "common.hpp"
+#include "fsee/offline/lag_test.hpp"
 #include "fsee/offline/log_policy.hpp"
 #include "fsee/offline/narrow.hpp"
-#include "fsee/offline/residuals.hpp"
 #include "fsee/offline/search_log.hpp"
+#include "fsee/offline/study.hpp"
+#include "fsee/offline/term_search.hpp"
 
 namespace fsee::bindings {
 namespace {
 
-template <auto method>
-Array<double> for_states(const LogPolicy& policy, const Array<Code>& states) {
+constexpr std::array<std::string_view, 6> kDoubts{"",           "unordered",   "few_episodes",
+                                                  "fixed_rule", "unsupported", "unstable"};
+
+size_t count_of(const LogPolicy& policy, const Array<Code>& states) {
   require(states.ndim() == 2 && static_cast<size_t>(states.shape(1)) == policy.width(),
           "the states need one column for each kept feature");
-  const auto rows = without_gil([&] { return (policy.*method)(view(states), states.shape(0)); });
-  return Array<double>({states.shape(0), py::ssize_t{policy.actions()}}, rows.data());
+  return states.shape(0);
 }
 
 void bind_log_policy(py::module_& module) {
@@ -32,32 +35,76 @@ void bind_log_policy(py::module_& module) {
                              [](const LogPolicy& policy) { return copied(policy.planned().q); })
       .def_property_readonly("unknown_value",
                              [](const LogPolicy& policy) { return policy.planned().unknown_value; })
-      .def("action_values", &for_states<&LogPolicy::action_values>, "states"_a.noconvert())
-      .def("uncertainty", &for_states<&LogPolicy::uncertainty>, "states"_a.noconvert());
+      .def(
+          "act",
+          [](const LogPolicy& policy, const Array<Code>& states) {
+            const size_t count = count_of(policy, states);
+            return copied(without_gil([&] { return policy.act(view(states), count); }));
+          },
+          "states"_a.noconvert())
+      .def(
+          "uncertainty",
+          [](const LogPolicy& policy, const Array<Code>& states) {
+            const size_t count = count_of(policy, states);
+            const auto rows = without_gil([&] { return policy.uncertainty(view(states), count); });
+            return Array<double>({states.shape(0), py::ssize_t{policy.actions()}}, rows.data());
+          },
+          "states"_a.noconvert());
+}
+
+void bind_term_search(py::module_& module) {
+  py::class_<Structure>(module, "Structure")
+      .def(py::init([](const Subset& state) { return Structure{state}; }), "state"_a)
+      .def_readonly("state", &Structure::state);
+  py::class_<FoundState>(module, "FoundState")
+      .def_readonly("structure", &FoundState::structure)
+      .def_readonly("graph", &FoundState::graph)
+      .def_readonly("echoes", &FoundState::echoes);
+  py::class_<TermSearch>(module, "TermSearch")
+      .def(py::init([](const Observations& seen, int feature_lags, int action_lags, int threads) {
+             return without_gil([&] {
+               return std::make_unique<TermSearch>(seen, feature_lags, action_lags, threads);
+             });
+           }),
+           "seen"_a, "feature_lags"_a, "action_lags"_a, "threads"_a, py::keep_alive<1, 2>())
+      .def("state", &TermSearch::state, "max_lag"_a, ReleaseGil())
+      .def("rule_parents", &TermSearch::rule_parents, "max_lag"_a, ReleaseGil());
+}
+
+void bind_study(py::module_& module) {
+  py::class_<Verdict>(module, "Verdict")
+      .def_property_readonly("doubt",
+                             [](const Verdict& v) { return kDoubts[static_cast<size_t>(v.doubt)]; })
+      .def_property_readonly("gain", [](const Verdict& v) { return v.evaluation.gain; })
+      .def_property_readonly("margin", [](const Verdict& v) { return v.evaluation.margin; })
+      .def_property_readonly("unsupported",
+                             [](const Verdict& v) { return v.evaluation.unsupported; })
+      .def_property_readonly("steps", [](const Verdict& v) { return v.evaluation.steps; })
+      .def_readonly("tabular", &Verdict::tabular);
+  py::class_<Study>(module, "Study")
+      .def(py::init([](const Observations& seen, const Structure& whole, const Subset& rule_parents,
+                       double discount, int threads) {
+             return without_gil([&] {
+               return std::make_unique<Study>(seen, whole, rule_parents, discount, threads);
+             });
+           }),
+           "seen"_a, "whole"_a, "rule_parents"_a, "discount"_a, "threads"_a, py::keep_alive<1, 2>())
+      .def_property_readonly("rule_is_fixed", &Study::rule_is_fixed)
+      .def("plan", &Study::plan, "structure"_a, "inputs"_a, ReleaseGil())
+      .def("plan_and_judge", &Study::plan_and_judge, "structure"_a, "inputs"_a, ReleaseGil())
+      .def("judge", &Study::judge, "log"_a, "network"_a, "seed"_a, ReleaseGil());
 }
 
 }  // namespace
 
 void bind_offline(py::module_& module) {
-  module.def("search_log", &search_log, "log"_a, "network"_a, "work"_a, "seed"_a, "threads"_a,
-             ReleaseGil());
+  module.def("search_log", &search_log, "log"_a, "work"_a, "seed"_a, "threads"_a, ReleaseGil());
   module.def("narrowed", &narrowed, "log"_a, "network"_a, ReleaseGil());
-  module.def(
-      "residuals",
-      [](const Log& log, const Network& network, const Array<Code>& states,
-         const Array<Code>& actions, const Array<double>& rewards, const Array<Code>& next_states,
-         const Array<Code>& terminated) {
-        const auto rows = without_gil([&] {
-          Log steps(log.arities(), log.actions());
-          steps.append(view(states), view(actions), view(rewards), view(next_states),
-                       view(terminated));
-          return residuals(log, network, steps);
-        });
-        return copied(rows).reshape({actions.size(), py::ssize_t{-1}});
-      },
-      "log"_a, "network"_a, "states"_a.noconvert(), "actions"_a.noconvert(),
-      "rewards"_a.noconvert(), "next_states"_a.noconvert(), "terminated"_a.noconvert());
+  module.def("refuting_lags", &refuting_lags, "log"_a, "network"_a, "seen"_a, "feature_lags"_a,
+             "action_lags"_a, "threads"_a, ReleaseGil());
   bind_log_policy(module);
+  bind_term_search(module);
+  bind_study(module);
 }
 
 }  // namespace fsee::bindings

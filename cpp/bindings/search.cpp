@@ -27,6 +27,15 @@ py::typing::Dict<int, std::vector<Link>> dynamics_of(const Graph& graph) {
 void bind_graph(py::module_& module) {
   py::class_<Graph>(module, "Graph")
       .def(py::init(&unlinked_graph), "features"_a)
+      .def(py::init([](const std::vector<Link>& reward, const std::vector<Link>& termination,
+                       const std::map<int, std::vector<Link>>& dynamics) {
+             const auto links_of = [&](int feature) {
+               require(dynamics.contains(feature), "a feature that matters has no dynamics");
+               return dynamics.at(feature);
+             };
+             return ancestors_graph(reward, termination, links_of, {});
+           }),
+           "reward"_a, "termination"_a, "dynamics"_a)
       .def_readonly("reward", &Graph::reward)
       .def_readonly("termination", &Graph::termination)
       .def_property_readonly("dynamics", &dynamics_of);

@@ -1,64 +1,119 @@
 """`select_state` and its result."""
 
+import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fsee import _core
+from fsee._encode.codes import Codes
+from fsee._encode.dataset import class_array
 from fsee._encode.schema import Schema
-from fsee._encode.steps import Steps
 from fsee._logs.encoded import EncodedLog
-from fsee._logs.held_out import held_out_fit
-from fsee._logs.policy import Policy
+from fsee._logs.history import read_inputs, steps_in
+from fsee._logs.inputs import MAX_LAG, Inputs
+from fsee._logs.planning import plan
+from fsee._logs.policy import Policy, choose, inputs_of
+from fsee._logs.search import find_state
 from fsee._logs.transitions import Transitions
-from fsee._logs.vectors import read_state
+from fsee._phrases import listed
 from fsee._report.evidence import Explanation
 from fsee._report.graph import NamedGraph
-from fsee._report.logs import explain
+from fsee._report.logs import Account, named_graph
+from fsee._report.verdict import Gain, Judgement, Verdict
 from fsee._saved import saved_as
 from fsee._selection import Selection
 from fsee._settings import between, threads, whole
 
-_BASE_WORK, _WORK_A_CELL = 4e9, 20
-"""The processor cycles, roughly, that a search may spend on sweeps."""
-_TRAINING_SHARE = 0.8
-_FEWEST_TO_SPLIT = 50
+
+class _NoHistory(tuple[()]):
+    """Tells a call that gives no history from one at the start of an episode."""
+
+
+_NO_HISTORY = _NoHistory()
 
 
 @saved_as("SelectedState")
 @dataclass(frozen=True, eq=False, repr=False)
 class SelectedState(Selection):
-    """The features that a log shows to be necessary, and a policy planned on them."""
+    """The features that a log shows to be necessary, a policy, and a verdict on using it."""
 
     _schema: Schema
+    _action_parts: Schema
     _actions: tuple[Any, ...]
-    _network: _core.Network
-    _policy: Policy
+    _network: _core.Graph | _core.Network
+    _policy: Policy | _core.FittedPolicy
+    _plain_policy: _core.FittedPolicy | None
+    _judgement: Judgement
     _explanation: Explanation
 
     def __post_init__(self) -> None:
-        arities = [self._schema.arities[feature] for feature in self._graph.selected]
-        if (arities, len(self._actions)) != (self._policy.arities, self._policy.actions):
-            raise ValueError("The policy is for other features or actions.")
+        state = sorted(self._graph.dynamics)
+        for policy in filter(None, (self._policy, self._plain_policy)):
+            read = inputs_of(policy, state)
+            fits = policy.actions == len(self._actions) and self._inputs.are_valid(read)
+            if isinstance(policy, Policy):
+                fits = fits and policy.arities == [self._inputs.column(n).arity for n in read]
+            if not fits:
+                raise ValueError("The policy is for other features or actions.")
+
+    @cached_property
+    def _inputs(self) -> Inputs:
+        return Inputs(self._schema, self._action_parts)
 
     @cached_property
     def _graph(self) -> NamedGraph:
-        return NamedGraph.of(self._schema.names, self._network.graph())
+        found = self._network
+        return named_graph(self._inputs, found if isinstance(found, _core.Graph) else found.graph())
 
-    def act(self, observation: Any) -> Any:
-        """The best action by the model, in the log's own labels, avoiding what it seldom tried.
+    @property
+    def remembered(self) -> dict[str, int]:
+        """For each column or action whose earlier values are in the state, the steps back."""
+        inputs = self._inputs
+        return {inputs.column(n).name: inputs.lag(n) for n in sorted(self._graph.lagged)}
 
-        `observation` is like one row of the log: an array, a dict, or a row of a frame. An ordered
-        value that the log lacks counts as the nearest it has. An unseen category is an error.
-        An action that was logged in several columns is a tuple of their values.
+    @property
+    def policy_features(self) -> list[str]:
+        """The features that the policy reads: the selected ones, and perhaps the logging policy's."""
+        return self._graph.named(self._inputs.present(inputs_of(self._policy, self._graph.selected)))
+
+    @property
+    def verdict(self) -> Verdict:
+        """How the policy compares with the one that made the log. Use it only if it is "better"."""
+        return self._judgement.verdict
+
+    @property
+    def gain(self) -> Gain | None:
+        """Its `estimate`, `low` and `high`, in return an episode; None if the log cannot tell."""
+        return self._judgement.gain
+
+    @property
+    def logged_return(self) -> float | None:
+        """The mean return of the log's episodes; None if the log does not show them."""
+        return self._judgement.logged_return
+
+    def act(self, observation: Any, *, history: Sequence[Any] = _NO_HISTORY) -> Any:
+        """The policy's action, in the log's own labels: a tuple, if it was logged in several columns.
+
+        `observation` is like one row of the log: an array, a dict, or a row of a frame. A number
+        beyond those in the log counts as the nearest it has. An unseen category is an error.
+
+        Args:
+            history: The episode's earlier steps, oldest first. Each is a row that also holds its
+                action, or a tuple (observation, action). Its length is the step of the episode.
         """
-        cells = read_state(observation, self._schema, self.selected_features)
-        columns = (self._schema.columns[feature] for feature in self._graph.selected)
-        state = [column.encode_nearest(cell) for column, cell in zip(columns, cells, strict=True)]
-        return self._actions[self._policy.choose(state)]
+        return self._actions[self._choose(observation, history, many=False)[0]]
+
+    def act_many(self, table: Any, *, history: Sequence[Any] = _NO_HISTORY) -> NDArray[Any]:
+        """As `act`, for a table with one row an episode. Each step of `history` is such a table."""
+        return self._labels[self._choose(table, history, many=True)]
 
     def explain(self) -> Explanation:
-        """Each feature's evidence, the reward's terms, held-out fit, and where data is thin."""
+        """Each feature's evidence, the verdict and what it assumes, and the policy as a few rules."""
         return self._explanation
 
     def to_dot(self) -> str:
@@ -67,6 +122,44 @@ class SelectedState(Selection):
 
     def __repr__(self) -> str:
         return f"<SelectedState: {self.selected_features} of {len(self.feature_names):,} features>"
+
+    @cached_property
+    def _labels(self) -> NDArray[Any]:
+        if all(map(np.isscalar, self._actions)):
+            return class_array(list(self._actions))
+        return np.fromiter(self._actions, object, len(self._actions))
+
+    def _choose(self, given: Any, history: Sequence[Any], many: bool) -> Codes:
+        time, selected = steps_in(history), self._graph.selected
+
+        def by(policy: Policy | _core.FittedPolicy) -> Codes:
+            wanted = inputs_of(policy, selected)
+            rows, values = read_inputs(self._inputs, wanted, given, history, many)
+            return choose(policy, self._inputs, values, np.full(rows, time, np.uint32))
+
+        try:
+            chosen = by(self._policy)
+        except ValueError as error:
+            if time or self._plain_policy is None:
+                raise
+            chosen = by(self._plain_policy)
+            self._warn_once(
+                f"{error} So a policy on selected_features alone is used, which the verdict is not "
+                "about. Give policy_features for the one that was judged."
+            )
+            return chosen
+        if history is _NO_HISTORY and self.remembered:
+            self._warn_once(
+                f"The policy remembers {listed(list(self.remembered), 5, repr)}. Without `history` "
+                "it takes every step for an episode's first, which is not how it was judged. Give "
+                "history=[] at the first step, and the earlier steps after that."
+            )
+        return chosen
+
+    def _warn_once(self, text: str) -> None:
+        if not vars(self).get("_warned"):
+            vars(self)["_warned"] = True
+            warnings.warn(text, stacklevel=4)
 
 
 def select_state(
@@ -80,32 +173,26 @@ def select_state(
     n_jobs: int | None = None,
     *,
     discount: float = 0.98,
+    max_lag: int = 0,
 ) -> SelectedState:
-    """Finds the features that the reward and termination lead back to, and plans on them.
+    """Finds the features that the reward and termination lead back to, plans, and judges the plan.
 
     Takes the arguments of `Transitions`, or one `Transitions`.
+
+    Args:
+        discount: For planning, where the state is discrete or episodes have no common length.
+        max_lag: The steps back from which features and actions may join the state.
     """
     seed, workers = whole("seed", seed, 0, 2**63 - 1), threads(n_jobs)
-    discount = between("discount", discount, 0, 1)
+    discount, max_lag = between("discount", discount, 0, 1), whole("max_lag", max_lag, 0, MAX_LAG)
     data = _encoded(observations, actions, rewards, next_observations, terminated, truncated)
-    steps, arities, choices = len(data.rows), data.schema.arities, len(data.action_labels)
-    work = _BASE_WORK + _WORK_A_CELL * steps * len(arities)
-    log = _core.Log(arities, choices)
-    log.reserve(steps)
-
-    network, fit = _core.Network(), None
-    if steps >= _FEWEST_TO_SPLIT:
-        _extend(log, data, int(_TRAINING_SHARE * steps))
-        network = _core.search_log(log, network, work / 4, seed, workers)
-        fit = held_out_fit(data, log, network, seed, workers)
-    _extend(log, data, steps)
-    network = _core.search_log(log, network, work, seed, workers)
-
-    log, narrow = _core.narrowed(log, network)  # frees the whole log before planning
-    kept = [arities[feature] for feature in sorted(network.dynamics)]
-    policy = Policy(Steps(*log.arrays()), narrow, kept, choices, discount, seed)
-    explanation = explain(data, network, policy, fit, seed)
-    return SelectedState(data.schema, data.action_labels, network, policy, explanation)
+    inputs = Inputs.of(data)
+    found = find_state(data, inputs, max_lag, seed, workers)
+    planned = plan(data, inputs, found, discount, seed, workers)
+    account = Account(data, inputs, found, planned, discount, max_lag)
+    described = data.schema, inputs.action, data.action_labels, found.graph
+    policies = planned.policy, planned.plain_policy
+    return SelectedState(*described, *policies, account.judgement, account.explanation())
 
 
 def _encoded(first: Any, *rest: Any) -> EncodedLog:
@@ -119,8 +206,3 @@ def _encoded(first: Any, *rest: Any) -> EncodedLog:
             "row a step, pass fsee.Transitions.from_steps(table, ...)."
         )
     return Transitions(first, *rest)._encoded
-
-
-def _extend(log: _core.Log, data: EncodedLog, stop: int) -> None:
-    for chunk in data.chunks(log.steps, stop):
-        log.append(*chunk)

@@ -89,6 +89,13 @@ struct Kernels {
   // With p = 1 / (1 + exp(-logit)) and y of 0 or 1: y - p, p (1 - p), and minus the log-likelihood.
   void (*logistic)(const Strip& logit, const Strip& y, size_t rows, Strip& residual, Strip& weight,
                    Strip& loss);
+
+  // exp(at - ceiling), for at <= ceiling. Results below exp(-30) are raised to it.
+  void (*exponential)(const Strip& at, const Strip& ceiling, size_t rows, Strip& out);
+
+  // A row holds one point's features, in whole lanes. Adds `times` it to `sums`.
+  void (*add_row)(std::span<const float> row, double times, double* sums);
+  float (*row_product)(std::span<const float> row, const float* weights);
 };
 
 // The builds that this processor can run, fastest first.

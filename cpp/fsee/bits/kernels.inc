@@ -22,5 +22,5 @@ FSEE_INLINE void store(void* to, Words value) { std::memcpy(to, &value, sizeof v
 
 constexpr Kernels build(std::string_view name) {
   return {name,           transpose, count,    conjoin, vote,          falsify, nudge,
-          inner_products, combine,   multiply, hat,     subtract_rows, logistic};
+          inner_products, combine,   multiply, hat,     subtract_rows, logistic, exponential, add_row, row_product};
 }

@@ -134,9 +134,10 @@ FSEE_INLINE Floats log_one_plus(Floats x) {
   return 2 * s * series;
 }
 
+constexpr float kCertain = 30;  // past it, products of weights would be slow subnormal numbers
+
 FSEE_TARGET void logistic(const Strip& logit, const Strip& y, size_t rows, Strip& residual,
                           Strip& weight, Strip& loss) {
-  constexpr float kCertain = 30;  // past it, products of weights would be slow subnormal numbers
   for (size_t v = 0; v * kLanes < rows; ++v) {
     const Floats sign = 2 * floats(y)[v] - 1;
     const Floats margin = sign * floats(logit)[v];
@@ -148,4 +149,29 @@ FSEE_TARGET void logistic(const Strip& logit, const Strip& y, size_t rows, Strip
     floats(weight)[v] = odds * likelier * likelier;
     floats(loss)[v] = log_one_plus(odds) + either(wrong, size, Floats{});
   }
+}
+
+FSEE_TARGET void exponential(const Strip& at, const Strip& ceiling, size_t rows, Strip& out) {
+  for (size_t v = 0; v * kLanes < rows; ++v) {
+    const Floats below = absolute(floats(ceiling)[v] - floats(at)[v]);
+    floats(out)[v] = exp_of_minus(either(below < kCertain, below, Floats{} + kCertain));
+  }
+}
+
+FSEE_TARGET void add_row(std::span<const float> row, double times, double* sums) {
+  for (size_t i = 0; i < row.size(); i += kLanes / 2) {
+    const Doubles wide{row[i], row[i + 1], row[i + 2], row[i + 3]};
+    Doubles sum;
+    std::memcpy(&sum, sums + i, sizeof sum);
+    sum += times * wide;
+    std::memcpy(sums + i, &sum, sizeof sum);
+  }
+}
+
+FSEE_TARGET float row_product(std::span<const float> row, const float* weights) {
+  Floats sums{};
+  for (size_t i = 0; i < row.size(); i += kLanes)
+    sums += Floats(load(&row[i])) * Floats(load(weights + i));
+  sums += __builtin_shufflevector(sums, sums, 4, 5, 6, 7, 0, 1, 2, 3);
+  return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }

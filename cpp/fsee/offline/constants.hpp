@@ -1,8 +1,9 @@
-// The tuned numbers of a log's policy, and what each trades off. Those that it shares with AutoFSEE
+// The tuned numbers of a log's search and its exact policy, and what each trades off. Those that it shares with AutoFSEE
 // are in plan/constants.hpp and search/constants.hpp.
 #pragma once
 
 #include "fsee/base/types.hpp"
+#include "fsee/search/constants.hpp"
 
 namespace fsee::offline {
 
@@ -20,5 +21,27 @@ inline constexpr double kWellFittedModelTrust = 20;
 
 // The policy is planned once, so this only bounds the time of a discount near 1.
 inline constexpr size_t kBackups = 1000;
+
+// The search for the state by sums of terms.
+
+// The level for a new parent, and for a lag in the table search. A false one brings its ancestors.
+inline constexpr double kParentAlpha = search::kNewFeatureAlpha;
+// Numbers with at most this many values can have a level for each, as in a table's encoding.
+inline constexpr size_t kFewValues = 20;
+// An outcome with at most this many values is fitted as classes, and an action with at most this
+// many is read as labels. Labels past it share the last class. Each class costs a regression.
+inline constexpr size_t kFewClasses = 8;
+// An echo explains less than this share of the error that is left, plus the second share of the
+// error of a constant, beyond what its own forecast from the state does. Lower keeps fainter causes,
+// and more columns that only make up for a shape that the terms lack.
+inline constexpr double kEchoShare = 0.005, kEchoShareOfAll = 0.001;
+// A parent that explains this many times as much is not tried again as the state grows.
+inline constexpr double kClearOfEchoes = 10;
+// A parent of the logged action must explain this share. Each one widens every later regression.
+inline constexpr double kRuleShare = 0.02;
+// The steps on which the action's parents are sought. Its rule is a strong effect, or no matter.
+inline constexpr size_t kRuleSteps = 10'000;
+// The levels into which a reward is cut, to test on counts whether it depends on earlier steps.
+inline constexpr int kRewardLevels = 4;
 
 }  // namespace fsee::offline

@@ -33,33 +33,38 @@ LogPolicy::LogPolicy(const Log& log, const Network& network, double discount, st
                    : planner_->plan(&penalty_, {}, {offline::kBackups, offline::kBackups});
 }
 
-template <class OfState>
-std::vector<double> LogPolicy::for_states(std::span<const Code> states, size_t count,
-                                          OfState of_state) const {
+template <class Visit>
+void LogPolicy::for_states(std::span<const Code> states, size_t count, Visit visit) const {
   require(states.size() == count * width(), "a state needs one code for each kept feature");
-  std::vector<double> rows;
-  rows.reserve(count * actions());
   std::vector<Code> state(model_.log().features());
   for (size_t i = 0; i < count; ++i) {
     checkpoint();
     std::ranges::copy(states.subspan(i * width(), width()), state.begin());
     require_state(state, model_.log().arities());
-    const std::vector<double> row = of_state(state);
-    rows.insert(rows.end(), row.begin(), row.end());
+    visit(state);
   }
-  return rows;
 }
 
-std::vector<double> LogPolicy::action_values(std::span<const Code> states, size_t count) const {
-  return for_states(states, count, [&](std::span<const Code> state) {
-    return planner_->action_values(state, &penalty_, planned_, seed_);
+std::vector<Code> LogPolicy::act(std::span<const Code> states, size_t count) const {
+  std::vector<Code> chosen;
+  std::map<std::vector<Code>, Code> known;
+  for_states(states, count, [&](const std::vector<Code>& state) {
+    const auto [place, fresh] = known.try_emplace(state);
+    if (fresh) {
+      const auto values = planner_->action_values(state, &penalty_, planned_, seed_);
+      place->second = static_cast<Code>(std::ranges::max_element(values) - values.begin());
+    }
+    chosen.push_back(place->second);
   });
+  return chosen;
 }
 
 std::vector<double> LogPolicy::uncertainty(std::span<const Code> states, size_t count) const {
-  return for_states(states, count, [&](std::span<const Code> state) {
-    return planner_->uncertainty(state, penalty_);
+  std::vector<double> rows;
+  for_states(states, count, [&](const std::vector<Code>& state) {
+    std::ranges::copy(planner_->uncertainty(state, penalty_), std::back_inserter(rows));
   });
+  return rows;
 }
 
 }  // namespace fsee

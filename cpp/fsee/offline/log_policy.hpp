@@ -25,14 +25,13 @@ class LogPolicy {
   size_t width() const { return model_.features().size(); }
   int actions() const { return model_.log().actions(); }
 
-  // Each takes `count` states laid end to end, and gives a number for each state and then action.
-  std::vector<double> action_values(std::span<const Code> states, size_t count) const;
+  // Each takes `count` states laid end to end. Uncertainty is by state and then action.
+  std::vector<Code> act(std::span<const Code> states, size_t count) const;
   std::vector<double> uncertainty(std::span<const Code> states, size_t count) const;
 
  private:
-  template <class OfState>
-  std::vector<double> for_states(std::span<const Code> states, size_t count,
-                                 OfState of_state) const;
+  template <class Visit>
+  void for_states(std::span<const Code> states, size_t count, Visit visit) const;
 
   LearnedMdp model_;
   UncertaintyPenalty penalty_;

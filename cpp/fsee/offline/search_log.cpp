@@ -4,8 +4,9 @@
 
 namespace fsee {
 
-Network search_log(const Log& log, Network network, double work, std::uint64_t seed, int threads) {
+Network search_log(const Log& log, double work, std::uint64_t seed, int threads) {
   require(log.steps() > 0, "there are no steps to search");
+  Network network;
   NetworkSearch search(log, network, work, threads);
   search.clause_seed = seed;
   const Subset necessary = search.find_necessary();

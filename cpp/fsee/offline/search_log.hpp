@@ -5,8 +5,8 @@
 
 namespace fsee {
 
-// AutoFSEE's search, from `network`. Where a feature has too many parents for a table, Tsetlin
+// AutoFSEE's search. Where a feature has too many parents for a table, Tsetlin
 // clauses propose them and the superset test verifies them.
-Network search_log(const Log& log, Network network, double work, std::uint64_t seed, int threads);
+Network search_log(const Log& log, double work, std::uint64_t seed, int threads);
 
 }  // namespace fsee

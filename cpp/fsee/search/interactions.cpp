@@ -40,21 +40,29 @@ Codes outcome_of(const Regression& model) {
   Codes places{std::vector(chain[0].rows.size(), static_cast<Code>(last)),
                static_cast<int>(last) + 1};
   for (size_t e = 0; e < last; ++e) {
-    for (size_t i = 0; i < chain[e].rows.size(); ++i) {
+    for (size_t i = 0, place = 0; i < chain[e].rows.size(); ++i) {
+      while (chain[0].rows[place] != chain[e].rows[i]) ++place;
       if (chain[e].y[i / kStripRows].value[i % kStripRows] > 0)
-        places.codes[chain[e].rows[i]] = static_cast<Code>(e);
+        places.codes[place] = static_cast<Code>(e);
     }
   }
   return places;
 }
 
 // The rows, such that a G test on them finds what the model has not.
-Partition unexplained(const Regression& model) {
-  Partition rows(outcome_of(model).view());
+Partition unexplained(const Regression& model, size_t table_rows) {
+  const std::vector<Row>& fitted = model.response().equations[0].rows;
+  const auto in_place = [&](const Codes& own) {
+    Codes all{std::vector<Code>(table_rows), own.classes};
+    for (size_t i = 0; i < fitted.size(); ++i) all.codes[fitted[i]] = own.codes[i];
+    return all;
+  };
+  Partition rows(in_place(outcome_of(model)).view(), fitted);
   if (!model.response().logistic || model.sum().empty()) return rows;
   const size_t strata = std::clamp(rows.rows().size() / kRowsAStratum, kFewestStrata, kMostStrata);
   Partition within;
-  rows.refine(shares_of(model.fits()[0], &EquationFit::prediction, strata).view(), within);
+  rows.refine(in_place(shares_of(model.fits()[0], &EquationFit::prediction, strata)).view(),
+              within);
   within.stratify();
   return within;
 }
@@ -126,7 +134,7 @@ bool InteractionProposer::propose_by_sweeps(const Regression& model, const Try& 
       limit_ = limit.value_or(*end);
       return false;
     }
-    if (!rows) rows = unexplained(model);
+    if (!rows) rows = unexplained(model, variables_[candidates_[0]].rows());
     const Table& table = coarse(parts_at(order));
     const double most = most_work(order, !kept.empty());
     const double work = sweep_work(table, *rows, all, order);

@@ -145,8 +145,19 @@ class Stepwise {
     }
   }
 
+  bool admit_with_partners() {
+    Sum terms;
+    for (const int partner : search_.partners) {
+      for (const int feature : without(search_.candidates, kept()))
+        offer({feature, partner}, {kLine, kCurve2}, kWidestPair, terms);
+    }
+    return admit(terms);
+  }
+
   bool sweep() {
-    if (search_.proposer == nullptr || model().exact()) return false;
+    if (model().exact()) return false;
+    if (admit_with_partners()) return true;
+    if (search_.proposer == nullptr) return false;
     return search_.proposer->propose(model(), [&](const std::vector<Subset>& sets) {
       Sum terms;
       Sum among_kept;

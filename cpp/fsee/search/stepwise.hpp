@@ -9,6 +9,7 @@ struct StepwiseSearch {
   Subset candidates;
   Sum start;
   Subset fixed;  // columns of `start` that stay, whatever their tests say
+  Subset partners;  // fixed columns, such as an action, with which every candidate is tried
   double alpha = 0.01;
   int threads = 1;
   const Watch* watch = nullptr;

@@ -37,6 +37,8 @@ class Cholesky {
   size_t size() const { return upper_.rows(); }
   size_t rank() const;
   bool kept(size_t direction) const { return upper_[direction][direction] > 0; }
+  // Of U, from its diagonal on.
+  std::span<const double> row(size_t i) const { return upper_[i].subspan(i); }
 
   // In place: U'^-1 b, whose squared length is b' A^-1 b; U^-1 b; and both, which is A^-1 b.
   void whiten(std::span<double> b) const;

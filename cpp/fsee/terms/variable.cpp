@@ -62,13 +62,16 @@ Variable::Variable(const Table& table, int feature, size_t most_labels) {
     std::vector<double> values(view->size);
     for (size_t r = 0; r < values.size(); ++r) values[r] = (*view)[r];
     scale(values, {});
-    return;
+  } else {
+    *this = Variable(table.outcome(feature), table.levels(feature), most_labels);
   }
-  codes_ = table.column(feature);
-  std::vector<Row> counts(table.arity(feature));
+}
+
+Variable::Variable(Outcome codes, std::span<const double> levels, size_t most_labels)
+    : codes_(codes.codes) {
+  std::vector<Row> counts(codes.classes);
   for (const Code code : codes_) ++counts[code];
   number_levels(counts, most_labels);
-  const auto levels = table.levels(feature);
   std::vector<double> values(counts.size(), NAN);
   size_t seen = 0;
   for (size_t code = 0; code < std::min(levels.size(), counts.size()); ++code) {

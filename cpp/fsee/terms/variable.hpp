@@ -27,6 +27,8 @@ class Variable {
   Variable() = default;
   // Keeps a view of the table's codes.
   Variable(const Table& table, int feature, size_t most_labels);
+  // Keeps a view of `codes`. `levels` is as `Table::levels`, and empty for labels.
+  Variable(Outcome codes, std::span<const double> levels, size_t most_labels);
   explicit Variable(std::span<const double> values);
 
   // Labels, and numbers with two values, are not: their only shape is `kLevels`.
@@ -35,6 +37,10 @@ class Variable {
   bool real() const { return codes_.empty(); }
 
   size_t rows() const { return real() ? rank_.size() : codes_.size(); }
+  // Whether an ordered column has no number in a row.
+  bool missing(Row row) const {
+    return !missing_.empty() && missing_[real() ? row : codes_[row]] > 0;
+  }
   // The number of different values.
   size_t values() const { return values_; }
 

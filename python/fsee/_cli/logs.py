@@ -1,7 +1,7 @@
-"""`fsee logs`: the necessary state from a log."""
+"""`fsee logs`: the necessary state from a log, a policy, and the verdict on it."""
 
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -34,6 +34,7 @@ from fsee._read.files import ReadOptions, TableFile
 from fsee._read.sources import source_of
 from fsee._report.evidence import summary_lines
 from fsee._report.files import file_lines, file_summary
+from fsee._report.policy_rules import rule_lines
 from fsee._state import select_state
 
 
@@ -49,6 +50,12 @@ def logs(
     terminated: Annotated[str | None, column("True where the step ended the task.")] = None,
     truncated: Annotated[str | None, column("True where the episode was cut short.")] = None,
     time: Annotated[str | None, column("Orders each episode's rows.")] = None,
+    propensity: Annotated[
+        str | None, column("The chance with which the logged action was taken.")
+    ] = None,
+    max_lag: Annotated[
+        int, typer.Option(help="The steps back from which columns may join the state.")
+    ] = 0,
     autoreset: Annotated[
         bool | None, typer.Option(help="Whether the row after each ending only resets.")
     ] = None,
@@ -67,12 +74,13 @@ def logs(
     as_json: Json = False,
     reading: Any,
 ) -> None:
-    """Find the columns that belong in the state, from a log with one row a step."""
+    """From a log with one row a step, find the state and a policy, and judge that policy."""
     require_outputs({"--dot": dot, "--save": save, "--report": report}, file)
     if autoreset_mode and autoreset not in (None, autoreset_mode == "next_step"):
         switch = "--autoreset" if autoreset else "--no-autoreset"
         raise ValueError(f"{switch} contradicts --autoreset-mode {autoreset_mode}.")
     named = {"reward": reward, "time": time, "terminated": terminated, "truncated": truncated}
+    named["propensity"] = propensity
     # As lists, since a name may stand for the parts of a vector.
     given = {"action": action, "episode": episode or None}
     given |= {role: [name] for role, name in named.items() if name is not None}
@@ -89,15 +97,23 @@ def logs(
     )
     del cells
     (state,) = (
-        select_state(steps, seed=seed, n_jobs=jobs, discount=discount)
+        select_state(steps, seed=seed, n_jobs=jobs, discount=discount, max_lag=max_lag)
         for steps in track([log], 1, "Searching", sys.stderr.isatty())
     )
 
     explanation, columns = state.explain(), log._encoded.schema.columns
+    judgement = state._judgement
+    rest = replace(explanation, notes=explanation.notes[len(judgement.lines) :])
     result = {
         **file_summary(table, columns),
         "steps": len(log),
+        "verdict": state.verdict,
+        "gain": state.gain and asdict(state.gain),
+        "logged_return": state.logged_return,
+        "policy_features": state.policy_features,
+        "policy_rules": [rule._asdict() for rule in judgement.rules],
         "selected_features": state.selected_features,
+        "remembered": state.remembered,
         "parents": state.parents,
         "reward_parents": state.reward_parents,
         "termination_parents": state.termination_parents,
@@ -105,6 +121,7 @@ def logs(
     }
     read = file_lines(table, columns)
     links = [f"  {name} <- {', '.join(of) or 'no feature'}" for name, of in state.parents.items()]
+    lead = [*judgement.reasons, "", *rule_lines(judgement.rules), ""]
 
     def write_dot(path: Path) -> None:
         with replacing(path) as graph:
@@ -113,12 +130,12 @@ def logs(
     def write_report(path: Path) -> None:
         from fsee._report.pages import logs_page
 
-        logs_page(path, file, state._graph, explanation, len(log), read)
+        logs_page(path, file, state._graph, judgement, rest, len(log), read)
 
     finish(
         as_json,
         result,
-        [*read, "", *["Parents"] * bool(links), *links, *summary_lines(explanation)],
+        [*lead, *["Parents"] * bool(links), *links, *summary_lines(rest), "", *read],
         Output(save, partial(_saved.save, state)),
         Output(dot, write_dot),
         Output(report, write_report),

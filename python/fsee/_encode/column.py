@@ -95,15 +95,14 @@ class Column:
             codes[np.isnan(numbers)] = self.levels
         return codes
 
-    def encode_nearest(self, cell: Cells) -> int:
-        """The code of one cell. An ordered value that was never seen is the nearest that was."""
-        code, number = int(self.encode(cell)[0]), cell.numbers[0].item()
-        if code == self.arity:
-            found = "missing" if np.isnan(number) else repr(cell.value(number))
+    def known_codes(self, cells: Cells) -> Codes:
+        """As `encode`, but a category that was never seen, or a first missing cell, is an error."""
+        codes = self.encode(cells)
+        if (unseen := codes == self.arity).any():
+            number = cells.numbers[unseen.argmax()].item()
+            found = "missing" if np.isnan(number) else repr(cells.value(number))
             raise ValueError(f"Feature {self.name!r} is {found}, which it never was in the log.")
-        if self.edges and self.values and code < self.levels:
-            return int(np.abs(np.array(self.values, float) - number).argmin())
-        return code
+        return codes
 
     def _look_up(self, cells: Cells) -> Codes:
         # By label, so that a category is itself whether it comes as 7, 7.0 or "7".

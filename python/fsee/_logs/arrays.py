@@ -11,6 +11,7 @@ from fsee._encode.codes import Codes, as_codes
 from fsee._logs.encoded import GOES_ON, NEXT_UNKNOWN, TERMINATED, EncodedLog
 from fsee._logs.features import kinds_of, text_kept_whole, without_index
 from fsee._logs.next_states import aligned, encoded_alike, recorded
+from fsee._logs.reals import RealValues
 from fsee._logs.resets import Chain, Mode
 from fsee._logs.signals import Flags, action_codes, flags_of, rewards_of
 from fsee._logs.vectors import open_log
@@ -46,7 +47,8 @@ def read_arrays(
     known = recorded(after)
     kinds = kinds_of(categorical, before)
     schema, states, next_states, raw = encoded_alike(before, after, known, bins, kinds)
-    resets = Chain(states, next_states, paid, over, cut, never, environments).resets(mode, True)
+    chain = Chain(states, next_states, paid, over, cut, never, environments)
+    resets = chain.resets(mode, True)
     if resets.hide_final_states:
         known &= ~cut
     warnings += resets.warnings + [_DONES] * bool(cut.any() and over[cut].all())
@@ -54,9 +56,9 @@ def read_arrays(
     warnings += _unfilled(blank, states, next_states)
     rows = np.delete(np.arange(before.rows, dtype=np.int64), resets.rows)
     endings = as_codes(np.select([over, known], [TERMINATED, GOES_ON], NEXT_UNKNOWN))
-    return EncodedLog(
-        schema, labels, states, next_states, raw, codes, paid, endings, rows, tuple(warnings)
-    )
+    arrays = states, next_states, raw, codes, paid, endings, rows
+    reals = RealValues.of_pair(schema, before, after)
+    return EncodedLog(schema, labels, *arrays, tuple(warnings), (), chain.following(rows), reals)
 
 
 def _plain(part: Any) -> Any:

@@ -1,18 +1,20 @@
 """A log's steps as codes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fsee import _core
 from fsee._encode.actions import Actions
 from fsee._encode.codes import Codes, as_codes, checked
 from fsee._encode.column import Column
 from fsee._encode.schema import Schema, TableCodes
 from fsee._encode.spaces import Part
 from fsee._encode.steps import Steps
+from fsee._logs.reals import RealValues
 from fsee._logs.vectors import parts_of_text, places_among
 from fsee._read.cells import read_text
 from fsee._read.sources import row_chunks
@@ -38,6 +40,13 @@ class EncodedLog:
     endings: Codes
     rows: NDArray[np.int64]
     warnings: tuple[str, ...]
+    action_names: tuple[str, ...]
+    """Of its parts. Empty if they have none of their own."""
+    following: NDArray[np.int64]
+    """For each of `rows`, the place among them of its episode's next step, or -1. Empty if the order
+    of the steps is not known."""
+    reals: RealValues | None
+    propensities: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
 
     def __post_init__(self) -> None:
         count = len(self.actions)
@@ -47,6 +56,24 @@ class EncodedLog:
         checked("actions", self.actions, 1, len(self.action_labels))
         if not len(checked("rows", self.rows, 1, count)):
             raise ValueError("The log has no steps.")
+        binned = {index for index, column in enumerate(self.schema.columns) if column.binned}
+        reals_fit = not self.reals or (
+            self.reals.now.keys() == binned
+            and len(self.reals.rows) == len(self.reals.next_rows) == count
+        )
+        if not reals_fit or self.propensities.shape not in ((0,), (count,)):
+            raise ValueError("The parts of the log differ in shape.")
+
+    def sample(self, most_steps: int, seed: int) -> _core.Trajectories:
+        """Whole episodes, at random."""
+        actions, endings, rewards, chances = (
+            part[self.rows] if len(part) else part
+            for part in (self.actions, self.endings, self.rewards, self.propensities)
+        )
+        choices = len(self.action_labels)
+        return _core.Trajectories(
+            self.following, actions, endings, rewards, chances, choices, most_steps, seed
+        )
 
     def steps(self, which: slice | NDArray[np.intp]) -> Steps:
         rows = self.rows[which]
@@ -57,9 +84,8 @@ class EncodedLog:
         rewards = self.rewards[rows, None]
         return Steps(states, self.actions[rows], rewards, next_states, self.endings[rows])
 
-    def chunks(self, start: int = 0, stop: int | None = None) -> Iterator[Steps]:
-        wanted = np.arange(len(self.rows))[start:stop]
-        return (self.steps(wanted[some]) for some in row_chunks(len(wanted), self.states.shape[1]))
+    def chunks(self) -> Iterator[Steps]:
+        return map(self.steps, row_chunks(len(self.rows), self.states.shape[1]))
 
     def chunks_in(self, space: Schema, actions: Actions) -> Iterator[Steps]:
         """In the codes of an agent's spaces. A log that does not fit is refused before any step."""

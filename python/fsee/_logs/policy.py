@@ -1,14 +1,15 @@
-"""A cautious policy on the necessary features alone."""
+"""The exact policy on a discrete state, and how either kind of policy is asked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fsee import _core
-from fsee._encode.codes import as_codes
+from fsee._encode.codes import Codes
 from fsee._encode.steps import Steps
+from fsee._logs.inputs import Inputs, Numbers, nearest_codes
 from fsee._saved import saved_as
 
 
@@ -35,5 +36,21 @@ class Policy:
         )
         self.q, self.unknown_value = self.planner.q, self.planner.unknown_value
 
-    def choose(self, state: Sequence[int]) -> int:
-        return int(self.planner.action_values(as_codes([state])).argmax())
+
+def inputs_of(policy: Policy | _core.FittedPolicy, state: list[int]) -> list[int]:
+    return state if isinstance(policy, Policy) else policy.inputs
+
+
+def choose(
+    policy: Policy | _core.FittedPolicy,
+    inputs: Inputs,
+    values: Mapping[int, Numbers],
+    times: NDArray[np.uint32],
+) -> Codes:
+    """`values` holds the policy's inputs in order, and `times` each row's step of its episode."""
+    if isinstance(policy, _core.FittedPolicy):
+        return policy.act(values, times)
+    states = np.empty((len(times), len(values)), np.uint16)
+    for place, (number, own) in enumerate(values.items()):
+        states[:, place] = nearest_codes(inputs.column(number), own)
+    return policy.planner.act(states)

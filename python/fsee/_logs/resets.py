@@ -36,6 +36,8 @@ MOST = 0.9
 _MOST_ENVIRONMENTS = 4096
 _SAMPLED_ROWS = 256
 _MOST_TIES = 16
+_SLACK = 0.05
+"""For the sampling error in a share of those rows."""
 
 
 def mode_of(given: object) -> Mode | None:
@@ -116,6 +118,20 @@ class Chain:
         ends = self._followed(cut, width)
         shifted = len(ends) and self._leads_on(ends, width).mean() >= MOST
         return Resets(none, bool(shifted) or self._start_episodes(cut), warnings)
+
+    def following(self, steps: Rows) -> NDArray[np.int64]:
+        """As `EncodedLog.following`. A step goes on in the row whose state is its next state."""
+        width, going_on = self._widths[0], self._going_on
+        if len(going_on):
+            now, then = self._fingerprints
+            anywhere = np.random.default_rng(0).integers(len(now), size=len(going_on))
+            by_chance = np.mean(then[going_on] == now[anywhere])
+            if self._leads_on(going_on, width).mean() < (1 + by_chance) / 2 - _SLACK:
+                return np.empty(0, np.int64)
+        places = np.full(len(self.ended) + width, -1, np.int64)
+        places[steps] = np.arange(len(steps))
+        goes_on = ~(self.ended | self.last)[steps] & self._leads_on(steps, width)
+        return np.where(goes_on, places[steps + width], -1)
 
     def _start_episodes(self, rows: Flags) -> bool:
         """Whether these rows, unlike others, lead to states with which episodes start."""

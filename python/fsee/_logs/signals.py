@@ -54,6 +54,16 @@ def rewards_of(name: str, cells: Cells, needed: Flags | bool = True) -> NDArray[
     return rewards
 
 
+def propensities_of(name: str, cells: Cells, needed: Flags) -> NDArray[np.float64]:
+    chances = rewards_of(name, cells, needed)
+    if (odd := needed & ((chances <= 0) | (chances > 1))).any():
+        raise ValueError(
+            f"{name!r} must hold the chance of the action taken, above 0 and at most 1, but is "
+            f"{chances[odd.argmax()]:g} in row {odd.argmax():,} (counting from 0)."
+        )
+    return chances
+
+
 def flags_of(name: str, cells: Cells, needed: Flags | bool = True) -> Flags:
     require_present(name, cells, needed)
     odd = ~np.isin(cells.numbers, (0, 1)) & ~np.isnan(cells.numbers)

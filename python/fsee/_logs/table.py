@@ -16,8 +16,9 @@ from fsee._logs import future
 from fsee._logs.encoded import GOES_ON, NEXT_UNKNOWN, TERMINATED, EncodedLog
 from fsee._logs.features import kinds_of, text_kept_whole, without_index
 from fsee._logs.next_states import encoded_alike, recorded
+from fsee._logs.reals import RealValues
 from fsee._logs.resets import MAY_BE_RESETS, MOST, Chain, Mode, offset_warning
-from fsee._logs.signals import Flags, action_codes, flags_of, require_present, rewards_of
+from fsee._logs.signals import Flags, action_codes, flags_of, propensities_of, require_present, rewards_of
 from fsee._logs.vectors import open_log, parts_named
 from fsee._phrases import counted, listed
 from fsee._read.cells import Cells
@@ -44,6 +45,7 @@ class Roles(NamedTuple):
     terminated: Names | None
     truncated: Names | None
     time: Names | None
+    propensity: Names | None
 
 
 def read_table(
@@ -76,12 +78,8 @@ def read_table(
         log = _with_next_columns(table, names, pairs, links, bins, kinds, mode)
     else:
         links = table.link(mode) if mode == "next_step" else links
-        schema = Schema.fit(features, bins, kinds)
-        states, steps = schema.encode(features), links.steps
-        codes, actions = table.actions(steps)
-        arrays = states[steps], states[links.following], False, codes, table.paid[steps]
-        rows = np.arange(len(steps), dtype=np.int64)
-        log = EncodedLog(schema, actions, *arrays, links.endings, rows, tuple(links.warnings))
+        log = _with_next_rows(table, features, links, bins, kinds)
+    log = replace(log, propensities=table.propensities(links.steps))
 
     if mode is None and starts_reset and MAY_BE_RESETS not in log.warnings:
         # After a reset, it is an episode's second row that is like the log's first.
@@ -129,6 +127,7 @@ class _Table:
         self.acted: Flags = np.any([~np.isnan(self.read(n).numbers) for n in action], axis=0)
         if not self.acted.any():
             raise ValueError(f"{roles.action!r} has no values.")
+        self.action_names = tuple(action)
         for name in action:
             require_present(name, self.read(name), self.acted)
         factors = [rewards_of(n, self.read(n), self.acted) for n in self._parts(roles.reward)]
@@ -157,6 +156,15 @@ class _Table:
             rows = labels if keys[1:] else zip(labels)
             labels = tuple(dict(zip(keys, row, strict=True)) for row in rows)
         return codes, labels
+
+    def propensities(self, steps: Rows) -> NDArray[np.float64]:
+        """Nothing if they were not given."""
+        if len(names := self._parts(self.roles.propensity)) > 1:
+            raise ValueError("propensity must name one column: the chance of the action taken.")
+        if not names:
+            return np.empty(0)
+        is_step = np.isin(np.arange(self.source.rows), steps)
+        return propensities_of(names[0], self.read(names[0]), is_step)[steps]
 
     def link(self, mode: Mode | None) -> _Links:
         named = mode == "next_step"
@@ -238,6 +246,19 @@ def _next_columns(
     return pairs, left_out, doubtful
 
 
+def _with_next_rows(
+    table: _Table, features: Source, links: _Links, bins: int, kinds: dict[str, Kind]
+) -> EncodedLog:
+    schema, steps = Schema.fit(features, bins, kinds), links.steps
+    states, (codes, actions) = schema.encode(features), table.actions(steps)
+    rows = np.arange(len(steps), dtype=np.int64)
+    arrays = states[steps], states[links.following], False, codes, table.paid[steps], links.endings
+    following = np.where(links.following == np.append(steps[1:], -1), rows + 1, -1)
+    reals = RealValues.of_table(schema, features, steps, links.following)
+    described = tuple(links.warnings), table.action_names, following, reals
+    return EncodedLog(schema, actions, *arrays, rows, *described)
+
+
 def _with_next_columns(
     table: _Table,
     names: list[str],
@@ -267,7 +288,8 @@ def _with_next_columns(
     episodes = table.episodes[steps]
     last = np.append(episodes[1:] != episodes[:-1], False)
     now, then = (codes if all(paired) else codes[:, paired] for codes in (states, next_states))
-    resets = Chain(now, then, table.paid[steps], over, cut, last).resets(mode, guess=False)
+    chain = Chain(now, then, table.paid[steps], over, cut, last)
+    resets = chain.resets(mode, guess=False)
     warnings = resets.warnings
     if resets.hide_final_states:
         known &= ~(cut | last)
@@ -286,7 +308,9 @@ def _with_next_columns(
     rows = np.delete(np.arange(len(steps), dtype=np.int64), resets.rows)
     codes, actions = table.actions(steps)
     arrays = states, next_states, raw, codes, table.paid[steps], endings, rows
-    return EncodedLog(schema, actions, *arrays, tuple(warnings))
+    reals = RealValues.of_pair(schema, before, after)
+    described = tuple(warnings), table.action_names, chain.following(rows), reals
+    return EncodedLog(schema, actions, *arrays, *described)
 
 
 def _of_order(table: _Table, names: Sequence[str], links: _Links) -> Iterator[str]:

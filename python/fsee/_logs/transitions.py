@@ -20,13 +20,13 @@ class Transitions(OpensOldPickles):
     """Logged steps: in each row an observation, the action, its reward and the next observation.
 
     Observations are arrays, data frames, dicts of columns, or lists of Gymnasium observations.
-    A vector environment's log is shaped (steps, environments, ...). Arrays of bytes are not copied,
-    so leave them unchanged while this is in use.
+    A vector environment's log is shaped (steps, environments, ...). Arrays of bytes, and of more
+    than 20 million real numbers, are not copied, so leave them unchanged while this is in use.
 
     Args:
         actions: One value a step, or a row or dict of an action's parts.
         next_observations: A row that is wholly missing means that it was not recorded.
-        n_bins: For each real-valued feature. States and next states share their edges.
+        n_bins: For each real-valued feature, where it is counted in a table.
         categorical: Features whose numbers are labels, and so are never binned.
         autoreset: "next_step" (or True) if a row was spent on each reset, "same_step" if an
             ending's next observation starts the next episode, "disabled" (or False) if it is the
@@ -61,6 +61,7 @@ class Transitions(OpensOldPickles):
         terminated: str | None = None,
         truncated: str | None = None,
         time: str | None = None,
+        propensity: str | None = None,
         n_bins: int = 8,
         categorical: Iterable[str] = (),
         autoreset: Autoreset = None,
@@ -77,11 +78,12 @@ class Transitions(OpensOldPickles):
             episode: One or more columns that tell episodes or environments apart. Their rows may
                 be interleaved.
             time: Orders each episode's rows. By default they are in order.
+            propensity: The chance with which the logging policy took the row's action.
             autoreset: "next_step" (or True) if the row after each ending is a final observation,
                 as by default in Gymnasium's vector environments. With "same_step" or "disabled"
                 (or False), that row starts the next episode.
         """
-        roles = Roles(action, reward, episode, terminated, truncated, time)
+        roles = Roles(action, reward, episode, terminated, truncated, time, propensity)
         encoded = read_table(table, roles, n_bins, _names(categorical), mode_of(autoreset))
         return cls._from_record(encoded)
 

@@ -46,16 +46,21 @@ def open_log(given: Any, stays_text: Callable[[str], bool], whole: Collection[st
     return found if source.names or (expanded and source.width > 1) else replace(found, names=None)
 
 
-def read_state(observation: Any, schema: Schema, wanted: Sequence[str]) -> list[Cells]:
-    """The `wanted` features of one observation. Vectors are expanded only if some are in them."""
+def read_state(
+    observation: Any, schema: Schema, wanted: Sequence[str], many: bool
+) -> tuple[int, list[Cells]]:
+    """The rows of one observation or of `many`, and their `wanted` features.
+
+    Vectors are expanded only if some of those are in them.
+    """
     names, lacking = schema.names, "The observation lacks the necessary feature"
     if hasattr(observation, "keys") and not len(observation.keys()):  # a dict or a series
         places_of(wanted, (), lacking)
-        return []
+        return len(observation) if many else 1, []
     is_frame = hasattr(observation, "columns")
-    if not is_frame and schema.named and hasattr(observation, "to_dict"):
+    if not is_frame and not many and schema.named and hasattr(observation, "to_dict"):
         observation = observation.to_dict()
-    row = open_row(_unpacked(observation), schema.named, "act")
+    row = open_observations(observation) if many else open_row(_unpacked(observation), schema.named, "act")
     if not set(wanted) <= set(row.names or (names if row.width == len(names) else ())):
         row = open_log(observation if is_frame else row, names.__contains__, names)
         if is_frame and row.names == tuple(f"x{place}" for place in range(len(names))):
@@ -64,7 +69,8 @@ def read_state(observation: Any, schema: Schema, wanted: Sequence[str]) -> list[
         raise ValueError(
             f"The observation has {row.width:,} features, but the log had {len(names):,}."
         )
-    return list(map(row.read, places_among(wanted, names, row.names or names, lacking), wanted))
+    places = places_among(wanted, names, row.names or names, lacking)
+    return row.rows, list(map(row.read, places, wanted))
 
 
 def parts_named(name: str, names: Collection[str]) -> list[str]:

@@ -19,6 +19,8 @@ class NamedGraph:
     reward: Links = ()
     termination: Links = ()
     dynamics: Mapping[int, Links] = field(default_factory=dict)
+    lagged: Mapping[int, str] = field(default_factory=dict)
+    """The names of those in `dynamics` that are a column some steps back."""
 
     @classmethod
     def of(cls, names: tuple[str, ...], graph: _core.Graph) -> Self:
@@ -30,13 +32,13 @@ class NamedGraph:
 
     @property
     def selected(self) -> list[int]:
-        return sorted(self.dynamics)
+        return sorted(self.dynamics.keys() - self.lagged.keys())
 
     def named(self, features: Iterable[int]) -> list[str]:
-        return [self.names[feature] for feature in features]
+        return [self.lagged.get(feature) or self.names[feature] for feature in features]
 
     def parents(self, links: Links) -> list[str]:
-        return [self.names[link.feature] for link in links]
+        return self.named(link.feature for link in links)
 
     def explain(
         self,
@@ -48,27 +50,29 @@ class NamedGraph:
         """`dropped` holds the features that have a reason of their own to be left out."""
         children = [("the reward", self.reward), ("termination", self.termination)]
         children += [
-            (self.names[child], [link for link in parents if link.feature != child])
+            (*self.named([child]), [link for link in parents if link.feature != child])
             for child, parents in self.dynamics.items()
         ]
         kept = {
-            link.feature: (f"{child} depends on it", *tested(link))
+            link.feature: (f"{child} depends on it", *(tested(link) if link.statistic else ()))
             for child, parents in reversed(children)
             for link in parents
         }
         unneeded = "neither the reward, termination nor a kept feature was seen to depend on it"
         evidence = [
-            Evidence(name, True, *kept.get(feature, (kept_anyway, None, None, None)))
+            Evidence(name, True, *kept.get(feature, (kept_anyway,)))
             if feature in self.dynamics
             else (dropped or {}).get(feature, Evidence(name, False, unneeded))
-            for feature, name in enumerate(self.names)
+            for feature, name in (*enumerate(self.names), *sorted(self.lagged.items()))
         ]
         return Explanation(tuple(evidence), tuple(notes), tuple(warnings))
 
     def to_dot(self) -> str:
         """In Graphviz's DOT language. Nodes are numbered, so that a name is only ever a label."""
-        children = {f"f{feature}": self.dynamics[feature] for feature in self.selected}
-        lines = ["rankdir=LR;", *(f"f{f} [label={_quoted(self.names[f])}];" for f in self.selected)]
+        nodes = sorted(self.dynamics)
+        children = {f"f{feature}": self.dynamics[feature] for feature in nodes}
+        labels = zip(children, map(_quoted, self.named(nodes)), strict=True)
+        lines = ["rankdir=LR;", *(f"{node} [label={label}];" for node, label in labels)]
         children["reward"] = self.reward
         lines.append("reward [shape=diamond];")
         if self.termination:

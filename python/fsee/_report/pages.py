@@ -21,7 +21,9 @@ from fsee._report.page import MAX_ROWS, Notes, Plot, Section, Table, write_page
 from fsee._report.plots.bars import plot_bars
 from fsee._report.plots.effects import plot_effects
 from fsee._report.plots.network import plot_network
+from fsee._report.policy_rules import agreement_line, percent
 from fsee._report.rules import Rule
+from fsee._report.verdict import Judgement, figures
 from fsee._tables.boundary import Boundary
 
 _MAX_OPEN_ROWS = 20
@@ -40,11 +42,34 @@ def run_page(
 
 
 def logs_page(
-    path: Path, file: Path, graph: NamedGraph, explanation: Explanation, steps: int, read: Lines
+    path: Path,
+    file: Path,
+    graph: NamedGraph,
+    judgement: Judgement,
+    explanation: Explanation,
+    steps: int,
+    read: Lines,
 ) -> None:
-    facts = {"Columns kept": _kept(explanation), "Steps": f"{steps:,}"}
-    sections = [*_network_of(graph), *_explained(explanation), _reading(read)]
-    write_page(path, f"The necessary state in {file.name}", facts, sections)
+    facts: dict[str, str] = {"Verdict": judgement.verdict}
+    if judgement.gain and judgement.logged_return is not None:
+        names = "Gain an episode", "95% interval", "Logged return"
+        facts |= zip(names, figures(judgement.gain, judgement.logged_return), strict=True)
+    facts |= {"Columns kept": f"{len(graph.selected):,} of {len(graph.names):,}", "Steps": f"{steps:,}"}
+    header = "Where", "Action", "Share of steps", "Agrees"
+    rows = [
+        (rule.conditions or "Always", rule.action, percent(rule.share), percent(rule.agreement))
+        for rule in judgement.rules
+    ]
+    warnings, *evidence = _explained(explanation)
+    sections = [
+        Notes("Should you use the policy?", judgement.reasons),
+        warnings,
+        Table("What the policy does", header, rows, header[2:], agreement_line(judgement.rules)),
+        *_network_of(graph),
+        *evidence,
+        _reading(read),
+    ]
+    write_page(path, f"The state and a policy from {file.name}", facts, sections)
 
 
 def select_page(path: Path, boundary: Boundary, explanation: Explanation, read: Lines) -> None:

@@ -75,5 +75,8 @@ def _reduce(obj: Any) -> tuple[Any, ...]:
     return load, (file,), {name: vars(obj)[name] for name in attached} or None
 
 
-for _kind in (_core.Link, _core.ActionGroup, _core.Conditional, _core.RewardSum, _core.Network):
-    saved_as(_kind.__name__)(_kind)
+for _name in (
+    *("Link", "Graph", "ActionGroup", "Conditional", "RewardSum", "Network"),
+    *("Spline", "Linear", "FeatureMap", "FittedPolicy"),
+):
+    saved_as(_name)(getattr(_core, _name))

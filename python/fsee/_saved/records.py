@@ -33,7 +33,8 @@ FIELDS = {
     "History": "rewards episode_ends selections",
     "Meteorologists": "settings counts sums live error_gaps disputes",
     "Rule": "conditions features label weight precision coverage",
-    "SelectedState": "schema actions network policy explanation",
+    "SelectedState": "schema action_parts actions network policy plain_policy judgement "
+    "explanation",
     "Solution": "features values policy gain horizon iterations schema",
     "SupersetResult": "surviving refuted",
     "SweepResult": "subsets statistics log_p n_subsets",
@@ -47,7 +48,8 @@ FIELDS = {
     # Steps
     "Steps": "states actions rewards next_states terminated",
     "EncodedLog": "schema action_labels states next_states raw actions rewards endings rows "
-    "warnings",
+    "warnings action_names following reals propensities",
+    "RealValues": "now then rows next_rows",
     # What was learned
     "Link": "feature test statistic log_p given probability child",
     "ActionGroup": "actions parents",
@@ -55,6 +57,14 @@ FIELDS = {
     "RewardSum": "terms parents exact",
     "Network": "reward termination dynamics",
     "Policy": "log network arities actions discount seed q unknown_value",
+    "Graph": "reward termination dynamics",
+    "FittedPolicy": "features actions horizon coefficients penalties roots",
+    "FeatureMap": "splines forecasts rule chances features",
+    "Spline": "labels knots fill lines weights",
+    "Linear": "products weights",
+    "Judgement": "verdict gain logged_return reasons rules",
+    "Gain": "estimate low high",
+    "PolicyRule": "conditions action share agreement",
     "Boundary": "schema target rows dropped_rows links interactions substitutes target_copies "
     "order limit used_clauses out_of_time scale effects near_copies leaks subjects pooled groups "
     "held_out",

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from fsee._saved.records import Record
 
 Fields = dict[str, Any]
@@ -103,7 +105,20 @@ def _from_1(name: str, old: Fields) -> Any:
     return Record(_RENAMED_IN_2.get(name, name), old)
 
 
-UPGRADES: dict[int, Callable[[str, Fields], Any]] = {1: _from_1}
+def _from_2(name: str, old: Fields) -> Record:
+    """Version 2 kept neither a log's real values nor its episodes, and judged no policy."""
+    if name == "EncodedLog":
+        unknown = {"following": np.empty(0, np.int64), "reals": None, "propensities": np.empty(0)}
+        return Record(name, old | unknown | {"action_names": ()})
+    if name == "SelectedState":
+        unjudged = {"verdict": "unclear", "gain": None, "logged_return": None}
+        judgement = Record("Judgement", unjudged | {"reasons": (), "rules": ()})
+        parts = Record("Schema", {"columns": (), "named": True, "layout": None})
+        return Record(name, old | {"action_parts": parts, "plain_policy": None, "judgement": judgement})
+    return Record(name, old)
+
+
+UPGRADES: dict[int, Callable[[str, Fields], Any]] = {1: _from_1, 2: _from_2}
 """By the version that each reads. It is given a record whose parts are already upgraded."""
 
 

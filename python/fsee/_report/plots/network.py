@@ -39,7 +39,7 @@ def plot_network(graph: NamedGraph) -> Figure:
     axes.set(xlim=(-0.03, 1.03), ylim=(bottom, -2.2), yticks=[], frame_on=False)
     axes.set_xticks([0, 1], ["This step", "Next step"], fontweight="bold")
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
-    title = f"{len(graph.dynamics):,} of {len(graph.names):,} features selected"
+    title = f"{len(graph.selected):,} of {len(graph.names):,} features selected"
     is_cut = len(rows) < len(graph.dynamics)
     figure.suptitle(title + (f"; the {len(rows)} nearest to the reward are drawn" * is_cut))
     return figure

@@ -1,0 +1,72 @@
+#include "fsee/data/observations.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "fsee/base/indexing.hpp"
+
+namespace fsee {
+
+Observations::Observations(Trajectories trajectories, int features,
+                           std::vector<Observed> action_parts)
+    : trajectories_(std::move(trajectories)),
+      features_(features),
+      action_parts_(std::move(action_parts)) {
+  require(features > 0 && !action_parts_.empty(), "a log needs features and an action");
+  for (int number = features_; const Observed& part : action_parts_) {
+    require(std::ssize(part.values) == trajectories_.choices, "each action needs each part");
+    Observed& taken = columns_[number++] = {std::vector<double>(trajectories_.points(), NAN),
+                                            part.labels};
+    for (size_t step = 0; step < trajectories_.steps(); ++step)
+      taken.values[step] = part.values[trajectories_.actions[step]];
+  }
+}
+
+void Observations::add(int feature, Observed column) {
+  require_features({feature}, features_);
+  require(column.values.size() == trajectories_.points(), "each point needs one value");
+  columns_[feature] = std::move(column);
+}
+
+const Observed& Observations::column(int number) const {
+  require(columns_.contains(number), "a feature was not added");
+  return columns_.at(number);
+}
+
+Subset Observations::action() const {
+  return without(first_features(width()), first_features(features_));
+}
+
+Observed Observations::read(int input) const {
+  Observed found = column(column_of(input));
+  for (int lag = lag_of(input); lag > 0; --lag) {
+    std::vector<double> earlier(found.values.size(), NAN);
+    for (size_t point = 0; point < earlier.size(); ++point) {
+      const Row before = trajectories_.previous[point];
+      if (before != Trajectories::kNone) earlier[point] = found.values[before];
+    }
+    found.values = std::move(earlier);
+  }
+  return found;
+}
+
+bool Observations::is_static(int feature) const {
+  const std::vector<double>& values = column(feature).values;
+  for (size_t step = 0; step < trajectories_.steps(); ++step) {
+    const Row next = trajectories_.next[step];
+    if (next == Trajectories::kNone || values[step] == values[next]) continue;
+    if (!std::isnan(values[step]) || !std::isnan(values[next])) return false;
+  }
+  return true;
+}
+
+std::vector<double> few_values(std::span<const double> values, size_t most) {
+  std::set<double> found;
+  for (const double value : values) {
+    if (!std::isnan(value) && found.insert(value).second && found.size() > most) return {};
+  }
+  return {found.begin(), found.end()};
+}
+
+}  // namespace fsee

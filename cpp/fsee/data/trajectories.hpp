@@ -1,0 +1,60 @@
+// A log's steps arranged in episodes, or a sample of whole episodes if the log is large.
+#pragma once
+
+#include <span>
+
+#include "fsee/base/types.hpp"
+
+namespace fsee {
+
+struct LoggedSteps {
+  // The later step that continues each one's episode, or -1. Empty if the order is not known.
+  std::span<const std::int64_t> following;
+  std::span<const Code> actions;
+  std::span<const Code> endings;  // as `Log::append` takes them
+  std::span<const double> rewards;
+  std::span<const double> propensities;  // the chance that each action had, or empty
+  int choices = 1;                       // the number of actions
+};
+
+// A point is a state that was seen. Step i is taken at point i. After those come the points that a
+// step led to, but at which the sample has no step.
+//
+// Long episodes are split into pieces, which then count as episodes that were cut short.
+struct Trajectories {
+  static constexpr Row kNone = ~Row{0};
+
+  // Takes episodes at random until it has `most_steps`.
+  Trajectories(const LoggedSteps& log, size_t most_steps, std::uint64_t seed);
+
+  size_t steps() const { return actions.size(); }
+  size_t points() const { return previous.size(); }
+  size_t episodes() const { return starts.size(); }
+  // Whether the horizon ends the episode after this step, whatever happens in it.
+  bool is_last(size_t step) const { return time[step] + 1 == horizon; }
+
+  // Of the whole log.
+  int choices;
+  bool ordered;                 // if not, each step is an episode of its own
+  Row horizon = 0;              // the common length at which episodes are cut, or 0
+  Row piece = 0;                // the most steps in a piece, or 0 if no episode was split
+  bool cuts_terminate = false;  // whether episodes that stop unflagged were read as terminated
+  double logged_return = 0;     // the mean over whole episodes
+  size_t logged_episodes = 0, logged_pieces = 0;
+
+  // By point.
+  std::vector<std::int64_t> source;  // the log's step that was taken there, or that led there
+  std::vector<Row> previous;         // the step before, or kNone
+  std::vector<Row> time;             // the steps before it in its episode
+
+  // By step.
+  std::vector<Code> actions;
+  std::vector<double> rewards, propensities;
+  std::vector<Row> next;  // a point, or kNone
+  std::vector<bool> terminated;
+  std::vector<Row> episode;
+
+  std::vector<Row> starts;  // each episode's first step
+};
+
+}  // namespace fsee

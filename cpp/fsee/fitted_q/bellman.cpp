@@ -1,0 +1,74 @@
+#include "fsee/fitted_q/bellman.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fsee/fitted_q/constants.hpp"
+
+namespace fsee {
+
+Bellman::Bellman(const Trajectories& steps, std::span<const Code> usual)
+    : steps_(steps), rewards_(steps.rewards), weights_(steps.steps()) {
+  const auto [lowest, highest] = std::ranges::minmax(rewards_);
+  scale_ = lowest == 0 && highest == 0 ? 1 : std::max(-lowest, highest);
+  lowest_ = std::min(lowest / scale_, 0.0), highest_ = std::max(highest / scale_, 0.0);
+  for (size_t i = 0; i < rewards_.size(); ++i) {
+    rewards_[i] /= scale_;
+    const bool known = steps.next[i] != Trajectories::kNone || steps.terminated[i];
+    weights_[i] = known || steps.is_last(i) ? 1 : 0;
+  }
+  if (steps.ordered) weigh_terminations();
+  if (!steps.propensities.empty()) weigh_by_propensities(usual);
+}
+
+// A step that goes on is lost if its episode is cut there, while one that terminates never is. So
+// those weigh less by as much, or episodes would seem to end sooner than they do.
+void Bellman::weigh_terminations() {
+  std::vector<std::pair<double, double>> known_of(std::ranges::max(steps_.time) + 1);
+  for (size_t i = 0; i < weights_.size(); ++i) {
+    if (steps_.terminated[i]) continue;
+    known_of[steps_.time[i]].first += weights_[i], ++known_of[steps_.time[i]].second;
+  }
+  for (size_t i = 0; i < weights_.size(); ++i) {
+    const auto [known, going_on] = known_of[steps_.time[i]];
+    if (steps_.terminated[i] && going_on > 0) weights_[i] = known / going_on;
+  }
+}
+
+// Inverse propensities make the action independent of whatever guided it, logged or not. They are
+// scaled to a mean of 1 for each action on and off the rule, where they would only add variance.
+void Bellman::weigh_by_propensities(std::span<const Code> usual) {
+  const double most = std::sqrt(static_cast<double>(weights_.size()));
+  const auto cell = [&](size_t i) { return 2 * steps_.actions[i] + (steps_.actions[i] == usual[i]); };
+  const auto inverse = [&](size_t i) { return 1 / std::max(steps_.propensities[i], 1e-12); };
+  std::vector<std::pair<double, double>> sums(2 * steps_.choices);
+  for (size_t i = 0; i < weights_.size(); ++i)
+    sums[cell(i)].first += inverse(i), ++sums[cell(i)].second;
+  for (size_t i = 0; i < weights_.size(); ++i)
+    weights_[i] *= std::min(most, inverse(i) * sums[cell(i)].second / sums[cell(i)].first);
+}
+
+// The episodes are in random order.
+size_t Bellman::fold_of(size_t step) const { return steps_.episode[step] % fitted::kFolds; }
+
+std::vector<double> Bellman::weights(bool at_horizon, Fold held_out) const {
+  std::vector<double> own = weights_;
+  for (size_t i = 0; i < own.size(); ++i) {
+    if (steps_.is_last(i) != at_horizon || fold_of(i) == held_out) own[i] = 0;
+  }
+  return own;
+}
+
+std::vector<double> Bellman::targets(std::span<const double> values, double going_on) const {
+  std::vector<double> sums = rewards_;
+  for (size_t i = 0; i < sums.size(); ++i) {
+    if (steps_.next[i] != Trajectories::kNone) sums[i] += going_on * values[steps_.next[i]];
+  }
+  return sums;
+}
+
+void Bellman::bound(std::span<double> values, double length) const {
+  for (double& value : values) value = std::clamp(value, lowest_ * length, highest_ * length);
+}
+
+}  // namespace fsee

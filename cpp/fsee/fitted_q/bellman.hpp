@@ -1,0 +1,45 @@
+// What planning and evaluation share: the steps that a backup may use, their weights and targets.
+#pragma once
+
+#include <optional>
+
+#include "fsee/data/trajectories.hpp"
+
+namespace fsee {
+
+using Fold = std::optional<size_t>;  // that is held out, if any is
+
+// Rewards are divided by `scale()`, so that values fit in floats.
+class Bellman {
+ public:
+  // Keeps a reference to `steps`. `usual` is the logging policy's likeliest action at each point.
+  Bellman(const Trajectories& steps, std::span<const Code> usual);
+
+  const Trajectories& steps() const { return steps_; }
+  double scale() const { return scale_; }
+  std::span<const double> rewards() const { return rewards_; }
+  size_t fold_of(size_t step) const;
+
+  // The steps at the horizon have a regression of their own, as they may pay what no other does.
+  // The rest are pooled. Steps that are of no use to it, or are held out, weigh 0.
+  std::vector<double> weights(bool at_horizon, Fold held_out) const;
+
+  // Each step's reward, plus `going_on` times the value of the point that it led to.
+  std::vector<double> targets(std::span<const double> values, double going_on) const;
+  // Holds values to what `length` rewards can add up to. A linear fit can otherwise run away.
+  void bound(std::span<double> values, double length) const;
+
+ private:
+  void weigh_terminations();
+  void weigh_by_propensities(std::span<const Code> usual);
+
+  const Trajectories& steps_;
+  double scale_, lowest_, highest_;
+  std::vector<double> rewards_, weights_;
+};
+
+// The actions of a policy at every point, by the number of steps that follow. The last of them
+// holds for any more.
+using StagedActions = std::vector<std::vector<Code>>;
+
+}  // namespace fsee

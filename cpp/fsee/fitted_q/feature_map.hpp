@@ -1,0 +1,65 @@
+// The features of a value function, from the inputs at any points.
+#pragma once
+
+#include "fsee/fitted_q/spline.hpp"
+
+namespace fsee {
+
+using InputValues = std::map<int, std::vector<double>>;  // by input, then by point
+
+// A function of a spline, as (source, number). A source is an input, or one of those below.
+using SplineFunction = std::pair<int, int>;
+using Product = std::vector<SplineFunction>;  // the empty one is 1
+
+inline constexpr int kChanceSource = -1;  // its functions are the logging policy's chances
+constexpr int forecast_source(size_t number) { return -2 - static_cast<int>(number); }
+
+// Weighted sums of products, with the weights by sum and then by product.
+struct Linear {
+  std::vector<Product> products;
+  std::vector<double> weights;
+
+  size_t outputs() const { return products.empty() ? 0 : weights.size() / products.size(); }
+};
+
+// The features at some points, laid out for both sums over points and sums over features.
+class Design {
+ public:
+  Design(size_t points, size_t width);
+
+  size_t points() const { return points_; }
+  size_t width() const { return width_; }
+  // Padded with zeros to whole lanes.
+  std::span<const float> row(size_t point) const { return {&rows_[point * stride_], stride_}; }
+  size_t stride() const { return stride_; }
+
+  // A block is 256 points, with a strip for each feature.
+  size_t blocks() const { return ceil_div(points_, kStripRows); }
+  size_t rows_in(size_t block) const { return std::min(kStripRows, points_ - block * kStripRows); }
+  std::vector<const Strip*> strips(size_t block) const;
+  void set(size_t block, size_t feature, const Strip& values);
+
+ private:
+  size_t points_, width_, stride_;
+  std::vector<float> rows_;
+  std::vector<Strip> strips_;
+};
+
+struct FeatureMap {
+  std::map<int, Spline> splines;  // by source
+  std::vector<Linear> forecasts;  // each of one output, from the inputs' splines
+  Linear rule;                    // the logits of the logged action, likewise; or nothing
+  Subset chances;                 // the actions whose chance under it is a function, in that order
+  Linear features;                // each product times its weight is one feature
+
+  void validate() const;
+  Subset inputs() const;
+  Design design(const InputValues& values, size_t points) const;
+};
+
+// Sets each of `sums` to its row of `weights` times `strips`.
+void combine_each(Strips strips, const double* weights, size_t rows, std::span<Strip> sums);
+// Turns logits into chances.
+void softmax(std::span<Strip> logits, size_t rows);
+
+}  // namespace fsee

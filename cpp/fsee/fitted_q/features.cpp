@@ -1,0 +1,187 @@
+#include "fsee/fitted_q/features.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/fitted_q/constants.hpp"
+#include "fsee/fitted_q/ridge.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace fitted;
+
+// Features in the order of their worth, so that it is the least useful that miss the room.
+class FeatureList {
+ public:
+  explicit FeatureList(std::map<int, Spline> splines) : map_{std::move(splines)} { add({}, 1); }
+
+  FeatureMap& map() { return map_; }
+
+  void add(Product product, double scale) {
+    std::ranges::sort(product);
+    if (!known_.insert(product).second) return;
+    map_.features.products.push_back(std::move(product));
+    map_.features.weights.push_back(scale);
+  }
+
+  void add_lines() {
+    for (const int input : map_.inputs()) {
+      for (int f = 0; f < static_cast<int>(map_.splines.at(input).lines); ++f) add({{input, f}}, 1);
+    }
+  }
+
+  // Every product of one of the first so many functions from each source.
+  void add_all(const std::vector<std::pair<int, size_t>>& sources, double scale = kCurveScale) {
+    std::vector<Product> products{{}};
+    for (const auto& [source, count] : sources) {
+      std::vector<Product> longer;
+      for (const Product& product : products) {
+        for (int f = 0; f < static_cast<int>(count); ++f)
+          longer.emplace_back(product).emplace_back(source, f);
+      }
+      products = std::move(longer);
+    }
+    std::erase_if(products, [&](const Product& product) { return known_.contains(product); });
+    if (known_.size() + products.size() > kMostFeatures) return;
+    for (Product& product : products) add(std::move(product), scale);
+  }
+
+  void add_curve(int source) { add_all({{source, map_.splines.at(source).size()}}); }
+
+  // The term without its parts of the action, for which every feature has coefficients anyway.
+  void add_term(const Term& term) {
+    std::vector<std::pair<int, size_t>> wide;
+    std::vector<std::pair<int, size_t>> narrow;
+    size_t width = 1;
+    for (const auto [input, shape] : term) {
+      if (!map_.splines.contains(input)) continue;
+      narrow.emplace_back(input, few_functions(input));
+      wide.emplace_back(input, shape == Shape::kLine ? std::max(few_functions(input), lines(input))
+                                                     : map_.splines.at(input).size());
+      width *= wide.back().second;
+    }
+    add_all(wide.size() == 1 || width <= kWidestTerm ? wide : narrow);
+  }
+
+  void add_curves_and_pairs() {
+    const Subset inputs = map_.inputs();
+    for (const int input : inputs) add_curve(input);
+    for (size_t i = 0; i < inputs.size() && known_.size() < kMostFeatures; ++i) {
+      for (const int other : std::span(inputs).first(i))
+        add_all({{other, few_functions(other)}, {inputs[i], few_functions(inputs[i])}});
+    }
+  }
+
+ private:
+  size_t lines(int input) const { return map_.splines.at(input).lines; }
+  size_t few_functions(int input) const {
+    const size_t size = map_.splines.at(input).size();
+    return size <= kFewFunctions ? size : 1;
+  }
+
+  FeatureMap map_;
+  std::set<Product> known_;
+};
+
+std::map<int, Spline> splines_of(const Observations& seen, const InputValues& values) {
+  std::map<int, Spline> splines;
+  for (const auto& [input, column] : values)
+    splines[input] = Spline::fit(column, seen.has_labels(input));
+  return splines;
+}
+
+// Adds the spline of a feature's expected next value, under the mean of the logged actions. The best
+// action often turns on that one number, which no sum of curves in the inputs can follow.
+void add_forecast(const Observations& seen, const InputValues& values, int feature,
+                  const Sum& terms, FeatureMap& map) {
+  const Trajectories& steps = seen.trajectories();
+  std::map<int, Spline> read;
+  for (const int input : common(features_of(terms), map.inputs())) read[input] = map.splines[input];
+  if (read.size() < 2) return;
+  FeatureList list(read);
+  list.add_lines();
+  for (const Term& term : terms) list.add_term(term);
+  const Design design = list.map().design(values, steps.points());
+
+  const std::vector<double>& own = values.at(feature);
+  const std::vector<double>& knots = map.splines[feature].knots;
+  std::vector<double> weights(steps.steps());
+  std::vector<double> targets(steps.steps());
+  for (size_t i = 0; i < weights.size(); ++i) {
+    if (steps.next[i] == Trajectories::kNone || std::isnan(own[steps.next[i]])) continue;
+    if (knots[0] == knots.back()) return;
+    const double next = std::clamp(own[steps.next[i]], knots[0], knots.back());
+    weights[i] = 1, targets[i] = (next / 2 - knots[0] / 2) / (knots.back() / 2 - knots[0] / 2);
+  }
+  const ActionPrior prior(seen.action_parts(), kEvaluatorVariance);
+  const Smoothed fit(ActionRidge(design, prior, steps.actions, weights), steps.actions, weights,
+                     targets);
+  std::vector<double> shares(steps.choices);
+  for (const Code action : steps.actions) shares[action] += 1 / static_cast<double>(steps.steps());
+  std::vector<double> mean(design.width());
+  for (size_t i = 0; i < fit.coefficients.size(); ++i)
+    mean[i % mean.size()] += shares[i / mean.size()] * fit.coefficients[i];
+
+  std::vector<double> forecasts(design.points());
+  for (size_t i = 0; i < forecasts.size(); ++i) {
+    for (size_t f = 0; f < mean.size(); ++f) forecasts[i] += mean[f] * design.row(i)[f];
+  }
+  Linear sum = list.map().features;
+  for (size_t f = 0; f < mean.size(); ++f) sum.weights[f] *= mean[f];
+  map.splines[forecast_source(map.forecasts.size())] = Spline::fit(forecasts, false);
+  map.forecasts.push_back(std::move(sum));
+}
+
+bool reads_only(const Linear& sums, const InputValues& values) {
+  return std::ranges::all_of(sums.products, [&](const Product& product) {
+    return std::ranges::all_of(product, [&](SplineFunction f) { return values.contains(f.first); });
+  });
+}
+
+Subset commonest_actions(const Trajectories& steps) {
+  std::vector<Row> counts(steps.choices);
+  for (const Code action : steps.actions) ++counts[action];
+  Subset actions = first_features(counts.size());
+  std::ranges::stable_sort(actions, std::greater(), [&](int action) { return counts[action]; });
+  actions.resize(std::min(actions.size(), kMostChances));
+  return actions;
+}
+
+}  // namespace
+
+InputValues values_of(const Observations& seen, const Subset& inputs) {
+  InputValues values;
+  for (const int input : inputs) values[input] = seen.read(input).values;
+  return values;
+}
+
+FeatureMap plain_features(const Observations& seen, const InputValues& values) {
+  FeatureList list(splines_of(seen, values));
+  list.add_lines();
+  list.add_curves_and_pairs();
+  return list.map();
+}
+
+FeatureMap value_features(const Observations& seen, const InputValues& values,
+                          const Structure& structure, const Linear& rule) {
+  FeatureList list(splines_of(seen, values));
+  FeatureMap& map = list.map();
+  list.add_lines();
+  if (rule.products.size() > 1 && reads_only(rule, values)) {
+    map.rule = rule, map.chances = commonest_actions(seen.trajectories());
+    list.add_all({{kChanceSource, map.chances.size()}}, kChanceScale);
+  }
+  for (const Term& term : structure.outcomes) list.add_term(term);
+  // Forecasts leave half of the room to the inputs' own curves.
+  for (const auto& [feature, terms] : structure.forecasts) {
+    if (2 * map.features.products.size() > kMostFeatures) break;
+    add_forecast(seen, values, feature, terms, map);
+    if (!map.forecasts.empty()) list.add_curve(forecast_source(map.forecasts.size() - 1));
+  }
+  list.add_curves_and_pairs();
+  return map;
+}
+
+}  // namespace fsee

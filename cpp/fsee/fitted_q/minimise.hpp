@@ -1,0 +1,17 @@
+// Limited-memory BFGS, for a smooth function of too many numbers for Newton steps.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "fsee/base/types.hpp"
+
+namespace fsee {
+
+// Returns the value at a point, and writes the gradient.
+using Objective = std::function<double(std::span<const double> at, std::span<double> gradient)>;
+
+std::vector<double> minimise(const Objective& objective, std::vector<double> start, int iterations,
+                             size_t memory);
+
+}  // namespace fsee

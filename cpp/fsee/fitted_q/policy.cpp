@@ -1,0 +1,73 @@
+#include "fsee/fitted_q/policy.hpp"
+
+#include <algorithm>
+
+#include "fsee/base/parallel.hpp"
+
+namespace fsee {
+
+Strip standard_errors(Strips features, size_t rows, const double* root) {
+  Strip squares;
+  Strip part;
+  for (size_t first = 0; first < features.size(); root += features.size() - first++) {
+    kernels().combine(features.subspan(first), root, rows, part);
+    for (size_t i = 0; i < kStripRows; ++i) squares.value[i] += part.value[i] * part.value[i];
+  }
+  for (float& value : squares.value) value = std::sqrt(value);
+  return squares;
+}
+
+void Greedy::offer(Code action, const Strip& fitted, const Strip& errors, double penalty) {
+  const auto times = static_cast<float>(penalty);
+  for (size_t i = 0; i < kStripRows; ++i) {
+    const float value = fitted.value[i] - times * errors.value[i];
+    const std::int32_t better = -static_cast<std::int32_t>(value > values.value[i]);
+    actions[i] ^= (actions[i] ^ action) & better;  // without a branch, so that it is vectorised
+    values.value[i] = std::max(values.value[i], value);
+  }
+}
+
+void FittedPolicy::validate() const {
+  features.validate();
+  const size_t width = features.features.products.size();
+  const size_t stages = penalties.size();
+  const size_t sets = horizon > 0 && stages > 1 ? 2 : 1;
+  require(actions >= 1 && actions <= kMaxArity && stages >= 1 &&
+              stages <= std::max<size_t>(horizon, 1) &&
+              coefficients.size() == stages * actions * width &&
+              roots.size() == sets * actions * root_size(width),
+          "the parts of a policy differ in size");
+}
+
+std::vector<Code> FittedPolicy::act(const InputValues& values, std::span<const Row> times) const {
+  const Design design = features.design(values, times.size());
+  const size_t width = design.width();
+  const auto stage_of = [&](size_t point) {
+    const size_t last = penalties.size() - 1;
+    return times[point] < horizon ? std::min(horizon - 1 - times[point], last) : last;
+  };
+  std::vector<Code> chosen(times.size());
+  for (size_t block = 0, first = 0; block < design.blocks(); ++block, first += kStripRows) {
+    checkpoint();
+    const size_t rows = design.rows_in(block);
+    const auto strips = design.strips(block);
+    std::map<size_t, Greedy> stages;
+    for (size_t i = 0; i < rows; ++i) stages.try_emplace(stage_of(first + i));
+    for (size_t action = 0; action < actions; ++action) {
+      std::map<size_t, Strip> errors;  // by set of roots
+      for (auto& [stage, best] : stages) {
+        const size_t set = std::min<size_t>(stage, 1);
+        if (!errors.contains(set))
+          errors[set] = standard_errors(strips, rows, &roots[(set * actions + action) * root_size(width)]);
+        Strip fitted;
+        kernels().combine(strips, &coefficients[(stage * actions + action) * width], rows, fitted);
+        best.offer(static_cast<Code>(action), fitted, errors[set], penalties[stage]);
+      }
+    }
+    for (size_t i = 0; i < rows; ++i)
+      chosen[first + i] = static_cast<Code>(stages[stage_of(first + i)].actions[i]);
+  }
+  return chosen;
+}
+
+}  // namespace fsee

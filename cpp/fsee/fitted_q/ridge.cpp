@@ -1,0 +1,201 @@
+#include "fsee/fitted_q/ridge.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fsee/base/parallel.hpp"
+#include "fsee/fitted_q/constants.hpp"
+#include "fsee/terms/panel.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace fitted;
+
+// Each action's place among the values of an ordered part, from -1 to 1; nothing if it has no order.
+std::vector<double> places_in(const Observed& part) {
+  const std::vector<double> levels = few_values(part.values, part.values.size());
+  if (part.labels || levels.size() < 2) return {};
+  std::vector<double> places;
+  for (const double value : part.values) {
+    const auto rank = static_cast<double>(std::ranges::lower_bound(levels, value) - levels.begin());
+    places.push_back(2 * rank / static_cast<double>(levels.size() - 1) - 1);
+  }
+  return places;
+}
+
+Matrix gram_of(const Design& design, std::span<const Row> steps, std::span<const double> weights) {
+  Matrix gram(design.width(), design.width());
+  std::vector<Strip> strips(design.width());
+  Basis basis;
+  for (const Strip& strip : strips) basis.push_back(&strip);
+  for (size_t first = 0; first < steps.size(); first += kStripRows) {
+    checkpoint();
+    const size_t rows = std::min(kStripRows, steps.size() - first);
+    for (size_t i = 0; i < ceil_div(rows, kLanes) * kLanes; ++i) {
+      const Row step = steps[first + std::min(i, rows - 1)];
+      const auto root = static_cast<float>(i < rows ? std::sqrt(weights[step]) : 0);
+      const auto row = design.row(step);
+      for (size_t f = 0; f < strips.size(); ++f) strips[f].value[i] = root * row[f];
+    }
+    add_upper_products(basis, basis, rows, gram);
+  }
+  return gram;
+}
+
+Matrix inverse_of(const Cholesky& factor) {
+  Matrix inverse(factor.size(), factor.size());
+  for (size_t i = 0; i < factor.size(); ++i) {
+    inverse[i][i] = 1;
+    factor.whiten(inverse[i]);
+    factor.unwhiten(inverse[i]);
+  }
+  return inverse;
+}
+
+Cholesky factor_of(Matrix matrix) {
+  const std::vector<double> floors(matrix.rows());
+  return {std::move(matrix), floors};
+}
+
+void add_scaled(double scale, std::span<const double> from, std::span<double> to) {
+  const double negated = -scale;
+  kernels().subtract_rows(from.data(), 0, {&negated, 1}, to.first(from.size()));
+}
+
+}  // namespace
+
+ActionPrior::ActionPrior(const std::vector<Observed>& action_parts, double variance,
+                         std::span<const Code> usual)
+    : own_variance(variance * kOwnShare), usual(usual) {
+  const size_t actions = action_parts[0].values.size();
+  std::vector<std::vector<double>> shared{std::vector(actions, std::sqrt(kSharedVariance))};
+  size_t slopes = 0;
+  for (const Observed& part : action_parts) {
+    std::vector<double> slope = places_in(part);
+    if (slope.empty() || slopes == kMostSlopes) continue;
+    ++slopes;
+    std::vector<double> bend = slope;
+    for (double& value : slope) value *= std::sqrt(variance * kSlopeShare);
+    for (double& value : bend) value *= value * std::sqrt(variance * kBendShare);
+    shared.push_back(std::move(slope));
+    if (action_parts.size() == 1 && actions > 2) shared.push_back(std::move(bend));
+  }
+  if (slopes < action_parts.size()) own_variance += variance * (kSlopeShare + kBendShare);
+  const size_t sides = usual.empty() ? 1 : 2;
+  loadings = Matrix(sides * actions, shared.size() + sides - 1);
+  for (size_t cell = 0; cell < loadings.rows(); ++cell) {
+    for (size_t k = 0; k < shared.size(); ++k) loadings[cell][k] = shared[k][cell % actions];
+    if (sides > 1) loadings[cell].back() = (cell < actions ? 1 : -1) * std::sqrt(variance / 4);
+  }
+  // Whether a step followed the rule must be free to matter for one action and not another.
+  if (sides > 1) own_variance += variance * kOwnShare;
+}
+
+// With D = a cell's Gram matrix + r I, and m its shared part, its coefficients are D^-1 (b + r m).
+// That leaves the shared parts a system with r (I - r D^-1) in place of the Gram matrix.
+ActionRidge::ActionRidge(const Design& design, const ActionPrior& prior,
+                         std::span<const Code> actions, std::span<const double> weights)
+    : design_(design), prior_(prior) {
+  const size_t width = design.width();
+  const size_t shared = prior.loadings.columns();
+  const double ridge = 1 / prior.own_variance;
+  std::vector<std::vector<Row>> steps(prior.loadings.rows());
+  for (Row i = 0; i < weights.size(); ++i) {
+    if (weights[i] > 0) steps[prior.cell(i, actions[i])].push_back(i);
+  }
+  Matrix system(shared * width, shared * width);
+  for (size_t i = 0; i < system.rows(); ++i) system[i][i] = 1;
+  for (size_t cell = 0; cell < steps.size(); ++cell) {
+    Matrix gram = gram_of(design, steps[cell], weights);
+    for (size_t i = 0; i < width; ++i) gram[i][i] += ridge;
+    own_.push_back(factor_of(std::move(gram)));
+    if (steps[cell].empty()) continue;
+    Matrix left = inverse_of(own_.back());
+    const auto loadings = prior.loadings[cell];
+    for (size_t i = 0; i < width; ++i) {
+      for (double& value : left[i]) value *= -ridge * ridge;
+      left[i][i] += ridge;
+      for (size_t k = 0; k < shared; ++k) {
+        for (size_t l = k; l < shared; ++l)
+          add_scaled(loadings[k] * loadings[l], left[i], system[k * width + i].subspan(l * width));
+      }
+    }
+  }
+  shared_ = factor_of(std::move(system));
+}
+
+std::vector<double> ActionRidge::solve(std::span<const Code> actions,
+                                       std::span<const double> amounts) const {
+  const size_t width = design_.width();
+  const double ridge = 1 / prior_.own_variance;
+  Matrix sums(own_.size(), design_.stride());
+  for (size_t i = 0; i < amounts.size(); ++i) {
+    if (amounts[i] != 0)
+      kernels().add_row(design_.row(i), amounts[i], sums[prior_.cell(i, actions[i])].data());
+  }
+  std::vector<double> shared(shared_.size());
+  for (size_t cell = 0; cell < own_.size(); ++cell) {
+    const auto alone = own_[cell].solve({sums[cell].begin(), sums[cell].begin() + width});
+    for (size_t k = 0; const double loading : prior_.loadings[cell])
+      add_scaled(ridge * loading, alone, std::span(shared).subspan(k++ * width));
+  }
+  shared = shared_.solve(std::move(shared));
+  std::vector<double> coefficients;
+  for (size_t cell = 0; cell < own_.size(); ++cell) {
+    const auto own = sums[cell].first(width);
+    for (size_t k = 0; const double loading : prior_.loadings[cell])
+      add_scaled(ridge * loading, std::span(shared).subspan(k++ * width, width), own);
+    own_[cell].whiten(own);
+    own_[cell].unwhiten(own);
+    coefficients.insert(coefficients.end(), own.begin(), own.end());
+  }
+  return coefficients;
+}
+
+std::vector<double> ActionRidge::predict(std::span<const double> coefficients,
+                                         std::span<const Code> actions) const {
+  const size_t width = design_.width();
+  std::vector<float> padded(own_.size() * design_.stride());
+  for (size_t i = 0; i < coefficients.size(); ++i)
+    padded[i / width * design_.stride() + i % width] = static_cast<float>(coefficients[i]);
+  std::vector<double> values(actions.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    values[i] =
+        kernels().row_product(design_.row(i), &padded[prior_.cell(i, actions[i]) * design_.stride()]);
+  }
+  return values;
+}
+
+// A cell's covariance is D^-1 + r^2 D^-1 M D^-1, where M is that of its shared part.
+std::vector<double> ActionRidge::error_roots() const {
+  const size_t width = design_.width();
+  const double ridge = 1 / prior_.own_variance;
+  const Matrix shared = inverse_of(shared_);
+  std::vector<double> roots;
+  for (size_t cell = 0; cell < own_.size(); ++cell) {
+    checkpoint();
+    const auto loadings = prior_.loadings[cell];
+    Matrix part(width, width);
+    for (size_t row = 0; row < shared.rows(); ++row) {
+      for (size_t l = 0; l < loadings.size(); ++l) {
+        add_scaled(ridge * ridge * loadings[row / width] * loadings[l],
+                   shared[row].subspan(l * width, width), part[row % width]);
+      }
+    }
+    Matrix covariance(width, width);
+    for (size_t i = 0; i < width; ++i) {
+      const auto solved = own_[cell].solve({part[i].begin(), part[i].end()});
+      for (size_t j = 0; j < width; ++j) covariance[j][i] = solved[j] + (i == j ? 1 : 0);
+    }
+    for (size_t i = 0; i < width; ++i) {
+      own_[cell].whiten(covariance[i]);
+      own_[cell].unwhiten(covariance[i]);
+    }
+    const Cholesky root = factor_of(std::move(covariance));
+    for (size_t i = 0; i < width; ++i) roots.insert(roots.end(), root.row(i).begin(), root.row(i).end());
+  }
+  return roots;
+}
+
+}  // namespace fsee

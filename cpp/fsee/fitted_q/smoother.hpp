@@ -1,0 +1,44 @@
+// A ridge regression on points and actions, which is all that fitted Q needs of a model.
+#pragma once
+
+#include <span>
+
+#include "fsee/base/types.hpp"
+
+namespace fsee {
+
+// With features f(point, action), and G the weighted sum of f f' over the logged steps plus the
+// prior's precision. Place i in a span is point i.
+class Smoother {
+ public:
+  virtual ~Smoother() = default;
+
+  // G^-1 times the sum of amounts[i] f(i, actions[i]). For weighted targets at the logged actions
+  // these are the coefficients of their fit. For a distribution over points they are those of the
+  // weights that carry the logged steps to it.
+  virtual std::vector<double> solve(std::span<const Code> actions,
+                                    std::span<const double> amounts) const = 0;
+
+  // The coefficients times f(i, actions[i]).
+  virtual std::vector<double> predict(std::span<const double> coefficients,
+                                      std::span<const Code> actions) const = 0;
+
+  // The share of `amounts` on which the logged steps have no bearing, where that can be told.
+  virtual double unsupported(std::span<const Code> /*actions*/,
+                             std::span<const double> /*amounts*/) const {
+    return 0;
+  }
+};
+
+// The fit of targets, about their weighted mean so that the prior does not shrink that.
+struct Smoothed {
+  Smoothed(const Smoother& smoother, std::span<const Code> actions, std::span<const double> weights,
+           std::span<const double> targets);
+
+  std::vector<double> at(const Smoother& smoother, std::span<const Code> actions) const;
+
+  double mean = 0;
+  std::vector<double> coefficients;
+};
+
+}  // namespace fsee

@@ -1,0 +1,31 @@
+// Orthonormal functions of one column. A `Variable` is the ranks of fixed rows, while a policy must
+// read values that no row had, so these are piecewise linear in the values themselves.
+#pragma once
+
+#include "fsee/bits/kernels.hpp"
+#include "fsee/data/observations.hpp"
+
+namespace fsee {
+
+struct Spline {
+  static Spline fit(std::span<const double> values, bool labels);
+  void validate() const;
+
+  size_t size() const { return weights.size() / raw_size(); }
+  // Writes `size()` strips, for up to 256 values.
+  void expand(std::span<const double> values, Strip* out) const;
+
+  bool labels = false;
+  std::vector<double> knots;  // ascending; or the labels that have an indicator
+  double fill = 0;            // stands in for a missing number
+  size_t lines = 0;           // the first functions, which are the value and whether it is missing
+  // For each function, its weights on: 1, whether the value is missing, and then the hinge at each
+  // knot but the last, or each label's indicator. Hinges are in units of the knots' range.
+  std::vector<double> weights;
+
+ private:
+  size_t raw_size() const { return 2 + knots.size() - static_cast<size_t>(!labels); }
+  void raw(double value, std::span<double> out) const;
+};
+
+}  // namespace fsee

@@ -1,0 +1,17 @@
+// What a search found in a log, as far as the features of a value function need it.
+#pragma once
+
+#include <map>
+
+#include "fsee/terms/term.hpp"
+
+namespace fsee {
+
+// Inputs are numbered as in `Observations`. Terms may hold parts of the action.
+struct Structure {
+  Subset state;
+  Sum outcomes;                  // the terms of the reward and of termination
+  std::map<int, Sum> forecasts;  // those of each next value that is a number
+};
+
+}  // namespace fsee

@@ -1,0 +1,114 @@
+#include "fsee/fitted_q/tabular.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+
+#include "fsee/base/random.hpp"
+#include "fsee/fitted_q/constants.hpp"
+
+namespace fsee {
+
+std::optional<JointStates> JointStates::of(const InputValues& values, const Trajectories& steps) {
+  std::vector<std::uint64_t> keys(steps.points());
+  for (const auto& [input, column] : values) {
+    for (size_t i = 0; i < keys.size(); ++i) {
+      const auto bits = std::isnan(column[i]) ? 1 : std::bit_cast<std::uint64_t>(column[i] + 0.0);
+      keys[i] = Random(keys[i], bits).bits();
+    }
+  }
+  JointStates joint;
+  std::unordered_map<std::uint64_t, Row> numbers;
+  for (const std::uint64_t key : keys)
+    joint.states_.push_back(numbers.try_emplace(key, numbers.size()).first->second);
+
+  std::vector<std::pair<Row, Code>> taken(steps.steps());
+  for (size_t i = 0; i < taken.size(); ++i) taken[i] = {joint.states_[i], steps.actions[i]};
+  std::ranges::sort(taken);
+  joint.first_pair_.resize(numbers.size() + 1);
+  double singletons = 0;
+  for (auto first = taken.begin(); first != taken.end();) {
+    const auto last = std::upper_bound(first, taken.end(), *first);
+    singletons += last - first == 1 ? 1 : 0;
+    ++joint.first_pair_[first->first + 1];
+    joint.actions_.push_back(first->second);
+    first = last;
+  }
+  std::partial_sum(joint.first_pair_.begin(), joint.first_pair_.end(), joint.first_pair_.begin());
+  if (singletons > fitted::kMostSingletons * static_cast<double>(taken.size())) return std::nullopt;
+  return joint;
+}
+
+std::optional<Row> JointStates::pair(size_t point, Code action) const {
+  const auto last = actions_.begin() + first_pair_[states_[point] + 1];
+  const auto found = std::lower_bound(actions_.begin() + first_pair_[states_[point]], last, action);
+  if (found == last || *found != action) return std::nullopt;
+  return static_cast<Row>(found - actions_.begin());
+}
+
+TabularRidge::TabularRidge(const JointStates& joint, std::span<const Code> actions,
+                           std::span<const double> weights)
+    : joint_(joint), counts_(summed(actions, weights)) {}
+
+size_t TabularRidge::place(size_t point, Code action) const {
+  return joint_.pair(point, action).value_or(joint_.pairs() + joint_.state(point));
+}
+
+std::vector<double> TabularRidge::summed(std::span<const Code> actions,
+                                         std::span<const double> amounts) const {
+  std::vector<double> sums(joint_.pairs() + joint_.states());
+  for (size_t i = 0; i < amounts.size(); ++i) {
+    if (amounts[i] != 0) sums[place(i, actions[i])] += amounts[i];
+  }
+  return sums;
+}
+
+// What a level's own part does not absorb is passed up, and each level's value then comes back down.
+std::vector<double> TabularRidge::solve(std::span<const Code> actions,
+                                        std::span<const double> amounts) const {
+  using fitted::kTableRidge;
+  std::vector<double> sums = summed(actions, amounts);
+  std::vector<double> counts = counts_;
+  double whole_sum = 0;
+  double whole_count = 1 / fitted::kSharedVariance;
+  const auto pass_up = [&](size_t from, double& sum, double& count) {
+    const double share = kTableRidge / (counts[from] + kTableRidge);
+    sum += share * sums[from], count += share * counts[from];
+  };
+  for (size_t state = 0, own = joint_.pairs(); state < joint_.states(); ++state, ++own) {
+    for (Row pair = joint_.first_pair(state); pair < joint_.first_pair(state + 1); ++pair)
+      pass_up(pair, sums[own], counts[own]);
+    pass_up(own, whole_sum, whole_count);
+  }
+  const auto pass_down = [&](double above, size_t to) {
+    sums[to] = (sums[to] + kTableRidge * above) / (counts[to] + kTableRidge);
+  };
+  for (size_t state = 0, own = joint_.pairs(); state < joint_.states(); ++state, ++own) {
+    pass_down(whole_sum / whole_count, own);
+    for (Row pair = joint_.first_pair(state); pair < joint_.first_pair(state + 1); ++pair)
+      pass_down(sums[own], pair);
+  }
+  return sums;
+}
+
+std::vector<double> TabularRidge::predict(std::span<const double> coefficients,
+                                          std::span<const Code> actions) const {
+  std::vector<double> values(actions.size());
+  for (size_t i = 0; i < values.size(); ++i) values[i] = coefficients[place(i, actions[i])];
+  return values;
+}
+
+double TabularRidge::unsupported(std::span<const Code> actions,
+                                 std::span<const double> amounts) const {
+  double empty = 0;
+  double total = 0;
+  for (size_t i = 0; i < amounts.size(); ++i) {
+    total += amounts[i];
+    if (counts_[place(i, actions[i])] == 0) empty += amounts[i];
+  }
+  return total > 0 ? empty / total : 0;
+}
+
+}  // namespace fsee

@@ -1,0 +1,50 @@
+// A value for each state and action, for logs in which those recur. It assumes no shape.
+#pragma once
+
+#include <optional>
+
+#include "fsee/fitted_q/feature_map.hpp"
+#include "fsee/fitted_q/smoother.hpp"
+
+namespace fsee {
+
+// The joint values of the inputs, and the pairs of one with an action that the log holds.
+class JointStates {
+ public:
+  // Nothing if too many steps are the only ones of their pair.
+  static std::optional<JointStates> of(const InputValues& values, const Trajectories& steps);
+
+  size_t states() const { return first_pair_.size() - 1; }
+  size_t pairs() const { return actions_.size(); }
+  Row state(size_t point) const { return states_[point]; }
+  // A state's pairs run up to the first of the next state.
+  Row first_pair(size_t state) const { return first_pair_[state]; }
+  std::optional<Row> pair(size_t point, Code action) const;
+
+ private:
+  std::vector<Row> states_, first_pair_;
+  std::vector<Code> actions_;  // by pair, and ascending within a state
+};
+
+// Each pair is shrunk to its state, and each state to the whole.
+class TabularRidge final : public Smoother {
+ public:
+  // Keeps a reference to `joint`. Coefficients are the values of the pairs, and then of the states.
+  TabularRidge(const JointStates& joint, std::span<const Code> actions,
+               std::span<const double> weights);
+
+  std::vector<double> solve(std::span<const Code> actions,
+                            std::span<const double> amounts) const override;
+  std::vector<double> predict(std::span<const double> coefficients,
+                              std::span<const Code> actions) const override;
+  double unsupported(std::span<const Code> actions, std::span<const double> amounts) const override;
+
+ private:
+  size_t place(size_t point, Code action) const;
+  std::vector<double> summed(std::span<const Code> actions, std::span<const double> amounts) const;
+
+  const JointStates& joint_;
+  std::vector<double> counts_;
+};
+
+}  // namespace fsee

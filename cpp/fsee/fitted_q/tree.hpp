@@ -1,0 +1,28 @@
+// A few rules that say roughly what a policy does: the leaves of a small classification tree.
+#pragma once
+
+#include "fsee/data/observations.hpp"
+
+namespace fsee {
+
+// Numbers hold up to and including `value`, and labels if they equal it. If `value` is NaN, it holds
+// where the column is missing. Otherwise a missing value never holds.
+struct Split {
+  int column = 0;
+  double value = 0;
+  double above = 0;   // the next higher number among the rows that were split
+  bool holds = true;  // which side the leaf is on
+};
+
+struct Leaf {
+  std::vector<Split> splits;
+  Code action = 0;  // the commonest
+  Row rows = 0, agreeing = 0;
+};
+
+// Grows by Gini impurity, best leaf first. It keeps the fewest leaves that agree with `actions` nearly
+// as often as `most_leaves` do. They are in the tree's order.
+std::vector<Leaf> summarise(std::span<const Observed> columns, std::span<const Code> actions,
+                            size_t most_leaves);
+
+}  // namespace fsee

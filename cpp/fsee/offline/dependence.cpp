@@ -1,0 +1,121 @@
+#include "fsee/offline/dependence.hpp"
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/offline/constants.hpp"
+
+namespace fsee {
+
+Dependence::Dependence(Inputs& inputs, Response response, Subset fixed, double spread, int threads)
+    : variables_(inputs.variables()),
+      response_(std::move(response)),
+      fixed_(std::move(fixed)),
+      threads_(threads),
+      found_{Regression(variables_, response_)},
+      plain_error_(spread * found_.model.deviance()) {}
+
+void Dependence::continue_from(Sum start, const Subset& candidates, InteractionProposer* proposer) {
+  found_ = find_sum(variables_, response_,
+                    {.candidates = candidates,
+                     .start = std::move(start),
+                     .fixed = fixed_,
+                     .partners = fixed_,
+                     .alpha = offline::kParentAlpha,
+                     .threads = threads_,
+                     .proposer = proposer,
+                     .refine_start = true});
+}
+
+void Dependence::search(const Subset& candidates, InteractionProposer* proposer) {
+  Sum start;
+  for (const int input : fixed_) start = with(start, term_of(variables_, {input}, Shape::kLine));
+  continue_from(start, candidates, proposer);
+}
+
+Subset Dependence::parents() const { return without(features_of(sum()), fixed_); }
+
+std::vector<Link> Dependence::links() const {
+  std::vector<Link> all;
+  for (const int parent : parents()) all.push_back(found_.links.at(parent));
+  return all;
+}
+
+// The sum with the spare variable, which is set to the forecast, in place of `parent`. Nothing if
+// the others tell too little of it for it to be their echo. A lag is always tried, and its forecast
+// is missing where it is, since it may only have marked the start of an episode.
+std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others, bool is_lag) {
+  const Variable& own = variables_[parent];
+  if (!own.ordered() && own.values() > (is_lag ? 3 : 2))
+    return is_lag ? std::optional(without(sum(), parent)) : std::nullopt;
+  const std::vector<double> values = own.first_function(own.resolve(Shape::kLine));
+  std::vector<Row> rows = rows_up_to(own.rows(), search::kCorrelationRows);
+  std::erase_if(rows, [&](Row r) { return own.missing(r); });
+  if (rows.empty()) return std::nullopt;
+  const Response response = Response::of_numbers(values, std::move(rows));
+  Sum curves;
+  for (const int other : others) {
+    for (const Shape shape : {Shape::kLine, Shape::kCurve4})
+      curves = with(curves, term_of(variables_, {other}, shape));
+  }
+  const Regression guess = Regression(variables_, response).refitted(curves);
+  if (!is_lag && guess.deviance() > (1 - search::kPredictedShare) * response.rows())
+    return std::nullopt;
+  Matrix forecast = guess.predict(rows_up_to(own.rows()));
+  for (Row r = 0; r < own.rows(); ++r) {
+    if (own.missing(r)) forecast[0][r] = NAN;
+  }
+  variables_.back() = Variable(forecast[0]);
+
+  Sum replaced = sum();
+  for (Term& term : replaced) {
+    const auto place = std::ranges::find(term, parent, &ShapedFeature::feature);
+    if (place == term.end()) continue;
+    const Shape curve = own.values() > 3 ? Shape::kCurve4 : Shape::kLine;
+    const Shape shape = place->shape == Shape::kLevels ? curve : place->shape;
+    term.erase(place);
+    term.push_back({static_cast<int>(variables_.size()) - 1, shape});
+  }
+  return replaced;
+}
+
+bool Dependence::drop_echoes(const Subset& state, int width) {
+  const double rows = response_.rows();
+  const auto known = [&] { return without(joined(state, parents()), echoes_); };
+  // The error that is added without a parent, over the most that an echo would add.
+  const auto worth = [&](int parent) -> double {
+    const auto replaced = with_forecast_of(parent, without(known(), {parent}), parent >= width);
+    if (!replaced) return offline::kClearOfEchoes / 2;
+    const double left = found_.model.deviance();
+    return (found_.model.refitted(*replaced).deviance() - left) /
+           (std::max(offline::kEchoShare, std::log(rows) / rows) * left +
+            offline::kEchoShareOfAll * plain_error_);
+  };
+  const size_t before = echoes_.size();
+  for (Subset doubted = without(parents(), clear_); !doubted.empty();) {
+    std::pair<double, int> faintest{1, -1};
+    Subset passed;
+    for (const int parent : doubted) {
+      const double own = worth(parent);
+      if (own >= offline::kClearOfEchoes) clear_ = joined(clear_, {parent});
+      if (own >= 1) passed.push_back(parent);
+      faintest = std::min(faintest, {own, parent});
+    }
+    if (faintest.second < 0) break;
+    echoes_ = joined(echoes_, {faintest.second});
+    continue_from(without(sum(), faintest.second), known(), nullptr);
+    doubted = without(without(parents(), clear_), passed);
+  }
+  return echoes_.size() > before;
+}
+
+void Dependence::drop_faint(double share) {
+  Subset order = parents();
+  std::ranges::stable_sort(order, std::greater(), [&](int p) { return found_.links.at(p).log_p; });
+  for (const int parent : order) {
+    Regression rest = found_.model.refitted(without(sum(), parent));
+    const double left = found_.model.deviance();
+    if (rest.deviance() - left < share * left + offline::kEchoShareOfAll * plain_error_)
+      found_.model = std::move(rest);
+  }
+}
+
+}  // namespace fsee

@@ -1,0 +1,45 @@
+// What one outcome of a step depends on: a sum of terms in the inputs, without echoes.
+#pragma once
+
+#include "fsee/offline/inputs.hpp"
+#include "fsee/search/stepwise.hpp"
+
+namespace fsee {
+
+// An echo is a parent that does no better than its own forecast from the rest of the state. It is
+// significant only because it supplies a shape that the terms lack, as a second sensor can.
+class Dependence {
+ public:
+  // `fixed` inputs stay in the sum, and are no parents. `spread` is the error, as a share of the
+  // response's variance, of the best guess that needs no model.
+  Dependence(Inputs& inputs, Response response, Subset fixed, double spread, int threads);
+  Dependence(const Dependence&) = delete;  // the model views the response
+  Dependence& operator=(const Dependence&) = delete;
+
+  void search(const Subset& candidates, InteractionProposer* proposer);
+  // Drops the parents that echo `state` or each other, and lets those take their place. Returns
+  // whether any was dropped.
+  bool drop_echoes(const Subset& state, int width);
+  // Drops the parents that explain less than `share` of the error that is left.
+  void drop_faint(double share);
+
+  Subset parents() const;
+  const Sum& sum() const { return found_.model.sum(); }
+  bool of_number() const { return !response_.logistic; }
+  std::vector<Link> links() const;
+  const Subset& echoes() const { return echoes_; }
+
+ private:
+  void continue_from(Sum start, const Subset& candidates, InteractionProposer* proposer);
+  std::optional<Sum> with_forecast_of(int parent, const Subset& others, bool is_lag);
+
+  Variables& variables_;
+  Response response_;
+  Subset fixed_;
+  int threads_;
+  FoundSum found_;
+  double plain_error_;
+  Subset echoes_, clear_;
+};
+
+}  // namespace fsee

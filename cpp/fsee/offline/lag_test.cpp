@@ -1,0 +1,97 @@
+#include "fsee/offline/lag_test.hpp"
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/data/edges.hpp"
+#include "fsee/offline/constants.hpp"
+#include "fsee/offline/inputs.hpp"
+#include "fsee/search/refute.hpp"
+
+namespace fsee {
+namespace {
+
+// An outcome by the log's step, and what was found to predict it.
+struct Predicted {
+  Outcome outcome;
+  Subset parents;
+  bool needs_next;
+};
+
+// Row i is the step `lag` before step i of the sample, or any other if there is none.
+Table earlier_steps(const Log& log, const Observations& seen, std::span<const Row> earlier,
+                    const Subset& columns) {
+  const Trajectories& sample = seen.trajectories();
+  std::vector<std::vector<Code>> codes;
+  std::vector<int> arities;
+  for (const int column : columns) {
+    std::vector<Code>& own = codes.emplace_back(earlier.size());
+    std::optional<Coded> part;
+    if (seen.is_action(column))
+      part.emplace(seen.action_parts()[column - seen.features()].values, kMaxArity - 1);
+    for (size_t i = 0; i < own.size(); ++i) {
+      const auto step = sample.source[earlier[i] == Trajectories::kNone ? i : earlier[i]];
+      own[i] = part ? part->codes[log.action(step)] : log.table().column(column)[step];
+    }
+    arities.push_back(part ? static_cast<int>(part->levels.size()) : log.arities()[column]);
+  }
+  return Table::of_columns(std::move(codes), std::move(arities));
+}
+
+Partition given_parents(const Log& log, const Trajectories& sample, const Predicted& predicted,
+                        std::span<const Row> earlier) {
+  std::vector<Code> codes(sample.steps());
+  const auto sampled = [&](Outcome column) {
+    for (size_t i = 0; i < codes.size(); ++i) codes[i] = column.codes[sample.source[i]];
+    return Outcome{codes, column.classes};
+  };
+  std::vector<Row> rows;
+  for (Row i = 0; i < sample.steps(); ++i) {
+    const bool known = !predicted.needs_next || log.continues(sample.source[i]);
+    if (earlier[i] != Trajectories::kNone && known && !sample.is_last(i)) rows.push_back(i);
+  }
+  Partition cells(sampled(predicted.outcome), rows);
+  for (const int parent : joined(predicted.parents, {log.action_column()})) {
+    Partition finer;
+    cells.refine(sampled(log.table().outcome(parent)), finer);
+    cells = std::move(finer);
+  }
+  cells.stratify();
+  return cells;
+}
+
+}  // namespace
+
+Subset refuting_lags(const Log& log, const Network& network, const Observations& seen,
+                     int feature_lags, int action_lags, int threads) {
+  network.validate(log);
+  const Trajectories& sample = seen.trajectories();
+  require(seen.features() == log.features() && sample.choices == log.actions() &&
+              std::ranges::max(sample.source) < static_cast<std::int64_t>(log.steps()),
+          "the sample is of another log");
+  const Levels rewards = levels_of(log.total_rewards(), offline::kRewardLevels);
+  Subset reward_parents = features_of(network.reward_parents());
+  std::ranges::sort(reward_parents);
+  std::vector<Predicted> open{{rewards.outcome(), reward_parents, false},
+                              {log.terminated(), network.termination.parents(), false}};
+  for (const int feature : network.necessary())
+    open.push_back({log.next(feature), network.dynamics.at(feature).parents(), true});
+  const ErrorBudget budget =
+      ErrorBudget{offline::kParentAlpha}.split(static_cast<double>(open.size()));
+
+  Subset found;
+  std::vector<Row> earlier = rows_up_to(sample.steps());
+  for (int lag = 1; lag <= action_lags; ++lag) {
+    for (Row& step : earlier) step = step == Trajectories::kNone ? step : sample.previous[step];
+    const Subset columns = lag <= feature_lags ? first_features(seen.width()) : seen.action();
+    const Table table = earlier_steps(log, seen, earlier, columns);
+    const double bar = budget.split(action_lags).bar(columns.size());
+    std::erase_if(open, [&](const Predicted& predicted) {
+      const auto link = refute(table, given_parents(log, sample, predicted, earlier),
+                               first_features(columns.size()), {.bar = bar, .threads = threads});
+      if (link) found = joined(found, {lag * seen.width() + columns[link->feature]});
+      return link.has_value();
+    });
+  }
+  return found;
+}
+
+}  // namespace fsee

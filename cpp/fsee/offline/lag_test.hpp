@@ -1,0 +1,15 @@
+// Whether earlier steps tell anything that a discrete state does not.
+#pragma once
+
+#include "fsee/data/observations.hpp"
+#include "fsee/search/network.hpp"
+
+namespace fsee {
+
+// The superset test, with lags for candidates: for the reward, termination and each necessary
+// feature, the lag that refutes its parents and the action, if any does. `seen` is a sample of
+// `log`, and gives the lags their numbers. Its columns are not read.
+Subset refuting_lags(const Log& log, const Network& network, const Observations& seen,
+                     int feature_lags, int action_lags, int threads);
+
+}  // namespace fsee

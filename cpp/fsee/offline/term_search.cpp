@@ -1,0 +1,179 @@
+#include "fsee/offline/term_search.hpp"
+
+#include <list>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/offline/constants.hpp"
+#include "fsee/offline/dependence.hpp"
+
+namespace fsee {
+namespace {
+
+template <class Holds>
+std::vector<Row> steps_where(const Trajectories& steps, Holds holds) {
+  std::vector<Row> rows = rows_up_to(steps.steps());
+  std::erase_if(rows, [&](Row step) { return !holds(step); });
+  return rows;
+}
+
+// The error of guessing that a number stays as it is, as a share of its variance, and at most 1.
+double spread_of_change(const Response& response, const Observed& now, const Observed& next) {
+  if (response.logistic) return 1;
+  double squares = 0;
+  for (const Row r : response.equations[0].rows) {
+    const double change = (next.values[r] - now.values[r]) / response.deviation;
+    squares += std::isnan(change) ? 1 : change * change;
+  }
+  return std::min(1.0, squares / response.rows());
+}
+
+class Closure {
+ public:
+  Closure(const Observations& seen, Inputs& inputs, int max_lag, int threads)
+      : seen_(seen),
+        steps_(seen.trajectories()),
+        inputs_(inputs),
+        candidates_(inputs.candidates(max_lag)),
+        settings_{.alpha = offline::kParentAlpha, .threads = threads},
+        proposer_(inputs.variables(), joined(candidates_, inputs.action()), settings_) {}
+
+  FoundState run() {
+    if (candidates_.empty()) return {};
+    search_outcomes();
+    for (bool changed = true; changed;) {
+      while (search_a_next_value()) continue;
+      changed = false;
+      for (Dependence* each : in_use()) changed |= each->drop_echoes(state(), seen_.width());
+    }
+    return result();
+  }
+
+ private:
+  Dependence* search(Response response, double spread = 1) {
+    Dependence& found = all_.emplace_back(inputs_, std::move(response), inputs_.action(), spread,
+                                          settings_.threads);
+    found.search(candidates_, &proposer_);
+    found.drop_echoes(state(), seen_.width());
+    return &found;
+  }
+
+  // A last step may pay an outcome that no other does, and says nothing of termination.
+  void search_outcomes() {
+    const auto earlier = steps_where(steps_, [&](Row step) { return !steps_.is_last(step); });
+    const auto last = steps_where(steps_, [&](Row step) { return steps_.is_last(step); });
+    for (const auto& rows : {earlier, last}) {
+      if (auto response = response_for({steps_.rewards}, rows, 2))
+        rewards_.push_back(search(std::move(*response)));
+    }
+    const Observed ended{{steps_.terminated.begin(), steps_.terminated.end()}};
+    if (auto response = response_for(ended, earlier, 2))
+      terminations_.push_back(search(std::move(*response)));
+  }
+
+  bool search_a_next_value() {
+    const Subset needed = state();
+    const auto feature = std::ranges::find_if(needed, [&](int input) {
+      return input < seen_.features() && !dynamics_.contains(input);
+    });
+    if (feature == needed.end()) return false;
+    dynamics_[*feature] = nullptr;
+    if (seen_.is_static(*feature)) return true;
+    const Observed now = seen_.read(*feature);
+    Observed next{std::vector<double>(steps_.steps(), NAN), now.labels};
+    for (size_t step = 0; step < steps_.steps(); ++step) {
+      if (steps_.next[step] != Trajectories::kNone)
+        next.values[step] = now.values[steps_.next[step]];
+    }
+    if (auto response = response_for(next, rows_up_to(steps_.steps()), offline::kFewClasses)) {
+      const double spread = spread_of_change(*response, now, next);
+      Dependence* found = search(std::move(*response), spread);
+      dynamics_[*feature] = found;
+    }
+    return true;
+  }
+
+  static std::vector<Link> links_of(const std::vector<Dependence*>& some) {
+    std::vector<Link> links;
+    for (const Dependence* each : some) std::ranges::copy(each->links(), std::back_inserter(links));
+    return links;
+  }
+
+  std::vector<Link> links_of(int input) const {
+    if (const int later = input - seen_.width(); later >= 0)
+      return contains(seen_.action(), later) ? std::vector<Link>() : std::vector{Link{later}};
+    const auto known = dynamics_.find(input);
+    if (known == dynamics_.end()) return {};
+    if (known->second != nullptr) return known->second->links();
+    const bool moves_on = steps_.horizon != 1 && seen_.is_static(input);
+    return moves_on ? std::vector{Link{input}} : std::vector<Link>();
+  }
+
+  Graph graph() const {
+    return ancestors_graph(links_of(rewards_), links_of(terminations_),
+                           [&](int input) { return links_of(input); }, {});
+  }
+
+  Subset state() const {
+    Subset inputs;
+    for (const auto& [input, links] : graph().dynamics) inputs.push_back(input);
+    std::ranges::sort(inputs);
+    return inputs;
+  }
+
+  std::vector<Dependence*> in_use() const {
+    std::vector<Dependence*> used = rewards_;
+    used.insert(used.end(), terminations_.begin(), terminations_.end());
+    const Subset needed = state();
+    for (const auto& [feature, each] : dynamics_) {
+      if (each != nullptr && contains(needed, feature)) used.push_back(each);
+    }
+    return used;
+  }
+
+  FoundState result() const {
+    FoundState found{.structure = {.state = state()}, .graph = graph()};
+    for (const auto& some : {rewards_, terminations_}) {
+      for (const Dependence* each : some)
+        std::ranges::copy(each->sum(), std::back_inserter(found.structure.outcomes));
+    }
+    for (const auto& [feature, each] : dynamics_) {
+      if (each != nullptr && each->of_number() && contains(found.structure.state, feature))
+        found.structure.forecasts[feature] = each->sum();
+    }
+    for (const Dependence* each : in_use()) found.echoes = joined(found.echoes, each->echoes());
+    found.echoes = without(found.echoes, found.structure.state);
+    return found;
+  }
+
+  const Observations& seen_;
+  const Trajectories& steps_;
+  Inputs& inputs_;
+  Subset candidates_;
+  BoundarySettings settings_;
+  InteractionProposer proposer_;
+  std::list<Dependence> all_;
+  std::vector<Dependence*> rewards_, terminations_;
+  std::map<int, Dependence*> dynamics_;  // null where there is nothing to predict
+};
+
+}  // namespace
+
+FoundState TermSearch::state(int max_lag) { return Closure(seen_, inputs_, max_lag, threads_).run(); }
+
+Subset TermSearch::rule_parents(int max_lag) {
+  const Subset candidates = inputs_.candidates(max_lag);
+  Subset parents;
+  for (const int part : candidates.empty() ? Subset() : inputs_.action()) {
+    auto response =
+        response_for(seen_.read(part), rows_up_to(seen_.trajectories().steps(), offline::kRuleSteps),
+                     offline::kFewClasses);
+    if (!response) continue;
+    Dependence rule(inputs_, std::move(*response), {}, 1, threads_);
+    rule.search(candidates, nullptr);
+    rule.drop_faint(offline::kRuleShare);
+    parents = joined(parents, rule.parents());
+  }
+  return parents;
+}
+
+}  // namespace fsee

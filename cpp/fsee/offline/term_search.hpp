@@ -1,0 +1,33 @@
+// The necessary state from real values and earlier steps, by sums of terms.
+#pragma once
+
+#include "fsee/fitted_q/structure.hpp"
+#include "fsee/offline/inputs.hpp"
+#include "fsee/search/graph.hpp"
+
+namespace fsee {
+
+struct FoundState {
+  Structure structure;
+  Graph graph;    // a lag's parent is the same column a step later, and has no test
+  Subset echoes;  // inputs that were significant, but only repeat the state
+};
+
+// The observations must hold every feature, and outlive this.
+class TermSearch {
+ public:
+  TermSearch(const Observations& seen, int feature_lags, int action_lags, int threads)
+      : seen_(seen), inputs_(seen, feature_lags, action_lags, threads), threads_(threads) {}
+
+  // The inputs that the reward and termination lead back to.
+  FoundState state(int max_lag);
+  // The inputs that the logging policy was seen to read.
+  Subset rule_parents(int max_lag);
+
+ private:
+  const Observations& seen_;
+  Inputs inputs_;
+  int threads_;
+};
+
+}  // namespace fsee

@@ -1,0 +1,127 @@
+"""What a policy may read: a log's features and the parts of its action, now or some steps back."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._encode.codes import Codes
+from fsee._encode.column import Column
+from fsee._encode.edges import bin_codes
+from fsee._encode.schema import MAX_BINS, Schema
+from fsee._logs.encoded import EncodedLog
+from fsee._read.cells import Cells, read_cells
+from fsee._read.nested import flattened
+from fsee._read.sources import Source, source_of
+
+Numbers = NDArray[np.float64]
+
+MAX_LAG = 50
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """They are numbered as in the core: the lag times `width`, plus the column."""
+
+    features: Schema
+    action: Schema
+
+    @classmethod
+    def of(cls, data: EncodedLog) -> Self:
+        return cls(data.schema, Schema.fit(_action_parts(data), MAX_BINS))
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return self.features.columns + self.action.columns
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    def column(self, number: int) -> Column:
+        return self.columns[number % self.width]
+
+    def lag(self, number: int) -> int:
+        return number // self.width
+
+    def name(self, number: int) -> str:
+        return self.column(number).name + f"[-{self.lag(number)}]" * (number >= self.width)
+
+    def is_action(self, number: int) -> bool:
+        return number % self.width >= len(self.features.columns)
+
+    def are_valid(self, numbers: Iterable[int]) -> bool:
+        chosen = range(len(self.features.columns), self.width)
+        return all(n not in chosen and 0 <= self.lag(n) <= MAX_LAG for n in numbers)
+
+    def present(self, numbers: Iterable[int]) -> list[int]:
+        return [number for number in numbers if number < self.width]
+
+    def deepest(self, numbers: Iterable[int]) -> int:
+        return max(map(self.lag, numbers), default=0)
+
+    def observe(
+        self, data: EncodedLog, numbers: Iterable[int], most_steps: int, seed: int
+    ) -> _core.Observations:
+        """The columns of these inputs, in a sample of whole episodes."""
+        sample = data.sample(most_steps, seed)
+        parts = _action_parts(data)
+        actions = [
+            _core.Observed(numbers_of(column, parts.column(index)), has_labels(column))
+            for index, column in enumerate(self.action.columns)
+        ]
+        seen = _core.Observations(sample, len(self.features.columns), actions)
+        rows, next_of = np.split(data.rows[sample.source], [sample.steps])
+        wanted = {number % self.width for number in numbers if not self.is_action(number)}
+        for feature in sorted(wanted):
+            column = self.columns[feature]
+            if column.binned and data.reals:
+                values = data.reals.at(feature, rows, next_of)
+            else:
+                codes = np.concatenate([data.states[rows, feature], data.next_states[next_of, feature]])
+                codes = column.encode(Cells(codes, column.content)) if data.raw else codes
+                values = _by_code(column)[codes]
+            seen.add(feature, _core.Observed(values, has_labels(column)))
+        return seen
+
+
+def has_labels(column: Column) -> bool:
+    return column.kind == "category"
+
+
+def numbers_of(column: Column, cells: Cells) -> Numbers:
+    """As the core reads them: numbers as they are, and labels and ranked text by their codes."""
+    codes = column.known_codes(cells)
+    if has_labels(column) or column.content == "text":
+        return _by_code(column)[codes]
+    return cells.numbers.astype(np.float64)
+
+
+def nearest_codes(column: Column, numbers: Numbers) -> Codes:
+    """The inverse of `numbers_of`. A number that the log lacks is the nearest that it has."""
+    if has_labels(column):
+        return numbers.astype(np.uint16)
+    values = _by_code(column)[:-1]
+    return bin_codes(numbers, column.edges if column.binned else values[:-1] / 2 + values[1:] / 2)
+
+
+def _by_code(column: Column) -> Numbers:
+    if has_labels(column):
+        return np.arange(column.arity, dtype=np.float64)
+    by_rank = column.binned or column.content == "text"
+    values: Sequence[Any] = range(column.levels) if by_rank else column.values
+    return np.array([*values, np.nan], np.float64)
+
+
+def _action_parts(data: EncodedLog) -> Source:
+    """A row for each action."""
+    root = "action" + "_" * any(re.match(r"action($|[.\[])", name) for name in data.schema.names)
+    rows = [flattened({root: label}, single=True) for label in data.action_labels]
+    columns = zip(*(row.values() for row in rows), strict=True)
+    parts = zip(data.action_names or rows[0], columns, strict=True)
+    return source_of({name: read_cells(name, np.concatenate(part)) for name, part in parts})

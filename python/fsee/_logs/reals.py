@@ -1,0 +1,59 @@
+"""The numbers that a log's binned columns held."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee._encode.codes import checked
+from fsee._encode.schema import Schema
+from fsee._read.sources import Source
+from fsee._saved import saved_as
+
+Rows = NDArray[np.int64]
+
+_MOST_COPIED = 20_000_000
+"""Up to this many numbers are copied, so that the user may go on writing to theirs."""
+
+
+@saved_as("RealValues")
+@dataclass(frozen=True, eq=False)
+class RealValues:
+    """By feature. A step's state is in `now` at its row, and its next state in `then` at its next
+    row. `then` is empty if `now` holds both.
+    """
+
+    now: dict[int, NDArray[Any]]
+    then: dict[int, NDArray[Any]]
+    rows: Rows
+    next_rows: Rows
+
+    def __post_init__(self) -> None:
+        if (self.then or self.now).keys() != self.now.keys():
+            raise ValueError("The next states have other real values than the states.")
+        for columns, rows in ((self.now, self.rows), (self.then or self.now, self.next_rows)):
+            if any(own.ndim != 1 or own.dtype.kind not in "iuf" for own in columns.values()):
+                raise ValueError("Real values must be columns of numbers.")
+            checked("rows", rows, 1, min(map(len, columns.values()), default=2**62))
+
+    @classmethod
+    def of_table(cls, schema: Schema, table: Source, rows: Rows, next_rows: Rows) -> Self | None:
+        now = _numbers(schema, table)
+        return cls(now, {}, rows, next_rows) if now else None
+
+    @classmethod
+    def of_pair(cls, schema: Schema, before: Source, after: Source) -> Self | None:
+        now, rows = _numbers(schema, before), np.arange(before.rows, dtype=np.int64)
+        return cls(now, _numbers(schema, after), rows, rows) if now else None
+
+    def at(self, feature: int, rows: Rows, next_of: Rows) -> NDArray[np.float64]:
+        """Its value in the states of the log's `rows`, and then in the next states of `next_of`."""
+        later = (self.then or self.now)[feature][self.next_rows[next_of]]
+        return np.concatenate([self.now[feature][self.rows[rows]], later], dtype=np.float64)
+
+
+def _numbers(schema: Schema, source: Source) -> dict[int, NDArray[Any]]:
+    binned = [index for index, column in enumerate(schema.columns) if column.binned]
+    copy = len(binned) * source.rows <= _MOST_COPIED or None
+    return {index: np.array(source.column(index).numbers, copy=copy) for index in binned}

@@ -1,0 +1,90 @@
+"""The search for a log's state. Sums of terms decide where real values or lags matter, and tables
+of counts elsewhere.
+"""
+
+from dataclasses import dataclass, field
+
+from fsee import _core
+from fsee._logs.encoded import EncodedLog
+from fsee._logs.inputs import Inputs
+
+_BASE_WORK, _WORK_A_CELL = 4e9, 20
+"""The processor cycles, roughly, that the table search may spend on sweeps."""
+_FEATURE_LAGS, _ACTION_LAGS = 3, 6
+"""How far back is tested, whatever `max_lag` is. The action is only one column, and often late."""
+_MOST_CELLS = 24_000_000
+"""Steps times inputs, of which each takes about 12 bytes."""
+_FEWEST_STEPS, _ENOUGH_STEPS, _MOST_STEPS = 5_000, 20_000, 60_000
+"""Of the sample that terms are found on. At the last, the faintest parent that is kept is clear."""
+
+
+@dataclass(frozen=True)
+class Tables:
+    """The table search's network, and the same with its log on the necessary features alone."""
+
+    network: _core.Network
+    narrow_log: _core.Log
+    narrow: _core.Network
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Inputs are numbered as by `Inputs`."""
+
+    graph: _core.Graph
+    structure: _core.Structure
+    whole: _core.Structure
+    """With the lags that matter but are past `max_lag`."""
+    rule_parents: list[int]
+    longest_episode: int
+    sampled_steps: int
+    echoes: list[int] = field(default_factory=list)
+    tables: Tables | None = None
+
+
+def find_state(data: EncodedLog, inputs: Inputs, max_lag: int, seed: int, threads: int) -> Finding:
+    features = len(data.schema.columns)
+    lags = max(_FEATURE_LAGS, max_lag + 1)
+    if features * (lags + 1) * min(len(data.rows), _ENOUGH_STEPS) > _MOST_CELLS:
+        lags = max(1, max_lag)
+    depths = lags, max(_ACTION_LAGS, max_lag + 1)
+    steps = min(max(_MOST_CELLS // features // (lags + 1), _FEWEST_STEPS), _MOST_STEPS)
+    seen = inputs.observe(data, range(features), steps, seed)
+    sample = int(seen.trajectories.time.max()) + 1, seen.trajectories.steps
+
+    def by_terms() -> Finding:
+        search = _core.TermSearch(seen, *depths, threads)
+        found = whole = search.state(depths[1])
+        if (deepest := inputs.deepest(whole.structure.state)) > max_lag:
+            found = search.state(max_lag)
+        rule = search.rule_parents(max(max_lag, deepest))
+        return Finding(found.graph, found.structure, whole.structure, rule, *sample, found.echoes)
+
+    termed = by_terms() if data.reals else None
+    if termed and any(inputs.column(number).binned for number in termed.structure.state):
+        return termed
+
+    tables, refuting = _by_tables(data, seen, depths, seed, threads)
+    if any(inputs.lag(number) <= max_lag for number in refuting):
+        termed = termed or by_terms()
+        if inputs.deepest(termed.structure.state):
+            return termed
+    state, deepest = sorted(tables.network.dynamics), inputs.deepest(refuting)
+    rule = _core.TermSearch(seen, min(deepest, lags), deepest, threads).rule_parents(deepest)
+    structures = _core.Structure(state), _core.Structure(state + refuting)
+    return Finding(tables.network.graph(), *structures, rule, *sample, tables=tables)
+
+
+def _by_tables(
+    data: EncodedLog, seen: _core.Observations, depths: tuple[int, int], seed: int, threads: int
+) -> tuple[Tables, list[int]]:
+    """Also gives the lags that tell what the network does not. The whole log is freed on return."""
+    steps, arities = len(data.rows), data.schema.arities
+    log = _core.Log(arities, len(data.action_labels))
+    log.reserve(steps)
+    for chunk in data.chunks():
+        log.append(*chunk)
+    work = _BASE_WORK + _WORK_A_CELL * steps * len(arities)
+    network = _core.search_log(log, work, seed, threads)
+    refuting = _core.refuting_lags(log, network, seen, *depths, threads)
+    return Tables(network, *_core.narrowed(log, network)), refuting

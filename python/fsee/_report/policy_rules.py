@@ -1,0 +1,105 @@
+"""A few rules that say roughly what a log's policy does."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fsee import _core
+from fsee._encode.codes import Codes
+from fsee._encode.column import Column
+from fsee._encode.edges import short_edge
+from fsee._logs.inputs import Numbers, has_labels
+from fsee._read.cells import label, plain
+from fsee._saved import saved_as
+
+_MOST_RULES = 8
+
+
+@saved_as("PolicyRule")
+class PolicyRule(NamedTuple):
+    """`share` is of the logged steps, and `agreement` of those where the conditions hold."""
+
+    conditions: str
+    action: str
+    share: float
+    agreement: float
+
+
+def policy_rules(
+    columns: Mapping[Column, Numbers], chosen: Codes, actions: Sequence[Any]
+) -> tuple[PolicyRule, ...]:
+    """From each column's values at some steps, and the policy's action at each."""
+    observed = [_core.Observed(values, has_labels(column)) for column, values in columns.items()]
+    read = [(column, bool(np.isnan(values).any())) for column, values in columns.items()]
+
+    def rule(leaf: _core.Leaf) -> PolicyRule:
+        by_column = defaultdict(list)
+        for split in leaf.splits:
+            by_column[split.column].append(split)
+        conditions = " and ".join(_condition(*read[i], splits) for i, splits in by_column.items())
+        share, agreement = leaf.rows / len(chosen), leaf.agreeing / leaf.rows
+        return PolicyRule(conditions, str(actions[leaf.action]), share, agreement)
+
+    return tuple(map(rule, _core.summarise(observed, chosen, _MOST_RULES)))
+
+
+def agreement_line(rules: Sequence[PolicyRule]) -> str:
+    agreement = sum(rule.share * rule.agreement for rule in rules)
+    these = "This rule agrees" if len(rules) == 1 else f"These {len(rules)} rules agree"
+    return (
+        f"{these} with the policy in {percent(agreement)} of logged states. The verdict is on the "
+        "policy itself."
+    )
+
+
+def rule_lines(rules: Sequence[PolicyRule]) -> Iterator[str]:
+    for conditions, action, share, agreement in rules:
+        yield (
+            f"It takes action {action}{f' where {conditions}' * bool(conditions)} "
+            f"({percent(share)} of steps; agrees in {percent(agreement)})."
+        )
+    if rules:
+        yield agreement_line(rules)
+
+
+def percent(share: float) -> str:
+    """Never 0% or 100% by rounding."""
+    return f"{share:.0%}" if 0.01 <= share <= 0.99 or round(share, 9) == 1 else f"{share:.2%}"
+
+
+def _condition(column: Column, has_gaps: bool, splits: list[_core.Split]) -> str:
+    name = column.name
+    if has_labels(column):
+        if equal := [split for split in splits if split.holds]:
+            return f"{name} = {column.labels[int(equal[0].value)]}"
+        others = [column.labels[int(split.value)] for split in splits]
+        return f"{name} not in {{{', '.join(others)}}}" if others[1:] else f"{name} != {others[0]}"
+    gaps = [split for split in splits if math.isnan(split.value)]
+    if gaps and (gaps[0].holds or len(splits) == 1):
+        return f"{name} is {'not ' * (not gaps[0].holds)}missing"
+    # Later splits lie within earlier ones.
+    sides = {split.holds: split for split in splits if split not in gaps}
+    high, low = (sides.get(side) for side in (True, False))
+    if column.kind == "boolean":
+        text = f"{name} = {column.labels[high is None]}"
+    elif low and high and low.above == high.value and not column.binned:
+        text = f"{name} = {_spelt(column, high.value)}"
+    elif low and high:
+        text = f"{_edge(column, low)} < {name} <= {_edge(column, high)}"
+    else:
+        text = f"{name} {'<=' if high else '>'} {_edge(column, sides[bool(high)])}"
+    return f"({text} or {name} is missing)" if has_gaps and not (high or gaps) else text
+
+
+def _edge(column: Column, split: _core.Split) -> str:
+    whole = split.value.is_integer() and split.above.is_integer()
+    return _spelt(column, split.value if whole else short_edge(split.value, split.above))
+
+
+def _spelt(column: Column, value: float) -> str:
+    if column.content == "text":
+        return column.labels[int(value)]
+    return label(plain(value), column.content)
