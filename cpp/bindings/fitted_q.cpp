@@ -38,7 +38,8 @@ void bind_fitted_policy(py::module_& module) {
       .def(py::init([](const FeatureMap& features, size_t actions, size_t horizon,
                        const Array<double>& coefficients, const Doubles& penalties,
                        const Array<double>& roots) {
-             FittedPolicy policy{features, actions, horizon, listed(coefficients), penalties, listed(roots)};
+             FittedPolicy policy{features,  actions,      horizon, listed(coefficients),
+                                 penalties, listed(roots)};
              policy.validate();
              return policy;
            }),
@@ -51,7 +52,8 @@ void bind_fitted_policy(py::module_& module) {
                              [](const FittedPolicy& policy) { return copied(policy.coefficients); })
       .def_readonly("penalties", &FittedPolicy::penalties)
       .def_property_readonly("roots", [](const FittedPolicy& own) { return copied(own.roots); })
-      .def_property_readonly("inputs", [](const FittedPolicy& own) { return own.features.inputs(); })
+      .def_property_readonly("inputs",
+                             [](const FittedPolicy& own) { return own.features.inputs(); })
       .def(
           "act",
           [](const FittedPolicy& policy, const std::map<int, Array<double>>& given,

@@ -9,8 +9,8 @@
 namespace fsee::bindings {
 namespace {
 
-constexpr std::array<std::string_view, 6> kDoubts{"",           "unordered",   "few_episodes",
-                                                  "fixed_rule", "unsupported", "unstable"};
+constexpr std::array<std::string_view, 7> kDoubts{
+    "", "unordered", "few_episodes", "fixed_rule", "unsupported", "unstable", "unfit"};
 
 size_t count_of(const LogPolicy& policy, const Array<Code>& states) {
   require(states.ndim() == 2 && static_cast<size_t>(states.shape(1)) == policy.width(),
@@ -68,7 +68,7 @@ void bind_term_search(py::module_& module) {
            }),
            "seen"_a, "feature_lags"_a, "action_lags"_a, "threads"_a, py::keep_alive<1, 2>())
       .def("state", &TermSearch::state, "max_lag"_a, ReleaseGil())
-      .def("rule_parents", &TermSearch::rule_parents, "max_lag"_a, ReleaseGil());
+      .def("rule_parents", &TermSearch::rule_parents, ReleaseGil());
 }
 
 void bind_study(py::module_& module) {
@@ -79,8 +79,7 @@ void bind_study(py::module_& module) {
       .def_property_readonly("margin", [](const Verdict& v) { return v.evaluation.margin; })
       .def_property_readonly("unsupported",
                              [](const Verdict& v) { return v.evaluation.unsupported; })
-      .def_property_readonly("steps", [](const Verdict& v) { return v.evaluation.steps; })
-      .def_readonly("tabular", &Verdict::tabular);
+      .def_property_readonly("steps", [](const Verdict& v) { return v.evaluation.steps; });
   py::class_<Study>(module, "Study")
       .def(py::init([](const Observations& seen, const Structure& whole, const Subset& rule_parents,
                        double discount, int threads) {

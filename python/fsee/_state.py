@@ -79,7 +79,9 @@ class SelectedState(Selection):
     @property
     def policy_features(self) -> list[str]:
         """The features that the policy reads: the selected ones, and perhaps the logging policy's."""
-        return self._graph.named(self._inputs.present(inputs_of(self._policy, self._graph.selected)))
+        return self._graph.named(
+            self._inputs.present(inputs_of(self._policy, self._graph.selected))
+        )
 
     @property
     def verdict(self) -> Verdict:

@@ -160,10 +160,11 @@ FSEE_TARGET void exponential(const Strip& at, const Strip& ceiling, size_t rows,
 
 FSEE_TARGET void add_row(std::span<const float> row, double times, double* sums) {
   for (size_t i = 0; i < row.size(); i += kLanes / 2) {
-    const Doubles wide{row[i], row[i + 1], row[i + 2], row[i + 3]};
+    HalfFloats narrow;
     Doubles sum;
+    std::memcpy(&narrow, &row[i], sizeof narrow);
     std::memcpy(&sum, sums + i, sizeof sum);
-    sum += times * wide;
+    sum += times * __builtin_convertvector(narrow, Doubles);
     std::memcpy(sums + i, &sum, sizeof sum);
   }
 }

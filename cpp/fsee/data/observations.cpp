@@ -16,8 +16,8 @@ Observations::Observations(Trajectories trajectories, int features,
   require(features > 0 && !action_parts_.empty(), "a log needs features and an action");
   for (int number = features_; const Observed& part : action_parts_) {
     require(std::ssize(part.values) == trajectories_.choices, "each action needs each part");
-    Observed& taken = columns_[number++] = {std::vector<double>(trajectories_.points(), NAN),
-                                            part.labels};
+    Observed& taken =
+        columns_[number++] = {std::vector<double>(trajectories_.points(), NAN), part.labels};
     for (size_t step = 0; step < trajectories_.steps(); ++step)
       taken.values[step] = part.values[trajectories_.actions[step]];
   }

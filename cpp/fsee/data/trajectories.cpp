@@ -21,6 +21,8 @@ constexpr size_t kShortestPiece = 50, kLongestPiece = 250;
 constexpr size_t kTimeLimitSpike = 3;
 // The standard errors by which the rewards of unflagged last steps show that they end the task.
 constexpr double kTellingCuts = 5;
+// Those by which the step at the horizon pays apart. Wrongly keeping it apart only costs rows.
+constexpr double kTellingLastStep = 3;
 
 using Run = std::vector<Row>;
 
@@ -92,6 +94,24 @@ bool cuts_tell(const LoggedSteps& log, const std::vector<Run>& runs, Row horizon
          (std::abs(cut_sum) > kTellingCuts * std::sqrt(cut_squares) || cut_squares > squares / 2);
 }
 
+// By the size and the square of the rewards, paired within episodes.
+bool pays_apart(const LoggedSteps& log, const std::vector<Run>& runs, Row horizon) {
+  if (horizon < 2) return horizon == 1;
+  const auto [lowest, highest] = std::ranges::minmax(log.rewards);
+  const double unit = highest > lowest ? highest / 2 - lowest / 2 : 1;
+  return std::ranges::any_of(std::array{1, 2}, [&](int power) {
+    double sum = 0;
+    double squares = 0;
+    for (const Run& run : runs) {
+      if (run.size() != horizon) continue;
+      const double change = std::pow(log.rewards[run[horizon - 1]] / unit, power) -
+                            std::pow(log.rewards[run[horizon - 2]] / unit, power);
+      sum += change, squares += change * change;
+    }
+    return std::abs(sum) > kTellingLastStep * std::sqrt(squares);
+  });
+}
+
 size_t piece_length(const LoggedSteps& log, size_t runs, size_t longest) {
   if (std::ranges::count(log.endings, 1) > 0 && runs > 1)
     return longest > kLongestEpisode ? kLongestEpisode : 0;
@@ -122,6 +142,7 @@ Trajectories::Trajectories(const LoggedSteps& log, size_t most_steps, std::uint6
   if (ordered) {
     piece = static_cast<Row>(piece_length(log, runs.size(), longest));
     horizon = piece == 0 ? horizon_of(log, runs, longest) : 0;
+    last_pays_apart = pays_apart(log, runs, horizon);
     cuts_terminate = cuts_tell(log, runs, horizon);
   }
   auto pieces = pieces_of(runs, piece);

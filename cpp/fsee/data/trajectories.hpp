@@ -32,14 +32,17 @@ struct Trajectories {
   size_t episodes() const { return starts.size(); }
   // Whether the horizon ends the episode after this step, whatever happens in it.
   bool is_last(size_t step) const { return time[step] + 1 == horizon; }
+  // Whether the step after it is in its episode.
+  bool goes_on(size_t step) const { return step + 1 < steps() && time[step + 1] > 0; }
 
   // Of the whole log.
   int choices;
-  bool ordered;                 // if not, each step is an episode of its own
-  Row horizon = 0;              // the common length at which episodes are cut, or 0
-  Row piece = 0;                // the most steps in a piece, or 0 if no episode was split
-  bool cuts_terminate = false;  // whether episodes that stop unflagged were read as terminated
-  double logged_return = 0;     // the mean over whole episodes
+  bool ordered;                  // if not, each step is an episode of its own
+  Row horizon = 0;               // the common length at which episodes are cut, or 0
+  bool last_pays_apart = false;  // whether the step at the horizon pays unlike any before it
+  Row piece = 0;                 // the most steps in a piece, or 0 if no episode was split
+  bool cuts_terminate = false;   // whether episodes that stop unflagged were read as terminated
+  double logged_return = 0;      // the mean over whole episodes
   size_t logged_episodes = 0, logged_pieces = 0;
 
   // By point.

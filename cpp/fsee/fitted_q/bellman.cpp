@@ -8,10 +8,12 @@
 namespace fsee {
 
 Bellman::Bellman(const Trajectories& steps, std::span<const Code> usual)
-    : steps_(steps), rewards_(steps.rewards), weights_(steps.steps()) {
+    : steps_(steps),
+      rewards_(steps.rewards),
+      weights_(steps.steps()),
+      unconfounding_(steps.steps(), 1) {
   const auto [lowest, highest] = std::ranges::minmax(rewards_);
   scale_ = lowest == 0 && highest == 0 ? 1 : std::max(-lowest, highest);
-  lowest_ = std::min(lowest / scale_, 0.0), highest_ = std::max(highest / scale_, 0.0);
   for (size_t i = 0; i < rewards_.size(); ++i) {
     rewards_[i] /= scale_;
     const bool known = steps.next[i] != Trajectories::kNone || steps.terminated[i];
@@ -39,13 +41,18 @@ void Bellman::weigh_terminations() {
 // scaled to a mean of 1 for each action on and off the rule, where they would only add variance.
 void Bellman::weigh_by_propensities(std::span<const Code> usual) {
   const double most = std::sqrt(static_cast<double>(weights_.size()));
-  const auto cell = [&](size_t i) { return 2 * steps_.actions[i] + (steps_.actions[i] == usual[i]); };
+  const auto cell = [&](size_t i) {
+    return 2 * steps_.actions[i] + (steps_.actions[i] == usual[i]);
+  };
   const auto inverse = [&](size_t i) { return 1 / std::max(steps_.propensities[i], 1e-12); };
   std::vector<std::pair<double, double>> sums(2 * steps_.choices);
   for (size_t i = 0; i < weights_.size(); ++i)
     sums[cell(i)].first += inverse(i), ++sums[cell(i)].second;
-  for (size_t i = 0; i < weights_.size(); ++i)
-    weights_[i] *= std::min(most, inverse(i) * sums[cell(i)].second / sums[cell(i)].first);
+  for (size_t i = 0; i < weights_.size(); ++i) {
+    if (weights_[i] == 0) continue;
+    unconfounding_[i] = std::min(most, inverse(i) * sums[cell(i)].second / sums[cell(i)].first);
+    weights_[i] *= unconfounding_[i];
+  }
 }
 
 // The episodes are in random order.
@@ -65,10 +72,6 @@ std::vector<double> Bellman::targets(std::span<const double> values, double goin
     if (steps_.next[i] != Trajectories::kNone) sums[i] += going_on * values[steps_.next[i]];
   }
   return sums;
-}
-
-void Bellman::bound(std::span<double> values, double length) const {
-  for (double& value : values) value = std::clamp(value, lowest_ * length, highest_ * length);
 }
 
 }  // namespace fsee

@@ -20,22 +20,23 @@ class Bellman {
   std::span<const double> rewards() const { return rewards_; }
   size_t fold_of(size_t step) const;
 
-  // The steps at the horizon have a regression of their own, as they may pay what no other does.
-  // The rest are pooled. Steps that are of no use to it, or are held out, weigh 0.
+  // For the regression of the step at the horizon, which has its own if it pays apart, or for that
+  // of the others. Steps that are of no use to it, or are held out, weigh 0.
   std::vector<double> weights(bool at_horizon, Fold held_out) const;
+  // The part of a weight that makes the action independent of what guided it. It is 1 if there are
+  // no propensities.
+  double unconfounding(size_t step) const { return unconfounding_[step]; }
 
   // Each step's reward, plus `going_on` times the value of the point that it led to.
   std::vector<double> targets(std::span<const double> values, double going_on) const;
-  // Holds values to what `length` rewards can add up to. A linear fit can otherwise run away.
-  void bound(std::span<double> values, double length) const;
 
  private:
   void weigh_terminations();
   void weigh_by_propensities(std::span<const Code> usual);
 
   const Trajectories& steps_;
-  double scale_, lowest_, highest_;
-  std::vector<double> rewards_, weights_;
+  double scale_;
+  std::vector<double> rewards_, weights_, unconfounding_;
 };
 
 // The actions of a policy at every point, by the number of steps that follow. The last of them

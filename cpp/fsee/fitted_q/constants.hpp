@@ -12,33 +12,37 @@ namespace fsee::fitted {
 // A column with at most this many values has a knot at each. Others have them at these quantiles,
 // and are held flat beyond the outer two, so that no outlier sets the scale.
 inline constexpr size_t kKnotAtEachValue = 12;
-inline constexpr std::array kKnotQuantiles{0.001, 0.03, 0.15, 0.32, 0.5, 0.68, 0.85, 0.97, 0.999};
+inline constexpr std::array kKnotQuantiles{0.001, 0.08, 0.28, 0.5, 0.72, 0.92, 0.999};
+// Functions have unit variance, or less if they would then pass this height.
+inline constexpr double kHighestPeak = 4;
 // The commonest labels that have an indicator, and the commonest actions whose chance is a feature.
 inline constexpr size_t kMostIndicators = 32, kMostChances = 16;
 // Columns with at most this many functions enter pairs with all of them, and others by their line.
 inline constexpr size_t kFewFunctions = 3;
-// The widest term that is taken over from the search, and the features past which only lines are
-// added. A standard error costs the square of their number.
-inline constexpr size_t kWidestTerm = 32, kMostFeatures = 160;
-// Lines have unit variance. A smaller scale shrinks a feature's coefficient more.
-inline constexpr double kCurveScale = 0.5, kChanceScale = 2;
+// The widest term that a forecast takes over from the search, and the features past which only
+// lines are added. A standard error costs the square of their number.
+inline constexpr size_t kWidestTerm = 32, kMostFeatures = 128;
+// Lines have unit variance. A smaller scale shrinks a feature's coefficient more, so that the finer
+// ones come into play only in larger logs.
+inline constexpr double kChanceScale = 2, kBendScale = 0.5, kPairScale = 0.3, kCurveScale = 0.25;
+inline constexpr double kBentPairScale = 0.1;
 
 // The ridge prior, as variances of a coefficient over that of the noise.
 
 // What all actions share is all but free.
 inline constexpr double kSharedVariance = 10;
-// What actions differ by. The policy shrinks more, to follow less noise. The evaluator shrinks less,
-// since it would otherwise share the policy's belief.
-inline constexpr double kPolicyVariance = 0.03, kEvaluatorVariance = 0.1;
+// What actions differ by. The policy shrinks more, to follow less noise. The evaluator shrinks
+// less, since it would otherwise share the policy's belief.
+inline constexpr double kPolicyVariance = 0.05, kEvaluatorVariance = 0.1;
 // The shares of that in a slope and a bend across ordered actions, and left to each of those.
 inline constexpr double kSlopeShare = 0.45, kBendShare = 0.15, kOwnShare = 0.2;
 // The ordered parts of an action that get a slope. Each widens the shared system by a whole set.
 inline constexpr size_t kMostSlopes = 3;
 // A table's cell is shrunk to its state's mean, and that to the whole's, by this many rows.
 inline constexpr double kTableRidge = 0.25;
-// Values are tabled if at most this share of the steps is the only one of its state and action. That
-// share is the chance that a new step finds its cell empty.
-inline constexpr double kMostSingletons = 0.15;
+// Values are tabled if at most this share of the steps is the only visit to its state. That share
+// is the chance that a new step finds its state unknown.
+inline constexpr double kMostSingletons = 0.03;
 
 // The logging policy's rule.
 
@@ -57,6 +61,8 @@ inline constexpr double kLeastDepartures = 0.01;
 
 // Taken off each value, in the choice and in the backup. Two cost a third of the gain.
 inline constexpr double kStandardErrors = 1;
+// The steps at which a backup's noise and gaps are measured. All of them would cost a third more.
+inline constexpr size_t kProbedSteps = 10'000;
 // Backups end once the gaps between actions move by less than this share of their standard errors,
 // this many times running, but not before a delayed effect has had time to show.
 inline constexpr double kSettledGaps = 0.02;
@@ -65,13 +71,17 @@ inline constexpr size_t kSettledBackups = 3, kFewestBackups = 12, kMostBackups =
 // The verdict.
 
 inline constexpr size_t kFolds = 4;
+// Each fold's policy is fitted on the others' noise, so the folds' scores are not independent. That
+// doubles the variance where the policy follows only noise, and leaves it where it follows none.
+inline constexpr double kFoldDependence = 1.5;
 // With fewer episodes, their spread says too little of the error.
 inline constexpr size_t kFewestEpisodes = 20;
-// Values and weights that change by less than this share are carried on without another pass.
-inline constexpr double kSettledValues = 1e-3;
 // Propensities, or a table's empty cells, may show that the log could not have taken the policy's
 // action. There is no overlap past this share of such steps.
 inline constexpr double kMostUnsupported = 0.1;
+// Features may fill a table's gaps unless they miss this share of what it explains of the returns.
+// Those are discounted, to the few steps that a state can tell of.
+inline constexpr double kMostMissed = 0.2, kFitDiscount = 0.9;
 // The interval is no narrower than this share of the spread of a return, as floats round.
 inline constexpr double kNarrowest = 1e-3;
 

@@ -23,7 +23,7 @@ Numbers uncut_shares(const Trajectories& steps) {
     if (steps.time[i] == uncut.size()) uncut.push_back(0), going_on.push_back(0);
     if (steps.terminated[i]) continue;
     ++going_on[steps.time[i]];
-    if (i + 1 < steps.steps() && steps.episode[i + 1] == steps.episode[i]) ++uncut[steps.time[i]];
+    if (steps.goes_on(i)) ++uncut[steps.time[i]];
   }
   for (size_t t = 0; t < uncut.size(); ++t) uncut[t] = going_on[t] > 0 ? uncut[t] / going_on[t] : 1;
   uncut.back() = 0;
@@ -56,23 +56,22 @@ double critical_t(double freedom) {
 class HeldOutFold {
  public:
   HeldOutFold(const Bellman& bellman, std::span<const double> uncut, size_t fold,
-              const SmootherFor& smoother_for, StagedActions policy)
-      : bellman_(bellman), steps_(bellman.steps()), uncut_(uncut), policy_(std::move(policy)) {
-    for (Row i = 0; i < steps_.steps(); ++i) {
-      if (bellman.fold_of(i) == fold) held_out_.push_back(i);
-    }
-    for (const Row start : steps_.starts) {
-      if (bellman.fold_of(start) != fold) trained_starts_.push_back(start);
-    }
+              const SmootherFor& smoother_for, const StagedActions& policy)
+      : bellman_(bellman), steps_(bellman.steps()), uncut_(uncut), policy_(policy) {
+    trained_.resize(uncut.size());
+    for (Row i = 0; i < steps_.steps(); ++i)
+      (bellman.fold_of(i) == fold ? held_out_ : trained_[steps_.time[i]]).push_back(i);
     for (const bool at_horizon : {false, true}) {
-      if (at_horizon ? steps_.horizon == 0 : steps_.horizon == 1) continue;
+      if (at_horizon ? !steps_.last_pays_apart : steps_.horizon == 1) continue;
       Part& own = parts_[static_cast<size_t>(at_horizon)];
       own.weights = bellman.weights(at_horizon, fold);
-      own.held_out = gathered(bellman.weights(at_horizon, std::nullopt));
+      const Numbers all = bellman.weights(at_horizon, std::nullopt);
+      for (const Row i : held_out_) own.held_out.push_back(all[i]);
       own.smoother = smoother_for(own.weights);
     }
-    find_weights();
-    find_values();
+    steps_.horizon == 1 && !steps_.propensities.empty() ? use_propensities() : find_weights();
+    find_scores();
+    weights_ = {}, parts_ = {};  // the most memory, which the next fold will need
   }
 
   void add_scores(std::span<double> by_episode) const {
@@ -80,9 +79,12 @@ class HeldOutFold {
       by_episode[steps_.episode[held_out_[j]]] += scores_[j];
   }
 
-  // The scores' own spread misses the noise of a heavy step that happened to have a small error. This
-  // gives each step the errors' common spread instead.
+  // The scores' own spread misses the noise of a heavy step that happened to have a small error.
+  // This gives each step the errors' common spread instead.
   double expected_squares() const { return dot(noise_, noise_); }
+  // By held-out step, its weights over all times.
+  const Numbers& total_weights() const { return totals_; }
+  double worst_error() const { return worst_error_; }
   double unsupported() const { return unsupported_ / std::max(visits_, 1e-300); }
 
  private:
@@ -91,123 +93,101 @@ class HeldOutFold {
     std::unique_ptr<Smoother> smoother;
   };
 
-  const Part& part_at(size_t time) const { return parts_[time + 1 == steps_.horizon ? 1 : 0]; }
+  const Part& part_at(size_t time) const {
+    return parts_[steps_.last_pays_apart && time + 1 == steps_.horizon ? 1 : 0];
+  }
   const std::vector<Code>& actions_at(size_t time) const {
     return policy_[std::min(uncut_.size() - 1 - time, policy_.size() - 1)];
-  }
-  // Whether the step from `time` to the next repeats the one after it.
-  bool repeats(size_t time) const {
-    return time + 2 < uncut_.size() && uncut_[time] == 1 && uncut_[time + 1] == 1 &&
-           &actions_at(time) == &actions_at(time + 1);
-  }
-
-  Numbers gathered(std::span<const double> by_step) const {
-    Numbers own(held_out_.size());
-    for (size_t j = 0; j < own.size(); ++j) own[j] = by_step[held_out_[j]];
-    return own;
   }
 
   // With one step and its propensities, the weights are known.
   void use_propensities() {
-    Numbers& own = weights_.emplace_back();
-    for (const Row i : held_out_)
-      own.push_back(policy_[0][i] == steps_.actions[i] ? 1 / steps_.propensities[i] : 0);
+    std::vector<float>& own = weights_.emplace_back();
+    for (const Row i : held_out_) {
+      const double inverse = policy_[0][i] == steps_.actions[i] ? 1 / steps_.propensities[i] : 0;
+      own.push_back(static_cast<float>(inverse - 1));
+    }
   }
 
-  // Forwards from the starts. Once the policy's distribution has settled, so have its weights.
+  // Forwards from the starts. The logged steps at each time stand for themselves, so the smoother
+  // carries only the difference that the policy makes, and errs only in that.
   void find_weights() {
-    if (steps_.horizon == 1 && !steps_.propensities.empty()) return use_propensities();
     Numbers mass(steps_.points());
-    for (const Row start : trained_starts_) mass[start] = 1;
-    bool settled = false;
+    Numbers logged(steps_.steps());
+    for (const Row start : trained_[0]) mass[start] = 1;
     for (size_t time = 0; time < uncut_.size(); ++time) {
-      if (settled && repeats(time - 1)) {
-        weights_.push_back(weights_.back());
-        continue;
-      }
       checkpoint();
       const Part& part = part_at(time);
       const double alive = std::abs(sum_of(mass));
       visits_ += alive;
       unsupported_ += alive * part.smoother->unsupported(actions_at(time), mass);
+      for (const Row i : trained_[time]) logged[i] = bellman_.unconfounding(i);
       const Numbers ratios =
-          part.smoother->predict(part.smoother->solve(actions_at(time), mass), steps_.actions);
-      Numbers& own = weights_.emplace_back(gathered(ratios));
-      for (size_t j = 0; j < own.size(); ++j) own[j] *= part.held_out[j];
-      Numbers next(mass.size());
+          part.smoother->predict(difference(part.smoother->solve(actions_at(time), mass),
+                                            part.smoother->solve(steps_.actions, logged)),
+                                 steps_.actions);
+
+      std::vector<float>& own = weights_.emplace_back(held_out_.size());
+      for (size_t j = 0; j < own.size(); ++j) {
+        const Row i = held_out_[j];
+        const double itself = steps_.time[i] == time ? bellman_.unconfounding(i) - 1 : 0;
+        own[j] = static_cast<float>(part.held_out[j] * ratios[i] + itself);
+      }
+      std::ranges::fill(mass, 0);
       for (size_t i = 0; i < ratios.size(); ++i) {
         if (steps_.next[i] != Trajectories::kNone)
-          next[steps_.next[i]] = uncut_[time] * part.weights[i] * ratios[i];
+          mass[steps_.next[i]] = uncut_[time] * part.weights[i] * ratios[i];
       }
-      double moved = 0;
-      for (size_t i = 0; i < next.size(); ++i) moved += std::abs(next[i] - mass[i]);
-      const auto left = static_cast<double>(uncut_.size() - time);
-      settled = moved * std::sqrt(left) < kSettledValues * static_cast<double>(trained_starts_.size());
-      mass = std::move(next);
+      for (const Row i : trained_[time]) {
+        if (steps_.goes_on(i)) mass[i + 1] += logged[i];
+        logged[i] = 0;
+      }
     }
   }
 
-  // Backwards from the end. Once each step adds as much as the last, values go on in a line.
-  void find_values() {
-    scores_ = noise_ = Numbers(held_out_.size());
+  // Backwards from the end.
+  void find_scores() {
+    scores_ = noise_ = totals_ = Numbers(held_out_.size());
     Numbers values(steps_.points());
-    Numbers errors(held_out_.size());
-    Numbers value_rise = values;
-    Numbers error_rise = errors;
-    bool settled = false;
+    std::vector<Code> held_out_actions(steps_.steps(), Smoother::kNoAction);
+    for (const Row i : held_out_) held_out_actions[i] = steps_.actions[i];
     for (size_t time = uncut_.size(); time-- > 0;) {
       const Part& part = part_at(time);
-      if (settled && repeats(time)) {
-        for (size_t i = 0; i < values.size(); ++i) values[i] += value_rise[i];
-        for (size_t j = 0; j < errors.size(); ++j) errors[j] += error_rise[j];
-      } else {
-        const Numbers targets = bellman_.targets(values, uncut_[time]);
-        const Smoothed fit(*part.smoother, steps_.actions, part.weights, targets);
-        Numbers earlier = fit.at(*part.smoother, actions_at(time));
-        bellman_.bound(earlier, static_cast<double>(uncut_.size() - time));
-        Numbers missed = gathered(difference(targets, fit.at(*part.smoother, steps_.actions)));
-        Numbers rise = difference(earlier, values);
-        const Numbers bend = difference(rise, value_rise);
-        const double bent = std::sqrt(dot(bend, bend) / static_cast<double>(bend.size()));
-        settled = uncut_.size() - time > kFewestBackups &&
-                  bent * static_cast<double>(time) < kSettledValues * deviation_of(missed);
-        value_rise = std::move(rise), error_rise = difference(missed, errors);
-        values = std::move(earlier), errors = std::move(missed);
+      const Numbers targets = bellman_.targets(values, uncut_[time]);
+      const Smoothed fit(*part.smoother, steps_.actions, part.weights, targets);
+      values = fit.at(*part.smoother, actions_at(time));
+      Numbers logged = fit.at(*part.smoother, held_out_actions);
+      fit.bound(values), fit.bound(logged);
+      double squares = 0;
+      for (size_t j = 0; j < held_out_.size(); ++j) {
+        const Row i = held_out_[j];
+        if (steps_.time[i] == time) scores_[j] += values[i] - logged[i];
+        if (part.held_out[j] == 0) continue;
+        const double error = targets[i] - logged[i];
+        scores_[j] += weights_[time][j] * error;
+        totals_[j] += weights_[time][j];
+        worst_error_ = std::max(worst_error_, std::abs(error));
+        squares += part.held_out[j] * error * error;
       }
-      add_errors(time, errors);
-    }
-    for (size_t j = 0; j < held_out_.size(); ++j) {
-      const Row i = held_out_[j];
-      scores_[j] += (steps_.time[i] == 0 ? values[i] : 0) - bellman_.rewards()[i];
-    }
-  }
-
-  void add_errors(size_t time, const Numbers& errors) {
-    const Numbers& used = part_at(time).held_out;
-    double squares = 0;
-    for (size_t j = 0; j < errors.size(); ++j) squares += used[j] * errors[j] * errors[j];
-    const double spread = std::sqrt(squares / std::max(sum_of(used), 1.0));
-    for (size_t j = 0; j < errors.size(); ++j) {
-      if (used[j] == 0) continue;
-      scores_[j] += weights_[time][j] * errors[j];
-      // A step's own return has the same noise, and takes it off again.
-      noise_[j] += (weights_[time][j] - (steps_.time[held_out_[j]] == time ? 1 : 0)) * spread;
+      const double spread = std::sqrt(squares / std::max(sum_of(part.held_out), 1.0));
+      for (size_t j = 0; j < noise_.size(); ++j) noise_[j] += weights_[time][j] * spread;
     }
   }
 
   const Bellman& bellman_;
   const Trajectories& steps_;
   std::span<const double> uncut_;
-  StagedActions policy_;
-  std::vector<Row> held_out_, trained_starts_;
-  std::array<Part, 2> parts_;     // for the steps before the horizon, and at it
-  std::vector<Numbers> weights_;  // by time, and then by held-out step
-  Numbers scores_, noise_;        // by held-out step
-  double visits_ = 0, unsupported_ = 0;
+  const StagedActions& policy_;
+  std::vector<Row> held_out_;
+  std::vector<std::vector<Row>> trained_;    // the other steps, by time
+  std::array<Part, 2> parts_;                // for the steps before the horizon, and at it
+  std::vector<std::vector<float>> weights_;  // by time, and then by held-out step
+  Numbers scores_, noise_, totals_;          // by held-out step
+  double visits_ = 0, unsupported_ = 0, worst_error_ = 0;
 };
 
-// The inverse propensities of the steps that agree with a policy have a mean of 1, less the share of
-// states in which its action had no chance. This is that share, less three standard errors.
+// The inverse propensities of the steps that agree with a policy have a mean of 1, less the share
+// of states in which its action had no chance. This is that share, less three standard errors.
 double share_without_a_chance(const Bellman& bellman, size_t fold, const StagedActions& policy) {
   const Trajectories& steps = bellman.steps();
   Numbers inverses;
@@ -223,30 +203,41 @@ double share_without_a_chance(const Bellman& bellman, size_t fold, const StagedA
 }  // namespace
 
 Evaluation evaluate(const Bellman& bellman, const SmootherFor& smoother_for,
-                    const PolicyWithout& policy_without, int threads) {
+                    std::span<const StagedActions> policies, int threads) {
   const Trajectories& steps = bellman.steps();
   require(steps.ordered && steps.episodes() >= kFolds, "each fold needs an episode");
   const Numbers uncut = uncut_shares(steps);
   Numbers scores(steps.episodes());
-  Numbers squares(kFolds);
-  Numbers unsupported(kFolds);
+  std::array<std::optional<HeldOutFold>, kFolds> folds;
   parallel_for(kFolds, threads, [&](size_t fold, int) {
-    StagedActions policy = policy_without(fold);
-    const double chanceless = share_without_a_chance(bellman, fold, policy);
-    const HeldOutFold own(bellman, uncut, fold, smoother_for, std::move(policy));
-    own.add_scores(scores);
-    squares[fold] = own.expected_squares();
-    unsupported[fold] = std::max(own.unsupported(), chanceless);
+    folds[fold].emplace(bellman, uncut, fold, smoother_for, policies[fold]);
   });
+  double squares = 0;
+  double unsupported = 0;
+  double worst = 0;
+  Numbers weights;
+  for (size_t fold = 0; fold < kFolds; ++fold) {
+    const HeldOutFold& own = folds[fold].value();
+    own.add_scores(scores);
+    squares += own.expected_squares();
+    unsupported +=
+        std::max(own.unsupported(), share_without_a_chance(bellman, fold, policies[fold]));
+    worst = std::max(worst, own.worst_error());
+    for (const double weight : own.total_weights()) weights.push_back(std::abs(weight));
+  }
   const auto count = static_cast<double>(scores.size());
-  const double error =
-      std::max(deviation_of(scores) / std::sqrt(count), std::sqrt(sum_of(squares)) / count);
+  // A rare loss may have missed the few steps that a policy rests on. So the worst error that was
+  // seen counts once more, at a typical weight.
+  const double unseen = worst * dot(weights, weights) / std::max(sum_of(weights), 1e-300);
+  squares = std::max(squares, count * std::pow(deviation_of(scores), 2));
+  const double error = std::sqrt(kFoldDependence * squares + unseen * unseen) / count;
   const double rounding = kNarrowest * std::sqrt(dot(bellman.rewards(), bellman.rewards()) / count);
   const double unit = bellman.scale() * static_cast<double>(steps.logged_pieces) /
                       static_cast<double>(steps.logged_episodes);
   return {.gain = unit * sum_of(scores) / count,
           .margin = unit * std::max(critical_t(count - 1) * error, rounding),
-          .unsupported = sum_of(unsupported) / kFolds,
+          .widest = unit * 2 * static_cast<double>(uncut.size()),
+          .unsupported = unsupported / kFolds,
           .steps = uncut.size()};
 }
 

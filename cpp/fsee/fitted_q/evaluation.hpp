@@ -1,11 +1,12 @@
 // A policy's gain over the logging policy, by doubly robust fitted Q evaluation, cross-fitted.
 //
-// Each fold's policy and values are fitted on the other folds. A held-out episode then scores
+// Each fold's policy and values are fitted on the other folds. A held-out episode then scores the
+// sum over its steps of
 //
-//   V(its start) + the sum over its steps of w * Bellman error - its own return,
+//   Q(state, the policy's action) - Q(state, the logged action) + w * Bellman error,
 //
-// where w carries the logged steps to where the policy would be. The score's mean is right if either
-// the values or those weights are.
+// where w is how much more often the policy would take that step than the log did. With the right
+// values, the first part's mean is the gain. With the right weights, the second mends wrong values.
 #pragma once
 
 #include <functional>
@@ -18,16 +19,17 @@ namespace fsee {
 
 struct Evaluation {
   double gain = 0, margin = 0;  // in return an episode; the margin is for 95%
+  double widest = 0;            // a margin past which the range of the rewards says more
   double unsupported = 0;       // the share of the policy's steps that the log could not have taken
   size_t steps = 0;             // the most that an episode was followed for
 };
 
-// Both are called from several threads.
+// It is called from several threads.
 using SmootherFor = std::function<std::unique_ptr<Smoother>(std::span<const double> weights)>;
-using PolicyWithout = std::function<StagedActions(size_t fold)>;
 
-// The episodes must be ordered, and at least one for each fold.
+// The episodes must be ordered, and at least one for each fold. `policies` has, for each
+// fold, the policy that was fitted without it.
 Evaluation evaluate(const Bellman& bellman, const SmootherFor& smoother_for,
-                    const PolicyWithout& policy_without, int threads);
+                    std::span<const StagedActions> policies, int threads);
 
 }  // namespace fsee

@@ -81,7 +81,8 @@ void FeatureMap::validate() const {
 
 Subset FeatureMap::inputs() const {
   Subset all;
-  for (auto each = splines.lower_bound(0); each != splines.end(); ++each) all.push_back(each->first);
+  for (auto each = splines.lower_bound(0); each != splines.end(); ++each)
+    all.push_back(each->first);
   return all;
 }
 

@@ -33,7 +33,7 @@ class FeatureList {
   }
 
   // Every product of one of the first so many functions from each source.
-  void add_all(const std::vector<std::pair<int, size_t>>& sources, double scale = kCurveScale) {
+  void add_all(const std::vector<std::pair<int, size_t>>& sources, double scale) {
     std::vector<Product> products{{}};
     for (const auto& [source, count] : sources) {
       std::vector<Product> longer;
@@ -48,10 +48,24 @@ class FeatureList {
     for (Product& product : products) add(std::move(product), scale);
   }
 
-  void add_curve(int source) { add_all({{source, map_.splines.at(source).size()}}); }
+  void add_curve(int source) {
+    add_all({{source, with_bend(source)}}, kBendScale);
+    add_all({{source, map_.splines.at(source).size()}}, kCurveScale);
+  }
+
+  // Forecasts too, so that a value may turn one way where one is high and another where it is low.
+  void add_bent_pairs() {
+    Subset sources;
+    for (const auto& [source, spline] : map_.splines) sources.push_back(source);
+    for (size_t i = 0; i < sources.size() && known_.size() < kMostFeatures; ++i) {
+      for (const int other : std::span(sources).first(i)) {
+        add_all({{other, with_bend(other)}, {sources[i], with_bend(sources[i])}}, kBentPairScale);
+      }
+    }
+  }
 
   // The term without its parts of the action, for which every feature has coefficients anyway.
-  void add_term(const Term& term) {
+  void add_term(const Term& term, size_t widest) {
     std::vector<std::pair<int, size_t>> wide;
     std::vector<std::pair<int, size_t>> narrow;
     size_t width = 1;
@@ -62,7 +76,8 @@ class FeatureList {
                                                      : map_.splines.at(input).size());
       width *= wide.back().second;
     }
-    add_all(wide.size() == 1 || width <= kWidestTerm ? wide : narrow);
+    if (wide.size() == 1 && width > lines(wide[0].first)) add_curve(wide[0].first);
+    add_all(width <= widest ? wide : narrow, kPairScale);
   }
 
   void add_curves_and_pairs() {
@@ -70,12 +85,16 @@ class FeatureList {
     for (const int input : inputs) add_curve(input);
     for (size_t i = 0; i < inputs.size() && known_.size() < kMostFeatures; ++i) {
       for (const int other : std::span(inputs).first(i))
-        add_all({{other, few_functions(other)}, {inputs[i], few_functions(inputs[i])}});
+        add_all({{other, few_functions(other)}, {inputs[i], few_functions(inputs[i])}}, kPairScale);
     }
   }
 
  private:
   size_t lines(int input) const { return map_.splines.at(input).lines; }
+  // The function after the lines bends once, in the middle.
+  size_t with_bend(int source) const {
+    return std::min(lines(source) + 1, map_.splines.at(source).size());
+  }
   size_t few_functions(int input) const {
     const size_t size = map_.splines.at(input).size();
     return size <= kFewFunctions ? size : 1;
@@ -92,8 +111,8 @@ std::map<int, Spline> splines_of(const Observations& seen, const InputValues& va
   return splines;
 }
 
-// Adds the spline of a feature's expected next value, under the mean of the logged actions. The best
-// action often turns on that one number, which no sum of curves in the inputs can follow.
+// Adds the spline of a feature's expected next value, under the mean of the logged actions. The
+// best action often turns on that one number, which no sum of curves in the inputs can follow.
 void add_forecast(const Observations& seen, const InputValues& values, int feature,
                   const Sum& terms, FeatureMap& map) {
   const Trajectories& steps = seen.trajectories();
@@ -102,7 +121,7 @@ void add_forecast(const Observations& seen, const InputValues& values, int featu
   if (read.size() < 2) return;
   FeatureList list(read);
   list.add_lines();
-  for (const Term& term : terms) list.add_term(term);
+  for (const Term& term : terms) list.add_term(term, kWidestTerm);
   const Design design = list.map().design(values, steps.points());
 
   const std::vector<double>& own = values.at(feature);
@@ -173,7 +192,8 @@ FeatureMap value_features(const Observations& seen, const InputValues& values,
     map.rule = rule, map.chances = commonest_actions(seen.trajectories());
     list.add_all({{kChanceSource, map.chances.size()}}, kChanceScale);
   }
-  for (const Term& term : structure.outcomes) list.add_term(term);
+  // Products of curves are huge in their corners, from where repeated backups would run away.
+  for (const Term& term : structure.outcomes) list.add_term(term, 0);
   // Forecasts leave half of the room to the inputs' own curves.
   for (const auto& [feature, terms] : structure.forecasts) {
     if (2 * map.features.products.size() > kMostFeatures) break;
@@ -181,6 +201,7 @@ FeatureMap value_features(const Observations& seen, const InputValues& values,
     if (!map.forecasts.empty()) list.add_curve(forecast_source(map.forecasts.size() - 1));
   }
   list.add_curves_and_pairs();
+  list.add_bent_pairs();
   return map;
 }
 

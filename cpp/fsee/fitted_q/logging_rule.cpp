@@ -33,7 +33,8 @@ std::vector<Likeliest> likeliest(const Design& design, std::span<const double> w
         Likeliest& own = found[block * kStripRows + i];
         const float gap = logits[action].value[i] - best.value[i];
         own.lead = gap > 0 ? gap : std::min(own.lead, -gap);
-        if (gap > 0) own.action = static_cast<Code>(action), best.value[i] = logits[action].value[i];
+        if (gap > 0)
+          own.action = static_cast<Code>(action), best.value[i] = logits[action].value[i];
       }
     }
   }
@@ -118,9 +119,8 @@ LoggingRule::LoggingRule(const Observations& seen, const Subset& parents) {
   const InputValues values = values_of(seen, parents);
   const FeatureMap map = plain_features(seen, values);
   const std::vector<Row> rows = rows_up_to(steps.steps(), kRuleSteps);
-  const std::array halves{
-      Choices(map, values, steps, std::span(rows).first(rows.size() / 2)),
-      Choices(map, values, steps, std::span(rows).subspan(rows.size() / 2))};
+  const std::array halves{Choices(map, values, steps, std::span(rows).first(rows.size() / 2)),
+                          Choices(map, values, steps, std::span(rows).subspan(rows.size() / 2))};
 
   // The mixture has local optima, so the plain softmax is its start.
   std::vector<double> weights;
@@ -131,8 +131,9 @@ LoggingRule::LoggingRule(const Observations& seen, const Subset& parents) {
   }
   std::ranges::stable_sort(held_out, std::greater(), &std::pair<float, bool>::first);
   held_out.resize(ceil_div(held_out.size(), 2));
-  departures = static_cast<double>(std::ranges::count(held_out, true, &std::pair<float, bool>::second)) /
-               static_cast<double>(held_out.size());
+  departures =
+      static_cast<double>(std::ranges::count(held_out, true, &std::pair<float, bool>::second)) /
+      static_cast<double>(held_out.size());
 
   weights = Choices(map, values, steps, rows).fit(std::move(weights), kRandomShare);
   for (const Likeliest own : likeliest(map.design(values, steps.points()), weights))

@@ -31,11 +31,11 @@ void FittedPolicy::validate() const {
   features.validate();
   const size_t width = features.features.products.size();
   const size_t stages = penalties.size();
-  const size_t sets = horizon > 0 && stages > 1 ? 2 : 1;
+  const size_t set = actions * root_size(width);
   require(actions >= 1 && actions <= kMaxArity && stages >= 1 &&
               stages <= std::max<size_t>(horizon, 1) &&
               coefficients.size() == stages * actions * width &&
-              roots.size() == sets * actions * root_size(width),
+              (roots.size() == set || roots.size() == 2 * set),
           "the parts of a policy differ in size");
 }
 
@@ -56,9 +56,10 @@ std::vector<Code> FittedPolicy::act(const InputValues& values, std::span<const R
     for (size_t action = 0; action < actions; ++action) {
       std::map<size_t, Strip> errors;  // by set of roots
       for (auto& [stage, best] : stages) {
-        const size_t set = std::min<size_t>(stage, 1);
+        const size_t set = stage > 0 && roots.size() > actions * root_size(width) ? 1 : 0;
         if (!errors.contains(set))
-          errors[set] = standard_errors(strips, rows, &roots[(set * actions + action) * root_size(width)]);
+          errors[set] =
+              standard_errors(strips, rows, &roots[(set * actions + action) * root_size(width)]);
         Strip fitted;
         kernels().combine(strips, &coefficients[(stage * actions + action) * width], rows, fitted);
         best.offer(static_cast<Code>(action), fitted, errors[set], penalties[stage]);

@@ -14,8 +14,7 @@ struct FittedPolicy {
   size_t horizon = 0;                // 0 if episodes have none, and there is then one stage
   std::vector<double> coefficients;  // by stage, action and feature
   std::vector<double> penalties;     // by stage: what multiplies the standard errors
-  // As `ActionRidge::error_roots`: for the step at the horizon if there is one, and then for the
-  // other stages if there are any.
+  // As `ActionRidge::error_roots`. If there are two sets, the first is for stage 0 alone.
   std::vector<double> roots;
 
   void validate() const;

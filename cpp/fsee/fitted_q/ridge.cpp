@@ -12,7 +12,8 @@ namespace {
 
 using namespace fitted;
 
-// Each action's place among the values of an ordered part, from -1 to 1; nothing if it has no order.
+// Each action's place among the values of an ordered part, from -1 to 1; nothing if it has no
+// order.
 std::vector<double> places_in(const Observed& part) {
   const std::vector<double> levels = few_values(part.values, part.values.size());
   if (part.labels || levels.size() < 2) return {};
@@ -161,8 +162,9 @@ std::vector<double> ActionRidge::predict(std::span<const double> coefficients,
     padded[i / width * design_.stride() + i % width] = static_cast<float>(coefficients[i]);
   std::vector<double> values(actions.size());
   for (size_t i = 0; i < values.size(); ++i) {
-    values[i] =
-        kernels().row_product(design_.row(i), &padded[prior_.cell(i, actions[i]) * design_.stride()]);
+    if (actions[i] == kNoAction) continue;
+    values[i] = kernels().row_product(design_.row(i),
+                                      &padded[prior_.cell(i, actions[i]) * design_.stride()]);
   }
   return values;
 }
@@ -193,7 +195,8 @@ std::vector<double> ActionRidge::error_roots() const {
       own_[cell].unwhiten(covariance[i]);
     }
     const Cholesky root = factor_of(std::move(covariance));
-    for (size_t i = 0; i < width; ++i) roots.insert(roots.end(), root.row(i).begin(), root.row(i).end());
+    for (size_t i = 0; i < width; ++i)
+      roots.insert(roots.end(), root.row(i).begin(), root.row(i).end());
   }
   return roots;
 }

@@ -7,9 +7,9 @@
 
 namespace fsee {
 
-// A cell's coefficients are the sum over k of loadings[cell][k] u_k, plus its own, where the u_k have
-// unit variance. A cell is an action. If `usual` gives an action for each point, then each action
-// has a second cell, for where it is not that one.
+// A cell's coefficients are the sum over k of loadings[cell][k] u_k, plus its own, where the u_k
+// have unit variance. A cell is an action. If `usual` gives an action for each point, then each
+// action has a second cell, for where it is not that one.
 struct ActionPrior {
   ActionPrior(const std::vector<Observed>& action_parts, double variance,
               std::span<const Code> usual = {});

@@ -1,5 +1,6 @@
 #include "fsee/fitted_q/smoother.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "fsee/base/parallel.hpp"
@@ -13,7 +14,12 @@ Smoothed::Smoothed(const Smoother& smoother, std::span<const Code> actions,
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   mean = total > 0 ? dot(weights, targets) / total : 0;
   std::vector<double> amounts(weights.size());
-  for (size_t i = 0; i < amounts.size(); ++i) amounts[i] = weights[i] * (targets[i] - mean);
+  lowest = highest = mean;
+  for (size_t i = 0; i < amounts.size(); ++i) {
+    amounts[i] = weights[i] * (targets[i] - mean);
+    const double seen = weights[i] > 0 ? targets[i] : mean;
+    lowest = std::min(lowest, seen), highest = std::max(highest, seen);
+  }
   coefficients = smoother.solve(actions, amounts);
 }
 
@@ -21,6 +27,10 @@ std::vector<double> Smoothed::at(const Smoother& smoother, std::span<const Code>
   std::vector<double> values = smoother.predict(coefficients, actions);
   for (double& value : values) value += mean;
   return values;
+}
+
+void Smoothed::bound(std::span<double> values) const {
+  for (double& value : values) value = std::clamp(value, lowest, highest);
 }
 
 }  // namespace fsee

@@ -11,6 +11,8 @@ namespace fsee {
 // prior's precision. Place i in a span is point i.
 class Smoother {
  public:
+  static constexpr Code kNoAction = kMaxArity;  // at a point that needs no prediction
+
   virtual ~Smoother() = default;
 
   // G^-1 times the sum of amounts[i] f(i, actions[i]). For weighted targets at the logged actions
@@ -36,8 +38,10 @@ struct Smoothed {
            std::span<const double> targets);
 
   std::vector<double> at(const Smoother& smoother, std::span<const Code> actions) const;
+  // Holds values to the range of the targets. Repeated linear fits can otherwise run away.
+  void bound(std::span<double> values) const;
 
-  double mean = 0;
+  double mean = 0, lowest = 0, highest = 0;
   std::vector<double> coefficients;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fsee/fitted_q/constants.hpp"
 #include "fsee/terms/cholesky.hpp"
@@ -24,12 +25,27 @@ std::vector<double> commonest(std::span<const double> sorted) {
 }
 
 std::vector<double> knots_of(std::span<const double> sorted) {
-  std::vector<double> knots = few_values(sorted, fitted::kKnotAtEachValue);
+  const auto outliers = std::lround(fitted::kKnotQuantiles[0] * static_cast<double>(sorted.size()));
+  std::vector<double> knots =
+      few_values(sorted.subspan(outliers, sorted.size() - 2 * outliers), fitted::kKnotAtEachValue);
+  if (knots.size() == 1) return {sorted.front(), sorted.back()};  // all it tells is in its outliers
   if (!knots.empty()) return knots;
   for (const double quantile : fitted::kKnotQuantiles)
     knots.push_back(sorted[std::lround(quantile * static_cast<double>(sorted.size() - 1))]);
   knots.erase(std::unique(knots.begin(), knots.end()), knots.end());
   return knots;
+}
+
+// The order in which raw functions are made orthogonal: the constant, the line, whether the value
+// is missing, and then the hinges from the middle outwards.
+std::vector<size_t> coarsest_first(size_t size, bool labels) {
+  std::vector<size_t> order(size);
+  std::iota(order.begin(), order.end(), 0);
+  if (size > 2) std::swap(order[1], order[2]);
+  const double middle = static_cast<double>(size + 2) / 2;
+  const auto from_middle = [&](size_t raw) { return std::abs(static_cast<double>(raw) - middle); };
+  if (size > 3 && !labels) std::ranges::stable_sort(std::span(order).subspan(3), {}, from_middle);
+  return order;
 }
 
 }  // namespace
@@ -49,24 +65,21 @@ void Spline::raw(double value, std::span<double> out) const {
 
 Spline Spline::fit(std::span<const double> values, bool labels) {
   std::vector<double> sorted;
-  std::ranges::copy_if(values, std::back_inserter(sorted), [](double v) { return std::isfinite(v); });
+  std::ranges::copy_if(values, std::back_inserter(sorted),
+                       [](double v) { return std::isfinite(v); });
   if (sorted.empty()) sorted.push_back(0);
   std::ranges::sort(sorted);
   Spline spline{labels, labels ? commonest(sorted) : knots_of(sorted), sorted[sorted.size() / 2]};
 
-  // Each function is made orthogonal to those before it, and the line comes before the indicator.
-  const size_t size = spline.raw_size();
-  const auto line_first = [&](std::span<double> row) {
-    if (size > 2) std::swap(row[1], row[2]);
-  };
+  const std::vector<size_t> order = coarsest_first(spline.raw_size(), labels);
+  const size_t size = order.size();
   Matrix moments(size, size);
   std::vector<double> row(size);
   for (const double value : values) {
     spline.raw(value, row);
-    line_first(row);
     for (size_t i = 0; i < size; ++i) {
-      const double share = row[i] / static_cast<double>(values.size());
-      for (size_t j = i; j < size && share != 0; ++j) moments[i][j] += share * row[j];
+      const double share = row[order[i]] / static_cast<double>(values.size());
+      for (size_t j = i; j < size && share != 0; ++j) moments[i][j] += share * row[order[j]];
     }
   }
   constexpr double kCollinear = 1e-9;
@@ -77,12 +90,32 @@ Spline Spline::fit(std::span<const double> values, bool labels) {
     std::ranges::fill(row, 0);
     row[i] = 1;
     factor.unwhiten(row);
-    line_first(row);
-    spline.weights.insert(spline.weights.end(), row.begin(), row.end());
+    const size_t first = spline.weights.size();
+    spline.weights.resize(first + size);
+    for (size_t j = 0; j < size; ++j) spline.weights[first + order[j]] = row[j];
     spline.lines += static_cast<size_t>(i <= 2);
   }
+  spline.limit_peaks();
   if (labels) spline.lines = std::min(spline.size(), fitted::kFewFunctions);
   return spline;
+}
+
+// A function that is nonzero on few rows must be huge there to have unit variance. Those rows would
+// then decide its coefficient, and repeated backups would run away from them.
+void Spline::limit_peaks() {
+  std::vector<double> extremes = knots;
+  extremes.push_back(NAN);
+  if (labels) extremes.push_back(INFINITY);  // one that has no indicator
+  std::vector<double> row(raw_size());
+  for (size_t f = 0; f < size(); ++f) {
+    const auto own = std::span(weights).subspan(f * row.size(), row.size());
+    double peak = fitted::kHighestPeak;
+    for (const double value : extremes) {
+      raw(value, row);
+      peak = std::max(peak, std::abs(dot(own, row)));
+    }
+    for (double& weight : own) weight *= fitted::kHighestPeak / peak;
+  }
 }
 
 void Spline::validate() const {

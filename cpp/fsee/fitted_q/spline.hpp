@@ -1,4 +1,4 @@
-// Orthonormal functions of one column. A `Variable` is the ranks of fixed rows, while a policy must
+// Orthogonal functions of one column. A `Variable` is the ranks of fixed rows, while a policy must
 // read values that no row had, so these are piecewise linear in the values themselves.
 #pragma once
 
@@ -26,6 +26,7 @@ struct Spline {
  private:
   size_t raw_size() const { return 2 + knots.size() - static_cast<size_t>(!labels); }
   void raw(double value, std::span<double> out) const;
+  void limit_peaks();
 };
 
 }  // namespace fsee

@@ -24,48 +24,59 @@ std::optional<JointStates> JointStates::of(const InputValues& values, const Traj
   for (const std::uint64_t key : keys)
     joint.states_.push_back(numbers.try_emplace(key, numbers.size()).first->second);
 
+  std::vector<Row> visits(numbers.size());
   std::vector<std::pair<Row, Code>> taken(steps.steps());
-  for (size_t i = 0; i < taken.size(); ++i) taken[i] = {joint.states_[i], steps.actions[i]};
-  std::ranges::sort(taken);
-  joint.first_pair_.resize(numbers.size() + 1);
-  double singletons = 0;
-  for (auto first = taken.begin(); first != taken.end();) {
-    const auto last = std::upper_bound(first, taken.end(), *first);
-    singletons += last - first == 1 ? 1 : 0;
-    ++joint.first_pair_[first->first + 1];
-    joint.actions_.push_back(first->second);
-    first = last;
+  for (size_t i = 0; i < taken.size(); ++i) {
+    taken[i] = {joint.states_[i], steps.actions[i]};
+    ++visits[joint.states_[i]];
   }
-  std::partial_sum(joint.first_pair_.begin(), joint.first_pair_.end(), joint.first_pair_.begin());
+  const auto singletons = static_cast<double>(std::ranges::count(visits, 1));
   if (singletons > fitted::kMostSingletons * static_cast<double>(taken.size())) return std::nullopt;
+
+  std::ranges::sort(taken);
+  taken.erase(std::unique(taken.begin(), taken.end()), taken.end());
+  joint.first_pair_.resize(numbers.size() + 1);
+  for (const auto& [state, action] : taken)
+    ++joint.first_pair_[state + 1], joint.actions_.push_back(action);
+  std::partial_sum(joint.first_pair_.begin(), joint.first_pair_.end(), joint.first_pair_.begin());
+  joint.index_places(steps.choices);
   return joint;
 }
 
-std::optional<Row> JointStates::pair(size_t point, Code action) const {
-  const auto last = actions_.begin() + first_pair_[states_[point] + 1];
-  const auto found = std::lower_bound(actions_.begin() + first_pair_[states_[point]], last, action);
-  if (found == last || *found != action) return std::nullopt;
-  return static_cast<Row>(found - actions_.begin());
+size_t JointStates::place(size_t point, Code action) const {
+  const Row state = states_[point];
+  if (!places_.empty()) return places_[state * choices_ + action];
+  const auto last = actions_.begin() + first_pair_[state + 1];
+  const auto found = std::lower_bound(actions_.begin() + first_pair_[state], last, action);
+  return found != last && *found == action ? found - actions_.begin() : pairs() + state;
+}
+
+void JointStates::index_places(size_t choices) {
+  constexpr size_t kMostPlaces = 1 << 22;
+  if (states() * choices > kMostPlaces) return;
+  choices_ = choices;
+  for (size_t state = 0; state < states(); ++state) {
+    places_.insert(places_.end(), choices, static_cast<Row>(pairs() + state));
+    for (Row pair = first_pair_[state]; pair < first_pair_[state + 1]; ++pair)
+      places_[state * choices + actions_[pair]] = pair;
+  }
 }
 
 TabularRidge::TabularRidge(const JointStates& joint, std::span<const Code> actions,
                            std::span<const double> weights)
     : joint_(joint), counts_(summed(actions, weights)) {}
 
-size_t TabularRidge::place(size_t point, Code action) const {
-  return joint_.pair(point, action).value_or(joint_.pairs() + joint_.state(point));
-}
-
 std::vector<double> TabularRidge::summed(std::span<const Code> actions,
                                          std::span<const double> amounts) const {
   std::vector<double> sums(joint_.pairs() + joint_.states());
   for (size_t i = 0; i < amounts.size(); ++i) {
-    if (amounts[i] != 0) sums[place(i, actions[i])] += amounts[i];
+    if (amounts[i] != 0) sums[joint_.place(i, actions[i])] += amounts[i];
   }
   return sums;
 }
 
-// What a level's own part does not absorb is passed up, and each level's value then comes back down.
+// What a level's own part does not absorb is passed up, and each level's value then comes back
+// down.
 std::vector<double> TabularRidge::solve(std::span<const Code> actions,
                                         std::span<const double> amounts) const {
   using fitted::kTableRidge;
@@ -96,7 +107,9 @@ std::vector<double> TabularRidge::solve(std::span<const Code> actions,
 std::vector<double> TabularRidge::predict(std::span<const double> coefficients,
                                           std::span<const Code> actions) const {
   std::vector<double> values(actions.size());
-  for (size_t i = 0; i < values.size(); ++i) values[i] = coefficients[place(i, actions[i])];
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (actions[i] != kNoAction) values[i] = coefficients[joint_.place(i, actions[i])];
+  }
   return values;
 }
 
@@ -105,8 +118,9 @@ double TabularRidge::unsupported(std::span<const Code> actions,
   double empty = 0;
   double total = 0;
   for (size_t i = 0; i < amounts.size(); ++i) {
+    if (amounts[i] == 0) continue;
     total += amounts[i];
-    if (counts_[place(i, actions[i])] == 0) empty += amounts[i];
+    if (counts_[joint_.place(i, actions[i])] == 0) empty += amounts[i];
   }
   return total > 0 ? empty / total : 0;
 }

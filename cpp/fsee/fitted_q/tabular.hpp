@@ -11,19 +11,23 @@ namespace fsee {
 // The joint values of the inputs, and the pairs of one with an action that the log holds.
 class JointStates {
  public:
-  // Nothing if too many steps are the only ones of their pair.
+  // Nothing if too many steps are the only visit to their state.
   static std::optional<JointStates> of(const InputValues& values, const Trajectories& steps);
 
   size_t states() const { return first_pair_.size() - 1; }
   size_t pairs() const { return actions_.size(); }
-  Row state(size_t point) const { return states_[point]; }
   // A state's pairs run up to the first of the next state.
   Row first_pair(size_t state) const { return first_pair_[state]; }
-  std::optional<Row> pair(size_t point, Code action) const;
+  // The number of the pair or, if the log lacks it, `pairs()` plus that of the state.
+  size_t place(size_t point, Code action) const;
 
  private:
+  void index_places(size_t choices);
+
   std::vector<Row> states_, first_pair_;
   std::vector<Code> actions_;  // by pair, and ascending within a state
+  std::vector<Row> places_;    // by state and action, if those are few enough
+  size_t choices_ = 0;
 };
 
 // Each pair is shrunk to its state, and each state to the whole.
@@ -40,7 +44,6 @@ class TabularRidge final : public Smoother {
   double unsupported(std::span<const Code> actions, std::span<const double> amounts) const override;
 
  private:
-  size_t place(size_t point, Code action) const;
   std::vector<double> summed(std::span<const Code> actions, std::span<const double> amounts) const;
 
   const JointStates& joint_;

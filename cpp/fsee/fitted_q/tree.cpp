@@ -34,7 +34,9 @@ struct Node {
 class Tree {
  public:
   Tree(std::span<const Observed> columns, std::span<const Code> actions)
-      : columns_(columns), actions_(actions), none_{std::vector<double>(std::ranges::max(actions) + 1)} {}
+      : columns_(columns),
+        actions_(actions),
+        none_{std::vector<double>(std::ranges::max(actions) + 1)} {}
 
   Node node(std::vector<Split> splits, std::vector<Row> rows) const {
     Tally all = none_;
@@ -67,7 +69,8 @@ class Tree {
     checkpoint();
     const std::vector<double>& values = columns_[column].values;
     std::vector<Row> rows = node.rows;
-    const auto missing = std::ranges::partition(rows, [&](Row r) { return !std::isnan(values[r]); });
+    const auto missing =
+        std::ranges::partition(rows, [&](Row r) { return !std::isnan(values[r]); });
     std::ranges::sort(rows.begin(), missing.begin(), {}, [&](Row r) { return values[r]; });
     Tally inside = none_;
     Tally outside = all;
@@ -84,7 +87,8 @@ class Tree {
     move(missing.begin(), missing.end(), -1);
     for (auto first = rows.begin(); first != missing.begin();) {
       const double value = values[*first];
-      const auto last = std::find_if(first, missing.begin(), [&](Row r) { return values[r] != value; });
+      const auto last =
+          std::find_if(first, missing.begin(), [&](Row r) { return values[r] != value; });
       move(first, last, 1);
       if (columns_[column].labels || last != missing.begin())
         offer(value, last == missing.begin() ? value : values[*last]);
@@ -121,7 +125,8 @@ std::vector<Leaf> summarise(std::span<const Observed> columns, std::span<const C
     nodes.insert(best + 1, std::move(other));
   }
   const double enough = sizes.back().first - kNearlyAsOften;
-  return std::ranges::find_if(sizes, [&](const auto& size) { return size.first >= enough; })->second;
+  return std::ranges::find_if(sizes, [&](const auto& size) { return size.first >= enough; })
+      ->second;
 }
 
 }  // namespace fsee

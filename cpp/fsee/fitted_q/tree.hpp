@@ -5,8 +5,8 @@
 
 namespace fsee {
 
-// Numbers hold up to and including `value`, and labels if they equal it. If `value` is NaN, it holds
-// where the column is missing. Otherwise a missing value never holds.
+// Numbers hold up to and including `value`, and labels if they equal it. If `value` is NaN, it
+// holds where the column is missing. Otherwise a missing value never holds.
 struct Split {
   int column = 0;
   double value = 0;
@@ -20,8 +20,8 @@ struct Leaf {
   Row rows = 0, agreeing = 0;
 };
 
-// Grows by Gini impurity, best leaf first. It keeps the fewest leaves that agree with `actions` nearly
-// as often as `most_leaves` do. They are in the tree's order.
+// Grows by Gini impurity, best leaf first. It keeps the fewest leaves that agree with `actions`
+// nearly as often as `most_leaves` do. They are in the tree's order.
 std::vector<Leaf> summarise(std::span<const Observed> columns, std::span<const Code> actions,
                             size_t most_leaves);
 

@@ -1,5 +1,5 @@
-// The tuned numbers of a log's search and its exact policy, and what each trades off. Those that it shares with AutoFSEE
-// are in plan/constants.hpp and search/constants.hpp.
+// The tuned numbers of a log's search and its exact policy, and what each trades off. Those that it
+// shares with AutoFSEE are in plan/constants.hpp and search/constants.hpp.
 #pragma once
 
 #include "fsee/base/types.hpp"
@@ -31,9 +31,19 @@ inline constexpr size_t kFewValues = 20;
 // An outcome with at most this many values is fitted as classes, and an action with at most this
 // many is read as labels. Labels past it share the last class. Each class costs a regression.
 inline constexpr size_t kFewClasses = 8;
+// An outcome is first searched on this many steps, which show any parent that is not as faint as an
+// echo. If they leave more than a little of it unexplained, it may be rare, and all steps are used.
+// Otherwise those would mostly find shapes, and columns that stand in for shapes.
+inline constexpr size_t kFirstSteps = 12'000;
+inline constexpr double kWellExplained = 0.75;
+// Time grows with about the cube of the state's size. So past this size an outcome gets fewer steps
+// in proportion, down to the second number, and never all of them.
+inline constexpr size_t kSmallState = 10, kFewestSteps = 3000;
+// The steps on which a parent's forecast is fitted.
+inline constexpr size_t kForecastSteps = 5000;
 // An echo explains less than this share of the error that is left, plus the second share of the
-// error of a constant, beyond what its own forecast from the state does. Lower keeps fainter causes,
-// and more columns that only make up for a shape that the terms lack.
+// error of a constant, beyond what its own forecast from the state does. Lower keeps fainter
+// causes, and more columns that only make up for a shape that the terms lack.
 inline constexpr double kEchoShare = 0.005, kEchoShareOfAll = 0.001;
 // A parent that explains this many times as much is not tried again as the state grows.
 inline constexpr double kClearOfEchoes = 10;

@@ -25,10 +25,13 @@ void Dependence::continue_from(Sum start, const Subset& candidates, InteractionP
                      .refine_start = true});
 }
 
-void Dependence::search(const Subset& candidates, InteractionProposer* proposer) {
-  Sum start;
+void Dependence::search(const Subset& candidates, InteractionProposer* proposer, Sum start) {
   for (const int input : fixed_) start = with(start, term_of(variables_, {input}, Shape::kLine));
   continue_from(start, candidates, proposer);
+}
+
+double Dependence::explained() const {
+  return 1 - found_.model.deviance() / Regression(variables_, response_).deviance();
 }
 
 Subset Dependence::parents() const { return without(features_of(sum()), fixed_); }
@@ -47,20 +50,22 @@ std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others
   if (!own.ordered() && own.values() > (is_lag ? 3 : 2))
     return is_lag ? std::optional(without(sum(), parent)) : std::nullopt;
   const std::vector<double> values = own.first_function(own.resolve(Shape::kLine));
-  std::vector<Row> rows = rows_up_to(own.rows(), search::kCorrelationRows);
+  std::vector<Row> rows = rows_up_to(std::min(own.rows(), offline::kForecastSteps));
   std::erase_if(rows, [&](Row r) { return own.missing(r); });
   if (rows.empty()) return std::nullopt;
   const Response response = Response::of_numbers(values, std::move(rows));
   Sum curves;
   for (const int other : others) {
-    for (const Shape shape : {Shape::kLine, Shape::kCurve4})
-      curves = with(curves, term_of(variables_, {other}, shape));
+    curves = with(curves, term_of(variables_, {other}, Shape::kLine));
+    if (others.size() <= offline::kSmallState)
+      curves = with(curves, term_of(variables_, {other}, Shape::kCurve4));
   }
   const Regression guess = Regression(variables_, response).refitted(curves);
   if (!is_lag && guess.deviance() > (1 - search::kPredictedShare) * response.rows())
     return std::nullopt;
-  Matrix forecast = guess.predict(rows_up_to(own.rows()));
-  for (Row r = 0; r < own.rows(); ++r) {
+  const Row last = response_.equations[0].rows.back();
+  Matrix forecast = guess.predict(rows_up_to(last + 1));
+  for (Row r = 0; r <= last; ++r) {
     if (own.missing(r)) forecast[0][r] = NAN;
   }
   variables_.back() = Variable(forecast[0]);

@@ -16,13 +16,15 @@ class Dependence {
   Dependence(const Dependence&) = delete;  // the model views the response
   Dependence& operator=(const Dependence&) = delete;
 
-  void search(const Subset& candidates, InteractionProposer* proposer);
+  void search(const Subset& candidates, InteractionProposer* proposer, Sum start = {});
   // Drops the parents that echo `state` or each other, and lets those take their place. Returns
   // whether any was dropped.
   bool drop_echoes(const Subset& state, int width);
   // Drops the parents that explain less than `share` of the error that is left.
   void drop_faint(double share);
 
+  // The share of a constant's error that the sum explains.
+  double explained() const;
   Subset parents() const;
   const Sum& sum() const { return found_.model.sum(); }
   bool of_number() const { return !response_.logistic; }

@@ -41,8 +41,9 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, int 
     if (std::ranges::all_of(values, missing)) return;
     Coded coded(values, column.labels ? kMaxArity - 1 : offline::kFewValues);
     // That a lag is missing only tells the time, which is no column's doing.
-    varies[i] = static_cast<char>(coded.levels.size() != 1 ||
-                                  (seen.lag_of(input) == 0 && std::ranges::any_of(values, missing)));
+    varies[i] =
+        static_cast<char>(coded.levels.size() != 1 ||
+                          (seen.lag_of(input) == 0 && std::ranges::any_of(values, missing)));
     if (coded.levels.empty()) {
       variables_[input] = Variable(values);
       return;
@@ -66,13 +67,12 @@ Subset Inputs::candidates(int max_lag) const {
   return found;
 }
 
-std::optional<Response> response_for(const Observed& outcome, std::vector<Row> rows,
-                                     size_t most_classes) {
+std::optional<Response> response_for(const Observed& outcome, std::vector<Row> rows) {
   std::erase_if(rows, [&](Row r) { return std::isnan(outcome.values[r]); });
   if (std::ranges::all_of(rows,
                           [&](Row r) { return outcome.values[r] == outcome.values[rows[0]]; }))
     return std::nullopt;
-  const Coded coded(outcome.values, outcome.labels ? kMaxArity - 1 : most_classes);
+  const Coded coded(outcome.values, outcome.labels ? kMaxArity - 1 : offline::kFewClasses);
   if (coded.levels.empty()) return Response::of_numbers(outcome.values, std::move(rows));
   std::vector<Row> counts(coded.levels.size());
   for (const Row r : rows) ++counts[coded.codes[r]];

@@ -35,9 +35,8 @@ class Inputs {
   Subset varying_, action_;
 };
 
-// Classes if `outcome` has labels or at most `most_classes` values, and otherwise a number. `rows`
+// Classes if `outcome` has labels or few values, and otherwise a number. `rows`
 // at which it is missing are left out. Nothing if it does not vary on the rest.
-std::optional<Response> response_for(const Observed& outcome, std::vector<Row> rows,
-                                     size_t most_classes);
+std::optional<Response> response_for(const Observed& outcome, std::vector<Row> rows);
 
 }  // namespace fsee

@@ -1,10 +1,11 @@
 #include "fsee/offline/study.hpp"
 
 #include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
 #include "fsee/fitted_q/constants.hpp"
 #include "fsee/fitted_q/features.hpp"
 #include "fsee/fitted_q/iteration.hpp"
-#include "fsee/fitted_q/tabular.hpp"
+#include "fsee/fitted_q/lack_of_fit.hpp"
 #include "fsee/offline/log_policy.hpp"
 
 namespace fsee {
@@ -60,24 +61,43 @@ Verdict Study::verdict_on(const PolicyWithout& policy_without) const {
   if (steps.episodes() < fitted::kFewestEpisodes) return {Doubt::kFewEpisodes};
   if (rule_is_fixed()) return {Doubt::kFixedRule};
 
+  std::vector<StagedActions> policies(fitted::kFolds);
+  parallel_for(policies.size(), threads_,
+               [&](size_t fold, int) { policies[fold] = policy_without(fold); });
+  const auto judged = [&](const SmootherFor& smoother_for) {
+    const Evaluation found = evaluate(bellman_, smoother_for, policies, threads_);
+    if (!(found.margin < found.widest) || !std::isfinite(found.gain))
+      return Verdict{Doubt::kUnstable};
+    return Verdict{
+        found.unsupported > fitted::kMostUnsupported ? Doubt::kUnsupported : Doubt::kNone, found};
+  };
+
+  // A table assumes least, but says nothing of what was not tried. Features then fill its gaps, if
+  // they fit the rest of it.
+  const auto joint_of = [&](const Subset& inputs) {
+    return JointStates::of(values_of(seen_, inputs), steps);
+  };
+  const Subset present = common(inputs_, first_features(seen_.features()));
+  std::optional<JointStates> joint = joint_of(inputs_);
+  if (!joint) joint = joint_of(joined(whole_.state, present));  // a whole state makes lags needless
+  Verdict tabled{Doubt::kUnfit};
+  if (joint) {
+    tabled = judged([&](std::span<const double> weights) {
+      return std::make_unique<TabularRidge>(joint.value(), steps.actions, weights);
+    });
+    if (tabled.doubt == Doubt::kNone) return tabled;
+  }
   const InputValues values = values_of(seen_, inputs_);
-  const std::optional<JointStates> joint = JointStates::of(values, steps);
-  std::optional<Design> design;
-  if (!joint)
-    design = value_features(seen_, values, whole_, rule_.logits).design(values, steps.points());
+  const Design design =
+      value_features(seen_, values, whole_, rule_.logits).design(values, steps.points());
   // Steps that followed the rule differ from the others in ways that the features may miss. Fitted
   // together, that difference would pass for the effect of the action.
   const ActionPrior prior(seen_.action_parts(), fitted::kEvaluatorVariance, rule_.usual);
-  const auto smoother_for = [&](std::span<const double> weights) -> std::unique_ptr<Smoother> {
-    if (design) return std::make_unique<ActionRidge>(*design, prior, steps.actions, weights);
-    return std::make_unique<TabularRidge>(joint.value(), steps.actions, weights);
-  };
-  Verdict verdict{.evaluation = evaluate(bellman_, smoother_for, policy_without, threads_),
-                  .tabular = joint.has_value()};
-  if (verdict.evaluation.unsupported > fitted::kMostUnsupported) verdict.doubt = Doubt::kUnsupported;
-  if (!std::isfinite(verdict.evaluation.gain + verdict.evaluation.margin))
-    verdict.doubt = Doubt::kUnstable;
-  return verdict;
+  if (!joint) joint = joint_of(present);
+  if (joint && lacks_fit(bellman_, design, prior, *joint)) return tabled;
+  return judged([&](std::span<const double> weights) {
+    return std::make_unique<ActionRidge>(design, prior, steps.actions, weights);
+  });
 }
 
 std::pair<FittedPolicy, Verdict> Study::fit(const Structure& structure, const Subset& inputs,
@@ -87,11 +107,9 @@ std::pair<FittedPolicy, Verdict> Study::fit(const Structure& structure, const Su
   FeatureMap features = value_features(seen_, values, structure, rule_.logits);
   const Design design = features.design(values, seen_.trajectories().points());
   const ActionPrior prior(seen_.action_parts(), fitted::kPolicyVariance);
-  FittedPolicy policy = iterate(bellman_, design, prior, discount_, std::nullopt).policy;
-  policy.features = std::move(features);
-  const auto policy_without = [&](size_t fold) {
-    return iterate(bellman_, design, prior, discount_, fold).actions;
-  };
+  const Iteration iteration(bellman_, design, prior, discount_);
+  FittedPolicy policy = iteration.policy(std::move(features));
+  const auto policy_without = [&](size_t fold) { return iteration.actions_without(fold); };
   return {std::move(policy), judged ? verdict_on(policy_without) : Verdict()};
 }
 
@@ -111,7 +129,8 @@ Verdict Study::judge(const Log& log, const Network& network, std::uint64_t seed)
           "the sample is of another log");
   return verdict_on([&](size_t fold) {
     std::vector<bool> held_out(log.steps());
-    for (size_t i = 0; i < steps.steps(); ++i) held_out[steps.source[i]] = bellman_.fold_of(i) == fold;
+    for (size_t i = 0; i < steps.steps(); ++i)
+      held_out[steps.source[i]] = bellman_.fold_of(i) == fold;
     const Log rest = without_steps(log, held_out);
     const LogPolicy policy(rest, network, discount_, seed);
     std::vector<Code> states;

@@ -10,12 +10,19 @@
 namespace fsee {
 
 // Why a log cannot tell a policy's gain.
-enum class Doubt : std::uint8_t { kNone, kUnordered, kFewEpisodes, kFixedRule, kUnsupported, kUnstable };
+enum class Doubt : std::uint8_t {
+  kNone,
+  kUnordered,
+  kFewEpisodes,
+  kFixedRule,
+  kUnsupported,
+  kUnstable,
+  kUnfit
+};
 
 struct Verdict {
   Doubt doubt = Doubt::kNone;
   Evaluation evaluation;
-  bool tabular = false;  // whether the evaluator's values were a table
 };
 
 // The observations must outlive this, and hold the features that its arguments read.
@@ -36,6 +43,8 @@ class Study {
   Verdict judge(const Log& log, const Network& network, std::uint64_t seed) const;
 
  private:
+  using PolicyWithout = std::function<StagedActions(size_t fold)>;
+
   std::pair<FittedPolicy, Verdict> fit(const Structure& structure, const Subset& inputs,
                                        bool judged) const;
   Verdict verdict_on(const PolicyWithout& policy_without) const;

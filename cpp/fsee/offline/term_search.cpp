@@ -1,5 +1,6 @@
 #include "fsee/offline/term_search.hpp"
 
+#include <climits>
 #include <list>
 
 #include "fsee/base/indexing.hpp"
@@ -49,32 +50,49 @@ class Closure {
   }
 
  private:
-  Dependence* search(Response response, double spread = 1) {
-    Dependence& found = all_.emplace_back(inputs_, std::move(response), inputs_.action(), spread,
-                                          settings_.threads);
-    found.search(candidates_, &proposer_);
-    found.drop_echoes(state(), seen_.width());
-    return &found;
+  // Null if the outcome does not vary. `now` is given if it is a feature's next value.
+  Dependence* search(const Observed& outcome, const std::vector<Row>& rows,
+                     const Observed* now = nullptr) {
+    Dependence* found = nullptr;
+    const size_t known = std::max(state().size(), offline::kSmallState);
+    const size_t first =
+        std::max(offline::kFewestSteps, offline::kFirstSteps * offline::kSmallState / known);
+    for (const size_t most : {first, rows.size()}) {
+      // The episodes are in random order.
+      const std::vector<Row> some(rows.begin(), rows.begin() + std::min(most, rows.size()));
+      auto response = response_for(outcome, some);
+      if (!response) continue;
+      const double spread = now != nullptr ? spread_of_change(*response, *now, outcome) : 1;
+      const Sum start = found != nullptr ? found->sum() : Sum();
+      found = &all_.emplace_back(inputs_, std::move(*response), inputs_.action(), spread,
+                                 settings_.threads);
+      found->search(candidates_, &proposer_, start);
+      found->drop_echoes(state(), seen_.width());
+      if (some.size() == rows.size() ||
+          joined(state(), found->parents()).size() > offline::kSmallState ||
+          found->explained() > offline::kWellExplained)
+        break;
+    }
+    return found;
   }
 
   // A last step may pay an outcome that no other does, and says nothing of termination.
   void search_outcomes() {
     const auto earlier = steps_where(steps_, [&](Row step) { return !steps_.is_last(step); });
-    const auto last = steps_where(steps_, [&](Row step) { return steps_.is_last(step); });
-    for (const auto& rows : {earlier, last}) {
-      if (auto response = response_for({steps_.rewards}, rows, 2))
-        rewards_.push_back(search(std::move(*response)));
+    std::vector<std::vector<Row>> paying{rows_up_to(steps_.steps())};
+    if (steps_.last_pays_apart)
+      paying = {earlier, steps_where(steps_, [&](Row step) { return steps_.is_last(step); })};
+    for (const auto& rows : paying) {
+      if (Dependence* found = search({steps_.rewards}, rows)) rewards_.push_back(found);
     }
     const Observed ended{{steps_.terminated.begin(), steps_.terminated.end()}};
-    if (auto response = response_for(ended, earlier, 2))
-      terminations_.push_back(search(std::move(*response)));
+    if (Dependence* found = search(ended, earlier)) terminations_.push_back(found);
   }
 
   bool search_a_next_value() {
     const Subset needed = state();
-    const auto feature = std::ranges::find_if(needed, [&](int input) {
-      return input < seen_.features() && !dynamics_.contains(input);
-    });
+    const auto feature = std::ranges::find_if(
+        needed, [&](int input) { return input < seen_.features() && !dynamics_.contains(input); });
     if (feature == needed.end()) return false;
     dynamics_[*feature] = nullptr;
     if (seen_.is_static(*feature)) return true;
@@ -84,11 +102,9 @@ class Closure {
       if (steps_.next[step] != Trajectories::kNone)
         next.values[step] = now.values[steps_.next[step]];
     }
-    if (auto response = response_for(next, rows_up_to(steps_.steps()), offline::kFewClasses)) {
-      const double spread = spread_of_change(*response, now, next);
-      Dependence* found = search(std::move(*response), spread);
-      dynamics_[*feature] = found;
-    }
+    const auto known =
+        steps_where(steps_, [&](Row step) { return !std::isnan(next.values[step]); });
+    dynamics_[*feature] = search(next, known, &now);
     return true;
   }
 
@@ -158,15 +174,16 @@ class Closure {
 
 }  // namespace
 
-FoundState TermSearch::state(int max_lag) { return Closure(seen_, inputs_, max_lag, threads_).run(); }
+FoundState TermSearch::state(int max_lag) {
+  return Closure(seen_, inputs_, max_lag, threads_).run();
+}
 
-Subset TermSearch::rule_parents(int max_lag) {
-  const Subset candidates = inputs_.candidates(max_lag);
+Subset TermSearch::rule_parents() {
+  const Subset candidates = inputs_.candidates(INT_MAX);
   Subset parents;
   for (const int part : candidates.empty() ? Subset() : inputs_.action()) {
-    auto response =
-        response_for(seen_.read(part), rows_up_to(seen_.trajectories().steps(), offline::kRuleSteps),
-                     offline::kFewClasses);
+    auto response = response_for(
+        seen_.read(part), rows_up_to(std::min(seen_.trajectories().steps(), offline::kRuleSteps)));
     if (!response) continue;
     Dependence rule(inputs_, std::move(*response), {}, 1, threads_);
     rule.search(candidates, nullptr);

@@ -21,8 +21,8 @@ class TermSearch {
 
   // The inputs that the reward and termination lead back to.
   FoundState state(int max_lag);
-  // The inputs that the logging policy was seen to read.
-  Subset rule_parents(int max_lag);
+  // The inputs that the logging policy was seen to read, at any lag.
+  Subset rule_parents();
 
  private:
   const Observations& seen_;

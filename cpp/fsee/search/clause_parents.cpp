@@ -126,6 +126,7 @@ std::optional<std::vector<Link>> fall_back_on_clauses(const Table& table, const 
                                                       const ParentSet& found,
                                                       const ClauseSearch& search) {
   if (search.candidates.size() > search::kMostClauseFeatures) return {};
+  if (search.outcome.classes > search::kMostClauseClasses) return {};
   if (!out_of_rows(table, rows, found)) return {};
   if (search.only_for_contexts &&
       !context_specific(table, rows, features_of(found.parents), search.budget))

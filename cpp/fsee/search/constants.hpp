@@ -17,6 +17,8 @@ inline constexpr double kFewestRowsAPart = 2;
 inline constexpr double kThinCell = 2 * kFewestRowsAPart;
 // Verifying a proposal takes a test for each feature, so more features cost time.
 inline constexpr size_t kMostClauseFeatures = 2000;
+// Each class of the outcome takes a bank of clauses, so with more the search does not fall back.
+inline constexpr int kMostClauseClasses = 64;
 // Rows sampled for networks and clauses; sweeps use them all. More show fainter links, slowly.
 inline constexpr size_t kMostSampledRows = 50'000;
 

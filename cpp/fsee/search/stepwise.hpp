@@ -8,7 +8,7 @@ namespace fsee {
 struct StepwiseSearch {
   Subset candidates;
   Sum start;
-  Subset fixed;  // columns of `start` that stay, whatever their tests say
+  Subset fixed;     // columns of `start` that stay, whatever their tests say
   Subset partners;  // fixed columns, such as an action, with which every candidate is tried
   double alpha = 0.01;
   int threads = 1;

@@ -35,7 +35,9 @@ def read_inputs(
         try:
             for number, own in _read_step(inputs, numbers, history[-lag], many).items():
                 if len(own.numbers) != rows:
-                    raise ValueError(f"It has {len(own.numbers):,} rows, but the table has {rows:,}.")
+                    raise ValueError(
+                        f"It has {len(own.numbers):,} rows, but the table has {rows:,}."
+                    )
                 found[number] = numbers_of(inputs.column(number), own)
         except ValueError as error:
             raise ValueError(f"In history[-{lag}]: {error}") from None
@@ -50,7 +52,9 @@ def _read_step(inputs: Inputs, numbers: list[int], step: Any, many: bool) -> dic
         if not isinstance(action, Mapping):
             parts = flattened({"action": action}, single=not many).values()
             if len(parts) != len(names := inputs.action.names):
-                raise ValueError(f"The action has {len(parts)} parts, but the log's had {len(names)}.")
+                raise ValueError(
+                    f"The action has {len(parts)} parts, but the log's had {len(names)}."
+                )
             action = dict(zip(names, (part if many else part[0] for part in parts), strict=True))
     elif not any(hasattr(step, name) for name in ("keys", "columns", "_asdict")):
         raise ValueError("A step must name its columns, or be a tuple (observation, action).")

@@ -83,7 +83,9 @@ class Inputs:
             if column.binned and data.reals:
                 values = data.reals.at(feature, rows, next_of)
             else:
-                codes = np.concatenate([data.states[rows, feature], data.next_states[next_of, feature]])
+                codes = np.concatenate(
+                    [data.states[rows, feature], data.next_states[next_of, feature]]
+                )
                 codes = column.encode(Cells(codes, column.content)) if data.raw else codes
                 values = _by_code(column)[codes]
             seen.add(feature, _core.Observed(values, has_labels(column)))

@@ -10,6 +10,7 @@ from fsee._logs.inputs import Inputs
 
 _BASE_WORK, _WORK_A_CELL = 4e9, 20
 """The processor cycles, roughly, that the table search may spend on sweeps."""
+_QUICK_SHARE = 0.01
 _FEATURE_LAGS, _ACTION_LAGS = 3, 6
 """How far back is tested, whatever `max_lag` is. The action is only one column, and often late."""
 _MOST_CELLS = 24_000_000
@@ -55,28 +56,45 @@ def find_state(data: EncodedLog, inputs: Inputs, max_lag: int, seed: int, thread
     def by_terms() -> Finding:
         search = _core.TermSearch(seen, *depths, threads)
         found = whole = search.state(depths[1])
-        if (deepest := inputs.deepest(whole.structure.state)) > max_lag:
+        if inputs.deepest(whole.structure.state) > max_lag:
             found = search.state(max_lag)
-        rule = search.rule_parents(max(max_lag, deepest))
+        rule = search.rule_parents()
         return Finding(found.graph, found.structure, whole.structure, rule, *sample, found.echoes)
 
     termed = by_terms() if data.reals else None
     if termed and any(inputs.column(number).binned for number in termed.structure.state):
         return termed
 
-    tables, refuting = _by_tables(data, seen, depths, seed, threads)
-    if any(inputs.lag(number) <= max_lag for number in refuting):
+    def need_lags(refuting: list[int]) -> bool:
+        return any(inputs.lag(number) <= max_lag for number in refuting)
+
+    # A lag can make up for an interaction that the terms lack, so the counts must confirm it.
+    if termed and inputs.deepest(termed.structure.state):
+        _, refuting = _by_tables(data, seen, depths, _QUICK_SHARE, seed, threads)
+        if need_lags(refuting):
+            return termed
+    tables, refuting = _by_tables(data, seen, depths, 1, seed, threads)
+    state = sorted(tables.network.dynamics)
+    if termed and not state:  # the fitted policy can at least keep to the logging policy's rule
+        return termed
+    if need_lags(refuting):
         termed = termed or by_terms()
         if inputs.deepest(termed.structure.state):
             return termed
-    state, deepest = sorted(tables.network.dynamics), inputs.deepest(refuting)
-    rule = _core.TermSearch(seen, min(deepest, lags), deepest, threads).rule_parents(deepest)
+    rule = (
+        termed.rule_parents if termed else _core.TermSearch(seen, *depths, threads).rule_parents()
+    )
     structures = _core.Structure(state), _core.Structure(state + refuting)
     return Finding(tables.network.graph(), *structures, rule, *sample, tables=tables)
 
 
 def _by_tables(
-    data: EncodedLog, seen: _core.Observations, depths: tuple[int, int], seed: int, threads: int
+    data: EncodedLog,
+    seen: _core.Observations,
+    depths: tuple[int, int],
+    share: float,
+    seed: int,
+    threads: int,
 ) -> tuple[Tables, list[int]]:
     """Also gives the lags that tell what the network does not. The whole log is freed on return."""
     steps, arities = len(data.rows), data.schema.arities
@@ -85,6 +103,6 @@ def _by_tables(
     for chunk in data.chunks():
         log.append(*chunk)
     work = _BASE_WORK + _WORK_A_CELL * steps * len(arities)
-    network = _core.search_log(log, work, seed, threads)
+    network = _core.search_log(log, share * work, seed, threads)
     refuting = _core.refuting_lags(log, network, seen, *depths, threads)
     return Tables(network, *_core.narrowed(log, network)), refuting

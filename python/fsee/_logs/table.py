@@ -18,7 +18,14 @@ from fsee._logs.features import kinds_of, text_kept_whole, without_index
 from fsee._logs.next_states import encoded_alike, recorded
 from fsee._logs.reals import RealValues
 from fsee._logs.resets import MAY_BE_RESETS, MOST, Chain, Mode, offset_warning
-from fsee._logs.signals import Flags, action_codes, flags_of, propensities_of, require_present, rewards_of
+from fsee._logs.signals import (
+    Flags,
+    action_codes,
+    flags_of,
+    propensities_of,
+    require_present,
+    rewards_of,
+)
 from fsee._logs.vectors import open_log, parts_named
 from fsee._phrases import counted, listed
 from fsee._read.cells import Cells

@@ -60,7 +60,11 @@ def read_state(
     is_frame = hasattr(observation, "columns")
     if not is_frame and not many and schema.named and hasattr(observation, "to_dict"):
         observation = observation.to_dict()
-    row = open_observations(observation) if many else open_row(_unpacked(observation), schema.named, "act")
+    row = (
+        open_observations(observation)
+        if many
+        else open_row(_unpacked(observation), schema.named, "act")
+    )
     if not set(wanted) <= set(row.names or (names if row.width == len(names) else ())):
         row = open_log(observation if is_frame else row, names.__contains__, names)
         if is_frame and row.names == tuple(f"x{place}" for place in range(len(names))):

@@ -119,6 +119,14 @@ class Account:
                 f"The state is unreliable: the action is all but fixed by "
                 f"{self._listed(found.rule_parents)}, so their effects cannot be told from its own."
             )
+        binned = [
+            n for n in self.inputs.present(found.structure.state) if self.inputs.column(n).binned
+        ]
+        if binned and self.plan.verdict.doubt in ("unfit", "unsupported"):
+            yield (
+                f"If the numbers in {self._listed(binned)} are labels, such as a state's number, "
+                "name the column in `categorical` (--categorical)."
+            )
         if sample.cuts_terminate:
             yield (
                 "Episodes' last steps pay unlike the others, so the verdict takes them as ends of "

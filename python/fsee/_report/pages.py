@@ -54,7 +54,10 @@ def logs_page(
     if judgement.gain and judgement.logged_return is not None:
         names = "Gain an episode", "95% interval", "Logged return"
         facts |= zip(names, figures(judgement.gain, judgement.logged_return), strict=True)
-    facts |= {"Columns kept": f"{len(graph.selected):,} of {len(graph.names):,}", "Steps": f"{steps:,}"}
+    facts |= {
+        "Columns kept": f"{len(graph.selected):,} of {len(graph.names):,}",
+        "Steps": f"{steps:,}",
+    }
     header = "Where", "Action", "Share of steps", "Agrees"
     rows = [
         (rule.conditions or "Always", rule.action, percent(rule.share), percent(rule.agreement))

@@ -22,6 +22,8 @@ _DOUBTS = {
     "unsupported": "The log has too little overlap: in about {unsupported:.0%} of its steps, the "
     "policy takes an action that the log did not try there.",
     "unstable": "The policy leads too far from the logged states for its return to be estimated.",
+    "unfit": "The states recur, but their returns do not follow their numbers smoothly, and they are "
+    "too many to judge one by one.",
 }
 _ADVICE = {
     "better": "Try it on a small share first, since it has never been run.",
@@ -68,7 +70,9 @@ def judge(
         why = _DOUBTS[found.doubt].format(episodes=episodes, unsupported=found.unsupported)
         advice = "Nothing shows that the policy is better than the one that made the log."
         assumed = _assumption(rule_parents, has_propensities)
-        return Judgement("unclear", None, logged, (f"Verdict: unclear. {why}", advice, assumed), rules)
+        return Judgement(
+            "unclear", None, logged, (f"Verdict: unclear. {why}", advice, assumed), rules
+        )
     gain = Gain(found.gain, found.gain - found.margin, found.gain + found.margin)
     verdict: Verdict = "better" if gain.low > 0 else "worse" if gain.high < 0 else "unclear"
     estimate, interval, base = figures(gain, sample.logged_return)

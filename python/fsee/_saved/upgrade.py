@@ -114,7 +114,9 @@ def _from_2(name: str, old: Fields) -> Record:
         unjudged = {"verdict": "unclear", "gain": None, "logged_return": None}
         judgement = Record("Judgement", unjudged | {"reasons": (), "rules": ()})
         parts = Record("Schema", {"columns": (), "named": True, "layout": None})
-        return Record(name, old | {"action_parts": parts, "plain_policy": None, "judgement": judgement})
+        return Record(
+            name, old | {"action_parts": parts, "plain_policy": None, "judgement": judgement}
+        )
     return Record(name, old)
 
 
