@@ -26,7 +26,12 @@ __all__: list[str] = [
     "Coverage",
     "ExplorationTarget",
     "FactoredMdp",
+    "FeatureMap",
+    "FittedPolicy",
+    "FoundState",
     "Graph",
+    "Leaf",
+    "Linear",
     "Link",
     "Log",
     "LogPolicy",
@@ -34,6 +39,8 @@ __all__: list[str] = [
     "MdpRules",
     "Meteorologists",
     "Network",
+    "Observations",
+    "Observed",
     "OverBudgetError",
     "QTable",
     "RMaxLearner",
@@ -41,10 +48,17 @@ __all__: list[str] = [
     "RewardSum",
     "Samples",
     "Solution",
+    "Spline",
+    "Split",
     "Splitter",
+    "Structure",
+    "Study",
     "SupersetSettings",
     "Table",
+    "TermSearch",
     "TextColumns",
+    "Trajectories",
+    "Verdict",
     "Watch",
     "bin_codes",
     "bin_each",
@@ -56,12 +70,13 @@ __all__: list[str] = [
     "narrowed",
     "quantile_cuts",
     "rank",
-    "residuals",
+    "refuting_lags",
     "screen",
     "search_log",
     "simd_level",
     "simd_levels",
     "solve",
+    "summarise",
     "superset_test",
     "sweep",
     "use_simd_level",
@@ -208,6 +223,56 @@ class Log:
     @property
     def steps(self) -> int: ...
 
+class Trajectories:
+    def __init__(
+        self,
+        following: numpy.typing.NDArray[numpy.int64],
+        actions: numpy.typing.NDArray[numpy.uint16],
+        endings: numpy.typing.NDArray[numpy.uint16],
+        rewards: numpy.typing.NDArray[numpy.float64],
+        propensities: numpy.typing.NDArray[numpy.float64],
+        choices: typing.SupportsInt | typing.SupportsIndex,
+        most_steps: typing.SupportsInt | typing.SupportsIndex,
+        seed: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    @property
+    def cuts_terminate(self) -> bool: ...
+    @property
+    def episodes(self) -> int: ...
+    @property
+    def horizon(self) -> int: ...
+    @property
+    def logged_episodes(self) -> int: ...
+    @property
+    def logged_return(self) -> float: ...
+    @property
+    def ordered(self) -> bool: ...
+    @property
+    def piece(self) -> int: ...
+    @property
+    def source(self) -> numpy.typing.NDArray[numpy.int64]: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def time(self) -> numpy.typing.NDArray[numpy.uint32]: ...
+
+class Observed:
+    def __init__(self, values: numpy.typing.NDArray[numpy.float64], labels: bool) -> None: ...
+    @property
+    def values(self) -> numpy.typing.NDArray[numpy.float64]: ...
+
+class Observations:
+    def __init__(
+        self,
+        trajectories: Trajectories,
+        features: typing.SupportsInt | typing.SupportsIndex,
+        action_parts: collections.abc.Sequence[Observed],
+    ) -> None: ...
+    def add(self, feature: typing.SupportsInt | typing.SupportsIndex, column: Observed) -> None: ...
+    def read(self, input: typing.SupportsInt | typing.SupportsIndex) -> Observed: ...
+    @property
+    def trajectories(self) -> Trajectories: ...
+
 class Link:
     def __init__(
         self,
@@ -277,8 +342,18 @@ class MdpRules:
     ]: ...
 
 class Graph:
+    @typing.overload
     def __init__(
         self, features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        reward: collections.abc.Sequence[Link],
+        termination: collections.abc.Sequence[Link],
+        dynamics: collections.abc.Mapping[
+            typing.SupportsInt | typing.SupportsIndex, collections.abc.Sequence[Link]
+        ],
     ) -> None: ...
     @property
     def dynamics(self) -> dict[int, list[Link]]: ...
@@ -628,6 +703,114 @@ class AutoFsee:
     @property
     def searched_at(self) -> int: ...
 
+class Spline:
+    def __init__(
+        self,
+        labels: bool,
+        knots: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+        fill: typing.SupportsFloat | typing.SupportsIndex,
+        lines: typing.SupportsInt | typing.SupportsIndex,
+        weights: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+    ) -> None: ...
+    @property
+    def fill(self) -> float: ...
+    @property
+    def knots(self) -> list[float]: ...
+    @property
+    def labels(self) -> bool: ...
+    @property
+    def lines(self) -> int: ...
+    @property
+    def weights(self) -> list[float]: ...
+
+class Linear:
+    def __init__(
+        self,
+        products: collections.abc.Sequence[
+            collections.abc.Sequence[
+                tuple[
+                    typing.SupportsInt | typing.SupportsIndex,
+                    typing.SupportsInt | typing.SupportsIndex,
+                ]
+            ]
+        ],
+        weights: numpy.typing.NDArray[numpy.float64],
+    ) -> None: ...
+    @property
+    def products(self) -> list[list[tuple[int, int]]]: ...
+    @property
+    def weights(self) -> numpy.typing.NDArray[numpy.float64]: ...
+
+class FeatureMap:
+    def __init__(
+        self,
+        splines: collections.abc.Mapping[typing.SupportsInt | typing.SupportsIndex, Spline],
+        forecasts: collections.abc.Sequence[Linear],
+        rule: Linear,
+        chances: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        features: Linear,
+    ) -> None: ...
+    @property
+    def chances(self) -> list[int]: ...
+    @property
+    def features(self) -> Linear: ...
+    @property
+    def forecasts(self) -> list[Linear]: ...
+    @property
+    def rule(self) -> Linear: ...
+    @property
+    def splines(self) -> dict[int, Spline]: ...
+
+class FittedPolicy:
+    def __init__(
+        self,
+        features: FeatureMap,
+        actions: typing.SupportsInt | typing.SupportsIndex,
+        horizon: typing.SupportsInt | typing.SupportsIndex,
+        coefficients: numpy.typing.NDArray[numpy.float64],
+        penalties: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+        roots: numpy.typing.NDArray[numpy.float64],
+    ) -> None: ...
+    def act(
+        self,
+        values: dict[int, numpy.typing.NDArray[numpy.float64]],
+        times: numpy.typing.NDArray[numpy.uint32],
+    ) -> numpy.typing.NDArray[numpy.uint16]: ...
+    @property
+    def actions(self) -> int: ...
+    @property
+    def coefficients(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
+    def features(self) -> FeatureMap: ...
+    @property
+    def horizon(self) -> int: ...
+    @property
+    def inputs(self) -> list[int]: ...
+    @property
+    def penalties(self) -> list[float]: ...
+    @property
+    def roots(self) -> numpy.typing.NDArray[numpy.float64]: ...
+
+class Split:
+    @property
+    def above(self) -> float: ...
+    @property
+    def column(self) -> int: ...
+    @property
+    def holds(self) -> bool: ...
+    @property
+    def value(self) -> float: ...
+
+class Leaf:
+    @property
+    def action(self) -> int: ...
+    @property
+    def agreeing(self) -> int: ...
+    @property
+    def rows(self) -> int: ...
+    @property
+    def splits(self) -> list[Split]: ...
+
 class LogPolicy:
     def __init__(
         self,
@@ -638,9 +821,9 @@ class LogPolicy:
         q: numpy.typing.NDArray[numpy.float64] | None = None,
         unknown_value: typing.SupportsFloat | typing.SupportsIndex = 0.0,
     ) -> None: ...
-    def action_values(
+    def act(
         self, states: numpy.typing.NDArray[numpy.uint16]
-    ) -> numpy.typing.NDArray[numpy.float64]: ...
+    ) -> numpy.typing.NDArray[numpy.uint16]: ...
     def uncertainty(
         self, states: numpy.typing.NDArray[numpy.uint16]
     ) -> numpy.typing.NDArray[numpy.float64]: ...
@@ -650,6 +833,69 @@ class LogPolicy:
     def q(self) -> numpy.typing.NDArray[numpy.float64]: ...
     @property
     def unknown_value(self) -> float: ...
+
+class Structure:
+    def __init__(
+        self, state: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ) -> None: ...
+    @property
+    def state(self) -> list[int]: ...
+
+class FoundState:
+    @property
+    def echoes(self) -> list[int]: ...
+    @property
+    def graph(self) -> Graph: ...
+    @property
+    def structure(self) -> Structure: ...
+
+class TermSearch:
+    def __init__(
+        self,
+        seen: Observations,
+        feature_lags: typing.SupportsInt | typing.SupportsIndex,
+        action_lags: typing.SupportsInt | typing.SupportsIndex,
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def rule_parents(self) -> list[int]: ...
+    def state(self, max_lag: typing.SupportsInt | typing.SupportsIndex) -> FoundState: ...
+
+class Verdict:
+    @property
+    def doubt(self) -> str: ...
+    @property
+    def gain(self) -> float: ...
+    @property
+    def margin(self) -> float: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def unsupported(self) -> float: ...
+
+class Study:
+    def __init__(
+        self,
+        seen: Observations,
+        whole: Structure,
+        rule_parents: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        discount: typing.SupportsFloat | typing.SupportsIndex,
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def judge(
+        self, log: Log, network: Network, seed: typing.SupportsInt | typing.SupportsIndex
+    ) -> Verdict: ...
+    def plan(
+        self,
+        structure: Structure,
+        inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    ) -> FittedPolicy: ...
+    def plan_and_judge(
+        self,
+        structure: Structure,
+        inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    ) -> tuple[FittedPolicy, Verdict]: ...
+    @property
+    def rule_is_fixed(self) -> bool: ...
 
 class Samples:
     @typing.overload
@@ -859,15 +1105,14 @@ def rank(
     numpy.typing.NDArray[numpy.float64],
     numpy.typing.NDArray[numpy.float64],
 ]: ...
-def residuals(
+def refuting_lags(
     log: Log,
     network: Network,
-    states: numpy.typing.NDArray[numpy.uint16],
-    actions: numpy.typing.NDArray[numpy.uint16],
-    rewards: numpy.typing.NDArray[numpy.float64],
-    next_states: numpy.typing.NDArray[numpy.uint16],
-    terminated: numpy.typing.NDArray[numpy.uint16],
-) -> numpy.ndarray: ...
+    seen: Observations,
+    feature_lags: typing.SupportsInt | typing.SupportsIndex,
+    action_lags: typing.SupportsInt | typing.SupportsIndex,
+    threads: typing.SupportsInt | typing.SupportsIndex,
+) -> list[int]: ...
 def screen(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],
@@ -880,7 +1125,6 @@ def screen(
 ) -> numpy.typing.NDArray[numpy.int32]: ...
 def search_log(
     log: Log,
-    network: Network,
     work: typing.SupportsFloat | typing.SupportsIndex,
     seed: typing.SupportsInt | typing.SupportsIndex,
     threads: typing.SupportsInt | typing.SupportsIndex,
@@ -894,6 +1138,11 @@ def solve(
     tolerance: typing.SupportsFloat | typing.SupportsIndex,
     memory_budget: typing.SupportsFloat | typing.SupportsIndex,
 ) -> Solution: ...
+def summarise(
+    columns: collections.abc.Sequence[Observed],
+    actions: numpy.typing.NDArray[numpy.uint16],
+    most_leaves: typing.SupportsInt | typing.SupportsIndex,
+) -> list[Leaf]: ...
 def superset_test(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],

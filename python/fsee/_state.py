@@ -78,7 +78,7 @@ class SelectedState(Selection):
 
     @property
     def policy_features(self) -> list[str]:
-        """The features that the policy reads: the selected ones, and perhaps the logging policy's."""
+        """What the policy reads: the selected features, and perhaps the logging policy's."""
         return self._graph.named(
             self._inputs.present(inputs_of(self._policy, self._graph.selected))
         )
@@ -99,7 +99,7 @@ class SelectedState(Selection):
         return self._judgement.logged_return
 
     def act(self, observation: Any, *, history: Sequence[Any] = _NO_HISTORY) -> Any:
-        """The policy's action, in the log's own labels: a tuple, if it was logged in several columns.
+        """The policy's action, in the log's own labels: a tuple, if it has several parts.
 
         `observation` is like one row of the log: an array, a dict, or a row of a frame. A number
         beyond those in the log counts as the nearest it has. An unseen category is an error.
@@ -115,7 +115,7 @@ class SelectedState(Selection):
         return self._labels[self._choose(table, history, many=True)]
 
     def explain(self) -> Explanation:
-        """Each feature's evidence, the verdict and what it assumes, and the policy as a few rules."""
+        """Each feature's evidence, the verdict, and the policy as a few rules."""
         return self._explanation
 
     def to_dot(self) -> str:

@@ -43,8 +43,8 @@ class EncodedLog:
     action_names: tuple[str, ...]
     """Of its parts. Empty if they have none of their own."""
     following: NDArray[np.int64]
-    """For each of `rows`, the place among them of its episode's next step, or -1. Empty if the order
-    of the steps is not known."""
+    """For each of `rows`, the place among them of its episode's next step, or -1. Empty if the
+    order of the steps is not known."""
     reals: RealValues | None
     propensities: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
 

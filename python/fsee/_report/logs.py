@@ -107,11 +107,11 @@ class Account:
         if late := [n for n in found.whole.state if self.inputs.lag(n) > self.max_lag]:
             lag = self.inputs.deepest(late)
             yield (
-                f"Earlier steps tell what the state does not: {self._listed(late)}. An effect may be "
-                f"delayed, and the policy cannot see it. Give max_lag={lag} (--max-lag {lag})."
+                f"Earlier steps tell what the state does not: {self._listed(late)}. An effect may "
+                f"be delayed, and the policy cannot see it. Give max_lag={lag} (--max-lag {lag})."
             )
         elif found.tables and (late := [n for n in found.whole.state if self.inputs.lag(n)]):
-            yield f"The state may lack {self._listed(late)}, whose effect no sum of terms could fit."
+            yield f"The state may lack {self._listed(late)}, whose effect no sum of terms fits."
         if self.max_lag and not sample.ordered:
             yield "max_lag has no effect, since the rows are not in the order of their episodes."
         if self.plan.rule_is_fixed and found.rule_parents:

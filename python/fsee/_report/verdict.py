@@ -17,13 +17,13 @@ _DOUBTS = {
     "unordered": "The rows are not known to be in the order of their episodes, so the log has no "
     "returns to compare with. Build it from rows in that order, or give their episode and time.",
     "few_episodes": "The log is too short to tell, with {episodes} to hold out.",
-    "fixed_rule": "The log has no overlap: its actions all but always follow one rule, so it cannot "
-    "show what others would do. Log some random actions, a few in a hundred.",
+    "fixed_rule": "The log has no overlap: its actions all but always follow one rule, so it "
+    "cannot show what others would do. Log some random actions, a few in a hundred.",
     "unsupported": "The log has too little overlap: in about {unsupported:.0%} of its steps, the "
     "policy takes an action that the log did not try there.",
     "unstable": "The policy leads too far from the logged states for its return to be estimated.",
-    "unfit": "The states recur, but their returns do not follow their numbers smoothly, and they are "
-    "too many to judge one by one.",
+    "unfit": "The states recur, but their returns do not follow their numbers smoothly, and they "
+    "are too many to judge one by one.",
 }
 _ADVICE = {
     "better": "Try it on a small share first, since it has never been run.",
@@ -35,7 +35,7 @@ _ADVICE = {
 @saved_as("Gain")
 @dataclass(frozen=True)
 class Gain:
-    """The policy's return an episode less the logging policy's, with an approximate 95% interval."""
+    """The policy's return an episode less the logging policy's, and its rough 95% interval."""
 
     estimate: float
     low: float
@@ -106,8 +106,8 @@ def _assumption(rule_parents: list[str], has_propensities: bool) -> str:
         else "No column explains the actions, so the verdict holds only if they were random."
     )
     return (
-        "This assumes that nothing outside the log swayed both the actions and their results, which "
-        f"no log can show, and that the future will be like the log. {read}"
+        "This assumes that nothing outside the log swayed both the actions and their results, "
+        f"which no log can show, and that the future will be like the log. {read}"
     )
 
 
@@ -115,7 +115,7 @@ def _method(found: _core.Verdict, sample: _core.Trajectories) -> Iterator[str]:
     if sample.piece:
         yield (
             f"The log has {counted(sample.logged_episodes, 'long episode')}, so the gain is summed "
-            f"over pieces of up to {sample.piece:,} steps. Slower effects than that are not counted."
+            f"over pieces of up to {sample.piece:,} steps. Slower effects are not counted."
         )
     elif not sample.horizon:
         yield f"Returns are compared over at most {found.steps:,} steps, the longest episode."
