@@ -66,14 +66,10 @@ class EncodedLog:
 
     def sample(self, most_steps: int, seed: int) -> _core.Trajectories:
         """Whole episodes, at random."""
-        actions, endings, rewards, chances = (
-            part[self.rows] if len(part) else part
-            for part in (self.actions, self.endings, self.rewards, self.propensities)
-        )
-        choices = len(self.action_labels)
-        return _core.Trajectories(
-            self.following, actions, endings, rewards, chances, choices, most_steps, seed
-        )
+        rows, choices = self.rows, len(self.action_labels)
+        chances = self.propensities[rows] if len(self.propensities) else self.propensities
+        parts = self.actions[rows], self.endings[rows], self.rewards[rows], chances
+        return _core.Trajectories(self.following, *parts, choices, most_steps, seed)
 
     def steps(self, which: slice | NDArray[np.intp]) -> Steps:
         rows = self.rows[which]

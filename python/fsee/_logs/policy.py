@@ -1,6 +1,5 @@
 """The exact policy on a discrete state, and how either kind of policy is asked."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,7 +43,7 @@ def inputs_of(policy: Policy | _core.FittedPolicy, state: list[int]) -> list[int
 def choose(
     policy: Policy | _core.FittedPolicy,
     inputs: Inputs,
-    values: Mapping[int, Numbers],
+    values: dict[int, Numbers],
     times: NDArray[np.uint32],
 ) -> Codes:
     """`values` holds the policy's inputs in order, and `times` each row's step of its episode."""

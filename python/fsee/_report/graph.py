@@ -50,17 +50,21 @@ class NamedGraph:
         """`dropped` holds the features that have a reason of their own to be left out."""
         children = [("the reward", self.reward), ("termination", self.termination)]
         children += [
-            (*self.named([child]), [link for link in parents if link.feature != child])
+            (self.named([child])[0], [link for link in parents if link.feature != child])
             for child, parents in self.dynamics.items()
         ]
+        untested = None, None, None
         kept = {
-            link.feature: (f"{child} depends on it", *(tested(link) if link.statistic else ()))
+            link.feature: (
+                f"{child} depends on it",
+                *(tested(link) if link.statistic else untested),
+            )
             for child, parents in reversed(children)
             for link in parents
         }
         unneeded = "neither the reward, termination nor a kept feature was seen to depend on it"
         evidence = [
-            Evidence(name, True, *kept.get(feature, (kept_anyway,)))
+            Evidence(name, True, *kept.get(feature, (kept_anyway, *untested)))
             if feature in self.dynamics
             else (dropped or {}).get(feature, Evidence(name, False, unneeded))
             for feature, name in (*enumerate(self.names), *sorted(self.lagged.items()))

@@ -74,7 +74,7 @@ class Account:
         chosen = choose(policy, inputs, values, times[steps])
         columns = {replace(inputs.column(n), name=inputs.name(n)): values[n] for n in read}
         if isinstance(policy, _core.FittedPolicy) and policy.horizon > 1:
-            columns[_STEP] = times[steps] + 1.0
+            columns[_STEP] = times[steps].astype(np.float64) + 1
         return policy_rules(columns, chosen, self.data.action_labels)
 
     def _notes(self) -> Iterator[str]:

@@ -73,10 +73,16 @@ def percent(share: float) -> str:
 def _condition(column: Column, has_gaps: bool, splits: list[_core.Split]) -> str:
     name = column.name
     if has_labels(column):
-        if equal := [split for split in splits if split.holds]:
-            return f"{name} = {column.labels[int(equal[0].value)]}"
-        others = [column.labels[int(split.value)] for split in splits]
-        return f"{name} not in {{{', '.join(others)}}}" if others[1:] else f"{name} != {others[0]}"
+        codes = [int(split.value) for split in splits if split.holds]
+        barred = [int(split.value) for split in splits]
+        codes = codes or [code for code in range(column.arity) if code not in barred]
+        signs = ("=", "in") if len(codes) <= len(barred) else ("!=", "not in")
+        labels = [column.labels[code] for code in min(codes, barred, key=len)]
+        return (
+            f"{name} {signs[1]} {{{', '.join(labels)}}}"
+            if labels[1:]
+            else f"{name} {signs[0]} {labels[0]}"
+        )
     gaps = [split for split in splits if math.isnan(split.value)]
     if gaps and (gaps[0].holds or len(splits) == 1):
         return f"{name} is {'not ' * (not gaps[0].holds)}missing"
