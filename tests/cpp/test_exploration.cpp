@@ -212,9 +212,10 @@ TEST_CASE("a log's policy avoids an untried action that the model prefers") {
   const auto neutral = make_planner(model, kDiscount);
   REQUIRE(best_action(neutral->plan(nullptr, {}, {500, 0}).q) == 2);
   const LogPolicy policy(log, bandit_network(), kDiscount, 0);
-  const auto values = policy.action_values({}, 1);
-  CHECK(values[2] < std::min(values[0], values[1]));
   const UncertaintyPenalty penalty(model, kDiscount);
+  const auto values = neutral->action_values(State{0}, &penalty, policy.planned(), 0);
+  CHECK(policy.act({}, 2) == std::vector<Code>(2, best_action(values)));
+  CHECK(values[2] < std::min(values[0], values[1]));
   const auto sampled = rollout_planner(model, kDiscount)->action_values(State{0}, &penalty, {}, 0);
   CHECK(sampled[2] < std::min(sampled[0], sampled[1]));
   CHECK(values[2] == doctest::Approx(policy.planned().unknown_value - 2 / (1 - kDiscount)));
@@ -222,7 +223,9 @@ TEST_CASE("a log's policy avoids an untried action that the model prefers") {
   CHECK(policy.uncertainty({}, 1)[2] == 1);
 
   ValueFunction saved{.q = policy.planned().q, .unknown_value = policy.planned().unknown_value};
-  CHECK(LogPolicy(log, bandit_network(), kDiscount, 0, saved).action_values({}, 1) == values);
+  const LogPolicy restored(log, bandit_network(), kDiscount, 0, saved);
+  CHECK(neutral->action_values(State{0}, &penalty, restored.planned(), 0) == values);
+  CHECK(restored.act({}, 1) == policy.act({}, 1));
   saved.q[0] = NAN;
   CHECK_THROWS(LogPolicy(log, bandit_network(), kDiscount, 0, saved));
 }

@@ -132,6 +132,45 @@ TEST_CASE("a certain logit has a weight whose square is not subnormal") {
   });
 }
 
+TEST_CASE("the exponential keeps its relative precision down to its floor, in place too") {
+  Strip at, ceiling;
+  for (size_t i = 0; i < kStripRows; ++i) {
+    ceiling.value[i] = static_cast<float>(i % 7) * 40 - 100;
+    at.value[i] = ceiling.value[i] - static_cast<float>(i) * 0.140625F;  // exact in floats
+  }
+  at.value[5] = -INFINITY;
+  for (const size_t rows : {1, 8, 9, 256}) {
+    on_every_path([&] {
+      Strip out = at;
+      kernels().exponential(out, ceiling, rows, out);
+      for (size_t i = 0; i < rows; ++i) {
+        const double exponent = std::max<double>(at.value[i] - ceiling.value[i], -30);
+        REQUIRE(out.value[i] / std::exp(exponent) == about(1, 1e-6));
+      }
+    });
+  }
+}
+
+TEST_CASE("add_row and row_product agree with plain loops, on rows that are not aligned") {
+  Random random(5);
+  const auto strips = whole_strips(2, random);
+  for (const size_t length : {0, 8, 16, 40, 128}) {
+    const auto row = std::span(strips[0].value).subspan(1, length);
+    const float* weights = &strips[1].value[3];
+    const Column before = normal_columns(1, length + 2, random)[0];
+    const double times = normal(random);
+    Column expected = before;
+    for (size_t i = 0; i < length; ++i) expected[i + 1] += times * row[i];
+    on_every_path([&] {
+      Column sums = before;
+      kernels().add_row(row, times, &sums[1]);
+      CHECK(sums == expected);
+      CHECK(kernels().row_product(row, weights) ==
+            std::inner_product(row.begin(), row.end(), weights, 0.0));
+    });
+  }
+}
+
 TEST_CASE("every path rounds the regression kernels alike") {
   Random random(4);
   std::vector<Strip> strips(7);
@@ -142,11 +181,13 @@ TEST_CASE("every path rounds the regression kernels alike") {
   Columns first;
   on_every_path([&] {
     Columns results{Column(49)};
-    std::array<Strip, 5> out;
+    std::array<Strip, 6> out;
     kernels().inner_products(basis, basis, kStripRows, results[0].data(), 7);
     kernels().combine(basis, results[0].data(), kStripRows, out[0]);
     kernels().hat(strips[0], 0.3F, 0.1F, kStripRows, out[1]);
     kernels().logistic(strips[0], Strip{}, kStripRows, out[2], out[3], out[4]);
+    kernels().exponential(strips[0], out[4], kStripRows, out[5]);
+    results.push_back({kernels().row_product(strips[0].value, strips[1].value.data())});
     for (const Strip& strip : out) results.push_back(head_of(strip));
     if (first.empty()) first = results;
     CHECK(results == first);
