@@ -10,6 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+import fsee
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -214,3 +216,8 @@ class World:
         """Of `policy(table, history)`, or else of the logging policy."""
         count *= 10 if self.problem.horizon == 1 else 1
         return sum(step["reward"].sum() for step in self.episodes(count, 10**6, policy)) / count
+
+
+def log_of(table):
+    roles = {"action": "action", "reward": "reward", "episode": "episode", "terminated": "done"}
+    return fsee.Transitions.from_steps(table, **roles)

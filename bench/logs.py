@@ -1,10 +1,13 @@
-"""Times `select_state` on Stock Trading among noise features, on one thread."""
+"""Times `select_state` with its verdict, from the user's own arrays or frame, on one thread."""
 
 import argparse
 import resource
 import time
+from functools import partial
 
 import numpy as np
+import pandas as pd
+from decisions import PROBLEMS, World, log_of
 
 import fsee
 
@@ -25,25 +28,62 @@ def stock_log(steps, features, rng):
         owned[trades == 0], owned[trades == SECTORS] = 1, 0
         rising[:] = rng.random(rising.shape) < 0.1 + 0.8 * rising.mean(axis=2, keepdims=True)
         after[rows, : 3 * SECTORS] = state.reshape(MARKETS, -1)
+    after[:-MARKETS] = before[MARKETS:]
     return before, actions, rewards, after
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--thousands", type=int, default=1000, help="of steps")
-    parser.add_argument("--features", type=int, default=200)
-    arguments = parser.parse_args()
-    log = stock_log(arguments.thousands * MARKETS, arguments.features, np.random.default_rng(0))
-    wall, start = time.perf_counter(), time.process_time()
-    transitions = fsee.Transitions(*log)
-    encoded = time.process_time()
-    state = fsee.select_state(transitions)
-    print(f"{transitions}: kept {state.selected_features}")
+def report(name, read, max_lag=0):
+    start = time.perf_counter()
+    log = read()
+    state = fsee.select_state(log, n_jobs=1, max_lag=max_lag)
     print(
-        f"{time.process_time() - start:.1f} s of processor time ({encoded - start:.1f} s to "
-        f"encode), {time.perf_counter() - wall:.1f} s in all, peak "
-        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.2f} GB with the inputs"
+        f"{name}: {len(log):,} steps, {time.perf_counter() - start:.1f} s, peak "
+        f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.2f} GB in all; "
+        f"{state.verdict}, kept {state.selected_features}",
+        flush=True,
     )
+
+
+def problems():
+    for name, problem in PROBLEMS.items():
+        world = World(problem)
+        table = world.log(40_000 * 1000 // len(world.log(1000, 0)), 0)
+        report(name, partial(log_of, table), max_lag=2)
+    arrays = stock_log(40_000, 20, np.random.default_rng(0))
+    report("Stock Trading", partial(fsee.Transitions, *arrays))
+
+
+def discrete():
+    arrays = stock_log(1_000_000, 200, np.random.default_rng(0))
+    report("Stock Trading", partial(fsee.Transitions, *arrays))
+
+
+def real():
+    table = World(PROBLEMS["heating"]).log(41_667, 0)
+    noise = np.random.default_rng(0).standard_normal((194, len(table)), np.float32)
+    columns = {**table, **{f"other {i}": column for i, column in enumerate(noise)}}
+    report("Heating", partial(log_of, pd.DataFrame(columns, copy=False)), max_lag=2)
+
+
+def actions():
+    """An action is an offer with a worth of its own, and a pull on the customer's mood."""
+    for count in (20, 200, 2000):
+        rng = np.random.default_rng(0)
+        taken, (worth, pull) = rng.integers(count, size=(20, 2000)), rng.normal(size=(2, count))
+        moods = rng.normal(size=(21, 2000, 5))
+        for step, own in enumerate(taken):
+            moods[step + 1, :, 0] += 0.7 * moods[step, :, 0] + pull[own]
+        rewards = moods[:-1, :, 0] + worth[taken] + rng.normal(size=taken.shape)
+        for kind, states in (("real", moods), ("discrete", np.digitize(moods, [-1, 0, 1]))):
+            read = partial(fsee.Transitions, states[:-1], taken, rewards, states[1:])
+            report(f"{count} actions, {kind}", read)
+
+
+def main():
+    parts = {part.__name__: part for part in (problems, discrete, real, actions)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parts[parser.parse_args().part]()
 
 
 if __name__ == "__main__":

@@ -26,7 +26,8 @@ void bind_trajectories(py::module_& module) {
       .def_readonly("ordered", &Trajectories::ordered)
       .def_readonly("horizon", &Trajectories::horizon)
       .def_readonly("piece", &Trajectories::piece)
-      .def_readonly("cuts_terminate", &Trajectories::cuts_terminate)
+      .def_property_readonly("early_cuts",
+                             [](const Trajectories& own) { return copied(own.early_cuts); })
       .def_readonly("logged_return", &Trajectories::logged_return)
       .def_readonly("logged_episodes", &Trajectories::logged_episodes);
   py::class_<Observed>(module, "Observed")

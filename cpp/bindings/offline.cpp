@@ -1,4 +1,5 @@
 #include "common.hpp"
+#include "fsee/offline/censoring.hpp"
 #include "fsee/offline/lag_test.hpp"
 #include "fsee/offline/log_policy.hpp"
 #include "fsee/offline/narrow.hpp"
@@ -76,6 +77,9 @@ void bind_study(py::module_& module) {
       .def_property_readonly("doubt",
                              [](const Verdict& v) { return kDoubts[static_cast<size_t>(v.doubt)]; })
       .def_property_readonly("gain", [](const Verdict& v) { return v.evaluation.gain; })
+      .def_property_readonly(
+          "possible",
+          [](const Verdict& v) { return std::pair(v.evaluation.lowest, v.evaluation.highest); })
       .def_property_readonly("margin", [](const Verdict& v) { return v.evaluation.margin; })
       .def_property_readonly("unsupported",
                              [](const Verdict& v) { return v.evaluation.unsupported; })
@@ -101,6 +105,7 @@ void bind_offline(py::module_& module) {
   module.def("narrowed", &narrowed, "log"_a, "network"_a, ReleaseGil());
   module.def("refuting_lags", &refuting_lags, "log"_a, "network"_a, "seen"_a, "feature_lags"_a,
              "action_lags"_a, "threads"_a, ReleaseGil());
+  module.def("cuts_end_task", &cuts_end_task, "seen"_a, "threads"_a, ReleaseGil());
   bind_log_policy(module);
   bind_term_search(module);
   bind_study(module);

@@ -64,6 +64,7 @@ __all__: list[str] = [
     "bin_each",
     "choose_bits",
     "contingency",
+    "cuts_end_task",
     "default_settings",
     "evaluate_clauses",
     "link_rows",
@@ -236,7 +237,7 @@ class Trajectories:
         seed: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     @property
-    def cuts_terminate(self) -> bool: ...
+    def early_cuts(self) -> numpy.typing.NDArray[numpy.int64]: ...
     @property
     def episodes(self) -> int: ...
     @property
@@ -868,6 +869,8 @@ class Verdict:
     @property
     def margin(self) -> float: ...
     @property
+    def possible(self) -> tuple[float, float]: ...
+    @property
     def steps(self) -> int: ...
     @property
     def unsupported(self) -> float: ...
@@ -1062,6 +1065,9 @@ def contingency(
     features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     memory_budget: typing.SupportsFloat | typing.SupportsIndex,
 ) -> numpy.typing.NDArray[numpy.int64]: ...
+def cuts_end_task(
+    seen: Observations, threads: typing.SupportsInt | typing.SupportsIndex
+) -> bool: ...
 def default_settings(
     rows: typing.SupportsInt | typing.SupportsIndex,
     bits: typing.SupportsInt | typing.SupportsIndex,

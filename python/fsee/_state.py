@@ -18,7 +18,7 @@ from fsee._logs.history import read_inputs, steps_in
 from fsee._logs.inputs import MAX_LAG, Inputs
 from fsee._logs.planning import plan
 from fsee._logs.policy import Policy, choose, inputs_of
-from fsee._logs.search import find_state
+from fsee._logs.search import find_state, with_unflagged_endings
 from fsee._logs.transitions import Transitions
 from fsee._phrases import listed
 from fsee._report.evidence import Explanation
@@ -150,11 +150,12 @@ class SelectedState(Selection):
                 "about. Give policy_features for the one that was judged."
             )
             return chosen
-        if history is _NO_HISTORY and self.remembered:
+        if history is _NO_HISTORY and (self.remembered or self._judgement.reads_step):
+            what = listed(list(self.remembered), 5, repr) or "the step of the episode"
             self._warn_once(
-                f"The policy remembers {listed(list(self.remembered), 5, repr)}. Without `history` "
-                "it takes every step for an episode's first, which is not how it was judged. Give "
-                "history=[] at the first step, and the earlier steps after that."
+                f"The policy remembers {what}. Without `history` it takes every step for an "
+                "episode's first, which is not how it was judged. Give history=[] at the first "
+                "step, and the earlier steps after that."
             )
         return chosen
 
@@ -189,6 +190,7 @@ def select_state(
     discount, max_lag = between("discount", discount, 0, 1), whole("max_lag", max_lag, 0, MAX_LAG)
     data = _encoded(observations, actions, rewards, next_observations, terminated, truncated)
     inputs = Inputs.of(data)
+    data = with_unflagged_endings(data, inputs, seed, workers)
     found = find_state(data, inputs, max_lag, seed, workers)
     planned = plan(data, inputs, found, discount, seed, workers)
     account = Account(data, inputs, found, planned, discount, max_lag)

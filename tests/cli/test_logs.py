@@ -69,7 +69,7 @@ def test_options_on_a_column_hold_for_its_next_values(log, result_of):
 def test_episodes_that_are_numbered_within_environments(log, result_of):
     log.assign(env=log.index % 2, ep=log.index // 100).to_csv("steps.csv", index=False)
     result = result_of(f"logs steps.csv {STEPS} --episode env --episode ep")
-    assert "The next state is unknown for 8," in result["notes"][0]
+    assert "The next state is unknown for 8," in " ".join(result["notes"])
 
 
 def test_actions_that_are_records_come_back_as_dicts(log, result_of):

@@ -48,9 +48,9 @@ def test_a_decoy_that_the_logging_policy_leans_on_is_dropped(state):
 
 def test_the_explanation(state):
     text = str(state.explain())
-    for part in ("The reward", "RMSE is 0 ", "ridge", "exactly", "estimate", "found for heat"):
+    for part in ("The reward", "exactly", "Verdict: better", "follow weather", "found for heat"):
         assert part in text
-    assert "something may be missing" not in text
+    assert "max_lag" not in text
 
 
 def test_act_takes_any_form_of_row(state):

@@ -66,6 +66,16 @@ def transitions():
     return fsee.Transitions(ROWS[:-1], actions, XOR[:-1] * ROWS[:-1, 3], ROWS[1:])
 
 
+def real_transitions():
+    """The reward follows a real value, which the action moves a step late."""
+    rng = np.random.default_rng(2)
+    states, actions = rng.normal(size=(50, 9, 4)), rng.integers(2, size=(50, 8))
+    for step in range(1, 8):
+        actions[:, step] = states[:, step, 2] + rng.logistic(size=50) / 2 > 0
+        states[:, step + 1, 0] = states[:, step, :2].mean(axis=1) + actions[:, step - 1] - 0.5
+    return fsee.Transitions(states[:, :-1], actions, -abs(states[:, :-1, 0]), states[:, 1:])
+
+
 TOLD = {"parents": {"worn": ["worn"], "noise": []}, "reward_parents": [["worn"]]}
 EXAMPLES = {
     "AutoFSEE": partial(trained, agents.AutoFSEE, discount=0.9),
@@ -85,6 +95,8 @@ EXAMPLES = {
     "Meteorologists": meteorologists,
     "SelectedState": lambda: fsee.select_state(transitions()),
     "Transitions": transitions,
+    "SelectedState.real": lambda: fsee.select_state(real_transitions(), max_lag=1),
+    "Transitions.real": real_transitions,
     "Solution": lambda: fsee.solve(machine(), horizon=3),
     "SupersetResult": lambda: fsee.superset_test(ROWS, XOR, 2),
     "SweepResult": lambda: fsee.sweep(ROWS, XOR, 2, top=3),
@@ -105,7 +117,13 @@ def behaviour(obj):
     elif isinstance(obj, gym.Env):
         seen = [obj.step(step % 2)[:3] for step in range(20)]
     elif isinstance(obj, fsee.SelectedState):
-        seen = [obj.parents, [obj.act(row) for row in ROWS[:16]], str(obj.explain())]
+        history = [(ROWS[0], 1)] * bool(obj.remembered)
+        seen = [
+            obj.parents,
+            [obj.act(row, history=history) for row in ROWS[:16]],
+            str(obj.explain()),
+        ]
+        seen += [obj.verdict, obj.gain.low, obj.logged_return] if obj.gain else []
     elif isinstance(obj, fsee.Transitions):
         seen = [len(obj), obj.feature_names, fsee.select_state(obj).reward_parents]
     elif isinstance(obj, fsee.FactoredMDP):

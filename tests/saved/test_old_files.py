@@ -22,7 +22,7 @@ def opened(path):
 
 
 def assert_as_recorded(loaded, path):
-    assert type(loaded).__name__ == path.stem
+    assert type(loaded).__name__ == path.name.partition(".")[0]
     seen = json.dumps(make.behaviour(loaded))
     if path.parent.name == "v1":  # it called every statistic G
         seen = seen.replace("likelihood ratio = ", "G = ")
@@ -64,7 +64,16 @@ def test_a_checkpoint_of_another_release_is_dropped(monkeypatch):
 def test_each_version_has_its_files_and_its_upgrade():
     assert set(upgrade.UPGRADES) == set(range(1, archive.VERSION))
     for version in range(1, archive.VERSION + 1):
-        assert {path.stem for path in HERE.glob(f"v{version}/*.fsee")} == set(make.EXAMPLES)
+        wanted = {name for name in make.EXAMPLES if version >= 3 or not name.endswith(".real")}
+        assert {path.stem for path in HERE.glob(f"v{version}/*.fsee")} == wanted
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_state_from_before_verdicts_has_none(version):
+    state = fsee.load(HERE / f"v{version}" / "SelectedState.fsee")
+    assert (state.verdict, state.gain, state.remembered) == ("unclear", None, {})
+    assert state.policy_features == state.selected_features
+    assert state.act_many(make.ROWS[:16]).tolist() == list(map(state.act, make.ROWS[:16]))
 
 
 def test_the_examples_hold_every_record(monkeypatch, tmp_path):

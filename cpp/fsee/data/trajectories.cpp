@@ -19,10 +19,11 @@ constexpr size_t kFewRuns = 20, kPiecesOfFewRuns = 40;
 constexpr size_t kShortestPiece = 50, kLongestPiece = 250;
 // Terminations show a time limit if the longest length is this many times as common as the next.
 constexpr size_t kTimeLimitSpike = 3;
-// The standard errors by which the rewards of unflagged last steps show that they end the task.
-constexpr double kTellingCuts = 5;
-// Those by which the step at the horizon pays apart. Wrongly keeping it apart only costs rows.
+// The standard errors by which the step at the horizon pays apart. If it does not, the other steps
+// stand in for it. So it always does in episodes this short, where it is much of the return and has
+// many rows.
 constexpr double kTellingLastStep = 3;
+constexpr Row kShortHorizon = 5;
 
 using Run = std::vector<Row>;
 
@@ -74,29 +75,10 @@ Row horizon_of(const LoggedSteps& log, const std::vector<Run>& runs, size_t long
   return longest == 1 || (limited && full > cut_early) ? static_cast<Row>(longest) : 0;
 }
 
-// A cut that has nothing to do with the task leaves its step's reward like any other.
-bool cuts_tell(const LoggedSteps& log, const std::vector<Run>& runs, Row horizon) {
-  const auto steps = static_cast<double>(log.rewards.size());
-  const double mean = std::accumulate(log.rewards.begin(), log.rewards.end(), 0.0) / steps;
-  double squares = 0;
-  for (const double reward : log.rewards) squares += (reward - mean) * (reward - mean);
-  double cuts = 0;
-  double cut_sum = 0;
-  double cut_squares = 0;
-  for (const Run& run : runs) {
-    if (log.endings[run.back()] == 1) return false;  // the log has its own way to say so
-    if (run.size() == horizon) continue;
-    const double excess = log.rewards[run.back()] - mean;
-    ++cuts, cut_sum += excess, cut_squares += excess * excess;
-  }
-  // Rewards that drift in an episode also set its last apart, but by less than they spread.
-  return cuts >= kTellingCuts * kTellingCuts && cut_squares / cuts > 2 * squares / steps &&
-         (std::abs(cut_sum) > kTellingCuts * std::sqrt(cut_squares) || cut_squares > squares / 2);
-}
-
 // By the size and the square of the rewards, paired within episodes.
 bool pays_apart(const LoggedSteps& log, const std::vector<Run>& runs, Row horizon) {
-  if (horizon < 2) return horizon == 1;
+  // Only its own rewards show what a confounder added to it.
+  if (horizon <= kShortHorizon || !log.propensities.empty()) return horizon > 0;
   const auto [lowest, highest] = std::ranges::minmax(log.rewards);
   const double unit = highest > lowest ? highest / 2 - lowest / 2 : 1;
   return std::ranges::any_of(std::array{1, 2}, [&](int power) {
@@ -143,7 +125,10 @@ Trajectories::Trajectories(const LoggedSteps& log, size_t most_steps, std::uint6
     piece = static_cast<Row>(piece_length(log, runs.size(), longest));
     horizon = piece == 0 ? horizon_of(log, runs, longest) : 0;
     last_pays_apart = pays_apart(log, runs, horizon);
-    cuts_terminate = cuts_tell(log, runs, horizon);
+    for (const Run& run : runs) {
+      if (run.size() < longest && log.endings[run.back()] != 1) early_cuts.push_back(run.back());
+    }
+    std::ranges::sort(early_cuts);
   }
   auto pieces = pieces_of(runs, piece);
   logged_episodes = runs.size(), logged_pieces = pieces.size();
@@ -171,8 +156,8 @@ Trajectories::Trajectories(const LoggedSteps& log, size_t most_steps, std::uint6
   for (Row i = 0; i < steps(); ++i) {
     const std::int64_t step = source[i];
     const std::int64_t later = ordered && log.endings[step] == 0 ? log.following[step] : -1;
-    terminated.push_back(log.endings[step] == 1 || (cuts_terminate && later < 0));
-    if (terminated[i] || log.endings[step] != 0 || is_last(i)) continue;
+    terminated.push_back(log.endings[step] == 1);
+    if (log.endings[step] != 0 || is_last(i)) continue;
     if (later >= 0 && place[later] != kNone) {
       previous[next[i] = place[later]] = i;
     } else {

@@ -41,9 +41,11 @@ struct Trajectories {
   Row horizon = 0;               // the common length at which episodes are cut, or 0
   bool last_pays_apart = false;  // whether the step at the horizon pays unlike any before it
   Row piece = 0;                 // the most steps in a piece, or 0 if no episode was split
-  bool cuts_terminate = false;   // whether episodes that stop unflagged were read as terminated
   double logged_return = 0;      // the mean over whole episodes
   size_t logged_episodes = 0, logged_pieces = 0;
+  // The steps, ascending, after which an episode stops before the longest does, without
+  // terminating.
+  std::vector<std::int64_t> early_cuts;
 
   // By point.
   std::vector<std::int64_t> source;  // the log's step that was taken there, or that led there

@@ -55,6 +55,17 @@ void Bellman::weigh_by_propensities(std::span<const Code> usual) {
   }
 }
 
+void Bellman::carry_weights_forward() {
+  const double most = std::sqrt(static_cast<double>(weights_.size()));
+  std::vector<double> products = unconfounding_;
+  for (size_t i = 0; i < products.size(); ++i) {
+    if (steps_.time[i] > 0) products[i] *= products[i - 1];
+    if (weights_[i] == 0) continue;
+    weights_[i] /= unconfounding_[i];
+    weights_[i] *= unconfounding_[i] = std::clamp(products[i], 1e-12, most);
+  }
+}
+
 // The episodes are in random order.
 size_t Bellman::fold_of(size_t step) const { return steps_.episode[step] % fitted::kFolds; }
 

@@ -26,6 +26,9 @@ class Bellman {
   // The part of a weight that makes the action independent of what guided it. It is 1 if there are
   // no propensities.
   double unconfounding(size_t step) const { return unconfounding_[step]; }
+  // Makes that the product over the episode so far. A confounder that lasts has swayed the earlier
+  // actions too, and the state would otherwise credit them with it.
+  void carry_weights_forward();
 
   // Each step's reward, plus `going_on` times the value of the point that it led to.
   std::vector<double> targets(std::span<const double> values, double going_on) const;

@@ -31,9 +31,9 @@ inline constexpr double kBentPairScale = 0.1;
 
 // What all actions share is all but free.
 inline constexpr double kSharedVariance = 10;
-// What actions differ by. The policy shrinks more, to follow less noise. The evaluator shrinks
-// less, since it would otherwise share the policy's belief.
-inline constexpr double kPolicyVariance = 0.05, kEvaluatorVariance = 0.1;
+// What actions differ by. Less follows less noise, but hides small gains from the policy, and makes
+// the evaluator surer than it should be.
+inline constexpr double kActionVariance = 0.1;
 // The shares of that in a slope and a bend across ordered actions, and left to each of those.
 inline constexpr double kSlopeShare = 0.45, kBendShare = 0.15, kOwnShare = 0.2;
 // The ordered parts of an action that get a slope. Each widens the shared system by a whole set.
@@ -71,9 +71,6 @@ inline constexpr size_t kSettledBackups = 3, kFewestBackups = 12, kMostBackups =
 // The verdict.
 
 inline constexpr size_t kFolds = 4;
-// Each fold's policy is fitted on the others' noise, so the folds' scores are not independent. That
-// doubles the variance where the policy follows only noise, and leaves it where it follows none.
-inline constexpr double kFoldDependence = 1.5;
 // With fewer episodes, their spread says too little of the error.
 inline constexpr size_t kFewestEpisodes = 20;
 // Propensities, or a table's empty cells, may show that the log could not have taken the policy's
@@ -82,6 +79,8 @@ inline constexpr double kMostUnsupported = 0.1;
 // Features may fill a table's gaps unless they miss this share of what it explains of the returns.
 // Those are discounted, to the few steps that a state can tell of.
 inline constexpr double kMostMissed = 0.2, kFitDiscount = 0.9;
+// The level for taking propensities to show a confounder. A false alarm only widens the interval.
+inline constexpr double kConfoundingAlpha = 0.001;
 // The interval is no narrower than this share of the spread of a return, as floats round.
 inline constexpr double kNarrowest = 1e-3;
 

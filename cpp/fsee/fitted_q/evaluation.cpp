@@ -156,8 +156,9 @@ class HeldOutFold {
       const Numbers targets = bellman_.targets(values, uncut_[time]);
       const Smoothed fit(*part.smoother, steps_.actions, part.weights, targets);
       values = fit.at(*part.smoother, actions_at(time));
-      Numbers logged = fit.at(*part.smoother, held_out_actions);
-      fit.bound(values), fit.bound(logged);
+      // The weights are those of the linear fit, so its errors must not be bounded too.
+      const Numbers logged = fit.at(*part.smoother, held_out_actions);
+      fit.bound(values);
       double squares = 0;
       for (size_t j = 0; j < held_out_.size(); ++j) {
         const Row i = held_out_[j];
@@ -200,6 +201,24 @@ double share_without_a_chance(const Bellman& bellman, size_t fold, const StagedA
   return 1 - sum_of(inverses) / count - 3 * deviation_of(inverses) / std::sqrt(count);
 }
 
+// Each fold's policy is fitted on the others' noise, so the folds' scores are not independent. That
+// doubles the variance of a policy that follows only noise, and leaves that of one that follows
+// none. It shows in how often the folds' policies differ from each other, for each time they differ
+// from the log.
+double dependence_of(const Trajectories& steps, std::span<const StagedActions> policies) {
+  double from_each_other = 0;
+  double from_log = 1;
+  for (size_t fold = 0; fold < kFolds; ++fold) {
+    const std::vector<Code>& own = policies[fold].back();
+    const std::vector<Code>& other = policies[(fold + 1) % kFolds].back();
+    for (size_t i = 0; i < steps.steps(); ++i) {
+      from_each_other += own[i] != other[i] ? 1 : 0;
+      from_log += own[i] != steps.actions[i] ? 1 : 0;
+    }
+  }
+  return 1 + std::min(1.0, from_each_other / from_log);
+}
+
 }  // namespace
 
 Evaluation evaluate(const Bellman& bellman, const SmootherFor& smoother_for,
@@ -230,13 +249,18 @@ Evaluation evaluate(const Bellman& bellman, const SmootherFor& smoother_for,
   // seen counts once more, at a typical weight.
   const double unseen = worst * dot(weights, weights) / std::max(sum_of(weights), 1e-300);
   squares = std::max(squares, count * std::pow(deviation_of(scores), 2));
-  const double error = std::sqrt(kFoldDependence * squares + unseen * unseen) / count;
-  const double rounding = kNarrowest * std::sqrt(dot(bellman.rewards(), bellman.rewards()) / count);
+  const double error =
+      std::sqrt(dependence_of(steps, policies) * squares + unseen * unseen) / count;
+  const double rounding = kNarrowest * deviation_of(bellman.rewards()) *
+                          std::sqrt(static_cast<double>(steps.steps()) / count);
+  const auto [lowest, highest] = std::ranges::minmax(bellman.rewards());
+  const auto longest = static_cast<double>(uncut.size());
   const double unit = bellman.scale() * static_cast<double>(steps.logged_pieces) /
                       static_cast<double>(steps.logged_episodes);
   return {.gain = unit * sum_of(scores) / count,
           .margin = unit * std::max(critical_t(count - 1) * error, rounding),
-          .widest = unit * 2 * static_cast<double>(uncut.size()),
+          .lowest = unit * std::min(lowest, lowest * longest) - steps.logged_return,
+          .highest = unit * std::max(highest, highest * longest) - steps.logged_return,
           .unsupported = unsupported / kFolds,
           .steps = uncut.size()};
 }

@@ -18,10 +18,10 @@
 namespace fsee {
 
 struct Evaluation {
-  double gain = 0, margin = 0;  // in return an episode; the margin is for 95%
-  double widest = 0;            // a margin past which the range of the rewards says more
-  double unsupported = 0;       // the share of the policy's steps that the log could not have taken
-  size_t steps = 0;             // the most that an episode was followed for
+  double gain = 0, margin = 0;     // in return an episode; the margin is for 95%
+  double lowest = 0, highest = 0;  // the gains that the range of the rewards allows
+  double unsupported = 0;  // the share of the policy's steps that the log could not have taken
+  size_t steps = 0;        // the most that an episode was followed for
 };
 
 // It is called from several threads.

@@ -54,9 +54,8 @@ class FeatureList {
   }
 
   // Forecasts too, so that a value may turn one way where one is high and another where it is low.
-  void add_bent_pairs() {
-    Subset sources;
-    for (const auto& [source, spline] : map_.splines) sources.push_back(source);
+  void add_bent_pairs(Subset sources) {
+    for (size_t i = 0; i < map_.forecasts.size(); ++i) sources.push_back(forecast_source(i));
     for (size_t i = 0; i < sources.size() && known_.size() < kMostFeatures; ++i) {
       for (const int other : std::span(sources).first(i)) {
         add_all({{other, with_bend(other)}, {sources[i], with_bend(sources[i])}}, kBentPairScale);
@@ -80,9 +79,9 @@ class FeatureList {
     add_all(width <= widest ? wide : narrow, kPairScale);
   }
 
-  void add_curves_and_pairs() {
+  void add_curves_and_pairs(const Subset& curved) {
     const Subset inputs = map_.inputs();
-    for (const int input : inputs) add_curve(input);
+    for (const int input : curved) add_curve(input);
     for (size_t i = 0; i < inputs.size() && known_.size() < kMostFeatures; ++i) {
       for (const int other : std::span(inputs).first(i))
         add_all({{other, few_functions(other)}, {inputs[i], few_functions(inputs[i])}}, kPairScale);
@@ -134,7 +133,7 @@ void add_forecast(const Observations& seen, const InputValues& values, int featu
     const double next = std::clamp(own[steps.next[i]], knots[0], knots.back());
     weights[i] = 1, targets[i] = (next / 2 - knots[0] / 2) / (knots.back() / 2 - knots[0] / 2);
   }
-  const ActionPrior prior(seen.action_parts(), kEvaluatorVariance);
+  const ActionPrior prior(seen.action_parts());
   const Smoothed fit(ActionRidge(design, prior, steps.actions, weights), steps.actions, weights,
                      targets);
   std::vector<double> shares(steps.choices);
@@ -179,7 +178,7 @@ InputValues values_of(const Observations& seen, const Subset& inputs) {
 FeatureMap plain_features(const Observations& seen, const InputValues& values) {
   FeatureList list(splines_of(seen, values));
   list.add_lines();
-  list.add_curves_and_pairs();
+  list.add_curves_and_pairs(list.map().inputs());
   return list.map();
 }
 
@@ -200,8 +199,11 @@ FeatureMap value_features(const Observations& seen, const InputValues& values,
     add_forecast(seen, values, feature, terms, map);
     if (!map.forecasts.empty()) list.add_curve(forecast_source(map.forecasts.size() - 1));
   }
-  list.add_curves_and_pairs();
-  list.add_bent_pairs();
+  // What only the logging policy read is there for its chances. The policy may take it far from
+  // where the log kept it, and a curve would make much of the few steps there.
+  const Subset curved = structure.state;
+  list.add_curves_and_pairs(curved);
+  list.add_bent_pairs(curved);
   return map;
 }
 

@@ -67,7 +67,8 @@ Vector minimise(const Objective& objective, Vector start, int iterations, size_t
       }
     }
     Secant secant{plus(next, -1, at), plus(next_gradient, -1, gradient)};
-    if (dot(secant.step, secant.change) > 0) secants.push_back(std::move(secant));
+    // Where the function curves downwards, what was learned of its curvature only misleads.
+    dot(secant.step, secant.change) > 0 ? secants.push_back(std::move(secant)) : secants.clear();
     if (secants.size() > memory) secants.pop_front();
     at = std::move(next), gradient = std::move(next_gradient);
   }

@@ -66,9 +66,8 @@ void add_scaled(double scale, std::span<const double> from, std::span<double> to
 
 }  // namespace
 
-ActionPrior::ActionPrior(const std::vector<Observed>& action_parts, double variance,
-                         std::span<const Code> usual)
-    : own_variance(variance * kOwnShare), usual(usual) {
+ActionPrior::ActionPrior(const std::vector<Observed>& action_parts, std::span<const Code> usual)
+    : own_variance(kActionVariance * kOwnShare), usual(usual) {
   const size_t actions = action_parts[0].values.size();
   std::vector<std::vector<double>> shared{std::vector(actions, std::sqrt(kSharedVariance))};
   size_t slopes = 0;
@@ -77,20 +76,21 @@ ActionPrior::ActionPrior(const std::vector<Observed>& action_parts, double varia
     if (slope.empty() || slopes == kMostSlopes) continue;
     ++slopes;
     std::vector<double> bend = slope;
-    for (double& value : slope) value *= std::sqrt(variance * kSlopeShare);
-    for (double& value : bend) value *= value * std::sqrt(variance * kBendShare);
+    for (double& value : slope) value *= std::sqrt(kActionVariance * kSlopeShare);
+    for (double& value : bend) value *= value * std::sqrt(kActionVariance * kBendShare);
     shared.push_back(std::move(slope));
     if (action_parts.size() == 1 && actions > 2) shared.push_back(std::move(bend));
   }
-  if (slopes < action_parts.size()) own_variance += variance * (kSlopeShare + kBendShare);
+  if (slopes < action_parts.size()) own_variance += kActionVariance * (kSlopeShare + kBendShare);
   const size_t sides = usual.empty() ? 1 : 2;
   loadings = Matrix(sides * actions, shared.size() + sides - 1);
   for (size_t cell = 0; cell < loadings.rows(); ++cell) {
     for (size_t k = 0; k < shared.size(); ++k) loadings[cell][k] = shared[k][cell % actions];
-    if (sides > 1) loadings[cell].back() = (cell < actions ? 1 : -1) * std::sqrt(variance / 4);
+    if (sides > 1)
+      loadings[cell].back() = (cell < actions ? 1 : -1) * std::sqrt(kActionVariance / 4);
   }
   // Whether a step followed the rule must be free to matter for one action and not another.
-  if (sides > 1) own_variance += variance * kOwnShare;
+  if (sides > 1) own_variance += kActionVariance * kOwnShare;
 }
 
 // With D = a cell's Gram matrix + r I, and m its shared part, its coefficients are D^-1 (b + r m).

@@ -11,8 +11,7 @@ namespace fsee {
 // have unit variance. A cell is an action. If `usual` gives an action for each point, then each
 // action has a second cell, for where it is not that one.
 struct ActionPrior {
-  ActionPrior(const std::vector<Observed>& action_parts, double variance,
-              std::span<const Code> usual = {});
+  explicit ActionPrior(const std::vector<Observed>& action_parts, std::span<const Code> usual = {});
 
   size_t cell(size_t point, Code action) const {
     return usual.empty() || usual[point] == action ? action : action + loadings.rows() / 2;

@@ -3,9 +3,9 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
 #include "fsee/fitted_q/constants.hpp"
+#include "fsee/fitted_q/diagnostics.hpp"
 #include "fsee/fitted_q/features.hpp"
 #include "fsee/fitted_q/iteration.hpp"
-#include "fsee/fitted_q/lack_of_fit.hpp"
 #include "fsee/offline/log_policy.hpp"
 
 namespace fsee {
@@ -45,6 +45,13 @@ Study::Study(const Observations& seen, Structure whole, const Subset& rule_paren
       discount_(discount),
       threads_(threads) {
   require(discount > 0 && discount < 1, "the discount must be between 0 and 1");
+  const Trajectories& steps = seen.trajectories();
+  if (steps.propensities.empty() || steps.horizon == 1) return;
+  const InputValues values = values_of(seen, inputs_);
+  const Design design =
+      value_features(seen, values, whole_, rule_.logits).design(values, steps.points());
+  if (is_confounded(bellman_, design, ActionPrior(seen.action_parts(), rule_.usual)))
+    bellman_.carry_weights_forward();
 }
 
 // Propensities say for themselves whether other actions had a chance.
@@ -66,8 +73,9 @@ Verdict Study::verdict_on(const PolicyWithout& policy_without) const {
                [&](size_t fold, int) { policies[fold] = policy_without(fold); });
   const auto judged = [&](const SmootherFor& smoother_for) {
     const Evaluation found = evaluate(bellman_, smoother_for, policies, threads_);
-    if (!(found.margin < found.widest) || !std::isfinite(found.gain))
-      return Verdict{Doubt::kUnstable};
+    const bool possible =
+        found.gain + found.margin >= found.lowest && found.gain - found.margin <= found.highest;
+    if (!possible || found.margin > found.highest - found.lowest) return Verdict{Doubt::kUnstable};
     return Verdict{
         found.unsupported > fitted::kMostUnsupported ? Doubt::kUnsupported : Doubt::kNone, found};
   };
@@ -92,7 +100,7 @@ Verdict Study::verdict_on(const PolicyWithout& policy_without) const {
       value_features(seen_, values, whole_, rule_.logits).design(values, steps.points());
   // Steps that followed the rule differ from the others in ways that the features may miss. Fitted
   // together, that difference would pass for the effect of the action.
-  const ActionPrior prior(seen_.action_parts(), fitted::kEvaluatorVariance, rule_.usual);
+  const ActionPrior prior(seen_.action_parts(), rule_.usual);
   if (!joint) joint = joint_of(present);
   if (joint && lacks_fit(bellman_, design, prior, *joint)) return tabled;
   return judged([&](std::span<const double> weights) {
@@ -106,7 +114,7 @@ std::pair<FittedPolicy, Verdict> Study::fit(const Structure& structure, const Su
   const InputValues values = values_of(seen_, inputs);
   FeatureMap features = value_features(seen_, values, structure, rule_.logits);
   const Design design = features.design(values, seen_.trajectories().points());
-  const ActionPrior prior(seen_.action_parts(), fitted::kPolicyVariance);
+  const ActionPrior prior(seen_.action_parts());
   const Iteration iteration(bellman_, design, prior, discount_);
   FittedPolicy policy = iteration.policy(std::move(features));
   const auto policy_without = [&](size_t fold) { return iteration.actions_without(fold); };

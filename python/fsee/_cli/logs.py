@@ -25,6 +25,7 @@ from fsee._cli.options import (
 from fsee._cli.output import Output, finish, require_outputs
 from fsee._cli.reading import Names, Roles, read_columns
 from fsee._logs.future import names_a_state, present_names, says_next
+from fsee._logs.policy import Policy
 from fsee._logs.resets import Mode
 from fsee._logs.transitions import Transitions
 from fsee._phrases import listed
@@ -32,7 +33,7 @@ from fsee._progress import track
 from fsee._read.cells import Cells
 from fsee._read.files import ReadOptions, TableFile
 from fsee._read.sources import source_of
-from fsee._report.evidence import summary_lines
+from fsee._report.evidence import summary_lines, warning_lines
 from fsee._report.files import file_lines, file_summary
 from fsee._report.policy_rules import rule_lines
 from fsee._state import select_state
@@ -119,9 +120,9 @@ def logs(
         "termination_parents": state.termination_parents,
         **asdict(explanation),
     }
-    read = file_lines(table, columns)
+    read = file_lines(table, columns, bins=isinstance(state._policy, Policy))
     links = [f"  {name} <- {', '.join(of) or 'no feature'}" for name, of in state.parents.items()]
-    lead = [*judgement.reasons, "", *rule_lines(judgement.rules), ""]
+    lead = [*judgement.reasons, *warning_lines(rest.warnings), "", *rule_lines(judgement.rules), ""]
 
     def write_dot(path: Path) -> None:
         with replacing(path) as graph:
@@ -135,7 +136,14 @@ def logs(
     finish(
         as_json,
         result,
-        [*lead, *["Parents"] * bool(links), *links, *summary_lines(rest), "", *read],
+        [
+            *lead,
+            *["Parents"] * bool(links),
+            *links,
+            *summary_lines(replace(rest, warnings=())),
+            "",
+            *read,
+        ],
         Output(save, partial(_saved.save, state)),
         Output(dot, write_dot),
         Output(report, write_report),

@@ -1,6 +1,6 @@
 """How one column's values become codes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -26,6 +26,7 @@ Kind = Literal["boolean", "category", "ordered"]
 
 _MAX_CATEGORIES = _core.MAX_ARITY - 2  # leaves codes for "other" and for missing
 _IDENTIFIER_ROWS = 30
+_SAMPLED_ROWS = 50_000
 
 
 @saved_as("Column")
@@ -149,6 +150,16 @@ def fit_column(name: str, cells: Cells, bins: int, kind: Kind | None = None) -> 
     else:
         edges = quantile_edges(found, counts, bins)
     return Column(name, kind, cells.content, tuple(map(cells.value, numbers)), edges, **flags)
+
+
+def fit_on_a_sample(name: str, cells: Cells, bins: int, kind: Kind | None = None) -> Column:
+    """As `fit_column`, but a long column of real values gets its edges without sorting it all."""
+    if kind is None and cells.numbers.dtype.kind == "f" and len(cells.numbers) > 2 * _SAMPLED_ROWS:
+        rows = np.random.default_rng(0).integers(len(cells.numbers), size=_SAMPLED_ROWS)
+        some = cells.take(np.sort(rows))
+        if (column := fit_column(name, some, bins)).binned and (some.numbers % 1 > 0).any():
+            return replace(column, has_missing=bool(np.isnan(cells.numbers).any()))
+    return fit_column(name, cells, bins, kind)
 
 
 def _tally(numbers: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:

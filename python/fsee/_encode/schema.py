@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._encode.codes import Codes
-from fsee._encode.column import Column, Kind, fit_column
+from fsee._encode.column import Column, Kind, fit_column, fit_on_a_sample
 from fsee._encode.spaces import Part, lay_out
 from fsee._phrases import listed
 from fsee._read.cells import FEW_INTEGERS, NUMERIC, Cells, may_be_index
@@ -50,8 +50,11 @@ class Schema:
         return cls(columns, named=True, layout=layout)
 
     @classmethod
-    def fit(cls, X: Any, bins: int = 8, kinds: Mapping[str, Kind] | None = None) -> Self:
-        """`kinds` overrides the kind of the columns that it names."""
+    def fit(
+        cls, X: Any, bins: int = 8, kinds: Mapping[str, Kind] | None = None, sampled: bool = False
+    ) -> Self:
+        """`kinds` overrides the kind of the columns that it names. `sampled` edges are rough."""
+        fit = fit_on_a_sample if sampled else fit_column
         bins, kinds = whole("n_bins", bins, 2, MAX_BINS), kinds or {}
         source = open_table(X)
         names = list(map(source.name, range(source.width)))
@@ -64,7 +67,7 @@ class Schema:
         columns = []
         for index, (name, values) in enumerate(zip(names, value_sets, strict=True)):
             if not 0 < values.bit_count() <= FEW_INTEGERS or name in kinds or may_be_index(name):
-                columns.append(fit_column(name, source.column(index), bins, kinds.get(name)))
+                columns.append(fit(name, source.column(index), bins, kinds.get(name)))
                 continue
             if values not in alike:
                 numbers = np.array([n for n in range(values.bit_length()) if values >> n & 1])

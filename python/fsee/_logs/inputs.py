@@ -115,8 +115,9 @@ def nearest_codes(column: Column, numbers: Numbers) -> Codes:
 def _by_code(column: Column) -> Numbers:
     if has_labels(column):
         return np.arange(column.arity, dtype=np.float64)
-    by_rank = column.binned or column.content == "text"
-    values: Sequence[Any] = range(column.levels) if by_rank else column.values
+    values: Sequence[Any] = range(column.levels) if column.content == "text" else column.values
+    if column.binned:  # in a log that was saved without its real values
+        values = [*column.edges, np.nextafter(2.0 * column.edges[-1] - column.edges[0], np.inf)]
     return np.array([*values, np.nan], np.float64)
 
 

@@ -43,7 +43,7 @@ def encoded_alike(
     before: Source, after: Source, known: Flags, bins: int, kinds: dict[str, Kind]
 ) -> tuple[Schema, TableCodes, TableCodes, bool]:
     """One schema, both tables, and whether those are still the user's own bytes."""
-    schema = Schema.fit(_pooled(before, after, known), bins, kinds)
+    schema = Schema.fit(_pooled(before, after, known), bins, kinds, sampled=True)
     if before.small is not None and after.small is not None:
         return schema, before.small, after.small, True
     states, next_states = schema.encode(before), schema.encode(after)

@@ -9,7 +9,7 @@ from fsee._logs.inputs import Inputs
 from fsee._logs.policy import Policy
 from fsee._logs.search import Finding
 
-_FEWEST_STEPS, _MOST_STEPS = 20_000, 250_000
+_FEWEST_STEPS, _MOST_STEPS = 20_000, 150_000
 _MOST_CELLS = 60_000_000
 """Of steps by actions, and of steps by the length of an episode. Each takes about 4 bytes."""
 _MOST_ROLLED_OUT = 8_000

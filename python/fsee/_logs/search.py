@@ -2,18 +2,20 @@
 of counts elsewhere.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from fsee import _core
-from fsee._logs.encoded import EncodedLog
+from fsee._logs.encoded import TERMINATED, EncodedLog
 from fsee._logs.inputs import Inputs
 
 _BASE_WORK, _WORK_A_CELL = 4e9, 20
 """The processor cycles, roughly, that the table search may spend on sweeps."""
 _QUICK_SHARE = 0.01
+"""Of that, for a search that only confirms a lag."""
+_FEWEST_CUTS = 10
 _FEATURE_LAGS, _ACTION_LAGS = 3, 6
 """How far back is tested, whatever `max_lag` is. The action is only one column, and often late."""
-_MOST_CELLS = 24_000_000
+_MOST_CELLS = 16_000_000
 """Steps times inputs, of which each takes about 12 bytes."""
 _FEWEST_STEPS, _ENOUGH_STEPS, _MOST_STEPS = 5_000, 20_000, 60_000
 """Of the sample that terms are found on. At the last, the faintest parent that is kept is clear."""
@@ -43,14 +45,31 @@ class Finding:
     tables: Tables | None = None
 
 
+def with_unflagged_endings(data: EncodedLog, inputs: Inputs, seed: int, threads: int) -> EncodedLog:
+    """Episodes that stop because of what happens in them have terminated, flagged or not."""
+    if len(cuts := data.sample(1, seed).early_cuts) < _FEWEST_CUTS:
+        return data
+    features = len(data.schema.columns)
+    seen = inputs.observe(data, range(features), _sampled_steps(features), seed)
+    if not _core.cuts_end_task(seen, threads):
+        return data
+    endings = data.endings.copy()
+    endings[data.rows[cuts]] = TERMINATED
+    warning = (
+        f"{len(cuts):,} episodes stop early with no termination, and their last steps are unlike "
+        "the others. So those were read as ends of the task. Mark such steps with `terminated` "
+        "(--terminated)."
+    )
+    return replace(data, endings=endings, warnings=(*data.warnings, warning))
+
+
 def find_state(data: EncodedLog, inputs: Inputs, max_lag: int, seed: int, threads: int) -> Finding:
     features = len(data.schema.columns)
     lags = max(_FEATURE_LAGS, max_lag + 1)
     if features * (lags + 1) * min(len(data.rows), _ENOUGH_STEPS) > _MOST_CELLS:
         lags = max(1, max_lag)
     depths = lags, max(_ACTION_LAGS, max_lag + 1)
-    steps = min(max(_MOST_CELLS // features // (lags + 1), _FEWEST_STEPS), _MOST_STEPS)
-    seen = inputs.observe(data, range(features), steps, seed)
+    seen = inputs.observe(data, range(features), _sampled_steps(features * (lags + 1)), seed)
     sample = int(seen.trajectories.time.max()) + 1, seen.trajectories.steps
 
     def by_terms() -> Finding:
@@ -86,6 +105,10 @@ def find_state(data: EncodedLog, inputs: Inputs, max_lag: int, seed: int, thread
     )
     structures = _core.Structure(state), _core.Structure(state + refuting)
     return Finding(tables.network.graph(), *structures, rule, *sample, tables=tables)
+
+
+def _sampled_steps(inputs: int) -> int:
+    return min(max(_MOST_CELLS // inputs, _FEWEST_STEPS), _MOST_STEPS)
 
 
 def _by_tables(

@@ -39,6 +39,10 @@ _EPISODE = re.compile(r"(ep|eps|episode|env|traj|trajectory|worker)[_ ]?(id|inde
 _TIME = re.compile(r"t|time|(time[_ ]?)?step|timestamp|date", re.I)
 _MAX_LISTED = 5
 _SAMPLED_EPISODES = 256
+_SPLIT = (
+    "After {}, the next row of the episode is not the next step. Episodes were split there, so a "
+    "return or a gain an episode is that of the parts."
+)
 _NO_RESET_ROWS = (
     "No row follows an ending within its episode, and episodes do not start with reward 0, so no "
     "row was left out as a reset."
@@ -95,6 +99,12 @@ def read_table(
         warnings += [MAY_BE_RESETS] * bool(twos > ones)
     if len(pairs) < len(names):
         warnings += _of_order(table, names, links)
+    if len(log.following):
+        steps = links.steps[log.rows]
+        goes_on = np.diff(table.episodes[steps], append=-1) == 0
+        ended = (log.endings[log.rows] == TERMINATED) | table.cut[steps]
+        gaps = np.count_nonzero(goes_on & ~ended & (log.following < 0))
+        warnings += [_SPLIT.format(counted(int(gaps), "step"))] * bool(gaps and roles.episode)
     if lost := np.count_nonzero(table.paid[~table.acted]):
         warnings.append(f"Rows without an action are not steps, but {lost:,} have a reward.")
     warnings += _of_the_future(features, links, pairs, left_out, doubtful)
@@ -256,7 +266,7 @@ def _next_columns(
 def _with_next_rows(
     table: _Table, features: Source, links: _Links, bins: int, kinds: dict[str, Kind]
 ) -> EncodedLog:
-    schema, steps = Schema.fit(features, bins, kinds), links.steps
+    schema, steps = Schema.fit(features, bins, kinds, sampled=True), links.steps
     states, (codes, actions) = schema.encode(features), table.actions(steps)
     rows = np.arange(len(steps), dtype=np.int64)
     arrays = states[steps], states[links.following], False, codes, table.paid[steps], links.endings

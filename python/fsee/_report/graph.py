@@ -1,7 +1,7 @@
 """What depends on what in a decision problem, by name, and why each feature is kept or dropped."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from fsee import _core
@@ -53,18 +53,16 @@ class NamedGraph:
             (self.named([child])[0], [link for link in parents if link.feature != child])
             for child, parents in self.dynamics.items()
         ]
-        untested = None, None, None
         kept = {
-            link.feature: (
-                f"{child} depends on it",
-                *(tested(link) if link.statistic else untested),
-            )
+            link.feature: Evidence("", True, f"{child} depends on it", *tested(link))
+            if link.statistic
+            else Evidence("", True, f"{child} depends on it")
             for child, parents in reversed(children)
             for link in parents
         }
         unneeded = "neither the reward, termination nor a kept feature was seen to depend on it"
         evidence = [
-            Evidence(name, True, *kept.get(feature, (kept_anyway, *untested)))
+            replace(kept.get(feature, Evidence(name, True, kept_anyway)), feature=name)
             if feature in self.dynamics
             else (dropped or {}).get(feature, Evidence(name, False, unneeded))
             for feature, name in (*enumerate(self.names), *sorted(self.lagged.items()))

@@ -18,13 +18,14 @@ from fsee._report import log_tables
 from fsee._report.evidence import Evidence, Explanation
 from fsee._report.graph import NamedGraph
 from fsee._report.labels import lookalike_warnings
-from fsee._report.policy_rules import PolicyRule, policy_rules
+from fsee._report.policy_rules import policy_rules
 from fsee._report.verdict import Judgement, judge
 
 _DESCRIBED_STEPS = 4000
+_OFTEN = 0.2
 _MAX_LISTED = 12
 _ECHO = "it only echoes the state: its own forecast from the kept features does as well"
-_STEP = Column("the step", "ordered", "number")
+_STEP = Column("steps so far", "ordered", "number")
 
 
 def named_graph(inputs: Inputs, graph: _core.Graph) -> NamedGraph:
@@ -47,7 +48,7 @@ class Account:
     def judgement(self) -> Judgement:
         rule_parents = list(map(self.inputs.name, self.found.rule_parents))
         sample, given = self.plan.seen.trajectories, bool(len(self.data.propensities))
-        return judge(self.plan.verdict, sample, rule_parents, given, self._rules())
+        return self._described(judge(self.plan.verdict, sample, rule_parents, given))
 
     def explanation(self) -> Explanation:
         data, graph = self.data, named_graph(self.inputs, self.found.graph)
@@ -64,8 +65,8 @@ class Account:
         dropped = {f: Evidence(graph.names[f], False, reason) for f, reason in reasons.items()}
         return graph.explain(dropped, notes=notes, warnings=warnings)
 
-    def _rules(self) -> tuple[PolicyRule, ...]:
-        """Of steps whose lags have all happened, since a rule for the others would tell little."""
+    def _described(self, judgement: Judgement) -> Judgement:
+        """On steps whose lags have all happened, since a rule for the others would tell little."""
         inputs, policy, sample = self.inputs, self.plan.policy, self.plan.seen.trajectories
         read, times = inputs_of(policy, self.found.structure.state), sample.time[: sample.steps]
         steps = np.flatnonzero(times >= min(inputs.deepest(read), times.max()))
@@ -73,9 +74,12 @@ class Account:
         values = {number: self.plan.seen.read(number).values[steps] for number in read}
         chosen = choose(policy, inputs, values, times[steps])
         columns = {replace(inputs.column(n), name=inputs.name(n)): values[n] for n in read}
+        by_step = 0.0
         if isinstance(policy, _core.FittedPolicy) and policy.horizon > 1:
-            columns[_STEP] = times[steps].astype(np.float64) + 1
-        return policy_rules(columns, chosen, self.data.action_labels)
+            columns[_STEP] = times[steps].astype(np.float64)
+            by_step = float(np.mean(chosen != policy.act(values, 0 * times[steps])))
+        rules = policy_rules(columns, chosen, self.data.action_labels)
+        return replace(judgement, rules=rules, reads_step=by_step > _OFTEN)
 
     def _notes(self) -> Iterator[str]:
         data, policy, sample = self.data, self.plan.policy, self.plan.seen.trajectories
@@ -108,7 +112,8 @@ class Account:
             lag = self.inputs.deepest(late)
             yield (
                 f"Earlier steps tell what the state does not: {self._listed(late)}. An effect may "
-                f"be delayed, and the policy cannot see it. Give max_lag={lag} (--max-lag {lag})."
+                "be delayed, or may change in the course of an episode, and the policy cannot see "
+                f"it. Give max_lag={lag} (--max-lag {lag})."
             )
         elif found.tables and (late := [n for n in found.whole.state if self.inputs.lag(n)]):
             yield f"The state may lack {self._listed(late)}, whose effect no sum of terms fits."
@@ -122,15 +127,12 @@ class Account:
         binned = [
             n for n in self.inputs.present(found.structure.state) if self.inputs.column(n).binned
         ]
-        if binned and self.plan.verdict.doubt in ("unfit", "unsupported"):
+        if len(self.data.propensities) and self.plan.verdict.doubt == "unsupported":
+            yield "Check that each propensity is the chance of the very action that was taken."
+        elif binned and self.plan.verdict.doubt in ("unfit", "unsupported"):
             yield (
                 f"If the numbers in {self._listed(binned)} are labels, such as a state's number, "
                 "name the column in `categorical` (--categorical)."
-            )
-        if sample.cuts_terminate:
-            yield (
-                "Episodes' last steps pay unlike the others, so the verdict takes them as ends of "
-                "the task. Say so with `terminated` (--terminated)."
             )
 
     def _listed(self, numbers: Sequence[int]) -> str:

@@ -10,12 +10,11 @@ import numpy as np
 from fsee import _core
 from fsee._encode.codes import Codes
 from fsee._encode.column import Column
-from fsee._encode.edges import short_edge
 from fsee._logs.inputs import Numbers, has_labels
 from fsee._read.cells import label, plain
 from fsee._saved import saved_as
 
-_MOST_RULES = 8
+_MOST_RULES, _MOST_DIGITS = 8, 15
 
 
 @saved_as("PolicyRule")
@@ -32,7 +31,7 @@ def policy_rules(
     columns: Mapping[Column, Numbers], chosen: Codes, actions: Sequence[Any]
 ) -> tuple[PolicyRule, ...]:
     """From each column's values at some steps, and the policy's action at each."""
-    observed = [_core.Observed(values, has_labels(column)) for column, values in columns.items()]
+    observed = [_core.Observed(_rounded_up(c, own), has_labels(c)) for c, own in columns.items()]
     read = [(column, bool(np.isnan(values).any())) for column, values in columns.items()]
 
     def rule(leaf: _core.Leaf) -> PolicyRule:
@@ -44,6 +43,17 @@ def policy_rules(
         return PolicyRule(conditions, str(actions[leaf.action]), share, agreement)
 
     return tuple(map(rule, _core.summarise(observed, chosen, _MOST_RULES)))
+
+
+def _rounded_up(column: Column, values: Numbers) -> Numbers:
+    """To about two digits of their spread, so that a rule's edge is short and still exact."""
+    if not column.binned or not (spread := column.edges[-1] - column.edges[0]):
+        return values
+    digits = -math.floor(math.log10(spread / 10))
+    if abs(digits) > _MOST_DIGITS:
+        return values
+    nearest = values.round(digits)
+    return np.where(nearest < values, nearest + 10.0**-digits, nearest).round(digits)
 
 
 def agreement_line(rules: Sequence[PolicyRule]) -> str:
@@ -94,15 +104,10 @@ def _condition(column: Column, has_gaps: bool, splits: list[_core.Split]) -> str
     elif low and high and low.above == high.value and not column.binned:
         text = f"{name} = {_spelt(column, high.value)}"
     elif low and high:
-        text = f"{_edge(column, low)} < {name} <= {_edge(column, high)}"
+        text = f"{_spelt(column, low.value)} < {name} <= {_spelt(column, high.value)}"
     else:
-        text = f"{name} {'<=' if high else '>'} {_edge(column, sides[bool(high)])}"
+        text = f"{name} {'<=' if high else '>'} {_spelt(column, sides[bool(high)].value)}"
     return f"({text} or {name} is missing)" if has_gaps and not (high or gaps) else text
-
-
-def _edge(column: Column, split: _core.Split) -> str:
-    whole = split.value.is_integer() and split.above.is_integer()
-    return _spelt(column, split.value if whole else short_edge(split.value, split.above))
 
 
 def _spelt(column: Column, value: float) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from fsee import _core
 from fsee._phrases import counted, listed
 from fsee._report.policy_rules import PolicyRule, rule_lines
@@ -50,7 +52,9 @@ class Judgement:
     logged_return: float | None
     reasons: tuple[str, ...]
     """The verdict in words, and then what it assumes."""
-    rules: tuple[PolicyRule, ...]
+    rules: tuple[PolicyRule, ...] = ()
+    reads_step: bool = False
+    """Whether the policy often acts otherwise than it would at an episode's first step."""
 
     @property
     def lines(self) -> list[str]:
@@ -62,7 +66,6 @@ def judge(
     sample: _core.Trajectories,
     rule_parents: list[str],
     has_propensities: bool,
-    rules: tuple[PolicyRule, ...],
 ) -> Judgement:
     logged = sample.logged_return if sample.ordered else None
     if found.doubt:
@@ -70,10 +73,9 @@ def judge(
         why = _DOUBTS[found.doubt].format(episodes=episodes, unsupported=found.unsupported)
         advice = "Nothing shows that the policy is better than the one that made the log."
         assumed = _assumption(rule_parents, has_propensities)
-        return Judgement(
-            "unclear", None, logged, (f"Verdict: unclear. {why}", advice, assumed), rules
-        )
-    gain = Gain(found.gain, found.gain - found.margin, found.gain + found.margin)
+        return Judgement("unclear", None, logged, (f"Verdict: unclear. {why}", advice, assumed))
+    ends = found.gain + found.margin * np.array([0, -1, 1])
+    gain = Gain(*ends.clip(*found.possible).tolist())
     verdict: Verdict = "better" if gain.low > 0 else "worse" if gain.high < 0 else "unclear"
     estimate, interval, base = figures(gain, sample.logged_return)
     reasons = (
@@ -83,7 +85,7 @@ def judge(
         _assumption(rule_parents, has_propensities),
         *_method(found, sample),
     )
-    return Judgement(verdict, gain, logged, reasons, rules)
+    return Judgement(verdict, gain, logged, reasons)
 
 
 def figures(gain: Gain, logged_return: float) -> tuple[str, str, str]:
@@ -119,3 +121,5 @@ def _method(found: _core.Verdict, sample: _core.Trajectories) -> Iterator[str]:
         )
     elif not sample.horizon:
         yield f"Returns are compared over at most {found.steps:,} steps, the longest episode."
+    if len(sample.early_cuts) > 1:
+        yield "The gain is for episodes that are cut short as the log's were, whatever is done."

@@ -62,7 +62,7 @@ FIELDS = {
     "FeatureMap": "splines forecasts rule chances features",
     "Spline": "labels knots fill lines weights",
     "Linear": "products weights",
-    "Judgement": "verdict gain logged_return reasons rules",
+    "Judgement": "verdict gain logged_return reasons rules reads_step",
     "Gain": "estimate low high",
     "PolicyRule": "conditions action share agreement",
     "Boundary": "schema target rows dropped_rows links interactions substitutes target_copies "

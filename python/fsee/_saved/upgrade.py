@@ -112,7 +112,9 @@ def _from_2(name: str, old: Fields) -> Record:
         return Record(name, old | unknown | {"action_names": ()})
     if name == "SelectedState":
         unjudged = {"verdict": "unclear", "gain": None, "logged_return": None}
-        judgement = Record("Judgement", unjudged | {"reasons": (), "rules": ()})
+        judgement = Record(
+            "Judgement", unjudged | {"reasons": (), "rules": (), "reads_step": False}
+        )
         parts = Record("Schema", {"columns": (), "named": True, "layout": None})
         return Record(
             name, old | {"action_parts": parts, "plain_policy": None, "judgement": judgement}

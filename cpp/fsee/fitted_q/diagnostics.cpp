@@ -1,0 +1,80 @@
+#include "fsee/fitted_q/diagnostics.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "fsee/fitted_q/constants.hpp"
+#include "fsee/terms/regression.hpp"
+
+namespace fsee {
+namespace {
+
+struct Signal {
+  double sum, error;
+};
+
+// The products of each centred value with its table's fit on the other folds. Noise cancels in
+// those, and what the states and actions explain does not.
+Signal tabled_signal(const Bellman& bellman, const JointStates& joint,
+                     std::span<const double> values) {
+  const Trajectories& steps = bellman.steps();
+  std::vector<double> by_episode(steps.episodes());
+  std::vector<double> weights(steps.steps());
+  for (size_t fold = 0; fold < fitted::kFolds; ++fold) {
+    for (size_t i = 0; i < weights.size(); ++i) weights[i] = bellman.fold_of(i) == fold ? 0 : 1;
+    const TabularRidge table(joint, steps.actions, weights);
+    const Smoothed fit(table, steps.actions, weights, values);
+    const std::vector<double> fitted = fit.at(table, steps.actions);
+    for (size_t i = 0; i < weights.size(); ++i) {
+      if (weights[i] == 0)
+        by_episode[steps.episode[i]] += (values[i] - fit.mean) * (fitted[i] - fit.mean);
+    }
+  }
+  return {std::accumulate(by_episode.begin(), by_episode.end(), 0.0),
+          std::sqrt(dot(by_episode, by_episode))};
+}
+
+std::vector<double> next_rewards(const Bellman& bellman) {
+  std::vector<double> returns(bellman.rewards().begin(), bellman.rewards().end());
+  for (size_t i = returns.size(); i-- > 0;) {
+    if (bellman.steps().goes_on(i)) returns[i] += fitted::kFitDiscount * returns[i + 1];
+  }
+  return returns;
+}
+
+std::vector<double> misses_of(const Design& design, const ActionPrior& prior,
+                              std::span<const Code> actions, std::span<const double> targets) {
+  const std::vector<double> ones(targets.size(), 1);
+  const ActionRidge ridge(design, prior, actions, ones);
+  std::vector<double> missed = Smoothed(ridge, actions, ones, targets).at(ridge, actions);
+  for (size_t i = 0; i < missed.size(); ++i) missed[i] -= targets[i];
+  return missed;
+}
+
+}  // namespace
+
+// For each action, whether weighing its steps moves their mean miss, with a variance by episode.
+bool is_confounded(const Bellman& bellman, const Design& design, const ActionPrior& prior) {
+  const Trajectories& steps = bellman.steps();
+  const std::vector<double> missed = misses_of(design, prior, steps.actions, next_rewards(bellman));
+  std::map<std::pair<Code, Row>, double> by_episode;
+  for (size_t i = 0; i < missed.size(); ++i)
+    by_episode[{steps.actions[i], steps.episode[i]}] += (bellman.unconfounding(i) - 1) * missed[i];
+  std::vector<std::pair<double, double>> sums(steps.choices);
+  for (const auto& [key, shift] : by_episode)
+    sums[key.first].first += shift, sums[key.first].second += shift * shift;
+  double statistic = 0;
+  for (const auto& [sum, squares] : sums) statistic += squares > 0 ? sum * sum / squares : 0;
+  return chi_squared(statistic, steps.choices).log_p < std::log(fitted::kConfoundingAlpha);
+}
+
+bool lacks_fit(const Bellman& bellman, const Design& design, const ActionPrior& prior,
+               const JointStates& joint) {
+  const std::vector<double> returns = next_rewards(bellman);
+  const std::vector<double> missed = misses_of(design, prior, bellman.steps().actions, returns);
+  const Signal left = tabled_signal(bellman, joint, missed);
+  return left.sum - 2 * left.error >
+         fitted::kMostMissed * std::max(0.0, tabled_signal(bellman, joint, returns).sum);
+}
+
+}  // namespace fsee
