@@ -45,6 +45,9 @@ inline constexpr size_t kForecastSteps = 5000;
 // error of a constant, beyond what its own forecast from the state does. Lower keeps fainter
 // causes, and more columns that only make up for a shape that the terms lack.
 inline constexpr double kEchoShare = 0.005, kEchoShareOfAll = 0.001;
+// Tests take an outcome to have at least this share of a constant's error as noise. Where it has
+// none, every column would otherwise be significant for mending the last of a shape.
+inline constexpr double kTolerance = 0.02;
 // A parent that explains this many times as much is not tried again as the state grows.
 inline constexpr double kClearOfEchoes = 10;
 // A parent of the logged action must explain this share. Each one widens every later regression.

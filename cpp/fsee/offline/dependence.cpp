@@ -11,7 +11,9 @@ Dependence::Dependence(Inputs& inputs, Response response, Subset fixed, double s
       fixed_(std::move(fixed)),
       threads_(threads),
       found_{Regression(variables_, response_)},
-      plain_error_(spread * found_.model.deviance()) {}
+      plain_error_(spread * found_.model.deviance()) {
+  response_.tolerance = offline::kTolerance * spread;
+}
 
 void Dependence::continue_from(Sum start, const Subset& candidates, InteractionProposer* proposer) {
   found_ = find_sum(variables_, response_,

@@ -56,7 +56,8 @@ void Regression::settle() {
 }
 
 double Regression::deviance() const {
-  double total = response_->logistic ? 0 : terms::kExactError * response_->rows();
+  double total =
+      response_->logistic ? 0 : (terms::kExactError + response_->tolerance) * response_->rows();
   for (const EquationFit& fit : fits_) total += fit.deviance();
   return total;
 }

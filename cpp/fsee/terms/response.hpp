@@ -26,6 +26,9 @@ struct Response {
   bool logistic = false;
   std::vector<Equation> equations;  // there is at least one
   double mean = 0, deviation = 1;   // of numbers
+  // A share of the variance of numbers that tests add to the error, so as not to chase what is
+  // less.
+  double tolerance = 0;
   // For each row of the table, the subject that it is about. Empty if rows are independent.
   std::span<const Row> groups;
 
