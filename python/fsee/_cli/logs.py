@@ -131,7 +131,7 @@ def logs(
     def write_report(path: Path) -> None:
         from fsee._report.pages import logs_page
 
-        logs_page(path, file, state._graph, judgement, rest, len(log), read)
+        logs_page(path, file, state._graph, judgement, rest, read)
 
     finish(
         as_json,

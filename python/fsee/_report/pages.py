@@ -47,17 +47,13 @@ def logs_page(
     graph: NamedGraph,
     judgement: Judgement,
     explanation: Explanation,
-    steps: int,
     read: Lines,
 ) -> None:
     facts: dict[str, str] = {"Verdict": judgement.verdict}
     if judgement.gain and judgement.logged_return is not None:
-        names = "Gain an episode", "95% interval", "Logged return"
-        facts |= zip(names, figures(judgement.gain, judgement.logged_return), strict=True)
-    facts |= {
-        "Columns kept": f"{len(graph.selected):,} of {len(graph.names):,}",
-        "Steps": f"{steps:,}",
-    }
+        estimate, interval, _ = figures(judgement.gain, judgement.logged_return)
+        facts |= {"Gain an episode": estimate, "95% interval": interval}
+    facts["Columns kept"] = f"{len(graph.selected):,} of {len(graph.names):,}"
     header = "Where", "Action", "Share of steps", "Agrees"
     rows = [
         (rule.conditions or "Always", rule.action, percent(rule.share), percent(rule.agreement))
