@@ -117,10 +117,10 @@ def behaviour(obj):
     elif isinstance(obj, gym.Env):
         seen = [obj.step(step % 2)[:3] for step in range(20)]
     elif isinstance(obj, fsee.SelectedState):
-        history = [(ROWS[0], 1)] * bool(obj.remembered)
+        rows, history = (3 * ROWS - 2, [(ROWS[0], 1)]) if obj.remembered else (ROWS, [])
         seen = [
             obj.parents,
-            [obj.act(row, history=history) for row in ROWS[:16]],
+            [obj.act(row, history=history) for row in rows[:16]],
             str(obj.explain()),
         ]
         seen += [obj.verdict, obj.gain.low, obj.logged_return] if obj.gain else []
