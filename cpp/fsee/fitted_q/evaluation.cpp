@@ -227,16 +227,16 @@ Evaluation evaluate(const Bellman& bellman, const SmootherFor& smoother_for,
   require(steps.ordered && steps.episodes() >= kFolds, "each fold needs an episode");
   const Numbers uncut = uncut_shares(steps);
   Numbers scores(steps.episodes());
-  std::array<std::optional<HeldOutFold>, kFolds> folds;
+  std::array<std::unique_ptr<HeldOutFold>, kFolds> folds;
   parallel_for(kFolds, threads, [&](size_t fold, int) {
-    folds[fold].emplace(bellman, uncut, fold, smoother_for, policies[fold]);
+    folds[fold] = std::make_unique<HeldOutFold>(bellman, uncut, fold, smoother_for, policies[fold]);
   });
   double squares = 0;
   double unsupported = 0;
   double worst = 0;
   Numbers weights;
   for (size_t fold = 0; fold < kFolds; ++fold) {
-    const HeldOutFold& own = folds[fold].value();
+    const HeldOutFold& own = *folds[fold];
     own.add_scores(scores);
     squares += own.expected_squares();
     unsupported +=

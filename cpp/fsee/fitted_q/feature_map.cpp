@@ -20,9 +20,11 @@ Strip product_of(const Product& product, const Functions& functions, double scal
 
 std::vector<Strip> outputs_of(const Linear& sums, const Functions& functions, size_t rows) {
   std::vector<Strip> products(sums.products.size());
-  std::vector<const Strip*> basis;
-  for (size_t i = 0; i < products.size(); ++i)
-    basis.push_back(&(products[i] = product_of(sums.products[i], functions, 1, rows)));
+  std::vector<const Strip*> basis(products.size());
+  for (size_t i = 0; i < products.size(); ++i) {
+    products[i] = product_of(sums.products[i], functions, 1, rows);
+    basis[i] = &products[i];
+  }
   std::vector<Strip> outputs(sums.outputs());
   combine_each(basis, sums.weights.data(), rows, outputs);
   return outputs;

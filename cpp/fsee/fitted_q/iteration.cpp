@@ -1,5 +1,7 @@
 #include "fsee/fitted_q/iteration.hpp"
 
+#include <memory>
+
 #include "fsee/base/parallel.hpp"
 #include "fsee/fitted_q/constants.hpp"
 #include "fsee/terms/response.hpp"
@@ -95,16 +97,16 @@ std::vector<Iteration::Backup> Iteration::stages(Fold held_out) const {
   std::vector<double> values(design_.points());
   std::vector<double> weights;
   std::vector<double> gaps;
-  std::optional<ActionRidge> ridge;
+  std::unique_ptr<ActionRidge> ridge;
   for (size_t done = 0, settled = 0; done < most && settled < kSettledBackups; ++done) {
     const Errors& errors = errors_[std::min(done, errors_.size() - 1)];
     if (done < errors_.size()) {
       weights = bellman_.weights(errors.at_horizon, held_out);
-      ridge.emplace(design_, prior_, steps_.actions, weights);
+      ridge = std::make_unique<ActionRidge>(design_, prior_, steps_.actions, weights);
     }
     if (horizon == 0) backups.clear();
     const std::vector<double> before = gaps;
-    backups.push_back(back_up(ridge.value(), weights, errors, values, gaps));
+    backups.push_back(back_up(*ridge, weights, errors, values, gaps));
     const double slight = kSettledGaps * backups.back().penalty * errors.mean;
     settled = done >= kFewestBackups && distance(gaps, before) <= slight * probes ? settled + 1 : 0;
   }
