@@ -208,15 +208,15 @@ def test_an_action_whose_effect_turns_at_the_last_step():
         state.act({"x": 0})
 
 
-@pytest.mark.parametrize("by_state", [True, False])
-def test_episodes_that_stop_because_of_their_state_have_terminated(by_state):
-    table = tank_log().sort_values("tank", kind="stable")
+@pytest.mark.parametrize(("cause", "flag"), [("level", None), ("luck", None), ("level", "stop")])
+def test_episodes_that_stop_unflagged_because_of_their_state_have_terminated(cause, flag):
+    table = tank_log()
     luck = np.random.default_rng(0).normal(size=len(table))
-    stops = table.assign(stops=(table["level"] if by_state else luck) > 1.2).groupby("tank")[
-        "stops"
-    ]
-    state = learned(table[stops.transform(lambda own: own.cumsum() - own) == 0])
-    assert ("level" in state.termination_parents) == says(state, "ends of the task") == by_state
+    stops = table.assign(luck=luck)[cause] > 1.2
+    table = table.assign(**{flag: stops} if flag else {})
+    state = learned(table[stops.groupby(table["tank"]).cumsum() == stops], truncated=flag)
+    ended = cause == "level" and not flag
+    assert ("level" in state.termination_parents) == says(state, "ends of the task") == ended
 
 
 def test_a_gap_in_an_episode_is_warned_of():

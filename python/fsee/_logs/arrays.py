@@ -58,7 +58,8 @@ def read_arrays(
     endings = as_codes(np.select([over, known], [TERMINATED, GOES_ON], NEXT_UNKNOWN))
     arrays = states, next_states, raw, codes, paid, endings, rows
     reals = RealValues.of_pair(schema, before, after)
-    return EncodedLog(schema, labels, *arrays, tuple(warnings), (), chain.following(rows), reals)
+    described = tuple(warnings), (), chain.following(rows), reals
+    return EncodedLog(schema, labels, *arrays, *described, truncates=bool(cut.any()))
 
 
 def _plain(part: Any) -> Any:

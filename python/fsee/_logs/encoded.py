@@ -47,6 +47,8 @@ class EncodedLog:
     order of the steps is not known."""
     reals: RealValues | None
     propensities: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    truncates: bool = False
+    """Whether the user flagged any step as truncated."""
 
     def __post_init__(self) -> None:
         count = len(self.actions)

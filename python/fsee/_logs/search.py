@@ -46,8 +46,8 @@ class Finding:
 
 
 def with_unflagged_endings(data: EncodedLog, inputs: Inputs, seed: int, threads: int) -> EncodedLog:
-    """Episodes that stop because of what happens in them have terminated, flagged or not."""
-    if len(cuts := data.sample(1, seed).early_cuts) < _FEWEST_CUTS:
+    """Episodes that stop because of what happens in them have terminated, unless flagged."""
+    if data.truncates or len(cuts := data.sample(1, seed).early_cuts) < _FEWEST_CUTS:
         return data
     features = len(data.schema.columns)
     seen = inputs.observe(data, range(features), _sampled_steps(features), seed)

@@ -90,7 +90,9 @@ def read_table(
     else:
         links = table.link(mode) if mode == "next_step" else links
         log = _with_next_rows(table, features, links, bins, kinds)
-    log = replace(log, propensities=table.propensities(links.steps))
+    log = replace(
+        log, propensities=table.propensities(links.steps), truncates=bool(table.cut.any())
+    )
 
     if mode is None and starts_reset and MAY_BE_RESETS not in log.warnings:
         # After a reset, it is an episode's second row that is like the log's first.

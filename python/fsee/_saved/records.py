@@ -48,7 +48,7 @@ FIELDS = {
     # Steps
     "Steps": "states actions rewards next_states terminated",
     "EncodedLog": "schema action_labels states next_states raw actions rewards endings rows "
-    "warnings action_names following reals propensities",
+    "warnings action_names following reals propensities truncates",
     "RealValues": "now then rows next_rows",
     # What was learned
     "Link": "feature test statistic log_p given probability child",

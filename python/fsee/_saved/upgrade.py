@@ -109,7 +109,7 @@ def _from_2(name: str, old: Fields) -> Record:
     """Version 2 kept neither a log's real values nor its episodes, and judged no policy."""
     if name == "EncodedLog":
         unknown = {"following": np.empty(0, np.int64), "reals": None, "propensities": np.empty(0)}
-        return Record(name, old | unknown | {"action_names": ()})
+        return Record(name, old | unknown | {"action_names": (), "truncates": False})
     if name == "SelectedState":
         unjudged = {"verdict": "unclear", "gain": None, "logged_return": None}
         judgement = Record(
