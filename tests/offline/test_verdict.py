@@ -211,7 +211,7 @@ def test_an_action_whose_effect_turns_at_the_last_step():
 @pytest.mark.parametrize(("cause", "flag"), [("level", None), ("luck", None), ("level", "stop")])
 def test_episodes_that_stop_unflagged_because_of_their_state_have_terminated(cause, flag):
     table = tank_log()
-    luck = np.random.default_rng(0).normal(size=len(table))
+    luck = np.random.default_rng(5).normal(size=len(table))
     stops = table.assign(luck=luck)[cause] > 1.2
     table = table.assign(**{flag: stops} if flag else {})
     state = learned(table[stops.groupby(table["tank"]).cumsum() == stops], truncated=flag)
