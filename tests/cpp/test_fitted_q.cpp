@@ -110,7 +110,7 @@ struct LadderFit {
   Bellman bellman{steps, usual};
   FeatureMap features = plain_features(seen, values);
   Design design = features.design(values, steps.points());
-  ActionPrior prior{seen.action_parts(), fitted::kPolicyVariance};
+  ActionPrior prior{seen.action_parts()};
 };
 
 // A table that fits only values or only weights, since either would hide a fault in the other.
@@ -252,9 +252,9 @@ TEST_CASE("a summary finds splits on numbers, labels and missing values") {
 TEST_CASE("fitted Q iteration finds the best action for each number of steps left") {
   for (const double last_fee : {0.0, 2.0}) {
     CAPTURE(last_fee);
-    const Ladder ladder{.length = 4, .last_fee = last_fee};
+    const Ladder ladder{.length = 6, .last_fee = last_fee};
     const LadderFit fit(ladder.play(500));
-    REQUIRE(fit.steps.horizon == 4);
+    REQUIRE(fit.steps.horizon == 6);
     REQUIRE(fit.steps.last_pays_apart == (last_fee > 0));
     // A horizon overrides the discount, under which no climb would pay.
     const Iteration iteration(fit.bellman, fit.design, fit.prior, 0.01);
@@ -329,12 +329,12 @@ TEST_CASE("a fold's policy owes nothing to that fold's rewards") {
 
 TEST_CASE("the gain up to a horizon is the exact one, on any number of threads") {
   for (const double last_fee : {0.0, 2.0}) {
-    const Ladder ladder{.length = 5, .last_fee = last_fee};
+    const Ladder ladder{.length = 6, .last_fee = last_fee};
     const LadderFit fit(ladder.play(1000));
     REQUIRE(fit.steps.last_pays_apart == (last_fee > 0));
     const Evaluation found = fit.judge(climb_to_the_top);
     check_gain(found, ladder.gain(climb_to_the_top), 0.15);
-    CHECK(found.steps == 5);
+    CHECK(found.steps == 6);
     CHECK(found.unsupported == 0);
     const Evaluation threaded = fit.judge(climb_to_the_top, 3);
     CHECK((threaded.gain == found.gain && threaded.margin == found.margin));

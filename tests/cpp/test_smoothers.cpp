@@ -259,20 +259,21 @@ TEST_CASE("a feature map that would read what it lacks is refused") {
 }
 
 TEST_CASE("ordered actions share a slope and a bend by rank, and labels only a level") {
-  const ActionPrior ordered({{{100, 0, 1}}}, 2);
+  const Observed amounts{{100, 0, 1}}, labels{{100, 0, 1}, true};
+  const ActionPrior ordered(std::vector{amounts});
   REQUIRE(ordered.loadings.columns() == 3);
   const double level = std::sqrt(fitted::kSharedVariance);
-  const double slope = std::sqrt(2 * fitted::kSlopeShare);
-  const double bend = std::sqrt(2 * fitted::kBendShare);
+  const double slope = std::sqrt(fitted::kActionVariance * fitted::kSlopeShare);
+  const double bend = std::sqrt(fitted::kActionVariance * fitted::kBendShare);
   CHECK(largest_gap(ordered.loadings[0], Column{level, slope, bend}) < 1e-12);
   CHECK(largest_gap(ordered.loadings[1], Column{level, -slope, bend}) < 1e-12);
   CHECK(largest_gap(ordered.loadings[2], Column{level, 0, 0}) < 1e-12);
 
   const std::vector<Code> usual{2, 0};
-  const ActionPrior labelled({{{100, 0, 1}, true}}, 2);
+  const ActionPrior labelled(std::vector{labels});
   CHECK(labelled.loadings.columns() == 1);
   CHECK(labelled.own_variance == about(ordered.own_variance + slope * slope + bend * bend));
-  const ActionPrior sided({{{100, 0, 1}, true}}, 2, usual);
+  const ActionPrior sided(std::vector{labels}, usual);
   CHECK(sided.loadings.rows() == 6);
   CHECK(sided.cell(0, 2) == 2);
   CHECK(sided.cell(1, 2) == 5);
@@ -299,7 +300,7 @@ TEST_CASE("the ridge by actions agrees with a dense solve of all its parts") {
   const std::vector<Observed> doses{{{0, 1, 2, 5}}};
   const std::vector<Observed> two_parts{{{0, 0, 1, 1}}, {{0, 1, 0, 1}, true}};
   for (const ActionPrior& prior :
-       {ActionPrior(doses, 0.5), ActionPrior(two_parts, 0.05), ActionPrior(doses, 0.1, usual)}) {
+       {ActionPrior(doses), ActionPrior(two_parts), ActionPrior(doses, usual)}) {
     const size_t cells = prior.loadings.rows();
     const auto parts = [&](size_t point, Code action) {
       const size_t cell = prior.cell(point, action);

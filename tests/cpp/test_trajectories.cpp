@@ -31,7 +31,7 @@ Row horizon_among(const std::vector<Stretch>& stretches) {
   return log_of_lengths(stretches).trajectories().horizon;
 }
 
-// What holds of any sample of an ordered log whose cuts are not read as terminations.
+// What holds of any sample of an ordered log.
 void check_against_log(const Trajectories& sample, const DecisionLog& log) {
   REQUIRE(sample.source.size() == sample.points());
   REQUIRE(sample.time.size() == sample.points());
@@ -101,7 +101,7 @@ TEST_CASE("a horizon is a common longest length, even if it is flagged as termin
   CHECK(sample.points() == sample.steps() + 3);
 }
 
-TEST_CASE("rewards show a last step that pays apart, and cuts that end the task") {
+TEST_CASE("rewards show a last step that pays apart, as it always does in a short episode") {
   const auto paid = [](const std::vector<Stretch>& stretches, double prize) {
     DecisionLog log = log_of_lengths(stretches);
     Random random(1);
@@ -109,16 +109,14 @@ TEST_CASE("rewards show a last step that pays apart, and cuts that end the task"
       log.rewards[i] = normal(random) + (log.following[i] < 0 ? prize : 0);
     return log.trajectories();
   };
-  CHECK(paid({{40, 5}}, 5).last_pays_apart);
-  CHECK_FALSE(paid({{40, 5}}, 0).last_pays_apart);
-  CHECK_FALSE(paid({{40, 5}}, 5).cuts_terminate);
+  CHECK(paid({{40, 6}}, 5).last_pays_apart);
+  CHECK_FALSE(paid({{40, 6}}, 0).last_pays_apart);
+  CHECK(paid({{40, 5}}, 0).last_pays_apart);
+}
 
-  const Trajectories ended = paid({{20, 5}, {20, 7}, {20, 9}}, 8);
-  CHECK(ended.cuts_terminate);
-  CHECK(std::ranges::count(ended.terminated, true) == 60);
-  CHECK(ended.points() == ended.steps());
-  CHECK_FALSE(paid({{20, 5}, {20, 7}, {20, 9}}, 0).cuts_terminate);
-  CHECK_FALSE(paid({{20, 5}, {20, 7}, {20, 9}, {1, 4, 1}}, 8).cuts_terminate);
+TEST_CASE("early cuts are the last steps of shorter episodes that did not terminate") {
+  const DecisionLog log = log_of_lengths({{2, 2}, {1, 3, 1}, {2, 4}});
+  CHECK(log.trajectories().early_cuts == std::vector<std::int64_t>{1, 3});
 }
 
 TEST_CASE("one long run is split into even pieces that still lead to each other") {

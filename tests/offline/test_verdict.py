@@ -117,6 +117,13 @@ def test_a_log_that_cannot_tell_gives_no_interval(table, reason):
     assert says(state, reason)
 
 
+@pytest.mark.parametrize("reward", [0, 0.1, -1e6 / 3])
+def test_a_constant_reward_has_no_gain(reward):
+    state = learned(tank_log(60).assign(reward=reward))
+    assert state.verdict == "unclear"
+    assert state.gain.estimate == pytest.approx(0, abs=1e-6)
+
+
 def test_random_actions_are_said_to_be_assumed():
     assert says(learned(tank_log(60, explore=1)), "only if they were random")
 

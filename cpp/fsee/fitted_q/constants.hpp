@@ -81,7 +81,8 @@ inline constexpr double kMostUnsupported = 0.1;
 inline constexpr double kMostMissed = 0.2, kFitDiscount = 0.9;
 // The level for taking propensities to show a confounder. A false alarm only widens the interval.
 inline constexpr double kConfoundingAlpha = 0.001;
-// The interval is no narrower than this share of the spread of a return, as floats round.
-inline constexpr double kNarrowest = 1e-3;
+// The interval is no narrower than this share of the spread of a return, as floats round. Rewards
+// spread by at least the second share of the largest.
+inline constexpr double kNarrowest = 1e-3, kLeastSpread = 1e-7;
 
 }  // namespace fsee::fitted

@@ -251,7 +251,7 @@ Evaluation evaluate(const Bellman& bellman, const SmootherFor& smoother_for,
   squares = std::max(squares, count * std::pow(deviation_of(scores), 2));
   const double error =
       std::sqrt(dependence_of(steps, policies) * squares + unseen * unseen) / count;
-  const double rounding = kNarrowest * deviation_of(bellman.rewards()) *
+  const double rounding = kNarrowest * std::max(deviation_of(bellman.rewards()), kLeastSpread) *
                           std::sqrt(static_cast<double>(steps.steps()) / count);
   const auto [lowest, highest] = std::ranges::minmax(bellman.rewards());
   const auto longest = static_cast<double>(uncut.size());

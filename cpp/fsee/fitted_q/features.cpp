@@ -201,9 +201,8 @@ FeatureMap value_features(const Observations& seen, const InputValues& values,
   }
   // What only the logging policy read is there for its chances. The policy may take it far from
   // where the log kept it, and a curve would make much of the few steps there.
-  const Subset curved = structure.state;
-  list.add_curves_and_pairs(curved);
-  list.add_bent_pairs(curved);
+  list.add_curves_and_pairs(structure.state);
+  list.add_bent_pairs(structure.state);
   return map;
 }
 

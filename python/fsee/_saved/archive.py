@@ -42,7 +42,8 @@ def write(file: IO[bytes], state: Any, arrays: Sequence[NDArray[Any]]) -> None:
 
         digests = {_STATE: add(_STATE, text)}
         for number, array in enumerate(arrays):
-            npy.write_array(buffer := io.BytesIO(), array, version=(1, 0), allow_pickle=False)
+            by_row = np.asarray(array, order="C")  # so that equal arrays make equal files
+            npy.write_array(buffer := io.BytesIO(), by_row, version=(1, 0), allow_pickle=False)
             digests[_array_name(number)] = add(_array_name(number), buffer.getvalue())
         manifest = {"format": "fsee", "version": VERSION, "sha256": digests}
         add(_MANIFEST, json.dumps(manifest).encode())
