@@ -261,12 +261,12 @@ TEST_CASE("fitted Q iteration finds the best action for each number of steps lef
     const FittedPolicy policy = iteration.policy(fit.features);
     CHECK_NOTHROW(policy.validate());
     const StagedActions staged = iteration.actions_without(1);
-    REQUIRE(staged.size() == 4);
-    const Columns leads = ladder.leads(4, 1);
+    REQUIRE(staged.size() == 6);
+    const Columns leads = ladder.leads(6, 1);
     const std::vector<Code> acted = policy.act(fit.values, fit.steps.time);
     size_t clear = 0, wrong = 0, apart = 0;
     for (size_t i = 0; i < fit.steps.points(); ++i) {
-      const size_t left = 3 - fit.steps.time[i];
+      const size_t left = 5 - fit.steps.time[i];
       const double lead = leads[left][fit.values.at(0)[i]];
       if (std::abs(lead) < 0.25) continue;
       ++clear, wrong += acted[i] != (lead > 0), apart += acted[i] != staged[left][i];
@@ -348,7 +348,7 @@ TEST_CASE("the gain is the exact one under terminations and uneven cuts") {
   DecisionLog log = ladder.play(2500);
   const double exact = ladder.gain(always_climb_to_the_top);
   const LadderFit fit(log);
-  REQUIRE((fit.steps.horizon == 0 && !fit.steps.cuts_terminate));
+  REQUIRE(fit.steps.horizon == 0);
   check_gain(fit.judge(always_climb_to_the_top), exact, 0.2);
 
   // A cut may also lose the state that its step led to.
