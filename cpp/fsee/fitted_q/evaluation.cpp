@@ -259,8 +259,10 @@ Evaluation evaluate(const Bellman& bellman, const SmootherFor& smoother_for,
                       static_cast<double>(steps.logged_episodes);
   return {.gain = unit * sum_of(scores) / count,
           .margin = unit * std::max(critical_t(count - 1) * error, rounding),
-          .lowest = unit * std::min(lowest, lowest * longest) - steps.logged_return,
-          .highest = unit * std::max(highest, highest * longest) - steps.logged_return,
+          .lowest = std::min(unit * std::min(lowest, lowest * longest) - steps.logged_return,
+                             -unit * rounding),
+          .highest = std::max(unit * std::max(highest, highest * longest) - steps.logged_return,
+                              unit * rounding),
           .unsupported = unsupported / kFolds,
           .steps = uncut.size()};
 }
