@@ -22,6 +22,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Fused multiply-adds would make results depend on the processor. Vectors never cross a library
 # boundary, so the warning about their calling convention does not apply.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-psabi -Wno-missing-field-initializers)
+# Neither changes a result. They let loops with square roots and comparisons run on vectors.
+add_compile_options(-fno-math-errno -fno-trapping-math)
 if(FSEE_SANITIZE)
   add_compile_options(-fsanitize=${FSEE_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${FSEE_SANITIZE})

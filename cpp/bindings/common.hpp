@@ -83,5 +83,6 @@ void bind_auto_fsee(py::module_& module);
 void bind_fitted_q(py::module_& module);
 void bind_offline(py::module_& module);
 void bind_tsetlin(py::module_& module);
+void bind_rules(py::module_& module);
 
 }  // namespace fsee::bindings

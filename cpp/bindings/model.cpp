@@ -26,7 +26,7 @@ PlainRules plain(const MdpRules& mdp, const MdpRules::Rules& rules,
   return all;
 }
 
-void bind_rules(py::module_& module) {
+void bind_mdp_rules(py::module_& module) {
   py::class_<MdpRules>(module, "MdpRules")
       .def(py::init([](const std::vector<int>& arities, int actions,
                        const std::vector<PlainRules>& dynamics, const PlainRules& rewards,
@@ -80,7 +80,7 @@ void bind_model(py::module_& module) {
                               step.termination_chance);
           },
           "state"_a.noconvert(), "action"_a, "draws"_a.noconvert());
-  bind_rules(module);
+  bind_mdp_rules(module);
 }
 
 }  // namespace fsee::bindings

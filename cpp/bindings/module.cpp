@@ -35,4 +35,5 @@ PYBIND11_MODULE(_core, module) {
   fsee::bindings::bind_fitted_q(module);
   fsee::bindings::bind_offline(module);
   fsee::bindings::bind_tsetlin(module);
+  fsee::bindings::bind_rules(module);
 }

@@ -1,8 +1,7 @@
 #include "common.hpp"
-#include "fsee/tsetlin/bit_layout.hpp"
+#include "fsee/rules/conditions.hpp"
 #include "fsee/tsetlin/defaults.hpp"
 #include "fsee/tsetlin/machine.hpp"
-#include "fsee/tsetlin/rules.hpp"
 
 namespace fsee::bindings {
 namespace {
@@ -27,40 +26,18 @@ void def_from_codes(py::class_<Samples>& samples) {
               "highs"_a.noconvert(), "threads"_a);
 }
 
-template <class T>
-void def_choose_bits(py::module_& module) {
-  module.def(
-      "choose_bits",
-      [](const std::vector<std::tuple<int, int, bool, bool, bool>>& columns,
-         const py::array_t<T, 0>& codes) {
-        require(codes.ndim() == 2, "the codes must have two dimensions");
-        const auto* bytes = static_cast<const std::byte*>(codes.py::array::data());
-        BitLayout layout;
-        for (const auto& [index, levels, is_category, is_cut, has_missing] : columns) {
-          require(index >= 0 && index < codes.shape(1), "there is no such column");
-          layout.add({index, levels, is_category, is_cut, has_missing},
-                     Strided<T>{bytes + index * codes.strides(1),
-                                static_cast<size_t>(codes.shape(0)), codes.strides(0)});
-        }
-        return std::tuple(copied(layout.columns), copied(layout.lows), copied(layout.highs));
-      },
-      "columns"_a, "codes"_a.noconvert());
-}
-
 void bind_defaults(py::module_& module) {
-  def_choose_bits<std::uint8_t>(module);
-  def_choose_bits<Code>(module);
   module.def(
       "default_settings",
-      [](size_t rows, size_t bits, size_t classes, std::optional<int> clauses,
+      [](size_t rows, size_t bits, size_t classes, bool seeded, std::optional<int> clauses,
          std::optional<int> epochs, std::optional<double> prune_margin) {
         const FitSettings fit =
-            default_settings(rows, bits, classes, clauses, epochs, prune_margin);
+            default_settings(rows, bits, classes, seeded, clauses, epochs, prune_margin);
         return py::dict("n_clauses"_a = fit.clauses, "threshold"_a = fit.threshold,
                         "specificity"_a = fit.specificity, "n_epochs"_a = fit.epochs,
                         "prune_margin"_a = fit.prune_margin, "prune_states"_a = fit.prune_states);
       },
-      "rows"_a, "bits"_a, "classes"_a, "clauses"_a, "epochs"_a, "prune_margin"_a);
+      "rows"_a, "bits"_a, "classes"_a, "seeded"_a, "clauses"_a, "epochs"_a, "prune_margin"_a);
 }
 
 void bind_clauses(py::module_& module) {
@@ -73,6 +50,10 @@ void bind_clauses(py::module_& module) {
              return samples;
            }),
            "rows"_a.noconvert())
+      .def(
+          "take",
+          [](const Samples& samples, const Array<Row>& rows) { return samples.take(view(rows)); },
+          "rows"_a.noconvert())
       .def(
           "append",
           [](Samples& samples, const Bytes& rows) {
@@ -101,83 +82,106 @@ void bind_clauses(py::module_& module) {
       "include"_a.noconvert(), "bits"_a.noconvert());
 }
 
-void bind_machine(py::module_& module) {
-  py::class_<Machine>(module, "Machine")
-      .def(py::init([](size_t bits, size_t classes, std::uint64_t seed, double memory_budget,
-                       size_t clauses, int threshold, double specificity,
-                       std::optional<size_t> max_literals, bool prune, double prune_margin,
-                       int prune_states) {
-             return Machine({bits, clauses, threshold, specificity, max_literals.value_or(0),
-                             prune ? prune_margin : 0, prune_states},
-                            classes, seed, memory_budget);
+void bind_weighted_clauses(py::module_& module) {
+  using Numbers = Array<std::uint32_t>;
+  py::class_<WeightedClauses>(module, "WeightedClauses")
+      .def(py::init<>())
+      .def(py::init([](const Numbers& literals, const Numbers& ends, const Array<Code>& classes,
+                       const Array<std::int32_t>& weights) {
+             WeightedClauses made{
+                 {listed(literals), listed(ends)}, listed(classes), listed(weights)};
+             require_clauses(made, kMaxFeatures, kMaxArity);
+             return made;
            }),
-           "bits"_a, "classes"_a, "seed"_a, "memory_budget"_a, "n_clauses"_a, "threshold"_a,
-           "specificity"_a, "max_literals"_a, "prune"_a, "prune_margin"_a, "prune_states"_a)
-      .def(
-          "train_epoch",
-          [](Machine& machine, const Samples& samples, const Array<Code>& y, int threads) {
-            without_gil([&] { machine.train_epoch(samples, view(y), threads); });
-          },
-          "samples"_a, "y"_a.noconvert(), "threads"_a)
+           "literals"_a.noconvert(), "ends"_a.noconvert(), "classes"_a.noconvert(),
+           "weights"_a.noconvert())
+      .def("__len__", [](const WeightedClauses& own) { return own.weights.size(); })
+      .def_property_readonly(
+          "literals", [](const WeightedClauses& own) { return copied(own.clauses.literals); })
+      .def_property_readonly("ends",
+                             [](const WeightedClauses& own) { return copied(own.clauses.ends); })
+      .def_property_readonly("classes",
+                             [](const WeightedClauses& own) { return copied(own.classes); })
+      .def_property_readonly("weights",
+                             [](const WeightedClauses& own) { return copied(own.weights); })
+      .def("require", &require_clauses, "bits"_a, "classes"_a)
       .def(
           "class_sums",
-          [](const Machine& machine, const Samples& samples, int threads) {
-            require(samples.features() == machine.features(), "the samples have other bits");
-            Array<std::int64_t> sums({samples.size(), machine.classes()});
+          [](const WeightedClauses& own, const Samples& samples, size_t classes, int threads) {
+            Array<std::int64_t> sums({samples.size(), classes});
             const std::span out(sums.mutable_data(), sums.size());
-            without_gil([&] {
-              class_sums(machine.weighted_clauses(), samples, machine.classes(), threads, out);
-            });
+            without_gil([&] { class_sums(own, samples, classes, threads, out); });
             return sums;
           },
-          "samples"_a, "threads"_a)
+          "samples"_a, "classes"_a, "threads"_a)
       .def(
-          "clause_shares",
-          [](const Machine& machine, const Samples& samples, const Array<Code>& y) {
-            require(samples.features() == machine.features(), "the samples have other bits");
-            const Outcome outcome{view(y), static_cast<int>(machine.classes())};
-            const auto shares = without_gil(
-                [&] { return clause_shares(machine.weighted_clauses(), samples, outcome); });
+          "shares",
+          [](const WeightedClauses& own, const Samples& samples, const Array<Code>& y,
+             int classes) {
+            require_clauses(own, samples.features(), classes);
+            const auto shares =
+                without_gil([&] { return clause_shares(own, samples, {view(y), classes}); });
             return Array<double>({shares.size() / 2, size_t{2}}, shares.data());
           },
-          "samples"_a, "y"_a.noconvert())
+          "samples"_a, "y"_a.noconvert(), "classes"_a)
       .def(
           "holds",
-          [](const Machine& machine, const Samples& samples) {
-            require(samples.features() == machine.features(), "the samples have other bits");
+          [](const WeightedClauses& own, const Samples& samples) {
             require(samples.size() > 0, "there is no sample");
-            const Clauses clauses = machine.weighted_clauses().clauses;
-            Array<bool> holds(static_cast<py::ssize_t>(clauses.ends.size()));
-            evaluate(clauses, samples, std::span(holds.mutable_data(), holds.size()));
+            Array<bool> holds(std::ssize(own.weights));
+            evaluate(own.clauses, samples, std::span(holds.mutable_data(), holds.size()));
             return holds;
           },
           "samples"_a)
       .def(
           "rules",
-          [](const Machine& machine, const Array<int>& columns, const Array<Code>& lows,
+          [](const WeightedClauses& own, const Array<int>& columns, const Array<Code>& lows,
              const Array<Code>& highs, const std::vector<int>& codes, const Array<bool>& wanted) {
             std::vector<std::tuple<Code, std::int64_t, size_t, Conditions>> rules;
             const BitRanges bits{view(columns), view(lows), view(highs)};
-            for (Rule& rule : rules_of(machine.weighted_clauses(), bits, codes, view(wanted)))
+            for (Rule& rule : rules_of(own, bits, codes, view(wanted)))
               rules.emplace_back(rule.label, rule.weight, rule.clause, std::move(rule.conditions));
             return rules;
           },
           "columns"_a.noconvert(), "lows"_a.noconvert(), "highs"_a.noconvert(), "codes"_a,
           "wanted"_a.noconvert())
-      .def("clauses",
-           [](const Machine& machine) {
-             const WeightedClauses weighted = machine.weighted_clauses();
-             return std::tuple(copied(weighted.clauses.literals), copied(weighted.clauses.ends),
-                               copied(weighted.classes), copied(weighted.weights));
-           })
-      .def("features_in_clauses",
-           [](const Machine& machine) {
-             const Clauses clauses = machine.weighted_clauses().clauses;
-             Array<bool> holds({clauses.ends.size(), machine.features()});
-             mark_features(clauses, machine.features(),
-                           std::span(holds.mutable_data(), holds.size()));
-             return holds;
-           })
+      .def(
+          "features",
+          [](const WeightedClauses& own, size_t bits) {
+            require_clauses(own, bits, kMaxArity);
+            Array<bool> holds({own.weights.size(), bits});
+            mark_features(own.clauses, bits, std::span(holds.mutable_data(), holds.size()));
+            return holds;
+          },
+          "bits"_a);
+}
+
+void bind_machine(py::module_& module) {
+  py::class_<Machine>(module, "Machine")
+      .def(py::init([](size_t bits, size_t classes, std::uint64_t seed, double memory_budget,
+                       size_t clauses, int threshold, double specificity,
+                       std::optional<size_t> max_literals, bool prune, double prune_margin,
+                       int prune_states, bool sampled) {
+             return Machine({bits, clauses, threshold, specificity, max_literals.value_or(0),
+                             prune ? prune_margin : 0, prune_states,
+                             sampled ? Judge::kSampled : Judge::kCounted},
+                            classes, seed, memory_budget);
+           }),
+           "bits"_a, "classes"_a, "seed"_a, "memory_budget"_a, "n_clauses"_a, "threshold"_a,
+           "specificity"_a, "max_literals"_a, "prune"_a, "prune_margin"_a, "prune_states"_a,
+           "sampled"_a)
+      .def(
+          "train_epoch",
+          [](Machine& machine, const Samples& samples, const Array<Code>& y, int threads,
+             const std::optional<Array<double>>& weights, bool averages) {
+            const auto own = weights ? view(*weights) : std::span<const double>();
+            without_gil([&] { machine.train_epoch(samples, view(y), {threads, own, averages}); });
+          },
+          "samples"_a, "y"_a.noconvert(), "threads"_a, "weights"_a.noconvert() = py::none(),
+          "averages"_a = false)
+      .def("start_from", &Machine::start_from, "seeds"_a)
+      .def("clauses", &Machine::weighted_clauses)
+      .def("biases", [](const Machine& machine) { return copied(machine.biases()); })
       .def("state",
            [](const Machine& machine) {
              const Machine::State state = machine.state();
@@ -198,6 +202,7 @@ void bind_machine(py::module_& module) {
 void bind_tsetlin(py::module_& module) {
   bind_defaults(module);
   bind_clauses(module);
+  bind_weighted_clauses(module);
   bind_machine(module);
 }
 

@@ -25,7 +25,7 @@ from fsee._version import __version__ as __version__
 from fsee.agents import FSEE, AutoFSEE
 
 if _typing.TYPE_CHECKING:
-    from fsee._estimators import MarkovBoundarySelector, TsetlinClassifier
+    from fsee._estimators import MarkovBoundarySelector, TsetlinClassifier, TsetlinRegressor
 
 __all__ = [
     "FSEE",
@@ -40,6 +40,7 @@ __all__ = [
     "Solution",
     "Transitions",
     "TsetlinClassifier",
+    "TsetlinRegressor",
     "agents",
     "contingency",
     "envs",

@@ -24,6 +24,7 @@ __all__: list[str] = [
     "ColumnKind",
     "Conditional",
     "Coverage",
+    "Examples",
     "ExplorationTarget",
     "FactoredMdp",
     "FeatureMap",
@@ -47,6 +48,7 @@ __all__: list[str] = [
     "Refutation",
     "RewardSum",
     "Samples",
+    "Scorecard",
     "Solution",
     "Spline",
     "Split",
@@ -58,17 +60,24 @@ __all__: list[str] = [
     "TermSearch",
     "TextColumns",
     "Trajectories",
+    "Validation",
     "Verdict",
     "Watch",
+    "WeightedClauses",
     "bin_codes",
     "bin_each",
+    "bits_to_read",
     "choose_bits",
     "contingency",
     "cuts_end_task",
+    "deal_folds",
     "default_settings",
     "evaluate_clauses",
+    "interaction_clauses",
+    "levels_of",
     "link_rows",
     "narrowed",
+    "pick_rules",
     "quantile_cuts",
     "rank",
     "refuting_lags",
@@ -76,12 +85,16 @@ __all__: list[str] = [
     "search_log",
     "simd_level",
     "simd_levels",
+    "simplest_good_enough",
     "solve",
     "summarise",
     "superset_test",
     "sweep",
     "use_simd_level",
+    "validate",
     "value_sets",
+    "with_priors",
+    "worth_its_length",
 ]
 
 class OverBudgetError(MemoryError):
@@ -942,6 +955,57 @@ class Samples:
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     def append(self, rows: numpy.typing.NDArray[numpy.uint8]) -> None: ...
+    def take(self, rows: numpy.typing.NDArray[numpy.uint32]) -> Samples: ...
+
+class WeightedClauses:
+    @typing.overload
+    def __init__(self) -> None: ...
+    @typing.overload
+    def __init__(
+        self,
+        literals: numpy.typing.NDArray[numpy.uint32],
+        ends: numpy.typing.NDArray[numpy.uint32],
+        classes: numpy.typing.NDArray[numpy.uint16],
+        weights: numpy.typing.NDArray[numpy.int32],
+    ) -> None: ...
+    def __len__(self) -> int: ...
+    def class_sums(
+        self,
+        samples: Samples,
+        classes: typing.SupportsInt | typing.SupportsIndex,
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> numpy.typing.NDArray[numpy.int64]: ...
+    def features(
+        self, bits: typing.SupportsInt | typing.SupportsIndex
+    ) -> numpy.typing.NDArray[numpy.bool]: ...
+    def holds(self, samples: Samples) -> numpy.typing.NDArray[numpy.bool]: ...
+    def require(
+        self,
+        bits: typing.SupportsInt | typing.SupportsIndex,
+        classes: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def rules(
+        self,
+        columns: numpy.typing.NDArray[numpy.int32],
+        lows: numpy.typing.NDArray[numpy.uint16],
+        highs: numpy.typing.NDArray[numpy.uint16],
+        codes: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        wanted: numpy.typing.NDArray[numpy.bool],
+    ) -> list[tuple[int, int, int, list[tuple[int, list[tuple[int, int]]]]]]: ...
+    def shares(
+        self,
+        samples: Samples,
+        y: numpy.typing.NDArray[numpy.uint16],
+        classes: typing.SupportsInt | typing.SupportsIndex,
+    ) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
+    def classes(self) -> numpy.typing.NDArray[numpy.uint16]: ...
+    @property
+    def ends(self) -> numpy.typing.NDArray[numpy.uint32]: ...
+    @property
+    def literals(self) -> numpy.typing.NDArray[numpy.uint32]: ...
+    @property
+    def weights(self) -> numpy.typing.NDArray[numpy.int32]: ...
 
 class Machine:
     def __init__(
@@ -957,23 +1021,10 @@ class Machine:
         prune: bool,
         prune_margin: typing.SupportsFloat | typing.SupportsIndex,
         prune_states: typing.SupportsInt | typing.SupportsIndex,
+        sampled: bool,
     ) -> None: ...
-    def class_sums(
-        self, samples: Samples, threads: typing.SupportsInt | typing.SupportsIndex
-    ) -> numpy.typing.NDArray[numpy.int64]: ...
-    def clause_shares(
-        self, samples: Samples, y: numpy.typing.NDArray[numpy.uint16]
-    ) -> numpy.typing.NDArray[numpy.float64]: ...
-    def clauses(
-        self,
-    ) -> tuple[
-        numpy.typing.NDArray[numpy.uint32],
-        numpy.typing.NDArray[numpy.uint32],
-        numpy.typing.NDArray[numpy.uint16],
-        numpy.typing.NDArray[numpy.int32],
-    ]: ...
-    def features_in_clauses(self) -> numpy.typing.NDArray[numpy.bool]: ...
-    def holds(self, samples: Samples) -> numpy.typing.NDArray[numpy.bool]: ...
+    def biases(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    def clauses(self) -> WeightedClauses: ...
     def restore(
         self,
         automata: numpy.typing.NDArray[numpy.uint8],
@@ -981,14 +1032,7 @@ class Machine:
         weights: numpy.typing.NDArray[numpy.int32],
         epochs: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
-    def rules(
-        self,
-        columns: numpy.typing.NDArray[numpy.int32],
-        lows: numpy.typing.NDArray[numpy.uint16],
-        highs: numpy.typing.NDArray[numpy.uint16],
-        codes: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        wanted: numpy.typing.NDArray[numpy.bool],
-    ) -> list[tuple[int, int, int, list[tuple[int, list[tuple[int, int]]]]]]: ...
+    def start_from(self, seeds: WeightedClauses) -> None: ...
     def state(
         self,
     ) -> tuple[
@@ -1002,7 +1046,58 @@ class Machine:
         samples: Samples,
         y: numpy.typing.NDArray[numpy.uint16],
         threads: typing.SupportsInt | typing.SupportsIndex,
+        weights: numpy.typing.NDArray[numpy.float64] | None = None,
+        averages: bool = False,
     ) -> None: ...
+
+class Examples:
+    def __init__(
+        self,
+        y: numpy.typing.NDArray[numpy.uint16],
+        classes: typing.SupportsInt | typing.SupportsIndex,
+        values: numpy.typing.NDArray[numpy.float64],
+        weights: numpy.typing.NDArray[numpy.float64],
+    ) -> None: ...
+
+class Validation:
+    @property
+    def accuracy(self) -> float: ...
+    @property
+    def baseline_accuracy(self) -> float: ...
+    @property
+    def baseline_loss(self) -> float: ...
+    @property
+    def beats_baseline(self) -> bool: ...
+    @property
+    def bins(self) -> list[tuple[float, float, float]]: ...
+    @property
+    def calibration(self) -> tuple[float, numpy.typing.NDArray[numpy.float64]]: ...
+    @property
+    def loss(self) -> float: ...
+    @property
+    def score(self) -> float: ...
+
+class Scorecard:
+    def __init__(
+        self,
+        rules: WeightedClauses,
+        base: numpy.typing.NDArray[numpy.float64],
+        unit: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> None: ...
+    def calibrated(
+        self,
+        slope: typing.SupportsFloat | typing.SupportsIndex,
+        shifts: numpy.typing.NDArray[numpy.float64],
+    ) -> Scorecard: ...
+    def in_readable_units(
+        self, error: typing.SupportsFloat | typing.SupportsIndex
+    ) -> Scorecard: ...
+    @property
+    def base(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
+    def rules(self) -> WeightedClauses: ...
+    @property
+    def unit(self) -> float: ...
 
 @typing.overload
 def bin_codes(
@@ -1026,6 +1121,12 @@ def bin_each(
     ends: numpy.typing.NDArray[numpy.int64],
     right: bool,
 ) -> numpy.typing.NDArray[numpy.uint16]: ...
+def bits_to_read(
+    samples: Samples,
+    examples: Examples,
+    seeds: WeightedClauses,
+    seed: typing.SupportsInt | typing.SupportsIndex,
+) -> list[int]: ...
 @typing.overload
 def choose_bits(
     columns: collections.abc.Sequence[
@@ -1038,6 +1139,8 @@ def choose_bits(
         ]
     ],
     codes: numpy.typing.NDArray[numpy.uint8],
+    examples: Examples | None,
+    seed: typing.SupportsInt | typing.SupportsIndex,
 ) -> tuple[
     numpy.typing.NDArray[numpy.int32],
     numpy.typing.NDArray[numpy.uint16],
@@ -1055,6 +1158,8 @@ def choose_bits(
         ]
     ],
     codes: numpy.typing.NDArray[numpy.uint16],
+    examples: Examples | None,
+    seed: typing.SupportsInt | typing.SupportsIndex,
 ) -> tuple[
     numpy.typing.NDArray[numpy.int32],
     numpy.typing.NDArray[numpy.uint16],
@@ -1068,10 +1173,14 @@ def contingency(
 def cuts_end_task(
     seen: Observations, threads: typing.SupportsInt | typing.SupportsIndex
 ) -> bool: ...
+def deal_folds(
+    examples: Examples, seed: typing.SupportsInt | typing.SupportsIndex
+) -> tuple[list[numpy.typing.NDArray[numpy.uint32]], bool]: ...
 def default_settings(
     rows: typing.SupportsInt | typing.SupportsIndex,
     bits: typing.SupportsInt | typing.SupportsIndex,
     classes: typing.SupportsInt | typing.SupportsIndex,
+    seeded: bool,
     clauses: typing.SupportsInt | typing.SupportsIndex | None,
     epochs: typing.SupportsInt | typing.SupportsIndex | None,
     prune_margin: typing.SupportsFloat | typing.SupportsIndex | None,
@@ -1079,6 +1188,16 @@ def default_settings(
 def evaluate_clauses(
     include: numpy.typing.NDArray[numpy.uint8], bits: numpy.typing.NDArray[numpy.uint8]
 ) -> numpy.typing.NDArray[numpy.bool]: ...
+def interaction_clauses(
+    samples: Samples,
+    columns: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    examples: Examples,
+    seed: typing.SupportsInt | typing.SupportsIndex,
+    threads: typing.SupportsInt | typing.SupportsIndex,
+) -> WeightedClauses: ...
+def levels_of(
+    values: numpy.typing.NDArray[numpy.float64], bins: typing.SupportsInt | typing.SupportsIndex
+) -> tuple[numpy.typing.NDArray[numpy.uint16], int]: ...
 def link_rows(
     episodes: numpy.typing.NDArray[numpy.int64],
     times: numpy.typing.NDArray[numpy.int64],
@@ -1094,6 +1213,13 @@ def link_rows(
     bool,
 ]: ...
 def narrowed(log: Log, network: Network) -> tuple[Log, Network]: ...
+def pick_rules(
+    samples: Samples,
+    examples: Examples,
+    sources: collections.abc.Sequence[WeightedClauses],
+    sizes: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    seed: typing.SupportsInt | typing.SupportsIndex,
+) -> list[Scorecard]: ...
 def quantile_cuts(
     counts: numpy.typing.NDArray[numpy.int64], bins: typing.SupportsInt | typing.SupportsIndex
 ) -> list[tuple[int, int]]: ...
@@ -1137,6 +1263,7 @@ def search_log(
 ) -> Network: ...
 def simd_level() -> str: ...
 def simd_levels() -> list[str]: ...
+def simplest_good_enough(models: collections.abc.Sequence[Validation]) -> int | None: ...
 def solve(
     model: FactoredMdp,
     discount: typing.SupportsFloat | typing.SupportsIndex,
@@ -1169,10 +1296,18 @@ def sweep(
     numpy.typing.NDArray[numpy.float64],
 ]: ...
 def use_simd_level(name: str) -> None: ...
+def validate(scores: numpy.typing.NDArray[numpy.float64], examples: Examples) -> Validation: ...
 @typing.overload
 def value_sets(bytes: numpy.typing.NDArray[numpy.uint8]) -> list[int]: ...
 @typing.overload
 def value_sets(bytes: numpy.typing.NDArray[numpy.uint8]) -> list[int]: ...
+def with_priors(
+    plain: Validation,
+    scores: numpy.typing.NDArray[numpy.float64],
+    examples: Examples,
+    priors: numpy.typing.NDArray[numpy.float64],
+) -> Validation: ...
+def worth_its_length(whole: Validation, picked: Validation) -> bool: ...
 
 CHECKPOINT_VERSION: int = 1
 MAX_ACTION_VALUE_PAIRS: int = 8388608

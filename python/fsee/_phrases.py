@@ -33,6 +33,12 @@ def first_lines(items: Sequence[Item], most: int, rest: str) -> list[str]:
     return lines + [f"and {len(items) - most:,} {rest}"] * (len(items) > most)
 
 
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """A table's lines, with its columns lined up on the left."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 

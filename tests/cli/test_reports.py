@@ -59,8 +59,9 @@ def test_select_shows_evidence_and_warnings_with_names_as_text(page_of, capsys):
 
 def test_rules_and_predictions_keep_labels_as_text(page_of):
     page = page_of("rules table.csv --target sold --save model.fsee")
-    assert {"sold: <b>", "sold: =1+1"} <= set(page.texts)
-    assert SCRIPT in page.figures[0]
+    assert "sold: <b> (31.2% of rows)" in page.texts
+    assert "Observed" in " ".join(page.figures[0])
+    assert SCRIPT in page.figures[1]
     page = page_of("predict model.fsee table.csv")
     assert page.texts.count("<b>") + page.texts.count("=1+1") == 400
     assert {"<b>", "=1+1"} <= set(page.figures[0])

@@ -63,8 +63,45 @@ def test_flags_change_the_columns(result_of):
 
 def test_a_real_target_is_binned(result_of):
     result = result_of("rules t.csv --target noise --bins 2")
-    assert {rule["label"] for rule in result["rules"]} == set(result["target"]["values"])
+    assert result["classes"] == result["target"]["values"] == ["<= 0", "> 0"]
     assert result["target"]["type"] == "binned number"
+    assert "--regression" in result["notes"][0]
+
+
+def test_the_fewest_rules_come_with_a_held_out_score(result_of):
+    result = result_of("rules t.csv --target Outcome")
+    assert [rule["rule"] for rule in result["rules"]] == ["size > 1 and code = 007"]
+    assert (result["held_out"]["score"], result["held_out"]["beats_baseline"]) == (1, True)
+    assert result["warnings"] == []
+
+
+@pytest.mark.parametrize("flags", ["", "--max-rules 3", "--max-rules all"])
+def test_rules_for_noise_are_said_to_be_worthless(result_of, flags):
+    result = result_of(f"rules t.csv --target code --ignore Outcome {flags}")
+    assert result["held_out"]["beats_baseline"] is False
+    assert "better than the base rate" in result["warnings"][0]
+
+
+def test_a_regression_is_saved_and_predicts_numbers(result_of, error_of):
+    x = np.arange(200) % 10
+    write("r.csv", x=x, price=1000 + 250.0 * (x > 6))
+    result = result_of("rules r.csv --target price --regression --save m.fsee")
+    assert (result["held_out"]["metric"], len(result["rules"])) == ("r2", 1)
+    found = result_of("predict m.fsee r.csv")["predictions"]
+    assert found == pytest.approx(1000 + 250.0 * (x > 6), abs=3)
+    assert "predicts a number" in error_of("predict m.fsee r.csv --probabilities")
+
+
+def test_probabilities_are_the_models(result_of):
+    result_of("rules t.csv --target Outcome --save m.fsee")
+    result = result_of("predict m.fsee t.csv --probabilities --output p.csv")
+    assert result["classes"] == ["<script>", "=1+1"]
+    assert (
+        np.take(result["classes"], np.argmax(result["probabilities"], 1)).tolist()
+        == result["predictions"]
+    )
+    written = pd.read_csv("p.csv")[["probability <script>", "probability =1+1"]]
+    np.testing.assert_allclose(written, result["probabilities"], atol=1e-12)
 
 
 def test_predictions_match_and_export_as_text(result_of, labels):
@@ -96,6 +133,8 @@ def test_columns_keep_their_kind_from_training(result_of, error_of):
         ("select t.csv --target Outcome --ignore outcome", "cannot be ignored"),
         ("rules t.csv --target Outcome --missing ? --missing =1+1", "only one class"),
         ("rules t.csv --target Outcome --save t.csv", "this command reads it"),
+        ("rules t.csv --target Outcome --max-rules 0", "a number from 1, all or auto"),
+        ("rules t.csv --target Outcome --regression", "not numbers"),
         ("predict t.csv t.csv", "Cannot load"),
     ],
 )

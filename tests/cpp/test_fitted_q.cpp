@@ -4,9 +4,9 @@
 #include "fsee/fitted_q/features.hpp"
 #include "fsee/fitted_q/iteration.hpp"
 #include "fsee/fitted_q/logging_rule.hpp"
-#include "fsee/fitted_q/minimise.hpp"
 #include "fsee/fitted_q/tabular.hpp"
 #include "fsee/fitted_q/tree.hpp"
+#include "fsee/terms/minimise.hpp"
 
 using namespace fsee;
 

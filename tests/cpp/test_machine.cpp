@@ -15,11 +15,14 @@ TEST_CASE("a Tsetlin machine learns and votes the same on any threads and path")
   Samples samples(kBits);
   samples.append(bits);
 
+  Judge judge = Judge::kCounted;
+  SUBCASE("counted") {}
+  SUBCASE("sampled") { judge = Judge::kSampled; }
   std::vector<std::int64_t> first;
   on_every_path([&] {
     for (const int threads : {1, 3}) {
-      Machine machine({kBits, 20, 10, 4, 0, 0.05, 20}, 3, 7, 1e9);
-      for (int epoch = 0; epoch < 3; ++epoch) machine.train_epoch(samples, y, threads);
+      Machine machine({kBits, 20, 10, 4, 0, 0.05, 20, judge}, 3, 7, 1e9);
+      for (int epoch = 0; epoch < 3; ++epoch) machine.train_epoch(samples, y, {.threads = threads});
       std::vector<std::int64_t> sums(kRows * 3);
       class_sums(machine.weighted_clauses(), samples, 3, threads, sums);
       size_t right = 0;

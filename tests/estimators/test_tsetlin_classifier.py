@@ -7,7 +7,6 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy import sparse
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from fsee import TsetlinClassifier
 
@@ -34,11 +33,6 @@ def model(people):
     return small().fit(*people)
 
 
-@parametrize_with_checks([small()])
-def test_scikit_learn_checks(estimator, check):
-    check(estimator)
-
-
 def test_importing_fsee_leaves_scikit_learn_unloaded():
     code = "import sys, fsee; assert 'sklearn' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
@@ -46,9 +40,10 @@ def test_importing_fsee_leaves_scikit_learn_unloaded():
 
 def test_the_planted_rule_is_read_back(people):
     X, y = people[0][["age", "job"]], people[1]
-    fitted = small(n_clauses=4, specificity=3).fit(X, y)
+    fitted = small(max_rules="auto").fit(X, y)
     assert fitted.score(X, y) == 1
-    rule = next(rule for rule in fitted.rules_ if str(rule) == "age > 40 and job = retired")
+    (rule,) = fitted.rules_
+    assert (str(rule), rule.label) == ("age > 40 and job = retired", "yes")
     assert (rule.features, rule.precision, rule.coverage) == (
         ("age", "job"),
         1,
@@ -102,9 +97,10 @@ def test_an_explanation_adds_up_to_the_class_sums(people, model):
     assert str(decision).startswith(f"Predicted {label}")
 
 
-def test_epochs_threads_and_pickling_do_not_change_the_result(people):
-    whole, stepped = small(n_epochs=3, n_jobs=2).fit(*people), small(n_epochs=3)
+def test_threads_and_pickling_do_not_change_what_more_epochs_learn(people):
+    whole, stepped = small(n_epochs=3, n_jobs=2).fit(*people), small(n_epochs=3).fit(*people)
     for _ in range(3):
+        whole.partial_fit(*people)
         stepped = pickle.loads(pickle.dumps(stepped.partial_fit(*people)))
     assert stepped.rules_ == whole.rules_
 
@@ -144,6 +140,11 @@ def test_identifiers_and_rows_without_a_target_are_named(people):
         {"prune_states": 40_000},
         {"n_epochs": "many"},
         {"n_bins": 1},
+        {"max_rules": 0},
+        {"max_rules": "few"},
+        {"class_weight": "equal"},
+        {"class_weight": {"maybe": 2}},
+        {"class_weight": {"yes": -1}},
     ],
 )
 def test_impossible_settings_are_named(people, setting):

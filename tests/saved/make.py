@@ -53,6 +53,15 @@ def classifier():
     return fsee.TsetlinClassifier(10, n_epochs=5, random_state=0).fit(PEOPLE, GROUPS)
 
 
+def picked():
+    return fsee.TsetlinClassifier(max_rules=3, random_state=0).fit(PEOPLE, GROUPS)
+
+
+def regressor():
+    wages = [10 * (age > 50) + 3 * (job == "b") for age, job, _ in PEOPLE]
+    return fsee.TsetlinRegressor(max_rules=3, random_state=0).fit(PEOPLE, wages)
+
+
 def selector():
     dose, noise = np.random.default_rng(1).normal(size=(2, 300))
     X, y = np.column_stack([ROWS[:, :3], dose]), 3 * XOR + dose + noise
@@ -88,6 +97,8 @@ EXAMPLES = {
     "RandomAgent": partial(trained, agents.RandomAgent),
     "MarkovBoundarySelector": selector,
     "TsetlinClassifier": classifier,
+    "TsetlinClassifier.picked": picked,
+    "TsetlinRegressor": regressor,
     "Decision": lambda: classifier().explain_prediction(PEOPLE[0]),
     "Explanation": lambda: trained(agents.AutoFSEE).explain(),
     "FactoredMDP": machine,
@@ -100,6 +111,12 @@ EXAMPLES = {
     "Solution": lambda: fsee.solve(machine(), horizon=3),
     "SupersetResult": lambda: fsee.superset_test(ROWS, XOR, 2),
     "SweepResult": lambda: fsee.sweep(ROWS, XOR, 2, top=3),
+}
+FIRST_VERSIONS = {
+    "SelectedState.real": 3,
+    "Transitions.real": 3,
+    "TsetlinClassifier.picked": 4,
+    "TsetlinRegressor": 4,
 }
 
 
@@ -137,6 +154,9 @@ def behaviour(obj):
         seen += [[e.effect, e.loss, e.steadiness] for e in obj.explain().values() if e.effect]
     elif hasattr(obj, "class_sums") and hasattr(obj, "fit"):
         seen = [obj.class_sums(PEOPLE), obj.predict(PEOPLE), list(map(str, obj.rules_))]
+        seen += [obj.held_out_, obj.predict_proba(PEOPLE).round(9)] if obj.held_out_ else []
+    elif isinstance(obj, fsee.TsetlinRegressor):
+        seen = [obj.predict(PEOPLE), list(map(str, obj.rules_)), obj.held_out_]
     else:
         fields = dataclasses.asdict(obj, dict_factory=without_unknowns).values()
         seen = [list(field.items()) if isinstance(field, dict) else field for field in fields]

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import fsee
@@ -64,7 +65,7 @@ def test_a_checkpoint_of_another_release_is_dropped(monkeypatch):
 def test_each_version_has_its_files_and_its_upgrade():
     assert set(upgrade.UPGRADES) == set(range(1, archive.VERSION))
     for version in range(1, archive.VERSION + 1):
-        wanted = {name for name in make.EXAMPLES if version >= 3 or not name.endswith(".real")}
+        wanted = {name for name in make.EXAMPLES if version >= make.FIRST_VERSIONS.get(name, 1)}
         assert {path.stem for path in HERE.glob(f"v{version}/*.fsee")} == wanted
 
 
@@ -74,6 +75,15 @@ def test_a_state_from_before_verdicts_has_none(version):
     assert (state.verdict, state.gain, state.remembered) == ("unclear", None, {})
     assert state.policy_features == state.selected_features
     assert state.act_many(make.ROWS[:16]).tolist() == list(map(state.act, make.ROWS[:16]))
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_machine_from_before_calibration_keeps_its_probabilities_and_learns_on(version):
+    model = fsee.load(HERE / f"v{version}" / "TsetlinClassifier.fsee")
+    lead = model.decision_function(make.PEOPLE) / model.threshold_
+    assert model.predict_proba(make.PEOPLE)[:, 1] == pytest.approx(1 / (1 + np.exp(-2 * lead)))
+    assert model.held_out_ is None
+    assert model.partial_fit(make.PEOPLE, make.GROUPS).score(make.PEOPLE, make.GROUPS) > 0.9
 
 
 def test_the_examples_hold_every_record(monkeypatch, tmp_path):

@@ -2,9 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fsee import _core
 from fsee._encode.schema import Schema
 from fsee._report.rules import read_rules
 from fsee._tables.bits import BitLayout
+from fsee._tables.examples import Examples
 from fsee._tables.tsetlin import TsetlinModel
 from fsee._tables.tsetlin_settings import Settings
 
@@ -37,12 +39,12 @@ TABLE = pd.DataFrame(
 def test_literals_fold_into_one_condition_a_column(set_bits, clear_bits, expected):
     schema = Schema.fit(TABLE)
     layout = BitLayout.fit(schema, schema.encode(TABLE))
-    model = TsetlinModel(
-        schema, layout, np.arange(2), Settings(2, 1, 2.0, 1, 0.1, 2, prune=False), 0
+    literals = np.uint32([*set_bits, *(len(layout) + bit for bit in clear_bits)])
+    clauses = _core.WeightedClauses(
+        literals, np.uint32([len(literals)]), np.uint16([0]), np.int32([1])
     )
-    automata, *rest = model.machine.state()
-    automata[:] = 0
-    automata[[*set_bits, *(len(layout) + bit for bit in clear_bits)]] = 255
-    model.machine.restore(automata, *rest)
-    model.train(layout.samples(schema.encode(TABLE)), np.zeros(5, np.uint16), epochs=0, threads=1)
+    settings, zeros = Settings(2, 1, 2.0, 1, 0.1, 2), np.zeros(2)
+    model = TsetlinModel(schema, layout, np.arange(2), settings, 0, clauses, zeros, 1.0, zeros)
+    rows = Examples(np.zeros(5, np.uint16), np.arange(2), np.ones(5), np.ones(2), np.empty(0))
+    model.count_shares(layout.samples(schema.encode(TABLE)), rows)
     assert list(map(str, read_rules(model))) == [expected] * (expected is not None)

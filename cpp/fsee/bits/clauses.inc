@@ -69,3 +69,28 @@ FSEE_TARGET bool nudge(Block* automata, const Feedback& feedback, std::span<Bloc
   for (size_t j = 0; j < kLanes; ++j) folded |= any[j];
   return folded != 0;
 }
+
+FSEE_TARGET void observe(std::uint16_t* states, const Observation& seen, std::span<Block> pruned) {
+  constexpr int kHalfBits = 16;
+  const Shorts bottom = Shorts{} + static_cast<std::int16_t>(seen.states - 1);
+  const Shorts middle = Shorts{} + static_cast<std::int16_t>(seen.states / 2);
+  const Shorts outcome = Shorts{} + static_cast<std::int16_t>(seen.outcome);
+  for (size_t b = 0; b < pruned.size(); ++b) {
+    const auto literals = Halves(load(seen.literals + b));
+    const auto falls = Halves(load(seen.falls + b * sizeof(Block)));
+    Halves prunes{};
+#pragma GCC unroll 16
+    for (int bit = 0; bit < kHalfBits; ++bit, states += kHalfBits) {
+      const auto state = Halves(load(states));
+      const auto second = Shorts(state & 1);
+      const Shorts due = Shorts{} - (second | Shorts((literals >> bit) & 1));
+      const Shorts move = 1 - 2 * (outcome ^ second) + Shorts((falls >> bit) & 1);
+      Shorts depth = Shorts(state >> 1) + (move & due);
+      depth = depth < 0 ? Shorts{} : depth;
+      depth = depth > bottom ? bottom : depth;
+      store(states, Words((Halves(depth) << 1) | Halves(second ^ (due & 1))));
+      prunes |= (Halves(depth >= middle) & 1) << bit;
+    }
+    store(&pruned[b], Words(prunes));
+  }
+}

@@ -33,6 +33,20 @@ struct Feedback {
   const Block* pruned;         // pushed down as well
 };
 
+// One sample, for the CS-IAs of a clause that holds on it. See tsetlin/cs_ia.hpp.
+struct Observation {
+  const Block* literals;
+  const std::uint8_t* falls;  // random bits, at any alignment; they pick the extra moves down
+  bool outcome;
+  int states;
+};
+
+// Where `Kernels::observe` keeps a literal's CS-IA. A block's are transposed as 16 x 16, so that a
+// shift lines up 16 of its bits with their states.
+constexpr size_t observed_place(size_t literal) {
+  return literal / kBlockBits * kBlockBits + literal % 16 * 16 + literal % kBlockBits / 16;
+}
+
 // One real value for each of up to 256 rows. A kernel that is given `rows` reads and writes whole
 // lanes, so up to 7 values past them must be finite.
 inline constexpr size_t kStripRows = 256;
@@ -70,6 +84,9 @@ struct Kernels {
   // Steps automata[b * kStateBits...] for each block b, without passing their ends. Writes which
   // literals changed sides, and returns whether any did.
   bool (*nudge)(Block* automata, const Feedback& feedback, std::span<Block> crossed);
+
+  // Steps the CS-IA of each literal, and writes which of them now prune.
+  void (*observe)(std::uint16_t* states, const Observation& seen, std::span<Block> pruned);
 
   // Adds the inner product of a[i] and b[j] to out[i * stride + j].
   void (*inner_products)(Strips a, Strips b, size_t rows, double* out, size_t stride);

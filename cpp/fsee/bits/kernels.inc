@@ -21,6 +21,7 @@ FSEE_INLINE void store(void* to, Words value) { std::memcpy(to, &value, sizeof v
 #include "fsee/bits/regression.inc"
 
 constexpr Kernels build(std::string_view name) {
-  return {name,    transpose, count, conjoin,       vote,     falsify,     nudge,   inner_products,
-          combine, multiply,  hat,   subtract_rows, logistic, exponential, add_row, row_product};
+  return {name,          transpose, count,          conjoin, vote,       falsify,
+          nudge,         observe,   inner_products, combine, multiply,   hat,
+          subtract_rows, logistic,  exponential,    add_row, row_product};
 }

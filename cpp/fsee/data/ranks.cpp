@@ -69,4 +69,20 @@ std::vector<double> mid_ranks(std::span<const double> values) {
   return ranks;
 }
 
+double area_under_curve(std::span<const double> scores, std::span<const Code> labels, Code label,
+                        std::span<const double> weights) {
+  const Ranking ranking(scores);
+  double members = 0;
+  double others = 0;
+  double wins = 0;
+  for (size_t run = 0; run < ranking.runs(); ++run) {
+    std::array<double, 2> tied{};
+    for (const Row r : ranking.run(run))
+      tied[labels[r] == label ? 1 : 0] += weights.empty() ? 1 : weights[r];
+    wins += tied[1] * (others + tied[0] / 2);
+    others += tied[0], members += tied[1];
+  }
+  return wins / (members * others);
+}
+
 }  // namespace fsee

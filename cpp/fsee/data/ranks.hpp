@@ -1,6 +1,7 @@
 // The order of real values, and their ties.
 #pragma once
 
+#include <cmath>
 #include <span>
 
 #include "fsee/base/types.hpp"
@@ -23,5 +24,21 @@ struct Ranking {
 
 // For each value, the share of values below it plus half the share that equal it. NaN stays NaN.
 std::vector<double> mid_ranks(std::span<const double> values);
+
+// The chance that a row of the class `label` outscores one of another, with ties as half. NaN
+// unless there are rows of both kinds. `weights` may be empty.
+double area_under_curve(std::span<const double> scores, std::span<const Code> labels, Code label,
+                        std::span<const double> weights = {});
+
+// The mean of area(k) over the classes k for which it is a number.
+template <class Area>
+double mean_area_under_curve(size_t classes, Area area) {
+  double sum = 0;
+  double count = 0;
+  for (size_t k = 0; k < classes; ++k) {
+    if (const double own = area(k); !std::isnan(own)) sum += own, ++count;
+  }
+  return sum / count;
+}
 
 }  // namespace fsee

@@ -96,17 +96,6 @@ std::vector<size_t> folds_of(const Target& target, Scale scale, std::uint64_t se
   return folds;
 }
 
-// NaN unless the rows are of both kinds.
-template <class IsPositive>
-double area_under_curve(std::span<const double> scores, IsPositive is_positive) {
-  const auto ranks = mid_ranks(scores);
-  std::array<double, 2> sums{};
-  std::array<double, 2> counts{};
-  for (size_t i = 0; i < ranks.size(); ++i)
-    sums[is_positive(i)] += ranks[i], ++counts[is_positive(i)];
-  return 0.5 + sums[1] / counts[1] - sums[0] / counts[0];
-}
-
 // Fits and scores sums on one fold's rows.
 class Scorer {
  public:
@@ -153,15 +142,11 @@ class Scorer {
   }
 
   double mean_area(const Matrix& chances, std::span<const Row> rows) const {
-    double sum = 0;
-    double count = 0;
-    for (size_t place = 0; place < chain_.size(); ++place) {
-      const double area = area_under_curve(chances[place], [&](size_t i) {
-        return sample_.target.outcome.codes[rows[i]] == chain_[place];
-      });
-      if (!std::isnan(area)) sum += area, ++count;
-    }
-    return sum / count;
+    std::vector<Code> labels(rows.size());
+    for (size_t i = 0; i < rows.size(); ++i) labels[i] = sample_.target.outcome.codes[rows[i]];
+    return mean_area_under_curve(chain_.size(), [&](size_t place) {
+      return area_under_curve(chances[place], labels, static_cast<Code>(chain_[place]));
+    });
   }
 
   const Sample& sample_;

@@ -6,7 +6,7 @@
 #include "fsee/base/parallel.hpp"
 #include "fsee/fitted_q/constants.hpp"
 #include "fsee/fitted_q/features.hpp"
-#include "fsee/fitted_q/minimise.hpp"
+#include "fsee/terms/minimise.hpp"
 #include "fsee/terms/panel.hpp"
 #include "fsee/terms/response.hpp"
 

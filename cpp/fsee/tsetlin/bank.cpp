@@ -7,11 +7,10 @@ namespace fsee {
 
 Bank::Bank(const TsetlinSettings& settings)
     : settings_(settings),
-      cs_ia_(settings.prune_states),
       blocks_(literal_blocks(settings.features)),
       automata_(settings.clauses * blocks_ * kStateBits),
       weights_(settings.clauses),
-      cs_ia_states_(settings.prune_margin > 0 ? settings.clauses * 2 * half() : 0),
+      cs_ia_states_(settings.prune_margin > 0 ? settings.clauses * blocks_ * kBlockBits : 0),
       included_(settings.clauses),
       includers_(ceil_div(settings.clauses, kBlockBits) * 2 * half()),
       pruned_(settings.clauses * blocks_),
@@ -27,7 +26,7 @@ Bank::Bank(const TsetlinSettings& settings)
   for (size_t i = 0; i < automata_.size(); ++i) {
     if (i % kStateBits != kStateBits - 1) automata_[i] = all_[0];
   }
-  for (size_t c = 0; c < settings.clauses; ++c) weights_[c] = c % 2 == 0 ? 1 : -1;
+  for (size_t c = 0; c < settings.clauses; ++c) weights_[c] = votes_for(c) ? 1 : -1;
 }
 
 double Bank::bytes(const TsetlinSettings& settings) {
@@ -35,6 +34,23 @@ double Bank::bytes(const TsetlinSettings& settings) {
   // A literal has a byte of automaton, a bit in `pruned_` and one in `includers_`.
   const double each = 1.25 + (settings.prune_margin > 0 ? sizeof(CsIa::State) : 0);
   return literals * (static_cast<double>(settings.clauses) * each + sizeof(Block));
+}
+
+void Bank::begin_epoch() {
+  settled_ = 0, mistakes_ = 0, noted_ = 0;
+  noted_sums_.assign(settings_.clauses, 0);
+}
+
+void Bank::note_weights() {
+  std::ranges::transform(noted_sums_, weights_, noted_sums_.begin(), std::plus());
+  ++noted_;
+}
+
+void Bank::end_epoch() {
+  for (size_t c = 0; c < settings_.clauses && noted_ > 0; ++c) {
+    const std::int64_t half = votes_for(c) ? noted_ / 2 : -noted_ / 2;
+    weights_[c] = static_cast<std::int32_t>((noted_sums_[c] + half) / noted_);
+  }
 }
 
 std::int64_t Bank::evaluate(std::span<const Word> sample) {
@@ -67,17 +83,19 @@ void Bank::set_literals(std::span<const Word> sample) {
 void Bank::toggle(size_t clause, size_t literal) {
   const size_t falsifier = literal < half() ? 2 * literal : 2 * (literal - half()) + 1;
   flip_bit(&includers_[clause / kBlockBits * 2 * half() + falsifier], clause % kBlockBits);
-  // Sorted, so that the order of the random draws follows from the saved state.
   auto& included = included_[clause];
-  const auto place = std::ranges::lower_bound(included, literal, {}, &Included::literal);
-  CsIa::State unused = 0;
-  CsIa::State& home = uses_cs_ia() ? cs_ia_states_[clause * 2 * half() + literal] : unused;
-  if (place != included.end() && place->literal == literal) {
-    home = place->cs_ia;
+  const auto place = std::ranges::lower_bound(included, literal);
+  if (place != included.end() && *place == literal) {
     included.erase(place);
   } else {
-    included.insert(place, {static_cast<std::uint32_t>(literal), home});
+    included.insert(place, static_cast<std::uint32_t>(literal));
   }
+}
+
+bool Bank::includes_pruned(size_t clause) const {
+  return uses_cs_ia() && std::ranges::any_of(included_[clause], [&](size_t literal) {
+           return bit_at(&pruned_[clause * blocks_], literal);
+         });
 }
 
 std::uint8_t Bank::automaton(size_t clause, size_t literal) const {
@@ -89,36 +107,55 @@ std::uint8_t Bank::automaton(size_t clause, size_t literal) const {
   return static_cast<std::uint8_t>(state);
 }
 
+void Bank::set_automaton(size_t clause, size_t literal, std::uint8_t state) {
+  const unsigned changes = state ^ automaton(clause, literal);
+  for (size_t bit = 0; bit < kStateBits; ++bit) {
+    if (((changes >> bit) & 1) == 0) continue;
+    flip_bit(automata_of(clause) + literal / kBlockBits * kStateBits + bit, literal % kBlockBits);
+    if (bit == kStateBits - 1) toggle(clause, literal);
+  }
+}
+
+void Bank::include(size_t clause, std::span<const std::uint32_t> literals) {
+  for (const size_t literal : literals) set_automaton(clause, inner(literal), UINT8_MAX);
+}
+
+std::vector<std::uint32_t> Bank::literals_of(size_t clause) const {
+  std::vector<std::uint32_t> literals = included_[clause];
+  for (std::uint32_t& literal : literals) {
+    if (literal >= half()) literal -= half() - settings_.features;
+  }
+  return literals;
+}
+
 void Bank::add_to(WeightedClauses& weighted, Code label) const {
   for (size_t c = 0; c < settings_.clauses; ++c) {
-    std::vector<std::uint32_t> literals;
-    for (const Included& each : included_[c]) literals.push_back(each.literal);
+    std::vector<std::uint32_t> literals = literals_of(c);
     if (literals.empty()) continue;
     if (settings_.max_literals > 0 && literals.size() > settings_.max_literals) {
-      std::ranges::stable_sort(literals, std::greater(), [&](size_t l) { return automaton(c, l); });
+      std::ranges::stable_sort(literals, std::greater(),
+                               [&](size_t l) { return automaton(c, inner(l)); });
       literals.resize(settings_.max_literals);
       std::ranges::sort(literals);
     }
-    for (const size_t l : literals) {
-      weighted.clauses.literals.push_back(l < half() ? l : l - half() + settings_.features);
-    }
-    weighted.clauses.ends.push_back(weighted.clauses.literals.size());
-    weighted.classes.push_back(label);
-    weighted.weights.push_back(weights_[c]);
+    weighted.add(literals, label, weights_[c]);
   }
+}
+
+std::int64_t Bank::bias() const {
+  std::int64_t sum = 0;
+  for (size_t c = 0; c < settings_.clauses; ++c) sum += included_[c].empty() ? weights_[c] : 0;
+  return sum;
 }
 
 void Bank::save(std::uint8_t* automata, CsIa::State* cs_ia, std::int32_t* weights) const {
   std::ranges::copy(weights_, weights);
   for (size_t c = 0; c < settings_.clauses; ++c) {
     checkpoint();
-    auto included = included_[c].begin();
     for (size_t outer = 0; outer < 2 * settings_.features; ++outer) {
       const size_t l = inner(outer);
       *automata++ = automaton(c, l);
-      if (!uses_cs_ia()) continue;
-      const bool is_included = included != included_[c].end() && included->literal == l;
-      *cs_ia++ = is_included ? included++->cs_ia : cs_ia_states_[c * 2 * half() + l];
+      if (uses_cs_ia()) *cs_ia++ = cs_ia_states_[c * blocks_ * kBlockBits + cs_ia_place(l)];
     }
   }
 }
@@ -126,6 +163,7 @@ void Bank::save(std::uint8_t* automata, CsIa::State* cs_ia, std::int32_t* weight
 void Bank::restore(const std::uint8_t* automata, const CsIa::State* cs_ia,
                    const std::int32_t* weights) {
   *this = Bank(settings_);
+  const CsIa sampled(settings_.prune_states);
   for (size_t c = 0; c < settings_.clauses; ++c) {
     checkpoint();
     const std::int64_t size = std::int64_t{weights[c]} * weights_[c];
@@ -133,17 +171,13 @@ void Bank::restore(const std::uint8_t* automata, const CsIa::State* cs_ia,
     weights_[c] = weights[c];
     for (size_t outer = 0; outer < 2 * settings_.features; ++outer) {
       const size_t l = inner(outer);
-      if (uses_cs_ia()) {
-        const CsIa::State state = cs_ia_states_[c * 2 * half() + l] = *cs_ia++;
-        require(cs_ia_.valid(state), "a pruning automaton's state is out of range");
-        if (cs_ia_.prunes(state)) flip_bit(&pruned_[c * blocks_], l);
-      }
-      const unsigned changes = *automata++ ^ automaton(c, l);
-      for (size_t bit = 0; bit < kStateBits; ++bit) {
-        if (((changes >> bit) & 1) == 0) continue;
-        flip_bit(automata_of(c) + l / kBlockBits * kStateBits + bit, l % kBlockBits);
-        if (bit == kStateBits - 1) toggle(c, l);
-      }
+      set_automaton(c, l, *automata++);
+      if (!uses_cs_ia()) continue;
+      const CsIa::State state = cs_ia_of(c)[cs_ia_place(l)] = *cs_ia++;
+      require(!judges_each_sample() || sampled.valid(state),
+              "a pruning automaton's state is out of range");
+      if (judges_each_sample() ? sampled.prunes(state) : CountedCsIa::prunes(state))
+        flip_bit(&pruned_[c * blocks_], l);
     }
   }
 }

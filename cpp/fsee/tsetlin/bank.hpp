@@ -7,6 +7,15 @@
 
 namespace fsee {
 
+// How CS-IA sees the samples: counted a few thousand at a time, or one by one as in the paper.
+enum class Judge : std::uint8_t { kCounted, kSampled };
+
+// Random bits for one epoch.
+struct Chances {
+  ChancePool forgetting;  // set with chance 1 / s
+  ChancePool falls;       // set with the chance of CS-IA's margin
+};
+
 struct TsetlinSettings {
   size_t features = 0;
   size_t clauses = 0;       // of a class; the even ones vote for it, the odd ones against
@@ -15,6 +24,7 @@ struct TsetlinSettings {
   size_t max_literals = 0;  // 0 is no limit
   double prune_margin = 0;  // see `CsIa`; 0 turns it off
   int prune_states = 2;     // 2N
+  Judge judge = Judge::kCounted;
 };
 
 // Inside a bank, negations start on a word: literal `half() + f` negates feature f.
@@ -23,33 +33,50 @@ class Bank {
   explicit Bank(const TsetlinSettings& settings);
   static double bytes(const TsetlinSettings& settings);
 
-  void begin_epoch() { settled_ = 0; }
+  void begin_epoch();
+  // An epoch ends on the mean of the weights that were noted in it, if any were.
+  void note_weights();
+  void end_epoch();
+
   // Learns that `sample` is, or is not, of this class.
-  void learn(std::span<const Word> sample, bool is_member, const ChancePool& forgetting,
-             Random& random);
+  void learn(std::span<const Word> sample, bool is_member, const Chances& chances, Random& random);
+  // Moves the counted CS-IAs by these samples, which stand for all those learned `since` the last
+  // call. In cs_ia.cpp.
+  void judge_counts(const Samples& samples, std::span<const Row> members,
+                    std::span<const Row> others, size_t since, size_t an_epoch);
+  // Makes a clause include these literals firmly. They are numbered as in `Samples`.
+  void include(size_t clause, std::span<const std::uint32_t> literals);
+  static bool votes_for(size_t clause) { return clause % 2 == 0; }
 
   // Adds the non-empty clauses. Training lets a clause pass the literal budget for a while; here
   // it keeps only its firmest literals.
   void add_to(WeightedClauses& weighted, Code label) const;
+
+  // The votes of the empty clauses, which hold on every sample.
+  std::int64_t bias() const;
 
   // The arrays are by clause, then by literal as `Samples` numbers them.
   void save(std::uint8_t* automata, CsIa::State* cs_ia, std::int32_t* weights) const;
   void restore(const std::uint8_t* automata, const CsIa::State* cs_ia, const std::int32_t* weights);
 
  private:
-  struct Included {
-    std::uint32_t literal;
-    CsIa::State cs_ia;  // its home in `cs_ia_states_` is out of date until the literal leaves
-  };
-
   size_t half() const { return ceil_div(settings_.features, kWordBits) * kWordBits; }
   size_t inner(size_t literal) const {
     return literal < settings_.features ? literal : literal - settings_.features + half();
   }
   Block* automata_of(size_t clause) { return &automata_[clause * blocks_ * kStateBits]; }
   std::uint8_t automaton(size_t clause, size_t literal) const;
+  void set_automaton(size_t clause, size_t literal, std::uint8_t state);
+  // Numbered as in `Samples`.
+  std::vector<std::uint32_t> literals_of(size_t clause) const;
 
   bool uses_cs_ia() const { return !cs_ia_states_.empty(); }
+  bool judges_each_sample() const { return uses_cs_ia() && settings_.judge == Judge::kSampled; }
+  CsIa::State* cs_ia_of(size_t clause) { return &cs_ia_states_[clause * blocks_ * kBlockBits]; }
+  size_t cs_ia_place(size_t literal) const {
+    return judges_each_sample() ? observed_place(literal) : literal;
+  }
+  bool includes_pruned(size_t clause) const;
   // Class sums are added in 32 bits.
   std::int32_t most_weight() const {
     return INT32_MAX / static_cast<std::int32_t>(settings_.clauses);
@@ -67,26 +94,27 @@ class Bank {
   void give_type_ii_feedback(size_t clause, const std::uint8_t* chance);
   void nudge(size_t clause, const Block* rise, const Block* may_fall, const std::uint8_t* chance);
   // In cs_ia.cpp.
-  void give_type_iii_feedback(bool is_member, Random& random);
+  void judge_sample(bool is_member, const ChancePool& falls, Random& random);
 
   TsetlinSettings settings_;
-  CsIa cs_ia_;
   size_t blocks_;  // of literals
   std::vector<Block> automata_;
   std::vector<std::int32_t> weights_;  // signed
   std::vector<CsIa::State> cs_ia_states_;
 
   // The same facts again, in the forms that the loops need.
-  std::vector<std::vector<Included>> included_;  // by clause
-  std::vector<Block> includers_;                 // see `Kernels::falsify`
-  std::vector<Block> pruned_;                    // by clause
+  std::vector<std::vector<std::uint32_t>> included_;  // by clause, ascending
+  std::vector<Block> includers_;                      // see `Kernels::falsify`
+  std::vector<Block> pruned_;                         // by clause
 
-  size_t settled_ = 0;  // samples in a row that needed no feedback
+  std::vector<std::int64_t> noted_sums_;
+  std::int64_t noted_ = 0;
+  size_t mistakes_ = 0;  // wrong votes since the last counted verdict
+  size_t settled_ = 0;   // samples in a row that needed no feedback
 
   // Of the sample at hand.
   std::vector<Block> holds_, nearly_holds_;    // by clause
   std::vector<Block> true_, false_, crossed_;  // by literal
-  std::vector<size_t> to_prune_;               // clauses that hold a pruned literal
   std::vector<Block> none_, all_;
 };
 

@@ -35,6 +35,7 @@ class ChancePool {
  public:
   ChancePool(double chance, size_t features, Random& random)
       : bytes_(tsetlin::kPoolOffsets + literal_blocks(features) * sizeof(Block)) {
+    if (chance == 0) return;
     const Geometric gap(chance);
     for (size_t i = gap.draw(random); i / 8 < bytes_.size(); i += 1 + gap.draw(random)) {
       bytes_[i / 8] |= 1 << (i % 8);

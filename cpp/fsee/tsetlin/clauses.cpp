@@ -8,15 +8,18 @@
 namespace fsee {
 namespace {
 
+void require_literals(const Clauses& clauses, size_t features) {
+  require(std::ranges::is_sorted(clauses.ends) &&
+              (clauses.ends.empty() ? 0 : clauses.ends.back()) == clauses.literals.size(),
+          "the clauses' ends do not match their literals");
+  require(std::ranges::all_of(clauses.literals, [&](size_t l) { return l < 2 * features; }),
+          "a clause has a literal that the samples lack");
+}
+
 // Calls use(first sample, samples, holds) for each 256 samples, with a block for each clause.
 template <class Use>
 void for_each_slice(const Clauses& clauses, const Samples& samples, int threads, Use use) {
-  require(std::ranges::is_sorted(clauses.ends) &&
-              (clauses.ends.empty() || clauses.ends.back() == clauses.literals.size()),
-          "the clauses' ends do not match their literals");
-  require(
-      std::ranges::all_of(clauses.literals, [&](size_t l) { return l < 2 * samples.features(); }),
-      "a clause has a literal that the samples lack");
+  require_literals(clauses, samples.features());
   const size_t slices = ceil_div(samples.size(), kBlockBits);
   std::vector<std::array<std::vector<Block>, 2>> scratch(worker_count(slices, threads));
   parallel_for(slices, threads, [&](size_t slice, int worker) {
@@ -49,6 +52,16 @@ Clauses Clauses::from_mask(std::span<const std::uint8_t> include, size_t literal
     clauses.ends.push_back(static_cast<std::uint32_t>(clauses.literals.size()));
   }
   return clauses;
+}
+
+void require_clauses(const WeightedClauses& weighted, size_t features, size_t classes) {
+  require_literals(weighted.clauses, features);
+  require(weighted.classes.size() == weighted.clauses.ends.size() &&
+              weighted.weights.size() == weighted.classes.size(),
+          "each clause needs a class and a weight");
+  require(std::ranges::is_sorted(weighted.classes) &&
+              (weighted.classes.empty() || weighted.classes.back() < classes),
+          "the clauses' classes must be known, and in order");
 }
 
 void evaluate(const Clauses& clauses, const Samples& samples, std::span<bool> out) {

@@ -6,6 +6,8 @@
 
 namespace fsee {
 
+using Literals = std::vector<std::uint32_t>;  // numbered as in `Samples`
+
 struct Clauses {
   std::vector<std::uint32_t> literals;  // of all the clauses, end to end
   std::vector<std::uint32_t> ends;
@@ -24,7 +26,16 @@ struct WeightedClauses {
   Clauses clauses;
   std::vector<Code> classes;  // ascending
   std::vector<std::int32_t> weights;
+
+  void add(std::span<const std::uint32_t> literals, Code label, std::int32_t weight) {
+    clauses.literals.insert(clauses.literals.end(), literals.begin(), literals.end());
+    clauses.ends.push_back(static_cast<std::uint32_t>(clauses.literals.size()));
+    classes.push_back(label);
+    weights.push_back(weight);
+  }
 };
+
+void require_clauses(const WeightedClauses& weighted, size_t features, size_t classes);
 
 // out[sample * clauses + clause] gets whether the clause holds, for as many samples as `out` has
 // room for. An empty clause holds.

@@ -10,6 +10,17 @@ namespace fsee::tsetlin {
 // Samples in a row without feedback after which CS-IA prunes by itself. With fewer, it also does so
 // while the clauses are still learning; with more, settled clauses shrink later.
 inline constexpr size_t kSettledSamples = 32;
+// The chance that such a sample pushes a clause's pruned literals. Higher undoes more of a machine
+// that is already right before feedback can mend it.
+inline constexpr double kSettledPushes = 0.02;
+// The counted CS-IA moves after at most so many samples, by the counts of the last of them.
+// Counting more, or more often, costs time and gives steadier verdicts.
+inline constexpr size_t kSamplesAVerdict = 16'384, kCountedSamples = 4'096;
+// The standard errors by which a literal's counted gain must pass the margin. Fewer let clauses fit
+// noisy labels; more prune faint effects.
+inline constexpr double kPruneErrors = 2;
+// Weights are averaged over at most this many samples. Over more, the clauses change meanwhile.
+inline constexpr size_t kAveragedSamples = 4'096;
 // Offsets into the pool of random bits. More repeat less often, and take more of the cache.
 inline constexpr size_t kPoolOffsets = 1 << 13;
 // Samples between checks for an interrupt, and the clauses times bits past which one sample takes
@@ -19,31 +30,33 @@ inline constexpr size_t kSlowSampleBits = 1 << 21;
 // Rows packed into bits at a time. More make longer vector loops, until they leave the cache.
 inline constexpr size_t kTileRows = 256;
 
-// A classifier's bits and default settings. Each trades accuracy against the time of a fit.
+// A classifier's default settings. Each trades accuracy against the time of a fit.
 
 struct Bounds {
   double low, high;
 };
 
-// Only this many of a column's values, the commonest, get a bit.
-inline constexpr size_t kMaxValueBits = 256;
-// More rows support more clauses a class, as their square root, until a wide table's automata would
+// More rows a class support more clauses, as their square root, until a wide table's automata would
 // fill the memory budget. That is at `kMaxClauseBits`, over all classes.
-inline constexpr double kClausesARootRow = 8;
+inline constexpr double kClausesARootRow = 11;
 inline constexpr size_t kMaxClauseBits = 100'000'000;
-inline constexpr Bounds kClauses{10, 200};
 inline constexpr int kThresholdAClause = 2;
-// Many bits, as of images, need long clauses.
+// Many bits, as of images, need more clauses.
 inline constexpr size_t kManyBits = 500;
-inline constexpr double kSpecificity = 5, kManyBitsSpecificity = 10;
+inline constexpr Bounds kClauses{10, 100}, kManyBitsClauses{10, 200};
+// A higher s gives rarer clauses, which only a class with many rows can support.
+inline constexpr double kSpecificityARootRow = 1.0 / 3;
+inline constexpr Bounds kSpecificity{4, 10};
+// A clause that holds on under 1/s of its class is forgotten. The cells of interactions are rare.
+inline constexpr double kSeededSpecificityFactor = 2;
 // The epochs make about this many updates in all.
-inline constexpr double kUpdates = 100'000;
+inline constexpr double kUpdates = 30'000;
 inline constexpr Bounds kEpochs{10, 100};
 // A clause fires on about one in `kRowsAFiring` of its class's rows. From that, CS-IA gets the
 // states that make it prune `kShareBeforePruning` of the way through the fit.
-inline constexpr double kPruneMargin = 0.02;
-inline constexpr double kRowsAFiring = 10, kShareBeforePruning = 0.25;
-inline constexpr Bounds kStatesAnAction{10, 100};
+inline constexpr double kPruneMargin = 0.01;
+inline constexpr double kRowsAFiring = 4, kShareBeforePruning = 1.0 / 3;
+inline constexpr Bounds kStatesAnAction{10, 500};
 
 // The machine that proposes parents. A proposal is verified on other rows, so these trade time
 // against missed parents, and never admit a false one.

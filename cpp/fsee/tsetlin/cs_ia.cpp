@@ -1,32 +1,84 @@
-// Type III feedback: each sample steps the CS-IA of the included literals whose context holds.
+// Type III feedback: how samples move a bank's CS-IAs, one by one or counted together.
+#include <utility>
+
+#include "fsee/base/parallel.hpp"
 #include "fsee/bits/bitset.hpp"
 #include "fsee/tsetlin/bank.hpp"
+#include "fsee/tsetlin/constants.hpp"
+#include "fsee/tsetlin/context_counts.hpp"
 
 namespace fsee {
 
-// The rest of a clause holds for all its literals if none is false, and for the false one if just
-// one is.
-void Bank::give_type_iii_feedback(bool is_member, Random& random) {
-  const CsIa rule = cs_ia_;
-  const Geometric gap(settings_.prune_margin);
-  size_t until_fall = gap.draw(random);
-  const auto step = [&](size_t clause, Included& included, bool value) {
-    const bool falls = until_fall-- == 0;
-    if (falls) until_fall = gap.draw(random);
-    const CsIa::State before = included.cs_ia;
-    included.cs_ia = rule.after(before, value, is_member == (clause % 2 == 0), falls);
-    if (rule.prunes(included.cs_ia) != rule.prunes(before)) {
-      flip_bit(&pruned_[clause * blocks_], included.literal);
-    }
-    if (falls && rule.prunes(included.cs_ia)) to_prune_.push_back(clause);
-  };
+// The context R of an excluded literal is the whole clause. That of an included one also holds
+// where the literal is the only false one.
+void Bank::judge_sample(bool is_member, const ChancePool& falls, Random& random) {
+  const CsIa rule(settings_.prune_states);
+  const auto observe = kernels().observe;
   for_each_bit(holds_, [&](size_t clause) {
-    for (Included& each : included_[clause]) step(clause, each, true);
+    observe(
+        cs_ia_of(clause),
+        {true_.data(), falls.draw(random), is_member == votes_for(clause), settings_.prune_states},
+        std::span(pruned_).subspan(clause * blocks_, blocks_));
   });
   for_each_bit(nearly_holds_, [&](size_t clause) {
-    const auto is_false = [&](const Included& each) { return bit_at(false_.data(), each.literal); };
-    step(clause, *std::ranges::find_if(included_[clause], is_false), false);
+    const size_t literal = *std::ranges::find_if(
+        included_[clause], [&](size_t each) { return bit_at(false_.data(), each); });
+    CsIa::State& state = cs_ia_of(clause)[cs_ia_place(literal)];
+    const bool pruned = rule.prunes(state);
+    state = rule.after(state, false, is_member == votes_for(clause),
+                       random.uniform() < settings_.prune_margin);
+    if (rule.prunes(state) != pruned) flip_bit(&pruned_[clause * blocks_], literal);
   });
+}
+
+void Bank::judge_counts(const Samples& samples, std::span<const Row> members,
+                        std::span<const Row> others, size_t since, size_t an_epoch) {
+  const auto counted = static_cast<double>(members.size() + others.size());
+  // The chance that recurs is that of all the epoch's samples, which is less than the counted
+  // ones'.
+  const double errors = tsetlin::kPruneErrors * std::sqrt(counted / static_cast<double>(an_epoch));
+  // No vote errs less often than the variance that is left in the labels.
+  const double noise =
+      static_cast<double>(std::exchange(mistakes_, 0)) / static_cast<double>(since);
+  const CountedCsIa rule(settings_.prune_states, settings_.prune_margin,
+                         static_cast<double>(since) / counted, errors, noise);
+  std::array counts{ContextCounts(samples, others), ContextCounts(samples, members)};
+  const size_t features = settings_.features;
+  for (size_t clause = 0; clause < settings_.clauses; ++clause) {
+    checkpoint();
+    const auto literals = literals_of(clause);
+    for (ContextCounts& own : counts) own.count(literals);
+    const ContextCounts& right = counts[votes_for(clause) ? 1 : 0];
+    const ContextCounts& wrong = counts[votes_for(clause) ? 0 : 1];
+    const auto real = [](Row count) { return static_cast<float>(static_cast<int>(count)); };
+    const float held = real(right.held() + wrong.held());
+    const float held_right = real(right.held());
+
+    CsIa::State* const states = cs_ia_of(clause);
+    std::vector<CsIa::State> included(literals.size());
+    for (size_t i = 0; i < literals.size(); ++i) {
+      included[i] =
+          rule.after(states[included_[clause][i]], real(right.without()[i] + wrong.without()[i]),
+                     real(right.without()[i]), held, held_right);
+    }
+    const Row* const right_with = right.with().data();
+    const Row* const wrong_with = wrong.with().data();
+    CsIa::State* const negated = states + half();
+    for (size_t f = 0; f < features; ++f) {
+      const float with = real(right_with[f] + wrong_with[f]);
+      const float with_right = real(right_with[f]);
+      states[f] = rule.after(states[f], held, held_right, with, with_right);
+      negated[f] = rule.after(negated[f], held, held_right, held - with, held_right - with_right);
+    }
+    for (size_t i = 0; i < literals.size(); ++i) states[included_[clause][i]] = included[i];
+
+    for (size_t w = 0; w < 2 * half() / kWordBits; ++w) {
+      Word prunes = 0;
+      for (size_t b = 0; b < kWordBits; ++b)
+        prunes |= static_cast<Word>(CountedCsIa::prunes(states[w * kWordBits + b])) << b;
+      word_at(&pruned_[clause * blocks_], w) = prunes;
+    }
+  }
 }
 
 }  // namespace fsee

@@ -1,9 +1,10 @@
 // The Context-Specific Independence Automaton (CS-IA) of Granmo et al., "Learning Minimalistic
 // Tsetlin Machine Clauses with Markov Boundary-Guided Pruning". Each literal of each clause has
-// one.
+// one, whether or not the clause includes it.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace fsee {
@@ -17,8 +18,8 @@ namespace fsee {
 // The lower half of the states means "prune". A round drifts by 2 P(Y | R, l) - 2 P(Y | R) - d, so
 // a literal that Y is independent of in the context R is pruned for any d > 0.
 //
-// Here both steps take the extra move down, each with a chance called the margin. That is d / 2, so
-// a literal stays exactly when
+// That is the paper's analysis. Its pseudo-code, like this, takes the extra move down in both
+// steps, with a chance that we call the margin. So a literal stays exactly when
 //
 //   P(Y | R, l) - P(Y | R) > margin.
 class CsIa {
@@ -45,6 +46,48 @@ class CsIa {
 
  private:
   int states_;
+};
+
+// The same automaton, moved at once by the drift that it would have on counted rows. Its state is
+// the depth below the top, as a share of all that a `State` can hold.
+class CountedCsIa {
+ public:
+  using State = CsIa::State;
+
+  // The counts stand for `scale` times as many samples. Those come round in every epoch, so a gain
+  // that chance put in them would add up: a literal must also bring `errors` standard errors.
+  // `noise` bounds the variance of Y that no literal explains.
+  CountedCsIa(int states, double margin, double scale, double errors, double noise)
+      : margin_(static_cast<float>(margin)),
+        errors_(static_cast<float>(errors)),
+        noise_(static_cast<float>(noise)),
+        step_(static_cast<float>(2 * scale * kBottom / states)) {}
+
+  // R holds on `rows` rows, `right` of them with Y. With l, those fall to `rows_with` and
+  // `right_with`. A round waits for a row of each kind, hence the harmonic number of rounds.
+  State after(State state, float rows, float right, float rows_with, float right_with) const {
+    // A literal that rules out every row would wait for ever, and Type II feedback favours it. It
+    // counts as one that rules out none.
+    const float none = static_cast<float>(rows_with == 0);
+    rows_with += none * rows, right_with += none * right;
+    // These are times `rows * rows_with`, which saves a division.
+    const float gain = right_with * rows - right * rows_with;
+    // A context that is never wrong needs no literal. It gets one wrong row's doubt, to say so
+    // sooner.
+    const float pure = static_cast<float>(right == rows);
+    const float noise = std::min(right * (rows - right), noise_ * rows * rows) + pure * rows;
+    const float variance = noise * rows_with * (rows - rows_with) / (rows + kTiny);
+    const float lead = gain - margin_ * rows * rows_with - errors_ * std::sqrt(variance);
+    const float depth = static_cast<float>(state) - step_ * lead / (rows + rows_with + kTiny);
+    return static_cast<State>(static_cast<int>(std::min(std::max(depth + 0.5F, 0.F), kBottom)));
+  }
+
+  static bool prunes(State state) { return state > UINT16_MAX / 2; }
+
+ private:
+  static constexpr float kBottom = UINT16_MAX, kTiny = 1e-6F;
+
+  float margin_, errors_, noise_, step_;
 };
 
 }  // namespace fsee

@@ -17,7 +17,9 @@ struct FitSettings {
 };
 
 // The last three are those of a user's own choices on which other defaults depend.
-FitSettings default_settings(size_t rows, size_t bits, size_t classes, std::optional<int> clauses,
-                             std::optional<int> epochs, std::optional<double> prune_margin);
+// A `seeded` machine starts from the cells of interactions.
+FitSettings default_settings(size_t rows, size_t bits, size_t classes, bool seeded,
+                             std::optional<int> clauses, std::optional<int> epochs,
+                             std::optional<double> prune_margin);
 
 }  // namespace fsee

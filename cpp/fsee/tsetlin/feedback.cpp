@@ -7,26 +7,26 @@ namespace fsee {
 // With v the class sum clipped to [-T, T], each clause gets feedback with chance (T - v) / 2T on a
 // member of the class, and (T + v) / 2T on any other sample. It is of Type I if the clause's vote
 // would be right, else of Type II.
-void Bank::learn(std::span<const Word> sample, bool is_member, const ChancePool& forgetting,
+void Bank::learn(std::span<const Word> sample, bool is_member, const Chances& chances,
                  Random& random) {
   const std::int64_t limit = settings_.threshold;
   const std::int64_t sum = std::clamp(evaluate(sample), -limit, limit);
   const std::int64_t shortfall = limit - (is_member ? sum : -sum);
-  if (shortfall == 0 && !uses_cs_ia()) return;
-  set_literals(sample);
-  if (uses_cs_ia()) give_type_iii_feedback(is_member, random);
+  mistakes_ += shortfall >= limit ? 1 : 0;
+  if (shortfall > 0 || judges_each_sample()) set_literals(sample);
+  if (judges_each_sample()) judge_sample(is_member, chances.falls, random);
   // Once the votes are always right feedback stops, and pruning must go on by itself.
   settled_ = shortfall == 0 ? settled_ + 1 : 0;
-  if (settled_ >= tsetlin::kSettledSamples) {
-    for (const size_t clause : to_prune_) {
-      nudge(clause, none_.data(), none_.data(), forgetting.draw(random));
+  if (settled_ >= tsetlin::kSettledSamples && uses_cs_ia()) {
+    const Geometric gap(tsetlin::kSettledPushes);
+    for (size_t c = gap.draw(random); c < settings_.clauses; c += 1 + gap.draw(random)) {
+      if (includes_pruned(c)) nudge(c, none_.data(), none_.data(), chances.forgetting.draw(random));
     }
   }
-  to_prune_.clear();
   if (shortfall == 0) return;
   const Geometric gap(static_cast<double>(shortfall) / static_cast<double>(2 * limit));
   for (size_t c = gap.draw(random); c < settings_.clauses; c += 1 + gap.draw(random)) {
-    const std::uint8_t* chance = forgetting.draw(random);
+    const std::uint8_t* chance = chances.forgetting.draw(random);
     if (is_member == (weights_[c] > 0)) {
       give_type_i_feedback(c, chance);
     } else {
@@ -51,12 +51,12 @@ void Bank::give_type_ii_feedback(size_t clause, const std::uint8_t* chance) {
   const bool holds = bit_at(holds_.data(), clause);
   std::int32_t& weight = weights_[clause];
   if (holds && std::abs(weight) > 1) weight -= weight > 0 ? 1 : -1;
-  if (holds || uses_cs_ia())
+  if (holds || includes_pruned(clause))
     nudge(clause, holds ? false_.data() : none_.data(), none_.data(), chance);
 }
 
-// Every nudge also pushes down the literals that CS-IA prunes. That state outlives a literal's
-// place in the clause, or the literal would come straight back.
+// Every nudge also pushes down the literals that CS-IA prunes, included or not, so that a pruned
+// literal's place is not taken by one that is no better.
 void Bank::nudge(size_t clause, const Block* rise, const Block* may_fall,
                  const std::uint8_t* chance) {
   const Feedback feedback{rise, may_fall, chance, &pruned_[clause * blocks_]};

@@ -3,8 +3,29 @@
 #include <numeric>
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/tsetlin/examples.hpp"
 
 namespace fsee {
+namespace {
+
+// Each sample as often as its weight, randomly rounded. The mean of those that are shown is once.
+std::vector<Row> samples_to_show(size_t samples, std::span<const double> weights, Random& random) {
+  std::vector<Row> shown(weights.empty() ? samples : 0);
+  std::iota(shown.begin(), shown.end(), 0);
+  const auto weighted = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
+  const double mean =
+      std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weighted);
+  for (Row sample = 0; sample < weights.size(); ++sample) {
+    const double times = weights[sample] / mean;
+    const double whole = std::floor(times);
+    const bool once_more = times > whole && random.uniform() < times - whole;
+    shown.insert(shown.end(), static_cast<size_t>(whole) + (once_more ? 1 : 0), sample);
+  }
+  random.shuffle(std::span(shown));
+  return shown;
+}
+
+}  // namespace
 
 Machine::Machine(const TsetlinSettings& settings, size_t classes, std::uint64_t seed,
                  double memory_budget)
@@ -28,41 +49,81 @@ Machine::Machine(const TsetlinSettings& settings, size_t classes, std::uint64_t 
   for (size_t k = 0; k < classes; ++k) banks_.emplace_back(settings);
 }
 
-void Machine::train_epoch(const Samples& samples, std::span<const Code> labels, int threads) {
+void Machine::train_epoch(const Samples& samples, std::span<const Code> labels,
+                          const EpochSettings& epoch) {
+  const auto weights = epoch.weights;
   require(samples.features() == features(), "the samples do not have the machine's bits");
   require_outcome({labels, static_cast<int>(classes())}, samples.size());
+  if (!weights.empty()) require_weights(weights, samples.size());
   Random random(seed_, epochs_++);
-  std::vector<Row> order(samples.size());
-  std::iota(order.begin(), order.end(), 0);
-  random.shuffle(std::span(order));
   std::vector<std::vector<Row>> samples_of(classes());
-  for (const Row sample : order) {
+  for (const Row sample : samples_to_show(samples.size(), weights, random)) {
     samples_of[labels[sample]].push_back(sample);
     samples_of[(labels[sample] + 1 + random.below(classes() - 1)) % classes()].push_back(sample);
   }
-  const ChancePool forgetting(1 / settings_.specificity, features(), random);
+  ChancePool forgetting(1 / settings_.specificity, features(), random);
   const std::uint64_t epoch_seed = random.bits();
-  const bool slow = settings_.clauses * features() > tsetlin::kSlowSampleBits;
-  parallel_for(classes(), threads, [&](size_t k, int) {
-    Random own(epoch_seed, k);
-    const auto& rows = samples_of[k];
-    banks_[k].begin_epoch();
-    for (size_t i = 0; i < rows.size(); ++i) {
-      if (i % tsetlin::kSamplesACheck == 0 || slow) checkpoint();
+  const Chances chances{std::move(forgetting), {settings_.prune_margin, features(), random}};
+  parallel_for(classes(), epoch.threads, [&](size_t k, int) {
+    train_bank(k, samples, labels, samples_of[k], chances, epoch.averages, Random(epoch_seed, k));
+  });
+}
+
+void Machine::train_bank(size_t label, const Samples& samples, std::span<const Code> labels,
+                         std::span<const Row> rows, const Chances& chances, bool averages,
+                         Random random) {
+  using namespace tsetlin;
+  Bank& bank = banks_[label];
+  bank.begin_epoch();
+  const bool slow = settings_.clauses * features() > kSlowSampleBits;
+  const size_t averaged = averages ? std::min(rows.size() / 2, kAveragedSamples) : 0;
+  // Where a sample is one block, counting costs little beside learning, so all are counted.
+  const size_t parts =
+      ceil_div(rows.size(), features() <= kBlockBits ? kCountedSamples : kSamplesAVerdict);
+  for (size_t part = 0; part < parts; ++part) {
+    const size_t first = rows.size() * part / parts;
+    const size_t last = rows.size() * (part + 1) / parts;
+    for (size_t i = first; i < last; ++i) {
+      if (i % kSamplesACheck == 0 || slow) checkpoint();
       if (i + 2 < rows.size()) {
         const auto ahead = samples.row(rows[i + 2]);
         __builtin_prefetch(&ahead.front());
         __builtin_prefetch(&ahead.back());
       }
-      banks_[k].learn(samples.row(rows[i]), labels[rows[i]] == k, forgetting, own);
+      bank.learn(samples.row(rows[i]), labels[rows[i]] == label, chances, random);
+      if (rows.size() - i <= averaged && i % kSamplesACheck == 0) bank.note_weights();
     }
-  });
+    if (settings_.prune_margin == 0 || settings_.judge != Judge::kCounted) continue;
+    const size_t counted = std::min(last - first, kCountedSamples);
+    std::array<std::vector<Row>, 2> by_membership;
+    for (const Row row : rows.subspan(last - counted, counted))
+      by_membership[labels[row] == label ? 1 : 0].push_back(row);
+    bank.judge_counts(samples, by_membership[1], by_membership[0], last - first, rows.size());
+  }
+  bank.end_epoch();
+}
+
+void Machine::start_from(const WeightedClauses& seeds) {
+  require_clauses(seeds, features(), classes());
+  std::vector<std::array<size_t, 2>> next(classes(), {0, 1});  // for a class, and against it
+  for (size_t seed = 0; seed < seeds.weights.size(); ++seed) {
+    size_t& clause = next[seeds.classes[seed]][seeds.weights[seed] > 0 ? 0 : 1];
+    if (clause >= settings_.clauses / 2) continue;
+    banks_[seeds.classes[seed]].include(clause, seeds.clauses[seed]);
+    clause += 2;
+  }
 }
 
 WeightedClauses Machine::weighted_clauses() const {
   WeightedClauses weighted;
   for (size_t k = 0; k < classes(); ++k) banks_[k].add_to(weighted, static_cast<Code>(k));
   return weighted;
+}
+
+std::vector<double> Machine::biases() const {
+  std::vector<double> biases(classes());
+  std::ranges::transform(banks_, biases.begin(), &Bank::bias);
+  return biases;
 }
 
 Machine::State Machine::state() const {

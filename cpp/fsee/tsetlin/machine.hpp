@@ -5,6 +5,14 @@
 
 namespace fsee {
 
+struct EpochSettings {
+  int threads = 1;
+  std::span<const double> weights;  // how often each sample is shown, in proportion; or empty
+  // Whether each clause ends with its mean weight over the last samples. Under label noise, weights
+  // wander by as much as a faint pattern is worth. The paper's machine does not average.
+  bool averages = false;
+};
+
 class Machine {
  public:
   // By class, clause and literal. `cs_ia` is empty without CS-IA.
@@ -20,9 +28,15 @@ class Machine {
 
   // Each sample teaches its own class and one other. Classes learn independently, each from its
   // own random stream, so the result does not depend on the threads.
-  void train_epoch(const Samples& samples, std::span<const Code> labels, int threads);
+  void train_epoch(const Samples& samples, std::span<const Code> labels,
+                   const EpochSettings& epoch);
+
+  // Starts up to half of each class's clauses from these. Only the weights' signs are read.
+  void start_from(const WeightedClauses& seeds);
 
   WeightedClauses weighted_clauses() const;
+  // For each class, the votes of its empty clauses. They count in training, and CS-IA makes many.
+  std::vector<double> biases() const;
   size_t classes() const { return banks_.size(); }
   size_t features() const { return settings_.features; }
 
@@ -30,6 +44,9 @@ class Machine {
   void restore(const State& state);
 
  private:
+  void train_bank(size_t label, const Samples& samples, std::span<const Code> labels,
+                  std::span<const Row> rows, const Chances& chances, bool averages, Random random);
+
   TsetlinSettings settings_;
   std::uint64_t seed_;
   std::uint64_t epochs_ = 0;

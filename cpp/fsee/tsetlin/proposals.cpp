@@ -47,7 +47,7 @@ Clauses learn_clauses(const Table& table, Outcome outcome, const std::vector<Lit
   }
   const size_t epochs = std::min(ceil_div(kProposerSamples, rows.size()), kProposerEpochs);
   for (size_t epoch = 0; epoch < epochs && !stopped(watch); ++epoch) {
-    machine.train_epoch(samples, labels, threads);
+    machine.train_epoch(samples, labels, {threads});
   }
   return machine.weighted_clauses().clauses;
 }

@@ -123,19 +123,34 @@ void Samples::append_codes(CodeMatrix<T> matrix, const BitRanges& bits, int thre
 template void Samples::append_codes(CodeMatrix<std::uint8_t>, const BitRanges&, int);
 template void Samples::append_codes(CodeMatrix<Code>, const BitRanges&, int);
 
-void Samples::slice(size_t first, std::vector<Block>& bits) const {
-  bits.resize(2 * features_);
+Samples Samples::take(std::span<const Row> rows) const {
+  Samples some(features_);
+  Word* out = some.add_rows(rows.size());
+  for (const Row each : rows) {
+    require(each < size(), "there is no such sample");
+    out = std::ranges::copy(row(each), out).out;
+  }
+  return some;
+}
+
+void Samples::transpose(std::span<const Row> rows, Block* out) const {
   std::array<Row, kWordBits> in_order{};
   std::iota(in_order.begin(), in_order.end(), 0);
-  const size_t count = std::min(kBlockBits, size() - first);
   std::array<Block, kWordBits> batch{};
   for (size_t w = 0; w < width_; ++w) {
-    for (size_t i = 0; i < count; ++i) {
-      batch[i % kWordBits].lane[i / kWordBits] = words_[(first + i) * width_ + w];
+    for (size_t i = 0; i < rows.size(); ++i) {
+      batch[i % kWordBits].lane[i / kWordBits] = words_[rows[i] * width_ + w];
     }
     const size_t used = std::min(kWordBits, features_ - w * kWordBits);
-    kernels().transpose(batch.data(), in_order, 0, used, &bits[w * kWordBits], 1);
+    kernels().transpose(batch.data(), in_order, 0, used, out + w * kWordBits, 1);
   }
+}
+
+void Samples::slice(size_t first, std::vector<Block>& bits) const {
+  bits.resize(2 * features_);
+  std::array<Row, kBlockBits> rows{};
+  std::iota(rows.begin(), rows.end(), static_cast<Row>(first));
+  transpose(std::span(rows).first(std::min(kBlockBits, size() - first)), bits.data());
   for (size_t f = 0; f < features_; ++f) {
     for (size_t j = 0; j < kLanes; ++j) bits[features_ + f].lane[j] = ~bits[f].lane[j];
   }

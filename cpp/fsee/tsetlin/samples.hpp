@@ -30,6 +30,8 @@ class Samples {
   template <class T>
   void append_codes(CodeMatrix<T> matrix, const BitRanges& bits, int threads);
 
+  Samples take(std::span<const Row> rows) const;
+
   size_t size() const { return words_.size() / width_; }
   size_t features() const { return features_; }
   std::span<const Word> row(size_t sample) const {
@@ -38,6 +40,8 @@ class Samples {
 
   // bits[l] gets literal l of the 256 samples from `first`.
   void slice(size_t first, std::vector<Block>& bits) const;
+  // out[f] gets feature f of up to 256 `rows`, and zeros after them.
+  void transpose(std::span<const Row> rows, Block* out) const;
 
  private:
   Word* add_rows(size_t count);

@@ -1,8 +1,7 @@
-"""`fsee predict`: a saved model's class for each row."""
+"""`fsee predict`: a saved model's class or value for each row."""
 
-import csv
-import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,14 +12,12 @@ from fsee._cli import options
 from fsee._cli.options import File, Json, Report
 from fsee._cli.output import Output, collected_warnings, finish, require_outputs
 from fsee._cli.reading import read_for
-from fsee._phrases import counted
-from fsee._read.files.spelling import is_number
+from fsee._phrases import aligned, counted
 from fsee._report.evidence import warning_lines
 from fsee._report.files import file_lines, file_summary
 from fsee._report.labels import unseen_warnings
+from fsee._report.predictions import Predictions
 from fsee._saved import load
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 @options.reads_a_file
@@ -29,48 +26,61 @@ def predict(
     file: File,
     *,
     output: Annotated[Path | None, options.path("Write the predictions here.", "FILE.csv")] = None,
+    probabilities: Annotated[
+        bool, typer.Option("--probabilities", help="Give the probability of each class too.")
+    ] = False,
     report: Report = None,
     as_json: Json = False,
     reading: Any,
 ) -> None:
-    """Predict each row's class with saved rules."""
-    from fsee._estimators import TsetlinClassifier
+    """Predict each row's class or value with saved rules."""
+    from fsee._estimators import TsetlinClassifier, TsetlinRegressor
 
     require_outputs({"--output": output, "--report": report}, model, file)
-    classifier = load(model)
-    if not isinstance(classifier, TsetlinClassifier):
-        raise ValueError(f"{str(model)!r} holds a {type(classifier).__name__}, not rules.")
-    if not classifier.__sklearn_is_fitted__():
+    estimator = load(model)
+    if not isinstance(estimator, TsetlinClassifier | TsetlinRegressor):
+        raise ValueError(f"{str(model)!r} holds a {type(estimator).__name__}, not rules.")
+    if not estimator.__sklearn_is_fitted__():
         raise ValueError(f"The model in {str(model)!r} was never fitted.")
-    schema, reading = classifier._fitted.schema, reading.after(classifier._fitted.reading)
+    is_real = isinstance(estimator, TsetlinRegressor)
+    if probabilities and is_real:
+        raise ValueError(f"--probabilities needs classes, and {str(model)!r} predicts a number.")
+    schema, reading = estimator._fitted.schema, reading.after(estimator._fitted.reading)
     table, X = read_for(schema, file, reading)
     with collected_warnings() as warnings:
-        predictions = classifier.predict(X).tolist()
+        found = Predictions(estimator.predict(X).tolist(), is_real)
+        if probabilities:
+            chances = estimator.predict_proba(X).tolist()
+            found = replace(found, classes=estimator.classes_.tolist(), probabilities=chances)
+    if probabilities and estimator.held_out_ is None:
+        warnings.append(
+            "This model was not calibrated on held-out rows; its probabilities are rough."
+        )
     warnings += unseen_warnings(schema, X, "training")
 
     read_as = file_lines(table, schema.columns)
-    if classifier._fitted.reading:
+    if estimator._fitted.reading:
         read_as.append(f"Flags, with those saved in the model: {_flags(reading.of_values)}")
 
     def write_report(path: Path) -> None:
-        from fsee._report.pages import predict_page
+        from fsee._report.rule_pages import predict_page
 
-        predict_page(path, file, predictions, warnings, read_as)
+        predict_page(path, file, found, warnings, read_as)
 
     exported = Output(
         output,
-        lambda path: _export(path, predictions),
-        written=[f"Wrote {counted(len(predictions), 'prediction')} to {output}"],
-        unwritten=_listing(predictions),
+        lambda path: _export(path, found),
+        written=[f"Wrote {counted(len(found.values), 'prediction')} to {output}"],
+        unwritten=_listing(found),
     )
-    result = {**file_summary(table), "predictions": predictions, "warnings": warnings}
+    result = {**file_summary(table), **found.summary(), "warnings": warnings}
     lines = [*read_as, *warning_lines(warnings)]
     finish(as_json, result, lines, exported, Output(report, write_report))
 
 
-def _listing(predictions: Sequence[object]) -> Iterator[str]:
-    yield from ("", "Row  Prediction")
-    yield from (f"{row:>3}  {label}" for row, label in enumerate(predictions, 1))
+def _listing(found: Predictions) -> Iterator[str]:
+    yield ""
+    yield from aligned(list(found.table()))
 
 
 def _flags(given: dict[str, Any]) -> str:
@@ -81,17 +91,6 @@ def _flags(given: dict[str, Any]) -> str:
     )
 
 
-def _export(path: Path, predictions: Sequence[object]) -> None:
-    cells = {label: _inert(label) for label in set(predictions)}
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["row", "prediction"])
-    writer.writerows(enumerate(map(cells.__getitem__, predictions), 1))
+def _export(path: Path, found: Predictions) -> None:
     with replacing(path) as file:
-        file.write(text.getvalue().encode())
-
-
-def _inert(label: object) -> object:
-    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
-    risky = isinstance(label, str) and label.startswith(_FORMULA_STARTS) and not is_number(label)
-    return f"'{label}" if risky else label
+        file.write(found.csv().encode())

@@ -82,7 +82,13 @@ def read_for(schema: Schema, path: Path, reading: ReadOptions) -> tuple[TableFil
 
 
 def read_dataset(
-    path: Path, reading: ReadOptions, roles: Roles, as_text: Names, ignore: Names, bins: int
+    path: Path,
+    reading: ReadOptions,
+    roles: Roles,
+    as_text: Names,
+    ignore: Names,
+    bins: int,
+    target_bins: int | None = None,
 ) -> tuple[TableFile, Dataset, Source | None]:
     """`roles` has a target and perhaps a group, which comes last in the result.
 
@@ -95,7 +101,7 @@ def read_dataset(
     outcome = source_of({target: cells.pop(target)})
     if not cells:
         raise ValueError(f"There is no column besides the target {target!r}.")
-    y = Target.of(outcome, file.rows, bins)
+    y = Target.of(outcome, file.rows, target_bins or bins)
     if y.column.constant:
         raise ValueError(
             f"The target {target!r} has only one class, {y.column.labels[y.codes[0]]!r}, "

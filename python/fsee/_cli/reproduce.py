@@ -9,6 +9,7 @@ import typer
 from fsee._atomic import replacing
 from fsee._cli.options import Json, Report, Seed, count, path
 from fsee._cli.output import Output, finish, require_outputs
+from fsee._phrases import aligned
 
 _RUNS = "Runs of each agent: 50 on toggle, 20 on stock; 96 in all on toy-search."
 _STEPS = "Steps in each run: 4,000 on toggle and stock."
@@ -82,12 +83,7 @@ def reproduce(
     finish(
         as_json,
         {"experiment": name, "figure": str(output), **outcome.summary},
-        [outcome.title, *_aligned(outcome.table)],
+        [outcome.title, *aligned(outcome.table)],
         Output(output, write_figure, [f"Figure written to {output}"]),
         Output(report, write_report),
     )
-
-
-def _aligned(rows: list[tuple[str, ...]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

@@ -1,20 +1,30 @@
 """`fsee rules`: short rules that predict a column."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import typer
+from numpy.typing import NDArray
 
 from fsee import _saved
 from fsee._cli import options
-from fsee._cli.options import Bins, Categorical, File, Ignore, Jobs, Json, Report, Seed, Target
+from fsee._cli.options import Categorical, File, Ignore, Jobs, Json, Report, Seed, Target
 from fsee._cli.output import Output, collected_warnings, finish, require_outputs
 from fsee._cli.reading import read_dataset
+from fsee._read.cells import NUMERIC
 from fsee._report.evidence import warning_lines
 from fsee._report.files import dataset_lines, dataset_summary
-from fsee._report.rules import rule_lines
+from fsee._report.rule_summary import RuleSummary
+from fsee._tables.bits import FINE_BINS
+from fsee._tables.rule_fit import MaxRules
+
+_TARGET_BINS = 8
+_MAX_RULES = "The most rules; auto takes the fewest that do about as well as all."
+_TOP = "Rules to print for each class.  [default: all that were picked, else 5]"
+_BINS = "Quantile bins for each real-valued column.  [default: cuts learned from the target]"
 
 
 @options.reads_a_file
@@ -22,9 +32,13 @@ def rules(
     file: File,
     *,
     target: Target,
+    max_rules: Annotated[str, typer.Option(metavar="N|all|auto", help=_MAX_RULES)] = "auto",
+    regression: Annotated[
+        bool, typer.Option("--regression", help="Predict the target's value, not its class or bin.")
+    ] = False,
     save: Annotated[Path | None, options.path("Save the model, for `fsee predict`.")] = None,
-    top: Annotated[int, typer.Option(min=1, help="Rules to print for each class.")] = 5,
-    bins: Bins = 8,
+    top: Annotated[int | None, options.count(_TOP)] = None,
+    bins: Annotated[int | None, options.count(_BINS, 2, max=1024)] = None,
     categorical: Categorical = None,
     ignore: Ignore = None,
     jobs: Jobs = -1,
@@ -34,35 +48,64 @@ def rules(
     reading: Any,
 ) -> None:
     """Learn short rules that predict the target."""
-    from fsee._estimators import TsetlinClassifier
+    from fsee._estimators import TsetlinClassifier, TsetlinRegressor
 
+    most = _most(max_rules)
     require_outputs({"--save": save, "--report": report}, file)
-    table, data, _ = read_dataset(file, reading, {"target": target}, categorical, ignore, bins)
-    model = TsetlinClassifier(n_bins=bins, n_jobs=jobs, random_state=seed, verbose=True)
+    roles, both_bins = {"target": target}, (bins or FINE_BINS, bins or _TARGET_BINS)
+    table, data, _ = read_dataset(file, reading, roles, categorical, ignore, *both_bins)
+    estimator = TsetlinRegressor if regression else TsetlinClassifier
+    model = estimator(max_rules=most, n_bins=bins, n_jobs=jobs, random_state=seed, verbose=True)
     with collected_warnings() as warnings:
         predicted = model._start(data).predict(data.source)
-    accuracy = float((predicted == data.target.labels[data.target.codes]).mean())
-    model._fitted.reading = reading.of_values
+    fitted, column = model._fitted, data.target.column
+    fitted.reading, data = reading.of_values, replace(data, schema=fitted.schema)
+    summary = RuleSummary(fitted, model.rules_, column.name, top)
+    warnings += summary.verdict()
 
+    read, notes = dataset_lines(table, data, target_bins=not regression), []
+    if not regression and column.content in NUMERIC and column.binned:
+        notes = [f"{column.name} was cut into bins; --regression predicts its value."]
+    if regression and _has_long_tail(data.target.numbers):
+        notes = [
+            f"1% of the rows hold most of the variance of {column.name}, and sway the rules. "
+            "Check them for errors, or predict its logarithm."
+        ]
+    truth = data.target.labels[data.target.codes]
     result = {
         **dataset_summary(table, data),
         "rules": [{"rule": str(rule), **asdict(rule)} for rule in model.rules_],
-        "training_accuracy": accuracy,
+        "point_value": model.point_value_,
+        "training_accuracy": None if regression else float((predicted == truth).mean()),
+        "held_out": model.held_out_,
         "warnings": warnings,
+        "notes": notes,
     }
-    read = dataset_lines(table, data)
-    lines = [
-        *read,
-        "",
-        f"{len(model.rules_):,} rules, right together on {accuracy:.1%} of the training rows",
-        *rule_lines(model.rules_, data.target.column.name, model.classes_.tolist(), top),
-        *warning_lines(warnings),
-    ]
+    if isinstance(model, TsetlinRegressor):
+        result["target"] |= {"type": column.content, "values": []}
+        result["intercept"] = model.intercept_
+    else:
+        result |= {"classes": model.classes_.tolist(), "base_points": model.base_points_.tolist()}
+    read += [f"Note: {note}" for note in notes]
 
     def write_report(path: Path) -> None:
-        from fsee._report.pages import rules_page
+        from fsee._report.rule_pages import rules_page
 
-        rules_page(path, result, model.rules_, top, read)
+        rules_page(path, result, summary, read)
 
+    lines = [*read, "", *summary.lines(), *[""] * bool(warnings), *warning_lines(warnings)]
     saved = Output(save, partial(_saved.save, model), [f"Model saved to {save}"])
     finish(as_json, result, lines, saved, Output(report, write_report))
+
+
+def _has_long_tail(values: NDArray[Any]) -> bool:
+    squares = np.sort((values - values.mean()) ** 2)
+    return bool(squares[len(squares) - len(squares) // 100 :].sum() > squares.sum() / 2)
+
+
+def _most(text: str) -> MaxRules:
+    if (word := text.strip().lower()) in ("all", "auto"):
+        return None if word == "all" else "auto"
+    if not word.isdecimal() or int(word) < 1:
+        raise ValueError(f"--max-rules takes a number from 1, all or auto, not {text!r}.")
+    return int(word)

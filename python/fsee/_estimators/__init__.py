@@ -1,6 +1,7 @@
 """The scikit-learn estimators."""
 
+from fsee._estimators.regressor import TsetlinRegressor
 from fsee._estimators.selector import MarkovBoundarySelector
 from fsee._estimators.tsetlin import TsetlinClassifier
 
-__all__ = ["MarkovBoundarySelector", "TsetlinClassifier"]
+__all__ = ["MarkovBoundarySelector", "TsetlinClassifier", "TsetlinRegressor"]

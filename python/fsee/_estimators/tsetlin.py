@@ -1,6 +1,7 @@
 """The Tsetlin machine as a scikit-learn classifier."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal, Self
 
@@ -9,29 +10,31 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin
 from sklearn.utils import column_or_1d
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from fsee._encode.dataset import Dataset, Target, sorted_classes
-from fsee._estimators.base import TableEstimator
-from fsee._read.sources import Source, as_array, open_table
-from fsee._report.labels import lookalike_warnings, unseen_warnings
-from fsee._report.rules import Decision, Rule, read_rules
+from fsee._estimators.rules import Auto, RuleEstimator, warn_of_dropped
+from fsee._read.sources import as_array, open_table
+from fsee._report.labels import unseen_warnings
 from fsee._saved import saved_as
 from fsee._saved.upgrade import pickled_classifier
 from fsee._saved.values import built
-from fsee._settings import seed_from, threads
+from fsee._settings import threads
+from fsee._tables.examples import Examples
+from fsee._tables.rule_fit import MaxRules
 from fsee._tables.tsetlin import TsetlinModel
-from fsee._tables.tsetlin_settings import chosen
 
-Auto = Literal["auto"]
 
-_SHARPNESS = 2.0
-"""The log-odds between two classes whose sums differ by the threshold."""
+def _keeps_its_machine(classifier: "TsetlinClassifier") -> bool:
+    if classifier.max_rules is not None:
+        raise AttributeError("partial_fit needs max_rules=None, since picked rules learn no more.")
+    return True
 
 
 @saved_as("TsetlinClassifier")
-class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
+class TsetlinClassifier(ClassifierMixin, RuleEstimator):  # type: ignore[misc]
     """A weighted Tsetlin machine whose clauses CS-IA keeps short.
 
     X may hold booleans, numbers, dates, text and missing values, as an array, a sparse matrix or a
@@ -43,19 +46,22 @@ class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
     n_clauses : Clauses a class, an even number: half vote for it and half against.
     threshold : T, the class sum at which a row stops teaching.
     specificity : s, at least 1; higher values give longer clauses.
+    max_rules : The most rules to pick from the clauses and weigh anew. None keeps every clause, and
+        "auto" picks the fewest that do about as well on held-out rows.
+    class_weight : A weight for each class, as a dict, or "balanced" to give each the same total.
     max_literals : A clause with this many literals takes no more. None sets no limit.
     prune : Whether CS-IA prunes literals that add too little to the rest of their clause.
+        True counts rows to judge them; "sampled" runs the paper's far slower automaton.
     prune_margin : 1/d, the gain in a clause's precision that a literal must bring to stay.
     prune_states : 2N, the states of each pruning automaton; more prune later and more surely.
     n_epochs : Passes over the rows in `fit`.
-    n_bins : Quantile bins for each column of real values.
+    n_bins : Quantile bins for each column of real values. None learns cuts from the target.
     n_jobs : Threads; None is one and -1 is every core. The result does not depend on it.
     random_state : The seed.
     verbose : Whether `fit` shows a progress bar on standard error.
     """
 
-    _fitted: TsetlinModel
-    _rules: list[Rule] | None
+    class_weight: Any = None  # for a subclass that was pickled before there was such a setting
 
     def __init__(
         self,
@@ -63,12 +69,14 @@ class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         threshold: int | Auto = "auto",
         specificity: float | Auto = "auto",
         *,
+        max_rules: MaxRules = None,
+        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
         max_literals: int | None = None,
-        prune: bool = True,
+        prune: bool | Literal["sampled"] = True,
         prune_margin: float | Auto = "auto",
         prune_states: int | Auto = "auto",
         n_epochs: int | Auto = "auto",
-        n_bins: int = 8,
+        n_bins: int | None = None,
         n_jobs: int | None = None,
         random_state: int | np.random.RandomState | None = None,
         verbose: bool = False,
@@ -76,6 +84,8 @@ class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.n_clauses = n_clauses
         self.threshold = threshold
         self.specificity = specificity
+        self.max_rules = max_rules
+        self.class_weight = class_weight
         self.max_literals = max_literals
         self.prune = prune
         self.prune_margin = prune_margin
@@ -86,38 +96,42 @@ class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learns afresh for `n_epochs`. Rows without a target are dropped, with a warning.
 
         If every column is constant or an identifier, there are no rules and the commonest class
         is predicted.
         """
         source = open_table(X)
-        return self._start(Dataset.of(source, self._target(y, source.rows), self.n_bins))
+        return self._start(self._dataset(source, self._target(y, source.rows)), sample_weight)
 
-    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+    @available_if(_keeps_its_machine)  # type: ignore[untyped-decorator]
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Learns for one more epoch.
 
         The first call fixes the settings, the bins and the categories, and needs `classes` if its
         y lacks some. The rules' precision and coverage are those on the latest call's rows.
+        Probabilities keep the calibration of `fit`, and have none without it.
         """
         source = open_table(X)
         target = self._target(y, source.rows)
         with self._lock:
             if not self.__sklearn_is_fitted__():
-                return self._start(Dataset.of(source, target, self.n_bins), classes, more=True)
+                return self._start(self._dataset(source, target), sample_weight, classes, more=True)
             if classes is not None and not np.array_equal(sorted_classes(classes), self.classes_):
                 known = self.classes_.tolist()
                 raise ValueError(f"classes must stay {known}, as in the first call.")
             model, workers, self._rules = self._fitted, threads(self.n_jobs), None
+            rows = Examples.of_classes(target, model.classes, sample_weight, self.class_weight)
             samples = model.samples(source, workers, target.rows)
             for warning in unseen_warnings(model.schema, source, "the first call of partial_fit"):
                 warnings.warn(f"{warning} Nothing is learned about such values.", stacklevel=2)
-            model.train(samples, target.among(model.classes), 1, workers)
+            model.train(samples, rows, 1, workers)
+            model.shares()
             return self
 
     def class_sums(self, X: Any) -> NDArray[np.int64]:
-        """The summed votes for each row and class."""
+        """For each row and class, `base_points_` plus the weights of the rules that hold."""
         with self._lock:
             check_is_fitted(self)
             model, workers = self._fitted, threads(self.n_jobs)
@@ -134,13 +148,13 @@ class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             return np.asarray(self.classes_[best])
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """A softmax of the class sums over the threshold. It ranks rows, but is not calibrated."""
+        """A softmax of the class sums times `point_value_`, calibrated on held-out rows."""
         with self._lock:
-            sums, threshold = self.class_sums(X), self.threshold_
+            sums, unit = self.class_sums(X), self.point_value_
             if self._fitted.tallies is not None:
                 return np.asarray(sums / self._fitted.tallies.sum())
         behind = sums - sums.max(axis=1, keepdims=True)  # in integers, so that ties stay ties
-        return np.asarray(softmax(behind * (_SHARPNESS / threshold), axis=1))
+        return np.asarray(softmax(behind * unit, axis=1))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows that are predicted rightly."""
@@ -150,32 +164,12 @@ class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         # scikit-learn's metrics cannot take labels of mixed types.
         return float(np.average(self.predict(X) == np.ravel(as_array(y)), weights=sample_weight))
 
-    def explain_prediction(self, row: Any) -> Decision:
-        """The rules that decide one row: a sequence, a mapping, a series or a table of one row."""
-        with self._lock:
-            check_is_fitted(self)
-            model = self._fitted
-            sample = model.samples(_one_row(row))
-            votes = model.class_sums(sample)[0].tolist()
-            sums = dict(zip(self.classes_.tolist(), votes, strict=True))
-            return Decision(max(sums, key=sums.__getitem__), sums, tuple(read_rules(model, sample)))
-
     @property
-    def rules_(self) -> list[Rule]:
-        """The non-empty clauses, with duplicates merged, heaviest first."""
-        with self._lock:
-            check_is_fitted(self)
-            if self._rules is None:
-                self._rules = read_rules(self._fitted)
-            return self._rules
-
-    @property
-    def mean_literals_(self) -> float:
-        """The mean length of the non-empty clauses, before thresholds are folded."""
-        with self._lock:
-            check_is_fitted(self)
-            literals, ends, _, _ = self._fitted.machine.clauses()
-        return len(literals) / max(len(ends), 1)
+    def base_points_(self) -> NDArray[np.int64]:
+        """Each class's sum where no rule holds."""
+        check_is_fitted(self)
+        tallies = self._fitted.tallies
+        return self._fitted.base.astype(np.int64) if tallies is None else tallies.copy()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_scores" in state:  # a user's subclass, pickled by release 1.0.0
@@ -190,43 +184,18 @@ class TsetlinClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
             target = replace(target, labels=np.array(target.column.values))  # a nullable series
         if target.column.content != "text":
             check_classification_targets(target.labels[target.codes])
-        if dropped := target.dropped:
-            warnings.warn(
-                f"Dropped {dropped:,} of {rows:,} rows that have no target.", stacklevel=3
-            )
-        return target
+        return warn_of_dropped(target)
 
-    def _start(self, data: Dataset, classes: Any = None, more: bool = False) -> Self:
-        """Trains a new machine. Nothing is stored until every check has passed."""
-        given, workers = chosen(vars(self)), threads(self.n_jobs)
+    def _start(
+        self, data: Dataset, sample_weight: Any = None, classes: Any = None, more: bool = False
+    ) -> Self:
         classes = sorted_classes(data.target.labels if classes is None else classes)
         if len(classes) == 1:
             raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; two are needed.")
-        y = data.target.among(classes)
-        model = TsetlinModel.for_data(data, classes, given, seed_from(self.random_state), more)
-        for warning in lookalike_warnings([data.target.column, *data.schema.columns]):
-            warnings.warn(warning, stacklevel=3)
-        samples = model.layout.samples(data.codes, workers)
-        with self._lock:
-            self._adopt(model)
-            model.train(
-                samples, y, 1 if more else self.n_epochs_, workers, self.verbose and not more
-            )
+        examples = Examples.of_classes(data.target, classes, sample_weight, self.class_weight)
+        self._learn(data, examples, more)
         return self
 
     def _adopt(self, model: TsetlinModel) -> None:
         super()._adopt(model)
-        settings, self.classes_, self._rules = model.settings, model.classes, None
-        self.n_clauses_, self.threshold_ = settings.n_clauses, settings.threshold
-        self.specificity_, self.n_epochs_ = settings.specificity, settings.n_epochs
-        self.prune_margin_, self.prune_states_ = settings.prune_margin, settings.prune_states
-
-
-def _one_row(row: Any) -> Source:
-    if hasattr(row, "items") and getattr(row, "ndim", 1) == 1:
-        keys, values = zip(*row.items(), strict=True)
-        return replace(open_table([values]), names=tuple(map(str, keys)))
-    flat = len(getattr(row, "shape", None) or np.array(row, object).shape) == 1
-    if (source := open_table([row] if flat else row)).rows != 1:
-        raise ValueError(f"explain_prediction takes one row, not {source.rows:,}.")
-    return source
+        self.classes_ = model.classes

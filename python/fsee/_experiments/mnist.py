@@ -70,10 +70,11 @@ def _images(part: str, x: NDArray[Any], y: NDArray[Any]) -> Images:
 
 
 def variants(clauses: int, epochs: int) -> dict[str, Settings]:
-    both = Settings(clauses, clauses * 5 // 2, 10.0, epochs, 0.005, 200, max_literals=8)
+    """The settings of the authors' example: T = 2.5 clauses, s = 10, d = 200 and 256 states."""
+    both = Settings(clauses, clauses * 5 // 2, 10.0, epochs, 0.005, 256, 8, "sampled")
     return {
         "neither": replace(both, prune=False, max_literals=None),
-        "CS-IA": replace(both, max_literals=None, prune_margin=0.02),
+        "CS-IA": replace(both, max_literals=None),
         "budget": replace(both, prune=False),
         "both": both,
     }
@@ -85,9 +86,10 @@ def learn(
     machine, workers = settings.machine(_PIXELS, _DIGITS, seed), threads(n_jobs)
     for _ in range(settings.n_epochs):
         machine.train_epoch(*train, workers)
-        predicted = machine.class_sums(test.samples, workers).argmax(axis=1)
-        literals, ends, _, _ = machine.clauses()
-        yield Epoch(float(np.mean(predicted == test.digits)), len(literals) / max(len(ends), 1))
+        clauses = machine.clauses()
+        predicted = clauses.class_sums(test.samples, _DIGITS, workers).argmax(axis=1)
+        literals = len(clauses.literals) / max(len(clauses), 1)
+        yield Epoch(float(np.mean(predicted == test.digits)), literals)
 
 
 def run(

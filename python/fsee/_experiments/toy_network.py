@@ -68,8 +68,9 @@ def learn(settings: Settings, seed: int, n_jobs: int = 1, label: str | None = No
     for _ in track(range(settings.n_epochs), settings.n_epochs, label or "", label is not None):
         rows, y = np.divmod(rng.choice(joint.size, _ROWS_AN_EPOCH, p=joint.ravel()), 2)
         machine.train_epoch(_core.Samples(_EVERY_ROW[rows]), as_codes(y), threads(n_jobs))
-        predicted = machine.class_sums(every_row, 1).argmax(axis=1, keepdims=True)
-        holds = machine.features_in_clauses()
+        clauses = machine.clauses()
+        predicted = clauses.class_sums(every_row, 2, 1).argmax(axis=1, keepdims=True)
+        holds = clauses.features(len(VARIABLES))
         kinds = np.bincount(2 * holds[:, -1] + ~holds[:, :-1].all(axis=1), minlength=len(KINDS))
         accuracy = np.take_along_axis(joint, predicted, axis=1).sum()
         epochs.append((holds.sum(axis=0) / max(len(holds), 1), kinds, accuracy))
@@ -77,7 +78,7 @@ def learn(settings: Settings, seed: int, n_jobs: int = 1, label: str | None = No
 
 
 def variants(clauses: int, epochs: int) -> dict[str, Settings]:
-    pruned = Settings(clauses, 2 * clauses, 10.0, epochs, 0.01, 400)
+    pruned = Settings(clauses, 2 * clauses, 10.0, epochs, 0.01, 400, prune="sampled")
     return {"without CS-IA": replace(pruned, prune=False), "with CS-IA": pruned}
 
 

@@ -22,7 +22,8 @@ def _draw(rng: np.random.Generator) -> dict[str, int]:
 def _trial(point: dict[str, int], clauses: int, epochs: int, seed: int) -> dict[str, float]:
     """The point with its scores. X8 alone lies outside the Markov boundary."""
     margin, states = 1 / point["d"], 2 * point["N"]
-    trace = learn(Settings(clauses, point["T"], float(point["s"]), epochs, margin, states), seed)
+    own = clauses, point["T"], float(point["s"]), epochs, margin, states
+    trace = learn(Settings(*own, prune="sampled"), seed)
     return point | {"accuracy": float(trace.accuracy[-1]), "x8_share": float(trace.shares[-1, -1])}
 
 

@@ -48,9 +48,11 @@ def dataset_summary(file: TableFile, data: Dataset) -> dict[str, Any]:
     }
 
 
-def dataset_lines(file: TableFile, data: Dataset, bins: bool = True) -> list[str]:
+def dataset_lines(
+    file: TableFile, data: Dataset, bins: bool = True, target_bins: bool = True
+) -> list[str]:
     lines, target = file_lines(file, data.schema.columns, bins), data.target.column
-    lines.append(f"Target {target.name}: {_typed(target, bins)}")
+    lines.append(f"Target {target.name}: {_typed(target, bins and target_bins)}")
     if dropped := file.rows - len(data.codes):
         lines.append(f"Dropped {counted(dropped, 'row')} without a target")
     return lines

@@ -17,6 +17,8 @@ from fsee._version import __version__
 
 MAX_ROWS = 1000
 """Of one table. More would only slow the browser."""
+MAX_OPEN_ROWS = 20
+"""A longer table starts folded away."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,14 @@ class Notes:
 
 
 Section = Table | Plot | Notes
+
+
+def warned(lines: Sequence[str]) -> Notes:
+    return Notes("Warnings", lines, alarming=True)
+
+
+def how_read(lines: Sequence[str]) -> Notes:
+    return Notes("How the file was read", lines)
 
 
 def write_page(

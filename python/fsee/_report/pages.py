@@ -1,4 +1,4 @@
-"""What each command's --report page holds. Import it only when a page is asked for."""
+"""The --report pages of selections, runs and experiments. Import it only when one is asked for."""
 
 import math
 from collections import Counter
@@ -17,16 +17,23 @@ from fsee._report.evidence import (
 )
 from fsee._report.graph import NamedGraph
 from fsee._report.held_out import METRICS
-from fsee._report.page import MAX_ROWS, Notes, Plot, Section, Table, write_page
+from fsee._report.page import (
+    MAX_OPEN_ROWS,
+    MAX_ROWS,
+    Notes,
+    Plot,
+    Section,
+    Table,
+    how_read,
+    warned,
+    write_page,
+)
 from fsee._report.plots.bars import plot_bars
 from fsee._report.plots.effects import plot_effects
 from fsee._report.plots.network import plot_network
 from fsee._report.policy_rules import agreement_line, percent
-from fsee._report.rules import Rule
 from fsee._report.verdict import Judgement, figures
 from fsee._tables.boundary import Boundary
-
-_MAX_OPEN_ROWS = 20
 
 Lines = Sequence[str]
 
@@ -66,7 +73,7 @@ def logs_page(
         Table("What the policy does", header, rows, header[2:], agreement_line(judgement.rules)),
         *_network_of(graph),
         *evidence,
-        _reading(read),
+        how_read(read),
     ]
     write_page(path, f"The state and a policy from {file.name}", facts, sections)
 
@@ -82,30 +89,8 @@ def select_page(path: Path, boundary: Boundary, explanation: Explanation, read: 
         "These are associations, given the other kept columns, and need not be causes."
     )
     plots = [Plot("Effects", plot_effects(boundary), caption)] if boundary.effects else []
-    sections = [*_explained(explanation, plots), _reading(read)]
+    sections = [*_explained(explanation, plots), how_read(read)]
     write_page(path, f"What matters to {boundary.target.name}", facts, sections)
-
-
-def rules_page(
-    path: Path, result: dict[str, Any], rules: Sequence[Rule], top: int, read: Lines
-) -> None:
-    """`result` is what the command prints as JSON."""
-    target = result["target"]["name"]
-    facts = {
-        "Rules": f"{len(rules):,}",
-        "Accuracy on the training rows": f"{result['training_accuracy']:.1%}",
-        "Rows": f"{result['rows'] - result['rows_without_target']:,}",
-    }
-    sections = [_warned(result["warnings"]), *_ruled(rules, target, top), _reading(read)]
-    write_page(path, f"Rules for {target}", facts, sections)
-
-
-def predict_page(
-    path: Path, file: Path, predictions: Sequence[object], warnings: Lines, read: Lines
-) -> None:
-    facts = {"Rows": f"{len(predictions):,}", "Classes predicted": f"{len(set(predictions)):,}"}
-    sections = [_warned(warnings), *_predicted(predictions), _reading(read)]
-    write_page(path, f"Predictions for {file.name}", facts, sections)
 
 
 def experiment_page(path: Path, outcome: Any) -> None:
@@ -114,12 +99,8 @@ def experiment_page(path: Path, outcome: Any) -> None:
     write_page(path, outcome.title, {}, sections)
 
 
-def _warned(warnings: Sequence[str]) -> Notes:
-    return Notes("Warnings", warnings, alarming=True)
-
-
 def _explained(explanation: Explanation, plots: Sequence[Plot] = ()) -> Iterator[Section]:
-    yield _warned(explanation.warnings)
+    yield warned(explanation.warnings)
     kept, dropped = split(explanation)
     yield from plots
     yield _kept_table(kept)
@@ -138,7 +119,7 @@ def _explained(explanation: Explanation, plots: Sequence[Plot] = ()) -> Iterator
         [row[:width] for row in rows],
         numeric=["Test"],
         total=len(dropped),
-        folded=len(dropped) > _MAX_OPEN_ROWS,
+        folded=len(dropped) > MAX_OPEN_ROWS,
     )
 
 
@@ -172,52 +153,5 @@ def _network_of(graph: NamedGraph) -> Iterator[Section]:
         yield Plot("Network", plot_network(graph), caption)
 
 
-def _ruled(rules: Sequence[Rule], target: str, top: int) -> Iterator[Section]:
-    """The `top` rules of each class, the weight on each column, then all the rules folded away."""
-    numeric = ("Weight", "Precision", "Coverage")
-    caption = (
-        "A rule adds its weight to its class where it holds; a negative weight votes against. "
-        "Precision and coverage are shares of the training rows."
-    )
-    for label in dict.fromkeys(rule.label for rule in rules):
-        rows = [_cells(rule) for rule in rules if rule.label == label][:top]
-        yield Table(f"{target}: {label}", ("Rule", *numeric), rows, numeric, caption)
-        caption = ""
-    weights: Counter[str] = Counter()
-    for rule in rules:
-        weights.update(dict.fromkeys(rule.features, abs(rule.weight)))
-    if weights:
-        yield Plot("Columns in the rules", plot_bars(weights, "Weight of the rules that read it"))
-    yield Table(
-        f"All rules ({len(rules):,})",
-        (target, "Rule", *numeric),
-        [(rule.label, *_cells(rule)) for rule in rules[:MAX_ROWS]],
-        numeric,
-        total=len(rules),
-        folded=True,
-    )
-
-
-def _predicted(predictions: Sequence[object]) -> Iterator[Section]:
-    counts = Counter(map(str, predictions))
-    yield Plot("Predicted classes", plot_bars(counts, "Rows"))
-    yield Table(
-        "Predictions",
-        ("Row", "Prediction"),
-        list(enumerate(predictions[:MAX_ROWS], 1)),
-        numeric=["Row"],
-        total=len(predictions),
-        folded=len(predictions) > _MAX_OPEN_ROWS,
-    )
-
-
-def _cells(rule: Rule) -> tuple[str, ...]:
-    return str(rule), f"{rule.weight:+,d}", f"{rule.precision:.1%}", f"{rule.coverage:.1%}"
-
-
 def _kept(explanation: Explanation) -> str:
     return f"{len(split(explanation)[0]):,} of {len(explanation):,}"
-
-
-def _reading(lines: Lines) -> Notes:
-    return Notes("How the file was read", lines)

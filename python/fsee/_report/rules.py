@@ -10,7 +10,7 @@ from fsee import _core
 from fsee._phrases import first_lines, printable
 from fsee._report.conditions import code_count, condition_text
 from fsee._saved import saved_as
-from fsee._tables.tsetlin import TsetlinModel
+from fsee._tables.tsetlin import TsetlinModel, scores
 
 _MAX_SHOWN = 10
 
@@ -18,7 +18,10 @@ _MAX_SHOWN = 10
 @saved_as("Rule")
 @dataclass(frozen=True)
 class Rule:
-    """Where all its conditions hold, a rule adds `weight` to the class sum of `label`."""
+    """Where all its conditions hold, a rule adds `weight` points to the sum of `label`.
+
+    For a real target the label is None, and a vote is right for rows on its side of the mean.
+    """
 
     conditions: tuple[str, ...]
     features: tuple[str, ...]
@@ -32,38 +35,42 @@ class Rule:
     """The share of the training rows on which the conditions hold."""
 
     def __str__(self) -> str:
-        return printable(" and ".join(self.conditions))
+        return printable(" and ".join(self.conditions) or "always")
 
 
 @saved_as("Decision")
 @dataclass(frozen=True)
 class Decision:
-    """One prediction, with the rules that held, heaviest first. They add up to `class_sums`."""
+    """One prediction, with the rules that held, heaviest first. They add up to `class_sums`.
+
+    A class's base points are among them, as a rule with no conditions.
+    """
 
     label: Any
     class_sums: dict[Any, int]
     rules: tuple[Rule, ...]
 
     def __str__(self) -> str:
-        sums = ", ".join(f"{label}: {total:+d}" for label, total in self.class_sums.items())
-        votes = [
-            f"{abs(rule.weight)} {'for' if rule.weight > 0 else 'against'} {rule.label}: {rule}"
-            for rule in self.rules
-        ]
+        if None in self.class_sums:
+            head = f"Predicted {self.label:.12g} ({self.class_sums[None]:+,d} points)"
+            votes = [f"{rule.weight:+,d}: {rule}" for rule in self.rules]
+        else:
+            sums = ", ".join(f"{label}: {total:+d}" for label, total in self.class_sums.items())
+            head = f"Predicted {self.label} ({sums})"
+            votes = [
+                f"{abs(rule.weight)} {'for' if rule.weight > 0 else 'against'} {rule.label}: {rule}"
+                for rule in self.rules
+            ]
         lines = first_lines(votes, _MAX_SHOWN, "lighter rules")
-        return "\n  ".join(map(printable, [f"Predicted {self.label} ({sums})", *lines]))
+        return "\n  ".join(map(printable, [head, *lines]))
 
 
 def read_rules(model: TsetlinModel, holding_on: _core.Samples | None = None) -> list[Rule]:
     """The rules, heaviest first; all, or those that hold on the one row of `holding_on`."""
-    machine, bits, columns, shares = (
-        model.machine,
-        model.layout,
-        model.schema.columns,
-        model.shares(),
-    )
-    wanted = np.ones(len(shares), bool) if holding_on is None else machine.holds(holding_on)
-    merged = machine.rules(bits.columns, bits.lows, bits.highs, [*map(code_count, columns)], wanted)
+    clauses, bits, columns = model.clauses(), model.layout, model.schema.columns
+    shares = model.shares()
+    wanted = np.ones(len(shares), bool) if holding_on is None else clauses.holds(holding_on)
+    merged = clauses.rules(bits.columns, bits.lows, bits.highs, [*map(code_count, columns)], wanted)
     text = cache(lambda index, ranges: condition_text(columns[index], ranges))
     rules, labels = [], model.classes.tolist()
     for own, weight, clause, conditions in merged:
@@ -75,11 +82,15 @@ def read_rules(model: TsetlinModel, holding_on: _core.Samples | None = None) -> 
     return rules
 
 
-def rule_lines(rules: list[Rule], target: str, labels: list[Any], top: int) -> list[str]:
-    """For a terminal: the `top` rules of each class."""
-    lines = []
-    for label in labels:
-        own = [rule for rule in rules if rule.label == label][:top]
-        lines += ["", f"{target}: {label}", "  Weight  Precision  Coverage  Rule"]
-        lines += [f"  {r.weight:+6d}  {r.precision:9.1%}  {r.coverage:8.1%}  {r}" for r in own]
-    return lines
+def decide(model: TsetlinModel, row: _core.Samples) -> Decision:
+    labels, rules = model.classes.tolist(), read_rules(model, row)
+    base = list(map(int, model.base))
+    for label, points, rate in zip(labels, base, model.rates.tolist(), strict=True):
+        if points:
+            rules.append(Rule((), (), label, points, rate if points > 0 else 1 - rate, 1.0))
+    rules.sort(key=lambda rule: -abs(rule.weight))
+    if labels == [None]:
+        total = sum(rule.weight for rule in rules)
+        return Decision(scores(model.scorecard(), row).item(), {None: total}, tuple(rules))
+    sums = dict(zip(labels, model.class_sums(row)[0].tolist(), strict=True))
+    return Decision(max(sums, key=sums.__getitem__), sums, tuple(rules))

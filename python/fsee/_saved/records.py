@@ -26,6 +26,7 @@ FIELDS = {
     "RandomAgent": _AGENT,
     "MarkovBoundarySelector": "settings fitted",
     "TsetlinClassifier": "settings fitted",
+    "TsetlinRegressor": "settings fitted",
     "Decision": "label class_sums rules",
     "Evidence": "feature kept reason statistic log_p test effect loss steadiness",
     "Explanation": "evidence notes warnings",
@@ -71,8 +72,10 @@ FIELDS = {
     "Effect": "feature quantity outcome codes values predictions shared partners split split_code "
     "lower upper",
     "HeldOut": "metric scores rows losses times_kept base_rate out_of_time",
-    "TsetlinModel": "schema layout classes settings seed automata cs_ia weights epochs shares "
-    "tallies reading",
+    "TsetlinModel": "schema layout classes settings seed votes base unit rates held_out emphasis "
+    "tallies reading shares",
+    "WeightedClauses": "literals ends classes weights",
+    "RuleScore": "metric score beats_baseline folds rows figures calibration",
     "TsetlinSettings": "n_clauses threshold specificity n_epochs prune_margin prune_states "
     "max_literals prune",
 }

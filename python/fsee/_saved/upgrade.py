@@ -122,7 +122,21 @@ def _from_2(name: str, old: Fields) -> Record:
     return Record(name, old)
 
 
-UPGRADES: dict[int, Callable[[str, Fields], Any]] = {1: _from_1, 2: _from_2}
+def _from_3(name: str, old: Fields) -> Record:
+    """Version 3 had no calibration and no picked rules, and its CS-IA was the sampled one."""
+    if name == "TsetlinSettings":
+        return Record(name, old | {"prune": old["prune"] and "sampled"})
+    if name == "TsetlinModel":
+        machine, zeros = ("automata", "cs_ia", "weights", "epochs"), np.zeros(old["classes"].shape)
+        votes = {"votes": tuple(old[part] for part in machine), "held_out": None, "emphasis": None}
+        own = old["settings"]  # built already, if they come from the pickle of a subclass
+        threshold = own.fields["threshold"] if isinstance(own, Record) else own.threshold
+        scale = {"base": zeros, "unit": 2 / threshold, "rates": zeros}
+        return Record(name, _without(old, *machine) | votes | scale)
+    return Record(name, old)
+
+
+UPGRADES: dict[int, Callable[[str, Fields], Any]] = {1: _from_1, 2: _from_2, 3: _from_3}
 """By the version that each reads. It is given a record whose parts are already upgraded."""
 
 

@@ -1,6 +1,6 @@
 """Codes as the bits that a Tsetlin machine reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -8,7 +8,11 @@ from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._encode.schema import Schema, TableCodes
+from fsee._read.cells import FEW_INTEGERS
 from fsee._saved import saved_as
+
+FINE_BINS = 250
+"""The bins among whose edges cuts are learned. Their codes fit in a byte."""
 
 
 @saved_as("BitLayout")
@@ -21,23 +25,43 @@ class BitLayout:
     highs: NDArray[np.uint16]
 
     @classmethod
-    def fit(cls, schema: Schema, codes: TableCodes) -> Self:
+    def fit(
+        cls, schema: Schema, codes: TableCodes, rows: _core.Examples | None = None, seed: int = 0
+    ) -> Self:
+        """Each edge of an ordered column gets a bit or, given `rows`, those that they suggest."""
         usable = [
             (index, each.levels, each.kind == "category", bool(each.edges), each.has_missing)
             for index, each in enumerate(schema.columns)
             if not each.identifier  # which could only be learned by heart
         ]
-        if not (layout := cls(*_core.choose_bits(usable, codes))):
-            raise ValueError(
-                "Every column is constant or an identifier in the first rows given to partial_fit, "
-                "which fix the bins; start with more rows."
-            )
-        return layout
-
-    @classmethod
-    def placeholder(cls) -> Self:
-        """One bit that is never set, for a machine that has nothing to read."""
+        if layout := cls(*_core.choose_bits(usable, codes, rows, seed)):
+            return layout
         return cls(np.zeros(1, np.int32), np.full(1, 2, np.uint16), np.zeros(1, np.uint16))
+
+    @property
+    def is_placeholder(self) -> bool:
+        """Whether it is one bit that is never set, for a machine that has nothing to read."""
+        return bool(self.lows[0] > self.highs[0])
+
+    def take(self, bits: list[int]) -> Self:
+        return type(self)(self.columns[bits], self.lows[bits], self.highs[bits])
+
+    def with_used_edges(self, schema: Schema) -> tuple[Schema, Self]:
+        """The same bits, of a schema whose finely cut columns keep only the edges that are read."""
+        columns, lows, highs = list(schema.columns), self.lows.copy(), self.highs.copy()
+        starts = np.searchsorted(self.columns, np.arange(len(columns) + 1)).tolist()
+        for index, column in enumerate(columns):
+            is_fine = column.edges and (column.binned or column.levels > FEW_INTEGERS)
+            if not is_fine or self.is_placeholder:
+                continue
+            own = slice(starts[index], starts[index + 1])
+            cuts = [code for code in lows[own].tolist() if code < column.levels]
+            edges = [column.edges[code - 1] for code in cuts or [column.levels // 2]]
+            columns[index] = replace(column, values=(), edges=tuple(edges))
+            is_missing = lows[own] == column.levels
+            highs[own] = len(edges) + is_missing
+            lows[own] = np.where(is_missing, highs[own], np.arange(len(is_missing)) + 1)
+        return replace(schema, columns=tuple(columns)), type(self)(self.columns, lows, highs)
 
     def __len__(self) -> int:
         return len(self.columns)

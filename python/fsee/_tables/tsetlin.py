@@ -1,61 +1,76 @@
-"""A Tsetlin machine, together with how a table becomes its bits and what its classes are."""
+"""A Tsetlin machine, or the rules picked from one, and how a table becomes its bits."""
 
 import threading
 import warnings
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fsee import _core
-from fsee._encode.codes import Codes
-from fsee._encode.dataset import Dataset
 from fsee._encode.schema import Schema
 from fsee._progress import track
 from fsee._read.sources import Source
 from fsee._saved import saved_as
 from fsee._tables.bits import BitLayout
-from fsee._tables.tsetlin_settings import Settings, resolve
+from fsee._tables.examples import Examples, Floats
+from fsee._tables.rule_score import RuleScore
+from fsee._tables.tsetlin_settings import Settings
+
+_SHARPNESS = 2.0
+"""Until a machine is calibrated, the log-odds between two classes whose sums differ by T."""
+
+MachineState = tuple[NDArray[np.uint8], NDArray[np.uint16], NDArray[np.int32], int]
+
+
+def scores(card: _core.Scorecard, samples: _core.Samples, threads: int = 1) -> Floats:
+    """For each row, the log-odds of each class, or the one prediction of a real target."""
+    return card.unit * (card.rules.class_sums(samples, len(card.base), threads) + card.base)
 
 
 @saved_as("TsetlinModel")
+@dataclass(eq=False)
 class TsetlinModel:
-    def __init__(
-        self,
-        schema: Schema,
-        layout: BitLayout,
-        classes: NDArray[Any],
-        settings: Settings,
-        seed: int,
-    ) -> None:
-        self.schema, self.layout, self.classes = schema, layout, classes
-        self.settings, self.seed = settings, seed
-        self.machine = settings.machine(len(layout), len(classes), seed)
-        self.tallies: NDArray[np.int64] | None = None
-        """The rows of each class, which stand in for the votes if no column could be used."""
-        self.reading: dict[str, Any] = {}
-        """The flags with which `fsee rules` read the values, for `fsee predict`."""
-        self._shares: NDArray[np.float64] | tuple[_core.Samples, Codes] = np.empty((0, 2))
-        self._lock = threading.RLock()
+    schema: Schema
+    layout: BitLayout
+    classes: NDArray[Any]
+    """Of a real target, one that is None."""
+    settings: Settings
+    seed: int
+    votes: _core.Machine | _core.WeightedClauses
+    base: Floats
+    unit: float
+    rates: Floats
+    """The share of the training rows in each class, or above a real target's mean."""
+    held_out: RuleScore | None = None
+    emphasis: Floats | None = None
+    """The class weights under which a calibrated machine trains. Its base makes up for them."""
+    tallies: NDArray[np.int64] | None = None
+    """The rows of each class, which stand in for the votes if no column could be used."""
+    reading: dict[str, Any] = field(default_factory=dict)
+    """The flags with which `fsee rules` read the values, for `fsee predict`."""
+    _shares: Floats | tuple[_core.Samples, Examples] = field(
+        default_factory=lambda: np.empty((0, 2))
+    )
+    _lock: Any = field(default_factory=threading.RLock)
 
     @classmethod
-    def for_data(
-        cls, data: Dataset, classes: NDArray[Any], given: dict[str, Any], seed: int, more: bool
+    def untrained(
+        cls,
+        schema: Schema,
+        layout: BitLayout,
+        examples: Examples,
+        settings: Settings,
+        seed: int,
+        seeds: _core.WeightedClauses,
     ) -> Self:
-        """An untrained model. `given` holds the chosen settings, and `more` rows may follow."""
-        columns = data.schema.columns
-        for name in (column.name for column in columns if column.identifier):
-            warnings.warn(
-                f"Column {name!r} looks like an identifier, so it is left out.", stacklevel=4
-            )
-        # A column that is constant in a first batch may vary in the next.
-        unusable = not more and all(column.constant or column.identifier for column in columns)
-        layout = BitLayout.placeholder() if unusable else BitLayout.fit(data.schema, data.codes)
-        settings = resolve(len(data.codes), len(layout), len(classes), given)
-        model = cls(data.schema, layout, classes, settings, seed)
-        if unusable:
-            model.tallies = np.zeros(len(classes), np.int64)
-        return model
+        machine = settings.machine(len(layout), count := len(examples.classes), seed)
+        machine.start_from(seeds)
+        scale = machine.biases(), _SHARPNESS / settings.threshold
+        return cls(
+            schema, layout, examples.classes, settings, seed, machine, *scale, np.zeros(count)
+        )
 
     def samples(self, source: Source, threads: int = 1, rows: Any = slice(None)) -> _core.Samples:
         codes = self.schema.encode(source)[rows]
@@ -70,34 +85,53 @@ class TsetlinModel:
         return self.layout.samples(codes, threads)
 
     def train(
-        self, samples: _core.Samples, y: Codes, epochs: int, threads: int, shown: bool = False
+        self, samples: _core.Samples, rows: Examples, epochs: int, threads: int, shown: bool = False
     ) -> None:
         with self._lock:
+            weights = rows.weighted(self.emphasis)
             if self.tallies is not None:
-                self.tallies = self.tallies + np.bincount(y, minlength=len(self.classes))
-                return
-            self._shares = samples, y  # after Ctrl-C, they are counted when first needed
-            for _ in track(range(epochs), epochs, "Training", shown):
-                self.machine.train_epoch(samples, y, threads)
-            self.shares()
+                tallies = np.bincount(rows.y, weights / weights.mean(), len(self.classes))
+                self.tallies = self.tallies + tallies.round().astype(np.int64)
+            elif isinstance(self.votes, _core.Machine):
+                self._shares = samples, rows  # they are counted when first needed
+                self.held_out = None  # it was another model's score
+                calibration = self.base - self.votes.biases()
+                try:
+                    for _ in track(range(epochs), epochs, "Training", shown):
+                        self.votes.train_epoch(samples, rows.y, threads, weights, averages=True)
+                finally:
+                    self.base = calibration + self.votes.biases()
+            else:
+                raise ValueError("Rules that max_rules picked cannot learn more; call fit.")
+
+    def clauses(self) -> _core.WeightedClauses:
+        return self.votes.clauses() if isinstance(self.votes, _core.Machine) else self.votes
+
+    def scorecard(self) -> _core.Scorecard:
+        return _core.Scorecard(self.clauses(), self.base, self.unit)
 
     def class_sums(self, samples: _core.Samples, threads: int = 1) -> NDArray[np.int64]:
-        sums = self.machine.class_sums(samples, threads)
-        return sums if self.tallies is None else sums + self.tallies
+        sums = self.clauses().class_sums(samples, len(self.classes), threads)
+        sums += self.base.astype(np.int64) if self.tallies is None else self.tallies
+        return sums
 
-    def shares(self) -> NDArray[np.float64]:
+    def count_shares(self, samples: _core.Samples, rows: Examples) -> None:
+        sides, count = rows.sides()
+        self._shares = self.clauses().shares(samples, sides, count)
+        self.rates = np.bincount(sides, minlength=count)[: len(self.classes)] / len(sides)
+
+    def shares(self) -> Floats:
         """For each clause, the share of rows that it covers, and of those that are of its class."""
         if isinstance(self._shares, tuple):
-            self._shares = self.machine.clause_shares(*self._shares)
-        return self._shares
+            self.count_shares(*self._shares)
+        return np.asarray(self._shares)
 
     def _record(self) -> dict[str, Any]:
-        own = "schema", "layout", "classes", "settings", "seed", "tallies", "reading"
         with self._lock:
-            state = zip(
-                ("automata", "cs_ia", "weights", "epochs"), self.machine.state(), strict=True
-            )
-            return {name: vars(self)[name] for name in own} | dict(state, shares=self.shares())
+            shares = self.shares()
+            fields = {name: value for name, value in vars(self).items() if name[0] != "_"}
+            votes = self.votes.state() if isinstance(self.votes, _core.Machine) else self.votes
+            return fields | {"votes": votes, "shares": shares}
 
     @classmethod
     def _from_record(
@@ -107,22 +141,32 @@ class TsetlinModel:
         classes: NDArray[Any],
         settings: Settings,
         seed: int,
-        automata: NDArray[np.uint8],
-        cs_ia: NDArray[np.uint16],
-        weights: NDArray[np.int32],
-        epochs: int,
-        shares: NDArray[np.float64],
+        votes: MachineState | _core.WeightedClauses,
+        base: Floats,
+        unit: float,
+        rates: Floats,
+        held_out: RuleScore | None,
+        emphasis: Floats | None,
         tallies: NDArray[np.int64] | None,
         reading: dict[str, str | tuple[str, ...]],
+        shares: Floats,
     ) -> Self:
+        automata = 2 * len(layout) * len(classes) * settings.n_clauses
         if not (  # before any automata are allocated
-            automata.size == 2 * len(layout) * len(classes) * settings.n_clauses
+            (votes[0].size == automata if isinstance(votes, tuple) else len(votes) == len(shares))
             and 0 <= layout.columns.min() <= layout.columns.max() < len(schema.columns)
             and (classes.ndim, shares.shape[1:]) == (1, (2,))
-            and (tallies is None or tallies.shape == classes.shape)
+            and base.shape == rates.shape == classes.shape
+            and 0 < unit < np.inf
+            and (np.abs(base) < 2**62).all()
+            and all(own is None or own.shape == classes.shape for own in (emphasis, tallies))
         ):
             raise ValueError("The machine does not fit its columns and classes.")
-        model = cls(schema, layout, classes, settings, seed)
-        model.machine.restore(automata, cs_ia, weights, epochs)
-        model._shares, model.tallies, model.reading = shares, tallies, reading
-        return model
+        own: _core.Machine | _core.WeightedClauses
+        if isinstance(votes, tuple):
+            own = settings.machine(len(layout), len(classes), seed)
+            own.restore(*votes)
+        else:
+            (own := votes).require(len(layout), len(classes))
+        fields = schema, layout, classes, settings, seed, own, base, unit, rates
+        return cls(*fields, held_out, emphasis, tallies, reading, shares)

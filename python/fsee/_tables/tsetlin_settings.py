@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -21,18 +21,22 @@ class Settings:
     prune_margin: float
     prune_states: int
     max_literals: int | None = None
-    prune: bool = True
+    prune: bool | Literal["sampled"] = True
 
     def machine(self, bits: int, classes: int, seed: int) -> _core.Machine:
         own = {name: value for name, value in vars(self).items() if name != "n_epochs"}
+        own |= {"prune": bool(self.prune), "sampled": self.prune == "sampled"}
         return _core.Machine(bits, classes, seed, MEMORY_BUDGET, **own)
 
 
 def chosen(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """Of a classifier's parameters, the checked settings that are not "auto"."""
-    if not isinstance(prune := parameters["prune"], bool | np.bool_):
-        raise TypeError(f"prune must be True or False, not {prune!r}.")
-    given: dict[str, Any] = {"prune": bool(prune)}
+    prune = parameters["prune"]
+    if not isinstance(prune, bool | np.bool_) and not (
+        isinstance(prune, str) and prune == "sampled"
+    ):
+        raise TypeError(f"prune must be True, False or 'sampled', not {prune!r}.")
+    given: dict[str, Any] = {"prune": prune if isinstance(prune, str) else bool(prune)}
     if parameters["max_literals"] is not None:
         given["max_literals"] = whole("max_literals", parameters["max_literals"])
     for name, most in (("n_clauses", 1_000_000), ("prune_states", 32_766)):
@@ -50,7 +54,7 @@ def chosen(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return given
 
 
-def resolve(rows: int, bits: int, classes: int, given: Mapping[str, Any]) -> Settings:
+def resolve(rows: int, bits: int, classes: int, seeded: bool, given: Mapping[str, Any]) -> Settings:
     """Fills in what is not `given`, by cpp/fsee/tsetlin/defaults.cpp."""
     own = map(given.get, ("n_clauses", "n_epochs", "prune_margin"))
-    return Settings(**_core.default_settings(rows, bits, classes, *own) | dict(given))
+    return Settings(**_core.default_settings(rows, bits, classes, seeded, *own) | dict(given))

@@ -1,4 +1,4 @@
-#include "fsee/tsetlin/rules.hpp"
+#include "fsee/rules/conditions.hpp"
 
 #include <algorithm>
 #include <map>

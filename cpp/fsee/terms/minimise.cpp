@@ -1,4 +1,4 @@
-#include "fsee/fitted_q/minimise.hpp"
+#include "fsee/terms/minimise.hpp"
 
 #include <cmath>
 #include <deque>

@@ -1,8 +1,8 @@
 // The bits as which a Tsetlin machine reads a table's columns.
 #pragma once
 
-#include "fsee/base/types.hpp"
 #include "fsee/data/strided.hpp"
+#include "fsee/tsetlin/examples.hpp"
 
 namespace fsee {
 
@@ -15,7 +15,12 @@ struct CodedColumn {
 };
 
 // Bit i is set when lows[i] <= the code in columns[i] <= highs[i].
-struct BitLayout {
+class BitLayout {
+ public:
+  // Ordered columns get a bit for each code, or, given examples, for the cuts that those suggest.
+  BitLayout() = default;
+  BitLayout(const Examples& examples, std::uint64_t seed);
+
   std::vector<int> columns;
   std::vector<Code> lows, highs;
 
@@ -23,6 +28,11 @@ struct BitLayout {
   // `codes` are the column's, and T is uint8 or uint16.
   template <class T>
   void add(const CodedColumn& column, Strided<T> codes);
+
+ private:
+  Outcome outcome_{};
+  WeightedRows sample_;
+  std::vector<double> values_;  // of a real target in those rows, standardised
 };
 
 }  // namespace fsee

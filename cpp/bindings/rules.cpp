@@ -1,0 +1,145 @@
+#include "common.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/data/edges.hpp"
+#include "fsee/rules/bit_layout.hpp"
+#include "fsee/rules/folds.hpp"
+#include "fsee/rules/interactions.hpp"
+#include "fsee/rules/picking.hpp"
+#include "fsee/rules/validation.hpp"
+
+namespace fsee::bindings {
+namespace {
+
+template <class T>
+void def_choose_bits(py::module_& module) {
+  module.def(
+      "choose_bits",
+      [](const std::vector<std::tuple<int, int, bool, bool, bool>>& columns,
+         const py::array_t<T, 0>& codes, const std::optional<Examples>& examples,
+         std::uint64_t seed) {
+        require(codes.ndim() == 2, "the codes must have two dimensions");
+        const auto* bytes = static_cast<const std::byte*>(codes.py::array::data());
+        BitLayout layout = examples ? BitLayout(*examples, seed) : BitLayout();
+        for (const auto& [index, levels, is_category, is_cut, has_missing] : columns) {
+          checkpoint();
+          require(index >= 0 && index < codes.shape(1), "there is no such column");
+          layout.add({index, levels, is_category, is_cut, has_missing},
+                     Strided<T>{bytes + index * codes.strides(1),
+                                static_cast<size_t>(codes.shape(0)), codes.strides(0)});
+        }
+        return std::tuple(copied(layout.columns), copied(layout.lows), copied(layout.highs));
+      },
+      "columns"_a, "codes"_a.noconvert(), "examples"_a, "seed"_a);
+}
+
+void bind_preparation(py::module_& module) {
+  py::class_<Examples>(module, "Examples")
+      .def(py::init([](const Array<Code>& y, int classes, const Array<double>& values,
+                       const Array<double>& weights) {
+             return Examples{{view(y), classes}, view(values), view(weights)};
+           }),
+           "y"_a.noconvert(), "classes"_a, "values"_a.noconvert(), "weights"_a.noconvert(),
+           py::keep_alive<1, 2>(), py::keep_alive<1, 4>(), py::keep_alive<1, 5>());
+  module.def(
+      "levels_of",
+      [](const Array<double>& values, int bins) {
+        const Levels levels = without_gil([&] { return levels_of(view(values), bins); });
+        return std::pair(copied(levels.codes), levels.count);
+      },
+      "values"_a.noconvert(), "bins"_a);
+  def_choose_bits<std::uint8_t>(module);
+  def_choose_bits<Code>(module);
+  module.def(
+      "interaction_clauses",
+      [](const Samples& samples, const std::vector<int>& columns, const Examples& examples,
+         std::uint64_t seed,
+         int threads) { return interaction_clauses(samples, columns, examples, seed, threads); },
+      "samples"_a, "columns"_a, "examples"_a, "seed"_a, "threads"_a, ReleaseGil());
+  module.def("bits_to_read", &bits_to_read, "samples"_a, "examples"_a, "seeds"_a, "seed"_a,
+             ReleaseGil());
+  module.def(
+      "deal_folds",
+      [](const Examples& examples, std::uint64_t seed) {
+        const Folds folds = without_gil([&] { return deal_folds(examples, seed); });
+        std::vector<Array<Row>> rows;
+        rows.reserve(folds.rows.size());
+        for (const auto& fold : folds.rows) rows.push_back(copied(fold));
+        return std::pair(rows, folds.negligible);
+      },
+      "examples"_a, "seed"_a);
+}
+
+void bind_scorecards(py::module_& module) {
+  py::class_<Validation>(module, "Validation")
+      .def_readonly("loss", &Validation::loss)
+      .def_readonly("baseline_loss", &Validation::baseline_loss)
+      .def_readonly("beats_baseline", &Validation::beats_baseline)
+      .def_readonly("score", &Validation::score)
+      .def_readonly("accuracy", &Validation::accuracy)
+      .def_readonly("baseline_accuracy", &Validation::baseline_accuracy)
+      .def_property_readonly("calibration",
+                             [](const Validation& own) {
+                               return std::pair(own.calibration.slope,
+                                                copied(own.calibration.shifts));
+                             })
+      .def_property_readonly("bins", [](const Validation& own) {
+        std::vector<std::tuple<double, double, double>> bins;
+        bins.reserve(own.bins.size());
+        for (const auto& bin : own.bins) bins.emplace_back(bin.predicted, bin.observed, bin.rows);
+        return bins;
+      });
+  py::class_<Scorecard>(module, "Scorecard")
+      .def(py::init([](const WeightedClauses& rules, const Array<double>& base, double unit) {
+             return Scorecard{rules, listed(base), unit};
+           }),
+           "rules"_a, "base"_a.noconvert(), "unit"_a)
+      .def_readonly("rules", &Scorecard::rules)
+      .def_property_readonly("base", [](const Scorecard& card) { return copied(card.base); })
+      .def_readonly("unit", &Scorecard::unit)
+      .def(
+          "calibrated",
+          [](const Scorecard& card, double slope, const Array<double>& shifts) {
+            return calibrated(card, {slope, listed(shifts)});
+          },
+          "slope"_a, "shifts"_a.noconvert())
+      .def(
+          "in_readable_units",
+          [](const Scorecard& card, double error) {
+            return in_units(card, readable_unit(card, error));
+          },
+          "error"_a);
+  module.def(
+      "pick_rules",
+      [](const Samples& samples, const Examples& examples,
+         const std::vector<WeightedClauses>& sources, const std::vector<size_t>& sizes,
+         std::uint64_t seed) { return pick_rules(samples, examples, sources, sizes, seed); },
+      "samples"_a, "examples"_a, "sources"_a, "sizes"_a, "seed"_a, ReleaseGil());
+  module.def(
+      "validate",
+      [](const Array<double>& scores, const Examples& examples) {
+        return without_gil([&] { return validate(view(scores), examples); });
+      },
+      "scores"_a.noconvert(), "examples"_a);
+  module.def(
+      "with_priors",
+      [](const Validation& plain, const Array<double>& scores, const Examples& examples,
+         const Array<double>& priors) {
+        return without_gil(
+            [&] { return with_priors(plain, view(scores), examples, view(priors)); });
+      },
+      "plain"_a, "scores"_a.noconvert(), "examples"_a, "priors"_a.noconvert());
+  module.def(
+      "simplest_good_enough",
+      [](const std::vector<Validation>& models) { return simplest_good_enough(models); },
+      "models"_a);
+  module.def("worth_its_length", &worth_its_length, "whole"_a, "picked"_a);
+}
+
+}  // namespace
+
+void bind_rules(py::module_& module) {
+  bind_preparation(module);
+  bind_scorecards(module);
+}
+
+}  // namespace fsee::bindings

@@ -1,0 +1,91 @@
+// The tuned numbers of rule models, each with what it trades off.
+#pragma once
+
+#include "fsee/base/types.hpp"
+
+namespace fsee::rules {
+
+// Bits.
+
+// Only this many of a column's values, the commonest, get a bit.
+inline constexpr size_t kMaxValueBits = 256;
+// Cuts that ignore the target serve interactions, which one column does not show. They are at every
+// value of a column with few, else at quantiles, and leave this share of the rows on both sides.
+inline constexpr int kFewLevels = 20, kQuantileBins = 8;
+inline constexpr double kLeastBinShare = 0.03;
+// A column gets at most so many cuts for the target's sake, each of which noise would earn about
+// this often. More let the machine fit noise.
+inline constexpr size_t kMostLearnedCuts = 6;
+inline constexpr double kCutAlpha = 0.05;
+// Past this many classes, the table of codes by classes is too thin to place a cut.
+inline constexpr int kMostCutClasses = 64;
+// A machine's time grows with its bits, and rows can only tell so many apart. It reads at most one
+// for each `kRowsABit`, but always this many.
+inline constexpr size_t kBitsAlwaysRead = 1024, kRowsABit = 2;
+
+// Interactions.
+
+// The rows that are counted to rank bits and to sweep. More find fainter effects, and cost time.
+inline constexpr size_t kCountedRows = 20'000;
+// A column with more bits than this is swept in halves, and others in thirds.
+inline constexpr size_t kMostBitsInThirds = 4;
+// The cycles that one sweep may take, and more for each entry that a sparse table would store.
+inline constexpr double kSweepWork = 3e7, kSweepWorkAnEntry = 600;
+inline constexpr int kHighestOrder = 5;
+inline constexpr size_t kSetsASweep = 8;
+// The chance that an order proposes noise.
+inline constexpr double kInteractionAlpha = 0.01;
+// A cell starts a clause if a class's share in it is off by this many standard errors.
+inline constexpr double kSeedErrors = 2;
+
+// Picking rules.
+
+// The rows that weights are fitted to, and the machine's heaviest clauses that are tried.
+inline constexpr size_t kFittedRows = 100'000, kMostCandidates = 2'000;
+// The candidates, of the best by a rough score, that get the exact one.
+inline constexpr size_t kShortlist = 24;
+// The chi-squared that a rule must bring for each literal. Higher gives shorter and fewer rules.
+inline constexpr double kLiteralCost = 3;
+// With many rows any literal brings that, so each further one must also add this share of the gain.
+inline constexpr double kLiteralShare = 0.1;
+// The chi-squared that a rule must gain by a change of literal, which is the best of many.
+inline constexpr double kChangeCost = 4;
+inline constexpr int kMostChanges = 4;
+// A rule stays while it brings this share of what it cost to enter. Nearer 1, rules come and go.
+inline constexpr double kShareToStay = 0.5;
+// The rules picked past a limit before the weakest go, so that early picks can be replaced.
+inline constexpr size_t kRulesAhead = 2;
+// One over the prior variance of a weight: in log-odds, and in the target's deviations.
+inline constexpr double kLogitRidge = 2, kValueRidge = 8;
+// A rule for a real target must hold, and fail, on this many rows or this share of them. The test
+// assumes a normal mean, so with fewer it would give each outlier a rule.
+inline constexpr double kFewestCovered = 10, kEnoughCovered = 0.02;
+// The least error variance that a fit assumes, so as not to chase rounding.
+inline constexpr double kLeastVariance = 1e-4;
+// Weights are whole numbers of this until they are calibrated.
+inline constexpr double kFineUnit = 1.0 / 4096;
+
+// Held-out rows.
+
+// Folds are fitted until this many rows have been held out, and this many outside the commonest
+// class. A slope is then good to about 5%. Each fold costs a fit.
+inline constexpr double kHeldOutRows = 2'000, kHeldOutRarer = 400;
+// Fewer rows, as in a truth table, are all needed for learning, and would score nothing.
+inline constexpr size_t kFewestScoredRows = 20;
+inline constexpr size_t kFewestFolds = 5, kMostFolds = 50;
+// With at least this many folds, the fit without one of them loses too little to be done again.
+inline constexpr size_t kFoldsForOneFit = 10;
+// The prior deviations of a calibration: of its slope's logarithm, and of a class's shift.
+inline constexpr double kSlopeDeviation = 1.5, kShiftDeviation = 0.5;
+// The likelihood ratio statistic at which rules beat the base rate. Folds share their training
+// rows, and the number of rules is chosen on them, so it is well above chi-squared's 95% point.
+inline constexpr double kBeatsBaseline = 9;
+// Fewer rules do about as well if they give up at most this share of the gain over the base rate,
+// or one standard error.
+inline constexpr double kAboutAsWell = 0.03;
+// The whole machine is too long to read, so it must lead every short list by this share of its
+// gain, and by the standard error of its own loss.
+inline constexpr double kWorthItsLength = 0.1;
+inline constexpr size_t kCalibrationBins = 10;
+
+}  // namespace fsee::rules

@@ -1,0 +1,20 @@
+// Where to cut an ordered column, with the target in view.
+#pragma once
+
+#include "fsee/terms/cholesky.hpp"
+
+namespace fsee {
+
+// counts[code][class] is the weight of such rows, read as a count. Returns the codes that begin a
+// new bin, ascending: at least one, if two codes have rows.
+std::vector<int> learn_cuts(const Matrix& counts);
+// For a real target of variance 1: sums[code] holds the rows' weight, then their weighted sum.
+std::vector<int> learn_value_cuts(const Matrix& sums);
+
+// G, for the rows with these classes against the rest of `all`.
+double split_statistic(std::span<const double> part, std::span<const double> all);
+
+// About the log p of a chi-squared statistic; never much below the truth.
+double rough_log_p(double statistic, double freedom);
+
+}  // namespace fsee

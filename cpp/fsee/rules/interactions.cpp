@@ -1,0 +1,198 @@
+#include "fsee/rules/interactions.hpp"
+
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/count/sweep.hpp"
+#include "fsee/rules/constants.hpp"
+#include "fsee/rules/cuts.hpp"
+#include "fsee/tsetlin/bit_columns.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace rules;
+
+// A column in two or three parts, each a conjunction of its bits.
+using Parts = std::vector<Literals>;
+
+Parts parts_of_column(const BitColumns& bits, Literals own) {
+  const auto rows = static_cast<double>(count_rows(bits.all()));
+  const auto take_nearest = [&](double share) {
+    const auto nearest = std::ranges::min_element(own, {}, [&](size_t bit) {
+      return std::abs(static_cast<double>(count_rows(bits.rows_with(bit))) - share * rows);
+    });
+    const std::uint32_t bit = *nearest;
+    own.erase(nearest);
+    return bit;
+  };
+  const auto negated = [&](std::uint32_t bit) -> std::uint32_t { return bit + bits.features(); };
+  if (own.size() == 1 || own.size() > kMostBitsInThirds) {
+    const std::uint32_t bit = take_nearest(0.5);
+    return {{bit}, {negated(bit)}};
+  }
+  const std::uint32_t a = take_nearest(1.0 / 3);
+  const std::uint32_t b = take_nearest(2.0 / 3);
+  Parts parts{{a, b}, {a, negated(b)}, {negated(a), b}, {negated(a), negated(b)}};
+  std::erase_if(parts, [&](const Literals& p) { return count_rows(bits.rows_with_all(p)) == 0; });
+  return parts;
+}
+
+// The entries on the rarer side of each column's most even bit. Of a sparse table, the nonzeros.
+double rarer_entries(const BitColumns& bits, const std::map<int, Literals>& columns) {
+  const size_t rows = count_rows(bits.all());
+  size_t entries = 0;
+  for (const auto& [column, own] : columns) {
+    size_t most = 0;
+    for (const size_t bit : own) {
+      const size_t set = count_rows(bits.rows_with(bit));
+      most = std::max(most, std::min(set, rows - set));
+    }
+    entries += most;
+  }
+  return static_cast<double>(entries);
+}
+
+class InteractionSearch {
+ public:
+  InteractionSearch(const BitColumns& bits, const std::map<int, Literals>& columns, Outcome outcome)
+      : bits_(bits), outcome_(outcome), table_(coarse_table(columns)), rows_(outcome) {}
+
+  // Sets in which each column adds to the others, and one does nothing by itself.
+  std::vector<Subset> sets(double most_work, int threads) const {
+    const Subset all = first_features(parts_.size());
+    Subset faint = all;
+    std::erase_if(faint,
+                  [&](int column) { return significance(table_, rows_, {column}).log_p < bar(1); });
+    std::vector<Subset> found;
+    // A strong column with any other would crowd the faint ones out of a single sweep.
+    for (const Subset& columns : std::set{faint, all}) {
+      for (int order = 2; order <= std::min<int>(kHighestOrder, std::ssize(columns)); ++order) {
+        if (faint.empty() || sweep_work(table_, rows_, columns, order) > most_work) break;
+        const SweepSettings settings{
+            .order = order, .top = kSetsASweep, .max_log_p = bar(order), .threads = threads};
+        for (const Link& link : sweep(table_, rows_, columns, settings)) {
+          const Subset set = link.features();
+          if (!common(set, faint).empty() && std::ranges::count(found, set) == 0 && needs_all(set))
+            found.push_back(set);
+        }
+      }
+    }
+    return found;
+  }
+
+  // Adds, by class, the cells of `set` in which that class's share stands out.
+  void add_cells(const Subset& set, std::multimap<Code, std::pair<Literals, int>>& seeds) const {
+    const auto classes = static_cast<size_t>(outcome_.classes);
+    std::map<size_t, std::vector<double>> cells;
+    std::vector<double> shares(classes);
+    for (size_t r = 0; r < table_.rows(); ++r) {
+      const size_t cell = cell_of(set, table_.arities(), table_.row(r));
+      ++cells.try_emplace(cell, classes).first->second[outcome_.codes[r]];
+      shares[outcome_.codes[r]] += 1 / static_cast<double>(table_.rows());
+    }
+    std::vector<Code> state(parts_.size());
+    for (const auto& [cell, counts] : cells) {
+      write_cell(cell, set, table_.arities(), state);
+      Literals literals;
+      for (const int column : set)
+        std::ranges::copy(parts_[column][state[column]], std::back_inserter(literals));
+      const double rows = std::accumulate(counts.begin(), counts.end(), 0.0);
+      for (size_t k = 0; k < classes; ++k) {
+        const double excess = counts[k] - rows * shares[k];
+        if (std::abs(excess) > kSeedErrors * std::sqrt(rows * shares[k] * (1 - shares[k])))
+          seeds.emplace(k, std::pair(literals, excess > 0 ? 1 : -1));
+      }
+    }
+  }
+
+ private:
+  Table coarse_table(const std::map<int, Literals>& columns) {
+    std::vector<std::vector<Code>> codes;
+    std::vector<int> arities;
+    for (const auto& [column, own] : columns) {
+      const Parts& parts = parts_.emplace_back(parts_of_column(bits_, own));
+      arities.push_back(static_cast<int>(parts.size()));
+      auto& own_codes = codes.emplace_back(outcome_.codes.size());
+      for (size_t part = 1; part < parts.size(); ++part)
+        for_each_row(bits_.rows_with_all(parts[part]), [&](size_t r) { own_codes[r] = part; });
+    }
+    return Table::of_columns(std::move(codes), std::move(arities));
+  }
+
+  double bar(int order) const { return std::log(kInteractionAlpha / choose(parts_.size(), order)); }
+
+  bool needs_all(const Subset& set) const {
+    return std::ranges::all_of(set, [&](int column) {
+      const Partition given = rows_.given(table_, without(set, {column}));
+      return significance(table_, given, {column}).log_p < bar(static_cast<int>(set.size()));
+    });
+  }
+
+  const BitColumns& bits_;
+  Outcome outcome_;
+  std::vector<Parts> parts_;
+  Table table_;
+  Partition rows_;
+};
+
+}  // namespace
+
+WeightedClauses interaction_clauses(const Samples& samples, std::span<const int> columns,
+                                    const Examples& examples, std::uint64_t seed, int threads) {
+  examples.require_rows(samples.size());
+  require(columns.size() == samples.features(), "each bit needs a column");
+  std::map<int, Literals> bits_of_column;
+  for (std::uint32_t bit = 0; bit < columns.size(); ++bit)
+    bits_of_column[columns[bit]].push_back(bit);
+  const std::vector<Row> rows = sample_rows(examples, kCountedRows, seed).rows;
+  const BitColumns bits(samples, rows);
+  const double most_work = kSweepWork + kSweepWorkAnEntry * rarer_entries(bits, bits_of_column);
+  // No sweep counts more than a block of rows a cycle, so a wider table is not even copied.
+  const double pairs = choose(bits_of_column.size(), 2);
+  if (pairs * static_cast<double>(rows.size()) / kBlockBits > most_work) return {};
+
+  std::vector<Code> labels(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) labels[i] = examples.outcome.codes[rows[i]];
+  const InteractionSearch search(bits, bits_of_column, {labels, examples.outcome.classes});
+  std::multimap<Code, std::pair<Literals, int>> seeds;
+  for (const Subset& set : search.sets(most_work, threads)) search.add_cells(set, seeds);
+  WeightedClauses clauses;
+  for (const auto& [label, own] : seeds) clauses.add(own.first, label, own.second);
+  return clauses;
+}
+
+std::vector<int> bits_to_read(const Samples& samples, const Examples& examples,
+                              const WeightedClauses& seeds, std::uint64_t seed) {
+  examples.require_rows(samples.size());
+  require_clauses(seeds, samples.features(), examples.outcome.classes);
+  Subset bits = first_features(samples.features());
+  const size_t most = std::max(kBitsAlwaysRead, samples.size() / kRowsABit);
+  if (bits.size() <= most) return bits;
+
+  const WeightedRows sample = sample_rows(examples, kCountedRows, seed);
+  const BitColumns columns(samples, sample.rows);
+  const auto classes_in = [&](std::span<const Word> rows) {
+    std::vector<double> counts(examples.outcome.classes);
+    for_each_row(rows, [&](size_t i) {
+      counts[examples.outcome.codes[sample.rows[i]]] += sample.weights[i];
+    });
+    return counts;
+  };
+  const auto all = classes_in(columns.all());
+  std::vector<double> statistics(bits.size());
+  for (const int bit : bits) {
+    checkpoint();
+    statistics[bit] = split_statistic(classes_in(columns.rows_with(bit)), all);
+  }
+  for (const size_t literal : seeds.clauses.literals) statistics[literal % bits.size()] = INFINITY;
+  std::ranges::stable_sort(bits, std::greater(), [&](int bit) { return statistics[bit]; });
+  bits.resize(most);
+  std::ranges::sort(bits);
+  return bits;
+}
+
+}  // namespace fsee

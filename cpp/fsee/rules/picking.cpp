@@ -1,0 +1,197 @@
+#include "fsee/rules/picking.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/rules/constants.hpp"
+#include "fsee/rules/rule_regression.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace rules;
+
+struct Scored {
+  double score = -INFINITY;
+  Conjunction rule;
+};
+
+// Without the literals that rule out no further row.
+Conjunction simplified(const BitColumns& bits, Literals literals) {
+  std::ranges::sort(literals);
+  std::vector<RowSet> before{bits.all()};
+  for (const size_t literal : literals) bits.intersect(before.emplace_back(before.back()), literal);
+  RowSet after = bits.all();
+  for (size_t i = literals.size(); i-- > 0;) {
+    std::ranges::transform(before[i], after, before[i].begin(), std::bit_and());
+    if (before[i] == before.back()) {
+      literals.erase(literals.begin() + static_cast<std::ptrdiff_t>(i));
+    } else {
+      bits.intersect(after, literals[i]);
+    }
+  }
+  return {std::move(literals), std::move(after)};
+}
+
+// For each equation, the distinct clauses that it may take, from each source's heaviest.
+std::vector<std::vector<Conjunction>> candidates_of(const BitColumns& bits, size_t equations,
+                                                    std::span<const WeightedClauses> sources) {
+  std::vector<std::vector<Conjunction>> candidates(equations);
+  std::vector<std::set<Literals>> seen(equations);
+  const size_t room = ceil_div(kMostCandidates, equations);
+  for (const WeightedClauses& source : sources) {
+    Subset order = first_features(source.weights.size());
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](int c) { return std::abs(source.weights[c]); });
+    for (const int c : order) {
+      checkpoint();
+      const size_t equation = equations == 1 ? 0 : source.classes[c];
+      if (candidates[equation].size() >= room) continue;
+      Conjunction rule = simplified(bits, {source.clauses[c].begin(), source.clauses[c].end()});
+      if (!rule.literals.empty() && seen[equation].insert(rule.literals).second)
+        candidates[equation].push_back(std::move(rule));
+    }
+  }
+  return candidates;
+}
+
+// Finds the best next rule for one equation.
+class RuleSearch {
+ public:
+  RuleSearch(const BitColumns& bits, const RuleTest& test) : bits_(bits), test_(test) {}
+
+  Scored best(std::span<const Conjunction> candidates) const {
+    std::vector<double> scores(candidates.size());
+    for (size_t c = 0; c < scores.size(); ++c)
+      scores[c] = net_gain(test_.rough(test_.sums(candidates[c].rows)), candidates[c].literals);
+    Scored best = extended({{}, bits_.all()});
+    for (const int c : shortlist(scores)) keep_better(best, scored(candidates[c]));
+    for (int changes = 0; changes < kMostChanges && best.score > 0; ++changes) {
+      Scored next = changed(best.rule);
+      if (next.score <= best.score) break;
+      best = scored(simplified(bits_, next.rule.literals));
+    }
+    const Literals& literals = best.rule.literals;
+    if (literals.size() == 1 && 2 * count_rows(best.rule.rows) > count_rows(bits_.all())) {
+      const Literals opposite{
+          static_cast<std::uint32_t>((literals[0] + bits_.features()) % (2 * bits_.features()))};
+      best.rule = {opposite,
+                   bits_.rows_with_all(opposite)};  // the same model, read as the exception
+    }
+    return best;
+  }
+
+ private:
+  static Subset shortlist(const std::vector<double>& scores) {
+    Subset order = first_features(scores.size());
+    const auto end = order.begin() + std::min<std::ptrdiff_t>(kShortlist, std::ssize(order));
+    std::ranges::partial_sort(order, end, {}, [&](int i) { return std::pair(-scores[i], i); });
+    return {order.begin(), end};
+  }
+
+  static void keep_better(Scored& best, Scored other) {
+    if (other.score > best.score) best = std::move(other);
+  }
+
+  Scored scored(Conjunction rule) const {
+    const double score = net_gain(test_.exact(rule.rows), rule.literals);
+    return {score, std::move(rule)};
+  }
+
+  // The best rule with one literal more.
+  Scored extended(const Conjunction& rule) const {
+    const size_t features = bits_.features();
+    const RuleTest::Sums all = test_.sums(rule.rows);
+    std::vector<double> scores(2 * features);
+    RowSet rows;
+    for (size_t f = 0; f < features; ++f) {
+      checkpoint();
+      bits_.intersect(rows = rule.rows, f);
+      const auto with = test_.sums(rows);
+      scores[f] = test_.rough(with);
+      scores[features + f] = test_.rough(
+          {all.residual - with.residual, all.curvature - with.curvature, all.excess - with.excess});
+      if (rule.literals.empty()) scores[features + f] = 0;  // alone, the two give one model
+    }
+    Scored best;
+    for (const int literal : shortlist(scores)) {
+      if (scores[literal] == 0) break;
+      Conjunction longer = rule;
+      longer.literals.push_back(literal);
+      bits_.intersect(longer.rows, literal);
+      keep_better(best, scored(std::move(longer)));
+    }
+    return best;
+  }
+
+  // The best rule with a literal dropped, replaced or added.
+  Scored changed(const Conjunction& rule) const {
+    const auto searched = [&](const Conjunction& from) {
+      Scored found = extended(from);
+      found.score -= kChangeCost;
+      return found;
+    };
+    Scored best = searched(rule);
+    for (size_t i = 0; i < rule.literals.size() && rule.literals.size() > 1; ++i) {
+      Literals rest = rule.literals;
+      rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(i));
+      const Conjunction shorter{rest, bits_.rows_with_all(rest)};
+      keep_better(best, scored(shorter));
+      keep_better(best, searched(shorter));
+    }
+    return best;
+  }
+
+  const BitColumns& bits_;
+  const RuleTest& test_;
+};
+
+}  // namespace
+
+std::vector<Scorecard> pick_rules(const Samples& samples, const Examples& examples,
+                                  std::span<const WeightedClauses> sources,
+                                  std::span<const size_t> sizes, std::uint64_t seed) {
+  examples.require_rows(samples.size());
+  for (const auto& source : sources)
+    require_clauses(source, samples.features(), examples.outcome.classes);
+  const WeightedRows sample = sample_rows(examples, kFittedRows, seed);
+  const BitColumns bits(samples, sample.rows);
+  RuleRegression model(examples, sample, bits.all());
+  const auto candidates = candidates_of(bits, model.equations(), sources);
+
+  // A rule for one class seldom raises what another's can gain, so only the leader is searched
+  // again.
+  std::vector<Scored> best(model.equations(), {INFINITY, {}});
+  std::vector<bool> fresh(model.equations());
+  const auto add_one = [&] {
+    while (true) {
+      const auto leader = std::ranges::max_element(best, {}, &Scored::score);
+      const size_t e = leader - best.begin();
+      if (leader->score <= 0) return false;
+      if (fresh[e]) {
+        model.add(e, leader->rule);
+        fresh.assign(fresh.size(), false);
+        return true;
+      }
+      const RuleTest test = model.fit(e);
+      *leader = RuleSearch(bits, test).best(candidates[e]);
+      fresh[e] = true;
+    }
+  };
+
+  std::vector<Scorecard> cards;
+  size_t added = 0;
+  for (const size_t size : sizes) {
+    // A rule that was dropped may be picked again, so the steps need a limit of their own.
+    const size_t ahead = size + kRulesAhead;
+    while (model.size() < ahead && added < 2 * ahead && add_one()) ++added;
+    RuleRegression trimmed = model;
+    trimmed.trim(size);
+    cards.push_back(trimmed.scorecard());
+  }
+  return cards;
+}
+
+}  // namespace fsee

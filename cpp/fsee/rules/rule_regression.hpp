@@ -1,0 +1,96 @@
+// A ridge regression on rules: least squares for a real target, and multinomial logistic for
+// classes. Each class has an equation with rules of its own. Of two classes, only the second has.
+#pragma once
+
+#include "fsee/rules/masked_sums.hpp"
+#include "fsee/rules/scorecard.hpp"
+#include "fsee/terms/cholesky.hpp"
+#include "fsee/tsetlin/examples.hpp"
+
+namespace fsee {
+
+struct Conjunction {
+  Literals literals;  // ascending
+  RowSet rows;
+};
+
+// What a rule brings, less what it costs to read.
+double net_gain(double chi_squared, const Literals& literals);
+
+// The score test of further rules for one equation, where it was last fitted.
+class RuleTest {
+ public:
+  struct Sums {
+    double residual, curvature;
+    double excess;  // of the target over its mean; a rule's weight must have this sign
+  };
+
+  Sums sums(std::span<const Word> rows) const;
+  const Sums& total() const { return total_; }
+  // Chi-squared, or 0 if the weight would have the wrong sign or rest on too few rows. The rough
+  // one allows only for the intercept, so it is never the higher.
+  double rough(const Sums& sums) const;
+  double exact(std::span<const Word> rows) const;
+
+ private:
+  friend class RuleRegression;
+  RuleTest(std::span<const double> residuals, std::span<const double> curvatures,
+           std::span<const double> excesses, std::vector<const RowSet*> basis, double ridge);
+  std::vector<double> products(std::span<const Word> rows, size_t first = 0) const;
+
+  bool is_contrary(double weight, const Sums& sums) const;
+  bool admits(const Sums& sums) const;
+
+  MaskedSums residuals_, curvatures_, excesses_;
+  std::vector<const RowSet*> basis_;  // all rows, then each rule's
+  double ridge_;
+  double least_curvature_ = 0;
+  double chance_excess_ = 0;  // the squared excess, for each unit of curvature, that shows no lean
+  Sums total_;
+  Cholesky hessian_;
+};
+
+class RuleRegression {
+ public:
+  RuleRegression(const Examples& examples, const WeightedRows& sample, const RowSet& all);
+
+  size_t equations() const { return equations_.size(); }
+  size_t size() const;
+  // Fits one equation given the others, and drops rules that come to vote against their own rows,
+  // or that later ones have made needless. It first drops the rule `without`. The test is valid
+  // until the rules change.
+  RuleTest fit(size_t equation, std::optional<size_t> without = {});
+  void add(size_t equation, Conjunction rule);
+  // Fits every equation, and drops the rules that bring least until at most `most` are left.
+  void trim(size_t most);
+  // With fine weights. Of two classes, each rule votes for the one that it favours.
+  Scorecard scorecard() const;
+
+ private:
+  struct Weighted {
+    Conjunction rule;
+    double weight = 0;
+    double chi_squared = 0;  // Wald's
+  };
+  struct Line {
+    double intercept = 0;
+    std::vector<Weighted> rules;
+  };
+
+  Code label(size_t equation) const { return classes_ == 2 ? 1 : equation; }
+  void fit_all();
+  std::vector<double> targets(size_t equation) const;
+  std::vector<double> predictions(const Line& line) const;
+  RuleTest newton(Line& line, std::span<const double> targets,
+                  std::span<const double> others) const;
+
+  const RowSet& all_;
+  std::vector<double> weights_;
+  std::vector<Code> labels_;
+  size_t classes_;  // 1 for a real target
+  Standardised real_;
+  std::vector<Line> equations_;
+  std::vector<double> odds_;  // for each row, the sum over classes of exp(prediction)
+};
+
+}  // namespace fsee

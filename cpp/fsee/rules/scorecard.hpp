@@ -1,0 +1,33 @@
+// Rules with whole-number points. Each class, or a real target, gets `unit` times the sum of its
+// base and the points of its rules that hold: log-odds, or the prediction itself.
+#pragma once
+
+#include "fsee/terms/cholesky.hpp"
+#include "fsee/tsetlin/clauses.hpp"
+
+namespace fsee {
+
+struct Scorecard {
+  WeightedClauses rules;
+  std::vector<double> base;
+  double unit = 1;
+};
+
+// score = slope * old score + shifts[class]
+struct Calibration {
+  double slope = 1;
+  std::vector<double> shifts;
+};
+
+// Changes the unit and the base, and keeps the points. The base becomes whole numbers, of which
+// the classes' lowest is 0.
+Scorecard calibrated(Scorecard card, const Calibration& calibration);
+
+// The same scores, as nearly as whole points of another unit allow. Rules with none are dropped.
+Scorecard in_units(const Scorecard& card, double unit);
+
+// Ten points double the odds. A real target gets the power of ten that suits its rules and its root
+// mean squared error.
+double readable_unit(const Scorecard& card, double error);
+
+}  // namespace fsee

@@ -1,0 +1,237 @@
+#include "fsee/rules/validation.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "fsee/base/parallel.hpp"
+#include "fsee/data/ranks.hpp"
+#include "fsee/rules/constants.hpp"
+#include "fsee/terms/minimise.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace rules;
+
+constexpr int kCalibrationSteps = 100;
+constexpr size_t kCalibrationMemory = 10;
+constexpr double kUnseenClassRows = 0.5;
+
+struct HeldRows {
+  std::span<const double> scores;
+  const Examples& examples;
+  std::vector<double> weights;  // read as counts
+  double total;
+};
+
+std::vector<CalibrationBin> calibration_bins(std::span<const double> predicted,
+                                             std::span<const double> observed,
+                                             const HeldRows& held) {
+  const Ranking ranking(predicted);
+  std::vector<CalibrationBin> bins(kCalibrationBins);
+  double before = 0;
+  for (size_t run = 0; run < ranking.runs(); ++run) {
+    const auto place = static_cast<size_t>(before / held.total * kCalibrationBins);
+    CalibrationBin& bin = bins[std::min(place, kCalibrationBins - 1)];
+    for (const Row r : ranking.run(run)) {
+      const double weight = held.weights[r];
+      bin.predicted += weight * predicted[r], bin.observed += weight * observed[r];
+      bin.rows += weight, before += weight;
+    }
+  }
+  std::erase_if(bins, [](const CalibrationBin& bin) { return bin.rows == 0; });
+  for (CalibrationBin& bin : bins) bin.predicted /= bin.rows, bin.observed /= bin.rows;
+  return bins;
+}
+
+// A line through the predictions. Its slope is drawn towards 1 as far as the rows leave it in
+// doubt.
+Validation validate_values(const HeldRows& held) {
+  const auto values = held.examples.values;
+  const double mean_score = weighted_mean(held.scores, held.weights);
+  const double mean = weighted_mean(values, held.weights);
+  double xx = 0;
+  double xy = 0;
+  double yy = 0;
+  for (size_t r = 0; r < values.size(); ++r) {
+    const double x = held.scores[r] - mean_score;
+    const double y = values[r] - mean;
+    xx += held.weights[r] * x * x, xy += held.weights[r] * x * y, yy += held.weights[r] * y * y;
+  }
+  constexpr double kLeastSlope = 0.01;
+  const double prior = std::max(yy - 2 * xy + xx, 0.0) / held.total / std::pow(kShiftDeviation, 2);
+  const double slope = xx + prior > 0 ? std::max((xy + prior) / (xx + prior), kLeastSlope) : 1;
+  Validation result{.calibration = {slope, {mean - slope * mean_score}},
+                    .baseline_loss = yy / held.total};
+  std::vector<double> predicted(values.size());
+  for (size_t r = 0; r < values.size(); ++r) {
+    predicted[r] = mean + slope * (held.scores[r] - mean_score);
+    result.losses.push_back(std::pow(values[r] - predicted[r], 2) * held.weights[r] / held.total);
+    result.loss += result.losses.back();
+  }
+  result.score = yy > 0 ? 1 - result.loss / result.baseline_loss : 0;
+  result.beats_baseline = result.score > -std::expm1(-kBeatsBaseline / held.total);
+  result.bins = calibration_bins(predicted, values, held);
+  return result;
+}
+
+// Writes one row's chances, and returns its log loss.
+double chances_in(std::span<const double> scores, const Calibration& calibration, Code label,
+                  std::span<double> chances) {
+  for (size_t k = 0; k < chances.size(); ++k)
+    chances[k] = calibration.slope * scores[k] + calibration.shifts[k];
+  const double highest = std::ranges::max(chances);
+  const double own = chances[label] - highest;
+  double sum = 0;
+  for (double& chance : chances) sum += chance = std::exp(chance - highest);
+  for (double& chance : chances) chance /= sum;
+  return std::log(sum) - own;
+}
+
+std::vector<double> class_counts(const HeldRows& held) {
+  std::vector<double> counts(held.examples.outcome.classes);
+  for (size_t r = 0; r < held.weights.size(); ++r)
+    counts[held.examples.outcome.codes[r]] += held.weights[r];
+  return counts;
+}
+
+// Fits the slope's logarithm, a multiple of the classes' log shares, and a shift for each class.
+// The multiple lets scores that mean nothing fall back on the base rates, however many classes.
+Calibration calibrate_classes(const HeldRows& held) {
+  const std::vector<double> counts = class_counts(held);
+  const size_t classes = counts.size();
+  std::vector<double> log_shares(classes);
+  for (size_t k = 0; k < classes; ++k)
+    log_shares[k] =
+        std::log((counts[k] + kUnseenClassRows) * static_cast<double>(classes) / held.total);
+  const auto calibration_at = [&](std::span<const double> at) {
+    Calibration calibration{std::exp(at[classes]), {}};
+    for (size_t k = 0; k < classes; ++k)
+      calibration.shifts.push_back(at[k] + at[classes + 1] * log_shares[k]);
+    return calibration;
+  };
+  std::vector<double> chances(classes);
+  const Objective objective = [&](std::span<const double> at, std::span<double> gradient) {
+    checkpoint();
+    Calibration calibration = calibration_at(at);
+    // A class may be absent because its only row was kept back, which says nothing against it.
+    for (size_t k = 0; k < classes; ++k) calibration.shifts[k] -= counts[k] > 0 ? 0 : INFINITY;
+    std::ranges::fill(gradient, 0);
+    double loss = 0;
+    for (size_t r = 0; r < held.weights.size(); ++r) {
+      const auto scores = held.scores.subspan(r * classes, classes);
+      const Code label = held.examples.outcome.codes[r];
+      loss += held.weights[r] * chances_in(scores, calibration, label, chances);
+      chances[label] -= 1;
+      for (size_t k = 0; k < classes; ++k) gradient[k] += held.weights[r] * chances[k];
+      gradient[classes] += held.weights[r] * calibration.slope * dot(chances, scores);
+    }
+    gradient[classes + 1] = dot(gradient.first(classes), log_shares);
+    for (size_t i = 0; i < at.size(); ++i) {
+      const double variance = std::pow(i < classes ? kShiftDeviation : kSlopeDeviation, 2);
+      loss += at[i] * at[i] / variance / 2;
+      gradient[i] = (gradient[i] + at[i] / variance) / held.total;
+    }
+    return loss / held.total;
+  };
+  return calibration_at(
+      minimise(objective, std::vector<double>(classes + 2), kCalibrationSteps, kCalibrationMemory));
+}
+
+Validation validate_classes(const HeldRows& held, Calibration calibration) {
+  const auto labels = held.examples.outcome.codes;
+  const size_t classes = held.examples.outcome.classes;
+  const std::vector<double> counts = class_counts(held);
+  Validation result{.calibration = std::move(calibration),
+                    .baseline_accuracy = std::ranges::max(counts) / held.total};
+  Matrix by_class(classes, labels.size());
+  std::vector<double> chances(classes);
+  std::vector<double> predicted;
+  std::vector<double> observed;
+  for (size_t r = 0; r < labels.size(); ++r) {
+    const double share = held.weights[r] / held.total;
+    const auto scores = held.scores.subspan(r * classes, classes);
+    result.losses.push_back(share * chances_in(scores, result.calibration, labels[r], chances));
+    result.loss += result.losses.back();
+    result.baseline_loss -= share * std::log(counts[labels[r]] / held.total);
+    const size_t likeliest = std::ranges::max_element(chances) - chances.begin();
+    result.accuracy += likeliest == labels[r] ? share : 0;
+    const size_t shown = classes == 2 ? 1 : likeliest;
+    predicted.push_back(chances[shown]);
+    observed.push_back(labels[r] == shown ? 1 : 0);
+    for (size_t k = 0; k < classes; ++k) by_class[k][r] = chances[k];
+  }
+  result.beats_baseline = 2 * held.total * (result.baseline_loss - result.loss) > kBeatsBaseline;
+  result.bins = calibration_bins(predicted, observed, held);
+  result.score = mean_area_under_curve(classes, [&](size_t k) {
+    checkpoint();
+    return area_under_curve(by_class[k], labels, static_cast<Code>(k), held.weights);
+  });
+  return result;
+}
+
+double error_of_sum(std::span<const double> terms) {
+  const double mean =
+      std::accumulate(terms.begin(), terms.end(), 0.0) / static_cast<double>(terms.size());
+  double variance = 0;
+  for (const double term : terms) variance += std::pow(term - mean, 2);
+  return std::sqrt(variance);
+}
+
+HeldRows held_rows(std::span<const double> scores, const Examples& examples) {
+  examples.require_rows(examples.rows());
+  const size_t width = examples.values.empty() ? examples.outcome.classes : 1;
+  require(scores.size() == examples.rows() * width, "each row needs a score for each class");
+  HeldRows held{scores, examples, sample_rows(examples, kMaxRows, 0).weights, 0};
+  require(held.weights.size() == examples.rows(), "held-out rows need some weight");
+  held.total = std::accumulate(held.weights.begin(), held.weights.end(), 0.0);
+  return held;
+}
+
+}  // namespace
+
+Validation validate(std::span<const double> scores, const Examples& examples) {
+  const HeldRows held = held_rows(scores, examples);
+  return examples.values.empty() ? validate_classes(held, calibrate_classes(held))
+                                 : validate_values(held);
+}
+
+Validation with_priors(const Validation& plain, std::span<const double> scores,
+                       const Examples& examples, std::span<const double> priors) {
+  if (!examples.values.empty()) return plain;
+  HeldRows held = held_rows(scores, examples);
+  Calibration calibration = plain.calibration;
+  require(
+      std::ssize(priors) == examples.outcome.classes && priors.size() == calibration.shifts.size(),
+      "each class needs one prior");
+  for (size_t k = 0; k < priors.size(); ++k) calibration.shifts[k] += std::log(priors[k]);
+  for (size_t r = 0; r < examples.rows(); ++r) held.weights[r] *= priors[examples.outcome.codes[r]];
+  const double scale = held.total / std::accumulate(held.weights.begin(), held.weights.end(), 0.0);
+  for (double& weight : held.weights) weight *= scale;
+  Validation weighted = validate_classes(held, std::move(calibration));
+  weighted.beats_baseline = plain.beats_baseline;
+  return weighted;
+}
+
+std::optional<size_t> simplest_good_enough(std::span<const Validation> models) {
+  require(!models.empty(), "there is no model to choose");
+  const Validation& best = *std::ranges::min_element(models, {}, &Validation::loss);
+  if (!best.beats_baseline) return std::nullopt;
+  const auto is_good_enough = [&](const Validation& model) {
+    require(model.losses.size() == best.losses.size(), "the models were scored on other rows");
+    const double behind = model.loss - best.loss;
+    std::vector<double> differences(best.losses.size());
+    std::ranges::transform(model.losses, best.losses, differences.begin(), std::minus());
+    const double allowed = kAboutAsWell * (best.baseline_loss - best.loss);
+    return model.beats_baseline && behind <= std::max(allowed, error_of_sum(differences));
+  };
+  return std::ranges::find_if(models, is_good_enough) - models.begin();
+}
+
+bool worth_its_length(const Validation& whole, const Validation& picked) {
+  if (!picked.beats_baseline) return whole.beats_baseline;
+  const double share = kWorthItsLength * (whole.baseline_loss - whole.loss);
+  return picked.loss - whole.loss > std::max(share, error_of_sum(whole.losses));
+}
+
+}  // namespace fsee

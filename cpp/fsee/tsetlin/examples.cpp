@@ -1,0 +1,94 @@
+#include "fsee/tsetlin/examples.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fsee/base/random.hpp"
+
+namespace fsee {
+namespace {
+
+// The most rows that a class may keep, if all together are to keep `most`.
+double class_quota(std::vector<double> sizes, double most) {
+  std::ranges::sort(sizes);
+  for (size_t k = 0; k < sizes.size(); most -= sizes[k++]) {
+    const double share = most / static_cast<double>(sizes.size() - k);
+    if (sizes[k] > share) return std::max(share, 1.0);
+  }
+  return sizes.back();
+}
+
+}  // namespace
+
+void require_weights(std::span<const double> weights, size_t rows) {
+  require(weights.size() == rows, "each row needs one weight");
+  require(std::ranges::all_of(weights, [](double w) { return w >= 0 && w <= 1e100; }) &&
+              std::ranges::any_of(weights, [](double w) { return w >= 1e-100; }),
+          "weights must be finite and not negative, and one must be above zero");
+}
+
+void Examples::require_rows(size_t count) const {
+  require_outcome(outcome, count);
+  require_weights(weights, count);
+  require(values.empty() || values.size() == count, "each row needs one value");
+  const auto reach = [&](double size) {
+    return std::ranges::any_of(values, [&](double value) { return !(std::abs(value) <= size); });
+  };
+  require(!reach(1e100) && reach(1e-100) == reach(0),
+          "the target's largest value must be from 1e-100 to 1e100 in size");
+}
+
+double weighted_mean(std::span<const double> values, std::span<const double> weights) {
+  double sum = 0;
+  double total = 0;
+  for (size_t i = 0; i < values.size(); ++i)
+    sum += weights[i] * (values[i] - values[0]), total += weights[i];
+  return values[0] + sum / total;
+}
+
+WeightedRows sample_rows(const Examples& examples, size_t most, std::uint64_t seed) {
+  std::vector<double> sizes(examples.outcome.classes);
+  for (size_t r = 0; r < examples.rows(); ++r)
+    sizes[examples.outcome.codes[r]] += examples.weights[r] > 0 ? 1 : 0;
+  const double quota = class_quota(sizes, static_cast<double>(most));
+  const auto thinning = [&](double size) { return std::max(1.0, size / std::floor(quota)); };
+  // What the rows tell rests on the second commonest class, so each of its rows counts once.
+  std::vector<double> descending = sizes;
+  std::ranges::sort(descending, std::greater());
+  const double unit = thinning(descending[descending.size() > 1 && descending[1] > 0 ? 1 : 0]);
+  WeightedRows sample;
+  Random random(seed);
+  std::vector<double> left = sizes;
+  std::vector<double> wanted(sizes.size(), std::floor(quota));
+  double sum = 0;
+  double squares = 0;
+  for (Row r = 0; r < examples.rows(); ++r) {
+    const Code label = examples.outcome.codes[r];
+    if (examples.weights[r] <= 0 || random.uniform() * left[label]-- >= wanted[label]) continue;
+    --wanted[label];
+    const double weight = examples.weights[r];
+    sample.rows.push_back(r);
+    sample.weights.push_back(weight * thinning(sizes[label]) / unit);
+    sum += weight, squares += weight * weight;
+  }
+  for (double& weight : sample.weights) weight *= sum / squares;
+  return sample;
+}
+
+Standardised standardised(const Examples& examples, const WeightedRows& sample) {
+  Standardised own;
+  if (examples.values.empty()) return own;
+  for (const Row row : sample.rows) own.values.push_back(examples.values[row]);
+  own.mean = weighted_mean(own.values, sample.weights);
+  std::vector<double> squares(own.values.size());
+  std::ranges::transform(own.values, squares.begin(),
+                         [&](double y) { return std::pow(y - own.mean, 2); });
+  const double variance = weighted_mean(squares, sample.weights);
+  // A constant is then a whole number of points.
+  if (variance > 0 || own.mean != 0)
+    own.deviation = variance > 0 ? std::sqrt(variance) : std::abs(own.mean);
+  for (double& value : own.values) value = (value - own.mean) / own.deviation;
+  return own;
+}
+
+}  // namespace fsee

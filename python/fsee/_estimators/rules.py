@@ -1,0 +1,113 @@
+"""What the classifier and the regressor share: a fit, and the rules that it gives."""
+
+import warnings
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from fsee._encode.dataset import Dataset, Target
+from fsee._estimators.base import TableEstimator
+from fsee._read.sources import Source, open_table
+from fsee._report.labels import lookalike_warnings
+from fsee._report.rules import Decision, Rule, decide, read_rules
+from fsee._settings import seed_from, threads, whole
+from fsee._tables.bits import FINE_BINS
+from fsee._tables.examples import Examples
+from fsee._tables.rule_fit import MaxRules, RuleFit
+from fsee._tables.tsetlin import TsetlinModel
+from fsee._tables.tsetlin_settings import chosen
+
+Auto = Literal["auto"]
+
+
+class RuleEstimator(TableEstimator):
+    _fitted: TsetlinModel
+    _rules: list[Rule] | None
+
+    max_rules: MaxRules = None  # for a subclass that was pickled before there was such a setting
+    n_bins: int | None
+    n_jobs: int | None
+    random_state: int | np.random.RandomState | None
+    verbose: bool
+
+    def explain_prediction(self, row: Any) -> Decision:
+        """The rules that decide one row: a sequence, a mapping, a series or a table of one row."""
+        with self._lock:
+            check_is_fitted(self)
+            return decide(self._fitted, self._fitted.samples(_one_row(row)))
+
+    @property
+    def rules_(self) -> list[Rule]:
+        """The rules that vote, with duplicates merged, heaviest first."""
+        with self._lock:
+            check_is_fitted(self)
+            if self._rules is None:
+                self._rules = read_rules(self._fitted)
+            return self._rules
+
+    @property
+    def mean_literals_(self) -> float:
+        """The mean length of the clauses that vote, before thresholds are folded."""
+        with self._lock:
+            check_is_fitted(self)
+            clauses = self._fitted.clauses()
+        return len(clauses.literals) / max(len(clauses), 1)
+
+    @property
+    def point_value_(self) -> float:
+        """What one point of weight adds: to a class's log-odds, or to a real prediction."""
+        check_is_fitted(self)
+        return self._fitted.unit
+
+    @property
+    def held_out_(self) -> dict[str, Any] | None:
+        """The score and the baseline's on rows that `fit` held out; None if it held out none."""
+        check_is_fitted(self)
+        score = self._fitted.held_out
+        return None if score is None else score.summary()
+
+    def _dataset(self, source: Source, target: Target) -> Dataset:
+        return Dataset.of(source, target, FINE_BINS if self.n_bins is None else self.n_bins)
+
+    def _learn(self, data: Dataset, examples: Examples, more: bool = False) -> None:
+        """Nothing is stored until every check has passed. `more` rows will follow."""
+        given, most = chosen(vars(self)), self.max_rules
+        if isinstance(most, str) and most != "auto":
+            raise ValueError(f"max_rules must be None, 'auto' or a whole number, not {most!r}.")
+        most = most if most is None or isinstance(most, str) else whole("max_rules", most)
+        seed, workers = seed_from(self.random_state), threads(self.n_jobs)
+        fit = RuleFit(data, examples, given, self.n_bins is None, most, seed, workers, self.verbose)
+        for name in (column.name for column in data.schema.columns if column.identifier):
+            warnings.warn(
+                f"Column {name!r} looks like an identifier, so it is left out.", stacklevel=4
+            )
+        for warning in lookalike_warnings([data.target.column, *data.schema.columns]):
+            warnings.warn(warning, stacklevel=4)
+        with self._lock:
+            (fit.first_epoch if more else fit.run)(self._adopt)
+
+    def _adopt(self, model: TsetlinModel) -> None:
+        super()._adopt(model)
+        settings, self._rules = model.settings, None
+        self.n_clauses_, self.threshold_ = settings.n_clauses, settings.threshold
+        self.specificity_, self.n_epochs_ = settings.specificity, settings.n_epochs
+        self.prune_margin_, self.prune_states_ = settings.prune_margin, settings.prune_states
+
+
+def warn_of_dropped(target: Target) -> Target:
+    if dropped := target.dropped:
+        rows = len(target.present)
+        warnings.warn(f"Dropped {dropped:,} of {rows:,} rows that have no target.", stacklevel=4)
+    return target
+
+
+def _one_row(row: Any) -> Source:
+    if hasattr(row, "items") and getattr(row, "ndim", 1) == 1:
+        keys, values = zip(*row.items(), strict=True)
+        return replace(open_table([values]), names=tuple(map(str, keys)))
+    flat = len(getattr(row, "shape", None) or np.array(row, object).shape) == 1
+    if (source := open_table([row] if flat else row)).rows != 1:
+        raise ValueError(f"explain_prediction takes one row, not {source.rows:,}.")
+    return source

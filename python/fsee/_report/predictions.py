@@ -1,0 +1,48 @@
+"""What `fsee predict` found for each row, as a table, as JSON and as CSV."""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice, repeat
+from typing import Any
+
+from fsee._read.files.spelling import is_number
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+@dataclass(frozen=True)
+class Predictions:
+    values: list[Any]
+    is_real: bool
+    classes: list[Any] = field(default_factory=list)
+    """Those of `probabilities`; both are empty unless they were asked for."""
+    probabilities: list[list[float]] = field(default_factory=list)
+
+    def summary(self) -> dict[str, Any]:
+        asked = {"classes": self.classes, "probabilities": self.probabilities}
+        return {"predictions": self.values} | (asked if self.classes else {})
+
+    def table(self, most: int | None = None) -> Iterator[tuple[str, ...]]:
+        """For a person: a header, then the first rows."""
+        yield "Row", "Prediction", *(f"P({label})" for label in self.classes)
+        for row, (value, chances) in islice(self._rows(), most):
+            text = f"{value:.12g}" if self.is_real else str(value)
+            yield str(row), text, *(f"{chance:.3f}" for chance in chances)
+
+    def csv(self) -> str:
+        cells = {v: f"{v:.12g}" if self.is_real else _inert(v) for v in set(self.values)}
+        writer = csv.writer(text := io.StringIO())
+        writer.writerow(["row", "prediction", *(f"probability {own}" for own in self.classes)])
+        writer.writerows((row, cells[value], *chances) for row, (value, chances) in self._rows())
+        return text.getvalue()
+
+    def _rows(self) -> Iterator[tuple[int, tuple[Any, list[float]]]]:
+        return enumerate(zip(self.values, self.probabilities or repeat([]), strict=False), 1)
+
+
+def _inert(label: object) -> object:
+    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
+    risky = isinstance(label, str) and label.startswith(_FORMULA_STARTS) and not is_number(label)
+    return f"'{label}" if risky else label

@@ -1,0 +1,123 @@
+"""The targets and weights of the rows that rules are learned from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._encode.codes import Codes, as_codes
+from fsee._encode.dataset import Target
+
+Floats = NDArray[np.float64]
+
+_LEAST_WEIGHT = 1e-30
+"""Against the largest. Lighter rows count for nothing, and their squares would underflow."""
+_CLASSES_OF_A_NUMBER = 4
+"""The machine learns a real target's quartiles. More would each have too few rows."""
+
+
+@dataclass(frozen=True)
+class Examples:
+    y: Codes
+    """Each row's place in `classes`."""
+    classes: NDArray[Any]
+    weights: Floats
+    """Against the other rows of the same class."""
+    priors: Floats
+    """Each class's mean weight. It only shifts the log-odds, so tests and fits need not see it."""
+    values: Floats
+    """Of a real target, whose classes are its bins; else empty."""
+
+    @classmethod
+    def of_classes(
+        cls, target: Target, classes: NDArray[Any], sample_weight: Any, class_weight: Any
+    ) -> Self:
+        y, weights = target.among(classes), _row_weights(sample_weight, target)
+        weights = weights * _class_weights(class_weight, classes, y, weights)[y]
+        if not weights.any():
+            raise ValueError("class_weight gives every row a weight of zero.")
+        weights /= weights.max()
+        totals, rows = (np.bincount(y, own, len(classes)) for own in (weights, weights > 0))
+        priors = np.where(rows > 0, totals / rows.clip(1), 1)
+        return cls(y, classes, weights / priors[y], priors / priors.max(), np.empty(0))
+
+    @classmethod
+    def of_numbers(cls, target: Target, sample_weight: Any) -> Self:
+        values = np.ascontiguousarray(target.numbers, float)
+        y, count = _core.levels_of(values, _CLASSES_OF_A_NUMBER)
+        bins = np.arange(max(count, 2))
+        return cls(y, bins, _row_weights(sample_weight, target), np.ones(len(bins)), values)
+
+    @property
+    def is_real(self) -> bool:
+        return bool(self.values.size)
+
+    def emphasis(self) -> Floats:
+        """Class weights halfway to balance. Without them, few clauses would learn a rare class."""
+        totals = np.bincount(self.y, self.weights, len(self.classes))
+        return np.asarray(totals.clip(1e-9) ** -0.5)
+
+    def weighted(self, by_class: Floats | None = None) -> Floats:
+        """Each row's weight, with its class's prior or else this in its place."""
+        return self.weights * (self.priors if by_class is None else by_class)[self.y]
+
+    def core(self) -> _core.Examples:
+        return _core.Examples(self.y, len(self.classes), self.values, self.weights)
+
+    def without(self, rows: NDArray[np.uint32]) -> Self:
+        """With no weight on `rows`."""
+        weights = self.weights.copy()
+        weights[rows] = 0
+        return replace(self, weights=weights / weights.max())
+
+    def take(self, rows: NDArray[np.uint32]) -> Self:
+        values = self.values[rows] if self.is_real else self.values
+        return replace(self, y=self.y[rows], weights=self.weights[rows], values=values)
+
+    def sides(self) -> tuple[Codes, int]:
+        """What precision counts: the classes, or 0 above a real target's mean and else 1."""
+        if not self.is_real:
+            return self.y, len(self.classes)
+        return as_codes(self.values <= np.average(self.values, weights=self.weights)), 2
+
+
+def _row_weights(given: Any, target: Target) -> Floats:
+    if given is None:
+        return np.ones(len(target.codes))
+    weights = _checked("sample_weight", given)
+    if weights.ndim and weights.shape != target.present.shape:
+        raise ValueError(
+            f"sample_weight has the shape {weights.shape}, but X has {len(target.present):,} rows."
+        )
+    weights = np.broadcast_to(weights, target.present.shape)[target.rows]
+    if not weights.any():
+        raise ValueError("sample_weight must have at least one weight that is not zero.")
+    return np.where(weights < weights.max() * _LEAST_WEIGHT, 0, weights / weights.max())
+
+
+def _class_weights(given: Any, classes: NDArray[Any], y: Codes, weights: Floats) -> Floats:
+    if isinstance(given, str) and given == "balanced":
+        totals = np.bincount(y, weights, len(classes))
+        return 1 / np.where(totals > 0, totals, 1)
+    if not isinstance(given := {} if given is None else given, Mapping):
+        raise ValueError(f"class_weight must be None, 'balanced' or a dict, not {given!r}.")
+    labels = classes.tolist()
+    # A fold of a cross-validation may lack a class, so a spare key alone is no mistake.
+    if (spare := [key for key in given if key not in labels]) and len(given) - len(spare) < len(
+        labels
+    ):
+        raise ValueError(f"class_weight names {spare[0]!r}, which is not a class of y.")
+    return _checked("class_weight", [given.get(label, 1) for label in labels])
+
+
+def _checked(name: str, given: Any) -> Floats:
+    try:
+        weights = np.asarray(given, float)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must hold numbers.") from None
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise ValueError(f"{name} must hold finite numbers that are not negative.")
+    return weights

@@ -1,0 +1,201 @@
+"""The course of a fit: a machine on all rows, others on folds, and what held-out rows decide."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._encode.dataset import Dataset
+from fsee._progress import track
+from fsee._tables.bits import BitLayout
+from fsee._tables.examples import Examples, Floats
+from fsee._tables.rule_score import RuleScore
+from fsee._tables.tsetlin import TsetlinModel, scores
+from fsee._tables.tsetlin_settings import Settings, resolve
+
+MaxRules = int | Literal["auto"] | None
+
+_SIZES = (*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 30, 35, 40, 50, 60, 80, 100)
+"""The numbers of rules that "auto" tries. More are no longer read, so the whole machine serves."""
+_MOST_FOR_A_NUMBER = 200
+"""A real target has no votes of the machine's to fall back on."""
+
+
+class _Start(NamedTuple):
+    """What a machine begins with. Cuts and seeds read the target, so each fold finds its own."""
+
+    layout: BitLayout
+    samples: _core.Samples
+    seeds: _core.WeightedClauses
+
+
+@dataclass(frozen=True)
+class RuleFit:
+    data: Dataset
+    examples: Examples
+    given: dict[str, Any]
+    """The settings that the user chose."""
+    learns_cuts: bool
+    max_rules: MaxRules
+    seed: int
+    threads: int
+    verbose: bool
+
+    def first_epoch(self, adopt: Callable[[TsetlinModel], None]) -> None:
+        """For `partial_fit`: more rows will follow, so no bit is dropped and none is held out."""
+        start = self._start(self.examples, screens=False)
+        if start.layout.is_placeholder:
+            raise ValueError(
+                "Every column is constant or an identifier in the first rows given to partial_fit, "
+                "which fix the bins; start with more rows."
+            )
+        adopt(model := self._untrained(start))
+        model.train(start.samples, self.examples, 1, self.threads)
+        model.shares()
+
+    def run(self, adopt: Callable[[TsetlinModel], None]) -> None:
+        """`adopt` gets the model before it is trained, so that Ctrl-C leaves what was learned."""
+        folds, negligible = _core.deal_folds(self.examples.core(), self.seed)
+        own = self.examples.without(folds[0]) if negligible else self.examples
+        start = self._start(own)
+        model = self._untrained(start)
+        columns = self.data.schema.columns
+        if all(column.constant or column.identifier for column in columns) and not own.is_real:
+            model.tallies = np.zeros(len(model.classes), np.int64)
+            model.train(start.samples, self.examples, 1, self.threads)
+            return adopt(model)
+        model.emphasis = own.emphasis() if folds else None
+        if not own.is_real:  # its quartiles' machine predicts no number
+            adopt(model)
+        model.train(start.samples, own, model.settings.n_epochs, self.threads, self.verbose)
+        whole, sizes = model.scorecard(), self._sizes()
+        if folds:
+            whole = self._centred(whole.rules, start.samples, whole.unit)
+
+        if negligible:
+            tried = [(start.samples, self._scorecards(start, own, whole, sizes))]
+        else:
+            each = track(folds, len(folds), "Scoring on held-out rows", self.verbose)
+            tried = [self._fold(rows, model.settings, whole.unit, sizes) for rows in each]
+        size, found = self._choose(tried, folds, sizes) if folds else (sizes[-1], None)
+        card = whole if size is None else self._pick(start, own, whole, [size])[0]
+        slope, shifts, error = 1.0, np.zeros(len(card.base)), np.inf
+        if found is not None:
+            rows = self._held_rows(folds)
+            plain = _core.validate(found, rows)
+            weighted = _core.with_priors(plain, found, rows, own.priors)
+            model.held_out, error = RuleScore.of(weighted, own, folds), plain.loss**0.5
+            if len(card.rules) or size is None:
+                slope, shifts = plain.calibration
+        if not own.is_real and (found is not None or size is not None):
+            shifts += np.log(own.priors)
+        card = card.calibrated(slope, shifts)
+        if size is not None:
+            card = card.in_readable_units(error)
+            model = replace(model, votes=card.rules, emphasis=None)
+        classes = np.array([None]) if own.is_real else model.classes
+        model = replace(model, classes=classes, base=card.base, unit=card.unit)
+        model.count_shares(start.samples, self.examples)
+        return adopt(model)
+
+    def _start(self, examples: Examples, screens: bool = True) -> _Start:
+        data, rows = self.data, examples.core()
+        layout = BitLayout.fit(
+            data.schema, data.codes, rows if self.learns_cuts else None, self.seed
+        )
+
+        def start_on(layout: BitLayout) -> _Start:
+            samples, columns = layout.samples(data.codes, self.threads), layout.columns.tolist()
+            seeds = _core.interaction_clauses(samples, columns, rows, self.seed, self.threads)
+            return _Start(layout, samples, seeds)
+
+        start = start_on(layout)
+        if not (screens and self.learns_cuts):
+            return start
+        read = _core.bits_to_read(start.samples, rows, start.seeds, self.seed)
+        return start if len(read) == len(layout) else start_on(layout.take(read))
+
+    def _untrained(self, start: _Start) -> TsetlinModel:
+        schema, layout, examples = self.data.schema, start.layout, self.examples
+        if self.learns_cuts:
+            schema, layout = layout.with_used_edges(schema)
+        size = len(examples.y), len(layout), len(examples.classes)
+        settings = resolve(*size, len(start.seeds) > 0, self.given)
+        return TsetlinModel.untrained(schema, layout, examples, settings, self.seed, start.seeds)
+
+    def _sizes(self) -> list[int | None]:
+        """The numbers of rules to try, fewest first. None is the whole machine."""
+        if isinstance(self.max_rules, int):
+            return [self.max_rules]
+        if self.examples.is_real:
+            return [*(_SIZES if self.max_rules else ()), _MOST_FOR_A_NUMBER]
+        few_classes = len(self.examples.classes) <= _SIZES[-1]
+        return [*(_SIZES if self.max_rules and few_classes else ()), None]
+
+    def _centred(
+        self, votes: _core.WeightedClauses, samples: _core.Samples, unit: float
+    ) -> _core.Scorecard:
+        """Sums wander in level. Centred, they let one machine's calibration suit another."""
+        count = len(self.examples.classes)
+        coverage = votes.shares(samples, self.examples.y, count)[:, 0]
+        means = np.bincount(votes.classes, coverage * votes.weights, count)
+        return _core.Scorecard(votes, -means.astype(float), unit)
+
+    def _pick(
+        self, start: _Start, examples: Examples, whole: _core.Scorecard, sizes: list[int]
+    ) -> list[_core.Scorecard]:
+        sources = [start.seeds, whole.rules]
+        return _core.pick_rules(start.samples, examples.core(), sources, sizes, self.seed)
+
+    def _scorecards(
+        self, start: _Start, examples: Examples, whole: _core.Scorecard, sizes: list[int | None]
+    ) -> list[_core.Scorecard]:
+        numbers = [size for size in sizes if size is not None]
+        picked = self._pick(start, examples, whole, numbers) if numbers else []
+        return picked + [whole] * (None in sizes)
+
+    def _fold(
+        self,
+        held_out: NDArray[np.uint32],
+        settings: Settings,
+        unit: float,
+        sizes: list[int | None],
+    ) -> tuple[_core.Samples, list[_core.Scorecard]]:
+        start = self._start(examples := self.examples.without(held_out))
+        machine = settings.machine(len(start.layout), len(examples.classes), self.seed)
+        machine.start_from(start.seeds)
+        weights = examples.weighted(examples.emphasis())
+        for _ in range(settings.n_epochs):
+            machine.train_epoch(start.samples, examples.y, self.threads, weights, averages=True)
+        whole = self._centred(machine.clauses(), start.samples, unit)
+        return start.samples, self._scorecards(start, examples, whole, sizes)
+
+    def _held_rows(self, folds: list[NDArray[np.uint32]]) -> _core.Examples:
+        return self.examples.take(np.concatenate(folds)).core()
+
+    def _choose(
+        self,
+        tried: list[tuple[_core.Samples, list[_core.Scorecard]]],
+        folds: list[NDArray[np.uint32]],
+        sizes: list[int | None],
+    ) -> tuple[int | None, Floats]:
+        """The number of rules, and the scores of the held-out rows with so many."""
+        held = [(own.take(fold), cards) for (own, cards), fold in zip(tried, folds, strict=True)]
+
+        def scores_at(place: int) -> Floats:
+            return np.concatenate([scores(cards[place], own, self.threads) for own, cards in held])
+
+        if self.max_rules != "auto":
+            return sizes[0], scores_at(0)
+        rows = self._held_rows(folds)
+        validations = [_core.validate(scores_at(place), rows) for place in range(len(sizes))]
+        if sizes[-1] is None and len(sizes) > 1:
+            best_picked = min(validations[:-1], key=lambda own: own.loss)
+            if not _core.worth_its_length(validations[-1], best_picked):
+                validations.pop()
+        if (best := _core.simplest_good_enough(validations)) is None:
+            return 0, np.zeros_like(scores_at(0))
+        return sizes[best], scores_at(best)

@@ -1,0 +1,57 @@
+"""How rules did on rows that had no part in learning them."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._saved import saved_as
+from fsee._tables.examples import Examples
+
+
+@saved_as("RuleScore")
+@dataclass(frozen=True)
+class RuleScore:
+    metric: str
+    score: float | None
+    """None if the held-out rows are all of one class."""
+    beats_baseline: bool
+    folds: int
+    rows: int
+    figures: dict[str, float]
+    """The accuracy and log loss, or the root mean squared error, each beside its baseline's."""
+    calibration: tuple[tuple[float, float, float], ...]
+    """For rows of like predictions: the mean prediction, the mean outcome and their number."""
+
+    @classmethod
+    def of(
+        cls, found: _core.Validation, examples: Examples, folds: list[NDArray[np.uint32]]
+    ) -> Self:
+        if examples.is_real:
+            metric = "r2"
+            figures = {"rmse": found.loss**0.5, "baseline_rmse": found.baseline_loss**0.5}
+        else:
+            metric = "auc" if len(examples.classes) == 2 else "mean_auc"
+            figures = {"accuracy": found.accuracy, "baseline_accuracy": found.baseline_accuracy}
+            figures |= {"log_loss": found.loss, "baseline_log_loss": found.baseline_loss}
+        score, rows = None if np.isnan(found.score) else found.score, sum(map(len, folds))
+        return cls(
+            metric, score, found.beats_baseline, len(folds), rows, figures, tuple(found.bins)
+        )
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "metric": self.metric,
+            "score": self.score,
+            "baseline": 0.0 if self.metric == "r2" else 0.5,
+            "beats_baseline": self.beats_baseline,
+            "folds": self.folds,
+            "rows": self.rows,
+            **self.figures,
+            "calibration": [
+                dict(zip(("predicted", "observed", "rows"), own, strict=True))
+                for own in self.calibration
+            ],
+        }
