@@ -80,19 +80,18 @@ BENCHMARK_CAPTURE(feedback, type_ia, true, true);
 BENCHMARK_CAPTURE(feedback, type_ib, false, true);
 BENCHMARK_CAPTURE(feedback, type_ii, true, false);
 
+// The sampled CS-IAs of one clause.
 void feedback_type_iii(benchmark::State& state) {
   Random random(0);
-  const CsIa cs_ia(200);
-  std::vector<CsIa::State> states(kRows);
-  const auto coins = random_blocks(2 * kRows / kBlockBits, random);
-  for (auto _ : state) {
-    for (size_t i = 0; i < kRows; ++i) {
-      states[i] = cs_ia.after(states[i], bit_at(coins.data(), 2 * i),
-                              bit_at(coins.data(), 2 * i + 1), i % 50 == 0);
-    }
-    benchmark::DoNotOptimize(states.data());
-  }
-  report_rate(state, "automata", kRows);
+  std::vector<CsIa::State> states(2 * kFeatures);
+  const auto literals = random_blocks(kLiteralBlocks, random);
+  std::vector<Block> pruned(kLiteralBlocks);
+  const ChancePool falls(0.02, kFeatures, random);
+  const auto observe = kernels().observe;
+  bool outcome = false;
+  for (auto _ : state)
+    observe(states.data(), {literals.data(), falls.draw(random), outcome ^= true, 200}, pruned);
+  report_rate(state, "automata", 2 * kFeatures);
 }
 BENCHMARK(feedback_type_iii);
 
@@ -109,7 +108,7 @@ void train(benchmark::State& state) {
   for (auto _ : state) {
     Machine machine(settings, 2, 0, 1e9);
     for (size_t epoch = 0; epoch < kEpochs; ++epoch) {
-      machine.train_epoch(task.samples, task.labels, 1);
+      machine.train_epoch(task.samples, task.labels, {});
     }
   }
   report_rate(state, "samples", kEpochs * kRows);

@@ -5,7 +5,7 @@ import itertools
 from pathlib import Path
 
 from bench.measure import ROOT, add_common_options, print_table
-from bench.peers import boundaries, planning, race, sweeps, tsetlin
+from bench.peers import boundaries, planning, race, rules, sweeps, tables, tsetlin
 
 RACES = {"sweeps": sweeps.rows, "tsetlin": tsetlin.rows, "planning": planning.rows}
 
@@ -19,7 +19,7 @@ def _table(text: str) -> tuple[Path, str]:
 
 def main():
     parser = argparse.ArgumentParser("python -m bench.peers", description=__doc__)
-    add_common_options(parser, [*RACES, "boundaries"])
+    add_common_options(parser, [*RACES, "boundaries", "rules"])
     add = parser.add_argument
     add("--envs", type=Path, default=ROOT / "build/peers", help="where the peers are installed")
     add("--mnist", type=Path, help="an .npz file of packed bits, for the tsetlin part")
@@ -31,7 +31,7 @@ def main():
         nargs="+",
         default=[],
         metavar="PATH:TARGET",
-        help="CSV files, for the boundaries part",
+        help="CSV files, for the boundaries and rules parts",
     )
     add(
         "--selectors",
@@ -49,9 +49,7 @@ def main():
         if not path.is_file():
             parser.error(f"{path} is not a file.")
     for path, target in options.tables:
-        import pandas as pd
-
-        if target not in pd.read_csv(path, nrows=0):
+        if target not in tables.read_csv(path):
             parser.error(f"{path} has no column {target}.")
     if min(options.rounds, options.targets) < 1:
         parser.error("--rounds and --targets must be at least 1.")
@@ -64,6 +62,8 @@ def main():
         print_table(race.HEADER, itertools.chain(*races))
     if "boundaries" in options.only:
         boundaries.print_tables(options)
+    if "rules" in options.only:
+        rules.print_tables(options)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from bench.measure import in_worker
@@ -96,7 +96,7 @@ def known(options: Namespace) -> Iterator[Group]:
             yield f"Networks, {len(problems)} targets, {rows:,} rows", problems
 
 
-def _with_shuffled_copies(frame, target: str) -> Problem:
+def table_of(frame, target: str) -> Table:
     """Text is read as labels, and so is a target of at most 20 values."""
     from pandas.api.types import is_numeric_dtype
 
@@ -109,25 +109,40 @@ def _with_shuffled_copies(frame, target: str) -> Problem:
         x.factorize(sort=True, use_na_sentinel=False)[0] if label else x.to_numpy(float)
         for (_, x), label in zip(frame.items(), labels, strict=True)
     ]
-    X, rng = np.column_stack(columns).astype(float), np.random.default_rng(0)
+    return Table(np.column_stack(columns).astype(float), y, np.array(labels))
+
+
+def _with_shuffled_copies(plain: Table) -> Problem:
+    (X, y, labels), rng = plain, np.random.default_rng(0)
     X = np.hstack([X, rng.permuted(X, axis=0)])
     order = rng.permutation(X.shape[1])  # so that no tie goes to the original by its place
     table = Table(X[:, order], y, np.tile(labels, 2)[order])
     return Problem(table, set(np.flatnonzero(order < len(labels)).tolist()))
 
 
-def real(options: Namespace) -> Iterator[Group]:
-    """Real tables, in which only the shuffled copy of each column is known to be false."""
+def read_csv(path: Path) -> Any:
     import pandas as pd
+
+    return pd.read_csv(path, sep=None, engine="python")
+
+
+def frames(options: Namespace) -> Iterator[tuple[str, Any, str]]:
+    """The real tables, each with its name and its target's."""
     from sklearn.datasets import load_breast_cancer, load_diabetes
 
     for name, frame, target in (
         ("Breast cancer", load_breast_cancer(as_frame=True).frame, "target"),
         ("Diabetes", load_diabetes(as_frame=True).frame, "target"),
-        *((path.name.split(".")[0], pd.read_csv(path), target) for path, target in options.tables),
+        *((path.name.split(".")[0], read_csv(path), target) for path, target in options.tables),
     ):
         if options.quick:
             frame = frame.sample(min(len(frame), 300), random_state=0)
-        problem = _with_shuffled_copies(frame, target)
+        yield name, frame, target
+
+
+def real(options: Namespace) -> Iterator[Group]:
+    """Real tables, in which only the shuffled copy of each column is known to be false."""
+    for name, frame, target in frames(options):
+        problem = _with_shuffled_copies(table_of(frame, target))
         width = len(problem.allowed)
         yield f"{name}, {len(problem.table.y):,} rows, {width} + {width} columns", [problem]

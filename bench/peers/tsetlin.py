@@ -24,8 +24,6 @@ def with_fsee(X, y, X_test, y_test, clauses, seed, prune):
     model = TsetlinClassifier(
         *(clauses, _threshold(clauses), SPECIFICITY),
         prune=prune,
-        prune_margin=0.02,
-        prune_states=200,
         random_state=seed,
     )
     epochs = [timed(lambda: model.partial_fit(X, y))[0] for _ in range(EPOCHS)]
