@@ -9,7 +9,7 @@ REQUIREMENTS = {
         *("boruta==0.4.3", "mdfs==1.5.2", "mrmr-selection==0.2.8", "numpy==2.4.6", "pandas"),
         *("pyagrum==3.3.1", "scikit-learn==1.9.1", "scipy==1.17.1"),
     ],
-    "rules": ["imodels==3.0.4", "interpret-core==0.7.8", "pandas", "scikit-learn==1.9.1"],
+    "rules": ["imodels==3.0.4", "interpret-core==0.7.8", "pandas", "scikit-learn==1.9.1", "six"],
     "tsetlin": ["green-tsetlin==1.1.0", "numpy<2", "tmu==0.8.3"],  # TMU needs the old NumPy
 }
 

@@ -1,9 +1,11 @@
 """Readable classifiers on tables of two classes: their scores, their size and their time."""
 
 import sys
+import time
 import warnings
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,11 +15,11 @@ from bench.peers.environments import python_of
 FOLDS = 3
 OURS = {"fsee, 15 rules": 15, "fsee, auto": "auto", "fsee, whole machine": None}
 PEERS = ("RuleFit", "FIGS", "EBM", "Logistic regression", "Gradient boosting")
-FORMATS = {"AUC": ".3f", "Log loss": ".3f", "Conditions": ",.0f", "Fit, s": ".2f"}
+FORMATS = {"AUC": ".3f", "Log loss": ".3f", "Conditions": ",.0f", "Fit, CPU s": ".2f"}
 
 
 def _model(name: str) -> Any:
-    """With its defaults, on one thread."""
+    """With its defaults, on one thread. EBM fits one bag, not 14, which would take hours."""
     if name in OURS:
         from fsee import TsetlinClassifier
 
@@ -30,7 +32,7 @@ def _model(name: str) -> Any:
     models = (
         RuleFitClassifier(random_state=0),
         FIGSClassifier(random_state=0),
-        ExplainableBoostingClassifier(n_jobs=1, random_state=0),
+        ExplainableBoostingClassifier(outer_bags=1, n_jobs=1, random_state=0),
         LogisticRegression(max_iter=1000),
         HistGradientBoostingClassifier(learning_rate=0.06, max_leaf_nodes=12, random_state=0),
     )
@@ -87,7 +89,8 @@ def score_in_folds(X: np.ndarray, y: np.ndarray, labels: np.ndarray, name: str) 
     rows = []
     for train, test in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(X, y):
         table, model = _inputs(name, X, labels, train), _model(name)
-        seconds, _ = timed(lambda: model.fit(table.take(train, axis=0), y[train]))  # noqa: B023
+        fit = partial(model.fit, table.take(train, axis=0), y[train])
+        seconds, _ = timed(fit, clock=time.process_time)
         chances = _chances(name, model, table.take(test, axis=0))
         scores = roc_auc_score(y[test], chances), log_loss(y[test], chances)
         rows.append((*scores, _conditions(name, model), seconds))
