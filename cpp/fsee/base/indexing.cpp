@@ -80,7 +80,9 @@ void require_state(std::span<const Code> state, std::span<const int> arities) {
     throw std::invalid_argument("expected " + std::to_string(arities.size()) + " features, not " +
                                 std::to_string(state.size()));
   }
-  for (size_t f = 0; f < state.size(); ++f) {
+  int too_high = 0;  // found without a branch, so that the loop runs on vectors
+  for (size_t f = 0; f < state.size(); ++f) too_high |= static_cast<int>(state[f] >= arities[f]);
+  for (size_t f = 0; too_high != 0; ++f) {
     if (state[f] < arities[f]) continue;
     throw std::invalid_argument("feature " + std::to_string(f) + " has codes 0 to " +
                                 std::to_string(arities[f] - 1) + ", not " +

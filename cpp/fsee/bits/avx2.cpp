@@ -2,31 +2,55 @@
 
 #include <immintrin.h>
 
-#include <algorithm>
-#include <cstring>
-
 #include "fsee/bits/vectors.hpp"
 
-#define FSEE_TARGET [[gnu::target("avx2")]]
+#define FSEE_TARGET [[gnu::target("avx2,fma")]]
 
 namespace fsee {
 namespace {
 
-FSEE_TARGET Words count_in_bytes(Words v) {
-  const __m256i by_nibble =
+constexpr Counter kCounter = Counter::kNibbles;
+using Wide = Vectors<8>;
+using Lanes = Wide::Lanes;
+using Reals = Wide::Reals;
+
+FSEE_INLINE Words count_ones(Words nibbles) {
+  const __m256i counts =
       _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-  return Words(_mm256_shuffle_epi8(by_nibble, __m256i(v & 0x0f0f0f0f))) +
-         Words(_mm256_shuffle_epi8(by_nibble, __m256i((v >> 4) & 0x0f0f0f0f)));
+  return Words(_mm256_shuffle_epi8(counts, __m256i(nibbles)));
 }
 
-FSEE_TARGET Words sum_bytes(Words v) {
+FSEE_INLINE Words lane_totals(Words v) {
   const __m256i pairs = _mm256_maddubs_epi16(__m256i(v), _mm256_set1_epi8(1));
   return Words(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
 }
 
-[[gnu::always_inline]] FSEE_TARGET inline Floats in_register(Floats v) {
-  asm("" : "+x"(v));  // or the compiler loads it again for each product
+template <class Vector>
+FSEE_INLINE Vector in_register(Vector v) {
+  asm("" : "+x"(v));
   return v;
+}
+
+// For each byte, the places of its set bits.
+constexpr auto kPlaces = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> places{};
+  for (unsigned bits = 0; bits < places.size(); ++bits) {
+    for (std::uint8_t bit = 0, next = 0; bit < 8; ++bit) {
+      if ((bits >> bit & 1) != 0) places[bits][next++] = bit;
+    }
+  }
+  return places;
+}();
+
+FSEE_INLINE Lanes compress(Lanes v, Word bits) {
+  const __m256i places = _mm256_cvtepu8_epi32(_mm_loadu_si64(kPlaces[bits].data()));
+  return Lanes(_mm256_permutevar8x32_epi32(__m256i(v), places));
+}
+
+FSEE_INLINE Reals rough_inverse(Reals v) { return _mm256_rcp_ps(v); }
+FSEE_INLINE Reals multiply_add(Reals a, Reals b, Reals c) { return _mm256_fmadd_ps(a, b, c); }
+FSEE_INLINE unsigned lanes_at_least(Reals a, Reals b) {
+  return _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_GE_OQ));
 }
 
 #include "fsee/bits/kernels.inc"

@@ -1,44 +1,57 @@
 // The bodies of the counting kernels; see kernels.inc.
 
-// Transposes by halves, and skips the halves that hold no wanted bit.
-template <size_t Width>
-FSEE_INLINE void split(const Words* in, size_t bit, size_t first, size_t last, Block* out,
+// Transposes by halves, and skips the halves that hold no wanted bit. `stride` is in vectors.
+template <size_t Width, class Vector>
+FSEE_INLINE void split(const Vector* in, size_t bit, size_t first, size_t last, void* out,
                        size_t stride) {
   if constexpr (Width == 1) {
-    if (bit >= first && bit < last) store(out + (bit - first) * stride, in[0]);
+    char* const to = static_cast<char*>(out);
+    if (bit >= first && bit < last) std::memcpy(to + (bit - first) * stride * sizeof *in, in, sizeof *in);
   } else {
     constexpr Word kHalf = Width / 2;
     constexpr Word kLow = ~Word{0} / ((Word{1} << kHalf) + 1);
-    Words half[kHalf];
+    Vector half[kHalf];
     if (bit + kHalf > first) {
-      for (size_t i = 0; i < kHalf; ++i) {
-        half[i] = (in[i] & kLow) | ((in[i + kHalf] & kLow) << kHalf);
-      }
+#pragma GCC unroll 16
+      for (size_t i = 0; i < kHalf; ++i) half[i] = (in[i] & kLow) | ((in[i + kHalf] << kHalf) & ~kLow);
       split<kHalf>(half, bit, first, last, out, stride);
     }
     if (bit + kHalf < last) {
-      for (size_t i = 0; i < kHalf; ++i) {
-        half[i] = ((in[i] >> kHalf) & kLow) | (in[i + kHalf] & ~kLow);
-      }
+#pragma GCC unroll 16
+      for (size_t i = 0; i < kHalf; ++i) half[i] = ((in[i] >> kHalf) & kLow) | (in[i + kHalf] & ~kLow);
       split<kHalf>(half, bit + kHalf, first, last, out, stride);
+    }
+  }
+}
+
+// `Unit` is a block or a batch, of one or more vectors.
+template <class Vector, class Unit>
+FSEE_INLINE void transpose_lanes(const Unit* source, std::span<const Row> rows, size_t first,
+                                 size_t last, Unit* out, size_t stride) {
+  constexpr size_t kEach = sizeof(Vector) / sizeof(Word);
+  constexpr size_t kVectors = sizeof(Unit) / sizeof(Vector);
+  for (size_t at = 0; at < rows.size(); at += kWordBits, ++out) {
+    for (size_t lane = 0; lane < kVectors * kEach; lane += kEach) {
+      Vector in[kWordBits];
+      if (at + kWordBits <= rows.size()) {
+#pragma GCC unroll 32
+        for (size_t i = 0; i < kWordBits; ++i)
+          std::memcpy(&in[i], &source[rows[at + i]].lane[lane], sizeof(Vector));
+      } else {
+#pragma GCC unroll 32
+        for (size_t i = 0; i < kWordBits; ++i) {
+          std::memcpy(&in[i], &source[rows[std::min(at + i, rows.size() - 1)]].lane[lane], sizeof(Vector));
+          in[i] &= at + i < rows.size() ? ~Word{0} : 0;
+        }
+      }
+      split<kWordBits>(in, 0, first, last, &out->lane[lane], stride * kVectors);
     }
   }
 }
 
 FSEE_TARGET void transpose(const Block* source, std::span<const Row> rows, size_t first,
                            size_t last, Block* out, size_t stride) {
-  for (size_t at = 0; at < rows.size(); at += kWordBits, ++out) {
-    Words batch[kWordBits];
-    if (at + kWordBits <= rows.size()) {
-#pragma GCC unroll 32
-      for (size_t i = 0; i < kWordBits; ++i) batch[i] = load(source + rows[at + i]);
-    } else {
-      for (size_t i = 0; i < kWordBits; ++i) {
-        batch[i] = at + i < rows.size() ? load(source + rows[at + i]) : Words{};
-      }
-    }
-    split<kWordBits>(batch, 0, first, last, out, stride);
-  }
+  transpose_lanes<Words>(source, rows, first, last, out, stride);
 }
 
 // Adds two bits to `sum` in every position and returns the carries.
@@ -49,6 +62,11 @@ FSEE_INLINE Words carry_save(Words& sum, Words a, Words b) {
   return carry;
 }
 
+FSEE_INLINE Words count_all_ones(Words v) {
+  if constexpr (kCounter != Counter::kNibbles) return count_ones(v);
+  return count_ones(v & 0x0f0f0f0f) + count_ones((v >> 4) & 0x0f0f0f0f);
+}
+
 FSEE_TARGET void count(const Block* words, const Word* mask, size_t mask_stride,
                        std::span<const Row> ends, Row* out, size_t out_stride) {
   constexpr size_t kWordsBeforeOverflow = size_t{4} * 31;  // a byte holds 31 counts of 8
@@ -56,7 +74,7 @@ FSEE_TARGET void count(const Block* words, const Word* mask, size_t mask_stride,
   for (const size_t end : ends) {
     Words total{};
     Words rest{};
-    if (w + 8 <= end) {
+    if (kCounter != Counter::kLanes && w + 8 <= end) {
       // Harley and Seal's adder tree: one population count serves four words.
       Words ones{};
       Words twos{};
@@ -68,14 +86,14 @@ FSEE_TARGET void count(const Block* words, const Word* mask, size_t mask_stride,
                                      load(words + w + 1) & m[mask_stride]);
           const Words b = carry_save(ones, load(words + w + 2) & m[2 * mask_stride],
                                      load(words + w + 3) & m[3 * mask_stride]);
-          fours += count_in_bytes(carry_save(twos, a, b));
+          fours += count_all_ones(carry_save(twos, a, b));
         }
-        total += sum_bytes(fours) << 2;
+        total += lane_totals(fours) << 2;
       }
-      rest = count_in_bytes(ones) + (count_in_bytes(twos) << 1);
+      rest = count_all_ones(ones) + (count_all_ones(twos) << 1);
     }
-    for (; w < end; ++w) rest += count_in_bytes(load(words + w) & mask[w * mask_stride]);
-    store(out, total + sum_bytes(rest));
+    for (; w < end; ++w) rest += count_all_ones(load(words + w) & mask[w * mask_stride]);
+    store(out, total + lane_totals(rest));
     out += out_stride;
   }
 }

@@ -6,7 +6,7 @@
 
 namespace fsee {
 
-extern const Kernels kPortableKernels, kAvx2Kernels, kNeonKernels;
+extern const Kernels kPortableKernels, kAvx2Kernels, kAvx512Kernels, kNeonKernels;
 
 namespace {
 
@@ -16,7 +16,10 @@ std::atomic<const Kernels*> chosen{nullptr};
 
 std::vector<const Kernels*> supported_kernels() {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) return {&kAvx2Kernels, &kPortableKernels};
+  if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512vl") &&
+      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
+    return {&kAvx512Kernels, &kAvx2Kernels, &kPortableKernels};
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return {&kAvx2Kernels, &kPortableKernels};
 #elif defined(__aarch64__)
   return {&kNeonKernels, &kPortableKernels};
 #endif

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "fsee/base/types.hpp"
+#include "fsee/bits/batch.hpp"
 
 namespace fsee {
 
@@ -14,7 +14,7 @@ inline constexpr size_t kWordBits = 32;
 inline constexpr size_t kLanes = 8;
 inline constexpr size_t kBlockBits = kWordBits * kLanes;
 
-// The unit of all bit storage: it owns the alignment, and unused bits are zero.
+// The unit of bit storage outside sweeps: it owns the alignment, and unused bits are zero.
 struct alignas(32) Block {
   std::array<Word, kLanes> lane{};
 };
@@ -55,7 +55,10 @@ struct alignas(32) Strip {
 };
 using Strips = std::span<const Strip* const>;
 
-// Every build gives the same results, bit for bit.
+// `Kernels::count_rows` keeps its counts in sixteen bits.
+inline constexpr size_t kMostCountedRows = 65'535;
+
+// Every build gives the same results, bit for bit, except for the bounds of `screen_pairs`.
 struct Kernels {
   std::string_view name;
 
@@ -69,6 +72,31 @@ struct Kernels {
   // the number of bits set in both words[w].lane[j] and mask[w * mask_stride].
   void (*count)(const Block* words, const Word* mask, size_t mask_stride, std::span<const Row> ends,
                 Row* out, size_t out_stride);
+
+  // As `transpose`, for batches.
+  void (*transpose_batches)(const Batch* source, std::span<const Row> rows, size_t first,
+                            size_t last, Batch* out, size_t stride);
+
+  // Copies each rows[i] whose bit is set in mask[i / 32 * kBatchFeatures], and returns their number.
+  // Bits past the last row must be clear, and `out` needs room for a batch more.
+  size_t (*select_rows)(std::span<const Row> rows, const Word* mask, Row* out);
+
+  // For each run g of words, out[g * out_stride] gets the number of bits set in each lane.
+  void (*count_batch)(const Batch* words, std::span<const Row> ends, Batch* out, size_t out_stride);
+
+  // The same, into out[g * out_stride + t], for the bits also set in tile[w * kBatchFeatures + t].
+  void (*count_tile)(const Word* tile, const Batch* words, std::span<const Row> ends, Batch* out,
+                     size_t out_stride);
+
+  // `counts` holds `parts` runs of `size`. The run after them gets what they leave of `whole`.
+  void (*subtract_parts)(const Batch* whole, size_t size, size_t parts, Batch* counts);
+
+  // out[b * stride] gets, in each lane, the number of `rows` in which page[row] has bit b set.
+  void (*count_rows)(const Batch* page, std::span<const Row> rows, Batch* out, size_t stride);
+
+  // Those of the `wanted` pairs whose split of the cells may take as many nats off the loss as are
+  // `needed`. Apart from rounding, none is missed.
+  PairSet (*screen_pairs)(const PairCounts& counts, const PairGains& needed, PairSet wanted);
 
   // out[c] gets the AND of bits[l] over clause c's literals, literals[ends[c - 1]..ends[c]).
   void (*conjoin)(const Block* bits, const std::uint32_t* literals,

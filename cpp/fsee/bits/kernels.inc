@@ -2,11 +2,17 @@
 // including file defines FSEE_TARGET, the attribute that selects its set, and the few primitives
 // that need intrinsics. Compiler flags would leak that set into shared inline functions.
 //
-//   count_in_bytes(v)   the number of set bits in each byte
-//   sum_bytes(v)        the sum of the four bytes of each lane
-//   in_register(v)      v, but loaded only once however often it is used
+//   Wide                    the `Vectors` of a sweep, with its `Lanes` and `Reals`
+//   count_ones(v)           the number of set bits in each of what `kCounter` names
+//   lane_totals(v)          the sum of such counts in each lane
+//   in_register(v)          v, but loaded only once however often it is used
+//   compress(v, bits)       the lanes that `bits` marks, moved to the front
+//   rough_inverse(v)        1 / v, to 11 bits or more
+//   multiply_add(a, b, c)   a b + c, fused or not
+//   lanes_at_least(a, b)    a bit for each lane in which a >= b
 
-#define FSEE_INLINE [[gnu::always_inline]] FSEE_TARGET inline
+constexpr size_t kWidth = Wide::kWidth;
+using Signed = Wide::Signed;
 
 FSEE_INLINE Words load(const void* from) {
   Words value;
@@ -19,9 +25,13 @@ FSEE_INLINE void store(void* to, Words value) { std::memcpy(to, &value, sizeof v
 #include "fsee/bits/clauses.inc"
 #include "fsee/bits/counting.inc"
 #include "fsee/bits/regression.inc"
+#include "fsee/bits/sweeping.inc"
+// After the helpers that it uses.
+#include "fsee/bits/bounding.inc"
 
 constexpr Kernels build(std::string_view name) {
-  return {name,          transpose, count,          conjoin, vote,       falsify,
+  return {name, transpose, count, transpose_batches, select_rows, count_batch, count_tile, subtract_parts, count_rows, screen_pairs,
+          conjoin, vote,       falsify,
           nudge,         observe,   inner_products, combine, multiply,   hat,
           subtract_rows, logistic,  exponential,    add_row, row_product};
 }

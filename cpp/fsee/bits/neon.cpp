@@ -2,9 +2,7 @@
 
 #include <arm_neon.h>
 
-#include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "fsee/bits/vectors.hpp"
 
@@ -13,19 +11,21 @@
 namespace fsee {
 namespace {
 
-Words count_in_bytes(Words v) {
+constexpr Counter kCounter = Counter::kBytes;
+
+Words count_ones(Words v) {
   const auto [halves] = std::bit_cast<uint8x16x2_t>(v);
   return std::bit_cast<Words>(uint8x16x2_t{{vcntq_u8(halves[0]), vcntq_u8(halves[1])}});
 }
 
-Words sum_bytes(Words v) {
+Words lane_totals(Words v) {
   const auto [halves] = std::bit_cast<uint8x16x2_t>(v);
   return std::bit_cast<Words>(
       uint32x4x2_t{{vpaddlq_u16(vpaddlq_u8(halves[0])), vpaddlq_u16(vpaddlq_u8(halves[1]))}});
 }
 
-Floats in_register(Floats v) { return v; }
-
+#include "fsee/bits/plain.inc"
+// After its primitives.
 #include "fsee/bits/kernels.inc"
 
 }  // namespace

@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <cstring>
-
 #include "fsee/bits/vectors.hpp"
 
 #define FSEE_TARGET
@@ -8,19 +5,21 @@
 namespace fsee {
 namespace {
 
-Words count_in_bytes(Words v) {
+constexpr Counter kCounter = Counter::kBytes;
+
+Words count_ones(Words v) {
   v -= (v >> 1) & 0x55555555;
   v = (v & 0x33333333) + ((v >> 2) & 0x33333333);
   return (v + (v >> 4)) & 0x0f0f0f0f;
 }
 
-Words sum_bytes(Words v) {
+Words lane_totals(Words v) {
   v = (v & 0x00ff00ff) + ((v >> 8) & 0x00ff00ff);
   return (v + (v >> 16)) & 0xffff;
 }
 
-Floats in_register(Floats v) { return v; }
-
+#include "fsee/bits/plain.inc"
+// After its primitives.
 #include "fsee/bits/kernels.inc"
 
 }  // namespace

@@ -1,7 +1,13 @@
-// A `Block` in registers, as GCC and Clang vector types.
+// A `Block` or a part of a `Batch` in registers, as GCC and Clang vector types.
 #pragma once
 
+#include <algorithm>
+#include <cstring>
+#include <numbers>
+
 #include "fsee/bits/kernels.hpp"
+
+#define FSEE_INLINE [[gnu::always_inline]] FSEE_TARGET inline
 
 namespace fsee {
 
@@ -12,5 +18,17 @@ using Halves [[gnu::vector_size(32), gnu::may_alias]] = std::uint16_t;
 using Floats [[gnu::vector_size(32), gnu::may_alias]] = float;
 using HalfFloats [[gnu::vector_size(16)]] = float;
 using Doubles [[gnu::vector_size(32)]] = double;
+
+// A sweep's vectors, as wide as an instruction set allows.
+template <size_t Width>
+struct Vectors {
+  static constexpr size_t kWidth = Width;
+  using Lanes [[gnu::vector_size(4 * Width), gnu::may_alias]] = std::uint32_t;
+  using Signed [[gnu::vector_size(4 * Width), gnu::may_alias]] = std::int32_t;
+  using Reals [[gnu::vector_size(4 * Width), gnu::may_alias]] = float;
+};
+
+// Where an instruction set counts set bits: in each lane, in each byte, or in a byte's low half.
+enum class Counter : std::uint8_t { kLanes, kBytes, kNibbles };
 
 }  // namespace fsee

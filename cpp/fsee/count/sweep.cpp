@@ -1,204 +1,135 @@
 #include "fsee/count/sweep.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <map>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
 #include "fsee/count/constants.hpp"
-#include "fsee/count/packed.hpp"
+#include "fsee/count/plane_counter.hpp"
 
 namespace fsee {
 namespace {
 
 using namespace count;
 
-using Entry = std::pair<Loss, Subset>;
+using Entry = Shortlist::Entry;
 
-// The lowest losses for each size of table. Ties go to the lowest features, so the contents do not
-// depend on the order of arrival.
-class Shortlist {
- public:
-  explicit Shortlist(const SweepSettings& settings)
-      : length_(settings.by_statistic ? settings.top : kShortlistFactor * (settings.top + 1)),
-        by_size_(!settings.by_statistic) {}
-
-  // The highest loss that can still enter.
-  Loss bar(double cells) {
-    const auto& heap = heap_for(cells);
-    return heap.size() < length_ ? std::numeric_limits<Loss>::max() : heap.front().first;
-  }
-
-  void offer(double cells, Entry entry) {
-    auto& heap = heap_for(cells);
-    heap.push_back(std::move(entry));
-    std::push_heap(heap.begin(), heap.end());
-    if (heap.size() <= length_) return;
-    std::pop_heap(heap.begin(), heap.end());
-    heap.pop_back();
-  }
-
-  void absorb(const Shortlist& other) {
-    for (const auto& [cells, heap] : other.heaps_) {
-      for (const Entry& entry : heap) offer(cells, entry);
-    }
-  }
-
-  std::vector<Entry> best_first() const {
-    std::vector<Entry> all;
-    for (const auto& [cells, heap] : heaps_) all.insert(all.end(), heap.begin(), heap.end());
-    std::sort(all.begin(), all.end());
-    return all;
-  }
-
- private:
-  std::vector<Entry>& heap_for(double cells) { return heaps_[by_size_ ? cells : 0]; }
-
-  size_t length_;
-  bool by_size_;
-  std::map<double, std::vector<Entry>> heaps_;
-};
+Shortlist shortlist_for(const SweepSettings& settings) {
+  if (settings.by_statistic) return {settings.top, false};
+  return {kShortlistFactor * (settings.top + 1), true};
+}
 
 // One thread's depth-first walk. Rows are sorted by all but the last two or three features of a
-// subset, which are then counted on bit planes: a binary subset costs one pass at any order.
+// subset, which are then counted on bit planes.
 class alignas(128) Walker {  // threads' walkers must not share a cache line
  public:
-  // `features` has the wide ones first, then the narrow ones in ascending order.
-  Walker(const Table& table, const Subset& features, const SweepSettings& settings)
+  // `features` has the wide ones first, then those of `planes`.
+  Walker(const Table& table, const Subset& features, const Planes& planes,
+         const SweepSettings& settings)
       : table_(table),
         features_(features),
+        wide_(features.size() - planes.features().size()),
         watch_(settings.watch),
         levels_(settings.order),
-        shortlist_(settings) {
-    while (wide_ < features.size() && !table.narrow(features[wide_])) ++wide_;
-    for (const int feature : narrow_from(0)) mean_arity_ += table.arity(feature);
-    mean_arity_ /= static_cast<double>(std::max<size_t>(narrow_from(0).size(), 1));
-  }
+        counter_(table, planes, shortlist_for(settings), settings.watch) {}
 
-  // Scores the subsets that extend the prefix by features[at], then by later features.
-  void extend(const Partition& partition, size_t at) {
-    checkpoint();
-    if (stopped(watch_)) return;
-    const int feature = features_[at];
-    const size_t remaining = levels_.size() - prefix_.size() - 1;
-    prefix_.push_back(feature);
-    if (remaining == 1 && at >= wide_ &&
-        PackedPartition::pays(partition, table_.arity(feature) * mean_arity_)) {
-      if (pairs_from_ > at) pairs_.pack(table_, partition, narrow_from(pairs_from_ = at));
-      offer(at + 1, pairs_.pair_losses(at - pairs_from_));
-    } else if (remaining == 2 && table_.arity(feature) == 2 && triples_pay(partition, at)) {
-      finish_triples(partition, at);
-    } else {
-      Partition& refined = levels_[remaining];
-      partition.refine(table_.outcome(feature), refined);
-      refined.drop_pure_cells();
-      if (remaining == 3) triples_from_ = kNotPacked;
-      if (remaining == 2) pairs_from_ = kNotPacked;
-      if (remaining == 1) finish(refined, at + 1);
-      for (size_t next = at + 1; remaining > 1 && next + remaining <= features_.size(); ++next) {
-        extend(refined, next);
+  // Scores the subsets that extend the prefix by a feature from `from` to before `end`, then by
+  // later ones.
+  void extend(const Partition& partition, size_t from, size_t end) {
+    const size_t remaining = levels_.size() - prefix_.size();
+    end = std::min(end, features_.size() + 1 - remaining);
+    for (size_t at = from; at < end && (remaining == 1 || !stopped(watch_)); ++at) {
+      if (at < wide_ || remaining > 3 || !counter_.pays(partition, at - wide_, remaining)) {
+        checkpoint();
+        remaining == 1 ? scan(partition, features_[at]) : split(partition, at, remaining - 1);
+      } else if (remaining == 3) {
+        counter_.triples(prefix_, partition, at - wide_);
+      } else if (remaining == 2) {
+        counter_.pairs(prefix_, partition, at - wide_, end - wide_);
+        return;
+      } else {
+        counter_.singles(prefix_, partition, at - wide_);
+        return;
       }
     }
+  }
+
+  Shortlist& shortlist() { return counter_.shortlist(); }
+
+ private:
+  void split(const Partition& partition, size_t at, size_t remaining) {
+    Partition& refined = levels_[remaining];
+    partition.refine(table_.outcome(features_[at]), refined);
+    refined.drop_pure_cells();
+    if (remaining == 3) counter_.forget_pairs();
+    prefix_.push_back(features_[at]);
+    extend(refined, at + 1, features_.size());
     prefix_.pop_back();
   }
 
-  // Scores the subsets that end in one feature from features[from] on.
-  void finish(const Partition& partition, size_t from) {
-    const bool packs = PackedPartition::pays(partition, mean_arity_);
-    for (; from < (packs ? wide_ : features_.size()); ++from) {
-      checkpoint();
-      const Loss loss = partition.loss_with(table_.outcome(features_[from]));
-      offer(from, {&loss, 1});
-    }
-    if (from == features_.size()) return;
-    singles_.pack(table_, partition, narrow_from(from));
-    offer(from, singles_.single_losses());
-  }
-
-  const Shortlist& shortlist() const { return shortlist_; }
-
- private:
-  static constexpr size_t kNotPacked = ~size_t{0};
-
-  std::span<const int> narrow_from(size_t at) const {
-    return std::span(features_).subspan(std::max(at, wide_));
-  }
-
-  bool triples_pay(const Partition& partition, size_t at) const {
-    const size_t planes =
-        table_.first_plane(features_.back() + 1) - table_.first_plane(features_[at]);
-    return PackedPartition::pays(partition, 2 * mean_arity_ * mean_arity_) &&
-           PackedPartition::has_room_for_triples(partition, static_cast<double>(planes));
-  }
-
-  void finish_triples(const Partition& partition, size_t at) {
-    if (triples_from_ > at) triples_.pack(table_, partition, narrow_from(triples_from_ = at));
-    for (size_t next = at + 1; next + 1 < features_.size(); ++next) {
-      if (partition.rows().size() > kManyRows) checkpoint();
-      prefix_.push_back(features_[next]);
-      offer(next + 1, triples_.triple_losses(at - triples_from_, next - triples_from_));
-      prefix_.pop_back();
-    }
-  }
-
-  void offer(size_t from, std::span<const Loss> losses) {
-    const double prefix_cells = cell_count(prefix_, table_.arities());
-    int arity = 0;
-    Loss bar = 0;
-    for (size_t i = 0; i < losses.size(); ++i) {
-      const int last = features_[from + i];
-      if (table_.arity(last) != arity) {
-        arity = table_.arity(last);
-        bar = shortlist_.bar(prefix_cells * arity);
-      }
-      if (losses[i] > bar) continue;
-      Subset subset = prefix_;
-      subset.push_back(last);
-      std::sort(subset.begin(), subset.end());
-      shortlist_.offer(prefix_cells * arity, {losses[i], std::move(subset)});
-      bar = shortlist_.bar(prefix_cells * arity);
-    }
+  void scan(const Partition& partition, int feature) {
+    const Loss loss = partition.loss_with(table_.outcome(feature));
+    const double cells = cell_count(prefix_, table_.arities()) * table_.arity(feature);
+    if (loss > shortlist().bar(cells)) return;
+    Subset subset = prefix_;
+    subset.push_back(feature);
+    shortlist().offer(cells, {loss, std::move(subset)});
   }
 
   const Table& table_;
   const Subset& features_;
+  size_t wide_;
   const Watch* watch_;
-  size_t wide_ = 0;
-  double mean_arity_ = 0;
   Subset prefix_;
   std::vector<Partition> levels_;
-  PackedPartition triples_, pairs_, singles_;
-  size_t triples_from_ = kNotPacked, pairs_from_ = kNotPacked;
-  Shortlist shortlist_;
+  PlaneCounter counter_;
 };
+
+// Where each task's first features start, and where the last task's end.
+std::vector<size_t> task_starts(size_t features, size_t wide, size_t order) {
+  std::vector<size_t> starts{0};
+  const size_t end = features + 1 - order;
+  while (starts.back() < end) {
+    const size_t step = order == 1 ? end : order == 2 && starts.back() >= wide ? kStripeFeatures : 1;
+    starts.push_back(std::min(end, starts.back() + step));
+  }
+  return starts;
+}
+
+// Later tasks are smaller, so they are dealt to and fro.
+std::vector<size_t> tasks_of_shard(size_t tasks, size_t shard, size_t shards) {
+  std::vector<size_t> own;
+  for (size_t first = 0, round = 0; first < tasks; first += shards, ++round) {
+    const size_t task = first + (round % 2 == 0 ? shard : shards - 1 - shard);
+    if (task < tasks) own.push_back(task);
+  }
+  return own;
+}
 
 std::vector<Entry> walk(const Table& table, Partition given, Subset features,
                         const SweepSettings& settings) {
   require(settings.order >= 1 && settings.order <= kMaxOrder, "the order must be from 1 to 16");
   require(settings.top >= 1 && settings.shard < settings.shards, "no results were asked for");
   const auto order = static_cast<size_t>(settings.order);
-  if (features.size() < order) return {};
-  std::stable_partition(features.begin(), features.end(), [&](int f) { return !table.narrow(f); });
+  const size_t n = features.size();
+  if (n < order) return {};
   given.drop_pure_cells();
+  const Planes planes(table, narrow_in_sweep_order(table, features));
+  std::erase_if(features, [&](int feature) { return table.narrow(feature); });
+  const std::vector<size_t> starts = task_starts(n, features.size(), order);
+  features.insert(features.end(), planes.features().begin(), planes.features().end());
 
-  const size_t firsts = order == 1 ? 1 : features.size() - order + 1;
-  const size_t tasks = (firsts + settings.shards - 1 - settings.shard) / settings.shards;
-  std::vector<Walker> walkers(worker_count(tasks, settings.threads),
-                              Walker(table, features, settings));
-  parallel_for(tasks, settings.threads, [&](size_t task, int worker) {
-    const size_t first = task * settings.shards + settings.shard;
-    if (order == 1) {
-      walkers[worker].finish(given, 0);
-    } else {
-      walkers[worker].extend(given, first);
-    }
-    if (settings.watch == nullptr) return;
-    const size_t n = features.size();
-    settings.watch->share_done = 1 - choose(n - first - 1, order) / choose(n, order);
+  const auto tasks = tasks_of_shard(starts.size() - 1, settings.shard, settings.shards);
+  std::vector<Walker> walkers(worker_count(tasks.size(), settings.threads),
+                              Walker(table, features, planes, settings));
+  parallel_for(tasks.size(), settings.threads, [&](size_t task, int worker) {
+    const size_t end = starts[tasks[task] + 1];
+    walkers[worker].extend(given, starts[tasks[task]], end);
+    if (settings.watch != nullptr) settings.watch->share_done = 1 - choose(n - end, order) / choose(n, order);
   });
-  Shortlist all(settings);
-  for (const Walker& walker : walkers) all.absorb(walker.shortlist());
+  Shortlist all = shortlist_for(settings);
+  for (Walker& walker : walkers) all.absorb(walker.shortlist());
   return all.best_first();
 }
 
@@ -254,7 +185,7 @@ std::vector<Subset> screen(const Table& table, const Partition& given, const Sub
 
 std::vector<Link> rank(const Table& table, const Partition& given,
                        const std::vector<Subset>& screened, const SweepSettings& settings) {
-  Shortlist all(settings);
+  Shortlist all = shortlist_for(settings);
   for (const Subset& subset : screened) {
     checkpoint();
     require(!subset.empty(), "a screened set is empty");

@@ -1,12 +1,57 @@
 #include "fsee/data/table.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "fsee/base/indexing.hpp"
 
 namespace fsee {
 
-constexpr size_t kTileRows = 128;  // turns rows into columns and planes within the cache
+namespace {
+
+constexpr size_t kFeaturesAtOnce = 32;  // a cache line of each row
+constexpr size_t kTurned = 8;
+using Eight [[gnu::vector_size(2 * kTurned)]] = Code;
+
+// Turns 8 rows of 8 codes into columns. Interleaving the two halves thrice is a transposition.
+void turn(const Code* rows, size_t width, std::vector<Code>* columns, size_t at) {
+  std::array<Eight, kTurned> from{};
+  for (size_t r = 0; r < kTurned; ++r) std::memcpy(&from[r], rows + r * width, sizeof(Eight));
+  for (int round = 0; round < 3; ++round) {
+    std::array<Eight, kTurned> to{};
+    for (size_t r = 0; r < kTurned / 2; ++r) {
+      to[2 * r] = __builtin_shufflevector(from[r], from[r + 4], 0, 8, 1, 9, 2, 10, 3, 11);
+      to[2 * r + 1] = __builtin_shufflevector(from[r], from[r + 4], 4, 12, 5, 13, 6, 14, 7, 15);
+    }
+    from = to;
+  }
+  for (size_t f = 0; f < kTurned; ++f) std::memcpy(&columns[f][at], &from[f], sizeof(Eight));
+}
+
+// std::popcount is a call where the instruction cannot be assumed.
+Row ones_in(Word word) {
+  word -= (word >> 1) & 0x55555555;
+  word = (word & 0x33333333) + ((word >> 2) & 0x33333333);
+  return ((word + (word >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+}
+
+// A bit for each of 32 codes that is `value`.
+Word matches(const Code* codes, Code value) {
+  constexpr Eight kBits{1, 2, 4, 8, 16, 32, 64, 128};
+  std::array<Eight, 4> bits{};
+  std::memcpy(bits.data(), codes, sizeof bits);
+  for (Eight& own : bits) own = Eight(own == value) & kBits;
+  const auto low = std::bit_cast<std::array<std::uint64_t, 2>>(bits[0] | bits[1] << 8);
+  const auto high = std::bit_cast<std::array<std::uint64_t, 2>>(bits[2] | bits[3] << 8);
+  // The product's top quarter is the sum of the four quarters.
+  const auto folded = [](const auto& halves) {
+    return static_cast<Word>((halves[0] | halves[1]) * 0x0001'0001'0001'0001 >> 48);
+  };
+  return folded(low) | folded(high) << 16;
+}
+
+}  // namespace
 
 void require_outcome(Outcome outcome, size_t rows) {
   require(outcome.codes.size() == rows, "each row needs one outcome");
@@ -18,11 +63,9 @@ void require_outcome(Outcome outcome, size_t rows) {
 Table::Table(std::vector<int> arities) : arities_(std::move(arities)) {
   require(!arities_.empty(), "a table needs at least one feature");
   require_arities(arities_);
-  for (const int arity : arities_) {
-    first_plane_.push_back(first_plane_.back() + (arity <= kMaxNarrowArity ? arity - 1 : 0));
-  }
   columns_.resize(features());
-  pages_.resize(ceil_div(first_plane_.back(), kBlockBits));
+  bits_.resize(features());
+  for (const int arity : arities_) frequencies_.emplace_back(arity <= kMaxNarrowArity ? arity : 0);
 }
 
 Table Table::of_columns(std::vector<std::vector<Code>> columns, std::vector<int> arities) {
@@ -30,32 +73,39 @@ Table Table::of_columns(std::vector<std::vector<Code>> columns, std::vector<int>
   require(columns.size() == table.features(), "each feature needs one column");
   table.rows_ = columns[0].size();
   table.columns_ = std::move(columns);
-  for (int f = 0; f < std::ssize(table.columns_); ++f)
+  for (int f = 0; f < std::ssize(table.columns_); ++f) {
     require_outcome(table.outcome(f), table.rows_);
-  for (auto& page : table.pages_) page.resize(table.rows_);
-  for (size_t start = 0; start < table.rows_; start += kTileRows) {
-    for (size_t f = 0; f < table.features(); ++f)
-      table.set_planes(f, start, std::min(table.rows_, start + kTileRows));
+    table.set_bits(f, 0);
   }
   return table;
 }
 
-void Table::set_planes(size_t feature, size_t start, size_t stop) {
-  const Code* column = columns_[feature].data();
-  for (size_t plane = first_plane_[feature]; plane < first_plane_[feature + 1]; ++plane) {
-    Block* page = pages_[plane / kBlockBits].data();
-    const size_t value = plane - first_plane_[feature];
-    const size_t bit = plane % kBlockBits / kLanes;
-    for (size_t r = start; r < stop; ++r) {
-      page[r].lane[plane % kLanes] |= static_cast<Word>(column[r] == value) << bit;
+void Table::set_bits(int feature, size_t from_row) {
+  std::vector<Row>& frequencies = frequencies_[feature];
+  const size_t values = frequencies.size();
+  if (values == 0) return;
+  const std::vector<Code>& column = columns_[feature];
+  std::vector<Word>& bits = bits_[feature];
+  bits.resize(ceil_div(column.size(), kWordBits) * values);
+  for (size_t row = from_row; row < column.size();) {
+    Word* const words = &bits[row / kWordBits * values];
+    if (row % kWordBits != 0 || row + kWordBits > column.size()) {
+      words[column[row]] |= Word{1} << row % kWordBits;
+      ++frequencies[column[row++]];
+      continue;
     }
+    for (size_t value = 0; value < values; ++value) {
+      words[value] = matches(&column[row], value);
+      frequencies[value] += ones_in(words[value]);
+    }
+    row += kWordBits;
   }
 }
 
 void Table::reserve(size_t rows) {
   require(rows <= kMaxRows, "fsee takes at most 100,000,000 rows");
   for (auto& column : columns_) column.reserve(rows);
-  for (auto& page : pages_) page.reserve(rows);
+  for (size_t f = 0; f < features(); ++f) bits_[f].reserve(ceil_div(rows, kWordBits) * frequencies_[f].size());
 }
 
 void Table::append(std::span<const Code> codes) {
@@ -66,15 +116,19 @@ void Table::append(std::span<const Code> codes) {
   require(rows_ + added <= kMaxRows, "fsee takes at most 100,000,000 rows");
   for (size_t r = 0; r < added; ++r) require_state(codes.subspan(r * width, width), arities_);
 
-  for (auto& column : columns_) column.resize(rows_ + added);
-  for (auto& page : pages_) page.resize(rows_ + added);
-  for (size_t start = 0; start < added; start += kTileRows) {
-    const size_t stop = std::min(added, start + kTileRows);
-    for (size_t f = 0; f < width; ++f) {
-      Code* column = columns_[f].data() + rows_;
-      for (size_t r = start; r < stop; ++r) column[r] = codes[r * width + f];
-      set_planes(f, rows_ + start, rows_ + stop);
+  for (size_t first = 0; first < width; first += kFeaturesAtOnce) {
+    const size_t last = std::min(width, first + kFeaturesAtOnce);
+    for (size_t f = first; f < last; ++f) columns_[f].resize(rows_ + added);
+    for (size_t r = 0; r < added; r += kTurned) {
+      size_t f = first;
+      for (; f + kTurned <= last && r + kTurned <= added; f += kTurned)
+        turn(&codes[r * width + f], width, &columns_[f], rows_ + r);
+      for (; f < last; ++f) {
+        for (size_t row = r; row < std::min(added, r + kTurned); ++row)
+          columns_[f][rows_ + row] = codes[row * width + f];
+      }
     }
+    for (size_t f = first; f < last; ++f) set_bits(static_cast<int>(f), rows_);
   }
   rows_ += added;
 }

@@ -1,4 +1,4 @@
-// Integer codes, held as columns for scanning and as bit planes for counting.
+// Integer codes, held as columns for scanning and, if their values are few, as bits for counting.
 #pragma once
 
 #include <map>
@@ -18,13 +18,10 @@ struct Outcome {
 
 void require_outcome(Outcome outcome, size_t rows);
 
-// A narrow feature has one plane for each value but its last, which is counted by subtraction.
-// Planes are numbered in feature order. Each row keeps 256 of them in one block of a page, plane p
-// in lane p % 8, so that transposing any choice of rows lays 8 neighbouring planes side by side.
 class Table {
  public:
   // Past this many values, scanning a column is quicker than counting its planes.
-  static constexpr int kMaxNarrowArity = 16;
+  static constexpr int kMaxNarrowArity = kMostPlanes + 1;
 
   struct RowView {
     const Table& table;
@@ -57,17 +54,18 @@ class Table {
   RowView row(size_t row) const { return {*this, row}; }
 
   bool narrow(int feature) const { return arities_[feature] <= kMaxNarrowArity; }
-  // The feature's planes run up to the first plane of the next feature.
-  size_t first_plane(int feature) const { return first_plane_[feature]; }
-  const Block* page(size_t number) const { return pages_[number].data(); }
+  // Of a narrow feature: [w * arity + v] marks which of the rows from 32 w on have the value v.
+  std::span<const Word> bits(int feature) const { return bits_[feature]; }
+  // Of a narrow feature, the rows with each value.
+  std::span<const Row> frequencies(int feature) const { return frequencies_[feature]; }
 
  private:
-  void set_planes(size_t feature, size_t start, size_t stop);
+  void set_bits(int feature, size_t from_row);
 
   std::vector<int> arities_;
-  std::vector<size_t> first_plane_{0};
   std::vector<std::vector<Code>> columns_;
-  std::vector<std::vector<Block>> pages_;
+  std::vector<std::vector<Word>> bits_;
+  std::vector<std::vector<Row>> frequencies_;
   std::map<int, Strided<double>> values_;
   std::map<int, std::vector<double>> levels_;
   size_t rows_ = 0;

@@ -24,8 +24,8 @@ double Families::Rising::operator()(Row n) const {
   return n < tabled.size() ? tabled[n] : log_gamma(start + n) - log_gamma(start);
 }
 
-Families::Families(const Table& table, int child)
-    : table_(table), child_(child), rows_(table.outcome(child)) {
+Families::Families(const Table& table, const Planes& planes, int child)
+    : table_(table), planes_(planes), child_(child), rows_(table.outcome(child)) {
   const int arity = table.arity(child);
   std::vector<double> shares(arity, kUniformShare / arity);
   for (size_t g = 0; g < rows_.groups().size(); ++g) {
@@ -56,17 +56,17 @@ Families::Likelihoods Families::likelihoods(const Partition& rows) const {
   return sums;
 }
 
-Families::Likelihoods Families::likelihoods(const Partition& rows, const PackedPartition& packed,
-                                            size_t index) const {
+Families::Likelihoods Families::likelihoods(const Partition& rows, const PackedRows& packed,
+                                            size_t place) const {
   Likelihoods sums{};
-  const size_t last = packed.counts(0, index).size();
+  const size_t last = table_.arity(planes_.features()[place]) - 1;
   for (size_t c = 0, g = 0; c < rows.cells().size(); ++c) {
     std::array<Row, Table::kMaxNarrowArity> sizes{};
     for (; g < rows.cells()[c].end; ++g) {
-      const auto counts = packed.counts(g, index);
+      const Batch* counts = packed.margins(place / kBatchFeatures) + g * packed.stride();
       Row left = rows.group_size(g);
       for (size_t v = 0; v <= last; ++v) {
-        const Row count = v < last ? counts[v] : left;
+        const Row count = v < last ? counts[v].lane[place % kBatchFeatures] : left;
         add_count(sums, rows.groups()[g].outcome, count);
         sizes[v] += count;
         left -= count;
@@ -96,21 +96,14 @@ bool Families::extend(Nodes parents) {
   };
   add(parents, base);
 
-  Subset narrow;
+  thread_local PackedRows packed;
+  packed.pack(planes_, RowGroups(rows), 0, planes_.batches());
+  const Subset& narrow = planes_.features();
   for (int f = 0; f < static_cast<int>(table_.features()); ++f) {
     const Nodes wider = parents | node(f);
     if (f == child_ || pooled_.contains(wider) || wider == parents) continue;
-    if (table_.narrow(f)) {
-      narrow.push_back(f);
-    } else {
-      add(wider, score(wider, likelihoods(rows.refined(table_, {f}))));
-    }
-  }
-  thread_local PackedPartition packed;
-  packed.pack(table_, rows, narrow);
-  for (size_t i = 0; i < narrow.size(); ++i) {
-    const Nodes wider = parents | node(narrow[i]);
-    add(wider, score(wider, likelihoods(rows, packed, i)));
+    const size_t place = std::ranges::find(narrow, f) - narrow.begin();
+    add(wider, score(wider, table_.narrow(f) ? likelihoods(rows, packed, place) : likelihoods(rows.refined(table_, {f}))));
   }
   const auto fresh = pool_.begin() + static_cast<std::ptrdiff_t>(before);
   std::ranges::stable_sort(fresh, pool_.end(), std::greater(), &Family::score);

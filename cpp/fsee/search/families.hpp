@@ -23,7 +23,8 @@ struct Family {
 // There are too many parent sets to score them all, so the pool grows around the ones in use.
 class Families {
  public:
-  Families(const Table& table, int child);
+  // `planes` holds all the table's narrow features.
+  Families(const Table& table, const Planes& planes, int child);
 
   // Scores `parents` and each set with one more. Returns false if that was done before.
   bool extend(Nodes parents);
@@ -49,10 +50,11 @@ class Families {
   void add_count(Likelihoods& sums, size_t outcome, Row count) const;
   void add_cell(Likelihoods& sums, Row size) const;
   Likelihoods likelihoods(const Partition& rows) const;
-  Likelihoods likelihoods(const Partition& rows, const PackedPartition& packed, size_t index) const;
+  Likelihoods likelihoods(const Partition& rows, const PackedRows& packed, size_t place) const;
   double score(Nodes parents, const Likelihoods& likelihoods) const;
 
   const Table& table_;
+  const Planes& planes_;
   int child_;
   Partition rows_;
   std::vector<Rising> rising_;  // by outcome, with the total last; then by prior

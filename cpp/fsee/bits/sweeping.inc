@@ -1,0 +1,164 @@
+// The bodies of a sweep's counting kernels; see kernels.inc.
+
+constexpr size_t kParts = kBatchFeatures / kWidth;  // the vectors in a batch
+
+FSEE_INLINE Lanes& part_of(Batch& batch, size_t part) {
+  return reinterpret_cast<Lanes*>(&batch)[part];
+}
+
+FSEE_INLINE const Lanes& part_of(const Batch& batch, size_t part) {
+  return reinterpret_cast<const Lanes*>(&batch)[part];
+}
+
+FSEE_TARGET void transpose_batches(const Batch* source, std::span<const Row> rows, size_t first,
+                                   size_t last, Batch* out, size_t stride) {
+  transpose_lanes<Lanes>(source, rows, first, last, out, stride);
+}
+
+FSEE_TARGET size_t select_rows(std::span<const Row> rows, const Word* mask, Row* out) {
+  Row* next = out;
+  size_t at = 0;
+  for (; at + kWordBits <= rows.size(); at += kWordBits, mask += kBatchFeatures) {
+    for (size_t from = 0; from < kWordBits; from += kWidth) {
+      const Word bits = (*mask >> from) & ((1U << kWidth) - 1);
+      Lanes own;
+      std::memcpy(&own, &rows[at + from], sizeof own);
+      own = compress(own, bits);
+      std::memcpy(next, &own, sizeof own);
+      next += __builtin_popcount(bits);
+    }
+  }
+  for (Word bits = at < rows.size() ? *mask : 0; bits != 0; bits &= bits - 1)
+    *next++ = rows[at + __builtin_ctz(bits)];
+  return next - out;
+}
+
+// Adds, for each mask, the bits that it shares with each lane of `words`.
+template <size_t Masks>
+FSEE_INLINE void add_overlaps(const Word* masks, const Batch& words, Lanes (&sums)[Masks][kParts]) {
+  if constexpr (kCounter == Counter::kNibbles) {
+    constexpr Word kLow = 0x0f0f0f0f;
+    for (const int shift : {0, 4}) {
+      Lanes nibbles[kParts];
+      for (size_t p = 0; p < kParts; ++p) nibbles[p] = (part_of(words, p) >> shift) & kLow;
+#pragma GCC unroll 4
+      for (size_t t = 0; t < Masks; ++t) {
+        const Lanes mask = (Lanes{} + masks[t]) >> shift;
+        for (size_t p = 0; p < kParts; ++p)
+          sums[t][p] = in_register(sums[t][p] + count_ones(nibbles[p] & mask));
+      }
+    }
+  } else {
+#pragma GCC unroll 4
+    for (size_t t = 0; t < Masks; ++t) {
+      for (size_t p = 0; p < kParts; ++p) sums[t][p] += count_ones(part_of(words, p) & masks[t]);
+    }
+  }
+}
+
+template <size_t Masks>
+FSEE_INLINE void count_runs(const Word* masks, size_t mask_stride, const Batch* words,
+                            std::span<const Row> ends, Batch* out, size_t out_stride) {
+  // A byte holds 31 counts of 8.
+  constexpr size_t kWordsAtOnce = kCounter == Counter::kLanes ? kMaxRows : 31;
+  size_t w = 0;
+  for (const size_t end : ends) {
+    bool first = true;
+    do {
+      Lanes sums[Masks][kParts] = {};
+      for (const size_t stop = std::min(end, w + kWordsAtOnce); w < stop; ++w)
+        add_overlaps(masks + w * mask_stride, words[w], sums);
+#pragma GCC unroll 4
+      for (size_t t = 0; t < Masks; ++t) {
+        for (size_t p = 0; p < kParts; ++p) {
+          Lanes& total = part_of(out[t], p);
+          total = first ? lane_totals(sums[t][p]) : total + lane_totals(sums[t][p]);
+        }
+      }
+      first = false;
+    } while (w < end);
+    out += out_stride;
+  }
+}
+
+FSEE_TARGET void count_batch(const Batch* words, std::span<const Row> ends, Batch* out,
+                             size_t out_stride) {
+  const Word everything = ~Word{0};
+  count_runs<1>(&everything, 0, words, ends, out, out_stride);
+}
+
+FSEE_TARGET void count_tile(const Word* tile, const Batch* words, std::span<const Row> ends,
+                            Batch* out, size_t out_stride) {
+  count_runs<kTileFeatures>(tile, kBatchFeatures, words, ends, out, out_stride);
+}
+
+FSEE_TARGET void subtract_parts(const Batch* whole, size_t size, size_t parts, Batch* counts) {
+  for (size_t i = 0; i < size; ++i) {
+    for (size_t p = 0; p < kParts; ++p) {
+      Lanes rest = part_of(whole[i], p);
+      for (size_t k = 0; k < parts; ++k) rest -= part_of(counts[k * size + i], p);
+      part_of(counts[parts * size + i], p) = rest;
+    }
+  }
+}
+
+// Adds 2^Levels inputs to counters that are sliced by bit, and returns the carry out of the last.
+template <size_t Levels, class Inputs>
+FSEE_INLINE Lanes add_tree(Lanes* counters, const Inputs& inputs, size_t first) {
+  if constexpr (Levels == 0) {
+    return inputs[first];
+  } else {
+    const Lanes a = add_tree<Levels - 1>(counters, inputs, first);
+    const Lanes b = add_tree<Levels - 1>(counters, inputs, first + (1 << (Levels - 1)));
+    return carry_save(counters[Levels - 1], a, b);
+  }
+}
+
+struct PageRows {
+  const Batch* page;
+  const Row* rows;
+  size_t part;
+  FSEE_INLINE Lanes operator[](size_t i) const { return part_of(page[rows[i]], part); }
+};
+
+// The sixteen bits of each plane's count, for fewer than 65,536 rows.
+FSEE_INLINE void add_up(const PageRows& rows, size_t count, Lanes (&bits)[16]) {
+  constexpr size_t kTree = 16;
+  Lanes low[4] = {};
+  for (size_t at = 0; at < count;) {
+    Lanes carries[kTree];
+    size_t made = 0;
+    for (; made < kTree && at + kTree <= count; at += kTree) carries[made++] = add_tree<4>(low, rows, at);
+    if (made < kTree && at < count) {
+      Lanes last[kTree];
+#pragma GCC unroll 16
+      for (size_t i = 0; i < kTree; ++i)
+        last[i] = rows[std::min(at + i, count - 1)] & (at + i < count ? ~Word{0} : 0);
+      carries[made++] = add_tree<4>(low, last, 0);
+      at = count;
+    }
+    for (; made < kTree; ++made) carries[made] = Lanes{};
+    Lanes carry = add_tree<4>(bits + 4, carries, 0);
+    for (size_t level = 8; level < 16; ++level) {
+      bits[level] ^= carry;
+      carry &= ~bits[level];
+    }
+  }
+  for (size_t level = 0; level < 4; ++level) bits[level] = low[level];
+}
+
+FSEE_TARGET void count_rows(const Batch* page, std::span<const Row> rows, Batch* out,
+                            size_t stride) {
+  for (size_t part = 0; part < kParts; ++part) {
+    Lanes bits[16] = {};
+    add_up({page, rows.data(), part}, rows.size(), bits);
+    // Each half of a lane is transposed on its own, so that it holds one plane's count.
+    Lanes counts[16];
+    split<16>(bits, 0, 0, 16, counts, 1);
+#pragma GCC unroll 16
+    for (size_t plane = 0; plane < 16; ++plane) {
+      part_of(out[plane * stride], part) = counts[plane] & 0xffff;
+      part_of(out[(plane + 16) * stride], part) = counts[plane] >> 16;
+    }
+  }
+}

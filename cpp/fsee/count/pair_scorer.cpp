@@ -1,0 +1,135 @@
+#include "fsee/count/pair_scorer.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/count/constants.hpp"
+
+namespace fsee {
+
+PairScorer::PairScorer(const Table& table, const Planes& planes, Shortlist shortlist)
+    : table_(table), planes_(planes), shortlist_(std::move(shortlist)) {
+  for (const int feature : planes.features()) arities_.push_back(table.arity(feature));
+}
+
+void PairScorer::start(const Subset& prefix, const Partition& partition,
+                       std::span<const Row> sizes) {
+  ++round_;
+  prefix_ = prefix;
+  prefix_cells_ = cell_count(prefix, table_.arities());
+  prefix_loss_ = 0;
+  rows_ = static_cast<double>(partition.rows().size());
+  classes_.clear();
+  cell_ends_.clear();
+  const NLogN n_log_n;
+  for (size_t group = 0, base = 0; group < sizes.size(); base = group) {
+    for (const Partition::Cell& cell : partition.cells()) {
+      const size_t first = classes_.size();
+      Row rows = 0;
+      for (; group < base + cell.end; ++group) {
+        if (sizes[group] > 0) classes_.push_back({static_cast<Row>(group), sizes[group]});
+        rows += sizes[group];
+      }
+      const auto own = std::span(classes_).subspan(first);
+      if (own.size() < 2) {  // no split of it has any loss
+        classes_.resize(first);
+        continue;
+      }
+      if (own[0].rows < own[1].rows) std::swap(own[0], own[1]);
+      prefix_loss_ += n_log_n(rows);
+      for (ClassInCell& each : own) {
+        prefix_loss_ -= n_log_n(each.rows);
+        each.share = static_cast<float>(static_cast<double>(each.rows) / rows);
+        each.inverse_share = static_cast<float>(static_cast<double>(rows) / each.rows);
+      }
+      cell_ends_.push_back(classes_.size());
+    }
+  }
+}
+
+float PairScorer::gain_needed(int cells) {
+  using namespace count;
+  auto& [round, needed] = by_cells_[cells];
+  if (std::exchange(round, round_) == round_) return needed;
+  const double gain = nats(prefix_loss_ - shortlist_.bar(prefix_cells_ * cells));
+  const double share = kBoundSlack + kBoundSlackAClass * static_cast<double>(classes_.size());
+  return needed = static_cast<float>(gain - share * std::abs(gain) - kBoundSlackARow * rows_);
+}
+
+void PairScorer::set_needed(size_t place, size_t batch) {
+  const size_t first = batch * kBatchFeatures;
+  const auto tile_arity = [&](size_t t) { return place == kNoTile ? 1 : arity_at(place + t); };
+  // The arities are sorted, so the ends tell whether all are alike.
+  const size_t last = std::min(first + kBatchFeatures, arities_.size()) - 1;
+  const bool alike = tile_arity(0) == tile_arity(kTileFeatures - 1) && arities_[first] == arities_[last];
+  const std::array<size_t, 3> key{alike ? round_ : 0, static_cast<size_t>(tile_arity(0)), static_cast<size_t>(arities_[first])};
+  if (std::exchange(needed_for_, key) == key && alike) return;
+  if (alike) {
+    needed_.fill(gain_needed(tile_arity(0) * arities_[first]));
+    return;
+  }
+  for (size_t t = 0; t < kTileFeatures; ++t) {
+    float* const own = &needed_[t * kBatchFeatures];
+    if (t > 0 && tile_arity(t) == tile_arity(t - 1)) {
+      std::copy_n(own - kBatchFeatures, kBatchFeatures, own);
+      continue;
+    }
+    for (size_t lane = 0; lane < kBatchFeatures; ++lane)
+      own[lane] = gain_needed(tile_arity(t) * arity_at(first + lane));
+  }
+}
+
+void PairScorer::score(PairCounts counts, size_t place, size_t batch, PairSet wanted) {
+  counts.classes = classes_;
+  counts.cell_ends = cell_ends_;
+  set_needed(place, batch);
+  for (PairSet left = kernels().screen_pairs(counts, needed_, wanted); left != 0; left &= left - 1) {
+    const size_t t = std::countr_zero(left) / kBatchFeatures;
+    const size_t lane = std::countr_zero(left) % kBatchFeatures;
+    const size_t last = batch * kBatchFeatures + lane;
+    const double cells = prefix_cells_ * arities_[last] * (place == kNoTile ? 1 : arities_[place + t]);
+    const Loss loss = exact_loss(counts, t, lane);
+    if (loss > shortlist_.bar(cells)) continue;
+    Subset subset = prefix_;
+    if (place != kNoTile) subset.push_back(planes_.features()[place + t]);
+    subset.push_back(planes_.features()[last]);
+    if (shortlist_.offer(cells, {loss, std::move(subset)})) ++round_;
+  }
+}
+
+Loss PairScorer::exact_loss(const PairCounts& counts, size_t t, size_t lane) const {
+  const size_t down = counts.tile_planes;
+  const size_t across = counts.batch_planes;
+  const NLogN n_log_n;
+  std::array<Row, kArities * kArities> totals;  // NOLINT(*-member-init): only those in use are set
+  const std::span used(totals.data(), (down + 1) * (across + 1));
+  Loss loss = 0;
+  for (size_t at = 0; const size_t end : cell_ends_) {
+    std::ranges::fill(used, 0);
+    for (; at < end; ++at) {
+      const size_t group = classes_[at].group;
+      std::array<Row, kArities> left{};  // of each of the batch's planes
+      for (size_t j = 0; j < across; ++j) left[j] = counts.batch[group * counts.batch_stride + j].lane[lane];
+      Row rows_left = classes_[at].rows;
+      Row* total = used.data();
+      const auto add = [&](Row n) { loss -= n_log_n(n), *total++ += n; };
+      for (size_t i = 0; i <= down; ++i) {
+        Row rest = i < down ? counts.tile[group * counts.tile_stride + i].lane[counts.tile_lane + t] : rows_left;
+        rows_left -= rest;
+        for (size_t j = 0; j < across; ++j) {
+          const size_t entry = (group * down + i) * counts.both_stride + j * kTileFeatures + t;
+          const Row n = i < down ? counts.both[entry].lane[lane] : left[j];
+          left[j] -= n, rest -= n;
+          add(n);
+        }
+        add(rest);
+      }
+    }
+    for (const Row n : used) loss += n_log_n(n);
+  }
+  return loss;
+}
+
+}  // namespace fsee

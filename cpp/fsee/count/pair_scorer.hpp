@@ -1,0 +1,54 @@
+// From counts to the shortlist. A bound rules out nearly every pair, on vectors, and the rest get
+// their exact loss.
+#pragma once
+
+#include "fsee/count/partition.hpp"
+#include "fsee/count/planes.hpp"
+#include "fsee/count/shortlist.hpp"
+
+namespace fsee {
+
+class PairScorer {
+ public:
+  // In place of a tile, for subsets that end in one feature and not in two.
+  static constexpr size_t kNoTile = ~size_t{0};
+
+  PairScorer(const Table& table, const Planes& planes, Shortlist shortlist);
+
+  // Starts on the subsets that extend `prefix`. `sizes` are the rows in each group of `partition`,
+  // once for each value of the feature that split them further, if one did.
+  void start(const Subset& prefix, const Partition& partition, std::span<const Row> sizes);
+
+  // Scores the `wanted` pairs of the tile at `place` and a batch. `counts` needs no classes.
+  void score(PairCounts counts, size_t place, size_t batch, PairSet wanted);
+
+  Shortlist& shortlist() { return shortlist_; }
+
+ private:
+  static constexpr size_t kArities = Table::kMaxNarrowArity + 1;
+
+  int arity_at(size_t place) const { return place < arities_.size() ? arities_[place] : 1; }
+  float gain_needed(int cells);
+  void set_needed(size_t place, size_t batch);
+  Loss exact_loss(const PairCounts& counts, size_t t, size_t lane) const;
+
+  const Table& table_;
+  const Planes& planes_;
+  std::vector<int> arities_;  // by place
+  Shortlist shortlist_;
+
+  Subset prefix_;
+  double prefix_cells_ = 1;
+  Loss prefix_loss_ = 0;
+  double rows_ = 0;
+  std::vector<ClassInCell> classes_;
+  std::vector<Row> cell_ends_;
+
+  // What is needed holds until the prefix or the shortlist changes, which starts a new round.
+  size_t round_ = 0;
+  std::array<std::pair<size_t, float>, kArities * kArities> by_cells_{};
+  std::array<size_t, 3> needed_for_{};  // a round, and the one arity of a tile and of a batch
+  PairGains needed_{};
+};
+
+}  // namespace fsee

@@ -1,0 +1,72 @@
+#include "fsee/count/planes.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "fsee/base/parallel.hpp"
+
+namespace fsee {
+
+Planes::Planes(const Table& table, Subset features) : features_(std::move(features)) {
+  size_t next = 0;
+  for (size_t first = 0; first < features_.size(); first += kBatchFeatures) {
+    size_t count = 0;
+    for (size_t f = first; f < std::min(features_.size(), first + kBatchFeatures); ++f)
+      count = std::max<size_t>(count, table.arity(features_[f]) - 1);
+    if (next % kWordBits + count > kWordBits) next = ceil_div(next, kWordBits) * kWordBits;
+    ranges_.push_back({next, count});
+    next += count;
+  }
+  for (size_t batch = 0; batch < batches(); batch = page_end(batch)) fill_page(table, batch);
+}
+
+size_t Planes::page_end(size_t batch) const {
+  const size_t page = ranges_[batch].first / kWordBits;
+  while (batch < batches() && ranges_[batch].first / kWordBits == page) ++batch;
+  return batch;
+}
+
+void Planes::fill_page(const Table& table, size_t first_batch) {
+  checkpoint();
+  struct Source {
+    const Word* words;
+    size_t stride, plane, lane;
+  };
+  std::vector<Source> sources;
+  const size_t end = std::min(features_.size(), page_end(first_batch) * kBatchFeatures);
+  for (size_t f = first_batch * kBatchFeatures; f < end && table.rows() > 0; ++f) {
+    const auto frequencies = table.frequencies(features_[f]);
+    const size_t commonest = std::ranges::max_element(frequencies) - frequencies.begin();
+    size_t plane = ranges_[f / kBatchFeatures].first % kWordBits;
+    for (size_t value = 0; value < frequencies.size(); ++value) {
+      if (value == commonest) continue;
+      sources.push_back({&table.bits(features_[f])[value], frequencies.size(), plane++, f % kBatchFeatures});
+    }
+  }
+
+  constexpr size_t kWordsAtOnce = 8;
+  const size_t words = ceil_div(table.rows(), kWordBits);
+  std::vector<Batch>& page = pages_.emplace_back(words * kWordBits);
+  std::vector<std::array<Batch, kWordBits>> gathered(kWordsAtOnce);
+  std::array<Row, kWordBits> in_order{};
+  std::iota(in_order.begin(), in_order.end(), 0);
+  const auto transpose = kernels().transpose_batches;
+  for (size_t first = 0; first < words; first += kWordsAtOnce) {
+    const size_t count = std::min(kWordsAtOnce, words - first);
+    for (const auto [from, stride, plane, lane] : sources) {
+      for (size_t w = 0; w < count; ++w) gathered[w][plane].lane[lane] = from[(first + w) * stride];
+    }
+    for (size_t w = 0; w < count; ++w)
+      transpose(gathered[w].data(), in_order, 0, kWordBits, &page[(first + w) * kWordBits], 1);
+  }
+}
+
+Subset narrow_in_sweep_order(const Table& table, Subset features) {
+  std::erase_if(features, [&](int feature) { return !table.narrow(feature); });
+  std::ranges::stable_sort(features, std::greater(), [&](int feature) {
+    return std::pair(table.arity(feature), std::ranges::max(table.frequencies(feature)));
+  });
+  return features;
+}
+
+}  // namespace fsee

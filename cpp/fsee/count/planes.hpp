@@ -1,0 +1,39 @@
+// Narrow features laid out for counting: in batches, with a bit plane for each value but the
+// commonest, whose count is what is left over.
+#pragma once
+
+#include "fsee/data/table.hpp"
+
+namespace fsee {
+
+// A row keeps up to 32 planes of each lane in one `Batch` of a page, so that any choice of rows can
+// be added up, or transposed to lie side by side.
+class Planes {
+ public:
+  struct Range {
+    size_t first, count;  // they lie in one page
+  };
+
+  // `features` keep their order. One with fewer values than others in its batch has empty planes.
+  Planes(const Table& table, Subset features);
+
+  const Subset& features() const { return features_; }
+  size_t batches() const { return ranges_.size(); }
+  Range of_batch(size_t batch) const { return ranges_[batch]; }
+  // The batch after the last that shares this one's page.
+  size_t page_end(size_t batch) const;
+  const Batch* page(size_t batch) const { return pages_[ranges_[batch].first / kWordBits].data(); }
+
+ private:
+  void fill_page(const Table& table, size_t first_batch);
+
+  Subset features_;
+  std::vector<Range> ranges_;
+  std::vector<std::vector<Batch>> pages_;
+};
+
+// The narrow ones of `features`, in the order that makes a sweep quickest: more values first, then
+// fewer rows outside the commonest value. Earlier features split the rows, and later ones are counted.
+Subset narrow_in_sweep_order(const Table& table, Subset features);
+
+}  // namespace fsee
