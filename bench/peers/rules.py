@@ -14,6 +14,7 @@ from bench.peers.environments import python_of
 
 FOLDS = 3
 OURS = {"fsee, 15 rules": 15, "fsee, auto": "auto", "fsee, whole machine": None}
+FUZZY = "fsee, fuzzy"
 PEERS = ("RuleFit", "FIGS", "EBM", "Logistic regression", "Gradient boosting")
 FORMATS = {"AUC": ".3f", "Log loss": ".3f", "Conditions": ",.0f", "Fit, CPU s": ".2f"}
 
@@ -24,6 +25,10 @@ def _model(name: str) -> Any:
         from fsee import TsetlinClassifier
 
         return TsetlinClassifier(max_rules=OURS[name], random_state=0)
+    if name == FUZZY:
+        from fsee import FuzzyTsetlinClassifier
+
+        return FuzzyTsetlinClassifier(random_state=0)
     from imodels import FIGSClassifier, RuleFitClassifier
     from interpret.glassbox import ExplainableBoostingClassifier
     from sklearn.ensemble import HistGradientBoostingClassifier
@@ -43,6 +48,8 @@ def _conditions(name: str, model: Any) -> int:
     """The tests in rules, the splits of trees, the coefficients, or the cells of EBM's tables."""
     if name in OURS:
         return sum(len(rule.conditions) for rule in model.rules_)
+    if name == FUZZY:
+        return int(np.count_nonzero(model._fitted.clauses.changes))
     if name == "RuleFit":
         linear = np.count_nonzero(model.coef[: len(model.coef) - len(model.rules_)])
         return int(linear) + sum(len(rule.terms) for rule in model.rules_)
@@ -69,7 +76,7 @@ def _inputs(name: str, X: np.ndarray, labels: np.ndarray, train: np.ndarray) -> 
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-    if name in (*OURS, "EBM", "Gradient boosting"):
+    if name in (*OURS, FUZZY, "EBM", "Gradient boosting"):
         columns = [
             pd.Categorical(x.astype(str)) if own else x for x, own in zip(X.T, labels, strict=True)
         ]
@@ -109,10 +116,10 @@ def _rows(options: Namespace) -> Iterator[list[str]]:
     def row(title: str, name: str, figures: Any) -> list[str]:
         return [title, name, *map(format, figures, FORMATS.values())]
 
-    found: dict[str, list[list[float]]] = {name: [] for name in (*OURS, *PEERS)}
+    found: dict[str, list[list[float]]] = {name: [] for name in (*OURS, FUZZY, *PEERS)}
     for title, data in _tables(options):
         for name, own in found.items():
-            python = sys.executable if name in OURS else python_of("rules", options.envs)
+            python = python_of("rules", options.envs) if name in PEERS else sys.executable
             own.append(in_worker(score_in_folds, data, python, name=name).means)
             yield row(title, name, own[-1])
     for name, own in found.items():

@@ -92,25 +92,9 @@ py::dict fields_of(const Selection& selection) {
       "pooled"_a = as_tuple(selection.pooled));
 }
 
-void bind_watch(py::module_& module) {
-  py::class_<Watch>(module, "Watch")
-      .def(py::init([](std::optional<double> seconds) {
-             auto watch = std::make_unique<Watch>();
-             if (seconds) watch->time_budget.emplace(*seconds);
-             return watch;
-           }),
-           "seconds"_a)
-      .def_property_readonly("order", [](const Watch& watch) { return watch.order.load(); })
-      .def_property_readonly("work", [](const Watch& watch) { return watch.work.load(); })
-      .def_property_readonly("share_done", [](const Watch& w) { return w.share_done.load(); })
-      .def_property_readonly("stopped", [](const Watch& watch) { return stopped(&watch); })
-      .def("stop", [](Watch& watch) { watch.stop = true; });
-}
-
 }  // namespace
 
 void bind_boundary(py::module_& module) {
-  bind_watch(module);
   py::class_<Problem>(module, "BoundaryProblem")
       .def(py::init([](const Table& table, const Array<Code>& y, const Array<double>& values,
                        const Array<Row>& groups, Watch& watch, int classes, bool real,

@@ -83,6 +83,7 @@ void bind_auto_fsee(py::module_& module);
 void bind_fitted_q(py::module_& module);
 void bind_offline(py::module_& module);
 void bind_tsetlin(py::module_& module);
+void bind_fuzzy(py::module_& module);
 void bind_rules(py::module_& module);
 
 }  // namespace fsee::bindings

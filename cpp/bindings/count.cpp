@@ -78,26 +78,48 @@ void bind_link(py::module_& module) {
       });
 }
 
+void bind_watch(py::module_& module) {
+  py::class_<Watch>(module, "Watch")
+      .def(py::init([](std::optional<double> seconds) {
+             auto watch = std::make_unique<Watch>();
+             if (seconds) watch->time_budget.emplace(*seconds);
+             return watch;
+           }),
+           "seconds"_a)
+      .def_property_readonly("order", [](const Watch& watch) { return watch.order.load(); })
+      .def_property_readonly("work", [](const Watch& watch) { return watch.work.load(); })
+      .def_property_readonly("share_done", [](const Watch& w) { return w.share_done.load(); })
+      .def_property_readonly("stopped", [](const Watch& watch) { return stopped(&watch); })
+      .def("stop", [](Watch& watch) { watch.stop = true; });
+}
+
 void bind_sweeps(py::module_& module) {
   module.def(
       "sweep",
       [](const Table& table, const Array<Code>& y, const Subset& given, int order, size_t top,
-         bool by_statistic, int threads) {
-        const Partition rows = partition(table, y, given);
-        const SweepSettings settings{
-            .order = order, .top = top, .by_statistic = by_statistic, .threads = threads};
-        return columns_of(
-            without_gil([&] { return sweep(table, rows, others(table, given), settings); }));
-      },
-      "table"_a, "y"_a.noconvert(), "given"_a, "order"_a, "top"_a, "by_statistic"_a, "threads"_a);
-  module.def(
-      "screen",
-      [](const Table& table, const Array<Code>& y, const Subset& given, int order, size_t top,
-         bool by_statistic, size_t shard, size_t shards) {
+         bool by_statistic, int threads, Watch* watch) {
         const Partition rows = partition(table, y, given);
         const SweepSettings settings{.order = order,
                                      .top = top,
                                      .by_statistic = by_statistic,
+                                     .threads = threads,
+                                     .watch = watch};
+        if (watch != nullptr)
+          watch->work = sweep_work(table, rows, others(table, given), order), watch->order = order;
+        return columns_of(
+            without_gil([&] { return sweep(table, rows, others(table, given), settings); }));
+      },
+      "table"_a, "y"_a.noconvert(), "given"_a, "order"_a, "top"_a, "by_statistic"_a, "threads"_a,
+      "watch"_a);
+  module.def(
+      "screen",
+      [](const Table& table, const Array<Code>& y, const Subset& given, int order, size_t top,
+         bool by_statistic, size_t shard, size_t shards, int threads) {
+        const Partition rows = partition(table, y, given);
+        const SweepSettings settings{.order = order,
+                                     .top = top,
+                                     .by_statistic = by_statistic,
+                                     .threads = threads,
                                      .shard = shard,
                                      .shards = shards};
         return rows_of<int>(
@@ -105,7 +127,32 @@ void bind_sweeps(py::module_& module) {
             order);
       },
       "table"_a, "y"_a.noconvert(), "given"_a, "order"_a, "top"_a, "by_statistic"_a, "shard"_a,
-      "shards"_a);
+      "shards"_a, "threads"_a);
+  module.def(
+      "sweep_work",
+      [](const Table& table, const Array<Code>& y, const Subset& given, int order) {
+        return sweep_work(table, partition(table, y, given), others(table, given), order);
+      },
+      "table"_a, "y"_a.noconvert(), "given"_a, "order"_a);
+  module.def(
+      "sweep_tasks",
+      [](const Table& table, const Subset& given, int order) {
+        return sweep_tasks(table, others(table, given), order);
+      },
+      "table"_a, "given"_a, "order"_a);
+  module.def(
+      "log_p_given_the_rest",
+      [](const Table& table, const Array<Code>& y, const Subset& given, const Subset& features) {
+        require_features(features, table.features());
+        const Partition rows = partition(table, y, given);
+        std::vector<double> log_p;
+        for (const int feature : features)
+          log_p.push_back(
+              significance(table, rows.given(table, without(features, {feature})), {feature})
+                  .log_p);
+        return log_p;
+      },
+      "table"_a, "y"_a.noconvert(), "given"_a, "features"_a);
   module.def(
       "rank",
       [](const Table& table, const Array<Code>& y, const Subset& given,
@@ -122,6 +169,7 @@ void bind_sweeps(py::module_& module) {
 
 void bind_count(py::module_& module) {
   bind_link(module);
+  bind_watch(module);
   bind_sweeps(module);
 }
 

@@ -1,5 +1,6 @@
 #include "common.hpp"
 #include "fsee/data/edges.hpp"
+#include "fsee/data/genotypes.hpp"
 #include "fsee/data/log.hpp"
 #include "fsee/data/value_sets.hpp"
 
@@ -51,6 +52,12 @@ void bind_table(py::module_& module) {
       .def_property_readonly("arities", &Table::arities)
       .def_property_readonly("rows", &Table::rows);
 
+  module.def(
+      "genotype_table",
+      [](const Array<std::uint8_t>& bytes, size_t people, const Array<Row>& kept) {
+        return without_gil([&] { return genotype_table(view(bytes), people, view(kept)); });
+      },
+      "bytes"_a.noconvert(), "people"_a, "kept"_a.noconvert());
   module.def(
       "contingency",
       [](const Table& table, const Subset& features, double memory_budget) {

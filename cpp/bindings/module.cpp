@@ -36,4 +36,5 @@ PYBIND11_MODULE(_core, module) {
   fsee::bindings::bind_offline(module);
   fsee::bindings::bind_tsetlin(module);
   fsee::bindings::bind_rules(module);
+  fsee::bindings::bind_fuzzy(module);
 }

@@ -68,7 +68,7 @@ void bind_term_search(py::module_& module) {
              });
            }),
            "seen"_a, "feature_lags"_a, "action_lags"_a, "threads"_a, py::keep_alive<1, 2>())
-      .def("state", &TermSearch::state, "max_lag"_a, ReleaseGil())
+      .def("state", &TermSearch::state, "max_lag"_a, "max_order"_a, ReleaseGil())
       .def("rule_parents", &TermSearch::rule_parents, ReleaseGil());
 }
 
@@ -101,7 +101,8 @@ void bind_study(py::module_& module) {
 }  // namespace
 
 void bind_offline(py::module_& module) {
-  module.def("search_log", &search_log, "log"_a, "work"_a, "seed"_a, "threads"_a, ReleaseGil());
+  module.def("search_log", &search_log, "log"_a, "work"_a, "max_order"_a, "seed"_a, "threads"_a,
+             ReleaseGil());
   module.def("narrowed", &narrowed, "log"_a, "network"_a, ReleaseGil());
   module.def("refuting_lags", &refuting_lags, "log"_a, "network"_a, "seen"_a, "feature_lags"_a,
              "action_lags"_a, "threads"_a, ReleaseGil());

@@ -25,7 +25,12 @@ from fsee._version import __version__ as __version__
 from fsee.agents import FSEE, AutoFSEE
 
 if _typing.TYPE_CHECKING:
-    from fsee._estimators import MarkovBoundarySelector, TsetlinClassifier, TsetlinRegressor
+    from fsee._estimators import (
+        FuzzyTsetlinClassifier,
+        MarkovBoundarySelector,
+        TsetlinClassifier,
+        TsetlinRegressor,
+    )
 
 __all__ = [
     "FSEE",
@@ -33,6 +38,7 @@ __all__ = [
     "Evidence",
     "Explanation",
     "FactoredMDP",
+    "FuzzyTsetlinClassifier",
     "History",
     "MarkovBoundarySelector",
     "Meteorologists",

@@ -30,6 +30,9 @@ __all__: list[str] = [
     "FeatureMap",
     "FittedPolicy",
     "FoundState",
+    "FuzzyClauses",
+    "FuzzyMachine",
+    "FuzzySettings",
     "Graph",
     "Leaf",
     "Linear",
@@ -73,9 +76,11 @@ __all__: list[str] = [
     "deal_folds",
     "default_settings",
     "evaluate_clauses",
+    "genotype_table",
     "interaction_clauses",
     "levels_of",
     "link_rows",
+    "log_p_given_the_rest",
     "narrowed",
     "pick_rules",
     "quantile_cuts",
@@ -90,6 +95,8 @@ __all__: list[str] = [
     "summarise",
     "superset_test",
     "sweep",
+    "sweep_tasks",
+    "sweep_work",
     "use_simd_level",
     "validate",
     "value_sets",
@@ -315,6 +322,18 @@ class Link:
     @property
     def test(self) -> str: ...
 
+class Watch:
+    def __init__(self, seconds: typing.SupportsFloat | typing.SupportsIndex | None) -> None: ...
+    def stop(self) -> None: ...
+    @property
+    def order(self) -> int: ...
+    @property
+    def share_done(self) -> float: ...
+    @property
+    def stopped(self) -> bool: ...
+    @property
+    def work(self) -> float: ...
+
 class FactoredMdp:
     def step(
         self,
@@ -488,18 +507,6 @@ class Network:
     def reward(self) -> RewardSum | Conditional: ...
     @property
     def termination(self) -> Conditional: ...
-
-class Watch:
-    def __init__(self, seconds: typing.SupportsFloat | typing.SupportsIndex | None) -> None: ...
-    def stop(self) -> None: ...
-    @property
-    def order(self) -> int: ...
-    @property
-    def share_done(self) -> float: ...
-    @property
-    def stopped(self) -> bool: ...
-    @property
-    def work(self) -> float: ...
 
 class BoundaryProblem:
     def __init__(
@@ -872,7 +879,11 @@ class TermSearch:
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     def rule_parents(self) -> list[int]: ...
-    def state(self, max_lag: typing.SupportsInt | typing.SupportsIndex) -> FoundState: ...
+    def state(
+        self,
+        max_lag: typing.SupportsInt | typing.SupportsIndex,
+        max_order: typing.SupportsInt | typing.SupportsIndex,
+    ) -> FoundState: ...
 
 class Verdict:
     @property
@@ -1099,6 +1110,51 @@ class Scorecard:
     @property
     def unit(self) -> float: ...
 
+class FuzzyClauses:
+    def __init__(
+        self,
+        tolerance: typing.SupportsInt | typing.SupportsIndex,
+        base: numpy.typing.NDArray[numpy.uint8],
+        changes: numpy.typing.NDArray[numpy.uint8],
+        weights: numpy.typing.NDArray[numpy.int16],
+    ) -> None: ...
+    def class_sums(
+        self, samples: Samples, threads: typing.SupportsInt | typing.SupportsIndex
+    ) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
+    def base(self) -> numpy.typing.NDArray[numpy.uint8]: ...
+    @property
+    def bits(self) -> int: ...
+    @property
+    def changes(self) -> numpy.typing.NDArray[numpy.uint8]: ...
+    @property
+    def classes(self) -> int: ...
+    @property
+    def tolerance(self) -> int: ...
+    @property
+    def weights(self) -> numpy.typing.NDArray[numpy.int16]: ...
+
+class FuzzySettings:
+    def __init__(
+        self,
+        bits: typing.SupportsInt | typing.SupportsIndex,
+        clauses: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    @property
+    def threshold(self) -> int: ...
+
+class FuzzyMachine:
+    def __init__(
+        self,
+        bits: typing.SupportsInt | typing.SupportsIndex,
+        classes: typing.SupportsInt | typing.SupportsIndex,
+        settings: FuzzySettings,
+        seed: typing.SupportsInt | typing.SupportsIndex,
+        memory_budget: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> None: ...
+    def clauses(self) -> FuzzyClauses: ...
+    def train_epoch(self, samples: Samples, examples: Examples) -> None: ...
+
 @typing.overload
 def bin_codes(
     values: numpy.typing.NDArray[numpy.float64],
@@ -1188,6 +1244,11 @@ def default_settings(
 def evaluate_clauses(
     include: numpy.typing.NDArray[numpy.uint8], bits: numpy.typing.NDArray[numpy.uint8]
 ) -> numpy.typing.NDArray[numpy.bool]: ...
+def genotype_table(
+    bytes: numpy.typing.NDArray[numpy.uint8],
+    people: typing.SupportsInt | typing.SupportsIndex,
+    kept: numpy.typing.NDArray[numpy.uint32],
+) -> Table: ...
 def interaction_clauses(
     samples: Samples,
     columns: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
@@ -1212,6 +1273,12 @@ def link_rows(
     numpy.typing.NDArray[numpy.uint16],
     bool,
 ]: ...
+def log_p_given_the_rest(
+    table: Table,
+    y: numpy.typing.NDArray[numpy.uint16],
+    given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+) -> list[float]: ...
 def narrowed(log: Log, network: Network) -> tuple[Log, Network]: ...
 def pick_rules(
     samples: Samples,
@@ -1254,10 +1321,12 @@ def screen(
     by_statistic: bool,
     shard: typing.SupportsInt | typing.SupportsIndex,
     shards: typing.SupportsInt | typing.SupportsIndex,
+    threads: typing.SupportsInt | typing.SupportsIndex,
 ) -> numpy.typing.NDArray[numpy.int32]: ...
 def search_log(
     log: Log,
     work: typing.SupportsFloat | typing.SupportsIndex,
+    max_order: typing.SupportsInt | typing.SupportsIndex,
     seed: typing.SupportsInt | typing.SupportsIndex,
     threads: typing.SupportsInt | typing.SupportsIndex,
 ) -> Network: ...
@@ -1290,11 +1359,23 @@ def sweep(
     top: typing.SupportsInt | typing.SupportsIndex,
     by_statistic: bool,
     threads: typing.SupportsInt | typing.SupportsIndex,
+    watch: Watch,
 ) -> tuple[
     numpy.typing.NDArray[numpy.int64],
     numpy.typing.NDArray[numpy.float64],
     numpy.typing.NDArray[numpy.float64],
 ]: ...
+def sweep_tasks(
+    table: Table,
+    given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    order: typing.SupportsInt | typing.SupportsIndex,
+) -> int: ...
+def sweep_work(
+    table: Table,
+    y: numpy.typing.NDArray[numpy.uint16],
+    given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    order: typing.SupportsInt | typing.SupportsIndex,
+) -> float: ...
 def use_simd_level(name: str) -> None: ...
 def validate(scores: numpy.typing.NDArray[numpy.float64], examples: Examples) -> Validation: ...
 @typing.overload

@@ -11,14 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from fsee import _core
 from fsee._atomic import FilePath
-from fsee._encode.codes import Codes, as_codes, checked, table_of
-from fsee._jobs import run_jobs
+from fsee._encode.codes import Codes, as_codes, checked, require_entries, table_of
+from fsee._jobs.sweeps import Sweep, count_subsets
 from fsee._saved import saved_as
 from fsee._settings import MEMORY_BUDGET, between, one_of, threads, whole
 
-MAX_SUBSETS = 10**15
 MAX_LISTED = 10**6
-_DEFAULT_SHARDS = 64
 
 
 @saved_as("SweepResult")
@@ -42,7 +40,7 @@ class SupersetResult:
 
 
 def simd_level() -> str:
-    """The instruction set in use: "avx2", "neon" or "portable". `FSEE_SIMD` forces one."""
+    """The instruction set in use: "avx512", "avx2", "neon" or "portable"; see `FSEE_SIMD`."""
     return _core.simd_level()
 
 
@@ -72,29 +70,24 @@ def sweep(
     The statistic is G, summed over the values of the features in `given`, which are left out of
     the subsets. `log_p` is calibrated for sparse tables, and not corrected for the search.
 
-    With `shards`, `cluster` or `cache`, the same result comes from separate jobs, 64 by default.
+    With `shards`, `cluster` or `cache`, the same result comes from separate jobs, 64 or more.
     They go to `n_jobs` local processes or to the Dask scheduler at `cluster`, and the folder
     `cache` keeps each finished one, which a later call then skips.
     """
-    table, outcome = _table_and_outcome(X, y)
-    fixed = _columns("given", given, len(table.arities))
-    free = len(table.arities) - len(fixed)
+    codes, outcome = _codes_and_outcome(X, y)
+    fixed = _columns("given", given, codes.shape[1])
+    free = codes.shape[1] - len(fixed)
     order = whole("order", order, 1, min(free, _core.MAX_ORDER))
-    n_subsets = math.comb(free, order)
-    if n_subsets > MAX_SUBSETS:
-        raise ValueError(f"{n_subsets:.1e} subsets is past the limit of {MAX_SUBSETS:.0e}.")
+    n_subsets = count_subsets(free, order)
     by_statistic = one_of("rank_by", rank_by, "significance", "statistic") == "statistic"
-    top = whole("top", top, 1, MAX_LISTED)
+    settings = outcome, fixed, order, whole("top", top, 1, MAX_LISTED), by_statistic
     if shards is None and cluster is None and cache is None:
-        best = _core.sweep(table, outcome, fixed, order, top, by_statistic, threads(n_jobs))
+        best = Sweep(partial(table_of, codes), *settings).on_threads(threads(n_jobs))
     else:
-        firsts = 1 if order == 1 else free - order + 1  # the core deals subsets by first feature
-        shards = min(_DEFAULT_SHARDS if shards is None else whole("shards", shards), firsts)
-        codes = np.ascontiguousarray(X, np.min_scalar_type(max(table.arities) - 1))
-        screen = partial(_screen, codes, outcome, fixed, order, top, by_statistic)
-        jobs = [partial(screen, shard, shards) for shard in range(shards)]
-        found = run_jobs(jobs, n_jobs=n_jobs, cluster=cluster, cache=cache)
-        best = _core.rank(table, outcome, fixed, np.concatenate(found).tolist(), top, by_statistic)
+        shards = None if shards is None else whole("shards", shards)
+        compact = np.ascontiguousarray(codes, np.min_scalar_type(int(codes.max())))
+        search = Sweep(partial(table_of, compact), *settings)
+        best = search.in_shards(shards, n_jobs=n_jobs, cluster=cluster, cache=cache)
     return SweepResult(*best, n_subsets)
 
 
@@ -114,8 +107,8 @@ def superset_test(
     paper's literal rule decides instead: a superset refutes if one of its cells has `m` rows and a
     prediction more than `epsilon` away.
     """
-    table, outcome = _table_and_outcome(X, y)
-    features = len(table.arities)
+    codes, outcome = _codes_and_outcome(X, y)
+    features = codes.shape[1]
     k = whole("k", k, 1, min(features, _core.MAX_ORDER))
     if math.comb(features, k) > MAX_LISTED:
         raise ValueError(
@@ -127,7 +120,7 @@ def superset_test(
         between("epsilon", epsilon, 0, 1),
         threads(n_jobs),
     )
-    return SupersetResult(*_core.superset_test(table, outcome, k, settings))
+    return SupersetResult(*_core.superset_test(table_of(codes), outcome, k, settings))
 
 
 def evaluate_clauses(include: ArrayLike, X: ArrayLike) -> NDArray[np.bool_]:
@@ -196,11 +189,6 @@ class Meteorologists:
         return restored
 
 
-def _screen(codes: NDArray[np.integer], *arguments: Any) -> NDArray[np.int32]:
-    """One job of a sweep. It makes its own table, since a table cannot be sent to a process."""
-    return _core.screen(table_of(codes), *arguments)
-
-
 def _columns(name: str, given: Iterable[int], count: int) -> list[int]:
     columns = [whole(f"each of {name}", column, 0, count - 1) for column in given]
     if len(set(columns)) < len(columns):
@@ -208,8 +196,9 @@ def _columns(name: str, given: Iterable[int], count: int) -> list[int]:
     return columns
 
 
-def _table_and_outcome(X: ArrayLike, y: ArrayLike) -> tuple[_core.Table, Codes]:
+def _codes_and_outcome(X: ArrayLike, y: ArrayLike) -> tuple[NDArray[np.integer], Codes]:
     codes, outcome = checked("X", X, 2), checked("y", y, 1)
     if len(codes) != len(outcome):
         raise ValueError(f"X has {len(codes):,} rows, but y has {len(outcome):,}.")
-    return table_of(codes), as_codes(outcome)
+    require_entries(codes)
+    return codes, as_codes(outcome)

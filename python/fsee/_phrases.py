@@ -1,5 +1,6 @@
 """The small pieces of wording that errors and reports share."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -41,6 +42,10 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def p_value(log_p: float, digits: int = 1) -> str:
+    return f"{math.exp(log_p):.{digits}g}" if log_p > math.log(1e-300) else "< 1e-300"
 
 
 def sets_of(order: int) -> str:

@@ -177,6 +177,7 @@ def select_state(
     *,
     discount: float = 0.98,
     max_lag: int = 0,
+    max_order: int | None = None,
 ) -> SelectedState:
     """Finds the features that the reward and termination lead back to, plans, and judges the plan.
 
@@ -185,13 +186,16 @@ def select_state(
     Args:
         discount: For planning, where the state is discrete or episodes have no common length.
         max_lag: The steps back from which features and actions may join the state.
+        max_order: The size of the largest interaction to look for, whatever it costs. None leaves
+            it to a budget.
     """
+    order = 0 if max_order is None else whole("max_order", max_order, 1, _core.MAX_ORDER)
     seed, workers = whole("seed", seed, 0, 2**63 - 1), threads(n_jobs)
     discount, max_lag = between("discount", discount, 0, 1), whole("max_lag", max_lag, 0, MAX_LAG)
     data = _encoded(observations, actions, rewards, next_observations, terminated, truncated)
     inputs = Inputs.of(data)
     data = with_unflagged_endings(data, inputs, seed, workers)
-    found = find_state(data, inputs, max_lag, seed, workers)
+    found = find_state(data, inputs, max_lag, order, seed, workers)
     planned = plan(data, inputs, found, discount, seed, workers)
     account = Account(data, inputs, found, planned, discount, max_lag)
     described = data.schema, inputs.action, data.action_labels, found.graph

@@ -12,3 +12,13 @@ def result_of(capsys):
         return json.loads(capsys.readouterr().out)
 
     return call
+
+
+@pytest.fixture
+def error_of(capsys):
+    def call(line):
+        with pytest.raises(SystemExit, match="2"):
+            main(line.split())
+        return capsys.readouterr().err
+
+    return call

@@ -25,16 +25,6 @@ def labels(tmp_path, monkeypatch):
     return outcome
 
 
-@pytest.fixture
-def error_of(capsys):
-    def call(line):
-        with pytest.raises(SystemExit, match="2"):
-            main(line.split())
-        return capsys.readouterr().err
-
-    return call
-
-
 def test_select_finds_the_boundary(result_of):
     result = result_of("select t.csv --target outcome")
     assert (result["selected_features"], result["rows_without_target"]) == (["size", "code"], 5)

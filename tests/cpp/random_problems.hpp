@@ -18,6 +18,14 @@ inline std::vector<Block> random_blocks(size_t count, Random& random) {
   return blocks;
 }
 
+inline std::vector<Batch> random_batches(size_t count, Random& random) {
+  std::vector<Batch> batches(count);
+  for (Batch& batch : batches) {
+    for (Word& word : batch.lane) word = static_cast<Word>(random.bits());
+  }
+  return batches;
+}
+
 inline std::vector<Code> random_rows(const std::vector<int>& arities, size_t rows, Random& random) {
   std::vector<Code> codes;
   for (size_t row = 0; row < rows; ++row) {

@@ -1,26 +1,109 @@
+#include <map>
+
 #include "fsee/count/sweep.hpp"
 #include "paths.hpp"
 #include "random_problems.hpp"
 
 using namespace fsee;
 
-TEST_CASE("a sweep finds the lowest loss on any threads and shards") {
+namespace {
+
+// Each feature has a commonest value of its own, in from none to most of the rows.
+Table skewed_table(const std::vector<int>& arities, size_t rows, Random& random) {
+  std::vector<Code> codes = random_rows(arities, rows, random);
+  for (size_t f = 0; f < arities.size(); ++f) {
+    const double share = 0.95 * random.uniform();
+    const auto commonest = static_cast<Code>(random.below(arities[f]));
+    for (size_t r = 0; r < rows; ++r) {
+      if (random.uniform() < share) codes[r * arities.size() + f] = commonest;
+    }
+  }
+  Table table(arities);
+  table.append(codes);
+  return table;
+}
+
+std::vector<int> in_turn(const std::vector<int>& arities, size_t features) {
+  std::vector<int> all(features);
+  for (size_t f = 0; f < features; ++f) all[f] = arities[f % arities.size()];
+  return all;
+}
+
+struct SweepCase {
+  std::vector<int> arities;
+  size_t features, rows;
+  int order;
+  int classes = 2, strata = 1;
+};
+
+void check_against_sorted_rows(const SweepCase& own, Random& random) {
+  INFO("features ", own.features, ", rows ", own.rows, ", order ", own.order);
+  std::vector<int> arities = in_turn(own.arities, own.features);
+  arities.insert(arities.begin(), {own.classes, own.strata});
+  const Table table = skewed_table(arities, own.rows, random);
+  const Partition rows = Partition(table.outcome(0)).refined(table, {1});
+  const Subset features = without(first_features(table.features()), {0, 1});
+  std::vector<std::pair<Loss, Subset>> all;
+  for (const Subset& subset : subsets_of(features, own.order)) {
+    const Partition before = rows.refined(table, Subset(subset.begin(), subset.end() - 1));
+    all.emplace_back(before.loss_with(table.outcome(subset.back())), subset);
+  }
+  std::ranges::sort(all);
+
+  constexpr size_t kTop = 3, kOfEachSize = 2 * (kTop + 1);
+  std::vector<Subset> best, best_by_size;
+  std::map<double, size_t> taken;
+  for (const auto& [loss, subset] : all) {
+    if (best.size() < kTop) best.push_back(subset);
+    if (taken[cell_count(subset, table.arities())]++ < kOfEachSize) best_by_size.push_back(subset);
+  }
+  on_every_path([&] {
+    SweepSettings settings{.order = own.order, .top = kTop, .by_statistic = true};
+    CHECK(screen(table, rows, features, settings) == best);
+    settings.by_statistic = false;
+    settings.threads = 2;
+    CHECK(screen(table, rows, features, settings) == best_by_size);
+  });
+}
+
+}  // namespace
+
+TEST_CASE("a sweep shortlists exactly what sorting the rows would") {
+  Random random(2);
+  const std::vector<SweepCase> cases{
+      {{2, 3, 16, 1}, 90, 300, 1, 3, 2},
+      {{2}, 37, 33, 2},
+      {{3}, 37, 500, 2, 2, 3},
+      {{3, 2, 5, 1, 16, 20}, 25, 700, 2, 4},
+      {{16, 9}, 40, 1000, 2},  // over several pages
+      {{3}, 270, 300, 2},      // by adding up rows
+      {{8, 8, 7, 3}, 90, 900, 2, 3, 2},
+      {{2}, 22, 400, 3},
+      {{3}, 22, 600, 3, 3},
+      {{4, 2, 3, 20, 1}, 19, 900, 3, 2, 2},
+      {{2, 3}, 12, 500, 4},
+      {{2}, 10, 900, 5, 3},
+      {{1}, 6, 50, 3},
+      {{2, 3}, 6, 1, 2},
+      {{2, 3}, 5, 3 * NLogN::kTabled, 3},
+      {{2, 3}, 4, 140'000, 2},  // counts past sixteen bits
+  };
+  for (const SweepCase& own : cases) check_against_sorted_rows(own, random);
+}
+
+TEST_CASE("shards find what one sweep finds") {
   Random random(3);
-  const Table table = random_table({3, 2, 20, 1, 3, 2, 16, 2, 2}, 600, random);
-  const Partition rows(table.outcome(0));
-  const Subset features = without(first_features(table.features()), {0});
-  for (int order = 1; order <= 4; ++order) {
-    const Subset best = std::ranges::min(subsets_of(features, order), {}, [&](const Subset& s) {
-      return rows.refined(table, s).loss();
-    });
-    on_every_path([&] {
-      SweepSettings settings{.order = order, .by_statistic = true, .threads = 3};
-      CHECK(sweep(table, rows, features, settings).front().features() == best);
-      std::vector<Subset> screened;
-      for (settings.shards = 3; settings.shard < settings.shards; ++settings.shard) {
-        for (const Subset& s : screen(table, rows, features, settings)) screened.push_back(s);
-      }
-      CHECK(rank(table, rows, screened, settings).front().features() == best);
-    });
+  for (const auto& [order, width] : {std::pair(1, 9), {2, 200}, {3, 20}, {4, 9}}) {
+    const Table table = random_table(in_turn({3, 2, 20, 1, 3, 2, 16, 2, 2}, width), 200, random);
+    const Partition rows(table.outcome(0));
+    const Subset features = without(first_features(table.features()), {0});
+    SweepSettings settings{.order = order, .top = 4};
+    const auto whole = sweep(table, rows, features, settings);
+    std::vector<Subset> screened;
+    for (settings.shards = 3; settings.shard < settings.shards; ++settings.shard) {
+      for (const Subset& own : screen(table, rows, features, settings)) screened.push_back(own);
+    }
+    CHECK(std::ranges::equal(rank(table, rows, screened, settings), whole, {}, &Link::features,
+                             &Link::features));
   }
 }

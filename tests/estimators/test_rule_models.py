@@ -8,7 +8,7 @@ from scipy.special import expit
 from sklearn.metrics import log_loss, recall_score, roc_auc_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from fsee import TsetlinClassifier, TsetlinRegressor
+from fsee import FuzzyTsetlinClassifier, TsetlinClassifier, TsetlinRegressor
 
 SMALL = {"n_clauses": 20, "n_epochs": 10, "random_state": 0}
 
@@ -35,6 +35,7 @@ def unlike_repeats(_):
         TsetlinClassifier(**SMALL),
         TsetlinClassifier(max_rules=10, **SMALL),
         TsetlinRegressor(**SMALL),
+        FuzzyTsetlinClassifier(n_epochs=5),
     ],
     expected_failed_checks=unlike_repeats,
 )

@@ -90,6 +90,17 @@ def test_a_sweep_is_the_same_anywhere(place):
     assert contents(sweep(shards=4, **place)) == contents(sweep())
 
 
+class Counted:
+    """Knows how many copies of it have reached its process."""
+
+    def __reduce__(self):
+        return exec, ("import os; os.copies = getattr(os, 'copies', 0) + 1", {})
+
+
+def test_what_jobs_share_reaches_each_worker_once(place):
+    assert run_jobs([lambda _: os.copies] * 12, shared=Counted(), **place) == [1] * 12
+
+
 def test_other_data_or_settings_are_not_served_from_the_cache(tmp_path):
     for count, (seed, top) in enumerate([(0, 3), (1, 3), (1, 9)], 1):
         sweep = partial(fsee.sweep, *table(seed), 2, top=top)

@@ -62,6 +62,10 @@ def regressor():
     return fsee.TsetlinRegressor(max_rules=3, random_state=0).fit(PEOPLE, wages)
 
 
+def fuzzy():
+    return fsee.FuzzyTsetlinClassifier(n_bins=3, random_state=0).fit(PEOPLE, GROUPS)
+
+
 def selector():
     dose, noise = np.random.default_rng(1).normal(size=(2, 300))
     X, y = np.column_stack([ROWS[:, :3], dose]), 3 * XOR + dose + noise
@@ -99,6 +103,7 @@ EXAMPLES = {
     "TsetlinClassifier": classifier,
     "TsetlinClassifier.picked": picked,
     "TsetlinRegressor": regressor,
+    "FuzzyTsetlinClassifier": fuzzy,
     "Decision": lambda: classifier().explain_prediction(PEOPLE[0]),
     "Explanation": lambda: trained(agents.AutoFSEE).explain(),
     "FactoredMDP": machine,
@@ -117,6 +122,7 @@ FIRST_VERSIONS = {
     "Transitions.real": 3,
     "TsetlinClassifier.picked": 4,
     "TsetlinRegressor": 4,
+    "FuzzyTsetlinClassifier": 5,
 }
 
 
@@ -155,6 +161,8 @@ def behaviour(obj):
     elif hasattr(obj, "class_sums") and hasattr(obj, "fit"):
         seen = [obj.class_sums(PEOPLE), obj.predict(PEOPLE), list(map(str, obj.rules_))]
         seen += [obj.held_out_, obj.predict_proba(PEOPLE).round(9)] if obj.held_out_ else []
+    elif isinstance(obj, fsee.FuzzyTsetlinClassifier):
+        seen = [obj.predict(PEOPLE), obj.predict_proba(PEOPLE).round(9), obj.held_out_]
     elif isinstance(obj, fsee.TsetlinRegressor):
         seen = [obj.predict(PEOPLE), list(map(str, obj.rules_)), obj.held_out_]
     else:

@@ -47,6 +47,10 @@ FSEE_INLINE Lanes compress(Lanes v, Word bits) {
   return Lanes(_mm256_permutevar8x32_epi32(__m256i(v), places));
 }
 
+FSEE_INLINE std::uint64_t signs(Wide::Bytes v) {
+  return static_cast<Word>(_mm256_movemask_epi8(__m256i(v)));
+}
+
 FSEE_INLINE Reals rough_inverse(Reals v) { return _mm256_rcp_ps(v); }
 FSEE_INLINE Reals multiply_add(Reals a, Reals b, Reals c) { return _mm256_fmadd_ps(a, b, c); }
 FSEE_INLINE unsigned lanes_at_least(Reals a, Reals b) {

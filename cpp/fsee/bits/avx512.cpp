@@ -40,10 +40,14 @@ FSEE_INLINE Lanes compress(Lanes v, Word bits) {
   return Lanes(_mm512_mask_compress_epi32(__m512i(v), static_cast<__mmask16>(bits), __m512i(v)));
 }
 
+FSEE_INLINE std::uint64_t signs(Wide::Bytes v) { return _mm512_movepi8_mask(__m512i(v)); }
+
 // The form with a mask of every lane avoids a false warning in GCC 12's headers.
 FSEE_INLINE Reals rough_inverse(Reals v) { return _mm512_maskz_rcp14_ps(0xffff, v); }
 FSEE_INLINE Reals multiply_add(Reals a, Reals b, Reals c) { return _mm512_fmadd_ps(a, b, c); }
-FSEE_INLINE unsigned lanes_at_least(Reals a, Reals b) { return _mm512_cmp_ps_mask(a, b, _CMP_GE_OQ); }
+FSEE_INLINE unsigned lanes_at_least(Reals a, Reals b) {
+  return _mm512_cmp_ps_mask(a, b, _CMP_GE_OQ);
+}
 
 #include "fsee/bits/kernels.inc"
 

@@ -33,10 +33,10 @@ struct ClassInCell {
 // value but one, whose counts are what is left over.
 struct PairCounts {
   size_t tile_planes, batch_planes;
-  const Batch* tile;  // [group * tile_stride + plane]
-  size_t tile_lane;   // of its first feature
-  const Batch* batch;         // [group * batch_stride + plane]
-  const Batch* both;  // [(group * tile_planes + i) * both_stride + j * kTileFeatures + t]
+  const Batch* tile;   // [group * tile_stride + plane]
+  size_t tile_lane;    // of its first feature
+  const Batch* batch;  // [group * batch_stride + plane]
+  const Batch* both;   // [(group * tile_planes + i) * both_stride + j * kTileFeatures + t]
   size_t tile_stride, batch_stride, both_stride;
 
   std::span<const ClassInCell> classes;  // by cell; of two, the commoner comes first

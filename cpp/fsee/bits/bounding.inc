@@ -6,13 +6,18 @@ constexpr size_t kAnyPlanes = kMostPlanes + 1;
 
 template <size_t TilePlanes, size_t BatchPlanes>
 struct PairTables {
-  static constexpr size_t kMostEntries = TilePlanes == kAnyPlanes ? kAnyPlanes * kAnyPlanes : (TilePlanes + 1) * (BatchPlanes + 1);
+  static constexpr size_t kMostEntries =
+      TilePlanes == kAnyPlanes ? kAnyPlanes * kAnyPlanes : (TilePlanes + 1) * (BatchPlanes + 1);
 
   const PairCounts& counts;
   size_t t, part;
 
-  FSEE_INLINE size_t down() const { return TilePlanes == kAnyPlanes ? counts.tile_planes : TilePlanes; }
-  FSEE_INLINE size_t across() const { return TilePlanes == kAnyPlanes ? counts.batch_planes : BatchPlanes; }
+  FSEE_INLINE size_t down() const {
+    return TilePlanes == kAnyPlanes ? counts.tile_planes : TilePlanes;
+  }
+  FSEE_INLINE size_t across() const {
+    return TilePlanes == kAnyPlanes ? counts.batch_planes : BatchPlanes;
+  }
   FSEE_INLINE size_t entries() const { return (down() + 1) * (across() + 1); }
 
   // One group's whole table, from the counted entries and the margins.
@@ -23,7 +28,8 @@ struct PairTables {
     for (size_t j = 0; j < across(); ++j) last[across()] -= last[j] = part_of(margins[j], part);
     for (size_t i = 0; i < down(); ++i, table += across() + 1) {
       const Batch* both = counts.both + (own.group * down() + i) * counts.both_stride + t;
-      Lanes rest = Lanes{} + counts.tile[own.group * counts.tile_stride + i].lane[counts.tile_lane + t];
+      Lanes rest =
+          Lanes{} + counts.tile[own.group * counts.tile_stride + i].lane[counts.tile_lane + t];
       for (size_t j = 0; j < across(); ++j) {
         table[j] = part_of(both[j * kTileFeatures], part);
         rest -= table[j];
@@ -34,9 +40,10 @@ struct PairTables {
   }
 };
 
+constexpr float kRoughSlack = 1.001F;  // makes up for a rough inverse
+constexpr float kNearlyZero = 1e-20F;  // added to a divisor, it changes only 0
+
 FSEE_INLINE Reals real(Lanes counts) { return __builtin_convertvector(Signed(counts), Reals); }
-// A count that can be divided by. Only 0 changes.
-FSEE_INLINE Reals above_zero(Reals count) { return count + 1e-20F; }
 FSEE_INLINE Reals all(float value) { return value - Reals{}; }
 
 // With r = 2^e (1 + x), ln r is e ln 2 + ln(1 + x), whose series lies above it after an odd term.
@@ -53,7 +60,8 @@ FSEE_INLINE Reals log_from_above(Reals r) {
 
 // The sum of n ln(n / expected), for any number of classes.
 template <class Tables>
-FSEE_INLINE Reals close_bound(const Tables& tables, std::span<const ClassInCell> cell) {
+[[gnu::noinline]] FSEE_TARGET Reals close_bound(const Tables& tables,
+                                                std::span<const ClassInCell> cell) {
   Lanes table[Tables::kMostEntries];
   Lanes totals[Tables::kMostEntries];
   Reals inverses[Tables::kMostEntries];
@@ -62,7 +70,7 @@ FSEE_INLINE Reals close_bound(const Tables& tables, std::span<const ClassInCell>
     tables.complete(own, table);
     for (size_t e = 0; e < tables.entries(); ++e) totals[e] += table[e];
   }
-  for (size_t e = 0; e < tables.entries(); ++e) inverses[e] = 1 / above_zero(real(totals[e]));
+  for (size_t e = 0; e < tables.entries(); ++e) inverses[e] = 1 / (real(totals[e]) + kNearlyZero);
   Reals sum{};
   for (const ClassInCell& own : cell) {
     tables.complete(own, table);
@@ -77,8 +85,9 @@ FSEE_INLINE Reals close_bound(const Tables& tables, std::span<const ClassInCell>
 }
 
 // For two classes with shares p and q, and no logarithm. By ln r <= (r - 1)(r + 5) / (4r + 2), an
-// entry of n rows with a share of p + u gains at most n u^2 (1 / 4pq + 9 / (6p + 4u)(6q - 4u)).
-// That is within 1% of the truth if p is a half, and loose only for a few rows of a rare class.
+// entry of n rows, d more of them rare than expected, gains at most d^2 (1 / 4pqn + 9n / 16ab),
+// with a = rare rows + pn / 2 and b = 3n / 2 - a. That is within 1% of the truth if p is a half,
+// and loose only for a few rows of a rare class. This gives the bound times 4pq.
 template <class Tables>
 FSEE_INLINE Reals quick_bound(const Tables& tables, const ClassInCell& common,
                               const ClassInCell& rare) {
@@ -86,57 +95,75 @@ FSEE_INLINE Reals quick_bound(const Tables& tables, const ClassInCell& common,
   Lanes rares[Tables::kMostEntries];
   tables.complete(common, commons);
   tables.complete(rare, rares);
-  const Reals level = all(rare.inverse_share * common.inverse_share / 4);
   const Reals minus_p = all(-rare.share);
-  const Reals twice_p = all(2 * rare.share);
-  const Reals twice_q = all(2 * common.share);
+  const Reals half_p = all(rare.share / 2);
+  const Reals ratio = all(9.F / 4 * rare.share * common.share);
   Reals sum{};
   for (size_t e = 0; e < tables.entries(); ++e) {
     const Reals n = real(commons[e] + rares[e]);
-    const Reals excess = multiply_add(minus_p, n, real(rares[e]));
-    const Reals u = excess * rough_inverse(above_zero(n));
-    const Reals ninth = multiply_add(u, all(4.F / 3), twice_p) * multiply_add(u, all(-4.F / 3), twice_q);
-    sum = multiply_add(excess * u, level + rough_inverse(ninth), sum);
+    const Reals d = multiply_add(minus_p, n, real(rares[e]));
+    const Reals a = multiply_add(half_p, n, real(rares[e]));
+    const Reals ab = a * multiply_add(all(1.5F), n, -a);
+    const Reals above = d * d * multiply_add(ratio * n, n, ab);
+    sum = multiply_add(above, rough_inverse(multiply_add(n, ab, all(kNearlyZero))), sum);
   }
   return sum;
 }
 
 template <size_t TilePlanes, size_t BatchPlanes>
-FSEE_TARGET PairSet screen_tables(const PairCounts& counts, const PairGains& needed, PairSet wanted) {
+FSEE_TARGET PairSet screen_tables(const PairCounts& counts, const PairGains& needed,
+                                  PairSet wanted) {
+  using Tables = PairTables<TilePlanes, BatchPlanes>;
+  constexpr PairSet kVector = (PairSet{1} << kWidth) - 1;
+  constexpr PairSet kEachFeature = 0x0001'0001'0001'0001;
   PairSet passed = 0;
-  for (size_t first = 0; first < needed.size(); first += kWidth) {
-    auto open = static_cast<unsigned>(wanted >> first) & ((1U << kWidth) - 1);
-    const PairTables<TilePlanes, BatchPlanes> tables{counts, first / kBatchFeatures,
-                                                     first % kBatchFeatures / kWidth};
-    Reals need;
-    std::memcpy(&need, &needed[first], sizeof need);
-    // What the quick bound lets through gets the close one.
-    for (bool quick = true; open != 0; quick = false) {
-      Reals gain{};
-      bool is_close = true;
-      size_t from = 0;
-      for (const size_t end : counts.cell_ends) {
-        if (quick && end - from == 2) {
-          gain += quick_bound(tables, counts.classes[from], counts.classes[from + 1]);
-          is_close = false;
-        } else {
-          gain += close_bound(tables, counts.classes.subspan(from, end - from));
-        }
-        from = end;
+  for (size_t part = 0; part < kParts; ++part) {
+    const PairSet own = wanted & (kVector * kEachFeature << part * kWidth);
+    if (own == 0) continue;
+    const size_t features = (std::bit_width(own) - 1) / kBatchFeatures + 1;
+    Reals gains[kTileFeatures] = {};
+    bool is_close = true;
+    for (size_t from = 0; const size_t end : counts.cell_ends) {
+      const std::span cell = counts.classes.subspan(from, end - from);
+      from = end;
+      if (cell.size() > 2) {
+        for (size_t t = 0; t < features; ++t)
+          gains[t] += close_bound(Tables{counts, t, part}, cell);
+        continue;
       }
-      open &= lanes_at_least(gain, need);
-      if (is_close) break;
+      const Reals scale = all(kRoughSlack / 4 * cell[0].inverse_share * cell[1].inverse_share);
+      for (size_t t = 0; t < features; ++t)
+        gains[t] =
+            multiply_add(quick_bound(Tables{counts, t, part}, cell[0], cell[1]), scale, gains[t]);
+      is_close = false;
     }
-    passed |= PairSet{open} << first;
+    for (size_t t = 0; t < features; ++t) {
+      const size_t first = t * kBatchFeatures + part * kWidth;
+      Reals need;
+      std::memcpy(&need, &needed[first], sizeof need);
+      PairSet open = (own >> first) & lanes_at_least(gains[t], need);
+      if (open != 0 && !is_close) {  // what the quick bound lets through gets the close one
+        Reals gain{};
+        for (size_t from = 0; const size_t end : counts.cell_ends) {
+          gain += close_bound(Tables{counts, t, part}, counts.classes.subspan(from, end - from));
+          from = end;
+        }
+        open &= lanes_at_least(gain, need);
+      }
+      passed |= open << first;
+    }
   }
   return passed;
 }
 
-FSEE_TARGET PairSet screen_pairs(const PairCounts& counts, const PairGains& needed, PairSet wanted) {
+FSEE_TARGET PairSet screen_pairs(const PairCounts& counts, const PairGains& needed,
+                                 PairSet wanted) {
   const std::pair planes(counts.tile_planes, counts.batch_planes);
   const auto are = [&](size_t tile, size_t batch) { return planes == std::pair(tile, batch); };
   if (are(1, 1)) return screen_tables<1, 1>(counts, needed, wanted);
   if (are(2, 2)) return screen_tables<2, 2>(counts, needed, wanted);
+  if (are(3, 3)) return screen_tables<3, 3>(counts, needed, wanted);
+  if (are(3, 2)) return screen_tables<3, 2>(counts, needed, wanted);
   if (are(2, 1)) return screen_tables<2, 1>(counts, needed, wanted);
   return screen_tables<kAnyPlanes, kAnyPlanes>(counts, needed, wanted);
 }

@@ -6,19 +6,22 @@ FSEE_INLINE void split(const Vector* in, size_t bit, size_t first, size_t last, 
                        size_t stride) {
   if constexpr (Width == 1) {
     char* const to = static_cast<char*>(out);
-    if (bit >= first && bit < last) std::memcpy(to + (bit - first) * stride * sizeof *in, in, sizeof *in);
+    if (bit >= first && bit < last)
+      std::memcpy(to + (bit - first) * stride * sizeof *in, in, sizeof *in);
   } else {
     constexpr Word kHalf = Width / 2;
     constexpr Word kLow = ~Word{0} / ((Word{1} << kHalf) + 1);
     Vector half[kHalf];
     if (bit + kHalf > first) {
 #pragma GCC unroll 16
-      for (size_t i = 0; i < kHalf; ++i) half[i] = (in[i] & kLow) | ((in[i + kHalf] << kHalf) & ~kLow);
+      for (size_t i = 0; i < kHalf; ++i)
+        half[i] = (in[i] & kLow) | ((in[i + kHalf] << kHalf) & ~kLow);
       split<kHalf>(half, bit, first, last, out, stride);
     }
     if (bit + kHalf < last) {
 #pragma GCC unroll 16
-      for (size_t i = 0; i < kHalf; ++i) half[i] = ((in[i] >> kHalf) & kLow) | (in[i + kHalf] & ~kLow);
+      for (size_t i = 0; i < kHalf; ++i)
+        half[i] = ((in[i] >> kHalf) & kLow) | (in[i + kHalf] & ~kLow);
       split<kHalf>(half, bit + kHalf, first, last, out, stride);
     }
   }
@@ -31,6 +34,9 @@ FSEE_INLINE void transpose_lanes(const Unit* source, std::span<const Row> rows, 
   constexpr size_t kEach = sizeof(Vector) / sizeof(Word);
   constexpr size_t kVectors = sizeof(Unit) / sizeof(Vector);
   for (size_t at = 0; at < rows.size(); at += kWordBits, ++out) {
+    // A transposition is too long for the processor to see the next one's loads coming.
+    for (size_t i = at + kWordBits; i < std::min(rows.size(), at + 2 * kWordBits); ++i)
+      __builtin_prefetch(source + rows[i]);
     for (size_t lane = 0; lane < kVectors * kEach; lane += kEach) {
       Vector in[kWordBits];
       if (at + kWordBits <= rows.size()) {
@@ -40,7 +46,8 @@ FSEE_INLINE void transpose_lanes(const Unit* source, std::span<const Row> rows, 
       } else {
 #pragma GCC unroll 32
         for (size_t i = 0; i < kWordBits; ++i) {
-          std::memcpy(&in[i], &source[rows[std::min(at + i, rows.size() - 1)]].lane[lane], sizeof(Vector));
+          std::memcpy(&in[i], &source[rows[std::min(at + i, rows.size() - 1)]].lane[lane],
+                      sizeof(Vector));
           in[i] &= at + i < rows.size() ? ~Word{0} : 0;
         }
       }

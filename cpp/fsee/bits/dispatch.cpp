@@ -19,7 +19,8 @@ std::vector<const Kernels*> supported_kernels() {
   if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512vl") &&
       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
     return {&kAvx512Kernels, &kAvx2Kernels, &kPortableKernels};
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return {&kAvx2Kernels, &kPortableKernels};
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return {&kAvx2Kernels, &kPortableKernels};
 #elif defined(__aarch64__)
   return {&kNeonKernels, &kPortableKernels};
 #endif

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "fsee/bits/batch.hpp"
+#include "fsee/bits/fuzzy.hpp"
 
 namespace fsee {
 
@@ -77,16 +78,20 @@ struct Kernels {
   void (*transpose_batches)(const Batch* source, std::span<const Row> rows, size_t first,
                             size_t last, Batch* out, size_t stride);
 
-  // Copies each rows[i] whose bit is set in mask[i / 32 * kBatchFeatures], and returns their number.
-  // Bits past the last row must be clear, and `out` needs room for a batch more.
+  // Copies each rows[i] whose bit is set in mask[i / 32 * kBatchFeatures], and returns their
+  // number. Bits past the last row must be clear, and `out` needs room for a batch more.
   size_t (*select_rows)(std::span<const Row> rows, const Word* mask, Row* out);
+
+  // out[w] gets the bits of words[w] that are also set in mask[w * kBatchFeatures].
+  void (*mask_words)(std::span<const Batch> words, const Word* mask, Batch* out);
 
   // For each run g of words, out[g * out_stride] gets the number of bits set in each lane.
   void (*count_batch)(const Batch* words, std::span<const Row> ends, Batch* out, size_t out_stride);
 
   // The same, into out[g * out_stride + t], for the bits also set in tile[w * kBatchFeatures + t].
-  void (*count_tile)(const Word* tile, const Batch* words, std::span<const Row> ends, Batch* out,
-                     size_t out_stride);
+  // Only the `lanes` that are marked are sure to be written.
+  void (*count_tile)(const Word* tile, const Batch* words, Word lanes, std::span<const Row> ends,
+                     Batch* out, size_t out_stride);
 
   // `counts` holds `parts` runs of `size`. The run after them gets what they leave of `whole`.
   void (*subtract_parts)(const Batch* whole, size_t size, size_t parts, Batch* counts);
@@ -109,12 +114,29 @@ struct Kernels {
   // Marks the clauses with at least one, and at least two, false literals in `sample`.
   void (*falsify)(const Block* includers, std::span<const Word> sample, Block& once, Block& twice);
 
-  // Steps automata[b * kStateBits...] for each block b, without passing their ends. Writes which
-  // literals changed sides, and returns whether any did.
+  // AutomataSteps automata[b * kStateBits...] for each block b, without passing their ends. Writes
+  // which literals changed sides, and returns whether any did.
   bool (*nudge)(Block* automata, const Feedback& feedback, std::span<Block> crossed);
 
-  // Steps the CS-IA of each literal, and writes which of them now prune.
+  // AutomataSteps the CS-IA of each literal, and writes which of them now prune.
   void (*observe)(std::uint16_t* states, const Observation& seen, std::span<Block> pruned);
+
+  // Each fuzzy clause's false literals. `scratch` has room for every feature, and a word more.
+  void (*add_failures)(const FailureTable& table, std::span<const Word> sample, Row* scratch,
+                       std::uint8_t* failures);
+
+  // Each clause's output, and each class's sum. `weights` are by class, then clause.
+  void (*fuzzy_votes)(std::span<const std::uint8_t> failures, std::uint8_t tolerance,
+                      const std::int16_t* weights, std::int16_t* outputs,
+                      std::span<std::int32_t> sums);
+
+  // Lists the clauses that get feedback, each as twice its number, plus one if it favours the own
+  // class; then moves the weights. Returns how many it listed.
+  size_t (*weigh_and_draw)(const Lesson& lesson, Row* drawn);
+
+  // Lists the literals that changed sides, and returns how many.
+  size_t (*step_automata)(std::span<std::int8_t> automata, const AutomataSteps& steps,
+                          Row* crossed);
 
   // Adds the inner product of a[i] and b[j] to out[i * stride + j].
   void (*inner_products)(Strips a, Strips b, size_t rows, double* out, size_t stride);

@@ -7,6 +7,7 @@
 //   lane_totals(v)          the sum of such counts in each lane
 //   in_register(v)          v, but loaded only once however often it is used
 //   compress(v, bits)       the lanes that `bits` marks, moved to the front
+//   signs(v)                the top bit of each byte
 //   rough_inverse(v)        1 / v, to 11 bits or more
 //   multiply_add(a, b, c)   a b + c, fused or not
 //   lanes_at_least(a, b)    a bit for each lane in which a >= b
@@ -24,14 +25,17 @@ FSEE_INLINE void store(void* to, Words value) { std::memcpy(to, &value, sizeof v
 
 #include "fsee/bits/clauses.inc"
 #include "fsee/bits/counting.inc"
+#include "fsee/bits/fuzzy.inc"
 #include "fsee/bits/regression.inc"
 #include "fsee/bits/sweeping.inc"
 // After the helpers that it uses.
 #include "fsee/bits/bounding.inc"
 
 constexpr Kernels build(std::string_view name) {
-  return {name, transpose, count, transpose_batches, select_rows, count_batch, count_tile, subtract_parts, count_rows, screen_pairs,
-          conjoin, vote,       falsify,
-          nudge,         observe,   inner_products, combine, multiply,   hat,
-          subtract_rows, logistic,  exponential,    add_row, row_product};
+  return {
+      name,           transpose,     count,          transpose_batches, select_rows,  mask_words,
+      count_batch,    count_tile,    subtract_parts, count_rows,        screen_pairs, conjoin,
+      vote,           falsify,       nudge,          observe,           add_failures, fuzzy_votes,
+      weigh_and_draw, step_automata, inner_products, combine,           multiply,     hat,
+      subtract_rows,  logistic,      exponential,    add_row,           row_product};
 }

@@ -15,6 +15,14 @@ FSEE_INLINE Lanes compress(Lanes v, Word bits) {
   return kept;
 }
 
+// The multiplication gathers the top bit of each byte in the top byte.
+FSEE_INLINE std::uint64_t signs(Wide::Bytes v) {
+  std::uint64_t bits = 0;
+  for (int at = 0; const auto eight : std::bit_cast<std::array<std::uint64_t, 4>>(v))
+    bits |= ((eight >> 7 & 0x0101010101010101) * 0x0102040810204080 >> 56) << 8 * at++;
+  return bits;
+}
+
 FSEE_INLINE Reals rough_inverse(Reals v) { return 1 / v; }
 FSEE_INLINE Reals multiply_add(Reals a, Reals b, Reals c) { return a * b + c; }
 

@@ -33,31 +33,38 @@ FSEE_TARGET size_t select_rows(std::span<const Row> rows, const Word* mask, Row*
   return next - out;
 }
 
+FSEE_TARGET void mask_words(std::span<const Batch> words, const Word* mask, Batch* out) {
+  for (size_t w = 0; w < words.size(); ++w) {
+    for (size_t p = 0; p < kParts; ++p)
+      part_of(out[w], p) = part_of(words[w], p) & mask[w * kBatchFeatures];
+  }
+}
+
 // Adds, for each mask, the bits that it shares with each lane of `words`.
-template <size_t Masks>
-FSEE_INLINE void add_overlaps(const Word* masks, const Batch& words, Lanes (&sums)[Masks][kParts]) {
+template <size_t Masks, size_t Parts>
+FSEE_INLINE void add_overlaps(const Word* masks, const Lanes* words, Lanes (&sums)[Masks][Parts]) {
   if constexpr (kCounter == Counter::kNibbles) {
     constexpr Word kLow = 0x0f0f0f0f;
     for (const int shift : {0, 4}) {
-      Lanes nibbles[kParts];
-      for (size_t p = 0; p < kParts; ++p) nibbles[p] = (part_of(words, p) >> shift) & kLow;
+      Lanes nibbles[Parts];
+      for (size_t p = 0; p < Parts; ++p) nibbles[p] = (words[p] >> shift) & kLow;
 #pragma GCC unroll 4
       for (size_t t = 0; t < Masks; ++t) {
         const Lanes mask = (Lanes{} + masks[t]) >> shift;
-        for (size_t p = 0; p < kParts; ++p)
+        for (size_t p = 0; p < Parts; ++p)
           sums[t][p] = in_register(sums[t][p] + count_ones(nibbles[p] & mask));
       }
     }
   } else {
 #pragma GCC unroll 4
     for (size_t t = 0; t < Masks; ++t) {
-      for (size_t p = 0; p < kParts; ++p) sums[t][p] += count_ones(part_of(words, p) & masks[t]);
+      for (size_t p = 0; p < Parts; ++p) sums[t][p] += count_ones(words[p] & masks[t]);
     }
   }
 }
 
-template <size_t Masks>
-FSEE_INLINE void count_runs(const Word* masks, size_t mask_stride, const Batch* words,
+template <size_t Masks, size_t Parts>
+FSEE_INLINE void count_runs(const Word* masks, size_t mask_stride, const Batch* words, size_t part,
                             std::span<const Row> ends, Batch* out, size_t out_stride) {
   // A byte holds 31 counts of 8.
   constexpr size_t kWordsAtOnce = kCounter == Counter::kLanes ? kMaxRows : 31;
@@ -65,13 +72,13 @@ FSEE_INLINE void count_runs(const Word* masks, size_t mask_stride, const Batch* 
   for (const size_t end : ends) {
     bool first = true;
     do {
-      Lanes sums[Masks][kParts] = {};
+      Lanes sums[Masks][Parts] = {};
       for (const size_t stop = std::min(end, w + kWordsAtOnce); w < stop; ++w)
-        add_overlaps(masks + w * mask_stride, words[w], sums);
+        add_overlaps(masks + w * mask_stride, &part_of(words[w], part), sums);
 #pragma GCC unroll 4
       for (size_t t = 0; t < Masks; ++t) {
-        for (size_t p = 0; p < kParts; ++p) {
-          Lanes& total = part_of(out[t], p);
+        for (size_t p = 0; p < Parts; ++p) {
+          Lanes& total = part_of(out[t], part + p);
           total = first ? lane_totals(sums[t][p]) : total + lane_totals(sums[t][p]);
         }
       }
@@ -84,12 +91,17 @@ FSEE_INLINE void count_runs(const Word* masks, size_t mask_stride, const Batch* 
 FSEE_TARGET void count_batch(const Batch* words, std::span<const Row> ends, Batch* out,
                              size_t out_stride) {
   const Word everything = ~Word{0};
-  count_runs<1>(&everything, 0, words, ends, out, out_stride);
+  count_runs<1, kParts>(&everything, 0, words, 0, ends, out, out_stride);
 }
 
-FSEE_TARGET void count_tile(const Word* tile, const Batch* words, std::span<const Row> ends,
-                            Batch* out, size_t out_stride) {
-  count_runs<kTileFeatures>(tile, kBatchFeatures, words, ends, out, out_stride);
+FSEE_TARGET void count_tile(const Word* tile, const Batch* words, Word lanes,
+                            std::span<const Row> ends, Batch* out, size_t out_stride) {
+  const size_t first = std::countr_zero(lanes) / kWidth;
+  if (kParts > 1 && first == (std::bit_width(lanes) - 1) / kWidth) {
+    count_runs<kTileFeatures, 1>(tile, kBatchFeatures, words, first, ends, out, out_stride);
+  } else {
+    count_runs<kTileFeatures, kParts>(tile, kBatchFeatures, words, 0, ends, out, out_stride);
+  }
 }
 
 FSEE_TARGET void subtract_parts(const Batch* whole, size_t size, size_t parts, Batch* counts) {
@@ -121,6 +133,17 @@ struct PageRows {
   FSEE_INLINE Lanes operator[](size_t i) const { return part_of(page[rows[i]], part); }
 };
 
+// As `PageRows`, with zeros past the end.
+struct LastRows {
+  const PageRows& all;
+  size_t count;
+  FSEE_INLINE Lanes operator[](size_t i) const {
+    static constexpr Batch kZeros;
+    const std::array choice{&kZeros, all.page + all.rows[std::min(i, count - 1)]};
+    return part_of(*choice[i < count ? 1 : 0], all.part);
+  }
+};
+
 // The sixteen bits of each plane's count, for fewer than 65,536 rows.
 FSEE_INLINE void add_up(const PageRows& rows, size_t count, Lanes (&bits)[16]) {
   constexpr size_t kTree = 16;
@@ -128,13 +151,10 @@ FSEE_INLINE void add_up(const PageRows& rows, size_t count, Lanes (&bits)[16]) {
   for (size_t at = 0; at < count;) {
     Lanes carries[kTree];
     size_t made = 0;
-    for (; made < kTree && at + kTree <= count; at += kTree) carries[made++] = add_tree<4>(low, rows, at);
+    for (; made < kTree && at + kTree <= count; at += kTree)
+      carries[made++] = add_tree<4>(low, rows, at);
     if (made < kTree && at < count) {
-      Lanes last[kTree];
-#pragma GCC unroll 16
-      for (size_t i = 0; i < kTree; ++i)
-        last[i] = rows[std::min(at + i, count - 1)] & (at + i < count ? ~Word{0} : 0);
-      carries[made++] = add_tree<4>(low, last, 0);
+      carries[made++] = add_tree<4>(low, LastRows{rows, count}, at);
       at = count;
     }
     for (; made < kTree; ++made) carries[made] = Lanes{};

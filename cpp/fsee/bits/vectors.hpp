@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstring>
 #include <numbers>
 
@@ -19,12 +21,14 @@ using Floats [[gnu::vector_size(32), gnu::may_alias]] = float;
 using HalfFloats [[gnu::vector_size(16)]] = float;
 using Doubles [[gnu::vector_size(32)]] = double;
 
-// A sweep's vectors, as wide as an instruction set allows.
+// The vectors of sweeps and of fuzzy clauses, as wide as an instruction set allows.
 template <size_t Width>
 struct Vectors {
   static constexpr size_t kWidth = Width;
   using Lanes [[gnu::vector_size(4 * Width), gnu::may_alias]] = std::uint32_t;
   using Signed [[gnu::vector_size(4 * Width), gnu::may_alias]] = std::int32_t;
+  using Bytes [[gnu::vector_size(4 * Width), gnu::may_alias]] = std::int8_t;
+  using Octets [[gnu::vector_size(4 * Width), gnu::may_alias]] = std::uint8_t;
   using Reals [[gnu::vector_size(4 * Width), gnu::may_alias]] = float;
 };
 

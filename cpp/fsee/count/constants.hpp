@@ -22,27 +22,31 @@ inline constexpr size_t kShortlistFactor = 2;
 inline constexpr int kMostMisses = 3;
 // Bit planes are counted while the table has at most this many entries a row. Past that, adding up
 // the entries costs more than scanning the rows.
-inline constexpr double kMostEntriesARow = 6;
+inline constexpr double kMostEntriesARow = 3;
 // The entries of one subset's table, each of which takes 256 bytes while a tile is scored.
 inline constexpr double kMostEntries = 1 << 16;
 // The pair counts that each thread keeps for triples. Without them, every row must be counted.
 inline constexpr double kMostPairCounts = 1 << 24;
-// Pairs are counted by adding up rows if groups have this many, and later features this many planes.
-// Each sum costs a transposition, and a whole page however little of it is used.
+// Pairs are counted by adding up rows if groups have this many, and later features this many
+// planes. Each sum costs a transposition, and a whole page however little of it is used.
 inline constexpr size_t kRowsToAddUp = 128, kPlanesToAddUp = 512;
+// Packing a word's rows anew takes as long as this many passes of a tile over it, and far longer
+// once a page has more rows than the cache holds.
+inline constexpr double kPassesToPack = 25, kPassesToPackUncached = 70;
+inline constexpr size_t kCachedRows = 16'384;
 // The first features of the pairs in one task. More share each page's trip from memory, and fewer
 // spread better over threads.
 inline constexpr size_t kStripeFeatures = 64;
 // The words counted between checks for an interrupt. With fewer, even reading the clock shows.
 inline constexpr size_t kWorkACheck = 1 << 17;
-// What rounding may take off a bound: a share for the rough inverses, a share for each term added,
-// and nats for each row. They are twice the worst case; more only let more subsets be scored exactly.
-inline constexpr double kBoundSlack = 0.004, kBoundSlackAClass = 1.2e-7, kBoundSlackARow = 1e-6;
+// What rounding may take off a bound: a share, a further share for each term added, and nats for
+// each row. They are above the worst case; more only let more subsets be scored exactly.
+inline constexpr double kBoundSlack = 1e-4, kBoundSlackAClass = 1.2e-7, kBoundSlackARow = 1e-6;
 
 // `sweep_work`'s model of the time, in cycles. Changing one moves the order at which a budget
 // stops.
-inline constexpr double kCyclesAnEntry = 3;
-inline constexpr double kPlaneRowsACycle = 100;
+inline constexpr double kCyclesAnEntry = 1.3;
+inline constexpr double kPlaneRowsACycle = 230;
 inline constexpr double kCyclesAScannedRow = 4;
 inline constexpr double kCyclesASortedRow = 8;
 

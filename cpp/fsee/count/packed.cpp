@@ -4,6 +4,14 @@
 
 namespace fsee {
 
+Word lanes_between(size_t batch, size_t from, size_t end) {
+  const size_t first = batch * kBatchFeatures;
+  const auto below = [&](size_t place) {
+    return (Word{1} << (std::clamp(place, first, first + kBatchFeatures) - first)) - 1;
+  };
+  return below(end) & ~below(from);
+}
+
 RowGroups::RowGroups(const Partition& partition) : rows(partition.rows()) {
   for (const Partition::Group& group : partition.groups()) ends.push_back(group.end);
 }
@@ -50,12 +58,35 @@ void PackedRows::select(size_t place, size_t plane, std::vector<Row>& storage,
   into.rows = {rows, end};
 }
 
+void PackedRows::mask(const PackedRows& whole, size_t place, size_t parts, size_t first) {
+  planes_ = whole.planes_;
+  first_plane_ = planes_->of_batch(first).first;
+  width_ = whole.width_ - whole.offset(first);
+  word_ends_.clear();
+  for (size_t part = 0; part < parts; ++part) {
+    for (const Row end : whole.word_ends_) word_ends_.push_back(part * whole.words() + end);
+  }
+  if (words() == 0) return;
+  Batch* out = room_for(width_ * words(), words_);
+  room_for(width_ * word_ends_.size(), margins_);
+  const Kernels& own = kernels();
+  for (size_t plane = 0; plane < width_; ++plane) {
+    for (size_t part = 0; part < parts; ++part, out += whole.words()) {
+      const Word* mask =
+          &whole.words_of(place / kBatchFeatures, part)->lane[place % kBatchFeatures];
+      own.mask_words({whole.words_of(first, plane), whole.words()}, mask, out);
+    }
+    own.count_batch(words_of(first, plane), word_ends_, &margins_[plane], width_);
+  }
+}
+
 void PackedRows::add_rest(const PackedRows& whole, size_t parts) {
   const size_t groups = whole.groups_.size();
   Batch* const margins = room_for((parts + 1) * groups * width_, margins_);
   Batch* const rest = margins + parts * groups * width_;
   const Batch* from = whole.margins_.data() + (first_plane_ - whole.first_plane_);
-  for (size_t g = 0; g < groups; ++g) std::copy_n(from + g * whole.width_, width_, rest + g * width_);
+  for (size_t g = 0; g < groups; ++g)
+    std::copy_n(from + g * whole.width_, width_, rest + g * width_);
   kernels().subtract_parts(rest, groups * width_, parts, margins);
 }
 
@@ -67,11 +98,13 @@ void PackedRows::count_pairs(size_t place, size_t batch, Batch* both) const {
     std::fill_n(both, word_ends_.size() * down * across * kTileFeatures, Batch{});
     return;
   }
+  const Word lanes = lanes_between(batch, place + 1, planes_->features().size());
   const auto count_tile = kernels().count_tile;
   for (size_t i = 0; i < down; ++i) {
     for (size_t j = 0; j < across; ++j) {
-      count_tile(&words_of(own, i)->lane[place % kBatchFeatures], words_of(batch, j), word_ends_,
-                 both + (i * across + j) * kTileFeatures, down * across * kTileFeatures);
+      count_tile(&words_of(own, i)->lane[place % kBatchFeatures], words_of(batch, j), lanes,
+                 word_ends_, both + (i * across + j) * kTileFeatures,
+                 down * across * kTileFeatures);
     }
   }
 }

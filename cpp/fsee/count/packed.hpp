@@ -31,6 +31,11 @@ class PackedRows {
   // lie in `storage`.
   void select(size_t place, size_t plane, std::vector<Row>& storage, RowGroups& into) const;
 
+  // Packs the batches from `first` on with a group for each of a feature's `parts` planes and each
+  // of `whole`'s groups. Other rows keep their places and are only cleared, which takes no
+  // transposing.
+  void mask(const PackedRows& whole, size_t place, size_t parts, size_t first);
+
   // `whole` was packed alike, from no later batch, and these groups are `parts` selections from it.
   // Gives the rows that they leave, group by group, margins as well.
   void add_rest(const PackedRows& whole, size_t parts);
@@ -40,6 +45,9 @@ class PackedRows {
 
   // The rows that have each plane of a batch. Groups are `stride()` apart.
   const Batch* margins(size_t batch) const { return margins_.data() + offset(batch); }
+  Row margin(size_t group, size_t place, size_t plane) const {
+    return margins(place / kBatchFeatures)[group * width_ + plane].lane[place % kBatchFeatures];
+  }
   size_t stride() const { return width_; }
   size_t words() const { return word_ends_.empty() ? 0 : word_ends_.back(); }
 
@@ -55,6 +63,9 @@ class PackedRows {
   std::vector<Row> word_ends_;
   std::vector<Batch> words_, margins_;
 };
+
+// The lanes of a batch that hold the places from `from` to before `end`.
+Word lanes_between(size_t batch, size_t from, size_t end);
 
 // Makes room for `size`, and never shrinks, so that scratch space is cleared only once.
 template <class T>

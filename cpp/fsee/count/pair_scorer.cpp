@@ -63,8 +63,10 @@ void PairScorer::set_needed(size_t place, size_t batch) {
   const auto tile_arity = [&](size_t t) { return place == kNoTile ? 1 : arity_at(place + t); };
   // The arities are sorted, so the ends tell whether all are alike.
   const size_t last = std::min(first + kBatchFeatures, arities_.size()) - 1;
-  const bool alike = tile_arity(0) == tile_arity(kTileFeatures - 1) && arities_[first] == arities_[last];
-  const std::array<size_t, 3> key{alike ? round_ : 0, static_cast<size_t>(tile_arity(0)), static_cast<size_t>(arities_[first])};
+  const bool alike =
+      tile_arity(0) == tile_arity(kTileFeatures - 1) && arities_[first] == arities_[last];
+  const std::array<size_t, 3> key{alike ? round_ : 0, static_cast<size_t>(tile_arity(0)),
+                                  static_cast<size_t>(arities_[first])};
   if (std::exchange(needed_for_, key) == key && alike) return;
   if (alike) {
     needed_.fill(gain_needed(tile_arity(0) * arities_[first]));
@@ -85,11 +87,13 @@ void PairScorer::score(PairCounts counts, size_t place, size_t batch, PairSet wa
   counts.classes = classes_;
   counts.cell_ends = cell_ends_;
   set_needed(place, batch);
-  for (PairSet left = kernels().screen_pairs(counts, needed_, wanted); left != 0; left &= left - 1) {
+  for (PairSet left = kernels().screen_pairs(counts, needed_, wanted); left != 0;
+       left &= left - 1) {
     const size_t t = std::countr_zero(left) / kBatchFeatures;
     const size_t lane = std::countr_zero(left) % kBatchFeatures;
     const size_t last = batch * kBatchFeatures + lane;
-    const double cells = prefix_cells_ * arities_[last] * (place == kNoTile ? 1 : arities_[place + t]);
+    const double cells =
+        prefix_cells_ * arities_[last] * (place == kNoTile ? 1 : arities_[place + t]);
     const Loss loss = exact_loss(counts, t, lane);
     if (loss > shortlist_.bar(cells)) continue;
     Subset subset = prefix_;
@@ -111,12 +115,14 @@ Loss PairScorer::exact_loss(const PairCounts& counts, size_t t, size_t lane) con
     for (; at < end; ++at) {
       const size_t group = classes_[at].group;
       std::array<Row, kArities> left{};  // of each of the batch's planes
-      for (size_t j = 0; j < across; ++j) left[j] = counts.batch[group * counts.batch_stride + j].lane[lane];
+      for (size_t j = 0; j < across; ++j)
+        left[j] = counts.batch[group * counts.batch_stride + j].lane[lane];
       Row rows_left = classes_[at].rows;
       Row* total = used.data();
       const auto add = [&](Row n) { loss -= n_log_n(n), *total++ += n; };
       for (size_t i = 0; i <= down; ++i) {
-        Row rest = i < down ? counts.tile[group * counts.tile_stride + i].lane[counts.tile_lane + t] : rows_left;
+        Row rest = i < down ? counts.tile[group * counts.tile_stride + i].lane[counts.tile_lane + t]
+                            : rows_left;
         rows_left -= rest;
         for (size_t j = 0; j < across; ++j) {
           const size_t entry = (group * down + i) * counts.both_stride + j * kTileFeatures + t;

@@ -12,15 +12,6 @@ using namespace count;
 
 size_t tile_of(size_t place) { return place / kTileFeatures * kTileFeatures; }
 
-// The lanes of a batch that hold the places from `from` to before `end`.
-PairSet lanes_between(size_t batch, size_t from, size_t end) {
-  const size_t first = batch * kBatchFeatures;
-  const auto below = [&](size_t place) {
-    return (PairSet{1} << (std::clamp(place, first, first + kBatchFeatures) - first)) - 1;
-  };
-  return below(end) & ~below(from);
-}
-
 }  // namespace
 
 bool PlaneCounter::pays(const Partition& partition, size_t from, size_t last) const {
@@ -39,13 +30,15 @@ bool PlaneCounter::pays(const Partition& partition, size_t from, size_t last) co
 }
 
 size_t PlaneCounter::pair_entries(size_t place, size_t batch) const {
-  return planes_.of_batch(place / kBatchFeatures).count * planes_.of_batch(batch).count * kTileFeatures;
+  return planes_.of_batch(place / kBatchFeatures).count * planes_.of_batch(batch).count *
+         kTileFeatures;
 }
 
 PairSet PlaneCounter::pairs_between(size_t place, size_t batch, size_t from, size_t end) const {
   PairSet pairs = 0;
   for (size_t first = std::max(place, from); first < std::min(place + kTileFeatures, end); ++first)
-    pairs |= lanes_between(batch, first + 1, features()) << (first - place) * kBatchFeatures;
+    pairs |= PairSet{lanes_between(batch, first + 1, features())}
+             << (first - place) * kBatchFeatures;
   return pairs;
 }
 
@@ -93,7 +86,8 @@ void PlaneCounter::singles(const Subset& prefix, const Partition& partition, siz
   }
 }
 
-void PlaneCounter::pairs(const Subset& prefix, const Partition& partition, size_t from, size_t end) {
+void PlaneCounter::pairs(const Subset& prefix, const Partition& partition, size_t from,
+                         size_t end) {
   start(prefix, partition);
   const RowGroups groups(partition);
   const bool suits = groups.size() > 0 && groups.rows.size() >= kRowsToAddUp * groups.size() &&
@@ -128,7 +122,8 @@ void PlaneCounter::pairs_by_rows(const RowGroups& groups, size_t from, size_t en
       if (i < planes_at(place)) {
         packed_.select(place, i, selected_rows_, selected_);
       } else {
-        selected_.ends.resize(selected_.size() + groups.size(), selected_.size() == 0 ? 0 : selected_.ends.back());
+        selected_.ends.resize(selected_.size() + groups.size(),
+                              selected_.size() == 0 ? 0 : selected_.ends.back());
       }
     }
   }
@@ -139,7 +134,8 @@ void PlaneCounter::pairs_by_rows(const RowGroups& groups, size_t from, size_t en
   for (size_t first = first_batch, last = 0; first < planes_.batches(); first = last) {
     last = planes_.page_end(first);
     const Batch* page = planes_.page(first);
-    for (size_t g = 0; g < groups.size(); ++g) count_rows(page, groups[g], margins + g * kWordBits, 1);
+    for (size_t g = 0; g < groups.size(); ++g)
+      count_rows(page, groups[g], margins + g * kWordBits, 1);
     for (size_t place = tile_of(from); place < end; place += kTileFeatures) {
       if (!goes_on(groups.rows.size())) return;
       const size_t down = planes_.of_batch(place / kBatchFeatures).count;
@@ -189,21 +185,39 @@ void PlaneCounter::keep_pairs(const Partition& partition, size_t place) {
   kept_from_ = place;
 }
 
+// About how often each word is passed over, to count the pairs from a place on.
+double PlaneCounter::tile_passes(size_t from) const {
+  const auto later = static_cast<double>(features() - from);
+  const auto planes = static_cast<double>(planes_at((from + features()) / 2));
+  return planes * planes * (later / kTileFeatures + 1) * (later / 2 / kBatchFeatures + 1);
+}
+
 void PlaneCounter::triples(Subset prefix, const Partition& partition, size_t place) {
   if (kept_from_ > place) keep_pairs(partition, place);
   const size_t groups = partition.groups().size();
   const size_t parts = planes_at(place);
   const size_t from = place + 1;
-  selected_.ends.clear();
-  for (size_t i = 0; i < parts; ++i) whole_.select(place, i, selected_rows_, selected_);
-  packed_.pack(planes_, selected_, from / kBatchFeatures, planes_.batches());
-  packed_.add_rest(whole_, parts);
-
   sizes_.resize((parts + 1) * groups);
+  size_t selected_words = 0;
   for (size_t g = 0; g < groups; ++g) {
     Row& rest = sizes_[parts * groups + g] = partition.group_size(g);
-    for (size_t i = 0; i < parts; ++i) rest -= sizes_[i * groups + g] = selected_[i * groups + g].size();
+    for (size_t i = 0; i < parts; ++i) {
+      rest -= sizes_[i * groups + g] = whole_.margin(g, place, i);
+      selected_words += ceil_div(sizes_[i * groups + g], kWordBits);
+    }
   }
+  const double passes = tile_passes(from);
+  const double packing =
+      partition.rows().size() > kCachedRows ? kPassesToPackUncached : kPassesToPack;
+  if (static_cast<double>(parts * whole_.words()) * passes <
+      static_cast<double>(selected_words) * (passes + packing)) {
+    packed_.mask(whole_, place, parts, from / kBatchFeatures);
+  } else {
+    selected_.ends.clear();
+    for (size_t i = 0; i < parts; ++i) whole_.select(place, i, selected_rows_, selected_);
+    packed_.pack(planes_, selected_, from / kBatchFeatures, planes_.batches());
+  }
+  packed_.add_rest(whole_, parts);
   prefix.push_back(planes_.features()[place]);
   scorer_.start(prefix, partition, sizes_);
 
@@ -211,15 +225,18 @@ void PlaneCounter::triples(Subset prefix, const Partition& partition, size_t pla
   for (size_t batch = from / kBatchFeatures; batch < planes_.batches(); ++batch) {
     const size_t end = std::min(features() - 1, (batch + 1) * kBatchFeatures);
     size_t at = kept_ends_[batch];
-    for (size_t tile = tile_of(from); tile < end; tile += kTileFeatures) at -= groups * pair_entries(tile, batch);
+    for (size_t tile = tile_of(from); tile < end; tile += kTileFeatures)
+      at -= groups * pair_entries(tile, batch);
     for (size_t tile = tile_of(from); tile < end; tile += kTileFeatures) {
       const size_t entries = pair_entries(tile, batch);
       if (!goes_on(entries * (packed_.words() + groups))) return;
       Batch* const both = room_for((parts + 1) * groups * entries, both_);
+      for (size_t i = 0; i < groups * entries; ++i) __builtin_prefetch(kept_.data() + at + i);
       packed_.count_pairs(tile, batch, both);
       subtract_parts(kept_.data() + at, groups * entries, parts, both);
       at += groups * entries;
-      scorer_.score(counts_of(tile, batch), tile, batch, pairs_between(tile, batch, from, features()));
+      scorer_.score(counts_of(tile, batch), tile, batch,
+                    pairs_between(tile, batch, from, features()));
     }
   }
 }

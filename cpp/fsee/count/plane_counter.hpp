@@ -11,9 +11,13 @@ namespace fsee {
 class PlaneCounter {
  public:
   PlaneCounter(const Table& table, const Planes& planes, Shortlist shortlist, const Watch* watch)
-      : table_(table), planes_(planes), scorer_(table, planes, std::move(shortlist)), watch_(watch) {}
+      : table_(table),
+        planes_(planes),
+        scorer_(table, planes, std::move(shortlist)),
+        watch_(watch) {}
 
-  // Whether counting bits beats scanning rows, for subsets that end in `last` features from `from` on.
+  // Whether counting bits beats scanning rows, for subsets that end in `last` features from `from`
+  // on.
   bool pays(const Partition& partition, size_t from, size_t last) const;
 
   // Each extends `prefix`, by which `partition` is split.
@@ -40,6 +44,7 @@ class PlaneCounter {
   bool goes_on(size_t work);
 
   void pairs_by_rows(const RowGroups& groups, size_t from, size_t end);
+  double tile_passes(size_t from) const;
   void keep_pairs(const Partition& partition, size_t place);
 
   const Table& table_;

@@ -40,7 +40,8 @@ void Planes::fill_page(const Table& table, size_t first_batch) {
     size_t plane = ranges_[f / kBatchFeatures].first % kWordBits;
     for (size_t value = 0; value < frequencies.size(); ++value) {
       if (value == commonest) continue;
-      sources.push_back({&table.bits(features_[f])[value], frequencies.size(), plane++, f % kBatchFeatures});
+      sources.push_back(
+          {&table.bits(features_[f])[value], frequencies.size(), plane++, f % kBatchFeatures});
     }
   }
 

@@ -91,7 +91,9 @@ std::vector<size_t> task_starts(size_t features, size_t wide, size_t order) {
   std::vector<size_t> starts{0};
   const size_t end = features + 1 - order;
   while (starts.back() < end) {
-    const size_t step = order == 1 ? end : order == 2 && starts.back() >= wide ? kStripeFeatures : 1;
+    const size_t step = order == 1                            ? end
+                        : order == 2 && starts.back() >= wide ? kStripeFeatures
+                                                              : 1;
     starts.push_back(std::min(end, starts.back() + step));
   }
   return starts;
@@ -126,7 +128,8 @@ std::vector<Entry> walk(const Table& table, Partition given, Subset features,
   parallel_for(tasks.size(), settings.threads, [&](size_t task, int worker) {
     const size_t end = starts[tasks[task] + 1];
     walkers[worker].extend(given, starts[tasks[task]], end);
-    if (settings.watch != nullptr) settings.watch->share_done = 1 - choose(n - end, order) / choose(n, order);
+    if (settings.watch != nullptr)
+      settings.watch->share_done = 1 - choose(n - end, order) / choose(n, order);
   });
   Shortlist all = shortlist_for(settings);
   for (Walker& walker : walkers) all.absorb(walker.shortlist());
@@ -193,6 +196,12 @@ std::vector<Link> rank(const Table& table, const Partition& given,
     all.offer(cell_count(subset, table.arities()), {given.refined(table, subset).loss(), subset});
   }
   return calibrate(table, given, all.best_first(), settings);
+}
+
+size_t sweep_tasks(const Table& table, const Subset& candidates, int order) {
+  if (order < 1 || std::ssize(candidates) < order) return 0;
+  const auto wide = std::ranges::count_if(candidates, [&](int f) { return !table.narrow(f); });
+  return task_starts(candidates.size(), wide, order).size() - 1;
 }
 
 double sweep_work(const Table& table, const Partition& given, const Subset& candidates, int order) {

@@ -16,6 +16,12 @@ struct SweepSettings {
   Watch* watch = nullptr;
 };
 
+// How far a search may sweep.
+struct SweepLimit {
+  double work;  // of each sweep; see `sweep_work`
+  int order = kMaxOrder;
+};
+
 // The subsets of `candidates` that deserve a calibrated test: for each size of table, those with
 // the highest G. G compares fairly only between tables of one size.
 std::vector<Subset> screen(const Table& table, const Partition& given, const Subset& candidates,
@@ -26,8 +32,11 @@ std::vector<Subset> screen(const Table& table, const Partition& given, const Sub
 std::vector<Link> rank(const Table& table, const Partition& given,
                        const std::vector<Subset>& screened, const SweepSettings& settings);
 
-// About how many processor cycles a sweep takes. Budgets count this, not seconds, so that results
-// repeat.
+// The tasks that threads and shards share. More shards than these would be empty.
+size_t sweep_tasks(const Table& table, const Subset& candidates, int order);
+
+// About how many processor cycles a sweep takes with AVX2. Budgets count this, not seconds, so that
+// results repeat.
 double sweep_work(const Table& table, const Partition& given, const Subset& candidates, int order);
 
 // Screens, then ranks. Tests are conditional on the cells of `given`, which must be stratified.

@@ -105,7 +105,8 @@ void Table::set_bits(int feature, size_t from_row) {
 void Table::reserve(size_t rows) {
   require(rows <= kMaxRows, "fsee takes at most 100,000,000 rows");
   for (auto& column : columns_) column.reserve(rows);
-  for (size_t f = 0; f < features(); ++f) bits_[f].reserve(ceil_div(rows, kWordBits) * frequencies_[f].size());
+  for (size_t f = 0; f < features(); ++f)
+    bits_[f].reserve(ceil_div(rows, kWordBits) * frequencies_[f].size());
 }
 
 void Table::append(std::span<const Code> codes) {

@@ -4,10 +4,11 @@
 
 namespace fsee {
 
-Network search_log(const Log& log, double work, std::uint64_t seed, int threads) {
+Network search_log(const Log& log, double work, int max_order, std::uint64_t seed, int threads) {
   require(log.steps() > 0, "there are no steps to search");
   Network network;
   NetworkSearch search(log, network, work, threads);
+  search.max_order = max_order;
   search.clause_seed = seed;
   const Subset necessary = search.find_necessary();
   std::erase_if(network.dynamics,

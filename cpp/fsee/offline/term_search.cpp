@@ -30,12 +30,12 @@ double spread_of_change(const Response& response, const Observed& now, const Obs
 
 class Closure {
  public:
-  Closure(const Observations& seen, Inputs& inputs, int max_lag, int threads)
+  Closure(const Observations& seen, Inputs& inputs, int max_lag, int max_order, int threads)
       : seen_(seen),
         steps_(seen.trajectories()),
         inputs_(inputs),
         candidates_(inputs.candidates(max_lag)),
-        settings_{.alpha = offline::kParentAlpha, .threads = threads},
+        settings_{.alpha = offline::kParentAlpha, .max_order = max_order, .threads = threads},
         proposer_(inputs.variables(), joined(candidates_, inputs.action()), settings_) {}
 
   FoundState run() {
@@ -174,8 +174,8 @@ class Closure {
 
 }  // namespace
 
-FoundState TermSearch::state(int max_lag) {
-  return Closure(seen_, inputs_, max_lag, threads_).run();
+FoundState TermSearch::state(int max_lag, int max_order) {
+  return Closure(seen_, inputs_, max_lag, max_order, threads_).run();
 }
 
 Subset TermSearch::rule_parents() {

@@ -29,6 +29,8 @@ inline constexpr size_t kMostSampledRows = 50'000;
 inline constexpr double kBoundaryWork = 2e9;
 inline constexpr double kBoundaryWorkWithParents = 2e8;
 inline constexpr double kBoundaryWorkAnEntry = 20;
+// Pairs are by far the likeliest interaction, so they may take this many times as long.
+inline constexpr double kPairWorkFactor = 10;
 // Parents that leave nothing to explain end the search if G passes both this and that many times
 // its null mean. Lower saves the networks' time, but trusts cells that are pure only by being thin.
 inline constexpr double kDecisiveG = 100;

@@ -80,6 +80,7 @@ class BoundarySearch {
                         .work = kBoundaryWork + for_size,
                         .threads = settings_.threads,
                         .work_with_parents = kBoundaryWorkWithParents + for_size,
+                        .pair_work = kPairWorkFactor * kBoundaryWork + for_size,
                         .watch = settings_.watch};
     if (settings_.max_order > 0) {
       search.max_order = settings_.max_order;

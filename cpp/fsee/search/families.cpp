@@ -63,10 +63,9 @@ Families::Likelihoods Families::likelihoods(const Partition& rows, const PackedR
   for (size_t c = 0, g = 0; c < rows.cells().size(); ++c) {
     std::array<Row, Table::kMaxNarrowArity> sizes{};
     for (; g < rows.cells()[c].end; ++g) {
-      const Batch* counts = packed.margins(place / kBatchFeatures) + g * packed.stride();
       Row left = rows.group_size(g);
       for (size_t v = 0; v <= last; ++v) {
-        const Row count = v < last ? counts[v].lane[place % kBatchFeatures] : left;
+        const Row count = v < last ? packed.margin(g, place, v) : left;
         add_count(sums, rows.groups()[g].outcome, count);
         sizes[v] += count;
         left -= count;
@@ -103,7 +102,8 @@ bool Families::extend(Nodes parents) {
     const Nodes wider = parents | node(f);
     if (f == child_ || pooled_.contains(wider) || wider == parents) continue;
     const size_t place = std::ranges::find(narrow, f) - narrow.begin();
-    add(wider, score(wider, table_.narrow(f) ? likelihoods(rows, packed, place) : likelihoods(rows.refined(table_, {f}))));
+    add(wider, score(wider, table_.narrow(f) ? likelihoods(rows, packed, place)
+                                             : likelihoods(rows.refined(table_, {f}))));
   }
   const auto fresh = pool_.begin() + static_cast<std::ptrdiff_t>(before);
   std::ranges::stable_sort(fresh, pool_.end(), std::greater(), &Family::score);

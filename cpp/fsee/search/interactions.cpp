@@ -98,7 +98,9 @@ std::optional<Limit> InteractionProposer::barred(int order) const {
 double InteractionProposer::most_work(int order, bool has_terms) const {
   if (settings_.max_order > 0) return INFINITY;
   const auto entries = static_cast<double>(variables_[candidates_[0]].rows() * candidates_.size());
-  return (has_terms && order > 2 ? kTermSweepWork : kBoundaryWork) + kBoundaryWorkAnEntry * entries;
+  const double past_pairs = has_terms ? kTermSweepWork : kBoundaryWork;
+  return (order == 2 ? kPairWorkFactor * kBoundaryWork : past_pairs) +
+         kBoundaryWorkAnEntry * entries;
 }
 
 bool InteractionProposer::narrow(const Subset& set) const {

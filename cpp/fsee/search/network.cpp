@@ -153,7 +153,8 @@ Conditional NetworkSearch::search_table(Outcome outcome, const std::vector<std::
       std::max(kNewFeatureAlpha, kNeededFeatureAlpha / (1 + length / kNeededDecaySteps))};
   ParentSearch search{.candidates = first_features(log_.table().features()),
                       .budget = of_new,
-                      .work = work,
+                      .work = limit(work).work,
+                      .max_order = limit(work).order,
                       .max_cells = kMostTableEntries / outcome.classes,
                       .threads = threads_};
   search.bars.assign(log_.features(), of_new.bar(log_.features()));
@@ -167,7 +168,7 @@ Conditional NetworkSearch::search_table(Outcome outcome, const std::vector<std::
 
 void NetworkSearch::find_reward() {
   network_.reward_sum = find_reward_sum(log_, network_.reward_sum.terms, reward_is_rare_,
-                                        work_ * kRewardSumShare, threads_);
+                                        limit(work_ * kRewardSumShare), threads_);
   network_.reward_is_sum = true;
   if (network_.reward_sum.exact) return;
   const Levels levels = levels_of(log_.total_rewards(), kFewRewardValues);

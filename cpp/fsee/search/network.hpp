@@ -42,6 +42,8 @@ class NetworkSearch {
   // `work` is for the sweeps of one search; see `sweep_work`.
   NetworkSearch(const Log& log, Network& network, double work, int threads);
 
+  // If above 0, every order up to this is swept whatever its work, and no higher one.
+  int max_order = 0;
   // Divides the alpha of a parent that is not yet needed.
   double alpha_divisor = 1;
   // If set, a feature whose table runs out of rows falls back on clauses. That takes seconds.
@@ -62,6 +64,9 @@ class NetworkSearch {
 
  private:
   // `self` is the feature whose next value is the outcome, or -1.
+  SweepLimit limit(double work) const {
+    return max_order > 0 ? SweepLimit{INFINITY, max_order} : SweepLimit{work};
+  }
   Conditional search_table(Outcome outcome, const std::vector<std::vector<Row>>& steps,
                            const Conditional& before, int self, double work) const;
   void find_reward();

@@ -14,7 +14,9 @@ using namespace search;
 class OrderSampler {
  public:
   OrderSampler(const Table& table, std::uint64_t seed)
-      : random_(seed), order_(first_features(table.features())), planes_(table, narrow_in_sweep_order(table, order_)) {
+      : random_(seed),
+        order_(first_features(table.features())),
+        planes_(table, narrow_in_sweep_order(table, order_)) {
     families_.reserve(order_.size());
     for (const int column : order_) families_.emplace_back(table, planes_, column);
     random_.shuffle(std::span(order_));

@@ -54,7 +54,8 @@ std::optional<Link> lowest_refutation(const Table& table, Partition given, const
     const double work = sweep_work(table, given, others, order);
     const double most_work =
         result.parents.empty() ? search.work : std::min(search.work, search.work_with_parents);
-    if (result.short_of_rows || work > most_work) break;
+    if (result.short_of_rows || work > std::max(most_work, order == 2 ? search.pair_work : 0))
+      break;
     if (search.watch != nullptr) {
       search.watch->share_done = 0;
       search.watch->work = work;

@@ -19,6 +19,7 @@ struct ParentSearch {
   double max_cells = INFINITY;
   int threads = 1;
   double work_with_parents = INFINITY;  // a lower limit on that, once there are parents
+  double pair_work = 0;                 // what pairs may take, if that is more
   Watch* watch = nullptr;
 };
 

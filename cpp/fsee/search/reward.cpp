@@ -26,12 +26,12 @@ struct Candidate {
 
 class RewardSearch {
  public:
-  RewardSearch(const Log& log, bool rare, double work, int threads)
+  RewardSearch(const Log& log, bool rare, SweepLimit limit, int threads)
       : log_(log),
         table_(log.table()),
         rewards_(log.total_rewards()),
         rows_(static_cast<double>(log.steps())),
-        work_(work),
+        limit_(limit),
         threads_(threads),
         rare_(rare),
         fits_(table_),
@@ -157,7 +157,7 @@ class RewardSearch {
     for (int idle = 0; idle < most_idle && !exact(current); ++idle) {
       std::optional<Candidate> best;
       const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
-      for (const Subset& term : propose_terms(log_, current.terms, errors, work_, threads_)) {
+      for (const Subset& term : propose_terms(log_, current.terms, errors, limit_, threads_)) {
         Candidate next = evaluate(with(current.terms, term));
         if (growing_score(next) < growing_score(current) &&
             (!best || next.score() < best->score())) {
@@ -191,7 +191,8 @@ class RewardSearch {
   const Log& log_;
   const Table& table_;
   std::span<const double> rewards_;
-  double rows_, work_;
+  double rows_;
+  SweepLimit limit_;
   int threads_;
   bool rare_;
   AdditiveFit fits_;
@@ -200,9 +201,9 @@ class RewardSearch {
 
 }  // namespace
 
-RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, bool rare, double work,
-                          int threads) {
-  return RewardSearch(log, rare, work, threads).run(start);
+RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, bool rare,
+                          SweepLimit limit, int threads) {
+  return RewardSearch(log, rare, limit, threads).run(start);
 }
 
 }  // namespace fsee

@@ -1,7 +1,7 @@
 // The reward as a sparse sum of small terms, found from its total alone.
 #pragma once
 
-#include "fsee/count/link.hpp"
+#include "fsee/count/sweep.hpp"
 #include "fsee/data/log.hpp"
 
 namespace fsee {
@@ -12,9 +12,9 @@ struct RewardSum {
   bool exact = false;         // the terms leave no error
 };
 
-// Improves on `start` by the extended BIC. `work` limits each sweep for a term past order 2.
+// Improves on `start` by the extended BIC. `limit` is as for `propose_terms`.
 // If the reward is `rare`, a new parent must rest on more rows.
-RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, bool rare, double work,
-                          int threads);
+RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, bool rare,
+                          SweepLimit limit, int threads);
 
 }  // namespace fsee

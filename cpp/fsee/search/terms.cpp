@@ -26,7 +26,7 @@ Partition by_random_sign(std::span<const double> errors, double deviation) {
 
 class TermProposer {
  public:
-  TermProposer(const Log& log, const Terms& terms, std::span<const double> errors, double work,
+  TermProposer(const Log& log, const Terms& terms, std::span<const double> errors, SweepLimit limit,
                int threads)
       : log_(log),
         table_(log.table()),
@@ -36,7 +36,7 @@ class TermProposer {
         rows_(static_cast<double>(errors.size())),
         variance_(std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) / rows_),
         by_sign_(by_random_sign(errors, std::sqrt(variance_))),
-        work_(work),
+        limit_(limit),
         threads_(threads) {}
 
   Terms run() {
@@ -64,13 +64,14 @@ class TermProposer {
   // Considers `base` with `order` more columns: all of them while rows are few and each one counts,
   // else those that a sweep screens. Returns whether there were any within the budget.
   bool extend(const Subset& base, int order) {
+    if (order > limit_.order) return false;
     const Subset others = without(first_features(table_.features()), base);
     std::vector<Subset> extras;
     if (order <= 2 && choose(others.size(), order) * rows_ <= kUnscreenedWork * order) {
       extras = subsets_of(others, order);
     } else {
       const Partition given = by_sign_.given(table_, base);
-      if (order > 2 && sweep_work(table_, given, others, order) > work_) return false;
+      if (order > 2 && sweep_work(table_, given, others, order) > limit_.work) return false;
       extras = screen(table_, given, others, {.order = order, .threads = threads_});
     }
     const double cells = explained_by(base).cells;
@@ -120,7 +121,7 @@ class TermProposer {
   std::span<const double> errors_;
   double rows_, variance_;
   Partition by_sign_;
-  double work_;
+  SweepLimit limit_;
   int threads_;
   std::set<std::pair<double, Subset>> best_;  // by cost less gain
   std::vector<Code> cells_;
@@ -149,9 +150,9 @@ double naming_cost(const Log& log, const Subset& columns) {
   return static_cast<double>(features) * (std::log(log.features()) + kNamingNats);
 }
 
-Terms propose_terms(const Log& log, const Terms& terms, std::span<const double> errors, double work,
-                    int threads) {
-  return TermProposer(log, terms, errors, work, threads).run();
+Terms propose_terms(const Log& log, const Terms& terms, std::span<const double> errors,
+                    SweepLimit limit, int threads) {
+  return TermProposer(log, terms, errors, limit, threads).run();
 }
 
 }  // namespace fsee

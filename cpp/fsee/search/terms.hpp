@@ -1,6 +1,7 @@
 // The terms of a reward that is a sum of small tables, and proposals for one more.
 #pragma once
 
+#include "fsee/count/sweep.hpp"
 #include "fsee/data/log.hpp"
 
 namespace fsee {
@@ -14,9 +15,9 @@ Subset columns_of(const Terms& terms);
 // The nats that it costs to pick these columns out of all. The action's columns are free.
 double naming_cost(const Log& log, const Subset& columns);
 
-// The few terms that best fit, each by itself, the errors that `terms` leave. `work` limits each
-// sweep past order 2.
-Terms propose_terms(const Log& log, const Terms& terms, std::span<const double> errors, double work,
-                    int threads);
+// The few terms that best fit, each by itself, the errors that `terms` leave. The limit's work
+// binds only past order 2.
+Terms propose_terms(const Log& log, const Terms& terms, std::span<const double> errors,
+                    SweepLimit limit, int threads);
 
 }  // namespace fsee

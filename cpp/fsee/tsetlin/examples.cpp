@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "fsee/base/random.hpp"
+#include <numeric>
 
 namespace fsee {
 namespace {
@@ -36,6 +35,22 @@ void Examples::require_rows(size_t count) const {
   };
   require(!reach(1e100) && reach(1e-100) == reach(0),
           "the target's largest value must be from 1e-100 to 1e100 in size");
+}
+
+std::vector<Row> rows_to_show(size_t samples, std::span<const double> weights, Random& random) {
+  std::vector<Row> shown(weights.empty() ? samples : 0);
+  std::iota(shown.begin(), shown.end(), 0);
+  const auto weighted = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
+  const double mean =
+      std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weighted);
+  for (Row sample = 0; sample < weights.size(); ++sample) {
+    const double times = weights[sample] / mean;
+    const double whole = std::floor(times);
+    const bool once_more = times > whole && random.uniform() < times - whole;
+    shown.insert(shown.end(), static_cast<size_t>(whole) + (once_more ? 1 : 0), sample);
+  }
+  random.shuffle(std::span(shown));
+  return shown;
 }
 
 double weighted_mean(std::span<const double> values, std::span<const double> weights) {

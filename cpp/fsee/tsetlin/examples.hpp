@@ -1,6 +1,7 @@
 // The rows that rules are learned from: their classes, and how much each counts.
 #pragma once
 
+#include "fsee/base/random.hpp"
 #include "fsee/data/table.hpp"
 
 namespace fsee {
@@ -23,6 +24,10 @@ struct WeightedRows {
   std::vector<Row> rows;
   std::vector<double> weights;
 };
+
+// An epoch in random order: each sample as often as its weight, randomly rounded, or once if there
+// are no weights. The mean of those that have weight is once.
+std::vector<Row> rows_to_show(size_t samples, std::span<const double> weights, Random& random);
 
 // Exact if all values are equal.
 double weighted_mean(std::span<const double> values, std::span<const double> weights);

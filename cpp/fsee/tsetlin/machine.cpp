@@ -1,31 +1,9 @@
 #include "fsee/tsetlin/machine.hpp"
 
-#include <numeric>
-
 #include "fsee/base/parallel.hpp"
 #include "fsee/tsetlin/examples.hpp"
 
 namespace fsee {
-namespace {
-
-// Each sample as often as its weight, randomly rounded. The mean of those that are shown is once.
-std::vector<Row> samples_to_show(size_t samples, std::span<const double> weights, Random& random) {
-  std::vector<Row> shown(weights.empty() ? samples : 0);
-  std::iota(shown.begin(), shown.end(), 0);
-  const auto weighted = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
-  const double mean =
-      std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weighted);
-  for (Row sample = 0; sample < weights.size(); ++sample) {
-    const double times = weights[sample] / mean;
-    const double whole = std::floor(times);
-    const bool once_more = times > whole && random.uniform() < times - whole;
-    shown.insert(shown.end(), static_cast<size_t>(whole) + (once_more ? 1 : 0), sample);
-  }
-  random.shuffle(std::span(shown));
-  return shown;
-}
-
-}  // namespace
 
 Machine::Machine(const TsetlinSettings& settings, size_t classes, std::uint64_t seed,
                  double memory_budget)
@@ -57,7 +35,7 @@ void Machine::train_epoch(const Samples& samples, std::span<const Code> labels,
   if (!weights.empty()) require_weights(weights, samples.size());
   Random random(seed_, epochs_++);
   std::vector<std::vector<Row>> samples_of(classes());
-  for (const Row sample : samples_to_show(samples.size(), weights, random)) {
+  for (const Row sample : rows_to_show(samples.size(), weights, random)) {
     samples_of[labels[sample]].push_back(sample);
     samples_of[(labels[sample] + 1 + random.below(classes() - 1)) % classes()].push_back(sample);
   }

@@ -14,6 +14,7 @@ from fsee._cli.rules import rules
 from fsee._cli.run import run
 from fsee._cli.select import select
 from fsee._cli.signals import signals_exit
+from fsee._cli.sweep import sweep
 from fsee._kernels import simd_level
 from fsee._version import __version__
 
@@ -23,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for _command in (run, logs, select, rules, predict, reproduce):
+for _command in (run, logs, select, sweep, rules, predict, reproduce):
     app.command()(_command)
 
 

@@ -57,6 +57,7 @@ def logs(
     max_lag: Annotated[
         int, typer.Option(help="The steps back from which columns may join the state.")
     ] = 0,
+    max_order: options.MaxOrder = None,
     autoreset: Annotated[
         bool | None, typer.Option(help="Whether the row after each ending only resets.")
     ] = None,
@@ -98,7 +99,9 @@ def logs(
     )
     del cells
     (state,) = (
-        select_state(steps, seed=seed, n_jobs=jobs, discount=discount, max_lag=max_lag)
+        select_state(
+            steps, seed=seed, n_jobs=jobs, discount=discount, max_lag=max_lag, max_order=max_order
+        )
         for steps in track([log], 1, "Searching", sys.stderr.isatty())
     )
 

@@ -37,6 +37,14 @@ Bins = Annotated[int, typer.Option(min=2, max=1024, help="Bins for each real-val
 Jobs = Annotated[int, typer.Option(help="Threads to use; -1 for one a core.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Seed = Annotated[int, typer.Option(min=0, help="The source of all randomness.")]
+MaxOrder = Annotated[int | None, count("The most columns in one interaction.")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to send the jobs to.")
+]
+Cache = Annotated[
+    Path | None,
+    path("A folder that keeps finished jobs, to skip next time.", "DIRECTORY", file_okay=False),
+]
 Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page with plots.")]
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from fsee._atomic import replacing
-from fsee._cli.options import Json, Report, Seed, count, path
+from fsee._cli.options import Cache, Cluster, Json, Report, Seed, count, path
 from fsee._cli.output import Output, finish, require_outputs
 from fsee._phrases import aligned
 
@@ -19,7 +19,6 @@ _DATA = (
     "For mnist, an .npz file of x_train, y_train, x_test and y_test, with pixels or packed bits. "
     "Without it, the images come from OpenML."
 )
-_CACHE = "A folder that keeps finished runs, to skip next time."
 
 
 class Name(StrEnum):
@@ -39,10 +38,8 @@ def reproduce(
     data: Annotated[Path | None, path(_DATA, exists=True, dir_okay=False)] = None,
     output: Annotated[Path | None, path("The figure's file; NAME.png by default.")] = None,
     jobs: Annotated[int, typer.Option(help="Cores to use; -1 for all.")] = -1,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to send the runs to.")
-    ] = None,
-    cache: Annotated[Path | None, path(_CACHE, "DIRECTORY", file_okay=False)] = None,
+    cluster: Cluster = None,
+    cache: Cache = None,
     seed: Seed = 0,
     report: Report = None,
     as_json: Json = False,

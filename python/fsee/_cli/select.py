@@ -25,7 +25,7 @@ def select(
     alpha: Annotated[
         float, typer.Option(help="The share of false columns to accept; 0.5 suits prediction.")
     ] = 0.01,
-    max_order: Annotated[int | None, options.count("The most columns in one interaction.")] = None,
+    max_order: options.MaxOrder = None,
     time_budget: Annotated[
         float | None,
         typer.Option(metavar="SECONDS", help="For the search, and again for its score."),

@@ -30,13 +30,22 @@ def as_codes(array: ArrayLike) -> Codes:
     return np.ascontiguousarray(array, np.uint16)
 
 
-def table_of(codes: NDArray[np.integer]) -> _core.Table:
-    """The core's table for checked codes. A feature's arity is its highest code plus one."""
-    chunks = row_chunks(*codes.shape)
+def require_entries(codes: NDArray[np.integer]) -> None:
+    row_chunks(*codes.shape)  # refuses a table past the limits
     if codes.size == 0:
         raise ValueError(f"X has no {'columns' if len(codes) else 'rows'}.")
+
+
+def genotype_table(packed: NDArray[np.uint8], people: int, kept: NDArray[np.uint32]) -> _core.Table:
+    """The core's function, under a name that can be pickled."""
+    return _core.genotype_table(packed, people, kept)
+
+
+def table_of(codes: NDArray[np.integer]) -> _core.Table:
+    """The core's table for checked codes. A feature's arity is its highest code plus one."""
+    require_entries(codes)
     table = _core.Table((codes.max(axis=0).astype(int) + 1).tolist())
     table.reserve(len(codes))
-    for rows in chunks:
+    for rows in row_chunks(*codes.shape):
         table.append(as_codes(codes[rows]))
     return table

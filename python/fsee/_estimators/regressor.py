@@ -9,7 +9,8 @@ from sklearn.utils import column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
 from fsee._encode.dataset import Dataset, Target
-from fsee._estimators.rules import Auto, RuleEstimator, warn_of_dropped
+from fsee._estimators.machines import warn_of_dropped
+from fsee._estimators.rules import Auto, RuleEstimator
 from fsee._read.cells import NUMERIC
 from fsee._read.sources import as_array, open_table
 from fsee._saved import saved_as

@@ -1,19 +1,16 @@
-"""What the classifier and the regressor share: a fit, and the rules that it gives."""
+"""What the estimators made of rules share: a fit, and the rules that it gives."""
 
-import warnings
 from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from fsee._encode.dataset import Dataset, Target
-from fsee._estimators.base import TableEstimator
+from fsee._encode.dataset import Dataset
+from fsee._estimators.machines import MachineEstimator, warn_of_columns
 from fsee._read.sources import Source, open_table
-from fsee._report.labels import lookalike_warnings
 from fsee._report.rules import Decision, Rule, decide, read_rules
 from fsee._settings import seed_from, threads, whole
-from fsee._tables.bits import FINE_BINS
 from fsee._tables.examples import Examples
 from fsee._tables.rule_fit import MaxRules, RuleFit
 from fsee._tables.tsetlin import TsetlinModel
@@ -22,15 +19,11 @@ from fsee._tables.tsetlin_settings import chosen
 Auto = Literal["auto"]
 
 
-class RuleEstimator(TableEstimator):
+class RuleEstimator(MachineEstimator):
     _fitted: TsetlinModel
     _rules: list[Rule] | None
 
     max_rules: MaxRules = None  # for a subclass that was pickled before there was such a setting
-    n_bins: int | None
-    n_jobs: int | None
-    random_state: int | np.random.RandomState | None
-    verbose: bool
 
     def explain_prediction(self, row: Any) -> Decision:
         """The rules that decide one row: a sequence, a mapping, a series or a table of one row."""
@@ -61,16 +54,6 @@ class RuleEstimator(TableEstimator):
         check_is_fitted(self)
         return self._fitted.unit
 
-    @property
-    def held_out_(self) -> dict[str, Any] | None:
-        """The score and the baseline's on rows that `fit` held out; None if it held out none."""
-        check_is_fitted(self)
-        score = self._fitted.held_out
-        return None if score is None else score.summary()
-
-    def _dataset(self, source: Source, target: Target) -> Dataset:
-        return Dataset.of(source, target, FINE_BINS if self.n_bins is None else self.n_bins)
-
     def _learn(self, data: Dataset, examples: Examples, more: bool = False) -> None:
         """Nothing is stored until every check has passed. `more` rows will follow."""
         given, most = chosen(vars(self)), self.max_rules
@@ -79,12 +62,7 @@ class RuleEstimator(TableEstimator):
         most = most if most is None or isinstance(most, str) else whole("max_rules", most)
         seed, workers = seed_from(self.random_state), threads(self.n_jobs)
         fit = RuleFit(data, examples, given, self.n_bins is None, most, seed, workers, self.verbose)
-        for name in (column.name for column in data.schema.columns if column.identifier):
-            warnings.warn(
-                f"Column {name!r} looks like an identifier, so it is left out.", stacklevel=4
-            )
-        for warning in lookalike_warnings([data.target.column, *data.schema.columns]):
-            warnings.warn(warning, stacklevel=4)
+        warn_of_columns(data, stacklevel=4)
         with self._lock:
             (fit.first_epoch if more else fit.run)(self._adopt)
 
@@ -94,13 +72,6 @@ class RuleEstimator(TableEstimator):
         self.n_clauses_, self.threshold_ = settings.n_clauses, settings.threshold
         self.specificity_, self.n_epochs_ = settings.specificity, settings.n_epochs
         self.prune_margin_, self.prune_states_ = settings.prune_margin, settings.prune_states
-
-
-def warn_of_dropped(target: Target) -> Target:
-    if dropped := target.dropped:
-        rows = len(target.present)
-        warnings.warn(f"Dropped {dropped:,} of {rows:,} rows that have no target.", stacklevel=4)
-    return target
 
 
 def _one_row(row: Any) -> Source:

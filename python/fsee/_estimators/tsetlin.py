@@ -2,21 +2,18 @@
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
-from sklearn.base import ClassifierMixin
-from sklearn.utils import column_or_1d
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from fsee._encode.dataset import Dataset, Target, sorted_classes
-from fsee._estimators.rules import Auto, RuleEstimator, warn_of_dropped
-from fsee._read.sources import as_array, open_table
+from fsee._encode.dataset import Dataset, sorted_classes
+from fsee._estimators.classifier import MachineClassifier
+from fsee._estimators.rules import Auto, RuleEstimator
+from fsee._read.sources import open_table
 from fsee._report.labels import unseen_warnings
 from fsee._saved import saved_as
 from fsee._saved.upgrade import pickled_classifier
@@ -24,7 +21,6 @@ from fsee._saved.values import built
 from fsee._settings import threads
 from fsee._tables.examples import Examples
 from fsee._tables.rule_fit import MaxRules
-from fsee._tables.tsetlin import TsetlinModel
 
 
 def _keeps_its_machine(classifier: "TsetlinClassifier") -> bool:
@@ -34,7 +30,7 @@ def _keeps_its_machine(classifier: "TsetlinClassifier") -> bool:
 
 
 @saved_as("TsetlinClassifier")
-class TsetlinClassifier(ClassifierMixin, RuleEstimator):  # type: ignore[misc]
+class TsetlinClassifier(MachineClassifier, RuleEstimator):
     """A weighted Tsetlin machine whose clauses CS-IA keeps short.
 
     X may hold booleans, numbers, dates, text and missing values, as an array, a sparse matrix or a
@@ -60,8 +56,6 @@ class TsetlinClassifier(ClassifierMixin, RuleEstimator):  # type: ignore[misc]
     random_state : The seed.
     verbose : Whether `fit` shows a progress bar on standard error.
     """
-
-    class_weight: Any = None  # for a subclass that was pickled before there was such a setting
 
     def __init__(
         self,
@@ -156,14 +150,6 @@ class TsetlinClassifier(ClassifierMixin, RuleEstimator):  # type: ignore[misc]
         behind = sums - sums.max(axis=1, keepdims=True)  # in integers, so that ties stay ties
         return np.asarray(softmax(behind * unit, axis=1))
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of rows that are predicted rightly."""
-        check_is_fitted(self)
-        if len(set(map(type, self.classes_.tolist()))) == 1:
-            return float(super().score(X, y, sample_weight))
-        # scikit-learn's metrics cannot take labels of mixed types.
-        return float(np.average(self.predict(X) == np.ravel(as_array(y)), weights=sample_weight))
-
     @property
     def base_points_(self) -> NDArray[np.int64]:
         """Each class's sum where no rule holds."""
@@ -176,26 +162,8 @@ class TsetlinClassifier(ClassifierMixin, RuleEstimator):  # type: ignore[misc]
             state["_fitted"] = built(pickled_classifier(state), version=1)
         super().__setstate__(state)
 
-    def _target(self, y: Any, rows: int) -> Target:
-        self._require_target(y)
-        given = column_or_1d(as_array(y) if isinstance(y, list | tuple) else y, warn=True)
-        target = Target.of(y, rows, kind="category").labelled_as(given)
-        if "int" in str(getattr(y, "dtype", "")).lower() and target.labels.dtype.kind == "f":
-            target = replace(target, labels=np.array(target.column.values))  # a nullable series
-        if target.column.content != "text":
-            check_classification_targets(target.labels[target.codes])
-        return warn_of_dropped(target)
-
     def _start(
         self, data: Dataset, sample_weight: Any = None, classes: Any = None, more: bool = False
     ) -> Self:
-        classes = sorted_classes(data.target.labels if classes is None else classes)
-        if len(classes) == 1:
-            raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; two are needed.")
-        examples = Examples.of_classes(data.target, classes, sample_weight, self.class_weight)
-        self._learn(data, examples, more)
+        self._learn(data, self._examples(data.target, sample_weight, classes), more)
         return self
-
-    def _adopt(self, model: TsetlinModel) -> None:
-        super()._adopt(model)
-        self.classes_ = model.classes

@@ -11,9 +11,10 @@ from fsee._saved import load, save
 
 
 class Cache:
-    def __init__(self, folder: FilePath, jobs: Sequence[object]) -> None:
+    def __init__(self, folder: FilePath, jobs: Sequence[object], shared: object = None) -> None:
         self._folder = Path(folder)
-        self._keys = [digest(job) for job in jobs]
+        common = None if shared is None else digest(shared)
+        self._keys = [digest(job if common is None else (common, job)) for job in jobs]
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -63,7 +63,10 @@ def with_unflagged_endings(data: EncodedLog, inputs: Inputs, seed: int, threads:
     return replace(data, endings=endings, warnings=(*data.warnings, warning))
 
 
-def find_state(data: EncodedLog, inputs: Inputs, max_lag: int, seed: int, threads: int) -> Finding:
+def find_state(
+    data: EncodedLog, inputs: Inputs, max_lag: int, max_order: int, seed: int, threads: int
+) -> Finding:
+    """A `max_order` of 0 leaves the order to a budget."""
     features = len(data.schema.columns)
     lags = max(_FEATURE_LAGS, max_lag + 1)
     if features * (lags + 1) * min(len(data.rows), _ENOUGH_STEPS) > _MOST_CELLS:
@@ -74,9 +77,9 @@ def find_state(data: EncodedLog, inputs: Inputs, max_lag: int, seed: int, thread
 
     def by_terms() -> Finding:
         search = _core.TermSearch(seen, *depths, threads)
-        found = whole = search.state(depths[1])
+        found = whole = search.state(depths[1], max_order)
         if inputs.deepest(whole.structure.state) > max_lag:
-            found = search.state(max_lag)
+            found = search.state(max_lag, max_order)
         rule = search.rule_parents()
         return Finding(found.graph, found.structure, whole.structure, rule, *sample, found.echoes)
 
@@ -89,10 +92,10 @@ def find_state(data: EncodedLog, inputs: Inputs, max_lag: int, seed: int, thread
 
     # A lag can make up for an interaction that the terms lack, so the counts must confirm it.
     if termed and inputs.deepest(termed.structure.state):
-        _, refuting = _by_tables(data, seen, depths, _QUICK_SHARE, seed, threads)
+        _, refuting = _by_tables(data, seen, depths, _QUICK_SHARE, max_order, seed, threads)
         if need_lags(refuting):
             return termed
-    tables, refuting = _by_tables(data, seen, depths, 1, seed, threads)
+    tables, refuting = _by_tables(data, seen, depths, 1, max_order, seed, threads)
     state = sorted(tables.network.dynamics)
     if termed and not state:  # the fitted policy can at least keep to the logging policy's rule
         return termed
@@ -116,6 +119,7 @@ def _by_tables(
     seen: _core.Observations,
     depths: tuple[int, int],
     share: float,
+    max_order: int,
     seed: int,
     threads: int,
 ) -> tuple[Tables, list[int]]:
@@ -126,6 +130,6 @@ def _by_tables(
     for chunk in data.chunks():
         log.append(*chunk)
     work = _BASE_WORK + _WORK_A_CELL * steps * len(arities)
-    network = _core.search_log(log, share * work, seed, threads)
+    network = _core.search_log(log, share * work, max_order, seed, threads)
     refuting = _core.refuting_lags(log, network, seen, *depths, threads)
     return Tables(network, *_core.narrowed(log, network)), refuting

@@ -1,13 +1,12 @@
 """The one form in which agents, logs and tables say why a feature was kept or dropped."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from fsee import _core
-from fsee._phrases import first_lines, listed, printable
+from fsee._phrases import first_lines, listed, p_value, printable
 from fsee._saved import saved_as
 
 _MAX_DROPPED_SHOWN = 100
@@ -49,7 +48,7 @@ def strength(item: Evidence) -> str:
     """The deciding test in words, such as "G = 41.2, p = 3e-09"; empty if there was none."""
     if item.statistic is None or item.log_p is None:
         return ""
-    p = f"= {math.exp(item.log_p):.1g}" if item.log_p > math.log(1e-300) else "< 1e-300"
+    p = f"= {p_value(item.log_p)}".replace("= <", "<")
     return f"{item.test or 'G'} = {item.statistic:,.1f}, p {p}"
 
 

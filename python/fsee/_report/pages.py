@@ -17,6 +17,7 @@ from fsee._report.evidence import (
 )
 from fsee._report.graph import NamedGraph
 from fsee._report.held_out import METRICS
+from fsee._report.interactions import Ranking
 from fsee._report.page import (
     MAX_OPEN_ROWS,
     MAX_ROWS,
@@ -155,3 +156,12 @@ def _network_of(graph: NamedGraph) -> Iterator[Section]:
 
 def _kept(explanation: Explanation) -> str:
     return f"{len(split(explanation)[0]):,} of {len(explanation):,}"
+
+
+def sweep_page(path: Path, file: Path, ranking: Ranking, read: Sequence[str]) -> None:
+    header, *rows = ranking.rows()
+    facts = {"Sets searched": f"{ranking.searched:,}", "Columns in a set": ranking.order}
+    numeric = "Rank", "G", "Corrected p"
+    table = Table("Best sets", header, rows[:MAX_ROWS], numeric, ranking.headline(), len(rows))
+    sections = warned(ranking.warnings()), table, how_read(read)
+    write_page(path, f"Sweep of {file.name}", facts, sections)

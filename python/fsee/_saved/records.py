@@ -26,6 +26,7 @@ FIELDS = {
     "RandomAgent": _AGENT,
     "MarkovBoundarySelector": "settings fitted",
     "TsetlinClassifier": "settings fitted",
+    "FuzzyTsetlinClassifier": "settings fitted",
     "TsetlinRegressor": "settings fitted",
     "Decision": "label class_sums rules",
     "Evidence": "feature kept reason statistic log_p test effect loss steadiness",
@@ -75,6 +76,8 @@ FIELDS = {
     "TsetlinModel": "schema layout classes settings seed votes base unit rates held_out emphasis "
     "tallies reading shares",
     "WeightedClauses": "literals ends classes weights",
+    "FuzzyModel": "schema layout classes clauses unit shifts held_out",
+    "FuzzyClauses": "tolerance base changes weights",
     "RuleScore": "metric score beats_baseline folds rows figures calibration",
     "TsetlinSettings": "n_clauses threshold specificity n_epochs prune_margin prune_states "
     "max_literals prune",

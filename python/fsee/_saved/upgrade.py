@@ -136,7 +136,12 @@ def _from_3(name: str, old: Fields) -> Record:
     return Record(name, old)
 
 
-UPGRADES: dict[int, Callable[[str, Fields], Any]] = {1: _from_1, 2: _from_2, 3: _from_3}
+UPGRADES: dict[int, Callable[[str, Fields], Any]] = {
+    1: _from_1,
+    2: _from_2,
+    3: _from_3,
+    4: Record,  # version 5 only added records
+}
 """By the version that each reads. It is given a record whose parts are already upgraded."""
 
 

@@ -1,7 +1,8 @@
 """Codes as the bits that a Tsetlin machine reads."""
 
+import warnings
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from fsee import _core
 from fsee._encode.schema import Schema, TableCodes
 from fsee._read.cells import FEW_INTEGERS
+from fsee._read.sources import Source
 from fsee._saved import saved_as
 
 FINE_BINS = 250
@@ -68,3 +70,18 @@ class BitLayout:
 
     def samples(self, codes: TableCodes, threads: int = 1) -> _core.Samples:
         return _core.Samples(codes, self.columns, self.lows, self.highs, threads)
+
+    def read(
+        self, schema: Schema, source: Source, threads: int, rows: Any = slice(None)
+    ) -> _core.Samples:
+        """The bits of a new table."""
+        codes = schema.encode(source)[rows]
+        if source.small is None:
+            for column, code in zip(schema.columns, codes.max(axis=0), strict=True):
+                if code == column.arity > 1 and column.kind != "category" and not column.identifier:
+                    warnings.warn(
+                        f"Column {column.name!r} has missing or unknown values that training never "
+                        "saw, so they count as its lowest value.",
+                        stacklevel=5,
+                    )
+        return self.samples(codes, threads)

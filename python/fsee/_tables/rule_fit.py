@@ -84,12 +84,10 @@ class RuleFit:
         card = whole if size is None else self._pick(start, own, whole, [size])[0]
         slope, shifts, error = 1.0, np.zeros(len(card.base)), np.inf
         if found is not None:
-            rows = self._held_rows(folds)
-            plain = _core.validate(found, rows)
-            weighted = _core.with_priors(plain, found, rows, own.priors)
-            model.held_out, error = RuleScore.of(weighted, own, folds), plain.loss**0.5
+            calibration, model.held_out = RuleScore.calibrating(found, self.examples, folds)
+            error = model.held_out.figures.get("rmse", error)
             if len(card.rules) or size is None:
-                slope, shifts = plain.calibration
+                slope, shifts = calibration
         if not own.is_real and (found is not None or size is not None):
             shifts += np.log(own.priors)
         card = card.calibrated(slope, shifts)
@@ -173,9 +171,6 @@ class RuleFit:
         whole = self._centred(machine.clauses(), start.samples, unit)
         return start.samples, self._scorecards(start, examples, whole, sizes)
 
-    def _held_rows(self, folds: list[NDArray[np.uint32]]) -> _core.Examples:
-        return self.examples.take(np.concatenate(folds)).core()
-
     def _choose(
         self,
         tried: list[tuple[_core.Samples, list[_core.Scorecard]]],
@@ -190,7 +185,7 @@ class RuleFit:
 
         if self.max_rules != "auto":
             return sizes[0], scores_at(0)
-        rows = self._held_rows(folds)
+        rows = self.examples.take(np.concatenate(folds)).core()
         validations = [_core.validate(scores_at(place), rows) for place in range(len(sizes))]
         if sizes[-1] is None and len(sizes) > 1:
             best_picked = min(validations[:-1], key=lambda own: own.loss)

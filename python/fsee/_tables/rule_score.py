@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._saved import saved_as
-from fsee._tables.examples import Examples
+from fsee._tables.examples import Examples, Floats
 
 
 @saved_as("RuleScore")
@@ -26,9 +26,13 @@ class RuleScore:
     """For rows of like predictions: the mean prediction, the mean outcome and their number."""
 
     @classmethod
-    def of(
-        cls, found: _core.Validation, examples: Examples, folds: list[NDArray[np.uint32]]
-    ) -> Self:
+    def calibrating(
+        cls, scores: Floats, examples: Examples, folds: list[NDArray[np.uint32]]
+    ) -> tuple[tuple[float, Floats], Self]:
+        """The slope and shifts that calibrate the folds' scores before priors, and the score."""
+        rows = examples.take(np.concatenate(folds)).core()
+        plain = _core.validate(scores, rows)
+        found = _core.with_priors(plain, scores, rows, examples.priors)
         if examples.is_real:
             metric = "r2"
             figures = {"rmse": found.loss**0.5, "baseline_rmse": found.baseline_loss**0.5}
@@ -36,10 +40,9 @@ class RuleScore:
             metric = "auc" if len(examples.classes) == 2 else "mean_auc"
             figures = {"accuracy": found.accuracy, "baseline_accuracy": found.baseline_accuracy}
             figures |= {"log_loss": found.loss, "baseline_log_loss": found.baseline_loss}
-        score, rows = None if np.isnan(found.score) else found.score, sum(map(len, folds))
-        return cls(
-            metric, score, found.beats_baseline, len(folds), rows, figures, tuple(found.bins)
-        )
+        score, count = None if np.isnan(found.score) else found.score, sum(map(len, folds))
+        own = metric, score, found.beats_baseline, len(folds), count, figures, tuple(found.bins)
+        return plain.calibration, cls(*own)
 
     def summary(self) -> dict[str, Any]:
         return {

@@ -1,7 +1,6 @@
 """A Tsetlin machine, or the rules picked from one, and how a table becomes its bits."""
 
 import threading
-import warnings
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -73,16 +72,7 @@ class TsetlinModel:
         )
 
     def samples(self, source: Source, threads: int = 1, rows: Any = slice(None)) -> _core.Samples:
-        codes = self.schema.encode(source)[rows]
-        if source.small is None:
-            for column, code in zip(self.schema.columns, codes.max(axis=0), strict=True):
-                if code == column.arity > 1 and column.kind != "category" and not column.identifier:
-                    warnings.warn(
-                        f"Column {column.name!r} has missing or unknown values that training never "
-                        "saw, so they count as its lowest value.",
-                        stacklevel=4,
-                    )
-        return self.layout.samples(codes, threads)
+        return self.layout.read(self.schema, source, threads, rows)
 
     def train(
         self, samples: _core.Samples, rows: Examples, epochs: int, threads: int, shown: bool = False

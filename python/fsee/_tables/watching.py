@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from fsee import _core
 from fsee._phrases import sets_of
 
-_WORK_A_SECOND = 3e9  # on one thread
+_WORK_A_SECOND = {"avx512": 7e9, "avx2": 3.5e9, "portable": 1e9}  # on one thread
 _LOOK_EVERY = 0.1  # seconds
 
 
@@ -34,14 +34,19 @@ def _follow(watch: _core.Watch, done: threading.Event, threads: int, first_task:
         while not done.wait(_LOOK_EVERY):
             if (latest := (watch.order, watch.work)) != sweep and latest[0]:
                 sweep = latest
-                label, seconds = f"Searching {sets_of(sweep[0])}", sweep[1] / _WORK_A_SECOND
-                if seconds >= threads:
-                    progress.console.print(f"{label}: about {_duration(seconds / threads)}.")
+                label, work = f"Searching {sets_of(sweep[0])}", sweep[1] / threads
+                if work >= _work_a_second():
+                    progress.console.print(f"{label}: about {duration_of(work)}.")
                 progress.reset(task, total=1, description=label)
             progress.update(task, completed=watch.share_done, refresh=True)
 
 
-def _duration(seconds: float) -> str:
+def _work_a_second() -> float:
+    return _WORK_A_SECOND.get(_core.simd_level(), _WORK_A_SECOND["portable"])
+
+
+def duration_of(work: float) -> str:
+    seconds = max(1, work / _work_a_second())
     for unit, size in (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * size:
             return f"{seconds / size:,.0f} {unit}"

@@ -25,7 +25,7 @@ _UNSUPPORTED = {
     "NumPy or MATLAB": (".npy", ".npz", ".mat"),
     "pickle": (".pkl", ".pickle"),
     "database": (".db", ".sqlite", ".duckdb"),
-    "PLINK binary": (".bed", ".pgen"),
+    "PLINK 2": (".pgen",),
     "ORC or Avro": (".orc", ".avro"),
     "tar, 7z or RAR": (".tar", ".tgz", ".7z", ".rar"),
     "PDF, XML or HTML": (".pdf", ".xml", ".html"),
@@ -41,6 +41,10 @@ def open_file(path: Path, options: ReadOptions) -> Iterator[TableFile]:
         stream, suffix = (None, ".parquet") if path.is_dir() else opened(path, stack)
         if options.sheet is not None and suffix not in _WORKBOOKS:
             raise ValueError(f"--sheet is for workbooks, and {str(path)!r} is not one.")
+        if suffix == ".bed":
+            raise ValueError(
+                f"{str(path)!r} is a PLINK binary file, which only `fsee sweep` reads."
+            )
         if kind := next((kind for kind, own in _UNSUPPORTED.items() if suffix in own), None):
             raise ValueError(
                 f"{str(path)!r} is in a format that fsee does not support ({kind}); export the "

@@ -1,0 +1,47 @@
+"""What the classifiers share: their labels."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sklearn.base import ClassifierMixin
+from sklearn.utils import column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted
+
+from fsee._encode.dataset import Target, sorted_classes
+from fsee._estimators.machines import MachineEstimator, warn_of_dropped
+from fsee._read.sources import as_array
+from fsee._tables.examples import Examples
+
+
+class MachineClassifier(ClassifierMixin, MachineEstimator):  # type: ignore[misc]
+    class_weight: Any = None  # for a subclass that was pickled before there was such a setting
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows that are predicted rightly."""
+        check_is_fitted(self)
+        if len(set(map(type, self.classes_.tolist()))) == 1:
+            return float(super().score(X, y, sample_weight))
+        # scikit-learn's metrics cannot take labels of mixed types.
+        return float(np.average(self.predict(X) == np.ravel(as_array(y)), weights=sample_weight))
+
+    def _target(self, y: Any, rows: int) -> Target:
+        self._require_target(y)
+        given = column_or_1d(as_array(y) if isinstance(y, list | tuple) else y, warn=True)
+        target = Target.of(y, rows, kind="category").labelled_as(given)
+        if "int" in str(getattr(y, "dtype", "")).lower() and target.labels.dtype.kind == "f":
+            target = replace(target, labels=np.array(target.column.values))  # a nullable series
+        if target.column.content != "text":
+            check_classification_targets(target.labels[target.codes])
+        return warn_of_dropped(target)
+
+    def _examples(self, target: Target, sample_weight: Any, classes: Any = None) -> Examples:
+        classes = sorted_classes(target.labels if classes is None else classes)
+        if len(classes) == 1:
+            raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; two are needed.")
+        return Examples.of_classes(target, classes, sample_weight, self.class_weight)
+
+    def _adopt(self, model: Any) -> None:
+        super()._adopt(model)
+        self.classes_ = model.classes

@@ -1,0 +1,92 @@
+"""The fuzzy Tsetlin machine as a scikit-learn classifier."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+from sklearn.utils.validation import check_is_fitted
+
+from fsee._estimators.classifier import MachineClassifier
+from fsee._estimators.machines import warn_of_columns
+from fsee._read.sources import open_table
+from fsee._saved import saved_as
+from fsee._settings import seed_from, threads, whole
+from fsee._tables.fuzzy import FuzzyFit, FuzzyModel
+
+_CLAUSE_STEP, _MOST_CLAUSES = 512, 8192
+
+
+@saved_as("FuzzyTsetlinClassifier")
+class FuzzyTsetlinClassifier(MachineClassifier):
+    """A Tsetlin machine for speed and accuracy, whose clauses are not read as rules.
+
+    A clause still votes, more weakly, where some of its literals are false. X may hold all that
+    `TsetlinClassifier` takes.
+
+    Parameters
+    ----------
+    n_clauses : The clauses that all classes share: a multiple of 512, up to 8,192.
+    n_epochs : Passes over the rows.
+    class_weight : A weight for each class, as a dict, or "balanced" to give each the same total.
+    n_bins : Quantile bins for each column of real values. None learns cuts from the target.
+    n_jobs : Threads for encoding and predicting; None is one and -1 is every core.
+    random_state : The seed.
+    verbose : Whether `fit` shows a progress bar on standard error.
+    """
+
+    _fitted: FuzzyModel
+
+    def __init__(
+        self,
+        *,
+        n_clauses: int = 512,
+        n_epochs: int = 25,
+        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        n_bins: int | None = None,
+        n_jobs: int | None = None,
+        random_state: int | np.random.RandomState | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.n_clauses = n_clauses
+        self.n_epochs = n_epochs
+        self.class_weight = class_weight
+        self.n_bins = n_bins
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Rows without a target are dropped, with a warning."""
+        clauses = whole("n_clauses", self.n_clauses, _CLAUSE_STEP, _MOST_CLAUSES)
+        if clauses % _CLAUSE_STEP:
+            raise ValueError(f"n_clauses must be a multiple of {_CLAUSE_STEP}, not {clauses}.")
+        epochs = whole("n_epochs", self.n_epochs)
+        source = open_table(X)
+        data = self._dataset(source, self._target(y, source.rows))
+        examples = self._examples(data.target, sample_weight)
+        running = seed_from(self.random_state), threads(self.n_jobs), self.verbose
+        warn_of_columns(data, stacklevel=2)
+        model = FuzzyFit(data, examples, clauses, epochs, self.n_bins is None, *running).run()
+        with self._lock:
+            self._adopt(model)
+        return self
+
+    def decision_function(self, X: Any) -> NDArray[np.float64]:
+        """Each class's log-odds; with two classes, the second's less the first's."""
+        found = self._log_odds(X)
+        return found[:, 1] - found[:, 0] if found.shape[1] == 2 else found
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        with self._lock:
+            best = self._log_odds(X).argmax(axis=1)
+            return np.asarray(self.classes_[best])
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """They are calibrated on held-out rows."""
+        return np.asarray(softmax(self._log_odds(X), axis=1))
+
+    def _log_odds(self, X: Any) -> NDArray[np.float64]:
+        check_is_fitted(self)
+        return self._fitted.log_odds(open_table(X), threads(self.n_jobs))

@@ -1,0 +1,139 @@
+"""A fuzzy Tsetlin machine's fit, and how a table becomes its class sums."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._encode.dataset import Dataset
+from fsee._encode.schema import Schema
+from fsee._progress import track
+from fsee._read.sources import Source
+from fsee._saved import saved_as
+from fsee._settings import MEMORY_BUDGET
+from fsee._tables.bits import BitLayout
+from fsee._tables.examples import Examples, Floats
+from fsee._tables.rule_score import RuleScore
+
+_LEVEL_ROWS = 4096
+_SHARPNESS = 4.0
+"""Before calibration, the log-odds of a lead of the threshold."""
+
+
+@saved_as("FuzzyModel")
+@dataclass(frozen=True, eq=False)
+class FuzzyModel:
+    schema: Schema
+    layout: BitLayout
+    classes: NDArray[Any]
+    clauses: _core.FuzzyClauses
+    unit: float
+    shifts: Floats
+    """A class's log-odds are `unit` times its sum, plus its shift."""
+    held_out: RuleScore | None
+
+    def __post_init__(self) -> None:
+        if not (
+            self.classes.shape == self.shifts.shape == (self.clauses.classes,)
+            and len(self.layout) == self.clauses.bits
+            and 0 <= self.layout.columns.min() <= self.layout.columns.max() < len(self.schema.names)
+            and np.isfinite([self.unit, *self.shifts]).all()
+        ):
+            raise ValueError("The machine does not fit its columns and classes.")
+
+    def log_odds(self, source: Source, threads: int) -> Floats:
+        sums = self.clauses.class_sums(self.layout.read(self.schema, source, threads), threads)
+        sums *= self.unit
+        sums += self.shifts
+        return sums
+
+
+@dataclass(frozen=True)
+class FuzzyFit:
+    data: Dataset
+    examples: Examples
+    clauses: int
+    epochs: int
+    learns_cuts: bool
+    seed: int
+    threads: int
+    verbose: bool
+
+    def run(self) -> FuzzyModel:
+        examples = self.examples
+        folds, negligible = _core.deal_folds(examples.core(), self.seed)
+        whole = self._trained(examples.without(folds[0]) if negligible else examples, self.verbose)
+        slope, shifts, score = 1.0, np.zeros(len(examples.classes)), None
+        if folds:
+            each = track(folds, len(folds), "Scoring on held-out rows", self.verbose > negligible)
+            found = np.concatenate(
+                [
+                    (whole if negligible else self._trained(examples.without(own))).scores(own)
+                    for own in each
+                ]
+            )
+            (slope, shifts), score = RuleScore.calibrating(found, examples, folds)
+        schema, layout = self.data.schema, whole.layout
+        if self.learns_cuts:
+            schema, layout = layout.with_used_edges(schema)
+        shifts = shifts + np.log(examples.priors) - slope * whole.unit * whole.levels
+        return FuzzyModel(
+            schema, layout, examples.classes, whole.clauses, slope * whole.unit, shifts, score
+        )
+
+    def _trained(self, examples: Examples, shown: bool = False) -> "_Trained":
+        data, rows = self.data, examples.core()
+        layout = BitLayout.fit(
+            data.schema, data.codes, rows if self.learns_cuts else None, self.seed
+        )
+        samples = layout.samples(data.codes, self.threads)
+        if self.learns_cuts:
+            read = _core.bits_to_read(samples, rows, _core.WeightedClauses(), self.seed)
+            if len(read) < len(layout):
+                samples = (layout := layout.take(read)).samples(data.codes, self.threads)
+        settings = _core.FuzzySettings(len(layout), self.clauses)
+        count, epochs = len(examples.classes), self.epochs
+        machine = _core.FuzzyMachine(len(layout), count, settings, self.seed, MEMORY_BUDGET)
+        emphasised = _core.Examples(
+            examples.y, count, examples.values, examples.weighted(examples.emphasis())
+        )
+        for _ in track(range(epochs), epochs, "Training", shown):
+            machine.train_epoch(samples, emphasised)
+        return _Trained.of(
+            layout,
+            samples,
+            machine.clauses(),
+            _SHARPNESS / settings.threshold,
+            len(examples.y),
+            self.seed,
+        )
+
+
+@dataclass(frozen=True)
+class _Trained:
+    layout: BitLayout
+    samples: _core.Samples
+    clauses: _core.FuzzyClauses
+    unit: float
+    levels: Floats
+    """Each class's mean sum. Without it, one machine's calibration suits another."""
+
+    @classmethod
+    def of(
+        cls,
+        layout: BitLayout,
+        samples: _core.Samples,
+        clauses: _core.FuzzyClauses,
+        unit: float,
+        rows: int,
+        seed: int,
+    ) -> Self:
+        some = np.random.default_rng(seed).permutation(rows)[:_LEVEL_ROWS].astype(np.uint32)
+        return cls(
+            layout, samples, clauses, unit, clauses.class_sums(samples.take(some), 1).mean(axis=0)
+        )
+
+    def scores(self, rows: NDArray[np.uint32]) -> Floats:
+        return self.unit * (self.clauses.class_sums(self.samples.take(rows), 1) - self.levels)

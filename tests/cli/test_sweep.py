@@ -1,0 +1,121 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import fsee
+from fsee._cli import main
+
+PEOPLE, SNPS = 801, 70
+
+
+@pytest.fixture(autouse=True)
+def study(tmp_path, monkeypatch):
+    """Writes g.csv and g.bed, in which rs3 and rs66 matter only together."""
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    X = rng.binomial(2, 0.5, (PEOPLE, SNPS))
+    y = (X[:, 3] + X[:, 66] + (rng.random(PEOPLE) < 0.25)) % 2
+    pd.DataFrame(X).add_prefix("rs").assign(y=y).to_csv("g.csv", index=False)
+    write_bed(X, y + 1)
+    return X, y
+
+
+def write_bed(X, phenotypes):
+    """X counts the first allele, and is 3 where that is unknown."""
+    pairs = np.pad(np.array([3, 2, 0, 1], np.uint8)[X.T], [(0, 0), (0, -len(X) % 4)])
+    packed = sum(pairs[:, i::4] << 2 * i for i in range(4))
+    Path("g.bed").write_bytes(b"\x6c\x1b\x01" + packed.tobytes())
+    Path("g.bim").write_text("".join(f"1\trs{i}\t0\t{i + 1}\tA\tG\n" for i in range(X.shape[1])))
+    Path("g.fam").write_text("".join(f"f p{i} 0 0 1 {own}\n" for i, own in enumerate(phenotypes)))
+
+
+def test_a_pair_is_ranked_with_its_corrected_p(study, result_of):
+    result = result_of("sweep g.csv --target y --top 3")
+    best, second, _ = result["sets"]
+    assert (best["features"], best["needs_every_column"]) == (["rs3", "rs66"], True)
+    assert result["n_subsets"] == 2415
+    assert np.log(best["corrected_p"] / 2415) == pytest.approx(fsee.sweep(*study, 2).log_p[0])
+    assert (second["corrected_p"] > 0.05, second["needs_every_column"]) == (True, False)
+
+
+def test_a_bed_file_gives_what_its_table_does(result_of):
+    assert result_of("sweep g.bed")["sets"] == result_of("sweep g.csv --target y")["sets"]
+
+
+def test_unknown_genotypes_are_a_value_and_unknown_phenotypes_are_dropped(study, result_of):
+    X, y = study
+    X[::7, ::3] = 3
+    write_bed(X, [-9, 0, "NA", *(y[3:] + 1)])
+    result = result_of("sweep g.bed")
+    assert result["rows_without_target"] == 3
+    expected = fsee.sweep(X[3:], y[3:], 2).statistics.tolist()
+    assert [own["statistic"] for own in result["sets"]] == expected
+
+
+@pytest.mark.parametrize("source", ["g.bed", "g.csv --target y"])
+def test_columns_can_be_given_or_ignored(source, result_of):
+    result = result_of(f"sweep {source} --order 1 --given rs3 --ignore rs0")
+    assert (result["sets"][0]["features"], result["n_subsets"]) == (["rs66"], SNPS - 2)
+
+
+def test_noise_is_called_noise(capsys):
+    main(["sweep", "g.bed", "--ignore", "rs3"])
+    assert "None is significant" in capsys.readouterr().out
+
+
+def test_a_strong_column_does_not_make_its_partners_interactions(study, result_of):
+    X, y = study
+    write_bed(X, 1 + ((X[:, 5] > 0) & (y == 1)))
+    result = result_of("sweep g.bed --ignore rs3")
+    assert not any(own["needs_every_column"] for own in result["sets"])
+    assert "--given rs5" in result["warnings"][0]
+
+
+def test_a_cached_sweep_resumes_on_other_threads(result_of):
+    expected = result_of("sweep g.bed --order 3")
+    assert result_of("sweep g.bed --order 3 --cache kept --jobs 1") == expected
+    lost, *others = sorted(Path("kept").iterdir())
+    written = [path.stat().st_mtime_ns for path in others]
+    lost.unlink()
+    assert result_of("sweep g.bed --order 3 --cache kept --jobs 2") == expected
+    assert lost.exists()
+    assert [path.stat().st_mtime_ns for path in others] == written
+
+
+def test_the_report_keeps_names_as_text():
+    Path("g.bim").write_text(Path("g.bim").read_text().replace("rs66", "<b>"))
+    main(["sweep", "g.bed", "--report", "r.html"])
+    assert "rs3, &lt;b&gt;" in Path("r.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("g.bed", lambda old: old[:-1], "bytes of genotypes"),
+        ("g.bed", lambda _: b"chr1\t10\t20\n", "not a PLINK"),
+        ("g.bed", lambda old: old[:2] + b"\0" + old[3:], "ordered by person"),
+        ("g.bim", lambda old: old.replace(b"\tA\tG", b"", 1), "Line 1 of"),
+        ("g.fam", lambda old: old.replace(b" 2\n", b" 1\n"), "do not vary"),
+        ("g.fam", lambda _: b"", "is empty"),
+    ],
+)
+def test_a_damaged_set_is_named(name, change, message, error_of):
+    Path(name).write_bytes(change(Path(name).read_bytes()))
+    assert message in error_of("sweep g.bed")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("sweep g.csv", "--target"),
+        ("sweep g.bed --target rs3", "takes no --target"),
+        ("sweep g.bed --given rs99", "no SNP 'rs99'"),
+        ("sweep g.csv --target y --given y", "cannot be --given"),
+        ("sweep g.bed --order 16", "past the limit"),
+        ("select g.bed --target y", "fsee sweep"),
+    ],
+)
+def test_a_wrong_call_is_explained(line, message, error_of):
+    assert message in error_of(line)
