@@ -174,6 +174,9 @@ TEST_CASE("the screen passes each pair that gains enough, and none that is far s
     on_every_path([&] {
       CHECK(kernels().screen_pairs(counts, reached, wanted) == wanted);
       CHECK(kernels().screen_pairs(counts, past, wanted) == 0);
+      PairCounts coarse = counts;
+      coarse.coarsely = true;
+      CHECK(kernels().screen_pairs(coarse, reached, wanted) == wanted);
     });
   }
 }

@@ -41,6 +41,7 @@ struct PairCounts {
 
   std::span<const ClassInCell> classes;  // by cell; of two, the commoner comes first
   std::span<const Row> cell_ends;
+  bool coarsely = false;  // a quicker screen, which lets more pairs through
 };
 
 }  // namespace fsee

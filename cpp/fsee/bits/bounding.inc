@@ -40,7 +40,7 @@ struct PairTables {
   }
 };
 
-constexpr float kRoughSlack = 1.001F;  // makes up for a rough inverse
+constexpr float kRoughSlack = 1.002F;  // makes up for a rough inverse
 constexpr float kNearlyZero = 1e-20F;  // added to a divisor, it changes only 0
 
 FSEE_INLINE Reals real(Lanes counts) { return __builtin_convertvector(Signed(counts), Reals); }
@@ -85,9 +85,9 @@ template <class Tables>
 }
 
 // For two classes with shares p and q, and no logarithm. By ln r <= (r - 1)(r + 5) / (4r + 2), an
-// entry of n rows, d more of them rare than expected, gains at most d^2 (1 / 4pqn + 9n / 16ab),
-// with a = rare rows + pn / 2 and b = 3n / 2 - a. That is within 1% of the truth if p is a half,
-// and loose only for a few rows of a rare class. This gives the bound times 4pq.
+// entry of n rows, a share p + u of them rare, gains at most n u^2 (1 / 4pq + 9 / 16ab), with
+// a = 3p / 2 + u and b = 3q / 2 - u. That is within 1% of the truth if p is a half, and loose only
+// for a few rows of a rare class. This gives the bound times 4pq.
 template <class Tables>
 FSEE_INLINE Reals quick_bound(const Tables& tables, const ClassInCell& common,
                               const ClassInCell& rare) {
@@ -96,18 +96,58 @@ FSEE_INLINE Reals quick_bound(const Tables& tables, const ClassInCell& common,
   tables.complete(common, commons);
   tables.complete(rare, rares);
   const Reals minus_p = all(-rare.share);
-  const Reals half_p = all(rare.share / 2);
-  const Reals ratio = all(9.F / 4 * rare.share * common.share);
+  const Reals tilt = all(1.5F * (common.share - rare.share));
+  const Reals ab_at_zero = all(2.25F * rare.share * common.share);
+  Reals plain{};
+  Reals over_ab{};
+  for (size_t e = 0; e < tables.entries(); ++e) {
+    const Reals n = real(commons[e] + rares[e]);
+    const Reals excess = multiply_add(minus_p, n, real(rares[e]));
+    const Reals u = excess * rough_inverse(n + kNearlyZero);
+    const Reals square = excess * u;
+    const Reals inverse = rough_inverse(multiply_add(u, tilt - u, ab_at_zero));
+    plain = e == 0 ? square : plain + square;
+    over_ab = multiply_add(square, inverse, over_ab);
+  }
+  return multiply_add(over_ab, ab_at_zero, plain);
+}
+
+// The quick bound with ab at its least, which is a multiple of Pearson's statistic: 40% above the
+// truth if p is a half. This gives the sum of n u^2.
+template <class Tables>
+FSEE_INLINE Reals sum_of_squares(const Tables& tables, const ClassInCell& common,
+                                 const ClassInCell& rare) {
+  Lanes commons[Tables::kMostEntries];
+  Lanes rares[Tables::kMostEntries];
+  tables.complete(common, commons);
+  tables.complete(rare, rares);
   Reals sum{};
   for (size_t e = 0; e < tables.entries(); ++e) {
     const Reals n = real(commons[e] + rares[e]);
-    const Reals d = multiply_add(minus_p, n, real(rares[e]));
-    const Reals a = multiply_add(half_p, n, real(rares[e]));
-    const Reals ab = a * multiply_add(all(1.5F), n, -a);
-    const Reals above = d * d * multiply_add(ratio * n, n, ab);
-    sum = multiply_add(above, rough_inverse(multiply_add(n, ab, all(kNearlyZero))), sum);
+    const Reals excess = multiply_add(all(-rare.share), n, real(rares[e]));
+    sum = multiply_add(excess * excess, rough_inverse(n + kNearlyZero), sum);
   }
   return sum;
+}
+
+template <class Tables>
+FSEE_INLINE void add_bounds(const PairCounts& counts, std::span<const ClassInCell> cell,
+                            size_t part, std::span<Reals> gains) {
+  const float over_4pq = kRoughSlack / 4 * cell[0].inverse_share * cell[1].inverse_share;
+  if (cell.size() > 2) {
+    for (size_t t = 0; t < gains.size(); ++t)
+      gains[t] += close_bound(Tables{counts, t, part}, cell);
+  } else if (counts.coarsely) {
+    // 9 / 16ab is 9 / 4p(2 + q) there, and q is at least a half.
+    const Reals scale = all(over_4pq + kRoughSlack * 0.9F * cell[1].inverse_share);
+    for (size_t t = 0; t < gains.size(); ++t)
+      gains[t] =
+          multiply_add(sum_of_squares(Tables{counts, t, part}, cell[0], cell[1]), scale, gains[t]);
+  } else {
+    for (size_t t = 0; t < gains.size(); ++t)
+      gains[t] = multiply_add(quick_bound(Tables{counts, t, part}, cell[0], cell[1]), all(over_4pq),
+                              gains[t]);
+  }
 }
 
 template <size_t TilePlanes, size_t BatchPlanes>
@@ -122,27 +162,17 @@ FSEE_TARGET PairSet screen_tables(const PairCounts& counts, const PairGains& nee
     if (own == 0) continue;
     const size_t features = (std::bit_width(own) - 1) / kBatchFeatures + 1;
     Reals gains[kTileFeatures] = {};
-    bool is_close = true;
     for (size_t from = 0; const size_t end : counts.cell_ends) {
-      const std::span cell = counts.classes.subspan(from, end - from);
+      add_bounds<Tables>(counts, counts.classes.subspan(from, end - from), part, {gains, features});
       from = end;
-      if (cell.size() > 2) {
-        for (size_t t = 0; t < features; ++t)
-          gains[t] += close_bound(Tables{counts, t, part}, cell);
-        continue;
-      }
-      const Reals scale = all(kRoughSlack / 4 * cell[0].inverse_share * cell[1].inverse_share);
-      for (size_t t = 0; t < features; ++t)
-        gains[t] =
-            multiply_add(quick_bound(Tables{counts, t, part}, cell[0], cell[1]), scale, gains[t]);
-      is_close = false;
     }
     for (size_t t = 0; t < features; ++t) {
       const size_t first = t * kBatchFeatures + part * kWidth;
       Reals need;
       std::memcpy(&need, &needed[first], sizeof need);
       PairSet open = (own >> first) & lanes_at_least(gains[t], need);
-      if (open != 0 && !is_close) {  // what the quick bound lets through gets the close one
+      // What the quick bound lets through gets the close one.
+      if (open != 0 && !counts.coarsely) {
         Reals gain{};
         for (size_t from = 0; const size_t end : counts.cell_ends) {
           gain += close_bound(Tables{counts, t, part}, counts.classes.subspan(from, end - from));

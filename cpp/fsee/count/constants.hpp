@@ -33,12 +33,16 @@ inline constexpr size_t kRowsToAddUp = 128, kPlanesToAddUp = 512;
 // Packing a word's rows anew takes as long as this many passes of a tile over it, and far longer
 // once a page has more rows than the cache holds.
 inline constexpr double kPassesToPack = 25, kPassesToPackUncached = 70;
-inline constexpr size_t kCachedRows = 16'384;
+inline constexpr size_t kCachedBatches = 16'384;
 // The first features of the pairs in one task. More share each page's trip from memory, and fewer
 // spread better over threads.
 inline constexpr size_t kStripeFeatures = 64;
 // The words counted between checks for an interrupt. With fewer, even reading the clock shows.
 inline constexpr size_t kWorkACheck = 1 << 17;
+// A tile that the coarse screen does not rule out loses what so many others gain. Past the most
+// that it may lose, it is tried again only once in so many tiles. None of these changes a result.
+inline constexpr int kCoarseMissCost = 2, kMostCoarseMisses = 32;
+inline constexpr size_t kTilesARetry = 1024;
 // What rounding may take off a bound: a share, a further share for each term added, and nats for
 // each row. They are above the worst case; more only let more subsets be scored exactly.
 inline constexpr double kBoundSlack = 1e-4, kBoundSlackAClass = 1.2e-7, kBoundSlackARow = 1e-6;

@@ -60,16 +60,16 @@ float PairScorer::gain_needed(int cells) {
 
 void PairScorer::set_needed(size_t place, size_t batch) {
   const size_t first = batch * kBatchFeatures;
-  const auto tile_arity = [&](size_t t) { return place == kNoTile ? 1 : arity_at(place + t); };
+  const auto tile_arity = [&](size_t t) { return place == kNoTile ? 1 : arities_[place + t]; };
   // The arities are sorted, so the ends tell whether all are alike.
-  const size_t last = std::min(first + kBatchFeatures, arities_.size()) - 1;
+  const size_t last = first + kBatchFeatures - 1;
   const bool alike =
       tile_arity(0) == tile_arity(kTileFeatures - 1) && arities_[first] == arities_[last];
-  const std::array<size_t, 3> key{alike ? round_ : 0, static_cast<size_t>(tile_arity(0)),
-                                  static_cast<size_t>(arities_[first])};
+  const int cells = tile_arity(0) * arities_[first];
+  const size_t key = alike ? round_ * by_cells_.size() + cells : 0;
   if (std::exchange(needed_for_, key) == key && alike) return;
   if (alike) {
-    needed_.fill(gain_needed(tile_arity(0) * arities_[first]));
+    needed_.fill(gain_needed(cells));
     return;
   }
   for (size_t t = 0; t < kTileFeatures; ++t) {
@@ -79,16 +79,31 @@ void PairScorer::set_needed(size_t place, size_t batch) {
       continue;
     }
     for (size_t lane = 0; lane < kBatchFeatures; ++lane)
-      own[lane] = gain_needed(tile_arity(t) * arity_at(first + lane));
+      own[lane] = gain_needed(tile_arity(t) * arities_[first + lane]);
   }
+}
+
+// The coarse screen goes first for as long as it rules out most tiles whole.
+PairSet PairScorer::screened(PairCounts& counts, PairSet wanted) {
+  using namespace count;
+  const auto screen_pairs = kernels().screen_pairs;
+  if (coarse_misses_ > kMostCoarseMisses) {
+    if (++tiles_ % kTilesARetry == 0) coarse_misses_ = 0;
+  } else if (classes_.size() == 2 * cell_ends_.size()) {
+    counts.coarsely = true;
+    wanted = screen_pairs(counts, needed_, wanted);
+    coarse_misses_ =
+        wanted == 0 ? std::max(0, coarse_misses_ - 1) : coarse_misses_ + kCoarseMissCost;
+    counts.coarsely = false;
+  }
+  return wanted == 0 ? 0 : screen_pairs(counts, needed_, wanted);
 }
 
 void PairScorer::score(PairCounts counts, size_t place, size_t batch, PairSet wanted) {
   counts.classes = classes_;
   counts.cell_ends = cell_ends_;
   set_needed(place, batch);
-  for (PairSet left = kernels().screen_pairs(counts, needed_, wanted); left != 0;
-       left &= left - 1) {
+  for (PairSet left = screened(counts, wanted); left != 0; left &= left - 1) {
     const size_t t = std::countr_zero(left) / kBatchFeatures;
     const size_t lane = std::countr_zero(left) % kBatchFeatures;
     const size_t last = batch * kBatchFeatures + lane;

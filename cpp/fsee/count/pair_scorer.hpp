@@ -27,9 +27,9 @@ class PairScorer {
  private:
   static constexpr size_t kArities = Table::kMaxNarrowArity + 1;
 
-  int arity_at(size_t place) const { return place < arities_.size() ? arities_[place] : 1; }
   float gain_needed(int cells);
   void set_needed(size_t place, size_t batch);
+  PairSet screened(PairCounts& counts, PairSet wanted);
   Loss exact_loss(const PairCounts& counts, size_t t, size_t lane) const;
 
   const Table& table_;
@@ -47,8 +47,11 @@ class PairScorer {
   // What is needed holds until the prefix or the shortlist changes, which starts a new round.
   size_t round_ = 0;
   std::array<std::pair<size_t, float>, kArities * kArities> by_cells_{};
-  std::array<size_t, 3> needed_for_{};  // a round, and the one arity of a tile and of a batch
+  size_t needed_for_ = 0;  // a round and the cells of a pair, or 0 if the pairs differ in size
   PairGains needed_{};
+
+  int coarse_misses_ = 0;
+  size_t tiles_ = 0;  // screened while the coarse screen was off
 };
 
 }  // namespace fsee

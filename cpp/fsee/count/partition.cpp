@@ -31,6 +31,22 @@ class Tally {
     counts_[value] += count;
   }
 
+  // Where rows outnumber values, looking at every value afterwards is quicker than at every count.
+  void add_all(std::span<const Code> codes, std::span<const Row> rows) {
+    if (rows.size() < counts_.size()) {
+      for (const Row row : rows) add(codes[row], 1);
+      return;
+    }
+    for (const Row row : rows) ++counts_[codes[row]];
+    seen_.resize(counts_.size());
+    size_t seen = 0;
+    for (size_t value = 0; value < counts_.size(); ++value) {
+      seen_[seen] = static_cast<Code>(value);
+      seen += counts_[value] > 0 ? 1 : 0;
+    }
+    seen_.resize(seen);
+  }
+
   template <class Visit>
   void drain(Visit visit) {
     for (const Code value : seen_) visit(value, std::exchange(counts_[value], 0));
@@ -72,23 +88,22 @@ void Partition::refine(Outcome by, Partition& into) const {
   };
   std::vector<Piece> pieces;
   std::vector<Row> piece_start(by.classes);
-  std::vector<Row> cursor = starts(by, rows_);
-  std::vector<Row> last_group(by.classes, ~Row{0});
-  into.rows_.resize(rows_.size());
+  std::vector<Row> cursor(by.classes);
+  Tally in_group(by.classes);
   for (Row c = 0, g = 0; c < cells_.size(); ++c) {
     for (; g < cells_[c].end; ++g) {
-      const size_t first_piece = pieces.size();
-      for (const Row row : rows_of(g)) {
-        const Code value = by.codes[row];
-        into.rows_[cursor[value]++] = row;
-        if (std::exchange(last_group[value], g) != g) pieces.push_back({groups_[g], c, value});
-      }
-      for (Piece& piece : std::span(pieces).subspan(first_piece)) {
-        piece.group.end = cursor[piece.value];
-        ++piece_start[piece.value];
-      }
+      in_group.add_all(by.codes, rows_of(g));
+      in_group.drain([&](Code value, Row count) {
+        pieces.push_back({{cursor[value] += count, groups_[g].outcome}, c, value});
+        ++piece_start[value];
+      });
     }
   }
+  std::exclusive_scan(cursor.begin(), cursor.end(), cursor.begin(), Row{0});
+  for (Piece& piece : pieces) piece.group.end += cursor[piece.value];
+  into.rows_.resize(rows_.size());
+  Row* const sorted_rows = into.rows_.data();
+  for (const Row row : rows_) sorted_rows[cursor[by.codes[row]]++] = row;
   std::exclusive_scan(piece_start.begin(), piece_start.end(), piece_start.begin(), Row{0});
   std::vector<const Piece*> sorted(pieces.size());
   for (const Piece& piece : pieces) sorted[piece_start[piece.value]++] = &piece;
@@ -204,7 +219,7 @@ Loss Partition::loss_with(Outcome by) const {
   Loss loss = 0;
   for (Row c = 0, g = 0; c < cells_.size(); ++c) {
     for (; g < cells_[c].end; ++g) {
-      for (const Row row : rows_of(g)) in_group.add(by.codes[row], 1);
+      in_group.add_all(by.codes, rows_of(g));
       in_group.drain([&](Code value, Row count) {
         loss -= n_log_n(count);
         in_cell.add(value, count);

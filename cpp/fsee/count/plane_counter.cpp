@@ -35,6 +35,8 @@ size_t PlaneCounter::pair_entries(size_t place, size_t batch) const {
 }
 
 PairSet PlaneCounter::pairs_between(size_t place, size_t batch, size_t from, size_t end) const {
+  if (from <= place && place + kTileFeatures <= std::min(end, batch * kBatchFeatures))
+    return ~PairSet{0};
   PairSet pairs = 0;
   for (size_t first = std::max(place, from); first < std::min(place + kTileFeatures, end); ++first)
     pairs |= PairSet{lanes_between(batch, first + 1, features())}
@@ -208,7 +210,7 @@ void PlaneCounter::triples(Subset prefix, const Partition& partition, size_t pla
   }
   const double passes = tile_passes(from);
   const double packing =
-      partition.rows().size() > kCachedRows ? kPassesToPackUncached : kPassesToPack;
+      partition.rows().size() > kCachedBatches ? kPassesToPackUncached : kPassesToPack;
   if (static_cast<double>(parts * whole_.words()) * passes <
       static_cast<double>(selected_words) * (passes + packing)) {
     packed_.mask(whole_, place, parts, from / kBatchFeatures);
@@ -231,7 +233,8 @@ void PlaneCounter::triples(Subset prefix, const Partition& partition, size_t pla
       const size_t entries = pair_entries(tile, batch);
       if (!goes_on(entries * (packed_.words() + groups))) return;
       Batch* const both = room_for((parts + 1) * groups * entries, both_);
-      for (size_t i = 0; i < groups * entries; ++i) __builtin_prefetch(kept_.data() + at + i);
+      for (size_t i = 0; kept_.size() > kCachedBatches && i < groups * entries; ++i)
+        __builtin_prefetch(kept_.data() + at + i);
       packed_.count_pairs(tile, batch, both);
       subtract_parts(kept_.data() + at, groups * entries, parts, both);
       at += groups * entries;

@@ -7,7 +7,9 @@
 
 namespace fsee {
 
-Planes::Planes(const Table& table, Subset features) : features_(std::move(features)) {
+Planes::Planes(const Table& table, Subset features)
+    : features_(std::move(features)), padding_(-features_.size() % kBatchFeatures) {
+  if (padding_ > 0) features_.insert(features_.begin(), padding_, int{features_.front()});
   size_t next = 0;
   for (size_t first = 0; first < features_.size(); first += kBatchFeatures) {
     size_t count = 0;

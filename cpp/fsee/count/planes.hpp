@@ -17,7 +17,10 @@ class Planes {
   // `features` keep their order. One with fewer values than others in its batch has empty planes.
   Planes(const Table& table, Subset features);
 
+  // By place. The last batch is counted most often, so it is kept full, and the places before
+  // `padding()` repeat the first feature.
   const Subset& features() const { return features_; }
+  size_t padding() const { return padding_; }
   size_t batches() const { return ranges_.size(); }
   Range of_batch(size_t batch) const { return ranges_[batch]; }
   // The batch after the last that shares this one's page.
@@ -28,6 +31,7 @@ class Planes {
   void fill_page(const Table& table, size_t first_batch);
 
   Subset features_;
+  size_t padding_;
   std::vector<Range> ranges_;
   std::vector<std::vector<Batch>> pages_;
 };

@@ -29,7 +29,8 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
          const SweepSettings& settings)
       : table_(table),
         features_(features),
-        wide_(features.size() - planes.features().size()),
+        wide_(features.size() + planes.padding() - planes.features().size()),
+        padding_(planes.padding()),
         watch_(settings.watch),
         levels_(settings.order),
         counter_(table, planes, shortlist_for(settings), settings.watch) {}
@@ -40,16 +41,16 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
     const size_t remaining = levels_.size() - prefix_.size();
     end = std::min(end, features_.size() + 1 - remaining);
     for (size_t at = from; at < end && (remaining == 1 || !stopped(watch_)); ++at) {
-      if (at < wide_ || remaining > 3 || !counter_.pays(partition, at - wide_, remaining)) {
+      if (at < wide_ || remaining > 3 || !counter_.pays(partition, place(at), remaining)) {
         checkpoint();
         remaining == 1 ? scan(partition, features_[at]) : split(partition, at, remaining - 1);
       } else if (remaining == 3) {
-        counter_.triples(prefix_, partition, at - wide_);
+        counter_.triples(prefix_, partition, place(at));
       } else if (remaining == 2) {
-        counter_.pairs(prefix_, partition, at - wide_, end - wide_);
+        counter_.pairs(prefix_, partition, place(at), place(end));
         return;
       } else {
-        counter_.singles(prefix_, partition, at - wide_);
+        counter_.singles(prefix_, partition, place(at));
         return;
       }
     }
@@ -58,6 +59,8 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
   Shortlist& shortlist() { return counter_.shortlist(); }
 
  private:
+  size_t place(size_t at) const { return at - wide_ + padding_; }
+
   void split(const Partition& partition, size_t at, size_t remaining) {
     Partition& refined = levels_[remaining];
     partition.refine(table_.outcome(features_[at]), refined);
@@ -79,7 +82,7 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
 
   const Table& table_;
   const Subset& features_;
-  size_t wide_;
+  size_t wide_, padding_;
   const Watch* watch_;
   Subset prefix_;
   std::vector<Partition> levels_;
@@ -91,9 +94,9 @@ std::vector<size_t> task_starts(size_t features, size_t wide, size_t order) {
   std::vector<size_t> starts{0};
   const size_t end = features + 1 - order;
   while (starts.back() < end) {
-    const size_t step = order == 1                            ? end
-                        : order == 2 && starts.back() >= wide ? kStripeFeatures
-                                                              : 1;
+    // Stripes end where batches do.
+    const size_t stripe = (features - starts.back() - 1) % kStripeFeatures + 1;
+    const size_t step = order == 1 ? end : order == 2 && starts.back() >= wide ? stripe : 1;
     starts.push_back(std::min(end, starts.back() + step));
   }
   return starts;
@@ -120,7 +123,9 @@ std::vector<Entry> walk(const Table& table, Partition given, Subset features,
   const Planes planes(table, narrow_in_sweep_order(table, features));
   std::erase_if(features, [&](int feature) { return table.narrow(feature); });
   const std::vector<size_t> starts = task_starts(n, features.size(), order);
-  features.insert(features.end(), planes.features().begin(), planes.features().end());
+  features.insert(features.end(),
+                  planes.features().begin() + static_cast<std::ptrdiff_t>(planes.padding()),
+                  planes.features().end());
 
   const auto tasks = tasks_of_shard(starts.size() - 1, settings.shard, settings.shards);
   std::vector<Walker> walkers(worker_count(tasks.size(), settings.threads),

@@ -20,6 +20,7 @@ from fsee._read.nested import leaves, matching, rebuilt
 from fsee._read.sources import open_table, places_of
 from fsee._saved import saved_as
 from fsee._settings import one_of, whole
+from fsee._threads import on_rows, on_threads
 
 MAX_BINS = 1024
 
@@ -84,7 +85,7 @@ class Schema:
     def arities(self) -> tuple[int, ...]:
         return tuple(column.arity for column in self.columns)
 
-    def encode(self, X: Any) -> TableCodes:
+    def encode(self, X: Any, threads: int = 1) -> TableCodes:
         """Codes as `Column` describes them. Do not write to them: they may be X's own memory."""
         source = open_table(X)
         places = self.places(source.names, source.width, source.numbered)
@@ -94,12 +95,16 @@ class Schema:
             pending = list(range(source.width))
         else:
             codes = source.small if isinstance(places, range) else source.small[:, places]
-            pending = np.flatnonzero(codes.max(axis=0) >= self._own_codes).tolist()
+            highest = np.max(on_rows(lambda rows: rows.max(axis=0), codes, threads), axis=0)
+            pending = np.flatnonzero(highest >= self._own_codes).tolist()
             if pending:
                 codes = codes.astype(self._dtype)
-        for index in pending:
+
+        def fill(index: int) -> None:
             column = self.columns[index]
             codes[:, index] = column.encode(source.read(places[index], column.name))
+
+        on_threads(fill, pending, threads, source.rows * len(pending))
         return codes
 
     def encode_member(self, member: Any, label: str = "The observation") -> Codes:

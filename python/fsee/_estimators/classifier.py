@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils import column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
@@ -12,7 +13,9 @@ from sklearn.utils.validation import check_is_fitted
 from fsee._encode.dataset import Target, sorted_classes
 from fsee._estimators.machines import MachineEstimator, warn_of_dropped
 from fsee._read.sources import as_array
+from fsee._settings import threads
 from fsee._tables.examples import Examples
+from fsee._threads import on_rows
 
 
 class MachineClassifier(ClassifierMixin, MachineEstimator):  # type: ignore[misc]
@@ -25,6 +28,10 @@ class MachineClassifier(ClassifierMixin, MachineEstimator):  # type: ignore[misc
             return float(super().score(X, y, sample_weight))
         # scikit-learn's metrics cannot take labels of mixed types.
         return float(np.average(self.predict(X) == np.ravel(as_array(y)), weights=sample_weight))
+
+    def _labels(self, scores: NDArray[Any]) -> NDArray[Any]:
+        best = on_rows(lambda rows: rows.argmax(axis=1), scores, threads(self.n_jobs))
+        return np.asarray(self.classes_[np.concatenate(best)])
 
     def _target(self, y: Any, rows: int) -> Target:
         self._require_target(y)

@@ -80,8 +80,7 @@ class FuzzyTsetlinClassifier(MachineClassifier):
 
     def predict(self, X: Any) -> NDArray[Any]:
         with self._lock:
-            best = self._log_odds(X).argmax(axis=1)
-            return np.asarray(self.classes_[best])
+            return self._labels(self._log_odds(X))
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """They are calibrated on held-out rows."""

@@ -138,8 +138,7 @@ class TsetlinClassifier(MachineClassifier, RuleEstimator):
 
     def predict(self, X: Any) -> NDArray[Any]:
         with self._lock:
-            best = self.class_sums(X).argmax(axis=1)
-            return np.asarray(self.classes_[best])
+            return self._labels(self.class_sums(X))
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """A softmax of the class sums times `point_value_`, calibrated on held-out rows."""

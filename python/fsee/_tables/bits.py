@@ -75,7 +75,7 @@ class BitLayout:
         self, schema: Schema, source: Source, threads: int, rows: Any = slice(None)
     ) -> _core.Samples:
         """The bits of a new table."""
-        codes = schema.encode(source)[rows]
+        codes = schema.encode(source, threads)[rows]
         if source.small is None:
             for column, code in zip(schema.columns, codes.max(axis=0), strict=True):
                 if code == column.arity > 1 and column.kind != "category" and not column.identifier:

@@ -16,6 +16,7 @@ from fsee._tables.bits import BitLayout
 from fsee._tables.examples import Examples, Floats
 from fsee._tables.rule_score import RuleScore
 from fsee._tables.tsetlin_settings import Settings
+from fsee._threads import on_rows
 
 _SHARPNESS = 2.0
 """Until a machine is calibrated, the log-odds between two classes whose sums differ by T."""
@@ -52,6 +53,8 @@ class TsetlinModel:
     _shares: Floats | tuple[_core.Samples, Examples] = field(
         default_factory=lambda: np.empty((0, 2))
     )
+    _clauses: _core.WeightedClauses | None = None
+    """Those of the machine, until it trains again."""
     _lock: Any = field(default_factory=threading.RLock)
 
     @classmethod
@@ -90,19 +93,26 @@ class TsetlinModel:
                     for _ in track(range(epochs), epochs, "Training", shown):
                         self.votes.train_epoch(samples, rows.y, threads, weights, averages=True)
                 finally:
+                    self._clauses = None
                     self.base = calibration + self.votes.biases()
             else:
                 raise ValueError("Rules that max_rules picked cannot learn more; call fit.")
 
     def clauses(self) -> _core.WeightedClauses:
-        return self.votes.clauses() if isinstance(self.votes, _core.Machine) else self.votes
+        if not isinstance(self.votes, _core.Machine):
+            return self.votes
+        with self._lock:
+            if self._clauses is None:
+                self._clauses = self.votes.clauses()
+            return self._clauses
 
     def scorecard(self) -> _core.Scorecard:
         return _core.Scorecard(self.clauses(), self.base, self.unit)
 
     def class_sums(self, samples: _core.Samples, threads: int = 1) -> NDArray[np.int64]:
         sums = self.clauses().class_sums(samples, len(self.classes), threads)
-        sums += self.base.astype(np.int64) if self.tallies is None else self.tallies
+        base = self.base.astype(np.int64) if self.tallies is None else self.tallies
+        on_rows(lambda rows: np.add(rows, base, out=rows), sums, threads)
         return sums
 
     def count_shares(self, samples: _core.Samples, rows: Examples) -> None:
