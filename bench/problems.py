@@ -1,5 +1,7 @@
 """Problems with a planted answer."""
 
+from pathlib import Path
+
 import numpy as np
 
 
@@ -60,3 +62,25 @@ def mnist(path, rows=None):
             "X_test": np.unpackbits(file["x_test"], axis=1),
             "y_test": file["y_test"].astype(np.uint32),
         }
+
+
+def write_study(path: Path, people: int, snps: int, missing: float = 0) -> list[str]:
+    """Writes a PLINK set, and returns the two SNPs that matter, which do so only together."""
+    rng = np.random.default_rng(0)
+    frequencies = rng.uniform(0.05, 0.5, snps)
+    frequencies[pair := [snps // 3, snps - 2]] = 0.5
+    parity = np.zeros(people, int)
+    with path.open("wb") as bed:
+        bed.write(b"\x6c\x1b\x01")
+        for snp, frequency in enumerate(frequencies):
+            alleles = (rng.random((2, people), np.float32) < frequency).sum(axis=0)
+            parity += alleles * (snp in pair)
+            codes = np.array([3, 2, 0], np.uint8)[alleles]
+            codes[rng.integers(people, size=round(missing * people))] = 1
+            codes = np.pad(codes, (0, -people % 4))
+            bed.write(sum(codes[i::4] << 2 * i for i in range(4)).tobytes())
+    cases = (parity + (rng.random(people) < 0.35)) % 2
+    path.with_suffix(".bim").write_text("".join(f"1 rs{i} 0 {i + 1} A G\n" for i in range(snps)))
+    lines = (f"f{i} p{i} 0 0 1 {1 + case}\n" for i, case in enumerate(cases))
+    path.with_suffix(".fam").write_text("".join(lines))
+    return [f"rs{snp}" for snp in pair]

@@ -19,10 +19,7 @@ void and_popcount(benchmark::State& state, Row blocks) {
   report_rate(state, "bits", ends[0] * kBlockBits);
 }
 BENCHMARK_CAPTURE(and_popcount, short_run, 16);
-
-// The yardstick of every rate in bits: one long run over 16 KB, which stays in the first cache.
-void bare_and_popcount(benchmark::State& state) { and_popcount(state, 512); }
-BENCHMARK(bare_and_popcount);
+BENCHMARK_CAPTURE(and_popcount, long_run, 512);
 
 void count_table(benchmark::State& state) {
   Random random(0);

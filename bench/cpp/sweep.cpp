@@ -24,7 +24,7 @@ void sweep_subsets(benchmark::State& state) {
   }
   const double work = choose(features, settings.order) * kRows;
   report_rate(state, "subset_rows", work);
-  // A pass for each cell in which no feature has its last value. Many values are scanned instead.
+  // A plain sweep would make a pass for each cell in which no feature has its last value.
   if (state.range(1) <= 3 && settings.threads == 1) {
     report_rate(state, "bits", work * std::pow(state.range(1) - 1, settings.order));
   }

@@ -1,5 +1,6 @@
 #include "common.hpp"
 #include "fsee/base/indexing.hpp"
+#include "fsee/count/planes.hpp"
 #include "fsee/count/sweep.hpp"
 
 namespace fsee::bindings {
@@ -94,6 +95,11 @@ void bind_watch(py::module_& module) {
 }
 
 void bind_sweeps(py::module_& module) {
+  py::class_<Planes>(module, "Planes")
+      .def(py::init([](const Table& table, const Subset& given, int threads) {
+             return without_gil([&] { return sweep_planes(table, others(table, given), threads); });
+           }),
+           "table"_a, "given"_a, "threads"_a);
   module.def(
       "sweep",
       [](const Table& table, const Array<Code>& y, const Subset& given, int order, size_t top,
@@ -114,20 +120,21 @@ void bind_sweeps(py::module_& module) {
   module.def(
       "screen",
       [](const Table& table, const Array<Code>& y, const Subset& given, int order, size_t top,
-         bool by_statistic, size_t shard, size_t shards, int threads) {
+         bool by_statistic, size_t shard, size_t shards, int threads, const Planes& planes) {
         const Partition rows = partition(table, y, given);
         const SweepSettings settings{.order = order,
                                      .top = top,
                                      .by_statistic = by_statistic,
                                      .threads = threads,
                                      .shard = shard,
-                                     .shards = shards};
+                                     .shards = shards,
+                                     .planes = &planes};
         return rows_of<int>(
             without_gil([&] { return screen(table, rows, others(table, given), settings); }),
             order);
       },
       "table"_a, "y"_a.noconvert(), "given"_a, "order"_a, "top"_a, "by_statistic"_a, "shard"_a,
-      "shards"_a, "threads"_a);
+      "shards"_a, "threads"_a, "planes"_a);
   module.def(
       "sweep_work",
       [](const Table& table, const Array<Code>& y, const Subset& given, int order) {

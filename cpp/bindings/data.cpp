@@ -54,10 +54,11 @@ void bind_table(py::module_& module) {
 
   module.def(
       "genotype_table",
-      [](const Array<std::uint8_t>& bytes, size_t people, const Array<Row>& kept) {
-        return without_gil([&] { return genotype_table(view(bytes), people, view(kept)); });
+      [](const Array<std::uint8_t>& bytes, size_t people, const Array<Row>& kept, int threads) {
+        return without_gil(
+            [&] { return genotype_table(view(bytes), people, view(kept), threads); });
       },
-      "bytes"_a.noconvert(), "people"_a, "kept"_a.noconvert());
+      "bytes"_a.noconvert(), "people"_a, "kept"_a.noconvert(), "threads"_a);
   module.def(
       "contingency",
       [](const Table& table, const Subset& features, double memory_budget) {

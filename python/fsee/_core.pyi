@@ -46,6 +46,7 @@ __all__: list[str] = [
     "Observations",
     "Observed",
     "OverBudgetError",
+    "Planes",
     "QTable",
     "RMaxLearner",
     "Refutation",
@@ -333,6 +334,14 @@ class Watch:
     def stopped(self) -> bool: ...
     @property
     def work(self) -> float: ...
+
+class Planes:
+    def __init__(
+        self,
+        table: Table,
+        given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
 
 class FactoredMdp:
     def step(
@@ -1248,6 +1257,7 @@ def genotype_table(
     bytes: numpy.typing.NDArray[numpy.uint8],
     people: typing.SupportsInt | typing.SupportsIndex,
     kept: numpy.typing.NDArray[numpy.uint32],
+    threads: typing.SupportsInt | typing.SupportsIndex,
 ) -> Table: ...
 def interaction_clauses(
     samples: Samples,
@@ -1322,6 +1332,7 @@ def screen(
     shard: typing.SupportsInt | typing.SupportsIndex,
     shards: typing.SupportsInt | typing.SupportsIndex,
     threads: typing.SupportsInt | typing.SupportsIndex,
+    planes: Planes,
 ) -> numpy.typing.NDArray[numpy.int32]: ...
 def search_log(
     log: Log,

@@ -82,7 +82,7 @@ def sweep(
     by_statistic = one_of("rank_by", rank_by, "significance", "statistic") == "statistic"
     settings = outcome, fixed, order, whole("top", top, 1, MAX_LISTED), by_statistic
     if shards is None and cluster is None and cache is None:
-        best = Sweep(partial(table_of, codes), *settings).on_threads(threads(n_jobs))
+        best = Sweep(partial(table_of, codes), *settings, threads(n_jobs)).whole()
     else:
         shards = None if shards is None else whole("shards", shards)
         compact = np.ascontiguousarray(codes, np.min_scalar_type(int(codes.max())))

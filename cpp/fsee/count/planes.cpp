@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-Planes::Planes(const Table& table, Subset features)
+Planes::Planes(const Table& table, Subset features, int threads)
     : features_(std::move(features)), padding_(-features_.size() % kBatchFeatures) {
   if (padding_ > 0) features_.insert(features_.begin(), padding_, int{features_.front()});
   size_t next = 0;
@@ -19,7 +19,10 @@ Planes::Planes(const Table& table, Subset features)
     ranges_.push_back({next, count});
     next += count;
   }
-  for (size_t batch = 0; batch < batches(); batch = page_end(batch)) fill_page(table, batch);
+  std::vector<size_t> starts;
+  for (size_t batch = 0; batch < batches(); batch = page_end(batch)) starts.push_back(batch);
+  pages_.resize(starts.size());
+  parallel_for(starts.size(), threads, [&](size_t page, int) { fill_page(table, starts[page]); });
 }
 
 size_t Planes::page_end(size_t batch) const {
@@ -29,7 +32,6 @@ size_t Planes::page_end(size_t batch) const {
 }
 
 void Planes::fill_page(const Table& table, size_t first_batch) {
-  checkpoint();
   struct Source {
     const Word* words;
     size_t stride, plane, lane;
@@ -49,7 +51,8 @@ void Planes::fill_page(const Table& table, size_t first_batch) {
 
   constexpr size_t kWordsAtOnce = 8;
   const size_t words = ceil_div(table.rows(), kWordBits);
-  std::vector<Batch>& page = pages_.emplace_back(words * kWordBits);
+  std::vector<Batch>& page = pages_[ranges_[first_batch].first / kWordBits];
+  page.resize(words * kWordBits);
   std::vector<std::array<Batch, kWordBits>> gathered(kWordsAtOnce);
   std::array<Row, kWordBits> in_order{};
   std::iota(in_order.begin(), in_order.end(), 0);

@@ -15,7 +15,7 @@ class Planes {
   };
 
   // `features` keep their order. One with fewer values than others in its batch has empty planes.
-  Planes(const Table& table, Subset features);
+  Planes(const Table& table, Subset features, int threads = 1);
 
   // By place. The last batch is counted most often, so it is kept full, and the places before
   // `padding()` repeat the first feature.

@@ -120,7 +120,10 @@ std::vector<Entry> walk(const Table& table, Partition given, Subset features,
   const size_t n = features.size();
   if (n < order) return {};
   given.drop_pure_cells();
-  const Planes planes(table, narrow_in_sweep_order(table, features));
+  std::optional<Planes> own;
+  const Planes& planes = settings.planes != nullptr
+                             ? *settings.planes
+                             : own.emplace(sweep_planes(table, features, settings.threads));
   std::erase_if(features, [&](int feature) { return table.narrow(feature); });
   const std::vector<size_t> starts = task_starts(n, features.size(), order);
   features.insert(features.end(),
@@ -181,6 +184,10 @@ std::vector<Link> calibrate(const Table& table, const Partition& given,
 }
 
 }  // namespace
+
+Planes sweep_planes(const Table& table, const Subset& candidates, int threads) {
+  return {table, narrow_in_sweep_order(table, candidates), threads};
+}
 
 std::vector<Subset> screen(const Table& table, const Partition& given, const Subset& candidates,
                            const SweepSettings& settings) {

@@ -6,6 +6,8 @@
 
 namespace fsee {
 
+class Planes;
+
 struct SweepSettings {
   int order = 1;
   size_t top = 1;
@@ -14,6 +16,8 @@ struct SweepSettings {
   int threads = 1;
   size_t shard = 0, shards = 1;
   Watch* watch = nullptr;
+  const Planes* planes =
+      nullptr;  // from `sweep_planes`, so that shards need not lay them out again
 };
 
 // How far a search may sweep.
@@ -21,6 +25,8 @@ struct SweepLimit {
   double work;  // of each sweep; see `sweep_work`
   int order = kMaxOrder;
 };
+
+Planes sweep_planes(const Table& table, const Subset& candidates, int threads);
 
 // The subsets of `candidates` that deserve a calibrated test: for each size of table, those with
 // the highest G. G compares fairly only between tables of one size.

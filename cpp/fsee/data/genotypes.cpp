@@ -1,30 +1,37 @@
 #include "fsee/data/genotypes.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "fsee/base/parallel.hpp"
 
 namespace fsee {
 
-Table genotype_table(std::span<const std::uint8_t> bytes, size_t people,
-                     std::span<const Row> kept) {
+Table genotype_table(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept,
+                     int threads) {
   constexpr size_t kPeopleAByte = 4;
   constexpr std::array<Code, 4> kCodes{2, 3, 1, 0};
   const size_t width = ceil_div(people, kPeopleAByte);
   require(!kept.empty() && std::ranges::max(kept) < people && bytes.size() % width == 0,
           "the genotypes are not those of so many people");
   std::vector<std::vector<Code>> columns(bytes.size() / width);
-  std::vector<int> arities;
-  for (const std::uint8_t* snp = bytes.data(); std::vector<Code>& column : columns) {
-    checkpoint();
-    column.resize(kept.size());
-    std::ranges::transform(kept, column.begin(), [&](Row person) {
-      return kCodes[snp[person / kPeopleAByte] >> 2 * (person % kPeopleAByte) & 3];
-    });
-    arities.push_back(std::ranges::max(column) + 1);
-    snp += width;
+  std::array<std::array<Code, kPeopleAByte>, 256> unpacked{};
+  for (size_t byte = 0; byte < unpacked.size(); ++byte) {
+    for (size_t i = 0; i < kPeopleAByte; ++i) unpacked[byte][i] = kCodes[byte >> 2 * i & 3];
   }
-  return Table::of_columns(std::move(columns), std::move(arities));
+  std::vector<int> arities(columns.size());
+  std::vector everyone(worker_count(columns.size(), threads),
+                       std::vector<Code>(width * kPeopleAByte));
+  parallel_for(columns.size(), threads, [&](size_t snp, int worker) {
+    Code* const codes = everyone[worker].data();
+    for (size_t at = 0; at < width; ++at)
+      std::memcpy(codes + at * kPeopleAByte, &unpacked[bytes[snp * width + at]],
+                  sizeof unpacked[0]);
+    columns[snp].resize(kept.size());
+    std::ranges::transform(kept, columns[snp].begin(), [&](Row person) { return codes[person]; });
+    arities[snp] = std::ranges::max(columns[snp]) + 1;
+  });
+  return Table::of_columns(std::move(columns), std::move(arities), threads);
 }
 
 }  // namespace fsee

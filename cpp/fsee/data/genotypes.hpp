@@ -8,6 +8,7 @@ namespace fsee {
 // `bytes` follow the file's header: for each SNP, two bits for each of `people`, padded to a byte.
 // A code is the number of copies of the first allele, or 3 if it is missing. `kept` are the people
 // that become rows.
-Table genotype_table(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept);
+Table genotype_table(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept,
+                     int threads);
 
 }  // namespace fsee

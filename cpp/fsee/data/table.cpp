@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
 
 namespace fsee {
 
@@ -55,8 +56,9 @@ Word matches(const Code* codes, Code value) {
 
 void require_outcome(Outcome outcome, size_t rows) {
   require(outcome.codes.size() == rows, "each row needs one outcome");
-  require(outcome.classes >= 1 && outcome.classes <= kMaxArity &&
-              std::ranges::all_of(outcome.codes, [&](Code code) { return code < outcome.classes; }),
+  Code highest = 0;
+  for (const Code code : outcome.codes) highest = std::max(highest, code);
+  require(highest < outcome.classes && outcome.classes <= kMaxArity,
           "an outcome is not one of the classes");
 }
 
@@ -68,15 +70,16 @@ Table::Table(std::vector<int> arities) : arities_(std::move(arities)) {
   for (const int arity : arities_) frequencies_.emplace_back(arity <= kMaxNarrowArity ? arity : 0);
 }
 
-Table Table::of_columns(std::vector<std::vector<Code>> columns, std::vector<int> arities) {
+Table Table::of_columns(std::vector<std::vector<Code>> columns, std::vector<int> arities,
+                        int threads) {
   Table table(std::move(arities));
   require(columns.size() == table.features(), "each feature needs one column");
   table.rows_ = columns[0].size();
   table.columns_ = std::move(columns);
-  for (int f = 0; f < std::ssize(table.columns_); ++f) {
-    require_outcome(table.outcome(f), table.rows_);
-    table.set_bits(f, 0);
-  }
+  parallel_for(table.features(), threads, [&](size_t feature, int) {
+    require_outcome(table.outcome(static_cast<int>(feature)), table.rows_);
+    table.set_bits(static_cast<int>(feature), 0);
+  });
   return table;
 }
 

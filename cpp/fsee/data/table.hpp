@@ -31,7 +31,8 @@ class Table {
 
   explicit Table(std::vector<int> arities);
   // From columns of one length.
-  static Table of_columns(std::vector<std::vector<Code>> columns, std::vector<int> arities);
+  static Table of_columns(std::vector<std::vector<Code>> columns, std::vector<int> arities,
+                          int threads = 1);
 
   // Adds whole rows, laid end to end. A bad code adds none.
   void append(std::span<const Code> codes);

@@ -31,7 +31,7 @@ _MOST_LISTED = 10_000
 
 class _Input(NamedTuple):
     names: list[str]
-    make_table: Callable[[], _core.Table]
+    make_table: Callable[[int], _core.Table]
     outcome: Codes
     given: list[int]
     lines: list[str]
@@ -74,15 +74,15 @@ def sweep(
         raise ValueError(f"--order is {order}, but there are only {free:,} columns to search.")
     searched = count_subsets(free, order)
 
-    search = Sweep(data.make_table, data.outcome, data.given, order, top, by_statistic=False)
+    search = Sweep(
+        data.make_table, data.outcome, data.given, order, top, by_statistic=False, threads=workers
+    )
     if cluster is None and cache is None:
         with progress_of(watch := _core.Watch(None), workers, "Starting"):
-            found = search.on_threads(workers, watch)
+            found = search.whole(watch)
     else:
         tell(f"Searching {sets_of(order)}: about {duration_of(search.work())} of one core's time.")
-        found = search.in_shards(
-            None, workers, n_jobs=1, cluster=cluster, cache=cache, verbose=True
-        )
+        found = search.in_shards(None, n_jobs=1, cluster=cluster, cache=cache, verbose=True)
     sets = [
         RankedSet([data.names[f] for f in own], statistic, log_p, _weakest_log_p(search, own))
         for own, statistic, log_p in zip(*(part.tolist() for part in found), strict=True)

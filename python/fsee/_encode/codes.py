@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fsee import _core
 from fsee._read.sources import row_chunks
+from fsee._threads import on_rows
 
 Codes = NDArray[np.uint16]
 
@@ -36,15 +37,21 @@ def require_entries(codes: NDArray[np.integer]) -> None:
         raise ValueError(f"X has no {'columns' if len(codes) else 'rows'}.")
 
 
-def genotype_table(packed: NDArray[np.uint8], people: int, kept: NDArray[np.uint32]) -> _core.Table:
+def highest_codes(codes: NDArray[np.integer], threads: int) -> NDArray[np.integer]:
+    return np.asarray(np.max(on_rows(lambda rows: rows.max(axis=0), codes, threads), axis=0))
+
+
+def genotype_table(
+    packed: NDArray[np.uint8], people: int, kept: NDArray[np.uint32], threads: int
+) -> _core.Table:
     """The core's function, under a name that can be pickled."""
-    return _core.genotype_table(packed, people, kept)
+    return _core.genotype_table(packed, people, kept, threads)
 
 
-def table_of(codes: NDArray[np.integer]) -> _core.Table:
+def table_of(codes: NDArray[np.integer], threads: int = 1) -> _core.Table:
     """The core's table for checked codes. A feature's arity is its highest code plus one."""
     require_entries(codes)
-    table = _core.Table((codes.max(axis=0).astype(int) + 1).tolist())
+    table = _core.Table((highest_codes(codes, threads).astype(int) + 1).tolist())
     table.reserve(len(codes))
     for rows in row_chunks(*codes.shape):
         table.append(as_codes(codes[rows]))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsee import _core
-from fsee._encode.codes import Codes
+from fsee._encode.codes import Codes, highest_codes
 from fsee._encode.column import Column, Kind, fit_column, fit_on_a_sample
 from fsee._encode.spaces import Part, lay_out
 from fsee._phrases import listed
@@ -20,7 +20,7 @@ from fsee._read.nested import leaves, matching, rebuilt
 from fsee._read.sources import open_table, places_of
 from fsee._saved import saved_as
 from fsee._settings import one_of, whole
-from fsee._threads import on_rows, on_threads
+from fsee._threads import on_threads
 
 MAX_BINS = 1024
 
@@ -95,8 +95,7 @@ class Schema:
             pending = list(range(source.width))
         else:
             codes = source.small if isinstance(places, range) else source.small[:, places]
-            highest = np.max(on_rows(lambda rows: rows.max(axis=0), codes, threads), axis=0)
-            pending = np.flatnonzero(highest >= self._own_codes).tolist()
+            pending = np.flatnonzero(highest_codes(codes, threads) >= self._own_codes).tolist()
             if pending:
                 codes = codes.astype(self._dtype)
 
