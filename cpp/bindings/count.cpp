@@ -103,15 +103,15 @@ void bind_sweeps(py::module_& module) {
   module.def(
       "sweep",
       [](const Table& table, const Array<Code>& y, const Subset& given, int order, size_t top,
-         bool by_statistic, int threads, Watch* watch) {
+         bool by_statistic, int threads, Watch& watch) {
         const Partition rows = partition(table, y, given);
         const SweepSettings settings{.order = order,
                                      .top = top,
                                      .by_statistic = by_statistic,
                                      .threads = threads,
-                                     .watch = watch};
-        if (watch != nullptr)
-          watch->work = sweep_work(table, rows, others(table, given), order), watch->order = order;
+                                     .watch = &watch};
+        watch.work = sweep_work(table, rows, others(table, given), order);
+        watch.order = order;
         return columns_of(
             without_gil([&] { return sweep(table, rows, others(table, given), settings); }));
       },

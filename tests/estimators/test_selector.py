@@ -102,9 +102,9 @@ def test_the_reach_of_the_search_is_stated(shape, settings, reach):
 
 def test_a_long_sweep_is_estimated_and_leaves_no_thread(capsys, monkeypatch):
     # The sweep would take minutes, so its estimate is the signal to stop it.
-    watch, duration = _core.Watch(600), watching._duration
+    watch, duration = _core.Watch(600), watching.duration_of
     monkeypatch.setattr(_core, "Watch", lambda _: watch)
-    monkeypatch.setattr(watching, "_duration", lambda seconds: watch.stop() or duration(seconds))
+    monkeypatch.setattr(watching, "duration_of", lambda seconds: watch.stop() or duration(seconds))
     before = threading.active_count()
     wide = np.random.default_rng(0).integers(0, 2, (2000, 5000), np.uint8)
     Selector(max_order=3, time_budget=600, verbose=True).fit(wide, bits(2000, 1, 5)[:, 0])

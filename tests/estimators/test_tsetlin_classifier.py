@@ -38,6 +38,13 @@ def test_importing_fsee_leaves_scikit_learn_unloaded():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+def test_a_large_table_is_predicted_alike_on_two_threads(people):
+    X, y = people
+    fitted, many = small().fit(X, y), pd.concat([X] * 250)
+    expected = np.tile(fitted.predict(X), 250)
+    assert np.array_equal(fitted.set_params(n_jobs=2).predict(many), expected)
+
+
 def test_the_planted_rule_is_read_back(people):
     X, y = people[0][["age", "job"]], people[1]
     fitted = small(max_rules="auto").fit(X, y)

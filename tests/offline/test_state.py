@@ -126,6 +126,15 @@ def test_a_multiplexer_gets_exactly_its_eleven_parents():
     assert state.parents["x99"] == [f"x{i}" for i in range(11)]
 
 
+def test_max_order_sets_the_largest_interaction_that_is_sought():
+    rng = np.random.default_rng(4)
+    before, after = rng.integers(2, size=(2, 500, 400))
+    after[:, 0] = before[:, 100] ^ before[:, 200] ^ before[:, 300]
+    log = fsee.Transitions(before, rng.integers(2, size=500), before[:, 0], after)
+    assert fsee.select_state(log, max_order=2).parents["x0"] == []
+    assert fsee.select_state(log, max_order=3).parents["x0"] == ["x100", "x200", "x300"]
+
+
 def test_names_stay_text_in_dot():
     values = np.random.default_rng(0).integers(2, size=200)
     table = {'a"];\n\\N&lt;': values, "a": values * 0, "r": values}

@@ -50,7 +50,7 @@ class Sweep:
         return _core.sweep_work(self.table, self.outcome, self.given, self.order)
 
     def whole(self, watch: _core.Watch | None = None) -> Ranked:
-        return _core.sweep(self.table, *self._settings(), self.threads, watch)
+        return _core.sweep(self.table, *self._settings(), self.threads, watch or _core.Watch(None))
 
     def in_shards(self, shards: int | None, **where: Any) -> Ranked:
         """`where` is for `run_jobs`."""
