@@ -15,36 +15,50 @@ Partition partition(const Table& table, const Array<Code>& y, const Subset& give
   return without_gil([&] { return Partition(outcome).given(table, given); });
 }
 
-Subset others(const Table& table, Subset given) {
-  std::sort(given.begin(), given.end());
-  return without(first_features(table.features()), given);
+constexpr std::array<std::string_view, 3> kRankings{"statistic", "significance",
+                                                    "sparse_significance"};
+
+RankBy ranking(std::string_view name) {
+  return named<RankBy>(kRankings, name, "there is no such ranking");
 }
 
-// A row for each subset, all of one size.
-template <class T>
-Array<T> rows_of(const std::vector<Subset>& subsets, size_t order) {
-  Array<T> rows({subsets.size(), order});
-  T* next = rows.mutable_data();
-  for (const Subset& subset : subsets) {
-    require(subset.size() == order, "the subsets differ in size");
+const Subset& checked(const Table& table, const Subset& features) {
+  require_features(features, table.features());
+  return features;
+}
+
+// A row for each: its loss, then its features.
+Array<std::int64_t> rows_of(const std::vector<Shortlist::Entry>& entries, size_t order) {
+  Array<std::int64_t> rows({entries.size(), order + 1});
+  for (std::int64_t* next = rows.mutable_data(); const auto& [loss, subset] : entries) {
+    *next++ = loss;
     next = std::ranges::copy(subset, next).out;
   }
   return rows;
 }
 
+std::vector<Shortlist::Entry> entries_of(const Array<std::int64_t>& rows) {
+  require(rows.ndim() == 2 && rows.shape(1) > 1, "each screened set needs a row");
+  std::vector<Shortlist::Entry> entries;
+  for (const std::int64_t* row = rows.data(); row < rows.data() + rows.size(); row += rows.shape(1))
+    entries.emplace_back(*row, Subset(row + 1, row + rows.shape(1)));
+  return entries;
+}
+
 // The subsets, their G and their log p.
 auto columns_of(const std::vector<Link>& best) {
-  std::vector<Subset> subsets;
+  Array<std::int64_t> subsets = best.empty()
+                                    ? Array<std::int64_t>(0)
+                                    : Array<std::int64_t>({best.size(), best[0].features().size()});
   std::vector<double> statistics;
   std::vector<double> log_p;
-  for (const Link& link : best) {
-    subsets.push_back(link.features());
+  for (std::int64_t* next = subsets.mutable_data(); const Link& link : best) {
+    const Subset features = link.features();
+    next = std::ranges::copy(features, next).out;
     statistics.push_back(link.statistic);
     log_p.push_back(link.log_p);
   }
-  return std::tuple(
-      best.empty() ? Array<std::int64_t>(0) : rows_of<std::int64_t>(subsets, subsets[0].size()),
-      copied(statistics), copied(log_p));
+  return std::tuple(subsets, copied(statistics), copied(log_p));
 }
 
 void bind_link(py::module_& module) {
@@ -96,80 +110,71 @@ void bind_watch(py::module_& module) {
 
 void bind_sweeps(py::module_& module) {
   py::class_<Planes>(module, "Planes")
-      .def(py::init([](const Table& table, const Subset& given, int threads) {
-             return without_gil([&] { return sweep_planes(table, others(table, given), threads); });
+      .def(py::init([](const Table& table, const Subset& features, int threads) {
+             return without_gil(
+                 [&] { return sweep_planes(table, checked(table, features), threads); });
            }),
-           "table"_a, "given"_a, "threads"_a);
-  module.def(
-      "sweep",
-      [](const Table& table, const Array<Code>& y, const Subset& given, int order, size_t top,
-         bool by_statistic, int threads, Watch& watch) {
-        const Partition rows = partition(table, y, given);
-        const SweepSettings settings{.order = order,
-                                     .top = top,
-                                     .by_statistic = by_statistic,
-                                     .threads = threads,
-                                     .watch = &watch};
-        watch.work = sweep_work(table, rows, others(table, given), order);
-        watch.order = order;
-        return columns_of(
-            without_gil([&] { return sweep(table, rows, others(table, given), settings); }));
-      },
-      "table"_a, "y"_a.noconvert(), "given"_a, "order"_a, "top"_a, "by_statistic"_a, "threads"_a,
-      "watch"_a);
+           "table"_a, "features"_a, "threads"_a);
   module.def(
       "screen",
-      [](const Table& table, const Array<Code>& y, const Subset& given, int order, size_t top,
-         bool by_statistic, size_t shard, size_t shards, int threads, const Planes& planes) {
+      [](const Table& table, const Array<Code>& y, const Subset& given, const Subset& features,
+         const Planes& planes, int order, size_t top, std::string_view by, size_t shard,
+         size_t shards, int threads, Watch& watch) {
         const Partition rows = partition(table, y, given);
         const SweepSettings settings{.order = order,
                                      .top = top,
-                                     .by_statistic = by_statistic,
+                                     .by = ranking(by),
                                      .threads = threads,
                                      .shard = shard,
                                      .shards = shards,
+                                     .watch = &watch,
                                      .planes = &planes};
-        return rows_of<int>(
-            without_gil([&] { return screen(table, rows, others(table, given), settings); }),
-            order);
+        watch.work = sweep_work(table, rows, checked(table, features), order);
+        watch.order = order;
+        return rows_of(without_gil([&] { return screen(table, rows, features, settings); }), order);
       },
-      "table"_a, "y"_a.noconvert(), "given"_a, "order"_a, "top"_a, "by_statistic"_a, "shard"_a,
-      "shards"_a, "threads"_a, "planes"_a);
-  module.def(
-      "sweep_work",
-      [](const Table& table, const Array<Code>& y, const Subset& given, int order) {
-        return sweep_work(table, partition(table, y, given), others(table, given), order);
-      },
-      "table"_a, "y"_a.noconvert(), "given"_a, "order"_a);
-  module.def(
-      "sweep_tasks",
-      [](const Table& table, const Subset& given, int order) {
-        return sweep_tasks(table, others(table, given), order);
-      },
-      "table"_a, "given"_a, "order"_a);
-  module.def(
-      "log_p_given_the_rest",
-      [](const Table& table, const Array<Code>& y, const Subset& given, const Subset& features) {
-        require_features(features, table.features());
-        const Partition rows = partition(table, y, given);
-        std::vector<double> log_p;
-        for (const int feature : features)
-          log_p.push_back(
-              significance(table, rows.given(table, without(features, {feature})), {feature})
-                  .log_p);
-        return log_p;
-      },
-      "table"_a, "y"_a.noconvert(), "given"_a, "features"_a);
+      "table"_a, "y"_a.noconvert(), "given"_a, "features"_a, "planes"_a, "order"_a, "top"_a, "by"_a,
+      "shard"_a, "shards"_a, "threads"_a, "watch"_a);
   module.def(
       "rank",
       [](const Table& table, const Array<Code>& y, const Subset& given,
-         const std::vector<Subset>& screened, size_t top, bool by_statistic) {
+         const Array<std::int64_t>& screened, size_t top, std::string_view by) {
         require(top >= 1, "no results were asked for");
         const Partition rows = partition(table, y, given);
-        const SweepSettings settings{.top = top, .by_statistic = by_statistic};
-        return columns_of(without_gil([&] { return rank(table, rows, screened, settings); }));
+        const SweepSettings settings{.top = top, .by = ranking(by)};
+        auto entries = entries_of(screened);
+        return columns_of(
+            without_gil([&] { return rank(table, rows, std::move(entries), settings); }));
       },
-      "table"_a, "y"_a.noconvert(), "given"_a, "screened"_a, "top"_a, "by_statistic"_a);
+      "table"_a, "y"_a.noconvert(), "given"_a, "screened"_a, "top"_a, "by"_a);
+  module.def(
+      "sweep_work",
+      [](const Table& table, const Array<Code>& y, const Subset& given, const Subset& features,
+         int order) {
+        return sweep_work(table, partition(table, y, given), checked(table, features), order);
+      },
+      "table"_a, "y"_a.noconvert(), "given"_a, "features"_a, "order"_a);
+  module.def(
+      "sweep_tasks",
+      [](const Table& table, const Subset& features, int order) {
+        return sweep_tasks(table, checked(table, features), order);
+      },
+      "table"_a, "features"_a, "order"_a);
+}
+
+// Each set's G and log p, the highest of that and of each feature's given the rest, and its cells.
+auto test_sets(const Table& table, const Array<Code>& y, const Subset& given,
+               const std::vector<Subset>& sets) {
+  const Partition rows = partition(table, y, given);
+  std::vector<std::tuple<double, double, double, size_t>> tests;
+  for (const Subset& set : sets) {
+    checkpoint();
+    const Significance whole = significance(table, rows, checked(table, set));
+    const double weakest = std::max(whole.log_p, weakest_log_p(table, rows, set));
+    tests.emplace_back(whole.statistic, whole.log_p, weakest,
+                       rows.refined(table, set).cells().size());
+  }
+  return tests;
 }
 
 }  // namespace
@@ -178,6 +183,7 @@ void bind_count(py::module_& module) {
   bind_link(module);
   bind_watch(module);
   bind_sweeps(module);
+  module.def("test_sets", &test_sets, "table"_a, "y"_a.noconvert(), "given"_a, "sets"_a);
 }
 
 }  // namespace fsee::bindings

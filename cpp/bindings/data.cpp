@@ -60,6 +60,19 @@ void bind_table(py::module_& module) {
       },
       "bytes"_a.noconvert(), "people"_a, "kept"_a.noconvert(), "threads"_a);
   module.def(
+      "varying_snps",
+      [](const Array<std::uint8_t>& bytes, size_t people, const Array<Row>& kept) {
+        return without_gil([&] { return varying_snps(view(bytes), people, view(kept)); });
+      },
+      "bytes"_a.noconvert(), "people"_a, "kept"_a.noconvert());
+  module.def(
+      "column_of",
+      [](const Table& table, int feature) {
+        require_features({feature}, table.features());
+        return copied(std::vector(table.column(feature).begin(), table.column(feature).end()));
+      },
+      "table"_a, "feature"_a);
+  module.def(
       "contingency",
       [](const Table& table, const Subset& features, double memory_budget) {
         return copied(without_gil([&] { return contingency(table, features, memory_budget); }));

@@ -57,6 +57,8 @@ void bind_preparation(py::module_& module) {
       "samples"_a, "columns"_a, "examples"_a, "seed"_a, "threads"_a, ReleaseGil());
   module.def("bits_to_read", &bits_to_read, "samples"_a, "examples"_a, "seeds"_a, "seed"_a,
              ReleaseGil());
+  module.def("significant_bits", &significant_bits, "samples"_a, "examples"_a, "seeds"_a, "seed"_a,
+             ReleaseGil());
   module.def(
       "deal_folds",
       [](const Examples& examples, std::uint64_t seed) {

@@ -72,6 +72,7 @@ __all__: list[str] = [
     "bin_each",
     "bits_to_read",
     "choose_bits",
+    "column_of",
     "contingency",
     "cuts_end_task",
     "deal_folds",
@@ -81,7 +82,6 @@ __all__: list[str] = [
     "interaction_clauses",
     "levels_of",
     "link_rows",
-    "log_p_given_the_rest",
     "narrowed",
     "pick_rules",
     "quantile_cuts",
@@ -89,18 +89,20 @@ __all__: list[str] = [
     "refuting_lags",
     "screen",
     "search_log",
+    "significant_bits",
     "simd_level",
     "simd_levels",
     "simplest_good_enough",
     "solve",
     "summarise",
     "superset_test",
-    "sweep",
     "sweep_tasks",
     "sweep_work",
+    "test_sets",
     "use_simd_level",
     "validate",
     "value_sets",
+    "varying_snps",
     "with_priors",
     "worth_its_length",
 ]
@@ -339,7 +341,7 @@ class Planes:
     def __init__(
         self,
         table: Table,
-        given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
 
@@ -1230,6 +1232,9 @@ def choose_bits(
     numpy.typing.NDArray[numpy.uint16],
     numpy.typing.NDArray[numpy.uint16],
 ]: ...
+def column_of(
+    table: Table, feature: typing.SupportsInt | typing.SupportsIndex
+) -> numpy.typing.NDArray[numpy.uint16]: ...
 def contingency(
     table: Table,
     features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
@@ -1283,12 +1288,6 @@ def link_rows(
     numpy.typing.NDArray[numpy.uint16],
     bool,
 ]: ...
-def log_p_given_the_rest(
-    table: Table,
-    y: numpy.typing.NDArray[numpy.uint16],
-    given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-) -> list[float]: ...
 def narrowed(log: Log, network: Network) -> tuple[Log, Network]: ...
 def pick_rules(
     samples: Samples,
@@ -1304,11 +1303,9 @@ def rank(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],
     given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-    screened: collections.abc.Sequence[
-        collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
-    ],
+    screened: typing.Annotated[numpy.typing.ArrayLike, numpy.int64],
     top: typing.SupportsInt | typing.SupportsIndex,
-    by_statistic: bool,
+    by: str,
 ) -> tuple[
     numpy.typing.NDArray[numpy.int64],
     numpy.typing.NDArray[numpy.float64],
@@ -1326,14 +1323,16 @@ def screen(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],
     given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    planes: Planes,
     order: typing.SupportsInt | typing.SupportsIndex,
     top: typing.SupportsInt | typing.SupportsIndex,
-    by_statistic: bool,
+    by: str,
     shard: typing.SupportsInt | typing.SupportsIndex,
     shards: typing.SupportsInt | typing.SupportsIndex,
     threads: typing.SupportsInt | typing.SupportsIndex,
-    planes: Planes,
-) -> numpy.typing.NDArray[numpy.int32]: ...
+    watch: Watch,
+) -> numpy.typing.NDArray[numpy.int64]: ...
 def search_log(
     log: Log,
     work: typing.SupportsFloat | typing.SupportsIndex,
@@ -1341,6 +1340,12 @@ def search_log(
     seed: typing.SupportsInt | typing.SupportsIndex,
     threads: typing.SupportsInt | typing.SupportsIndex,
 ) -> Network: ...
+def significant_bits(
+    samples: Samples,
+    examples: Examples,
+    seeds: WeightedClauses,
+    seed: typing.SupportsInt | typing.SupportsIndex,
+) -> list[int]: ...
 def simd_level() -> str: ...
 def simd_levels() -> list[str]: ...
 def simplest_good_enough(models: collections.abc.Sequence[Validation]) -> int | None: ...
@@ -1362,37 +1367,37 @@ def superset_test(
     k: typing.SupportsInt | typing.SupportsIndex,
     settings: SupersetSettings,
 ) -> tuple[list, dict]: ...
-def sweep(
-    table: Table,
-    y: numpy.typing.NDArray[numpy.uint16],
-    given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-    order: typing.SupportsInt | typing.SupportsIndex,
-    top: typing.SupportsInt | typing.SupportsIndex,
-    by_statistic: bool,
-    threads: typing.SupportsInt | typing.SupportsIndex,
-    watch: Watch,
-) -> tuple[
-    numpy.typing.NDArray[numpy.int64],
-    numpy.typing.NDArray[numpy.float64],
-    numpy.typing.NDArray[numpy.float64],
-]: ...
 def sweep_tasks(
     table: Table,
-    given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     order: typing.SupportsInt | typing.SupportsIndex,
 ) -> int: ...
 def sweep_work(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],
     given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     order: typing.SupportsInt | typing.SupportsIndex,
 ) -> float: ...
+def test_sets(
+    table: Table,
+    y: numpy.typing.NDArray[numpy.uint16],
+    given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    sets: collections.abc.Sequence[
+        collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ],
+) -> list[tuple[float, float, float, int]]: ...
 def use_simd_level(name: str) -> None: ...
 def validate(scores: numpy.typing.NDArray[numpy.float64], examples: Examples) -> Validation: ...
 @typing.overload
 def value_sets(bytes: numpy.typing.NDArray[numpy.uint8]) -> list[int]: ...
 @typing.overload
 def value_sets(bytes: numpy.typing.NDArray[numpy.uint8]) -> list[int]: ...
+def varying_snps(
+    bytes: numpy.typing.NDArray[numpy.uint8],
+    people: typing.SupportsInt | typing.SupportsIndex,
+    kept: numpy.typing.NDArray[numpy.uint32],
+) -> list[int]: ...
 def with_priors(
     plain: Validation,
     scores: numpy.typing.NDArray[numpy.float64],

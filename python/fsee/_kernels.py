@@ -79,10 +79,10 @@ def sweep(
     free = codes.shape[1] - len(fixed)
     order = whole("order", order, 1, min(free, _core.MAX_ORDER))
     n_subsets = count_subsets(free, order)
-    by_statistic = one_of("rank_by", rank_by, "significance", "statistic") == "statistic"
-    settings = outcome, fixed, order, whole("top", top, 1, MAX_LISTED), by_statistic
+    by = one_of("rank_by", rank_by, "significance", "statistic")
+    settings = outcome, fixed, order, whole("top", top, 1, MAX_LISTED), by
     if shards is None and cluster is None and cache is None:
-        best = Sweep(partial(table_of, codes), *settings, threads(n_jobs)).whole()
+        best = Sweep(partial(table_of, codes), *settings, threads=threads(n_jobs)).whole()
     else:
         shards = None if shards is None else whole("shards", shards)
         compact = np.ascontiguousarray(codes, np.min_scalar_type(int(codes.max())))

@@ -34,14 +34,32 @@ def write_bed(X, phenotypes):
 def test_a_pair_is_ranked_with_its_corrected_p(study, result_of):
     result = result_of("sweep g.csv --target y --top 3")
     best, second, _ = result["sets"]
-    assert (best["features"], best["needs_every_column"]) == (["rs3", "rs66"], True)
-    assert result["n_subsets"] == 2415
-    assert np.log(best["corrected_p"] / 2415) == pytest.approx(fsee.sweep(*study, 2).log_p[0])
-    assert (second["corrected_p"] > 0.05, second["needs_every_column"]) == (True, False)
+    assert best["features"] == ["rs3", "rs66"]
+    assert (result["n_subsets"], result["strong_features"]) == (2415, [])
+    assert best["log_p"] == pytest.approx(fsee.sweep(*study, 2).log_p[0])
+    assert best["log_p"] + np.log(2415) <= np.log(best["corrected_p"]) + 1e-9 < -50
+    assert second["corrected_p"] > 0.05
 
 
-def test_a_bed_file_gives_what_its_table_does(result_of):
-    assert result_of("sweep g.bed")["sets"] == result_of("sweep g.csv --target y")["sets"]
+def test_a_bed_file_gives_what_its_table_does(study, result_of):
+    X, y = study
+    X[:, 10:30] = np.maximum(X[:, 10:30], 1)
+    X[:, 30:35] = 2
+    pd.DataFrame(X).add_prefix("rs").assign(y=y).to_csv("g.csv", index=False)
+    write_bed(X, y + 1)
+    bed, table = result_of("sweep g.bed"), result_of("sweep g.csv --target y")
+    assert (bed["sets"], bed["n_subsets"]) == (table["sets"], 65 * 64 // 2)
+
+
+def test_a_rare_genotype_does_not_hide_a_set_among_fuller_tables(result_of):
+    rng = np.random.default_rng(1)
+    X = rng.binomial(2, 0.4, (2000, 300))
+    X[:, :3] = rng.random((2000, 3)) < 0.3
+    y = rng.random(2000) < 0.5 + 0.088 * (2 * (X[:, :3].sum(axis=1) % 2) - 1)
+    X[[0, 1, 2], [0, 1, 2]] = 2
+    write_bed(X, y + 1)
+    assert [0, 1, 2] not in fsee.sweep(X, y, 3, rank_by="statistic").subsets.tolist()
+    assert result_of("sweep g.bed --order 3")["sets"][0]["features"] == ["rs0", "rs1", "rs2"]
 
 
 def test_unknown_genotypes_are_a_value_and_unknown_phenotypes_are_dropped(study, result_of):
@@ -50,8 +68,7 @@ def test_unknown_genotypes_are_a_value_and_unknown_phenotypes_are_dropped(study,
     write_bed(X, [-9, 0, "NA", *(y[3:] + 1)])
     result = result_of("sweep g.bed")
     assert result["rows_without_target"] == 3
-    expected = fsee.sweep(X[3:], y[3:], 2).statistics.tolist()
-    assert [own["statistic"] for own in result["sets"]] == expected
+    assert result["sets"][0]["statistic"] == fsee.sweep(X[3:], y[3:], 2).statistics[0]
 
 
 @pytest.mark.parametrize("source", ["g.bed", "g.csv --target y"])
@@ -69,8 +86,30 @@ def test_a_strong_column_does_not_make_its_partners_interactions(study, result_o
     X, y = study
     write_bed(X, 1 + ((X[:, 5] > 0) & (y == 1)))
     result = result_of("sweep g.bed --ignore rs3")
-    assert not any(own["needs_every_column"] for own in result["sets"])
-    assert "--given rs5" in result["warnings"][0]
+    assert result["strong_features"] == ["rs5"]
+    assert min(own["corrected_p"] for own in result["sets"]) > 0.05
+
+
+@pytest.mark.parametrize("options", ["", "--cache kept"])
+def test_strong_columns_do_not_hide_a_faint_pair(options, result_of):
+    rng = np.random.default_rng(0)
+    X = rng.binomial(2, 0.5, (4000, 40))
+    log_odds = X[:, :5].sum(axis=1) - 5 + 0.9 * ((X[:, 8] + X[:, 9]) % 2)
+    write_bed(X, 1 + (log_odds > rng.logistic(size=4000)))
+    result = result_of(f"sweep g.bed --top 3 {options}")
+    assert sorted(result["strong_features"]) == [f"rs{snp}" for snp in range(5)]
+    assert [own["features"] for own in result["sets"][3:]] == [["rs8", "rs9"]]
+
+
+def test_too_few_rows_are_named(study, result_of):
+    X, y = study
+    write_bed(X[:40], y[:40] + 1)
+    assert "only a very strong effect" in result_of("sweep g.bed --ignore rs3")["warnings"][0]
+
+
+def test_repeated_names_are_told_apart(result_of):
+    Path("g.bim").write_text(Path("g.bim").read_text().replace("rs66", "rs3"))
+    assert result_of("sweep g.bed")["sets"][0]["features"] == ["rs3#4", "rs3#67"]
 
 
 def test_a_cached_sweep_resumes_on_other_threads(result_of):
@@ -98,6 +137,7 @@ def test_the_report_keeps_names_as_text():
         ("g.bed", lambda old: old[:2] + b"\0" + old[3:], "ordered by person"),
         ("g.bim", lambda old: old.replace(b"\tA\tG", b"", 1), "Line 1 of"),
         ("g.fam", lambda old: old.replace(b" 2\n", b" 1\n"), "do not vary"),
+        ("g.fam", lambda old: old.replace(b" 1\n", b" 0\n"), "do not vary"),
         ("g.fam", lambda _: b"", "is empty"),
     ],
 )
@@ -113,6 +153,8 @@ def test_a_damaged_set_is_named(name, change, message, error_of):
         ("sweep g.bed --target rs3", "takes no --target"),
         ("sweep g.bed --given rs99", "no SNP 'rs99'"),
         ("sweep g.csv --target y --given y", "cannot be --given"),
+        ("sweep g.bed --given rs1 --ignore rs1", "cannot be --given"),
+        ("sweep none.bed", "There is no file"),
         ("sweep g.bed --order 16", "past the limit"),
         ("select g.bed --target y", "fsee sweep"),
     ],

@@ -51,16 +51,18 @@ void check_against_sorted_rows(const SweepCase& own, Random& random) {
   std::ranges::sort(all);
 
   constexpr size_t kTop = 3, kOfEachSize = 2 * (kTop + 1);
-  std::vector<Subset> best, best_by_size;
+  std::vector<Shortlist::Entry> best, best_by_size;
   std::map<double, size_t> taken;
   for (const auto& [loss, subset] : all) {
-    if (best.size() < kTop) best.push_back(subset);
-    if (taken[cell_count(subset, table.arities())]++ < kOfEachSize) best_by_size.push_back(subset);
+    if (best.size() < kTop) best.emplace_back(loss, subset);
+    double size = 1;
+    for (const int feature : subset) size *= effective_arity(table, feature);
+    if (taken[size]++ < kOfEachSize) best_by_size.emplace_back(loss, subset);
   }
   on_every_path([&] {
-    SweepSettings settings{.order = own.order, .top = kTop, .by_statistic = true};
+    SweepSettings settings{.order = own.order, .top = kTop, .by = RankBy::kStatistic};
     CHECK(screen(table, rows, features, settings) == best);
-    settings.by_statistic = false;
+    settings.by = RankBy::kSparseSignificance;
     settings.threads = 2;
     CHECK(screen(table, rows, features, settings) == best_by_size);
   });
@@ -86,9 +88,35 @@ TEST_CASE("a sweep shortlists exactly what sorting the rows would") {
       {{1}, 6, 50, 3},
       {{2, 3}, 6, 1, 2},
       {{2, 3}, 5, 3 * NLogN::kTabled, 3},
-      {{2, 3}, 4, 140'000, 2},  // counts past sixteen bits
   };
   for (const SweepCase& own : cases) check_against_sorted_rows(own, random);
+}
+
+TEST_CASE("a sweep counts past sixteen bits") {
+  // Enough planes to be counted by adding up rows, of which one holds half of a large class.
+  constexpr size_t kRows = 140'000, kFeatures = 36;
+  std::vector<std::vector<Code>> columns(kFeatures + 1, std::vector<Code>(kRows));
+  for (size_t r = 0; r < kRows; ++r) {
+    columns[0][r] = r % 2;
+    for (size_t f = 1; f < kFeatures; ++f) columns[f][r] = r % 2 == 0 && r % (f + 50) == 0 ? 1 : 0;
+    columns[kFeatures][r] = r < 301 ? 1 : 0;
+  }
+  const Table table = Table::of_columns(std::move(columns), in_turn({16}, kFeatures + 1));
+  const Partition rows(table.outcome(kFeatures));
+  const SweepSettings settings{.order = 2, .top = 1000, .by = RankBy::kStatistic};
+  for (const auto& [loss, pair] : screen(table, rows, first_features(kFeatures), settings)) {
+    if (pair[0] == 0 && pair[1] < 4) CHECK(loss == rows.refined(table, pair).loss());
+  }
+}
+
+TEST_CASE("absent and rare values do not count in full") {
+  std::vector<Code> column(100, 1);
+  std::fill_n(column.begin(), 30, 3);
+  std::vector columns(2, column);
+  columns[1][0] = 0, columns[1][1] = 2;
+  const Table table = Table::of_columns(std::move(columns), {4, 4});
+  CHECK(effective_arity(table, 0) == 2);
+  CHECK(effective_arity(table, 1) == 2.5);
 }
 
 TEST_CASE("shards find what one sweep finds") {
@@ -99,9 +127,9 @@ TEST_CASE("shards find what one sweep finds") {
     const Subset features = without(first_features(table.features()), {0});
     SweepSettings settings{.order = order, .top = 4};
     const auto whole = sweep(table, rows, features, settings);
-    std::vector<Subset> screened;
+    std::vector<Shortlist::Entry> screened;
     for (settings.shards = 3; settings.shard < settings.shards; ++settings.shard) {
-      for (const Subset& own : screen(table, rows, features, settings)) screened.push_back(own);
+      for (const auto& own : screen(table, rows, features, settings)) screened.push_back(own);
     }
     CHECK(std::ranges::equal(rank(table, rows, screened, settings), whole, {}, &Link::features,
                              &Link::features));

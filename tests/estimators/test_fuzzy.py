@@ -59,3 +59,11 @@ def test_class_weights_move_the_decision():
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         Fuzzy(**setting).fit(*logistic(50, 0)[:2])
+
+
+@pytest.mark.parametrize("width", [1, 2])
+def test_a_signal_in_a_few_of_many_bits_is_learned(width):
+    X = np.random.default_rng(0).integers(2, size=(2000, 300))
+    y = X[:, :width].sum(axis=1) % 2
+    model = FuzzyTsetlinClassifier(random_state=0).fit(X[:1000], y[:1000])
+    assert model.score(X[1000:], y[1000:]) == 1

@@ -243,6 +243,16 @@ def test_reproduce_is_the_same_on_a_cluster_and_from_the_cache(
     assert stamps(tmp_path / "kept") == kept != {}
 
 
+def test_the_sweep_command_is_the_same_on_a_cluster(cluster, tmp_path, capsys):
+    codes = np.random.default_rng(0).integers(3, size=(300, 12))
+    np.savetxt(tmp_path / "t.csv", codes, "%d", ",", header=",".join("abcdefghijky"), comments="")
+    results = []
+    for options in ([], ["--cluster", cluster]):
+        main(["sweep", str(tmp_path / "t.csv"), "--target=y", "--order=3", "--json", *options])
+        results.append(json.loads(capsys.readouterr().out))
+    assert results[0] == results[1]
+
+
 def test_every_setting_of_the_search_is_valid():
     trials = toy_search.run(0, runs=30, clauses=2, epochs=1, n_jobs=1).summary["trials"]
     assert max(trial["N"] for trial in trials) == 2**13

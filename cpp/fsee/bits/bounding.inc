@@ -48,9 +48,9 @@ FSEE_INLINE Reals all(float value) { return value - Reals{}; }
 
 // With r = 2^e (1 + x), ln r is e ln 2 + ln(1 + x), whose series lies above it after an odd term.
 FSEE_INLINE Reals log_from_above(Reals r) {
-  constexpr int kRootOfAHalf = 0x3f3504f3;
+  constexpr Word kRootOfAHalf = 0x3f3504f3;
   constexpr int kMantissaBits = 23;
-  const Signed e = (Signed(r) - kRootOfAHalf) >> kMantissaBits;
+  const Signed e = Signed(Lanes(r) - kRootOfAHalf) >> kMantissaBits;
   const Reals x = Reals(Lanes(r) - (Lanes(e) << kMantissaBits)) - 1;
   Reals series = all(1.F / 5);
   for (const float term : {-1.F / 4, 1.F / 3, -1.F / 2, 1.F})

@@ -20,6 +20,8 @@ inline constexpr double kNegligibleTerm = 1e-9;
 // each.
 inline constexpr size_t kShortlistFactor = 2;
 inline constexpr int kMostMisses = 3;
+// A value with fewer rows leaves most of its cells empty, and adds little to G by chance.
+inline constexpr Row kRowsOfAFullValue = 10;
 // Bit planes are counted while the table has at most this many entries a row. Past that, adding up
 // the entries costs more than scanning the rows.
 inline constexpr double kMostEntriesARow = 3;

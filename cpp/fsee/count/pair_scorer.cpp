@@ -4,21 +4,30 @@
 #include <bit>
 #include <utility>
 
-#include "fsee/base/indexing.hpp"
 #include "fsee/count/constants.hpp"
 
 namespace fsee {
+namespace {
 
-PairScorer::PairScorer(const Table& table, const Planes& planes, Shortlist shortlist)
-    : table_(table), planes_(planes), shortlist_(std::move(shortlist)) {
-  for (const int feature : planes.features()) arities_.push_back(table.arity(feature));
+bool all_equal(std::span<const int> values) {
+  return std::ranges::adjacent_find(values, std::not_equal_to()) == values.end();
+}
+
+}  // namespace
+
+PairScorer::PairScorer(const Planes& planes, Shortlist shortlist)
+    : planes_(planes), shortlist_(std::move(shortlist)) {
+  for (const int feature : planes.features())
+    halves_.push_back(static_cast<int>(2 * shortlist_.size_of(feature)));
+  for (size_t batch = 0; batch < planes.batches(); ++batch)
+    alike_.push_back(all_equal(std::span(halves_).subspan(batch * kBatchFeatures, kBatchFeatures)));
 }
 
 void PairScorer::start(const Subset& prefix, const Partition& partition,
                        std::span<const Row> sizes) {
   ++round_;
   prefix_ = prefix;
-  prefix_cells_ = cell_count(prefix, table_.arities());
+  prefix_cells_ = shortlist_.size_of(prefix);
   prefix_loss_ = 0;
   rows_ = static_cast<double>(partition.rows().size());
   classes_.clear();
@@ -49,37 +58,35 @@ void PairScorer::start(const Subset& prefix, const Partition& partition,
   }
 }
 
-float PairScorer::gain_needed(int cells) {
+float PairScorer::gain_needed(int quarters) {
   using namespace count;
-  auto& [round, needed] = by_cells_[cells];
+  auto& [round, needed] = by_quarters_[quarters];
   if (std::exchange(round, round_) == round_) return needed;
-  const double gain = nats(prefix_loss_ - shortlist_.bar(prefix_cells_ * cells));
+  const double gain = nats(prefix_loss_ - shortlist_.bar(prefix_cells_ * quarters / 4));
   const double share = kBoundSlack + kBoundSlackAClass * static_cast<double>(classes_.size());
   return needed = static_cast<float>(gain - share * std::abs(gain) - kBoundSlackARow * rows_);
 }
 
 void PairScorer::set_needed(size_t place, size_t batch) {
   const size_t first = batch * kBatchFeatures;
-  const auto tile_arity = [&](size_t t) { return place == kNoTile ? 1 : arities_[place + t]; };
-  // The arities are sorted, so the ends tell whether all are alike.
-  const size_t last = first + kBatchFeatures - 1;
+  const auto tile_halves = [&](size_t t) { return place == kNoTile ? 2 : halves_[place + t]; };
   const bool alike =
-      tile_arity(0) == tile_arity(kTileFeatures - 1) && arities_[first] == arities_[last];
-  const int cells = tile_arity(0) * arities_[first];
-  const size_t key = alike ? round_ * by_cells_.size() + cells : 0;
+      alike_[batch] != 0 && (place == kNoTile || alike_[place / kBatchFeatures] != 0);
+  const int quarters = tile_halves(0) * halves_[first];
+  const size_t key = alike ? round_ * by_quarters_.size() + quarters : 0;
   if (std::exchange(needed_for_, key) == key && alike) return;
   if (alike) {
-    needed_.fill(gain_needed(cells));
+    needed_.fill(gain_needed(quarters));
     return;
   }
   for (size_t t = 0; t < kTileFeatures; ++t) {
     float* const own = &needed_[t * kBatchFeatures];
-    if (t > 0 && tile_arity(t) == tile_arity(t - 1)) {
+    if (t > 0 && tile_halves(t) == tile_halves(t - 1)) {
       std::copy_n(own - kBatchFeatures, kBatchFeatures, own);
       continue;
     }
     for (size_t lane = 0; lane < kBatchFeatures; ++lane)
-      own[lane] = gain_needed(tile_arity(t) * arities_[first + lane]);
+      own[lane] = gain_needed(tile_halves(t) * halves_[first + lane]);
   }
 }
 
@@ -108,13 +115,13 @@ void PairScorer::score(PairCounts counts, size_t place, size_t batch, PairSet wa
     const size_t lane = std::countr_zero(left) % kBatchFeatures;
     const size_t last = batch * kBatchFeatures + lane;
     const double cells =
-        prefix_cells_ * arities_[last] * (place == kNoTile ? 1 : arities_[place + t]);
+        prefix_cells_ * halves_[last] * (place == kNoTile ? 2 : halves_[place + t]) / 4;
     const Loss loss = exact_loss(counts, t, lane);
     if (loss > shortlist_.bar(cells)) continue;
     Subset subset = prefix_;
     if (place != kNoTile) subset.push_back(planes_.features()[place + t]);
     subset.push_back(planes_.features()[last]);
-    if (shortlist_.offer(cells, {loss, std::move(subset)})) ++round_;
+    if (shortlist_.offer({loss, std::move(subset)})) ++round_;
   }
 }
 

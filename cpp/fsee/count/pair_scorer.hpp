@@ -13,7 +13,7 @@ class PairScorer {
   // In place of a tile, for subsets that end in one feature and not in two.
   static constexpr size_t kNoTile = ~size_t{0};
 
-  PairScorer(const Table& table, const Planes& planes, Shortlist shortlist);
+  PairScorer(const Planes& planes, Shortlist shortlist);
 
   // Starts on the subsets that extend `prefix`. `sizes` are the rows in each group of `partition`,
   // once for each value of the feature that split them further, if one did.
@@ -27,14 +27,14 @@ class PairScorer {
  private:
   static constexpr size_t kArities = Table::kMaxNarrowArity + 1;
 
-  float gain_needed(int cells);
+  float gain_needed(int quarters);
   void set_needed(size_t place, size_t batch);
   PairSet screened(PairCounts& counts, PairSet wanted);
   Loss exact_loss(const PairCounts& counts, size_t t, size_t lane) const;
 
-  const Table& table_;
   const Planes& planes_;
-  std::vector<int> arities_;  // by place
+  std::vector<int> halves_;          // by place, twice the size on the shortlist
+  std::vector<std::uint8_t> alike_;  // by batch, whether its features are of one size
   Shortlist shortlist_;
 
   Subset prefix_;
@@ -46,8 +46,8 @@ class PairScorer {
 
   // What is needed holds until the prefix or the shortlist changes, which starts a new round.
   size_t round_ = 0;
-  std::array<std::pair<size_t, float>, kArities * kArities> by_cells_{};
-  size_t needed_for_ = 0;  // a round and the cells of a pair, or 0 if the pairs differ in size
+  std::array<std::pair<size_t, float>, 4 * kArities * kArities> by_quarters_{};
+  size_t needed_for_ = 0;  // a round and the size of a pair, or 0 if the pairs differ in size
   PairGains needed_{};
 
   int coarse_misses_ = 0;

@@ -26,7 +26,7 @@ bool PlaneCounter::pays(const Partition& partition, size_t from, size_t last) co
   const Planes::Range end = planes_.of_batch(planes_.batches() - 1);
   const size_t planes = end.first + end.count - planes_.of_batch(from / kBatchFeatures).first;
   const double pairs = std::pow(static_cast<double>(planes * kBatchFeatures), 2) / 2;
-  return last == 1 || (largest <= kMostEntries && (last == 2 || groups * pairs <= kMostPairCounts));
+  return largest <= kMostEntries && (last < 3 || groups * pairs <= kMostPairCounts);
 }
 
 size_t PlaneCounter::pair_entries(size_t place, size_t batch) const {

@@ -11,10 +11,7 @@ namespace fsee {
 class PlaneCounter {
  public:
   PlaneCounter(const Table& table, const Planes& planes, Shortlist shortlist, const Watch* watch)
-      : table_(table),
-        planes_(planes),
-        scorer_(table, planes, std::move(shortlist)),
-        watch_(watch) {}
+      : table_(table), planes_(planes), scorer_(planes, std::move(shortlist)), watch_(watch) {}
 
   // Whether counting bits beats scanning rows, for subsets that end in `last` features from `from`
   // on.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/count/shortlist.hpp"
 
 namespace fsee {
 
@@ -70,7 +71,8 @@ void Planes::fill_page(const Table& table, size_t first_batch) {
 Subset narrow_in_sweep_order(const Table& table, Subset features) {
   std::erase_if(features, [&](int feature) { return !table.narrow(feature); });
   std::ranges::stable_sort(features, std::greater(), [&](int feature) {
-    return std::pair(table.arity(feature), std::ranges::max(table.frequencies(feature)));
+    return std::tuple(table.arity(feature), -effective_arity(table, feature),
+                      std::ranges::max(table.frequencies(feature)));
   });
   return features;
 }

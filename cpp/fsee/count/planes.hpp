@@ -37,8 +37,8 @@ class Planes {
 };
 
 // The narrow ones of `features`, in the order that makes a sweep quickest: more values first, then
-// fewer rows outside the commonest value. Earlier features split the rows, and later ones are
-// counted.
+// fewer rows outside the commonest value, with features of one effective arity together. Earlier
+// features split the rows, and later ones are counted.
 Subset narrow_in_sweep_order(const Table& table, Subset features);
 
 }  // namespace fsee

@@ -3,16 +3,39 @@
 #include <algorithm>
 #include <limits>
 
+#include "fsee/count/constants.hpp"
+
 namespace fsee {
 
-Loss Shortlist::bar(double cells) const {
-  const auto found = heaps_.find(by_size_ ? cells : 0);
+double effective_arity(const Table& table, int feature) {
+  if (!table.narrow(feature)) return table.arity(feature);
+  double full = 0;
+  double rare = 0;
+  for (const Row rows : table.frequencies(feature)) {
+    if (rows >= count::kRowsOfAFullValue) {
+      ++full;
+    } else if (rows > 0) {
+      rare = 0.5;
+    }
+  }
+  // A table of so few rows has nothing but rare values.
+  return full == 0 ? table.arity(feature) : full + rare;
+}
+
+double Shortlist::size_of(const Subset& subset) const {
+  double size = 1;
+  for (const int feature : subset) size *= sizes_[feature];
+  return size;
+}
+
+Loss Shortlist::bar(double size) const {
+  const auto found = heaps_.find(size);
   const bool is_full = found != heaps_.end() && found->second.size() == length_;
   return is_full ? found->second.front().first : std::numeric_limits<Loss>::max();
 }
 
-bool Shortlist::offer(double cells, Entry entry) {
-  std::vector<Entry>& heap = heaps_[by_size_ ? cells : 0];
+bool Shortlist::offer(Entry entry) {
+  std::vector<Entry>& heap = heaps_[size_of(entry.second)];
   std::ranges::sort(entry.second);
   if (heap.size() == length_) {
     if (heap.front() < entry) return false;
@@ -26,7 +49,7 @@ bool Shortlist::offer(double cells, Entry entry) {
 
 void Shortlist::absorb(const Shortlist& other) {
   for (const auto& [cells, heap] : other.heaps_) {
-    for (const Entry& entry : heap) offer(cells, entry);
+    for (const Entry& entry : heap) offer(entry);
   }
 }
 

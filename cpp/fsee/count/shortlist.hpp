@@ -4,8 +4,13 @@
 #include <map>
 
 #include "fsee/count/entropy.hpp"
+#include "fsee/data/table.hpp"
 
 namespace fsee {
+
+// A feature's number of values, where absent ones count for nothing, and all rare ones together for
+// a half.
+double effective_arity(const Table& table, int feature);
 
 // The lowest losses for each size of table. Ties go to the lowest features, so the contents do not
 // depend on the order of arrival.
@@ -13,19 +18,21 @@ class Shortlist {
  public:
   using Entry = std::pair<Loss, Subset>;
 
-  // Keeps `length` subsets of each size, or else in all.
-  Shortlist(size_t length, bool by_size) : length_(length), by_size_(by_size) {}
+  // Keeps `length` subsets of each size. A subset's is the product of its features' `sizes`.
+  Shortlist(size_t length, std::vector<double> sizes) : length_(length), sizes_(std::move(sizes)) {}
 
+  double size_of(int feature) const { return sizes_[feature]; }
+  double size_of(const Subset& subset) const;
   // The highest loss that can still enter.
-  Loss bar(double cells) const;
+  Loss bar(double size) const;
   // Returns whether it entered. The subset may be in any order.
-  bool offer(double cells, Entry entry);
+  bool offer(Entry entry);
   void absorb(const Shortlist& other);
   std::vector<Entry> best_first() const;
 
  private:
   size_t length_;
-  bool by_size_;
+  std::vector<double> sizes_;
   std::map<double, std::vector<Entry>> heaps_;
 };
 

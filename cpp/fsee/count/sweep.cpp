@@ -1,6 +1,7 @@
 #include "fsee/count/sweep.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 
 #include "fsee/base/indexing.hpp"
@@ -15,9 +16,13 @@ using namespace count;
 
 using Entry = Shortlist::Entry;
 
-Shortlist shortlist_for(const SweepSettings& settings) {
-  if (settings.by_statistic) return {settings.top, false};
-  return {kShortlistFactor * (settings.top + 1), true};
+Shortlist shortlist_for(const Table& table, const SweepSettings& settings) {
+  std::vector<double> sizes(table.features(), 1);
+  if (settings.by == RankBy::kStatistic) return {settings.top, sizes};
+  for (const int feature : first_features(table.features()))
+    sizes[feature] = settings.by == RankBy::kSignificance ? table.arity(feature)
+                                                          : effective_arity(table, feature);
+  return {kShortlistFactor * (settings.top + 1), sizes};
 }
 
 // One thread's depth-first walk. Rows are sorted by all but the last two or three features of a
@@ -33,7 +38,7 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
         padding_(planes.padding()),
         watch_(settings.watch),
         levels_(settings.order),
-        counter_(table, planes, shortlist_for(settings), settings.watch) {}
+        counter_(table, planes, shortlist_for(table, settings), settings.watch) {}
 
   // Scores the subsets that extend the prefix by a feature from `from` to before `end`, then by
   // later ones.
@@ -73,11 +78,10 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
 
   void scan(const Partition& partition, int feature) {
     const Loss loss = partition.loss_with(table_.outcome(feature));
-    const double cells = cell_count(prefix_, table_.arities()) * table_.arity(feature);
-    if (loss > shortlist().bar(cells)) return;
+    if (loss > shortlist().bar(shortlist().size_of(prefix_) * shortlist().size_of(feature))) return;
     Subset subset = prefix_;
     subset.push_back(feature);
-    shortlist().offer(cells, {loss, std::move(subset)});
+    shortlist().offer({loss, std::move(subset)});
   }
 
   const Table& table_;
@@ -112,8 +116,53 @@ std::vector<size_t> tasks_of_shard(size_t tasks, size_t shard, size_t shards) {
   return own;
 }
 
-std::vector<Entry> walk(const Table& table, Partition given, Subset features,
-                        const SweepSettings& settings) {
+// A calibrated test sorts every row, so the likeliest go first, by the textbook p-value. Tables of
+// one size share their null closely enough that after a few of them fall short the rest would too.
+std::vector<Link> calibrate(const Table& table, const Partition& given, const Shortlist& shortlist,
+                            const SweepSettings& settings) {
+  const std::vector<Entry> best_first = shortlist.best_first();
+  const bool by_statistic = settings.by == RankBy::kStatistic;
+  const Loss baseline = given.loss();
+  const auto statistic = [&](const Entry& entry) { return 2 * nats(baseline - entry.first); };
+  const auto freedom = static_cast<double>(given.groups().size() - given.cells().size());
+  std::vector<std::pair<double, const Entry*>> queue;
+  for (const Entry& entry : best_first) {
+    const double textbook = freedom * (shortlist.size_of(entry.second) - 1);
+    const double bounded =
+        std::clamp(textbook, 1.0, 1.0 + static_cast<double>(given.rows().size()));
+    queue.emplace_back(by_statistic ? 0 : log_chi_squared_tail(statistic(entry), bounded), &entry);
+  }
+  std::sort(queue.begin(), queue.end());
+
+  std::map<double, int> misses;  // by size of table
+  std::vector<Link> best;
+  for (const auto& [guess, entry] : queue) {
+    const Subset& subset = entry->second;
+    int& missed = misses[shortlist.size_of(subset)];
+    const double bar = best.size() < settings.top ? settings.max_log_p : best.back().log_p;
+    if (!by_statistic && (missed >= kMostMisses || best_possible_log_p(statistic(*entry)) > bar))
+      continue;
+    checkpoint();
+    const Significance test = significance(table, given, subset);
+    missed += static_cast<int>(test.log_p > bar);
+    if (test.log_p > settings.max_log_p) continue;
+    const auto place = std::find_if(best.begin(), best.end(), [&](const Link& other) {
+      return !by_statistic && test.log_p < other.log_p;
+    });
+    best.insert(place, Link::of(subset, test));
+    if (best.size() > settings.top) best.pop_back();
+  }
+  return best;
+}
+
+}  // namespace
+
+Planes sweep_planes(const Table& table, const Subset& candidates, int threads) {
+  return {table, narrow_in_sweep_order(table, candidates), threads};
+}
+
+std::vector<Entry> screen(const Table& table, Partition given, Subset features,
+                          const SweepSettings& settings) {
   require(settings.order >= 1 && settings.order <= kMaxOrder, "the order must be from 1 to 16");
   require(settings.top >= 1 && settings.shard < settings.shards, "no results were asked for");
   const auto order = static_cast<size_t>(settings.order);
@@ -139,75 +188,29 @@ std::vector<Entry> walk(const Table& table, Partition given, Subset features,
     if (settings.watch != nullptr)
       settings.watch->share_done = 1 - choose(n - end, order) / choose(n, order);
   });
-  Shortlist all = shortlist_for(settings);
+  Shortlist all = shortlist_for(table, settings);
   for (Walker& walker : walkers) all.absorb(walker.shortlist());
   return all.best_first();
 }
 
-// A calibrated test sorts every row, so the likeliest go first, by the textbook p-value. Tables of
-// one size share their null closely enough that after a few of them fall short the rest would too.
-std::vector<Link> calibrate(const Table& table, const Partition& given,
-                            const std::vector<Entry>& best_first, const SweepSettings& settings) {
-  const Loss baseline = given.loss();
-  const auto statistic = [&](const Entry& entry) { return 2 * nats(baseline - entry.first); };
-  const auto freedom = static_cast<double>(given.groups().size() - given.cells().size());
-  std::vector<std::pair<double, const Entry*>> queue;
-  for (const Entry& entry : best_first) {
-    const double textbook = freedom * (cell_count(entry.second, table.arities()) - 1);
-    const double bounded =
-        std::clamp(textbook, 1.0, 1.0 + static_cast<double>(given.rows().size()));
-    queue.emplace_back(settings.by_statistic ? 0 : log_chi_squared_tail(statistic(entry), bounded),
-                       &entry);
+std::vector<Link> rank(const Table& table, const Partition& given, std::vector<Entry> screened,
+                       const SweepSettings& settings) {
+  Shortlist all = shortlist_for(table, settings);
+  for (Entry& entry : screened) {
+    require(!entry.second.empty(), "a screened set is empty");
+    require_features(entry.second, table.features());
+    all.offer(std::move(entry));
   }
-  std::sort(queue.begin(), queue.end());
-
-  std::map<double, int> misses;  // by size of table
-  std::vector<Link> best;
-  for (const auto& [guess, entry] : queue) {
-    const Subset& subset = entry->second;
-    int& missed = misses[cell_count(subset, table.arities())];
-    const double bar = best.size() < settings.top ? settings.max_log_p : best.back().log_p;
-    if (!settings.by_statistic &&
-        (missed >= kMostMisses || best_possible_log_p(statistic(*entry)) > bar))
-      continue;
-    checkpoint();
-    const Significance test = significance(table, given, subset);
-    missed += static_cast<int>(test.log_p > bar);
-    if (test.log_p > settings.max_log_p) continue;
-    const auto place = std::find_if(best.begin(), best.end(), [&](const Link& other) {
-      return !settings.by_statistic && test.log_p < other.log_p;
-    });
-    best.insert(place, Link::of(subset, test));
-    if (best.size() > settings.top) best.pop_back();
-  }
-  return best;
+  return calibrate(table, given, all, settings);
 }
 
-}  // namespace
-
-Planes sweep_planes(const Table& table, const Subset& candidates, int threads) {
-  return {table, narrow_in_sweep_order(table, candidates), threads};
-}
-
-std::vector<Subset> screen(const Table& table, const Partition& given, const Subset& candidates,
-                           const SweepSettings& settings) {
-  std::vector<Subset> subsets;
-  for (Entry& entry : walk(table, given, candidates, settings)) {
-    subsets.push_back(std::move(entry.second));
+double weakest_log_p(const Table& table, const Partition& given, const Subset& features) {
+  double weakest = -std::numeric_limits<double>::infinity();
+  for (const int feature : features) {
+    const Partition rest = given.given(table, without(features, {feature}));
+    weakest = std::max(weakest, significance(table, rest, {feature}).log_p);
   }
-  return subsets;
-}
-
-std::vector<Link> rank(const Table& table, const Partition& given,
-                       const std::vector<Subset>& screened, const SweepSettings& settings) {
-  Shortlist all = shortlist_for(settings);
-  for (const Subset& subset : screened) {
-    checkpoint();
-    require(!subset.empty(), "a screened set is empty");
-    require_features(subset, table.features());
-    all.offer(cell_count(subset, table.arities()), {given.refined(table, subset).loss(), subset});
-  }
-  return calibrate(table, given, all.best_first(), settings);
+  return weakest;
 }
 
 size_t sweep_tasks(const Table& table, const Subset& candidates, int order) {
@@ -231,7 +234,7 @@ double sweep_work(const Table& table, const Partition& given, const Subset& cand
 
 std::vector<Link> sweep(const Table& table, const Partition& given, const Subset& candidates,
                         const SweepSettings& settings) {
-  return calibrate(table, given, walk(table, given, candidates, settings), settings);
+  return rank(table, given, screen(table, given, candidates, settings), settings);
 }
 
 }  // namespace fsee

@@ -3,21 +3,29 @@
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/count/link.hpp"
+#include "fsee/count/shortlist.hpp"
 
 namespace fsee {
 
 class Planes;
 
+enum class RankBy : std::uint8_t {
+  kStatistic,
+  kSignificance,  // the calibrated p of the highest G among tables of each number of cells
+  // The same, but tables with rare values do not have to match the G of fuller ones.
+  kSparseSignificance,
+};
+
 struct SweepSettings {
   int order = 1;
   size_t top = 1;
-  bool by_statistic = false;  // rank by G, not by its calibrated p
-  double max_log_p = 0;       // weaker links are not wanted
+  RankBy by = RankBy::kSignificance;
+  double max_log_p = 0;  // weaker links are not wanted
   int threads = 1;
   size_t shard = 0, shards = 1;
   Watch* watch = nullptr;
-  const Planes* planes =
-      nullptr;  // from `sweep_planes`, so that shards need not lay them out again
+  // From `sweep_planes`, so that shards need not lay them out again.
+  const Planes* planes = nullptr;
 };
 
 // How far a search may sweep.
@@ -28,15 +36,18 @@ struct SweepLimit {
 
 Planes sweep_planes(const Table& table, const Subset& candidates, int threads);
 
-// The subsets of `candidates` that deserve a calibrated test: for each size of table, those with
+// The subsets of `features` that deserve a calibrated test: for each size of table, those with
 // the highest G. G compares fairly only between tables of one size.
-std::vector<Subset> screen(const Table& table, const Partition& given, const Subset& candidates,
-                           const SweepSettings& settings);
+std::vector<Shortlist::Entry> screen(const Table& table, Partition given, Subset features,
+                                     const SweepSettings& settings);
 
 // The best of what `screen` found, best first. The union of all shards' subsets gives the same
 // result as an unsharded screen.
 std::vector<Link> rank(const Table& table, const Partition& given,
-                       const std::vector<Subset>& screened, const SweepSettings& settings);
+                       std::vector<Shortlist::Entry> screened, const SweepSettings& settings);
+
+// The highest of the features' log p's, each given the others.
+double weakest_log_p(const Table& table, const Partition& given, const Subset& features);
 
 // The tasks that threads and shards share. More shards than these would be empty.
 size_t sweep_tasks(const Table& table, const Subset& candidates, int order);

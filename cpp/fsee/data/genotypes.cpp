@@ -6,14 +6,23 @@
 #include "fsee/base/parallel.hpp"
 
 namespace fsee {
+namespace {
 
-Table genotype_table(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept,
-                     int threads) {
-  constexpr size_t kPeopleAByte = 4;
-  constexpr std::array<Code, 4> kCodes{2, 3, 1, 0};
+constexpr size_t kPeopleAByte = 4;
+
+size_t bytes_a_snp(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept) {
   const size_t width = ceil_div(people, kPeopleAByte);
   require(!kept.empty() && std::ranges::max(kept) < people && bytes.size() % width == 0,
           "the genotypes are not those of so many people");
+  return width;
+}
+
+}  // namespace
+
+Table genotype_table(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept,
+                     int threads) {
+  constexpr std::array<Code, 4> kCodes{2, 3, 1, 0};
+  const size_t width = bytes_a_snp(bytes, people, kept);
   std::vector<std::vector<Code>> columns(bytes.size() / width);
   std::array<std::array<Code, kPeopleAByte>, 256> unpacked{};
   for (size_t byte = 0; byte < unpacked.size(); ++byte) {
@@ -32,6 +41,19 @@ Table genotype_table(std::span<const std::uint8_t> bytes, size_t people, std::sp
     arities[snp] = std::ranges::max(columns[snp]) + 1;
   });
   return Table::of_columns(std::move(columns), std::move(arities), threads);
+}
+
+Subset varying_snps(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept) {
+  const size_t width = bytes_a_snp(bytes, people, kept);
+  Subset varying;
+  for (size_t snp = 0; snp < bytes.size() / width; ++snp) {
+    const auto genotype = [&](Row person) {
+      return bytes[snp * width + person / kPeopleAByte] >> person % kPeopleAByte * 2 & 3;
+    };
+    if (std::ranges::adjacent_find(kept, std::not_equal_to(), genotype) != kept.end())
+      varying.push_back(static_cast<int>(snp));
+  }
+  return varying;
 }
 
 }  // namespace fsee

@@ -11,4 +11,7 @@ namespace fsee {
 Table genotype_table(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept,
                      int threads);
 
+// The SNPs in which the `kept` people are not all alike.
+Subset varying_snps(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept);
+
 }  // namespace fsee

@@ -7,7 +7,9 @@ namespace fsee::fuzzy {
 
 // A clause tolerates one false literal for so many bits. More suit images, and blur a table's
 // rules.
-inline constexpr size_t kBitsATolerance = 48, kLeastTolerance = 3;
+inline constexpr size_t kBitsATolerance = 48;
+// The first few come sooner. A clause no longer than its tolerance is only a sum of its literals.
+inline constexpr size_t kBitsASmallTolerance = 16, kSmallTolerance = 3;
 // The lead at which a sample stops teaching. Higher fits noisy labels better, and takes longer.
 inline constexpr int kLeastThreshold = 4'000, kThresholdATolerance = 500;
 // A sample that leads by this many thresholds sits out some epochs. Lower saves time and loses

@@ -40,8 +40,9 @@ constexpr auto kSpelt = [] {
 }  // namespace
 
 FuzzySettings default_fuzzy_settings(size_t bits, size_t clauses) {
+  const size_t least = std::min(kSmallTolerance, 1 + bits / kBitsASmallTolerance);
   const auto tolerance = static_cast<int>(
-      std::clamp<size_t>(bits / kBitsATolerance, kLeastTolerance, FuzzyClauses::kMostTolerance));
+      std::clamp<size_t>(bits / kBitsATolerance, least, FuzzyClauses::kMostTolerance));
   // A lead grows with the clauses that vote.
   const double scale = std::sqrt(static_cast<double>(clauses) / kClauseChunk);
   return {clauses, tolerance,

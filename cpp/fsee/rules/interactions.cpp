@@ -76,7 +76,8 @@ class InteractionSearch {
             .order = order, .top = kSetsASweep, .max_log_p = bar(order), .threads = threads};
         for (const Link& link : sweep(table_, rows_, columns, settings)) {
           const Subset set = link.features();
-          if (!common(set, faint).empty() && std::ranges::count(found, set) == 0 && needs_all(set))
+          if (!common(set, faint).empty() && std::ranges::count(found, set) == 0 &&
+              weakest_log_p(table_, rows_, set) < bar(order))
             found.push_back(set);
         }
       }
@@ -125,19 +126,37 @@ class InteractionSearch {
 
   double bar(int order) const { return std::log(kInteractionAlpha / choose(parts_.size(), order)); }
 
-  bool needs_all(const Subset& set) const {
-    return std::ranges::all_of(set, [&](int column) {
-      const Partition given = rows_.given(table_, without(set, {column}));
-      return significance(table_, given, {column}).log_p < bar(static_cast<int>(set.size()));
-    });
-  }
-
   const BitColumns& bits_;
   Outcome outcome_;
   std::vector<Parts> parts_;
   Table table_;
   Partition rows_;
 };
+
+// Each bit's G against the classes; infinite for the bits of `seeds`.
+std::vector<double> bit_statistics(const Samples& samples, const Examples& examples,
+                                   const WeightedClauses& seeds, std::uint64_t seed) {
+  examples.require_rows(samples.size());
+  require_clauses(seeds, samples.features(), examples.outcome.classes);
+  const WeightedRows sample = sample_rows(examples, kCountedRows, seed);
+  const BitColumns columns(samples, sample.rows);
+  const auto classes_in = [&](std::span<const Word> rows) {
+    std::vector<double> counts(examples.outcome.classes);
+    for_each_row(rows, [&](size_t i) {
+      counts[examples.outcome.codes[sample.rows[i]]] += sample.weights[i];
+    });
+    return counts;
+  };
+  const auto all = classes_in(columns.all());
+  std::vector<double> statistics(samples.features());
+  for (size_t bit = 0; bit < statistics.size(); ++bit) {
+    checkpoint();
+    statistics[bit] = split_statistic(classes_in(columns.rows_with(bit)), all);
+  }
+  for (const size_t literal : seeds.clauses.literals)
+    statistics[literal % statistics.size()] = INFINITY;
+  return statistics;
+}
 
 }  // namespace
 
@@ -167,31 +186,25 @@ WeightedClauses interaction_clauses(const Samples& samples, std::span<const int>
 
 std::vector<int> bits_to_read(const Samples& samples, const Examples& examples,
                               const WeightedClauses& seeds, std::uint64_t seed) {
-  examples.require_rows(samples.size());
-  require_clauses(seeds, samples.features(), examples.outcome.classes);
   Subset bits = first_features(samples.features());
   const size_t most = std::max(kBitsAlwaysRead, samples.size() / kRowsABit);
   if (bits.size() <= most) return bits;
-
-  const WeightedRows sample = sample_rows(examples, kCountedRows, seed);
-  const BitColumns columns(samples, sample.rows);
-  const auto classes_in = [&](std::span<const Word> rows) {
-    std::vector<double> counts(examples.outcome.classes);
-    for_each_row(rows, [&](size_t i) {
-      counts[examples.outcome.codes[sample.rows[i]]] += sample.weights[i];
-    });
-    return counts;
-  };
-  const auto all = classes_in(columns.all());
-  std::vector<double> statistics(bits.size());
-  for (const int bit : bits) {
-    checkpoint();
-    statistics[bit] = split_statistic(classes_in(columns.rows_with(bit)), all);
-  }
-  for (const size_t literal : seeds.clauses.literals) statistics[literal % bits.size()] = INFINITY;
+  const std::vector<double> statistics = bit_statistics(samples, examples, seeds, seed);
   std::ranges::stable_sort(bits, std::greater(), [&](int bit) { return statistics[bit]; });
   bits.resize(most);
   std::ranges::sort(bits);
+  return bits;
+}
+
+std::vector<int> significant_bits(const Samples& samples, const Examples& examples,
+                                  const WeightedClauses& seeds, std::uint64_t seed) {
+  const std::vector<double> statistics = bit_statistics(samples, examples, seeds, seed);
+  Subset bits = first_features(samples.features());
+  const double bar = std::log(kInteractionAlpha / static_cast<double>(bits.size()));
+  const double freedom = std::max(1, examples.outcome.classes - 1);
+  std::erase_if(bits, [&](int bit) {
+    return std::isfinite(statistics[bit]) && log_chi_squared_tail(statistics[bit], freedom) > bar;
+  });
   return bits;
 }
 

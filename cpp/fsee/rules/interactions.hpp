@@ -17,4 +17,8 @@ WeightedClauses interaction_clauses(const Samples& samples, std::span<const int>
 std::vector<int> bits_to_read(const Samples& samples, const Examples& examples,
                               const WeightedClauses& seeds, std::uint64_t seed);
 
+// Ascending, the bits that tell more alone than chance would explain, and those in `seeds`.
+std::vector<int> significant_bits(const Samples& samples, const Examples& examples,
+                                  const WeightedClauses& seeds, std::uint64_t seed);
+
 }  // namespace fsee

@@ -63,10 +63,10 @@ class NetworkSearch {
   void find_single_parents(int feature);
 
  private:
-  // `self` is the feature whose next value is the outcome, or -1.
   SweepLimit limit(double work) const {
     return max_order > 0 ? SweepLimit{INFINITY, max_order} : SweepLimit{work};
   }
+  // `self` is the feature whose next value is the outcome, or -1.
   Conditional search_table(Outcome outcome, const std::vector<std::vector<Row>>& steps,
                            const Conditional& before, int self, double work) const;
   void find_reward();

@@ -72,7 +72,9 @@ class TermProposer {
     } else {
       const Partition given = by_sign_.given(table_, base);
       if (order > 2 && sweep_work(table_, given, others, order) > limit_.work) return false;
-      extras = screen(table_, given, others, {.order = order, .threads = threads_});
+      for (auto& [loss, extra] :
+           screen(table_, given, others, {.order = order, .threads = threads_}))
+        extras.push_back(std::move(extra));
     }
     const double cells = explained_by(base).cells;
     for (const Subset& extra : extras) consider(joined(base, extra), cells);

@@ -79,7 +79,7 @@ class FuzzyTsetlinClassifier(MachineClassifier):
         return found[:, 1] - found[:, 0] if found.shape[1] == 2 else found
 
     def predict(self, X: Any) -> NDArray[Any]:
-        with self._lock:
+        with self._lock:  # the classes must be those of the same fit
             return self._labels(self._log_odds(X))
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:

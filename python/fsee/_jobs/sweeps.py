@@ -2,10 +2,10 @@
 
 import math
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,9 @@ Ranked = tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]
 """The best subsets, their G, and their log p."""
 
 MAX_SUBSETS = 10**15
-_FEWEST_SHARDS, _MOST_SHARDS = 64, 4096
-_WORK_A_SHARD = 1e11
-"""About half a minute, which is what a stopped run loses on each worker."""
+_FEWEST_SHARDS, _MOST_SHARDS = 64, 1024
+WORK_A_SHARD = 1e11
+"""About half a minute. A stopped run loses a shard on each worker."""
 
 
 @dataclass(eq=False)
@@ -32,7 +32,8 @@ class Sweep:
     given: list[int]
     order: int
     top: int
-    by_statistic: bool
+    rank_by: str
+    skipped: Sequence[int] = ()
     threads: int = 1
 
     def __post_init__(self) -> None:
@@ -40,39 +41,56 @@ class Sweep:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker uses one thread, and the cache does not tell numbers of threads apart."""
-        return type(self), (self.make_table, *self._settings())
+        return type(self), tuple(getattr(self, own.name) for own in fields(self)[:-1])
 
     @cached_property
     def table(self) -> _core.Table:
         return self.make_table(self.threads)
 
+    @cached_property
+    def features(self) -> list[int]:
+        left_out = {*self.given, *self.skipped}
+        return [f for f in range(len(self.table.arities)) if f not in left_out]
+
+    def varied(self, **changes: Any) -> Self:
+        """Another sweep, which shares what this one has laid out."""
+        other = replace(self, **changes)
+        other.table = self.table
+        if other.features == self.features:
+            other._planes = self._planes
+        return other
+
     def work(self) -> float:
-        return _core.sweep_work(self.table, self.outcome, self.given, self.order)
+        return _core.sweep_work(self.table, self.outcome, self.given, self.features, self.order)
 
     def whole(self, watch: _core.Watch | None = None) -> Ranked:
-        return _core.sweep(self.table, *self._settings(), self.threads, watch or _core.Watch(None))
+        return self._ranked(_screen(0, 1, self, watch))
 
     def in_shards(self, shards: int | None, **where: Any) -> Ranked:
         """`where` is for `run_jobs`."""
         if shards is None:
-            shards = int(np.clip(self.work() / _WORK_A_SHARD, _FEWEST_SHARDS, _MOST_SHARDS))
-        shards = min(shards, _core.sweep_tasks(self.table, self.given, self.order))
+            shards = int(np.clip(self.work() / WORK_A_SHARD, _FEWEST_SHARDS, _MOST_SHARDS))
+        if not (shards := min(shards, _core.sweep_tasks(self.table, self.features, self.order))):
+            return self.whole()
         jobs = [partial(_screen, shard, shards) for shard in range(shards)]
-        found = np.concatenate(run_jobs(jobs, shared=self, **where)).tolist()
-        return _core.rank(self.table, self.outcome, self.given, found, self.top, self.by_statistic)
+        return self._ranked(np.concatenate(run_jobs(jobs, shared=self, **where)))
 
     @cached_property
     def _planes(self) -> _core.Planes:
-        return _core.Planes(self.table, self.given, self.threads)
+        return _core.Planes(self.table, self.features, self.threads)
 
-    def _settings(self) -> tuple[Codes, list[int], int, int, bool]:
-        return self.outcome, self.given, self.order, self.top, self.by_statistic
+    def _ranked(self, screened: NDArray[np.int64]) -> Ranked:
+        return _core.rank(self.table, self.outcome, self.given, screened, self.top, self.rank_by)
 
 
-def _screen(shard: int, shards: int, sweep: Sweep) -> NDArray[np.int32]:
+def _screen(
+    shard: int, shards: int, sweep: Sweep, watch: _core.Watch | None = None
+) -> NDArray[np.int64]:
     with sweep._lock:
-        table, planes = sweep.table, sweep._planes
-    return _core.screen(table, *sweep._settings(), shard, shards, sweep.threads, planes)
+        table, features, planes = sweep.table, sweep.features, sweep._planes
+    settings = sweep.order, sweep.top, sweep.rank_by, shard, shards, sweep.threads
+    watch = watch or _core.Watch(None)
+    return _core.screen(table, sweep.outcome, sweep.given, features, planes, *settings, watch)
 
 
 def count_subsets(features: int, order: int) -> int:

@@ -1,84 +1,90 @@
 """The sets that a sweep ranked, as a table and in words."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-from fsee._phrases import counted, p_value, sets_of
+from fsee._jobs.interactions import ALPHA, RankedSet, Ranking
+from fsee._phrases import listed, p_value, sets_of
 
-_ALPHA = 0.05
-
-
-class RankedSet(NamedTuple):
-    features: list[str]
-    statistic: float
-    log_p: float
-    weakest_log_p: float
-    """The highest of its columns' log p's, each given the others."""
+_ROWS_A_CELL = 5
 
 
 @dataclass(frozen=True)
-class Ranking:
-    sets: Sequence[RankedSet]
-    order: int
-    searched: int
+class RankingText:
+    ranking: Ranking
+    names: Sequence[str]
+    rows: int
+    classes: int
 
-    def corrected(self, log_p: float) -> float:
-        """By Bonferroni, which holds however the sets overlap."""
-        return min(0.0, log_p + math.log(self.searched))
+    def findings(self) -> list[str]:
+        ranking = self.ranking
+        found = len(ranking.significant())
+        count = f"{found:,} {'is' if found == 1 else 'are'}" if found else "None is"
+        least = "At least " * (found == len(ranking.sets) < ranking.searched)
+        each = ", with each column adding to the rest" * (ranking.order > 1)
+        searched = f"Searched {ranking.searched:,} {sets_of(ranking.order)}."
+        lines = [f"{searched} {least}{count} significant at {ALPHA}{each}."]
+        if ranking.strong:
+            more = " (the strongest)" * ranking.crowded
+            lines.append(f"{self._strong_heading}{more}: {listed(self.named(ranking.strong), 10)}")
+        return lines
 
-    def is_significant(self, log_p: float) -> bool:
-        return self.corrected(log_p) <= math.log(_ALPHA)
-
-    def is_interaction(self, own: RankedSet) -> bool:
-        return self.is_significant(max(own.log_p, own.weakest_log_p))
-
-    def headline(self) -> str:
-        found = sum(self.is_significant(own.log_p) for own in self.sets)
-        searched = f"Searched {self.searched:,} {sets_of(self.order)}."
-        if not found:
-            return (
-                f"{searched} None is significant at {_ALPHA}, once p is corrected for the search."
+    def table(self) -> Iterator[tuple[str, ...]]:
+        width = 4 + bool(self.ranking.strong)
+        yield ("Rank", "Columns", "G", "Corrected p", self._strong_heading)[:width]
+        for rank, own in enumerate(self.ranking.sets, 1):
+            figures = f"{own.statistic:,.1f}", p_value(self._corrected(own), 2)
+            names, strong = (
+                ", ".join(each) for each in (self.named(own.features), self._strong(own))
             )
-        least = "At least " * (found == len(self.sets) < self.searched)
-        return (
-            f"{searched} {least}{found:,} {'is' if found == 1 else 'are'} significant at {_ALPHA}."
-        )
-
-    def rows(self) -> Iterator[tuple[str, ...]]:
-        yield ("Rank", "Columns", "G", "Corrected p", "Needs every column")[: 4 + (self.order > 1)]
-        for rank, own in enumerate(self.sets, 1):
-            figures = f"{own.statistic:,.1f}", p_value(self.corrected(own.log_p), 2)
-            needs = ("yes" if self.is_interaction(own) else "not shown",) * (self.order > 1)
-            yield str(rank), ", ".join(own.features), *figures, *needs
+            yield (str(rank), names, *figures, strong)[:width]
 
     def warnings(self) -> list[str]:
-        """Whether one strong column fills the list, with any partner."""
-        passengers = [
-            own
-            for own in self.sets
-            if self.is_significant(own.log_p) and not self.is_interaction(own)
-        ]
-        counts = Counter(name for own in passengers for name in own.features)
-        if self.order == 1 or not counts or (commonest := counts.most_common(1)[0])[1] < 3:
-            return []
-        name, count = commonest
-        return [
-            f"{name} is in {counted(count, 'set')} whose other columns were not shown to add to "
-            f"it. They may hide other sets; look past it with --given {name}."
-        ]
+        ranking, found = self.ranking, []
+        if ranking.crowded:
+            found.append(
+                "So many columns matter without help that they may hide sets of fainter ones. "
+                "`fsee select` finds the few that hold all that the table says."
+            )
+        cells = max((own.cells for own in ranking.sets), default=0)
+        if not ranking.significant() and self.rows < _ROWS_A_CELL * cells * self.classes:
+            found.append(
+                f"A set spreads the {self.rows:,} rows over as many as {cells:,} cells of "
+                f"{self.classes:,} classes, so only a very strong effect could show. Use fewer "
+                "--bins, fewer --given columns or a lower --order."
+            )
+        return found
 
     def summary(self) -> dict[str, Any]:
+        ranking = self.ranking
         sets = [
             {
-                "features": own.features,
+                "features": self.named(own.features),
                 "statistic": own.statistic,
                 "log_p": own.log_p,
-                "corrected_p": math.exp(self.corrected(own.log_p)),
-                "needs_every_column": self.is_interaction(own),
+                "corrected_p": math.exp(self._corrected(own)),
             }
-            for own in self.sets
+            for own in ranking.sets
         ]
-        return {"order": self.order, "n_subsets": self.searched, "sets": sets}
+        return {
+            "order": ranking.order,
+            "n_subsets": ranking.searched,
+            "sets": sets,
+            "strong_features": self.named(ranking.strong),
+            "warnings": self.warnings(),
+        }
+
+    def named(self, features: Sequence[int]) -> list[str]:
+        return [self.names[feature] for feature in features]
+
+    @property
+    def _strong_heading(self) -> str:
+        return "Significant alone" if self.ranking.order == 2 else "Significant in a smaller set"
+
+    def _strong(self, own: RankedSet) -> list[str]:
+        return self.named([f for f in own.features if f in self.ranking.strong])
+
+    def _corrected(self, own: RankedSet) -> float:
+        return min(0.0, own.weakest_log_p + math.log(self.ranking.searched))

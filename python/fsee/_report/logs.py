@@ -92,6 +92,11 @@ class Account:
         used["judge the policy" if self.found.tables else "fit and judge the policy"] = sample.steps
         if some := [f"{steps:,} to {job}" for job, steps in used.items() if steps < len(data.rows)]:
             yield f"Of those steps, a random sample was used: {' and '.join(some)}."
+        if not self.found.structure.state:
+            yield (
+                "No feature was seen to matter. Features that matter only together are sought up "
+                "to a work budget, or up to max_order (--max-order); set that higher to go further."
+            )
         if isinstance(data.action_labels[0], str):  # a stray spelling is an action of its own
             yield f"The actions are {listed(data.action_labels, _MAX_LISTED, repr)}."
         aim = f"with a discount of {self.discount:g}"

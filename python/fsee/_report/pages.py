@@ -2,10 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from fsee._report.evidence import (
     Evidence,
@@ -17,7 +20,7 @@ from fsee._report.evidence import (
 )
 from fsee._report.graph import NamedGraph
 from fsee._report.held_out import METRICS
-from fsee._report.interactions import Ranking
+from fsee._report.interactions import RankingText
 from fsee._report.page import (
     MAX_OPEN_ROWS,
     MAX_ROWS,
@@ -30,6 +33,7 @@ from fsee._report.page import (
     write_page,
 )
 from fsee._report.plots.bars import plot_bars
+from fsee._report.plots.cells import plot_cells
 from fsee._report.plots.effects import plot_effects
 from fsee._report.plots.network import plot_network
 from fsee._report.policy_rules import agreement_line, percent
@@ -37,6 +41,8 @@ from fsee._report.verdict import Judgement, figures
 from fsee._tables.boundary import Boundary
 
 Lines = Sequence[str]
+
+_SETS_DRAWN, _CLASSES_DRAWN = 3, 20
 
 
 def run_page(
@@ -158,10 +164,22 @@ def _kept(explanation: Explanation) -> str:
     return f"{len(split(explanation)[0]):,} of {len(explanation):,}"
 
 
-def sweep_page(path: Path, file: Path, ranking: Ranking, read: Sequence[str]) -> None:
-    header, *rows = ranking.rows()
-    facts = {"Sets searched": f"{ranking.searched:,}", "Columns in a set": ranking.order}
-    numeric = "Rank", "G", "Corrected p"
-    table = Table("Best sets", header, rows[:MAX_ROWS], numeric, ranking.headline(), len(rows))
-    sections = warned(ranking.warnings()), table, how_read(read)
+def sweep_page(
+    path: Path,
+    file: Path,
+    text: RankingText,
+    cells_of: Callable[[Sequence[int]], tuple[NDArray[np.int64], list[str]]],
+    classes: Lines,
+    read: Lines,
+) -> None:
+    header, *rows = text.table()
+    facts = {"Sets searched": f"{text.ranking.searched:,}", "Columns in a set": text.ranking.order}
+    numeric, caption = ("Rank", "G", "Corrected p"), " ".join(text.findings())
+    table = Table("Best sets", header, rows[:MAX_ROWS], numeric, caption, len(rows))
+    plots = []
+    for own in text.ranking.significant()[: _SETS_DRAWN * (len(classes) <= _CLASSES_DRAWN)]:
+        title = ", ".join(text.named(own.features))
+        figure = plot_cells(*cells_of(own.features), classes, title)
+        plots.append(Plot(title, figure, "The target's classes, for each joint value."))
+    sections: list[Section] = [warned(text.warnings()), table, *plots, how_read(read)]
     write_page(path, f"Sweep of {file.name}", facts, sections)

@@ -26,6 +26,10 @@ class BitLayout:
     lows: NDArray[np.uint16]
     highs: NDArray[np.uint16]
 
+    def __post_init__(self) -> None:
+        if not self.columns.shape == self.lows.shape == self.highs.shape:
+            raise ValueError("Each bit needs a column and a range of codes.")
+
     @classmethod
     def fit(
         cls, schema: Schema, codes: TableCodes, rows: _core.Examples | None = None, seed: int = 0

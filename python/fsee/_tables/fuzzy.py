@@ -1,7 +1,7 @@
 """A fuzzy Tsetlin machine's fit, and how a table becomes its class sums."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,16 +61,32 @@ class FuzzyFit:
     threads: int
     verbose: bool
 
+    screens: bool = False
+    """Whether only the significant bits are read."""
+
     def run(self) -> FuzzyModel:
+        """A fuzzy clause spreads over all the bits, so it misses a signal that lies in a few."""
         examples = self.examples
         folds, negligible = _core.deal_folds(examples.core(), self.seed)
-        whole = self._trained(examples.without(folds[0]) if negligible else examples, self.verbose)
+        start = self._start(examples.without(folds[0]) if negligible else examples)
+        models = [self._model(start, folds, negligible)]
+        if folds and (few := self._screened(start)) is not start:
+            models.append(replace(self, screens=True)._model(few, folds, negligible))
+        return min(models, key=lambda own: own.held_out.figures["log_loss"] if own.held_out else 0)
+
+    def _model(
+        self, start: "_Start", folds: list[NDArray[np.uint32]], negligible: bool
+    ) -> FuzzyModel:
+        examples = self.examples
+        whole = self._trained(start, self.verbose)
         slope, shifts, score = 1.0, np.zeros(len(examples.classes)), None
         if folds:
             each = track(folds, len(folds), "Scoring on held-out rows", self.verbose > negligible)
             found = np.concatenate(
                 [
-                    (whole if negligible else self._trained(examples.without(own))).scores(own)
+                    (
+                        whole if negligible else self._trained(self._start(examples.without(own)))
+                    ).scores(own)
                     for own in each
                 ]
             )
@@ -83,7 +99,7 @@ class FuzzyFit:
             schema, layout, examples.classes, whole.clauses, slope * whole.unit, shifts, score
         )
 
-    def _trained(self, examples: Examples, shown: bool = False) -> "_Trained":
+    def _start(self, examples: Examples) -> "_Start":
         data, rows = self.data, examples.core()
         layout = BitLayout.fit(
             data.schema, data.codes, rows if self.learns_cuts else None, self.seed
@@ -93,6 +109,24 @@ class FuzzyFit:
             read = _core.bits_to_read(samples, rows, _core.WeightedClauses(), self.seed)
             if len(read) < len(layout):
                 samples = (layout := layout.take(read)).samples(data.codes, self.threads)
+        start = _Start(examples, layout, samples)
+        return self._screened(start) if self.screens else start
+
+    def _screened(self, start: "_Start") -> "_Start":
+        """With only the significant bits, unless those are none, or most of them."""
+        examples, layout, samples = start
+        rows, most = examples.core(), len(layout) // 2
+        if len(_core.significant_bits(samples, rows, _core.WeightedClauses(), self.seed)) > most:
+            return start
+        columns = layout.columns.tolist()
+        seeds = _core.interaction_clauses(samples, columns, rows, self.seed, self.threads)
+        if not 0 < len(bits := _core.significant_bits(samples, rows, seeds, self.seed)) <= most:
+            return start
+        layout = layout.take(bits)
+        return _Start(examples, layout, layout.samples(self.data.codes, self.threads))
+
+    def _trained(self, start: "_Start", shown: bool = False) -> "_Trained":
+        examples, layout, samples = start
         settings = _core.FuzzySettings(len(layout), self.clauses)
         count, epochs = len(examples.classes), self.epochs
         machine = _core.FuzzyMachine(len(layout), count, settings, self.seed, MEMORY_BUDGET)
@@ -109,6 +143,12 @@ class FuzzyFit:
             len(examples.y),
             self.seed,
         )
+
+
+class _Start(NamedTuple):
+    examples: Examples
+    layout: BitLayout
+    samples: _core.Samples
 
 
 @dataclass(frozen=True)

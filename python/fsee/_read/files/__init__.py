@@ -43,7 +43,7 @@ def open_file(path: Path, options: ReadOptions) -> Iterator[TableFile]:
             raise ValueError(f"--sheet is for workbooks, and {str(path)!r} is not one.")
         if suffix == ".bed":
             raise ValueError(
-                f"{str(path)!r} is a PLINK binary file, which only `fsee sweep` reads."
+                f"{str(path)!r} is a PLINK file, which only `fsee sweep` reads, uncompressed."
             )
         if kind := next((kind for kind, own in _UNSUPPORTED.items() if suffix in own), None):
             raise ValueError(

@@ -1,0 +1,92 @@
+"""The sets of columns in which each adds to the others.
+
+A set is significant if any part of it is, so in one sweep a strong column with any partner would
+crowd out the rest. Such columns are found first, and their sets are swept with them held fixed.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from fsee import _core
+from fsee._jobs.sweeps import Ranked, Sweep
+
+ALPHA = 0.05
+_MOST_HELD = 32
+"""Each costs a sweep of the next lower order."""
+_SPARE = 2
+"""A set's rank can fall once each of its columns is tested, so this many times `top` are tested."""
+
+
+class RankedSet(NamedTuple):
+    features: list[int]
+    statistic: float
+    log_p: float
+    weakest_log_p: float
+    """The highest of `log_p` and of its columns' log p's, each given the others."""
+    cells: int
+    """Those that hold a row, with the given columns."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    sets: Sequence[RankedSet]
+    order: int
+    searched: int
+    strong: Sequence[int]
+    """The columns of significant smaller sets, strongest first."""
+    crowded: bool
+    """Whether there were too many of them to hold each fixed."""
+
+    def significant(self) -> list[RankedSet]:
+        return [own for own in self.sets if is_significant(own.weakest_log_p, self.searched)]
+
+
+def is_significant(log_p: float, searched: int) -> bool:
+    """By Bonferroni, which holds however the sets overlap."""
+    return log_p + math.log(searched) <= math.log(ALPHA)
+
+
+def rank_interactions(search: Sweep, run: Callable[[Sweep], Ranked]) -> Ranking:
+    """`run` does the sweeps that may be long."""
+    smaller = list(_smaller_sets(search, run))
+    strong = list(dict.fromkeys(column for own in smaller for column in own))
+    held = strong[:_MOST_HELD]
+    faint = _tested(search, [own for _, own in _listed(run(search.varied(skipped=held)))])
+    guesses = []
+    for place, column in enumerate(held):
+        given, order = [*search.given, column], search.order - 1
+        part = search.varied(given=given, skipped=held[:place], order=order)
+        guesses += [(log_p, sorted([column, *own])) for log_p, own in _listed(run(part))]
+    others = _tested(search, [own for _, own in sorted(guesses)[: _SPARE * search.top]])
+    searched = math.comb(len(search.features), search.order)
+    ranked = sorted(faint + others, key=lambda own: own.weakest_log_p)
+    # Columns that merely add up need each other too, and must not push the faint sets off the list.
+    late = [
+        own
+        for own in ranked[search.top :]
+        if is_significant(own.weakest_log_p, searched) and not set(own.features) & set(strong)
+    ]
+    return Ranking(ranked[: search.top] + late, search.order, searched, strong, strong != held)
+
+
+def _smaller_sets(search: Sweep, run: Callable[[Sweep], Ranked]) -> Iterator[list[int]]:
+    """The significant sets of each lower order, among the columns that no smaller one holds."""
+    found: list[int] = []
+    for order in range(1, search.order):
+        part = search.varied(skipped=found[:], order=order, top=_MOST_HELD + 1)
+        searched = math.comb(len(search.features), order)
+        for log_p, own in _listed(run(part)):
+            if is_significant(log_p, searched):
+                found += own
+                yield own
+
+
+def _listed(found: Ranked) -> list[tuple[float, list[int]]]:
+    return list(zip(found[2].tolist(), found[0].tolist(), strict=True))
+
+
+def _tested(search: Sweep, sets: list[list[int]]) -> list[RankedSet]:
+    tests = _core.test_sets(search.table, search.outcome, search.given, sets)
+    return [RankedSet(own, *test) for own, test in zip(sets, tests, strict=True)]
