@@ -55,7 +55,7 @@ def test_a_rare_genotype_does_not_hide_a_set_among_fuller_tables(result_of):
     rng = np.random.default_rng(1)
     X = rng.binomial(2, 0.4, (2000, 300))
     X[:, :3] = rng.random((2000, 3)) < 0.3
-    y = rng.random(2000) < 0.5 + 0.088 * (2 * (X[:, :3].sum(axis=1) % 2) - 1)
+    y = rng.random(2000) < 0.5 + 0.07 * (2 * (X[:, :3].sum(axis=1) % 2) - 1)
     X[[0, 1, 2], [0, 1, 2]] = 2
     write_bed(X, y + 1)
     assert [0, 1, 2] not in fsee.sweep(X, y, 3, rank_by="statistic").subsets.tolist()

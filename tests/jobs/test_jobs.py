@@ -90,14 +90,14 @@ def test_a_sweep_is_the_same_anywhere(place):
     assert contents(sweep(shards=4, **place)) == contents(sweep())
 
 
-class Counted:
-    """Knows how many copies of it have reached its process."""
-
-    def __reduce__(self):
-        return exec, ("import os; os.copies = getattr(os, 'copies', 0) + 1", {})
-
-
 def test_what_jobs_share_reaches_each_worker_once(place):
+    class Counted:
+        def __getstate__(self):
+            return True
+
+        def __setstate__(self, _):
+            os.copies = getattr(os, "copies", 0) + 1
+
     assert run_jobs([lambda _: os.copies] * 12, shared=Counted(), **place) == [1] * 12
 
 

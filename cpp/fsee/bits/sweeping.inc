@@ -127,10 +127,10 @@ FSEE_INLINE Lanes add_tree(Lanes* counters, const Inputs& inputs, size_t first) 
 }
 
 struct PageRows {
-  const Batch* page;
+  const Lanes* part;  // of the page's first row
   const Row* rows;
-  size_t part;
-  FSEE_INLINE Lanes operator[](size_t i) const { return part_of(page[rows[i]], part); }
+  FSEE_INLINE const Lanes* at(size_t i) const { return part + rows[i] * kParts; }
+  FSEE_INLINE Lanes operator[](size_t i) const { return *at(i); }
 };
 
 // As `PageRows`, with zeros past the end.
@@ -139,42 +139,45 @@ struct LastRows {
   size_t count;
   FSEE_INLINE Lanes operator[](size_t i) const {
     static constexpr Batch kZeros;
-    const std::array choice{&kZeros, all.page + all.rows[std::min(i, count - 1)]};
-    return part_of(*choice[i < count ? 1 : 0], all.part);
+    const Lanes* const choice[] = {&part_of(kZeros, 0), all.at(std::min(i, count - 1))};
+    return *choice[i < count ? 1 : 0];
   }
 };
 
-// The sixteen bits of each plane's count, for fewer than 65,536 rows.
+constexpr size_t kTree = 16;
+
+// Adds up to `kTree` squared rows to the sixteen bits of each plane's count.
 FSEE_INLINE void add_up(const PageRows& rows, size_t count, Lanes (&bits)[16]) {
-  constexpr size_t kTree = 16;
-  Lanes low[4] = {};
-  for (size_t at = 0; at < count;) {
-    Lanes carries[kTree];
-    size_t made = 0;
-    for (; made < kTree && at + kTree <= count; at += kTree)
-      carries[made++] = add_tree<4>(low, rows, at);
-    if (made < kTree && at < count) {
-      carries[made++] = add_tree<4>(low, LastRows{rows, count}, at);
-      at = count;
-    }
-    for (; made < kTree; ++made) carries[made] = Lanes{};
-    Lanes carry = add_tree<4>(bits + 4, carries, 0);
-    for (size_t level = 8; level < 16; ++level) {
-      bits[level] ^= carry;
-      carry &= ~bits[level];
-    }
+  Lanes low[4] = {bits[0], bits[1], bits[2], bits[3]};
+  Lanes carries[kTree];
+  size_t made = 0;
+  for (; (made + 1) * kTree <= count; ++made) carries[made] = add_tree<4>(low, rows, made * kTree);
+  if (made * kTree < count) {
+    carries[made] = add_tree<4>(low, LastRows{rows, count}, made * kTree);
+    ++made;
   }
+  for (; made < kTree; ++made) carries[made] = Lanes{};
   for (size_t level = 0; level < 4; ++level) bits[level] = low[level];
+  Lanes carry = add_tree<4>(bits + 4, carries, 0);
+  for (size_t level = 8; level < 16; ++level) {
+    bits[level] ^= carry;
+    carry &= ~bits[level];
+  }
 }
 
 FSEE_TARGET void count_rows(const Batch* page, std::span<const Row> rows, Batch* out,
                             size_t stride) {
+  Lanes bits[kParts][16] = {};
+  // A row's parts share a cache line, so they take turns while it is near.
+  for (size_t at = 0; at < rows.size(); at += kTree * kTree) {
+    for (size_t part = 0; part < kParts; ++part)
+      add_up({&part_of(*page, part), &rows[at]}, std::min(kTree * kTree, rows.size() - at),
+             bits[part]);
+  }
   for (size_t part = 0; part < kParts; ++part) {
-    Lanes bits[16] = {};
-    add_up({page, rows.data(), part}, rows.size(), bits);
     // Each half of a lane is transposed on its own, so that it holds one plane's count.
     Lanes counts[16];
-    split<16>(bits, 0, 0, 16, counts, 1);
+    split<16>(bits[part], 0, 0, 16, counts, 1);
 #pragma GCC unroll 16
     for (size_t plane = 0; plane < 16; ++plane) {
       part_of(out[plane * stride], part) = counts[plane] & 0xffff;

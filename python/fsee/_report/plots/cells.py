@@ -32,8 +32,8 @@ def plot_cells(
     cut = f" (the fullest {len(shown)} of {len(rows):,} cells)" * (len(shown) < len(rows))
     axes.set(xlabel="Share of the rows" + cut, xlim=(0, 1), ylim=(len(shown) - 0.4, -0.6))
     axes.spines[["top", "right"]].set_visible(False)
-    legend = figure.legend(bars, list(map(shortened, classes)), loc="outside upper center", ncols=5)
-    legend.set_frame_on(False)
+    keys = [own.patches[0] for own in bars], list(map(shortened, classes))
+    legend = figure.legend(*keys, loc="outside upper center", ncols=5, frameon=False)
     for text in legend.get_texts():
         text.set_parse_math(False)
     return figure
