@@ -13,6 +13,10 @@ inline constexpr double kNearlyNormal = 10;
 // Below it, the sum stops at terms this much less likely than the mode.
 inline constexpr double kNegligibleTerm = 1e-9;
 
+// Rows are sorted by a joint value in one pass if it has so many codes. With fewer, a pass for each
+// binary feature is as quick, and with more, the places that are written leave the cache.
+inline constexpr double kFewestJointCodes = 8, kMostJointCodes = 8192;
+
 // Sweeps.
 
 // For `top` results, a sweep shortlists this times (top + 1) tables of each size by G, and gives up

@@ -4,6 +4,9 @@
 #include <numeric>
 #include <utility>
 
+#include "fsee/base/indexing.hpp"
+#include "fsee/count/constants.hpp"
+
 namespace fsee {
 namespace {
 
@@ -19,6 +22,18 @@ std::vector<Row> starts(Outcome by, std::span<const Row> rows) {
   for (const Row row : rows) ++start[by.codes[row]];
   std::exclusive_scan(start.begin(), start.end(), start.begin(), Row{0});
   return start;
+}
+
+// The last feature counts most, so one pass orders the cells as a pass for each feature would.
+std::vector<Code> joint_codes(const Table& table, const Subset& features) {
+  std::vector<Code> joint(table.rows());
+  for (size_t i = features.size(); i-- > 0;) {
+    const auto arity = static_cast<Code>(table.arity(features[i]));
+    std::ranges::transform(
+        joint, table.column(features[i]), joint.begin(),
+        [=](Code high, Code low) { return static_cast<Code>(high * arity + low); });
+  }
+  return joint;
 }
 
 // Counts that are cleared in time proportional to their use.
@@ -158,6 +173,12 @@ void Partition::refine_in_two(std::span<const Code> by, Partition& into) const {
 Partition Partition::refined(const Table& table, const Subset& features) const {
   if (features.empty()) return *this;
   Partition result;
+  if (const double cells = cell_count(features, table.arities());
+      features.size() > 1 && cells > count::kFewestJointCodes && cells <= count::kMostJointCodes &&
+      2 * rows_.size() >= table.rows() && cells <= static_cast<double>(rows_.size())) {
+    refine({joint_codes(table, features), static_cast<int>(cells)}, result);
+    return result;
+  }
   Partition spare;
   refine(table.outcome(features[0]), result);
   for (size_t i = 1; i < features.size(); ++i) {
