@@ -365,10 +365,10 @@ class TestProcess:
             signal.signal(signal.SIGINT, signal.default_int_handler)
             sys.setswitchinterval(1000)
             X = np.random.default_rng(0).integers(2, size=(5000, 300))
-            entered, compiled = threading.Event(), fsee._core.sweep
+            entered, compiled = threading.Event(), fsee._core.screen
             announce = lambda: entered.wait() and print("sweeping", flush=True)
             threading.Thread(target=announce, daemon=True).start()
-            fsee._core.sweep = lambda *arguments: entered.set() or compiled(*arguments)
+            fsee._core.screen = lambda *arguments: entered.set() or compiled(*arguments)
             signal.alarm(60)
             try:
                 fsee.sweep(X[:, 1:], X[:, 0], 7, n_jobs={n_jobs})

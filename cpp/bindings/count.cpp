@@ -22,7 +22,7 @@ RankBy ranking(std::string_view name) {
   return named<RankBy>(kRankings, name, "there is no such ranking");
 }
 
-const Subset& checked(const Table& table, const Subset& features) {
+Subset checked(const Table& table, Subset features) {
   require_features(features, table.features());
   return features;
 }

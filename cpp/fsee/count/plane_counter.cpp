@@ -64,7 +64,8 @@ void PlaneCounter::start(const Subset& prefix, const Partition& partition) {
 }
 
 bool PlaneCounter::goes_on(size_t work) {
-  if ((work_ += work + 1) >= kWorkACheck) {
+  work_ += work + 1;
+  if (work_ >= kWorkACheck) {
     work_ = 0;
     checkpoint();
     stopped_ = stopped(watch_);
