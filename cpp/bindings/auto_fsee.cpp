@@ -6,10 +6,14 @@
 namespace fsee::bindings {
 namespace {
 
+constexpr std::array kPlannerNames{"exact", "graph", "fitted", "rollouts"};
+
 // The arguments of `restore`. The network is a copy, since the next search replaces the agent's.
 py::dict findings_of(const AutoFsee& agent) {
-  return py::dict("network"_a = Network(agent.network()), "features"_a = agent.features(),
-                  "searched_at"_a = agent.searched_at());
+  return py::dict(
+      "network"_a = Network(agent.network()), "features"_a = agent.features(),
+      "searched_at"_a = agent.searched_at(),
+      "mask_parents"_a = py::cast(agent.network().masks, py::return_value_policy::copy));
 }
 
 // Raise `Checkpoint::kVersion` with any change to this layout.
@@ -18,7 +22,7 @@ py::dict agent_checkpoint(const AutoFsee& agent) {
   py::list plans;
   for (const auto& [made_at, plan] : checkpoint.plans) {
     plans.append(py::list(py::make_tuple(made_at, copied(plan.values), copied(plan.plain_values),
-                                         copied(plan.q), plan.unknown_value)));
+                                         copied(plan.q), plan.unknown_value, copied(plan.keys))));
   }
   return py::dict("network"_a = py::cast(agent.network()).attr("scratch")(),
                   "deep_search_at"_a = checkpoint.deep_search_at,
@@ -35,26 +39,30 @@ T field(const py::dict& checkpoint, const char* name) {
   }
 }
 
-std::vector<double> doubles(const py::object& array) {
-  if (!py::isinstance<Array<double>>(array)) throw py::type_error("a plan must be a float64 array");
-  return listed(array.cast<Array<double>>());
+template <class T = double>
+std::vector<T> numbers(const py::object& array) {
+  if (!py::isinstance<Array<T>>(array)) throw py::type_error("a plan's array has the wrong type");
+  return listed(array.cast<Array<T>>());
 }
 
 AutoFsee::Checkpoint checkpoint_from(const py::dict& saved) {
-  using SavedPlan = std::tuple<size_t, py::object, py::object, py::object, double>;
+  using SavedPlan = std::tuple<size_t, py::object, py::object, py::object, double, py::object>;
   AutoFsee::Checkpoint checkpoint{field<size_t>(saved, "deep_search_at"),
                                   field<size_t>(saved, "novel_at")};
   const auto plans = field<std::array<SavedPlan, 2>>(saved, "plans");
   for (size_t i = 0; i < plans.size(); ++i) {
-    const auto& [made_at, values, plain_values, q, unknown_value] = plans[i];
+    const auto& [made_at, values, plain_values, q, unknown_value, keys] = plans[i];
     checkpoint.plans[i] = {made_at,
-                           {doubles(values), doubles(plain_values), doubles(q), unknown_value}};
+                           {numbers(values), numbers(plain_values), numbers(q), unknown_value,
+                            numbers<std::uint64_t>(keys)}};
   }
   return checkpoint;
 }
 
 void restore_agent(AutoFsee& agent, Network network, const Subset& features, size_t searched_at,
-                   const std::optional<py::dict>& saved) {
+                   const std::optional<py::dict>& saved,
+                   const std::vector<std::vector<Link>>& mask_parents) {
+  network.masks = mask_parents;
   std::optional<AutoFsee::Checkpoint> checkpoint;
   if (saved) {
     network = network.with_scratch(field<Network::Scratch>(*saved, "network"));
@@ -76,17 +84,31 @@ void bind_auto_fsee(py::module_& module) {
       .def("search_deeply", &AutoFsee::search_deeply, ReleaseGil())
       .def(
           "action_values",
-          [](AutoFsee& agent, const Array<Code>& state, bool explore) {
-            return without_gil([&] { return agent.action_values(view(state), explore); });
+          [](AutoFsee& agent, const Array<Code>& state, bool explore,
+             const Array<std::uint8_t>& mask) {
+            return without_gil(
+                [&] { return agent.action_values(view(state), explore, listed(mask)); });
           },
-          "state"_a.noconvert(), "explore"_a)
+          "state"_a.noconvert(), "explore"_a, "mask"_a.noconvert())
+      .def(
+          "best_parts",
+          [](AutoFsee& agent, const Array<Code>& state, bool explore,
+             const Array<std::uint8_t>& mask) {
+            return without_gil(
+                [&] { return agent.best_parts(view(state), explore, listed(mask)); });
+          },
+          "state"_a.noconvert(), "explore"_a, "mask"_a.noconvert())
       .def_property_readonly("features", &AutoFsee::features)
       .def_property_readonly("graph", &AutoFsee::graph)
       .def_property_readonly("searched_at", &AutoFsee::searched_at)
-      .def_property_readonly("exact", &AutoFsee::exact)
+      .def_property_readonly("planner",
+                             [](const AutoFsee& agent) {
+                               return kPlannerNames.at(static_cast<size_t>(agent.planner()));
+                             })
       .def("findings", &findings_of)
       .def("checkpoint", &agent_checkpoint)
-      .def("restore", &restore_agent, "network"_a, "features"_a, "searched_at"_a, "checkpoint"_a)
+      .def("restore", &restore_agent, "network"_a, "features"_a, "searched_at"_a, "checkpoint"_a,
+           "mask_parents"_a = py::list())
       .def("catch_up", &AutoFsee::catch_up, ReleaseGil());
 }
 

@@ -131,23 +131,49 @@ void bind_edges(py::module_& module) {
 // The arguments of `append` that would make this log again.
 auto arrays(const Log& log) {
   const size_t steps = log.steps();
-  const size_t width = log.features();
+  const size_t width = log.observed();
+  const size_t parts = log.masks().parts().size();
   const size_t factors = log.reward_factors();
   Array<Code> states({steps, width});
   Array<Code> next_states({steps, width});
   Array<double> rewards({steps, factors});
+  Array<Code> actions = log.has_parts() ? Array<Code>({steps, parts})
+                                        : copied(log.table().column(log.action_column()));
+  std::vector<Code> state(log.features());
   for (size_t t = 0; t < steps; ++t) {
-    log.read_state(t, {states.mutable_data(t), width});
-    log.read_next_state(t, {next_states.mutable_data(t), width});
+    log.read_state(t, state);
+    std::copy_n(state.begin(), width, states.mutable_data(t));
+    if (log.has_parts()) std::copy_n(&state[width], parts, actions.mutable_data(t));
+    log.read_next_state(t, state);
+    std::copy_n(state.begin(), width, next_states.mutable_data(t));
     for (int k = 0; k < log.reward_factors(); ++k) rewards.mutable_at(t, k) = log.rewards(k)[t];
   }
-  return std::tuple(states, copied(log.table().column(log.action_column())), rewards, next_states,
-                    copied(log.endings()));
+  return std::tuple(states, actions, rewards, next_states, copied(log.endings()));
+}
+
+// The different masks as rows, and the row of each step, or -1.
+auto masks_of(const Log& log) {
+  const Masks& masks = log.masks();
+  Array<std::uint8_t> patterns({masks.patterns().size(), masks.choices()});
+  for (size_t i = 0; i < masks.patterns().size(); ++i)
+    std::ranges::copy(masks.patterns()[i], patterns.mutable_data(i));
+  return std::pair(patterns, copied(masks.places()));
+}
+
+void set_masks(Log& log, const Array<std::uint8_t>& patterns, const Array<std::int32_t>& places) {
+  const size_t choices = log.masks().choices();
+  for (size_t step = 0; const std::int32_t place : view(places)) {
+    require(place >= Masks::kUnknown && (place + size_t{1}) * choices <= view(patterns).size(),
+            "a step has no such mask");
+    if (place >= 0) log.masks().set(step, view(patterns).subspan(place * choices, choices));
+    ++step;
+  }
 }
 
 void bind_log(py::module_& module) {
   py::class_<Log>(module, "Log")
       .def(py::init<std::vector<int>, int>(), "arities"_a, "actions"_a)
+      .def_static("with_parts", &Log::with_parts, "arities"_a, "parts"_a)
       .def("reserve", &Log::reserve, "steps"_a)
       .def(
           "append",
@@ -163,13 +189,23 @@ void bind_log(py::module_& module) {
           "next_states"_a.noconvert(), "terminated"_a.noconvert())
       .def(
           "append_step",
-          [](Log& log, const Array<Code>& state, Code action, const std::vector<double>& rewards,
-             const Array<Code>& next_state, Code terminated) {
-            log.append(view(state), {&action, 1}, rewards, view(next_state), {&terminated, 1});
+          [](Log& log, const Array<Code>& state, const std::vector<Code>& action,
+             const std::vector<double>& rewards, const Array<Code>& next_state, Code terminated) {
+            log.append(view(state), action, rewards, view(next_state), {&terminated, 1});
           },
           "state"_a.noconvert(), "action"_a, "rewards"_a, "next_state"_a.noconvert(),
           "terminated"_a)
+      .def(
+          "mask_last_step",
+          [](Log& log, const Array<std::uint8_t>& mask) {
+            require(log.steps() > 0, "there is no step");
+            log.masks().set(log.steps() - 1, view(mask));
+          },
+          "mask"_a.noconvert())
+      .def("masks", &masks_of)
+      .def("set_masks", &set_masks, "patterns"_a.noconvert(), "places"_a.noconvert())
       .def("arrays", &arrays)
+      .def_property_readonly("has_parts", &Log::has_parts)
       .def_property_readonly("steps", &Log::steps)
       .def_property_readonly("reward_factors", &Log::reward_factors);
 }

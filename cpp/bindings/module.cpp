@@ -32,6 +32,7 @@ PYBIND11_MODULE(_core, module) {
   fsee::bindings::bind_plan(module);
   fsee::bindings::bind_fs_ee(module);
   fsee::bindings::bind_auto_fsee(module);
+  fsee::bindings::bind_continuous(module);
   fsee::bindings::bind_fitted_q(module);
   fsee::bindings::bind_offline(module);
   fsee::bindings::bind_tsetlin(module);

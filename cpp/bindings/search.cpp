@@ -38,6 +38,7 @@ void bind_graph(py::module_& module) {
            "reward"_a, "termination"_a, "dynamics"_a)
       .def_readonly("reward", &Graph::reward)
       .def_readonly("termination", &Graph::termination)
+      .def_readonly("masks", &Graph::masks)
       .def_property_readonly("dynamics", &dynamics_of);
 }
 

@@ -1,6 +1,8 @@
 """The loop that runs an agent in an environment, and its record."""
 
 import copy
+import inspect
+import warnings
 from collections.abc import Callable, Mapping, MutableSequence, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
@@ -8,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from fsee._encode.masks import MaskError
 from fsee._progress import track
 from fsee._saved import saved_as
 from fsee._settings import whole
@@ -89,6 +92,7 @@ def train(
     """Lets `agent` act and learn for `steps` steps, resetting `env` whenever an episode ends.
 
     With `factored_rewards` the agent sees the vector `info["reward_factors"]` instead of the sum.
+    An agent whose `act` has the argument `mask` is given `info["action_mask"]`, where there is one.
     `env` may change its observations in place, since the agent is given copies.
     """
     return take_steps(agent, env, steps, seed, factored_rewards, verbose)
@@ -106,9 +110,12 @@ def take_steps(
     whole("steps", steps)
     rewards, episode_ends = np.zeros(steps), []
     selections = [(0, tuple(agent.selected_features))]
-    observation = _snapshot(env.reset(seed=seed)[0])
+    takes_masks = "mask" in inspect.signature(agent.act).parameters
+    observation, info = env.reset(seed=seed)
+    observation = _snapshot(observation)
     for step in track(range(steps), steps, "Learning", verbose):
-        action = agent.act(observation)
+        mask = info.get("action_mask") if takes_masks and info else None
+        action = agent.act(observation) if mask is None else _act_masked(agent, observation, mask)
         following, reward, terminated, truncated, info = env.step(_snapshot(action))
         if factored_rewards and "reward_factors" not in info:
             raise ValueError(
@@ -122,9 +129,18 @@ def take_steps(
             selections.append((step + 1, selected))
         if terminated or truncated:
             episode_ends.append(step + 1)
-            observation = _snapshot(env.reset()[0])
+            observation, info = env.reset()
+            observation = _snapshot(observation)
         after_step()
     return History(rewards, np.array(episode_ends, np.int64), tuple(selections))
+
+
+def _act_masked(agent: Any, observation: Any, mask: Any) -> Any:
+    try:
+        return agent.act(observation, mask=mask)
+    except MaskError as error:  # the environment may mean something else by that key
+        warnings.warn(f"info['action_mask'] is ignored. {error}", stacklevel=4)
+        return agent.act(observation)
 
 
 def _snapshot(value: Any) -> Any:

@@ -1,6 +1,9 @@
 #include "fsee/auto_fsee/auto_fsee.hpp"
 
 #include "fsee/auto_fsee/constants.hpp"
+#include "fsee/auto_fsee/planner_choice.hpp"
+#include "fsee/plan/fitted_planner.hpp"
+#include "fsee/plan/parts.hpp"
 #include "fsee/search/network_mdp.hpp"
 
 namespace fsee {
@@ -10,10 +13,17 @@ using namespace auto_fsee;
 AutoFsee::Control::Control(const Log& log, const Focus& focus, double discount)
     : model(learn_mdp(log, focus.network, focus.features)),
       bonus(model, focus.seeking),
-      planner(make_planner(model, discount)) {}
+      planner(choose_planner(model, discount)) {
+  for (int feature = 0; focus.seeking && feature < log.observed(); ++feature) {
+    const auto [lowest, highest] = std::ranges::minmax(log.next(feature).codes);
+    if (lowest == highest) constant.push_back(feature);
+  }
+}
 
 AutoFsee::AutoFsee(const Log& log, bool select, double discount, std::uint64_t seed)
-    : log_(log), select_(select), discount_(discount), seed_(seed) {}
+    : log_(log), select_(select), discount_(discount), seed_(seed) {
+  require(discount > 0 && discount < 1, "the discount must be between 0 and 1");
+}
 
 bool AutoFsee::learn() {
   if (catch_up()) schedule_.novel_at = log_.steps();
@@ -26,8 +36,9 @@ bool AutoFsee::catch_up() {
   if (!control_) return false;
   const Row joint_visits = control_->planner->catch_up();
   const auto [cell_visits, reward_range_grew] = control_->model.catch_up();
+  const bool covers = control_->bonus.covers_joint_states() || planner() == Planner::Kind::kGraph;
   return reward_range_grew || cell_visits <= kNovelCellVisits ||
-         (control_->bonus.covers_joint_states() && joint_visits <= kNovelJointVisits);
+         (covers && joint_visits <= kNovelJointVisits);
 }
 
 bool AutoFsee::search_is_due() const {
@@ -35,7 +46,15 @@ bool AutoFsee::search_is_due() const {
   const auto last = static_cast<double>(searched_at_);
   const double base = focus_.seeking || log_.steps() < kEagerSteps ? kEagerGapShare : kGapShare;
   const double share = std::min(kMaxGapShare, base + now / kGapGrowthSteps);
-  return now - last >= std::max(kMinGap, share * last);
+  const double gap = std::max(kMinGap, share * last);
+  // Until a search takes in a feature that has begun to move, the agent cannot tell its states
+  // apart.
+  const auto moved = [&](int feature) {
+    const auto values = log_.next(feature).codes;
+    return values.back() != values.front();
+  };
+  return now - last >= gap || (now - last >= kHastenedGapShare * gap && control_ &&
+                               std::ranges::any_of(control_->constant, moved));
 }
 
 void AutoFsee::search_deeply() {
@@ -49,9 +68,16 @@ void AutoFsee::search() {
   const bool deep = now >= kDeepSearchGrowth * static_cast<double>(schedule_.deep_search_at);
   const double earned = kWorkPerStep * (deep ? now : now / kShallowSearchDivisor);
   Focus focus = refocus(log_, focus_.network, std::min(kMaxSearchWork, earned), select_);
-  const bool was_exact = exact();
-  control_ = std::make_unique<Control>(log_, focus, discount_);
-  if (focus.features != focus_.features || exact() != was_exact) schedule_.plans = {};
+  auto control = std::make_unique<Control>(log_, focus, discount_);
+  if (control->planner->kind() == Planner::Kind::kFitted && focus.fallback != focus.features) {
+    focus.features = focus.fallback;
+    control = std::make_unique<Control>(log_, focus, discount_);
+  }
+  // Fitted weights carry over to other features, and values of states do not.
+  const Planner::Kind kind = control->planner->kind();
+  if (kind != planner() || (kind != Planner::Kind::kFitted && focus.features != focus_.features))
+    schedule_.plans = {};
+  control_ = std::move(control);
   focus_ = std::move(focus);
   searched_at_ = log_.steps();
   if (deep) schedule_.deep_search_at = searched_at_;
@@ -67,21 +93,51 @@ bool AutoFsee::plan_is_due(const DatedPlan& last) const {
   return now - static_cast<double>(last.made_at) > wait;
 }
 
-std::vector<double> AutoFsee::action_values(std::span<const Code> state, bool explore) {
-  require_state(state, log_.arities());
-  if (!control_) return {};
+std::vector<Code> AutoFsee::prepare(std::span<const Code> state, Mask& mask) {
+  require_state(state, std::span(log_.arities()).first(log_.observed()));
+  if (!mask.empty()) log_.masks().validate(mask);
+  std::vector<Code> whole(state.begin(), state.end());
+  whole.resize(log_.features());
   catch_up();
-  const Planner& planner = *control_->planner;
-  const Bonus* bonus = explore ? &control_->bonus : nullptr;
+  if (mask.empty() && control_) control_->model.legality().predict(whole, mask);
+  if (mask.empty()) mask.assign(log_.masks().choices(), 1);
+  return whole;
+}
+
+const ValueFunction& AutoFsee::fresh_plan(bool explore) {
   DatedPlan& plan = schedule_.plans[explore ? 1 : 0];
   if (plan_is_due(plan)) {
     const Backups backups{explore ? kExploringPlainBackups : kGreedyBackups, kExploringBackups};
-    plan = {log_.steps(), planner.plan(bonus, plan.planned, backups)};
+    plan = {log_.steps(), control_->planner->plan(bonus(explore), plan.planned, backups)};
   }
-  return planner.action_values(state, bonus, plan.planned, seed_ + log_.steps());
+  return plan.planned;
 }
 
-Graph AutoFsee::graph() const { return graph_of(network(), select_ ? Subset{} : features()); }
+std::vector<double> AutoFsee::action_values(std::span<const Code> state, bool explore, Mask mask) {
+  require(!log_.has_parts(), "actions with parts cannot be listed");
+  const std::vector<Code> whole = prepare(state, mask);
+  std::vector<double> values(log_.actions());
+  if (control_)
+    values = control_->planner->action_values(whole, bonus(explore), fresh_plan(explore), seed_);
+  apply_mask(mask, values);
+  return values;
+}
+
+std::vector<Code> AutoFsee::best_parts(std::span<const Code> state, bool explore, Mask mask) {
+  require(log_.has_parts(), "the actions have no parts");
+  const std::vector<Code> whole = prepare(state, mask);
+  Random random(seed_, log_.steps());
+  const double random_share =
+      kRandomPartsSteps / (kRandomPartsSteps + static_cast<double>(log_.steps()));
+  if (!control_ || (explore && random.uniform() < random_share))
+    return random_parts(log_.masks(), mask, random);
+  return dynamic_cast<const FittedPlanner&>(*control_->planner)
+      .best_action(whole, bonus(explore), fresh_plan(explore), mask);
+}
+
+Graph AutoFsee::graph() const {
+  return cut_at(graph_of(network(), select_ ? Subset{} : features()), log_.observed());
+}
 
 void AutoFsee::restore(Network network, Subset features, size_t searched_at,
                        std::optional<Checkpoint> checkpoint) {

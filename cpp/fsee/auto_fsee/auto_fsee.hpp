@@ -22,7 +22,7 @@ class AutoFsee {
 
   // With the network's own scratch, this is all that the log and the findings do not determine.
   struct Checkpoint {
-    static constexpr int kVersion = 1;  // to be raised when this layout or that scratch changes
+    static constexpr int kVersion = 2;  // to be raised when this layout or that scratch changes
 
     size_t deep_search_at = 0;
     size_t novel_at = 0;
@@ -37,8 +37,11 @@ class AutoFsee {
   // Searches with all the work that the log has earned, as after many steps were added at once.
   void search_deeply();
 
-  // Empty before the first search.
-  std::vector<double> action_values(std::span<const Code> state, bool explore);
+  // In both, a state holds the observed features, and an empty mask stands for the predicted one.
+  // An action that the mask forbids is worth minus infinity.
+  std::vector<double> action_values(std::span<const Code> state, bool explore, Mask mask = {});
+  // In place of that, if actions have parts.
+  std::vector<Code> best_parts(std::span<const Code> state, bool explore, Mask mask = {});
 
   const Network& network() const { return focus_.network; }
   // Those that it plans on and explores.
@@ -46,7 +49,9 @@ class AutoFsee {
   // Of the necessary features, or of all if `select` is off.
   Graph graph() const;
   size_t searched_at() const { return searched_at_; }
-  bool exact() const { return !control_ || control_->planner->exact(); }
+  Planner::Kind planner() const {
+    return control_ ? control_->planner->kind() : Planner::Kind::kExact;
+  }
 
   const Checkpoint& checkpoint() const { return schedule_; }
   // The log must hold exactly `searched_at` steps, since a model's noise is judged when it is made.
@@ -64,11 +69,16 @@ class AutoFsee {
     LearnedMdp model;
     ExplorationBonus bonus;
     std::unique_ptr<Planner> planner;
+    Subset constant;  // while seeking, the features that have had only one value
   };
 
   bool search_is_due() const;
   bool plan_is_due(const DatedPlan& last) const;
   void search();
+  // Checks both, gives the state all the log's features, and fills in an empty mask.
+  std::vector<Code> prepare(std::span<const Code> state, Mask& mask);
+  const Bonus* bonus(bool explore) const { return explore ? &control_->bonus : nullptr; }
+  const ValueFunction& fresh_plan(bool explore);
 
   const Log& log_;
   bool select_;

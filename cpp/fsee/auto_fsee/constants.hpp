@@ -18,6 +18,8 @@ inline constexpr size_t kEagerSteps = 300;
 inline constexpr double kGapGrowthSteps = 40'000;
 inline constexpr double kMaxGapShare = 0.5;
 inline constexpr double kMinGap = 4;  // steps
+// While seeking, a feature's first change brings the search forward to this share of the gap.
+inline constexpr double kHastenedGapShare = 0.2;
 
 // ---- How hard to search. More work finds interactions of higher order, and slows each step.
 // The processor cycles, roughly, that each step earns for sweeps, and again for planning.
@@ -45,7 +47,7 @@ inline constexpr double kMaxIdleWait = 200;
 // meanwhile.
 // The reward's width is z standard errors, with z^2 = ln(steps) / this. UCB1 would have 1/2.
 inline constexpr double kConfidenceDivisor = 3;
-// For rollouts, the unknown state is worth this many reward ranges more than an ordinary one.
+// For fitted values, the unknown state is worth this many reward ranges more than an ordinary one.
 inline constexpr double kUnknownAdvantage = 2;
 // Poor reward cells get about this many times sqrt(steps) visits in all, in case of a rare reward.
 inline constexpr double kRareRewardVisits = 2;
@@ -57,6 +59,22 @@ inline constexpr double kMaxRareRewardFactor =
 inline constexpr double kMinCoverAccuracy = 0.25;
 // Covering asks for at most this many times sqrt(steps) visits in all, beyond the first to each.
 inline constexpr double kCoverVisits = 4;
+// In a graph whose steps are noisy, that adds at most this much to a pair's n0.
+inline constexpr double kMostNoisyPairVisits = 2.5;
+// With fitted values, a step with an unseen value earns this many reward ranges while seeking.
+inline constexpr double kRareValueBonus = 1;
+// An action with parts is random with chance this / (this + steps), since no count of visits says
+// which parts have been tried too little to show their effects.
+inline constexpr double kRandomPartsSteps = 100;
+
+// ---- Which planner (planner_choice.hpp), by the operations of one exact backup.
+inline constexpr double kCheapOperations = 1e5;
+// The most that is affordable at first, and what each step adds to that.
+inline constexpr double kEarlyExactOperations = 1e6;
+inline constexpr double kExactOperationsAStep = 1000;
+// A graph's pairs and edges, in all and for each step so far. It is built anew at each search.
+inline constexpr double kMostGraphSize = 1 << 19;
+inline constexpr double kGraphSizeAStep = 200;
 
 // ---- The focus (focus.cpp). A wider one finds rewards that need more features, and plans slower.
 inline constexpr double kMaxFocusPairs = 1 << 15;  // of a state and an action
@@ -64,16 +82,27 @@ inline constexpr double kMaxFocusPairs = 1 << 15;  // of a state and an action
 // has `kMinShrinkage` times fewer states: a smaller gain is not worth losing a weak true parent.
 inline constexpr double kStrictAlphaDivisor = 1000;
 inline constexpr double kMinShrinkage = 16;
-// A feature is predictable if its parents explain this share of its entropy. From half of that, it
-// is searched every time; below, only when the log has grown by `kRescreenGrowth`.
-inline constexpr double kPredictableShare = 0.6;
+// A feature outside the focus is searched every time if its parents explain this share of its
+// entropy, and otherwise only when the log has grown by `kRescreenGrowth`.
+inline constexpr double kPromisingShare = 0.3;
 inline constexpr double kRescreenGrowth = 1.5;
+
+// ---- Steering (steering.hpp).
+// The share of its code length that a steered feature's parents must save. Lower explores features
+// that the agent can move only by luck.
+inline constexpr double kSteeredShare = 0.4;
+// A value with at most this many visits is too new to say whether it can be steered to.
+inline constexpr Row kUntestedVisits = 40;
+// Stand-ins are sought only if the steered states number at most this share of the steps.
+inline constexpr double kMostStrataShare = 0.25;
+inline constexpr double kStandInAlpha = 1e-4;
+// A parent of the reward is doubted if the steered state leaves at most this share of the variance,
+inline constexpr double kUntoldRewardShare = 0.2;
+// and refuted if it then explains less than this share.
+inline constexpr double kLeastRewardGain = 0.02;
 // A value is rare if it has under this share of an even split, and also under
 // `kRareValueVisits` * sqrt(steps * actions) visits, so that detours to it take ever less time.
 inline constexpr double kRareValueShare = 0.25;
 inline constexpr double kRareValueVisits = 2;
-// A feature is still if it changes at most once in this many steps, and `kStillSlack` times more.
-inline constexpr size_t kStillSteps = 100;
-inline constexpr size_t kStillSlack = 2;
 
 }  // namespace fsee::auto_fsee

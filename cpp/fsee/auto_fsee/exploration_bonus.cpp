@@ -8,7 +8,8 @@ namespace fsee {
 
 using namespace auto_fsee;
 
-ExplorationBonus::ExplorationBonus(const LearnedMdp& model, bool seeking) : Bonus(model) {
+ExplorationBonus::ExplorationBonus(const LearnedMdp& model, bool seeking)
+    : Bonus(model), seeking_(seeking) {
   const double accuracy = model.accuracy();
   covers_ = seeking && accuracy >= kMinCoverAccuracy;
   // Joint counts must outweigh the model to correct it, but only a small space can afford that.
@@ -28,6 +29,34 @@ double ExplorationBonus::unknown_advantage() const {
 double ExplorationBonus::joint_uncertainty(const JointCounts& joint, int action,
                                            size_t state) const {
   return covers_ ? uncertainty_after(joint.visits(action, state), joint_n0_) : 0;
+}
+
+double ExplorationBonus::pair_prior(double pairs, bool noisy) const {
+  const double affordable = kCoverVisits * std::sqrt(static_cast<double>(model().steps())) / pairs;
+  if (!seeking_ && affordable < 1) return 0;
+  return kNoiselessVisits + (noisy ? std::min(kMostNoisyPairVisits, affordable) : 0);
+}
+
+std::vector<Factor> ExplorationBonus::value_bonuses() const {
+  if (!seeking_) return {};
+  const Log& log = model().log();
+  const auto steps = static_cast<double>(model().steps());
+  const double wanted = kRareValueVisits * std::sqrt(steps * log.actions());
+  std::vector<Factor> bonuses;
+  for (const int feature : common(model().features(), first_features(log.observed()))) {
+    std::vector<double> counts(log.arities()[feature]);
+    for (const Code value : log.table().column(feature)) ++counts[value];
+    const double n0 = std::min(wanted, steps / static_cast<double>(counts.size()));
+    Factor& bonus = bonuses.emplace_back(Factor{{feature}, {}});
+    double mean = 0;
+    for (const double n : counts) {
+      bonus.values.push_back(kRareValueBonus * model().reward_range() * uncertainty_after(n, n0));
+      mean += bonus.values.back() * n / steps;
+    }
+    // Otherwise the bonus would pay for dragging an episode out.
+    for (double& value : bonus.values) value -= mean;
+  }
+  return bonuses;
 }
 
 double ExplorationBonus::standard_errors() const {

@@ -6,8 +6,8 @@
 //
 // n is the visits to the least known cell that the pair uses, and n0 grows with that table's noise
 // (see plan/bonus.hpp). V_max is the best state's value and R is the range of the reward. So with
-// chance u, the action is taken to lead somewhere better than any known state. Rollouts, which have
-// no values of states, add u * 2R.
+// chance u, the action is taken to lead somewhere better than any known state. Fitted values, which
+// have no best state, add u * 2R.
 //
 // In exact plans, each reward also gets an upper confidence width for its cell's n visits:
 //
@@ -33,12 +33,14 @@ class ExplorationBonus final : public Bonus {
   double unknown_advantage() const override;
   double risk() const override { return 0; }
   double joint_uncertainty(const JointCounts& joint, int action, size_t state) const override;
+  double pair_prior(double pairs, bool noisy) const override;
+  std::vector<Factor> value_bonuses() const override;
+  double standard_errors() const override;
 
  private:
-  double standard_errors() const override;
   double extra_reward(double n) const override;
 
-  bool covers_;
+  bool seeking_, covers_;
   double joint_n0_;
 };
 

@@ -1,6 +1,7 @@
 #include "fsee/auto_fsee/focus.hpp"
 
 #include "fsee/auto_fsee/constants.hpp"
+#include "fsee/auto_fsee/steering.hpp"
 #include "fsee/base/indexing.hpp"
 #include "fsee/model/ancestors.hpp"
 
@@ -9,31 +10,8 @@ namespace {
 
 using namespace auto_fsee;
 
-// The count of the feature's rarest value so far, if that is worth a detour; else 0.
-Row rare_count(const Log& log, int feature) {
-  std::vector<Row> counts(log.arities()[feature]);
-  for (const Code value : log.next(feature).codes) ++counts[value];
-  std::erase(counts, 0);
-  const Row rarest = std::ranges::min(counts);
-  const auto steps = static_cast<double>(log.steps());
-  const double even = steps / static_cast<double>(counts.size());
-  return rarest < std::min(kRareValueShare * even,
-                           kRareValueVisits * std::sqrt(steps * log.actions()))
-             ? rarest
-             : 0;
-}
-
-// Whether the feature waits to be changed. One that runs by itself, such as a clock, would only
-// multiply the states to cover.
-bool is_steerable_or_still(const Log& log, const Network& network, int feature) {
-  for (const int ancestor : network.ancestors({feature})) {
-    if (network.dynamics.at(ancestor).groups.size() > 1) return true;
-  }
-  const auto before = log.table().column(feature);
-  const auto after = log.next(feature).codes;
-  size_t changes = 0;
-  for (size_t t = 0; t < log.steps(); ++t) changes += static_cast<size_t>(before[t] != after[t]);
-  return changes * kStillSteps <= log.steps() + kStillSlack * kStillSteps;
+bool is_small(const Log& log, const Subset& features) {
+  return cell_count(features, log.arities()) * log.actions() <= kMaxFocusPairs;
 }
 
 // The necessary features that are reached through links with a log p of at most `bar`. The parents
@@ -50,15 +28,16 @@ Subset firmly_necessary(const Network& network, double bar) {
   };
   const Subset of_reward = network.reward_is_sum ? features_of(network.reward_sum.parents)
                                                  : firm_parents(network.reward_table);
-  return sorted_ancestors(joined(of_reward, firm_parents(network.termination)),
-                          [&](int feature) { return firm_parents(network.dynamics.at(feature)); });
+  return sorted_ancestors(
+      joined(joined(of_reward, firm_parents(network.termination)), network.mask_parents()),
+      [&](int feature) { return firm_parents(network.dynamics.at(feature)); });
 }
 
 // One false parent can bring so many ancestors that planning fails, and with it the flow of data
 // that would refute the parent. So a large focus is searched again at a stricter alpha.
 void shrink_if_weakly_held(const Log& log, Focus& focus) {
+  if (is_small(log, focus.features)) return;
   const double states = cell_count(focus.features, log.arities());
-  if (states * log.actions() <= kMaxFocusPairs) return;
   const auto much_smaller = [&](const Subset& features) {
     return kMinShrinkage * cell_count(features, log.arities()) <= states;
   };
@@ -73,6 +52,54 @@ void shrink_if_weakly_held(const Log& log, Focus& focus) {
   if (much_smaller(features)) focus = {std::move(network), std::move(features)};
 }
 
+// Searches the features outside the focus at order 1, and skips those that showed nothing lately.
+void screen_others(const Log& log, Focus& focus, NetworkSearch& search) {
+  for (const int feature : without(first_features(log.features()), focus.features)) {
+    const Conditional& known = focus.network.dynamics[feature];
+    const bool stale =
+        static_cast<double>(log.steps()) >= kRescreenGrowth * static_cast<double>(known.steps);
+    if (stale || known.explained >= kPromisingShare || rare_count(log, feature) > 0)
+      search.find_single_parents(feature);
+  }
+}
+
+// The steered features and, while seeking, those with a rare value that may be steered to. The
+// rarest come first.
+std::vector<int> worth_exploring(const Log& log, const Focus& focus) {
+  const Subset steered = steered_features(log, focus.network);
+  std::vector<std::pair<Row, int>> wanted;
+  for (const int feature : first_features(log.observed())) {
+    const Row rare = focus.seeking ? rare_count(log, feature) : 0;
+    if (rare > 0 && (rare <= kUntestedVisits || follows_action(log, focus.network, {feature}))) {
+      wanted.emplace_back(rare, feature);
+    } else if (contains(steered, feature)) {
+      wanted.emplace_back(kNoVisit, feature);
+    }
+  }
+  std::ranges::sort(wanted);
+  std::vector<int> features;
+  for (const auto& [rare, feature] : wanted) features.push_back(feature);
+  return features;
+}
+
+// Searches again without the stand-ins. Others could take their place, so it bars every feature
+// that is neither explored nor a parent that held.
+void drop_stand_ins(const Log& log, Focus& focus, const Subset& explored, double work) {
+  Network& network = focus.network;
+  const Subset refuted = stand_ins(log, network, explored);
+  if (refuted.empty()) return;
+  const Subset allowed = sorted_ancestors(
+      without(joined(network.roots(), explored), refuted),
+      [&](int feature) { return without(network.dynamics.at(feature).parents(), refuted); });
+  NetworkSearch search(log, network, work / kShallowSearchDivisor, 1);
+  search.barred = without(first_features(log.features()), allowed);
+  focus.features = search.find_necessary();
+  for (const int feature : without(allowed, focus.features)) {
+    if (!within(network.dynamics.at(feature).parents(), allowed))
+      search.find_single_parents(feature);
+  }
+}
+
 }  // namespace
 
 bool is_seeking(const NetworkSearch& search, const Network& network) {
@@ -82,36 +109,33 @@ bool is_seeking(const NetworkSearch& search, const Network& network) {
 Focus refocus(const Log& log, Network network, double work, bool select) {
   require(log.steps() > 0, "there are no steps to search");
   Focus focus{std::move(network)};
-  auto& dynamics = focus.network.dynamics;
   NetworkSearch search(log, focus.network, work, 1);
   focus.features = search.find_necessary();
   if (select) shrink_if_weakly_held(log, focus);
-  focus.seeking = is_seeking(search, focus.network);
   if (!select) focus.features = search.find_ancestors(first_features(log.features()));
+  focus.seeking = is_seeking(search, focus.network);
+  focus.fallback = focus.features;
+  if (!select || (!focus.seeking && (is_small(log, focus.features) || log.has_parts())))
+    return focus;
+
+  screen_others(log, focus, search);
+  const std::vector<int> wanted = worth_exploring(log, focus);
+  Subset explored = wanted;
+  std::ranges::sort(explored);
+  const auto widened = [&] { return focus.network.ancestors(joined(focus.features, explored)); };
+  if (!is_small(log, widened())) drop_stand_ins(log, focus, explored, work);
+
+  focus.seeking = is_seeking(search, focus.network);
+  focus.fallback = focus.features;
+  focus.features = widened();
   if (!focus.seeking) return focus;
-
-  const Subset others = without(first_features(log.features()), focus.features);
-  std::vector<std::pair<double, int>> wanted;  // the rarest first, then the most predictable
-  for (const int feature : others) {
-    const Row rare = rare_count(log, feature);
-    const Conditional& known = dynamics[feature];
-    const bool promising = rare > 0 || known.explained >= kPredictableShare / 2;
-    const bool stale =
-        static_cast<double>(log.steps()) >= kRescreenGrowth * static_cast<double>(known.steps);
-    if (promising || stale) search.find_single_parents(feature);
-    if (rare > 0 && !known.columns.empty()) wanted.emplace_back(-1 - 1.0 / rare, feature);
+  if (!is_small(log, focus.fallback) || !follows_action(log, focus.network, focus.fallback)) {
+    focus.fallback = focus.features;
+    return focus;
   }
-  for (const int feature : others) {
-    const double explained = dynamics[feature].explained;
-    if (explained >= kPredictableShare && is_steerable_or_still(log, focus.network, feature)) {
-      wanted.emplace_back(-explained, feature);
-    }
-  }
-  std::ranges::sort(wanted);
-
-  for (const auto& [priority, feature] : wanted) {
-    const Subset wider = focus.network.ancestors(joined(focus.features, {feature}));
-    if (cell_count(wider, log.arities()) * log.actions() <= kMaxFocusPairs) focus.features = wider;
+  for (const int feature : wanted) {
+    const Subset wider = focus.network.ancestors(joined(focus.fallback, {feature}));
+    if (is_small(log, wider)) focus.fallback = wider;
   }
   return focus;
 }

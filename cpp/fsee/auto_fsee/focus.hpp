@@ -9,14 +9,16 @@ struct Focus {
   Network network;
   Subset features;       // closed under parents
   bool seeking = false;  // see `is_seeking`
+  Subset fallback;       // a part of them, to plan on if they all would need fitted values
 };
 
 // Whether the reward is rare or unexplained, so that it gives no lead.
 bool is_seeking(const NetworkSearch& search, const Network& network);
 
-// Searches the log again. While seeking, the focus takes in features that the agent can predict and
-// steer, since it can then cover their joint values, and features with a rare value that it can
-// steer towards. With `select` off it holds every feature.
+// Searches the log again. While seeking, the focus takes in the features that the agent can steer,
+// so that it can cover their joint values, and those with a rare value that it may be able to. A
+// large focus takes in the steered ones too, since counts of their joint values can then make up
+// for parents that the tables lack. With `select` off it holds every feature.
 Focus refocus(const Log& log, Network network, double work, bool select);
 
 }  // namespace fsee

@@ -25,9 +25,22 @@ std::vector<int> table_arities(std::vector<int> arities, int actions) {
 
 Log::Log(std::vector<int> arities, int actions)
     : arities_(std::move(arities)),
+      observed_(features()),
       table_(table_arities(arities_, actions)),
+      masks_({actions}),
       next_(arities_.size()) {
   require(!arities_.empty(), "a state needs at least one feature");
+}
+
+Log Log::with_parts(std::vector<int> arities, const std::vector<int>& parts) {
+  require(!arities.empty() && !parts.empty(), "a state needs a feature, and an action a part");
+  const auto observed = static_cast<int>(arities.size());
+  arities.insert(arities.end(), parts.begin(), parts.end());
+  arities.push_back(2);
+  Log log(std::move(arities), 1);
+  log.observed_ = observed;
+  log.masks_ = Masks(parts);
+  return log;
 }
 
 void Log::reserve(size_t steps) {
@@ -38,11 +51,13 @@ void Log::reserve(size_t steps) {
 void Log::append(std::span<const Code> states, std::span<const Code> actions,
                  std::span<const double> rewards, std::span<const Code> next_states,
                  std::span<const Code> terminated) {
-  const size_t added = actions.size();
-  const size_t width = arities_.size();
-  if (added == 0) return;
-  require(states.size() == added * width && next_states.size() == added * width &&
-              terminated.size() == added && !rewards.empty() && rewards.size() % added == 0,
+  const size_t parts = masks_.parts().size();
+  const size_t added = actions.size() / parts;
+  const size_t width = observed_;
+  if (actions.empty()) return;
+  require(actions.size() == added * parts && states.size() == added * width &&
+              next_states.size() == added * width && terminated.size() == added &&
+              !rewards.empty() && rewards.size() % added == 0,
           "the parts of the transitions differ in length");
   const size_t factors = rewards.size() / added;
   if (steps() > 0 && factors != rewards_.size()) {
@@ -56,10 +71,16 @@ void Log::append(std::span<const Code> states, std::span<const Code> actions,
   std::vector<Code> rows(added * table_.features());
   for (size_t t = 0; t < added; ++t) {
     require(terminated[t] <= kNextUnknown, "terminated must be true or false");
-    require_state(next_states.subspan(t * width, width), arities_);
+    require_state(next_states.subspan(t * width, width), std::span(arities_).first(width));
     const auto row = std::span(rows).subspan(t * table_.features(), table_.features());
     std::copy_n(&states[t * width], width, row.begin());
-    write_action(actions[t], row);
+    const auto action = actions.subspan(t * parts, parts);
+    if (has_parts()) {
+      std::ranges::copy(action, &row[width]);
+      row[width + parts] = static_cast<Code>(std::ranges::max(action) > 0);
+    } else {
+      write_action(action[0], row);
+    }
   }
   table_.append(rows);
 
@@ -70,6 +91,7 @@ void Log::append(std::span<const Code> states, std::span<const Code> actions,
         next_[f].push_back(next_states[t * width + f]);
     }
   }
+  for (size_t f = width; f < next_.size(); ++f) next_[f].resize(steps());
   rewards_.resize(factors);
   for (size_t t = 0; t < added; ++t) {
     for (size_t k = 0; k < factors; ++k) rewards_[k].push_back(rewards[t * factors + k]);

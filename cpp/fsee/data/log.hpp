@@ -1,21 +1,28 @@
 // The transitions that an agent has seen, or that a user has recorded.
 #pragma once
 
+#include "fsee/data/masks.hpp"
 #include "fsee/data/table.hpp"
 
 namespace fsee {
 
 // Each row of `table()` is a state, then the action taken in it, then a flag for each action if
 // there are few. A search can thus single out one action as it would a feature.
+//
+// An action with parts is instead held as further features: one for each part, and a last that
+// says whether any part is above 0. Their next values are 0, and there is one action.
 class Log {
  public:
   // A third value of `terminated`: the episode went on, but its next state was not recorded.
   static constexpr Code kNextUnknown = 2;
 
   Log(std::vector<int> arities, int actions);
+  // `parts` gives the number of values of each part of an action.
+  static Log with_parts(std::vector<int> arities, const std::vector<int>& parts);
 
   // Adds steps, each argument laid end to end. The first call fixes the number of reward factors.
-  // Bad input adds nothing.
+  // States hold the observed features, and an action is a number or its parts. Bad input adds
+  // nothing.
   void append(std::span<const Code> states, std::span<const Code> actions,
               std::span<const double> rewards, std::span<const Code> next_states,
               std::span<const Code> terminated);
@@ -23,10 +30,15 @@ class Log {
 
   size_t steps() const { return table_.rows(); }
   int features() const { return static_cast<int>(arities_.size()); }
+  // The features before the action's parts.
+  int observed() const { return observed_; }
+  bool has_parts() const { return observed_ < features(); }
   int actions() const { return table_.arity(action_column()); }
   int action_column() const { return features(); }
   const std::vector<int>& arities() const { return arities_; }
   const Table& table() const { return table_; }
+  const Masks& masks() const { return masks_; }
+  Masks& masks() { return masks_; }
 
   Code action(size_t step) const { return table_.column(action_column())[step]; }
   // Sets the action's columns in a whole row.
@@ -49,7 +61,9 @@ class Log {
 
  private:
   std::vector<int> arities_;
+  int observed_;
   Table table_;
+  Masks masks_;
   std::vector<std::vector<Code>> next_;
   std::vector<std::vector<double>> rewards_;
   std::vector<double> totals_;

@@ -26,7 +26,8 @@ LearnedMdp::LearnedMdp(const Log& log, Predictors predictors)
       predictors_(std::move(predictors)),
       features_(features_in(predictors_)),
       mdp_(log.arities(), log.actions()),
-      action_counts_(action_counts(log, features_)) {
+      action_counts_(action_counts(log, features_)),
+      legality_(log, predictors_.mask_scopes) {
   require(log.steps() > 0, "there are no steps to learn from");
   // Until the first fit, every row is uniform.
   const auto place = [&](Predictor& predictor, size_t width, auto add) {
@@ -64,6 +65,7 @@ LearnedMdp::Novelty LearnedMdp::catch_up() {
     reward_squares_ += residual * (reward - reward_mean_);
 
     for (const Slot& slot : slots_) fewest = std::min(fewest, slot.predictor->learn(learned_));
+    legality_.learn(learned_);
     for (size_t table = 0; table < action_counts_.tables(); ++table) {
       const size_t cell = action_counts_.cell(table, log_.table().row(learned_));
       fewest = std::min(fewest, action_counts_.visit(cell));

@@ -7,6 +7,7 @@
 
 #include "fsee/count/cell_counts.hpp"
 #include "fsee/data/log.hpp"
+#include "fsee/model/legality.hpp"
 #include "fsee/model/predictor.hpp"
 
 namespace fsee {
@@ -16,6 +17,7 @@ class LearnedMdp {
   struct Predictors {
     std::map<int, std::unique_ptr<Predictor>> dynamics;  // by feature; closed under parents
     std::unique_ptr<Predictor> termination, reward;
+    std::vector<Subset> mask_scopes;  // see `Legality`
   };
 
   // What some new steps showed.
@@ -38,6 +40,7 @@ class LearnedMdp {
   size_t steps() const { return learned_; }
   const Subset& features() const { return features_; }
   const Predictor& reward() const { return *predictors_.reward; }
+  const Legality& legality() const { return legality_; }
 
   // Of all the predictors.
   std::vector<Support> supports() const;
@@ -49,6 +52,7 @@ class LearnedMdp {
   double accuracy() const;
   // From the lowest reward to the highest, or 1 if they have not differed.
   double reward_range() const { return highest_ > lowest_ ? highest_ - lowest_ : 1; }
+  double lowest_reward() const { return lowest_; }
   double reward_deviation() const {
     return std::sqrt(reward_squares_ / static_cast<double>(learned_));
   }
@@ -66,6 +70,7 @@ class LearnedMdp {
   FactoredMdp mdp_;
   std::vector<Slot> slots_;
   CellCounts action_counts_;
+  Legality legality_;
   double lowest_ = INFINITY, highest_ = -INFINITY;
   double reward_mean_ = 0, reward_squares_ = 0;  // about the mean, by Welford's method
   size_t learned_ = 0, fitted_ = 0;

@@ -19,7 +19,7 @@ class LogPolicy {
   LogPolicy(const LogPolicy&) = delete;  // its parts refer to each other
   LogPolicy& operator=(const LogPolicy&) = delete;
 
-  bool exact() const { return planner_->exact(); }
+  bool exact() const { return planner_->kind() == Planner::Kind::kExact; }
   const ValueFunction& planned() const { return planned_; }
   // The codes in a state, which may be none.
   size_t width() const { return model_.features().size(); }

@@ -36,6 +36,14 @@ class Bonus {
   virtual double risk() const = 0;
   // The uncertainty that the visits to a joint state add to that of the tables.
   virtual double joint_uncertainty(const JointCounts& joint, int action, size_t state) const = 0;
+  // The n0 of a pair of a state and an action, among `pairs` that were met, if its own visits are
+  // to replace those of the tables. Otherwise 0. A step is `noisy` if its result varies.
+  virtual double pair_prior(double /*pairs*/, bool /*noisy*/) const { return 0; }
+  // What is added to the reward for each value of some features, for a planner that cannot plan
+  // towards an uncertain cell.
+  virtual std::vector<Factor> value_bonuses() const { return {}; }
+  // z, which is negative for a penalty.
+  virtual double standard_errors() const = 0;
 
   // The tables' uncertainty about each action in `state`.
   std::vector<double> uncertainty(std::span<const Code> state) const;
@@ -58,8 +66,6 @@ class Bonus {
     double n0;
   };
 
-  // z, which is negative for a penalty.
-  virtual double standard_errors() const = 0;
   // What a reward cell with n visits gets besides its standard errors.
   virtual double extra_reward(double /*n*/) const { return 0; }
 

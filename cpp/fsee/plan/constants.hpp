@@ -1,6 +1,8 @@
 // The tuned numbers of planning, which AutoFSEE and a log's policy share, and what each trades off.
 #pragma once
 
+#include <array>
+
 #include "fsee/base/types.hpp"
 
 namespace fsee {
@@ -31,6 +33,34 @@ inline constexpr double kNoisyRewardShare = 0.5;
 // The exact planner's effort: precision against time.
 inline constexpr double kPlanTolerance = 1e-4;       // as a share of the reward's range
 inline constexpr size_t kColdStartIterations = 100;  // the fewest allowed with no earlier plan
+
+// The graph of reachable states (graph_planner.hpp).
+// A successor with less chance is not listed. Lower sees rarer events, and makes more edges.
+inline constexpr double kLeastSuccessorChance = 0.005;
+// The listed ones must hold this much of the chance, on average, for the model's graph to serve.
+inline constexpr double kLeastListedChance = 0.9;
+// Steps count as deterministic if at most this share of the repeated pairs had several results.
+inline constexpr double kVariedPairShare = 0.1;
+// Counts alone can serve only if at most this share of the steps met a new state.
+inline constexpr double kMostNewStateShare = 0.5;
+// The weights, in visits, that the model may get against the counts.
+inline constexpr std::array kGraphModelWeights{0.01, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 1000.0};
+// An edge is read from scattered memory, so it costs this many operations of the exact planner.
+inline constexpr double kOperationsAnEdge = 4;
+
+// Fitted values (fitted_planner.hpp). More of each fits better, and takes longer.
+inline constexpr size_t kMostBasisValues = 1024;  // of single features
+inline constexpr double kMostBasisTerms = 512;    // past which no product is added
+inline constexpr size_t kMostBasisOrder = 6;      // of a part of a table
+inline constexpr size_t kWalkSteps = 40;
+inline constexpr size_t kBackupsARound = 10;
+// A round has this many states, or as many as these operations allow, but 4 for each monomial.
+inline constexpr double kMostRoundStates = 2000;
+inline constexpr double kRoundOperations = 1e8;
+inline constexpr double kFittedRidge = 0.1;  // slows the weights of monomials that few states have
+// Actions with parts (parts.hpp).
+inline constexpr int kMostAscentPasses = 3;
+inline constexpr double kMostListedActions = 512;  // when acting; walks always climb
 
 // Rollouts. More of each sees further or with less noise, and costs time at every action.
 inline constexpr int kRolloutDepth = 10;

@@ -1,6 +1,7 @@
 #include "fsee/plan/exact_planner.hpp"
 
 #include "fsee/plan/constants.hpp"
+#include "fsee/plan/expectation.hpp"
 #include "fsee/plan/value_iteration.hpp"
 
 namespace fsee {
@@ -24,7 +25,7 @@ class ExactPlanner final : public Planner {
                       (reward_is_noise(model, joint_) ? kModelWeightForNoisyReward : 0)),
         operations_(operations) {}
 
-  bool exact() const override { return true; }
+  Kind kind() const override { return Kind::kExact; }
   double operations() const override { return operations_; }
   size_t pairs() const override { return joint_.states() * model_.log().actions(); }
   Row catch_up() override { return joint_.catch_up(); }
@@ -35,7 +36,7 @@ class ExactPlanner final : public Planner {
     const FactoredMdp& mdp = model_.mdp();
     const size_t states = joint_.states();
     ValueFunction result{.q = std::vector<double>(pairs())};
-    Adjustments adjustments;
+    Adjustments adjustments{.allowed = allowed_pairs()};
     if (bonus != nullptr) adjustments.widths = bonus->confidence_widths(joint_, model_weight_);
     result.plain_values = iterate(mdp, adjustments, before.plain_values, backups.plain, result.q);
     result.values = result.plain_values;
@@ -89,7 +90,22 @@ class ExactPlanner final : public Planner {
   struct Adjustments {
     std::vector<double> widths, uncertainty;
     double unknown_value = 0, risk = 0;
+    Mask allowed;
   };
+
+  // By action and then state, or empty if all are.
+  Mask allowed_pairs() const {
+    if (!model_.legality().restricts()) return {};
+    Mask allowed(pairs());
+    Mask own;
+    std::vector<Code> state(model_.log().features());
+    for (size_t s = 0; s < joint_.states(); ++s) {
+      write_cell(s, model_.features(), model_.log().arities(), state);
+      model_.legality().predict(state, own);
+      for (size_t a = 0; a < own.size(); ++a) allowed[a * joint_.states() + s] = own[a];
+    }
+    return allowed;
+  }
 
   size_t joint_state(std::span<const Code> state) const {
     return cell_of(model_.features(), model_.log().arities(), state);
@@ -111,6 +127,9 @@ class ExactPlanner final : public Planner {
         for (size_t s = 0; s < states; ++s) {
           q[s] += bonus_for(by.uncertainty[first + s], q[s], by.unknown_value, by.risk);
         }
+      }
+      for (size_t s = 0; !by.allowed.empty() && s < states; ++s) {
+        if (by.allowed[first + s] == 0) q[s] = -INFINITY;
       }
       joint_.close_dead_ends(q);
     };
@@ -135,6 +154,12 @@ class ExactPlanner final : public Planner {
 std::unique_ptr<Planner> exact_planner(LearnedMdp& model, double discount, double model_trust,
                                        double operations) {
   return std::make_unique<ExactPlanner>(model, discount, model_trust, operations);
+}
+
+double exact_operations(LearnedMdp& model) {
+  const Log& log = model.log();
+  if (cell_count(model.features(), log.arities()) * log.actions() > kMaxExactPairs) return INFINITY;
+  return Expectation(model.mdp(), model.features()).operations();
 }
 
 double transition_weight(double accuracy) {

@@ -16,6 +16,9 @@ namespace fsee {
 std::unique_ptr<Planner> exact_planner(LearnedMdp& model, double discount, double model_trust,
                                        double operations);
 
+// Of one backup, or infinity if the pairs of a state and an action are too many to hold.
+double exact_operations(LearnedMdp& model);
+
 // kMinModelWeight + kModelWeightPerScatter * s * (1 + s), where s = 1 / accuracy - 1. A step
 // scatters over about 1 + s next states, and s * (1 + s) is the variance of the wait for the
 // likeliest of them.

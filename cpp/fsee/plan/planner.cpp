@@ -2,20 +2,15 @@
 
 #include "fsee/plan/constants.hpp"
 #include "fsee/plan/exact_planner.hpp"
-#include "fsee/plan/expectation.hpp"
 #include "fsee/plan/rollout.hpp"
 
 namespace fsee {
 
 std::unique_ptr<Planner> make_planner(LearnedMdp& model, double discount, double model_trust) {
   require(discount > 0 && discount < 1, "the discount must be between 0 and 1");
-  const Log& log = model.log();
-  if (cell_count(model.features(), log.arities()) * log.actions() <= kMaxExactPairs) {
-    const double operations = Expectation(model.mdp(), model.features()).operations();
-    if (operations <= kMaxExactOperations) {
-      return exact_planner(model, discount, model_trust, operations);
-    }
-  }
+  const double operations = exact_operations(model);
+  if (operations <= kMaxExactOperations)
+    return exact_planner(model, discount, model_trust, operations);
   return rollout_planner(model, discount);
 }
 

@@ -1,5 +1,6 @@
-// The one interface to planning on a learned MDP. Behind it are value iteration
-// (exact_planner.hpp) and rollouts (rollout.hpp).
+// The one interface to planning on a learned MDP. Behind it are value iteration on all joint values
+// (exact_planner.hpp) or on the reachable ones (graph_planner.hpp), fitted values
+// (fitted_planner.hpp) and rollouts (rollout.hpp).
 #pragma once
 
 #include "fsee/plan/bonus.hpp"
@@ -9,10 +10,11 @@ namespace fsee {
 // What a planner works out ahead of acting. It is plain data, so that it can be saved, and so that
 // a new planner on the same features can start from it. Rollouts leave it empty.
 struct ValueFunction {
-  std::vector<double> values;        // of each state
+  std::vector<double> values;        // of each state, or the weight of each monomial
   std::vector<double> plain_values;  // the same with no bonus for uncertain transitions
   std::vector<double> q;             // by action and then state, before the first step's bonus
   double unknown_value = 0;
+  std::vector<std::uint64_t> keys;  // what each value is of, unless states are numbered
 };
 
 // The most backups that one call may spend on each of a `ValueFunction`'s two sets of values.
@@ -23,10 +25,11 @@ struct Backups {
 // A null `bonus` plans on the model as it is.
 class Planner {
  public:
+  enum class Kind : std::uint8_t { kExact, kGraph, kFitted, kRollouts };
+
   virtual ~Planner() = default;
 
-  // Whether it solves the model, rather than sampling it.
-  virtual bool exact() const = 0;
+  virtual Kind kind() const = 0;
   // The arithmetic in one backup.
   virtual double operations() const = 0;
   // The length of its `ValueFunction::q`.
@@ -50,8 +53,9 @@ class Planner {
                                           const Bonus& bonus) const = 0;
 };
 
-// The exact planner if the model's joint states are few enough, and otherwise rollouts. The model
-// must outlive it. `model_trust` multiplies the model's weight against joint counts.
+// For a log's policy: the exact planner if the model's joint states are few enough, and otherwise
+// rollouts. The model must outlive it. `model_trust` multiplies the model's weight against joint
+// counts.
 std::unique_ptr<Planner> make_planner(LearnedMdp& model, double discount, double model_trust = 1);
 
 // Throws unless a saved value function could have come from `planner`.

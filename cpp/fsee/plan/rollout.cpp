@@ -66,7 +66,7 @@ class RolloutPlanner final : public Planner {
  public:
   RolloutPlanner(LearnedMdp& model, double discount) : model_(model), discount_(discount) {}
 
-  bool exact() const override { return false; }
+  Kind kind() const override { return Kind::kRollouts; }
   double operations() const override { return 0; }
   size_t pairs() const override { return 0; }
   Row catch_up() override { return kNoVisit; }

@@ -146,6 +146,8 @@ inline constexpr double kTableShare = 0.5;
 inline constexpr double kExplainedShare = 0.125;
 // The entries of one table, which bounds the model's memory and the planner's time.
 inline constexpr double kMostTableEntries = 1 << 22;
+// The tables of a mask share that many, but each may have these.
+inline constexpr double kFewestMaskCells = 1 << 10;
 // A table that has run out of rows is reported as incomplete from this many parents. With fewer,
 // the log is merely short.
 inline constexpr size_t kManyParents = 5;

@@ -48,7 +48,24 @@ Graph graph_of(const Network& network, const std::vector<int>& also) {
     require(network.dynamics.contains(feature), "a feature that matters has no dynamics");
     return all_links(network.dynamics.at(feature));
   };
-  return ancestors_graph(network.reward_parents(), all_links(network.termination), links_of, also);
+  std::vector<Link> of_masks;
+  for (const auto& links : network.masks)
+    of_masks.insert(of_masks.end(), links.begin(), links.end());
+  std::vector<int> roots = features_of(of_masks);
+  roots.insert(roots.end(), also.begin(), also.end());
+  Graph graph =
+      ancestors_graph(network.reward_parents(), all_links(network.termination), links_of, roots);
+  graph.masks = strongest(of_masks);
+  return graph;
+}
+
+Graph cut_at(Graph graph, int first) {
+  const auto is_cut = [&](const Link& link) { return link.feature >= first; };
+  std::erase_if(graph.reward, is_cut);
+  std::erase_if(graph.termination, is_cut);
+  std::erase_if(graph.dynamics, [&](const auto& entry) { return entry.first >= first; });
+  for (auto& [feature, links] : graph.dynamics) std::erase_if(links, is_cut);
+  return graph;
 }
 
 Graph unlinked_graph(const std::vector<int>& features) {

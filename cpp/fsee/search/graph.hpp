@@ -12,6 +12,7 @@ namespace fsee {
 struct Graph {
   std::vector<Link> reward, termination;
   std::vector<std::pair<int, std::vector<Link>>> dynamics;  // nearest to the reward first
+  std::vector<Link> masks;
 };
 
 // The ancestors of the reward, of termination and of `also`. `links_of` gives a feature's parents,
@@ -21,6 +22,9 @@ Graph ancestors_graph(const std::vector<Link>& reward, const std::vector<Link>& 
                       const std::vector<int>& also);
 
 Graph graph_of(const Network& network, const std::vector<int>& also = {});
+
+// Without the features from `first` on.
+Graph cut_at(Graph graph, int first);
 
 // A graph that has these features and no links.
 Graph unlinked_graph(const std::vector<int>& features);

@@ -34,6 +34,10 @@ void validate_conditional(const Conditional& conditional, const Log& log, int cl
   require(actions == first_features(log.actions()), "every action must be in one group");
 }
 
+double most_mask_cells(const Log& log) {
+  return std::max(kMostTableEntries / static_cast<double>(log.masks().choices()), kFewestMaskCells);
+}
+
 bool action_tells_reward(const Log& log) {
   const Levels levels = levels_of(log.total_rewards(), kRareRewardLevels);
   const Partition rows = Partition(levels.outcome()).refined(log.table(), {log.action_column()});
@@ -66,10 +70,18 @@ Subset Network::ancestors(const Subset& roots) const {
   });
 }
 
-Subset Network::necessary() const {
-  const Subset of_reward = reward_is_sum ? features_of(reward_sum.parents) : reward_table.parents();
-  return ancestors(joined(of_reward, termination.parents()));
+Subset Network::mask_parents() const {
+  Subset all;
+  for (const auto& links : masks) all = joined(all, features_of(links));
+  return all;
 }
+
+Subset Network::roots() const {
+  const Subset of_reward = reward_is_sum ? features_of(reward_sum.parents) : reward_table.parents();
+  return joined(joined(of_reward, termination.parents()), mask_parents());
+}
+
+Subset Network::necessary() const { return ancestors(roots()); }
 
 void Network::validate(const Log& log) const {
   Subset columns;
@@ -84,6 +96,12 @@ void Network::validate(const Log& log) const {
           "the reward's parents do not match its terms");
   if (!reward_is_sum || !reward_table.groups.empty()) validate_conditional(reward_table, log, 1);
   if (!termination.groups.empty()) validate_conditional(termination, log, 2);
+  require(masks.empty() || masks.size() == log.masks().choices(), "each choice needs its parents");
+  for (const auto& links : masks) {
+    require_ascending(features_of(links), log.observed());
+    require(cell_count(features_of(links), log.arities()) <= most_mask_cells(log),
+            "a table is too large");
+  }
   for (const auto& [feature, conditional] : dynamics) {
     require_features({feature}, log.features());
     validate_conditional(conditional, log, log.arities()[feature]);
@@ -145,30 +163,65 @@ ErrorBudget NetworkSearch::new_feature_budget() const {
 
 // A new feature, a needed one, the feature's own past and the action each have a budget of their
 // own.
-Conditional NetworkSearch::search_table(Outcome outcome, const std::vector<std::vector<Row>>& steps,
-                                        const Conditional& before, int self, double work) const {
+ParentSearch NetworkSearch::parent_search(int classes, int self, double work) const {
   const auto length = static_cast<double>(log_.steps());
   const ErrorBudget of_new = new_feature_budget();
   const ErrorBudget of_needed{
       std::max(kNewFeatureAlpha, kNeededFeatureAlpha / (1 + length / kNeededDecaySteps))};
-  ParentSearch search{.candidates = first_features(log_.table().features()),
-                      .budget = of_new,
-                      .work = limit(work).work,
-                      .max_order = limit(work).order,
-                      .max_cells = kMostTableEntries / outcome.classes,
-                      .threads = threads_};
-  search.bars.assign(log_.features(), of_new.bar(log_.features()));
-  search.bars.resize(search.candidates.size(),
-                     ErrorBudget{kNeededFeatureAlpha}.bar(log_.actions()));
-  for (const int f : needed_) search.bars[f] = of_needed.bar(needed_.size());
+  ParentSearch search{
+      .candidates = without(first_features(log_.table().features()), without(barred, {self})),
+      .budget = of_new,
+      .work = limit(work).work,
+      .max_order = limit(work).order,
+      .max_cells = kMostTableEntries / classes,
+      .threads = threads_};
+  search.bars.assign(log_.observed(), of_new.bar(log_.observed()));
+  search.bars.resize(log_.table().features(),
+                     ErrorBudget{kNeededFeatureAlpha}.bar(log_.masks().choices()));
+  for (const int f : needed_) {
+    if (f < log_.observed()) search.bars[f] = of_needed.bar(needed_.size());
+  }
   if (self >= 0) search.bars[self] = of_needed.bar(1);
+  return search;
+}
+
+Conditional NetworkSearch::search_table(Outcome outcome, const std::vector<std::vector<Row>>& steps,
+                                        Conditional before, int self, double work) const {
+  const ParentSearch search = parent_search(outcome.classes, self, work);
+  before.columns = common(before.columns, search.candidates);
+  for (ActionGroup& group : before.groups) {
+    std::erase_if(group.parents,
+                  [&](const Link& link) { return !contains(search.candidates, link.feature); });
+  }
   return find_conditional(log_, outcome, steps, before, search,
                           self >= 0 ? clause_seed : std::nullopt);
 }
 
+void NetworkSearch::find_masks() {
+  const Masks& masks = log_.masks();
+  const auto forbids = [](const Mask& mask) { return std::ranges::min(mask) == 0; };
+  if (std::ranges::none_of(masks.patterns(), forbids)) return;
+  std::vector<Row> rows;
+  for (Row step = 0; step < log_.steps(); ++step) {
+    if (!masks.at(step).empty()) rows.push_back(step);
+  }
+  const auto choices = static_cast<double>(masks.choices());
+  ParentSearch search = parent_search(2, -1, work_ * kTableShare / choices);
+  search.candidates = common(search.candidates, first_features(log_.observed()));
+  search.max_cells = most_mask_cells(log_);
+  network_.masks.resize(masks.choices());
+  std::vector<Code> allowed(log_.steps());
+  for (size_t choice = 0; choice < masks.choices(); ++choice) {
+    for (const Row step : rows) allowed[step] = masks.at(step)[choice];
+    const Subset start = common(features_of(network_.masks[choice]), search.candidates);
+    network_.masks[choice] =
+        find_parents(log_.table(), {{allowed, 2}, rows}, start, search).parents;
+  }
+}
+
 void NetworkSearch::find_reward() {
   network_.reward_sum = find_reward_sum(log_, network_.reward_sum.terms, reward_is_rare_,
-                                        limit(work_ * kRewardSumShare), threads_);
+                                        limit(work_ * kRewardSumShare), threads_, barred);
   network_.reward_is_sum = true;
   if (network_.reward_sum.exact) return;
   const Levels levels = levels_of(log_.total_rewards(), kFewRewardValues);
@@ -188,10 +241,9 @@ Subset NetworkSearch::find_necessary() {
         search_table(log_.terminated(), all_steps_, network_.termination, -1, work_ * kTableShare);
   }
   find_reward();
+  find_masks();
   needed_.clear();
-  Subset roots = network_.termination.parents();
-  for (const Link& parent : network_.reward_parents()) roots = joined(roots, {parent.feature});
-  return find_ancestors(roots);
+  return find_ancestors(network_.roots());
 }
 
 Subset NetworkSearch::find_ancestors(const Subset& roots) {

@@ -17,8 +17,13 @@ struct Network {
   bool reward_is_sum = true;
   Conditional termination;
   std::map<int, Conditional> dynamics;  // of every feature searched so far
+  // The parents of whether each choice is allowed. Empty if no mask has forbidden any.
+  std::vector<std::vector<Link>> masks;
 
   std::vector<Link> reward_parents() const;
+  Subset mask_parents() const;
+  // Those of the reward, termination and the masks.
+  Subset roots() const;
   // `roots` and all that they depend on. Each must have been searched.
   Subset ancestors(const Subset& roots) const;
   Subset necessary() const;
@@ -49,13 +54,16 @@ class NetworkSearch {
   // If set, a feature whose table runs out of rows falls back on clauses. That takes seconds.
   std::optional<std::uint64_t> clause_seed;
 
+  // Features that may be no parents.
+  Subset barred;
+
   // The budget for parents that are not yet needed.
   ErrorBudget new_feature_budget() const;
 
   // Whether the action alone nearly always tells the reward.
   bool reward_is_rare() const { return reward_is_rare_; }
 
-  // Searches the reward, termination and their ancestors, and returns those.
+  // Searches the reward, termination, the masks and their ancestors, and returns those.
   Subset find_necessary();
   // Searches `roots` and their ancestors, and returns those.
   Subset find_ancestors(const Subset& roots);
@@ -67,9 +75,11 @@ class NetworkSearch {
     return max_order > 0 ? SweepLimit{INFINITY, max_order} : SweepLimit{work};
   }
   // `self` is the feature whose next value is the outcome, or -1.
+  ParentSearch parent_search(int classes, int self, double work) const;
   Conditional search_table(Outcome outcome, const std::vector<std::vector<Row>>& steps,
-                           const Conditional& before, int self, double work) const;
+                           Conditional before, int self, double work) const;
   void find_reward();
+  void find_masks();
 
   const Log& log_;
   Network& network_;

@@ -30,6 +30,7 @@ LearnedMdp learn_mdp(const Log& log, const Network& network, const Subset& featu
   predictors.termination = termination_table(log, domains_of(network.termination));
   predictors.reward = network.reward_is_sum ? sum_of_terms(log, network.reward_sum.terms)
                                             : reward_table(log, domains_of(network.reward_table));
+  for (const auto& links : network.masks) predictors.mask_scopes.push_back(features_of(links));
   return {log, std::move(predictors)};
 }
 

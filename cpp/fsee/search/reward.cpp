@@ -26,8 +26,9 @@ struct Candidate {
 
 class RewardSearch {
  public:
-  RewardSearch(const Log& log, bool rare, SweepLimit limit, int threads)
+  RewardSearch(const Log& log, bool rare, SweepLimit limit, int threads, const Subset& barred)
       : log_(log),
+        columns_(without(first_features(log.table().features()), barred)),
         table_(log.table()),
         rewards_(log.total_rewards()),
         rows_(static_cast<double>(log.steps())),
@@ -112,7 +113,7 @@ class RewardSearch {
     const bool new_feature =
         naming_cost(log_, without(columns_of(full.terms), columns_of(simple.terms))) > 0;
     const double fewest_rows =
-        kFewestChangedRows + (rare_ && new_feature ? 2 * std::log(log_.features()) : 0);
+        kFewestChangedRows + (rare_ && new_feature ? 2 * std::log(log_.observed()) : 0);
     if (change * change <= fewest_rows * spread) return 0;
     return std::min(simple.misfit - full.misfit, change * change / (2 * noise));
   }
@@ -157,7 +158,8 @@ class RewardSearch {
     for (int idle = 0; idle < most_idle && !exact(current); ++idle) {
       std::optional<Candidate> best;
       const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
-      for (const Subset& term : propose_terms(log_, current.terms, errors, limit_, threads_)) {
+      for (const Subset& term :
+           propose_terms(log_, columns_, current.terms, errors, limit_, threads_)) {
         Candidate next = evaluate(with(current.terms, term));
         if (growing_score(next) < growing_score(current) &&
             (!best || next.score() < best->score())) {
@@ -189,6 +191,7 @@ class RewardSearch {
   }
 
   const Log& log_;
+  Subset columns_;
   const Table& table_;
   std::span<const double> rewards_;
   double rows_;
@@ -202,8 +205,10 @@ class RewardSearch {
 }  // namespace
 
 RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, bool rare,
-                          SweepLimit limit, int threads) {
-  return RewardSearch(log, rare, limit, threads).run(start);
+                          SweepLimit limit, int threads, const Subset& barred) {
+  Terms allowed;
+  for (const Subset& term : start) allowed = with(allowed, without(term, barred));
+  return RewardSearch(log, rare, limit, threads, barred).run(allowed);
 }
 
 }  // namespace fsee

@@ -13,8 +13,8 @@ struct RewardSum {
 };
 
 // Improves on `start` by the extended BIC. `limit` is as for `propose_terms`.
-// If the reward is `rare`, a new parent must rest on more rows.
+// If the reward is `rare`, a new parent must rest on more rows. No term holds a `barred` feature.
 RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, bool rare,
-                          SweepLimit limit, int threads);
+                          SweepLimit limit, int threads, const Subset& barred = {});
 
 }  // namespace fsee

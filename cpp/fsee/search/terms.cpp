@@ -26,10 +26,11 @@ Partition by_random_sign(std::span<const double> errors, double deviation) {
 
 class TermProposer {
  public:
-  TermProposer(const Log& log, const Terms& terms, std::span<const double> errors, SweepLimit limit,
-               int threads)
+  TermProposer(const Log& log, const Subset& columns, const Terms& terms,
+               std::span<const double> errors, SweepLimit limit, int threads)
       : log_(log),
         table_(log.table()),
+        columns_(columns),
         terms_(terms),
         used_(columns_of(terms)),
         errors_(errors),
@@ -65,7 +66,7 @@ class TermProposer {
   // else those that a sweep screens. Returns whether there were any within the budget.
   bool extend(const Subset& base, int order) {
     if (order > limit_.order) return false;
-    const Subset others = without(first_features(table_.features()), base);
+    const Subset others = without(columns_, base);
     std::vector<Subset> extras;
     if (order <= 2 && choose(others.size(), order) * rows_ <= kUnscreenedWork * order) {
       extras = subsets_of(others, order);
@@ -118,6 +119,7 @@ class TermProposer {
 
   const Log& log_;
   const Table& table_;
+  const Subset& columns_;
   const Terms& terms_;
   Subset used_;
   std::span<const double> errors_;
@@ -148,13 +150,13 @@ Subset columns_of(const Terms& terms) {
 }
 
 double naming_cost(const Log& log, const Subset& columns) {
-  const auto features = std::ranges::count_if(columns, [&](int c) { return c < log.features(); });
-  return static_cast<double>(features) * (std::log(log.features()) + kNamingNats);
+  const auto features = std::ranges::count_if(columns, [&](int c) { return c < log.observed(); });
+  return static_cast<double>(features) * (std::log(log.observed()) + kNamingNats);
 }
 
-Terms propose_terms(const Log& log, const Terms& terms, std::span<const double> errors,
-                    SweepLimit limit, int threads) {
-  return TermProposer(log, terms, errors, limit, threads).run();
+Terms propose_terms(const Log& log, const Subset& columns, const Terms& terms,
+                    std::span<const double> errors, SweepLimit limit, int threads) {
+  return TermProposer(log, columns, terms, errors, limit, threads).run();
 }
 
 }  // namespace fsee

@@ -15,9 +15,9 @@ Subset columns_of(const Terms& terms);
 // The nats that it costs to pick these columns out of all. The action's columns are free.
 double naming_cost(const Log& log, const Subset& columns);
 
-// The few terms that best fit, each by itself, the errors that `terms` leave. The limit's work
-// binds only past order 2.
-Terms propose_terms(const Log& log, const Terms& terms, std::span<const double> errors,
-                    SweepLimit limit, int threads);
+// The few terms of `columns` that best fit, each by itself, the errors that `terms` leave. The
+// limit's work binds only past order 2.
+Terms propose_terms(const Log& log, const Subset& columns, const Terms& terms,
+                    std::span<const double> errors, SweepLimit limit, int threads);
 
 }  // namespace fsee

@@ -3,7 +3,7 @@
 import importlib
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import gymnasium as gym
@@ -15,14 +15,22 @@ from fsee.envs._views import known_features
 
 
 def open_env(
-    name: str, settings: Mapping[str, Any], bins: int, edges: Mapping[str, Any]
+    name: str,
+    settings: Mapping[str, Any],
+    bins: int,
+    edges: Mapping[str, Any],
+    stays_real: Callable[[gym.Env[Any, Any]], bool] = lambda _: False,
 ) -> gym.Env[Any, Any]:
-    """A Gymnasium id, `module:factory` or `rddl:DOMAIN:INSTANCE`, with discrete named features."""
+    """A Gymnasium id, `module:factory` or `rddl:DOMAIN:INSTANCE`, with named features.
+
+    Real values are binned, unless `stays_real` says otherwise of the environment.
+    """
     try:
         env = _make(name, settings)
     except (gym.error.Error, ImportError, KeyError) as error:
         raise ValueError(f"Cannot make {name!r}: {error}") from error
-    if edges or any(is_real(leaf) for _, leaf in leaves(env.observation_space)):
+    has_reals = any(is_real(leaf) for _, leaf in leaves(env.observation_space))
+    if edges or (has_reals and not stays_real(env)):
         return BinObservation(env, bins, edges)
     return FactoredView(env) if known_features(env) else env
 

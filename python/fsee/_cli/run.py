@@ -15,11 +15,12 @@ from fsee._cli.environments import open_env
 from fsee._cli.options import Json, Repeated, Report, Seed, count, pairs, parse_settings, path
 from fsee._cli.output import Output, finish, require_outputs
 from fsee._encode.actions import Actions
-from fsee._encode.schema import Schema
 from fsee._report.evidence import summary_lines
 from fsee._settings import between
 from fsee._train import take_steps
+from fsee.agents._auto import refusal_of_reals
 from fsee.envs import AddDistractors
+from fsee.envs._features import features_of
 
 # Each name's class, and the settings that the name implies.
 _AGENTS: dict[str, tuple[type[agents.Agent], dict[str, Any]]] = {
@@ -33,6 +34,8 @@ _AGENTS: dict[str, tuple[type[agents.Agent], dict[str, Any]]] = {
     "random": (agents.RandomAgent, {}),
 }
 _AGENT = f"One of {', '.join(_AGENTS)}.  [default: auto]"
+_DEFAULT_BINS = 8
+_BINS = f"Bins for each real value.  [default: none for auto, else {_DEFAULT_BINS}]"
 _CHECKPOINT_SECONDS = 60
 _CHECKPOINT = f"The time between saves during the run.  [default: {_CHECKPOINT_SECONDS}]"
 
@@ -48,7 +51,7 @@ def run(
     factored_rewards: Annotated[
         bool, typer.Option("--factored-rewards", help="Show the agent each reward factor.")
     ] = False,
-    bins: Annotated[int, count("Bins for each real-valued feature.", least=2)] = 8,
+    bins: Annotated[int | None, count(_BINS, least=2)] = None,
     edges: Annotated[Repeated, pairs("--edges", "A feature's cut points.", "NAME=A,B,...")] = None,
     save: Annotated[Path | None, path("Save the agent, however the run ends.")] = None,
     checkpoint: Annotated[float | None, typer.Option(metavar="SECONDS", help=_CHECKPOINT)] = None,
@@ -71,10 +74,18 @@ def run(
         parse_settings("--env-set", env_settings),
         parse_settings("--edges", edges),
     )
-    with open_env(env, made_with, bins, cuts) as task:
+    saved = _saved_agent(resume) if resume else None
+
+    def stays_real(task: Any) -> bool:
+        if saved:
+            return bool(len(saved._observations.reals))
+        actions = Actions.of(task.action_space, any_size=True)
+        return agent == "auto" and bins is None and not refusal_of_reals(features_of(task), actions)
+
+    with open_env(env, made_with, bins or _DEFAULT_BINS, cuts, stays_real) as task:
         world = AddDistractors(task, distractors, seed) if distractors else task
         if resume:
-            learner = _resumed(resume, world)
+            learner = _resumed(resume, saved, world)
             agent = _name_of(learner)
             env_seed += learner._log.steps  # or it would meet the same luck again
         else:
@@ -131,11 +142,15 @@ def _look_up(name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     return kind, implied | settings
 
 
-def _resumed(file: Path, world: Any) -> Any:
+def _saved_agent(file: Path) -> agents.Agent:
     learner = _saved.load(file)
     if not isinstance(learner, agents.Agent):
         raise ValueError(f"{str(file)!r} holds a {type(learner).__name__}, not an agent.")
-    spaces = Schema.of_space(world.observation_space), Actions.of(world.action_space)
+    return learner
+
+
+def _resumed(file: Path, learner: Any, world: Any) -> Any:
+    spaces = features_of(world), Actions.of(world.action_space, any_size=True)
     if (learner._observations, learner._actions) != spaces:
         raise ValueError(
             f"The agent in {str(file)!r} learned on other features or actions; give the same "

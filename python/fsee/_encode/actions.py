@@ -21,16 +21,15 @@ class Actions:
 
     parts: Schema
 
-    def __post_init__(self) -> None:
-        if self.n > MAX_ACTIONS:
+    @classmethod
+    def of(cls, space: Any, any_size: bool = False) -> Self:
+        """The actions of a space, or `Actions` as they are. Only several parts can be `any_size`."""
+        found = space if isinstance(space, cls) else cls(Schema.of_space(space, is_action=True))
+        if found.n > MAX_ACTIONS and not (any_size and len(found.parts.arities) > 1):
             raise ValueError(
                 f"The action space has more than the limit of {MAX_ACTIONS:,} actions."
             )
-
-    @classmethod
-    def of(cls, space: Any) -> Self:
-        """The actions of a space, or `Actions` as they are."""
-        return space if isinstance(space, cls) else cls(Schema.of_space(space, is_action=True))
+        return found
 
     @cached_property
     def n(self) -> int:
@@ -39,8 +38,15 @@ class Actions:
     def encode(self, action: Any) -> int:
         if type(action) is int and action in self._discrete:
             return int(self._discrete.index(action))
-        codes = self.parts.encode_member(action, "The action").tolist()
-        return int(np.ravel_multi_index(codes, self.parts.arities))
+        number = 0  # it may pass 64 bits
+        for code, arity in zip(self.codes(action), self.parts.arities, strict=True):
+            number = number * arity + code
+        return number
+
+    def codes(self, action: Any) -> list[int]:
+        """One for each part."""
+        codes: list[int] = self.parts.encode_member(action, "The action").tolist()
+        return codes
 
     def decode(self, number: int) -> Any:
         if not 0 <= number < self.n:

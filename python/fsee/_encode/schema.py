@@ -43,11 +43,11 @@ class Schema:
             raise ValueError("The layout of a space does not match its features.")
 
     @classmethod
-    def of_space(cls, space: Any, is_action: bool = False) -> Self:
+    def of_space(cls, space: Any, is_action: bool = False, reals: bool = False) -> Self:
         """The schema of a Gymnasium space, or a schema as it is."""
         if isinstance(space, cls):
             return space
-        columns, layout = lay_out(space, is_action)
+        columns, layout = lay_out(space, is_action, reals)
         return cls(columns, named=True, layout=layout)
 
     @classmethod
@@ -85,6 +85,11 @@ class Schema:
     def arities(self) -> tuple[int, ...]:
         return tuple(column.arity for column in self.columns)
 
+    @cached_property
+    def reals(self) -> NDArray[np.intp]:
+        """Of a space: the places of the features that are real numbers, and so have no codes."""
+        return np.flatnonzero([not column.values for column in self.columns])
+
     def encode(self, X: Any, threads: int = 1) -> TableCodes:
         """Codes as `Column` describes them. Do not write to them: they may be X's own memory."""
         source = open_table(X)
@@ -106,23 +111,26 @@ class Schema:
         on_threads(fill, pending, threads, source.rows * len(pending))
         return codes
 
-    def encode_member(self, member: Any, label: str = "The observation") -> Codes:
-        """A fresh array with the codes of one member of the space."""
+    def encode_member(self, member: Any, label: str = "The observation") -> NDArray[Any]:
+        """A fresh array with the codes of one member of the space, as floats if it has `reals`."""
         starts, arities = self._ranges
-        values = np.empty(len(starts), np.int64)
+        values = np.empty(len(starts), np.float64 if len(self.reals) else np.int64)
         items = matching(self.layout, member, label)
         for (part, place), item in zip(self._parts, items, strict=True):
             if part is not None:
                 values[place] = part.read(item)
         codes = values - starts
-        outside = codes.view(np.uint64) >= arities  # negative codes wrap to huge ones
+        if len(self.reals):
+            outside = np.where(arities, (codes < 0) | (codes >= arities), ~(abs(codes) < 1e100))
+        else:
+            outside = codes.view(np.uint64) >= arities  # negative codes wrap to huge ones
         if np.count_nonzero(outside):
             column = self.columns[index := int(outside.argmax())]
+            low, high = (column.values[0], column.values[-1]) if column.values else (-1e100, 1e100)
             raise ValueError(
-                f"Feature {column.name!r} is {values[index]}, outside its range of "
-                f"{column.values[0]} to {column.values[-1]}."
+                f"Feature {column.name!r} is {values[index]}, outside its range of {low} to {high}."
             )
-        return codes.astype(np.uint16)
+        return codes if len(self.reals) else codes.astype(np.uint16)
 
     def decode_member(self, codes: Any) -> Any:
         values = self._ranges[0] + codes
@@ -137,7 +145,7 @@ class Schema:
 
     @cached_property
     def _ranges(self) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:
-        starts = [column.values[0] for column in self.columns]
+        starts = [column.values[0] if column.values else 0 for column in self.columns]
         return np.array(starts, np.int64), np.array(self.arities, np.uint64)
 
     @cached_property

@@ -17,7 +17,7 @@ from fsee._saved import saved_as
 @saved_as("Part")
 @dataclass(frozen=True)
 class Part:
-    """A Discrete, or an array of integers. `label` is how errors name it."""
+    """A Discrete, or an array of numbers. `label` is how errors name it."""
 
     label: str
     shape: tuple[int, ...]
@@ -30,17 +30,25 @@ class Part:
         array = np.asarray(given)
         if array.shape != self.shape:
             raise ValueError(f"{self.label} must have shape {self.shape}, not {array.shape}.")
-        if array.dtype.kind not in "iub":
+        is_real = self.dtype.startswith("float")
+        if array.dtype.kind not in "iub" + "f" * is_real:
             found = f"{array.dtype} values" if array.ndim else repr(given)
-            raise TypeError(f"{self.label} must hold integers, not {found}.")
+            raise TypeError(
+                f"{self.label} must hold {'numbers' if is_real else 'integers'}, not {found}."
+            )
         return array.ravel()
 
     def build(self, values: NDArray[np.int64]) -> Any:
         return values.reshape(self.shape).astype(self.dtype) if self.is_array else int(values[0])
 
 
-def lay_out(space: spaces.Space[Any], is_action: bool) -> tuple[tuple[Column, ...], Any]:
-    """The columns, and the space as dicts and tuples of `Part`, with None for what is left out."""
+def lay_out(
+    space: spaces.Space[Any], is_action: bool, reals: bool
+) -> tuple[tuple[Column, ...], Any]:
+    """The columns, and the space as dicts and tuples of `Part`, with None for what is left out.
+
+    With `reals`, a real-valued feature is a column with no values. Otherwise it is refused.
+    """
     whole = "The action" if is_action else "The observation"
     columns: dict[str, Column] = {}
     parts: list[Part | None] = []
@@ -53,7 +61,9 @@ def lay_out(space: spaces.Space[Any], is_action: bool) -> tuple[tuple[Column, ..
         label = f"Feature {name!r}" if name and name != "action" else whole
         shape = tuple(map(int, leaf.shape or ()))
         names = feature_names(name, shape, len(columns))
-        bounds = (np.broadcast_to(b, shape).ravel().tolist() for b in _bounds(leaf, label, whole))
+        stays_real = reals and is_real(leaf)
+        limits = (0, 0) if stays_real else _bounds(leaf, label, whole)
+        bounds = (np.broadcast_to(limit, shape).ravel().tolist() for limit in limits)
         for feature, low, high in zip(names, *bounds, strict=True):
             if feature in columns:
                 raise ValueError(f"Two features are named {feature!r}; give them different keys.")
@@ -62,7 +72,10 @@ def lay_out(space: spaces.Space[Any], is_action: bool) -> tuple[tuple[Column, ..
                     f"Feature {feature!r} has {high - low + 1:,} values, "
                     f"more than the limit of {_core.MAX_ARITY:,}."
                 )
-            columns[feature] = Column(feature, "category", "number", range(low, high + 1))
+            values = () if stays_real else range(low, high + 1)
+            columns[feature] = Column(
+                feature, "ordered" if stays_real else "category", "number", values
+            )
         if names and not name:
             label = f"Feature {names[0]!r}" + f" to {names[-1]!r}" * (len(names) > 1)
         parts.append(Part(label, shape, str(leaf.dtype), not isinstance(leaf, spaces.Discrete)))

@@ -11,12 +11,15 @@ from fsee._saved import saved_as
 
 @saved_as("Steps")
 class Steps(NamedTuple):
-    """One row a step, as `Log.append` takes them. `rewards` has a column for each factor."""
+    """One row a step, as `Log.append` takes them. `rewards` has a column for each factor.
 
-    states: Codes
+    `actions` has one for each part, if the log holds parts. States are floats in a `RealLog`.
+    """
+
+    states: Codes | NDArray[np.float64]
     actions: Codes
     rewards: NDArray[np.float64]
-    next_states: Codes
+    next_states: Codes | NDArray[np.float64]
     terminated: Codes
 
     def take(self, rows: slice) -> "Steps":

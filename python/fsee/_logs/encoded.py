@@ -85,16 +85,15 @@ class EncodedLog:
     def chunks(self) -> Iterator[Steps]:
         return map(self.steps, row_chunks(len(self.rows), self.states.shape[1]))
 
-    def chunks_in(self, space: Schema, actions: Actions) -> Iterator[Steps]:
+    def chunks_in(self, space: Schema, actions: Actions, by_parts: bool) -> Iterator[Steps]:
         """In the codes of an agent's spaces. A log that does not fit is refused before any step."""
         own = self.schema
         names = space.names if not own.named and len(own.names) == len(space.names) else own.names
         places = places_among(space.names, space.names, names, "The log lacks the feature")
         lookups = list(map(_codes_in, space.columns, (own.columns[place] for place in places)))
         table, offsets = np.concatenate(lookups), np.cumsum([0, *map(len, lookups[:-1])])
-        numbers = as_codes(
-            [actions.encode(_shaped(label, actions)) for label in self.action_labels]
-        )
+        encode = actions.codes if by_parts else actions.encode
+        numbers = as_codes([encode(_shaped(label, actions)) for label in self.action_labels])
 
         def recoded(steps: Steps) -> Steps:
             now, then = (table[s[:, places] + offsets] for s in (steps.states, steps.next_states))

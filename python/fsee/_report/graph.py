@@ -21,10 +21,11 @@ class NamedGraph:
     dynamics: Mapping[int, Links] = field(default_factory=dict)
     lagged: Mapping[int, str] = field(default_factory=dict)
     """The names of those in `dynamics` that are a column some steps back."""
+    masks: Links = ()
 
     @classmethod
     def of(cls, names: tuple[str, ...], graph: _core.Graph) -> Self:
-        return cls(names, graph.reward, graph.termination, graph.dynamics)
+        return cls(names, graph.reward, graph.termination, graph.dynamics, masks=graph.masks)
 
     @classmethod
     def without_links(cls, names: tuple[str, ...], features: Iterable[int]) -> Self:
@@ -49,6 +50,7 @@ class NamedGraph:
     ) -> Explanation:
         """`dropped` holds the features that have a reason of their own to be left out."""
         children = [("the reward", self.reward), ("termination", self.termination)]
+        children.append(("the action mask", self.masks))
         children += [
             (self.named([child])[0], [link for link in parents if link.feature != child])
             for child, parents in self.dynamics.items()
@@ -80,6 +82,9 @@ class NamedGraph:
         if self.termination:
             children["termination"] = self.termination
             lines.append("termination [shape=octagon];")
+        if self.masks:
+            children["mask"] = self.masks
+            lines.append("mask [shape=box];")
         lines += [f"f{link.feature} -> {to};" for to, links in children.items() for link in links]
         return "digraph state {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
 

@@ -141,6 +141,7 @@ UPGRADES: dict[int, Callable[[str, Fields], Any]] = {
     2: _from_2,
     3: _from_3,
     4: Record,  # version 5 only added records
+    5: Record,  # in version 6 an agent's log may hold real values, parts and masks
 }
 """By the version that each reads. It is given a record whose parts are already upgraded."""
 

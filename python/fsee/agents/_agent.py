@@ -30,13 +30,14 @@ class Agent(Selection, ABC):
 
     _expected_factors: int | None = None
     _acted_on: tuple[Any, Codes] | None = None
-    _learner: _core.AutoFsee | _core.RMaxLearner | None = None  # of an agent that plans
+    _learner: Any = None  # the core of an agent that plans
+    _takes_any_space = False  # real values, and actions with more joint values than can be listed
 
     def __init__(
         self, observation_space: Space[Any], action_space: Space[Any], *, seed: int = 0
     ) -> None:
-        self._observations = Schema.of_space(observation_space)
-        self._actions = Actions.of(action_space)
+        self._observations = Schema.of_space(observation_space, reals=self._takes_any_space)
+        self._actions = Actions.of(action_space, self._takes_any_space)
         self._seed = whole("seed", seed, 0, 2**63 - 1)
         # Unsalted, this would be the very stream of a Gymnasium environment with the same seed.
         self._rng = np.random.default_rng([self._seed, _SALT])
@@ -50,7 +51,7 @@ class Agent(Selection, ABC):
         state = self._observations.encode_member(observation)
         with self._lock:
             self._acted_on = observation, state
-            return self._actions.decode(self._choose(state, explore))
+            return self._act(state, explore)
 
     def observe(
         self,
@@ -67,7 +68,7 @@ class Agent(Selection, ABC):
         """
         state = self._observations.encode_member(observation)
         next_state = self._observations.encode_member(next_observation)
-        number, factors = self._actions.encode(action), _reward_factors(reward)
+        codes, factors = self._action_codes(action), _reward_factors(reward)
         for name, flag in (("terminated", terminated), ("truncated", truncated)):
             if np.ndim(flag) or flag not in (False, True):
                 raise TypeError(f"{name} must be True or False, not {flag!r}.")
@@ -78,7 +79,8 @@ class Agent(Selection, ABC):
             if self._acted_on and self._acted_on[0] is observation:
                 state = self._acted_on[1]  # the environment may have changed it in place since
             self._acted_on = None
-            self._log.append_step(state, number, factors, next_state, int(terminated))
+            self._log.append_step(state, codes, factors, next_state, int(terminated))
+            self._logged(state)
             self._learn()
 
     def explain(self) -> Explanation:
@@ -88,6 +90,16 @@ class Agent(Selection, ABC):
     @property
     def _graph(self) -> NamedGraph:
         return self._everything
+
+    def _act(self, state: Codes, explore: bool) -> Any:
+        return self._actions.decode(self._choose(state, explore))
+
+    def _action_codes(self, action: Any) -> list[int]:
+        """As the log holds it."""
+        return [self._actions.encode(action)]
+
+    def _logged(self, state: Codes) -> None:  # noqa: B027
+        """Called when a step from `state` has joined the log, before `_learn`."""
 
     @abstractmethod
     def _choose(self, state: Codes, explore: bool) -> int: ...
@@ -106,6 +118,9 @@ class Agent(Selection, ABC):
         self._log.append(*log)
         self._learn()
 
+    def _findings(self) -> dict[str, Any]:
+        return dict(self._learner.findings()) if self._learner else {}
+
     def _record(self) -> dict[str, Any]:
         with self._lock:
             learner = self._learner
@@ -116,7 +131,7 @@ class Agent(Selection, ABC):
                 "log": Steps(*self._log.arrays()),
                 "random": self._rng.bit_generator.state,
                 # What it has learned that does not follow from the settings and the log.
-                "findings": learner.findings() if learner else {},
+                "findings": self._findings(),
                 # Plans and warm starts as plain values. Another release may drop them.
                 "checkpoint": {_core.CHECKPOINT_VERSION: learner.checkpoint() if learner else {}},
             }
@@ -139,7 +154,7 @@ class Agent(Selection, ABC):
         agent._rng.bit_generator.state = random
         return agent
 
-    def _new_log(self) -> _core.Log:
+    def _new_log(self) -> Any:
         return _core.Log(self._observations.arities, self._actions.n)
 
     def _any_action(self) -> int:

@@ -2,17 +2,45 @@
 
 from typing import Any, Self
 
+import numpy as np
 from gymnasium import Space
 
 from fsee import _core
+from fsee._encode.actions import MAX_ACTIONS, Actions
 from fsee._encode.codes import Codes
+from fsee._encode.masks import NO_MASK, Mask, read_mask
+from fsee._encode.schema import Schema
 from fsee._encode.steps import Steps
 from fsee._logs.transitions import Transitions
+from fsee._phrases import listed
 from fsee._report.evidence import Explanation
 from fsee._report.graph import NamedGraph
 from fsee._saved import saved_as
 from fsee._settings import between
 from fsee.agents._agent import Agent
+
+MAX_FEATURES_WITH_REALS = 1024
+
+# Parts are learned one by one where the joint actions are this many times more than their values.
+_JOINT_ACTIONS_A_VALUE = 8
+
+_MOST_NAMES = 12
+_PLANNERS = {
+    "exact": "It plans exactly, on every joint value of its features.",
+    "graph": "It plans on a graph of the states that it can reach.",
+    "fitted": "It uses the sampling planner, with fitted values: the states or actions are too "
+    "many to list.",
+    "grid": "It uses the sampling planner, on a grid over the real-valued state.",
+}
+
+
+def refusal_of_reals(observations: Schema, actions: Actions) -> str | None:
+    """Why AutoFSEE cannot take real values as they are in these spaces, if it cannot."""
+    if actions.n > _core.MAX_ACTIONS_ON_REALS:
+        return f"more than {_core.MAX_ACTIONS_ON_REALS} actions"
+    if len(observations.names) > MAX_FEATURES_WITH_REALS:
+        return f"more than {MAX_FEATURES_WITH_REALS:,} features"
+    return None
 
 
 @saved_as("AutoFSEE")
@@ -28,7 +56,9 @@ class AutoFSEE(Agent):
         discount: Of the planner.
     """
 
-    _learner: _core.AutoFsee
+    _takes_any_space = True
+    _mask: Mask = NO_MASK  # of the call of `act` that is running
+    _last_masked: tuple[Codes, Mask] | None = None
 
     def __init__(
         self,
@@ -40,16 +70,45 @@ class AutoFSEE(Agent):
         seed: int = 0,
     ) -> None:
         super().__init__(observation_space, action_space, seed=seed)
-        arity, name = max(zip(self._observations.arities, self._observations.names, strict=True))
-        if arity * self._actions.n > _core.MAX_ACTION_VALUE_PAIRS:
-            raise ValueError(
-                f"{self._actions.n:,} actions times the {arity:,} values of {name!r} is past the "
-                f"limit of {_core.MAX_ACTION_VALUE_PAIRS:,}."
-            )
         self._select = bool(select)
         self._discount = between("discount", discount, 0, 1)
-        self._learner = _core.AutoFsee(self._log, self._select, self._discount, self._seed)
+        self._start()
+
+    def _new_log(self) -> Any:
+        observations, actions = self._observations, self._actions
+        if len(observations.reals):
+            if cause := refusal_of_reals(observations, actions):
+                raise TypeError(
+                    f"Feature {observations.names[observations.reals[0]]!r} is real-valued, and "
+                    f"there are {cause}; wrap the environment in fsee.envs.BinObservation."
+                )
+            return _core.RealLog(len(observations.names), actions.n)
+        if actions.n > min(MAX_ACTIONS, _JOINT_ACTIONS_A_VALUE * sum(actions.parts.arities)):
+            return _core.Log.with_parts(observations.arities, actions.parts.arities)
+        arity, name = max(zip(observations.arities, observations.names, strict=True))
+        if arity * actions.n > _core.MAX_ACTION_VALUE_PAIRS:
+            raise ValueError(
+                f"{actions.n:,} actions times the {arity:,} values of {name!r} is past the "
+                f"limit of {_core.MAX_ACTION_VALUE_PAIRS:,}."
+            )
+        return super()._new_log()
+
+    def _start(self) -> None:
+        self._on_reals = isinstance(self._log, _core.RealLog)
+        self._by_parts = not self._on_reals and self._log.has_parts
+        kind = _core.ContinuousAgent if self._on_reals else _core.AutoFsee
+        self._learner = kind(self._log, self._select, self._discount, self._seed)
         self._selection = NamedGraph(self._observations.names)
+
+    def act(self, observation: Any, explore: bool = True, *, mask: Any = None) -> Any:
+        """The action to take. With `explore=False`, the best one by what is known so far.
+
+        `mask` says which actions are allowed, as for the action space's `sample`. The agent learns
+        what the masks depend on, plans by that, and follows it where no mask is given.
+        """
+        with self._lock:
+            self._mask = NO_MASK if mask is None else read_mask(self._actions, mask, self._by_parts)
+            return super().act(observation, explore)
 
     def warm_start(self, transitions: Transitions) -> Self:
         """Learns from logged steps as if it had taken them, and returns the agent.
@@ -58,7 +117,9 @@ class AutoFSEE(Agent):
         """
         if not isinstance(transitions, Transitions):
             raise TypeError(f"Give an fsee.Transitions, not a {type(transitions).__name__}.")
-        chunks = transitions._encoded.chunks_in(self._observations, self._actions)
+        if self._on_reals:
+            raise ValueError("An agent on real values cannot start from a log; bin them in both.")
+        chunks = transitions._encoded.chunks_in(self._observations, self._actions, self._by_parts)
         with self._lock:
             for chunk in chunks:
                 self._log.append(*chunk)
@@ -73,15 +134,45 @@ class AutoFSEE(Agent):
     def _read_graph(self) -> None:
         self._selection = NamedGraph.of(self._observations.names, self._learner.graph)
 
+    def _act(self, state: Codes, explore: bool) -> Any:
+        if len(self._mask) and not self._on_reals:
+            self._last_masked = state, self._mask
+        if not self._by_parts:
+            return super()._act(state, explore)
+        codes = self._learner.best_parts(state, explore, self._mask)
+        return self._actions.parts.decode_member(codes)
+
     def _choose(self, state: Codes, explore: bool) -> int:
-        return self._best_action(self._learner.action_values(state, explore), explore)
+        return self._best_action(self._learner.action_values(state, explore, self._mask), explore)
+
+    def _action_codes(self, action: Any) -> list[int]:
+        return self._actions.codes(action) if self._by_parts else super()._action_codes(action)
+
+    def _logged(self, state: Codes) -> None:
+        masked, self._last_masked = self._last_masked, None
+        if masked and np.array_equal(masked[0], state):
+            self._log.mask_last_step(masked[1])
+
+    def _findings(self) -> dict[str, Any]:
+        return super()._findings() | ({} if self._on_reals else {"masks": self._log.masks()})
 
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
+        if self._by_parts and log.actions.ndim == 1:  # saved when every action was listed
+            self._actions = Actions.of(self._actions)
+            self._log = super()._new_log()
+            self._start()
         # The noise of the model is judged at each search, so the core must see the log as it was.
         self._log.append(*log.take(slice(findings["searched_at"])))
-        self._learner.restore(**findings, checkpoint=checkpoint)
+        if not self._on_reals:
+            findings = dict(findings)
+            if "masks" in findings:
+                self._log.set_masks(*findings.pop("masks"))
+            self._learner.restore(**findings, checkpoint=checkpoint)
+        elif self._log.steps:
+            self._learner.search_deeply()
         self._log.append(*log.take(slice(self._log.steps, None)))
-        self._learner.catch_up()
+        if not self._on_reals:
+            self._learner.catch_up()
         self._read_graph()
 
     @property
@@ -90,21 +181,19 @@ class AutoFSEE(Agent):
 
     @property
     def planner(self) -> str:
-        """ "exact", or "sampling" while the features' joint space is too large to solve."""
+        """ "exact" while it solves its model, or else "sampling". `explain` says more."""
         with self._lock:
-            return "exact" if self._learner.exact else "sampling"
+            return "exact" if self._learner.planner in ("exact", "graph") else "sampling"
 
     def explain(self) -> Explanation:
         """For each feature, whether it is kept or dropped, and the evidence."""
         with self._lock:
             graph = self._selection
             notes = [f"The structure was last searched at step {self._learner.searched_at:,}."]
-            if extra := sorted(set(self._learner.features) - set(graph.selected)):
-                names = ", ".join(graph.named(extra))
-                notes.append(f"While rewards are rare it also explores: {names}.")
-            if self.planner == "sampling":
-                notes.append(
-                    "It uses the sampling planner: the kept features have too many joint values "
-                    "to solve exactly."
-                )
+            planned = {f for f in self._learner.features if f < len(graph.names)}
+            if extra := sorted(planned - set(graph.selected)):
+                notes.append(f"It also explores: {listed(graph.named(extra), _MOST_NAMES)}.")
+            if left := sorted(set(graph.selected) - planned):
+                notes.append(f"The grid has no room for: {listed(graph.named(left), _MOST_NAMES)}.")
+            notes.append(_PLANNERS[self._learner.planner])
             return graph.explain(None, "selection is off", notes)

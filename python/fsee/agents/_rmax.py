@@ -66,8 +66,8 @@ class RMaxAgent(Agent):
         try:
             self._log = self._new_log()
             self._begin()
-            for step in zip(*whole_log.arrays(), strict=True):
-                self._log.append_step(*step)
+            for state, action, *results in zip(*whole_log.arrays(), strict=True):
+                self._log.append_step(state, [action], *results)
                 self._learn()
         except BaseException:
             self._log, self._steps = whole_log, None

@@ -30,7 +30,7 @@ class AddDistractors(
         gym.utils.RecordConstructorArgs.__init__(self, count=count, seed=seed)
         gym.Wrapper.__init__(self, env)
         self._real = features_of(env)
-        self._actions = Actions.of(env.action_space)
+        self._actions = Actions.of(env.action_space, any_size=True)
         if count:
             added = spaces.Dict(distractor=spaces.MultiBinary(count))
             self.observation_space = spaces.Tuple([env.observation_space, added])
@@ -61,7 +61,7 @@ class AddDistractors(
 
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
         rows = np.vecdot(self._bits[self._parents], self._weights)
-        rows = (rows + self._is_coupled * self._actions.encode(action)) % 16
+        rows = (rows + self._is_coupled * (self._actions.encode(action) % 16)) % 16
         observation, reward, terminated, truncated, info = self.env.step(action)
         extended = self._extend(observation, self._chances[self._firsts + rows])
         return extended, reward, terminated, truncated, info
@@ -70,7 +70,7 @@ class AddDistractors(
         if not len(self._parents):
             return observation
         added = (self._rng.random(len(self._parents)) < chances).astype(np.int8)
-        self._bits = np.concatenate(
-            [self._real.encode_member(observation) & 1, added], dtype=np.int8
-        )
+        real = self._real.encode_member(observation)
+        bits = real > 0 if len(self._real.reals) else real & 1
+        self._bits = np.concatenate([bits, added], dtype=np.int8)
         return observation, {"distractor": added}

@@ -12,4 +12,4 @@ def features_of(env: gym.Env[Any, Any]) -> Schema:
     """A text field goes unmentioned, since the agent that leaves it out gives the one warning."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".* is text, so it is left out")
-        return Schema.of_space(env.observation_space)
+        return Schema.of_space(env.observation_space, reals=True)

@@ -19,7 +19,8 @@ class KeepFeatures(
 ):
     """Observes only `features`, such as a result's `selected_features`, in the order given.
 
-    The observation is a `MultiDiscrete` whose values start at 0, which any RL library takes.
+    The observation is a `MultiDiscrete` whose values start at 0, which any RL library takes. If
+    any of the features is real-valued, it is an unbounded `Box`.
     """
 
     def __init__(self, env: gym.Env[Any, Any], features: Iterable[str]) -> None:
@@ -31,7 +32,14 @@ class KeepFeatures(
             raise ValueError("KeepFeatures needs at least one feature.")
         lacking = f"The environment has {listed(self._schema.names, 8, repr)}, but no feature"
         self._places = places_of(features, self._schema.names, lacking)
-        self.observation_space = spaces.MultiDiscrete(np.take(self._schema.arities, self._places))
+        arities = np.take(self._schema.arities, self._places)
+        self.observation_space = (
+            spaces.MultiDiscrete(arities)
+            if arities.all()
+            else spaces.Box(-np.inf, np.inf, arities.shape, np.float64)
+        )
 
-    def observation(self, observation: Any) -> NDArray[np.int64]:
-        return self._schema.encode_member(observation)[self._places].astype(np.int64)
+    def observation(self, observation: Any) -> NDArray[Any]:
+        return self._schema.encode_member(observation)[self._places].astype(
+            self.observation_space.dtype
+        )

@@ -1,34 +1,34 @@
-"""pyRDDLGym's boolean domains, with named features and numbered actions."""
+"""pyRDDLGym's discrete domains, with named features and masked actions."""
 
-import itertools
-import math
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
-from fsee._encode.actions import MAX_ACTIONS, Actions
+from fsee._encode.actions import Actions
 from fsee._saved.pickles import OpensOldPickles
 
 StrPath = str | os.PathLike[str]
 
 
 def make_rddl(domain: StrPath, instance: int | StrPath) -> gym.Env[Any, Any]:
-    """A fully observed RDDL problem whose state and action fluents are all boolean.
+    """A fully observed RDDL problem whose state and action fluents are boolean or enumerated.
 
     Give a domain and an instance of rddlrepository, or the paths of two files. An observation is a
     dict with keys such as `running(c1)`. Action 0 is the no-op and the others are the allowed
-    combinations of action fluents, which the attribute `action_names` lists. An action whose
-    precondition fails in the current state acts as the no-op. Where the no-op is itself illegal,
-    `info["action_mask"]` allows only the legal actions. Needs the extra `rddl`.
+    combinations of action fluents, which the attribute `action_names` lists. If those are 4,096 or
+    more, an action has a part for each fluent instead, and `action_names` names the parts.
+    `info["action_mask"]` tells what the preconditions allow. Needs the extra `rddl`.
     """
     try:
         model = _parse(*_locate(os.fspath(domain), str(instance)))
-        _require_boolean(model)
+        _require_discrete(model)
         return RDDLEnv(model)
     except ModuleNotFoundError as error:
         raise ImportError("RDDL needs the extra `rddl`: pip install 'fsee[rddl]'.") from error
@@ -37,13 +37,21 @@ def make_rddl(domain: StrPath, instance: int | StrPath) -> gym.Env[Any, Any]:
 
 
 class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
-    """Runs a compiled RDDL model. An episode is truncated at the instance's horizon."""
+    """Runs a compiled RDDL model. An episode is truncated at the instance's horizon.
+
+    An action whose precondition fails acts as the no-op. If it has parts, it keeps each in turn
+    that is allowed together with those before it.
+    """
 
     _may_idle = True
     """False if the no-op is illegal in every state."""
+    _changes: Mapping[str, Sequence[Any]] | None = None
+    """If actions have parts, the values of each after its default."""
 
     def __init__(self, model: Any) -> None:
         import pyRDDLGym
+
+        from fsee.envs._rddl_actions import changes_of, combinations
 
         with warnings.catch_warnings():
             # pyRDDLGym ignores such a precondition only in the bounds of its own spaces.
@@ -51,22 +59,32 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
             self._env = pyRDDLGym.RDDLEnv(model, None)
         self._names = {key: _readable(model, key) for key in self._env.observation_space}
         self.observation_space = spaces.Dict(
-            [(name, spaces.Discrete(2)) for name in self._names.values()]
+            [
+                (name, spaces.Discrete(self._env.observation_space[key].n))
+                for key, name in self._names.items()
+            ]
         )
         # A precondition that reads no state rules an action out for good.
         rules, fixed = model.preconditions, {*model.action_fluents, *model.non_fluents}
-        model.preconditions = [rule for rule in rules if _fluents(rule) <= fixed]
-        combinations = _combinations(self._env.sampler.grounded_noop_actions, model)
-        self._choices = [{}, *filter(self._is_allowed, combinations)]
-        self._may_idle = self._is_allowed({})
-        model.preconditions = [rule for rule in rules if not _fluents(rule) <= fixed]
-        self.action_names = tuple(
-            " & ".join(("" if on else "not ") + _readable(model, key) for key, on in choice.items())
-            or "no-op"
-            for choice in self._choices
-        )
-        self.action_space = spaces.Discrete(len(self._choices))
-        self._actions = Actions.of(self.action_space)
+        lasting = [rule for rule in rules if _fluents(rule) <= fixed]
+        if (found := combinations(self._env.sampler, lasting)) is None:
+            self._changes = changes = changes_of(self._env.sampler)
+            self._choices = [{}, *({key: value} for key in changes for value in changes[key])]
+            self.action_names = tuple(_readable(model, key) for key in changes)
+            sizes = [len(values) + 1 for values in changes.values()]
+            self.action_space = (
+                spaces.MultiDiscrete(sizes) if max(sizes) > 2 else spaces.MultiBinary(len(sizes))
+            )
+        else:
+            self._choices = [{}, *map(dict, found)]
+            self.action_names = tuple(_name_of(model, choice) for choice in self._choices)
+            self.action_space = spaces.Discrete(len(self._choices))
+            self._may_idle = bool(self._checker([{}])(lasting)[0])
+            model.preconditions = [rule for rule in rules if not _fluents(rule) <= fixed]
+        self._actions = Actions.of(self.action_space, any_size=True)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_check_choices"}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -76,26 +94,62 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
         return self._observation(self._env.reset()[0]), self._info()
 
     def step(self, action: Any) -> tuple[dict[str, int], float, bool, bool, dict[str, Any]]:
-        choice = self._choices[self._actions.encode(action)]
-        state, reward, ended, cut, _ = self._env.step(choice if self._is_allowed(choice) else {})
+        if self._changes is None:
+            choice = self._choices[self._actions.encode(action)]
+            choice = choice if self._is_allowed(choice) else {}
+        else:
+            choice = self._allowed_part(self._changes, self._actions.codes(action))
+        state, reward, ended, cut, _ = self._env.step(choice)
         return self._observation(state), reward, bool(ended), bool(cut), self._info()
 
-    def _info(self) -> dict[str, Any]:
-        """While the no-op is legal, so is every action, since a failed one acts as the no-op."""
-        mask = np.ones(len(self._choices), np.int8)
-        if not (self._may_idle and self._is_allowed({})):
-            if self._env.model.preconditions:
-                mask[1:] = list(map(self._is_allowed, self._choices[1:]))
-            mask[0] = not mask[1:].any()  # an agent must be left something to do
-        return {"action_mask": mask}
+    def _allowed_part(
+        self, changes: Mapping[str, Sequence[Any]], codes: list[int]
+    ) -> dict[str, Any]:
+        whole = {
+            key: changes[key][code - 1] for key, code in zip(changes, codes, strict=True) if code
+        }
+        if self._is_allowed(whole):
+            return whole
+        kept: dict[str, Any] = {}
+        for key, value in whole.items():
+            if self._is_allowed(kept | {key: value}):
+                kept[key] = value
+        return kept
 
-    def _is_allowed(self, choice: Mapping[str, bool]) -> bool:
+    def _info(self) -> dict[str, Any]:
+        allowed = self._check_choices(self._env.model.preconditions).astype(np.int8)
+        if self._changes is None:
+            # An agent must be left something to do.
+            allowed[0] = (allowed[0] and self._may_idle) or not allowed[1:].any()
+            return {"action_mask": allowed}
+        if isinstance(self.action_space, spaces.MultiBinary):
+            return {"action_mask": 2 * allowed[1:]}  # to Gymnasium, 2 allows either value
+        ends = np.cumsum([len(values) for values in self._changes.values()])
+        return {
+            "action_mask": tuple(np.insert(own, 0, 1) for own in np.split(allowed[1:], ends[:-1]))
+        }
+
+    @cached_property
+    def _check_choices(self) -> Callable[[Sequence[Any]], NDArray[np.bool_]]:
+        return self._checker(self._choices)
+
+    def _checker(
+        self, choices: Sequence[Mapping[str, Any]]
+    ) -> Callable[[Sequence[Any]], NDArray[np.bool_]]:
+        from fsee.envs._rddl_preconditions import Preconditions
+
+        return Preconditions(self._env.sampler, choices).hold
+
+    def _is_allowed(self, choice: Mapping[str, Any]) -> bool:
         sampler = self._env.sampler
+        if len(choice) > self._env.model.max_allowed_actions:
+            return False
         fluents = sampler.prepare_actions_for_sim(choice)
         return bool(sampler.check_action_preconditions(fluents, silent=True))
 
     def _observation(self, state: Mapping[str, Any]) -> dict[str, int]:
-        return {name: int(state[key]) for key, name in self._names.items()}
+        numbers = self._env.model.object_to_index
+        return {name: int(numbers.get(state[key], state[key])) for key, name in self._names.items()}
 
 
 def _locate(domain: str, instance: str) -> tuple[str, str]:
@@ -129,30 +183,23 @@ def _parse(domain: str, instance: str) -> Any:
     return RDDLLiftedModel(tree)
 
 
-def _require_boolean(model: Any) -> None:
+def _require_discrete(model: Any) -> None:
     if model.observ_fluents:
         raise ValueError(f"{model.domain_name} is partially observed, and fsee needs the state.")
     for name, kind in (model.state_ranges | model.action_ranges).items():
-        if kind != "bool":
+        if kind != "bool" and kind not in model.type_to_objects:
             raise ValueError(
-                f"{model.domain_name} is not a boolean domain: {name} has the type {kind}."
+                f"{model.domain_name} is not a boolean or enumerated domain: {name} has the type {kind}."
             )
 
 
-def _combinations(defaults: Mapping[str, bool], model: Any) -> Iterable[dict[str, bool]]:
-    """Every way to change as many action fluents as the instance allows, but at least one."""
-    sizes = range(1, min(len(defaults), model.max_allowed_actions) + 1)
-    totals = itertools.accumulate(math.comb(len(defaults), size) for size in sizes)
-    if any(total >= MAX_ACTIONS for total in totals):
-        raise ValueError(
-            f"{model.instance_name} sets up to {sizes[-1]} of {len(defaults)} action fluents at "
-            f"once, which passes the limit of {MAX_ACTIONS:,} combinations."
-        )
-    return (
-        {key: not defaults[key] for key in keys}
-        for size in sizes
-        for keys in itertools.combinations(defaults, size)
+def _name_of(model: Any, choice: Mapping[str, Any]) -> str:
+    forms = {True: "{}", False: "not {}"}
+    named = (
+        forms.get(value, "{} = {}").format(_readable(model, key), value)
+        for key, value in choice.items()
     )
+    return " & ".join(named) or "no-op"
 
 
 def _fluents(rule: Any) -> set[str]:

@@ -1,0 +1,28 @@
+#include "fsee/auto_fsee/planner_choice.hpp"
+
+#include "fsee/auto_fsee/constants.hpp"
+#include "fsee/plan/constants.hpp"
+#include "fsee/plan/exact_planner.hpp"
+#include "fsee/plan/fitted_planner.hpp"
+#include "fsee/plan/graph_planner.hpp"
+
+namespace fsee {
+
+using namespace auto_fsee;
+
+std::unique_ptr<Planner> choose_planner(LearnedMdp& model, double discount) {
+  if (model.log().has_parts()) return std::make_unique<FittedPlanner>(model, discount);
+  const auto steps = static_cast<double>(model.steps());
+  const double operations = exact_operations(model);
+  if (operations > kCheapOperations) {
+    const double room =
+        std::min({kMostGraphSize, kGraphSizeAStep * steps, operations / kOperationsAnEdge});
+    if (auto on_graph = graph_planner(model, discount, room)) return on_graph;
+  }
+  if (operations <=
+      std::clamp(kExactOperationsAStep * steps, kEarlyExactOperations, kMaxExactOperations))
+    return exact_planner(model, discount, 1, operations);
+  return std::make_unique<FittedPlanner>(model, discount);
+}
+
+}  // namespace fsee

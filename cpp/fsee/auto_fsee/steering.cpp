@@ -1,0 +1,153 @@
+#include "fsee/auto_fsee/steering.hpp"
+
+#include "fsee/auto_fsee/constants.hpp"
+#include "fsee/base/indexing.hpp"
+#include "fsee/model/ancestors.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace auto_fsee;
+
+bool reads_action(const Log& log, const Conditional& conditional) {
+  const Subset parents = conditional.parents();
+  return conditional.groups.size() > 1 || (!parents.empty() && parents.back() >= log.observed());
+}
+
+std::vector<Row> steps_of(const std::vector<std::vector<Row>>& by_action, const Subset& actions) {
+  std::vector<Row> rows;
+  for (const int action : actions)
+    rows.insert(rows.end(), by_action[action].begin(), by_action[action].end());
+  return rows;
+}
+
+// In nats: the loss, and one for each parameter.
+double code_length(const Partition& table) {
+  return nats(table.loss()) + static_cast<double>(table.groups().size() - table.cells().size());
+}
+
+bool saves_much(const Log& log, int feature, const Conditional& conditional,
+                const std::vector<std::vector<Row>>& steps) {
+  const Partition all(log.next(feature), steps_of(steps, first_features(log.actions())));
+  double with_parents = 0;
+  for (const auto& [actions, parents] : conditional.groups) {
+    const Partition rows(log.next(feature), steps_of(steps, actions));
+    with_parents += code_length(rows.refined(log.table(), features_of(parents)));
+  }
+  return with_parents < (1 - kSteeredShare) * code_length(all.refined(log.table(), {feature}));
+}
+
+// The mean square of the reward about the means of the cells, over its degrees of freedom.
+double reward_variance(const Log& log, const Partition& cells) {
+  double squares = 0;
+  for (size_t group = 0; group < cells.groups().size(); ++group) {
+    double mean = 0;
+    for (const Row r : cells.rows_of(group))
+      mean += log.total_rewards()[r] / cells.group_size(group);
+    for (const Row r : cells.rows_of(group)) squares += std::pow(log.total_rewards()[r] - mean, 2);
+  }
+  return squares / std::max(static_cast<double>(log.steps() - cells.groups().size()), 1.0);
+}
+
+// The parents that pass, and those that fail.
+struct Verdicts {
+  Subset held, refuted;
+
+  void add(int parent, bool holds) {
+    Subset& side = holds ? held : refuted;
+    side = joined(side, {parent});
+  }
+};
+
+void judge_reward(const Log& log, const Network& network, const Subset& strata,
+                  Verdicts& verdicts) {
+  const std::vector<Code> alike(log.steps());
+  const Partition all({alike, 1});
+  const Partition given = all.refined(log.table(), strata);
+  const double total = reward_variance(log, all);
+  const double left = reward_variance(log, given);
+  const bool nearly_told = left <= kUntoldRewardShare * total;
+  for (const Link& link : network.reward_parents()) {
+    if (contains(strata, link.feature)) continue;
+    const double gain = left - reward_variance(log, given.refined(log.table(), {link.feature}));
+    verdicts.add(link.feature, !nearly_told || gain >= kLeastRewardGain * total ||
+                                   (network.reward_is_sum && network.reward_sum.exact && left > 0));
+  }
+}
+
+void judge_table(const Log& log, const Partition& rows, const Subset& parents, const Subset& strata,
+                 Verdicts& verdicts) {
+  const Subset doubted = without(parents, strata);
+  if (doubted.empty()) return;
+  Partition given = rows.given(log.table(), strata);
+  given.drop_pure_cells();
+  for (const int parent : doubted) {
+    const Partition given_others = given.given(log.table(), without(doubted, {parent}));
+    verdicts.add(parent,
+                 !given.rows().empty() && significance(log.table(), given_others, {parent}).log_p <=
+                                              std::log(kStandInAlpha));
+  }
+}
+
+}  // namespace
+
+Row rare_count(const Log& log, int feature) {
+  std::vector<Row> counts(log.arities()[feature]);
+  for (const Code value : log.next(feature).codes) ++counts[value];
+  std::erase(counts, 0);
+  const Row rarest = std::ranges::min(counts);
+  const auto steps = static_cast<double>(log.steps());
+  const double even = steps / static_cast<double>(counts.size());
+  return rarest < std::min(kRareValueShare * even,
+                           kRareValueVisits * std::sqrt(steps * log.actions()))
+             ? rarest
+             : 0;
+}
+
+bool follows_action(const Log& log, const Network& network, const Subset& features) {
+  return std::ranges::any_of(network.ancestors(features), [&](int ancestor) {
+    return reads_action(log, network.dynamics.at(ancestor));
+  });
+}
+
+Subset steered_features(const Log& log, const Network& network) {
+  const auto steps = log.steps_by_action(true);
+  Subset steered;
+  Subset waiting = first_features(log.observed());
+  for (bool grown = true; grown;) {
+    grown = false;
+    for (const int feature : Subset(waiting)) {
+      const Conditional& conditional = network.dynamics.at(feature);
+      if (!reads_action(log, conditional) && common(conditional.parents(), steered).empty())
+        continue;
+      std::erase(waiting, feature);
+      if (!saves_much(log, feature, conditional, steps)) continue;
+      steered = joined(steered, {feature});
+      grown = true;
+    }
+  }
+  return steered;
+}
+
+Subset stand_ins(const Log& log, const Network& network, const Subset& steered) {
+  const Partition states = Partition(log.terminated()).refined(log.table(), steered);
+  const bool repeats = static_cast<double>(states.cells().size()) <=
+                       kMostStrataShare * static_cast<double>(log.steps());
+  if (steered.empty() || log.has_parts() || !repeats) return {};
+
+  const Subset strata = joined(steered, {log.action_column()});
+  const auto continuing = steps_of(log.steps_by_action(true), first_features(log.actions()));
+  Verdicts verdicts{.held = network.mask_parents()};
+  judge_reward(log, network, strata, verdicts);
+  judge_table(log, Partition(log.terminated()), network.termination.parents(), strata, verdicts);
+  for (const int feature : steered) {
+    judge_table(log, Partition(log.next(feature), continuing),
+                network.dynamics.at(feature).parents(), strata, verdicts);
+  }
+  const Subset needed = sorted_ancestors(without(verdicts.held, steered), [&](int feature) {
+    return without(network.dynamics.at(feature).parents(), steered);
+  });
+  return without(verdicts.refuted, needed);
+}
+
+}  // namespace fsee

@@ -1,0 +1,42 @@
+// AutoFSEE where states are real numbers: when it searches and plans, and how it acts.
+#pragma once
+
+#include <optional>
+
+#include "fsee/continuous/grid_plan.hpp"
+#include "fsee/data/masks.hpp"
+
+namespace fsee {
+
+// All that it learns follows from the log as it was at the last search. An interrupted call leaves
+// it usable.
+class ContinuousAgent {
+ public:
+  // The log must outlive this. With `select` off, every feature is kept.
+  ContinuousAgent(const RealLog& log, bool select, double discount, std::uint64_t seed);
+
+  // To be called after each step joins the log. Returns whether it searched.
+  bool learn();
+  void search();
+
+  // An action that a mask forbids is worth minus infinity. To ask for a random action, the rest
+  // tie.
+  std::vector<double> action_values(std::span<const double> state, bool explore,
+                                    const Mask& mask = {}) const;
+
+  // Those that it plans on.
+  Subset features() const { return plan_ ? plan_->features() : Subset{}; }
+  const Graph& graph() const { return graph_; }
+  size_t searched_at() const { return searched_at_; }
+
+ private:
+  const RealLog& log_;
+  bool select_;
+  double discount_;
+  std::uint64_t seed_;
+  Graph graph_;
+  std::optional<GridPlan> plan_;
+  size_t searched_at_ = 0;
+};
+
+}  // namespace fsee

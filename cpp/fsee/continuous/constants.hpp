@@ -1,0 +1,51 @@
+// The tuned numbers of AutoFSEE on real values, and what each trades off.
+#pragma once
+
+#include "fsee/base/types.hpp"
+
+namespace fsee::continuous {
+
+// Each action multiplies the grid's work, and is a level in every sum.
+inline constexpr int kMaxActions = 64;
+
+// ---- When to search and plan (agent.cpp). Shorter gaps learn sooner, and cost more a step.
+inline constexpr size_t kLeastGap = 50;   // steps
+inline constexpr double kGapShare = 0.2;  // of the log's length
+// An action is random with chance this / (this + steps), so that each one's effect stays in view.
+inline constexpr double kRandomSteps = 10;
+
+// ---- The structure (structure.cpp).
+inline constexpr size_t kSearchRows = 1500;  // sampled; more show fainter parents, slowly
+inline constexpr double kAlpha = 0.001;
+// Shares of the error that a feature's own value leaves of its change. A simulator has no noise, so
+// anything would be significant: tests add the first share to the error.
+inline constexpr double kTolerance = 1e-4;
+// A parent must explain this much, or the second share if it is steered and so no stand-in.
+inline constexpr double kLeastParentShare = 0.02;
+inline constexpr double kLeastSteeredParentShare = 0.001;
+// A steered feature's parents explain this much together.
+inline constexpr double kSteeredShare = 0.4;
+// Changes are clipped beyond these quantiles, widened by this share of their span. A rare jump, as
+// at a wall, would otherwise decide a least-squares fit.
+inline constexpr double kClippedQuantile = 0.01;
+inline constexpr double kClipMargin = 0.25;
+
+// ---- The tree of endings (endings.cpp).
+inline constexpr int kMostSplits = 10;  // on one path
+// The nats that a split must save. One on a feature that is not steered must also pay for naming
+// the feature and the threshold.
+inline constexpr double kSplitNats = 4;
+
+// ---- The grid (grid.cpp, grid_planner.cpp). A finer one plans better, and slower.
+inline constexpr double kMostPairs = 1 << 16;  // of a point and an action
+inline constexpr size_t kMostAxisPoints = 128;
+inline constexpr size_t kMostAxes = 10;
+// An axis reaches this share of its range past the values seen, so that a plan can lead there.
+inline constexpr double kMargin = 0.1;
+inline constexpr size_t kFitRows = 5000;
+inline constexpr size_t kMostSweeps = 300;
+inline constexpr double kPlanTolerance = 1e-4;  // of the largest reward
+// While the reward gives no lead, each axis has this many bins whose visits are counted.
+inline constexpr size_t kNoveltyBins = 24;
+
+}  // namespace fsee::continuous

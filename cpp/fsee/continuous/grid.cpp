@@ -1,0 +1,78 @@
+#include "fsee/continuous/grid.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "fsee/continuous/constants.hpp"
+
+namespace fsee {
+namespace {
+
+std::vector<double> values_seen(const RealLog& log, int feature) {
+  std::vector<double> values(log.now(feature).begin(), log.now(feature).end());
+  values.insert(values.end(), log.next(feature).begin(), log.next(feature).end());
+  std::ranges::sort(values);
+  values.erase(std::ranges::unique(values).begin(), values.end());
+  return values;
+}
+
+std::vector<double> even_axis(const RealLog& log, int feature, double low, double high,
+                              size_t count) {
+  const double margin = continuous::kMargin * (high - low);
+  if (std::ranges::count(log.next(feature), low) < 2) low -= margin;
+  if (std::ranges::count(log.next(feature), high) < 2) high += margin;
+  std::vector<double> axis(count);
+  for (size_t i = 0; i < count; ++i)
+    axis[i] = std::lerp(low, high, static_cast<double>(i) / static_cast<double>(count - 1));
+  axis.erase(std::ranges::unique(axis).begin(), axis.end());
+  return axis;
+}
+
+}  // namespace
+
+Grid::Grid(const RealLog& log, Subset features, double most_points)
+    : features_(std::move(features)), axes_(features_.size()) {
+  require(features_.size() <= continuous::kMostAxes, "a grid has too many axes");
+  std::vector<std::pair<size_t, size_t>> fewest_first;
+  for (size_t place = 0; place < axes_.size(); ++place) {
+    axes_[place] = values_seen(log, features_[place]);
+    fewest_first.emplace_back(axes_[place].size(), place);
+  }
+  std::ranges::sort(fewest_first);
+  strides_.resize(axes_.size());
+  for (auto left = static_cast<double>(axes_.size()); const auto& [values, place] : fewest_first) {
+    const double share = std::pow(most_points / static_cast<double>(points_), 1 / left--);
+    const size_t count =
+        std::clamp(static_cast<size_t>(share), size_t{2}, continuous::kMostAxisPoints);
+    std::vector<double>& axis = axes_[place];
+    if (values > count) axis = even_axis(log, features_[place], axis.front(), axis.back(), count);
+    strides_[place] = points_;
+    points_ *= axis.size();
+  }
+}
+
+// Kuhn's triangulation: from the cell's lowest corner, step along each axis in turn, starting with
+// the one on which the state lies furthest.
+void Grid::interpolate(std::span<const double> state, std::span<Corner> corners) const {
+  std::array<std::pair<double, size_t>, continuous::kMostAxes> steps{};  // fractions, and strides
+  size_t point = 0;
+  for (size_t place = 0; place < axes_.size(); ++place) {
+    const std::vector<double>& axis = axes_[place];
+    if (axis.size() == 1) continue;
+    const double value = std::clamp(state[features_[place]], axis.front(), axis.back());
+    const size_t cell = std::upper_bound(axis.begin(), axis.end() - 1, value) - axis.begin() - 1;
+    steps[place] = {(value - axis[cell]) / (axis[cell + 1] - axis[cell]), strides_[place]};
+    point += cell * strides_[place];
+  }
+  std::ranges::sort(std::span(steps).first(axes_.size()), std::greater());
+  double above = 1;
+  for (size_t i = 0; i < axes_.size(); ++i) {
+    corners[i] = {static_cast<Row>(point), static_cast<float>(above - steps[i].first)};
+    above = steps[i].first;
+    point += steps[i].second;
+  }
+  corners[axes_.size()] = {static_cast<Row>(point), static_cast<float>(above)};
+}
+
+}  // namespace fsee

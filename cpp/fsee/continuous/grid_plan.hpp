@@ -1,0 +1,25 @@
+// Value iteration on a grid, with steps predicted by sums of terms.
+#pragma once
+
+#include "fsee/continuous/grid.hpp"
+#include "fsee/continuous/structure.hpp"
+
+namespace fsee {
+
+// Each point and action leads to its expected next state, which is shared among the corners around
+// it. While the reward gives no lead, a step is instead worth the novelty of its features' values.
+class GridPlan {
+ public:
+  // Takes the explored features that are nearest to the reward, as many as a grid can have.
+  GridPlan(const RealLog& log, const RealStructure& structure, double discount);
+
+  const Subset& features() const { return grid_.features(); }
+  std::vector<double> action_values(std::span<const double> state) const;
+
+ private:
+  Grid grid_;
+  size_t actions_;
+  std::vector<double> q_;  // by point, then action
+};
+
+}  // namespace fsee

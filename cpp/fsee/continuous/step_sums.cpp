@@ -1,0 +1,99 @@
+#include "fsee/continuous/step_sums.hpp"
+
+#include <numeric>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/continuous/constants.hpp"
+
+namespace fsee {
+
+StepSums::StepSums(const RealLog& log, const Subset& features, size_t most, const Extra& extra)
+    : log_(log), steps_(rows_up_to(log.steps(), most)), variables_(log.features() + 2) {
+  for (const int feature : features) {
+    std::vector<double> values;
+    values.reserve(steps_.size());
+    for (const Row t : steps_) values.push_back(log.now(feature)[t]);
+    if (std::ranges::min(values) == std::ranges::max(values)) continue;
+    if (const auto more = extra.values.find(feature); more != extra.values.end())
+      values.insert(values.end(), more->second.begin(), more->second.end());
+    variables_[feature] = Variable(values);
+    candidates_.push_back(feature);
+  }
+  for (const Row t : steps_) actions_.push_back(log.actions_taken()[t]);
+  if (std::ranges::min(actions_) < std::ranges::max(actions_)) candidates_.push_back(action());
+  actions_.insert(actions_.end(), extra.actions.begin(), extra.actions.end());
+  variables_[action()] = Variable({actions_, log.actions()}, {}, log.actions());
+}
+
+StepSums::Result StepSums::clipped(std::vector<double> values, std::vector<Row> rows) const {
+  std::vector<double> sorted;
+  sorted.reserve(rows.size());
+  for (const Row r : rows) sorted.push_back(values[r]);
+  std::ranges::sort(sorted);
+  const auto tail =
+      static_cast<size_t>(continuous::kClippedQuantile * static_cast<double>(rows.size()));
+  double low = sorted[tail];
+  double high = sorted[sorted.size() - 1 - tail];
+  // If all but the outliers are equal, they are the whole story.
+  if (low == high) low = sorted.front(), high = sorted.back();
+  const double margin = continuous::kClipMargin * (high - low);
+  for (double& value : values) value = std::clamp(value, low - margin, high + margin);
+  Result result{Response::of_numbers(values, std::move(rows)), low - margin, high + margin};
+  result.response.tolerance = continuous::kTolerance;
+  return result;
+}
+
+StepSums::Result StepSums::change(int feature) const {
+  std::vector<double> changes;
+  changes.reserve(steps_.size());
+  for (const Row t : steps_) changes.push_back(log_.next(feature)[t] - log_.now(feature)[t]);
+  return clipped(std::move(changes), rows_up_to(steps_.size()));
+}
+
+StepSums::Result StepSums::reward() const {
+  std::vector<double> rewards;
+  rewards.reserve(steps_.size());
+  for (const Row t : steps_) rewards.push_back(log_.total_rewards()[t]);
+  std::vector<Row> rows = rows_up_to(steps_.size());
+  std::erase_if(rows, [&](Row r) { return log_.terminated()[steps_[r]] != 0; });
+  return clipped(std::move(rewards), rows.empty() ? rows_up_to(steps_.size()) : rows);
+}
+
+Sum StepSums::line_terms(const Subset& features) const {
+  Sum sum;
+  for (const int feature : common(features, candidates_))
+    sum = with(sum, term_of(variables_, {feature}, Shape::kLine));
+  return sum;
+}
+
+Regression StepSums::lines(const Result& result, const Subset& features) const {
+  return Regression(variables_, result.response).refitted(line_terms(features));
+}
+
+Regression StepSums::fit(const Result& result, const Subset& given, const Subset& others) {
+  const Subset fixed = common(joined(given, {action()}), candidates_);
+  if (result.response.deviation == 0 || candidates_.empty()) return lines(result, {});
+  return find_sum(variables_, result.response,
+                  {.candidates = without(common(others, candidates_), fixed),
+                   .start = line_terms(fixed),
+                   .fixed = fixed,
+                   .partners = common(fixed, {action()}),
+                   .alpha = continuous::kAlpha,
+                   .refine_start = true})
+      .model;
+}
+
+std::vector<double> StepSums::predict(const Result& result, const Regression& model) const {
+  std::vector<Row> rows(actions_.size() - steps_.size());
+  std::iota(rows.begin(), rows.end(), static_cast<Row>(steps_.size()));
+  const Matrix standardised = model.predict(rows);
+  std::vector<double> values;
+  values.reserve(rows.size());
+  for (const double value : standardised[0]) {
+    values.push_back(std::clamp(result.response.mean + result.response.deviation * value,
+                                result.low, result.high));
+  }
+  return values;
+}
+
+}  // namespace fsee

@@ -1,0 +1,102 @@
+#include "fsee/continuous/structure.hpp"
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/continuous/constants.hpp"
+#include "fsee/continuous/step_sums.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace continuous;
+
+class StructureSearch {
+ public:
+  explicit StructureSearch(const RealLog& log)
+      : features_(first_features(log.features())), sums_(log, features_, kSearchRows) {}
+
+  // Each pass gives the steered features to every sum, so that a product of two of them shows even
+  // if neither has an effect alone.
+  const Subset& find_steered() {
+    for (bool grown = true; grown;) {
+      grown = false;
+      for (const int feature : without(features_, steered_)) {
+        if (!is_steered(feature)) continue;
+        steered_ = joined(steered_, {feature});
+        grown = true;
+      }
+    }
+    return steered_;
+  }
+
+  std::vector<Link> reward_parents() { return parents(sums_.reward(), {}); }
+
+  const std::vector<Link>& parents_of(int feature) {
+    const auto [place, fresh] = dynamics_.try_emplace(feature);
+    if (fresh) place->second = parents(sums_.change(feature), {feature});
+    return place->second;
+  }
+
+ private:
+  bool is_steered(int feature) {
+    const StepSums::Result change = sums_.change(feature);
+    const Regression alone = sums_.fit(change, {feature}, {});
+    const double own = alone.refitted(without(alone.sum(), sums_.action())).deviance();
+    const Regression moved =
+        steered_.empty() ? alone : sums_.fit(change, joined(steered_, {feature}), {});
+    const double gain = own - moved.deviance();
+    const double freedom = std::max(1.0, moved.rank() - sums_.lines(change, {feature}).rank());
+    if (gain < kLeastParentShare * own ||
+        alone.test(gain * alone.deviance() / own, freedom).log_p > std::log(kAlpha))
+      return false;
+    return gain >= kSteeredShare * own ||
+           sums_.fit(change, joined(steered_, {feature}), features_).deviance() <=
+               (1 - kSteeredShare) * own;
+  }
+
+  // `self` is the feature that changes, if any. It is always a parent of its next value.
+  std::vector<Link> parents(const StepSums::Result& result, const Subset& self) {
+    const double own = sums_.lines(result, self).deviance();
+    const Regression model = sums_.fit(result, joined(steered_, self), features_);
+    std::vector<Link> links;
+    for (const int parent : joined(common(features_of(model.sum()), features_), self)) {
+      const Regression rest = model.refitted(without(model.sum(), parent));
+      const double gain = rest.deviance() - model.deviance();
+      const Significance test = rest.test(gain, std::max(1.0, model.rank() - rest.rank()));
+      const double share =
+          contains(steered_, parent) ? kLeastSteeredParentShare : kLeastParentShare;
+      if (contains(self, parent) || (gain >= share * own && test.log_p <= std::log(kAlpha)))
+        links.push_back(Link::of({parent}, test, Test::kSumOfTerms));
+    }
+    return links;
+  }
+
+  Subset features_;
+  StepSums sums_;
+  Subset steered_;
+  std::map<int, std::vector<Link>> dynamics_;
+};
+
+// Whether every policy has earned the same so far.
+bool gives_no_lead(const RealLog& log) {
+  const auto [lowest, highest] = std::ranges::minmax(log.total_rewards());
+  return lowest == highest && (lowest == 0 || std::ranges::max(log.terminated()) == 0);
+}
+
+}  // namespace
+
+RealStructure find_real_structure(const RealLog& log, bool select) {
+  require(log.steps() > 0, "there are no steps to search");
+  StructureSearch search(log);
+  const Subset& steered = search.find_steered();
+  Endings endings(log, steered);
+  const std::vector<Link> of_reward = search.reward_parents();
+  const auto graph_with = [&, of_endings = endings.links()](const Subset& also) {
+    return ancestors_graph(
+        of_reward, of_endings, [&](int f) { return search.parents_of(f); },
+        select ? also : first_features(log.features()));
+  };
+  const bool seeking = gives_no_lead(log);
+  return {std::move(endings), graph_with({}), graph_with(seeking ? steered : Subset{}), seeking};
+}
+
+}  // namespace fsee

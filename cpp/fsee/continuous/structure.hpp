@@ -1,0 +1,22 @@
+// What depends on what, where states are real numbers.
+#pragma once
+
+#include "fsee/continuous/endings.hpp"
+#include "fsee/search/graph.hpp"
+
+namespace fsee {
+
+struct RealStructure {
+  Endings endings;
+  Graph graph;  // of the necessary features
+  // With the steered features too, while the reward gives no lead. Nearest to the reward first.
+  Graph explored;
+  bool seeking;
+};
+
+// The change of each feature, and the reward, is a sum of terms. A simulator has no noise, so a
+// parent must explain a share of the outcome, besides being significant. With `select` off, every
+// feature is in both graphs.
+RealStructure find_real_structure(const RealLog& log, bool select);
+
+}  // namespace fsee

@@ -1,0 +1,26 @@
+// Predicts an environment's action mask, so that plans use only what will be allowed.
+#pragma once
+
+#include "fsee/count/cell_counts.hpp"
+#include "fsee/data/log.hpp"
+
+namespace fsee {
+
+// A table for each choice. It is allowed in a cell unless most masks there forbade it.
+class Legality {
+ public:
+  // One scope for each choice, or none if nothing was ever forbidden. The log must outlive this.
+  Legality(const Log& log, std::vector<Subset> scopes);
+
+  void learn(size_t step);
+
+  bool restricts() const { return counts_.tables() > 0; }
+  // A part that would be left with no value keeps them all.
+  void predict(std::span<const Code> state, Mask& mask) const;
+
+ private:
+  const Log& log_;
+  CellCounts counts_;
+};
+
+}  // namespace fsee

@@ -1,0 +1,180 @@
+#include "fsee/plan/fitted_planner.hpp"
+
+#include <unordered_map>
+
+#include "fsee/base/parallel.hpp"
+#include "fsee/plan/constants.hpp"
+#include "fsee/plan/parts.hpp"
+#include "fsee/terms/cholesky.hpp"
+
+namespace fsee {
+
+struct FittedPlanner::Samples {
+  std::vector<std::vector<int>> held;  // the monomials that are 1 in each state
+  Matrix expected;                     // of each monomial after the best action, discounted
+  std::vector<double> rewards;
+};
+
+FittedPlanner::FittedPlanner(LearnedMdp& model, double discount)
+    : model_(model), discount_(discount), basis_(value_basis(model)) {
+  const auto terms = static_cast<double>(basis_.size());
+  const auto tables = static_cast<double>(model.features().size() + model.reward().terms());
+  operations_a_state_ = terms * (terms / 8 + 4 * kBackupsARound) +
+                        4 * tables * static_cast<double>(model.log().masks().choices());
+  states_a_round_ = static_cast<size_t>(std::clamp(
+      kRoundOperations / operations_a_state_, 4 * terms, std::max(4 * terms, kMostRoundStates)));
+}
+
+double FittedPlanner::operations() const {
+  return operations_a_state_ * static_cast<double>(states_a_round_) / kBackupsARound;
+}
+
+void FittedPlanner::choose_best(Lookahead& step, const Mask& allowed) const {
+  const Log& log = model_.log();
+  if (log.has_parts()) {
+    const PartScorer scorer{[&](size_t part, Code value) { step.set_part(part, value); },
+                            [&] { return step.value(); }};
+    best_parts(log.masks(), allowed, scorer, 0);
+    return;
+  }
+  std::pair<double, int> best{-INFINITY, 0};
+  for (int action = 0; action < log.actions(); ++action) {
+    if (allowed[action] == 0) continue;
+    step.set_action(action);
+    if (const double value = step.value(); value > best.first) best = {value, action};
+  }
+  step.set_action(best.second);
+}
+
+void FittedPlanner::choose_any(Lookahead& step, const Mask& allowed, Random& random) const {
+  const Log& log = model_.log();
+  if (log.has_parts()) {
+    const std::vector<Code> parts = random_parts(log.masks(), allowed, random);
+    for (size_t part = 0; part < parts.size(); ++part) step.set_part(part, parts[part]);
+    return;
+  }
+  Subset actions = first_features(log.actions());
+  std::erase_if(actions, [&](int action) { return allowed[action] == 0; });
+  step.set_action(actions[random.below(actions.size())]);
+}
+
+FittedPlanner::Samples FittedPlanner::walk(const Bonus* bonus, std::span<const double> weights,
+                                           Random& random) const {
+  const Log& log = model_.log();
+  const auto rarity = bonus != nullptr ? bonus->value_bonuses() : std::vector<Factor>();
+  Samples samples{.expected = Matrix(states_a_round_, basis_.size())};
+  Lookahead step(model_, basis_, discount_);
+  std::vector<Code> state(log.features());
+  Mask allowed;
+  double random_share = 0;
+  for (size_t i = 0, left = 0; i < states_a_round_; ++i) {
+    if (left-- == 0) {
+      checkpoint();
+      log.read_state(random.below(model_.steps()), state);
+      random_share = std::pow(random.uniform(), 2);
+      left = kWalkSteps - 1;
+    }
+    step.start(state, weights);
+    model_.legality().predict(state, allowed);
+    choose_best(step, allowed);
+
+    auto& held = samples.held.emplace_back();
+    const double future = step.future_weight();
+    const auto holds = [&](const Indicator& own) { return state[own.feature] == own.value; };
+    for (int k = 0; k < std::ssize(basis_); ++k) {
+      if (std::ranges::all_of(basis_[k], holds)) held.push_back(k);
+      samples.expected[i][k] = future * step.expected(basis_[k]);
+    }
+    double& reward = samples.rewards.emplace_back(step.reward());
+    for (const auto& [scope, values] : rarity) reward += values[state[scope[0]]];
+
+    if (random.uniform() < random_share) choose_any(step, allowed, random);
+    if (!step.draw(random, state)) left = 0;
+  }
+  return samples;
+}
+
+void FittedPlanner::back_up(const Samples& samples, std::vector<double>& weights) const {
+  const size_t terms = basis_.size();
+  Matrix products(terms, terms);
+  for (size_t k = 0; k < terms; ++k) products[k][k] = kFittedRidge;
+  for (const auto& held : samples.held) {
+    for (auto first = held.begin(); first != held.end(); ++first) {
+      const std::span row = products[*first];
+      for (auto second = first; second != held.end(); ++second) ++row[*second];
+    }
+  }
+  const Cholesky factored(std::move(products), std::vector<double>(terms));
+
+  // A projection can overshoot. No true value lies outside these, so the weights stay bounded.
+  const auto [least, most] = std::ranges::minmax(samples.rewards);
+  const double lowest = std::min(least, 0.0) / (1 - discount_);
+  const double highest = std::max(most, 0.0) / (1 - discount_);
+  for (size_t backup = 0; backup < kBackupsARound; ++backup) {
+    checkpoint();
+    std::vector<double> errors(terms);
+    for (size_t i = 0; i < samples.held.size(); ++i) {
+      double error =
+          std::clamp(samples.rewards[i] + dot(samples.expected[i], weights), lowest, highest);
+      for (const int k : samples.held[i]) error -= weights[k];
+      for (const int k : samples.held[i]) errors[k] += error;
+    }
+    std::ranges::transform(weights, factored.solve(std::move(errors)), weights.begin(),
+                           std::plus());
+  }
+}
+
+ValueFunction FittedPlanner::plan(const Bonus* bonus, const ValueFunction& before,
+                                  Backups backups) const {
+  std::unordered_map<std::uint64_t, double> known;
+  for (size_t k = 0; k < std::min(before.keys.size(), before.values.size()); ++k)
+    known[before.keys[k]] = before.values[k];
+  size_t count = bonus != nullptr ? backups.with_bonus : backups.plain;
+  if (known.empty()) count = std::max(count, kColdStartIterations);
+
+  ValueFunction result{.values = std::vector<double>(basis_.size())};
+  std::vector<double> weights;
+  for (const Monomial& monomial : basis_)
+    weights.push_back(known[result.keys.emplace_back(key_of(monomial))]);
+  Random random(model_.steps());
+  const size_t rounds = (count + kBackupsARound - 1) / kBackupsARound;
+  const size_t unsettled = (rounds - 1) / 2;
+  for (size_t round = 0; round < rounds; ++round) {
+    back_up(walk(bonus, weights, random), weights);
+    for (size_t k = 0; round >= unsettled && k < weights.size(); ++k)
+      result.values[k] += weights[k] / static_cast<double>(rounds - unsettled);
+  }
+  return result;
+}
+
+std::vector<double> FittedPlanner::action_values(std::span<const Code> state, const Bonus* bonus,
+                                                 const ValueFunction& planned,
+                                                 std::uint64_t) const {
+  require(planned.values.size() == basis_.size(), "the plan is for other features");
+  Lookahead step(model_, basis_, discount_);
+  step.start(state, planned.values);
+  std::vector<double> q(model_.log().actions());
+  if (bonus != nullptr) q = bonus->uncertainty(state);
+  for (int action = 0; action < std::ssize(q); ++action) {
+    step.set_action(action);
+    q[action] = step.value() + (bonus != nullptr ? q[action] * bonus->unknown_advantage() : 0);
+  }
+  return q;
+}
+
+std::vector<Code> FittedPlanner::best_action(std::span<const Code> state, const Bonus* bonus,
+                                             const ValueFunction& planned,
+                                             const Mask& allowed) const {
+  require(planned.values.size() == basis_.size(), "the plan is for other features");
+  Lookahead step(model_, basis_, discount_);
+  step.start(state, planned.values);
+  const auto score = [&] {
+    if (bonus == nullptr) return step.value();
+    return step.value() + bonus->uncertainty(step.state())[0] * bonus->unknown_advantage();
+  };
+  return best_parts(model_.log().masks(), allowed,
+                    {[&](size_t part, Code value) { step.set_part(part, value); }, score},
+                    kMostListedActions);
+}
+
+}  // namespace fsee

@@ -1,0 +1,54 @@
+// The planner that fits the value of a state as a sum of small terms, for models whose states are
+// too many to list.
+#pragma once
+
+#include "fsee/plan/lookahead.hpp"
+#include "fsee/plan/planner.hpp"
+
+namespace fsee {
+
+// Each round walks in the model from logged states, with a share of random actions drawn for each
+// walk. On the states passed it then repeats the projected backup
+//
+//   w += (F'F + ridge)^-1 F' (reward + discount * E[F next] w - F w),
+//
+// where F holds the monomials of each state, and the action is the best at the round's start.
+// Solving for the fixed point instead can diverge. The result is the mean of the later rounds.
+class FittedPlanner final : public Planner {
+ public:
+  // The model must outlive this.
+  FittedPlanner(LearnedMdp& model, double discount);
+
+  Kind kind() const override { return Kind::kFitted; }
+  double operations() const override;
+  size_t pairs() const override { return 0; }
+  Row catch_up() override { return kNoVisit; }
+  ValueFunction plan(const Bonus* bonus, const ValueFunction& before,
+                     Backups backups) const override;
+  std::vector<double> action_values(std::span<const Code> state, const Bonus* bonus,
+                                    const ValueFunction& planned,
+                                    std::uint64_t seed) const override;
+  std::vector<double> uncertainty(std::span<const Code> state, const Bonus& bonus) const override {
+    return bonus.uncertainty(state);
+  }
+
+  // In place of `action_values`, where actions have parts.
+  std::vector<Code> best_action(std::span<const Code> state, const Bonus* bonus,
+                                const ValueFunction& planned, const Mask& allowed) const;
+
+ private:
+  struct Samples;
+
+  Samples walk(const Bonus* bonus, std::span<const double> weights, Random& random) const;
+  void back_up(const Samples& samples, std::vector<double>& weights) const;
+  void choose_best(Lookahead& step, const Mask& allowed) const;
+  void choose_any(Lookahead& step, const Mask& allowed, Random& random) const;
+
+  LearnedMdp& model_;
+  double discount_;
+  std::vector<Monomial> basis_;
+  double operations_a_state_;
+  size_t states_a_round_;
+};
+
+}  // namespace fsee

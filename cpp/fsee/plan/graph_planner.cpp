@@ -1,0 +1,179 @@
+#include "fsee/plan/graph_planner.hpp"
+
+#include "fsee/plan/constants.hpp"
+#include "fsee/plan/model_weights.hpp"
+#include "fsee/plan/sparse_mdp.hpp"
+
+namespace fsee {
+namespace {
+
+using Pair = StateGraph::Pair;
+
+class GraphPlanner final : public Planner {
+ public:
+  GraphPlanner(LearnedMdp& model, StateGraph graph, double discount)
+      : model_(model),
+        graph_(std::move(graph)),
+        summary_(graph_.summary()),
+        weights_(model_weights(graph_)),
+        discount_(discount) {}
+
+  Kind kind() const override { return Kind::kGraph; }
+  double operations() const override { return kOperationsAnEdge * graph_.size(); }
+  size_t pairs() const override { return 0; }
+  Row catch_up() override { return graph_.catch_up(); }
+
+  ValueFunction plan(const Bonus* bonus, const ValueFunction& before,
+                     Backups backups) const override {
+    ValueFunction result;
+    const size_t carried = carry_over(before, result);
+    const SparseMdp flat = flattened(bonus);
+    const size_t sweeps = 2 * carried > result.keys.size()
+                              ? backups.plain
+                              : std::max(backups.plain, kColdStartIterations);
+    flat.iterate(result.plain_values, std::nullopt, sweeps, kPlanTolerance * model_.reward_range());
+    result.values = result.plain_values;
+    if (bonus == nullptr) return result;
+
+    double highest = floor();
+    for (size_t node = 0; node < result.values.size(); ++node) {
+      if (graph_.nodes()[node].met) highest = std::max(highest, result.values[node]);
+    }
+    // These rise from the plain values. From the last plan's they would have to fall wherever a
+    // bonus is spent, and around a cycle they fall only as fast as the discount.
+    result.unknown_value = bonus->unknown_value(floor(), highest);
+    flat.iterate(result.values, result.unknown_value, backups.with_bonus, 0);
+    return result;
+  }
+
+  std::vector<double> action_values(std::span<const Code> state, const Bonus* bonus,
+                                    const ValueFunction& planned, std::uint64_t) const override {
+    const std::optional<Row> node = graph_.find(state);
+    const auto value_of = [&](Row to) {
+      if (to < planned.values.size()) return planned.values[to];
+      return bonus != nullptr && graph_.nodes()[to].met ? planned.unknown_value : floor();
+    };
+    std::vector<double> q = bonus != nullptr ? widths(node, *bonus) : zeros();
+    const std::vector<double> u = bonus != nullptr ? uncertainty(state, *bonus) : zeros();
+    for (int action = 0; action < std::ssize(q); ++action) {
+      const auto add = [&](Row to, double weight) { q[action] += weight * value_of(to); };
+      const bool known = node && graph_.pairs(*node)[action].allowed;
+      const double reward =
+          known ? mix(graph_.pairs(*node)[action], add) : mix(graph_.predict(state, action), add);
+      q[action] += reward;
+      q[action] += bonus_for(u[action], q[action], planned.unknown_value, 0);
+    }
+    return q;
+  }
+
+  std::vector<double> uncertainty(std::span<const Code> state, const Bonus& bonus) const override {
+    return uncertainty(state, graph_.find(state), bonus);
+  }
+
+ private:
+  std::vector<double> zeros() const { return std::vector<double>(model_.log().actions()); }
+  // No value is lower.
+  double floor() const {
+    const double lowest = model_.lowest_reward();
+    return model_.log().ever_terminated() && lowest > 0 ? lowest : lowest / (1 - discount_);
+  }
+
+  // Gives each node its key and its last plain value, and returns how many had one.
+  size_t carry_over(const ValueFunction& before, ValueFunction& result) const {
+    for (const StateGraph::Node& node : graph_.nodes()) result.keys.push_back(node.key);
+    result.plain_values.assign(result.keys.size(), floor());
+    size_t carried = 0;
+    for (size_t i = 0; i < std::min(before.keys.size(), before.plain_values.size()); ++i) {
+      const bool in_place = i < result.keys.size() && result.keys[i] == before.keys[i];
+      if (const auto node = in_place ? static_cast<Row>(i) : graph_.find(before.keys[i])) {
+        result.plain_values[*node] = before.plain_values[i];
+        ++carried;
+      }
+    }
+    return carried;
+  }
+
+  // Calls use(node, discounted chance) for what follows a pair, and returns its reward. Where
+  // the model knows of no node that can follow, the reward takes in the floor instead.
+  template <class Use>
+  double mix(const Pair& pair, Use use) const {
+    const double n = pair.visits;
+    const double share = weights_.transitions / (weights_.transitions + n);
+    double lost = share;
+    for (const auto& [to, chance] : pair.predicted) {
+      lost -= share * chance;
+      if (to != StateGraph::kEnded) use(to, discount_ * share * chance);
+    }
+    for (const auto& [to, count] : pair.seen) {
+      if (to != StateGraph::kEnded) use(to, discount_ * (1 - share) * count / n);
+    }
+    return pair.predicted_reward + discount_ * lost * floor() +
+           (pair.mean_reward - pair.predicted_reward) * n / (n + weights_.reward);
+  }
+
+  std::vector<double> uncertainty(std::span<const Code> state, std::optional<Row> node,
+                                  const Bonus& bonus) const {
+    const double n0 = bonus.pair_prior(summary_.met_pairs, summary_.varied_pairs > 0);
+    if (n0 == 0) return bonus.uncertainty(state);
+    std::vector<double> u(model_.log().actions(), 1);
+    for (size_t a = 0; node && a < u.size(); ++a)
+      u[a] = uncertainty_after(graph_.pairs(*node)[a].visits, n0);
+    return u;
+  }
+
+  // What the noise of the reward adds to each action, less what it adds to a typical step.
+  std::vector<double> widths(std::optional<Row> node, const Bonus& bonus) const {
+    const auto width = [&](double n) {
+      return bonus.standard_errors() *
+             std::sqrt(summary_.reward_variance / (n + weights_.reward + 1));
+    };
+    const double typical = width(static_cast<double>(model_.steps()) / summary_.met_pairs);
+    std::vector<double> widths = zeros();
+    for (size_t a = 0; a < widths.size(); ++a)
+      widths[a] = width(node ? graph_.pairs(*node)[a].visits : 0) - typical;
+    return widths;
+  }
+
+  SparseMdp flattened(const Bonus* bonus) const {
+    SparseMdp flat;
+    std::vector<Code> state(model_.log().features());
+    for (Row node = 0; node < graph_.nodes().size(); ++node) {
+      std::vector<double> u = zeros();
+      std::vector<double> added = zeros();
+      if (bonus != nullptr && graph_.nodes()[node].met) {
+        graph_.read(node, state);
+        u = uncertainty(state, node, *bonus);
+        added = widths(node, *bonus);
+      }
+      for (int action = 0; action < model_.log().actions(); ++action) {
+        const Pair& pair = graph_.pairs(node)[action];
+        if (!pair.allowed) continue;
+        const double reward = mix(pair, [&](Row to, double weight) { flat.add_edge(to, weight); });
+        flat.end_choice(reward + added[action], u[action]);
+      }
+      flat.end_state();
+    }
+    return flat;
+  }
+
+  LearnedMdp& model_;
+  StateGraph graph_;
+  StateGraph::Summary summary_;  // when the graph was made
+  ModelWeights weights_;
+  double discount_;
+};
+
+}  // namespace
+
+std::unique_ptr<Planner> graph_planner(LearnedMdp& model, double discount, double room) {
+  std::optional<StateGraph> graph = StateGraph::of(model, room);
+  if (!graph || graph->nodes().empty()) return nullptr;
+  const StateGraph::Summary found = graph->summary();
+  const bool by_model = found.closed && found.listed_chance >= kLeastListedChance;
+  const bool by_counts = found.varied_pairs <= kVariedPairShare * found.repeated_pairs &&
+                         found.met_nodes <= kMostNewStateShare * static_cast<double>(model.steps());
+  if (!by_model && !by_counts) return nullptr;
+  return std::make_unique<GraphPlanner>(model, std::move(*graph), discount);
+}
+
+}  // namespace fsee

@@ -1,0 +1,118 @@
+#include "fsee/plan/lookahead.hpp"
+
+#include <utility>
+
+namespace fsee {
+
+Lookahead::Lookahead(LearnedMdp& model, const std::vector<Monomial>& basis, double discount)
+    : log_(model.log()),
+      mdp_(model.mdp()),
+      basis_(basis),
+      discount_(discount),
+      features_(common(model.features(), first_features(log_.observed()))),
+      monomials_of_(log_.features()),
+      children_(log_.features()),
+      readers_(log_.features()),
+      state_(log_.features()),
+      tables_(log_.features()),
+      chances_(log_.features()),
+      rewards_(mdp_.all_rewards().empty() ? 0 : mdp_.all_rewards().back() + 1) {
+  for (int k = 0; k < std::ssize(basis); ++k) {
+    for (const Indicator& indicator : basis[k]) monomials_of_[indicator.feature].push_back(k);
+  }
+  for (const int feature : features_) {
+    const int first = mdp_.dynamics(feature, 0);
+    for (const int column : mdp_.factor(first).scope) children_[column].push_back(feature);
+    for (int action = 1; action < mdp_.actions(); ++action) {
+      if (mdp_.dynamics(feature, action) == first) continue;
+      acted_on_.push_back(feature);
+      break;
+    }
+  }
+  for (const int id : mdp_.all_rewards()) {
+    for (const int column : mdp_.factor(id).scope) readers_[column].push_back(id);
+  }
+}
+
+const double* Lookahead::row_of(int id, size_t width) const {
+  const Factor& factor = mdp_.factor(id);
+  return &factor.values[cell_of(factor.scope, mdp_.arities(), state_) * width];
+}
+
+void Lookahead::start(std::span<const Code> state, std::span<const double> weights) {
+  weights_ = weights;
+  action_ = parts_on_ = 0;
+  std::fill(std::copy_n(state.begin(), log_.observed(), state_.begin()), state_.end(), 0);
+  for (const int feature : features_) {
+    tables_[feature] = mdp_.dynamics(feature, 0);
+    chances_[feature] = row_of(tables_[feature], mdp_.arities()[feature]);
+  }
+  for (const int id : mdp_.all_rewards()) rewards_[id] = *row_of(id, 1);
+  expected_value_ = 0;
+  for (size_t k = 0; k < basis_.size(); ++k) expected_value_ += weights[k] * expected(basis_[k]);
+}
+
+void Lookahead::refresh(int feature) {
+  const double* before = chances_[feature];
+  const double* after = chances_[feature] = row_of(tables_[feature], mdp_.arities()[feature]);
+  for (const int k : monomials_of_[feature]) {
+    double change = weights_[k];
+    for (const auto& [other, value] : basis_[k])
+      change *= other == feature ? after[value] - before[value] : chances_[other][value];
+    expected_value_ += change;
+  }
+}
+
+void Lookahead::set_action(int action) {
+  action_ = action;
+  for (const int feature : acted_on_) {
+    const int table = mdp_.dynamics(feature, action);
+    if (std::exchange(tables_[feature], table) != table) refresh(feature);
+  }
+}
+
+void Lookahead::write(int column, Code value) {
+  if (std::exchange(state_[column], value) == value) return;
+  for (const int feature : children_[column]) refresh(feature);
+  for (const int id : readers_[column]) rewards_[id] = *row_of(id, 1);
+}
+
+void Lookahead::set_part(size_t part, Code value) {
+  const int column = log_.observed() + static_cast<int>(part);
+  parts_on_ += static_cast<int>(value != 0) - static_cast<int>(state_[column] != 0);
+  write(column, value);
+  write(log_.features() - 1, static_cast<Code>(parts_on_ > 0));
+}
+
+double Lookahead::reward() const {
+  double total = 0;
+  for (const int id : mdp_.rewards(action_)) total += rewards_[id];
+  return total;
+}
+
+double Lookahead::termination() const {
+  const int id = mdp_.termination(action_);
+  return id == FactoredMdp::kNone ? 0 : *row_of(id, 1);
+}
+
+double Lookahead::expected(const Monomial& monomial) const {
+  double chance = 1;
+  for (const auto& [feature, value] : monomial) chance *= chances_[feature][value];
+  return chance;
+}
+
+bool Lookahead::draw(Random& random, std::span<Code> state) const {
+  if (random.uniform() < termination()) return false;
+  for (const int feature : features_) {
+    double left = random.uniform();
+    Code value = 0;
+    for (; value + 1 < mdp_.arities()[feature]; ++value) {
+      left -= chances_[feature][value];
+      if (left < 0) break;
+    }
+    state[feature] = value;
+  }
+  return true;
+}
+
+}  // namespace fsee

@@ -1,0 +1,55 @@
+// The value of one step from a state, when the value of the next is a sum of monomials.
+#pragma once
+
+#include "fsee/base/random.hpp"
+#include "fsee/plan/value_basis.hpp"
+
+namespace fsee {
+
+// Two actions differ in the tables of few features, and the sum is linear in each feature's
+// chances. So a change of action costs only the monomials of those features.
+class Lookahead {
+ public:
+  // Both must outlive this.
+  Lookahead(LearnedMdp& model, const std::vector<Monomial>& basis, double discount);
+
+  // Views `weights`. The action is 0, or has every part at 0.
+  void start(std::span<const Code> state, std::span<const double> weights);
+  void set_action(int action);
+  void set_part(size_t part, Code value);
+
+  // With the parts of the action, as the log's features are.
+  std::span<const Code> state() const { return state_; }
+  double reward() const;
+  // The discount times the chance that the episode goes on.
+  double future_weight() const { return discount_ * (1 - termination()); }
+  double value() const { return reward() + future_weight() * expected_value_; }
+  // The expectation of a monomial in the next state.
+  double expected(const Monomial& monomial) const;
+  // Draws the next state into `state`. Returns false if the episode ended instead.
+  bool draw(Random& random, std::span<Code> state) const;
+
+ private:
+  const double* row_of(int id, size_t width) const;
+  double termination() const;
+  void refresh(int feature);
+  void write(int column, Code value);
+
+  const Log& log_;
+  const FactoredMdp& mdp_;
+  const std::vector<Monomial>& basis_;
+  double discount_;
+  Subset features_, acted_on_;  // the observed ones, and those whose table depends on the action
+  std::vector<std::vector<int>> monomials_of_;        // by feature
+  std::vector<std::vector<int>> children_, readers_;  // by column: features and reward factors
+
+  std::span<const double> weights_;
+  std::vector<Code> state_;
+  int action_ = 0, parts_on_ = 0;
+  std::vector<int> tables_;             // by feature, the factor in force
+  std::vector<const double*> chances_;  // by feature, its row
+  std::vector<double> rewards_;         // by factor
+  double expected_value_ = 0;
+};
+
+}  // namespace fsee

@@ -1,0 +1,45 @@
+// An MDP given as lists: of each state's choices, and of the states that each choice leads to.
+#pragma once
+
+#include <optional>
+
+#include "fsee/base/types.hpp"
+
+namespace fsee {
+
+// It is built in order: a choice's edges, then the choice, and after all its choices the state.
+class SparseMdp {
+ public:
+  // `weight` is a chance times the discount.
+  void add_edge(Row to, double weight);
+  void end_choice(double reward, double uncertainty = 0);
+  void end_state() { ends_.push_back(choices_.size()); }
+
+  // Gauss-Seidel sweeps, each in the direction opposite to the last, until no value changes by more
+  // than `tolerance`. With `unknown_value`, each choice leads there with the chance of its
+  // uncertainty. A state with no choice keeps its value.
+  void iterate(std::vector<double>& values, std::optional<double> unknown_value, size_t sweeps,
+               double tolerance) const;
+  // Of all choices in order, with no uncertainty.
+  std::vector<double> choice_values(const std::vector<double>& values) const;
+
+ private:
+  struct Choice {
+    double reward, uncertainty;
+    double stay;  // the weight of its own state, which is not among the edges
+    size_t end;   // of its edges
+  };
+  struct Edge {
+    Row to;
+    double weight;
+  };
+
+  double value_of_leaving(size_t choice, const std::vector<double>& values) const;
+
+  std::vector<size_t> ends_{0};  // of each state's choices, after a 0
+  std::vector<Choice> choices_;
+  std::vector<Edge> edges_;
+  double stay_ = 0;  // of the choice being built
+};
+
+}  // namespace fsee

@@ -1,0 +1,116 @@
+// The joint states that a log has met, and those that a model says can follow them.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "fsee/model/learned_mdp.hpp"
+#include "fsee/plan/successors.hpp"
+
+namespace fsee {
+
+// A model treats features as independent, so it predicts states that cannot occur, such as a robot
+// in two places. A state that was not met is therefore a node only if each pair of its values has
+// been seen together.
+//
+// Predictions come from a copy of the model as it was when the graph was made. So the graph
+// follows from the log alone, whenever it catches up.
+class StateGraph {
+ public:
+  static constexpr Row kEnded = kNoVisit;  // where an edge leads if it ends the episode
+
+  struct Edge {
+    Row to;
+    float weight;  // a chance, or a count
+  };
+
+  // A node and an action.
+  struct Pair {
+    std::vector<Edge> predicted;  // the chances sum to less than 1 only if no node can follow
+    std::vector<Edge> seen;
+    double predicted_reward = 0, mean_reward = 0;
+    Row visits = 0;
+    bool allowed = false;    // the others have no prediction
+    bool forbidden = false;  // by a mask, whatever the model says
+  };
+
+  struct Node {
+    std::uint64_t key;  // a hash of the state, by which values carry over to another graph
+    bool met = false;
+  };
+
+  // What the steps so far say of the world, and of the graph.
+  struct Summary {
+    double met_nodes = 0, met_pairs = 0;          // the pairs are the allowed ones of those nodes
+    double repeated_pairs = 0, varied_pairs = 0;  // tried again, and with a different result
+    double reward_variance = 0;                   // within a pair
+    double listed_chance = 1;  // of a step from a met node, that its successor was listed
+    bool closed = true;        // no predicted state was left out for lack of room
+  };
+
+  // Nothing if the met states alone would pass `room`, which counts pairs and edges.
+  static std::optional<StateGraph> of(LearnedMdp& model, double room);
+
+  // Adds the log's new steps. Returns the fewest visits that any of them left its pair with.
+  Row catch_up();
+
+  const std::vector<Node>& nodes() const { return nodes_; }
+  std::span<const Pair> pairs(size_t node) const {
+    return std::span(pairs_).subspan(node * actions_, actions_);
+  }
+  // Of pairs and edges.
+  double size() const { return size_; }
+  Summary summary() const;
+
+  std::optional<Row> find(std::uint64_t key) const;
+  // `state` has a value for every feature of the log, here and below.
+  std::optional<Row> find(std::span<const Code> state) const { return find(key_of(own(state))); }
+  void read(size_t node, std::span<Code> state) const;
+  // The prediction for a pair that the graph lacks. The nearest node stands in for successors
+  // if none of them is a node.
+  Pair predict(std::span<const Code> state, int action) const;
+
+ private:
+  using Values = std::span<const Code>;  // of the model's features
+
+  StateGraph(LearnedMdp& model, double room);
+
+  std::vector<Code> own(std::span<const Code> state) const;
+  Values values(size_t node) const { return Values(values_).subspan(node * width(), width()); }
+  size_t width() const { return features_.size(); }
+  std::uint64_t key_of(Values values) const;
+  // Calls visit(hash) for each pair of values that `near` does not share, until it returns false.
+  template <class Visit>
+  bool all_new_pairs(Values values, Values near, Visit visit) const;
+
+  Row add_node(Values values);
+  Row meet(std::span<const Code> state, std::optional<Row> after);
+  Row count(size_t step);
+  void allow(Row node, int action);
+  void expand_new_nodes();
+  Row nearest(Values values) const;
+
+  const Log& log_;
+  FactoredMdp mdp_;
+  Legality legality_;
+  Subset features_;
+  size_t actions_;
+  double room_, size_ = 0;
+
+  std::vector<Node> nodes_;
+  std::vector<Code> values_;
+  std::vector<Pair> pairs_;
+  std::unordered_map<std::uint64_t, Row> node_of_;
+  std::unordered_set<std::uint64_t> seen_together_;
+  std::vector<std::pair<Row, int>> unpredicted_;  // allowed pairs that wait for their edges
+
+  Successors successors_;
+  std::vector<Code> state_;
+  Mask mask_;
+  double squared_error_ = 0, repeats_ = 0, listed_ = 0, listings_ = 0;
+  size_t counted_ = 0, expanded_ = 0;
+  bool closed_ = true;
+};
+
+}  // namespace fsee

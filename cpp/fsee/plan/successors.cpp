@@ -1,0 +1,53 @@
+#include "fsee/plan/successors.hpp"
+
+#include "fsee/base/indexing.hpp"
+
+namespace fsee {
+
+void list_successors(const FactoredMdp& mdp, const Subset& features, std::span<const Code> state,
+                     int action, double least, Successors& into) {
+  const auto row_of = [&](int id, size_t width) {
+    const Factor& factor = mdp.factor(id);
+    return std::span(factor.values)
+        .subspan(cell_of(factor.scope, mdp.arities(), state) * width, width);
+  };
+  into.reward = 0;
+  for (const int id : mdp.rewards(action)) into.reward += row_of(id, 1)[0];
+  const int ending = mdp.termination(action);
+  into.termination = ending == FactoredMdp::kNone ? 0 : row_of(ending, 1)[0];
+
+  const size_t width = features.size();
+  auto& [reward, termination, chances, values] = into;
+  chances.assign(1, 1);
+  values.assign(width, 0);
+  for (size_t place = 0; place < width; ++place) {
+    const int feature = features[place];
+    const auto row = row_of(mdp.dynamics(feature, action), mdp.arities()[feature]);
+    // Each state so far takes the likeliest value in place, and a copy of it takes each other.
+    const auto likeliest = static_cast<Code>(std::ranges::max_element(row) - row.begin());
+    const size_t before = chances.size();
+    for (size_t value = 0; value < row.size(); ++value) {
+      for (size_t i = 0; value != likeliest && row[value] >= least && i < before; ++i) {
+        if (chances[i] * row[value] < least) continue;
+        chances.push_back(chances[i] * row[value]);
+        values.resize(values.size() + width);
+        std::copy_n(&values[i * width], place, &values[values.size() - width]);
+        values[values.size() - width + place] = static_cast<Code>(value);
+      }
+    }
+    for (size_t i = 0; i < before; ++i) {
+      chances[i] *= row[likeliest];
+      values[i * width + place] = likeliest;
+    }
+  }
+  size_t kept = 0;
+  for (size_t i = 0; i < chances.size(); ++i) {
+    if (chances[i] < least) continue;
+    if (kept < i) std::copy_n(&values[i * width], width, &values[kept * width]);
+    chances[kept++] = chances[i];
+  }
+  chances.resize(kept);
+  values.resize(kept * width);
+}
+
+}  // namespace fsee

@@ -1,0 +1,24 @@
+// The likely results of one step in a factored MDP, listed one by one.
+#pragma once
+
+#include "fsee/model/factored_mdp.hpp"
+
+namespace fsee {
+
+struct Successors {
+  double reward = 0, termination = 0;
+  std::vector<double> chances;  // given that the episode goes on
+  std::vector<Code> values;     // by successor, then by place in the features
+
+  std::span<const Code> state(size_t i) const {
+    const size_t width = values.size() / chances.size();
+    return std::span(values).subspan(i * width, width);
+  }
+};
+
+// Lists the next values of `features` that have a chance of at least `least`. `state` has a value
+// for every feature of the MDP. `into` only lends its storage.
+void list_successors(const FactoredMdp& mdp, const Subset& features, std::span<const Code> state,
+                     int action, double least, Successors& into);
+
+}  // namespace fsee

@@ -1,0 +1,101 @@
+#include "fsee/plan/value_basis.hpp"
+
+#include <set>
+
+#include "fsee/base/random.hpp"
+#include "fsee/plan/constants.hpp"
+
+namespace fsee {
+namespace {
+
+class BasisBuilder {
+ public:
+  explicit BasisBuilder(LearnedMdp& model)
+      : mdp_(model.mdp()),
+        features_(common(model.features(), first_features(model.log().observed()))) {
+    std::vector<std::pair<Row, Indicator>> singles;
+    for (const int feature : features_) {
+      std::vector<Row> counts(mdp_.arities()[feature]);
+      for (const Code value : model.log().table().column(feature)) ++counts[value];
+      for (const Code value : model.log().next(feature).codes) ++counts[value];
+      *std::ranges::max_element(counts) = 0;
+      for (size_t value = 0; value < counts.size(); ++value) {
+        if (counts[value] > 0) singles.push_back({counts[value], {feature, Code(value)}});
+      }
+    }
+    std::ranges::sort(singles, std::greater());
+    singles.resize(std::min(singles.size(), kMostBasisValues));
+    for (const auto& [count, indicator] : singles) {
+      values_[indicator.feature].push_back(indicator.value);
+      basis_.push_back({indicator});
+    }
+  }
+
+  std::vector<Monomial> run() {
+    std::set<Subset> tables;
+    for (const int id : mdp_.all_rewards()) tables.insert(scope_of(id));
+    for (int action = 0; action < mdp_.actions(); ++action)
+      tables.insert(scope_of(mdp_.termination(action)));
+    std::set<Subset> pairs;
+    for (const int feature : features_) {
+      for (int action = 0; action < mdp_.actions(); ++action) {
+        for (const int parent : without(scope_of(mdp_.dynamics(feature, action)), {feature}))
+          pairs.insert(joined({feature}, {parent}));
+      }
+    }
+    for (const Subset& scope : tables) add_products(scope);
+    for (size_t size = 2; size < kMostBasisOrder; ++size) {
+      for (const Subset& scope : tables) {
+        if (size >= scope.size() || choose(scope.size(), size) > kMostBasisTerms) continue;
+        for (const Subset& part : subsets_of(scope, size)) add_products(part);
+      }
+    }
+    for (const Subset& pair : pairs) add_products(pair);
+    return std::move(basis_);
+  }
+
+ private:
+  Subset scope_of(int id) const {
+    if (id == FactoredMdp::kNone) return {};
+    Subset scope = mdp_.factor(id).scope;
+    std::ranges::sort(scope);
+    return common(scope, features_);
+  }
+
+  void add_products(const Subset& scope) {
+    double count = 1;
+    for (const int feature : scope) count *= static_cast<double>(values_[feature].size());
+    if (scope.size() < 2 || count == 0 ||
+        static_cast<double>(basis_.size()) + count > kMostBasisTerms ||
+        !added_.insert(scope).second)
+      return;
+    std::vector<Monomial> products(1);
+    for (const int feature : scope) {
+      std::vector<Monomial> longer;
+      for (const Monomial& product : products) {
+        for (const Code value : values_[feature])
+          longer.emplace_back(product).push_back({feature, value});
+      }
+      products = std::move(longer);
+    }
+    basis_.insert(basis_.end(), products.begin(), products.end());
+  }
+
+  const FactoredMdp& mdp_;
+  Subset features_;
+  std::map<int, std::vector<Code>> values_;
+  std::set<Subset> added_;
+  std::vector<Monomial> basis_{{}};
+};
+
+}  // namespace
+
+std::vector<Monomial> value_basis(LearnedMdp& model) { return BasisBuilder(model).run(); }
+
+std::uint64_t key_of(const Monomial& monomial) {
+  std::uint64_t key = 0;
+  for (const auto& [feature, value] : monomial) key += Random(feature, value).bits();
+  return key;
+}
+
+}  // namespace fsee

@@ -1,0 +1,55 @@
+"""Action masks, in the forms that Gymnasium's `sample` takes."""
+
+import functools
+import itertools
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee._encode.actions import Actions
+from fsee._encode.spaces import Part
+from fsee._read.nested import leaves, matching
+
+Mask = NDArray[np.uint8]
+NO_MASK: Mask = np.empty(0, np.uint8)
+
+
+class MaskError(ValueError):
+    """A mask that does not fit the action space, or that allows no action."""
+
+
+def read_mask(actions: Actions, given: Any, by_parts: bool) -> Mask:
+    """1 for each allowed action or, `by_parts`, for each allowed value of each part."""
+    schema = actions.parts
+    arities, masks = iter(schema.arities), []
+    try:
+        items = matching(schema.layout, given, "The mask")
+    except (TypeError, ValueError) as error:
+        raise MaskError(str(error)) from None
+    for (_, part), item in zip(leaves(schema.layout), items, strict=True):
+        masks += _masks_of(part, list(itertools.islice(arities, int(np.prod(part.shape)))), item)
+    if not all(mask.any() for mask in masks):
+        raise MaskError("The mask allows no action.")
+    if by_parts:
+        return np.concatenate(masks)
+    joint: Mask = functools.reduce(np.multiply.outer, masks)
+    return joint.ravel()
+
+
+def _masks_of(part: Part, arities: list[int], given: Any) -> list[Mask]:
+    flat = np.concatenate([[], *_arrays_in(given)])
+    if flat.dtype.kind != "f":
+        raise MaskError(f"The mask must hold numbers, not {given!r}.")
+    is_multi_binary = part.is_array and part.dtype == "int8" and set(arities) == {2}
+    if is_multi_binary and len(flat) == len(arities) and np.isin(flat, (0, 1, 2)).all():
+        return list(np.column_stack([flat != 1, flat != 0]).astype(np.uint8))
+    if len(flat) != sum(arities) or ((flat != 0) & (flat != 1)).any():
+        raise MaskError(f"The mask must hold a 0 or a 1 for each of {sum(arities):,} choices.")
+    return np.split(flat.astype(np.uint8), np.cumsum(arities[:-1], dtype=int))
+
+
+def _arrays_in(given: Any) -> list[Any]:
+    if isinstance(given, tuple | list):
+        return [array for item in given for array in _arrays_in(item)]
+    return [np.ravel(given)]
