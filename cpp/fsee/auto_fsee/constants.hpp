@@ -74,7 +74,7 @@ inline constexpr double kEarlyExactOperations = 1e6;
 inline constexpr double kExactOperationsAStep = 1000;
 // A graph's pairs and edges, in all and for each step so far. It is built anew at each search.
 inline constexpr double kMostGraphSize = 1 << 19;
-inline constexpr double kGraphSizeAStep = 200;
+inline constexpr double kGraphSizeAStep = 50;
 
 // ---- The focus (focus.cpp). A wider one finds rewards that need more features, and plans slower.
 inline constexpr double kMaxFocusPairs = 1 << 15;  // of a state and an action

@@ -25,10 +25,11 @@ inline constexpr double kLeastParentShare = 0.02;
 inline constexpr double kLeastSteeredParentShare = 0.001;
 // A steered feature's parents explain this much together.
 inline constexpr double kSteeredShare = 0.4;
-// Changes are clipped beyond these quantiles, widened by this share of their span. A rare jump, as
-// at a wall, would otherwise decide a least-squares fit.
-inline constexpr double kClippedQuantile = 0.01;
-inline constexpr double kClipMargin = 0.25;
+// A change is a jump if its error is this many deviations of all the changes. Jumps would decide a
+// least-squares fit, so they are left out.
+inline constexpr double kJumpDeviations = 4;
+// A prediction may pass the results seen by this share of their range.
+inline constexpr double kResultMargin = 0.25;
 
 // ---- The tree of endings (endings.cpp).
 inline constexpr int kMostSplits = 10;  // on one path

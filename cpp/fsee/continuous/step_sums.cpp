@@ -6,6 +6,17 @@
 #include "fsee/continuous/constants.hpp"
 
 namespace fsee {
+namespace {
+
+StepSums::Result result_of(std::span<const double> values, const std::vector<Row>& rows) {
+  const auto [low, high] = std::ranges::minmax(rows, {}, [&](Row r) { return values[r]; });
+  const double margin = continuous::kResultMargin * (values[high] - values[low]);
+  StepSums::Result result{Response::of_numbers(values, rows), values[low] - margin, values[high] + margin};
+  result.response.tolerance = continuous::kTolerance;
+  return result;
+}
+
+}  // namespace
 
 StepSums::StepSums(const RealLog& log, const Subset& features, size_t most, const Extra& extra)
     : log_(log), steps_(rows_up_to(log.steps(), most)), variables_(log.features() + 2) {
@@ -25,29 +36,22 @@ StepSums::StepSums(const RealLog& log, const Subset& features, size_t most, cons
   variables_[action()] = Variable({actions_, log.actions()}, {}, log.actions());
 }
 
-StepSums::Result StepSums::clipped(std::vector<double> values, std::vector<Row> rows) const {
-  std::vector<double> sorted;
-  sorted.reserve(rows.size());
-  for (const Row r : rows) sorted.push_back(values[r]);
-  std::ranges::sort(sorted);
-  const auto tail =
-      static_cast<size_t>(continuous::kClippedQuantile * static_cast<double>(rows.size()));
-  double low = sorted[tail];
-  double high = sorted[sorted.size() - 1 - tail];
-  // If all but the outliers are equal, they are the whole story.
-  if (low == high) low = sorted.front(), high = sorted.back();
-  const double margin = continuous::kClipMargin * (high - low);
-  for (double& value : values) value = std::clamp(value, low - margin, high + margin);
-  Result result{Response::of_numbers(values, std::move(rows)), low - margin, high + margin};
-  result.response.tolerance = continuous::kTolerance;
-  return result;
-}
-
-StepSums::Result StepSums::change(int feature) const {
+StepSums::Result StepSums::change(int feature, const Subset& given) const {
   std::vector<double> changes;
   changes.reserve(steps_.size());
   for (const Row t : steps_) changes.push_back(log_.next(feature)[t] - log_.now(feature)[t]);
-  return clipped(std::move(changes), rows_up_to(steps_.size()));
+  std::vector<Row> rows = rows_up_to(steps_.size());
+  Result all = result_of(changes, rows);
+  const Matrix fitted = lines(all, joined(given, {action()})).predict(rows);
+  const Response& scale = all.response;
+  std::erase_if(rows, [&](Row r) {
+    return std::abs(changes[r] - scale.mean - scale.deviation * fitted[0][r]) >
+           continuous::kJumpDeviations * scale.deviation;
+  });
+  if (rows.empty()) return all;
+  Result smooth = result_of(changes, rows);
+  // If nothing else varies, the jumps are the whole story.
+  return smooth.response.deviation > 0 ? smooth : all;
 }
 
 StepSums::Result StepSums::reward() const {
@@ -56,7 +60,7 @@ StepSums::Result StepSums::reward() const {
   for (const Row t : steps_) rewards.push_back(log_.total_rewards()[t]);
   std::vector<Row> rows = rows_up_to(steps_.size());
   std::erase_if(rows, [&](Row r) { return log_.terminated()[steps_[r]] != 0; });
-  return clipped(std::move(rewards), rows.empty() ? rows_up_to(steps_.size()) : rows);
+  return result_of(rewards, rows.empty() ? rows_up_to(steps_.size()) : rows);
 }
 
 Sum StepSums::line_terms(const Subset& features) const {

@@ -16,7 +16,7 @@ class StepSums {
     std::vector<Code> actions;
   };
 
-  // A result on the sampled steps, with its outliers clipped to the range from `low` to `high`.
+  // A result on the sampled steps, and the range to which its predictions are held.
   struct Result {
     Response response;
     double low = 0, high = 0;
@@ -31,7 +31,8 @@ class StepSums {
   // The features that vary.
   const Subset& candidates() const { return candidates_; }
 
-  Result change(int feature) const;
+  // Without the jumps: rare steps, as at a wall, that lie far from a line in each of `given`.
+  Result change(int feature, const Subset& given) const;
   // Of the steps that go on, or of all if none does.
   Result reward() const;
 
@@ -44,7 +45,6 @@ class StepSums {
   std::vector<double> predict(const Result& result, const Regression& model) const;
 
  private:
-  Result clipped(std::vector<double> values, std::vector<Row> rows) const;
   Sum line_terms(const Subset& features) const;
 
   const RealLog& log_;

@@ -32,13 +32,13 @@ class StructureSearch {
 
   const std::vector<Link>& parents_of(int feature) {
     const auto [place, fresh] = dynamics_.try_emplace(feature);
-    if (fresh) place->second = parents(sums_.change(feature), {feature});
+    if (fresh) place->second = parents(sums_.change(feature, steered_), {feature});
     return place->second;
   }
 
  private:
   bool is_steered(int feature) {
-    const StepSums::Result change = sums_.change(feature);
+    const StepSums::Result change = sums_.change(feature, steered_);
     const Regression alone = sums_.fit(change, {feature}, {});
     const double own = alone.refitted(without(alone.sum(), sums_.action())).deviance();
     const Regression moved =

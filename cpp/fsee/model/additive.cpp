@@ -5,6 +5,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
+#include "fsee/terms/cholesky.hpp"
 
 namespace fsee {
 namespace {
@@ -19,10 +20,12 @@ constexpr double kFlat = 1e-9;
 constexpr int kMaxIterations = 300;
 // An overlap of up to this many cells is an array; a larger one lists only the cells that occur.
 constexpr size_t kMaxDenseOverlap = 256;
+// Up to this many unknowns, factoring the normal equations is quicker than iterating.
+constexpr size_t kMaxDirectUnknowns = 512;
 // A check for an interrupt reads the clock, which costs more than counting a few rows.
 constexpr size_t kRowsWorthACheck = 64;
 
-double dot(const Vector& a, const Vector& b) {
+double inner(const Vector& a, const Vector& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
@@ -39,13 +42,13 @@ Vector solve_normal_equations(const Vector& diagonal, Vector residual, Multiply 
   double previous = 1;
   for (int step = 0; step < kMaxIterations; ++step) {
     for (size_t i = 0; i < size; ++i) scaled[i] = residual[i] / std::max(diagonal[i], 1.0);
-    const double error = dot(residual, scaled);
+    const double error = inner(residual, scaled);
     if (step == 0) first = error;
     if (error <= kConverged * first) break;
     for (size_t i = 0; i < size; ++i) direction[i] = scaled[i] + error / previous * direction[i];
     for (size_t i = 0; i < size; ++i) product[i] = diagonal[i] * direction[i];
     multiply(direction, product);
-    const double curvature = dot(direction, product);
+    const double curvature = inner(direction, product);
     if (curvature <= kFlat * error) break;  // only rounding error is left
     for (size_t i = 0; i < size; ++i) {
       solution[i] += error / curvature * direction[i];
@@ -107,6 +110,62 @@ class AdditiveFit::OffDiagonal {
   std::vector<Block> blocks_;
 };
 
+// The normal equations in the cells that hold rows, less each term's commonest, which the mean
+// stands for.
+class AdditiveFit::Direct {
+ public:
+  Direct(const Vector& counts, const std::vector<size_t>& start) : places_(counts.size(), -1) {
+    for (size_t term = 0; term + 1 < start.size(); ++term) {
+      const auto own = std::span(counts).subspan(start[term], start[term + 1] - start[term]);
+      const size_t commonest = std::ranges::max_element(own) - own.begin();
+      for (size_t cell = 0; cell < own.size(); ++cell) {
+        if (cell == commonest || own[cell] == 0) continue;
+        places_[start[term] + cell] = static_cast<int>(counts_.size());
+        counts_.push_back(own[cell]);
+      }
+    }
+  }
+
+  size_t size() const { return counts_.size(); }
+
+  // Centres the cells' indicators. Overlaps are then added.
+  void begin(double rows) {
+    matrix_ = Matrix(size(), size());
+    for (size_t i = 0; i < size(); ++i) {
+      const double share = counts_[i] / rows;
+      for (size_t j = i; j < size(); ++j) matrix_[i][j] = -share * counts_[j];
+      matrix_[i][i] += counts_[i];
+    }
+  }
+
+  void add(size_t row, size_t column, const Overlap& overlap) {
+    for (const auto& [first, second, count] : overlap.entries) {
+      const auto [i, j] = std::minmax(places_[row + first], places_[column + second]);
+      if (i >= 0) matrix_[i][j] += count;
+    }
+  }
+
+  // `sums` and the result are by cell.
+  Vector solve(const Vector& sums) {
+    Vector own(size());
+    for (size_t cell = 0; cell < sums.size(); ++cell) {
+      if (places_[cell] >= 0) own[places_[cell]] = sums[cell];
+    }
+    for (double& count : counts_) count *= kFlat;
+    if (size() > 0) own = Cholesky(std::move(matrix_), counts_).solve(std::move(own));
+    Vector values(sums.size());
+    for (size_t cell = 0; cell < sums.size(); ++cell) {
+      if (places_[cell] >= 0) values[cell] = own[places_[cell]];
+    }
+    return values;
+  }
+
+ private:
+  std::vector<int> places_;  // of each cell among the unknowns, or -1
+  Vector counts_;
+  Matrix matrix_;
+};
+
 AdditiveFit::Term& AdditiveFit::term(const Subset& scope, std::span<const double> targets) {
   Term& term = terms_[scope];
   term.counts.resize(static_cast<size_t>(cell_count(scope, table_.arities())));
@@ -159,19 +218,29 @@ AdditiveFit::Fit AdditiveFit::fit(const Terms& terms, std::span<const double> ta
     }
     start.push_back(counts.size());
   }
+  Direct direct(counts, start);
+  const bool is_direct = wanted_ == Values::kAny && direct.size() <= kMaxDirectUnknowns;
+  if (is_direct) direct.begin(static_cast<double>(rows_));
   OffDiagonal matrix;
   for (size_t i = 0; i < terms.size(); ++i) {
     for (size_t j = 0; j < terms.size(); ++j) {
       if (!(terms[i] < terms[j])) continue;
       const bool two_by_two = used[i]->counts.size() == 2 && used[j]->counts.size() == 2;
-      matrix.add(start[i], start[j], overlap(*used[i], *used[j]), two_by_two);
+      if (is_direct) {
+        direct.add(start[i], start[j], overlap(*used[i], *used[j]));
+      } else {
+        matrix.add(start[i], start[j], overlap(*used[i], *used[j]), two_by_two);
+      }
     }
   }
-  const Vector values = solve_normal_equations(
+  const Vector values = is_direct ? direct.solve(sums) : solve_normal_equations(
       counts, sums, [&](const Vector& in, Vector& out) { matrix.multiply(in, out); });
-  Fit fit{{}, targets[0] + mean, std::max(0.0, sum_of_squares_ - mean * sum_ - dot(values, sums))};
+  Fit fit{{}, targets[0] + mean, std::max(0.0, sum_of_squares_ - mean * sum_ - inner(values, sums))};
+  if (is_direct) fit.mean -= inner(values, counts) / static_cast<double>(rows_);
   for (size_t i = 0; i < terms.size(); ++i) {
     fit.values.emplace_back(values.data() + start[i], values.data() + start[i + 1]);
+    const auto empty = static_cast<double>(std::ranges::count(used[i]->counts, 0.0));
+    fit.filled.push_back(1 - empty / static_cast<double>(used[i]->counts.size()));
   }
   return fit;
 }

@@ -19,9 +19,14 @@ class AdditiveFit {
     std::vector<std::vector<double>> values;
     double mean = 0;
     double squared_error = 0;
+    std::vector<double> filled;  // by term, the share of its cells that hold rows
   };
 
-  explicit AdditiveFit(const Table& table) : table_(table) {}
+  // Where terms overlap, many values fit alike. The smallest spread an effect evenly among the terms
+  // that could hold it, which suits predictions. A search needs only the errors, and any will do.
+  enum class Values : std::uint8_t { kSmallest, kAny };
+
+  explicit AdditiveFit(const Table& table, Values wanted = Values::kSmallest) : table_(table), wanted_(wanted) {}
   AdditiveFit(const AdditiveFit&) = delete;  // its terms point to each other
   AdditiveFit& operator=(const AdditiveFit&) = delete;
 
@@ -49,11 +54,13 @@ class AdditiveFit {
     std::unordered_map<const Term*, Overlap> overlaps;  // with terms of a later scope
   };
   class OffDiagonal;
+  class Direct;
 
   Term& term(const Subset& scope, std::span<const double> targets);
   const Overlap& overlap(Term& first, const Term& second) const;
 
   const Table& table_;
+  Values wanted_;
   std::map<Subset, Term> terms_;
   // Sums are of targets less the first, which keeps a large offset from swamping the differences.
   double sum_ = 0, sum_of_squares_ = 0;

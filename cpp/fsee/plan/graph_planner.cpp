@@ -167,12 +167,7 @@ class GraphPlanner final : public Planner {
 
 std::unique_ptr<Planner> graph_planner(LearnedMdp& model, double discount, double room) {
   std::optional<StateGraph> graph = StateGraph::of(model, room);
-  if (!graph || graph->nodes().empty()) return nullptr;
-  const StateGraph::Summary found = graph->summary();
-  const bool by_model = found.closed && found.listed_chance >= kLeastListedChance;
-  const bool by_counts = found.varied_pairs <= kVariedPairShare * found.repeated_pairs &&
-                         found.met_nodes <= kMostNewStateShare * static_cast<double>(model.steps());
-  if (!by_model && !by_counts) return nullptr;
+  if (!graph) return nullptr;
   return std::make_unique<GraphPlanner>(model, std::move(*graph), discount);
 }
 

@@ -3,14 +3,16 @@
 #include <numeric>
 
 #include "fsee/base/parallel.hpp"
-#include "fsee/base/random.hpp"
 #include "fsee/plan/constants.hpp"
 
 namespace fsee {
 namespace {
 
 std::uint64_t hash_of(int feature, Code value) {
-  return Random(static_cast<std::uint64_t>(feature) << 16 | value).bits();
+  // The hashes are summed, so they must not be linear in the value.
+  std::uint64_t hash = ((static_cast<std::uint64_t>(feature) << 16 | value) + 1) * 0x9e3779b97f4a7c15;
+  hash = (hash ^ (hash >> 30)) * 0xbf58476d1ce4e5b9;
+  return hash ^ (hash >> 27);
 }
 
 // Gives the listed edges all the chance that the episode goes on, and the rest to its end.
@@ -38,7 +40,12 @@ std::optional<StateGraph> StateGraph::of(LearnedMdp& model, double room) {
     graph.count(graph.counted_);
     if (graph.size_ > room) return std::nullopt;
   }
-  graph.expand_new_nodes();
+  if (graph.nodes_.empty()) return std::nullopt;
+  const Summary met = graph.summary();
+  const bool counts_suffice = met.varied_pairs <= kVariedPairShare * met.repeated_pairs &&
+                              met.met_nodes <= kMostNewStateShare * static_cast<double>(model.steps());
+  graph.expand_new_nodes(!counts_suffice);
+  if (!counts_suffice && !(graph.closed_ && graph.listed_ >= kLeastListedChance * graph.listings_)) return std::nullopt;
   return graph;
 }
 
@@ -46,7 +53,7 @@ Row StateGraph::catch_up() {
   Row fewest = kNoVisit;
   while (counted_ < log_.steps()) {
     fewest = std::min(fewest, count(counted_++));
-    expand_new_nodes();
+    expand_new_nodes(false);
   }
   return fewest;
 }
@@ -144,8 +151,10 @@ void StateGraph::allow(Row node, int action) {
   pair.allowed = true;
 }
 
-void StateGraph::expand_new_nodes() {
+void StateGraph::expand_new_nodes(bool only_while_closed) {
   while (expanded_ < nodes_.size() || !unpredicted_.empty()) {
+    closed_ = closed_ && size_ < room_;
+    if (only_while_closed && !closed_) return;
     if (unpredicted_.empty()) {
       checkpoint();
       const auto node = static_cast<Row>(expanded_++);
@@ -165,10 +174,7 @@ void StateGraph::expand_new_nodes() {
       const Values next = successors_.state(i);
       std::optional<Row> to = find(key_of(next));
       const auto seen = [&](std::uint64_t pair) { return seen_together_.contains(pair); };
-      if (!to && (closed_ || size_ < room_) && all_new_pairs(next, values(node), seen)) {
-        closed_ = size_ < room_;
-        if (closed_) to = add_node(next);
-      }
+      if (!to && closed_ && all_new_pairs(next, values(node), seen)) to = add_node(next);
       if (to) edges.push_back({*to, static_cast<float>(successors_.chances[i])});
     }
     complete(edges, successors_.termination);
@@ -213,9 +219,7 @@ StateGraph::Pair StateGraph::predict(std::span<const Code> state, int action) co
 }
 
 StateGraph::Summary StateGraph::summary() const {
-  Summary summary{.reward_variance = squared_error_ / std::max(repeats_, 1.0),
-                  .listed_chance = listed_ / std::max(listings_, 1.0),
-                  .closed = closed_};
+  Summary summary{.reward_variance = squared_error_ / std::max(repeats_, 1.0)};
   for (size_t node = 0; node < nodes_.size(); ++node) {
     if (!nodes_[node].met) continue;
     ++summary.met_nodes;

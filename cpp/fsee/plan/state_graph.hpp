@@ -40,16 +40,16 @@ class StateGraph {
     bool met = false;
   };
 
-  // What the steps so far say of the world, and of the graph.
+  // What the steps so far say of the world.
   struct Summary {
     double met_nodes = 0, met_pairs = 0;          // the pairs are the allowed ones of those nodes
     double repeated_pairs = 0, varied_pairs = 0;  // tried again, and with a different result
     double reward_variance = 0;                   // within a pair
-    double listed_chance = 1;  // of a step from a met node, that its successor was listed
-    bool closed = true;        // no predicted state was left out for lack of room
   };
 
-  // Nothing if the met states alone would pass `room`, which counts pairs and edges.
+  // Nothing unless the problem is of a kind that a graph suits. In one, the model's likely
+  // successors hold nearly all the chance, and there is `room` for them all, which counts pairs and
+  // edges. In the other, steps repeat and their results do not vary, so the counts suffice.
   static std::optional<StateGraph> of(LearnedMdp& model, double room);
 
   // Adds the log's new steps. Returns the fewest visits that any of them left its pair with.
@@ -88,7 +88,7 @@ class StateGraph {
   Row meet(std::span<const Code> state, std::optional<Row> after);
   Row count(size_t step);
   void allow(Row node, int action);
-  void expand_new_nodes();
+  void expand_new_nodes(bool only_while_closed);
   Row nearest(Values values) const;
 
   const Log& log_;
@@ -110,7 +110,7 @@ class StateGraph {
   Mask mask_;
   double squared_error_ = 0, repeats_ = 0, listed_ = 0, listings_ = 0;
   size_t counted_ = 0, expanded_ = 0;
-  bool closed_ = true;
+  bool closed_ = true;  // whether there has been room for every predicted state
 };
 
 }  // namespace fsee

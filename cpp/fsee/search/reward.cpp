@@ -35,7 +35,7 @@ class RewardSearch {
         limit_(limit),
         threads_(threads),
         rare_(rare),
-        fits_(table_),
+        fits_(table_, AdditiveFit::Values::kAny),
         total_error_(fits_.fit({}, rewards_).squared_error) {}
 
   RewardSum run(const Terms& start) {
@@ -74,8 +74,7 @@ class RewardSearch {
           if (parts.insert(part).second) added += values;
         }
       }
-      const auto empty = static_cast<double>(std::ranges::count(fit.values[i], 0.0));
-      total += added * (1 - empty / static_cast<double>(fit.values[i].size()));
+      total += added * fit.filled[i];
     }
     return total;
   }
