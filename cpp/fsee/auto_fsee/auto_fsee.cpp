@@ -46,7 +46,8 @@ bool AutoFsee::search_is_due() const {
   const auto last = static_cast<double>(searched_at_);
   const double base = focus_.seeking || log_.steps() < kEagerSteps ? kEagerGapShare : kGapShare;
   const double share = std::min(kMaxGapShare, base + now / kGapGrowthSteps);
-  const double gap = std::max(kMinGap, share * last);
+  const auto terms = static_cast<double>(network().reward_sum.terms.size());
+  const double gap = std::max({kMinGap, share * last, kGapATermSquared * terms * terms});
   // Until a search takes in a feature that has begun to move, the agent cannot tell its states
   // apart.
   const auto moved = [&](int feature) {

@@ -18,6 +18,9 @@ inline constexpr size_t kEagerSteps = 300;
 inline constexpr double kGapGrowthSteps = 40'000;
 inline constexpr double kMaxGapShare = 0.5;
 inline constexpr double kMinGap = 4;  // steps
+// Searching a reward takes longer the more terms it has, so the gap is at least this times their
+// number squared.
+inline constexpr double kGapATermSquared = 0.1;
 // While seeking, a feature's first change brings the search forward to this share of the gap.
 inline constexpr double kHastenedGapShare = 0.2;
 

@@ -63,8 +63,9 @@ void screen_others(const Log& log, Focus& focus, NetworkSearch& search) {
   }
 }
 
-// The steered features and, while seeking, those with a rare value that may be steered to. The
-// rarest come first.
+// The steered features that follow a necessary one, since they may lead back to it by a way not
+// yet tried. While seeking, all the steered ones, and those with a rare value that may be steered
+// to. The rarest come first.
 std::vector<int> worth_exploring(const Log& log, const Focus& focus) {
   const Subset steered = steered_features(log, focus.network);
   std::vector<std::pair<Row, int>> wanted;
@@ -72,7 +73,8 @@ std::vector<int> worth_exploring(const Log& log, const Focus& focus) {
     const Row rare = focus.seeking ? rare_count(log, feature) : 0;
     if (rare > 0 && (rare <= kUntestedVisits || follows_action(log, focus.network, {feature}))) {
       wanted.emplace_back(rare, feature);
-    } else if (contains(steered, feature)) {
+    } else if (contains(steered, feature) &&
+               (focus.seeking || !common(focus.network.ancestors({feature}), focus.features).empty())) {
       wanted.emplace_back(kNoVisit, feature);
     }
   }
@@ -115,7 +117,7 @@ Focus refocus(const Log& log, Network network, double work, bool select) {
   if (!select) focus.features = search.find_ancestors(first_features(log.features()));
   focus.seeking = is_seeking(search, focus.network);
   focus.fallback = focus.features;
-  if (!select || (!focus.seeking && (is_small(log, focus.features) || log.has_parts())))
+  if (!select || (!focus.seeking && log.has_parts()))
     return focus;
 
   screen_others(log, focus, search);

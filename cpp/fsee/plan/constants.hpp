@@ -52,6 +52,8 @@ inline constexpr double kOperationsAnEdge = 4;
 inline constexpr size_t kMostBasisValues = 1024;  // of single features
 inline constexpr double kMostBasisTerms = 512;    // past which no product is added
 inline constexpr size_t kMostBasisOrder = 6;      // of a part of a table
+// Of a feature and a parent. More would each rest on too few states.
+inline constexpr size_t kMostPairProducts = 9;
 inline constexpr size_t kWalkSteps = 40;
 inline constexpr size_t kBackupsARound = 10;
 // A round has this many states, or as many as these operations allow, but 4 for each monomial.

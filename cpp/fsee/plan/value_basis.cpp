@@ -50,7 +50,9 @@ class BasisBuilder {
         for (const Subset& part : subsets_of(scope, size)) add_products(part);
       }
     }
-    for (const Subset& pair : pairs) add_products(pair);
+    for (const Subset& pair : pairs) {
+      if (values_[pair[0]].size() * values_[pair[1]].size() <= kMostPairProducts) add_products(pair);
+    }
     return std::move(basis_);
   }
 

@@ -14,6 +14,9 @@ namespace {
 
 using namespace search;
 
+// With fewer terms, every reduction is fitted again after each, which finds a better sum.
+constexpr size_t kManyTerms = 8;
+
 struct Candidate {
   Terms terms;
   AdditiveFit::Fit fit;
@@ -66,6 +69,10 @@ class RewardSearch {
     std::set<Subset> parts;
     double total = 0;
     for (size_t i = 0; i < terms.size(); ++i) {
+      if (terms[i].size() == 1) {  // it lies within no other
+        total += (table_.arity(terms[i][0]) - 1) * fit.filled[i];
+        continue;
+      }
       double added = 0;
       for (size_t size = 1; size <= terms[i].size(); ++size) {
         for (const Subset& part : subsets_of(terms[i], size)) {
@@ -117,31 +124,55 @@ class RewardSearch {
     return std::min(simple.misfit - full.misfit, change * change / (2 * noise));
   }
 
+  // A term, and the smaller ones that may take its place.
+  struct Reduction {
+    Subset term;
+    Terms parts;
+
+    Terms applied(Terms terms) const {
+      std::erase(terms, term);
+      for (const Subset& part : parts) terms = with(std::move(terms), part);
+      return terms;
+    }
+  };
+
+  static std::vector<Reduction> reductions_of(const Terms& terms) {
+    std::vector<Reduction> all;
+    for (const Subset& term : terms) {
+      all.push_back({term, {}});
+      if (term.size() == 1) continue;
+      Terms split;
+      for (const int column : term) all.push_back({term, {split.emplace_back(without(term, {column}))}});
+      all.push_back({term, split});
+    }
+    return all;
+  }
+
   // Drops terms, and columns from terms, while they do not pay for themselves.
   Candidate simplified(Candidate current) {
     for (;;) {
-      std::vector<Candidate> simpler;
-      for (const Subset& term : current.terms) {
-        Terms rest = current.terms;
-        std::erase(rest, term);
-        simpler.push_back(evaluate(rest));
-        if (term.size() == 1) continue;
-        Terms split = rest;
-        for (const int column : term) {
-          simpler.push_back(evaluate(with(rest, without(term, {column}))));
-          split = with(split, without(term, {column}));
-        }
-        simpler.push_back(evaluate(split));
+      std::vector<std::pair<Candidate, Reduction>> simpler;
+      for (Reduction& reduction : reductions_of(current.terms)) {
+        Candidate c = evaluate(reduction.applied(current.terms));
+        if (c.penalty < current.penalty) simpler.emplace_back(std::move(c), std::move(reduction));
       }
-      std::erase_if(simpler, [&](const Candidate& c) { return c.penalty >= current.penalty; });
-      std::ranges::stable_sort(simpler, {}, &Candidate::score);
+      std::ranges::stable_sort(simpler, {}, [](const auto& item) { return item.first.score(); });
       const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
-      const auto chosen = std::ranges::find_if(simpler, [&](const Candidate& c) {
+      auto chosen = std::ranges::find_if(simpler, [&](const auto& item) {
+        const Candidate& c = item.first;
         return c.score() <= current.score() ||
                robust_gain(c, current, errors) < current.penalty - c.penalty;
       });
       if (chosen == simpler.end()) return current;
-      current = std::move(*chosen);
+      const double before = current.score();
+      current = std::move(chosen->first);
+      // Among many terms, one drop seldom changes the worth of the rest. So the others that paid are
+      // tried in turn, which saves fitting every reduction again after each.
+      while (current.terms.size() >= kManyTerms && ++chosen != simpler.end() && chosen->first.score() <= before) {
+        if (!std::ranges::binary_search(current.terms, chosen->second.term)) continue;
+        Candidate next = evaluate(chosen->second.applied(current.terms));
+        if (next.score() <= current.score()) current = std::move(next);
+      }
       fits_.keep_only(current.terms);
     }
   }

@@ -145,7 +145,9 @@ Terms with(Terms terms, const Subset& term) {
 
 Subset columns_of(const Terms& terms) {
   Subset all;
-  for (const Subset& term : terms) all = joined(all, term);
+  for (const Subset& term : terms) all.insert(all.end(), term.begin(), term.end());
+  std::ranges::sort(all);
+  all.erase(std::ranges::unique(all).begin(), all.end());
   return all;
 }
 
