@@ -47,7 +47,8 @@ bool AutoFsee::search_is_due() const {
   const double base = focus_.seeking || log_.steps() < kEagerSteps ? kEagerGapShare : kGapShare;
   const double share = std::min(kMaxGapShare, base + now / kGapGrowthSteps);
   const auto terms = static_cast<double>(network().reward_sum.terms.size());
-  const double gap = std::max({kMinGap, share * last, kGapATermSquared * terms * terms});
+  const double replanning = control_ && planner() != Planner::Kind::kFitted ? control_->planner->operations() / kOperationsAGapStep : 0;
+  const double gap = std::max({kMinGap, share * last, kGapATermSquared * terms * terms, replanning});
   // Until a search takes in a feature that has begun to move, the agent cannot tell its states
   // apart.
   const auto moved = [&](int feature) {
@@ -105,11 +106,19 @@ std::vector<Code> AutoFsee::prepare(std::span<const Code> state, Mask& mask) {
   return whole;
 }
 
+// A plan towards uncertain cells leads there until it is replaced, however often they are visited
+// meanwhile. So where plans are slow, and the reward gives a lead, only the next step gets a bonus.
+bool AutoFsee::bonus_is_myopic() const {
+  return !focus_.seeking && planner() == Planner::Kind::kExact && control_->planner->operations() > kEarlyExactOperations;
+}
+
 const ValueFunction& AutoFsee::fresh_plan(bool explore) {
   DatedPlan& plan = schedule_.plans[explore ? 1 : 0];
   if (plan_is_due(plan)) {
-    const Backups backups{explore ? kExploringPlainBackups : kGreedyBackups, kExploringBackups};
-    plan = {log_.steps(), control_->planner->plan(bonus(explore), plan.planned, backups)};
+    Backups backups{explore ? kExploringPlainBackups : kGreedyBackups, kExploringBackups};
+    const bool myopic = explore && bonus_is_myopic();
+    if (myopic) backups.plain = kExploringBackups;
+    plan = {log_.steps(), control_->planner->plan(bonus(explore && !myopic), plan.planned, backups)};
   }
   return plan.planned;
 }
@@ -118,8 +127,11 @@ std::vector<double> AutoFsee::action_values(std::span<const Code> state, bool ex
   require(!log_.has_parts(), "actions with parts cannot be listed");
   const std::vector<Code> whole = prepare(state, mask);
   std::vector<double> values(log_.actions());
-  if (control_)
-    values = control_->planner->action_values(whole, bonus(explore), fresh_plan(explore), seed_);
+  if (control_) {
+    const bool myopic = explore && bonus_is_myopic();
+    values = control_->planner->action_values(whole, bonus(explore && !myopic), fresh_plan(explore), seed_);
+    if (myopic) control_->bonus.add_myopic(whole, values);
+  }
   apply_mask(mask, values);
   return values;
 }

@@ -73,6 +73,7 @@ class AutoFsee {
   };
 
   bool search_is_due() const;
+  bool bonus_is_myopic() const;
   bool plan_is_due(const DatedPlan& last) const;
   void search();
   // Checks both, gives the state all the log's features, and fills in an empty mask.

@@ -21,6 +21,8 @@ inline constexpr double kMinGap = 4;  // steps
 // Searching a reward takes longer the more terms it has, so the gap is at least this times their
 // number squared.
 inline constexpr double kGapATermSquared = 0.1;
+// Each search is followed by a plan, so the gap is also at least a step for this much of a backup.
+inline constexpr double kOperationsAGapStep = 50'000;
 // While seeking, a feature's first change brings the search forward to this share of the gap.
 inline constexpr double kHastenedGapShare = 0.2;
 
@@ -74,7 +76,7 @@ inline constexpr double kRandomPartsSteps = 100;
 inline constexpr double kCheapOperations = 1e5;
 // The most that is affordable at first, and what each step adds to that.
 inline constexpr double kEarlyExactOperations = 1e6;
-inline constexpr double kExactOperationsAStep = 1000;
+inline constexpr double kExactOperationsAStep = 10'000;
 // A graph's pairs and edges, in all and for each step so far. It is built anew at each search.
 inline constexpr double kMostGraphSize = 1 << 19;
 inline constexpr double kGraphSizeAStep = 50;

@@ -26,9 +26,9 @@ void Masks::validate(std::span<const std::uint8_t> mask) const {
 
 void Masks::set(size_t step, std::span<const std::uint8_t> mask) {
   validate(mask);
-  const auto [known, fresh] = place_of_.try_emplace(Mask(mask.begin(), mask.end()),
+  const auto [known, fresh] = place_of_.try_emplace(std::string(mask.begin(), mask.end()),
                                                     static_cast<std::int32_t>(patterns_.size()));
-  if (fresh) patterns_.push_back(known->first);
+  if (fresh) patterns_.emplace_back(mask.begin(), mask.end());
   places_.resize(std::max(places_.size(), step + 1), kUnknown);
   places_[step] = known->second;
 }

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <span>
+#include <string>
 
 #include "fsee/base/types.hpp"
 
@@ -40,7 +41,7 @@ class Masks {
   std::vector<int> parts_;
   std::vector<size_t> firsts_{0};
   std::vector<Mask> patterns_;
-  std::map<Mask, std::int32_t> place_of_;
+  std::map<std::string, std::int32_t> place_of_;  // by a pattern's bytes
   std::vector<std::int32_t> places_;
 };
 

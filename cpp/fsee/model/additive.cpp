@@ -128,9 +128,11 @@ class AdditiveFit::Direct {
 
   size_t size() const { return counts_.size(); }
 
-  // Centres the cells' indicators. Overlaps are then added.
+  // Centres the cells' indicators. Overlaps are then added, each with its earlier term first.
   void begin(double rows) {
-    matrix_ = Matrix(size(), size());
+    // The other cells share a last unknown, which is left out. That spares `add` a branch.
+    std::ranges::replace(places_, -1, static_cast<int>(size()));
+    matrix_ = Matrix(size() + 1, size() + 1);
     for (size_t i = 0; i < size(); ++i) {
       const double share = counts_[i] / rows;
       for (size_t j = i; j < size(); ++j) matrix_[i][j] = -share * counts_[j];
@@ -139,29 +141,24 @@ class AdditiveFit::Direct {
   }
 
   void add(size_t row, size_t column, const Overlap& overlap) {
-    for (const auto& [first, second, count] : overlap.entries) {
-      const auto [i, j] = std::minmax(places_[row + first], places_[column + second]);
-      if (i >= 0) matrix_[i][j] += count;
-    }
+    for (const auto& [first, second, count] : overlap.entries)
+      matrix_[places_[row + first]][places_[column + second]] += count;
   }
 
   // `sums` and the result are by cell.
   Vector solve(const Vector& sums) {
-    Vector own(size());
-    for (size_t cell = 0; cell < sums.size(); ++cell) {
-      if (places_[cell] >= 0) own[places_[cell]] = sums[cell];
-    }
+    Vector own(size() + 1);
+    for (size_t cell = 0; cell < sums.size(); ++cell) own[places_[cell]] = sums[cell];
     for (double& count : counts_) count *= kFlat;
-    if (size() > 0) own = Cholesky(std::move(matrix_), counts_).solve(std::move(own));
+    counts_.push_back(INFINITY);
+    own = Cholesky(std::move(matrix_), counts_).solve(std::move(own));
     Vector values(sums.size());
-    for (size_t cell = 0; cell < sums.size(); ++cell) {
-      if (places_[cell] >= 0) values[cell] = own[places_[cell]];
-    }
+    for (size_t cell = 0; cell < sums.size(); ++cell) values[cell] = own[places_[cell]];
     return values;
   }
 
  private:
-  std::vector<int> places_;  // of each cell among the unknowns, or -1
+  std::vector<int> places_;  // of each cell among the unknowns
   Vector counts_;
   Matrix matrix_;
 };
@@ -219,12 +216,13 @@ AdditiveFit::Fit AdditiveFit::fit(const Terms& terms, std::span<const double> ta
     start.push_back(counts.size());
   }
   Direct direct(counts, start);
-  const bool is_direct = wanted_ == Values::kAny && direct.size() <= kMaxDirectUnknowns;
+  const bool is_direct = wanted_ == Values::kAny && std::ranges::is_sorted(terms) && direct.size() <= kMaxDirectUnknowns;
   if (is_direct) direct.begin(static_cast<double>(rows_));
+  const bool sorted = std::ranges::is_sorted(terms);
   OffDiagonal matrix;
   for (size_t i = 0; i < terms.size(); ++i) {
-    for (size_t j = 0; j < terms.size(); ++j) {
-      if (!(terms[i] < terms[j])) continue;
+    for (size_t j = sorted ? i + 1 : 0; j < terms.size(); ++j) {
+      if (!sorted && !(terms[i] < terms[j])) continue;
       const bool two_by_two = used[i]->counts.size() == 2 && used[j]->counts.size() == 2;
       if (is_direct) {
         direct.add(start[i], start[j], overlap(*used[i], *used[j]));

@@ -47,7 +47,9 @@ class Bonus {
 
   // The tables' uncertainty about each action in `state`.
   std::vector<double> uncertainty(std::span<const Code> state) const;
-  // The same for every joint value of the model's features, by action and then state.
+  // Adds the unknown state's advantage, times that, to the value of each action.
+  void add_myopic(std::span<const Code> state, std::span<double> values) const;
+  // The uncertainty for every joint value of the model's features, by action and then state.
   std::vector<double> uncertainty() const;
 
   // What is added to each reward, by action and then state: z standard errors of the model's

@@ -71,8 +71,8 @@ FittedPlanner::Samples FittedPlanner::walk(const Bonus* bonus, std::span<const d
     if (left-- == 0) {
       checkpoint();
       log.read_state(random.below(model_.steps()), state);
-      random_share = std::pow(random.uniform(), 2);
-      left = kWalkSteps - 1;
+      random_share = std::pow(random.uniform(), atof(getenv("P")));
+      left = atoi(getenv("W")) - 1;
     }
     step.start(state, weights);
     model_.legality().predict(state, allowed);
@@ -154,11 +154,11 @@ std::vector<double> FittedPlanner::action_values(std::span<const Code> state, co
   Lookahead step(model_, basis_, discount_);
   step.start(state, planned.values);
   std::vector<double> q(model_.log().actions());
-  if (bonus != nullptr) q = bonus->uncertainty(state);
   for (int action = 0; action < std::ssize(q); ++action) {
     step.set_action(action);
-    q[action] = step.value() + (bonus != nullptr ? q[action] * bonus->unknown_advantage() : 0);
+    q[action] = step.value();
   }
+  if (bonus != nullptr) bonus->add_myopic(state, q);
   return q;
 }
 

@@ -75,11 +75,7 @@ class RolloutPlanner final : public Planner {
   std::vector<double> action_values(std::span<const Code> state, const Bonus* bonus,
                                     const ValueFunction&, std::uint64_t seed) const override {
     std::vector<double> added(model_.log().actions());
-    if (bonus != nullptr) {
-      std::ranges::transform(uncertainty(state, *bonus), added.begin(), [&](double u) {
-        return bonus_for(u, 0, bonus->unknown_advantage(), bonus->risk());
-      });
-    }
+    if (bonus != nullptr) bonus->add_myopic(state, added);
     return rollout_values(model_.mdp(), model_.features(), state, added, discount_, seed);
   }
 

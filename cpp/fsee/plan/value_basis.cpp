@@ -51,7 +51,7 @@ class BasisBuilder {
       }
     }
     for (const Subset& pair : pairs) {
-      if (values_[pair[0]].size() * values_[pair[1]].size() <= kMostPairProducts) add_products(pair);
+      if (values_[pair[0]].size() * values_[pair[1]].size() <= (size_t)atoi(getenv("M"))) add_products(pair);
     }
     return std::move(basis_);
   }
