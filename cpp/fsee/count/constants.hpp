@@ -29,6 +29,8 @@ inline constexpr Row kRowsOfAFullValue = 10;
 // Bit planes are counted while the table has at most this many entries a row. Past that, adding up
 // the entries costs more than scanning the rows.
 inline constexpr double kMostEntriesARow = 3;
+// The cycles that a tile takes to count one word of a pair of planes, or to score one entry.
+inline constexpr double kCyclesATileEntry = 100;
 // The entries of one subset's table, each of which takes 256 bytes while a tile is scored.
 inline constexpr double kMostEntries = 1 << 16;
 // The pair counts that each thread keeps for triples. Without them, every row must be counted.

@@ -41,6 +41,7 @@ class PlaneCounter {
   bool goes_on(size_t work);
 
   void pairs_by_rows(const RowGroups& groups, size_t from, size_t end);
+  bool tile_is_wasted(const Partition& partition, size_t from, size_t last) const;
   double tile_passes(size_t from) const;
   void keep_pairs(const Partition& partition, size_t place);
 
