@@ -10,7 +10,7 @@
 namespace fsee {
 
 struct FittedPlanner::Samples {
-  std::vector<std::vector<int>> held;  // the monomials that are 1 in each state
+  std::vector<std::vector<std::pair<int, double>>> present;  // each state's monomials that are not 0
   Matrix expected;                     // of each monomial after the best action, discounted
   std::vector<double> rewards;
 };
@@ -71,18 +71,17 @@ FittedPlanner::Samples FittedPlanner::walk(const Bonus* bonus, std::span<const d
     if (left-- == 0) {
       checkpoint();
       log.read_state(random.below(model_.steps()), state);
-      random_share = std::pow(random.uniform(), atof(getenv("P")));
-      left = atoi(getenv("W")) - 1;
+      random_share = random.uniform();
+      left = kWalkSteps - 1;
     }
     step.start(state, weights);
     model_.legality().predict(state, allowed);
     choose_best(step, allowed);
 
-    auto& held = samples.held.emplace_back();
+    auto& present = samples.present.emplace_back();
     const double future = step.future_weight();
-    const auto holds = [&](const Indicator& own) { return state[own.feature] == own.value; };
     for (int k = 0; k < std::ssize(basis_); ++k) {
-      if (std::ranges::all_of(basis_[k], holds)) held.push_back(k);
+      if (const double value = step.present(basis_[k]); value != 0) present.emplace_back(k, value);
       samples.expected[i][k] = future * step.expected(basis_[k]);
     }
     double& reward = samples.rewards.emplace_back(step.reward());
@@ -98,10 +97,10 @@ void FittedPlanner::back_up(const Samples& samples, std::vector<double>& weights
   const size_t terms = basis_.size();
   Matrix products(terms, terms);
   for (size_t k = 0; k < terms; ++k) products[k][k] = kFittedRidge;
-  for (const auto& held : samples.held) {
-    for (auto first = held.begin(); first != held.end(); ++first) {
-      const std::span row = products[*first];
-      for (auto second = first; second != held.end(); ++second) ++row[*second];
+  for (const auto& present : samples.present) {
+    for (auto first = present.begin(); first != present.end(); ++first) {
+      const std::span row = products[first->first];
+      for (auto second = first; second != present.end(); ++second) row[second->first] += first->second * second->second;
     }
   }
   const Cholesky factored(std::move(products), std::vector<double>(terms));
@@ -113,11 +112,11 @@ void FittedPlanner::back_up(const Samples& samples, std::vector<double>& weights
   for (size_t backup = 0; backup < kBackupsARound; ++backup) {
     checkpoint();
     std::vector<double> errors(terms);
-    for (size_t i = 0; i < samples.held.size(); ++i) {
+    for (size_t i = 0; i < samples.present.size(); ++i) {
       double error =
           std::clamp(samples.rewards[i] + dot(samples.expected[i], weights), lowest, highest);
-      for (const int k : samples.held[i]) error -= weights[k];
-      for (const int k : samples.held[i]) errors[k] += error;
+      for (const auto& [k, value] : samples.present[i]) error -= value * weights[k];
+      for (const auto& [k, value] : samples.present[i]) errors[k] += value * error;
     }
     std::ranges::transform(weights, factored.solve(std::move(errors)), weights.begin(),
                            std::plus());

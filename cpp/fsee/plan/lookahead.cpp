@@ -16,6 +16,7 @@ Lookahead::Lookahead(LearnedMdp& model, const std::vector<Monomial>& basis, doub
       state_(log_.features()),
       tables_(log_.features()),
       chances_(log_.features()),
+      levels_(log_.features()),
       rewards_(mdp_.all_rewards().empty() ? 0 : mdp_.all_rewards().back() + 1) {
   for (int k = 0; k < std::ssize(basis); ++k) {
     for (const Indicator& indicator : basis[k]) monomials_of_[indicator.feature].push_back(k);
@@ -45,20 +46,33 @@ void Lookahead::start(std::span<const Code> state, std::span<const double> weigh
   std::fill(std::copy_n(state.begin(), log_.observed(), state_.begin()), state_.end(), 0);
   for (const int feature : features_) {
     tables_[feature] = mdp_.dynamics(feature, 0);
-    chances_[feature] = row_of(tables_[feature], mdp_.arities()[feature]);
+    read_chances(feature);
   }
   for (const int id : mdp_.all_rewards()) rewards_[id] = *row_of(id, 1);
   expected_value_ = 0;
   for (size_t k = 0; k < basis_.size(); ++k) expected_value_ += weights[k] * expected(basis_[k]);
 }
 
+void Lookahead::read_chances(int feature) {
+  const int arity = mdp_.arities()[feature];
+  const double* row = chances_[feature] = row_of(tables_[feature], arity);
+  double mean = 0;
+  for (int value = 1; value < arity; ++value) mean += value * row[value];
+  levels_[feature] = mean / arity;
+}
+
 void Lookahead::refresh(int feature) {
   const double* before = chances_[feature];
-  const double* after = chances_[feature] = row_of(tables_[feature], mdp_.arities()[feature]);
+  const double level_before = levels_[feature];
+  read_chances(feature);
   for (const int k : monomials_of_[feature]) {
     double change = weights_[k];
-    for (const auto& [other, value] : basis_[k])
-      change *= other == feature ? after[value] - before[value] : chances_[other][value];
+    for (const Indicator& indicator : basis_[k]) {
+      double factor = chance(indicator);
+      if (indicator.feature == feature)
+        factor -= indicator.value == Indicator::kLevel ? level_before : before[indicator.value];
+      change *= factor;
+    }
     expected_value_ += change;
   }
 }
@@ -96,9 +110,18 @@ double Lookahead::termination() const {
 }
 
 double Lookahead::expected(const Monomial& monomial) const {
-  double chance = 1;
-  for (const auto& [feature, value] : monomial) chance *= chances_[feature][value];
-  return chance;
+  double product = 1;
+  for (const Indicator& indicator : monomial) product *= chance(indicator);
+  return product;
+}
+
+double Lookahead::present(const Monomial& monomial) const {
+  double product = 1;
+  for (const auto& [feature, value] : monomial) {
+    product *= value == Indicator::kLevel ? state_[feature] / static_cast<double>(mdp_.arities()[feature])
+                                          : static_cast<double>(state_[feature] == value);
+  }
+  return product;
 }
 
 bool Lookahead::draw(Random& random, std::span<Code> state) const {

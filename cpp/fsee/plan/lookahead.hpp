@@ -24,6 +24,8 @@ class Lookahead {
   // The discount times the chance that the episode goes on.
   double future_weight() const { return discount_ * (1 - termination()); }
   double value() const { return reward() + future_weight() * expected_value_; }
+  // A monomial in this state.
+  double present(const Monomial& monomial) const;
   // The expectation of a monomial in the next state.
   double expected(const Monomial& monomial) const;
   // Draws the next state into `state`. Returns false if the episode ended instead.
@@ -32,6 +34,10 @@ class Lookahead {
  private:
   const double* row_of(int id, size_t width) const;
   double termination() const;
+  double chance(Indicator indicator) const {
+    return indicator.value == Indicator::kLevel ? levels_[indicator.feature] : chances_[indicator.feature][indicator.value];
+  }
+  void read_chances(int feature);
   void refresh(int feature);
   void write(int column, Code value);
 
@@ -48,6 +54,7 @@ class Lookahead {
   int action_ = 0, parts_on_ = 0;
   std::vector<int> tables_;             // by feature, the factor in force
   std::vector<const double*> chances_;  // by feature, its row
+  std::vector<double> levels_;  // by feature, its expected level
   std::vector<double> rewards_;         // by factor
   double expected_value_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "fsee/base/random.hpp"
+#include "fsee/model/ancestors.hpp"
 #include "fsee/plan/constants.hpp"
 
 namespace fsee {
@@ -38,10 +39,7 @@ class BasisBuilder {
       tables.insert(scope_of(mdp_.termination(action)));
     std::set<Subset> pairs;
     for (const int feature : features_) {
-      for (int action = 0; action < mdp_.actions(); ++action) {
-        for (const int parent : without(scope_of(mdp_.dynamics(feature, action)), {feature}))
-          pairs.insert(joined({feature}, {parent}));
-      }
+      for (const int parent : without(parents_of(feature), {feature})) pairs.insert(joined({feature}, {parent}));
     }
     for (const Subset& scope : tables) add_products(scope);
     for (size_t size = 2; size < kMostBasisOrder; ++size) {
@@ -51,8 +49,10 @@ class BasisBuilder {
       }
     }
     for (const Subset& pair : pairs) {
-      if (values_[pair[0]].size() * values_[pair[1]].size() <= (size_t)atoi(getenv("M"))) add_products(pair);
+      if (values_[pair[0]].size() * values_[pair[1]].size() <= kMostPairProducts)
+        add_products(pair);
     }
+    add_levels();
     return std::move(basis_);
   }
 
@@ -62,6 +62,27 @@ class BasisBuilder {
     Subset scope = mdp_.factor(id).scope;
     std::ranges::sort(scope);
     return common(scope, features_);
+  }
+
+  Subset parents_of(int feature) const {
+    Subset parents;
+    for (int action = 0; action < mdp_.actions(); ++action)
+      parents = joined(parents, scope_of(mdp_.dynamics(feature, action)));
+    return parents;
+  }
+
+  void add_levels() {
+    Subset amounts = features_;
+    std::erase_if(amounts, [&](int f) { return values_[f].size() * values_[f].size() <= kMostPairProducts; });
+    std::set<Subset> pairs;
+    for (const int feature : amounts) {
+      const Subset ancestors = sorted_ancestors({feature}, [&](int f) { return parents_of(f); });
+      for (const int other : without(common(ancestors, amounts), {feature})) pairs.insert(joined({feature}, {other}));
+    }
+    for (const Subset& pair : pairs) {
+      if (static_cast<double>(basis_.size()) < kMostBasisTerms && !added_.contains(pair))
+        basis_.push_back({{pair[0], Indicator::kLevel}, {pair[1], Indicator::kLevel}});
+    }
   }
 
   void add_products(const Subset& scope) {

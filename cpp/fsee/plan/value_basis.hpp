@@ -5,7 +5,11 @@
 
 namespace fsee {
 
+// 1 where a feature has a value, and 0 elsewhere.
 struct Indicator {
+  // In place of a value: the feature's own, scaled from 0 to 1.
+  static constexpr Code kLevel = kMaxArity;
+
   int feature;
   Code value;
 
@@ -18,7 +22,8 @@ using Monomial = std::vector<Indicator>;
 
 // The constant, and each value that the log has seen, but for a feature's commonest. Then, as room
 // allows, the products within each table of the reward or of termination, and those of each feature
-// with one of its parents.
+// with one of its parents. Features of many values are often amounts that add up, as along a pipeline,
+// so each is also multiplied, as a level, by each such ancestor.
 std::vector<Monomial> value_basis(LearnedMdp& model);
 
 // A hash, by which a weight carries over to another basis.

@@ -16,6 +16,8 @@ using namespace search;
 
 // With fewer terms, every reduction is fitted again after each, which finds a better sum.
 constexpr size_t kManyTerms = 8;
+// A term of more columns is dropped once in each search, to see whether the sum regrows better.
+constexpr size_t kWideTerm = 4;
 
 struct Candidate {
   Terms terms;
@@ -47,6 +49,11 @@ class RewardSearch {
     if (!exact(best) && !start.empty() && rows_ < kFewRows) {  // the start may be a local optimum
       Candidate afresh = improved({});
       if (afresh.score() < best.score()) best = std::move(afresh);
+    }
+    // A wide term can fit a few odd rows by heart, and then no column can leave it.
+    if (Terms narrow = best.terms; std::erase_if(narrow, [](const Subset& t) { return t.size() > kWideTerm; }) > 0) {
+      Candidate regrown = improved(narrow);
+      if (regrown.score() < best.score()) best = std::move(regrown);
     }
     return {best.terms, evidence(best), exact(best)};
   }
