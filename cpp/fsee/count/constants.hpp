@@ -31,6 +31,7 @@ inline constexpr Row kRowsOfAFullValue = 10;
 inline constexpr double kMostEntriesARow = 3;
 // The cycles that a tile takes to count one word of a pair of planes, or to score one entry.
 inline constexpr double kCyclesATileEntry = 100;
+inline constexpr double kCyclesAPackedWord = 800;  // of a page; each group takes at least one
 // The entries of one subset's table, each of which takes 256 bytes while a tile is scored.
 inline constexpr double kMostEntries = 1 << 16;
 // The pair counts that each thread keeps for triples. Without them, every row must be counted.

@@ -17,16 +17,18 @@ size_t tile_of(size_t place) { return place / kTileFeatures * kTileFeatures; }
 // A tile costs the same however few of its pairs are wanted, and each lane has as many planes as
 // the widest of its batch. So the last few features may be quicker to scan.
 bool PlaneCounter::tile_is_wasted(const Partition& partition, size_t from, size_t last) const {
-  const auto later = static_cast<double>(features() - from - (last - 2));
+  const auto later = static_cast<double>(features() - from - (last == 3 ? 1 : 0));
   if (later > kBatchFeatures) return false;
   const auto rows = static_cast<double>(partition.rows().size());
   const auto groups = static_cast<double>(partition.groups().size());
+  const double packing = kCyclesAPackedWord * (rows / kWordBits + groups);
+  if (last == 1) return packing > later * rows * kCyclesAScannedRow;
   const auto planes = static_cast<double>(planes_.of_batch(planes_.batches() - 1).count);
   const double parts = last == 3 ? static_cast<double>(planes_at(from) + 1) : 1;
   const double counting = planes * planes * (rows / kWordBits + parts * groups);
   const double scoring = (planes + 1) * (planes + 1) * parts * groups;
   const double scanning = later * rows * (kCyclesASortedRow + (later - 1) / 2 * kCyclesAScannedRow);
-  return kCyclesATileEntry * (counting + scoring) > scanning;
+  return packing + kCyclesATileEntry * (counting + scoring) > scanning;
 }
 
 bool PlaneCounter::pays(const Partition& partition, size_t from, size_t last) const {
@@ -38,7 +40,7 @@ bool PlaneCounter::pays(const Partition& partition, size_t from, size_t last) co
   double largest = groups * most;
   for (size_t i = 1; i < last; ++i) entries *= middle, largest *= most;
   if (entries > kMostEntriesARow * static_cast<double>(partition.rows().size())) return false;
-  if (last > 1 && tile_is_wasted(partition, from, last)) return false;
+  if (tile_is_wasted(partition, from, last)) return false;
   const Planes::Range end = planes_.of_batch(planes_.batches() - 1);
   const size_t planes = end.first + end.count - planes_.of_batch(from / kBatchFeatures).first;
   const double pairs = std::pow(static_cast<double>(planes * kBatchFeatures), 2) / 2;
