@@ -12,6 +12,7 @@ import numpy.typing
 
 __all__: list[str] = [
     "CHECKPOINT_VERSION",
+    "MAX_ACTIONS_ON_REALS",
     "MAX_ACTION_VALUE_PAIRS",
     "MAX_ARITY",
     "MAX_FEATURES",
@@ -23,6 +24,7 @@ __all__: list[str] = [
     "BoundaryProblem",
     "ColumnKind",
     "Conditional",
+    "ContinuousAgent",
     "Coverage",
     "Examples",
     "ExplorationTarget",
@@ -49,6 +51,7 @@ __all__: list[str] = [
     "Planes",
     "QTable",
     "RMaxLearner",
+    "RealLog",
     "Refutation",
     "RewardSum",
     "Samples",
@@ -211,6 +214,11 @@ class Table:
     def rows(self) -> int: ...
 
 class Log:
+    @staticmethod
+    def with_parts(
+        arities: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        parts: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    ) -> Log: ...
     def __init__(
         self,
         arities: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
@@ -227,7 +235,7 @@ class Log:
     def append_step(
         self,
         state: numpy.typing.NDArray[numpy.uint16],
-        action: typing.SupportsInt | typing.SupportsIndex,
+        action: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         rewards: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
         next_state: numpy.typing.NDArray[numpy.uint16],
         terminated: typing.SupportsInt | typing.SupportsIndex,
@@ -241,7 +249,16 @@ class Log:
         numpy.typing.NDArray[numpy.uint16],
         numpy.typing.NDArray[numpy.uint16],
     ]: ...
+    def mask_last_step(self, mask: numpy.typing.NDArray[numpy.uint8]) -> None: ...
+    def masks(
+        self,
+    ) -> tuple[numpy.typing.NDArray[numpy.uint8], numpy.typing.NDArray[numpy.int32]]: ...
     def reserve(self, steps: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def set_masks(
+        self, patterns: numpy.typing.NDArray[numpy.uint8], places: numpy.typing.NDArray[numpy.int32]
+    ) -> None: ...
+    @property
+    def has_parts(self) -> bool: ...
     @property
     def reward_factors(self) -> int: ...
     @property
@@ -401,6 +418,8 @@ class Graph:
     ) -> None: ...
     @property
     def dynamics(self) -> dict[int, list[Link]]: ...
+    @property
+    def masks(self) -> list[Link]: ...
     @property
     def reward(self) -> list[Link]: ...
     @property
@@ -712,8 +731,17 @@ class AutoFsee:
         seed: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     def action_values(
-        self, state: numpy.typing.NDArray[numpy.uint16], explore: bool
+        self,
+        state: numpy.typing.NDArray[numpy.uint16],
+        explore: bool,
+        mask: numpy.typing.NDArray[numpy.uint8],
     ) -> list[float]: ...
+    def best_parts(
+        self,
+        state: numpy.typing.NDArray[numpy.uint16],
+        explore: bool,
+        mask: numpy.typing.NDArray[numpy.uint8],
+    ) -> list[int]: ...
     def catch_up(self) -> bool: ...
     def checkpoint(self) -> dict: ...
     def findings(self) -> dict: ...
@@ -724,14 +752,78 @@ class AutoFsee:
         features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         searched_at: typing.SupportsInt | typing.SupportsIndex,
         checkpoint: dict | None,
+        mask_parents: collections.abc.Sequence[collections.abc.Sequence[Link]] = [],
     ) -> None: ...
     def search_deeply(self) -> None: ...
-    @property
-    def exact(self) -> bool: ...
     @property
     def features(self) -> list[int]: ...
     @property
     def graph(self) -> Graph: ...
+    @property
+    def planner(self) -> str: ...
+    @property
+    def searched_at(self) -> int: ...
+
+class RealLog:
+    def __init__(
+        self,
+        features: typing.SupportsInt | typing.SupportsIndex,
+        actions: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def append(
+        self,
+        states: numpy.typing.NDArray[numpy.float64],
+        actions: numpy.typing.NDArray[numpy.uint16],
+        rewards: numpy.typing.NDArray[numpy.float64],
+        next_states: numpy.typing.NDArray[numpy.float64],
+        terminated: numpy.typing.NDArray[numpy.uint16],
+    ) -> None: ...
+    def append_step(
+        self,
+        state: numpy.typing.NDArray[numpy.float64],
+        action: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        rewards: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+        next_state: numpy.typing.NDArray[numpy.float64],
+        terminated: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def arrays(
+        self,
+    ) -> tuple[
+        numpy.typing.NDArray[numpy.float64],
+        numpy.typing.NDArray[numpy.uint16],
+        numpy.typing.NDArray[numpy.float64],
+        numpy.typing.NDArray[numpy.float64],
+        numpy.typing.NDArray[numpy.uint16],
+    ]: ...
+    @property
+    def reward_factors(self) -> int: ...
+    @property
+    def steps(self) -> int: ...
+
+class ContinuousAgent:
+    def __init__(
+        self,
+        log: RealLog,
+        select: bool,
+        discount: typing.SupportsFloat | typing.SupportsIndex,
+        seed: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def action_values(
+        self,
+        state: numpy.typing.NDArray[numpy.float64],
+        explore: bool,
+        mask: numpy.typing.NDArray[numpy.uint8],
+    ) -> list[float]: ...
+    def checkpoint(self) -> dict: ...
+    def findings(self) -> dict: ...
+    def learn(self) -> bool: ...
+    def search_deeply(self) -> None: ...
+    @property
+    def features(self) -> list[int]: ...
+    @property
+    def graph(self) -> Graph: ...
+    @property
+    def planner(self) -> str: ...
     @property
     def searched_at(self) -> int: ...
 
@@ -1406,7 +1498,8 @@ def with_priors(
 ) -> Validation: ...
 def worth_its_length(whole: Validation, picked: Validation) -> bool: ...
 
-CHECKPOINT_VERSION: int = 1
+CHECKPOINT_VERSION: int = 2
+MAX_ACTIONS_ON_REALS: int = 64
 MAX_ACTION_VALUE_PAIRS: int = 8388608
 MAX_ARITY: int = 65535
 MAX_FEATURES: int = 1000000

@@ -60,3 +60,17 @@ TEST_CASE("an additive fit is least squares, and the same when its rows come in 
     for (const auto& [cell, total] : by_cell) CHECK(std::abs(total) < 1e-3);
   }
 }
+
+TEST_CASE("solving an additive fit directly leaves the same errors, with empty cells too") {
+  for (const size_t rows : {8, 30, 400}) {
+    Random random(rows);
+    const Table table = random_table(kArities, rows, random);
+    std::vector<double> targets(rows);
+    for (double& target : targets) target = 100 + random.uniform();
+    AdditiveFit iterated(table);
+    AdditiveFit direct(table, AdditiveFit::Values::kAny);
+    const auto expected = iterated.residuals(kTerms, iterated.fit(kTerms, targets), targets);
+    const auto found = direct.residuals(kTerms, direct.fit(kTerms, targets), targets);
+    for (size_t r = 0; r < rows; ++r) REQUIRE(std::abs(found[r] - expected[r]) < 1e-5);
+  }
+}

@@ -2,6 +2,8 @@ import json
 import sys
 from importlib.util import find_spec
 
+import cloudpickle
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
@@ -23,6 +25,18 @@ domain lamps {
     reward = sum_{?l: lamp} [lit(?l)];
     state-action-constraints { (sum_{?l: lamp} [light(?l)]) <= 2; };
     action-preconditions { forall_{?l: lamp} [light(?l) => ~lit(?l)]; };
+}
+"""
+DIMMERS = """
+domain lamps {
+    types { lamp: object; setting: {@off, @low, @high}; };
+    pvariables {
+        glow(lamp): { state-fluent, setting, default = @off };
+        turn(lamp): { action-fluent, setting, default = @low };
+    };
+    cpfs { glow'(?l) = turn(?l); };
+    reward = 0;
+    action-preconditions { forall_{?l: lamp} [turn(?l) == @high => glow(?l) ~= @high]; };
 }
 """
 INSTANCE = """
@@ -81,7 +95,7 @@ def test_a_no_op_is_masked_only_in_the_states_that_forbid_it(tmp_path):
 @pytest.mark.parametrize(
     ("domain", "instance", "cause"),
     [
-        ("Reservoir_Continuous", 1, "not a boolean domain: rlevel has the type real"),
+        ("Reservoir_Continuous", 1, "not a boolean or enumerated domain: rlevel has the type real"),
         ("SysAdmin_POMDP_ippc2011", 1, "partially observed"),
         ("SysAdmin", 1, "nearest are .*SysAdmin_MDP_ippc2011"),
         ("SysAdmin_MDP_ippc2011", 99, "does not contain instance"),
@@ -93,9 +107,52 @@ def test_other_problems_are_refused(domain, instance, cause):
 
 
 @needs_extra
-def test_too_many_actions_and_bad_syntax_are_refused(tmp_path):
-    with pytest.raises(ValueError, match="4,096 combinations"):
-        lamps(tmp_path, 13)
+def test_a_failed_precondition_is_masked(tmp_path):
+    env = lamps(tmp_path, 2)
+    env.reset(seed=0)
+    assert env.step(1)[4]["action_mask"].tolist() == [1, 0, 1, 0]
+    assert cloudpickle.loads(cloudpickle.dumps(env)).step(2)[4]["action_mask"].tolist() == [1, 1, 0, 0]
+
+
+@needs_extra
+def test_a_limit_keeps_many_fluents_to_few_actions(tmp_path):
+    assert lamps(tmp_path, 30).action_space.n == 1 + 30 + 435
+
+
+@needs_extra
+def test_too_many_combinations_become_parts(tmp_path):
+    env = lamps(tmp_path, 16, LAMPS.replace("<= 2", "<= 10"))
+    assert (env.action_space.shape, env.action_names[1]) == ((16,), "light(l1)")
+    assert env.reset(seed=0)[1]["action_mask"].tolist() == [2] * 16
+    observation, *_, info = env.step(np.ones(16, np.int8))
+    assert list(observation.values()) == [1] * 10 + [0] * 6
+    assert info["action_mask"].tolist() == [0] * 10 + [2] * 6
+
+
+@needs_extra
+def test_enumerated_fluents_are_numbered_in_their_order(tmp_path):
+    (tmp_path / "domain.rddl").write_text(DIMMERS)
+    (tmp_path / "instance.rddl").write_text(INSTANCE % "l0")
+    env = make_rddl(tmp_path / "domain.rddl", tmp_path / "instance.rddl")
+    assert env.action_names == ("no-op", "turn(l0) = off", "turn(l0) = high")
+    assert env.reset(seed=0)[0] == {"glow(l0)": 0}
+    observation, *_, info = env.step(2)
+    assert (observation, info["action_mask"].tolist()) == ({"glow(l0)": 2}, [1, 1, 0])
+
+
+@needs_extra
+@pytest.mark.parametrize("domain", ["RedFinnedBlueEye_ippc2018", "EarthObservation_ippc2018"])
+def test_the_mask_is_what_pyrddlgym_says_of_each_action(domain):
+    env = make_rddl(domain, 1)
+    env.action_space.seed(0)
+    _, info = env.reset(seed=0)
+    for _ in range(3):
+        assert info["action_mask"][1:].tolist() == list(map(env._is_allowed, env._choices[1:]))
+        *_, info = env.step(env.action_space.sample(info["action_mask"]))
+
+
+@needs_extra
+def test_bad_syntax_is_refused(tmp_path):
     with pytest.raises(ValueError, match="cannot read"):
         lamps(tmp_path, 2, LAMPS.replace("= light", "= = light"))
 

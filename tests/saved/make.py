@@ -37,6 +37,22 @@ def trained(kind, steps=150, **settings):
     return agent
 
 
+def with_parts():
+    """Only the third part pays, and a mask forbids it where `noise` is 1."""
+    agent = agents.AutoFSEE(machine().to_env().observation_space, gym.spaces.MultiBinary(13))
+    for row in ROWS[:150]:
+        state = {"worn": row[0], "noise": row[1]}
+        action = agent.act(state, mask=[2, 2, 2 - 2 * row[1], *[2] * 10])
+        agent.observe(state, action, action[2] * row[0], state)
+    return agent
+
+
+def on_reals():
+    env = gym.make("CartPole-v1")
+    fsee.train(agent := agents.AutoFSEE(env.observation_space, env.action_space), env, 60)
+    return agent
+
+
 def history():
     env = gym.make("fsee/Toggle-v0")
     return fsee.train(agents.RandomAgent(env.observation_space, env.action_space), env, 20)
@@ -92,6 +108,8 @@ def real_transitions():
 TOLD = {"parents": {"worn": ["worn"], "noise": []}, "reward_parents": [["worn"]]}
 EXAMPLES = {
     "AutoFSEE": partial(trained, agents.AutoFSEE, discount=0.9),
+    "AutoFSEE.parts": with_parts,
+    "AutoFSEE.real": on_reals,
     "FSEE": partial(trained, agents.FSEE, m=4, horizon=20, steps_per_k=60),
     "FactoredRMax": partial(trained, agents.FactoredRMax, m=4, **TOLD),
     "FlatRMax": partial(trained, agents.FlatRMax, m=4),
@@ -123,6 +141,8 @@ FIRST_VERSIONS = {
     "TsetlinClassifier.picked": 4,
     "TsetlinRegressor": 4,
     "FuzzyTsetlinClassifier": 5,
+    "AutoFSEE.parts": 6,
+    "AutoFSEE.real": 6,
 }
 
 

@@ -27,6 +27,8 @@ def assert_as_recorded(loaded, path):
     seen = json.dumps(make.behaviour(loaded))
     if path.parent.name == "v1":  # it called every statistic G
         seen = seen.replace("likelihood ratio = ", "G = ")
+    if int(path.parent.name[1:]) < 6 and isinstance(loaded, fsee.AutoFSEE):  # it named no planner
+        seen = seen.replace(f"\\n{loaded.explain().notes[-1]}", "")
     assert json.loads(seen) == json.loads(path.with_suffix(".json").read_text())
 
 

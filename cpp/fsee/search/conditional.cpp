@@ -105,6 +105,7 @@ Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps
       for (const ActionGroup& old : before.groups) {
         if (contains(old.actions, actions[0])) start = joined(start, features_of(old.parents));
       }
+      if (cell_count(start, table.arities()) > search.max_cells) start = shared;
       found = find_parents(table, rows, start, search);
     }
     loss += rows.refined(table, features_of(found.parents)).loss();

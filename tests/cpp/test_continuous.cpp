@@ -1,0 +1,69 @@
+#include <doctest/doctest.h>
+
+#include "fsee/base/random.hpp"
+#include "fsee/continuous/grid_plan.hpp"
+
+using namespace fsee;
+
+namespace {
+
+// Feature 0 is a place, which feature 1 moves, which the action moves. The others are noise. An
+// episode ends where the place is past 0.8 either way.
+RealLog drifting_log(size_t features) {
+  RealLog log(features, 2);
+  Random random(1);
+  for (int t = 0; t < 800; ++t) {
+    std::vector<double> state(features);
+    std::vector<double> next(features);
+    for (size_t f = 0; f < features; ++f) state[f] = 2 * random.uniform() - 1, next[f] = 2 * random.uniform() - 1;
+    const auto action = Code(random.below(2));
+    next[0] = state[0] + 0.1 * state[1];
+    next[1] = state[1] + (action == 1 ? 0.2 : -0.2);
+    const auto ended = Code(std::abs(next[0]) > 0.8);
+    const double reward = 1;
+    log.append(state, {&action, 1}, {&reward, 1}, next, {&ended, 1});
+  }
+  return log;
+}
+
+}  // namespace
+
+TEST_CASE("a grid's corners are a mixture whose mean is the state") {
+  const Grid grid(drifting_log(4), {0, 1, 3}, 500);
+  REQUIRE(grid.points() <= 500);
+  Random random(2);
+  std::vector<Grid::Corner> corners(4);
+  for (int trial = 0; trial < 200; ++trial) {
+    std::vector<double> state(4);
+    for (double& value : state) value = 3 * random.uniform() - 1.5;
+    grid.interpolate(state, corners);
+    for (size_t place = 0; place < 3; ++place) {
+      double total = 0;
+      double mean = 0;
+      for (const auto& [point, weight] : corners) {
+        REQUIRE((point < grid.points() && weight >= 0));
+        total += weight, mean += weight * grid.coordinate(point, place);
+      }
+      const auto axis = grid.axis(place);
+      REQUIRE(total == doctest::Approx(1));
+      REQUIRE(mean == doctest::Approx(std::clamp(state[grid.features()[place]], axis.front(), axis.back())));
+    }
+  }
+}
+
+TEST_CASE("real-valued structure leads back from the thresholds that end an episode") {
+  const RealLog log = drifting_log(6);
+  const RealStructure found = find_real_structure(log, true);
+  CHECK(features_of(found.graph.termination) == Subset{0});
+  REQUIRE(found.graph.dynamics.size() == 2);
+  CHECK(features_of(found.graph.dynamics[0].second) == Subset{0, 1});
+  CHECK(features_of(found.graph.dynamics[1].second) == Subset{1});
+  for (const double place : {-0.85, -0.75, 0.0, 0.75, 0.85})
+    CHECK(found.endings.at(std::vector<double>(6, place)).chance == (std::abs(place) > 0.8 ? 1 : 0));
+
+  const GridPlan plan(log, found, 0.95);
+  for (const double side : {-1, 1}) {
+    const auto values = plan.action_values(std::vector<double>{0.55 * side, 0.8 * side, 0, 0, 0, 0});
+    CHECK(side * (values[0] - values[1]) > 0);
+  }
+}
