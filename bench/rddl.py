@@ -46,7 +46,9 @@ def returns_of(policy, env, episodes):
     for episode in range(episodes):
         (observation, info), over = env.reset(seed=1000 + episode), False
         while not over:
-            observation, reward, ended, cut, info = env.step(policy(observation, info["action_mask"]))
+            observation, reward, ended, cut, info = env.step(
+                policy(observation, info["action_mask"])
+            )
             returns[episode] += reward
             over = ended or cut
     return returns
@@ -86,7 +88,9 @@ def main():
     parser.add_argument("--episodes", type=int, default=30, help="to score each policy")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    print("| Instance | AutoFSEE | Random | No-op | Result | Planner | Distractors kept | Steps a second |")
+    print(
+        "| Instance | AutoFSEE | Random | No-op | Result | Planner | Distractors kept | Steps a second |"
+    )
     print("|---" * 8 + "|")
     for domain, larger in DOMAINS.items():
         for instance in (1, larger) if domain.startswith(tuple(given.domains)) else ():

@@ -63,7 +63,9 @@ class Gate(gym.Env):
 
     def shown(self, is_open):
         self.mask = np.int8([1, is_open, 1])
-        return {"open": is_open, "coin": int(self.np_random.integers(2))}, {"action_mask": self.mask}
+        return {"open": is_open, "coin": int(self.np_random.integers(2))}, {
+            "action_mask": self.mask
+        }
 
 
 def trained(env, steps):
@@ -137,7 +139,12 @@ def test_a_mask_has_the_form_that_the_space_samples_by(space, mask, only):
 
 @pytest.mark.parametrize(
     ("mask", "cause"),
-    [([1, 1], "each of 3"), ([0, 0, 0], "allows no action"), ([2, 1, 1], "a 0 or a 1"), ("yes", "numbers")],
+    [
+        ([1, 1], "each of 3"),
+        ([0, 0, 0], "allows no action"),
+        ([2, 1, 1], "a 0 or a 1"),
+        ("yes", "numbers"),
+    ],
 )
 def test_a_bad_mask_is_refused_by_act_and_ignored_by_train(mask, cause):
     class Odd(Gate):

@@ -15,7 +15,8 @@ RealLog drifting_log(size_t features) {
   for (int t = 0; t < 800; ++t) {
     std::vector<double> state(features);
     std::vector<double> next(features);
-    for (size_t f = 0; f < features; ++f) state[f] = 2 * random.uniform() - 1, next[f] = 2 * random.uniform() - 1;
+    for (size_t f = 0; f < features; ++f)
+      state[f] = 2 * random.uniform() - 1, next[f] = 2 * random.uniform() - 1;
     const auto action = Code(random.below(2));
     next[0] = state[0] + 0.1 * state[1];
     next[1] = state[1] + (action == 1 ? 0.2 : -0.2);
@@ -46,7 +47,8 @@ TEST_CASE("a grid's corners are a mixture whose mean is the state") {
       }
       const auto axis = grid.axis(place);
       REQUIRE(total == doctest::Approx(1));
-      REQUIRE(mean == doctest::Approx(std::clamp(state[grid.features()[place]], axis.front(), axis.back())));
+      REQUIRE(mean == doctest::Approx(
+                          std::clamp(state[grid.features()[place]], axis.front(), axis.back())));
     }
   }
 }
@@ -59,11 +61,13 @@ TEST_CASE("real-valued structure leads back from the thresholds that end an epis
   CHECK(features_of(found.graph.dynamics[0].second) == Subset{0, 1});
   CHECK(features_of(found.graph.dynamics[1].second) == Subset{1});
   for (const double place : {-0.85, -0.75, 0.0, 0.75, 0.85})
-    CHECK(found.endings.at(std::vector<double>(6, place)).chance == (std::abs(place) > 0.8 ? 1 : 0));
+    CHECK(found.endings.at(std::vector<double>(6, place)).chance ==
+          (std::abs(place) > 0.8 ? 1 : 0));
 
   const GridPlan plan(log, found, 0.95);
   for (const double side : {-1, 1}) {
-    const auto values = plan.action_values(std::vector<double>{0.55 * side, 0.8 * side, 0, 0, 0, 0});
+    const auto values =
+        plan.action_values(std::vector<double>{0.55 * side, 0.8 * side, 0, 0, 0, 0});
     CHECK(side * (values[0] - values[1]) > 0);
   }
 }

@@ -18,7 +18,8 @@ constexpr double kGamma = 0.9;
 
 // Each of three features may take the next one's value, and the action may reset one.
 struct Ring {
-  explicit Ring(std::vector<int> sizes, std::uint64_t seed) : arities(std::move(sizes)), log(arities, 3) {
+  explicit Ring(std::vector<int> sizes, std::uint64_t seed)
+      : arities(std::move(sizes)), log(arities, 3) {
     Random random(seed);
     for (int t = 0; t < 3000; ++t) {
       const State state = random_rows(arities, 1, random);
@@ -93,7 +94,8 @@ TEST_CASE("a lookahead's running value is the expectation over every next state"
   const Ring ring({2, 5, 6}, 2);
   LearnedMdp model = learn_mdp(ring.log, ring.network, {0, 1, 2});
   const std::vector<Monomial> basis = value_basis(model);
-  REQUIRE(std::ranges::any_of(basis, [](auto& m) { return m.size() == 2 && m[0].value == Indicator::kLevel; }));
+  REQUIRE(std::ranges::any_of(
+      basis, [](auto& m) { return m.size() == 2 && m[0].value == Indicator::kLevel; }));
   Random random(4);
   std::vector<double> weights(basis.size());
   for (double& weight : weights) weight = random.uniform() - 0.5;
@@ -110,7 +112,8 @@ TEST_CASE("a lookahead's running value is the expectation over every next state"
     for (const int action : {2, 0, 1}) {
       step.set_action(action);
       double expected = 0;
-      for (size_t s = 0; s < states.size(); ++s) expected += chance_of(model.mdp(), state, action, states[s]) * values[s];
+      for (size_t s = 0; s < states.size(); ++s)
+        expected += chance_of(model.mdp(), state, action, states[s]) * values[s];
       REQUIRE(step.value() == doctest::Approx(step.reward() + kGamma * expected));
     }
   }
@@ -123,7 +126,9 @@ TEST_CASE("the graph and fitted values agree with exact planning where they can"
   const ValueFunction truth = exact->plan(nullptr, {}, {500, 0});
   std::unique_ptr<Planner> planner;
   SUBCASE("the graph") { planner = graph_planner(model, kGamma, 1e6); }
-  SUBCASE("a basis that spans every value") { planner = std::make_unique<FittedPlanner>(model, kGamma); }
+  SUBCASE("a basis that spans every value") {
+    planner = std::make_unique<FittedPlanner>(model, kGamma);
+  }
   REQUIRE(planner != nullptr);
   const ValueFunction planned = planner->plan(nullptr, {}, {500, 0});
   for (const State& state : ring.states()) {
@@ -170,7 +175,8 @@ TEST_CASE("a climb over parts finds the best allowed action under a shared cost"
     State parts(6);
     const auto score = [&] {
       double total = std::ranges::max(parts) > 0 ? -1 : 0;
-      for (size_t p = 0; p < parts.size(); ++p) total += parts[p] > 0 ? gains[masks.choice(p, parts[p])] : 0;
+      for (size_t p = 0; p < parts.size(); ++p)
+        total += parts[p] > 0 ? gains[masks.choice(p, parts[p])] : 0;
       return total;
     };
     const PartScorer scorer{[&](size_t part, Code value) { parts[part] = value; }, score};
@@ -208,7 +214,8 @@ TEST_CASE("a feature is steered if the action decides it, and not if it only til
   State state(4);
   for (int t = 0; t < 2000; ++t) {
     const auto action = Code(random.below(2));
-    const State next{action, state[0], Code(action ^ Code(random.uniform() < 0.3)), Code(state[3] ^ Code(random.uniform() < 0.02))};
+    const State next{action, state[0], Code(action ^ Code(random.uniform() < 0.3)),
+                     Code(state[3] ^ Code(random.uniform() < 0.02))};
     append_step(log, state, action, 0, next);
     state = next;
   }

@@ -111,7 +111,12 @@ def test_a_failed_precondition_is_masked(tmp_path):
     env = lamps(tmp_path, 2)
     env.reset(seed=0)
     assert env.step(1)[4]["action_mask"].tolist() == [1, 0, 1, 0]
-    assert cloudpickle.loads(cloudpickle.dumps(env)).step(2)[4]["action_mask"].tolist() == [1, 1, 0, 0]
+    assert cloudpickle.loads(cloudpickle.dumps(env)).step(2)[4]["action_mask"].tolist() == [
+        1,
+        1,
+        0,
+        0,
+    ]
 
 
 @needs_extra

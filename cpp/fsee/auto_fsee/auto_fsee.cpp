@@ -47,8 +47,11 @@ bool AutoFsee::search_is_due() const {
   const double base = focus_.seeking || log_.steps() < kEagerSteps ? kEagerGapShare : kGapShare;
   const double share = std::min(kMaxGapShare, base + now / kGapGrowthSteps);
   const auto terms = static_cast<double>(network().reward_sum.terms.size());
-  const double replanning = control_ && planner() != Planner::Kind::kFitted ? control_->planner->operations() / kOperationsAGapStep : 0;
-  const double gap = std::max({kMinGap, share * last, kGapATermSquared * terms * terms, replanning});
+  const double replanning = control_ && planner() != Planner::Kind::kFitted
+                                ? control_->planner->operations() / kOperationsAGapStep
+                                : 0;
+  const double gap =
+      std::max({kMinGap, share * last, kGapATermSquared * terms * terms, replanning});
   // Until a search takes in a feature that has begun to move, the agent cannot tell its states
   // apart.
   const auto moved = [&](int feature) {
@@ -109,7 +112,8 @@ std::vector<Code> AutoFsee::prepare(std::span<const Code> state, Mask& mask) {
 // A plan towards uncertain cells leads there until it is replaced, however often they are visited
 // meanwhile. So where plans are slow, and the reward gives a lead, only the next step gets a bonus.
 bool AutoFsee::bonus_is_myopic() const {
-  return !focus_.seeking && planner() == Planner::Kind::kExact && control_->planner->operations() > kEarlyExactOperations;
+  return !focus_.seeking && planner() == Planner::Kind::kExact &&
+         control_->planner->operations() > kEarlyExactOperations;
 }
 
 const ValueFunction& AutoFsee::fresh_plan(bool explore) {
@@ -118,7 +122,8 @@ const ValueFunction& AutoFsee::fresh_plan(bool explore) {
     Backups backups{explore ? kExploringPlainBackups : kGreedyBackups, kExploringBackups};
     const bool myopic = explore && bonus_is_myopic();
     if (myopic) backups.plain = kExploringBackups;
-    plan = {log_.steps(), control_->planner->plan(bonus(explore && !myopic), plan.planned, backups)};
+    plan = {log_.steps(),
+            control_->planner->plan(bonus(explore && !myopic), plan.planned, backups)};
   }
   return plan.planned;
 }
@@ -129,7 +134,8 @@ std::vector<double> AutoFsee::action_values(std::span<const Code> state, bool ex
   std::vector<double> values(log_.actions());
   if (control_) {
     const bool myopic = explore && bonus_is_myopic();
-    values = control_->planner->action_values(whole, bonus(explore && !myopic), fresh_plan(explore), seed_);
+    values = control_->planner->action_values(whole, bonus(explore && !myopic), fresh_plan(explore),
+                                              seed_);
     if (myopic) control_->bonus.add_myopic(whole, values);
   }
   apply_mask(mask, values);

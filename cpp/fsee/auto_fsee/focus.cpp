@@ -74,7 +74,8 @@ std::vector<int> worth_exploring(const Log& log, const Focus& focus) {
     if (rare > 0 && (rare <= kUntestedVisits || follows_action(log, focus.network, {feature}))) {
       wanted.emplace_back(rare, feature);
     } else if (contains(steered, feature) &&
-               (focus.seeking || !common(focus.network.ancestors({feature}), focus.features).empty())) {
+               (focus.seeking ||
+                !common(focus.network.ancestors({feature}), focus.features).empty())) {
       wanted.emplace_back(kNoVisit, feature);
     }
   }
@@ -117,8 +118,7 @@ Focus refocus(const Log& log, Network network, double work, bool select) {
   if (!select) focus.features = search.find_ancestors(first_features(log.features()));
   focus.seeking = is_seeking(search, focus.network);
   focus.fallback = focus.features;
-  if (!select || (!focus.seeking && log.has_parts()))
-    return focus;
+  if (!select || (!focus.seeking && log.has_parts())) return focus;
 
   screen_others(log, focus, search);
   const std::vector<int> wanted = worth_exploring(log, focus);

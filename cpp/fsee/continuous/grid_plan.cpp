@@ -41,7 +41,8 @@ Predictions predict_steps(const RealLog& log, const Graph& graph, const Grid& gr
   Predictions predictions{.rewards = predict(sums.reward(), graph.reward)};
   for (const auto& [feature, parents] : graph.dynamics) {
     if (!contains(grid.features(), feature)) continue;
-    auto& next = predictions.next[feature] = predict(sums.change(feature, features_of(parents)), parents);
+    auto& next = predictions.next[feature] =
+        predict(sums.change(feature, features_of(parents)), parents);
     std::ranges::transform(next, pairs.values[feature], next.begin(), std::plus());
   }
   return predictions;

@@ -11,7 +11,8 @@ namespace {
 StepSums::Result result_of(std::span<const double> values, const std::vector<Row>& rows) {
   const auto [low, high] = std::ranges::minmax(rows, {}, [&](Row r) { return values[r]; });
   const double margin = continuous::kResultMargin * (values[high] - values[low]);
-  StepSums::Result result{Response::of_numbers(values, rows), values[low] - margin, values[high] + margin};
+  StepSums::Result result{Response::of_numbers(values, rows), values[low] - margin,
+                          values[high] + margin};
   result.response.tolerance = continuous::kTolerance;
   return result;
 }

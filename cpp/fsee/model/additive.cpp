@@ -216,7 +216,8 @@ AdditiveFit::Fit AdditiveFit::fit(const Terms& terms, std::span<const double> ta
     start.push_back(counts.size());
   }
   Direct direct(counts, start);
-  const bool is_direct = wanted_ == Values::kAny && std::ranges::is_sorted(terms) && direct.size() <= kMaxDirectUnknowns;
+  const bool is_direct = wanted_ == Values::kAny && std::ranges::is_sorted(terms) &&
+                         direct.size() <= kMaxDirectUnknowns;
   if (is_direct) direct.begin(static_cast<double>(rows_));
   const bool sorted = std::ranges::is_sorted(terms);
   OffDiagonal matrix;
@@ -231,9 +232,13 @@ AdditiveFit::Fit AdditiveFit::fit(const Terms& terms, std::span<const double> ta
       }
     }
   }
-  const Vector values = is_direct ? direct.solve(sums) : solve_normal_equations(
-      counts, sums, [&](const Vector& in, Vector& out) { matrix.multiply(in, out); });
-  Fit fit{{}, targets[0] + mean, std::max(0.0, sum_of_squares_ - mean * sum_ - inner(values, sums))};
+  const Vector values =
+      is_direct ? direct.solve(sums)
+                : solve_normal_equations(counts, sums, [&](const Vector& in, Vector& out) {
+                    matrix.multiply(in, out);
+                  });
+  Fit fit{
+      {}, targets[0] + mean, std::max(0.0, sum_of_squares_ - mean * sum_ - inner(values, sums))};
   if (is_direct) fit.mean -= inner(values, counts) / static_cast<double>(rows_);
   for (size_t i = 0; i < terms.size(); ++i) {
     fit.values.emplace_back(values.data() + start[i], values.data() + start[i + 1]);

@@ -22,11 +22,13 @@ class AdditiveFit {
     std::vector<double> filled;  // by term, the share of its cells that hold rows
   };
 
-  // Where terms overlap, many values fit alike. The smallest spread an effect evenly among the terms
-  // that could hold it, which suits predictions. A search needs only the errors, and any will do.
+  // Where terms overlap, many values fit alike. The smallest spread an effect evenly among the
+  // terms that could hold it, which suits predictions. A search needs only the errors, and any will
+  // do.
   enum class Values : std::uint8_t { kSmallest, kAny };
 
-  explicit AdditiveFit(const Table& table, Values wanted = Values::kSmallest) : table_(table), wanted_(wanted) {}
+  explicit AdditiveFit(const Table& table, Values wanted = Values::kSmallest)
+      : table_(table), wanted_(wanted) {}
   AdditiveFit(const AdditiveFit&) = delete;  // its terms point to each other
   AdditiveFit& operator=(const AdditiveFit&) = delete;
 

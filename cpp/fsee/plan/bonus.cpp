@@ -65,7 +65,8 @@ std::vector<double> Bonus::uncertainty(std::span<const Code> state) const {
 
 void Bonus::add_myopic(std::span<const Code> state, std::span<double> values) const {
   const std::vector<double> u = uncertainty(state);
-  for (size_t a = 0; a < u.size(); ++a) values[a] += bonus_for(u[a], 0, unknown_advantage(), risk());
+  for (size_t a = 0; a < u.size(); ++a)
+    values[a] += bonus_for(u[a], 0, unknown_advantage(), risk());
 }
 
 std::vector<double> Bonus::uncertainty() const {

@@ -10,8 +10,9 @@
 namespace fsee {
 
 struct FittedPlanner::Samples {
-  std::vector<std::vector<std::pair<int, double>>> present;  // each state's monomials that are not 0
-  Matrix expected;                     // of each monomial after the best action, discounted
+  std::vector<std::vector<std::pair<int, double>>>
+      present;      // each state's monomials that are not 0
+  Matrix expected;  // of each monomial after the best action, discounted
   std::vector<double> rewards;
 };
 
@@ -100,7 +101,8 @@ void FittedPlanner::back_up(const Samples& samples, std::vector<double>& weights
   for (const auto& present : samples.present) {
     for (auto first = present.begin(); first != present.end(); ++first) {
       const std::span row = products[first->first];
-      for (auto second = first; second != present.end(); ++second) row[second->first] += first->second * second->second;
+      for (auto second = first; second != present.end(); ++second)
+        row[second->first] += first->second * second->second;
     }
   }
   const Cholesky factored(std::move(products), std::vector<double>(terms));

@@ -118,8 +118,9 @@ double Lookahead::expected(const Monomial& monomial) const {
 double Lookahead::present(const Monomial& monomial) const {
   double product = 1;
   for (const auto& [feature, value] : monomial) {
-    product *= value == Indicator::kLevel ? state_[feature] / static_cast<double>(mdp_.arities()[feature])
-                                          : static_cast<double>(state_[feature] == value);
+    product *= value == Indicator::kLevel
+                   ? state_[feature] / static_cast<double>(mdp_.arities()[feature])
+                   : static_cast<double>(state_[feature] == value);
   }
   return product;
 }

@@ -35,7 +35,8 @@ class Lookahead {
   const double* row_of(int id, size_t width) const;
   double termination() const;
   double chance(Indicator indicator) const {
-    return indicator.value == Indicator::kLevel ? levels_[indicator.feature] : chances_[indicator.feature][indicator.value];
+    return indicator.value == Indicator::kLevel ? levels_[indicator.feature]
+                                                : chances_[indicator.feature][indicator.value];
   }
   void read_chances(int feature);
   void refresh(int feature);
@@ -54,7 +55,7 @@ class Lookahead {
   int action_ = 0, parts_on_ = 0;
   std::vector<int> tables_;             // by feature, the factor in force
   std::vector<const double*> chances_;  // by feature, its row
-  std::vector<double> levels_;  // by feature, its expected level
+  std::vector<double> levels_;          // by feature, its expected level
   std::vector<double> rewards_;         // by factor
   double expected_value_ = 0;
 };

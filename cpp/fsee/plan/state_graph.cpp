@@ -10,7 +10,8 @@ namespace {
 
 std::uint64_t hash_of(int feature, Code value) {
   // The hashes are summed, so they must not be linear in the value.
-  std::uint64_t hash = ((static_cast<std::uint64_t>(feature) << 16 | value) + 1) * 0x9e3779b97f4a7c15;
+  std::uint64_t hash =
+      ((static_cast<std::uint64_t>(feature) << 16 | value) + 1) * 0x9e3779b97f4a7c15;
   hash = (hash ^ (hash >> 30)) * 0xbf58476d1ce4e5b9;
   return hash ^ (hash >> 27);
 }
@@ -42,10 +43,12 @@ std::optional<StateGraph> StateGraph::of(LearnedMdp& model, double room) {
   }
   if (graph.nodes_.empty()) return std::nullopt;
   const Summary met = graph.summary();
-  const bool counts_suffice = met.varied_pairs <= kVariedPairShare * met.repeated_pairs &&
-                              met.met_nodes <= kMostNewStateShare * static_cast<double>(model.steps());
+  const bool counts_suffice =
+      met.varied_pairs <= kVariedPairShare * met.repeated_pairs &&
+      met.met_nodes <= kMostNewStateShare * static_cast<double>(model.steps());
   graph.expand_new_nodes(!counts_suffice);
-  if (!counts_suffice && !(graph.closed_ && graph.listed_ >= kLeastListedChance * graph.listings_)) return std::nullopt;
+  if (!counts_suffice && !(graph.closed_ && graph.listed_ >= kLeastListedChance * graph.listings_))
+    return std::nullopt;
   return graph;
 }
 

@@ -39,7 +39,8 @@ class BasisBuilder {
       tables.insert(scope_of(mdp_.termination(action)));
     std::set<Subset> pairs;
     for (const int feature : features_) {
-      for (const int parent : without(parents_of(feature), {feature})) pairs.insert(joined({feature}, {parent}));
+      for (const int parent : without(parents_of(feature), {feature}))
+        pairs.insert(joined({feature}, {parent}));
     }
     for (const Subset& scope : tables) add_products(scope);
     for (size_t size = 2; size < kMostBasisOrder; ++size) {
@@ -73,11 +74,13 @@ class BasisBuilder {
 
   void add_levels() {
     Subset amounts = features_;
-    std::erase_if(amounts, [&](int f) { return values_[f].size() * values_[f].size() <= kMostPairProducts; });
+    std::erase_if(
+        amounts, [&](int f) { return values_[f].size() * values_[f].size() <= kMostPairProducts; });
     std::set<Subset> pairs;
     for (const int feature : amounts) {
       const Subset ancestors = sorted_ancestors({feature}, [&](int f) { return parents_of(f); });
-      for (const int other : without(common(ancestors, amounts), {feature})) pairs.insert(joined({feature}, {other}));
+      for (const int other : without(common(ancestors, amounts), {feature}))
+        pairs.insert(joined({feature}, {other}));
     }
     for (const Subset& pair : pairs) {
       if (static_cast<double>(basis_.size()) < kMostBasisTerms && !added_.contains(pair))

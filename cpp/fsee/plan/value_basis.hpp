@@ -22,8 +22,8 @@ using Monomial = std::vector<Indicator>;
 
 // The constant, and each value that the log has seen, but for a feature's commonest. Then, as room
 // allows, the products within each table of the reward or of termination, and those of each feature
-// with one of its parents. Features of many values are often amounts that add up, as along a pipeline,
-// so each is also multiplied, as a level, by each such ancestor.
+// with one of its parents. Features of many values are often amounts that add up, as along a
+// pipeline, so each is also multiplied, as a level, by each such ancestor.
 std::vector<Monomial> value_basis(LearnedMdp& model);
 
 // A hash, by which a weight carries over to another basis.

@@ -51,7 +51,8 @@ class RewardSearch {
       if (afresh.score() < best.score()) best = std::move(afresh);
     }
     // A wide term can fit a few odd rows by heart, and then no column can leave it.
-    if (Terms narrow = best.terms; std::erase_if(narrow, [](const Subset& t) { return t.size() > kWideTerm; }) > 0) {
+    if (Terms narrow = best.terms;
+        std::erase_if(narrow, [](const Subset& t) { return t.size() > kWideTerm; }) > 0) {
       Candidate regrown = improved(narrow);
       if (regrown.score() < best.score()) best = std::move(regrown);
     }
@@ -149,7 +150,8 @@ class RewardSearch {
       all.push_back({term, {}});
       if (term.size() == 1) continue;
       Terms split;
-      for (const int column : term) all.push_back({term, {split.emplace_back(without(term, {column}))}});
+      for (const int column : term)
+        all.push_back({term, {split.emplace_back(without(term, {column}))}});
       all.push_back({term, split});
     }
     return all;
@@ -173,9 +175,10 @@ class RewardSearch {
       if (chosen == simpler.end()) return current;
       const double before = current.score();
       current = std::move(chosen->first);
-      // Among many terms, one drop seldom changes the worth of the rest. So the others that paid are
-      // tried in turn, which saves fitting every reduction again after each.
-      while (current.terms.size() >= kManyTerms && ++chosen != simpler.end() && chosen->first.score() <= before) {
+      // Among many terms, one drop seldom changes the worth of the rest. So the others that paid
+      // are tried in turn, which saves fitting every reduction again after each.
+      while (current.terms.size() >= kManyTerms && ++chosen != simpler.end() &&
+             chosen->first.score() <= before) {
         if (!std::ranges::binary_search(current.terms, chosen->second.term)) continue;
         Candidate next = evaluate(chosen->second.applied(current.terms));
         if (next.score() <= current.score()) current = std::move(next);

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsee import _core
-from fsee._encode.codes import Codes, highest_codes
+from fsee._encode.codes import highest_codes
 from fsee._encode.column import Column, Kind, fit_column, fit_on_a_sample
 from fsee._encode.spaces import Part, lay_out
 from fsee._phrases import listed

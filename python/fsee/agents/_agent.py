@@ -98,7 +98,7 @@ class Agent(Selection, ABC):
         """As the log holds it."""
         return [self._actions.encode(action)]
 
-    def _logged(self, state: Codes) -> None:  # noqa: B027
+    def _logged(self, state: Codes) -> None:
         """Called when a step from `state` has joined the log, before `_learn`."""
 
     @abstractmethod
