@@ -98,7 +98,8 @@ def test_only_auto_fsee_takes_more_actions_than_can_be_listed():
     space = spaces.MultiDiscrete([3] * 80)
     agent = AutoFSEE(spaces.Discrete(2), space)
     for step in range(6):
-        assert (action := agent.act(step % 2)) in space
+        action = agent.act(step % 2)
+        assert action in space
         agent.observe(step % 2, action, 0, 0)
     with pytest.raises(ValueError, match="limit of 4,096"):
         RandomAgent(spaces.Discrete(2), space)

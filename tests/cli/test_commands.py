@@ -48,7 +48,7 @@ def test_run_opens_other_environments(result_of, line, features):
         ("run FrozenLake-v1 --set n=3", "no setting 'n'"),
         ("run FrozenLake-v1 --set m", "KEY=VALUE"),
         ("run FrozenLake-v1 --steps 0", "--steps"),
-        ("run CartPole-v1", "--edges"),
+        ("run CartPole-v1 --bins 8", "--edges"),
         ("reproduce everything", "toggle"),
         ("reproduce toggle --output absent/figure.png", "No such file or directory"),
     ],

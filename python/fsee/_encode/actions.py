@@ -23,7 +23,7 @@ class Actions:
 
     @classmethod
     def of(cls, space: Any, any_size: bool = False) -> Self:
-        """The actions of a space, or `Actions` as they are. Only several parts can be `any_size`."""
+        """The actions of a space, or `Actions` as they are. `any_size` needs several parts."""
         found = space if isinstance(space, cls) else cls(Schema.of_space(space, is_action=True))
         if found.n > MAX_ACTIONS and not (any_size and len(found.parts.arities) > 1):
             raise ValueError(

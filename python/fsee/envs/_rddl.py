@@ -189,7 +189,8 @@ def _require_discrete(model: Any) -> None:
     for name, kind in (model.state_ranges | model.action_ranges).items():
         if kind != "bool" and kind not in model.type_to_objects:
             raise ValueError(
-                f"{model.domain_name} is not a boolean or enumerated domain: {name} has the type {kind}."
+                f"{model.domain_name} is not a boolean or enumerated domain: "
+                f"{name} has the type {kind}."
             )
 
 
