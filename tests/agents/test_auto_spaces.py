@@ -129,7 +129,8 @@ def test_masks_are_kept_to_learned_and_planned_by():
         (spaces.Discrete(3, start=5), [0, 0, 1], 7),
         (spaces.MultiDiscrete([2, 3]), (np.int8([0, 1]), np.int8([0, 0, 1])), [1, 2]),
         (spaces.MultiDiscrete([2, 3]), [0, 1, 0, 0, 1], [1, 2]),
-        (spaces.MultiBinary(2), [1, 0], [1, 0]),
+        (spaces.MultiBinary(2), [[0, 1], [1, 0]], [1, 0]),
+        (spaces.Tuple([spaces.Discrete(1), spaces.Discrete(2)]), (None, [0, 1]), [0, 1]),
         (spaces.Tuple([spaces.Discrete(2)] * 2), ([1, 0], [0, 1]), [0, 1]),
     ],
 )
@@ -157,6 +158,11 @@ def test_a_bad_mask_is_refused_by_act_and_ignored_by_train(mask, cause):
         agent.act({"open": 0, "coin": 0}, mask=mask)
     with pytest.warns(UserWarning, match=cause):
         train(agent, Odd(), 3)
+
+
+def test_a_multi_binary_mask_of_ones_is_ambiguous():
+    with pytest.raises(ValueError, match="Give 2 for a part that may be on"):
+        AutoFSEE(spaces.Discrete(2), spaces.MultiBinary(3)).act(0, mask=[1, 1, 0])
 
 
 def test_a_pole_is_balanced_on_real_values_among_distractors():

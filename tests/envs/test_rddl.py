@@ -135,6 +135,16 @@ def test_too_many_combinations_become_parts(tmp_path):
 
 
 @needs_extra
+def test_a_fluent_that_needs_another_is_not_lost(tmp_path):
+    fluents = "fuel(lamp): { action-fluent, bool, default = false }; light(lamp):"
+    rules = "(sum_{?l: lamp} [fuel(?l)]) <= 1; forall_{?l: lamp} [light(?l) => fuel(?l)];"
+    domain = LAMPS.replace("light(lamp):", fluents).replace("<= 2;", f"<= 2; {rules}")
+    assert lamps(tmp_path, 8, domain).action_space.n == 1 + 8 + 8
+    env = lamps(tmp_path, 14, LAMPS.replace("<= 2", ">= 2"))
+    assert env.reset(seed=0)[1]["action_mask"].tolist() == [2] * 14
+
+
+@needs_extra
 def test_enumerated_fluents_are_numbered_in_their_order(tmp_path):
     (tmp_path / "domain.rddl").write_text(DIMMERS)
     (tmp_path / "instance.rddl").write_text(INSTANCE % "l0")

@@ -37,7 +37,7 @@ inline constexpr int kMostSplits = 10;  // on one path
 // the feature and the threshold.
 inline constexpr double kSplitNats = 4;
 
-// ---- The grid (grid.cpp, grid_planner.cpp). A finer one plans better, and slower.
+// ---- The grid (grid.cpp, grid_plan.cpp). A finer one plans better, and slower.
 inline constexpr double kMostPairs = 1 << 16;  // of a point and an action
 inline constexpr size_t kMostAxisPoints = 128;
 inline constexpr size_t kMostAxes = 10;

@@ -15,12 +15,12 @@ class StructureSearch {
       : features_(first_features(log.features())), sums_(log, features_, kSearchRows) {}
 
   // Each pass gives the steered features to every sum, so that a product of two of them shows even
-  // if neither has an effect alone.
+  // if neither has an effect alone. More than a grid can take would only slow those sums.
   const Subset& find_steered() {
     for (bool grown = true; grown;) {
       grown = false;
       for (const int feature : without(features_, steered_)) {
-        if (!is_steered(feature)) continue;
+        if (steered_.size() == kMostAxes || !is_steered(feature)) continue;
         steered_ = joined(steered_, {feature});
         grown = true;
       }

@@ -215,11 +215,11 @@ AdditiveFit::Fit AdditiveFit::fit(const Terms& terms, std::span<const double> ta
     }
     start.push_back(counts.size());
   }
+  const bool sorted = std::ranges::is_sorted(terms);
   Direct direct(counts, start);
-  const bool is_direct = wanted_ == Values::kAny && std::ranges::is_sorted(terms) &&
+  const bool is_direct = wanted_ == Values::kAny && sorted &&
                          direct.size() <= kMaxDirectUnknowns;
   if (is_direct) direct.begin(static_cast<double>(rows_));
-  const bool sorted = std::ranges::is_sorted(terms);
   OffDiagonal matrix;
   for (size_t i = 0; i < terms.size(); ++i) {
     for (size_t j = sorted ? i + 1 : 0; j < terms.size(); ++j) {

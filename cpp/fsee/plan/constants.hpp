@@ -43,6 +43,8 @@ inline constexpr double kLeastListedChance = 0.9;
 inline constexpr double kVariedPairShare = 0.1;
 // Counts alone can serve only if at most this share of the steps met a new state.
 inline constexpr double kMostNewStateShare = 0.5;
+// The pairs of values seen together may number this many times the graph's room, or the second.
+inline constexpr double kValuePairsARoom = 4, kFewestValuePairs = 1 << 17;
 // The weights, in visits, that the model may get against the counts.
 inline constexpr std::array kGraphModelWeights{0.01, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 1000.0};
 // An edge is read from scattered memory, so it costs this many operations of the exact planner.

@@ -36,10 +36,13 @@ StateGraph::StateGraph(LearnedMdp& model, double room)
       state_(log_.features()) {}
 
 std::optional<StateGraph> StateGraph::of(LearnedMdp& model, double room) {
+  constexpr size_t kStepsACheck = 64;
+  const auto most_pairs = static_cast<size_t>(std::max(kValuePairsARoom * room, kFewestValuePairs));
   StateGraph graph(model, room);
   for (; graph.counted_ < model.steps(); ++graph.counted_) {
+    if (graph.counted_ % kStepsACheck == 0) checkpoint();
     graph.count(graph.counted_);
-    if (graph.size_ > room) return std::nullopt;
+    if (graph.size_ > room || graph.seen_together_.size() > most_pairs) return std::nullopt;
   }
   if (graph.nodes_.empty()) return std::nullopt;
   const Summary met = graph.summary();
@@ -53,6 +56,7 @@ std::optional<StateGraph> StateGraph::of(LearnedMdp& model, double room) {
 }
 
 Row StateGraph::catch_up() {
+  expand_new_nodes(false);  // if an interrupt left any
   Row fewest = kNoVisit;
   while (counted_ < log_.steps()) {
     fewest = std::min(fewest, count(counted_++));
@@ -109,7 +113,6 @@ Row StateGraph::meet(std::span<const Code> state, std::optional<Row> after) {
   const std::optional<Row> known = find(key_of(met));
   const Row node = known ? *known : add_node(met);
   if (nodes_[node].met) return node;
-  checkpoint();
   nodes_[node].met = true;
   all_new_pairs(met, after ? values(*after) : Values{}, [&](std::uint64_t pair) {
     seen_together_.insert(pair);

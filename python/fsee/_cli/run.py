@@ -80,7 +80,8 @@ def run(
         if saved:
             return bool(len(saved._observations.reals))
         actions = Actions.of(task.action_space, any_size=True)
-        return agent == "auto" and bins is None and not refusal_of_reals(features_of(task), actions)
+        features = len(features_of(task).names) + distractors
+        return agent == "auto" and bins is None and not refusal_of_reals(features, actions)
 
     with open_env(env, made_with, bins or _DEFAULT_BINS, cuts, stays_real) as task:
         world = AddDistractors(task, distractors, seed) if distractors else task

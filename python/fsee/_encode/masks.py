@@ -38,11 +38,18 @@ def read_mask(actions: Actions, given: Any, by_parts: bool) -> Mask:
 
 
 def _masks_of(part: Part, arities: list[int], given: Any) -> list[Mask]:
+    if given is None:
+        return [np.ones(arity, np.uint8) for arity in arities]
     flat = np.concatenate([[], *_arrays_in(given)])
     if flat.dtype.kind != "f":
         raise MaskError(f"The mask must hold numbers, not {given!r}.")
     is_multi_binary = part.is_array and part.dtype == "int8" and set(arities) == {2}
     if is_multi_binary and len(flat) == len(arities) and np.isin(flat, (0, 1, 2)).all():
+        if flat.max() == 1:
+            raise MaskError(
+                "In a MultiBinary's mask, 1 holds a part on, so this one would fix the whole "
+                "action. Give 2 for a part that may be on, or two flags for each part."
+            )
         return list(np.column_stack([flat != 1, flat != 0]).astype(np.uint8))
     if len(flat) != sum(arities) or ((flat != 0) & (flat != 1)).any():
         raise MaskError(f"The mask must hold a 0 or a 1 for each of {sum(arities):,} choices.")

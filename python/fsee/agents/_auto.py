@@ -9,7 +9,6 @@ from fsee import _core
 from fsee._encode.actions import MAX_ACTIONS, Actions
 from fsee._encode.codes import Codes
 from fsee._encode.masks import NO_MASK, Mask, read_mask
-from fsee._encode.schema import Schema
 from fsee._encode.steps import Steps
 from fsee._logs.transitions import Transitions
 from fsee._phrases import listed
@@ -34,11 +33,11 @@ _PLANNERS = {
 }
 
 
-def refusal_of_reals(observations: Schema, actions: Actions) -> str | None:
+def refusal_of_reals(features: int, actions: Actions) -> str | None:
     """Why AutoFSEE cannot take real values as they are in these spaces, if it cannot."""
     if actions.n > _core.MAX_ACTIONS_ON_REALS:
         return f"more than {_core.MAX_ACTIONS_ON_REALS} actions"
-    if len(observations.names) > MAX_FEATURES_WITH_REALS:
+    if features > MAX_FEATURES_WITH_REALS:
         return f"more than {MAX_FEATURES_WITH_REALS:,} features"
     return None
 
@@ -77,7 +76,7 @@ class AutoFSEE(Agent):
     def _new_log(self) -> Any:
         observations, actions = self._observations, self._actions
         if len(observations.reals):
-            if cause := refusal_of_reals(observations, actions):
+            if cause := refusal_of_reals(len(observations.names), actions):
                 raise TypeError(
                     f"Feature {observations.names[observations.reals[0]]!r} is real-valued, and "
                     f"there are {cause}; wrap the environment in fsee.envs.BinObservation."
@@ -103,8 +102,9 @@ class AutoFSEE(Agent):
     def act(self, observation: Any, explore: bool = True, *, mask: Any = None) -> Any:
         """The action to take. With `explore=False`, the best one by what is known so far.
 
-        `mask` says which actions are allowed, as for the action space's `sample`. The agent learns
-        what the masks depend on, plans by that, and follows it where no mask is given.
+        `mask` says which actions are allowed, as for the action space's `sample`. On discrete
+        states the agent learns what the masks depend on, plans by that, and follows it where no
+        mask is given.
         """
         with self._lock:
             self._mask = NO_MASK if mask is None else read_mask(self._actions, mask, self._by_parts)

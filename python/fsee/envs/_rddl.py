@@ -117,11 +117,18 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
         return kept
 
     def _info(self) -> dict[str, Any]:
-        allowed = self._check_choices(self._env.model.preconditions).astype(np.int8)
+        model = self._env.model
         if self._changes is None:
+            allowed = self._check_choices(model.preconditions).astype(np.int8)
             # An agent must be left something to do.
             allowed[0] = (allowed[0] and self._may_idle) or not allowed[1:].any()
             return {"action_mask": allowed}
+        # A part is tried alone, which says nothing of a rule that other parts could satisfy.
+        allowed = np.ones(len(self._choices), np.int8)
+        for rule in model.preconditions:
+            if len(_fluents(rule) & {*model.action_fluents}) == 1:
+                holds = self._check_choices([rule])
+                allowed &= holds | ~holds[0]
         if isinstance(self.action_space, spaces.MultiBinary):
             return {"action_mask": 2 * allowed[1:]}  # to Gymnasium, 2 allows either value
         ends = np.cumsum([len(values) for values in self._changes.values()])

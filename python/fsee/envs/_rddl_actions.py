@@ -29,24 +29,26 @@ def combinations(simulator: Any, rules: Sequence[Any]) -> list[Choice] | None:
     since nearly every rule is an upper limit.
     """
     changes = changes_of(simulator)
-    keys, most = list(changes), min(len(changes), simulator.rddl.max_allowed_actions)
-    totals = itertools.accumulate(math.comb(len(keys), size) for size in range(1, most + 1))
+    singles = [(key, value) for key, values in changes.items() for value in values]
+    most = min(len(changes), simulator.rddl.max_allowed_actions)
+    totals = itertools.accumulate(math.comb(len(singles), size) for size in range(1, most + 1))
     try_all = all(total < MAX_ACTIONS for total in totals)
     found: list[Choice] = []
-    level: list[Choice] = [{}]
-    for _ in range(most):
-        longer = (
-            {**choice, key: value}
-            for choice in level
-            for key in keys[keys.index([*choice][-1]) + 1 if choice else 0 :]
-            for value in changes[key]
-        )
-        before, level = len(found), []
-        while batch := list(itertools.islice(longer, MAX_ACTIONS)):
-            found += itertools.compress(batch, Preconditions(simulator, batch).hold(rules))
-            level += batch if try_all or not found else []
-            if len(found) >= MAX_ACTIONS or len(level) > MAX_ACTIONS * len(keys):
+    level: list[tuple[int, ...]] = [()]  # each as places in `singles`
+    for size in range(1, most + 1):
+        if len(level) > MAX_ACTIONS:
+            return None
+        longer = {tuple(sorted((*own, one))) for own in level for one in range(len(singles))}
+        level = sorted(own for own in longer if len({singles[one][0] for one in own}) == size)
+        allowed: list[tuple[int, ...]] = []
+        for first in range(0, len(level), MAX_ACTIONS):
+            batch = level[first : first + MAX_ACTIONS]
+            choices = [dict(singles[one] for one in own) for own in batch]
+            holds = Preconditions(simulator, choices).hold(rules)
+            allowed += itertools.compress(batch, holds)
+            found += itertools.compress(choices, holds)
+            if len(found) >= MAX_ACTIONS:
                 return None
         if found and not try_all:
-            level = found[before:]
+            level = allowed
     return found
