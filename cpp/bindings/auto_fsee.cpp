@@ -6,7 +6,7 @@
 namespace fsee::bindings {
 namespace {
 
-constexpr std::array kPlannerNames{"exact", "graph", "fitted", "rollouts"};
+constexpr std::array kPlannerNames{"exact", "graph", "fitted"};
 
 // The arguments of `restore`. The network is a copy, since the next search replaces the agent's.
 py::dict findings_of(const AutoFsee& agent) {

@@ -46,6 +46,7 @@ void bind_continuous(py::module_& module) {
           },
           "state"_a.noconvert(), "action"_a, "rewards"_a, "next_state"_a.noconvert(),
           "terminated"_a)
+      .def_property_readonly("masks", [](RealLog& log) -> Masks& { return log.masks(); })
       .def("arrays", &real_arrays)
       .def_property_readonly("steps", &RealLog::steps)
       .def_property_readonly("reward_factors", &RealLog::reward_factors);
@@ -62,7 +63,8 @@ void bind_continuous(py::module_& module) {
           },
           "state"_a.noconvert(), "explore"_a, "mask"_a.noconvert())
       .def_property_readonly("features", &ContinuousAgent::features)
-      .def_property_readonly("graph", [](const ContinuousAgent& agent) { return agent.graph(); })
+      .def_property_readonly("graph", &ContinuousAgent::graph)
+      .def_property_readonly("is_coarse", &ContinuousAgent::is_coarse)
       .def_property_readonly("searched_at", &ContinuousAgent::searched_at)
       .def_property_readonly("planner", [](const ContinuousAgent&) { return "grid"; })
       .def("findings",

@@ -152,25 +152,34 @@ auto arrays(const Log& log) {
 }
 
 // The different masks as rows, and the row of each step, or -1.
-auto masks_of(const Log& log) {
-  const Masks& masks = log.masks();
+auto mask_arrays(const Masks& masks) {
   Array<std::uint8_t> patterns({masks.patterns().size(), masks.choices()});
   for (size_t i = 0; i < masks.patterns().size(); ++i)
     std::ranges::copy(masks.patterns()[i], patterns.mutable_data(i));
   return std::pair(patterns, copied(masks.places()));
 }
 
-void set_masks(Log& log, const Array<std::uint8_t>& patterns, const Array<std::int32_t>& places) {
-  const size_t choices = log.masks().choices();
+void restore_masks(Masks& masks, const Array<std::uint8_t>& patterns,
+                   const Array<std::int32_t>& places) {
+  const size_t choices = masks.choices();
   for (size_t step = 0; const std::int32_t place : view(places)) {
     require(place >= Masks::kUnknown && (place + size_t{1}) * choices <= view(patterns).size(),
             "a step has no such mask");
-    if (place >= 0) log.masks().set(step, view(patterns).subspan(place * choices, choices));
+    if (place >= 0) masks.set(step, view(patterns).subspan(place * choices, choices));
     ++step;
   }
 }
 
 void bind_log(py::module_& module) {
+  py::class_<Masks>(module, "Masks")
+      .def(
+          "set",
+          [](Masks& masks, size_t step, const Array<std::uint8_t>& mask) {
+            masks.set(step, view(mask));
+          },
+          "step"_a, "mask"_a.noconvert())
+      .def("arrays", &mask_arrays)
+      .def("restore", &restore_masks, "patterns"_a.noconvert(), "places"_a.noconvert());
   py::class_<Log>(module, "Log")
       .def(py::init<std::vector<int>, int>(), "arities"_a, "actions"_a)
       .def_static("with_parts", &Log::with_parts, "arities"_a, "parts"_a)
@@ -195,15 +204,7 @@ void bind_log(py::module_& module) {
           },
           "state"_a.noconvert(), "action"_a, "rewards"_a, "next_state"_a.noconvert(),
           "terminated"_a)
-      .def(
-          "mask_last_step",
-          [](Log& log, const Array<std::uint8_t>& mask) {
-            require(log.steps() > 0, "there is no step");
-            log.masks().set(log.steps() - 1, view(mask));
-          },
-          "mask"_a.noconvert())
-      .def("masks", &masks_of)
-      .def("set_masks", &set_masks, "patterns"_a.noconvert(), "places"_a.noconvert())
+      .def_property_readonly("masks", [](Log& log) -> Masks& { return log.masks(); })
       .def("arrays", &arrays)
       .def_property_readonly("has_parts", &Log::has_parts)
       .def_property_readonly("steps", &Log::steps)

@@ -180,6 +180,16 @@ def test_a_car_finds_the_hilltop_with_no_reward_to_lead_it():
     assert history.episode_returns[-3:].mean() > -170
 
 
+def test_masks_are_learned_on_real_values_too():
+    class RealGate(Gate):
+        observation_space = spaces.Dict(open=spaces.Discrete(2), coin=spaces.Box(0, 1, ()))
+
+    agent, history = trained(RealGate(), 300)
+    assert history.rewards[-100:].mean() > 0.8
+    assert [agent.act({"open": bit, "coin": 0.5}, explore=False) for bit in (0, 1)] == [2, 1]
+    assert "only whole numbers" in agent.explain().warnings[0]
+
+
 def test_real_values_are_checked_and_limited():
     box = spaces.Box(-np.inf, np.inf, (2,))
     agent = AutoFSEE(spaces.Dict(place=box, gear=spaces.Discrete(3)), spaces.Discrete(2))

@@ -71,3 +71,15 @@ TEST_CASE("real-valued structure leads back from the thresholds that end an epis
     CHECK(side * (values[0] - values[1]) > 0);
   }
 }
+
+TEST_CASE("rows appended to a variable keep its scales") {
+  const std::vector<double> values{4, 0, 1, 2};
+  Variable variable(values);
+  variable.append(values, std::vector<double>{1, 3, 8, -1});
+  const auto line = variable.first_function(Shape::kLine);
+  const auto rank = variable.first_function(Shape::kRank);
+  CHECK(line[4] == doctest::Approx(line[2]));
+  CHECK(line[6] == doctest::Approx(2 * line[0] - line[1]));
+  CHECK(rank[5] == doctest::Approx((rank[0] + rank[3]) / 2));
+  CHECK((rank[6] == rank[0] && rank[7] == rank[1]));
+}

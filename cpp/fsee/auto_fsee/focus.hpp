@@ -15,10 +15,9 @@ struct Focus {
 // Whether the reward is rare or unexplained, so that it gives no lead.
 bool is_seeking(const NetworkSearch& search, const Network& network);
 
-// Searches the log again. While seeking, the focus takes in the features that the agent can steer,
-// so that it can cover their joint values, and those with a rare value that it may be able to. A
-// large focus takes in the steered ones too, since counts of their joint values can then make up
-// for parents that the tables lack. With `select` off it holds every feature.
+// Searches the log again. The focus takes in the steered features that follow a necessary one.
+// While seeking it takes in all of them, so that the agent can cover their joint values, and those
+// with a rare value that it may be able to steer to. With `select` off it holds every feature.
 Focus refocus(const Log& log, Network network, double work, bool select);
 
 }  // namespace fsee

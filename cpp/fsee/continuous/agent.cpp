@@ -21,14 +21,15 @@ bool ContinuousAgent::learn() {
 void ContinuousAgent::search() {
   RealStructure structure = find_real_structure(log_, select_);
   plan_ = GridPlan(log_, structure, discount_);
-  graph_ = std::move(structure.graph);
+  structure_ = std::move(structure);
   searched_at_ = log_.steps();
 }
 
 std::vector<double> ContinuousAgent::action_values(std::span<const double> state, bool explore,
-                                                   const Mask& mask) const {
+                                                   Mask mask) const {
   log_.require_state(state);
-  if (!mask.empty()) Masks({log_.actions()}).validate(mask);
+  if (!mask.empty()) log_.masks().validate(mask);
+  if (mask.empty() && structure_) mask = structure_->predict_mask(state);
   const double random_share =
       continuous::kRandomSteps / (continuous::kRandomSteps + static_cast<double>(log_.steps()));
   const bool random = !plan_ || (explore && Random(seed_, log_.steps()).uniform() < random_share);

@@ -19,14 +19,15 @@ class ContinuousAgent {
   bool learn();
   void search();
 
-  // An action that a mask forbids is worth minus infinity. To ask for a random action, the rest
-  // tie.
+  // An empty mask stands for the predicted one. An action that a mask forbids is worth minus
+  // infinity. To ask for a random action, the rest tie.
   std::vector<double> action_values(std::span<const double> state, bool explore,
-                                    const Mask& mask = {}) const;
+                                    Mask mask = {}) const;
 
   // Those that it plans on.
   Subset features() const { return plan_ ? plan_->features() : Subset{}; }
-  const Graph& graph() const { return graph_; }
+  bool is_coarse() const { return plan_ && plan_->is_coarse(); }
+  Graph graph() const { return structure_ ? structure_->graph : Graph{}; }
   size_t searched_at() const { return searched_at_; }
 
  private:
@@ -34,7 +35,7 @@ class ContinuousAgent {
   bool select_;
   double discount_;
   std::uint64_t seed_;
-  Graph graph_;
+  std::optional<RealStructure> structure_;
   std::optional<GridPlan> plan_;
   size_t searched_at_ = 0;
 };

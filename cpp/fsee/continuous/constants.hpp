@@ -25,13 +25,16 @@ inline constexpr double kLeastParentShare = 0.02;
 inline constexpr double kLeastSteeredParentShare = 0.001;
 // A steered feature's parents explain this much together.
 inline constexpr double kSteeredShare = 0.4;
+// A product of features must explain this share of a result's variance. Fainter ones mend little,
+// and can be far off in the corners that no step has reached.
+inline constexpr double kLeastProductShare = 0.003;
 // A change is a jump if its error is this many deviations of all the changes. Jumps would decide a
 // least-squares fit, so they are left out.
 inline constexpr double kJumpDeviations = 4;
-// A prediction may pass the results seen by this share of their range.
+// A predicted change may pass those seen by this share of their range.
 inline constexpr double kResultMargin = 0.25;
 
-// ---- The tree of endings (endings.cpp).
+// ---- Trees of thresholds (threshold_tree.cpp).
 inline constexpr int kMostSplits = 10;  // on one path
 // The nats that a split must save. One on a feature that is not steered must also pay for naming
 // the feature and the threshold.
@@ -43,6 +46,8 @@ inline constexpr size_t kMostAxisPoints = 128;
 inline constexpr size_t kMostAxes = 10;
 // An axis reaches this share of its range past the values seen, so that a plan can lead there.
 inline constexpr double kMargin = 0.1;
+// With fewer points on a real axis, the user is told that the plan is coarse.
+inline constexpr size_t kCoarseAxisPoints = 8;
 inline constexpr size_t kFitRows = 5000;
 inline constexpr size_t kMostSweeps = 300;
 inline constexpr double kPlanTolerance = 1e-4;  // of the largest reward

@@ -18,6 +18,8 @@ class Grid {
 
   const Subset& features() const { return features_; }
   std::span<const double> axis(size_t place) const { return axes_[place]; }
+  // Whether a feature with many values got few points.
+  bool is_coarse() const { return is_coarse_; }
   size_t points() const { return points_; }
   double coordinate(size_t point, size_t place) const {
     return axes_[place][point / strides_[place] % axes_[place].size()];
@@ -32,6 +34,7 @@ class Grid {
   std::vector<std::vector<double>> axes_;
   std::vector<size_t> strides_;
   size_t points_ = 1;
+  bool is_coarse_ = false;
 };
 
 }  // namespace fsee

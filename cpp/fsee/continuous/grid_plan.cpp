@@ -75,14 +75,21 @@ GridPlan::GridPlan(const RealLog& log, const RealStructure& structure, double di
       actions_(log.actions()) {
   const Predictions predictions = predict_steps(log, structure.explored, grid_);
   const std::vector<double> novel = structure.seeking ? novelty(log, grid_) : std::vector<double>();
-  // An ending may read a feature for which the grid has no room.
+  // An ending or a mask may read a feature for which the grid has no room.
   std::vector<double> next(log.features());
   for (int feature = 0; feature < log.features(); ++feature) next[feature] = log.now(feature)[0];
 
+  std::vector<double> now = next;
+  Mask mask;
   SparseMdp mdp;
   std::vector<Grid::Corner> corners(features().size() + 1);
   double largest = 0;
   for (size_t pair = 0; pair < predictions.rewards.size(); ++pair) {
+    if (pair % actions_ == 0) {
+      for (size_t place = 0; place < features().size(); ++place)
+        now[features()[place]] = grid_.coordinate(pair / actions_, place);
+      mask = structure.predict_mask(now);
+    }
     for (const auto& [feature, values] : predictions.next) next[feature] = values[pair];
     const auto [ending, last_reward] = structure.endings.at(next);
     grid_.interpolate(next, corners);
@@ -93,6 +100,7 @@ GridPlan::GridPlan(const RealLog& log, const RealStructure& structure, double di
                               : std::lerp(predictions.rewards[pair], last_reward, ending);
     largest = std::max(largest, std::abs(reward));
     mdp.end_choice(reward);
+    if (!mask.empty() && mask[pair % actions_] == 0) mdp.forbid_last_choice();
     if ((pair + 1) % actions_ == 0) mdp.end_state();
   }
   std::vector<double> values(grid_.points());

@@ -14,6 +14,7 @@ class GridPlan {
   GridPlan(const RealLog& log, const RealStructure& structure, double discount);
 
   const Subset& features() const { return grid_.features(); }
+  bool is_coarse() const { return grid_.is_coarse(); }
   std::vector<double> action_values(std::span<const double> state) const;
 
  private:

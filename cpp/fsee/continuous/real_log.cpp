@@ -16,7 +16,7 @@ bool all_bounded(std::span<const double> values) {
 }  // namespace
 
 RealLog::RealLog(size_t features, int actions)
-    : action_count_(actions), now_(features), next_(features) {
+    : action_count_(actions), masks_({actions}), now_(features), next_(features) {
   require(features > 0, "a state needs at least one feature");
   require(actions >= 1 && actions <= continuous::kMaxActions, "there are too many actions");
 }

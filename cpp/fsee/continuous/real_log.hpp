@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "fsee/base/types.hpp"
+#include "fsee/data/masks.hpp"
 
 namespace fsee {
 
@@ -28,9 +28,12 @@ class RealLog {
   std::span<const Code> terminated() const { return terminated_; }
   std::span<const double> rewards() const { return rewards_; }  // by step, then factor
   std::span<const double> total_rewards() const { return totals_; }
+  const Masks& masks() const { return masks_; }
+  Masks& masks() { return masks_; }
 
  private:
   int action_count_;
+  Masks masks_;
   std::vector<std::vector<double>> now_, next_;
   std::vector<Code> actions_, terminated_;
   std::vector<double> rewards_, totals_;

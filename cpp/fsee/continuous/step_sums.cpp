@@ -8,9 +8,10 @@
 namespace fsee {
 namespace {
 
-StepSums::Result result_of(std::span<const double> values, const std::vector<Row>& rows) {
+StepSums::Result result_of(std::span<const double> values, const std::vector<Row>& rows,
+                           double margin_share) {
   const auto [low, high] = std::ranges::minmax(rows, {}, [&](Row r) { return values[r]; });
-  const double margin = continuous::kResultMargin * (values[high] - values[low]);
+  const double margin = margin_share * (values[high] - values[low]);
   StepSums::Result result{Response::of_numbers(values, rows), values[low] - margin,
                           values[high] + margin};
   result.response.tolerance = continuous::kTolerance;
@@ -26,9 +27,9 @@ StepSums::StepSums(const RealLog& log, const Subset& features, size_t most, cons
     values.reserve(steps_.size());
     for (const Row t : steps_) values.push_back(log.now(feature)[t]);
     if (std::ranges::min(values) == std::ranges::max(values)) continue;
-    if (const auto more = extra.values.find(feature); more != extra.values.end())
-      values.insert(values.end(), more->second.begin(), more->second.end());
     variables_[feature] = Variable(values);
+    if (const auto more = extra.values.find(feature); more != extra.values.end())
+      variables_[feature].append(values, more->second);
     candidates_.push_back(feature);
   }
   for (const Row t : steps_) actions_.push_back(log.actions_taken()[t]);
@@ -42,7 +43,7 @@ StepSums::Result StepSums::change(int feature, const Subset& given) const {
   changes.reserve(steps_.size());
   for (const Row t : steps_) changes.push_back(log_.next(feature)[t] - log_.now(feature)[t]);
   std::vector<Row> rows = rows_up_to(steps_.size());
-  Result all = result_of(changes, rows);
+  Result all = result_of(changes, rows, continuous::kResultMargin);
   const Matrix fitted = lines(all, joined(given, {action()})).predict(rows);
   const Response& scale = all.response;
   std::erase_if(rows, [&](Row r) {
@@ -50,7 +51,7 @@ StepSums::Result StepSums::change(int feature, const Subset& given) const {
            continuous::kJumpDeviations * scale.deviation;
   });
   if (rows.empty()) return all;
-  Result smooth = result_of(changes, rows);
+  Result smooth = result_of(changes, rows, continuous::kResultMargin);
   // If nothing else varies, the jumps are the whole story.
   return smooth.response.deviation > 0 ? smooth : all;
 }
@@ -61,7 +62,7 @@ StepSums::Result StepSums::reward() const {
   for (const Row t : steps_) rewards.push_back(log_.total_rewards()[t]);
   std::vector<Row> rows = rows_up_to(steps_.size());
   std::erase_if(rows, [&](Row r) { return log_.terminated()[steps_[r]] != 0; });
-  return result_of(rewards, rows.empty() ? rows_up_to(steps_.size()) : rows);
+  return result_of(rewards, rows.empty() ? rows_up_to(steps_.size()) : rows, 0);
 }
 
 Sum StepSums::line_terms(const Subset& features) const {
@@ -78,14 +79,28 @@ Regression StepSums::lines(const Result& result, const Subset& features) const {
 Regression StepSums::fit(const Result& result, const Subset& given, const Subset& others) {
   const Subset fixed = common(joined(given, {action()}), candidates_);
   if (result.response.deviation == 0 || candidates_.empty()) return lines(result, {});
-  return find_sum(variables_, result.response,
-                  {.candidates = without(common(others, candidates_), fixed),
-                   .start = line_terms(fixed),
-                   .fixed = fixed,
-                   .partners = common(fixed, {action()}),
-                   .alpha = continuous::kAlpha,
-                   .refine_start = true})
-      .model;
+  Regression model = find_sum(variables_, result.response,
+                              {.candidates = without(common(others, candidates_), fixed),
+                               .start = line_terms(fixed),
+                               .fixed = fixed,
+                               .partners = common(fixed, {action()}),
+                               .alpha = continuous::kAlpha,
+                               .refine_start = true})
+                         .model;
+  Sum products = model.sum();
+  std::erase_if(products, [](const Term& term) { return term.size() == 1; });
+  std::ranges::stable_sort(products, std::greater(), &Term::size);
+  for (const Term& product : products) {
+    Sum rest = model.sum();
+    std::erase_if(
+        rest, [&](const Term& term) { return within(features_of(product), features_of(term)); });
+    if (rest.size() == model.sum().size()) continue;
+    Regression simpler = model.refitted(rest);
+    if (simpler.deviance() - model.deviance() <
+        continuous::kLeastProductShare * result.response.rows())
+      model = std::move(simpler);
+  }
+  return model;
 }
 
 std::vector<double> StepSums::predict(const Result& result, const Regression& model) const {

@@ -76,6 +76,26 @@ class StructureSearch {
   std::map<int, std::vector<Link>> dynamics_;
 };
 
+ThresholdTree tree_of_endings(const RealLog& log, const Subset& steered) {
+  ThresholdTree::Examples examples{.events = log.terminated(), .rewards = log.total_rewards()};
+  for (int f = 0; f < log.features(); ++f) examples.columns.push_back(log.next(f));
+  return {examples, rows_up_to(log.steps()), steered};
+}
+
+std::vector<ThresholdTree> trees_of_masks(const RealLog& log, const Subset& steered) {
+  std::vector<Row> rows = rows_up_to(log.steps(), kFitRows);
+  std::erase_if(rows, [&](Row step) { return log.masks().at(step).empty(); });
+  std::vector<Code> allowed(log.steps());
+  ThresholdTree::Examples examples{.events = allowed, .rewards = log.total_rewards()};
+  for (int f = 0; f < log.features(); ++f) examples.columns.push_back(log.now(f));
+  std::vector<ThresholdTree> trees;
+  for (int action = 0; !rows.empty() && action < log.actions(); ++action) {
+    for (const Row step : rows) allowed[step] = log.masks().at(step)[action];
+    trees.emplace_back(examples, rows, steered);
+  }
+  return trees;
+}
+
 // Whether every policy has earned the same so far.
 bool gives_no_lead(const RealLog& log) {
   const auto [lowest, highest] = std::ranges::minmax(log.total_rewards());
@@ -88,15 +108,32 @@ RealStructure find_real_structure(const RealLog& log, bool select) {
   require(log.steps() > 0, "there are no steps to search");
   StructureSearch search(log);
   const Subset& steered = search.find_steered();
-  Endings endings(log, steered);
+  ThresholdTree endings = tree_of_endings(log, steered);
+  std::vector<ThresholdTree> masks = trees_of_masks(log, steered);
+  std::map<int, Link> of_masks;
+  for (const ThresholdTree& tree : masks) {
+    for (const Link& link : tree.links()) of_masks.try_emplace(link.feature, link);
+  }
   const std::vector<Link> of_reward = search.reward_parents();
-  const auto graph_with = [&, of_endings = endings.links()](const Subset& also) {
-    return ancestors_graph(
-        of_reward, of_endings, [&](int f) { return search.parents_of(f); },
-        select ? also : first_features(log.features()));
+  const auto graph_with = [&, of_endings = endings.links()](Subset also) {
+    if (!select) also = first_features(log.features());
+    for (const auto& [feature, link] : of_masks) also.insert(also.begin(), feature);
+    Graph graph =
+        ancestors_graph(of_reward, of_endings, [&](int f) { return search.parents_of(f); }, also);
+    for (const auto& [feature, link] : of_masks) graph.masks.push_back(link);
+    return graph;
   };
   const bool seeking = gives_no_lead(log);
-  return {std::move(endings), graph_with({}), graph_with(seeking ? steered : Subset{}), seeking};
+  return {std::move(endings), std::move(masks), graph_with({}),
+          graph_with(seeking ? steered : Subset{}), seeking};
+}
+
+Mask RealStructure::predict_mask(std::span<const double> state) const {
+  Mask mask;
+  for (const ThresholdTree& tree : masks)
+    mask.push_back(static_cast<std::uint8_t>(tree.at(state).chance >= 0.5));
+  if (std::ranges::count(mask, 1) == 0) mask.clear();
+  return mask;
 }
 
 }  // namespace fsee

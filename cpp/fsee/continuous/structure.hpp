@@ -1,17 +1,22 @@
 // What depends on what, where states are real numbers.
 #pragma once
 
-#include "fsee/continuous/endings.hpp"
+#include "fsee/continuous/real_log.hpp"
+#include "fsee/continuous/threshold_tree.hpp"
 #include "fsee/search/graph.hpp"
 
 namespace fsee {
 
 struct RealStructure {
-  Endings endings;
-  Graph graph;  // of the necessary features
+  ThresholdTree endings;             // of the next state
+  std::vector<ThresholdTree> masks;  // whether each action is allowed; empty if none was given
+  Graph graph;                       // of the necessary features
   // With the steered features too, while the reward gives no lead. Nearest to the reward first.
   Graph explored;
   bool seeking;
+
+  // Empty, which forbids nothing, if it would allow no action.
+  Mask predict_mask(std::span<const double> state) const;
 };
 
 // The change of each feature, and the reward, is a sum of terms. A simulator has no noise, so a

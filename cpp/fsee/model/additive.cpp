@@ -217,8 +217,7 @@ AdditiveFit::Fit AdditiveFit::fit(const Terms& terms, std::span<const double> ta
   }
   const bool sorted = std::ranges::is_sorted(terms);
   Direct direct(counts, start);
-  const bool is_direct = wanted_ == Values::kAny && sorted &&
-                         direct.size() <= kMaxDirectUnknowns;
+  const bool is_direct = wanted_ == Values::kAny && sorted && direct.size() <= kMaxDirectUnknowns;
   if (is_direct) direct.begin(static_cast<double>(rows_));
   OffDiagonal matrix;
   for (size_t i = 0; i < terms.size(); ++i) {

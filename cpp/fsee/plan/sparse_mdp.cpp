@@ -36,6 +36,7 @@ void SparseMdp::iterate(std::vector<double>& values, std::optional<double> unkno
       const size_t state = sweep % 2 == 0 ? states - 1 - i : i;
       double best = ends_[state] == ends_[state + 1] ? values[state] : -INFINITY;
       for (size_t c = ends_[state]; c < ends_[state + 1]; ++c) {
+        if (!choices_[c].allowed) continue;
         const double u = unknown_value ? choices_[c].uncertainty : 0;
         double q = value_of_leaving(c, values);
         q += bonus_for(u, q, unknown_value.value_or(0), 0);

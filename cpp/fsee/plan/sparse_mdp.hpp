@@ -13,6 +13,8 @@ class SparseMdp {
   // `weight` is a chance times the discount.
   void add_edge(Row to, double weight);
   void end_choice(double reward, double uncertainty = 0);
+  // It keeps a value, but no state takes it.
+  void forbid_last_choice() { choices_.back().allowed = false; }
   void end_state() { ends_.push_back(choices_.size()); }
 
   // Gauss-Seidel sweeps, each in the direction opposite to the last, until no value changes by more
@@ -28,6 +30,7 @@ class SparseMdp {
     double reward, uncertainty;
     double stay;  // the weight of its own state, which is not among the edges
     size_t end;   // of its edges
+    bool allowed = true;
   };
   struct Edge {
     Row to;

@@ -1,6 +1,7 @@
 #include "fsee/terms/variable.hpp"
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "fsee/base/indexing.hpp"
@@ -81,6 +82,25 @@ Variable::Variable(Outcome codes, std::span<const double> levels, size_t most_la
 }
 
 Variable::Variable(std::span<const double> values) { scale(values, {}); }
+
+void Variable::append(std::span<const double> values, std::span<const double> more) {
+  std::vector<Row> order(values.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto value_of = [&](Row row) { return values[row]; };
+  std::ranges::sort(order, {}, value_of);
+  const auto between = [&](const std::vector<float>& scaled, Row low, Row high, double value) {
+    if (values[low] == values[high]) return scaled[low];
+    const double share = (value - values[low]) / (values[high] - values[low]);
+    return static_cast<float>(scaled[low] + share * (scaled[high] - scaled[low]));
+  };
+  for (const double value : more) {
+    const auto above =
+        std::ranges::lower_bound(order.begin(), order.end() - 1, value, {}, value_of);
+    const Row below = above == order.begin() ? *above : *(above - 1);
+    rank_.push_back(between(rank_, below, *above, std::min(value, values[*above])));
+    line_.push_back(between(line_, order.front(), order.back(), value));
+  }
+}
 
 void Variable::number_levels(std::span<const Row> counts, size_t most_labels) {
   Subset order = first_features(counts.size());

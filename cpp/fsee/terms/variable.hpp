@@ -31,6 +31,10 @@ class Variable {
   Variable(Outcome codes, std::span<const double> levels, size_t most_labels);
   explicit Variable(std::span<const double> values);
 
+  // Adds rows to a variable that was made from `values`, none missing, and keeps its scales. A rank
+  // is interpolated between those of the nearest values, and stays flat past the extremes.
+  void append(std::span<const double> values, std::span<const double> more);
+
   // Labels, and numbers with two values, are not: their only shape is `kLevels`.
   bool ordered() const { return !rank_.empty(); }
   // Whether it has too many values to give each a code.

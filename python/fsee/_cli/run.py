@@ -78,7 +78,7 @@ def run(
 
     def stays_real(task: Any) -> bool:
         if saved:
-            return bool(len(saved._observations.reals))
+            return bins is None and len(saved._observations.reals) > 0
         actions = Actions.of(task.action_space, any_size=True)
         features = len(features_of(task).names) + distractors
         return agent == "auto" and bins is None and not refusal_of_reals(features, actions)

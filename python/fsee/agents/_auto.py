@@ -102,9 +102,8 @@ class AutoFSEE(Agent):
     def act(self, observation: Any, explore: bool = True, *, mask: Any = None) -> Any:
         """The action to take. With `explore=False`, the best one by what is known so far.
 
-        `mask` says which actions are allowed, as for the action space's `sample`. On discrete
-        states the agent learns what the masks depend on, plans by that, and follows it where no
-        mask is given.
+        `mask` says which actions are allowed, as for the action space's `sample`. The agent learns
+        what the masks depend on, plans by that, and follows it where no mask is given.
         """
         with self._lock:
             self._mask = NO_MASK if mask is None else read_mask(self._actions, mask, self._by_parts)
@@ -135,7 +134,7 @@ class AutoFSEE(Agent):
         self._selection = NamedGraph.of(self._observations.names, self._learner.graph)
 
     def _act(self, state: Codes, explore: bool) -> Any:
-        if len(self._mask) and not self._on_reals:
+        if len(self._mask):
             self._last_masked = state, self._mask
         if not self._by_parts:
             return super()._act(state, explore)
@@ -151,10 +150,10 @@ class AutoFSEE(Agent):
     def _logged(self, state: Codes) -> None:
         masked, self._last_masked = self._last_masked, None
         if masked and np.array_equal(masked[0], state):
-            self._log.mask_last_step(masked[1])
+            self._log.masks.set(self._log.steps - 1, masked[1])
 
     def _findings(self) -> dict[str, Any]:
-        return super()._findings() | ({} if self._on_reals else {"masks": self._log.masks()})
+        return super()._findings() | {"masks": self._log.masks.arrays()}
 
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
         if self._by_parts and log.actions.ndim == 1:  # saved when every action was listed
@@ -163,10 +162,10 @@ class AutoFSEE(Agent):
             self._start()
         # The noise of the model is judged at each search, so the core must see the log as it was.
         self._log.append(*log.take(slice(findings["searched_at"])))
+        findings = dict(findings)
+        if "masks" in findings:
+            self._log.masks.restore(*findings.pop("masks"))
         if not self._on_reals:
-            findings = dict(findings)
-            if "masks" in findings:
-                self._log.set_masks(*findings.pop("masks"))
             self._learner.restore(**findings, checkpoint=checkpoint)
         elif self._log.steps:
             self._learner.search_deeply()
@@ -192,8 +191,22 @@ class AutoFSEE(Agent):
             notes = [f"The structure was last searched at step {self._learner.searched_at:,}."]
             planned = {f for f in self._learner.features if f < len(graph.names)}
             if extra := sorted(planned - set(graph.selected)):
-                notes.append(f"It also explores: {listed(graph.named(extra), _MOST_NAMES)}.")
+                notes.append(
+                    f"Without keeping them, it also explores: {listed(graph.named(extra), _MOST_NAMES)}."
+                )
             if left := sorted(set(graph.selected) - planned):
                 notes.append(f"The grid has no room for: {listed(graph.named(left), _MOST_NAMES)}.")
             notes.append(_PLANNERS[self._learner.planner])
-            return graph.explain(None, "selection is off", notes)
+            return graph.explain(None, "selection is off", notes, self._doubts())
+
+    def _doubts(self) -> list[str]:
+        if not self._on_reals or not self._learner.searched_at:
+            return []
+        reals = self._log.arrays()[0][:, self._observations.reals]
+        if np.array_equal(reals, reals.round()):
+            return [
+                "The real-valued features have held only whole numbers. If they are discrete, the "
+                "agent will do far better with an integer space, or with them binned."
+            ]
+        coarse = "The grid is coarse for this many features and actions, so the plan may be poor."
+        return [coarse] * self._learner.is_coarse

@@ -1,4 +1,4 @@
-#include "fsee/continuous/endings.hpp"
+#include "fsee/continuous/threshold_tree.hpp"
 
 #include <numeric>
 
@@ -14,24 +14,24 @@ struct Cut {
   double saved = 0, threshold = 0;  // nats, and where
 };
 
-Cut best_cut(const RealLog& log, int feature, std::vector<Row>& rows, Row ended) {
+Cut best_cut(std::span<const double> values, std::span<const Code> events, std::vector<Row>& rows,
+             Row happened) {
   checkpoint();
   const NLogN n_log_n;
   const auto loss = [&](Row some, Row all) {
     return nats(n_log_n(all) - n_log_n(some) - n_log_n(all - some));
   };
-  const auto values = log.next(feature);
   std::ranges::sort(rows, {}, [&](Row r) { return values[r]; });
   const auto count = static_cast<Row>(rows.size());
-  const double before = loss(ended, count);
+  const double before = loss(happened, count);
   Cut best;
-  Row ended_below = 0;
+  Row happened_below = 0;
   for (Row below = 1; below < count; ++below) {
-    ended_below += log.terminated()[rows[below - 1]];
+    happened_below += events[rows[below - 1]];
     const double low = values[rows[below - 1]];
     const double high = values[rows[below]];
     const double saved =
-        before - loss(ended_below, below) - loss(ended - ended_below, count - below);
+        before - loss(happened_below, below) - loss(happened - happened_below, count - below);
     if (low < high && saved > best.saved)
       best = {saved, std::min(std::midpoint(low, high), std::nextafter(high, low))};
   }
@@ -40,28 +40,32 @@ Cut best_cut(const RealLog& log, int feature, std::vector<Row>& rows, Row ended)
 
 }  // namespace
 
-Endings::Endings(const RealLog& log, const Subset& steered) {
-  grow(log, steered, rows_up_to(log.steps()), 0);
+ThresholdTree::ThresholdTree(const Examples& examples, std::vector<Row> rows,
+                             const Subset& steered) {
+  grow(examples, steered, std::move(rows), 0);
 }
 
-size_t Endings::grow(const RealLog& log, const Subset& steered, std::vector<Row> rows, int depth) {
-  Row ended = 0;
+size_t ThresholdTree::grow(const Examples& examples, const Subset& steered, std::vector<Row> rows,
+                           int depth) {
+  Row happened = 0;
   double reward = 0;
   for (const Row r : rows) {
-    ended += log.terminated()[r];
-    reward += log.terminated()[r] * log.total_rewards()[r];
+    happened += examples.events[r];
+    reward += examples.events[r] * examples.rewards[r];
   }
   const auto count = static_cast<double>(rows.size());
   const size_t place = nodes_.size();
-  Node node{{ended / count, reward / std::max(ended, Row{1})}};
+  Node node{{happened / count, reward / std::max(happened, Row{1})}};
   nodes_.push_back(node);
-  if (ended == 0 || ended == rows.size() || depth == continuous::kMostSplits) return place;
+  if (happened == 0 || happened == rows.size() || depth == continuous::kMostSplits) return place;
 
   double margin = continuous::kSplitNats;
   double saved = 0;
-  for (int feature = 0; feature < log.features(); ++feature) {
-    const Cut cut = best_cut(log, feature, rows, ended);
-    const double naming = contains(steered, feature) ? 0 : std::log(count * log.features());
+  for (int feature = 0; feature < std::ssize(examples.columns); ++feature) {
+    const Cut cut = best_cut(examples.columns[feature], examples.events, rows, happened);
+    const double naming = contains(steered, feature)
+                              ? 0
+                              : std::log(count * static_cast<double>(examples.columns.size()));
     if (cut.saved - naming <= margin) continue;
     margin = cut.saved - naming;
     saved = cut.saved;
@@ -73,21 +77,21 @@ size_t Endings::grow(const RealLog& log, const Subset& steered, std::vector<Row>
   ++evidence_[node.feature].second;
   std::ranges::sort(rows);
   const auto above = std::ranges::stable_partition(
-      rows, [&](Row r) { return log.next(node.feature)[r] <= node.threshold; });
-  node.below = grow(log, steered, {rows.begin(), above.begin()}, depth + 1);
-  node.above = grow(log, steered, {above.begin(), above.end()}, depth + 1);
+      rows, [&](Row r) { return examples.columns[node.feature][r] <= node.threshold; });
+  node.below = grow(examples, steered, {rows.begin(), above.begin()}, depth + 1);
+  node.above = grow(examples, steered, {above.begin(), above.end()}, depth + 1);
   nodes_[place] = node;
   return place;
 }
 
-Endings::Leaf Endings::at(std::span<const double> next_state) const {
+ThresholdTree::Leaf ThresholdTree::at(std::span<const double> state) const {
   const Node* node = nodes_.data();
   while (node->feature >= 0)
-    node = &nodes_[next_state[node->feature] <= node->threshold ? node->below : node->above];
+    node = &nodes_[state[node->feature] <= node->threshold ? node->below : node->above];
   return node->leaf;
 }
 
-std::vector<Link> Endings::links() const {
+std::vector<Link> ThresholdTree::links() const {
   std::vector<Link> links;
   links.reserve(evidence_.size());
   for (const auto& [feature, found] : evidence_)
