@@ -1,7 +1,7 @@
 """AutoFSEE beside random and no-op policies on the MDP domains of IPPC 2011 and 2014.
 
-Needs the extra `rddl`. A domain that both competitions used is run once. A win or a loss is a gap of
-more than two standard errors to the better of the two policies.
+Needs the extra `rddl`. A domain that both competitions used is run once. A win or a loss is a gap
+of more than two standard errors to the better of the two policies.
 """
 
 import argparse
@@ -89,7 +89,8 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     print(
-        "| Instance | AutoFSEE | Random | No-op | Result | Planner | Distractors kept | Steps a second |"
+        "| Instance | AutoFSEE | Random | No-op | Result | Planner "
+        "| Distractors kept | Steps a second |"
     )
     print("|---" * 8 + "|")
     for domain, larger in DOMAINS.items():

@@ -2,6 +2,7 @@
 
 #include "fsee/base/random.hpp"
 #include "fsee/continuous/grid_plan.hpp"
+#include "fsee/terms/variable.hpp"
 
 using namespace fsee;
 

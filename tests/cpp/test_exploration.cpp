@@ -91,7 +91,7 @@ TEST_CASE("the exploration bonus follows its formula") {
   for (int a = 0; a < 3; ++a) CHECK(found[a] == doctest::Approx(widths[a] - mean));
 
   const auto planner = make_planner(model, kDiscount);
-  REQUIRE(planner->exact());
+  REQUIRE(planner->kind() == Planner::Kind::kExact);
   const ValueFunction planned = planner->plan(&bonus, {}, {500, 500});
   CHECK(planned.unknown_value == planned.plain_values[0] + 2);
   const auto values = planner->action_values(state, &bonus, planned, 0);

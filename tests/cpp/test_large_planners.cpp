@@ -91,7 +91,8 @@ TEST_CASE("the listed successors are all those with enough chance") {
 }
 
 TEST_CASE("a lookahead's running value is the expectation over every next state") {
-  const Ring ring({2, 5, 6}, 2);
+  Ring ring({2, 5, 6}, 2);
+  ring.network.reward_table = by_action(3, {0, 1});
   LearnedMdp model = learn_mdp(ring.log, ring.network, {0, 1, 2});
   const std::vector<Monomial> basis = value_basis(model);
   REQUIRE(std::ranges::any_of(

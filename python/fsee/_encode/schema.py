@@ -121,7 +121,7 @@ class Schema:
                 values[place] = part.read(item)
         codes = values - starts
         if len(self.reals):
-            outside = np.where(arities, (codes < 0) | (codes >= arities), ~(abs(codes) < 1e100))
+            outside = np.where(arities, (codes < 0) | (codes >= arities), ~(np.abs(codes) < 1e100))
         else:
             outside = codes.view(np.uint64) >= arities  # negative codes wrap to huge ones
         if np.count_nonzero(outside):

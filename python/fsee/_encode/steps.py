@@ -16,10 +16,10 @@ class Steps(NamedTuple):
     `actions` has one for each part, if the log holds parts. States are floats in a `RealLog`.
     """
 
-    states: Codes | NDArray[np.float64]
+    states: NDArray[Any]
     actions: Codes
     rewards: NDArray[np.float64]
-    next_states: Codes | NDArray[np.float64]
+    next_states: NDArray[Any]
     terminated: Codes
 
     def take(self, rows: slice) -> "Steps":

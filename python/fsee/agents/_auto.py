@@ -191,9 +191,8 @@ class AutoFSEE(Agent):
             notes = [f"The structure was last searched at step {self._learner.searched_at:,}."]
             planned = {f for f in self._learner.features if f < len(graph.names)}
             if extra := sorted(planned - set(graph.selected)):
-                notes.append(
-                    f"Without keeping them, it also explores: {listed(graph.named(extra), _MOST_NAMES)}."
-                )
+                names = listed(graph.named(extra), _MOST_NAMES)
+                notes.append(f"Without keeping them, it also explores: {names}.")
             if left := sorted(set(graph.selected) - planned):
                 notes.append(f"The grid has no room for: {listed(graph.named(left), _MOST_NAMES)}.")
             notes.append(_PLANNERS[self._learner.planner])

@@ -19,7 +19,7 @@ class Preconditions(RDDLSimulator):  # type: ignore[misc]
     """
 
     def __init__(self, simulator: RDDLSimulator, choices: Sequence[Choice]) -> None:
-        vars(self).update(vars(simulator))
+        self.__dict__.update(vars(simulator))
         self._simulator, self._count = simulator, len(choices)
         self._places, self._values = {}, {}
         for name, default in simulator.noop_actions.items():
