@@ -45,6 +45,10 @@ inline constexpr double kVariedPairShare = 0.1;
 inline constexpr double kMostNewStateShare = 0.5;
 // The pairs of values seen together may number this many times the graph's room, or the second.
 inline constexpr double kValuePairsARoom = 4, kFewestValuePairs = 1 << 17;
+// The n0 of a pair whose predicted successors are not nodes. Higher looks longer for them.
+inline constexpr double kRefusedVisits = 3;
+// A state with this many visits for each action has all its actions tried, with the second as n0.
+inline constexpr double kOftenMetVisits = 4, kOftenMetPrior = 1;
 // The weights, in visits, that the model may get against the counts.
 inline constexpr std::array kGraphModelWeights{0.01, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 1000.0};
 // An edge is read from scattered memory, so it costs this many operations of the exact planner.

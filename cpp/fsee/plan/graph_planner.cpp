@@ -114,11 +114,28 @@ class GraphPlanner final : public Planner {
   std::vector<double> uncertainty(std::span<const Code> state, std::optional<Row> node,
                                   const Bonus& bonus) const {
     const double n0 = bonus.pair_prior(summary_.met_pairs, summary_.varied_pairs > 0);
-    if (n0 == 0) return bonus.uncertainty(state);
+    if (n0 == 0) {
+      std::vector<double> u = bonus.uncertainty(state);
+      if (node) add_doubts(graph_.pairs(*node), u);
+      return u;
+    }
     std::vector<double> u(model_.log().actions(), 1);
     for (size_t a = 0; node && a < u.size(); ++a)
       u[a] = uncertainty_after(graph_.pairs(*node)[a].visits, n0);
     return u;
+  }
+
+  // Where the pairs are too many to cover, two kinds are still worth a try: those whose predicted
+  // successors were never seen, and those of a state that is met so often that a parent which the
+  // tables lack there would cost much.
+  static void add_doubts(std::span<const Pair> pairs, std::span<double> u) {
+    double visits = 0;
+    for (const Pair& pair : pairs) visits += pair.visits;
+    const double often = std::min(1.0, visits / (kOftenMetVisits * static_cast<double>(pairs.size())));
+    for (size_t a = 0; a < pairs.size(); ++a) {
+      u[a] = std::max({u[a], pairs[a].refused * uncertainty_after(pairs[a].visits, kRefusedVisits),
+                       often * often * often * often * uncertainty_after(pairs[a].visits, kOftenMetPrior)});
+    }
   }
 
   // What the noise of the reward adds to each action, less what it adds to a typical step.

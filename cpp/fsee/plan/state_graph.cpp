@@ -176,12 +176,14 @@ void StateGraph::expand_new_nodes(bool only_while_closed) {
     read(node, state_);
     list_successors(mdp_, features_, state_, action, kLeastSuccessorChance, successors_);
     std::vector<Edge> edges;
+    double refused = 0;
     for (size_t i = 0; i < successors_.chances.size() && successors_.termination < 1; ++i) {
       const Values next = successors_.state(i);
       std::optional<Row> to = find(key_of(next));
       const auto seen = [&](std::uint64_t pair) { return seen_together_.contains(pair); };
       if (!to && closed_ && all_new_pairs(next, values(node), seen)) to = add_node(next);
       if (to) edges.push_back({*to, static_cast<float>(successors_.chances[i])});
+      if (!to) refused += successors_.chances[i];
     }
     complete(edges, successors_.termination);
     if (nodes_[node].met) {
@@ -192,6 +194,7 @@ void StateGraph::expand_new_nodes(bool only_while_closed) {
     Pair& pair = pairs_[node * actions_ + action];
     pair.predicted = std::move(edges);
     pair.predicted_reward = successors_.reward;
+    pair.refused = static_cast<float>(refused);
   }
 }
 

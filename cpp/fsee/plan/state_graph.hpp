@@ -30,6 +30,7 @@ class StateGraph {
     std::vector<Edge> predicted;  // the chances sum to less than 1 only if no node can follow
     std::vector<Edge> seen;
     double predicted_reward = 0, mean_reward = 0;
+    float refused = 0;  // the chance of the successors that are not nodes
     Row visits = 0;
     bool allowed = false;    // the others have no prediction
     bool forbidden = false;  // by a mask, whatever the model says
