@@ -131,10 +131,12 @@ class GraphPlanner final : public Planner {
   static void add_doubts(std::span<const Pair> pairs, std::span<double> u) {
     double visits = 0;
     for (const Pair& pair : pairs) visits += pair.visits;
-    const double often = std::min(1.0, visits / (kOftenMetVisits * static_cast<double>(pairs.size())));
+    const double often =
+        std::min(1.0, visits / (kOftenMetVisits * static_cast<double>(pairs.size())));
     for (size_t a = 0; a < pairs.size(); ++a) {
-      u[a] = std::max({u[a], pairs[a].refused * uncertainty_after(pairs[a].visits, kRefusedVisits),
-                       often * often * often * often * uncertainty_after(pairs[a].visits, kOftenMetPrior)});
+      u[a] = std::max(
+          {u[a], pairs[a].refused * uncertainty_after(pairs[a].visits, kRefusedVisits),
+           often * often * often * often * uncertainty_after(pairs[a].visits, kOftenMetPrior)});
     }
   }
 
