@@ -63,15 +63,16 @@ void screen_others(const Log& log, Focus& focus, NetworkSearch& search) {
   }
 }
 
-// The steered features that follow a necessary one, since they may lead back to it by a way not
-// yet tried. While seeking, all the steered ones, and those with a rare value that may be steered
-// to. The rarest come first.
+// The features with a value too new to judge, and the steered ones that follow a necessary one,
+// since they may lead back to it by a way not yet tried. While seeking, all the steered ones, and
+// those with a rare value that may be steered to. The rarest come first.
 std::vector<int> worth_exploring(const Log& log, const Focus& focus) {
   const Subset steered = steered_features(log, focus.network);
   std::vector<std::pair<Row, int>> wanted;
   for (const int feature : first_features(log.observed())) {
-    const Row rare = focus.seeking ? rare_count(log, feature) : 0;
-    if (rare > 0 && (rare <= kUntestedVisits || follows_action(log, focus.network, {feature}))) {
+    const Row rare = rare_count(log, feature);
+    if (rare > 0 && (rare <= kUntestedVisits ||
+                     (focus.seeking && follows_action(log, focus.network, {feature})))) {
       wanted.emplace_back(rare, feature);
     } else if (contains(steered, feature) &&
                (focus.seeking ||
@@ -81,6 +82,7 @@ std::vector<int> worth_exploring(const Log& log, const Focus& focus) {
   }
   std::ranges::sort(wanted);
   std::vector<int> features;
+  features.reserve(wanted.size());
   for (const auto& [rare, feature] : wanted) features.push_back(feature);
   return features;
 }

@@ -14,11 +14,13 @@ std::unique_ptr<Planner> choose_planner(LearnedMdp& model, double discount) {
   if (model.log().has_parts()) return std::make_unique<FittedPlanner>(model, discount);
   const auto steps = static_cast<double>(model.steps());
   const double operations = exact_operations(model);
-  if (operations > kCheapOperations) {
-    const double room =
-        std::min({kMostGraphSize, kGraphSizeAStep * steps, operations / kOperationsAnEdge});
-    if (auto on_graph = graph_planner(model, discount, room)) return on_graph;
-  }
+  const Log& log = model.log();
+  const double rival = operations > kCheapOperations
+                           ? operations
+                           : cell_count(model.features(), log.arities()) * log.actions();
+  const double room =
+      std::min({kMostGraphSize, kGraphSizeAStep * steps, rival / kOperationsAnEdge});
+  if (auto on_graph = graph_planner(model, discount, room)) return on_graph;
   if (operations <=
       std::clamp(kExactOperationsAStep * steps, kEarlyExactOperations, kMaxExactOperations))
     return exact_planner(model, discount, 1, operations);

@@ -135,6 +135,7 @@ ValueFunction FittedPlanner::plan(const Bonus* bonus, const ValueFunction& befor
 
   ValueFunction result{.values = std::vector<double>(basis_.size())};
   std::vector<double> weights;
+  weights.reserve(basis_.size());
   for (const Monomial& monomial : basis_)
     weights.push_back(known[result.keys.emplace_back(key_of(monomial))]);
   Random random(model_.steps());

@@ -50,8 +50,9 @@ std::optional<StateGraph> StateGraph::of(LearnedMdp& model, double room) {
       met.varied_pairs <= kVariedPairShare * met.repeated_pairs &&
       met.met_nodes <= kMostNewStateShare * static_cast<double>(model.steps());
   graph.expand_new_nodes(!counts_suffice);
-  if (!counts_suffice && !(graph.closed_ && graph.listed_ >= kLeastListedChance * graph.listings_))
-    return std::nullopt;
+  const bool model_suffices =
+      graph.closed_ && graph.listed_ >= kLeastListedChance * graph.listings_;
+  if (!counts_suffice && !model_suffices) return std::nullopt;
   return graph;
 }
 

@@ -177,8 +177,8 @@ class RewardSearch {
       current = std::move(chosen->first);
       // Among many terms, one drop seldom changes the worth of the rest. So the others that paid
       // are tried in turn, which saves fitting every reduction again after each.
-      while (current.terms.size() >= kManyTerms && ++chosen != simpler.end() &&
-             chosen->first.score() <= before) {
+      for (++chosen; chosen != simpler.end(); ++chosen) {
+        if (current.terms.size() < kManyTerms || chosen->first.score() > before) break;
         if (!std::ranges::binary_search(current.terms, chosen->second.term)) continue;
         Candidate next = evaluate(chosen->second.applied(current.terms));
         if (next.score() <= current.score()) current = std::move(next);
