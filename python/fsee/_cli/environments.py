@@ -19,7 +19,7 @@ def open_env(
     settings: Mapping[str, Any],
     bins: int,
     edges: Mapping[str, Any],
-    stays_real: Callable[[gym.Env[Any, Any]], bool] = lambda _: False,
+    stays_real: Callable[[gym.Env[Any, Any]], bool],
 ) -> gym.Env[Any, Any]:
     """A Gymnasium id, `module:factory` or `rddl:DOMAIN:INSTANCE`, with named features.
 

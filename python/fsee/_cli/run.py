@@ -86,7 +86,8 @@ def run(
     with open_env(env, made_with, bins or _DEFAULT_BINS, cuts, stays_real) as task:
         world = AddDistractors(task, distractors, seed) if distractors else task
         if resume:
-            learner = _resumed(resume, saved, world)
+            _require_same_spaces(resume, saved, world)
+            learner: Any = saved
             agent = _name_of(learner)
             env_seed += learner._log.steps  # or it would meet the same luck again
         else:
@@ -150,14 +151,13 @@ def _saved_agent(file: Path) -> agents.Agent:
     return learner
 
 
-def _resumed(file: Path, learner: Any, world: Any) -> Any:
+def _require_same_spaces(file: Path, learner: Any, world: Any) -> None:
     spaces = features_of(world), Actions.of(world.action_space, any_size=True)
     if (learner._observations, learner._actions) != spaces:
         raise ValueError(
             f"The agent in {str(file)!r} learned on other features or actions; give the same "
             "environment, --env-set, --distractors, --bins and --edges."
         )
-    return learner
 
 
 def _name_of(learner: Any) -> str:
