@@ -5,6 +5,7 @@ import io
 import json
 import subprocess
 import sys
+import zipfile
 from decimal import Decimal
 from functools import partial
 
@@ -373,6 +374,27 @@ def test_merged_cells_of_a_table_that_starts_further_right(read):
     frame = pd.DataFrame(EXPECTED).sort_values("city")
     write = partial(frame.set_index(["city", "size"]).to_excel, startcol=2)
     assert read(write, "t.xlsx") == frame.to_dict("list")
+
+
+def test_an_opendocument_sheet_which_has_no_merged_ranges(read):
+    rows = "".join(
+        "<table:table-row>"
+        + "".join(
+            f'<table:table-cell office:value-type="string"><text:p>{cell}</text:p>'
+            "</table:table-cell>"
+            for cell in line.split(",")
+        )
+        + "</table:table-row>"
+        for line in CLEAN.splitlines()
+    )
+
+    def write(path):
+        with zipfile.ZipFile(path, "w") as book:
+            book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+            book.writestr("content.xml", f'<table:table table:name="a">{rows}</table:table>')
+
+    assert read(write, "t.ods") == EXPECTED
 
 
 def test_a_heading_with_a_leading_zero_makes_no_codes(read):

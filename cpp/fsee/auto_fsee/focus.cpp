@@ -3,6 +3,7 @@
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/auto_fsee/steering.hpp"
 #include "fsee/base/indexing.hpp"
+#include "fsee/count/cell_counts.hpp"
 #include "fsee/model/ancestors.hpp"
 
 namespace fsee {

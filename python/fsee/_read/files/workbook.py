@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported
 
 from fsee._phrases import listed
 from fsee._read.cells import plain
@@ -30,7 +30,7 @@ def open_workbook(
     try:
         book = CalamineWorkbook.from_filelike(stream)
         name = _sheet_name(path, book, options.sheet)
-        rows = _rows(book.get_sheet_by_name(name))
+        rows = _rows(book, name)
     except CalamineError as error:
         raise ValueError(f"Cannot read {str(path)!r} as a workbook: {error}.") from None
     mark = options.decimal or "."
@@ -62,10 +62,15 @@ def open_workbook(
     return file
 
 
-def _rows(sheet: Any) -> list[list[Any]]:
+def _rows(book: CalamineWorkbook, name: str) -> list[list[Any]]:
     """From the first column that holds anything. A cell merged downwards stands in each row."""
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # OpenDocument
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), None
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merged or ():
         for row in rows[top + 1 : bottom + 1]:
             if any(cell != "" for cell in row):
                 row[left : left + 1] = rows[top][left : left + 1]
@@ -77,7 +82,8 @@ def _sheet_name(path: Path, book: CalamineWorkbook, asked: str | None) -> str:
     """By name or by number from 1, or else the first that holds anything."""
     names = book.sheet_names
     if asked is None:
-        return next((name for name in names if book.get_sheet_by_name(name).height), names[0])
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        return next((sheet.name for sheet in sheets if sheet.height), names[0])
     known = {str(n): name for n, name in enumerate(names, 1)}
     known |= {name.casefold(): name for name in names}
     if asked.casefold() not in known:
