@@ -4,9 +4,8 @@ import argparse
 from collections import Counter
 
 import numpy as np
-import pandas as pd
 from decisions import PROBLEMS, World, log_of
-from sklearn.ensemble import HistGradientBoostingRegressor
+from peers.policies import boosted_fitted_q
 
 import fsee
 
@@ -24,34 +23,10 @@ def learned(world, episodes, seed):
     return state, world.true_return(lambda table, history: state.act_many(table, history=history))
 
 
-def boosted_fitted_q(log, problem):
-    """On every column and the last actions, with a model for each number of steps left."""
-    log = log.sort_values("episode", kind="stable")
+def peer(world, episodes, seed):
+    log = world.log(episodes, seed)
     columns = [name for name in log if name not in ("action", "episode", "reward", "done")]
-    earlier = [log.groupby("episode")["action"].shift(lag) for lag in range(1, MAX_LAG + 1)]
-    labels = {name: sorted(set(log[name])) for name in columns if log[name].dtype.kind == "O"}
-
-    def features(table, actions):
-        coded = {name: pd.Categorical(table[name], own).codes for name, own in labels.items()}
-        return np.column_stack([table[columns].assign(**coded), *actions[: problem.horizon - 1]])
-
-    def values(model, X):
-        each = (np.column_stack([X, np.full(len(X), a)]) for a in range(problem.actions))
-        return np.array(list(map(model.predict, each)))
-
-    X, goes_on = features(log, earlier), log["episode"].duplicated(keep="last").to_numpy()
-    known, later, models = goes_on | log["done"].to_numpy(), np.zeros(len(log)), []
-    for _ in range(problem.horizon):
-        targets = log["reward"].to_numpy() + goes_on * np.roll(later, -1)
-        model = HistGradientBoostingRegressor(random_state=0)
-        models.insert(0, model.fit(np.column_stack([X, log["action"]])[known], targets[known]))
-        later = values(model, X).max(axis=0)
-
-    def policy(table, history):
-        actions = [step["action"] for step in history[::-1]] + [np.full(len(table), np.nan)] * 2
-        return values(models[len(history)], features(table, actions[:MAX_LAG])).argmax(axis=0)
-
-    return policy
+    return boosted_fitted_q(log, columns, world.problem.horizon, MAX_LAG)
 
 
 def returns(episodes, seeds):
@@ -59,7 +34,7 @@ def returns(episodes, seeds):
     for name, problem in PROBLEMS.items():
         world = World(problem)
         states, ours = zip(*(learned(world, episodes, s) for s in range(seeds)), strict=True)
-        peers = (boosted_fitted_q(world.log(episodes, seed), problem) for seed in range(seeds))
+        peers = (peer(world, episodes, seed) for seed in range(seeds))
         means = world.true_return(), np.mean(list(map(world.true_return, peers))), np.mean(ours)
         kept = ({item.feature for item in s.explain().evidence if item.kept} for s in states)
         exact = sum(found == problem.state for found in kept)
