@@ -42,6 +42,12 @@ std::vector<T> listed(const Array<T>& array) {
   return {array.data(), array.data() + array.size()};
 }
 
+inline std::map<int, std::vector<double>> listed(const std::map<int, Array<double>>& columns) {
+  std::map<int, std::vector<double>> values;
+  for (const auto& [number, column] : columns) values[number] = listed(column);
+  return values;
+}
+
 // For the parts of a result that Python keeps frozen, or uses as keys.
 template <class T>
 py::tuple as_tuple(const std::vector<T>& values) {
@@ -82,6 +88,7 @@ void bind_fs_ee(py::module_& module);
 void bind_auto_fsee(py::module_& module);
 void bind_continuous(py::module_& module);
 void bind_fitted_q(py::module_& module);
+void bind_logger(py::module_& module);
 void bind_offline(py::module_& module);
 void bind_tsetlin(py::module_& module);
 void bind_fuzzy(py::module_& module);

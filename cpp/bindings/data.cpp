@@ -1,4 +1,5 @@
 #include "common.hpp"
+#include "fsee/base/indexing.hpp"
 #include "fsee/data/edges.hpp"
 #include "fsee/data/genotypes.hpp"
 #include "fsee/data/log.hpp"

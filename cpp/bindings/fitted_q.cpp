@@ -34,6 +34,9 @@ void bind_features(py::module_& module) {
 }
 
 void bind_fitted_policy(py::module_& module) {
+  py::class_<Menu>(module, "Menu").def_property_readonly("actions", [](const Menu& menu) {
+    return Array<Code>({menu.points(), menu.choices}, menu.actions.data());
+  });
   py::class_<FittedPolicy>(module, "FittedPolicy")
       .def(py::init([](const FeatureMap& features, size_t actions, size_t horizon,
                        const Array<double>& coefficients, const Doubles& penalties,
@@ -57,12 +60,11 @@ void bind_fitted_policy(py::module_& module) {
       .def(
           "act",
           [](const FittedPolicy& policy, const std::map<int, Array<double>>& given,
-             const Array<Row>& times) {
-            InputValues values;
-            for (const auto& [input, column] : given) values[input] = listed(column);
-            return copied(without_gil([&] { return policy.act(values, view(times)); }));
+             const Array<Row>& times, const Menu& menu) {
+            const InputValues values = listed(given);
+            return copied(without_gil([&] { return policy.act(values, view(times), menu); }));
           },
-          "values"_a.noconvert(), "times"_a.noconvert());
+          "values"_a.noconvert(), "times"_a.noconvert(), "menu"_a);
 }
 
 void bind_tree(py::module_& module) {

@@ -34,6 +34,7 @@ PYBIND11_MODULE(_core, module) {
   fsee::bindings::bind_auto_fsee(module);
   fsee::bindings::bind_continuous(module);
   fsee::bindings::bind_fitted_q(module);
+  fsee::bindings::bind_logger(module);
   fsee::bindings::bind_offline(module);
   fsee::bindings::bind_tsetlin(module);
   fsee::bindings::bind_rules(module);

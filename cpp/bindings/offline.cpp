@@ -1,8 +1,10 @@
 #include "common.hpp"
-#include "fsee/offline/censoring.hpp"
+#include "fsee/offline/episode_tests.hpp"
 #include "fsee/offline/lag_test.hpp"
-#include "fsee/offline/log_policy.hpp"
 #include "fsee/offline/narrow.hpp"
+#include "fsee/offline/numbering.hpp"
+#include "fsee/offline/policy_sketch.hpp"
+#include "fsee/offline/propensities.hpp"
 #include "fsee/offline/search_log.hpp"
 #include "fsee/offline/study.hpp"
 #include "fsee/offline/term_search.hpp"
@@ -10,8 +12,10 @@
 namespace fsee::bindings {
 namespace {
 
-constexpr std::array<std::string_view, 7> kDoubts{
-    "", "unordered", "few_episodes", "fixed_rule", "unsupported", "unstable", "unfit"};
+constexpr std::array<std::string_view, 8> kDoubts{"",           "unordered",     "few_episodes",
+                                                  "fixed_rule", "fixed_by_time", "unsupported",
+                                                  "unstable",   "unfit"};
+constexpr std::array<std::string_view, 3> kNumberings{"", "amounts", "labels"};
 
 size_t count_of(const LogPolicy& policy, const Array<Code>& states) {
   require(states.ndim() == 2 && static_cast<size_t>(states.shape(1)) == policy.width(),
@@ -19,30 +23,55 @@ size_t count_of(const LogPolicy& policy, const Array<Code>& states) {
   return states.shape(0);
 }
 
+std::vector<ValueFunction> stages_of(const Array<double>& q,
+                                     const std::vector<double>& unknown_values) {
+  require(!unknown_values.empty() && q.size() % unknown_values.size() == 0,
+          "the plan is malformed");
+  std::vector<ValueFunction> stages;
+  const size_t pairs = q.size() / unknown_values.size();
+  for (const double unknown_value : unknown_values) {
+    const auto own = view(q).subspan(stages.size() * pairs, pairs);
+    stages.push_back({.q = {own.begin(), own.end()}, .unknown_value = unknown_value});
+  }
+  return stages;
+}
+
 void bind_log_policy(py::module_& module) {
   py::class_<LogPolicy>(module, "LogPolicy")
       .def(py::init([](const Log& log, const Network& network, double discount, std::uint64_t seed,
-                       const std::optional<Array<double>>& q, double unknown_value) {
-             std::optional<ValueFunction> saved;
-             if (q) saved = ValueFunction{.q = listed(*q), .unknown_value = unknown_value};
+                       size_t horizon, const Array<double>& q,
+                       const std::vector<double>& unknown_values) {
+             std::vector<ValueFunction> stages = stages_of(q, unknown_values);
              return without_gil([&] {
-               return std::make_unique<LogPolicy>(log, network, discount, seed, std::move(saved));
+               return std::make_unique<LogPolicy>(
+                   log, network, PlanSettings{discount, seed, horizon}, std::move(stages));
              });
            }),
-           "log"_a, "network"_a, "discount"_a, "seed"_a, "q"_a.noconvert() = py::none(),
-           "unknown_value"_a = 0.0, py::keep_alive<1, 2>())
+           "log"_a, "network"_a, "discount"_a, "seed"_a, "horizon"_a, "q"_a.noconvert(),
+           "unknown_values"_a, py::keep_alive<1, 2>())
       .def_property_readonly("exact", &LogPolicy::exact)
+      .def_property_readonly("horizon", &LogPolicy::horizon)
       .def_property_readonly("q",
-                             [](const LogPolicy& policy) { return copied(policy.planned().q); })
-      .def_property_readonly("unknown_value",
-                             [](const LogPolicy& policy) { return policy.planned().unknown_value; })
+                             [](const LogPolicy& policy) {
+                               std::vector<double> q;
+                               for (const ValueFunction& stage : policy.stages())
+                                 q.insert(q.end(), stage.q.begin(), stage.q.end());
+                               return copied(q);
+                             })
+      .def_property_readonly("unknown_values",
+                             [](const LogPolicy& policy) {
+                               std::vector<double> values(policy.stages().size());
+                               std::ranges::transform(policy.stages(), values.begin(),
+                                                      &ValueFunction::unknown_value);
+                               return values;
+                             })
       .def(
           "act",
-          [](const LogPolicy& policy, const Array<Code>& states) {
-            const size_t count = count_of(policy, states);
-            return copied(without_gil([&] { return policy.act(view(states), count); }));
+          [](const LogPolicy& policy, const Array<Code>& states, const Array<Row>& times,
+             const Menu& menu) {
+            return copied(without_gil([&] { return policy.act(view(states), view(times), menu); }));
           },
-          "states"_a.noconvert())
+          "states"_a.noconvert(), "times"_a.noconvert(), "menu"_a)
       .def(
           "uncertainty",
           [](const LogPolicy& policy, const Array<Code>& states) {
@@ -62,20 +91,58 @@ void bind_term_search(py::module_& module) {
       .def_readonly("graph", &FoundState::graph)
       .def_readonly("echoes", &FoundState::echoes);
   py::class_<TermSearch>(module, "TermSearch")
-      .def(py::init([](const Observations& seen, int feature_lags, int action_lags, int threads) {
+      .def(py::init([](const Observations& seen, int feature_lags, int action_lags,
+                       const Subset& clocks, int threads) {
              return without_gil([&] {
-               return std::make_unique<TermSearch>(seen, feature_lags, action_lags, threads);
+               return std::make_unique<TermSearch>(seen, feature_lags, action_lags, clocks,
+                                                   threads);
              });
            }),
-           "seen"_a, "feature_lags"_a, "action_lags"_a, "threads"_a, py::keep_alive<1, 2>())
+           "seen"_a, "feature_lags"_a, "action_lags"_a, "clocks"_a, "threads"_a,
+           py::keep_alive<1, 2>())
       .def("state", &TermSearch::state, "max_lag"_a, "max_order"_a, ReleaseGil())
-      .def("rule_parents", &TermSearch::rule_parents, ReleaseGil());
+      .def("rule_parents", &TermSearch::rule_parents, "max_lag"_a, ReleaseGil());
 }
 
-void bind_study(py::module_& module) {
+void bind_log_tests(py::module_& module) {
+  py::class_<Sorting>(module, "Sorting")
+      .def(py::init(
+               [](const Observations& seen) { return without_gil([&] { return Sorting(seen); }); }),
+           "seen"_a)
+      .def_readonly("by_action", &Sorting::by_action)
+      .def_readonly("by_reward", &Sorting::by_reward)
+      .def_readonly("features", &Sorting::features)
+      .def_readonly("clocks", &Sorting::clocks);
+  py::class_<Imbalance>(module, "Imbalance")
+      .def_readonly("action", &Imbalance::action)
+      .def_readonly("inverses", &Imbalance::inverses)
+      .def_readonly("steps", &Imbalance::steps);
+  module.def(
+      "imbalance_of", [](const Trajectories& steps) { return imbalance_of(steps, nullptr); },
+      "steps"_a, ReleaseGil());
+  module.def("features_after_the_action", &features_after_the_action, "seen"_a, ReleaseGil());
+  module.def("cuts_end_task", &cuts_end_task, "seen"_a, "threads"_a, ReleaseGil());
+  module.def("action_sways_next", &action_sways_next, "seen"_a, "features"_a, "sorted"_a,
+             "clocks"_a, "threads"_a, ReleaseGil());
+  module.def(
+      "numbering_of_feature",
+      [](const Observations& seen, int feature) {
+        return kNumberings[static_cast<size_t>(numbering_of_feature(seen, feature))];
+      },
+      "seen"_a, "feature"_a, ReleaseGil());
+  module.def(
+      "numbering_of_action",
+      [](const Observations& seen) {
+        return kNumberings[static_cast<size_t>(numbering_of_action(seen))];
+      },
+      "seen"_a, ReleaseGil());
+}
+
+void bind_verdict(py::module_& module) {
   py::class_<Verdict>(module, "Verdict")
       .def_property_readonly("doubt",
                              [](const Verdict& v) { return kDoubts[static_cast<size_t>(v.doubt)]; })
+      .def_property_readonly("is_promising", &Verdict::is_promising)
       .def_property_readonly("gain", [](const Verdict& v) { return v.evaluation.gain; })
       .def_property_readonly(
           "possible",
@@ -84,18 +151,53 @@ void bind_study(py::module_& module) {
       .def_property_readonly("unsupported",
                              [](const Verdict& v) { return v.evaluation.unsupported; })
       .def_property_readonly("steps", [](const Verdict& v) { return v.evaluation.steps; });
+  py::class_<ConstantAction>(module, "ConstantAction")
+      .def_readonly("action", &ConstantAction::action)
+      .def_readonly("verdict", &ConstantAction::verdict)
+      .def_readonly("lead", &ConstantAction::lead)
+      .def_readonly("lead_margin", &ConstantAction::lead_margin);
+  py::class_<Drift>(module, "Drift")
+      .def_readonly("in_actions", &Drift::in_actions)
+      .def_readonly("in_rewards", &Drift::in_rewards);
+}
+
+void bind_study(py::module_& module) {
+  py::class_<PolicySketch>(module, "PolicySketch")
+      .def(py::init(
+               [](const Observations& seen, const Subset& candidates, const Array<int>& actions) {
+                 return without_gil([&] { return PolicySketch(seen, candidates, view(actions)); });
+               }),
+           "seen"_a, "candidates"_a, "actions"_a.noconvert())
+      .def_property_readonly("inputs", [](const PolicySketch& own) { return own.tree.inputs(); });
   py::class_<Study>(module, "Study")
-      .def(py::init([](const Observations& seen, const Structure& whole, const Subset& rule_parents,
-                       double discount, int threads) {
+      .def(py::init([](const Observations& seen, const LoggerFit& logger, const Structure& whole,
+                       const Subset& also, const Subset& clocks, double discount, int threads) {
              return without_gil([&] {
-               return std::make_unique<Study>(seen, whole, rule_parents, discount, threads);
+               return std::make_unique<Study>(
+                   seen, logger, StudySettings{whole, also, clocks, discount, threads});
              });
            }),
-           "seen"_a, "whole"_a, "rule_parents"_a, "discount"_a, "threads"_a, py::keep_alive<1, 2>())
-      .def_property_readonly("rule_is_fixed", &Study::rule_is_fixed)
-      .def("plan", &Study::plan, "structure"_a, "inputs"_a, ReleaseGil())
-      .def("plan_and_judge", &Study::plan_and_judge, "structure"_a, "inputs"_a, ReleaseGil())
-      .def("judge", &Study::judge, "log"_a, "network"_a, "seed"_a, ReleaseGil());
+           "seen"_a, "logger"_a, "whole"_a, "also"_a, "clocks"_a, "discount"_a, "threads"_a,
+           py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
+      .def_readonly_static("UNKNOWN", &Study::kUnknown)
+      .def_readonly_static("BEYOND", &Study::kBeyond)
+      .def_property_readonly("drift", &Study::drift, py::return_value_policy::copy)
+      .def(
+          "imbalance",
+          [](const Study& own) { return imbalance_of(own.choices().steps, &own.choices()); },
+          ReleaseGil())
+      .def("plan_fitted", &Study::plan_fitted, "structure"_a, "inputs"_a, "remembers"_a,
+           ReleaseGil())
+      .def("plan_on_tables", &Study::plan_on_tables, "log"_a, "network"_a, "remembers"_a, "seed"_a,
+           ReleaseGil())
+      .def(
+          "judge",
+          [](Study& own, const Observations& seen, const Array<int>& actions,
+             const PolicySketch& sketch) {
+            return without_gil([&] { return own.judge(view(actions), sketch.at(seen)); });
+          },
+          "seen"_a, "actions"_a.noconvert(), "sketch"_a)
+      .def("best_constant", &Study::best_constant, "policy"_a, ReleaseGil());
 }
 
 }  // namespace
@@ -106,7 +208,9 @@ void bind_offline(py::module_& module) {
   module.def("narrowed", &narrowed, "log"_a, "network"_a, ReleaseGil());
   module.def("refuting_lags", &refuting_lags, "log"_a, "network"_a, "seen"_a, "feature_lags"_a,
              "action_lags"_a, "threads"_a, ReleaseGil());
-  module.def("cuts_end_task", &cuts_end_task, "seen"_a, "threads"_a, ReleaseGil());
+  module.def("plans_exactly", &plans_exactly, "log"_a, "network"_a, ReleaseGil());
+  bind_log_tests(module);
+  bind_verdict(module);
   bind_log_policy(module);
   bind_term_search(module);
   bind_study(module);

@@ -3,6 +3,7 @@
 import typing as _typing
 
 from fsee import agents, envs
+from fsee._evaluation import PolicyEvaluation, evaluate_policy
 from fsee._experiments.grid import run_experiment
 from fsee._kernels import (
     Meteorologists,
@@ -42,6 +43,7 @@ __all__ = [
     "History",
     "MarkovBoundarySelector",
     "Meteorologists",
+    "PolicyEvaluation",
     "SelectedState",
     "Solution",
     "Transitions",
@@ -51,6 +53,7 @@ __all__ = [
     "contingency",
     "envs",
     "evaluate_clauses",
+    "evaluate_policy",
     "load",
     "run_experiment",
     "save",

@@ -1,7 +1,6 @@
 """`select_state` and its result."""
 
-import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,53 +12,49 @@ from fsee import _core
 from fsee._encode.codes import Codes
 from fsee._encode.dataset import class_array
 from fsee._encode.schema import Schema
+from fsee._logs.actions import places_of_actions
+from fsee._logs.checks import checked
 from fsee._logs.encoded import EncodedLog
 from fsee._logs.history import read_inputs, steps_in
-from fsee._logs.inputs import MAX_LAG, Inputs
-from fsee._logs.planning import plan
-from fsee._logs.policy import Policy, choose, inputs_of
-from fsee._logs.search import find_state, with_unflagged_endings
+from fsee._logs.inputs import MAX_LAG, Inputs, Numbers
+from fsee._logs.planning import Findings, plan
+from fsee._logs.policy import Decider, Policy, Times
+from fsee._logs.search import Search, searched
 from fsee._logs.transitions import Transitions
 from fsee._phrases import listed
 from fsee._report.evidence import Explanation
 from fsee._report.graph import NamedGraph
-from fsee._report.logs import Account, named_graph
-from fsee._report.verdict import Gain, Judgement, Verdict
+from fsee._report.log_policy import PolicyAccount
+from fsee._report.logs import LogAccount, named_graph
+from fsee._report.overlap import Overlap
+from fsee._report.verdict import Judged, Judgement
 from fsee._saved import saved_as
 from fsee._selection import Selection
 from fsee._settings import between, threads, whole
 
 
-class _NoHistory(tuple[()]):
-    """Tells a call that gives no history from one at the start of an episode."""
-
-
-_NO_HISTORY = _NoHistory()
-
-
 @saved_as("SelectedState")
 @dataclass(frozen=True, eq=False, repr=False)
-class SelectedState(Selection):
+class SelectedState(Selection, Judged):
     """The features that a log shows to be necessary, a policy, and a verdict on using it."""
 
     _schema: Schema
     _action_parts: Schema
     _actions: tuple[Any, ...]
     _network: _core.Graph | _core.Network
-    _policy: Policy | _core.FittedPolicy
-    _plain_policy: _core.FittedPolicy | None
+    _policy: Policy | _core.FittedPolicy | None
+    _logger: _core.Logger
     _judgement: Judgement
     _explanation: Explanation
 
     def __post_init__(self) -> None:
-        state = sorted(self._graph.dynamics)
-        for policy in filter(None, (self._policy, self._plain_policy)):
-            read = inputs_of(policy, state)
-            fits = policy.actions == len(self._actions) and self._inputs.are_valid(read)
-            if isinstance(policy, Policy):
-                fits = fits and policy.arities == [self._inputs.column(n).arity for n in read]
-            if not fits:
-                raise ValueError("The policy is for other features or actions.")
+        policy, logger = self._decider
+        fits = logger.actions == len(self._actions) and self._inputs.are_valid(self._read)
+        fits = fits and (policy is None or policy.actions == logger.choices)
+        if fits and isinstance(policy, Policy):
+            fits = policy.arities == [self._inputs.column(n).arity for n in self._graph.selected]
+        if not fits:
+            raise ValueError("The policy is for other features or actions.")
 
     @cached_property
     def _inputs(self) -> Inputs:
@@ -70,35 +65,36 @@ class SelectedState(Selection):
         found = self._network
         return named_graph(self._inputs, found if isinstance(found, _core.Graph) else found.graph())
 
+    @cached_property
+    def _decider(self) -> Decider:
+        return Decider(self._policy, self._logger)
+
+    @cached_property
+    def _read(self) -> list[int]:
+        return self._decider.inputs(self._graph.selected)
+
     @property
     def remembered(self) -> dict[str, int]:
-        """For each column or action whose earlier values are in the state, the steps back."""
-        inputs = self._inputs
-        return {inputs.column(n).name: inputs.lag(n) for n in sorted(self._graph.lagged)}
+        """For each column or action whose earlier values matter or are read, the steps back."""
+        return self._lags_among([*self._graph.lagged, *self._read])
 
     @property
     def policy_features(self) -> list[str]:
-        """What the policy reads: the selected features, and perhaps the logging policy's."""
-        return self._graph.named(
-            self._inputs.present(inputs_of(self._policy, self._graph.selected))
-        )
+        """What `act` reads: the selected features, and perhaps the logging policy's."""
+        return self._graph.named(self._inputs.present(self._read))
 
     @property
-    def verdict(self) -> Verdict:
-        """How the policy compares with the one that made the log. Use it only if it is "better"."""
-        return self._judgement.verdict
+    def follows_logger(self) -> bool:
+        """Whether `act` only imitates the log. The verdict is then on the policy set aside."""
+        return self._policy is None
 
-    @property
-    def gain(self) -> Gain | None:
-        """Its `estimate`, `low` and `high`, in return an episode; None if the log cannot tell."""
-        return self._judgement.gain
-
-    @property
-    def logged_return(self) -> float | None:
-        """The mean return of the log's episodes; None if the log does not show them."""
-        return self._judgement.logged_return
-
-    def act(self, observation: Any, *, history: Sequence[Any] = _NO_HISTORY) -> Any:
+    def act(
+        self,
+        observation: Any,
+        *,
+        history: Sequence[Any] | None = None,
+        allowed: Iterable[Any] | None = None,
+    ) -> Any:
         """The policy's action, in the log's own labels: a tuple, if it has several parts.
 
         `observation` is like one row of the log: an array, a dict, or a row of a frame. A number
@@ -107,12 +103,25 @@ class SelectedState(Selection):
         Args:
             history: The episode's earlier steps, oldest first. Each is a row that also holds its
                 action, or a tuple (observation, action). Its length is the step of the episode.
+                A policy that remembers, or whose gain needs that step, refuses a call without it.
+            allowed: The actions to choose among. Those that the log tried there come first.
         """
-        return self._actions[self._choose(observation, history, many=False)[0]]
+        offered = self._offered(allowed)
+        chosen = int(self._choose(observation, history, False, list(offered))[0])
+        return offered.get(chosen, self._actions[chosen])
 
-    def act_many(self, table: Any, *, history: Sequence[Any] = _NO_HISTORY) -> NDArray[Any]:
+    def act_many(
+        self,
+        table: Any,
+        *,
+        history: Sequence[Any] | None = None,
+        allowed: Iterable[Any] | None = None,
+    ) -> NDArray[Any]:
         """As `act`, for a table with one row an episode. Each step of `history` is such a table."""
-        return self._labels[self._choose(table, history, many=True)]
+        offered = self._offered(allowed)
+        actions = [offered.get(place, own) for place, own in enumerate(self._actions)]
+        labels = _as_array(actions) if offered else self._labels
+        return labels[self._choose(table, history, True, list(offered))]
 
     def explain(self) -> Explanation:
         """Each feature's evidence, the verdict, and the policy as a few rules."""
@@ -127,42 +136,57 @@ class SelectedState(Selection):
 
     @cached_property
     def _labels(self) -> NDArray[Any]:
-        if all(map(np.isscalar, self._actions)):
-            return class_array(list(self._actions))
-        return np.fromiter(self._actions, object, len(self._actions))
+        return _as_array(self._actions)
 
-    def _choose(self, given: Any, history: Sequence[Any], many: bool) -> Codes:
-        time, selected = steps_in(history), self._graph.selected
+    @cached_property
+    def _history_needed(self) -> str:
+        """Why a call must give it, if it must."""
+        if lags := self._lags_among(self._read):
+            return f"remembers {listed(list(lags), 5, repr)}"
+        return "acts by the step of the episode" if self._judgement.reads_step else ""
 
-        def by(policy: Policy | _core.FittedPolicy) -> Codes:
-            wanted = inputs_of(policy, selected)
-            rows, values = read_inputs(self._inputs, wanted, given, history, many)
-            return choose(policy, self._inputs, values, np.full(rows, time, np.uint32))
+    def _lags_among(self, numbers: Iterable[int]) -> dict[str, int]:
+        inputs = self._inputs
+        return {inputs.column(n).name: inputs.lag(n) for n in sorted(numbers) if inputs.lag(n)}
 
-        try:
-            chosen = by(self._policy)
-        except ValueError as error:
-            if time or self._plain_policy is None:
-                raise
-            chosen = by(self._plain_policy)
-            self._warn_once(
-                f"{error} So a policy on selected_features alone is used, which the verdict is not "
-                "about. Give policy_features for the one that was judged."
+    def _offered(self, allowed: Iterable[Any] | None) -> dict[int, Any]:
+        """By their places among the log's actions. An amount stays as the user gave it."""
+        if allowed is None:
+            return {}
+        if isinstance(allowed, str | bytes) or not np.iterable(allowed):
+            raise TypeError(f"allowed must be a list of actions, not {allowed!r}.")
+        if not (given := list(allowed)):
+            raise ValueError("allowed must hold at least one action.")
+        amounts = bool(self._logger.amounts.edges)
+        places = places_of_actions(given, self._actions, self._action_parts.names, amounts)
+        if (places < 0).all():
+            raise ValueError(f"The log has no action like {listed(given, 5, repr, 'or')}.")
+        pairs = zip(places.tolist(), given, strict=True)
+        return {at: own if amounts else self._actions[at] for at, own in pairs if at >= 0}
+
+    def _choose(
+        self, given: Any, history: Sequence[Any] | None, many: bool, allowed: list[int]
+    ) -> Codes:
+        if history is None and self._history_needed:
+            raise ValueError(
+                f"The policy {self._history_needed}, so it needs `history`. Give history=[] at an "
+                "episode's first step, and the earlier steps after that."
             )
-            return chosen
-        if history is _NO_HISTORY and (self.remembered or self._judgement.reads_step):
-            what = listed(list(self.remembered), 5, repr) or "the step of the episode"
-            self._warn_once(
-                f"The policy remembers {what}. Without `history` it takes every step for an "
-                "episode's first, which is not how it was judged. Give history=[] at the first "
-                "step, and the earlier steps after that."
-            )
-        return chosen
+        history = () if history is None else history
+        time = steps_in(history)
+        rows, values = read_inputs(self._inputs, self._read, given, history, many)
+        return self._decide(values, np.full(rows, time, np.uint32), allowed)
 
-    def _warn_once(self, text: str) -> None:
-        if not vars(self).get("_warned"):
-            vars(self)["_warned"] = True
-            warnings.warn(text, stacklevel=4)
+    def _decide(
+        self, values: dict[int, Numbers], times: Times, allowed: Sequence[int] = ()
+    ) -> Codes:
+        return self._decider.choose(self._inputs, self._graph.selected, values, times, allowed)
+
+
+def _as_array(actions: Sequence[Any]) -> NDArray[Any]:
+    if all(map(np.isscalar, actions)):
+        return class_array(list(actions))
+    return np.fromiter(actions, object, len(actions))
 
 
 def select_state(
@@ -176,7 +200,7 @@ def select_state(
     n_jobs: int | None = None,
     *,
     discount: float = 0.98,
-    max_lag: int = 0,
+    max_lag: int | None = None,
     max_order: int | None = None,
 ) -> SelectedState:
     """Finds the features that the reward and termination lead back to, plans, and judges the plan.
@@ -184,23 +208,37 @@ def select_state(
     Takes the arguments of `Transitions`, or one `Transitions`.
 
     Args:
-        discount: For planning, where the state is discrete or episodes have no common length.
-        max_lag: The steps back from which features and actions may join the state.
+        discount: For planning, where episodes have no common length.
+        max_lag: The steps back from which features and actions may join the state. None finds
+            those that matter.
         max_order: The size of the largest interaction to look for, whatever it costs. None leaves
             it to a budget.
     """
-    order = 0 if max_order is None else whole("max_order", max_order, 1, _core.MAX_ORDER)
-    seed, workers = whole("seed", seed, 0, 2**63 - 1), threads(n_jobs)
-    discount, max_lag = between("discount", discount, 0, 1), whole("max_lag", max_lag, 0, MAX_LAG)
     data = _encoded(observations, actions, rewards, next_observations, terminated, truncated)
-    inputs = Inputs.of(data)
-    data = with_unflagged_endings(data, inputs, seed, workers)
-    found = find_state(data, inputs, max_lag, order, seed, workers)
-    planned = plan(data, inputs, found, discount, seed, workers)
-    account = Account(data, inputs, found, planned, discount, max_lag)
-    described = data.schema, inputs.action, data.action_labels, found.graph
-    policies = planned.policy, planned.plain_policy
-    return SelectedState(*described, *policies, account.judgement, account.explanation())
+    return selected(data, seed, n_jobs, discount, max_lag, max_order)[0]
+
+
+def selected(
+    data: EncodedLog,
+    seed: int,
+    n_jobs: int | None,
+    discount: float,
+    max_lag: int | None,
+    max_order: int | None,
+) -> tuple[SelectedState, Overlap]:
+    search = Search(
+        max_lag=None if max_lag is None else whole("max_lag", max_lag, 0, MAX_LAG),
+        max_order=0 if max_order is None else whole("max_order", max_order, 1, _core.MAX_ORDER),
+        seed=whole("seed", seed, 0, 2**63 - 1),
+        threads=threads(n_jobs),
+    )
+    discount = between("discount", discount, 0, 1)
+    known = Findings.of(*searched(checked(data, search.seed, search.threads), search))
+    decider, trial = plan(known, discount)
+    *account, overlap = PolicyAccount(LogAccount(known, trial), decider, discount).described()
+    log = known.log
+    described = log.data.schema, log.inputs.action, data.action_labels, known.found.graph
+    return SelectedState(*described, *decider, *account), overlap
 
 
 def _encoded(first: Any, *rest: Any) -> EncodedLog:

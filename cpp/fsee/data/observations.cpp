@@ -51,6 +51,16 @@ Observed Observations::read(int input) const {
   return found;
 }
 
+Observed Observations::read_next(int feature) const {
+  const Observed& now = column(feature);
+  Observed next{std::vector<double>(trajectories_.steps(), NAN), now.labels};
+  for (size_t step = 0; step < next.values.size(); ++step) {
+    if (trajectories_.next[step] != Trajectories::kNone)
+      next.values[step] = now.values[trajectories_.next[step]];
+  }
+  return next;
+}
+
 bool Observations::is_static(int feature) const {
   const std::vector<double>& values = column(feature).values;
   for (size_t step = 0; step < trajectories_.steps(); ++step) {

@@ -36,6 +36,8 @@ class Observations {
 
   // By point. It is missing before an episode's start, and for an action where none was taken.
   Observed read(int input) const;
+  // By step: a feature's value at the point that it led to, if that is known.
+  Observed read_next(int feature) const;
   // Whether a feature keeps its value through every step.
   bool is_static(int feature) const;
 

@@ -11,10 +11,10 @@
 namespace fsee {
 namespace {
 
-// Judging a policy costs a pass over the log for each step of an episode, so longer ones are split.
+// Longer episodes are split, so that a sample can hold many.
 constexpr size_t kLongestEpisode = 1000;
-// A few runs that never terminate are split into about this many pieces, to have something to hold
-// out. Pieces must outlast the effects of an action, and gain little from being longer.
+// A few runs are split into about this many pieces, to have something to hold out. Pieces must be
+// long enough to be nearly independent, and gain little from being longer.
 constexpr size_t kFewRuns = 20, kPiecesOfFewRuns = 40;
 constexpr size_t kShortestPiece = 50, kLongestPiece = 250;
 // Terminations show a time limit if the longest length is this many times as common as the next.
@@ -32,7 +32,9 @@ void require_steps(const LoggedSteps& log) {
   require(steps > 0 && steps <= kMaxRows && log.endings.size() == steps &&
               log.rewards.size() == steps &&
               (log.following.empty() || log.following.size() == steps) &&
-              (log.propensities.empty() || log.propensities.size() == steps),
+              (log.propensities.empty() || log.propensities.size() == steps) &&
+              (log.places.empty() || log.places.size() == steps) &&
+              (log.times.empty() || log.times.size() == steps),
           "the parts of the log differ in length");
   require(std::ranges::all_of(log.actions, [&](Code action) { return action < log.choices; }) &&
               std::ranges::all_of(log.endings, [](Code end) { return end <= Log::kNextUnknown; }) &&
@@ -95,29 +97,59 @@ bool pays_apart(const LoggedSteps& log, const std::vector<Run>& runs, Row horizo
 }
 
 size_t piece_length(const LoggedSteps& log, size_t runs, size_t longest) {
-  if (std::ranges::count(log.endings, 1) > 0 && runs > 1)
-    return longest > kLongestEpisode ? kLongestEpisode : 0;
   const size_t piece =
       std::clamp(log.actions.size() / kPiecesOfFewRuns, kShortestPiece, kLongestPiece);
   return longest > kLongestEpisode || (runs < kFewRuns && longest > 2 * piece) ? piece : 0;
 }
 
-std::vector<std::span<const Row>> pieces_of(const std::vector<Run>& runs, size_t length) {
-  std::vector<std::span<const Row>> pieces;
-  for (const Run& run : runs) {
-    const size_t count = length == 0 ? 1 : ceil_div(run.size(), length);
-    for (size_t i = 0; i < count; ++i) {
-      const size_t first = i * run.size() / count;
-      pieces.push_back(std::span(run).subspan(first, (i + 1) * run.size() / count - first));
-    }
+struct Piece {
+  Row run, first, last;
+};
+
+std::vector<Piece> pieces_of(const std::vector<Run>& runs, size_t length) {
+  std::vector<Piece> pieces;
+  for (Row run = 0; run < runs.size(); ++run) {
+    const size_t size = runs[run].size();
+    const size_t count = length == 0 ? 1 : ceil_div(size, length);
+    for (size_t i = 0; i < count; ++i)
+      pieces.push_back(
+          {run, static_cast<Row>(i * size / count), static_cast<Row>((i + 1) * size / count)});
   }
   return pieces;
+}
+
+std::vector<double> uncut_shares(const LoggedSteps& log, const std::vector<Run>& runs,
+                                 size_t longest) {
+  std::vector<double> cut(longest);
+  std::vector<double> ended(longest);
+  for (const Run& run : runs) ++(log.endings[run.back()] == 1 ? ended : cut)[run.size() - 1];
+  std::vector<double> shares(longest);
+  auto going_on = static_cast<double>(runs.size());
+  for (size_t t = 0; t + 1 < longest; ++t) {
+    going_on -= ended[t] + cut[t];
+    shares[t] = going_on / (going_on + cut[t]);
+  }
+  return shares;
+}
+
+// Each run's rank by the time of its first step, and then by that step's place.
+std::vector<double> ranks_of(const LoggedSteps& log, const std::vector<Run>& runs) {
+  std::vector<Row> order(runs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](Row run) {
+    const Row first = runs[run][0];
+    return std::pair(log.times.empty() ? 0 : log.times[first],
+                     log.places.empty() ? 0 : log.places[first]);
+  });
+  std::vector<double> ranks(runs.size());
+  for (Row rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
+  return ranks;
 }
 
 }  // namespace
 
 Trajectories::Trajectories(const LoggedSteps& log, size_t most_steps, std::uint64_t seed)
-    : choices(log.choices), ordered(!log.following.empty()) {
+    : choices(log.choices), ordered(!log.following.empty()), dated(!log.times.empty()) {
   require_steps(log);
   const std::vector<Run> runs = runs_of(log);
   const size_t longest = std::ranges::max_element(runs, {}, &Run::size)->size();
@@ -129,6 +161,7 @@ Trajectories::Trajectories(const LoggedSteps& log, size_t most_steps, std::uint6
       if (run.size() < longest && log.endings[run.back()] != 1) early_cuts.push_back(run.back());
     }
     std::ranges::sort(early_cuts);
+    uncut = uncut_shares(log, runs, longest);
   }
   auto pieces = pieces_of(runs, piece);
   logged_episodes = runs.size(), logged_pieces = pieces.size();
@@ -137,13 +170,17 @@ Trajectories::Trajectories(const LoggedSteps& log, size_t most_steps, std::uint6
 
   Random(seed).shuffle(std::span(pieces));
   std::vector<Row> place(log.actions.size(), kNone);
-  for (const auto own : pieces) {
+  const std::vector<double> ranks = ranks_of(log, runs);
+  clocks.resize(2);
+  for (const auto [run, first, last] : pieces) {
     if (steps() >= std::max<size_t>(most_steps, 1)) break;
     starts.push_back(static_cast<Row>(steps()));
-    for (const Row step : own) {
+    for (Row t = first; t < last; ++t) {
+      const Row step = runs[run][t];
       place[step] = static_cast<Row>(steps());
       source.push_back(step);
-      time.push_back(place[step] - starts.back());
+      time.push_back(t);
+      clocks[0].push_back(ranks[run]), clocks[1].push_back(dated ? log.times[step] : t);
       episode.push_back(static_cast<Row>(episodes() - 1));
       actions.push_back(log.actions[step]);
       rewards.push_back(log.rewards[step]);
@@ -163,8 +200,11 @@ Trajectories::Trajectories(const LoggedSteps& log, size_t most_steps, std::uint6
     } else {
       next[i] = static_cast<Row>(points());
       source.push_back(step), previous.push_back(i), time.push_back(time[i] + 1);
+      for (std::vector<double>& clock : clocks) clock.push_back(clock[i]);
     }
   }
+  if (longest == 1 || (!dated && piece == 0)) clocks.pop_back();
+  if (runs.size() == 1) clocks.erase(clocks.begin());
 }
 
 }  // namespace fsee

@@ -15,12 +15,14 @@ struct LoggedSteps {
   std::span<const double> rewards;
   std::span<const double> propensities;  // the chance that each action had, or empty
   int choices = 1;                       // the number of actions
+  std::span<const std::int64_t> places;  // of each step among the user's rows, or empty
+  std::span<const double> times;         // when each step was taken, or empty
 };
 
 // A point is a state that was seen. Step i is taken at point i. After those come the points that a
 // step led to, but at which the sample has no step.
 //
-// Long episodes are split into pieces, which then count as episodes that were cut short.
+// Long or few episodes are split into pieces, which are sampled and held out as episodes are.
 struct Trajectories {
   static constexpr Row kNone = ~Row{0};
 
@@ -33,10 +35,20 @@ struct Trajectories {
   // Whether the horizon ends the episode after this step, whatever happens in it.
   bool is_last(size_t step) const { return time[step] + 1 == horizon; }
   // Whether the step after it is in its episode.
-  bool goes_on(size_t step) const { return step + 1 < steps() && time[step + 1] > 0; }
+  bool goes_on(size_t step) const {
+    return step + 1 < steps() && episode[step + 1] == episode[step];
+  }
+
+  double mean_length() const {
+    return static_cast<double>(steps() * logged_pieces) /
+           static_cast<double>(episodes() * logged_episodes);
+  }
+  // Whether the propensities are the chances of the choices themselves.
+  bool has_chances() const { return !propensities.empty() && !pooled; }
 
   // Of the whole log.
   int choices;
+  bool pooled = false;           // whether a choice stands for several actions
   bool ordered;                  // if not, each step is an episode of its own
   Row horizon = 0;               // the common length at which episodes are cut, or 0
   bool last_pays_apart = false;  // whether the step at the horizon pays unlike any before it
@@ -46,11 +58,17 @@ struct Trajectories {
   // The steps, ascending, after which an episode stops before the longest does, without
   // terminating.
   std::vector<std::int64_t> early_cuts;
+  // For each step of an episode, the share of those not terminated there that are not cut there.
+  std::vector<double> uncut;
+  bool dated = false;  // whether the log says when its steps were taken
 
   // By point.
   std::vector<std::int64_t> source;  // the log's step that was taken there, or that led there
   std::vector<Row> previous;         // the step before, or kNone
   std::vector<Row> time;             // the steps before it in its episode
+  // What the world may drift with: the order of the episodes, if there are several, and the time of
+  // the step, if episodes are dated or in pieces.
+  std::vector<std::vector<double>> clocks;
 
   // By step.
   std::vector<Code> actions;

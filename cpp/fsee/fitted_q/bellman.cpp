@@ -2,10 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fsee/fitted_q/constants.hpp"
 
 namespace fsee {
+
+double deviation_of(std::span<const double> values) {
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return values.size() > 1 ? std::sqrt(squares / (count - 1)) : 0;
+}
 
 Bellman::Bellman(const Trajectories& steps, std::span<const Code> usual)
     : steps_(steps),
@@ -59,7 +68,7 @@ void Bellman::carry_weights_forward() {
   const double most = std::sqrt(static_cast<double>(weights_.size()));
   std::vector<double> products = unconfounding_;
   for (size_t i = 0; i < products.size(); ++i) {
-    if (steps_.time[i] > 0) products[i] *= products[i - 1];
+    if (i > 0 && steps_.goes_on(i - 1)) products[i] *= products[i - 1];
     if (weights_[i] == 0) continue;
     weights_[i] /= unconfounding_[i];
     weights_[i] *= unconfounding_[i] = std::clamp(products[i], 1e-12, most);

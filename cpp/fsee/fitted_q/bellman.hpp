@@ -42,6 +42,9 @@ class Bellman {
   std::vector<double> rewards_, weights_, unconfounding_;
 };
 
+// Of a sample.
+double deviation_of(std::span<const double> values);
+
 // The actions of a policy at every point, by the number of steps that follow. The last of them
 // holds for any more.
 using StagedActions = std::vector<std::vector<Code>>;

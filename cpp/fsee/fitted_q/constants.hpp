@@ -16,11 +16,12 @@ inline constexpr std::array kKnotQuantiles{0.001, 0.08, 0.28, 0.5, 0.72, 0.92, 0
 // Functions have unit variance, or less if they would then pass this height.
 inline constexpr double kHighestPeak = 4;
 // The commonest labels that have an indicator, and the commonest actions whose chance is a feature.
-inline constexpr size_t kMostIndicators = 32, kMostChances = 16;
+inline constexpr size_t kMostIndicators = 128, kMostChances = 16;
 // Columns with at most this many functions enter pairs with all of them, and others by their line.
 inline constexpr size_t kFewFunctions = 3;
 // The widest term that a forecast takes over from the search, and the features past which only
-// lines are added. A standard error costs the square of their number.
+// lines and a first column's indicators are added. A standard error costs the square of their
+// number.
 inline constexpr size_t kWidestTerm = 32, kMostFeatures = 128;
 // Lines have unit variance. A smaller scale shrinks a feature's coefficient more, so that the finer
 // ones come into play only in larger logs.
@@ -44,18 +45,15 @@ inline constexpr double kTableRidge = 0.25;
 // is the chance that a new step finds its state unknown.
 inline constexpr double kMostSingletons = 0.03;
 
-// The logging policy's rule.
-
-// The steps that it is fitted on, the L-BFGS iterations of each fit, and the steps they remember.
-inline constexpr size_t kRuleSteps = 8000;
-inline constexpr int kRuleIterations = 60;
-inline constexpr size_t kRuleMemory = 10;
-// The share of actions that is taken to be random. Without it, a few random actions would blur a
-// sharp rule.
-inline constexpr double kRandomShare = 0.1;
-inline constexpr double kRuleRidge = 0.01;
-// There is no overlap if fewer actions than this depart from the rule where it is surest.
-inline constexpr double kLeastDepartures = 0.01;
+// The planner fits those variances to the log, for lines and for finer features apart, as these
+// multiples. The first is as good as none. Actions' effects vary with the state only if that gains
+// this much log evidence, and the search is skipped past this many multiplications a candidate.
+inline constexpr std::array kVarianceMultiples{1e-5, 0.03, 0.3, 3.0};
+inline constexpr double kEvidenceToVary = 2, kMostPriorWork = 3e8;
+// The multiple that is tried for what is left to each of some ordered actions.
+inline constexpr double kSmoothMultiple = 0.03;
+// The backups whose targets those variances are fitted to.
+inline constexpr size_t kPilotBackups = 12;
 
 // Planning.
 
@@ -67,9 +65,18 @@ inline constexpr size_t kProbedSteps = 10'000;
 // this many times running, but not before a delayed effect has had time to show.
 inline constexpr double kSettledGaps = 0.02;
 inline constexpr size_t kSettledBackups = 3, kFewestBackups = 12, kMostBackups = 200;
+// A policy reads the step of the episode only if that makes this share of its gain, and the
+// second share of the rewards' deviation at each step.
+inline constexpr double kStepWorth = 0.07, kLeastStepWorth = 0.005;
 
 // The verdict.
 
+// An action's effects are followed for this many steps, or for as many more as this work allows, in
+// steps times features. What they seem to add later, in up to this many more quarters of that
+// window, widens the interval.
+inline constexpr size_t kShortestWindow = 80;
+inline constexpr size_t kStageOverhead = 40;  // the rest of a stage's work, in features
+inline constexpr double kWindowWork = 3e8, kMostLaterQuarters = 12;
 inline constexpr size_t kFolds = 4;
 // With fewer episodes, their spread says too little of the error.
 inline constexpr size_t kFewestEpisodes = 20;

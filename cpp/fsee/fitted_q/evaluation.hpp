@@ -9,10 +9,13 @@
 // values, the first part's mean is the gain. With the right weights, the second mends wrong values.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 
 #include "fsee/fitted_q/bellman.hpp"
+#include "fsee/fitted_q/constants.hpp"
+#include "fsee/fitted_q/schedule.hpp"
 #include "fsee/fitted_q/smoother.hpp"
 
 namespace fsee {
@@ -20,16 +23,38 @@ namespace fsee {
 struct Evaluation {
   double gain = 0, margin = 0;     // in return an episode; the margin is for 95%
   double lowest = 0, highest = 0;  // the gains that the range of the rewards allows
-  double unsupported = 0;  // the share of the policy's steps that the log could not have taken
-  size_t steps = 0;        // the most that an episode was followed for
+  double unsupported = 0;      // the share of the policy's steps that the log could not have taken
+  size_t steps = 0;            // the most that an effect was followed for
+  std::vector<double> scores;  // by held-out episode; their mean is the gain
 };
+
+// The margin of the mean of independent scores, for 95%.
+double margin_of(std::span<const double> scores);
 
 // It is called from several threads.
 using SmootherFor = std::function<std::unique_ptr<Smoother>(std::span<const double> weights)>;
 
-// The episodes must be ordered, and at least one for each fold. `policies` has, for each
-// fold, the policy that was fitted without it.
-Evaluation evaluate(const Bellman& bellman, const SmootherFor& smoother_for,
-                    std::span<const StagedActions> policies, int threads);
+// Keeps a reference to `bellman`, which must have an episode for each fold.
+class Evaluator {
+ public:
+  // One fold's regression, for the steps before the horizon or for those at it.
+  struct Part {
+    std::vector<double> weights;  // by step; 0 if it is held out
+    std::unique_ptr<Smoother> smoother;
+  };
+  using Parts = std::array<Part, 2>;
+
+  Evaluator(const Bellman& bellman, Schedule schedule, const SmootherFor& smoother_for,
+            int threads);
+
+  // `policies` has, for each fold, the policy that was fitted without it.
+  Evaluation operator()(std::span<const StagedActions> policies) const;
+
+ private:
+  const Bellman& bellman_;
+  Schedule schedule_;
+  std::array<Parts, fitted::kFolds> parts_;
+  int threads_;
+};
 
 }  // namespace fsee

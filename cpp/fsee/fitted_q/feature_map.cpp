@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fsee/base/parallel.hpp"
 
@@ -43,6 +44,10 @@ std::vector<const Strip*> Design::strips(size_t block) const {
   std::vector<const Strip*> own(width_);
   for (size_t f = 0; f < width_; ++f) own[f] = &strips_[block * width_ + f];
   return own;
+}
+
+double Design::product(size_t point, std::span<const double> weights) const {
+  return std::inner_product(weights.begin(), weights.end(), row(point).begin(), 0.0);
 }
 
 void Design::set(size_t block, size_t feature, const Strip& values) {
@@ -88,11 +93,13 @@ Subset FeatureMap::inputs() const {
   return all;
 }
 
-Design FeatureMap::design(const InputValues& values, size_t points) const {
+Design FeatureMap::design(const InputValues& values, size_t points,
+                          std::span<const std::vector<double>> extra) const {
   const Subset own = inputs();
   for (const int input : own)
     require(values.contains(input) && values.at(input).size() == points, "an input lacks values");
-  Design design(points, features.products.size());
+  const size_t width = features.products.size();
+  Design design(points, width + extra.size());
   Functions functions{{kChanceSource, std::vector<Strip>(chances.size())}};
   for (const auto& [source, spline] : splines) functions[source].resize(spline.size());
   for (size_t block = 0; block < design.blocks(); ++block) {
@@ -112,8 +119,14 @@ Design FeatureMap::design(const InputValues& values, size_t points) const {
       softmax(all, rows);
       for (size_t i = 0; i < chances.size(); ++i) functions[kChanceSource][i] = all[chances[i]];
     }
-    for (size_t f = 0; f < design.width(); ++f)
+    for (size_t f = 0; f < width; ++f)
       design.set(block, f, product_of(features.products[f], functions, features.weights[f], rows));
+    for (size_t f = width; const std::vector<double>& column : extra) {
+      Strip own;
+      for (size_t i = 0; i < rows; ++i)
+        own.value[i] = static_cast<float>(column[block * kStripRows + i]);
+      design.set(block, f++, own);
+    }
   }
   return design;
 }

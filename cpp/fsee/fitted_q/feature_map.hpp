@@ -32,6 +32,8 @@ class Design {
   // Padded with zeros to whole lanes.
   std::span<const float> row(size_t point) const { return {&rows_[point * stride_], stride_}; }
   size_t stride() const { return stride_; }
+  // The sum of a point's first features times `weights`.
+  double product(size_t point, std::span<const double> weights) const;
 
   // A block is 256 points, with a strip for each feature.
   size_t blocks() const { return ceil_div(points_, kStripRows); }
@@ -54,7 +56,9 @@ struct FeatureMap {
 
   void validate() const;
   Subset inputs() const;
-  Design design(const InputValues& values, size_t points) const;
+  // `extra` columns, with a value for each point, follow the features as they are.
+  Design design(const InputValues& values, size_t points,
+                std::span<const std::vector<double>> extra = {}) const;
 };
 
 // Sets each of `sums` to its row of `weights` times `strips`.

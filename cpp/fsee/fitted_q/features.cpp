@@ -5,7 +5,6 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/fitted_q/constants.hpp"
-#include "fsee/fitted_q/ridge.hpp"
 
 namespace fsee {
 namespace {
@@ -44,11 +43,13 @@ class FeatureList {
       products = std::move(longer);
     }
     std::erase_if(products, [&](const Product& product) { return known_.contains(product); });
-    if (known_.size() + products.size() > kMostFeatures) return;
+    if (known_.size() + products.size() > room_) return;
     for (Product& product : products) add(std::move(product), scale);
   }
 
   void add_curve(int source) {
+    if (const Spline& spline = map_.splines.at(source); spline.labels && room_ == kMostFeatures)
+      room_ += spline.size();
     add_all({{source, with_bend(source)}}, kBendScale);
     add_all({{source, map_.splines.at(source).size()}}, kCurveScale);
   }
@@ -56,7 +57,7 @@ class FeatureList {
   // Forecasts too, so that a value may turn one way where one is high and another where it is low.
   void add_bent_pairs(Subset sources) {
     for (size_t i = 0; i < map_.forecasts.size(); ++i) sources.push_back(forecast_source(i));
-    for (size_t i = 0; i < sources.size() && known_.size() < kMostFeatures; ++i) {
+    for (size_t i = 0; i < sources.size() && known_.size() < room_; ++i) {
       for (const int other : std::span(sources).first(i)) {
         add_all({{other, with_bend(other)}, {sources[i], with_bend(sources[i])}}, kBentPairScale);
       }
@@ -82,7 +83,7 @@ class FeatureList {
   void add_curves_and_pairs(const Subset& curved) {
     const Subset inputs = map_.inputs();
     for (const int input : curved) add_curve(input);
-    for (size_t i = 0; i < inputs.size() && known_.size() < kMostFeatures; ++i) {
+    for (size_t i = 0; i < inputs.size() && known_.size() < room_; ++i) {
       for (const int other : std::span(inputs).first(i))
         add_all({{other, few_functions(other)}, {inputs[i], few_functions(inputs[i])}}, kPairScale);
     }
@@ -101,6 +102,7 @@ class FeatureList {
 
   FeatureMap map_;
   std::set<Product> known_;
+  size_t room_ = kMostFeatures;
 };
 
 std::map<int, Spline> splines_of(const Observations& seen, const InputValues& values) {
@@ -110,11 +112,22 @@ std::map<int, Spline> splines_of(const Observations& seen, const InputValues& va
   return splines;
 }
 
+// Adds a spline of a sum of products of `splines`.
+void add_sum(Linear sum, const std::map<int, Spline>& splines, const InputValues& values,
+             FeatureMap& map) {
+  const size_t points = values.begin()->second.size();
+  const Design design = FeatureMap{.splines = splines, .features = sum}.design(values, points);
+  const std::vector<double> ones(design.width(), 1);
+  std::vector<double> totals(points);
+  for (size_t i = 0; i < points; ++i) totals[i] = design.product(i, ones);
+  map.splines[forecast_source(map.forecasts.size())] = Spline::fit(totals, false);
+  map.forecasts.push_back(std::move(sum));
+}
+
 // Adds the spline of a feature's expected next value, under the mean of the logged actions. The
 // best action often turns on that one number, which no sum of curves in the inputs can follow.
-void add_forecast(const Observations& seen, const InputValues& values, int feature,
-                  const Sum& terms, FeatureMap& map) {
-  const Trajectories& steps = seen.trajectories();
+void add_forecast(const Trajectories& steps, const ActionPrior& prior, const InputValues& values,
+                  int feature, const Sum& terms, FeatureMap& map) {
   std::map<int, Spline> read;
   for (const int input : common(features_of(terms), map.inputs())) read[input] = map.splines[input];
   if (read.size() < 2) return;
@@ -133,7 +146,6 @@ void add_forecast(const Observations& seen, const InputValues& values, int featu
     const double next = std::clamp(own[steps.next[i]], knots[0], knots.back());
     weights[i] = 1, targets[i] = (next / 2 - knots[0] / 2) / (knots.back() / 2 - knots[0] / 2);
   }
-  const ActionPrior prior(seen.action_parts());
   const Smoothed fit(ActionRidge(design, prior, steps.actions, weights), steps.actions, weights,
                      targets);
   std::vector<double> shares(steps.choices);
@@ -142,20 +154,9 @@ void add_forecast(const Observations& seen, const InputValues& values, int featu
   for (size_t i = 0; i < fit.coefficients.size(); ++i)
     mean[i % mean.size()] += shares[i / mean.size()] * fit.coefficients[i];
 
-  std::vector<double> forecasts(design.points());
-  for (size_t i = 0; i < forecasts.size(); ++i) {
-    for (size_t f = 0; f < mean.size(); ++f) forecasts[i] += mean[f] * design.row(i)[f];
-  }
   Linear sum = list.map().features;
   for (size_t f = 0; f < mean.size(); ++f) sum.weights[f] *= mean[f];
-  map.splines[forecast_source(map.forecasts.size())] = Spline::fit(forecasts, false);
-  map.forecasts.push_back(std::move(sum));
-}
-
-bool reads_only(const Linear& sums, const InputValues& values) {
-  return std::ranges::all_of(sums.products, [&](const Product& product) {
-    return std::ranges::all_of(product, [&](SplineFunction f) { return values.contains(f.first); });
-  });
+  add_sum(std::move(sum), read, values, map);
 }
 
 Subset commonest_actions(const Trajectories& steps) {
@@ -182,21 +183,29 @@ FeatureMap plain_features(const Observations& seen, const InputValues& values) {
   return list.map();
 }
 
-FeatureMap value_features(const Observations& seen, const InputValues& values,
-                          const Structure& structure, const Linear& rule) {
-  FeatureList list(splines_of(seen, values));
+FeatureMap value_features(const Observations& seen, const Trajectories& steps,
+                          const ActionPrior& prior, const InputValues& values,
+                          const Structure& structure, const RuleFeatures& rule) {
+  const auto is_read = [&](const auto& spline) { return values.contains(spline.first); };
+  const bool reads_rule = !rule.splines.empty() && std::ranges::all_of(rule.splines, is_read);
+  std::map<int, Spline> splines = reads_rule ? rule.splines : std::map<int, Spline>();
+  splines.merge(splines_of(seen, values));
+  FeatureList list(std::move(splines));
   FeatureMap& map = list.map();
   list.add_lines();
-  if (rule.products.size() > 1 && reads_only(rule, values)) {
-    map.rule = rule, map.chances = commonest_actions(seen.trajectories());
+  if (reads_rule && rule.sums.outputs() > 1) {
+    map.rule = rule.sums, map.chances = commonest_actions(steps);
     list.add_all({{kChanceSource, map.chances.size()}}, kChanceScale);
+  } else if (reads_rule) {
+    add_sum(rule.sums, rule.splines, values, map);
+    list.add_curve(forecast_source(0));
   }
   // Products of curves are huge in their corners, from where repeated backups would run away.
   for (const Term& term : structure.outcomes) list.add_term(term, 0);
   // Forecasts leave half of the room to the inputs' own curves.
   for (const auto& [feature, terms] : structure.forecasts) {
     if (2 * map.features.products.size() > kMostFeatures) break;
-    add_forecast(seen, values, feature, terms, map);
+    add_forecast(steps, prior, values, feature, terms, map);
     if (!map.forecasts.empty()) list.add_curve(forecast_source(map.forecasts.size() - 1));
   }
   // What only the logging policy read is there for its chances. The policy may take it far from

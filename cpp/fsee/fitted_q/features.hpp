@@ -1,7 +1,7 @@
 // Which features a value function gets.
 #pragma once
 
-#include "fsee/fitted_q/feature_map.hpp"
+#include "fsee/fitted_q/ridge.hpp"
 #include "fsee/fitted_q/structure.hpp"
 
 namespace fsee {
@@ -11,9 +11,17 @@ InputValues values_of(const Observations& seen, const Subset& inputs);
 // Each input's spline, and the products of pairs of them.
 FeatureMap plain_features(const Observations& seen, const InputValues& values);
 
-// Those, with the structure's interactions and splines of its forecasts. `rule` gives the logits of
-// the logged action, and its chances are features too if `values` holds all that it reads.
-FeatureMap value_features(const Observations& seen, const InputValues& values,
-                          const Structure& structure, const Linear& rule);
+// The logging policy's rule: the logits of its action or, if there is one output, its usual amount.
+struct RuleFeatures {
+  std::map<int, Spline> splines;
+  Linear sums;
+};
+
+// Those, with the structure's interactions and splines of its forecasts. The rule's chances or its
+// amount are features too, if `values` holds all that it reads. `steps` are the observations' own,
+// with the choices that `prior` is for.
+FeatureMap value_features(const Observations& seen, const Trajectories& steps,
+                          const ActionPrior& prior, const InputValues& values,
+                          const Structure& structure, const RuleFeatures& rule);
 
 }  // namespace fsee

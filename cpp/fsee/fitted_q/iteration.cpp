@@ -3,7 +3,8 @@
 #include <memory>
 
 #include "fsee/base/parallel.hpp"
-#include "fsee/fitted_q/constants.hpp"
+#include "fsee/fitted_q/prior_search.hpp"
+#include "fsee/fitted_q/step_worth.hpp"
 #include "fsee/terms/response.hpp"
 
 namespace fsee {
@@ -15,43 +16,87 @@ double distance(std::span<const double> a, std::span<const double> b) {
   return total;
 }
 
+// Of each triangular root, the leading block.
+std::vector<double> leading_roots(std::span<const double> roots, size_t whole, size_t width) {
+  std::vector<double> leading;
+  for (size_t row = 0; !roots.empty();
+       roots = roots.subspan(whole - row), row = (row + 1) % whole) {
+    if (row < width) std::ranges::copy(roots.first(width - row), std::back_inserter(leading));
+  }
+  return leading;
+}
+
 }  // namespace
 
-Iteration::Iteration(const Bellman& bellman, const Design& design, const ActionPrior& prior,
-                     double discount)
+Iteration::Iteration(const Bellman& bellman, const Design& design, const Menu& menu,
+                     FeatureMap features, ActionPrior prior, double discount)
     : bellman_(bellman),
       steps_(bellman.steps()),
       design_(design),
-      prior_(prior),
+      menu_(menu),
+      features_(std::move(features)),
+      width_(features_.features.products.size()),
       going_on_(steps_.horizon > 0 ? 1 : discount) {
   probed_.assign(steps_.steps(), Smoother::kNoAction);
   for (const Row step : rows_up_to(steps_.steps(), fitted::kProbedSteps))
     probed_[step] = steps_.actions[step];
-  if (steps_.last_pays_apart) errors_.push_back(errors_of(true));
-  if (steps_.horizon != 1) errors_.push_back(errors_of(false));
+  prior.multiples.assign(width_, 1);
+  prior.multiples.resize(design.width(), fitted::kVarianceMultiples[0]);
+  std::vector<double> values(design.points());
+  if (steps_.last_pays_apart) regressions_.push_back(regression_of(true, prior, values));
+  if (steps_.horizon != 1) regressions_.push_back(regression_of(false, prior, values));
 }
 
-Iteration::Errors Iteration::errors_of(bool at_horizon) const {
-  const ActionRidge ridge(design_, prior_, steps_.actions, bellman_.weights(at_horizon, {}));
-  Errors errors{at_horizon, ridge.error_roots()};
-  errors.strips.reserve(design_.blocks() * steps_.choices);
+Iteration::Regression Iteration::regression_of(bool at_horizon, const ActionPrior& prior,
+                                               std::vector<double>& values) const {
+  Regression made{at_horizon, prior};
+  made.errors.resize(design_.blocks() * steps_.choices);
+  for (size_t i = 0; i < made.errors.size(); ++i)
+    bar(menu_, i / steps_.choices, i % steps_.choices, made.errors[i]);
+  const std::vector<double> weights = bellman_.weights(at_horizon, {});
+  const WeightedSteps weighted{steps_.actions, weights,
+                               cell_grams(design_, prior, steps_.actions, weights)};
+
+  const size_t stages = steps_.horizon - static_cast<size_t>(steps_.last_pays_apart);
+  const size_t backups = at_horizon           ? 1
+                         : steps_.horizon > 0 ? std::min(stages, fitted::kPilotBackups)
+                                              : fitted::kPilotBackups;
+  const ActionRidge pilot(design_, prior, weighted.grams);
+  std::vector<double> targets;
+  std::vector<double> gaps;
+  for (size_t done = 0; done < backups; ++done) {
+    targets = bellman_.targets(values, going_on_);
+    back_up(pilot, weights, made, values, gaps);
+  }
+  made.prior = likeliest_prior(design_, features_.features.weights, prior, weighted, {targets});
+  set_errors(ActionRidge(design_, made.prior, weighted.grams), made);
+  return made;
+}
+
+void Iteration::set_errors(const ActionRidge& ridge, Regression& regression) const {
+  regression.roots = leading_roots(ridge.error_roots(), design_.width(), width_);
   for (size_t block = 0; block < design_.blocks(); ++block) {
     const auto strips = design_.strips(block);
     for (int action = 0; action < steps_.choices; ++action) {
       checkpoint();
-      errors.strips.push_back(standard_errors(strips, design_.rows_in(block),
-                                              &errors.roots[action * root_size(design_.width())]));
+      Strip& own = regression.errors[block * steps_.choices + action];
+      own = standard_errors(std::span(strips).first(width_), design_.rows_in(block),
+                            &regression.roots[action * root_size(width_)]);
+      bar(menu_, block, action, own);
     }
   }
   for (size_t i = 0; i < steps_.steps(); ++i) {
-    const Strip& own = errors.strips[i / kStripRows * steps_.choices + steps_.actions[i]];
-    errors.mean += own.value[i % kStripRows] / static_cast<double>(steps_.steps());
+    regression.mean_error += std::max(0.0F, error_at(regression, i, steps_.actions[i])) /
+                             static_cast<double>(steps_.steps());
   }
-  return errors;
+}
+
+float Iteration::error_at(const Regression& regression, size_t point, Code choice) const {
+  return regression.errors[point / kStripRows * steps_.choices + choice].value[point % kStripRows];
 }
 
 Iteration::Backup Iteration::back_up(const ActionRidge& ridge, std::span<const double> weights,
-                                     const Errors& errors, std::vector<double>& values,
+                                     const Regression& regression, std::vector<double>& values,
                                      std::vector<double>& gaps) const {
   const std::vector<double> targets = bellman_.targets(values, going_on_);
   Smoothed fit(ridge, steps_.actions, weights, targets);
@@ -73,8 +118,8 @@ Iteration::Backup Iteration::back_up(const ActionRidge& ridge, std::span<const d
     Strip fitted;
     for (int action = 0; action < steps_.choices; ++action) {
       kernels().combine(strips, &fit.coefficients[action * design_.width()], rows, fitted);
-      best.offer(static_cast<Code>(action), fitted, errors.strips[block * steps_.choices + action],
-                 result.penalty);
+      best.offer(static_cast<Code>(action), fitted,
+                 regression.errors[block * steps_.choices + action], result.penalty);
     }
     for (size_t i = 0; i < rows; ++i) {
       values[block * kStripRows + i] = fit.mean + best.values.value[i];
@@ -88,7 +133,7 @@ Iteration::Backup Iteration::back_up(const ActionRidge& ridge, std::span<const d
   return result;
 }
 
-std::vector<Iteration::Backup> Iteration::stages(Fold held_out) const {
+std::vector<Iteration::Backup> Iteration::stages(Fold held_out, bool all) const {
   using namespace fitted;
   const size_t horizon = steps_.horizon;
   const size_t most = horizon > 0 ? std::min(horizon, kMostBackups) : kMostBackups;
@@ -99,34 +144,53 @@ std::vector<Iteration::Backup> Iteration::stages(Fold held_out) const {
   std::vector<double> gaps;
   std::unique_ptr<ActionRidge> ridge;
   for (size_t done = 0, settled = 0; done < most && settled < kSettledBackups; ++done) {
-    const Errors& errors = errors_[std::min(done, errors_.size() - 1)];
-    if (done < errors_.size()) {
-      weights = bellman_.weights(errors.at_horizon, held_out);
-      ridge = std::make_unique<ActionRidge>(design_, prior_, steps_.actions, weights);
+    const Regression& regression = regressions_[std::min(done, regressions_.size() - 1)];
+    if (done < regressions_.size()) {
+      weights = bellman_.weights(regression.at_horizon, held_out);
+      ridge = std::make_unique<ActionRidge>(design_, regression.prior, steps_.actions, weights);
     }
-    if (horizon == 0) backups.clear();
+    if (!all) backups.clear();
     const std::vector<double> before = gaps;
-    backups.push_back(back_up(*ridge, weights, errors, values, gaps));
-    const double slight = kSettledGaps * backups.back().penalty * errors.mean;
+    backups.push_back(back_up(*ridge, weights, regression, values, gaps));
+    const double slight = kSettledGaps * backups.back().penalty * regression.mean_error;
     settled = done >= kFewestBackups && distance(gaps, before) <= slight * probes ? settled + 1 : 0;
   }
   return backups;
 }
 
-FittedPolicy Iteration::policy(FeatureMap features) const {
-  FittedPolicy made{std::move(features), static_cast<size_t>(steps_.choices), steps_.horizon};
-  for (const Backup& stage : stages({})) {
-    std::ranges::copy(stage.coefficients, std::back_inserter(made.coefficients));
+bool Iteration::needs_step(const std::vector<Backup>& stages) const {
+  StepWorth worth;
+  for (const Row i : rows_up_to(steps_.steps(), fitted::kProbedSteps)) {
+    const size_t left = std::min<size_t>(steps_.horizon - 1 - steps_.time[i], stages.size() - 1);
+    const Backup& stage = stages[left];
+    const auto value = [&](Code choice) {
+      return design_.product(
+          i, std::span(stage.coefficients).subspan(choice * design_.width(), width_));
+    };
+    const Regression& regression = regressions_[std::min(left, regressions_.size() - 1)];
+    worth.add(value(stage.actions[i]), value(stages.back().actions[i]), value(steps_.actions[i]),
+              stage.penalty * error_at(regression, i, stage.actions[i]));
+  }
+  return worth.is_needed(deviation_of(bellman_.rewards()));
+}
+
+FittedPolicy Iteration::policy(bool remembers) const {
+  const std::vector<Backup> all = stages({}, steps_.horizon > 0);
+  const bool staged = steps_.horizon == 1 || (steps_.horizon > 1 && (remembers || needs_step(all)));
+  FittedPolicy made{features_, static_cast<size_t>(steps_.choices), staged ? steps_.horizon : 0};
+  for (const Backup& stage : std::span(all).last(staged ? all.size() : 1)) {
+    for (size_t first = 0; first < stage.coefficients.size(); first += design_.width())
+      std::copy_n(&stage.coefficients[first], width_, std::back_inserter(made.coefficients));
     made.penalties.push_back(stage.penalty);
   }
-  for (const Errors& errors : errors_)
-    std::ranges::copy(errors.roots, std::back_inserter(made.roots));
+  for (const Regression& own : std::span(regressions_).last(staged ? regressions_.size() : 1))
+    std::ranges::copy(own.roots, std::back_inserter(made.roots));
   return made;
 }
 
-StagedActions Iteration::actions_without(size_t fold) const {
+StagedActions Iteration::actions_without(size_t fold, bool reads_step) const {
   StagedActions actions;
-  for (Backup& stage : stages(fold)) actions.push_back(std::move(stage.actions));
+  for (Backup& stage : stages(fold, reads_step)) actions.push_back(std::move(stage.actions));
   return actions;
 }
 

@@ -17,10 +17,17 @@ Strip standard_errors(Strips features, size_t rows, const double* root) {
   return squares;
 }
 
+void bar(const Menu& menu, size_t block, size_t choice, Strip& errors) {
+  const size_t first = block * kStripRows;
+  for (size_t i = 0; i < std::min(kStripRows, menu.points() - first); ++i) {
+    if (!menu.offers(first + i, choice)) errors.value[i] = -1;
+  }
+}
+
 void Greedy::offer(Code action, const Strip& fitted, const Strip& errors, double penalty) {
   const auto times = static_cast<float>(penalty);
   for (size_t i = 0; i < kStripRows; ++i) {
-    const float value = fitted.value[i] - times * errors.value[i];
+    const float value = errors.value[i] < 0 ? -INFINITY : fitted.value[i] - times * errors.value[i];
     const std::int32_t better = -static_cast<std::int32_t>(value > values.value[i]);
     actions[i] ^= (actions[i] ^ action) & better;  // without a branch, so that it is vectorised
     values.value[i] = std::max(values.value[i], value);
@@ -39,7 +46,10 @@ void FittedPolicy::validate() const {
           "the parts of a policy differ in size");
 }
 
-std::vector<Code> FittedPolicy::act(const InputValues& values, std::span<const Row> times) const {
+std::vector<Code> FittedPolicy::act(const InputValues& values, std::span<const Row> times,
+                                    const Menu& menu) const {
+  require(menu.choices == actions && menu.points() == times.size(),
+          "the menu is for another policy");
   const Design design = features.design(values, times.size());
   const size_t width = design.width();
   const auto stage_of = [&](size_t point) {
@@ -57,16 +67,18 @@ std::vector<Code> FittedPolicy::act(const InputValues& values, std::span<const R
       std::map<size_t, Strip> errors;  // by set of roots
       for (auto& [stage, best] : stages) {
         const size_t set = stage > 0 && roots.size() > actions * root_size(width) ? 1 : 0;
-        if (!errors.contains(set))
+        if (!errors.contains(set)) {
           errors[set] =
               standard_errors(strips, rows, &roots[(set * actions + action) * root_size(width)]);
+          bar(menu, block, action, errors[set]);
+        }
         Strip fitted;
         kernels().combine(strips, &coefficients[(stage * actions + action) * width], rows, fitted);
         best.offer(static_cast<Code>(action), fitted, errors[set], penalties[stage]);
       }
     }
     for (size_t i = 0; i < rows; ++i)
-      chosen[first + i] = static_cast<Code>(stages[stage_of(first + i)].actions[i]);
+      chosen[first + i] = menu.action(first + i, stages[stage_of(first + i)].actions[i]);
   }
   return chosen;
 }

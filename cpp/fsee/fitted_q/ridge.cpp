@@ -20,7 +20,7 @@ std::vector<double> places_in(const Observed& part) {
   std::vector<double> places;
   for (const double value : part.values) {
     const auto rank = static_cast<double>(std::ranges::lower_bound(levels, value) - levels.begin());
-    places.push_back(2 * rank / static_cast<double>(levels.size() - 1) - 1);
+    places.push_back(std::isnan(value) ? 0 : 2 * rank / static_cast<double>(levels.size() - 1) - 1);
   }
   return places;
 }
@@ -67,7 +67,8 @@ void add_scaled(double scale, std::span<const double> from, std::span<double> to
 }  // namespace
 
 ActionPrior::ActionPrior(const std::vector<Observed>& action_parts, std::span<const Code> usual)
-    : own_variance(kActionVariance * kOwnShare), usual(usual) {
+    : usual(usual) {
+  double own_variance = kActionVariance * kOwnShare;
   const size_t actions = action_parts[0].values.size();
   std::vector<std::vector<double>> shared{std::vector(actions, std::sqrt(kSharedVariance))};
   size_t slopes = 0;
@@ -91,67 +92,117 @@ ActionPrior::ActionPrior(const std::vector<Observed>& action_parts, std::span<co
   }
   // Whether a step followed the rule must be free to matter for one action and not another.
   if (sides > 1) own_variance += kActionVariance * kOwnShare;
+  for (size_t cell = 0; cell < loadings.rows(); ++cell) {
+    const bool is_outside = std::isnan(action_parts[0].values[cell % actions]);
+    own_variances.push_back(is_outside ? kActionVariance : own_variance);
+  }
 }
 
-// With D = a cell's Gram matrix + r I, and m its shared part, its coefficients are D^-1 (b + r m).
-// That leaves the shared parts a system with r (I - r D^-1) in place of the Gram matrix.
-ActionRidge::ActionRidge(const Design& design, const ActionPrior& prior,
-                         std::span<const Code> actions, std::span<const double> weights)
-    : design_(design), prior_(prior) {
-  const size_t width = design.width();
-  const size_t shared = prior.loadings.columns();
-  const double ridge = 1 / prior.own_variance;
+std::vector<Matrix> cell_grams(const Design& design, const ActionPrior& prior,
+                               std::span<const Code> actions, std::span<const double> weights) {
   std::vector<std::vector<Row>> steps(prior.loadings.rows());
   for (Row i = 0; i < weights.size(); ++i) {
     if (weights[i] > 0) steps[prior.cell(i, actions[i])].push_back(i);
   }
-  Matrix system(shared * width, shared * width);
-  for (size_t i = 0; i < system.rows(); ++i) system[i][i] = 1;
+  std::vector<Matrix> grams(steps.size());
   for (size_t cell = 0; cell < steps.size(); ++cell) {
-    Matrix gram = gram_of(design, steps[cell], weights);
-    for (size_t i = 0; i < width; ++i) gram[i][i] += ridge;
+    if (!steps[cell].empty()) grams[cell] = gram_of(design, steps[cell], weights);
+  }
+  return grams;
+}
+
+// With R the precisions of a cell's own part, D = its Gram matrix + R, and m its shared part, its
+// coefficients are D^-1 (b + R m). That leaves the shared parts a system with R - R D^-1 R in place
+// of the Gram matrix.
+ActionRidge::ActionRidge(const Design& design, const ActionPrior& prior,
+                         const std::vector<Matrix>& grams)
+    : design_(design), prior_(prior) {
+  const size_t width = design.width();
+  const size_t shared = prior.loadings.columns();
+  for (size_t f = 0; f < width; ++f) roots_.push_back(std::sqrt(prior.multiple(f)));
+  Matrix system(shared * width, shared * width);
+  std::vector<double> precisions(width);
+  for (size_t cell = 0; cell < grams.size(); ++cell) {
+    checkpoint();
+    const bool has_steps = grams[cell].rows() > 0;
+    Matrix gram = has_steps ? grams[cell] : Matrix(width, width);
+    for (size_t i = 0; i < width; ++i)
+      gram[i][i] += precisions[i] = 1 / (prior.own_variances[cell] * prior.multiple(i));
     own_.push_back(factor_of(std::move(gram)));
-    if (steps[cell].empty()) continue;
+    if (!has_steps) continue;
     Matrix left = inverse_of(own_.back());
     const auto loadings = prior.loadings[cell];
     for (size_t i = 0; i < width; ++i) {
-      for (double& value : left[i]) value *= -ridge * ridge;
-      left[i][i] += ridge;
+      for (size_t j = 0; j < width; ++j) left[i][j] *= -precisions[i] * precisions[j];
+      left[i][i] += precisions[i];
       for (size_t k = 0; k < shared; ++k) {
         for (size_t l = k; l < shared; ++l)
           add_scaled(loadings[k] * loadings[l], left[i], system[k * width + i].subspan(l * width));
       }
     }
   }
+  std::vector<double> scales(system.rows(), 1);
+  for (size_t i = width; i < scales.size(); ++i) scales[i] = roots_[i % width];
+  for (size_t i = 0; i < scales.size(); ++i) {
+    for (size_t j = i; j < scales.size(); ++j) system[i][j] *= scales[i] * scales[j];
+    system[i][i] += 1;
+  }
   shared_ = factor_of(std::move(system));
 }
 
-std::vector<double> ActionRidge::solve(std::span<const Code> actions,
-                                       std::span<const double> amounts) const {
-  const size_t width = design_.width();
-  const double ridge = 1 / prior_.own_variance;
-  Matrix sums(own_.size(), design_.stride());
+void ActionRidge::add_loaded(size_t cell, size_t k, std::span<const double> from,
+                             std::span<double> to) const {
+  const double loading = prior_.loadings[cell][k] / prior_.own_variances[cell];
+  for (size_t f = 0; f < roots_.size(); ++f)
+    to[f] += loading * from[f] / (k == 0 ? roots_[f] * roots_[f] : roots_[f]);
+}
+
+Matrix cell_sums(const Design& design, const ActionPrior& prior, std::span<const Code> actions,
+                 std::span<const double> amounts) {
+  Matrix sums(prior.loadings.rows(), design.stride());
+  const auto add_row = kernels().add_row;
   for (size_t i = 0; i < amounts.size(); ++i) {
-    if (amounts[i] != 0)
-      kernels().add_row(design_.row(i), amounts[i], sums[prior_.cell(i, actions[i])].data());
+    if (amounts[i] != 0) add_row(design.row(i), amounts[i], sums[prior.cell(i, actions[i])].data());
   }
+  return sums;
+}
+
+std::vector<double> ActionRidge::solve(Matrix sums) const {
+  const size_t width = design_.width();
+  const size_t parts = prior_.loadings.columns();
   std::vector<double> shared(shared_.size());
   for (size_t cell = 0; cell < own_.size(); ++cell) {
     const auto alone = own_[cell].solve({sums[cell].begin(), sums[cell].begin() + width});
-    for (size_t k = 0; const double loading : prior_.loadings[cell])
-      add_scaled(ridge * loading, alone, std::span(shared).subspan(k++ * width));
+    for (size_t k = 0; k < parts; ++k)
+      add_loaded(cell, k, alone, std::span(shared).subspan(k * width));
   }
   shared = shared_.solve(std::move(shared));
   std::vector<double> coefficients;
   for (size_t cell = 0; cell < own_.size(); ++cell) {
     const auto own = sums[cell].first(width);
-    for (size_t k = 0; const double loading : prior_.loadings[cell])
-      add_scaled(ridge * loading, std::span(shared).subspan(k++ * width, width), own);
+    for (size_t k = 0; k < parts; ++k)
+      add_loaded(cell, k, std::span(shared).subspan(k * width), own);
     own_[cell].whiten(own);
     own_[cell].unwhiten(own);
     coefficients.insert(coefficients.end(), own.begin(), own.end());
   }
   return coefficients;
+}
+
+std::vector<double> ActionRidge::solve(std::span<const Code> actions,
+                                       std::span<const double> amounts) const {
+  return solve(cell_sums(design_, prior_, actions, amounts));
+}
+
+double ActionRidge::log_determinant() const {
+  double total = 0;
+  for (size_t i = 0; i < shared_.size(); ++i) total += 2 * std::log(shared_.row(i)[0]);
+  for (size_t cell = 0; cell < own_.size(); ++cell) {
+    for (size_t f = 0; f < roots_.size(); ++f)
+      total +=
+          2 * std::log(own_[cell].row(f)[0] * roots_[f]) + std::log(prior_.own_variances[cell]);
+  }
+  return total;
 }
 
 std::vector<double> ActionRidge::predict(std::span<const double> coefficients,
@@ -161,29 +212,32 @@ std::vector<double> ActionRidge::predict(std::span<const double> coefficients,
   for (size_t i = 0; i < coefficients.size(); ++i)
     padded[i / width * design_.stride() + i % width] = static_cast<float>(coefficients[i]);
   std::vector<double> values(actions.size());
+  const auto row_product = kernels().row_product;
   for (size_t i = 0; i < values.size(); ++i) {
     if (actions[i] == kNoAction) continue;
-    values[i] = kernels().row_product(design_.row(i),
-                                      &padded[prior_.cell(i, actions[i]) * design_.stride()]);
+    values[i] = row_product(design_.row(i), &padded[prior_.cell(i, actions[i]) * design_.stride()]);
   }
   return values;
 }
 
-// A cell's covariance is D^-1 + r^2 D^-1 M D^-1, where M is that of its shared part.
+// A cell's covariance is D^-1 + D^-1 R M R D^-1, where M is that of its shared part.
 std::vector<double> ActionRidge::error_roots() const {
   const size_t width = design_.width();
-  const double ridge = 1 / prior_.own_variance;
   const Matrix shared = inverse_of(shared_);
   std::vector<double> roots;
   for (size_t cell = 0; cell < own_.size(); ++cell) {
     checkpoint();
-    const auto loadings = prior_.loadings[cell];
     Matrix part(width, width);
+    std::vector<double> loaded(width);
     for (size_t row = 0; row < shared.rows(); ++row) {
-      for (size_t l = 0; l < loadings.size(); ++l) {
-        add_scaled(ridge * ridge * loadings[row / width] * loadings[l],
-                   shared[row].subspan(l * width, width), part[row % width]);
-      }
+      const size_t k = row / width;
+      const double root = roots_[row % width];
+      std::ranges::fill(loaded, 0);
+      for (size_t l = 0; l < prior_.loadings.columns(); ++l)
+        add_loaded(cell, l, shared[row].subspan(l * width), loaded);
+      add_scaled(
+          prior_.loadings[cell][k] / prior_.own_variances[cell] / (k == 0 ? root * root : root),
+          loaded, part[row % width]);
     }
     Matrix covariance(width, width);
     for (size_t i = 0; i < width; ++i) {

@@ -11,23 +11,42 @@ namespace fsee {
 // have unit variance. A cell is an action. If `usual` gives an action for each point, then each
 // action has a second cell, for where it is not that one.
 struct ActionPrior {
+  // An action whose value of an ordered part is NaN stands outside that order.
   explicit ActionPrior(const std::vector<Observed>& action_parts, std::span<const Code> usual = {});
 
   size_t cell(size_t point, Code action) const {
     return usual.empty() || usual[point] == action ? action : action + loadings.rows() / 2;
   }
+  double multiple(size_t feature) const { return multiples.empty() ? 1 : multiples[feature]; }
 
   Matrix loadings;
-  double own_variance;
+  std::vector<double> own_variances;  // by cell
   std::span<const Code> usual;
+  // By feature, or empty: what multiplies every variance but that of u_0, which all cells share.
+  std::vector<double> multiples;
 };
+
+// For each cell, the weighted sum of f f' over its steps; or an empty matrix if it has none.
+std::vector<Matrix> cell_grams(const Design& design, const ActionPrior& prior,
+                               std::span<const Code> actions, std::span<const double> weights);
+
+// For each cell, the sum of amounts times f over its points.
+Matrix cell_sums(const Design& design, const ActionPrior& prior, std::span<const Code> actions,
+                 std::span<const double> amounts);
 
 // The cells' own parts are eliminated first, so the work is linear in the number of actions.
 class ActionRidge final : public Smoother {
  public:
   // Keeps references to the design and the prior. Coefficients are by cell and then by feature.
+  ActionRidge(const Design& design, const ActionPrior& prior, const std::vector<Matrix>& grams);
   ActionRidge(const Design& design, const ActionPrior& prior, std::span<const Code> actions,
-              std::span<const double> weights);
+              std::span<const double> weights)
+      : ActionRidge(design, prior, cell_grams(design, prior, actions, weights)) {}
+
+  // G^-1 times some `cell_sums`.
+  std::vector<double> solve(Matrix sums) const;
+  // Of G times the prior's covariance. It is what a wider prior costs in the log evidence, twice.
+  double log_determinant() const;
 
   std::vector<double> solve(std::span<const Code> actions,
                             std::span<const double> amounts) const override;
@@ -39,8 +58,12 @@ class ActionRidge final : public Smoother {
   std::vector<double> error_roots() const;
 
  private:
+  // Adds a cell's shared part to its sums, or the reverse, by component k of the prior.
+  void add_loaded(size_t cell, size_t k, std::span<const double> from, std::span<double> to) const;
+
   const Design& design_;
   const ActionPrior& prior_;
+  std::vector<double> roots_;  // of the prior's multiples, by feature
   std::vector<Cholesky> own_;  // by cell
   Cholesky shared_;
 };

@@ -25,7 +25,7 @@ class Smoother {
   virtual std::vector<double> predict(std::span<const double> coefficients,
                                       std::span<const Code> actions) const = 0;
 
-  // The share of `amounts` on which the logged steps have no bearing, where that can be told.
+  // The sum of the `amounts` on which the logged steps have no bearing, where that can be told.
   virtual double unsupported(std::span<const Code> /*actions*/,
                              std::span<const double> /*amounts*/) const {
     return 0;

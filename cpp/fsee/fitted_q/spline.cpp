@@ -131,9 +131,12 @@ void Spline::expand(std::span<const double> values, Strip* out) const {
   const size_t count = size();
   for (size_t i = 0; i < values.size(); ++i) {
     raw(values[i], row);
+    // A label, or a missing value, has one indicator at most.
+    const size_t mark = labels ? std::find(row.begin() + 1, row.end(), 1) - row.begin() : 0;
     for (size_t f = 0; f < count; ++f) {
       const auto own = std::span(weights).subspan(f * row.size(), row.size());
-      out[f].value[i] = static_cast<float>(dot(own, row));
+      const double value = labels ? own[0] + (mark < own.size() ? own[mark] : 0) : dot(own, row);
+      out[f].value[i] = static_cast<float>(value);
     }
   }
 }

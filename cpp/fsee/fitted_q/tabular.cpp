@@ -116,13 +116,10 @@ std::vector<double> TabularRidge::predict(std::span<const double> coefficients,
 double TabularRidge::unsupported(std::span<const Code> actions,
                                  std::span<const double> amounts) const {
   double empty = 0;
-  double total = 0;
   for (size_t i = 0; i < amounts.size(); ++i) {
-    if (amounts[i] == 0) continue;
-    total += amounts[i];
-    if (counts_[joint_.place(i, actions[i])] == 0) empty += amounts[i];
+    if (amounts[i] != 0 && counts_[joint_.place(i, actions[i])] == 0) empty += amounts[i];
   }
-  return total > 0 ? empty / total : 0;
+  return empty;
 }
 
 }  // namespace fsee

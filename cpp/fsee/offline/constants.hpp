@@ -21,6 +21,43 @@ inline constexpr double kWellFittedModelTrust = 20;
 
 // The policy is planned once, so this only bounds the time of a discount near 1.
 inline constexpr size_t kBackups = 1000;
+// A plan for a horizon looks ahead by at most this many steps, and by no more than this many
+// operations allow. It keeps the values of this many pairs of a state and an action in all.
+inline constexpr size_t kMostStages = 200, kMostStagedPairs = 1 << 22;
+inline constexpr double kStagedOperations = 1e9;
+
+// A policy replaces the logging policy's habit if its gain passes this share of its margin, which
+// is about one standard error. Asking for the whole margin would forfeit many real gains.
+inline constexpr double kPromisingShare = 0.5;
+// The constant actions that are compared in one step, and half as many in longer episodes.
+inline constexpr size_t kMostConstants = 16;
+
+// Drift.
+
+// The level for a change in the actions or the rewards. A false alarm only adds features.
+inline constexpr double kDriftAlpha = 0.01;
+// The stretches of a clock, or of any column, whose means are compared.
+inline constexpr size_t kStretches = 8;
+inline constexpr size_t kMostPeriods = 48;
+
+// Propensities.
+
+// A sum of inverses is wrong if it is off by this many standard errors and by this share, since
+// logged chances are often rounded.
+inline constexpr double kImbalanceErrors = 4.5, kInverseSlack = 0.05;
+// An action counts as possible where it had this chance. Among more than two actions that is only
+// the model's estimate, so their sums may fall to the second share.
+inline constexpr double kLeastChance = 0.02, kLeastInverseShare = 0.5;
+// The level for taking any column to follow the action, and the labels that are tested apart.
+inline constexpr double kCausedAlpha = 0.001;
+inline constexpr size_t kMostGroups = 64;
+
+// Numbers that are labels.
+
+// Values that are this share of the range apart, or adjacent, are neighbours. They are labels if
+// neighbours differ by the second share of what any two do, with this many standard errors.
+inline constexpr size_t kCurvePoints = 40;
+inline constexpr double kRoughShare = 0.4, kNumberingErrors = 5;
 
 // The search for the state by sums of terms.
 

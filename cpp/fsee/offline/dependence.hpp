@@ -37,7 +37,7 @@ class Dependence {
 
   Variables& variables_;
   Response response_;
-  Subset fixed_;
+  Subset fixed_, clocks_;
   int threads_;
   FoundSum found_;
   double plain_error_;

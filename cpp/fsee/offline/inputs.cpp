@@ -19,7 +19,8 @@ Coded::Coded(std::span<const double> values, size_t most_levels)
   }
 }
 
-Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, int threads)
+Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, const Subset& clocks,
+               int threads)
     : seen_(seen) {
   require(feature_lags >= 0 && action_lags >= feature_lags, "the lags are out of range");
   const Trajectories& steps = seen.trajectories();
@@ -30,7 +31,15 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, int 
     for (int lag = 0; lag <= lags; ++lag) wanted.push_back(lag * seen.width() + column);
   }
   std::ranges::sort(wanted);
-  variables_.resize(wanted.back() + 2);
+  variables_.resize(wanted.back() + 1);
+  require_features(clocks, steps.clocks.size());
+  for (const int clock : clocks) {
+    const auto values = std::span(steps.clocks[clock]).first(steps.steps());
+    if (!few_values(values, 2).empty()) continue;
+    clocks_.push_back(static_cast<int>(variables_.size()));
+    variables_.emplace_back(values);
+  }
+  variables_.emplace_back();
   codes_.resize(wanted.size());
   std::vector<char> varies(wanted.size());
   parallel_for(wanted.size(), threads, [&](size_t i, int) {

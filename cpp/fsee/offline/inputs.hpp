@@ -19,7 +19,8 @@ struct Coded {
 class Inputs {
  public:
   // Features go back `feature_lags` steps, and the action `action_lags`.
-  Inputs(const Observations& seen, int feature_lags, int action_lags, int threads);
+  Inputs(const Observations& seen, int feature_lags, int action_lags, const Subset& clocks,
+         int threads);
 
   // By input, with a spare one at the end.
   Variables& variables() { return variables_; }
@@ -27,12 +28,14 @@ class Inputs {
   Subset candidates(int max_lag) const;
   // The parts of that action which vary.
   const Subset& action() const { return action_; }
+  // The variables of those clocks, which follow the inputs. They can explain, but are no parents.
+  const Subset& clocks() const { return clocks_; }
 
  private:
   const Observations& seen_;
   Variables variables_;
   std::vector<std::vector<Code>> codes_;  // which the variables view
-  Subset varying_, action_;
+  Subset varying_, action_, clocks_;
 };
 
 // Classes if `outcome` has labels or few values, and otherwise a number. `rows`

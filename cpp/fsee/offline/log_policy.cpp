@@ -2,16 +2,12 @@
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/offline/constants.hpp"
+#include "fsee/plan/constants.hpp"
+#include "fsee/plan/exact_planner.hpp"
 #include "fsee/search/network_mdp.hpp"
 
 namespace fsee {
 namespace {
-
-// All the log's features, or none if it holds only the constant that stands in for none.
-Subset kept_features(const Log& log, const Network& network) {
-  const bool none = network.dynamics.empty() && log.arities() == std::vector{1};
-  return first_features(none ? 0 : log.features());
-}
 
 double model_trust(const Log& log, const Network& network) {
   const bool well_fitted =
@@ -21,49 +17,91 @@ double model_trust(const Log& log, const Network& network) {
 
 }  // namespace
 
-LogPolicy::LogPolicy(const Log& log, const Network& network, double discount, std::uint64_t seed,
-                     std::optional<ValueFunction> saved)
-    : model_(learn_mdp(log, network, kept_features(log, network))),
-      penalty_(model_, discount),
-      planner_(make_planner(model_, discount, model_trust(log, network))),
-      seed_(seed) {
-  model_.mdp();  // fitted now, so that later calls only read it
-  if (saved) require_fits(*saved, *planner_);
-  planned_ = saved ? std::move(*saved)
-                   : planner_->plan(&penalty_, {}, {offline::kBackups, offline::kBackups});
+size_t state_width(const Log& log, const Network& network) {
+  return network.dynamics.empty() && log.arities() == std::vector{1} ? 0 : log.features();
 }
 
-template <class Visit>
-void LogPolicy::for_states(std::span<const Code> states, size_t count, Visit visit) const {
-  require(states.size() == count * width(), "a state needs one code for each kept feature");
-  std::vector<Code> state(model_.log().features());
-  for (size_t i = 0; i < count; ++i) {
-    checkpoint();
-    std::ranges::copy(states.subspan(i * width(), width()), state.begin());
-    require_state(state, model_.log().arities());
-    visit(state);
+bool plans_exactly(const Log& log, const Network& network) {
+  LearnedMdp model = learn_mdp(log, network, first_features(state_width(log, network)));
+  return exact_operations(model) <= kMaxExactOperations;
+}
+
+Code best_offered(std::span<const double> values, const Menu& menu, size_t point) {
+  Code best = Menu::kBarred;
+  for (size_t action = 0; action < values.size(); ++action) {
+    if (menu.offers(point, action) && (best == Menu::kBarred || values[action] > values[best]))
+      best = static_cast<Code>(action);
   }
+  return best;
 }
 
-std::vector<Code> LogPolicy::act(std::span<const Code> states, size_t count) const {
+LogPolicy::LogPolicy(const Log& log, const Network& network, const PlanSettings& settings,
+                     std::vector<ValueFunction> stages)
+    : model_(learn_mdp(log, network, first_features(state_width(log, network)))),
+      penalty_(model_, settings.discount),
+      planner_(make_planner(model_, settings.discount, model_trust(log, network), settings.tried)),
+      stages_(std::move(stages)),
+      horizon_(exact() ? settings.horizon : 0),
+      seed_(settings.seed) {
+  model_.mdp();  // fitted now, so that later calls only read it
+  for (const ValueFunction& saved : stages_) require_fits(saved, *planner_);
+  require(stages_.size() <= std::max<size_t>(horizon_, 1), "the plan has too many stages");
+  if (!stages_.empty()) return;
+  if (horizon_ == 0) {
+    stages_ = {planner_->plan(&penalty_, {}, {offline::kBackups, offline::kBackups})};
+    return;
+  }
+  const double affordable = std::min(offline::kStagedOperations / planner_->operations(),
+                                     static_cast<double>(offline::kMostStages));
+  const size_t backups = std::min(horizon_, static_cast<size_t>(affordable));
+  stages_ = plan_stages(model_, model_trust(log, network), settings.tried, penalty_, backups,
+                        offline::kMostStagedPairs / planner_->pairs());
+}
+
+size_t LogPolicy::stage_at(Row time) const {
+  const size_t last = stages_.size() - 1;
+  return time < horizon_ ? std::min(horizon_ - 1 - time, last) : last;
+}
+
+std::vector<Code> LogPolicy::checked(std::span<const Code> state) const {
+  checkpoint();
+  std::vector<Code> whole(model_.log().features());
+  std::ranges::copy(state, whole.begin());
+  require_state(whole, model_.log().arities());
+  return whole;
+}
+
+std::vector<double> LogPolicy::values(std::span<const Code> state, size_t stage,
+                                      bool cautious) const {
+  return planner_->action_values(checked(state), cautious ? &penalty_ : nullptr, stages_[stage],
+                                 seed_);
+}
+
+std::vector<Code> LogPolicy::act(std::span<const Code> states, std::span<const Row> times,
+                                 const Menu& menu) const {
+  require(states.size() == times.size() * width() && menu.points() == times.size() &&
+              menu.choices == static_cast<size_t>(actions()),
+          "a state needs one code for each kept feature, and a menu");
   std::vector<Code> chosen;
-  std::map<std::vector<Code>, Code> known;
-  for_states(states, count, [&](const std::vector<Code>& state) {
-    const auto [place, fresh] = known.try_emplace(state);
-    if (fresh) {
-      const auto values = planner_->action_values(state, &penalty_, planned_, seed_);
-      place->second = static_cast<Code>(std::ranges::max_element(values) - values.begin());
-    }
-    chosen.push_back(place->second);
-  });
+  std::map<std::pair<size_t, std::vector<Code>>, std::vector<double>> known;
+  for (size_t i = 0; i < times.size(); ++i) {
+    const auto state = states.subspan(i * width(), width());
+    const auto [place, fresh] =
+        known.try_emplace({stage_at(times[i]), {state.begin(), state.end()}});
+    if (fresh) place->second = values(state, stage_at(times[i]), true);
+    chosen.push_back(best_offered(place->second, menu, i));
+  }
   return chosen;
 }
 
 std::vector<double> LogPolicy::uncertainty(std::span<const Code> states, size_t count) const {
+  require(states.size() == count * width(), "a state needs one code for each kept feature");
   std::vector<double> rows;
-  for_states(states, count, [&](const std::vector<Code>& state) {
-    std::ranges::copy(planner_->uncertainty(state, penalty_), std::back_inserter(rows));
-  });
+  for (size_t i = 0; i < count; ++i) {
+    std::ranges::copy(
+        planner_->uncertainty(checked(states.subspan(i * width(), width())), penalty_),
+        std::back_inserter(rows));
+  }
   return rows;
 }
 

@@ -1,43 +1,65 @@
 // A cautious policy, planned once on the model of a fixed log.
 #pragma once
 
-#include <optional>
-
+#include "fsee/fitted_q/menu.hpp"
 #include "fsee/offline/penalty.hpp"
 #include "fsee/plan/planner.hpp"
 #include "fsee/search/network.hpp"
 
 namespace fsee {
 
-// Nothing changes after construction, so threads may share it.
+struct PlanSettings {
+  double discount;
+  std::uint64_t seed;
+  size_t horizon = 0;  // 0 plans with the discount, as rollouts always do
+  Mask tried;          // by action and then joint state, or empty if all were
+};
+
+// Stage s is for a step that s more will follow, and the last stage is for any more. Nothing
+// changes after construction, so threads may share it.
 class LogPolicy {
  public:
-  // `log` and `network` are those of `narrowed`, and the log must outlive this. Given the `q` and
-  // `unknown_value` of an earlier policy as `saved`, it answers as that did and does not plan.
-  LogPolicy(const Log& log, const Network& network, double discount, std::uint64_t seed,
-            std::optional<ValueFunction> saved = std::nullopt);
+  // `log` and `network` are those of `narrowed`, and the log must outlive this. Given the `stages`
+  // of an earlier policy, it answers as that did and does not plan.
+  LogPolicy(const Log& log, const Network& network, const PlanSettings& settings,
+            std::vector<ValueFunction> stages = {});
   LogPolicy(const LogPolicy&) = delete;  // its parts refer to each other
   LogPolicy& operator=(const LogPolicy&) = delete;
 
   bool exact() const { return planner_->kind() == Planner::Kind::kExact; }
-  const ValueFunction& planned() const { return planned_; }
+  const std::vector<ValueFunction>& stages() const { return stages_; }
+  size_t horizon() const { return horizon_; }
   // The codes in a state, which may be none.
   size_t width() const { return model_.features().size(); }
   int actions() const { return model_.log().actions(); }
+  double reward_deviation() const { return model_.reward_deviation(); }
 
-  // Each takes `count` states laid end to end. Uncertainty is by state and then action.
-  std::vector<Code> act(std::span<const Code> states, size_t count) const;
+  // As `FittedPolicy::act` reads `times`.
+  size_t stage_at(Row time) const;
+  // Of each action, with the penalty for this step's uncertainty if it is `cautious`.
+  std::vector<double> values(std::span<const Code> state, size_t stage, bool cautious) const;
+
+  // These take states laid end to end. Uncertainty is by state and then action.
+  std::vector<Code> act(std::span<const Code> states, std::span<const Row> times,
+                        const Menu& menu) const;
   std::vector<double> uncertainty(std::span<const Code> states, size_t count) const;
 
  private:
-  template <class Visit>
-  void for_states(std::span<const Code> states, size_t count, Visit visit) const;
+  std::vector<Code> checked(std::span<const Code> state) const;
 
   LearnedMdp model_;
   UncertaintyPenalty penalty_;
   std::unique_ptr<Planner> planner_;
-  ValueFunction planned_;
+  std::vector<ValueFunction> stages_;
+  size_t horizon_;
   std::uint64_t seed_;
 };
+
+// The codes in a state of a narrowed log: its features, or none if it holds only a constant.
+size_t state_width(const Log& log, const Network& network);
+// Whether a policy on them would be planned exactly, and not by rollouts.
+bool plans_exactly(const Log& log, const Network& network);
+// The first of the best actions that a menu offers at a point.
+Code best_offered(std::span<const double> values, const Menu& menu, size_t point);
 
 }  // namespace fsee

@@ -6,37 +6,46 @@
 namespace fsee {
 namespace {
 
-Log narrowed_log(const Log& log, const Subset& kept) {
+// Some of a log's features, at the steps that are not `left_out`.
+Log part_of(const Log& log, const Subset& kept, const std::vector<bool>& left_out) {
   std::vector<int> arities;
   for (const int feature : kept) arities.push_back(log.arities()[feature]);
   if (kept.empty()) arities.push_back(1);
-  Log narrow(arities, log.actions());
-  narrow.reserve(log.steps());
+  Log part(arities, log.actions());
+  part.reserve(log.steps());
   constexpr size_t kChunk = 4096;  // steps; bounds the copies in flight
   for (size_t first = 0; first < log.steps(); first += kChunk) {
     checkpoint();
-    const size_t count = std::min(kChunk, log.steps() - first);
-    std::vector<Code> states(count * arities.size());
-    std::vector<Code> next_states(states.size());
-    for (size_t i = 0; i < kept.size(); ++i) {
-      for (size_t t = 0; t < count; ++t) {
-        states[t * kept.size() + i] = log.table().column(kept[i])[first + t];
-        next_states[t * kept.size() + i] = log.next(kept[i]).codes[first + t];
+    std::vector<Code> states;
+    std::vector<Code> next_states;
+    std::vector<Code> actions;
+    std::vector<Code> endings;
+    std::vector<double> rewards;
+    for (size_t step = first; step < std::min(first + kChunk, log.steps()); ++step) {
+      if (left_out[step]) continue;
+      for (const int feature : kept) {
+        states.push_back(log.table().column(feature)[step]);
+        next_states.push_back(log.next(feature).codes[step]);
       }
+      actions.push_back(log.action(step)), endings.push_back(log.endings()[step]);
+      rewards.push_back(log.total_rewards()[step]);
     }
-    narrow.append(states, log.table().column(log.action_column()).subspan(first, count),
-                  log.total_rewards().subspan(first, count), next_states,
-                  log.endings().subspan(first, count));
+    states.resize(actions.size() * arities.size()), next_states.resize(states.size());
+    if (!actions.empty()) part.append(states, actions, rewards, next_states, endings);
   }
-  return narrow;
+  return part;
 }
 
 }  // namespace
 
+Log without_steps(const Log& log, const std::vector<bool>& left_out) {
+  return part_of(log, first_features(log.features()), left_out);
+}
+
 std::pair<Log, Network> narrowed(const Log& log, const Network& network) {
   network.validate(log);
   const Subset kept = network.necessary();
-  Log narrow = narrowed_log(log, kept);
+  Log narrow = part_of(log, kept, std::vector<bool>(log.steps()));
   const auto renumber = [&](int& column) {
     column = column >= log.features()
                  ? column - log.features() + narrow.features()

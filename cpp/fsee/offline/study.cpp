@@ -1,155 +1,178 @@
 #include "fsee/offline/study.hpp"
 
+#include <cmath>
+
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
-#include "fsee/fitted_q/constants.hpp"
-#include "fsee/fitted_q/diagnostics.hpp"
-#include "fsee/fitted_q/features.hpp"
+#include "fsee/base/random.hpp"
 #include "fsee/fitted_q/iteration.hpp"
-#include "fsee/offline/log_policy.hpp"
+#include "fsee/logger/constants.hpp"
+#include "fsee/offline/constants.hpp"
+#include "fsee/offline/logged_states.hpp"
+#include "fsee/offline/narrow.hpp"
 
 namespace fsee {
 namespace {
 
-Log without_steps(const Log& log, const std::vector<bool>& left_out) {
-  Log rest(log.arities(), log.actions());
-  std::vector<Code> states;
-  std::vector<Code> next_states;
-  std::vector<Code> actions;
-  std::vector<Code> endings;
-  std::vector<double> rewards;
-  std::vector<Code> state(log.features());
-  for (size_t step = 0; step < log.steps(); ++step) {
-    if (left_out[step]) continue;
-    log.read_state(step, state);
-    states.insert(states.end(), state.begin(), state.end());
-    log.read_next_state(step, state);
-    next_states.insert(next_states.end(), state.begin(), state.end());
-    actions.push_back(log.action(step));
-    endings.push_back(log.endings()[step]);
-    rewards.push_back(log.total_rewards()[step]);
+// Amounts at even shares of those logged, or the labels with the highest mean rewards.
+std::vector<Code> constant_candidates(const Trajectories& steps, bool amounts) {
+  const size_t most = steps.horizon == 1 ? offline::kMostConstants : offline::kMostConstants / 2;
+  std::vector<Code> found;
+  if (amounts) {
+    std::vector<Code> sorted = steps.actions;
+    std::ranges::sort(sorted);
+    for (size_t k = 0; k < most; ++k)
+      found.push_back(sorted[(2 * k + 1) * sorted.size() / (2 * most)]);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
   }
-  rest.append(states, actions, rewards, next_states, endings);
-  return rest;
+  std::vector<std::pair<double, double>> sums(steps.choices);
+  for (size_t i = 0; i < steps.steps(); ++i)
+    sums[steps.actions[i]].first += steps.rewards[i], ++sums[steps.actions[i]].second;
+  for (Code action = 0; action < steps.choices; ++action) {
+    if (sums[action].second > 0) found.push_back(action);
+  }
+  std::ranges::stable_sort(found, std::greater(),
+                           [&](Code a) { return sums[a].first / sums[a].second; });
+  found.resize(std::min(found.size(), most));
+  return found;
 }
 
 }  // namespace
 
-Study::Study(const Observations& seen, Structure whole, const Subset& rule_parents, double discount,
-             int threads)
+Study::Study(const Observations& seen, const LoggerFit& logger, StudySettings settings)
     : seen_(seen),
-      whole_(std::move(whole)),
-      inputs_(joined(whole_.state, rule_parents)),
-      rule_(seen, rule_parents),
-      bellman_(seen.trajectories(), rule_.usual),
-      discount_(discount),
-      threads_(threads) {
-  require(discount > 0 && discount < 1, "the discount must be between 0 and 1");
-  const Trajectories& steps = seen.trajectories();
-  if (steps.propensities.empty() || steps.horizon == 1) return;
-  const InputValues values = values_of(seen, inputs_);
-  const Design design =
-      value_features(seen, values, whole_, rule_.logits).design(values, steps.points());
-  if (is_confounded(bellman_, design, ActionPrior(seen.action_parts(), rule_.usual)))
-    bellman_.carry_weights_forward();
+      logger_(logger),
+      settings_(std::move(settings)),
+      choices_(seen, logger.logger),
+      drift_(choices_, settings_.clocks),
+      judge_(seen, choices_, drift_, settings_.whole, joined(settings_.whole.state, settings_.also),
+             settings_.discount, settings_.threads) {
+  require(settings_.discount > 0 && settings_.discount < 1, "the discount must be between 0 and 1");
 }
 
-// Propensities say for themselves whether other actions had a chance.
-bool Study::rule_is_fixed() const {
-  const std::vector<double>& propensities = seen_.trajectories().propensities;
-  const auto is_sure = [](double chance) { return chance > 1 - fitted::kLeastDepartures / 10; };
-  return rule_.departures < fitted::kLeastDepartures &&
-         2 * std::ranges::count_if(propensities, is_sure) >= std::ssize(propensities);
+Doubt Study::doubt() const {
+  const Trajectories& steps = choices_.steps;
+  // Propensities say for themselves whether other actions had a chance.
+  const auto is_sure = [](double chance) { return chance > 1 - logger::kLeastDepartures / 10; };
+  const auto sure = static_cast<double>(std::ranges::count_if(steps.propensities, is_sure));
+  if (steps.episodes() < fitted::kFewestEpisodes) return Doubt::kFewEpisodes;
+  if (logger_.is_fixed &&
+      sure >= (1 - logger::kLeastDepartures) * static_cast<double>(steps.propensities.size()))
+    return Doubt::kFixedRule;
+  return drift_.fixes_actions ? Doubt::kFixedByTime : Doubt::kNone;
 }
 
-Verdict Study::verdict_on(const PolicyWithout& policy_without) const {
-  const Trajectories& steps = seen_.trajectories();
-  if (!steps.ordered) return {Doubt::kUnordered};
-  if (steps.episodes() < fitted::kFewestEpisodes) return {Doubt::kFewEpisodes};
-  if (rule_is_fixed()) return {Doubt::kFixedRule};
-
+Verdict Study::verdict_on(const std::function<StagedActions(size_t fold)>& policy_without) {
+  if (doubt() != Doubt::kNone) return {doubt()};
+  const bool ordered = choices_.steps.ordered;
+  if (!ordered && !logger_.has_habit) return {Doubt::kUnordered};  // nothing rests on its gain
   std::vector<StagedActions> policies(fitted::kFolds);
-  parallel_for(policies.size(), threads_,
+  parallel_for(policies.size(), settings_.threads,
                [&](size_t fold, int) { policies[fold] = policy_without(fold); });
-  const auto judged = [&](const SmootherFor& smoother_for) {
-    const Evaluation found = evaluate(bellman_, smoother_for, policies, threads_);
-    const bool possible =
-        found.gain + found.margin >= found.lowest && found.gain - found.margin <= found.highest;
-    if (!possible || found.margin > found.highest - found.lowest) return Verdict{Doubt::kUnstable};
-    return Verdict{
-        found.unsupported > fitted::kMostUnsupported ? Doubt::kUnsupported : Doubt::kNone, found};
-  };
-
-  // A table assumes least, but says nothing of what was not tried. Features then fill its gaps, if
-  // they fit the rest of it.
-  const auto joint_of = [&](const Subset& inputs) {
-    return JointStates::of(values_of(seen_, inputs), steps);
-  };
-  const Subset present = common(inputs_, first_features(seen_.features()));
-  std::optional<JointStates> joint = joint_of(inputs_);
-  if (!joint) joint = joint_of(joined(whole_.state, present));  // a whole state makes lags needless
-  Verdict tabled{Doubt::kUnfit};
-  if (joint) {
-    tabled = judged([&](std::span<const double> weights) {
-      return std::make_unique<TabularRidge>(joint.value(), steps.actions, weights);
-    });
-    if (tabled.doubt == Doubt::kNone) return tabled;
-  }
-  const InputValues values = values_of(seen_, inputs_);
-  const Design design =
-      value_features(seen_, values, whole_, rule_.logits).design(values, steps.points());
-  // Steps that followed the rule differ from the others in ways that the features may miss. Fitted
-  // together, that difference would pass for the effect of the action.
-  const ActionPrior prior(seen_.action_parts(), rule_.usual);
-  if (!joint) joint = joint_of(present);
-  if (joint && lacks_fit(bellman_, design, prior, *joint)) return tabled;
-  return judged([&](std::span<const double> weights) {
-    return std::make_unique<ActionRidge>(design, prior, steps.actions, weights);
-  });
+  Verdict verdict = judge_(policies);
+  if (!ordered && verdict.doubt == Doubt::kNone) verdict.doubt = Doubt::kUnordered;
+  return verdict;
 }
 
-std::pair<FittedPolicy, Verdict> Study::fit(const Structure& structure, const Subset& inputs,
-                                            bool judged) const {
+std::pair<FittedPolicy, Verdict> Study::plan_fitted(const Structure& structure,
+                                                    const Subset& inputs, bool remembers) {
   require(within(structure.state, inputs), "a policy must read its state");
   const InputValues values = values_of(seen_, inputs);
-  FeatureMap features = value_features(seen_, values, structure, rule_.logits);
-  const Design design = features.design(values, seen_.trajectories().points());
-  const ActionPrior prior(seen_.action_parts());
-  const Iteration iteration(bellman_, design, prior, discount_);
-  FittedPolicy policy = iteration.policy(std::move(features));
-  const auto policy_without = [&](size_t fold) { return iteration.actions_without(fold); };
-  return {std::move(policy), judged ? verdict_on(policy_without) : Verdict()};
+  const ActionPrior prior(choices_.parts);
+  FeatureMap features =
+      value_features(seen_, choices_.steps, prior, values, structure, choices_.rule);
+  const Design design = features.design(values, choices_.steps.points(), drift_.features);
+  const Iteration iteration(judge_.bellman(), design, choices_.menu, std::move(features), prior,
+                            settings_.discount);
+  FittedPolicy policy = iteration.policy(remembers);
+  Verdict verdict =
+      verdict_on([&](size_t fold) { return iteration.actions_without(fold, policy.horizon > 1); });
+  return {std::move(policy), std::move(verdict)};
 }
 
-FittedPolicy Study::plan(const Structure& structure, const Subset& inputs) const {
-  return fit(structure, inputs, false).first;
-}
-
-std::pair<FittedPolicy, Verdict> Study::plan_and_judge(const Structure& structure,
-                                                       const Subset& inputs) const {
-  return fit(structure, inputs, true);
-}
-
-Verdict Study::judge(const Log& log, const Network& network, std::uint64_t seed) const {
-  const Trajectories& steps = seen_.trajectories();
+std::pair<std::unique_ptr<LogPolicy>, Verdict> Study::plan_on_tables(const Log& log,
+                                                                     const Network& network,
+                                                                     bool remembers,
+                                                                     std::uint64_t seed) {
+  const Trajectories& steps = choices_.steps;
   require(steps.choices == log.actions() &&
               std::ranges::max(steps.source) < static_cast<std::int64_t>(log.steps()),
           "the sample is of another log");
-  return verdict_on([&](size_t fold) {
+  const LoggedStates states(log, network, steps, choices_.menu);
+  PlanSettings settings{settings_.discount, seed, steps.horizon, states.tried_pairs()};
+  auto policy = std::make_unique<LogPolicy>(log, network, settings);
+  if (policy->horizon() > 1 && !remembers) {
+    PlanSettings blind = settings;
+    blind.horizon = 0;
+    auto steady = std::make_unique<LogPolicy>(log, network, blind);
+    if (!states.need_step(*policy, *steady)) policy = std::move(steady), settings = blind;
+  }
+  Verdict verdict = verdict_on([&](size_t fold) {
     std::vector<bool> held_out(log.steps());
     for (size_t i = 0; i < steps.steps(); ++i)
-      held_out[steps.source[i]] = bellman_.fold_of(i) == fold;
+      held_out[steps.source[i]] = judge_.bellman().fold_of(i) == fold;
     const Log rest = without_steps(log, held_out);
-    const LogPolicy policy(rest, network, discount_, seed);
-    std::vector<Code> states;
-    std::vector<Code> state(log.features());
-    for (size_t i = 0; i < steps.points(); ++i) {
-      i < steps.steps() ? log.read_state(steps.source[i], state)
-                        : log.read_next_state(steps.source[i], state);
-      states.insert(states.end(), state.begin(), state.begin() + policy.width());
-    }
-    return StagedActions{policy.act(states, steps.points())};
+    return states.actions_of(LogPolicy(rest, network, settings));
   });
+  return {std::move(policy), std::move(verdict)};
+}
+
+Verdict Study::judge(std::span<const int> actions, std::span<const Code> guess) {
+  const Trajectories& steps = choices_.steps;
+  require(actions.size() == steps.points() && guess.size() == steps.points() &&
+              std::ranges::max(actions) < seen_.trajectories().choices &&
+              std::ranges::max(guess) < seen_.trajectories().choices,
+          "each point needs an action");
+  const Situation& situation = choices_.situation;
+  std::vector<Code> chosen = choices_.usual;
+  double untried = 0;
+  Random random(0);
+  for (size_t i = 0; i < chosen.size(); ++i) {
+    const int action = actions[i] == kUnknown ? guess[i] : actions[i];
+    if (action >= 0 && situation.was_tried(i, static_cast<Code>(action))) {
+      chosen[i] = situation.dithered_choice(i, static_cast<Code>(action), random.uniform());
+    } else if (i < steps.steps()) {
+      untried += 1 / static_cast<double>(steps.steps());
+    }
+  }
+  if (untried > fitted::kMostUnsupported && doubt() == Doubt::kNone)
+    return {Doubt::kUnsupported, {.unsupported = untried}};
+  Verdict verdict = verdict_on([&](size_t) { return StagedActions{chosen}; });
+  const auto [lowest, highest] = std::ranges::minmax(steps.rewards);
+  verdict.evaluation.margin += untried * (highest - lowest) * steps.mean_length();
+  verdict.evaluation.unsupported = std::max(verdict.evaluation.unsupported, untried);
+  return verdict;
+}
+
+std::optional<ConstantAction> Study::best_constant(const Verdict& policy) {
+  if (doubt() != Doubt::kNone || !choices_.steps.ordered) return std::nullopt;
+  std::vector<ConstantAction> found;
+  const std::vector<Code> no_guess(choices_.steps.points());
+  for (const Code action : constant_candidates(seen_.trajectories(), choices_.steps.pooled)) {
+    Verdict verdict = judge(std::vector<int>(no_guess.size(), action), no_guess);
+    if (verdict.doubt == Doubt::kNone) found.push_back({action, std::move(verdict), NAN, NAN});
+  }
+  if (found.empty()) return std::nullopt;
+  const auto gain = [](const ConstantAction& own) { return own.verdict.evaluation.gain; };
+  ConstantAction best = std::ranges::max(found, {}, gain);
+  // It was picked for its luck too, among those that are close, so Bonferroni's bound widens it.
+  const auto rivals = std::ranges::count_if(found, [&](const ConstantAction& own) {
+    return gain(own) + own.verdict.evaluation.margin >= gain(best);
+  });
+  const double widening = std::sqrt(1 + std::log(static_cast<double>(rivals)) / 2);
+  Evaluation& constant = best.verdict.evaluation;
+  if (policy.doubt == Doubt::kNone) {
+    std::vector<double> leads = policy.evaluation.scores;
+    std::ranges::transform(leads, constant.scores, leads.begin(), std::minus());
+    // What either margin has beyond its scores' spread counts here too.
+    const auto extra = [](const Evaluation& own) { return own.margin - margin_of(own.scores); };
+    best.lead = policy.evaluation.gain - constant.gain;
+    best.lead_margin =
+        widening * margin_of(leads) + std::max(extra(policy.evaluation), extra(constant));
+  }
+  constant.margin *= widening;
+  return best;
 }
 
 }  // namespace fsee

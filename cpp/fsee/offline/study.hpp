@@ -1,61 +1,62 @@
-// One log's policy and the verdict on it, from what its search found.
+// One log's policies and the verdicts on them, from what its search found.
 #pragma once
 
-#include "fsee/fitted_q/evaluation.hpp"
-#include "fsee/fitted_q/logging_rule.hpp"
 #include "fsee/fitted_q/policy.hpp"
-#include "fsee/fitted_q/structure.hpp"
-#include "fsee/search/network.hpp"
+#include "fsee/offline/judge.hpp"
+#include "fsee/offline/log_policy.hpp"
 
 namespace fsee {
 
-// Why a log cannot tell a policy's gain.
-enum class Doubt : std::uint8_t {
-  kNone,
-  kUnordered,
-  kFewEpisodes,
-  kFixedRule,
-  kUnsupported,
-  kUnstable,
-  kUnfit
+struct StudySettings {
+  Structure whole;  // with every lag that matters, even where the policy may not read it
+  Subset also;      // other inputs that the logging policy, or one that is judged, reads
+  Subset clocks;
+  double discount;
+  int threads;
 };
 
-struct Verdict {
-  Doubt doubt = Doubt::kNone;
-  Evaluation evaluation;
+// The best action to take everywhere, and by how much a policy leads it.
+struct ConstantAction {
+  Code action;
+  Verdict verdict;
+  double lead, lead_margin;
 };
 
-// The observations must outlive this, and hold the features that its arguments read.
+// The observations and the logger must outlive this. The former hold every input that is read.
 class Study {
  public:
-  // `whole` is for the evaluator. It should have every lag that matters, even where the policy may
-  // not, since the logging policy may have read them.
-  Study(const Observations& seen, Structure whole, const Subset& rule_parents, double discount,
-        int threads);
+  // In a policy that is given by point: an action that is not known, and one past those logged.
+  static constexpr int kUnknown = -1, kBeyond = -2;
 
-  // Whether the log all but always followed one rule, and so says nothing of other actions.
-  bool rule_is_fixed() const;
+  Study(const Observations& seen, const LoggerFit& logger, StudySettings settings);
 
-  FittedPolicy plan(const Structure& structure, const Subset& inputs) const;
-  std::pair<FittedPolicy, Verdict> plan_and_judge(const Structure& structure,
-                                                  const Subset& inputs) const;
-  // Of the `LogPolicy` on a narrowed log, of which the observations are a sample.
-  Verdict judge(const Log& log, const Network& network, std::uint64_t seed) const;
+  const Drift& drift() const { return drift_; }
+  const LoggedChoices& choices() const { return choices_; }
+  // What keeps the log from judging any policy.
+  Doubt doubt() const;
+
+  // If the policy `remembers`, it may as well read the step of the episode.
+  std::pair<FittedPolicy, Verdict> plan_fitted(const Structure& structure, const Subset& inputs,
+                                               bool remembers);
+  // On a narrowed log, of which the observations are a sample.
+  std::pair<std::unique_ptr<LogPolicy>, Verdict> plan_on_tables(const Log& log,
+                                                                const Network& network,
+                                                                bool remembers, std::uint64_t seed);
+  // Where an action was not tried, the logging policy's stands in, and the interval allows for any
+  // reward. `guess` gives the actions that are not known.
+  Verdict judge(std::span<const int> actions, std::span<const Code> guess);
+  // Nothing if no action was tried nearly everywhere.
+  std::optional<ConstantAction> best_constant(const Verdict& policy);
 
  private:
-  using PolicyWithout = std::function<StagedActions(size_t fold)>;
-
-  std::pair<FittedPolicy, Verdict> fit(const Structure& structure, const Subset& inputs,
-                                       bool judged) const;
-  Verdict verdict_on(const PolicyWithout& policy_without) const;
+  Verdict verdict_on(const std::function<StagedActions(size_t fold)>& policy_without);
 
   const Observations& seen_;
-  Structure whole_;
-  Subset inputs_;  // of the evaluator
-  LoggingRule rule_;
-  Bellman bellman_;
-  double discount_;
-  int threads_;
+  const LoggerFit& logger_;
+  StudySettings settings_;
+  LoggedChoices choices_;
+  Drift drift_;
+  Judge judge_;
 };
 
 }  // namespace fsee

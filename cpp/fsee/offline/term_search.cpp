@@ -1,6 +1,5 @@
 #include "fsee/offline/term_search.hpp"
 
-#include <climits>
 #include <list>
 
 #include "fsee/base/indexing.hpp"
@@ -97,11 +96,7 @@ class Closure {
     dynamics_[*feature] = nullptr;
     if (seen_.is_static(*feature)) return true;
     const Observed now = seen_.read(*feature);
-    Observed next{std::vector<double>(steps_.steps(), NAN), now.labels};
-    for (size_t step = 0; step < steps_.steps(); ++step) {
-      if (steps_.next[step] != Trajectories::kNone)
-        next.values[step] = now.values[steps_.next[step]];
-    }
+    const Observed next = seen_.read_next(*feature);
     const auto known =
         steps_where(steps_, [&](Row step) { return !std::isnan(next.values[step]); });
     dynamics_[*feature] = search(next, known, &now);
@@ -178,8 +173,8 @@ FoundState TermSearch::state(int max_lag, int max_order) {
   return Closure(seen_, inputs_, max_lag, max_order, threads_).run();
 }
 
-Subset TermSearch::rule_parents() {
-  const Subset candidates = inputs_.candidates(INT_MAX);
+Subset TermSearch::rule_parents(int max_lag) {
+  const Subset candidates = inputs_.candidates(max_lag);
   Subset parents;
   for (const int part : candidates.empty() ? Subset() : inputs_.action()) {
     auto response = response_for(

@@ -16,13 +16,14 @@ struct FoundState {
 // The observations must hold every feature, and outlive this.
 class TermSearch {
  public:
-  TermSearch(const Observations& seen, int feature_lags, int action_lags, int threads)
-      : seen_(seen), inputs_(seen, feature_lags, action_lags, threads), threads_(threads) {}
+  TermSearch(const Observations& seen, int feature_lags, int action_lags, const Subset& clocks,
+             int threads)
+      : seen_(seen), inputs_(seen, feature_lags, action_lags, clocks, threads), threads_(threads) {}
 
   // The inputs that the reward and termination lead back to. `max_order` is as for a boundary.
   FoundState state(int max_lag, int max_order = 0);
-  // The inputs that the logging policy was seen to read, at any lag.
-  Subset rule_parents();
+  // The inputs that the logging policy was seen to read.
+  Subset rule_parents(int max_lag);
 
  private:
   const Observations& seen_;

@@ -16,14 +16,16 @@ bool reward_is_noise(const LearnedMdp& model, const JointCounts& joint) {
 
 class ExactPlanner final : public Planner {
  public:
-  ExactPlanner(LearnedMdp& model, double discount, double model_trust, double operations)
+  ExactPlanner(LearnedMdp& model, double discount, double model_trust, double operations,
+               Mask tried)
       : model_(model),
         joint_(model.log(), model.features()),
         discount_(discount),
         model_trust_(model_trust),
         model_weight_(transition_weight(model.accuracy()) +
                       (reward_is_noise(model, joint_) ? kModelWeightForNoisyReward : 0)),
-        operations_(operations) {}
+        operations_(operations),
+        tried_(std::move(tried)) {}
 
   Kind kind() const override { return Kind::kExact; }
   double operations() const override { return operations_; }
@@ -44,14 +46,7 @@ class ExactPlanner final : public Planner {
 
     const auto [lowest, highest] = std::ranges::minmax(result.plain_values);
     result.unknown_value = adjustments.unknown_value = bonus->unknown_value(lowest, highest);
-    adjustments.risk = bonus->risk();
-    adjustments.uncertainty = bonus->uncertainty();
-    for (int action = 0; action < mdp.actions(); ++action) {
-      double* u = &adjustments.uncertainty[action * states];
-      for (size_t s = 0; s < states; ++s) {
-        u[s] = std::max(u[s], bonus->joint_uncertainty(joint_, action, s));
-      }
-    }
+    add_uncertainty(*bonus, adjustments);
     // Start from what the bonus added last time, since the plain values may have moved far.
     if (before.values.size() == states && before.plain_values.size() == states) {
       for (size_t s = 0; s < states; ++s) {
@@ -60,6 +55,25 @@ class ExactPlanner final : public Planner {
     }
     result.values = iterate(mdp, adjustments, result.values, backups.with_bonus, result.q);
     return result;
+  }
+
+  std::vector<ValueFunction> stages(const Bonus& bonus, size_t backups, size_t most) const {
+    const FactoredMdp& mdp = model_.mdp();
+    Adjustments adjustments{.widths = bonus.confidence_widths(joint_, model_weight_),
+                            .allowed = allowed_pairs()};
+    Adjustments cautious = adjustments;
+    add_uncertainty(bonus, cautious);
+    std::vector<ValueFunction> planned;
+    ValueFunction last{.q = std::vector<double>(pairs())};
+    for (size_t done = 0; done < backups; ++done) {
+      last.plain_values = iterate(mdp, adjustments, last.plain_values, 1, last.q);
+      const auto [lowest, highest] = std::ranges::minmax(last.plain_values);
+      cautious.unknown_value = bonus.unknown_value(lowest, highest);
+      last.values = iterate(mdp, cautious, last.values, 1, last.q);
+      if (planned.size() >= std::max<size_t>(most, 1)) planned.pop_back();
+      planned.push_back({.q = last.q, .unknown_value = cautious.unknown_value});
+    }
+    return planned;
   }
 
   std::vector<double> action_values(std::span<const Code> state, const Bonus* bonus,
@@ -93,9 +107,20 @@ class ExactPlanner final : public Planner {
     Mask allowed;
   };
 
+  void add_uncertainty(const Bonus& bonus, Adjustments& adjustments) const {
+    adjustments.risk = bonus.risk();
+    adjustments.uncertainty = bonus.uncertainty();
+    for (int action = 0; action < model_.log().actions(); ++action) {
+      double* u = &adjustments.uncertainty[action * joint_.states()];
+      for (size_t s = 0; s < joint_.states(); ++s) {
+        u[s] = std::max(u[s], bonus.joint_uncertainty(joint_, action, s));
+      }
+    }
+  }
+
   // By action and then state, or empty if all are.
   Mask allowed_pairs() const {
-    if (!model_.legality().restricts()) return {};
+    if (!model_.legality().restricts()) return tried_;
     Mask allowed(pairs());
     Mask own;
     std::vector<Code> state(model_.log().features());
@@ -141,19 +166,26 @@ class ExactPlanner final : public Planner {
         .adjust_absorbs = !by.uncertainty.empty() || model_.log().ever_terminated()};
     // The floor keeps tiny rewards from rounding the tolerance to 0.
     const double tolerance = std::max(kPlanTolerance * model_.reward_range(), 1e-300);
-    return solve(mdp, {discount_, 0, tolerance, kExactMemoryBudget}, guidance).values;
+    const size_t horizon = discount_ < 1 ? 0 : backups;
+    return solve(mdp, {discount_, horizon, tolerance, kExactMemoryBudget}, guidance).values;
   }
 
   LearnedMdp& model_;
   JointCounts joint_;
   double discount_, model_trust_, model_weight_, operations_;
+  Mask tried_;
 };
 
 }  // namespace
 
 std::unique_ptr<Planner> exact_planner(LearnedMdp& model, double discount, double model_trust,
-                                       double operations) {
-  return std::make_unique<ExactPlanner>(model, discount, model_trust, operations);
+                                       double operations, Mask tried) {
+  return std::make_unique<ExactPlanner>(model, discount, model_trust, operations, std::move(tried));
+}
+
+std::vector<ValueFunction> plan_stages(LearnedMdp& model, double model_trust, Mask tried,
+                                       const Bonus& bonus, size_t backups, size_t most) {
+  return ExactPlanner(model, 1, model_trust, 0, std::move(tried)).stages(bonus, backups, most);
 }
 
 double exact_operations(LearnedMdp& model) {

@@ -12,9 +12,15 @@ namespace fsee {
 //
 // Each part says that noisy steps need more visits before their counts beat the model's tables.
 // The reward is noisy if nothing ends, the model finds no parent for it, and joint states do not
-// explain it either. `operations` are those of one backup.
+// explain it either. `operations` are those of one backup. `tried` limits the actions, as a
+// mask by action and then state.
 std::unique_ptr<Planner> exact_planner(LearnedMdp& model, double discount, double model_trust,
-                                       double operations);
+                                       double operations, Mask tried = {});
+
+// The undiscounted plans for a step that 0, 1 and so on up to `backups` - 1 more will follow. Past
+// `most` of them, the last takes the place of those before it.
+std::vector<ValueFunction> plan_stages(LearnedMdp& model, double model_trust, Mask tried,
+                                       const Bonus& bonus, size_t backups, size_t most);
 
 // Of one backup, or infinity if the pairs of a state and an action are too many to hold.
 double exact_operations(LearnedMdp& model);

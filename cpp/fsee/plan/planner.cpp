@@ -6,11 +6,12 @@
 
 namespace fsee {
 
-std::unique_ptr<Planner> make_planner(LearnedMdp& model, double discount, double model_trust) {
+std::unique_ptr<Planner> make_planner(LearnedMdp& model, double discount, double model_trust,
+                                      Mask tried) {
   require(discount > 0 && discount < 1, "the discount must be between 0 and 1");
   const double operations = exact_operations(model);
   if (operations <= kMaxExactOperations)
-    return exact_planner(model, discount, model_trust, operations);
+    return exact_planner(model, discount, model_trust, operations, std::move(tried));
   return rollout_planner(model, discount);
 }
 

@@ -55,8 +55,9 @@ class Planner {
 
 // For a log's policy: the exact planner if the model's joint states are few enough, and otherwise
 // rollouts. The model must outlive it. `model_trust` multiplies the model's weight against joint
-// counts.
-std::unique_ptr<Planner> make_planner(LearnedMdp& model, double discount, double model_trust = 1);
+// counts, and `tried` is as for the exact planner.
+std::unique_ptr<Planner> make_planner(LearnedMdp& model, double discount, double model_trust = 1,
+                                      Mask tried = {});
 
 // Throws unless a saved value function could have come from `planner`.
 void require_fits(const ValueFunction& saved, const Planner& planner);

@@ -1,31 +1,19 @@
 """`fsee logs`: the necessary state from a log, a policy, and the verdict on it."""
 
 import sys
-from dataclasses import asdict, replace
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from fsee import _saved
-from fsee._atomic import replacing
 from fsee._cli import options
-from fsee._cli.options import (
-    Bins,
-    Categorical,
-    File,
-    Ignore,
-    Jobs,
-    Json,
-    Report,
-    Seed,
-    column,
-)
-from fsee._cli.output import Output, finish, require_outputs
+from fsee._cli.log_output import show_log
+from fsee._cli.options import Bins, Categorical, File, Ignore, Jobs, Json, Report, Seed, column
+from fsee._cli.output import require_outputs
 from fsee._cli.reading import Names, Roles, read_columns
+from fsee._evaluation import PolicyEvaluation, evaluated
 from fsee._logs.future import names_a_state, present_names, says_next
-from fsee._logs.policy import Policy
 from fsee._logs.resets import Mode
 from fsee._logs.transitions import Transitions
 from fsee._phrases import listed
@@ -33,10 +21,8 @@ from fsee._progress import track
 from fsee._read.cells import Cells
 from fsee._read.files import ReadOptions, TableFile
 from fsee._read.sources import source_of
-from fsee._report.evidence import summary_lines, warning_lines
-from fsee._report.files import file_lines, file_summary
-from fsee._report.policy_rules import rule_lines
-from fsee._state import select_state
+from fsee._report.overlap import Overlap
+from fsee._state import SelectedState, selected
 
 
 @options.reads_a_file
@@ -54,9 +40,14 @@ def logs(
     propensity: Annotated[
         str | None, column("The chance with which the logged action was taken.")
     ] = None,
+    evaluate: Annotated[
+        list[str] | None,
+        column("Judge your own policy, whose action for each row is here. Repeatable."),
+    ] = None,
     max_lag: Annotated[
-        int, typer.Option(help="The steps back from which columns may join the state.")
-    ] = 0,
+        int | None,
+        typer.Option(help="The steps back from which columns may join the state. By default, any."),
+    ] = None,
     max_order: options.MaxOrder = None,
     autoreset: Annotated[
         bool | None, typer.Option(help="Whether the row after each ending only resets.")
@@ -76,17 +67,23 @@ def logs(
     as_json: Json = False,
     reading: Any,
 ) -> None:
-    """From a log with one row a step, find the state and a policy, and judge that policy."""
+    """From a log with one row a step, find the state and a policy, and judge that or your own."""
     require_outputs({"--dot": dot, "--save": save, "--report": report}, file)
     if autoreset_mode and autoreset not in (None, autoreset_mode == "next_step"):
         switch = "--autoreset" if autoreset else "--no-autoreset"
         raise ValueError(f"{switch} contradicts --autoreset-mode {autoreset_mode}.")
+    if evaluate and (dot or max_lag is not None or max_order):
+        raise ValueError("--dot, --max-lag and --max-order do not go with --evaluate.")
     named = {"reward": reward, "time": time, "terminated": terminated, "truncated": truncated}
     named["propensity"] = propensity
     # As lists, since a name may stand for the parts of a vector.
-    given = {"action": action, "episode": episode or None}
+    given = {"action": action, "episode": episode or None, "evaluate": evaluate or None}
     given |= {role: [name] for role, name in named.items() if name is not None}
     table, found, cells, labels = _read(file, reading, given, categorical, ignore)
+    own = {
+        name: cells[name] if name in found["action"] else cells.pop(name)
+        for name in found.pop("evaluate", ())
+    }
     roles = {role: names if names[1:] else names[0] for role, names in found.items()}
     if not action[1:] and found["action"][0].startswith(f"{action[0]}."):
         roles["action"] = action[0]  # so that records come back as dicts
@@ -98,59 +95,13 @@ def logs(
         autoreset=autoreset_mode or autoreset,
     )
     del cells
-    (state,) = (
-        select_state(
-            steps, seed=seed, n_jobs=jobs, discount=discount, max_lag=max_lag, max_order=max_order
-        )
-        for steps in track([log], 1, "Searching", sys.stderr.isatty())
+    job: Callable[[Transitions], tuple[SelectedState | PolicyEvaluation, Overlap]] = (
+        (lambda steps: evaluated(steps, source_of(own), seed, jobs))
+        if own
+        else (lambda steps: selected(steps._encoded, seed, jobs, discount, max_lag, max_order))
     )
-
-    explanation, columns = state.explain(), log._encoded.schema.columns
-    judgement = state._judgement
-    rest = replace(explanation, notes=explanation.notes[len(judgement.lines) :])
-    result = {
-        **file_summary(table, columns),
-        "steps": len(log),
-        "verdict": state.verdict,
-        "gain": state.gain and asdict(state.gain),
-        "logged_return": state.logged_return,
-        "policy_features": state.policy_features,
-        "policy_rules": [rule._asdict() for rule in judgement.rules],
-        "selected_features": state.selected_features,
-        "remembered": state.remembered,
-        "parents": state.parents,
-        "reward_parents": state.reward_parents,
-        "termination_parents": state.termination_parents,
-        **asdict(explanation),
-    }
-    read = file_lines(table, columns, bins=isinstance(state._policy, Policy))
-    links = [f"  {name} <- {', '.join(of) or 'no feature'}" for name, of in state.parents.items()]
-    lead = [*judgement.reasons, *warning_lines(rest.warnings), "", *rule_lines(judgement.rules), ""]
-
-    def write_dot(path: Path) -> None:
-        with replacing(path) as graph:
-            graph.write(state.to_dot().encode())
-
-    def write_report(path: Path) -> None:
-        from fsee._report.pages import logs_page
-
-        logs_page(path, file, state._graph, judgement, rest, read)
-
-    finish(
-        as_json,
-        result,
-        [
-            *lead,
-            *["Parents"] * bool(links),
-            *links,
-            *summary_lines(replace(rest, warnings=())),
-            "",
-            *read,
-        ],
-        Output(save, partial(_saved.save, state)),
-        Output(dot, write_dot),
-        Output(report, write_report),
-    )
+    ((result, overlap),) = map(job, track([log], 1, "Searching", sys.stderr.isatty()))
+    show_log(file, table, log, result, overlap, as_json, save=save, dot=dot, report=report)
 
 
 def _read(

@@ -1,4 +1,4 @@
-"""`fsee predict`: a saved model's class or value for each row."""
+"""`fsee predict`: a saved model's class, value or action for each row."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,37 +9,79 @@ import typer
 
 from fsee._atomic import replacing
 from fsee._cli import options
-from fsee._cli.options import File, Json, Report
+from fsee._cli.options import File, Json, Report, column
 from fsee._cli.output import Output, collected_warnings, finish, require_outputs
+from fsee._cli.predict_policy import policy_actions
 from fsee._cli.reading import read_for
 from fsee._phrases import aligned, counted
+from fsee._read.files import ReadOptions, TableFile
 from fsee._report.evidence import warning_lines
 from fsee._report.files import file_lines, file_summary
 from fsee._report.labels import unseen_warnings
-from fsee._report.predictions import Predictions
+from fsee._report.predictions import Predictions, plain_action
 from fsee._saved import load
+from fsee._state import SelectedState
 
 
 @options.reads_a_file
 def predict(
-    model: Annotated[Path, typer.Argument(help="A file from `fsee rules --save`.")],
+    model: Annotated[
+        Path, typer.Argument(help="A file from `fsee rules --save` or `fsee logs --save`.")
+    ],
     file: File,
     *,
     output: Annotated[Path | None, options.path("Write the predictions here.", "FILE.csv")] = None,
     probabilities: Annotated[
         bool, typer.Option("--probabilities", help="Give the probability of each class too.")
     ] = False,
+    episode: Annotated[
+        list[str] | None, column("Tells episodes apart, for a policy with a history. Repeatable.")
+    ] = None,
+    time: Annotated[str | None, column("Orders each episode's rows, for such a policy.")] = None,
     report: Report = None,
     as_json: Json = False,
     reading: Any,
 ) -> None:
-    """Predict each row's class or value with saved rules."""
+    """Predict each row's class or value with saved rules, or its action with a saved policy."""
+    require_outputs({"--output": output, "--report": report}, model, file)
+    saved = load(model)
+    if isinstance(saved, SelectedState):
+        if probabilities:
+            raise ValueError(f"--probabilities needs classes, and {str(model)!r} is a policy.")
+        table, actions = policy_actions(saved, file, reading, episode or (), time)
+        found = Predictions(list(map(plain_action, actions)), is_real=False)
+        read_as, warnings = file_lines(table, ()), _policy_warnings(saved)
+    elif episode or time:
+        raise ValueError(f"--episode and --time are for a policy, which {str(model)!r} is not.")
+    else:
+        table, found, read_as, warnings = _by_rules(saved, model, file, reading, probabilities)
+
+    def write_report(path: Path) -> None:
+        from fsee._report.rule_pages import predict_page
+
+        predict_page(path, file, found, warnings, read_as)
+
+    exported = Output(
+        output,
+        lambda path: _export(path, found),
+        written=[f"Wrote {counted(len(found.values), 'prediction')} to {output}"],
+        unwritten=_listing(found),
+    )
+    result = {**file_summary(table), **found.summary(), "warnings": warnings}
+    lines = [*read_as, *warning_lines(warnings)]
+    finish(as_json, result, lines, exported, Output(report, write_report))
+
+
+def _by_rules(
+    estimator: object, model: Path, file: Path, reading: ReadOptions, probabilities: bool
+) -> tuple[TableFile, Predictions, list[str], list[str]]:
+    """The file, the predictions, how the file was read, and warnings."""
     from fsee._estimators import TsetlinClassifier, TsetlinRegressor
 
-    require_outputs({"--output": output, "--report": report}, model, file)
-    estimator = load(model)
     if not isinstance(estimator, TsetlinClassifier | TsetlinRegressor):
-        raise ValueError(f"{str(model)!r} holds a {type(estimator).__name__}, not rules.")
+        raise ValueError(
+            f"{str(model)!r} holds a {type(estimator).__name__}, not rules or a policy."
+        )
     if not estimator.__sklearn_is_fitted__():
         raise ValueError(f"The model in {str(model)!r} was never fitted.")
     is_real = isinstance(estimator, TsetlinRegressor)
@@ -57,25 +99,18 @@ def predict(
             "This model was not calibrated on held-out rows; its probabilities are rough."
         )
     warnings += unseen_warnings(schema, X, "training")
-
     read_as = file_lines(table, schema.columns)
     if estimator._fitted.reading:
         read_as.append(f"Flags, with those saved in the model: {_flags(reading.of_values)}")
+    return table, found, read_as, warnings
 
-    def write_report(path: Path) -> None:
-        from fsee._report.rule_pages import predict_page
 
-        predict_page(path, file, found, warnings, read_as)
-
-    exported = Output(
-        output,
-        lambda path: _export(path, found),
-        written=[f"Wrote {counted(len(found.values), 'prediction')} to {output}"],
-        unwritten=_listing(found),
-    )
-    result = {**file_summary(table), **found.summary(), "warnings": warnings}
-    lines = [*read_as, *warning_lines(warnings)]
-    finish(as_json, result, lines, exported, Output(report, write_report))
+def _policy_warnings(state: SelectedState) -> list[str]:
+    if state.follows_logger:
+        return ["This policy only imitates the logging policy, since its log showed no gain."]
+    if state.verdict != "better":
+        return [f"The verdict on this policy was {state.verdict!r}."]
+    return []
 
 
 def _listing(found: Predictions) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fsee._encode.codes import Codes, as_codes
-from fsee._logs.encoded import GOES_ON, NEXT_UNKNOWN, TERMINATED, EncodedLog
+from fsee._logs.encoded import GOES_ON, NEXT_UNKNOWN, TERMINATED, EncodedLog, Origins
 from fsee._logs.features import kinds_of, text_kept_whole, without_index
 from fsee._logs.next_states import aligned, encoded_alike, recorded
 from fsee._logs.reals import RealValues
@@ -47,7 +47,7 @@ def read_arrays(
     known = recorded(after)
     kinds = kinds_of(categorical, before)
     schema, states, next_states, raw = encoded_alike(before, after, known, bins, kinds)
-    chain = Chain(states, next_states, paid, over, cut, never, environments)
+    chain = Chain(states, next_states, codes, paid, over, cut, never, environments)
     resets = chain.resets(mode, True)
     if resets.hide_final_states:
         known &= ~cut
@@ -58,7 +58,8 @@ def read_arrays(
     endings = as_codes(np.select([over, known], [TERMINATED, GOES_ON], NEXT_UNKNOWN))
     arrays = states, next_states, raw, codes, paid, endings, rows
     reals = RealValues.of_pair(schema, before, after)
-    described = tuple(warnings), (), chain.following(rows), reals
+    origins = Origins(before.rows, np.arange(before.rows, dtype=np.int64))
+    described = tuple(warnings), (), chain.following(rows), reals, origins
     return EncodedLog(schema, labels, *arrays, *described, truncates=bool(cut.any()))
 
 

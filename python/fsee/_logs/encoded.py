@@ -1,8 +1,9 @@
 """A log's steps as codes."""
 
+import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,22 @@ from fsee._saved import saved_as
 
 GOES_ON, TERMINATED, NEXT_UNKNOWN = range(3)
 """How a step ends, in the codes of the core's log."""
+_CHECKED_ROWS = 16_384
+
+
+@saved_as("Origins")
+@dataclass(frozen=True, eq=False)
+class Origins:
+    """Where a log's arrays came from, among the rows that the user gave."""
+
+    rows: int
+    """How many those were, or 0 if that is not known."""
+    places: NDArray[np.int64]
+    """For each row of the arrays; empty if they are not known."""
+    times: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    """The ranks of their times, if those were given."""
+    undivided: bool = False
+    """Whether they were a table with no episodes, endings or next states."""
 
 
 @saved_as("EncodedLog")
@@ -34,7 +51,7 @@ class EncodedLog:
     states: TableCodes
     next_states: TableCodes
     raw: bool
-    """Whether the states are the user's own bytes, which are encoded as they are read."""
+    """Whether the states are the user's bytes, which are encoded as they are read."""
     actions: Codes
     rewards: NDArray[np.float64]
     endings: Codes
@@ -46,6 +63,7 @@ class EncodedLog:
     """For each of `rows`, the place among them of its episode's next step, or -1. Empty if the
     order of the steps is not known."""
     reals: RealValues | None
+    origins: Origins
     propensities: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
     truncates: bool = False
     """Whether the user flagged any step as truncated."""
@@ -63,15 +81,38 @@ class EncodedLog:
             self.reals.now.keys() == binned
             and len(self.reals.rows) == len(self.reals.next_rows) == count
         )
-        if not reals_fit or self.propensities.shape not in ((0,), (count,)):
+        optional = self.propensities, self.origins.places, self.origins.times
+        if not reals_fit or any(part.shape not in ((0,), (count,)) for part in optional):
             raise ValueError("The parts of the log differ in shape.")
+        checked("places", self.origins.places, 1, self.origins.rows)
+        vars(self)["_checksum"] = self._checksum_now()
+
+    def require_unchanged(self) -> None:
+        if vars(self)["_checksum"] != self._checksum_now():
+            raise ValueError(
+                "The observations were changed after this Transitions was made from them. They "
+                "were too large to copy, so make it again, or make it from a copy."
+            )
+
+    def _checksum_now(self) -> int:
+        """Of evenly spaced rows of the arrays that may still be the user's own."""
+        arrays = [self.states, self.next_states] if self.raw else []
+        arrays += [*self.reals.now.values(), *self.reals.then.values()] if self.reals else []
+        checksum = 0
+        for array in arrays:
+            checksum = zlib.crc32(array[:: 1 + len(array) // _CHECKED_ROWS].tobytes(), checksum)
+        return checksum
+
+    def warned(self, *warnings: str) -> Self:
+        return replace(self, warnings=(*self.warnings, *warnings))
 
     def sample(self, most_steps: int, seed: int) -> _core.Trajectories:
         """Whole episodes, at random."""
         rows, choices = self.rows, len(self.action_labels)
-        chances = self.propensities[rows] if len(self.propensities) else self.propensities
+        optional: list[Any] = [self.propensities, self.origins.places, self.origins.times]
+        chances, places, times = (part[rows] if len(part) else part for part in optional)
         parts = self.actions[rows], self.endings[rows], self.rewards[rows], chances
-        return _core.Trajectories(self.following, *parts, choices, most_steps, seed)
+        return _core.Trajectories(self.following, *parts, choices, places, times, most_steps, seed)
 
     def steps(self, which: slice | NDArray[np.intp]) -> Steps:
         rows = self.rows[which]
@@ -87,6 +128,7 @@ class EncodedLog:
 
     def chunks_in(self, space: Schema, actions: Actions, by_parts: bool) -> Iterator[Steps]:
         """In the codes of an agent's spaces. A log that does not fit is refused before any step."""
+        self.require_unchanged()
         own = self.schema
         names = space.names if not own.named and len(own.names) == len(space.names) else own.names
         places = places_among(space.names, space.names, names, "The log lacks the feature")

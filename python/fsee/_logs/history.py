@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fsee._logs.inputs import Inputs, Numbers, numbers_of
-from fsee._logs.vectors import read_state
+from fsee._logs.reals import Rows
+from fsee._logs.vectors import places_among, read_state
 from fsee._read.cells import Cells
 from fsee._read.nested import flattened
+from fsee._read.sources import Source
 
 
 def steps_in(history: Any) -> int:
@@ -42,6 +45,23 @@ def read_inputs(
         except ValueError as error:
             raise ValueError(f"In history[-{lag}]: {error}") from None
     return rows, found
+
+
+def lagged_inputs(
+    inputs: Inputs, wanted: Sequence[int], table: Source | None, order: Rows, episodes: Rows
+) -> tuple[dict[int, Numbers], NDArray[np.uint32]]:
+    """Each input's values and each row's step, from a table whose rows are steps in `order`."""
+    places = np.arange(len(order))
+    starts = np.diff(episodes[order], prepend=-1) != 0
+    steps = places - np.maximum.accumulate(places * starts)
+    values = {number: np.full(len(order), np.nan) for number in wanted}
+    for number, own in values.items() if table else ():
+        column, later = inputs.column(number), places[steps >= inputs.lag(number)]
+        names = (inputs.action if inputs.is_action(number) else inputs.features).names
+        (place,) = places_among([column.name], names, table.names or names, "The file lacks")
+        cells = table.column(place).take(order[later - inputs.lag(number)])
+        own[order[later]] = numbers_of(column, cells) if len(later) else ()
+    return values, steps[np.argsort(order)].astype(np.uint32)
 
 
 def _read_step(inputs: Inputs, numbers: list[int], step: Any, many: bool) -> dict[int, Cells]:

@@ -1,7 +1,7 @@
 """What a policy may read: a log's features and the parts of its action, now or some steps back."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._encode.codes import Codes
-from fsee._encode.column import Column
+from fsee._encode.column import Column, Kind
 from fsee._encode.edges import bin_codes
 from fsee._encode.schema import MAX_BINS, Schema
 from fsee._logs.encoded import EncodedLog
+from fsee._logs.reals import Rows
 from fsee._read.cells import Cells, read_cells
 from fsee._read.nested import flattened
 from fsee._read.sources import Source, source_of
@@ -22,6 +23,10 @@ from fsee._read.sources import Source, source_of
 Numbers = NDArray[np.float64]
 
 MAX_LAG = 50
+MOST_CELLS = 16_000_000
+"""Steps times inputs in a search, of which each takes about 12 bytes."""
+_FEWEST_STEPS, _MOST_STEPS = 5_000, 60_000
+"""Of the sample that terms are found on. At the last, the faintest parent that is kept is clear."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,11 @@ class Inputs:
     action: Schema
 
     @classmethod
-    def of(cls, data: EncodedLog) -> Self:
-        return cls(data.schema, Schema.fit(_action_parts(data), MAX_BINS))
+    def of(cls, data: EncodedLog, labels: bool = False) -> Self:
+        """`labels` says that the action's numbers are such."""
+        parts = _action_parts(data)
+        kinds: dict[str, Kind] = {parts.name(0): "category"} if labels else {}
+        return cls(data.schema, Schema.fit(parts, MAX_BINS, kinds))
 
     @cached_property
     def columns(self) -> tuple[Column, ...]:
@@ -79,17 +87,25 @@ class Inputs:
         rows, next_of = np.split(data.rows[sample.source], [sample.steps])
         wanted = {number % self.width for number in numbers if not self.is_action(number)}
         for feature in sorted(wanted):
-            column = self.columns[feature]
-            if column.binned and data.reals:
-                values = data.reals.at(feature, rows, next_of)
-            else:
-                codes = np.concatenate(
-                    [data.states[rows, feature], data.next_states[next_of, feature]]
-                )
-                codes = column.encode(Cells(codes, column.content)) if data.raw else codes
-                values = _by_code(column)[codes]
-            seen.add(feature, _core.Observed(values, has_labels(column)))
+            values = numbers_at(data, feature, rows, next_of)
+            seen.add(feature, _core.Observed(values, has_labels(self.columns[feature])))
         return seen
+
+
+def sampled_steps(inputs: int) -> int:
+    return min(max(MOST_CELLS // inputs, _FEWEST_STEPS), _MOST_STEPS)
+
+
+def numbers_at(data: EncodedLog, feature: int, rows: Rows, next_of: Rows) -> Numbers:
+    """A feature in the states of the log's `rows`, and then in the next states of `next_of`."""
+    column = data.schema.columns[feature]
+    if column.binned and data.reals:
+        return data.reals.at(feature, rows, next_of)
+    codes = np.concatenate([data.states[rows, feature], data.next_states[next_of, feature]])
+    values: Numbers = _by_code(column)[
+        column.encode(Cells(codes, column.content)) if data.raw else codes
+    ]
+    return values
 
 
 def has_labels(column: Column) -> bool:
@@ -121,10 +137,18 @@ def _by_code(column: Column) -> Numbers:
     return np.array([*values, np.nan], np.float64)
 
 
+def action_parts(labels: Sequence[Any], root: str, names: Sequence[str]) -> Source:
+    """A row for each action. With no `names`, the parts are named after `root`."""
+    columns: Mapping[str, NDArray[Any]]
+    if all(type(label) in (int, float) for label in labels):  # amounts, which may be thousands
+        columns = {root: np.array(labels)}
+    else:
+        rows = [flattened({root: label}, single=True) for label in labels]
+        columns = {name: np.concatenate([row[name] for row in rows]) for name in rows[0]}
+    parts = zip(names or columns, columns.values(), strict=True)
+    return source_of({name: read_cells(name, values) for name, values in parts})
+
+
 def _action_parts(data: EncodedLog) -> Source:
-    """A row for each action."""
     root = "action" + "_" * any(re.match(r"action($|[.\[])", name) for name in data.schema.names)
-    rows = [flattened({root: label}, single=True) for label in data.action_labels]
-    columns = zip(*(row.values() for row in rows), strict=True)
-    parts = zip(data.action_names or rows[0], columns, strict=True)
-    return source_of({name: read_cells(name, np.concatenate(part)) for name, part in parts})
+    return action_parts(data.action_labels, root, data.action_names)

@@ -18,8 +18,13 @@ def opened(dataset: Any) -> Any:
     return dataset
 
 
-def arrays(dataset: Any, actions: Actions) -> tuple[Any, ...]:
-    """States, the numbers of the actions, rewards, next states and the two flags."""
+def is_amount(space: Space[Any]) -> bool:
+    is_real = isinstance(space, spaces.Box) and np.dtype(space.dtype).kind == "f"
+    return is_real and np.prod(space.shape or ()) == 1
+
+
+def arrays(dataset: Any, actions: Actions | None) -> tuple[Any, ...]:
+    """States, the numbers of the actions or else their amounts, rewards, next states and the two flags."""
     if not (episodes := list(dataset.iterate_episodes())):
         raise ValueError("The log has no steps.")
     seen = [_columns(dataset.observation_space, episode.observations) for episode in episodes]
@@ -31,13 +36,17 @@ def arrays(dataset: Any, actions: Actions) -> tuple[Any, ...]:
         for rows in (slice(-1), slice(1, None))
     )
     taken = np.hstack([[*_columns(dataset.action_space, e.actions).values()] for e in episodes])
-    starts = np.array([[column.values[0]] for column in actions.parts.columns])
-    numbers = np.ravel_multi_index(tuple(taken.astype(np.int64) - starts), actions.parts.arities)
+    if actions is not None:
+        starts = np.array([[column.values[0]] for column in actions.parts.columns])
+        taken = np.ravel_multi_index(tuple(taken.astype(np.int64) - starts), actions.parts.arities)
     rewards, terminated, truncated = (
         np.concatenate([getattr(episode, field) for episode in episodes])
         for field in ("rewards", "terminations", "truncations")
     )
-    return before, numbers, rewards, after, terminated, truncated
+    # An episode that was stored with no flag on its last step was cut there all the same.
+    lasts = np.cumsum([len(episode.rewards) for episode in episodes]) - 1
+    truncated[lasts] = (truncated[lasts] != 0) | (terminated[lasts] == 0)
+    return before, taken.ravel(), rewards, after, terminated, truncated
 
 
 def categorical(dataset: Any) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 from fsee._encode.column import Kind
 from fsee._encode.schema import Schema, TableCodes
 from fsee._logs.future import present_names
+from fsee._logs.reals import MOST_COPIED
 from fsee._logs.signals import Flags
 from fsee._read.cells import Cells, joined
 from fsee._read.sources import Source, places_of
@@ -42,10 +43,11 @@ def recorded(source: Source) -> Flags:
 def encoded_alike(
     before: Source, after: Source, known: Flags, bins: int, kinds: dict[str, Kind]
 ) -> tuple[Schema, TableCodes, TableCodes, bool]:
-    """One schema, both tables, and whether those are still the user's own bytes."""
+    """One schema, both tables, and whether those are still bytes that are not encoded."""
     schema = Schema.fit(_pooled(before, after, known), bins, kinds, sampled=True)
     if before.small is not None and after.small is not None:
-        return schema, before.small, after.small, True
+        copy = before.small.size <= MOST_COPIED or None
+        return schema, np.array(before.small, copy=copy), np.array(after.small, copy=copy), True
     states, next_states = schema.encode(before), schema.encode(after)
     if not known.all():
         next_states = np.where(known[:, None], next_states, states)

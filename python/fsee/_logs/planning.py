@@ -1,55 +1,140 @@
-"""The policy on a log's state, and the core's verdict on it."""
+"""The policy on a log's state, and the core's verdict on it or on any other."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
 
 from fsee import _core
 from fsee._encode.steps import Steps
-from fsee._logs.encoded import EncodedLog
-from fsee._logs.inputs import Inputs
-from fsee._logs.policy import Policy
-from fsee._logs.search import Finding
+from fsee._logs.actions import MISSING, Places
+from fsee._logs.checks import CheckedLog
+from fsee._logs.policy import Decider, Policy
+from fsee._logs.propensities import refusal
+from fsee._logs.search import Finding, Search, Searcher
+from fsee._logs.tables import Tables
 
 _FEWEST_STEPS, _MOST_STEPS = 20_000, 150_000
 _MOST_CELLS = 60_000_000
-"""Of steps by actions, and of steps by the length of an episode. Each takes about 4 bytes."""
+"""Of steps by choices, and of steps by stages. Each takes about 6 bytes."""
+_MOST_STAGES = 400
 _MOST_ROLLED_OUT = 8_000
 """The steps on which a policy is judged if it samples at each one."""
+_CLEAR_LEAD = 0.25
+"""Of its margin, by which a fitted policy must lead that on a discrete state's tables."""
 
 
 @dataclass(frozen=True)
-class Plan:
-    policy: Policy | _core.FittedPolicy
-    plain_policy: _core.FittedPolicy | None
-    """On the state's present features alone, if the policy also reads others."""
+class Findings:
+    """All that outlives a log's search."""
+
+    log: CheckedLog
+    search: Search
+    found: Finding
+    logger: _core.LoggerFit
+    clocks: list[int]
+    searched_steps: int
+    longest_episode: int
+
+    @classmethod
+    def of(cls, searcher: Searcher, found: Finding) -> Self:
+        sample, logger = searcher.seen.trajectories, searcher.fit_logger(found)
+        sizes = sample.steps, sample.longest
+        return cls(searcher.log, searcher.search, found, logger, searcher.sorting.clocks, *sizes)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A verdict, and the steps that it was reached on."""
+
     verdict: _core.Verdict
-    rule_is_fixed: bool
+    constant: _core.ConstantAction | None
+    drift: _core.Drift
     seen: _core.Observations
-    """The steps that it was judged on."""
 
 
-def plan(
-    data: EncodedLog, inputs: Inputs, found: Finding, discount: float, seed: int, threads: int
-) -> Plan:
-    actions, state = len(data.action_labels), found.structure.state
-    steps = min(max(_MOST_CELLS // max(actions, found.longest_episode), _FEWEST_STEPS), _MOST_STEPS)
+def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
+    tables, logger = known.found.tables, known.logger.logger
+    rolls_out = tables and not _core.plans_exactly(tables.narrow_log, tables.narrow)
+    study, seen = _study(known, [], discount, _MOST_ROLLED_OUT if rolls_out else _MOST_STEPS)
+    sample, guard = seen.trajectories, logger.guard()
+    remembers = bool(known.log.inputs.deepest([*known.found.structure.state, *guard.inputs]))
+    policy: Policy | _core.FittedPolicy
+    if tables:
+        policy, verdict = _on_tables(known, tables, study, remembers, discount)
+        # Tables take every step alike, and know nothing of time or of propensities.
+        doubted = (
+            study.drift.in_actions or len(known.log.data.propensities) or sample.last_pays_apart
+        )
+        if doubted or verdict.gain <= verdict.margin:
+            fitted, other = _fitted(known, study, remembers)
+            if other.is_promising and (
+                not verdict.is_promising or other.gain > verdict.gain + _CLEAR_LEAD * other.margin
+            ):
+                policy, verdict = fitted, other
+    else:
+        policy, verdict = _fitted(known, study, remembers)
+    constant = study.best_constant(verdict) if sample.horizon == 1 else None
+    trial = Trial(verdict, constant, study.drift, seen)
+    is_worse = not verdict.doubt and verdict.gain < -verdict.margin
+    if verdict.is_promising or not (known.logger.has_habit or is_worse):
+        return Decider(policy, guard), trial
+    return Decider(None, logger), trial
 
-    def study(most_steps: int) -> tuple[_core.Study, _core.Observations]:
-        read = [*state, *found.whole.state, *found.rule_parents]
-        seen = inputs.observe(data, read, most_steps, seed)
-        return _core.Study(seen, found.whole, found.rule_parents, discount, threads), seen
 
-    if tables := found.tables:
-        arities = [data.schema.arities[feature] for feature in state]
-        log = Steps(*tables.narrow_log.arrays())
-        policy = Policy(log, tables.narrow, arities, actions, discount, seed)
-        judge, seen = study(steps if policy.planner.exact else _MOST_ROLLED_OUT)
-        verdict = judge.judge(tables.narrow_log, tables.narrow, seed)
-        return Plan(policy, None, verdict, judge.rule_is_fixed, seen)
+def judge(
+    known: Findings, actions: Places, sketch: _core.PolicySketch, discount: float
+) -> tuple[Trial, Places]:
+    """`actions` has one for each of the log's steps. Also gives those at the trial's points."""
+    study, seen = _study(known, sketch.inputs, discount, _MOST_STEPS)
+    sample, following = seen.trajectories, known.log.data.following
+    taken, led_from = np.split(sample.source, [sample.steps])
+    later = following[led_from] if len(following) else np.full_like(led_from, -1)
+    chosen = np.concatenate([actions[taken], np.where(later < 0, MISSING, actions[later])])
+    verdict = study.judge(seen, chosen.astype(np.int32), sketch)
+    return Trial(verdict, study.best_constant(verdict), study.drift, seen), chosen
 
-    judge, seen = study(steps)
+
+def _study(
+    known: Findings, also: Sequence[int], discount: float, most_steps: int
+) -> tuple[_core.Study, _core.Observations]:
+    log, found, logger = known.log, known.found, known.logger.logger
+    width = max(logger.choices, min(known.longest_episode, _MOST_STAGES))
+    steps = min(max(_MOST_CELLS // width, _FEWEST_STEPS), most_steps)
+    read = sorted({*found.structure.state, *logger.inputs, *also})
+    seen = log.inputs.observe(log.data, [*read, *found.whole.state], steps, known.search.seed)
+    study = _core.Study(
+        seen, known.logger, found.whole, read, known.clocks, discount, known.search.threads
+    )
+    if len(log.data.propensities) and not log.has_amounts and (imbalance := study.imbalance()):
+        raise refusal(log.data, imbalance)
+    return study, seen
+
+
+def _fitted(
+    known: Findings, study: _core.Study, remembers: bool
+) -> tuple[_core.FittedPolicy, _core.Verdict]:
     # Without what the logging policy read, its choices would pass for effects of the actions.
-    also = set(inputs.present(found.rule_parents)) - set(state)
-    fitted, verdict = judge.plan_and_judge(found.structure, sorted({*state, *also}))
-    present = inputs.present(state)
-    plain = judge.plan(_core.Structure(present), present) if also else None
-    return Plan(fitted, plain, verdict, judge.rule_is_fixed, seen)
+    structure, logger = known.found.structure, known.logger.logger
+    also = {*known.log.inputs.present(logger.inputs), *logger.guard().inputs}
+    return study.plan_fitted(structure, sorted({*structure.state, *also}), remembers)
+
+
+def _on_tables(
+    known: Findings, tables: Tables, study: _core.Study, remembers: bool, discount: float
+) -> tuple[Policy, _core.Verdict]:
+    data, seed = known.log.data, known.search.seed
+    planned, verdict = study.plan_on_tables(tables.narrow_log, tables.narrow, remembers, seed)
+    policy = Policy(
+        log=Steps(*tables.narrow_log.arrays()),
+        network=tables.narrow,
+        arities=[data.schema.arities[feature] for feature in known.found.structure.state],
+        actions=len(data.action_labels),
+        discount=discount,
+        seed=seed,
+        horizon=planned.horizon,
+        q=planned.q,
+        unknown_values=planned.unknown_values,
+    )
+    return policy, verdict

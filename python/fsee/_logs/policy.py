@@ -1,6 +1,8 @@
-"""The exact policy on a discrete state, and how either kind of policy is asked."""
+"""The exact policy on a discrete state, and how any of a log's policies is asked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +11,10 @@ from fsee import _core
 from fsee._encode.codes import Codes
 from fsee._encode.steps import Steps
 from fsee._logs.inputs import Inputs, Numbers, nearest_codes
+from fsee._read.sources import row_chunks
 from fsee._saved import saved_as
+
+Times = NDArray[np.uint32]
 
 
 @saved_as("Policy")
@@ -23,33 +28,52 @@ class Policy:
     actions: int
     discount: float
     seed: int
-    q: NDArray[np.float64] | None = None
-    """The planned action values. They are kept, so that a later release answers alike."""
-    unknown_value: float = 0.0
+    horizon: int
+    """0 if it is planned with the discount."""
+    q: NDArray[np.float64]
+    """The planned action values, by stage. They are kept, so that a later release answers alike."""
+    unknown_values: list[float]
 
     def __post_init__(self) -> None:
         log = _core.Log(self.arities or [1], self.actions)
         log.append(*self.log)
         self.planner = _core.LogPolicy(
-            log, self.network, self.discount, self.seed, self.q, self.unknown_value
+            log, self.network, self.discount, self.seed, self.horizon, self.q, self.unknown_values
         )
-        self.q, self.unknown_value = self.planner.q, self.planner.unknown_value
 
 
-def inputs_of(policy: Policy | _core.FittedPolicy, state: list[int]) -> list[int]:
-    return state if isinstance(policy, Policy) else policy.inputs
+class Decider(NamedTuple):
+    """A policy that keeps to what `logger` tried. With no policy, it imitates `logger`."""
 
+    policy: Policy | _core.FittedPolicy | None
+    logger: _core.Logger
 
-def choose(
-    policy: Policy | _core.FittedPolicy,
-    inputs: Inputs,
-    values: dict[int, Numbers],
-    times: NDArray[np.uint32],
-) -> Codes:
-    """`values` holds the policy's inputs in order, and `times` each row's step of its episode."""
-    if isinstance(policy, _core.FittedPolicy):
-        return policy.act(values, times)
-    states = np.empty((len(times), len(values)), np.uint16)
-    for place, (number, own) in enumerate(values.items()):
-        states[:, place] = nearest_codes(inputs.column(number), own)
-    return policy.planner.act(states)
+    def inputs(self, state: Sequence[int]) -> list[int]:
+        own = (
+            state if isinstance(self.policy, Policy) else self.policy.inputs if self.policy else ()
+        )
+        return sorted({*own, *self.logger.inputs})
+
+    def choose(
+        self,
+        inputs: Inputs,
+        state: Sequence[int],
+        values: dict[int, Numbers],
+        times: Times,
+        allowed: Sequence[int] = (),
+    ) -> Codes:
+        """`times` has each row's step of its episode. If none is `allowed`, all are."""
+        chosen = np.empty(len(times), np.uint16)
+        for rows in row_chunks(len(times), max(self.logger.choices, 128)):
+            some, steps = {number: own[rows] for number, own in values.items()}, times[rows]
+            situation = _core.Situation(self.logger, some, len(steps))
+            if self.policy is None:
+                chosen[rows] = situation.imitate(allowed)
+            elif isinstance(self.policy, Policy):
+                codes = np.empty((len(steps), len(state)), np.uint16)
+                for place, number in enumerate(state):
+                    codes[:, place] = nearest_codes(inputs.column(number), some[number])
+                chosen[rows] = self.policy.planner.act(codes, steps, situation.menu(allowed))
+            else:
+                chosen[rows] = self.policy.act(some, steps, situation.menu(allowed))
+        return chosen

@@ -1,6 +1,7 @@
 """The numbers that a log's binned columns held."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from fsee._saved import saved_as
 
 Rows = NDArray[np.int64]
 
-_MOST_COPIED = 20_000_000
+MOST_COPIED = 20_000_000
 """Up to this many numbers are copied, so that the user may go on writing to theirs."""
 
 
@@ -47,6 +48,13 @@ class RealValues:
         now, rows = _numbers(schema, before), np.arange(before.rows, dtype=np.int64)
         return cls(now, _numbers(schema, after), rows, rows) if now else None
 
+    def without(self, features: Collection[int]) -> Self | None:
+        now, then = (
+            {f: own for f, own in side.items() if f not in features}
+            for side in (self.now, self.then)
+        )
+        return replace(self, now=now, then=then) if now else None
+
     def at(self, feature: int, rows: Rows, next_of: Rows) -> NDArray[np.float64]:
         """Its value in the states of the log's `rows`, and then in the next states of `next_of`."""
         later = (self.then or self.now)[feature][self.next_rows[next_of]]
@@ -55,5 +63,5 @@ class RealValues:
 
 def _numbers(schema: Schema, source: Source) -> dict[int, NDArray[Any]]:
     binned = [index for index, column in enumerate(schema.columns) if column.binned]
-    copy = len(binned) * source.rows <= _MOST_COPIED or None
+    copy = len(binned) * source.rows <= MOST_COPIED or None
     return {index: np.array(source.column(index).numbers, copy=copy) for index in binned}

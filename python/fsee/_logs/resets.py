@@ -8,6 +8,8 @@ from typing import Literal, cast, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from fsee import _core
+from fsee._encode.codes import Codes, as_codes, table_of
 from fsee._encode.schema import TableCodes
 from fsee._logs.signals import Flags
 
@@ -36,6 +38,7 @@ MOST = 0.9
 _MOST_ENVIRONMENTS = 4096
 _SAMPLED_ROWS = 256
 _MOST_TIES = 16
+_SWAY_ALPHA = 1e-4
 _SLACK = 0.05
 """For the sampling error in a share of those rows."""
 
@@ -81,6 +84,7 @@ class Chain:
 
     states: TableCodes
     next_states: TableCodes
+    actions: Codes
     rewards: NDArray[np.float64]
     terminated: Flags
     truncated: Flags
@@ -103,6 +107,8 @@ class Chain:
         for width in self._widths if mode is None else ():
             ends = self._followed(self.ended & ~self.last, width)
             idle = self._only_resets(ends, width) & (self.rewards[ends + width] == 0)
+            if idle.any() and self._actions_sway(ends[idle] + width):
+                return Resets(none, True, [])
             if guess and len(ends) and idle.all():
                 warning = (
                     f"Left out {len(ends):,} rows in which a vector environment seems only to have "
@@ -132,6 +138,12 @@ class Chain:
         places[steps] = np.arange(len(steps))
         goes_on = ~(self.ended | self.last)[steps] & self._leads_on(steps, width)
         return np.where(goes_on, places[steps + width], -1)
+
+    def _actions_sway(self, rows: Rows) -> bool:
+        """Whether the actions in these rows tell of their next states, as no reset's can."""
+        table = table_of(self.next_states[rows])
+        log_p = _core.least_log_p(table, as_codes(self.actions[rows]))
+        return bool(log_p + np.log(self.next_states.shape[1]) < np.log(_SWAY_ALPHA))
 
     def _start_episodes(self, rows: Flags) -> bool:
         """Whether these rows, unlike others, lead to states with which episodes start."""

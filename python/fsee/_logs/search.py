@@ -1,33 +1,33 @@
-"""The search for a log's state. Sums of terms decide where real values or lags matter, and tables
-of counts elsewhere.
+"""The search for a log's state, and for what its logging policy did.
+
+Sums of terms decide where real values or lags matter, and tables of counts elsewhere.
 """
 
 from dataclasses import dataclass, field, replace
 
-from fsee import _core
-from fsee._logs.encoded import TERMINATED, EncodedLog
-from fsee._logs.inputs import Inputs
+import numpy as np
 
-_BASE_WORK, _WORK_A_CELL = 4e9, 20
-"""The processor cycles, roughly, that the table search may spend on sweeps."""
+from fsee import _core
+from fsee._logs.checks import CheckedLog
+from fsee._logs.encoded import NEXT_UNKNOWN
+from fsee._logs.inputs import MAX_LAG, MOST_CELLS, sampled_steps
+from fsee._logs.tables import Tables, search_tables
+
 _QUICK_SHARE = 0.01
-"""Of that, for a search that only confirms a lag."""
-_FEWEST_CUTS = 10
-_FEATURE_LAGS, _ACTION_LAGS = 3, 6
-"""How far back is tested, whatever `max_lag` is. The action is only one column, and often late."""
-_MOST_CELLS = 16_000_000
-"""Steps times inputs, of which each takes about 12 bytes."""
-_FEWEST_STEPS, _ENOUGH_STEPS, _MOST_STEPS = 5_000, 20_000, 60_000
-"""Of the sample that terms are found on. At the last, the faintest parent that is kept is clear."""
+"""Of the table search's work, for a search that only confirms a lag."""
+_FEATURE_LAGS, _ACTION_LAGS = 3, 8
+"""How far back is tested at first. The action is only one column, and often late."""
+_ENOUGH_STEPS = 20_000
+"""A wide log gets fewer lags, rather than a sample smaller than this."""
 
 
 @dataclass(frozen=True)
-class Tables:
-    """The table search's network, and the same with its log on the necessary features alone."""
-
-    network: _core.Network
-    narrow_log: _core.Log
-    narrow: _core.Network
+class Search:
+    max_lag: int | None
+    max_order: int
+    """0 leaves it to a budget."""
+    seed: int
+    threads: int
 
 
 @dataclass(frozen=True)
@@ -38,98 +38,109 @@ class Finding:
     structure: _core.Structure
     whole: _core.Structure
     """With the lags that matter but are past `max_lag`."""
-    rule_parents: list[int]
-    longest_episode: int
-    sampled_steps: int
     echoes: list[int] = field(default_factory=list)
     tables: Tables | None = None
 
 
-def with_unflagged_endings(data: EncodedLog, inputs: Inputs, seed: int, threads: int) -> EncodedLog:
-    """Episodes that stop because of what happens in them have terminated, unless flagged."""
-    if data.truncates or len(cuts := data.sample(1, seed).early_cuts) < _FEWEST_CUTS:
-        return data
-    features = len(data.schema.columns)
-    seen = inputs.observe(data, range(features), _sampled_steps(features), seed)
-    if not _core.cuts_end_task(seen, threads):
-        return data
-    endings = data.endings.copy()
-    endings[data.rows[cuts]] = TERMINATED
-    warning = (
-        f"{len(cuts):,} episodes stop early with no termination, and their last steps are unlike "
-        "the others. So those were read as ends of the task. Mark such steps with `terminated` "
-        "(--terminated)."
-    )
-    return replace(data, endings=endings, warnings=(*data.warnings, warning))
+class Searcher:
+    """Holds a sample of every column, which may be large."""
 
+    def __init__(self, log: CheckedLog, search: Search, reach: int = 1) -> None:
+        """`reach` multiplies the lags that are tested."""
+        self.log, self.search, self.reach = log, search, reach
+        features, given = len(log.data.schema.columns), search.max_lag or 0
+        lags = max(_FEATURE_LAGS * reach, given + 1)
+        if features * (lags + 1) * min(len(log.data.rows), _ENOUGH_STEPS) > MOST_CELLS:
+            lags = max(reach, given)
+        self.depths = lags, max(_ACTION_LAGS * reach, given + 1)
+        self.max_lag = self.depths[1] if search.max_lag is None else search.max_lag
+        steps = sampled_steps(features * (lags + 1))
+        self.seen = log.inputs.observe(log.data, range(features), steps, search.seed)
+        self.sorting = _core.Sorting(self.seen)
+        self._terms = _core.TermSearch(self.seen, *self.depths, self.sorting.clocks, search.threads)
 
-def find_state(
-    data: EncodedLog, inputs: Inputs, max_lag: int, max_order: int, seed: int, threads: int
-) -> Finding:
-    """A `max_order` of 0 leaves the order to a budget."""
-    features = len(data.schema.columns)
-    lags = max(_FEATURE_LAGS, max_lag + 1)
-    if features * (lags + 1) * min(len(data.rows), _ENOUGH_STEPS) > _MOST_CELLS:
-        lags = max(1, max_lag)
-    depths = lags, max(_ACTION_LAGS, max_lag + 1)
-    seen = inputs.observe(data, range(features), _sampled_steps(features * (lags + 1)), seed)
-    sample = int(seen.trajectories.time.max()) + 1, seen.trajectories.steps
-
-    def by_terms() -> Finding:
-        search = _core.TermSearch(seen, *depths, threads)
-        found = whole = search.state(depths[1], max_order)
-        if inputs.deepest(whole.structure.state) > max_lag:
-            found = search.state(max_lag, max_order)
-        rule = search.rule_parents()
-        return Finding(found.graph, found.structure, whole.structure, rule, *sample, found.echoes)
-
-    termed = by_terms() if data.reals else None
-    if termed and any(inputs.column(number).binned for number in termed.structure.state):
-        return termed
-
-    def need_lags(refuting: list[int]) -> bool:
-        return any(inputs.lag(number) <= max_lag for number in refuting)
-
-    # A lag can make up for an interaction that the terms lack, so the counts must confirm it.
-    if termed and inputs.deepest(termed.structure.state):
-        _, refuting = _by_tables(data, seen, depths, _QUICK_SHARE, max_order, seed, threads)
-        if need_lags(refuting):
+    def find_state(self) -> Finding:
+        log, inputs = self.log, self.log.inputs
+        termed = self._by_terms() if log.data.reals or log.has_amounts else None
+        if termed and (
+            log.has_amounts or any(inputs.column(n).binned for n in termed.structure.state)
+        ):
             return termed
-    tables, refuting = _by_tables(data, seen, depths, 1, max_order, seed, threads)
-    state = sorted(tables.network.dynamics)
-    if termed and not state:  # the fitted policy can at least keep to the logging policy's rule
-        return termed
-    if need_lags(refuting):
-        termed = termed or by_terms()
-        if inputs.deepest(termed.structure.state):
+        # A lag can make up for an interaction that the terms lack, so the counts must confirm it.
+        if termed and inputs.deepest(termed.structure.state):
+            if self._allows(self._by_tables(_QUICK_SHARE)[1]):
+                return termed
+        tables, refuting = self._by_tables(1)
+        state = sorted(tables.network.dynamics)
+        if termed and not state:
             return termed
-    rule = (
-        termed.rule_parents if termed else _core.TermSearch(seen, *depths, threads).rule_parents()
-    )
-    structures = _core.Structure(state), _core.Structure(state + refuting)
-    return Finding(tables.network.graph(), *structures, rule, *sample, tables=tables)
+        if self._allows(refuting):
+            termed = termed or self._by_terms()
+            if inputs.deepest(termed.structure.state):
+                return termed
+        structures = _core.Structure(state), _core.Structure(state + refuting)
+        return Finding(tables.network.graph(), *structures, tables=tables)
+
+    def candidates(self, found: Finding) -> list[int]:
+        """What may tell one logged situation from another: any column, and the last action."""
+        inputs = self.log.inputs
+        columns = enumerate(inputs.features.columns)
+        present = [f for f, column in columns if not (column.constant or column.identifier)]
+        last_action = range(inputs.width + len(inputs.features.columns), 2 * inputs.width)
+        has_lags = self.max_lag and self.seen.trajectories.longest > 1
+        return sorted({*present, *found.structure.state, *(last_action if has_lags else ())})
+
+    def fit_logger(self, found: Finding) -> _core.LoggerFit:
+        parents = self._terms.rule_parents(self.max_lag)
+        return _core.LoggerFit(self.seen, parents, self.candidates(found), self.log.has_amounts)
+
+    def may_reach_further(self, found: Finding) -> bool:
+        """Whether a lag was found as far back as any was tested."""
+        inputs = self.log.inputs
+        deepest = (inputs.lag(n) == self.depths[inputs.is_action(n)] for n in found.whole.state)
+        can_go_on = self.search.max_lag is None and 2 * self.depths[1] <= MAX_LAG
+        return can_go_on and not found.tables and any(deepest)
+
+    def rows_are_subjects(self, found: Finding) -> bool:
+        """Whether a log that names no episodes carries nothing over from one row to the next."""
+        if not self.log.data.origins.undivided or self.log.has_subjects:
+            return False
+        if self.sorting.by_reward:
+            return True
+        inputs, in_order = self.log.inputs, self.sorting.features
+        parents = {link.feature for links in found.graph.dynamics.values() for link in links}
+        if inputs.deepest(found.structure.state) or parents - set(in_order):
+            return False
+        return self.sorting.by_action or not _core.action_sways_next(
+            self.seen, found.structure.state, in_order, self.sorting.clocks, self.search.threads
+        )
+
+    def _allows(self, lags: list[int]) -> bool:
+        return any(self.log.inputs.lag(number) <= self.max_lag for number in lags)
+
+    def _by_terms(self) -> Finding:
+        found = whole = self._terms.state(self.depths[1], self.search.max_order)
+        if self.log.inputs.deepest(whole.structure.state) > self.max_lag:
+            found = self._terms.state(self.max_lag, self.search.max_order)
+        return Finding(found.graph, found.structure, whole.structure, found.echoes)
+
+    def _by_tables(self, share: float) -> tuple[Tables, list[int]]:
+        own = self.search
+        return search_tables(
+            self.log.data, self.seen, self.depths, share, own.max_order, own.seed, own.threads
+        )
 
 
-def _sampled_steps(inputs: int) -> int:
-    return min(max(_MOST_CELLS // inputs, _FEWEST_STEPS), _MOST_STEPS)
-
-
-def _by_tables(
-    data: EncodedLog,
-    seen: _core.Observations,
-    depths: tuple[int, int],
-    share: float,
-    max_order: int,
-    seed: int,
-    threads: int,
-) -> tuple[Tables, list[int]]:
-    """Also gives the lags that tell what the network does not. The whole log is freed on return."""
-    steps, arities = len(data.rows), data.schema.arities
-    log = _core.Log(arities, len(data.action_labels))
-    log.reserve(steps)
-    for chunk in data.chunks():
-        log.append(*chunk)
-    work = _BASE_WORK + _WORK_A_CELL * steps * len(arities)
-    network = _core.search_log(log, share * work, max_order, seed, threads)
-    refuting = _core.refuting_lags(log, network, seen, *depths, threads)
-    return Tables(network, *_core.narrowed(log, network)), refuting
+def searched(log: CheckedLog, search: Search) -> tuple[Searcher, Finding]:
+    """The searcher's log has an episode for each row, if that is what the search showed."""
+    searcher = Searcher(log, search)
+    found = searcher.find_state()
+    if searcher.rows_are_subjects(found):
+        data = log.data
+        endings, following = np.full_like(data.endings, NEXT_UNKNOWN), np.full_like(data.rows, -1)
+        data = replace(data, endings=endings, following=following)
+        return searched(replace(log, data=data, has_subjects=True), search)
+    while searcher.may_reach_further(found):
+        searcher = Searcher(log, search, 2 * searcher.reach)
+        found = searcher.find_state()
+    return searcher, found

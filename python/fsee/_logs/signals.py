@@ -1,6 +1,7 @@
 """A log's actions, rewards and flags, checked. Rows are counted from 0."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,15 @@ from fsee._read.sources import Source
 
 Flags = NDArray[np.bool_]
 
+_FLAG_WORDS = {"true": 1, "yes": 1, "y": 1, "t": 1, "1": 1}
+_FLAG_WORDS |= {"false": 0, "no": 0, "n": 0, "f": 0, "0": 0}
+
 
 def action_codes(parts: Source) -> tuple[Codes, tuple[Any, ...]]:
     """Each step's action, and the user's own label for each code: a tuple, if it has parts."""
+    if parts.width == 1:
+        return _amounts(parts.name(0), parts.column(0)) or _choices(parts.name(0), parts.column(0))
     each = [_choices(parts.name(i), parts.column(i)) for i in range(parts.width)]
-    if len(each) == 1:
-        return each[0]
     joint = np.zeros(parts.rows, np.int64)
     for codes, values in each:
         _, firsts, joint = np.unique(
@@ -28,9 +32,31 @@ def action_codes(parts: Source) -> tuple[Codes, tuple[Any, ...]]:
     if len(firsts) > MAX_ACTIONS:
         raise ValueError(
             f"The {parts.width:,} parts of the action have {len(firsts):,} different combinations; "
-            f"actions must be a few repeated choices, at most {MAX_ACTIONS:,}."
+            f"actions must be one amount, or a few repeated choices, at most {MAX_ACTIONS:,}."
         )
     return as_codes(joint), tuple(tuple(v[codes[row]] for codes, v in each) for row in firsts)
+
+
+def _amounts(name: str, cells: Cells) -> tuple[Codes, tuple[Any, ...]] | None:
+    """Numbers that seldom repeat, as the nearest of MAX_ACTIONS quantiles. None for all else."""
+    require_present(name, cells)
+    if cells.content != "number" or cells.has_long_integers:
+        return None
+    column = fit_column(name, cells, 2)
+    if not column.binned or column.identifier:
+        return None
+    levels = np.unique(cells.numbers)
+    if len(levels) > MAX_ACTIONS:
+        ranks = np.linspace(0, len(cells.numbers) - 1, MAX_ACTIONS).astype(np.intp)
+        levels = np.unique(np.sort(cells.numbers)[ranks])
+    labels = tuple(map(cells.value, levels.tolist()))
+    return as_codes(nearest_places(levels, cells.numbers)), labels
+
+
+def nearest_places(levels: NDArray[Any], numbers: NDArray[Any]) -> NDArray[np.intp]:
+    """`levels` ascend."""
+    halves = levels.astype(np.float64) / 2
+    return np.searchsorted(halves[:-1] + halves[1:], numbers)
 
 
 def _choices(name: str, cells: Cells) -> tuple[Codes, tuple[Any, ...]]:
@@ -39,7 +65,7 @@ def _choices(name: str, cells: Cells) -> tuple[Codes, tuple[Any, ...]]:
     if column.arity > MAX_ACTIONS or column.identifier:
         raise ValueError(
             f"{name!r} has {column.arity:,} different actions in {len(cells.numbers):,} steps; "
-            f"actions must be a few repeated choices, at most {MAX_ACTIONS:,}."
+            f"actions must be one amount, or a few repeated choices, at most {MAX_ACTIONS:,}."
         )
     return column.encode(cells), tuple(column.values)
 
@@ -66,12 +92,31 @@ def propensities_of(name: str, cells: Cells, needed: Flags) -> NDArray[np.float6
 
 def flags_of(name: str, cells: Cells, needed: Flags | bool = True) -> Flags:
     require_present(name, cells, needed)
+    words = [_FLAG_WORDS.get(text.strip().casefold()) for text in cells.levels]
+    if words and None not in words:
+        places = np.nan_to_num(cells.numbers, nan=-1).astype(np.intp)
+        cells = Cells(np.array([*words, np.nan])[places], "boolean")
     odd = ~np.isin(cells.numbers, (0, 1)) & ~np.isnan(cells.numbers)
     if cells.content not in ("number", "boolean") or odd.any():
         found = cells.take(odd) if odd.any() else cells
-        raise ValueError(f"{name!r} must be true or false, or 1 or 0, but holds {_sample(found)}.")
+        raise ValueError(
+            f"{name!r} must be true or false, yes or no, or 1 or 0, but holds {_sample(found)}."
+        )
     flags: Flags = cells.numbers == 1
     return flags
+
+
+def ranks_of(columns: Mapping[str, Cells], rows: int, ordered: bool = False) -> NDArray[np.int64]:
+    """Each row's rank by the first column, then the next. Labels cannot be `ordered`."""
+    ranks = np.zeros(rows, np.int64)
+    for name, cells in columns.items():
+        require_present(name, cells)
+        if ordered and cells.content == "text" and not cells.ranked:
+            raise ValueError(f"{name!r} holds text, which does not put steps in order.")
+        found, places = np.unique(cells.sortable, return_inverse=True)
+        joint = ranks * len(found) + places
+        ranks = np.unique(joint, return_inverse=True)[1] if ranks.any() else places
+    return ranks
 
 
 def require_present(name: str, cells: Cells, needed: Flags | bool = True) -> None:
@@ -83,5 +128,5 @@ def _sample(cells: Cells) -> str:
     if cells.content in ("date", "duration"):
         return f"{cells.content}s"
     if words := [text for text in cells.levels if not re.fullmatch(r"[-+]?\d*\.?\d+", text)]:
-        return repr(words[0])
+        return repr(min(words, key=lambda word: word.casefold() in _FLAG_WORDS))
     return repr(cells.value(np.nanmax(cells.numbers).item()))

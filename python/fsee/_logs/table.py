@@ -13,7 +13,7 @@ from fsee._encode.codes import Codes, as_codes
 from fsee._encode.column import Kind
 from fsee._encode.schema import Schema
 from fsee._logs import future
-from fsee._logs.encoded import GOES_ON, NEXT_UNKNOWN, TERMINATED, EncodedLog
+from fsee._logs.encoded import GOES_ON, NEXT_UNKNOWN, TERMINATED, EncodedLog, Origins
 from fsee._logs.features import kinds_of, text_kept_whole, without_index
 from fsee._logs.next_states import encoded_alike, recorded
 from fsee._logs.reals import RealValues
@@ -23,6 +23,7 @@ from fsee._logs.signals import (
     action_codes,
     flags_of,
     propensities_of,
+    ranks_of,
     require_present,
     rewards_of,
 )
@@ -110,7 +111,7 @@ def read_table(
     if lost := np.count_nonzero(table.paid[~table.acted]):
         warnings.append(f"Rows without an action are not steps, but {lost:,} have a reward.")
     warnings += _of_the_future(features, links, pairs, left_out, doubtful)
-    return replace(log, warnings=(*log.warnings, *warnings))
+    return log.warned(*warnings)
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,9 @@ class _Table:
         self.paid: NDArray[np.float64] = np.sum(factors, axis=0)
         self.over, self.cut = self._flags(roles.terminated), self._flags(roles.truncated)
         self.episodes = self._ranks(roles.episode)
-        self._times = np.empty(0, np.int64) if roles.time is None else self._ranks(roles.time)
+        self._times = (
+            np.empty(0, np.int64) if roles.time is None else self._ranks(roles.time, ordered=True)
+        )
 
     def read(self, name: str) -> Cells:
         return self.source.column(self._places[name])
@@ -184,6 +187,10 @@ class _Table:
             return np.empty(0)
         is_step = np.isin(np.arange(self.source.rows), steps)
         return propensities_of(names[0], self.read(names[0]), is_step)[steps]
+
+    def origins(self, steps: Rows, undivided: bool = False) -> Origins:
+        times = self._times[steps] if len(self._times) else self._times
+        return Origins(self.source.rows, steps, times.astype(np.float64), undivided)
 
     def link(self, mode: Mode | None) -> _Links:
         named = mode == "next_step"
@@ -226,16 +233,9 @@ class _Table:
             flags |= flags_of(name, self.read(name), self.acted)
         return flags
 
-    def _ranks(self, role: Names | None) -> Rows:
-        ranks = np.zeros(self.source.rows, np.int64)
-        for name in self._parts(role):
-            require_present(name, cells := self.read(name))
-            if role == self.roles.time and cells.content == "text" and not cells.ranked:
-                raise ValueError(f"{name!r} holds text, which does not put steps in order.")
-            found, places = np.unique(cells.sortable, return_inverse=True)
-            joint = ranks * len(found) + places
-            ranks = np.unique(joint, return_inverse=True)[1] if ranks.any() else places
-        return ranks
+    def _ranks(self, role: Names | None, ordered: bool = False) -> Rows:
+        columns = {name: self.read(name) for name in self._parts(role)}
+        return ranks_of(columns, self.source.rows, ordered)
 
 
 def _next_columns(
@@ -274,7 +274,10 @@ def _with_next_rows(
     arrays = states[steps], states[links.following], False, codes, table.paid[steps], links.endings
     following = np.where(links.following == np.append(steps[1:], -1), rows + 1, -1)
     reals = RealValues.of_table(schema, features, steps, links.following)
-    described = tuple(links.warnings), table.action_names, following, reals
+    origins = table.origins(
+        steps, undivided=not (table.roles.episode or links.endings[:-1].any() or table.over.any())
+    )
+    described = tuple(links.warnings), table.action_names, following, reals, origins
     return EncodedLog(schema, actions, *arrays, rows, *described)
 
 
@@ -307,7 +310,8 @@ def _with_next_columns(
     episodes = table.episodes[steps]
     last = np.append(episodes[1:] != episodes[:-1], False)
     now, then = (codes if all(paired) else codes[:, paired] for codes in (states, next_states))
-    chain = Chain(now, then, table.paid[steps], over, cut, last)
+    codes, actions = table.actions(steps)
+    chain = Chain(now, then, codes, table.paid[steps], over, cut, last)
     resets = chain.resets(mode, guess=False)
     warnings = resets.warnings
     if resets.hide_final_states:
@@ -325,11 +329,10 @@ def _with_next_columns(
         known &= follows & in_order
     endings = as_codes(np.select([over, known], [TERMINATED, GOES_ON], NEXT_UNKNOWN))
     rows = np.delete(np.arange(len(steps), dtype=np.int64), resets.rows)
-    codes, actions = table.actions(steps)
     arrays = states, next_states, raw, codes, table.paid[steps], endings, rows
     reals = RealValues.of_pair(schema, before, after)
     described = tuple(warnings), table.action_names, chain.following(rows), reals
-    return EncodedLog(schema, actions, *arrays, *described)
+    return EncodedLog(schema, actions, *arrays, *described, table.origins(steps))
 
 
 def _of_order(table: _Table, names: Sequence[str], links: _Links) -> Iterator[str]:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self
+
+import numpy as np
 
 from fsee._encode.actions import Actions
 from fsee._logs import minari
@@ -20,11 +23,11 @@ class Transitions(OpensOldPickles):
     """Logged steps: in each row an observation, the action, its reward and the next observation.
 
     Observations are arrays, data frames, dicts of columns, or lists of Gymnasium observations.
-    A vector environment's log is shaped (steps, environments, ...). Arrays of bytes, and of more
-    than 20 million real numbers, are not copied, so leave them unchanged while this is in use.
+    A vector environment's log is shaped (steps, environments, ...). Arrays of more than 20 million
+    numbers are not copied, and this is refused once they are seen to have changed.
 
     Args:
-        actions: One value a step, or a row or dict of an action's parts.
+        actions: One label or amount a step, or a row or dict of an action's parts.
         next_observations: A row that is wholly missing means that it was not recorded.
         n_bins: For each real-valued feature, where it is counted in a table.
         categorical: Features whose numbers are labels, and so are never binned.
@@ -91,10 +94,12 @@ class Transitions(OpensOldPickles):
     def from_minari(cls, dataset: Any, *, n_bins: int = 8) -> Self:
         """From a Minari dataset, or the id of one on this machine. Needs `fsee[minari]`."""
         dataset = minari.opened(dataset)
-        actions, categorical = Actions.of(dataset.action_space), minari.categorical(dataset)
+        space, categorical = dataset.action_space, minari.categorical(dataset)
+        actions = None if minari.is_amount(space) else Actions.of(space)
         parts = minari.arrays(dataset, actions)
         encoded = cls(*parts, n_bins=n_bins, categorical=categorical, autoreset=False)._encoded
-        labels = tuple(map(actions.decode, encoded.action_labels))
+        decode = actions.decode if actions else partial(np.full, space.shape, dtype=space.dtype)
+        labels = tuple(map(decode, encoded.action_labels))
         return cls._from_record(replace(encoded, action_labels=labels))
 
     @property
@@ -109,6 +114,7 @@ class Transitions(OpensOldPickles):
         return f"<Transitions: {len(self):,} steps of {len(self.feature_names):,} features>"
 
     def _record(self) -> dict[str, Any]:
+        self._encoded.require_unchanged()
         return {"encoded": self._encoded}
 
     @classmethod

@@ -21,6 +21,7 @@ from fsee._report.evidence import (
 from fsee._report.graph import NamedGraph
 from fsee._report.held_out import METRICS
 from fsee._report.interactions import RankingText
+from fsee._report.overlap import Overlap
 from fsee._report.page import (
     MAX_OPEN_ROWS,
     MAX_ROWS,
@@ -36,6 +37,7 @@ from fsee._report.plots.bars import plot_bars
 from fsee._report.plots.cells import plot_cells
 from fsee._report.plots.effects import plot_effects
 from fsee._report.plots.network import plot_network
+from fsee._report.plots.overlap import plot_overlap
 from fsee._report.policy_rules import agreement_line, percent
 from fsee._report.verdict import Judgement, figures
 from fsee._tables.boundary import Boundary
@@ -58,16 +60,19 @@ def run_page(
 def logs_page(
     path: Path,
     file: Path,
-    graph: NamedGraph,
+    graph: NamedGraph | None,
     judgement: Judgement,
+    overlap: Overlap,
     explanation: Explanation,
     read: Lines,
 ) -> None:
+    """With no graph, the policy is the user's own."""
     facts: dict[str, str] = {"Verdict": judgement.verdict}
     if judgement.gain and judgement.logged_return is not None:
         estimate, interval, _ = figures(judgement.gain, judgement.logged_return)
         facts |= {"Gain an episode": estimate, "95% interval": interval}
-    facts["Columns kept"] = f"{len(graph.selected):,} of {len(graph.names):,}"
+    if graph:
+        facts["Columns kept"] = f"{len(graph.selected):,} of {len(graph.names):,}"
     header = "Where", "Action", "Share of steps", "Agrees"
     rows = [
         (rule.conditions or "Always", rule.action, percent(rule.share), percent(rule.agreement))
@@ -78,11 +83,18 @@ def logs_page(
         Notes("Should you use the policy?", judgement.reasons),
         warnings,
         Table("What the policy does", header, rows, header[2:], agreement_line(judgement.rules)),
-        *_network_of(graph),
+        Plot(
+            "The policy's actions over the logged ones",
+            plot_overlap(overlap),
+            "Each step of a sample is drawn twice. The log can speak for the policy only where "
+            "blue points lie among grey ones.",
+        ),
+        *(_network_of(graph) if graph else ()),
         *evidence,
         how_read(read),
     ]
-    write_page(path, f"The state and a policy from {file.name}", facts, sections)
+    title = "The state and a policy from" if graph else "A policy judged on"
+    write_page(path, f"{title} {file.name}", facts, sections)
 
 
 def select_page(path: Path, boundary: Boundary, explanation: Explanation, read: Lines) -> None:

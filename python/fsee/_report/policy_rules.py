@@ -1,20 +1,20 @@
 """A few rules that say roughly what a log's policy does."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fsee import _core
-from fsee._encode.codes import Codes
+from fsee._encode.codes import Codes, as_codes
 from fsee._encode.column import Column
 from fsee._logs.inputs import Numbers, has_labels
 from fsee._read.cells import label, plain
 from fsee._saved import saved_as
 
-_MOST_RULES, _MOST_DIGITS = 8, 15
+_MOST_RULES, _MOST_DIGITS, _AMOUNT_RANGES = 8, 15, 4
 
 
 @saved_as("PolicyRule")
@@ -29,8 +29,11 @@ class PolicyRule(NamedTuple):
 
 def policy_rules(
     columns: Mapping[Column, Numbers], chosen: Codes, actions: Sequence[Any]
-) -> tuple[PolicyRule, ...]:
-    """From each column's values at some steps, and the policy's action at each."""
+) -> tuple[tuple[PolicyRule, ...], list[int]]:
+    """From each column's values at some steps, and the policy's action at each.
+
+    Also gives the places of the columns that the rules read, the most used first.
+    """
     observed = [_core.Observed(_rounded_up(c, own), has_labels(c)) for c, own in columns.items()]
     read = [(column, bool(np.isnan(values).any())) for column, values in columns.items()]
 
@@ -42,7 +45,23 @@ def policy_rules(
         share, agreement = leaf.rows / len(chosen), leaf.agreeing / leaf.rows
         return PolicyRule(conditions, str(actions[leaf.action]), share, agreement)
 
-    return tuple(map(rule, _core.summarise(observed, chosen, _MOST_RULES)))
+    leaves = _core.summarise(observed, chosen, _MOST_RULES)
+    uses = Counter(split.column for leaf in leaves for split in leaf.splits)
+    return tuple(map(rule, leaves)), [place for place, _ in uses.most_common()]
+
+
+def amount_rules(
+    columns: Mapping[Column, Numbers], chosen: Codes, amounts: Sequence[Any]
+) -> tuple[tuple[PolicyRule, ...], list[int]]:
+    """As `policy_rules`, with a few ranges of the chosen amounts for actions."""
+    ends = np.unique(np.quantile(chosen, np.linspace(0, 1, _AMOUNT_RANGES + 1)[1:], method="lower"))
+    ranges = np.searchsorted(ends, chosen)
+    spans = ((chosen[ranges == place].min(), end) for place, end in enumerate(ends))
+    names = [
+        " to ".join(dict.fromkeys(f"{np.ravel(amounts[end])[0]:.4g}" for end in span))
+        for span in spans
+    ]
+    return policy_rules(columns, as_codes(ranges), names)
 
 
 def _rounded_up(column: Column, values: Numbers) -> Numbers:

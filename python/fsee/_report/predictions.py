@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice, repeat
 from typing import Any
@@ -32,14 +32,23 @@ class Predictions:
             yield str(row), text, *(f"{chance:.3f}" for chance in chances)
 
     def csv(self) -> str:
-        cells = {v: f"{v:.12g}" if self.is_real else _inert(v) for v in set(self.values)}
+        cell = "{:.12g}".format if self.is_real else _inert
         writer = csv.writer(text := io.StringIO())
         writer.writerow(["row", "prediction", *(f"probability {own}" for own in self.classes)])
-        writer.writerows((row, cells[value], *chances) for row, (value, chances) in self._rows())
+        writer.writerows((row, cell(value), *chances) for row, (value, chances) in self._rows())
         return text.getvalue()
 
     def _rows(self) -> Iterator[tuple[int, tuple[Any, list[float]]]]:
         return enumerate(zip(self.values, self.probabilities or repeat([]), strict=False), 1)
+
+
+def plain_action(action: Any) -> Any:
+    """An action as JSON holds it."""
+    if isinstance(action, Mapping):
+        return {key: plain_action(part) for key, part in action.items()}
+    if isinstance(action, tuple):
+        return list(map(plain_action, action))
+    return action.tolist() if hasattr(action, "tolist") else action
 
 
 def _inert(label: object) -> object:

@@ -1,15 +1,17 @@
-"""Whether to use a log's policy, in words, with what that rests on."""
+"""Whether to use a policy, in words, with what that rests on."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from fsee import _core
+from fsee._logs.encoded import EncodedLog
+from fsee._logs.planning import Trial
 from fsee._phrases import counted, listed
-from fsee._report.policy_rules import PolicyRule, rule_lines
+from fsee._report.policy_rules import PolicyRule, percent, rule_lines
 from fsee._saved import saved_as
 
 Verdict = Literal["better", "worse", "unclear"]
@@ -21,6 +23,8 @@ _DOUBTS = {
     "few_episodes": "The log is too short to tell, with {episodes} to hold out.",
     "fixed_rule": "The log has no overlap: its actions all but always follow one rule, so it "
     "cannot show what others would do. Log some random actions, a few in a hundred.",
+    "fixed_by_time": "The log has no overlap in time: it took one action in each period, so their "
+    "effects cannot be told from drift. Log the actions side by side.",
     "unsupported": "The log has too little overlap: in about {unsupported:.0%} of its steps, the "
     "policy takes an action that the log did not try there.",
     "unstable": "The policy leads too far from the logged states for its return to be estimated.",
@@ -28,20 +32,36 @@ _DOUBTS = {
     "are too many to judge one by one.",
 }
 _ADVICE = {
-    "better": "Try it on a small share first, since it has never been run.",
+    "better": "Try it on a small share first, since an estimate is no trial.",
     "worse": "Keep the logging policy.",
     "unclear": "Keep the logging policy, or log more episodes or more random actions.",
 }
+_FOLLOWS = (
+    "So that policy is set aside. What is handed out only imitates the logging policy, by taking "
+    "its likeliest action."
+)
 
 
 @saved_as("Gain")
 @dataclass(frozen=True)
 class Gain:
-    """The policy's return an episode less the logging policy's, and its rough 95% interval."""
+    """One policy's return an episode less another's, and its rough 95% interval."""
 
     estimate: float
     low: float
     high: float
+
+
+@saved_as("ConstantAction")
+@dataclass(frozen=True)
+class ConstantAction:
+    """The best action to take everywhere, as an A/B test would choose it."""
+
+    action: Any
+    gain: Gain
+    """Over the logging policy."""
+    lead: Gain | None
+    """Of the judged policy over this action; None if the log cannot judge that policy."""
 
 
 @saved_as("Judgement")
@@ -52,43 +72,74 @@ class Judgement:
     logged_return: float | None
     reasons: tuple[str, ...]
     """The verdict in words, and then what it assumes."""
+    best_constant: ConstantAction | None = None
     rules: tuple[PolicyRule, ...] = ()
     reads_step: bool = False
-    """Whether the policy often acts otherwise than it would at an episode's first step."""
+    """Whether the policy's gain needs the step of the episode."""
 
     @property
     def lines(self) -> list[str]:
         return [*self.reasons, *rule_lines(self.rules)]
 
 
+class Judged:
+    """What the results of `select_state` and `evaluate_policy` both tell."""
+
+    _judgement: Judgement
+
+    @property
+    def verdict(self) -> Verdict:
+        """How the policy compares with the one that made the log."""
+        return self._judgement.verdict
+
+    @property
+    def gain(self) -> Gain | None:
+        """Its `estimate`, `low` and `high`, in return an episode; None if the log cannot tell."""
+        return self._judgement.gain
+
+    @property
+    def logged_return(self) -> float | None:
+        """The mean return of the log's episodes; None if the log does not show them."""
+        return self._judgement.logged_return
+
+    @property
+    def best_constant(self) -> ConstantAction | None:
+        """The best `action` to take everywhere, its `gain`, and the policy's `lead` over it."""
+        return self._judgement.best_constant
+
+
 def judge(
-    found: _core.Verdict,
-    sample: _core.Trajectories,
-    rule_parents: list[str],
-    has_propensities: bool,
+    trial: Trial, data: EncodedLog, logger_reads: list[str], own: bool, follows_logger: bool
 ) -> Judgement:
+    found, sample = trial.verdict, trial.seen.trajectories
     logged = sample.logged_return if sample.ordered else None
+    constant = trial.constant and _constant(trial.constant, data)
+    rest = [
+        *([_FOLLOWS] if follows_logger else []),
+        *([_constant_line(constant)] if constant else []),
+        _assumption(logger_reads, bool(len(data.propensities))),
+        *_drift(trial.drift, sample),
+    ]
     if found.doubt:
         episodes = counted(sample.episodes, "piece" if sample.piece else "episode")
         why = _DOUBTS[found.doubt].format(episodes=episodes, unsupported=found.unsupported)
         advice = "Nothing shows that the policy is better than the one that made the log."
-        assumed = _assumption(rule_parents, has_propensities)
-        return Judgement("unclear", None, logged, (f"Verdict: unclear. {why}", advice, assumed))
-    ends = found.gain + found.margin * np.array([0, -1, 1])
-    gain = Gain(*ends.clip(*found.possible).tolist())
+        reasons = f"Verdict: unclear. {why}", advice, *rest
+        return Judgement("unclear", None, logged, reasons, constant)
+    gain = _gain(found)
     verdict: Verdict = "better" if gain.low > 0 else "worse" if gain.high < 0 else "unclear"
     estimate, interval, base = figures(gain, sample.logged_return)
     reasons = (
         f"Verdict: {verdict}. The policy's gain over the logging policy is {estimate} an episode "
         f"(approximate 95% interval {interval}), on a logged return of {base}.",
         _ADVICE[verdict],
-        _assumption(rule_parents, has_propensities),
-        *_method(found, sample),
+        *rest,
+        *_method(found, sample, own),
     )
-    return Judgement(verdict, gain, logged, reasons)
+    return Judgement(verdict, gain, logged, reasons, constant)
 
 
-def figures(gain: Gain, logged_return: float) -> tuple[str, str, str]:
+def figures(gain: Gain, logged_return: float = 0) -> tuple[str, str, str]:
     """The gain, its interval and the logged return, with the digits that the interval supports."""
     digits = 1 - math.floor(math.log10((gain.high - gain.low) / 2 or 1))
     form = f",.{max(digits, 0)}f" if -9 < digits < 7 else ".3g"
@@ -96,29 +147,66 @@ def figures(gain: Gain, logged_return: float) -> tuple[str, str, str]:
     return f"{gain.estimate:+{form}}", interval, f"{logged_return:{form}}"
 
 
-def _assumption(rule_parents: list[str], has_propensities: bool) -> str:
+def _gain(found: _core.Verdict) -> Gain:
+    ends = found.gain + found.margin * np.array([0, -1, 1])
+    return Gain(*ends.clip(*found.possible).tolist())
+
+
+def _constant(found: _core.ConstantAction, data: EncodedLog) -> ConstantAction:
+    lead, margin = found.lead, found.lead_margin
+    leads = None if math.isnan(lead) else Gain(lead, lead - margin, lead + margin)
+    return ConstantAction(data.action_labels[found.action], _gain(found.verdict), leads)
+
+
+def _constant_line(constant: ConstantAction) -> str:
+    estimate, interval, _ = figures(constant.gain)
+    text = f"The best constant action is {constant.action}, with a gain of {estimate} ({interval})."
+    if constant.lead is None:
+        return text
+    if constant.lead.low == constant.lead.high:
+        return f"{text} The policy is that action."
+    estimate, interval, _ = figures(constant.lead)
+    return f"{text} The policy's lead over it is {estimate} ({interval})."
+
+
+def _assumption(logger_reads: list[str], has_propensities: bool) -> str:
     if has_propensities:
         return (
             "This assumes that the propensities are the chances with which the actions were really "
             "drawn, and that the future will be like the log."
         )
     read = (
-        f"The actions were seen to follow {listed(rule_parents, _MAX_LISTED)}."
-        if rule_parents
+        f"The actions were seen to follow {listed(logger_reads, _MAX_LISTED)}."
+        if logger_reads
         else "No column explains the actions, so the verdict holds only if they were random."
     )
     return (
-        "This assumes that nothing outside the log swayed both the actions and their results, "
-        f"which no log can show, and that the future will be like the log. {read}"
+        "This assumes that nothing outside the log swayed both the actions and their results, and "
+        "that every column was known before the action, which no log can show without "
+        f"propensities; and that the future will be like the log. {read}"
     )
 
 
-def _method(found: _core.Verdict, sample: _core.Trajectories) -> Iterator[str]:
+def _drift(drift: _core.Drift, sample: _core.Trajectories) -> Iterator[str]:
+    changing = {"actions": drift.in_actions, "rewards": drift.in_rewards}
+    if what := " and the ".join(name for name, changes in changing.items() if changes):
+        clock = "over time" if sample.dated else "along the log"
+        yield f"The {what} change {clock}, so actions are compared within like periods."
+
+
+def _method(found: _core.Verdict, sample: _core.Trajectories, own: bool) -> Iterator[str]:
+    if not own and found.unsupported > 0:
+        yield (
+            f"In {percent(found.unsupported)} of its steps the policy takes an action that the log "
+            "did not try there. The interval allows for any of the logged rewards at those."
+        )
     if sample.piece:
         yield (
-            f"The log has {counted(sample.logged_episodes, 'long episode')}, so the gain is summed "
-            f"over pieces of up to {sample.piece:,} steps. Slower effects are not counted."
+            f"The log has {counted(sample.logged_episodes, 'long episode')}, so pieces of up to "
+            f"{sample.piece:,} steps were held out."
         )
+    if found.steps < sample.longest:
+        yield f"Each action's effects were followed for {found.steps:,} steps."
     elif not sample.horizon:
         yield f"Returns are compared over at most {found.steps:,} steps, the longest episode."
     if len(sample.early_cuts) > 1:

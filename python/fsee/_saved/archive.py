@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-VERSION = 6
+VERSION = 7
 MAX_BYTES = 2**34
 """Of all the members together, unpacked."""
 MAX_JSON_BYTES = 2**28

@@ -34,9 +34,9 @@ FIELDS = {
     "FactoredMDP": "features actions start dynamics rewards termination",
     "History": "rewards episode_ends selections",
     "Meteorologists": "settings counts sums live error_gaps disputes",
+    "PolicyEvaluation": "judgement explanation",
     "Rule": "conditions features label weight precision coverage",
-    "SelectedState": "schema action_parts actions network policy plain_policy judgement "
-    "explanation",
+    "SelectedState": "schema action_parts actions network policy logger judgement explanation",
     "Solution": "features values policy gain horizon iterations schema",
     "SupersetResult": "surviving refuted",
     "SweepResult": "subsets statistics log_p n_subsets",
@@ -50,7 +50,8 @@ FIELDS = {
     # Steps
     "Steps": "states actions rewards next_states terminated",
     "EncodedLog": "schema action_labels states next_states raw actions rewards endings rows "
-    "warnings action_names following reals propensities truncates",
+    "warnings action_names following reals origins propensities truncates",
+    "Origins": "rows places times undivided",
     "RealValues": "now then rows next_rows",
     # What was learned
     "Link": "feature test statistic log_p given probability child",
@@ -58,13 +59,17 @@ FIELDS = {
     "Conditional": "groups untabled",
     "RewardSum": "terms parents exact",
     "Network": "reward termination dynamics",
-    "Policy": "log network arities actions discount seed q unknown_value",
+    "Policy": "log network arities actions discount seed horizon q unknown_values",
     "Graph": "reward termination dynamics",
     "FittedPolicy": "features actions horizon coefficients penalties roots",
+    "Logger": "actions features weights amounts nodes shares ranges",
+    "Branch": "input labels values first_child",
+    "Amounts": "values atoms spread edges means",
     "FeatureMap": "splines forecasts rule chances features",
     "Spline": "labels knots fill lines weights",
     "Linear": "products weights",
-    "Judgement": "verdict gain logged_return reasons rules reads_step",
+    "Judgement": "verdict gain logged_return reasons best_constant rules reads_step",
+    "ConstantAction": "action gain lead",
     "Gain": "estimate low high",
     "PolicyRule": "conditions action share agreement",
     "Boundary": "schema target rows dropped_rows links interactions substitutes target_copies "

@@ -136,12 +136,55 @@ def _from_3(name: str, old: Fields) -> Record:
     return Record(name, old)
 
 
+def _from_6(name: str, old: Fields) -> Record:
+    """Version 6 had no model of the logging policy, and kept a second policy that was not judged."""
+    if name == "EncodedLog":
+        unknown = {"rows": 0, "places": np.empty(0, np.int64), "times": np.empty(0)}
+        return Record(name, old | {"origins": Record("Origins", unknown | {"undivided": False})})
+    if name == "Policy":
+        staged = {"horizon": 0, "unknown_values": [old["unknown_value"]]}
+        return Record(name, _without(old, "unknown_value") | staged)
+    if name == "Judgement":
+        return Record(name, old | {"best_constant": None})
+    if name == "SelectedState":
+        logger = _logger_that_tried_all(len(old["actions"]))
+        return Record(name, _without(old, "plain_policy") | {"logger": logger})
+    return Record(name, old)
+
+
+def _logger_that_tried_all(actions: int) -> Record:
+    nothing = Record("Linear", {"products": [], "weights": np.empty(0)})
+    constant = Record("Linear", {"products": [[]], "weights": np.ones(1)})
+    features = {
+        "splines": {},
+        "forecasts": [],
+        "rule": nothing,
+        "chances": [],
+        "features": constant,
+    }
+    no_amounts: Fields = {name: [] for name in ("values", "atoms", "spread", "edges", "means")}
+    leaf = {"input": 0, "labels": False, "values": [], "first_child": 0}
+    return Record(
+        "Logger",
+        {
+            "actions": actions,
+            "features": Record("FeatureMap", features),
+            "weights": np.zeros(actions),
+            "amounts": Record("Amounts", no_amounts),
+            "nodes": [Record("Branch", leaf)],
+            "shares": np.ones(actions + 1),
+            "ranges": [],
+        },
+    )
+
+
 UPGRADES: dict[int, Callable[[str, Fields], Any]] = {
     1: _from_1,
     2: _from_2,
     3: _from_3,
     4: Record,  # version 5 only added records
     5: Record,  # in version 6 an agent's log may hold real values, parts and masks
+    6: _from_6,
 }
 """By the version that each reads. It is given a record whose parts are already upgraded."""
 

@@ -1,0 +1,83 @@
+#include "common.hpp"
+#include "fsee/logger/situation.hpp"
+
+namespace fsee::bindings {
+namespace {
+
+void bind_logger_parts(py::module_& module) {
+  using Numbers = std::vector<double>;
+  py::class_<Branch>(module, "Branch")
+      .def(py::init<int, bool, Numbers, size_t>(), "input"_a, "labels"_a, "values"_a,
+           "first_child"_a)
+      .def_readonly("input", &Branch::input)
+      .def_readonly("labels", &Branch::labels)
+      .def_readonly("values", &Branch::values)
+      .def_readonly("first_child", &Branch::first_child);
+  py::class_<Amounts>(module, "Amounts")
+      .def(py::init<Numbers, Subset, Numbers, Numbers, Numbers>(), "values"_a, "atoms"_a,
+           "spread"_a, "edges"_a, "means"_a)
+      .def_readonly("values", &Amounts::values)
+      .def_readonly("atoms", &Amounts::atoms)
+      .def_readonly("spread", &Amounts::spread)
+      .def_readonly("edges", &Amounts::edges)
+      .def_readonly("means", &Amounts::means);
+}
+
+void bind_situation(py::module_& module) {
+  py::class_<Situation>(module, "Situation")
+      .def(py::init(
+               [](const Logger& logger, const std::map<int, Array<double>>& given, size_t points) {
+                 const InputValues values = listed(given);
+                 return without_gil([&] { return Situation(logger, values, points); });
+               }),
+           "logger"_a, "values"_a.noconvert(), "points"_a, py::keep_alive<1, 2>())
+      .def(
+          "menu",
+          [](const Situation& own, const std::vector<Code>& allowed) { return own.menu(allowed); },
+          "allowed"_a, ReleaseGil())
+      .def(
+          "imitate",
+          [](const Situation& own, const std::vector<Code>& allowed) {
+            return copied(without_gil([&] { return own.imitate(allowed); }));
+          },
+          "allowed"_a);
+}
+
+}  // namespace
+
+void bind_logger(py::module_& module) {
+  bind_logger_parts(module);
+  py::class_<Logger>(module, "Logger")
+      .def(py::init([](size_t actions, const FeatureMap& features, const Array<double>& weights,
+                       const Amounts& amounts, const std::vector<Branch>& nodes,
+                       const Array<double>& shares, const std::vector<Code>& ranges) {
+             Logger logger{actions, features,       listed(weights), amounts,
+                           {nodes}, listed(shares), ranges};
+             logger.validate();
+             return logger;
+           }),
+           "actions"_a, "features"_a, "weights"_a.noconvert(), "amounts"_a, "nodes"_a,
+           "shares"_a.noconvert(), "ranges"_a)
+      .def_readonly("actions", &Logger::actions)
+      .def_readonly("features", &Logger::features)
+      .def_property_readonly("weights", [](const Logger& own) { return copied(own.weights); })
+      .def_readonly("amounts", &Logger::amounts)
+      .def_property_readonly("nodes", [](const Logger& own) { return own.tree.nodes; })
+      .def_property_readonly("shares", [](const Logger& own) { return copied(own.shares); })
+      .def_readonly("ranges", &Logger::ranges)
+      .def_property_readonly("choices", &Logger::choices)
+      .def_property_readonly("inputs", &Logger::inputs)
+      .def("guard", &Logger::guard);
+  py::class_<LoggerFit>(module, "LoggerFit")
+      .def(py::init([](const Observations& seen, const Subset& parents, const Subset& candidates,
+                       bool of_amounts) {
+             return without_gil([&] { return LoggerFit(seen, parents, candidates, of_amounts); });
+           }),
+           "seen"_a, "parents"_a, "candidates"_a, "of_amounts"_a)
+      .def_readonly("logger", &LoggerFit::logger)
+      .def_readonly("is_fixed", &LoggerFit::is_fixed)
+      .def_readonly("has_habit", &LoggerFit::has_habit);
+  bind_situation(module);
+}
+
+}  // namespace fsee::bindings

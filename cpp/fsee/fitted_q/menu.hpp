@@ -1,0 +1,21 @@
+// The choices among which a policy may pick, at each of some points.
+#pragma once
+
+#include "fsee/base/types.hpp"
+
+namespace fsee {
+
+// A choice is an action or, where actions are amounts, a range of offsets from the usual amount.
+// Every point offers at least one.
+struct Menu {
+  static constexpr Code kBarred = kMaxArity;
+
+  size_t choices = 1;
+  std::vector<Code> actions;  // by point and then choice: the action that it stands for there
+
+  size_t points() const { return actions.size() / choices; }
+  Code action(size_t point, size_t choice) const { return actions[point * choices + choice]; }
+  bool offers(size_t point, size_t choice) const { return action(point, choice) != kBarred; }
+};
+
+}  // namespace fsee

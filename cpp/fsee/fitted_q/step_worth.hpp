@@ -1,0 +1,25 @@
+// Whether a policy's gain needs the step of the episode, which its user must then keep count of.
+#pragma once
+
+#include "fsee/fitted_q/constants.hpp"
+
+namespace fsee {
+
+class StepWorth {
+ public:
+  // The values, at one logged step and by the steps that were left, of the choice that knows those,
+  // of the choice that does not, and of the logged one. `doubt` is the error of their differences.
+  void add(double knowing, double blind, double logged, double doubt) {
+    lost_ += std::max(0.0, knowing - blind - doubt), gained_ += knowing - logged, ++steps_;
+  }
+
+  bool is_needed(double reward_deviation) const {
+    return lost_ > fitted::kStepWorth * gained_ &&
+           lost_ > fitted::kLeastStepWorth * reward_deviation * steps_;
+  }
+
+ private:
+  double lost_ = 0, gained_ = 0, steps_ = 0;
+};
+
+}  // namespace fsee

@@ -1,0 +1,59 @@
+// The tuned numbers of the model of a logging policy, each with what it trades off.
+#pragma once
+
+#include "fsee/base/types.hpp"
+
+namespace fsee::logger {
+
+// The rule for labels.
+
+// The steps that it is fitted on, the L-BFGS iterations of each fit, and the steps they remember.
+inline constexpr size_t kRuleSteps = 8000;
+inline constexpr int kRuleIterations = 60;
+inline constexpr size_t kRuleMemory = 10;
+// The share of actions that is taken to be random. Without it, a few random actions would blur a
+// sharp rule.
+inline constexpr double kRandomShare = 0.1;
+inline constexpr double kRuleRidge = 0.01;
+
+// The rule for amounts.
+
+// Offsets from the usual amount fall into this many equal ranges, and a tail of this share at each
+// end, which is never chosen. More ranges give finer amounts, and each costs a regression.
+inline constexpr size_t kOffsetRanges = 11;
+inline constexpr double kTailShare = 0.01;
+// An amount is an atom, such as a dose of 0, if it holds this share of the steps and is this many
+// times as common as the amounts beside it.
+inline constexpr double kAtomShare = 0.01, kAtomSpike = 2;
+inline constexpr size_t kMostAtoms = 3;
+// Huber's bend, in mean absolute offsets, and the fits that it is given to settle.
+inline constexpr double kHuberBend = 2;
+inline constexpr int kAmountFits = 3;
+// The spread of offsets is nowhere below this share of its mean.
+inline constexpr double kLeastSpread = 0.05;
+
+// The tree.
+
+// The chance of a false split at one node. One on a lag would make the policy need a history.
+inline constexpr double kSplitAlpha = 0.01, kLagSplitAlpha = 1e-4;
+// A label gets a branch of its own with this log Bayes factor.
+inline constexpr double kOwnBranch = 1;
+// Steps times columns that it is grown on, and the steps that it has in any case.
+inline constexpr size_t kMostCells = 4'000'000, kFewestSteps = 10'000;
+inline constexpr size_t kMostNodes = 4096, kDeepest = 40;
+
+// What was tried.
+
+// A choice is scarce in a node with fewer steps than this, or with less than this share of what the
+// node's parent leads one to expect. Such steps may be mistakes in the log.
+inline constexpr double kFewestTries = 2, kStrayShare = 0.01;
+// A scarce choice is untried if this many steps were expected for each that was seen, and one more.
+// Otherwise the node is too small to tell, and its parent decides.
+inline constexpr double kExpectedTries = 2;
+// There is no overlap if, in this share of the steps where the model is surest, fewer actions than
+// the second share depart from it. Where it is unsure, a departure may be its own mistake.
+inline constexpr double kSurestShare = 2.0 / 3, kLeastDepartures = 0.005;
+// A logging policy has no habit if its likeliest action is within this of a uniform chance.
+inline constexpr double kFaintestHabit = 0.1;
+
+}  // namespace fsee::logger

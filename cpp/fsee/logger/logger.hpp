@@ -1,0 +1,50 @@
+// The model of a logging policy: what it usually did, and what else it tried where.
+//
+// A smooth rule gives the usual action or amount. A tree then reads every column and the rule's
+// output, and its leaves hold the shares of the departures from the rule.
+#pragma once
+
+#include "fsee/logger/amounts.hpp"
+#include "fsee/logger/choice_tree.hpp"
+
+namespace fsee {
+
+// The tree's inputs besides the log's own: the usual action or amount, and the usual action's lead.
+inline constexpr int kUsualInput = -1, kLeadInput = -2;
+
+// The tree's classes are the choices of amounts. Of labels they are a departure to each action, and
+// then following the rule.
+struct Logger {
+  size_t actions = 1;
+  FeatureMap features;
+  std::vector<double> weights;  // by action and feature, or by feature for amounts
+  Amounts amounts;
+  ChoiceTree tree;
+  std::vector<double> shares;  // by node and class; 0 where it was not tried
+  std::vector<Code> ranges;    // by node, the lowest and highest amount tried apart from atoms
+
+  size_t choices() const { return amounts.empty() ? actions : amounts.choices(); }
+  size_t classes() const { return choices() + static_cast<size_t>(amounts.empty()); }
+  std::span<const double> shares_at(size_t node) const {
+    return std::span(shares).subspan(node * classes(), classes());
+  }
+
+  void validate() const;
+  Subset inputs() const;
+  // The rule's logits or usual amount, as sums of products of its splines.
+  Linear rule() const;
+  // A model that tells the same of what was tried, and reads only the inputs that this takes.
+  Logger guard() const;
+};
+
+struct LoggerFit {
+  // `parents` are the rule's inputs, and `candidates` the tree's.
+  LoggerFit(const Observations& seen, const Subset& parents, const Subset& candidates,
+            bool of_amounts);
+
+  Logger logger;
+  bool is_fixed = false;  // whether it all but always did one thing in each state
+  bool has_habit = true;  // whether it favoured any action, so that there is something to follow
+};
+
+}  // namespace fsee

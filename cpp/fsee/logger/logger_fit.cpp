@@ -1,0 +1,154 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/fitted_q/features.hpp"
+#include "fsee/logger/constants.hpp"
+#include "fsee/logger/rule.hpp"
+#include "fsee/logger/situation.hpp"
+
+namespace fsee {
+namespace {
+
+// The steps of one node.
+struct NodeTally {
+  explicit NodeTally(size_t classes) : counts(classes), usual(classes) {}
+
+  void add(const NodeTally& other) {
+    for (size_t c = 0; c < counts.size(); ++c)
+      counts[c] += other.counts[c], usual[c] += other.usual[c];
+    steps += other.steps;
+    lowest = std::min(lowest, other.lowest), highest = std::max(highest, other.highest);
+  }
+  // The steps that could have had a class. None can depart to its usual action.
+  double exposure(size_t c) const { return steps - usual[c]; }
+
+  std::vector<double> counts, usual;
+  double steps = 0;
+  Code lowest = kMaxArity, highest = 0;
+};
+
+// A class that is tried by its parent's word gets a share too small to be the likeliest.
+constexpr double kInheritedShare = 1e-9;
+
+void set_node(size_t node, size_t parent, const std::vector<NodeTally>& tallies, Logger& model) {
+  const NodeTally& own = tallies[node];
+  const NodeTally& above = tallies[parent];
+  const size_t classes = model.classes();
+  for (size_t c = 0; c < classes; ++c) {
+    const double count = own.counts[c];
+    const double expected = above.counts[c] * own.exposure(c) / std::max(above.exposure(c), 1.0);
+    const double inherited = node == 0 ? 0 : model.shares[parent * classes + c];
+    bool tried = count > 0 || own.exposure(c) == 0;
+    if (node > 0 && count < std::max(logger::kFewestTries, logger::kStrayShare * expected))
+      tried = inherited > 0 && expected < logger::kExpectedTries * (1 + count);
+    const double share = own.steps > 0 ? std::max(count / own.steps, kInheritedShare) : inherited;
+    model.shares[node * classes + c] = tried ? share : 0;
+  }
+  const auto commonest = std::ranges::max_element(own.counts);
+  if (own.steps > 0)
+    model.shares[node * classes + (commonest - own.counts.begin())] = *commonest / own.steps;
+  if (model.amounts.empty()) return;
+  const bool has_range = own.lowest <= own.highest;
+  model.ranges[2 * node] = has_range ? own.lowest : model.ranges[2 * parent];
+  model.ranges[2 * node + 1] = has_range ? own.highest : model.ranges[2 * parent + 1];
+}
+
+void set_shares(std::span<const Row> leaves, std::span<const Code> actions,
+                std::span<const Code> classes, std::span<const double> usual, Logger& model) {
+  const std::vector<Branch>& nodes = model.tree.nodes;
+  std::vector<NodeTally> tallies(nodes.size(), NodeTally(model.classes()));
+  for (size_t i = 0; i < classes.size(); ++i) {
+    NodeTally& own = tallies[leaves[i]];
+    ++own.counts[classes[i]], ++own.steps;
+    if (model.amounts.empty()) {
+      ++own.usual[static_cast<size_t>(usual[i])];
+    } else if (!contains(model.amounts.atoms, actions[i])) {
+      own.lowest = std::min(own.lowest, actions[i]),
+      own.highest = std::max(own.highest, actions[i]);
+    }
+  }
+  std::vector<size_t> parents(nodes.size());
+  for (size_t node = nodes.size(); node-- > 0;) {
+    for (size_t k = 0; k < nodes[node].children(); ++k) {
+      const size_t child = nodes[node].first_child + k;
+      tallies[node].add(tallies[child]), parents[child] = node;
+    }
+  }
+  model.shares.resize(nodes.size() * model.classes());
+  model.ranges.resize(model.amounts.empty() ? 0 : 2 * nodes.size());
+  for (size_t node = 0; node < nodes.size(); ++node) set_node(node, parents[node], tallies, model);
+}
+
+// The share of steps that depart from the likeliest action, among the `share` in the surest leaves.
+double departures_in(double share, std::vector<std::pair<double, double>> by_leaf) {
+  std::erase_if(by_leaf, [](const auto& leaf) { return leaf.second == 0; });
+  std::ranges::sort(by_leaf, {}, [](const auto& leaf) { return leaf.first / leaf.second; });
+  double wanted = 0;
+  for (const auto& [departures, steps] : by_leaf) wanted += share * steps;
+  double found = 0;
+  for (double left = wanted; const auto& [departures, steps] : by_leaf) {
+    found += departures * std::clamp(left / steps, 0.0, 1.0);
+    left -= steps;
+  }
+  return found / wanted;
+}
+
+}  // namespace
+
+LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subset& candidates,
+                     bool of_amounts) {
+  const Trajectories& steps = seen.trajectories();
+  InputValues values = values_of(seen, parents);
+  logger.actions = steps.choices;
+  logger.features = plain_features(seen, values);
+  if (of_amounts) {
+    require(seen.action_parts().size() == 1, "an amount has one part");
+    const Design design = logger.features.design(values, steps.points());
+    AmountRule rule(design, steps, seen.action_parts()[0].values);
+    values[kUsualInput] = usual_amounts(design, rule.weights);
+    logger.weights = std::move(rule.weights), logger.amounts = std::move(rule.scale);
+  } else {
+    SoftmaxRule rule(logger.features, values, steps);
+    values[kUsualInput] = std::move(rule.held_out.actions);
+    values[kLeadInput] = std::move(rule.held_out.leads);
+    logger.weights = std::move(rule.weights);
+  }
+
+  // The episodes are in random order, so the first steps are a sample.
+  const Subset read = joined(parents, candidates);
+  const size_t rows = std::min(
+      steps.steps(), std::max(logger::kFewestSteps, logger::kMostCells / (read.size() + 1)));
+  std::vector<TreeColumn> columns;
+  for (const auto& [input, column] : values) {
+    if (input < 0 && !parents.empty())
+      columns.push_back(
+          {input, {column, input == kUsualInput && !of_amounts}, logger::kSplitAlpha});
+  }
+  for (const int input : read) {
+    Observed column = seen.read(input);
+    column.values.resize(rows), column.values.shrink_to_fit();
+    const double alpha = seen.lag_of(input) > 0 ? logger::kLagSplitAlpha : logger::kSplitAlpha;
+    columns.push_back({input, std::move(column), alpha});
+  }
+  const std::vector<double> usual = values[kUsualInput];
+  std::vector<Code> classes(rows);
+  for (size_t i = 0; i < rows; ++i) classes[i] = class_of(logger, usual[i], steps.actions[i]);
+  logger.tree = ChoiceTree::grow(columns, classes, logger::kMostNodes);
+  for (TreeColumn& column : columns) values[column.input] = std::move(column.observed.values);
+  const std::vector<Row> leaves = logger.tree.leaves(values, rows);
+  set_shares(leaves, steps.actions, classes, usual, logger);
+
+  const Situation situation(logger, usual, leaves);
+  std::vector<std::pair<double, double>> by_leaf(logger.tree.nodes.size());
+  for (size_t i = 0; i < rows; ++i) {
+    by_leaf[leaves[i]].first += situation.likeliest(i) == steps.actions[i] ? 0 : 1;
+    ++by_leaf[leaves[i]].second;
+  }
+  is_fixed = departures_in(logger::kSurestShare, by_leaf) < logger::kLeastDepartures;
+  has_habit =
+      of_amounts || 1 - departures_in(1, by_leaf) > 1.0 / steps.choices + logger::kFaintestHabit;
+}
+
+}  // namespace fsee

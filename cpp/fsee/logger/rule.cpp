@@ -1,0 +1,136 @@
+#include "fsee/logger/rule.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fsee/base/parallel.hpp"
+#include "fsee/logger/constants.hpp"
+#include "fsee/terms/minimise.hpp"
+#include "fsee/terms/panel.hpp"
+#include "fsee/terms/response.hpp"
+
+namespace fsee {
+namespace {
+
+// Some of the steps, with the action taken in each.
+class Choices {
+ public:
+  Choices(const FeatureMap& map, const InputValues& values, const Trajectories& steps,
+          std::span<const Row> rows)
+      : design_(map.design(gathered(values, rows), rows.size())),
+        choices_(steps.choices),
+        rows_(rows) {
+    for (const Row row : rows) taken_.push_back(steps.actions[row]);
+  }
+
+  std::vector<double> fit(std::vector<double> start, double random_share) const {
+    start.resize(choices_ * design_.width());
+    if (taken_.empty()) return start;
+    const auto objective = [&](std::span<const double> at, std::span<double> gradient) {
+      return loss(at, random_share, gradient);
+    };
+    return minimise(objective, std::move(start), logger::kRuleIterations, logger::kRuleMemory);
+  }
+
+  // Writes the likeliest actions at these steps.
+  void predict(std::span<const double> weights, Likeliest& out) const {
+    const Likeliest own = likeliest_under(design_, weights);
+    for (size_t i = 0; i < rows_.size(); ++i)
+      out.actions[rows_[i]] = own.actions[i], out.leads[rows_[i]] = own.leads[i];
+  }
+
+ private:
+  static InputValues gathered(const InputValues& values, std::span<const Row> rows) {
+    InputValues some;
+    for (const auto& [input, column] : values) {
+      std::vector<double>& own = some[input];
+      for (const Row row : rows) own.push_back(column[row]);
+    }
+    return some;
+  }
+
+  // Minus the mean log-likelihood, with the ridge.
+  double loss(std::span<const double> weights, double random_share,
+              std::span<double> gradient) const {
+    Matrix sums(choices_, design_.width());
+    std::vector<Strip> chances(choices_);
+    Basis errors;
+    for (const Strip& strip : chances) errors.push_back(&strip);
+    double total = logger::kRuleRidge / 2 * dot(weights, weights);
+    for (size_t block = 0; block < design_.blocks(); ++block) {
+      checkpoint();
+      const size_t rows = design_.rows_in(block);
+      const Basis features = design_.strips(block);
+      combine_each(features, weights.data(), rows, chances);
+      softmax(chances, rows);
+      Strip by_rule;  // the chance that the rule, and not luck, chose the action
+      for (size_t i = 0; i < rows; ++i) {
+        float& own = chances[taken_[block * kStripRows + i]].value[i];
+        const double ruled = (1 - random_share) * own;
+        const double chance = ruled + random_share / static_cast<double>(choices_);
+        total -= std::log(chance);
+        by_rule.value[i] = static_cast<float>(ruled / chance);
+        own -= 1;
+      }
+      for (Strip& own : chances) kernels().multiply(own, by_rule, rows, own);
+      add_products(errors, features, rows, sums);
+    }
+    const auto rows = static_cast<double>(taken_.size());
+    for (size_t i = 0; i < gradient.size(); ++i)
+      gradient[i] =
+          (sums[i / sums.columns()][i % sums.columns()] + logger::kRuleRidge * weights[i]) / rows;
+    return total / rows;
+  }
+
+  Design design_;
+  size_t choices_;
+  std::span<const Row> rows_;
+  std::vector<Code> taken_;
+};
+
+}  // namespace
+
+Likeliest likeliest_under(const Design& design, std::span<const double> weights) {
+  Likeliest found{std::vector<double>(design.points()),
+                  std::vector<double>(design.points(), INFINITY)};
+  std::vector<Strip> logits(weights.size() / design.width());
+  for (size_t block = 0, first = 0; block < design.blocks(); ++block, first += kStripRows) {
+    checkpoint();
+    combine_each(design.strips(block), weights.data(), design.rows_in(block), logits);
+    Strip best = logits[0];
+    for (size_t action = 1; action < logits.size(); ++action) {
+      for (size_t i = 0; i < design.rows_in(block); ++i) {
+        const double gap = logits[action].value[i] - best.value[i];
+        found.leads[first + i] = gap > 0 ? gap : std::min(found.leads[first + i], -gap);
+        if (gap <= 0) continue;
+        found.actions[first + i] = static_cast<double>(action);
+        best.value[i] = logits[action].value[i];
+      }
+    }
+  }
+  return found;
+}
+
+SoftmaxRule::SoftmaxRule(const FeatureMap& map, const InputValues& values,
+                         const Trajectories& steps) {
+  // With no inputs, the commonest action is the rule.
+  if (values.empty()) {
+    weights.resize(steps.choices);
+    for (const Code action : steps.actions)
+      weights[action] += 1.0 / static_cast<double>(steps.steps());
+    held_out = likeliest_under(map.design(values, steps.points()), weights);
+    return;
+  }
+  const std::vector<Row> rows = rows_up_to(steps.steps(), logger::kRuleSteps);
+  const std::array halves{Choices(map, values, steps, std::span(rows).first(rows.size() / 2)),
+                          Choices(map, values, steps, std::span(rows).subspan(rows.size() / 2))};
+  // The mixture has local optima, so the plain softmax is its start.
+  std::array<std::vector<double>, 2> fits;
+  for (const size_t half : {0, 1})
+    fits[half] = halves[half].fit(halves[half].fit({}, 0), logger::kRandomShare);
+  weights = Choices(map, values, steps, rows).fit(fits[1], logger::kRandomShare);
+  held_out = likeliest_under(map.design(values, steps.points()), weights);
+  for (const size_t half : {0, 1}) halves[1 - half].predict(fits[half], held_out);
+}
+
+}  // namespace fsee

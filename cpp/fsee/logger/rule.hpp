@@ -1,0 +1,24 @@
+// The rule by which a logging policy chose among labels: a softmax of some features, mixed with a
+// share of random actions.
+#pragma once
+
+#include "fsee/fitted_q/feature_map.hpp"
+
+namespace fsee {
+
+// By point: the action with the highest logit, and that logit's lead over the next.
+struct Likeliest {
+  std::vector<double> actions, leads;
+};
+
+// `weights` are by action and then feature.
+Likeliest likeliest_under(const Design& design, std::span<const double> weights);
+
+struct SoftmaxRule {
+  SoftmaxRule(const FeatureMap& map, const InputValues& values, const Trajectories& steps);
+
+  std::vector<double> weights;
+  Likeliest held_out;  // at each step, by a fit that did not see it
+};
+
+}  // namespace fsee

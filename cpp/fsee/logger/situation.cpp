@@ -1,0 +1,158 @@
+#include "fsee/logger/situation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "fsee/base/parallel.hpp"
+#include "fsee/logger/rule.hpp"
+
+namespace fsee {
+
+Code class_of(const Logger& logger, double usual, Code action) {
+  if (!logger.amounts.empty()) return logger.amounts.choice_of(usual, action);
+  return action == usual ? static_cast<Code>(logger.actions) : action;
+}
+
+Situation::Situation(const Logger& logger, const InputValues& values, size_t points)
+    : logger_(logger) {
+  const Design design = logger.features.design(values, points);
+  InputValues read;
+  if (logger.amounts.empty()) {
+    Likeliest found = likeliest_under(design, logger.weights);
+    read = {{kUsualInput, std::move(found.actions)}, {kLeadInput, std::move(found.leads)}};
+  } else {
+    read[kUsualInput] = usual_amounts(design, logger.weights);
+  }
+  for (const int input : logger.tree.inputs()) {
+    if (values.contains(input)) read[input] = values.at(input);
+  }
+  leaves_ = logger.tree.leaves(read, points);
+  usual_ = std::move(read[kUsualInput]);
+}
+
+Code Situation::choice_of(size_t point, Code action) const {
+  return logger_.amounts.empty() ? action : logger_.amounts.choice_of(usual_[point], action);
+}
+
+Code Situation::dithered_choice(size_t point, Code action, double luck) const {
+  const Amounts& amounts = logger_.amounts;
+  const Code choice = choice_of(point, action);
+  if (choice >= amounts.means.size()) return choice;
+  const double offset = amounts.offset(usual_[point], action);
+  const size_t other = offset > amounts.means[choice] ? choice + 1 : choice - 1;
+  if (other >= amounts.means.size() || shares(point)[other] == 0) return choice;
+  const double gap = std::abs(amounts.means[other] - amounts.means[choice]);
+  return luck * gap < std::abs(offset - amounts.means[choice]) ? static_cast<Code>(other) : choice;
+}
+
+double Situation::chance_of_label(size_t point, Code action) const {
+  return shares(point)[action] + (action == usual_[point] ? shares(point).back() : 0);
+}
+
+bool Situation::was_tried(size_t point, Code action) const {
+  const Amounts& amounts = logger_.amounts;
+  if (amounts.empty()) return chance_of_label(point, action) > 0;
+  const size_t choice = choice_of(point, action);
+  const Code* range = &logger_.ranges[2 * size_t{leaves_[point]}];
+  const bool is_inner = choice > 0 && choice < amounts.edges.size();
+  return shares(point)[choice] > 0 &&
+         (choice >= amounts.means.size() || (is_inner && range[0] <= action && action <= range[1]));
+}
+
+std::array<Code, 2> Situation::amounts_near(size_t point, size_t range) const {
+  const Amounts& amounts = logger_.amounts;
+  const Code* ends = &logger_.ranges[2 * size_t{leaves_[point]}];
+  return amounts.around(usual_[point] + amounts.unit(usual_[point]) * amounts.means[range], ends[0],
+                        ends[1]);
+}
+
+// An atom if it is likelier than all other amounts together, and otherwise the median of those.
+Code Situation::likeliest_amount(size_t point) const {
+  const auto ranges = shares(point).first(logger_.amounts.means.size());
+  const auto atoms = shares(point).subspan(ranges.size());
+  double left = std::accumulate(ranges.begin(), ranges.end(), 0.0);
+  if (const auto atom = std::ranges::max_element(atoms); atom != atoms.end() && *atom > left)
+    return static_cast<Code>(logger_.amounts.atoms[atom - atoms.begin()]);
+  size_t median = 0;
+  for (left /= 2; median + 1 < ranges.size() && ranges[median] < left; ++median)
+    left -= ranges[median];
+  return amounts_near(point, median)[0];
+}
+
+Code Situation::likeliest(size_t point, std::span<const Code> allowed) const {
+  if (!logger_.amounts.empty()) {
+    const Code best = likeliest_amount(point);
+    const std::vector<double>& values = logger_.amounts.values;
+    const auto distance = [&](Code action) { return std::abs(values[action] - values[best]); };
+    return allowed.empty() ? best : std::ranges::min(allowed, {}, distance);
+  }
+  const auto chance = [&](Code action) { return chance_of_label(point, action); };
+  if (!allowed.empty()) return std::ranges::max(allowed, {}, chance);
+  const auto departures = shares(point).first(logger_.actions);
+  const auto other = static_cast<Code>(std::ranges::max_element(departures) - departures.begin());
+  return std::ranges::max({static_cast<Code>(usual_[point]), other}, {}, chance);
+}
+
+// Each range offers the amount in it that is nearest to its mean.
+void Situation::offer_amounts(size_t point, std::span<const Code> allowed,
+                              std::span<Code> offers) const {
+  const Amounts& amounts = logger_.amounts;
+  const auto offer = [&](Code action) {
+    if (!was_tried(point, action)) return;
+    const Code choice = choice_of(point, action);
+    const auto miss = [&](Code own) {
+      return choice < amounts.means.size()
+                 ? std::abs(amounts.offset(usual_[point], own) - amounts.means[choice])
+                 : 0;
+    };
+    if (offers[choice] == Menu::kBarred || miss(action) < miss(offers[choice]))
+      offers[choice] = action;
+  };
+  std::ranges::for_each(allowed, offer);
+  if (allowed.empty()) {
+    for (const int atom : amounts.atoms) offer(static_cast<Code>(atom));
+    for (size_t range = 1; range < amounts.edges.size(); ++range)
+      std::ranges::for_each(amounts_near(point, range), offer);
+  }
+  if (std::ranges::count(offers, Menu::kBarred) == std::ssize(offers)) {
+    const Code action = likeliest(point, allowed);
+    offers[choice_of(point, action)] = action;
+  }
+}
+
+void Situation::require_actions(std::span<const Code> allowed) const {
+  require(std::ranges::all_of(allowed, [&](Code action) { return action < logger_.actions; }),
+          "an allowed action is out of range");
+}
+
+std::vector<Code> Situation::imitate(std::span<const Code> allowed) const {
+  require_actions(allowed);
+  std::vector<Code> actions(leaves_.size());
+  for (size_t point = 0; point < actions.size(); ++point)
+    actions[point] = likeliest(point, allowed);
+  return actions;
+}
+
+Menu Situation::menu(std::span<const Code> allowed) const {
+  require_actions(allowed);
+  Menu made{logger_.choices(), std::vector(leaves_.size() * logger_.choices(), Menu::kBarred)};
+  std::vector<Code> all(made.choices);
+  std::iota(all.begin(), all.end(), 0);
+  const std::span<const Code> labels = allowed.empty() ? all : allowed;
+  for (size_t point = 0; point < leaves_.size(); ++point) {
+    if (point % kStripRows == 0) checkpoint();
+    const auto offers = std::span(made.actions).subspan(point * made.choices, made.choices);
+    if (!logger_.amounts.empty()) {
+      offer_amounts(point, allowed, offers);
+      continue;
+    }
+    const auto tried = [&](Code action) { return chance_of_label(point, action) > 0; };
+    const bool any = std::ranges::any_of(labels, tried);
+    for (const Code action : labels)
+      offers[action] = !any || tried(action) ? action : Menu::kBarred;
+  }
+  return made;
+}
+
+}  // namespace fsee

@@ -1,0 +1,45 @@
+// What a logging policy would do, and what it tried, at each of some points.
+#pragma once
+
+#include "fsee/fitted_q/menu.hpp"
+#include "fsee/logger/logger.hpp"
+
+namespace fsee {
+
+// The class that an action has in the logger's tree, given the usual action or amount.
+Code class_of(const Logger& logger, double usual, Code action);
+
+// Keeps a reference to the logger. A list of `allowed` actions that is empty allows all.
+class Situation {
+ public:
+  Situation(const Logger& logger, const InputValues& values, size_t points);
+  Situation(const Logger& logger, std::vector<double> usual, std::vector<Row> leaves)
+      : logger_(logger), usual_(std::move(usual)), leaves_(std::move(leaves)) {}
+
+  double usual(size_t point) const { return usual_[point]; }
+  Code choice_of(size_t point, Code action) const;
+  // As `choice_of`, but an offset goes to the range on either side of it, with the chances that
+  // keep its mean. `luck` is uniform from 0 to 1.
+  Code dithered_choice(size_t point, Code action, double luck) const;
+  double chance_of_label(size_t point, Code action) const;
+  bool was_tried(size_t point, Code action) const;
+  Code likeliest(size_t point, std::span<const Code> allowed = {}) const;
+  // That, at every point.
+  std::vector<Code> imitate(std::span<const Code> allowed) const;
+  // The allowed actions that were tried. If none was, then any allowed label, or the allowed amount
+  // that is nearest to the likeliest.
+  Menu menu(std::span<const Code> allowed = {}) const;
+
+ private:
+  std::span<const double> shares(size_t point) const { return logger_.shares_at(leaves_[point]); }
+  std::array<Code, 2> amounts_near(size_t point, size_t range) const;
+  void require_actions(std::span<const Code> allowed) const;
+  Code likeliest_amount(size_t point) const;
+  void offer_amounts(size_t point, std::span<const Code> allowed, std::span<Code> offers) const;
+
+  const Logger& logger_;
+  std::vector<double> usual_;
+  std::vector<Row> leaves_;
+};
+
+}  // namespace fsee

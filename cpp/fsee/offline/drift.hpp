@@ -1,0 +1,32 @@
+// Drift: a change over time in the logging policy or in the rewards. If both change, time confounds
+// the actions, so values allow for it. Clocks are numbered as in `Trajectories::clocks`.
+#pragma once
+
+#include "fsee/offline/choices.hpp"
+
+namespace fsee {
+
+// What a log's episodes are sorted by, if anything. It may be sorted by action first.
+struct Sorting {
+  // `seen` must hold every feature.
+  explicit Sorting(const Observations& seen);
+
+  bool by_action = false, by_reward = false;
+  Subset features;
+  // The clocks that can tell of time. An order that a reward or a real column sets cannot.
+  Subset clocks;
+};
+
+struct Drift {
+  Drift(const LoggedChoices& choices, const Subset& clocks);
+
+  bool exists() const { return !features.empty(); }
+
+  std::vector<std::vector<double>>
+      features;                 // each by point: curves of the clocks, and the periods
+  std::vector<double> periods;  // by point; the logging policy is steady within each
+  bool in_actions = false, in_rewards = false;
+  bool fixes_actions = false;  // whether each period all but always took one action
+};
+
+}  // namespace fsee

@@ -1,0 +1,51 @@
+#include "fsee/offline/episode_tests.hpp"
+
+#include <cmath>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/offline/dependence.hpp"
+
+namespace fsee {
+
+bool cuts_end_task(const Observations& seen, int threads) {
+  const Trajectories& steps = seen.trajectories();
+  Observed cut;
+  std::vector<Row> rows;
+  for (Row i = 0; i < steps.steps(); ++i) {
+    cut.values.push_back(std::ranges::binary_search(steps.early_cuts, steps.source[i]) ? 1 : 0);
+    if (cut.values[i] == 1 || steps.goes_on(i)) rows.push_back(i);
+  }
+  auto response = response_for(cut, std::move(rows));
+  if (!response) return false;
+
+  Inputs inputs(seen, 0, 0, {}, threads);
+  Variables& variables = inputs.variables();
+  const int reward = static_cast<int>(variables.size()) - 1;  // the spare one, so add another
+  variables.back() = Variable(steps.rewards);
+  variables.emplace_back();
+  Dependence found(inputs, std::move(*response), {}, 1, threads);
+  found.search(joined(joined(inputs.candidates(0), inputs.action()), {reward}), nullptr);
+  return !found.parents().empty();
+}
+
+bool action_sways_next(const Observations& seen, const Subset& features, const Subset& sorted,
+                       const Subset& clocks, int threads) {
+  const Trajectories& steps = seen.trajectories();
+  Inputs inputs(seen, 0, 0, clocks, threads);
+  const Subset candidates = joined(common(sorted, inputs.candidates(0)), inputs.action());
+  return !inputs.action().empty() && std::ranges::any_of(features, [&](int feature) {
+    Observed next = seen.read_next(feature);
+    if (contains(sorted, feature)) {
+      std::ranges::transform(next.values, seen.read(feature).values, next.values.begin(),
+                             std::minus());
+      next.labels = false;
+    }
+    auto response = response_for(next, rows_up_to(steps.steps()));
+    if (!response) return false;
+    Dependence found(inputs, std::move(*response), {}, 1, threads);
+    found.search(candidates, nullptr);
+    return !common(found.parents(), inputs.action()).empty();
+  });
+}
+
+}  // namespace fsee

@@ -1,0 +1,65 @@
+// The verdict on any policy, from one sample of a log.
+#pragma once
+
+#include "fsee/fitted_q/evaluation.hpp"
+#include "fsee/fitted_q/tabular.hpp"
+#include "fsee/offline/drift.hpp"
+
+namespace fsee {
+
+// Why a log cannot tell a policy's gain.
+enum class Doubt : std::uint8_t {
+  kNone,
+  kUnordered,
+  kFewEpisodes,
+  kFixedRule,
+  kFixedByTime,
+  kUnsupported,
+  kUnstable,
+  kUnfit
+};
+
+struct Verdict {
+  Doubt doubt = Doubt::kNone;
+  Evaluation evaluation;
+
+  // Whether the gain is more likely than not to be worth leaving the logging policy for. Steps in
+  // no known order have no returns to state, but can show that.
+  bool is_promising() const;
+};
+
+// Keeps references to its arguments.
+class Judge {
+ public:
+  // The values read `inputs`, which hold the state of `whole`.
+  Judge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
+        const Structure& whole, const Subset& inputs, double discount, int threads);
+  Judge(const Judge&) = delete;  // its parts refer to each other
+  Judge& operator=(const Judge&) = delete;
+
+  const Bellman& bellman() const { return bellman_; }
+  // `policies` has, for each fold, the choices of the policy that was fitted without it.
+  Verdict operator()(std::span<const StagedActions> policies);
+
+ private:
+  const Design& design();
+  std::optional<JointStates> joint_of(const Subset& inputs) const;
+  Verdict checked(Evaluation found) const;
+
+  const Observations& seen_;
+  const LoggedChoices& choices_;
+  const Drift& drift_;
+  const Structure& whole_;
+  Subset inputs_;
+  double discount_;
+  int threads_;
+  Bellman bellman_;
+  ActionPrior prior_;
+  // These are made when they are first needed.
+  std::optional<Design> design_;
+  std::optional<JointStates> joint_;
+  std::optional<Evaluator> tabled_, linear_;
+  std::optional<bool> lacks_fit_;
+};
+
+}  // namespace fsee

@@ -1,0 +1,28 @@
+// The discrete states at a sample's points, each with what the logging policy tried there.
+#pragma once
+
+#include "fsee/fitted_q/bellman.hpp"
+#include "fsee/offline/log_policy.hpp"
+
+namespace fsee {
+
+// Keeps references to the steps and the menu, which are of a sample of the narrowed log.
+class LoggedStates {
+ public:
+  LoggedStates(const Log& log, const Network& network, const Trajectories& steps, const Menu& menu);
+
+  // For `PlanSettings`. An action was tried in a joint state if it was at half of the points there.
+  Mask tried_pairs() const;
+  StagedActions actions_of(const LogPolicy& policy) const;
+  // Whether `steady`, which does not read the step, forgoes much of the gain of `staged`.
+  bool need_step(const LogPolicy& staged, const LogPolicy& steady) const;
+
+ private:
+  const Trajectories& steps_;
+  const Menu& menu_;
+  std::vector<int> arities_;
+  std::vector<std::vector<Code>> states_;  // the distinct ones
+  std::vector<Row> numbers_;               // of each point's, among those
+};
+
+}  // namespace fsee

@@ -1,0 +1,117 @@
+"""What a log shows about how it should be read, before its state is sought."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fsee import _core
+from fsee._logs.encoded import TERMINATED, EncodedLog
+from fsee._logs.inputs import Inputs, sampled_steps
+from fsee._logs.propensities import with_checked_propensities
+from fsee._logs.recoding import as_constants, as_labels
+from fsee._phrases import listed
+
+_FEWEST_CUTS = 10
+_FEWEST_LABELS = 6
+"""A curve can take any shape on fewer numbers."""
+_FEW_ACTIONS = 12
+"""Up to this many numbers are planned on one by one, in their order."""
+_REPEATS = 20
+"""With fewer steps for each, actions that are numbers can only be amounts."""
+_MOST_STEPS = 20_000
+_MAX_LISTED = 5
+
+
+@dataclass(frozen=True)
+class CheckedLog:
+    data: EncodedLog
+    inputs: Inputs
+    has_amounts: bool
+    labelled: tuple[int, ...] = ()
+    """The features whose numbers were found to be labels."""
+    caused: tuple[int, ...] = ()
+    """The features that the action caused, which now hold a constant."""
+    has_subjects: bool = False
+    """Whether each row was found to be an episode of its own."""
+
+
+def checked(data: EncodedLog, seed: int, threads: int) -> CheckedLog:
+    data.require_unchanged()
+    inputs = Inputs.of(data)
+    data = _with_unflagged_endings(data, inputs, seed, threads)
+    columns, (part, *other_parts) = data.schema.columns, inputs.action.columns
+    many_numbers = (
+        not other_parts and part.content == "number" and len(data.action_labels) > _FEW_ACTIONS
+    )
+    numbered = [feature for feature in range(len(columns)) if _may_be_labels(data, feature)]
+    if not (many_numbers or numbered or len(data.propensities)):
+        return CheckedLog(data, inputs, False)
+
+    steps = min(
+        sampled_steps(len(columns)), len(data.rows) if len(data.propensities) else _MOST_STEPS
+    )
+    seen = inputs.observe(data, range(len(columns)), steps, seed)
+    numbering = _numbering_of_action(data, seen) if many_numbers else ""
+    caused = []
+    # A logged chance of an amount may be that of a range, which no sum can check.
+    if len(data.propensities) and numbering != "amounts":
+        given, data = data, with_checked_propensities(data, seed)
+        seen = seen if data is given else inputs.observe(data, range(len(columns)), steps, seed)
+        caused = _core.features_after_the_action(seen)
+    if caused:
+        names = listed([columns[feature].name for feature in caused], _MAX_LISTED, repr)
+        data = as_constants(data, caused).warned(
+            f"Left out {names}. Weighting by the propensities balances every column that is known "
+            "before the action, and these differ by action all the same. So the action caused "
+            "them, or else the propensities overlook them and must be mended."
+        )
+    labelled = [
+        feature
+        for feature in numbered
+        if feature not in caused and _core.numbering_of_feature(seen, feature) == "labels"
+    ]
+    data = as_labels(data, labelled) if labelled else data
+    inputs = Inputs.of(data, labels=numbering == "labels")
+    return CheckedLog(data, inputs, numbering == "amounts", tuple(labelled), tuple(caused))
+
+
+def _may_be_labels(data: EncodedLog, feature: int) -> bool:
+    column = data.schema.columns[feature]
+    if column.kind != "ordered" or column.content != "number" or column.identifier:
+        return False
+    if not column.binned:
+        return len(column.values) >= _FEWEST_LABELS and all(type(v) is int for v in column.values)
+    if data.reals is None:
+        return False
+    some = data.reals.now[feature][:: 1 + len(data.actions) // 1000]
+    return not ((some % 1 > 0) | (np.abs(some) >= 2**53)).any()
+
+
+def _numbering_of_action(data: EncodedLog, seen: _core.Observations) -> str:
+    """Where the log cannot tell, whole numbers are planned on one by one."""
+    if _REPEATS * len(data.action_labels) > len(data.rows) and not _are_whole(seen):
+        return "amounts"
+    return _core.numbering_of_action(seen) or ("" if _are_whole(seen) else "amounts")
+
+
+def _are_whole(seen: _core.Observations) -> bool:
+    return not (seen.action_parts[0].values % 1).any()
+
+
+def _with_unflagged_endings(
+    data: EncodedLog, inputs: Inputs, seed: int, threads: int
+) -> EncodedLog:
+    """Episodes that stop because of what happens in them have terminated, unless flagged."""
+    if data.truncates or len(cuts := data.sample(1, seed).early_cuts) < _FEWEST_CUTS:
+        return data
+    features = len(data.schema.columns)
+    seen = inputs.observe(data, range(features), sampled_steps(features), seed)
+    if not _core.cuts_end_task(seen, threads):
+        return data
+    endings = data.endings.copy()
+    endings[data.rows[cuts]] = TERMINATED
+    return replace(data, endings=endings).warned(
+        f"{len(cuts):,} episodes stop early with no termination, and their last steps are unlike "
+        "the others. So those were read as ends of the task. Mark such steps with `terminated` "
+        "(--terminated)."
+    )

@@ -1,0 +1,70 @@
+"""The account of the policy that fsee found in a log."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fsee._encode.column import Column
+from fsee._logs.policy import Decider, Policy
+from fsee._phrases import counted
+from fsee._report import log_tables
+from fsee._report.evidence import Explanation
+from fsee._report.logs import LogAccount
+from fsee._report.overlap import Overlap
+from fsee._report.policy_rules import amount_rules, policy_rules
+from fsee._report.verdict import Judgement
+
+_DESCRIBED_STEPS = 4000
+_STEP = Column("steps so far", "ordered", "number")
+
+
+@dataclass(frozen=True)
+class PolicyAccount:
+    log: LogAccount
+    decider: Decider
+    discount: float
+
+    def described(self) -> tuple[Judgement, Explanation, Overlap]:
+        """On steps whose lags have all happened, since a rule for the others would tell little."""
+        known, seen, policy = self.log.known, self.log.trial.seen, self.decider.policy
+        data, inputs, state = known.log.data, known.log.inputs, known.found.structure.state
+        read, times = self.decider.inputs(state), seen.trajectories.time[: seen.trajectories.steps]
+        steps = np.flatnonzero(times >= min(inputs.deepest(read), times.max()))
+        steps = np.random.default_rng(0).permutation(steps)[:_DESCRIBED_STEPS]
+        values = {number: seen.read(number).values[steps] for number in read}
+        chosen = self.decider.choose(inputs, state, values, times[steps])
+        columns = {replace(inputs.column(n), name=inputs.name(n)): values[n] for n in read}
+        if reads_step := policy is not None and policy.horizon > 1:
+            columns[_STEP] = times[steps].astype(np.float64)
+        summarised = amount_rules if known.log.has_amounts else policy_rules
+        rules, split_on = summarised(columns, chosen, data.action_labels)
+        judgement = self.log.judgement(own=True, follows_logger=policy is None)
+        judgement = replace(judgement, rules=rules, reads_step=reads_step)
+        thin = log_tables.thin(data, state, policy) if isinstance(policy, Policy) else ()
+        explanation = self.log.explanation(judgement, list(self._notes(read)), list(thin))
+        first = [read[place] for place in split_on if place < len(read)]
+        return judgement, explanation, Overlap.of(known, seen, first, chosen, steps)
+
+    def _notes(self, read: list[int]) -> Iterator[str]:
+        policy, logger = self.decider
+        if policy is None:
+            return
+        if isinstance(policy, Policy):
+            sampled = "by sampling, since the joint states are too many to solve"
+            method = "exactly" if policy.planner.exact else sampled
+        else:
+            method = "by fitted Q iteration"
+        horizon = self.log.trial.seen.trajectories.horizon
+        if policy.horizon or (horizon and not isinstance(policy, Policy)):
+            aim = f"for episodes of {counted(horizon, 'step')}"
+        else:
+            aim = f"with a discount of {self.discount:g}"
+        yield f"The policy is planned {method}, {aim}."
+        if logger.inputs:
+            yield (
+                "It takes only actions that the log tried in like states, which it tells by "
+                f"{self.log.listed(logger.inputs)}."
+            )
+        if also := sorted({*read} - {*self.log.known.found.structure.state, *logger.inputs}):
+            yield f"It also reads {self.log.listed(also)}, as the logging policy did."
