@@ -13,6 +13,16 @@ void bind_logger_parts(py::module_& module) {
       .def_readonly("labels", &Branch::labels)
       .def_readonly("values", &Branch::values)
       .def_readonly("first_child", &Branch::first_child);
+  py::class_<Fence>(module, "Fence")
+      .def(py::init<Code, Code, Subset, Numbers, Numbers, double, bool>(), "first"_a, "last"_a,
+           "inputs"_a, "weights"_a, "fills"_a, "threshold"_a, "is_clear"_a)
+      .def_readonly("first", &Fence::first)
+      .def_readonly("last", &Fence::last)
+      .def_readonly("inputs", &Fence::inputs)
+      .def_readonly("weights", &Fence::weights)
+      .def_readonly("fills", &Fence::fills)
+      .def_readonly("threshold", &Fence::threshold)
+      .def_readonly("is_clear", &Fence::is_clear);
   py::class_<Amounts>(module, "Amounts")
       .def(py::init<Numbers, Subset, Numbers, Numbers, Numbers>(), "values"_a, "atoms"_a,
            "spread"_a, "edges"_a, "means"_a)
@@ -50,14 +60,15 @@ void bind_logger(py::module_& module) {
   py::class_<Logger>(module, "Logger")
       .def(py::init([](size_t actions, const FeatureMap& features, const Array<double>& weights,
                        const Amounts& amounts, const std::vector<Branch>& nodes,
-                       const Array<double>& shares, const std::vector<Code>& ranges) {
+                       const Array<double>& shares, const std::vector<Code>& ranges,
+                       const std::vector<Fence>& fences) {
              Logger logger{actions, features,       listed(weights), amounts,
-                           {nodes}, listed(shares), ranges};
+                           {nodes}, listed(shares), ranges,          fences};
              logger.validate();
              return logger;
            }),
            "actions"_a, "features"_a, "weights"_a.noconvert(), "amounts"_a, "nodes"_a,
-           "shares"_a.noconvert(), "ranges"_a)
+           "shares"_a.noconvert(), "ranges"_a, "fences"_a)
       .def_readonly("actions", &Logger::actions)
       .def_readonly("features", &Logger::features)
       .def_property_readonly("weights", [](const Logger& own) { return copied(own.weights); })
@@ -65,15 +76,17 @@ void bind_logger(py::module_& module) {
       .def_property_readonly("nodes", [](const Logger& own) { return own.tree.nodes; })
       .def_property_readonly("shares", [](const Logger& own) { return copied(own.shares); })
       .def_readonly("ranges", &Logger::ranges)
+      .def_readonly("fences", &Logger::fences)
       .def_property_readonly("choices", &Logger::choices)
       .def_property_readonly("inputs", &Logger::inputs)
       .def("guard", &Logger::guard);
   py::class_<LoggerFit>(module, "LoggerFit")
       .def(py::init([](const Observations& seen, const Subset& parents, const Subset& candidates,
-                       bool of_amounts) {
-             return without_gil([&] { return LoggerFit(seen, parents, candidates, of_amounts); });
+                       const Subset& fenced, bool of_amounts) {
+             return without_gil(
+                 [&] { return LoggerFit(seen, parents, candidates, fenced, of_amounts); });
            }),
-           "seen"_a, "parents"_a, "candidates"_a, "of_amounts"_a)
+           "seen"_a, "parents"_a, "candidates"_a, "fenced"_a, "of_amounts"_a)
       .def_readonly("logger", &LoggerFit::logger)
       .def_readonly("is_fixed", &LoggerFit::is_fixed)
       .def_readonly("has_habit", &LoggerFit::has_habit);

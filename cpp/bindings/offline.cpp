@@ -90,6 +90,9 @@ void bind_term_search(py::module_& module) {
       .def_readonly("structure", &FoundState::structure)
       .def_readonly("graph", &FoundState::graph)
       .def_readonly("echoes", &FoundState::echoes);
+  py::class_<RuleParents>(module, "RuleParents")
+      .def_readonly("all", &RuleParents::all)
+      .def_readonly("strong", &RuleParents::strong);
   py::class_<TermSearch>(module, "TermSearch")
       .def(py::init([](const Observations& seen, int feature_lags, int action_lags,
                        const Subset& clocks, int threads) {
@@ -209,6 +212,7 @@ void bind_offline(py::module_& module) {
   module.def("refuting_lags", &refuting_lags, "log"_a, "network"_a, "seen"_a, "feature_lags"_a,
              "action_lags"_a, "threads"_a, ReleaseGil());
   module.def("plans_exactly", &plans_exactly, "log"_a, "network"_a, ReleaseGil());
+  module.attr("MOST_REPLAYED") = kMostDimensions;
   bind_log_tests(module);
   bind_verdict(module);
   bind_log_policy(module);

@@ -19,45 +19,59 @@ __all__: list[str] = [
     "MAX_LINE_BYTES",
     "MAX_ORDER",
     "MAX_ROWS",
+    "MOST_REPLAYED",
     "ActionGroup",
+    "Amounts",
     "AutoFsee",
     "BoundaryProblem",
+    "Branch",
     "ColumnKind",
     "Conditional",
+    "ConstantAction",
     "ContinuousAgent",
     "Coverage",
+    "Drift",
     "Examples",
     "ExplorationTarget",
     "FactoredMdp",
     "FeatureMap",
+    "Fence",
     "FittedPolicy",
     "FoundState",
     "FuzzyClauses",
     "FuzzyMachine",
     "FuzzySettings",
     "Graph",
+    "Imbalance",
     "Leaf",
     "Linear",
     "Link",
     "Log",
     "LogPolicy",
+    "Logger",
+    "LoggerFit",
     "Machine",
     "Masks",
     "MdpRules",
+    "Menu",
     "Meteorologists",
     "Network",
     "Observations",
     "Observed",
     "OverBudgetError",
     "Planes",
+    "PolicySketch",
     "QTable",
     "RMaxLearner",
     "RealLog",
     "Refutation",
     "RewardSum",
+    "RuleParents",
     "Samples",
     "Scorecard",
+    "Situation",
     "Solution",
+    "Sorting",
     "Spline",
     "Split",
     "Splitter",
@@ -72,6 +86,7 @@ __all__: list[str] = [
     "Verdict",
     "Watch",
     "WeightedClauses",
+    "action_sways_next",
     "bin_codes",
     "bin_each",
     "bits_to_read",
@@ -82,12 +97,18 @@ __all__: list[str] = [
     "deal_folds",
     "default_settings",
     "evaluate_clauses",
+    "features_after_the_action",
     "genotype_table",
+    "imbalance_of",
     "interaction_clauses",
+    "least_log_p",
     "levels_of",
     "link_rows",
     "narrowed",
+    "numbering_of_action",
+    "numbering_of_feature",
     "pick_rules",
+    "plans_exactly",
     "quantile_cuts",
     "rank",
     "refuting_lags",
@@ -282,9 +303,13 @@ class Trajectories:
         rewards: numpy.typing.NDArray[numpy.float64],
         propensities: numpy.typing.NDArray[numpy.float64],
         choices: typing.SupportsInt | typing.SupportsIndex,
+        places: numpy.typing.NDArray[numpy.int64],
+        times: numpy.typing.NDArray[numpy.float64],
         most_steps: typing.SupportsInt | typing.SupportsIndex,
         seed: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
+    @property
+    def dated(self) -> bool: ...
     @property
     def early_cuts(self) -> numpy.typing.NDArray[numpy.int64]: ...
     @property
@@ -292,9 +317,13 @@ class Trajectories:
     @property
     def horizon(self) -> int: ...
     @property
+    def last_pays_apart(self) -> bool: ...
+    @property
     def logged_episodes(self) -> int: ...
     @property
     def logged_return(self) -> float: ...
+    @property
+    def longest(self) -> int: ...
     @property
     def ordered(self) -> bool: ...
     @property
@@ -320,6 +349,8 @@ class Observations:
     ) -> None: ...
     def add(self, feature: typing.SupportsInt | typing.SupportsIndex, column: Observed) -> None: ...
     def read(self, input: typing.SupportsInt | typing.SupportsIndex) -> Observed: ...
+    @property
+    def action_parts(self) -> list[Observed]: ...
     @property
     def trajectories(self) -> Trajectories: ...
 
@@ -898,6 +929,10 @@ class FeatureMap:
     @property
     def splines(self) -> dict[int, Spline]: ...
 
+class Menu:
+    @property
+    def actions(self) -> numpy.typing.NDArray[numpy.uint16]: ...
+
 class FittedPolicy:
     def __init__(
         self,
@@ -912,6 +947,7 @@ class FittedPolicy:
         self,
         values: dict[int, numpy.typing.NDArray[numpy.float64]],
         times: numpy.typing.NDArray[numpy.uint32],
+        menu: Menu,
     ) -> numpy.typing.NDArray[numpy.uint16]: ...
     @property
     def actions(self) -> int: ...
@@ -948,6 +984,184 @@ class Leaf:
     @property
     def splits(self) -> list[Split]: ...
 
+class Branch:
+    def __init__(
+        self,
+        input: typing.SupportsInt | typing.SupportsIndex,
+        labels: bool,
+        values: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+        first_child: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    @property
+    def first_child(self) -> int: ...
+    @property
+    def input(self) -> int: ...
+    @property
+    def labels(self) -> bool: ...
+    @property
+    def values(self) -> list[float]: ...
+
+class Fence:
+    def __init__(
+        self,
+        first: typing.SupportsInt | typing.SupportsIndex,
+        last: typing.SupportsInt | typing.SupportsIndex,
+        inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        weights: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+        fills: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+        threshold: typing.SupportsFloat | typing.SupportsIndex,
+        is_clear: bool,
+    ) -> None: ...
+    @property
+    def fills(self) -> list[float]: ...
+    @property
+    def first(self) -> int: ...
+    @property
+    def inputs(self) -> list[int]: ...
+    @property
+    def is_clear(self) -> bool: ...
+    @property
+    def last(self) -> int: ...
+    @property
+    def threshold(self) -> float: ...
+    @property
+    def weights(self) -> list[float]: ...
+
+class Amounts:
+    def __init__(
+        self,
+        values: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+        atoms: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        spread: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+        edges: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+        means: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+    ) -> None: ...
+    @property
+    def atoms(self) -> list[int]: ...
+    @property
+    def edges(self) -> list[float]: ...
+    @property
+    def means(self) -> list[float]: ...
+    @property
+    def spread(self) -> list[float]: ...
+    @property
+    def values(self) -> list[float]: ...
+
+class Logger:
+    def __init__(
+        self,
+        actions: typing.SupportsInt | typing.SupportsIndex,
+        features: FeatureMap,
+        weights: numpy.typing.NDArray[numpy.float64],
+        amounts: Amounts,
+        nodes: collections.abc.Sequence[Branch],
+        shares: numpy.typing.NDArray[numpy.float64],
+        ranges: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        fences: collections.abc.Sequence[Fence],
+    ) -> None: ...
+    def guard(self) -> Logger: ...
+    @property
+    def actions(self) -> int: ...
+    @property
+    def amounts(self) -> Amounts: ...
+    @property
+    def choices(self) -> int: ...
+    @property
+    def features(self) -> FeatureMap: ...
+    @property
+    def fences(self) -> list[Fence]: ...
+    @property
+    def inputs(self) -> list[int]: ...
+    @property
+    def nodes(self) -> list[Branch]: ...
+    @property
+    def ranges(self) -> list[int]: ...
+    @property
+    def shares(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
+    def weights(self) -> numpy.typing.NDArray[numpy.float64]: ...
+
+class LoggerFit:
+    def __init__(
+        self,
+        seen: Observations,
+        parents: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        candidates: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        fenced: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        of_amounts: bool,
+    ) -> None: ...
+    @property
+    def has_habit(self) -> bool: ...
+    @property
+    def is_fixed(self) -> bool: ...
+    @property
+    def logger(self) -> Logger: ...
+
+class Situation:
+    def __init__(
+        self,
+        logger: Logger,
+        values: dict[int, numpy.typing.NDArray[numpy.float64]],
+        points: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def imitate(
+        self, allowed: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ) -> numpy.typing.NDArray[numpy.uint16]: ...
+    def menu(
+        self, allowed: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ) -> Menu: ...
+
+class Sorting:
+    def __init__(self, seen: Observations) -> None: ...
+    @property
+    def by_action(self) -> bool: ...
+    @property
+    def by_reward(self) -> bool: ...
+    @property
+    def clocks(self) -> list[int]: ...
+    @property
+    def features(self) -> list[int]: ...
+
+class Imbalance:
+    @property
+    def action(self) -> int: ...
+    @property
+    def inverses(self) -> float: ...
+    @property
+    def steps(self) -> float: ...
+
+class Verdict:
+    @property
+    def doubt(self) -> str: ...
+    @property
+    def gain(self) -> float: ...
+    @property
+    def is_promising(self) -> bool: ...
+    @property
+    def margin(self) -> float: ...
+    @property
+    def possible(self) -> tuple[float, float]: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def unsupported(self) -> float: ...
+
+class ConstantAction:
+    @property
+    def action(self) -> int: ...
+    @property
+    def lead(self) -> float: ...
+    @property
+    def lead_margin(self) -> float: ...
+    @property
+    def verdict(self) -> Verdict: ...
+
+class Drift:
+    @property
+    def in_actions(self) -> bool: ...
+    @property
+    def in_rewards(self) -> bool: ...
+
 class LogPolicy:
     def __init__(
         self,
@@ -955,11 +1169,15 @@ class LogPolicy:
         network: Network,
         discount: typing.SupportsFloat | typing.SupportsIndex,
         seed: typing.SupportsInt | typing.SupportsIndex,
-        q: numpy.typing.NDArray[numpy.float64] | None = None,
-        unknown_value: typing.SupportsFloat | typing.SupportsIndex = 0.0,
+        horizon: typing.SupportsInt | typing.SupportsIndex,
+        q: numpy.typing.NDArray[numpy.float64],
+        unknown_values: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
     ) -> None: ...
     def act(
-        self, states: numpy.typing.NDArray[numpy.uint16]
+        self,
+        states: numpy.typing.NDArray[numpy.uint16],
+        times: numpy.typing.NDArray[numpy.uint32],
+        menu: Menu,
     ) -> numpy.typing.NDArray[numpy.uint16]: ...
     def uncertainty(
         self, states: numpy.typing.NDArray[numpy.uint16]
@@ -967,9 +1185,11 @@ class LogPolicy:
     @property
     def exact(self) -> bool: ...
     @property
+    def horizon(self) -> int: ...
+    @property
     def q(self) -> numpy.typing.NDArray[numpy.float64]: ...
     @property
-    def unknown_value(self) -> float: ...
+    def unknown_values(self) -> list[float]: ...
 
 class Structure:
     def __init__(
@@ -986,59 +1206,71 @@ class FoundState:
     @property
     def structure(self) -> Structure: ...
 
+class RuleParents:
+    @property
+    def all(self) -> list[int]: ...
+    @property
+    def strong(self) -> list[int]: ...
+
 class TermSearch:
     def __init__(
         self,
         seen: Observations,
         feature_lags: typing.SupportsInt | typing.SupportsIndex,
         action_lags: typing.SupportsInt | typing.SupportsIndex,
+        clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
-    def rule_parents(self) -> list[int]: ...
+    def rule_parents(self, max_lag: typing.SupportsInt | typing.SupportsIndex) -> RuleParents: ...
     def state(
         self,
         max_lag: typing.SupportsInt | typing.SupportsIndex,
         max_order: typing.SupportsInt | typing.SupportsIndex,
     ) -> FoundState: ...
 
-class Verdict:
-    @property
-    def doubt(self) -> str: ...
-    @property
-    def gain(self) -> float: ...
-    @property
-    def margin(self) -> float: ...
-    @property
-    def possible(self) -> tuple[float, float]: ...
-    @property
-    def steps(self) -> int: ...
-    @property
-    def unsupported(self) -> float: ...
-
-class Study:
+class PolicySketch:
     def __init__(
         self,
         seen: Observations,
+        candidates: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        actions: numpy.typing.NDArray[numpy.int32],
+    ) -> None: ...
+    @property
+    def inputs(self) -> list[int]: ...
+
+class Study:
+    BEYOND: typing.ClassVar[int] = -2
+    UNKNOWN: typing.ClassVar[int] = -1
+    def __init__(
+        self,
+        seen: Observations,
+        logger: LoggerFit,
         whole: Structure,
-        rule_parents: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        also: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         discount: typing.SupportsFloat | typing.SupportsIndex,
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
+    def best_constant(self, policy: Verdict) -> ConstantAction | None: ...
+    def imbalance(self) -> Imbalance | None: ...
     def judge(
-        self, log: Log, network: Network, seed: typing.SupportsInt | typing.SupportsIndex
+        self, seen: Observations, actions: numpy.typing.NDArray[numpy.int32], sketch: PolicySketch
     ) -> Verdict: ...
-    def plan(
+    def plan_fitted(
         self,
         structure: Structure,
         inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-    ) -> FittedPolicy: ...
-    def plan_and_judge(
-        self,
-        structure: Structure,
-        inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        remembers: bool,
     ) -> tuple[FittedPolicy, Verdict]: ...
+    def plan_on_tables(
+        self,
+        log: Log,
+        network: Network,
+        remembers: bool,
+        seed: typing.SupportsInt | typing.SupportsIndex,
+    ) -> tuple[LogPolicy, Verdict]: ...
     @property
-    def rule_is_fixed(self) -> bool: ...
+    def drift(self) -> Drift: ...
 
 class Samples:
     @typing.overload
@@ -1271,6 +1503,13 @@ class FuzzyMachine:
     def clauses(self) -> FuzzyClauses: ...
     def train_epoch(self, samples: Samples, examples: Examples) -> None: ...
 
+def action_sways_next(
+    seen: Observations,
+    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    sorted: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    threads: typing.SupportsInt | typing.SupportsIndex,
+) -> bool: ...
 @typing.overload
 def bin_codes(
     values: numpy.typing.NDArray[numpy.float64],
@@ -1363,12 +1602,14 @@ def default_settings(
 def evaluate_clauses(
     include: numpy.typing.NDArray[numpy.uint8], bits: numpy.typing.NDArray[numpy.uint8]
 ) -> numpy.typing.NDArray[numpy.bool]: ...
+def features_after_the_action(seen: Observations) -> list[int]: ...
 def genotype_table(
     bytes: numpy.typing.NDArray[numpy.uint8],
     people: typing.SupportsInt | typing.SupportsIndex,
     kept: numpy.typing.NDArray[numpy.uint32],
     threads: typing.SupportsInt | typing.SupportsIndex,
 ) -> Table: ...
+def imbalance_of(steps: Trajectories) -> Imbalance | None: ...
 def interaction_clauses(
     samples: Samples,
     columns: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
@@ -1376,6 +1617,7 @@ def interaction_clauses(
     seed: typing.SupportsInt | typing.SupportsIndex,
     threads: typing.SupportsInt | typing.SupportsIndex,
 ) -> WeightedClauses: ...
+def least_log_p(table: Table, y: numpy.typing.NDArray[numpy.uint16]) -> float: ...
 def levels_of(
     values: numpy.typing.NDArray[numpy.float64], bins: typing.SupportsInt | typing.SupportsIndex
 ) -> tuple[numpy.typing.NDArray[numpy.uint16], int]: ...
@@ -1394,6 +1636,10 @@ def link_rows(
     bool,
 ]: ...
 def narrowed(log: Log, network: Network) -> tuple[Log, Network]: ...
+def numbering_of_action(seen: Observations) -> str: ...
+def numbering_of_feature(
+    seen: Observations, feature: typing.SupportsInt | typing.SupportsIndex
+) -> str: ...
 def pick_rules(
     samples: Samples,
     examples: Examples,
@@ -1401,6 +1647,7 @@ def pick_rules(
     sizes: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     seed: typing.SupportsInt | typing.SupportsIndex,
 ) -> list[Scorecard]: ...
+def plans_exactly(log: Log, network: Network) -> bool: ...
 def quantile_cuts(
     counts: numpy.typing.NDArray[numpy.int64], bins: typing.SupportsInt | typing.SupportsIndex
 ) -> list[tuple[int, int]]: ...
@@ -1519,3 +1766,4 @@ MAX_FEATURES: int = 1000000
 MAX_LINE_BYTES: int = 67108864
 MAX_ORDER: int = 16
 MAX_ROWS: int = 100000000
+MOST_REPLAYED: int = 8

@@ -34,6 +34,14 @@ const Observed& Observations::column(int number) const {
   return columns_.at(number);
 }
 
+Subset Observations::added() const {
+  Subset found;
+  for (const auto& [number, column] : columns_) {
+    if (number < features_) found.push_back(number);
+  }
+  return found;
+}
+
 Subset Observations::action() const {
   return without(first_features(width()), first_features(features_));
 }

@@ -31,6 +31,8 @@ class Observations {
   int lag_of(int input) const { return input / width(); }
   bool is_action(int input) const { return column_of(input) >= features_; }
   bool has_labels(int input) const { return column(column_of(input)).labels; }
+  // The features that can be read.
+  Subset added() const;
   // The parts of the action that is being chosen.
   Subset action() const;
 

@@ -52,6 +52,8 @@ inline constexpr std::array kVarianceMultiples{1e-5, 0.03, 0.3, 3.0};
 inline constexpr double kEvidenceToVary = 2, kMostPriorWork = 3e8;
 // The multiple that is tried for what is left to each of some ordered actions.
 inline constexpr double kSmoothMultiple = 0.03;
+// The least multiple that an evaluator takes. Less narrows its intervals, until they miss.
+inline constexpr double kLeastJudgedMultiple = 0.3;
 // The backups whose targets those variances are fitted to.
 inline constexpr size_t kPilotBackups = 12;
 
@@ -91,5 +93,17 @@ inline constexpr double kConfoundingAlpha = 0.001;
 // The interval is no narrower than this share of the spread of a return, as floats round. Rewards
 // spread by at least the second share of the largest.
 inline constexpr double kNarrowest = 1e-3, kLeastSpread = 1e-7;
+
+// Replays.
+
+// A system is nearly deterministic if neighbours miss under this share of each column's change, at
+// this many steps. A step is far if it is this many times as far from a neighbour as 99% of those.
+inline constexpr double kNearlyExact = 0.25;
+inline constexpr size_t kCalibrationSteps = 1000;
+inline constexpr float kFarMultiple = 1.5;
+// The share of a gain that is in doubt, since a replayed policy is that of the nearest logged step.
+inline constexpr double kReplayError = 0.1;
+// The logged steps whose episodes are replayed, and the episodes that are in any case.
+inline constexpr size_t kReplayedSteps = 40'000, kFewestReplays = 40;
 
 }  // namespace fsee::fitted

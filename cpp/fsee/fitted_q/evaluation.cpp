@@ -73,6 +73,17 @@ double margin_of(std::span<const double> scores) {
   return critical_t(count - 1) * deviation_of(scores) / std::sqrt(count);
 }
 
+void set_limits(const Trajectories& steps, Evaluation& found) {
+  const auto [lowest, highest] = std::ranges::minmax(steps.rewards);
+  const double largest = lowest == 0 && highest == 0 ? 1 : std::max(-lowest, highest);
+  const double spread = std::max(deviation_of(steps.rewards), kLeastSpread * largest);
+  const double rounding = kNarrowest * spread * std::sqrt(steps.mean_length());
+  const auto longest = static_cast<double>(steps.uncut.size());
+  found.margin = std::max(found.margin, rounding);
+  found.lowest = std::min(std::min(lowest, lowest * longest) - steps.logged_return, -rounding);
+  found.highest = std::max(std::max(highest, highest * longest) - steps.logged_return, rounding);
+}
+
 Evaluator::Evaluator(const Bellman& bellman, Schedule schedule, const SmootherFor& smoother_for,
                      int threads)
     : bellman_(bellman), schedule_(std::move(schedule)), threads_(threads) {
@@ -120,23 +131,16 @@ Evaluation Evaluator::operator()(std::span<const StagedActions> policies) const 
       std::sqrt(dependence_of(steps, policies) * squares + unseen * unseen) / count;
   const double margin =
       critical_t(count - 1) * error + unfollowed_advantage(schedule_, advantages) / count;
-  const double rounding = kNarrowest * std::max(deviation_of(bellman_.rewards()), kLeastSpread) *
-                          std::sqrt(static_cast<double>(steps.steps()) / count);
-  const auto [lowest, highest] = std::ranges::minmax(bellman_.rewards());
-  const auto longest = static_cast<double>(steps.uncut.size());
-  const double scale = bellman_.scale();
-  const double unit =
-      scale * static_cast<double>(steps.logged_pieces) / static_cast<double>(steps.logged_episodes);
+  const double unit = bellman_.scale() * static_cast<double>(steps.logged_pieces) /
+                      static_cast<double>(steps.logged_episodes);
   for (double& score : scores) score *= unit;
-  return {.gain = sum_of(scores) / count,
-          .margin = unit * std::max(margin, rounding),
-          .lowest = std::min(scale * std::min(lowest, lowest * longest) - steps.logged_return,
-                             -unit * rounding),
-          .highest = std::max(scale * std::max(highest, highest * longest) - steps.logged_return,
-                              unit * rounding),
-          .unsupported = unsupported / kFolds,
-          .steps = schedule_.stages(),
-          .scores = std::move(scores)};
+  Evaluation found{.gain = sum_of(scores) / count,
+                   .margin = unit * margin,
+                   .unsupported = unsupported / kFolds,
+                   .steps = schedule_.stages(),
+                   .scores = std::move(scores)};
+  set_limits(steps, found);
+  return found;
 }
 
 }  // namespace fsee

@@ -31,6 +31,9 @@ struct Evaluation {
 // The margin of the mean of independent scores, for 95%.
 double margin_of(std::span<const double> scores);
 
+// Sets the gains that are possible, and keeps the margin above the rounding of floats.
+void set_limits(const Trajectories& steps, Evaluation& found);
+
 // It is called from several threads.
 using SmootherFor = std::function<std::unique_ptr<Smoother>(std::span<const double> weights)>;
 

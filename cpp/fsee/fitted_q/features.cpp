@@ -159,16 +159,16 @@ void add_forecast(const Trajectories& steps, const ActionPrior& prior, const Inp
   add_sum(std::move(sum), read, values, map);
 }
 
-Subset commonest_actions(const Trajectories& steps) {
+}  // namespace
+
+Subset commonest_actions(const Trajectories& steps, size_t most) {
   std::vector<Row> counts(steps.choices);
   for (const Code action : steps.actions) ++counts[action];
   Subset actions = first_features(counts.size());
   std::ranges::stable_sort(actions, std::greater(), [&](int action) { return counts[action]; });
-  actions.resize(std::min(actions.size(), kMostChances));
+  actions.resize(std::min(actions.size(), most));
   return actions;
 }
-
-}  // namespace
 
 InputValues values_of(const Observations& seen, const Subset& inputs) {
   InputValues values;
@@ -183,6 +183,22 @@ FeatureMap plain_features(const Observations& seen, const InputValues& values) {
   return list.map();
 }
 
+FeatureMap fine_features(const Observations& seen, const InputValues& values) {
+  FeatureList list(splines_of(seen, values));
+  const Subset inputs = list.map().inputs();
+  list.add_lines();
+  list.add_curves_and_pairs(inputs);
+  list.add_bent_pairs(inputs);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    for (const int other : std::span(inputs).first(i)) {
+      list.add_all({{other, list.map().splines.at(other).size()},
+                    {inputs[i], list.map().splines.at(inputs[i]).size()}},
+                   kPairScale);
+    }
+  }
+  return list.map();
+}
+
 FeatureMap value_features(const Observations& seen, const Trajectories& steps,
                           const ActionPrior& prior, const InputValues& values,
                           const Structure& structure, const RuleFeatures& rule) {
@@ -194,7 +210,7 @@ FeatureMap value_features(const Observations& seen, const Trajectories& steps,
   FeatureMap& map = list.map();
   list.add_lines();
   if (reads_rule && rule.sums.outputs() > 1) {
-    map.rule = rule.sums, map.chances = commonest_actions(steps);
+    map.rule = rule.sums, map.chances = commonest_actions(steps, kMostChances);
     list.add_all({{kChanceSource, map.chances.size()}}, kChanceScale);
   } else if (reads_rule) {
     add_sum(rule.sums, rule.splines, values, map);

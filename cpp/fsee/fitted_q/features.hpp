@@ -6,10 +6,15 @@
 
 namespace fsee {
 
+// The commonest first.
+Subset commonest_actions(const Trajectories& steps, size_t most);
 InputValues values_of(const Observations& seen, const Subset& inputs);
 
 // Each input's spline, and the products of pairs of them.
 FeatureMap plain_features(const Observations& seen, const InputValues& values);
+
+// Those, and the products of whole splines while there is room.
+FeatureMap fine_features(const Observations& seen, const InputValues& values);
 
 // The logging policy's rule: the logits of its action or, if there is one output, its usual amount.
 struct RuleFeatures {

@@ -68,7 +68,7 @@ Iteration::Regression Iteration::regression_of(bool at_horizon, const ActionPrio
     targets = bellman_.targets(values, going_on_);
     back_up(pilot, weights, made, values, gaps);
   }
-  made.prior = likeliest_prior(design_, features_.features.weights, prior, weighted, {targets});
+  made.prior = likeliest_prior(design_, features_.features.weights, prior, weighted, targets);
   set_errors(ActionRidge(design_, made.prior, weighted.grams), made);
   return made;
 }

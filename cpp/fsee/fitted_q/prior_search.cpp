@@ -10,52 +10,44 @@
 namespace fsee {
 namespace {
 
-// The log marginal likelihood of some targets under a prior, at the likeliest noise.
+// The log marginal likelihood of the targets under a prior, at the likeliest noise.
 class Evidence {
  public:
   Evidence(const Design& design, const ActionPrior& prior, const WeightedSteps& steps,
-           const std::vector<std::vector<double>>& targets)
+           std::span<const double> targets)
       : design_(design),
-        steps_(steps),
+        grams_(steps.grams),
         total_(std::accumulate(steps.weights.begin(), steps.weights.end(), 0.0)) {
-    for (const std::vector<double>& own : targets) {
-      const double mean = dot(steps.weights, own) / std::max(total_, 1e-300);
-      std::vector<double> amounts(own.size());
-      double squares = 0;
-      for (size_t i = 0; i < own.size(); ++i) {
-        amounts[i] = steps.weights[i] * (own[i] - mean);
-        squares += amounts[i] * (own[i] - mean);
-      }
-      if (squares > 0)
-        sums_.emplace_back(cell_sums(design, prior, steps.actions, amounts), squares);
+    const double mean = dot(steps.weights, targets) / std::max(total_, 1e-300);
+    std::vector<double> amounts(targets.size());
+    for (size_t i = 0; i < targets.size(); ++i) {
+      amounts[i] = steps.weights[i] * (targets[i] - mean);
+      squares_ += amounts[i] * (targets[i] - mean);
     }
+    sums_ = cell_sums(design, prior, steps.actions, amounts);
   }
 
   double operator()(const ActionPrior& prior) const {
-    const ActionRidge ridge(design_, prior, steps_.grams);
-    double evidence = 0;
-    for (const auto& [sums, squares] : sums_) {
-      const std::vector<double> coefficients = ridge.solve(sums);
-      double left = squares;
-      for (size_t cell = 0, width = design_.width(); cell < sums.rows(); ++cell)
-        left -= dot(std::span(coefficients).subspan(cell * width, width), sums[cell].first(width));
-      evidence -= (total_ * std::log(std::max(left, 1e-6 * squares)) + ridge.log_determinant()) / 2;
-    }
-    return evidence;
+    if (squares_ == 0) return 0;
+    const ActionRidge ridge(design_, prior, grams_);
+    const std::vector<double> coefficients = ridge.solve(sums_);
+    double left = squares_;
+    for (size_t cell = 0, width = design_.width(); cell < sums_.rows(); ++cell)
+      left -= dot(std::span(coefficients).subspan(cell * width, width), sums_[cell].first(width));
+    return -(total_ * std::log(std::max(left, 1e-6 * squares_)) + ridge.log_determinant()) / 2;
   }
 
  private:
   const Design& design_;
-  const WeightedSteps& steps_;
-  double total_;
-  std::vector<std::pair<Matrix, double>> sums_;  // with the sum of squares
+  const std::vector<Matrix>& grams_;
+  double total_, squares_ = 0;
+  Matrix sums_;
 };
 
 }  // namespace
 
 ActionPrior likeliest_prior(const Design& design, std::span<const double> scales, ActionPrior prior,
-                            const WeightedSteps& steps,
-                            const std::vector<std::vector<double>>& targets) {
+                            const WeightedSteps& steps, std::span<const double> targets) {
   using fitted::kVarianceMultiples;
   if (static_cast<double>(steps.grams.size()) * std::pow(design.width(), 3) >
       fitted::kMostPriorWork)

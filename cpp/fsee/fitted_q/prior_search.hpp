@@ -12,10 +12,9 @@ struct WeightedSteps {
   std::vector<Matrix> grams;
 };
 
-// `prior` with the variances under which the sets of `targets` are likeliest. `scales` are those of
+// `prior` with the variances under which the `targets` are likeliest. `scales` are those of
 // a feature map. The design's later features keep their multiples.
 ActionPrior likeliest_prior(const Design& design, std::span<const double> scales, ActionPrior prior,
-                            const WeightedSteps& steps,
-                            const std::vector<std::vector<double>>& targets);
+                            const WeightedSteps& steps, std::span<const double> targets);
 
 }  // namespace fsee

@@ -41,6 +41,26 @@ inline constexpr double kOwnBranch = 1;
 // Steps times columns that it is grown on, and the steps that it has in any case.
 inline constexpr size_t kMostCells = 4'000'000, kFewestSteps = 10'000;
 inline constexpr size_t kMostNodes = 4096, kDeepest = 40;
+// Past this many nodes, and three more for each choice, a rule with finer features is tried.
+inline constexpr size_t kLargeTree = 15;
+
+// Fences.
+
+// The labels of the action that get fences, the quantiles of an amount that do, and the labels of a
+// column past which it gets none.
+inline constexpr size_t kMostFenced = 32, kFencedQuantiles = 6, kMostFencedLabels = 256;
+// A fence along one column is clear if this many tries were expected beyond it.
+inline constexpr double kClearTries = 6;
+// An oblique one is kept if this many were, and the second number more for each axis. It is clear
+// at twice that. Fewer would fence off more of what was untried by chance.
+inline constexpr double kFaceTries = 2, kFaceTriesAnAxis = 1.5;
+inline constexpr size_t kMostObliqueAxes = 10, kMostFaces = 3, kFacesBeside = 6;
+// The steps beyond a fence that can show how far the amounts there went.
+inline constexpr size_t kStepsToWiden = 50;
+// The search for a face sees this many rows, and turns this many times for each axis, by angles
+// that shrink to this share. The faces beside it are within the last angle, in radians.
+inline constexpr size_t kHullRows = 4000, kTurnsAnAxis = 50;
+inline constexpr double kSlightestTurn = 0.005, kBesideTurn = 0.5;
 
 // What was tried.
 

@@ -32,6 +32,7 @@ std::vector<std::optional<size_t>> uniform_leaves(const Logger& logger) {
 
 void Logger::validate() const {
   features.validate(), amounts.validate(), tree.validate();
+  for (const Fence& fence : fences) fence.validate(actions);
   const size_t nodes = tree.nodes.size();
   const size_t outputs = amounts.empty() ? actions : 1;
   require(actions >= 1 && actions < kMaxArity && choices() < kMaxArity &&
@@ -51,7 +52,9 @@ void Logger::validate() const {
 }
 
 Subset Logger::inputs() const {
-  return joined(features.inputs(), without(tree.inputs(), {kLeadInput, kUsualInput}));
+  Subset all = joined(features.inputs(), without(tree.inputs(), {kLeadInput, kUsualInput}));
+  for (const Fence& fence : fences) all = joined(all, fence.inputs);
+  return all;
 }
 
 Linear Logger::rule() const {
@@ -65,6 +68,7 @@ Logger Logger::guard() const {
   if (!amounts.empty()) return *this;
   const auto uniform = uniform_leaves(*this);
   Logger pruned{actions, features, weights};
+  pruned.fences = fences;
   pruned.tree.nodes.clear();
   bool reads_rule = false;
   std::vector<size_t> kept{0};

@@ -1,11 +1,13 @@
 // The model of a logging policy: what it usually did, and what else it tried where.
 //
 // A smooth rule gives the usual action or amount. A tree then reads every column and the rule's
-// output, and its leaves hold the shares of the departures from the rule.
+// output, and its leaves hold the shares of the departures from the rule. Fences bound
+// where each action was taken at all.
 #pragma once
 
 #include "fsee/logger/amounts.hpp"
 #include "fsee/logger/choice_tree.hpp"
+#include "fsee/logger/fences.hpp"
 
 namespace fsee {
 
@@ -22,6 +24,7 @@ struct Logger {
   ChoiceTree tree;
   std::vector<double> shares;  // by node and class; 0 where it was not tried
   std::vector<Code> ranges;    // by node, the lowest and highest amount tried apart from atoms
+  std::vector<Fence> fences;
 
   size_t choices() const { return amounts.empty() ? actions : amounts.choices(); }
   size_t classes() const { return choices() + static_cast<size_t>(amounts.empty()); }
@@ -38,9 +41,9 @@ struct Logger {
 };
 
 struct LoggerFit {
-  // `parents` are the rule's inputs, and `candidates` the tree's.
+  // `parents` are the rule's inputs, `candidates` the tree's, and `fenced` the fences'.
   LoggerFit(const Observations& seen, const Subset& parents, const Subset& candidates,
-            bool of_amounts);
+            const Subset& fenced, bool of_amounts);
 
   Logger logger;
   bool is_fixed = false;  // whether it all but always did one thing in each state

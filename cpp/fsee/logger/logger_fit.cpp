@@ -95,14 +95,21 @@ double departures_in(double share, std::vector<std::pair<double, double>> by_lea
   return found / wanted;
 }
 
-}  // namespace
+// A model without fences, and how it does on the steps that its tree was grown on.
+struct Attempt {
+  Attempt(const Observations& seen, FeatureMap features, const Subset& candidates, bool of_amounts);
 
-LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subset& candidates,
-                     bool of_amounts) {
+  Logger logger;
+  std::vector<double> usual;                       // by step
+  std::vector<std::pair<double, double>> by_leaf;  // the departures from the likeliest, and steps
+};
+
+Attempt::Attempt(const Observations& seen, FeatureMap features, const Subset& candidates,
+                 bool of_amounts)
+    : logger{static_cast<size_t>(seen.trajectories().choices), std::move(features)} {
   const Trajectories& steps = seen.trajectories();
+  const Subset parents = logger.features.inputs();
   InputValues values = values_of(seen, parents);
-  logger.actions = steps.choices;
-  logger.features = plain_features(seen, values);
   if (of_amounts) {
     require(seen.action_parts().size() == 1, "an amount has one part");
     const Design design = logger.features.design(values, steps.points());
@@ -132,7 +139,7 @@ LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subs
     const double alpha = seen.lag_of(input) > 0 ? logger::kLagSplitAlpha : logger::kSplitAlpha;
     columns.push_back({input, std::move(column), alpha});
   }
-  const std::vector<double> usual = values[kUsualInput];
+  usual = values[kUsualInput];
   std::vector<Code> classes(rows);
   for (size_t i = 0; i < rows; ++i) classes[i] = class_of(logger, usual[i], steps.actions[i]);
   logger.tree = ChoiceTree::grow(columns, classes, logger::kMostNodes);
@@ -141,14 +148,40 @@ LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subs
   set_shares(leaves, steps.actions, classes, usual, logger);
 
   const Situation situation(logger, usual, leaves);
-  std::vector<std::pair<double, double>> by_leaf(logger.tree.nodes.size());
+  by_leaf.resize(logger.tree.nodes.size());
   for (size_t i = 0; i < rows; ++i) {
     by_leaf[leaves[i]].first += situation.likeliest(i) == steps.actions[i] ? 0 : 1;
     ++by_leaf[leaves[i]].second;
   }
-  is_fixed = departures_in(logger::kSurestShare, by_leaf) < logger::kLeastDepartures;
-  has_habit =
-      of_amounts || 1 - departures_in(1, by_leaf) > 1.0 / steps.choices + logger::kFaintestHabit;
+}
+
+}  // namespace
+
+LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subset& candidates,
+                     const Subset& fenced, bool of_amounts) {
+  Attempt best(seen, plain_features(seen, values_of(seen, parents)), candidates, of_amounts);
+  // A large tree mends a poor rule with steps, which a policy that imitates it would stumble on.
+  // Earlier steps may mend it too, so they are kept only if a finer rule does worse without them.
+  if (best.logger.tree.nodes.size() > logger::kLargeTree + 3 * best.logger.choices()) {
+    const Subset read = best.logger.inputs();
+    const auto finer_on = [&](const Subset& allowed) {
+      return Attempt(seen, fine_features(seen, values_of(seen, common(read, allowed))),
+                     common(joined(candidates, read), allowed), of_amounts);
+    };
+    Attempt finer = finer_on(joined(candidates, read));
+    if (finer.logger.tree.nodes.size() < best.logger.tree.nodes.size()) best = std::move(finer);
+    if (const Subset present = first_features(seen.features());
+        !of_amounts && !within(read, present)) {
+      Attempt forgetful = finer_on(present);
+      if (departures_in(1, forgetful.by_leaf) <= departures_in(1, best.by_leaf))
+        best = std::move(forgetful);
+    }
+  }
+  logger = std::move(best.logger);
+  logger.fences = fences_of(seen, fenced, of_amounts ? std::span<const double>() : best.usual);
+  is_fixed = departures_in(logger::kSurestShare, best.by_leaf) < logger::kLeastDepartures;
+  has_habit = of_amounts || 1 - departures_in(1, best.by_leaf) >
+                                1 / static_cast<double>(logger.actions) + logger::kFaintestHabit;
 }
 
 }  // namespace fsee

@@ -29,6 +29,20 @@ Situation::Situation(const Logger& logger, const InputValues& values, size_t poi
   }
   leaves_ = logger.tree.leaves(read, points);
   usual_ = std::move(read[kUsualInput]);
+  beyond_.resize(points);
+  for (const Fence& fence : logger.fences) {
+    checkpoint();
+    const std::vector<bool> region = fence.beyond(values, points);
+    for (size_t point = 0; point < points; ++point) {
+      if (region[point]) beyond_[point].push_back(&fence);
+    }
+  }
+}
+
+bool Situation::is_fenced(size_t point, Code action, bool lenient) const {
+  return !beyond_.empty() && std::ranges::any_of(beyond_[point], [&](const Fence* fence) {
+    return fence->first <= action && action <= fence->last && (fence->is_clear || !lenient);
+  });
 }
 
 Code Situation::choice_of(size_t point, Code action) const {
@@ -50,8 +64,9 @@ double Situation::chance_of_label(size_t point, Code action) const {
   return shares(point)[action] + (action == usual_[point] ? shares(point).back() : 0);
 }
 
-bool Situation::was_tried(size_t point, Code action) const {
+bool Situation::was_tried(size_t point, Code action, bool lenient) const {
   const Amounts& amounts = logger_.amounts;
+  if (is_fenced(point, action, lenient)) return false;
   if (amounts.empty()) return chance_of_label(point, action) > 0;
   const size_t choice = choice_of(point, action);
   const Code* range = &logger_.ranges[2 * size_t{leaves_[point]}];
@@ -82,16 +97,29 @@ Code Situation::likeliest_amount(size_t point) const {
 
 Code Situation::likeliest(size_t point, std::span<const Code> allowed) const {
   if (!logger_.amounts.empty()) {
-    const Code best = likeliest_amount(point);
+    Code best = likeliest_amount(point);
+    Code lowest = 0;
+    auto highest = static_cast<Code>(logger_.actions - 1);
+    for (const Fence* fence : beyond_.empty() ? std::span<const Fence* const>() : beyond_[point]) {
+      if (fence->first > 0) highest = std::min<Code>(highest, fence->first - 1);
+      if (fence->first == 0) lowest = std::max<Code>(lowest, fence->last + 1);
+    }
+    if (lowest <= highest) best = std::clamp(best, lowest, highest);
     const std::vector<double>& values = logger_.amounts.values;
     const auto distance = [&](Code action) { return std::abs(values[action] - values[best]); };
     return allowed.empty() ? best : std::ranges::min(allowed, {}, distance);
   }
-  const auto chance = [&](Code action) { return chance_of_label(point, action); };
-  if (!allowed.empty()) return std::ranges::max(allowed, {}, chance);
-  const auto departures = shares(point).first(logger_.actions);
-  const auto other = static_cast<Code>(std::ranges::max_element(departures) - departures.begin());
-  return std::ranges::max({static_cast<Code>(usual_[point]), other}, {}, chance);
+  const auto standing = [&](Code action) {
+    return std::pair(!is_fenced(point, action, false), chance_of_label(point, action));
+  };
+  if (!allowed.empty()) return std::ranges::max(allowed, {}, standing);
+  auto best = static_cast<Code>(usual_[point]);
+  auto most = standing(best);
+  for (Code action = 0; action < logger_.actions; ++action) {
+    if (most.first && shares(point)[action] <= most.second) continue;
+    if (const auto own = standing(action); own > most) best = action, most = own;
+  }
+  return best;
 }
 
 // Each range offers the amount in it that is nearest to its mean.
@@ -147,10 +175,14 @@ Menu Situation::menu(std::span<const Code> allowed) const {
       offer_amounts(point, allowed, offers);
       continue;
     }
-    const auto tried = [&](Code action) { return chance_of_label(point, action) > 0; };
-    const bool any = std::ranges::any_of(labels, tried);
-    for (const Code action : labels)
-      offers[action] = !any || tried(action) ? action : Menu::kBarred;
+    bool any = false;
+    for (const Code action : labels) {
+      if (was_tried(point, action)) offers[action] = action, any = true;
+    }
+    if (any) continue;
+    const Code likeliest_one = likeliest(point);
+    for (const Code action : allowed.empty() ? std::span(&likeliest_one, 1) : allowed)
+      offers[action] = action;
   }
   return made;
 }

@@ -22,7 +22,8 @@ class Situation {
   // keep its mean. `luck` is uniform from 0 to 1.
   Code dithered_choice(size_t point, Code action, double luck) const;
   double chance_of_label(size_t point, Code action) const;
-  bool was_tried(size_t point, Code action) const;
+  // If `lenient`, only clear fences count.
+  bool was_tried(size_t point, Code action, bool lenient = false) const;
   Code likeliest(size_t point, std::span<const Code> allowed = {}) const;
   // That, at every point.
   std::vector<Code> imitate(std::span<const Code> allowed) const;
@@ -33,6 +34,7 @@ class Situation {
  private:
   std::span<const double> shares(size_t point) const { return logger_.shares_at(leaves_[point]); }
   std::array<Code, 2> amounts_near(size_t point, size_t range) const;
+  bool is_fenced(size_t point, Code action, bool lenient) const;
   void require_actions(std::span<const Code> allowed) const;
   Code likeliest_amount(size_t point) const;
   void offer_amounts(size_t point, std::span<const Code> allowed, std::span<Code> offers) const;
@@ -40,6 +42,7 @@ class Situation {
   const Logger& logger_;
   std::vector<double> usual_;
   std::vector<Row> leaves_;
+  std::vector<std::vector<const Fence*>> beyond_;  // by point, or empty
 };
 
 }  // namespace fsee

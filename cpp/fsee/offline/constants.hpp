@@ -85,6 +85,10 @@ inline constexpr double kEchoShare = 0.005, kEchoShareOfAll = 0.001;
 // Tests take an outcome to have at least this share of a constant's error as noise. Where it has
 // none, every column would otherwise be significant for mending the last of a shape.
 inline constexpr double kTolerance = 0.02;
+// A lag stands in for a shape if this share of what it adds shows at the nearest steps, among this
+// many at which it adds most.
+inline constexpr double kStandInShare = 0.6;
+inline constexpr size_t kAnchors = 600;
 // A parent that explains this many times as much is not tried again as the state grows.
 inline constexpr double kClearOfEchoes = 10;
 // A parent of the logged action must explain this share. Each one widens every later regression.

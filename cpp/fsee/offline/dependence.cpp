@@ -17,15 +17,16 @@ Dependence::Dependence(Inputs& inputs, Response response, Subset fixed, double s
 }
 
 void Dependence::continue_from(Sum start, const Subset& candidates, InteractionProposer* proposer) {
-  found_ = find_sum(variables_, response_,
-                    {.candidates = joined(candidates, clocks_),
-                     .start = std::move(start),
-                     .fixed = fixed_,
-                     .partners = fixed_,
-                     .alpha = offline::kParentAlpha,
-                     .threads = threads_,
-                     .proposer = proposer,
-                     .refine_start = true});
+  found_ = find_sum(
+      variables_, response_,
+      {.candidates = joined(allowed_ ? common(candidates, *allowed_) : candidates, clocks_),
+       .start = std::move(start),
+       .fixed = fixed_,
+       .partners = fixed_,
+       .alpha = offline::kParentAlpha,
+       .threads = threads_,
+       .proposer = proposer,
+       .refine_start = true});
 }
 
 void Dependence::search(const Subset& candidates, InteractionProposer* proposer, Sum start) {

@@ -20,6 +20,8 @@ class Dependence {
   // Drops the parents that echo `state` or each other, and lets those take their place. Returns
   // whether any was dropped.
   bool drop_echoes(const Subset& state, int width);
+  // From now on, only these inputs may be parents.
+  void confine_to(Subset inputs) { allowed_ = std::move(inputs); }
   // Drops the parents that explain less than `share` of the error that is left.
   void drop_faint(double share);
 
@@ -27,6 +29,7 @@ class Dependence {
   double explained() const;
   Subset parents() const;
   const Sum& sum() const { return found_.model.sum(); }
+  const Regression& model() const { return found_.model; }
   bool of_number() const { return !response_.logistic; }
   std::vector<Link> links() const;
   const Subset& echoes() const { return echoes_; }
@@ -42,6 +45,7 @@ class Dependence {
   FoundSum found_;
   double plain_error_;
   Subset echoes_, clear_;
+  std::optional<Subset> allowed_;
 };
 
 }  // namespace fsee

@@ -2,6 +2,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/fitted_q/diagnostics.hpp"
+#include "fsee/fitted_q/prior_search.hpp"
 #include "fsee/offline/constants.hpp"
 
 namespace fsee {
@@ -36,6 +37,13 @@ Judge::Judge(const Observations& seen, const LoggedChoices& choices, const Drift
       bellman_(choices.steps, choices.usual),
       prior_(choices.parts, choices.steps.pooled ? std::span<const Code>() : choices.usual) {
   const Trajectories& steps = choices.steps;
+  // A column that never mattered in the log may, once a policy leads it where it never was.
+  for (const Subset& tracked : {joined(whole.state, seen.added()), whole.state}) {
+    if (replay_ || tracked.size() > kMostDimensions) continue;
+    std::vector<Observed> columns;
+    for (const int input : tracked) columns.push_back(seen.read(input));
+    if (auto replay = Replay::of(steps, columns)) replay_.emplace(std::move(*replay));
+  }
   if (!steps.propensities.empty() && steps.horizon != 1 &&
       is_confounded(bellman_, design(), prior_))
     bellman_.carry_weights_forward();
@@ -49,9 +57,10 @@ Judge::Judge(const Observations& seen, const LoggedChoices& choices, const Drift
 const Design& Judge::design() {
   if (!design_) {
     const InputValues values = values_of(seen_, inputs_);
-    design_ = value_features(seen_, choices_.steps, ActionPrior(choices_.parts), values, whole_,
-                             choices_.rule)
-                  .design(values, choices_.steps.points(), drift_.features);
+    const FeatureMap map = value_features(seen_, choices_.steps, ActionPrior(choices_.parts),
+                                          values, whole_, choices_.rule);
+    design_ = map.design(values, choices_.steps.points(), drift_.features);
+    scales_ = map.features.weights;
   }
   return *design_;
 }
@@ -60,6 +69,30 @@ std::optional<JointStates> Judge::joint_of(const Subset& inputs) const {
   InputValues values = values_of(seen_, inputs);
   if (drift_.in_actions) values[-1] = drift_.periods;
   return JointStates::of(values, choices_.steps);
+}
+
+// Over many steps, the noise in each action's finest coefficients compounds. So their variances are
+// fitted to the values of the logging policy's habit, though never narrowed as far as a planner's.
+void Judge::narrow_prior() {
+  const Trajectories& steps = choices_.steps;
+  const std::vector<double> weights = bellman_.weights(false, {});
+  const WeightedSteps weighted{steps.actions, weights,
+                               cell_grams(design(), prior_, steps.actions, weights)};
+  const ActionRidge pilot(design(), prior_, weighted.grams);
+  std::vector<double> values(steps.points());
+  std::vector<double> targets;
+  const size_t backups =
+      std::min<size_t>(fitted::kPilotBackups, steps.horizon > 0 ? steps.horizon : kMaxRows);
+  for (size_t done = 0; done < backups; ++done) {
+    targets = bellman_.targets(values, 1);
+    const Smoothed fit(pilot, steps.actions, weights, targets);
+    values = fit.at(pilot, choices_.usual);
+    fit.bound(values);
+  }
+  prior_.multiples.assign(design().width(), 1);
+  prior_ = likeliest_prior(design(), scales_, prior_, weighted, targets);
+  for (double& multiple : prior_.multiples)
+    multiple = std::clamp(multiple, fitted::kLeastJudgedMultiple, 1.0);
 }
 
 Verdict Judge::checked(Evaluation found) const {
@@ -78,6 +111,7 @@ Verdict Judge::checked(Evaluation found) const {
 // they fit the rest of it.
 Verdict Judge::operator()(std::span<const StagedActions> policies) {
   const Trajectories& steps = choices_.steps;
+  if (replay_) return checked((*replay_)(policies));
   Verdict tabled{Doubt::kUnfit};
   if (joint_ && !tabled_) {
     const auto table_for = [&](std::span<const double> weights) {
@@ -95,6 +129,7 @@ Verdict Judge::operator()(std::span<const StagedActions> policies) {
   }
   if (*lacks_fit_) return tabled;
   if (!linear_) {
+    if (steps.horizon != 1) narrow_prior();
     const auto ridge_for = [&, &features = design()](std::span<const double> weights) {
       return std::make_unique<ActionRidge>(features, prior_, steps.actions, weights);
     };

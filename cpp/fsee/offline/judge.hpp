@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fsee/fitted_q/evaluation.hpp"
+#include "fsee/fitted_q/replay.hpp"
 #include "fsee/fitted_q/tabular.hpp"
 #include "fsee/offline/drift.hpp"
 
@@ -44,6 +45,7 @@ class Judge {
  private:
   const Design& design();
   std::optional<JointStates> joint_of(const Subset& inputs) const;
+  void narrow_prior();
   Verdict checked(Evaluation found) const;
 
   const Observations& seen_;
@@ -55,8 +57,10 @@ class Judge {
   int threads_;
   Bellman bellman_;
   ActionPrior prior_;
+  std::optional<Replay> replay_;
   // These are made when they are first needed.
   std::optional<Design> design_;
+  std::vector<double> scales_;  // of its features
   std::optional<JointStates> joint_;
   std::optional<Evaluator> tabled_, linear_;
   std::optional<bool> lacks_fit_;

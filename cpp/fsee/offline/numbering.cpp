@@ -37,7 +37,7 @@ struct Excess {
     sum += square - noise, variance += 2 * noise * noise, weight += own_weight;
   }
   double mean() const { return sum / weight; }
-  bool is_clear() const { return sum > offline::kNumberingErrors * std::sqrt(1.5 * variance); }
+  bool is_clear() const { return sum > offline::kNumberingErrors * std::sqrt(2 * variance); }
 
   double sum = 0, variance = 0, weight = 0;
 };
@@ -56,7 +56,8 @@ std::vector<double> tamed(std::span<const double> outcome) {
   return held;
 }
 
-// Adds one stratum's differences from its mean, and those between each value and a near one.
+// Adds one stratum's differences from its mean, and those of each value from the line between
+// two near ones.
 void add_stratum(std::span<const Cell> cells, Excess& signal, std::vector<Excess>& roughness) {
   Cell all;
   double scatter = 0;
@@ -75,11 +76,15 @@ void add_stratum(std::span<const Cell> cells, Excess& signal, std::vector<Excess
     const Cell& own = cells[value];
     if (own.count == 0) continue;
     signal.add(own.count * std::pow(own.mean() - all.mean(), 2), noise(own), own.count);
-    if (value < distance || cells[value - distance].count == 0) continue;
-    const Cell& near = cells[value - distance];
-    const double weight = 1 / (1 / own.count + 1 / near.count);
-    roughness[value].add(weight * std::pow(own.mean() - near.mean(), 2),
-                         weight * (noise(own) / own.count + noise(near) / near.count), 2 * weight);
+    if (value < distance || value + distance >= cells.size()) continue;
+    const Cell& below = cells[value - distance];
+    const Cell& above = cells[value + distance];
+    if (below.count == 0 || above.count == 0) continue;
+    const double weight = 1 / (1 / own.count + (1 / below.count + 1 / above.count) / 4);
+    const double error =
+        noise(own) / own.count + (noise(below) / below.count + noise(above) / above.count) / 4;
+    roughness[value].add(weight * std::pow(own.mean() - (below.mean() + above.mean()) / 2, 2),
+                         weight * error, 1.5 * weight);
   }
 }
 
@@ -101,7 +106,7 @@ Numbering numbering_of(const Trajectories& steps, Outcome values, Outcome strata
     add_stratum(std::span(cells).subspan(first, width), signal, by_value);
   // A threshold or a spike among many values is a shape of an amount.
   std::ranges::sort(by_value, {}, &Excess::sum);
-  by_value.resize(width > offline::kFewValues ? width - 2 : width);
+  by_value.resize(width > offline::kFewValues ? width - 3 : width);
   Excess roughness;
   for (const Excess& own : by_value)
     roughness.sum += own.sum, roughness.variance += own.variance, roughness.weight += own.weight;
@@ -111,13 +116,13 @@ Numbering numbering_of(const Trajectories& steps, Outcome values, Outcome strata
 }
 
 // By the reward, and by the next few rewards.
-Numbering numbering_by_rewards(const Trajectories& steps, Outcome values, Outcome strata) {
+Numbering numbering_by_rewards(const Trajectories& steps, Outcome values) {
   std::vector<double> returns = steps.rewards;
   for (size_t i = returns.size(); i-- > 0;) {
     if (steps.goes_on(i)) returns[i] += fitted::kFitDiscount * returns[i + 1];
   }
-  return std::max(numbering_of(steps, values, strata, steps.rewards),
-                  numbering_of(steps, values, strata, returns));
+  return std::max(numbering_of(steps, values, {{}, 1}, steps.rewards),
+                  numbering_of(steps, values, {{}, 1}, returns));
 }
 
 }  // namespace
@@ -131,14 +136,14 @@ Numbering numbering_of_feature(const Observations& seen, int feature) {
   const int groups = steps.choices > static_cast<int>(offline::kFewValues) ? 3 : steps.choices;
   std::vector<Code> strata = steps.actions;
   for (Code& action : strata) action = static_cast<Code>(action * groups / steps.choices);
-  return std::max(numbering_by_rewards(steps, values, {strata, groups}),
-                  numbering_by_rewards(steps, values, {{}, 1}));
+  return std::max(numbering_of(steps, values, {strata, groups}, steps.rewards),
+                  numbering_by_rewards(steps, values));
 }
 
 Numbering numbering_of_action(const Observations& seen) {
   const Trajectories& steps = seen.trajectories();
   const Outcome actions{steps.actions, steps.choices};
-  Numbering found = numbering_by_rewards(steps, actions, {{}, 1});
+  Numbering found = numbering_by_rewards(steps, actions);
   for (int feature = 0; feature < seen.features() && found != Numbering::kLabels; ++feature) {
     const Observed column = seen.read(feature);
     Coded coded(column.values, offline::kFewValues);

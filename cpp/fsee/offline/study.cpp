@@ -130,7 +130,7 @@ Verdict Study::judge(std::span<const int> actions, std::span<const Code> guess) 
   Random random(0);
   for (size_t i = 0; i < chosen.size(); ++i) {
     const int action = actions[i] == kUnknown ? guess[i] : actions[i];
-    if (action >= 0 && situation.was_tried(i, static_cast<Code>(action))) {
+    if (action >= 0 && situation.was_tried(i, static_cast<Code>(action), true)) {
       chosen[i] = situation.dithered_choice(i, static_cast<Code>(action), random.uniform());
     } else if (i < steps.steps()) {
       untried += 1 / static_cast<double>(steps.steps());

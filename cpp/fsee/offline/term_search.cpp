@@ -5,6 +5,7 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/offline/dependence.hpp"
+#include "fsee/offline/stand_in.hpp"
 
 namespace fsee {
 namespace {
@@ -34,6 +35,7 @@ class Closure {
         steps_(seen.trajectories()),
         inputs_(inputs),
         candidates_(inputs.candidates(max_lag)),
+        present_(inputs.candidates(0)),
         settings_{.alpha = offline::kParentAlpha, .max_order = max_order, .threads = threads},
         proposer_(inputs.variables(), joined(candidates_, inputs.action()), settings_) {}
 
@@ -49,6 +51,17 @@ class Closure {
   }
 
  private:
+  Dependence* fitted(const Response& response, double spread, const Sum& start, bool without_lags) {
+    Dependence& found =
+        all_.emplace_back(inputs_, response, inputs_.action(), spread, settings_.threads);
+    if (without_lags) found.confine_to(present_);
+    if (without_lags && !present_proposer_)
+      present_proposer_.emplace(inputs_.variables(), joined(present_, inputs_.action()), settings_);
+    found.search(candidates_, without_lags ? &present_proposer_.value() : &proposer_, start);
+    found.drop_echoes(state(), seen_.width());
+    return &found;
+  }
+
   // Null if the outcome does not vary. `now` is given if it is a feature's next value.
   Dependence* search(const Observed& outcome, const std::vector<Row>& rows,
                      const Observed* now = nullptr) {
@@ -63,10 +76,14 @@ class Closure {
       if (!response) continue;
       const double spread = now != nullptr ? spread_of_change(*response, *now, outcome) : 1;
       const Sum start = found != nullptr ? found->sum() : Sum();
-      found = &all_.emplace_back(inputs_, std::move(*response), inputs_.action(), spread,
-                                 settings_.threads);
-      found->search(candidates_, &proposer_, start);
-      found->drop_echoes(state(), seen_.width());
+      found = fitted(*response, spread, start, false);
+      if (!within(found->parents(), present_)) {
+        Dependence* plain = fitted(*response, spread, {}, true);
+        const Subset read =
+            joined(joined(plain->parents(), common(joined(state(), found->parents()), present_)),
+                   inputs_.action());
+        if (stands_in(seen_, read, found->model(), plain->model())) found = plain;
+      }
       if (some.size() == rows.size() ||
           joined(state(), found->parents()).size() > offline::kSmallState ||
           found->explained() > offline::kWellExplained)
@@ -159,9 +176,10 @@ class Closure {
   const Observations& seen_;
   const Trajectories& steps_;
   Inputs& inputs_;
-  Subset candidates_;
+  Subset candidates_, present_;
   BoundarySettings settings_;
   InteractionProposer proposer_;
+  std::optional<InteractionProposer> present_proposer_;
   std::list<Dependence> all_;
   std::vector<Dependence*> rewards_, terminations_;
   std::map<int, Dependence*> dynamics_;  // null where there is nothing to predict
@@ -173,19 +191,28 @@ FoundState TermSearch::state(int max_lag, int max_order) {
   return Closure(seen_, inputs_, max_lag, max_order, threads_).run();
 }
 
-Subset TermSearch::rule_parents(int max_lag) {
+RuleParents TermSearch::rule_parents(int max_lag) {
   const Subset candidates = inputs_.candidates(max_lag);
-  Subset parents;
+  const Subset present = inputs_.candidates(0);
+  RuleParents found;
   for (const int part : candidates.empty() ? Subset() : inputs_.action()) {
-    auto response = response_for(
+    const auto response = response_for(
         seen_.read(part), rows_up_to(std::min(seen_.trajectories().steps(), offline::kRuleSteps)));
     if (!response) continue;
-    Dependence rule(inputs_, std::move(*response), {}, 1, threads_);
-    rule.search(candidates, nullptr);
-    rule.drop_faint(offline::kRuleShare);
-    parents = joined(parents, rule.parents());
+    Dependence whole(inputs_, *response, {}, 1, threads_);
+    Dependence plain(inputs_, *response, {}, 1, threads_);
+    whole.search(candidates, nullptr);
+    Dependence* rule = &whole;
+    if (!within(whole.parents(), present)) {
+      plain.search(present, nullptr);
+      const Subset read = common(joined(plain.parents(), whole.parents()), present);
+      if (stands_in(seen_, read, whole.model(), plain.model())) rule = &plain;
+    }
+    found.all = joined(found.all, rule->parents());
+    rule->drop_faint(offline::kRuleShare);
+    found.strong = joined(found.strong, rule->parents());
   }
-  return parents;
+  return found;
 }
 
 }  // namespace fsee

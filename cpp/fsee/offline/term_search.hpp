@@ -13,6 +13,11 @@ struct FoundState {
   Subset echoes;  // inputs that were significant, but only repeat the state
 };
 
+// The inputs that the logging policy was seen to read, and those of them that sway it much.
+struct RuleParents {
+  Subset all, strong;
+};
+
 // The observations must hold every feature, and outlive this.
 class TermSearch {
  public:
@@ -22,8 +27,7 @@ class TermSearch {
 
   // The inputs that the reward and termination lead back to. `max_order` is as for a boundary.
   FoundState state(int max_lag, int max_order = 0);
-  // The inputs that the logging policy was seen to read.
-  Subset rule_parents(int max_lag);
+  RuleParents rule_parents(int max_lag);
 
  private:
   const Observations& seen_;

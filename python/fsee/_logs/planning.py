@@ -103,7 +103,11 @@ def _study(
     width = max(logger.choices, min(known.longest_episode, _MOST_STAGES))
     steps = min(max(_MOST_CELLS // width, _FEWEST_STEPS), most_steps)
     read = sorted({*found.structure.state, *logger.inputs, *also})
-    seen = log.inputs.observe(log.data, [*read, *found.whole.state], steps, known.search.seed)
+    columns = len(log.data.schema.columns)
+    tracked = range(columns if columns <= _core.MOST_REPLAYED else 0)
+    seen = log.inputs.observe(
+        log.data, [*read, *found.whole.state, *tracked], steps, known.search.seed
+    )
     study = _core.Study(
         seen, known.logger, found.whole, read, known.clocks, discount, known.search.threads
     )

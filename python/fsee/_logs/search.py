@@ -67,9 +67,9 @@ class Searcher:
         ):
             return termed
         # A lag can make up for an interaction that the terms lack, so the counts must confirm it.
-        if termed and inputs.deepest(termed.structure.state):
-            if self._allows(self._by_tables(_QUICK_SHARE)[1]):
-                return termed
+        has_lags = termed and inputs.deepest(termed.structure.state)
+        if termed and has_lags and self._allows(self._by_tables(_QUICK_SHARE)[1]):
+            return termed
         tables, refuting = self._by_tables(1)
         state = sorted(tables.network.dynamics)
         if termed and not state:
@@ -82,17 +82,18 @@ class Searcher:
         return Finding(tables.network.graph(), *structures, tables=tables)
 
     def candidates(self, found: Finding) -> list[int]:
-        """What may tell one logged situation from another: any column, and the last action."""
-        inputs = self.log.inputs
-        columns = enumerate(inputs.features.columns)
+        """What may tell one logged situation from another: any column, and the state's lags."""
+        columns = enumerate(self.log.inputs.features.columns)
         present = [f for f, column in columns if not (column.constant or column.identifier)]
-        last_action = range(inputs.width + len(inputs.features.columns), 2 * inputs.width)
-        has_lags = self.max_lag and self.seen.trajectories.longest > 1
-        return sorted({*present, *found.structure.state, *(last_action if has_lags else ())})
+        return sorted({*present, *found.structure.state})
 
     def fit_logger(self, found: Finding) -> _core.LoggerFit:
         parents = self._terms.rule_parents(self.max_lag)
-        return _core.LoggerFit(self.seen, parents, self.candidates(found), self.log.has_amounts)
+        # Every fence is on inputs that the policy reads in any case.
+        read = () if found.tables else self.log.inputs.present(parents.strong)
+        fenced = sorted({*found.structure.state, *read})
+        candidates = sorted({*self.candidates(found), *parents.all})
+        return _core.LoggerFit(self.seen, parents.strong, candidates, fenced, self.log.has_amounts)
 
     def may_reach_further(self, found: Finding) -> bool:
         """Whether a lag was found as far back as any was tested."""

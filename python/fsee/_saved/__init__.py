@@ -78,6 +78,6 @@ def _reduce(obj: Any) -> tuple[Any, ...]:
 for _name in (
     *("Link", "Graph", "ActionGroup", "Conditional", "RewardSum", "Network"),
     *("Spline", "Linear", "FeatureMap", "FittedPolicy", "WeightedClauses", "FuzzyClauses"),
-    *("Logger", "Branch", "Amounts"),
+    *("Logger", "Branch", "Amounts", "Fence"),
 ):
     saved_as(_name)(getattr(_core, _name))

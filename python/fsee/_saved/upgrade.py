@@ -137,7 +137,7 @@ def _from_3(name: str, old: Fields) -> Record:
 
 
 def _from_6(name: str, old: Fields) -> Record:
-    """Version 6 had no model of the logging policy, and kept a second policy that was not judged."""
+    """Version 6 had no model of the logging policy, and kept a second, unjudged policy."""
     if name == "EncodedLog":
         unknown = {"rows": 0, "places": np.empty(0, np.int64), "times": np.empty(0)}
         return Record(name, old | {"origins": Record("Origins", unknown | {"undivided": False})})
@@ -174,6 +174,7 @@ def _logger_that_tried_all(actions: int) -> Record:
             "nodes": [Record("Branch", leaf)],
             "shares": np.ones(actions + 1),
             "ranges": [],
+            "fences": [],
         },
     )
 

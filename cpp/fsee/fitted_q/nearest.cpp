@@ -1,0 +1,65 @@
+#include "fsee/fitted_q/nearest.hpp"
+
+#include <algorithm>
+
+namespace fsee {
+namespace {
+
+constexpr size_t kLeafPoints = 12;
+
+}  // namespace
+
+NearestPoints::NearestPoints(std::vector<Point> points)
+    : points_(std::move(points)), dimensions_(points_.size()) {
+  arrange(0, points_.size());
+}
+
+void NearestPoints::arrange(size_t first, size_t last) {
+  if (last - first <= kLeafPoints) return;
+  const auto range = std::span(points_).subspan(first, last - first);
+  Place low = range[0].place;
+  Place widths = low;
+  for (const Point& point : range) {
+    for (size_t d = 0; d < kMostDimensions; ++d)
+      low[d] = std::min(low[d], point.place[d]), widths[d] = std::max(widths[d], point.place[d]);
+  }
+  std::ranges::transform(widths, low, widths.begin(), std::minus());
+  const auto widest = static_cast<std::uint8_t>(std::ranges::max_element(widths) - widths.begin());
+  const size_t middle = (first + last) / 2;
+  // Ties go by number, so that every library arranges the points alike.
+  std::ranges::nth_element(
+      range, range.begin() + static_cast<std::ptrdiff_t>(middle - first), {},
+      [&](const Point& point) { return std::pair(point.place[widest], point.number); });
+  dimensions_[middle] = widest;
+  arrange(first, middle), arrange(middle + 1, last);
+}
+
+void NearestPoints::search(size_t first, size_t last, const Place& place, Row but,
+                           Found& best) const {
+  const auto offer = [&](const Point& point) {
+    Place squares;
+    for (size_t d = 0; d < kMostDimensions; ++d)
+      squares[d] = (point.place[d] - place[d]) * (point.place[d] - place[d]);
+    const float own = ((squares[0] + squares[4]) + (squares[1] + squares[5])) +
+                      ((squares[2] + squares[6]) + (squares[3] + squares[7]));
+    if (own < best.squared_distance && point.group != but) best = {point.number, own};
+  };
+  if (last - first <= kLeafPoints) {
+    std::ranges::for_each(std::span(points_).subspan(first, last - first), offer);
+    return;
+  }
+  const size_t middle = (first + last) / 2;
+  const float gap = place[dimensions_[middle]] - points_[middle].place[dimensions_[middle]];
+  gap < 0 ? search(first, middle, place, but, best) : search(middle + 1, last, place, but, best);
+  if (gap * gap >= best.squared_distance) return;
+  offer(points_[middle]);
+  gap < 0 ? search(middle + 1, last, place, but, best) : search(first, middle, place, but, best);
+}
+
+NearestPoints::Found NearestPoints::nearest(const Place& place, Row but) const {
+  Found best;
+  search(0, points_.size(), place, but, best);
+  return best;
+}
+
+}  // namespace fsee

@@ -1,0 +1,41 @@
+// The nearest of some points in a few dimensions, by a k-d tree.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <span>
+
+#include "fsee/base/types.hpp"
+
+namespace fsee {
+
+inline constexpr size_t kMostDimensions = 8;
+using Place = std::array<float, kMostDimensions>;  // unused dimensions are 0
+
+class NearestPoints {
+ public:
+  struct Point {
+    Place place;
+    Row number, group;
+  };
+  struct Found {
+    Row number = 0;
+    float squared_distance = INFINITY;  // which it stays if there is no point
+  };
+  static constexpr Row kNoGroup = ~Row{0};
+
+  explicit NearestPoints(std::vector<Point> points);
+
+  // Points in the group `but` are passed over.
+  Found nearest(const Place& place, Row but = kNoGroup) const;
+
+ private:
+  void arrange(size_t first, size_t last);
+  void search(size_t first, size_t last, const Place& place, Row but, Found& best) const;
+
+  // The middle of each range splits it, along the dimension that is noted at that position.
+  std::vector<Point> points_;
+  std::vector<std::uint8_t> dimensions_;
+};
+
+}  // namespace fsee

@@ -1,0 +1,53 @@
+// A policy's gain in a nearly deterministic system, by replaying logged steps from nearby states.
+//
+// Noise smooths values. Without it they have cliffs, as where a car just fails to crest a hill, and
+// smooth features miss those in the values and in the weights alike, so that the doubly robust
+// estimate is biased however long the log. The steps themselves are still smooth in the state. So
+// an episode is replayed from the nearest logged step with the policy's action, whose next state is
+// shifted by the global slopes of the dynamics.
+#pragma once
+
+#include <optional>
+
+#include "fsee/data/observations.hpp"
+#include "fsee/fitted_q/evaluation.hpp"
+#include "fsee/fitted_q/nearest.hpp"
+
+namespace fsee {
+
+// Keeps a reference to the steps.
+class Replay {
+ public:
+  // Nothing unless the state is small, and its neighbours foretell each step nearly exactly.
+  static std::optional<Replay> of(const Trajectories& steps, std::span<const Observed> state);
+
+  // The margin includes the replay's own error on the logging policy. `unsupported` is the share of
+  // steps that are far from any that was logged.
+  Evaluation operator()(std::span<const StagedActions> policies) const;
+
+ private:
+  struct Episode {
+    double reward = 0, steps = 0, far_steps = 0;
+  };
+
+  Replay(const Trajectories& steps, std::vector<Place> places);
+  void fit_slopes(size_t dimensions);
+  // Where logged step `like` would have led from `place`.
+  Place next_from(const Place& place, Row like) const;
+  // Sets how far is far, and says whether the steps are foretold well enough.
+  bool calibrate();
+  bool foretells_terminations() const;
+  // With no policy, each step takes the action of the nearest logged one.
+  // `uses` gets, by logged step, its uses by a policy less those without one.
+  Episode run(Row start, const StagedActions* policy, std::span<double> uses) const;
+
+  const Trajectories& steps_;
+  std::vector<Place> places_;                    // by point
+  std::array<Place, kMostDimensions> slopes_{};  // of each next value
+  std::optional<NearestPoints> all_;
+  std::vector<NearestPoints> by_choice_;
+  float far_ = 0;            // a squared distance
+  double reward_noise_ = 0;  // a variance
+};
+
+}  // namespace fsee

@@ -1,0 +1,241 @@
+#include "fsee/logger/fences.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/fitted_q/features.hpp"
+#include "fsee/logger/constants.hpp"
+#include "fsee/logger/hull.hpp"
+#include "fsee/terms/response.hpp"
+
+namespace fsee {
+namespace {
+
+using Actions = std::pair<Code, Code>;  // the first and the last
+
+// Each of the commonest labels; or the amounts above, and below, each of a few quantiles.
+std::vector<Actions> fenced_actions(const Trajectories& steps, bool amounts) {
+  std::vector<Actions> found;
+  if (!amounts) {
+    for (const int action : commonest_actions(steps, logger::kMostFenced))
+      found.emplace_back(action, action);
+    return found;
+  }
+  std::vector<Code> sorted = steps.actions;
+  std::ranges::sort(sorted);
+  const auto highest = static_cast<Code>(steps.choices - 1);
+  for (size_t k = 1; k < logger::kFencedQuantiles; ++k) {
+    const Code edge = sorted[k * sorted.size() / logger::kFencedQuantiles];
+    if (edge < highest) found.emplace_back(edge + 1, highest);
+    if (edge > 0) found.emplace_back(0, edge - 1);
+  }
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return found;
+}
+
+std::vector<double> sums_of(const Fence& fence, const InputValues& values, size_t points) {
+  std::vector<double> sums(points);
+  for (size_t k = 0; k < fence.weights.size(); ++k) {
+    const std::vector<double>& column = values.at(fence.inputs[k]);
+    const double fill = fence.fills[k];
+    const double weight = fence.weights[k];
+    for (size_t i = 0; i < points; ++i)
+      sums[i] += std::isnan(column[i]) ? 0 : weight * (column[i] - fill);
+  }
+  return sums;
+}
+
+// A column of numbers in units of its spread, with its median for a missing value.
+struct Axis {
+  Axis(int input, std::span<const double> raw) : input(input) {
+    std::vector<double> sorted;
+    std::ranges::copy_if(raw, std::back_inserter(sorted), [](double v) { return !std::isnan(v); });
+    std::ranges::sort(sorted);
+    if (sorted.empty()) return;
+    median = sorted[sorted.size() / 2];
+    const size_t tail = sorted.size() / 20;
+    unit = sorted[sorted.size() - 1 - tail] / 2 - sorted[tail] / 2;
+    if (unit == 0) unit = sorted.back() / 2 - sorted[0] / 2;
+  }
+
+  int input;
+  double median = 0, unit = 0;
+};
+
+class Fencer {
+ public:
+  Fencer(const Observations& seen, const Subset& inputs, std::span<const double> usual)
+      : steps_(seen.trajectories()), usual_(usual) {
+    for (const int input : inputs) {
+      Observed column = seen.read(input);
+      column.values.resize(steps_.steps());
+      if (column.labels) {
+        labelled_.push_back(input);
+      } else if (const Axis axis(input, column.values); axis.unit > 1e-300) {
+        axes_.push_back(axis);
+      }
+      values_[input] = std::move(column.values);
+    }
+    for (const Axis& axis :
+         std::span(axes_).first(std::min(axes_.size(), logger::kMostObliqueAxes))) {
+      std::vector<float>& own = cloud_.emplace_back();
+      for (const double value : values_[axis.input]) {
+        const double scaled = std::isnan(value) ? 0 : (value - axis.median) / axis.unit;
+        own.push_back(static_cast<float>(std::clamp(scaled, -1e6, 1e6)));
+      }
+    }
+  }
+
+  void add_fences(Actions actions) {
+    checkpoint();
+    actions_ = actions;
+    tries_ = rows_up_to(steps_.steps());
+    std::erase_if(tries_, [&](Row i) { return !is_try(i); });
+    if (tries_.empty()) return;
+    outside_.assign(steps_.steps(), false);
+    for (const int input : labelled_) add_labels(input);
+    for (const Axis& axis : axes_) {
+      for (const double sign : {1, -1})
+        add({.inputs = {axis.input}, .weights = {sign}, .fills = {axis.median}}, 0,
+            logger::kClearTries);
+    }
+    if (cloud_.size() > 1) add_faces();
+  }
+
+  std::vector<Fence> fences;
+
+ private:
+  bool is_try(Row i) const {
+    return actions_.first <= steps_.actions[i] && steps_.actions[i] <= actions_.second;
+  }
+
+  // The tries that a region's steps would have had, at the rate of the other steps not yet fenced.
+  // Steps at which a label was the usual action tell nothing of how often it was explored.
+  double expected_tries(const std::vector<bool>& region) const {
+    double inside = 0;
+    double others = 0;
+    double tries = 0;
+    for (Row i = 0; i < region.size(); ++i) {
+      if (outside_[i]) continue;
+      inside += region[i] ? 1 : 0;
+      if (region[i] || (!usual_.empty() && usual_[i] == actions_.first)) continue;
+      ++others, tries += is_try(i) ? 1 : 0;
+    }
+    return inside * tries / std::max(others + inside, 1.0);
+  }
+
+  // Sets its threshold just past the last try. It is kept if it fences any more steps, and at least
+  // `least` tries were expected there.
+  bool add(Fence fence, double least, double clear) {
+    if (!fence.weights.empty()) {
+      double last = -INFINITY;
+      const std::vector<double> sums = sums_of(fence, values_, steps_.steps());
+      for (const Row i : tries_) last = std::max(last, sums[i]);
+      fence.threshold = last + 1e-9 * std::abs(last);
+    }
+    const std::vector<bool> region = fence.beyond(values_, steps_.steps());
+    const double expected = expected_tries(region);
+    bool adds = false;
+    for (size_t i = 0; i < region.size() && expected >= least; ++i)
+      adds |= region[i] && !outside_[i], outside_[i] = outside_[i] || region[i];
+    if (!adds) return false;
+    fence.first = actions_.first, fence.last = actions_.second, fence.is_clear = expected >= clear;
+    if (usual_.empty()) widen(fence, region);
+    fences.push_back(std::move(fence));
+    return true;
+  }
+
+  // To all amounts past those that were given in its region.
+  void widen(Fence& fence, const std::vector<bool>& region) const {
+    std::vector<Code> given;
+    for (size_t i = 0; i < region.size(); ++i) {
+      if (region[i]) given.push_back(steps_.actions[i]);
+    }
+    if (given.size() < logger::kStepsToWiden) return;
+    const auto [lowest, highest] = std::ranges::minmax(given);
+    fence.first > 0 ? fence.first = highest + 1 : fence.last = lowest - 1;
+  }
+
+  void add_labels(int input) {
+    std::map<double, std::pair<double, bool>> labels;  // their steps, and whether any was a try
+    for (Row i = 0; i < steps_.steps(); ++i) {
+      if (std::isnan(values_[input][i])) continue;
+      auto& [count, tried] = labels[values_[input][i]];
+      ++count, tried |= is_try(i);
+    }
+    const double rate = static_cast<double>(tries_.size()) / static_cast<double>(steps_.steps());
+    const double clear = logger::kClearTries + std::log(static_cast<double>(labels.size()));
+    for (const auto& [label, own] : labels) {
+      if (!own.second && rate * own.first >= logger::kExpectedTries &&
+          labels.size() <= logger::kMostFencedLabels)
+        add({.inputs = {input}, .threshold = label}, 0, clear);
+    }
+  }
+
+  Fence along(std::span<const float> direction) const {
+    Fence fence;
+    for (size_t k = 0; k < direction.size(); ++k) {
+      fence.inputs.push_back(axes_[k].input), fence.fills.push_back(axes_[k].median);
+      fence.weights.push_back(direction[k] / axes_[k].unit);
+    }
+    return fence;
+  }
+
+  // The true edge of a forbidden region may lie at any angle that the tries allow, so each face is
+  // followed by those beside it.
+  void add_faces() {
+    const auto axes = static_cast<double>(cloud_.size());
+    const double least = logger::kFaceTries + logger::kFaceTriesAnAxis * axes;
+    Hull hull(cloud_, tries_);
+    for (size_t face = 0; face < logger::kMostFaces; ++face) {
+      const std::vector<float> direction = hull.emptiest_direction(outside_);
+      if (!add(along(direction), least, 2 * least)) return;
+      for (const std::vector<float>& beside : hull.directions_beside(direction, outside_))
+        add(along(beside), 0, INFINITY);
+    }
+  }
+
+  const Trajectories& steps_;
+  std::span<const double> usual_;
+  InputValues values_;
+  Subset labelled_;
+  std::vector<Axis> axes_;
+  Cloud cloud_;
+  // Of the actions being fenced.
+  Actions actions_;
+  std::vector<Row> tries_;
+  std::vector<bool> outside_;  // by step
+};
+
+}  // namespace
+
+void Fence::validate(size_t actions) const {
+  require(first <= last && last < actions && fills.size() == weights.size() &&
+              inputs.size() == std::max<size_t>(weights.size(), 1),
+          "a fence is malformed");
+}
+
+std::vector<bool> Fence::beyond(const InputValues& values, size_t points) const {
+  for (const int input : inputs)
+    require(values.contains(input) && values.at(input).size() >= points, "an input lacks values");
+  std::vector<bool> found(points);
+  const std::vector<double>& read =
+      weights.empty() ? values.at(inputs[0]) : sums_of(*this, values, points);
+  for (size_t i = 0; i < points; ++i)
+    found[i] = weights.empty() ? read[i] == threshold : read[i] > threshold;
+  return found;
+}
+
+std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
+                             std::span<const double> usual) {
+  Fencer fencer(seen, inputs, usual);
+  for (const Actions& actions : fenced_actions(seen.trajectories(), usual.empty()))
+    fencer.add_fences(actions);
+  return std::move(fencer.fences);
+}
+
+}  // namespace fsee

@@ -1,0 +1,37 @@
+// The faces of the convex hull of some rows beyond which the most other rows lie.
+#pragma once
+
+#include <span>
+
+#include "fsee/base/random.hpp"
+#include "fsee/base/types.hpp"
+
+namespace fsee {
+
+using Cloud = std::vector<std::vector<float>>;  // by axis and then row
+
+// Directions have unit length. Rows that are `counted` already do not count again.
+class Hull {
+ public:
+  // Keeps a reference to the cloud. There is at least one of `members`.
+  Hull(const Cloud& cloud, std::span<const Row> members);
+
+  // By hill climbing, so it may be a local best.
+  std::vector<float> emptiest_direction(const std::vector<bool>& counted);
+  // A few, near `direction`, that between them have the most further rows beyond the hull.
+  std::vector<std::vector<float>> directions_beside(std::span<const float> direction,
+                                                    const std::vector<bool>& counted);
+
+ private:
+  void take_others(const std::vector<bool>& counted);
+  // Leaves each other row's height above the hull in `heights_`.
+  size_t rows_beyond(std::span<const float> direction);
+  std::vector<float> turned(std::span<const float> direction, double angle);
+
+  const Cloud& cloud_;
+  Cloud members_, others_;
+  std::vector<float> heights_;
+  Random random_{0};
+};
+
+}  // namespace fsee

@@ -1,0 +1,80 @@
+#include "fsee/offline/stand_in.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fsee/base/parallel.hpp"
+#include "fsee/fitted_q/bellman.hpp"
+#include "fsee/offline/constants.hpp"
+
+namespace fsee {
+namespace {
+
+// Of the first equation, at its first `count` rows.
+std::vector<double> errors_of(const Regression& model, size_t count) {
+  const Equation& equation = model.response().equations[0];
+  const Matrix fitted = model.predict(std::span(equation.rows).first(count));
+  std::vector<double> errors(count);
+  for (size_t k = 0; k < count; ++k) {
+    const double mean =
+        model.response().logistic ? 1 / (1 + std::exp(-fitted[0][k])) : fitted[0][k];
+    errors[k] = equation.y[k / kStripRows].value[k % kStripRows] - mean;
+  }
+  return errors;
+}
+
+// In deviations. Different labels, and a missing value, are far apart.
+std::vector<float> coordinates(const Observed& column, std::span<const Row> rows) {
+  std::vector<double> present;
+  for (const Row row : rows) {
+    if (!std::isnan(column.values[row])) present.push_back(column.values[row]);
+  }
+  const double spread = column.labels || present.empty() ? 0 : deviation_of(present);
+  const double unit = spread > 0 ? spread : 0.25;
+  std::vector<float> scaled;
+  for (const Row row : rows) {
+    const double value = column.values[row];
+    scaled.push_back(std::isnan(value) ? -100 : static_cast<float>((value - present[0]) / unit));
+  }
+  return scaled;
+}
+
+}  // namespace
+
+bool stands_in(const Observations& seen, const Subset& present, const Regression& with,
+               const Regression& without) {
+  if (with.deviance() >= without.deviance()) return true;
+  const std::vector<Row>& all = with.response().equations[0].rows;
+  const auto rows = std::span(all).first(std::min(all.size(), offline::kFirstSteps));
+  const std::vector<double> errors = errors_of(without, rows.size());
+  std::vector<double> added = errors_of(with, rows.size());
+  std::ranges::transform(errors, added, added.begin(), std::minus());
+  std::vector<std::vector<float>> axes;
+  for (const int input : present) axes.push_back(coordinates(seen.read(input), rows));
+  std::vector<Row> anchors = rows_up_to(rows.size());
+  std::ranges::stable_sort(anchors, std::greater(), [&](Row k) { return std::abs(added[k]); });
+  anchors.resize(std::min(anchors.size(), offline::kAnchors));
+
+  const std::vector<Row>& episodes = seen.trajectories().episode;
+  double own = 0;
+  double shared = 0;
+  std::vector<float> distances(rows.size());
+  for (const Row anchor : anchors) {
+    checkpoint();
+    for (size_t k = 0; k < rows.size(); ++k)
+      distances[k] = episodes[rows[k]] == episodes[rows[anchor]] ? INFINITY : 0;
+    for (const std::vector<float>& axis : axes) {
+      const float here = axis[anchor];
+      for (size_t k = 0; k < rows.size(); ++k) distances[k] += (axis[k] - here) * (axis[k] - here);
+    }
+    // Ties go to the next row, so that no one row is the neighbour of all.
+    const float least = std::ranges::min(distances);
+    auto nearest = std::find(distances.begin() + anchor, distances.end(), least);
+    if (nearest == distances.end()) nearest = std::ranges::find(distances, least);
+    own += added[anchor] * errors[anchor];
+    shared += added[anchor] * errors[nearest - distances.begin()];
+  }
+  return shared > offline::kStandInShare * own;
+}
+
+}  // namespace fsee
