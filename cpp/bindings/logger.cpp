@@ -78,6 +78,7 @@ void bind_logger(py::module_& module) {
       .def_readonly("ranges", &Logger::ranges)
       .def_readonly("fences", &Logger::fences)
       .def_property_readonly("choices", &Logger::choices)
+      .def_property_readonly("parents", &Logger::parents)
       .def_property_readonly("inputs", &Logger::inputs)
       .def("guard", &Logger::guard);
   py::class_<LoggerFit>(module, "LoggerFit")

@@ -235,10 +235,12 @@ def selected(
     discount = between("discount", discount, 0, 1)
     known = Findings.of(*searched(checked(data, search.seed, search.threads), search))
     decider, trial = plan(known, discount)
-    *account, overlap = PolicyAccount(LogAccount(known, trial), decider, discount).described()
+    judgement, explanation, overlap = PolicyAccount(
+        LogAccount(known, trial), decider, discount
+    ).described()
     log = known.log
     described = log.data.schema, log.inputs.action, data.action_labels, known.found.graph
-    return SelectedState(*described, *decider, *account), overlap
+    return SelectedState(*described, *decider, judgement, explanation), overlap
 
 
 def _encoded(first: Any, *rest: Any) -> EncodedLog:

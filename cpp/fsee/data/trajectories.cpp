@@ -16,7 +16,7 @@ constexpr size_t kLongestEpisode = 1000;
 // A few runs are split into about this many pieces, to have something to hold out. Pieces must be
 // long enough to be nearly independent, and gain little from being longer.
 constexpr size_t kFewRuns = 20, kPiecesOfFewRuns = 40;
-constexpr size_t kShortestPiece = 50, kLongestPiece = 250;
+constexpr size_t kShortestPiece = 15, kLongestPiece = 250;
 // Terminations show a time limit if the longest length is this many times as common as the next.
 constexpr size_t kTimeLimitSpike = 3;
 // The standard errors by which the step at the horizon pays apart. If it does not, the other steps
@@ -99,7 +99,7 @@ bool pays_apart(const LoggedSteps& log, const std::vector<Run>& runs, Row horizo
 size_t piece_length(const LoggedSteps& log, size_t runs, size_t longest) {
   const size_t piece =
       std::clamp(log.actions.size() / kPiecesOfFewRuns, kShortestPiece, kLongestPiece);
-  return longest > kLongestEpisode || (runs < kFewRuns && longest > 2 * piece) ? piece : 0;
+  return longest > kLongestEpisode || (runs < kFewRuns && longest > piece) ? piece : 0;
 }
 
 struct Piece {

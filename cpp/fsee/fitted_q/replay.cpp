@@ -180,6 +180,10 @@ Evaluation Replay::operator()(std::span<const StagedActions> policies) const {
     found.scores.push_back(unit * (own.reward - logging.reward));
     drift += unit * (logging.reward - logged) / static_cast<double>(count);
     found.unsupported += own.far_steps, steps += own.steps;
+    // Far steps are slow to place, and no verdict can come of so many.
+    if (episode >= fitted::kFewestEpisodes &&
+        found.unsupported > 2 * fitted::kMostUnsupported * steps)
+      return {.unsupported = found.unsupported / steps};
   }
   found.gain =
       std::accumulate(found.scores.begin(), found.scores.end(), 0.0) / static_cast<double>(count);

@@ -73,11 +73,10 @@ class Fencer {
     for (const int input : inputs) {
       Observed column = seen.read(input);
       column.values.resize(steps_.steps());
-      if (column.labels) {
-        labelled_.push_back(input);
-      } else if (const Axis axis(input, column.values); axis.unit > 1e-300) {
+      if (!few_values(column.values, logger::kMostFencedLabels).empty())
+        labelled_.emplace_back(input, column.labels);
+      if (const Axis axis(input, column.values); !column.labels && axis.unit > 1e-300)
         axes_.push_back(axis);
-      }
       values_[input] = std::move(column.values);
     }
     for (const Axis& axis :
@@ -97,12 +96,12 @@ class Fencer {
     std::erase_if(tries_, [&](Row i) { return !is_try(i); });
     if (tries_.empty()) return;
     outside_.assign(steps_.steps(), false);
-    for (const int input : labelled_) add_labels(input);
     for (const Axis& axis : axes_) {
       for (const double sign : {1, -1})
         add({.inputs = {axis.input}, .weights = {sign}, .fills = {axis.median}}, 0,
             logger::kClearTries);
     }
+    for (const auto& [input, labels] : labelled_) add_values(input, labels);
     if (cloud_.size() > 1) add_faces();
   }
 
@@ -160,7 +159,8 @@ class Fencer {
     fence.first > 0 ? fence.first = highest + 1 : fence.last = lowest - 1;
   }
 
-  void add_labels(int input) {
+  // Numbers speak for their neighbours, so one is fenced only if that is clear.
+  void add_values(int input, bool are_labels) {
     std::map<double, std::pair<double, bool>> labels;  // their steps, and whether any was a try
     for (Row i = 0; i < steps_.steps(); ++i) {
       if (std::isnan(values_[input][i])) continue;
@@ -170,9 +170,8 @@ class Fencer {
     const double rate = static_cast<double>(tries_.size()) / static_cast<double>(steps_.steps());
     const double clear = logger::kClearTries + std::log(static_cast<double>(labels.size()));
     for (const auto& [label, own] : labels) {
-      if (!own.second && rate * own.first >= logger::kExpectedTries &&
-          labels.size() <= logger::kMostFencedLabels)
-        add({.inputs = {input}, .threshold = label}, 0, clear);
+      if (!own.second && rate * own.first >= logger::kExpectedTries)
+        add({.inputs = {input}, .threshold = label}, are_labels ? 0 : clear, clear);
     }
   }
 
@@ -202,7 +201,7 @@ class Fencer {
   const Trajectories& steps_;
   std::span<const double> usual_;
   InputValues values_;
-  Subset labelled_;
+  std::vector<std::pair<int, bool>> labelled_;  // inputs with few values, and whether labels
   std::vector<Axis> axes_;
   Cloud cloud_;
   // Of the actions being fenced.

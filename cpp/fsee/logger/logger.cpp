@@ -51,8 +51,12 @@ void Logger::validate() const {
   }
 }
 
+Subset Logger::parents() const {
+  return joined(features.inputs(), without(tree.inputs(), {kLeadInput, kUsualInput}));
+}
+
 Subset Logger::inputs() const {
-  Subset all = joined(features.inputs(), without(tree.inputs(), {kLeadInput, kUsualInput}));
+  Subset all = parents();
   for (const Fence& fence : fences) all = joined(all, fence.inputs);
   return all;
 }

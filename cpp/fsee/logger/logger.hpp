@@ -33,6 +33,8 @@ struct Logger {
   }
 
   void validate() const;
+  // What its actions were seen to follow; and those with the fences' inputs.
+  Subset parents() const;
   Subset inputs() const;
   // The rule's logits or usual amount, as sums of products of its splines.
   Linear rule() const;

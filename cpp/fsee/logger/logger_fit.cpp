@@ -137,6 +137,9 @@ Attempt::Attempt(const Observations& seen, FeatureMap features, const Subset& ca
     Observed column = seen.read(input);
     column.values.resize(rows), column.values.shrink_to_fit();
     const double alpha = seen.lag_of(input) > 0 ? logger::kLagSplitAlpha : logger::kSplitAlpha;
+    // A few numbers may be labels to the logging policy, whatever they are to the reward.
+    if (!column.labels && few_values(column.values, logger::kMostFencedLabels).size() > 3)
+      columns.push_back({input, {column.values, true}, alpha});
     columns.push_back({input, std::move(column), alpha});
   }
   usual = values[kUsualInput];

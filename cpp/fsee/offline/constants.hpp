@@ -36,8 +36,9 @@ inline constexpr size_t kMostConstants = 16;
 
 // The level for a change in the actions or the rewards. A false alarm only adds features.
 inline constexpr double kDriftAlpha = 0.01;
-// The stretches of a clock, or of any column, whose means are compared.
-inline constexpr size_t kStretches = 8;
+// The stretches of a clock, or of any column, whose means are compared. A clock may get up to the
+// second number, so that its curve can follow a cycle.
+inline constexpr size_t kStretches = 8, kMostStretches = 64;
 inline constexpr size_t kMostPeriods = 48;
 
 // Propensities.

@@ -30,41 +30,62 @@ bool is_sorted(std::span<const double> values, std::span<const Row> order,
   return rises != falls;
 }
 
-// Whether the rewards, less their choices' means, slope along a clock or differ between stretches
-// of it. Variances are by episode.
-bool rewards_drift(const Trajectories& steps, std::span<const double> clock) {
-  const std::vector<Row> order = steps_by(steps, clock);
-  std::vector<double> places(order.size());
-  for (size_t k = 0; k < order.size(); ++k) {
-    const bool tied = k > 0 && clock[order[k]] == clock[order[k - 1]];
-    places[order[k]] =
-        tied ? places[order[k - 1]] : static_cast<double>(k) / static_cast<double>(order.size());
+// Each point's share of the steps that came before it.
+std::vector<double> places_along(const Trajectories& steps, std::span<const double> clock) {
+  std::vector<double> sorted(clock.begin(),
+                             clock.begin() + static_cast<std::ptrdiff_t>(steps.steps()));
+  std::ranges::sort(sorted);
+  std::vector<double> places(clock.size());
+  std::ranges::transform(clock, places.begin(), [&](double time) {
+    return static_cast<double>(std::ranges::lower_bound(sorted, time) - sorted.begin()) /
+           static_cast<double>(sorted.size());
+  });
+  return places;
+}
+
+// By step, less the mean of the steps with the same choice.
+std::vector<double> centred(const Trajectories& steps, std::span<const double> values) {
+  std::vector<std::pair<double, double>> sums(steps.choices);
+  for (size_t i = 0; i < steps.steps(); ++i)
+    sums[steps.actions[i]].first += values[i], ++sums[steps.actions[i]].second;
+  std::vector<double> misses(steps.steps());
+  for (size_t i = 0; i < misses.size(); ++i)
+    misses[i] = values[i] - sums[steps.actions[i]].first / sums[steps.actions[i]].second;
+  return misses;
+}
+
+// The chi-squared statistic of the sums of `scores` in equal stretches, with variances by episode.
+double statistic_of(const Trajectories& steps, std::span<const double> scores,
+                    std::span<const double> places, size_t stretches) {
+  std::vector<double> sums(stretches);
+  std::vector<double> squares(stretches);
+  std::map<size_t, double> episode;
+  for (size_t i = 0; i < scores.size(); ++i) {
+    episode[static_cast<size_t>(places[i] * static_cast<double>(stretches))] += scores[i];
+    if (steps.goes_on(i)) continue;
+    for (const auto& [k, own] : episode) sums[k] += own, squares[k] += own * own;
+    episode.clear();
   }
-  const auto centred = [&](std::vector<double> values) {
-    std::vector<std::pair<double, double>> sums(steps.choices);
-    for (size_t i = 0; i < values.size(); ++i)
-      sums[steps.actions[i]].first += values[i], ++sums[steps.actions[i]].second;
-    for (size_t i = 0; i < values.size(); ++i)
-      values[i] -= sums[steps.actions[i]].first / sums[steps.actions[i]].second;
-    return values;
-  };
-  const std::vector<double> misses = centred(steps.rewards);
-  const std::vector<double> slopes = centred(places);
-  constexpr size_t kSlope = offline::kStretches;
-  std::array<double, kSlope + 1> sums{};
-  std::array<double, kSlope + 1> squares{};
-  std::array<double, kSlope + 1> episode{};
-  for (size_t i = 0; i < misses.size(); ++i) {
-    episode[static_cast<size_t>(places[i] * kSlope)] += misses[i];
-    episode[kSlope] += misses[i] * slopes[i];
-    for (size_t k = 0; k <= kSlope && !steps.goes_on(i); ++k)
-      sums[k] += episode[k], squares[k] += episode[k] * episode[k], episode[k] = 0;
+  double statistic = 0;
+  for (size_t k = 0; k < stretches; ++k)
+    statistic += squares[k] > 0 ? sums[k] * sums[k] / squares[k] : 0;
+  return statistic;
+}
+
+// Whether the rewards slope along a clock or differ between stretches of it, and the number of
+// stretches that Akaike's criterion picks.
+std::pair<bool, size_t> reward_drift(const Trajectories& steps, std::span<const double> places) {
+  const std::vector<double> misses = centred(steps, steps.rewards);
+  std::vector<double> slopes = centred(steps, places);
+  std::ranges::transform(slopes, misses, slopes.begin(), std::multiplies());
+  double log_p = chi_squared(statistic_of(steps, slopes, places, 1), 1).log_p;
+  std::pair<double, size_t> best{-INFINITY, 0};
+  for (size_t count = offline::kStretches; count <= offline::kMostStretches; count *= 2) {
+    const double statistic = statistic_of(steps, misses, places, count);
+    log_p = std::min(log_p, chi_squared(statistic, static_cast<double>(count)).log_p);
+    best = std::max(best, {statistic - 2 * static_cast<double>(count), count});
   }
-  std::array<double, 2> statistics{};
-  for (size_t k = 0; k <= kSlope; ++k)
-    statistics[k / kSlope] += squares[k] > 0 ? sums[k] * sums[k] / squares[k] : 0;
-  return std::min(chi_squared(statistics[0], kSlope).log_p, chi_squared(statistics[1], 1).log_p) <
-         std::log(offline::kDriftAlpha);
+  return {log_p < std::log(offline::kDriftAlpha), best.second};
 }
 
 // Steps far enough apart that a logging policy which repeats itself does not seem to drift.
@@ -107,16 +128,14 @@ double share_of_departures(const Trajectories& steps, std::span<const Row> perio
   return 1 - following / static_cast<double>(steps.steps());
 }
 
-void add_curves(std::span<const double> clock, std::vector<std::vector<double>>& features) {
-  const Spline spline = Spline::fit(clock, false);
-  const size_t first = features.size();
-  features.resize(first + spline.size());
-  std::vector<Strip> strips(spline.size());
-  for (size_t start = 0; start < clock.size(); start += kStripRows) {
-    const size_t rows = std::min(kStripRows, clock.size() - start);
-    spline.expand(clock.subspan(start, rows), strips.data());
-    for (size_t f = 0; f < strips.size(); ++f)
-      std::copy_n(strips[f].value.begin(), rows, std::back_inserter(features[first + f]));
+// A piecewise linear curve, as a hat at each end of equal stretches.
+void add_hats(std::span<const double> places, size_t stretches,
+              std::vector<std::vector<double>>& features) {
+  for (size_t knot = 0; knot <= stretches; ++knot) {
+    std::ranges::transform(places, std::back_inserter(features.emplace_back()), [&](double place) {
+      return std::max(
+          0.0, 1 - std::abs(place * static_cast<double>(stretches) - static_cast<double>(knot)));
+    });
   }
 }
 
@@ -149,19 +168,20 @@ Drift::Drift(const LoggedChoices& choices, const Subset& clocks) {
   InputValues read;
   for (const int clock : clocks) read[clock] = steps.clocks[clock];
   const ChoiceTree tree = periods_of(choices, read);
-  Subset drifting = tree.inputs();
-  in_actions = !drifting.empty();
+  in_actions = tree.nodes.size() > 1;
   for (const auto& [number, clock] : read) {
-    if (rewards_drift(steps, clock)) drifting = joined(drifting, {number}), in_rewards = true;
+    const std::vector<double> places = places_along(steps, clock);
+    const auto [drifts, stretches] = reward_drift(steps, places);
+    in_rewards |= drifts;
+    if (drifts || contains(tree.inputs(), number)) add_hats(places, stretches, features);
   }
   const std::vector<Row> leaves = tree.leaves(read, steps.points());
   fixes_actions = in_actions && share_of_departures(steps, leaves) < logger::kLeastDepartures;
   // An undated log with one action after another, and no trend within any, was only sorted.
   if (fixes_actions && !steps.dated && !in_rewards) {
     in_actions = fixes_actions = false;
-    return;
+    features.clear();
   }
-  for (const int clock : drifting) add_curves(read[clock], features);
   if (!in_actions) return;
   periods.assign(leaves.begin(), leaves.end());
   for (size_t node = 0; node < tree.nodes.size(); ++node) {

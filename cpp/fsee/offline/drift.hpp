@@ -20,8 +20,6 @@ struct Sorting {
 struct Drift {
   Drift(const LoggedChoices& choices, const Subset& clocks);
 
-  bool exists() const { return !features.empty(); }
-
   std::vector<std::vector<double>>
       features;                 // each by point: curves of the clocks, and the periods
   std::vector<double> periods;  // by point; the logging policy is steady within each

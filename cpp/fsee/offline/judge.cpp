@@ -99,10 +99,10 @@ Verdict Judge::checked(Evaluation found) const {
   Doubt doubt = Doubt::kNone;
   const bool possible =
       found.gain + found.margin >= found.lowest && found.gain - found.margin <= found.highest;
-  if (choices_.steps.ordered && (!possible || found.margin > found.highest - found.lowest)) {
+  if (found.unsupported > fitted::kMostUnsupported) {
+    doubt = replay_ ? Doubt::kUnstable : Doubt::kUnsupported;
+  } else if (choices_.steps.ordered && (!possible || found.margin > found.highest - found.lowest)) {
     doubt = Doubt::kUnstable;
-  } else if (found.unsupported > fitted::kMostUnsupported) {
-    doubt = Doubt::kUnsupported;
   }
   return {doubt, std::move(found)};
 }

@@ -62,7 +62,7 @@ def show_log(
     def write_report(path: Path) -> None:
         from fsee._report.pages import logs_page
 
-        logs_page(path, file, state and state._graph, judgement, overlap, rest, read)
+        logs_page(path, file, state._graph if state else None, judgement, overlap, rest, read)
 
     saving = Output(save, partial(_saved.save, result))
     finish(as_json, summary, lines, saving, Output(dot, write_dot), Output(report, write_report))

@@ -42,7 +42,7 @@ def policy_actions(
     named = {name: cells[own.name] for name, own in wanted.items()}
     episode_ranks = ranks_of({name: cells[name] for name in episodes}, file.rows)
     time_ranks = ranks_of({name: cells[name] for name in times}, file.rows, ordered=True)
-    source = open_log(source_of(named), columns.__contains__) if named else None
+    source = open_log(source_of(named), columns.__contains__) if named else source_of(cells)
     order = np.lexsort([time_ranks, episode_ranks])
     values, steps = lagged_inputs(inputs, read, source, order, episode_ranks)
     chosen = state._decide(values, steps if need else np.zeros_like(steps))

@@ -48,14 +48,14 @@ def read_inputs(
 
 
 def lagged_inputs(
-    inputs: Inputs, wanted: Sequence[int], table: Source | None, order: Rows, episodes: Rows
+    inputs: Inputs, wanted: Sequence[int], table: Source, order: Rows, episodes: Rows
 ) -> tuple[dict[int, Numbers], NDArray[np.uint32]]:
     """Each input's values and each row's step, from a table whose rows are steps in `order`."""
     places = np.arange(len(order))
     starts = np.diff(episodes[order], prepend=-1) != 0
     steps = places - np.maximum.accumulate(places * starts)
     values = {number: np.full(len(order), np.nan) for number in wanted}
-    for number, own in values.items() if table else ():
+    for number, own in values.items():
         column, later = inputs.column(number), places[steps >= inputs.lag(number)]
         names = (inputs.action if inputs.is_action(number) else inputs.features).names
         (place,) = places_among([column.name], names, table.names or names, "The file lacks")

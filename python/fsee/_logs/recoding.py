@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def _with_columns(data: EncodedLog, recoded: Mapping[int, tuple[Column, Codes]])
     """The codes are those of the states, and then of the next states."""
     columns = [recoded.get(f, (column,))[0] for f, column in enumerate(data.schema.columns)]
     schema = replace(data.schema, columns=tuple(columns))
-    dtype = np.uint8 if max(schema.arities) < 256 else np.uint16
+    dtype: Any = np.uint8 if max(schema.arities) < 256 else np.uint16
     states, next_states = (
         (data.schema.encode(table) if data.raw else table).astype(dtype)
         for table in (data.states, data.next_states)

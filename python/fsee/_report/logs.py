@@ -37,7 +37,7 @@ class LogAccount:
     def judgement(self, own: bool, follows_logger: bool = False) -> Judgement:
         """`own` says whether the policy is fsee's."""
         log = self.known.log
-        read = list(map(log.inputs.name, self.known.logger.logger.inputs))
+        read = list(map(log.inputs.name, self.known.logger.logger.parents))
         return judge(self.trial, log.data, read, own, follows_logger)
 
     def explanation(
@@ -110,7 +110,7 @@ class LogAccount:
             yield f"The state may lack {self.listed(lacking)}, whose effect no sum of terms fits."
         if max_lag and not self.trial.seen.trajectories.ordered:
             yield "max_lag has no effect, since the rows are not in the order of their episodes."
-        if doubt == "fixed_rule" and (read := self.known.logger.logger.inputs):
+        if doubt == "fixed_rule" and (read := self.known.logger.logger.parents):
             yield (
                 f"The state is unreliable: the action is all but fixed by {self.listed(read)}, so "
                 "their effects cannot be told from its own."

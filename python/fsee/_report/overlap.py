@@ -38,7 +38,9 @@ class Overlap:
         log, sample = known.log, seen.trajectories
         steps = np.arange(sample.steps) if steps is None else steps
         some = np.random.default_rng(0).permutation(len(steps))[:_MOST_STEPS]
-        numbers = dict.fromkeys([*first, *known.logger.logger.inputs, *known.found.structure.state])
+        numbers = dict.fromkeys(
+            [*first, *known.logger.logger.parents, *known.found.structure.state]
+        )
         columns = {
             replace(log.inputs.column(n), name=log.inputs.name(n)): seen.read(n).values[steps[some]]
             for n in list(numbers)[:_MOST_COLUMNS]

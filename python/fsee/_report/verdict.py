@@ -113,7 +113,7 @@ def judge(
 ) -> Judgement:
     found, sample = trial.verdict, trial.seen.trajectories
     logged = sample.logged_return if sample.ordered else None
-    constant = trial.constant and _constant(trial.constant, data)
+    constant = _constant(trial.constant, data) if trial.constant else None
     rest = [
         *([_FOLLOWS] if follows_logger else []),
         *([_constant_line(constant)] if constant else []),
