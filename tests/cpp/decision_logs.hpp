@@ -4,6 +4,7 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/data/log.hpp"
 #include "fsee/data/observations.hpp"
+#include "fsee/fitted_q/menu.hpp"
 #include "sum_problems.hpp"
 
 namespace fsee {
@@ -21,7 +22,7 @@ struct DecisionLog {
   }
 
   LoggedSteps steps() const {
-    return {following, actions, endings, rewards, propensities, choices};
+    return {following, actions, endings, rewards, propensities, choices, {}, times};
   }
   Trajectories trajectories() const { return {steps(), actions.size(), 1}; }
 
@@ -42,8 +43,27 @@ struct DecisionLog {
   int choices;
   std::vector<std::int64_t> following;
   std::vector<Code> actions, endings;
-  Column rewards, propensities;
+  Column rewards, propensities, times;
   Columns states, next_states;  // by step
 };
+
+inline Menu full_menu(size_t choices, size_t points) {
+  Menu menu{choices};
+  for (size_t i = 0; i < points * choices; ++i)
+    menu.actions.push_back(static_cast<Code>(i % choices));
+  return menu;
+}
+
+// Of 41 doses, it gives 0 at 15% of the steps, and otherwise 10 + 20 x, to within `band(x)`.
+inline DecisionLog dose_log(double (*band)(double)) {
+  DecisionLog log(41);
+  Random random(1);
+  for (int step = 0; step < 1500; ++step) {
+    const double x = random.uniform();
+    const double dose = 10 + 20 * x + band(x) * (2 * random.uniform() - 1);
+    log.add(true, {x}, random.uniform() < 0.15 ? 0 : std::lround(dose), 0, {});
+  }
+  return log;
+}
 
 }  // namespace fsee

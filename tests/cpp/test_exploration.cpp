@@ -211,21 +211,23 @@ TEST_CASE("a log's policy avoids an untried action that the model prefers") {
   LearnedMdp model = learn_mdp(log, bandit_network(), {});
   const auto neutral = make_planner(model, kDiscount);
   REQUIRE(best_action(neutral->plan(nullptr, {}, {500, 0}).q) == 2);
-  const LogPolicy policy(log, bandit_network(), kDiscount, 0);
+  const LogPolicy policy(log, bandit_network(), {kDiscount, 0});
   const UncertaintyPenalty penalty(model, kDiscount);
-  const auto values = neutral->action_values(State{0}, &penalty, policy.planned(), 0);
-  CHECK(policy.act({}, 2) == std::vector<Code>(2, best_action(values)));
+  const auto values = neutral->action_values(State{0}, &penalty, policy.stages()[0], 0);
+  const std::vector<Row> times{0, 7};
+  const Menu menu{3, {0, 1, 2, 0, 1, 2}};
+  CHECK(policy.act({}, times, menu) == std::vector<Code>(2, best_action(values)));
   CHECK(values[2] < std::min(values[0], values[1]));
   const auto sampled = rollout_planner(model, kDiscount)->action_values(State{0}, &penalty, {}, 0);
   CHECK(sampled[2] < std::min(sampled[0], sampled[1]));
-  CHECK(values[2] == doctest::Approx(policy.planned().unknown_value - 2 / (1 - kDiscount)));
-  CHECK(policy.planned().unknown_value == policy.planned().plain_values[0] - 2);
+  CHECK(values[2] == doctest::Approx(policy.stages()[0].unknown_value - 2 / (1 - kDiscount)));
+  CHECK(policy.stages()[0].unknown_value == policy.stages()[0].plain_values[0] - 2);
   CHECK(policy.uncertainty({}, 1)[2] == 1);
 
-  ValueFunction saved{.q = policy.planned().q, .unknown_value = policy.planned().unknown_value};
-  const LogPolicy restored(log, bandit_network(), kDiscount, 0, saved);
-  CHECK(neutral->action_values(State{0}, &penalty, restored.planned(), 0) == values);
-  CHECK(restored.act({}, 1) == policy.act({}, 1));
+  ValueFunction saved{.q = policy.stages()[0].q, .unknown_value = policy.stages()[0].unknown_value};
+  const LogPolicy restored(log, bandit_network(), {kDiscount, 0}, {saved});
+  CHECK(neutral->action_values(State{0}, &penalty, restored.stages()[0], 0) == values);
+  CHECK(restored.act({}, times, menu) == policy.act({}, times, menu));
   saved.q[0] = NAN;
-  CHECK_THROWS(LogPolicy(log, bandit_network(), kDiscount, 0, saved));
+  CHECK_THROWS(LogPolicy(log, bandit_network(), {kDiscount, 0}, {saved}));
 }

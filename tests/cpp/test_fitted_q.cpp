@@ -3,7 +3,6 @@
 #include "fsee/fitted_q/evaluation.hpp"
 #include "fsee/fitted_q/features.hpp"
 #include "fsee/fitted_q/iteration.hpp"
-#include "fsee/fitted_q/logging_rule.hpp"
 #include "fsee/fitted_q/tabular.hpp"
 #include "fsee/fitted_q/tree.hpp"
 #include "fsee/terms/minimise.hpp"
@@ -100,7 +99,12 @@ struct LadderFit {
     const auto table = [&](std::span<const double> weights) {
       return std::make_unique<Table>(joint, steps.actions, weights);
     };
-    return evaluate(bellman, table, std::vector(fitted::kFolds, policy), threads);
+    const Evaluator evaluator(bellman, {steps, fitted::kShortestWindow, 0.9}, table, threads);
+    return evaluator(std::vector(fitted::kFolds, policy));
+  }
+
+  Iteration iteration(double discount) const {
+    return {bellman, design, menu, features, prior, discount};
   }
 
   Observations seen;
@@ -111,6 +115,7 @@ struct LadderFit {
   FeatureMap features = plain_features(seen, values);
   Design design = features.design(values, steps.points());
   ActionPrior prior{seen.action_parts()};
+  Menu menu = full_menu(2, steps.points());
 };
 
 // A table that fits only values or only weights, since either would hide a fault in the other.
@@ -136,18 +141,6 @@ struct BlindTable final : Smoother {
 void check_gain(const Evaluation& found, double exact, double widest_share) {
   CHECK(std::abs(found.gain - exact) < found.margin);
   CHECK(found.margin < widest_share * std::abs(exact));
-}
-
-// The rule takes action 0, 1 or 2 as the first of two features rises.
-DecisionLog log_of_a_rule(double random_share) {
-  DecisionLog log(3);
-  Random random(2);
-  for (int step = 0; step < 1200; ++step) {
-    const double x = 3 * random.uniform();
-    const int action = random.uniform() < random_share ? random.below(3) : static_cast<int>(x);
-    log.add(true, {x, normal(random)}, action, 0, {});
-  }
-  return log;
 }
 
 bool reaches(const Leaf& leaf, const std::vector<Observed>& columns, size_t row) {
@@ -188,30 +181,6 @@ TEST_CASE("minimise finds the bottom of convex functions, and stops where no ste
     return at[0] < 0 ? NAN : at[0];
   };
   CHECK(minimise(cliff, {0}, 10, 10) == Column{0});
-}
-
-TEST_CASE("the logging rule is recovered, with the share of actions that left it") {
-  for (const double random_share : {0.0, 0.3}) {
-    const Observations seen = log_of_a_rule(random_share).observations();
-    const LoggingRule rule(seen, {0});
-    CHECK(std::abs(rule.departures - random_share * 2 / 3) <= random_share / 6);
-    const InputValues values = values_of(seen, {0});
-    const size_t points = seen.trajectories().points();
-    REQUIRE(rule.usual.size() == points);
-
-    // The logits are for a map that has the same splines.
-    FeatureMap map = plain_features(seen, values);
-    map.rule = rule.logits, map.chances = {0, 1, 2};
-    map.features = {{{{kChanceSource, 0}}, {{kChanceSource, 1}}, {{kChanceSource, 2}}}, {1, 1, 1}};
-    const Design chances = map.design(values, points);
-    size_t wrong = 0;
-    for (size_t i = 0; i < points; ++i) {
-      wrong += rule.usual[i] != std::floor(values.at(0)[i]);
-      REQUIRE(chances.row(i)[rule.usual[i]] > std::ranges::max(chances.row(i)) - 1e-4);
-    }
-    CHECK(wrong < points / 25);
-  }
-  CHECK(LoggingRule(log_of_a_rule(0).observations(), {}).departures == about(2.0 / 3, 0.05));
 }
 
 TEST_CASE("a summary finds splits on numbers, labels and missing values") {
@@ -257,13 +226,13 @@ TEST_CASE("fitted Q iteration finds the best action for each number of steps lef
     REQUIRE(fit.steps.horizon == 6);
     REQUIRE(fit.steps.last_pays_apart == (last_fee > 0));
     // A horizon overrides the discount, under which no climb would pay.
-    const Iteration iteration(fit.bellman, fit.design, fit.prior, 0.01);
-    const FittedPolicy policy = iteration.policy(fit.features);
+    const Iteration iteration = fit.iteration(0.01);
+    const FittedPolicy policy = iteration.policy(false);
     CHECK_NOTHROW(policy.validate());
-    const StagedActions staged = iteration.actions_without(1);
+    const StagedActions staged = iteration.actions_without(1, true);
     REQUIRE(staged.size() == 6);
     const Columns leads = ladder.leads(6, 1);
-    const std::vector<Code> acted = policy.act(fit.values, fit.steps.time);
+    const std::vector<Code> acted = policy.act(fit.values, fit.steps.time, fit.menu);
     size_t clear = 0, wrong = 0, apart = 0;
     for (size_t i = 0; i < fit.steps.points(); ++i) {
       const size_t left = 5 - fit.steps.time[i];
@@ -274,8 +243,8 @@ TEST_CASE("fitted Q iteration finds the best action for each number of steps lef
     CHECK(clear > fit.steps.points() * 2 / 3);
     CHECK(wrong == 0);
     CHECK(apart == 0);
-    CHECK(policy.act({{0, {0, 1, 2}}}, std::vector<Row>(3, 9)) ==
-          policy.act({{0, {0, 1, 2}}}, std::vector<Row>(3, 0)));
+    CHECK(policy.act({{0, {0, 1, 2}}}, std::vector<Row>(3, 9), full_menu(2, 3)) ==
+          policy.act({{0, {0, 1, 2}}}, std::vector<Row>(3, 0), full_menu(2, 3)));
 
     FittedPolicy broken = policy;
     broken.roots.pop_back();
@@ -290,10 +259,10 @@ TEST_CASE("without a horizon, the discount and terminations decide how far to cl
     const Ladder ladder{.length = 100, .slip = slip, .cut = 0.2};
     const LadderFit fit(ladder.play(500));
     REQUIRE(fit.steps.horizon == 0);
-    const FittedPolicy policy =
-        Iteration(fit.bellman, fit.design, fit.prior, discount).policy(fit.features);
+    const FittedPolicy policy = fit.iteration(discount).policy(false);
     CHECK(policy.penalties.size() == 1);
-    const std::vector<Code> acted = policy.act({{0, {0, 1, 2}}}, std::vector<Row>{0, 5, 500});
+    const std::vector<Code> acted =
+        policy.act({{0, {0, 1, 2}}}, std::vector<Row>{0, 5, 500}, full_menu(2, 3));
     const Column leads = ladder.leads(100, discount).back();
     for (size_t rung = 0; rung < 3; ++rung) CHECK(acted[rung] == (leads[rung] > 0));
     return acted;
@@ -311,7 +280,25 @@ TEST_CASE("a policy takes each stage's standard errors off its values, and ties 
                       .penalties = {1, 1, 0.25},
                       .roots = {1, 2, 3, 1, 1, 4}};
   policy.validate();
-  CHECK(policy.act({}, std::vector<Row>{3, 2, 1, 0}) == std::vector<Code>{0, 1, 2, 2});
+  const std::vector<Row> times{3, 2, 1, 0};
+  Menu menu = full_menu(3, 4);
+  CHECK(policy.act({}, times, menu) == std::vector<Code>{0, 1, 2, 2});
+  // The first point loses its best choice, and the last one's stands for another action.
+  menu.actions[0] = Menu::kBarred, menu.actions[11] = 7;
+  CHECK(policy.act({}, times, menu) == std::vector<Code>{1, 1, 2, 7});
+  CHECK_THROWS_AS(policy.act({}, times, full_menu(2, 4)), std::invalid_argument);
+}
+
+TEST_CASE("values are backed up only through the choices on the menu") {
+  LadderFit fit(Ladder{.length = 100, .cut = 0.2}.play(300));
+  for (size_t i = 0; i < fit.steps.points(); ++i) {
+    if (fit.values.at(0)[i] == 2) fit.menu.actions[2 * i] = Menu::kBarred;
+  }
+  // With the top prize out of reach, no climb pays.
+  const std::vector<Code> acted =
+      fit.iteration(0.9).policy(false).act(fit.values, fit.steps.time, fit.menu);
+  CHECK(Column(acted.begin(), acted.end()) ==
+        column_of(acted.size(), [&](size_t i) { return fit.values.at(0)[i] == 2; }));
 }
 
 TEST_CASE("a fold's policy owes nothing to that fold's rewards") {
@@ -322,9 +309,9 @@ TEST_CASE("a fold's policy owes nothing to that fold's rewards") {
       log.rewards[fair.steps.source[i]] = 100;
   }
   const LadderFit fit(log);
-  const Iteration iteration(fit.bellman, fit.design, fit.prior, 0.9);
-  CHECK(iteration.actions_without(2) == StagedActions{std::vector<Code>(400, 0)});
-  CHECK(iteration.actions_without(0) == StagedActions{std::vector<Code>(400, 1)});
+  const Iteration iteration = fit.iteration(0.9);
+  CHECK(iteration.actions_without(2, false) == StagedActions{std::vector<Code>(400, 0)});
+  CHECK(iteration.actions_without(0, false) == StagedActions{std::vector<Code>(400, 1)});
 }
 
 TEST_CASE("the gain up to a horizon is the exact one, on any number of threads") {
@@ -385,7 +372,7 @@ TEST_CASE("the weights alone find the gain, and so do the values alone") {
 }
 
 TEST_CASE("the gain of a run in pieces is for the whole run") {
-  const Ladder ladder{.length = 1500};
+  const Ladder ladder{.length = 2000};
   const LadderFit fit(ladder.play(1));
   REQUIRE(fit.steps.piece == 50);
   check_gain(fit.judge(always_climb_to_the_top), ladder.gain(always_climb_to_the_top), 0.3);
@@ -411,8 +398,6 @@ TEST_CASE("evaluation reports steps that the log never took, and needs an episod
   }
   CHECK(LadderFit(log).judge(climb_to_the_top).unsupported == about(1.0 / 3, 0.04));
   CHECK(LadderFit(log).judge([](size_t, int) { return 1; }).unsupported == 0);
-  CHECK_THROWS_AS(LadderFit(Ladder{.length = 40}.play(3)).judge(climb_to_the_top),
+  CHECK_THROWS_AS(LadderFit(Ladder{.length = 10}.play(3)).judge(climb_to_the_top),
                   std::invalid_argument);
-  log.following.clear();
-  CHECK_THROWS_AS(LadderFit(log).judge(climb_to_the_top), std::invalid_argument);
 }

@@ -1,7 +1,6 @@
 #include "decision_logs.hpp"
+#include "designs.hpp"
 #include "fsee/fitted_q/constants.hpp"
-#include "fsee/fitted_q/policy.hpp"
-#include "fsee/fitted_q/ridge.hpp"
 #include "fsee/fitted_q/tabular.hpp"
 #include "paths.hpp"
 
@@ -51,62 +50,6 @@ FeatureMap map_of_every_source(const InputValues& values) {
   map.features.weights = {1, 0.5, 2, 3, 1};
   return map;
 }
-
-Design design_from(const Columns& features) {
-  Design design(features[0].size(), features.size());
-  for (size_t block = 0; block < design.blocks(); ++block) {
-    for (size_t f = 0; f < features.size(); ++f) {
-      Strip strip;
-      std::copy_n(&features[f][block * kStripRows], design.rows_in(block), strip.value.begin());
-      design.set(block, f, strip);
-    }
-  }
-  return design;
-}
-
-std::vector<Code> drawn_actions(int choices, size_t count, Random& random) {
-  const Column labels = random_labels(choices, count, random);
-  return {labels.begin(), labels.end()};
-}
-
-// A ridge regression with every latent part as an unknown of its own, each of unit variance.
-struct DenseRidge {
-  using Features = std::function<Column(size_t point, Code action)>;
-
-  DenseRidge(Features features, const std::vector<Code>& actions, const Column& weights)
-      : features(std::move(features)) {
-    const size_t size = this->features(0, 0).size();
-    for (size_t i = 0; i < size; ++i) precision.emplace_back(size)[i] = 1;
-    for (size_t r = 0; r < weights.size(); ++r) {
-      const Column f = this->features(r, actions[r]);
-      for (size_t i = 0; i < size; ++i) {
-        for (size_t j = 0; j < size && f[i] != 0; ++j) precision[i][j] += weights[r] * f[i] * f[j];
-      }
-    }
-  }
-
-  // At the `asked` actions, after solving for `amounts` at `actions`.
-  Column predictions(const std::vector<Code>& actions, const Column& amounts,
-                     const std::vector<Code>& asked) const {
-    Column sums(precision.size());
-    for (size_t r = 0; r < amounts.size(); ++r) {
-      for (size_t i = 0; const double value : features(r, actions[r]))
-        sums[i++] += amounts[r] * value;
-    }
-    const Column parts = naive_solve(precision, sums);
-    return column_of(asked.size(), [&](size_t r) {
-      return asked[r] == Smoother::kNoAction ? 0 : naive_dot(parts, features(r, asked[r]));
-    });
-  }
-
-  double standard_error(size_t point, Code action) const {
-    const Column f = features(point, action);
-    return std::sqrt(naive_dot(f, naive_solve(precision, f)));
-  }
-
-  Features features;
-  Columns precision;
-};
 
 // Each step is an episode of its own, so there are no other points.
 Trajectories lone_steps(const std::vector<Code>& actions, int choices) {
@@ -258,75 +201,6 @@ TEST_CASE("a feature map that would read what it lacks is refused") {
   }
 }
 
-TEST_CASE("ordered actions share a slope and a bend by rank, and labels only a level") {
-  const Observed amounts{{100, 0, 1}}, labels{{100, 0, 1}, true};
-  const ActionPrior ordered(std::vector{amounts});
-  REQUIRE(ordered.loadings.columns() == 3);
-  const double level = std::sqrt(fitted::kSharedVariance);
-  const double slope = std::sqrt(fitted::kActionVariance * fitted::kSlopeShare);
-  const double bend = std::sqrt(fitted::kActionVariance * fitted::kBendShare);
-  CHECK(largest_gap(ordered.loadings[0], Column{level, slope, bend}) < 1e-12);
-  CHECK(largest_gap(ordered.loadings[1], Column{level, -slope, bend}) < 1e-12);
-  CHECK(largest_gap(ordered.loadings[2], Column{level, 0, 0}) < 1e-12);
-
-  const std::vector<Code> usual{2, 0};
-  const ActionPrior labelled(std::vector{labels});
-  CHECK(labelled.loadings.columns() == 1);
-  CHECK(labelled.own_variance == about(ordered.own_variance + slope * slope + bend * bend));
-  const ActionPrior sided(std::vector{labels}, usual);
-  CHECK(sided.loadings.rows() == 6);
-  CHECK(sided.cell(0, 2) == 2);
-  CHECK(sided.cell(1, 2) == 5);
-  CHECK(sided.loadings[2][1] == -sided.loadings[5][1]);
-}
-
-TEST_CASE("the ridge by actions agrees with a dense solve of all its parts") {
-  Random random(4);
-  constexpr size_t kSteps = 400, kPoints = 420, kWidth = 3;
-  Columns features = normal_columns(kWidth, kPoints, random);
-  features[0].assign(kPoints, 1);
-  const Design design = design_from(features);
-  // Action 0 fills more than a strip, and action 3 is never taken.
-  std::vector<Code> taken = drawn_actions(3, kSteps, random);
-  std::fill_n(taken.begin(), 240, 0);
-  const Column weights =
-      column_of(kSteps, [&](size_t r) { return r % 20 == 0 ? 0 : 2 * random.uniform(); });
-  const std::vector<Code> usual = drawn_actions(4, kPoints, random);
-  const std::vector<Code> given = drawn_actions(4, kPoints, random);
-  const Column amounts = normal_columns(1, kPoints, random)[0];
-  std::vector<Code> asked = drawn_actions(4, kPoints, random);
-  asked[5] = Smoother::kNoAction;
-
-  const std::vector<Observed> doses{{{0, 1, 2, 5}}};
-  const std::vector<Observed> two_parts{{{0, 0, 1, 1}}, {{0, 1, 0, 1}, true}};
-  for (const ActionPrior& prior :
-       {ActionPrior(doses), ActionPrior(two_parts), ActionPrior(doses, usual)}) {
-    const size_t cells = prior.loadings.rows();
-    const auto parts = [&](size_t point, Code action) {
-      const size_t cell = prior.cell(point, action);
-      Column loadings(cells);
-      loadings[cell] = std::sqrt(prior.own_variance);
-      std::ranges::copy(prior.loadings[cell], std::back_inserter(loadings));
-      return column_of(loadings.size() * kWidth, [&](size_t i) {
-        return loadings[i / kWidth] * features[i % kWidth][point];
-      });
-    };
-    const DenseRidge dense(parts, taken, weights);
-    const ActionRidge ridge(design, prior, taken, weights);
-    CHECK(largest_gap(ridge.predict(ridge.solve(given, amounts), asked),
-                      dense.predictions(given, amounts, asked)) < 1e-4);
-
-    const Column roots = ridge.error_roots();
-    REQUIRE(roots.size() == cells * root_size(kWidth));
-    for (size_t point = 0; point < 12; ++point) {
-      const auto action = static_cast<Code>(point % 4);
-      const Strip errors = standard_errors(design.strips(0), kStripRows,
-                                           &roots[prior.cell(point, action) * root_size(kWidth)]);
-      CHECK(errors.value[point] / dense.standard_error(point, action) == about(1));
-    }
-  }
-}
-
 TEST_CASE("the table agrees with a dense solve of its three levels") {
   Random random(5);
   constexpr size_t kSteps = 120, kStates = 4, kChoices = 3;
@@ -364,8 +238,7 @@ TEST_CASE("the table agrees with a dense solve of its three levels") {
 
   const Column unlogged = column_of(kSteps, [&](size_t r) { return !logged(r, given[r]); });
   REQUIRE(naive_dot(amounts, unlogged) > 0);
-  CHECK(table.unsupported(given, amounts) ==
-        about(naive_dot(amounts, unlogged) / naive_dot(amounts, Column(kSteps, 1)), 1e-12));
+  CHECK(table.unsupported(given, amounts) == about(naive_dot(amounts, unlogged), 1e-12));
   CHECK(table.unsupported(steps.actions, amounts) == 0);
 
   // The prior must not shrink the targets' level.

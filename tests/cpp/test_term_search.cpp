@@ -60,14 +60,16 @@ Log coded_log(const DecisionLog& from) {
 
 TEST_CASE("the term search follows the reward back, and the action to what guided it") {
   const Observations seen = drifting_log(100, 2).observations();
-  TermSearch search(seen, 1, 1, 1);
+  TermSearch search(seen, 1, 1, {}, 1);
   const FoundState found = search.state(1);
   CHECK(found.structure.state == Subset{0, 1});
   CHECK(features_of(found.graph.reward) == Subset{0});
   REQUIRE(found.structure.forecasts.size() == 2);
   CHECK(features_of(found.structure.forecasts.at(0)) == Subset{0, 1, 3});
   CHECK(without(features_of(found.structure.forecasts.at(1)), seen.action()) == Subset{1});
-  CHECK(search.rule_parents() == Subset{2});
+  const RuleParents rule = search.rule_parents(1);
+  CHECK(rule.all == Subset{2});
+  CHECK(rule.strong == Subset{2});
 }
 
 TEST_CASE("a sensor that only supplies a shape is an echo, and one that is a cause is not") {
@@ -83,7 +85,7 @@ TEST_CASE("a sensor that only supplies a shape is an echo, and one that is a cau
       log.add(true, {x, sensor}, random.below(2), reward, {});
     }
     const Observations seen = log.observations();
-    const FoundState found = TermSearch(seen, 0, 0, 1).state(0);
+    const FoundState found = TermSearch(seen, 0, 0, {}, 1).state(0);
     CHECK(found.structure.state == (own_effect > 0 ? Subset{0, 1} : Subset{0}));
     CHECK(found.echoes == (own_effect > 0 ? Subset() : Subset{1}));
   }
@@ -91,13 +93,13 @@ TEST_CASE("a sensor that only supplies a shape is an echo, and one that is a cau
 
 TEST_CASE("a delayed action joins the state, with the lags that carry it") {
   const Observations seen = delayed_log(2, false).observations();
-  TermSearch search(seen, 1, 3, 1);
+  TermSearch search(seen, 1, 3, {}, 1);
   const FoundState found = search.state(3);
   CHECK(features_of(found.graph.reward) == Subset{0, 2 * 3 + 2});
   CHECK(found.structure.state == Subset{0, 3 + 2, 2 * 3 + 2});
   CHECK(search.state(0).structure.state == Subset{0});
-  CHECK(search.rule_parents().empty());
-  CHECK_THROWS_AS(TermSearch(seen, 2, 1, 1), std::invalid_argument);
+  CHECK(search.rule_parents(3).all.empty());
+  CHECK_THROWS_AS(TermSearch(seen, 2, 1, {}, 1), std::invalid_argument);
 }
 
 TEST_CASE("a lag refutes a discrete state only if it tells more, and is within reach") {
@@ -125,7 +127,10 @@ TEST_CASE("a study judges its policy on real features, or says why it cannot") {
   const auto verdict_for = [](const DecisionLog& log) {
     const Observations seen = log.observations();
     const Structure structure{.state = {0, 1}};
-    return Study(seen, structure, {2}, 0.9, 2).plan_and_judge(structure, {0, 1}).second;
+    const LoggerFit fit(seen, {2}, {0, 1, 2}, {0, 1}, false);
+    return Study(seen, fit, {structure, {2}, {}, 0.9, 2})
+        .plan_fitted(structure, {0, 1}, false)
+        .second;
   };
   // Action 1 is best. It gains half a unit on the log at each step, which then halves at each step.
   double exact = 0;

@@ -45,7 +45,9 @@ void check_against_log(const Trajectories& sample, const DecisionLog& log) {
     REQUIRE(sample.actions[i] == log.actions[step]);
     REQUIRE(sample.rewards[i] == log.rewards[step]);
     REQUIRE(sample.terminated[i] == (log.endings[step] == 1));
-    REQUIRE(sample.starts[sample.episode[i]] + sample.time[i] == i);
+    const Row start = sample.starts[sample.episode[i]];
+    REQUIRE(start + sample.time[i] - sample.time[start] == i);
+    if (sample.piece == 0) REQUIRE(sample.time[start] == 0);
     if (sample.goes_on(i)) REQUIRE(sample.source[i + 1] == later);
     const Row next = sample.next[i];
     REQUIRE((next == kNoPoint) == (log.endings[step] != 0 || sample.is_last(i)));
@@ -120,18 +122,20 @@ TEST_CASE("early cuts are the last steps of shorter episodes that did not termin
 }
 
 TEST_CASE("one long run is split into even pieces that still lead to each other") {
-  const DecisionLog log = log_of_lengths({{1, 1030}});
+  const DecisionLog log = log_of_lengths({{1, 2030}});
   const Trajectories sample = log.trajectories();
   check_against_log(sample, log);
   CHECK(sample.piece == 50);
   CHECK(sample.horizon == 0);
   CHECK(sample.logged_episodes == 1);
-  CHECK(sample.logged_return == 1030);
-  CHECK(sample.logged_pieces == 21);
-  CHECK(sample.episodes() == 21);
-  CHECK(sample.points() == 1031);
+  CHECK(sample.logged_return == 2030);
+  CHECK(sample.logged_pieces == 41);
+  CHECK(sample.episodes() == 41);
+  CHECK(sample.points() == 2031);
   for (size_t i = 0; i < sample.steps(); ++i) {
-    if (!sample.goes_on(i)) CHECK((sample.time[i] == 48 || sample.time[i] == 49));
+    REQUIRE(sample.time[i] == sample.source[i]);
+    const size_t length = i + 1 - sample.starts[sample.episode[i]];
+    if (!sample.goes_on(i)) CHECK((length == 49 || length == 50));
   }
   const Trajectories some(log.steps(), 200, 1);
   check_against_log(some, log);
@@ -139,8 +143,8 @@ TEST_CASE("one long run is split into even pieces that still lead to each other"
   CHECK(some.points() > some.steps() + 1);
 
   CHECK(log_of_lengths({{20, 120}}).trajectories().piece == 0);
-  CHECK(log_of_lengths({{3, 300, 1}}).trajectories().piece == 0);
-  CHECK(log_of_lengths({{2, 1001, 1}}).trajectories().episodes() == 4);
+  CHECK(log_of_lengths({{3, 700, 1}}).trajectories().piece == 52);
+  CHECK(log_of_lengths({{20, 1001, 1}}).trajectories().piece == 250);
 }
 
 TEST_CASE("a sample is whole episodes, chosen by the seed") {
