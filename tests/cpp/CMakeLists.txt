@@ -6,6 +6,5 @@ target_link_libraries(fsee_tests PRIVATE fsee doctest::doctest)
 target_compile_options(fsee_tests PRIVATE -O0)
 # scripts/test-cpp compiles the files in batches, so their own names must differ.
 set_target_properties(fsee_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
-# test_fitted_q.cpp includes terms/minimise.hpp, whose `Objective` clashes with the planner's.
-set_source_files_properties(main.cpp test_fitted_q.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_test(NAME core COMMAND fsee_tests)

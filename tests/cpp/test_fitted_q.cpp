@@ -156,7 +156,7 @@ bool reaches(const Leaf& leaf, const std::vector<Observed>& columns, size_t row)
 
 TEST_CASE("minimise finds the bottom of convex functions, and stops where no step helps") {
   // Its curvature fades with distance, so whole steps overshoot.
-  const Objective cone = [](std::span<const double> at, std::span<double> gradient) {
+  const SmoothFunction cone = [](std::span<const double> at, std::span<double> gradient) {
     const double value = std::hypot(1, at[0] - 1, 3 * (at[1] + 2));
     gradient[0] = (at[0] - 1) / value, gradient[1] = 9 * (at[1] + 2) / value;
     return value;
@@ -166,7 +166,7 @@ TEST_CASE("minimise finds the bottom of convex functions, and stops where no ste
   CHECK(minimise(cone, {1, -2}, 40, 10) == Column{1, -2});
 
   // Plain descent would need thousands of steps.
-  const Objective bowl = [](std::span<const double> at, std::span<double> gradient) {
+  const SmoothFunction bowl = [](std::span<const double> at, std::span<double> gradient) {
     double value = 0;
     for (size_t i = 0; i < at.size(); ++i) {
       gradient[i] = std::pow(4, i) * (at[i] - i);
@@ -176,7 +176,7 @@ TEST_CASE("minimise finds the bottom of convex functions, and stops where no ste
   };
   CHECK(largest_gap(minimise(bowl, Column(6, 9), 80, 10), Column{0, 1, 2, 3, 4, 5}) < 1e-2);
 
-  const Objective cliff = [](std::span<const double> at, std::span<double> gradient) {
+  const SmoothFunction cliff = [](std::span<const double> at, std::span<double> gradient) {
     gradient[0] = 1;
     return at[0] < 0 ? NAN : at[0];
   };

@@ -173,6 +173,12 @@ def test_the_mode_is_found_where_first_steps_pay(mode, layout):
 @pytest.mark.parametrize("mode", MODES[:2])
 def test_a_guess_names_both_modes(mode, layout):
     log = LAYOUTS[layout](rollout(mode)[0])
+    if (
+        mode == "same_step" and layout != "table"
+    ):  # the actions sway what follows, so it is no guess
+        assert len(log) == STEPS * ENVIRONMENTS
+        assert "same_step" not in warned(log)
+        return
     assert "same_step" in warned(log)
     assert "next_step" in warned(log)
     assert (len(log) == STEPS * ENVIRONMENTS) == (layout != "arrays")

@@ -3,6 +3,7 @@ import pickle
 import re
 import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
 import gymnasium as gym
 import numpy as np
@@ -214,6 +215,26 @@ def test_a_minari_log_of_taxi_gives_its_four_features(tmp_path, monkeypatch):
     path.write_text(json.dumps(metadata))
     with pytest.raises(ValueError, match="does not record its spaces"):
         fsee.Transitions.from_minari("taxi-v0")
+
+
+@pytest.mark.parametrize("space", [gym.spaces.Discrete(2), gym.spaces.Box(0, 1, (1,))])
+def test_minari_episodes_with_no_last_flag_stay_apart(space):
+    space.seed(0)
+    never, episodes = np.zeros(5, bool), []
+    for _ in range(200):
+        actions = np.array([space.sample() for _ in range(5)])
+        flags = {"terminations": never, "truncations": never}
+        steps = {"observations": np.zeros(6, int), "actions": actions, "rewards": actions.ravel()}
+        episodes.append(SimpleNamespace(**steps, **flags))
+    dataset = SimpleNamespace(
+        observation_space=gym.spaces.Discrete(2),
+        action_space=space,
+        iterate_episodes=lambda: episodes,
+    )
+    state = fsee.select_state(fsee.Transitions.from_minari(dataset))
+    assert state.logged_return == pytest.approx(np.mean([e.rewards.sum() for e in episodes]))
+    assert space.contains(action := state.act({"x0": 0}))
+    assert action > 0.85
 
 
 def test_q_learning_succeeds_only_on_the_wrapped_environment():

@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import warnings
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ import pytest
 
 import fsee
 from fsee._cli import main
+from reference.logs import says
 
 HORIZON = 10
 DOSES = np.array([0, 1, 2])
@@ -49,10 +49,6 @@ def true_gain(state, **settings):
         for policy in (state.act_many, None)
     )
     return ours - theirs
-
-
-def says(state, text):
-    return any(text in line for line in (*state.explain().notes, *state.explain().warnings))
 
 
 @pytest.fixture(scope="module")
@@ -152,16 +148,13 @@ def test_a_bad_history_is_refused_by_name(delayed):
         delayed.act(step.iloc[0], history=step)
 
 
-def test_a_call_that_is_not_the_judged_policy_warns_once(prompt, delayed):
+def test_a_call_that_is_not_the_judged_policy_is_refused(prompt, delayed):
     row = {"level": 2.0, "inflow": 1.0}
-    calls = (prompt, row, "'gauge'"), (delayed, row | {"gauge": 2.0}, "Without `history`")
+    calls = (prompt, row, "'gauge'"), (delayed, row | {"gauge": 2.0}, "needs `history`")
     for state, given, reason in calls:
-        state = pickle.loads(pickle.dumps(state))
-        with pytest.warns(UserWarning, match=reason) as seen:
-            assert [state.act(given), state.act(given)] == [2, 2]
-        assert len(seen) == 1
-    with warnings.catch_warnings(action="error"):
-        assert prompt.act(row | {"gauge": 2.0}) == delayed.act(calls[1][1], history=[]) == 2
+        with pytest.raises(ValueError, match=reason):
+            pickle.loads(pickle.dumps(state)).act(given)
+    assert prompt.act(row | {"gauge": 2.0}) == delayed.act(calls[1][1], history=[]) == 2
 
 
 def test_the_same_steps_as_a_vector_environments_arrays(prompt):
@@ -189,8 +182,7 @@ def test_a_log_keeps_its_values_when_the_user_writes_to_theirs():
 def test_one_long_run_is_judged_in_pieces():
     rng = np.random.default_rng(0)
     x, drain = rng.normal(size=4000), rng.integers(2, size=4000)
-    table = {"x": x, "drain": drain, "reward": x * drain}
-    state = learned(table, episode=None)
+    state = learned({"x": x, "drain": drain, "reward": x * drain, "tank": [0] * 4000})
     assert says(state, "pieces")
     assert state.gain.estimate == pytest.approx(np.sum(np.maximum(x, 0) - x * drain), rel=0.05)
 
@@ -211,7 +203,7 @@ def test_an_action_whose_effect_turns_at_the_last_step():
     state = learned({"x": x, "drain": drain, "reward": reward, "tank": np.arange(2000) // 2})
     assert state.gain.low < 1 < state.gain.high
     assert [state.act({"x": 0}, history=[{}] * step) for step in (0, 1)] == [1, 0]
-    with pytest.warns(UserWarning, match="the step of the episode"):
+    with pytest.raises(ValueError, match="the step of the episode"):
         state.act({"x": 0})
 
 

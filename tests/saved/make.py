@@ -105,6 +105,30 @@ def real_transitions():
     return fsee.Transitions(states[:, :-1], actions, -abs(states[:, :-1, 0]), states[:, 1:])
 
 
+def tabled_state():
+    """Discrete, and planned for its horizon: action 1 costs 1, and pays 3 at the next step."""
+    rng = np.random.default_rng(3)
+    states, actions = rng.integers(2, size=(100, 5, 4)), rng.integers(2, size=(100, 4))
+    states[:, 1:, 0] = actions
+    return fsee.select_state(
+        states[:, :-1], actions, 3 * states[:, :-1, 0] - actions, states[:, 1:]
+    )
+
+
+def dose_transitions():
+    rng = np.random.default_rng(4)
+    table = {f"x{i}": rng.normal(size=400) for i in range(4)}
+    doses = (table["x0"] + 0.3 * rng.normal(size=400)).round(1)
+    table |= {"dose": doses, "relief": -abs(doses - table["x0"] - 0.3)}
+    return fsee.Transitions.from_steps(table, action="dose", reward="relief")
+
+
+def evaluation():
+    table = {"x": ROWS[:, 0], "action": ROWS[:, 1], "reward": ROWS[:, 1] * (3 * ROWS[:, 0] - 1)}
+    log = fsee.Transitions.from_steps(table, action="action", reward="reward")
+    return fsee.evaluate_policy(log, ROWS[:, 0])
+
+
 TOLD = {"parents": {"worn": ["worn"], "noise": []}, "reward_parents": [["worn"]]}
 EXAMPLES = {
     "AutoFSEE": partial(trained, agents.AutoFSEE, discount=0.9),
@@ -131,6 +155,9 @@ EXAMPLES = {
     "Transitions": transitions,
     "SelectedState.real": lambda: fsee.select_state(real_transitions(), max_lag=1),
     "Transitions.real": real_transitions,
+    "SelectedState.tabled": tabled_state,
+    "SelectedState.amounts": lambda: fsee.select_state(dose_transitions()),
+    "PolicyEvaluation": evaluation,
     "Solution": lambda: fsee.solve(machine(), horizon=3),
     "SupersetResult": lambda: fsee.superset_test(ROWS, XOR, 2),
     "SweepResult": lambda: fsee.sweep(ROWS, XOR, 2, top=3),
@@ -143,6 +170,9 @@ FIRST_VERSIONS = {
     "FuzzyTsetlinClassifier": 5,
     "AutoFSEE.parts": 6,
     "AutoFSEE.real": 6,
+    "SelectedState.tabled": 7,
+    "SelectedState.amounts": 7,
+    "PolicyEvaluation": 7,
 }
 
 
@@ -167,6 +197,13 @@ def behaviour(obj):
             str(obj.explain()),
         ]
         seen += [obj.verdict, obj.gain.low, obj.logged_return] if obj.gain else []
+    elif isinstance(obj, fsee.PolicyEvaluation):
+        seen = [
+            obj.verdict,
+            obj.gain.low,
+            dataclasses.asdict(obj.best_constant),
+            str(obj.explain()),
+        ]
     elif isinstance(obj, fsee.Transitions):
         seen = [len(obj), obj.feature_names, fsee.select_state(obj).reward_parents]
     elif isinstance(obj, fsee.FactoredMDP):

@@ -110,18 +110,15 @@ Attempt::Attempt(const Observations& seen, FeatureMap features, const Subset& ca
   const Trajectories& steps = seen.trajectories();
   const Subset parents = logger.features.inputs();
   InputValues values = values_of(seen, parents);
+  const Design design = logger.features.design(values, steps.points());
   if (of_amounts) {
     require(seen.action_parts().size() == 1, "an amount has one part");
-    const Design design = logger.features.design(values, steps.points());
     AmountRule rule(design, steps, seen.action_parts()[0].values);
-    values[kUsualInput] = usual_amounts(design, rule.weights);
     logger.weights = std::move(rule.weights), logger.amounts = std::move(rule.scale);
   } else {
-    SoftmaxRule rule(logger.features, values, steps);
-    values[kUsualInput] = std::move(rule.held_out.actions);
-    values[kLeadInput] = std::move(rule.held_out.leads);
-    logger.weights = std::move(rule.weights);
+    logger.weights = fit_softmax(logger.features, values, steps);
   }
+  values.merge(rule_outputs(logger, design));
 
   // The episodes are in random order, so the first steps are a sample.
   const Subset read = joined(parents, candidates);

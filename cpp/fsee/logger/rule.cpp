@@ -17,26 +17,16 @@ class Choices {
  public:
   Choices(const FeatureMap& map, const InputValues& values, const Trajectories& steps,
           std::span<const Row> rows)
-      : design_(map.design(gathered(values, rows), rows.size())),
-        choices_(steps.choices),
-        rows_(rows) {
+      : design_(map.design(gathered(values, rows), rows.size())), choices_(steps.choices) {
     for (const Row row : rows) taken_.push_back(steps.actions[row]);
   }
 
   std::vector<double> fit(std::vector<double> start, double random_share) const {
     start.resize(choices_ * design_.width());
-    if (taken_.empty()) return start;
     const auto objective = [&](std::span<const double> at, std::span<double> gradient) {
       return loss(at, random_share, gradient);
     };
     return minimise(objective, std::move(start), logger::kRuleIterations, logger::kRuleMemory);
-  }
-
-  // Writes the likeliest actions at these steps.
-  void predict(std::span<const double> weights, Likeliest& out) const {
-    const Likeliest own = likeliest_under(design_, weights);
-    for (size_t i = 0; i < rows_.size(); ++i)
-      out.actions[rows_[i]] = own.actions[i], out.leads[rows_[i]] = own.leads[i];
   }
 
  private:
@@ -84,7 +74,6 @@ class Choices {
 
   Design design_;
   size_t choices_;
-  std::span<const Row> rows_;
   std::vector<Code> taken_;
 };
 
@@ -111,26 +100,18 @@ Likeliest likeliest_under(const Design& design, std::span<const double> weights)
   return found;
 }
 
-SoftmaxRule::SoftmaxRule(const FeatureMap& map, const InputValues& values,
-                         const Trajectories& steps) {
+std::vector<double> fit_softmax(const FeatureMap& map, const InputValues& values,
+                                const Trajectories& steps) {
   // With no inputs, the commonest action is the rule.
   if (values.empty()) {
-    weights.resize(steps.choices);
+    std::vector<double> shares(steps.choices);
     for (const Code action : steps.actions)
-      weights[action] += 1.0 / static_cast<double>(steps.steps());
-    held_out = likeliest_under(map.design(values, steps.points()), weights);
-    return;
+      shares[action] += 1 / static_cast<double>(steps.steps());
+    return shares;
   }
-  const std::vector<Row> rows = rows_up_to(steps.steps(), logger::kRuleSteps);
-  const std::array halves{Choices(map, values, steps, std::span(rows).first(rows.size() / 2)),
-                          Choices(map, values, steps, std::span(rows).subspan(rows.size() / 2))};
+  const Choices some(map, values, steps, rows_up_to(steps.steps(), logger::kRuleSteps));
   // The mixture has local optima, so the plain softmax is its start.
-  std::array<std::vector<double>, 2> fits;
-  for (const size_t half : {0, 1})
-    fits[half] = halves[half].fit(halves[half].fit({}, 0), logger::kRandomShare);
-  weights = Choices(map, values, steps, rows).fit(fits[1], logger::kRandomShare);
-  held_out = likeliest_under(map.design(values, steps.points()), weights);
-  for (const size_t half : {0, 1}) halves[1 - half].predict(fits[half], held_out);
+  return some.fit(some.fit({}, 0), logger::kRandomShare);
 }
 
 }  // namespace fsee

@@ -14,11 +14,8 @@ struct Likeliest {
 // `weights` are by action and then feature.
 Likeliest likeliest_under(const Design& design, std::span<const double> weights);
 
-struct SoftmaxRule {
-  SoftmaxRule(const FeatureMap& map, const InputValues& values, const Trajectories& steps);
-
-  std::vector<double> weights;
-  Likeliest held_out;  // at each step, by a fit that did not see it
-};
+// The weights of the rule.
+std::vector<double> fit_softmax(const FeatureMap& map, const InputValues& values,
+                                const Trajectories& steps);
 
 }  // namespace fsee

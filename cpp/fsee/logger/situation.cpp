@@ -9,6 +9,12 @@
 
 namespace fsee {
 
+InputValues rule_outputs(const Logger& logger, const Design& design) {
+  if (!logger.amounts.empty()) return {{kUsualInput, usual_amounts(design, logger.weights)}};
+  Likeliest found = likeliest_under(design, logger.weights);
+  return {{kUsualInput, std::move(found.actions)}, {kLeadInput, std::move(found.leads)}};
+}
+
 Code class_of(const Logger& logger, double usual, Code action) {
   if (!logger.amounts.empty()) return logger.amounts.choice_of(usual, action);
   return action == usual ? static_cast<Code>(logger.actions) : action;
@@ -16,14 +22,7 @@ Code class_of(const Logger& logger, double usual, Code action) {
 
 Situation::Situation(const Logger& logger, const InputValues& values, size_t points)
     : logger_(logger) {
-  const Design design = logger.features.design(values, points);
-  InputValues read;
-  if (logger.amounts.empty()) {
-    Likeliest found = likeliest_under(design, logger.weights);
-    read = {{kUsualInput, std::move(found.actions)}, {kLeadInput, std::move(found.leads)}};
-  } else {
-    read[kUsualInput] = usual_amounts(design, logger.weights);
-  }
+  InputValues read = rule_outputs(logger, logger.features.design(values, points));
   for (const int input : logger.tree.inputs()) {
     if (values.contains(input)) read[input] = values.at(input);
   }
@@ -101,6 +100,7 @@ Code Situation::likeliest(size_t point, std::span<const Code> allowed) const {
     Code lowest = 0;
     auto highest = static_cast<Code>(logger_.actions - 1);
     for (const Fence* fence : beyond_.empty() ? std::span<const Fence* const>() : beyond_[point]) {
+      if (!fence->is_clear) continue;
       if (fence->first > 0) highest = std::min<Code>(highest, fence->first - 1);
       if (fence->first == 0) lowest = std::max<Code>(lowest, fence->last + 1);
     }
@@ -110,7 +110,7 @@ Code Situation::likeliest(size_t point, std::span<const Code> allowed) const {
     return allowed.empty() ? best : std::ranges::min(allowed, {}, distance);
   }
   const auto standing = [&](Code action) {
-    return std::pair(!is_fenced(point, action, false), chance_of_label(point, action));
+    return std::pair(!is_fenced(point, action, true), chance_of_label(point, action));
   };
   if (!allowed.empty()) return std::ranges::max(allowed, {}, standing);
   auto best = static_cast<Code>(usual_[point]);
@@ -120,6 +120,20 @@ Code Situation::likeliest(size_t point, std::span<const Code> allowed) const {
     if (const auto own = standing(action); own > most) best = action, most = own;
   }
   return best;
+}
+
+// Where all are barred, faint fences give way first, then clear ones, and then the tree.
+void Situation::offer_labels(size_t point, std::span<const Code> labels,
+                             std::span<Code> offers) const {
+  const auto objection = [&](Code action) {
+    if (chance_of_label(point, action) == 0) return 3;
+    return !is_fenced(point, action, false) ? 0 : is_fenced(point, action, true) ? 2 : 1;
+  };
+  int least = 3;
+  for (size_t k = 0; k < labels.size() && least > 0; ++k)
+    least = std::min(least, objection(labels[k]));
+  for (const Code action : labels)
+    offers[action] = objection(action) == least ? action : Menu::kBarred;
 }
 
 // Each range offers the amount in it that is nearest to its mean.
@@ -175,14 +189,7 @@ Menu Situation::menu(std::span<const Code> allowed) const {
       offer_amounts(point, allowed, offers);
       continue;
     }
-    bool any = false;
-    for (const Code action : labels) {
-      if (was_tried(point, action)) offers[action] = action, any = true;
-    }
-    if (any) continue;
-    const Code likeliest_one = likeliest(point);
-    for (const Code action : allowed.empty() ? std::span(&likeliest_one, 1) : allowed)
-      offers[action] = action;
+    offer_labels(point, labels, offers);
   }
   return made;
 }

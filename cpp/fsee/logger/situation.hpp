@@ -6,6 +6,8 @@
 
 namespace fsee {
 
+// By `kUsualInput` and `kLeadInput`, at the points of a design of the logger's features.
+InputValues rule_outputs(const Logger& logger, const Design& design);
 // The class that an action has in the logger's tree, given the usual action or amount.
 Code class_of(const Logger& logger, double usual, Code action);
 
@@ -27,8 +29,8 @@ class Situation {
   Code likeliest(size_t point, std::span<const Code> allowed = {}) const;
   // That, at every point.
   std::vector<Code> imitate(std::span<const Code> allowed) const;
-  // The allowed actions that were tried. If none was, then any allowed label, or the allowed amount
-  // that is nearest to the likeliest.
+  // The allowed actions that were tried. If none was, then the labels with the least against them,
+  // or the allowed amount that is nearest to the likeliest.
   Menu menu(std::span<const Code> allowed = {}) const;
 
  private:
@@ -37,6 +39,7 @@ class Situation {
   bool is_fenced(size_t point, Code action, bool lenient) const;
   void require_actions(std::span<const Code> allowed) const;
   Code likeliest_amount(size_t point) const;
+  void offer_labels(size_t point, std::span<const Code> labels, std::span<Code> offers) const;
   void offer_amounts(size_t point, std::span<const Code> allowed, std::span<Code> offers) const;
 
   const Logger& logger_;

@@ -111,7 +111,7 @@ Calibration calibrate_classes(const HeldRows& held) {
     return calibration;
   };
   std::vector<double> chances(classes);
-  const Objective objective = [&](std::span<const double> at, std::span<double> gradient) {
+  const SmoothFunction objective = [&](std::span<const double> at, std::span<double> gradient) {
     checkpoint();
     Calibration calibration = calibration_at(at);
     // A class may be absent because its only row was kept back, which says nothing against it.

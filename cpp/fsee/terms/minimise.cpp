@@ -45,7 +45,7 @@ Vector ascent(Vector direction, const std::deque<Secant>& secants) {
 
 }  // namespace
 
-Vector minimise(const Objective& objective, Vector start, int iterations, size_t memory) {
+Vector minimise(const SmoothFunction& objective, Vector start, int iterations, size_t memory) {
   Vector at = std::move(start);
   Vector gradient(at.size());
   double value = objective(at, gradient);

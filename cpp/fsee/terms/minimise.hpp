@@ -9,9 +9,10 @@
 namespace fsee {
 
 // Returns the value at a point, and writes the gradient.
-using Objective = std::function<double(std::span<const double> at, std::span<double> gradient)>;
+using SmoothFunction =
+    std::function<double(std::span<const double> at, std::span<double> gradient)>;
 
-std::vector<double> minimise(const Objective& objective, std::vector<double> start, int iterations,
-                             size_t memory);
+std::vector<double> minimise(const SmoothFunction& objective, std::vector<double> start,
+                             int iterations, size_t memory);
 
 }  // namespace fsee

@@ -12,6 +12,7 @@ from fsee._logs.inputs import action_parts
 from fsee._logs.signals import nearest_places
 from fsee._logs.vectors import open_log, places_among
 from fsee._read.cells import NUMERIC, Cells
+from fsee._read.sources import Source
 
 Places = NDArray[np.int32]
 
@@ -19,6 +20,8 @@ MISSING, UNLOGGED = _core.Study.UNKNOWN, _core.Study.BEYOND
 
 
 def is_one_action(given: Any, parts: int) -> bool:
+    if isinstance(given, Source):
+        return False
     if isinstance(given, Mapping):
         return not any(map(np.ndim, given.values()))
     if isinstance(given, tuple | list) and parts > 1:

@@ -109,11 +109,16 @@ class Searcher:
         if self.sorting.by_reward:
             return True
         inputs, in_order = self.log.inputs, self.sorting.features
-        parents = {link.feature for links in found.graph.dynamics.values() for link in links}
-        if inputs.deepest(found.structure.state) or parents - set(in_order):
+        # A column that the rows are sorted by follows the rows before it, and so may any other.
+        paying = [link.feature for link in found.graph.reward]
+        present = inputs.present(paying)
+        earlier = set(paying) - set(present)
+        for feature in set(present) - set(in_order):
+            earlier |= {link.feature for link in found.graph.dynamics[feature]}
+        if {number % inputs.width for number in earlier} - set(in_order):
             return False
         return self.sorting.by_action or not _core.action_sways_next(
-            self.seen, found.structure.state, in_order, self.sorting.clocks, self.search.threads
+            self.seen, present, in_order, self.sorting.clocks, self.search.threads
         )
 
     def _allows(self, lags: list[int]) -> bool:

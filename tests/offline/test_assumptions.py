@@ -1,0 +1,198 @@
+"""What `select_state` checks: lags, horizons, drift, propensities, labels and episodes."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import fsee
+from reference.logs import covers, learned, says, trial
+
+
+@pytest.mark.parametrize("real", [False, True])
+@pytest.mark.parametrize("lag", [2, 8])
+def test_an_effect_that_comes_late_is_found_and_needs_a_history(lag, real):
+    rng = np.random.default_rng(0)
+    action = rng.integers(2, size=(300, 20))
+    reward = 3 * np.pad(action, ((0, 0), (lag, 0)))[:, :20] - action + rng.normal(size=(300, 20))
+    x = rng.normal(size=6000) if real else rng.integers(2, size=6000)
+    table = {"episode": np.arange(6000) // 20, "x": x, "action": action.ravel()}
+    state = learned(table | {"reward": reward.ravel() + x})
+    assert (state.remembered, state.verdict) == ({"action": lag}, "better")
+    steps = [{"action": 1}] * 19
+    assert [state.act({"x": 0}, history=steps[:count]) for count in (0, 19)] == [1, 0]
+    with pytest.raises(ValueError, match="remembers 'action', so it needs `history`"):
+        state.act({"x": 0})
+
+
+@pytest.mark.parametrize("flagged", [False, True])
+def test_a_discrete_state_is_planned_for_its_horizon(flagged):
+    # Tending a crop pays nothing. A harvest pays its size squared, and starts it again.
+    rng = np.random.default_rng(0)
+    size, steps = np.zeros(900, int), []
+    for step in range(7):
+        action = rng.random(900) < 0.3
+        columns = {"size": size, "action": action, "reward": action * size**2, "end": step == 6}
+        steps.append(pd.DataFrame(columns | {"episode": range(900)}))
+        size = np.where(action, 0, np.minimum(size + 1, 4))
+    table = pd.concat(steps)
+    state = learned(table, terminated="end") if flagged else learned(table.drop(columns="end"))
+    assert [state.act({"size": 2}, history=[{}] * step) for step in (2, 6)] == [False, True]
+    assert covers(state.gain, 17 - table["reward"].sum() / 900)
+    with pytest.raises(ValueError, match="acts by the step of the episode"):
+        state.act({"size": 2})
+
+
+def test_a_policy_whose_gain_does_not_need_the_step_works_without_it():
+    table = trial(effect=lambda t: t["y"])
+    state = learned(table.assign(episode=table.index // 10))
+    assert [state.act({"x": 0, "y": y}) for y in (-1, 1)] == [0, 1]
+
+
+SEASONS = {
+    "a trend": lambda date: date,
+    "a step": lambda date: 1.0 * (date > 0.63),
+    "a cycle": lambda date: (1 + np.sin(40 * date)) / 2,
+}
+
+
+def drifting_log(season, rows=8000):
+    """Action 1 loses 0.2, but is commonest in the best season."""
+    rng, table = np.random.default_rng(1), trial(rows)
+    level = season(np.linspace(0, 1, rows))
+    table["action"] = 1 * (rng.random(rows) < 0.15 + 0.7 * level)
+    return table.assign(
+        reward=table["x"] + 2 * level - 0.2 * table["action"] + rng.normal(size=rows)
+    )
+
+
+@pytest.mark.parametrize("dated", [False, True])
+@pytest.mark.parametrize("season", SEASONS)
+def test_drift_is_not_taken_for_an_actions_effect(season, dated):
+    table = drifting_log(SEASONS[season])
+    shuffled = table.assign(day=table.index).sample(frac=1, random_state=0)
+    state = learned(shuffled, time="day") if dated else learned(table)
+    assert state.act_many(table).mean() < 0.05
+    assert covers(state.gain, 0.2 * table["action"].mean())
+    assert state.policy_features == ["x"]
+    assert says(state, "The actions and the rewards change")
+
+
+def test_drift_within_a_panel_of_dated_episodes():
+    table = drifting_log(SEASONS["a trend"])
+    state = learned(table.assign(episode=table.index % 200, day=table.index // 200), time="day")
+    assert state.act_many(table, history=[]).mean() < 0.05
+
+
+def test_a_switch_at_one_date_cannot_be_told_from_drift():
+    table = trial().sort_values("action")
+    state = learned(table.assign(day=range(len(table))), time="day")
+    assert (state.verdict, state.gain) == ("unclear", None)
+    assert says(state, "no overlap in time")
+
+
+@pytest.mark.parametrize("order", [[], ["action"], ["reward"], ["x"], ["action", "x"], ["z"]])
+def test_one_row_a_subject_however_the_rows_are_sorted(order):
+    table = trial()
+    state = learned(table.sort_values(order) if order else table, episode=None)
+    assert covers(state.gain, 0.25)
+    assert (state.verdict, state.selected_features) == ("better", ["x"])
+    assert says(state, "each was read as an episode")
+
+
+def test_rows_stay_one_run_if_an_action_sways_the_next():
+    table = trial()
+    table["x"] += table["action"].shift(fill_value=0)
+    state = learned(table.assign(reward=table["x"] - 0.3 * table["action"]), episode=None)
+    assert state.act_many(table).mean() > 0.95
+    assert covers(state.gain, 0.7 * (table["action"] == 0).sum())
+
+
+def weighted_log(rows=5000):
+    """`keen` is not logged. It makes action 1 likelier and the reward higher."""
+    rng, table = np.random.default_rng(1), trial(rows)
+    keen = rng.integers(2, size=rows)
+    chance = 0.1 + 0.4 * keen
+    table["action"] = 1 * (rng.random(rows) < chance)
+    table["reward"] = table["x"] + 3 * keen - 0.5 * table["action"]
+    return table.assign(p=np.where(table["action"], chance, 1 - chance)), chance
+
+
+@pytest.mark.parametrize("named", [0, 1])
+def test_the_chance_of_one_action_in_every_row_is_mended(named):
+    table, chance = weighted_log()
+    state = learned(table.assign(p=chance if named else 1 - chance), propensity="p")
+    assert state.gain.estimate == pytest.approx(learned(table, propensity="p").gain.estimate)
+    assert state.act({"x": 0}) == 0
+    assert says(state, f"chance of action {named} in every row")
+
+
+@pytest.mark.parametrize(("actions", "chance"), [(2, 0.25), (3, 0.1), (3, 0.9)])
+def test_propensities_that_cannot_be_right_are_refused(actions, chance):
+    table = trial().assign(action=np.random.default_rng(1).integers(actions, size=4000), p=chance)
+    with pytest.raises(ValueError, match="cannot be the chances of the actions taken"):
+        learned(table, propensity="p")
+
+
+@pytest.mark.parametrize(
+    "caused",
+    [
+        lambda t: t["action"] + t["z"],
+        lambda t: 5 * t["action"],
+        lambda t: t["z"].where(t["action"] == 1),
+    ],
+    ids=["shifted", "fixed", "missing"],
+)
+def test_a_column_that_the_action_caused_is_left_out(caused):
+    table = trial().assign(after=caused, p=0.5)
+    table["reward"] += table["z"]
+    state = learned(table.drop(columns="z"), propensity="p")
+    assert state.act_many(table[["x"]]).all()
+    assert covers(state.gain, 0.25)
+    assert says(state, "Left out 'after'")
+
+
+def test_a_column_that_forbids_an_action_is_not_accused():
+    table = trial()
+    table["action"] = np.random.default_rng(1).integers(3 - (table["y"] > 0))
+    state = learned(table.assign(p=np.where(table["y"] > 0, 1 / 2, 1 / 3)), propensity="p")
+    assert not state.explain().warnings
+
+
+@pytest.mark.parametrize("count", [10, 80])
+def test_numbers_that_are_labels_are_read_so(count):
+    rng = np.random.default_rng(1)
+    likes, shop = rng.choice([-1, 1], count), rng.integers(count, size=8000)
+    table = trial(8000, effect=lambda t: likes[shop]).assign(shop=700 + shop)
+    state = learned(table)
+    assert np.mean(state.act_many(table) == (likes[shop] > 0)) > 0.93
+    assert says(state, "Read the numbers in shop as labels")
+    assert state.act({"x": 0, "shop": 5}) in (0, 1)  # a new shop is not refused
+
+
+@pytest.mark.parametrize("shape", [lambda n: n / 30, lambda n: abs(n - 40) / 20, lambda n: n > 64])
+def test_whole_numbers_that_are_amounts_stay_so(shape):
+    age = np.random.default_rng(1).integers(18, 90, 8000)
+    table = trial(8000, effect=lambda t: 2 * shape(age) - 1).assign(age=age)
+    assert not says(learned(table), "as labels")
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, bool, np.int64, np.float32])
+def test_a_buffer_may_be_filled_again(dtype):
+    rng = np.random.default_rng(0)
+    buffer, actions = rng.integers(2, size=(801, 3)).astype(dtype), rng.integers(2, size=800)
+    log = fsee.Transitions(buffer[:-1], actions, actions == buffer[:-1, 2], buffer[1:])
+    buffer[:] = 0
+    assert fsee.select_state(log).selected_features == ["x2"]
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32])
+def test_a_buffer_too_large_to_copy_is_refused_once_it_changes(dtype, monkeypatch, tmp_path):
+    for module in ("reals", "next_states"):
+        monkeypatch.setattr(f"fsee._logs.{module}.MOST_COPIED", 100)
+    buffer = np.random.default_rng(0).uniform(0, 4, (801, 3)).astype(dtype)
+    log = fsee.Transitions(buffer[:-1], np.arange(800) % 2, buffer[:-1, 0].copy(), buffer[1:])
+    assert fsee.select_state(log).selected_features == ["x0"]
+    buffer[400] += 1
+    for use in (fsee.select_state, lambda log: fsee.save(log, tmp_path / "log.fsee")):
+        with pytest.raises(ValueError, match="changed after this Transitions was made"):
+            use(log)
