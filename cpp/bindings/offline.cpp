@@ -120,9 +120,12 @@ void bind_log_tests(py::module_& module) {
       .def_readonly("action", &Imbalance::action)
       .def_readonly("inverses", &Imbalance::inverses)
       .def_readonly("steps", &Imbalance::steps);
-  module.def(
-      "imbalance_of", [](const Trajectories& steps) { return imbalance_of(steps, nullptr); },
-      "steps"_a, ReleaseGil());
+  module.def("imbalance_of", &imbalance_of, "steps"_a, ReleaseGil());
+  py::class_<PropensityParents>(module, "PropensityParents")
+      .def_readonly("features", &PropensityParents::features)
+      .def_readonly("determine", &PropensityParents::determine);
+  module.def("parents_of_propensities", &parents_of_propensities, "seen"_a, "threads"_a,
+             ReleaseGil());
   module.def("features_after_the_action", &features_after_the_action, "seen"_a, ReleaseGil());
   module.def("cuts_end_task", &cuts_end_task, "seen"_a, "threads"_a, ReleaseGil());
   module.def("action_sways_next", &action_sways_next, "seen"_a, "features"_a, "sorted"_a,
@@ -185,10 +188,6 @@ void bind_study(py::module_& module) {
       .def_readonly_static("UNKNOWN", &Study::kUnknown)
       .def_readonly_static("BEYOND", &Study::kBeyond)
       .def_property_readonly("drift", &Study::drift, py::return_value_policy::copy)
-      .def(
-          "imbalance",
-          [](const Study& own) { return imbalance_of(own.choices().steps, &own.choices()); },
-          ReleaseGil())
       .def("plan_fitted", &Study::plan_fitted, "structure"_a, "inputs"_a, "remembers"_a,
            ReleaseGil())
       .def("plan_on_tables", &Study::plan_on_tables, "log"_a, "network"_a, "remembers"_a, "seed"_a,

@@ -61,6 +61,7 @@ __all__: list[str] = [
     "OverBudgetError",
     "Planes",
     "PolicySketch",
+    "PropensityParents",
     "QTable",
     "RMaxLearner",
     "RealLog",
@@ -107,6 +108,7 @@ __all__: list[str] = [
     "narrowed",
     "numbering_of_action",
     "numbering_of_feature",
+    "parents_of_propensities",
     "pick_rules",
     "plans_exactly",
     "quantile_cuts",
@@ -1075,6 +1077,8 @@ class Logger:
     @property
     def nodes(self) -> list[Branch]: ...
     @property
+    def parents(self) -> list[int]: ...
+    @property
     def ranges(self) -> list[int]: ...
     @property
     def shares(self) -> numpy.typing.NDArray[numpy.float64]: ...
@@ -1124,11 +1128,17 @@ class Sorting:
 
 class Imbalance:
     @property
-    def action(self) -> int: ...
+    def action(self) -> int | None: ...
     @property
     def inverses(self) -> float: ...
     @property
     def steps(self) -> float: ...
+
+class PropensityParents:
+    @property
+    def determine(self) -> bool: ...
+    @property
+    def features(self) -> list[int]: ...
 
 class Verdict:
     @property
@@ -1252,7 +1262,6 @@ class Study:
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     def best_constant(self, policy: Verdict) -> ConstantAction | None: ...
-    def imbalance(self) -> Imbalance | None: ...
     def judge(
         self, seen: Observations, actions: numpy.typing.NDArray[numpy.int32], sketch: PolicySketch
     ) -> Verdict: ...
@@ -1640,6 +1649,9 @@ def numbering_of_action(seen: Observations) -> str: ...
 def numbering_of_feature(
     seen: Observations, feature: typing.SupportsInt | typing.SupportsIndex
 ) -> str: ...
+def parents_of_propensities(
+    seen: Observations, threads: typing.SupportsInt | typing.SupportsIndex
+) -> PropensityParents: ...
 def pick_rules(
     samples: Samples,
     examples: Examples,

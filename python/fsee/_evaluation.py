@@ -82,6 +82,8 @@ def evaluated(
 def _at_steps(log: CheckedLog, actions: Any) -> Places:
     data, names = log.data, log.inputs.action.names
     is_one = is_one_action(actions, len(names))
+    if isinstance(actions, np.ndarray) and actions.size == data.origins.rows * len(names):
+        actions = actions.reshape(data.origins.rows, -1)  # it may be by step and environment
     places = places_of_actions(
         [actions] if is_one else actions, data.action_labels, names, log.has_amounts
     )

@@ -69,6 +69,11 @@ def test_a_policy_that_remembers_reads_each_episodes_earlier_rows(result_of, err
     (shuffled := new.sample(frac=1, random_state=0)).to_csv("new.csv", index=False)
     result = result_of("predict policy.fsee new.csv --episode who --time t")
     assert result["predictions"] == expected[shuffled.index].tolist()
+    new.drop(columns="who").assign(over=new["t"] == 9).to_csv("new.csv", index=False)
+    assert (
+        result_of("predict policy.fsee new.csv --truncated over")["predictions"]
+        == expected.tolist()
+    )
 
 
 def test_vectors_in_text_and_actions_with_parts():

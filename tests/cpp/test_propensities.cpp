@@ -26,24 +26,23 @@ DecisionLog log_with_chances(int choices, double moved = 0) {
 TEST_CASE("right propensities balance, and the action whose are too low or high is named") {
   for (const int choices : {2, 3}) {
     CAPTURE(choices);
-    const auto imbalance = [&](double times, bool modelled) {
+    const auto imbalance = [&](double times) {
       DecisionLog log = log_with_chances(choices);
       for (size_t i = 0; i < log.actions.size(); ++i) {
         if (log.actions[i] == choices - 1)
           log.propensities[i] = std::min(0.95, times * log.propensities[i]);
       }
-      const Observations seen = log.observations();
-      const LoggerFit fit(seen, {}, {}, {}, false);
-      const LoggedChoices chosen(seen, fit.logger);
-      return imbalance_of(seen.trajectories(), modelled ? &chosen : nullptr);
+      return imbalance_of(log.trajectories());
     };
-    CHECK_FALSE(imbalance(1, true).has_value());
-    const Imbalance low = imbalance(0.5, false).value();
+    CHECK_FALSE(imbalance(1).has_value());
+    const Imbalance low = imbalance(0.5).value();
     CHECK((low.action == choices - 1 && low.steps == 2000));
     CHECK(low.inverses == about(4000, 0.1));
-    const Imbalance high = imbalance(3, true).value();
-    CHECK((high.action == choices - 1 && high.inverses < high.steps / 2));
-    CHECK(imbalance(3, false).has_value() == (choices == 2));
+    // Of three actions, one may have been impossible at any step.
+    CHECK(imbalance(3).has_value() == (choices == 2));
+    DecisionLog sure = log_with_chances(choices);
+    std::ranges::fill(sure.propensities, 0.9);
+    CHECK(imbalance_of(sure.trajectories()).value().action.has_value() == (choices == 2));
   }
 }
 
@@ -53,5 +52,5 @@ TEST_CASE("propensities tell a feature that followed the action from one that gu
   CHECK(features_after_the_action(log.observations()) == Subset{2});
   log.propensities.clear();
   CHECK_THROWS_AS(features_after_the_action(log.observations()), std::invalid_argument);
-  CHECK_THROWS_AS(imbalance_of(log.trajectories(), nullptr), std::invalid_argument);
+  CHECK_THROWS_AS(imbalance_of(log.trajectories()), std::invalid_argument);
 }

@@ -90,6 +90,33 @@ def test_many_numbers_that_are_labels_are_not_smoothed():
     assert says(state, "40 actions")
 
 
+def test_too_many_labels_are_not_merged_as_amounts():
+    rng = np.random.default_rng(0)
+    action = rng.integers(6000, size=30_000)
+    table = {
+        "x": rng.normal(size=30_000),
+        "action": action,
+        "reward": rng.normal(size=6000)[action],
+    }
+    with pytest.raises(ValueError, match="over 4,096 different actions"):
+        learned(table)
+
+
+@pytest.mark.parametrize("top", [12, 20, 33])
+def test_the_ends_of_an_evenly_tried_range_count_as_tried(top):
+    rng = np.random.default_rng(top)
+    table = {"x": rng.normal(size=4000), "action": rng.integers(top + 1, size=4000)}
+    state = learned(table | {"reward": table["action"] + rng.normal(size=4000)})
+    assert state.act({"x": 0}, allowed=[0, top]) == top
+
+
+def test_densities_may_pass_one():
+    table = price_log(0)
+    ratio = np.log(table["action"] / table["list"]) / 0.06
+    state = learned(table.assign(p=np.exp(-(ratio**2) / 2) / 0.15), propensity="p")
+    assert state.gain.estimate == pytest.approx(1.4, abs=0.3)
+
+
 def test_several_unrounded_amounts_are_refused():
     table = price_log(0)
     with pytest.raises(ValueError, match="one amount, or a few repeated choices"):

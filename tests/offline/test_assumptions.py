@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import fsee
-from reference.logs import covers, learned, says, trial
+from reference.logs import covers, learned, says, transitions, trial
 
 
 @pytest.mark.parametrize("real", [False, True])
@@ -83,6 +83,22 @@ def test_drift_within_a_panel_of_dated_episodes():
     assert state.act_many(table, history=[]).mean() < 0.05
 
 
+def test_the_policy_that_is_judged_does_not_read_the_time_either():
+    rng, table = np.random.default_rng(1), trial(20_000)
+    effect = np.where(table.index < 10_000, 1, -1)
+    table["action"] = 1 * (rng.random(20_000) < 0.5 + 0.1 * effect)
+    state = learned(table.assign(reward=table["x"] + effect * table["action"] + table["z"]))
+    assert state.verdict != "better"
+
+
+def test_a_late_effect_keeps_rows_one_run_even_if_lags_are_forbidden():
+    table = trial()
+    table["reward"] -= 3 * table["action"].shift(fill_value=0)
+    state = fsee.select_state(transitions(table, episode=None), max_lag=0)
+    assert says(state, "Give max_lag=1")
+    assert state.verdict != "better"
+
+
 def test_a_switch_at_one_date_cannot_be_told_from_drift():
     table = trial().sort_values("action")
     state = learned(table.assign(day=range(len(table))), time="day")
@@ -149,6 +165,36 @@ def test_a_column_that_the_action_caused_is_left_out(caused):
     assert state.act_many(table[["x"]]).all()
     assert covers(state.gain, 0.25)
     assert says(state, "Left out 'after'")
+
+
+def test_estimated_propensities_do_not_cost_the_confounder():
+    rng, table = np.random.default_rng(1), trial(20_000)
+    table["action"] = 1 * (rng.logistic(size=20_000) < table["x"])
+    table["reward"] = 3 * table["x"] - 0.3 * table["action"] + table["z"]
+    table["p"] = 1 / (1 + np.exp(0.7 * table["x"] * (1 - 2 * table["action"])))
+    state = learned(table.drop(columns="z"), propensity="p")
+    assert covers(state.gain, 0.15)
+    assert state.act_many(table).mean() < 0.02
+    assert says(state, "Left out the propensities")
+
+
+def test_a_column_that_may_be_caused_or_mismodelled_is_refused_by_name():
+    table, _ = weighted_log()
+    with pytest.raises(ValueError, match="does not balance 'later'"):
+        learned(
+            table.assign(later=table["reward"] + 2 * table["action"] + table["z"]), propensity="p"
+        )
+
+
+def test_an_arm_may_be_added_partway():
+    table, arms = trial(), np.where(np.arange(4000) < 2800, 2, 3)
+    table["action"] = np.random.default_rng(1).integers(arms)
+    table["reward"] = table["x"] + (table["action"] == 1)
+    assert learned(table.assign(p=1 / arms), propensity="p").act({"x": 0}) == 1
+
+
+def test_propensities_of_a_single_action():
+    assert learned(trial(100).assign(action="only", p=1), propensity="p").act({"x": 0}) == "only"
 
 
 def test_a_column_that_forbids_an_action_is_not_accused():

@@ -42,6 +42,13 @@ def test_every_form_of_actions_gives_one_result(table):
     assert fsee.evaluate_policy(log, 1).gain == fsee.evaluate_policy(log, [1] * len(table)).gain
 
 
+def test_actions_may_be_shaped_as_a_vector_environments_log():
+    rng = np.random.default_rng(0)
+    states, actions = rng.integers(2, size=(21, 50, 2)), rng.integers(2, size=(20, 50))
+    log = fsee.Transitions(states[:-1], actions, actions == states[:-1, :, 1], states[1:])
+    assert covers(fsee.evaluate_policy(log, states[:-1, :, 1]).gain, 10)
+
+
 def test_actions_with_parts(table):
     log = transitions(
         table.assign(tone=np.where(table["z"] > 0, "soft", "firm")).drop(columns="z"),

@@ -57,3 +57,18 @@ def test_the_policy_needs_no_lag_and_does_no_harm(table):
     gain = true_gain(table, lambda rows: state.act_many(rows, history=[]))
     assert gain > 0
     assert state.follows_logger or covers(state.gain, gain)
+
+
+def test_a_payout_at_the_last_step_is_not_lost():
+    # Action 1 earns 0.1 and lowers x, of which the last step pays five times as much.
+    rng, steps = np.random.default_rng(0), []
+    x = rng.normal(size=1500)
+    for step in range(10):
+        action = rng.integers(2, size=1500)
+        reward = 0.1 * action + 5 * x * (step == 9)
+        steps.append(
+            pd.DataFrame({"episode": range(1500), "x": x, "action": action, "reward": reward})
+        )
+        x = x - 0.1 * (2 * action - 1)
+    found = fsee.evaluate_policy(transitions(pd.concat(steps)), 1)
+    assert found.gain.estimate == pytest.approx(-4, rel=0.1)

@@ -117,12 +117,16 @@ Iteration::Backup Iteration::back_up(const ActionRidge& ridge, std::span<const d
     Greedy best;
     Strip fitted;
     for (int action = 0; action < steps_.choices; ++action) {
-      kernels().combine(strips, &fit.coefficients[action * design_.width()], rows, fitted);
+      kernels().combine(std::span(strips).first(width_),
+                        &fit.coefficients[action * design_.width()], rows, fitted);
       best.offer(static_cast<Code>(action), fitted,
                  regression.errors[block * steps_.choices + action], result.penalty);
     }
+    // The further columns shift every value as they do the first choice's.
+    kernels().combine(std::span(strips).subspan(width_), fit.coefficients.data() + width_, rows,
+                      fitted);
     for (size_t i = 0; i < rows; ++i) {
-      values[block * kStripRows + i] = fit.mean + best.values.value[i];
+      values[block * kStripRows + i] = fit.mean + best.values.value[i] + fitted.value[i];
       result.actions[block * kStripRows + i] = static_cast<Code>(best.actions[i]);
     }
   }
@@ -161,7 +165,7 @@ std::vector<Iteration::Backup> Iteration::stages(Fold held_out, bool all) const 
 bool Iteration::needs_step(const std::vector<Backup>& stages) const {
   StepWorth worth;
   for (const Row i : rows_up_to(steps_.steps(), fitted::kProbedSteps)) {
-    const size_t left = std::min<size_t>(steps_.horizon - 1 - steps_.time[i], stages.size() - 1);
+    const size_t left = stage_at(steps_.time[i], steps_.horizon, stages.size());
     const Backup& stage = stages[left];
     const auto value = [&](Code choice) {
       return design_.product(

@@ -1,5 +1,8 @@
-// The choices among which a policy may pick, at each of some points.
+// The choices among which a policy may pick, at each of some points, and the stage that it picks
+// by.
 #pragma once
+
+#include <algorithm>
 
 #include "fsee/base/types.hpp"
 
@@ -17,5 +20,11 @@ struct Menu {
   Code action(size_t point, size_t choice) const { return actions[point * choices + choice]; }
   bool offers(size_t point, size_t choice) const { return action(point, choice) != kBarred; }
 };
+
+// Stage s is for a step that s more will follow, and the last stage is for any more. A step past
+// the horizon is taken as the first, since such an episode will evidently go on.
+inline size_t stage_at(size_t time, size_t horizon, size_t stages) {
+  return time < horizon ? std::min(horizon - 1 - time, stages - 1) : stages - 1;
+}
 
 }  // namespace fsee

@@ -53,8 +53,7 @@ std::vector<Code> FittedPolicy::act(const InputValues& values, std::span<const R
   const Design design = features.design(values, times.size());
   const size_t width = design.width();
   const auto stage_of = [&](size_t point) {
-    const size_t last = penalties.size() - 1;
-    return times[point] < horizon ? std::min(horizon - 1 - times[point], last) : last;
+    return stage_at(times[point], horizon, penalties.size());
   };
   std::vector<Code> chosen(times.size());
   for (size_t block = 0, first = 0; block < design.blocks(); ++block, first += kStripRows) {

@@ -9,7 +9,7 @@
 
 namespace fsee {
 
-// Stage s is for a step that s more will follow, and the last stage is for any more.
+// Its stages are those of `stage_at`.
 struct FittedPolicy {
   FeatureMap features;
   size_t actions = 1;                // the number of choices
@@ -20,8 +20,7 @@ struct FittedPolicy {
   std::vector<double> roots;
 
   void validate() const;
-  // `times` has the step of the episode for each point. Any past the horizon is taken as its first,
-  // since such an episode will evidently go on. It gives the menu's actions.
+  // `times` has the step of the episode for each point. It gives the menu's actions.
   std::vector<Code> act(const InputValues& values, std::span<const Row> times,
                         const Menu& menu) const;
 };

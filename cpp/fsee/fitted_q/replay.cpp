@@ -36,7 +36,8 @@ std::optional<Replay> Replay::of(const Trajectories& steps, std::span<const Obse
              return steps.goes_on(i) && std::abs(column.values[i] - column.values[i + 1]) > 0;
            });
   };
-  if (!steps.ordered || state.size() > kMostDimensions || std::ranges::none_of(state, moves_freely))
+  if (!steps.ordered || steps.last_pays_apart || state.size() > kMostDimensions ||
+      std::ranges::none_of(state, moves_freely))
     return std::nullopt;
   std::vector<Place> places(steps.points());
   for (size_t d = 0; d < state.size(); ++d) add_dimension(state[d], d, places);

@@ -18,7 +18,8 @@ namespace fsee {
 // Keeps a reference to the steps.
 class Replay {
  public:
-  // Nothing unless the state is small, and its neighbours foretell each step nearly exactly.
+  // Nothing unless the state is small, every step pays alike, and its neighbours foretell each step
+  // nearly exactly.
   static std::optional<Replay> of(const Trajectories& steps, std::span<const Observed> state);
 
   // The margin includes the replay's own error on the logging policy. `unsupported` is the share of

@@ -51,8 +51,9 @@ std::vector<double> spread_of(std::span<const double> usual, std::span<const dou
 void set_ranges(std::vector<double> offsets, Amounts& scale) {
   std::ranges::sort(offsets);
   const auto tail = static_cast<size_t>(logger::kTailShare * static_cast<double>(offsets.size()));
-  const double low = offsets[tail];
-  const double width = (offsets[offsets.size() - 1 - tail] - low) / logger::kOffsetRanges;
+  constexpr double kSlack = 1e-4;  // so that offsets which tie at an end lie inside it
+  const double low = offsets[tail] - kSlack;
+  const double width = (offsets[offsets.size() - 1 - tail] + kSlack - low) / logger::kOffsetRanges;
   for (size_t k = 0; k <= logger::kOffsetRanges; ++k)
     scale.edges.push_back(low + width * static_cast<double>(k));
   auto first = offsets.begin();

@@ -49,6 +49,8 @@ inline constexpr size_t kLargeTree = 15;
 // The labels of the action that get fences, the quantiles of an amount that do, and the labels of a
 // column past which it gets none.
 inline constexpr size_t kMostFenced = 32, kFencedQuantiles = 6, kMostFencedLabels = 256;
+// A fence beyond which few tries were expected must still hold off this many steps.
+inline constexpr int kFewestFenced = 10;
 // A fence along one column is clear if this many tries were expected beyond it.
 inline constexpr double kClearTries = 6;
 // An oblique one is kept if this many were, and the second number more for each axis. It is clear

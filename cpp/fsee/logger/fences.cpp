@@ -138,6 +138,10 @@ class Fencer {
     }
     const std::vector<bool> region = fence.beyond(values_, steps_.steps());
     const double expected = expected_tries(region);
+    // The last few steps along any column lie beyond some action's last try.
+    if (expected < logger::kExpectedTries &&
+        std::ranges::count(region, true) < logger::kFewestFenced)
+      return false;
     bool adds = false;
     for (size_t i = 0; i < region.size() && expected >= least; ++i)
       adds |= region[i] && !outside_[i], outside_[i] = outside_[i] || region[i];
@@ -148,7 +152,7 @@ class Fencer {
     return true;
   }
 
-  // To all amounts past those that were given in its region.
+  // Makes a fence on amounts bar all that lie past the furthest one given in its region.
   void widen(Fence& fence, const std::vector<bool>& region) const {
     std::vector<Code> given;
     for (size_t i = 0; i < region.size(); ++i) {

@@ -29,7 +29,7 @@ struct NodeTally {
   Code lowest = kMaxArity, highest = 0;
 };
 
-// A class that is tried by its parent's word gets a share too small to be the likeliest.
+// The share of a class that a node lacks, but is too small to call untried. It is never likeliest.
 constexpr double kInheritedShare = 1e-9;
 
 void set_node(size_t node, size_t parent, const std::vector<NodeTally>& tallies, Logger& model) {

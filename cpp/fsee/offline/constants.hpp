@@ -46,9 +46,11 @@ inline constexpr size_t kMostPeriods = 48;
 // A sum of inverses is wrong if it is off by this many standard errors and by this share, since
 // logged chances are often rounded.
 inline constexpr double kImbalanceErrors = 4.5, kInverseSlack = 0.05;
-// An action counts as possible where it had this chance. Among more than two actions that is only
-// the model's estimate, so their sums may fall to the second share.
-inline constexpr double kLeastChance = 0.02, kLeastInverseShare = 0.5;
+// An action is sure if all others together had less than this chance.
+inline constexpr double kLeastChance = 0.02;
+// The share of the propensities' variance, given the action, that columns must explain to be what
+// they came from.
+inline constexpr double kDetermined = 0.95;
 // The level for taking any column to follow the action, and the labels that are tested apart.
 inline constexpr double kCausedAlpha = 0.001;
 inline constexpr size_t kMostGroups = 64;

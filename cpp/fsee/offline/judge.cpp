@@ -24,7 +24,8 @@ bool Verdict::is_promising() const {
 }
 
 // Steps that followed the rule differ from the others in ways that the features may miss. Fitted
-// together, that difference would pass for the effect of the action. Offsets tell it already.
+// together, that difference would pass for the effect of the action, so each has its own cells. A
+// choice of an amount is a departure from the rule in itself, and needs no second cell.
 Judge::Judge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
              const Structure& whole, const Subset& inputs, double discount, int threads)
     : seen_(seen),

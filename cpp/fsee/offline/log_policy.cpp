@@ -58,11 +58,6 @@ LogPolicy::LogPolicy(const Log& log, const Network& network, const PlanSettings&
                         offline::kMostStagedPairs / planner_->pairs());
 }
 
-size_t LogPolicy::stage_at(Row time) const {
-  const size_t last = stages_.size() - 1;
-  return time < horizon_ ? std::min(horizon_ - 1 - time, last) : last;
-}
-
 std::vector<Code> LogPolicy::checked(std::span<const Code> state) const {
   checkpoint();
   std::vector<Code> whole(model_.log().features());

@@ -15,8 +15,7 @@ struct PlanSettings {
   Mask tried;          // by action and then joint state, or empty if all were
 };
 
-// Stage s is for a step that s more will follow, and the last stage is for any more. Nothing
-// changes after construction, so threads may share it.
+// Nothing changes after construction, so threads may share it.
 class LogPolicy {
  public:
   // `log` and `network` are those of `narrowed`, and the log must outlive this. Given the `stages`
@@ -34,8 +33,7 @@ class LogPolicy {
   int actions() const { return model_.log().actions(); }
   double reward_deviation() const { return model_.reward_deviation(); }
 
-  // As `FittedPolicy::act` reads `times`.
-  size_t stage_at(Row time) const;
+  size_t stage_at(Row time) const { return fsee::stage_at(time, horizon_, stages_.size()); }
   // Of each action, with the penalty for this step's uncertainty if it is `cautious`.
   std::vector<double> values(std::span<const Code> state, size_t stage, bool cautious) const;
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/offline/constants.hpp"
+#include "fsee/offline/dependence.hpp"
 #include "fsee/terms/regression.hpp"
 
 namespace fsee {
@@ -61,36 +63,50 @@ std::vector<Group> groups_of(const Trajectories& steps, const Observed& column) 
 
 }  // namespace
 
-std::optional<Imbalance> imbalance_of(const Trajectories& steps, const LoggedChoices* choices) {
+std::optional<Imbalance> imbalance_of(const Trajectories& steps) {
   require(!steps.propensities.empty(), "there are no propensities");
   std::vector<InverseSum> sums(steps.choices);
-  std::vector<double> possible(steps.choices);
+  std::vector<double> sure(steps.choices);
   for (size_t i = 0; i < steps.steps(); ++i) {
     sums[steps.actions[i]].add(steps.propensities[i]);
-    const bool others = steps.propensities[i] < 1 - offline::kLeastChance;
-    if (steps.choices > 2 && choices == nullptr) continue;
-    for (Code action = 0; action < steps.choices; ++action) {
-      const bool likely = steps.choices == 2 ||
-                          choices->situation.chance_of_label(i, action) > offline::kLeastChance;
-      possible[action] += action == steps.actions[i] || (others && likely) ? 1 : 0;
-    }
+    sure[steps.actions[i]] += steps.propensities[i] > 1 - offline::kLeastChance ? 1 : 0;
   }
-  const auto all = static_cast<double>(steps.steps());
-  const double least =
-      steps.choices == 2 ? 1 - offline::kInverseSlack : offline::kLeastInverseShare;
   std::optional<Imbalance> worst;
   double most = offline::kImbalanceErrors;
+  const auto check_floor = [&](std::optional<Code> action, const InverseSum& own, double floor) {
+    // The variance is itself too low where the sum is, so it is scaled up alike.
+    const double shortfall = -own.excess(floor) * std::sqrt(own.sum / std::max(floor, 1.0));
+    if (own.sum < (1 - offline::kInverseSlack) * floor && shortfall > most)
+      most = shortfall, worst = {action, own.sum, floor};
+  };
+  const auto all = static_cast<double>(steps.steps());
+  InverseSum total;
   for (Code action = 0; action < steps.choices; ++action) {
     const InverseSum& own = sums[action];
+    total.add(own);
     if (own.sum > (1 + offline::kInverseSlack) * all && own.excess(all) > most)
       most = own.excess(all), worst = {action, own.sum, all};
-    // The variance is itself too low where the sum is, so it is scaled up alike.
-    const double shortfall =
-        -own.excess(possible[action]) * std::sqrt(own.sum / std::max(possible[action], 1.0));
-    if (own.sum < least * possible[action] && shortfall > most)
-      most = shortfall, worst = {action, own.sum, possible[action]};
+    if (steps.choices == 2) check_floor(action, own, all - sure[1 - action]);
   }
+  if (steps.choices > 2)
+    check_floor({}, total, 2 * all - std::accumulate(sure.begin(), sure.end(), 0.0));
   return worst;
+}
+
+PropensityParents parents_of_propensities(const Observations& seen, int threads) {
+  const Trajectories& steps = seen.trajectories();
+  require(!steps.propensities.empty(), "there are no propensities");
+  auto response =
+      response_for({steps.propensities}, rows_up_to(std::min(steps.steps(), offline::kRuleSteps)));
+  Inputs inputs(seen, 0, 0, {}, threads);
+  if (!response || inputs.candidates(0).empty()) return {};
+  Dependence found(inputs, std::move(*response), inputs.action(), 1, threads);
+  found.search(inputs.candidates(0), nullptr);
+  found.drop_faint(offline::kRuleShare);
+  Sum by_action = found.sum();
+  for (const int parent : found.parents()) by_action = without(by_action, parent);
+  const double left = found.model().deviance() / found.model().refitted(by_action).deviance();
+  return {found.parents(), left < 1 - offline::kDetermined};
 }
 
 Subset features_after_the_action(const Observations& seen) {

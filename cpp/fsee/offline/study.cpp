@@ -170,6 +170,7 @@ std::optional<ConstantAction> Study::best_constant(const Verdict& policy) {
     best.lead = policy.evaluation.gain - constant.gain;
     best.lead_margin =
         widening * margin_of(leads) + std::max(extra(policy.evaluation), extra(constant));
+    if (std::ranges::count(leads, 0.0) == std::ssize(leads)) best.lead_margin = 0;
   }
   constant.margin *= widening;
   return best;

@@ -31,7 +31,6 @@ class Study {
   Study(const Observations& seen, const LoggerFit& logger, StudySettings settings);
 
   const Drift& drift() const { return drift_; }
-  const LoggedChoices& choices() const { return choices_; }
   // What keeps the log from judging any policy.
   Doubt doubt() const;
 

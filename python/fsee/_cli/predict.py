@@ -11,7 +11,7 @@ from fsee._atomic import replacing
 from fsee._cli import options
 from fsee._cli.options import File, Json, Report, column
 from fsee._cli.output import Output, collected_warnings, finish, require_outputs
-from fsee._cli.predict_policy import policy_actions
+from fsee._cli.predict_policy import Episodes, policy_actions
 from fsee._cli.reading import read_for
 from fsee._phrases import aligned, counted
 from fsee._read.files import ReadOptions, TableFile
@@ -38,6 +38,8 @@ def predict(
         list[str] | None, column("Tells episodes apart, for a policy with a history. Repeatable.")
     ] = None,
     time: Annotated[str | None, column("Orders each episode's rows, for such a policy.")] = None,
+    terminated: Annotated[str | None, column("True where an episode ended, likewise.")] = None,
+    truncated: Annotated[str | None, column("True where one was cut short, likewise.")] = None,
     report: Report = None,
     as_json: Json = False,
     reading: Any,
@@ -45,14 +47,15 @@ def predict(
     """Predict each row's class or value with saved rules, or its action with a saved policy."""
     require_outputs({"--output": output, "--report": report}, model, file)
     saved = load(model)
+    episodes = Episodes(episode or [], *([n] if n else [] for n in (time, terminated, truncated)))
     if isinstance(saved, SelectedState):
         if probabilities:
             raise ValueError(f"--probabilities needs classes, and {str(model)!r} is a policy.")
-        table, actions = policy_actions(saved, file, reading, episode or (), time)
+        table, actions = policy_actions(saved, file, reading, episodes)
         found = Predictions(list(map(plain_action, actions)), is_real=False)
         read_as, warnings = file_lines(table, ()), _policy_warnings(saved)
-    elif episode or time:
-        raise ValueError(f"--episode and --time are for a policy, which {str(model)!r} is not.")
+    elif any(episodes):
+        raise ValueError(f"Episodes are for a policy, which {str(model)!r} is not.")
     else:
         table, found, read_as, warnings = _by_rules(saved, model, file, reading, probabilities)
 

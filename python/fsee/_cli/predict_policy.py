@@ -3,23 +3,34 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fsee._logs.history import lagged_inputs
-from fsee._logs.signals import ranks_of
+from fsee._logs.reals import Rows
+from fsee._logs.signals import Flags, flags_of, ranks_of
 from fsee._logs.vectors import open_log
+from fsee._read.cells import Cells
 from fsee._read.files import ReadOptions, TableFile, Wanted, open_file
 from fsee._read.sources import source_of
 from fsee._state import SelectedState
 
 
+class Episodes(NamedTuple):
+    """The columns that divide a file into episodes, each under the name of its option."""
+
+    episode: Sequence[str]
+    time: Sequence[str]
+    terminated: Sequence[str]
+    truncated: Sequence[str]
+
+
 def policy_actions(
-    state: SelectedState, path: Path, reading: ReadOptions, episode: Sequence[str], time: str | None
+    state: SelectedState, path: Path, reading: ReadOptions, given: Episodes
 ) -> tuple[TableFile, list[Any]]:
     """Earlier steps are the earlier rows of the same episode, with the actions taken in them."""
-    if (need := state._history_needed) and not (episode or time):
+    if (need := state._history_needed) and not any(given):
         raise ValueError(
             f"The policy {need}, so it needs each episode's earlier rows. Give --episode, or "
             "--time if the file is one episode."
@@ -35,15 +46,23 @@ def policy_actions(
             else:
                 labels = frozenset(map(str, column.values if column.content == "text" else ()))
                 wanted[name] = Wanted(file.find(name, "the policy"), column.content, labels)
-        episodes = [file.find(name, "--episode") for name in episode]
-        times = [file.find(time, "--time")] if time else []
-        keys = [Wanted(name, is_time=name in times) for name in (*episodes, *times)]
+        roles = given._asdict().items()
+        found = Episodes(*([file.find(name, f"--{role}") for name in own] for role, own in roles))
+        keys = [Wanted(name, is_time=name in found.time) for names in found for name in names]
         cells = file.read([*keys, *wanted.values()] or [Wanted(file.names[0], "text")])
     named = {name: cells[own.name] for name, own in wanted.items()}
-    episode_ranks = ranks_of({name: cells[name] for name in episodes}, file.rows)
-    time_ranks = ranks_of({name: cells[name] for name in times}, file.rows, ordered=True)
     source = open_log(source_of(named), columns.__contains__) if named else source_of(cells)
-    order = np.lexsort([time_ranks, episode_ranks])
-    values, steps = lagged_inputs(inputs, read, source, order, episode_ranks)
+    values, steps = lagged_inputs(inputs, read, source, *_in_order(found, cells, file.rows))
     chosen = state._decide(values, steps if need else np.zeros_like(steps))
     return file, [state._actions[action] for action in chosen.tolist()]
+
+
+def _in_order(columns: Episodes, cells: dict[str, Cells], rows: int) -> tuple[Rows, Flags]:
+    """The rows in the order of their episodes' steps, and whether each then starts an episode."""
+    episodes = ranks_of({name: cells[name] for name in columns.episode}, rows)
+    times = ranks_of({name: cells[name] for name in columns.time}, rows, ordered=True)
+    order = np.lexsort([times, episodes])
+    starts = np.diff(episodes[order], prepend=-1) != 0
+    for name in (*columns.terminated, *columns.truncated):
+        starts[1:] |= flags_of(name, cells[name], needed=False)[order[:-1]]
+    return order, starts

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from fsee._encode.codes import Codes, as_codes
+from fsee._encode.codes import as_codes
 from fsee._logs.encoded import GOES_ON, NEXT_UNKNOWN, TERMINATED, EncodedLog, Origins
 from fsee._logs.features import kinds_of, text_kept_whole, without_index
 from fsee._logs.next_states import aligned, encoded_alike, recorded
 from fsee._logs.reals import RealValues
 from fsee._logs.resets import Chain, Mode
-from fsee._logs.signals import Flags, action_codes, flags_of, rewards_of
+from fsee._logs.signals import ActionCodes, Flags, action_codes, flags_of, rewards_of
 from fsee._logs.vectors import open_log
 from fsee._read.cells import Cells
 from fsee._read.nested import is_nested, leaves, rebuilt, stacked
@@ -36,7 +36,7 @@ def read_arrays(
     before, warnings = without_index(open_log(parts[0], whole))
     after = aligned(without_index(open_log(parts[3], whole))[0], before)
     _require_rows("next_observations", after.rows, before.rows)
-    codes, labels = _actions(parts[1], before.rows)
+    codes, labels, merged = _actions(parts[1], before.rows)
     paid = rewards_of(*_column("rewards", _summed(parts[2]), before.rows))
     never = np.zeros(before.rows, bool)
     over, cut = (
@@ -58,7 +58,7 @@ def read_arrays(
     endings = as_codes(np.select([over, known], [TERMINATED, GOES_ON], NEXT_UNKNOWN))
     arrays = states, next_states, raw, codes, paid, endings, rows
     reals = RealValues.of_pair(schema, before, after)
-    origins = Origins(before.rows, np.arange(before.rows, dtype=np.int64))
+    origins = Origins(before.rows, np.arange(before.rows, dtype=np.int64), merged_actions=merged)
     described = tuple(warnings), (), chain.following(rows), reals, origins
     return EncodedLog(schema, labels, *arrays, *described, truncates=bool(cut.any()))
 
@@ -103,7 +103,7 @@ def _as_arrays(part: Any, lead: tuple[int, int]) -> Any:
     return rebuilt(part, iter(arrays)) if all(a.shape[:2] == lead for a in arrays) else None
 
 
-def _actions(given: Any, rows: int) -> tuple[Codes, tuple[Any, ...]]:
+def _actions(given: Any, rows: int) -> ActionCodes:
     if not np.iterable(given) and not hasattr(given, "columns"):
         raise ValueError("actions must hold one action for each step.")
     if isinstance(given, list | tuple | np.ndarray):
@@ -113,16 +113,17 @@ def _actions(given: Any, rows: int) -> tuple[Codes, tuple[Any, ...]]:
     if parts.names is None:
         names = [f"actions[{i}]" for i in range(parts.width)] if parts.width > 1 else ["actions"]
         parts = replace(parts, names=tuple(names))
-    codes, labels = action_codes(parts)
+    found = action_codes(parts)
     if not is_nested(given):
-        return codes, labels
+        return found
     tree = stacked(given)  # nested actions keep their form, as the environment takes them
     arrays = [np.asarray(leaf) for _, leaf in leaves(tree)]
-    firsts = np.unique(codes, return_index=True)[1]
-    return codes, tuple(
+    firsts = np.unique(found.codes, return_index=True)[1]
+    labels = tuple(
         rebuilt(tree, (a[row].copy() if a.ndim > 1 else a.item(row) for a in arrays))
         for row in firsts
     )
+    return found._replace(labels=labels)
 
 
 def _unfilled(blank: Flags, states: Any, next_states: Any) -> list[str]:

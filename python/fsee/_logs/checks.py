@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fsee import _core
+from fsee._encode.actions import MAX_ACTIONS
 from fsee._logs.encoded import TERMINATED, EncodedLog
 from fsee._logs.inputs import Inputs, sampled_steps
-from fsee._logs.propensities import with_checked_propensities
-from fsee._logs.recoding import as_constants, as_labels
-from fsee._phrases import listed
+from fsee._logs.propensities import with_checked_propensities, without_caused_columns
+from fsee._logs.recoding import as_labels
 
 _FEWEST_CUTS = 10
 _FEWEST_LABELS = 6
@@ -19,7 +19,6 @@ _FEW_ACTIONS = 12
 _REPEATS = 20
 """With fewer steps for each, actions that are numbers can only be amounts."""
 _MOST_STEPS = 20_000
-_MAX_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -52,19 +51,17 @@ def checked(data: EncodedLog, seed: int, threads: int) -> CheckedLog:
     )
     seen = inputs.observe(data, range(len(columns)), steps, seed)
     numbering = _numbering_of_action(data, seen) if many_numbers else ""
-    caused = []
+    if data.origins.merged_actions and numbering != "amounts":
+        raise ValueError(
+            f"There are over {MAX_ACTIONS:,} different actions, and nothing in the log follows "
+            "them as amounts. Actions must be one amount, or a few repeated choices."
+        )
+    caused: list[int] = []
     # A logged chance of an amount may be that of a range, which no sum can check.
     if len(data.propensities) and numbering != "amounts":
         given, data = data, with_checked_propensities(data, seed)
         seen = seen if data is given else inputs.observe(data, range(len(columns)), steps, seed)
-        caused = _core.features_after_the_action(seen)
-    if caused:
-        names = listed([columns[feature].name for feature in caused], _MAX_LISTED, repr)
-        data = as_constants(data, caused).warned(
-            f"Left out {names}. Weighting by the propensities balances every column that is known "
-            "before the action, and these differ by action all the same. So the action caused "
-            "them, or else the propensities overlook them and must be mended."
-        )
+        data, caused = without_caused_columns(data, seen, threads)
     labelled = [
         feature
         for feature in numbered

@@ -39,6 +39,8 @@ class Origins:
     """The ranks of their times, if those were given."""
     undivided: bool = False
     """Whether they were a table with no episodes, endings or next states."""
+    merged_actions: bool = False
+    """Whether their actions were so many different numbers that near ones share a code."""
 
 
 @saved_as("EncodedLog")

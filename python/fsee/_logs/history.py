@@ -48,11 +48,13 @@ def read_inputs(
 
 
 def lagged_inputs(
-    inputs: Inputs, wanted: Sequence[int], table: Source, order: Rows, episodes: Rows
+    inputs: Inputs, wanted: Sequence[int], table: Source, order: Rows, starts: NDArray[np.bool_]
 ) -> tuple[dict[int, Numbers], NDArray[np.uint32]]:
-    """Each input's values and each row's step, from a table whose rows are steps in `order`."""
+    """Each input's values and each row's step, from a table whose rows are steps in `order`.
+
+    `starts` marks the places in that order at which an episode starts.
+    """
     places = np.arange(len(order))
-    starts = np.diff(episodes[order], prepend=-1) != 0
     steps = places - np.maximum.accumulate(places * starts)
     values = {number: np.full(len(order), np.nan) for number in wanted}
     for number, own in values.items():

@@ -11,7 +11,6 @@ from fsee._encode.steps import Steps
 from fsee._logs.actions import MISSING, Places
 from fsee._logs.checks import CheckedLog
 from fsee._logs.policy import Decider, Policy
-from fsee._logs.propensities import refusal
 from fsee._logs.search import Finding, Search, Searcher
 from fsee._logs.tables import Tables
 
@@ -111,8 +110,6 @@ def _study(
     study = _core.Study(
         seen, known.logger, found.whole, read, known.clocks, discount, known.search.threads
     )
-    if len(log.data.propensities) and not log.has_amounts and (imbalance := study.imbalance()):
-        raise refusal(log.data, imbalance)
     return study, seen
 
 

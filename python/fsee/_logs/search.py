@@ -43,7 +43,7 @@ class Finding:
 
 
 class Searcher:
-    """Holds a sample of every column, which may be large."""
+    """Finds the state and models the logging policy, on a sample of every column."""
 
     def __init__(self, log: CheckedLog, search: Search, reach: int = 1) -> None:
         """`reach` multiplies the lags that are tested."""
@@ -109,6 +109,8 @@ class Searcher:
         if self.sorting.by_reward:
             return True
         inputs, in_order = self.log.inputs, self.sorting.features
+        if found.whole.state != found.structure.state and self.search.max_lag is not None:
+            return False
         # A column that the rows are sorted by follows the rows before it, and so may any other.
         paying = [link.feature for link in found.graph.reward]
         present = inputs.present(paying)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,13 +19,21 @@ _FLAG_WORDS = {"true": 1, "yes": 1, "y": 1, "t": 1, "1": 1}
 _FLAG_WORDS |= {"false": 0, "no": 0, "n": 0, "f": 0, "0": 0}
 
 
-def action_codes(parts: Source) -> tuple[Codes, tuple[Any, ...]]:
-    """Each step's action, and the user's own label for each code: a tuple, if it has parts."""
+class ActionCodes(NamedTuple):
+    codes: Codes
+    """Of each step's action."""
+    labels: tuple[Any, ...]
+    """The user's own for each code: a tuple, if it has parts."""
+    merged: bool = False
+    """Whether near amounts share a code."""
+
+
+def action_codes(parts: Source) -> ActionCodes:
     if parts.width == 1:
         return _amounts(parts.name(0), parts.column(0)) or _choices(parts.name(0), parts.column(0))
     each = [_choices(parts.name(i), parts.column(i)) for i in range(parts.width)]
     joint = np.zeros(parts.rows, np.int64)
-    for codes, values in each:
+    for codes, values, _ in each:
         _, firsts, joint = np.unique(
             joint * len(values) + codes, return_index=True, return_inverse=True
         )
@@ -34,10 +42,11 @@ def action_codes(parts: Source) -> tuple[Codes, tuple[Any, ...]]:
             f"The {parts.width:,} parts of the action have {len(firsts):,} different combinations; "
             f"actions must be one amount, or a few repeated choices, at most {MAX_ACTIONS:,}."
         )
-    return as_codes(joint), tuple(tuple(v[codes[row]] for codes, v in each) for row in firsts)
+    labels = tuple(tuple(own.labels[own.codes[row]] for own in each) for row in firsts)
+    return ActionCodes(as_codes(joint), labels)
 
 
-def _amounts(name: str, cells: Cells) -> tuple[Codes, tuple[Any, ...]] | None:
+def _amounts(name: str, cells: Cells) -> ActionCodes | None:
     """Numbers that seldom repeat, as the nearest of MAX_ACTIONS quantiles. None for all else."""
     require_present(name, cells)
     if cells.content != "number" or cells.has_long_integers:
@@ -46,11 +55,11 @@ def _amounts(name: str, cells: Cells) -> tuple[Codes, tuple[Any, ...]] | None:
     if not column.binned or column.identifier:
         return None
     levels = np.unique(cells.numbers)
-    if len(levels) > MAX_ACTIONS:
+    if merged := len(levels) > MAX_ACTIONS:
         ranks = np.linspace(0, len(cells.numbers) - 1, MAX_ACTIONS).astype(np.intp)
         levels = np.unique(np.sort(cells.numbers)[ranks])
     labels = tuple(map(cells.value, levels.tolist()))
-    return as_codes(nearest_places(levels, cells.numbers)), labels
+    return ActionCodes(as_codes(nearest_places(levels, cells.numbers)), labels, merged)
 
 
 def nearest_places(levels: NDArray[Any], numbers: NDArray[Any]) -> NDArray[np.intp]:
@@ -59,7 +68,7 @@ def nearest_places(levels: NDArray[Any], numbers: NDArray[Any]) -> NDArray[np.in
     return np.searchsorted(halves[:-1] + halves[1:], numbers)
 
 
-def _choices(name: str, cells: Cells) -> tuple[Codes, tuple[Any, ...]]:
+def _choices(name: str, cells: Cells) -> ActionCodes:
     require_present(name, cells)
     column = fit_column(name, cells, 2, "category")
     if column.arity > MAX_ACTIONS or column.identifier:
@@ -67,7 +76,7 @@ def _choices(name: str, cells: Cells) -> tuple[Codes, tuple[Any, ...]]:
             f"{name!r} has {column.arity:,} different actions in {len(cells.numbers):,} steps; "
             f"actions must be one amount, or a few repeated choices, at most {MAX_ACTIONS:,}."
         )
-    return column.encode(cells), tuple(column.values)
+    return ActionCodes(column.encode(cells), tuple(column.values))
 
 
 def rewards_of(name: str, cells: Cells, needed: Flags | bool = True) -> NDArray[np.float64]:
@@ -80,8 +89,11 @@ def rewards_of(name: str, cells: Cells, needed: Flags | bool = True) -> NDArray[
     return rewards
 
 
-def propensities_of(name: str, cells: Cells, needed: Flags) -> NDArray[np.float64]:
+def propensities_of(name: str, cells: Cells, needed: Flags, densities: bool) -> NDArray[np.float64]:
+    """Only the ratios of `densities` count, so they are scaled to at most 1."""
     chances = rewards_of(name, cells, needed)
+    if densities:
+        chances /= max(chances[needed].max(), 1)
     if (odd := needed & ((chances <= 0) | (chances > 1))).any():
         raise ValueError(
             f"{name!r} must hold the chance of the action taken, above 0 and at most 1, but is "

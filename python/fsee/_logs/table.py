@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsee import _core
+from fsee._encode.actions import MAX_ACTIONS
 from fsee._encode.codes import Codes, as_codes
 from fsee._encode.column import Kind
 from fsee._encode.schema import Schema
@@ -19,6 +20,7 @@ from fsee._logs.next_states import encoded_alike, recorded
 from fsee._logs.reals import RealValues
 from fsee._logs.resets import MAY_BE_RESETS, MOST, Chain, Mode, offset_warning
 from fsee._logs.signals import (
+    ActionCodes,
     Flags,
     action_codes,
     flags_of,
@@ -92,7 +94,9 @@ def read_table(
         links = table.link(mode) if mode == "next_step" else links
         log = _with_next_rows(table, features, links, bins, kinds)
     log = replace(
-        log, propensities=table.propensities(links.steps), truncates=bool(table.cut.any())
+        log,
+        propensities=table.propensities(links.steps, log.action_labels),
+        truncates=bool(table.cut.any()),
     )
 
     if mode is None and starts_reset and MAY_BE_RESETS not in log.warnings:
@@ -170,27 +174,28 @@ class _Table:
             columns, rows=len(rows), read=lambda i, _: columns.column(i).take(rows), small=small
         )
 
-    def actions(self, steps: Rows) -> tuple[Codes, tuple[Any, ...]]:
+    def actions(self, steps: Rows) -> ActionCodes:
         names = self._parts(role := self.roles.action)
-        codes, labels = action_codes(self.take(names, steps))
+        found = action_codes(self.take(names, steps))
         if isinstance(role, str) and all(name.startswith(f"{role}.") for name in names):
             keys = [name[len(role) + 1 :] for name in names]
-            rows = labels if keys[1:] else zip(labels)
-            labels = tuple(dict(zip(keys, row, strict=True)) for row in rows)
-        return codes, labels
+            rows = found.labels if keys[1:] else zip(found.labels)
+            return found._replace(labels=tuple(dict(zip(keys, row, strict=True)) for row in rows))
+        return found
 
-    def propensities(self, steps: Rows) -> NDArray[np.float64]:
+    def propensities(self, steps: Rows, actions: Sequence[Any]) -> NDArray[np.float64]:
         """Nothing if they were not given."""
         if len(names := self._parts(self.roles.propensity)) > 1:
             raise ValueError("propensity must name one column: the chance of the action taken.")
         if not names:
             return np.empty(0)
         is_step = np.isin(np.arange(self.source.rows), steps)
-        return propensities_of(names[0], self.read(names[0]), is_step)[steps]
+        seldom_repeat = 2 * len(actions) > min(len(steps), MAX_ACTIONS)
+        return propensities_of(names[0], self.read(names[0]), is_step, seldom_repeat)[steps]
 
-    def origins(self, steps: Rows, undivided: bool = False) -> Origins:
+    def origins(self, steps: Rows, merged: bool, undivided: bool = False) -> Origins:
         times = self._times[steps] if len(self._times) else self._times
-        return Origins(self.source.rows, steps, times.astype(np.float64), undivided)
+        return Origins(self.source.rows, steps, times.astype(np.float64), undivided, merged)
 
     def link(self, mode: Mode | None) -> _Links:
         named = mode == "next_step"
@@ -269,14 +274,13 @@ def _with_next_rows(
     table: _Table, features: Source, links: _Links, bins: int, kinds: dict[str, Kind]
 ) -> EncodedLog:
     schema, steps = Schema.fit(features, bins, kinds, sampled=True), links.steps
-    states, (codes, actions) = schema.encode(features), table.actions(steps)
+    states, (codes, actions, merged) = schema.encode(features), table.actions(steps)
     rows = np.arange(len(steps), dtype=np.int64)
     arrays = states[steps], states[links.following], False, codes, table.paid[steps], links.endings
     following = np.where(links.following == np.append(steps[1:], -1), rows + 1, -1)
     reals = RealValues.of_table(schema, features, steps, links.following)
-    origins = table.origins(
-        steps, undivided=not (table.roles.episode or links.endings[:-1].any() or table.over.any())
-    )
+    undivided = not (table.roles.episode or links.endings[:-1].any() or table.over.any())
+    origins = table.origins(steps, merged, undivided)
     described = tuple(links.warnings), table.action_names, following, reals, origins
     return EncodedLog(schema, actions, *arrays, rows, *described)
 
@@ -310,7 +314,7 @@ def _with_next_columns(
     episodes = table.episodes[steps]
     last = np.append(episodes[1:] != episodes[:-1], False)
     now, then = (codes if all(paired) else codes[:, paired] for codes in (states, next_states))
-    codes, actions = table.actions(steps)
+    codes, actions, merged = table.actions(steps)
     chain = Chain(now, then, codes, table.paid[steps], over, cut, last)
     resets = chain.resets(mode, guess=False)
     warnings = resets.warnings
@@ -332,7 +336,7 @@ def _with_next_columns(
     arrays = states, next_states, raw, codes, table.paid[steps], endings, rows
     reals = RealValues.of_pair(schema, before, after)
     described = tuple(warnings), table.action_names, chain.following(rows), reals
-    return EncodedLog(schema, actions, *arrays, *described, table.origins(steps))
+    return EncodedLog(schema, actions, *arrays, *described, table.origins(steps, merged))
 
 
 def _of_order(table: _Table, names: Sequence[str], links: _Links) -> Iterator[str]:

@@ -15,6 +15,7 @@ from fsee._report import log_tables
 from fsee._report.evidence import Evidence, Explanation
 from fsee._report.graph import NamedGraph
 from fsee._report.labels import lookalike_warnings
+from fsee._report.policy_rules import amount_text
 from fsee._report.verdict import Judgement, judge
 
 _MAX_LISTED = 12
@@ -66,7 +67,7 @@ class LogAccount:
         log, found, sample = self.known.log, self.known.found, self.trial.seen.trajectories
         data, labels = log.data, log.data.action_labels
         actions = (
-            f"amounts from {labels[0]} to {labels[-1]}"
+            f"amounts from {amount_text(labels[0])} to {amount_text(labels[-1])}"
             if log.has_amounts
             else counted(len(labels), "action")
         )

@@ -58,10 +58,15 @@ def amount_rules(
     ranges = np.searchsorted(ends, chosen)
     spans = ((chosen[ranges == place].min(), end) for place, end in enumerate(ends))
     names = [
-        " to ".join(dict.fromkeys(f"{np.ravel(amounts[end])[0]:.4g}" for end in span))
-        for span in spans
+        " to ".join(dict.fromkeys(amount_text(amounts[end]) for end in span)) for span in spans
     ]
     return policy_rules(columns, as_codes(ranges), names)
+
+
+def amount_text(amount: Any) -> str:
+    """To four digits, or to the unit."""
+    number = float(np.ravel(amount)[0])
+    return f"{number:,.0f}" if 1e3 <= abs(number) < 1e15 else f"{number:.4g}"
 
 
 def _rounded_up(column: Column, values: Numbers) -> Numbers:

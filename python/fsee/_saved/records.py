@@ -51,7 +51,7 @@ FIELDS = {
     "Steps": "states actions rewards next_states terminated",
     "EncodedLog": "schema action_labels states next_states raw actions rewards endings rows "
     "warnings action_names following reals origins propensities truncates",
-    "Origins": "rows places times undivided",
+    "Origins": "rows places times undivided merged_actions",
     "RealValues": "now then rows next_rows",
     # What was learned
     "Link": "feature test statistic log_p given probability child",

@@ -140,7 +140,8 @@ def _from_6(name: str, old: Fields) -> Record:
     """Version 6 had no model of the logging policy, and kept a second, unjudged policy."""
     if name == "EncodedLog":
         unknown = {"rows": 0, "places": np.empty(0, np.int64), "times": np.empty(0)}
-        return Record(name, old | {"origins": Record("Origins", unknown | {"undivided": False})})
+        flags = {"undivided": False, "merged_actions": False}
+        return Record(name, old | {"origins": Record("Origins", unknown | flags)})
     if name == "Policy":
         staged = {"horizon": 0, "unknown_values": [old["unknown_value"]]}
         return Record(name, _without(old, "unknown_value") | staged)
