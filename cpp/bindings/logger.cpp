@@ -14,14 +14,17 @@ void bind_logger_parts(py::module_& module) {
       .def_readonly("values", &Branch::values)
       .def_readonly("first_child", &Branch::first_child);
   py::class_<Fence>(module, "Fence")
-      .def(py::init<Code, Code, Subset, Numbers, Numbers, double, bool>(), "first"_a, "last"_a,
-           "inputs"_a, "weights"_a, "fills"_a, "threshold"_a, "is_clear"_a)
+      .def(py::init<Code, Code, Subset, Numbers, Numbers, double, Numbers, Numbers, bool>(),
+           "first"_a, "last"_a, "inputs"_a, "weights"_a, "fills"_a, "threshold"_a, "lows"_a,
+           "highs"_a, "is_clear"_a)
       .def_readonly("first", &Fence::first)
       .def_readonly("last", &Fence::last)
       .def_readonly("inputs", &Fence::inputs)
       .def_readonly("weights", &Fence::weights)
       .def_readonly("fills", &Fence::fills)
       .def_readonly("threshold", &Fence::threshold)
+      .def_readonly("lows", &Fence::lows)
+      .def_readonly("highs", &Fence::highs)
       .def_readonly("is_clear", &Fence::is_clear);
   py::class_<Amounts>(module, "Amounts")
       .def(py::init<Numbers, Subset, Numbers, Numbers, Numbers>(), "values"_a, "atoms"_a,

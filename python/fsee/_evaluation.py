@@ -81,6 +81,8 @@ def evaluated(
 
 def _at_steps(log: CheckedLog, actions: Any) -> Places:
     data, names = log.data, log.inputs.action.names
+    if callable(actions) or hasattr(actions, "act_many"):
+        raise TypeError("actions must hold the policy's action for each row, as act_many gives.")
     is_one = is_one_action(actions, len(names))
     if isinstance(actions, np.ndarray) and actions.size == data.origins.rows * len(names):
         actions = actions.reshape(data.origins.rows, -1)  # it may be by step and environment

@@ -34,8 +34,8 @@ std::vector<bool> fenced_off(const std::vector<Fence>& fences, Code action, cons
 std::vector<Fence> checked_fences(const Observations& seen, bool amounts) {
   const Trajectories& steps = seen.trajectories();
   const InputValues values = values_of(seen, seen.added());
-  const std::vector<Fence> fences =
-      fences_of(seen, seen.added(), Column(amounts ? 0 : steps.steps()));
+  const Column usual = amounts ? values.at(0) : Column(steps.steps());
+  const std::vector<Fence> fences = fences_of(seen, seen.added(), {}, usual, amounts);
   size_t barred = 0;
   for (const Fence& fence : fences) {
     CHECK_NOTHROW(fence.validate(steps.choices));
@@ -49,12 +49,15 @@ std::vector<Fence> checked_fences(const Observations& seen, bool amounts) {
 
 }  // namespace
 
-TEST_CASE("fences close a hole along a column, at a label or at a slant, and little else") {
+TEST_CASE(
+    "fences close a hole along a column, at a label, at a slant or in a band, and little else") {
   using Hole = bool (*)(const Column&);
-  const std::vector<Hole> holes{
-      [](const Column& s) { return s[0] > 0.7; }, [](const Column& s) { return s[1] < 0.2; },
-      [](const Column& s) { return s[2] == 1; }, [](const Column& s) { return s[0] - s[1] > 0.3; },
-      [](const Column&) { return false; }};
+  const std::vector<Hole> holes{[](const Column& s) { return s[0] > 0.7; },
+                                [](const Column& s) { return s[1] < 0.2; },
+                                [](const Column& s) { return s[2] == 1; },
+                                [](const Column& s) { return s[0] - s[1] > 0.3; },
+                                [](const Column& s) { return s[0] > 0.4 && s[0] < 0.55; },
+                                [](const Column&) { return false; }};
   Random random(2);
   constexpr size_t kFresh = 1000;
   const auto uniform = [&](size_t) { return random.uniform(); };

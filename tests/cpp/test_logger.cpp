@@ -69,7 +69,8 @@ TEST_CASE("a guard gives the whole logger's menu, and reads only what tells what
     REQUIRE(contains(whole.inputs(), 1));
     const Logger guard = whole.guard();
     CHECK_NOTHROW(guard.validate());
-    CHECK(guard.inputs().empty() == !hole);
+    CHECK(contains(guard.inputs(), 2) == hole);
+    CHECK(guard.tree.nodes.size() <= whole.tree.nodes.size());
     InputValues read;
     for (const int input : guard.inputs()) read[input] = fresh.at(input);
     const Situation guarded(guard, read, kFresh), known(whole, fresh, kFresh);

@@ -7,7 +7,7 @@ using namespace fsee;
 TEST_CASE("a menu of labels has the allowed ones that were tried, and is never empty") {
   // Action 1 is usual. Up to 0.5 the log strayed to action 0 only, and past it mostly did.
   const auto past = [](double edge, Code first, Code last, bool is_clear) {
-    return Fence{first, last, {0}, {edge < 0 ? -1.0 : 1.0}, {0}, std::abs(edge), is_clear};
+    return Fence{first, last, {0}, {edge < 0 ? -1.0 : 1.0}, {0}, std::abs(edge), {}, {}, is_clear};
   };
   const Logger model{.actions = 3,
                      .features = {.features = {std::vector<Product>(1), {1}}},
@@ -19,12 +19,11 @@ TEST_CASE("a menu of labels has the allowed ones that were tried, and is never e
   const Situation situation(model, {{0, {-2, 0, 1, 3, 6}}}, 5);
   using Actions = std::vector<Code>;
   constexpr Code kNo = Menu::kBarred;
-  CHECK(situation.menu().actions ==
-        Actions{0, kNo, kNo, 0, 1, kNo, 0, 1, 2, kNo, 1, 2, 0, kNo, kNo});
+  CHECK(situation.menu().actions == Actions{0, kNo, kNo, 0, 1, kNo, 0, 1, 2, kNo, 1, 2, 0, 1, 2});
   CHECK(situation.menu(Actions{1, 2}).actions ==
-        Actions{kNo, 1, 2, kNo, 1, kNo, kNo, 1, 2, kNo, 1, 2, kNo, 1, 2});
-  CHECK(situation.imitate({}) == Actions{0, 1, 0, 1, 0});
-  CHECK(situation.imitate(Actions{0, 2}) == Actions{0, 0, 0, 2, 0});
+        Actions{kNo, 1, kNo, kNo, 1, kNo, kNo, 1, 2, kNo, 1, 2, kNo, 1, 2});
+  CHECK(situation.imitate({}) == Actions{0, 1, 0, 0, 0});
+  CHECK(situation.imitate(Actions{0, 2}) == Actions{0, 0, 0, 0, 0});
   CHECK(situation.chance_of_label(2, 1) == 0.3);
   CHECK(situation.was_tried(3, 0, true));
   CHECK_FALSE(situation.was_tried(0, 1, true));

@@ -83,6 +83,18 @@ def test_drift_within_a_panel_of_dated_episodes():
     assert state.act_many(table, history=[]).mean() < 0.05
 
 
+@pytest.mark.parametrize("by_store", [False, True])
+def test_a_shock_that_a_days_steps_share_is_not_taken_for_an_effect(by_store):
+    rng, table = np.random.default_rng(1), trial(6000)
+    table["day"] = table.index // 50
+    shock = rng.normal(size=120)[table["day"]]
+    table["action"] = 1 * (rng.logistic(size=6000) < 1.5 * shock)
+    table["reward"] = shock + table["x"] - 0.3 * table["action"] + table.pop("z")
+    state = learned(table.assign(episode=table.index % (50 if by_store else 6000)), time="day")
+    assert state.act_many(table, history=[]).mean() < 0.05
+    assert covers(state.gain, 0.3 * table["action"].mean() * (120 if by_store else 1))
+
+
 def test_the_policy_that_is_judged_does_not_read_the_time_either():
     rng, table = np.random.default_rng(1), trial(20_000)
     effect = np.where(table.index < 10_000, 1, -1)
@@ -113,6 +125,11 @@ def test_one_row_a_subject_however_the_rows_are_sorted(order):
     assert covers(state.gain, 0.25)
     assert (state.verdict, state.selected_features) == ("better", ["x"])
     assert says(state, "each was read as an episode")
+
+
+def test_rows_may_be_sorted_within_sites():
+    table = trial().assign(site=np.arange(4000) % 4).sort_values(["site", "reward"])
+    assert covers(learned(table, episode=None).gain, 0.25)
 
 
 def test_rows_stay_one_run_if_an_action_sways_the_next():
@@ -180,10 +197,9 @@ def test_estimated_propensities_do_not_cost_the_confounder():
 
 def test_a_column_that_may_be_caused_or_mismodelled_is_refused_by_name():
     table, _ = weighted_log()
+    table["later"] = table["reward"] + 2 * table["action"] + table.pop("z")
     with pytest.raises(ValueError, match="does not balance 'later'"):
-        learned(
-            table.assign(later=table["reward"] + 2 * table["action"] + table["z"]), propensity="p"
-        )
+        learned(table, propensity="p")
 
 
 def test_an_arm_may_be_added_partway():

@@ -26,6 +26,8 @@ FORBIDDEN = {
     "an oblique edge": lambda t: t["x"] - t["y"] > 1.3,
     "a label": lambda t: t["kind"] == "c",
     "a number among others": lambda t: t["site"] == 50,
+    "a band": lambda t: t["x"].between(0.3, 0.6),
+    "a corner of two numbers": lambda t: (t["z"] > 0.6) & (t["y"] > 0.6),
     "a corner": lambda t: (t["z"] > 0.5) & (t["kind"] == "a"),
 }
 

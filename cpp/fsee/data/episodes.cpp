@@ -19,7 +19,8 @@ RowList in_order(const StepRows& rows) {
   if (const auto tie = std::ranges::adjacent_find(order, {}, key); tie != order.end()) {
     throw std::invalid_argument("Rows " + std::to_string(tie[0]) + " and " +
                                 std::to_string(tie[1]) +
-                                " (counting from 0) have the same time and episode.");
+                                " (counting from 0) have the same time and episode. If they are of "
+                                "different units, such as stores, give the unit as the episode.");
   }
   return order;
 }

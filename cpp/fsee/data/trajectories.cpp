@@ -203,6 +203,7 @@ Trajectories::Trajectories(const LoggedSteps& log, size_t most_steps, std::uint6
       for (std::vector<double>& clock : clocks) clock.push_back(clock[i]);
     }
   }
+  if (dated) dates = clocks[1];
   if (longest == 1 || (!dated && piece == 0)) clocks.pop_back();
   if (runs.size() == 1) clocks.erase(clocks.begin());
 }

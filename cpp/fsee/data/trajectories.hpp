@@ -69,6 +69,7 @@ struct Trajectories {
   // What the world may drift with: the order of the episodes, if there are several, and the time of
   // the step, if episodes are dated or in pieces.
   std::vector<std::vector<double>> clocks;
+  std::vector<double> dates;  // empty unless the log is dated
 
   // By step.
   std::vector<Code> actions;

@@ -56,7 +56,17 @@ inline constexpr double kClearTries = 6;
 // An oblique one is kept if this many were, and the second number more for each axis. It is clear
 // at twice that. Fewer would fence off more of what was untried by chance.
 inline constexpr double kFaceTries = 2, kFaceTriesAnAxis = 1.5;
-inline constexpr size_t kMostObliqueAxes = 10, kMostFaces = 3, kFacesBeside = 6;
+inline constexpr size_t kMostFaces = 3, kFacesBeside = 6;
+// One that reads a column which the policy would not otherwise needs this many times as many.
+inline constexpr double kUnreadFaceMultiple = 3;
+// The columns that faces and boxes may read.
+inline constexpr size_t kMostFencedColumns = 10;
+// Boxes are sought on a grid of this many bins a side, up to the second number for each action.
+// They are kept at this level, if they fence off steps at which this many more tries were expected.
+inline constexpr size_t kBoxBins = 12, kMostBoxes = 4;
+inline constexpr double kBoxAlpha = 0.005, kLeastBoxWorth = 1;
+// The groups of steps, by their usual amount, in which the rate of tries is counted.
+inline constexpr int kUsualGroups = 24;
 // The steps beyond a fence that can show how far the amounts there went.
 inline constexpr size_t kStepsToWiden = 50;
 // The search for a face sees this many rows, and turns this many times for each axis, by angles

@@ -8,6 +8,7 @@
 #include "fsee/base/parallel.hpp"
 #include "fsee/fitted_q/features.hpp"
 #include "fsee/logger/constants.hpp"
+#include "fsee/logger/empty_boxes.hpp"
 #include "fsee/logger/hull.hpp"
 #include "fsee/terms/response.hpp"
 
@@ -68,19 +69,27 @@ struct Axis {
 
 class Fencer {
  public:
-  Fencer(const Observations& seen, const Subset& inputs, std::span<const double> usual)
-      : steps_(seen.trajectories()), usual_(usual) {
-    for (const int input : inputs) {
+  Fencer(const Observations& seen, const Subset& inputs, const std::vector<int>& others,
+         std::span<const double> usual, bool of_amounts)
+      : steps_(seen.trajectories()), inputs_(inputs), usual_(usual), of_amounts_(of_amounts) {
+    if (of_amounts_) usual_groups_ = rank_bins(usual_.first(steps_.steps()), logger::kUsualGroups);
+    std::vector<int> all = inputs;
+    for (const int input : others) {
+      if (all.size() < logger::kMostFencedColumns && !contains(inputs, input)) all.push_back(input);
+    }
+    for (const int input : all) {
       Observed column = seen.read(input);
       column.values.resize(steps_.steps());
-      if (!few_values(column.values, logger::kMostFencedLabels).empty())
+      if (contains(inputs, input) && !few_values(column.values, logger::kMostFencedLabels).empty())
         labelled_.emplace_back(input, column.labels);
       if (const Axis axis(input, column.values); !column.labels && axis.unit > 1e-300)
         axes_.push_back(axis);
       values_[input] = std::move(column.values);
     }
+    all.resize(std::min(all.size(), logger::kMostFencedColumns));
+    boxes_.emplace(values_, all);
     for (const Axis& axis :
-         std::span(axes_).first(std::min(axes_.size(), logger::kMostObliqueAxes))) {
+         std::span(axes_).first(std::min(axes_.size(), logger::kMostFencedColumns))) {
       std::vector<float>& own = cloud_.emplace_back();
       for (const double value : values_[axis.input]) {
         const double scaled = std::isnan(value) ? 0 : (value - axis.median) / axis.unit;
@@ -95,14 +104,21 @@ class Fencer {
     tries_ = rows_up_to(steps_.steps());
     std::erase_if(tries_, [&](Row i) { return !is_try(i); });
     if (tries_.empty()) return;
+    chances_ = chances();
     outside_.assign(steps_.steps(), false);
     for (const Axis& axis : axes_) {
+      if (!contains(inputs_, axis.input)) continue;
       for (const double sign : {1, -1})
         add({.inputs = {axis.input}, .weights = {sign}, .fills = {axis.median}}, 0,
             logger::kClearTries);
     }
     for (const auto& [input, labels] : labelled_) add_values(input, labels);
-    if (cloud_.size() > 1) add_faces();
+    const auto is_read = [&](const Axis& axis) { return contains(inputs_, axis.input); };
+    const size_t read = std::min<size_t>(cloud_.size(), std::ranges::count_if(axes_, is_read));
+    if (read > 1) add_faces(read, 1);
+    if (cloud_.size() > std::max<size_t>(read, 1))
+      add_faces(cloud_.size(), logger::kUnreadFaceMultiple);
+    add_boxes();
   }
 
   std::vector<Fence> fences;
@@ -121,10 +137,27 @@ class Fencer {
     for (Row i = 0; i < region.size(); ++i) {
       if (outside_[i]) continue;
       inside += region[i] ? 1 : 0;
-      if (region[i] || (!usual_.empty() && usual_[i] == actions_.first)) continue;
+      if (region[i] || (!of_amounts_ && usual_[i] == actions_.first)) continue;
       ++others, tries += is_try(i) ? 1 : 0;
     }
     return inside * tries / std::max(others + inside, 1.0);
+  }
+
+  // Whether a fence would make the policy read a new column for too little. Any column can trim a
+  // little more off a known hole, or off a region where tries are only rare.
+  bool is_idle(const Fence& fence, const std::vector<bool>& region, double least) const {
+    const auto is_read = [&](int input) {
+      return contains(inputs_, input) || std::ranges::any_of(fences, [&](const Fence& other) {
+               return std::ranges::count(other.inputs, input) > 0;
+             });
+    };
+    if (std::ranges::all_of(fence.inputs, is_read)) return false;
+    int lead = 0;  // of the steps that are fenced already over those that are not
+    double expected = 0;
+    for (size_t i = 0; i < region.size(); ++i) {
+      if (region[i]) lead += outside_[i] ? 1 : -1, expected += chances_[i];
+    }
+    return lead > 0 || expected < least;
   }
 
   // Sets its threshold just past the last try. It is kept if it fences any more steps, and at least
@@ -137,6 +170,7 @@ class Fencer {
       fence.threshold = last + 1e-9 * std::abs(last);
     }
     const std::vector<bool> region = fence.beyond(values_, steps_.steps());
+    if (is_idle(fence, region, least)) return false;
     const double expected = expected_tries(region);
     // The last few steps along any column lie beyond some action's last try.
     if (expected < logger::kExpectedTries &&
@@ -147,7 +181,7 @@ class Fencer {
       adds |= region[i] && !outside_[i], outside_[i] = outside_[i] || region[i];
     if (!adds) return false;
     fence.first = actions_.first, fence.last = actions_.second, fence.is_clear = expected >= clear;
-    if (usual_.empty()) widen(fence, region);
+    if (of_amounts_) widen(fence, region);
     fences.push_back(std::move(fence));
     return true;
   }
@@ -175,7 +209,7 @@ class Fencer {
     const double clear = logger::kClearTries + std::log(static_cast<double>(labels.size()));
     for (const auto& [label, own] : labels) {
       if (!own.second && rate * own.first >= logger::kExpectedTries)
-        add({.inputs = {input}, .threshold = label}, are_labels ? 0 : clear, clear);
+        add({.inputs = {input}, .lows = {label}, .highs = {label}}, are_labels ? 0 : clear, clear);
     }
   }
 
@@ -190,53 +224,95 @@ class Fencer {
 
   // The true edge of a forbidden region may lie at any angle that the tries allow, so each face is
   // followed by those beside it.
-  void add_faces() {
-    const auto axes = static_cast<double>(cloud_.size());
-    const double least = logger::kFaceTries + logger::kFaceTriesAnAxis * axes;
-    Hull hull(cloud_, tries_);
+  void add_faces(size_t axes, double multiple) {
+    const double least = logger::kFaceTries + logger::kFaceTriesAnAxis * static_cast<double>(axes);
+    Hull hull{std::span{cloud_}.first(axes), tries_};
     for (size_t face = 0; face < logger::kMostFaces; ++face) {
       const std::vector<float> direction = hull.emptiest_direction(outside_);
-      if (!add(along(direction), least, 2 * least)) return;
+      if (!add(along(direction), multiple * least, 2 * least)) return;
       for (const std::vector<float>& beside : hull.directions_beside(direction, outside_))
         add(along(beside), 0, INFINITY);
     }
   }
 
+  // Each step's chance of a try, among the steps to which the rule gives about the same. That of
+  // some amounts falls steeply as the usual one moves off, so the least of three groups is taken.
+  // The tree's leaves would not do as groups, since one that straddles a hole would hide it.
+  std::vector<float> chances() const {
+    std::vector<size_t> groups(steps_.steps());
+    for (Row i = 0; i < groups.size(); ++i)
+      groups[i] = of_amounts_ ? usual_groups_[i] + 1 : usual_[i] == actions_.first ? 1 : 0;
+    std::vector<std::pair<float, float>> tallies(std::ranges::max(groups) + 2);
+    for (Row i = 0; i < groups.size(); ++i)
+      tallies[groups[i]].first += is_try(i) ? 1 : 0, ++tallies[groups[i]].second;
+    std::vector<float> found(groups.size(), 1);
+    const size_t reach = of_amounts_ ? 1 : 0;
+    for (Row i = 0; i < found.size(); ++i) {
+      for (const auto& [tries, count] :
+           std::span(tallies).subspan(groups[i] - reach, 2 * reach + 1))
+        found[i] = count > 0 ? std::min(found[i], tries / count) : found[i];
+    }
+    return found;
+  }
+
+  void add_boxes() {
+    Expectations rows{std::vector<bool>(steps_.steps()), chances_};
+    for (const Row i : tries_) rows.marked[i] = true;
+    for (size_t count = 0; count < logger::kMostBoxes; ++count) {
+      rows.covered = outside_;
+      const auto box = boxes_->best(rows, logger::kBoxAlpha);
+      if (!box) return;
+      if (!add({.inputs = box->inputs, .lows = box->lows, .highs = box->highs}, 0, 0)) return;
+    }
+  }
+
   const Trajectories& steps_;
+  Subset inputs_;
   std::span<const double> usual_;
+  std::vector<Code> usual_groups_;  // by step, from the lowest usual amounts to the highest
+  bool of_amounts_;
   InputValues values_;
   std::vector<std::pair<int, bool>> labelled_;  // inputs with few values, and whether labels
   std::vector<Axis> axes_;
   Cloud cloud_;
+  std::optional<EmptyBoxes> boxes_;
   // Of the actions being fenced.
   Actions actions_;
   std::vector<Row> tries_;
-  std::vector<bool> outside_;  // by step
+  std::vector<float> chances_;  // by step
+  std::vector<bool> outside_;   // by step
 };
 
 }  // namespace
 
 void Fence::validate(size_t actions) const {
   require(first <= last && last < actions && fills.size() == weights.size() &&
-              inputs.size() == std::max<size_t>(weights.size(), 1),
+              lows.size() == highs.size() &&
+              inputs.size() == (weights.empty() ? lows : weights).size(),
           "a fence is malformed");
 }
 
 std::vector<bool> Fence::beyond(const InputValues& values, size_t points) const {
   for (const int input : inputs)
     require(values.contains(input) && values.at(input).size() >= points, "an input lacks values");
-  std::vector<bool> found(points);
-  const std::vector<double>& read =
-      weights.empty() ? values.at(inputs[0]) : sums_of(*this, values, points);
-  for (size_t i = 0; i < points; ++i)
-    found[i] = weights.empty() ? read[i] == threshold : read[i] > threshold;
+  std::vector<bool> found(points, true);
+  if (!weights.empty()) {
+    const std::vector<double> sums = sums_of(*this, values, points);
+    for (size_t i = 0; i < points; ++i) found[i] = sums[i] > threshold;
+  }
+  for (size_t k = 0; k < lows.size() && weights.empty(); ++k) {
+    const std::vector<double>& column = values.at(inputs[k]);
+    for (size_t i = 0; i < points; ++i)
+      found[i] = found[i] && lows[k] <= column[i] && column[i] <= highs[k];
+  }
   return found;
 }
 
 std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
-                             std::span<const double> usual) {
-  Fencer fencer(seen, inputs, usual);
-  for (const Actions& actions : fenced_actions(seen.trajectories(), usual.empty()))
+                             const std::vector<int>& others, std::span<const double> usual,
+                             bool of_amounts) {
+  Fencer fencer(seen, inputs, others, usual, of_amounts);
+  for (const Actions& actions : fenced_actions(seen.trajectories(), of_amounts))
     fencer.add_fences(actions);
   return std::move(fencer.fences);
 }

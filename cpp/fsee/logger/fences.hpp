@@ -3,20 +3,22 @@
 // A tree needs evidence for each split, and cuts along one column at a time. Fences keep a policy
 // from extrapolating all the same: they bound where each action was taken along every column, and
 // along the oblique directions that leave the most steps outside, which are faces of its hull.
+// Bands and boxes within the hull are fenced if their emptiness is significant.
 #pragma once
 
 #include "fsee/fitted_q/feature_map.hpp"
 
 namespace fsee {
 
-// It bars its actions where the weighted sum of its inputs, less their fills, passes `threshold`
-// or, if it has no weights, where its one input has the label `threshold`.
+// It bars its actions where the weighted sum of its inputs, less their fills, passes `threshold`.
+// If it has no weights, it bars them where each input is from its low to its high.
 struct Fence {
   Code first = 0, last = 0;  // of the actions
   Subset inputs;
   std::vector<double> weights;
   std::vector<double> fills;  // stand in for missing values
   double threshold = 0;
+  std::vector<double> lows, highs;
   bool is_clear = false;  // whether so many tries were expected there that chance cannot explain it
 
   void validate(size_t actions) const;
@@ -24,8 +26,10 @@ struct Fence {
   std::vector<bool> beyond(const InputValues& values, size_t points) const;
 };
 
-// `usual` has the likeliest label at each step, and is empty if the actions are amounts.
+// `usual` has the rule's action or amount at each step. Fences on `others` must be clear, since a
+// policy would not otherwise read those. The likeliest to matter come first.
 std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
-                             std::span<const double> usual);
+                             const std::vector<int>& others, std::span<const double> usual,
+                             bool of_amounts);
 
 }  // namespace fsee

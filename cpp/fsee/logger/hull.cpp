@@ -11,7 +11,7 @@
 namespace fsee {
 namespace {
 
-Cloud rows_of(const Cloud& cloud, std::span<const Row> rows) {
+Cloud rows_of(std::span<const std::vector<float>> cloud, std::span<const Row> rows) {
   Cloud some(cloud.size(), std::vector<float>(rows.size()));
   for (size_t axis = 0; axis < cloud.size(); ++axis)
     std::ranges::transform(rows, some[axis].begin(), [&](Row row) { return cloud[axis][row]; });
@@ -47,7 +47,8 @@ std::vector<float> normalised(std::vector<float> direction) {
 
 }  // namespace
 
-Hull::Hull(const Cloud& cloud, std::span<const Row> members) : cloud_(cloud) {
+Hull::Hull(std::span<const std::vector<float>> cloud, std::span<const Row> members)
+    : cloud_(cloud) {
   std::vector<Row> some;
   for (const Row k : rows_up_to(members.size(), logger::kHullRows)) some.push_back(members[k]);
   members_ = rows_of(cloud, some);

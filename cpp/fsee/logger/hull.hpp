@@ -13,8 +13,8 @@ using Cloud = std::vector<std::vector<float>>;  // by axis and then row
 // Directions have unit length. Rows that are `counted` already do not count again.
 class Hull {
  public:
-  // Keeps a reference to the cloud. There is at least one of `members`.
-  Hull(const Cloud& cloud, std::span<const Row> members);
+  // Keeps a view of the cloud. There is at least one of `members`.
+  Hull(std::span<const std::vector<float>> cloud, std::span<const Row> members);
 
   // By hill climbing, so it may be a local best.
   std::vector<float> emptiest_direction(const std::vector<bool>& counted);
@@ -28,7 +28,7 @@ class Hull {
   size_t rows_beyond(std::span<const float> direction);
   std::vector<float> turned(std::span<const float> direction, double angle);
 
-  const Cloud& cloud_;
+  std::span<const std::vector<float>> cloud_;
   Cloud members_, others_;
   std::vector<float> heights_;
   Random random_{0};

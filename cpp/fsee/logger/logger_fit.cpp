@@ -178,7 +178,11 @@ LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subs
     }
   }
   logger = std::move(best.logger);
-  logger.fences = fences_of(seen, fenced, of_amounts ? std::span<const double>() : best.usual);
+  // A lag is fenced only if it is read anyway.
+  std::vector<int> others = logger.parents();
+  std::ranges::copy(without(common(candidates, first_features(seen.features())), others),
+                    std::back_inserter(others));
+  logger.fences = fences_of(seen, fenced, others, best.usual, of_amounts);
   is_fixed = departures_in(logger::kSurestShare, best.by_leaf) < logger::kLeastDepartures;
   has_habit = of_amounts || 1 - departures_in(1, best.by_leaf) >
                                 1 / static_cast<double>(logger.actions) + logger::kFaintestHabit;

@@ -106,7 +106,9 @@ Code Situation::likeliest(size_t point, std::span<const Code> allowed) const {
     }
     if (lowest <= highest) best = std::clamp(best, lowest, highest);
     const std::vector<double>& values = logger_.amounts.values;
-    const auto distance = [&](Code action) { return std::abs(values[action] - values[best]); };
+    const auto distance = [&](Code action) {
+      return std::pair(is_fenced(point, action, true), std::abs(values[action] - values[best]));
+    };
     return allowed.empty() ? best : std::ranges::min(allowed, {}, distance);
   }
   const auto standing = [&](Code action) {

@@ -39,7 +39,11 @@ inline constexpr double kDriftAlpha = 0.01;
 // The stretches of a clock, or of any column, whose means are compared. A clock may get up to the
 // second number, so that its curve can follow a cycle.
 inline constexpr size_t kStretches = 8, kMostStretches = 64;
+// Values are sorted if they turn against their order at under this share of their changes.
+inline constexpr double kSortedTurns = 0.05;
 inline constexpr size_t kMostPeriods = 48;
+// Actions are compared within cohorts if this share of the pairs in one took different choices.
+inline constexpr double kLeastMixture = 0.03;
 
 // Propensities.
 
@@ -61,6 +65,8 @@ inline constexpr size_t kMostGroups = 64;
 // neighbours differ by the second share of what any two do, with this many standard errors.
 inline constexpr size_t kCurvePoints = 40;
 inline constexpr double kRoughShare = 0.4, kNumberingErrors = 5;
+// Of each pair of a value and an action, on average, for a feature to be read as an automaton.
+inline constexpr double kAutomatonVisits = 5;
 
 // The search for the state by sums of terms.
 

@@ -4,6 +4,9 @@
 #include <cmath>
 
 #include "fsee/base/indexing.hpp"
+#include "fsee/data/cohorts.hpp"
+#include "fsee/fitted_q/bellman.hpp"
+#include "fsee/fitted_q/constants.hpp"
 #include "fsee/logger/constants.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/terms/regression.hpp"
@@ -17,17 +20,18 @@ std::vector<Row> steps_by(const Trajectories& steps, std::span<const double> clo
   return order;
 }
 
-// Whether the values vary, and never fall or never rise among the steps of one group.
+// Whether the values vary, and all but never fall, or rise, among the steps of one group. A table
+// that is sorted within a few sites turns only from one site to the next.
 bool is_sorted(std::span<const double> values, std::span<const Row> order,
                std::span<const Code> groups) {
-  bool rises = false;
-  bool falls = false;
-  for (size_t k = 1; k < order.size() && !(rises && falls); ++k) {
+  double rises = 0;
+  double falls = 0;
+  for (size_t k = 1; k < order.size(); ++k) {
     if (!groups.empty() && groups[order[k]] != groups[order[k - 1]]) continue;
-    rises |= values[order[k]] > values[order[k - 1]],
-        falls |= values[order[k]] < values[order[k - 1]];
+    rises += values[order[k]] > values[order[k - 1]] ? 1 : 0;
+    falls += values[order[k]] < values[order[k - 1]] ? 1 : 0;
   }
-  return rises != falls;
+  return std::min(rises, falls) < offline::kSortedTurns * std::max(rises, falls);
 }
 
 // Each point's share of the steps that came before it.
@@ -139,6 +143,39 @@ void add_hats(std::span<const double> places, size_t stretches,
   }
 }
 
+// The shares of the commonest choices in each cohort, if the logging policy's departures and the
+// rewards both differ between cohorts. With those in a regression, actions are compared within
+// cohorts (Mundlak, 1978), however quickly the times change.
+std::vector<std::vector<double>> cohort_features(const LoggedChoices& choices,
+                                                 const Subset& clocks) {
+  const Trajectories& steps = choices.steps;
+  const Cohorts cohorts(steps, clocks);
+  std::vector<double> scaled = centred(steps, steps.rewards);
+  if (!cohorts.differ_in(scaled)) return {};
+  const auto marks = [](std::span<const Code> codes, int code) {
+    std::vector<double> found(codes.size());
+    std::ranges::transform(codes, found.begin(), [&](Code own) { return own == code ? 1 : 0; });
+    return found;
+  };
+  std::vector<std::vector<double>> features;
+  bool differ = steps.pooled &&
+                cohorts.differ_in(std::vector<double>(steps.actions.begin(), steps.actions.end()));
+  double within = 0;  // the share of pairs in a cohort that take different choices
+  for (const int choice : commonest_actions(steps, fitted::kMostChances)) {
+    differ = differ || cohorts.differ_in(marks(choices.classes, choice));
+    const std::vector<double> taken = marks(steps.actions, choice);
+    features.push_back(cohorts.means(taken));
+    for (size_t i = 0; i < taken.size(); ++i)
+      within += taken[i] * (1 - features.back()[i]) / static_cast<double>(taken.size());
+  }
+  // Cohorts that each took one action, as in a switchback trial, can only be compared whole.
+  if (!differ || within < offline::kLeastMixture) return {};
+  const double deviation = std::max(deviation_of(scaled), 1e-300);
+  for (double& reward : scaled) reward /= deviation;
+  features.push_back(cohorts.means_of_others(scaled));
+  return features;
+}
+
 }  // namespace
 
 Sorting::Sorting(const Observations& seen) {
@@ -182,10 +219,14 @@ Drift::Drift(const LoggedChoices& choices, const Subset& clocks) {
     in_actions = fixes_actions = false;
     features.clear();
   }
+  for (std::vector<double>& feature : cohort_features(choices, clocks)) {
+    features.push_back(std::move(feature));
+    in_actions = in_rewards = by_cohort = true;
+  }
   if (!in_actions) return;
   periods.assign(leaves.begin(), leaves.end());
   for (size_t node = 0; node < tree.nodes.size(); ++node) {
-    if (tree.nodes[node].children() > 0) continue;
+    if (node == 0 || tree.nodes[node].children() > 0) continue;
     std::vector<double>& own = features.emplace_back(leaves.size());
     std::ranges::transform(leaves, own.begin(), [&](Row leaf) { return leaf == node ? 1 : 0; });
   }

@@ -24,6 +24,7 @@ struct Drift {
       features;                 // each by point: curves of the clocks, and the periods
   std::vector<double> periods;  // by point; the logging policy is steady within each
   bool in_actions = false, in_rewards = false;
+  bool by_cohort = false;      // whether the features tell more than the periods do
   bool fixes_actions = false;  // whether each period all but always took one action
 };
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "fsee/base/indexing.hpp"
+#include "fsee/offline/constants.hpp"
 #include "fsee/offline/dependence.hpp"
 
 namespace fsee {
@@ -38,6 +39,9 @@ bool action_sways_next(const Observations& seen, const Subset& features, const S
     if (contains(sorted, feature)) {
       std::ranges::transform(next.values, seen.read(feature).values, next.values.begin(),
                              std::minus());
+      // The gaps between sorted values have heavy tails, so only their ranks are read.
+      if (few_values(next.values, offline::kFewClasses).empty())
+        next.values = Variable(next.values).first_function(Shape::kRank);
       next.labels = false;
     }
     auto response = response_for(next, rows_up_to(steps.steps()));

@@ -4,6 +4,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
+#include "fsee/data/cohorts.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/terms/constants.hpp"
 
@@ -33,12 +34,14 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
   std::ranges::sort(wanted);
   variables_.resize(wanted.back() + 1);
   require_features(clocks, steps.clocks.size());
-  for (const int clock : clocks) {
-    const auto values = std::span(steps.clocks[clock]).first(steps.steps());
-    if (!few_values(values, 2).empty()) continue;
+  const auto add_clock = [&](std::span<const double> values) {
+    if (!few_values(values.first(steps.steps()), 2).empty()) return;
     clocks_.push_back(static_cast<int>(variables_.size()));
-    variables_.emplace_back(values);
-  }
+    variables_.emplace_back(values.first(steps.steps()));
+  };
+  for (const int clock : clocks) add_clock(steps.clocks[clock]);
+  if (const Cohorts cohorts(steps, clocks); cohorts.differ_in(steps.rewards))
+    add_clock(cohorts.means_of_others(steps.rewards));
   variables_.emplace_back();
   codes_.resize(wanted.size());
   std::vector<char> varies(wanted.size());

@@ -28,7 +28,8 @@ class Inputs {
   Subset candidates(int max_lag) const;
   // The parts of that action which vary.
   const Subset& action() const { return action_; }
-  // The variables of those clocks, which follow the inputs. They can explain, but are no parents.
+  // The variables of those clocks, and of the mean reward in each step's cohort, which follow the
+  // inputs. They can explain, but are no parents.
   const Subset& clocks() const { return clocks_; }
 
  private:

@@ -1,5 +1,7 @@
 #include "fsee/offline/judge.hpp"
 
+#include <cmath>
+
 #include "fsee/base/indexing.hpp"
 #include "fsee/fitted_q/diagnostics.hpp"
 #include "fsee/fitted_q/prior_search.hpp"
@@ -14,6 +16,32 @@ Schedule schedule_of(const Trajectories& steps, size_t width, double discount) {
       fitted::kWindowWork / static_cast<double>(steps.steps() * (width + fitted::kStageOverhead));
   const size_t window = steps.ordered ? static_cast<size_t>(affordable) : 0;
   return {steps, std::max(fitted::kShortestWindow, window), discount};
+}
+
+// What a policy may lose, for each episode, in those that meet a label which no other did. New
+// episodes meet new labels about as often, and it knows nothing of what to do there.
+double loss_to_new_labels(const Observations& seen, const Subset& state) {
+  const Trajectories& steps = seen.trajectories();
+  std::vector<bool> novel(steps.episodes());
+  for (const int input : state) {
+    if (!seen.has_labels(input) || seen.lag_of(input) > 0 || seen.is_static(input)) continue;
+    const Observed column = seen.read(input);
+    std::map<double, Row> only;  // the one episode that has each label, if there is just one
+    for (size_t i = 0; i < steps.steps(); ++i) {
+      if (std::isnan(column.values[i])) continue;
+      Row& episode = only.try_emplace(column.values[i], steps.episode[i]).first->second;
+      if (episode != steps.episode[i]) episode = Trajectories::kNone;
+    }
+    for (const auto& [label, episode] : only) {
+      if (episode != Trajectories::kNone) novel[episode] = true;
+    }
+  }
+  // It may never end such an episode, and so pay the median reward for as long as the longest.
+  std::vector<double> rewards = steps.rewards;
+  std::ranges::nth_element(rewards, rewards.begin() + std::ssize(rewards) / 2);
+  const double stuck = rewards[rewards.size() / 2] * static_cast<double>(steps.uncut.size());
+  return std::max(0.0, steps.logged_return - stuck) *
+         static_cast<double>(std::ranges::count(novel, true)) / static_cast<double>(novel.size());
 }
 
 }  // namespace
@@ -35,16 +63,10 @@ Judge::Judge(const Observations& seen, const LoggedChoices& choices, const Drift
       inputs_(inputs),
       discount_(discount),
       threads_(threads),
+      novelty_(loss_to_new_labels(seen, whole.state)),
       bellman_(choices.steps, choices.usual),
       prior_(choices.parts, choices.steps.pooled ? std::span<const Code>() : choices.usual) {
   const Trajectories& steps = choices.steps;
-  // A column that never mattered in the log may, once a policy leads it where it never was.
-  for (const Subset& tracked : {joined(whole.state, seen.added()), whole.state}) {
-    if (replay_ || tracked.size() > kMostDimensions) continue;
-    std::vector<Observed> columns;
-    for (const int input : tracked) columns.push_back(seen.read(input));
-    if (auto replay = Replay::of(steps, columns)) replay_.emplace(std::move(*replay));
-  }
   if (!steps.propensities.empty() && steps.horizon != 1 &&
       is_confounded(bellman_, design(), prior_))
     bellman_.carry_weights_forward();
@@ -53,6 +75,13 @@ Judge::Judge(const Observations& seen, const LoggedChoices& choices, const Drift
   if (const Subset fewer = joined(whole_.state, common(inputs_, first_features(seen.features())));
       !joint_ && fewer != inputs_)
     joint_ = joint_of(fewer);
+  // A column that never mattered in the log may, once a policy leads it where it never was.
+  for (const Subset& tracked : {joined(whole.state, seen.added()), whole.state}) {
+    if (joint_ || replay_ || tracked.size() > kMostDimensions) continue;
+    std::vector<Observed> columns;
+    for (const int input : tracked) columns.push_back(seen.read(input));
+    if (auto replay = Replay::of(steps, columns)) replay_.emplace(std::move(*replay));
+  }
 }
 
 const Design& Judge::design() {
@@ -67,6 +96,7 @@ const Design& Judge::design() {
 }
 
 std::optional<JointStates> Judge::joint_of(const Subset& inputs) const {
+  if (drift_.by_cohort) return std::nullopt;
   InputValues values = values_of(seen_, inputs);
   if (drift_.in_actions) values[-1] = drift_.periods;
   return JointStates::of(values, choices_.steps);
@@ -98,13 +128,14 @@ void Judge::narrow_prior() {
 
 Verdict Judge::checked(Evaluation found) const {
   Doubt doubt = Doubt::kNone;
-  const bool possible =
-      found.gain + found.margin >= found.lowest && found.gain - found.margin <= found.highest;
+  const bool possible = found.gain + found.margin / 2 >= found.lowest &&
+                        found.gain - found.margin / 2 <= found.highest;
   if (found.unsupported > fitted::kMostUnsupported) {
     doubt = replay_ ? Doubt::kUnstable : Doubt::kUnsupported;
   } else if (choices_.steps.ordered && (!possible || found.margin > found.highest - found.lowest)) {
     doubt = Doubt::kUnstable;
   }
+  found.margin += novelty_;
   return {doubt, std::move(found)};
 }
 

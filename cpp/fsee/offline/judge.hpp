@@ -55,6 +55,7 @@ class Judge {
   Subset inputs_;
   double discount_;
   int threads_;
+  double novelty_;  // added to each margin
   Bellman bellman_;
   ActionPrior prior_;
   std::optional<Replay> replay_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "fsee/base/parallel.hpp"
@@ -125,6 +126,21 @@ Numbering numbering_by_rewards(const Trajectories& steps, Outcome values) {
                   numbering_of(steps, values, {{}, 1}, returns));
 }
 
+// Whether a value and an action, which recur, always bring the same reward and next value. The
+// feature is then a whole state, such as the cell of a maze, and a table of it is exact.
+bool is_automaton(const Trajectories& steps, Outcome values) {
+  std::map<std::pair<Code, Code>, std::pair<Code, double>> results;
+  double moves = 0;
+  for (size_t i = 0; i < steps.steps(); ++i) {
+    if (steps.next[i] == Trajectories::kNone) continue;
+    const std::pair result{values.codes[steps.next[i]], steps.rewards[i]};
+    if (results.try_emplace({values.codes[i], steps.actions[i]}, result).first->second != result)
+      return false;
+    ++moves;
+  }
+  return moves > offline::kAutomatonVisits * static_cast<double>(results.size());
+}
+
 }  // namespace
 
 Numbering numbering_of_feature(const Observations& seen, int feature) {
@@ -132,6 +148,8 @@ Numbering numbering_of_feature(const Observations& seen, int feature) {
   const Coded coded(seen.read(feature).values, std::min<size_t>(steps.steps() / 4, kMaxArity - 2));
   if (coded.levels.empty()) return Numbering::kUnknown;
   const Outcome values{coded.codes, static_cast<int>(coded.levels.size())};
+  if (coded.levels.size() > offline::kFewValues && is_automaton(steps, values))
+    return Numbering::kLabels;
   // Many actions are grouped by their order, in case they are amounts.
   const int groups = steps.choices > static_cast<int>(offline::kFewValues) ? 3 : steps.choices;
   std::vector<Code> strata = steps.actions;

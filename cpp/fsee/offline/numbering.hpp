@@ -10,7 +10,7 @@ namespace fsee {
 
 enum class Numbering : std::uint8_t { kUnknown, kAmounts, kLabels };
 
-// By the rewards that follow each action.
+// By the rewards that follow each action, unless it is a whole state by itself.
 Numbering numbering_of_feature(const Observations& seen, int feature);
 // Of an action with one part. Its rewards can show either; the states that it was taken in can show
 // only amounts. `seen` must hold every feature.

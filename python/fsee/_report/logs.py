@@ -20,7 +20,7 @@ from fsee._report.verdict import Judgement, judge
 
 _MAX_LISTED = 12
 _ECHO = "it only echoes the state: its own forecast from the kept features does as well"
-_CAUSED = "it differs by action under the propensities, so it is not known before the action"
+_CAUSED = "it differs by action under the propensities, so it was taken to follow the action"
 
 
 def named_graph(inputs: Inputs, graph: _core.Graph) -> NamedGraph:
@@ -80,8 +80,8 @@ class LogAccount:
             yield "Nothing carries over from a row to the next, so each was read as an episode."
         if log.labelled:
             yield (
-                f"Read the numbers in {self.listed(log.labelled)} as labels, since the rewards of "
-                "neighbouring numbers are no more alike than those of distant ones."
+                f"Read the numbers in {self.listed(log.labelled)} as labels, since what follows "
+                "neighbouring numbers is no more alike than what follows distant ones."
             )
         used = {"find the state": len(data.rows) if found.tables else self.known.searched_steps}
         used["judge the policy"] = sample.steps

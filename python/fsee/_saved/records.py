@@ -63,7 +63,7 @@ FIELDS = {
     "Graph": "reward termination dynamics",
     "FittedPolicy": "features actions horizon coefficients penalties roots",
     "Logger": "actions features weights amounts nodes shares ranges fences",
-    "Fence": "first last inputs weights fills threshold is_clear",
+    "Fence": "first last inputs weights fills threshold lows highs is_clear",
     "Branch": "input labels values first_child",
     "Amounts": "values atoms spread edges means",
     "FeatureMap": "splines forecasts rule chances features",

@@ -1,0 +1,103 @@
+#include "fsee/data/cohorts.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "fsee/base/indexing.hpp"
+
+namespace fsee {
+namespace {
+
+// Comparing actions within a cohort costs about one step of each.
+constexpr size_t kSmallestCohort = 5, kRunOfEpisodes = 24;
+// Episodes that are this long may be a calendar.
+constexpr size_t kCalendarSteps = 30;
+constexpr double kDispersion = 1.5, kDispersionErrors = 4;
+
+// Each point's place among the distinct values at the steps, or that of the last one before it.
+std::vector<Row> places_among_steps(std::span<const double> values, size_t steps) {
+  std::vector<double> distinct(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(steps));
+  std::ranges::sort(distinct);
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  std::vector<Row> places(values.size());
+  std::ranges::transform(values, places.begin(), [&](double value) {
+    return static_cast<Row>(std::ranges::upper_bound(distinct, value) - distinct.begin() - 1);
+  });
+  return places;
+}
+
+std::vector<Row> cohorts_of(const Trajectories& steps, const Subset& clocks) {
+  const auto if_large = [&](std::vector<Row> places) {
+    if (kSmallestCohort * (std::ranges::max(places) + size_t{1}) > steps.steps()) places.clear();
+    return places;
+  };
+  std::vector<Row> places;
+  if (!steps.dates.empty()) places = if_large(places_among_steps(steps.dates, steps.steps()));
+  if (places.empty() && steps.uncut.size() >= kCalendarSteps) {
+    places = if_large(places_among_steps(std::vector<double>(steps.time.begin(), steps.time.end()),
+                                         steps.steps()));
+  }
+  if (places.empty() && steps.horizon == 1 && contains(clocks, 0)) {
+    places = places_among_steps(steps.clocks[0], steps.steps());
+    for (Row& place : places) place /= kRunOfEpisodes;
+  }
+  return places;
+}
+
+}  // namespace
+
+Cohorts::Cohorts(const Trajectories& steps, const Subset& clocks)
+    : cohorts_(cohorts_of(steps, clocks)) {
+  if (cohorts_.empty()) return;
+  sizes_.resize(std::ranges::max(cohorts_) + 1);
+  for (size_t i = 0; i < steps.steps(); ++i) ++sizes_[cohorts_[i]];
+}
+
+std::vector<double> Cohorts::sums(std::span<const double> values) const {
+  std::vector<double> totals(sizes_.size());
+  for (size_t i = 0; i < values.size(); ++i) totals[cohorts_[i]] += values[i];
+  return totals;
+}
+
+bool Cohorts::differ_in(std::span<const double> values) const {
+  if (sizes_.size() < 2) return false;
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double variance = 0;
+  for (const double value : values) variance += (value - mean) * (value - mean) / count;
+  double between = 0;
+  for (size_t k = 0; const double sum : sums(values))
+    between += std::pow(sum - mean * sizes_[k], 2) / sizes_[k], ++k;
+  const auto freedom = static_cast<double>(sizes_.size() - 1);
+  const double bar = std::max(kDispersion, 1 + kDispersionErrors * std::sqrt(2 / freedom));
+  return between > bar * freedom * variance && std::ranges::min(values) < std::ranges::max(values);
+}
+
+std::vector<double> Cohorts::means(std::span<const double> values) const {
+  const std::vector<double> totals = sums(values);
+  std::vector<double> found(cohorts_.size());
+  std::ranges::transform(cohorts_, found.begin(), [&](Row k) { return totals[k] / sizes_[k]; });
+  return found;
+}
+
+// The mean of all the rest would differ within a cohort by each step's own value, and so give that
+// away. The mean of all counts as one more member, so that a lone step has something to go by.
+std::vector<double> Cohorts::means_of_others(std::span<const double> values) const {
+  const double mean =
+      std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  std::vector<double> totals(2 * sizes_.size(), mean);
+  std::vector<double> counts(totals.size(), 1);
+  std::vector<size_t> seen(sizes_.size());
+  std::vector<size_t> halves(cohorts_.size());
+  for (size_t i = 0; i < halves.size(); ++i) {
+    halves[i] = 2 * size_t{cohorts_[i]} + seen[cohorts_[i]]++ % 2;
+    if (i < values.size()) totals[halves[i]] += values[i], ++counts[halves[i]];
+  }
+  std::vector<double> found(halves.size());
+  std::ranges::transform(halves, found.begin(),
+                         [&](size_t half) { return totals[half ^ 1] / counts[half ^ 1]; });
+  return found;
+}
+
+}  // namespace fsee
