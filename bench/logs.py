@@ -32,10 +32,10 @@ def stock_log(steps, features, rng):
     return before, actions, rewards, after
 
 
-def report(name, read, max_lag=0):
+def report(name, read):
     start = time.perf_counter()
     log = read()
-    state = fsee.select_state(log, n_jobs=1, max_lag=max_lag)
+    state = fsee.select_state(log, n_jobs=1)
     print(
         f"{name}: {len(log):,} steps, {time.perf_counter() - start:.1f} s, peak "
         f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.2f} GB in all; "
@@ -48,9 +48,22 @@ def problems():
     for name, problem in PROBLEMS.items():
         world = World(problem)
         table = world.log(40_000 * 1000 // len(world.log(1000, 0)), 0)
-        report(name, partial(log_of, table), max_lag=2)
+        report(name, partial(log_of, table))
     arrays = stock_log(40_000, 20, np.random.default_rng(0))
     report("Stock Trading", partial(fsee.Transitions, *arrays))
+
+
+def lengths():
+    """Six of ten real features matter: five push the sixth, which the action must hold at 0."""
+    for length in (10, 100, 1000, 40_000):
+        rng = np.random.default_rng(0)
+        taken = rng.integers(3, size=(length, 40_000 // length))
+        states = 0.5 * rng.normal(size=(length + 1, taken.shape[1], 10))
+        for step, own in enumerate(taken):
+            states[step + 1] += 0.8 * states[step]
+            states[step + 1, :, 0] += 0.4 * (own - 1) + 0.2 * states[step, :, 1:6].sum(axis=1)
+        read = partial(fsee.Transitions, states[:-1], taken, -abs(states[:-1, :, 0]), states[1:])
+        report(f"Episodes of {length:,}", read)
 
 
 def discrete():
@@ -62,7 +75,7 @@ def real():
     table = World(PROBLEMS["heating"]).log(41_667, 0)
     noise = np.random.default_rng(0).standard_normal((194, len(table)), np.float32)
     columns = {**table, **{f"other {i}": column for i, column in enumerate(noise)}}
-    report("Heating", partial(log_of, pd.DataFrame(columns, copy=False)), max_lag=2)
+    report("Heating", partial(log_of, pd.DataFrame(columns, copy=False)))
 
 
 def actions():
@@ -80,7 +93,7 @@ def actions():
 
 
 def main():
-    parts = {part.__name__: part for part in (problems, discrete, real, actions)}
+    parts = {part.__name__: part for part in (problems, lengths, discrete, real, actions)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parts[parser.parse_args().part]()

@@ -9,7 +9,7 @@ from peers.policies import boosted_fitted_q
 
 import fsee
 
-MAX_LAG = 2
+PEER_LAGS = 2
 KINDS = {
     "Room to improve": {},
     "Skilled, 3% random": {"skilled": True, "explore": 0.03},
@@ -19,14 +19,14 @@ KINDS = {
 
 
 def learned(world, episodes, seed):
-    state = fsee.select_state(log_of(world.log(episodes, seed)), max_lag=MAX_LAG)
+    state = fsee.select_state(log_of(world.log(episodes, seed)))
     return state, world.true_return(lambda table, history: state.act_many(table, history=history))
 
 
 def peer(world, episodes, seed):
     log = world.log(episodes, seed)
     columns = [name for name in log if name not in ("action", "episode", "reward", "done")]
-    return boosted_fitted_q(log, columns, world.problem.horizon, MAX_LAG)
+    return boosted_fitted_q(log, columns, world.problem.horizon, PEER_LAGS)
 
 
 def returns(episodes, seeds):
@@ -51,7 +51,8 @@ def coverage(episodes, seeds):
             logged = (world := World(problem, **settings)).true_return()
             for seed in range(seeds):
                 state, earned = learned(world, episodes, seed)
-                gain, true = state.gain, earned - logged
+                # The interval of a policy that was set aside cannot be put to the test.
+                gain, true = None if state.follows_logger else state.gain, earned - logged
                 better = state.verdict == "better"
                 tally.update(logs=1, intervals=int(gain is not None))
                 tally.update(cover=int(gain is not None and gain.low <= true <= gain.high))
