@@ -24,6 +24,7 @@ class NearestPoints {
   };
   static constexpr Row kNoGroup = ~Row{0};
 
+  NearestPoints() = default;
   explicit NearestPoints(std::vector<Point> points);
 
   // Points in the group `but` are passed over.

@@ -17,7 +17,7 @@ void add_dimension(const Observed& column, size_t dimension, std::vector<Place>&
   std::ranges::copy_if(column.values, std::back_inserter(present),
                        [](double v) { return !std::isnan(v); });
   const double spread = present.empty() ? 0 : deviation_of(present);
-  if (!(spread > 0 && std::isfinite(spread))) return;
+  if (spread == 0 || !std::isfinite(spread)) return;
   const double unit = column.labels ? 1 / kApart : spread;
   const double lowest = std::ranges::min(present);
   for (size_t i = 0; i < places.size(); ++i) {
@@ -123,7 +123,7 @@ bool Replay::calibrate() {
     return false;
   std::ranges::sort(distances);
   far_ = fitted::kFarMultiple * fitted::kFarMultiple * distances[distances.size() * 99 / 100];
-  all_.emplace(std::move(all));
+  all_ = NearestPoints(std::move(all));
   return true;
 }
 
@@ -146,8 +146,8 @@ Replay::Episode Replay::run(Row start, const StagedActions* policy, std::span<do
   const size_t end =
       steps_.piece > 0 ? std::min<size_t>(longest, steps_.time[start] + steps_.piece) : longest;
   double share = 1;  // of episodes that have not been cut
-  for (size_t time = steps_.time[start]; time < end && share > 0; share *= steps_.uncut[time++]) {
-    const Row here = all_->nearest(place).number;
+  for (size_t time = steps_.time[start]; time < end && share > 0; ++time) {
+    const Row here = all_.nearest(place).number;
     const Code choice = policy == nullptr
                             ? steps_.actions[here]
                             : (*policy)[std::min(longest - 1 - time, policy->size() - 1)][here];
@@ -157,6 +157,7 @@ Replay::Episode Replay::run(Row start, const StagedActions* policy, std::span<do
     total.steps += share, total.far_steps += distance > far_ ? share : 0;
     if (steps_.next[like] == Trajectories::kNone) break;
     place = next_from(place, like);
+    share *= steps_.uncut[time];
   }
   return total;
 }

@@ -45,7 +45,7 @@ class Replay {
   const Trajectories& steps_;
   std::vector<Place> places_;                    // by point
   std::array<Place, kMostDimensions> slopes_{};  // of each next value
-  std::optional<NearestPoints> all_;
+  NearestPoints all_;
   std::vector<NearestPoints> by_choice_;
   float far_ = 0;            // a squared distance
   double reward_noise_ = 0;  // a variance

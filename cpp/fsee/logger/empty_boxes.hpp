@@ -25,6 +25,7 @@ std::vector<Code> rank_bins(std::span<const double> values, size_t bins);
 
 class EmptyBoxes {
  public:
+  EmptyBoxes() = default;
   // Keeps a reference to `values`.
   EmptyBoxes(const InputValues& values, const Subset& inputs);
 

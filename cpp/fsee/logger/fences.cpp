@@ -87,7 +87,7 @@ class Fencer {
       values_[input] = std::move(column.values);
     }
     all.resize(std::min(all.size(), logger::kMostFencedColumns));
-    boxes_.emplace(values_, all);
+    boxes_ = EmptyBoxes(values_, all);
     for (const Axis& axis :
          std::span(axes_).first(std::min(axes_.size(), logger::kMostFencedColumns))) {
       std::vector<float>& own = cloud_.emplace_back();
@@ -260,7 +260,7 @@ class Fencer {
     for (const Row i : tries_) rows.marked[i] = true;
     for (size_t count = 0; count < logger::kMostBoxes; ++count) {
       rows.covered = outside_;
-      const auto box = boxes_->best(rows, logger::kBoxAlpha);
+      const auto box = boxes_.best(rows, logger::kBoxAlpha);
       if (!box) return;
       if (!add({.inputs = box->inputs, .lows = box->lows, .highs = box->highs}, 0, 0)) return;
     }
@@ -275,7 +275,7 @@ class Fencer {
   std::vector<std::pair<int, bool>> labelled_;  // inputs with few values, and whether labels
   std::vector<Axis> axes_;
   Cloud cloud_;
-  std::optional<EmptyBoxes> boxes_;
+  EmptyBoxes boxes_;
   // Of the actions being fenced.
   Actions actions_;
   std::vector<Row> tries_;

@@ -117,7 +117,7 @@ Code Situation::likeliest(size_t point, std::span<const Code> allowed) const {
   if (!allowed.empty()) return std::ranges::max(allowed, {}, standing);
   auto best = static_cast<Code>(usual_[point]);
   auto most = standing(best);
-  for (Code action = 0; action < logger_.actions; ++action) {
+  for (Code action = 0; action < static_cast<Code>(logger_.actions); ++action) {
     if (most.first && shares(point)[action] <= most.second) continue;
     if (const auto own = standing(action); own > most) best = action, most = own;
   }

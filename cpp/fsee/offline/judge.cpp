@@ -54,8 +54,8 @@ bool Verdict::is_promising() const {
 // Steps that followed the rule differ from the others in ways that the features may miss. Fitted
 // together, that difference would pass for the effect of the action, so each has its own cells. A
 // choice of an amount is a departure from the rule in itself, and needs no second cell.
-Judge::Judge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
-             const Structure& whole, const Subset& inputs, double discount, int threads)
+PolicyJudge::PolicyJudge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
+                         const Structure& whole, const Subset& inputs, double discount, int threads)
     : seen_(seen),
       choices_(choices),
       drift_(drift),
@@ -84,7 +84,7 @@ Judge::Judge(const Observations& seen, const LoggedChoices& choices, const Drift
   }
 }
 
-const Design& Judge::design() {
+const Design& PolicyJudge::design() {
   if (!design_) {
     const InputValues values = values_of(seen_, inputs_);
     const FeatureMap map = value_features(seen_, choices_.steps, ActionPrior(choices_.parts),
@@ -95,7 +95,7 @@ const Design& Judge::design() {
   return *design_;
 }
 
-std::optional<JointStates> Judge::joint_of(const Subset& inputs) const {
+std::optional<JointStates> PolicyJudge::joint_of(const Subset& inputs) const {
   if (drift_.by_cohort) return std::nullopt;
   InputValues values = values_of(seen_, inputs);
   if (drift_.in_actions) values[-1] = drift_.periods;
@@ -104,7 +104,7 @@ std::optional<JointStates> Judge::joint_of(const Subset& inputs) const {
 
 // Over many steps, the noise in each action's finest coefficients compounds. So their variances are
 // fitted to the values of the logging policy's habit, though never narrowed as far as a planner's.
-void Judge::narrow_prior() {
+void PolicyJudge::narrow_prior() {
   const Trajectories& steps = choices_.steps;
   const std::vector<double> weights = bellman_.weights(false, {});
   const WeightedSteps weighted{steps.actions, weights,
@@ -126,7 +126,7 @@ void Judge::narrow_prior() {
     multiple = std::clamp(multiple, fitted::kLeastJudgedMultiple, 1.0);
 }
 
-Verdict Judge::checked(Evaluation found) const {
+Verdict PolicyJudge::checked(Evaluation found) const {
   Doubt doubt = Doubt::kNone;
   const bool possible = found.gain + found.margin / 2 >= found.lowest &&
                         found.gain - found.margin / 2 <= found.highest;
@@ -141,7 +141,7 @@ Verdict Judge::checked(Evaluation found) const {
 
 // A table assumes least, but says nothing of what was not tried. Features then fill its gaps, if
 // they fit the rest of it.
-Verdict Judge::operator()(std::span<const StagedActions> policies) {
+Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
   const Trajectories& steps = choices_.steps;
   if (replay_) return checked((*replay_)(policies));
   Verdict tabled{Doubt::kUnfit};

@@ -30,13 +30,13 @@ struct Verdict {
 };
 
 // Keeps references to its arguments.
-class Judge {
+class PolicyJudge {
  public:
   // The values read `inputs`, which hold the state of `whole`.
-  Judge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
-        const Structure& whole, const Subset& inputs, double discount, int threads);
-  Judge(const Judge&) = delete;  // its parts refer to each other
-  Judge& operator=(const Judge&) = delete;
+  PolicyJudge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
+              const Structure& whole, const Subset& inputs, double discount, int threads);
+  PolicyJudge(const PolicyJudge&) = delete;  // its parts refer to each other
+  PolicyJudge& operator=(const PolicyJudge&) = delete;
 
   const Bellman& bellman() const { return bellman_; }
   // `policies` has, for each fold, the choices of the policy that was fitted without it.

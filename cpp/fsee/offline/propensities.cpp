@@ -81,7 +81,7 @@ std::optional<Imbalance> imbalance_of(const Trajectories& steps) {
   };
   const auto all = static_cast<double>(steps.steps());
   InverseSum total;
-  for (Code action = 0; action < steps.choices; ++action) {
+  for (Code action = 0; action < static_cast<Code>(steps.choices); ++action) {
     const InverseSum& own = sums[action];
     total.add(own);
     if (own.sum > (1 + offline::kInverseSlack) * all && own.excess(all) > most)

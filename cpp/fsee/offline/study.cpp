@@ -29,7 +29,7 @@ std::vector<Code> constant_candidates(const Trajectories& steps, bool amounts) {
   std::vector<std::pair<double, double>> sums(steps.choices);
   for (size_t i = 0; i < steps.steps(); ++i)
     sums[steps.actions[i]].first += steps.rewards[i], ++sums[steps.actions[i]].second;
-  for (Code action = 0; action < steps.choices; ++action) {
+  for (Code action = 0; action < static_cast<Code>(steps.choices); ++action) {
     if (sums[action].second > 0) found.push_back(action);
   }
   std::ranges::stable_sort(found, std::greater(),

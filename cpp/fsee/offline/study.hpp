@@ -55,7 +55,7 @@ class Study {
   StudySettings settings_;
   LoggedChoices choices_;
   Drift drift_;
-  Judge judge_;
+  PolicyJudge judge_;
 };
 
 }  // namespace fsee
