@@ -24,6 +24,16 @@ def test_an_effect_that_comes_late_is_found_and_needs_a_history(lag, real):
         state.act({"x": 0})
 
 
+def test_a_late_effect_is_found_when_the_state_never_changes():
+    rng = np.random.default_rng(0)
+    keen = rng.normal(size=(400, 1)).repeat(20, axis=1)
+    action = np.where(rng.random(keen.shape) < 0.3, rng.integers(2, size=keen.shape), keen > 0.5)
+    older = np.pad(action, ((0, 0), (2, 0)))[:, :20]
+    reward = 3 * older * (keen > 0) - action + rng.normal(size=keen.shape)
+    table = {"keen": keen.ravel(), "action": action.ravel(), "reward": reward.ravel()}
+    assert learned(table | {"episode": np.arange(8000) // 20}).remembered == {"action": 2}
+
+
 @pytest.mark.parametrize("flagged", [False, True])
 def test_a_discrete_state_is_planned_for_its_horizon(flagged):
     # Tending a crop pays nothing. A harvest pays its size squared, and starts it again.

@@ -105,3 +105,24 @@ def test_bad_actions_are_refused(table, actions, text):
 def test_a_table_is_not_a_log(table):
     with pytest.raises(TypeError, match="from_steps"):
         fsee.evaluate_policy(table, 1)
+
+
+def test_a_gain_at_a_sharp_peak_is_covered_in_a_large_log():
+    def steps(choose, episodes):
+        rng = np.random.default_rng(0)
+        level, days = rng.normal(size=episodes), []
+        for _ in range(15):
+            action = choose(level, rng)
+            day = {"level": level, "action": action, "reward": -abs(level)}
+            days.append(pd.DataFrame(day | {"episode": range(episodes)}))
+            level = 0.9 * level + 1.2 - 0.8 * action + 0.2 * rng.normal(size=episodes)
+        return pd.concat(days)
+
+    def best(level, rng=None):
+        return np.clip(np.round((0.9 * level + 1.2) / 0.8), 0, 3).astype(int)
+
+    table = steps(lambda level, rng: best(level + 1.5 * rng.normal(size=len(level))), 2000)
+    truth = 15 * (steps(best, 20_000)["reward"].mean() - table["reward"].mean())
+    found = fsee.evaluate_policy(transitions(table), best(table["level"]))
+    assert found.verdict == "better"
+    assert covers(found.gain, truth)

@@ -193,7 +193,7 @@ Evaluation Replay::operator()(std::span<const StagedActions> policies) const {
   const double luck =
       2 * unit * std::sqrt(reward_noise_ * dot(uses, uses)) / static_cast<double>(count);
   found.margin = std::hypot(margin_of(found.scores), luck) + std::abs(drift) +
-                 fitted::kReplayError * std::abs(found.gain);
+                 fitted::kApproximationError * std::abs(found.gain);
   found.unsupported /= steps;
   set_limits(steps_, found);
   return found;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/base/random.hpp"
 #include "fsee/fitted_q/bellman.hpp"
 #include "fsee/offline/constants.hpp"
 
@@ -59,6 +60,7 @@ bool stands_in(const Observations& seen, const Subset& present, const Regression
   double own = 0;
   double shared = 0;
   std::vector<float> distances(rows.size());
+  std::vector<Row> ties;
   for (const Row anchor : anchors) {
     checkpoint();
     for (size_t k = 0; k < rows.size(); ++k)
@@ -67,12 +69,14 @@ bool stands_in(const Observations& seen, const Subset& present, const Regression
       const float here = axis[anchor];
       for (size_t k = 0; k < rows.size(); ++k) distances[k] += (axis[k] - here) * (axis[k] - here);
     }
-    // Ties go to the next row, so that no one row is the neighbour of all.
+    // Ties go by lot. The first of them would be the start of an episode, or one row for all.
     const float least = std::ranges::min(distances);
-    auto nearest = std::find(distances.begin() + anchor, distances.end(), least);
-    if (nearest == distances.end()) nearest = std::ranges::find(distances, least);
+    ties.clear();
+    for (Row k = 0; k < rows.size(); ++k) {
+      if (distances[k] == least) ties.push_back(k);
+    }
     own += added[anchor] * errors[anchor];
-    shared += added[anchor] * errors[nearest - distances.begin()];
+    shared += added[anchor] * errors[ties[Random(anchor).below(ties.size())]];
   }
   return shared > offline::kStandInShare * own;
 }
