@@ -211,6 +211,7 @@ void bind_offline(py::module_& module) {
   module.def("refuting_lags", &refuting_lags, "log"_a, "network"_a, "seen"_a, "feature_lags"_a,
              "action_lags"_a, "threads"_a, ReleaseGil());
   module.def("plans_exactly", &plans_exactly, "log"_a, "network"_a, ReleaseGil());
+  module.attr("MOST_INDICATORS") = fitted::kMostIndicators;
   module.attr("MOST_REPLAYED") = kMostDimensions;
   bind_log_tests(module);
   bind_verdict(module);

@@ -19,6 +19,7 @@ __all__: list[str] = [
     "MAX_LINE_BYTES",
     "MAX_ORDER",
     "MAX_ROWS",
+    "MOST_INDICATORS",
     "MOST_REPLAYED",
     "ActionGroup",
     "Amounts",
@@ -1784,4 +1785,5 @@ MAX_FEATURES: int = 1000000
 MAX_LINE_BYTES: int = 67108864
 MAX_ORDER: int = 16
 MAX_ROWS: int = 100000000
+MOST_INDICATORS: int = 128
 MOST_REPLAYED: int = 8

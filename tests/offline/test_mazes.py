@@ -29,3 +29,12 @@ def test_a_mazes_cells_are_labels_though_their_numbers_mostly_run_smoothly():
     assert sum(step[2] for step in walk(env, lambda cell: state.act({"cell": cell}))) == -13
     assert state.verdict == "better"
     assert covers(state.gain, -13 - state.logged_return)
+
+
+def test_a_state_of_many_labels_keeps_its_table_though_the_actions_are_amounts():
+    rng = np.random.default_rng(0)
+    best, cell, action = rng.integers(15, size=300), *rng.integers([[300], [15]], size=(2, 60_000))
+    reward = 0.1 * action - abs(action - best[cell]) + 0.1 * rng.normal(size=60_000)
+    names = np.array([f"cell {number}" for number in range(300)])
+    state = learned({"cell": names[cell], "action": action, "reward": reward})
+    assert np.mean(state.act_many({"cell": names}) == best) > 0.95

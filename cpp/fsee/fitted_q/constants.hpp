@@ -90,9 +90,9 @@ inline constexpr double kMostUnsupported = 0.1;
 inline constexpr double kMostMissed = 0.2, kFitDiscount = 0.9;
 // The level for taking propensities to show a confounder. A false alarm only widens the interval.
 inline constexpr double kConfoundingAlpha = 0.001;
-// The share of a gain over many steps that is in doubt, unless it is from a table. Smooth values
-// round off the peaks that a policy seeks, and a replayed step is only the nearest logged one. More
-// steps shrink the noise, but hardly this.
+// The share of a gain over many steps, or from amounts, that is in doubt unless it is from a table.
+// Smooth values round off the peaks that a policy seeks, and a replayed step is only the nearest
+// logged one. More steps shrink the noise, but hardly this.
 inline constexpr double kApproximationError = 0.15;
 // The interval is no narrower than this share of the spread of a return, as floats round. Rewards
 // spread by at least the second share of the largest.

@@ -168,7 +168,8 @@ Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
     linear_.emplace(bellman_, schedule_of(steps, design().width(), discount_), ridge_for, threads_);
   }
   Evaluation found = (*linear_)(policies);
-  if (steps.horizon != 1) found.margin += fitted::kApproximationError * std::abs(found.gain);
+  if (steps.horizon != 1 || steps.pooled)
+    found.margin += fitted::kApproximationError * std::abs(found.gain);
   return checked(std::move(found));
 }
 

@@ -16,6 +16,8 @@ _FEWEST_LABELS = 6
 """A curve can take any shape on fewer numbers."""
 _FEW_ACTIONS = 12
 """Up to this many numbers are planned on one by one, in their order."""
+_TABLED_ACTIONS = 32
+"""Up to this many are, if the state has more labels than fitted values can hold."""
 _REPEATS = 20
 """With fewer steps for each, actions that are numbers can only be amounts."""
 _MOST_STEPS = 20_000
@@ -50,7 +52,10 @@ def checked(data: EncodedLog, seed: int, threads: int) -> CheckedLog:
         sampled_steps(len(columns)), len(data.rows) if len(data.propensities) else _MOST_STEPS
     )
     seen = inputs.observe(data, range(len(columns)), steps, seed)
+    labelled = [f for f in numbered if _core.numbering_of_feature(seen, f) == "labels"]
     numbering = _numbering_of_action(data, seen) if many_numbers else ""
+    if numbering == "amounts" and _needs_tables(data, labelled):
+        numbering = ""
     if data.origins.merged_actions and numbering != "amounts":
         raise ValueError(
             f"There are over {MAX_ACTIONS:,} different actions, and nothing in the log follows "
@@ -62,11 +67,7 @@ def checked(data: EncodedLog, seed: int, threads: int) -> CheckedLog:
         given, data = data, with_checked_propensities(data, seed)
         seen = seen if data is given else inputs.observe(data, range(len(columns)), steps, seed)
         data, caused = without_caused_columns(data, seen, threads)
-    labelled = [
-        feature
-        for feature in numbered
-        if feature not in caused and _core.numbering_of_feature(seen, feature) == "labels"
-    ]
+    labelled = [feature for feature in labelled if feature not in caused]
     data = as_labels(data, labelled) if labelled else data
     inputs = Inputs.of(data, labels=numbering == "labels")
     return CheckedLog(data, inputs, numbering == "amounts", tuple(labelled), tuple(caused))
@@ -89,6 +90,21 @@ def _numbering_of_action(data: EncodedLog, seen: _core.Observations) -> str:
     if _REPEATS * len(data.action_labels) > len(data.rows) and not _are_whole(seen):
         return "amounts"
     return _core.numbering_of_action(seen) or ("" if _are_whole(seen) else "amounts")
+
+
+def _needs_tables(data: EncodedLog, labelled: list[int]) -> bool:
+    """Amounts are planned on fitted values, which pool rare labels. Tables keep them all apart."""
+    columns = list(enumerate(data.schema.columns))
+    if len(data.action_labels) > _TABLED_ACTIONS or any(
+        column.binned and feature not in labelled for feature, column in columns
+    ):
+        return False
+    return any(
+        len(np.unique(data.reals.now[feature]) if column.binned and data.reals else column.values)
+        > _core.MOST_INDICATORS
+        for feature, column in columns
+        if not column.identifier and (column.kind == "category" or feature in labelled)
+    )
 
 
 def _are_whole(seen: _core.Observations) -> bool:
