@@ -27,7 +27,7 @@ void bind_trajectories(py::module_& module) {
       .def_property_readonly("source", [](const Trajectories& own) { return copied(own.source); })
       .def_property_readonly("time", [](const Trajectories& own) { return copied(own.time); })
       .def_readonly("ordered", &Trajectories::ordered)
-      .def_readonly("dated", &Trajectories::dated)
+      .def_property_readonly("dated", &Trajectories::dated)
       .def_readonly("last_pays_apart", &Trajectories::last_pays_apart)
       .def_property_readonly("longest", [](const Trajectories& own) { return own.uncut.size(); })
       .def_readonly("horizon", &Trajectories::horizon)

@@ -148,6 +148,8 @@ void bind_verdict(py::module_& module) {
   py::class_<Verdict>(module, "Verdict")
       .def_property_readonly("doubt",
                              [](const Verdict& v) { return kDoubts[static_cast<size_t>(v.doubt)]; })
+      .def_property_readonly("novel_share",
+                             [](const Verdict& verdict) { return verdict.novelty.share; })
       .def_property_readonly("is_promising", &Verdict::is_promising)
       .def_property_readonly("gain", [](const Verdict& v) { return v.evaluation.gain; })
       .def_property_readonly(
@@ -163,6 +165,7 @@ void bind_verdict(py::module_& module) {
       .def_readonly("lead", &ConstantAction::lead)
       .def_readonly("lead_margin", &ConstantAction::lead_margin);
   py::class_<Drift>(module, "Drift")
+      .def_readonly("by_episode", &Drift::by_episode)
       .def_readonly("in_actions", &Drift::in_actions)
       .def_readonly("in_rewards", &Drift::in_rewards);
 }

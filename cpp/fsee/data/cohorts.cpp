@@ -33,7 +33,7 @@ std::vector<Row> cohorts_of(const Trajectories& steps, const Subset& clocks) {
     return places;
   };
   std::vector<Row> places;
-  if (!steps.dates.empty()) places = if_large(places_among_steps(steps.dates, steps.steps()));
+  if (steps.dated()) places = if_large(places_among_steps(steps.dates, steps.steps()));
   if (places.empty() && steps.uncut.size() >= kCalendarSteps) {
     places = if_large(places_among_steps(std::vector<double>(steps.time.begin(), steps.time.end()),
                                          steps.steps()));

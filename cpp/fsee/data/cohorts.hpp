@@ -12,7 +12,6 @@ class Cohorts {
   // `clocks` are those of the steps that can tell of time.
   Cohorts(const Trajectories& steps, const Subset& clocks);
 
-  bool empty() const { return sizes_.empty(); }
   // Each of these takes a value for each step.
   // Whether the cohorts' means vary clearly, and by half as much again as chance would make them.
   bool differ_in(std::span<const double> values) const;

@@ -149,7 +149,8 @@ std::vector<double> ranks_of(const LoggedSteps& log, const std::vector<Run>& run
 }  // namespace
 
 Trajectories::Trajectories(const LoggedSteps& log, size_t most_steps, std::uint64_t seed)
-    : choices(log.choices), ordered(!log.following.empty()), dated(!log.times.empty()) {
+    : choices(log.choices), ordered(!log.following.empty()) {
+  const bool dated = !log.times.empty();
   require_steps(log);
   const std::vector<Run> runs = runs_of(log);
   const size_t longest = std::ranges::max_element(runs, {}, &Run::size)->size();

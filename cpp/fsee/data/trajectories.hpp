@@ -32,6 +32,10 @@ struct Trajectories {
   size_t steps() const { return actions.size(); }
   size_t points() const { return previous.size(); }
   size_t episodes() const { return starts.size(); }
+  size_t length(size_t episode) const {
+    return (episode + 1 < episodes() ? starts[episode + 1] : steps()) - starts[episode];
+  }
+  bool dated() const { return !dates.empty(); }
   // Whether the horizon ends the episode after this step, whatever happens in it.
   bool is_last(size_t step) const { return time[step] + 1 == horizon; }
   // Whether the step after it is in its episode.
@@ -60,7 +64,6 @@ struct Trajectories {
   std::vector<std::int64_t> early_cuts;
   // For each step of an episode, the share of those not terminated there that are not cut there.
   std::vector<double> uncut;
-  bool dated = false;  // whether the log says when its steps were taken
 
   // By point.
   std::vector<std::int64_t> source;  // the log's step that was taken there, or that led there
@@ -69,7 +72,7 @@ struct Trajectories {
   // What the world may drift with: the order of the episodes, if there are several, and the time of
   // the step, if episodes are dated or in pieces.
   std::vector<std::vector<double>> clocks;
-  std::vector<double> dates;  // empty unless the log is dated
+  std::vector<double> dates;  // empty unless the log says when its steps were taken
 
   // By step.
   std::vector<Code> actions;

@@ -18,6 +18,7 @@ double deviation_of(std::span<const double> values) {
 
 Bellman::Bellman(const Trajectories& steps, std::span<const Code> usual)
     : steps_(steps),
+      usual_(usual),
       rewards_(steps.rewards),
       weights_(steps.steps()),
       unconfounding_(steps.steps(), 1) {
@@ -29,7 +30,7 @@ Bellman::Bellman(const Trajectories& steps, std::span<const Code> usual)
     weights_[i] = known || steps.is_last(i) ? 1 : 0;
   }
   if (steps.ordered) weigh_terminations();
-  if (!steps.propensities.empty()) weigh_by_propensities(usual);
+  if (!steps.propensities.empty()) weigh_by_propensities();
 }
 
 // A step that goes on is lost if its episode is cut there, while one that terminates never is. So
@@ -48,10 +49,10 @@ void Bellman::weigh_terminations() {
 
 // Inverse propensities make the action independent of whatever guided it, logged or not. They are
 // scaled to a mean of 1 for each action on and off the rule, where they would only add variance.
-void Bellman::weigh_by_propensities(std::span<const Code> usual) {
+void Bellman::weigh_by_propensities() {
   const double most = std::sqrt(static_cast<double>(weights_.size()));
   const auto cell = [&](size_t i) {
-    return 2 * steps_.actions[i] + (steps_.actions[i] == usual[i]);
+    return 2 * steps_.actions[i] + (steps_.actions[i] == usual_[i]);
   };
   const auto inverse = [&](size_t i) { return 1 / std::max(steps_.propensities[i], 1e-12); };
   std::vector<std::pair<double, double>> sums(2 * steps_.choices);

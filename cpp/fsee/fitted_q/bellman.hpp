@@ -12,10 +12,11 @@ using Fold = std::optional<size_t>;  // that is held out, if any is
 // Rewards are divided by `scale()`, so that values fit in floats.
 class Bellman {
  public:
-  // Keeps a reference to `steps`. `usual` is the logging policy's likeliest action at each point.
+  // Keeps references. `usual` is the logging policy's likeliest action at each point.
   Bellman(const Trajectories& steps, std::span<const Code> usual);
 
   const Trajectories& steps() const { return steps_; }
+  std::span<const Code> usual() const { return usual_; }
   double scale() const { return scale_; }
   std::span<const double> rewards() const { return rewards_; }
   size_t fold_of(size_t step) const;
@@ -35,9 +36,10 @@ class Bellman {
 
  private:
   void weigh_terminations();
-  void weigh_by_propensities(std::span<const Code> usual);
+  void weigh_by_propensities();
 
   const Trajectories& steps_;
+  std::span<const Code> usual_;
   double scale_;
   std::vector<double> rewards_, weights_, unconfounding_;
 };

@@ -41,6 +41,8 @@ inline constexpr double kSlopeShare = 0.45, kBendShare = 0.15, kOwnShare = 0.2;
 inline constexpr size_t kMostSlopes = 3;
 // A table's cell is shrunk to its state's mean, and that to the whole's, by this many rows.
 inline constexpr double kTableRidge = 0.25;
+// The shift of the values at a judged policy's actions is shrunk to 0 by this many rows.
+inline constexpr double kTargetRidge = 1;
 // Values are tabled if at most this share of the steps is the only visit to its state. That share
 // is the chance that a new step finds its state unknown.
 inline constexpr double kMostSingletons = 0.03;
@@ -90,10 +92,6 @@ inline constexpr double kMostUnsupported = 0.1;
 inline constexpr double kMostMissed = 0.2, kFitDiscount = 0.9;
 // The level for taking propensities to show a confounder. A false alarm only widens the interval.
 inline constexpr double kConfoundingAlpha = 0.001;
-// The share of a gain over many steps, or from amounts, that is in doubt unless it is from a table.
-// Smooth values round off the peaks that a policy seeks, and a replayed step is only the nearest
-// logged one. More steps shrink the noise, but hardly this.
-inline constexpr double kApproximationError = 0.15;
 // The interval is no narrower than this share of the spread of a return, as floats round. Rewards
 // spread by at least the second share of the largest.
 inline constexpr double kNarrowest = 1e-3, kLeastSpread = 1e-7;
@@ -105,6 +103,8 @@ inline constexpr double kNarrowest = 1e-3, kLeastSpread = 1e-7;
 inline constexpr double kNearlyExact = 0.25;
 inline constexpr size_t kCalibrationSteps = 1000;
 inline constexpr float kFarMultiple = 1.5;
+// The share of a gain that is in doubt, since a replayed step is only the nearest logged one.
+inline constexpr double kReplayError = 0.1;
 // The logged steps whose episodes are replayed, and the episodes that are in any case.
 inline constexpr size_t kReplayedSteps = 40'000, kFewestReplays = 40;
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/fitted_q/held_out_fold.hpp"
@@ -13,10 +12,6 @@ namespace {
 
 using namespace fitted;
 using Numbers = std::vector<double>;
-
-double sum_of(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0);
-}
 
 // Student's 97.5% point, by the first two terms of its series in 1 / freedom.
 double critical_t(double freedom) {

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/fitted_q/menu.hpp"
+#include "fsee/fitted_q/targeted.hpp"
 
 namespace fsee {
 namespace {
@@ -22,6 +24,12 @@ class FoldScorer {
         step_weights_{bellman.weights(false, {}), bellman.weights(true, {})} {
     for (Row i = 0; i < steps_.steps(); ++i)
       (bellman.fold_of(i) == fold ? out.steps : entering_[schedule.entry[i]]).push_back(i);
+    for (size_t part = 0; part < parts.size(); ++part) {
+      if (!parts[part].smoother) continue;
+      smoothers_[part] =
+          std::make_unique<TargetedSmoother>(*parts[part].smoother, bellman, parts[part].weights,
+                                             part == 1 ? policy.front() : policy.back());
+    }
   }
 
   // With one step and its propensities, the weights are known.
@@ -42,19 +50,19 @@ class FoldScorer {
     for (size_t stage = 0; stage < schedule_.stages(); ++stage) {
       checkpoint();
       const Evaluator::Part& part = parts_[part_at(stage)];
+      const Smoother& smoother = *smoothers_[part_at(stage)];
       for (const Row i : entering_[stage]) {
         mass[i] += i > 0 && steps_.goes_on(i - 1) ? bellman_.unconfounding(i - 1) : 1;
         logged[i] = bellman_.unconfounding(i);
         ++entered;
       }
-      out_.unsupported += part.smoother->unsupported(actions_at(stage), mass);
-      std::vector<double> carried = part.smoother->solve(actions_at(stage), mass);
-      if (!entering_[stage].empty()) {
-        const std::vector<double> own = part.smoother->solve(steps_.actions, logged);
-        std::ranges::transform(carried, own, carried.begin(), std::minus());
-      }
+      out_.unsupported += smoother.unsupported(actions_at(stage), mass);
+      std::vector<double> carried = smoother.sums(actions_at(stage), mass);
+      if (!entering_[stage].empty())
+        std::ranges::transform(carried, smoother.sums(steps_.actions, logged), carried.begin(),
+                               std::minus());
       for (const Row i : entering_[stage]) logged[i] = 0;
-      const std::vector<double> ratios = part.smoother->predict(carried, steps_.actions);
+      const std::vector<double> ratios = smoother.predict(smoother.solve(carried), steps_.actions);
 
       std::vector<float>& own = weights_.emplace_back(out_.steps.size());
       for (size_t j = 0; j < own.size(); ++j) {
@@ -79,11 +87,12 @@ class FoldScorer {
     for (const Row i : out_.steps) held_out_actions[i] = steps_.actions[i];
     for (size_t stage = schedule_.stages(); stage-- > 0;) {
       const Evaluator::Part& part = parts_[part_at(stage)];
+      const Smoother& smoother = *smoothers_[part_at(stage)];
       const std::vector<double> targets = bellman_.targets(values, schedule_.going_on[stage]);
-      const Smoothed fit(*part.smoother, steps_.actions, part.weights, targets);
-      values = fit.at(*part.smoother, actions_at(stage));
+      const Smoothed fit(smoother, steps_.actions, part.weights, targets);
+      values = fit.at(smoother, actions_at(stage));
       // The weights are those of the linear fit, so its errors must not be bounded too.
-      const std::vector<double> logged = fit.at(*part.smoother, held_out_actions);
+      const std::vector<double> logged = fit.at(smoother, held_out_actions);
       fit.bound(values);
       score_stage(stage, targets, values, logged);
     }
@@ -94,7 +103,7 @@ class FoldScorer {
     return steps_.last_pays_apart && stage + 1 == schedule_.stages() ? 1 : 0;
   }
   const std::vector<Code>& actions_at(size_t stage) const {
-    return policy_[std::min(schedule_.stages() - 1 - stage, policy_.size() - 1)];
+    return policy_[stage_at(stage, schedule_.stages(), policy_.size())];
   }
 
   void score_stage(size_t stage, std::span<const double> targets, std::span<const double> values,
@@ -127,9 +136,10 @@ class FoldScorer {
   const Evaluator::Parts& parts_;
   const StagedActions& policy_;
   FoldScores& out_;
-  std::vector<std::vector<Row>> entering_;           // the steps that are not held out, by stage
-  std::array<std::vector<double>, 2> step_weights_;  // by part, with no fold held out
-  std::vector<std::vector<float>> weights_;          // by stage, and then by held-out step
+  std::array<std::unique_ptr<Smoother>, 2> smoothers_;  // by part
+  std::vector<std::vector<Row>> entering_;              // the steps that are not held out, by stage
+  std::array<std::vector<double>, 2> step_weights_;     // by part, with no fold held out
+  std::vector<std::vector<float>> weights_;             // by stage, and then by held-out step
 };
 
 }  // namespace

@@ -2,7 +2,24 @@
 
 #include <algorithm>
 
+#include "fsee/fitted_q/bellman.hpp"
+
 namespace fsee {
+
+std::vector<float> coordinates_of(const Observed& column) {
+  constexpr double kApart = 4;
+  std::vector<double> present = column.values;
+  std::erase_if(present, [](double value) { return std::isnan(value); });
+  std::vector<float> coordinates(column.values.size());
+  if (present.empty()) return coordinates;
+  const double spread = column.labels ? 0 : deviation_of(present);
+  const double unit = spread > 0 ? spread : 1 / kApart;
+  const double lowest = std::ranges::min(present);
+  std::ranges::transform(column.values, coordinates.begin(), [&](double value) {
+    return static_cast<float>(std::isnan(value) ? -kApart : (value / 2 - lowest / 2) / unit * 2);
+  });
+  return coordinates;
+}
 namespace {
 
 constexpr size_t kLeafPoints = 12;

@@ -5,12 +5,15 @@
 #include <cmath>
 #include <span>
 
-#include "fsee/base/types.hpp"
+#include "fsee/data/observations.hpp"
 
 namespace fsee {
 
 inline constexpr size_t kMostDimensions = 8;
 using Place = std::array<float, kMostDimensions>;  // unused dimensions are 0
+
+// A column in deviations. Labels lie several apart, and a missing value as far below all others.
+std::vector<float> coordinates_of(const Observed& column);
 
 class NearestPoints {
  public:

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "fsee/fitted_q/constants.hpp"
@@ -15,9 +14,7 @@ class Evidence {
  public:
   Evidence(const Design& design, const ActionPrior& prior, const WeightedSteps& steps,
            std::span<const double> targets)
-      : design_(design),
-        grams_(steps.grams),
-        total_(std::accumulate(steps.weights.begin(), steps.weights.end(), 0.0)) {
+      : design_(design), grams_(steps.grams), total_(sum_of(steps.weights)) {
     const double mean = dot(steps.weights, targets) / std::max(total_, 1e-300);
     std::vector<double> amounts(targets.size());
     for (size_t i = 0; i < targets.size(); ++i) {
@@ -30,10 +27,7 @@ class Evidence {
   double operator()(const ActionPrior& prior) const {
     if (squares_ == 0) return 0;
     const ActionRidge ridge(design_, prior, grams_);
-    const std::vector<double> coefficients = ridge.solve(sums_);
-    double left = squares_;
-    for (size_t cell = 0, width = design_.width(); cell < sums_.rows(); ++cell)
-      left -= dot(std::span(coefficients).subspan(cell * width, width), sums_[cell].first(width));
+    const double left = squares_ - dot(ridge.solve(sums_), sums_);
     return -(total_ * std::log(std::max(left, 1e-6 * squares_)) + ridge.log_determinant()) / 2;
   }
 
@@ -41,7 +35,7 @@ class Evidence {
   const Design& design_;
   const std::vector<Matrix>& grams_;
   double total_, squares_ = 0;
-  Matrix sums_;
+  std::vector<double> sums_;
 };
 
 }  // namespace

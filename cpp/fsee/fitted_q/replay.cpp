@@ -4,30 +4,11 @@
 #include <numeric>
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/fitted_q/menu.hpp"
 #include "fsee/terms/cholesky.hpp"
 #include "fsee/terms/response.hpp"
 
 namespace fsee {
-namespace {
-
-// In deviations. Labels are that many apart, and a missing value lies well below the rest.
-void add_dimension(const Observed& column, size_t dimension, std::vector<Place>& places) {
-  constexpr double kApart = 4;
-  std::vector<double> present;
-  std::ranges::copy_if(column.values, std::back_inserter(present),
-                       [](double v) { return !std::isnan(v); });
-  const double spread = present.empty() ? 0 : deviation_of(present);
-  if (spread == 0 || !std::isfinite(spread)) return;
-  const double unit = column.labels ? 1 / kApart : spread;
-  const double lowest = std::ranges::min(present);
-  for (size_t i = 0; i < places.size(); ++i) {
-    const double value = column.values[i];
-    places[i][dimension] =
-        static_cast<float>(std::isnan(value) ? -kApart : (value - lowest) / unit);
-  }
-}
-
-}  // namespace
 
 std::optional<Replay> Replay::of(const Trajectories& steps, std::span<const Observed> state) {
   const auto moves_freely = [&](const Observed& column) {
@@ -40,7 +21,10 @@ std::optional<Replay> Replay::of(const Trajectories& steps, std::span<const Obse
       std::ranges::none_of(state, moves_freely))
     return std::nullopt;
   std::vector<Place> places(steps.points());
-  for (size_t d = 0; d < state.size(); ++d) add_dimension(state[d], d, places);
+  for (size_t d = 0; d < state.size(); ++d) {
+    for (size_t i = 0; const float coordinate : coordinates_of(state[d]))
+      places[i++][d] = coordinate;
+  }
   Replay replay(steps, std::move(places));
   replay.fit_slopes(state.size());
   if (!replay.calibrate() || !replay.foretells_terminations()) return std::nullopt;
@@ -150,7 +134,7 @@ Replay::Episode Replay::run(Row start, const StagedActions* policy, std::span<do
     const Row here = all_.nearest(place).number;
     const Code choice = policy == nullptr
                             ? steps_.actions[here]
-                            : (*policy)[std::min(longest - 1 - time, policy->size() - 1)][here];
+                            : (*policy)[stage_at(time, longest, policy->size())][here];
     const auto [like, distance] = by_choice_[choice].nearest(place);
     total.reward += share * steps_.rewards[like];
     uses[like] += policy == nullptr ? -share : share;
@@ -193,7 +177,7 @@ Evaluation Replay::operator()(std::span<const StagedActions> policies) const {
   const double luck =
       2 * unit * std::sqrt(reward_noise_ * dot(uses, uses)) / static_cast<double>(count);
   found.margin = std::hypot(margin_of(found.scores), luck) + std::abs(drift) +
-                 fitted::kApproximationError * std::abs(found.gain);
+                 fitted::kReplayError * std::abs(found.gain);
   found.unsupported /= steps;
   set_limits(steps_, found);
   return found;

@@ -157,41 +157,38 @@ void ActionRidge::add_loaded(size_t cell, size_t k, std::span<const double> from
     to[f] += loading * from[f] / (k == 0 ? roots_[f] * roots_[f] : roots_[f]);
 }
 
-Matrix cell_sums(const Design& design, const ActionPrior& prior, std::span<const Code> actions,
-                 std::span<const double> amounts) {
+std::vector<double> cell_sums(const Design& design, const ActionPrior& prior,
+                              std::span<const Code> actions, std::span<const double> amounts) {
   Matrix sums(prior.loadings.rows(), design.stride());
   const auto add_row = kernels().add_row;
   for (size_t i = 0; i < amounts.size(); ++i) {
     if (amounts[i] != 0) add_row(design.row(i), amounts[i], sums[prior.cell(i, actions[i])].data());
   }
-  return sums;
+  std::vector<double> unpadded;
+  for (size_t cell = 0; cell < sums.rows(); ++cell)
+    std::ranges::copy(sums[cell].first(design.width()), std::back_inserter(unpadded));
+  return unpadded;
 }
 
-std::vector<double> ActionRidge::solve(Matrix sums) const {
+std::vector<double> ActionRidge::solve(std::vector<double> sums) const {
   const size_t width = design_.width();
   const size_t parts = prior_.loadings.columns();
   std::vector<double> shared(shared_.size());
   for (size_t cell = 0; cell < own_.size(); ++cell) {
-    const auto alone = own_[cell].solve({sums[cell].begin(), sums[cell].begin() + width});
+    const auto of_cell = std::span(sums).subspan(cell * width, width);
+    const auto alone = own_[cell].solve({of_cell.begin(), of_cell.end()});
     for (size_t k = 0; k < parts; ++k)
       add_loaded(cell, k, alone, std::span(shared).subspan(k * width));
   }
   shared = shared_.solve(std::move(shared));
-  std::vector<double> coefficients;
   for (size_t cell = 0; cell < own_.size(); ++cell) {
-    const auto own = sums[cell].first(width);
+    const auto own = std::span(sums).subspan(cell * width, width);
     for (size_t k = 0; k < parts; ++k)
       add_loaded(cell, k, std::span(shared).subspan(k * width), own);
     own_[cell].whiten(own);
     own_[cell].unwhiten(own);
-    coefficients.insert(coefficients.end(), own.begin(), own.end());
   }
-  return coefficients;
-}
-
-std::vector<double> ActionRidge::solve(std::span<const Code> actions,
-                                       std::span<const double> amounts) const {
-  return solve(cell_sums(design_, prior_, actions, amounts));
+  return sums;
 }
 
 double ActionRidge::log_determinant() const {

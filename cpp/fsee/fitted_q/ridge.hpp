@@ -30,9 +30,9 @@ struct ActionPrior {
 std::vector<Matrix> cell_grams(const Design& design, const ActionPrior& prior,
                                std::span<const Code> actions, std::span<const double> weights);
 
-// For each cell, the sum of amounts times f over its points.
-Matrix cell_sums(const Design& design, const ActionPrior& prior, std::span<const Code> actions,
-                 std::span<const double> amounts);
+// By cell and then feature, the sum of amounts times f over the cell's points.
+std::vector<double> cell_sums(const Design& design, const ActionPrior& prior,
+                              std::span<const Code> actions, std::span<const double> amounts);
 
 // The cells' own parts are eliminated first, so the work is linear in the number of actions.
 class ActionRidge final : public Smoother {
@@ -43,13 +43,14 @@ class ActionRidge final : public Smoother {
               std::span<const double> weights)
       : ActionRidge(design, prior, cell_grams(design, prior, actions, weights)) {}
 
-  // G^-1 times some `cell_sums`.
-  std::vector<double> solve(Matrix sums) const;
   // Of G times the prior's covariance. It is what a wider prior costs in the log evidence, twice.
   double log_determinant() const;
 
-  std::vector<double> solve(std::span<const Code> actions,
-                            std::span<const double> amounts) const override;
+  std::vector<double> sums(std::span<const Code> actions,
+                           std::span<const double> amounts) const override {
+    return cell_sums(design_, prior_, actions, amounts);
+  }
+  std::vector<double> solve(std::vector<double> sums) const override;
   std::vector<double> predict(std::span<const double> coefficients,
                               std::span<const Code> actions) const override;
 

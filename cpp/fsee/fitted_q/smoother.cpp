@@ -1,7 +1,6 @@
 #include "fsee/fitted_q/smoother.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/terms/cholesky.hpp"
@@ -11,7 +10,7 @@ namespace fsee {
 Smoothed::Smoothed(const Smoother& smoother, std::span<const Code> actions,
                    std::span<const double> weights, std::span<const double> targets) {
   checkpoint();
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double total = sum_of(weights);
   mean = total > 0 ? dot(weights, targets) / total : 0;
   std::vector<double> amounts(weights.size());
   lowest = highest = mean;
@@ -20,7 +19,7 @@ Smoothed::Smoothed(const Smoother& smoother, std::span<const Code> actions,
     const double seen = weights[i] > 0 ? targets[i] : mean;
     lowest = std::min(lowest, seen), highest = std::max(highest, seen);
   }
-  coefficients = smoother.solve(actions, amounts);
+  coefficients = smoother.solve(smoother.sums(actions, amounts));
 }
 
 std::vector<double> Smoothed::at(const Smoother& smoother, std::span<const Code> actions) const {

@@ -15,11 +15,14 @@ class Smoother {
 
   virtual ~Smoother() = default;
 
-  // G^-1 times the sum of amounts[i] f(i, actions[i]). For weighted targets at the logged actions
-  // these are the coefficients of their fit. For a distribution over points they are those of the
-  // weights that carry the logged steps to it.
-  virtual std::vector<double> solve(std::span<const Code> actions,
-                                    std::span<const double> amounts) const = 0;
+  // The sum of amounts[i] f(i, actions[i]).
+  virtual std::vector<double> sums(std::span<const Code> actions,
+                                   std::span<const double> amounts) const = 0;
+
+  // G^-1 times such sums. For weighted targets at the logged actions these are the coefficients of
+  // their fit. For a distribution over points they are those of the weights that carry the logged
+  // steps to it.
+  virtual std::vector<double> solve(std::vector<double> sums) const = 0;
 
   // The coefficients times f(i, actions[i]).
   virtual std::vector<double> predict(std::span<const double> coefficients,

@@ -64,10 +64,10 @@ void JointStates::index_places(size_t choices) {
 
 TabularRidge::TabularRidge(const JointStates& joint, std::span<const Code> actions,
                            std::span<const double> weights)
-    : joint_(joint), counts_(summed(actions, weights)) {}
+    : joint_(joint), counts_(TabularRidge::sums(actions, weights)) {}
 
-std::vector<double> TabularRidge::summed(std::span<const Code> actions,
-                                         std::span<const double> amounts) const {
+std::vector<double> TabularRidge::sums(std::span<const Code> actions,
+                                       std::span<const double> amounts) const {
   std::vector<double> sums(joint_.pairs() + joint_.states());
   for (size_t i = 0; i < amounts.size(); ++i) {
     if (amounts[i] != 0) sums[joint_.place(i, actions[i])] += amounts[i];
@@ -77,10 +77,8 @@ std::vector<double> TabularRidge::summed(std::span<const Code> actions,
 
 // What a level's own part does not absorb is passed up, and each level's value then comes back
 // down.
-std::vector<double> TabularRidge::solve(std::span<const Code> actions,
-                                        std::span<const double> amounts) const {
+std::vector<double> TabularRidge::solve(std::vector<double> sums) const {
   using fitted::kTableRidge;
-  std::vector<double> sums = summed(actions, amounts);
   std::vector<double> counts = counts_;
   double whole_sum = 0;
   double whole_count = 1 / fitted::kSharedVariance;

@@ -37,15 +37,14 @@ class TabularRidge final : public Smoother {
   TabularRidge(const JointStates& joint, std::span<const Code> actions,
                std::span<const double> weights);
 
-  std::vector<double> solve(std::span<const Code> actions,
-                            std::span<const double> amounts) const override;
+  std::vector<double> sums(std::span<const Code> actions,
+                           std::span<const double> amounts) const override;
+  std::vector<double> solve(std::vector<double> sums) const override;
   std::vector<double> predict(std::span<const double> coefficients,
                               std::span<const Code> actions) const override;
   double unsupported(std::span<const Code> actions, std::span<const double> amounts) const override;
 
  private:
-  std::vector<double> summed(std::span<const Code> actions, std::span<const double> amounts) const;
-
   const JointStates& joint_;
   std::vector<double> counts_;
 };

@@ -45,6 +45,10 @@ inline constexpr size_t kMostPeriods = 48;
 // Actions are compared within cohorts if this share of the pairs in one took different choices.
 inline constexpr double kLeastMixture = 0.03;
 
+// The halves of episodes are linked if their steps correlate by this much, and by this many
+// standard errors. Three such links must hold at once, so each needs few.
+inline constexpr double kLeastLeaning = 0.02, kLeaningErrors = 2;
+
 // Propensities.
 
 // A sum of inverses is wrong if it is off by this many standard errors and by this share, since

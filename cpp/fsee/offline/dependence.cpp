@@ -9,7 +9,7 @@ Dependence::Dependence(Inputs& inputs, Response response, Subset fixed, double s
     : variables_(inputs.variables()),
       response_(std::move(response)),
       fixed_(std::move(fixed)),
-      clocks_(inputs.clocks()),
+      confounders_(inputs.confounders()),
       threads_(threads),
       found_{Regression(variables_, response_)},
       plain_error_(spread * found_.model.deviance()) {
@@ -19,7 +19,7 @@ Dependence::Dependence(Inputs& inputs, Response response, Subset fixed, double s
 void Dependence::continue_from(Sum start, const Subset& candidates, InteractionProposer* proposer) {
   found_ = find_sum(
       variables_, response_,
-      {.candidates = joined(allowed_ ? common(candidates, *allowed_) : candidates, clocks_),
+      {.candidates = joined(allowed_ ? common(candidates, *allowed_) : candidates, confounders_),
        .start = std::move(start),
        .fixed = fixed_,
        .partners = fixed_,
@@ -38,7 +38,9 @@ double Dependence::explained() const {
   return 1 - found_.model.deviance() / Regression(variables_, response_).deviance();
 }
 
-Subset Dependence::parents() const { return without(features_of(sum()), joined(fixed_, clocks_)); }
+Subset Dependence::parents() const {
+  return without(features_of(sum()), joined(fixed_, confounders_));
+}
 
 std::vector<Link> Dependence::links() const {
   std::vector<Link> all;

@@ -40,7 +40,7 @@ class Dependence {
 
   Variables& variables_;
   Response response_;
-  Subset fixed_, clocks_;
+  Subset fixed_, confounders_;
   int threads_;
   FoundSum found_;
   double plain_error_;

@@ -9,6 +9,7 @@
 #include "fsee/fitted_q/constants.hpp"
 #include "fsee/logger/constants.hpp"
 #include "fsee/offline/constants.hpp"
+#include "fsee/offline/leanings.hpp"
 #include "fsee/terms/regression.hpp"
 
 namespace fsee {
@@ -181,7 +182,7 @@ std::vector<std::vector<double>> cohort_features(const LoggedChoices& choices,
 Sorting::Sorting(const Observations& seen) {
   const Trajectories& steps = seen.trajectories();
   clocks = first_features(steps.clocks.size());
-  if (steps.dated || clocks.empty()) return;
+  if (steps.dated() || clocks.empty()) return;
   const std::vector<Row> order = steps_by(steps, steps.clocks[0]);
   const auto switches = std::ranges::count_if(std::span(order).subspan(1), [&](const Row& i) {
     return steps.actions[i] != steps.actions[*(&i - 1)];
@@ -199,7 +200,8 @@ Sorting::Sorting(const Observations& seen) {
   if (misleads) clocks.erase(clocks.begin());
 }
 
-Drift::Drift(const LoggedChoices& choices, const Subset& clocks) {
+Drift::Drift(const Observations& seen, const LoggedChoices& choices, const Subset& clocks,
+             const Subset& inputs) {
   const Trajectories& steps = choices.steps;
   require_features(clocks, steps.clocks.size());
   InputValues read;
@@ -215,7 +217,7 @@ Drift::Drift(const LoggedChoices& choices, const Subset& clocks) {
   const std::vector<Row> leaves = tree.leaves(read, steps.points());
   fixes_actions = in_actions && share_of_departures(steps, leaves) < logger::kLeastDepartures;
   // An undated log with one action after another, and no trend within any, was only sorted.
-  if (fixes_actions && !steps.dated && !in_rewards) {
+  if (fixes_actions && !steps.dated() && !in_rewards) {
     in_actions = fixes_actions = false;
     features.clear();
   }
@@ -223,12 +225,15 @@ Drift::Drift(const LoggedChoices& choices, const Subset& clocks) {
     features.push_back(std::move(feature));
     in_actions = in_rewards = by_cohort = true;
   }
-  if (!in_actions) return;
-  periods.assign(leaves.begin(), leaves.end());
-  for (size_t node = 0; node < tree.nodes.size(); ++node) {
-    if (node == 0 || tree.nodes[node].children() > 0) continue;
+  if (in_actions) periods.assign(leaves.begin(), leaves.end());
+  for (size_t node = 1; node < tree.nodes.size() && in_actions; ++node) {
+    if (tree.nodes[node].children() > 0) continue;
     std::vector<double>& own = features.emplace_back(leaves.size());
     std::ranges::transform(leaves, own.begin(), [&](Row leaf) { return leaf == node ? 1 : 0; });
+  }
+  for (std::vector<double>& leaning : leanings_of(seen, inputs, features)) {
+    features.push_back(std::move(leaning));
+    by_episode = true;
   }
 }
 

@@ -18,13 +18,16 @@ struct Sorting {
 };
 
 struct Drift {
-  Drift(const LoggedChoices& choices, const Subset& clocks);
+  // `inputs` are what may explain the actions and the rewards besides.
+  Drift(const Observations& seen, const LoggedChoices& choices, const Subset& clocks,
+        const Subset& inputs);
 
-  std::vector<std::vector<double>>
-      features;                 // each by point: curves of the clocks, and the periods
+  // Each by point: curves of the clocks, the cohorts' means, the periods and the leanings.
+  std::vector<std::vector<double>> features;
   std::vector<double> periods;  // by point; the logging policy is steady within each
   bool in_actions = false, in_rewards = false;
-  bool by_cohort = false;      // whether the features tell more than the periods do
+  bool by_cohort = false;      // whether actions are compared within cohorts
+  bool by_episode = false;     // or within episodes, by their leanings
   bool fixes_actions = false;  // whether each period all but always took one action
 };
 

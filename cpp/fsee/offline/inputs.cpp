@@ -34,15 +34,10 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
   std::ranges::sort(wanted);
   variables_.resize(wanted.back() + 1);
   require_features(clocks, steps.clocks.size());
-  const auto add_clock = [&](std::span<const double> values) {
-    if (!few_values(values.first(steps.steps()), 2).empty()) return;
-    clocks_.push_back(static_cast<int>(variables_.size()));
-    variables_.emplace_back(values.first(steps.steps()));
-  };
-  for (const int clock : clocks) add_clock(steps.clocks[clock]);
-  if (const Cohorts cohorts(steps, clocks); cohorts.differ_in(steps.rewards))
-    add_clock(cohorts.means_of_others(steps.rewards));
   variables_.emplace_back();
+  for (const int clock : clocks) add_confounder(steps.clocks[clock]);
+  if (const Cohorts cohorts(steps, clocks); cohorts.differ_in(steps.rewards))
+    add_confounder(cohorts.means_of_others(steps.rewards));
   codes_.resize(wanted.size());
   std::vector<char> varies(wanted.size());
   parallel_for(wanted.size(), threads, [&](size_t i, int) {
@@ -71,6 +66,14 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
     if (varies[i] != 0) varying_.push_back(wanted[i]);
   }
   action_ = common(varying_, seen.action());
+}
+
+void Inputs::add_confounder(std::span<const double> values) {
+  values = values.first(seen_.trajectories().steps());
+  if (!few_values(values, 2).empty()) return;
+  confounders_.push_back(static_cast<int>(variables_.size()) - 1);
+  variables_.back() = Variable(values);
+  variables_.emplace_back();
 }
 
 Subset Inputs::candidates(int max_lag) const {

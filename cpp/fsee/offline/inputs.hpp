@@ -28,15 +28,16 @@ class Inputs {
   Subset candidates(int max_lag) const;
   // The parts of that action which vary.
   const Subset& action() const { return action_; }
-  // The variables of those clocks, and of the mean reward in each step's cohort, which follow the
-  // inputs. They can explain, but are no parents.
-  const Subset& clocks() const { return clocks_; }
+  // Variables that may explain an outcome, but are no parents: the clocks, the mean reward in each
+  // step's cohort, and any that are added.
+  const Subset& confounders() const { return confounders_; }
+  void add_confounder(std::span<const double> values);
 
  private:
   const Observations& seen_;
   Variables variables_;
   std::vector<std::vector<Code>> codes_;  // which the variables view
-  Subset varying_, action_, clocks_;
+  Subset varying_, action_, confounders_;
 };
 
 // Classes if `outcome` has labels or few values, and otherwise a number. `rows`

@@ -18,9 +18,7 @@ Schedule schedule_of(const Trajectories& steps, size_t width, double discount) {
   return {steps, std::max(fitted::kShortestWindow, window), discount};
 }
 
-// What a policy may lose, for each episode, in those that meet a label which no other did. New
-// episodes meet new labels about as often, and it knows nothing of what to do there.
-double loss_to_new_labels(const Observations& seen, const Subset& state) {
+Novelty novelty_of(const Observations& seen, const Subset& state) {
   const Trajectories& steps = seen.trajectories();
   std::vector<bool> novel(steps.episodes());
   for (const int input : state) {
@@ -36,19 +34,21 @@ double loss_to_new_labels(const Observations& seen, const Subset& state) {
       if (episode != Trajectories::kNone) novel[episode] = true;
     }
   }
-  // It may never end such an episode, and so pay the median reward for as long as the longest.
+  // A policy may never end such an episode, and so pay the median reward for as long as the
+  // longest.
   std::vector<double> rewards = steps.rewards;
   std::ranges::nth_element(rewards, rewards.begin() + std::ssize(rewards) / 2);
   const double stuck = rewards[rewards.size() / 2] * static_cast<double>(steps.uncut.size());
-  return std::max(0.0, steps.logged_return - stuck) *
-         static_cast<double>(std::ranges::count(novel, true)) / static_cast<double>(novel.size());
+  const double share =
+      static_cast<double>(std::ranges::count(novel, true)) / static_cast<double>(novel.size());
+  return {share, share * std::max(0.0, steps.logged_return - stuck)};
 }
 
 }  // namespace
 
 bool Verdict::is_promising() const {
   return (doubt == Doubt::kNone || doubt == Doubt::kUnordered) &&
-         evaluation.gain > offline::kPromisingShare * evaluation.margin;
+         evaluation.gain > offline::kPromisingShare * (evaluation.margin - novelty.loss);
 }
 
 // Steps that followed the rule differ from the others in ways that the features may miss. Fitted
@@ -63,7 +63,7 @@ PolicyJudge::PolicyJudge(const Observations& seen, const LoggedChoices& choices,
       inputs_(inputs),
       discount_(discount),
       threads_(threads),
-      novelty_(loss_to_new_labels(seen, whole.state)),
+      novelty_(novelty_of(seen, whole.state)),
       bellman_(choices.steps, choices.usual),
       prior_(choices.parts, choices.steps.pooled ? std::span<const Code>() : choices.usual) {
   const Trajectories& steps = choices.steps;
@@ -96,7 +96,7 @@ const Design& PolicyJudge::design() {
 }
 
 std::optional<JointStates> PolicyJudge::joint_of(const Subset& inputs) const {
-  if (drift_.by_cohort) return std::nullopt;
+  if (drift_.by_cohort || drift_.by_episode) return std::nullopt;
   InputValues values = values_of(seen_, inputs);
   if (drift_.in_actions) values[-1] = drift_.periods;
   return JointStates::of(values, choices_.steps);
@@ -135,8 +135,8 @@ Verdict PolicyJudge::checked(Evaluation found) const {
   } else if (choices_.steps.ordered && (!possible || found.margin > found.highest - found.lowest)) {
     doubt = Doubt::kUnstable;
   }
-  found.margin += novelty_;
-  return {doubt, std::move(found)};
+  found.margin += novelty_.loss;
+  return {doubt, std::move(found), novelty_};
 }
 
 // A table assumes least, but says nothing of what was not tried. Features then fill its gaps, if
@@ -167,10 +167,7 @@ Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
     };
     linear_.emplace(bellman_, schedule_of(steps, design().width(), discount_), ridge_for, threads_);
   }
-  Evaluation found = (*linear_)(policies);
-  if (steps.horizon != 1 || steps.pooled)
-    found.margin += fitted::kApproximationError * std::abs(found.gain);
-  return checked(std::move(found));
+  return checked((*linear_)(policies));
 }
 
 }  // namespace fsee

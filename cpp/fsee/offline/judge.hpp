@@ -20,12 +20,21 @@ enum class Doubt : std::uint8_t {
   kUnfit
 };
 
+// The share of episodes that meet a label which no other did. New episodes meet unknown labels
+// about as often (Good, 1953), and there a policy can only guess.
+struct Novelty {
+  double share = 0;
+  double loss = 0;  // an episode, if every guess fails; it is part of each margin
+};
+
 struct Verdict {
   Doubt doubt = Doubt::kNone;
   Evaluation evaluation;
+  Novelty novelty;
 
   // Whether the gain is more likely than not to be worth leaving the logging policy for. Steps in
-  // no known order have no returns to state, but can show that.
+  // no known order have no returns to state, but can show that. An imitation of the logging policy
+  // must guess at unknown labels too, so those do not count here.
   bool is_promising() const;
 };
 
@@ -55,7 +64,7 @@ class PolicyJudge {
   Subset inputs_;
   double discount_;
   int threads_;
-  double novelty_;  // added to each margin
+  Novelty novelty_;
   Bellman bellman_;
   ActionPrior prior_;
   std::optional<Replay> replay_;

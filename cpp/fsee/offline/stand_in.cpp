@@ -5,7 +5,7 @@
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/base/random.hpp"
-#include "fsee/fitted_q/bellman.hpp"
+#include "fsee/fitted_q/nearest.hpp"
 #include "fsee/offline/constants.hpp"
 
 namespace fsee {
@@ -24,22 +24,6 @@ std::vector<double> errors_of(const Regression& model, size_t count) {
   return errors;
 }
 
-// In deviations. Different labels, and a missing value, are far apart.
-std::vector<float> coordinates(const Observed& column, std::span<const Row> rows) {
-  std::vector<double> present;
-  for (const Row row : rows) {
-    if (!std::isnan(column.values[row])) present.push_back(column.values[row]);
-  }
-  const double spread = column.labels || present.empty() ? 0 : deviation_of(present);
-  const double unit = spread > 0 ? spread : 0.25;
-  std::vector<float> scaled;
-  for (const Row row : rows) {
-    const double value = column.values[row];
-    scaled.push_back(std::isnan(value) ? -100 : static_cast<float>((value - present[0]) / unit));
-  }
-  return scaled;
-}
-
 }  // namespace
 
 bool stands_in(const Observations& seen, const Subset& present, const Regression& with,
@@ -51,7 +35,11 @@ bool stands_in(const Observations& seen, const Subset& present, const Regression
   std::vector<double> added = errors_of(with, rows.size());
   std::ranges::transform(errors, added, added.begin(), std::minus());
   std::vector<std::vector<float>> axes;
-  for (const int input : present) axes.push_back(coordinates(seen.read(input), rows));
+  for (const int input : present) {
+    const std::vector<float> by_point = coordinates_of(seen.read(input));
+    std::ranges::transform(rows, std::back_inserter(axes.emplace_back()),
+                           [&](Row row) { return by_point[row]; });
+  }
   std::vector<Row> anchors = rows_up_to(rows.size());
   std::ranges::stable_sort(anchors, std::greater(), [&](Row k) { return std::abs(added[k]); });
   anchors.resize(std::min(anchors.size(), offline::kAnchors));

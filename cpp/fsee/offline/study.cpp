@@ -45,7 +45,9 @@ Study::Study(const Observations& seen, const LoggerFit& logger, StudySettings se
       logger_(logger),
       settings_(std::move(settings)),
       choices_(seen, logger.logger),
-      drift_(choices_, settings_.clocks),
+      drift_(
+          seen, choices_, settings_.clocks,
+          joined(settings_.whole.state, common(settings_.also, first_features(seen.features())))),
       judge_(seen, choices_, drift_, settings_.whole, joined(settings_.whole.state, settings_.also),
              settings_.discount, settings_.threads) {
   require(settings_.discount > 0 && settings_.discount < 1, "the discount must be between 0 and 1");

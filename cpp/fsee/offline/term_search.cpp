@@ -1,10 +1,12 @@
 #include "fsee/offline/term_search.hpp"
 
 #include <list>
+#include <utility>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/offline/dependence.hpp"
+#include "fsee/offline/leanings.hpp"
 #include "fsee/offline/stand_in.hpp"
 
 namespace fsee {
@@ -188,6 +190,13 @@ class Closure {
 }  // namespace
 
 FoundState TermSearch::state(int max_lag, int max_order) {
+  FoundState found = Closure(seen_, inputs_, max_lag, max_order, threads_).run();
+  const Subset present = common(found.structure.state, first_features(seen_.features()));
+  if (present == found.structure.state || std::exchange(tried_leanings_, true)) return found;
+  // Earlier steps may only have told of a cause that lasts for the episode.
+  const auto leanings = leanings_of(seen_, joined(present, rule_parents(0).all));
+  if (leanings.empty()) return found;
+  for (const std::vector<double>& leaning : leanings) inputs_.add_confounder(leaning);
   return Closure(seen_, inputs_, max_lag, max_order, threads_).run();
 }
 

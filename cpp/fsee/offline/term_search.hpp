@@ -33,6 +33,7 @@ class TermSearch {
   const Observations& seen_;
   Inputs inputs_;
   int threads_;
+  bool tried_leanings_ = false;
 };
 
 }  // namespace fsee

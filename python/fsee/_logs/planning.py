@@ -62,10 +62,9 @@ def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
     policy: Policy | _core.FittedPolicy
     if tables:
         policy, verdict = _on_tables(known, tables, study, remembers, discount)
-        # Tables take every step alike, and know nothing of time or of propensities.
-        doubted = (
-            study.drift.in_actions or len(known.log.data.propensities) or sample.last_pays_apart
-        )
+        # Tables take every step alike, and know nothing of confounders or of propensities.
+        confounded = study.drift.in_actions or study.drift.by_episode
+        doubted = confounded or len(known.log.data.propensities) or sample.last_pays_apart
         if doubted or verdict.gain <= verdict.margin:
             fitted, other = _fitted(known, study, remembers)
             if other.is_promising and (

@@ -89,7 +89,7 @@ class Searcher:
 
     def fit_logger(self, found: Finding) -> _core.LoggerFit:
         parents = self._terms.rule_parents(self.max_lag)
-        # Every fence is on inputs that the policy reads in any case.
+        # A fence on these costs nothing, since the policy reads them in any case.
         read = () if found.tables else self.log.inputs.present(parents.strong)
         fenced = sorted({*found.structure.state, *read})
         candidates = sorted({*self.candidates(found), *parents.all})

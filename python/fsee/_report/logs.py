@@ -19,6 +19,7 @@ from fsee._report.policy_rules import amount_text
 from fsee._report.verdict import Judgement, judge
 
 _MAX_LISTED = 12
+_NOTABLE_NOVELTY = 0.02
 _ECHO = "it only echoes the state: its own forecast from the kept features does as well"
 _CAUSED = "it differs by action under the propensities, so it was taken to follow the action"
 
@@ -80,8 +81,8 @@ class LogAccount:
             yield "Nothing carries over from a row to the next, so each was read as an episode."
         if log.labelled:
             yield (
-                f"Read the numbers in {self.listed(log.labelled)} as labels, since what follows "
-                "neighbouring numbers is no more alike than what follows distant ones."
+                f"Read the numbers in {self.listed(log.labelled)} as labels, since each leads to "
+                "results of its own, which its neighbours do not foretell."
             )
         used = {"find the state": len(data.rows) if found.tables else self.known.searched_steps}
         used["judge the policy"] = sample.steps
@@ -111,6 +112,12 @@ class LogAccount:
             yield f"The state may lack {self.listed(lacking)}, whose effect no sum of terms fits."
         if max_lag and not self.trial.seen.trajectories.ordered:
             yield "max_lag has no effect, since the rows are not in the order of their episodes."
+        if (novel := self.trial.verdict.novel_share) >= _NOTABLE_NOVELTY:
+            yield (
+                f"{novel:.0%} of the episodes meet a label that no other does, so about as many "
+                "new ones will meet one that the log lacks. There the policy can only guess, and "
+                "may get stuck for longer than the interval allows for. Log more episodes."
+            )
         if doubt == "fixed_rule" and (read := self.known.logger.logger.parents):
             yield (
                 f"The state is unreliable: the action is all but fixed by {self.listed(read)}, so "

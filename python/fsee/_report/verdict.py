@@ -192,6 +192,11 @@ def _drift(drift: _core.Drift, sample: _core.Trajectories) -> Iterator[str]:
     if what := " and the ".join(name for name, changes in changing.items() if changes):
         clock = "over time" if sample.dated else "along the log"
         yield f"The {what} change {clock}, so actions are compared within like periods."
+    if drift.by_episode:
+        yield (
+            "Something outside the log sways both the actions and the rewards of whole episodes, "
+            "so actions are compared within each episode."
+        )
 
 
 def _method(found: _core.Verdict, sample: _core.Trajectories, own: bool) -> Iterator[str]:

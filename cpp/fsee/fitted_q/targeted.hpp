@@ -1,0 +1,46 @@
+// A smoother with two more features: that the action is a policy's, where the logging policy's
+// usual action is the same, and where it is another.
+//
+// Smooth features round off the peaks of the values, which is just where a good policy acts, so its
+// gain would be understated however long the log. With these features, the Bellman errors sum to 0
+// on the steps that agree with the policy, as in targeted maximum likelihood.
+#pragma once
+
+#include "fsee/fitted_q/bellman.hpp"
+#include "fsee/fitted_q/smoother.hpp"
+#include "fsee/terms/cholesky.hpp"
+
+namespace fsee {
+
+// Its coefficients are the base smoother's, and then those of the two features.
+class TargetedSmoother final : public Smoother {
+ public:
+  // `base` was made from `weights`. Keeps references to `base`, `bellman` and `policy`.
+  TargetedSmoother(const Smoother& base, const Bellman& bellman, std::span<const double> weights,
+                   std::span<const Code> policy);
+
+  std::vector<double> sums(std::span<const Code> actions,
+                           std::span<const double> amounts) const override;
+  std::vector<double> solve(std::vector<double> sums) const override;
+  std::vector<double> predict(std::span<const double> coefficients,
+                              std::span<const Code> actions) const override;
+  double unsupported(std::span<const Code> actions,
+                     std::span<const double> amounts) const override {
+    return base_.unsupported(actions, amounts);
+  }
+
+ private:
+  static constexpr size_t kTargets = 2;
+
+  // The one of the two features that is 1, or `kTargets` if neither is.
+  size_t target_of(size_t point, Code action) const {
+    return action != policy_[point] ? kTargets : action == usual_[point] ? 0 : 1;
+  }
+
+  const Smoother& base_;
+  std::span<const Code> policy_, usual_;
+  std::array<std::vector<double>, kTargets> fits_;  // the base smoother's, of each feature
+  Cholesky schur_complement_;
+};
+
+}  // namespace fsee
