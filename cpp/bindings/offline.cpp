@@ -104,7 +104,7 @@ void bind_term_search(py::module_& module) {
            "seen"_a, "feature_lags"_a, "action_lags"_a, "clocks"_a, "threads"_a,
            py::keep_alive<1, 2>())
       .def("state", &TermSearch::state, "max_lag"_a, "max_order"_a, ReleaseGil())
-      .def("rule_parents", &TermSearch::rule_parents, "max_lag"_a, ReleaseGil());
+      .def("rule_parents", &TermSearch::rule_parents, "max_lag"_a, "state"_a, ReleaseGil());
 }
 
 void bind_log_tests(py::module_& module) {

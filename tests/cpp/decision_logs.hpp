@@ -66,4 +66,11 @@ inline DecisionLog dose_log(double (*band)(double)) {
   return log;
 }
 
+// Each step is an episode of its own, so there are no other points.
+inline Trajectories lone_steps(const std::vector<Code>& actions, int choices) {
+  DecisionLog log(choices);
+  for (const Code action : actions) log.add(true, {}, action, 0, {});
+  return log.trajectories();
+}
+
 }  // namespace fsee

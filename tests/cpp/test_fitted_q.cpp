@@ -119,22 +119,28 @@ struct LadderFit {
 };
 
 // A table that fits only values or only weights, since either would hide a fault in the other.
-// Targets are told from distributions by being centred.
+// Targets are told from distributions by being centred. The first two solves fit the features of
+// the targeted smoother.
 template <bool kFitsValues>
 struct BlindTable final : Smoother {
   BlindTable(const JointStates& joint, std::span<const Code> actions,
              std::span<const double> weights)
       : table(joint, actions, weights) {}
 
-  Column solve(std::span<const Code> actions, std::span<const double> amounts) const override {
-    const bool centred = std::abs(std::accumulate(amounts.begin(), amounts.end(), 0.0)) < 1e-6;
-    return table.solve(actions, amounts.first(centred == kFitsValues ? amounts.size() : 0));
+  Column sums(std::span<const Code> actions, std::span<const double> amounts) const override {
+    centred = std::abs(std::accumulate(amounts.begin(), amounts.end(), 0.0)) < 1e-6;
+    return table.sums(actions, amounts);
+  }
+  Column solve(Column sums) const override {
+    return ++solves <= 2 || centred == kFitsValues ? table.solve(sums) : Column(sums.size());
   }
   Column predict(std::span<const double> fit, std::span<const Code> actions) const override {
     return table.predict(fit, actions);
   }
 
   TabularRidge table;
+  mutable bool centred = false;
+  mutable int solves = 0;
 };
 
 // The interval must also be narrow enough to tell a wrong gain from the right one.

@@ -8,11 +8,13 @@ namespace {
 
 // The rule takes action 0, 1 or 2 as the first of three features rises to 3. Random actions are
 // three times as common where the second is positive. With a `hole`, none is 2 where the third is.
-Observations steps_of_a_rule(double random_share, bool hole = false) {
+// With `gaps`, no step is near a threshold, where a few might all leave the fitted rule.
+Observations steps_of_a_rule(double random_share, bool hole = false, bool gaps = false) {
   DecisionLog log(3);
   Random random(2);
   for (int step = 0; step < 1200; ++step) {
-    const Column state{3 * random.uniform(), normal(random), normal(random)};
+    Column state{3 * random.uniform(), normal(random), normal(random)};
+    if (gaps) state[0] = std::floor(state[0]) + 0.5;
     const bool strays = random.uniform() < random_share * (state[1] > 0 ? 1.5 : 0.5);
     log.add(true, state,
             strays ? random.below(hole && state[2] > 0 ? 2 : 3) : static_cast<int>(state[0]), 0,
@@ -64,12 +66,12 @@ TEST_CASE("a guard gives the whole logger's menu, and reads only what tells what
                           {2, normals[1]}};
   for (const bool hole : {false, true}) {
     CAPTURE(hole);
-    const Observations seen = steps_of_a_rule(hole ? 0.5 : 0.3, hole);
+    const Observations seen = steps_of_a_rule(0.5, hole, !hole);
     const Logger whole = LoggerFit(seen, {0}, {0, 1, 2}, hole ? Subset{2} : Subset(), false).logger;
     REQUIRE(contains(whole.inputs(), 1));
     const Logger guard = whole.guard();
     CHECK_NOTHROW(guard.validate());
-    CHECK(contains(guard.inputs(), 2) == hole);
+    CHECK(guard.inputs().empty() == !hole);
     CHECK(guard.tree.nodes.size() <= whole.tree.nodes.size());
     InputValues read;
     for (const int input : guard.inputs()) read[input] = fresh.at(input);

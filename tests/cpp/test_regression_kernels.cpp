@@ -82,6 +82,27 @@ TEST_CASE("combine, multiply and hat follow their formulas") {
   }
 }
 
+TEST_CASE(
+    "keep_highest keeps the first of the highest penalised values whose error is not negative") {
+  Random random(6);
+  const auto strips = whole_strips(8, random);
+  Column highest(kStripRows, -INFINITY), labels(kStripRows);
+  for (size_t k = 0; k < strips.size(); k += 2) {
+    for (size_t r = 0; r < kStripRows; ++r) {
+      const double value = strips[k].value[r] - 2 * strips[k + 1].value[r];
+      if (strips[k + 1].value[r] >= 0 && value > highest[r]) highest[r] = value, labels[r] = k;
+    }
+  }
+  on_every_path([&] {
+    Strip found, found_labels;
+    found.value.fill(-INFINITY);
+    for (size_t k = 0; k < strips.size(); k += 2)
+      kernels().keep_highest(strips[k], strips[k + 1], 2, k, found, found_labels);
+    CHECK(head_of(found) == highest);
+    CHECK(head_of(found_labels) == labels);
+  });
+}
+
 TEST_CASE("subtract_rows rounds as a plain loop does, at every length") {
   Random random(3);
   for (size_t length = 0; length < 40; ++length) {

@@ -47,7 +47,7 @@ TEST_CASE("a replay finds the exact gain in a deterministic system") {
     const Evaluation found = (*replay)(std::vector(1, policy));
     CHECK(std::abs(found.gain - exact) < 0.3);
     CHECK(std::abs(found.gain - exact) < found.margin);
-    CHECK(found.margin < 1);
+    CHECK(found.margin < 0.8);
     CHECK(found.unsupported < 0.05);
     CHECK(found.steps == 6);
   }

@@ -69,7 +69,7 @@ TEST_CASE("the ridge by actions agrees with a dense solve of all its parts") {
     };
     const DenseRidge dense(parts, taken, weights);
     const ActionRidge ridge(design, prior, taken, weights);
-    CHECK(largest_gap(ridge.predict(ridge.solve(given, amounts), asked),
+    CHECK(largest_gap(ridge.predict(ridge.solve(ridge.sums(given, amounts)), asked),
                       dense.predictions(given, amounts, asked)) < 1e-4);
     CHECK(ridge.log_determinant() == about(dense.log_determinant()));
 

@@ -51,13 +51,6 @@ FeatureMap map_of_every_source(const InputValues& values) {
   return map;
 }
 
-// Each step is an episode of its own, so there are no other points.
-Trajectories lone_steps(const std::vector<Code>& actions, int choices) {
-  DecisionLog log(choices);
-  for (const Code action : actions) log.add(true, {}, action, 0, {});
-  return log.trajectories();
-}
-
 }  // namespace
 
 TEST_CASE("a spline's functions are orthogonal, and the first is the line") {
@@ -232,7 +225,7 @@ TEST_CASE("the table agrees with a dense solve of its three levels") {
   std::vector<Code> asked = drawn_actions(kChoices, kSteps, random);
   asked[5] = Smoother::kNoAction;
   const TabularRidge table(joint, steps.actions, weights);
-  CHECK(largest_gap(table.predict(table.solve(given, amounts), asked),
+  CHECK(largest_gap(table.predict(table.solve(table.sums(given, amounts)), asked),
                     DenseRidge(levels, steps.actions, weights).predictions(given, amounts, asked)) <
         1e-9);
 

@@ -105,6 +105,39 @@ def test_a_shock_that_a_days_steps_share_is_not_taken_for_an_effect(by_store):
     assert covers(state.gain, 0.3 * table["action"].mean() * (120 if by_store else 1))
 
 
+def frail_patients(length, effect, frailty=1.0, late=0.0, discrete=False):
+    """Frail patients are treated more often, and do worse."""
+    rng, shape = np.random.default_rng(2), (6000 // length, length)
+    frail, x = rng.normal(size=(shape[0], 1)), rng.normal(size=shape)
+    x = np.sign(x) if discrete else x
+    action = 1 * (rng.logistic(size=shape) < 1.5 * frail + x)
+    reward = x - frailty * frail + effect * action + rng.normal(size=shape)
+    reward[:, 1:] += late * action[:, :-1]
+    episode = np.arange(6000) // length
+    return pd.DataFrame(
+        {"episode": episode, "x": x.ravel(), "action": action.ravel(), "reward": reward.ravel()}
+    )
+
+
+@pytest.mark.parametrize("discrete", [False, True])
+@pytest.mark.parametrize("length", [2, 5, 60])
+def test_a_cause_that_lasts_an_episode_is_not_taken_for_an_effect(length, discrete):
+    table = frail_patients(length, effect=0.4, discrete=discrete)
+    state = learned(table)
+    assert state.act_many(table, history=[]).mean() > 0.95
+    assert covers(state.gain, 0.4 * length * (1 - table["action"].mean()))
+    assert (state.verdict, state.remembered) == ("better", {})
+    assert says(state, "compared within each episode")
+
+
+@pytest.mark.parametrize("frailty", [0, 1])
+def test_a_late_effect_is_told_from_a_lasting_cause(frailty):
+    state = learned(frail_patients(20, effect=0.4, frailty=frailty, late=-1))
+    assert state.remembered == {"action": 1}
+    assert state.act({"x": 0}, history=[]) == 0
+    assert says(state, "compared within each episode") == bool(frailty)
+
+
 def test_the_policy_that_is_judged_does_not_read_the_time_either():
     rng, table = np.random.default_rng(1), trial(20_000)
     effect = np.where(table.index < 10_000, 1, -1)

@@ -48,7 +48,7 @@ def true_gain(table, policy):
 def test_a_given_policys_gain_is_covered_closely(table, policy):
     found = fsee.evaluate_policy(transitions(table, terminated="done"), policy(table))
     assert covers(found.gain, true_gain(table, policy))
-    assert found.gain.high - found.gain.low < 30
+    assert found.gain.high - found.gain.low < 25
 
 
 def test_the_policy_needs_no_lag_and_does_no_harm(table):

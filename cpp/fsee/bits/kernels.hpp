@@ -163,6 +163,11 @@ struct Kernels {
   // A row holds one point's features, in whole lanes. Adds `times` it to `sums`.
   void (*add_row)(std::span<const float> row, double times, double* sums);
   float (*row_product)(std::span<const float> row, const float* weights);
+
+  // Where an error is not negative, and values - penalty * errors passes `highest`, that replaces
+  // `highest`, and `label` replaces `labels`.
+  void (*keep_highest)(const Strip& values, const Strip& errors, float penalty, float label,
+                       Strip& highest, Strip& labels);
 };
 
 // The builds that this processor can run, fastest first.

@@ -37,5 +37,5 @@ constexpr Kernels build(std::string_view name) {
       count_batch,    count_tile,    subtract_parts, count_rows,        screen_pairs, conjoin,
       vote,           falsify,       nudge,          observe,           add_failures, fuzzy_votes,
       weigh_and_draw, step_automata, inner_products, combine,           multiply,     hat,
-      subtract_rows,  logistic,      exponential,    add_row,           row_product};
+      subtract_rows,  logistic,      exponential,    add_row,           row_product, keep_highest};
 }

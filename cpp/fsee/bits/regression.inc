@@ -176,3 +176,13 @@ FSEE_TARGET float row_product(std::span<const float> row, const float* weights) 
   sums += __builtin_shufflevector(sums, sums, 4, 5, 6, 7, 0, 1, 2, 3);
   return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
+
+FSEE_TARGET void keep_highest(const Strip& values, const Strip& errors, float penalty, float label,
+                              Strip& highest, Strip& labels) {
+  for (size_t v = 0; v < kStripRows / kLanes; ++v) {
+    const Floats value = floats(values)[v] - penalty * floats(errors)[v];
+    const Integers passes = Integers(value > floats(highest)[v]) & ~(Integers(floats(errors)[v]) >> 31);
+    floats(highest)[v] = either(passes, value, floats(highest)[v]);
+    floats(labels)[v] = either(passes, Floats{} + label, floats(labels)[v]);
+  }
+}

@@ -17,7 +17,7 @@ JointCounts::JointCounts(const Log& log, Subset features)
       features_(std::move(features)),
       pairs_(log.table().arities(), {action_then(log, features_)}, 1),
       transitions_(log.actions()),
-      left_(pairs_.cells() / log.actions()),
+      departures_(pairs_.cells() / log.actions()),
       ended_in_(states()) {
   catch_up();
 }
@@ -39,7 +39,7 @@ Row JointCounts::catch_up() {
     }
     fewest = std::min(fewest, pairs_.visit(pair));
     pairs_.sums(pair)[0] += reward;
-    left_[from] = true;
+    ++departures_[from];
     if (log_.terminated().codes[counted_] != 0) {
       if (!ended_in_[to]) ends_.push_back(to);
       ended_in_[to] = true;
@@ -69,7 +69,7 @@ void JointCounts::blend(int action, std::span<const double> values, double disco
 
 void JointCounts::close_dead_ends(std::span<double> q) const {
   for (const Row state : ends_) {
-    if (!left_[state]) q[state] = 0;
+    if (departures_[state] == 0) q[state] = 0;
   }
 }
 

@@ -19,7 +19,8 @@ class JointCounts {
   // action with, or `kNoVisit` if there was none.
   Row catch_up();
 
-  size_t states() const { return left_.size(); }
+  size_t states() const { return departures_.size(); }
+  Row visits(size_t state) const { return departures_[state]; }
   Row visits(int action, size_t state) const { return pairs_.visits(action * states() + state); }
 
   // The standard deviation of the reward among steps with one state and action.
@@ -45,7 +46,8 @@ class JointCounts {
   CellCounts pairs_;                                  // by action and state; sums the reward
   std::vector<std::vector<Transition>> transitions_;  // by action
   std::unordered_map<std::uint64_t, size_t> places_;  // of each transition in its action's list
-  std::vector<bool> left_, ended_in_;                 // by state
+  std::vector<Row> departures_;                       // by state
+  std::vector<bool> ended_in_;                        // by state
   std::vector<Row> ends_;                             // the states with `ended_in_` set
   double squared_error_ = 0, repeats_ = 0;            // of rewards about their pair's mean
   size_t counted_ = 0;

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "fsee/base/indexing.hpp"
 #include "fsee/data/trajectories.hpp"
 
 namespace fsee {
@@ -31,6 +32,8 @@ class Observations {
   int lag_of(int input) const { return input / width(); }
   bool is_action(int input) const { return column_of(input) >= features_; }
   bool has_labels(int input) const { return column(column_of(input)).labels; }
+  // Those of the inputs that are features of the present step.
+  Subset present(const Subset& inputs) const { return common(inputs, first_features(features_)); }
   // The features that can be read.
   Subset added() const;
   // The parts of the action that is being chosen.

@@ -209,4 +209,12 @@ Trajectories::Trajectories(const LoggedSteps& log, size_t most_steps, std::uint6
   if (runs.size() == 1) clocks.erase(clocks.begin());
 }
 
+std::vector<double> Trajectories::means_by_action(std::span<const double> values) const {
+  std::vector<double> means(choices);
+  std::vector<double> counts(choices);
+  for (size_t i = 0; i < steps(); ++i) means[actions[i]] += values[i], ++counts[actions[i]];
+  std::ranges::transform(means, counts, means.begin(), std::divides());
+  return means;
+}
+
 }  // namespace fsee

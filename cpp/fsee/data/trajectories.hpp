@@ -47,6 +47,8 @@ struct Trajectories {
     return static_cast<double>(steps() * logged_pieces) /
            static_cast<double>(episodes() * logged_episodes);
   }
+  // Takes a value for each step. An action that no step took gets NaN.
+  std::vector<double> means_by_action(std::span<const double> values) const;
   // Whether the propensities are the chances of the choices themselves.
   bool has_chances() const { return !propensities.empty() && !pooled; }
 

@@ -127,7 +127,7 @@ Iteration::Backup Iteration::back_up(const ActionRidge& ridge, std::span<const d
                       fitted);
     for (size_t i = 0; i < rows; ++i) {
       values[block * kStripRows + i] = fit.mean + best.values.value[i] + fitted.value[i];
-      result.actions[block * kStripRows + i] = static_cast<Code>(best.actions[i]);
+      result.actions[block * kStripRows + i] = best.action(i);
     }
   }
   fit.bound(values);

@@ -24,16 +24,6 @@ void bar(const Menu& menu, size_t block, size_t choice, Strip& errors) {
   }
 }
 
-void Greedy::offer(Code action, const Strip& fitted, const Strip& errors, double penalty) {
-  const auto times = static_cast<float>(penalty);
-  for (size_t i = 0; i < kStripRows; ++i) {
-    const float value = errors.value[i] < 0 ? -INFINITY : fitted.value[i] - times * errors.value[i];
-    const std::int32_t better = -static_cast<std::int32_t>(value > values.value[i]);
-    actions[i] ^= (actions[i] ^ action) & better;  // without a branch, so that it is vectorised
-    values.value[i] = std::max(values.value[i], value);
-  }
-}
-
 void FittedPolicy::validate() const {
   features.validate();
   const size_t width = features.features.products.size();
@@ -77,7 +67,7 @@ std::vector<Code> FittedPolicy::act(const InputValues& values, std::span<const R
       }
     }
     for (size_t i = 0; i < rows; ++i)
-      chosen[first + i] = menu.action(first + i, stages[stage_of(first + i)].actions[i]);
+      chosen[first + i] = menu.action(first + i, stages[stage_of(first + i)].action(i));
   }
   return chosen;
 }

@@ -34,10 +34,12 @@ constexpr size_t root_size(size_t width) { return width * (width + 1) / 2; }
 // The best action so far in each row of a block. Ties go to the first, and barred ones never win.
 struct Greedy {
   Greedy() { values.value.fill(-INFINITY); }
-  void offer(Code action, const Strip& fitted, const Strip& errors, double penalty);
+  void offer(Code action, const Strip& fitted, const Strip& errors, double penalty) {
+    kernels().keep_highest(fitted, errors, static_cast<float>(penalty), action, values, actions);
+  }
+  Code action(size_t row) const { return static_cast<Code>(actions.value[row]); }
 
-  Strip values;
-  std::array<std::int32_t, kStripRows> actions{};
+  Strip values, actions;
 };
 
 }  // namespace fsee

@@ -53,11 +53,9 @@ std::vector<Row> sorted_rows(std::span<const double> values) {
   return rows;
 }
 
-}  // namespace
-
-std::vector<Code> rank_bins(std::span<const double> values, size_t bins) {
+std::vector<Code> bins_along(std::span<const Row> sorted, std::span<const double> values,
+                             size_t bins) {
   std::vector<Code> found(values.size(), static_cast<Code>(bins));
-  const std::vector<Row> sorted = sorted_rows(values);
   for (size_t k = 0; k < sorted.size(); ++k) {
     const bool tied = k > 0 && values[sorted[k]] == values[sorted[k - 1]];
     found[sorted[k]] = tied ? found[sorted[k - 1]] : static_cast<Code>(k * bins / sorted.size());
@@ -65,10 +63,17 @@ std::vector<Code> rank_bins(std::span<const double> values, size_t bins) {
   return found;
 }
 
+}  // namespace
+
+std::vector<Code> rank_bins(std::span<const double> values, size_t bins) {
+  return bins_along(sorted_rows(values), values, bins);
+}
+
 EmptyBoxes::EmptyBoxes(const InputValues& values, const Subset& inputs) {
   for (const int input : inputs) {
-    const std::vector<double>& own = values.at(input);
-    columns_.push_back({input, &own, sorted_rows(own), rank_bins(own, kBins)});
+    Column& column =
+        columns_.emplace_back(Column{input, &values.at(input), sorted_rows(values.at(input))});
+    column.bins = bins_along(column.sorted, *column.values, kBins);
   }
 }
 

@@ -50,6 +50,12 @@ std::vector<double> sums_of(const Fence& fence, const InputValues& values, size_
   return sums;
 }
 
+std::vector<bool> above(std::span<const double> sums, double threshold) {
+  std::vector<bool> found(sums.size());
+  for (size_t i = 0; i < sums.size(); ++i) found[i] = sums[i] > threshold;
+  return found;
+}
+
 // A column of numbers in units of its spread, with its median for a missing value.
 struct Axis {
   Axis(int input, std::span<const double> raw) : input(input) {
@@ -163,13 +169,16 @@ class Fencer {
   // Sets its threshold just past the last try. It is kept if it fences any more steps, and at least
   // `least` tries were expected there.
   bool add(Fence fence, double least, double clear) {
-    if (!fence.weights.empty()) {
+    std::vector<bool> region;
+    if (fence.weights.empty()) {
+      region = fence.beyond(values_, steps_.steps());
+    } else {
       double last = -INFINITY;
       const std::vector<double> sums = sums_of(fence, values_, steps_.steps());
       for (const Row i : tries_) last = std::max(last, sums[i]);
       fence.threshold = last + 1e-9 * std::abs(last);
+      region = above(sums, fence.threshold);
     }
-    const std::vector<bool> region = fence.beyond(values_, steps_.steps());
     if (is_idle(fence, region, least)) return false;
     const double expected = expected_tries(region);
     // The last few steps along any column lie beyond some action's last try.
@@ -295,12 +304,9 @@ void Fence::validate(size_t actions) const {
 std::vector<bool> Fence::beyond(const InputValues& values, size_t points) const {
   for (const int input : inputs)
     require(values.contains(input) && values.at(input).size() >= points, "an input lacks values");
+  if (!weights.empty()) return above(sums_of(*this, values, points), threshold);
   std::vector<bool> found(points, true);
-  if (!weights.empty()) {
-    const std::vector<double> sums = sums_of(*this, values, points);
-    for (size_t i = 0; i < points; ++i) found[i] = sums[i] > threshold;
-  }
-  for (size_t k = 0; k < lows.size() && weights.empty(); ++k) {
+  for (size_t k = 0; k < lows.size(); ++k) {
     const std::vector<double>& column = values.at(inputs[k]);
     for (size_t i = 0; i < points; ++i)
       found[i] = found[i] && lows[k] <= column[i] && column[i] <= highs[k];

@@ -180,8 +180,7 @@ LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subs
   logger = std::move(best.logger);
   // A lag is fenced only if it is read anyway.
   std::vector<int> others = logger.parents();
-  std::ranges::copy(without(common(candidates, first_features(seen.features())), others),
-                    std::back_inserter(others));
+  std::ranges::copy(without(seen.present(candidates), others), std::back_inserter(others));
   logger.fences = fences_of(seen, fenced, others, best.usual, of_amounts);
   is_fixed = departures_in(logger::kSurestShare, best.by_leaf) < logger::kLeastDepartures;
   has_habit = of_amounts || 1 - departures_in(1, best.by_leaf) >

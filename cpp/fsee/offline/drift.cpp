@@ -50,12 +50,9 @@ std::vector<double> places_along(const Trajectories& steps, std::span<const doub
 
 // By step, less the mean of the steps with the same choice.
 std::vector<double> centred(const Trajectories& steps, std::span<const double> values) {
-  std::vector<std::pair<double, double>> sums(steps.choices);
-  for (size_t i = 0; i < steps.steps(); ++i)
-    sums[steps.actions[i]].first += values[i], ++sums[steps.actions[i]].second;
+  const std::vector<double> means = steps.means_by_action(values);
   std::vector<double> misses(steps.steps());
-  for (size_t i = 0; i < misses.size(); ++i)
-    misses[i] = values[i] - sums[steps.actions[i]].first / sums[steps.actions[i]].second;
+  for (size_t i = 0; i < misses.size(); ++i) misses[i] = values[i] - means[steps.actions[i]];
   return misses;
 }
 

@@ -32,6 +32,7 @@ class Inputs {
   // step's cohort, and any that are added.
   const Subset& confounders() const { return confounders_; }
   void add_confounder(std::span<const double> values);
+  void keep_confounders(size_t count) { confounders_.resize(count); }
 
  private:
   const Observations& seen_;

@@ -72,8 +72,7 @@ PolicyJudge::PolicyJudge(const Observations& seen, const LoggedChoices& choices,
     bellman_.carry_weights_forward();
   joint_ = joint_of(inputs_);
   // A whole state makes the logging policy's lags needless.
-  if (const Subset fewer = joined(whole_.state, common(inputs_, first_features(seen.features())));
-      !joint_ && fewer != inputs_)
+  if (const Subset fewer = joined(whole_.state, seen.present(inputs_)); !joint_ && fewer != inputs_)
     joint_ = joint_of(fewer);
   // A column that never mattered in the log may, once a policy leads it where it never was.
   for (const Subset& tracked : {joined(whole.state, seen.added()), whole.state}) {
@@ -155,8 +154,7 @@ Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
   if (tabled.doubt == Doubt::kNone) return tabled;
 
   if (!lacks_fit_) {
-    const auto present =
-        joint_ ? joint_ : joint_of(common(inputs_, first_features(seen_.features())));
+    const auto present = joint_ ? joint_ : joint_of(seen_.present(inputs_));
     lacks_fit_ = present && lacks_fit(bellman_, design(), prior_, *present);
   }
   if (*lacks_fit_) return tabled;

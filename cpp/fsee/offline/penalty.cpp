@@ -22,8 +22,7 @@ double UncertaintyPenalty::standard_errors() const { return -offline::kStandardE
 double UncertaintyPenalty::joint_uncertainty(const JointCounts& joint, int action,
                                              size_t state) const {
   const int actions = model().log().actions();
-  double visits = 0;
-  for (int a = 0; a < actions; ++a) visits += joint.visits(a, state);
+  const double visits = joint.visits(state);
   const double often = std::min(1.0, visits / actions / offline::kVisitsToShowAvoidance);
   return uncertainty_after(joint.visits(action, state), kNoiselessVisits) * std::pow(often, 4);
 }

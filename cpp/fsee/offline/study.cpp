@@ -26,14 +26,11 @@ std::vector<Code> constant_candidates(const Trajectories& steps, bool amounts) {
     found.erase(std::unique(found.begin(), found.end()), found.end());
     return found;
   }
-  std::vector<std::pair<double, double>> sums(steps.choices);
-  for (size_t i = 0; i < steps.steps(); ++i)
-    sums[steps.actions[i]].first += steps.rewards[i], ++sums[steps.actions[i]].second;
+  const std::vector<double> means = steps.means_by_action(steps.rewards);
   for (Code action = 0; action < static_cast<Code>(steps.choices); ++action) {
-    if (sums[action].second > 0) found.push_back(action);
+    if (!std::isnan(means[action])) found.push_back(action);
   }
-  std::ranges::stable_sort(found, std::greater(),
-                           [&](Code a) { return sums[a].first / sums[a].second; });
+  std::ranges::stable_sort(found, std::greater(), [&](Code action) { return means[action]; });
   found.resize(std::min(found.size(), most));
   return found;
 }
@@ -45,9 +42,8 @@ Study::Study(const Observations& seen, const LoggerFit& logger, StudySettings se
       logger_(logger),
       settings_(std::move(settings)),
       choices_(seen, logger.logger),
-      drift_(
-          seen, choices_, settings_.clocks,
-          joined(settings_.whole.state, common(settings_.also, first_features(seen.features())))),
+      drift_(seen, choices_, settings_.clocks,
+             joined(settings_.whole.state, seen.present(settings_.also))),
       judge_(seen, choices_, drift_, settings_.whole, joined(settings_.whole.state, settings_.also),
              settings_.discount, settings_.threads) {
   require(settings_.discount > 0 && settings_.discount < 1, "the discount must be between 0 and 1");

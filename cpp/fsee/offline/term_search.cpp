@@ -1,7 +1,6 @@
 #include "fsee/offline/term_search.hpp"
 
 #include <list>
-#include <utility>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/offline/constants.hpp"
@@ -189,18 +188,30 @@ class Closure {
 
 }  // namespace
 
+// Earlier steps may only have told of a cause that lasts for the episode. If one shows, the state
+// is sought again beside the episodes' leanings.
 FoundState TermSearch::state(int max_lag, int max_order) {
   FoundState found = Closure(seen_, inputs_, max_lag, max_order, threads_).run();
-  const Subset present = common(found.structure.state, first_features(seen_.features()));
-  if (present == found.structure.state || std::exchange(tried_leanings_, true)) return found;
-  // Earlier steps may only have told of a cause that lasts for the episode.
-  const auto leanings = leanings_of(seen_, joined(present, rule_parents(0).all));
+  const Subset present = seen_.present(found.structure.state);
+  if (present == found.structure.state) return found;
+  const auto leanings = leanings_of(seen_, joined(present, parents_of_action(0).all));
   if (leanings.empty()) return found;
+  const size_t others = inputs_.confounders().size();
   for (const std::vector<double>& leaning : leanings) inputs_.add_confounder(leaning);
-  return Closure(seen_, inputs_, max_lag, max_order, threads_).run();
+  found = Closure(seen_, inputs_, max_lag, max_order, threads_).run();
+  inputs_.keep_confounders(others);
+  return found;
 }
 
-RuleParents TermSearch::rule_parents(int max_lag) {
+RuleParents TermSearch::rule_parents(int max_lag, const Subset& state) {
+  RuleParents found = parents_of_action(max_lag);
+  const Subset present = seen_.present(found.all);
+  if (present != found.all && !leanings_of(seen_, joined(state, present)).empty())
+    return parents_of_action(0);
+  return found;
+}
+
+RuleParents TermSearch::parents_of_action(int max_lag) {
   const Subset candidates = inputs_.candidates(max_lag);
   const Subset present = inputs_.candidates(0);
   RuleParents found;

@@ -66,13 +66,13 @@ def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
         confounded = study.drift.in_actions or study.drift.by_episode
         doubted = confounded or len(known.log.data.propensities) or sample.last_pays_apart
         if doubted or verdict.gain <= verdict.margin:
-            fitted, other = _fitted(known, study, remembers)
+            fitted, other = _fitted(known, study, guard, remembers)
             if other.is_promising and (
                 not verdict.is_promising or other.gain > verdict.gain + _CLEAR_LEAD * other.margin
             ):
                 policy, verdict = fitted, other
     else:
-        policy, verdict = _fitted(known, study, remembers)
+        policy, verdict = _fitted(known, study, guard, remembers)
     constant = study.best_constant(verdict) if sample.horizon == 1 else None
     trial = Trial(verdict, constant, study.drift, seen)
     is_worse = not verdict.doubt and verdict.gain < -verdict.margin
@@ -113,11 +113,11 @@ def _study(
 
 
 def _fitted(
-    known: Findings, study: _core.Study, remembers: bool
+    known: Findings, study: _core.Study, guard: _core.Logger, remembers: bool
 ) -> tuple[_core.FittedPolicy, _core.Verdict]:
     # Without what the logging policy read, its choices would pass for effects of the actions.
     structure, logger = known.found.structure, known.logger.logger
-    also = {*known.log.inputs.present(logger.inputs), *logger.guard().inputs}
+    also = {*known.log.inputs.present(logger.inputs), *guard.inputs}
     return study.plan_fitted(structure, sorted({*structure.state, *also}), remembers)
 
 

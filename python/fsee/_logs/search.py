@@ -88,7 +88,7 @@ class Searcher:
         return sorted({*present, *found.structure.state})
 
     def fit_logger(self, found: Finding) -> _core.LoggerFit:
-        parents = self._terms.rule_parents(self.max_lag)
+        parents = self._terms.rule_parents(self.max_lag, found.whole.state)
         # A fence on these costs nothing, since the policy reads them in any case.
         read = () if found.tables else self.log.inputs.present(parents.strong)
         fenced = sorted({*found.structure.state, *read})
