@@ -1,11 +1,11 @@
-#include "fsee/search/boundary.hpp"
+#include "fsee/boundary/boundary.hpp"
 
 #include "common.hpp"
 #include "fsee/base/indexing.hpp"
-#include "fsee/evidence/agreement.hpp"
-#include "fsee/evidence/effects.hpp"
-#include "fsee/evidence/held_out.hpp"
-#include "fsee/evidence/near_copies.hpp"
+#include "fsee/boundary/agreement.hpp"
+#include "fsee/boundary/effects.hpp"
+#include "fsee/boundary/held_out.hpp"
+#include "fsee/boundary/near_copies.hpp"
 
 namespace fsee::bindings {
 namespace {

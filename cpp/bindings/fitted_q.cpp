@@ -1,6 +1,6 @@
 #include "common.hpp"
 #include "fsee/fitted_q/policy.hpp"
-#include "fsee/fitted_q/tree.hpp"
+#include "fsee/fitted_q/summary_tree.hpp"
 
 namespace fsee::bindings {
 namespace {

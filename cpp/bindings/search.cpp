@@ -1,8 +1,8 @@
 #include <pybind11/typing.h>
 
 #include "common.hpp"
-#include "fsee/search/graph.hpp"
-#include "fsee/search/network.hpp"
+#include "fsee/network/network.hpp"
+#include "fsee/network/network_mdp.hpp"
 
 namespace fsee::bindings {
 namespace {

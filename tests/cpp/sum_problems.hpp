@@ -7,8 +7,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "fsee/boundary/boundary.hpp"
 #include "fsee/data/edges.hpp"
-#include "fsee/search/boundary.hpp"
 #include "fsee/terms/regression.hpp"
 #include "random_problems.hpp"
 

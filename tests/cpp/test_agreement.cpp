@@ -1,6 +1,6 @@
-#include "fsee/evidence/agreement.hpp"
+#include "fsee/boundary/agreement.hpp"
 
-#include "fsee/evidence/constants.hpp"
+#include "fsee/boundary/constants.hpp"
 #include "sum_problems.hpp"
 
 using namespace fsee;
@@ -18,7 +18,7 @@ TEST_CASE("a column that all but fixes a class is a leak, and a good predictor o
     return likely_leaks(frame.table, frame.target, frame.all());
   };
   CHECK(leaks(400) == Subset{0, 2, 3});
-  CHECK(leaks(evidence::kFewestLeakRows - 1).empty());
+  CHECK(leaks(boundary::kFewestLeakRows - 1).empty());
 }
 
 TEST_CASE("a column that a number is any smooth function of is a leak") {

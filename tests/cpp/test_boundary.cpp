@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "fsee/search/boundary.hpp"
+#include "fsee/boundary/boundary.hpp"
 #include "random_problems.hpp"
 
 using namespace fsee;

@@ -1,4 +1,4 @@
-#include "fsee/terms/cholesky.hpp"
+#include "fsee/math/cholesky.hpp"
 
 #include "paths.hpp"
 #include "sum_problems.hpp"

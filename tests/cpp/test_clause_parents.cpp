@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
+#include "fsee/network/conditional.hpp"
 #include "fsee/search/clause_parents.hpp"
-#include "fsee/search/conditional.hpp"
 #include "random_problems.hpp"
 
 using namespace fsee;

@@ -1,6 +1,6 @@
-#include "fsee/evidence/effects.hpp"
+#include "fsee/boundary/effects.hpp"
 
-#include "fsee/evidence/constants.hpp"
+#include "fsee/boundary/constants.hpp"
 #include "sum_problems.hpp"
 
 using namespace fsee;
@@ -22,7 +22,7 @@ Column curve_at(const Effect& effect, const std::function<double(double)>& curve
 
 TEST_CASE("an effect is the mean prediction in the target's units, also from a sample of rows") {
   Random random(1);
-  constexpr size_t kCount = 2 * evidence::kAveragedRows;
+  constexpr size_t kCount = 2 * boundary::kAveragedRows;
   const Columns x{normal_columns(1, kCount, random)[0], random_labels(3, kCount, random)};
   const Frame frame(x, column_of(kCount, [&](size_t r) { return 3 * x[0][r] + 10 * x[1][r]; }));
   CHECK(effects_in(frame, Scale::kValues, {}).empty());
@@ -30,7 +30,7 @@ TEST_CASE("an effect is the mean prediction in the target's units, also from a s
   REQUIRE(effects.size() == 2);
   const Effect& line = effects[0];
   CHECK(line.quantity == Quantity::kMean);
-  REQUIRE(line.values.size() == evidence::kGridValues);
+  REQUIRE(line.values.size() == boundary::kGridValues);
   CHECK(std::ranges::is_sorted(line.values));
   CHECK(line.values.back() == about(1.96, 0.05));
   const double rest = 10 * naive_dot(x[1], Column(kCount, 1)) / kCount;

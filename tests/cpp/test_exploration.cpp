@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
 #include "fsee/auto_fsee/auto_fsee.hpp"
+#include "fsee/network/network_mdp.hpp"
 #include "fsee/offline/log_policy.hpp"
 #include "fsee/plan/rollout.hpp"
-#include "fsee/search/network_mdp.hpp"
 #include "random_problems.hpp"
 #include "worlds.hpp"
 

@@ -2,10 +2,10 @@
 #include "fsee/fitted_q/constants.hpp"
 #include "fsee/fitted_q/evaluation.hpp"
 #include "fsee/fitted_q/features.hpp"
-#include "fsee/fitted_q/iteration.hpp"
+#include "fsee/fitted_q/fitted_q_iteration.hpp"
+#include "fsee/fitted_q/summary_tree.hpp"
 #include "fsee/fitted_q/tabular.hpp"
-#include "fsee/fitted_q/tree.hpp"
-#include "fsee/terms/minimise.hpp"
+#include "fsee/math/lbfgs.hpp"
 
 using namespace fsee;
 
@@ -103,7 +103,7 @@ struct LadderFit {
     return evaluator(std::vector(fitted::kFolds, policy));
   }
 
-  Iteration iteration(double discount) const {
+  FittedQIteration iteration(double discount) const {
     return {bellman, design, menu, features, prior, discount};
   }
 
@@ -232,7 +232,7 @@ TEST_CASE("fitted Q iteration finds the best action for each number of steps lef
     REQUIRE(fit.steps.horizon == 6);
     REQUIRE(fit.steps.last_pays_apart == (last_fee > 0));
     // A horizon overrides the discount, under which no climb would pay.
-    const Iteration iteration = fit.iteration(0.01);
+    const FittedQIteration iteration = fit.iteration(0.01);
     const FittedPolicy policy = iteration.policy(false);
     CHECK_NOTHROW(policy.validate());
     const StagedActions staged = iteration.actions_without(1, true);
@@ -315,7 +315,7 @@ TEST_CASE("a fold's policy owes nothing to that fold's rewards") {
       log.rewards[fair.steps.source[i]] = 100;
   }
   const LadderFit fit(log);
-  const Iteration iteration = fit.iteration(0.9);
+  const FittedQIteration iteration = fit.iteration(0.9);
   CHECK(iteration.actions_without(2, false) == StagedActions{std::vector<Code>(400, 0)});
   CHECK(iteration.actions_without(0, false) == StagedActions{std::vector<Code>(400, 1)});
 }

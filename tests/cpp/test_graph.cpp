@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "fsee/model/ancestors.hpp"
-#include "fsee/search/graph.hpp"
+#include "fsee/network/network_mdp.hpp"
 #include "worlds.hpp"
 
 using namespace fsee;

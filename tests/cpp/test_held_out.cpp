@@ -1,6 +1,6 @@
-#include "fsee/evidence/held_out.hpp"
+#include "fsee/boundary/held_out.hpp"
 
-#include "fsee/evidence/constants.hpp"
+#include "fsee/boundary/constants.hpp"
 #include "sum_problems.hpp"
 
 using namespace fsee;
@@ -13,8 +13,8 @@ HeldOut held_out_of(const Frame& frame, const BoundarySettings& settings = {}) {
 }
 
 double mean_score(const HeldOut& found) {
-  REQUIRE(found.scores.size() == evidence::kFolds);
-  return std::accumulate(found.scores.begin(), found.scores.end(), 0.0) / evidence::kFolds;
+  REQUIRE(found.scores.size() == boundary::kFolds);
+  return std::accumulate(found.scores.begin(), found.scores.end(), 0.0) / boundary::kFolds;
 }
 
 // The share of pairs of a row of the class and another row that are in order. Ties count half.
@@ -51,7 +51,7 @@ TEST_CASE("a fold's AUC is the share of pairs in order, averaged over the classe
                 column_of(groups.size(), [&](size_t r) { return y[r % y.size()]; }));
     frame.target.groups = groups;
     const HeldOut found = held_out_of(frame);
-    CHECK(largest_gap(found.scores, Column(evidence::kFolds, expected)) < 1e-9);
+    CHECK(largest_gap(found.scores, Column(boundary::kFolds, expected)) < 1e-9);
     CHECK(found.losses[0] == about(expected - 0.5));
   }
 }
@@ -100,9 +100,9 @@ TEST_CASE("a fold without both classes is not scored, and classes have no R squa
 }
 
 TEST_CASE("the sample of a long table keeps every row of a rare class") {
-  constexpr size_t kCount = 2 * evidence::kMostHeldOutRows;
+  constexpr size_t kCount = 2 * boundary::kMostHeldOutRows;
   const Frame frame({Column(kCount)}, column_of(kCount, [](size_t r) { return r < 5; }));
   const HeldOut found = cross_validate(frame.table, frame.target, {}, {}, Scale::kClasses, {});
-  CHECK(found.rows == evidence::kMostHeldOutRows);
+  CHECK(found.rows == boundary::kMostHeldOutRows);
   CHECK(found.scores.size() == 5);
 }

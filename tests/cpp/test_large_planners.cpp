@@ -1,12 +1,12 @@
 #include <doctest/doctest.h>
 
 #include "fsee/auto_fsee/steering.hpp"
+#include "fsee/network/network_mdp.hpp"
 #include "fsee/plan/exact_planner.hpp"
 #include "fsee/plan/fitted_planner.hpp"
 #include "fsee/plan/graph_planner.hpp"
 #include "fsee/plan/model_weights.hpp"
 #include "fsee/plan/parts.hpp"
-#include "fsee/search/network_mdp.hpp"
 #include "random_problems.hpp"
 #include "worlds.hpp"
 

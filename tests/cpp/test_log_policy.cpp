@@ -1,8 +1,8 @@
 #include "fsee/offline/log_policy.hpp"
 
 #include "decision_logs.hpp"
+#include "fsee/network/network_mdp.hpp"
 #include "fsee/plan/exact_planner.hpp"
-#include "fsee/search/network_mdp.hpp"
 #include "worlds.hpp"
 
 using namespace fsee;

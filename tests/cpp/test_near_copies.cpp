@@ -1,4 +1,4 @@
-#include "fsee/evidence/near_copies.hpp"
+#include "fsee/boundary/near_copies.hpp"
 
 #include "sum_problems.hpp"
 

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "fsee/model/sampler.hpp"
-#include "fsee/search/network_mdp.hpp"
+#include "fsee/network/network_mdp.hpp"
 #include "random_problems.hpp"
 #include "worlds.hpp"
 

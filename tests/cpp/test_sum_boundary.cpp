@@ -1,4 +1,4 @@
-#include "fsee/search/sum_boundary.hpp"
+#include "fsee/boundary/sum_boundary.hpp"
 
 #include "sum_problems.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/random.hpp"
-#include "fsee/search/network.hpp"
+#include "fsee/network/network.hpp"
 
 namespace fsee {
 

@@ -2,9 +2,9 @@
 
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/auto_fsee/planner_choice.hpp"
+#include "fsee/network/network_mdp.hpp"
 #include "fsee/plan/fitted_planner.hpp"
 #include "fsee/plan/parts.hpp"
-#include "fsee/search/network_mdp.hpp"
 
 namespace fsee {
 

@@ -1,7 +1,7 @@
 // What AutoFSEE attends to: the necessary features, and others while the reward gives no lead.
 #pragma once
 
-#include "fsee/search/network.hpp"
+#include "fsee/network/network.hpp"
 
 namespace fsee {
 

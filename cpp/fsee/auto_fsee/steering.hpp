@@ -1,7 +1,7 @@
 // Which features the agent's actions move, and which of the others truly bear on those.
 #pragma once
 
-#include "fsee/search/network.hpp"
+#include "fsee/network/network.hpp"
 
 namespace fsee {
 

@@ -5,7 +5,7 @@
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/fitted_q/held_out_fold.hpp"
-#include "fsee/terms/cholesky.hpp"
+#include "fsee/math/cholesky.hpp"
 
 namespace fsee {
 namespace {

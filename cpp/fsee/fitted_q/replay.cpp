@@ -5,7 +5,7 @@
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/fitted_q/menu.hpp"
-#include "fsee/terms/cholesky.hpp"
+#include "fsee/math/cholesky.hpp"
 #include "fsee/terms/response.hpp"
 
 namespace fsee {

@@ -3,7 +3,7 @@
 
 #include "fsee/fitted_q/feature_map.hpp"
 #include "fsee/fitted_q/smoother.hpp"
-#include "fsee/terms/cholesky.hpp"
+#include "fsee/math/cholesky.hpp"
 
 namespace fsee {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fsee/base/parallel.hpp"
-#include "fsee/terms/cholesky.hpp"
+#include "fsee/math/cholesky.hpp"
 
 namespace fsee {
 

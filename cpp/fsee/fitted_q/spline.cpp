@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "fsee/fitted_q/constants.hpp"
-#include "fsee/terms/cholesky.hpp"
+#include "fsee/math/cholesky.hpp"
 
 namespace fsee {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "fsee/fitted_q/bellman.hpp"
 #include "fsee/fitted_q/smoother.hpp"
-#include "fsee/terms/cholesky.hpp"
+#include "fsee/math/cholesky.hpp"
 
 namespace fsee {
 

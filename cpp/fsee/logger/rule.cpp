@@ -5,7 +5,7 @@
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/logger/constants.hpp"
-#include "fsee/terms/minimise.hpp"
+#include "fsee/math/lbfgs.hpp"
 #include "fsee/terms/panel.hpp"
 #include "fsee/terms/response.hpp"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "fsee/base/types.hpp"
-#include "fsee/search/constants.hpp"
+#include "fsee/network/constants.hpp"
 
 namespace fsee::offline {
 
@@ -75,7 +75,7 @@ inline constexpr double kAutomatonVisits = 5;
 // The search for the state by sums of terms.
 
 // The level for a new parent, and for a lag in the table search. A false one brings its ancestors.
-inline constexpr double kParentAlpha = search::kNewFeatureAlpha;
+inline constexpr double kParentAlpha = network::kNewFeatureAlpha;
 // Numbers with at most this many values can have a level for each, as in a table's encoding.
 inline constexpr size_t kFewValues = 20;
 // An outcome with at most this many values is fitted as classes, and an action with at most this

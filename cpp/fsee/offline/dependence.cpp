@@ -2,6 +2,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/offline/constants.hpp"
+#include "fsee/search/constants.hpp"
 
 namespace fsee {
 

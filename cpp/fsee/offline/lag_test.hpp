@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fsee/data/observations.hpp"
-#include "fsee/search/network.hpp"
+#include "fsee/network/network.hpp"
 
 namespace fsee {
 

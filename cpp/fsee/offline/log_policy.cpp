@@ -1,10 +1,10 @@
 #include "fsee/offline/log_policy.hpp"
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/network/network_mdp.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/plan/constants.hpp"
 #include "fsee/plan/exact_planner.hpp"
-#include "fsee/search/network_mdp.hpp"
 
 namespace fsee {
 namespace {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "fsee/fitted_q/menu.hpp"
+#include "fsee/network/network.hpp"
 #include "fsee/offline/penalty.hpp"
 #include "fsee/plan/planner.hpp"
-#include "fsee/search/network.hpp"
 
 namespace fsee {
 

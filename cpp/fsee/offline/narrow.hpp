@@ -1,7 +1,7 @@
 // A log and its network, cut down to the necessary features.
 #pragma once
 
-#include "fsee/search/network.hpp"
+#include "fsee/network/network.hpp"
 
 namespace fsee {
 

@@ -1,7 +1,7 @@
 // The necessary state from a fixed log.
 #pragma once
 
-#include "fsee/search/network.hpp"
+#include "fsee/network/network.hpp"
 
 namespace fsee {
 

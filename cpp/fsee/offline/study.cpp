@@ -5,7 +5,7 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
 #include "fsee/base/random.hpp"
-#include "fsee/fitted_q/iteration.hpp"
+#include "fsee/fitted_q/fitted_q_iteration.hpp"
 #include "fsee/logger/constants.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/offline/logged_states.hpp"
@@ -81,8 +81,8 @@ std::pair<FittedPolicy, Verdict> Study::plan_fitted(const Structure& structure,
   FeatureMap features =
       value_features(seen_, choices_.steps, prior, values, structure, choices_.rule);
   const Design design = features.design(values, choices_.steps.points(), drift_.features);
-  const Iteration iteration(judge_.bellman(), design, choices_.menu, std::move(features), prior,
-                            settings_.discount);
+  const FittedQIteration iteration(judge_.bellman(), design, choices_.menu, std::move(features),
+                                   prior, settings_.discount);
   FittedPolicy policy = iteration.policy(remembers);
   Verdict verdict =
       verdict_on([&](size_t fold) { return iteration.actions_without(fold, policy.horizon > 1); });

@@ -3,9 +3,9 @@
 #include <unordered_map>
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/math/cholesky.hpp"
 #include "fsee/plan/constants.hpp"
 #include "fsee/plan/parts.hpp"
-#include "fsee/terms/cholesky.hpp"
 
 namespace fsee {
 

@@ -1,7 +1,7 @@
 // Where to cut an ordered column, with the target in view.
 #pragma once
 
-#include "fsee/terms/cholesky.hpp"
+#include "fsee/math/cholesky.hpp"
 
 namespace fsee {
 

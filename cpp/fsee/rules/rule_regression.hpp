@@ -2,9 +2,9 @@
 // classes. Each class has an equation with rules of its own. Of two classes, only the second has.
 #pragma once
 
+#include "fsee/math/cholesky.hpp"
 #include "fsee/rules/masked_sums.hpp"
 #include "fsee/rules/scorecard.hpp"
-#include "fsee/terms/cholesky.hpp"
 #include "fsee/tsetlin/examples.hpp"
 
 namespace fsee {

@@ -5,8 +5,8 @@
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/data/ranks.hpp"
+#include "fsee/math/lbfgs.hpp"
 #include "fsee/rules/constants.hpp"
-#include "fsee/terms/minimise.hpp"
 
 namespace fsee {
 namespace {

@@ -5,9 +5,8 @@
 #include "fsee/model/ancestors.hpp"
 
 namespace fsee {
-namespace {
 
-std::vector<Link> strongest(const std::vector<Link>& links) {
+std::vector<Link> strongest_links(const std::vector<Link>& links) {
   std::map<int, const Link*> by_feature;
   for (const Link& link : links) {
     const Link*& best = by_feature[link.feature];
@@ -19,43 +18,17 @@ std::vector<Link> strongest(const std::vector<Link>& links) {
   return kept;
 }
 
-std::vector<Link> all_links(const Conditional& conditional) {
-  std::vector<Link> links;
-  for (const ActionGroup& group : conditional.groups) {
-    links.insert(links.end(), group.parents.begin(), group.parents.end());
-  }
-  links.insert(links.end(), conditional.untabled.begin(), conditional.untabled.end());
-  return links;
-}
-
-}  // namespace
-
 Graph ancestors_graph(const std::vector<Link>& reward, const std::vector<Link>& termination,
                       const std::function<std::vector<Link>(int feature)>& links_of,
                       const std::vector<int>& also) {
-  Graph graph{strongest(reward), strongest(termination)};
+  Graph graph{strongest_links(reward), strongest_links(termination)};
   std::vector<int> roots = features_of(graph.reward);
   for (const Link& link : graph.termination) roots.push_back(link.feature);
   roots.insert(roots.end(), also.begin(), also.end());
   ancestors_nearest_first(roots, [&](int feature) {
-    return features_of(graph.dynamics.emplace_back(feature, strongest(links_of(feature))).second);
+    return features_of(
+        graph.dynamics.emplace_back(feature, strongest_links(links_of(feature))).second);
   });
-  return graph;
-}
-
-Graph graph_of(const Network& network, const std::vector<int>& also) {
-  const auto links_of = [&](int feature) {
-    require(network.dynamics.contains(feature), "a feature that matters has no dynamics");
-    return all_links(network.dynamics.at(feature));
-  };
-  std::vector<Link> of_masks;
-  for (const auto& links : network.masks)
-    of_masks.insert(of_masks.end(), links.begin(), links.end());
-  std::vector<int> roots = features_of(of_masks);
-  roots.insert(roots.end(), also.begin(), also.end());
-  Graph graph =
-      ancestors_graph(network.reward_parents(), all_links(network.termination), links_of, roots);
-  graph.masks = strongest(of_masks);
   return graph;
 }
 

@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "fsee/count/link.hpp"
-#include "fsee/search/network.hpp"
 
 namespace fsee {
 
@@ -21,7 +20,8 @@ Graph ancestors_graph(const std::vector<Link>& reward, const std::vector<Link>& 
                       const std::function<std::vector<Link>(int feature)>& links_of,
                       const std::vector<int>& also);
 
-Graph graph_of(const Network& network, const std::vector<int>& also = {});
+// For each feature, the link with the lowest p.
+std::vector<Link> strongest_links(const std::vector<Link>& links);
 
 // Without the features from `first` on.
 Graph cut_at(Graph graph, int first);

@@ -1,7 +1,8 @@
 // The search for a sparse sum of terms: grow, refine, prune and sweep, until the kept set repeats.
 #pragma once
 
-#include "fsee/search/interactions.hpp"
+#include "fsee/count/link.hpp"
+#include "fsee/search/interaction_proposer.hpp"
 
 namespace fsee {
 

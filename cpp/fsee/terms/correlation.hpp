@@ -1,7 +1,7 @@
 // Rank correlations between columns.
 #pragma once
 
-#include "fsee/terms/cholesky.hpp"
+#include "fsee/math/cholesky.hpp"
 #include "fsee/terms/variable.hpp"
 
 namespace fsee {

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "fsee/terms/cholesky.hpp"
+#include "fsee/math/cholesky.hpp"
 #include "fsee/terms/term.hpp"
 
 namespace fsee {

@@ -5,7 +5,7 @@
 #include <deque>
 #include <map>
 
-#include "fsee/terms/cholesky.hpp"
+#include "fsee/math/cholesky.hpp"
 #include "fsee/terms/term.hpp"
 
 namespace fsee {

@@ -1,7 +1,7 @@
 // A table's target, and the scales on which a sum of terms can fit it.
 #pragma once
 
-#include "fsee/terms/cholesky.hpp"
+#include "fsee/math/cholesky.hpp"
 #include "fsee/terms/response.hpp"
 
 namespace fsee {

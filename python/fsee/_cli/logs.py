@@ -13,8 +13,8 @@ from fsee._cli.options import Bins, Categorical, File, Ignore, Jobs, Json, Repor
 from fsee._cli.output import require_outputs
 from fsee._cli.reading import Names, Roles, read_columns
 from fsee._evaluation import PolicyEvaluation, evaluated
-from fsee._logs.future import names_a_state, present_names, says_next
-from fsee._logs.resets import Mode
+from fsee._logs.read.future import names_a_state, present_names, says_next
+from fsee._logs.read.resets import Mode
 from fsee._logs.transitions import Transitions
 from fsee._phrases import listed
 from fsee._progress import track

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fsee._logs.history import lagged_inputs
+from fsee._logs.read.signals import Flags, flags_of, ranks_of
 from fsee._logs.reals import Rows
-from fsee._logs.signals import Flags, flags_of, ranks_of
 from fsee._logs.vectors import open_log
 from fsee._read.cells import Cells
 from fsee._read.files import ReadOptions, TableFile, Wanted, open_file

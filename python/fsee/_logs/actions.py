@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fsee import _core
 from fsee._encode.column import fit_column
 from fsee._logs.inputs import action_parts
-from fsee._logs.signals import nearest_places
+from fsee._logs.read.signals import nearest_places
 from fsee._logs.vectors import open_log, places_among
 from fsee._read.cells import NUMERIC, Cells
 from fsee._read.sources import Source

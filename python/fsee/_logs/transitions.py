@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 
 from fsee._encode.actions import Actions
-from fsee._logs import minari
-from fsee._logs.arrays import read_arrays
 from fsee._logs.encoded import EncodedLog
-from fsee._logs.resets import Autoreset, mode_of
-from fsee._logs.table import Roles, read_table
+from fsee._logs.read import minari
+from fsee._logs.read.arrays import read_arrays
+from fsee._logs.read.resets import Autoreset, mode_of
+from fsee._logs.read.table import Roles, read_table
 from fsee._saved import saved_as
 from fsee._saved.pickles import OpensOldPickles, formerly
 

@@ -1,0 +1,128 @@
+#include "fsee/boundary/agreement.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fsee/base/parallel.hpp"
+#include "fsee/boundary/constants.hpp"
+#include "fsee/data/ranks.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace boundary;
+using Rows = std::span<const Row>;
+
+// The chance that two rows differ in class, or 3 times the mean squared difference of their ranks,
+// which is 1/2 for unrelated rows.
+class Disagreement {
+ public:
+  explicit Disagreement(const Target& target)
+      : codes_(target.outcome.codes),
+        counts_(target.outcome.classes),
+        ranks_(target.real ? mid_ranks(target.values) : std::vector<double>()) {}
+
+  double between(Rows a, Rows b) {
+    const auto pairs = static_cast<double>(a.size()) * static_cast<double>(b.size());
+    if (!ranks_.empty()) {
+      const auto [mean_a, square_a] = moments(a);
+      const auto [mean_b, square_b] = moments(b);
+      return 3 * std::max(0.0, square_a + square_b - 2 * mean_a * mean_b);
+    }
+    double alike = 0;
+    for (const Row r : a) ++counts_[codes_[r]];
+    for (const Row r : b) alike += counts_[codes_[r]];
+    for (const Row r : a) counts_[codes_[r]] = 0;
+    return 1 - alike / pairs;
+  }
+
+  // Of two different rows.
+  double within(Rows rows) {
+    const auto size = static_cast<double>(rows.size());
+    return between(rows, rows) * size / (size - 1);
+  }
+
+ private:
+  std::pair<double, double> moments(Rows rows) const {
+    double sum = 0;
+    double squares = 0;
+    for (const Row r : rows) sum += ranks_[r], squares += ranks_[r] * ranks_[r];
+    return {sum / static_cast<double>(rows.size()), squares / static_cast<double>(rows.size())};
+  }
+
+  std::span<const Code> codes_;
+  std::vector<Row> counts_;
+  std::vector<double> ranks_;
+};
+
+// Calls visit(rows of one value, their disagreement with the next value's). Labels have no next
+// value, so they get `overall`. Missing numbers are one more value.
+template <class Visit>
+void for_each_value(const Table& table, int feature, Disagreement& disagreement, double overall,
+                    Visit visit) {
+  checkpoint();
+  const auto real = table.values(feature);
+  std::vector<double> values(table.rows());
+  for (size_t r = 0; r < values.size(); ++r) {
+    values[r] = real ? (*real)[r] : table.column(feature)[r];
+    if (std::isnan(values[r])) values[r] = INFINITY;
+  }
+  const Ranking ranking(values);
+  const bool ordered = (real || !table.levels(feature).empty()) && ranking.runs() > 1;
+  for (size_t i = 0; i < ranking.runs(); ++i) {
+    const Rows own = ranking.run(i);
+    visit(own, ordered
+                   ? disagreement.between(own, ranking.run(i + 1 < ranking.runs() ? i + 1 : i - 1))
+                   : overall);
+  }
+}
+
+}  // namespace
+
+Subset likely_leaks(const Table& table, const Target& target, const Subset& features) {
+  Subset leaks;
+  if (table.rows() < kFewestLeakRows || features.empty()) return leaks;
+  Disagreement disagreement(target);
+  const double overall = disagreement.within(rows_up_to(table.rows()));
+  const double share = target.real ? kLeakShareOfNumbers : kLeakShareOfClasses;
+  for (const int feature : features) {
+    double left = 0;
+    for_each_value(table, feature, disagreement, overall, [&](Rows own, double with_next) {
+      left +=
+          static_cast<double>(own.size()) * (own.size() > 1 ? disagreement.within(own) : with_next);
+    });
+    if (left <= share * overall * static_cast<double>(table.rows())) leaks.push_back(feature);
+  }
+  return leaks;
+}
+
+Subset likely_subjects(const Table& table, const Variables& variables, const Target& target,
+                       const Subset& features) {
+  Subset subjects = features;
+  const auto rows = static_cast<double>(table.rows());
+  // Half the values must repeat, which takes 3 rows for every 2 values.
+  std::erase_if(subjects, [&](int f) {
+    return variables[f].values() < kFewestSubjects || 3 * variables[f].values() > 2 * table.rows();
+  });
+  if (subjects.empty()) return subjects;
+  Disagreement disagreement(target);
+  const double overall = disagreement.within(rows_up_to(table.rows()));
+  std::erase_if(subjects, [&](int feature) {
+    double repeated = 0;
+    double within = 0;
+    double expected = 0;
+    for_each_value(table, feature, disagreement, overall, [&](Rows own, double with_next) {
+      if (own.size() < 2) return;
+      const auto pairs = static_cast<double>(std::min(own.size() - 1, kMostPairsAValue));
+      ++repeated, within += pairs * disagreement.within(own), expected += pairs * with_next;
+    });
+    const bool most_repeat = 2 * repeated >= static_cast<double>(variables[feature].values());
+    const double share = repeated >= std::sqrt(rows) ? kSubjectShare : kLargeSubjectShare;
+    return !most_repeat || repeated < kFewestSubjects || within > share * expected ||
+           std::pow(expected - within, 2) <= kSubjectChiSquared * (expected + within);
+  });
+  std::ranges::stable_sort(subjects, std::greater(), [&](int f) { return variables[f].values(); });
+  return subjects;
+}
+
+}  // namespace fsee

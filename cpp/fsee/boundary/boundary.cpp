@@ -1,0 +1,89 @@
+#include "fsee/boundary/boundary.hpp"
+
+#include <unordered_map>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/boundary/discrete_boundary.hpp"
+#include "fsee/boundary/sum_boundary.hpp"
+#include "fsee/data/canonical.hpp"
+
+namespace fsee {
+namespace {
+
+struct Distinct {
+  Subset features;
+  std::map<int, Subset> substitutes;
+  Subset target_copies;
+};
+
+// Real columns with the same bins are copies only if they also have the same order.
+Distinct set_aside_copies(const Table& table, const Variables& variables, const Target& target,
+                          const Subset& candidates) {
+  Distinct distinct;
+  const auto of_target = fingerprint(target.outcome);
+  std::unordered_map<std::uint64_t, Subset> by_codes;
+  for (const int feature : candidates) {
+    checkpoint();
+    const Variable& own = variables[feature];
+    const auto print = fingerprint(table.outcome(feature));
+    if (print == of_target &&
+        (!target.real || !own.real() || own.same_order(Variable(target.values)))) {
+      distinct.target_copies.push_back(feature);
+      continue;
+    }
+    Subset& alike = by_codes[print];
+    const auto original = std::ranges::find_if(alike, [&](int other) {
+      return own.same_order(variables[other]) || (!own.real() && !variables[other].real());
+    });
+    if (original != alike.end()) {
+      distinct.substitutes[*original].push_back(feature);
+    } else {
+      alike.push_back(feature);
+      distinct.features.push_back(feature);
+    }
+  }
+  return distinct;
+}
+
+Boundary search_among(const Table& table, Variables& variables, const Target& target,
+                      const Subset& features, const BoundarySettings& settings) {
+  const auto is_real = [&](int feature) { return variables[feature].real(); };
+  Subset discrete = features;
+  std::erase_if(discrete, is_real);
+  const bool countable = !target.real && target.groups.empty();
+  if (!features.empty() && (!countable || discrete.size() < features.size())) {
+    Boundary found = find_sum_boundary(table, variables, target, features, settings);
+    if (!countable || discrete.empty() || std::ranges::any_of(found.features(), is_real))
+      return found;
+  }
+  Boundary counted = find_discrete_boundary(table, target.outcome, discrete, settings);
+  if (features.empty()) return counted;
+  return find_sum_boundary(table, variables, target, features, settings, &counted);
+}
+
+}  // namespace
+
+Subset Boundary::features() const {
+  Subset all;
+  for (const auto& [feature, link] : links) all.push_back(feature);
+  return all;
+}
+
+Boundary find_boundary(const Table& table, Variables& variables, const Target& target,
+                       const Subset& candidates, const BoundarySettings& settings) {
+  require_target(target, table.rows());
+  require(std::ranges::is_sorted(candidates), "the candidates must ascend");
+  Distinct distinct = set_aside_copies(table, variables, target, candidates);
+  Boundary found = search_among(table, variables, target, distinct.features, settings);
+  if (found.links.empty() && !distinct.target_copies.empty()) {
+    const Subset copy{distinct.target_copies[0]};
+    found.links[copy[0]] = Link::of(copy, significance(table, Partition(target.outcome), copy));
+    found.sum = {term_of(variables, copy, Shape::kLevels)};
+    if (target.real && found.scale == Scale::kClasses) found.scale = Scale::kRanks;
+  }
+  found.substitutes = std::move(distinct.substitutes);
+  found.outcome_copies = std::move(distinct.target_copies);
+  return found;
+}
+
+}  // namespace fsee

@@ -1,0 +1,278 @@
+#include "fsee/boundary/effects.hpp"
+
+#include <numeric>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/boundary/constants.hpp"
+#include "fsee/terms/regression.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace boundary;
+
+double mean_of(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double variance_of(std::span<const double> values) {
+  const double mean = mean_of(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return squares / static_cast<double>(values.size());
+}
+
+// The value whose rank has this logit.
+double value_at(std::span<const double> sorted, double logit) {
+  const double place = static_cast<double>(sorted.size()) / (1 + std::exp(-logit));
+  return sorted[std::min(static_cast<size_t>(place), sorted.size() - 1)];
+}
+
+// A row that has one value of a column, and the number of rows that it stands for.
+struct Point {
+  Row row = 0;
+  size_t count = 0;
+  bool by_code = true;
+};
+using Grid = std::vector<Point>;
+
+// Values spread evenly over a real column's ranks, then the missing one.
+Grid real_grid(const Variable& variable, Strided<double> values) {
+  const auto ranks = variable.first_function(Shape::kRank);
+  Grid grid(kGridValues + 1);
+  std::vector<double> distances(grid.size(), INFINITY);
+  for (Row r = 0; r < ranks.size(); ++r) {
+    const double place = (ranks[r] / (1 - 2 * kGridMargin) + 1) / 2 * (kGridValues - 1);
+    const double slot = std::clamp<double>(std::round(place), 0, kGridValues - 1);
+    const size_t own = std::isnan(values[r]) ? kGridValues : static_cast<size_t>(slot);
+    ++grid[own].count, grid[own].by_code = own == kGridValues;
+    if (std::abs(place - slot) < distances[own])
+      distances[own] = std::abs(place - slot), grid[own].row = r;
+  }
+  std::erase_if(grid, [](Point point) { return point.count == 0; });
+  return grid;
+}
+
+// The commonest codes, in the order of the codes.
+Grid coded_grid(Outcome column, size_t most) {
+  Grid grid(column.classes);
+  for (Row r = 0; r < column.codes.size(); ++r) {
+    if (grid[column.codes[r]].count++ == 0) grid[column.codes[r]].row = r;
+  }
+  std::erase_if(grid, [](Point point) { return point.count == 0; });
+  std::ranges::stable_sort(grid, std::greater(), &Point::count);
+  grid.resize(std::min(grid.size(), most));
+  std::ranges::sort(grid, {}, [&](Point point) { return column.codes[point.row]; });
+  return grid;
+}
+
+// Each point's part in a curve's sum of squares over the rows.
+std::vector<double> squares_of(std::vector<double> curve, const Grid& grid) {
+  double sum = 0;
+  double rows = 0;
+  for (size_t i = 0; i < grid.size(); ++i) {
+    sum += static_cast<double>(grid[i].count) * curve[i];
+    rows += static_cast<double>(grid[i].count);
+  }
+  for (size_t i = 0; i < grid.size(); ++i)
+    curve[i] = static_cast<double>(grid[i].count) * std::pow(curve[i] - sum / rows, 2);
+  return curve;
+}
+
+// The mean of each row of `curves`, over the places that `wanted` accepts.
+template <class Wanted>
+std::vector<double> mean_curve(const Matrix& curves, Wanted wanted) {
+  std::vector<double> means(curves.rows());
+  double count = 0;
+  for (size_t i = 0; i < curves.columns(); ++i) {
+    if (!wanted(i)) continue;
+    ++count;
+    for (size_t point = 0; point < means.size(); ++point) means[point] += curves[point][i];
+  }
+  for (double& mean : means) mean /= std::max(count, 1.0);
+  return means;
+}
+
+std::vector<double> mean_curve(const Matrix& curves) {
+  return mean_curve(curves, [](size_t) { return true; });
+}
+
+void drop_rare_points(Grid& grid, Matrix& curves, size_t rows) {
+  const size_t fewest =
+      std::min(kFewestShownRows, static_cast<size_t>(kGridMargin * static_cast<double>(rows)));
+  const auto squares = squares_of(mean_curve(curves), grid);
+  const double enough = kRareShare * mean_of(squares) * static_cast<double>(squares.size());
+  Subset shown = first_features(grid.size());
+  std::erase_if(shown, [&](int i) {
+    return grid[i].by_code && grid[i].count < fewest && squares[i] < enough;
+  });
+  if (shown.size() < 2) return;
+  Matrix rest(shown.size(), curves.columns());
+  for (size_t i = 0; i < shown.size(); ++i) {
+    std::ranges::copy(curves[shown[i]], rest[i].begin());
+    grid[i] = grid[shown[i]];
+  }
+  grid.resize(shown.size());
+  curves = std::move(rest);
+}
+
+class Describer {
+ public:
+  // `sorted` is the target's values, for a median or to bound a mean.
+  Describer(const Table& table, const Regression& model, Quantity quantity,
+            std::span<const double> sorted)
+      : table_(table),
+        model_(model),
+        quantity_(quantity),
+        sorted_(sorted),
+        sample_(rows_up_to(table.rows(), kAveragedRows)),
+        offset_(quantity == Quantity::kChance ? 0 : mean_of(model.predict(sample_)[0])) {}
+
+  // `outcome` is left as a place in the chain.
+  Effect effect_of(int feature) const {
+    Effect effect{.feature = feature, .quantity = quantity_};
+    const Variable& variable = model_.variables()[feature];
+    const auto values = table_.values(feature);
+    Grid grid = values ? real_grid(variable, *values)
+                       : coded_grid(table_.outcome(feature), variable.own_labels());
+    Matrix curves = curves_of(feature, grid, effect.outcome);
+    drop_rare_points(grid, curves, table_.rows());
+    for (const Point point : grid) {
+      effect.codes.push_back(table_.column(feature)[point.row]);
+      effect.values.push_back(values ? (*values)[point.row] : NAN);
+    }
+    effect.predictions = mean_curve(curves);
+    for (const Term& term : model_.sum()) {
+      if (contains(features_of(term), feature))
+        effect.partners = joined(effect.partners, features_of(term));
+    }
+    std::erase(effect.partners, feature);
+    if (!effect.partners.empty()) split(curves, effect);
+    for (auto* curve : {&effect.predictions, &effect.lower, &effect.upper}) {
+      for (double& prediction : *curve) prediction = in_units(prediction);
+    }
+    return effect;
+  }
+
+ private:
+  // By point and sampled row, for the class whose mean chance moves most.
+  Matrix curves_of(int feature, const Grid& grid, int& place) const {
+    const bool classes = quantity_ == Quantity::kChance;
+    std::vector<Matrix> curves(model_.fits().size() + static_cast<size_t>(classes),
+                               Matrix(grid.size(), sample_.size()));
+    for (size_t point = 0; point < grid.size(); ++point) {
+      checkpoint();
+      const Matrix fitted = model_.predict(sample_, feature, grid[point].row);
+      const Matrix predictions = classes ? chances_of(fitted) : fitted;
+      for (size_t c = 0; c < curves.size(); ++c)
+        std::ranges::copy(predictions[c], curves[c][point].begin());
+    }
+    const auto moves = [&](const Matrix& own) {
+      return mean_of(squares_of(mean_curve(own), grid));
+    };
+    // Of two classes, the rarer is the one that people ask about.
+    const auto best =
+        curves.size() == 2 ? curves.begin() + 1 : std::ranges::max_element(curves, {}, moves);
+    place = static_cast<int>(best - curves.begin());
+    return std::move(*best);
+  }
+
+  void split(const Matrix& curves, Effect& effect) const {
+    double total = 0;
+    std::vector<double> own(curves.rows());
+    for (size_t i = 0; i < sample_.size(); ++i) {
+      for (size_t point = 0; point < own.size(); ++point) own[point] = curves[point][i];
+      total += variance_of(own) / static_cast<double>(sample_.size());
+    }
+    if (!(total > 0)) return;
+    effect.shared = std::min(1.0, variance_of(effect.predictions) / total);
+    double most = kSplitShare * total;
+    for (const int partner : effect.partners) {
+      const auto halves = model_.variables()[partner].halves(sample_);
+      const auto lower = mean_curve(curves, [&](size_t i) { return !halves[i]; });
+      const auto upper = mean_curve(curves, [&](size_t i) { return halves[i]; });
+      const double share = static_cast<double>(std::ranges::count(halves, true)) /
+                           static_cast<double>(halves.size());
+      for (size_t point = 0; point < own.size(); ++point) own[point] = upper[point] - lower[point];
+      const double between = share * (1 - share) * variance_of(own);
+      if (between <= most) continue;
+      most = between;
+      effect.split = partner, effect.lower = lower, effect.upper = upper;
+      effect.split_code =
+          table_.column(partner)[sample_[std::ranges::find(halves, false) - halves.begin()]];
+    }
+  }
+
+  double in_units(double prediction) const {
+    if (quantity_ == Quantity::kChance) return prediction;
+    const double value =
+        model_.response().mean + model_.response().deviation * (prediction - offset_);
+    if (quantity_ == Quantity::kError) return std::max(0.0, value);
+    if (quantity_ == Quantity::kMedian) return value_at(sorted_, value);
+    return sorted_.empty() ? value : std::clamp(value, sorted_.front(), sorted_.back());
+  }
+
+  const Table& table_;
+  const Regression& model_;
+  Quantity quantity_;
+  std::span<const double> sorted_;
+  std::vector<Row> sample_;
+  double offset_;  // over all rows the mean prediction is 0, so this is the sample's own error
+};
+
+// The distance of each value from its prediction, in the target's units. Where ranks were fitted, a
+// few distances would outweigh all others, so they are cut at the distance that 1 in 20 pass.
+std::vector<double> distances(const Regression& model, const Target& target,
+                              std::span<const double> sorted) {
+  const Response& response = model.response();
+  const Matrix fitted = model.predict(response.equations[0].rows);
+  std::vector<double> sizes(target.values.size());
+  for (size_t r = 0; r < sizes.size(); ++r) {
+    const double value = response.mean + response.deviation * fitted[0][r];
+    sizes[r] = std::abs(target.values[r] - (sorted.empty() ? value : value_at(sorted, value)));
+  }
+  if (sorted.empty()) return sizes;
+  auto ordered = sizes;
+  const auto cut = ordered.end() - 1 - std::ssize(ordered) / 20;
+  std::ranges::nth_element(ordered, cut);
+  for (double& size : sizes) size = std::min(size, *cut);
+  return sizes;
+}
+
+}  // namespace
+
+std::vector<Effect> effects_of(const Table& table, const Variables& variables, const Target& target,
+                               const Boundary& boundary) {
+  std::vector<Effect> effects;
+  if (boundary.links.empty()) return effects;
+  constexpr std::array kQuantities{Quantity::kChance, Quantity::kMean, Quantity::kMedian};
+  std::vector<double> sorted;
+  if (boundary.scale == Scale::kRanks) {
+    sorted.assign(target.values.begin(), target.values.end());
+    std::ranges::sort(sorted);
+  }
+  // If most targets have one value, the median seldom leaves it.
+  const bool tied = !sorted.empty() && !rows_off_the_mode(target.values).empty();
+  const Scale scale = tied ? Scale::kValues : boundary.scale;
+  const Response response = response_of(table, target, scale, rows_up_to(table.rows()));
+  const Regression model = Regression(variables, response).refitted(boundary.sum);
+  const Describer describer(table, model, kQuantities[static_cast<size_t>(scale)], sorted);
+  const Subset chain = response.logistic ? chain_order(table, target.outcome) : Subset{0};
+  for (const int feature : features_of(boundary.sum)) {
+    effects.push_back(describer.effect_of(feature));
+    effects.back().outcome = chain[std::min<size_t>(effects.back().outcome, chain.size() - 1)];
+  }
+  if (const Subset others = without(boundary.features(), features_of(boundary.sum));
+      !others.empty()) {
+    const Response sizes =
+        Response::of_numbers(distances(model, target, tied ? std::span<const double>() : sorted),
+                             rows_up_to(table.rows()));
+    const Regression spread = Regression(variables, sizes).refitted(boundary.spread);
+    const Describer of_spread(table, spread, Quantity::kError, {});
+    for (const int feature : others) effects.push_back(of_spread.effect_of(feature));
+  }
+  std::ranges::sort(effects, {}, &Effect::feature);
+  return effects;
+}
+
+}  // namespace fsee

@@ -1,0 +1,238 @@
+#include "fsee/boundary/held_out.hpp"
+
+#include <optional>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/random.hpp"
+#include "fsee/boundary/constants.hpp"
+#include "fsee/data/ranks.hpp"
+#include "fsee/terms/regression.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace boundary;
+
+// A copy of some rows of a table and its target.
+class Sample {
+ public:
+  Sample(const Table& whole, const Target& all, std::span<const Row> rows)
+      : table(columns_at(whole, rows)) {
+    for (int f = 0; f < std::ssize(whole.arities()); ++f) {
+      if (const auto levels = whole.levels(f); !levels.empty())
+        table.keep_levels(f, {levels.begin(), levels.end()});
+      if (const auto own = whole.values(f))
+        table.keep_values(f, Strided<double>::of(values_.emplace_back(at<double>(*own, rows))));
+    }
+    codes_ = at<Code>(all.outcome.codes, rows);
+    target = {{codes_, all.outcome.classes}, {}, all.real};
+    if (!all.values.empty()) target.values = values_.emplace_back(at<double>(all.values, rows));
+    if (all.groups.empty()) return;
+    std::map<Row, Row> numbers;
+    for (const Row r : rows)
+      groups_.push_back(numbers.try_emplace(all.groups[r], numbers.size()).first->second);
+    target.groups = groups_;
+  }
+  Sample(const Sample&) = delete;  // the table and the target point into it
+  Sample& operator=(const Sample&) = delete;
+
+  Table table;
+  Target target;
+
+ private:
+  template <class T, class Column>
+  static std::vector<T> at(const Column& column, std::span<const Row> rows) {
+    std::vector<T> some(rows.size());
+    for (size_t i = 0; i < rows.size(); ++i) some[i] = column[rows[i]];
+    return some;
+  }
+
+  static Table columns_at(const Table& whole, std::span<const Row> rows) {
+    std::vector<std::vector<Code>> columns(whole.arities().size());
+    for (int f = 0; f < std::ssize(columns); ++f) columns[f] = at<Code>(whole.column(f), rows);
+    return Table::of_columns(std::move(columns), whole.arities());
+  }
+
+  std::vector<std::vector<double>> values_;
+  std::vector<Code> codes_;
+  std::vector<Row> groups_;
+};
+
+// Each row's fold, or kFolds if it is left out. Units, which are rows or groups, are dealt out
+// class by class. An AUC does not depend on the classes' shares, so a sample spares the rare ones.
+std::vector<size_t> folds_of(const Target& target, Scale scale, std::uint64_t seed) {
+  const size_t rows = target.outcome.codes.size();
+  const auto unit_of = [&](size_t r) { return target.groups.empty() ? r : target.groups[r]; };
+  std::vector<Row> sizes(rows);
+  std::vector<std::vector<Row>> by_class(target.outcome.classes);
+  for (size_t r = 0; r < rows; ++r) {
+    if (sizes[unit_of(r)]++ == 0)
+      by_class[target.outcome.codes[r]].push_back(static_cast<Row>(unit_of(r)));
+  }
+  std::ranges::stable_sort(by_class, {}, &std::vector<Row>::size);
+  std::vector<size_t> of_unit(rows, kFolds);
+  Random random(seed);
+  size_t dealt = 0;
+  const size_t fewest = std::max(kFolds, kFewestSampledGroups / by_class.size());
+  auto room = static_cast<double>(kMostHeldOutRows);
+  for (size_t c = 0; c < by_class.size(); ++c) {
+    random.shuffle(std::span(by_class[c]));
+    double own = 0;
+    for (const Row unit : by_class[c]) own += sizes[unit];
+    const double quota = scale == Scale::kClasses
+                             ? room / static_cast<double>(by_class.size() - c)
+                             : own * kMostHeldOutRows / static_cast<double>(rows);
+    double taken = 0;
+    // Large groups are taken past the quota, since it is their number that tests need.
+    for (size_t i = 0;
+         i < by_class[c].size() && (rows <= kMostHeldOutRows || taken < quota || i < fewest); ++i) {
+      of_unit[by_class[c][i]] = dealt++ % kFolds;
+      taken += sizes[by_class[c][i]];
+    }
+    room -= taken;
+  }
+  std::vector<size_t> folds(rows);
+  for (size_t r = 0; r < rows; ++r) folds[r] = of_unit[unit_of(r)];
+  return folds;
+}
+
+// Fits and scores sums on one fold's rows.
+class Scorer {
+ public:
+  // Shapes suit the chain that they were selected for, so `chain` must be that one.
+  Scorer(const Sample& sample, Scale scale, Subset chain, std::vector<Row> train)
+      : sample_(sample), chain_(std::move(chain)) {
+    if (scale == Scale::kClasses) {
+      response_ = Response::of_classes(sample.target.outcome, chain_, std::move(train));
+    } else {
+      numbers_ = numbers_on(sample.target, scale);
+      deviation_ = Response::of_numbers(numbers_, rows_up_to(numbers_.size())).deviation;
+      response_ = Response::of_numbers(numbers_, std::move(train));
+    }
+  }
+
+  const Response& response() const { return response_; }
+
+  double operator()(const Regression& model, std::span<const Row> rows) const {
+    const Matrix fitted = model.predict(rows);
+    return response_.logistic ? mean_area(chances_of(fitted), rows) : explained(fitted[0], rows);
+  }
+
+  // The score of perfect predictions.
+  double ceiling(std::span<const Row> rows) const {
+    if (response_.logistic) return 1;
+    double total = 0;
+    for (const Row r : rows) total += std::pow((numbers_[r] - response_.mean) / deviation_, 2);
+    return total / static_cast<double>(rows.size());
+  }
+
+ private:
+  // Predictions stay within the range that was fitted, as anyone would keep them: a line can go
+  // anywhere on an outlier.
+  double explained(std::span<const double> fitted, std::span<const Row> rows) const {
+    const auto [low, high] =
+        std::ranges::minmax(response_.equations[0].rows, {}, [&](Row r) { return numbers_[r]; });
+    double error = 0;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const double prediction = std::clamp(response_.mean + response_.deviation * fitted[i],
+                                           numbers_[low], numbers_[high]);
+      error += std::pow((numbers_[rows[i]] - prediction) / deviation_, 2);
+    }
+    return ceiling(rows) - error / static_cast<double>(rows.size());
+  }
+
+  double mean_area(const Matrix& chances, std::span<const Row> rows) const {
+    std::vector<Code> labels(rows.size());
+    for (size_t i = 0; i < rows.size(); ++i) labels[i] = sample_.target.outcome.codes[rows[i]];
+    return mean_area_under_curve(chain_.size(), [&](size_t place) {
+      return area_under_curve(chances[place], labels, static_cast<Code>(chain_[place]));
+    });
+  }
+
+  const Sample& sample_;
+  Subset chain_;
+  std::vector<double> numbers_;
+  double deviation_ = 0;  // only keeps squares in range
+  Response response_;
+};
+
+struct Fold {
+  double score = NAN, ceiling = 0;
+  std::map<int, double> losses;  // of the columns that it kept, and were asked about
+};
+
+// With the chain of classes that it was found for.
+std::pair<Boundary, Subset> select_on(const Sample& sample, std::span<const Row> rows,
+                                      const Subset& candidates, const BoundarySettings& settings) {
+  const Sample own(sample.table, sample.target, rows);
+  Variables variables =
+      variables_of(own.table, candidates, own.target.equations(), settings.threads);
+  return {find_boundary(own.table, variables, own.target, candidates, settings),
+          chain_order(own.table, own.target.outcome)};
+}
+
+HeldOut pooled(std::span<const Fold> folds, const Subset& asked) {
+  HeldOut result{.losses = std::vector<double>(asked.size()),
+                 .times_kept = std::vector<int>(asked.size())};
+  double ceilings = 0;
+  for (const Fold& fold : folds) {
+    if (!std::isfinite(fold.score)) continue;
+    result.scores.push_back(fold.score);
+    ceilings += fold.ceiling;
+    for (const auto& [feature, loss] : fold.losses) {
+      const auto place = std::ranges::find(asked, feature) - asked.begin();
+      result.losses[place] += loss, ++result.times_kept[place];
+    }
+  }
+  // One fold's own variance is too noisy to divide by.
+  for (double& score : result.scores) score *= static_cast<double>(result.scores.size()) / ceilings;
+  for (double& loss : result.losses) loss /= ceilings > 0 ? ceilings : 1;
+  return result;
+}
+
+}  // namespace
+
+HeldOut cross_validate(const Table& table, const Target& target, const Subset& candidates,
+                       const BoundarySettings& settings, Scale scale, const Subset& asked) {
+  require_target(target, table.rows());
+  require(scale == Scale::kClasses || !target.values.empty(), "the target is not a number");
+  auto fold_of = folds_of(target, scale, settings.seed);
+  std::vector<Row> rows = rows_up_to(table.rows());
+  std::erase_if(rows, [&](Row r) { return fold_of[r] == kFolds; });
+  std::erase(fold_of, kFolds);
+  const Sample sample(table, target, rows);
+
+  const bool share = rows.size() * table.features() <= kMostSharedEntries;
+  BoundarySettings each = settings;
+  each.threads = share ? 1 : settings.threads;
+  std::array<Fold, kFolds> folds;
+  parallel_for(kFolds, share ? settings.threads : 1, [&](size_t number, int) {
+    std::array<std::vector<Row>, 2> parts;
+    for (Row r = 0; r < rows.size(); ++r) parts[fold_of[r] == number ? 1 : 0].push_back(r);
+    const auto& [train, test] = parts;
+    if (train.empty() || test.empty()) return;
+    const auto [found, chain] = select_on(sample, train, candidates, each);
+    // Ranks and labels come from the whole sample, so that test rows have them. No target is read.
+    const Variables variables = variables_of(sample.table, found.features(), target.equations(), 1);
+    Sum sum;
+    for (Term term : found.sum) {
+      for (ShapedFeature& factor : term)
+        factor.shape = variables[factor.feature].resolve(factor.shape);
+      sum = with(sum, term);
+    }
+    const Scorer score(sample, scale, chain, train);
+    const Regression model = Regression(variables, score.response()).refitted(sum);
+    Fold& fold = folds[number];
+    fold.score = score(model, test), fold.ceiling = score.ceiling(test);
+    for (const int feature : asked) {
+      if (found.links.contains(feature))
+        fold.losses[feature] = fold.score - score(model.refitted(without(sum, feature)), test);
+    }
+  });
+
+  HeldOut result = pooled(folds, asked);
+  result.rows = rows.size();
+  return result;
+}
+
+}  // namespace fsee

@@ -1,0 +1,64 @@
+// Fitted Q iteration, pooled over the steps of all episodes. It chooses, and backs up values, only
+// among the choices on a menu.
+#pragma once
+
+#include "fsee/fitted_q/bellman.hpp"
+#include "fsee/fitted_q/policy.hpp"
+#include "fsee/fitted_q/ridge.hpp"
+
+namespace fsee {
+
+// With a horizon it plans for that, undiscounted. Otherwise it uses `discount`.
+class FittedQIteration {
+ public:
+  // Keeps references to the first three. The design may have more columns than `features`. Those
+  // shift the values of all choices alike, and the policy does not read them.
+  FittedQIteration(const Bellman& bellman, const Design& design, const Menu& menu,
+                   FeatureMap features, ActionPrior prior, double discount);
+
+  // It reads the step of the episode if its gain needs that, or in any case if it `remembers`.
+  FittedPolicy policy(bool remembers) const;
+  // The priors and standard errors stay those of the whole log. They are most of the work, and owe
+  // little to the fold's rewards or next states.
+  StagedActions actions_without(size_t fold, bool reads_step) const;
+
+ private:
+  // That of the step at the horizon, or of the others.
+  struct Regression {
+    bool at_horizon;
+    ActionPrior prior;
+    std::vector<double> roots;
+    // By block and then choice, over the deviation of the noise. Negative where it is barred.
+    std::vector<Strip> errors;
+    double mean_error = 0;  // at the logged choices
+  };
+  struct Backup {
+    std::vector<double> coefficients;
+    double penalty = 0;
+    std::vector<Code> actions;
+  };
+
+  // Starts from the points' `values`, and leaves those of a few backups.
+  Regression regression_of(bool at_horizon, const ActionPrior& prior,
+                           std::vector<double>& values) const;
+  void set_errors(const ActionRidge& ridge, Regression& regression) const;
+  // Replaces the points' `values`, and the steps' `gaps` between the logged action and the best.
+  Backup back_up(const ActionRidge& ridge, std::span<const double> weights,
+                 const Regression& regression, std::vector<double>& values,
+                 std::vector<double>& gaps) const;
+  std::vector<Backup> stages(Fold held_out, bool all) const;
+  bool needs_step(const std::vector<Backup>& stages) const;
+  float error_at(const Regression& regression, size_t point, Code choice) const;
+
+  const Bellman& bellman_;
+  const Trajectories& steps_;
+  const Design& design_;
+  const Menu& menu_;
+  FeatureMap features_;
+  size_t width_;  // of the features
+  double going_on_;
+  std::vector<Code> probed_;             // the logged action, at the steps where a fit is checked
+  std::vector<Regression> regressions_;  // the last is for all later backups
+};
+
+}  // namespace fsee

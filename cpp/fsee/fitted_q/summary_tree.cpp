@@ -1,0 +1,132 @@
+#include "fsee/fitted_q/summary_tree.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fsee/base/parallel.hpp"
+#include "fsee/terms/response.hpp"
+
+namespace fsee {
+namespace {
+
+// The share of agreement that is given up for fewer rules.
+constexpr double kNearlyAsOften = 0.01;
+
+// Counts of actions. Their squares over their total rise as the Gini impurity falls.
+struct Tally {
+  std::vector<double> counts;
+  double total = 0, squares = 0;
+
+  void add(Code action, double change) {
+    squares += change * (2 * counts[action] + change);
+    counts[action] += change, total += change;
+  }
+  double purity() const { return total > 0 ? squares / total : 0; }
+};
+
+struct Node {
+  Leaf leaf;
+  std::vector<Row> rows;
+  Split best;
+  double gain = 0;
+};
+
+class Tree {
+ public:
+  Tree(std::span<const Observed> columns, std::span<const Code> actions)
+      : columns_(columns),
+        actions_(actions),
+        none_{std::vector<double>(std::ranges::max(actions) + 1)} {}
+
+  Node node(std::vector<Split> splits, std::vector<Row> rows) const {
+    Tally all = none_;
+    for (const Row row : rows) all.add(actions_[row], 1);
+    const auto commonest = std::ranges::max_element(all.counts);
+    Node made{{std::move(splits), static_cast<Code>(commonest - all.counts.begin()),
+               static_cast<Row>(rows.size()), static_cast<Row>(*commonest)},
+              std::move(rows)};
+    for (int column = 0; column < std::ssize(columns_); ++column) try_column(column, all, made);
+    return made;
+  }
+
+  Node child(const Node& parent, bool side) const {
+    Split split = parent.best;
+    split.holds = side;
+    const Observed& column = columns_[split.column];
+    std::vector<Row> rows = parent.rows;
+    std::erase_if(rows, [&](Row row) {
+      const double value = column.values[row];
+      if (std::isnan(split.value)) return std::isnan(value) != side;
+      return (column.labels ? value == split.value : value <= split.value) != side;
+    });
+    std::vector<Split> splits = parent.leaf.splits;
+    splits.push_back(split);
+    return node(std::move(splits), std::move(rows));
+  }
+
+ private:
+  void try_column(int column, const Tally& all, Node& node) const {
+    checkpoint();
+    const std::vector<double>& values = columns_[column].values;
+    std::vector<Row> rows = node.rows;
+    const auto missing =
+        std::ranges::partition(rows, [&](Row r) { return !std::isnan(values[r]); });
+    std::ranges::sort(rows.begin(), missing.begin(), {}, [&](Row r) { return values[r]; });
+    Tally inside = none_;
+    Tally outside = all;
+    const auto move = [&](auto first, auto last, double change) {
+      for (; first != last; ++first)
+        inside.add(actions_[*first], change), outside.add(actions_[*first], -change);
+    };
+    const auto offer = [&](double value, double above) {
+      const double gain = inside.purity() + outside.purity() - all.purity();
+      if (gain > node.gain + 1e-9) node.gain = gain, node.best = {column, value, above};
+    };
+    move(missing.begin(), missing.end(), 1);
+    offer(NAN, NAN);
+    move(missing.begin(), missing.end(), -1);
+    for (auto first = rows.begin(); first != missing.begin();) {
+      const double value = values[*first];
+      const auto last =
+          std::find_if(first, missing.begin(), [&](Row r) { return values[r] != value; });
+      move(first, last, 1);
+      if (columns_[column].labels || last != missing.begin())
+        offer(value, last == missing.begin() ? value : values[*last]);
+      if (columns_[column].labels) move(first, last, -1);
+      first = last;
+    }
+  }
+
+  std::span<const Observed> columns_;
+  std::span<const Code> actions_;
+  Tally none_;
+};
+
+}  // namespace
+
+std::vector<Leaf> summarise(std::span<const Observed> columns, std::span<const Code> actions,
+                            size_t most_leaves) {
+  require(!actions.empty(), "there are no actions to summarise");
+  for (const Observed& column : columns)
+    require(column.values.size() == actions.size(), "each action needs a value of each column");
+  const Tree tree(columns, actions);
+  std::vector<Node> nodes{tree.node({}, rows_up_to(actions.size()))};
+  std::vector<std::pair<double, std::vector<Leaf>>> sizes;  // with the share that agrees
+  while (true) {
+    auto& [share, leaves] = sizes.emplace_back();
+    for (const Node& node : nodes) {
+      leaves.push_back(node.leaf);
+      share += node.leaf.agreeing / static_cast<double>(actions.size());
+    }
+    const auto best = std::ranges::max_element(nodes, {}, &Node::gain);
+    if (nodes.size() >= most_leaves || best->gain <= 0) break;
+    Node other = tree.child(*best, false);
+    *best = tree.child(*best, true);
+    nodes.insert(best + 1, std::move(other));
+  }
+  const double enough = sizes.back().first - kNearlyAsOften;
+  return std::ranges::find_if(sizes, [&](const auto& size) { return size.first >= enough; })
+      ->second;
+}
+
+}  // namespace fsee

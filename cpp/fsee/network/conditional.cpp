@@ -1,0 +1,131 @@
+#include "fsee/network/conditional.hpp"
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/network/constants.hpp"
+#include "fsee/search/clause_parents.hpp"
+
+namespace fsee {
+namespace {
+
+using Actions = std::vector<int>;
+using Steps = std::vector<std::vector<Row>>;
+
+Partition rows_of(Outcome outcome, const Steps& steps, const Actions& actions) {
+  std::vector<Row> rows;
+  for (const int action : actions)
+    rows.insert(rows.end(), steps[action].begin(), steps[action].end());
+  return {outcome, rows};
+}
+
+// The actions that `columns` tell apart, rejoined where the data show no difference.
+std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps& steps,
+                                   const Subset& columns, double bar) {
+  const Subset of_action = without(columns, first_features(log.features()));
+  const Subset of_state = without(columns, of_action);
+  const bool all_apart = contains(of_action, log.action_column());
+  Actions busiest_first = first_features(log.actions());
+  std::stable_sort(busiest_first.begin(), busiest_first.end(),
+                   [&](int a, int b) { return steps[a].size() > steps[b].size(); });
+
+  std::vector<Actions> groups;
+  Actions rest;
+  for (const int action : busiest_first) {
+    if (!all_apart && !contains(of_action, log.action_column() + 1 + action)) {
+      rest.push_back(action);
+      continue;
+    }
+    const auto last = groups.begin() + std::min(network::kMostGroupsTried, std::ssize(groups));
+    const auto alike = std::find_if(groups.begin(), last, [&](Actions together) {
+      together.push_back(action);
+      const Partition rows = rows_of(outcome, steps, together).given(log.table(), of_state);
+      return !refute(log.table(), rows, {log.action_column()}, {.bar = bar});
+    });
+    (alike == last ? groups.emplace_back() : *alike).push_back(action);
+  }
+  if (!rest.empty()) groups.push_back(rest);
+  for (Actions& group : groups) std::sort(group.begin(), group.end());
+  std::sort(groups.begin(), groups.end());
+  return groups;
+}
+
+// A table that ran out of rows may hold stand-ins for parents that it never reached. So the clauses
+// overrule it, if they verify at least as many.
+void overrule(Conditional& found, std::vector<Link> verified, int features) {
+  std::erase_if(verified, [&](const Link& link) { return link.feature >= features; });
+  if (verified.size() < found.parents().size()) return;
+  const Subset sure = features_of(verified);
+  for (ActionGroup& group : found.groups) {
+    std::erase_if(group.parents, [&](const Link& link) { return !contains(sure, link.feature); });
+  }
+  const Subset tabled = found.parents();
+  std::erase_if(verified, [&](const Link& link) { return contains(tabled, link.feature); });
+  for (Link& link : verified) link.given.clear();  // a context may name the action's column
+  found.untabled = std::move(verified);
+  found.too_large = !found.untabled.empty();
+}
+
+}  // namespace
+
+Subset Conditional::parents() const {
+  Subset all = features_of(untabled);
+  for (const ActionGroup& group : groups) all = joined(all, features_of(group.parents));
+  return all;
+}
+
+void Conditional::set_scratch(const Scratch& scratch) {
+  std::tie(columns, explained, order, too_large, steps) = scratch;
+  require(std::isfinite(explained) && order >= 0 && order <= kMaxOrder && steps <= kMaxRows,
+          "a search's scratch is out of range");
+}
+
+Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps,
+                             const Conditional& before, ParentSearch search,
+                             std::optional<std::uint64_t> clause_seed) {
+  const Table& table = log.table();
+  const Partition all = rows_of(outcome, steps, first_features(log.actions()));
+  ParentSet found = find_parents(table, all, before.columns, search);
+  Conditional result{
+      .columns = features_of(found.parents), .order = kMaxOrder, .steps = log.steps()};
+
+  const Subset state = first_features(log.features());
+  const Subset shared = common(result.columns, state);
+  const auto groups =
+      group_actions(log, outcome, steps, result.columns, search.bars[log.action_column()]);
+  search.candidates = common(search.candidates, state);
+  search.work /= static_cast<double>(groups.size());
+  for (const int feature : without(search.candidates, shared)) {
+    search.bars[feature] -= std::log(groups.size());  // its budget is split among the groups
+  }
+  Loss loss = 0;
+  std::optional<std::vector<Link>> verified;  // by clauses, on all the groups together
+  for (const Actions& actions : groups) {
+    const Partition rows = rows_of(outcome, steps, actions);
+    if (shared != result.columns) {
+      Subset start = shared;
+      for (const ActionGroup& old : before.groups) {
+        if (contains(old.actions, actions[0])) start = joined(start, features_of(old.parents));
+      }
+      if (cell_count(start, table.arities()) > search.max_cells) start = shared;
+      found = find_parents(table, rows, start, search);
+    }
+    loss += rows.refined(table, features_of(found.parents)).loss();
+    if (!found.exact) result.order = std::min(result.order, found.order);
+    result.too_large |= found.too_large || (found.short_of_rows && found.order == 1 &&
+                                            found.parents.size() >= network::kManyParents);
+    result.groups.push_back({actions, found.parents});
+    if (!clause_seed || verified) continue;
+    verified = fall_back_on_clauses(table, rows, found,
+                                    {.outcome = outcome,
+                                     .rows = all.rows(),
+                                     .candidates = first_features(log.action_column() + 1),
+                                     .budget = {network::kNewFeatureAlpha},
+                                     .seed = *clause_seed,
+                                     .threads = search.threads,
+                                     .only_for_contexts = !result.too_large});
+  }
+  if (verified) overrule(result, std::move(*verified), log.features());
+  result.explained = all.loss() > 0 ? 1 - nats(loss) / nats(all.loss()) : 0;
+  return result;
+}
+
+}  // namespace fsee

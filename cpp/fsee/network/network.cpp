@@ -1,0 +1,271 @@
+#include "fsee/network/network.hpp"
+
+#include <deque>
+#include <ranges>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/data/edges.hpp"
+#include "fsee/model/ancestors.hpp"
+#include "fsee/network/constants.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace network;
+
+void require_ascending(const Subset& set, size_t count) {
+  require(std::ranges::is_sorted(set), "a set of features is out of order");
+  require_features(set, count);
+}
+
+void validate_conditional(const Conditional& conditional, const Log& log, int classes) {
+  require_ascending(conditional.columns, log.table().features());
+  require_ascending(features_of(conditional.untabled), log.features());
+  std::vector<int> actions;
+  for (const ActionGroup& group : conditional.groups) {
+    require(!group.actions.empty(), "a group has no actions");
+    require_ascending(group.actions, log.actions());
+    require_ascending(features_of(group.parents), log.features());
+    require(cell_count(features_of(group.parents), log.arities()) * classes <= kMostTableEntries,
+            "a table is too large");
+    actions.insert(actions.end(), group.actions.begin(), group.actions.end());
+  }
+  std::ranges::sort(actions);
+  require(actions == first_features(log.actions()), "every action must be in one group");
+}
+
+double most_mask_cells(const Log& log) {
+  return std::max(kMostTableEntries / static_cast<double>(log.masks().choices()), kFewestMaskCells);
+}
+
+bool action_tells_reward(const Log& log) {
+  const Levels levels = levels_of(log.total_rewards(), kRareRewardLevels);
+  const Partition rows = Partition(levels.outcome()).refined(log.table(), {log.action_column()});
+  double usual = 0;
+  for (size_t c = 0; c < rows.cells().size(); ++c) {
+    Row largest = 0;
+    for (Row g = rows.first_group(c); g < rows.cells()[c].end; ++g) {
+      largest = std::max(largest, rows.group_size(g));
+    }
+    usual += largest;
+  }
+  return usual >= kRareRewardShare * static_cast<double>(log.steps());
+}
+
+}  // namespace
+
+std::vector<Link> Network::reward_parents() const {
+  if (reward_is_sum) return reward_sum.parents;
+  std::vector<Link> all;
+  for (const ActionGroup& group : reward_table.groups) {
+    all.insert(all.end(), group.parents.begin(), group.parents.end());
+  }
+  return all;
+}
+
+Subset Network::ancestors(const Subset& roots) const {
+  return sorted_ancestors(roots, [&](int feature) {
+    require(dynamics.contains(feature), "a feature that matters has no dynamics");
+    return dynamics.at(feature).parents();
+  });
+}
+
+Subset Network::mask_parents() const {
+  Subset all;
+  for (const auto& links : masks) all = joined(all, features_of(links));
+  return all;
+}
+
+Subset Network::roots() const {
+  const Subset of_reward = reward_is_sum ? features_of(reward_sum.parents) : reward_table.parents();
+  return joined(joined(of_reward, termination.parents()), mask_parents());
+}
+
+Subset Network::necessary() const { return ancestors(roots()); }
+
+void Network::validate(const Log& log) const {
+  Subset columns;
+  for (const Subset& term : reward_sum.terms) {
+    require_ascending(term, log.table().features());
+    require(term.size() <= kMaxOrder && cell_count(term, log.table().arities()) <= kMaxArity,
+            "a reward term is too large");
+    columns = joined(columns, term);
+  }
+  require(!reward_is_sum ||
+              features_of(reward_sum.parents) == common(columns, first_features(log.features())),
+          "the reward's parents do not match its terms");
+  if (!reward_is_sum || !reward_table.groups.empty()) validate_conditional(reward_table, log, 1);
+  if (!termination.groups.empty()) validate_conditional(termination, log, 2);
+  require(masks.empty() || masks.size() == log.masks().choices(), "each choice needs its parents");
+  for (const auto& links : masks) {
+    require_ascending(features_of(links), log.observed());
+    require(cell_count(features_of(links), log.arities()) <= most_mask_cells(log),
+            "a table is too large");
+  }
+  for (const auto& [feature, conditional] : dynamics) {
+    require_features({feature}, log.features());
+    validate_conditional(conditional, log, log.arities()[feature]);
+  }
+}
+
+Network::Scratch Network::scratch() const {
+  Scratch scratch{{}, {}, reward_table.scratch(), termination.scratch(), {}};
+  auto& [terms, groups, of_reward, of_termination, of_dynamics] = scratch;
+  if (reward_is_sum) {
+    for (const ActionGroup& group : reward_table.groups) {
+      groups.emplace_back(group.actions, features_of(group.parents));
+    }
+  } else {
+    terms = reward_sum.terms;
+  }
+  for (const auto& [feature, found] : dynamics) of_dynamics.emplace_back(feature, found.scratch());
+  return scratch;
+}
+
+Network Network::with_scratch(const Scratch& scratch) const {
+  const auto& [terms, groups, of_reward, of_termination, of_dynamics] = scratch;
+  require((reward_is_sum ? terms.empty() : groups.empty()) &&
+              std::ranges::equal(of_dynamics | std::views::keys, dynamics | std::views::keys),
+          "the scratch is that of another network");
+  Network network = *this;
+  if (reward_is_sum) {
+    network.reward_table = {};
+    for (const auto& [actions, parents] : groups) {
+      ActionGroup& group = network.reward_table.groups.emplace_back(ActionGroup{actions, {}});
+      for (const int parent : parents) group.parents.push_back({.feature = parent});
+    }
+  } else {
+    network.reward_sum = {.terms = terms};
+  }
+  network.reward_table.set_scratch(of_reward);
+  network.termination.set_scratch(of_termination);
+  for (const auto& [feature, own] : of_dynamics) network.dynamics[feature].set_scratch(own);
+  return network;
+}
+
+NetworkSearch::NetworkSearch(const Log& log, Network& network, double work, int threads)
+    : log_(log),
+      network_(network),
+      work_(work),
+      threads_(threads),
+      reward_is_rare_(action_tells_reward(log)),
+      all_steps_(log.steps_by_action(false)),
+      continuing_steps_(log.steps_by_action(true)) {
+  network.validate(log);
+}
+
+ErrorBudget NetworkSearch::new_feature_budget() const {
+  const double decay = static_cast<double>(log_.steps()) / kAlphaDecaySteps;
+  return ErrorBudget{kNewFeatureAlpha}
+      .split(alpha_divisor)
+      .split(std::clamp(decay, 1.0, kMostAlphaDecay));
+}
+
+// A new feature, a needed one, the feature's own past and the action each have a budget of their
+// own.
+ParentSearch NetworkSearch::parent_search(int classes, int self, double work) const {
+  const auto length = static_cast<double>(log_.steps());
+  const ErrorBudget of_new = new_feature_budget();
+  const ErrorBudget of_needed{
+      std::max(kNewFeatureAlpha, kNeededFeatureAlpha / (1 + length / kNeededDecaySteps))};
+  ParentSearch search{
+      .candidates = without(first_features(log_.table().features()), without(barred, {self})),
+      .budget = of_new,
+      .work = limit(work).work,
+      .max_order = limit(work).order,
+      .max_cells = kMostTableEntries / classes,
+      .threads = threads_};
+  search.bars.assign(log_.observed(), of_new.bar(log_.observed()));
+  search.bars.resize(log_.table().features(),
+                     ErrorBudget{kNeededFeatureAlpha}.bar(log_.masks().choices()));
+  for (const int f : needed_) {
+    if (f < log_.observed()) search.bars[f] = of_needed.bar(needed_.size());
+  }
+  if (self >= 0) search.bars[self] = of_needed.bar(1);
+  return search;
+}
+
+Conditional NetworkSearch::search_table(Outcome outcome, const std::vector<std::vector<Row>>& steps,
+                                        Conditional before, int self, double work) const {
+  const ParentSearch search = parent_search(outcome.classes, self, work);
+  before.columns = common(before.columns, search.candidates);
+  for (ActionGroup& group : before.groups) {
+    std::erase_if(group.parents,
+                  [&](const Link& link) { return !contains(search.candidates, link.feature); });
+  }
+  return find_conditional(log_, outcome, steps, before, search,
+                          self >= 0 ? clause_seed : std::nullopt);
+}
+
+void NetworkSearch::find_masks() {
+  const Masks& masks = log_.masks();
+  const auto forbids = [](const Mask& mask) { return std::ranges::min(mask) == 0; };
+  if (std::ranges::none_of(masks.patterns(), forbids)) return;
+  std::vector<Row> rows;
+  for (Row step = 0; step < log_.steps(); ++step) {
+    if (!masks.at(step).empty()) rows.push_back(step);
+  }
+  const auto choices = static_cast<double>(masks.choices());
+  ParentSearch search = parent_search(2, -1, work_ * kTableShare / choices);
+  search.candidates = common(search.candidates, first_features(log_.observed()));
+  search.max_cells = most_mask_cells(log_);
+  network_.masks.resize(masks.choices());
+  std::vector<Code> allowed(log_.steps());
+  for (size_t choice = 0; choice < masks.choices(); ++choice) {
+    for (const Row step : rows) allowed[step] = masks.at(step)[choice];
+    const Subset start = common(features_of(network_.masks[choice]), search.candidates);
+    network_.masks[choice] =
+        find_parents(log_.table(), {{allowed, 2}, rows}, start, search).parents;
+  }
+}
+
+void NetworkSearch::find_reward() {
+  network_.reward_sum = find_reward_sum(log_, network_.reward_sum.terms, reward_is_rare_,
+                                        limit(work_ * kRewardSumShare), threads_, barred);
+  network_.reward_is_sum = true;
+  if (network_.reward_sum.exact) return;
+  const Levels levels = levels_of(log_.total_rewards(), kFewRewardValues);
+  if (!levels.distinct) return;
+  needed_ = network_.termination.parents();
+  network_.reward_table =
+      search_table(levels.outcome(), all_steps_, network_.reward_table, -1, work_ * kTableShare);
+  const Subset of_table = network_.reward_table.parents();
+  const Subset of_sum = features_of(network_.reward_sum.parents);
+  // The table stands unless the sum has found all its parents and more.
+  network_.reward_is_sum = of_sum.size() > of_table.size() && within(of_table, of_sum);
+}
+
+Subset NetworkSearch::find_necessary() {
+  if (log_.ever_terminated()) {
+    network_.termination =
+        search_table(log_.terminated(), all_steps_, network_.termination, -1, work_ * kTableShare);
+  }
+  find_reward();
+  find_masks();
+  needed_.clear();
+  return find_ancestors(network_.roots());
+}
+
+Subset NetworkSearch::find_ancestors(const Subset& roots) {
+  std::deque<int> queue;
+  const auto need = [&](const Subset& features) {
+    for (const int feature : without(features, needed_)) queue.push_back(feature);
+    needed_ = joined(needed_, features);
+  };
+  for (need(roots); !queue.empty(); queue.pop_front()) {
+    const int feature = queue.front();
+    Conditional& found = network_.dynamics[feature];
+    const double share =
+        (found.parents().empty() ? 1 : kExplainedShare) / static_cast<double>(needed_.size());
+    found = search_table(log_.next(feature), continuing_steps_, found, feature, work_ * share);
+    need(found.parents());
+  }
+  return network_.ancestors(roots);
+}
+
+void NetworkSearch::find_single_parents(int feature) {
+  Conditional& found = network_.dynamics[feature];
+  found = search_table(log_.next(feature), continuing_steps_, found, feature, 0);
+}
+
+}  // namespace fsee

@@ -1,0 +1,62 @@
+#include "fsee/network/network_mdp.hpp"
+
+#include "fsee/model/sum_of_terms.hpp"
+#include "fsee/model/table_predictor.hpp"
+
+namespace fsee {
+namespace {
+
+std::vector<Domain> domains_of(const Conditional& conditional) {
+  std::vector<Domain> domains;
+  domains.reserve(conditional.groups.size());
+  for (const ActionGroup& group : conditional.groups) {
+    domains.push_back({group.actions, features_of(group.parents)});
+  }
+  return domains;
+}
+
+std::vector<Link> all_links(const Conditional& conditional) {
+  std::vector<Link> links;
+  for (const ActionGroup& group : conditional.groups) {
+    links.insert(links.end(), group.parents.begin(), group.parents.end());
+  }
+  links.insert(links.end(), conditional.untabled.begin(), conditional.untabled.end());
+  return links;
+}
+
+}  // namespace
+
+LearnedMdp learn_mdp(const Log& log, const Network& network, const Subset& features) {
+  network.validate(log);
+  require(std::ranges::is_sorted(features), "the features are out of order");
+  require_features(features, log.features());
+  require(network.ancestors(features) == features && within(network.necessary(), features),
+          "the features lack some of their parents");
+  LearnedMdp::Predictors predictors;
+  for (const int f : features) {
+    predictors.dynamics[f] = next_value_table(log, f, domains_of(network.dynamics.at(f)));
+  }
+  predictors.termination = termination_table(log, domains_of(network.termination));
+  predictors.reward = network.reward_is_sum ? sum_of_terms(log, network.reward_sum.terms)
+                                            : reward_table(log, domains_of(network.reward_table));
+  for (const auto& links : network.masks) predictors.mask_scopes.push_back(features_of(links));
+  return {log, std::move(predictors)};
+}
+
+Graph graph_of(const Network& network, const std::vector<int>& also) {
+  const auto links_of = [&](int feature) {
+    require(network.dynamics.contains(feature), "a feature that matters has no dynamics");
+    return all_links(network.dynamics.at(feature));
+  };
+  std::vector<Link> of_masks;
+  for (const auto& links : network.masks)
+    of_masks.insert(of_masks.end(), links.begin(), links.end());
+  std::vector<int> roots = features_of(of_masks);
+  roots.insert(roots.end(), also.begin(), also.end());
+  Graph graph =
+      ancestors_graph(network.reward_parents(), all_links(network.termination), links_of, roots);
+  graph.masks = strongest_links(of_masks);
+  return graph;
+}
+
+}  // namespace fsee

@@ -1,0 +1,254 @@
+#include "fsee/network/reward.hpp"
+
+#include <optional>
+#include <set>
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/model/additive.hpp"
+#include "fsee/network/constants.hpp"
+#include "fsee/network/reward_proposals.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace network;
+
+// With fewer terms, every reduction is fitted again after each, which finds a better sum.
+constexpr size_t kManyTerms = 8;
+// A term of more columns is dropped once in each search, to see whether the sum regrows better.
+constexpr size_t kWideTerm = 4;
+
+struct Candidate {
+  Terms terms;
+  AdditiveFit::Fit fit;
+  double freedom = 0;
+  double misfit = 0;   // minus the Gaussian log-likelihood
+  double penalty = 0;  // in nats too
+
+  double score() const { return misfit + penalty; }
+};
+
+class RewardSearch {
+ public:
+  RewardSearch(const Log& log, bool rare, SweepLimit limit, int threads, const Subset& barred)
+      : log_(log),
+        columns_(without(first_features(log.table().features()), barred)),
+        table_(log.table()),
+        rewards_(log.total_rewards()),
+        rows_(static_cast<double>(log.steps())),
+        limit_(limit),
+        threads_(threads),
+        rare_(rare),
+        fits_(table_, AdditiveFit::Values::kAny),
+        total_error_(fits_.fit({}, rewards_).squared_error) {}
+
+  RewardSum run(const Terms& start) {
+    if (total_error_ <= 0) return {.exact = true};
+    Candidate best = improved(start);
+    if (!exact(best) && !start.empty() && rows_ < kFewRows) {  // the start may be a local optimum
+      Candidate afresh = improved({});
+      if (afresh.score() < best.score()) best = std::move(afresh);
+    }
+    // A wide term can fit a few odd rows by heart, and then no column can leave it.
+    if (Terms narrow = best.terms;
+        std::erase_if(narrow, [](const Subset& t) { return t.size() > kWideTerm; }) > 0) {
+      Candidate regrown = improved(narrow);
+      if (regrown.score() < best.score()) best = std::move(regrown);
+    }
+    return {best.terms, evidence(best), exact(best)};
+  }
+
+ private:
+  Candidate improved(const Terms& start) {
+    Candidate best = simplified(evaluate(start));
+    while (!exact(best)) {
+      Candidate next = simplified(extended(best));
+      if (next.score() >= best.score() - kLeastGain) break;
+      best = std::move(next);
+    }
+    return best;
+  }
+
+  bool exact(const Candidate& c) const { return c.fit.squared_error <= kExactError * total_error_; }
+
+  // Terms share their lower-order parts, and empty cells cost nothing.
+  double freedom(const Terms& terms, const AdditiveFit::Fit& fit) const {
+    std::set<Subset> parts;
+    double total = 0;
+    for (size_t i = 0; i < terms.size(); ++i) {
+      if (terms[i].size() == 1) {  // it lies within no other
+        total += (table_.arity(terms[i][0]) - 1) * fit.filled[i];
+        continue;
+      }
+      double added = 0;
+      for (size_t size = 1; size <= terms[i].size(); ++size) {
+        for (const Subset& part : subsets_of(terms[i], size)) {
+          double values = 1;
+          for (const int column : part) values *= table_.arity(column) - 1;
+          if (parts.insert(part).second) added += values;
+        }
+      }
+      total += added * fit.filled[i];
+    }
+    return total;
+  }
+
+  // The extended BIC: n/2 ln(error) + parameters/2 ln n + the cost of naming the columns.
+  Candidate evaluate(const Terms& terms) {
+    checkpoint();
+    Candidate c{terms, fits_.fit(terms, rewards_)};
+    c.freedom = freedom(terms, c.fit);
+    c.misfit = rows_ / 2 * std::log(std::max(c.fit.squared_error / total_error_, kExactError));
+    c.penalty = c.freedom * std::log(rows_) / 2 + naming_cost(log_, columns_of(terms));
+    for (const Subset& term : terms) c.penalty += kColumnNats * static_cast<double>(term.size());
+    if (c.freedom > kMostParametersARow * rows_) c.penalty += kSaturatedNatsARow * rows_;
+    return c;
+  }
+
+  // The Gaussian likelihood is fooled by rare rewards and by noise that is larger in some cells.
+  // So the gain is capped by a sandwich estimate, (sum d^2)^2 / (2 sum d^2 e^2), with d the change
+  // in a row's fit and e its error in the full sum. With the simple sum's errors for e, the ratio
+  // (sum d^2)^2 / sum d^2 e^2 counts the rows that the gain rests on, and there must be several.
+  // One of p features matches n rare rewards by chance about p / 2^n times, so it needs 2 ln p
+  // more.
+  double robust_gain(const Candidate& simple, const Candidate& full,
+                     const std::vector<double>& full_errors) {
+    const auto errors = fits_.residuals(simple.terms, simple.fit, rewards_);
+    double change = 0;
+    double noise = 0;
+    double spread = 0;
+    for (size_t r = 0; r < errors.size(); ++r) {
+      const double moved = (errors[r] - full_errors[r]) * (errors[r] - full_errors[r]);
+      change += moved;
+      noise += moved * full_errors[r] * full_errors[r];
+      spread += moved * errors[r] * errors[r];
+    }
+    const bool new_feature =
+        naming_cost(log_, without(columns_of(full.terms), columns_of(simple.terms))) > 0;
+    const double fewest_rows =
+        kFewestChangedRows + (rare_ && new_feature ? 2 * std::log(log_.observed()) : 0);
+    if (change * change <= fewest_rows * spread) return 0;
+    return std::min(simple.misfit - full.misfit, change * change / (2 * noise));
+  }
+
+  // A term, and the smaller ones that may take its place.
+  struct Reduction {
+    Subset term;
+    Terms parts;
+
+    Terms applied(Terms terms) const {
+      std::erase(terms, term);
+      for (const Subset& part : parts) terms = with(std::move(terms), part);
+      return terms;
+    }
+  };
+
+  static std::vector<Reduction> reductions_of(const Terms& terms) {
+    std::vector<Reduction> all;
+    for (const Subset& term : terms) {
+      all.push_back({term, {}});
+      if (term.size() == 1) continue;
+      Terms split;
+      for (const int column : term)
+        all.push_back({term, {split.emplace_back(without(term, {column}))}});
+      all.push_back({term, split});
+    }
+    return all;
+  }
+
+  // Drops terms, and columns from terms, while they do not pay for themselves.
+  Candidate simplified(Candidate current) {
+    for (;;) {
+      std::vector<std::pair<Candidate, Reduction>> simpler;
+      for (Reduction& reduction : reductions_of(current.terms)) {
+        Candidate c = evaluate(reduction.applied(current.terms));
+        if (c.penalty < current.penalty) simpler.emplace_back(std::move(c), std::move(reduction));
+      }
+      std::ranges::stable_sort(simpler, {}, [](const auto& item) { return item.first.score(); });
+      const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
+      auto chosen = std::ranges::find_if(simpler, [&](const auto& item) {
+        const Candidate& c = item.first;
+        return c.score() <= current.score() ||
+               robust_gain(c, current, errors) < current.penalty - c.penalty;
+      });
+      if (chosen == simpler.end()) return current;
+      const double before = current.score();
+      current = std::move(chosen->first);
+      // Among many terms, one drop seldom changes the worth of the rest. So the others that paid
+      // are tried in turn, which saves fitting every reduction again after each.
+      for (++chosen; chosen != simpler.end(); ++chosen) {
+        if (current.terms.size() < kManyTerms || chosen->first.score() > before) break;
+        if (!std::ranges::binary_search(current.terms, chosen->second.term)) continue;
+        Candidate next = evaluate(chosen->second.applied(current.terms));
+        if (next.score() <= current.score()) current = std::move(next);
+      }
+      fits_.keep_only(current.terms);
+    }
+  }
+
+  // Adds terms, and goes on for a while after they stop paying: until the last term of a sum is
+  // found, the missing ones look like noise and hide the others.
+  Candidate extended(Candidate current) {
+    const auto growing_score = [](const Candidate& c) {
+      return c.misfit + kGrowingPenaltyShare * c.penalty;
+    };
+    const int most_idle = rows_ < kFewRows ? kIdleTermsOnFewRows : kIdleTerms;
+    double record = current.score();
+    for (int idle = 0; idle < most_idle && !exact(current); ++idle) {
+      std::optional<Candidate> best;
+      const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
+      for (const Subset& term :
+           propose_terms(log_, columns_, current.terms, errors, limit_, threads_)) {
+        Candidate next = evaluate(with(current.terms, term));
+        if (growing_score(next) < growing_score(current) &&
+            (!best || next.score() < best->score())) {
+          best = std::move(next);
+        }
+      }
+      if (!best) break;
+      current = std::move(*best);
+      fits_.keep_only(current.terms);
+      if (current.score() < record) idle = -1;
+      record = std::min(record, current.score());
+    }
+    return current;
+  }
+
+  std::vector<Link> evidence(const Candidate& best) {
+    std::vector<Link> parents;
+    for (const int feature : common(columns_of(best.terms), first_features(log_.features()))) {
+      Terms terms;
+      for (const Subset& term : best.terms) terms = with(terms, without(term, {feature}));
+      const Candidate simple = evaluate(terms);
+      const double statistic = 2 * (simple.misfit - best.misfit);
+      const double freedom = std::max(1.0, best.freedom - simple.freedom);
+      const Significance result{statistic, freedom, log_chi_squared_tail(statistic, freedom)};
+      parents.push_back(Link::of({feature}, result, Test::kSumOfTerms));
+      fits_.keep_only(best.terms);
+    }
+    return parents;
+  }
+
+  const Log& log_;
+  Subset columns_;
+  const Table& table_;
+  std::span<const double> rewards_;
+  double rows_;
+  SweepLimit limit_;
+  int threads_;
+  bool rare_;
+  AdditiveFit fits_;
+  double total_error_;
+};
+
+}  // namespace
+
+RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, bool rare,
+                          SweepLimit limit, int threads, const Subset& barred) {
+  Terms allowed;
+  for (const Subset& term : start) allowed = with(allowed, without(term, barred));
+  return RewardSearch(log, rare, limit, threads, barred).run(allowed);
+}
+
+}  // namespace fsee

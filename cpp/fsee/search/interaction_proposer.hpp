@@ -1,0 +1,46 @@
+// Sets of columns that may matter only together, proposed for a sum of terms to test. Sweeps and
+// clauses need few values a column, so they see real columns cut into thirds or halves.
+#pragma once
+
+#include <functional>
+
+#include "fsee/search/settings.hpp"
+#include "fsee/terms/regression.hpp"
+
+namespace fsee {
+
+class InteractionProposer {
+ public:
+  // Tests the sets, and returns whether that admitted a column. It may change the model.
+  using Try = std::function<bool(const std::vector<Subset>&)>;
+
+  InteractionProposer(const Variables& variables, Subset candidates,
+                      const BoundarySettings& settings)
+      : variables_(variables), candidates_(std::move(candidates)), settings_(settings) {}
+
+  // Offers sets of rising order until some admit a column, and returns whether they did.
+  bool propose(const Regression& model, const Try& attempt);
+
+  // How far the last call went, and what stopped it.
+  int order() const { return order_; }
+  Limit limit() const { return limit_; }
+
+ private:
+  const Table& coarse(int parts);
+  std::optional<Limit> barred(int order) const;
+  double most_work(int order, bool has_terms) const;
+  bool narrow(const Subset& set) const;
+  std::vector<Subset> best_sets(const Partition& rows, const Subset& columns, int order);
+  bool propose_by_sweeps(const Regression& model, const Try& attempt);
+  std::vector<Subset> clause_sets(const Regression& model);
+
+  const Variables& variables_;
+  Subset candidates_;  // in the order of the coarse tables' columns
+  const BoundarySettings& settings_;
+  std::map<int, Table> tables_;
+  std::optional<std::vector<Subset>> clause_sets_;
+  int order_ = 0;
+  Limit limit_ = Limit::kClauses;
+};
+
+}  // namespace fsee

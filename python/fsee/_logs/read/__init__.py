@@ -1,0 +1,1 @@
+"""Reads a log, from arrays, a table or a Minari dataset, into an `EncodedLog`."""

@@ -1,0 +1,389 @@
+"""A log that comes as one table, with a row for each step."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeGuard
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._encode.actions import MAX_ACTIONS
+from fsee._encode.codes import Codes, as_codes
+from fsee._encode.column import Kind
+from fsee._encode.schema import Schema
+from fsee._logs.encoded import GOES_ON, NEXT_UNKNOWN, TERMINATED, EncodedLog, Origins
+from fsee._logs.read import future
+from fsee._logs.read.features import kinds_of, text_kept_whole, without_index
+from fsee._logs.read.next_states import encoded_alike, recorded
+from fsee._logs.read.resets import MAY_BE_RESETS, MOST, Chain, Mode, offset_warning
+from fsee._logs.read.signals import (
+    ActionCodes,
+    Flags,
+    action_codes,
+    flags_of,
+    propensities_of,
+    ranks_of,
+    require_present,
+    rewards_of,
+)
+from fsee._logs.reals import RealValues
+from fsee._logs.vectors import open_log, parts_named
+from fsee._phrases import counted, listed
+from fsee._read.cells import Cells
+from fsee._read.sources import Source
+
+Rows = NDArray[np.int64]
+Names = str | Sequence[str]
+
+_FLAGS = {"done", "dones", "terminal", "terminals", "terminated", "truncated", "timeouts"}
+_EPISODE = re.compile(r"(ep|eps|episode|env|traj|trajectory|worker)[_ ]?(id|index|idx)?", re.I)
+_TIME = re.compile(r"t|time|(time[_ ]?)?step|timestamp|date", re.I)
+_MAX_LISTED = 5
+_SAMPLED_EPISODES = 256
+_SPLIT = (
+    "After {}, the next row of the episode is not the next step. Episodes were split there, so a "
+    "return or a gain an episode is that of the parts."
+)
+_NO_RESET_ROWS = (
+    "No row follows an ending within its episode, and episodes do not start with reward 0, so no "
+    "row was left out as a reset."
+)
+
+
+class Roles(NamedTuple):
+    action: Names
+    reward: Names
+    episode: Names | None
+    terminated: Names | None
+    truncated: Names | None
+    time: Names | None
+    propensity: Names | None
+
+
+def read_table(
+    given: Any, roles: Roles, bins: int, categorical: list[str], mode: Mode | None
+) -> EncodedLog:
+    labels = [name for name in (roles.action, roles.episode, roles.time) if isinstance(name, str)]
+    table = _Table(open_log(given, text_kept_whole(categorical + labels)), roles)
+    features, warnings = without_index(table.take(table.features))
+    later = future.present_names([*(features.names or ()), *table.with_roles])
+    later = {name: present for name, present in later.items() if name not in table.with_roles}
+
+    links = table.link(None if mode is None else "disabled")
+    first, starts = table.episode_starts(links.steps)
+    idle = starts[table.is_idle(links.steps[starts])]
+    starts_reset = len(idle) >= MOST * len(starts) > 0
+    if mode == "next_step" and starts_reset:
+        table.acted[links.steps[idle]] = False
+        links = table.link(mode := "disabled")
+        warnings.append(f"Left out the first rows of {len(idle):,} episodes, as resets.")
+    elif mode == "next_step" and len(starts):
+        warnings.append(_NO_RESET_ROWS)
+    pairs, left_out, doubtful = _next_columns(table, features.names or (), later, links)
+    gone = {*pairs.values(), *left_out}
+    if not (names := [name for name in features.names or () if name not in gone]):
+        raise ValueError("No column is left to be a feature.")
+    features = table.take(names)
+    kinds = kinds_of(categorical, table.source)
+    kinds = {name: "category" for name in names if name in kinds or pairs.get(name) in kinds}
+    if pairs:
+        log = _with_next_columns(table, names, pairs, links, bins, kinds, mode)
+    else:
+        links = table.link(mode) if mode == "next_step" else links
+        log = _with_next_rows(table, features, links, bins, kinds)
+    log = replace(
+        log,
+        propensities=table.propensities(links.steps, log.action_labels),
+        truncates=bool(table.cut.any()),
+    )
+
+    if mode is None and starts_reset and MAY_BE_RESETS not in log.warnings:
+        # After a reset, it is an episode's second row that is like the log's first.
+        some = idle[idle < len(log.states) - 1][:_SAMPLED_EPISODES]
+        ones, twos = (np.sum(log.states[rows] == log.states[first]) for rows in (some, some + 1))
+        warnings += [MAY_BE_RESETS] * bool(twos > ones)
+    if len(pairs) < len(names):
+        warnings += _of_order(table, names, links)
+    if len(log.following):
+        steps = links.steps[log.rows]
+        goes_on = np.diff(table.episodes[steps], append=-1) == 0
+        ended = (log.endings[log.rows] == TERMINATED) | table.cut[steps]
+        gaps = np.count_nonzero(goes_on & ~ended & (log.following < 0))
+        warnings += [_SPLIT.format(counted(int(gaps), "step"))] * bool(gaps and roles.episode)
+    if lost := np.count_nonzero(table.paid[~table.acted]):
+        warnings.append(f"Rows without an action are not steps, but {lost:,} have a reward.")
+    warnings += _of_the_future(features, links, pairs, left_out, doubtful)
+    return log.warned(*warnings)
+
+
+@dataclass(frozen=True)
+class _Links:
+    """The steps in order, and the row that holds the next state of each, or else its own."""
+
+    steps: Rows
+    following: Rows
+    endings: Codes
+    warnings: list[str]
+
+    @property
+    def linked(self) -> tuple[Rows, Rows]:
+        differs = self.steps != self.following
+        return self.steps[differs], self.following[differs]
+
+
+class _Table:
+    """The columns by name, and what those with a role say of each row."""
+
+    def __init__(self, source: Source, roles: Roles) -> None:
+        self.source, self.roles = source, roles
+        self._places = {source.name(index): index for index in range(source.width)}
+        self.with_roles = [name for role in roles for name in self._parts(role)]
+        if len(set(self.with_roles)) < len(self.with_roles):
+            twice = max(self.with_roles, key=self.with_roles.count)
+            raise ValueError(f"Column {twice!r} is given two roles.")
+        self.features = [name for name in self._places if name not in self.with_roles]
+        if not self.features:
+            raise ValueError("No column is left to be a feature.")
+        if not (action := self._parts(roles.action)):
+            raise ValueError("action must name at least one column.")
+        self.acted: Flags = np.any([~np.isnan(self.read(n).numbers) for n in action], axis=0)
+        if not self.acted.any():
+            raise ValueError(f"{roles.action!r} has no values.")
+        self.action_names = tuple(action)
+        for name in action:
+            require_present(name, self.read(name), self.acted)
+        factors = [rewards_of(n, self.read(n), self.acted) for n in self._parts(roles.reward)]
+        self.paid: NDArray[np.float64] = np.sum(factors, axis=0)
+        self.over, self.cut = self._flags(roles.terminated), self._flags(roles.truncated)
+        self.episodes = self._ranks(roles.episode)
+        self._times = (
+            np.empty(0, np.int64) if roles.time is None else self._ranks(roles.time, ordered=True)
+        )
+
+    def read(self, name: str) -> Cells:
+        return self.source.column(self._places[name])
+
+    def take(self, names: Sequence[str], rows: Rows | None = None) -> Source:
+        columns = self.source.take([self._places[name] for name in names])
+        if rows is None:
+            return columns
+        small = None if columns.small is None else columns.small[rows]
+        return replace(
+            columns, rows=len(rows), read=lambda i, _: columns.column(i).take(rows), small=small
+        )
+
+    def actions(self, steps: Rows) -> ActionCodes:
+        names = self._parts(role := self.roles.action)
+        found = action_codes(self.take(names, steps))
+        if isinstance(role, str) and all(name.startswith(f"{role}.") for name in names):
+            keys = [name[len(role) + 1 :] for name in names]
+            rows = found.labels if keys[1:] else zip(found.labels)
+            return found._replace(labels=tuple(dict(zip(keys, row, strict=True)) for row in rows))
+        return found
+
+    def propensities(self, steps: Rows, actions: Sequence[Any]) -> NDArray[np.float64]:
+        """Nothing if they were not given."""
+        if len(names := self._parts(self.roles.propensity)) > 1:
+            raise ValueError("propensity must name one column: the chance of the action taken.")
+        if not names:
+            return np.empty(0)
+        is_step = np.isin(np.arange(self.source.rows), steps)
+        seldom_repeat = 2 * len(actions) > min(len(steps), MAX_ACTIONS)
+        return propensities_of(names[0], self.read(names[0]), is_step, seldom_repeat)[steps]
+
+    def origins(self, steps: Rows, merged: bool, undivided: bool = False) -> Origins:
+        times = self._times[steps] if len(self._times) else self._times
+        return Origins(self.source.rows, steps, times.astype(np.float64), undivided, merged)
+
+    def link(self, mode: Mode | None) -> _Links:
+        named = mode == "next_step"
+        # Where the mode is named, resets need only pay alike, which is checked below.
+        paid = np.zeros_like(self.paid) if named else self.paid
+        flags, resets = (self.acted, self.over, self.cut), None if mode is None else named
+        steps, following, endings, may_be_resets = _core.link_rows(
+            self.episodes, self._times, *flags, paid, resets
+        )
+        warnings = [MAY_BE_RESETS] * may_be_resets
+        if named:
+            warnings += offset_warning(self.paid[np.setdiff1d(np.flatnonzero(self.acted), steps)])
+        return _Links(steps, following, endings, warnings)
+
+    def episode_starts(self, steps: Rows) -> tuple[int, Rows]:
+        """The places in `steps` of the log's start, and of episodes' starts after the first ending.
+
+        A log that counts episodes at their endings has its resets there. Other logs give none.
+        """
+        ends = (self.over | self.cut)[steps]
+        is_start = np.diff(self.episodes[steps], prepend=-1, append=-1) != 0
+        starts = np.flatnonzero(is_start[:-1])
+        if len(steps) < len(self.acted) or not ends.any() or (ends & ~is_start[1:]).any():
+            return 0, starts[:0]
+        has_clock = len(self._times) and np.ptp(self._times[steps[starts]])
+        clock = self._times[steps] if has_clock else steps
+        return starts[clock[starts].argmin()], starts[clock[starts] > clock[ends].min()]
+
+    def is_idle(self, rows: Rows) -> Flags:
+        idle: Flags = (self.paid[rows] == 0) & ~(self.over | self.cut)[rows]
+        return idle
+
+    def _parts(self, role: Names | None) -> list[str]:
+        names: Any = [] if role is None else role if _is_list(role) else [role]
+        return [part for name in names for part in parts_named(name, self._places)]
+
+    def _flags(self, role: Names | None) -> Flags:
+        flags = np.zeros(self.source.rows, bool)
+        for name in self._parts(role):
+            flags |= flags_of(name, self.read(name), self.acted)
+        return flags
+
+    def _ranks(self, role: Names | None, ordered: bool = False) -> Rows:
+        columns = {name: self.read(name) for name in self._parts(role)}
+        return ranks_of(columns, self.source.rows, ordered)
+
+
+def _next_columns(
+    table: _Table, names: Sequence[str], later: dict[str, str], links: _Links
+) -> tuple[dict[str, str], list[str], list[str]]:
+    """Each feature's column of next values; other columns of the future; and those in doubt."""
+    steps, following = links.linked
+    all_paired = set(names) <= {*later, *later.values()}
+    pairs: dict[str, str] = {}
+    left_out, doubtful = [], []
+    for name, present in later.items():
+        if not (
+            future.says_next(name)
+            or future.names_a_state(name)
+            or (all_paired and present not in table.with_roles)
+            or future.share_equal(table.read(name).take(steps), table.read(present).take(following))
+            >= MOST
+        ):
+            doubtful += [name] * (present not in table.with_roles)
+        elif present in pairs or present in later or present in table.with_roles:
+            left_out.append(name)
+        else:
+            pairs[present] = name
+    for name in names:
+        if name not in later and any(signs := (future.says_next(name), future.names_a_state(name))):
+            (left_out if all(signs) else doubtful).append(name)
+    return pairs, left_out, doubtful
+
+
+def _with_next_rows(
+    table: _Table, features: Source, links: _Links, bins: int, kinds: dict[str, Kind]
+) -> EncodedLog:
+    schema, steps = Schema.fit(features, bins, kinds, sampled=True), links.steps
+    states, (codes, actions, merged) = schema.encode(features), table.actions(steps)
+    rows = np.arange(len(steps), dtype=np.int64)
+    arrays = states[steps], states[links.following], False, codes, table.paid[steps], links.endings
+    following = np.where(links.following == np.append(steps[1:], -1), rows + 1, -1)
+    reals = RealValues.of_table(schema, features, steps, links.following)
+    undivided = not (table.roles.episode or links.endings[:-1].any() or table.over.any())
+    origins = table.origins(steps, merged, undivided)
+    described = tuple(links.warnings), table.action_names, following, reals, origins
+    return EncodedLog(schema, actions, *arrays, rows, *described)
+
+
+def _with_next_columns(
+    table: _Table,
+    names: list[str],
+    pairs: dict[str, str],
+    links: _Links,
+    bins: int,
+    kinds: dict[str, Kind],
+    mode: Mode | None,
+) -> EncodedLog:
+    steps = links.steps
+    before, logged = table.take(names, steps), table.take(list(pairs.values()), steps)
+    known = recorded(logged)
+    if len(pairs) == len(names):
+        after = replace(table.take([pairs[name] for name in names], steps), names=before.names)
+    else:
+
+        def read(_: int, name: str) -> Cells:
+            return table.read(pairs.get(name, name)).take(
+                steps if name in pairs else links.following
+            )
+
+        after = Source(len(steps), len(names), before.names, read)
+    schema, states, next_states, raw = encoded_alike(before, after, known, bins, kinds)
+
+    paired = [name in pairs for name in names]
+    over, cut = links.endings == TERMINATED, table.cut[steps]
+    episodes = table.episodes[steps]
+    last = np.append(episodes[1:] != episodes[:-1], False)
+    now, then = (codes if all(paired) else codes[:, paired] for codes in (states, next_states))
+    codes, actions, merged = table.actions(steps)
+    chain = Chain(now, then, codes, table.paid[steps], over, cut, last)
+    resets = chain.resets(mode, guess=False)
+    warnings = resets.warnings
+    if resets.hide_final_states:
+        known &= ~(cut | last)
+    if not all(paired):  # the other features come from the next row, if that is the next step
+        follows = links.following != steps
+        reached = schema.encode(table.take(names, links.following))[:, paired]
+        in_order = (then == reached).all(axis=1)
+        if follows.any() and in_order[follows & known].sum() < MOST * (follows & known).sum():
+            lacking = listed([name for name in names if name not in pairs], _MAX_LISTED, repr)
+            warnings.append(
+                f"There are no next values of {lacking}, and the next row is often not the next "
+                "step. Give the episode and time, add those next values, or leave the columns out."
+            )
+        known &= follows & in_order
+    endings = as_codes(np.select([over, known], [TERMINATED, GOES_ON], NEXT_UNKNOWN))
+    rows = np.delete(np.arange(len(steps), dtype=np.int64), resets.rows)
+    arrays = states, next_states, raw, codes, table.paid[steps], endings, rows
+    reals = RealValues.of_pair(schema, before, after)
+    described = tuple(warnings), table.action_names, chain.following(rows), reals
+    return EncodedLog(schema, actions, *arrays, *described, table.origins(steps, merged))
+
+
+def _of_order(table: _Table, names: Sequence[str], links: _Links) -> Iterator[str]:
+    """Of features whose names and values say that the next row is not the next step."""
+    for role, pattern, breaks in (("episode", _EPISODE, np.not_equal), ("time", _TIME, np.greater)):
+        for name in filter(
+            pattern.fullmatch, names if role == "episode" or not table.roles.time else ()
+        ):
+            now, then = (table.read(name).numbers[rows] for rows in links.linked)
+            if count := int(breaks(now, then).sum()):
+                yield (
+                    f"The next row was read as the next state, but {name!r} says otherwise in "
+                    f"{counted(count, 'step')}. Give it as the {role} (--{role}), unless it is a "
+                    "feature."
+                )
+
+
+def _of_the_future(
+    features: Source, links: _Links, pairs: dict[str, str], left_out: list[str], doubtful: list[str]
+) -> Iterator[str]:
+    def some(names: Sequence[str]) -> str:
+        return listed(names, _MAX_LISTED, repr)
+
+    if pairs:
+        yield (
+            f"Read {some(list(pairs.values()))} as the next state of {some(list(pairs))}, and not "
+            "as a feature. Rename a column that is known before the action."
+        )
+    if left_out:
+        yield f"Left out {some(left_out)}, since a policy cannot read the next step."
+    if doubtful:
+        yield (
+            f"Read {some(doubtful)} as part of the present state. If a column is known only after "
+            "the action, leave it out, or name it next_x beside the feature x."
+        )
+    if copies := list(future.copies_of_next_rows(features, *links.linked)):
+        found = listed(copies, _MAX_LISTED, lambda c: f"{c[0]!r} equals the next row's {c[1]!r}")
+        yield (
+            f"{found}. If such a column is known only after the action, the policy reads the "
+            f"future: leave it out, or name it like {'next_' + copies[0][1]!r}."
+        )
+    if flags := [name for name in features.names or () if name.casefold() in _FLAGS]:
+        yield (
+            f"Read {some(flags)} as part of the present state. If a column says how the step "
+            "ended, give it as terminated or truncated."
+        )
+
+
+def _is_list(role: object) -> TypeGuard[Sequence[str]]:
+    return np.iterable(role) and not isinstance(role, str)
