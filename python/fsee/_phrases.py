@@ -7,12 +7,11 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-_MAX_NAME = 40
-# Controls, line breaks, bidirectional overrides and isolates, and what is no character at all.
+# Controls, line breaks, bidirectional overrides and isolates, surrogates and noncharacters.
 _CONTROL = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufff9-\ufffb\ufffe\uffff]"
 )
-# A space or joiner as `repr` spells it, which is how messages quote names.
+# The escape that `repr` writes for a space or joiner. Messages quote names with `repr`.
 _QUOTED_SPACE = re.compile(
     r"(?<!\\)\\(?:x(a0|ad)|u(061c|1680|180e|200[0-9a-f]|202f|205f|2060|3000))"
 )
@@ -21,7 +20,7 @@ _QUOTED_SPACE = re.compile(
 def listed(
     items: Sequence[Item], most: int, name: Callable[[Item], str] = str, last: str = "and"
 ) -> str:
-    """Such as "a, b and 3 more". Only the items that are shown are named."""
+    """Such as "a, b and 3 more". `name` is called only for the items that are shown."""
     names = [name(item) for item in items[:most]]
     if len(items) > most:
         names.append(f"{len(items) - most:,} more")
@@ -31,17 +30,11 @@ def listed(
 def first_lines(items: Sequence[Item], most: int, rest: str) -> list[str]:
     """A line for each of the first items, then one such as "and 3 more `rest`"."""
     lines = list(map(str, items[:most]))
-    return lines + [f"and {len(items) - most:,} {rest}"] * (len(items) > most)
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """A table's lines, with its columns lined up on the left."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return [*lines, f"and {len(items) - most:,} {rest}"] if len(items) > most else lines
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def p_value(log_p: float, digits: int = 1) -> str:
@@ -63,7 +56,7 @@ def printable(line: str) -> str:
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], line)
 
 
-def shortened(name: str) -> str:
-    """A name that fits beside a plot."""
+def shortened(name: str, most: int = 40, tail: int = 8) -> str:
+    """A name cut to `most` characters for a plot, of which the last `tail` are its end."""
     line = printable(name)
-    return line if len(line) <= _MAX_NAME else f"{line[: _MAX_NAME - 9]}…{line[-8:]}"
+    return line if len(line) <= most else f"{line[: most - tail - 1]}…{line[-tail:]}"

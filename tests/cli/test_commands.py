@@ -7,7 +7,9 @@ import fsee
 from fsee._cli import main
 from fsee._cli.options import parse_settings
 from fsee._cli.output import finish
-from fsee._report.evidence import Evidence, Explanation, summary_lines
+from fsee._report.commands import explained
+from fsee._report.evidence import Evidence, Explanation
+from fsee._report.sections import Document
 
 
 def test_run_drops_what_toggle_does_not_need(result_of):
@@ -73,7 +75,7 @@ def test_reproduce_draws_a_figure(result_of, tmp_path, monkeypatch, name, gain, 
 def test_help_imports_no_heavy_library():
     script = (
         "import sys; from fsee._cli import main; main(['--help']);"
-        "assert not {'matplotlib', 'joblib', 'rich'} & set(sys.modules)"
+        "assert not {'matplotlib', 'jinja2', 'joblib', 'rich'} & set(sys.modules)"
     )
     assert b"reproduce" in subprocess.check_output([sys.executable, "-c", script])
 
@@ -85,10 +87,12 @@ def test_settings_are_literals_or_text():
 
 def test_dropped_features_are_grouped_and_names_stay_text(capsys):
     dropped = [Evidence(f"d{i}", False, "no effect") for i in range(9)]
-    finish(False, {}, summary_lines(Explanation((*dropped, Evidence("\x1b[2J", True, "pays")))))
+    sections = explained(Explanation((*dropped, Evidence("\x1b[2J", True, "pays"))))
+    finish(False, {}, Document("", {}, list(sections)), None)
     assert capsys.readouterr().out.splitlines() == [
         "Kept 1 of 10 features",
         r"  \x1b[2J: pays",
+        "",
         "Dropped 9",
         "  d0, d1, d2 and 6 more: no effect",
     ]

@@ -79,7 +79,7 @@ def test_predictions_that_cannot_be_written_are_printed(monkeypatch, capsys):
     fill_the_disk(monkeypatch)
     with pytest.raises(SystemExit, match=r"^2$"):
         main(["predict", "model.fsee", "steps.csv", "--output", "out.csv"])
-    assert capsys.readouterr().out.endswith("79   0\n80   1\n")
+    assert capsys.readouterr().out.endswith("   79  0\n   80  1\n")
 
 
 def test_a_name_that_the_terminal_cannot_spell_is_escaped(monkeypatch):

@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 
 from fsee._cli import main
+from fsee._report.commands import explained
 from fsee._report.evidence import Evidence, Explanation
 from fsee._report.page import MAX_ROWS, write_page
-from fsee._report.pages import _explained
+from fsee._report.sections import Document
 
 SCRIPT, MATH = "<script>alert(1)</script>", r"$\x$ 値"
 
@@ -67,6 +68,13 @@ def test_rules_and_predictions_keep_labels_as_text(page_of):
     assert {"<b>", "=1+1"} <= set(page.figures[0])
 
 
+def test_the_terminal_and_the_page_tell_the_same(page_of, capsys):
+    page = page_of("run fsee/Toggle-v0 --steps 300")
+    printed = capsys.readouterr().out.splitlines()
+    assert "in the last fifth" in printed[1]
+    assert {line for line in printed if line and not line.startswith(" ")} <= set(page.texts)
+
+
 @pytest.mark.parametrize(("agent", "has_network"), [("auto", True), ("random", False)])
 def test_run_draws_the_curve_and_any_network(page_of, agent, has_network):
     page = page_of(f"run fsee/Toggle-v0 --steps 300 --agent {agent}")
@@ -96,7 +104,7 @@ def test_a_wide_table_gives_a_short_page_that_repeats(tmp_path):
     last = Evidence("twin", False, "is a substitute")
     explanation = Explanation((Evidence("a\x1bb", True, "matters", 9.0, -3.0), *dropped, last))
     for name in "first.html", "second.html":
-        write_page(tmp_path / name, "Wide", {}, _explained(explanation))
+        write_page(tmp_path / name, Document("Wide", {}, list(explained(explanation))))
     assert (tmp_path / "first.html").read_bytes() == (tmp_path / "second.html").read_bytes()
     page = Page(tmp_path / "first.html")
     assert page.texts.count("is noise") == MAX_ROWS - 1

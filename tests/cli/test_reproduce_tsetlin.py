@@ -30,9 +30,9 @@ def stripes(count):
 def test_the_toy_network_reports_both_machines(reproduce):
     variants = reproduce("toy-network")
     assert list(variants) == ["without CS-IA", "with CS-IA"]
-    for own in variants.values():
-        assert 0.8 < own["accuracy"] < 0.9053
-        assert 0 < sum(own["clauses"].values()) <= 40
+    for variant in variants.values():
+        assert 0.8 < variant["accuracy"] < 0.9053
+        assert 0 < sum(variant["clauses"].values()) <= 40
 
 
 def test_mnist_is_the_same_from_pixels_bits_and_openml(reproduce, monkeypatch):

@@ -28,7 +28,7 @@ def write_bed(X, phenotypes):
     packed = sum(pairs[:, i::4] << 2 * i for i in range(4))
     Path("g.bed").write_bytes(b"\x6c\x1b\x01" + packed.tobytes())
     Path("g.bim").write_text("".join(f"1\trs{i}\t0\t{i + 1}\tA\tG\n" for i in range(X.shape[1])))
-    Path("g.fam").write_text("".join(f"f p{i} 0 0 1 {own}\n" for i, own in enumerate(phenotypes)))
+    Path("g.fam").write_text("".join(f"f p{i} 0 0 1 {y}\n" for i, y in enumerate(phenotypes)))
 
 
 def test_a_pair_is_ranked_with_its_corrected_p(study, result_of):
@@ -87,7 +87,7 @@ def test_a_strong_column_does_not_make_its_partners_interactions(study, result_o
     write_bed(X, 1 + ((X[:, 5] > 0) & (y == 1)))
     result = result_of("sweep g.bed --ignore rs3")
     assert result["strong_features"] == ["rs5"]
-    assert min(own["corrected_p"] for own in result["sets"]) > 0.05
+    assert min(found["corrected_p"] for found in result["sets"]) > 0.05
 
 
 @pytest.mark.parametrize("options", ["", "--cache kept"])
@@ -98,7 +98,7 @@ def test_strong_columns_do_not_hide_a_faint_pair(options, result_of):
     write_bed(X, 1 + (log_odds > rng.logistic(size=4000)))
     result = result_of(f"sweep g.bed --top 3 {options}")
     assert sorted(result["strong_features"]) == [f"rs{snp}" for snp in range(5)]
-    assert [own["features"] for own in result["sets"][3:]] == [["rs8", "rs9"]]
+    assert [found["features"] for found in result["sets"][3:]] == [["rs8", "rs9"]]
 
 
 def test_too_few_rows_are_named(study, result_of):

@@ -14,8 +14,8 @@ from fsee._cli.signals import exit_status, handling, stopping_signals
 from fsee.agents import Agent
 
 _GRACE = 0.5
-"""Seconds that a signal waits for the step to end. A longer step is in the environment or in a
-kernel, and both leave the agent whole when they are interrupted."""
+"""Seconds that a signal waits for the step to end before it interrupts the step. A step that slow
+is in the environment or in a kernel, where an interruption leaves the agent consistent."""
 
 
 class Checkpoints:
@@ -30,14 +30,14 @@ class Checkpoints:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Saves when the block ends, and says so if it ends early."""
-        with handling(stopping_signals(), self._ask), handling([signal.SIGALRM], self._insist):
+        """Saves the agent when the block ends, and reports the step if the block ends early."""
+        with handling(stopping_signals(), self._ask), handling([signal.SIGALRM], self._on_alarm):
             try:
                 yield
                 self._save()
                 self._stop_if_asked()
             except BaseException:
-                self._saving = True  # for good, since nothing is left to interrupt
+                self._saving = True  # never reset, so the alarm cannot interrupt the exit
                 self._save()
                 if self.failure:
                     tell(f"Error: {self.failure}")
@@ -70,7 +70,7 @@ class Checkpoints:
             self._status = exit_status(number)
             signal.setitimer(signal.ITIMER_REAL, _GRACE, _GRACE)
 
-    def _insist(self, *_: object) -> None:
+    def _on_alarm(self, *_: object) -> None:
         if not self._saving:
             self._stop_if_asked()
 

@@ -21,9 +21,9 @@ def open_env(
     edges: Mapping[str, Any],
     stays_real: Callable[[gym.Env[Any, Any]], bool],
 ) -> gym.Env[Any, Any]:
-    """A Gymnasium id, `module:factory` or `rddl:DOMAIN:INSTANCE`, with named features.
+    """Opens a Gymnasium id, `module:factory` or `rddl:DOMAIN:INSTANCE`, with named features.
 
-    Real values are binned, unless `stays_real` says otherwise of the environment.
+    Real values are binned if there are `edges`, or if `stays_real(env)` is false.
     """
     try:
         env = _make(name, settings)

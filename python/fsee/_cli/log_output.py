@@ -6,16 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from fsee import _saved
-from fsee._atomic import replacing
-from fsee._cli.output import Output, finish
+from fsee._cli.output import Output, finish, write_text
 from fsee._evaluation import PolicyEvaluation
 from fsee._logs.policy import Policy
 from fsee._logs.transitions import Transitions
 from fsee._read.files import TableFile
-from fsee._report.evidence import summary_lines, warning_lines
+from fsee._report.commands import logs_document
 from fsee._report.files import file_lines, file_summary
 from fsee._report.overlap import Overlap
-from fsee._report.policy_rules import rule_lines
 from fsee._report.predictions import plain_action
 from fsee._state import SelectedState
 
@@ -34,6 +32,7 @@ def show_log(
 ) -> None:
     state = result if isinstance(result, SelectedState) else None
     explanation, judgement = result.explain(), result._judgement
+    # The notes open with the judgement, which has sections to itself.
     rest = replace(explanation, notes=explanation.notes[len(judgement.lines) :])
     columns, constant = log._encoded.schema.columns, result.best_constant
     summary = {
@@ -47,25 +46,12 @@ def show_log(
         **asdict(explanation),
     }
     read = file_lines(table, columns, bins=bool(state and isinstance(state._policy, Policy)))
-    lines = [*judgement.reasons, *warning_lines(rest.warnings), ""]
+    graph, parents = (state._graph, state.parents) if state else (None, {})
+    document = logs_document(file, graph, parents, judgement, overlap, rest, read)
+    outputs = [Output(save, partial(_saved.save, result))]
     if state:
-        lines += [*rule_lines(judgement.rules), ""]
-    if state and state.parents:
-        lines.append("Parents")
-        lines += [f"  {n} <- {', '.join(of) or 'no feature'}" for n, of in state.parents.items()]
-    lines += [*summary_lines(replace(rest, warnings=())), "", *read]
-
-    def write_dot(path: Path) -> None:
-        with replacing(path) as graph:
-            graph.write(state.to_dot().encode() if state else b"")
-
-    def write_report(path: Path) -> None:
-        from fsee._report.pages import logs_page
-
-        logs_page(path, file, state._graph if state else None, judgement, overlap, rest, read)
-
-    saving = Output(save, partial(_saved.save, result))
-    finish(as_json, summary, lines, saving, Output(dot, write_dot), Output(report, write_report))
+        outputs.append(Output(dot, lambda path: write_text(path, state.to_dot())))
+    finish(as_json, summary, document, report, *outputs)
 
 
 def _state_summary(state: SelectedState) -> dict[str, Any]:

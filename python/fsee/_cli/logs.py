@@ -1,7 +1,6 @@
 """`fsee logs`: the necessary state from a log, a policy, and the verdict on it."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,7 +20,6 @@ from fsee._progress import track
 from fsee._read.cells import Cells
 from fsee._read.files import ReadOptions, TableFile
 from fsee._read.sources import source_of
-from fsee._report.overlap import Overlap
 from fsee._state import SelectedState, selected
 
 
@@ -80,7 +78,7 @@ def logs(
     given = {"action": action, "episode": episode or None, "evaluate": evaluate or None}
     given |= {role: [name] for role, name in named.items() if name is not None}
     table, found, cells, labels = _read(file, reading, given, categorical, ignore)
-    own = {
+    proposed = {
         name: cells[name] if name in found["action"] else cells.pop(name)
         for name in found.pop("evaluate", ())
     }
@@ -95,19 +93,22 @@ def logs(
         autoreset=autoreset_mode or autoreset,
     )
     del cells
-    job: Callable[[Transitions], tuple[SelectedState | PolicyEvaluation, Overlap]] = (
-        (lambda steps: evaluated(steps, source_of(own), seed, jobs))
-        if own
-        else (lambda steps: selected(steps._encoded, seed, jobs, discount, max_lag, max_order))
-    )
-    ((result, overlap),) = map(job, track([log], 1, "Searching", sys.stderr.isatty()))
+    result: SelectedState | PolicyEvaluation
+    for _ in track([log], 1, "Searching", sys.stderr.isatty()):  # a bar of one item
+        if proposed:
+            result, overlap = evaluated(log, source_of(proposed), seed, jobs)
+        else:
+            result, overlap = selected(log._encoded, seed, jobs, discount, max_lag, max_order)
     show_log(file, table, log, result, overlap, as_json, save=save, dot=dot, report=report)
 
 
 def _read(
     file: Path, reading: ReadOptions, roles: Roles, categorical: Names, ignore: Names
 ) -> tuple[TableFile, dict[str, Any], dict[str, Cells], list[str]]:
-    """As `read_columns`, with the categories. An option on a column holds for its next values."""
+    """As `read_columns`, with the names of the categorical columns last.
+
+    --categorical or --ignore on a column also applies to the column of its next values.
+    """
     table, found, cells = read_columns(file, reading, roles, categorical, ignore)
     labels = [part for name in categorical or () for part in table.find_all(name, "--categorical")]
     features = cells.keys() - {name for names in found.values() for name in names}
@@ -116,6 +117,6 @@ def _read(
     if as_text := [n for n in paired & features if n not in labels and cells[n].content != "text"]:
         table, _, cells = read_columns(file, reading, roles, labels + as_text, ignore)
     if lone := [n for n in later if later[n] not in cells and (says_next(n) or names_a_state(n))]:
-        cells = {name: own for name, own in cells.items() if name not in lone}
+        cells = {name: cells[name] for name in cells if name not in lone}
         table.remarks.append(f"Left out {listed(lone, 5, repr)}, as next values of ignored columns")
     return table, found, cells, labels

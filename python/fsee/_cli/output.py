@@ -1,4 +1,4 @@
-"""What commands print and write."""
+"""How commands print their results, write their files and report errors."""
 
 import io
 import json
@@ -14,15 +14,16 @@ from typing import Any, NamedTuple, NoReturn, TextIO
 
 import typer
 
-from fsee._atomic import require_writable
+from fsee._atomic import replacing, require_writable
 from fsee._cli.signals import exit_status
 from fsee._phrases import printable
+from fsee._report.sections import Document
 
 _COLOURS = re.compile(r"\x1b\[\d+m(WARN: )?")  # of Gymnasium's warnings
 
 
 class Output(NamedTuple):
-    """A file that a command writes, if `path` was given, and what a person is told either way."""
+    """A file to write if `path` is given, and the lines to print if it is written or is not."""
 
     path: Path | None
     write: Callable[[Path], object]
@@ -33,17 +34,25 @@ class Output(NamedTuple):
 def finish(
     as_json: bool,
     result: Mapping[str, Any],
-    lines: Iterable[str],
+    document: Document,
+    page: Path | None,
     *outputs: Output,
     failed: str | None = None,
 ) -> None:
-    """Ends a command: writes its files, then prints `result` for a program or `lines` for a person.
+    """Ends a command: writes `outputs` and the HTML `page`, then prints `result` or `document`.
 
     A file that fails costs neither the other files nor the printed result. `failed` is the
     cause of a write that has failed already.
     """
-    parts, failures = [lines], [failed] if failed else []
-    for output in outputs:
+
+    def write(path: Path) -> None:
+        from fsee._report.page import write_page  # slow to import
+
+        write_page(path, document)
+
+    parts: list[Iterable[str]] = [document.text()]
+    failures = [failed] if failed else []
+    for output in (*outputs, Output(page, write)):
         failure = output.path and try_writing(output.path, output.write)
         parts.append(output.written if output.path and not failure else output.unwritten)
         if failure:
@@ -61,7 +70,7 @@ def finish(
 
 
 def try_writing(path: Path, write: Callable[[Path], object]) -> str | None:
-    """Why the file could not be written, or None if it was."""
+    """Writes the file, and returns the message of the failure if there is one."""
     try:
         write(path)
     except Exception as error:  # a report can also fail while it is drawn
@@ -69,6 +78,11 @@ def try_writing(path: Path, write: Callable[[Path], object]) -> str | None:
         cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
         return cause if cause.startswith(refusal) else f"{refusal}: {cause.rstrip('.')}."
     return None
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
 
 
 def tell(line: str) -> None:
@@ -85,13 +99,13 @@ def _print(text: str) -> None:
 
 
 def _discard(stream: TextIO) -> None:
-    """Sends the rest of a broken stream nowhere, or Python's last flush fails too, and aloud."""
+    """Points a broken stream at the null device, or Python's flush at exit prints an error."""
     with open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), stream.fileno())
 
 
 class _Expendable:
-    """A stream whose loss stops no work."""
+    """A stream that ignores failed writes, so that a closed terminal or pipe stops no work."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
@@ -110,7 +124,7 @@ class _Expendable:
 
 @contextmanager
 def messages_on_stderr() -> Iterator[None]:
-    """Shows each warning as one line, and lets standard error go with its terminal or pipe."""
+    """Shows each warning as one line, and lets the command outlive a closed standard error."""
     with redirect_stderr(_Expendable(sys.stderr or io.StringIO())), warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: tell(
             f"Warning: {_COLOURS.sub('', str(message))}"
@@ -143,9 +157,9 @@ def collected_warnings() -> Iterator[list[str]]:
 
 
 def require_outputs(outputs: Mapping[str, Path | None], *inputs: Path | None) -> None:
-    """Refuses, before long work, a path that cannot be written or that would lose a file.
+    """Refuses an output that is unwritable, or would overwrite an input or another output.
 
-    An input may be a folder, and `--cache` is one.
+    Call it before long work. An input may be a folder, as the output `--cache` is.
     """
     taken: dict[Hashable, str] = {}
     for path in filter(None, inputs):
@@ -167,7 +181,7 @@ def require_outputs(outputs: Mapping[str, Path | None], *inputs: Path | None) ->
 
 
 def _identity(path: Path) -> Hashable:
-    """The same for every name of one file, hard links included, whether or not it exists yet."""
+    """A key that all names of one file share, hard links included. The file need not exist."""
     try:
         status = path.stat()
     except OSError:

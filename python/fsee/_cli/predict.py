@@ -1,21 +1,20 @@
 """`fsee predict`: a saved model's class, value or action for each row."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from fsee._atomic import replacing
 from fsee._cli import options
 from fsee._cli.options import File, Json, Report, column
-from fsee._cli.output import Output, collected_warnings, finish, require_outputs
+from fsee._cli.output import Output, collected_warnings, finish, require_outputs, write_text
 from fsee._cli.predict_policy import Episodes, policy_actions
 from fsee._cli.reading import read_for
-from fsee._phrases import aligned, counted
+from fsee._phrases import counted
 from fsee._read.files import ReadOptions, TableFile
-from fsee._report.evidence import warning_lines
+from fsee._report.commands import predict_document
 from fsee._report.files import file_lines, file_summary
 from fsee._report.labels import unseen_warnings
 from fsee._report.predictions import Predictions, plain_action
@@ -59,26 +58,20 @@ def predict(
     else:
         table, found, read_as, warnings = _by_rules(saved, model, file, reading, probabilities)
 
-    def write_report(path: Path) -> None:
-        from fsee._report.rule_pages import predict_page
-
-        predict_page(path, file, found, warnings, read_as)
-
     exported = Output(
         output,
-        lambda path: _export(path, found),
+        lambda path: write_text(path, found.csv()),
         written=[f"Wrote {counted(len(found.values), 'prediction')} to {output}"],
-        unwritten=_listing(found),
+        unwritten=chain([""], found.table().text()),
     )
     result = {**file_summary(table), **found.summary(), "warnings": warnings}
-    lines = [*read_as, *warning_lines(warnings)]
-    finish(as_json, result, lines, exported, Output(report, write_report))
+    finish(as_json, result, predict_document(file, found, warnings, read_as), report, exported)
 
 
 def _by_rules(
     estimator: object, model: Path, file: Path, reading: ReadOptions, probabilities: bool
 ) -> tuple[TableFile, Predictions, list[str], list[str]]:
-    """The file, the predictions, how the file was read, and warnings."""
+    """Applies saved rules. Gives the file, the predictions, how it was read, and warnings."""
     from fsee._estimators import TsetlinClassifier, TsetlinRegressor
 
     if not isinstance(estimator, TsetlinClassifier | TsetlinRegressor):
@@ -116,19 +109,9 @@ def _policy_warnings(state: SelectedState) -> list[str]:
     return []
 
 
-def _listing(found: Predictions) -> Iterator[str]:
-    yield ""
-    yield from aligned(list(found.table()))
-
-
 def _flags(given: dict[str, Any]) -> str:
     return " ".join(
         f"--{name.replace('_', '-')} {text!r}"
         for name, value in given.items()
         for text in ([value] if isinstance(value, str) else value)
     )
-
-
-def _export(path: Path, found: Predictions) -> None:
-    with replacing(path) as file:
-        file.write(found.csv().encode())

@@ -29,7 +29,7 @@ class Episodes(NamedTuple):
 def policy_actions(
     state: SelectedState, path: Path, reading: ReadOptions, given: Episodes
 ) -> tuple[TableFile, list[Any]]:
-    """Earlier steps are the earlier rows of the same episode, with the actions taken in them."""
+    """The file, and the action for each row. A row's history is its episode's earlier rows."""
     if (need := state._history_needed) and not any(given):
         raise ValueError(
             f"The policy {need}, so it needs each episode's earlier rows. Give --episode, or "
@@ -40,17 +40,17 @@ def policy_actions(
     with open_file(path, reading) as file:
         wanted = {}
         for name, column in columns.items():
-            whole = re.split(r"[.\[]", name)[0]  # in text, a vector is one column
+            whole = re.split(r"[.\[]", name)[0]  # a text file holds a vector in one column
             if name not in file.names and whole != name and whole in file.names:
                 wanted[whole] = Wanted(whole)
             else:
                 labels = frozenset(map(str, column.values if column.content == "text" else ()))
                 wanted[name] = Wanted(file.find(name, "the policy"), column.content, labels)
         roles = given._asdict().items()
-        found = Episodes(*([file.find(name, f"--{role}") for name in own] for role, own in roles))
+        found = Episodes(*([file.find(n, f"--{role}") for n in names] for role, names in roles))
         keys = [Wanted(name, is_time=name in found.time) for names in found for name in names]
         cells = file.read([*keys, *wanted.values()] or [Wanted(file.names[0], "text")])
-    named = {name: cells[own.name] for name, own in wanted.items()}
+    named = {name: cells[request.name] for name, request in wanted.items()}
     source = open_log(source_of(named), columns.__contains__) if named else source_of(cells)
     values, steps = lagged_inputs(inputs, read, source, *_in_order(found, cells, file.rows))
     chosen = state._decide(values, steps if need else np.zeros_like(steps))
@@ -58,7 +58,7 @@ def policy_actions(
 
 
 def _in_order(columns: Episodes, cells: dict[str, Cells], rows: int) -> tuple[Rows, Flags]:
-    """The rows in the order of their episodes' steps, and whether each then starts an episode."""
+    """The rows sorted by episode and time, and whether each sorted row starts an episode."""
     episodes = ranks_of({name: cells[name] for name in columns.episode}, rows)
     times = ranks_of({name: cells[name] for name in columns.time}, rows, ordered=True)
     order = np.lexsort([times, episodes])

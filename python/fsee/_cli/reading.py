@@ -21,25 +21,24 @@ Roles = Mapping[str, str | Sequence[str] | None]
 def read_columns(
     path: Path, reading: ReadOptions, roles: Roles, as_text: Names, ignore: Names
 ) -> tuple[TableFile, dict[str, Any], dict[str, Cells]]:
-    """The file, its own names for each role, and the columns that are not left out.
+    """The file, each role's column names as the file spells them, and the columns not left out.
 
-    A role that is given a list gets a list. Row labels are read only for a role or as categories.
+    A role given as a list is found as a list. Row labels are read only for a role or as categories.
     """
     with open_file(path, reading) as file:
 
         def find_all(names: Names, flag: str) -> list[str]:
             return [part for name in names or () for part in file.find_all(name, flag)]
 
-        found: dict[str, Any] = {
-            role: file.find(own, f"--{role}")
-            if isinstance(own, str)
-            else find_all(own, f"--{role}")
-            for role, own in roles.items()
-            if own is not None
-        }
-        needed = {
-            n: r for r, own in found.items() for n in ([own] if isinstance(own, str) else own)
-        }
+        found: dict[str, Any] = {}
+        needed: dict[str, str] = {}
+        for role, given in roles.items():
+            if isinstance(given, str):
+                found[role] = file.find(given, f"--{role}")
+                needed[found[role]] = role
+            elif given is not None:
+                found[role] = find_all(given, f"--{role}")
+                needed |= dict.fromkeys(found[role], role)
         as_text, ignore = set(find_all(as_text, "--categorical")), set(find_all(ignore, "--ignore"))
         if both := sorted(ignore & needed.keys()):
             raise ValueError(
@@ -56,13 +55,13 @@ def read_columns(
             labels.setdefault(file.row_labels.get(name, "the row labels"), []).append(name)
             del cells[name]
     file.remarks[:0] = (
-        f"Left out {listed(own, 5, repr)}, as {what}" for what, own in labels.items()
+        f"Left out {listed(names, 5, repr)}, as {what}" for what, names in labels.items()
     )
     return file, found, cells
 
 
 def read_for(schema: Schema, path: Path, reading: ReadOptions) -> tuple[TableFile, Source]:
-    """A model's columns, each as the kind that it was in training."""
+    """Reads a model's columns, each as the type that it had in training."""
     with open_file(path, reading) as file:
         wanted, names, present = [], set(schema.names), set(file.names)
         for column in schema.columns:
@@ -75,8 +74,8 @@ def read_for(schema: Schema, path: Path, reading: ReadOptions) -> tuple[TableFil
             content = column.content if column.levels else "text"
             labels = frozenset(map(str, column.values if content == "text" else ()))
             wanted.append((column.name, Wanted(found, content, labels)))
-        read = file.read([own for _, own in wanted] or [Wanted(file.names[0], "text")])
-    cells = {name: read[own.name] for name, own in wanted}
+        read = file.read([request for _, request in wanted] or [Wanted(file.names[0], "text")])
+    cells = {name: read[request.name] for name, request in wanted}
     absent = Cells(np.full(file.rows, np.nan), "number")
     return file, source_of({name: cells.get(name, absent) for name in schema.names})
 
@@ -90,7 +89,7 @@ def read_dataset(
     bins: int,
     target_bins: int | None = None,
 ) -> tuple[TableFile, Dataset, Source | None]:
-    """`roles` has a target and perhaps a group, which comes last in the result.
+    """The file, its dataset, and the group column if `roles` has a group beside the target.
 
     The rows without a target are left out before anything is fitted.
     """
@@ -109,7 +108,7 @@ def read_dataset(
         )
     if y.column.identifier and y.column.kind == "category":
         raise ValueError(f"The target {target!r} is different in nearly every row.")
-    X = source_of({name: own.take(y.rows) for name, own in cells.items()} if y.dropped else cells)
-    del cells  # a table of bytes has been copied, and may be large
+    X = source_of({name: cells[name].take(y.rows) for name in cells} if y.dropped else cells)
+    del cells  # frees the columns, which may be large, where `X` has copied them
     groups = None if group is None else source_of({group: subjects[group].take(y.rows)})
     return file, Dataset.of(X, replace(y, present=y.present[y.rows]), bins), groups

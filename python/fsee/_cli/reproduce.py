@@ -9,7 +9,7 @@ import typer
 from fsee._atomic import replacing
 from fsee._cli.options import Cache, Cluster, Json, Report, Seed, count, path
 from fsee._cli.output import Output, finish, require_outputs
-from fsee._phrases import aligned
+from fsee._report.commands import experiment_document
 
 _RUNS = "Runs of each agent: 50 on toggle, 20 on stock; 96 in all on toy-search."
 _STEPS = "Steps in each run: 4,000 on toggle and stock."
@@ -45,7 +45,7 @@ def reproduce(
     as_json: Json = False,
 ) -> None:
     """Run an experiment from the papers, and draw its figure."""
-    from fsee._experiments import mnist, stock, toggle, toy_network, toy_search  # they draw
+    from fsee._experiments import mnist, stock, toggle, toy_network, toy_search  # slow to import
 
     spread = {"runs", "cluster", "cache"}
     experiments: dict[Name, tuple[Any, set[str]]] = {
@@ -55,11 +55,11 @@ def reproduce(
         Name.TOY_SEARCH: (toy_search.run, {"clauses", "epochs", *spread}),
         Name.MNIST: (mnist.run, {"clauses", "epochs", "data"}),
     }
-    run, own_options = experiments[name]
+    run, accepted = experiments[name]
     given: dict[str, Any] = {"runs": runs, "steps": steps, "clauses": clauses, "epochs": epochs}
     given |= {"data": data, "cluster": cluster, "cache": cache}
     given = {key: value for key, value in given.items() if value is not None}
-    if foreign := given.keys() - own_options:
+    if foreign := given.keys() - accepted:
         raise ValueError(f"--{min(foreign)} does not apply to {name}.")
     output = output or Path(f"{name}.png")
     if output.suffix.lower() not in (".png", ".svg", ".pdf"):
@@ -72,15 +72,7 @@ def reproduce(
         with replacing(path) as file:
             outcome.figure.savefig(file, format=path.suffix[1:].lower(), dpi=130)
 
-    def write_report(path: Path) -> None:
-        from fsee._report.pages import experiment_page
-
-        experiment_page(path, outcome)
-
-    finish(
-        as_json,
-        {"experiment": name, "figure": str(output), **outcome.summary},
-        [outcome.title, *aligned(outcome.table)],
-        Output(output, write_figure, [f"Figure written to {output}"]),
-        Output(report, write_report),
-    )
+    result = {"experiment": name, "figure": str(output), **outcome.summary}
+    document = experiment_document(name, outcome.title, outcome.table, outcome.figure)
+    figure = Output(output, write_figure, [f"Figure written to {output}"])
+    finish(as_json, result, document, report, figure)

@@ -15,7 +15,6 @@ from fsee._cli.options import Categorical, File, Ignore, Jobs, Json, Report, See
 from fsee._cli.output import Output, collected_warnings, finish, require_outputs
 from fsee._cli.reading import read_dataset
 from fsee._read.cells import NUMERIC
-from fsee._report.evidence import warning_lines
 from fsee._report.files import dataset_lines, dataset_summary
 from fsee._report.rule_summary import RuleSummary
 from fsee._tables.bits import FINE_BINS
@@ -50,7 +49,7 @@ def rules(
     """Learn short rules that predict the target."""
     from fsee._estimators import TsetlinClassifier, TsetlinRegressor
 
-    most = _most(max_rules)
+    most = _parse_max_rules(max_rules)
     require_outputs({"--save": save, "--report": report}, file)
     roles, both_bins = {"target": target}, (bins or FINE_BINS, bins or _TARGET_BINS)
     table, data, _ = read_dataset(file, reading, roles, categorical, ignore, *both_bins)
@@ -61,7 +60,7 @@ def rules(
     fitted, column = model._fitted, data.target.column
     fitted.reading, data = reading.of_values, replace(data, schema=fitted.schema)
     summary = RuleSummary(fitted, model.rules_, column.name, top)
-    warnings += summary.verdict()
+    warnings += summary.warnings()
 
     read, notes = dataset_lines(table, data, target_bins=not regression), []
     if not regression and column.content in NUMERIC and column.binned:
@@ -87,23 +86,18 @@ def rules(
     else:
         result |= {"classes": model.classes_.tolist(), "base_points": model.base_points_.tolist()}
     read += [f"Note: {note}" for note in notes]
-
-    def write_report(path: Path) -> None:
-        from fsee._report.rule_pages import rules_page
-
-        rules_page(path, result, summary, read)
-
-    lines = [*read, "", *summary.lines(), *[""] * bool(warnings), *warning_lines(warnings)]
+    document = summary.document(len(data.codes), warnings, read)
     saved = Output(save, partial(_saved.save, model), [f"Model saved to {save}"])
-    finish(as_json, result, lines, saved, Output(report, write_report))
+    finish(as_json, result, document, report, saved)
 
 
 def _has_long_tail(values: NDArray[Any]) -> bool:
+    """Whether the most extreme 1% of the values hold over half of the variance."""
     squares = np.sort((values - values.mean()) ** 2)
     return bool(squares[len(squares) - len(squares) // 100 :].sum() > squares.sum() / 2)
 
 
-def _most(text: str) -> MaxRules:
+def _parse_max_rules(text: str) -> MaxRules:
     if (word := text.strip().lower()) in ("all", "auto"):
         return None if word == "all" else "auto"
     if not word.isdecimal() or int(word) < 1:

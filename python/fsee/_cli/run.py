@@ -13,9 +13,9 @@ from fsee import _saved, agents
 from fsee._cli.checkpoints import Checkpoints
 from fsee._cli.environments import open_env
 from fsee._cli.options import Json, Repeated, Report, Seed, count, pairs, parse_settings, path
-from fsee._cli.output import Output, finish, require_outputs
+from fsee._cli.output import finish, require_outputs
 from fsee._encode.actions import Actions
-from fsee._report.evidence import summary_lines
+from fsee._report.commands import run_document
 from fsee._settings import between
 from fsee._train import take_steps
 from fsee.agents._auto import refusal_of_reals
@@ -70,10 +70,8 @@ def run(
     require_outputs({"--save": save, "--report": report})
     agent = agent or "auto"
     make_agent, settings = _look_up(agent, parse_settings("--set", agent_settings))
-    made_with, cuts = (
-        parse_settings("--env-set", env_settings),
-        parse_settings("--edges", edges),
-    )
+    made_with = parse_settings("--env-set", env_settings)
+    cuts = parse_settings("--edges", edges)
     saved = _saved_agent(resume) if resume else None
 
     def stays_real(task: Any) -> bool:
@@ -89,7 +87,7 @@ def run(
             _require_same_spaces(resume, saved, world)
             learner: Any = saved
             agent = _name_of(learner)
-            env_seed += learner._log.steps  # or it would meet the same luck again
+            env_seed += learner._log.steps  # so that earlier random draws are not replayed
         else:
             learner = make_agent(
                 world.observation_space, world.action_space, **{"seed": agent_seed} | settings
@@ -102,42 +100,27 @@ def run(
         else:
             history, failure = learn(), None
 
-    explanation, returns = learner.explain(), history.episode_returns
+    explanation = learner.explain()
     result = {
         "env": env,
         "agent": agent,
         "steps": steps,
         "total_reward": history.total_reward,
-        "episodes": len(returns),
+        "episodes": len(history.episode_returns),
         "selected_features": list(learner.selected_features),
         **asdict(explanation),
     }
     if planner := getattr(learner, "planner", None):
         result["planner"] = planner
-    late = history.rewards[steps * 4 // 5 :].mean()
-    lines = [
-        f"{agent} on {env}, {steps:,} steps"
-        + (", on the sampling planner" if planner == "sampling" else ""),
-        f"Total reward {history.total_reward:,.6g}; {late:.4g} a step in the last fifth",
-    ]
-    if len(returns):
-        late = returns[len(returns) * 4 // 5 :].mean()
-        lines.append(f"Episodes {len(returns):,}; mean return {late:.4g} in the last fifth")
-
-    def write_report(path: Path) -> None:
-        from fsee._report.pages import run_page
-
-        run_page(path, lines[0], learner._graph, explanation, history)
-
-    lines += ["", *summary_lines(explanation)]
-    finish(as_json, result, lines, Output(report, write_report), failed=failure)
+    document = run_document(agent, env, planner, learner._graph, explanation, history)
+    finish(as_json, result, document, report, failed=failure)
 
 
 def _look_up(name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     if name not in _AGENTS:
         raise ValueError(f"There is no agent {name!r}; choose from {', '.join(_AGENTS)}.")
     kind, implied = _AGENTS[name]
-    known = list(inspect.signature(kind).parameters)[2:]  # those after the two spaces
+    known = list(inspect.signature(kind).parameters)[2:]  # after the two spaces
     for key in settings:
         if key not in known:
             raise ValueError(f"Agent {name} has no setting {key!r}; it has {', '.join(known)}.")

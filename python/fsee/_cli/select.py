@@ -1,17 +1,16 @@
 """`fsee select`: the Markov boundary of a column."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from fsee._cli import options
 from fsee._cli.options import Categorical, File, Ignore, Jobs, Json, Report, Seed, Target
-from fsee._cli.output import Output, finish, require_outputs
+from fsee._cli.output import finish, require_outputs
 from fsee._cli.reading import read_dataset
 from fsee._report.boundary import explain
-from fsee._report.evidence import summary_lines
+from fsee._report.commands import select_document
 from fsee._report.files import dataset_lines, dataset_summary
 from fsee._tables.boundary_search import BoundarySearch
 
@@ -49,7 +48,17 @@ def select(
     require_outputs({"--report": report}, file)
     roles = {"target": target, "group": group}
     table, data, groups = read_dataset(file, reading, roles, categorical, ignore, bins)
-    search = BoundarySearch(data, groups, "auto", alpha, max_order, time_budget, jobs, seed, True)
+    search = BoundarySearch(
+        data,
+        groups,
+        method="auto",
+        alpha=alpha,
+        max_order=max_order,
+        time_budget=time_budget,
+        n_jobs=jobs,
+        random_state=seed,
+        verbose=True,
+    )
     boundary = search.select() if no_held_out else search.cross_validated(search.select())
     explanation, read = explain(boundary), dataset_lines(table, data, bins=False)
     result = {
@@ -58,10 +67,4 @@ def select(
         **asdict(explanation),
         "held_out": boundary.held_out and boundary.held_out.summary(),
     }
-
-    def write_report(path: Path) -> None:
-        from fsee._report.pages import select_page
-
-        select_page(path, boundary, explanation, read)
-
-    finish(as_json, result, [*read, "", *summary_lines(explanation)], Output(report, write_report))
+    finish(as_json, result, select_document(boundary, explanation, read), report)

@@ -1,4 +1,4 @@
-"""Ctrl-C, SIGTERM and SIGHUP, which all unwind a command, so that it saves and cleans up."""
+"""Turns Ctrl-C, SIGTERM and SIGHUP into `SystemExit`, so that a command saves and cleans up."""
 
 import signal
 import sys
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 _REPEAT = 2.0
-"""Seconds in which a further signal is the same request: `timeout` and shells send theirs twice."""
+"""Seconds for which further signals are ignored: `timeout` and shells send a signal twice."""
 
 
 @contextmanager
@@ -19,19 +19,19 @@ def handling(numbers: Iterable[int], handler: Callable[[int, object], None]) -> 
 
 
 def stopping_signals() -> list[int]:
-    """Those that the caller ignores, as `nohup` does, stay ignored."""
+    """The signals to handle. Any that the parent process ignores, as `nohup` does, are left out."""
     numbers = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
     return [number for number in numbers if signal.getsignal(number) is not signal.SIG_IGN]
 
 
 def exit_status(number: int) -> int:
-    """What a shell reports of a program that this signal ended."""
+    """The status that a shell reports for a program that this signal ended."""
     return 128 + number
 
 
 @contextmanager
 def signals_exit() -> Iterator[None]:
-    """A signal ends the block quietly, even if a library turns it into an error of its own."""
+    """A signal ends the block quietly, even if a library replaces `SystemExit` with an error."""
     status, last = 0, -_REPEAT
 
     def stop(number: int, _: object) -> None:

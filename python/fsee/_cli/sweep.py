@@ -9,13 +9,13 @@ import typer
 from fsee import _core
 from fsee._cli import options
 from fsee._cli.options import Categorical, Ignore, Jobs, Json, Report
-from fsee._cli.output import Output, finish, require_outputs, tell
+from fsee._cli.output import finish, require_outputs, tell
 from fsee._cli.sweep_input import PHENOTYPE, read_genotypes, read_table
-from fsee._jobs.interactions import rank_interactions
+from fsee._jobs.interactions import Ranking, rank_interactions
 from fsee._jobs.sweeps import WORK_A_SHARD, Ranked, Sweep, count_subsets
-from fsee._phrases import aligned, listed, sets_of
+from fsee._phrases import listed, sets_of
 from fsee._read.files import ReadOptions
-from fsee._report.evidence import warning_lines
+from fsee._report.commands import sweep_document
 from fsee._report.interactions import RankingText
 from fsee._settings import threads
 from fsee._tables.watching import duration_of, progress_of
@@ -59,32 +59,30 @@ def sweep(
         data = read_table(file, reading, target, given, categorical, ignore, bins)
     if (free := len(data.names) - len(data.given)) < order:
         raise ValueError(f"--order is {order}, but there are only {free:,} columns to search.")
-    count_subsets(free, order)
+    count_subsets(free, order)  # refuses a search with too many sets
 
     settings = data.outcome, data.given, order, top, "sparse_significance"
     search = Sweep(data.make_table, *settings, threads=workers)
-    if cluster is None and cache is None:
-        with progress_of(watch := _core.Watch(None), workers, "Starting"):
-            ranking = rank_interactions(search, lambda part: part.whole(watch))
-    else:
-        tell(f"Searching {sets_of(order)}: about {duration_of(search.work())} of one core's time.")
-
-        def run(part: Sweep) -> Ranked:
-            if part.order < order and part.work() < WORK_A_SHARD:
-                return part.whole()
-            return part.in_shards(None, n_jobs=1, cluster=cluster, cache=cache, verbose=True)
-
-        ranking = rank_interactions(search, run)
-    text = RankingText(ranking, data.names, len(data.outcome), len(data.classes))
+    text = RankingText(
+        _rank(search, cluster, cache), data.names, len(data.outcome), len(data.classes)
+    )
     fixed = text.named(data.given)
-    read = [*data.lines, *[f"Held fixed: {listed(fixed, 10)}"] * bool(fixed)]
+    read = [*data.lines, f"Held fixed: {listed(fixed, 10)}"] if fixed else data.lines
+    document = sweep_document(file, text, partial(data.cells_of, search.table), data.classes, read)
+    finish(as_json, {**data.summary, "given": fixed, **text.summary()}, document, report)
 
-    def write_report(path: Path) -> None:
-        from fsee._report.pages import sweep_page
 
-        sweep_page(path, file, text, partial(data.cells_of, search.table), data.classes, read)
+def _rank(search: Sweep, cluster: str | None, cache: Path | None) -> Ranking:
+    """Runs the sweep in this process, or in shards if there is a cluster or a cache."""
+    if cluster is None and cache is None:
+        with progress_of(watch := _core.Watch(None), search.threads, "Starting"):
+            return rank_interactions(search, lambda part: part.whole(watch))
+    duration = duration_of(search.work())
+    tell(f"Searching {sets_of(search.order)}: about {duration} of one core's time.")
 
-    table, warnings = aligned(list(text.table())), warning_lines(text.warnings())
-    lines = [*read, "", *text.findings(), "", *table, *warnings]
-    result = {**data.summary, "given": fixed, **text.summary()}
-    finish(as_json, result, lines, Output(report, write_report))
+    def run(part: Sweep) -> Ranked:
+        if part.order < search.order and part.work() < WORK_A_SHARD:
+            return part.whole()
+        return part.in_shards(None, n_jobs=1, cluster=cluster, cache=cache, verbose=True)
+
+    return rank_interactions(search, run)

@@ -1,6 +1,6 @@
 """What `fsee sweep` searches, from a table or from a PLINK set."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,14 +33,15 @@ class SweepInput(NamedTuple):
     def cells_of(
         self, table: _core.Table, features: Sequence[int]
     ) -> tuple[NDArray[np.int64], list[str]]:
-        """The rows of each class in each cell that has any, and the cells' values."""
+        """The class counts in each occupied cell of `features`, and each cell's label."""
         codes = np.column_stack([_core.column_of(table, feature) for feature in features])
         cells, places = np.unique(codes, axis=0, return_inverse=True)
         counts = np.zeros((len(cells), len(self.classes)), np.int64)
         np.add.at(counts, (places.ravel(), self.outcome), 1)
         labels = list(map(self.labels_of, features))
         return counts, [
-            ", ".join(own[code] for own, code in zip(labels, cell, strict=True)) for cell in cells
+            ", ".join(names[code] for names, code in zip(labels, cell, strict=True))
+            for cell in cells
         ]
 
 
@@ -66,21 +67,21 @@ def read_table(
     kept = [index for index, column in enumerate(columns) if column.name not in useless]
     names = [columns[index].name for index in kept]
     return SweepInput(
-        names,
-        lambda place: columns[kept[place]].labels,
-        partial(table_of, data.codes[:, kept] if useless else data.codes),
-        data.target.codes,
-        data.target.column.labels,
-        [place for place, name in enumerate(names) if name in fixed],
-        lines,
-        dataset_summary(file, data),
+        names=names,
+        labels_of=lambda place: columns[kept[place]].labels,
+        make_table=partial(table_of, data.codes[:, kept] if useless else data.codes),
+        outcome=data.target.codes,
+        classes=data.target.column.labels,
+        given=[place for place, name in enumerate(names) if name in fixed],
+        lines=lines,
+        summary=dataset_summary(file, data),
     )
 
 
 def read_genotypes(path: Path, given: Names, ignore: Names, bins: int) -> SweepInput:
     plink, fixed, ignored = PlinkSet.read(path), set(given or ()), set(ignore or ())
-    for flag, own in (("--ignore", ignored), ("--given", fixed)):
-        if unknown := sorted(own.difference(plink.names)):
+    for flag, snps in (("--ignore", ignored), ("--given", fixed)):
+        if unknown := sorted(snps.difference(plink.names)):
             raise ValueError(f"{str(path)!r} has no SNP {unknown[0]!r} for {flag}.")
     if both := sorted(fixed & ignored):
         raise ValueError(f"SNP {both[0]!r} is left out, so cannot be --given.")
@@ -97,24 +98,28 @@ def read_genotypes(path: Path, given: Names, ignore: Names, bins: int) -> SweepI
     ]
     names, constant = [plink.names[index] for index in kept], len(plink.names) - len(varying)
     genotypes = plink.genotypes[kept] if len(kept) < len(plink.names) else plink.genotypes
-    sizes = zip(y.column.labels, np.bincount(y.codes).tolist(), strict=False)
-    sexed = counted(plink.on_sex_chromosomes, "SNP")
-    lines = [
-        f"Read {path}: {counted(len(plink.names), 'SNP')} of {people:,} people; PLINK binary",
-        "  A missing genotype is a value of its own",
-        *[f"  {sexed} on X or Y will seem to matter if the phenotype follows sex"]
-        * bool(plink.on_sex_chromosomes),
-        f"Target {PHENOTYPE}: {listed([f'{count:,} with {own}' for own, count in sizes], 6)}",
-        *[f"Dropped {y.dropped:,} people without a phenotype"] * bool(y.dropped),
-        *[f"Left out {counted(constant, 'constant SNP')}"] * bool(constant),
-    ]
     return SweepInput(
-        names,
-        lambda place: plink.genotype_labels(kept[place]),
-        partial(genotype_table, genotypes, people, rows),
-        y.codes,
-        y.column.labels,
-        [place for place, name in enumerate(names) if name in fixed],
-        lines,
-        {"file": str(path), "rows": people, "rows_without_target": y.dropped},
+        names=names,
+        labels_of=lambda place: plink.genotype_labels(kept[place]),
+        make_table=partial(genotype_table, genotypes, people, rows),
+        outcome=y.codes,
+        classes=y.column.labels,
+        given=[place for place, name in enumerate(names) if name in fixed],
+        lines=list(_genotype_lines(path, plink, y, constant)),
+        summary={"file": str(path), "rows": people, "rows_without_target": y.dropped},
     )
+
+
+def _genotype_lines(path: Path, plink: PlinkSet, y: Target, constant: int) -> Iterator[str]:
+    size = f"{counted(len(plink.names), 'SNP')} of {len(plink.phenotypes):,} people"
+    yield f"Read {path}: {size}; PLINK binary"
+    yield "  A missing genotype is a value of its own"
+    if plink.on_sex_chromosomes:
+        sexed = counted(plink.on_sex_chromosomes, "SNP")
+        yield f"  {sexed} on X or Y will seem to matter if the phenotype follows sex"
+    sizes = zip(y.column.labels, np.bincount(y.codes).tolist(), strict=False)
+    yield f"Target {PHENOTYPE}: {listed([f'{count:,} with {name}' for name, count in sizes], 6)}"
+    if y.dropped:
+        yield f"Dropped {y.dropped:,} people without a phenotype"
+    if constant:
+        yield f"Left out {counted(constant, 'constant SNP')}"

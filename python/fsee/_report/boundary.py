@@ -1,4 +1,4 @@
-"""A `Boundary` in plain words."""
+"""A table's selection in words: why each column was kept or dropped, with notes and warnings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,10 +12,9 @@ from fsee._report.held_out import score_line
 from fsee._report.labels import lookalike_warnings
 from fsee._tables.boundary import Boundary, Effect
 
-_MAX_LISTED = 5
 _LIKELY = 0.95
 _FEW_GROUPS = 40
-"""The grouped statistic cannot pass the number of groups, and a new column needs 10 to 20."""
+"""The grouped statistic is at most the number of groups, and a column needs 10 to 20 to enter."""
 
 
 def explain(boundary: Boundary) -> Explanation:
@@ -48,10 +47,10 @@ def warnings_about(boundary: Boundary) -> tuple[str, ...]:
 
 
 def _doubts(boundary: Boundary) -> Iterator[str]:
-    """Reasons why the selection may be right about the rows, and still mislead."""
+    """Warnings of leaks, pooled labels, repeated subjects, few groups and a poor score."""
     target, held_out = boundary.target.name, boundary.held_out
     if boundary.leaks:
-        names = listed(boundary.leaks, _MAX_LISTED, lambda i: boundary.schema.names[i], "or")
+        names = _listed(boundary, boundary.leaks, last="or")
         yield (
             f"Perhaps a leak: {names} all but fixes {target} by itself. If it would not be known "
             "in time to predict, leave it out (--ignore in the command)."
@@ -63,7 +62,7 @@ def _doubts(boundary: Boundary) -> Iterator[str]:
             "be kept as well."
         )
     if boundary.subjects:
-        names = listed(boundary.subjects, 3, lambda i: boundary.schema.names[i], "or")
+        names = _listed(boundary, boundary.subjects, most=3, last="or")
         yield (
             f"Subjects may repeat: rows with one value of {names} agree closely on {target}. "
             "Rows about one subject are not separate evidence, and make columns seem to matter "
@@ -122,7 +121,8 @@ def _why_kept(boundary: Boundary, link: _core.Link, effect: Effect | None) -> st
         if link.feature in together:
             partners = [feature for feature in together if feature != link.feature]
             return f"predicts {target} together with {_listed(boundary, partners)}"
-    odds = f", though only with probability {link.probability:.0%}" * (link.probability < _LIKELY)
+    is_likely = link.probability >= _LIKELY
+    odds = "" if is_likely else f", though only with probability {link.probability:.0%}"
     if link.child is not None:
         child = boundary.schema.names[link.child]
         return f"tells of {target} once {child} is known, since {child} depends on both{odds}"
@@ -180,6 +180,7 @@ def _notes(boundary: Boundary) -> tuple[str, ...]:
 
 
 def _reach(boundary: Boundary) -> str:
+    """The order of interaction that the search completed, and what stopped it."""
     if boundary.target.constant:
         return "There was nothing to search for."
     if boundary.limit == "time" and not boundary.order:
@@ -201,5 +202,5 @@ def _reach(boundary: Boundary) -> str:
     }[boundary.limit]
 
 
-def _listed(boundary: Boundary, indices: Sequence[int], most: int = _MAX_LISTED) -> str:
-    return listed(indices, most, lambda index: boundary.schema.columns[index].name)
+def _listed(boundary: Boundary, indices: Sequence[int], most: int = 5, last: str = "and") -> str:
+    return listed(indices, most, lambda index: boundary.schema.columns[index].name, last)

@@ -1,47 +1,65 @@
-"""A rule's condition on one column, in the user's terms."""
+"""The wording of a condition on one column, for a table's rules and for a policy's."""
+
+from collections.abc import Sequence
 
 from fsee._encode.column import Column
 from fsee._read.cells import label
 
 
 def code_count(column: Column) -> int:
-    """For categories, that includes the code of those never seen."""
+    """The column's codes. A categorical column has one more, for labels not seen in training."""
     return column.arity + (column.kind == "category")
 
 
 def condition_text(column: Column, ranges: tuple[tuple[int, int], ...]) -> str:
-    """`ranges` hold the codes that the condition allows."""
+    """The condition that allows the codes in `ranges`, whose ends are inclusive."""
     allowed = [code for low, high in ranges for code in range(low, high + 1)]
     known = [code for code in allowed if not (column.has_missing and code == column.levels)]
-    if not known:
-        return f"{column.name} is missing"
-    if len(known) + column.has_missing == code_count(column):
-        return f"{column.name} is not missing"
+    if not known or len(known) + column.has_missing == code_count(column):
+        return missing_text(column, negated=bool(known))
     if column.kind == "category":
-        return _category_text(column, allowed)
-    text = _range_text(column, known[0], known[-1])
-    return text if known == allowed else f"({text} or {column.name} is missing)"
+        if allowed[-1] < column.arity:
+            return labels_text(column, allowed, negated=False)
+        return labels_text(column, sorted(set(range(column.arity)) - set(allowed)), negated=True)
+    low, high = known[0], known[-1]
+    if column.content == "boolean" or (low == high and not column.binned):
+        text = level_text(column, low)
+    else:
+        edges = [label(edge, column.content) for edge in column.edges] or list(column.labels)
+        above = edges[low - 1] if low else None
+        text = range_text(column, above, edges[high] if high < column.levels - 1 else None)
+    return text if known == allowed else or_missing(column, text)
 
 
-def _category_text(column: Column, allowed: list[int]) -> str:
-    labels = column.labels
-    if allowed[-1] < column.arity:
-        return f"{column.name} = {labels[allowed[-1]]}"
-    barred = [labels[code] for code in sorted(set(range(column.arity)).difference(allowed))]
-    if len(barred) == 1:
-        return f"{column.name} != {barred[0]}"
-    return f"{column.name} not in {{{', '.join(barred)}}}"
+def labels_text(column: Column, codes: Sequence[int], negated: bool) -> str:
+    if column.has_missing and list(codes) == [column.levels]:
+        return missing_text(column, negated)
+    labels = ", ".join(map(column.labels.__getitem__, codes))
+    if len(codes) == 1:
+        return f"{column.name} {'!=' if negated else '='} {labels}"
+    return f"{column.name} {'not in' if negated else 'in'} {{{labels}}}"
 
 
-def _range_text(column: Column, low: int, high: int) -> str:
-    name = column.name
+def level_text(column: Column, code: int) -> str:
     if column.content == "boolean":
-        return name if low else f"not {name}"
-    if low == high and not column.binned:
-        return f"{name} = {column.labels[low]}"
-    edges = [label(edge, column.content) for edge in column.edges] or list(column.labels)
-    if low == 0:
-        return f"{name} <= {edges[high]}"
-    if high == column.levels - 1:
-        return f"{name} > {edges[low - 1]}"
-    return f"{edges[low - 1]} < {name} <= {edges[high]}"
+        return column.name if code else f"not {column.name}"
+    return equal_text(column, column.labels[code])
+
+
+def equal_text(column: Column, value: str) -> str:
+    return f"{column.name} = {value}"
+
+
+def range_text(column: Column, above: str | None, up_to: str | None) -> str:
+    """None leaves that end open."""
+    if up_to is None:
+        return f"{column.name} > {above}"
+    return f"{column.name} <= {up_to}" if above is None else f"{above} < {column.name} <= {up_to}"
+
+
+def missing_text(column: Column, negated: bool) -> str:
+    return f"{column.name} is {'not missing' if negated else 'missing'}"
+
+
+def or_missing(column: Column, text: str) -> str:
+    return f"({text} or {column.name} is missing)"

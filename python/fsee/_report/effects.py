@@ -1,4 +1,4 @@
-"""A column's `Effect` in the user's own units and words."""
+"""A column's `Effect`, which is its partial dependence curve, in words and in the user's units."""
 
 import math
 from dataclasses import dataclass
@@ -12,23 +12,23 @@ from fsee._read.cells import label
 from fsee._tables.boundary import Boundary, Effect
 
 _STEADY = 0.12
-"""How far a curve may stray from a line, or turn back, as a share of its range."""
+"""A curve counts as straight, or as monotone, if it strays by at most this share of its range."""
 _OPPOSED = 0.25
-"""Below this `Effect.shared`, the mean curve says little of any one row."""
+"""Below this `Effect.shared`, the rows' curves mostly cancel, so their mean is not described."""
 _MOST_OF_IT, _NARROW = 0.8, 0.5
-"""A change is concentrated if the first share of it lies in the second share of the range."""
+"""A change is called concentrated if 80% of it lies within 50% of the column's range."""
 
 
 @dataclass(frozen=True)
 class Curve:
-    """An effect's points: those that lie on an axis, then those that are only labels."""
+    """An effect's points: first those with a place on a numeric axis, then the labelled ones."""
 
     column: Column
     effect: Effect
 
     @property
     def places(self) -> NDArray[np.float64]:
-        """Where each point of an ordered column lies; none for labels."""
+        """Each point's place on the axis; empty for categories and for columns of two values."""
         column, codes = self.column, self.effect.codes
         if column.binned:
             return np.array([value for value in self.effect.values if not math.isnan(value)])
@@ -39,7 +39,6 @@ class Curve:
 
     @property
     def labels(self) -> list[str]:
-        """Of every point."""
         column, places = self.column, self.places
         known = column.labels
         texts = [known[code] for code in self.effect.codes]
@@ -50,7 +49,7 @@ class Curve:
 
 
 def spelt(value: float, span: float, column: Column) -> str:
-    """With the digits that tell it from others within `span`."""
+    """The value, with enough digits to tell it from other values in a range of width `span`."""
     digits = 2 - math.floor(math.log10(span or abs(value) or 1))
     if column.content in ("date", "time"):
         return label(round(value, 0 if span >= 10 else digits), column.content)
@@ -71,7 +70,7 @@ def quantity(boundary: Boundary, effect: Effect) -> str:
 
 
 def split_labels(boundary: Boundary, effect: Effect) -> tuple[str, str]:
-    """What `lower` and `upper` stand for."""
+    """The legend's labels for the curves `effect.lower` and `effect.upper`."""
     partner = boundary.schema.columns[effect.split or 0]
     if partner.kind == "ordered" and partner.levels > 2:
         return f"low {partner.name}", f"high {partner.name}"

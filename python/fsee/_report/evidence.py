@@ -1,16 +1,15 @@
 """The one form in which agents, logs and tables say why a feature was kept or dropped."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from fsee import _core
-from fsee._phrases import first_lines, listed, p_value, printable
+from fsee._phrases import first_lines, p_value, printable
+from fsee._report.sections import warned
 from fsee._saved import saved_as
 
 _MAX_DROPPED_SHOWN = 100
-_MAX_OF_ONE_REASON = 4
 _TESTS = {"sum_of_terms": "likelihood ratio", "sandwich": "grouped score"}
 
 
@@ -36,7 +35,8 @@ class Evidence:
     steadiness: float | None = None
 
     def __str__(self) -> str:
-        return "\n  ".join(map(printable, _lines(self, "kept, " if self.kept else "dropped, ")))
+        verdict = "kept, " if self.kept else "dropped, "
+        return "\n".join(map(printable, evidence_lines(self, verdict)))
 
 
 def tested(link: _core.Link) -> tuple[float, float, str]:
@@ -78,7 +78,7 @@ class Explanation(Mapping[str, Evidence]):
         kept, dropped = split(self)
         lines = [line for item in kept for line in str(item).split("\n")]
         lines += first_lines(dropped, _MAX_DROPPED_SHOWN, "more dropped")
-        return "\n".join(map(printable, [*lines, *self.notes, *warning_lines(self.warnings)]))
+        return "\n".join(map(printable, [*lines, *self.notes, *warned(self.warnings).text()]))
 
 
 def split(explanation: Explanation) -> tuple[list[Evidence], list[Evidence]]:
@@ -87,46 +87,19 @@ def split(explanation: Explanation) -> tuple[list[Evidence], list[Evidence]]:
     return [item for item in items if item.kept], [item for item in items if not item.kept]
 
 
-def most_useful_first(kept: Iterable[Evidence]) -> list[Evidence]:
-    return sorted(kept, key=lambda item: -(item.loss or 0))
-
-
-def warning_lines(warnings: Iterable[str]) -> list[str]:
-    return [f"Warning: {text}" for text in warnings]
-
-
-def summary_lines(explanation: Explanation) -> list[str]:
-    """For a terminal, where many features that were dropped for one reason share a line."""
-    kept, dropped = split(explanation)
-    lines = [f"Kept {len(kept)} of {len(explanation)} features"]
-    for first, *rest in map(_lines, most_useful_first(kept)):
-        lines += [f"  {first}", *(f"    {line}" for line in rest)]
-    lines += [f"Dropped {len(dropped)}"] * bool(dropped)
-    by_reason = defaultdict(list)
-    for item in dropped:
-        by_reason[item.reason].append(item)
-    for reason, items in by_reason.items():
-        if len(items) <= _MAX_OF_ONE_REASON:
-            lines += (f"  {_lines(item)[0]}" for item in items)
-        else:
-            names = listed(items, _MAX_OF_ONE_REASON - 1, lambda item: item.feature)
-            lines.append(f"  {names}: {reason}")
-    return [*lines, *explanation.notes, *warning_lines(explanation.warnings)]
-
-
 def held_out_cells(item: Evidence) -> tuple[str, str]:
-    """What it adds to the score, and how often it is kept; empty if it was not cross-validated."""
+    """A feature's `loss` and `steadiness` as text; empty if it was not cross-validated."""
     if item.loss is None or item.steadiness is None:
         return "", ""
     return f"{round(item.loss, 3) + 0.0:+.3f}", f"{item.steadiness:.0%}"
 
 
-def _lines(item: Evidence, verdict: str = "") -> list[str]:
-    test, (loss, steadiness) = strength(item), held_out_cells(item)
-    lines = [f"{item.feature}: {verdict}{item.reason}" + f" ({test})" * bool(test)]
-    lines += [item.effect] if item.effect else []
+def evidence_lines(item: Evidence, verdict: str = "") -> list[str]:
+    test, (loss, folds) = strength(item), held_out_cells(item)
+    lines = [f"{item.feature}: {verdict}{item.reason}" + (f" ({test})" if test else "")]
+    if item.effect:
+        lines.append(f"  {item.effect}")
     if loss:
-        lines.append(
-            f"It adds {loss.lstrip('+')} to the held-out score; {steadiness} of folds keep it."
-        )
+        added = loss.lstrip("+")
+        lines.append(f"  It adds {added} to the held-out score; {folds} of folds keep it.")
     return lines

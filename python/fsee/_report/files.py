@@ -1,4 +1,4 @@
-"""The account of how a file was read."""
+"""How a file was read, as lines and as JSON: its format, and each column's type and values."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -76,6 +76,7 @@ def _typed(column: Column, bins: bool) -> str:
         return "empty"
     else:
         shown = [label(value, column.content)[:30] for value in column.values[:_MAX_LISTED]]
-        shown += ["..."] * (len(column.values) > _MAX_LISTED)
+        if len(column.values) > _MAX_LISTED:
+            shown.append("...")
         text = f"{column.content}, {counted(len(column.values), 'value')} ({', '.join(shown)})"
-    return text + ", some missing" * column.has_missing
+    return f"{text}, some missing" if column.has_missing else text

@@ -13,14 +13,17 @@ Links = Sequence[_core.Link]
 
 @dataclass(frozen=True)
 class NamedGraph:
-    """The parents of the reward, of termination and of each selected feature, nearest first."""
+    """The parents of the reward, of termination, of the action mask and of each kept feature.
+
+    `dynamics` lists the features nearest to the reward first.
+    """
 
     names: tuple[str, ...]
     reward: Links = ()
     termination: Links = ()
     dynamics: Mapping[int, Links] = field(default_factory=dict)
     lagged: Mapping[int, str] = field(default_factory=dict)
-    """The names of those in `dynamics` that are a column some steps back."""
+    """The names of the features in `dynamics` that are lags of a column."""
     masks: Links = ()
 
     @classmethod
@@ -48,14 +51,14 @@ class NamedGraph:
         notes: Sequence[str] = (),
         warnings: Sequence[str] = (),
     ) -> Explanation:
-        """`dropped` holds the features that have a reason of their own to be left out."""
+        """`dropped` gives the evidence for features that were left out for a special reason."""
         children = [("the reward", self.reward), ("termination", self.termination)]
         children.append(("the action mask", self.masks))
         children += [
             (self.named([child])[0], [link for link in parents if link.feature != child])
             for child, parents in self.dynamics.items()
         ]
-        kept = {
+        kept = {  # in reverse, so that the child nearest to the reward gives the reason
             link.feature: Evidence("", True, f"{child} depends on it", *tested(link))
             if link.statistic
             else Evidence("", True, f"{child} depends on it")

@@ -1,9 +1,20 @@
 """A selection's held-out scores in plain words."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from fsee._phrases import counted
 from fsee._tables.boundary import Boundary, HeldOut
 
 METRICS = {"auc": "AUC", "mean_auc": "mean AUC", "r2": "R²", "rank_r2": "R² on ranks"}
+
+
+def score_fact(summary: Mapping[str, Any]) -> dict[str, str]:
+    """The held-out score, if there is one, for the top of a page."""
+    if summary["score"] is None:
+        return {}
+    score = "{score:.3f} (baseline {baseline:g})".format_map(summary)
+    return {f"Held-out {METRICS[summary['metric']]}": score}
 
 
 def score_line(boundary: Boundary, held_out: HeldOut) -> str:
@@ -25,6 +36,6 @@ def score_line(boundary: Boundary, held_out: HeldOut) -> str:
 
 
 def column_line(held_out: HeldOut, place: int) -> str:
-    """Of the kept column at `place`."""
+    """The score that the kept column at `place` adds, and the folds that keep the column."""
     loss, kept = round(held_out.losses[place], 3) + 0.0, held_out.times_kept[place]
     return f"{loss:+.3f} {METRICS[held_out.metric]}, kept in {kept} of {len(held_out.scores)} folds"

@@ -1,12 +1,13 @@
 """The sets that a sweep ranked, as a table and in words."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from fsee._jobs.interactions import ALPHA, RankedSet, Ranking
 from fsee._phrases import listed, p_value, sets_of
+from fsee._report.sections import Table
 
 _ROWS_A_CELL = 5
 
@@ -22,24 +23,28 @@ class RankingText:
         ranking = self.ranking
         found = len(ranking.significant())
         count = f"{found:,} {'is' if found == 1 else 'are'}" if found else "None is"
-        least = "At least " * (found == len(ranking.sets) < ranking.searched)
-        each = ", with each column adding to the rest" * (ranking.order > 1)
+        least = "At least " if found == len(ranking.sets) < ranking.searched else ""
+        each = ", with each column adding to the rest" if ranking.order > 1 else ""
         searched = f"Searched {ranking.searched:,} {sets_of(ranking.order)}."
         lines = [f"{searched} {least}{count} significant at {ALPHA}{each}."]
         if ranking.strong:
-            more = " (the strongest)" * ranking.crowded
+            more = " (the strongest)" if ranking.crowded else ""
             lines.append(f"{self._strong_heading}{more}: {listed(self.named(ranking.strong), 10)}")
         return lines
 
-    def table(self) -> Iterator[tuple[str, ...]]:
-        width = 4 + bool(self.ranking.strong)
-        yield ("Rank", "Columns", "G", "Corrected p", self._strong_heading)[:width]
-        for rank, own in enumerate(self.ranking.sets, 1):
-            figures = f"{own.statistic:,.1f}", p_value(self._corrected(own), 2)
-            names, strong = (
-                ", ".join(each) for each in (self.named(own.features), self._strong(own))
+    def table(self) -> Table:
+        rows = [
+            (
+                str(rank),
+                ", ".join(self.named(ranked.features)),
+                f"{ranked.statistic:,.1f}",
+                p_value(self._corrected_log_p(ranked), 2),
+                ", ".join(self.named([f for f in ranked.features if f in self.ranking.strong])),
             )
-            yield (str(rank), names, *figures, strong)[:width]
+            for rank, ranked in enumerate(self.ranking.sets, 1)
+        ]
+        header = "Rank", "Columns", "G", "Corrected p", self._strong_heading
+        return Table("Best sets", header, rows, numeric=("Rank", "G", "Corrected p"))
 
     def warnings(self) -> list[str]:
         ranking, found = self.ranking, []
@@ -48,7 +53,7 @@ class RankingText:
                 "So many columns matter without help that they may hide sets of fainter ones. "
                 "`fsee select` finds the few that hold all that the table says."
             )
-        cells = max((own.cells for own in ranking.sets), default=0)
+        cells = max((ranked.cells for ranked in ranking.sets), default=0)
         if not ranking.significant() and self.rows < _ROWS_A_CELL * cells * self.classes:
             found.append(
                 f"A set spreads the {self.rows:,} rows over as many as {cells:,} cells of "
@@ -61,12 +66,12 @@ class RankingText:
         ranking = self.ranking
         sets = [
             {
-                "features": self.named(own.features),
-                "statistic": own.statistic,
-                "log_p": own.log_p,
-                "corrected_p": math.exp(self._corrected(own)),
+                "features": self.named(ranked.features),
+                "statistic": ranked.statistic,
+                "log_p": ranked.log_p,
+                "corrected_p": math.exp(self._corrected_log_p(ranked)),
             }
-            for own in ranking.sets
+            for ranked in ranking.sets
         ]
         return {
             "order": ranking.order,
@@ -83,8 +88,6 @@ class RankingText:
     def _strong_heading(self) -> str:
         return "Significant alone" if self.ranking.order == 2 else "Significant in a smaller set"
 
-    def _strong(self, own: RankedSet) -> list[str]:
-        return self.named([f for f in own.features if f in self.ranking.strong])
-
-    def _corrected(self, own: RankedSet) -> float:
-        return min(0.0, own.weakest_log_p + math.log(self.ranking.searched))
+    def _corrected_log_p(self, ranked: RankedSet) -> float:
+        """The p-value of the set's weakest column, with Bonferroni's correction."""
+        return min(0.0, ranked.weakest_log_p + math.log(self.ranking.searched))

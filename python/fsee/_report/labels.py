@@ -1,4 +1,4 @@
-"""Warnings about the labels in a column."""
+"""Warnings about labels that look alike, and labels that were not seen in training."""
 
 from collections.abc import Iterator, Sequence
 from unicodedata import normalize
@@ -12,7 +12,7 @@ _MAX_WARNINGS = 5
 
 
 def lookalike_warnings(columns: Sequence[Column]) -> list[str]:
-    """They are not merged, since AA and Aa can be different genotypes."""
+    """Labels that look alike are not merged, since AA and Aa can be different genotypes."""
     found = [
         f"Column {column.name!r} has both {pair[0][:40]!r} and {pair[1][:40]!r}, which differ only "
         "in letter case, width, spaces or a final stop. They are kept apart."
@@ -23,7 +23,7 @@ def lookalike_warnings(columns: Sequence[Column]) -> list[str]:
 
 
 def unseen_warnings(schema: Schema, source: Source, fitted_by: str) -> Iterator[str]:
-    """For each column of categories, or of one value, in which `source` holds another."""
+    """A warning for each categorical or constant column in which `source` has a new value."""
     places = schema.places(source.names, source.width, source.numbered)
     for column, place in zip(schema.columns, places, strict=True):
         is_closed = column.kind == "category" or column.content == "text" or column.levels == 1

@@ -1,10 +1,8 @@
-"""One self-contained HTML page, made of the sections that a command chooses."""
+"""A `Document` as one self-contained HTML page. Slow to import, for jinja2 and matplotlib."""
 
 import base64
 import io
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from importlib import resources
 
 import jinja2
@@ -13,56 +11,18 @@ from matplotlib.figure import Figure
 
 from fsee._atomic import FilePath, replacing
 from fsee._phrases import printable
+from fsee._report.sections import Document, Notes
 from fsee._version import __version__
 
 MAX_ROWS = 1000
-"""Of one table. More would only slow the browser."""
-MAX_OPEN_ROWS = 20
-"""A longer table starts folded away."""
+"""The most rows of one table. More would only slow the browser."""
+_PLACES = {"warnings": -1, "reading": 1}
 
 
-@dataclass(frozen=True)
-class Table:
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[object]]
-    numeric: Sequence[str] = ()
-    """The headings of the columns to align on the right."""
-    caption: str = ""
-    total: int = 0
-    """How many rows there are, if `rows` is only the first of them."""
-    folded: bool = False
-
-
-@dataclass(frozen=True)
-class Plot:
-    title: str
-    figure: Figure
-    caption: str = ""
-
-
-@dataclass(frozen=True)
-class Notes:
-    title: str
-    lines: Sequence[str]
-    alarming: bool = False
-
-
-Section = Table | Plot | Notes
-
-
-def warned(lines: Sequence[str]) -> Notes:
-    return Notes("Warnings", lines, alarming=True)
-
-
-def how_read(lines: Sequence[str]) -> Notes:
-    return Notes("How the file was read", lines)
-
-
-def write_page(
-    path: FilePath, title: str, facts: Mapping[str, object], sections: Iterable[Section]
-) -> None:
-    """`facts` are the few figures at the top. Tables and notes with nothing in them are skipped."""
+def write_page(path: FilePath, document: Document) -> None:
+    """Skips the tables and notes that are empty."""
+    title, facts, sections = document
+    sections = sorted(sections, key=lambda s: _PLACES.get(s.kind, 0) if isinstance(s, Notes) else 0)
     templates = jinja2.Environment(
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -80,7 +40,7 @@ def write_page(
 
 
 def _data_url(figure: Figure) -> str:
-    """The browser sets the text, so a script that matplotlib's font lacks is still drawn."""
+    """The figure as SVG. Text stays text, so the browser draws glyphs that matplotlib lacks."""
     with (
         matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "fsee"}),
         warnings.catch_warnings(),

@@ -1,4 +1,4 @@
-"""A few rules that say roughly what a log's policy does."""
+"""A log's policy summarised in a few rules, which are the leaves of a small decision tree."""
 
 import math
 from collections import Counter, defaultdict
@@ -12,6 +12,7 @@ from fsee._encode.codes import Codes, as_codes
 from fsee._encode.column import Column
 from fsee._logs.inputs import Numbers, has_labels
 from fsee._read.cells import label, plain
+from fsee._report import conditions
 from fsee._saved import saved_as
 
 _MOST_RULES, _MOST_DIGITS, _AMOUNT_RANGES = 8, 15, 4
@@ -19,7 +20,7 @@ _MOST_RULES, _MOST_DIGITS, _AMOUNT_RANGES = 8, 15, 4
 
 @saved_as("PolicyRule")
 class PolicyRule(NamedTuple):
-    """`share` is of the logged steps, and `agreement` of those where the conditions hold."""
+    """The conditions hold in `share` of the steps; the policy agrees in `agreement` of them."""
 
     conditions: str
     action: str
@@ -30,20 +31,20 @@ class PolicyRule(NamedTuple):
 def policy_rules(
     columns: Mapping[Column, Numbers], chosen: Codes, actions: Sequence[Any]
 ) -> tuple[tuple[PolicyRule, ...], list[int]]:
-    """From each column's values at some steps, and the policy's action at each.
+    """Rules that predict the `chosen` action from the columns' values at the same steps.
 
-    Also gives the places of the columns that the rules read, the most used first.
+    Also gives the indices of the columns that the rules read, the most used first.
     """
-    observed = [_core.Observed(_rounded_up(c, own), has_labels(c)) for c, own in columns.items()]
+    observed = [_core.Observed(_rounded_up(c, v), has_labels(c)) for c, v in columns.items()]
     read = [(column, bool(np.isnan(values).any())) for column, values in columns.items()]
 
     def rule(leaf: _core.Leaf) -> PolicyRule:
         by_column = defaultdict(list)
         for split in leaf.splits:
             by_column[split.column].append(split)
-        conditions = " and ".join(_condition(*read[i], splits) for i, splits in by_column.items())
+        where = " and ".join(_condition(*read[i], splits) for i, splits in by_column.items())
         share, agreement = leaf.rows / len(chosen), leaf.agreeing / leaf.rows
-        return PolicyRule(conditions, str(actions[leaf.action]), share, agreement)
+        return PolicyRule(where, str(actions[leaf.action]), share, agreement)
 
     leaves = _core.summarise(observed, chosen, _MOST_RULES)
     uses = Counter(split.column for leaf in leaves for split in leaf.splits)
@@ -64,13 +65,13 @@ def amount_rules(
 
 
 def amount_text(amount: Any) -> str:
-    """To four digits, or to the unit."""
+    """An amount to four significant digits, or as a whole number from 1,000."""
     number = float(np.ravel(amount)[0])
     return f"{number:,.0f}" if 1e3 <= abs(number) < 1e15 else f"{number:.4g}"
 
 
 def _rounded_up(column: Column, values: Numbers) -> Numbers:
-    """To about two digits of their spread, so that a rule's edge is short and still exact."""
+    """Values rounded up to two digits of their spread, so that thresholds are short and exact."""
     if not column.binned or not (spread := column.edges[-1] - column.edges[0]):
         return values
     digits = -math.floor(math.log10(spread / 10))
@@ -90,48 +91,40 @@ def agreement_line(rules: Sequence[PolicyRule]) -> str:
 
 
 def rule_lines(rules: Sequence[PolicyRule]) -> Iterator[str]:
-    for conditions, action, share, agreement in rules:
-        yield (
-            f"It takes action {action}{f' where {conditions}' * bool(conditions)} "
-            f"({percent(share)} of steps; agrees in {percent(agreement)})."
-        )
+    for where, action, share, agreement in rules:
+        what = f"{action} where {where}" if where else action
+        yield f"It takes action {what} ({percent(share)} of steps; agrees in {percent(agreement)})."
     if rules:
         yield agreement_line(rules)
 
 
 def percent(share: float) -> str:
-    """Never 0% or 100% by rounding."""
+    """A percentage, with two decimals where a whole number would round to 0% or 100%."""
     return f"{share:.0%}" if 0.01 <= share <= 0.99 or round(share, 9) == 1 else f"{share:.2%}"
 
 
 def _condition(column: Column, has_gaps: bool, splits: list[_core.Split]) -> str:
-    name = column.name
+    """One condition for all the splits on `column` along the path to a leaf."""
     if has_labels(column):
-        codes = [int(split.value) for split in splits if split.holds]
-        barred = [int(split.value) for split in splits]
-        codes = codes or [code for code in range(column.arity) if code not in barred]
-        signs = ("=", "in") if len(codes) <= len(barred) else ("!=", "not in")
-        labels = [column.labels[code] for code in min(codes, barred, key=len)]
-        return (
-            f"{name} {signs[1]} {{{', '.join(labels)}}}"
-            if labels[1:]
-            else f"{name} {signs[0]} {labels[0]}"
-        )
+        tested = [int(split.value) for split in splits]
+        allowed = [int(split.value) for split in splits if split.holds]
+        allowed = allowed or [code for code in range(column.arity) if code not in tested]
+        negated = len(allowed) > len(tested)  # whichever list is shorter
+        return conditions.labels_text(column, tested if negated else allowed, negated)
     gaps = [split for split in splits if math.isnan(split.value)]
     if gaps and (gaps[0].holds or len(splits) == 1):
-        return f"{name} is {'not ' * (not gaps[0].holds)}missing"
-    # Later splits lie within earlier ones.
+        return conditions.missing_text(column, negated=not gaps[0].holds)
+    # The last split on each side is the tightest.
     sides = {split.holds: split for split in splits if split not in gaps}
-    high, low = (sides.get(side) for side in (True, False))
-    if column.kind == "boolean":
-        text = f"{name} = {column.labels[high is None]}"
+    high, low = sides.get(True), sides.get(False)
+    if "boolean" in (column.kind, column.content):
+        text = conditions.level_text(column, int(high is None))
     elif low and high and low.above == high.value and not column.binned:
-        text = f"{name} = {_spelt(column, high.value)}"
-    elif low and high:
-        text = f"{_spelt(column, low.value)} < {name} <= {_spelt(column, high.value)}"
+        text = conditions.equal_text(column, _spelt(column, high.value))
     else:
-        text = f"{name} {'<=' if high else '>'} {_spelt(column, sides[bool(high)].value)}"
-    return f"({text} or {name} is missing)" if has_gaps and not (high or gaps) else text
+        ends = (_spelt(column, split.value) if split else None for split in (low, high))
+        text = conditions.range_text(column, *ends)
+    return conditions.or_missing(column, text) if has_gaps and not (high or gaps) else text
 
 
 def _spelt(column: Column, value: float) -> str:

@@ -4,10 +4,11 @@ import csv
 import io
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import islice, repeat
+from itertools import repeat
 from typing import Any
 
 from fsee._read.files.spelling import is_number
+from fsee._report.sections import Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -17,24 +18,28 @@ class Predictions:
     values: list[Any]
     is_real: bool
     classes: list[Any] = field(default_factory=list)
-    """Those of `probabilities`; both are empty unless they were asked for."""
+    """The classes of `probabilities`. Both are empty without --probabilities."""
     probabilities: list[list[float]] = field(default_factory=list)
 
     def summary(self) -> dict[str, Any]:
         asked = {"classes": self.classes, "probabilities": self.probabilities}
         return {"predictions": self.values} | (asked if self.classes else {})
 
-    def table(self, most: int | None = None) -> Iterator[tuple[str, ...]]:
-        """For a person: a header, then the first rows."""
-        yield "Row", "Prediction", *(f"P({label})" for label in self.classes)
-        for row, (value, chances) in islice(self._rows(), most):
+    def table(self) -> Table:
+        header = "Row", "Prediction", *(f"P({label})" for label in self.classes)
+        numeric = header if self.is_real else ("Row", *header[2:])
+        return Table("Predictions", header, self, numeric, total=len(self.values))
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        """The table's rows, which are formatted only if they are shown."""
+        for row, (value, chances) in self._rows():
             text = f"{value:.12g}" if self.is_real else str(value)
             yield str(row), text, *(f"{chance:.3f}" for chance in chances)
 
     def csv(self) -> str:
         cell = "{:.12g}".format if self.is_real else _inert
         writer = csv.writer(text := io.StringIO())
-        writer.writerow(["row", "prediction", *(f"probability {own}" for own in self.classes)])
+        writer.writerow(["row", "prediction", *(f"probability {name}" for name in self.classes)])
         writer.writerows((row, cell(value), *chances) for row, (value, chances) in self._rows())
         return text.getvalue()
 
@@ -43,7 +48,7 @@ class Predictions:
 
 
 def plain_action(action: Any) -> Any:
-    """An action as JSON holds it."""
+    """An action in the types that JSON has."""
     if isinstance(action, Mapping):
         return {key: plain_action(part) for key, part in action.items()}
     if isinstance(action, tuple):

@@ -1,27 +1,25 @@
-"""A fitted rule model in plain words: its size, its held-out score and how to add up its points."""
+"""The `Document` of a rule model: its rules, how to add up their points, and its held-out score."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from fsee import _core
 from fsee._phrases import counted
-from fsee._report.held_out import METRICS
+from fsee._report import plots
+from fsee._report.held_out import METRICS, score_fact
 from fsee._report.rules import Rule
+from fsee._report.sections import Document, Notes, Plot, Section, Table, how_read, warned
 from fsee._tables.rule_score import RuleScore
 from fsee._tables.tsetlin import TsetlinModel
 
 _FEW_OF_A_MACHINE = 5
-"""The rules shown for each class of a machine, whose rules are too many to read."""
+"""The rules shown for each class of a whole machine, which has too many to read."""
 _PLOT_WIDTH = 41
 _MOST_BASES = 10
-
-
-class Group(NamedTuple):
-    title: str
-    shown: list[Rule]
-    total: int
+_NUMERIC = "Weight", "Precision", "Coverage"
 
 
 @dataclass(frozen=True)
@@ -36,15 +34,31 @@ class RuleSummary:
         return self.model.classes[0] is None
 
     @property
-    def is_picked(self) -> bool:
-        return not isinstance(self.model.votes, _core.Machine)
+    def _is_whole_machine(self) -> bool:
+        return isinstance(self.model.votes, _core.Machine)
 
-    def size(self) -> str:
-        conditions = sum(len(rule.conditions) for rule in self.rules)
-        return f"{counted(len(self.rules), 'rule')} with {counted(conditions, 'condition')}"
+    @property
+    def _top(self) -> int | None:
+        return self.top or (_FEW_OF_A_MACHINE if self._is_whole_machine else None)
 
-    def verdict(self) -> list[str]:
-        """What a reader must be warned of."""
+    def document(self, rows: int, warnings: Sequence[str], read: Sequence[str]) -> Document:
+        held_out = self.model.held_out
+        score = score_fact(held_out.summary()) if held_out else {}
+        facts = {"Rules": f"{len(self.rules):,}", **score, "Rows": f"{rows:,}"}
+        tables = list(self._tables_by_class())
+        is_cut = self._top and any(table.total > self._top for table in tables)
+        sections: list[Section] = [
+            how_read(read),
+            Notes("How to predict a row", [*self._size(), *self._scoring()]),
+            *tables,
+            *(self._held_out(held_out) if held_out else ()),
+            *self._column_weights(),
+            *([self._all_rules()] if is_cut else ()),
+            warned(warnings),
+        ]
+        return Document(f"Rules for {self.target}", facts, sections)
+
+    def warnings(self) -> list[str]:
         if (score := self.model.held_out) is None:
             return ["No rows could be held out, so nothing shows that these rules predict."]
         if score.beats_baseline:
@@ -54,40 +68,36 @@ class RuleSummary:
             return [f"No rules did better than {baseline} on held-out rows, so none are given."]
         return [f"The rules are no better than {baseline} on held-out rows. Do not rely on them."]
 
-    def scores(self) -> list[str]:
-        if (found := self.model.held_out) is None:
-            return []
-        own = found.figures
+    def _size(self) -> Iterator[str]:
+        conditions = sum(len(rule.conditions) for rule in self.rules)
+        yield f"{counted(len(self.rules), 'rule')} with {counted(conditions, 'condition')}"
+        if self._is_whole_machine and self.rules:
+            yield "This is the whole machine; --max-rules N picks a few of its rules."
+
+    def _scores(self, found: RuleScore) -> list[str]:
+        figures = found.figures
         if self.is_real:
             lines = [
                 f"R² {found.score:.3f}, against 0 for predicting the mean",
-                f"Root mean squared error {_short(own['rmse'])}, "
-                f"against {_short(own['baseline_rmse'])}",
+                f"Root mean squared error {_short(figures['rmse'])}, "
+                f"against {_short(figures['baseline_rmse'])}",
             ]
         else:
             lines = [
-                f"Right on {own['accuracy']:.1%}, "
-                f"against {own['baseline_accuracy']:.1%} for the commonest class",
-                f"Log loss {own['log_loss']:.3f}, "
-                f"against {own['baseline_log_loss']:.3f} for the base rate",
+                f"Right on {figures['accuracy']:.1%}, "
+                f"against {figures['baseline_accuracy']:.1%} for the commonest class",
+                f"Log loss {figures['log_loss']:.3f}, "
+                f"against {figures['baseline_log_loss']:.3f} for the base rate",
             ]
             if found.score is not None:
                 metric = METRICS[found.metric]
-                lines.insert(0, f"{metric} {found.score:.3f}, against 0.5 for guessing")
-        return [line[0].upper() + line[1:] for line in lines]
+                lines.insert(
+                    0,
+                    f"{metric[0].upper()}{metric[1:]} {found.score:.3f}, against 0.5 for guessing",
+                )
+        return lines
 
-    def predicted(self) -> str:
-        """What the calibration plot compares."""
-        if self.is_real:
-            return self.target
-        if len(labels := self.model.classes.tolist()) == 2:
-            return f"the chance that {self.target} is {labels[1]}"
-        return "the chance of each row's likeliest class"
-
-    def number(self, value: float) -> str:
-        return _short(value) if self.is_real else f"{value:.1%}"
-
-    def scoring(self) -> list[str]:
+    def _scoring(self) -> list[str]:
         """How the weights become a prediction."""
         base, unit = self.model.base, self.model.unit
         if self.model.tallies is not None or not (self.rules or self.is_real):
@@ -106,49 +116,68 @@ class RuleSummary:
             "doubles the odds.",
         ]
 
-    def groups(self) -> Iterator[Group]:
-        """The rules of each class that has any."""
-        top = self.top or (None if self.is_picked else _FEW_OF_A_MACHINE)
+    def _tables_by_class(self) -> Iterator[Table]:
+        """The heaviest rules of each class that has any. The first table defines the columns."""
+        right = "lie on its side of the mean" if self.is_real else "its vote is right for"
+        caption = (
+            "Coverage is the share of the training rows on which a rule holds. "
+            f"Precision is the share of those that {right}."
+        )
         by_label: dict[Any, list[Rule]] = {label: [] for label in self.model.classes.tolist()}
         for rule in self.rules:
             by_label[rule.label].append(rule)
-        for (label, own), rate in zip(by_label.items(), self.model.rates.tolist(), strict=True):
-            if own:
-                title = f"{self.target}: {label} ({rate:.1%} of rows)"
-                title = self.target if self.is_real else title
-                yield Group(title, own[:top], len(own))
+        for (label, rules), rate in zip(by_label.items(), self.model.rates.tolist(), strict=True):
+            if rules:
+                title = self.target + ("" if self.is_real else f": {label} ({rate:.1%} of rows)")
+                rows = list(map(self._cells, rules[: self._top]))
+                yield Table(title, (*_NUMERIC, "Rule"), rows, _NUMERIC, caption, total=len(rules))
+                caption = ""
 
-    def cells(self, rule: Rule) -> tuple[str, str, str]:
-        """Its weight, in a real target's own units; its precision; and its coverage."""
+    def _all_rules(self) -> Table:
+        """Folded away on a page, and left out of a terminal."""
+        rows = [("" if self.is_real else str(r.label), *self._cells(r)) for r in self.rules]
+        title, header = f"All rules ({len(rows):,})", (self.target, *_NUMERIC, "Rule")
+        return Table(title, header, rows, _NUMERIC, folded=True, lines=())
+
+    def _cells(self, rule: Rule) -> tuple[str, ...]:
+        """For a real target, the weight is in the target's units."""
         weight = f"{rule.weight * (self.model.unit if self.is_real else 1):+,.12g}"
-        return weight, f"{rule.precision:.1%}", f"{rule.coverage:.1%}"
+        return weight, f"{rule.precision:.1%}", f"{rule.coverage:.1%}", str(rule)
 
-    def lines(self) -> Iterator[str]:
-        """For a terminal."""
-        yield self.size()
-        if not self.is_picked and self.rules:
-            yield "This is the whole machine; --max-rules N picks a few of its rules."
-        yield from self.scoring()
-        for title, shown, total in self.groups():
-            rows = [("Weight", "Precision", "Coverage", "Rule")]
-            rows += [(*self.cells(rule), str(rule)) for rule in shown]
-            width = max(len(row[0]) for row in rows)
-            yield from ("", title)
-            yield from (f"  {a:>{width}}  {b:>9}  {c:>8}  {text}" for a, b, c, text in rows)
-            if total > len(shown):
-                yield f"  and {counted(total - len(shown), 'lighter rule')}"
-        if found := self.model.held_out:
-            yield from ("", f"On {held_out_rows(found)}")
-            yield from (f"  {line}" for line in self.scores())
-            yield from self._plot(found)
+    def _column_weights(self) -> Iterator[Plot]:
+        weights: Counter[str] = Counter()
+        for rule in self.rules:
+            weights.update(dict.fromkeys(rule.features, abs(rule.weight)))
+        if weights:
+            each = f", at {self.model.unit:,.12g} each" if self.is_real else ""
+            label = f"Points of the rules that read it{each}"
+            yield Plot("Columns in the rules", lambda: plots.bars.plot_bars(weights, label))
 
-    def _plot(self, found: RuleScore) -> Iterator[str]:
+    def _held_out(self, found: RuleScore) -> Iterator[Section]:
+        title = f"On {counted(found.rows, 'held-out row')}"
+        if found.folds > 1:
+            title += f", with rules learned anew for each of {found.folds} folds"
+        yield Notes(title, self._scores(found), "titled")
         if len(found.calibration) < 2:
             return
+        if self.is_real:
+            predicted = self.target
+        elif len(labels := self.model.classes.tolist()) == 2:
+            predicted = f"the chance that {self.target} is {labels[1]}"
+        else:
+            predicted = "the chance of each row's likeliest class"
+        yield Plot(
+            f"Calibration of {predicted}",
+            lambda: plots.predictions.plot_calibration(found.calibration, not self.is_real),
+            "Each point is the mean of a group of held-out rows with like predictions.",
+            list(self._calibration_lines(found)),
+        )
+
+    def _calibration_lines(self, found: RuleScore) -> Iterator[str]:
         ends = [value for point in found.calibration for value in point[:2]]
         low, high = (min(ends), max(ends)) if self.is_real else (0.0, 1.0)
-        yield from ("", f"Calibration of {self.predicted()} (p predicted, o observed, * both)")
-        yield f"  {'Predicted':>10}  {'Observed':>10}  {'Rows':>7}"
+        number = _short if self.is_real else "{:.1%}".format
+        yield f"{'Predicted':>10}  {'Observed':>10}  {'Rows':>7}   p predicted, o observed, * both"
         for predicted, observed, rows in found.calibration:
             p, o = (
                 round((value - low) / (high - low or 1) * (_PLOT_WIDTH - 1))
@@ -156,15 +185,9 @@ class RuleSummary:
             )
             marks = {p: "p", o: "*" if p == o else "o"}
             axis = "".join(marks.get(place, ".") for place in range(_PLOT_WIDTH))
-            figures = f"{self.number(predicted):>10}  {self.number(observed):>10}  {rows:7,.0f}"
-            yield f"  {figures}  |{axis}|"
-
-
-def held_out_rows(found: RuleScore) -> str:
-    anew = f", with rules learned anew for each of {found.folds} folds" * (found.folds > 1)
-    return counted(found.rows, "held-out row") + anew
+            yield f"{number(predicted):>10}  {number(observed):>10}  {rows:7,.0f}  |{axis}|"
 
 
 def _short(value: float, digits: int = 4) -> str:
-    """Rounded, and with an exponent only if it is very large or small."""
+    """The value to `digits` significant digits, with an exponent only if it is extreme."""
     return f"{float(f'{value:.{digits}g}'):z,.12g}"

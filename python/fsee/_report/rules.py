@@ -41,9 +41,9 @@ class Rule:
 @saved_as("Decision")
 @dataclass(frozen=True)
 class Decision:
-    """One prediction, with the rules that held, heaviest first. They add up to `class_sums`.
+    """One prediction, with the rules that held, heaviest first. Their weights give `class_sums`.
 
-    A class's base points are among them, as a rule with no conditions.
+    A class's base points appear as a rule with no conditions.
     """
 
     label: Any
@@ -73,12 +73,12 @@ def read_rules(model: TsetlinModel, holding_on: _core.Samples | None = None) -> 
     merged = clauses.rules(bits.columns, bits.lows, bits.highs, [*map(code_count, columns)], wanted)
     text = cache(lambda index, ranges: condition_text(columns[index], ranges))
     rules, labels = [], model.classes.tolist()
-    for own, weight, clause, conditions in merged:
+    for class_index, weight, clause, conditions in merged:
         coverage, of_class = shares[clause].tolist()
         precision = 1 - of_class if weight < 0 and coverage else of_class
         texts = tuple(text(index, tuple(ranges)) for index, ranges in conditions)
         features = tuple(columns[index].name for index, _ in conditions)
-        rules.append(Rule(texts, features, labels[own], weight, precision, coverage))
+        rules.append(Rule(texts, features, labels[class_index], weight, precision, coverage))
     return rules
 
 

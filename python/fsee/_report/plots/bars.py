@@ -1,4 +1,4 @@
-"""A bar for each of some names."""
+"""A bar chart of named values."""
 
 from collections.abc import Mapping
 
@@ -9,13 +9,13 @@ from fsee._phrases import shortened
 _MAX_BARS = 25
 
 
-def plot_bars(values: Mapping[str, float], label: str, form: str = "{:,.0f}") -> Figure:
-    """The largest values, largest first, each written beside its bar in `form`."""
+def plot_bars(values: Mapping[str, float], label: str) -> Figure:
+    """The largest values, largest first."""
     shown = sorted(values, key=values.__getitem__, reverse=True)[:_MAX_BARS]
     figure = Figure(figsize=(8, 0.75 + 0.28 * len(shown)), layout="constrained")
     axes = figure.subplots()
     bars = axes.barh(range(len(shown)), [values[name] for name in shown], 0.7, color="#1f6fb2")
-    axes.bar_label(bars, fmt=form, padding=4, fontsize="small")
+    axes.bar_label(bars, fmt="{:,.0f}", padding=4, fontsize="small")
     axes.set_yticks(range(len(shown)), list(map(shortened, shown)), parse_math=False)
     cut = f" (the largest {len(shown)} of {len(values):,})" if len(values) > len(shown) else ""
     axes.margins(x=0.1)

@@ -23,16 +23,16 @@ def plot_cells(
     axes = figure.subplots()
     colours = colormaps["cividis"](np.linspace(0.1, 0.9, len(classes)))
     bars = [
-        axes.barh(places, own, 0.7, left=end - own, color=colour)
-        for own, end, colour in zip(shares.T, shares.cumsum(axis=1).T, colours, strict=True)
+        axes.barh(places, share, 0.7, left=end - share, color=colour)
+        for share, end, colour in zip(shares.T, shares.cumsum(axis=1).T, colours, strict=True)
     ]
     axes.bar_label(bars[-1], [f"{count:,} rows" for count in rows[shown]], padding=4, size="small")
     axes.set_yticks(places, [shortened(cells[cell]) for cell in shown], parse_math=False)
     axes.set_ylabel(shortened(label), parse_math=False)
-    cut = f" (the fullest {len(shown)} of {len(rows):,} cells)" * (len(shown) < len(rows))
+    cut = f" (the fullest {len(shown)} of {len(rows):,} cells)" if len(shown) < len(rows) else ""
     axes.set(xlabel="Share of the rows" + cut, xlim=(0, 1), ylim=(len(shown) - 0.4, -0.6))
     axes.spines[["top", "right"]].set_visible(False)
-    keys = [own.patches[0] for own in bars], list(map(shortened, classes))
+    keys = [bar.patches[0] for bar in bars], list(map(shortened, classes))
     legend = figure.legend(*keys, loc="outside upper center", ncols=5, frameon=False)
     for text in legend.get_texts():
         text.set_parse_math(False)

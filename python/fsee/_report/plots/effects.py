@@ -53,7 +53,7 @@ def plot_effects(boundary: Boundary) -> Figure:
 
 def _draw(axes: Axes, boundary: Boundary, effect: Effect) -> None:
     curve = Curve(boundary.schema.columns[effect.feature], effect)
-    places, labels = curve.places, [_short(text) for text in curve.labels]
+    places, labels = curve.places, [shortened(text, _MAX_LABEL, tail=4) for text in curve.labels]
     lines = {"": effect.predictions}
     if effect.split is not None:
         lines = dict(zip(split_labels(boundary, effect), (effect.lower, effect.upper), strict=True))
@@ -73,7 +73,8 @@ def _draw(axes: Axes, boundary: Boundary, effect: Effect) -> None:
     if len(places) <= 1:
         _label(axes, np.arange(len(order)), [labels[i] for i in order])
         axes.set_xlim(-0.5, len(order) - 0.5)
-        name += f" (the extremes of {len(labels)})" * (len(order) < len(labels))
+        if len(order) < len(labels):
+            name += f" (the extremes of {len(labels)})"
     elif curve.column.content == "text":
         _label(axes, places, labels[: len(places)])
     else:
@@ -109,8 +110,3 @@ def _label(axes: Axes, places: np.ndarray, labels: list[str]) -> None:
     if len(labels) * max(map(len, labels)) > 30:
         for text in axes.get_xticklabels():
             text.set(rotation=45, ha="right", rotation_mode="anchor")
-
-
-def _short(label: str) -> str:
-    text = printable(label)
-    return text if len(text) <= _MAX_LABEL else f"{text[: _MAX_LABEL - 5]}…{text[-4:]}"

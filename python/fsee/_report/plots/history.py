@@ -1,4 +1,4 @@
-"""The figure of one run."""
+"""A run's learning curve, drawn above the steps at which each feature was selected."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,7 +19,6 @@ _MAX_ROWS = 20
 def plot_history(
     rewards: Floats, episode_ends: NDArray[np.int64], returns: Floats, selections: Selections
 ) -> Figure:
-    """The learning curve, above the stretches in which each feature was selected."""
     figure = Figure(figsize=(8, 6.5), layout="constrained")
     curve, timeline = figure.subplots(2, 1, sharex=True)
     if len(returns) > 1:

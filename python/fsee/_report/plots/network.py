@@ -14,7 +14,7 @@ _FEATURE, _ITSELF, _REWARD, _TERMINATION = "#1f6fb2", "#9aa5b1", "#d9820b", "#b2
 
 def plot_network(graph: NamedGraph) -> Figure:
     """Each selected feature now, with arrows to what depends on it in the next step."""
-    shown = sorted(list(graph.dynamics)[:_MAX_ROWS])  # those nearest to the reward
+    shown = sorted(list(graph.dynamics)[:_MAX_ROWS])  # the features nearest to the reward
     rows = {feature: row for row, feature in enumerate(shown)}
     outcomes = [("Reward", graph.reward, _REWARD, -1.5)]
     if graph.termination:
@@ -40,8 +40,9 @@ def plot_network(graph: NamedGraph) -> Figure:
     axes.set_xticks([0, 1], ["This step", "Next step"], fontweight="bold")
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     title = f"{len(graph.selected):,} of {len(graph.names):,} features selected"
-    is_cut = len(rows) < len(graph.dynamics)
-    figure.suptitle(title + (f"; the {len(rows)} nearest to the reward are drawn" * is_cut))
+    if len(rows) < len(graph.dynamics):
+        title += f"; the {len(rows)} nearest to the reward are drawn"
+    figure.suptitle(title)
     return figure
 
 

@@ -43,7 +43,7 @@ def plot_overlap(overlap: Overlap) -> Figure:
         elif column.content != "number" and column.kind != "boolean":
             axes.xaxis.set_major_locator(MaxNLocator(3))
             axes.xaxis.set_major_formatter(
-                FuncFormatter(lambda value, _, own=column: label(round(value), own.content))
+                FuncFormatter(lambda value, _, kind=column.content: label(round(value), kind))
             )
         elif not column.binned and len(column.values) <= _MOST_TICKS:
             axes.set_xticks(list(map(float, column.values)), column.labels[: len(column.values)])
@@ -70,5 +70,5 @@ def _name_ticks(axis: Axis, names: Sequence[str], rotation: float) -> None:
         shown,
         [shortened(names[place]) for place in shown],
         parse_math=False,
-        rotation=rotation * crowded,
+        rotation=rotation if crowded else 0,
     )

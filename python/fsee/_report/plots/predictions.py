@@ -1,4 +1,4 @@
-"""How predictions are spread, and how they compare with outcomes."""
+"""Calibration plots, and histograms of predictions."""
 
 from collections.abc import Sequence
 
@@ -11,13 +11,13 @@ _BLUE = "#1f6fb2"
 
 
 def plot_calibration(points: Sequence[tuple[float, float, float]], chances: bool) -> Figure:
-    """Each point is a mean prediction, a mean outcome and their rows. Shares get 95% intervals."""
+    """Each point is (mean prediction, mean outcome, rows). Probabilities get 95% intervals."""
     predicted, observed, rows = np.transpose(points)
     figure = Figure(figsize=(5.2, 4.6), layout="constrained")
     axes = figure.subplots()
     ends = min(*predicted, *observed), max(*predicted, *observed)
     axes.plot(ends, ends, color="black", linestyle="--", linewidth=1, label="Perfect")
-    if chances:  # Wilson's interval, which stays open at 0 and 1
+    if chances:  # Wilson's interval, which keeps a width at 0 and 1
         extra = 1.96**2 / rows
         middle = (observed + extra / 2) / (1 + extra)
         margin = np.sqrt(extra * observed * (1 - observed) + extra**2 / 4) / (1 + extra)
@@ -29,9 +29,9 @@ def plot_calibration(points: Sequence[tuple[float, float, float]], chances: bool
     return figure
 
 
-def plot_histogram(values: Sequence[float], label: str) -> Figure:
+def plot_histogram(values: Sequence[float]) -> Figure:
     figure = Figure(figsize=(8, 3), layout="constrained")
     axes = figure.subplots()
     axes.hist(values, bins=30, color=_BLUE)
-    tidy(axes, "Rows", label)
+    tidy(axes, "Rows", "Prediction")
     return figure

@@ -1,0 +1,231 @@
+"""The `Document` of each command but `fsee rules`, which is in `rule_summary`."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee._phrases import listed
+from fsee._report import plots
+from fsee._report.evidence import (
+    Evidence,
+    Explanation,
+    evidence_lines,
+    held_out_cells,
+    split,
+    strength,
+)
+from fsee._report.graph import NamedGraph
+from fsee._report.held_out import score_fact
+from fsee._report.interactions import RankingText
+from fsee._report.overlap import Overlap
+from fsee._report.policy_rules import agreement_line, percent
+from fsee._report.predictions import Predictions
+from fsee._report.sections import Document, Notes, Plot, Section, Table, how_read, warned
+from fsee._report.verdict import Judgement, figures
+from fsee._tables.boundary import Boundary
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Lines = Sequence[str]
+
+_SETS_DRAWN, _CLASSES_DRAWN = 3, 20
+_MAX_OPEN_ROWS = 20
+_MAX_OF_ONE_REASON = 4
+
+
+def run_document(
+    agent: str,
+    env: str,
+    planner: str | None,
+    graph: NamedGraph,
+    explanation: Explanation,
+    history: Any,
+) -> Document:
+    """`history` is a `History`, which is defined in a higher layer."""
+    title, total = f"{agent} on {env}", f"{history.total_reward:,.6g}"
+    facts = {"Features kept": _kept_count(explanation), "Total reward": total}
+    sampled = ", on the sampling planner" if planner == "sampling" else ""
+    lines = [
+        f"{title}, {len(history.rewards):,} steps{sampled}",
+        f"Total reward {total}; {_late_mean(history.rewards)} a step in the last fifth",
+    ]
+    if episodes := len(returns := history.episode_returns):
+        facts["Episodes"] = f"{episodes:,}"
+        lines.append(f"Episodes {episodes:,}; mean return {_late_mean(returns)} in the last fifth")
+    curve = Plot("Learning", history.plot, "The reward, above the features in use at the time.")
+    sections = Notes("The run", lines), curve, *_network(graph), *explained(explanation)
+    return Document(title, facts, [*sections, warned(explanation.warnings)])
+
+
+def logs_document(
+    file: Path,
+    graph: NamedGraph | None,
+    parents: Mapping[str, Lines],
+    judgement: Judgement,
+    overlap: Overlap,
+    explanation: Explanation,
+    read: Lines,
+) -> Document:
+    """`graph` is None if the user supplied the policy."""
+    facts: dict[str, str] = {"Verdict": judgement.verdict}
+    if judgement.gain and judgement.logged_return is not None:
+        estimate, interval, _ = figures(judgement.gain, judgement.logged_return)
+        facts |= {"Gain an episode": estimate, "95% interval": interval}
+    if graph:
+        facts["Columns kept"] = f"{len(graph.selected):,} of {len(graph.names):,}"
+    header = "Share of steps", "Agrees", "Action", "Where"
+    rows = [
+        (percent(rule.share), percent(rule.agreement), rule.action, rule.conditions or "always")
+        for rule in judgement.rules
+    ]
+    arrows = [f"{child} <- {', '.join(names) or 'no feature'}" for child, names in parents.items()]
+    sections = [
+        Notes("Should you use the policy?", judgement.reasons),
+        warned(explanation.warnings),
+        Table("What the policy does", header, rows, header[:2], agreement_line(judgement.rules)),
+        Plot(
+            "The policy's actions over the logged ones",
+            lambda: plots.overlap.plot_overlap(overlap),
+            "Each step of a sample is drawn twice. The log can speak for the policy only where "
+            "blue points lie among grey ones.",
+        ),
+        *(_network(graph) if graph else ()),
+        Notes("Parents", arrows, "titled"),
+        *explained(explanation),
+        how_read(read),
+    ]
+    title = "The state and a policy from" if graph else "A policy judged on"
+    return Document(f"{title} {file.name}", facts, sections)
+
+
+def select_document(boundary: Boundary, explanation: Explanation, read: Lines) -> Document:
+    facts = {"Columns kept": _kept_count(explanation), "Rows": f"{boundary.rows:,}"}
+    if boundary.held_out:
+        facts |= score_fact(boundary.held_out.summary())
+    sections: list[Section] = [how_read(read)]
+    if boundary.effects:
+        caption = (
+            "The model's prediction when every row is given one value of a column, averaged over "
+            "the rows. These are associations, given the other kept columns, and need not be "
+            "causes."
+        )
+        sections.append(Plot("Effects", lambda: plots.effects.plot_effects(boundary), caption))
+    sections += (
+        *explained(explanation, with_bars=not boundary.effects),
+        warned(explanation.warnings),
+    )
+    return Document(f"What matters to {boundary.target.name}", facts, sections)
+
+
+def sweep_document(
+    file: Path,
+    text: RankingText,
+    cells_of: Callable[[Sequence[int]], tuple[NDArray[np.int64], list[str]]],
+    classes: Lines,
+    read: Lines,
+) -> Document:
+    def draw(features: Sequence[int], title: str) -> "Figure":
+        return plots.cells.plot_cells(*cells_of(features), classes, title)
+
+    facts = {"Sets searched": f"{text.ranking.searched:,}", "Columns in a set": text.ranking.order}
+    sections: list[Section] = [how_read(read), Notes("The search", text.findings()), text.table()]
+    if len(classes) <= _CLASSES_DRAWN:
+        for ranked in text.ranking.significant()[:_SETS_DRAWN]:
+            title = ", ".join(text.named(ranked.features))
+            caption = "The target's classes, for each joint value."
+            sections.append(Plot(title, partial(draw, ranked.features, title), caption))
+    return Document(f"Sweep of {file.name}", facts, [*sections, warned(text.warnings())])
+
+
+def predict_document(file: Path, found: Predictions, warnings: Lines, read: Lines) -> Document:
+    """The text omits the predictions, since they may go to a file instead."""
+    values = found.values
+    facts = {"Rows": f"{len(values):,}"}
+    if found.is_real:
+        plot = Plot("Predicted values", lambda: plots.predictions.plot_histogram(values))
+    else:
+        counts = Counter(map(str, values))
+        facts["Classes predicted"] = f"{len(counts):,}"
+        plot = Plot("Predicted classes", lambda: plots.bars.plot_bars(counts, "Rows"))
+    table = replace(found.table(), folded=len(values) > _MAX_OPEN_ROWS, lines=())
+    sections = how_read(read), warned(warnings), plot, table
+    return Document(f"Predictions for {file.name}", facts, sections)
+
+
+def experiment_document(name: str, title: str, table: Sequence[Lines], figure: Any) -> Document:
+    header, *rows = table
+    sections = Table(title, header, rows, numeric=header[1:]), Plot("Curves", lambda: figure)
+    return Document(f"The {name} experiment", {}, sections)
+
+
+def explained(explanation: Explanation, with_bars: bool = True) -> Iterator[Section]:
+    """The kept features, the dropped ones, and the notes on the search."""
+    kept, dropped = split(explanation)
+    title = f"Kept {_kept_count(explanation)} features"
+    yield _kept_table(title, kept) if kept else Notes("Kept", [title])
+    # Statistics of different tests do not compare, but their p-values do.
+    if with_bars and (bars := {k.feature: -k.log_p / math.log(10) for k in kept if k.log_p}):
+        caption = "It grows with the information that a feature adds, and with the rows."
+        label = "-log10 p of the deciding test"
+        yield Plot("Evidence", lambda: plots.bars.plot_bars(bars, label), caption)
+    yield _dropped_table(dropped)
+    yield Notes("The search", explanation.notes)
+
+
+def _kept_table(title: str, kept: Sequence[Evidence]) -> Table:
+    kept = sorted(kept, key=lambda item: -(item.loss or 0))
+    header = "Feature", "Effect", "Why", "Score added", "Folds kept", "Test"
+    # Beside an effect the test joins the reason, since another column would leave too little room.
+    rows = [
+        (k.feature, k.effect, f"{k.reason} ({strength(k)})", *held_out_cells(k), "")
+        if k.effect
+        else (k.feature, "", k.reason, *held_out_cells(k), strength(k))
+        for k in kept
+    ]
+    caption = ""
+    if any(item.loss is not None for item in kept):
+        caption = (
+            "Score added is the held-out score that is lost without the column. "
+            "A column that few folds keep might not be found in another sample."
+        )
+    lines = [line for item in kept for line in evidence_lines(item)]
+    return Table(title, header, rows, numeric=header[3:], caption=caption, lines=lines)
+
+
+def _dropped_table(dropped: Sequence[Evidence]) -> Table:
+    """Rare reasons come first. In a terminal, many features with one reason share a line."""
+    by_reason = defaultdict(list)
+    for item in dropped:
+        by_reason[item.reason].append(item)
+    rows, lines = [], []
+    for items in sorted(by_reason.values(), key=len):
+        rows += [(item.feature, item.reason, strength(item)) for item in items]
+        if len(items) <= _MAX_OF_ONE_REASON:
+            lines += [evidence_lines(item)[0] for item in items]
+        else:
+            names = listed(items, _MAX_OF_ONE_REASON - 1, lambda item: item.feature)
+            lines.append(f"{names}: {items[0].reason}")
+    title, header = f"Dropped {len(rows):,}", ("Feature", "Why", "Test")
+    return Table(title, header, rows, ["Test"], folded=len(rows) > _MAX_OPEN_ROWS, lines=lines)
+
+
+def _network(graph: NamedGraph) -> Iterator[Plot]:
+    if graph.reward or graph.termination or any(graph.dynamics.values()):
+        caption = "Arrows lead from each feature to what depends on it in the next step."
+        yield Plot("Network", lambda: plots.network.plot_network(graph), caption)
+
+
+def _kept_count(explanation: Explanation) -> str:
+    return f"{len(split(explanation)[0]):,} of {len(explanation):,}"
+
+
+def _late_mean(values: NDArray[np.float64]) -> str:
+    return f"{values[len(values) * 4 // 5 :].mean():.4g}"
