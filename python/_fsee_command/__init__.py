@@ -1,4 +1,4 @@
-"""Starts the `fsee` command. It lies outside the package, so that it runs before any import."""
+"""Starts the `fsee` command, from outside the package, so as to handle Ctrl-C during imports."""
 
 import os
 import signal

@@ -1,4 +1,4 @@
-"""Files that are replaced whole or not at all."""
+"""Atomic writes: a file is written beside its target, and then renamed over the target."""
 
 import os
 import secrets

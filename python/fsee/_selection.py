@@ -1,4 +1,4 @@
-"""What agents and the results from logs both tell of the features that they selected."""
+"""The selected features and their parents, as agents and a log's result both report them."""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""Steps that release the GIL, side by side."""
+"""Runs functions that release the GIL, such as NumPy's, on several threads."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _FEWEST_CELLS = 2**18
-"""Starting threads takes as long as a pass over these."""
+"""Starting threads takes as long as one pass over this many cells."""
 
 
 def on_threads(

@@ -95,7 +95,7 @@ def train(
     An agent whose `act` has the argument `mask` is given `info["action_mask"]`, where there is one.
     `env` may change its observations in place, since the agent is given copies.
     """
-    return take_steps(agent, env, steps, seed, factored_rewards, verbose)
+    return take_steps(agent, env, steps, seed, factored_rewards=factored_rewards, verbose=verbose)
 
 
 def take_steps(
@@ -107,6 +107,7 @@ def take_steps(
     verbose: bool,
     after_step: Callable[[], None] = lambda: None,
 ) -> History:
+    """As `train`, and calls `after_step` between steps, when the agent is safe to save."""
     whole("steps", steps)
     rewards, episode_ends = np.zeros(steps), []
     selections = [(0, tuple(agent.selected_features))]
@@ -138,7 +139,7 @@ def take_steps(
 def _act_masked(agent: Any, observation: Any, mask: Any) -> Any:
     try:
         return agent.act(observation, mask=mask)
-    except MaskError as error:  # the environment may mean something else by that key
+    except MaskError as error:  # the environment may mean something else by "action_mask"
         warnings.warn(f"info['action_mask'] is ignored. {error}", stacklevel=4)
         return agent.act(observation)
 

@@ -1,1 +1,1 @@
-"""Experiments: a user's own, and the papers'."""
+"""`run_experiment`, and the experiments of the two papers."""

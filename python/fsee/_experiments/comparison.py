@@ -35,9 +35,9 @@ def compare(
     rewards = dict(zip(trials, finished, strict=True))
 
     agents, table = {}, [("", f"Total over {steps:,} steps", "A step, in the last quarter")]
-    for agent, own in rewards.items():
-        total, margin = map(float, mean_and_margin(own.sum(axis=1)))
-        late = float(own[:, steps * 3 // 4 :].mean())
+    for agent, by_run in rewards.items():
+        total, margin = map(float, mean_and_margin(by_run.sum(axis=1)))
+        late = float(by_run[:, steps * 3 // 4 :].mean())
         agents[agent] = {"total_reward": total, "margin": margin, "late_reward": late}
         table.append((agent, f"{total:,.1f} +/- {margin:,.1f}", f"{late:.4f}"))
     table.append(("Exact optimum", f"{best_total:,.1f}", f"{best_gain:.4f}"))

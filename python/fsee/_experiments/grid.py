@@ -1,4 +1,4 @@
-"""Agents by environments by seeds."""
+"""Trains every agent in every environment from every seed, as independent jobs."""
 
 import importlib
 import itertools
@@ -68,13 +68,13 @@ def _env_maker(name: str, env: str | MakeEnv) -> MakeEnv:
     try:
         if module:
             importlib.import_module(module)
-        return partial(_make, module, gym.spec(env_id))  # it may be registered only in this process
+        return partial(_make, module, gym.spec(env_id))  # workers may not know the id
     except (gym.error.Error, ImportError) as error:
         raise ValueError(f"Cannot make {env!r}: {error}") from None
 
 
 def _make(module: str, spec: EnvSpec) -> gym.Env[Any, Any]:
-    if module:  # in a worker too, for whatever else it registers
+    if module:  # in a worker too, for whatever else the module registers
         importlib.import_module(module)
     return gym.make(spec)
 

@@ -71,7 +71,10 @@ def _images(part: str, x: NDArray[Any], y: NDArray[Any]) -> Images:
 
 def variants(clauses: int, epochs: int) -> dict[str, Settings]:
     """The settings of the authors' example: T = 2.5 clauses, s = 10, d = 200 and 256 states."""
-    both = Settings(clauses, clauses * 5 // 2, 10.0, epochs, 0.005, 256, 8, "sampled")
+    pruning: dict[str, Any] = {"prune": "sampled", "prune_margin": 0.005, "prune_states": 256}
+    both = Settings(
+        clauses, clauses * 5 // 2, specificity=10.0, n_epochs=epochs, max_literals=8, **pruning
+    )
     return {
         "neither": replace(both, prune=False, max_literals=None),
         "CS-IA": replace(both, max_literals=None),
@@ -100,12 +103,12 @@ def run(
         name: list(track(learn(train, test, settings, seed, n_jobs), epochs, name, shown=True))
         for name, settings in variants(clauses, epochs).items()
     }
-    last = {name: own[-1] for name, own in curves.items()}
+    last = {name: curve[-1] for name, curve in curves.items()}
     table = [("", "Test accuracy", "Literals a clause")]
     table += [(name, f"{end.accuracy:.2%}", f"{end.literals:.1f}") for name, end in last.items()]
     panels = {
-        "Literals a clause": {name: [e.literals for e in own] for name, own in curves.items()},
-        "Test accuracy": {name: [e.accuracy for e in own] for name, own in curves.items()},
+        "Literals a clause": {name: [e.literals for e in curve] for name, curve in curves.items()},
+        "Test accuracy": {name: [e.accuracy for e in curve] for name, curve in curves.items()},
     }
     summary = {"variants": {name: end._asdict() for name, end in last.items()}}
     title = f"MNIST, {clauses:,} clauses a class"

@@ -1,4 +1,4 @@
-"""What an experiment from the papers gives."""
+"""The result of a paper's experiment: a summary for JSON, a table and a figure."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 class Outcome(NamedTuple):
     title: str
     summary: dict[str, Any]
-    """For programs."""
     table: Sequence[Sequence[str]]
-    """For people, with its header first."""
+    """The header is the first row."""
     figure: Any

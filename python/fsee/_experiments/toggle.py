@@ -1,5 +1,6 @@
 """Figure 1 of Guo and Brunskill: what feature selection gains on Toggle."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from fsee._experiments.comparison import Rewards, compare
 from fsee._experiments.outcome import Outcome
-from fsee._train import train
+from fsee._train import Learner, train
 from fsee.agents._fsee import FSEE, EliminationOnlyFSEE
 from fsee.envs._domains import ToggleEnv
 
@@ -28,10 +29,10 @@ class _RecordedToggle(ToggleEnv):
 
 
 def _trial(
-    steps: int, agent_seed: int, env_seed: int, kind: Any = FSEE, pairs: int = 1, **changed: Any
+    steps: int, agent_seed: int, env_seed: int, make: Callable[..., Learner] = FSEE, pairs: int = 1
 ) -> Rewards:
     env = _RecordedToggle(pairs)
-    agent = kind(env.observation_space, env.action_space, seed=agent_seed, **_PUBLISHED, **changed)
+    agent = make(env.observation_space, env.action_space, seed=agent_seed, **_PUBLISHED)
     train(agent, env, steps, env_seed)
     return np.array(env.expected)
 
@@ -39,8 +40,8 @@ def _trial(
 def run(seed: int, runs: int = 50, steps: int = 4000, **where: Any) -> Outcome:
     trials = {
         "f1 alone": partial(_trial, pairs=0),
-        "No selection": partial(_trial, select=False),
-        "Selection as published": partial(_trial, kind=EliminationOnlyFSEE),
+        "No selection": partial(_trial, make=partial(FSEE, select=False)),
+        "Selection as published": partial(_trial, make=EliminationOnlyFSEE),
         "FS-EE": partial(_trial),
     }
     return compare("Toggle", "Expected reward", ToggleEnv().mdp, trials, runs, steps, seed, **where)

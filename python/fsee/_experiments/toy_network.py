@@ -4,6 +4,7 @@ X5, X6, X7 -> Y; Y -> X1, X2, X3; X8 -> X4 -> X3. The boundary of Y is X1 to X7.
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -78,22 +79,24 @@ def learn(settings: Settings, seed: int, n_jobs: int = 1, label: str | None = No
 
 
 def variants(clauses: int, epochs: int) -> dict[str, Settings]:
-    pruned = Settings(clauses, 2 * clauses, 10.0, epochs, 0.01, 400, prune="sampled")
+    pruning: dict[str, Any] = {"prune": "sampled", "prune_margin": 0.01, "prune_states": 400}
+    pruned = Settings(clauses, threshold=2 * clauses, specificity=10.0, n_epochs=epochs, **pruning)
     return {"without CS-IA": replace(pruned, prune=False), "with CS-IA": pruned}
 
 
 def run(seed: int, n_jobs: int, clauses: int = 100, epochs: int = 100) -> Outcome:
     summary, shares, kinds, table = {}, {}, {}, [("", "Accuracy", *VARIABLES)]
     for name, settings in variants(clauses, epochs).items():
-        own = learn(settings, seed, n_jobs, name)
+        trace = learn(settings, seed, n_jobs, name)
         summary[name] = {
-            "accuracy": float(own.accuracy[-1]),
-            "shares": dict(zip(VARIABLES, own.shares[-1].tolist(), strict=True)),
-            "clauses": dict(zip(KINDS, own.kinds[-1].tolist(), strict=True)),
+            "accuracy": float(trace.accuracy[-1]),
+            "shares": dict(zip(VARIABLES, trace.shares[-1].tolist(), strict=True)),
+            "clauses": dict(zip(KINDS, trace.kinds[-1].tolist(), strict=True)),
         }
-        table.append((name, f"{own.accuracy[-1]:.2%}", *(f"{s:.0%}" for s in own.shares[-1])))
-        shares[f"Share of clauses, {name}"] = dict(zip(VARIABLES, own.shares.T, strict=True))
-        kinds[f"Clauses, {name}"] = dict(zip(KINDS, own.kinds.T, strict=True))
+        percents = (f"{share:.0%}" for share in trace.shares[-1])
+        table.append((name, f"{trace.accuracy[-1]:.2%}", *percents))
+        shares[f"Share of clauses, {name}"] = dict(zip(VARIABLES, trace.shares.T, strict=True))
+        kinds[f"Clauses, {name}"] = dict(zip(KINDS, trace.kinds.T, strict=True))
     table.append(("Bayes rate", f"{bayes_accuracy():.2%}", *[""] * len(VARIABLES)))
     title = f"The toy network: {clauses:,} clauses a class, {_ROWS_AN_EPOCH:,} fresh rows an epoch"
     figure = plot_epochs(title, shares | kinds)

@@ -1,5 +1,6 @@
 """The random search of Granmo et al. over T, s, d and the number of states, on the toy network."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -22,8 +23,10 @@ def _draw(rng: np.random.Generator) -> dict[str, int]:
 def _trial(point: dict[str, int], clauses: int, epochs: int, seed: int) -> dict[str, float]:
     """The point with its scores. X8 alone lies outside the Markov boundary."""
     margin, states = 1 / point["d"], 2 * point["N"]
-    own = clauses, point["T"], float(point["s"]), epochs, margin, states
-    trace = learn(Settings(*own, prune="sampled"), seed)
+    settings = Settings(
+        clauses, point["T"], float(point["s"]), epochs, prune_margin=margin, prune_states=states
+    )
+    trace = learn(replace(settings, prune="sampled"), seed)
     return point | {"accuracy": float(trace.accuracy[-1]), "x8_share": float(trace.shares[-1, -1])}
 
 

@@ -1,4 +1,4 @@
-"""Runs independent jobs, here or on a cluster, and keeps those that finish."""
+"""Runs independent jobs on local processes or a Dask cluster, and caches their results."""
 
 import os
 import signal
@@ -6,10 +6,11 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from concurrent.futures import CancelledError, Future, as_completed
+from concurrent.futures import CancelledError, Future
 from contextlib import closing, contextmanager
-from functools import partial
+from itertools import islice
 from multiprocessing import resource_tracker
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from fsee._atomic import FilePath
@@ -22,7 +23,7 @@ Arguments = tuple[object, ...]
 Submit = Callable[[Callable[..., Any]], Future[Any]]
 
 _ATTEMPTS = 3
-_SHARED_HERE: list[object] = []
+_WORKER_ARGUMENTS: list[object] = []
 """In a local worker, the arguments of its jobs."""
 
 
@@ -37,7 +38,7 @@ def run_jobs(
 ) -> list[Result]:
     """Each job's result, in order. A job must be repeatable, and its result fit for `fsee.save`.
 
-    If there is something `shared`, it is every job's argument, and goes to each worker only once.
+    `shared`, unless it is None, is every job's argument, and is sent to each worker only once.
     Only this process touches `cache`, so workers need no shared disk.
     """
     from fsee._jobs.cache import Cache
@@ -48,9 +49,8 @@ def run_jobs(
     kept = None if cache is None else Cache(cache, jobs, shared)
     results = {} if kept is None else kept.finished()
     if waiting := {number: job for number, job in enumerate(jobs) if number not in results}:
-        with closing(
-            _as_finished(waiting, () if shared is None else (shared,), processes, cluster)
-        ) as finished:
+        arguments = () if shared is None else (shared,)
+        with closing(_as_finished(waiting, arguments, processes, cluster)) as finished:
             for number, result in track(finished, len(waiting), "Running", verbose):
                 results[number] = result
                 if kept is not None:
@@ -67,15 +67,14 @@ def _as_finished(
     from joblib.externals.loky.process_executor import TerminatedWorkerError
 
     waiting, deaths = dict(jobs), 0
+    at_once = 2 * processes if cluster is None else len(jobs)
     while waiting:  # Dask reruns a dead worker's jobs, but a local pool dies with any worker
         try:
             place = _processes(processes, shared) if cluster is None else _cluster(cluster, shared)
             with place as submit:
-                with _sigint_blocked():
-                    numbers = {submit(job): number for number, job in waiting.items()}
-                for future in as_completed(numbers):
-                    yield numbers[future], future.result()
-                    del waiting[numbers[future]]
+                for number, result in _results(submit, dict(waiting), at_once):
+                    yield number, result
+                    del waiting[number]
                     deaths = 0
         except TerminatedWorkerError as error:
             if (deaths := deaths + 1) == _ATTEMPTS:
@@ -84,9 +83,27 @@ def _as_finished(
                 ) from error
 
 
+def _results(
+    submit: Submit, jobs: Mapping[int, Callable[..., Any]], at_once: int
+) -> Iterator[tuple[int, Any]]:
+    """Each job's number and result as it finishes, with at most `at_once` jobs outstanding."""
+    unsent, numbers, finished = iter(jobs), dict[Future[Any], int](), SimpleQueue[Future[Any]]()
+    for _ in jobs:
+        with _sigint_blocked():
+            for number in islice(unsent, at_once - len(numbers)):
+                numbers[future := submit(jobs[number])] = number
+                future.add_done_callback(finished.put)
+        future = finished.get()
+        yield numbers.pop(future), future.result()
+
+
 @contextmanager
 def _processes(count: int, shared: Arguments) -> Iterator[Submit]:
-    """Unlike the standard library's, loky's workers take lambdas and need no `__main__` guard."""
+    """A loky pool, whose workers take lambdas and need no `__main__` guard.
+
+    Killing the pool prints a KeyError if a job has yet to enter loky's call queue. That queue
+    holds two jobs a worker, so the caller must keep no more outstanding.
+    """
     from joblib.externals.loky import ProcessPoolExecutor
 
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -94,18 +111,25 @@ def _processes(count: int, shared: Arguments) -> Iterator[Submit]:
     executor = ProcessPoolExecutor(
         count, env=one_thread, initializer=_start_worker, initargs=(os.getpid(), shared)
     )
+    latest: Future[Any] | None = None
+
+    def submit(job: Callable[..., Any]) -> Future[Any]:
+        nonlocal latest
+        latest = executor.submit(_run_in_worker, job)
+        return latest
+
     try:
-        yield partial(executor.submit, _run_here)
+        yield submit
     finally:
-        # loky would look up the waiting jobs after it has dropped them, and print a KeyError.
-        with executor._work_ids.mutex:
-            executor._work_ids.queue.clear()
+        deadline = time.monotonic() + 1  # jobs enter the queue in order, and then count as running
+        while latest and not (latest.running() or latest.done()) and time.monotonic() < deadline:
+            time.sleep(0.001)
         executor.shutdown(kill_workers=True)
 
 
 @contextmanager
 def _sigint_blocked() -> Iterator[None]:
-    """Workers that start meanwhile inherit this, so Ctrl-C reaches only their parent."""
+    """Blocks SIGINT. New workers inherit the block, so Ctrl-C reaches only their parent."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
@@ -113,13 +137,13 @@ def _sigint_blocked() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _run_here(job: Callable[..., Result]) -> Result:
-    return job(*_SHARED_HERE)
+def _run_in_worker(job: Callable[..., Result]) -> Result:
+    return job(*_WORKER_ARGUMENTS)
 
 
 def _start_worker(parent: int, shared: Arguments) -> None:
-    """Also ends this worker with its parent, which may be killed before it can do so."""
-    _SHARED_HERE[:] = shared
+    """Stores the jobs' arguments, and makes the worker exit if its parent is killed."""
+    _WORKER_ARGUMENTS[:] = shared
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -147,8 +171,8 @@ def _cluster(address: str, shared: Arguments) -> Iterator[Submit]:
                 # Unlike scattered data, a task's result can be made again if its workers die.
                 warnings.filterwarnings("ignore", "Sending large graph")
                 sent = [
-                    client.submit(cloudpickle.loads, cloudpickle.dumps(own), pure=False)
-                    for own in shared
+                    client.submit(cloudpickle.loads, cloudpickle.dumps(argument), pure=False)
+                    for argument in shared
                 ]
             executor = client.get_executor(pure=False)
             yield lambda job: executor.submit(job, *sent)

@@ -1,4 +1,4 @@
-"""A digest of what a job does, which is the same wherever its script lies and however laid out."""
+"""A hash of a job's code and data, which ignores its script's path, comments and layout."""
 
 import dis
 import hashlib
@@ -25,7 +25,7 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
 
     def persistent_id(self, obj: Any) -> Any:
         if type(obj) in (set, frozenset) and all(isinstance(item, str | bytes) for item in obj):
-            return repr((type(obj), sorted(map(repr, obj))))  # each process has its own order
+            return repr((type(obj), sorted(map(repr, obj))))  # a set's order varies by process
         return None
 
     def reducer_override(self, obj: object) -> Any:
@@ -34,9 +34,9 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
         reduced = super().reducer_override(obj)
         if reduced is NotImplemented or len(reduced) < 3:
             return reduced
-        if isinstance(obj, FunctionType):  # leaves out the path of its script
+        if isinstance(obj, FunctionType):  # without the script's path
             return str, (obj.__code__,), reduced[2]
-        if isinstance(obj, type):  # leaves out the random id that cloudpickle gives it
+        if isinstance(obj, type):  # without the random id that cloudpickle gives a class
             attributes = {name: item for name, item in reduced[2][0].items() if name != _LINE}
             members: Any = obj.__members__ if isinstance(obj, EnumType) else {}
             values = {name: member.value for name, member in members.items()}

@@ -32,9 +32,9 @@ def is_one_action(given: Any, parts: int) -> bool:
 def places_of_actions(
     given: Any, labels: Sequence[Any], names: Sequence[str], amounts: bool
 ) -> Places:
-    """Each one's place among the `labels`, whose parts have these `names`; or MISSING or UNLOGGED.
+    """Each given action's place among `labels`, whose parts have `names`; or MISSING or UNLOGGED.
 
-    Of `amounts`, it is the place of the nearest, unless it lies outside them all.
+    With `amounts`, an action within the logged range takes the place of the nearest label.
     """
     source = open_log(given, lambda _: True)
     if source.width != len(names):
@@ -61,13 +61,13 @@ def _nearest_amounts(given: Cells, logged: NDArray[Any]) -> NDArray[np.intp]:
 
 
 def _equal_labels(given: list[Cells], logged: list[Cells]) -> NDArray[np.intp]:
-    ours, theirs = [], []
-    for own, known in zip(given, logged, strict=True):
-        if own.content in NUMERIC and known.content in NUMERIC:  # so that 1 is True
-            own, known = Cells(own.values, "number"), Cells(known.values, "number")
+    given_codes, logged_codes = [], []
+    for part, known in zip(given, logged, strict=True):
+        if part.content in NUMERIC and known.content in NUMERIC:  # so that 1 is True
+            part, known = Cells(part.values, "number"), Cells(known.values, "number")
         column = fit_column("action", known, 2, "category")
-        ours.append(column.encode(own))
-        theirs.append(column.encode(known))
-    places = {key: place for place, key in enumerate(map(tuple, np.transpose(theirs).tolist()))}
-    distinct, rows = np.unique(np.transpose(ours), axis=0, return_inverse=True)
+        given_codes.append(column.encode(part))
+        logged_codes.append(column.encode(known))
+    places = {tuple(key): place for place, key in enumerate(np.transpose(logged_codes).tolist())}
+    distinct, rows = np.unique(np.transpose(given_codes), axis=0, return_inverse=True)
     return np.array([places.get(tuple(key), UNLOGGED) for key in distinct.tolist()])[rows]

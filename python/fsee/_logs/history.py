@@ -29,19 +29,17 @@ def read_inputs(
     """The number of episodes, and each input's values. A lag before the start is missing."""
     present = inputs.present(wanted)
     rows, cells = read_state(given, inputs.features, list(map(inputs.name, present)), many)
-    found = {n: numbers_of(inputs.column(n), own) for n, own in zip(present, cells, strict=True)}
+    found = dict(zip(present, map(numbers_of, map(inputs.column, present), cells), strict=True))
     for lag in sorted(set(map(inputs.lag, wanted)) - {0}):
         numbers = [number for number in wanted if inputs.lag(number) == lag]
         if lag > len(history):
             found |= {number: np.full(rows, np.nan) for number in numbers}
             continue
         try:
-            for number, own in _read_step(inputs, numbers, history[-lag], many).items():
-                if len(own.numbers) != rows:
-                    raise ValueError(
-                        f"It has {len(own.numbers):,} rows, but the table has {rows:,}."
-                    )
-                found[number] = numbers_of(inputs.column(number), own)
+            for number, earlier in _read_step(inputs, numbers, history[-lag], many).items():
+                if (count := len(earlier.numbers)) != rows:
+                    raise ValueError(f"It has {count:,} rows, but the table has {rows:,}.")
+                found[number] = numbers_of(inputs.column(number), earlier)
         except ValueError as error:
             raise ValueError(f"In history[-{lag}]: {error}") from None
     return rows, found
@@ -57,17 +55,17 @@ def lagged_inputs(
     places = np.arange(len(order))
     steps = places - np.maximum.accumulate(places * starts)
     values = {number: np.full(len(order), np.nan) for number in wanted}
-    for number, own in values.items():
+    for number, lagged in values.items():
         column, later = inputs.column(number), places[steps >= inputs.lag(number)]
         names = (inputs.action if inputs.is_action(number) else inputs.features).names
         (place,) = places_among([column.name], names, table.names or names, "The file lacks")
         cells = table.column(place).take(order[later - inputs.lag(number)])
-        own[order[later]] = numbers_of(column, cells) if len(later) else ()
+        lagged[order[later]] = numbers_of(column, cells) if len(later) else ()
     return values, steps[np.argsort(order)].astype(np.uint32)
 
 
 def _read_step(inputs: Inputs, numbers: list[int], step: Any, many: bool) -> dict[int, Cells]:
-    """A step holds its action under its name, or is the pair of an observation and an action."""
+    """Inputs from one earlier step: a record that names its action, or (observation, action)."""
     observation = action = step
     if type(step) is tuple and len(step) == 2:
         observation, action = step
@@ -82,7 +80,7 @@ def _read_step(inputs: Inputs, numbers: list[int], step: Any, many: bool) -> dic
         raise ValueError("A step must name its columns, or be a tuple (observation, action).")
     found: dict[int, Cells] = {}
     for schema, given in ((inputs.features, observation), (inputs.action, action)):
-        if own := [n for n in numbers if inputs.is_action(n) == (schema is inputs.action)]:
-            _, cells = read_state(given, schema, [inputs.column(n).name for n in own], many)
-            found |= zip(own, cells, strict=True)
+        if wanted := [n for n in numbers if inputs.is_action(n) == (schema is inputs.action)]:
+            _, cells = read_state(given, schema, [inputs.column(n).name for n in wanted], many)
+            found |= zip(wanted, cells, strict=True)
     return found

@@ -15,14 +15,14 @@ from fsee._saved import saved_as
 Rows = NDArray[np.int64]
 
 MOST_COPIED = 20_000_000
-"""Up to this many numbers are copied, so that the user may go on writing to theirs."""
+"""Arrays of up to this many numbers are copied, so that the user may overwrite the originals."""
 
 
 @saved_as("RealValues")
 @dataclass(frozen=True, eq=False)
 class RealValues:
-    """By feature. A step's state is in `now` at its row, and its next state in `then` at its next
-    row. `then` is empty if `now` holds both.
+    """Columns by feature. Step i has its state in `now` at `rows[i]`, and its next state in `then`
+    at `next_rows[i]`. `then` is empty if `now` holds both.
     """
 
     now: dict[int, NDArray[Any]]
@@ -34,7 +34,7 @@ class RealValues:
         if (self.then or self.now).keys() != self.now.keys():
             raise ValueError("The next states have other real values than the states.")
         for columns, rows in ((self.now, self.rows), (self.then or self.now, self.next_rows)):
-            if any(own.ndim != 1 or own.dtype.kind not in "iuf" for own in columns.values()):
+            if any(part.ndim != 1 or part.dtype.kind not in "iuf" for part in columns.values()):
                 raise ValueError("Real values must be columns of numbers.")
             checked("rows", rows, 1, min(map(len, columns.values()), default=2**62))
 
@@ -50,13 +50,13 @@ class RealValues:
 
     def without(self, features: Collection[int]) -> Self | None:
         now, then = (
-            {f: own for f, own in side.items() if f not in features}
+            {f: values for f, values in side.items() if f not in features}
             for side in (self.now, self.then)
         )
         return replace(self, now=now, then=then) if now else None
 
     def at(self, feature: int, rows: Rows, next_of: Rows) -> NDArray[np.float64]:
-        """Its value in the states of the log's `rows`, and then in the next states of `next_of`."""
+        """The feature in the states of steps `rows`, then in the next states of steps `next_of`."""
         later = (self.then or self.now)[feature][self.next_rows[next_of]]
         return np.concatenate([self.now[feature][self.rows[rows]], later], dtype=np.float64)
 

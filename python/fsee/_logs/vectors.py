@@ -23,7 +23,7 @@ _WORDS = {"True": 1, "true": 1, "False": 0, "false": 0, "None": np.nan, "null": 
 
 
 def open_log(given: Any, stays_text: Callable[[str], bool], whole: Collection[str] = ()) -> Source:
-    """Like `open_observations`, with vectors expanded, but for `whole` columns and some text."""
+    """`open_observations`, with vectors expanded unless named in `whole` or by `stays_text`."""
     source = open_observations(given)
     holds_numbers = isinstance(given, np.ndarray) and given.dtype.kind in "biuf"
     if source.small is not None or holds_numbers or hasattr(given, "tocsc"):
@@ -49,9 +49,9 @@ def open_log(given: Any, stays_text: Callable[[str], bool], whole: Collection[st
 def read_state(
     observation: Any, schema: Schema, wanted: Sequence[str], many: bool
 ) -> tuple[int, list[Cells]]:
-    """The rows of one observation or of `many`, and their `wanted` features.
+    """The number of rows in one observation or in `many`, and the cells of the `wanted` features.
 
-    Vectors are expanded only if some of those are in them.
+    Vectors are expanded only if some wanted feature is no column as it stands.
     """
     names, lacking = schema.names, "The observation lacks the necessary feature"
     if hasattr(observation, "keys") and not len(observation.keys()):  # a dict or a series
@@ -87,21 +87,22 @@ def parts_named(name: str, names: Collection[str]) -> list[str]:
 
 
 def places_among(
-    wanted: Sequence[str], own: Sequence[str], names: Sequence[str], refusal: str
+    wanted: Sequence[str], trained: Sequence[str], names: Sequence[str], refusal: str
 ) -> list[int]:
-    """Where the `wanted` of one's `own` features are in `names`.
+    """The places in `names` of the `wanted` features, which are among the `trained` ones.
 
-    One side may have them in a column, as obs[0] or obs.speed, where the other has x0 or speed.
+    Either side may name parts of one column, obs[0] or obs.speed, where the other has x0 or speed.
     """
-    for ours, theirs in ((own, names), (_rootless(own), names), (own, _rootless(names))):
-        for mine, yours in ((ours, theirs), (_unwrapped(ours), _unwrapped(theirs))):
-            spelling = dict(zip(own, mine, strict=True))
-            if set(respelt := [spelling[name] for name in wanted]) <= set(yours):
-                return places_of(respelt, yours, refusal)
+    for pair in ((trained, names), (_rootless(trained), names), (trained, _rootless(names))):
+        for spellings, given in (pair, map(_unwrapped, pair)):
+            spelling = dict(zip(trained, spellings, strict=True))
+            if set(respelt := [spelling[name] for name in wanted]) <= set(given):
+                return places_of(respelt, given, refusal)
     return places_of(wanted, names, refusal)
 
 
 def _rootless(names: Sequence[str]) -> Sequence[str]:
+    """Parts of one column without its name: obs.speed as speed, and obs[0] as x0."""
     root = re.split(r"[.\[]", names[0])[0]
     if all(name.startswith(f"{root}.") for name in names):
         return [name[len(root) + 1 :] for name in names]
@@ -113,7 +114,7 @@ def _rootless(names: Sequence[str]) -> Sequence[str]:
 
 
 def _unwrapped(names: Sequence[str]) -> list[str]:
-    """stable-baselines3 stores a single number as a vector of one."""
+    """x[0] as x, if there is no x[1]: stable-baselines3 stores a number as a vector of one."""
     known = set(names)
     return [n if f"{n[:-3]}[1]" in known else n.removesuffix("[0]") for n in names]
 
@@ -151,7 +152,7 @@ def _parts_of_objects(name: str, items: list[Any]) -> dict[str, Cells] | None:
 
 
 def _unpacked(cell: Any) -> Any:
-    """pandas holds a nested list as an array of arrays, and only a tuple has records for parts."""
+    """pandas' arrays of arrays as lists, and lists of records as tuples, for `leaves` to walk."""
     if isinstance(cell, Mapping):
         return {key: _unpacked(part) for key, part in cell.items()}
     if isinstance(cell, np.ndarray) and cell.dtype == object:
@@ -170,7 +171,7 @@ def _as_batch(vectors: list[Any]) -> Any:
 
 
 def parts_of_text(name: str, cells: Cells) -> dict[str, Cells] | None:
-    """Of vectors as Python, NumPy or JSON print them; None unless all are of one layout."""
+    """The parts of vectors printed by Python, NumPy or JSON; None unless all have one layout."""
     if not cells.levels or not all(map(_STARTS_A_VECTOR.match, cells.levels)):
         return None
     tokens = [_TOKEN.findall(_CONSTRUCTOR.sub(r"\1", text)) for text in cells.levels]
@@ -182,7 +183,7 @@ def parts_of_text(name: str, cells: Cells) -> dict[str, Cells] | None:
     layout = np.array([token in "[](){}" or token.endswith(":") for token in tokens[0]])
     if (table[:, layout] != table[0, layout]).any():
         return None
-    # The first cell, with the place of each value in place of the value, gives the names.
+    # Parsing the first cell, with each value replaced by its token's index, names the parts.
     literal = "".join(
         (token if layout[place] else str(place)) + "," * (token[-1] not in "[({:")
         for place, token in enumerate(tokens[0])

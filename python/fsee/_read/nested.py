@@ -1,4 +1,4 @@
-"""The one walk over nested dicts and tuples: spaces, observations, and batches of them."""
+"""Flattens and rebuilds nested dicts and tuples: spaces, observations, and batches of them."""
 
 from collections.abc import Iterator, Mapping, Sized
 from itertools import repeat
@@ -27,7 +27,7 @@ def leaves(tree: Any, name: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def feature_names(name: str, shape: tuple[int, ...], first: int) -> list[str]:
-    """One for each number in a leaf. Those with no name are numbered on from `first`."""
+    """A name for each number in a leaf. An unnamed leaf's are x{first}, x{first + 1} and so on."""
     suffixes = (f"[{','.join(map(str, index))}]" if index else "" for index in np.ndindex(shape))
     return [name + suffix if name else f"x{i}" for i, suffix in enumerate(suffixes, first)]
 
@@ -67,7 +67,7 @@ def rebuilt(tree: Any, items: Iterator[Any], as_dict: Any = dict, as_tuple: Any 
 
 
 def flattened(batch: Any, single: bool = False) -> dict[str, NDArray[Any]]:
-    """Each feature's values by its name. The leaves have a row a step, unless it is `single`."""
+    """Each feature's values by its name. Each leaf has a row a step, unless `single`."""
     columns: dict[str, NDArray[Any]] = {}
     for name, leaf in leaves(batch):
         array = np.asarray(leaf, object if isinstance(leaf, list) else None)
@@ -127,7 +127,7 @@ def _open_columns(columns: dict[str, NDArray[Any]], named: bool = True) -> Sourc
 
 
 def is_nested(batch: Any) -> bool:
-    """Whether this is a dict of columns, or a list of observations that have parts."""
+    """Whether `batch` is a dict of columns, or a list of observations that have parts."""
     if not isinstance(batch, list | tuple) or not batch:
         return isinstance(batch, Mapping)
     if isinstance(first := batch[0], tuple):
@@ -136,7 +136,7 @@ def is_nested(batch: Any) -> bool:
 
 
 def stacked(batch: Any) -> Any:
-    """A list of nested observations as one, whose leaves have a row a step."""
+    """A list of nested observations as one tree, whose leaves have a row a step."""
     if isinstance(batch, Mapping):
         # Under a key, a tuple holds the parts of one observation, and only a list holds steps.
         steps = (stacked(x) if is_nested(x) else x for _, x in leaves(batch))

@@ -26,7 +26,7 @@ class Source:
     """The whole table, if it holds only booleans or whole numbers from 0 to 255."""
     boolean: bool = False
     numbered: bool = False
-    """Whether it is a frame whose columns are labelled 0, 1 and so on, and so have no `names`."""
+    """Whether the table is a frame with columns labelled 0, 1 and so on, and so has no `names`."""
 
     def name(self, index: int) -> str:
         return self.names[index] if self.names else f"x{index}"
@@ -35,7 +35,7 @@ class Source:
         return self.read(index, self.name(index))
 
     def take(self, places: Sequence[int]) -> "Source":
-        """Some of the columns, under the names that they have here."""
+        """The columns at `places`, which keep their names."""
         names = tuple(map(self.name, places))
         small = None if self.small is None else self.small.take(places, axis=1)
         return Source(
@@ -78,8 +78,7 @@ def open_table(X: Any) -> Source:
         return X
     if hasattr(X, "tocsc"):
         return _open_sparse(X)
-    frame = _as_frame(X)
-    if frame is not None:
+    if (frame := _as_frame(X)) is not None:
         source = _open_frame(frame)
         return replace(source, numbered=source.names is None)
     if names := (array := as_array(X)).dtype.names:  # a record array
@@ -100,7 +99,7 @@ def take_columns(X: Any, choose: Callable[[tuple[str, ...] | None, int, bool], l
 
 
 def open_column(y: Any, name: str) -> tuple[str, Cells]:
-    """A single column, with its own name if it has one."""
+    """A single column's name and cells. An unnamed column is called `name`."""
     if isinstance(y, Source) and y.width == 1:
         return y.name(0), y.column(0)
     series = nw.from_native(y, allow_series=True, pass_through=True)
@@ -174,7 +173,7 @@ def _open_array(array: NDArray[Any], names: tuple[str, ...] | None = None) -> So
     shape = _checked_shape(array.shape)
     small, boolean = _as_bytes(array), array.dtype == np.bool_
     table = array if small is None or boolean else small
-    # Infinities are looked for once and in memory's order, since a column's cells lie far apart.
+    # One scan for infinities in memory order is quicker than a strided scan of each column.
     if table.dtype.kind == "f" and not any(np.isinf(table[r]).any() for r in row_chunks(*shape)):
         return Source(*shape, names, lambda i, _: Cells(table[:, i], "number"))
     return Source(*shape, names, lambda i, name: read_cells(name, table[:, i]), small, boolean)
@@ -216,7 +215,7 @@ def _open_frame(frame: nw.DataFrame[Any]) -> Source:
     dtypes = set(frame.schema.dtypes())
     if dtypes == {nw.Boolean()} or all(dtype.is_integer() for dtype in dtypes):
         array = frame.to_numpy()
-        if array.dtype.kind in "iub":  # otherwise it has nulls
+        if array.dtype.kind in "iub":  # otherwise the frame has nulls
             return _open_array(array, names)
     return Source(*shape, names, lambda i, name: _read_series(name, frame.get_column(keys[i])))
 

@@ -1,4 +1,4 @@
-"""A log that comes as observations, actions, rewards, next observations and flags."""
+"""Reads a log that comes as observations, actions, rewards, next observations and flags."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from fsee._encode.codes import as_codes
-from fsee._logs.encoded import GOES_ON, NEXT_UNKNOWN, TERMINATED, EncodedLog, Origins
+from fsee._encode.schema import TableCodes
+from fsee._logs.encoded import EncodedLog, Origins
 from fsee._logs.read.features import kinds_of, text_kept_whole, without_index
-from fsee._logs.read.next_states import aligned, encoded_alike, recorded
+from fsee._logs.read.next_states import aligned, encoded_alike, endings_of, recorded
 from fsee._logs.read.resets import Chain, Mode
 from fsee._logs.read.signals import ActionCodes, Flags, action_codes, flags_of, rewards_of
 from fsee._logs.reals import RealValues
@@ -31,7 +31,7 @@ def read_arrays(
 ) -> EncodedLog:
     if parts[3] is None:
         raise ValueError("next_observations is None; for one row a step, use from_steps.")
-    parts, environments = _one_row_a_step(list(map(_plain, parts)))
+    parts, n_envs = _one_row_a_step(list(map(_plain, parts)))
     whole = text_kept_whole(categorical)
     before, warnings = without_index(open_log(parts[0], whole))
     after = aligned(without_index(open_log(parts[3], whole))[0], before)
@@ -47,20 +47,38 @@ def read_arrays(
     known = recorded(after)
     kinds = kinds_of(categorical, before)
     schema, states, next_states, raw = encoded_alike(before, after, known, bins, kinds)
-    chain = Chain(states, next_states, codes, paid, over, cut, never, environments)
-    resets = chain.resets(mode, True)
+    chain = Chain(states, next_states, codes, paid, over, cut, last=never, environments=n_envs)
+    resets = chain.resets(mode, guess=True)
     if resets.hide_final_states:
         known &= ~cut
-    warnings += resets.warnings + [_DONES] * bool(cut.any() and over[cut].all())
+    warnings += resets.warnings
+    if cut.any() and over[cut].all():
+        warnings.append(_DONES)
     blank = (paid == 0) & (codes == codes[-1]) & ~(over | cut)
-    warnings += _unfilled(blank, states, next_states)
-    rows = np.delete(np.arange(before.rows, dtype=np.int64), resets.rows)
-    endings = as_codes(np.select([over, known], [TERMINATED, GOES_ON], NEXT_UNKNOWN))
-    arrays = states, next_states, raw, codes, paid, endings, rows
-    reals = RealValues.of_pair(schema, before, after)
-    origins = Origins(before.rows, np.arange(before.rows, dtype=np.int64), merged_actions=merged)
-    described = tuple(warnings), (), chain.following(rows), reals, origins
-    return EncodedLog(schema, labels, *arrays, *described, truncates=bool(cut.any()))
+    if (unfilled := _unfilled_rows(blank, states, next_states)) >= _FEWEST_UNFILLED:
+        warnings.append(
+            f"The last {unfilled:,} rows are all alike, with reward 0. If they are the unfilled "
+            "part of a replay buffer, cut each array at the buffer's position."
+        )
+    places = np.arange(before.rows, dtype=np.int64)
+    rows = np.delete(places, resets.rows)
+    return EncodedLog(
+        schema=schema,
+        action_labels=labels,
+        states=states,
+        next_states=next_states,
+        raw=raw,
+        actions=codes,
+        rewards=paid,
+        endings=endings_of(over, known),
+        rows=rows,
+        warnings=tuple(warnings),
+        action_names=(),
+        following=chain.following(rows),
+        reals=RealValues.of_pair(schema, before, after),
+        origins=Origins(before.rows, places, merged_actions=merged),
+        truncates=bool(cut.any()),
+    )
 
 
 def _plain(part: Any) -> Any:
@@ -83,7 +101,7 @@ def _one_row_a_step(parts: list[Any]) -> tuple[list[Any], int | None]:
 
     def flat(tree: Any) -> Any:
         arrays = [leaf.reshape(-1, *leaf.shape[2:]) for _, leaf in leaves(tree)]
-        if isinstance(tree, tuple):  # its parts have no names, and it must not pass for rows
+        if isinstance(tree, tuple):  # a tuple of arrays would be taken for a list of rows
             return np.column_stack([a.reshape(len(a), -1) for a in arrays])
         return rebuilt(tree, iter(arrays))
 
@@ -126,16 +144,12 @@ def _actions(given: Any, rows: int) -> ActionCodes:
     return found._replace(labels=labels)
 
 
-def _unfilled(blank: Flags, states: Any, next_states: Any) -> list[str]:
-    """Warns of a replay buffer that was not cut at the last row written."""
+def _unfilled_rows(blank: Flags, states: TableCodes, next_states: TableCodes) -> int:
+    """How many of the last rows are blank and alike, as in a replay buffer that is not full."""
     count = int(np.argmin(blank[::-1]))
     tail = slice(len(blank) - count, None)
     alike = (states[tail] == states[-1]).all(axis=1) & (next_states[tail] == states[-1]).all(axis=1)
-    count = count if alike.all() else int(np.argmin(alike[::-1]))
-    return [
-        f"The last {count:,} rows are all alike, with reward 0. If they are the unfilled part of "
-        "a replay buffer, cut each array at the buffer's position."
-    ] * (count >= _FEWEST_UNFILLED)
+    return count if alike.all() else int(np.argmin(alike[::-1]))
 
 
 def _summed(rewards: Any) -> Any:

@@ -11,7 +11,7 @@ from fsee._read.sources import Source
 
 
 def without_index(source: Source) -> tuple[Source, list[str]]:
-    """The columns that are not a frame's row labels, and a warning that names those that are."""
+    """The columns that are not a frame's row labels, and a warning that names any left out."""
     names = source.names or ()
     index = [n for i, n in enumerate(names) if may_be_index(n) and is_index(n, source.column(i))]
     if not index or len(index) == len(names):
@@ -21,7 +21,7 @@ def without_index(source: Source) -> tuple[Source, list[str]]:
 
 
 def text_kept_whole(names: Sequence[str]) -> Callable[[str], bool]:
-    """Whether a column is one of these, or holds the next value of one."""
+    """A test of whether a column is in `names`, or holds the next value of such a column."""
     return lambda name: name in names or (bool(names) and name in present_names([*names, name]))
 
 

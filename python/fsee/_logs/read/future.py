@@ -1,4 +1,4 @@
-"""The columns of a table that tell of the next step, which a policy must not read."""
+"""Finds, by name or by value, the columns that hold the next step, which no policy may read."""
 
 import re
 import unicodedata
@@ -15,7 +15,7 @@ _WORD = re.compile(r"t0(?!\d)|t(?:\+|p)?1(?!\d)|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_
 _AFFIX = re.compile(r"next[_. ]?|[_. ]?next|'(?![a-z])", re.IGNORECASE)
 _NEXT = {"next", "nxt", "'", "tp1", "t+1"}
 _PERHAPS_NEXT = {"new", "prime", "after", "t1"}
-"""Words that features have too, such as new_customer."""
+"""Words that may mark a next value, but also occur in features such as new_customer."""
 _PRESENT = {"current", "curr", "cur", "old", "prev", "previous", "before", "t", "t0"}
 _STATE = {"s", "state", "states", "obs", "observation", "observations"}
 _SHORTHANDS = {
@@ -56,7 +56,7 @@ def says_next(name: str) -> bool:
 
 
 def names_a_state(name: str) -> bool:
-    """Whether it is such as next_obs[0], with no word that could make it something else."""
+    """Whether the name is like next_obs[0]: a word for next, one for state, and only indices."""
     given = _words(name)
     words = [word for word in given if word not in _NEXT | _PERHAPS_NEXT]
     return 0 < len(words) < len(given) and words[0] in _STATE and all(map(str.isdigit, words[1:]))
@@ -81,21 +81,21 @@ def share_equal(first: Cells, second: Cells) -> float:
 def copies_of_next_rows(
     source: Source, steps: NDArray[np.int64], following: NDArray[np.int64]
 ) -> Iterator[tuple[str, str]]:
-    """Each column that holds, in nearly all these steps, what another does in the following row."""
+    """Pairs (copy, original), where in nearly all `steps` the copy is the next row's original."""
     if (blocks := min(_BLOCKS, len(steps) // _BLOCK_ROWS)) < 2:
         return
     sample = np.linspace(0, len(steps) - 1, blocks * _BLOCK_ROWS).astype(np.intp)
     now, then = (_sampled(source, rows[sample]) for rows in (steps, following))
-    # Columns that agree over a whole block are found by sorting, not by trying every pair.
+    # Sorting a random projection of each block finds equal columns without trying every pair.
     weights = np.random.default_rng(0).random(_BLOCK_ROWS)
     originals = np.full(source.width, -1)
     for rows in np.split(np.arange(len(sample)), blocks):
-        ours, theirs = ((table[rows] * weights[:, None]).sum(axis=0) for table in (now, then))
-        order = np.argsort(theirs)
-        others = order[np.searchsorted(theirs[order], ours).clip(max=source.width - 1)]
-        alike = np.flatnonzero((theirs[others] == ours) & (originals < 0))
+        keys, next_keys = ((side[rows] * weights[:, None]).sum(axis=0) for side in (now, then))
+        order = np.argsort(next_keys)
+        others = order[np.searchsorted(next_keys[order], keys).clip(max=source.width - 1)]
+        alike = np.flatnonzero((next_keys[others] == keys) & (originals < 0))
         misses = (now[:, alike] != then[:, others[alike]]).sum(axis=0)
-        # A column that seldom changes agrees with any row of its like.
+        # Columns that seldom change agree at any lag, so misses are weighed against changes.
         changes = (now[:, alike] != now[:, others[alike]]).sum(axis=0)
         copies = alike[(misses < _FEW_MISSES * changes) & (changes >= _BLOCK_ROWS // 2)]
         originals[copies] = others[copies]
@@ -110,7 +110,7 @@ def _sampled(source: Source, rows: NDArray[np.int64]) -> NDArray[Any]:
 
 
 def _comparable(cells: Cells) -> Any:
-    """Numbers that are equal where the cells are, whichever column those are from."""
+    """A number for each cell, such that equal cells of different columns get equal numbers."""
     if cells.content != "text":
         return np.nan_to_num(cells.numbers.astype(float), nan=np.pi)
     texts, places = cells.spelt()

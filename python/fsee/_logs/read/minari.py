@@ -43,7 +43,7 @@ def arrays(dataset: Any, actions: Actions | None) -> tuple[Any, ...]:
         np.concatenate([getattr(episode, field) for episode in episodes])
         for field in ("rewards", "terminations", "truncations")
     )
-    # An episode that was stored with no flag on its last step was cut there all the same.
+    # An episode that was stored with no flag on its last step counts as truncated.
     lasts = np.cumsum([len(episode.rewards) for episode in episodes]) - 1
     truncated[lasts] = (truncated[lasts] != 0) | (terminated[lasts] == 0)
     return before, taken.ravel(), rewards, after, terminated, truncated
@@ -75,7 +75,7 @@ def _load(dataset_id: str) -> Any:
 
 
 def _columns(space: Space[Any], batch: Any) -> dict[str, Any]:
-    """In the order of the space, whatever the storage did with its keys."""
+    """A batch's features in the order of the space, even if the storage reordered the keys."""
     layout = rebuilt(space, (leaf for _, leaf in leaves(space)))
     return flattened(rebuilt(space, iter(matching(layout, batch))))
 

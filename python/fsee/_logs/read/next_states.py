@@ -1,11 +1,13 @@
-"""A log's next states, brought into line with its states."""
+"""A log's next states: matched to the states' columns, and encoded by the same schema."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from fsee._encode.codes import Codes, as_codes
 from fsee._encode.column import Kind
 from fsee._encode.schema import Schema, TableCodes
+from fsee._logs.encoded import GOES_ON, NEXT_UNKNOWN, TERMINATED
 from fsee._logs.read.future import present_names
 from fsee._logs.read.signals import Flags
 from fsee._logs.reals import MOST_COPIED
@@ -40,10 +42,14 @@ def recorded(source: Source) -> Flags:
     return found
 
 
+def endings_of(terminated: Flags, next_known: Flags) -> Codes:
+    return as_codes(np.select([terminated, next_known], [TERMINATED, GOES_ON], NEXT_UNKNOWN))
+
+
 def encoded_alike(
     before: Source, after: Source, known: Flags, bins: int, kinds: dict[str, Kind]
 ) -> tuple[Schema, TableCodes, TableCodes, bool]:
-    """One schema, both tables, and whether those are still bytes that are not encoded."""
+    """One schema, both tables, and whether the tables are still the user's raw bytes."""
     schema = Schema.fit(_pooled(before, after, known), bins, kinds, sampled=True)
     if before.small is not None and after.small is not None:
         copy = before.small.size <= MOST_COPIED or None

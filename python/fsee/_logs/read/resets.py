@@ -33,14 +33,14 @@ _UNORDERED = (
     'it holds the next episode\'s first, "same_step". Rows that only reset must be taken out first.'
 )
 MOST = 0.9
-"""The share of rows that shows a pattern, since it breaks where two logs were joined."""
+"""The share of rows that must fit a pattern. It is below 1 since joins of logs break patterns."""
 
 _MOST_ENVIRONMENTS = 4096
 _SAMPLED_ROWS = 256
 _MOST_TIES = 16
 _SWAY_ALPHA = 1e-4
 _SLACK = 0.05
-"""For the sampling error in a share of those rows."""
+"""Allows for the sampling error of a share among _SAMPLED_ROWS rows."""
 
 
 def mode_of(given: object) -> Mode | None:
@@ -58,21 +58,21 @@ def mode_of(given: object) -> Mode | None:
 
 
 def offset_warning(rewards: NDArray[np.float64]) -> list[str]:
-    """Of the rewards in rows that are said to be resets. A wrapper may have shifted them all."""
+    """Checks that reset rows pay alike, and warns unless they pay 0. A wrapper may shift them."""
     if len(rewards) and np.ptp(rewards):
         raise ValueError(NOT_RESETS)
+    if not rewards.any():
+        return []
     return [
-        f"The rows that were left out as resets have reward {reward:g}, not 0. If they are real "
-        'steps, give autoreset="same_step".'
-        for reward in rewards[:1]
-        if reward
+        f"The rows that were left out as resets have reward {rewards[0]:g}, not 0. If they are "
+        'real steps, give autoreset="same_step".'
     ]
 
 
 @dataclass(frozen=True)
 class Resets:
     rows: Rows
-    """In these the environment only reset, so they are no steps."""
+    """The rows in which the environment only reset, and took no step."""
     hide_final_states: bool
     """Whether an episode's last next state is really the first state of another."""
     warnings: list[str]
@@ -102,7 +102,7 @@ class Chain:
         if mode == "same_step" or not (self.ended | self.last).any():
             return Resets(none, mode == "same_step", [])
         if mode == "next_step":
-            return self._named_resets()
+            return self._next_step_resets()
         warnings = []
         for width in self._widths if mode is None else ():
             ends = self._followed(self.ended & ~self.last, width)
@@ -119,8 +119,9 @@ class Chain:
             if len(ends) and idle.mean() >= MOST:
                 warnings = [MAY_BE_RESETS]
         cut, width = (self.truncated | self.last) & ~self.terminated, self._widths[0]
-        if mode is None and self.truncated.any() and len(self._going_on):
-            warnings += [_UNORDERED] * bool(self._leads_on(self._going_on, width).mean() < 0.5)
+        must_infer = mode is None and self.truncated.any() and len(self._going_on)
+        if must_infer and self._leads_on(self._going_on, width).mean() < 0.5:
+            warnings.append(_UNORDERED)
         ends = self._followed(cut, width)
         shifted = len(ends) and self._leads_on(ends, width).mean() >= MOST
         return Resets(none, bool(shifted) or self._start_episodes(cut), warnings)
@@ -140,20 +141,20 @@ class Chain:
         return np.where(goes_on, places[steps + width], -1)
 
     def _actions_sway(self, rows: Rows) -> bool:
-        """Whether the actions in these rows tell of their next states, as no reset's can."""
+        """Whether the next states of `rows` depend on the actions, which a reset would ignore."""
         table = table_of(self.next_states[rows])
         log_p = _core.least_log_p(table, as_codes(self.actions[rows]))
         return bool(log_p + np.log(self.next_states.shape[1]) < np.log(_SWAY_ALPHA))
 
     def _start_episodes(self, rows: Flags) -> bool:
-        """Whether these rows, unlike others, lead to states with which episodes start."""
+        """Whether `rows` lead to episodes' first states, while rows within episodes do not."""
         if not (rows.any() and self.last.any() and len(self._going_on)):
             return False
         now, then = self._fingerprints
         starts = np.isin(then, now[1:][self.last[:-1]])
         return bool(starts[rows].mean() >= MOST > starts[self._going_on].mean())
 
-    def _named_resets(self) -> Resets:
+    def _next_step_resets(self) -> Resets:
         for width in self._widths:
             ends = self._followed(self.ended & ~self.last, width)
             found = self._only_resets(ends, width)
@@ -166,6 +167,7 @@ class Chain:
         return np.flatnonzero(rows[:-width])
 
     def _leads_on(self, rows: Rows, width: int | Rows) -> Flags:
+        """Whether each row's next state is the state `width` rows later."""
         now, then = self._fingerprints
         same: Flags = then[rows] == now[(rows + width) % len(now)]
         return same
@@ -190,6 +192,6 @@ class Chain:
 
     @cached_property
     def _fingerprints(self) -> list[NDArray[np.uint64]]:
-        """One number for each state, and one for each next state."""
+        """A hash of each state, and a hash of each next state."""
         weights = np.random.default_rng(0).integers(2**64, size=self.states.shape[1], dtype="u8")
         return [np.einsum("ij,j->i", table, weights) for table in (self.states, self.next_states)]

@@ -21,9 +21,8 @@ _FLAG_WORDS |= {"false": 0, "no": 0, "n": 0, "f": 0, "0": 0}
 
 class ActionCodes(NamedTuple):
     codes: Codes
-    """Of each step's action."""
     labels: tuple[Any, ...]
-    """The user's own for each code: a tuple, if it has parts."""
+    """The user's action for each code: a tuple, if the action has parts."""
     merged: bool = False
     """Whether near amounts share a code."""
 
@@ -42,7 +41,7 @@ def action_codes(parts: Source) -> ActionCodes:
             f"The {parts.width:,} parts of the action have {len(firsts):,} different combinations; "
             f"actions must be one amount, or a few repeated choices, at most {MAX_ACTIONS:,}."
         )
-    labels = tuple(tuple(own.labels[own.codes[row]] for own in each) for row in firsts)
+    labels = tuple(tuple(part.labels[part.codes[row]] for part in each) for row in firsts)
     return ActionCodes(as_codes(joint), labels)
 
 
@@ -63,7 +62,7 @@ def _amounts(name: str, cells: Cells) -> ActionCodes | None:
 
 
 def nearest_places(levels: NDArray[Any], numbers: NDArray[Any]) -> NDArray[np.intp]:
-    """`levels` ascend."""
+    """For each number, the place of the nearest of the ascending `levels`."""
     halves = levels.astype(np.float64) / 2
     return np.searchsorted(halves[:-1] + halves[1:], numbers)
 
@@ -90,7 +89,7 @@ def rewards_of(name: str, cells: Cells, needed: Flags | bool = True) -> NDArray[
 
 
 def propensities_of(name: str, cells: Cells, needed: Flags, densities: bool) -> NDArray[np.float64]:
-    """Only the ratios of `densities` count, so they are scaled to at most 1."""
+    """Checked propensities. Only ratios of `densities` matter, so they are scaled to at most 1."""
     chances = rewards_of(name, cells, needed)
     if densities:
         chances /= max(chances[needed].max(), 1)

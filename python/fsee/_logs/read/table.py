@@ -1,22 +1,22 @@
-"""A log that comes as one table, with a row for each step."""
+"""Reads a log that comes as one table, with a row for each step."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._encode.actions import MAX_ACTIONS
-from fsee._encode.codes import Codes, as_codes
+from fsee._encode.codes import Codes
 from fsee._encode.column import Kind
 from fsee._encode.schema import Schema
-from fsee._logs.encoded import GOES_ON, NEXT_UNKNOWN, TERMINATED, EncodedLog, Origins
+from fsee._logs.encoded import TERMINATED, EncodedLog, Origins
 from fsee._logs.read import future
 from fsee._logs.read.features import kinds_of, text_kept_whole, without_index
-from fsee._logs.read.next_states import encoded_alike, recorded
+from fsee._logs.read.next_states import encoded_alike, endings_of, recorded
 from fsee._logs.read.resets import MAY_BE_RESETS, MOST, Chain, Mode, offset_warning
 from fsee._logs.read.signals import (
     ActionCodes,
@@ -68,9 +68,6 @@ def read_table(
     labels = [name for name in (roles.action, roles.episode, roles.time) if isinstance(name, str)]
     table = _Table(open_log(given, text_kept_whole(categorical + labels)), roles)
     features, warnings = without_index(table.take(table.features))
-    later = future.present_names([*(features.names or ()), *table.with_roles])
-    later = {name: present for name, present in later.items() if name not in table.with_roles}
-
     links = table.link(None if mode is None else "disabled")
     first, starts = table.episode_starts(links.steps)
     idle = starts[table.is_idle(links.steps[starts])]
@@ -81,7 +78,7 @@ def read_table(
         warnings.append(f"Left out the first rows of {len(idle):,} episodes, as resets.")
     elif mode == "next_step" and len(starts):
         warnings.append(_NO_RESET_ROWS)
-    pairs, left_out, doubtful = _next_columns(table, features.names or (), later, links)
+    pairs, left_out, doubtful = _next_columns(table, features.names or (), links)
     gone = {*pairs.values(), *left_out}
     if not (names := [name for name in features.names or () if name not in gone]):
         raise ValueError("No column is left to be a feature.")
@@ -93,34 +90,32 @@ def read_table(
     else:
         links = table.link(mode) if mode == "next_step" else links
         log = _with_next_rows(table, features, links, bins, kinds)
-    log = replace(
-        log,
-        propensities=table.propensities(links.steps, log.action_labels),
-        truncates=bool(table.cut.any()),
-    )
+    propensities = table.propensities(links.steps, log.action_labels)
+    log = replace(log, propensities=propensities, truncates=bool(table.cut.any()))
 
     if mode is None and starts_reset and MAY_BE_RESETS not in log.warnings:
-        # After a reset, it is an episode's second row that is like the log's first.
+        # If episodes begin with a reset row, their second rows resemble the log's first state.
         some = idle[idle < len(log.states) - 1][:_SAMPLED_EPISODES]
         ones, twos = (np.sum(log.states[rows] == log.states[first]) for rows in (some, some + 1))
-        warnings += [MAY_BE_RESETS] * bool(twos > ones)
+        if twos > ones:
+            warnings.append(MAY_BE_RESETS)
     if len(pairs) < len(names):
-        warnings += _of_order(table, names, links)
-    if len(log.following):
+        warnings += _order_warnings(table, names, links)
+    if roles.episode and len(log.following):
         steps = links.steps[log.rows]
         goes_on = np.diff(table.episodes[steps], append=-1) == 0
         ended = (log.endings[log.rows] == TERMINATED) | table.cut[steps]
-        gaps = np.count_nonzero(goes_on & ~ended & (log.following < 0))
-        warnings += [_SPLIT.format(counted(int(gaps), "step"))] * bool(gaps and roles.episode)
+        if gaps := np.count_nonzero(goes_on & ~ended & (log.following < 0)):
+            warnings.append(_SPLIT.format(counted(int(gaps), "step")))
     if lost := np.count_nonzero(table.paid[~table.acted]):
         warnings.append(f"Rows without an action are not steps, but {lost:,} have a reward.")
-    warnings += _of_the_future(features, links, pairs, left_out, doubtful)
+    warnings += _future_warnings(features, links, pairs, left_out, doubtful)
     return log.warned(*warnings)
 
 
 @dataclass(frozen=True)
 class _Links:
-    """The steps in order, and the row that holds the next state of each, or else its own."""
+    """The steps' rows in order, and the row of each next state, or the same row if it has none."""
 
     steps: Rows
     following: Rows
@@ -134,7 +129,7 @@ class _Links:
 
 
 class _Table:
-    """The columns by name, and what those with a role say of each row."""
+    """The columns by name, and each row's action, reward, flags, episode and time."""
 
     def __init__(self, source: Source, roles: Roles) -> None:
         self.source, self.roles = source, roles
@@ -174,6 +169,17 @@ class _Table:
             columns, rows=len(rows), read=lambda i, _: columns.column(i).take(rows), small=small
         )
 
+    def next_states(self, names: list[str], pairs: dict[str, str], links: _Links) -> Source:
+        """Each feature's next values, from its paired column or else from the following row."""
+        if len(pairs) == len(names):
+            return replace(self.take([pairs[n] for n in names], links.steps), names=tuple(names))
+
+        def read(_: int, name: str) -> Cells:
+            rows = links.steps if name in pairs else links.following
+            return self.read(pairs.get(name, name)).take(rows)
+
+        return Source(len(links.steps), len(names), tuple(names), read)
+
     def actions(self, steps: Rows) -> ActionCodes:
         names = self._parts(role := self.roles.action)
         found = action_codes(self.take(names, steps))
@@ -184,7 +190,7 @@ class _Table:
         return found
 
     def propensities(self, steps: Rows, actions: Sequence[Any]) -> NDArray[np.float64]:
-        """Nothing if they were not given."""
+        """The steps' propensities, or an empty array if no column gives them."""
         if len(names := self._parts(self.roles.propensity)) > 1:
             raise ValueError("propensity must name one column: the chance of the action taken.")
         if not names:
@@ -198,22 +204,23 @@ class _Table:
         return Origins(self.source.rows, steps, times.astype(np.float64), undivided, merged)
 
     def link(self, mode: Mode | None) -> _Links:
-        named = mode == "next_step"
-        # Where the mode is named, resets need only pay alike, which is checked below.
-        paid = np.zeros_like(self.paid) if named else self.paid
-        flags, resets = (self.acted, self.over, self.cut), None if mode is None else named
+        has_resets = mode == "next_step"
+        # The core takes only rows that pay 0 for resets. Declared resets need only pay alike.
+        paid = np.zeros_like(self.paid) if has_resets else self.paid
+        flags, resets = (self.acted, self.over, self.cut), None if mode is None else has_resets
         steps, following, endings, may_be_resets = _core.link_rows(
             self.episodes, self._times, *flags, paid, resets
         )
-        warnings = [MAY_BE_RESETS] * may_be_resets
-        if named:
+        warnings = [MAY_BE_RESETS] if may_be_resets else []
+        if has_resets:
             warnings += offset_warning(self.paid[np.setdiff1d(np.flatnonzero(self.acted), steps)])
         return _Links(steps, following, endings, warnings)
 
     def episode_starts(self, steps: Rows) -> tuple[int, Rows]:
         """The places in `steps` of the log's start, and of episodes' starts after the first ending.
 
-        A log that counts episodes at their endings has its resets there. Other logs give none.
+        If the episode number rises at each ending, those starts may be resets. Otherwise none is
+        returned.
         """
         ends = (self.over | self.cut)[steps]
         is_start = np.diff(self.episodes[steps], prepend=-1, append=-1) != 0
@@ -229,7 +236,8 @@ class _Table:
         return idle
 
     def _parts(self, role: Names | None) -> list[str]:
-        names: Any = [] if role is None else role if _is_list(role) else [role]
+        is_list = np.iterable(role) and not isinstance(role, str)
+        names: Any = [] if role is None else role if is_list else [role]
         return [part for name in names for part in parts_named(name, self._places)]
 
     def _flags(self, role: Names | None) -> Flags:
@@ -244,9 +252,11 @@ class _Table:
 
 
 def _next_columns(
-    table: _Table, names: Sequence[str], later: dict[str, str], links: _Links
+    table: _Table, names: Sequence[str], links: _Links
 ) -> tuple[dict[str, str], list[str], list[str]]:
-    """Each feature's column of next values; other columns of the future; and those in doubt."""
+    """Each feature's column of next values; other columns of the future; and doubtful columns."""
+    later = future.present_names([*names, *table.with_roles])
+    later = {name: present for name, present in later.items() if name not in table.with_roles}
     steps, following = links.linked
     all_paired = set(names) <= {*later, *later.values()}
     pairs: dict[str, str] = {}
@@ -259,7 +269,8 @@ def _next_columns(
             or future.share_equal(table.read(name).take(steps), table.read(present).take(following))
             >= MOST
         ):
-            doubtful += [name] * (present not in table.with_roles)
+            if present not in table.with_roles:
+                doubtful.append(name)
         elif present in pairs or present in later or present in table.with_roles:
             left_out.append(name)
         else:
@@ -273,16 +284,27 @@ def _next_columns(
 def _with_next_rows(
     table: _Table, features: Source, links: _Links, bins: int, kinds: dict[str, Kind]
 ) -> EncodedLog:
+    """The log in which a step's next state is the next row of its episode."""
     schema, steps = Schema.fit(features, bins, kinds, sampled=True), links.steps
     states, (codes, actions, merged) = schema.encode(features), table.actions(steps)
     rows = np.arange(len(steps), dtype=np.int64)
-    arrays = states[steps], states[links.following], False, codes, table.paid[steps], links.endings
-    following = np.where(links.following == np.append(steps[1:], -1), rows + 1, -1)
-    reals = RealValues.of_table(schema, features, steps, links.following)
     undivided = not (table.roles.episode or links.endings[:-1].any() or table.over.any())
-    origins = table.origins(steps, merged, undivided)
-    described = tuple(links.warnings), table.action_names, following, reals, origins
-    return EncodedLog(schema, actions, *arrays, rows, *described)
+    return EncodedLog(
+        schema=schema,
+        action_labels=actions,
+        states=states[steps],
+        next_states=states[links.following],
+        raw=False,
+        actions=codes,
+        rewards=table.paid[steps],
+        endings=links.endings,
+        rows=rows,
+        warnings=tuple(links.warnings),
+        action_names=table.action_names,
+        following=np.where(links.following == np.append(steps[1:], -1), rows + 1, -1),
+        reals=RealValues.of_table(schema, features, steps, links.following),
+        origins=table.origins(steps, merged, undivided),
+    )
 
 
 def _with_next_columns(
@@ -294,19 +316,10 @@ def _with_next_columns(
     kinds: dict[str, Kind],
     mode: Mode | None,
 ) -> EncodedLog:
+    """The log in which the features that are keys of `pairs` have columns of next values."""
     steps = links.steps
-    before, logged = table.take(names, steps), table.take(list(pairs.values()), steps)
-    known = recorded(logged)
-    if len(pairs) == len(names):
-        after = replace(table.take([pairs[name] for name in names], steps), names=before.names)
-    else:
-
-        def read(_: int, name: str) -> Cells:
-            return table.read(pairs.get(name, name)).take(
-                steps if name in pairs else links.following
-            )
-
-        after = Source(len(steps), len(names), before.names, read)
+    before, after = table.take(names, steps), table.next_states(names, pairs, links)
+    known = recorded(table.take(list(pairs.values()), steps))
     schema, states, next_states, raw = encoded_alike(before, after, known, bins, kinds)
 
     paired = [name in pairs for name in names]
@@ -331,20 +344,30 @@ def _with_next_columns(
                 "step. Give the episode and time, add those next values, or leave the columns out."
             )
         known &= follows & in_order
-    endings = as_codes(np.select([over, known], [TERMINATED, GOES_ON], NEXT_UNKNOWN))
     rows = np.delete(np.arange(len(steps), dtype=np.int64), resets.rows)
-    arrays = states, next_states, raw, codes, table.paid[steps], endings, rows
-    reals = RealValues.of_pair(schema, before, after)
-    described = tuple(warnings), table.action_names, chain.following(rows), reals
-    return EncodedLog(schema, actions, *arrays, *described, table.origins(steps, merged))
+    return EncodedLog(
+        schema=schema,
+        action_labels=actions,
+        states=states,
+        next_states=next_states,
+        raw=raw,
+        actions=codes,
+        rewards=table.paid[steps],
+        endings=endings_of(over, known),
+        rows=rows,
+        warnings=tuple(warnings),
+        action_names=table.action_names,
+        following=chain.following(rows),
+        reals=RealValues.of_pair(schema, before, after),
+        origins=table.origins(steps, merged),
+    )
 
 
-def _of_order(table: _Table, names: Sequence[str], links: _Links) -> Iterator[str]:
-    """Of features whose names and values say that the next row is not the next step."""
+def _order_warnings(table: _Table, names: Sequence[str], links: _Links) -> Iterator[str]:
+    """Warns of features, named like an episode or a time, that contradict the rows' order."""
     for role, pattern, breaks in (("episode", _EPISODE, np.not_equal), ("time", _TIME, np.greater)):
-        for name in filter(
-            pattern.fullmatch, names if role == "episode" or not table.roles.time else ()
-        ):
+        suspects = names if role == "episode" or not table.roles.time else ()
+        for name in filter(pattern.fullmatch, suspects):
             now, then = (table.read(name).numbers[rows] for rows in links.linked)
             if count := int(breaks(now, then).sum()):
                 yield (
@@ -354,7 +377,7 @@ def _of_order(table: _Table, names: Sequence[str], links: _Links) -> Iterator[st
                 )
 
 
-def _of_the_future(
+def _future_warnings(
     features: Source, links: _Links, pairs: dict[str, str], left_out: list[str], doubtful: list[str]
 ) -> Iterator[str]:
     def some(names: Sequence[str]) -> str:
@@ -383,7 +406,3 @@ def _of_the_future(
             f"Read {some(flags)} as part of the present state. If a column says how the step "
             "ended, give it as terminated or truncated."
         )
-
-
-def _is_list(role: object) -> TypeGuard[Sequence[str]]:
-    return np.iterable(role) and not isinstance(role, str)

@@ -1,4 +1,4 @@
-"""The one reader of tables in files. docs/files.md describes it."""
+"""Opens a table in a file, by the format that its suffix names. See docs/files.md."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -34,7 +34,7 @@ _UNSUPPORTED = {
 
 @contextmanager
 def open_file(path: Path, options: ReadOptions) -> Iterator[TableFile]:
-    """Columns can be read until the block ends. Each format's library is imported only for it."""
+    """Columns can be read until the block ends. A format's library is imported on demand."""
     if not path.exists():
         raise FileNotFoundError(f"There is no file {str(path)!r}.")
     with ExitStack() as stack:
@@ -45,12 +45,12 @@ def open_file(path: Path, options: ReadOptions) -> Iterator[TableFile]:
             raise ValueError(
                 f"{str(path)!r} is a PLINK file, which only `fsee sweep` reads, uncompressed."
             )
-        if kind := next((kind for kind, own in _UNSUPPORTED.items() if suffix in own), None):
+        if kind := next((kind for kind, ends in _UNSUPPORTED.items() if suffix in ends), None):
             raise ValueError(
                 f"{str(path)!r} is in a format that fsee does not support ({kind}); export the "
                 "table as CSV or Parquet."
             )
-        form = next((form for form, own in _ARROW.items() if suffix in own), None)
+        form = next((form for form, ends in _ARROW.items() if suffix in ends), None)
         if form or stream is None:
             from fsee._read.files.arrow import open_arrow
 

@@ -15,7 +15,7 @@ from fsee._read.files.typed import typed_file
 from fsee._read.files.unpack import decoded
 
 _ATTRIBUTE = re.compile(r"""(?i)^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)(date|integer)\b.*""")
-# The library knows no dates, so they are recognised as in any other text. It would also cut the
+# liac-arff knows no dates, so dates are read as text and recognised later. It would also cut the
 # fraction from an `integer`, which to Weka is any number.
 _DECLARED_AS = {"date": "string", "integer": "real"}
 

@@ -21,7 +21,7 @@ from fsee._read.files.unpack import decoded
 from fsee._read.sources import row_chunks
 
 _BATCH_CELLS = 2**24
-"""Read at once. Small numbers are narrowed to bytes before the next batch comes."""
+"""The cells read at once from Parquet. Small numbers become bytes before the next batch."""
 _PERIODS = {"period[D]": "D", "period[M]": "M", "period[Q-DEC]": "3M", "period[Y-DEC]": "Y"}
 _STRING_OR_NAN = re.compile(rb'("(?:[^"\\\n]|\\.)*")|NaN')
 
@@ -72,7 +72,7 @@ def open_arrow(
 
 
 def _native(stream: IO[bytes]) -> Any:
-    """Arrow's threads abort the process if they let go of a Python object while it exits."""
+    """The stream as Arrow's file. Its threads abort if they free a Python object during exit."""
     return pa.OSFile(f"/dev/fd/{stream.fileno()}")
 
 
@@ -123,7 +123,7 @@ def _whole_table(path: Path, stream: IO[bytes] | None, form: str, options: ReadO
 def _json_lines(path: Path, data: bytes) -> Any:
     from pyarrow import json as reader
 
-    if b"NaN" in data:  # as Python writes it, though it is no JSON
+    if b"NaN" in data:  # Python writes NaN, which is not JSON
         data = _STRING_OR_NAN.sub(lambda found: found[1] or b"null", data)
     (sink := pa.BufferOutputStream()).write(data)  # a copy that Arrow owns, as `_native` says
     native = sink.getvalue()
@@ -154,7 +154,7 @@ def _folder_keys(path: Path) -> list[str]:
 
 
 def _is_part(name: Path) -> bool:
-    """Spark and Dask keep their own records beside the parts, under names with _ or . first."""
+    """Spark and Dask keep metadata beside the parts, under names with _ or . first."""
     hidden = any(step.startswith(("_", ".")) for step in name.parts)
     return not hidden and name.suffix.lower() in (".parquet", ".pq", ".parq", "")
 
@@ -163,22 +163,20 @@ def _parts(name: str, array: Any) -> list[tuple[str, Any]]:
     """A column for each field of a record, and for each place in lists that have one length."""
     if pa.types.is_struct(array.type):
         fields = zip(array.type, array.flatten(), strict=True)
-        return [part for field, own in fields for part in _parts(f"{name}.{field.name}", own)]
+        return [part for key, values in fields for part in _parts(f"{name}.{key.name}", values)]
     if not hasattr(array, "value_lengths") or pa.types.is_map(array.type):
         return [(name, array)]
-    if (
-        len(lengths := array.value_lengths().drop_null().unique().to_pylist()) != 1
-        or not lengths[0]
-    ):
+    lengths = array.value_lengths().drop_null().unique().to_pylist()
+    if len(lengths) != 1 or not lengths[0]:
         return [(name, array)]
     from pyarrow.compute import list_element
 
     parts = (_parts(f"{name}[{i}]", list_element(array, i)) for i in range(lengths[0]))
-    return [(own.replace("][", ","), values) for some in parts for own, values in some]
+    return [(part.replace("][", ","), values) for some in parts for part, values in some]
 
 
 def _periods(name: str, cells: Cells, pandas_type: str) -> Cells:
-    """pandas writes a period as its number since 1970. It is read as its first day."""
+    """pandas writes a period as its number since 1970. A period is read as its first day."""
     if pandas_type not in _PERIODS or cells.content != "number":
         return cells
     starts = np.nan_to_num(cells.numbers).astype(np.int64).view(f"M8[{_PERIODS[pandas_type]}]")
@@ -189,7 +187,7 @@ def _cells(name: str, column: Any) -> Cells:
     kind, types = column.type, pa.types
     if isinstance(column, pa.ChunkedArray):
         column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-    if types.is_floating(kind) or types.is_integer(kind):  # an infinity may yet mark no value
+    if types.is_floating(kind) or types.is_integer(kind):  # --missing may name an infinity
         return _without_nulls(column, Cells(_numbers(column), "number"))
     if types.is_boolean(kind):
         return _without_nulls(column, Cells(_bits(column, 1), "boolean"))
@@ -212,7 +210,7 @@ def _cells(name: str, column: Any) -> Cells:
     return distinct.take(np.where(_bits(column, 0), places, -1) if column.null_count else places)
 
 
-# Arrow's own `to_numpy` imports pandas where it is installed, which takes longer than most files.
+# Arrow's `to_numpy` imports pandas if installed, which takes longer than reading most files.
 def _numbers(array: Any) -> NDArray[Any]:
     kind = array.type
     code = "f" if pa.types.is_floating(kind) else "u" if pa.types.is_unsigned_integer(kind) else "i"

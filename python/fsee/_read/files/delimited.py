@@ -1,4 +1,4 @@
-"""CSV and its kin. The core splits the text, and parses plain numbers as it goes."""
+"""Reads CSV and other delimited text. The core splits the text, and parses plain numbers."""
 
 import mmap
 import sys
@@ -17,6 +17,7 @@ from fsee._progress import track
 from fsee._read.cells import Cells
 from fsee._read.files.layout import Layout, find_layout
 from fsee._read.files.options import ReadOptions
+from fsee._read.files.plink import known_phenotypes
 from fsee._read.files.table import TableFile, Wanted
 from fsee._read.files.texts import Interpreter, Texts
 from fsee._read.files.unpack import CHUNK, decoded
@@ -24,7 +25,7 @@ from fsee._read.files.unpack import CHUNK, decoded
 _PLINK_HEADER = ["FID", "IID", "PAT", "MAT", "SEX", "PHENOTYPE"]
 _ADVICE = ", or give --no-header, --skip or --separator if that is not the header"
 _WINDOW = 2**24
-"""The bytes read between looks at Ctrl-C. Only these stay in memory as text."""
+"""The bytes read between checks for Ctrl-C. Only one such window of text stays in memory."""
 _KIND = _core.ColumnKind
 
 
@@ -52,8 +53,8 @@ def open_text(
         kinds = [_KIND.SKIPPED] * len(layout.header)
         for index, column in wanted.items():
             kinds[index] = _KIND.NUMBERS if column.content in (None, "number") else _KIND.TEXT
-        # The first rows show most of the columns that are not plain numbers, and a full pass the
-        # rest. Only those few cost a second pass.
+        # The first rows reveal most columns that are not plain numbers. A full pass reveals the
+        # rest, and only if there are any does a second full pass follow.
         for stop in (min(layout.start + 2**16, layout.stop), layout.stop, layout.stop):
             table = split(kinds, lines if stop == layout.stop else 0, stop)
             for index in (others := table.not_numbers()):
@@ -69,12 +70,16 @@ def open_text(
                 if has_missing and numbers.dtype == np.uint8:
                     numbers = np.where(numbers == 255, np.float16(np.nan), numbers)
                 cells = Cells(numbers, "number")
-            yield _phenotype(cells) if is_plink and index == 5 else cells
+            if is_plink and index == 5 and cells.content == "number":
+                cells = Cells(known_phenotypes(cells.numbers), "number")
+            yield cells
 
-    labels = dict.fromkeys(_PLINK_HEADER[:4] * is_plink, "PLINK's names for people")
+    labels, form = {}, "; ".join(layout.notes)
+    if is_plink:
+        labels = dict.fromkeys(_PLINK_HEADER[:4], "PLINK's names for people")
+        form += "; PLINK, where a phenotype of -9 is unknown"
     labels |= {f"column {i + 1}": "the row labels" for i in range(layout.row_labels)}
-    form = "; ".join(layout.notes + ["PLINK, where a phenotype of -9 is unknown"] * is_plink)
-    return TableFile(path, layout.header, load, form, remarks, labels, _ADVICE)
+    return TableFile(path, layout.header, load, form, remarks, row_labels=labels, advice=_ADVICE)
 
 
 def _mapped(path: Path, chunks: Iterable[str], stack: ExitStack) -> tuple[mmap.mmap, int]:
@@ -118,12 +123,3 @@ def _split(
         done = table.read(max(0, min(end, stop - layout.start) - done))
         text.madvise(mmap.MADV_DONTNEED)
     return table
-
-
-def _phenotype(cells: Cells) -> Cells:
-    """PLINK writes an unknown phenotype as -9, and also as 0 beside controls (1) and cases (2)."""
-    if cells.content != "number":
-        return cells
-    known = cells.numbers[~np.isnan(cells.numbers)]
-    unknown = [-9, 0] if np.isin(known, (-9, 0, 1, 2)).all() and 2 in known else [-9]
-    return Cells(np.where(np.isin(cells.numbers, unknown), np.nan, cells.numbers), "number")

@@ -25,7 +25,8 @@ def find_header(rows: list[Row], options: ReadOptions) -> int:
         if not gaps(row):
             return place
         below = rows[place + 1 :]
-        if lacks_a_heading(row, below) and is_like_data(following[1:], _shifted(below), options):
+        shifted = (cells[1:] for cells in below[1:])
+        if lacks_a_heading(row, below) and is_like_data(following[1:], [*shifted], options):
             return place
         better = gaps(following) < gaps(row) and not any(map(is_number, following))
         if 2 * sum(map(bool, row)) > len(used) and not better and not row[0].startswith("#"):
@@ -46,7 +47,7 @@ def lacks_a_heading(header: Row, below: list[Row]) -> bool:
 
 
 def is_like_data(row: Row, below: list[Row], options: ReadOptions) -> bool:
-    """Whether `row` holds what its columns do, and so is no header."""
+    """Whether the cells of `row` resemble the cells below, so that `row` is no header."""
     usual, odd, numbers = 0, 0, []
     for cell, *column in islice(zip_longest(row, *below, fillvalue=""), _COLUMNS_JUDGED):
         if cell in options.blanks or not (known := [c for c in column if c not in options.blanks]):
@@ -67,12 +68,8 @@ def is_like_data(row: Row, below: list[Row], options: ReadOptions) -> bool:
 
 
 def trimmed(row: Row) -> Row:
-    """Without its trailing empty cells."""
+    """The row without its trailing empty cells."""
     end = len(row)
     while end and not row[end - 1]:
         end -= 1
     return row[:end]
-
-
-def _shifted(rows: list[Row]) -> list[Row]:
-    return [row[1:] for row in rows[1:]]

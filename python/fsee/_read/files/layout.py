@@ -29,7 +29,7 @@ class Layout:
     header: Row
     """A name for each column, or "" where it has none."""
     written: Row
-    """The header as the file has it, if it has one."""
+    """The header as written, or empty if the file has none."""
     row_labels: int
     """How many of the first columns are the index of pandas or R."""
     lines: int
@@ -54,7 +54,8 @@ def find_layout(text: mmap.mmap, options: ReadOptions) -> Layout:
             break
     if _LIBSVM.match(text, text.tell()):
         raise ValueError("This is a libsvm file, which fsee does not support; export it as CSV.")
-    samples = {mark: _sample(text, mark, options.skip or 0) for mark in _candidates(options)}
+    candidates = [options.delimiter] if options.delimiter else SEPARATORS.values()
+    samples = {mark: _sample(text, mark, options.skip or 0) for mark in candidates}
     separator = options.delimiter or _find_separator(samples)
     if not (records := samples[separator]):
         next(_records(text, separator, options.skip or 0), None)  # names a fault, if there is one
@@ -72,7 +73,7 @@ def find_layout(text: mmap.mmap, options: ReadOptions) -> Layout:
         written, start, lines = trimmed(first.cells), first.stop, first.next_line
         if written[0] == "#" and all(len(row) < len(written) for row in below):
             written = written[1:]  # as NumPy's savetxt writes a header
-        header = [""] * lacks_a_heading(first.cells, below) + written
+        header = ["", *written] if lacks_a_heading(first.cells, below) else written
         below = [row for row in below if trimmed(row) != written]
         if options.skip is None and header == written and is_like_data(written, below, options):
             raise ValueError(
@@ -90,12 +91,8 @@ def find_layout(text: mmap.mmap, options: ReadOptions) -> Layout:
     return Layout(separator, decimal, header, written, labels, lines, start, stop, notes)
 
 
-def _candidates(options: ReadOptions) -> list[str]:
-    return [options.delimiter] if options.delimiter else list(SEPARATORS.values())
-
-
 def _records(text: mmap.mmap, separator: str, skipped: int) -> Iterator[_Record]:
-    """Those that are not blank, from the text's position on."""
+    """The records that are not blank, from the text's position on."""
     start = offset = text.tell()
     splitter = _core.Splitter(np.frombuffer(text, np.uint8)[offset:], separator, skipped)
     while splitter.next():
@@ -118,7 +115,7 @@ def _sample(text: mmap.mmap, separator: str, skipped: int) -> list[_Record]:
 
 
 def _find_separator(samples: dict[str, list[_Record]]) -> str:
-    """The one that gives the most lines the same number of cells. Spaces are the last resort."""
+    """The separator that gives the most lines one number of cells. Spaces are the last resort."""
     scores: dict[str, tuple[int, int]] = {}
     for name, mark in SEPARATORS.items():
         widths = Counter(len(record.cells) for record in samples[mark])
@@ -142,7 +139,7 @@ def _find_separator(samples: dict[str, list[_Record]]) -> str:
 def _find_footer(
     text: mmap.mmap, start: int, separator: str, width: int, sample: list[Row], given: int | None
 ) -> tuple[int, list[str]]:
-    """Where the notes, totals and blank lines at the end begin, and those that say something."""
+    """The byte at which closing notes, totals and blank lines begin, and the non-blank lines."""
     stop = len(text) - 1
 
     def last_lines() -> Iterator[tuple[int, str]]:
@@ -158,7 +155,7 @@ def _find_footer(
     for count, (begin, line) in enumerate(islice(last_lines(), given or _MAX_FOOTER), 1):
         lines.append((begin, line))
         if given is not None:
-            certain = count * bool(given)
+            certain = count if given else 0
             continue
         if line.count('"') % 2 or width == 1 or not (row := _cells(line, separator)):
             break
@@ -178,7 +175,7 @@ def _find_footer(
 
 
 def _cells(line: str, separator: str) -> Row:
-    """Empty if the line has a fault, which the reading will name."""
+    """A line's cells, or none if the line has a fault, which the full reading will report."""
     splitter = _core.Splitter(np.frombuffer(line.encode(), np.uint8), separator, 0)
     with suppress(ValueError):
         splitter.next()

@@ -1,4 +1,4 @@
-"""What a user may say about a file. None leaves the matter to the reader."""
+"""The options for reading a file. An option that is None is inferred from the file."""
 
 import io
 from collections.abc import Mapping
@@ -42,7 +42,7 @@ class ReadOptions:
         return {name: value for name, value in given.items() if value is not None}
 
     def after(self, earlier: Mapping[str, Any]) -> Self:
-        """These options on top of an earlier `of_values`. Marks of no value add up."""
+        """These options on top of an earlier `of_values`. The `missing` marks of both apply."""
         merged = {**earlier, **self.of_values}
         if "missing" in earlier:
             merged["missing"] = tuple(dict.fromkeys((*earlier["missing"], *merged["missing"])))

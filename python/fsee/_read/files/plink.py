@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,19 +46,20 @@ class PlinkSet:
                     f"and {len(people):,} people of its .bim and .fam need {shape[0] * shape[1]:,}."
                 )
             genotypes = np.fromfile(file, np.uint8).reshape(shape)
-        alleles = [(own[4], own[5]) for own in snps]
-        sexed = sum(own[0].lower().removeprefix("chr") in _SEX_CHROMOSOMES for own in snps)
-        return cls(genotypes, _names(snps), alleles, sexed, _phenotypes([own[5] for own in people]))
+        alleles = [(snp[4], snp[5]) for snp in snps]
+        sexed = sum(snp[0].lower().removeprefix("chr") in _SEX_CHROMOSOMES for snp in snps)
+        phenotypes = known_phenotypes(np.array([_number(person[5]) for person in people]))
+        return cls(genotypes, _names(snps), alleles, sexed, phenotypes)
 
     def genotype_labels(self, snp: int) -> list[str]:
-        """By the copies of the first allele."""
+        """The labels of 0, 1 and 2 copies of the first allele, and of a missing genotype."""
         first, second = self.alleles[snp]
         return [f"{second}/{second}", f"{first}/{second}", f"{first}/{first}", "missing"]
 
 
 def _names(snps: list[list[str]]) -> list[str]:
     """A SNP without an identifier is known by its place, and one of a repeated name by its line."""
-    names = [f"{own[0]}:{own[3]}" if own[1] == "." else own[1] for own in snps]
+    names = [f"{snp[0]}:{snp[3]}" if snp[1] == "." else snp[1] for snp in snps]
     counts = Counter(names)
     return [f"{name}#{line}" if counts[name] > 1 else name for line, name in enumerate(names, 1)]
 
@@ -75,14 +76,12 @@ def _lines(path: Path) -> list[list[str]]:
     return list(filter(None, lines))
 
 
-def _phenotypes(texts: list[str]) -> NDArray[np.float64]:
-    """As in PLINK, -9 and text are unknown, and so is 0 beside controls (1) and cases (2)."""
-    values = np.fromiter(map(_number, texts), float, len(texts))
-    values[(values == _UNKNOWN) | np.isinf(values)] = np.nan
-    known = set(values[~np.isnan(values)].tolist())
-    if 2 in known and known <= {0, 1, 2}:  # 0 and 1 alone can only be meant as the two classes
-        values[values == 0] = np.nan
-    return values
+def known_phenotypes(values: NDArray[Any]) -> NDArray[Any]:
+    """NaN for PLINK's unknown phenotypes: -9, and also 0 beside controls (1) and cases (2)."""
+    known = values[np.isfinite(values)]
+    is_case_control = 2 in known and np.isin(known, (_UNKNOWN, 0, 1, 2)).all()
+    unknown = [_UNKNOWN, 0] if is_case_control else [_UNKNOWN]  # 0 and 1 alone are two classes
+    return np.where(np.isin(values, unknown) | np.isinf(values), np.nan, values)
 
 
 def _number(text: str) -> float:

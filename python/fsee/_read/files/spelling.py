@@ -1,4 +1,4 @@
-"""The ways in which people and spreadsheets write numbers and dates."""
+"""Parses numbers, times and dates as people and spreadsheets write them."""
 
 import re
 from collections.abc import Sequence
@@ -22,16 +22,9 @@ _NUMBERS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _DEBIT = re.compile(r"\(([^()-]+)\)|([^()-]+[.,]\d+)-")  # as accounts write negatives
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_DAYS: tuple[str, ...] = (
-    "%Y/%m/%d",
-    "%d/%m/%Y",
-    "%m/%d/%Y",
-    "%d.%m.%Y",
-    "%d-%m-%Y",
-    "%m-%d-%Y",
-    "%d/%m/%y",
-)
-_DAYS += ("%m/%d/%y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y")
+_DAYS: tuple[str, ...] = ("%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y")
+_DAYS += ("%d/%m/%y", "%m/%d/%y")
+_DAYS += ("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y")
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 _MONTHS = ("%Y-%m", "%Y/%m", "%m/%Y", "%m-%Y", "%b %Y", "%B %Y", "%b-%Y", "%Y-%b", "%YM%m", "%b-%y")
 _MONTH_SHAPE = re.compile(r"\w+[-/ M]\w+")
@@ -66,7 +59,7 @@ def is_long_integer(text: str) -> bool:
 
 
 def decimal_mark(rows: Sequence[Sequence[str]], blanks: frozenset[str]) -> str | None:
-    """The mark that some column of numbers can only be using, unless another shows the other."""
+    """The only decimal mark that fits some column, or None if no column or both marks qualify."""
     columns = islice(zip_longest(*rows[:500], fillvalue=""), 1000)
     marks, any_comma = set(), any("," in "".join(row[:1000]) for row in rows[:500])
     for column in (set(column) - blanks for column in columns):
@@ -79,7 +72,7 @@ def decimal_mark(rows: Sequence[Sequence[str]], blanks: frozenset[str]) -> str |
 
 
 def seconds(text: str) -> float | None:
-    """Of a time of day such as 9:30 PM, or of a duration such as 2 days 04:00:00 or PT90S."""
+    """The seconds in a time such as 9:30 PM, or a duration such as 2 days 04:00:00 or PT90S."""
     if found := _ISO_DURATION.fullmatch(text):
         sign, *parts = found.groups("0")
         total = sum(
@@ -94,7 +87,7 @@ def seconds(text: str) -> float | None:
 
 
 def nanoseconds(text: str) -> int:
-    """Those past the microseconds of a written time, which `datetime` drops."""
+    """The nanoseconds past the microseconds of a written time, which `datetime` drops."""
     return int(found[1].ljust(3, "0")) if (found := _NANOSECONDS.search(text)) else 0
 
 

@@ -21,7 +21,7 @@ class Wanted(NamedTuple):
     name: str
     content: Content | None = None
     labels: frozenset[str] | None = None
-    """The text that a model knows there, which is therefore no mark of a missing value."""
+    """The column's labels in a fitted model, which therefore never mark a missing value."""
     is_time: bool = False
     """Whether long integers are times, rather than codes."""
 
@@ -31,11 +31,11 @@ class TableFile:
     path: Path
     header: Sequence[str]
     load: Callable[[dict[int, Wanted]], Iterable[Cells]]
-    """The cells of the columns at these places, in the same order. It may add to `remarks`."""
+    """Reads the columns at the given places, in that order, and may add to `remarks`."""
     form: str
     remarks: list[str]
     row_labels: dict[str, str] = field(default_factory=dict)
-    """The columns that only name the rows, each with what it is."""
+    """The columns that only name the rows, each with a description."""
     advice: str = ""
     """What to try if the header seems wrong."""
     rows: int = 0
@@ -75,7 +75,7 @@ class TableFile:
         return parts or [self.find(name, asker)]
 
     def read(self, wanted: Iterable[Wanted]) -> dict[str, Cells]:
-        """The columns by name, without those that have neither a name nor a value."""
+        """The columns by name, except any that has neither a heading nor a value."""
         places = {self._places[column.name]: column for column in wanted}
         columns = {}
         for (place, column), cells in zip(places.items(), self.load(places), strict=True):
@@ -90,7 +90,7 @@ class TableFile:
 
 
 def _narrowed(cells: Cells) -> Cells:
-    """Small whole numbers as bytes, in which a wide table is encoded at once."""
+    """Small whole numbers as bytes, so that a wide table can be encoded in one pass."""
     numbers = cells.numbers
     if cells.content != "number" or numbers.dtype == np.uint8 or numbers[0] % 1 != 0:
         return cells
@@ -100,6 +100,6 @@ def _narrowed(cells: Cells) -> Cells:
 
 
 def _fold(name: str) -> str:
-    """Without the differences of letter case, and of spaces, hyphens and underscores."""
+    """The name in lower case, without spaces, hyphens and underscores."""
     plain = unicodedata.normalize("NFKC", name).casefold()
     return "".join(plain.replace("_", " ").replace("-", " ").split())

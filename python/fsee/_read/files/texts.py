@@ -32,7 +32,7 @@ class Interpreter:
     decimal_in_doubt: bool = False
     """Whether 1.234 may mean 1234, as it may where semicolons separate."""
     typed: bool = False
-    """Whether the file marks text as text. Then NA there is a word, unless --missing says so."""
+    """Whether the file marks text as text. If so, NA is a word unless --missing lists it."""
 
     def read(self, column: Wanted, texts: Texts) -> Cells:
         """Reads `texts` as the column's content, or else as the first kind that fits them all."""
@@ -55,7 +55,7 @@ class Interpreter:
             )
         if any(map(is_long_integer, known)) and all(t.lstrip("-+").isdecimal() for t in known):
             if content is None and not column.is_time:
-                return self.categories(column, texts)  # they are codes, which are not binned
+                return self.categories(column, texts)  # long integers are codes, and not binned
             exact = dict(zip(known, map(int, known), strict=True))
             levels = np.array([exact.get(text) for text in texts.levels], object)
             return read_cells(name, levels).take(texts.codes)
@@ -87,7 +87,7 @@ class Interpreter:
         return self.categories(column, texts)
 
     def times(self, column: Wanted, texts: Texts) -> Cells | None:
-        """Dates, times of day or durations, if they all are one of those."""
+        """Dates, times of day or durations, or None unless all the texts are of one kind."""
         if not (known := self._known(texts)):
             return None
         if seconds(known[0]) is not None and None not in (spans := list(map(seconds, known))):
@@ -105,7 +105,7 @@ class Interpreter:
         return replace(cells, exact=_spread(texts, known, np.argsort(order).tolist()))
 
     def categories(self, column: Wanted, texts: Texts, ranked: bool = False) -> Cells:
-        """With `ranked`, they keep the order of the levels."""
+        """The texts as categories, which with `ranked` keep the order of the levels."""
         as_written = self.typed and self.options.missing is None and column.labels is None
         blanks = {""} if as_written else self.options.blanks - (column.labels or frozenset())
         levels = [None if text in blanks else normalize("NFC", text) for text in texts.levels]

@@ -1,4 +1,4 @@
-"""What is left to do for a file whose columns have types of their own."""
+"""Applies the reading options and checks to a file with typed columns, such as Parquet."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -39,13 +39,11 @@ def typed_file(
                 )
             places = np.nan_to_num(cells.numbers, nan=len(cells.levels)).astype(np.intp)
             texts = Texts([*map(str.strip, cells.levels), ""], places)
-            if column.name in untyped:
+            if column.name in untyped or column.content not in (None, "text"):
                 return interpreter.read(column, texts)
             if column.content is None and (times_are_text or column.is_time):
                 return interpreter.times(column, texts) or interpreter.categories(column, texts)
-            if column.content in (None, "text"):
-                return interpreter.categories(column, texts, cells.ranked)
-            return interpreter.read(column, texts)
+            return interpreter.categories(column, texts, cells.ranked)
         if marks and cells.content == "number":
             cells = cells.without(np.isin(cells.numbers, marks))
         if cells.numbers.dtype.kind == "f" and (infinite := np.isinf(cells.numbers)).any():

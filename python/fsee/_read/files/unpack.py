@@ -1,4 +1,4 @@
-"""A file's bytes without their compression, and its text without its encoding."""
+"""Decompresses a file, and decodes its text."""
 
 import bz2
 import codecs
@@ -17,6 +17,7 @@ from fsee._phrases import listed
 
 MAX_UNPACKED = 2**34
 CHUNK = 2**22
+_FAULTS = (EOFError, OSError, RuntimeError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 
 def _zstandard(file: IO[bytes]) -> Any:
@@ -30,7 +31,7 @@ _COMPRESSIONS |= {".bgz": gzip.open, ".zst": _zstandard}
 
 
 def opened(path: Path, stack: ExitStack) -> tuple[IO[bytes], str]:
-    """The content, and the suffix that names its format. A temporary file has no name to leave."""
+    """The content, unpacked to an unnamed temporary file if need be, and its format's suffix."""
     file, suffix = stack.enter_context(path.open("rb")), path.suffix.lower()
     if ".parquet" in path.suffixes and file.peek(4).startswith(b"PAR1"):
         return file, ".parquet"  # a further suffix names the compression inside it
@@ -47,14 +48,7 @@ def opened(path: Path, stack: ExitStack) -> tuple[IO[bytes], str]:
             while chunk := packed.read(CHUNK):
                 require_unpackable(path, copy.tell() + len(chunk))
                 copy.write(chunk)
-    except (
-        EOFError,
-        OSError,
-        RuntimeError,
-        lzma.LZMAError,
-        zlib.error,
-        zipfile.BadZipFile,
-    ) as error:
+    except _FAULTS as error:
         if getattr(error, "errno", None):  # the disk's fault, not the file's
             raise
         raise ValueError(f"{str(path)!r} is cut short or is not {suffix} data ({error}).") from None

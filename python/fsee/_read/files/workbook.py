@@ -1,9 +1,10 @@
-"""Excel and OpenDocument workbooks. A sheet is laid out as a text file is, so it is read as one."""
+"""Reads a sheet of an Excel or OpenDocument workbook, by converting the sheet to CSV text."""
 
 import csv
 import io
 import re
 import zipfile
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import IO, Any
 from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported
 
 from fsee._phrases import listed
-from fsee._read.cells import plain
+from fsee._read.cells import Cells, plain
 from fsee._read.files.delimited import open_text
 from fsee._read.files.options import ReadOptions
 from fsee._read.files.table import TableFile, Wanted
@@ -53,7 +54,7 @@ def open_workbook(
     }
     load = file.load
 
-    def keeping_codes(wanted: dict[int, Wanted]) -> Any:
+    def keeping_codes(wanted: dict[int, Wanted]) -> Iterable[Cells]:
         for index in codes & wanted.keys():
             wanted[index] = wanted[index]._replace(content=wanted[index].content or "text")
         return load(wanted)
@@ -63,7 +64,7 @@ def open_workbook(
 
 
 def _rows(book: CalamineWorkbook, name: str) -> list[list[Any]]:
-    """From the first column that holds anything. A cell merged downwards stands in each row."""
+    """A sheet's rows, from its first used column. A cell merged downwards repeats in each row."""
     try:
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
         merged = sheet.merged_cell_ranges
@@ -79,7 +80,7 @@ def _rows(book: CalamineWorkbook, name: str) -> list[list[Any]]:
 
 
 def _sheet_name(path: Path, book: CalamineWorkbook, asked: str | None) -> str:
-    """By name or by number from 1, or else the first that holds anything."""
+    """The sheet `asked` for by name or by number from 1, or else the first that is not empty."""
     names = book.sheet_names
     if asked is None:
         sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
