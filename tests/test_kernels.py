@@ -16,6 +16,7 @@ from scipy import stats
 import fsee
 from fsee import _core
 from reference import kernels as naive
+from reference.stress import byte_table, interrupted, together
 
 
 def sample(arities, rows, classes=2, seed=0):
@@ -381,3 +382,14 @@ class TestProcess:
             child.send_signal(signal.SIGINT)
             assert child.stdout.read() == "[[5]]\n"
         assert child.returncode == 0
+
+
+def test_after_ctrl_c_the_superset_test_stops():
+    with interrupted():
+        fsee.superset_test(byte_table(5000, 100), byte_table(5000, 1, 5)[:, 0], 3)
+
+
+def test_meteorologists_lose_no_sample():
+    learner = fsee.Meteorologists([2, 2], 2, k=1, m=400)
+    together(*[lambda o=o: [learner.update([0, 0], o) for _ in range(200)] for o in (0, 1)])
+    assert learner.predict([0, 0]).tolist() == [0.5, 0.5]

@@ -1,9 +1,11 @@
-"""Pins the public names and signatures. After adding one, run this file to rewrite the list."""
+"""Pins the names that the manual documents. After adding one, run this file to rewrite the list."""
 
 import ast
 import dataclasses
 import inspect
+import re
 from pathlib import Path
+from typing import get_type_hints
 
 import gymnasium
 import pytest
@@ -11,15 +13,21 @@ import typer
 
 import fsee
 from fsee._cli import app
-from fsee._cli.reproduce import Name
-from fsee._cli.run import _AGENTS
-from fsee._kernels import SupersetResult, SweepResult
-from fsee._report.rules import Decision, Rule
 
 PINNED = Path(__file__).with_name("public_api.txt")
+ROOT = Path(__file__).parents[1]
 MODULES = (fsee, fsee.agents, fsee.envs)
-UNNAMED_RESULTS = (Decision, Rule, SupersetResult, SweepResult)
 PROTOCOLS = {"__call__", "__contains__", "__getitem__", "__iter__", "__len__"}
+
+
+def documented_names():
+    """Each word and flag that the manual sets as code."""
+    pages = (page.read_text("utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    code = " ".join(span for text in pages for span in re.findall(r"(?s)```.*?```|`[^`]+`", text))
+    return {*re.findall(r"\w+", code), *re.findall(r"[\w-]+", code), *PROTOCOLS}
+
+
+DOCUMENTED = documented_names()
 
 
 def signature(function):
@@ -42,13 +50,34 @@ def declared_in(cls):
                 yield node.attr
 
 
-def describe_members(name, cls):
+def members_of(cls):
+    """The documented members, except Gymnasium's interface and scikit-learn's stored settings."""
     ours = [base for base in cls.__mro__ if base.__module__.startswith("fsee.")]
-    for member in sorted({member for base in ours for member in declared_in(base)}):
+    members = {member for base in ours for member in declared_in(base)} & DOCUMENTED
+    if issubclass(cls, gymnasium.Env):
+        members -= {"action_space", "observation", "observation_space", "reset", "step"}
+    if hasattr(cls, "get_params"):
+        members -= set(inspect.signature(cls).parameters)
+    for member in sorted(members):
         if member in PROTOCOLS or not member.startswith("_"):
             value = getattr(cls, member, None)
             is_method = inspect.isfunction(value) or inspect.ismethod(value)
-            yield f"{name}.{member}{signature(value) if is_method else ''}"
+            yield member + (signature(value) if is_method else "")
+
+
+def describe_members(name, cls):
+    inherited = []
+    if fsee.agents.Agent in cls.__mro__[1:]:
+        inherited = list(members_of(fsee.agents.Agent))
+        yield f"{name} is an Agent"
+    yield from (f"{name}.{member}" for member in members_of(cls) if member not in inherited)
+
+
+def unnamed_results():
+    X, y = [[0], [1]] * 20, [0, 1] * 20
+    model = fsee.TsetlinClassifier(random_state=0).fit(X, y)
+    decision = model.explain_prediction([1])
+    return decision, model.rules_[0], fsee.superset_test(X, y, 1), fsee.sweep(X, y, 1)
 
 
 def describe_module(module):
@@ -77,23 +106,32 @@ def describe_command(name, command):
         spelling = "/".join(each.opts + each.secondary_opts)
         if each.param_type_name == "argument":
             spelling = spelling.upper()
-        yield f"fsee {name} {spelling}" + ("" if each.required else f" = {each.default}")
+        if each.param_type_name == "argument" or each.opts[0] in DOCUMENTED:
+            yield f"fsee {name} {spelling}" + ("" if each.required else f" = {each.default}")
 
 
 def surface():
     for module in MODULES:
         yield from describe_module(module)
-    for cls in UNNAMED_RESULTS:
+    for cls in map(type, unnamed_results()):
         yield from describe_members(cls.__name__, cls)
     yield from describe_environments()
-    for name, command in sorted(typer.main.get_command(app).commands.items()):
+    commands = typer.main.get_command(app).commands
+    for name, command in sorted(commands.items()):
         yield from describe_command(name, command)
-    yield from (f"fsee reproduce {name}" for name in sorted(Name))
-    yield from (f"fsee run --agent {name}" for name in sorted(_AGENTS))
+    experiments = get_type_hints(commands["reproduce"].callback)["name"]
+    yield from (f"fsee reproduce {name}" for name in sorted(experiments) if name in DOCUMENTED)
+    (agent,) = (each for each in commands["run"].params if each.opts == ["--agent"])
+    agents = re.match(r"One of (.*?)\.", agent.help)[1].split(", ")
+    yield from (f"fsee run --agent {name}" for name in sorted(agents) if name in DOCUMENTED)
 
 
 def test_the_public_surface_is_the_pinned_one():
     assert list(surface()) == PINNED.read_text().splitlines()
+
+
+def test_the_manual_names_every_pinned_parameter():
+    assert set(re.findall(r"(?:\(|, )(\w+)(?=[=,)])", PINNED.read_text())) - DOCUMENTED == set()
 
 
 @pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__)

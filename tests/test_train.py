@@ -8,7 +8,7 @@ import pytest
 from gymnasium import spaces
 
 import fsee
-from fsee._train import train
+from fsee import train
 from fsee.envs import AddDistractors, BinObservation
 from reference.tasks import CLIFF
 

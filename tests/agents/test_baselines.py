@@ -53,8 +53,10 @@ def test_met_rmax_reports_the_structure():
 def test_flat_rmax_warns_when_the_states_do_not_fit():
     observations = spaces.MultiBinary(40, seed=0)
     agent = agents.FlatRMax(observations, spaces.Discrete(2))
-    agent.observe(observations.sample(), 0, 0.0, observations.sample())
-    assert agent.act(observations.sample()) in (0, 1)
+    state = observations.sample()
+    for action in (0, 1) * 30:  # enough for a plan to prefer action 1
+        agent.observe(state, action, float(action), state)
+    assert sum(agent.act(state) for _ in range(400)) == pytest.approx(200, abs=40)
     assert agent.explain().warnings[0].startswith("Acting at random")
 
 

@@ -76,13 +76,14 @@ def test_k_stops_at_max_k_or_the_number_of_features(exploration, max_k, reached)
 
 def test_k_stops_at_the_memory_budget():
     observations = spaces.MultiDiscrete([2] + [300] * 3, seed=0)
-    agent = fsee.FSEE(observations, spaces.Discrete(2), exploration="passive", steps_per_k=10)
-    for _ in range(40):
-        agent.observe(observations.sample(), 0, 0.0, observations.sample())
+    agent = fsee.FSEE(observations, spaces.Discrete(2), exploration="passive", m=5, steps_per_k=10)
+    for step in range(80):  # the action that equals the first feature pays
+        state, action = observations.sample(), step % 2
+        agent.observe(state, action, float(action == state[0]), observations.sample())
     explanation = agent.explain()
     assert explanation.notes[0].startswith("K is 1 ")
     assert explanation.warnings[0].startswith("K stops at 1, since at 2 ")
-    assert agent.act(observations.sample()) in (0, 1)
+    assert [agent.act([first, 7, 7, 7], explore=False) for first in (0, 1)] == [0, 1]
 
 
 def test_unreachable_targets_are_given_up_and_reported():

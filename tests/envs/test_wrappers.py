@@ -7,7 +7,7 @@ import pytest
 from gymnasium import spaces
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
-from fsee._encode.schema import Schema
+from fsee.agents import RandomAgent
 from fsee.envs import AddDistractors, BinObservation, FactoredView, KeepFeatures
 from reference.tasks import CLIFF, TAXI
 
@@ -43,7 +43,7 @@ def test_views_match_the_environments_own_coordinates():
 
 def test_distractors_vary_and_leave_the_task_alone():
     plain, hidden = gym.make("fsee/SysAdmin-v0"), AddDistractors(gym.make("fsee/SysAdmin-v0"), 5)
-    names = Schema.of_space(hidden.observation_space).names
+    names = RandomAgent(hidden.observation_space, hidden.action_space).feature_names
     assert (names[0], names[-1]) == ("up_1", "distractor[4]")
     plain.reset(seed=1)
     hidden.reset(seed=1)
@@ -69,10 +69,10 @@ def test_nested_boxes_are_binned_by_bounds_or_edges():
         BinObservation(env, edges={"motion[1]": [0], "gear": [1]})
 
     binned = BinObservation(env, n_bins=4, edges={"motion[1]": [-1, 1]})
-    schema = Schema.of_space(binned.observation_space)
-    assert schema.arities == (3, 4, 4, 3)
+    gear, motion = binned.observation_space["gear"], binned.observation_space["motion"]
+    assert np.hstack([gear.n, *(part.nvec for part in motion)]).tolist() == [3, 4, 4, 3]
     seen = binned.observation({"gear": 2, "motion": ([0.3, 1.0], np.inf)})
-    assert schema.encode_member(seen).tolist() == [2, 1, 3, 2]
+    assert np.hstack([seen["gear"], *seen["motion"]]).tolist() == [2, 1, 3, 2]
     with pytest.raises(ValueError, match=r"'motion\[0\]\[1\]' is NaN"):
         binned.observation({"gear": 2, "motion": ([0.3, np.nan], 0.0)})
 

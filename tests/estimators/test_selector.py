@@ -15,6 +15,7 @@ import fsee
 from fsee import MarkovBoundarySelector as Selector
 from fsee import _core
 from fsee._tables import watching
+from reference.stress import byte_table, interrupted, together
 
 
 def bits(rows, columns, seed=0):
@@ -238,3 +239,43 @@ def test_a_target_with_one_class_has_an_empty_boundary(method, value):
         selector = Selector(method=method).fit(X, [value] * 50)
     assert selector.selected_features_ == []
     assert "nothing to search for" in str(selector.explain())
+
+
+def test_a_pipeline_survives_an_empty_selection():
+    X, y = byte_table(200, 4), np.arange(200) % 5 > 1
+    pipeline = make_pipeline(Selector(), fsee.TsetlinClassifier()).fit(X, y)
+    assert pipeline[0].selected_features_ == []
+    assert pipeline.predict(X).all()
+
+
+def test_a_time_budget_that_stops_the_clauses_is_stated():
+    X = byte_table(20_000, 30)
+    selector = Selector("tsetlin", time_budget=1e-6).fit(X, X[:, 0] & X[:, 1])
+    assert "time budget ran out" in " ".join(selector.explain().notes)
+
+
+@pytest.mark.parametrize("method", ["auto", "sweep"])
+def test_consulted_clauses_are_stated(method):
+    X = byte_table(4000, 20)
+    y = X[np.arange(4000), 4 + X[:, :4] @ [1, 2, 4, 8]]  # a multiplexer
+    notes = " ".join(Selector(method, n_jobs=2).fit(X, y).explain().notes)
+    assert ("Tsetlin machine was consulted" in notes) == (method == "auto")
+
+
+def test_after_ctrl_c_a_selector_keeps_its_last_fit():
+    X = byte_table(3000, 300)
+    selector = Selector(max_order=8).fit(X, X[:, 1] & X[:, 2])
+    with interrupted():
+        selector.fit(X, byte_table(3000, 1, 5)[:, 0])
+    assert selector.selected_features_ == ["x1", "x2"]
+
+
+def test_fits_of_one_selector_do_not_mix():
+    X, selector = byte_table(200, 6), Selector()
+
+    def fit(width):
+        for _ in range(10):
+            selector.fit(X[:, :width], X[:, width - 1] & X[:, 0])
+            assert selector.get_feature_names_out().tolist() in (["x0", "x2"], ["x0", "x5"])
+
+    together(lambda: fit(3), lambda: fit(6))

@@ -9,6 +9,7 @@ import pytest
 from scipy import sparse
 
 from fsee import TsetlinClassifier
+from reference.stress import byte_table, interrupted, together
 
 
 def small(**settings):
@@ -172,3 +173,50 @@ def test_bad_data_is_refused_and_loses_nothing(people, model):
         with pytest.raises(ValueError, match=message):
             call()
     assert np.array_equal(model.class_sums(X), before)
+
+
+@pytest.mark.parametrize("value", [0, 5.5, "same"])
+def test_constant_columns_give_the_commonest_class(value):
+    X, y = np.full((20, 2), value), ["a"] * 9 + ["b"] * 11
+    model = pickle.loads(pickle.dumps(TsetlinClassifier().fit(X, y)))
+    assert model.predict(X[:1]).tolist() == [model.explain_prediction(X[0]).label] == ["b"]
+    assert model.predict_proba(X[:1]).tolist() == [[0.45, 0.55]]
+    assert model.rules_ == []
+    assert model.partial_fit(X[:3], ["a"] * 3).predict(X[:1]).tolist() == ["a"]
+
+
+def test_row_numbers_are_in_no_rule():
+    y = np.arange(100) >= 50
+    with pytest.warns(UserWarning, match="'x0' looks like an identifier"):
+        model = TsetlinClassifier(random_state=0).fit(np.c_[np.arange(100), y], y)
+    assert {name for rule in model.rules_ for name in rule.features} == {"x1"}
+
+
+def test_after_ctrl_c_a_classifier_keeps_what_it_learned():
+    X = byte_table(300, 5)
+    model = TsetlinClassifier(10, n_epochs=1, random_state=0).fit(X, X[:, 1])
+    with interrupted():
+        model.set_params(n_epochs=10**9).fit(X, X[:, 2])
+    loaded = pickle.loads(pickle.dumps(model))
+    assert loaded.rules_ == model.rules_
+    assert loaded.predict(X).tolist() == model.predict(X).tolist()
+
+
+def test_a_classifier_learns_predicts_and_saves_at_once():
+    X = byte_table(1000, 20)
+    y = X[:, 0] ^ X[:, 1]
+    model, alone = (TsetlinClassifier(40, random_state=0).partial_fit(X, y) for _ in range(2))
+
+    def learn(learner=model):
+        for _ in range(10):
+            learner.partial_fit(X, y)
+
+    def use():
+        for _ in range(10):
+            assert model.predict(X).shape == y.shape
+            assert pickle.loads(pickle.dumps(model)).rules_
+
+    together(learn, learn, use)
+    learn(alone)
+    learn(alone)
+    assert model.rules_ == alone.rules_

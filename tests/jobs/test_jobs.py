@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from functools import partial
 
 import dask
@@ -15,9 +16,7 @@ from sklearn.model_selection import GridSearchCV
 
 import fsee
 from fsee._cli import main
-from fsee._experiments import toy_search
 from fsee._jobs import run_jobs
-from fsee._jobs.digest import digest
 
 AGENTS = {"q": fsee.agents.QLearning, "fsee": partial(fsee.FSEE, m=3)}
 ENVS = {"lake": "FrozenLake-v1", "small": lambda: gym.make("FrozenLake-v1", desc=["SF", "FG"])}
@@ -138,55 +137,6 @@ print(run_jobs([lambda: Job()()], n_jobs=1, cache="kept"))
     assert printed == [[b"ran", b"[1]"], [b"[1]"], [b"ran", b"[2]"]]
 
 
-SCRIPT = """
-import enum
-from dataclasses import dataclass
-class Size(enum.Enum):
-    SMALL = 1
-@dataclass
-class Settings:
-    rate: float = 0.5
-def job(depth=2):
-    class Inner:
-        names = {"a", "b", "c", "d"}
-    known = "a" in {"a", "b", "c", "d"}
-    return job(depth - 1) if depth else dict(size=Size.SMALL, rate=Settings().rate)
-"""
-
-
-def digest_of(script, path):
-    space = {"__name__": "__main__", "__file__": path}
-    exec(compile(script, path, "exec"), space)
-    return digest(space["job"])
-
-
-def test_comments_and_the_scripts_place_are_no_part_of_the_key(tmp_path):
-    printing = "from fsee._jobs.digest import digest\nprint(digest(job))"
-    (tmp_path / "first.py").write_text(SCRIPT + printing)
-    (tmp_path / "moved.py").write_text(SCRIPT.replace("\n", "  # why\n\n") + printing)
-    first, moved = (
-        subprocess.check_output([sys.executable, path], env=os.environ | {"PYTHONHASHSEED": seed})
-        for path, seed in zip(tmp_path.iterdir(), "12", strict=True)
-    )
-    assert first == moved
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        ("= 1", "= 2"),
-        ("0.5", "0.6"),
-        ("=2", "=3"),
-        ("- 1", "+ 1"),
-        ("size=", "kind="),
-        ('"d"', '"e"'),
-    ],
-)
-def test_any_change_of_code_changes_the_key(change):
-    assert digest_of(SCRIPT, "a.py") == digest_of(SCRIPT, "b.py")
-    assert digest_of(SCRIPT, "a.py") != digest_of(SCRIPT.replace(*change), "a.py")
-
-
 @pytest.mark.parametrize("n_jobs", [1, 2])
 def test_an_id_may_name_the_module_that_registers_it(n_jobs, tmp_path, monkeypatch):
     (tmp_path / f"lakes{n_jobs}.py").write_text(
@@ -215,6 +165,13 @@ def test_a_jobs_error_reaches_the_caller(place):
 def test_a_failure_among_many_waiting_jobs_stops_the_pool_cleanly():
     with pytest.raises(ZeroDivisionError):
         run_jobs([partial(divmod, 6, n) for n in range(-20, 2000)], n_jobs=2)
+
+
+def test_a_failure_does_not_wait_for_running_jobs_and_prints_nothing(capfd):
+    jobs = [partial(divmod, 6, 0), *[partial(time.sleep, 3600)] * 50]
+    with pytest.raises(ZeroDivisionError):
+        run_jobs(jobs, n_jobs=2)
+    assert capfd.readouterr().err == ""
 
 
 def test_a_killed_worker_loses_nothing(place, tmp_path):
@@ -253,8 +210,10 @@ def test_the_sweep_command_is_the_same_on_a_cluster(cluster, tmp_path, capsys):
     assert results[0] == results[1]
 
 
-def test_every_setting_of_the_search_is_valid():
-    trials = toy_search.run(0, runs=30, clauses=2, epochs=1, n_jobs=1).summary["trials"]
+def test_every_setting_of_the_search_is_valid(tmp_path, capsys):
+    line = "reproduce toy-search --runs 30 --clauses 2 --epochs 1 --jobs 1 --json --output"
+    main([*line.split(), str(tmp_path / "figure.svg")])
+    trials = json.loads(capsys.readouterr().out)["trials"]
     assert max(trial["N"] for trial in trials) == 2**13
     assert trials[0]["accuracy"] > trials[-1]["accuracy"]
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fsee._mdp.mdp import FactoredMDP
+from fsee import FactoredMDP
 
 
 @pytest.fixture
@@ -58,3 +58,8 @@ def test_a_replaced_table_is_dropped_but_an_earlier_environment_keeps_it(mdp):
     assert [parents for parents, _, _ in mdp._record()["dynamics"][1]] == [[]]
     assert env.step(0)[:3] == ({"level": 0, "lit": 1}, 0, True)
     assert mdp.to_env().step(0)[:3] == ({"level": 0, "lit": 0}, 0, False)
+
+
+def test_rewards_that_would_overflow_a_plan_are_refused():
+    with pytest.raises(ValueError, match="below 1e100"):
+        FactoredMDP({"a": 2}, 1).add_reward(["a"], [0, 1e308])

@@ -5,9 +5,7 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-import fsee.envs  # noqa: F401
-from fsee._mdp.mdp import FactoredMDP
-from fsee._mdp.solution import solve
+from fsee import FactoredMDP, solve
 from reference import flat_planning
 
 

@@ -4,12 +4,17 @@ from gymnasium import spaces
 
 from fsee._encode.actions import Actions
 from fsee._encode.schema import Schema
+from fsee.agents import QLearning
 
 NESTED = spaces.Dict(
     arm=spaces.Tuple([spaces.Discrete(5, start=-2), spaces.Dict(grip=spaces.MultiBinary(2))]),
     grid=spaces.MultiDiscrete([[2, 3]], start=[[1, -1]]),
     level=spaces.Box(-1, 2, (1,), np.int8),
 )
+
+
+def agent_on(observations, actions=None):
+    return QLearning(observations, spaces.Discrete(2) if actions is None else actions)
 
 
 def test_nested_features_are_named_and_coded_from_their_start():
@@ -38,7 +43,7 @@ def test_key_order_changes_no_feature():
 
 def test_unnamed_features_are_numbered():
     space = spaces.Tuple([spaces.Discrete(2), spaces.MultiBinary([1, 2])])
-    assert Schema.of_space(space).names == ("x0", "x1", "x2")
+    assert agent_on(space).feature_names == ["x0", "x1", "x2"]
 
 
 def test_text_is_left_out_with_a_warning():
@@ -59,7 +64,7 @@ def test_text_is_left_out_with_a_warning():
 )
 def test_unusable_spaces_are_refused(space, message):
     with pytest.raises((TypeError, ValueError), match=message):
-        Schema.of_space(space)
+        agent_on(space)
 
 
 @pytest.mark.parametrize(
@@ -77,9 +82,9 @@ def test_unusable_spaces_are_refused(space, message):
     ],
 )
 def test_bad_observations_name_the_feature(observation, message):
-    schema = Schema.of_space(spaces.Dict(a=spaces.Discrete(5, start=-2), b=spaces.MultiBinary(2)))
+    agent = agent_on(spaces.Dict(a=spaces.Discrete(5, start=-2), b=spaces.MultiBinary(2)))
     with pytest.raises((TypeError, ValueError), match=message):
-        schema.encode_member(observation)
+        agent.act(observation)
 
 
 @pytest.mark.parametrize(
@@ -94,6 +99,6 @@ def test_every_action_has_one_number(space, n):
 
 def test_bad_actions_are_refused():
     with pytest.raises(ValueError, match="'action' is 2"):
-        Actions.of(spaces.Discrete(2)).encode(2)
+        agent_on(spaces.Discrete(2)).observe(0, 2, 0.0, 0)
     with pytest.raises(ValueError, match="4,096"):
-        Actions.of(spaces.MultiBinary(13))
+        agent_on(spaces.Discrete(2), spaces.MultiBinary(13))

@@ -1,6 +1,7 @@
 """What every agent in `fsee.agents` promises."""
 
 import math
+import pickle
 from functools import partial
 
 import numpy as np
@@ -9,6 +10,7 @@ from gymnasium import spaces
 
 import fsee
 from fsee import agents
+from reference.stress import together
 from reference.tasks import Corridor
 
 SETTINGS = {
@@ -130,3 +132,46 @@ def test_actions_belong_to_the_action_space(name):
 def test_a_real_valued_space_is_refused_with_the_remedy():
     with pytest.raises(TypeError, match="BinObservation"):
         fsee.FSEE(spaces.Box(0, 1, (2,)), spaces.Discrete(2))
+
+
+def live(agent, arities, reward, steps=30, terminated=False):
+    rng = np.random.default_rng(0)
+    state = rng.integers(arities)
+    for _ in range(steps):
+        following = rng.integers(arities)
+        agent.observe(state, agent.act(state), reward(state), following, terminated)
+        state = following
+    return state
+
+
+@pytest.mark.parametrize("kind", [agents.AutoFSEE, agents.FSEE, agents.MetRMax])
+@pytest.mark.parametrize(
+    ("arities", "actions", "scale", "terminated"),
+    [
+        ([1], 1, 0, False),
+        ([2, 1], 2, 1, True),
+        ([65_535, 2], 2, 1, False),
+        ([2, 3], 2, -9e99, False),
+        ([2, 3], 2, 5e-324, False),
+    ],
+)
+def test_degenerate_spaces_and_rewards_are_survived(kind, arities, actions, scale, terminated):
+    agent = kind(spaces.MultiDiscrete(arities), spaces.Discrete(actions))
+    state = live(agent, arities, lambda s: scale * (s[0] % 2), terminated=terminated)
+    assert pickle.loads(pickle.dumps(agent)).act(state) == agent.act(state)
+    assert len(agent.explain().evidence) == len(arities)
+
+
+def test_too_many_pairs_of_value_and_action_are_refused_at_once():
+    with pytest.raises(ValueError, match="4,096 actions times the 65,535 values"):
+        agents.AutoFSEE(spaces.MultiDiscrete([2, 65_535]), spaces.Discrete(4096))
+
+
+@pytest.mark.parametrize("kind", [agents.AutoFSEE, agents.FSEE, agents.QLearning])
+def test_an_agent_loses_no_step(kind):
+    agent = kind(spaces.MultiDiscrete([2, 3]), spaces.Discrete(2))
+    together(
+        *[lambda: live(agent, [2, 3], lambda s: s[0], 60)] * 2,
+        lambda: [pickle.loads(pickle.dumps(agent)).explain() for _ in range(3)],
+    )
+    assert agent._log.steps == 120
