@@ -129,11 +129,17 @@ def _processes(count: int, shared: Arguments) -> Iterator[Submit]:
 
 @contextmanager
 def _sigint_blocked() -> Iterator[None]:
-    """Blocks SIGINT. New workers inherit the block, so Ctrl-C reaches only their parent."""
+    """Defers Ctrl-C until the block ends. New workers inherit the mask, and never see Ctrl-C."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    handler, main = signal.getsignal(signal.SIGINT), threading.main_thread()
+    # Python runs the handler in the main thread even if another thread receives the signal.
+    if defers := callable(handler) and threading.current_thread() is main:
+        signal.signal(signal.SIGINT, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         yield
     finally:
+        if defers:
+            signal.signal(signal.SIGINT, handler)
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
