@@ -19,7 +19,6 @@ from fsee._mdp.solution import Solution, solve
 from fsee._report.evidence import Evidence, Explanation
 from fsee._saved import load, save
 from fsee._saved import records as _records
-from fsee._saved.pickles import formerly as _formerly
 from fsee._state import SelectedState, select_state
 from fsee._train import History, train
 from fsee._version import __version__ as __version__
@@ -64,16 +63,6 @@ __all__ = [
     "sweep",
     "train",
 ]
-
-# A pickle names a function or a class by its module, and release 1.0.0 had these elsewhere.
-for _module, _names in (
-    ("_evidence", ("Evidence", "Explanation")),
-    ("_io", ("save",)),
-    ("_offline.state", ("SelectedState", "select_state")),
-    ("_planning.solution", ("Solution", "solve")),
-):
-    for _name in _names:
-        _formerly(f"fsee.{_module}.{_name}")(globals()[_name])
 
 
 def _import_estimators() -> object:

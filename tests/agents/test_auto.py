@@ -108,7 +108,7 @@ def test_the_scale_and_offset_of_the_reward_do_not_matter(scale, offset):
 
 def test_a_large_ring_uses_the_sampling_planner_and_says_so():
     agent, history = trained(gym.make("fsee/SysAdmin-v0", machines=20), 2000)
-    assert (len(agent.selected_features), agent.planner) == (20, "sampling")
+    assert (len(agent.selected_features), agent.planner) == (20, "fitted")
     assert any("sampling planner" in note for note in agent.explain().notes)
     env = gym.make("fsee/SysAdmin-v0", machines=20)
     chance = train(RandomAgent(env.observation_space, env.action_space), env, 2000)

@@ -80,14 +80,14 @@ def planner_note(agent):
 def test_a_long_lock_is_opened_on_a_graph_of_reachable_states():
     agent, history = trained(AddDistractors(Lock(), 5), 1500)
     assert history.rewards[-480:].sum() >= 15  # of 20; by chance, one in 2^24 tries opens it
-    assert (agent.planner, "graph" in planner_note(agent)) == ("exact", True)
+    assert (agent.planner, "graph" in planner_note(agent)) == ("graph", True)
     assert not any(name.startswith("distractor") for name in agent.selected_features)
 
 
 def test_each_part_of_an_action_is_learned_by_itself():
     agent, _ = trained(AddDistractors(Plants(), 3), 500)
     assert agent.parents == {f"x{i}": [f"x{i}"] for i in range(14)}
-    assert (agent.planner, "fitted values" in planner_note(agent)) == ("sampling", True)
+    assert (agent.planner, "fitted values" in planner_note(agent)) == ("fitted", True)
     dry, noise = np.int8(np.arange(14) % 3 == 0), {"distractor": np.zeros(3, np.int8)}
     np.testing.assert_array_equal(agent.act((dry, noise), explore=False), dry)
     mask = np.int8([0, 1, *[2] * 12])  # the first must be off and the second on
@@ -170,7 +170,7 @@ def test_a_pole_is_balanced_on_real_values_among_distractors():
     agent, history = trained(env, 1200)
     assert history.episode_returns.max() >= 300
     assert {"x2", "x3"} <= set(agent.selected_features) <= {"x0", "x1", "x2", "x3"}
-    assert (agent.planner, "grid" in planner_note(agent)) == ("sampling", True)
+    assert (agent.planner, "grid" in planner_note(agent)) == ("grid", True)
     kept = KeepFeatures(env, agent.selected_features)
     assert kept.reset(seed=0)[0] in kept.observation_space
 

@@ -73,6 +73,12 @@ def test_periods_and_times_of_day_are_ordered():
             assert MarkovBoundarySelector().fit(X, steps > 99).selected_features_ == ["when"]
 
 
+def test_periods_match_a_column_that_was_fitted_on_text():
+    X = pd.DataFrame({"when": pd.period_range("2000", periods=4, freq="Q").repeat(50)})
+    y = np.arange(200) // 50 % 2
+    assert classifier().fit(X.astype(str), y).score(X, y) == 1
+
+
 def test_record_arrays_and_a_frames_old_index():
     rows = np.random.default_rng(0).choice(9000, 1000, replace=False)
     X = pd.DataFrame({"Unnamed: 0": rows, "a": BITS[:, 0], "b": BITS[:, 1]}).to_records(index=False)

@@ -68,13 +68,13 @@ def test_agents_go_on_exactly_on_harder_tasks(kind, make_env):
     assert_goes_on_alike(kind(env.observation_space, env.action_space), make_env, [133, 171, 90])
 
 
-def test_the_sampling_planner_goes_on_exactly():
+def test_the_fitted_planner_goes_on_exactly():
     def make_env():
         return AddDistractors(gym.make("fsee/Toggle-v0"), 24, 0)
 
     agent = agents.AutoFSEE(make_env().observation_space, make_env().action_space, select=False)
     assert_goes_on_alike(agent, make_env, [45, 31])
-    assert agent.planner == "sampling"
+    assert agent.planner == "fitted"
 
 
 def test_nested_spaces_survive():

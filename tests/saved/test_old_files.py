@@ -88,6 +88,18 @@ def test_a_machine_from_before_calibration_keeps_its_probabilities_and_learns_on
     assert model.partial_fit(make.PEOPLE, make.GROUPS).score(make.PEOPLE, make.GROUPS) > 0.9
 
 
+def test_a_log_without_real_values_gets_them_from_its_bins():
+    log = make.real_transitions()._encoded
+    columns = [records.Record("Column", vars(column)) for column in log.schema.columns]
+    old = vars(log) | {"schema": records.Record("Schema", {"columns": columns}), "reals": None}
+    reals = upgrade.UPGRADES[6]("EncodedLog", old).fields["reals"].fields
+    for index, column in enumerate(log.schema.columns):
+        for side, codes in (("now", log.states), ("then", log.next_states)):
+            assert np.array_equal(
+                np.searchsorted(column.edges, reals[side][index]), codes[:, index]
+            )
+
+
 def test_the_examples_hold_every_record(monkeypatch, tmp_path):
     seen, take_apart = set(), values.take_apart
     monkeypatch.setattr(

@@ -8,11 +8,12 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from fsee._encode.schema import Schema
+from fsee._saved.pickles import OpensOldPickles
 
 _LOCKS: WeakKeyDictionary[object, Any] = WeakKeyDictionary()
 
 
-class TableEstimator(BaseEstimator):  # type: ignore[misc]
+class TableEstimator(OpensOldPickles, BaseEstimator):  # type: ignore[misc]
     """Holds all that a fit learned in `_fitted`, from which `_adopt` sets the public attributes."""
 
     _attached = ("_metadata_request", "_sklearn_output_config")

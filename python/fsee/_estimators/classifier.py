@@ -19,8 +19,6 @@ from fsee._threads import on_rows
 
 
 class MachineClassifier(ClassifierMixin, MachineEstimator):  # type: ignore[misc]
-    class_weight: Any = None  # for a subclass that was pickled before there was such a setting
-
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows that are predicted rightly."""
         check_is_fitted(self)

@@ -22,8 +22,7 @@ Auto = Literal["auto"]
 class RuleEstimator(MachineEstimator):
     _fitted: TsetlinModel
     _rules: list[Rule] | None
-
-    max_rules: MaxRules = None  # for a subclass that was pickled before there was such a setting
+    max_rules: MaxRules
 
     def explain_prediction(self, row: Any) -> Decision:
         """The rules that decide one row: a sequence, a mapping, a series or a table of one row."""

@@ -15,7 +15,6 @@ from fsee._read.sources import open_table, take_columns
 from fsee._report.boundary import explain, warnings_about
 from fsee._report.evidence import Explanation
 from fsee._saved import saved_as
-from fsee._saved.values import built
 from fsee._tables.boundary import Boundary
 from fsee._tables.boundary_search import BoundarySearch
 
@@ -169,11 +168,6 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         mask = np.zeros(len(boundary.schema.columns), bool)
         mask[boundary.features] = True
         return mask
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_selection" in state:  # a user's subclass, pickled by release 1.0.0
-            state["_fitted"] = built(state.pop("_selection"), version=1)
-        super().__setstate__(state)
 
     def _adopt(self, boundary: Boundary) -> None:
         super()._adopt(boundary)

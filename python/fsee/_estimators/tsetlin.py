@@ -16,8 +16,6 @@ from fsee._estimators.rules import Auto, RuleEstimator
 from fsee._read.sources import open_table
 from fsee._report.labels import unseen_warnings
 from fsee._saved import saved_as
-from fsee._saved.upgrade import pickled_classifier
-from fsee._saved.values import built
 from fsee._settings import threads
 from fsee._tables.examples import Examples
 from fsee._tables.rule_fit import MaxRules
@@ -155,11 +153,6 @@ class TsetlinClassifier(MachineClassifier, RuleEstimator):
         check_is_fitted(self)
         tallies = self._fitted.tallies
         return self._fitted.base.astype(np.int64) if tallies is None else tallies.copy()
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_scores" in state:  # a user's subclass, pickled by release 1.0.0
-            state["_fitted"] = built(pickled_classifier(state), version=1)
-        super().__setstate__(state)
 
     def _start(
         self, data: Dataset, sample_weight: Any = None, classes: Any = None, more: bool = False

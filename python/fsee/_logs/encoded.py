@@ -79,10 +79,10 @@ class EncodedLog:
         if not len(checked("rows", self.rows, 1, count)):
             raise ValueError("The log has no steps.")
         binned = {index for index, column in enumerate(self.schema.columns) if column.binned}
-        reals_fit = not self.reals or (
-            self.reals.now.keys() == binned
-            and len(self.reals.rows) == len(self.reals.next_rows) == count
-        )
+        reals_fit = not binned
+        if reals := self.reals:
+            sizes_fit = len(reals.rows) == len(reals.next_rows) == count
+            reals_fit = sizes_fit and reals.now.keys() == binned
         optional = self.propensities, self.origins.places, self.origins.times
         if not reals_fit or any(part.shape not in ((0,), (count,)) for part in optional):
             raise ValueError("The parts of the log differ in shape.")

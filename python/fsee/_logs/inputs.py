@@ -131,9 +131,7 @@ def nearest_codes(column: Column, numbers: Numbers) -> Codes:
 def _by_code(column: Column) -> Numbers:
     if has_labels(column):
         return np.arange(column.arity, dtype=np.float64)
-    values: Sequence[Any] = range(column.levels) if column.content == "text" else column.values
-    if column.binned:  # in a log that was saved without its real values
-        values = [*column.edges, np.nextafter(2.0 * column.edges[-1] - column.edges[0], np.inf)]
+    values = range(column.levels) if column.content == "text" else column.values
     return np.array([*values, np.nan], np.float64)
 
 

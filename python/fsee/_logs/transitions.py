@@ -14,10 +14,9 @@ from fsee._logs.read.arrays import read_arrays
 from fsee._logs.read.resets import Autoreset, mode_of
 from fsee._logs.read.table import Roles, read_table
 from fsee._saved import saved_as
-from fsee._saved.pickles import OpensOldPickles, formerly
+from fsee._saved.pickles import OpensOldPickles
 
 
-@formerly("fsee._offline.transitions.Transitions")
 @saved_as("Transitions")
 class Transitions(OpensOldPickles):
     """Logged steps: in each row an observation, the action, its reward and the next observation.

@@ -15,8 +15,7 @@ from fsee._encode.codes import as_codes
 from fsee._encode.schema import Schema
 from fsee._read.sources import places_of
 from fsee._saved import saved_as
-from fsee._saved.pickles import OpensOldPickles, formerly
-from fsee._saved.values import built
+from fsee._saved.pickles import OpensOldPickles
 from fsee._settings import whole
 
 MAX_TABLE_CELLS = 2**24
@@ -29,9 +28,8 @@ CoreRule = tuple[list[int], NDArray[np.float64], list[int]]  # the same, by numb
 _PICKLED_TABLES = "_dynamics", "_rewards", "_termination"
 
 
-@formerly("fsee._planning.mdp.FactoredMDP")
 @saved_as("FactoredMDP")
-class FactoredMDP:
+class FactoredMDP(OpensOldPickles):
     """An MDP in which each feature, and each term of the reward, reads a few features.
 
     `features` gives each feature's number of values, `actions` is a count or a list of names, and
@@ -151,8 +149,8 @@ class FactoredMDP:
         return vars(self) | dict(tables, _rules=None)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        tables = [built(vars(self).pop(name), version=1) for name in _PICKLED_TABLES]
+        super().__setstate__(state)
+        tables = map(vars(self).pop, _PICKLED_TABLES)
         self._rules = _core.MdpRules(self.arities, self.n_actions, *tables)
 
     def _complete_model(self) -> _core.FactoredMdp:
@@ -228,7 +226,6 @@ def _tabulated(
     return table
 
 
-@formerly("fsee._planning.simulator.FactoredEnv")
 class FactoredEnv(OpensOldPickles, gym.Env[Any, Any]):
     """Observations are dicts by feature name. `info["reward_factors"]` sums to the reward."""
 

@@ -41,7 +41,7 @@ class Cells:
     exact: NDArray[Any] | None = None
     """Where `numbers` had to round them: the whole numbers themselves, or the ticks of times."""
     as_text: "Cells | None" = None
-    """The same cells for a model that was fitted when their type was read as text."""
+    """Times and periods as they print, such as "2024Q1", for a column that was fitted on text."""
 
     @property
     def sortable(self) -> NDArray[Any]:

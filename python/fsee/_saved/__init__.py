@@ -4,12 +4,13 @@ import copyreg
 import io
 import os
 from collections.abc import Callable
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from fsee import _core
 from fsee._atomic import FilePath, replacing
 from fsee._saved import archive, records, values
-from fsee._saved.pickles import Class
+
+Class = TypeVar("Class", bound=type)
 
 
 def save(obj: object, path: FilePath | IO[bytes]) -> None:

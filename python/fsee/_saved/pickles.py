@@ -1,36 +1,22 @@
-"""Pickles that name a class by the path that it had in release 1.0.0."""
+"""Passes what pickle reads, attribute by attribute and by import path, through `upgrade.py`."""
 
+import pkgutil
 import sys
-from collections.abc import Callable
+from functools import partial
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 from fsee._saved.records import Record
-from fsee._saved.upgrade import PICKLED_BY_1
+from fsee._saved.upgrade import OLD_PATHS, pickled_attributes
 from fsee._saved.values import built
-
-Class = TypeVar("Class", bound=type)
-
-
-def formerly(path: str) -> Callable[[Class], Class]:
-    """Lets pickle find the class at `path` too."""
-
-    def place(kind: Class) -> Class:
-        module, _, name = path.rpartition(".")
-        for each in (module.rpartition(".")[0], module):
-            sys.modules.setdefault(each, ModuleType(each))
-        setattr(sys.modules[module], name, kind)
-        return kind
-
-    return place
 
 
 class OpensOldPickles:
-    """For a class that pickle saves attribute by attribute, and that held classes now gone."""
+    """The base of classes that pickle saves by attribute: environments and users' subclasses."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        for name, value in state.items():
-            vars(self)[name] = built(value, version=1) if isinstance(value, Record) else value
+        restore = getattr(super(), "__setstate__", vars(self).update)
+        restore(pickled_attributes(self, state, built))
 
 
 class _PickledRecord(Record):
@@ -38,5 +24,15 @@ class _PickledRecord(Record):
         self.fields = {name: value for name, value in state.items() if name[0] != "_"}
 
 
-for _path, _name in PICKLED_BY_1.items():
-    formerly(_path)(type(_name, (_PickledRecord,), {"name": _name}))
+def _find(module: str, name: str) -> object:
+    if (target := OLD_PATHS.get(f"{module}.{name}")) is None:
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    if ":" in target:
+        return pkgutil.resolve_name(target)
+    return type(target, (_PickledRecord,), {"name": target})
+
+
+for _path in OLD_PATHS:
+    while (_path := _path.rpartition(".")[0]) not in sys.modules:
+        sys.modules[_path] = ModuleType(_path)
+        vars(sys.modules[_path])["__getattr__"] = partial(_find, _path)

@@ -1,4 +1,4 @@
-"""How the records of each old format version become those of the next."""
+"""Converts old files, one format version at a time, and the pickles of release 1.0.0."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,7 +18,7 @@ _RENAMED_IN_2 = {
     "tsetlin.Settings": "TsetlinSettings",
 }
 
-PICKLED_BY_1 = {
+OLD_PATHS = {
     "fsee._boundary.selection.Member": "boundary.Member",
     "fsee._boundary.selection.Selection": "boundary.Selection",
     "fsee._data.column.Column": "table.Column",
@@ -27,14 +27,44 @@ PICKLED_BY_1 = {
     "fsee._data.spaces.Group": "space.Group",
     "fsee._data.spaces.SpaceSchema": "space.Schema",
     "fsee._data.table.TableSchema": "table.Schema",
+    "fsee._evidence.Evidence": "fsee:Evidence",
+    "fsee._evidence.Explanation": "fsee:Explanation",
+    "fsee._io.save": "fsee:save",
+    "fsee._offline.state.SelectedState": "fsee:SelectedState",
+    "fsee._offline.state.select_state": "fsee:select_state",
     "fsee._offline.transitions.Encoded": "log.Encoded",
+    "fsee._offline.transitions.Transitions": "fsee:Transitions",
     "fsee._planning.mdp.Factor": "mdp.Factor",
+    "fsee._planning.mdp.FactoredMDP": "fsee:FactoredMDP",
+    "fsee._planning.simulator.FactoredEnv": "fsee._mdp.mdp:FactoredEnv",
     "fsee._planning.simulator._Dynamics": "cache",
     "fsee._planning.simulator._Rows": "cache",
     "fsee._planning.simulator._Terms": "cache",
+    "fsee._planning.solution.Solution": "fsee:Solution",
+    "fsee._planning.solution.solve": "fsee:solve",
     "fsee._tsetlin.bits.BitLayout": "tsetlin.Bits",
 }
-"""Release 1.0.0 pickled these by their paths, inside environments and users' subclasses."""
+"""For each path in a pickle of release 1.0.0: today's `module:name`, or a record of version 1."""
+
+
+def pickled_attributes(obj: Any, state: Fields, build: Callable[[Any, int], Any]) -> Fields:
+    """Today's attributes for `obj`. `build` makes objects from the records of a given version."""
+    bases: Fields = {c.__name__: c for c in type(obj).__mro__ if c.__module__.startswith("fsee.")}
+    if "BinObservation" in bases and "_convert" in state:  # a closure, kept by cloudpickle
+        bases["BinObservation"].__init__(obj, state["env"], state["_bins"], state["_given"])
+        return {}
+    if "FactoredMDP" in bases:
+        state |= {name: build(state[name], 1) for name in ("_dynamics", "_rewards", "_termination")}
+    if "MarkovBoundarySelector" in bases and "_selection" in state:
+        state["_fitted"] = state.pop("_selection")
+    if "TsetlinClassifier" in bases and "n_clauses" in state:
+        state = {"class_weight": None, "max_rules": None} | state
+    if "TsetlinClassifier" in bases and "_scores" in state:
+        parts = "model", "schema", "layout", "tallies", "reading"
+        learned = {"classes": state["classes_"], "shares": state.pop("_scores")}
+        fields = {part: state.pop(f"_{part}") for part in parts}
+        state["_fitted"] = Record("tsetlin.Fitted", fields | learned)
+    return {name: build(old, 1) if isinstance(old, Record) else old for name, old in state.items()}
 
 
 def _from_1(name: str, old: Fields) -> Any:
@@ -73,15 +103,8 @@ def _from_1(name: str, old: Fields) -> Any:
             return Record(name, _without(old, "found") | {"network": old["found"]})
         case "boundary.Selection", _:
             fields = _without(old, "members") | {"links": old["members"], "scale": "classes"}
-            evidence: dict[str, Any] = {
-                "effects": (),
-                "near_copies": {},
-                "leaks": (),
-                "subjects": (),
-            }
-            return Record(
-                "Boundary", fields | evidence | {"pooled": (), "groups": 0, "held_out": None}
-            )
+            fields |= dict.fromkeys(("effects", "leaks", "subjects", "pooled"), ())
+            return Record("Boundary", fields | {"near_copies": {}, "groups": 0, "held_out": None})
         case "Evidence", _:
             return Record(name, old | dict.fromkeys(("test", "effect", "loss", "steadiness")))
         case "tsetlin.Machine", _:
@@ -111,14 +134,10 @@ def _from_2(name: str, old: Fields) -> Record:
         unknown = {"following": np.empty(0, np.int64), "reals": None, "propensities": np.empty(0)}
         return Record(name, old | unknown | {"action_names": (), "truncates": False})
     if name == "SelectedState":
-        unjudged = {"verdict": "unclear", "gain": None, "logged_return": None}
-        judgement = Record(
-            "Judgement", unjudged | {"reasons": (), "rules": (), "reads_step": False}
-        )
+        unjudged = {"verdict": "unclear", "gain": None, "logged_return": None, "reasons": ()}
+        judgement = Record("Judgement", unjudged | {"rules": (), "reads_step": False})
         parts = Record("Schema", {"columns": (), "named": True, "layout": None})
-        return Record(
-            name, old | {"action_parts": parts, "plain_policy": None, "judgement": judgement}
-        )
+        return Record(name, old | {"action_parts": parts, "judgement": judgement})
     return Record(name, old)
 
 
@@ -129,10 +148,18 @@ def _from_3(name: str, old: Fields) -> Record:
     if name == "TsetlinModel":
         machine, zeros = ("automata", "cs_ia", "weights", "epochs"), np.zeros(old["classes"].shape)
         votes = {"votes": tuple(old[part] for part in machine), "held_out": None, "emphasis": None}
-        own = old["settings"]  # built already, if they come from the pickle of a subclass
-        threshold = own.fields["threshold"] if isinstance(own, Record) else own.threshold
+        given = old["settings"]  # built already, in the pickle of a subclass
+        threshold = given.fields["threshold"] if isinstance(given, Record) else given.threshold
         scale = {"base": zeros, "unit": 2 / threshold, "rates": zeros}
         return Record(name, _without(old, *machine) | votes | scale)
+    return Record(name, old)
+
+
+def _from_5(name: str, old: Fields) -> Record:
+    """Version 5 had no action masks."""
+    if name == "AutoFSEE":
+        masks = np.empty((0, 0), np.uint8), np.empty(0, np.int32)
+        old["findings"] |= {"masks": masks, "mask_parents": []}
     return Record(name, old)
 
 
@@ -141,7 +168,10 @@ def _from_6(name: str, old: Fields) -> Record:
     if name == "EncodedLog":
         unknown = {"rows": 0, "places": np.empty(0, np.int64), "times": np.empty(0)}
         flags = {"undivided": False, "merged_actions": False}
-        return Record(name, old | {"origins": Record("Origins", unknown | flags)})
+        reals = old["reals"] or _reals_from_bins(old)  # a log first saved before version 3 has none
+        return Record(name, old | {"origins": Record("Origins", unknown | flags), "reals": reals})
+    if name == "Boundary" and old["scale"] == "classes" and _is_binned(old["target"]):
+        return Record(name, old | {"scale": "values"})  # an empty fit, or one of version 1
     if name == "Policy":
         staged = {"horizon": 0, "unknown_values": [old["unknown_value"]]}
         return Record(name, _without(old, "unknown_value") | staged)
@@ -153,23 +183,37 @@ def _from_6(name: str, old: Fields) -> Record:
     return Record(name, old)
 
 
+def _is_binned(column: Record) -> bool:
+    return bool(column.fields["edges"]) and not column.fields["values"]
+
+
+def _reals_from_bins(log: Fields) -> Record | None:
+    """Each bin stands for its middle, nudged so that it is no whole number, which could be read as
+    a label. Raw states hold the values themselves."""
+    sides: Fields = {"now": {}, "then": {}}
+    for index, column in enumerate(log["schema"].fields["columns"]):
+        if _is_binned(column):
+            edges = column.fields["edges"]
+            width = (edges[-1] - edges[0]) / max(len(edges) - 1, 1) or 1
+            bounds = np.array([edges[0] - width, *edges, edges[-1] + width, np.nan], np.float64)
+            by_code = np.nextafter(bounds[:-1] / 2 + bounds[1:] / 2, np.inf)
+            for side, table in (("now", log["states"]), ("then", log["next_states"])):
+                sides[side][index] = table[:, index] if log["raw"] else by_code[table[:, index]]
+    rows = np.arange(len(log["actions"]), dtype=np.int64)
+    return Record("RealValues", sides | {"rows": rows, "next_rows": rows}) if sides["now"] else None
+
+
 def _logger_that_tried_all(actions: int) -> Record:
     nothing = Record("Linear", {"products": [], "weights": np.empty(0)})
     constant = Record("Linear", {"products": [[]], "weights": np.ones(1)})
-    features = {
-        "splines": {},
-        "forecasts": [],
-        "rule": nothing,
-        "chances": [],
-        "features": constant,
-    }
+    features: Fields = {"splines": {}, "forecasts": [], "chances": []}
     no_amounts: Fields = {name: [] for name in ("values", "atoms", "spread", "edges", "means")}
     leaf = {"input": 0, "labels": False, "values": [], "first_child": 0}
     return Record(
         "Logger",
         {
             "actions": actions,
-            "features": Record("FeatureMap", features),
+            "features": Record("FeatureMap", features | {"rule": nothing, "features": constant}),
             "weights": np.zeros(actions),
             "amounts": Record("Amounts", no_amounts),
             "nodes": [Record("Branch", leaf)],
@@ -185,18 +229,10 @@ UPGRADES: dict[int, Callable[[str, Fields], Any]] = {
     2: _from_2,
     3: _from_3,
     4: Record,  # version 5 only added records
-    5: Record,  # in version 6 an agent's log may hold real values, parts and masks
+    5: _from_5,
     6: _from_6,
 }
-"""By the version that each reads. It is given a record whose parts are already upgraded."""
-
-
-def pickled_classifier(attributes: Fields) -> Record:
-    """Takes what was fitted out of the attributes of a subclass that release 1.0.0 pickled."""
-    own = "model", "schema", "layout", "tallies", "reading"
-    fields = {name: attributes.pop(f"_{name}") for name in own}
-    learned = {"classes": attributes["classes_"], "shares": attributes.pop("_scores")}
-    return Record("tsetlin.Fitted", fields | learned)
+"""Keyed by the version that each function reads. Nested records are upgraded first."""
 
 
 def _without(fields: Fields, *names: str) -> Fields:

@@ -56,6 +56,8 @@ class BoundarySearch:
         with self._progress(watch, "Testing single columns"):
             found = _core.BoundaryProblem(watch=watch, **self._settings).select()
         found["effects"] = tuple(Effect(**fields) for fields in found["effects"])
+        if target.column.binned and found["scale"] == "classes":  # an empty fit chose no scale
+            found["scale"] = "values"
         found["groups"] = len(np.bincount(self._settings["groups"]))
         return Boundary(
             self._data.schema, target.column, len(target.codes), target.dropped, **found
@@ -72,15 +74,13 @@ class BoundarySearch:
                 "The selector was fitted with groups, so give them here too. Otherwise one "
                 "subject's rows would be both fitted and scored."
             )
-        # A real target has no scale of its own if nothing was fitted, or release 1.0.0 fitted it.
-        scale = "values" if given.binned and boundary.scale == "classes" else boundary.scale
         places = boundary.schema.places(source.names, source.width, source.numbered)
         # The folds' own sweeps overlap, so they are not followed.
         with self._progress(_core.Watch(None), "Scoring on held-out rows"):
             found = _core.BoundaryProblem(watch=watch, **self._settings).cross_validate(
-                scale, [places[index] for index in boundary.features]
+                boundary.scale, [places[index] for index in boundary.features]
             )
-        metric, base_rate = {"values": "r2", "ranks": "rank_r2"}.get(scale), None
+        metric, base_rate = {"values": "r2", "ranks": "rank_r2"}.get(boundary.scale), None
         if metric is None:
             shares = np.bincount(target.codes) / len(target.codes)
             order = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]

@@ -3,7 +3,7 @@
 import inspect
 import threading
 from abc import ABC, abstractmethod
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import numpy as np
 from gymnasium import Space
@@ -22,6 +22,16 @@ from fsee._settings import whole
 _SALT = 0xF5EE
 
 
+class CoreAgent(Protocol):
+    """The part of an agent that plans in the core, as `Agent` saves it."""
+
+    def findings(self) -> dict[str, Any]:
+        """What was learned that does not follow from the settings and the log."""
+
+    def checkpoint(self) -> dict[str, Any]:
+        """Plans and warm starts as plain values, which another checkpoint version drops."""
+
+
 class Agent(Selection, ABC):
     """Chooses actions with `act`, and learns from their results with `observe`.
 
@@ -30,7 +40,7 @@ class Agent(Selection, ABC):
 
     _expected_factors: int | None = None
     _acted_on: tuple[Any, Codes] | None = None
-    _learner: Any = None  # the core of an agent that plans
+    _learner: CoreAgent | None = None
     _takes_any_space = False  # real values, and actions with more joint values than can be listed
 
     def __init__(
@@ -130,9 +140,7 @@ class Agent(Selection, ABC):
                 "settings": self._settings(),
                 "log": Steps(*self._log.arrays()),
                 "random": self._rng.bit_generator.state,
-                # What it has learned that does not follow from the settings and the log.
                 "findings": self._findings(),
-                # Plans and warm starts as plain values. Another release may drop them.
                 "checkpoint": {_core.CHECKPOINT_VERSION: learner.checkpoint() if learner else {}},
             }
 

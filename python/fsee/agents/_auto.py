@@ -1,9 +1,10 @@
 """AutoFSEE: FS-EE's ideas, with no constants to set. cpp/fsee/auto_fsee/ holds the algorithm."""
 
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from gymnasium import Space
+from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._encode.actions import MAX_ACTIONS, Actions
@@ -56,6 +57,7 @@ class AutoFSEE(Agent):
     """
 
     _takes_any_space = True
+    _learner: _core.AutoFsee | _core.ContinuousAgent
     _mask: Mask = NO_MASK  # of the call of `act` that is running
     _last_masked: tuple[Codes, Mask] | None = None
 
@@ -138,10 +140,10 @@ class AutoFSEE(Agent):
             self._last_masked = state, self._mask
         if not self._by_parts:
             return super()._act(state, explore)
-        codes = self._learner.best_parts(state, explore, self._mask)
+        codes = cast(_core.AutoFsee, self._learner).best_parts(state, explore, self._mask)
         return self._actions.parts.decode_member(codes)
 
-    def _choose(self, state: Codes, explore: bool) -> int:
+    def _choose(self, state: NDArray[Any], explore: bool) -> int:
         return self._best_action(self._learner.action_values(state, explore, self._mask), explore)
 
     def _action_codes(self, action: Any) -> list[int]:
@@ -156,22 +158,21 @@ class AutoFSEE(Agent):
         return super()._findings() | {"masks": self._log.masks.arrays()}
 
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
-        if self._by_parts and log.actions.ndim == 1:  # saved when every action was listed
+        if self._by_parts and log.actions.ndim == 1:  # the saved log's form overrides the default
             self._actions = Actions.of(self._actions)
             self._log = super()._new_log()
             self._start()
         # The noise of the model is judged at each search, so the core must see the log as it was.
         self._log.append(*log.take(slice(findings["searched_at"])))
         findings = dict(findings)
-        if "masks" in findings:
-            self._log.masks.restore(*findings.pop("masks"))
+        self._log.masks.restore(*findings.pop("masks"))
         if not self._on_reals:
-            self._learner.restore(**findings, checkpoint=checkpoint)
+            cast(_core.AutoFsee, self._learner).restore(**findings, checkpoint=checkpoint)
         elif self._log.steps:
             self._learner.search_deeply()
         self._log.append(*log.take(slice(self._log.steps, None)))
         if not self._on_reals:
-            self._learner.catch_up()
+            cast(_core.AutoFsee, self._learner).catch_up()
         self._read_graph()
 
     @property
@@ -180,9 +181,9 @@ class AutoFSEE(Agent):
 
     @property
     def planner(self) -> str:
-        """ "exact" while it solves its model, or else "sampling". `explain` says more."""
+        """The planner in use: "exact", "graph", "fitted" or "grid". `explain` says more."""
         with self._lock:
-            return "exact" if self._learner.planner in ("exact", "graph") else "sampling"
+            return self._learner.planner
 
     def explain(self) -> Explanation:
         """For each feature, whether it is kept or dropped, and the evidence."""
@@ -208,4 +209,4 @@ class AutoFSEE(Agent):
                 "agent will do far better with an integer space, or with them binned."
             ]
         coarse = "The grid is coarse for this many features and actions, so the plan may be poor."
-        return [coarse] * self._learner.is_coarse
+        return [coarse] if cast(_core.ContinuousAgent, self._learner).is_coarse else []

@@ -10,13 +10,16 @@ from gymnasium import spaces
 from fsee import _core
 from fsee._encode.spaces import is_real
 from fsee._read.nested import feature_names, leaves, matching, rebuilt
+from fsee._saved.pickles import OpensOldPickles
 from fsee._settings import whole
 
 # Some environments write "no bound" as the largest float32.
 _UNBOUNDED = 1e38
 
 
-class BinObservation(gym.ObservationWrapper[Any, Any, Any], gym.utils.RecordConstructorArgs):
+class BinObservation(
+    OpensOldPickles, gym.ObservationWrapper[Any, Any, Any], gym.utils.RecordConstructorArgs
+):
     """Bins every float Box in the observation, also inside a Dict or Tuple.
 
     A feature gets `n_bins` equal bins between its bounds, unless `edges` maps its name to the
@@ -51,12 +54,6 @@ class BinObservation(gym.ObservationWrapper[Any, Any, Any], gym.utils.RecordCons
             raise ValueError(f"edges names {stray[0]!r}, which is not a real-valued feature.")
         self._layout = rebuilt(env.observation_space, iter(binned))
         self.observation_space = rebuilt(self._layout, iter(binned), spaces.Dict, spaces.Tuple)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_convert" in state:  # cloudpickled by release 1.0.0
-            BinObservation.__init__(self, state["env"], state["_bins"], state["_given"])
-        else:
-            vars(self).update(state)
 
     def observation(self, observation: Any) -> Any:
         parts = zip(self._boxes, matching(self._layout, observation), strict=True)

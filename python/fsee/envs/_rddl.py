@@ -52,6 +52,7 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
         import pyRDDLGym
 
         from fsee.envs._rddl_actions import changes_of, combinations
+        from fsee.envs._rddl_preconditions import Preconditions
 
         with warnings.catch_warnings():
             # pyRDDLGym ignores such a precondition only in the bounds of its own spaces.
@@ -79,7 +80,7 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
             self._choices = [{}, *map(dict, found)]
             self.action_names = tuple(_name_of(model, choice) for choice in self._choices)
             self.action_space = spaces.Discrete(len(self._choices))
-            self._may_idle = bool(self._checker([{}])(lasting)[0])
+            self._may_idle = bool(Preconditions(self._env.sampler, [{}]).hold(lasting)[0])
             model.preconditions = [rule for rule in rules if not _fluents(rule) <= fixed]
         self._actions = Actions.of(self.action_space, any_size=True)
 
@@ -138,14 +139,9 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
 
     @cached_property
     def _check_choices(self) -> Callable[[Sequence[Any]], NDArray[np.bool_]]:
-        return self._checker(self._choices)
-
-    def _checker(
-        self, choices: Sequence[Mapping[str, Any]]
-    ) -> Callable[[Sequence[Any]], NDArray[np.bool_]]:
         from fsee.envs._rddl_preconditions import Preconditions
 
-        return Preconditions(self._env.sampler, choices).hold
+        return Preconditions(self._env.sampler, self._choices).hold
 
     def _is_allowed(self, choice: Mapping[str, Any]) -> bool:
         sampler = self._env.sampler
