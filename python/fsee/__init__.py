@@ -66,7 +66,7 @@ __all__ = [
 
 
 def _import_estimators() -> object:
-    """They load scikit-learn, which is slow to import, so they wait until they are needed."""
+    """The estimators are imported on first use, since scikit-learn is slow to import."""
     import fsee._estimators
 
     return fsee._estimators

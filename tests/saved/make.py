@@ -177,7 +177,7 @@ FIRST_VERSIONS = {
 
 
 def without_unknowns(fields):
-    """Evidence from release 1.0.0 does not have these."""
+    """Drops the empty fields that Evidence lacked in format version 1."""
     later = ("test", "effect", "loss", "steadiness")
     return {name: value for name, value in fields if name not in later or value is not None}
 
@@ -191,19 +191,12 @@ def behaviour(obj):
         seen = [obj.step(step % 2)[:3] for step in range(20)]
     elif isinstance(obj, fsee.SelectedState):
         rows, history = (3 * ROWS - 2, [(ROWS[0], 1)]) if obj.remembered else (ROWS, [])
-        seen = [
-            obj.parents,
-            [obj.act(row, history=history) for row in rows[:16]],
-            str(obj.explain()),
-        ]
+        actions = [obj.act(row, history=history) for row in rows[:16]]
+        seen = [obj.parents, actions, str(obj.explain())]
         seen += [obj.verdict, obj.gain.low, obj.logged_return] if obj.gain else []
     elif isinstance(obj, fsee.PolicyEvaluation):
-        seen = [
-            obj.verdict,
-            obj.gain.low,
-            dataclasses.asdict(obj.best_constant),
-            str(obj.explain()),
-        ]
+        constant = dataclasses.asdict(obj.best_constant)
+        seen = [obj.verdict, obj.gain.low, constant, str(obj.explain())]
     elif isinstance(obj, fsee.Transitions):
         seen = [len(obj), obj.feature_names, fsee.select_state(obj).reward_parents]
     elif isinstance(obj, fsee.FactoredMDP):

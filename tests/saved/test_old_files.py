@@ -25,9 +25,9 @@ def opened(path):
 def assert_as_recorded(loaded, path):
     assert type(loaded).__name__ == path.name.partition(".")[0]
     seen = json.dumps(make.behaviour(loaded))
-    if path.parent.name == "v1":  # it called every statistic G
+    if path.parent.name == "v1":  # version 1 called every statistic G
         seen = seen.replace("likelihood ratio = ", "G = ")
-    if int(path.parent.name[1:]) < 6 and isinstance(loaded, fsee.AutoFSEE):  # it named no planner
+    if int(path.parent.name[1:]) < 6 and isinstance(loaded, fsee.AutoFSEE):  # no planner's note
         seen = seen.replace(f"\\n{loaded.explain().notes[-1]}", "")
     assert json.loads(seen) == json.loads(path.with_suffix(".json").read_text())
 

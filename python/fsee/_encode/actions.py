@@ -17,13 +17,13 @@ MAX_ACTIONS = 4_096
 @saved_as("Actions")
 @dataclass(frozen=True)
 class Actions:
-    """An action with several parts is one of their joint values."""
+    """Numbers the joint values of an action's parts, with the last part varying fastest."""
 
     parts: Schema
 
     @classmethod
     def of(cls, space: Any, any_size: bool = False) -> Self:
-        """The actions of a space, or `Actions` as they are. `any_size` needs several parts."""
+        """From a space or an `Actions`. `any_size` lifts the limit if there are several parts."""
         found = space if isinstance(space, cls) else cls(Schema.of_space(space, is_action=True))
         if found.n > MAX_ACTIONS and not (any_size and len(found.parts.arities) > 1):
             raise ValueError(
@@ -38,15 +38,14 @@ class Actions:
     def encode(self, action: Any) -> int:
         if type(action) is int and action in self._discrete:
             return int(self._discrete.index(action))
-        number = 0  # it may pass 64 bits
+        number = 0  # a Python integer, since the number may pass 64 bits
         for code, arity in zip(self.codes(action), self.parts.arities, strict=True):
             number = number * arity + code
         return number
 
     def codes(self, action: Any) -> list[int]:
-        """One for each part."""
-        codes: list[int] = self.parts.encode_member(action, "The action").tolist()
-        return codes
+        """The code of each part of the action."""
+        return list(self.parts.encode_member(action, "The action").tolist())
 
     def decode(self, number: int) -> Any:
         if not 0 <= number < self.n:

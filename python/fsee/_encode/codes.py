@@ -13,7 +13,7 @@ Codes = NDArray[np.uint16]
 def checked(
     name: str, given: ArrayLike, ndim: int, values: int = _core.MAX_ARITY
 ) -> NDArray[np.integer]:
-    """`given`, uncopied, if it holds only codes below `values`."""
+    """`given` as an array, uncopied. Raises unless it holds only codes below `values`."""
     array = np.asarray(given)
     if array.ndim != ndim:
         raise ValueError(f"{name} must have {ndim} dimensions, not {array.ndim}.")
@@ -44,7 +44,7 @@ def highest_codes(codes: NDArray[np.integer], threads: int) -> NDArray[np.intege
 def genotype_table(
     packed: NDArray[np.uint8], people: int, kept: NDArray[np.uint32], threads: int
 ) -> _core.Table:
-    """The core's function, under a name that can be pickled."""
+    """Wraps the core's function, which cannot be pickled for a worker process."""
     return _core.genotype_table(packed, people, kept, threads)
 
 

@@ -11,12 +11,12 @@ from fsee import _core
 from fsee._encode.codes import Codes
 from fsee._encode.edges import bin_codes, quantile_edges, short_edge
 from fsee._read.cells import (
-    COMPARABLE,
     FEW_INTEGERS,
     NUMERIC,
     Cells,
     Content,
     Value,
+    are_comparable,
     is_index,
     label,
 )
@@ -43,7 +43,7 @@ class Column:
     values: tuple[Value, ...] | range = ()
     """The value of each code; empty if the column is binned."""
     edges: tuple[float, ...] = ()
-    """For ordered numbers: code i holds those above edge i - 1, up to and including edge i."""
+    """For ordered numbers: code i is the interval (edges[i - 1], edges[i]]."""
     has_missing: bool = False
     has_other: bool = False
     """Whether the rarest categories share a code, since there were too many."""
@@ -65,14 +65,16 @@ class Column:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """Each code in the user's own terms."""
+        """Each code as text: its value or its interval."""
         if self.binned:
             edges = [label(edge, self.content) for edge in self.edges]
             inner = [f"({low}, {high}]" for low, high in pairwise(edges)]
             known = [f"<= {edges[0]}", *inner, f"> {edges[-1]}"]
         else:
             known = [label(value, self.content) for value in self.values]
-        return (*known, *["(other)"] * self.has_other, *["(missing)"] * self.has_missing)
+        if self.has_other:
+            known.append("(other)")
+        return (*known, "(missing)") if self.has_missing else tuple(known)
 
     def encode(self, cells: Cells) -> Codes:
         if self.content == "text" and cells.as_text:
@@ -84,9 +86,7 @@ class Column:
             return np.where(np.isnan(numbers), 0, self.arity).astype(np.uint16)
         if self.kind == "category" or self.content == "text":
             return self._look_up(cells)
-        contents = {cells.content, self.content}
-        alike = len(contents) == 1 or any(contents <= kinds for kinds in COMPARABLE)
-        if not alike and not np.isnan(numbers).all():
+        if not are_comparable(cells.content, self.content) and not np.isnan(numbers).all():
             raise ValueError(
                 f"Column {self.name!r} held {self.content} values when it was fitted, "
                 f"but now holds {cells.content} values."
@@ -106,7 +106,7 @@ class Column:
         return codes
 
     def _look_up(self, cells: Cells) -> Codes:
-        # By label, so that a category is itself whether it comes as 7, 7.0 or "7".
+        # Matched by label, so that 7, 7.0 and "7" are one category.
         known: dict[str | None, int] = {None: self.levels}
         known |= {label(value, self.content): code for code, value in enumerate(self.values)}
         unseen = len(self.values) if self.has_other else self.arity
@@ -115,9 +115,8 @@ class Column:
 
 
 def fit_column(name: str, cells: Cells, bins: int, kind: Kind | None = None) -> Column:
-    found, counts = _tally(
-        cells.values if cells.exact is None else cells.values[~np.isnan(cells.numbers)]
-    )
+    values = cells.values if cells.exact is None else cells.values[~np.isnan(cells.numbers)]
+    found, counts = _tally(values)
     text, rows = cells.content == "text", int(counts.sum())
     zero_one = not text and set(found[:3].tolist()) <= {0, 1} and len(found) > 0
     whole = cells.content == "number" and bool((found == np.floor(found)).all())

@@ -19,21 +19,21 @@ from fsee._settings import whole
 _OFTEN = 5
 """The fewest rows that a count test wants in a cell, by Cochran's rule."""
 _FEW_CELLS = 10_000_000
-"""Up to this many, a column is read once and kept, not once for each use."""
+"""A table of up to this many cells caches its columns, in place of reading them for each use."""
 _SHORT_LABEL = 32
-"""The characters up to which labels are NumPy text. Longer ones would make predictions huge."""
+"""The longest label stored as fixed-width text. Longer ones would make predictions huge."""
 
 
 @dataclass(frozen=True)
 class Target:
     column: Column
     codes: Codes
-    """One for each row that has a target."""
+    """The class or bin of each row that has a target."""
     present: NDArray[np.bool_]
     labels: NDArray[Any]
     """For each code, the class that stands for it."""
     numbers: NDArray[Any]
-    """The values that are present, or nothing if they have no order."""
+    """The target's value in each row that has one; empty for unordered text."""
 
     @classmethod
     def of(cls, y: Any, rows: int, bins: int = 8, kind: Kind | None = None) -> Self:
@@ -58,11 +58,11 @@ class Target:
 
     @property
     def rows(self) -> NDArray[np.bool_] | slice:
-        """Those that have a target; if all do, a slice, which copies nothing."""
+        """The rows that have a target; if all do, a slice, which copies nothing."""
         return self.present if self.dropped else slice(None)
 
     def labelled_as(self, given: NDArray[Any]) -> Self:
-        """With the user's own objects for labels. `given` has one for each row."""
+        """With the user's objects as the labels. `given` holds the label of each row."""
         given = given[self.rows]
         if given.dtype == object:  # 1 and "1" are spelt alike, but are two classes
             places: dict[Any, int] = {}
@@ -87,7 +87,7 @@ class Target:
 
 
 def class_array(labels: list[Any]) -> NDArray[Any]:
-    """NumPy would turn numbers among text into text, and give all text the size of the longest."""
+    """An array of objects if labels are mixed or long, which NumPy would make text or pad."""
     texts = [label for label in labels if isinstance(label, str)]
     is_plain = len(texts) in (0, len(labels)) and max(map(len, texts), default=0) <= _SHORT_LABEL
     return np.array(labels, None if is_plain else object)
@@ -98,13 +98,12 @@ def sorted_classes(labels: Any) -> NDArray[Any]:
     try:
         return np.unique(class_array(labels) if isinstance(labels, list) else labels)
     except TypeError:
-        return class_array(
-            sorted(set(labels), key=lambda label: (str(label), type(label).__name__))
-        )
+        by_text = sorted(set(labels), key=lambda label: (str(label), type(label).__name__))
+        return class_array(by_text)
 
 
 def _are_classes(cells: Cells) -> bool:
-    """Whether many whole numbers are labels, as they are if nearly every one recurs often."""
+    """Whether over 20 distinct whole numbers are classes: 90% occur at least 5 times."""
     if cells.content != "number" or (cells.numbers % 1).any():
         return False
     counts = np.unique(cells.values, return_counts=True)[1]
@@ -117,7 +116,7 @@ class Dataset:
     target: Target
     schema: Schema
     codes: TableCodes
-    """Of the rows that have a target."""
+    """The features' codes, in the rows that have a target."""
 
     @classmethod
     def of(cls, source: Source, target: Target, bins: int) -> Self:

@@ -1,4 +1,4 @@
-"""The edges that split numbers into bins. The core places and applies them."""
+"""Quantile bin edges, rounded to few digits, and the bin of each number."""
 
 import math
 from typing import Any

@@ -30,13 +30,13 @@ TableCodes = NDArray[np.uint8] | NDArray[np.uint16]
 @saved_as("Schema")
 @dataclass(frozen=True)
 class Schema:
-    """The columns of a table, which are fitted to it, or of a space, which states them."""
+    """The encoding of each column: fitted to a table, or read from a Gymnasium space."""
 
     columns: tuple[Column, ...]
     named: bool = False
-    """Whether the names are the user's own, so that later frames are matched by them."""
+    """Whether the user named the columns, so that later frames are matched by name."""
     layout: Any = None
-    """Of a space: its nested dicts and tuples, with a `Part` for each leaf."""
+    """A space's nested dicts and tuples, with a `Part` for each leaf; None for a table."""
 
     def __post_init__(self) -> None:
         if self.layout is not None and self._parts[-1][1].stop != len(self.columns):
@@ -54,7 +54,7 @@ class Schema:
     def fit(
         cls, X: Any, bins: int = 8, kinds: Mapping[str, Kind] | None = None, sampled: bool = False
     ) -> Self:
-        """`kinds` overrides the kind of the columns that it names. `sampled` edges are rough."""
+        """`kinds` overrides the kinds of named columns. `sampled` takes edges from a row sample."""
         fit = fit_on_a_sample if sampled else fit_column
         bins, kinds = whole("n_bins", bins, 2, MAX_BINS), kinds or {}
         source = open_table(X)
@@ -87,11 +87,11 @@ class Schema:
 
     @cached_property
     def reals(self) -> NDArray[np.intp]:
-        """Of a space: the places of the features that are real numbers, and so have no codes."""
+        """The indices of a space's real-valued features, which have no codes."""
         return np.flatnonzero([not column.values for column in self.columns])
 
     def encode(self, X: Any, threads: int = 1) -> TableCodes:
-        """Codes as `Column` describes them. Do not write to them: they may be X's own memory."""
+        """Codes as `Column` describes them. Do not write to the result: it may share X's memory."""
         source = open_table(X)
         places = self.places(source.names, source.width, source.numbered)
         codes: TableCodes
@@ -100,7 +100,7 @@ class Schema:
             pending = list(range(source.width))
         else:
             codes = source.small if isinstance(places, range) else source.small[:, places]
-            pending = np.flatnonzero(highest_codes(codes, threads) >= self._own_codes).tolist()
+            pending = np.flatnonzero(highest_codes(codes, threads) >= self._code_limits).tolist()
             if pending:
                 codes = codes.astype(self._dtype)
 
@@ -153,18 +153,18 @@ class Schema:
         return np.dtype(np.uint8 if max(self.arities) < 256 else np.uint16)
 
     @cached_property
-    def _own_codes(self) -> NDArray[np.intp]:
-        """For each column, the number below which a value is its own code."""
-        own = (c.values if c.content in NUMERIC else () for c in self.columns)
-        return np.array([len(values) * (values == tuple(range(len(values)))) for values in own])
+    def _code_limits(self) -> NDArray[np.intp]:
+        """For each column, the limit below which a value equals its code and needs no encoding."""
+        numeric = (c.values if c.content in NUMERIC else () for c in self.columns)
+        return np.array([len(v) if v == tuple(range(len(v))) else 0 for v in numeric])
 
     def places(self, names: Sequence[str] | None, width: int, numbered: bool) -> Sequence[int]:
-        """Where each of the schema's columns is in a table that a `Source` describes so."""
-        if numbered if self.named else names is not None:  # only one side has 0, 1, 2 in order
+        """The index of each column in a table with these attributes of `Source`."""
+        if numbered if self.named else names is not None:  # one side's names are just positions
             numbers = list(map(str, range(width)))
-            own, theirs = (self.names, numbers) if self.named else (numbers, names or ())
-            if len(self.columns) == width and set(own) == set(theirs):
-                return places_of(own, theirs, "X lacks the column")
+            fitted, given = (self.names, numbers) if self.named else (numbers, names or ())
+            if len(self.columns) == width and set(fitted) == set(given):
+                return places_of(fitted, given, "X lacks the column")
         if self.named and names is not None and tuple(names) != self.names:
             places = {name: index for index, name in enumerate(names)}
             if lacking := [name for name in self.names if name not in places]:
@@ -181,4 +181,4 @@ class Schema:
 
 
 def _listed(names: list[str]) -> str:
-    return f"the column{'s' * (len(names) > 1)} {listed(names, 5, repr)}"
+    return f"the {'columns' if len(names) > 1 else 'column'} {listed(names, 5, repr)}"

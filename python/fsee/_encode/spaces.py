@@ -31,7 +31,7 @@ class Part:
         if array.shape != self.shape:
             raise ValueError(f"{self.label} must have shape {self.shape}, not {array.shape}.")
         is_real = self.dtype.startswith("float")
-        if array.dtype.kind not in "iub" + "f" * is_real:
+        if array.dtype.kind not in ("iubf" if is_real else "iub"):
             found = f"{array.dtype} values" if array.ndim else repr(given)
             raise TypeError(
                 f"{self.label} must hold {'numbers' if is_real else 'integers'}, not {found}."
@@ -72,12 +72,12 @@ def lay_out(
                     f"Feature {feature!r} has {high - low + 1:,} values, "
                     f"more than the limit of {_core.MAX_ARITY:,}."
                 )
-            values = () if stays_real else range(low, high + 1)
-            columns[feature] = Column(
-                feature, "ordered" if stays_real else "category", "number", values
-            )
+            if stays_real:
+                columns[feature] = Column(feature, "ordered", "number")
+            else:
+                columns[feature] = Column(feature, "category", "number", range(low, high + 1))
         if names and not name:
-            label = f"Feature {names[0]!r}" + f" to {names[-1]!r}" * (len(names) > 1)
+            label = f"Feature {names[0]!r}" + (f" to {names[-1]!r}" if len(names) > 1 else "")
         parts.append(Part(label, shape, str(leaf.dtype), not isinstance(leaf, spaces.Discrete)))
     if not columns:
         raise ValueError(f"{whole} space has no discrete features.")

@@ -13,7 +13,7 @@ from fsee._saved import saved_as
 class Steps(NamedTuple):
     """One row a step, as `Log.append` takes them. `rewards` has a column for each factor.
 
-    `actions` has one for each part, if the log holds parts. States are floats in a `RealLog`.
+    `actions` has a column for each part, if the log holds parts. A `RealLog` has float states.
     """
 
     states: NDArray[Any]

@@ -1,4 +1,4 @@
-"""What the estimators share."""
+"""The base of the estimators: their lock, their scikit-learn tags, and how they are saved."""
 
 import threading
 from typing import Any, Self

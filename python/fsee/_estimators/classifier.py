@@ -1,4 +1,4 @@
-"""What the classifiers share: their labels."""
+"""The base of the classifiers, which maps the user's labels to class numbers and back."""
 
 from dataclasses import replace
 from typing import Any
@@ -20,7 +20,7 @@ from fsee._threads import on_rows
 
 class MachineClassifier(ClassifierMixin, MachineEstimator):  # type: ignore[misc]
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of rows that are predicted rightly."""
+        """The accuracy on these rows."""
         check_is_fitted(self)
         if len(set(map(type, self.classes_.tolist()))) == 1:
             return float(super().score(X, y, sample_weight))

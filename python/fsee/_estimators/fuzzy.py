@@ -66,9 +66,10 @@ class FuzzyTsetlinClassifier(MachineClassifier):
         source = open_table(X)
         data = self._dataset(source, self._target(y, source.rows))
         examples = self._examples(data.target, sample_weight)
-        running = seed_from(self.random_state), threads(self.n_jobs), self.verbose
+        seed, workers = seed_from(self.random_state), threads(self.n_jobs)
+        learns_cuts, verbose = self.n_bins is None, self.verbose
         warn_of_columns(data, stacklevel=2)
-        model = FuzzyFit(data, examples, clauses, epochs, self.n_bins is None, *running).run()
+        model = FuzzyFit(data, examples, clauses, epochs, learns_cuts, seed, workers, verbose).run()
         with self._lock:
             self._adopt(model)
         return self
@@ -83,7 +84,7 @@ class FuzzyTsetlinClassifier(MachineClassifier):
             return self._labels(self._log_odds(X))
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """They are calibrated on held-out rows."""
+        """Each class's probability, calibrated on held-out rows."""
         return np.asarray(softmax(self._log_odds(X), axis=1))
 
     def _log_odds(self, X: Any) -> NDArray[np.float64]:

@@ -1,4 +1,4 @@
-"""What the estimators on a Tsetlin machine share: their table, and their held-out score."""
+"""The base of the Tsetlin estimators: it encodes their table, and gives their held-out score."""
 
 import warnings
 from typing import Any

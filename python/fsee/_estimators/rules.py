@@ -1,4 +1,4 @@
-"""What the estimators made of rules share: a fit, and the rules that it gives."""
+"""The base of the rule estimators: it runs their fit, and reads rules from the fitted clauses."""
 
 from dataclasses import replace
 from typing import Any, Literal
@@ -54,13 +54,14 @@ class RuleEstimator(MachineEstimator):
         return self._fitted.unit
 
     def _learn(self, data: Dataset, examples: Examples, more: bool = False) -> None:
-        """Nothing is stored until every check has passed. `more` rows will follow."""
+        """Fits, or with `more` runs `partial_fit`'s first epoch. A failed check stores nothing."""
         given, most = chosen(vars(self)), self.max_rules
         if isinstance(most, str) and most != "auto":
             raise ValueError(f"max_rules must be None, 'auto' or a whole number, not {most!r}.")
         most = most if most is None or isinstance(most, str) else whole("max_rules", most)
         seed, workers = seed_from(self.random_state), threads(self.n_jobs)
-        fit = RuleFit(data, examples, given, self.n_bins is None, most, seed, workers, self.verbose)
+        learns_cuts = self.n_bins is None
+        fit = RuleFit(data, examples, given, learns_cuts, most, seed, workers, verbose=self.verbose)
         warn_of_columns(data, stacklevel=4)
         with self._lock:
             (fit.first_epoch if more else fit.run)(self._adopt)

@@ -108,10 +108,10 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         """The kept columns, in the container and the types that they came in.
 
         If none was kept, one column of zeros named "nothing_selected": later steps of a pipeline
-        refuse a table without columns, but learn the base rate from this.
+        refuse a table without columns, but learn the base rate from a constant column.
         """
         check_is_fitted(self)
-        boundary = self._fitted  # once, since another thread may fit again
+        boundary = self._fitted  # read once, since another thread may fit again
         schema, kept = boundary.schema, boundary.features
 
         def choose(names: tuple[str, ...] | None, width: int, numbered: bool) -> list[int]:

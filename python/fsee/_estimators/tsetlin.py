@@ -38,7 +38,7 @@ class TsetlinClassifier(MachineClassifier, RuleEstimator):
     Parameters
     ----------
     n_clauses : Clauses a class, an even number: half vote for it and half against.
-    threshold : T, the class sum at which a row stops teaching.
+    threshold : T, the class sum at which a row stops giving feedback.
     specificity : s, at least 1; higher values give longer clauses.
     max_rules : The most rules to pick from the clauses and weigh anew. None keeps every clause, and
         "auto" picks the fewest that do about as well on held-out rows.

@@ -1,4 +1,4 @@
-"""A log's steps as codes."""
+"""A log's steps as integer codes, and their conversion for the core and for an agent."""
 
 import zlib
 from collections.abc import Iterator
@@ -32,15 +32,15 @@ class Origins:
     """Where a log's arrays came from, among the rows that the user gave."""
 
     rows: int
-    """How many those were, or 0 if that is not known."""
+    """The number of rows that the user gave, or 0 if unknown."""
     places: NDArray[np.int64]
-    """For each row of the arrays; empty if they are not known."""
+    """The user's row number for each row of the arrays; empty if unknown."""
     times: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
-    """The ranks of their times, if those were given."""
+    """The rank of each row's time; empty if no times were given."""
     undivided: bool = False
-    """Whether they were a table with no episodes, endings or next states."""
+    """Whether the input was a table with no episodes, endings or next states."""
     merged_actions: bool = False
-    """Whether their actions were so many different numbers that near ones share a code."""
+    """Whether the actions were so many distinct numbers that near ones share a code."""
 
 
 @saved_as("EncodedLog")
@@ -60,7 +60,7 @@ class EncodedLog:
     rows: NDArray[np.int64]
     warnings: tuple[str, ...]
     action_names: tuple[str, ...]
-    """Of its parts. Empty if they have none of their own."""
+    """The names of the action's parts; empty if the user gave none."""
     following: NDArray[np.int64]
     """For each of `rows`, the place among them of its episode's next step, or -1. Empty if the
     order of the steps is not known."""
@@ -97,7 +97,7 @@ class EncodedLog:
             )
 
     def _checksum_now(self) -> int:
-        """Of evenly spaced rows of the arrays that may still be the user's own."""
+        """A CRC of evenly spaced rows of the arrays that may share the user's memory."""
         arrays = [self.states, self.next_states] if self.raw else []
         arrays += [*self.reals.now.values(), *self.reals.then.values()] if self.reals else []
         checksum = 0
@@ -109,7 +109,7 @@ class EncodedLog:
         return replace(self, warnings=(*self.warnings, *warnings))
 
     def sample(self, most_steps: int, seed: int) -> _core.Trajectories:
-        """Whole episodes, at random."""
+        """A random sample of whole episodes."""
         rows, choices = self.rows, len(self.action_labels)
         optional: list[Any] = [self.propensities, self.origins.places, self.origins.times]
         chances, places, times = (part[rows] if len(part) else part for part in optional)
@@ -129,12 +129,12 @@ class EncodedLog:
         return map(self.steps, row_chunks(len(self.rows), self.states.shape[1]))
 
     def chunks_in(self, space: Schema, actions: Actions, by_parts: bool) -> Iterator[Steps]:
-        """In the codes of an agent's spaces. A log that does not fit is refused before any step."""
+        """The steps in the codes of an agent's spaces. A misfit raises before the first chunk."""
         self.require_unchanged()
-        own = self.schema
-        names = space.names if not own.named and len(own.names) == len(space.names) else own.names
+        log = self.schema
+        names = space.names if not log.named and len(log.names) == len(space.names) else log.names
         places = places_among(space.names, space.names, names, "The log lacks the feature")
-        lookups = list(map(_codes_in, space.columns, (own.columns[place] for place in places)))
+        lookups = list(map(_codes_in, space.columns, (log.columns[place] for place in places)))
         table, offsets = np.concatenate(lookups), np.cumsum([0, *map(len, lookups[:-1])])
         encode = actions.codes if by_parts else actions.encode
         numbers = as_codes([encode(_shaped(label, actions)) for label in self.action_labels])
@@ -166,7 +166,7 @@ def _codes_in(feature: Column, logged: Column) -> Codes:
         raise ValueError(f"Feature {logged.name!r} must hold whole numbers, with none missing.")
     values = np.array(logged.values, np.int64)
     low, high = int(feature.values[0]), int(feature.values[-1])
-    # A constant 0 or 1 is given both codes, whichever the space has.
+    # A constant 0 or 1 is logged as a boolean with both values, of which the space may have one.
     outside = (values < low) | (values > high)
     if outside.any() and not (logged.kind == "boolean" and logged.constant and not outside.all()):
         raise ValueError(

@@ -24,21 +24,21 @@ Numbers = NDArray[np.float64]
 
 MAX_LAG = 50
 MOST_CELLS = 16_000_000
-"""Steps times inputs in a search, of which each takes about 12 bytes."""
+"""The limit on steps times inputs in a search. A cell takes about 12 bytes."""
 _FEWEST_STEPS, _MOST_STEPS = 5_000, 60_000
-"""Of the sample that terms are found on. At the last, the faintest parent that is kept is clear."""
+"""Bounds on the term search's sample. The upper suffices to detect the weakest parent kept."""
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """They are numbered as in the core: the lag times `width`, plus the column."""
+    """Inputs are numbered as in the core: the lag times `width`, plus the column."""
 
     features: Schema
     action: Schema
 
     @classmethod
     def of(cls, data: EncodedLog, labels: bool = False) -> Self:
-        """`labels` says that the action's numbers are such."""
+        """With `labels`, a numeric action is read as a category."""
         parts = _action_parts(data)
         kinds: dict[str, Kind] = {parts.name(0): "category"} if labels else {}
         return cls(data.schema, Schema.fit(parts, MAX_BINS, kinds))
@@ -58,14 +58,15 @@ class Inputs:
         return number // self.width
 
     def name(self, number: int) -> str:
-        return self.column(number).name + f"[-{self.lag(number)}]" * (number >= self.width)
+        name, lag = self.column(number).name, self.lag(number)
+        return f"{name}[-{lag}]" if lag > 0 else name
 
     def is_action(self, number: int) -> bool:
         return number % self.width >= len(self.features.columns)
 
     def are_valid(self, numbers: Iterable[int]) -> bool:
-        chosen = range(len(self.features.columns), self.width)
-        return all(n not in chosen and 0 <= self.lag(n) <= MAX_LAG for n in numbers)
+        current_action = range(len(self.features.columns), self.width)
+        return all(n not in current_action and 0 <= self.lag(n) <= MAX_LAG for n in numbers)
 
     def present(self, numbers: Iterable[int]) -> list[int]:
         return [number for number in numbers if number < self.width]
@@ -113,7 +114,7 @@ def has_labels(column: Column) -> bool:
 
 
 def numbers_of(column: Column, cells: Cells) -> Numbers:
-    """As the core reads them: numbers as they are, and labels and ranked text by their codes."""
+    """The cells for the core: numbers as they are, and labels and ranked text by their codes."""
     codes = column.known_codes(cells)
     if has_labels(column) or column.content == "text":
         return _by_code(column)[codes]
@@ -148,5 +149,5 @@ def action_parts(labels: Sequence[Any], root: str, names: Sequence[str]) -> Sour
 
 
 def _action_parts(data: EncodedLog) -> Source:
-    root = "action" + "_" * any(re.match(r"action($|[.\[])", name) for name in data.schema.names)
-    return action_parts(data.action_labels, root, data.action_names)
+    is_taken = any(re.match(r"action($|[.\[])", name) for name in data.schema.names)
+    return action_parts(data.action_labels, "action_" if is_taken else "action", data.action_names)

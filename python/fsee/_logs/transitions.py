@@ -23,12 +23,12 @@ class Transitions(OpensOldPickles):
 
     Observations are arrays, data frames, dicts of columns, or lists of Gymnasium observations.
     A vector environment's log is shaped (steps, environments, ...). Arrays of more than 20 million
-    numbers are not copied, and this is refused once they are seen to have changed.
+    numbers are not copied, and the log is refused once they are seen to have changed.
 
     Args:
         actions: One label or amount a step, or a row or dict of an action's parts.
         next_observations: A row that is wholly missing means that it was not recorded.
-        n_bins: For each real-valued feature, where it is counted in a table.
+        n_bins: The bins of each real-valued feature, where it is counted in a table.
         categorical: Features whose numbers are labels, and so are never binned.
         autoreset: "next_step" (or True) if a row was spent on each reset, "same_step" if an
             ending's next observation starts the next episode, "disabled" (or False) if it is the

@@ -1,4 +1,4 @@
-"""A factored MDP, written down by hand."""
+"""A factored MDP that a user specifies by rules, and the Gymnasium environment that samples it."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -23,7 +23,7 @@ MAX_TABLE_CELLS = 2**24
 Rule = ArrayLike | Callable[..., Any]
 SomeActions = int | str | Sequence[int | str] | None
 SavedRule = tuple[list[str], NDArray[np.float64], tuple[int, ...]]  # parents, table and actions
-CoreRule = tuple[list[int], NDArray[np.float64], list[int]]  # the same, by number
+CoreRule = tuple[list[int], NDArray[np.float64], list[int]]  # with the parents as indices
 
 _PICKLED_TABLES = "_dynamics", "_rewards", "_termination"
 
@@ -61,9 +61,9 @@ class FactoredMDP(OpensOldPickles):
             raise ValueError("Each action must have a different name.")
         self.feature_names = tuple(features)
         self.arities = tuple(map(int, features.values()))
-        self._scope(list(start or {}))
+        self._scope(list(start or {}))  # refuses unknown names
         self.start = dict.fromkeys(features, 0) | dict(start or {})
-        Schema.of_space(self.observation_space).encode_member(self.start)
+        Schema.of_space(self.observation_space).encode_member(self.start)  # checks the ranges
         self._rules = _core.MdpRules(self.arities, self.n_actions)
 
     @property
@@ -245,12 +245,11 @@ class FactoredEnv(OpensOldPickles, gym.Env[Any, Any]):
 
     def step(self, action: Any) -> tuple[dict[str, int], float, bool, bool, dict[str, Any]]:
         number, state = self._actions.encode(action), as_codes(self._state)
-        luck = self.np_random.random() if self._model.ends else 1.0
-        self._state, factors, chance = self._model.step(
-            state, number, self.np_random.random(len(state))
-        )
+        end_draw = self.np_random.random() if self._model.ends else 1.0
+        draws = self.np_random.random(len(state))
+        self._state, factors, end_chance = self._model.step(state, number, draws)
         info = {"reward_factors": factors}
-        return self._observation(), float(factors.sum()), luck < chance, False, info
+        return self._observation(), float(factors.sum()), end_draw < end_chance, False, info
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_model": None}

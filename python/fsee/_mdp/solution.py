@@ -19,9 +19,9 @@ from fsee._settings import MEMORY_BUDGET, between, whole
 class Solution:
     """An optimal policy over `features`, the ancestors of the reward and of termination.
 
-    `values` has one axis for each of them. Under average reward they are relative values and `gain`
-    is the reward a step; otherwise `gain` is None. `policy` has a leading axis for the step, of
-    length 1 unless there is a `horizon`.
+    `values` has one axis for each feature. Under average reward it holds relative values, and
+    `gain` is the reward per step; otherwise `gain` is None. `policy` has a leading axis for the
+    step, of length 1 unless there is a `horizon`.
     """
 
     features: tuple[str, ...]
@@ -65,15 +65,11 @@ def solve(
     """
     if horizon is not None:
         whole("horizon", horizon)
-    if (
-        discount is not None
-        and between("discount", discount, 0, 1, closed=True) == 1
-        and not horizon
-    ):
+    weight = 1.0 if discount is None else between("discount", discount, 0, 1, closed=True)
+    if discount == 1 and not horizon:
         raise ValueError("A discount of 1 needs a horizon; give neither for average reward.")
     between("tolerance", tolerance, 0)
     whole("memory_budget", memory_budget, high=2**62)
-    weight = 1.0 if discount is None else discount
     plan = _core.solve(mdp._complete_model(), weight, horizon or 0, tolerance, int(memory_budget))
     grid = [mdp.arities[i] for i in plan.features]
     return Solution(

@@ -18,9 +18,6 @@ FEW_INTEGERS = 20
 """Whole numbers with at most this many values are labels, and are not binned."""
 NUMERIC = frozenset({"number", "boolean"})
 
-COMPARABLE = (NUMERIC, frozenset({"time", "duration"}))
-"""Contents that are measured alike."""
-
 _INDEX = re.compile(r"Unnamed: 0(\.\d+)?|__index_level_\d+__|__null_dask_index__")
 _PERHAPS_INDEX = ("index", "level_0", "...1", "row.names", "rownames")
 _DAY = np.timedelta64(1, "D")
@@ -29,9 +26,8 @@ _EPOCH = np.datetime64(0, "D")
 
 @dataclass(frozen=True)
 class Cells:
-    """NaN is missing. Dates are days since 1970, times of day and durations are seconds, and text
-    indexes `levels`.
-    """
+    """In `numbers`, NaN is missing, dates are days since 1970, times of day and durations are
+    seconds, and text is an index into `levels`."""
 
     numbers: NDArray[Any]
     content: Content
@@ -39,7 +35,7 @@ class Cells:
     ranked: bool = False
     """Whether the user gave the order of `levels`."""
     exact: NDArray[Any] | None = None
-    """Where `numbers` had to round them: the whole numbers themselves, or the ticks of times."""
+    """The integers, or ticks of time, that the floats in `numbers` may have rounded."""
     as_text: "Cells | None" = None
     """Times and periods as they print, such as "2024Q1", for a column that was fitted on text."""
 
@@ -50,7 +46,7 @@ class Cells:
 
     @property
     def values(self) -> NDArray[Any]:
-        """The exact numbers of a column of numbers. Where `numbers` is NaN, they mean nothing."""
+        """The exact numbers of a column of numbers. Meaningless where `numbers` is NaN."""
         return self.sortable if self.content == "number" else self.numbers
 
     @property
@@ -60,7 +56,7 @@ class Cells:
         return is_wide and max(-int(values.min()), int(values.max())) >= 2**53
 
     def without(self, absent: NDArray[np.bool_]) -> Self:
-        """With those cells missing."""
+        """A copy in which the `absent` cells are missing."""
         if not absent.any():
             return self
         is_long = self.take(~absent).has_long_integers
@@ -78,12 +74,8 @@ class Cells:
 
     def take(self, rows: Any) -> Self:
         exact = None if self.exact is None else self.exact[rows]
-        return replace(
-            self,
-            numbers=self.numbers[rows],
-            exact=exact,
-            as_text=self.as_text and self.as_text.take(rows),
-        )
+        as_text = self.as_text and self.as_text.take(rows)
+        return replace(self, numbers=self.numbers[rows], exact=exact, as_text=as_text)
 
     def spelt(self) -> tuple[list[str | None], NDArray[np.intp]]:
         """The distinct cells as text, or None if missing, and each row's place among them."""
@@ -99,12 +91,17 @@ def plain(number: float) -> float:
     return int(number) if abs(number) < 2**53 and number == int(number) else number
 
 
+def are_comparable(first: Content, second: Content) -> bool:
+    """Whether two contents share a unit."""
+    return first == second or {first, second} in (NUMERIC, {"time", "duration"})
+
+
 def may_be_index(name: str) -> bool:
     return name in _PERHAPS_INDEX or bool(_INDEX.fullmatch(name))
 
 
 def is_index(name: str, cells: Cells) -> bool:
-    """Whether a column is the row labels of pandas or R, under a name that they give those."""
+    """Whether a column holds row labels that pandas or R wrote, judged by its name and values."""
     if _INDEX.fullmatch(name):
         return True
     return name in _PERHAPS_INDEX and len(np.unique(cells.numbers)) == len(cells.numbers) > 2
@@ -134,7 +131,7 @@ def read_cells(name: str, array: NDArray[Any]) -> Cells:
             return Cells(days, "date", exact=array.astype(np.int64))
         case "m":
             if np.datetime_data(array.dtype)[0] in ("Y", "M"):
-                array = array.astype("m8[s]")  # at their mean lengths
+                array = array.astype("m8[s]")  # years and months at their mean lengths
             return Cells(array / np.timedelta64(1, "s"), "duration", exact=array.astype(np.int64))
         case "c":
             raise ValueError(f"Complex data not supported, as in column {name!r}.")
@@ -153,24 +150,15 @@ def read_text(items: Sequence[object], order: Sequence[object] | None = None) ->
 
 
 def joined(first: Cells, second: Cells) -> Cells:
-    """One column below another, as text unless they hold one kind of thing."""
-    contents = {first.content, second.content}
-    alike = first.levels == second.levels and (
-        any(contents <= kinds for kinds in COMPARABLE) or len(contents) == 1
-    )
+    """Concatenates two columns, as text unless their contents are comparable."""
+    alike = first.levels == second.levels and are_comparable(first.content, second.content)
     if alike or np.isnan(second.numbers).all():
-        both = Cells(
-            np.concatenate([first.numbers, second.numbers]),
-            first.content,
-            first.levels,
-            first.ranked,
-        )
+        numbers = np.concatenate([first.numbers, second.numbers])
         is_exact = first.values.dtype == second.values.dtype and first.has_long_integers
-        return (
-            replace(both, exact=np.concatenate([first.values, second.values])) if is_exact else both
-        )
-    (texts, places), (later, theirs) = first.spelt(), second.spelt()
-    return read_text(texts + later).take(np.concatenate([places, theirs + len(texts)]))
+        exact = np.concatenate([first.values, second.values]) if is_exact else None
+        return replace(first, numbers=numbers, exact=exact, as_text=None)
+    (texts, places), (more_texts, more_places) = first.spelt(), second.spelt()
+    return read_text(texts + more_texts).take(np.concatenate([places, more_places + len(texts)]))
 
 
 def _read_objects(name: str, items: list[Any]) -> Cells:
@@ -214,7 +202,7 @@ def _read_integers(items: list[Any]) -> Cells:
         if np.iinfo(dtype).min <= low and high <= np.iinfo(dtype).max:
             absent = np.array([item is None for item in items], bool)
             return Cells(np.array(integers, dtype), "number").without(absent)
-    return read_text(items)  # too long to be anything but codes
+    return read_text(items)  # integers past 64 bits can only be identifiers
 
 
 def _in_utc(moment: Any) -> Any:
@@ -224,7 +212,7 @@ def _in_utc(moment: Any) -> Any:
 
 
 def _is_missing(item: object) -> bool:
-    if item is None or type(item).__name__ in ("NAType", "NaTType"):  # pandas' own markers
+    if item is None or type(item).__name__ in ("NAType", "NaTType"):  # pandas' NA and NaT
         return True
     return isinstance(item, float | np.generic | Decimal) and bool(item != item)
 

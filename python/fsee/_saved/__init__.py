@@ -39,7 +39,7 @@ def load(path: FilePath | IO[bytes]) -> Any:
     return _read(path, "the file")
 
 
-load.__module__ = "fsee"  # pickles name this function, and only the public name is kept for good
+load.__module__ = "fsee"  # pickles name this function, so it needs a path that never changes
 
 
 def _read(file: IO[bytes], name: str) -> Any:
@@ -47,8 +47,8 @@ def _read(file: IO[bytes], name: str) -> Any:
         return values.decode(*archive.read(file))
     except archive.UnreadableError as error:
         raise ValueError(f"Cannot load {name}: {error}.") from None
-    except Exception as error:  # zip, JSON, NumPy and each constructor have errors of their own
-        if type(error) is MemoryError:  # the machine's fault, unlike a refused budget
+    except Exception as error:  # zip, JSON, NumPy and the constructors raise many types
+        if type(error) is MemoryError:  # truly out of memory; a subclass is a refused budget
             raise
         cause = str(error).partition("\n")[0][:200].rstrip(".") or type(error).__name__
         raise ValueError(f"Cannot load {name}: it is damaged ({cause}).") from error
@@ -57,8 +57,8 @@ def _read(file: IO[bytes], name: str) -> Any:
 def saved_as(name: str) -> Callable[[Class], Class]:
     """Makes a class, but not a subclass, stand for a record in files and in pickles alike.
 
-    A record's fields are the class's attributes and its constructor's arguments. If they are not,
-    it has a method `_record` that gives them, and a class method `_from_record` that takes them.
+    A record's fields are the class's attributes and its constructor's arguments, unless the
+    class has a method `_record` that gives the fields and a class method `_from_record`.
     """
 
     def register(kind: Class) -> Class:

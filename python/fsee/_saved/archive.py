@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 VERSION = 7
 MAX_BYTES = 2**34
-"""Of all the members together, unpacked."""
+"""The limit on the unpacked size of a whole file."""
 MAX_JSON_BYTES = 2**28
 ARRAY_KINDS = "biufcmMSU"
 
@@ -99,7 +99,7 @@ def _member(zipped: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _array(content: bytes) -> NDArray[Any]:
-    """NumPy's own reader would allocate whatever the header claims."""
+    """Parses .npy bytes. `np.load` would allocate whatever size the header claims."""
     stream = io.BytesIO(content)
     if npy.read_magic(stream) != (1, 0):
         raise ValueError("an array has an unknown .npy version")

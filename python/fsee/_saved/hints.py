@@ -1,4 +1,4 @@
-"""Checks a value against a type annotation, so that no saved class needs type checks of its own."""
+"""Checks a value against a type annotation, so that saved classes need not check their fields."""
 
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin

@@ -92,10 +92,10 @@ FIELDS = {
 NAMES: dict[type, str] = {}
 CLASSES: dict[str, Any] = {}
 LATE_IMPORTS: list[Callable[[], object]] = []
-"""Each brings in classes that are too slow to import until a file needs them."""
+"""Functions that register slow-to-import classes, called when a file needs such a class."""
 
 
-@dataclasses.dataclass(eq=False)  # so that it can be a key, as a frozen result can
+@dataclasses.dataclass(eq=False)  # hashable, since a frozen result may be a dict's key
 class Record:
     """A record as it was read, before it is upgraded and built."""
 
@@ -107,7 +107,7 @@ def take_apart(name: str, obj: Any) -> dict[str, Any]:
     if hasattr(obj, "_record"):
         fields: dict[str, Any] = obj._record()
     else:
-        fields = {field: getattr(obj, own) for field, (own, _) in _arguments(name).items()}
+        fields = {field: getattr(obj, arg) for field, (arg, _) in _arguments(name).items()}
     _check(name, fields)  # what would not load is not saved
     return fields
 
@@ -119,16 +119,16 @@ def put_together(name: str, fields: dict[str, Any]) -> Any:
         bring_in()
     _check(name, fields)
     build = getattr(CLASSES[name], "_from_record", CLASSES[name])
-    return build(**{own: fields[field] for field, (own, _) in _arguments(name).items()})
+    return build(**{arg: fields[field] for field, (arg, _) in _arguments(name).items()})
 
 
 @cache
 def _arguments(name: str) -> dict[str, tuple[str, Any]]:
     """For each field, the argument that takes it and that argument's type."""
     build = getattr(CLASSES[name], "_from_record", CLASSES[name])
-    hints = get_type_hints(build)  # none for a class of the core, which checks its own arguments
-    own = {f: f"_{f}" if f"_{f}" in hints else f for f in FIELDS[name].split()}
-    return {field: (argument, hints.get(argument, Any)) for field, argument in own.items()}
+    hints = get_type_hints(build)  # empty for a class of the core, whose binding checks types
+    arguments = {f: f"_{f}" if f"_{f}" in hints else f for f in FIELDS[name].split()}
+    return {field: (argument, hints.get(argument, Any)) for field, argument in arguments.items()}
 
 
 def _check(name: str, fields: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""Values as JSON and a list of arrays. Whatever JSON lacks is `{tag: content}`."""
+"""Converts values to and from JSON and arrays. A type that JSON lacks becomes `{tag: content}`."""
 
 import datetime
 import math
@@ -13,7 +13,7 @@ from fsee._saved.archive import ARRAY_KINDS, VERSION
 from fsee._saved.records import NAMES, Record, put_together, take_apart
 from fsee._saved.upgrade import UPGRADES
 
-# For each tag: its type, how to write one, and how to read it. A datetime is a date, so is first.
+# Each tag's type, writer and reader. `datetime` subclasses `date`, so it must come first.
 _SIMPLE: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "float": (float, repr, float),
     "bytes": (bytes, bytes.hex, bytes.fromhex),
@@ -71,7 +71,7 @@ def encode(root: object) -> tuple[Any, list[NDArray[Any]]]:
 
 
 def decode(root: Any, arrays: list[NDArray[Any]], version: int) -> Any:
-    unused = dict(enumerate(arrays))  # each serves once, so a small file cannot multiply a big one
+    unused = dict(enumerate(arrays))  # one use each, so references cannot multiply a big array
 
     def visit(node: Any) -> Any:
         if isinstance(node, list):

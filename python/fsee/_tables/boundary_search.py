@@ -1,4 +1,4 @@
-"""Hands a table to the core's search for a Markov boundary, and to its cross-validation."""
+"""Finds a table's Markov boundary with the core, and cross-validates the selection."""
 
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -64,7 +64,7 @@ class BoundarySearch:
         )
 
     def cross_validated(self, boundary: Boundary) -> Boundary:
-        """`boundary` may have been found on other rows, with its columns in another order."""
+        """Adds held-out scores to `boundary`, which may come from other rows or column order."""
         source, target, watch = self._data.source, self._data.target, _core.Watch(self._seconds)
         fitted, given = boundary.target, target.column
         if (given.content, given.binned) != (fitted.content, fitted.binned):
@@ -75,7 +75,7 @@ class BoundarySearch:
                 "subject's rows would be both fitted and scored."
             )
         places = boundary.schema.places(source.names, source.width, source.numbered)
-        # The folds' own sweeps overlap, so they are not followed.
+        # The folds' sweeps run concurrently, so the progress display gets an idle watch.
         with self._progress(_core.Watch(None), "Scoring on held-out rows"):
             found = _core.BoundaryProblem(watch=watch, **self._settings).cross_validate(
                 boundary.scale, [places[index] for index in boundary.features]

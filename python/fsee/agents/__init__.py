@@ -1,4 +1,4 @@
-"""Agents. All follow one protocol, that of `Agent`."""
+"""Reinforcement-learning agents, all with the interface of `Agent`."""
 
 from fsee.agents._agent import Agent
 from fsee.agents._auto import AutoFSEE

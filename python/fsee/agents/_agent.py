@@ -1,4 +1,4 @@
-"""The protocol that every agent follows, and the checks on what it is given."""
+"""The base class of agents: it checks and logs each step, breaks ties, and saves the agent."""
 
 import inspect
 import threading
@@ -41,7 +41,7 @@ class Agent(Selection, ABC):
     _expected_factors: int | None = None
     _acted_on: tuple[Any, Codes] | None = None
     _learner: CoreAgent | None = None
-    _takes_any_space = False  # real values, and actions with more joint values than can be listed
+    _takes_any_space = False  # whether it takes real values, and over MAX_ACTIONS joint actions
 
     def __init__(
         self, observation_space: Space[Any], action_space: Space[Any], *, seed: int = 0
@@ -105,7 +105,7 @@ class Agent(Selection, ABC):
         return self._actions.decode(self._choose(state, explore))
 
     def _action_codes(self, action: Any) -> list[int]:
-        """As the log holds it."""
+        """The action as the log stores it: one joint number, or a code for each part."""
         return [self._actions.encode(action)]
 
     def _logged(self, state: Codes) -> None:
@@ -124,7 +124,7 @@ class Agent(Selection, ABC):
         return {name: getattr(self, f"_{name}") for name in names}
 
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
-        """Takes a new agent to where the saved one was. `checkpoint` may be None."""
+        """Restores a saved agent's state. `checkpoint` is None if its layout is out of date."""
         self._log.append(*log)
         self._learn()
 
@@ -169,11 +169,11 @@ class Agent(Selection, ABC):
         return int(self._rng.integers(self._actions.n))
 
     def _best_action(self, values: list[float], explore: bool) -> int:
-        """Ties are broken at random while exploring, or the first action would get them all."""
+        """Ties are broken at random while exploring, so that the first action is not favoured."""
         if not values:  # there is no plan
             return self._any_action() if explore else 0
         best = max(values)
-        # A large value may be mostly an offset in the rewards, so there only rounding makes a tie.
+        # Large values may be mostly a reward offset, so their tolerance shrinks to rounding error.
         slack = min(1e-9 * abs(best), 1e-6 + 1e-14 * abs(best))
         tied = [a for a, value in enumerate(values) if value >= best - slack]
         return tied[int(self._rng.integers(len(tied))) if explore and len(tied) > 1 else 0]

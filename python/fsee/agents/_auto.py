@@ -21,7 +21,7 @@ from fsee.agents._agent import Agent
 
 MAX_FEATURES_WITH_REALS = 1024
 
-# Parts are learned one by one where the joint actions are this many times more than their values.
+# An action is modelled part by part if its joint values exceed this times the sum of the arities.
 _JOINT_ACTIONS_A_VALUE = 8
 
 _MOST_NAMES = 12
@@ -35,7 +35,7 @@ _PLANNERS = {
 
 
 def refusal_of_reals(features: int, actions: Actions) -> str | None:
-    """Why AutoFSEE cannot take real values as they are in these spaces, if it cannot."""
+    """Why spaces of this size are too large for AutoFSEE on unbinned real values, or None."""
     if actions.n > _core.MAX_ACTIONS_ON_REALS:
         return f"more than {_core.MAX_ACTIONS_ON_REALS} actions"
     if features > MAX_FEATURES_WITH_REALS:
@@ -48,17 +48,17 @@ class AutoFSEE(Agent):
     """Learns which features matter from a scalar reward, and plans on those alone.
 
     From time to time it searches all its experience for the reward's terms and for the parents of
-    each feature that they lead back to. It explores by being optimistic about every part of that
+    each ancestor of the reward. It explores by being optimistic about every part of that
     model that it has seldom seen.
 
     Args:
         select: Whether to drop features at all.
-        discount: Of the planner.
+        discount: The planner's discount factor.
     """
 
     _takes_any_space = True
     _learner: _core.AutoFsee | _core.ContinuousAgent
-    _mask: Mask = NO_MASK  # of the call of `act` that is running
+    _mask: Mask = NO_MASK  # the argument of the current call of `act`
     _last_masked: tuple[Codes, Mask] | None = None
 
     def __init__(
@@ -105,7 +105,7 @@ class AutoFSEE(Agent):
         """The action to take. With `explore=False`, the best one by what is known so far.
 
         `mask` says which actions are allowed, as for the action space's `sample`. The agent learns
-        what the masks depend on, plans by that, and follows it where no mask is given.
+        to predict the masks, plans with that prediction, and obeys it where no mask is given.
         """
         with self._lock:
             self._mask = NO_MASK if mask is None else read_mask(self._actions, mask, self._by_parts)
@@ -162,7 +162,7 @@ class AutoFSEE(Agent):
             self._actions = Actions.of(self._actions)
             self._log = super()._new_log()
             self._start()
-        # The noise of the model is judged at each search, so the core must see the log as it was.
+        # The core estimates the model's noise at a search, so it first sees the log up to the last.
         self._log.append(*log.take(slice(findings["searched_at"])))
         findings = dict(findings)
         self._log.masks.restore(*findings.pop("masks"))

@@ -88,7 +88,7 @@ class FSEE(RMaxAgent):
     # Algorithm 2: LearnAndSelect
     def _learn_and_select(self, targets: _core.Coverage) -> Iterator[None]:
         while target := targets.first_open():
-            self._target = target  # the plan now pays for reaching it, and for nothing else
+            self._target = target  # the planner's only reward is now for reaching the target
             for _ in range(self._horizon):
                 yield
                 if targets.catch_up():
@@ -125,7 +125,7 @@ class FSEE(RMaxAgent):
         return targets
 
     def _eliminate(self, features: list[int]) -> None:
-        """The superset test: keeps those of `features` that still have a parent set among them."""
+        """The superset test: keeps each feature with an unrefuted parent set in `features`."""
         literal_rows = self._m if self._test == "literal" else 0
         settings = _core.SupersetSettings(self._alpha, literal_rows, self._epsilon, threads=1)
         self._learner.superset_test(features, settings)

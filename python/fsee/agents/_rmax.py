@@ -18,7 +18,7 @@ class RMaxAgent(Agent):
     """Acts on an optimistic plan, while `_algorithm` decides what is learned and planned for.
 
     `_algorithm` is a generator that yields once for each step, so it reads like the papers'
-    pseudocode. Its state follows from the log alone, and is restored by replaying the log.
+    pseudocode. The generator's state depends only on the log, and is restored by replaying that.
     """
 
     _trusts_refuted = True
@@ -43,12 +43,12 @@ class RMaxAgent(Agent):
 
     @abstractmethod
     def _algorithm(self) -> Iterator[None]:
-        """Starts once the first step is in the log."""
+        """Yields once for each step, and first runs when the log holds one step."""
 
     def _begin(self) -> None:
         settings = self._m, self._epsilon, self._r_max, self._discount
         self._learner: _core.RMaxLearner = _core.RMaxLearner(self._log, *settings)
-        self._features = self._everything.selected  # those to plan on
+        self._features = self._everything.selected  # the features to plan on
         self._target: _core.ExplorationTarget | None = None
         self._steps: Iterator[None] | None = self._algorithm()
 
@@ -72,7 +72,7 @@ class RMaxAgent(Agent):
         except BaseException:
             self._log, self._steps = whole_log, None
             raise
-        finally:  # plans do not follow from the log
+        finally:  # a replay cannot rebuild the cached plans
             self._learner.restore(last.refusal, last.checkpoint())
 
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:

@@ -136,7 +136,7 @@ class FactoredRMax(_Baseline):
 class FlatRMax(_Baseline):
     """R-max with a row for each whole state. The settings are as in `FSEE`.
 
-    It keeps each feature's next value apart, so it cannot see how they move together in a step.
+    It models the features' next values as independent, given the state and the action.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""Factored environments, registered with Gymnasium, and wrappers for other people's."""
+"""Factored environments, registered with Gymnasium, and wrappers for any environment."""
 
 import gymnasium as _gymnasium
 
@@ -11,11 +11,6 @@ from fsee.envs._views import FactoredView
 
 __all__ = ["AddDistractors", "BinObservation", "FactoredView", "KeepFeatures", "make_rddl"]
 
-for _env in (
-    _domains.ToggleEnv,
-    _domains.StockTradingEnv,
-    _domains.SysAdminEnv,
-    _domains.FiveFeaturesEnv,
-):
-    # Minari stores an environment's spec as JSON, which cannot hold a class.
-    _gymnasium.register(f"fsee/{_env.__name__[:-3]}-v0", f"{_env.__module__}:{_env.__name__}")
+for _name in ("Toggle", "StockTrading", "SysAdmin", "FiveFeatures"):
+    # The entry point is text, since Minari stores a spec as JSON, which cannot hold a class.
+    _gymnasium.register(f"fsee/{_name}-v0", f"{_domains.__name__}:{_name}Env")

@@ -44,10 +44,9 @@ class BinObservation(
         for name, leaf in leaves(env.observation_space):
             names = [] if leaf.shape is None else feature_names(name, leaf.shape, first)
             first += len(names)
-            self._boxes.append(
-                _BinnedBox(leaf, names, n_bins, edges or {}) if is_real(leaf) else None
-            )
-            if box := self._boxes[-1]:
+            box = _BinnedBox(leaf, names, n_bins, edges or {}) if is_real(leaf) else None
+            self._boxes.append(box)
+            if box:
                 self.edges |= box.edges
             binned.append(box.space if box else leaf)
         if stray := [name for name in edges or () if name not in self.edges]:

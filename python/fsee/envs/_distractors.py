@@ -17,7 +17,7 @@ MAX_DISTRACTORS = 100_000
 class AddDistractors(
     OpensOldPickles, gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs
 ):
-    """Adds `count` binary features with dynamics of their own and no effect on the task.
+    """Adds `count` binary features that have random dynamics and no effect on the task.
 
     Each reads three distractors, and every second one also reads a real feature and the action.
     An observation becomes `(original, {"distractor": bits})`, so real features keep their names.
@@ -55,7 +55,7 @@ class AddDistractors(
     ) -> tuple[Any, dict[str, Any]]:
         observation, info = self.env.reset(seed=seed, options=options)
         if seed is not None:
-            # The spawn key keeps this stream apart from the environment's own.
+            # The spawn key keeps this stream apart from the inner environment's.
             self._rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[self._seed]))
         return self._extend(observation, 0.5), info
 

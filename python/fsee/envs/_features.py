@@ -9,7 +9,7 @@ from fsee._encode.schema import Schema
 
 
 def features_of(env: gym.Env[Any, Any]) -> Schema:
-    """A text field goes unmentioned, since the agent that leaves it out gives the one warning."""
+    """The observation's schema. Text is left out silently, since the agent warns of it."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".* is text, so it is left out")
         return Schema.of_space(env.observation_space, reals=True)

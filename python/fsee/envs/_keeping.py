@@ -40,6 +40,5 @@ class KeepFeatures(
         )
 
     def observation(self, observation: Any) -> NDArray[Any]:
-        return self._schema.encode_member(observation)[self._places].astype(
-            self.observation_space.dtype
-        )
+        codes = self._schema.encode_member(observation)
+        return codes[self._places].astype(self.observation_space.dtype)

@@ -39,14 +39,14 @@ def make_rddl(domain: StrPath, instance: int | StrPath) -> gym.Env[Any, Any]:
 class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
     """Runs a compiled RDDL model. An episode is truncated at the instance's horizon.
 
-    An action whose precondition fails acts as the no-op. If it has parts, it keeps each in turn
-    that is allowed together with those before it.
+    An action whose precondition fails acts as the no-op. An action with parts instead keeps each
+    part, in order, that is allowed together with the parts kept so far.
     """
 
     _may_idle = True
     """False if the no-op is illegal in every state."""
     _changes: Mapping[str, Sequence[Any]] | None = None
-    """If actions have parts, the values of each after its default."""
+    """If actions have parts: each action fluent's values other than its default."""
 
     def __init__(self, model: Any) -> None:
         import pyRDDLGym
@@ -55,15 +55,13 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
         from fsee.envs._rddl_preconditions import Preconditions
 
         with warnings.catch_warnings():
-            # pyRDDLGym ignores such a precondition only in the bounds of its own spaces.
+            # pyRDDLGym ignores such a precondition only when it derives its spaces' bounds.
             warnings.filterwarnings("ignore", ".*does not have a structure of")
             self._env = pyRDDLGym.RDDLEnv(model, None)
         self._names = {key: _readable(model, key) for key in self._env.observation_space}
+        inner = self._env.observation_space
         self.observation_space = spaces.Dict(
-            [
-                (name, spaces.Discrete(self._env.observation_space[key].n))
-                for key, name in self._names.items()
-            ]
+            [(name, spaces.Discrete(inner[key].n)) for key, name in self._names.items()]
         )
         # A precondition that reads no state rules an action out for good.
         rules, fixed = model.preconditions, {*model.action_fluents, *model.non_fluents}
@@ -106,9 +104,8 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
     def _allowed_part(
         self, changes: Mapping[str, Sequence[Any]], codes: list[int]
     ) -> dict[str, Any]:
-        whole = {
-            key: changes[key][code - 1] for key, code in zip(changes, codes, strict=True) if code
-        }
+        parts = zip(changes.items(), codes, strict=True)
+        whole = {key: values[code - 1] for (key, values), code in parts if code}
         if self._is_allowed(whole):
             return whole
         kept: dict[str, Any] = {}
@@ -121,10 +118,10 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
         model = self._env.model
         if self._changes is None:
             allowed = self._check_choices(model.preconditions).astype(np.int8)
-            # An agent must be left something to do.
+            # The no-op is allowed if nothing else is, so that the mask is never empty.
             allowed[0] = (allowed[0] and self._may_idle) or not allowed[1:].any()
             return {"action_mask": allowed}
-        # A part is tried alone, which says nothing of a rule that other parts could satisfy.
+        # Each part is tested alone, so only the rules that read one action fluent can mask it.
         allowed = np.ones(len(self._choices), np.int8)
         for rule in model.preconditions:
             if len(_fluents(rule) & {*model.action_fluents}) == 1:
@@ -133,9 +130,8 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
         if isinstance(self.action_space, spaces.MultiBinary):
             return {"action_mask": 2 * allowed[1:]}  # to Gymnasium, 2 allows either value
         ends = np.cumsum([len(values) for values in self._changes.values()])
-        return {
-            "action_mask": tuple(np.insert(own, 0, 1) for own in np.split(allowed[1:], ends[:-1]))
-        }
+        by_part = np.split(allowed[1:], ends[:-1])
+        return {"action_mask": tuple(np.insert(mask, 0, 1) for mask in by_part)}
 
     @cached_property
     def _check_choices(self) -> Callable[[Sequence[Any]], NDArray[np.bool_]]:

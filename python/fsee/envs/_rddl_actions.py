@@ -25,7 +25,7 @@ def changes_of(simulator: Any) -> Changes:
 def combinations(simulator: Any, rules: Sequence[Any]) -> list[Choice] | None:
     """The ways to change some fluents that `rules` allow, fewest first, or None if too many.
 
-    If there are too many to try them all, only allowed ones are extended by a further fluent,
+    If the combinations are too many to try, only allowed ones are extended by a further fluent,
     since nearly every rule is an upper limit.
     """
     changes = changes_of(simulator)
@@ -34,16 +34,16 @@ def combinations(simulator: Any, rules: Sequence[Any]) -> list[Choice] | None:
     totals = itertools.accumulate(math.comb(len(singles), size) for size in range(1, most + 1))
     try_all = all(total < MAX_ACTIONS for total in totals)
     found: list[Choice] = []
-    level: list[tuple[int, ...]] = [()]  # each as places in `singles`
+    level: list[tuple[int, ...]] = [()]  # the combinations of one size, as indices into `singles`
     for size in range(1, most + 1):
         if len(level) > MAX_ACTIONS:
             return None
-        longer = {tuple(sorted((*own, one))) for own in level for one in range(len(singles))}
-        level = sorted(own for own in longer if len({singles[one][0] for one in own}) == size)
+        longer = {tuple(sorted((*subset, i))) for subset in level for i in range(len(singles))}
+        level = sorted(subset for subset in longer if len({singles[i][0] for i in subset}) == size)
         allowed: list[tuple[int, ...]] = []
         for first in range(0, len(level), MAX_ACTIONS):
             batch = level[first : first + MAX_ACTIONS]
-            choices = [dict(singles[one] for one in own) for own in batch]
+            choices = [dict(singles[i] for i in subset) for subset in batch]
             holds = Preconditions(simulator, choices).hold(rules)
             allowed += itertools.compress(batch, holds)
             found += itertools.compress(choices, holds)

@@ -12,10 +12,10 @@ Choice = Mapping[str, Any]
 
 
 class Preconditions(RDDLSimulator):  # type: ignore[misc]
-    """pyRDDLGym's own evaluator, with one more axis on every value: the action.
+    """pyRDDLGym's evaluator, with a last axis on every value for the action.
 
-    Its operators work element by element, and it counts axes from the front, so only the leaves of
-    an expression need to know.
+    Its operators are elementwise and count axes from the front, so only the leaves of an
+    expression, constants and fluents, are overridden.
     """
 
     def __init__(self, simulator: RDDLSimulator, choices: Sequence[Choice]) -> None:
