@@ -1,3 +1,4 @@
+// Binds AutoFSEE on discrete states, with its findings and checkpoint.
 #include "fsee/auto_fsee/auto_fsee.hpp"
 
 #include "common.hpp"
@@ -72,6 +73,11 @@ void restore_agent(AutoFsee& agent, Network network, const Subset& features, siz
       [&] { agent.restore(std::move(network), features, searched_at, std::move(checkpoint)); });
 }
 
+template <auto kMethod>
+auto act(AutoFsee& agent, const Array<Code>& state, bool explore, const Array<std::uint8_t>& mask) {
+  return without_gil([&] { return (agent.*kMethod)(view(state), explore, listed(mask)); });
+}
+
 }  // namespace
 
 void bind_auto_fsee(py::module_& module) {
@@ -82,22 +88,10 @@ void bind_auto_fsee(py::module_& module) {
            "seed"_a, py::keep_alive<1, 2>())
       .def("learn", &AutoFsee::learn, ReleaseGil())
       .def("search_deeply", &AutoFsee::search_deeply, ReleaseGil())
-      .def(
-          "action_values",
-          [](AutoFsee& agent, const Array<Code>& state, bool explore,
-             const Array<std::uint8_t>& mask) {
-            return without_gil(
-                [&] { return agent.action_values(view(state), explore, listed(mask)); });
-          },
-          "state"_a.noconvert(), "explore"_a, "mask"_a.noconvert())
-      .def(
-          "best_parts",
-          [](AutoFsee& agent, const Array<Code>& state, bool explore,
-             const Array<std::uint8_t>& mask) {
-            return without_gil(
-                [&] { return agent.best_parts(view(state), explore, listed(mask)); });
-          },
-          "state"_a.noconvert(), "explore"_a, "mask"_a.noconvert())
+      .def("action_values", &act<&AutoFsee::action_values>, "state"_a.noconvert(), "explore"_a,
+           "mask"_a.noconvert())
+      .def("best_parts", &act<&AutoFsee::best_parts>, "state"_a.noconvert(), "explore"_a,
+           "mask"_a.noconvert())
       .def_property_readonly("features", &AutoFsee::features)
       .def_property_readonly("graph", &AutoFsee::graph)
       .def_property_readonly("searched_at", &AutoFsee::searched_at)

@@ -1,6 +1,7 @@
-#include "common.hpp"
+// Binds AutoFSEE on real states, and its log.
 #include "fsee/continuous/agent.hpp"
 #include "fsee/continuous/constants.hpp"
+#include "logs.hpp"
 
 namespace fsee::bindings {
 namespace {
@@ -26,30 +27,9 @@ auto real_arrays(const RealLog& log) {
 
 void bind_continuous(py::module_& module) {
   module.attr("MAX_ACTIONS_ON_REALS") = continuous::kMaxActions;
-  py::class_<RealLog>(module, "RealLog")
+  bind_log_class<RealLog, double>(module, "RealLog")
       .def(py::init<size_t, int>(), "features"_a, "actions"_a)
-      .def(
-          "append",
-          [](RealLog& log, const Array<double>& states, const Array<Code>& actions,
-             const Array<double>& rewards, const Array<double>& next_states,
-             const Array<Code>& terminated) {
-            log.append(view(states), view(actions), view(rewards), view(next_states),
-                       view(terminated));
-          },
-          "states"_a.noconvert(), "actions"_a.noconvert(), "rewards"_a.noconvert(),
-          "next_states"_a.noconvert(), "terminated"_a.noconvert())
-      .def(
-          "append_step",
-          [](RealLog& log, const Array<double>& state, const std::vector<Code>& action,
-             const std::vector<double>& rewards, const Array<double>& next_state, Code terminated) {
-            log.append(view(state), action, rewards, view(next_state), {&terminated, 1});
-          },
-          "state"_a.noconvert(), "action"_a, "rewards"_a, "next_state"_a.noconvert(),
-          "terminated"_a)
-      .def_property_readonly("masks", [](RealLog& log) -> Masks& { return log.masks(); })
-      .def("arrays", &real_arrays)
-      .def_property_readonly("steps", &RealLog::steps)
-      .def_property_readonly("reward_factors", &RealLog::reward_factors);
+      .def("arrays", &real_arrays);
   py::class_<ContinuousAgent>(module, "ContinuousAgent")
       .def(py::init<const RealLog&, bool, double, std::uint64_t>(), "log"_a, "select"_a,
            "discount"_a, "seed"_a, py::keep_alive<1, 2>())

@@ -1,9 +1,11 @@
+// Binds tables, bin edges, masks and the discrete log.
 #include "common.hpp"
 #include "fsee/base/indexing.hpp"
 #include "fsee/data/edges.hpp"
 #include "fsee/data/genotypes.hpp"
 #include "fsee/data/log.hpp"
 #include "fsee/data/value_sets.hpp"
+#include "logs.hpp"
 
 namespace fsee::bindings {
 namespace {
@@ -152,7 +154,7 @@ auto arrays(const Log& log) {
   return std::tuple(states, actions, rewards, next_states, copied(log.endings()));
 }
 
-// The different masks as rows, and the row of each step, or -1.
+// The distinct masks as rows, and the row of each step, or -1.
 auto mask_arrays(const Masks& masks) {
   Array<std::uint8_t> patterns({masks.patterns().size(), masks.choices()});
   for (size_t i = 0; i < masks.patterns().size(); ++i)
@@ -181,35 +183,12 @@ void bind_log(py::module_& module) {
           "step"_a, "mask"_a.noconvert())
       .def("arrays", &mask_arrays)
       .def("restore", &restore_masks, "patterns"_a.noconvert(), "places"_a.noconvert());
-  py::class_<Log>(module, "Log")
+  bind_log_class<Log, Code>(module, "Log")
       .def(py::init<std::vector<int>, int>(), "arities"_a, "actions"_a)
       .def_static("with_parts", &Log::with_parts, "arities"_a, "parts"_a)
       .def("reserve", &Log::reserve, "steps"_a)
-      .def(
-          "append",
-          [](Log& log, const Array<Code>& states, const Array<Code>& actions,
-             const Array<double>& rewards, const Array<Code>& next_states,
-             const Array<Code>& terminated) {
-            without_gil([&] {
-              log.append(view(states), view(actions), view(rewards), view(next_states),
-                         view(terminated));
-            });
-          },
-          "states"_a.noconvert(), "actions"_a.noconvert(), "rewards"_a.noconvert(),
-          "next_states"_a.noconvert(), "terminated"_a.noconvert())
-      .def(
-          "append_step",
-          [](Log& log, const Array<Code>& state, const std::vector<Code>& action,
-             const std::vector<double>& rewards, const Array<Code>& next_state, Code terminated) {
-            log.append(view(state), action, rewards, view(next_state), {&terminated, 1});
-          },
-          "state"_a.noconvert(), "action"_a, "rewards"_a, "next_state"_a.noconvert(),
-          "terminated"_a)
-      .def_property_readonly("masks", [](Log& log) -> Masks& { return log.masks(); })
       .def("arrays", &arrays)
-      .def_property_readonly("has_parts", &Log::has_parts)
-      .def_property_readonly("steps", &Log::steps)
-      .def_property_readonly("reward_factors", &Log::reward_factors);
+      .def_property_readonly("has_parts", &Log::has_parts);
 }
 
 }  // namespace

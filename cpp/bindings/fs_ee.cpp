@@ -1,9 +1,8 @@
+// Binds FS-EE's parts: the superset test, meteorologists, exploration targets and R-max.
 #include "common.hpp"
 #include "fsee/base/indexing.hpp"
 #include "fsee/fs_ee/constants.hpp"
-#include "fsee/fs_ee/meteorologists.hpp"
 #include "fsee/fs_ee/rmax_learner.hpp"
-#include "fsee/fs_ee/superset_test.hpp"
 
 namespace fsee::bindings {
 namespace {

@@ -1,3 +1,4 @@
+// Binds the factored MDP, and the rules in which users write one.
 #include "common.hpp"
 #include "fsee/model/mdp_rules.hpp"
 #include "fsee/model/sampler.hpp"

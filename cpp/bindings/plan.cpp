@@ -1,3 +1,4 @@
+// Binds value iteration and tabular Q-learning.
 #include "common.hpp"
 #include "fsee/plan/q_learning.hpp"
 #include "fsee/plan/value_iteration.hpp"

@@ -1,7 +1,7 @@
+// Binds a searched network and its graph.
 #include <pybind11/typing.h>
 
 #include "common.hpp"
-#include "fsee/network/network.hpp"
 #include "fsee/network/network_mdp.hpp"
 
 namespace fsee::bindings {

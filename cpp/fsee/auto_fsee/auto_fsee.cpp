@@ -10,14 +10,21 @@ namespace fsee {
 
 using namespace auto_fsee;
 
-AutoFsee::Control::Control(const Log& log, const Focus& focus, double discount)
-    : model(learn_mdp(log, focus.network, focus.features)),
-      bonus(model, focus.seeking),
-      planner(choose_planner(model, discount)) {
-  for (int feature = 0; focus.seeking && feature < log.observed(); ++feature) {
-    const auto [lowest, highest] = std::ranges::minmax(log.next(feature).codes);
+std::unique_ptr<AutoFsee::Control> AutoFsee::make_control(Focus& focus) const {
+  auto model = std::make_unique<LearnedMdp>(learn_mdp(log_, focus.network, focus.features));
+  auto planner = tabular_planner(*model, discount_);
+  if (!planner && focus.features != focus.fallback) {
+    focus.features = focus.fallback;
+    return make_control(focus);
+  }
+  if (!planner) planner = std::make_unique<FittedPlanner>(*model, discount_);
+  Subset constant;
+  for (int feature = 0; focus.seeking && feature < log_.observed(); ++feature) {
+    const auto [lowest, highest] = std::ranges::minmax(log_.next(feature).codes);
     if (lowest == highest) constant.push_back(feature);
   }
+  ExplorationBonus bonus(*model, focus.seeking);
+  return std::make_unique<Control>(Control{std::move(model), bonus, std::move(planner), constant});
 }
 
 AutoFsee::AutoFsee(const Log& log, bool select, double discount, std::uint64_t seed)
@@ -35,7 +42,7 @@ bool AutoFsee::learn() {
 bool AutoFsee::catch_up() {
   if (!control_) return false;
   const Row joint_visits = control_->planner->catch_up();
-  const auto [cell_visits, reward_range_grew] = control_->model.catch_up();
+  const auto [cell_visits, reward_range_grew] = control_->model->catch_up();
   const bool covers = control_->bonus.covers_joint_states() || planner() == Planner::Kind::kGraph;
   return reward_range_grew || cell_visits <= kNovelCellVisits ||
          (covers && joint_visits <= kNovelJointVisits);
@@ -52,8 +59,7 @@ bool AutoFsee::search_is_due() const {
                                 : 0;
   const double gap =
       std::max({kMinGap, share * last, kGapATermSquared * terms * terms, replanning});
-  // Until a search takes in a feature that has begun to move, the agent cannot tell its states
-  // apart.
+  // A feature that has begun to move hastens the search, since the model cannot yet see it.
   const auto moved = [&](int feature) {
     const auto values = log_.next(feature).codes;
     return values.back() != values.front();
@@ -73,11 +79,7 @@ void AutoFsee::search() {
   const bool deep = now >= kDeepSearchGrowth * static_cast<double>(schedule_.deep_search_at);
   const double earned = kWorkPerStep * (deep ? now : now / kShallowSearchDivisor);
   Focus focus = refocus(log_, focus_.network, std::min(kMaxSearchWork, earned), select_);
-  auto control = std::make_unique<Control>(log_, focus, discount_);
-  if (control->planner->kind() == Planner::Kind::kFitted && focus.fallback != focus.features) {
-    focus.features = focus.fallback;
-    control = std::make_unique<Control>(log_, focus, discount_);
-  }
+  auto control = make_control(focus);
   // Fitted weights carry over to other features, and values of states do not.
   const Planner::Kind kind = control->planner->kind();
   if (kind != planner() || (kind != Planner::Kind::kFitted && focus.features != focus_.features))
@@ -104,13 +106,13 @@ std::vector<Code> AutoFsee::prepare(std::span<const Code> state, Mask& mask) {
   std::vector<Code> whole(state.begin(), state.end());
   whole.resize(log_.features());
   catch_up();
-  if (mask.empty() && control_) control_->model.legality().predict(whole, mask);
+  if (mask.empty() && control_) control_->model->legality().predict(whole, mask);
   if (mask.empty()) mask.assign(log_.masks().choices(), 1);
   return whole;
 }
 
-// A plan towards uncertain cells leads there until it is replaced, however often they are visited
-// meanwhile. So where plans are slow, and the reward gives a lead, only the next step gets a bonus.
+// A plan keeps leading to cells that were uncertain, however often they are visited before the next
+// plan. So where plans are slow and the agent is not seeking, only the next step gets a bonus.
 bool AutoFsee::bonus_is_myopic() const {
   return !focus_.seeking && planner() == Planner::Kind::kExact &&
          control_->planner->operations() > kEarlyExactOperations;
@@ -166,8 +168,8 @@ void AutoFsee::restore(Network network, Subset features, size_t searched_at,
   Checkpoint schedule{.deep_search_at = searched_at};
   if (searched_at > 0) {
     const bool seeking = is_seeking(NetworkSearch(log_, network, 0, 1), network);
-    focus = {std::move(network), std::move(features), seeking};
-    control = std::make_unique<Control>(log_, focus, discount_);
+    focus = {std::move(network), features, seeking, features};
+    control = make_control(focus);
     if (checkpoint) schedule = std::move(*checkpoint);
     for (DatedPlan& plan : schedule.plans) {
       if (plan.made_at == 0) {

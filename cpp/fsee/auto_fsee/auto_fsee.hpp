@@ -1,5 +1,5 @@
-// AutoFSEE's schedule: when it searches for structure, and when it plans.
-// What it attends to is in focus.hpp, and how it explores is in exploration_bonus.hpp.
+// AutoFSEE's schedule: when it searches for structure, and when it plans. The choice of features is
+// in focus.hpp, and exploration is in exploration_bonus.hpp.
 #pragma once
 
 #include <array>
@@ -12,17 +12,17 @@
 
 namespace fsee {
 
-// Not for two threads at once. An interrupted call leaves it usable.
+// Not thread-safe. An interrupted call leaves the agent usable.
 class AutoFsee {
  public:
   struct DatedPlan {
-    size_t made_at = 0;  // the log's length then; 0 if there is no plan yet
+    size_t made_at = 0;  // the log's length at planning; 0 if there is no plan yet
     ValueFunction planned;
   };
 
-  // With the network's own scratch, this is all that the log and the findings do not determine.
+  // With `Network::Scratch`, all the state that the log and the findings do not determine.
   struct Checkpoint {
-    static constexpr int kVersion = 2;  // to be raised when this layout or that scratch changes
+    static constexpr int kVersion = 2;  // raise when this layout or `Network::Scratch` changes
 
     size_t deep_search_at = 0;
     size_t novel_at = 0;
@@ -37,16 +37,16 @@ class AutoFsee {
   // Searches with all the work that the log has earned, as after many steps were added at once.
   void search_deeply();
 
-  // In both, a state holds the observed features, and an empty mask stands for the predicted one.
+  // In both calls, `state` holds the observed features, and an empty mask means the predicted one.
   // An action that the mask forbids is worth minus infinity.
   std::vector<double> action_values(std::span<const Code> state, bool explore, Mask mask = {});
-  // In place of that, if actions have parts.
+  // Replaces `action_values` where actions have parts.
   std::vector<Code> best_parts(std::span<const Code> state, bool explore, Mask mask = {});
 
   const Network& network() const { return focus_.network; }
-  // Those that it plans on and explores.
+  // The features that the agent plans on and explores.
   const Subset& features() const { return focus_.features; }
-  // Of the necessary features, or of all if `select` is off.
+  // The graph of the necessary features, or of all if `select` is off.
   Graph graph() const;
   size_t searched_at() const { return searched_at_; }
   Planner::Kind planner() const {
@@ -62,21 +62,22 @@ class AutoFsee {
   bool catch_up();
 
  private:
-  // What is rebuilt after each search.
+  // The model, bonus and planner, which are rebuilt after each search.
   struct Control {
-    Control(const Log& log, const Focus& focus, double discount);
-
-    LearnedMdp model;
+    std::unique_ptr<LearnedMdp> model;
     ExplorationBonus bonus;
     std::unique_ptr<Planner> planner;
     Subset constant;  // while seeking, the features that have had only one value
   };
 
+  // Narrows the focus to its fallback if all its features would need fitted values.
+  std::unique_ptr<Control> make_control(Focus& focus) const;
+
   bool search_is_due() const;
   bool bonus_is_myopic() const;
   bool plan_is_due(const DatedPlan& last) const;
   void search();
-  // Checks both, gives the state all the log's features, and fills in an empty mask.
+  // Checks the state and the mask, fills in an empty mask, and pads the state for action parts.
   std::vector<Code> prepare(std::span<const Code> state, Mask& mask);
   const Bonus* bonus(bool explore) const { return explore ? &control_->bonus : nullptr; }
   const ValueFunction& fresh_plan(bool explore);

@@ -50,10 +50,10 @@ std::vector<Factor> ExplorationBonus::value_bonuses() const {
     Factor& bonus = bonuses.emplace_back(Factor{{feature}, {}});
     double mean = 0;
     for (const double n : counts) {
-      bonus.values.push_back(kRareValueBonus * model().reward_range() * uncertainty_after(n, n0));
+      bonus.values.push_back(model().reward_range() * uncertainty_after(n, n0));
       mean += bonus.values.back() * n / steps;
     }
-    // Otherwise the bonus would pay for dragging an episode out.
+    // Centred, or the bonus would pay for dragging an episode out.
     for (double& value : bonus.values) value -= mean;
   }
   return bonuses;

@@ -45,33 +45,33 @@ void shrink_if_weakly_held(const Log& log, Focus& focus) {
   Network network = focus.network;
   NetworkSearch strict(log, network, 0, 1);
   strict.alpha_divisor = kStrictAlphaDivisor;
-  // That search would keep the links that already clear its hardest bar, which is for an action
-  // alone in its group. If those hold most of the focus, it is not worth running.
+  // The strict search would keep the links that already clear its hardest bar, which is for an
+  // action alone in its group. If those links hold most of the focus, the search is skipped.
   const double bar = strict.new_feature_budget().split(log.actions()).bar(log.features());
   if (!much_smaller(firmly_necessary(network, bar))) return;
   Subset features = strict.find_necessary();
   if (much_smaller(features)) focus = {std::move(network), std::move(features)};
 }
 
-// Searches the features outside the focus at order 1, and skips those that showed nothing lately.
-void screen_others(const Log& log, Focus& focus, NetworkSearch& search) {
+// Searches at order 1 the features outside the focus that are stale, promising or have rare values.
+void screen_others(const Log& log, Focus& focus, NetworkSearch& search, std::span<const Row> rare) {
   for (const int feature : without(first_features(log.features()), focus.features)) {
     const Conditional& known = focus.network.dynamics[feature];
     const bool stale =
         static_cast<double>(log.steps()) >= kRescreenGrowth * static_cast<double>(known.steps);
-    if (stale || known.explained >= kPromisingShare || rare_count(log, feature) > 0)
+    if (stale || known.explained >= kPromisingShare || rare[feature] > 0)
       search.find_single_parents(feature);
   }
 }
 
-// The features with a value too new to judge, and the steered ones that follow a necessary one,
-// since they may lead back to it by a way not yet tried. While seeking, all the steered ones, and
-// those with a rare value that may be steered to. The rarest come first.
-std::vector<int> worth_exploring(const Log& log, const Focus& focus) {
+// The features with a value too new to judge, and the steered ones that descend from a necessary
+// feature, since an untried path may lead back to it. While seeking, also all other steered
+// features, and those with a rare value that the action may reach. The rarest come first.
+std::vector<int> worth_exploring(const Log& log, const Focus& focus, std::span<const Row> rarest) {
   const Subset steered = steered_features(log, focus.network);
   std::vector<std::pair<Row, int>> wanted;
   for (const int feature : first_features(log.observed())) {
-    const Row rare = rare_count(log, feature);
+    const Row rare = rarest[feature];
     if (rare > 0 && (rare <= kUntestedVisits ||
                      (focus.seeking && follows_action(log, focus.network, {feature})))) {
       wanted.emplace_back(rare, feature);
@@ -88,8 +88,8 @@ std::vector<int> worth_exploring(const Log& log, const Focus& focus) {
   return features;
 }
 
-// Searches again without the stand-ins. Others could take their place, so it bars every feature
-// that is neither explored nor a parent that held.
+// Searches again without the stand-ins. Other proxies could take their place, so the search bars
+// every feature that is neither explored nor an unrefuted parent.
 void drop_stand_ins(const Log& log, Focus& focus, const Subset& explored, double work) {
   Network& network = focus.network;
   const Subset refuted = stand_ins(log, network, explored);
@@ -123,8 +123,9 @@ Focus refocus(const Log& log, Network network, double work, bool select) {
   focus.fallback = focus.features;
   if (!select || (!focus.seeking && log.has_parts())) return focus;
 
-  screen_others(log, focus, search);
-  const std::vector<int> wanted = worth_exploring(log, focus);
+  const std::vector<Row> rare = rare_counts(log);
+  screen_others(log, focus, search, rare);
+  const std::vector<int> wanted = worth_exploring(log, focus, rare);
   Subset explored = wanted;
   std::ranges::sort(explored);
   const auto widened = [&] { return focus.network.ancestors(joined(focus.features, explored)); };

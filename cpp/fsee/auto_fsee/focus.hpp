@@ -1,4 +1,4 @@
-// What AutoFSEE attends to: the necessary features, and others while the reward gives no lead.
+// Chooses the features that AutoFSEE plans on: the necessary ones, and others worth exploring.
 #pragma once
 
 #include "fsee/network/network.hpp"
@@ -9,15 +9,15 @@ struct Focus {
   Network network;
   Subset features;       // closed under parents
   bool seeking = false;  // see `is_seeking`
-  Subset fallback;       // a part of them, to plan on if they all would need fitted values
+  Subset fallback;       // a subset of `features`, used if they would need fitted values
 };
 
-// Whether the reward is rare or unexplained, so that it gives no lead.
+// Whether the reward is rare or has no known parent, so that it cannot guide exploration.
 bool is_seeking(const NetworkSearch& search, const Network& network);
 
-// Searches the log again. The focus takes in the steered features that follow a necessary one.
-// While seeking it takes in all of them, so that the agent can cover their joint values, and those
-// with a rare value that it may be able to steer to. With `select` off it holds every feature.
+// Searches the log again. The focus adds the steered features that descend from a necessary one.
+// While seeking it adds all steered features, so that the agent can cover their joint values, and
+// features with a rare value that the action may reach. With `select` off it holds every feature.
 Focus refocus(const Log& log, Network network, double work, bool select);
 
 }  // namespace fsee

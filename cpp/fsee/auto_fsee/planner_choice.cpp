@@ -3,15 +3,14 @@
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/plan/constants.hpp"
 #include "fsee/plan/exact_planner.hpp"
-#include "fsee/plan/fitted_planner.hpp"
 #include "fsee/plan/graph_planner.hpp"
 
 namespace fsee {
 
 using namespace auto_fsee;
 
-std::unique_ptr<Planner> choose_planner(LearnedMdp& model, double discount) {
-  if (model.log().has_parts()) return std::make_unique<FittedPlanner>(model, discount);
+std::unique_ptr<Planner> tabular_planner(LearnedMdp& model, double discount) {
+  if (model.log().has_parts()) return nullptr;
   const auto steps = static_cast<double>(model.steps());
   const double operations = exact_operations(model);
   const Log& log = model.log();
@@ -24,7 +23,7 @@ std::unique_ptr<Planner> choose_planner(LearnedMdp& model, double discount) {
   if (operations <=
       std::clamp(kExactOperationsAStep * steps, kEarlyExactOperations, kMaxExactOperations))
     return exact_planner(model, discount, 1, operations);
-  return std::make_unique<FittedPlanner>(model, discount);
+  return nullptr;
 }
 
 }  // namespace fsee

@@ -1,4 +1,4 @@
-// Which planner AutoFSEE uses.
+// Chooses between the planners that keep a value for each state, for AutoFSEE.
 #pragma once
 
 #include "fsee/plan/planner.hpp"
@@ -8,9 +8,9 @@ namespace fsee {
 // The first that suits of:
 //   1. the graph of reachable states, if it is several times cheaper than value iteration on all
 //      joint values or, where that is cheap anyway, several times smaller;
-//   2. value iteration on all joint values, if the steps so far have earned its work;
-//   3. fitted values, which alone take actions with parts.
+//   2. value iteration on all joint values, if the steps so far have earned its work.
+// Otherwise null, as always for actions with parts, and AutoFSEE uses fitted values.
 // The choice follows from the model and its log alone. The model must outlive the planner.
-std::unique_ptr<Planner> choose_planner(LearnedMdp& model, double discount);
+std::unique_ptr<Planner> tabular_planner(LearnedMdp& model, double discount);
 
 }  // namespace fsee

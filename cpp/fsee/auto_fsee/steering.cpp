@@ -3,6 +3,7 @@
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/base/indexing.hpp"
 #include "fsee/model/ancestors.hpp"
+#include "fsee/plan/constants.hpp"
 
 namespace fsee {
 namespace {
@@ -14,21 +15,15 @@ bool reads_action(const Log& log, const Conditional& conditional) {
   return conditional.groups.size() > 1 || (!parents.empty() && parents.back() >= log.observed());
 }
 
-std::vector<Row> steps_of(const std::vector<std::vector<Row>>& by_action, const Subset& actions) {
-  std::vector<Row> rows;
-  for (const int action : actions)
-    rows.insert(rows.end(), by_action[action].begin(), by_action[action].end());
-  return rows;
-}
-
 // In nats: the loss, and one for each parameter.
 double code_length(const Partition& table) {
   return nats(table.loss()) + static_cast<double>(table.groups().size() - table.cells().size());
 }
 
+// `steps` has the continuing steps of each action, and `all_steps` has them together.
 bool saves_much(const Log& log, int feature, const Conditional& conditional,
-                const std::vector<std::vector<Row>>& steps) {
-  const Partition all(log.next(feature), steps_of(steps, first_features(log.actions())));
+                const std::vector<std::vector<Row>>& steps, std::span<const Row> all_steps) {
+  const Partition all(log.next(feature), all_steps);
   double with_parents = 0;
   for (const auto& [actions, parents] : conditional.groups) {
     const Partition rows(log.next(feature), steps_of(steps, actions));
@@ -37,7 +32,7 @@ bool saves_much(const Log& log, int feature, const Conditional& conditional,
   return with_parents < (1 - kSteeredShare) * code_length(all.refined(log.table(), {feature}));
 }
 
-// The mean square of the reward about the means of the cells, over its degrees of freedom.
+// The reward's residual variance about the means of the cells.
 double reward_variance(const Log& log, const Partition& cells) {
   double squares = 0;
   for (size_t group = 0; group < cells.groups().size(); ++group) {
@@ -49,7 +44,6 @@ double reward_variance(const Log& log, const Partition& cells) {
   return squares / std::max(static_cast<double>(log.steps() - cells.groups().size()), 1.0);
 }
 
-// The parents that pass, and those that fail.
 struct Verdicts {
   Subset held, refuted;
 
@@ -66,11 +60,11 @@ void judge_reward(const Log& log, const Network& network, const Subset& strata,
   const Partition given = all.refined(log.table(), strata);
   const double total = reward_variance(log, all);
   const double left = reward_variance(log, given);
-  const bool nearly_told = left <= kUntoldRewardShare * total;
+  const bool nearly_explained = left <= kUntoldRewardShare * total;
   for (const Link& link : network.reward_parents()) {
     if (contains(strata, link.feature)) continue;
     const double gain = left - reward_variance(log, given.refined(log.table(), {link.feature}));
-    verdicts.add(link.feature, !nearly_told || gain >= kLeastRewardGain * total ||
+    verdicts.add(link.feature, !nearly_explained || gain >= kLeastRewardGain * total ||
                                    (network.reward_is_sum && network.reward_sum.exact && left > 0));
   }
 }
@@ -91,17 +85,19 @@ void judge_table(const Log& log, const Partition& rows, const Subset& parents, c
 
 }  // namespace
 
-Row rare_count(const Log& log, int feature) {
-  std::vector<Row> counts(log.arities()[feature]);
-  for (const Code value : log.next(feature).codes) ++counts[value];
-  std::erase(counts, 0);
-  const Row rarest = std::ranges::min(counts);
+std::vector<Row> rare_counts(const Log& log) {
   const auto steps = static_cast<double>(log.steps());
-  const double even = steps / static_cast<double>(counts.size());
-  return rarest < std::min(kRareValueShare * even,
-                           kRareValueVisits * std::sqrt(steps * log.actions()))
-             ? rarest
-             : 0;
+  const double enough = kRareValueVisits * std::sqrt(steps * log.actions());
+  std::vector<Row> rare(log.features());
+  for (int feature = 0; feature < log.features(); ++feature) {
+    std::vector<Row> counts(log.arities()[feature]);
+    for (const Code value : log.next(feature).codes) ++counts[value];
+    std::erase(counts, 0);
+    const Row rarest = std::ranges::min(counts);
+    const double even = steps / static_cast<double>(counts.size());
+    if (rarest < std::min(kRareValueShare * even, enough)) rare[feature] = rarest;
+  }
+  return rare;
 }
 
 bool follows_action(const Log& log, const Network& network, const Subset& features) {
@@ -112,6 +108,7 @@ bool follows_action(const Log& log, const Network& network, const Subset& featur
 
 Subset steered_features(const Log& log, const Network& network) {
   const auto steps = log.steps_by_action(true);
+  const std::vector<Row> all_steps = steps_of(steps, first_features(log.actions()));
   Subset steered;
   Subset waiting = first_features(log.observed());
   for (bool grown = true; grown;) {
@@ -121,7 +118,7 @@ Subset steered_features(const Log& log, const Network& network) {
       if (!reads_action(log, conditional) && common(conditional.parents(), steered).empty())
         continue;
       std::erase(waiting, feature);
-      if (!saves_much(log, feature, conditional, steps)) continue;
+      if (!saves_much(log, feature, conditional, steps, all_steps)) continue;
       steered = joined(steered, {feature});
       grown = true;
     }

@@ -8,8 +8,8 @@
 
 namespace fsee {
 
-// All that it learns follows from the log as it was at the last search. An interrupted call leaves
-// it usable.
+// The model and plan depend only on the log as it was at the last search. An interrupted call
+// leaves the agent usable.
 class ContinuousAgent {
  public:
   // The log must outlive this. With `select` off, every feature is kept.
@@ -19,12 +19,12 @@ class ContinuousAgent {
   bool learn();
   void search();
 
-  // An empty mask stands for the predicted one. An action that a mask forbids is worth minus
-  // infinity. To ask for a random action, the rest tie.
+  // An empty mask means the predicted one. A forbidden action is worth minus infinity. To ask for a
+  // random action, the allowed actions tie.
   std::vector<double> action_values(std::span<const double> state, bool explore,
                                     Mask mask = {}) const;
 
-  // Those that it plans on.
+  // The features that the agent plans on.
   Subset features() const { return plan_ ? plan_->features() : Subset{}; }
   bool is_coarse() const { return plan_ && plan_->is_coarse(); }
   Graph graph() const { return structure_ ? structure_->graph : Graph{}; }

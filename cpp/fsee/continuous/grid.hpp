@@ -12,8 +12,8 @@ class Grid {
     float weight;
   };
 
-  // An axis holds a feature's own values if they are few. Otherwise its points are evenly spaced,
-  // and reach a little past the values seen, unless an extreme recurs and so is a hard limit.
+  // A feature with few distinct values has them as its axis. Other axes are evenly spaced, and
+  // reach a little past the values seen, unless an extreme recurs and so is a hard limit.
   Grid(const RealLog& log, Subset features, double most_points);
 
   const Subset& features() const { return features_; }

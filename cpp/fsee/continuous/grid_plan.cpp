@@ -4,6 +4,7 @@
 #include "fsee/continuous/constants.hpp"
 #include "fsee/continuous/step_sums.hpp"
 #include "fsee/plan/bonus.hpp"
+#include "fsee/plan/constants.hpp"
 #include "fsee/plan/sparse_mdp.hpp"
 
 namespace fsee {
@@ -19,7 +20,7 @@ Subset nearest_features(const Graph& graph) {
   return features;
 }
 
-// By point and then action.
+// The predicted steps, by grid point and then action.
 struct Predictions {
   std::map<int, std::vector<double>> next;  // by feature
   std::vector<double> rewards;              // if the episode goes on
@@ -48,7 +49,7 @@ Predictions predict_steps(const RealLog& log, const Graph& graph, const Grid& gr
   return predictions;
 }
 
-// For each point, the sum over its features of how seldom their values there were seen.
+// For each grid point, the sum over features of the uncertainty of its bin's visit count.
 std::vector<double> novelty(const RealLog& log, const Grid& grid) {
   std::vector<double> sums(grid.points());
   for (size_t place = 0; place < grid.features().size(); ++place) {

@@ -6,8 +6,8 @@
 
 namespace fsee {
 
-// Each point and action leads to its expected next state, which is shared among the corners around
-// it. While the reward gives no lead, a step is instead worth the novelty of its features' values.
+// Each point and action leads to its expected next state, interpolated between the corners around
+// it. While seeking a reward, a step earns the novelty of its features' values instead.
 class GridPlan {
  public:
   // Takes the explored features that are nearest to the reward, as many as a grid can have.

@@ -45,8 +45,8 @@ void RealLog::append(std::span<const double> states, std::span<const Code> actio
       now_[f].push_back(states[t * width + f]);
       next_[f].push_back(next_states[t * width + f]);
     }
-    const auto own = rewards.subspan(t * factors, factors);
-    totals_.push_back(std::accumulate(own.begin(), own.end(), 0.0));
+    const auto of_step = rewards.subspan(t * factors, factors);
+    totals_.push_back(std::accumulate(of_step.begin(), of_step.end(), 0.0));
   }
   actions_.insert(actions_.end(), actions.begin(), actions.end());
   terminated_.insert(terminated_.end(), terminated.begin(), terminated.end());

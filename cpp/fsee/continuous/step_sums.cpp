@@ -52,7 +52,7 @@ StepSums::Result StepSums::change(int feature, const Subset& given) const {
   });
   if (rows.empty()) return all;
   Result smooth = result_of(changes, rows, continuous::kResultMargin);
-  // If nothing else varies, the jumps are the whole story.
+  // If only the jumps vary, they are kept.
   return smooth.response.deviation > 0 ? smooth : all;
 }
 

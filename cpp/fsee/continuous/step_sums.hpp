@@ -1,4 +1,4 @@
-// A result of a step, as a sum of terms in the state and the action.
+// Regresses an outcome of a step on a sum of terms in the real state and the action.
 #pragma once
 
 #include "fsee/continuous/real_log.hpp"
@@ -6,8 +6,8 @@
 
 namespace fsee {
 
-// Some of a log's steps, and after them any further states to predict for. The variables are the
-// features and then the action.
+// The rows are a sample of a log's steps, and then any extra states to predict for. The variables
+// are the features and then the action.
 class StepSums {
  public:
   // More rows: the values of some features, and an action for each row.
@@ -16,7 +16,7 @@ class StepSums {
     std::vector<Code> actions;
   };
 
-  // A result on the sampled steps, and the range to which its predictions are held.
+  // An outcome on the sampled steps, and the range to which its predictions are clamped.
   struct Result {
     Response response;
     double low = 0, high = 0;
@@ -28,20 +28,17 @@ class StepSums {
   StepSums& operator=(const StepSums&) = delete;
 
   int action() const { return log_.features(); }
-  // The features that vary.
-  const Subset& candidates() const { return candidates_; }
 
-  // Without the jumps: rare steps, as at a wall, that lie far from a line in each of `given`.
+  // A feature's change, less its jumps: rare steps, as at a wall, far from a linear fit on `given`.
   Result change(int feature, const Subset& given) const;
-  // Of the steps that go on, or of all if none does.
+  // The reward on the steps that do not end an episode, or on all steps if every one does.
   Result reward() const;
 
-  // A line in each of `features`.
+  // A fit that is linear in each of `features`.
   Regression lines(const Result& result, const Subset& features) const;
-  // The action and `given` are in the sum, in the shapes and pairs that fit. Any of `others` may
-  // join.
+  // A stepwise fit of shapes and pairs, which keeps the action and `given`, and may add `others`.
   Regression fit(const Result& result, const Subset& given, const Subset& others);
-  // For each of the extra rows.
+  // The prediction for each extra row.
   std::vector<double> predict(const Result& result, const Regression& model) const;
 
  private:
@@ -51,7 +48,7 @@ class StepSums {
   std::vector<Row> steps_;
   std::vector<Code> actions_;
   Variables variables_;
-  Subset candidates_;
+  Subset candidates_;  // the features, and the action, that vary in the sample
 };
 
 }  // namespace fsee

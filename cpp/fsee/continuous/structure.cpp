@@ -3,6 +3,7 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/continuous/constants.hpp"
 #include "fsee/continuous/step_sums.hpp"
+#include "fsee/plan/constants.hpp"
 
 namespace fsee {
 namespace {
@@ -40,22 +41,22 @@ class StructureSearch {
   bool is_steered(int feature) {
     const StepSums::Result change = sums_.change(feature, steered_);
     const Regression alone = sums_.fit(change, {feature}, {});
-    const double own = alone.refitted(without(alone.sum(), sums_.action())).deviance();
+    const double baseline = alone.refitted(without(alone.sum(), sums_.action())).deviance();
     const Regression moved =
         steered_.empty() ? alone : sums_.fit(change, joined(steered_, {feature}), {});
-    const double gain = own - moved.deviance();
+    const double gain = baseline - moved.deviance();
     const double freedom = std::max(1.0, moved.rank() - sums_.lines(change, {feature}).rank());
-    if (gain < kLeastParentShare * own ||
-        alone.test(gain * alone.deviance() / own, freedom).log_p > std::log(kAlpha))
+    if (gain < kLeastParentShare * baseline ||
+        alone.test(gain * alone.deviance() / baseline, freedom).log_p > std::log(kAlpha))
       return false;
-    return gain >= kSteeredShare * own ||
+    return gain >= kSteeredShare * baseline ||
            sums_.fit(change, joined(steered_, {feature}), features_).deviance() <=
-               (1 - kSteeredShare) * own;
+               (1 - kSteeredShare) * baseline;
   }
 
   // `self` is the feature that changes, if any. It is always a parent of its next value.
   std::vector<Link> parents(const StepSums::Result& result, const Subset& self) {
-    const double own = sums_.lines(result, self).deviance();
+    const double baseline = sums_.lines(result, self).deviance();
     const Regression model = sums_.fit(result, joined(steered_, self), features_);
     std::vector<Link> links;
     for (const int parent : joined(common(features_of(model.sum()), features_), self)) {
@@ -64,7 +65,7 @@ class StructureSearch {
       const Significance test = rest.test(gain, std::max(1.0, model.rank() - rest.rank()));
       const double share =
           contains(steered_, parent) ? kLeastSteeredParentShare : kLeastParentShare;
-      if (contains(self, parent) || (gain >= share * own && test.log_p <= std::log(kAlpha)))
+      if (contains(self, parent) || (gain >= share * baseline && test.log_p <= std::log(kAlpha)))
         links.push_back(Link::of({parent}, test, Test::kSumOfTerms));
     }
     return links;
@@ -96,8 +97,7 @@ std::vector<ThresholdTree> trees_of_masks(const RealLog& log, const Subset& stee
   return trees;
 }
 
-// Whether every policy has earned the same so far.
-bool gives_no_lead(const RealLog& log) {
+bool returns_never_differ(const RealLog& log) {
   const auto [lowest, highest] = std::ranges::minmax(log.total_rewards());
   return lowest == highest && (lowest == 0 || std::ranges::max(log.terminated()) == 0);
 }
@@ -123,7 +123,7 @@ RealStructure find_real_structure(const RealLog& log, bool select) {
     for (const auto& [feature, link] : of_masks) graph.masks.push_back(link);
     return graph;
   };
-  const bool seeking = gives_no_lead(log);
+  const bool seeking = returns_never_differ(log);
   return {std::move(endings), std::move(masks), graph_with({}),
           graph_with(seeking ? steered : Subset{}), seeking};
 }

@@ -1,4 +1,4 @@
-// What depends on what, where states are real numbers.
+// Finds the parents of the reward, endings, masks and each feature, where states are real numbers.
 #pragma once
 
 #include "fsee/continuous/real_log.hpp"
@@ -11,11 +11,11 @@ struct RealStructure {
   ThresholdTree endings;             // of the next state
   std::vector<ThresholdTree> masks;  // whether each action is allowed; empty if none was given
   Graph graph;                       // of the necessary features
-  // With the steered features too, while the reward gives no lead. Nearest to the reward first.
+  // `graph` plus, while seeking a reward, the steered features. Nearest to the reward first.
   Graph explored;
-  bool seeking;
+  bool seeking;  // whether every policy has earned the same so far
 
-  // Empty, which forbids nothing, if it would allow no action.
+  // Empty, which forbids nothing, where the trees would allow no action.
   Mask predict_mask(std::span<const double> state) const;
 };
 

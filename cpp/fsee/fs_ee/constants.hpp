@@ -1,4 +1,4 @@
-// The tuned numbers of R-max and the tests, and what each trades off. FS-EE's own constants, such
+// The tuned numbers of R-max and the tests, and what each trades off. The paper's constants, such
 // as m, H and epsilon, are settings of the agent.
 #pragma once
 
@@ -8,7 +8,7 @@ namespace fsee::fs_ee {
 
 // The bytes allowed to the tables of one K, to its targets, and to one plan.
 inline constexpr double kMemoryBudget = 1 << 28;
-// A plan is kept for one step for each this many states: more plans sooner, at more cost a step.
+// A plan is kept for at least states / this many steps. Higher replans sooner, at more cost a step.
 inline constexpr size_t kStatesAStep = 32;
 // With nothing newly known, a plan is kept until the log has grown by one part in this many.
 inline constexpr size_t kRefresh = 20;

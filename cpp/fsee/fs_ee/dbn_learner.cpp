@@ -10,7 +10,7 @@
 namespace fsee {
 namespace {
 
-// Whether a set that withstood as many more features as it has falls to more still, up to `most`.
+// Whether adding from |parents| + 1 to `most` features refutes `parents`.
 bool refuted_at_higher_order(const Table& table, const Partition& rows, const Subset& parents,
                              const Subset& features, int most, ErrorBudget budget) {
   const Subset others = without(features, parents);
@@ -23,8 +23,8 @@ bool refuted_at_higher_order(const Table& table, const Partition& rows, const Su
   return false;
 }
 
-// The unrefuted parent sets of the least size below `k`, best first. The best must also withstand
-// `k` more features, or an interaction that only this K can see would stay hidden.
+// The unrefuted parent sets of the least size below `k`, best first. The best must also survive
+// adding `k` features, or an interaction that only this K can see would stay hidden.
 std::vector<Subset> smallest_unrefuted(const Table& table, const Partition& rows,
                                        const Subset& features, size_t k,
                                        const SupersetSettings& settings) {
@@ -201,7 +201,7 @@ std::vector<Link> DbnLearner::parents(int output, const Subset& features, double
   const std::vector bars(log_.features(),
                          ErrorBudget{alpha}.split(log_.actions()).bar(log_.features()));
   const auto partitions = outcomes_by_action(output);
-  std::map<int, Link> strongest;
+  std::vector<Link> links;
   for (int action = 0; action < log_.actions(); ++action) {
     auto sets = smaller_sets(output, action, features);
     if (sets.empty()) {
@@ -209,15 +209,10 @@ std::vector<Link> DbnLearner::parents(int output, const Subset& features, double
       if (best < 0) continue;
       sets = {learner(output, action).candidates()[best]};
     }
-    const Subset& candidate = sets.front();
-    for (const Link& link : prune(log_.table(), partitions[action], candidate, bars)) {
-      if (link.log_p < strongest[link.feature].log_p) strongest[link.feature] = link;
-    }
+    const auto kept = prune(log_.table(), partitions[action], sets.front(), bars);
+    links.insert(links.begin(), kept.begin(), kept.end());  // ties go to the lowest action
   }
-  std::vector<Link> found;
-  found.reserve(strongest.size());
-  for (const auto& [feature, link] : strongest) found.push_back(link);
-  return found;
+  return strongest_links(links);
 }
 
 Graph DbnLearner::graph(const Subset& features, const Subset& also, double alpha) const {

@@ -1,4 +1,4 @@
-// Meteorologists for everything that a step produces, and the superset test on their candidates.
+// Learns a DBN with one set of meteorologists for each output and action, and tests their parents.
 #pragma once
 
 #include "fsee/data/log.hpp"
@@ -22,8 +22,8 @@ struct Refutation {
   Link superset;
 };
 
-// One learner for each output and action. The outputs are the next value of each feature, then
-// termination, then each reward factor. The log must hold a step, and outlive the learner.
+// The outputs are the next value of each feature, then termination, then each reward factor. The
+// log must hold a step, and outlive the learner.
 class DbnLearner {
  public:
   // Every subset of `k` features is a candidate for every output.
@@ -34,18 +34,18 @@ class DbnLearner {
   // Learns from the log's new steps, and returns whether what is known may have changed.
   bool catch_up();
 
-  // Tests the candidates within `features` of those features, termination and the reward. The
-  // verdicts replace earlier ones. Where a smaller parent set stands, the candidates that hold it
-  // stand too, and none needs a test of its own.
+  // Runs the superset test for each of `features`, termination and the reward, on the candidates
+  // within `features`. The verdicts replace earlier ones. If a smaller parent set is unrefuted, so
+  // are the candidates that contain it, with no further test.
   void superset_test(const Subset& features, const SupersetSettings& settings);
 
   // Whether every action has an unrefuted candidate within `features`.
   bool learnable(int output, const Subset& features) const;
   // Set if the last test refuted all the candidates of some action.
   const std::optional<Refutation>& refutation(int output) const { return refutations_.at(output); }
-  // The members of each action's best candidate within `features` that the data show to matter.
+  // The significant members of each action's best candidate within `features`.
   std::vector<Link> parents(int output, const Subset& features, double alpha) const;
-  // Those parents, followed back from the reward, termination and `also`.
+  // The graph of `parents`, followed back from the reward, termination and `also`.
   Graph graph(const Subset& features, const Subset& also, double alpha) const;
 
   // The smallest parent sets within `features` that the last test left unrefuted, best first, if

@@ -16,7 +16,7 @@ std::vector<Subset> target_scopes(const Log& log, const Subset& features, size_t
                  memory_budget, "the exploration targets");
   std::vector<Subset> scopes = subsets_of(features, size);
   for (Subset& scope : scopes) {
-    scope.reserve(size + 1);  // exactly, where growth would double it
+    scope.reserve(size + 1);  // exact, where growth would double the capacity
     scope.push_back(log.action_column());
   }
   return scopes;

@@ -3,7 +3,7 @@
 //
 // The algorithm's loop takes a step of the environment at a time, so it is in Python:
 // `_learn_and_select` in python/fsee/agents/_fsee.py. It plans for one target with rmax.hpp, and
-// when it is stuck it eliminates features with superset_test.hpp.
+// when the loop is stuck it eliminates features with superset_test.hpp.
 #pragma once
 
 #include <optional>
@@ -30,7 +30,7 @@ class Coverage {
   bool catch_up();
   std::optional<ExplorationTarget> first_open();
   void give_up(const ExplorationTarget& target);
-  // Gives up the targets that mention other features.
+  // Gives up the targets that read a feature outside `features`.
   void shrink_to(const Subset& features);
 
  private:

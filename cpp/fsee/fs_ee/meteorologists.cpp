@@ -60,8 +60,8 @@ bool Meteorologists::guess(std::span<const Code> state, int expert,
   return true;
 }
 
-// Where all experts predict but disagree, each pair far enough apart is scored on the outcome.
-// After m such disputes the worse of the pair goes.
+// Where all experts predict but disagree, each pair at least epsilon / 2 apart is scored on the
+// outcome. After m such disputes, the expert with more squared error is dropped.
 bool Meteorologists::settle_disputes(std::span<const Code> state, std::span<const double> outcome) {
   thread_local std::vector<double> means;
   thread_local std::vector<double> errors;

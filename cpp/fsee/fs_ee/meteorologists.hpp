@@ -37,8 +37,8 @@ class Meteorologists {
   // Writes one expert's mean and returns true, if its cell has any sample at all.
   bool guess(std::span<const Code> state, int expert, std::span<double> prediction) const;
 
-  // Sets aside the candidates that an outside test refuted, in place of any earlier such list. If
-  // that leaves none, the learner's own verdicts give way first, then the test's.
+  // Sets aside the candidates that an outside test refuted, replacing any earlier list. If none is
+  // left, the outscored candidates return, and failing that the refuted ones.
   void set_refuted(const std::vector<bool>& refuted);
 
   // Of the candidates that pass `eligible`, the one with the least squared error so far, or -1.

@@ -84,8 +84,8 @@ class OptimisticModel {
     return factor;
   }
 
-  // The ensembles to ask in turn. If a smaller parent set stands unrefuted, they start at its size,
-  // since larger tables would only have fewer samples a cell.
+  // The ensembles to ask in turn. If a smaller parent set is unrefuted, the first ensemble is of
+  // that size, since larger tables would only have fewer samples a cell.
   std::vector<Ensemble> ensembles(int output, int action) const {
     const auto smaller = dbns_[0]->smaller_sets(output, action, features_);
     std::vector<Ensemble> ensembles;
@@ -110,8 +110,8 @@ class OptimisticModel {
     return ensembles;
   }
 
-  // All experts decide what is known, but only the best gives the chances: a backup's cost is
-  // exponential in the scopes. Adds to `gaps` a table that is zero wherever it is unknown.
+  // All experts decide which cells are known, but only the best gives the chances: a backup's cost
+  // is exponential in the scopes. Adds to `gaps` a table that is 0 in the unknown cells, if any.
   Factor dynamics(int feature, int action, std::vector<Factor>& gaps) {
     auto asked = ensembles(feature, action);
     Factor agreed = factor(feature, asked, 0);

@@ -13,13 +13,13 @@ struct RMaxSettings {
   double unknown_reward = 1;  // r_max to explore; the lowest reward to keep to what is known
   double discount = 0.95;
   bool trust_refuted = true;  // whether a refuted earlier DBN may fill a gap
-  bool guess = false;         // whether the best expert fills what gaps it has any sample for
+  bool guess = false;         // whether the best expert fills unknown cells that have any sample
   double memory_budget = 0;
 };
 
-// Plans for the reward on all of `features`, or for `target` on its ancestors among them. The
-// first of `dbns` is the current one; where it does not know, the later ones are asked in turn.
-// Where its test left a smaller parent set standing, the asking starts at that size.
+// Plans for the reward on all of `features`, or for `target` on its ancestors among them. `dbns`
+// are asked in turn for each unknown cell, the current DBN first. If the current DBN's test left a
+// smaller parent set unrefuted, the asking starts at the DBN of that size.
 Solution plan_optimistically(std::span<const DbnLearner* const> dbns, const Subset& features,
                              const std::optional<ExplorationTarget>& target,
                              const RMaxSettings& settings, std::span<const double> warm);

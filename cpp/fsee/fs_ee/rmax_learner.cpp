@@ -102,7 +102,7 @@ Graph RMaxLearner::graph(const Subset& within, const Subset& also, double alpha)
   return dbn_for(within).graph(within, also, alpha);
 }
 
-// A large plan waits a little after a change. Known cells go on being refined.
+// A larger plan waits longer after a change. With no change it is still renewed, as means move.
 bool RMaxLearner::is_due(const DatedPlan& plan) const {
   const size_t refresh = log_.steps() / fs_ee::kRefresh;
   const size_t states = plan.q.size() / log_.actions();

@@ -1,4 +1,4 @@
-// What an R-max agent holds from step to step: its DBNs, and the plans that rmax.hpp makes on them.
+// An R-max agent's state between steps: its DBNs, and its cached plans from rmax.hpp.
 #pragma once
 
 #include <map>
@@ -15,35 +15,34 @@ class RMaxLearner {
   struct DatedPlan {
     // The number of DBNs, the target's number or -1, and then the features that were asked for.
     std::vector<std::int64_t> goal;
-    size_t made_at = 0;  // the log's length then
+    size_t made_at = 0;  // the log's length at planning
     Subset features;
-    std::vector<double> q;  // by action, then joint value of `features`; empty if it was refused
+    std::vector<double> q;  // by action, then joint value of `features`; empty if over budget
   };
-  using Plans = std::map<bool, DatedPlan>;  // by whether it explores
+  using Plans = std::map<bool, DatedPlan>;  // keyed by whether the plan explores
 
   // The log must outlive this.
   RMaxLearner(const Log& log, Row m, double epsilon, double r_max, double discount);
 
-  // Learns from the log's new steps.
   void catch_up();
 
   // Adds a DBN of all parent sets of size `k`. Earlier ones stay, to fall back on.
   void add_dbn(size_t k);
-  // Each replaces the DBNs with one, unless it would pass the memory budget, and says whether it
-  // did: of all parent sets of one size, of those given, or of the parents that the data show.
+  // Each replaces the DBNs with one, whose candidates are all sets of size `k`, the given sets, or
+  // the significant parents. Each returns false, and keeps the DBNs, if over the memory budget.
   bool use_all_sets(size_t k);
   bool use_parents(const std::vector<Subset>& parents);
   bool use_shown_parents(double alpha);
 
-  // These need a DBN. The first two are those of the current one.
+  // These four need a DBN. `superset_test` and `refutation` use the current one.
   void superset_test(const Subset& features, const SupersetSettings& settings);
   const std::optional<Refutation>& refutation(int feature) const;
-  // Drops each feature that is refuted, or has no parent set among the rest, until none is left to.
+  // Repeatedly drops the features that are refuted, or have no parent set among the rest.
   Subset survivors(Subset features) const;
   Graph graph(const Subset& within, const Subset& also, double alpha) const;
 
-  // Plans if it is time to, for the reward on `features`, or while exploring for any `target`.
-  // Empty if there is no DBN, or planning was refused.
+  // Replans when due: for the reward on `features`, or for `target` if there is one and `explore`
+  // is set. Empty if there is no DBN, or planning was over budget.
   std::vector<double> action_values(std::span<const Code> state, bool explore,
                                     const Subset& features,
                                     const std::optional<ExplorationTarget>& target,

@@ -13,8 +13,8 @@ namespace {
 using Vector = std::vector<double>;
 
 // Conjugate gradients stop when the squared residual has fallen by `kConverged`, which is near the
-// precision of a double, or when a direction's curvature is below `kFlat` of it. The limit on
-// iterations trades the accuracy of a badly conditioned fit against time.
+// precision of a double, or when a direction's curvature is below `kFlat` times that residual. The
+// limit on iterations trades the accuracy of a badly conditioned fit against time.
 constexpr double kConverged = 1e-15;
 constexpr double kFlat = 1e-9;
 constexpr int kMaxIterations = 300;
@@ -82,7 +82,7 @@ class AdditiveFit::OffDiagonal {
         ++block;
         continue;
       }
-      // Binary terms are the commonest. These are the same sums, with one term's kept in registers.
+      // Binary terms are the commonest, so their blocks keep one term's sums in registers.
       const double in0 = in[i];
       const double in1 = in[i + 1];
       double out0 = out[i];
@@ -110,18 +110,18 @@ class AdditiveFit::OffDiagonal {
   std::vector<Block> blocks_;
 };
 
-// The normal equations in the cells that hold rows, less each term's commonest, which the mean
-// stands for.
+// Solves the normal equations by Cholesky. The unknowns are the cells that hold rows, less each
+// term's commonest cell, which is the baseline.
 class AdditiveFit::Direct {
  public:
   Direct(const Vector& counts, const std::vector<size_t>& start) : places_(counts.size(), -1) {
     for (size_t term = 0; term + 1 < start.size(); ++term) {
-      const auto own = std::span(counts).subspan(start[term], start[term + 1] - start[term]);
-      const size_t commonest = std::ranges::max_element(own) - own.begin();
-      for (size_t cell = 0; cell < own.size(); ++cell) {
-        if (cell == commonest || own[cell] == 0) continue;
+      const auto of_term = std::span(counts).subspan(start[term], start[term + 1] - start[term]);
+      const size_t commonest = std::ranges::max_element(of_term) - of_term.begin();
+      for (size_t cell = 0; cell < of_term.size(); ++cell) {
+        if (cell == commonest || of_term[cell] == 0) continue;
         places_[start[term] + cell] = static_cast<int>(counts_.size());
-        counts_.push_back(own[cell]);
+        counts_.push_back(of_term[cell]);
       }
     }
   }
@@ -130,7 +130,7 @@ class AdditiveFit::Direct {
 
   // Centres the cells' indicators. Overlaps are then added, each with its earlier term first.
   void begin(double rows) {
-    // The other cells share a last unknown, which is left out. That spares `add` a branch.
+    // Empty and baseline cells share a last unknown, which is dropped. That spares `add` a branch.
     std::ranges::replace(places_, -1, static_cast<int>(size()));
     matrix_ = Matrix(size() + 1, size() + 1);
     for (size_t i = 0; i < size(); ++i) {
@@ -147,13 +147,13 @@ class AdditiveFit::Direct {
 
   // `sums` and the result are by cell.
   Vector solve(const Vector& sums) {
-    Vector own(size() + 1);
-    for (size_t cell = 0; cell < sums.size(); ++cell) own[places_[cell]] = sums[cell];
+    Vector unknowns(size() + 1);
+    for (size_t cell = 0; cell < sums.size(); ++cell) unknowns[places_[cell]] = sums[cell];
     for (double& count : counts_) count *= kFlat;
     counts_.push_back(INFINITY);
-    own = Cholesky(std::move(matrix_), counts_).solve(std::move(own));
+    unknowns = Cholesky(std::move(matrix_), counts_).solve(std::move(unknowns));
     Vector values(sums.size());
-    for (size_t cell = 0; cell < sums.size(); ++cell) values[cell] = own[places_[cell]];
+    for (size_t cell = 0; cell < sums.size(); ++cell) values[cell] = unknowns[places_[cell]];
     return values;
   }
 
@@ -249,13 +249,13 @@ AdditiveFit::Fit AdditiveFit::fit(const Terms& terms, std::span<const double> ta
 
 std::vector<double> AdditiveFit::residuals(const Terms& terms, const Fit& fit,
                                            std::span<const double> targets) {
-  Vector left(targets.size());
-  for (size_t r = 0; r < left.size(); ++r) left[r] = targets[r] - fit.mean;
+  Vector residuals(targets.size());
+  for (size_t r = 0; r < residuals.size(); ++r) residuals[r] = targets[r] - fit.mean;
   for (size_t i = 0; i < terms.size(); ++i) {
     const auto& cell = term(terms[i], targets).cell;
-    for (size_t r = 0; r < left.size(); ++r) left[r] -= fit.values[i][cell[r]];
+    for (size_t r = 0; r < residuals.size(); ++r) residuals[r] -= fit.values[i][cell[r]];
   }
-  return left;
+  return residuals;
 }
 
 void AdditiveFit::keep_only(const Terms& terms) {

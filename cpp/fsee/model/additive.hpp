@@ -8,8 +8,8 @@
 
 namespace fsee {
 
-// Works on counts of how often cells occur together, so a fit costs nothing for each row, and
-// keeps them, so trying one more term counts only that term's.
+// Fits from the co-occurrence counts of cells, so the solve does not grow with the rows. The counts
+// are cached, so a trial of one more term counts only that term's cells.
 class AdditiveFit {
  public:
   using Terms = std::vector<Subset>;
@@ -22,9 +22,8 @@ class AdditiveFit {
     std::vector<double> filled;  // by term, the share of its cells that hold rows
   };
 
-  // Where terms overlap, many values fit alike. The smallest spread an effect evenly among the
-  // terms that could hold it, which suits predictions. A search needs only the errors, and any will
-  // do.
+  // Overlapping terms leave the solution undetermined. `kSmallest` spreads an effect evenly among
+  // the terms that could hold it, for predictions. `kAny` suits a search, which reads only errors.
   enum class Values : std::uint8_t { kSmallest, kAny };
 
   explicit AdditiveFit(const Table& table, Values wanted = Values::kSmallest)
@@ -36,7 +35,7 @@ class AdditiveFit {
   Fit fit(const Terms& terms, std::span<const double> targets);
   std::vector<double> residuals(const Terms& terms, const Fit& fit,
                                 std::span<const double> targets);
-  // Frees what was kept for other terms.
+  // Frees the cached counts of all other terms.
   void keep_only(const Terms& terms);
 
  private:
@@ -64,7 +63,7 @@ class AdditiveFit {
   const Table& table_;
   Values wanted_;
   std::map<Subset, Term> terms_;
-  // Sums are of targets less the first, which keeps a large offset from swamping the differences.
+  // Targets are summed less the first target, so that a large offset does not cost precision.
   double sum_ = 0, sum_of_squares_ = 0;
   size_t rows_ = 0;
 };

@@ -1,4 +1,4 @@
-// The one walk from some features back to all that they depend on.
+// The ancestors of some features in a dependency graph.
 #pragma once
 
 #include <functional>
@@ -15,7 +15,7 @@ using ParentsOf = std::function<std::vector<int>(int feature)>;
 std::vector<int> ancestors_nearest_first(const std::vector<int>& roots,
                                          const ParentsOf& parents_of);
 
-// The same features, ascending.
+// `roots` and their ancestors, ascending.
 Subset sorted_ancestors(const std::vector<int>& roots, const ParentsOf& parents_of);
 
 }  // namespace fsee

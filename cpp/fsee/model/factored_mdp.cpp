@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "fsee/base/indexing.hpp"
 #include "fsee/model/ancestors.hpp"
 
 namespace fsee {

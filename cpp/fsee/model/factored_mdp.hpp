@@ -1,9 +1,7 @@
 // A factored MDP: small tables over the current state, shared between actions that behave alike.
 #pragma once
 
-#include <span>
-
-#include "fsee/base/types.hpp"
+#include "fsee/base/indexing.hpp"
 
 namespace fsee {
 
@@ -29,8 +27,17 @@ class FactoredMdp {
   void add_reward(std::span<const int> actions, Factor factor);
   void set_termination(std::span<const int> actions, Factor factor);
 
-  // For a learner to refit in place. Sizes must stay, and so must the sum of a row of dynamics.
+  // For a learner to refit in place. No table's size may change, nor the sum of a row of dynamics.
   std::span<Factor> factors() { return factors_; }
+
+  // The `width` numbers that factor `id` holds for `state`.
+  std::span<const double> row(int id, std::span<const Code> state, size_t width = 1) const {
+    return std::span(factor(id).values)
+        .subspan(cell_of(factor(id).scope, arities_, state) * width, width);
+  }
+  double termination_chance(std::span<const Code> state, int action) const {
+    return termination(action) == kNone ? 0 : row(termination(action), state)[0];
+  }
 
   // The features that can affect `roots`, the reward or termination, and the roots themselves.
   Subset ancestors(const Subset& roots = {}) const;
@@ -43,7 +50,6 @@ class FactoredMdp {
   int termination(int action) const { return termination_[action]; }
   // The reward's factors under any action, ascending.
   const std::vector<int>& all_rewards() const { return all_rewards_; }
-  // Whether any termination was set.
   bool ends() const { return !all_terminations_.empty(); }
   // Whether probability can leave the state space, by termination or into the unknown.
   bool leaks() const;

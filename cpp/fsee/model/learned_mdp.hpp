@@ -1,4 +1,4 @@
-// A factored MDP that follows a log, made of one predictor for each outcome of a step.
+// A factored MDP learned incrementally from a log, with one predictor for each outcome of a step.
 #pragma once
 
 #include <cmath>
@@ -20,20 +20,19 @@ class LearnedMdp {
     std::vector<Subset> mask_scopes;  // see `Legality`
   };
 
-  // What some new steps showed.
+  // How novel the steps of one `catch_up` were.
   struct Novelty {
-    Row fewest_visits = kNoVisit;  // among the cells that they fell into
+    Row fewest_visits = kNoVisit;  // among the cells that the steps fell into
     bool reward_range_grew = false;
   };
 
-  // Learns all of the log, which must hold a step and outlive this.
+  // Learns all of the log, which must hold a step and outlive the model.
   LearnedMdp(const Log& log, Predictors predictors);
 
-  // Learns the log's new steps.
   Novelty catch_up();
 
-  // The maximum-likelihood MDP of the steps learned. It refits what they have changed since the
-  // last call; if there are no new ones it writes nothing, and threads may share it.
+  // The maximum-likelihood MDP of the steps learned, refitted where new steps changed it. With no
+  // new steps the call writes nothing, so threads may share the model.
   const FactoredMdp& mdp();
 
   const Log& log() const { return log_; }
@@ -42,15 +41,14 @@ class LearnedMdp {
   const Predictor& reward() const { return *predictors_.reward; }
   const Legality& legality() const { return legality_; }
 
-  // Of all the predictors.
   std::vector<Support> supports() const;
-  // Each action alone, and with each feature. No prediction reads these counts. They show whether
-  // the data could have revealed that an action or a feature matters where the predictors omit it.
+  // The visits to each action, alone and with each feature. No prediction reads these counts. They
+  // show whether the data could have revealed an action or a feature that the predictors omit.
   std::vector<Support> action_supports() const;
 
   // The chance that the likeliest next value of every feature is right, averaged over actions.
   double accuracy() const;
-  // From the lowest reward to the highest, or 1 if they have not differed.
+  // The highest reward less the lowest, or 1 if all rewards were equal.
   double reward_range() const { return highest_ > lowest_ ? highest_ - lowest_ : 1; }
   double lowest_reward() const { return lowest_; }
   double reward_deviation() const {

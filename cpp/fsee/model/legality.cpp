@@ -23,8 +23,8 @@ void Legality::predict(std::span<const Code> state, Mask& mask) const {
     mask[choice] = static_cast<std::uint8_t>(2 * counts_.sums(cell)[0] >= counts_.visits(cell));
   }
   for (size_t part = 0; part < masks.parts().size(); ++part) {
-    const auto own = std::span(mask).subspan(masks.choice(part, 0), masks.parts()[part]);
-    if (std::ranges::max(own) == 0) std::ranges::fill(own, 1);
+    const auto of_part = std::span(mask).subspan(masks.choice(part, 0), masks.parts()[part]);
+    if (std::ranges::max(of_part) == 0) std::ranges::fill(of_part, 1);
   }
 }
 

@@ -6,7 +6,7 @@
 
 namespace fsee {
 
-// A table for each choice. It is allowed in a cell unless most masks there forbade it.
+// One table for each choice, which is allowed in a cell unless most masks there forbade it.
 class Legality {
  public:
   // One scope for each choice, or none if nothing was ever forbidden. The log must outlive this.
@@ -15,7 +15,7 @@ class Legality {
   void learn(size_t step);
 
   bool restricts() const { return counts_.tables() > 0; }
-  // A part that would be left with no value keeps them all.
+  // If every value of an action's part is predicted to be forbidden, all are allowed instead.
   void predict(std::span<const Code> state, Mask& mask) const;
 
  private:

@@ -9,7 +9,7 @@ namespace fsee {
 
 struct MdpRule {
   Factor factor;
-  std::vector<int> actions;  // those under which it is in force, ascending
+  std::vector<int> actions;  // under which the rule applies, ascending
 };
 
 // Actions with equal tables share one, so that the planner shares the work, and a table that is
@@ -26,7 +26,7 @@ class MdpRules {
 
   // The first feature and action that have no dynamics.
   std::optional<std::pair<int, int>> first_missing() const;
-  // The model as it stands. Later rules do not change it.
+  // A snapshot, which later rules do not change.
   FactoredMdp model() const;
 
   const std::vector<int>& arities() const { return arities_; }

@@ -1,5 +1,5 @@
 // What predicts one outcome of a step: a feature's next value, termination or the reward.
-// Its two kinds are in table_predictor.hpp and sum_of_terms.hpp.
+// The implementations are in table_predictor.hpp and sum_of_terms.hpp.
 #pragma once
 
 #include "fsee/model/factored_mdp.hpp"
@@ -12,10 +12,10 @@ struct Domain {
   Subset scope;
 };
 
-// The data behind one small table, from which a planner judges how far to trust it.
+// The visit counts behind one small table, from which a planner judges its uncertainty.
 struct Support {
   Domain domain;
-  std::span<const Row> visits;  // by cell; a view that goes on counting
+  std::span<const Row> visits;  // by cell; a live view of the predictor's counts
   double accuracy = 1;          // the share of steps so far that gave their cell's commonest class
 };
 
@@ -25,20 +25,20 @@ class Predictor {
  public:
   virtual ~Predictor() = default;
 
-  // One for each factor.
+  // The domain of each factor that `fit` writes.
   virtual std::vector<Domain> domains() const = 0;
 
   // Counts the log's next step. Returns the fewest visits among the cells that it fell into.
   virtual Row learn(size_t step) = 0;
 
-  // Brings the factors up to date with the steps learned. They must be the same ones every time,
-  // since only what has changed need be written.
+  // Refits `factors` to the steps learned. Pass the same factors every time, since only the cells
+  // that changed need be written.
   virtual void fit(std::span<Factor> factors) = 0;
 
   virtual std::vector<Support> supports() const = 0;
   // How many of the supports apply to any one step.
   virtual size_t terms() const = 0;
-  // Of the last fit, summed over the steps.
+  // The residual sum of squares of the last fit.
   virtual double squared_error() const = 0;
 };
 

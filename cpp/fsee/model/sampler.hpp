@@ -1,4 +1,4 @@
-// The one sampler of a factored MDP, for rollouts and for simulated environments.
+// Samples next states of a factored MDP, for rollouts and for simulated environments.
 #pragma once
 
 #include <array>
@@ -6,6 +6,21 @@
 #include "fsee/model/factored_mdp.hpp"
 
 namespace fsee {
+
+// Draws a value from each of N rows of a table of chances, by inverse CDF on one uniform number.
+template <size_t N>
+std::array<Code, N> draw_values(const double* table, const std::array<Row, N>& rows, size_t arity,
+                                double uniform) {
+  std::array<double, N> cumulative{};
+  std::array<Code, N> drawn{};
+  for (size_t v = 0; v + 1 < arity; ++v) {
+    for (size_t i = 0; i < N; ++i) {
+      cumulative[i] += table[rows[i] * arity + v];
+      drawn[i] += static_cast<Code>(cumulative[i] <= uniform);
+    }
+  }
+  return drawn;
+}
 
 // Moves several copies of a state, called lanes, on the same random numbers. Lanes that take the
 // same action are handled together, so that each table is found once for all of them.
@@ -15,7 +30,7 @@ class Sampler {
     size_t first, last;  // `last` is one past the end
   };
 
-  // Only `features` move. They must be closed under parents. Both must outlive this.
+  // Only `features` move, and they must be closed under parents. Keeps both references.
   Sampler(const FactoredMdp& mdp, const Subset& features) : mdp_(mdp), features_(features) {}
 
   void start(std::span<const Code> state, size_t lanes);
@@ -29,7 +44,7 @@ class Sampler {
     });
   }
 
-  // Draws the lanes' next states by inverse CDF, from one uniform number for each of `features`.
+  // Draws the lanes' next states, from one uniform number for each of `features`.
   void draw(int action, Lanes lanes, std::span<const double> uniforms);
   // Moves to the next states, once every lane has been drawn.
   void advance() { std::swap(now_, next_); }

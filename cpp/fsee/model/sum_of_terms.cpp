@@ -60,7 +60,7 @@ class SumOfTerms final : public Predictor {
     for (size_t i = 0; i < slices_.size(); ++i) {
       const auto& whole = fit.values[slices_[i].term];
       auto& values = factors[i + 1].values;
-      const size_t action_cells = whole.size() / values.size();  // these run fastest
+      const size_t action_cells = whole.size() / values.size();  // the action's axes run fastest
       for (size_t cell = 0; cell < values.size(); ++cell) {
         values[cell] = whole[cell * action_cells + slices_[i].action_cell];
       }

@@ -166,7 +166,7 @@ class NextValueTable final : public TablePredictor {
   int feature_;
 };
 
-// A cell's sums are of a number and of its square.
+// A cell holds the sum of its outcomes and the sum of their squares.
 class MeanTable : public TablePredictor {
  public:
   MeanTable(const Log& log, std::vector<Domain> groups)

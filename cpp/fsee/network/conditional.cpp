@@ -10,13 +10,6 @@ namespace {
 using Actions = std::vector<int>;
 using Steps = std::vector<std::vector<Row>>;
 
-Partition rows_of(Outcome outcome, const Steps& steps, const Actions& actions) {
-  std::vector<Row> rows;
-  for (const int action : actions)
-    rows.insert(rows.end(), steps[action].begin(), steps[action].end());
-  return {outcome, rows};
-}
-
 // The actions that `columns` tell apart, rejoined where the data show no difference.
 std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps& steps,
                                    const Subset& columns, double bar) {
@@ -37,7 +30,8 @@ std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps&
     const auto last = groups.begin() + std::min(network::kMostGroupsTried, std::ssize(groups));
     const auto alike = std::find_if(groups.begin(), last, [&](Actions together) {
       together.push_back(action);
-      const Partition rows = rows_of(outcome, steps, together).given(log.table(), of_state);
+      const Partition rows =
+          Partition(outcome, steps_of(steps, together)).given(log.table(), of_state);
       return !refute(log.table(), rows, {log.action_column()}, {.bar = bar});
     });
     (alike == last ? groups.emplace_back() : *alike).push_back(action);
@@ -48,8 +42,8 @@ std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps&
   return groups;
 }
 
-// A table that ran out of rows may hold stand-ins for parents that it never reached. So the clauses
-// overrule it, if they verify at least as many.
+// A table that ran out of rows may hold proxies for parents that its search never reached. So the
+// parents that clauses `verified` replace the table's, if they are at least as many.
 void overrule(Conditional& found, std::vector<Link> verified, int features) {
   std::erase_if(verified, [&](const Link& link) { return link.feature >= features; });
   if (verified.size() < found.parents().size()) return;
@@ -72,17 +66,32 @@ Subset Conditional::parents() const {
   return all;
 }
 
+std::vector<Link> Conditional::links() const {
+  std::vector<Link> all;
+  for (const ActionGroup& group : groups)
+    all.insert(all.end(), group.parents.begin(), group.parents.end());
+  all.insert(all.end(), untabled.begin(), untabled.end());
+  return all;
+}
+
 void Conditional::set_scratch(const Scratch& scratch) {
   std::tie(columns, explained, order, too_large, steps) = scratch;
   require(std::isfinite(explained) && order >= 0 && order <= kMaxOrder && steps <= kMaxRows,
           "a search's scratch is out of range");
 }
 
+std::vector<Row> steps_of(const Steps& by_action, const Subset& actions) {
+  std::vector<Row> rows;
+  for (const int action : actions)
+    rows.insert(rows.end(), by_action[action].begin(), by_action[action].end());
+  return rows;
+}
+
 Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps,
                              const Conditional& before, ParentSearch search,
                              std::optional<std::uint64_t> clause_seed) {
   const Table& table = log.table();
-  const Partition all = rows_of(outcome, steps, first_features(log.actions()));
+  const Partition all(outcome, steps_of(steps, first_features(log.actions())));
   ParentSet found = find_parents(table, all, before.columns, search);
   Conditional result{
       .columns = features_of(found.parents), .order = kMaxOrder, .steps = log.steps()};
@@ -94,12 +103,12 @@ Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps
   search.candidates = common(search.candidates, state);
   search.work /= static_cast<double>(groups.size());
   for (const int feature : without(search.candidates, shared)) {
-    search.bars[feature] -= std::log(groups.size());  // its budget is split among the groups
+    search.bars[feature] -= std::log(groups.size());  // the groups split its alpha
   }
   Loss loss = 0;
   std::optional<std::vector<Link>> verified;  // by clauses, on all the groups together
   for (const Actions& actions : groups) {
-    const Partition rows = rows_of(outcome, steps, actions);
+    const Partition rows(outcome, steps_of(steps, actions));
     if (shared != result.columns) {
       Subset start = shared;
       for (const ActionGroup& old : before.groups) {

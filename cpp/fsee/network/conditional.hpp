@@ -1,4 +1,4 @@
-// The parents of one result of a step, with data shared between actions that behave alike.
+// Finds the parents of one outcome of a step, pooling the actions that behave alike.
 #pragma once
 
 #include <tuple>
@@ -15,23 +15,27 @@ struct ActionGroup {
 
 struct Conditional {
   std::vector<ActionGroup> groups;  // every action is in one
-  Subset columns;              // of the log's table, found with all actions pooled; the next start
-  double explained = 0;        // the share of the outcome's entropy that the parents remove
-  int order = 0;               // the lowest of the groups' `ParentSet::order`, unless exact
+  Subset columns;                   // table columns found with all actions pooled; a warm start
+  double explained = 0;             // the share of the outcome's entropy that the parents remove
+  int order = 0;                    // the lowest of the groups' `ParentSet::order`, unless exact
   bool too_large = false;      // the table ran out of room or of rows, so parents may be missing
-  size_t steps = 0;            // of the log when it was searched
+  size_t steps = 0;            // the log's length at the search
   std::vector<Link> untabled;  // parents that clauses showed, and that no table has room for
 
   Subset parents() const;
+  std::vector<Link> links() const;  // of every group, and then `untabled`
 
-  // `columns`, `explained`, `order`, `too_large` and `steps`, which describe the search.
+  // `columns`, `explained`, `order`, `too_large` and `steps`, which only a checkpoint saves.
   using Scratch = std::tuple<Subset, double, int, bool, size_t>;
   Scratch scratch() const { return {columns, explained, order, too_large, steps}; }
   void set_scratch(const Scratch& scratch);
 };
 
-// `steps` lists the usable steps of each action. `search` covers the action's columns too. With
-// a `clause_seed`, it falls back on clauses where a group's table runs out of rows.
+// The steps that took any of `actions`, given the steps of each action.
+std::vector<Row> steps_of(const std::vector<std::vector<Row>>& by_action, const Subset& actions);
+
+// `steps` lists the usable steps of each action. `search` covers the action's columns too. With a
+// `clause_seed`, Tsetlin clauses propose parents where a group's table runs out of rows.
 Conditional find_conditional(const Log& log, Outcome outcome,
                              const std::vector<std::vector<Row>>& steps, const Conditional& before,
                              ParentSearch search, std::optional<std::uint64_t> clause_seed);

@@ -5,17 +5,15 @@
 
 namespace fsee::network {
 
-// A log's network.
-
-// Alpha for a parent that is not yet needed. It is low because a false one brings all its ancestors
-// into the plan. Every search is one more chance of a fluke, while with more data a real parent
-// clears any bar, so it is divided by steps / kAlphaDecaySteps, held from 1 to kMostAlphaDecay.
+// Alpha for a parent that is not yet needed. It is low because a false parent brings all its
+// ancestors into the plan. Each search risks a false positive, and a real parent clears any bar in
+// time, so alpha is divided by steps / kAlphaDecaySteps, up to kMostAlphaDecay.
 inline constexpr double kNewFeatureAlpha = 0.001;
 inline constexpr double kAlphaDecaySteps = 500;
 inline constexpr double kMostAlphaDecay = 10;
-// Alpha for the action, a feature's own past and features that are needed anyway. A false one only
-// doubles a table, and a missed one spoils the plan. For features it is divided by
-// 1 + steps / kNeededDecaySteps, down to kNewFeatureAlpha.
+// Alpha for the action, a feature's previous value and features that are needed anyway. A false
+// parent here only doubles a table, while a missed one spoils the plan. For features, alpha is
+// divided by 1 + steps / kNeededDecaySteps, down to kNewFeatureAlpha.
 inline constexpr double kNeededFeatureAlpha = 0.02;
 inline constexpr double kNeededDecaySteps = 100;
 // Shares of a search's work, for each sweep of the reward's sum, of the reward's or termination's
@@ -24,34 +22,34 @@ inline constexpr double kNeededDecaySteps = 100;
 inline constexpr double kRewardSumShare = 0.25;
 inline constexpr double kTableShare = 0.5;
 inline constexpr double kExplainedShare = 0.125;
-// The entries of one table, which bounds the model's memory and the planner's time.
+// The most entries in one table, which bounds the model's memory and the planner's time.
 inline constexpr double kMostTableEntries = 1 << 22;
-// The tables of a mask share that many, but each may have these.
+// The tables of a mask split kMostTableEntries, but each may have at least this many cells.
 inline constexpr double kFewestMaskCells = 1 << 10;
 // A table that has run out of rows is reported as incomplete from this many parents. With fewer,
 // the log is merely short.
 inline constexpr size_t kManyParents = 5;
-// An action is tried in this many of the busiest groups. More share more data, at a test each.
+// An action is tested against this many of the busiest groups. More pool more data, at a test each.
 inline constexpr std::ptrdiff_t kMostGroupsTried = 8;
 // A reward with up to this many values is also searched as a table, which finds rare rewards sooner
 // than a sum does. More values thin its cells.
 inline constexpr int kFewRewardValues = 8;
-// A reward is rare if, on this many levels, the action alone tells it on this share of the steps. A
-// lower share treats more rewards as rare, which asks more rows of each new parent.
+// A reward is rare if, cut into kRareRewardLevels, the action alone predicts it on this share of
+// the steps. A lower share treats more rewards as rare, which asks more rows of each new parent.
 inline constexpr int kRareRewardLevels = 32;
 inline constexpr double kRareRewardShare = 0.8;
 
 // The reward's sum of terms.
 
-// A squared error below this share of the total is rounding, and a gain below this many nats too.
+// Rounding: a squared error below kExactError of the total, and a gain below kLeastGain nats.
 inline constexpr double kExactError = 1e-9;
 inline constexpr double kLeastGain = 1e-6;
-// Naming a feature costs ln(features) plus this many nats, and each column of a term that many.
-// Higher gives fewer false parents and smaller terms, and needs more steps.
+// The penalty is ln(features) + kNamingNats for each feature used, and kColumnNats for each column
+// of a term. Higher gives fewer false parents and smaller terms, and needs more steps.
 inline constexpr double kNamingNats = 2;
 inline constexpr double kColumnNats = 1;
-// A sum with more parameters than this share of the rows could fit anything. It pays this many nats
-// a row, which is more than an exact fit gains: -ln(kExactError) / 2 = 10.4.
+// A sum with more than kMostParametersARow could fit anything. Its penalty, kSaturatedNatsARow, is
+// more than an exact fit gains a row: -ln(kExactError) / 2 = 10.4.
 inline constexpr double kMostParametersARow = 0.6;
 inline constexpr double kSaturatedNatsARow = 20;
 // A gain counts only if it rests on more than this many rows. Fewer finds a term sooner, and lets
@@ -62,8 +60,8 @@ inline constexpr double kFewestChangedRows = 3;
 inline constexpr double kGrowingPenaltyShare = 0.3;
 // Below this many rows a fit is cheap and an early mistake is likely, so the search tries harder.
 inline constexpr double kFewRows = 1000;
-// Terms added without a better score before growth stops, and terms proposed for each addition.
-// More find more, at a fit each.
+// Growth stops after kIdleTerms additions with no better score. Each addition picks among
+// kProposedTerms. More of either find more, at a fit each.
 inline constexpr int kIdleTerms = 2, kIdleTermsOnFewRows = 6;
 inline constexpr size_t kProposedTerms = 4, kProposedTermsOnFewRows = 8;
 // A proposal is ranked with this share of its naming cost. Lower lets more new features be fitted.
@@ -73,11 +71,11 @@ inline constexpr double kMostTermCells = 4096;
 inline constexpr int kMostTermColumns = 8;
 // An order is swept only if a binary term of that order would have more than this many rows a cell.
 inline constexpr double kFewestTermRows = 4;
-// Up to this many rows times candidates, for each order, all are scored on the errors themselves.
-// Past it a sweep on their random signs screens them, which is far quicker and a little less keen.
+// Candidates are scored on the residuals while rows * candidates / order is at most this. Past it,
+// a sweep of the residuals' random signs screens them, far quicker and with a little less power.
 inline constexpr double kUnscreenedWork = 5e6;
-// A random sign is linear in the error over this many standard deviations. Wider clips fewer
-// errors, and adds more noise.
+// A random sign's chance is linear in the residual over this many standard deviations. Wider clips
+// fewer residuals, and adds more noise.
 inline constexpr double kSignWidth = 3;
 
 }  // namespace fsee::network

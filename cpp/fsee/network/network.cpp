@@ -38,7 +38,7 @@ double most_mask_cells(const Log& log) {
   return std::max(kMostTableEntries / static_cast<double>(log.masks().choices()), kFewestMaskCells);
 }
 
-bool action_tells_reward(const Log& log) {
+bool action_predicts_reward(const Log& log) {
   const Levels levels = levels_of(log.total_rewards(), kRareRewardLevels);
   const Partition rows = Partition(levels.outcome()).refined(log.table(), {log.action_column()});
   double usual = 0;
@@ -55,12 +55,7 @@ bool action_tells_reward(const Log& log) {
 }  // namespace
 
 std::vector<Link> Network::reward_parents() const {
-  if (reward_is_sum) return reward_sum.parents;
-  std::vector<Link> all;
-  for (const ActionGroup& group : reward_table.groups) {
-    all.insert(all.end(), group.parents.begin(), group.parents.end());
-  }
-  return all;
+  return reward_is_sum ? reward_sum.parents : reward_table.links();
 }
 
 Subset Network::ancestors(const Subset& roots) const {
@@ -139,7 +134,7 @@ Network Network::with_scratch(const Scratch& scratch) const {
   }
   network.reward_table.set_scratch(of_reward);
   network.termination.set_scratch(of_termination);
-  for (const auto& [feature, own] : of_dynamics) network.dynamics[feature].set_scratch(own);
+  for (const auto& [feature, saved] : of_dynamics) network.dynamics[feature].set_scratch(saved);
   return network;
 }
 
@@ -148,7 +143,7 @@ NetworkSearch::NetworkSearch(const Log& log, Network& network, double work, int 
       network_(network),
       work_(work),
       threads_(threads),
-      reward_is_rare_(action_tells_reward(log)),
+      reward_is_rare_(action_predicts_reward(log)),
       all_steps_(log.steps_by_action(false)),
       continuing_steps_(log.steps_by_action(true)) {
   network.validate(log);
@@ -161,8 +156,7 @@ ErrorBudget NetworkSearch::new_feature_budget() const {
       .split(std::clamp(decay, 1.0, kMostAlphaDecay));
 }
 
-// A new feature, a needed one, the feature's own past and the action each have a budget of their
-// own.
+// New features, needed ones, the feature's previous value and the action have separate budgets.
 ParentSearch NetworkSearch::parent_search(int classes, int self, double work) const {
   const auto length = static_cast<double>(log_.steps());
   const ErrorBudget of_new = new_feature_budget();
@@ -231,7 +225,7 @@ void NetworkSearch::find_reward() {
       search_table(levels.outcome(), all_steps_, network_.reward_table, -1, work_ * kTableShare);
   const Subset of_table = network_.reward_table.parents();
   const Subset of_sum = features_of(network_.reward_sum.parents);
-  // The table stands unless the sum has found all its parents and more.
+  // The table is used unless the sum's parents are a strict superset of the table's.
   network_.reward_is_sum = of_sum.size() > of_table.size() && within(of_table, of_sum);
 }
 

@@ -1,4 +1,4 @@
-// The structure of a decision problem, searched backwards from the reward and termination.
+// Finds an MDP's dynamic Bayesian network in a log, backwards from the reward and termination.
 #pragma once
 
 #include <map>
@@ -10,7 +10,7 @@
 namespace fsee {
 
 struct Network {
-  // A sum of terms suits a reward with many values. One with few is also searched like a feature,
+  // A sum of terms suits a reward with many values. A reward with few is also searched as a table,
   // which finds rare rewards much sooner.
   RewardSum reward_sum;
   Conditional reward_table;
@@ -22,9 +22,9 @@ struct Network {
 
   std::vector<Link> reward_parents() const;
   Subset mask_parents() const;
-  // Those of the reward, termination and the masks.
+  // The parents of the reward, of termination and of the masks.
   Subset roots() const;
-  // `roots` and all that they depend on. Each must have been searched.
+  // `roots` and their ancestors, each of which must have been searched.
   Subset ancestors(const Subset& roots) const;
   Subset necessary() const;
 
@@ -41,31 +41,30 @@ struct Network {
   Network with_scratch(const Scratch& scratch) const;
 };
 
-// Searches one log again, starting from the last result, so that every parent faces the new data.
+// Updates a network from its log. It starts from the last result, and tests every parent again.
 class NetworkSearch {
  public:
   // `work` is for the sweeps of one search; see `sweep_work`.
   NetworkSearch(const Log& log, Network& network, double work, int threads);
 
-  // If above 0, every order up to this is swept whatever its work, and no higher one.
+  // If above 0, every order up to this is swept regardless of `work`, and no higher order.
   int max_order = 0;
   // Divides the alpha of a parent that is not yet needed.
   double alpha_divisor = 1;
   // If set, a feature whose table runs out of rows falls back on clauses. That takes seconds.
   std::optional<std::uint64_t> clause_seed;
-
-  // Features that may be no parents.
+  // Features that may not be parents.
   Subset barred;
 
   // The budget for parents that are not yet needed.
   ErrorBudget new_feature_budget() const;
 
-  // Whether the action alone nearly always tells the reward.
+  // Whether the action alone nearly always predicts the reward.
   bool reward_is_rare() const { return reward_is_rare_; }
 
-  // Searches the reward, termination, the masks and their ancestors, and returns those.
+  // Searches the reward, termination, the masks and their ancestors. Returns the ancestors.
   Subset find_necessary();
-  // Searches `roots` and their ancestors, and returns those.
+  // Searches `roots` and their ancestors, and returns both.
   Subset find_ancestors(const Subset& roots);
   // Searches one feature at order 1 only, and does not follow its parents.
   void find_single_parents(int feature);

@@ -15,15 +15,6 @@ std::vector<Domain> domains_of(const Conditional& conditional) {
   return domains;
 }
 
-std::vector<Link> all_links(const Conditional& conditional) {
-  std::vector<Link> links;
-  for (const ActionGroup& group : conditional.groups) {
-    links.insert(links.end(), group.parents.begin(), group.parents.end());
-  }
-  links.insert(links.end(), conditional.untabled.begin(), conditional.untabled.end());
-  return links;
-}
-
 }  // namespace
 
 LearnedMdp learn_mdp(const Log& log, const Network& network, const Subset& features) {
@@ -46,7 +37,7 @@ LearnedMdp learn_mdp(const Log& log, const Network& network, const Subset& featu
 Graph graph_of(const Network& network, const std::vector<int>& also) {
   const auto links_of = [&](int feature) {
     require(network.dynamics.contains(feature), "a feature that matters has no dynamics");
-    return all_links(network.dynamics.at(feature));
+    return network.dynamics.at(feature).links();
   };
   std::vector<Link> of_masks;
   for (const auto& links : network.masks)
@@ -54,7 +45,7 @@ Graph graph_of(const Network& network, const std::vector<int>& also) {
   std::vector<int> roots = features_of(of_masks);
   roots.insert(roots.end(), also.begin(), also.end());
   Graph graph =
-      ancestors_graph(network.reward_parents(), all_links(network.termination), links_of, roots);
+      ancestors_graph(network.reward_parents(), network.termination.links(), links_of, roots);
   graph.masks = strongest_links(of_masks);
   return graph;
 }

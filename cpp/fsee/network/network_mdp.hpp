@@ -1,4 +1,4 @@
-// From the structure that a search found to a model that can be planned on.
+// Turns a searched network into a model to plan on, or a graph to report.
 #pragma once
 
 #include "fsee/model/learned_mdp.hpp"
@@ -7,8 +7,8 @@
 
 namespace fsee {
 
-// Gives the reward, termination and each of `features` the predictor that the network describes,
-// and learns them from the log. `features` must hold the necessary ones, and all their own parents.
+// Learns from the log the predictors that the network describes, for the reward, termination and
+// `features`, which must include the necessary features and be closed under parents.
 LearnedMdp learn_mdp(const Log& log, const Network& network, const Subset& features);
 
 // The ancestors of the reward, of termination, of the masks and of `also`.

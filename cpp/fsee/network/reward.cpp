@@ -14,9 +14,9 @@ namespace {
 
 using namespace network;
 
-// With fewer terms, every reduction is fitted again after each, which finds a better sum.
+// A sum with fewer terms refits every reduction after each drop, which finds a better sum.
 constexpr size_t kManyTerms = 8;
-// A term of more columns is dropped once in each search, to see whether the sum regrows better.
+// Terms of more columns are dropped once in each search, to see whether the sum regrows better.
 constexpr size_t kWideTerm = 4;
 
 struct Candidate {
@@ -50,7 +50,7 @@ class RewardSearch {
       Candidate afresh = improved({});
       if (afresh.score() < best.score()) best = std::move(afresh);
     }
-    // A wide term can fit a few odd rows by heart, and then no column can leave it.
+    // A wide term can memorise a few outliers, and then dropping any one column looks costly.
     if (Terms narrow = best.terms;
         std::erase_if(narrow, [](const Subset& t) { return t.size() > kWideTerm; }) > 0) {
       Candidate regrown = improved(narrow);
@@ -72,12 +72,12 @@ class RewardSearch {
 
   bool exact(const Candidate& c) const { return c.fit.squared_error <= kExactError * total_error_; }
 
-  // Terms share their lower-order parts, and empty cells cost nothing.
+  // Degrees of freedom. Terms share their lower-order parts, and empty cells cost nothing.
   double freedom(const Terms& terms, const AdditiveFit::Fit& fit) const {
     std::set<Subset> parts;
     double total = 0;
     for (size_t i = 0; i < terms.size(); ++i) {
-      if (terms[i].size() == 1) {  // it lies within no other
+      if (terms[i].size() == 1) {  // no other term holds this column
         total += (table_.arity(terms[i][0]) - 1) * fit.filled[i];
         continue;
       }
@@ -106,23 +106,22 @@ class RewardSearch {
     return c;
   }
 
-  // The Gaussian likelihood is fooled by rare rewards and by noise that is larger in some cells.
-  // So the gain is capped by a sandwich estimate, (sum d^2)^2 / (2 sum d^2 e^2), with d the change
-  // in a row's fit and e its error in the full sum. With the simple sum's errors for e, the ratio
-  // (sum d^2)^2 / sum d^2 e^2 counts the rows that the gain rests on, and there must be several.
-  // One of p features matches n rare rewards by chance about p / 2^n times, so it needs 2 ln p
-  // more.
+  // The Gaussian likelihood ratio overstates the gain for rare rewards and heteroscedastic noise.
+  // So a sandwich estimate caps it: (sum d^2)^2 / (2 sum d^2 e^2), with d the change in a row's fit
+  // and e its residual in the full sum. With the simple sum's residuals for e, twice that ratio
+  // counts the rows that the gain rests on, and there must be several. One of p features matches n
+  // rare rewards by chance about p / 2^n times, so a new feature needs 2 ln p more rows.
   double robust_gain(const Candidate& simple, const Candidate& full,
-                     const std::vector<double>& full_errors) {
-    const auto errors = fits_.residuals(simple.terms, simple.fit, rewards_);
+                     const std::vector<double>& full_residuals) {
+    const auto residuals = fits_.residuals(simple.terms, simple.fit, rewards_);
     double change = 0;
     double noise = 0;
     double spread = 0;
-    for (size_t r = 0; r < errors.size(); ++r) {
-      const double moved = (errors[r] - full_errors[r]) * (errors[r] - full_errors[r]);
+    for (size_t r = 0; r < residuals.size(); ++r) {
+      const double moved = (residuals[r] - full_residuals[r]) * (residuals[r] - full_residuals[r]);
       change += moved;
-      noise += moved * full_errors[r] * full_errors[r];
-      spread += moved * errors[r] * errors[r];
+      noise += moved * full_residuals[r] * full_residuals[r];
+      spread += moved * residuals[r] * residuals[r];
     }
     const bool new_feature =
         naming_cost(log_, without(columns_of(full.terms), columns_of(simple.terms))) > 0;
@@ -157,7 +156,7 @@ class RewardSearch {
     return all;
   }
 
-  // Drops terms, and columns from terms, while they do not pay for themselves.
+  // Backward elimination: drops terms, and columns of terms, whose gain is below their penalty.
   Candidate simplified(Candidate current) {
     for (;;) {
       std::vector<std::pair<Candidate, Reduction>> simpler;
@@ -166,17 +165,17 @@ class RewardSearch {
         if (c.penalty < current.penalty) simpler.emplace_back(std::move(c), std::move(reduction));
       }
       std::ranges::stable_sort(simpler, {}, [](const auto& item) { return item.first.score(); });
-      const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
+      const auto residuals = fits_.residuals(current.terms, current.fit, rewards_);
       auto chosen = std::ranges::find_if(simpler, [&](const auto& item) {
         const Candidate& c = item.first;
         return c.score() <= current.score() ||
-               robust_gain(c, current, errors) < current.penalty - c.penalty;
+               robust_gain(c, current, residuals) < current.penalty - c.penalty;
       });
       if (chosen == simpler.end()) return current;
       const double before = current.score();
       current = std::move(chosen->first);
-      // Among many terms, one drop seldom changes the worth of the rest. So the others that paid
-      // are tried in turn, which saves fitting every reduction again after each.
+      // Among many terms, one drop seldom changes the gain of the rest. So the other reductions
+      // that improved the score are tried in turn, to save refitting them all after each drop.
       for (++chosen; chosen != simpler.end(); ++chosen) {
         if (current.terms.size() < kManyTerms || chosen->first.score() > before) break;
         if (!std::ranges::binary_search(current.terms, chosen->second.term)) continue;
@@ -187,8 +186,8 @@ class RewardSearch {
     }
   }
 
-  // Adds terms, and goes on for a while after they stop paying: until the last term of a sum is
-  // found, the missing ones look like noise and hide the others.
+  // Forward selection, which goes on for a few terms after the score stops improving: until a sum's
+  // last term is found, the missing terms look like noise and hide the others.
   Candidate extended(Candidate current) {
     const auto growing_score = [](const Candidate& c) {
       return c.misfit + kGrowingPenaltyShare * c.penalty;
@@ -197,9 +196,9 @@ class RewardSearch {
     double record = current.score();
     for (int idle = 0; idle < most_idle && !exact(current); ++idle) {
       std::optional<Candidate> best;
-      const auto errors = fits_.residuals(current.terms, current.fit, rewards_);
+      const auto residuals = fits_.residuals(current.terms, current.fit, rewards_);
       for (const Subset& term :
-           propose_terms(log_, columns_, current.terms, errors, limit_, threads_)) {
+           propose_terms(log_, columns_, current.terms, residuals, limit_, threads_)) {
         Candidate next = evaluate(with(current.terms, term));
         if (growing_score(next) < growing_score(current) &&
             (!best || next.score() < best->score())) {

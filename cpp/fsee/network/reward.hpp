@@ -1,4 +1,4 @@
-// The reward as a sparse sum of small terms, found from its total alone.
+// Finds the reward as a sparse sum of small tables, from each step's total reward alone.
 #pragma once
 
 #include "fsee/count/sweep.hpp"

@@ -5,7 +5,6 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/random.hpp"
-#include "fsee/count/sweep.hpp"
 #include "fsee/network/constants.hpp"
 
 namespace fsee {
@@ -13,13 +12,14 @@ namespace {
 
 using namespace network;
 
-// Bits whose chance of being set is linear in the error, so that a sweep sees its mean alone.
-Partition by_random_sign(std::span<const double> errors, double deviation) {
-  Random random(errors.size());
+// Bits whose chance of being set is linear in the residual, so that a sweep tests only its mean.
+Partition by_random_sign(std::span<const double> residuals, double deviation) {
+  Random random(residuals.size());
   std::vector<Code> signs;
-  signs.reserve(errors.size());
-  for (const double error : errors) {
-    signs.push_back(static_cast<Code>(error > (random.uniform() - 0.5) * kSignWidth * deviation));
+  signs.reserve(residuals.size());
+  for (const double residual : residuals) {
+    signs.push_back(
+        static_cast<Code>(residual > (random.uniform() - 0.5) * kSignWidth * deviation));
   }
   return Partition({signs, 2});
 }
@@ -27,16 +27,17 @@ Partition by_random_sign(std::span<const double> errors, double deviation) {
 class TermProposer {
  public:
   TermProposer(const Log& log, const Subset& columns, const Terms& terms,
-               std::span<const double> errors, SweepLimit limit, int threads)
+               std::span<const double> residuals, SweepLimit limit, int threads)
       : log_(log),
         table_(log.table()),
         columns_(columns),
         terms_(terms),
         used_(columns_of(terms)),
-        errors_(errors),
-        rows_(static_cast<double>(errors.size())),
-        variance_(std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) / rows_),
-        by_sign_(by_random_sign(errors, std::sqrt(variance_))),
+        residuals_(residuals),
+        rows_(static_cast<double>(residuals.size())),
+        variance_(std::inner_product(residuals.begin(), residuals.end(), residuals.begin(), 0.0) /
+                  rows_),
+        by_sign_(by_random_sign(residuals, std::sqrt(variance_))),
         limit_(limit),
         threads_(threads) {}
 
@@ -58,12 +59,12 @@ class TermProposer {
 
  private:
   struct Explained {
-    double squared_error = 0;  // that one table removes
+    double squared_error = 0;  // removed by a table of the term
     double cells = 0;          // that hold rows
   };
 
-  // Considers `base` with `order` more columns: all of them while rows are few and each one counts,
-  // else those that a sweep screens. Returns whether there were any within the budget.
+  // Scores `base` joined with `order` more columns: all such sets while they are cheap, and else
+  // the sets that a sweep shortlists. Returns whether any was within the budget.
   bool extend(const Subset& base, int order) {
     if (order > limit_.order) return false;
     const Subset others = without(columns_, base);
@@ -97,15 +98,15 @@ class TermProposer {
   }
 
   Explained explained_by(const Subset& term) {
-    cells_.assign(errors_.size(), 0);
+    cells_.assign(residuals_.size(), 0);
     for (const int feature : term) {
       const auto column = table_.column(feature);
       const auto arity = static_cast<Code>(table_.arity(feature));
-      for (size_t r = 0; r < errors_.size(); ++r) cells_[r] = cells_[r] * arity + column[r];
+      for (size_t r = 0; r < residuals_.size(); ++r) cells_[r] = cells_[r] * arity + column[r];
     }
     totals_.assign(static_cast<size_t>(cell_count(term, table_.arities())), {});
-    for (size_t r = 0; r < errors_.size(); ++r) {
-      totals_[cells_[r]].first += errors_[r];
+    for (size_t r = 0; r < residuals_.size(); ++r) {
+      totals_[cells_[r]].first += residuals_[r];
       ++totals_[cells_[r]].second;
     }
     Explained result;
@@ -122,7 +123,7 @@ class TermProposer {
   const Subset& columns_;
   const Terms& terms_;
   Subset used_;
-  std::span<const double> errors_;
+  std::span<const double> residuals_;
   double rows_, variance_;
   Partition by_sign_;
   SweepLimit limit_;
@@ -157,8 +158,8 @@ double naming_cost(const Log& log, const Subset& columns) {
 }
 
 Terms propose_terms(const Log& log, const Subset& columns, const Terms& terms,
-                    std::span<const double> errors, SweepLimit limit, int threads) {
-  return TermProposer(log, columns, terms, errors, limit, threads).run();
+                    std::span<const double> residuals, SweepLimit limit, int threads) {
+  return TermProposer(log, columns, terms, residuals, limit, threads).run();
 }
 
 }  // namespace fsee

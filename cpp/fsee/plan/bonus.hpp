@@ -1,5 +1,5 @@
-// How uncertainty about a learned model changes the value of an action. AutoFSEE adds to it
-// (auto_fsee/exploration_bonus.hpp), and a log's policy takes from it (offline/penalty.hpp).
+// How uncertainty about a learned model changes an action's value. AutoFSEE adds a bonus
+// (auto_fsee/exploration_bonus.hpp), and a log's policy takes a penalty (offline/penalty.hpp).
 #pragma once
 
 #include "fsee/count/joint_counts.hpp"
@@ -15,7 +15,7 @@ inline double uncertainty_after(double n, double n0) {
 }
 
 // With chance u, an action worth q leads instead to an unknown state that is worth
-// `unknown_value - u * risk`. This is the change in its value.
+// `unknown_value - u * risk`. Returns the change in the action's value.
 inline double bonus_for(double u, double q, double unknown_value, double risk) {
   return u * (unknown_value - u * risk - q);
 }
@@ -29,25 +29,25 @@ class Bonus {
   explicit Bonus(const LearnedMdp& model);
   virtual ~Bonus() = default;
 
-  // The worth of the unknown state, given the lowest and the highest value with no bonus.
+  // The value of the unknown state, given the lowest and the highest state value with no bonus.
   virtual double unknown_value(double lowest, double highest) const = 0;
-  // The same less the worth of an ordinary state, for a planner that has no values of states.
+  // The unknown state's value less an ordinary state's, for planners with no table of values.
   virtual double unknown_advantage() const = 0;
   virtual double risk() const = 0;
   // The uncertainty that the visits to a joint state add to that of the tables.
   virtual double joint_uncertainty(const JointCounts& joint, int action, size_t state) const = 0;
-  // The n0 of a pair of a state and an action, among `pairs` that were met, if its own visits are
-  // to replace those of the tables. Otherwise 0. A step is `noisy` if its result varies.
+  // The n0 of a state-action pair, among `pairs` that were met, if the pair's visits are to replace
+  // the tables' visits. Otherwise 0. Steps are `noisy` if their results vary.
   virtual double pair_prior(double /*pairs*/, bool /*noisy*/) const { return 0; }
   // What is added to the reward for each value of some features, for a planner that cannot plan
   // towards an uncertain cell.
   virtual std::vector<Factor> value_bonuses() const { return {}; }
-  // z, which is negative for a penalty.
+  // z, the standard errors in a reward's confidence width. It is negative for a penalty.
   virtual double standard_errors() const = 0;
 
   // The tables' uncertainty about each action in `state`.
   std::vector<double> uncertainty(std::span<const Code> state) const;
-  // Adds the unknown state's advantage, times that, to the value of each action.
+  // Adds each action's uncertainty times the unknown state's advantage to `values`.
   void add_myopic(std::span<const Code> state, std::span<double> values) const;
   // The uncertainty for every joint value of the model's features, by action and then state.
   std::vector<double> uncertainty() const;
@@ -59,7 +59,7 @@ class Bonus {
 
  protected:
   const LearnedMdp& model() const { return model_; }
-  // In all the reward's tables.
+  // The number of cells in all the reward's tables.
   double reward_cells() const { return reward_cells_; }
 
  private:

@@ -32,7 +32,7 @@ class ExactPlanner final : public Planner {
   size_t pairs() const override { return joint_.states() * model_.log().actions(); }
   Row catch_up() override { return joint_.catch_up(); }
 
-  // Solves twice, since the unknown state's worth is set by the values without it.
+  // Solves twice, since the values with no bonus set the unknown state's value.
   ValueFunction plan(const Bonus* bonus, const ValueFunction& before,
                      Backups backups) const override {
     const FactoredMdp& mdp = model_.mdp();
@@ -118,16 +118,16 @@ class ExactPlanner final : public Planner {
     }
   }
 
-  // By action and then state, or empty if all are.
+  // The allowed pairs, by action and then state. Empty if all are allowed.
   Mask allowed_pairs() const {
     if (!model_.legality().restricts()) return tried_;
     Mask allowed(pairs());
-    Mask own;
+    Mask mask;
     std::vector<Code> state(model_.log().features());
     for (size_t s = 0; s < joint_.states(); ++s) {
       write_cell(s, model_.features(), model_.log().arities(), state);
-      model_.legality().predict(state, own);
-      for (size_t a = 0; a < own.size(); ++a) allowed[a * joint_.states() + s] = own[a];
+      model_.legality().predict(state, mask);
+      for (size_t a = 0; a < mask.size(); ++a) allowed[a * joint_.states() + s] = mask[a];
     }
     return allowed;
   }

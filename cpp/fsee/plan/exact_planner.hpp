@@ -10,19 +10,19 @@ namespace fsee {
 //
 //   w = model_trust * (transition_weight(accuracy) + kModelWeightForNoisyReward * [noisy reward]).
 //
-// Each part says that noisy steps need more visits before their counts beat the model's tables.
-// The reward is noisy if nothing ends, the model finds no parent for it, and joint states do not
-// explain it either. `operations` are those of one backup. `tried` limits the actions, as a
-// mask by action and then state.
+// Both addends grow with noise, since noisy steps need more visits before their counts beat the
+// model's tables. The reward is noisy if no episode ends, the model finds no parent for it, and
+// joint states do not explain it either. `operations` is the cost of one backup. `tried` limits the
+// actions, as a mask by action and then state.
 std::unique_ptr<Planner> exact_planner(LearnedMdp& model, double discount, double model_trust,
                                        double operations, Mask tried = {});
 
-// The undiscounted plans for a step that 0, 1 and so on up to `backups` - 1 more will follow. Past
-// `most` of them, the last takes the place of those before it.
+// The undiscounted plans with 1, 2, ..., `backups` steps to go. At most `most` are kept: the first
+// `most` - 1, and the last.
 std::vector<ValueFunction> plan_stages(LearnedMdp& model, double model_trust, Mask tried,
                                        const Bonus& bonus, size_t backups, size_t most);
 
-// Of one backup, or infinity if the pairs of a state and an action are too many to hold.
+// The operations in one backup, or infinity if the state-action pairs are too many to hold.
 double exact_operations(LearnedMdp& model);
 
 // kMinModelWeight + kModelWeightPerScatter * s * (1 + s), where s = 1 / accuracy - 1. A step

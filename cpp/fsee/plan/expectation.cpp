@@ -10,7 +10,7 @@
 namespace fsee {
 namespace {
 
-// An arity or run of 0 is known only at run time. Fixing the small ones lets the loops unroll.
+// A template argument of 0 means known only at run time. Fixed small sizes let the loops unroll.
 template <size_t Arity, size_t Run>
 void contract(const Projection& to_row, const Projection& to_input, const double* __restrict table,
               const double* __restrict in, double* __restrict out, size_t any_arity,
@@ -43,16 +43,9 @@ void contract(const Projection& to_row, const Projection& to_input, const double
 
 auto* contraction(size_t arity, size_t run) {
   if (arity != 2) return run == 1 ? contract<0, 1> : contract<0, 0>;
-  switch (run) {
-    case 1:
-      return contract<2, 1>;
-    case 2:
-      return contract<2, 2>;
-    case 4:
-      return contract<2, 4>;
-    default:
-      return contract<2, 0>;
-  }
+  if (run == 1) return contract<2, 1>;
+  if (run == 2) return contract<2, 2>;
+  return run == 4 ? contract<2, 4> : contract<2, 0>;
 }
 
 }  // namespace
@@ -63,7 +56,7 @@ Expectation::Expectation(const FactoredMdp& model, const Subset& features)
   steps_[0].run = cell_count(features, model.arities());
   std::vector<int> level{0};
   for (Subset left = features; !left.empty();) {
-    // Greedy: next comes the feature whose steps write least.
+    // Greedy elimination order: next comes the feature whose steps write the fewest numbers.
     std::vector<Step> best;
     double least = INFINITY;
     for (const int feature : left) {

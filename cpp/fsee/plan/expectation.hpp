@@ -1,4 +1,4 @@
-// The expected next value of every state and action, with no transition matrix.
+// Computes the expected next value of every state and action, with no transition matrix.
 #pragma once
 
 #include <functional>

@@ -10,9 +10,8 @@
 namespace fsee {
 
 struct FittedPlanner::Samples {
-  std::vector<std::vector<std::pair<int, double>>>
-      present;      // each state's monomials that are not 0
-  Matrix expected;  // of each monomial after the best action, discounted
+  std::vector<std::vector<std::pair<int, double>>> present;  // each state's non-zero monomials
+  Matrix expected;  // each monomial's discounted expectation after the best action
   std::vector<double> rewards;
 };
 
@@ -107,7 +106,7 @@ void FittedPlanner::back_up(const Samples& samples, std::vector<double>& weights
   }
   const Cholesky factored(std::move(products), std::vector<double>(terms));
 
-  // A projection can overshoot. No true value lies outside these, so the weights stay bounded.
+  // A projection can overshoot. Clamping targets to the range of true values bounds the weights.
   const auto [least, most] = std::ranges::minmax(samples.rewards);
   const double lowest = std::min(least, 0.0) / (1 - discount_);
   const double highest = std::max(most, 0.0) / (1 - discount_);

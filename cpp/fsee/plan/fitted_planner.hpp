@@ -1,5 +1,4 @@
-// The planner that fits the value of a state as a sum of small terms, for models whose states are
-// too many to list.
+// Fitted value iteration on a sum of monomials, for models with too many states to list.
 #pragma once
 
 #include "fsee/plan/lookahead.hpp"
@@ -21,18 +20,13 @@ class FittedPlanner final : public Planner {
 
   Kind kind() const override { return Kind::kFitted; }
   double operations() const override;
-  size_t pairs() const override { return 0; }
-  Row catch_up() override { return kNoVisit; }
   ValueFunction plan(const Bonus* bonus, const ValueFunction& before,
                      Backups backups) const override;
   std::vector<double> action_values(std::span<const Code> state, const Bonus* bonus,
                                     const ValueFunction& planned,
                                     std::uint64_t seed) const override;
-  std::vector<double> uncertainty(std::span<const Code> state, const Bonus& bonus) const override {
-    return bonus.uncertainty(state);
-  }
 
-  // In place of `action_values`, where actions have parts.
+  // Replaces `action_values` where actions have parts.
   std::vector<Code> best_action(std::span<const Code> state, const Bonus* bonus,
                                 const ValueFunction& planned, const Mask& allowed) const;
 

@@ -20,7 +20,6 @@ class GraphPlanner final : public Planner {
 
   Kind kind() const override { return Kind::kGraph; }
   double operations() const override { return kOperationsAnEdge * graph_.size(); }
-  size_t pairs() const override { return 0; }
   Row catch_up() override { return graph_.catch_up(); }
 
   ValueFunction plan(const Bonus* bonus, const ValueFunction& before,
@@ -39,8 +38,8 @@ class GraphPlanner final : public Planner {
     for (size_t node = 0; node < result.values.size(); ++node) {
       if (graph_.nodes()[node].met) highest = std::max(highest, result.values[node]);
     }
-    // These rise from the plain values. From the last plan's they would have to fall wherever a
-    // bonus is spent, and around a cycle they fall only as fast as the discount.
+    // Values with the bonus rise from the plain values. From the last plan's they would have to
+    // fall wherever a bonus is spent, and around a cycle they fall only as fast as the discount.
     result.unknown_value = bonus->unknown_value(floor(), highest);
     flat.iterate(result.values, result.unknown_value, backups.with_bonus, 0);
     return result;
@@ -72,7 +71,7 @@ class GraphPlanner final : public Planner {
 
  private:
   std::vector<double> zeros() const { return std::vector<double>(model_.log().actions()); }
-  // No value is lower.
+  // A lower bound on every state's value.
   double floor() const {
     const double lowest = model_.lowest_reward();
     return model_.log().ever_terminated() && lowest > 0 ? lowest : lowest / (1 - discount_);
@@ -93,8 +92,8 @@ class GraphPlanner final : public Planner {
     return carried;
   }
 
-  // Calls use(node, discounted chance) for what follows a pair, and returns its reward. Where
-  // the model knows of no node that can follow, the reward takes in the floor instead.
+  // Blends a pair's prediction with its counts: calls use(node, discounted chance) for each
+  // successor, and returns the reward. Chance that leads to no node earns `floor()`.
   template <class Use>
   double mix(const Pair& pair, Use use) const {
     const double n = pair.visits;
@@ -125,9 +124,9 @@ class GraphPlanner final : public Planner {
     return u;
   }
 
-  // Where the pairs are too many to cover, two kinds are still worth a try: those whose predicted
-  // successors were never seen, and those of a state that is met so often that a parent which the
-  // tables lack there would cost much.
+  // Where the pairs are too many to cover, raises the uncertainty of two kinds: pairs whose
+  // predicted successors were never seen, and the pairs of an often met state, where a parent
+  // missing from the tables would cost much.
   static void add_doubts(std::span<const Pair> pairs, std::span<double> u) {
     double visits = 0;
     for (const Pair& pair : pairs) visits += pair.visits;
@@ -140,7 +139,7 @@ class GraphPlanner final : public Planner {
     }
   }
 
-  // What the noise of the reward adds to each action, less what it adds to a typical step.
+  // Each action's confidence width for the reward, less the width of a typical pair.
   std::vector<double> widths(std::optional<Row> node, const Bonus& bonus) const {
     const auto width = [&](double n) {
       return bonus.standard_errors() *

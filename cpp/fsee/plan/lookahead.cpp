@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "fsee/model/sampler.hpp"
+
 namespace fsee {
 
 Lookahead::Lookahead(LearnedMdp& model, const std::vector<Monomial>& basis, double discount)
@@ -35,11 +37,6 @@ Lookahead::Lookahead(LearnedMdp& model, const std::vector<Monomial>& basis, doub
   }
 }
 
-const double* Lookahead::row_of(int id, size_t width) const {
-  const Factor& factor = mdp_.factor(id);
-  return &factor.values[cell_of(factor.scope, mdp_.arities(), state_) * width];
-}
-
 void Lookahead::start(std::span<const Code> state, std::span<const double> weights) {
   weights_ = weights;
   action_ = parts_on_ = 0;
@@ -48,14 +45,14 @@ void Lookahead::start(std::span<const Code> state, std::span<const double> weigh
     tables_[feature] = mdp_.dynamics(feature, 0);
     read_chances(feature);
   }
-  for (const int id : mdp_.all_rewards()) rewards_[id] = *row_of(id, 1);
+  for (const int id : mdp_.all_rewards()) rewards_[id] = mdp_.row(id, state_)[0];
   expected_value_ = 0;
   for (size_t k = 0; k < basis_.size(); ++k) expected_value_ += weights[k] * expected(basis_[k]);
 }
 
 void Lookahead::read_chances(int feature) {
   const int arity = mdp_.arities()[feature];
-  const double* row = chances_[feature] = row_of(tables_[feature], arity);
+  const double* row = chances_[feature] = mdp_.row(tables_[feature], state_, arity).data();
   double mean = 0;
   for (int value = 1; value < arity; ++value) mean += value * row[value];
   levels_[feature] = mean / arity;
@@ -88,7 +85,7 @@ void Lookahead::set_action(int action) {
 void Lookahead::write(int column, Code value) {
   if (std::exchange(state_[column], value) == value) return;
   for (const int feature : children_[column]) refresh(feature);
-  for (const int id : readers_[column]) rewards_[id] = *row_of(id, 1);
+  for (const int id : readers_[column]) rewards_[id] = mdp_.row(id, state_)[0];
 }
 
 void Lookahead::set_part(size_t part, Code value) {
@@ -102,11 +99,6 @@ double Lookahead::reward() const {
   double total = 0;
   for (const int id : mdp_.rewards(action_)) total += rewards_[id];
   return total;
-}
-
-double Lookahead::termination() const {
-  const int id = mdp_.termination(action_);
-  return id == FactoredMdp::kNone ? 0 : *row_of(id, 1);
 }
 
 double Lookahead::expected(const Monomial& monomial) const {
@@ -128,13 +120,8 @@ double Lookahead::present(const Monomial& monomial) const {
 bool Lookahead::draw(Random& random, std::span<Code> state) const {
   if (random.uniform() < termination()) return false;
   for (const int feature : features_) {
-    double left = random.uniform();
-    Code value = 0;
-    for (; value + 1 < mdp_.arities()[feature]; ++value) {
-      left -= chances_[feature][value];
-      if (left < 0) break;
-    }
-    state[feature] = value;
+    const size_t arity = mdp_.arities()[feature];
+    state[feature] = draw_values<1>(chances_[feature], {0}, arity, random.uniform())[0];
   }
   return true;
 }

@@ -1,4 +1,4 @@
-// The value of one step from a state, when the value of the next is a sum of monomials.
+// The one-step value of an action, when the next state's value is a weighted sum of monomials.
 #pragma once
 
 #include "fsee/base/random.hpp"
@@ -10,21 +10,21 @@ namespace fsee {
 // chances. So a change of action costs only the monomials of those features.
 class Lookahead {
  public:
-  // Both must outlive this.
+  // The model and the basis must outlive this.
   Lookahead(LearnedMdp& model, const std::vector<Monomial>& basis, double discount);
 
-  // Views `weights`. The action is 0, or has every part at 0.
+  // Keeps a view of `weights`, and resets the action, or each of its parts, to 0.
   void start(std::span<const Code> state, std::span<const double> weights);
   void set_action(int action);
   void set_part(size_t part, Code value);
 
-  // With the parts of the action, as the log's features are.
+  // The observed features and then the action's parts, as in the log.
   std::span<const Code> state() const { return state_; }
   double reward() const;
   // The discount times the chance that the episode goes on.
   double future_weight() const { return discount_ * (1 - termination()); }
   double value() const { return reward() + future_weight() * expected_value_; }
-  // A monomial in this state.
+  // A monomial's value in the current state.
   double present(const Monomial& monomial) const;
   // The expectation of a monomial in the next state.
   double expected(const Monomial& monomial) const;
@@ -32,8 +32,7 @@ class Lookahead {
   bool draw(Random& random, std::span<Code> state) const;
 
  private:
-  const double* row_of(int id, size_t width) const;
-  double termination() const;
+  double termination() const { return mdp_.termination_chance(state_, action_); }
   double chance(Indicator indicator) const {
     return indicator.value == Indicator::kLevel ? levels_[indicator.feature]
                                                 : chances_[indicator.feature][indicator.value];
@@ -46,7 +45,7 @@ class Lookahead {
   const FactoredMdp& mdp_;
   const std::vector<Monomial>& basis_;
   double discount_;
-  Subset features_, acted_on_;  // the observed ones, and those whose table depends on the action
+  Subset features_, acted_on_;  // the observed features, and those that the action moves
   std::vector<std::vector<int>> monomials_of_;        // by feature
   std::vector<std::vector<int>> children_, readers_;  // by column: features and reward factors
 

@@ -1,11 +1,11 @@
-// How far to trust a model against the counts of a graph's pairs, by empirical Bayes.
+// Estimates a model's weight against the counts of a graph's pairs, by empirical Bayes.
 #pragma once
 
 #include "fsee/plan/state_graph.hpp"
 
 namespace fsee {
 
-// Each is a number of visits: a pair with n visits mixes its counts with the model as n : weight.
+// In visits: a pair with n visits mixes its counts with the model as n : weight.
 struct ModelWeights {
   double transitions, reward;
 };

@@ -49,7 +49,7 @@ class PartSearch {
 
   void set(size_t part, Code value) { scorer_.set(part, parts_[part] = value); }
 
-  // Scores are updated in place, so one that is higher only by rounding is no gain.
+  // Scores are updated incrementally, so a rise within rounding error is no gain.
   static bool beats(double score, double other) { return score > other + 1e-12 * std::abs(score); }
 
   double improve(size_t part, double score) {

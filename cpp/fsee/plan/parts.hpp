@@ -1,4 +1,4 @@
-// Choosing among actions with parts, which are too many to list.
+// Picks an action with several parts, whose joint values may be too many to list.
 #pragma once
 
 #include <functional>
@@ -14,9 +14,9 @@ struct PartScorer {
   std::function<double()> score;
 };
 
-// Changes single parts while that raises the score: first from every part at its lowest allowed
-// value, and then from every part at its highest, since a shared cost can trap either climb. It
-// lists the actions instead if there are at most `most_listed`. The scorer is left at the result.
+// Coordinate ascent on the score: first from every part at its lowest allowed value, and then from
+// its highest, since a shared cost can trap either climb. With at most `most_listed` actions it
+// tries them all instead. The scorer is left at the result.
 std::vector<Code> best_parts(const Masks& masks, const Mask& allowed, const PartScorer& scorer,
                              double most_listed);
 

@@ -1,6 +1,6 @@
-// The one interface to planning on a learned MDP. Behind it are value iteration on all joint values
-// (exact_planner.hpp) or on the reachable ones (graph_planner.hpp), fitted values
-// (fitted_planner.hpp) and rollouts (rollout.hpp).
+// The interface to planning on a learned MDP: by value iteration on all joint values
+// (exact_planner.hpp) or on the reachable ones (graph_planner.hpp), by fitted values
+// (fitted_planner.hpp) or by rollouts (rollout.hpp).
 #pragma once
 
 #include "fsee/plan/bonus.hpp"
@@ -14,7 +14,7 @@ struct ValueFunction {
   std::vector<double> plain_values;  // the same with no bonus for uncertain transitions
   std::vector<double> q;             // by action and then state, before the first step's bonus
   double unknown_value = 0;
-  std::vector<std::uint64_t> keys;  // what each value is of, unless states are numbered
+  std::vector<std::uint64_t> keys;  // a hash of each state or monomial; empty in exact plans
 };
 
 // The most backups that one call may spend on each of a `ValueFunction`'s two sets of values.
@@ -32,11 +32,11 @@ class Planner {
   virtual Kind kind() const = 0;
   // The arithmetic in one backup.
   virtual double operations() const = 0;
-  // The length of its `ValueFunction::q`.
-  virtual size_t pairs() const = 0;
+  // The length of this planner's `ValueFunction::q`.
+  virtual size_t pairs() const { return 0; }
 
-  // Follows the log's new steps in any counts of its own; see `JointCounts::catch_up`.
-  virtual Row catch_up() = 0;
+  // Adds the log's new steps to any counts that the planner keeps; see `JointCounts::catch_up`.
+  virtual Row catch_up() { return kNoVisit; }
 
   // Improves on `before`, which may be empty.
   virtual ValueFunction plan(const Bonus* bonus, const ValueFunction& before,
@@ -48,14 +48,14 @@ class Planner {
                                             const ValueFunction& planned,
                                             std::uint64_t seed) const = 0;
 
-  // For each action in a valid state, from 0 if the data say enough to 1 if they say nothing.
-  virtual std::vector<double> uncertainty(std::span<const Code> state,
-                                          const Bonus& bonus) const = 0;
+  // The uncertainty of each action in a valid state, from 0 with enough data to 1 with none.
+  virtual std::vector<double> uncertainty(std::span<const Code> state, const Bonus& bonus) const {
+    return bonus.uncertainty(state);
+  }
 };
 
 // For a log's policy: the exact planner if the model's joint states are few enough, and otherwise
-// rollouts. The model must outlive it. `model_trust` multiplies the model's weight against joint
-// counts, and `tried` is as for the exact planner.
+// rollouts. The model must outlive the planner. See `exact_planner` for the last two arguments.
 std::unique_ptr<Planner> make_planner(LearnedMdp& model, double discount, double model_trust = 1,
                                       Mask tried = {});
 

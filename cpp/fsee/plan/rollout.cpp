@@ -10,7 +10,7 @@
 namespace fsee {
 namespace {
 
-// One rollout of several first actions, each in a lane of its own. They share every later action.
+// One rollout of several first actions, with one lane each. The lanes share every later action.
 // Termination is not sampled: its chance discounts what follows.
 class Rollout {
  public:
@@ -68,8 +68,6 @@ class RolloutPlanner final : public Planner {
 
   Kind kind() const override { return Kind::kRollouts; }
   double operations() const override { return 0; }
-  size_t pairs() const override { return 0; }
-  Row catch_up() override { return kNoVisit; }
   ValueFunction plan(const Bonus*, const ValueFunction&, Backups) const override { return {}; }
 
   std::vector<double> action_values(std::span<const Code> state, const Bonus* bonus,
@@ -77,10 +75,6 @@ class RolloutPlanner final : public Planner {
     std::vector<double> added(model_.log().actions());
     if (bonus != nullptr) bonus->add_myopic(state, added);
     return rollout_values(model_.mdp(), model_.features(), state, added, discount_, seed);
-  }
-
-  std::vector<double> uncertainty(std::span<const Code> state, const Bonus& bonus) const override {
-    return bonus.uncertainty(state);
   }
 
  private:

@@ -40,7 +40,7 @@ void SparseMdp::iterate(std::vector<double>& values, std::optional<double> unkno
         const double u = unknown_value ? choices_[c].uncertainty : 0;
         double q = value_of_leaving(c, values);
         q += bonus_for(u, q, unknown_value.value_or(0), 0);
-        // A choice that may stay is solved for at once, as if it were repeated until it leaves.
+        // A self-loop is solved in closed form, as if the choice were repeated until it leaves.
         best = std::max(best, choices_[c].stay > 0 ? q / (1 - (1 - u) * choices_[c].stay) : q);
       }
       change = std::max(change, std::abs(best - values[state]));

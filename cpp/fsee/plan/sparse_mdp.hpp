@@ -1,4 +1,4 @@
-// An MDP given as lists: of each state's choices, and of the states that each choice leads to.
+// Value iteration on an MDP stored as adjacency lists.
 #pragma once
 
 #include <optional>
@@ -7,13 +7,13 @@
 
 namespace fsee {
 
-// It is built in order: a choice's edges, then the choice, and after all its choices the state.
+// Build it in order: a choice's edges, then the choice, and after all its choices the state.
 class SparseMdp {
  public:
   // `weight` is a chance times the discount.
   void add_edge(Row to, double weight);
   void end_choice(double reward, double uncertainty = 0);
-  // It keeps a value, but no state takes it.
+  // The choice still gets a value, but its state never takes it.
   void forbid_last_choice() { choices_.back().allowed = false; }
   void end_state() { ends_.push_back(choices_.size()); }
 
@@ -22,13 +22,13 @@ class SparseMdp {
   // uncertainty. A state with no choice keeps its value.
   void iterate(std::vector<double>& values, std::optional<double> unknown_value, size_t sweeps,
                double tolerance) const;
-  // Of all choices in order, with no uncertainty.
+  // The value of every choice in order, with no bonus for uncertainty.
   std::vector<double> choice_values(const std::vector<double>& values) const;
 
  private:
   struct Choice {
     double reward, uncertainty;
-    double stay;  // the weight of its own state, which is not among the edges
+    double stay;  // the weight of the self-loop, which is not among the edges
     size_t end;   // of its edges
     bool allowed = true;
   };

@@ -3,20 +3,13 @@
 #include <numeric>
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/base/random.hpp"
 #include "fsee/plan/constants.hpp"
 
 namespace fsee {
 namespace {
 
-std::uint64_t hash_of(int feature, Code value) {
-  // The hashes are summed, so they must not be linear in the value.
-  std::uint64_t hash =
-      ((static_cast<std::uint64_t>(feature) << 16 | value) + 1) * 0x9e3779b97f4a7c15;
-  hash = (hash ^ (hash >> 30)) * 0xbf58476d1ce4e5b9;
-  return hash ^ (hash >> 27);
-}
-
-// Gives the listed edges all the chance that the episode goes on, and the rest to its end.
+// Scales the edges to sum to 1 - termination, and adds an edge to the episode's end.
 void complete(std::vector<StateGraph::Edge>& edges, double termination) {
   double total = 0;
   for (const auto& edge : edges) total += edge.weight;
@@ -33,7 +26,13 @@ StateGraph::StateGraph(LearnedMdp& model, double room)
       features_(model.features()),
       actions_(log_.actions()),
       room_(room),
-      state_(log_.features()) {}
+      state_(log_.features()) {
+  for (const int feature : features_) {
+    auto& hashes = hashes_.emplace_back(log_.arities()[feature]);
+    for (size_t value = 0; value < hashes.size(); ++value)
+      hashes[value] = Random(feature, value).bits();
+  }
+}
 
 std::optional<StateGraph> StateGraph::of(LearnedMdp& model, double room) {
   constexpr size_t kStepsACheck = 64;
@@ -66,7 +65,7 @@ Row StateGraph::catch_up() {
   return fewest;
 }
 
-std::vector<Code> StateGraph::own(std::span<const Code> state) const {
+std::vector<Code> StateGraph::values_in(std::span<const Code> state) const {
   std::vector<Code> values(width());
   for (size_t place = 0; place < width(); ++place) values[place] = state[features_[place]];
   return values;
@@ -78,7 +77,7 @@ void StateGraph::read(size_t node, std::span<Code> state) const {
 
 std::uint64_t StateGraph::key_of(Values values) const {
   std::uint64_t key = 0;
-  for (size_t place = 0; place < width(); ++place) key += hash_of(features_[place], values[place]);
+  for (size_t place = 0; place < width(); ++place) key += hashes_[place][values[place]];
   return key;
 }
 
@@ -91,9 +90,8 @@ template <class Visit>
 bool StateGraph::all_new_pairs(Values values, Values near, Visit visit) const {
   for (size_t i = 0; i < width(); ++i) {
     if (!near.empty() && values[i] == near[i]) continue;
-    const std::uint64_t first = hash_of(features_[i], values[i]);
     for (size_t j = 0; j < width(); ++j) {
-      if (!visit(first + hash_of(features_[j], values[j]))) return false;
+      if (!visit(hashes_[i][values[i]] + hashes_[j][values[j]])) return false;
     }
   }
   return true;
@@ -110,7 +108,7 @@ Row StateGraph::add_node(Values values) {
 }
 
 Row StateGraph::meet(std::span<const Code> state, std::optional<Row> after) {
-  const std::vector<Code> met = own(state);
+  const std::vector<Code> met = values_in(state);
   const std::optional<Row> known = find(key_of(met));
   const Row node = known ? *known : add_node(met);
   if (nodes_[node].met) return node;

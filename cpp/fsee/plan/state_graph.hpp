@@ -14,8 +14,8 @@ namespace fsee {
 // in two places. A state that was not met is therefore a node only if each pair of its values has
 // been seen together.
 //
-// Predictions come from a copy of the model as it was when the graph was made. So the graph
-// follows from the log alone, whenever it catches up.
+// Predictions come from a copy of the model as it was when the graph was made. So the graph depends
+// only on the log, and not on when `catch_up` is called.
 class StateGraph {
  public:
   static constexpr Row kEnded = kNoVisit;  // where an edge leads if it ends the episode
@@ -32,7 +32,7 @@ class StateGraph {
     double predicted_reward = 0, mean_reward = 0;
     float refused = 0;  // the chance of the successors that are not nodes
     Row visits = 0;
-    bool allowed = false;    // the others have no prediction
+    bool allowed = false;    // only allowed pairs get a prediction
     bool forbidden = false;  // by a mask, whatever the model says
   };
 
@@ -41,32 +41,34 @@ class StateGraph {
     bool met = false;
   };
 
-  // What the steps so far say of the world.
+  // Statistics of the steps counted so far.
   struct Summary {
-    double met_nodes = 0, met_pairs = 0;          // the pairs are the allowed ones of those nodes
-    double repeated_pairs = 0, varied_pairs = 0;  // tried again, and with a different result
+    double met_nodes = 0, met_pairs = 0;          // met nodes, and their allowed pairs
+    double repeated_pairs = 0, varied_pairs = 0;  // tried more than once; with several results
     double reward_variance = 0;                   // within a pair
   };
 
-  // Nothing unless the problem is of a kind that a graph suits. In one, the model's likely
-  // successors hold nearly all the chance, and there is `room` for them all, which counts pairs and
-  // edges. In the other, steps repeat and their results do not vary, so the counts suffice.
+  // Builds the graph if it suits, in either of two cases. The model's likely successors hold nearly
+  // all the chance, and their pairs and edges fit in `room`. Or states repeat and the results of
+  // steps do not vary, so the counts suffice.
   static std::optional<StateGraph> of(LearnedMdp& model, double room);
 
-  // Adds the log's new steps. Returns the fewest visits that any of them left its pair with.
+  // Adds the log's new steps. Returns the fewest visits among the pairs that those steps took.
   Row catch_up();
 
   const std::vector<Node>& nodes() const { return nodes_; }
   std::span<const Pair> pairs(size_t node) const {
     return std::span(pairs_).subspan(node * actions_, actions_);
   }
-  // Of pairs and edges.
+  // The number of pairs and edges.
   double size() const { return size_; }
   Summary summary() const;
 
   std::optional<Row> find(std::uint64_t key) const;
   // `state` has a value for every feature of the log, here and below.
-  std::optional<Row> find(std::span<const Code> state) const { return find(key_of(own(state))); }
+  std::optional<Row> find(std::span<const Code> state) const {
+    return find(key_of(values_in(state)));
+  }
   void read(size_t node, std::span<Code> state) const;
   // The prediction for a pair that the graph lacks. The nearest node stands in for successors
   // if none of them is a node.
@@ -77,11 +79,11 @@ class StateGraph {
 
   StateGraph(LearnedMdp& model, double room);
 
-  std::vector<Code> own(std::span<const Code> state) const;
+  std::vector<Code> values_in(std::span<const Code> state) const;
   Values values(size_t node) const { return Values(values_).subspan(node * width(), width()); }
   size_t width() const { return features_.size(); }
   std::uint64_t key_of(Values values) const;
-  // Calls visit(hash) for each pair of values that `near` does not share, until it returns false.
+  // Calls visit(hash) for each pair of values that `near` lacks, until a call returns false.
   template <class Visit>
   bool all_new_pairs(Values values, Values near, Visit visit) const;
 
@@ -96,6 +98,7 @@ class StateGraph {
   FactoredMdp mdp_;
   Legality legality_;
   Subset features_;
+  std::vector<std::vector<std::uint64_t>> hashes_;  // by place in `features_`, then value
   size_t actions_;
   double room_, size_ = 0;
 

@@ -1,20 +1,12 @@
 #include "fsee/plan/successors.hpp"
 
-#include "fsee/base/indexing.hpp"
-
 namespace fsee {
 
 void list_successors(const FactoredMdp& mdp, const Subset& features, std::span<const Code> state,
                      int action, double least, Successors& into) {
-  const auto row_of = [&](int id, size_t width) {
-    const Factor& factor = mdp.factor(id);
-    return std::span(factor.values)
-        .subspan(cell_of(factor.scope, mdp.arities(), state) * width, width);
-  };
   into.reward = 0;
-  for (const int id : mdp.rewards(action)) into.reward += row_of(id, 1)[0];
-  const int ending = mdp.termination(action);
-  into.termination = ending == FactoredMdp::kNone ? 0 : row_of(ending, 1)[0];
+  for (const int id : mdp.rewards(action)) into.reward += mdp.row(id, state)[0];
+  into.termination = mdp.termination_chance(state, action);
 
   const size_t width = features.size();
   auto& [reward, termination, chances, values] = into;
@@ -22,8 +14,8 @@ void list_successors(const FactoredMdp& mdp, const Subset& features, std::span<c
   values.assign(width, 0);
   for (size_t place = 0; place < width; ++place) {
     const int feature = features[place];
-    const auto row = row_of(mdp.dynamics(feature, action), mdp.arities()[feature]);
-    // Each state so far takes the likeliest value in place, and a copy of it takes each other.
+    const auto row = mdp.row(mdp.dynamics(feature, action), state, mdp.arities()[feature]);
+    // Each partial state takes the likeliest value in place, and is copied for each other value.
     const auto likeliest = static_cast<Code>(std::ranges::max_element(row) - row.begin());
     const size_t before = chances.size();
     for (size_t value = 0; value < row.size(); ++value) {

@@ -1,4 +1,4 @@
-// The likely results of one step in a factored MDP, listed one by one.
+// Lists the likely next states of one step in a factored MDP.
 #pragma once
 
 #include "fsee/model/factored_mdp.hpp"
@@ -16,8 +16,8 @@ struct Successors {
   }
 };
 
-// Lists the next values of `features` that have a chance of at least `least`. `state` has a value
-// for every feature of the MDP. `into` only lends its storage.
+// Writes to `into` the joint next values of `features` that have a chance of at least `least`, and
+// reuses its storage. `state` has a value for every feature of the MDP.
 void list_successors(const FactoredMdp& mdp, const Subset& features, std::span<const Code> state,
                      int action, double least, Successors& into);
 

@@ -1,4 +1,4 @@
-// The small terms whose weighted sum stands for the value of a state.
+// Chooses the basis functions whose weighted sum approximates a state's value.
 #pragma once
 
 #include "fsee/model/learned_mdp.hpp"
@@ -7,7 +7,7 @@ namespace fsee {
 
 // 1 where a feature has a value, and 0 elsewhere.
 struct Indicator {
-  // In place of a value: the feature's own, scaled from 0 to 1.
+  // As `value`, this stands for the feature's code divided by its arity, in place of 0 or 1.
   static constexpr Code kLevel = kMaxArity;
 
   int feature;
@@ -16,14 +16,14 @@ struct Indicator {
   auto operator<=>(const Indicator&) const = default;
 };
 
-// A product of indicators of different features, by feature. Next values are independent, so its
-// expectation is the product of their chances.
+// A product of indicators of distinct features, sorted by feature. Next values are independent, so
+// its expectation is the product of the indicators' expectations.
 using Monomial = std::vector<Indicator>;
 
-// The constant, and each value that the log has seen, but for a feature's commonest. Then, as room
-// allows, the products within each table of the reward or of termination, and those of each feature
-// with one of its parents. Features of many values are often amounts that add up, as along a
-// pipeline, so each is also multiplied, as a level, by each such ancestor.
+// The constant, and an indicator of each value seen but each feature's commonest. Then, as room
+// allows, the products within each table of the reward or termination, and of each feature with a
+// parent. Features of many values are often amounts that add up, as along a pipeline, so the level
+// of each is also multiplied by the level of each many-valued ancestor.
 std::vector<Monomial> value_basis(LearnedMdp& model);
 
 // A hash, by which a weight carries over to another basis.

@@ -77,7 +77,7 @@ class ValueIteration {
   }
 
   // MacQueen's bounds: the fixed point lies within the range of the last change, summed over the
-  // future. They close much sooner than the change itself vanishes.
+  // future. The bounds close much sooner than the change itself vanishes.
   void run_discounted() {
     const double future = objective_.discount / (1 - objective_.discount);
     for (;;) {
@@ -91,7 +91,7 @@ class ValueIteration {
       }
       std::swap(solution_.values, next_);
       if (!done) continue;
-      // Cut short, a shift would be a guess, and only without leaks is it a harmless one.
+      // Before convergence the midpoint shift is a guess, and harmless only if nothing absorbs.
       if ((high - low) * future > objective_.tolerance && absorbs()) return;
       for (double& value : solution_.values) value += future * (low + high) / 2;
       return;

@@ -16,7 +16,7 @@ struct Objective {
   double memory_budget = 0;
 };
 
-// What an agent adds to plain solving.
+// An agent's warm start, limits and optimism, on top of plain value iteration.
 struct Guidance {
   Subset features;                   // to plan on, besides the ancestors of the reward
   std::span<const double> warm;      // first values; ignored unless there is one for each state
