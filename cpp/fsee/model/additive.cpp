@@ -1,6 +1,7 @@
 #include "fsee/model/additive.hpp"
 
 #include <array>
+#include <cmath>
 #include <numeric>
 
 #include "fsee/base/indexing.hpp"
