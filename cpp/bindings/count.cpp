@@ -15,10 +15,10 @@ Partition partition(const Table& table, const Array<Code>& y, const Subset& give
   return without_gil([&] { return Partition(outcome).given(table, given); });
 }
 
-constexpr std::array<std::string_view, 3> kRankings{"statistic", "significance",
-                                                    "sparse_significance"};
+constexpr std::array<std::string_view, 2> kRankings{"statistic", "significance"};
 
 RankBy ranking(std::string_view name) {
+  if (name == "sparse_significance") return RankBy::kSignificance;  // as `fsee sweep` spells it
   return named<RankBy>(kRankings, name, "there is no such ranking");
 }
 
@@ -27,7 +27,7 @@ Subset checked(const Table& table, Subset features) {
   return features;
 }
 
-// A row for each: its loss, then its features.
+// A row for each entry: its loss, then its features.
 Array<std::int64_t> rows_of(const std::vector<Shortlist::Entry>& entries, size_t order) {
   Array<std::int64_t> rows({entries.size(), order + 1});
   for (std::int64_t* next = rows.mutable_data(); const auto& [loss, subset] : entries) {
@@ -162,7 +162,7 @@ void bind_sweeps(py::module_& module) {
       "table"_a, "features"_a, "order"_a);
 }
 
-// Each set's G and log p, the highest of that and of each feature's given the rest, and its cells.
+// For each set: G, log p, the highest log p of the set or a feature given the rest, and the cells.
 auto test_sets(const Table& table, const Array<Code>& y, const Subset& given,
                const std::vector<Subset>& sets) {
   const Partition rows = partition(table, y, given);

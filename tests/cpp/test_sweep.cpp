@@ -8,7 +8,7 @@ using namespace fsee;
 
 namespace {
 
-// Each feature has a commonest value of its own, in from none to most of the rows.
+// Each feature has a random commonest value, in from none to most of the rows.
 Table skewed_table(const std::vector<int>& arities, size_t rows, Random& random) {
   std::vector<Code> codes = random_rows(arities, rows, random);
   for (size_t f = 0; f < arities.size(); ++f) {
@@ -36,15 +36,15 @@ struct SweepCase {
   int classes = 2, strata = 1;
 };
 
-void check_against_sorted_rows(const SweepCase& own, Random& random) {
-  INFO("features ", own.features, ", rows ", own.rows, ", order ", own.order);
-  std::vector<int> arities = in_turn(own.arities, own.features);
-  arities.insert(arities.begin(), {own.classes, own.strata});
-  const Table table = skewed_table(arities, own.rows, random);
+void check_against_sorted_rows(const SweepCase& spec, Random& random) {
+  INFO("features ", spec.features, ", rows ", spec.rows, ", order ", spec.order);
+  std::vector<int> arities = in_turn(spec.arities, spec.features);
+  arities.insert(arities.begin(), {spec.classes, spec.strata});
+  const Table table = skewed_table(arities, spec.rows, random);
   const Partition rows = Partition(table.outcome(0)).refined(table, {1});
   const Subset features = without(first_features(table.features()), {0, 1});
   std::vector<std::pair<Loss, Subset>> all;
-  for (const Subset& subset : subsets_of(features, own.order)) {
+  for (const Subset& subset : subsets_of(features, spec.order)) {
     const Partition before = rows.refined(table, Subset(subset.begin(), subset.end() - 1));
     all.emplace_back(before.loss_with(table.outcome(subset.back())), subset);
   }
@@ -60,9 +60,9 @@ void check_against_sorted_rows(const SweepCase& own, Random& random) {
     if (taken[size]++ < kOfEachSize) best_by_size.emplace_back(loss, subset);
   }
   on_every_path([&] {
-    SweepSettings settings{.order = own.order, .top = kTop, .by = RankBy::kStatistic};
+    SweepSettings settings{.order = spec.order, .top = kTop, .by = RankBy::kStatistic};
     CHECK(screen(table, rows, features, settings) == best);
-    settings.by = RankBy::kSparseSignificance;
+    settings.by = RankBy::kSignificance;
     settings.threads = 2;
     CHECK(screen(table, rows, features, settings) == best_by_size);
   });
@@ -89,7 +89,7 @@ TEST_CASE("a sweep shortlists exactly what sorting the rows would") {
       {{2, 3}, 6, 1, 2},
       {{2, 3}, 5, 3 * NLogN::kTabled, 3},
   };
-  for (const SweepCase& own : cases) check_against_sorted_rows(own, random);
+  for (const SweepCase& spec : cases) check_against_sorted_rows(spec, random);
 }
 
 TEST_CASE("a sweep counts past sixteen bits") {
@@ -129,7 +129,7 @@ TEST_CASE("shards find what one sweep finds") {
     const auto whole = sweep(table, rows, features, settings);
     std::vector<Shortlist::Entry> screened;
     for (settings.shards = 3; settings.shard < settings.shards; ++settings.shard) {
-      for (const auto& own : screen(table, rows, features, settings)) screened.push_back(own);
+      for (const auto& entry : screen(table, rows, features, settings)) screened.push_back(entry);
     }
     CHECK(std::ranges::equal(rank(table, rows, screened, settings), whole, {}, &Link::features,
                              &Link::features));

@@ -20,8 +20,7 @@ Shortlist shortlist_for(const Table& table, const SweepSettings& settings) {
   std::vector<double> sizes(table.features(), 1);
   if (settings.by == RankBy::kStatistic) return {settings.top, sizes};
   for (const int feature : first_features(table.features()))
-    sizes[feature] = settings.by == RankBy::kSignificance ? table.arity(feature)
-                                                          : effective_arity(table, feature);
+    sizes[feature] = effective_arity(table, feature);
   return {kShortlistFactor * (settings.top + 1), sizes};
 }
 
@@ -29,7 +28,7 @@ Shortlist shortlist_for(const Table& table, const SweepSettings& settings) {
 // subset, which are then counted on bit planes.
 class alignas(128) Walker {  // threads' walkers must not share a cache line
  public:
-  // `features` has the wide ones first, then those of `planes`.
+  // `features` lists the wide features first, then the narrow ones in the order of `planes`.
   Walker(const Table& table, const Subset& features, const Planes& planes,
          const SweepSettings& settings)
       : table_(table),
@@ -106,18 +105,18 @@ std::vector<size_t> task_starts(size_t features, size_t wide, size_t order) {
   return starts;
 }
 
-// Later tasks are smaller, so they are dealt to and fro.
+// Later tasks are smaller, so tasks are dealt to the shards back and forth.
 std::vector<size_t> tasks_of_shard(size_t tasks, size_t shard, size_t shards) {
-  std::vector<size_t> own;
+  std::vector<size_t> dealt;
   for (size_t first = 0, round = 0; first < tasks; first += shards, ++round) {
     const size_t task = first + (round % 2 == 0 ? shard : shards - 1 - shard);
-    if (task < tasks) own.push_back(task);
+    if (task < tasks) dealt.push_back(task);
   }
-  return own;
+  return dealt;
 }
 
-// A calibrated test sorts every row, so the likeliest go first, by the textbook p-value. Tables of
-// one size share their null closely enough that after a few of them fall short the rest would too.
+// A calibrated test sorts every row, so subsets are tested in order of their asymptotic p. Tables
+// of one size have nearly one null, so once a few fail to rank, the rest of that size are skipped.
 std::vector<Link> calibrate(const Table& table, const Partition& given, const Shortlist& shortlist,
                             const SweepSettings& settings) {
   const std::vector<Entry> best_first = shortlist.best_first();
@@ -169,10 +168,10 @@ std::vector<Entry> screen(const Table& table, Partition given, Subset features,
   const size_t n = features.size();
   if (n < order) return {};
   given.drop_pure_cells();
-  std::optional<Planes> own;
+  std::optional<Planes> laid_out;
   const Planes& planes = settings.planes != nullptr
                              ? *settings.planes
-                             : own.emplace(sweep_planes(table, features, settings.threads));
+                             : laid_out.emplace(sweep_planes(table, features, settings.threads));
   std::erase_if(features, [&](int feature) { return table.narrow(feature); });
   const std::vector<size_t> starts = task_starts(n, features.size(), order);
   features.insert(features.end(),

@@ -11,9 +11,7 @@ class Planes;
 
 enum class RankBy : std::uint8_t {
   kStatistic,
-  kSignificance,  // the calibrated p of the highest G among tables of each number of cells
-  // The same, but tables with rare values do not have to match the G of fuller ones.
-  kSparseSignificance,
+  kSignificance,  // the calibrated p, of the subsets with the highest G at each size of table
 };
 
 struct SweepSettings {
@@ -24,7 +22,7 @@ struct SweepSettings {
   int threads = 1;
   size_t shard = 0, shards = 1;
   Watch* watch = nullptr;
-  // From `sweep_planes`, so that shards need not lay them out again.
+  // From `sweep_planes`, so that shards need not lay the planes out again.
   const Planes* planes = nullptr;
 };
 
@@ -46,10 +44,10 @@ std::vector<Shortlist::Entry> screen(const Table& table, Partition given, Subset
 std::vector<Link> rank(const Table& table, const Partition& given,
                        std::vector<Shortlist::Entry> screened, const SweepSettings& settings);
 
-// The highest of the features' log p's, each given the others.
+// The highest log p among the tests of each feature given the other `features`.
 double weakest_log_p(const Table& table, const Partition& given, const Subset& features);
 
-// The tasks that threads and shards share. More shards than these would be empty.
+// The number of tasks that threads and shards share. Any further shards would be empty.
 size_t sweep_tasks(const Table& table, const Subset& candidates, int order);
 
 // About how many processor cycles a sweep takes with AVX2. Budgets count this, not seconds, so that
