@@ -1,5 +1,5 @@
 // Conversions that every binding shares. Arrays are never cast: the Python layer validates values
-// and passes the exact type, since a cast would turn 300 into 44 without a word.
+// and passes the exact type, since a cast would turn 300 into 44 silently.
 #pragma once
 
 #include <pybind11/numpy.h>
@@ -54,14 +54,14 @@ py::tuple as_tuple(const std::vector<T>& values) {
   return {py::cast(values, py::return_value_policy::copy)};
 }
 
-// The classes are those up to the highest code.
+// `y` as an outcome, with a class for each code up to its highest.
 inline Outcome outcome_of(const Table& table, const Array<Code>& y) {
   const auto codes = view(y);
   require(codes.size() == table.rows() && !codes.empty(), "each row needs one outcome");
   return {codes, std::ranges::max(codes) + 1};
 }
 
-// An enumeration as strings. `names` are in the order of its values.
+// The enumerator called `name`. `names` are in the order of the enumeration's values.
 template <class Enum, size_t kCount>
 Enum named(const std::array<std::string_view, kCount>& names, std::string_view name,
            const char* refusal) {

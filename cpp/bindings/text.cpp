@@ -13,9 +13,9 @@ std::string_view text_of(const Bytes& bytes) {
 // The array owns the values, so that a large table is never held twice.
 template <class T>
 Array<T> moved(std::vector<T>& values) {
-  auto own = std::make_unique<std::vector<T>>(std::move(values));
-  const py::capsule owner(own.get(), [](void* held) { delete static_cast<std::vector<T>*>(held); });
-  const std::vector<T>& held = *own.release();
+  auto box = std::make_unique<std::vector<T>>(std::move(values));
+  const py::capsule owner(box.get(), [](void* held) { delete static_cast<std::vector<T>*>(held); });
+  const std::vector<T>& held = *box.release();
   return Array<T>(static_cast<py::ssize_t>(held.size()), held.data(), owner);
 }
 

@@ -33,7 +33,7 @@ class SweepResult:
 @saved_as("SupersetResult")
 @dataclass(frozen=True)
 class SupersetResult:
-    """The parent sets that stand, and for each of the others a superset that refutes it."""
+    """The unrefuted parent sets, and for each of the others a superset that refutes it."""
 
     surviving: list[tuple[int, ...]]
     refuted: dict[tuple[int, ...], tuple[int, ...]]
@@ -138,8 +138,8 @@ def evaluate_clauses(include: ArrayLike, X: ArrayLike) -> NDArray[np.bool_]:
 class Meteorologists:
     """Adaptive k-Meteorologists: learns an outcome that depends on `k` unknown features.
 
-    Each set of `k` features is an expert, which speaks once it has `m` samples of the values at
-    hand. Experts that lose `m` disputes with another, by squared error, are dropped.
+    Each set of `k` features is an expert, which predicts once it has `m` samples of the current
+    values. Experts that lose `m` disputes with another, by squared error, are dropped.
     """
 
     def __init__(
@@ -161,13 +161,13 @@ class Meteorologists:
         self._learner.update(as_codes(checked("x", x, 1)), int(code))
 
     def predict(self, x: ArrayLike) -> NDArray[np.float64] | None:
-        """The outcome's distribution, or None unless all experts speak and agree within epsilon."""
+        """The outcome's distribution if all experts predict and agree within epsilon, else None."""
         midpoint = self._learner.predict(as_codes(checked("x", x, 1)))
         return None if midpoint is None else midpoint / midpoint.sum()
 
     @property
     def candidates(self) -> list[tuple[int, ...]]:
-        """The parent sets that are still in the running."""
+        """The parent sets whose experts have not been dropped."""
         return [tuple(parents) for parents in self._learner.candidates()]
 
     def _record(self) -> dict[str, Any]:

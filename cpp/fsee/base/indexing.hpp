@@ -32,7 +32,7 @@ double cell_count(const Subset& scope, std::span<const int> arities);
 // The sum of `cell_count` over all subsets of one size, without listing them.
 double total_cells(const Subset& features, size_t size, std::span<const int> arities);
 
-// The number of the joint value that `state`, indexed by feature, gives to `scope`.
+// The index of the joint value that `state`, indexed by feature, gives to `scope`.
 template <class State>
 size_t cell_of(const Subset& scope, std::span<const int> arities, const State& state) {
   size_t cell = 0;
@@ -44,8 +44,8 @@ size_t cell_of(const Subset& scope, std::span<const int> arities, const State& s
 void write_cell(size_t cell, const Subset& scope, std::span<const int> arities,
                 std::span<Code> state);
 
-// Maps each cell over `axes` to its cell over `scope`, a part of them; both in any order. The map
-// is a sum of two small tables, so it costs little memory however many cells there are.
+// Maps each cell over `axes` to its cell over `scope`, a subset of the axes; both in any order. The
+// map is a sum of two small tables, so it costs little memory however many cells there are.
 class Projection {
  public:
   Projection() = default;
@@ -60,7 +60,7 @@ class Projection {
     }
   }
 
-  // The same with a second projection of the same axes.
+  // Calls visit(cell, its projection, its projection by `other`). Both must have the same axes.
   template <class Visit>
   void for_each(const Projection& other, Visit visit) const {
     size_t cell = 0;

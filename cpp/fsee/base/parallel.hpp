@@ -10,8 +10,8 @@
 
 namespace fsee {
 
-// The host's way to stop a kernel: `poll` throws if the user has interrupted. It is only ever
-// called on a thread that the host itself started.
+// Sets how the host stops a kernel: `poll` throws if the user has interrupted. It is only called on
+// threads that the host started.
 void set_interrupt_poll(void (*poll)());
 
 // Long loops call this every few milliseconds. It throws if the work should stop.
@@ -22,7 +22,7 @@ struct Watch {
   std::atomic<int> order{0};
   std::atomic<double> work{0}, share_done{0};
   std::atomic<bool> stop{false};
-  // The time from `start` after which it stops by itself.
+  // The time from `start` after which the search stops by itself.
   std::optional<std::chrono::duration<double>> time_budget;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
@@ -31,6 +31,10 @@ inline bool stopped(const Watch* watch) {
   if (watch == nullptr) return false;
   return watch->stop || (watch->time_budget &&
                          std::chrono::steady_clock::now() - watch->start >= *watch->time_budget);
+}
+
+inline void start_order(Watch* watch, int order, double work) {
+  if (watch != nullptr) watch->share_done = 0, watch->work = work, watch->order = order;
 }
 
 // How many workers `parallel_for` uses.

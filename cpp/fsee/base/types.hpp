@@ -28,7 +28,7 @@ inline void require(bool holds, const char* message) {
   if (!holds) throw std::invalid_argument(message);
 }
 
-// Sizes are doubles here so that products of arities cannot overflow.
+// Throws `OverBudget`. Sizes are doubles so that products of arities cannot overflow.
 void require_memory(double bytes, double budget, const char* what);
 
 }  // namespace fsee

@@ -1,3 +1,4 @@
+// The kernels compiled for AVX2 with FMA.
 #ifdef __x86_64__
 
 #include <immintrin.h>

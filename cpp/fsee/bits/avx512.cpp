@@ -1,3 +1,4 @@
+// The kernels compiled for AVX-512 with VPOPCNTDQ.
 #ifdef __x86_64__
 
 #include <immintrin.h>

@@ -9,7 +9,7 @@
 namespace fsee {
 
 inline constexpr size_t kBatchFeatures = 16;
-// The neighbouring features that are counted against a batch at once, and share its loads.
+// A tile is this many neighbouring features, counted against a batch at once to share its loads.
 inline constexpr size_t kTileFeatures = 4;
 inline constexpr size_t kMostPlanes = 15;
 
@@ -22,19 +22,19 @@ struct alignas(64) Batch {
 using PairSet = std::uint64_t;
 using PairGains = std::array<float, kTileFeatures * kBatchFeatures>;
 
-// The rows of one outcome in a cell that has several.
+// The rows of one outcome, in a cell that has several outcomes.
 struct ClassInCell {
   Row group;
   Row rows;
   float share, inverse_share;  // of the cell's rows
 };
 
-// How a tile's features and a batch's split each group of rows. A feature has a plane for each
-// value but one, whose counts are what is left over.
+// The contingency tables of a tile's features by a batch's, in each group of rows. A feature has a
+// plane for each value but one, whose counts follow by subtraction.
 struct PairCounts {
   size_t tile_planes, batch_planes;
   const Batch* tile;   // [group * tile_stride + plane]
-  size_t tile_lane;    // of its first feature
+  size_t tile_lane;    // of the tile's first feature
   const Batch* batch;  // [group * batch_stride + plane]
   const Batch* both;   // [(group * tile_planes + i) * both_stride + j * kTileFeatures + t]
   size_t tile_stride, batch_stride, both_stride;

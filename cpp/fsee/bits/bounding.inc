@@ -1,7 +1,7 @@
-// Upper bounds on what a pair of features takes off the loss; see kernels.inc. They only decide
+// Upper bounds on the fall in loss from a pair of features; see kernels.inc. The bounds only decide
 // which pairs are scored exactly, so their rounding may differ between builds.
 
-// The planes of a tile and of a batch, as constants unless they are `kAnyPlanes`.
+// As a template argument, says that the numbers of planes are known only at run time.
 constexpr size_t kAnyPlanes = kMostPlanes + 1;
 
 template <size_t TilePlanes, size_t BatchPlanes>
@@ -21,15 +21,15 @@ struct PairTables {
   FSEE_INLINE size_t entries() const { return (down() + 1) * (across() + 1); }
 
   // One group's whole table, from the counted entries and the margins.
-  FSEE_INLINE void complete(const ClassInCell& own, Lanes* table) const {
+  FSEE_INLINE void complete(const ClassInCell& outcome, Lanes* table) const {
     Lanes* const last = table + down() * (across() + 1);
-    const Batch* margins = counts.batch + own.group * counts.batch_stride;
-    last[across()] = Lanes{} + own.rows;
+    const Batch* margins = counts.batch + outcome.group * counts.batch_stride;
+    last[across()] = Lanes{} + outcome.rows;
     for (size_t j = 0; j < across(); ++j) last[across()] -= last[j] = part_of(margins[j], part);
     for (size_t i = 0; i < down(); ++i, table += across() + 1) {
-      const Batch* both = counts.both + (own.group * down() + i) * counts.both_stride + t;
+      const Batch* both = counts.both + (outcome.group * down() + i) * counts.both_stride + t;
       Lanes rest =
-          Lanes{} + counts.tile[own.group * counts.tile_stride + i].lane[counts.tile_lane + t];
+          Lanes{} + counts.tile[outcome.group * counts.tile_stride + i].lane[counts.tile_lane + t];
       for (size_t j = 0; j < across(); ++j) {
         table[j] = part_of(both[j * kTileFeatures], part);
         rest -= table[j];
@@ -40,13 +40,13 @@ struct PairTables {
   }
 };
 
-constexpr float kRoughSlack = 1.002F;  // makes up for a rough inverse
+constexpr float kRoughSlack = 1.002F;  // covers the error of `rough_inverse`
 constexpr float kNearlyZero = 1e-20F;  // added to a divisor, it changes only 0
 
 FSEE_INLINE Reals real(Lanes counts) { return __builtin_convertvector(Signed(counts), Reals); }
 FSEE_INLINE Reals all(float value) { return value - Reals{}; }
 
-// With r = 2^e (1 + x), ln r is e ln 2 + ln(1 + x), whose series lies above it after an odd term.
+// An upper bound on ln r = e ln 2 + ln(1 + x), where r = 2^e (1 + x), by five terms of the series.
 FSEE_INLINE Reals log_from_above(Reals r) {
   constexpr Word kRootOfAHalf = 0x3f3504f3;
   constexpr int kMantissaBits = 23;
@@ -58,7 +58,7 @@ FSEE_INLINE Reals log_from_above(Reals r) {
   return multiply_add(series, x, real(Lanes(e)) * std::numbers::ln2_v<float>);
 }
 
-// The sum of n ln(n / expected), for any number of classes.
+// An upper bound on the sum of n ln(n / expected), for any number of classes.
 template <class Tables>
 [[gnu::noinline]] FSEE_TARGET Reals close_bound(const Tables& tables,
                                                 std::span<const ClassInCell> cell) {
@@ -66,18 +66,18 @@ template <class Tables>
   Lanes totals[Tables::kMostEntries];
   Reals inverses[Tables::kMostEntries];
   tables.complete(cell[0], totals);
-  for (const ClassInCell& own : cell.subspan(1)) {
-    tables.complete(own, table);
+  for (const ClassInCell& outcome : cell.subspan(1)) {
+    tables.complete(outcome, table);
     for (size_t e = 0; e < tables.entries(); ++e) totals[e] += table[e];
   }
   for (size_t e = 0; e < tables.entries(); ++e) inverses[e] = 1 / (real(totals[e]) + kNearlyZero);
   Reals sum{};
-  for (const ClassInCell& own : cell) {
-    tables.complete(own, table);
+  for (const ClassInCell& outcome : cell) {
+    tables.complete(outcome, table);
     Reals gain{};
     for (size_t e = 0; e < tables.entries(); ++e) {
       const Reals n = real(table[e]);
-      gain = multiply_add(n, log_from_above(n * inverses[e] * own.inverse_share), gain);
+      gain = multiply_add(n, log_from_above(n * inverses[e] * outcome.inverse_share), gain);
     }
     sum += gain;
   }
@@ -112,8 +112,8 @@ FSEE_INLINE Reals quick_bound(const Tables& tables, const ClassInCell& common,
   return multiply_add(over_ab, ab_at_zero, plain);
 }
 
-// The quick bound with ab at its least, which is a multiple of Pearson's statistic: 40% above the
-// truth if p is a half. This gives the sum of n u^2.
+// The sum of n u^2, in the terms of `quick_bound`. With ab at its least, that bound is a multiple
+// of this sum, and so of Pearson's statistic: 40% above the truth if p is a half.
 template <class Tables>
 FSEE_INLINE Reals sum_of_squares(const Tables& tables, const ClassInCell& common,
                                  const ClassInCell& rare) {
@@ -138,7 +138,7 @@ FSEE_INLINE void add_bounds(const PairCounts& counts, std::span<const ClassInCel
     for (size_t t = 0; t < gains.size(); ++t)
       gains[t] += close_bound(Tables{counts, t, part}, cell);
   } else if (counts.coarsely) {
-    // 9 / 16ab is 9 / 4p(2 + q) there, and q is at least a half.
+    // At the least ab, 9 / 16ab is 9 / 4p(2 + q), and q is at least a half.
     const Reals scale = all(over_4pq + kRoughSlack * 0.9F * cell[1].inverse_share);
     for (size_t t = 0; t < gains.size(); ++t)
       gains[t] =
@@ -158,9 +158,9 @@ FSEE_TARGET PairSet screen_tables(const PairCounts& counts, const PairGains& nee
   constexpr PairSet kEachFeature = 0x0001'0001'0001'0001;
   PairSet passed = 0;
   for (size_t part = 0; part < kParts; ++part) {
-    const PairSet own = wanted & (kVector * kEachFeature << part * kWidth);
-    if (own == 0) continue;
-    const size_t features = (std::bit_width(own) - 1) / kBatchFeatures + 1;
+    const PairSet in_part = wanted & (kVector * kEachFeature << part * kWidth);
+    if (in_part == 0) continue;
+    const size_t features = (std::bit_width(in_part) - 1) / kBatchFeatures + 1;
     Reals gains[kTileFeatures] = {};
     for (size_t from = 0; const size_t end : counts.cell_ends) {
       add_bounds<Tables>(counts, counts.classes.subspan(from, end - from), part, {gains, features});
@@ -170,8 +170,8 @@ FSEE_TARGET PairSet screen_tables(const PairCounts& counts, const PairGains& nee
       const size_t first = t * kBatchFeatures + part * kWidth;
       Reals need;
       std::memcpy(&need, &needed[first], sizeof need);
-      PairSet open = (own >> first) & lanes_at_least(gains[t], need);
-      // What the quick bound lets through gets the close one.
+      PairSet open = (in_part >> first) & lanes_at_least(gains[t], need);
+      // Pairs that pass the quick bound must pass the close one too.
       if (open != 0 && !counts.coarsely) {
         Reals gain{};
         for (size_t from = 0; const size_t end : counts.cell_ends) {

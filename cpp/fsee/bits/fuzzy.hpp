@@ -7,12 +7,12 @@
 
 namespace fsee {
 
-// The clauses come in multiples of the first, and a clause's automata in multiples of the second.
+// Clauses come in multiples of `kClauseChunk`, and a clause's automata of `kAutomataChunk`.
 inline constexpr size_t kClauseChunk = 512, kAutomataChunk = 64;
-// Automata and weights stay within these of zero, so that no step, and no sum, overflows.
+// Bounds on the magnitudes of automata and weights, so that no step or sum overflows.
 inline constexpr std::int8_t kMostState = 120;
 inline constexpr std::int16_t kMostWeight = 8'000;
-// A weight moves by its clause's output, over two to this power.
+// A weight moves by its clause's output, shifted right by this many bits.
 inline constexpr int kWeightShift = 5;
 
 // A clause's false literals are its base, plus the change for each feature that is set, modulo 256.
@@ -22,19 +22,19 @@ struct FailureTable {
   size_t clauses;
 };
 
-// One sample, for the weights of its own class and of its rival.
+// One sample's update to the weights of its true class (`own`) and of a rival class.
 struct Lesson {
   std::span<const std::int16_t> outputs;
   std::int16_t *own, *rival;
   // A clause is drawn with a chance in proportion to the gap between its two weights, which is
-  // `firing_chance` at the mean gap. A silent one is drawn only if it favours the own class.
+  // `firing_chance` at the mean gap. A silent clause is drawn only if it favours the true class.
   float firing_chance, silent_share;
   const float* uniforms;
   std::int16_t rounding;  // added before the shift
 };
 
-// A byte of all ones for each literal that takes a step: `marked` if it is in `marks`, and if it is
-// in `others`, one of the other two.
+// `marks` and `others` have a byte of all ones for each literal that steps. Those in `marks` move
+// by `marked`, and those in `others` by `excluded` or `included`, according to their state.
 struct AutomataSteps {
   const std::int8_t *marks, *others;
   std::int8_t marked, excluded, included;

@@ -49,13 +49,13 @@ FSEE_TARGET void fuzzy_votes(std::span<const std::uint8_t> failures, std::uint8_
 }
 
 FSEE_TARGET size_t weigh_and_draw(const Lesson& lesson, Row* drawn) {
-  std::int16_t* __restrict const own = lesson.own;
+  std::int16_t* __restrict const target = lesson.own;
   std::int16_t* __restrict const rival = lesson.rival;
   const std::int16_t* __restrict const outputs = lesson.outputs.data();
   const size_t clauses = lesson.outputs.size();
   std::int32_t total = 1;
   for (size_t c = 0; c < clauses; ++c)
-    total += std::abs(static_cast<std::int16_t>(own[c] - rival[c]));
+    total += std::abs(static_cast<std::int16_t>(target[c] - rival[c]));
   const float firing =
       lesson.firing_chance * static_cast<float>(clauses) / static_cast<float>(total);
   const float silent = firing * lesson.silent_share;
@@ -63,14 +63,14 @@ FSEE_TARGET size_t weigh_and_draw(const Lesson& lesson, Row* drawn) {
   for (size_t first = 0; first < clauses; first += kClauseChunk) {
     alignas(64) std::int8_t marks[kClauseChunk];
     for (size_t c = 0; c < kClauseChunk; ++c) {
-      const auto lead = static_cast<float>(own[first + c] - rival[first + c]);
+      const auto lead = static_cast<float>(target[first + c] - rival[first + c]);
       const float chance = outputs[first + c] > 0 ? std::abs(lead) * firing : lead * silent;
       marks[c] = chance > lesson.uniforms[first + c] ? -1 : 0;
     }
     for (size_t at = 0; at < kClauseChunk; at += sizeof(Bytes)) {
       for (auto bits = signs(load_bytes(marks + at)); bits != 0; bits &= bits - 1) {
         const size_t c = first + at + __builtin_ctzll(bits);
-        *next++ = 2 * c + (own[c] > rival[c] ? 1 : 0);
+        *next++ = 2 * c + (target[c] > rival[c] ? 1 : 0);
       }
     }
   }
@@ -78,7 +78,7 @@ FSEE_TARGET size_t weigh_and_draw(const Lesson& lesson, Row* drawn) {
   for (size_t c = 0; c < clauses; ++c) {
     const auto step =
         static_cast<std::int16_t>(static_cast<std::int16_t>(outputs[c] + rounding) >> kWeightShift);
-    own[c] = std::min<std::int16_t>(static_cast<std::int16_t>(own[c] + step), kMostWeight);
+    target[c] = std::min<std::int16_t>(static_cast<std::int16_t>(target[c] + step), kMostWeight);
     rival[c] = std::max<std::int16_t>(static_cast<std::int16_t>(rival[c] - step), -kMostWeight);
   }
   return next - drawn;

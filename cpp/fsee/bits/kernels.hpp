@@ -15,7 +15,7 @@ inline constexpr size_t kWordBits = 32;
 inline constexpr size_t kLanes = 8;
 inline constexpr size_t kBlockBits = kWordBits * kLanes;
 
-// The unit of bit storage outside sweeps: it owns the alignment, and unused bits are zero.
+// The unit of bit storage outside sweeps, aligned for vector loads. Unused bits are zero.
 struct alignas(32) Block {
   std::array<Word, kLanes> lane{};
 };
@@ -30,7 +30,7 @@ inline constexpr size_t kStateBits = 8;
 struct Feedback {
   const Block* rise;
   const Block* may_fall;
-  const std::uint8_t* chance;  // random bits, at any alignment; they pick which of those fall
+  const std::uint8_t* chance;  // random bits, at any alignment; they pick among `may_fall`
   const Block* pruned;         // pushed down as well
 };
 
@@ -42,14 +42,14 @@ struct Observation {
   int states;
 };
 
-// Where `Kernels::observe` keeps a literal's CS-IA. A block's are transposed as 16 x 16, so that a
-// shift lines up 16 of its bits with their states.
+// Where `Kernels::observe` keeps a literal's CS-IA. Each block of literals is transposed as
+// 16 x 16, so that a shift lines up 16 of the block's bits with their states.
 constexpr size_t observed_place(size_t literal) {
   return literal / kBlockBits * kBlockBits + literal % 16 * 16 + literal % kBlockBits / 16;
 }
 
 // One real value for each of up to 256 rows. A kernel that is given `rows` reads and writes whole
-// lanes, so up to 7 values past them must be finite.
+// lanes, so up to 7 values past the last row must be finite.
 inline constexpr size_t kStripRows = 256;
 struct alignas(32) Strip {
   std::array<float, kStripRows> value{};
@@ -78,8 +78,8 @@ struct Kernels {
   void (*transpose_batches)(const Batch* source, std::span<const Row> rows, size_t first,
                             size_t last, Batch* out, size_t stride);
 
-  // Copies each rows[i] whose bit is set in mask[i / 32 * kBatchFeatures], and returns their
-  // number. Bits past the last row must be clear, and `out` needs room for a batch more.
+  // Copies each rows[i] whose bit is set in mask[i / 32 * kBatchFeatures], and returns how many.
+  // Bits past the last row must be clear, and `out` needs room for 16 more rows.
   size_t (*select_rows)(std::span<const Row> rows, const Word* mask, Row* out);
 
   // out[w] gets the bits of words[w] that are also set in mask[w * kBatchFeatures].
@@ -88,19 +88,19 @@ struct Kernels {
   // For each run g of words, out[g * out_stride] gets the number of bits set in each lane.
   void (*count_batch)(const Batch* words, std::span<const Row> ends, Batch* out, size_t out_stride);
 
-  // The same, into out[g * out_stride + t], for the bits also set in tile[w * kBatchFeatures + t].
-  // Only the `lanes` that are marked are sure to be written.
+  // As `count_batch`, into out[g * out_stride + t], for the bits also set in
+  // tile[w * kBatchFeatures + t]. Only the lanes marked in `lanes` are sure to be written.
   void (*count_tile)(const Word* tile, const Batch* words, Word lanes, std::span<const Row> ends,
                      Batch* out, size_t out_stride);
 
-  // `counts` holds `parts` runs of `size`. The run after them gets what they leave of `whole`.
+  // `counts` holds `parts` runs of `size`. The next run gets `whole` minus their sum.
   void (*subtract_parts)(const Batch* whole, size_t size, size_t parts, Batch* counts);
 
   // out[b * stride] gets, in each lane, the number of `rows` in which page[row] has bit b set.
   void (*count_rows)(const Batch* page, std::span<const Row> rows, Batch* out, size_t stride);
 
-  // Those of the `wanted` pairs whose split of the cells may take as many nats off the loss as are
-  // `needed`. Apart from rounding, none is missed.
+  // The `wanted` pairs for which an upper bound on the fall in loss reaches `needed`, in nats.
+  // Apart from rounding, no pair that reaches it is missed.
   PairSet (*screen_pairs)(const PairCounts& counts, const PairGains& needed, PairSet wanted);
 
   // out[c] gets the AND of bits[l] over clause c's literals, literals[ends[c - 1]..ends[c]).
@@ -114,14 +114,14 @@ struct Kernels {
   // Marks the clauses with at least one, and at least two, false literals in `sample`.
   void (*falsify)(const Block* includers, std::span<const Word> sample, Block& once, Block& twice);
 
-  // AutomataSteps automata[b * kStateBits...] for each block b, without passing their ends. Writes
-  // which literals changed sides, and returns whether any did.
+  // Steps automata[b * kStateBits...] for each block b, saturating at the ends. Writes which
+  // literals changed between included and excluded, and returns whether any did.
   bool (*nudge)(Block* automata, const Feedback& feedback, std::span<Block> crossed);
 
-  // AutomataSteps the CS-IA of each literal, and writes which of them now prune.
+  // Steps the CS-IA of each literal, and writes which literals are now pruned.
   void (*observe)(std::uint16_t* states, const Observation& seen, std::span<Block> pruned);
 
-  // Each fuzzy clause's false literals. `scratch` has room for every feature, and a word more.
+  // Counts each fuzzy clause's false literals. `scratch` has room for every feature, and 32 more.
   void (*add_failures)(const FailureTable& table, std::span<const Word> sample, Row* scratch,
                        std::uint8_t* failures);
 
@@ -130,11 +130,11 @@ struct Kernels {
                       const std::int16_t* weights, std::int16_t* outputs,
                       std::span<std::int32_t> sums);
 
-  // Lists the clauses that get feedback, each as twice its number, plus one if it favours the own
-  // class; then moves the weights. Returns how many it listed.
+  // Lists the clauses that get feedback, each as twice its number, plus one if it favours the true
+  // class; then moves the weights. Returns the length of the list.
   size_t (*weigh_and_draw)(const Lesson& lesson, Row* drawn);
 
-  // Lists the literals that changed sides, and returns how many.
+  // Steps the automata, lists the literals that changed sides, and returns how many did.
   size_t (*step_automata)(std::span<std::int8_t> automata, const AutomataSteps& steps,
                           Row* crossed);
 
@@ -160,12 +160,12 @@ struct Kernels {
   // exp(at - ceiling), for at <= ceiling. Results below exp(-30) are raised to it.
   void (*exponential)(const Strip& at, const Strip& ceiling, size_t rows, Strip& out);
 
-  // A row holds one point's features, in whole lanes. Adds `times` it to `sums`.
+  // sums += times * row. The row's length is a multiple of `kLanes`.
   void (*add_row)(std::span<const float> row, double times, double* sums);
   float (*row_product)(std::span<const float> row, const float* weights);
 
-  // Where an error is not negative, and values - penalty * errors passes `highest`, that replaces
-  // `highest`, and `label` replaces `labels`.
+  // A running argmax. Where errors >= 0 and values - penalty * errors exceeds `highest`, writes
+  // that value to `highest` and `label` to `labels`.
   void (*keep_highest)(const Strip& values, const Strip& errors, float penalty, float label,
                        Strip& highest, Strip& labels);
 };

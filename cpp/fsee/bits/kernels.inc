@@ -28,7 +28,7 @@ FSEE_INLINE void store(void* to, Words value) { std::memcpy(to, &value, sizeof v
 #include "fsee/bits/fuzzy.inc"
 #include "fsee/bits/regression.inc"
 #include "fsee/bits/sweeping.inc"
-// After the helpers that it uses.
+// Needs the helpers of sweeping.inc.
 #include "fsee/bits/bounding.inc"
 
 constexpr Kernels build(std::string_view name) {

@@ -19,7 +19,7 @@ Words lane_totals(Words v) {
 }
 
 #include "fsee/bits/plain.inc"
-// After its primitives.
+// Needs the primitives above.
 #include "fsee/bits/kernels.inc"
 
 }  // namespace

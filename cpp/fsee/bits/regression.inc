@@ -1,4 +1,4 @@
-// The kernels of least squares and logistic regression. Each lane sums its own rows, and lanes are
+// The kernels of least squares and logistic regression. Each lane sums separate rows, and lanes are
 // added in a fixed order, so every build rounds alike.
 
 FSEE_INLINE const Floats* floats(const Strip& strip) {
@@ -134,7 +134,7 @@ FSEE_INLINE Floats log_one_plus(Floats x) {
   return 2 * s * series;
 }
 
-constexpr float kCertain = 30;  // past it, products of weights would be slow subnormal numbers
+constexpr float kCertain = 30;  // caps logits, or products of weights would be slow subnormals
 
 FSEE_TARGET void logistic(const Strip& logit, const Strip& y, size_t rows, Strip& residual,
                           Strip& weight, Strip& loss) {

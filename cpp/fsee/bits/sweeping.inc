@@ -21,10 +21,10 @@ FSEE_TARGET size_t select_rows(std::span<const Row> rows, const Word* mask, Row*
   for (; at + kWordBits <= rows.size(); at += kWordBits, mask += kBatchFeatures) {
     for (size_t from = 0; from < kWordBits; from += kWidth) {
       const Word bits = (*mask >> from) & ((1U << kWidth) - 1);
-      Lanes own;
-      std::memcpy(&own, &rows[at + from], sizeof own);
-      own = compress(own, bits);
-      std::memcpy(next, &own, sizeof own);
+      Lanes chosen;
+      std::memcpy(&chosen, &rows[at + from], sizeof chosen);
+      chosen = compress(chosen, bits);
+      std::memcpy(next, &chosen, sizeof chosen);
       next += __builtin_popcount(bits);
     }
   }
@@ -146,7 +146,7 @@ struct LastRows {
 
 constexpr size_t kTree = 16;
 
-// Adds up to `kTree` squared rows to the sixteen bits of each plane's count.
+// Adds up to kTree * kTree rows to each plane's count, which is bit-sliced over `bits`.
 FSEE_INLINE void add_up(const PageRows& rows, size_t count, Lanes (&bits)[16]) {
   Lanes low[4] = {bits[0], bits[1], bits[2], bits[3]};
   Lanes carries[kTree];
@@ -168,14 +168,14 @@ FSEE_INLINE void add_up(const PageRows& rows, size_t count, Lanes (&bits)[16]) {
 FSEE_TARGET void count_rows(const Batch* page, std::span<const Row> rows, Batch* out,
                             size_t stride) {
   Lanes bits[kParts][16] = {};
-  // A row's parts share a cache line, so they take turns while it is near.
+  // A row's parts share a cache line, so they take turns while the line is cached.
   for (size_t at = 0; at < rows.size(); at += kTree * kTree) {
     for (size_t part = 0; part < kParts; ++part)
       add_up({&part_of(*page, part), &rows[at]}, std::min(kTree * kTree, rows.size() - at),
              bits[part]);
   }
   for (size_t part = 0; part < kParts; ++part) {
-    // Each half of a lane is transposed on its own, so that it holds one plane's count.
+    // Each half of a lane is transposed separately, and then holds one plane's count.
     Lanes counts[16];
     split<16>(bits[part], 0, 0, 16, counts, 1);
 #pragma GCC unroll 16

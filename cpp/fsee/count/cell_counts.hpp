@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-// The fewest visits among no cells at all.
+// The minimum of the visits over an empty set of cells.
 inline constexpr Row kNoVisit = std::numeric_limits<Row>::max();
 
 // One table for each scope, with a cell for each joint value of the scope. The tables lie end to
@@ -46,7 +46,7 @@ class CellCounts {
 
   const std::vector<Row>& all_visits() const { return visits_; }
   const std::vector<double>& all_sums() const { return sums_; }
-  // Refuses arrays of the wrong size or sums that are not finite, and then changes nothing.
+  // Throws, changing nothing, on arrays of the wrong size or sums that are not finite.
   void restore(std::vector<Row> visits, std::vector<double> sums);
 
  private:

@@ -26,7 +26,7 @@ Row JointCounts::catch_up() {
   Row fewest = kNoVisit;
   std::vector<Code> next(log_.features());
   for (; counted_ < log_.steps(); ++counted_) {
-    // A step with no next state would look like the end of all rewards here.
+    // A step whose next state is unknown would be counted as terminal.
     if (log_.endings()[counted_] == Log::kNextUnknown) continue;
     for (const int feature : features_) next[feature] = log_.next(feature).codes[counted_];
     const size_t pair = pairs_.cell(0, log_.table().row(counted_));

@@ -1,4 +1,4 @@
-// What the log saw in each joint state of some features: rewards, transitions and endings.
+// A log's counts of rewards, transitions and endings, in each joint state of some features.
 #pragma once
 
 #include <unordered_map>
@@ -15,8 +15,8 @@ class JointCounts {
   // The log must outlive this.
   JointCounts(const Log& log, Subset features);
 
-  // Counts the log's new steps. Returns the fewest visits that any of them left its state and
-  // action with, or `kNoVisit` if there was none.
+  // Counts the log's new steps. Returns the lowest visit count, just after its step, of any new
+  // step's state and action, or `kNoVisit` if there was no step.
   Row catch_up();
 
   size_t states() const { return departures_.size(); }
@@ -49,7 +49,7 @@ class JointCounts {
   std::vector<Row> departures_;                       // by state
   std::vector<bool> ended_in_;                        // by state
   std::vector<Row> ends_;                             // the states with `ended_in_` set
-  double squared_error_ = 0, repeats_ = 0;            // of rewards about their pair's mean
+  double squared_error_ = 0, repeats_ = 0;            // of rewards, within state and action
   size_t counted_ = 0;
 };
 

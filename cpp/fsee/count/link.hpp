@@ -20,11 +20,11 @@ struct Link {
   double statistic = 0;
   double log_p = 0;     // before any correction for the search
   double expected = 0;  // the statistic's mean under the null
-  // Left empty where the link's holder says it: a parent is tested given the other parents, and a
-  // sweep given its partition.
+  // The conditioning set. Empty where it is implied: a parent is tested given the other parents,
+  // and a sweep's subset given the sweep's partition.
   Subset given;
-  Subset partners;         // later features that were tested jointly with it, in a sweep
-  double probability = 1;  // among the networks, for a neighbour or a spouse
+  Subset partners;         // later features that a sweep tested jointly with `feature`
+  double probability = 1;  // share of the networks, for a neighbour or a spouse
   int child = -1;          // of a spouse
 
   // A link for the joint test of `features`, of which there is at least one.

@@ -31,17 +31,17 @@ void PackedRows::pack(const Planes& planes, const RowGroups& groups, size_t firs
   room_for(width_ * words(), words_);
   room_for(width_ * groups.size(), margins_);
 
-  const Kernels& own = kernels();
+  const Kernels& simd = kernels();
   for (size_t batch = first, next = 0; batch < end && groups.size() > 0; batch = next) {
     next = std::min(end, planes.page_end(batch));
     const size_t bit = planes.of_batch(batch).first % kWordBits;
     const size_t count = plane_end(next) - planes.of_batch(batch).first;
     for (size_t g = 0; g < groups.size() && count > 0; ++g) {
       Batch* out = words_.data() + offset(batch) * words() + (g == 0 ? 0 : word_ends_[g - 1]);
-      own.transpose_batches(planes.page(batch), groups[g], bit, bit + count, out, words());
+      simd.transpose_batches(planes.page(batch), groups[g], bit, bit + count, out, words());
     }
-    for (size_t plane = 0; plane < count; ++plane)
-      own.count_batch(words_of(batch, plane), word_ends_, &margins_[offset(batch) + plane], width_);
+    for (size_t i = 0; i < count; ++i)
+      simd.count_batch(words_of(batch, i), word_ends_, &margins_[offset(batch) + i], width_);
   }
 }
 
@@ -69,14 +69,14 @@ void PackedRows::mask(const PackedRows& whole, size_t place, size_t parts, size_
   if (words() == 0) return;
   Batch* out = room_for(width_ * words(), words_);
   room_for(width_ * word_ends_.size(), margins_);
-  const Kernels& own = kernels();
+  const Kernels& simd = kernels();
   for (size_t plane = 0; plane < width_; ++plane) {
     for (size_t part = 0; part < parts; ++part, out += whole.words()) {
       const Word* mask =
           &whole.words_of(place / kBatchFeatures, part)->lane[place % kBatchFeatures];
-      own.mask_words({whole.words_of(first, plane), whole.words()}, mask, out);
+      simd.mask_words({whole.words_of(first, plane), whole.words()}, mask, out);
     }
-    own.count_batch(words_of(first, plane), word_ends_, &margins_[plane], width_);
+    simd.count_batch(words_of(first, plane), word_ends_, &margins_[plane], width_);
   }
 }
 
@@ -91,8 +91,8 @@ void PackedRows::add_rest(const PackedRows& whole, size_t parts) {
 }
 
 void PackedRows::count_pairs(size_t place, size_t batch, Batch* both) const {
-  const size_t own = place / kBatchFeatures;
-  const size_t down = planes_->of_batch(own).count;
+  const size_t tile_batch = place / kBatchFeatures;
+  const size_t down = planes_->of_batch(tile_batch).count;
   const size_t across = planes_->of_batch(batch).count;
   if (words() == 0) {
     std::fill_n(both, word_ends_.size() * down * across * kTileFeatures, Batch{});
@@ -102,7 +102,7 @@ void PackedRows::count_pairs(size_t place, size_t batch, Batch* both) const {
   const auto count_tile = kernels().count_tile;
   for (size_t i = 0; i < down; ++i) {
     for (size_t j = 0; j < across; ++j) {
-      count_tile(&words_of(own, i)->lane[place % kBatchFeatures], words_of(batch, j), lanes,
+      count_tile(&words_of(tile_batch, i)->lane[place % kBatchFeatures], words_of(batch, j), lanes,
                  word_ends_, both + (i * across + j) * kTileFeatures,
                  down * across * kTileFeatures);
     }

@@ -1,5 +1,5 @@
-// Some batches' planes with their rows in groups, each group starting on a word. One pass over two
-// planes then counts their overlap in every group at once.
+// The bit planes of some batches, with rows sorted into groups that each start on a word. One pass
+// over two planes then counts their overlap in every group at once.
 #pragma once
 
 #include "fsee/count/partition.hpp"
@@ -27,23 +27,22 @@ class PackedRows {
   // Packs the batches from `first` to before `end`. `planes` and the rows must outlive this use.
   void pack(const Planes& planes, const RowGroups& groups, size_t first, size_t end);
 
-  // Adds to `into`, group by group, the rows that have a plane of the feature at `place`. Its rows
-  // lie in `storage`.
+  // Appends to `into`, group by group, the rows set in one plane of the feature at `place`. The
+  // rows of `into` are held in `storage`.
   void select(size_t place, size_t plane, std::vector<Row>& storage, RowGroups& into) const;
 
-  // Packs the batches from `first` on with a group for each of a feature's `parts` planes and each
-  // of `whole`'s groups. Other rows keep their places and are only cleared, which takes no
-  // transposing.
+  // Packs the batches from `first` on, with a group for each of the `parts` planes at `place` and
+  // each group of `whole`. Rows outside a plane are cleared in place, which needs no transposing.
   void mask(const PackedRows& whole, size_t place, size_t parts, size_t first);
 
-  // `whole` was packed alike, from no later batch, and these groups are `parts` selections from it.
-  // Gives the rows that they leave, group by group, margins as well.
+  // Appends the margins of the rows of `whole` that are in none of the `parts` selections packed
+  // here, group by group. `whole` must be packed from the same batch or an earlier one.
   void add_rest(const PackedRows& whole, size_t parts);
 
   // Writes the overlaps of the tile at `place` with a batch, as `PairCounts::both`.
   void count_pairs(size_t place, size_t batch, Batch* both) const;
 
-  // The rows that have each plane of a batch. Groups are `stride()` apart.
+  // The number of rows set in each plane of a batch. Groups are `stride()` apart.
   const Batch* margins(size_t batch) const { return margins_.data() + offset(batch); }
   Row margin(size_t group, size_t place, size_t plane) const {
     return margins(place / kBatchFeatures)[group * width_ + plane].lane[place % kBatchFeatures];

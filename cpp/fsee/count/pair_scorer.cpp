@@ -41,14 +41,14 @@ void PairScorer::start(const Subset& prefix, const Partition& partition,
         if (sizes[group] > 0) classes_.push_back({static_cast<Row>(group), sizes[group]});
         rows += sizes[group];
       }
-      const auto own = std::span(classes_).subspan(first);
-      if (own.size() < 2) {  // no split of it has any loss
+      const auto cell_classes = std::span(classes_).subspan(first);
+      if (cell_classes.size() < 2) {  // a pure cell has no loss, however it is split
         classes_.resize(first);
         continue;
       }
-      if (own[0].rows < own[1].rows) std::swap(own[0], own[1]);
+      if (cell_classes[0].rows < cell_classes[1].rows) std::swap(cell_classes[0], cell_classes[1]);
       prefix_loss_ += n_log_n(rows);
-      for (ClassInCell& each : own) {
+      for (ClassInCell& each : cell_classes) {
         prefix_loss_ -= n_log_n(each.rows);
         each.share = static_cast<float>(static_cast<double>(each.rows) / rows);
         each.inverse_share = static_cast<float>(static_cast<double>(rows) / each.rows);
@@ -80,13 +80,13 @@ void PairScorer::set_needed(size_t place, size_t batch) {
     return;
   }
   for (size_t t = 0; t < kTileFeatures; ++t) {
-    float* const own = &needed_[t * kBatchFeatures];
+    float* const row = &needed_[t * kBatchFeatures];
     if (t > 0 && tile_halves(t) == tile_halves(t - 1)) {
-      std::copy_n(own - kBatchFeatures, kBatchFeatures, own);
+      std::copy_n(row - kBatchFeatures, kBatchFeatures, row);
       continue;
     }
     for (size_t lane = 0; lane < kBatchFeatures; ++lane)
-      own[lane] = gain_needed(tile_halves(t) * halves_[first + lane]);
+      row[lane] = gain_needed(tile_halves(t) * halves_[first + lane]);
   }
 }
 

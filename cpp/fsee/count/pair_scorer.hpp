@@ -1,5 +1,5 @@
-// From counts to the shortlist. A bound rules out nearly every pair, on vectors, and the rest get
-// their exact loss.
+// Scores counted pairs for the shortlist. Vectorised upper bounds rule out nearly every pair, and
+// the rest get their exact loss.
 #pragma once
 
 #include "fsee/count/partition.hpp"
@@ -15,11 +15,11 @@ class PairScorer {
 
   PairScorer(const Planes& planes, Shortlist shortlist);
 
-  // Starts on the subsets that extend `prefix`. `sizes` are the rows in each group of `partition`,
-  // once for each value of the feature that split them further, if one did.
+  // Starts on the subsets that extend `prefix`. `sizes` counts the rows in each group of
+  // `partition`; if a further feature splits the groups, it does so for each value of that feature.
   void start(const Subset& prefix, const Partition& partition, std::span<const Row> sizes);
 
-  // Scores the `wanted` pairs of the tile at `place` and a batch. `counts` needs no classes.
+  // Scores the `wanted` pairs of the tile at `place` and a batch. Fills in the classes of `counts`.
   void score(PairCounts counts, size_t place, size_t batch, PairSet wanted);
 
   Shortlist& shortlist() { return shortlist_; }
@@ -44,7 +44,7 @@ class PairScorer {
   std::vector<ClassInCell> classes_;
   std::vector<Row> cell_ends_;
 
-  // What is needed holds until the prefix or the shortlist changes, which starts a new round.
+  // The gains needed to enter the shortlist hold for a round: until it or the prefix changes.
   size_t round_ = 0;
   std::array<std::pair<size_t, float>, 4 * kArities * kArities> by_quarters_{};
   size_t needed_for_ = 0;  // a round and the size of a pair, or 0 if the pairs differ in size

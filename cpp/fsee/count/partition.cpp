@@ -24,7 +24,7 @@ std::vector<Row> starts(Outcome by, std::span<const Row> rows) {
   return start;
 }
 
-// The last feature counts most, so one pass orders the cells as a pass for each feature would.
+// The last feature is the top digit, so one pass orders the cells as a pass a feature would.
 std::vector<Code> joint_codes(const Table& table, const Subset& features) {
   std::vector<Code> joint(table.rows());
   for (size_t i = features.size(); i-- > 0;) {
@@ -46,7 +46,7 @@ class Tally {
     counts_[value] += count;
   }
 
-  // Where rows outnumber values, looking at every value afterwards is quicker than at every count.
+  // Where rows outnumber values, scanning the values afterwards beats testing at every row.
   void add_all(std::span<const Code> codes, std::span<const Row> rows) {
     if (rows.size() < counts_.size()) {
       for (const Row row : rows) add(codes[row], 1);
@@ -198,13 +198,17 @@ Partition Partition::given(const Table& table, const Subset& features) const {
   return result;
 }
 
+void Partition::append_cell(const Partition& from, size_t cell, Row stratum) {
+  for (Row g = from.first_group(cell); g < from.cells_[cell].end; ++g) {
+    rows_.insert(rows_.end(), from.rows_of(g).begin(), from.rows_of(g).end());
+    groups_.push_back({static_cast<Row>(rows_.size()), from.groups_[g].outcome});
+  }
+  cells_.push_back({static_cast<Row>(groups_.size()), stratum});
+}
+
 Partition Partition::cell(size_t cell) const {
   Partition one;
-  for (Row g = first_group(cell); g < cells_[cell].end; ++g) {
-    one.rows_.insert(one.rows_.end(), rows_of(g).begin(), rows_of(g).end());
-    one.groups_.push_back({static_cast<Row>(one.rows_.size()), groups_[g].outcome});
-  }
-  one.cells_.push_back({static_cast<Row>(one.groups_.size()), 0});
+  one.append_cell(*this, cell, 0);
   return one;
 }
 
@@ -215,12 +219,7 @@ void Partition::drop_pure_cells() {
   if (c == cells_.size()) return;
   Partition mixed;
   for (c = 0; c < cells_.size(); ++c) {
-    if (pure(c)) continue;
-    for (Row g = first_group(c); g < cells_[c].end; ++g) {
-      mixed.rows_.insert(mixed.rows_.end(), rows_of(g).begin(), rows_of(g).end());
-      mixed.groups_.push_back({static_cast<Row>(mixed.rows_.size()), groups_[g].outcome});
-    }
-    mixed.cells_.push_back({static_cast<Row>(mixed.groups_.size()), cells_[c].stratum});
+    if (!pure(c)) mixed.append_cell(*this, c, cells_[c].stratum);
   }
   *this = std::move(mixed);
 }

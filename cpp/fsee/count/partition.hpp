@@ -8,7 +8,7 @@
 namespace fsee {
 
 // Rows that agree on the features so far form a cell, and a cell's rows of one outcome a group.
-// Only those that hold rows exist. A cell's stratum is its ancestor at the last `stratify`.
+// Only cells and groups with rows exist. A cell's stratum is its ancestor at the last `stratify`.
 class Partition {
  public:
   struct Group {
@@ -24,7 +24,7 @@ class Partition {
   explicit Partition(Outcome outcome);
   Partition(Outcome outcome, std::span<const Row> rows);
 
-  // Splits every cell by a column. `into` only lends its storage.
+  // Splits every cell by a column, and overwrites `into`, reusing its storage.
   void refine(Outcome by, Partition& into) const;
   Partition refined(const Table& table, const Subset& features) const;
 
@@ -32,7 +32,7 @@ class Partition {
   void stratify();
   Partition given(const Table& table, const Subset& features) const;
 
-  // The rows of one cell, as a partition of their own.
+  // The rows of one cell, as a partition with that cell alone.
   Partition cell(size_t cell) const;
 
   // Drops cells with one outcome. They add nothing to the loss of any refinement.
@@ -58,6 +58,7 @@ class Partition {
 
  private:
   void refine_in_two(std::span<const Code> by, Partition& into) const;
+  void append_cell(const Partition& from, size_t cell, Row stratum);
 
   std::vector<Row> rows_;
   std::vector<Group> groups_;

@@ -63,10 +63,10 @@ PairSet PlaneCounter::pairs_between(size_t place, size_t batch, size_t from, siz
 }
 
 PairCounts PlaneCounter::counts_of(size_t place, size_t batch) const {
-  const size_t own = place / kBatchFeatures;
-  return {.tile_planes = planes_.of_batch(own).count,
+  const size_t tile_batch = place / kBatchFeatures;
+  return {.tile_planes = planes_.of_batch(tile_batch).count,
           .batch_planes = planes_.of_batch(batch).count,
-          .tile = packed_.margins(own),
+          .tile = packed_.margins(tile_batch),
           .tile_lane = place % kBatchFeatures,
           .batch = packed_.margins(batch),
           .both = both_.data(),
@@ -160,11 +160,11 @@ void PlaneCounter::pairs_by_rows(const RowGroups& groups, size_t from, size_t en
     for (size_t place = tile_of(from); place < end; place += kTileFeatures) {
       if (!goes_on(groups.rows.size())) return;
       const size_t down = planes_.of_batch(place / kBatchFeatures).count;
-      for (size_t own = std::max(place, from); own < std::min(place + kTileFeatures, end); ++own) {
+      for (size_t at = std::max(place, from); at < std::min(place + kTileFeatures, end); ++at) {
         for (size_t i = 0; i < down; ++i) {
           for (size_t g = 0; g < groups.size(); ++g) {
-            count_rows(page, selected_[((own - from) * most_planes + i) * groups.size() + g],
-                       both + (g * down + i) * kStride + own - place, kTileFeatures);
+            count_rows(page, selected_[((at - from) * most_planes + i) * groups.size() + g],
+                       both + (g * down + i) * kStride + at - place, kTileFeatures);
           }
         }
       }
@@ -172,10 +172,10 @@ void PlaneCounter::pairs_by_rows(const RowGroups& groups, size_t from, size_t en
       counts.batch_stride = kWordBits;
       counts.both_stride = kStride;
       for (size_t batch = first; batch < last; ++batch) {
-        const Planes::Range own = planes_.of_batch(batch);
-        counts.batch_planes = own.count;
-        counts.batch = margins + own.first % kWordBits;
-        counts.both = both + own.first % kWordBits * kTileFeatures;
+        const Planes::Range range = planes_.of_batch(batch);
+        counts.batch_planes = range.count;
+        counts.batch = margins + range.first % kWordBits;
+        counts.both = both + range.first % kWordBits * kTileFeatures;
         scorer_.score(counts, place, batch, pairs_between(place, batch, from, end));
       }
     }
@@ -206,7 +206,7 @@ void PlaneCounter::keep_pairs(const Partition& partition, size_t place) {
   kept_from_ = place;
 }
 
-// About how often each word is passed over, to count the pairs from a place on.
+// About how many passes over each word count all the pairs from `from` on.
 double PlaneCounter::tile_passes(size_t from) const {
   const auto later = static_cast<double>(features() - from);
   const auto planes = static_cast<double>(planes_at((from + features()) / 2));

@@ -13,16 +13,15 @@ class PlaneCounter {
   PlaneCounter(const Table& table, const Planes& planes, Shortlist shortlist, const Watch* watch)
       : table_(table), planes_(planes), scorer_(planes, std::move(shortlist)), watch_(watch) {}
 
-  // Whether counting bits beats scanning rows, for subsets that end in `last` features from `from`
-  // on.
+  // Whether counting bits beats scanning rows for the `last` features, chosen from `from` on.
   bool pays(const Partition& partition, size_t from, size_t last) const;
 
-  // Each extends `prefix`, by which `partition` is split.
+  // These three score the subsets that extend `prefix`. `partition` is already split by `prefix`.
   void singles(const Subset& prefix, const Partition& partition, size_t from);
   // The pairs whose first feature lies from `from` to before `end`.
   void pairs(const Subset& prefix, const Partition& partition, size_t from, size_t end);
   // The triples whose first feature is at `place`. Rows with its commonest value are not counted:
-  // the pairs' counts in the whole partition are kept, and the other values' are taken from them.
+  // their counts are the kept pair counts of the whole partition, minus those of the other values.
   void triples(Subset prefix, const Partition& partition, size_t place);
   // To be called when the partition of `triples` changes.
   void forget_pairs() { kept_from_ = kNothing; }

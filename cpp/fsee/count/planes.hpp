@@ -1,5 +1,5 @@
 // Narrow features laid out for counting: in batches, with a bit plane for each value but the
-// commonest, whose count is what is left over.
+// commonest, whose count follows by subtraction.
 #pragma once
 
 #include "fsee/data/table.hpp"
@@ -11,10 +11,10 @@ namespace fsee {
 class Planes {
  public:
   struct Range {
-    size_t first, count;  // they lie in one page
+    size_t first, count;  // of a batch's planes, which lie in one page
   };
 
-  // `features` keep their order. One with fewer values than others in its batch has empty planes.
+  // `features` keep their order. A feature with fewer values than its batch has some empty planes.
   Planes(const Table& table, Subset features, int threads = 1);
 
   // By place. The last batch is counted most often, so it is kept full, and the places before
@@ -23,7 +23,7 @@ class Planes {
   size_t padding() const { return padding_; }
   size_t batches() const { return ranges_.size(); }
   Range of_batch(size_t batch) const { return ranges_[batch]; }
-  // The batch after the last that shares this one's page.
+  // The end of the run of batches that share a page with `batch`.
   size_t page_end(size_t batch) const;
   const Batch* page(size_t batch) const { return pages_[ranges_[batch].first / kWordBits].data(); }
 

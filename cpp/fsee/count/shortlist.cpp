@@ -18,7 +18,7 @@ double effective_arity(const Table& table, int feature) {
       rare = 0.5;
     }
   }
-  // A table of so few rows has nothing but rare values.
+  // In a table so short that every value is rare, all values count.
   return full == 0 ? table.arity(feature) : full + rare;
 }
 

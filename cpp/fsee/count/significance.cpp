@@ -110,7 +110,7 @@ Significance significance(const Partition& partition) {
   const NLogN n_log_n;
   Loss gain = 0;
   NullMoments null;
-  double log_chance = 0;  // of this very table
+  double log_chance = 0;  // the null probability of the observed table
   std::vector<Row> totals(classes);
   std::vector<Row> outcomes;
   std::vector<Row> sizes;
@@ -150,7 +150,7 @@ Significance significance(const Partition& partition) {
   const double statistic = std::max(0.0, 2 * nats(gain));
   const double freedom = std::max(1.0, null.variance / 2);
   const double log_tail = log_chi_squared_tail(statistic - null.mean + freedom, freedom);
-  // A smooth tail overstates a coincidence among a few rows; p is at least the table's own chance.
+  // A smooth tail overstates a coincidence among a few rows, so p is at least `log_chance`.
   const double log_p = std::max({log_tail, log_chance, best_possible_log_p(statistic)});
   return {statistic, null.mean, std::min(0.0, log_p)};
 }

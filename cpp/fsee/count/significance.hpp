@@ -7,7 +7,7 @@ namespace fsee {
 
 struct Significance {
   double statistic = 0;  // G
-  double expected = 0;   // its mean if the outcome is independent
+  double expected = 0;   // the mean of G under independence
   double log_p = 0;
 };
 

@@ -32,7 +32,7 @@ Subset Extract::features_of(const Subset& columns) const {
 }
 
 // Colour refinement: a column is named by the rows in which it takes each value, and a row by the
-// values of the named columns. Sums ignore order.
+// values of the named columns. Names are sums of hashes, so order does not affect them.
 Extract extract(const Table& table, Outcome outcome, Subset features, std::vector<Row> usable,
                 size_t most_rows, std::uint64_t seed) {
   std::ranges::sort(usable);  // for the cache
@@ -43,8 +43,8 @@ Extract extract(const Table& table, Outcome outcome, Subset features, std::vecto
   for (int round = 0; round < 2; ++round) {
     for (const int feature : features) {
       const auto column = table.column(feature);
-      auto& own = names[feature];
-      for (const auto& [name, r] : rows) own += name * (column[r] + 1U);
+      auto& column_name = names[feature];
+      for (const auto& [name, r] : rows) column_name += name * (column[r] + 1U);
     }
     for (const int feature : features) {
       checkpoint();

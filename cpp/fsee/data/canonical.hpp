@@ -1,5 +1,5 @@
-// Orders and fingerprints that follow from a table's contents, not from how it happens to be laid
-// out. Anything random that starts from them gives one result however the table is shuffled.
+// Orders and fingerprints that depend on a table's contents, not on the order of rows or columns.
+// A random search that starts from them gives one result however the table is shuffled.
 #pragma once
 
 #include "fsee/data/table.hpp"
@@ -14,7 +14,7 @@ struct Extract {
   Subset features;  // in the order of the columns
   Table table;
 
-  // The distinct features that some of its columns stand for, ascending.
+  // The distinct features behind some `columns` of `table`, ascending.
   Subset features_of(const Subset& columns) const;
 };
 

@@ -101,8 +101,8 @@ std::vector<Code> bin_each(std::span<const double> values, std::span<const doubl
   std::int64_t first = 0;
   for (size_t i = 0; i < values.size(); first = ends[i++]) {
     require(first <= ends[i] && ends[i] <= std::ssize(edges), "the ends do not fit the edges");
-    const Edges<double> own({edges.begin() + first, edges.begin() + ends[i]}, right);
-    own.code({reinterpret_cast<const std::byte*>(&values[i]), 1, sizeof(double)}, {&codes[i], 1});
+    const Edges<double> bins({edges.begin() + first, edges.begin() + ends[i]}, right);
+    bins.code({reinterpret_cast<const std::byte*>(&values[i]), 1, sizeof(double)}, {&codes[i], 1});
   }
   return codes;
 }

@@ -21,7 +21,7 @@ class Edges {
   bool right_;
 };
 
-// The bin of each value, by edges of its own: those of value i stop at ends[i] in `edges`.
+// The bin of each value, under separate edges: the edges of value i end at ends[i] in `edges`.
 std::vector<Code> bin_each(std::span<const double> values, std::span<const double> edges,
                            std::span<const std::int64_t> ends, bool right);
 
@@ -33,9 +33,9 @@ struct Cut {
 
 // Cuts ascending distinct values, which occur `counts` times, into bins of like size.
 //
-// A value with a bin's worth of rows gets a bin of its own, and those cuts come first. The runs
-// between such values share the bins that are left; where there are many runs, that can make more
-// than `bins`. Two cuts may overlap.
+// A value with a bin's worth of rows gets a bin to itself, and such cuts are listed first. The runs
+// between such values share the remaining bins; many runs can make more than `bins` in all. Two
+// cuts may overlap.
 std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins);
 
 // Real numbers as an outcome that the counting tests can take.

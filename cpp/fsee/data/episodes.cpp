@@ -33,8 +33,7 @@ LinkedRows link_rows(const StepRows& rows, std::optional<bool> autoreset) {
               rows.truncated.size() == count && rows.rewards.size() == count &&
               (rows.times.empty() || rows.times.size() == count),
           "the columns of the log differ in length");
-  // These take a place in `order`.
-  const RowList order = in_order(rows);
+  const RowList order = in_order(rows);  // the lambdas below take a place in `order`
   const auto ends = [&](size_t i) {
     return rows.acted[order[i]] && (rows.terminated[order[i]] || rows.truncated[order[i]]);
   };

@@ -20,13 +20,13 @@ struct StepRows {
 
 struct LinkedRows {
   RowList steps;
-  RowList following;           // the row that holds each step's next state, or its own if none does
+  RowList following;           // the row with each step's next state, else the step's row
   std::vector<Code> endings;   // as `Log::append` takes them
   bool may_be_resets = false;  // the rows after endings were kept as steps, but look like resets
 };
 
-// With `autoreset`, the row after each ending only holds the final observation. Unset, that is
-// assumed only where no such row could start an episode, since none has a row after it.
+// With `autoreset`, the row after each ending holds only the final observation. If unset, autoreset
+// is assumed only when no such row could start an episode, because none has a row after it.
 LinkedRows link_rows(const StepRows& rows, std::optional<bool> autoreset);
 
 }  // namespace fsee

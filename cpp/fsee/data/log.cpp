@@ -10,9 +10,8 @@
 namespace fsee {
 namespace {
 
-// Each action gets a flag if there are at most this many. A flag lets a search single out one
-// action cheaply, but is one more column in every sweep. With two actions, the action is its own
-// flag.
+// Each action gets a flag if there are at most this many. A flag lets a search single out an action
+// cheaply, but adds a column to every sweep. With two actions, the action column is the flag.
 constexpr int kMaxActionFlags = 64;
 
 std::vector<int> table_arities(std::vector<int> arities, int actions) {

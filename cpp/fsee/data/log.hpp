@@ -9,8 +9,8 @@ namespace fsee {
 // Each row of `table()` is a state, then the action taken in it, then a flag for each action if
 // there are few. A search can thus single out one action as it would a feature.
 //
-// An action with parts is instead held as further features: one for each part, and a last that
-// says whether any part is above 0. Their next values are 0, and there is one action.
+// An action with parts is instead held as further features: one for each part, then a flag for any
+// part being above 0. The next values of these features are 0, and `actions()` is 1.
 class Log {
  public:
   // A third value of `terminated`: the episode went on, but its next state was not recorded.
@@ -20,9 +20,8 @@ class Log {
   // `parts` gives the number of values of each part of an action.
   static Log with_parts(std::vector<int> arities, const std::vector<int>& parts);
 
-  // Adds steps, each argument laid end to end. The first call fixes the number of reward factors.
-  // States hold the observed features, and an action is a number or its parts. Bad input adds
-  // nothing.
+  // Adds steps, each argument laid end to end, or none on bad input. The first call fixes the
+  // number of reward factors. States hold the observed features, and actions a number or parts.
   void append(std::span<const Code> states, std::span<const Code> actions,
               std::span<const double> rewards, std::span<const Code> next_states,
               std::span<const Code> terminated);
@@ -47,7 +46,7 @@ class Log {
   void read_next_state(size_t step, std::span<Code> state) const;
   Outcome next(int feature) const { return {next_[feature], arities_[feature]}; }
   Outcome terminated() const { return {terminated_, 2}; }
-  // `terminated` as it was appended.
+  // `terminated` as it was appended, with any `kNextUnknown`.
   std::span<const Code> endings() const { return endings_; }
   bool continues(size_t step) const { return endings_[step] == 0; }
   bool ever_terminated() const { return ever_terminated_; }

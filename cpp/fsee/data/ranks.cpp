@@ -14,7 +14,7 @@ struct Keyed {
   Row row;
 };
 
-// The top half of a double's bits, changed so that they order as the numbers do.
+// The top half of a double's bits, transformed so that keys sort as the numbers do.
 std::uint32_t key_of(double value) {
   const auto top = static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value + 0.0) >> 32);
   return (top >> 31) != 0 ? ~top : top | 0x80000000;
@@ -48,7 +48,7 @@ Ranking::Ranking(std::span<const double> values) {
   const auto value = [&](Row r) { return values[r]; };
   for (Row first = 0, last = 0; first < rows.size(); first = last) {
     while (last < rows.size() && items[last].key == items[first].key) ++last;
-    const auto alike = std::span(rows).subspan(first, last - first);  // in their top half
+    const auto alike = std::span(rows).subspan(first, last - first);  // with equal keys
     if (alike.size() > 1 && !std::ranges::is_sorted(alike, {}, value))
       std::ranges::sort(alike, {}, value);
     for (Row i = first + 1; i < last; ++i) {

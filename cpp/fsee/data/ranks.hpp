@@ -36,7 +36,7 @@ double mean_area_under_curve(size_t classes, Area area) {
   double sum = 0;
   double count = 0;
   for (size_t k = 0; k < classes; ++k) {
-    if (const double own = area(k); !std::isnan(own)) sum += own, ++count;
+    if (const double value = area(k); !std::isnan(value)) sum += value, ++count;
   }
   return sum / count;
 }

@@ -30,7 +30,7 @@ void turn(const Code* rows, size_t width, std::vector<Code>* columns, size_t at)
   for (size_t f = 0; f < kTurned; ++f) std::memcpy(&columns[f][at], &from[f], sizeof(Eight));
 }
 
-// std::popcount is a call where the instruction cannot be assumed.
+// std::popcount compiles to a library call where the instruction cannot be assumed.
 Row ones_in(Word word) {
   word -= (word >> 1) & 0x55555555;
   word = (word & 0x33333333) + ((word >> 2) & 0x33333333);
@@ -42,7 +42,7 @@ Word matches(const Code* codes, Code value) {
   constexpr Eight kBits{1, 2, 4, 8, 16, 32, 64, 128};
   std::array<Eight, 4> bits{};
   std::memcpy(bits.data(), codes, sizeof bits);
-  for (Eight& own : bits) own = Eight(own == value) & kBits;
+  for (Eight& eight : bits) eight = Eight(eight == value) & kBits;
   const auto low = std::bit_cast<std::array<std::uint64_t, 2>>(bits[0] | bits[1] << 8);
   const auto high = std::bit_cast<std::array<std::uint64_t, 2>>(bits[2] | bits[3] << 8);
   // The product's top quarter is the sum of the four quarters.

@@ -39,7 +39,7 @@ class Table {
   void reserve(size_t rows);
 
   // Keeps a view of the real values that an ordered column's codes were cut from, one for each
-  // row. They must outlive the table, which then takes no more rows.
+  // row. The values must outlive the table, which then takes no more rows.
   void keep_values(int feature, Strided<double> values);
   std::optional<Strided<double>> values(int feature) const;
   // The ascending numbers that an ordered column's codes stand for. Any later code is missing.

@@ -7,8 +7,8 @@
 
 namespace fsee {
 
-// For each column, bit v is set if it holds the value v; 0 if it holds any value past 31. The
-// bytes are laid column after column, or row after row.
+// A mask for each column, with bit v set if the value v occurs; 0 if any value is past 31. The
+// bytes are laid column after column if `by_column`, else row after row.
 std::vector<std::uint32_t> value_sets(std::span<const std::uint8_t> bytes, size_t columns,
                                       bool by_column);
 

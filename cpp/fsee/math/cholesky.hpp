@@ -30,8 +30,8 @@ inline double sum_of(std::span<const double> values) {
 }
 double dot(std::span<const double> a, std::span<const double> b);
 
-// A = U' U. A direction whose pivot is at most its floor lies within the earlier ones, or nearly.
-// It is left out, and is zero in every solution.
+// Factors A = U' U. A direction whose pivot is at most its floor is (nearly) a linear combination
+// of the earlier ones. It is dropped, and is zero in every solution.
 class Cholesky {
  public:
   Cholesky() = default;
@@ -41,7 +41,7 @@ class Cholesky {
   size_t size() const { return upper_.rows(); }
   size_t rank() const;
   bool kept(size_t direction) const { return upper_[direction][direction] > 0; }
-  // Of U, from its diagonal on.
+  // Row i of U, from the diagonal on.
   std::span<const double> row(size_t i) const { return upper_[i].subspan(i); }
 
   // In place: U'^-1 b, whose squared length is b' A^-1 b; U^-1 b; and both, which is A^-1 b.

@@ -67,7 +67,7 @@ Vector minimise(const SmoothFunction& objective, Vector start, int iterations, s
       }
     }
     Secant secant{plus(next, -1, at), plus(next_gradient, -1, gradient)};
-    // Where the function curves downwards, what was learned of its curvature only misleads.
+    // A step of negative curvature makes the Hessian's estimate misleading, so it is reset.
     dot(secant.step, secant.change) > 0 ? secants.push_back(std::move(secant)) : secants.clear();
     if (secants.size() > memory) secants.pop_front();
     at = std::move(next), gradient = std::move(next_gradient);

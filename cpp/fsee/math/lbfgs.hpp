@@ -1,4 +1,4 @@
-// Limited-memory BFGS, for a smooth function of too many numbers for Newton steps.
+// Limited-memory BFGS: minimises a smooth function with too many parameters for Newton's method.
 #pragma once
 
 #include <functional>

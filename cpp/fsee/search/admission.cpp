@@ -12,8 +12,8 @@ namespace {
 
 using namespace search;
 
-// The place of the lowest margin. Columns tie when each is the other plus kept ones. The one that
-// tells more by itself then wins, so that neither rounding nor the order of columns decides.
+// The place of the lowest margin. Two columns tie if they differ by a sum of kept columns. Then the
+// stronger marginal test wins, so that neither rounding nor the order of columns decides.
 size_t lowest(const Regression& model, const Sum& terms, std::span<const double> margins) {
   const double least = std::ranges::min(margins);
   std::vector<size_t> places;
@@ -43,8 +43,8 @@ double Bars::of(const Subset& kept, const Subset& term) const {
   return std::log(std::min({level / share / sets, alpha, kWeakestP}));
 }
 
-// An interaction must also pay the BIC's price for its products. Real tables have countless faint
-// ones, too faint for a column to stand in for, and each slows every later test.
+// An interaction must also pay the BIC penalty for its products. Real tables have countless
+// interactions too faint for a column to act as their proxy, and each slows every later test.
 double Admission::bar_of(const Subset& kept, const Term& term, double freedom, double rows) const {
   const double bar = bars_.of(kept, features_of(term));
   const double products = std::min(freedom, static_cast<double>(width(variables_, term)));
@@ -52,7 +52,7 @@ double Admission::bar_of(const Subset& kept, const Term& term, double freedom, d
   return std::min(bar, log_chi_squared_tail(products * std::log(rows), freedom));
 }
 
-// Interactions are many and wide, so only those that get half way to their bar are tested in full.
+// Interactions are many and wide, so only those screened to half their bar get the full test.
 void Admission::screen(const Regression& model, Sum& terms) const {
   const Subset kept = features_of(model.sum());
   const auto rest =
@@ -130,8 +130,8 @@ std::optional<Admitted> Admission::confirm(const Regression& model, const Term& 
   return admitted;
 }
 
-// A new column's shadow is what the kept columns predict of it. If the same term built on the
-// shadow does as well, the column only supplies a shape that the kept ones lack.
+// A new column's shadow is its prediction from the kept columns. A term that adds nothing to the
+// same term on the shadow only supplies a shape that the kept columns lack.
 bool Admission::beats_shadow(const Regression& model, const Term& term, double bar) {
   const Subset kept = features_of(model.sum());
   const Subset fresh = without(features_of(term), kept);

@@ -9,14 +9,12 @@
 
 namespace fsee {
 
-// The log p that a term needs. With k of p columns kept, a term of m columns of which j are new
-// needs
+// The log p that a term needs. With k of p columns kept, a term of m columns, j of them new, needs
 //
-//   alpha (k + 1) / (2^m C(p - k, j) C(k, m - j)),   and 4 m times less if m > 1.
+//   alpha (k + 1) / (2^m C(p - k, j) C(k, m - j)),   and 4 m times less if m > 1,
 //
-// It is never more than alpha. The factor k + 1 is Benjamini and Hochberg's, so alpha acts as a
-// false discovery rate. Columns that were fixed beforehand are not discoveries, and do not count in
-// it.
+// but never more than alpha. The factor k + 1 is Benjamini and Hochberg's, so alpha acts as a false
+// discovery rate. Columns fixed beforehand are not discoveries, and do not count in that factor.
 struct Bars {
   double alpha;
   size_t candidates, fixed;
@@ -26,8 +24,8 @@ struct Bars {
 
 struct Admitted {
   Term term;
-  std::optional<Regression> model;  // with the term, if its tests needed that
-  Link link;                        // without its feature
+  std::optional<Regression> model;  // refitted with the term, if a test needed the refit
+  Link link;                        // `feature` is left for the caller to set
 
   void add_to(Regression& to) {
     to = model ? std::move(*model) : to.refitted(with(to.sum(), term));
@@ -42,9 +40,9 @@ class Admission {
 
   const Bars& bars() const { return bars_; }
 
-  // The term that clears its bar by most on the score test, among those that also clear it on the
-  // refitted likelihood, the sandwich test and the shadow test. `terms` is left with those that
-  // are worth trying again once it is in.
+  // The term that clears its bar by most on the score test, among those that also clear the bar on
+  // the likelihood ratio, sandwich and shadow tests. `terms` is left with the candidates that are
+  // worth retrying once that term is added.
   std::optional<Admitted> best(Regression& model, Sum& terms);
 
  private:
@@ -57,7 +55,7 @@ class Admission {
   Variables& variables_;
   Bars bars_;
   int threads_;
-  // For terms that failed the sandwich test, the share of the score test's log p that it may give.
+  // For terms that failed the sandwich test: the most of the score test's log p expected next time.
   std::map<Term, double> shortfalls_;
 };
 

@@ -19,9 +19,9 @@ double rows_a_cell(const Partition& rows) {
   return squares / static_cast<double>(rows.rows().size());
 }
 
-// The cells must be thin on the whole, and also where the outcome is still mixed, since only those
-// can show a further parent. A parent with more values than clauses have bits for does not count:
-// they would be no better off than the table.
+// Whether the cells are thin overall, and also where the outcome is mixed, since only mixed cells
+// can show a further parent. Parents of over `kProposerValues` values are left out: clauses lack
+// bits for those values, and would do no better than the table.
 bool out_of_rows(const Table& table, const Partition& rows, const ParentSet& found) {
   if (found.too_large) return true;
   Subset parents = features_of(found.parents);
@@ -33,8 +33,8 @@ bool out_of_rows(const Table& table, const Partition& rows, const ParentSet& fou
   return !cells.rows().empty() && rows_a_cell(cells) < search::kThinCell;
 }
 
-// Whether a parent refutes the empty set where another has one value, and shows nothing (G is at
-// most its null mean) on at least as many rows where that has another.
+// Whether some parent is significant at one value of another parent, and shows nothing (G is at
+// most its null mean) at a second value that has at least as many rows.
 bool context_specific(const Table& table, const Partition& rows, const Subset& parents,
                       ErrorBudget budget) {
   const double bar = budget.split(total_cells(parents, 1, table.arities())).bar(parents.size());
@@ -66,30 +66,30 @@ std::vector<Row> rows_in_context(const Table& table, std::span<const Row> all,
   return rows;
 }
 
-// The budget is split among the proposals alone. A false one must pass all its tests, so the chance
-// of that is at most the chance of passing any one.
+// The budget is split among proposals, not among tests: a false proposal must pass all its tests,
+// which is no likelier than passing one.
 void verify(const Table& table, const std::vector<Proposal>& proposals,
             std::span<const Row> held_out, ErrorBudget budget, std::map<int, Link>& verified) {
   const int target = static_cast<int>(table.features()) - 1;
   const RefuteSettings each{.bar = budget.bar(proposals.size())};
   std::vector<int> rivals = first_features(target);
   for (const Proposal& proposal : proposals) {
-    const Subset own{proposal.feature};
-    if (verified.contains(own[0])) continue;
+    const Subset proposed{proposal.feature};
+    if (verified.contains(proposed[0])) continue;
     checkpoint();
     const Partition rows(table.outcome(target), rows_in_context(table, held_out, proposal.context));
-    auto link = refute(table, rows, own, each);
+    auto link = refute(table, rows, proposed, each);
     if (!link) continue;
     const auto unrefuted = std::ranges::find_if(rivals, [&](int rival) {
-      return rival != own[0] && !refute(table, rows.given(table, {rival}), own, each);
+      return rival != proposed[0] && !refute(table, rows.given(table, {rival}), proposed, each);
     });
     if (unrefuted != rivals.end()) {
-      std::rotate(rivals.begin(), unrefuted, unrefuted + 1);  // it will likely stand next time too
+      std::rotate(rivals.begin(), unrefuted, unrefuted + 1);  // try this rival first next time
       continue;
     }
     link->test = Test::kInContext;
     for (const Literal& literal : proposal.context) link->given.push_back(literal.feature);
-    verified.emplace(own[0], std::move(*link));
+    verified.emplace(proposed[0], std::move(*link));
   }
 }
 
@@ -101,7 +101,7 @@ std::vector<Link> find_clause_parents(const Table& table, const ClauseSearch& se
   const Extract local =
       extract(table, search.outcome, search.candidates, {search.rows.begin(), search.rows.end()},
               search::kMostSampledRows, search.seed);
-  std::vector<Row> rows(local.table.rows());  // which the extract has shuffled
+  std::vector<Row> rows(local.table.rows());  // already shuffled by `extract`
   if (rows.size() < 2) return {};
   std::iota(rows.begin(), rows.end(), 0);
   const std::array halves{std::span(rows).first(rows.size() / 2),
@@ -134,7 +134,7 @@ std::optional<std::vector<Link>> fall_back_on_clauses(const Table& table, const 
   try {
     return find_clause_parents(table, search);
   } catch (const OverBudget&) {
-    return {};  // nobody asked for clauses, so the table's parents stand
+    return {};  // clauses were only a fallback, so the table's parents stand
   }
 }
 

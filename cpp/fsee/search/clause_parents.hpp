@@ -1,6 +1,6 @@
-// The parent search's last step, where the two papers meet: when its table runs out of rows,
-// Tsetlin clauses propose parents and the superset test verifies them. A clause conditions on
-// values, not on a whole table, so it needs far fewer rows.
+// The parent search's last step: when the contingency table runs out of rows, Tsetlin clauses
+// propose parents and the superset test verifies them. A clause conditions on single values, not on
+// a whole table, so it needs far fewer rows.
 #pragma once
 
 #include "fsee/search/parents.hpp"
@@ -25,8 +25,8 @@ struct ClauseSearch {
 // and every parent set of one other feature. Returns the links by feature.
 std::vector<Link> find_clause_parents(const Table& table, const ClauseSearch& search);
 
-// `find_clause_parents`, if the table of `found`, which was searched on `rows`, has too few rows a
-// cell to show further parents, and the machine fits its limits.
+// Calls `find_clause_parents` if the contingency table of `found` on `rows` is too sparse to show
+// further parents, and the Tsetlin machine fits its limits.
 std::optional<std::vector<Link>> fall_back_on_clauses(const Table& table, const Partition& rows,
                                                       const ParentSet& found,
                                                       const ClauseSearch& search);

@@ -1,5 +1,4 @@
-// The tuned numbers of the searches, each with what it trades off. Work is in `sweep_work`'s
-// cycles.
+// The searches' tuned numbers, each with what it trades off. Work is in `sweep_work`'s cycles.
 #pragma once
 
 #include "fsee/base/types.hpp"
@@ -8,8 +7,8 @@ namespace fsee::search {
 
 // Parents and clauses.
 
-// An order is not swept unless some cell would keep this many rows for each of its parts. With
-// fewer, hardly any part holds two rows to compare.
+// An order is swept only if some cell would keep this many rows for each part that the sweep splits
+// it into. With fewer, hardly any part holds two rows to compare.
 inline constexpr double kFewestRowsAPart = 2;
 // Clauses take over below this many rows a cell: the least that one more binary parent needs.
 inline constexpr double kThinCell = 2 * kFewestRowsAPart;
@@ -25,40 +24,39 @@ inline constexpr size_t kMostSampledRows = 50'000;
 // The work of one sweep: about half a second, and more for each of the table's entries.
 inline constexpr double kBoundaryWork = 2e9;
 inline constexpr double kBoundaryWorkAnEntry = 20;
-// Pairs are by far the likeliest interaction, so they may take this many times as long.
+// Pairs are by far the likeliest interaction, so their sweep may take this many times the work.
 inline constexpr double kPairWorkFactor = 10;
 
 // The stepwise search for a sum of terms.
 
 // No term is admitted above this p, where one coefficient stops paying for itself by the AIC.
-// Columns above it wait while the others are admitted.
+// Columns with a higher p are not retested until the other columns have been admitted.
 inline constexpr double kWeakestP = 0.157;
-// The level for terms among columns that are kept already. It can be lenient, since they admit
-// nobody, and a shape that is missed lets a correlated column stand in for it.
+// The level for terms among columns already kept. It can be lenient, since such terms admit no new
+// column, and a missed shape lets a correlated column enter as its proxy.
 inline constexpr double kRefiningAlpha = 0.05;
-// The coefficients that such terms may add. Every later test costs time in proportion.
+// The most coefficients that refining terms may add. Every later test costs time in proportion.
 inline constexpr size_t kMostRefinements = 200;
-// The coefficients of a pair of kept columns, and of a set that a sweep proposed. Wider terms
-// follow more, and take longer to test. Each coefficient also needs this many rows.
+// The most coefficients in a pair of kept columns, and in a set that a sweep proposed. Wider terms
+// fit more shapes, and take longer to test. Each coefficient also needs `kRowsACoefficient` rows.
 inline constexpr size_t kWidestPair = 32, kWidestProposal = 128;
 inline constexpr size_t kRowsACoefficient = 10;
-// A table of labels may have this many, if the sweep that proposed it found it significant.
+// The most coefficients in a table of labels that a sweep found significant.
 inline constexpr size_t kWidestTable = 512;
-// Terms that pass the score test but fail a confirming one, before a step gives up.
+// A step gives up after this many terms pass the score test but fail a confirming test.
 inline constexpr int kMostConfirmations = 6;
-// A term that failed the sandwich test keeps about the same share of its score as the sum changes.
-// It is tried again only if this many times that share would pass.
+// A term's sandwich log p stays about the same share of its score log p as the sum changes. A term
+// that failed the sandwich test is retried only if this many times that share would pass.
 inline constexpr double kRetryRoom = 1.2;
 // Log p's this close, relatively, differ only by rounding.
 inline constexpr double kTiedLogP = 1e-4;
-// A column may be standing in for kept ones if they predict this share of its variance.
+// A column may be a proxy for the kept columns if they predict this share of its variance.
 inline constexpr double kPredictedShare = 0.25;
-// The closest of those are given its terms before it is tested again. More cost a test each.
+// The most correlates that are offered a column's terms before its retest. Each costs a test.
 inline constexpr size_t kMostCorrelates = 3;
-// A column with no such correlates stays without more tests if its log p is this many times its
-// bar.
+// A column with no correlates is kept without a retest if its log p is this many times its bar.
 inline constexpr double kDecisiveBars = 3;
-// So does one that has passed them, while its log p is at least this share of what it was then.
+// A column that passed a retest is spared another while its log p keeps this share of its size.
 inline constexpr double kSteadyShare = 0.9;
 // Rows sampled for correlations and shadows, which need be right only to about 0.01.
 inline constexpr size_t kCorrelationRows = 20'000;
@@ -67,10 +65,10 @@ inline constexpr size_t kProposedSets = 5;
 inline constexpr int kHighestTermOrder = 5;
 // The work of a sweep past pairs, once there are terms. See kBoundaryWork.
 inline constexpr double kTermSweepWork = 1e8;
-// The sets that are tested of those that clauses hold, commonest first.
+// The most sets taken from clauses for testing, commonest first.
 inline constexpr size_t kMostClauseSets = 2000;
-// Classes are swept within strata of the fitted logit: one for this many rows, within these bounds.
-// More strata hide more of what the model knows, and thin the cells.
+// Classes are swept within strata of the fitted logit, one for `kRowsAStratum` rows, within these
+// bounds. More strata remove more of the fitted effects, but thin the cells.
 inline constexpr size_t kRowsAStratum = 2000;
 inline constexpr size_t kFewestStrata = 4, kMostStrata = 32;
 

@@ -1,4 +1,4 @@
-// What depends on what in a decision problem, followed back from the reward and termination.
+// The dependency graph of a decision problem, followed back from the reward and termination.
 #pragma once
 
 #include <functional>
@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-// Each list of links has one for each parent, the strongest, sorted by feature.
+// Each list holds the strongest link of each parent, sorted by feature.
 struct Graph {
   std::vector<Link> reward, termination;
   std::vector<std::pair<int, std::vector<Link>>> dynamics;  // nearest to the reward first
@@ -23,7 +23,7 @@ Graph ancestors_graph(const std::vector<Link>& reward, const std::vector<Link>& 
 // For each feature, the link with the lowest p.
 std::vector<Link> strongest_links(const std::vector<Link>& links);
 
-// Without the features from `first` on.
+// The graph without the features from `first` on.
 Graph cut_at(Graph graph, int first);
 
 // A graph that has these features and no links.

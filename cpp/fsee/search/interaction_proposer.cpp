@@ -19,7 +19,7 @@ struct Codes {
   Outcome view() const { return {codes, classes}; }
 };
 
-// Equal shares of a value that the first equation has for each row.
+// Cuts a fit's residuals or predictions, as `strip` says, into `parts` quantile bins.
 Codes shares_of(const EquationFit& fit, const Strip& (EquationFit::*strip)(size_t) const,
                 size_t parts) {
   std::vector<double> values(fit.equation().rows.size());
@@ -31,8 +31,7 @@ Codes shares_of(const EquationFit& fit, const Strip& (EquationFit::*strip)(size_
   return shares;
 }
 
-// Each row's place in the chain, of which the first few are told apart, or the third that its
-// error is in.
+// Each row's place in the chain of classes, with late places pooled, or its residual's tercile.
 Codes outcome_of(const Regression& model) {
   if (!model.response().logistic) return shares_of(model.fits()[0], &EquationFit::residual, 3);
   const auto& chain = model.response().equations;
@@ -49,12 +48,12 @@ Codes outcome_of(const Regression& model) {
   return places;
 }
 
-// The rows, such that a G test on them finds what the model has not.
+// A partition of the fitted rows on which a G test finds the effects that the model lacks.
 Partition unexplained(const Regression& model, size_t table_rows) {
   const std::vector<Row>& fitted = model.response().equations[0].rows;
-  const auto in_place = [&](const Codes& own) {
-    Codes all{std::vector<Code>(table_rows), own.classes};
-    for (size_t i = 0; i < fitted.size(); ++i) all.codes[fitted[i]] = own.codes[i];
+  const auto in_place = [&](const Codes& of_fitted) {
+    Codes all{std::vector<Code>(table_rows), of_fitted.classes};
+    for (size_t i = 0; i < fitted.size(); ++i) all.codes[fitted[i]] = of_fitted.codes[i];
     return all;
   };
   Partition rows(in_place(outcome_of(model)).view(), fitted);
@@ -142,26 +141,23 @@ bool InteractionProposer::propose_by_sweeps(const Regression& model, const Try& 
     const double work = sweep_work(table, *rows, all, order);
     if (work > most) limit = Limit::kWork;
     if (!limit) {
-      if (settings_.watch != nullptr) {
-        settings_.watch->share_done = 0, settings_.watch->work = work,
-        settings_.watch->order = order;
-      }
+      start_order(settings_.watch, order, work);
       const auto sets = best_sets(*rows, all, order);
       if (attempt(sets)) return true;
-      // Cuts leave a little of a strong column's effect, which can crowd out every other set.
+      // Binning leaves a little of a strong column's effect, which can crowd out every other set.
       const auto holds_kept = [&](const Subset& set) { return !common(set, features).empty(); };
       if (std::ranges::all_of(sets, holds_kept) &&
           attempt(best_sets(*rows, without(all, kept), order)))
         return true;
       if (!stopped(settings_.watch)) order_ = order;
     }
-    // The model tries pairs of kept columns itself.
+    // Pairs of kept columns are left to the stepwise search's refinement.
     if (order > 2 && sweep_work(table, *rows, kept, order) <= most / 10)
       attempt(best_sets(*rows, kept, order));
   }
 }
 
-// Each column of a clause with each other, and the whole clause, if a term can be that wide.
+// The pairs and triples of each clause's columns, and the whole clause, if a term can be so wide.
 std::vector<Subset> InteractionProposer::clause_sets(const Regression& model) {
   require(candidates_.size() <= kMostClauseFeatures, "clauses take at most 2,000 features");
   const Table& table = coarse(3);

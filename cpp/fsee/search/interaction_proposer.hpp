@@ -11,17 +11,17 @@ namespace fsee {
 
 class InteractionProposer {
  public:
-  // Tests the sets, and returns whether that admitted a column. It may change the model.
+  // Tests the sets, and returns whether a column was admitted. May change the model.
   using Try = std::function<bool(const std::vector<Subset>&)>;
 
   InteractionProposer(const Variables& variables, Subset candidates,
                       const BoundarySettings& settings)
       : variables_(variables), candidates_(std::move(candidates)), settings_(settings) {}
 
-  // Offers sets of rising order until some admit a column, and returns whether they did.
+  // Offers sets of rising order until a column is admitted, and returns whether one was.
   bool propose(const Regression& model, const Try& attempt);
 
-  // How far the last call went, and what stopped it.
+  // The highest order that the last `propose` finished, and the limit that ended the call.
   int order() const { return order_; }
   Limit limit() const { return limit_; }
 

@@ -10,7 +10,7 @@
 namespace fsee {
 namespace {
 
-// The single feature that clears its own bar by most.
+// The single feature that clears its bar by most.
 std::optional<Link> best_single(const Table& table, const Partition& given, const Subset& others,
                                 const ParentSearch& search) {
   std::map<double, Subset> by_bar;
@@ -56,11 +56,7 @@ std::optional<Link> lowest_refutation(const Table& table, Partition given, const
         result.parents.empty() ? search.work : std::min(search.work, search.work_with_parents);
     if (result.short_of_rows || work > std::max(most_work, order == 2 ? search.pair_work : 0))
       break;
-    if (search.watch != nullptr) {
-      search.watch->share_done = 0;
-      search.watch->work = work;
-      search.watch->order = order;
-    }
+    start_order(search.watch, order, work);
     auto found =
         refute(table, given, others,
                {.order = order, .bar = bar, .threads = search.threads, .watch = search.watch});

@@ -13,13 +13,13 @@ struct ParentSearch {
   Subset candidates;
   // By column, the log p that a single parent must reach. Likely parents may have an easier bar.
   std::vector<double> bars;
-  ErrorBudget budget{};  // for the orders past 1, which together spend its alpha
+  ErrorBudget budget{};  // shared by all the orders past 1
   double work = 0;       // for each sweep past order 1; see `sweep_work`
   int max_order = kMaxOrder;
   double max_cells = INFINITY;
   int threads = 1;
-  double work_with_parents = INFINITY;  // a lower limit on that, once there are parents
-  double pair_work = 0;                 // what pairs may take, if that is more
+  double work_with_parents = INFINITY;  // caps `work` once there are parents
+  double pair_work = 0;                 // allowed for pairs, if more than `work`
   Watch* watch = nullptr;
 };
 
@@ -32,9 +32,8 @@ struct ParentSet {
   std::vector<Subset> interactions;  // parents that showed only together
 };
 
-// Grows and prunes `start`. This is FS-EE's growing K without its schedule: the parents so far
-// face their supersets by one more feature, then by two and so on, and start again from one when a
-// superset refutes them.
+// Grows and prunes `start`. This is FS-EE's growing K without its schedule: the parents are tested
+// against supersets with one more feature, then two and so on, restarting after each refutation.
 ParentSet find_parents(const Table& table, const Partition& rows, const Subset& start,
                        const ParentSearch& search);
 

@@ -26,19 +26,19 @@ struct ErrorBudget {
 };
 
 struct RefuteSettings {
-  int order = 1;   // the features to add
+  int order = 1;   // how many features to add
   double bar = 0;  // from an `ErrorBudget`
   Subset likely;   // `order` candidates to try first, which saves a sweep if they refute
   int threads = 1;
   Watch* watch = nullptr;
 };
 
-// `given` is the rows stratified by the parent set. Returns the candidates that refute it: the
-// likely ones if they do, else the best.
+// `given` is the rows stratified by the parent set. Returns the candidates that refute the parent
+// set: `settings.likely` if those do, else the best.
 std::optional<Link> refute(const Table& table, const Partition& given, const Subset& candidates,
                            const RefuteSettings& settings);
 
-// Whether enough is left unexplained that a superset which explained it all would reach `bar`.
+// Whether a superset that predicted the outcome perfectly would reach `bar`.
 bool refutable(const Partition& given, double bar);
 
 }  // namespace fsee

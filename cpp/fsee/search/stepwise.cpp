@@ -12,7 +12,7 @@ using namespace search;
 using enum Shape;
 using Shapes = std::initializer_list<Shape>;
 
-// What a new column is tried as, a new pair of kept ones, and a proposed set; and what may follow.
+// The shapes tried for a new column, a pair of kept columns, a proposed set, and a refinement.
 constexpr Shapes kFirstShapes{kLine, kRank, kCurve4};
 constexpr Shapes kPairShapes{kLine, kRank, kCurve2};
 constexpr Shapes kProposalShapes{kLine, kRank, kStep, kCurve2};
@@ -37,7 +37,7 @@ class Stepwise {
       if (search_.grow_only) break;
       if (kept() != pruned) {
         const Sum before = model().sum();
-        if (pruned == fixed_) refine(model(), refinements(kept()));  // the errors are smaller now
+        if (pruned == fixed_) refine(model(), refinements(kept()));  // residuals are smaller now
         prune();
         pruned = kept();
         if (model().sum() != before) continue;
@@ -70,8 +70,7 @@ class Stepwise {
     }
   }
 
-  // The other shapes of these kept columns and of their interactions, and their pairs with the
-  // rest.
+  // Other shapes for the kept `features` and their interactions, and their pairs with kept columns.
   Sum refinements(const Subset& features) const {
     Sum terms;
     const Subset all = kept();
@@ -83,9 +82,9 @@ class Stepwise {
       }
     }
     for (const Term& term : found_.model.sum()) {
-      const Subset own = features_of(term);
-      if (own.size() > 1 && !common(own, features).empty())
-        offer(own, kAllShapes, kWidestPair, terms);
+      const Subset columns = features_of(term);
+      if (columns.size() > 1 && !common(columns, features).empty())
+        offer(columns, kAllShapes, kWidestPair, terms);
     }
     return terms;
   }
@@ -106,20 +105,19 @@ class Stepwise {
     }
   }
 
-  // What was admitted and then pruned gets few more chances, so that the search ends.
+  // Limits how often a pruned term may be readmitted, so that the search ends.
   bool worn_out(const Term& term) const {
     const auto known = admissions_.find(features_of(term));
     return known != admissions_.end() && known->second >= (term.size() == 1 ? 2 : 1);
   }
 
-  // Admits the best of `terms` that brings a new column, and refines the sum for it.
+  // Admits the best of `terms` that brings a new column, and refines that column's terms.
   bool admit(Sum& terms) {
     const Subset before = kept();
     std::erase_if(terms, [&](const Term& term) {
       return within(features_of(term), before) || worn_out(term);
     });
-    if (2 * width(variables_, model().sum()) > rows_)
-      return false;  // too few errors are left to test by
+    if (2 * width(variables_, model().sum()) > rows_) return false;  // too few residual df
     auto admitted = admission_.best(model(), terms);
     if (!admitted) return false;
     const Subset features = features_of(admitted->term);
@@ -134,7 +132,7 @@ class Stepwise {
     return true;
   }
 
-  // Columns that show nothing wait until the others have been admitted, and are then tried again.
+  // Columns that show no effect wait until the others have been admitted, and are then retested.
   void grow() {
     for (bool grown = true; grown && (!out_of_time() || found_.links.empty());) {
       Sum terms;
@@ -163,20 +161,20 @@ class Stepwise {
       Sum among_kept;
       for (const Subset& set : sets) {
         const size_t widest = std::max(kWidestProposal, size_t{1} << set.size());
-        Sum& own = within(set, kept()) ? among_kept : terms;
-        offer(set, kProposalShapes, widest, own);
-        offer(set, {kLine}, kWidestTable, own);
+        Sum& into = within(set, kept()) ? among_kept : terms;
+        offer(set, kProposalShapes, widest, into);
+        offer(set, {kLine}, kWidestTable, into);
       }
       refine(model(), among_kept);
       return admit(terms);
     });
   }
 
-  // The kept columns that follow `feature` most closely, if closely enough to stand in for it.
+  // The kept columns most correlated with `feature`, if close enough to be its proxies.
   Subset correlates(int feature, const Subset& all, const Matrix& correlations) const {
-    const auto own = correlations[std::ranges::find(all, feature) - all.begin()];
+    const auto row = correlations[std::ranges::find(all, feature) - all.begin()];
     Subset places = first_features(all.size());
-    const auto share = [&](int place) { return own[place] * own[place]; };
+    const auto share = [&](int place) { return row[place] * row[place]; };
     std::erase_if(places, [&](int place) {
       return all[place] == feature || share(place) < kPredictedShare ||
              !contains(kept(), all[place]);
@@ -188,29 +186,29 @@ class Stepwise {
     return places;
   }
 
-  // Whether `feature` wins its place again against `rest`, the sum without it, once its correlates
-  // have been offered every shape and its interactions.
+  // Whether `feature` is admitted again to `rest`, the sum without it, after the correlates in
+  // `near` have been offered every shape and the feature's interactions.
   bool readmitted(int feature, const Subset& near, Regression& rest) {
-    Sum own;
+    Sum dropped;
     Sum mending;
-    offer({feature}, kFirstShapes, 0, own);
+    offer({feature}, kFirstShapes, 0, dropped);
     for (const int other : near) offer({other}, kAllShapes, kWidestPair, mending);
     for (const Term& term : model().sum()) {
       const Subset features = features_of(term);
       if (!contains(features, feature)) continue;
-      own.push_back(term);
+      dropped.push_back(term);
       for (const int other : features.size() > 1 ? near : Subset())
         offer(joined(without(features, {feature}), {other}), kPairShapes, kWidestPair, mending);
     }
     refine(rest, mending);
-    const auto admitted = admission_.best(rest, own);
+    const auto admitted = admission_.best(rest, dropped);
     if (admitted && admitted->link.test == Test::kSandwich)
       (found_.links[feature] = admitted->link).feature = feature;
     return admitted.has_value();
   }
 
-  // Returns whether it was dropped. The full trial is spared a column that is far past its bar and
-  // has no correlates, and one that has passed it before on evidence no stronger than it has now.
+  // Returns whether `feature` was dropped. No refit is needed for a column far past its bar with no
+  // correlates, or for one that passed a retest before on evidence no stronger than it has now.
   bool try_dropping(int feature, const Subset& near) {
     model().settle();
     const double log_p = model().wald_test(feature).log_p;
@@ -246,7 +244,7 @@ class Stepwise {
     }
   }
 
-  // Goes round the columns in the order of their admission, until all in a row have stayed.
+  // Retests the columns cyclically, in order of admission, until a whole round drops none.
   void prune() {
     const Subset all = kept();
     const Matrix correlations =
@@ -279,7 +277,7 @@ class Stepwise {
     Subset near;
     double log_p;
   };
-  std::map<int, Trial> trials_;  // that columns passed when they were pruned
+  std::map<int, Trial> trials_;  // the last retest that each column passed
 };
 
 }  // namespace

@@ -25,9 +25,9 @@ std::vector<std::vector<Strip>> unit_ranks(const Variables& variables,
     };
     for (size_t s = 0; s < strips.size(); ++s) {
       const auto rest = rows.subspan(s * kStripRows);
-      variable.expand(shape, rest.first(std::min(kStripRows, rest.size())), functions.data());
-      std::copy_n(functions[0].value.begin(), std::min(kStripRows, rest.size()),
-                  strips[s].value.begin());
+      const auto some = rest.first(std::min(kStripRows, rest.size()));
+      variable.expand(shape, some, functions.data());
+      std::copy_n(functions[0].value.begin(), some.size(), strips[s].value.begin());
     }
     double sum = 0;
     double squares = 0;
@@ -44,7 +44,7 @@ std::vector<std::vector<Strip>> unit_ranks(const Variables& variables,
 
 Basis strips_at(const std::vector<std::vector<Strip>>& ranks, size_t strip) {
   Basis basis;
-  for (const auto& own : ranks) basis.push_back(&own[strip]);
+  for (const auto& strips : ranks) basis.push_back(&strips[strip]);
   return basis;
 }
 

@@ -6,8 +6,8 @@
 
 namespace fsee {
 
-// For each of `others` and each of `some`, on `rows`, which must not descend. Labels have no order,
-// so those with more than two values get 0.
+// A row for each of `others` and a column for each of `some`, on `rows`, which must not descend.
+// Labels have no order, so a column of more than two labels gets 0.
 Matrix rank_correlations(const Variables& variables, const Subset& others, const Subset& some,
                          std::span<const Row> rows);
 

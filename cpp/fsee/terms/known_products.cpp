@@ -14,16 +14,16 @@ void KnownProducts::follow(const Sum& sum) {
 
 KnownProducts::Entry* KnownProducts::entry(ShapedFeature factor) {
   if (entries_.size() >= terms::kMostRememberedShapes && !entries_.contains(factor)) return nullptr;
-  Entry& own = entries_[factor];
-  own.resize(numbers_.size());
-  return &own;
+  Entry& found = entries_[factor];
+  found.resize(numbers_.size());
+  return &found;
 }
 
 Sum KnownProducts::lacking(std::span<Entry* const> entries) const {
   Sum terms;
   for (const auto& known : sum_) {
     if (std::ranges::any_of(entries,
-                            [&](const Entry* own) { return (*own)[known.second].empty(); }))
+                            [&](const Entry* entry) { return (*entry)[known.second].empty(); }))
       terms.push_back(known.first);
   }
   return terms;
@@ -39,15 +39,15 @@ Matrix KnownProducts::completed(Entry& entry, const Sum& lacking, const Matrix& 
   size_t to = 1;
   for (const auto& [term, number] : sum_) {
     const size_t size = width(variables_, term);
-    std::vector<double>& own = entry[number];
+    std::vector<double>& stored = entry[number];
     if (next != lacking.end() && *next == term) {
-      own.resize(all.rows() * size);
+      stored.resize(all.rows() * size);
       for (size_t i = 0; i < all.rows(); ++i)
-        std::ranges::copy(products[i].subspan(from, size), own.data() + i * size);
+        std::ranges::copy(products[i].subspan(from, size), stored.data() + i * size);
       from += size, ++next;
     }
     for (size_t i = 0; i < all.rows(); ++i)
-      std::copy_n(own.data() + i * size, size, all[i].data() + to);
+      std::copy_n(stored.data() + i * size, size, all[i].data() + to);
     to += size;
   }
   return all;

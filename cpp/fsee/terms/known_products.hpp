@@ -1,5 +1,5 @@
-// Inner products of single columns with the terms of a sum. Least squares weighs all rows alike, so
-// they hold while the sum changes, and testing a column again costs only the terms that are new.
+// Caches the inner products of single columns with the terms of a sum. In least squares the row
+// weights never change, so retesting a column costs only its products with the new terms.
 #pragma once
 
 #include <map>
@@ -11,20 +11,20 @@ namespace fsee {
 
 class KnownProducts {
  public:
-  // One column's products, by the number of the term. Those that are not known are empty.
+  // One column's products, by the number of the term. Products not yet computed are empty.
   using Entry = std::vector<std::vector<double>>;
 
   explicit KnownProducts(const Variables& variables) : variables_(variables) {}
 
-  // Sets the sum that the calls below are about.
+  // Sets the sum that `lacking` and `completed` refer to.
   void follow(const Sum& sum);
-  // Null once too many columns have one.
+  // A column's entry, or null if the column is new and the cache is full.
   Entry* entry(ShapedFeature factor);
 
-  // Threads may call these two at once, on different entries.
+  // The terms missing from any entry. Threads may call this and `completed` on different entries.
   Sum lacking(std::span<Entry* const> entries) const;
-  // Takes the products with the constant and the terms that were `lacking`, and gives them for the
-  // constant and the whole sum.
+  // Stores `products`, which are with the constant and the `lacking` terms, and returns the
+  // products with the constant and the whole sum.
   Matrix completed(Entry& entry, const Sum& lacking, const Matrix& products) const;
 
  private:

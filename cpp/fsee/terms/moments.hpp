@@ -1,4 +1,4 @@
-// The sums over rows from which a term is tested against a fit.
+// The score and information of candidate terms at a fit, from which the terms are tested.
 #pragma once
 
 #include "fsee/terms/newton.hpp"
@@ -15,14 +15,14 @@ struct Moments {
 
   Basis basis;
   std::vector<double> score;
-  Matrix gram, cross;  // with itself, and with the model
+  Matrix gram, cross;  // weighted products of `basis` with itself, and with the model's basis
 };
 
 // `model` is the basis of `fit`, or is empty if `cross` is not wanted.
 void accumulate(const EquationFit& fit, Panel& panel, Strips model, std::span<Moments> terms);
 
-// Takes the model's part out of a term's information, which is returned, and out of its score,
-// which is whitened by it. `cross` is left whitened by the model's Hessian.
+// Residualises a term's information and score on the model. Returns the information's factor, and
+// whitens the score by that factor. `cross` is left whitened by the model's Hessian.
 Cholesky residualise(const EquationFit& fit, bool logistic, Moments& term);
 
 }  // namespace fsee

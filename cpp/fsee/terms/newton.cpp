@@ -65,7 +65,7 @@ EquationFit::EquationFit(const EquationFit& near, Panel& panel, Strips basis,
   factorise();
   coefficients_ = factor_.solve(std::move(target));
   evaluate(panel, basis);
-  if (!(deviance_ <= constant_deviance_)) {  // it overshot, as it can when classes are separable
+  if (!(deviance_ <= constant_deviance_)) {  // the step overshot, as on separable classes
     std::ranges::fill(coefficients_, 0);
     coefficients_[0] = constant_;
     evaluate(panel, basis);
@@ -99,7 +99,7 @@ void EquationFit::factorise() {
 std::pair<double, size_t> EquationFit::cost_of_keeping_only(std::span<const size_t> shared) const {
   std::vector<double> lost = coefficients_;
   for (const size_t direction : shared) lost[direction] = 0;
-  std::vector<double> moved(lost.size());  // the Hessian times what is lost
+  std::vector<double> moved(lost.size());  // the Hessian times `lost`
   for (size_t j = 0; j < lost.size(); ++j) {
     if (lost[j] == 0) continue;
     for (size_t i = 0; i < lost.size(); ++i)
@@ -141,15 +141,13 @@ double EquationFit::evaluate_strip(size_t strip) {
     kernels().multiply(residual, residual, rows, loss);
     weight.value.fill(1);
   }
-  for (Strip* own : {&prediction, &residual, &weight, &loss})
-    std::ranges::fill(std::span(own->value).subspan(rows), 0);
+  for (Strip* padded : {&prediction, &residual, &weight, &loss})
+    std::ranges::fill(std::span(padded->value).subspan(rows), 0);
   std::array<double, kLanes> sums{};
   for (size_t i = 0; i < kStripRows; i += kLanes) {
     for (size_t lane = 0; lane < kLanes; ++lane) sums[lane] += loss.value[i + lane];
   }
-  double total = 0;
-  for (const double sum : sums) total += sum;
-  return logistic_ ? 2 * total : total;
+  return logistic_ ? 2 * sum_of(sums) : sum_of(sums);
 }
 
 void EquationFit::evaluate(Panel& panel, Strips basis) {
@@ -187,7 +185,7 @@ void EquationFit::converge(Panel& panel, Strips basis) {
     const auto from = coefficients_;
     const double before = deviance_;
     for (double share = 1; true; share /= 2) {
-      const bool stuck = share * gain < kConverged * unit / 2;  // what is left is rounding
+      const bool stuck = share * gain < kConverged * unit / 2;  // any further gain is rounding
       for (size_t i = 0; i < step.size(); ++i)
         coefficients_[i] = from[i] + (stuck ? 0 : share * step[i]);
       evaluate(panel, basis);

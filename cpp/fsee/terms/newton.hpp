@@ -6,21 +6,21 @@
 
 namespace fsee {
 
-// Sums of floats only steer the steps. The deviance and the gradient come from the rows' own
-// residuals, so a Hessian may be rough or stale without changing where the steps end.
+// The Hessian, summed in floats, only steers the steps. The deviance and the gradient come from
+// each row's residual, so a rough or stale Hessian does not change where the steps end.
 class EquationFit {
  public:
   // The fit of the constant alone.
   EquationFit(const Equation& equation, bool logistic);
   // Starts from the predictions of `near`. The first functions of `basis` are those at `shared` in
-  // its own, and take their part of its Hessian.
+  // the basis of `near`, whose Hessian is reused for them.
   EquationFit(const EquationFit& near, Panel& panel, Strips basis, std::span<const size_t> shared);
 
   // Brings the Hessian up to date with the weights, as tests need.
   void settle(Panel& panel, Strips basis);
 
-  // How far the deviance would rise without the directions that are not at `shared`, if it were
-  // quadratic, as least squares is; and how many free coefficients would go.
+  // Wald's statistic for dropping the directions outside `shared`, and its degrees of freedom. It
+  // is the rise in a quadratic deviance, and so exact for least squares.
   std::pair<double, size_t> cost_of_keeping_only(std::span<const size_t> shared) const;
 
   const Equation& equation() const { return *equation_; }

@@ -27,8 +27,8 @@ const Basis& Panel::basis_of(const Term& term) {
 Basis Panel::add(const Sum& terms) {
   Basis all;
   for (const Term& term : terms) {
-    const Basis& own = basis_of(term);
-    all.insert(all.end(), own.begin(), own.end());
+    const Basis& basis = basis_of(term);
+    all.insert(all.end(), basis.begin(), basis.end());
   }
   return all;
 }
@@ -38,8 +38,6 @@ Basis Panel::add_with_constant(const Sum& terms) {
   all.insert(all.begin(), &ones_);
   return all;
 }
-
-void Panel::fill(std::span<const Row> rows) { fill(rows, -1, 0); }
 
 void Panel::fill(std::span<const Row> rows, int feature, Row like) {
   for (auto& [factor, strips] : factors_) {

@@ -1,5 +1,5 @@
-// The basis functions of some terms, for 256 rows at a time. They are computed as they are needed,
-// so memory does not grow with rows times terms, and each strip is used while it is in the cache.
+// The basis functions of some terms, computed on demand for 256 rows at a time. Memory then does
+// not grow with rows times terms, and each strip is used while it is in the cache.
 #pragma once
 
 #include <deque>
@@ -15,18 +15,16 @@ using Basis = std::vector<const Strip*>;
 class Panel {
  public:
   explicit Panel(const Variables& variables);
-  Panel(const Panel&) = delete;  // bases point into it
+  Panel(const Panel&) = delete;  // a `Basis` points into its panel
   Panel& operator=(const Panel&) = delete;
 
-  // Where `fill` will put the functions of these terms. Terms that were added before share theirs.
+  // The strips that `fill` will write for these terms. A term added twice gets the same strips.
   Basis add(const Sum& terms);
-  // The same, after the constant 1.
+  // As `add`, with the constant 1 first.
   Basis add_with_constant(const Sum& terms);
 
-  // Rows must not descend.
-  void fill(std::span<const Row> rows);
-  // The same, as if every row had the value of `feature` that row `like` has.
-  void fill(std::span<const Row> rows, int feature, Row like);
+  // `rows` must not descend. If `feature` is not negative, every row takes its value in row `like`.
+  void fill(std::span<const Row> rows, int feature = -1, Row like = 0);
 
  private:
   struct Product {
@@ -40,7 +38,7 @@ class Panel {
   Strip ones_;
   std::map<ShapedFeature, std::vector<Strip>> factors_;
   std::deque<Strip> product_strips_;
-  std::vector<Product> products_;  // each after those that it reads
+  std::vector<Product> products_;  // each after its inputs
   std::map<Term, Basis> bases_;
 };
 
@@ -56,7 +54,7 @@ class Weighted {
 
 // Adds a[i] . b[j] to out[i][j].
 void add_products(Strips a, Strips b, size_t rows, Matrix& out);
-// The same for a symmetric result, of which only the upper triangle is of use.
+// As `add_products`, for a symmetric result. Only the upper triangle is valid.
 void add_upper_products(Strips a, Strips b, size_t rows, Matrix& out);
 // Adds a[i] . b to out[i].
 void add_products(Strips a, const Strip& b, size_t rows, std::span<double> out);

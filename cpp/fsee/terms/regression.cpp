@@ -7,7 +7,7 @@
 namespace fsee {
 namespace {
 
-// `freedom` coefficients leave `share` of the squared error, and `left` degrees of freedom.
+// Tests `freedom` coefficients that leave `share` of the squared error, with `left` residual df.
 Significance ratio_of_errors(double share, double freedom, double left) {
   const double ratio = -std::log(std::max(share, terms::kExactError));
   return chi_squared(left < 1 ? 0 : (left + freedom / 2 - 1) * ratio, freedom);
@@ -82,8 +82,8 @@ Significance Regression::wald_test(int feature) const {
   double cost = 0;
   double freedom = 0;
   for (const EquationFit& fit : fits_) {
-    const auto [own, directions] = fit.cost_of_keeping_only(shared);
-    cost += own, freedom += static_cast<double>(directions);
+    const auto [rise, directions] = fit.cost_of_keeping_only(shared);
+    cost += rise, freedom += static_cast<double>(directions);
   }
   if (response_->logistic) return chi_squared(cost, freedom);
   return ratio_of_errors(deviance() / (deviance() + cost), freedom, response_->rows() - rank());

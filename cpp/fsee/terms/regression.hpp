@@ -15,7 +15,7 @@ class Regression {
   // The constant alone.
   Regression(const Variables& variables, const Response& response);
 
-  // The fit of another sum, which is quick if this one is close to it. Terms may change places.
+  // The fit of another sum, started from this fit, so quick if they are close. May reorder terms.
   Regression refitted(const Sum& sum) const;
   // Must come before a score test.
   void settle();
@@ -24,7 +24,7 @@ class Regression {
   const Response& response() const { return *response_; }
   const Sum& sum() const { return sum_; }
   const std::vector<EquationFit>& fits() const { return fits_; }
-  // For score tests. All refits share them, so only one may be tested at a time. Null for classes.
+  // Cached for score tests; null for classes. Refits share the cache, so test one at a time.
   KnownProducts* known_products() const { return known_.get(); }
   double deviance() const;
   // The number of coefficients that are free, over all equations.
@@ -41,7 +41,7 @@ class Regression {
   Significance wald_test(int feature) const;
 
   // For each equation and each of `rows`, which must not descend, the logit or the standardised
-  // number. If `feature` is not negative, every row is given the value of it that row `like` has.
+  // number. If `feature` is not negative, every row takes that feature's value in row `like`.
   Matrix predict(std::span<const Row> rows, int feature = -1, Row like = 0) const;
 
  private:
@@ -61,7 +61,7 @@ class Regression {
   std::vector<EquationFit> fits_;
 };
 
-// A chi-squared statistic with its p. No freedom, or a sum that overflowed, is no evidence.
+// A chi-squared statistic with its p. With no degrees of freedom, or on overflow, p is 1.
 Significance chi_squared(double statistic, double freedom);
 
 }  // namespace fsee

@@ -25,7 +25,7 @@ Response Response::of_numbers(std::span<const double> values, std::vector<Row> r
   const auto count = static_cast<double>(rows.size());
   for (const Row r : rows) response.mean += values[r] / count;
   const auto half_error = [&](Row r) { return values[r] / 2 - response.mean / 2; };
-  double widest = 0;  // dividing by it first keeps squares in range
+  double widest = 0;  // dividing by the widest error keeps squares in range
   for (const Row r : rows) widest = std::max(widest, std::abs(half_error(r)));
   const bool varies =
       std::ranges::any_of(rows, [&](Row r) { return values[r] != values[rows[0]]; });
@@ -40,9 +40,9 @@ Response Response::of_numbers(std::span<const double> values, std::vector<Row> r
 Response Response::of_classes(Outcome outcome, const Subset& order, std::vector<Row> rows) {
   Response response{.logistic = true};
   for (size_t place = 0; place == 0 || place + 1 < order.size(); ++place) {
-    const auto own = [&](Row r) { return outcome.codes[r] == order[place]; };
-    response.equations.push_back(equation_of(rows, own));
-    std::erase_if(rows, own);
+    const auto in_class = [&](Row r) { return outcome.codes[r] == order[place]; };
+    response.equations.push_back(equation_of(rows, in_class));
+    std::erase_if(rows, in_class);
   }
   return response;
 }

@@ -26,20 +26,19 @@ struct Response {
   bool logistic = false;
   std::vector<Equation> equations;  // there is at least one
   double mean = 0, deviation = 1;   // of numbers
-  // A share of the variance of numbers that tests add to the error, so as not to chase what is
-  // less.
+  // A share of the response's variance that tests add to the error, to ignore smaller effects.
   double tolerance = 0;
-  // For each row of the table, the subject that it is about. Empty if rows are independent.
+  // The subject of each row of the table. Empty if rows are independent.
   std::span<const Row> groups;
 
   double rows() const { return static_cast<double>(equations[0].rows.size()); }
 };
 
-// The classes that occur, commonest first. Equal ones go by the contents of their rows, so that the
-// chain does not depend on how they are labelled. Those left out share the last one's place.
+// The classes that occur, commonest first. Ties go by the contents of the classes' rows, so labels
+// do not affect the chain. Classes past `kMostClasses` are left out, and share the last place.
 Subset chain_order(const Table& table, Outcome outcome);
 
-// Rows 0 to count - 1 or, if they are more than `most`, that many of them, scattered evenly.
+// Rows 0 to count - 1, or an evenly scattered sample of `most` of them if there are more.
 std::vector<Row> rows_up_to(size_t count, size_t most = kMaxRows);
 
 }  // namespace fsee

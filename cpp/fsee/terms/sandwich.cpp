@@ -27,22 +27,22 @@ std::vector<double> whitened(std::vector<double> estimate, Matrix variance) {
   return estimate;
 }
 
-// Each row of the result weighs the term's functions and then the model's, to give one of the
-// term's directions with the model's part taken out and with unit information.
+// Each row of the result weights the term's functions and then the model's, to give one of the
+// term's directions, residualised on the model and scaled to unit information.
 Matrix orthonormal_directions(const EquationFit& fit, const Moments& term,
                               const Cholesky& information) {
   const size_t size = term.basis.size();
   Matrix directions(information.rank(), size + term.cross.columns());
   for (size_t j = 0, next = 0; j < size; ++j) {
     if (!information.kept(j)) continue;
-    const auto own = directions[next].first(size);
-    const auto rest = directions[next++].subspan(size);
-    own[j] = 1;
-    information.unwhiten(own);
+    const auto on_term = directions[next].first(size);
+    const auto on_model = directions[next++].subspan(size);
+    on_term[j] = 1;
+    information.unwhiten(on_term);
     for (size_t i = 0; i <= j; ++i) {
-      for (size_t k = 0; k < rest.size(); ++k) rest[k] -= own[i] * term.cross[i][k];
+      for (size_t k = 0; k < on_model.size(); ++k) on_model[k] -= on_term[i] * term.cross[i][k];
     }
-    fit.hessian().unwhiten(rest);
+    fit.hessian().unwhiten(on_model);
   }
   return directions;
 }
@@ -69,16 +69,15 @@ class Directions {
   void add_scores(std::span<const Row> groups, Matrix& scores, size_t first) {
     for_each_strip([&](std::span<const Row> rows, const Strip& residual, std::span<const Strip> z) {
       for (size_t i = 0; i < rows.size(); ++i) {
-        const auto own = scores[groups[rows[i]] % scores.rows()].subspan(first);
-        for (size_t j = 0; j < size(); ++j) own[j] += z[j].value[i] * residual.value[i];
+        const auto sums = scores[groups[rows[i]] % scores.rows()].subspan(first);
+        for (size_t j = 0; j < size(); ++j) sums[j] += z[j].value[i] * residual.value[i];
       }
     });
   }
 
-  // For least squares. Without its own row, an error would be 1 / (1 - leverage) times as large.
-  //
-  // Each direction gives a t whose degrees of freedom v are Satterthwaite's: the rows that it rests
-  // on, less one. (v - 1/2) ln(1 + t^2 / v) is then close to chi-squared.
+  // For least squares. A leave-one-out residual is the residual over 1 - leverage. Each direction
+  // gives a t with Satterthwaite's degrees of freedom v: the effective number of rows, less one.
+  // (v - 1/2) ln(1 + t^2 / v) is then close to chi-squared.
   double jackknife_statistic() {
     Matrix variance(size(), size());
     std::vector<double> concentration(size());
@@ -102,7 +101,7 @@ class Directions {
       for (size_t j = 0; j < size(); ++j) kernels().multiply(z[j], error, rows.size(), changes[j]);
       add_upper_products(basis, basis, rows.size(), variance);
     });
-    // The model's own coefficients have shrunk the errors too.
+    // Fitting the model's coefficients has shrunk the residuals too.
     const double shrinkage = 1 - static_cast<double>(fit_.hessian().rank()) /
                                      static_cast<double>(fit_.equation().rows.size());
     const auto ratios = whitened(estimate_, std::move(variance));
@@ -139,16 +138,16 @@ class Directions {
 // A subject's scores are correlated along the chain, so all equations share one variance.
 Significance grouped_test(std::span<Directions> chain, std::span<const Row> groups) {
   std::vector<double> estimate;
-  for (const Directions& own : chain)
-    estimate.insert(estimate.end(), own.estimate().begin(), own.estimate().end());
+  for (const Directions& equation : chain)
+    estimate.insert(estimate.end(), equation.estimate().begin(), equation.estimate().end());
   const size_t size = estimate.size();
   const size_t count = std::ranges::max(groups) + 1;
-  // The statistic cannot pass the number of groups.
+  // The statistic cannot exceed the number of groups.
   if (size == 0 || size >= count) return chi_squared(0, static_cast<double>(size));
   Matrix scores(std::min(count, kMostGroupScores / size), size);
-  for (size_t first = 0; Directions& own : chain) {
-    own.add_scores(groups, scores, first);
-    first += own.size();
+  for (size_t first = 0; Directions& equation : chain) {
+    equation.add_scores(groups, scores, first);
+    first += equation.size();
   }
   Matrix variance(size, size);
   for (size_t group = 0; group < scores.rows(); ++group) {
@@ -164,11 +163,11 @@ Significance grouped_test(std::span<Directions> chain, std::span<const Row> grou
 Significance sandwich_test(const Regression& model, const Term& term) {
   Panel panel(model.variables());
   const Basis basis = panel.add_with_constant(model.sum());
-  const Basis own = panel.add(new_parts(model.sum(), term));
+  const Basis added = panel.add(new_parts(model.sum(), term));
   const Response& response = model.response();
   std::vector<Directions> chain;
   for (const EquationFit& fit : model.fits())
-    chain.emplace_back(fit, response.logistic, panel, basis, Moments(own, basis.size()));
+    chain.emplace_back(fit, response.logistic, panel, basis, Moments(added, basis.size()));
   if (!response.groups.empty()) return grouped_test(chain, response.groups);
   return chi_squared(chain[0].jackknife_statistic(), static_cast<double>(chain[0].size()));
 }

@@ -11,7 +11,7 @@ namespace {
 
 using namespace terms;
 
-// What is tested, and what is taken out of it besides the model.
+// Tests the `added` terms, residualised on the `given` terms as well as on the model.
 struct Hypothesis {
   Sum given, added;
   KnownProducts::Entry* known = nullptr;
@@ -38,7 +38,7 @@ void test_batch(const Regression& model, std::span<const Hypothesis> terms, bool
   for (const EquationFit& fit : model.fits()) {
     std::vector<Moments> moments;
     moments.reserve(bases.size());
-    for (const Basis& own : bases) moments.emplace_back(own, basis.size());
+    for (const Basis& functions : bases) moments.emplace_back(functions, basis.size());
     accumulate(fit, panel, basis, moments);
     for (size_t t = 0; t < terms.size(); ++t) {
       if (remembered)
@@ -63,12 +63,12 @@ std::vector<Significance> test_all(const Regression& model, const Sum& terms, bo
   size_t filled = kBatchWidth;
   for (const Term& term : terms) {
     if (filled >= kBatchWidth) starts.push_back(all.size()), filled = 0;
-    Hypothesis own{screening ? parts_of(term) : Sum(), new_parts(model.sum(), term)};
-    for (const Term& part : own.added) std::erase(own.given, part);
-    if (known != nullptr && term.size() == 1 && !own.added.empty())
-      own.known = known->entry(term[0]);
-    filled += width(model.variables(), own.given) + width(model.variables(), own.added);
-    all.push_back(std::move(own));
+    Hypothesis test{screening ? parts_of(term) : Sum(), new_parts(model.sum(), term)};
+    for (const Term& part : test.added) std::erase(test.given, part);
+    if (known != nullptr && term.size() == 1 && !test.added.empty())
+      test.known = known->entry(term[0]);
+    filled += width(model.variables(), test.given) + width(model.variables(), test.added);
+    all.push_back(std::move(test));
   }
   starts.push_back(terms.size());
   std::vector<Significance> results(terms.size());
@@ -92,9 +92,9 @@ std::vector<Significance> screening_tests(const Regression& model, const Sum& te
 }
 
 Significance score_test_after(const Regression& model, const Term& first, const Term& term) {
-  const Hypothesis own{new_parts(model.sum(), first), new_parts(with(model.sum(), first), term)};
+  const Hypothesis test{new_parts(model.sum(), first), new_parts(with(model.sum(), first), term)};
   Significance result;
-  test_batch(model, {&own, 1}, false, {&result, 1});
+  test_batch(model, {&test, 1}, false, {&result, 1});
   return result;
 }
 

@@ -9,7 +9,7 @@ namespace fsee {
 // `expected` is its degrees of freedom.
 std::vector<Significance> score_tests(const Regression& model, const Sum& terms, int threads);
 
-// The same, but residualised only on the term's own parts. The statistic is no higher than the full
+// As `score_tests`, but residualised only on the term's parts. The statistic is at most the full
 // test's, and near it for most interactions, at a cost that does not grow with the model.
 std::vector<Significance> screening_tests(const Regression& model, const Sum& terms, int threads);
 

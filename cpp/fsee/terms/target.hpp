@@ -18,7 +18,7 @@ struct Target {
   bool real = false;               // whether `outcome` is bins of `values`
   std::span<const Row> groups;     // each row's subject, or empty
 
-  // The most that a fit of it has.
+  // The most equations that a fit of this target has.
   size_t equations() const { return real ? 1 : std::max(1, outcome.classes - 1); }
 };
 
@@ -27,7 +27,7 @@ void require_target(const Target& target, size_t rows);
 // A target's numbers on a scale other than classes.
 std::vector<double> numbers_on(const Target& target, Scale scale);
 
-// If most rows have one value, such as no claim, the other rows. Otherwise none.
+// If most rows have one value, such as a claim of zero, returns the other rows. Otherwise none.
 std::vector<Row> rows_off_the_mode(std::span<const double> values);
 
 Response response_of(const Table& table, const Target& target, Scale scale, std::vector<Row> rows);

@@ -57,14 +57,14 @@ Sum parts_of(const Term& term) {
 Sum new_parts(const Sum& sum, const Term& term) {
   Sum parts = parts_of(term);
   std::erase_if(parts, [&](const Term& part) {
-    return std::ranges::any_of(sum, [&](const Term& own) { return contains(own, part); });
+    return std::ranges::any_of(sum, [&](const Term& held) { return contains(held, part); });
   });
   return parts;
 }
 
 Sum with(Sum sum, const Term& term) {
   for (Term& part : new_parts(sum, term)) {
-    std::erase_if(sum, [&](const Term& own) { return contains(part, own); });
+    std::erase_if(sum, [&](const Term& held) { return contains(part, held); });
     sum.push_back(std::move(part));
   }
   return sum;

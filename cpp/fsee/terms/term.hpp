@@ -24,11 +24,11 @@ Subset features_of(const Sum& sum);
 size_t width(const Variables& variables, const Term& term);
 size_t width(const Variables& variables, const Sum& sum);
 
-// The terms on each subset of a term's features, smallest first. A sum that has a term has these.
+// The terms on each subset of a term's features, smallest first. A sum holds all its terms' parts.
 Sum parts_of(const Term& term);
-// Those of them that `sum` cannot already express.
+// The parts of `term` that `sum` cannot already express.
 Sum new_parts(const Sum& sum, const Term& term);
-// With the term and its parts, in place of the terms that they contain.
+// `sum` plus the term's new parts, less any terms that a new part contains.
 Sum with(Sum sum, const Term& term);
 Sum without(Sum sum, int feature);
 

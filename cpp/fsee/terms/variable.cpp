@@ -108,12 +108,15 @@ void Variable::number_levels(std::span<const Row> counts, size_t most_labels) {
   std::ranges::stable_sort(order, std::greater(), [&](int code) { return counts[code]; });
   values_ = order.size();
   level_.assign(counts.size(), 0);
-  size_t own = std::min(order.size(), most_labels);
-  while (order.size() > kFewLabels && own > 1 && counts[order[own - 1]] < kFewestLabelRows) --own;
-  for (size_t i = 0; i < order.size(); ++i) level_[order[i]] = static_cast<float>(std::min(i, own));
-  levels_ = std::min(order.size(), own + 1);
-  own_labels_ = levels_ == values_ ? levels_ : own;
-  too_many_labels_ = own_labels_ < values_ && counts[order[own]] >= kFewestLabelRows;
+  size_t unpooled = std::min(order.size(), most_labels);
+  while (order.size() > kFewLabels && unpooled > 1 &&
+         counts[order[unpooled - 1]] < kFewestLabelRows)
+    --unpooled;
+  for (size_t i = 0; i < order.size(); ++i)
+    level_[order[i]] = static_cast<float>(std::min(i, unpooled));
+  levels_ = std::min(order.size(), unpooled + 1);
+  unpooled_ = levels_ == values_ ? levels_ : unpooled;
+  too_many_labels_ = unpooled_ < values_ && counts[order[unpooled]] >= kFewestLabelRows;
 }
 
 void Variable::scale(std::span<const double> values, std::span<const Row> counts) {
@@ -165,8 +168,8 @@ Shape Variable::resolve(Shape shape) const {
 
 size_t Variable::width(Shape resolved) const {
   if (resolved == Shape::kLevels) return levels_ - 1;
-  const size_t own = is_curve(resolved) ? pieces(resolved) : resolved == Shape::kParabola ? 2 : 1;
-  return own + static_cast<size_t>(!missing_.empty());
+  const size_t size = is_curve(resolved) ? pieces(resolved) : resolved == Shape::kParabola ? 2 : 1;
+  return size + static_cast<size_t>(!missing_.empty());
 }
 
 void Variable::load(const std::vector<float>& entries, std::span<const Row> rows,

@@ -21,7 +21,7 @@ enum class Shape : std::uint8_t {
 // Whether `whole` can take every form that `part` can.
 bool contains(Shape whole, Shape part);
 
-// A missing number is the median, with an indicator that every shape has as well.
+// A missing number is imputed as the median, and every shape gains an indicator for missingness.
 class Variable {
  public:
   Variable() = default;
@@ -31,13 +31,13 @@ class Variable {
   Variable(Outcome codes, std::span<const double> levels, size_t most_labels);
   explicit Variable(std::span<const double> values);
 
-  // Adds rows to a variable that was made from `values`, none missing, and keeps its scales. A rank
-  // is interpolated between those of the nearest values, and stays flat past the extremes.
+  // Appends `more` to a variable made from `values`, none missing, and keeps its scales. A rank is
+  // interpolated between the ranks of the nearest values, and stays flat past the extremes.
   void append(std::span<const double> values, std::span<const double> more);
 
-  // Labels, and numbers with two values, are not: their only shape is `kLevels`.
+  // False for labels and for numbers with two values, whose only shape is `kLevels`.
   bool ordered() const { return !rank_.empty(); }
-  // Whether it has too many values to give each a code.
+  // Whether the column has too many values to give each a code.
   bool real() const { return codes_.empty(); }
 
   size_t rows() const { return real() ? rank_.size() : codes_.size(); }
@@ -48,12 +48,12 @@ class Variable {
   // The number of different values.
   size_t values() const { return values_; }
 
-  // The number of the commonest labels that have a level to themselves.
-  size_t own_labels() const { return own_labels_; }
-  // Whether labels were pooled that had rows enough for a level.
+  // The number of labels, commonest first, that are not pooled.
+  size_t own_labels() const { return unpooled_; }
+  // Whether some pooled label had enough rows for an indicator.
   bool has_too_many_labels() const { return too_many_labels_ && !ordered(); }
 
-  // The shape that stands for `shape` here. Shapes that would be the same are one.
+  // The canonical form of `shape`: shapes that coincide on this column resolve to the same one.
   Shape resolve(Shape shape) const;
   size_t width(Shape resolved) const;
   // Writes `width` strips for up to 256 rows.
@@ -61,8 +61,8 @@ class Variable {
   // The first function of a line, a rank or levels, for every row.
   std::vector<double> first_function(Shape resolved) const;
 
-  // For each row, which half or third of an ordered column it is in, or that it is missing. Labels
-  // get 2^parts codes, of which the rarest share the last.
+  // Each row's half or third of an ordered column, or `parts` if the value is missing. Labels get
+  // 2^parts codes, and the rarest labels share the last.
   std::vector<Code> coarse(int parts) const;
   // Whether each row is in the upper half, or has a label other than the commonest.
   std::vector<bool> halves(std::span<const Row> rows) const;
@@ -70,7 +70,7 @@ class Variable {
   bool same_order(const Variable& other) const;
 
  private:
-  // Entries are rows, or codes with their counts.
+  // An entry of `values` is a row or, if there are `counts`, a code.
   void scale(std::span<const double> values, std::span<const Row> counts);
   void number_levels(std::span<const Row> counts, size_t most_labels);
   void load(const std::vector<float>& entries, std::span<const Row> rows, Strip& out) const;
@@ -80,16 +80,16 @@ class Variable {
   std::vector<float> rank_;      // from -1 to 1
   std::vector<float> missing_;   // empty if none is
   std::vector<float> level_;     // the commonest is 0
-  size_t levels_ = 0, values_ = 0, own_labels_ = 0;
+  size_t levels_ = 0, values_ = 0, unpooled_ = 0;
   bool too_many_labels_ = false;
   float median_ = 0;  // ranks above it are the upper half
   std::array<float, 2> thirds_{};
 };
 
-// By feature, with a spare one at the end. Those that were not asked for are empty.
+// By feature, with a spare at the end. Features that were not asked for have empty variables.
 using Variables = std::vector<Variable>;
 
-// `equations` is the number that will be fitted.
+// `equations` is how many will be fitted, which limits the indicators of labels.
 Variables variables_of(const Table& table, const Subset& features, size_t equations, int threads);
 
 }  // namespace fsee

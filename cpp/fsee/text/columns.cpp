@@ -14,8 +14,8 @@ constexpr size_t kBlockRows = 16;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-// Up to 15 digits are exact in a double, as is their power of ten, so one division rounds rightly.
-// Anything else gives NaN.
+// Parses up to 15 digits, and gives NaN for anything else. The digits and their power of ten are
+// exact in a double, so one division rounds correctly.
 inline double short_number(std::string_view cell, char decimal) {
   static constexpr std::array kTens{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};

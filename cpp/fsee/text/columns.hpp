@@ -7,16 +7,15 @@
 
 namespace fsee {
 
-// The number that `cell` spells with digits, a sign, an exponent and the mark `decimal` alone. A
-// mark of 0 allows none. A double would merge codes with leading zeros, and integers from 2^53 up,
-// so those are not plain. Whatever is not plain gives NaN.
+// Parses a cell of digits, a sign, an exponent and the mark `decimal` (0 for no mark). Anything
+// else gives NaN, as do leading zeros and integers from 2^53 up, whose codes a double would merge.
 double plain_number(std::string_view cell, char decimal);
 
 // Small whole numbers, a byte each, until one needs the wider type.
 template <class Wide>
 struct Narrowed {
   std::vector<std::uint8_t> bytes;
-  std::vector<Wide> wide;  // if not empty, it holds them all
+  std::vector<Wide> wide;  // if not empty, replaces `bytes`
 };
 
 struct TextColumn {
@@ -24,9 +23,9 @@ struct TextColumn {
     kSkipped,
     kNumbers,
     kText,
-    kNotNumbers,  // it was read as numbers until a cell was none, so it holds nothing
+    kNotNumbers,  // read as numbers until a cell failed to parse; holds nothing
   };
-  static constexpr std::uint8_t kMissing = 255;  // among the bytes of `numbers`; NaN among the wide
+  static constexpr std::uint8_t kMissing = 255;  // in `numbers.bytes`; `numbers.wide` uses NaN
 
   struct Hash : std::hash<std::string_view> {
     using is_transparent = void;
@@ -53,8 +52,8 @@ class TextColumns {
   TextColumns(std::string_view text, TextLayout layout, const std::vector<TextColumn::Kind>& kinds,
               size_t rows);
 
-  // Reads on for about `bytes`, and returns how far into the text it has come. Blank rows are left
-  // out, and a row of another width is refused.
+  // Reads about `bytes` more, and returns the position in the text. Skips blank rows, and throws on
+  // a row of the wrong width.
   size_t read(size_t bytes);
 
   size_t rows() const { return rows_; }
@@ -72,7 +71,7 @@ class TextColumns {
   // Rows that are added together, since row by row each cell of a wide table would miss the cache.
   std::vector<std::string_view> block_;
   size_t capacity_, rows_ = 0;
-  bool number_is_missing_ = false;  // some mark of no value is itself a number, such as -999
+  bool number_is_missing_ = false;  // a missing-value marker is itself a number, such as -999
 };
 
 }  // namespace fsee

@@ -14,17 +14,16 @@ inline constexpr size_t kMaxCellBytes = size_t{1} << 20;
 inline constexpr size_t kMaxLineBytes = size_t{1} << 26;
 
 // Lines end in '\n'. A cell in double quotes may hold separators, line ends and doubled quotes.
-// Spaces around a cell are dropped. If the separator is a space, so is any run of spaces and tabs.
+// Spaces around a cell are dropped. A separator of one space matches any run of spaces and tabs.
 class Splitter {
  public:
-  // `lines` is how many lie above `text`.
+  // `lines` is the number of the file's lines above `text`.
   Splitter(std::string_view text, std::string separator, size_t lines);
 
-  // Reads the next record, if there is one. Throws, naming the line, if it is past a limit or
-  // leaves a quote open.
+  // Reads the next record, if any. Throws, naming the line, past a size limit or on an open quote.
   bool next();
 
-  // Slices of the text, unless `owns_cells`. Then they last only until the next record is read.
+  // Slices of the text. If `owns_cells()`, some are copies, which last only until `next()`.
   const std::vector<std::string_view>& cells() const { return cells_; }
   bool owns_cells() const { return !unquoted_.empty(); }
   bool blank() const;

@@ -1,4 +1,4 @@
-"""The sets of columns in which each adds to the others.
+"""Ranks the sets of columns in which each column is significant given the others.
 
 A set is significant if any part of it is, so in one sweep a strong column with any partner would
 crowd out the rest. Such columns are found first, and their sets are swept with them held fixed.
@@ -14,7 +14,7 @@ from fsee._jobs.sweeps import Ranked, Sweep
 
 ALPHA = 0.05
 _MOST_HELD = 32
-"""Each costs a sweep of the next lower order."""
+"""The most strong columns held fixed. Each costs a sweep of the next lower order."""
 _SPARE = 2
 """A set's rank can fall once each of its columns is tested, so this many times `top` are tested."""
 
@@ -26,7 +26,7 @@ class RankedSet(NamedTuple):
     weakest_log_p: float
     """The highest of `log_p` and of its columns' log p's, each given the others."""
     cells: int
-    """Those that hold a row, with the given columns."""
+    """The non-empty cells in the joint table of the set and the given columns."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,10 @@ class Ranking:
     strong: Sequence[int]
     """The columns of significant smaller sets, strongest first."""
     crowded: bool
-    """Whether there were too many of them to hold each fixed."""
+    """Whether there were too many strong columns to hold each fixed."""
 
     def significant(self) -> list[RankedSet]:
-        return [own for own in self.sets if is_significant(own.weakest_log_p, self.searched)]
+        return [row for row in self.sets if is_significant(row.weakest_log_p, self.searched)]
 
 
 def is_significant(log_p: float, searched: int) -> bool:
@@ -51,22 +51,23 @@ def is_significant(log_p: float, searched: int) -> bool:
 def rank_interactions(search: Sweep, run: Callable[[Sweep], Ranked]) -> Ranking:
     """`run` does the sweeps that may be long."""
     smaller = list(_smaller_sets(search, run))
-    strong = list(dict.fromkeys(column for own in smaller for column in own))
+    strong = list(dict.fromkeys(column for subset in smaller for column in subset))
     held = strong[:_MOST_HELD]
-    faint = _tested(search, [own for _, own in _listed(run(search.varied(skipped=held)))])
+    faint = _tested(search, [subset for _, subset in _listed(run(search.varied(skipped=held)))])
     guesses = []
     for place, column in enumerate(held):
         given, order = [*search.given, column], search.order - 1
         part = search.varied(given=given, skipped=held[:place], order=order)
-        guesses += [(log_p, sorted([column, *own])) for log_p, own in _listed(run(part))]
-    others = _tested(search, [own for _, own in sorted(guesses)[: _SPARE * search.top]])
+        guesses += [(log_p, sorted([column, *rest])) for log_p, rest in _listed(run(part))]
+    others = _tested(search, [subset for _, subset in sorted(guesses)[: _SPARE * search.top]])
     searched = math.comb(len(search.features), search.order)
-    ranked = sorted(faint + others, key=lambda own: own.weakest_log_p)
-    # Columns that merely add up need each other too, and must not push the faint sets off the list.
+    ranked = sorted(faint + others, key=lambda row: row.weakest_log_p)
+    # Strong columns with additive effects also pass as sets, so significant sets that have no
+    # strong column are kept even past `top`.
     late = [
-        own
-        for own in ranked[search.top :]
-        if is_significant(own.weakest_log_p, searched) and not set(own.features) & set(strong)
+        row
+        for row in ranked[search.top :]
+        if is_significant(row.weakest_log_p, searched) and not set(row.features) & set(strong)
     ]
     return Ranking(ranked[: search.top] + late, search.order, searched, strong, strong != held)
 
@@ -77,10 +78,10 @@ def _smaller_sets(search: Sweep, run: Callable[[Sweep], Ranked]) -> Iterator[lis
     for order in range(1, search.order):
         part = search.varied(skipped=found[:], order=order, top=_MOST_HELD + 1)
         searched = math.comb(len(search.features), order)
-        for log_p, own in _listed(run(part)):
+        for log_p, subset in _listed(run(part)):
             if is_significant(log_p, searched):
-                found += own
-                yield own
+                found += subset
+                yield subset
 
 
 def _listed(found: Ranked) -> list[tuple[float, list[int]]]:
@@ -89,4 +90,4 @@ def _listed(found: Ranked) -> list[tuple[float, list[int]]]:
 
 def _tested(search: Sweep, sets: list[list[int]]) -> list[RankedSet]:
     tests = _core.test_sets(search.table, search.outcome, search.given, sets)
-    return [RankedSet(own, *test) for own, test in zip(sets, tests, strict=True)]
+    return [RankedSet(subset, *test) for subset, test in zip(sets, tests, strict=True)]

@@ -1,4 +1,4 @@
-"""One sweep, on threads or in shards."""
+"""Finds the subsets of one size that best predict an outcome, on threads or in shards."""
 
 import math
 import threading
@@ -20,12 +20,12 @@ Ranked = tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]
 MAX_SUBSETS = 10**15
 _FEWEST_SHARDS, _MOST_SHARDS = 64, 1024
 WORK_A_SHARD = 1e11
-"""About half a minute. A stopped run loses a shard on each worker."""
+"""Cycles: about half a minute. A stopped run loses a shard on each worker."""
 
 
 @dataclass(eq=False)
 class Sweep:
-    """A table cannot be sent to a process, so each makes its own, once, from compact codes."""
+    """A sweep's settings. Tables do not pickle, so each process calls `make_table`, once."""
 
     make_table: Callable[[int], _core.Table]
     outcome: Codes
@@ -40,8 +40,8 @@ class Sweep:
         self._lock = threading.Lock()  # the threads of a Dask worker share one sweep
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker uses one thread, and the cache does not tell numbers of threads apart."""
-        return type(self), tuple(getattr(self, own.name) for own in fields(self)[:-1])
+        """Leaves out `threads`: a worker uses one, and the cache's key must not depend on it."""
+        return type(self), tuple(getattr(self, field.name) for field in fields(self)[:-1])
 
     @cached_property
     def table(self) -> _core.Table:
@@ -53,7 +53,7 @@ class Sweep:
         return [f for f in range(len(self.table.arities)) if f not in left_out]
 
     def varied(self, **changes: Any) -> Self:
-        """Another sweep, which shares what this one has laid out."""
+        """A sweep with `changes`, sharing the table and, for the same features, the planes."""
         other = replace(self, **changes)
         other.table = self.table
         if other.features == self.features:
@@ -67,7 +67,7 @@ class Sweep:
         return self._ranked(_screen(0, 1, self, watch))
 
     def in_shards(self, shards: int | None, **where: Any) -> Ranked:
-        """`where` is for `run_jobs`."""
+        """Screens each shard as a job, and ranks the union. `where` goes to `run_jobs`."""
         if shards is None:
             shards = int(np.clip(self.work() / WORK_A_SHARD, _FEWEST_SHARDS, _MOST_SHARDS))
         if not (shards := min(shards, _core.sweep_tasks(self.table, self.features, self.order))):
