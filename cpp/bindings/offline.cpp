@@ -12,9 +12,9 @@
 namespace fsee::bindings {
 namespace {
 
-constexpr std::array<std::string_view, 8> kDoubts{"",           "unordered",     "few_episodes",
+constexpr std::array<std::string_view, 9> kDoubts{"",           "unordered",     "few_episodes",
                                                   "fixed_rule", "fixed_by_time", "unsupported",
-                                                  "unstable",   "unfit"};
+                                                  "unstable",   "unfit",         "lasting_cause"};
 constexpr std::array<std::string_view, 3> kNumberings{"", "amounts", "labels"};
 
 size_t count_of(const LogPolicy& policy, const Array<Code>& states) {
@@ -104,7 +104,7 @@ void bind_term_search(py::module_& module) {
            "seen"_a, "feature_lags"_a, "action_lags"_a, "clocks"_a, "threads"_a,
            py::keep_alive<1, 2>())
       .def("state", &TermSearch::state, "max_lag"_a, "max_order"_a, ReleaseGil())
-      .def("rule_parents", &TermSearch::rule_parents, "max_lag"_a, "state"_a, ReleaseGil());
+      .def("rule_parents", &TermSearch::rule_parents, "max_lag"_a, ReleaseGil());
 }
 
 void bind_log_tests(py::module_& module) {
@@ -116,6 +116,11 @@ void bind_log_tests(py::module_& module) {
       .def_readonly("by_reward", &Sorting::by_reward)
       .def_readonly("features", &Sorting::features)
       .def_readonly("clocks", &Sorting::clocks);
+  py::class_<LastingCause>(module, "LastingCause")
+      .def_readonly("sways_dynamics", &LastingCause::sways_dynamics);
+  module.def("find_lasting_cause", &find_lasting_cause, "seen"_a, "state"_a, "read"_a, "clocks"_a,
+             ReleaseGil());
+  module.def("remove_episode_effects", &remove_episode_effects, "seen"_a, "inputs"_a, ReleaseGil());
   py::class_<Imbalance>(module, "Imbalance")
       .def_readonly("action", &Imbalance::action)
       .def_readonly("inverses", &Imbalance::inverses)
@@ -148,8 +153,8 @@ void bind_verdict(py::module_& module) {
   py::class_<Verdict>(module, "Verdict")
       .def_property_readonly("doubt",
                              [](const Verdict& v) { return kDoubts[static_cast<size_t>(v.doubt)]; })
-      .def_property_readonly("novel_share",
-                             [](const Verdict& verdict) { return verdict.novelty.share; })
+      .def_property_readonly("novel_share", [](const Verdict& v) { return v.novelty.share; })
+      .def_property_readonly("novel_loss", [](const Verdict& v) { return v.novelty.loss; })
       .def_property_readonly("is_promising", &Verdict::is_promising)
       .def_property_readonly("gain", [](const Verdict& v) { return v.evaluation.gain; })
       .def_property_readonly(
@@ -165,7 +170,6 @@ void bind_verdict(py::module_& module) {
       .def_readonly("lead", &ConstantAction::lead)
       .def_readonly("lead_margin", &ConstantAction::lead_margin);
   py::class_<Drift>(module, "Drift")
-      .def_readonly("by_episode", &Drift::by_episode)
       .def_readonly("in_actions", &Drift::in_actions)
       .def_readonly("in_rewards", &Drift::in_rewards);
 }
@@ -180,14 +184,17 @@ void bind_study(py::module_& module) {
       .def_property_readonly("inputs", [](const PolicySketch& own) { return own.tree.inputs(); });
   py::class_<Study>(module, "Study")
       .def(py::init([](const Observations& seen, const LoggerFit& logger, const Structure& whole,
-                       const Subset& also, const Subset& clocks, double discount, int threads) {
+                       const Subset& also, const Subset& clocks,
+                       const std::optional<LastingCause>& lasting, double discount, int threads) {
              return without_gil([&] {
                return std::make_unique<Study>(
-                   seen, logger, StudySettings{whole, also, clocks, discount, threads});
+                   seen, logger,
+                   StudySettings{whole, also, clocks, lasting.value_or(LastingCause()), discount,
+                                 threads});
              });
            }),
-           "seen"_a, "logger"_a, "whole"_a, "also"_a, "clocks"_a, "discount"_a, "threads"_a,
-           py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
+           "seen"_a, "logger"_a, "whole"_a, "also"_a, "clocks"_a, "lasting"_a, "discount"_a,
+           "threads"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
       .def_readonly_static("UNKNOWN", &Study::kUnknown)
       .def_readonly_static("BEYOND", &Study::kBeyond)
       .def_property_readonly("drift", &Study::drift, py::return_value_policy::copy)

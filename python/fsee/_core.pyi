@@ -44,6 +44,7 @@ __all__: list[str] = [
     "FuzzySettings",
     "Graph",
     "Imbalance",
+    "LastingCause",
     "Leaf",
     "Linear",
     "Link",
@@ -100,6 +101,7 @@ __all__: list[str] = [
     "default_settings",
     "evaluate_clauses",
     "features_after_the_action",
+    "find_lasting_cause",
     "genotype_table",
     "imbalance_of",
     "interaction_clauses",
@@ -115,6 +117,7 @@ __all__: list[str] = [
     "quantile_cuts",
     "rank",
     "refuting_lags",
+    "remove_episode_effects",
     "screen",
     "search_log",
     "significant_bits",
@@ -1133,6 +1136,10 @@ class Sorting:
     @property
     def features(self) -> list[int]: ...
 
+class LastingCause:
+    @property
+    def sways_dynamics(self) -> bool: ...
+
 class Imbalance:
     @property
     def action(self) -> int | None: ...
@@ -1157,6 +1164,8 @@ class Verdict:
     @property
     def margin(self) -> float: ...
     @property
+    def novel_loss(self) -> float: ...
+    @property
     def novel_share(self) -> float: ...
     @property
     def possible(self) -> tuple[float, float]: ...
@@ -1176,8 +1185,6 @@ class ConstantAction:
     def verdict(self) -> Verdict: ...
 
 class Drift:
-    @property
-    def by_episode(self) -> bool: ...
     @property
     def in_actions(self) -> bool: ...
     @property
@@ -1242,11 +1249,7 @@ class TermSearch:
         clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
-    def rule_parents(
-        self,
-        max_lag: typing.SupportsInt | typing.SupportsIndex,
-        state: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-    ) -> RuleParents: ...
+    def rule_parents(self, max_lag: typing.SupportsInt | typing.SupportsIndex) -> RuleParents: ...
     def state(
         self,
         max_lag: typing.SupportsInt | typing.SupportsIndex,
@@ -1273,6 +1276,7 @@ class Study:
         whole: Structure,
         also: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        lasting: LastingCause | None,
         discount: typing.SupportsFloat | typing.SupportsIndex,
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
@@ -1627,6 +1631,12 @@ def evaluate_clauses(
     include: numpy.typing.NDArray[numpy.uint8], bits: numpy.typing.NDArray[numpy.uint8]
 ) -> numpy.typing.NDArray[numpy.bool]: ...
 def features_after_the_action(seen: Observations) -> list[int]: ...
+def find_lasting_cause(
+    seen: Observations,
+    state: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    read: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+) -> LastingCause | None: ...
 def genotype_table(
     bytes: numpy.typing.NDArray[numpy.uint8],
     people: typing.SupportsInt | typing.SupportsIndex,
@@ -1698,6 +1708,9 @@ def refuting_lags(
     action_lags: typing.SupportsInt | typing.SupportsIndex,
     threads: typing.SupportsInt | typing.SupportsIndex,
 ) -> list[int]: ...
+def remove_episode_effects(
+    seen: Observations, inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+) -> None: ...
 def screen(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],

@@ -20,7 +20,7 @@ DecisionLog ageing_log(double early, double late, double trend) {
 Drift drift_in(const DecisionLog& log) {
   const Observations seen = log.observations();
   const LoggerFit fit(seen, {}, {}, {}, false);
-  return {seen, LoggedChoices(seen, fit.logger), {0}, {}};
+  return {LoggedChoices(seen, fit.logger), {0}};
 }
 
 }  // namespace

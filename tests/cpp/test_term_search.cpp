@@ -67,7 +67,7 @@ TEST_CASE("the term search follows the reward back, and the action to what guide
   REQUIRE(found.structure.forecasts.size() == 2);
   CHECK(features_of(found.structure.forecasts.at(0)) == Subset{0, 1, 3});
   CHECK(without(features_of(found.structure.forecasts.at(1)), seen.action()) == Subset{1});
-  const RuleParents rule = search.rule_parents(1, {});
+  const RuleParents rule = search.rule_parents(1);
   CHECK(rule.all == Subset{2});
   CHECK(rule.strong == Subset{2});
 }
@@ -98,7 +98,7 @@ TEST_CASE("a delayed action joins the state, with the lags that carry it") {
   CHECK(features_of(found.graph.reward) == Subset{0, 2 * 3 + 2});
   CHECK(found.structure.state == Subset{0, 3 + 2, 2 * 3 + 2});
   CHECK(search.state(0).structure.state == Subset{0});
-  CHECK(search.rule_parents(3, {}).all.empty());
+  CHECK(search.rule_parents(3).all.empty());
   CHECK_THROWS_AS(TermSearch(seen, 2, 1, {}, 1), std::invalid_argument);
 }
 

@@ -120,22 +120,66 @@ def frail_patients(length, effect, frailty=1.0, late=0.0, discrete=False):
 
 
 @pytest.mark.parametrize("discrete", [False, True])
-@pytest.mark.parametrize("length", [2, 5, 60])
+@pytest.mark.parametrize("length", [2, 3, 10, 60])
 def test_a_cause_that_lasts_an_episode_is_not_taken_for_an_effect(length, discrete):
     table = frail_patients(length, effect=0.4, discrete=discrete)
     state = learned(table)
     assert state.act_many(table, history=[]).mean() > 0.95
     assert covers(state.gain, 0.4 * length * (1 - table["action"].mean()))
-    assert (state.verdict, state.remembered) == ("better", {})
+    assert (state.verdict, state.selected_features) == ("better", ["x"])
     assert says(state, "compared within each episode")
 
 
 @pytest.mark.parametrize("frailty", [0, 1])
 def test_a_late_effect_is_told_from_a_lasting_cause(frailty):
     state = learned(frail_patients(20, effect=0.4, frailty=frailty, late=-1))
-    assert state.remembered == {"action": 1}
+    assert state.reward_parents == ["x", "action[-1]"]
     assert state.act({"x": 0}, history=[]) == 0
     assert says(state, "compared within each episode") == bool(frailty)
+
+
+@pytest.mark.parametrize("by_frailty", [False, True])
+def test_a_lasting_cause_in_episodes_that_end(by_frailty):
+    table, rng = frail_patients(12, effect=0), np.random.default_rng(0)
+    treated = table.groupby("episode")["action"].transform("mean")
+    table["end"] = rng.random(len(table)) < (0.3 * treated if by_frailty else 0.15)
+    table = table[table.groupby("episode")["end"].cumsum() == table["end"]]
+    state = learned(table.assign(reward=table["reward"] + 5), terminated="end")
+    assert state.verdict == "unclear"
+    assert says(state, "or when they end") == by_frailty
+    assert state.gain is None if by_frailty else covers(state.gain, 0)
+
+
+def test_a_logging_policy_that_heeds_rewards_is_no_lasting_cause():
+    rng, steps = np.random.default_rng(0), []
+    carried, total = np.zeros((2, 400))
+    for step in range(20):
+        action = 1 * (rng.logistic(size=400) < 2 * total / (step + 1))
+        x = rng.normal(size=400)
+        reward = x + carried + rng.normal(size=400)
+        steps.append(pd.DataFrame({"x": x, "action": action, "reward": reward}))
+        carried, total = 0.8 * carried + 0.4 * (action - 0.5), total + reward
+    table = pd.concat(steps).rename_axis("episode").reset_index()
+    found = fsee.evaluate_policy(transitions(table), 1)
+    assert not says(found, "Something outside the log")
+    assert covers(found.gain, sum(1 - 0.8**step for step in range(20)) - found.logged_return)
+
+
+@pytest.mark.parametrize("real", [False, True])
+def test_an_effect_that_builds_up_is_found_though_it_is_faint_at_each_lag(real):
+    # A reminder earns 0.5 at once, and annoys for long enough to lose more.
+    rng = np.random.default_rng(0)
+    action = rng.integers(2, size=(400, 30))
+    ages = np.arange(30) - np.arange(30)[:, None]
+    annoyance = action @ np.triu(0.95 ** (ages - 1.0), 1)
+    x = rng.normal(size=action.shape) if real else rng.integers(2, size=action.shape)
+    reward = x + 0.5 * action - 0.09 * annoyance + rng.normal(size=action.shape)
+    columns = {"x": x.ravel(), "action": action.ravel(), "reward": reward.ravel()}
+    log = transitions(columns | {"episode": np.arange(action.size) // 30})
+    state = fsee.select_state(log)
+    assert state.remembered["action"] >= 12
+    assert state.act({"x": 0}, history=[]) == 0
+    assert fsee.evaluate_policy(log, 1).verdict != "better"
 
 
 def test_the_policy_that_is_judged_does_not_read_the_time_either():
@@ -292,7 +336,7 @@ def test_a_buffer_may_be_filled_again(dtype):
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.float32])
 def test_a_buffer_too_large_to_copy_is_refused_once_it_changes(dtype, monkeypatch, tmp_path):
-    for module in ("reals", "next_states"):
+    for module in ("reals", "read.next_states"):
         monkeypatch.setattr(f"fsee._logs.{module}.MOST_COPIED", 100)
     buffer = np.random.default_rng(0).uniform(0, 4, (801, 3)).astype(dtype)
     log = fsee.Transitions(buffer[:-1], np.arange(800) % 2, buffer[:-1, 0].copy(), buffer[1:])

@@ -79,6 +79,16 @@ bool Observations::is_static(int feature) const {
   return true;
 }
 
+Subset commonest_codes(std::span<const Code> codes, size_t most) {
+  std::vector<Row> counts(std::ranges::max(codes) + 1);
+  for (const Code code : codes) ++counts[code];
+  Subset found = first_features(counts.size());
+  std::erase_if(found, [&](int code) { return counts[code] == 0; });
+  std::ranges::stable_sort(found, std::greater(), [&](int code) { return counts[code]; });
+  found.resize(std::min(found.size(), most));
+  return found;
+}
+
 std::vector<double> few_values(std::span<const double> values, size_t most) {
   std::set<double> found;
   for (const double value : values) {

@@ -22,6 +22,7 @@ class Observations {
 
   // With a value for each point. Features that are not added cannot be read.
   void add(int feature, Observed column);
+  void set_rewards(std::vector<double> rewards) { trajectories_.rewards = std::move(rewards); }
 
   const Trajectories& trajectories() const { return trajectories_; }
   const std::vector<Observed>& action_parts() const { return action_parts_; }
@@ -55,6 +56,8 @@ class Observations {
   std::map<int, Observed> columns_;
 };
 
+// Up to `most` of the codes that occur, the commonest first.
+Subset commonest_codes(std::span<const Code> codes, size_t most);
 // The distinct values that are present, ascending, or nothing if there are more than `most`.
 std::vector<double> few_values(std::span<const double> values, size_t most);
 

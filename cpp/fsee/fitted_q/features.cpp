@@ -161,15 +161,6 @@ void add_forecast(const Trajectories& steps, const ActionPrior& prior, const Inp
 
 }  // namespace
 
-Subset commonest_actions(const Trajectories& steps, size_t most) {
-  std::vector<Row> counts(steps.choices);
-  for (const Code action : steps.actions) ++counts[action];
-  Subset actions = first_features(counts.size());
-  std::ranges::stable_sort(actions, std::greater(), [&](int action) { return counts[action]; });
-  actions.resize(std::min(actions.size(), most));
-  return actions;
-}
-
 InputValues values_of(const Observations& seen, const Subset& inputs) {
   InputValues values;
   for (const int input : inputs) values[input] = seen.read(input).values;
@@ -210,7 +201,7 @@ FeatureMap value_features(const Observations& seen, const Trajectories& steps,
   FeatureMap& map = list.map();
   list.add_lines();
   if (reads_rule && rule.sums.outputs() > 1) {
-    map.rule = rule.sums, map.chances = commonest_actions(steps, kMostChances);
+    map.rule = rule.sums, map.chances = commonest_codes(steps.actions, kMostChances);
     list.add_all({{kChanceSource, map.chances.size()}}, kChanceScale);
   } else if (reads_rule) {
     add_sum(rule.sums, rule.splines, values, map);

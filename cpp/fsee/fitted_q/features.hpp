@@ -6,8 +6,6 @@
 
 namespace fsee {
 
-// The commonest first.
-Subset commonest_actions(const Trajectories& steps, size_t most);
 InputValues values_of(const Observations& seen, const Subset& inputs);
 
 // Each input's spline, and the products of pairs of them.

@@ -21,7 +21,7 @@ using Actions = std::pair<Code, Code>;  // the first and the last
 std::vector<Actions> fenced_actions(const Trajectories& steps, bool amounts) {
   std::vector<Actions> found;
   if (!amounts) {
-    for (const int action : commonest_actions(steps, logger::kMostFenced))
+    for (const int action : commonest_codes(steps.actions, logger::kMostFenced))
       found.emplace_back(action, action);
     return found;
   }

@@ -2,6 +2,8 @@
 // shares with AutoFSEE are in plan/constants.hpp and search/constants.hpp.
 #pragma once
 
+#include <array>
+
 #include "fsee/base/types.hpp"
 #include "fsee/network/constants.hpp"
 
@@ -45,9 +47,11 @@ inline constexpr size_t kMostPeriods = 48;
 // Actions are compared within cohorts if this share of the pairs in one took different choices.
 inline constexpr double kLeastMixture = 0.03;
 
-// The halves of episodes are linked if their steps correlate by this much, and by this many
-// standard errors. Three such links must hold at once, so each needs few.
-inline constexpr double kLeastLeaning = 0.02, kLeaningErrors = 2;
+// A lasting cause.
+
+// Residuals are correlated if their steps are by this much, and by this many standard errors. Two
+// such tests must pass at once, so each can be lenient.
+inline constexpr double kLeastLasting = 0.01, kLastingErrors = 2.5;
 
 // Propensities.
 
@@ -76,6 +80,14 @@ inline constexpr double kAutomatonVisits = 5;
 
 // The level for a new parent, and for a lag in the table search. A false one brings its ancestors.
 inline constexpr double kParentAlpha = network::kNewFeatureAlpha;
+// The steps that each trace of the action sums, the longest first, and the labels that get traces.
+inline constexpr std::array kTraceWindows{50, 24, 12};
+inline constexpr size_t kTracedLabels = 3;
+// What a trace explains counts this many times against an echo's share, since an action's effect
+// through it adds up over many steps.
+inline constexpr double kTraceWorth = 4;
+// The mean action at one step of the episodes is shrunk to that of all steps by this many episodes.
+inline constexpr double kPriorEpisodes = 10;
 // Numbers with at most this many values can have a level for each, as in a table's encoding.
 inline constexpr size_t kFewValues = 20;
 // An outcome with at most this many values is fitted as classes, and an action with at most this

@@ -11,6 +11,7 @@ Dependence::Dependence(Inputs& inputs, Response response, Subset fixed, double s
       response_(std::move(response)),
       fixed_(std::move(fixed)),
       confounders_(inputs.confounders()),
+      traces_(inputs.traces()),
       threads_(threads),
       found_{Regression(variables_, response_)},
       plain_error_(spread * found_.model.deviance()) {
@@ -94,10 +95,15 @@ bool Dependence::drop_echoes(const Subset& state, int width) {
   const auto known = [&] { return without(joined(state, parents()), echoes_); };
   // The error that is added without a parent, over the most that an echo would add.
   const auto worth = [&](int parent) -> double {
-    const auto replaced = with_forecast_of(parent, without(known(), {parent}), parent >= width);
+    const bool is_trace = contains(traces_, parent);
+    // A trace sums the action's lags, so it is no echo of those.
+    const Subset others =
+        is_trace ? common(known(), first_features(width)) : without(known(), {parent});
+    const auto replaced = with_forecast_of(parent, others, parent >= width);
     if (!replaced) return offline::kClearOfEchoes / 2;
     const double left = found_.model.deviance();
-    return (found_.model.refitted(*replaced).deviance() - left) /
+    return (is_trace ? offline::kTraceWorth : 1) *
+           (found_.model.refitted(*replaced).deviance() - left) /
            (std::max(offline::kEchoShare, std::log(rows) / rows) * left +
             offline::kEchoShareOfAll * plain_error_);
   };

@@ -40,7 +40,7 @@ class Dependence {
 
   Variables& variables_;
   Response response_;
-  Subset fixed_, confounders_;
+  Subset fixed_, confounders_, traces_;
   int threads_;
   FoundSum found_;
   double plain_error_;

@@ -9,7 +9,6 @@
 #include "fsee/fitted_q/constants.hpp"
 #include "fsee/logger/constants.hpp"
 #include "fsee/offline/constants.hpp"
-#include "fsee/offline/leanings.hpp"
 #include "fsee/terms/regression.hpp"
 
 namespace fsee {
@@ -159,7 +158,7 @@ std::vector<std::vector<double>> cohort_features(const LoggedChoices& choices,
   bool differ = steps.pooled &&
                 cohorts.differ_in(std::vector<double>(steps.actions.begin(), steps.actions.end()));
   double within = 0;  // the share of pairs in a cohort that take different choices
-  for (const int choice : commonest_actions(steps, fitted::kMostChances)) {
+  for (const int choice : commonest_codes(steps.actions, fitted::kMostChances)) {
     differ = differ || cohorts.differ_in(marks(choices.classes, choice));
     const std::vector<double> taken = marks(steps.actions, choice);
     features.push_back(cohorts.means(taken));
@@ -197,8 +196,15 @@ Sorting::Sorting(const Observations& seen) {
   if (misleads) clocks.erase(clocks.begin());
 }
 
-Drift::Drift(const Observations& seen, const LoggedChoices& choices, const Subset& clocks,
-             const Subset& inputs) {
+std::vector<std::vector<double>> clock_curves(const Trajectories& steps, const Subset& clocks) {
+  require_features(clocks, steps.clocks.size());
+  std::vector<std::vector<double>> hats;
+  for (const int clock : clocks)
+    add_hats(places_along(steps, steps.clocks[clock]), offline::kStretches, hats);
+  return hats;
+}
+
+Drift::Drift(const LoggedChoices& choices, const Subset& clocks) {
   const Trajectories& steps = choices.steps;
   require_features(clocks, steps.clocks.size());
   InputValues read;
@@ -227,10 +233,6 @@ Drift::Drift(const Observations& seen, const LoggedChoices& choices, const Subse
     if (tree.nodes[node].children() > 0) continue;
     std::vector<double>& own = features.emplace_back(leaves.size());
     std::ranges::transform(leaves, own.begin(), [&](Row leaf) { return leaf == node ? 1 : 0; });
-  }
-  for (std::vector<double>& leaning : leanings_of(seen, inputs, features)) {
-    features.push_back(std::move(leaning));
-    by_episode = true;
   }
 }
 

@@ -17,17 +17,17 @@ struct Sorting {
   Subset clocks;
 };
 
-struct Drift {
-  // `inputs` are what may explain the actions and the rewards besides.
-  Drift(const Observations& seen, const LoggedChoices& choices, const Subset& clocks,
-        const Subset& inputs);
+// By point, the hats of a coarse piecewise linear curve along each clock.
+std::vector<std::vector<double>> clock_curves(const Trajectories& steps, const Subset& clocks);
 
-  // Each by point: curves of the clocks, the cohorts' means, the periods and the leanings.
+struct Drift {
+  Drift(const LoggedChoices& choices, const Subset& clocks);
+
+  // Each by point: curves of the clocks, the cohorts' means, and the periods.
   std::vector<std::vector<double>> features;
   std::vector<double> periods;  // by point; the logging policy is steady within each
   bool in_actions = false, in_rewards = false;
   bool by_cohort = false;      // whether actions are compared within cohorts
-  bool by_episode = false;     // or within episodes, by their leanings
   bool fixes_actions = false;  // whether each period all but always took one action
 };
 

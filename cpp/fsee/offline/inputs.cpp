@@ -5,10 +5,66 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
 #include "fsee/data/cohorts.hpp"
+#include "fsee/math/cholesky.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/terms/constants.hpp"
 
 namespace fsee {
+namespace {
+
+// By step, a part of the action as numbers: its rank or, of labels, an indicator of each of the few
+// commonest. Each is less its mean at that step of the episodes, so that it tells nothing of time.
+std::vector<std::vector<double>> centred_codes(const Observations& seen, int part) {
+  const Trajectories& steps = seen.trajectories();
+  const Observed column = seen.read(part);
+  const Coded coded(std::span(column.values).first(steps.steps()), kMaxArity - 1);
+  if (coded.levels.size() < 2) return {};
+  std::vector<std::vector<double>> series;
+  if (!column.labels) series.emplace_back(coded.codes.begin(), coded.codes.end());
+  const size_t indicators =
+      column.labels ? std::min(coded.levels.size() - 1, offline::kTracedLabels) : 0;
+  for (const int label : commonest_codes(coded.codes, indicators)) {
+    std::ranges::transform(coded.codes, std::back_inserter(series.emplace_back()),
+                           [&](Code code) { return code == label ? 1 : 0; });
+  }
+  for (std::vector<double>& values : series) {
+    // The mean of all steps counts as a few more episodes, since there may be only one.
+    const double mean = sum_of(values) / static_cast<double>(values.size());
+    std::vector by_time(steps.uncut.size(),
+                        std::pair(offline::kPriorEpisodes * mean, offline::kPriorEpisodes));
+    for (size_t i = 0; i < values.size(); ++i)
+      by_time[steps.time[i]].first += values[i], ++by_time[steps.time[i]].second;
+    for (size_t i = 0; i < values.size(); ++i)
+      values[i] -= by_time[steps.time[i]].first / by_time[steps.time[i]].second;
+  }
+  return series;
+}
+
+}  // namespace
+
+std::map<int, Observed> action_traces(const Observations& seen, int action_lags) {
+  const Trajectories& steps = seen.trajectories();
+  std::map<int, Observed> traces;
+  if (!steps.ordered || std::ssize(steps.uncut) <= action_lags + 1) return traces;
+  for (const int part : seen.action()) {
+    const std::vector<std::vector<double>> series = centred_codes(seen, part);
+    int lag = static_cast<int>(steps.uncut.size());
+    for (const int window : offline::kTraceWindows) {
+      for (const std::vector<double>& values : series) {
+        lag = std::min(lag - 1, window);
+        if (lag <= action_lags) break;
+        std::vector<double>& sums = traces[lag * seen.width() + part].values;
+        sums.resize(values.size());
+        for (Row i = 0; i < sums.size(); ++i) {
+          Row before = steps.previous[i];
+          for (int weight = window; weight > 0 && before != Trajectories::kNone; --weight)
+            sums[i] += weight * values[before], before = steps.previous[before];
+        }
+      }
+    }
+  }
+  return traces;
+}
 
 Coded::Coded(std::span<const double> values, size_t most_levels)
     : levels(few_values(values, most_levels)) {
@@ -31,7 +87,11 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
     const int lags = acts ? action_lags : seen.is_static(column) ? 0 : feature_lags;
     for (int lag = 0; lag <= lags; ++lag) wanted.push_back(lag * seen.width() + column);
   }
+  const auto traces =
+      action_lags > 0 ? action_traces(seen, action_lags) : std::map<int, Observed>();
+  for (const auto& [input, trace] : traces) traces_.push_back(input);
   std::ranges::sort(wanted);
+  wanted = joined(wanted, traces_);
   variables_.resize(wanted.back() + 1);
   require_features(clocks, steps.clocks.size());
   variables_.emplace_back();
@@ -42,7 +102,7 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
   std::vector<char> varies(wanted.size());
   parallel_for(wanted.size(), threads, [&](size_t i, int) {
     const int input = wanted[i];
-    const Observed column = seen.read(input);
+    const Observed column = traces.contains(input) ? traces.at(input) : seen.read(input);
     const auto values = std::span(column.values).first(steps.steps());
     const auto missing = [](double value) { return std::isnan(value); };
     if (std::ranges::all_of(values, missing)) return;
@@ -89,12 +149,9 @@ std::optional<Response> response_for(const Observed& outcome, std::vector<Row> r
     return std::nullopt;
   const Coded coded(outcome.values, outcome.labels ? kMaxArity - 1 : offline::kFewClasses);
   if (coded.levels.empty()) return Response::of_numbers(outcome.values, std::move(rows));
-  std::vector<Row> counts(coded.levels.size());
-  for (const Row r : rows) ++counts[coded.codes[r]];
-  Subset order = first_features(counts.size());
-  std::erase_if(order, [&](int code) { return counts[code] == 0; });
-  std::ranges::stable_sort(order, std::greater(), [&](int code) { return counts[code]; });
-  order.resize(std::min(order.size(), offline::kFewClasses));
+  std::vector<Code> codes(rows.size());
+  std::ranges::transform(rows, codes.begin(), [&](Row r) { return coded.codes[r]; });
+  const Subset order = commonest_codes(codes, offline::kFewClasses);
   return Response::of_classes(coded.outcome(), order, std::move(rows));
 }
 

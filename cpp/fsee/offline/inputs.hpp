@@ -16,9 +16,16 @@ struct Coded {
   Outcome outcome() const { return {codes, static_cast<int>(levels.size()) + 1}; }
 };
 
+// Sums of the actions of up to 12, 24 and 50 earlier steps, whose weights fade in a line. They show
+// an effect that builds up, and is too faint at any one lag. Each is by step, and is keyed by a lag
+// of the action past `action_lags`, about as deep as the sum reaches. That lag stands for it in a
+// state, and brings all the shorter lags with it.
+std::map<int, Observed> action_traces(const Observations& seen, int action_lags);
+
 class Inputs {
  public:
-  // Features go back `feature_lags` steps, and the action `action_lags`.
+  // Features go back `feature_lags` steps, and the action `action_lags`. If it goes back at all,
+  // its traces are inputs too.
   Inputs(const Observations& seen, int feature_lags, int action_lags, const Subset& clocks,
          int threads);
 
@@ -28,17 +35,18 @@ class Inputs {
   Subset candidates(int max_lag) const;
   // The parts of that action which vary.
   const Subset& action() const { return action_; }
-  // Variables that may explain an outcome, but are no parents: the clocks, the mean reward in each
-  // step's cohort, and any that are added.
+  const Subset& traces() const { return traces_; }
+  // Variables that may explain an outcome, but are no parents: the clocks, and the mean reward in
+  // each step's cohort.
   const Subset& confounders() const { return confounders_; }
-  void add_confounder(std::span<const double> values);
-  void keep_confounders(size_t count) { confounders_.resize(count); }
 
  private:
+  void add_confounder(std::span<const double> values);
+
   const Observations& seen_;
   Variables variables_;
   std::vector<std::vector<Code>> codes_;  // which the variables view
-  Subset varying_, action_, confounders_;
+  Subset varying_, action_, traces_, confounders_;
 };
 
 // Classes if `outcome` has labels or few values, and otherwise a number. `rows`

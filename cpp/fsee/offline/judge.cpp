@@ -18,6 +18,8 @@ Schedule schedule_of(const Trajectories& steps, size_t width, double discount) {
   return {steps, std::max(fitted::kShortestWindow, window), discount};
 }
 
+}  // namespace
+
 Novelty novelty_of(const Observations& seen, const Subset& state) {
   const Trajectories& steps = seen.trajectories();
   std::vector<bool> novel(steps.episodes());
@@ -44,11 +46,9 @@ Novelty novelty_of(const Observations& seen, const Subset& state) {
   return {share, share * std::max(0.0, steps.logged_return - stuck)};
 }
 
-}  // namespace
-
 bool Verdict::is_promising() const {
   return (doubt == Doubt::kNone || doubt == Doubt::kUnordered) &&
-         evaluation.gain > offline::kPromisingShare * (evaluation.margin - novelty.loss);
+         evaluation.gain > offline::kPromisingShare * evaluation.margin;
 }
 
 // Steps that followed the rule differ from the others in ways that the features may miss. Fitted
@@ -63,7 +63,6 @@ PolicyJudge::PolicyJudge(const Observations& seen, const LoggedChoices& choices,
       inputs_(inputs),
       discount_(discount),
       threads_(threads),
-      novelty_(novelty_of(seen, whole.state)),
       bellman_(choices.steps, choices.usual),
       prior_(choices.parts, choices.steps.pooled ? std::span<const Code>() : choices.usual) {
   const Trajectories& steps = choices.steps;
@@ -95,7 +94,7 @@ const Design& PolicyJudge::design() {
 }
 
 std::optional<JointStates> PolicyJudge::joint_of(const Subset& inputs) const {
-  if (drift_.by_cohort || drift_.by_episode) return std::nullopt;
+  if (drift_.by_cohort) return std::nullopt;
   InputValues values = values_of(seen_, inputs);
   if (drift_.in_actions) values[-1] = drift_.periods;
   return JointStates::of(values, choices_.steps);
@@ -134,8 +133,7 @@ Verdict PolicyJudge::checked(Evaluation found) const {
   } else if (choices_.steps.ordered && (!possible || found.margin > found.highest - found.lowest)) {
     doubt = Doubt::kUnstable;
   }
-  found.margin += novelty_.loss;
-  return {doubt, std::move(found), novelty_};
+  return {doubt, std::move(found)};
 }
 
 // A table assumes least, but says nothing of what was not tried. Features then fill its gaps, if

@@ -17,20 +17,23 @@ enum class Doubt : std::uint8_t {
   kFixedByTime,
   kUnsupported,
   kUnstable,
-  kUnfit
+  kUnfit,
+  kLastingCause
 };
 
 // The share of episodes that meet a label which no other did. New episodes meet unknown labels
 // about as often (Good, 1953), and there a policy can only guess.
 struct Novelty {
   double share = 0;
-  double loss = 0;  // an episode, if every guess fails; it is part of each margin
+  double loss = 0;  // in return an episode, if every guess fails
 };
+
+Novelty novelty_of(const Observations& seen, const Subset& state);
 
 struct Verdict {
   Doubt doubt = Doubt::kNone;
   Evaluation evaluation;
-  Novelty novelty;
+  Novelty novelty;  // of a planned policy; its loss lowers only the low end of the interval
 
   // Whether the gain is more likely than not to be worth leaving the logging policy for. Steps in
   // no known order have no returns to state, but can show that. An imitation of the logging policy
@@ -64,7 +67,6 @@ class PolicyJudge {
   Subset inputs_;
   double discount_;
   int threads_;
-  Novelty novelty_;
   Bellman bellman_;
   ActionPrior prior_;
   std::optional<Replay> replay_;

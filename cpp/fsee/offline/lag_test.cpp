@@ -78,19 +78,30 @@ Subset refuting_lags(const Log& log, const Network& network, const Observations&
       ErrorBudget{offline::kParentAlpha}.split(static_cast<double>(open.size()));
 
   Subset found;
+  const auto test = [&](const Table& table, const Subset& inputs, std::span<const Row> earlier) {
+    const double bar = budget.split(action_lags + 1).bar(inputs.size());
+    std::erase_if(open, [&](const Predicted& predicted) {
+      const auto link = refute(table, given_parents(log, sample, predicted, earlier),
+                               first_features(inputs.size()), {.bar = bar, .threads = threads});
+      if (link) found = joined(found, {inputs[link->feature]});
+      return link.has_value();
+    });
+  };
   std::vector<Row> earlier = rows_up_to(sample.steps());
   for (int lag = 1; lag <= action_lags; ++lag) {
     for (Row& step : earlier) step = step == Trajectories::kNone ? step : sample.previous[step];
-    const Subset columns = lag <= feature_lags ? first_features(seen.width()) : seen.action();
-    const Table table = earlier_steps(log, seen, earlier, columns);
-    const double bar = budget.split(action_lags).bar(columns.size());
-    std::erase_if(open, [&](const Predicted& predicted) {
-      const auto link = refute(table, given_parents(log, sample, predicted, earlier),
-                               first_features(columns.size()), {.bar = bar, .threads = threads});
-      if (link) found = joined(found, {lag * seen.width() + columns[link->feature]});
-      return link.has_value();
-    });
+    Subset inputs = lag <= feature_lags ? first_features(seen.width()) : seen.action();
+    const Table table = earlier_steps(log, seen, earlier, inputs);
+    for (int& input : inputs) input += lag * seen.width();
+    test(table, inputs, earlier);
   }
+  Subset traced;
+  std::vector<std::vector<Code>> halves;
+  for (const auto& [input, trace] : action_traces(seen, action_lags))
+    traced.push_back(input), halves.push_back(Variable(trace.values).coarse(2));
+  if (!traced.empty())
+    test(Table::of_columns(std::move(halves), std::vector(traced.size(), 2)), traced,
+         sample.previous);
   return found;
 }
 

@@ -42,8 +42,7 @@ Study::Study(const Observations& seen, const LoggerFit& logger, StudySettings se
       logger_(logger),
       settings_(std::move(settings)),
       choices_(seen, logger.logger),
-      drift_(seen, choices_, settings_.clocks,
-             joined(settings_.whole.state, seen.present(settings_.also))),
+      drift_(choices_, settings_.clocks),
       judge_(seen, choices_, drift_, settings_.whole, joined(settings_.whole.state, settings_.also),
              settings_.discount, settings_.threads) {
   require(settings_.discount > 0 && settings_.discount < 1, "the discount must be between 0 and 1");
@@ -58,6 +57,7 @@ Doubt Study::doubt() const {
   if (logger_.is_fixed &&
       sure >= (1 - logger::kLeastDepartures) * static_cast<double>(steps.propensities.size()))
     return Doubt::kFixedRule;
+  if (settings_.lasting.sways_dynamics) return Doubt::kLastingCause;
   return drift_.fixes_actions ? Doubt::kFixedByTime : Doubt::kNone;
 }
 
@@ -69,6 +69,7 @@ Verdict Study::verdict_on(const std::function<StagedActions(size_t fold)>& polic
   parallel_for(policies.size(), settings_.threads,
                [&](size_t fold, int) { policies[fold] = policy_without(fold); });
   Verdict verdict = judge_(policies);
+  verdict.evaluation.margin /= settings_.lasting.within_share;
   if (!ordered && verdict.doubt == Doubt::kNone) verdict.doubt = Doubt::kUnordered;
   return verdict;
 }
@@ -86,6 +87,7 @@ std::pair<FittedPolicy, Verdict> Study::plan_fitted(const Structure& structure,
   FittedPolicy policy = iteration.policy(remembers);
   Verdict verdict =
       verdict_on([&](size_t fold) { return iteration.actions_without(fold, policy.horizon > 1); });
+  verdict.novelty = novelty_of(seen_, structure.state);
   return {std::move(policy), std::move(verdict)};
 }
 
@@ -113,6 +115,7 @@ std::pair<std::unique_ptr<LogPolicy>, Verdict> Study::plan_on_tables(const Log& 
     const Log rest = without_steps(log, held_out);
     return states.actions_of(LogPolicy(rest, network, settings));
   });
+  verdict.novelty = novelty_of(seen_, settings_.whole.state);
   return {std::move(policy), std::move(verdict)};
 }
 

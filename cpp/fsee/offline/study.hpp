@@ -3,6 +3,7 @@
 
 #include "fsee/fitted_q/policy.hpp"
 #include "fsee/offline/judge.hpp"
+#include "fsee/offline/lasting_cause.hpp"
 #include "fsee/offline/log_policy.hpp"
 
 namespace fsee {
@@ -11,6 +12,7 @@ struct StudySettings {
   Structure whole;  // with every lag that matters, even where the policy may not read it
   Subset also;      // other inputs that the logging policy, or one that is judged, reads
   Subset clocks;
+  LastingCause lasting;
   double discount;
   int threads;
 };

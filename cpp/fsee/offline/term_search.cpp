@@ -5,7 +5,6 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/offline/dependence.hpp"
-#include "fsee/offline/leanings.hpp"
 #include "fsee/offline/stand_in.hpp"
 
 namespace fsee {
@@ -46,7 +45,7 @@ class Closure {
     for (bool changed = true; changed;) {
       while (search_a_next_value()) continue;
       changed = false;
-      for (Dependence* each : in_use()) changed |= each->drop_echoes(state(), seen_.width());
+      for (Dependence* each : in_use()) changed |= each->drop_echoes(tested_state(), seen_.width());
     }
     return result();
   }
@@ -59,7 +58,7 @@ class Closure {
     if (without_lags && !present_proposer_)
       present_proposer_.emplace(inputs_.variables(), joined(present_, inputs_.action()), settings_);
     found.search(candidates_, without_lags ? &present_proposer_.value() : &proposer_, start);
-    found.drop_echoes(state(), seen_.width());
+    found.drop_echoes(tested_state(), seen_.width());
     return &found;
   }
 
@@ -67,7 +66,7 @@ class Closure {
   Dependence* search(const Observed& outcome, const std::vector<Row>& rows,
                      const Observed* now = nullptr) {
     Dependence* found = nullptr;
-    const size_t known = std::max(state().size(), offline::kSmallState);
+    const size_t known = std::max(tested_state().size(), offline::kSmallState);
     const size_t first =
         std::max(offline::kFewestSteps, offline::kFirstSteps * offline::kSmallState / known);
     for (const size_t most : {first, rows.size()}) {
@@ -86,7 +85,7 @@ class Closure {
         if (stands_in(seen_, read, found->model(), plain->model())) found = plain;
       }
       if (some.size() == rows.size() ||
-          joined(state(), found->parents()).size() > offline::kSmallState ||
+          joined(tested_state(), found->parents()).size() > offline::kSmallState ||
           found->explained() > offline::kWellExplained)
         break;
     }
@@ -149,6 +148,9 @@ class Closure {
     return inputs;
   }
 
+  // Without the lags that only a trace brought in, which have no variables.
+  Subset tested_state() const { return common(state(), candidates_); }
+
   std::vector<Dependence*> in_use() const {
     std::vector<Dependence*> used = rewards_;
     used.insert(used.end(), terminations_.begin(), terminations_.end());
@@ -188,30 +190,11 @@ class Closure {
 
 }  // namespace
 
-// Earlier steps may only have told of a cause that lasts for the episode. If one shows, the state
-// is sought again beside the episodes' leanings.
 FoundState TermSearch::state(int max_lag, int max_order) {
-  FoundState found = Closure(seen_, inputs_, max_lag, max_order, threads_).run();
-  const Subset present = seen_.present(found.structure.state);
-  if (present == found.structure.state) return found;
-  const auto leanings = leanings_of(seen_, joined(present, parents_of_action(0).all));
-  if (leanings.empty()) return found;
-  const size_t others = inputs_.confounders().size();
-  for (const std::vector<double>& leaning : leanings) inputs_.add_confounder(leaning);
-  found = Closure(seen_, inputs_, max_lag, max_order, threads_).run();
-  inputs_.keep_confounders(others);
-  return found;
+  return Closure(seen_, inputs_, max_lag, max_order, threads_).run();
 }
 
-RuleParents TermSearch::rule_parents(int max_lag, const Subset& state) {
-  RuleParents found = parents_of_action(max_lag);
-  const Subset present = seen_.present(found.all);
-  if (present != found.all && !leanings_of(seen_, joined(state, present)).empty())
-    return parents_of_action(0);
-  return found;
-}
-
-RuleParents TermSearch::parents_of_action(int max_lag) {
+RuleParents TermSearch::rule_parents(int max_lag) {
   const Subset candidates = inputs_.candidates(max_lag);
   const Subset present = inputs_.candidates(0);
   RuleParents found;

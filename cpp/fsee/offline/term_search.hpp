@@ -27,13 +27,9 @@ class TermSearch {
 
   // The inputs that the reward and termination lead back to. `max_order` is as for a boundary.
   FoundState state(int max_lag, int max_order = 0);
-  // Under a cause that lasts for the episode, earlier steps foretell the action only through that
-  // cause, and are left out.
-  RuleParents rule_parents(int max_lag, const Subset& state);
+  RuleParents rule_parents(int max_lag);
 
  private:
-  RuleParents parents_of_action(int max_lag);
-
   const Observations& seen_;
   Inputs inputs_;
   int threads_;

@@ -11,7 +11,7 @@ from fsee._encode.steps import Steps
 from fsee._logs.actions import MISSING, Places
 from fsee._logs.checks import CheckedLog
 from fsee._logs.policy import Decider, Policy
-from fsee._logs.search import Finding, Search, Searcher
+from fsee._logs.search import Finding, Lasting, Search, Searcher
 from fsee._logs.tables import Tables
 
 _FEWEST_STEPS, _MOST_STEPS = 20_000, 150_000
@@ -33,14 +33,22 @@ class Findings:
     found: Finding
     logger: _core.LoggerFit
     clocks: list[int]
+    lasting: Lasting | None
     searched_steps: int
     longest_episode: int
 
     @classmethod
     def of(cls, searcher: Searcher, found: Finding) -> Self:
-        sample, logger = searcher.seen.trajectories, searcher.fit_logger(found)
-        sizes = sample.steps, sample.longest
-        return cls(searcher.log, searcher.search, found, logger, searcher.sorting.clocks, *sizes)
+        return cls(
+            log=searcher.log,
+            search=searcher.search,
+            found=found,
+            logger=searcher.fit_logger(found),
+            clocks=searcher.sorting.clocks,
+            lasting=searcher.lasting,
+            searched_steps=searcher.seen.trajectories.steps,
+            longest_episode=searcher.seen.trajectories.longest,
+        )
 
 
 @dataclass(frozen=True)
@@ -62,9 +70,10 @@ def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
     policy: Policy | _core.FittedPolicy
     if tables:
         policy, verdict = _on_tables(known, tables, study, remembers, discount)
-        # Tables take every step alike, and know nothing of confounders or of propensities.
-        confounded = study.drift.in_actions or study.drift.by_episode
-        doubted = confounded or len(known.log.data.propensities) or sample.last_pays_apart
+        # Tables take every step alike, and know nothing of time or of propensities.
+        doubted = (
+            study.drift.in_actions or len(known.log.data.propensities) or sample.last_pays_apart
+        )
         if doubted or verdict.gain <= verdict.margin:
             fitted, other = _fitted(known, study, guard, remembers)
             if other.is_promising and (
@@ -103,11 +112,13 @@ def _study(
     read = sorted({*found.structure.state, *logger.inputs, *also})
     columns = len(log.data.schema.columns)
     tracked = range(columns if columns <= _core.MOST_REPLAYED else 0)
-    seen = log.inputs.observe(
-        log.data, [*read, *found.whole.state, *tracked], steps, known.search.seed
-    )
+    cause, netted = (known.lasting.cause, known.lasting.inputs) if known.lasting else (None, [])
+    observed = [*read, *found.whole.state, *tracked, *netted]
+    seen = log.inputs.observe(log.data, observed, steps, known.search.seed)
+    if cause:
+        _core.remove_episode_effects(seen, sorted({*found.whole.state, *netted}))
     study = _core.Study(
-        seen, known.logger, found.whole, read, known.clocks, discount, known.search.threads
+        seen, known.logger, found.whole, read, known.clocks, cause, discount, known.search.threads
     )
     return study, seen
 

@@ -4,6 +4,7 @@ Sums of terms decide where real values or lags matter, and tables of counts else
 """
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -42,29 +43,42 @@ class Finding:
     tables: Tables | None = None
 
 
+@dataclass(frozen=True)
+class Lasting:
+    """An unlogged cause that lasts for an episode, and the inputs that its effect is net of."""
+
+    cause: _core.LastingCause
+    inputs: list[int]
+
+
 class Searcher:
     """Finds the state and models the logging policy, on a sample of every column."""
 
-    def __init__(self, log: CheckedLog, search: Search, reach: int = 1) -> None:
+    def __init__(
+        self, log: CheckedLog, search: Search, reach: int = 1, lasting: Lasting | None = None
+    ) -> None:
         """`reach` multiplies the lags that are tested."""
-        self.log, self.search, self.reach = log, search, reach
+        self.log, self.search, self.reach, self.lasting = log, search, reach, lasting
         features, given = len(log.data.schema.columns), search.max_lag or 0
         lags = max(_FEATURE_LAGS * reach, given + 1)
         if features * (lags + 1) * min(len(log.data.rows), _ENOUGH_STEPS) > MOST_CELLS:
             lags = max(reach, given)
         self.depths = lags, max(_ACTION_LAGS * reach, given + 1)
-        self.max_lag = self.depths[1] if search.max_lag is None else search.max_lag
+        self.max_lag = MAX_LAG if search.max_lag is None else search.max_lag
         steps = sampled_steps(features * (lags + 1))
         self.seen = log.inputs.observe(log.data, range(features), steps, search.seed)
         self.sorting = _core.Sorting(self.seen)
+        if lasting:
+            _core.remove_episode_effects(self.seen, lasting.inputs)
         self._terms = _core.TermSearch(self.seen, *self.depths, self.sorting.clocks, search.threads)
 
     def find_state(self) -> Finding:
         log, inputs = self.log, self.log.inputs
-        termed = self._by_terms() if log.data.reals or log.has_amounts else None
-        if termed and (
-            log.has_amounts or any(inputs.column(n).binned for n in termed.structure.state)
-        ):
+        # Tables count the log's own rewards, and take every action as a label.
+        if log.has_amounts or self.lasting:
+            return self._by_terms()
+        termed = self._by_terms() if log.data.reals else None
+        if termed and any(inputs.column(n).binned for n in termed.structure.state):
             return termed
         # A lag can make up for an interaction that the terms lack, so the counts must confirm it.
         has_lags = termed and inputs.deepest(termed.structure.state)
@@ -88,17 +102,23 @@ class Searcher:
         return sorted({*present, *found.structure.state})
 
     def fit_logger(self, found: Finding) -> _core.LoggerFit:
-        parents = self._terms.rule_parents(self.max_lag, found.whole.state)
+        parents = self._rule_parents
         # A fence on these costs nothing, since the policy reads them in any case.
         read = () if found.tables else self.log.inputs.present(parents.strong)
         fenced = sorted({*found.structure.state, *read})
         candidates = sorted({*self.candidates(found), *parents.all})
         return _core.LoggerFit(self.seen, parents.strong, candidates, fenced, self.log.has_amounts)
 
+    def find_lasting_cause(self, found: Finding) -> Lasting | None:
+        state, read = found.whole.state, self._rule_parents.all
+        cause = _core.find_lasting_cause(self.seen, state, read, self.sorting.clocks)
+        return cause and Lasting(cause, self.log.inputs.present(sorted({*state, *read})))
+
     def may_reach_further(self, found: Finding) -> bool:
         """Whether a lag was found as far back as any was tested."""
         inputs = self.log.inputs
-        deepest = (inputs.lag(n) == self.depths[inputs.is_action(n)] for n in found.whole.state)
+        furthest = {n % inputs.width: inputs.lag(n) for n in sorted(found.whole.state)}
+        deepest = (lag == self.depths[inputs.is_action(n)] for n, lag in furthest.items())
         can_go_on = self.search.max_lag is None and 2 * self.depths[1] <= MAX_LAG
         return can_go_on and not found.tables and any(deepest)
 
@@ -123,11 +143,15 @@ class Searcher:
             self.seen, present, in_order, self.sorting.clocks, self.search.threads
         )
 
+    @cached_property
+    def _rule_parents(self) -> _core.RuleParents:
+        return self._terms.rule_parents(min(self.max_lag, self.depths[1]))
+
     def _allows(self, lags: list[int]) -> bool:
         return any(self.log.inputs.lag(number) <= self.max_lag for number in lags)
 
     def _by_terms(self) -> Finding:
-        found = whole = self._terms.state(self.depths[1], self.search.max_order)
+        found = whole = self._terms.state(MAX_LAG, self.search.max_order)
         if self.log.inputs.deepest(whole.structure.state) > self.max_lag:
             found = self._terms.state(self.max_lag, self.search.max_order)
         return Finding(found.graph, found.structure, whole.structure, found.echoes)
@@ -150,5 +174,24 @@ def searched(log: CheckedLog, search: Search) -> tuple[Searcher, Finding]:
         return searched(replace(log, data=data, has_subjects=True), search)
     while searcher.may_reach_further(found):
         searcher = Searcher(log, search, 2 * searcher.reach)
+        found = searcher.find_state()
+    lasting = searcher.find_lasting_cause(found)
+    return _net_of(lasting, log, search, searcher.reach) if lasting else (searcher, found)
+
+
+def _net_of(
+    lasting: Lasting, log: CheckedLog, search: Search, reach: int
+) -> tuple[Searcher, Finding]:
+    """Searches rewards without their episodes' fixed effects.
+
+    The lags found so far may only have told of the cause, so the effects are first fitted without
+    lags. A true late effect then leaks into them, so they are fitted again with the lags that show.
+    """
+    searcher = Searcher(log, search, reach, lasting)
+    found = searcher.find_state()
+    paying = (link.feature for link in found.graph.reward)
+    if lags := [n for n in paying if 0 < log.inputs.lag(n) <= searcher.depths[1]]:
+        lasting = replace(lasting, inputs=sorted([*lasting.inputs, *lags]))
+        searcher = Searcher(log, search, reach, lasting)
         found = searcher.find_state()
     return searcher, found

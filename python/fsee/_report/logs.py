@@ -79,6 +79,11 @@ class LogAccount:
         yield text
         if log.has_subjects:
             yield "Nothing carries over from a row to the next, so each was read as an episode."
+        if self.known.lasting and not self.known.lasting.cause.sways_dynamics:
+            yield (
+                "Something outside the log sways both the actions and the rewards of whole "
+                "episodes, so actions are compared within each episode."
+            )
         if log.labelled:
             yield (
                 f"Read the numbers in {self.listed(log.labelled)} as labels, since each leads to "

@@ -30,6 +30,9 @@ _DOUBTS = {
     "unstable": "The policy leads too far from the logged states for its return to be estimated.",
     "unfit": "The states recur, but their returns do not follow their numbers smoothly, and they "
     "are too many to judge one by one.",
+    "lasting_cause": "Something outside the log sways the actions and the rewards of whole "
+    "episodes. It may also sway how their states move or when they end, which cannot be told from "
+    "the actions' effects. Log that cause, or the actions' propensities.",
 }
 _ADVICE = {
     "better": "Try it on a small share first, since an estimate is no trial.",
@@ -148,7 +151,7 @@ def figures(gain: Gain, logged_return: float = 0) -> tuple[str, str, str]:
 
 
 def _gain(found: _core.Verdict) -> Gain:
-    ends = found.gain + found.margin * np.array([0, -1, 1])
+    ends = found.gain + np.array([0, -found.margin - found.novel_loss, found.margin])
     return Gain(*ends.clip(*found.possible).tolist())
 
 
@@ -192,11 +195,6 @@ def _drift(drift: _core.Drift, sample: _core.Trajectories) -> Iterator[str]:
     if what := " and the ".join(name for name, changes in changing.items() if changes):
         clock = "over time" if sample.dated else "along the log"
         yield f"The {what} change {clock}, so actions are compared within like periods."
-    if drift.by_episode:
-        yield (
-            "Something outside the log sways both the actions and the rewards of whole episodes, "
-            "so actions are compared within each episode."
-        )
 
 
 def _method(found: _core.Verdict, sample: _core.Trajectories, own: bool) -> Iterator[str]:
