@@ -62,7 +62,7 @@ void bind_preparation(py::module_& module) {
   module.def(
       "deal_folds",
       [](const Examples& examples, std::uint64_t seed) {
-        const Folds folds = without_gil([&] { return deal_folds(examples, seed); });
+        const Folds folds = without_gil([&] { return calibration_folds(examples, seed); });
         std::vector<Array<Row>> rows;
         rows.reserve(folds.rows.size());
         for (const auto& fold : folds.rows) rows.push_back(copied(fold));

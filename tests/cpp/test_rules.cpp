@@ -163,7 +163,7 @@ TEST_CASE("folds share no row, spread each class, and keep a class's only row") 
   y[100] = 2;
   std::vector<double> weights(101, 1);
   std::vector<int> times(101);
-  for (const auto& fold : deal_folds({{y, 3}, {}, weights}, 0).rows) {
+  for (const auto& fold : calibration_folds({{y, 3}, {}, weights}, 0).rows) {
     CHECK(std::ranges::count_if(fold, [&](Row row) { return y[row] == 1; }) == 2);
     for (const Row row : fold) ++times[row];
   }

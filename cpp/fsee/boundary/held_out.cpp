@@ -1,10 +1,8 @@
 #include "fsee/boundary/held_out.hpp"
 
-#include <optional>
-
 #include "fsee/base/indexing.hpp"
-#include "fsee/base/random.hpp"
 #include "fsee/boundary/constants.hpp"
+#include "fsee/data/folds.hpp"
 #include "fsee/data/ranks.hpp"
 #include "fsee/terms/regression.hpp"
 
@@ -57,44 +55,6 @@ class Sample {
   std::vector<Code> codes_;
   std::vector<Row> groups_;
 };
-
-// Each row's fold, or kFolds if it is left out. Units, which are rows or groups, are dealt out
-// class by class. An AUC does not depend on the classes' shares, so a sample spares the rare ones.
-std::vector<size_t> folds_of(const Target& target, Scale scale, std::uint64_t seed) {
-  const size_t rows = target.outcome.codes.size();
-  const auto unit_of = [&](size_t r) { return target.groups.empty() ? r : target.groups[r]; };
-  std::vector<Row> sizes(rows);
-  std::vector<std::vector<Row>> by_class(target.outcome.classes);
-  for (size_t r = 0; r < rows; ++r) {
-    if (sizes[unit_of(r)]++ == 0)
-      by_class[target.outcome.codes[r]].push_back(static_cast<Row>(unit_of(r)));
-  }
-  std::ranges::stable_sort(by_class, {}, &std::vector<Row>::size);
-  std::vector<size_t> of_unit(rows, kFolds);
-  Random random(seed);
-  size_t dealt = 0;
-  const size_t fewest = std::max(kFolds, kFewestSampledGroups / by_class.size());
-  auto room = static_cast<double>(kMostHeldOutRows);
-  for (size_t c = 0; c < by_class.size(); ++c) {
-    random.shuffle(std::span(by_class[c]));
-    double own = 0;
-    for (const Row unit : by_class[c]) own += sizes[unit];
-    const double quota = scale == Scale::kClasses
-                             ? room / static_cast<double>(by_class.size() - c)
-                             : own * kMostHeldOutRows / static_cast<double>(rows);
-    double taken = 0;
-    // Large groups are taken past the quota, since it is their number that tests need.
-    for (size_t i = 0;
-         i < by_class[c].size() && (rows <= kMostHeldOutRows || taken < quota || i < fewest); ++i) {
-      of_unit[by_class[c][i]] = dealt++ % kFolds;
-      taken += sizes[by_class[c][i]];
-    }
-    room -= taken;
-  }
-  std::vector<size_t> folds(rows);
-  for (size_t r = 0; r < rows; ++r) folds[r] = of_unit[unit_of(r)];
-  return folds;
-}
 
 // Fits and scores sums on one fold's rows.
 class Scorer {
@@ -196,10 +156,13 @@ HeldOut cross_validate(const Table& table, const Target& target, const Subset& c
                        const BoundarySettings& settings, Scale scale, const Subset& asked) {
   require_target(target, table.rows());
   require(scale == Scale::kClasses || !target.values.empty(), "the target is not a number");
-  auto fold_of = folds_of(target, scale, settings.seed);
-  std::vector<Row> rows = rows_up_to(table.rows());
-  std::erase_if(rows, [&](Row r) { return fold_of[r] == kFolds; });
-  std::erase(fold_of, kFolds);
+  // An AUC does not depend on the classes' shares, so a subsample can spare the rare classes.
+  const Subsample subsample{kMostHeldOutRows, kFewestSampledGroups, scale == Scale::kClasses};
+  const FoldDesign design{kFolds, target.outcome, target.groups, subsample};
+  const auto dealt = deal_folds(rows_up_to(table.rows()), design, Random(settings.seed));
+  std::vector<Row> rows;
+  for (const auto& fold : dealt) rows.insert(rows.end(), fold.begin(), fold.end());
+  std::ranges::sort(rows);
   const Sample sample(table, target, rows);
 
   const bool share = rows.size() * table.features() <= kMostSharedEntries;
@@ -207,9 +170,10 @@ HeldOut cross_validate(const Table& table, const Target& target, const Subset& c
   each.threads = share ? 1 : settings.threads;
   std::array<Fold, kFolds> folds;
   parallel_for(kFolds, share ? settings.threads : 1, [&](size_t number, int) {
-    std::array<std::vector<Row>, 2> parts;
-    for (Row r = 0; r < rows.size(); ++r) parts[fold_of[r] == number ? 1 : 0].push_back(r);
-    const auto& [train, test] = parts;
+    std::vector<Row> train;
+    std::vector<Row> test;
+    for (Row r = 0; r < rows.size(); ++r)
+      (std::ranges::binary_search(dealt[number], rows[r]) ? test : train).push_back(r);
     if (train.empty() || test.empty()) return;
     const auto [found, chain] = select_on(sample, train, candidates, each);
     // Ranks and labels come from the whole sample, so that test rows have them. No target is read.

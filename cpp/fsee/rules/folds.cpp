@@ -2,41 +2,32 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
-#include "fsee/base/random.hpp"
+#include "fsee/data/folds.hpp"
 #include "fsee/rules/constants.hpp"
 
 namespace fsee {
 
-Folds deal_folds(const Examples& examples, std::uint64_t seed) {
+Folds calibration_folds(const Examples& examples, std::uint64_t seed) {
   using namespace rules;
   examples.require_rows(examples.rows());
-  const WeightedRows all = sample_rows(examples, kMaxRows, seed);
-  std::vector<std::vector<Row>> by_class(examples.outcome.classes);
-  double effective = 0;
-  for (size_t i = 0; i < all.rows.size(); ++i) {
-    by_class[examples.outcome.codes[all.rows[i]]].push_back(all.rows[i]);
-    effective += all.weights[i];
-  }
-  const auto shared = std::ranges::count_if(by_class, [](auto& own) { return own.size() > 1; });
-  if (all.rows.size() < kFewestScoredRows || (shared < 2 && examples.values.empty())) return {};
-  const size_t commonest = std::ranges::max_element(by_class, {}, &std::vector<Row>::size)->size();
-  const auto rarer = static_cast<double>(std::max<size_t>(all.rows.size() - commonest, 1));
+  auto [rows, weights] = sample_rows(examples, kMaxRows, seed);
+  const auto labels = examples.outcome.codes;
+  std::vector<size_t> sizes(examples.outcome.classes);
+  for (const Row row : rows) ++sizes[labels[row]];
+  const auto repeated = std::ranges::count_if(sizes, [](size_t size) { return size > 1; });
+  if (rows.size() < kFewestScoredRows || (repeated < 2 && examples.values.empty())) return {};
+  const double effective = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double rarer = std::max(1.0, static_cast<double>(rows.size() - std::ranges::max(sizes)));
   const double share = std::min(1.0, std::max(kHeldOutRows / effective, kHeldOutRarer / rarer));
   const size_t count = std::clamp(static_cast<size_t>(1 / share), kFewestFolds, kMostFolds);
 
-  Folds folds{std::vector<std::vector<Row>>(count), count >= kFoldsForOneFit};
-  Random random(seed, 1);
-  size_t dealt = 0;
-  for (auto& rows : by_class) {
-    if (rows.size() < 2) continue;
-    random.shuffle(std::span(rows));
-    for (const Row row : rows) folds.rows[dealt++ % count].push_back(row);
-  }
+  std::erase_if(rows, [&](Row row) { return sizes[labels[row]] < 2; });
+  auto folds = deal_folds(rows, {.folds = count, .strata = examples.outcome}, Random(seed, 1));
   const auto needed = static_cast<size_t>(std::ceil(share * static_cast<double>(count)));
-  folds.rows.resize(std::min({count > kFewestFolds ? 1 : needed, count, dealt}));
-  for (auto& rows : folds.rows) std::ranges::sort(rows);
-  return folds;
+  folds.resize(std::min({count > kFewestFolds ? 1 : needed, count, rows.size()}));
+  return {std::move(folds), count >= kFoldsForOneFit};
 }
 
 }  // namespace fsee

@@ -1,4 +1,4 @@
-// The rows to hold out, in turn, so as to calibrate and score a model.
+// Chooses how many rows and folds to hold out, to calibrate and score a rule model.
 #pragma once
 
 #include "fsee/tsetlin/examples.hpp"
@@ -7,11 +7,11 @@ namespace fsee {
 
 struct Folds {
   std::vector<std::vector<Row>> rows;  // only as many folds as are needed, and none is empty
-  bool negligible = false;             // there is one, and a fit without it is as good as any
+  bool negligible = false;             // the one fold is so small that no refit is needed
 };
 
-// Each class is spread evenly. The only row of a class is never held out. There are no folds if
-// the rows are too few to give a score.
-Folds deal_folds(const Examples& examples, std::uint64_t seed);
+// Stratified by class. Rows of no weight, and a class's only row, are never held out. There are no
+// folds if the rows are too few to give a score.
+Folds calibration_folds(const Examples& examples, std::uint64_t seed);
 
 }  // namespace fsee

@@ -8,6 +8,7 @@ from fsee import _core
 from fsee._encode.column import Column
 from fsee._encode.schema import Schema
 from fsee._saved import saved_as
+from fsee._tables.held_out import baseline_of, held_out_summary
 
 _T_QUANTILES = (6.314, 2.920, 2.353, 2.132)
 """Student's t at 95%, for 1 to 4 degrees of freedom."""
@@ -54,20 +55,15 @@ class HeldOut:
     out_of_time: bool
 
     def summary(self) -> dict[str, Any]:
-        baseline, folds = 0.0 if self.base_rate is None else 0.5, len(self.scores)
-        score = fmean(self.scores) if folds else None
-        beats = folds > 1 and (
-            fmean(self.scores) - _T_QUANTILES[folds - 2] * stdev(self.scores) / folds**0.5
-            > baseline + 1e-6
+        """The score beats the baseline if it passes a one-sided t test on the folds, at 5%."""
+        folds, beats = len(self.scores), False
+        if folds > 1:
+            margin = _T_QUANTILES[folds - 2] * stdev(self.scores) / folds**0.5
+            beats = fmean(self.scores) - margin > baseline_of(self.metric) + 1e-6
+        mean = fmean(self.scores) if folds else None
+        return held_out_summary(
+            self.metric, mean, beats_baseline=beats, folds=folds, rows=self.rows
         )
-        return {
-            "metric": self.metric,
-            "score": score,
-            "baseline": baseline,
-            "beats_baseline": beats,
-            "folds": folds,
-            "rows": self.rows,
-        }
 
 
 @saved_as("Boundary")

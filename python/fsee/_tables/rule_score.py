@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from fsee import _core
 from fsee._saved import saved_as
 from fsee._tables.examples import Examples, Floats
+from fsee._tables.held_out import held_out_summary
 
 
 @saved_as("RuleScore")
@@ -45,16 +46,9 @@ class RuleScore:
         return plain.calibration, cls(*own)
 
     def summary(self) -> dict[str, Any]:
-        return {
-            "metric": self.metric,
-            "score": self.score,
-            "baseline": 0.0 if self.metric == "r2" else 0.5,
-            "beats_baseline": self.beats_baseline,
-            "folds": self.folds,
-            "rows": self.rows,
-            **self.figures,
-            "calibration": [
-                dict(zip(("predicted", "observed", "rows"), own, strict=True))
-                for own in self.calibration
-            ],
-        }
+        metric, beats, names = self.metric, self.beats_baseline, ("predicted", "observed", "rows")
+        common = held_out_summary(
+            metric, self.score, beats_baseline=beats, folds=self.folds, rows=self.rows
+        )
+        bins = [dict(zip(names, means, strict=True)) for means in self.calibration]
+        return common | self.figures | {"calibration": bins}
