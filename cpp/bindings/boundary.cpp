@@ -16,7 +16,7 @@ constexpr std::array<std::string_view, 7> kLimits{"exact", "columns", "rows",   
 constexpr std::array<std::string_view, 3> kScales{"classes", "values", "ranks"};
 constexpr std::array<std::string_view, 4> kQuantities{"mean", "median", "chance", "error"};
 
-// What a selection is asked, which holds on to the arrays that the target views.
+// A selection's inputs. The Python object keeps alive the arrays that the target views.
 struct Problem {
   const Table* table;
   Target target;
@@ -117,9 +117,9 @@ void bind_boundary(py::module_& module) {
       .def(
           "cross_validate",
           [](const Problem& p, std::string_view scale, const Subset& asked) {
-            const auto own = named<Scale>(kScales, scale, "there is no such scale");
+            const auto fitted = named<Scale>(kScales, scale, "there is no such scale");
             const HeldOut found = without_gil([&] {
-              return cross_validate(*p.table, p.target, p.candidates, p.settings, own, asked);
+              return cross_validate(*p.table, p.target, p.candidates, p.settings, fitted, asked);
             });
             return py::dict("scores"_a = as_tuple(found.scores), "rows"_a = found.rows,
                             "losses"_a = as_tuple(found.losses),

@@ -5,11 +5,14 @@ namespace fsee::bindings {
 
 void bind_fuzzy(py::module_& module) {
   using Octets = Array<std::uint8_t>;
+  const auto array = []<class T>(const Aligned<T>& all) {
+    return Array<T>(std::ssize(all), all.data());
+  };
   py::class_<FuzzyClauses>(module, "FuzzyClauses")
       .def(py::init([](int tolerance, const Octets& base, const Octets& changes,
                        const Array<std::int16_t>& weights) {
-             const auto aligned = []<class T>(std::span<const T> own) {
-               return Aligned<T>(own.begin(), own.end());
+             const auto aligned = []<class T>(std::span<const T> values) {
+               return Aligned<T>(values.begin(), values.end());
              };
              FuzzyClauses made{tolerance, aligned(view(base)), aligned(view(changes)),
                                aligned(view(weights))};
@@ -18,26 +21,19 @@ void bind_fuzzy(py::module_& module) {
            }),
            "tolerance"_a, "base"_a.noconvert(), "changes"_a.noconvert(), "weights"_a.noconvert())
       .def_readonly("tolerance", &FuzzyClauses::tolerance)
-      .def_property_readonly(
-          "base",
-          [](const FuzzyClauses& own) { return Octets(std::ssize(own.base), own.base.data()); })
+      .def_property_readonly("base", [=](const FuzzyClauses& self) { return array(self.base); })
       .def_property_readonly("changes",
-                             [](const FuzzyClauses& own) {
-                               return Octets(std::ssize(own.changes), own.changes.data());
-                             })
+                             [=](const FuzzyClauses& self) { return array(self.changes); })
       .def_property_readonly("weights",
-                             [](const FuzzyClauses& own) {
-                               return Array<std::int16_t>(std::ssize(own.weights),
-                                                          own.weights.data());
-                             })
+                             [=](const FuzzyClauses& self) { return array(self.weights); })
       .def_property_readonly("bits", &FuzzyClauses::features)
       .def_property_readonly("classes", &FuzzyClauses::classes)
       .def(
           "class_sums",
-          [](const FuzzyClauses& own, const Samples& samples, int threads) {
-            Array<double> sums({samples.size(), own.classes()});
+          [](const FuzzyClauses& self, const Samples& samples, int threads) {
+            Array<double> sums({samples.size(), self.classes()});
             const std::span out(sums.mutable_data(), sums.size());
-            without_gil([&] { own.class_sums(samples, threads, out); });
+            without_gil([&] { self.class_sums(samples, threads, out); });
             return sums;
           },
           "samples"_a, "threads"_a);

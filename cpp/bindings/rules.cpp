@@ -80,14 +80,14 @@ void bind_scorecards(py::module_& module) {
       .def_readonly("accuracy", &Validation::accuracy)
       .def_readonly("baseline_accuracy", &Validation::baseline_accuracy)
       .def_property_readonly("calibration",
-                             [](const Validation& own) {
-                               return std::pair(own.calibration.slope,
-                                                copied(own.calibration.shifts));
+                             [](const Validation& self) {
+                               return std::pair(self.calibration.slope,
+                                                copied(self.calibration.shifts));
                              })
-      .def_property_readonly("bins", [](const Validation& own) {
+      .def_property_readonly("bins", [](const Validation& self) {
         std::vector<std::tuple<double, double, double>> bins;
-        bins.reserve(own.bins.size());
-        for (const auto& bin : own.bins) bins.emplace_back(bin.predicted, bin.observed, bin.rows);
+        bins.reserve(self.bins.size());
+        for (const auto& bin : self.bins) bins.emplace_back(bin.predicted, bin.observed, bin.rows);
         return bins;
       });
   py::class_<Scorecard>(module, "Scorecard")

@@ -95,51 +95,51 @@ void bind_weighted_clauses(py::module_& module) {
            }),
            "literals"_a.noconvert(), "ends"_a.noconvert(), "classes"_a.noconvert(),
            "weights"_a.noconvert())
-      .def("__len__", [](const WeightedClauses& own) { return own.weights.size(); })
+      .def("__len__", [](const WeightedClauses& self) { return self.weights.size(); })
       .def_property_readonly(
-          "literals", [](const WeightedClauses& own) { return copied(own.clauses.literals); })
+          "literals", [](const WeightedClauses& self) { return copied(self.clauses.literals); })
       .def_property_readonly("ends",
-                             [](const WeightedClauses& own) { return copied(own.clauses.ends); })
+                             [](const WeightedClauses& self) { return copied(self.clauses.ends); })
       .def_property_readonly("classes",
-                             [](const WeightedClauses& own) { return copied(own.classes); })
+                             [](const WeightedClauses& self) { return copied(self.classes); })
       .def_property_readonly("weights",
-                             [](const WeightedClauses& own) { return copied(own.weights); })
+                             [](const WeightedClauses& self) { return copied(self.weights); })
       .def("require", &require_clauses, "bits"_a, "classes"_a)
       .def(
           "class_sums",
-          [](const WeightedClauses& own, const Samples& samples, size_t classes, int threads) {
+          [](const WeightedClauses& self, const Samples& samples, size_t classes, int threads) {
             Array<std::int64_t> sums({samples.size(), classes});
             const std::span out(sums.mutable_data(), sums.size());
-            without_gil([&] { class_sums(own, samples, classes, threads, out); });
+            without_gil([&] { class_sums(self, samples, classes, threads, out); });
             return sums;
           },
           "samples"_a, "classes"_a, "threads"_a)
       .def(
           "shares",
-          [](const WeightedClauses& own, const Samples& samples, const Array<Code>& y,
+          [](const WeightedClauses& self, const Samples& samples, const Array<Code>& y,
              int classes) {
-            require_clauses(own, samples.features(), classes);
+            require_clauses(self, samples.features(), classes);
             const auto shares =
-                without_gil([&] { return clause_shares(own, samples, {view(y), classes}); });
+                without_gil([&] { return clause_shares(self, samples, {view(y), classes}); });
             return Array<double>({shares.size() / 2, size_t{2}}, shares.data());
           },
           "samples"_a, "y"_a.noconvert(), "classes"_a)
       .def(
           "holds",
-          [](const WeightedClauses& own, const Samples& samples) {
+          [](const WeightedClauses& self, const Samples& samples) {
             require(samples.size() > 0, "there is no sample");
-            Array<bool> holds(std::ssize(own.weights));
-            evaluate(own.clauses, samples, std::span(holds.mutable_data(), holds.size()));
+            Array<bool> holds(std::ssize(self.weights));
+            evaluate(self.clauses, samples, std::span(holds.mutable_data(), holds.size()));
             return holds;
           },
           "samples"_a)
       .def(
           "rules",
-          [](const WeightedClauses& own, const Array<int>& columns, const Array<Code>& lows,
+          [](const WeightedClauses& self, const Array<int>& columns, const Array<Code>& lows,
              const Array<Code>& highs, const std::vector<int>& codes, const Array<bool>& wanted) {
             std::vector<std::tuple<Code, std::int64_t, size_t, Conditions>> rules;
             const BitRanges bits{view(columns), view(lows), view(highs)};
-            for (Rule& rule : rules_of(own, bits, codes, view(wanted)))
+            for (Rule& rule : rules_of(self, bits, codes, view(wanted)))
               rules.emplace_back(rule.label, rule.weight, rule.clause, std::move(rule.conditions));
             return rules;
           },
@@ -147,10 +147,10 @@ void bind_weighted_clauses(py::module_& module) {
           "wanted"_a.noconvert())
       .def(
           "features",
-          [](const WeightedClauses& own, size_t bits) {
-            require_clauses(own, bits, kMaxArity);
-            Array<bool> holds({own.weights.size(), bits});
-            mark_features(own.clauses, bits, std::span(holds.mutable_data(), holds.size()));
+          [](const WeightedClauses& self, size_t bits) {
+            require_clauses(self, bits, kMaxArity);
+            Array<bool> holds({self.weights.size(), bits});
+            mark_features(self.clauses, bits, std::span(holds.mutable_data(), holds.size()));
             return holds;
           },
           "bits"_a);
@@ -174,8 +174,8 @@ void bind_machine(py::module_& module) {
           "train_epoch",
           [](Machine& machine, const Samples& samples, const Array<Code>& y, int threads,
              const std::optional<Array<double>>& weights, bool averages) {
-            const auto own = weights ? view(*weights) : std::span<const double>();
-            without_gil([&] { machine.train_epoch(samples, view(y), {threads, own, averages}); });
+            const auto shown = weights ? view(*weights) : std::span<const double>();
+            without_gil([&] { machine.train_epoch(samples, view(y), {threads, shown, averages}); });
           },
           "samples"_a, "y"_a.noconvert(), "threads"_a, "weights"_a.noconvert() = py::none(),
           "averages"_a = false)

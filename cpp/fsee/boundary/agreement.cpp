@@ -13,8 +13,8 @@ namespace {
 using namespace boundary;
 using Rows = std::span<const Row>;
 
-// The chance that two rows differ in class, or 3 times the mean squared difference of their ranks,
-// which is 1/2 for unrelated rows.
+// How much two rows differ in the target: the chance of different classes or, for a real target, 3
+// times the mean squared difference of their ranks, which is 1/2 for unrelated rows.
 class Disagreement {
  public:
   explicit Disagreement(const Target& target)
@@ -36,7 +36,7 @@ class Disagreement {
     return 1 - alike / pairs;
   }
 
-  // Of two different rows.
+  // The mean over pairs of distinct rows.
   double within(Rows rows) {
     const auto size = static_cast<double>(rows.size());
     return between(rows, rows) * size / (size - 1);
@@ -55,8 +55,8 @@ class Disagreement {
   std::vector<double> ranks_;
 };
 
-// Calls visit(rows of one value, their disagreement with the next value's). Labels have no next
-// value, so they get `overall`. Missing numbers are one more value.
+// Calls visit(the rows of one value, their disagreement with the next value's rows). Labels have no
+// next value, and get `overall`. Missing numbers count as one more value.
 template <class Visit>
 void for_each_value(const Table& table, int feature, Disagreement& disagreement, double overall,
                     Visit visit) {
@@ -70,9 +70,9 @@ void for_each_value(const Table& table, int feature, Disagreement& disagreement,
   const Ranking ranking(values);
   const bool ordered = (real || !table.levels(feature).empty()) && ranking.runs() > 1;
   for (size_t i = 0; i < ranking.runs(); ++i) {
-    const Rows own = ranking.run(i);
-    visit(own, ordered
-                   ? disagreement.between(own, ranking.run(i + 1 < ranking.runs() ? i + 1 : i - 1))
+    const Rows run = ranking.run(i);
+    visit(run, ordered
+                   ? disagreement.between(run, ranking.run(i + 1 < ranking.runs() ? i + 1 : i - 1))
                    : overall);
   }
 }
@@ -87,9 +87,9 @@ Subset likely_leaks(const Table& table, const Target& target, const Subset& feat
   const double share = target.real ? kLeakShareOfNumbers : kLeakShareOfClasses;
   for (const int feature : features) {
     double left = 0;
-    for_each_value(table, feature, disagreement, overall, [&](Rows own, double with_next) {
+    for_each_value(table, feature, disagreement, overall, [&](Rows run, double with_next) {
       left +=
-          static_cast<double>(own.size()) * (own.size() > 1 ? disagreement.within(own) : with_next);
+          static_cast<double>(run.size()) * (run.size() > 1 ? disagreement.within(run) : with_next);
     });
     if (left <= share * overall * static_cast<double>(table.rows())) leaks.push_back(feature);
   }
@@ -111,10 +111,10 @@ Subset likely_subjects(const Table& table, const Variables& variables, const Tar
     double repeated = 0;
     double within = 0;
     double expected = 0;
-    for_each_value(table, feature, disagreement, overall, [&](Rows own, double with_next) {
-      if (own.size() < 2) return;
-      const auto pairs = static_cast<double>(std::min(own.size() - 1, kMostPairsAValue));
-      ++repeated, within += pairs * disagreement.within(own), expected += pairs * with_next;
+    for_each_value(table, feature, disagreement, overall, [&](Rows run, double with_next) {
+      if (run.size() < 2) return;
+      const auto pairs = static_cast<double>(std::min(run.size() - 1, kMostPairsAValue));
+      ++repeated, within += pairs * disagreement.within(run), expected += pairs * with_next;
     });
     const bool most_repeat = 2 * repeated >= static_cast<double>(variables[feature].values());
     const double share = repeated >= std::sqrt(rows) ? kSubjectShare : kLargeSubjectShare;

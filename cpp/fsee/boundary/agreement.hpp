@@ -1,4 +1,4 @@
-// Warnings that come from how well rows agree on the target when they agree on one column.
+// Finds leaks and subject identifiers, by how well rows that share a value agree on the target.
 #pragma once
 
 #include "fsee/terms/target.hpp"
@@ -6,11 +6,11 @@
 
 namespace fsee {
 
-// Those of `features` that all but fix the target by themselves.
+// The features that each nearly determine the target alone.
 Subset likely_leaks(const Table& table, const Target& target, const Subset& features);
 
-// Those whose values seem to stand for subjects that were seen several times: there are many, and
-// rows of one value agree far better than rows of neighbouring values. Most values first.
+// The features that seem to identify repeated subjects: they have many values, and rows of one
+// value agree far better than rows of neighbouring values. Sorted by number of values, descending.
 Subset likely_subjects(const Table& table, const Variables& variables, const Target& target,
                        const Subset& features);
 

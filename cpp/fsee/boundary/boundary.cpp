@@ -16,7 +16,7 @@ struct Distinct {
   Subset target_copies;
 };
 
-// Real columns with the same bins are copies only if they also have the same order.
+// Sets aside relabellings. Real columns with equal bins must also order the rows alike to count.
 Distinct set_aside_copies(const Table& table, const Variables& variables, const Target& target,
                           const Subset& candidates) {
   Distinct distinct;
@@ -24,16 +24,17 @@ Distinct set_aside_copies(const Table& table, const Variables& variables, const 
   std::unordered_map<std::uint64_t, Subset> by_codes;
   for (const int feature : candidates) {
     checkpoint();
-    const Variable& own = variables[feature];
+    const Variable& variable = variables[feature];
     const auto print = fingerprint(table.outcome(feature));
     if (print == of_target &&
-        (!target.real || !own.real() || own.same_order(Variable(target.values)))) {
+        (!target.real || !variable.real() || variable.same_order(Variable(target.values)))) {
       distinct.target_copies.push_back(feature);
       continue;
     }
     Subset& alike = by_codes[print];
     const auto original = std::ranges::find_if(alike, [&](int other) {
-      return own.same_order(variables[other]) || (!own.real() && !variables[other].real());
+      return variable.same_order(variables[other]) ||
+             (!variable.real() && !variables[other].real());
     });
     if (original != alike.end()) {
       distinct.substitutes[*original].push_back(feature);

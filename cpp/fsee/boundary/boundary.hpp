@@ -1,5 +1,5 @@
-// The Markov boundary of a target in a table. A sum of terms decides wherever real values or groups
-// of rows matter. Otherwise the search on counts goes first, and the sum may only add to it.
+// Finds the Markov boundary of a target in a table. A sum of terms decides wherever real values or
+// groups of rows matter. Otherwise the search on counts goes first, and the sum can only add.
 #pragma once
 
 #include <map>
@@ -20,14 +20,14 @@ struct Boundary {
   Limit limit = Limit::kClauses;
   bool used_clauses = false;
   bool out_of_time = false;
-  // A model of the target on the kept columns, and one of the size of its errors.
+  // `sum` models the target on the kept columns, and `spread` the size of the residuals.
   Scale scale = Scale::kClasses;
   Sum sum, spread;
 
   Subset features() const;
 };
 
-// `variables` holds the candidates, and a spare one at the end that is overwritten.
+// `variables` holds the candidates, then one scratch variable that the search overwrites.
 Boundary find_boundary(const Table& table, Variables& variables, const Target& target,
                        const Subset& candidates, const BoundarySettings& settings);
 

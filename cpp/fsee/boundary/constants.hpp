@@ -9,19 +9,19 @@ namespace fsee::boundary {
 
 // The search on counts.
 
-// The work of a sweep once there are parents. It is a tenth of `search::kBoundaryWork`, since each
-// order then splits thinner cells and is less likely to repay.
+// A sweep's work budget once there are parents. It is a tenth of `search::kBoundaryWork`, since
+// each order then splits thinner cells and is less likely to find anything.
 inline constexpr double kBoundaryWorkWithParents = 2e8;
-// Parents that leave nothing to explain end the search if G passes both this and that many times
-// its null mean. Lower saves the networks' time, but trusts cells that are pure only by being thin.
+// Parents that determine the outcome end the search if G, and G over its null mean, exceed these.
+// Lower skips the networks more often, but trusts cells that are pure only by being thin.
 inline constexpr double kDecisiveG = 100;
 inline constexpr double kDecisiveRatio = 5;
-// The networks see at least this many features, and this many beyond those that are linked to the
-// outcome, as room for spouses. Time grows with about the square of their number.
+// The fewest features in the networks, and the fewest beyond the outcome's direct links, as room
+// for spouses. Time grows with about the square of the number of features.
 inline constexpr size_t kNeighbourhood = 30;
 inline constexpr size_t kRoomForSpouses = 8;
-// The features that chance alone may link to any one, and so bring into the networks. More show
-// the networks fainter links, and take the places of real ones.
+// The expected false links of each feature, which bring noise into the networks. More admit fainter
+// links, and crowd out real ones.
 inline constexpr double kChanceLinks = 0.5;
 // Closeness is multiplied by this for each link from the outcome. Higher reaches along chains;
 // lower keeps to the outcome's neighbours.
@@ -34,7 +34,7 @@ inline constexpr double kLinkDecay = 0.3;
 inline constexpr double kHeavyTails = 20;
 // Whole numbers with fewer values than this are always described as classes.
 inline constexpr int kFewestNumericClasses = 5;
-// Others are described by their mean if its one equation gains this share of what the chain does.
+// With more values they count as amounts if a fit of the mean has this share of the logits' gain.
 inline constexpr double kAmountShare = 0.5;
 
 // Order MCMC and its family scores.
@@ -55,8 +55,8 @@ inline constexpr double kUnpooledNats = 4;
 // The Dirichlet concentrations that a score averages over, from near-deterministic tables to faint
 // effects. Each costs one more pass over the counts.
 inline constexpr std::array kConcentrations{0.5, 3.0, 20.0};
-// The share of the Dirichlet's mean that is uniform; the rest is the child's frequencies. More
-// makes a rare value less of a surprise, and fits a skewed child worse.
+// The uniform share of the Dirichlet's mean; the rest is the child's frequencies. More makes a rare
+// value less of a surprise, and fits a skewed child worse.
 inline constexpr double kUniformShare = 0.2;
 // Minus the log prior of an edge. Higher gives fewer false neighbours, and misses faint ones.
 inline constexpr double kEdgeNats = 3;
@@ -65,8 +65,8 @@ inline constexpr int kTabledCounts = 128;
 
 // Effects.
 
-// An effect is averaged over this many rows, at this many values of a real column, which leave out
-// this share of the rows at each end. More cost time in proportion.
+// Partial dependence: the rows averaged over, the grid values of a real column, and the share of
+// rows beyond each end of the grid. More rows or values cost time in proportion.
 inline constexpr size_t kAveragedRows = 1024;
 inline constexpr size_t kGridValues = 21;
 inline constexpr double kGridMargin = 0.025;
@@ -74,19 +74,19 @@ inline constexpr double kGridMargin = 0.025;
 // Rarer ones are extreme by chance, so they are shown only with this share of the whole effect.
 inline constexpr size_t kFewestShownRows = 20;
 inline constexpr double kRareShare = 0.25;
-// An effect is shown for each half of another column, if the halves account for this share of how
-// it varies. Lower shows fainter interactions, and clutters the picture.
+// An effect is shown for each half of a partner column, if the halves explain this share of its
+// variance. Lower shows fainter interactions, and clutters the picture.
 inline constexpr double kSplitShare = 0.15;
 
 // Held-out scores.
 
 // Each fold costs a selection. More train on more rows, and overlap more.
 inline constexpr size_t kFolds = 5;
-// Rows that are sampled. A score is then good to about 0.003, but faint columns may not show.
+// A longer table is subsampled. A score is then good to about 0.003, but faint columns may be lost.
 inline constexpr size_t kMostHeldOutRows = 50'000;
-// A sample has at least this many groups, however large they are.
+// The fewest groups in a subsample, however large the groups are.
 inline constexpr size_t kFewestSampledGroups = 50;
-// Past this many entries the folds take turns, since each holds a copy of its rows.
+// Past this many entries the folds run one at a time, since each holds a copy of its rows.
 inline constexpr size_t kMostSharedEntries = 20'000'000;
 
 // Warnings.
@@ -96,15 +96,15 @@ inline constexpr size_t kMostSharedEntries = 20'000'000;
 inline constexpr double kCopyCorrelation = 0.9;
 inline constexpr double kCopyEntropyShare = 0.8;
 inline constexpr size_t kCopyRows = 20'000;
-// A column all but fixes the target if it leaves this share of the disagreement between rows.
-// Honest predictors of a number come closer to that than those of a class.
+// A column is a likely leak if it leaves at most this share of the disagreement between rows.
+// Honest predictors leave less for a number than for a class.
 inline constexpr double kLeakShareOfClasses = 0.05, kLeakShareOfNumbers = 0.01;
-// With fewer rows, or fewer repeated values, such patterns arise by chance.
+// With fewer rows, or fewer repeated values, apparent leaks and subjects arise by chance.
 inline constexpr size_t kFewestLeakRows = 50;
 inline constexpr size_t kFewestSubjects = 20;
-// Rows of one value are a subject's if they disagree this much less than rows of neighbouring
-// values. An ordinary label can explain half, so with fewer than sqrt(rows) values the second share
-// applies. The difference must also reach this chi-squared, which is p = 6e-5.
+// A value marks a subject if its rows' disagreement is at most this share of that between
+// neighbouring values. An ordinary label can explain half, so under sqrt(rows) values the second
+// share applies. The difference must also reach this chi-squared, which is p = 6e-5.
 inline constexpr double kSubjectShare = 0.5, kLargeSubjectShare = 0.02;
 inline constexpr double kSubjectChiSquared = 16;
 // A value counts for at most this many pairs of rows, so that no one value decides.

@@ -20,8 +20,8 @@ Subset sorted(Subset features) {
   return features;
 }
 
-// The test of the edge that ties `column` to its family, given the family's other members. A
-// spouse's link to the outcome itself is often too faint to test, but its link to the child is not.
+// Tests the edge between `column` and its family, given the family's other members. A spouse is
+// tested against the shared child, since its link to the outcome is often too faint.
 double edge_log_p(const Table& network, int column, const Membership& member) {
   const int other =
       member.child == column ? static_cast<int>(network.features()) - 1 : member.child;
@@ -103,14 +103,14 @@ class BoundarySearch {
     const double link_bar = std::log(kChanceLinks / static_cast<double>(features_.size()));
     std::map<int, double> closeness;
     Subset found = direct;
-    const auto follow = [&](const Partition& from, double own, size_t most) {
+    const auto follow = [&](const Partition& from, double reach, size_t most) {
       const SweepSettings links{.top = most, .max_log_p = link_bar};
       const auto linked = sweep(table_, from, without(features_, sorted(found)), links);
       for (const Link& link : linked) {
         const double information =
             (link.statistic - link.expected) / static_cast<double>(table_.rows());
         double& best = closeness[link.feature];
-        best = std::max(best, own * std::sqrt(1 - std::exp(-std::max(0.0, information))));
+        best = std::max(best, reach * std::sqrt(1 - std::exp(-std::max(0.0, information))));
       }
       return linked.size();
     };
@@ -119,17 +119,17 @@ class BoundarySearch {
     for (const int feature : direct) follow(Partition(table_.outcome(feature)), 1, kNeighbourhood);
     while (!closeness.empty() &&
            found.size() < std::max(kNeighbourhood, linked_to_outcome + kRoomForSpouses)) {
-      const auto [feature, own] =
+      const auto [feature, reach] =
           *std::ranges::max_element(closeness, {}, [](auto& c) { return c.second; });
       closeness.erase(feature);
       found.push_back(feature);
       if (found.size() < kMostNodes)
-        follow(Partition(table_.outcome(feature)), own * kLinkDecay, kNeighbourhood);
+        follow(Partition(table_.outcome(feature)), reach * kLinkDecay, kNeighbourhood);
     }
     return found;
   }
 
-  // One network holds 63 features. Any more face the closest of those kept so far, in batches.
+  // One network holds 63 features. Further batches are each joined by the closest features kept.
   void add_from_networks(const Subset& direct) {
     const Subset near = neighbourhood(direct);
     for (size_t next = 0; next < near.size() && (next == 0 || !stopped(settings_.watch));) {
@@ -142,7 +142,7 @@ class BoundarySearch {
     }
   }
 
-  // A feature is kept if most networks hold it and its edge passes the bar, so that alpha governs.
+  // Keeps a feature if most sampled networks hold it and its edge is significant, so alpha governs.
   void add_from_network(const Subset& batch, const Subset& direct) {
     const Extract local =
         extract(table_, outcome_, batch, {rows_.rows().begin(), rows_.rows().end()},
@@ -163,14 +163,14 @@ class BoundarySearch {
     };
     for (int c = 0; c < target; ++c) {
       if (!holds(c)) continue;
-      // A spouse in most of the networks that hold it. It tells nothing without the child.
+      // A spouse tells nothing without the shared child, so the child must be kept too.
       const bool spouse = posterior[c].adjacent < posterior[c].boundary / 2 &&
                           posterior[c].child != c && posterior[c].child != target;
       if (spouse && !holds(posterior[c].child)) continue;
       const Subset given =
           local.features_of(members(posterior[c].family & ~node(c) & ~node(target)));
-      const Subset own{local.features[c]};
-      Link link = Link::of(own, significance(table_, rows_.given(table_, given), own),
+      const Subset tested{local.features[c]};
+      Link link = Link::of(tested, significance(table_, rows_.given(table_, given), tested),
                            spouse ? Test::kSpouse : Test::kNeighbour);
       link.given = given;
       link.probability = std::min(1.0, posterior[c].boundary);
@@ -179,8 +179,8 @@ class BoundarySearch {
     }
   }
 
-  // The direct search stops when rows run out, and may then hold a stand-in for features that it
-  // never reached. So its findings must add to all that is kept, unless they are interactions.
+  // The direct search stops when rows run out, and may then hold a proxy for features that it never
+  // reached. So each of its features must add to all that is kept, unless it is in an interaction.
   void add_direct(const Subset& direct) {
     Subset all = direct;
     for (const auto& [feature, link] : kept_) all = joined(all, {feature});
@@ -211,7 +211,7 @@ class BoundarySearch {
             .seed = settings_.seed,
             .threads = settings_.threads,
             .watch = settings_.watch,
-            .only_for_contexts = true};  // the networks find the others
+            .only_for_contexts = true};  // the networks find parents that need no context
   }
 
   // Single features get half of alpha, and the higher orders share the other half.

@@ -6,7 +6,7 @@
 
 namespace fsee {
 
-// No two candidates may be copies. The result has no model.
+// No two candidates may be copies. The result's `sum` and `spread` are empty.
 Boundary find_discrete_boundary(const Table& table, Outcome outcome, const Subset& candidates,
                                 const BoundarySettings& settings);
 

@@ -1,5 +1,6 @@
 #include "fsee/boundary/effects.hpp"
 
+#include <functional>
 #include <numeric>
 
 #include "fsee/base/indexing.hpp"
@@ -28,7 +29,7 @@ double value_at(std::span<const double> sorted, double logit) {
   return sorted[std::min(static_cast<size_t>(place), sorted.size() - 1)];
 }
 
-// A row that has one value of a column, and the number of rows that it stands for.
+// A grid value of a column: one row that has the value, and the number of rows that it stands for.
 struct Point {
   Row row = 0;
   size_t count = 0;
@@ -44,10 +45,10 @@ Grid real_grid(const Variable& variable, Strided<double> values) {
   for (Row r = 0; r < ranks.size(); ++r) {
     const double place = (ranks[r] / (1 - 2 * kGridMargin) + 1) / 2 * (kGridValues - 1);
     const double slot = std::clamp<double>(std::round(place), 0, kGridValues - 1);
-    const size_t own = std::isnan(values[r]) ? kGridValues : static_cast<size_t>(slot);
-    ++grid[own].count, grid[own].by_code = own == kGridValues;
-    if (std::abs(place - slot) < distances[own])
-      distances[own] = std::abs(place - slot), grid[own].row = r;
+    const size_t point = std::isnan(values[r]) ? kGridValues : static_cast<size_t>(slot);
+    ++grid[point].count, grid[point].by_code = point == kGridValues;
+    if (std::abs(place - slot) < distances[point])
+      distances[point] = std::abs(place - slot), grid[point].row = r;
   }
   std::erase_if(grid, [](Point point) { return point.count == 0; });
   return grid;
@@ -66,7 +67,7 @@ Grid coded_grid(Outcome column, size_t most) {
   return grid;
 }
 
-// Each point's part in a curve's sum of squares over the rows.
+// Each point's contribution to the curve's sum of squares about its mean, weighted by rows.
 std::vector<double> squares_of(std::vector<double> curve, const Grid& grid) {
   double sum = 0;
   double rows = 0;
@@ -79,22 +80,18 @@ std::vector<double> squares_of(std::vector<double> curve, const Grid& grid) {
   return curve;
 }
 
-// The mean of each row of `curves`, over the places that `wanted` accepts.
-template <class Wanted>
-std::vector<double> mean_curve(const Matrix& curves, Wanted wanted) {
+// For each grid point, the mean prediction over the sampled rows: all, or the `wanted` ones.
+std::vector<double> mean_curve(const Matrix& curves,
+                               const std::function<bool(size_t)>& wanted = {}) {
   std::vector<double> means(curves.rows());
   double count = 0;
   for (size_t i = 0; i < curves.columns(); ++i) {
-    if (!wanted(i)) continue;
+    if (wanted && !wanted(i)) continue;
     ++count;
     for (size_t point = 0; point < means.size(); ++point) means[point] += curves[point][i];
   }
   for (double& mean : means) mean /= std::max(count, 1.0);
   return means;
-}
-
-std::vector<double> mean_curve(const Matrix& curves) {
-  return mean_curve(curves, [](size_t) { return true; });
 }
 
 void drop_rare_points(Grid& grid, Matrix& curves, size_t rows) {
@@ -118,7 +115,7 @@ void drop_rare_points(Grid& grid, Matrix& curves, size_t rows) {
 
 class Describer {
  public:
-  // `sorted` is the target's values, for a median or to bound a mean.
+  // `sorted` holds the target's values, to turn a rank into a median or to bound a mean.
   Describer(const Table& table, const Regression& model, Quantity quantity,
             std::span<const double> sorted)
       : table_(table),
@@ -128,7 +125,7 @@ class Describer {
         sample_(rows_up_to(table.rows(), kAveragedRows)),
         offset_(quantity == Quantity::kChance ? 0 : mean_of(model.predict(sample_)[0])) {}
 
-  // `outcome` is left as a place in the chain.
+  // The effect's `outcome` is a position in the chain of logits, not yet a class.
   Effect effect_of(int feature) const {
     Effect effect{.feature = feature, .quantity = quantity_};
     const Variable& variable = model_.variables()[feature];
@@ -155,7 +152,7 @@ class Describer {
   }
 
  private:
-  // By point and sampled row, for the class whose mean chance moves most.
+  // Predictions by grid point and sampled row. `place` gets the class whose chance moves most.
   Matrix curves_of(int feature, const Grid& grid, int& place) const {
     const bool classes = quantity_ == Quantity::kChance;
     std::vector<Matrix> curves(model_.fits().size() + static_cast<size_t>(classes),
@@ -167,8 +164,8 @@ class Describer {
       for (size_t c = 0; c < curves.size(); ++c)
         std::ranges::copy(predictions[c], curves[c][point].begin());
     }
-    const auto moves = [&](const Matrix& own) {
-      return mean_of(squares_of(mean_curve(own), grid));
+    const auto moves = [&](const Matrix& of_class) {
+      return mean_of(squares_of(mean_curve(of_class), grid));
     };
     // Of two classes, the rarer is the one that people ask about.
     const auto best =
@@ -179,10 +176,10 @@ class Describer {
 
   void split(const Matrix& curves, Effect& effect) const {
     double total = 0;
-    std::vector<double> own(curves.rows());
+    std::vector<double> curve(curves.rows());
     for (size_t i = 0; i < sample_.size(); ++i) {
-      for (size_t point = 0; point < own.size(); ++point) own[point] = curves[point][i];
-      total += variance_of(own) / static_cast<double>(sample_.size());
+      for (size_t point = 0; point < curve.size(); ++point) curve[point] = curves[point][i];
+      total += variance_of(curve) / static_cast<double>(sample_.size());
     }
     if (!(total > 0)) return;
     effect.shared = std::min(1.0, variance_of(effect.predictions) / total);
@@ -193,8 +190,9 @@ class Describer {
       const auto upper = mean_curve(curves, [&](size_t i) { return halves[i]; });
       const double share = static_cast<double>(std::ranges::count(halves, true)) /
                            static_cast<double>(halves.size());
-      for (size_t point = 0; point < own.size(); ++point) own[point] = upper[point] - lower[point];
-      const double between = share * (1 - share) * variance_of(own);
+      for (size_t point = 0; point < curve.size(); ++point)
+        curve[point] = upper[point] - lower[point];
+      const double between = share * (1 - share) * variance_of(curve);
       if (between <= most) continue;
       most = between;
       effect.split = partner, effect.lower = lower, effect.upper = upper;
@@ -217,11 +215,11 @@ class Describer {
   Quantity quantity_;
   std::span<const double> sorted_;
   std::vector<Row> sample_;
-  double offset_;  // over all rows the mean prediction is 0, so this is the sample's own error
+  double offset_;  // the sample's mean prediction: sampling error, as that of all rows is 0
 };
 
-// The distance of each value from its prediction, in the target's units. Where ranks were fitted, a
-// few distances would outweigh all others, so they are cut at the distance that 1 in 20 pass.
+// The absolute residuals, in the target's units. Where ranks were fitted, a few residuals would
+// outweigh all others, so they are capped at their 95th percentile.
 std::vector<double> distances(const Regression& model, const Target& target,
                               std::span<const double> sorted) {
   const Response& response = model.response();
@@ -251,7 +249,7 @@ std::vector<Effect> effects_of(const Table& table, const Variables& variables, c
     sorted.assign(target.values.begin(), target.values.end());
     std::ranges::sort(sorted);
   }
-  // If most targets have one value, the median seldom leaves it.
+  // If most targets share one value the median seldom moves, so the mean is described.
   const bool tied = !sorted.empty() && !rows_off_the_mode(target.values).empty();
   const Scale scale = tied ? Scale::kValues : boundary.scale;
   const Response response = response_of(table, target, scale, rows_up_to(table.rows()));

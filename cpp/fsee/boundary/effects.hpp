@@ -1,5 +1,5 @@
-// What a selection's model says that each column does: its partial dependence, which is the mean
-// prediction when every row is given one value of the column.
+// Each kept column's partial dependence: the model's mean prediction when every row is given one
+// value of the column.
 #pragma once
 
 #include "fsee/boundary/boundary.hpp"
@@ -10,7 +10,7 @@ enum class Quantity : std::uint8_t {
   kMean,
   kMedian,  // where ranks were fitted
   kChance,  // of one class
-  kError,   // the mean size of the errors, for a column that moves only that
+  kError,   // the mean size of the residuals, for a column that moves only their spread
 };
 
 struct Effect {
@@ -20,16 +20,15 @@ struct Effect {
   // The points of the curve, in the column's order. Values are NaN unless the column is real.
   std::vector<int> codes;
   std::vector<double> values, predictions;
-  // The share of the rows' own curves that their mean shows. It is low if they go opposite ways.
+  // The mean curve's variance over that of single rows' curves. It is low if the curves cancel.
   double shared = 1;
-  Subset partners;  // columns that are in a term with it
+  Subset partners;  // columns that share a term with `feature`
   // The partner that changes the curve most, if any does by much. `lower` is the curve for its
   // lower half or for `split_code`, its commonest label; `upper` is for the other rows.
   int split = -1, split_code = 0;
   std::vector<double> lower, upper;
 };
 
-// One for each kept column.
 std::vector<Effect> effects_of(const Table& table, const Variables& variables, const Target& target,
                                const Boundary& boundary);
 

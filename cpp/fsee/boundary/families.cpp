@@ -8,7 +8,7 @@
 
 namespace fsee {
 
-using namespace search;
+using namespace boundary;
 
 Subset members(Nodes nodes) {
   Subset columns;
@@ -50,9 +50,8 @@ void Families::add_cell(Likelihoods& sums, Row size) const {
 Families::Likelihoods Families::likelihoods(const Partition& rows) const {
   Likelihoods sums{};
   for (size_t c = 0; c < rows.cells().size(); ++c) add_cell(sums, rows.cell_size(c));
-  for (size_t g = 0; g < rows.groups().size(); ++g) {
+  for (size_t g = 0; g < rows.groups().size(); ++g)
     add_count(sums, rows.groups()[g].outcome, rows.group_size(g));
-  }
   return sums;
 }
 
@@ -90,7 +89,7 @@ bool Families::extend(Nodes parents) {
   const double base = score(parents, likelihoods(rows));
   const size_t before = pool_.size();
   const auto add = [&](Nodes set, double score) {
-    // An order that allows a set allows its subsets, so one far below a subset is never drawn.
+    // An order that allows a set allows its subsets, so a set far below a subset is never drawn.
     if (score > base - kUnpooledNats && pooled_.insert(set).second) pool_.push_back({set, score});
   };
   add(parents, base);

@@ -20,13 +20,13 @@ struct Family {
   double score;  // the log of its prior times its marginal likelihood
 };
 
-// There are too many parent sets to score them all, so the pool grows around the ones in use.
+// One child's parent sets. They are too many to score, so the pool grows around the sets in use.
 class Families {
  public:
   // `planes` holds all the table's narrow features.
   Families(const Table& table, const Planes& planes, int child);
 
-  // Scores `parents` and each set with one more. Returns false if that was done before.
+  // Scores `parents` and each set with one more parent. Returns false if that was done before.
   bool extend(Nodes parents);
 
   // Best first. Never empty once the empty set has been extended.

@@ -11,6 +11,13 @@ namespace {
 
 using namespace boundary;
 
+template <class T, class Column>
+std::vector<T> at(const Column& column, std::span<const Row> rows) {
+  std::vector<T> some(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) some[i] = column[rows[i]];
+  return some;
+}
+
 // A copy of some rows of a table and its target.
 class Sample {
  public:
@@ -19,8 +26,8 @@ class Sample {
     for (int f = 0; f < std::ssize(whole.arities()); ++f) {
       if (const auto levels = whole.levels(f); !levels.empty())
         table.keep_levels(f, {levels.begin(), levels.end()});
-      if (const auto own = whole.values(f))
-        table.keep_values(f, Strided<double>::of(values_.emplace_back(at<double>(*own, rows))));
+      if (const auto real = whole.values(f))
+        table.keep_values(f, Strided<double>::of(values_.emplace_back(at<double>(*real, rows))));
     }
     codes_ = at<Code>(all.outcome.codes, rows);
     target = {{codes_, all.outcome.classes}, {}, all.real};
@@ -38,13 +45,6 @@ class Sample {
   Target target;
 
  private:
-  template <class T, class Column>
-  static std::vector<T> at(const Column& column, std::span<const Row> rows) {
-    std::vector<T> some(rows.size());
-    for (size_t i = 0; i < rows.size(); ++i) some[i] = column[rows[i]];
-    return some;
-  }
-
   static Table columns_at(const Table& whole, std::span<const Row> rows) {
     std::vector<std::vector<Code>> columns(whole.arities().size());
     for (int f = 0; f < std::ssize(columns); ++f) columns[f] = at<Code>(whole.column(f), rows);
@@ -56,12 +56,12 @@ class Sample {
   std::vector<Row> groups_;
 };
 
-// Fits and scores sums on one fold's rows.
+// Scores a model on held-out rows: by mean AUC, or by explained variance that `pooled` rescales.
 class Scorer {
  public:
-  // Shapes suit the chain that they were selected for, so `chain` must be that one.
+  // `chain` must be the order of classes under which the terms' shapes were selected.
   Scorer(const Sample& sample, Scale scale, Subset chain, std::vector<Row> train)
-      : sample_(sample), chain_(std::move(chain)) {
+      : labels_(sample.target.outcome.codes), chain_(std::move(chain)) {
     if (scale == Scale::kClasses) {
       response_ = Response::of_classes(sample.target.outcome, chain_, std::move(train));
     } else {
@@ -87,8 +87,7 @@ class Scorer {
   }
 
  private:
-  // Predictions stay within the range that was fitted, as anyone would keep them: a line can go
-  // anywhere on an outlier.
+  // Predictions are clamped to the training range, since a line can go anywhere on an outlier.
   double explained(std::span<const double> fitted, std::span<const Row> rows) const {
     const auto [low, high] =
         std::ranges::minmax(response_.equations[0].rows, {}, [&](Row r) { return numbers_[r]; });
@@ -102,14 +101,13 @@ class Scorer {
   }
 
   double mean_area(const Matrix& chances, std::span<const Row> rows) const {
-    std::vector<Code> labels(rows.size());
-    for (size_t i = 0; i < rows.size(); ++i) labels[i] = sample_.target.outcome.codes[rows[i]];
+    const auto labels = at<Code>(labels_, rows);
     return mean_area_under_curve(chain_.size(), [&](size_t place) {
       return area_under_curve(chances[place], labels, static_cast<Code>(chain_[place]));
     });
   }
 
-  const Sample& sample_;
+  std::span<const Code> labels_;
   Subset chain_;
   std::vector<double> numbers_;
   double deviation_ = 0;  // only keeps squares in range
@@ -118,17 +116,17 @@ class Scorer {
 
 struct Fold {
   double score = NAN, ceiling = 0;
-  std::map<int, double> losses;  // of the columns that it kept, and were asked about
+  std::map<int, double> losses;  // by column, for the asked columns that the fold kept
 };
 
-// With the chain of classes that it was found for.
+// The boundary found on `rows`, and the order of classes in its chain of logits.
 std::pair<Boundary, Subset> select_on(const Sample& sample, std::span<const Row> rows,
                                       const Subset& candidates, const BoundarySettings& settings) {
-  const Sample own(sample.table, sample.target, rows);
+  const Sample part(sample.table, sample.target, rows);
   Variables variables =
-      variables_of(own.table, candidates, own.target.equations(), settings.threads);
-  return {find_boundary(own.table, variables, own.target, candidates, settings),
-          chain_order(own.table, own.target.outcome)};
+      variables_of(part.table, candidates, part.target.equations(), settings.threads);
+  return {find_boundary(part.table, variables, part.target, candidates, settings),
+          chain_order(part.table, part.target.outcome)};
 }
 
 HeldOut pooled(std::span<const Fold> folds, const Subset& asked) {
@@ -144,7 +142,7 @@ HeldOut pooled(std::span<const Fold> folds, const Subset& asked) {
       result.losses[place] += loss, ++result.times_kept[place];
     }
   }
-  // One fold's own variance is too noisy to divide by.
+  // R squared divides by the folds' mean variance, since one fold's variance is too noisy.
   for (double& score : result.scores) score *= static_cast<double>(result.scores.size()) / ceilings;
   for (double& loss : result.losses) loss /= ceilings > 0 ? ceilings : 1;
   return result;
@@ -176,7 +174,7 @@ HeldOut cross_validate(const Table& table, const Target& target, const Subset& c
       (std::ranges::binary_search(dealt[number], rows[r]) ? test : train).push_back(r);
     if (train.empty() || test.empty()) return;
     const auto [found, chain] = select_on(sample, train, candidates, each);
-    // Ranks and labels come from the whole sample, so that test rows have them. No target is read.
+    // Ranks and labels come from the whole sample, to cover the test rows. No target is read.
     const Variables variables = variables_of(sample.table, found.features(), target.equations(), 1);
     Sum sum;
     for (Term term : found.sum) {

@@ -1,5 +1,4 @@
-// Cross-validation of a selection. Each fold selects anew, since a score on rows that chose the
-// columns is too high.
+// Cross-validates a selection. Each fold selects anew, or its score would be too high.
 #pragma once
 
 #include "fsee/boundary/boundary.hpp"
@@ -11,8 +10,8 @@ struct HeldOut {
   // than two. Numbers get R squared against the mean of the rows that were fitted.
   std::vector<double> scores;
   size_t rows = 0;  // in the sample
-  // For each column that was asked about: the mean score that is lost when a fold's sum is refitted
-  // without it, and the folds that kept it.
+  // For each column of `asked`: the mean score lost when a fold's sum is refitted without the
+  // column, and the number of folds that kept the column.
   std::vector<double> losses;
   std::vector<int> times_kept;
 };

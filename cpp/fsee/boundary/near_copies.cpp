@@ -13,13 +13,13 @@ using namespace boundary;
 
 bool is_labels(const Variable& variable) { return !variable.ordered() && variable.values() > 2; }
 
-// The mutual information over the larger entropy. Where values hardly repeat it is high by chance.
+// Mutual information over the larger entropy; 0 if values hardly repeat, which inflates it.
 double shared_entropy(const Partition& first, Outcome second) {
   if (first.groups().size() * 2 > first.rows().size()) return 0;
-  const Loss own = first.loss();
-  const Loss shared = own - first.loss_with(second);
-  if (nats(shared) <= kCopyEntropyShare * nats(own)) return 0;
-  return nats(shared) / nats(std::max(own, Partition(second, first.rows()).loss()));
+  const Loss entropy = first.loss();
+  const Loss shared = entropy - first.loss_with(second);
+  if (nats(shared) <= kCopyEntropyShare * nats(entropy)) return 0;
+  return nats(shared) / nats(std::max(entropy, Partition(second, first.rows()).loss()));
 }
 
 }  // namespace
@@ -31,12 +31,13 @@ std::map<int, Subset> near_copies(const Table& table, const Variables& variables
   std::map<int, Subset> copies;
   for (size_t k = 0; k < kept.size(); ++k) {
     checkpoint();
-    const Variable& own = variables[kept[k]];
+    const Variable& variable = variables[kept[k]];
     const Partition by_code(table.outcome(kept[k]), rows);
     std::multimap<double, int, std::greater<>> close;
     for (size_t d = 0; d < dropped.size(); ++d) {
       const Variable& other = variables[dropped[d]];
-      const bool by_entropy = !own.real() && !other.real() && (is_labels(own) || is_labels(other));
+      const bool by_entropy =
+          !variable.real() && !other.real() && (is_labels(variable) || is_labels(other));
       const double closeness = by_entropy ? shared_entropy(by_code, table.outcome(dropped[d]))
                                           : std::abs(correlations[d][k]);
       if (closeness >= (by_entropy ? kCopyEntropyShare : kCopyCorrelation))

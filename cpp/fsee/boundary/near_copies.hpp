@@ -1,4 +1,4 @@
-// Dropped columns that hold nearly what a kept one does. With few rows, either may be the one kept.
+// Finds dropped columns that nearly copy a kept one. With few rows, either might have been kept.
 #pragma once
 
 #include <map>
@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-// For the kept columns that have any, closest first.
+// By kept column, closest first. Columns without near-copies are left out.
 std::map<int, Subset> near_copies(const Table& table, const Variables& variables,
                                   const Subset& kept, const Subset& dropped);
 

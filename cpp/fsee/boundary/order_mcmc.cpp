@@ -9,7 +9,7 @@
 namespace fsee {
 namespace {
 
-using namespace search;
+using namespace boundary;
 
 class OrderSampler {
  public:
@@ -30,7 +30,6 @@ class OrderSampler {
     for (const int column : Subset(order_)) move(column, temperature);
   }
 
-  // Draws each column's parents.
   std::vector<Nodes> draw_graph() {
     std::vector<Nodes> graph(order_.size());
     Nodes before = 0;
@@ -97,7 +96,7 @@ class OrderSampler {
     std::erase(order_, column);
     std::vector<double> scores{log_mass(column, 0)};
     Nodes before = 0;
-    double others = 0;  // what the columns passed so far lose by coming first
+    double others = 0;  // the change in log mass of the columns that now precede `column`
     for (const int other : order_) {
       others += log_mass(other, before) - log_mass(other, before | node(column));
       before |= node(other);
@@ -132,7 +131,7 @@ std::vector<Membership> average_graphs(const Table& table, const std::vector<Sub
   std::vector<std::map<std::pair<Nodes, int>, int>> shared_families(target);
   const double weight = 1.0 / (kChains * kKeptRounds);
   const double hottest = 1 + kTemperatureARow * static_cast<double>(table.rows());
-  for (int chain = 0; chain < kChains; ++chain) {  // each starts hot, to leave the last one's mode
+  for (int chain = 0; chain < kChains; ++chain) {  // each starts hot, to escape the previous mode
     for (int round = 0; round < kWarmUpRounds + kKeptRounds; ++round) {
       sampler.grow_pools();
       sampler.move_all(std::pow(

@@ -12,7 +12,7 @@ namespace {
 using namespace search;
 using namespace boundary;
 
-// The absolute errors of a least-squares fit to all rows.
+// The absolute residuals of a least-squares fit to all rows.
 std::vector<double> error_sizes(const Regression& model) {
   const EquationFit& fit = model.fits()[0];
   std::vector<double> sizes(fit.equation().rows.size());
@@ -29,7 +29,7 @@ double kurtosis(std::span<const double> errors) {
   return static_cast<double>(errors.size()) * fourths / squares / squares;
 }
 
-// The gain in twice the log-likelihood over the constant alone, less the AIC's price.
+// The likelihood ratio statistic against the constant model, less AIC's penalty.
 double gain_of(const Regression& model) {
   const Regression constant(model.variables(), model.response());
   const double freedom = model.rank() - constant.rank();
@@ -82,7 +82,7 @@ class Passes {
     return sum;
   }
 
-  // A search that keeps the columns so far. If they fix the target, it only fits them.
+  // A search that keeps the columns found so far, and adds none if they determine the target.
   StepwiseSearch continued() const {
     return {.candidates = result_.limit == Limit::kExact ? Subset() : candidates_,
             .start = start(),
@@ -102,7 +102,7 @@ class Passes {
     return std::move(found.model);
   }
 
-  // Returns the sizes of the errors, or nothing if there are none.
+  // Returns the absolute residuals, or nothing if the fit is exact.
   std::vector<double> fit_mean() {
     StepwiseSearch search = continued();
     search.grow_only = true;
@@ -120,7 +120,7 @@ class Passes {
     return model.exact() ? std::vector<double>() : error_sizes(model);
   }
 
-  // Where most targets are zero, what sets the size of the others hardly shows among all rows.
+  // Fits the rows off the target's mode alone. Among many zeros, what sets an amount hardly shows.
   void fit_off_the_mode() {
     const auto rows = rows_off_the_mode(target_.values);
     if (rows.size() < kRowsACoefficient) return;
@@ -160,7 +160,7 @@ class Passes {
     StepwiseSearch search = continued();
     search.refine_start = true, search.proposer = proposer();
     const Regression model = pass(classes, search);
-    // Whole numbers may be amounts or labels, and their mean describes them if it tells enough.
+    // Whole numbers may be amounts or labels. They count as amounts if the mean's fit gains enough.
     if (mean_gain > std::max(0.0, kAmountShare * gain_of(model))) {
       for (const Term& term : model.sum()) result_.sum = with(result_.sum, term);
     } else {

@@ -24,10 +24,10 @@ void FuzzyClauses::require_valid() const {
 }
 
 void FuzzyClauses::evaluate(std::span<const Word> sample, Votes& votes) const {
-  const Kernels& own = kernels();
-  own.add_failures({base.data(), changes.data(), size()}, sample, votes.set_features.data(),
-                   votes.failures.data());
-  own.fuzzy_votes(votes.failures, tolerance, weights.data(), votes.outputs.data(), votes.sums);
+  const Kernels& kernel = kernels();
+  kernel.add_failures({base.data(), changes.data(), size()}, sample, votes.set_features.data(),
+                      votes.failures.data());
+  kernel.fuzzy_votes(votes.failures, tolerance, weights.data(), votes.outputs.data(), votes.sums);
 }
 
 void FuzzyClauses::class_sums(const Samples& samples, int threads, std::span<double> out) const {

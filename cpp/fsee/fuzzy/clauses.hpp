@@ -1,6 +1,6 @@
-// A pool of fuzzy clauses that all classes share. A clause outputs its tolerance less its false
-// literals, or 0 if they are more, and each class has a weight for it. The idea of counting false
-// literals is that of the Fuzzy-Pattern Tsetlin Machine in Tsetlin.jl.
+// A pool of fuzzy clauses that all classes share. A clause outputs max(0, tolerance - false
+// literals), and has a weight for each class. The idea of counting false literals is that of the
+// Fuzzy-Pattern Tsetlin Machine in Tsetlin.jl.
 #pragma once
 
 #include "fsee/base/aligned.hpp"
@@ -12,7 +12,7 @@ struct FuzzyClauses {
   static constexpr size_t kMostClauses = 8'192;
   static constexpr int kMostTolerance = 16;
 
-  // One sample's evaluation, and the room that it needs.
+  // One sample's evaluation, and its scratch space.
   struct Votes {
     explicit Votes(const FuzzyClauses& clauses);
     std::vector<Row> set_features;
@@ -27,7 +27,7 @@ struct FuzzyClauses {
   void require_valid() const;
 
   void evaluate(std::span<const Word> sample, Votes& votes) const;
-  // By sample, then class.
+  // `out` is by sample, then class.
   void class_sums(const Samples& samples, int threads, std::span<double> out) const;
 
   int tolerance = 1;

@@ -28,13 +28,13 @@ FuzzyClauses empty_clauses(size_t features, size_t classes, const FuzzySettings&
   return clauses;
 }
 
-// For each byte, its bits as bytes of all ones.
-constexpr auto kSpelt = [] {
-  std::array<std::uint64_t, 256> spelt{};
-  for (size_t bits = 0; bits < spelt.size(); ++bits) {
-    for (size_t bit = 0; bit < 8; ++bit) spelt[bits] |= (bits >> bit & 1) * 0xff << 8 * bit;
+// For each byte, its eight bits expanded to bytes of 0x00 or 0xff.
+constexpr auto kExpanded = [] {
+  std::array<std::uint64_t, 256> expanded{};
+  for (size_t bits = 0; bits < expanded.size(); ++bits) {
+    for (size_t bit = 0; bit < 8; ++bit) expanded[bits] |= (bits >> bit & 1) * 0xff << 8 * bit;
   }
-  return spelt;
+  return expanded;
 }();
 
 }  // namespace
@@ -100,9 +100,9 @@ void FuzzyMachine::train_epoch(const Samples& samples, const Examples& examples)
 
 std::int64_t FuzzyMachine::learn(std::span<const Word> sample, Code label, float firing_chance) {
   clauses_.evaluate(sample, votes_);
-  const std::int64_t own = std::exchange(votes_.sums[label], INT32_MIN);
+  const std::int64_t of_label = std::exchange(votes_.sums[label], INT32_MIN);
   const size_t rival = std::ranges::max_element(votes_.sums) - votes_.sums.begin();
-  const std::int64_t lead = own - votes_.sums[rival];
+  const std::int64_t lead = of_label - votes_.sums[rival];
   if (random_.below(settings_.threshold) < lead) return lead;
 
   const size_t size = clauses_.size();
@@ -114,7 +114,7 @@ std::int64_t FuzzyMachine::learn(std::span<const Word> sample, Code label, float
                       &uniforms_[random_.below(kPoolOffsets)],
                       static_cast<std::int16_t>(random_.below(1 << kWeightShift))};
   const size_t count = kernels().weigh_and_draw(lesson, drawn_.data());
-  spell(sample);
+  set_truth(sample);
   const std::int8_t* const trues = truth_.data();
   const std::int8_t* const falses = trues + half_;
   for (const Row entry : std::span(drawn_).first(count)) {
@@ -136,14 +136,14 @@ std::int64_t FuzzyMachine::learn(std::span<const Word> sample, Code label, float
   return lead;
 }
 
-void FuzzyMachine::spell(std::span<const Word> sample) {
+void FuzzyMachine::set_truth(std::span<const Word> sample) {
   std::int8_t* const set = truth_.data();
   std::int8_t* const clear = set + half_;
   const auto bytes = std::as_bytes(sample);
   for (size_t b = 0; b < bytes.size(); ++b) {
     const auto bits = std::to_integer<std::uint8_t>(bytes[b]);
-    std::memcpy(set + 8 * b, &kSpelt[bits], 8);
-    std::memcpy(clear + 8 * b, &kSpelt[bits ^ 0xff], 8);
+    std::memcpy(set + 8 * b, &kExpanded[bits], 8);
+    std::memcpy(clear + 8 * b, &kExpanded[bits ^ 0xff], 8);
   }
   // Past the last feature, neither literal is true or false, so neither ever rises.
   std::fill(clear + clauses_.features(), clear + half_, 0);

@@ -20,16 +20,16 @@ class FuzzyMachine {
   FuzzyMachine(size_t features, size_t classes, const FuzzySettings& settings, std::uint64_t seed,
                double memory_budget);
 
-  // Each sample teaches its own class against the best of the others.
+  // Each sample trains its class against the rival: the best of the other classes.
   void train_epoch(const Samples& samples, const Examples& examples);
 
-  // With each weight's mean over the later samples, since it wanders.
+  // Each weight is its mean over the later samples, since the weights wander.
   FuzzyClauses clauses() const;
 
  private:
-  // Returns the sample's lead.
+  // Returns the lead of the sample's class over the rival.
   std::int64_t learn(std::span<const Word> sample, Code label, float firing_chance);
-  void spell(std::span<const Word> sample);
+  void set_truth(std::span<const Word> sample);
   void step(size_t clause, const AutomataSteps& steps);
   void note_weights();
 
@@ -41,8 +41,8 @@ class FuzzyMachine {
 
   size_t half_;                    // literal f is feature f, and `half_ + f` its negation
   Aligned<std::int8_t> automata_;  // by clause, then literal; from 0 up, it is included
-  std::vector<int> literals_;      // of each clause
-  Aligned<std::int8_t> truth_;  // a byte for each true literal; half of it on, for each false one
+  std::vector<int> literals_;      // how many each clause includes
+  Aligned<std::int8_t> truth_;  // masks of the true literals from 0, and of the false from `half_`
   std::vector<std::int8_t> forgetting_;
   std::vector<float> uniforms_;
   std::vector<Row> drawn_, crossed_;

@@ -7,7 +7,7 @@
 namespace fsee {
 namespace {
 
-// The codes that get a bit, ascending. Of equally common ones, the lowest are taken.
+// The codes that get a bit, ascending: the commonest, with ties going to the lowest code.
 template <class T>
 std::vector<int> chosen_codes(const CodedColumn& column, Strided<T> codes) {
   std::vector<int> chosen = first_features(column.levels);

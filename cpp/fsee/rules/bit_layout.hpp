@@ -1,4 +1,4 @@
-// The bits as which a Tsetlin machine reads a table's columns.
+// Chooses the bits by which a Tsetlin machine reads a table's columns.
 #pragma once
 
 #include "fsee/data/strided.hpp"
@@ -8,16 +8,16 @@ namespace fsee {
 
 struct CodedColumn {
   int index;
-  int levels;        // the codes of cells that are not missing
+  int levels;        // the number of codes, without the missing one
   bool is_category;  // or else the codes are ordered
-  bool is_cut;       // into bins, every edge of which gets a bit
-  bool has_missing;  // whose code is `levels`
+  bool is_cut;       // binned already, so every edge gets a bit
+  bool has_missing;  // a missing cell has the code `levels`
 };
 
 // Bit i is set when lows[i] <= the code in columns[i] <= highs[i].
 class BitLayout {
  public:
-  // Ordered columns get a bit for each code, or, given examples, for the cuts that those suggest.
+  // Ordered columns get a bit for each code or, given examples, for each cut learned from them.
   BitLayout() = default;
   BitLayout(const Examples& examples, std::uint64_t seed);
 
@@ -32,7 +32,7 @@ class BitLayout {
  private:
   Outcome outcome_{};
   WeightedRows sample_;
-  std::vector<double> values_;  // of a real target in those rows, standardised
+  std::vector<double> values_;  // of a real target in `sample_`, standardised
 };
 
 }  // namespace fsee

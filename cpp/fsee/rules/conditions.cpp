@@ -16,9 +16,9 @@ CodeRanges intersection(const CodeRanges& first, const CodeRanges& second) {
   return both;
 }
 
-// Empty if no row can meet the literals.
-Conditions fold(std::span<const std::uint32_t> literals, const BitRanges& bits,
-                std::span<const int> codes) {
+// Merges the literals into ranges of codes by column. Empty if the literals contradict each other.
+Conditions conditions_of(std::span<const std::uint32_t> literals, const BitRanges& bits,
+                         std::span<const int> codes) {
   const size_t width = bits.columns.size();
   std::map<int, CodeRanges> allowed;
   for (const size_t literal : literals) {
@@ -27,10 +27,10 @@ Conditions fold(std::span<const std::uint32_t> literals, const BitRanges& bits,
     const int column = bits.columns[bit];
     require(column >= 0 && column < std::ssize(codes), "a bit has no column");
     const int last = codes[column] - 1;
-    CodeRanges own{{bits.lows[bit], bits.highs[bit]}};
-    if (literal >= width) own = {{0, bits.lows[bit] - 1}, {bits.highs[bit] + 1, last}};
+    CodeRanges ranges{{bits.lows[bit], bits.highs[bit]}};
+    if (literal >= width) ranges = {{0, bits.lows[bit] - 1}, {bits.highs[bit] + 1, last}};
     CodeRanges& so_far = allowed.try_emplace(column, CodeRanges{{0, last}}).first->second;
-    so_far = intersection(so_far, own);
+    so_far = intersection(so_far, ranges);
     if (so_far.empty()) return {};
   }
   return {allowed.begin(), allowed.end()};
@@ -47,7 +47,7 @@ std::vector<Rule> rules_of(const WeightedClauses& weighted, const BitRanges& bit
   std::map<std::pair<Code, Conditions>, size_t> places;
   for (size_t clause = 0; clause < wanted.size(); ++clause) {
     if (!wanted[clause]) continue;
-    Conditions conditions = fold(weighted.clauses[clause], bits, codes);
+    Conditions conditions = conditions_of(weighted.clauses[clause], bits, codes);
     if (conditions.empty()) continue;
     const Code label = weighted.classes[clause];
     const auto [place, fresh] = places.try_emplace({label, conditions}, rules.size());

@@ -12,13 +12,12 @@ using Conditions = std::vector<std::pair<int, CodeRanges>>;  // by ascending col
 struct Rule {
   Code label;
   std::int64_t weight;
-  size_t clause;  // the first of those merged
+  size_t clause;  // the first of the clauses that were merged
   Conditions conditions;
 };
 
-// The rules, heaviest first. `codes[c]` is how many codes column c can have, and `wanted` picks
-// clauses. Those that contradict themselves, or whose votes cancel, change no prediction and are
-// left out.
+// The `wanted` clauses as rules, heaviest first. Column c has `codes[c]` codes. Clauses that
+// contradict themselves, or whose votes cancel, change no prediction and are left out.
 std::vector<Rule> rules_of(const WeightedClauses& weighted, const BitRanges& bits,
                            std::span<const int> codes, std::span<const bool> wanted);
 

@@ -9,18 +9,17 @@ namespace fsee::rules {
 
 // Only this many of a column's values, the commonest, get a bit.
 inline constexpr size_t kMaxValueBits = 256;
-// Cuts that ignore the target serve interactions, which one column does not show. They are at every
+// Cuts that ignore the target serve interactions, which no single column shows. They lie at every
 // value of a column with few, else at quantiles, and leave this share of the rows on both sides.
 inline constexpr int kFewLevels = 20, kQuantileBins = 8;
 inline constexpr double kLeastBinShare = 0.03;
-// A column gets at most so many cuts for the target's sake, each of which noise would earn about
-// this often. More let the machine fit noise.
+// The most supervised cuts of a column, and each cut's significance level. More fit noise.
 inline constexpr size_t kMostLearnedCuts = 6;
 inline constexpr double kCutAlpha = 0.05;
 // Past this many classes, the table of codes by classes is too thin to place a cut.
 inline constexpr int kMostCutClasses = 64;
-// A machine's time grows with its bits, and rows can only tell so many apart. It reads at most one
-// for each `kRowsABit`, but always this many.
+// A machine reads at most one bit for every `kRowsABit` rows, but always `kBitsAlwaysRead`. Its
+// time grows with its bits, and few rows cannot tell many bits apart.
 inline constexpr size_t kBitsAlwaysRead = 1024, kRowsABit = 2;
 
 // Interactions.
@@ -40,51 +39,51 @@ inline constexpr double kSeedErrors = 2;
 
 // Picking rules.
 
-// The rows that weights are fitted to, and the machine's heaviest clauses that are tried.
+// The most rows that weights are fitted to, and the most clauses that are tried, heaviest first.
 inline constexpr size_t kFittedRows = 100'000, kMostCandidates = 2'000;
-// The candidates, of the best by a rough score, that get the exact one.
+// This many candidates, the best by the rough score test, get the exact test.
 inline constexpr size_t kShortlist = 24;
 // The chi-squared that a rule must bring for each literal. Higher gives shorter and fewer rules.
 inline constexpr double kLiteralCost = 3;
-// With many rows any literal brings that, so each further one must also add this share of the gain.
+// With many rows a fixed cost is slight, so each further literal must add this share of the gain.
 inline constexpr double kLiteralShare = 0.1;
 // The chi-squared that a rule must gain by a change of literal, which is the best of many.
 inline constexpr double kChangeCost = 4;
 inline constexpr int kMostChanges = 4;
-// A rule stays while it brings this share of what it cost to enter. Nearer 1, rules come and go.
+// A rule stays while its chi-squared is this share of the bar for entry. Nearer 1, rules cycle.
 inline constexpr double kShareToStay = 0.5;
 // The rules picked past a limit before the weakest go, so that early picks can be replaced.
 inline constexpr size_t kRulesAhead = 2;
 // One over the prior variance of a weight: in log-odds, and in the target's deviations.
 inline constexpr double kLogitRidge = 2, kValueRidge = 8;
-// A rule for a real target must hold, and fail, on this many rows or this share of them. The test
-// assumes a normal mean, so with fewer it would give each outlier a rule.
+// A rule for a real target must hold, and fail, on this many rows or this share of the rows. The
+// test assumes a normal mean, so with fewer rows each outlier would get a rule.
 inline constexpr double kFewestCovered = 10, kEnoughCovered = 0.02;
 // The least error variance that a fit assumes, so as not to chase rounding.
 inline constexpr double kLeastVariance = 1e-4;
-// Weights are whole numbers of this until they are calibrated.
+// The unit of the whole-number weights before calibration.
 inline constexpr double kFineUnit = 1.0 / 4096;
 
 // Held-out rows.
 
 // Folds are fitted until this many rows have been held out, and this many outside the commonest
-// class. A slope is then good to about 5%. Each fold costs a fit.
+// class. The calibration's slope is then good to about 5%. Each fold costs a fit.
 inline constexpr double kHeldOutRows = 2'000, kHeldOutRarer = 400;
 // Fewer rows, as in a truth table, are all needed for learning, and would score nothing.
 inline constexpr size_t kFewestScoredRows = 20;
 inline constexpr size_t kFewestFolds = 5, kMostFolds = 50;
-// With at least this many folds, the fit without one of them loses too little to be done again.
+// With this many folds, the fit that lacks one fold loses so little that it is the final fit.
 inline constexpr size_t kFoldsForOneFit = 10;
 // The prior deviations of a calibration: of its slope's logarithm, and of a class's shift.
 inline constexpr double kSlopeDeviation = 1.5, kShiftDeviation = 0.5;
-// The likelihood ratio statistic at which rules beat the base rate. Folds share their training
-// rows, and the number of rules is chosen on them, so it is well above chi-squared's 95% point.
+// The likelihood ratio statistic at which rules beat the base rate. It is well above chi-squared's
+// 95% point, since folds share training rows and also choose the number of rules.
 inline constexpr double kBeatsBaseline = 9;
 // Fewer rules do about as well if they give up at most this share of the gain over the base rate,
 // or one standard error.
 inline constexpr double kAboutAsWell = 0.03;
 // The whole machine is too long to read, so it must lead every short list by this share of its
-// gain, and by the standard error of its own loss.
+// gain, and by the standard error of its loss.
 inline constexpr double kWorthItsLength = 0.1;
 inline constexpr size_t kCalibrationBins = 10;
 

@@ -14,17 +14,18 @@ using namespace rules;
 
 double x_log_x(double x) { return x > 0 ? x * std::log(x) : 0; }
 
-// The codes that have rows, and the rows before each of them. Cut i lies before the i-th.
+// Prefix sums of the counts, over the codes that have rows. Cut i lies before the i-th such code.
 struct Cumulative {
   Cumulative(const Matrix& counts, bool is_real)
       : is_real(is_real), by_class(counts.rows() + 1, counts.columns()) {
     for (int code = 0; code < static_cast<int>(counts.rows()); ++code) {
-      const double own = is_real ? counts[code][0]
-                                 : std::accumulate(counts[code].begin(), counts[code].end(), 0.0);
-      if (own <= 0) continue;
+      const double weight = is_real
+                                ? counts[code][0]
+                                : std::accumulate(counts[code].begin(), counts[code].end(), 0.0);
+      if (weight <= 0) continue;
       std::ranges::transform(by_class[codes.size()], counts[code],
                              by_class[codes.size() + 1].begin(), std::plus());
-      rows.push_back(rows.back() + own);
+      rows.push_back(rows.back() + weight);
       codes.push_back(code);
     }
   }
@@ -48,7 +49,7 @@ struct Cumulative {
   Matrix by_class;
 };
 
-// Splits the bin that gains most, for as long as the gain stands out among the places tried.
+// Splits the bin that gains most, while the gain is significant among the places tried.
 void add_target_cuts(const Cumulative& sums, std::set<size_t>& cuts) {
   const auto freedom = static_cast<double>(sums.by_class.columns() - 1);
   std::vector<double> part;
@@ -62,7 +63,7 @@ void add_target_cuts(const Cumulative& sums, std::set<size_t>& cuts) {
         best = std::max(best, {sums.statistic(part, bin), cut});
       }
     }
-    // Neighbouring places give nearly the same test, so they count as their logarithm.
+    // Neighbouring places give nearly the same test, so n places count as log2(n) tests.
     const double tests = std::log2(static_cast<double>(sums.codes.size()));
     if (rough_log_p(best.first, freedom) > std::log(kCutAlpha / tests)) return;
     cuts.insert(best.second);
@@ -93,7 +94,7 @@ std::vector<int> cuts_in(const Cumulative& sums) {
     if (std::min(sums.share(*std::prev(next), cut), sums.share(cut, *next)) >= kLeastBinShare)
       cuts.insert(cut);
   }
-  if (cuts.size() == 2) {  // nearly all rows have one value, so set the others apart from it
+  if (cuts.size() == 2) {  // nearly all rows have one value, so cut beside that value
     size_t middle = 1;
     while (sums.share(0, middle) < 0.5) ++middle;
     cuts.insert(sums.share(middle, end) >= sums.share(0, middle - 1) ? middle : middle - 1);

@@ -1,4 +1,4 @@
-// Where to cut an ordered column, with the target in view.
+// Learns where to cut an ordered column, from the target and from quantiles.
 #pragma once
 
 #include "fsee/math/cholesky.hpp"
@@ -11,7 +11,7 @@ std::vector<int> learn_cuts(const Matrix& counts);
 // For a real target of variance 1: sums[code] holds the rows' weight, then their weighted sum.
 std::vector<int> learn_value_cuts(const Matrix& sums);
 
-// G, for the rows with these classes against the rest of `all`.
+// The G statistic of the class counts `part` against the rest of `all`.
 double split_statistic(std::span<const double> part, std::span<const double> all);
 
 // About the log p of a chi-squared statistic; never much below the truth.

@@ -19,18 +19,18 @@ using namespace rules;
 // A column in two or three parts, each a conjunction of its bits.
 using Parts = std::vector<Literals>;
 
-Parts parts_of_column(const BitColumns& bits, Literals own) {
+Parts parts_of_column(const BitColumns& bits, Literals column_bits) {
   const auto rows = static_cast<double>(count_rows(bits.all()));
   const auto take_nearest = [&](double share) {
-    const auto nearest = std::ranges::min_element(own, {}, [&](size_t bit) {
+    const auto nearest = std::ranges::min_element(column_bits, {}, [&](size_t bit) {
       return std::abs(static_cast<double>(count_rows(bits.rows_with(bit))) - share * rows);
     });
     const std::uint32_t bit = *nearest;
-    own.erase(nearest);
+    column_bits.erase(nearest);
     return bit;
   };
   const auto negated = [&](std::uint32_t bit) -> std::uint32_t { return bit + bits.features(); };
-  if (own.size() == 1 || own.size() > kMostBitsInThirds) {
+  if (column_bits.size() == 1 || column_bits.size() > kMostBitsInThirds) {
     const std::uint32_t bit = take_nearest(0.5);
     return {{bit}, {negated(bit)}};
   }
@@ -41,13 +41,13 @@ Parts parts_of_column(const BitColumns& bits, Literals own) {
   return parts;
 }
 
-// The entries on the rarer side of each column's most even bit. Of a sparse table, the nonzeros.
+// Sums the rows on the rarer side of each column's most even bit: a sparse table's nonzeros.
 double rarer_entries(const BitColumns& bits, const std::map<int, Literals>& columns) {
   const size_t rows = count_rows(bits.all());
   size_t entries = 0;
-  for (const auto& [column, own] : columns) {
+  for (const auto& [column, column_bits] : columns) {
     size_t most = 0;
-    for (const size_t bit : own) {
+    for (const size_t bit : column_bits) {
       const size_t set = count_rows(bits.rows_with(bit));
       most = std::max(most, std::min(set, rows - set));
     }
@@ -61,14 +61,14 @@ class InteractionSearch {
   InteractionSearch(const BitColumns& bits, const std::map<int, Literals>& columns, Outcome outcome)
       : bits_(bits), outcome_(outcome), table_(coarse_table(columns)), rows_(outcome) {}
 
-  // Sets in which each column adds to the others, and one does nothing by itself.
+  // Sets in which each column adds to the others, and some column has no effect alone.
   std::vector<Subset> sets(double most_work, int threads) const {
     const Subset all = first_features(parts_.size());
     Subset faint = all;
     std::erase_if(faint,
                   [&](int column) { return significance(table_, rows_, {column}).log_p < bar(1); });
     std::vector<Subset> found;
-    // A strong column with any other would crowd the faint ones out of a single sweep.
+    // Faint columns get a separate sweep, since sets with a strong column would crowd them out.
     for (const Subset& columns : std::set{faint, all}) {
       for (int order = 2; order <= std::min<int>(kHighestOrder, std::ssize(columns)); ++order) {
         if (faint.empty() || sweep_work(table_, rows_, columns, order) > most_work) break;
@@ -114,12 +114,12 @@ class InteractionSearch {
   Table coarse_table(const std::map<int, Literals>& columns) {
     std::vector<std::vector<Code>> codes;
     std::vector<int> arities;
-    for (const auto& [column, own] : columns) {
-      const Parts& parts = parts_.emplace_back(parts_of_column(bits_, own));
+    for (const auto& [column, column_bits] : columns) {
+      const Parts& parts = parts_.emplace_back(parts_of_column(bits_, column_bits));
       arities.push_back(static_cast<int>(parts.size()));
-      auto& own_codes = codes.emplace_back(outcome_.codes.size());
+      auto& column_codes = codes.emplace_back(outcome_.codes.size());
       for (size_t part = 1; part < parts.size(); ++part)
-        for_each_row(bits_.rows_with_all(parts[part]), [&](size_t r) { own_codes[r] = part; });
+        for_each_row(bits_.rows_with_all(parts[part]), [&](size_t r) { column_codes[r] = part; });
     }
     return Table::of_columns(std::move(codes), std::move(arities));
   }
@@ -180,7 +180,7 @@ WeightedClauses interaction_clauses(const Samples& samples, std::span<const int>
   std::multimap<Code, std::pair<Literals, int>> seeds;
   for (const Subset& set : search.sets(most_work, threads)) search.add_cells(set, seeds);
   WeightedClauses clauses;
-  for (const auto& [label, own] : seeds) clauses.add(own.first, label, own.second);
+  for (const auto& [label, cell] : seeds) clauses.add(cell.first, label, cell.second);
   return clauses;
 }
 

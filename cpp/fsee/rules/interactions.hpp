@@ -1,5 +1,4 @@
-// What counting can tell a machine before it starts: which columns matter only together, and which
-// bits are worth reading.
+// Finds, by counting, the interactions that seed a machine's clauses and the bits worth reading.
 #pragma once
 
 #include "fsee/tsetlin/clauses.hpp"
@@ -7,17 +6,16 @@
 
 namespace fsee {
 
-// Clauses for the cells of sets of columns that sweeps find to matter only together. A machine
-// grows a clause by one useful literal at a time, so it misses these. Each bit is of
-// `columns[bit]`.
+// Clauses for the cells of column sets that matter only together, which a machine misses as it adds
+// one useful literal at a time. `columns[bit]` is the column that a bit reads.
 WeightedClauses interaction_clauses(const Samples& samples, std::span<const int> columns,
                                     const Examples& examples, std::uint64_t seed, int threads);
 
-// All the bits, ascending; or of too many for the rows, those that tell most, alone or in `seeds`.
+// All bits, ascending. If too many for the rows, the bits of `seeds` and those of highest G.
 std::vector<int> bits_to_read(const Samples& samples, const Examples& examples,
                               const WeightedClauses& seeds, std::uint64_t seed);
 
-// Ascending, the bits that tell more alone than chance would explain, and those in `seeds`.
+// The bits that are significant alone, and the bits of `seeds`, ascending.
 std::vector<int> significant_bits(const Samples& samples, const Examples& examples,
                                   const WeightedClauses& seeds, std::uint64_t seed);
 

@@ -12,11 +12,12 @@ MaskedSums::MaskedSums(std::span<const double> values)
   unit_ = largest / INT16_MAX;
   const size_t words = planes_.size() / 2;
   for (size_t w = 0; w < words; ++w) {
-    const auto own =
+    const auto chunk =
         values.subspan(w * kWordBits, std::min(kWordBits, values.size() - w * kWordBits));
     std::array<Word, kWordBits> whole{};
-    for (size_t i = 0; i < own.size(); ++i)
-      whole[i] = static_cast<Word>(static_cast<int>(own[i] / unit_ + std::copysign(0.5, own[i])));
+    for (size_t i = 0; i < chunk.size(); ++i)
+      whole[i] =
+          static_cast<Word>(static_cast<int>(chunk[i] / unit_ + std::copysign(0.5, chunk[i])));
     std::array<Word, 2 * kLanes> planes{};
     for (size_t i = 0; i < kWordBits; ++i) {
       for (size_t bit = 0; bit < planes.size(); ++bit) planes[bit] |= ((whole[i] >> bit) & 1) << i;

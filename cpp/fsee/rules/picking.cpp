@@ -18,7 +18,7 @@ struct Scored {
   Conjunction rule;
 };
 
-// Without the literals that rule out no further row.
+// The conjunction of `literals`, without any literal that rules out no further row.
 Conjunction simplified(const BitColumns& bits, Literals literals) {
   std::ranges::sort(literals);
   std::vector<RowSet> before{bits.all()};
@@ -35,7 +35,7 @@ Conjunction simplified(const BitColumns& bits, Literals literals) {
   return {std::move(literals), std::move(after)};
 }
 
-// For each equation, the distinct clauses that it may take, from each source's heaviest.
+// For each equation, the distinct clauses that may become its rules, heaviest first by source.
 std::vector<std::vector<Conjunction>> candidates_of(const BitColumns& bits, size_t equations,
                                                     std::span<const WeightedClauses> sources) {
   std::vector<std::vector<Conjunction>> candidates(equations);
@@ -75,10 +75,10 @@ class RuleSearch {
     }
     const Literals& literals = best.rule.literals;
     if (literals.size() == 1 && 2 * count_rows(best.rule.rows) > count_rows(bits_.all())) {
+      // The negated literal gives the same model, and reads as the exception.
       const Literals opposite{
           static_cast<std::uint32_t>((literals[0] + bits_.features()) % (2 * bits_.features()))};
-      best.rule = {opposite,
-                   bits_.rows_with_all(opposite)};  // the same model, read as the exception
+      best.rule = {opposite, bits_.rows_with_all(opposite)};
     }
     return best;
   }
@@ -113,7 +113,7 @@ class RuleSearch {
       scores[f] = test_.rough(with);
       scores[features + f] = test_.rough(
           {all.residual - with.residual, all.curvature - with.curvature, all.excess - with.excess});
-      if (rule.literals.empty()) scores[features + f] = 0;  // alone, the two give one model
+      if (rule.literals.empty()) scores[features + f] = 0;  // equivalent to literal f alone
     }
     Scored best;
     for (const int literal : shortlist(scores)) {
@@ -161,8 +161,7 @@ std::vector<Scorecard> pick_rules(const Samples& samples, const Examples& exampl
   RuleRegression model(examples, sample, bits.all());
   const auto candidates = candidates_of(bits, model.equations(), sources);
 
-  // A rule for one class seldom raises what another's can gain, so only the leader is searched
-  // again.
+  // A rule seldom raises another class's gain, so only the leading class is searched again.
   std::vector<Scored> best(model.equations(), {INFINITY, {}});
   std::vector<bool> fresh(model.equations());
   const auto add_one = [&] {
@@ -184,7 +183,7 @@ std::vector<Scorecard> pick_rules(const Samples& samples, const Examples& exampl
   std::vector<Scorecard> cards;
   size_t added = 0;
   for (const size_t size : sizes) {
-    // A rule that was dropped may be picked again, so the steps need a limit of their own.
+    // A dropped rule may be picked again, so the number of additions is limited too.
     const size_t ahead = size + kRulesAhead;
     while (model.size() < ahead && added < 2 * ahead && add_one()) ++added;
     RuleRegression trimmed = model;

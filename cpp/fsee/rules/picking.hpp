@@ -1,5 +1,4 @@
-// A few rules out of a machine's clauses, picked one at a time by the score test, with their
-// weights fitted anew.
+// Picks a few of a machine's clauses by forward selection on the score test, and refits weights.
 #pragma once
 
 #include "fsee/rules/scorecard.hpp"
@@ -7,7 +6,7 @@
 
 namespace fsee {
 
-// For each of the ascending `sizes`, a scorecard of at most that many rules, with fine weights.
+// For each of the ascending `sizes`, a scorecard of at most that many rules, in `kFineUnit`s.
 std::vector<Scorecard> pick_rules(const Samples& samples, const Examples& examples,
                                   std::span<const WeightedClauses> sources,
                                   std::span<const size_t> sizes, std::uint64_t seed);

@@ -14,11 +14,11 @@ namespace {
 using namespace rules;
 
 constexpr int kMostNewtonSteps = 30, kMostPasses = 10;
-constexpr double kSettledMove = 0.05;  // in log-odds
-constexpr double kLongestStep = 2;     // in log-odds; a longer one may overshoot
-constexpr double kSettledGain = 0.02;  // chi-squared that is not worth another step
-constexpr double kLeanErrors = 2;      // by which a real target's mean must be off to lean one way
-constexpr double kLeastNewShare = 1e-3;  // with less, a rule is a sum of earlier ones
+constexpr double kSettledMove = 0.05;    // in log-odds
+constexpr double kLongestStep = 2;       // in log-odds; a longer one may overshoot
+constexpr double kSettledGain = 0.02;    // chi-squared that is not worth another step
+constexpr double kLeanErrors = 2;        // standard errors from the mean that fix a rule's sign
+constexpr double kLeastNewShare = 1e-3;  // of its curvature; with less, a rule is collinear
 constexpr double kFewestRows = 0.01;     // stands in for a class that has none
 
 }  // namespace
@@ -74,9 +74,9 @@ double RuleTest::rough(const Sums& sums) const {
 }
 
 double RuleTest::exact(std::span<const Word> rows) const {
-  const Sums own = sums(rows);
-  if (!admits(own)) return 0;
-  // A copy of a rule, or its opposite, would only share its weight.
+  const Sums covered = sums(rows);
+  if (!admits(covered)) return 0;
+  // A copy or the complement of a rule in the model would only share that rule's weight.
   const auto repeats = [&](const RowSet* other) {
     const auto is_opposite = [&](size_t w) { return (rows[w] ^ (*other)[w]) == (*basis_[0])[w]; };
     return std::ranges::equal(rows, *other) ||
@@ -85,9 +85,9 @@ double RuleTest::exact(std::span<const Word> rows) const {
   if (std::ranges::any_of(basis_, repeats)) return 0;
   std::vector<double> shared = products(rows);
   hessian_.whiten(shared);
-  const double unexplained = std::max(own.curvature - dot(shared, shared), 0.0);
-  if (unexplained < kLeastNewShare * own.curvature) return 0;
-  return own.residual * own.residual / (unexplained + ridge_);
+  const double unexplained = std::max(covered.curvature - dot(shared, shared), 0.0);
+  if (unexplained < kLeastNewShare * covered.curvature) return 0;
+  return covered.residual * covered.residual / (unexplained + ridge_);
 }
 
 RuleRegression::RuleRegression(const Examples& examples, const WeightedRows& sample,
@@ -121,7 +121,7 @@ std::vector<double> RuleRegression::targets(size_t equation) const {
   return members;
 }
 
-// Of a class, these are exp(the sum).
+// Each row's prediction or, for a class, exp of its linear predictor.
 std::vector<double> RuleRegression::predictions(const Line& line) const {
   const bool logistic = real_.values.empty();
   std::vector<double> all(labels_.size(), logistic ? std::exp(line.intercept) : line.intercept);
@@ -147,14 +147,15 @@ RuleTest RuleRegression::newton(Line& line, std::span<const double> targets,
   for (size_t i = 0; i < targets.size(); ++i) excesses[i] = weights_[i] * (targets[i] - mean);
   for (int steps = 0; true; ++steps) {
     checkpoint();
-    const std::vector<double> own = predictions(line);
+    const std::vector<double> predicted = predictions(line);
     double precision = 1;
     if (!logistic) {
-      for (size_t i = 0; i < own.size(); ++i) residuals[i] = std::pow(targets[i] - own[i], 2);
+      for (size_t i = 0; i < predicted.size(); ++i)
+        residuals[i] = std::pow(targets[i] - predicted[i], 2);
       precision = 1 / std::max(weighted_mean(residuals, weights_), kLeastVariance);
     }
-    for (size_t i = 0; i < own.size(); ++i) {
-      const double fitted = logistic ? own[i] / (own[i] + others[i]) : own[i];
+    for (size_t i = 0; i < predicted.size(); ++i) {
+      const double fitted = logistic ? predicted[i] / (predicted[i] + others[i]) : predicted[i];
       residuals[i] = weights_[i] * precision * (targets[i] - fitted);
       curvatures[i] = weights_[i] * (logistic ? fitted * (1 - fitted) : precision);
     }
@@ -184,9 +185,9 @@ RuleTest RuleRegression::fit(size_t equation, std::optional<size_t> without) {
   std::vector<double> others(odds_.size(), 1);
   if (classes_ > 2) {
     constexpr double kRounding = 1e-12;  // what a subtraction leaves below this share is noise
-    const std::vector<double> own = predictions(line);
-    for (size_t i = 0; i < own.size(); ++i)
-      others[i] = std::max(odds_[i] - own[i], kRounding * odds_[i]);
+    const std::vector<double> predicted = predictions(line);
+    for (size_t i = 0; i < predicted.size(); ++i)
+      others[i] = std::max(odds_[i] - predicted[i], kRounding * odds_[i]);
   }
   if (without) line.rules.erase(line.rules.begin() + static_cast<std::ptrdiff_t>(*without));
   while (true) {
@@ -217,7 +218,7 @@ void RuleRegression::add(size_t equation, Conjunction rule) {
   fit(equation);
 }
 
-// Each equation's fit moves the others' best, so they take turns.
+// Fits the equations in turn until they settle, since each one's optimum depends on the others.
 void RuleRegression::fit_all() {
   for (int pass = 0; pass < kMostPasses; ++pass) {
     double moved = 0;

@@ -1,5 +1,5 @@
 // A ridge regression on rules: least squares for a real target, and multinomial logistic for
-// classes. Each class has an equation with rules of its own. Of two classes, only the second has.
+// classes. Each class has an equation with separate rules, but two classes share one equation.
 #pragma once
 
 #include "fsee/math/cholesky.hpp"
@@ -14,10 +14,10 @@ struct Conjunction {
   RowSet rows;
 };
 
-// What a rule brings, less what it costs to read.
+// A rule's chi-squared, less the penalty for its length.
 double net_gain(double chi_squared, const Literals& literals);
 
-// The score test of further rules for one equation, where it was last fitted.
+// The score test for adding a rule to one equation, at that equation's last fit.
 class RuleTest {
  public:
   struct Sums {
@@ -26,9 +26,8 @@ class RuleTest {
   };
 
   Sums sums(std::span<const Word> rows) const;
-  const Sums& total() const { return total_; }
-  // Chi-squared, or 0 if the weight would have the wrong sign or rest on too few rows. The rough
-  // one allows only for the intercept, so it is never the higher.
+  // Chi-squared, or 0 if the weight would have the wrong sign or rest on too few rows. `rough`
+  // adjusts only for the intercept, so it never exceeds `exact`.
   double rough(const Sums& sums) const;
   double exact(std::span<const Word> rows) const;
 
@@ -45,7 +44,7 @@ class RuleTest {
   std::vector<const RowSet*> basis_;  // all rows, then each rule's
   double ridge_;
   double least_curvature_ = 0;
-  double chance_excess_ = 0;  // the squared excess, for each unit of curvature, that shows no lean
+  double chance_excess_ = 0;  // below this excess^2 / curvature, a weight may take either sign
   Sums total_;
   Cholesky hessian_;
 };
@@ -56,14 +55,13 @@ class RuleRegression {
 
   size_t equations() const { return equations_.size(); }
   size_t size() const;
-  // Fits one equation given the others, and drops rules that come to vote against their own rows,
-  // or that later ones have made needless. It first drops the rule `without`. The test is valid
-  // until the rules change.
+  // Drops the rule `without`, and fits one equation given the others. Then drops rules that vote
+  // against the rows they cover, or have become needless. The test is valid until the rules change.
   RuleTest fit(size_t equation, std::optional<size_t> without = {});
   void add(size_t equation, Conjunction rule);
   // Fits every equation, and drops the rules that bring least until at most `most` are left.
   void trim(size_t most);
-  // With fine weights. Of two classes, each rule votes for the one that it favours.
+  // Weights are in `kFineUnit`s. With two classes, each rule votes for the class that it favours.
   Scorecard scorecard() const;
 
  private:

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kPointsADoubling = 10;
 constexpr double kLeastPointsOfHeaviest = 20;
-constexpr double kLeastPointsOfError = 8;  // so that rounding adds little to it
+constexpr double kLeastPointsOfError = 8;  // so that rounding adds little to the error
 
 void round_base(std::vector<double>& base) {
   const double lowest = base.size() > 1 ? std::ranges::min(base) : 0;

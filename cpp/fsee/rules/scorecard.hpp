@@ -19,11 +19,10 @@ struct Calibration {
   std::vector<double> shifts;
 };
 
-// Changes the unit and the base, and keeps the points. The base becomes whole numbers, of which
-// the classes' lowest is 0.
+// Changes the unit and the base, not the points. The base is rounded, and its lowest class is 0.
 Scorecard calibrated(Scorecard card, const Calibration& calibration);
 
-// The same scores, as nearly as whole points of another unit allow. Rules with none are dropped.
+// Rounds the scores to whole points of another unit. Rules that round to no points are dropped.
 Scorecard in_units(const Scorecard& card, double unit);
 
 // Ten points double the odds. A real target gets the power of ten that suits its rules and its root

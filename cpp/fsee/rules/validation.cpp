@@ -44,8 +44,7 @@ std::vector<CalibrationBin> calibration_bins(std::span<const double> predicted,
   return bins;
 }
 
-// A line through the predictions. Its slope is drawn towards 1 as far as the rows leave it in
-// doubt.
+// Calibrates a real target by a least-squares line, with a prior that shrinks the slope to 1.
 Validation validate_values(const HeldRows& held) {
   const auto values = held.examples.values;
   const double mean_score = weighted_mean(held.scores, held.weights);
@@ -81,11 +80,11 @@ double chances_in(std::span<const double> scores, const Calibration& calibration
   for (size_t k = 0; k < chances.size(); ++k)
     chances[k] = calibration.slope * scores[k] + calibration.shifts[k];
   const double highest = std::ranges::max(chances);
-  const double own = chances[label] - highest;
+  const double of_label = chances[label] - highest;
   double sum = 0;
   for (double& chance : chances) sum += chance = std::exp(chance - highest);
   for (double& chance : chances) chance /= sum;
-  return std::log(sum) - own;
+  return std::log(sum) - of_label;
 }
 
 std::vector<double> class_counts(const HeldRows& held) {
@@ -95,8 +94,8 @@ std::vector<double> class_counts(const HeldRows& held) {
   return counts;
 }
 
-// Fits the slope's logarithm, a multiple of the classes' log shares, and a shift for each class.
-// The multiple lets scores that mean nothing fall back on the base rates, however many classes.
+// Fits the log slope, a multiple of the classes' log shares, and a shift for each class. The
+// multiple lets uninformative scores fall back on the base rates, however many classes there are.
 Calibration calibrate_classes(const HeldRows& held) {
   const std::vector<double> counts = class_counts(held);
   const size_t classes = counts.size();
@@ -114,7 +113,7 @@ Calibration calibrate_classes(const HeldRows& held) {
   const SmoothFunction objective = [&](std::span<const double> at, std::span<double> gradient) {
     checkpoint();
     Calibration calibration = calibration_at(at);
-    // A class may be absent because its only row was kept back, which says nothing against it.
+    // An absent class is not penalised, since its only row may have been kept for training.
     for (size_t k = 0; k < classes; ++k) calibration.shifts[k] -= counts[k] > 0 ? 0 : INFINITY;
     std::ranges::fill(gradient, 0);
     double loss = 0;

@@ -1,4 +1,4 @@
-// What rows that a model never saw say of its scores: their calibration, and their worth.
+// Calibrates and scores a model on held-out rows, and chooses among models by those scores.
 #pragma once
 
 #include "fsee/rules/scorecard.hpp"
@@ -6,15 +6,14 @@
 
 namespace fsee {
 
-// Of held-out rows with like predictions. Past two classes, these are of each row's likeliest
-// class.
+// Means over rows of similar predictions. Past two classes, a row predicts its likeliest class.
 struct CalibrationBin {
   double predicted, observed, rows;
 };
 
 struct Validation {
   Calibration calibration;
-  // These are of the calibrated scores. A row's loss is its log loss or squared error, times its
+  // All figures are after calibration. A row's loss is its log loss or squared error, times its
   // share of the weight; the baseline is the best constant prediction.
   std::vector<double> losses;
   double loss = 0, baseline_loss = 0;
@@ -27,12 +26,12 @@ struct Validation {
 // `scores` has a row for each example, with the log-odds of each class or the one prediction.
 Validation validate(std::span<const double> scores, const Examples& examples);
 
-// The same model and verdict, for classes that weigh `priors` times as much as their rows say.
+// Rescores `plain` with each class's rows weighted by `priors`. `beats_baseline` is unchanged.
 Validation with_priors(const Validation& plain, std::span<const double> scores,
                        const Examples& examples, std::span<const double> priors);
 
-// Of models from the simplest on, the first that does about as well as the best. Nothing if even
-// the best does not beat the baseline.
+// The first of `models`, simplest first, that about matches the best. Nothing if even the best does
+// not beat the baseline.
 std::optional<size_t> simplest_good_enough(std::span<const Validation> models);
 
 // Whether the whole machine leads a short list of its rules by enough to be given in its place.

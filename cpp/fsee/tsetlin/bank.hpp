@@ -1,4 +1,4 @@
-// The clauses of one class: their automata and weights, and the forms of them that the loops need.
+// The clauses of one class: their automata and weights, and the indexes that training needs.
 #pragma once
 
 #include "fsee/tsetlin/chance_pool.hpp"
@@ -34,22 +34,22 @@ class Bank {
   static double bytes(const TsetlinSettings& settings);
 
   void begin_epoch();
-  // An epoch ends on the mean of the weights that were noted in it, if any were.
+  // `end_epoch` sets each weight to its mean over the epoch's calls of `note_weights`, if any.
   void note_weights();
   void end_epoch();
 
   // Learns that `sample` is, or is not, of this class.
   void learn(std::span<const Word> sample, bool is_member, const Chances& chances, Random& random);
-  // Moves the counted CS-IAs by these samples, which stand for all those learned `since` the last
-  // call. In cs_ia.cpp.
+  // Updates the counted CS-IAs from `members` and `others`, which stand for the `since` samples
+  // learned since the last call. An epoch has `an_epoch` samples. In cs_ia.cpp.
   void judge_counts(const Samples& samples, std::span<const Row> members,
                     std::span<const Row> others, size_t since, size_t an_epoch);
-  // Makes a clause include these literals firmly. They are numbered as in `Samples`.
+  // Sets the automata of `literals`, numbered as in `Samples`, to their firmest inclusion.
   void include(size_t clause, std::span<const std::uint32_t> literals);
   static bool votes_for(size_t clause) { return clause % 2 == 0; }
 
-  // Adds the non-empty clauses. Training lets a clause pass the literal budget for a while; here
-  // it keeps only its firmest literals.
+  // Adds the non-empty clauses. A clause that training left over the literal budget keeps only its
+  // firmest literals.
   void add_to(WeightedClauses& weighted, Code label) const;
 
   // The votes of the empty clauses, which hold on every sample.
@@ -84,7 +84,7 @@ class Bank {
 
   // Sets `holds_` and `nearly_holds_`, and returns the class sum.
   std::int64_t evaluate(std::span<const Word> sample);
-  // Sets `true_` and `false_`.
+  // Sets `true_` and `false_` to the sample's true and false literals.
   void set_literals(std::span<const Word> sample);
   // Records that a literal has entered or left a clause.
   void toggle(size_t clause, size_t literal);
@@ -102,7 +102,7 @@ class Bank {
   std::vector<std::int32_t> weights_;  // signed
   std::vector<CsIa::State> cs_ia_states_;
 
-  // The same facts again, in the forms that the loops need.
+  // Indexes derived from the automata, for the inner loops.
   std::vector<std::vector<std::uint32_t>> included_;  // by clause, ascending
   std::vector<Block> includers_;                      // see `Kernels::falsify`
   std::vector<Block> pruned_;                         // by clause
@@ -110,9 +110,9 @@ class Bank {
   std::vector<std::int64_t> noted_sums_;
   std::int64_t noted_ = 0;
   size_t mistakes_ = 0;  // wrong votes since the last counted verdict
-  size_t settled_ = 0;   // samples in a row that needed no feedback
+  size_t settled_ = 0;   // consecutive samples that needed no feedback
 
-  // Of the sample at hand.
+  // Scratch for the current sample. A clause nearly holds if exactly one literal is false.
   std::vector<Block> holds_, nearly_holds_;    // by clause
   std::vector<Block> true_, false_, crossed_;  // by literal
   std::vector<Block> none_, all_;

@@ -1,4 +1,4 @@
-// Some samples, transposed, so that a literal is a set of rows and a clause their intersection.
+// Transposes samples, so that a literal is a set of rows and a clause an intersection of sets.
 #pragma once
 
 #include <bit>

@@ -29,8 +29,8 @@ inline size_t literal_blocks(size_t features) {
   return ceil_div(2 * ceil_div(features, kWordBits), kLanes);
 }
 
-// Bits that are set with one chance. Feedback reads a stretch at a random offset, which is far
-// cheaper than drawing a number for each literal.
+// A pool of Bernoulli bits. Feedback reads a stretch at a random offset, which is far cheaper than
+// drawing a number for each literal.
 class ChancePool {
  public:
   ChancePool(double chance, size_t features, Random& random)

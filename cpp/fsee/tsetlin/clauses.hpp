@@ -44,8 +44,8 @@ void evaluate(const Clauses& clauses, const Samples& samples, std::span<bool> ou
 // out[clause * features + feature] gets whether the clause holds the feature or its negation.
 void mark_features(const Clauses& clauses, size_t features, std::span<bool> out);
 
-// out[2 * clause] gets the share of the samples on which the clause holds, and out[2 * clause + 1]
-// the share of those that are of the clause's class, or 0 if there are none.
+// Element 2c is clause c's coverage: the share of samples on which it holds. Element 2c + 1 is its
+// precision: the share of covered samples in its class, or 0 if none is covered.
 std::vector<double> clause_shares(const WeightedClauses& weighted, const Samples& samples,
                                   Outcome outcome);
 

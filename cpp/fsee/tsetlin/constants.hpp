@@ -7,13 +7,13 @@ namespace fsee::tsetlin {
 
 // Training.
 
-// Samples in a row without feedback after which CS-IA prunes by itself. With fewer, it also does so
-// while the clauses are still learning; with more, settled clauses shrink later.
+// Consecutive samples without feedback after which CS-IA prunes unprompted. With fewer, it also
+// prunes while the clauses still learn; with more, settled clauses shrink later.
 inline constexpr size_t kSettledSamples = 32;
-// The chance that such a sample pushes a clause's pruned literals. Higher undoes more of a machine
-// that is already right before feedback can mend it.
+// The chance that a sample then pushes down a settled clause's pruned literals. Higher undoes more
+// of a correct machine before feedback can mend it.
 inline constexpr double kSettledPushes = 0.02;
-// The counted CS-IA moves after at most so many samples, by the counts of the last of them.
+// The most samples between updates of the counted CS-IA, and how many of the latest are counted.
 // Counting more, or more often, costs time and gives steadier verdicts.
 inline constexpr size_t kSamplesAVerdict = 16'384, kCountedSamples = 4'096;
 // The standard errors by which a literal's counted gain must pass the margin. Fewer let clauses fit
@@ -23,8 +23,8 @@ inline constexpr double kPruneErrors = 2;
 inline constexpr size_t kAveragedSamples = 4'096;
 // Offsets into the pool of random bits. More repeat less often, and take more of the cache.
 inline constexpr size_t kPoolOffsets = 1 << 13;
-// Samples between checks for an interrupt, and the clauses times bits past which one sample takes
-// milliseconds, so that each is checked. Checks cost time; their absence, responsiveness.
+// Samples between checks for an interrupt. Past `kSlowSampleBits` clauses times bits, one sample
+// takes milliseconds, so every sample is checked. More checks cost time; fewer delay Ctrl-C.
 inline constexpr size_t kSamplesACheck = 16;
 inline constexpr size_t kSlowSampleBits = 1 << 21;
 // Rows packed into bits at a time. More make longer vector loops, until they leave the cache.
@@ -36,8 +36,8 @@ struct Bounds {
   double low, high;
 };
 
-// More rows a class support more clauses, as their square root, until a wide table's automata would
-// fill the memory budget. That is at `kMaxClauseBits`, over all classes.
+// Clauses grow as the square root of a class's rows, until a wide table's automata would fill the
+// memory budget, at `kMaxClauseBits` clauses times bits over all classes.
 inline constexpr double kClausesARootRow = 11;
 inline constexpr size_t kMaxClauseBits = 100'000'000;
 inline constexpr int kThresholdAClause = 2;
@@ -47,13 +47,13 @@ inline constexpr Bounds kClauses{10, 100}, kManyBitsClauses{10, 200};
 // A higher s gives rarer clauses, which only a class with many rows can support.
 inline constexpr double kSpecificityARootRow = 1.0 / 3;
 inline constexpr Bounds kSpecificity{4, 10};
-// A clause that holds on under 1/s of its class is forgotten. The cells of interactions are rare.
+// Seeded cells are rare, and a clause on under 1/s of its class is forgotten, so seeds raise s.
 inline constexpr double kSeededSpecificityFactor = 2;
 // The epochs make about this many updates in all.
 inline constexpr double kUpdates = 30'000;
 inline constexpr Bounds kEpochs{10, 100};
-// A clause fires on about one in `kRowsAFiring` of its class's rows. From that, CS-IA gets the
-// states that make it prune `kShareBeforePruning` of the way through the fit.
+// A clause fires on about one in `kRowsAFiring` of its class's rows. CS-IA's number of states is
+// set so that pruning starts `kShareBeforePruning` of the way through the fit.
 inline constexpr double kPruneMargin = 0.01;
 inline constexpr double kRowsAFiring = 4, kShareBeforePruning = 1.0 / 3;
 inline constexpr Bounds kStatesAnAction{10, 500};

@@ -19,18 +19,18 @@ void ContextCounts::count(std::span<const std::uint32_t> literals) {
   const size_t words = holds_.size();
   fails_twice_.assign(words, 0);
   for (const size_t literal : literals) {
-    const auto own = columns_.rows_with(literal);
+    const auto with_literal = columns_.rows_with(literal);
     for (size_t w = 0; w < words; ++w) {
-      fails_twice_[w] |= ~(holds_[w] | own[w]);
-      holds_[w] &= own[w];
+      fails_twice_[w] |= ~(holds_[w] | with_literal[w]);
+      holds_[w] &= with_literal[w];
     }
   }
   held_ = static_cast<Row>(count_rows(holds_));
   without_.assign(literals.size(), held_);
   for (size_t i = 0; i < literals.size(); ++i) {
-    const auto own = columns_.rows_with(literals[i]);
+    const auto with_literal = columns_.rows_with(literals[i]);
     for (size_t w = 0; w < words; ++w)
-      without_[i] += std::popcount(columns_.all()[w] & ~(own[w] | fails_twice_[w]));
+      without_[i] += std::popcount(columns_.all()[w] & ~(with_literal[w] | fails_twice_[w]));
   }
   if (held_ == 0) {
     std::ranges::fill(with_, 0);

@@ -1,4 +1,4 @@
-// For one clause at a time, the rows on which each literal's context holds.
+// Counts, for one clause at a time, the rows on which each literal's context holds.
 #pragma once
 
 #include "fsee/tsetlin/bit_columns.hpp"
@@ -11,8 +11,8 @@ class ContextCounts {
 
   void count(std::span<const std::uint32_t> literals);
 
-  // The rows on which the clause holds; for each feature, those of them that have it; and for each
-  // of the clause's literals, the rows on which all the others hold.
+  // `held` counts the rows on which the clause holds, `with[f]` the held rows that have feature f,
+  // and `without[i]` the rows on which all literals but the i-th hold.
   Row held() const { return held_; }
   std::span<const Row> with() const { return with_; }
   std::span<const Row> without() const { return without_; }

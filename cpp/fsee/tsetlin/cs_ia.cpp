@@ -9,8 +9,8 @@
 
 namespace fsee {
 
-// The context R of an excluded literal is the whole clause. That of an included one also holds
-// where the literal is the only false one.
+// The context R of an excluded literal is the whole clause. The context of an included literal also
+// holds where that literal is the only false one.
 void Bank::judge_sample(bool is_member, const ChancePool& falls, Random& random) {
   const CsIa rule(settings_.prune_states);
   const auto observe = kernels().observe;
@@ -34,10 +34,9 @@ void Bank::judge_sample(bool is_member, const ChancePool& falls, Random& random)
 void Bank::judge_counts(const Samples& samples, std::span<const Row> members,
                         std::span<const Row> others, size_t since, size_t an_epoch) {
   const auto counted = static_cast<double>(members.size() + others.size());
-  // The chance that recurs is that of all the epoch's samples, which is less than the counted
-  // ones'.
+  // Only the sampling error of the whole epoch recurs, and that is below the counted samples'.
   const double errors = tsetlin::kPruneErrors * std::sqrt(counted / static_cast<double>(an_epoch));
-  // No vote errs less often than the variance that is left in the labels.
+  // The vote's error rate is an upper bound on the labels' unexplained variance.
   const double noise =
       static_cast<double>(std::exchange(mistakes_, 0)) / static_cast<double>(since);
   const CountedCsIa rule(settings_.prune_states, settings_.prune_margin,
@@ -47,7 +46,7 @@ void Bank::judge_counts(const Samples& samples, std::span<const Row> members,
   for (size_t clause = 0; clause < settings_.clauses; ++clause) {
     checkpoint();
     const auto literals = literals_of(clause);
-    for (ContextCounts& own : counts) own.count(literals);
+    for (ContextCounts& side : counts) side.count(literals);
     const ContextCounts& right = counts[votes_for(clause) ? 1 : 0];
     const ContextCounts& wrong = counts[votes_for(clause) ? 0 : 1];
     const auto real = [](Row count) { return static_cast<float>(static_cast<int>(count)); };

@@ -37,7 +37,7 @@ class CsIa {
     const int depth =
         (state >> 1) + 2 * static_cast<int>(outcome == second) - 1 + static_cast<int>(extra_fall);
     const int next = 2 * std::min(std::max(depth, 0), states_ - 1) + static_cast<int>(!second);
-    // No branch: the step that is due is as good as random.
+    // Branch-free, since the step that is due is unpredictable.
     return static_cast<State>(state + (next - state) * static_cast<int>(second || literal));
   }
 
@@ -54,26 +54,25 @@ class CountedCsIa {
  public:
   using State = CsIa::State;
 
-  // The counts stand for `scale` times as many samples. Those come round in every epoch, so a gain
-  // that chance put in them would add up: a literal must also bring `errors` standard errors.
-  // `noise` bounds the variance of Y that no literal explains.
+  // The counts stand for `scale` times as many samples. The same samples recur in every epoch, so a
+  // chance gain would accumulate: a literal must also gain `errors` standard errors. `noise` bounds
+  // the variance of Y that no literal explains.
   CountedCsIa(int states, double margin, double scale, double errors, double noise)
       : margin_(static_cast<float>(margin)),
         errors_(static_cast<float>(errors)),
         noise_(static_cast<float>(noise)),
         step_(static_cast<float>(2 * scale * kBottom / states)) {}
 
-  // R holds on `rows` rows, `right` of them with Y. With l, those fall to `rows_with` and
-  // `right_with`. A round waits for a row of each kind, hence the harmonic number of rounds.
+  // R holds on `rows` rows, `right` of them with Y; R and l hold on `rows_with` and `right_with`. A
+  // round waits for a row of each kind, so the rounds number 1 / (1 / rows + 1 / rows_with).
   State after(State state, float rows, float right, float rows_with, float right_with) const {
-    // A literal that rules out every row would wait for ever, and Type II feedback favours it. It
-    // counts as one that rules out none.
+    // A literal that rules out every row would never be judged, and Type II feedback favours such
+    // literals. So it is treated as ruling out no row.
     const float none = static_cast<float>(rows_with == 0);
     rows_with += none * rows, right_with += none * right;
-    // These are times `rows * rows_with`, which saves a division.
+    // `gain` and `lead` are scaled by `rows * rows_with`, which saves a division.
     const float gain = right_with * rows - right * rows_with;
-    // A context that is never wrong needs no literal. It gets one wrong row's doubt, to say so
-    // sooner.
+    // A pure context needs no literal. One wrong row's variance is added, to prune sooner.
     const float pure = static_cast<float>(right == rows);
     const float noise = std::min(right * (rows - right), noise_ * rows * rows) + pure * rows;
     const float variance = noise * rows_with * (rows - rows_with) / (rows + kTiny);

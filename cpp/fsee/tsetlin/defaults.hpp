@@ -16,8 +16,8 @@ struct FitSettings {
   int prune_states;
 };
 
-// The last three are those of a user's own choices on which other defaults depend.
-// A `seeded` machine starts from the cells of interactions.
+// `clauses`, `epochs` and `prune_margin` are the user's choices, on which other defaults depend. A
+// `seeded` machine starts from the cells of interactions.
 FitSettings default_settings(size_t rows, size_t bits, size_t classes, bool seeded,
                              std::optional<int> clauses, std::optional<int> epochs,
                              std::optional<double> prune_margin);

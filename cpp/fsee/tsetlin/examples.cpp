@@ -67,7 +67,7 @@ WeightedRows sample_rows(const Examples& examples, size_t most, std::uint64_t se
     sizes[examples.outcome.codes[r]] += examples.weights[r] > 0 ? 1 : 0;
   const double quota = class_quota(sizes, static_cast<double>(most));
   const auto thinning = [&](double size) { return std::max(1.0, size / std::floor(quota)); };
-  // What the rows tell rests on the second commonest class, so each of its rows counts once.
+  // Information is limited by the second commonest class, so each of its rows counts once.
   std::vector<double> descending = sizes;
   std::ranges::sort(descending, std::greater());
   const double unit = thinning(descending[descending.size() > 1 && descending[1] > 0 ? 1 : 0]);
@@ -91,19 +91,19 @@ WeightedRows sample_rows(const Examples& examples, size_t most, std::uint64_t se
 }
 
 Standardised standardised(const Examples& examples, const WeightedRows& sample) {
-  Standardised own;
-  if (examples.values.empty()) return own;
-  for (const Row row : sample.rows) own.values.push_back(examples.values[row]);
-  own.mean = weighted_mean(own.values, sample.weights);
-  std::vector<double> squares(own.values.size());
-  std::ranges::transform(own.values, squares.begin(),
-                         [&](double y) { return std::pow(y - own.mean, 2); });
+  Standardised result;
+  if (examples.values.empty()) return result;
+  for (const Row row : sample.rows) result.values.push_back(examples.values[row]);
+  result.mean = weighted_mean(result.values, sample.weights);
+  std::vector<double> squares(result.values.size());
+  std::ranges::transform(result.values, squares.begin(),
+                         [&](double y) { return std::pow(y - result.mean, 2); });
   const double variance = weighted_mean(squares, sample.weights);
-  // A constant is then a whole number of points.
-  if (variance > 0 || own.mean != 0)
-    own.deviation = variance > 0 ? std::sqrt(variance) : std::abs(own.mean);
-  for (double& value : own.values) value = (value - own.mean) / own.deviation;
-  return own;
+  // A constant target is scaled by its size, so that it becomes a whole number of points.
+  if (variance > 0 || result.mean != 0)
+    result.deviation = variance > 0 ? std::sqrt(variance) : std::abs(result.mean);
+  for (double& value : result.values) value = (value - result.mean) / result.deviation;
+  return result;
 }
 
 }  // namespace fsee

@@ -18,24 +18,24 @@ struct Examples {
   void require_rows(size_t count) const;
 };
 
-// Rows of positive weight, ascending. Their weights add up to the number of equal rows that would
-// tell as much (Kish's effective size), so that tests can read sums of them as counts.
+// Rows of positive weight, ascending. The weights add up to Kish's effective sample size, so that
+// tests can read sums of weights as counts.
 struct WeightedRows {
   std::vector<Row> rows;
   std::vector<double> weights;
 };
 
-// An epoch in random order: each sample as often as its weight, randomly rounded, or once if there
-// are no weights. The mean of those that have weight is once.
+// An epoch in random order. Each sample appears in proportion to its weight, randomly rounded, and
+// those of positive weight once on average. Without weights, each appears once.
 std::vector<Row> rows_to_show(size_t samples, std::span<const double> weights, Random& random);
 
 // Exact if all values are equal.
 double weighted_mean(std::span<const double> values, std::span<const double> weights);
 
-// About `most` rows at most. The commonest classes are thinned, and their weights make up for it.
+// At most about `most` rows. The commonest classes are thinned, and weighted up to compensate.
 WeightedRows sample_rows(const Examples& examples, size_t most, std::uint64_t seed);
 
-// A real target in a sample's rows, less its mean and over its deviation. Classes give no values.
+// A real target's z-scores in a sample's rows. `values` is empty for classes.
 struct Standardised {
   std::vector<double> values;
   double mean = 0, deviation = 1;

@@ -55,7 +55,7 @@ void Machine::train_bank(size_t label, const Samples& samples, std::span<const C
   bank.begin_epoch();
   const bool slow = settings_.clauses * features() > kSlowSampleBits;
   const size_t averaged = averages ? std::min(rows.size() / 2, kAveragedSamples) : 0;
-  // Where a sample is one block, counting costs little beside learning, so all are counted.
+  // If a sample fits one block, counting is cheap beside learning, so every sample is counted.
   const size_t parts =
       ceil_div(rows.size(), features() <= kBlockBits ? kCountedSamples : kSamplesAVerdict);
   for (size_t part = 0; part < parts; ++part) {

@@ -26,12 +26,12 @@ class Machine {
   Machine(const TsetlinSettings& settings, size_t classes, std::uint64_t seed,
           double memory_budget);
 
-  // Each sample teaches its own class and one other. Classes learn independently, each from its
-  // own random stream, so the result does not depend on the threads.
+  // Each sample trains its class and one random other. Classes learn independently, from separate
+  // random streams, so the result does not depend on the threads.
   void train_epoch(const Samples& samples, std::span<const Code> labels,
                    const EpochSettings& epoch);
 
-  // Starts up to half of each class's clauses from these. Only the weights' signs are read.
+  // Starts up to half of each class's clauses from `seeds`. Only the weights' signs are read.
   void start_from(const WeightedClauses& seeds);
 
   WeightedClauses weighted_clauses() const;

@@ -59,8 +59,8 @@ std::vector<Proposal> proposals_in(const Clauses& clauses, const std::vector<Lit
   };
   std::set<std::pair<int, std::vector<std::uint32_t>>> distinct;
   for (size_t c = 0; c < clauses.ends.size(); ++c) {
-    for (const auto own : clauses[c]) {
-      const int feature = literal(own).feature;
+    for (const auto included : clauses[c]) {
+      const int feature = literal(included).feature;
       std::vector<std::uint32_t> rest(clauses[c].begin(), clauses[c].end());
       std::erase_if(rest, [&](size_t l) { return literal(l).feature == feature; });
       distinct.emplace(feature, std::move(rest));

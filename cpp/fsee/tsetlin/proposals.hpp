@@ -14,10 +14,10 @@ struct Literal {
   bool negated;
 };
 
-// That the outcome depends on `feature` where all of `context` holds.
+// The claim that the outcome depends on `feature` where all of `context` holds.
 struct Proposal {
   int feature;
-  std::vector<Literal> context;  // the literals on other features in one of its clauses
+  std::vector<Literal> context;  // the literals on other features in a clause with `feature`
 };
 
 // Trains on `rows` to predict the table's last column from the others. Returns each distinct

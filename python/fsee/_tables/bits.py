@@ -1,8 +1,8 @@
-"""Codes as the bits that a Tsetlin machine reads."""
+"""Turns a table's codes into the bits that a Tsetlin machine reads."""
 
 import warnings
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,8 @@ from fsee._saved import saved_as
 
 FINE_BINS = 250
 """The bins among whose edges cuts are learned. Their codes fit in a byte."""
+
+RowChoice = NDArray[np.bool_] | slice
 
 
 @saved_as("BitLayout")
@@ -34,11 +36,11 @@ class BitLayout:
     def fit(
         cls, schema: Schema, codes: TableCodes, rows: _core.Examples | None = None, seed: int = 0
     ) -> Self:
-        """Each edge of an ordered column gets a bit or, given `rows`, those that they suggest."""
+        """An ordered column gets a bit for each edge or, given `rows`, for each learned cut."""
         usable = [
             (index, each.levels, each.kind == "category", bool(each.edges), each.has_missing)
             for index, each in enumerate(schema.columns)
-            if not each.identifier  # which could only be learned by heart
+            if not each.identifier  # an identifier could only be memorised
         ]
         if layout := cls(*_core.choose_bits(usable, codes, rows, seed)):
             return layout
@@ -46,27 +48,27 @@ class BitLayout:
 
     @property
     def is_placeholder(self) -> bool:
-        """Whether it is one bit that is never set, for a machine that has nothing to read."""
+        """Whether the layout is one bit that is never set, for a machine with nothing to read."""
         return bool(self.lows[0] > self.highs[0])
 
     def take(self, bits: list[int]) -> Self:
         return type(self)(self.columns[bits], self.lows[bits], self.highs[bits])
 
     def with_used_edges(self, schema: Schema) -> tuple[Schema, Self]:
-        """The same bits, of a schema whose finely cut columns keep only the edges that are read."""
+        """A schema whose finely cut columns keep only the edges in use, and the same bits on it."""
         columns, lows, highs = list(schema.columns), self.lows.copy(), self.highs.copy()
         starts = np.searchsorted(self.columns, np.arange(len(columns) + 1)).tolist()
         for index, column in enumerate(columns):
             is_fine = column.edges and (column.binned or column.levels > FEW_INTEGERS)
             if not is_fine or self.is_placeholder:
                 continue
-            own = slice(starts[index], starts[index + 1])
-            cuts = [code for code in lows[own].tolist() if code < column.levels]
+            bits = slice(starts[index], starts[index + 1])
+            cuts = [code for code in lows[bits].tolist() if code < column.levels]
             edges = [column.edges[code - 1] for code in cuts or [column.levels // 2]]
             columns[index] = replace(column, values=(), edges=tuple(edges))
-            is_missing = lows[own] == column.levels
-            highs[own] = len(edges) + is_missing
-            lows[own] = np.where(is_missing, highs[own], np.arange(len(is_missing)) + 1)
+            is_missing = lows[bits] == column.levels
+            highs[bits] = len(edges) + is_missing
+            lows[bits] = np.where(is_missing, highs[bits], np.arange(len(is_missing)) + 1)
         return replace(schema, columns=tuple(columns)), type(self)(self.columns, lows, highs)
 
     def __len__(self) -> int:
@@ -76,7 +78,7 @@ class BitLayout:
         return _core.Samples(codes, self.columns, self.lows, self.highs, threads)
 
     def read(
-        self, schema: Schema, source: Source, threads: int, rows: Any = slice(None)
+        self, schema: Schema, source: Source, threads: int, rows: RowChoice = slice(None)
     ) -> _core.Samples:
         """The bits of a new table."""
         codes = schema.encode(source, threads)[rows]

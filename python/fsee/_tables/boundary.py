@@ -29,7 +29,7 @@ class Effect:
     """NaN unless the column is binned."""
     predictions: tuple[float, ...]
     shared: float
-    """The share of the rows' own curves that `predictions` shows."""
+    """The variance of `predictions` over that of single rows' curves, which may cancel."""
     partners: tuple[int, ...]
     split: int | None
     """The partner that changes the curve most. `lower` is the curve for its lower half or for its
@@ -42,13 +42,13 @@ class Effect:
 @saved_as("HeldOut")
 @dataclass(frozen=True)
 class HeldOut:
-    """Scores on folds that had no part in their own selection."""
+    """A score for each fold, of the columns that were selected without that fold."""
 
     metric: str
     scores: tuple[float, ...]
     rows: int
     losses: tuple[float, ...]
-    """For each kept column, the mean score that is lost without it."""
+    """For each kept column, the mean score that is lost without the column."""
     times_kept: tuple[int, ...]
     base_rate: tuple[str, float] | None
     """For classes, the label and the share of the rarer of two, or of the commonest of more."""
@@ -81,7 +81,7 @@ class Boundary:
     order: int
     """No further set of up to this many columns adds anything."""
     limit: str
-    """What ended the search there."""
+    """What kept the search from going past `order`."""
     used_clauses: bool
     out_of_time: bool
     scale: str = "classes"
@@ -89,7 +89,7 @@ class Boundary:
     effects: tuple[Effect, ...] = ()
     near_copies: dict[int, tuple[int, ...]] = field(default_factory=dict)
     leaks: tuple[int, ...] = ()
-    """Kept columns that all but fix the target by themselves."""
+    """Kept columns that each nearly determine the target alone."""
     subjects: tuple[int, ...] = ()
     """Columns whose values seem to stand for subjects that were seen several times."""
     pooled: tuple[int, ...] = ()
@@ -105,7 +105,7 @@ class Boundary:
             sets += [tuple(copies), *copies.values()]
         sets += [(*link.given, link.child or 0) for link in self.links]
         sets += [(effect.feature, effect.split or 0, *effect.partners) for effect in self.effects]
-        if not all(0 <= index < len(self.schema.columns) for own in sets for index in own):
+        if not all(0 <= index < len(self.schema.columns) for indices in sets for index in indices):
             raise ValueError("The selection does not fit its columns.")
 
     @property

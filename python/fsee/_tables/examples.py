@@ -14,7 +14,7 @@ from fsee._encode.dataset import Target
 Floats = NDArray[np.float64]
 
 _LEAST_WEIGHT = 1e-30
-"""Against the largest. Lighter rows count for nothing, and their squares would underflow."""
+"""Relative to the largest. Lighter rows count for nothing, as their squares would underflow."""
 _CLASSES_OF_A_NUMBER = 4
 """The machine learns a real target's quartiles. More would each have too few rows."""
 
@@ -25,11 +25,11 @@ class Examples:
     """Each row's place in `classes`."""
     classes: NDArray[Any]
     weights: Floats
-    """Against the other rows of the same class."""
+    """Each row's weight, relative to the mean of its class."""
     priors: Floats
     """Each class's mean weight. It only shifts the log-odds, so tests and fits need not see it."""
     values: Floats
-    """Of a real target, whose classes are its bins; else empty."""
+    """A real target's values, whose bins are the classes; else empty."""
 
     @classmethod
     def of_classes(
@@ -40,7 +40,7 @@ class Examples:
         if not weights.any():
             raise ValueError("class_weight gives every row a weight of zero.")
         weights /= weights.max()
-        totals, rows = (np.bincount(y, own, len(classes)) for own in (weights, weights > 0))
+        totals, rows = (np.bincount(y, each, len(classes)) for each in (weights, weights > 0))
         priors = np.where(rows > 0, totals / rows.clip(1), 1)
         return cls(y, classes, weights / priors[y], priors / priors.max(), np.empty(0))
 
@@ -61,14 +61,14 @@ class Examples:
         return np.asarray(totals.clip(1e-9) ** -0.5)
 
     def weighted(self, by_class: Floats | None = None) -> Floats:
-        """Each row's weight, with its class's prior or else this in its place."""
+        """Each row's weight times its class's factor in `by_class`, by default the prior."""
         return self.weights * (self.priors if by_class is None else by_class)[self.y]
 
     def core(self) -> _core.Examples:
         return _core.Examples(self.y, len(self.classes), self.values, self.weights)
 
     def without(self, rows: NDArray[np.uint32]) -> Self:
-        """With no weight on `rows`."""
+        """The same examples, with no weight on `rows`."""
         weights = self.weights.copy()
         weights[rows] = 0
         return replace(self, weights=weights / weights.max())
@@ -78,7 +78,7 @@ class Examples:
         return replace(self, y=self.y[rows], weights=self.weights[rows], values=values)
 
     def sides(self) -> tuple[Codes, int]:
-        """What precision counts: the classes, or 0 above a real target's mean and else 1."""
+        """The labels for a rule's precision: the classes, or 0 above a real mean and else 1."""
         if not self.is_real:
             return self.y, len(self.classes)
         return as_codes(self.values <= np.average(self.values, weights=self.weights)), 2
@@ -106,9 +106,8 @@ def _class_weights(given: Any, classes: NDArray[Any], y: Codes, weights: Floats)
         raise ValueError(f"class_weight must be None, 'balanced' or a dict, not {given!r}.")
     labels = classes.tolist()
     # A fold of a cross-validation may lack a class, so a spare key alone is no mistake.
-    if (spare := [key for key in given if key not in labels]) and len(given) - len(spare) < len(
-        labels
-    ):
+    spare = [key for key in given if key not in labels]
+    if spare and len(given) - len(spare) < len(labels):
         raise ValueError(f"class_weight names {spare[0]!r}, which is not a class of y.")
     return _checked("class_weight", [given.get(label, 1) for label in labels])
 

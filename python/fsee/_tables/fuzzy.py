@@ -1,7 +1,7 @@
 """A fuzzy Tsetlin machine's fit, and how a table becomes its class sums."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ from fsee._tables.rule_score import RuleScore
 
 _LEVEL_ROWS = 4096
 _SHARPNESS = 4.0
-"""Before calibration, the log-odds of a lead of the threshold."""
+"""Before calibration, the log-odds between two classes whose sums differ by the threshold."""
 
 
 @saved_as("FuzzyModel")
@@ -60,19 +60,18 @@ class FuzzyFit:
     seed: int
     threads: int
     verbose: bool
-
     screens: bool = False
     """Whether only the significant bits are read."""
 
     def run(self) -> FuzzyModel:
-        """A fuzzy clause spreads over all the bits, so it misses a signal that lies in a few."""
+        """Also tries the significant bits alone, since fuzzy clauses miss a signal in few bits."""
         examples = self.examples
         folds, negligible = _core.deal_folds(examples.core(), self.seed)
         start = self._start(examples.without(folds[0]) if negligible else examples)
         models = [self._model(start, folds, negligible)]
         if folds and (few := self._screened(start)) is not start:
             models.append(replace(self, screens=True)._model(few, folds, negligible))
-        return min(models, key=lambda own: own.held_out.figures["log_loss"] if own.held_out else 0)
+        return min(models, key=lambda fit: fit.held_out.figures["log_loss"] if fit.held_out else 0)
 
     def _model(
         self, start: "_Start", folds: list[NDArray[np.uint32]], negligible: bool
@@ -81,16 +80,12 @@ class FuzzyFit:
         whole = self._trained(start, self.verbose)
         slope, shifts, score = 1.0, np.zeros(len(examples.classes)), None
         if folds:
-            each = track(folds, len(folds), "Scoring on held-out rows", self.verbose > negligible)
-            found = np.concatenate(
-                [
-                    (
-                        whole if negligible else self._trained(self._start(examples.without(own)))
-                    ).scores(own)
-                    for own in each
-                ]
-            )
-            (slope, shifts), score = RuleScore.calibrating(found, examples, folds)
+            shown = self.verbose and not negligible
+            scores = []
+            for rows in track(folds, len(folds), "Scoring on held-out rows", shown):
+                fit = whole if negligible else self._trained(self._start(examples.without(rows)))
+                scores.append(fit.scores(rows))
+            (slope, shifts), score = RuleScore.calibrating(np.concatenate(scores), examples, folds)
         schema, layout = self.data.schema, whole.layout
         if self.learns_cuts:
             schema, layout = layout.with_used_edges(schema)
@@ -113,7 +108,7 @@ class FuzzyFit:
         return self._screened(start) if self.screens else start
 
     def _screened(self, start: "_Start") -> "_Start":
-        """With only the significant bits, unless those are none, or most of them."""
+        """Keeps only the significant bits, unless none or most of the bits are significant."""
         examples, layout, samples = start
         rows, most = examples.core(), len(layout) // 2
         if len(_core.significant_bits(samples, rows, _core.WeightedClauses(), self.seed)) > most:
@@ -135,14 +130,11 @@ class FuzzyFit:
         )
         for _ in track(range(epochs), epochs, "Training", shown):
             machine.train_epoch(samples, emphasised)
-        return _Trained.of(
-            layout,
-            samples,
-            machine.clauses(),
-            _SHARPNESS / settings.threshold,
-            len(examples.y),
-            self.seed,
-        )
+        clauses = machine.clauses()
+        order = np.random.default_rng(self.seed).permutation(len(examples.y))
+        sums = clauses.class_sums(samples.take(order[:_LEVEL_ROWS].astype(np.uint32)), 1)
+        unit = _SHARPNESS / settings.threshold
+        return _Trained(layout, samples, clauses, unit=unit, levels=sums.mean(axis=0))
 
 
 class _Start(NamedTuple):
@@ -158,22 +150,7 @@ class _Trained:
     clauses: _core.FuzzyClauses
     unit: float
     levels: Floats
-    """Each class's mean sum. Without it, one machine's calibration suits another."""
-
-    @classmethod
-    def of(
-        cls,
-        layout: BitLayout,
-        samples: _core.Samples,
-        clauses: _core.FuzzyClauses,
-        unit: float,
-        rows: int,
-        seed: int,
-    ) -> Self:
-        some = np.random.default_rng(seed).permutation(rows)[:_LEVEL_ROWS].astype(np.uint32)
-        return cls(
-            layout, samples, clauses, unit, clauses.class_sums(samples.take(some), 1).mean(axis=0)
-        )
+    """Each class's mean sum. Subtracting it lets one machine's calibration suit another."""
 
     def scores(self, rows: NDArray[np.uint32]) -> Floats:
         return self.unit * (self.clauses.class_sums(self.samples.take(rows), 1) - self.levels)

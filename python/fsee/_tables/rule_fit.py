@@ -1,4 +1,4 @@
-"""The course of a fit: a machine on all rows, others on folds, and what held-out rows decide."""
+"""Fits a machine on all rows and one for each fold, whose scores size and calibrate the rules."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -19,13 +19,13 @@ from fsee._tables.tsetlin_settings import Settings, resolve
 MaxRules = int | Literal["auto"] | None
 
 _SIZES = (*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 30, 35, 40, 50, 60, 80, 100)
-"""The numbers of rules that "auto" tries. More are no longer read, so the whole machine serves."""
+"""The numbers of rules that "auto" tries. Nobody reads more, so the whole machine comes next."""
 _MOST_FOR_A_NUMBER = 200
-"""A real target has no votes of the machine's to fall back on."""
+"""The most rules for a real target, which cannot fall back on the whole machine."""
 
 
 class _Start(NamedTuple):
-    """What a machine begins with. Cuts and seeds read the target, so each fold finds its own."""
+    """A machine's bits and seed clauses. Both read the target, so each fold finds them anew."""
 
     layout: BitLayout
     samples: _core.Samples
@@ -59,42 +59,42 @@ class RuleFit:
     def run(self, adopt: Callable[[TsetlinModel], None]) -> None:
         """`adopt` gets the model before it is trained, so that Ctrl-C leaves what was learned."""
         folds, negligible = _core.deal_folds(self.examples.core(), self.seed)
-        own = self.examples.without(folds[0]) if negligible else self.examples
-        start = self._start(own)
+        training = self.examples.without(folds[0]) if negligible else self.examples
+        start = self._start(training)
         model = self._untrained(start)
-        columns = self.data.schema.columns
-        if all(column.constant or column.identifier for column in columns) and not own.is_real:
+        unusable = all(each.constant or each.identifier for each in self.data.schema.columns)
+        if unusable and not training.is_real:
             model.tallies = np.zeros(len(model.classes), np.int64)
             model.train(start.samples, self.examples, 1, self.threads)
             return adopt(model)
-        model.emphasis = own.emphasis() if folds else None
-        if not own.is_real:  # its quartiles' machine predicts no number
+        model.emphasis = training.emphasis() if folds else None
+        if not training.is_real:  # a machine on quartiles cannot predict a number
             adopt(model)
-        model.train(start.samples, own, model.settings.n_epochs, self.threads, self.verbose)
+        model.train(start.samples, training, model.settings.n_epochs, self.threads, self.verbose)
         whole, sizes = model.scorecard(), self._sizes()
         if folds:
             whole = self._centred(whole.rules, start.samples, whole.unit)
 
         if negligible:
-            tried = [(start.samples, self._scorecards(start, own, whole, sizes))]
+            tried = [(start.samples, self._scorecards(start, training, whole, sizes))]
         else:
             each = track(folds, len(folds), "Scoring on held-out rows", self.verbose)
             tried = [self._fold(rows, model.settings, whole.unit, sizes) for rows in each]
         size, found = self._choose(tried, folds, sizes) if folds else (sizes[-1], None)
-        card = whole if size is None else self._pick(start, own, whole, [size])[0]
+        card = whole if size is None else self._pick(start, training, whole, [size])[0]
         slope, shifts, error = 1.0, np.zeros(len(card.base)), np.inf
         if found is not None:
             calibration, model.held_out = RuleScore.calibrating(found, self.examples, folds)
             error = model.held_out.figures.get("rmse", error)
             if len(card.rules) or size is None:
                 slope, shifts = calibration
-        if not own.is_real and (found is not None or size is not None):
-            shifts += np.log(own.priors)
+        if not training.is_real and (found is not None or size is not None):
+            shifts += np.log(training.priors)
         card = card.calibrated(slope, shifts)
         if size is not None:
             card = card.in_readable_units(error)
             model = replace(model, votes=card.rules, emphasis=None)
-        classes = np.array([None]) if own.is_real else model.classes
+        classes = np.array([None]) if training.is_real else model.classes
         model = replace(model, classes=classes, base=card.base, unit=card.unit)
         model.count_shares(start.samples, self.examples)
         return adopt(model)
@@ -136,7 +136,7 @@ class RuleFit:
     def _centred(
         self, votes: _core.WeightedClauses, samples: _core.Samples, unit: float
     ) -> _core.Scorecard:
-        """Sums wander in level. Centred, they let one machine's calibration suit another."""
+        """Centres each class's sum, so that one machine's calibration suits another."""
         count = len(self.examples.classes)
         coverage = votes.shares(samples, self.examples.y, count)[:, 0]
         means = np.bincount(votes.classes, coverage * votes.weights, count)
@@ -153,7 +153,7 @@ class RuleFit:
     ) -> list[_core.Scorecard]:
         numbers = [size for size in sizes if size is not None]
         picked = self._pick(start, examples, whole, numbers) if numbers else []
-        return picked + [whole] * (None in sizes)
+        return [*picked, whole] if None in sizes else picked
 
     def _fold(
         self,
@@ -177,18 +177,20 @@ class RuleFit:
         folds: list[NDArray[np.uint32]],
         sizes: list[int | None],
     ) -> tuple[int | None, Floats]:
-        """The number of rules, and the scores of the held-out rows with so many."""
-        held = [(own.take(fold), cards) for (own, cards), fold in zip(tried, folds, strict=True)]
+        """The number of rules, and the held-out rows' scores under that many rules."""
+        held = [(bits.take(fold), cards) for (bits, cards), fold in zip(tried, folds, strict=True)]
 
         def scores_at(place: int) -> Floats:
-            return np.concatenate([scores(cards[place], own, self.threads) for own, cards in held])
+            return np.concatenate(
+                [scores(cards[place], bits, self.threads) for bits, cards in held]
+            )
 
         if self.max_rules != "auto":
             return sizes[0], scores_at(0)
         rows = self.examples.take(np.concatenate(folds)).core()
         validations = [_core.validate(scores_at(place), rows) for place in range(len(sizes))]
         if sizes[-1] is None and len(sizes) > 1:
-            best_picked = min(validations[:-1], key=lambda own: own.loss)
+            best_picked = min(validations[:-1], key=lambda validation: validation.loss)
             if not _core.worth_its_length(validations[-1], best_picked):
                 validations.pop()
         if (best := _core.simplest_good_enough(validations)) is None:

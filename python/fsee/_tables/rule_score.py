@@ -1,4 +1,4 @@
-"""How rules did on rows that had no part in learning them."""
+"""A rule model's score and calibration on held-out rows."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -24,7 +24,7 @@ class RuleScore:
     figures: dict[str, float]
     """The accuracy and log loss, or the root mean squared error, each beside its baseline's."""
     calibration: tuple[tuple[float, float, float], ...]
-    """For rows of like predictions: the mean prediction, the mean outcome and their number."""
+    """By bin of similar predictions: the mean prediction, the mean outcome and the rows."""
 
     @classmethod
     def calibrating(
@@ -41,9 +41,15 @@ class RuleScore:
             metric = "auc" if len(examples.classes) == 2 else "mean_auc"
             figures = {"accuracy": found.accuracy, "baseline_accuracy": found.baseline_accuracy}
             figures |= {"log_loss": found.loss, "baseline_log_loss": found.baseline_loss}
-        score, count = None if np.isnan(found.score) else found.score, sum(map(len, folds))
-        own = metric, score, found.beats_baseline, len(folds), count, figures, tuple(found.bins)
-        return plain.calibration, cls(*own)
+        return plain.calibration, cls(
+            metric=metric,
+            score=None if np.isnan(found.score) else found.score,
+            beats_baseline=found.beats_baseline,
+            folds=len(folds),
+            rows=sum(map(len, folds)),
+            figures=figures,
+            calibration=tuple(found.bins),
+        )
 
     def summary(self) -> dict[str, Any]:
         metric, beats, names = self.metric, self.beats_baseline, ("predicted", "observed", "rows")

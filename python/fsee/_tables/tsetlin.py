@@ -12,7 +12,7 @@ from fsee._encode.schema import Schema
 from fsee._progress import track
 from fsee._read.sources import Source
 from fsee._saved import saved_as
-from fsee._tables.bits import BitLayout
+from fsee._tables.bits import BitLayout, RowChoice
 from fsee._tables.examples import Examples, Floats
 from fsee._tables.rule_score import RuleScore
 from fsee._tables.tsetlin_settings import Settings
@@ -35,7 +35,7 @@ class TsetlinModel:
     schema: Schema
     layout: BitLayout
     classes: NDArray[Any]
-    """Of a real target, one that is None."""
+    """A real target has the one class None."""
     settings: Settings
     seed: int
     votes: _core.Machine | _core.WeightedClauses
@@ -45,7 +45,7 @@ class TsetlinModel:
     """The share of the training rows in each class, or above a real target's mean."""
     held_out: RuleScore | None = None
     emphasis: Floats | None = None
-    """The class weights under which a calibrated machine trains. Its base makes up for them."""
+    """The class weights under which a calibrated machine trains. `base` corrects for them."""
     tallies: NDArray[np.int64] | None = None
     """The rows of each class, which stand in for the votes if no column could be used."""
     reading: dict[str, Any] = field(default_factory=dict)
@@ -54,8 +54,8 @@ class TsetlinModel:
         default_factory=lambda: np.empty((0, 2))
     )
     _clauses: _core.WeightedClauses | None = None
-    """Those of the machine, until it trains again."""
-    _lock: Any = field(default_factory=threading.RLock)
+    """A cache of the machine's clauses, which training clears."""
+    _lock: threading.RLock = field(default_factory=threading.RLock)
 
     @classmethod
     def untrained(
@@ -69,12 +69,12 @@ class TsetlinModel:
     ) -> Self:
         machine = settings.machine(len(layout), count := len(examples.classes), seed)
         machine.start_from(seeds)
-        scale = machine.biases(), _SHARPNESS / settings.threshold
-        return cls(
-            schema, layout, examples.classes, settings, seed, machine, *scale, np.zeros(count)
-        )
+        base, unit, rates = machine.biases(), _SHARPNESS / settings.threshold, np.zeros(count)
+        return cls(schema, layout, examples.classes, settings, seed, machine, base, unit, rates)
 
-    def samples(self, source: Source, threads: int = 1, rows: Any = slice(None)) -> _core.Samples:
+    def samples(
+        self, source: Source, threads: int = 1, rows: RowChoice = slice(None)
+    ) -> _core.Samples:
         return self.layout.read(self.schema, source, threads, rows)
 
     def train(
@@ -86,8 +86,8 @@ class TsetlinModel:
                 tallies = np.bincount(rows.y, weights / weights.mean(), len(self.classes))
                 self.tallies = self.tallies + tallies.round().astype(np.int64)
             elif isinstance(self.votes, _core.Machine):
-                self._shares = samples, rows  # they are counted when first needed
-                self.held_out = None  # it was another model's score
+                self._shares = samples, rows  # the shares are counted when first needed
+                self.held_out = None  # training makes the score stale
                 calibration = self.base - self.votes.biases()
                 try:
                     for _ in track(range(epochs), epochs, "Training", shown):
@@ -121,7 +121,7 @@ class TsetlinModel:
         self.rates = np.bincount(sides, minlength=count)[: len(self.classes)] / len(sides)
 
     def shares(self) -> Floats:
-        """For each clause, the share of rows that it covers, and of those that are of its class."""
+        """Each clause's coverage of the training rows, and its precision for its class."""
         if isinstance(self._shares, tuple):
             self.count_shares(*self._shares)
         return np.asarray(self._shares)
@@ -159,14 +159,14 @@ class TsetlinModel:
             and base.shape == rates.shape == classes.shape
             and 0 < unit < np.inf
             and (np.abs(base) < 2**62).all()
-            and all(own is None or own.shape == classes.shape for own in (emphasis, tallies))
+            and all(each is None or each.shape == classes.shape for each in (emphasis, tallies))
         ):
             raise ValueError("The machine does not fit its columns and classes.")
-        own: _core.Machine | _core.WeightedClauses
+        voter: _core.Machine | _core.WeightedClauses
         if isinstance(votes, tuple):
-            own = settings.machine(len(layout), len(classes), seed)
-            own.restore(*votes)
+            voter = settings.machine(len(layout), len(classes), seed)
+            voter.restore(*votes)
         else:
-            (own := votes).require(len(layout), len(classes))
-        fields = schema, layout, classes, settings, seed, own, base, unit, rates
+            (voter := votes).require(len(layout), len(classes))
+        fields = schema, layout, classes, settings, seed, voter, base, unit, rates
         return cls(*fields, held_out, emphasis, tallies, reading, shares)

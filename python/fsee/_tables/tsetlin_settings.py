@@ -24,19 +24,18 @@ class Settings:
     prune: bool | Literal["sampled"] = True
 
     def machine(self, bits: int, classes: int, seed: int) -> _core.Machine:
-        own = {name: value for name, value in vars(self).items() if name != "n_epochs"}
-        own |= {"prune": bool(self.prune), "sampled": self.prune == "sampled"}
-        return _core.Machine(bits, classes, seed, MEMORY_BUDGET, **own)
+        options = {name: value for name, value in vars(self).items() if name != "n_epochs"}
+        options |= {"prune": bool(self.prune), "sampled": self.prune == "sampled"}
+        return _core.Machine(bits, classes, seed, MEMORY_BUDGET, **options)
 
 
 def chosen(parameters: Mapping[str, Any]) -> dict[str, Any]:
-    """Of a classifier's parameters, the checked settings that are not "auto"."""
+    """Checks a classifier's parameters, and returns the settings that are not "auto"."""
     prune = parameters["prune"]
-    if not isinstance(prune, bool | np.bool_) and not (
-        isinstance(prune, str) and prune == "sampled"
-    ):
+    sampled = isinstance(prune, str) and prune == "sampled"
+    if not (sampled or isinstance(prune, bool | np.bool_)):
         raise TypeError(f"prune must be True, False or 'sampled', not {prune!r}.")
-    given: dict[str, Any] = {"prune": prune if isinstance(prune, str) else bool(prune)}
+    given: dict[str, Any] = {"prune": prune if sampled else bool(prune)}
     if parameters["max_literals"] is not None:
         given["max_literals"] = whole("max_literals", parameters["max_literals"])
     for name, most in (("n_clauses", 1_000_000), ("prune_states", 32_766)):
@@ -56,5 +55,5 @@ def chosen(parameters: Mapping[str, Any]) -> dict[str, Any]:
 
 def resolve(rows: int, bits: int, classes: int, seeded: bool, given: Mapping[str, Any]) -> Settings:
     """Fills in what is not `given`, by cpp/fsee/tsetlin/defaults.cpp."""
-    own = map(given.get, ("n_clauses", "n_epochs", "prune_margin"))
-    return Settings(**_core.default_settings(rows, bits, classes, seeded, *own) | dict(given))
+    choices = map(given.get, ("n_clauses", "n_epochs", "prune_margin"))
+    return Settings(**_core.default_settings(rows, bits, classes, seeded, *choices) | dict(given))

@@ -13,7 +13,7 @@ _LOOK_EVERY = 0.1  # seconds
 
 @contextmanager
 def progress_of(watch: _core.Watch, threads: int, first_task: str) -> Iterator[None]:
-    """The search itself stays on the caller's thread, where Ctrl-C reaches it."""
+    """Shows a progress bar. The search stays on the caller's thread, where Ctrl-C reaches it."""
     done = threading.Event()
     follower = threading.Thread(target=_follow, args=(watch, done, threads, first_task))
     follower.start()
@@ -28,7 +28,7 @@ def _follow(watch: _core.Watch, done: threading.Event, threads: int, first_task:
     from rich.console import Console
     from rich.progress import Progress
 
-    # rich does not wait for a refreshing thread of its own to end.
+    # No auto_refresh, since rich does not wait for its refreshing thread to end.
     with Progress(console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
         task, sweep = progress.add_task(first_task, total=None), (0, 0.0)
         while not done.wait(_LOOK_EVERY):
