@@ -1,6 +1,9 @@
 #include "fsee/data/folds.hpp"
 
-#include "random_problems.hpp"
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <numeric>
 
 using namespace fsee;
 
