@@ -76,7 +76,7 @@ def row(domain, instance, steps, episodes, seed):
     return (
         f"| {domain.partition('_')[0]} {instance} "
         f"| {ours.mean():.1f} ± {ours.std(ddof=1) / np.sqrt(episodes):.1f} "
-        f"| {random.mean():.1f} | {idle.mean():.1f} | {verdict} | {agent._learner.planner} "
+        f"| {random.mean():.1f} | {idle.mean():.1f} | {verdict} | {agent.planner} "
         f"| {kept} | {rate:,.0f} |"
     )
 
