@@ -1,40 +1,38 @@
 #include "fsee/continuous/threshold_tree.hpp"
 
-#include <numeric>
-
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
 #include "fsee/continuous/constants.hpp"
+#include "fsee/data/runs.hpp"
 #include "fsee/terms/regression.hpp"
 
 namespace fsee {
 namespace {
 
 struct Cut {
-  double saved = 0, threshold = 0;  // nats, and where
+  double saved = 0, threshold = 0;  // `saved` is the fall in log loss, in nats
 };
 
-Cut best_cut(std::span<const double> values, std::span<const Code> events, std::vector<Row>& rows,
+Cut best_cut(std::span<const double> values, std::span<const Code> events, std::span<const Row> rows,
              Row happened) {
   checkpoint();
   const NLogN n_log_n;
   const auto loss = [&](Row some, Row all) {
     return nats(n_log_n(all) - n_log_n(some) - n_log_n(all - some));
   };
-  std::ranges::sort(rows, {}, [&](Row r) { return values[r]; });
+  const auto value_of = [&](Row r) { return values[r]; };
   const auto count = static_cast<Row>(rows.size());
   const double before = loss(happened, count);
   Cut best;
   Row happened_below = 0;
-  for (Row below = 1; below < count; ++below) {
-    happened_below += events[rows[below - 1]];
-    const double low = values[rows[below - 1]];
-    const double high = values[rows[below]];
+  for_each_run(sorted_by(rows, value_of), value_of, [&](const TiedRun& run) {
+    if (run.is_last()) return;
+    for (const Row r : run.rows) happened_below += events[r];
+    const auto below = static_cast<Row>(run.end);
     const double saved =
         before - loss(happened_below, below) - loss(happened - happened_below, count - below);
-    if (low < high && saved > best.saved)
-      best = {saved, std::min(std::midpoint(low, high), std::nextafter(high, low))};
-  }
+    if (saved > best.saved) best = {saved, run.threshold()};
+  });
   return best;
 }
 
@@ -63,11 +61,11 @@ size_t ThresholdTree::grow(const Examples& examples, const Subset& steered, std:
   double saved = 0;
   for (int feature = 0; feature < std::ssize(examples.columns); ++feature) {
     const Cut cut = best_cut(examples.columns[feature], examples.events, rows, happened);
-    const double naming = contains(steered, feature)
+    const double search_cost = contains(steered, feature)
                               ? 0
                               : std::log(count * static_cast<double>(examples.columns.size()));
-    if (cut.saved - naming <= margin) continue;
-    margin = cut.saved - naming;
+    if (cut.saved - search_cost <= margin) continue;
+    margin = cut.saved - search_cost;
     saved = cut.saved;
     node.feature = feature;
     node.threshold = cut.threshold;

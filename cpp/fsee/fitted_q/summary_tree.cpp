@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/data/runs.hpp"
 #include "fsee/terms/response.hpp"
 
 namespace fsee {
@@ -12,7 +13,7 @@ namespace {
 // The share of agreement that is given up for fewer rules.
 constexpr double kNearlyAsOften = 0.01;
 
-// Counts of actions. Their squares over their total rise as the Gini impurity falls.
+// Counts of actions. `purity` is their total times one less the Gini impurity.
 struct Tally {
   std::vector<double> counts;
   double total = 0, squares = 0;
@@ -68,33 +69,27 @@ class Tree {
   void try_column(int column, const Tally& all, Node& node) const {
     checkpoint();
     const std::vector<double>& values = columns_[column].values;
-    std::vector<Row> rows = node.rows;
-    const auto missing =
-        std::ranges::partition(rows, [&](Row r) { return !std::isnan(values[r]); });
-    std::ranges::sort(rows.begin(), missing.begin(), {}, [&](Row r) { return values[r]; });
+    const auto value_of = [&](Row row) { return values[row]; };
+    std::vector<Row> missing = node.rows;
+    std::erase_if(missing, [&](Row row) { return !std::isnan(values[row]); });
     Tally inside = none_;
     Tally outside = all;
-    const auto move = [&](auto first, auto last, double change) {
-      for (; first != last; ++first)
-        inside.add(actions_[*first], change), outside.add(actions_[*first], -change);
+    const auto move = [&](std::span<const Row> rows, double change) {
+      for (const Row row : rows) inside.add(actions_[row], change), outside.add(actions_[row], -change);
     };
     const auto offer = [&](double value, double above) {
       const double gain = inside.purity() + outside.purity() - all.purity();
       if (gain > node.gain + 1e-9) node.gain = gain, node.best = {column, value, above};
     };
-    move(missing.begin(), missing.end(), 1);
+    move(missing, 1);
     offer(NAN, NAN);
-    move(missing.begin(), missing.end(), -1);
-    for (auto first = rows.begin(); first != missing.begin();) {
-      const double value = values[*first];
-      const auto last =
-          std::find_if(first, missing.begin(), [&](Row r) { return values[r] != value; });
-      move(first, last, 1);
-      if (columns_[column].labels || last != missing.begin())
-        offer(value, last == missing.begin() ? value : values[*last]);
-      if (columns_[column].labels) move(first, last, -1);
-      first = last;
-    }
+    move(missing, -1);
+    const bool labels = columns_[column].labels;
+    for_each_run(sorted_by(node.rows, value_of), value_of, [&](const TiedRun& run) {
+      move(run.rows, 1);
+      if (labels || !run.is_last()) offer(run.value, run.is_last() ? run.value : run.next);
+      if (labels) move(run.rows, -1);
+    });
   }
 
   std::span<const Observed> columns_;

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
-#include <numeric>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
+#include "fsee/data/runs.hpp"
 #include "fsee/logger/constants.hpp"
 #include "fsee/terms/response.hpp"
 
@@ -15,10 +15,11 @@ namespace {
 
 double or_lowest(double value) { return std::isnan(value) ? -INFINITY : value; }
 
-// The log Bayes factor that some of a node's rows differ from the node, as they are added.
-class Surprise {
+// The log Bayes factor that the rows added so far have other class shares than their node. It is the
+// larger of a Dirichlet-multinomial's, and that for the absence of the commonest unseen class.
+class BayesFactor {
  public:
-  Surprise(std::span<const Code> classes, std::span<const Row> rows, size_t class_count)
+  BayesFactor(std::span<const Code> classes, std::span<const Row> rows, size_t class_count)
       : seen_(class_count), first_gain_(class_count) {
     std::vector<Row> counts(class_count);
     for (const Row row : rows) ++counts[classes[row]];
@@ -65,8 +66,8 @@ class Surprise {
   std::vector<Code> touched_;
   Subset commonest_;
   std::vector<double> gains_, costs_;  // of a class's k-th row, and of the k-th row
-  std::vector<double> absence_;        // of a row that lacks each of the commonest
-  size_t rows_ = 0, absent_ = 0;       // the latter is the first of the commonest that is unseen
+  std::vector<double> absence_;        // by place in `commonest_`: -log(1 - the class's share)
+  size_t rows_ = 0, absent_ = 0;       // `absent_` is the first unseen place in `commonest_`
   double log_ratio_ = 0, choice_of_class_ = 0;
 };
 
@@ -82,13 +83,10 @@ class Grower {
 
   ChoiceTree run(size_t most_nodes) {
     Pending root;
+    const std::vector<Row> rows = rows_up_to(classes_.size());
     for (size_t column = 0; column < columns_.size(); ++column) {
       checkpoint();
-      std::vector<std::pair<double, Row>> pairs(classes_.size());
-      for (Row row = 0; row < pairs.size(); ++row) pairs[row] = {at(column, row), row};
-      std::ranges::sort(pairs);
-      std::vector<Row>& rows = root.sorted.emplace_back(pairs.size());
-      std::ranges::transform(pairs, rows.begin(), &std::pair<double, Row>::second);
+      root.sorted.push_back(sorted_by(rows, reader(column)));
     }
     pending_.push_back(std::move(root));
     for (; !pending_.empty() && tree_.nodes.size() < most_nodes; pending_.pop_front())
@@ -102,63 +100,62 @@ class Grower {
     std::vector<std::vector<Row>> sorted;  // its rows, by each column
   };
 
-  double at(size_t column, Row row) const {
-    return or_lowest(columns_[column].observed.values[row]);
-  }
+  struct Reader {
+    const double* values;
+    double operator()(Row row) const { return or_lowest(values[row]); }
+  };
+  Reader reader(size_t column) const { return {columns_[column].observed.values.data()}; }
 
-  Candidate best_threshold(size_t column, std::span<const Row> rows, Surprise& surprise) const {
+  Candidate best_threshold(size_t column, std::span<const Row> rows, BayesFactor& factor) const {
     std::vector<double> above(rows.size());
-    surprise.clear();
+    factor.clear();
     for (size_t i = rows.size(); i-- > 0;)
-      surprise.add(classes_[rows[i]]), above[i] = surprise.value();
-    surprise.clear();
+      factor.add(classes_[rows[i]]), above[i] = factor.value();
+    factor.clear();
     double most = -INFINITY;
-    size_t cut = 0;
-    for (size_t i = 1; i < rows.size(); ++i) {
-      surprise.add(classes_[rows[i - 1]]);
-      const double below = surprise.value();
-      const double evidence = std::max({below, above[i], below + above[i]});
-      if (evidence > most && at(column, rows[i - 1]) < at(column, rows[i]))
-        most = evidence, cut = i;
-    }
-    if (cut == 0) return {};
-    const double low = at(column, rows[cut - 1]);
-    const double high = at(column, rows[cut]);
-    const double middle = low / 2 + high / 2;
-    return {most, {middle < high ? middle : low}};
+    TiedRun cut;
+    for_each_run(rows, reader(column), [&](const TiedRun& run) {
+      if (run.is_last()) return;
+      for (const Row row : run.rows) factor.add(classes_[row]);
+      const double below = factor.value();
+      const double evidence = std::max({below, above[run.end], below + above[run.end]});
+      if (evidence > most) most = evidence, cut = run;
+    });
+    return cut.rows.empty() ? Candidate() : Candidate{most, {cut.threshold()}};
   }
 
-  // Either one label is unlike the node, or each is with even odds.
-  Candidate best_labels(size_t column, std::span<const Row> rows, Surprise& surprise) const {
+  // The evidence is the larger of two Bayes factors: that one label differs from the node, and that
+  // each label does so independently with a chance of a half.
+  Candidate best_labels(size_t column, std::span<const Row> rows, BayesFactor& factor) const {
     Candidate found;
     double mixed = 0;
     double labels = 0;
-    for (size_t i = 0; i < rows.size(); ++labels) {
-      const double label = at(column, rows[i]);
-      surprise.clear();
-      while (i < rows.size() && at(column, rows[i]) == label) surprise.add(classes_[rows[i++]]);
-      const double own = surprise.value();
-      if (own > logger::kOwnBranch) found.values.push_back(label);
-      found.evidence = std::max(found.evidence, own);
-      mixed += std::max(own, 0.0) + std::log((1 + std::exp(-std::abs(own))) / 2);
-    }
+    for_each_run(rows, reader(column), [&](const TiedRun& run) {
+      ++labels;
+      factor.clear();
+      for (const Row row : run.rows) factor.add(classes_[row]);
+      const double evidence = factor.value();
+      if (evidence > logger::kOwnBranch) found.values.push_back(run.value);
+      found.evidence = std::max(found.evidence, evidence);
+      mixed += std::max(evidence, 0.0) + std::log((1 + std::exp(-std::abs(evidence))) / 2);
+    });
     found.evidence = std::max(found.evidence - std::log(labels), mixed);
     return labels > 1 && !found.values.empty() ? found : Candidate();
   }
 
   void split(const Pending& parent) {
     if (parent.depth == logger::kDeepest || parent.sorted[0].empty()) return;
-    Surprise surprise(classes_, parent.sorted[0], class_count_);
-    if (surprise.is_pure()) return;
+    BayesFactor factor(classes_, parent.sorted[0], class_count_);
+    if (factor.is_pure()) return;
     Candidate best{0};
     size_t chosen = 0;
     for (size_t column = 0; column < columns_.size(); ++column) {
       checkpoint();
       const std::vector<Row>& rows = parent.sorted[column];
-      Candidate own = columns_[column].observed.labels ? best_labels(column, rows, surprise)
-                                                       : best_threshold(column, rows, surprise);
-      own.evidence -= std::log(2 * static_cast<double>(columns_.size()) / columns_[column].alpha);
-      if (own.evidence > best.evidence) best = std::move(own), chosen = column;
+      Candidate found = columns_[column].observed.labels ? best_labels(column, rows, factor)
+                                                       : best_threshold(column, rows, factor);
+      found.evidence -= std::log(2 * static_cast<double>(columns_.size()) / columns_[column].alpha);
+      if (found.evidence > best.evidence) best = std::move(found), chosen = column;
     }
     if (best.values.empty()) return;
 
@@ -173,7 +170,7 @@ class Grower {
     }
     sides_.resize(classes_.size());
     for (const Row row : parent.sorted[0])
-      sides_[row] = &pending_[first + branch.child_of(at(chosen, row))];
+      sides_[row] = &pending_[first + branch.child_of(reader(chosen)(row))];
     for (size_t column = 0; column < columns_.size(); ++column) {
       for (const Row row : parent.sorted[column]) sides_[row]->sorted[column].push_back(row);
     }
@@ -183,7 +180,7 @@ class Grower {
   std::span<const Code> classes_;
   size_t class_count_;
   ChoiceTree tree_;
-  std::deque<Pending> pending_;  // in which references outlast `push_back`
+  std::deque<Pending> pending_;  // a deque, so that references outlast `push_back`
   std::vector<Pending*> sides_;  // by row, during a split
 };
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/data/runs.hpp"
 #include "fsee/logger/constants.hpp"
 #include "fsee/terms/response.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr size_t kBins = logger::kBoxBins;
 
+// `evidence` is the expected number of marked rows, and `worth` the part not yet covered.
 struct Tally {
   double marked = 0, evidence = 0, worth = 0;
 
@@ -47,19 +49,17 @@ std::optional<Ends> best_rectangle(const Grid& grid, double least, double& worth
 }
 
 std::vector<Row> sorted_rows(std::span<const double> values) {
-  std::vector<Row> rows = rows_up_to(values.size());
-  std::erase_if(rows, [&](Row row) { return std::isnan(values[row]); });
-  std::ranges::sort(rows, {}, [&](Row row) { return values[row]; });
-  return rows;
+  return sorted_by(rows_up_to(values.size()), [&](Row row) { return values[row]; });
 }
 
 std::vector<Code> bins_along(std::span<const Row> sorted, std::span<const double> values,
                              size_t bins) {
   std::vector<Code> found(values.size(), static_cast<Code>(bins));
-  for (size_t k = 0; k < sorted.size(); ++k) {
-    const bool tied = k > 0 && values[sorted[k]] == values[sorted[k - 1]];
-    found[sorted[k]] = tied ? found[sorted[k - 1]] : static_cast<Code>(k * bins / sorted.size());
-  }
+  const auto value_of = [&](Row row) { return values[row]; };
+  for_each_run(sorted, value_of, [&](const TiedRun& run) {
+    const size_t rank = run.end - run.rows.size();
+    for (const Row row : run.rows) found[row] = static_cast<Code>(rank * bins / sorted.size());
+  });
   return found;
 }
 
@@ -79,7 +79,7 @@ EmptyBoxes::EmptyBoxes(const InputValues& values, const Subset& inputs) {
 
 void EmptyBoxes::try_bands(const Column& column, const Expectations& rows, double least,
                            Found& found) {
-  const std::vector<double>& values = *column.values;
+  const auto value_of = [&](Row row) { return (*column.values)[row]; };
   Tally band;
   double low = -INFINITY;
   const auto close = [&](double high) {
@@ -87,18 +87,13 @@ void EmptyBoxes::try_bands(const Column& column, const Expectations& rows, doubl
       found = {band.worth, {{column.input}, {low}, {high}}};
     band = {};
   };
-  for (size_t k = 0; k < column.sorted.size();) {
-    const double value = values[column.sorted[k]];
+  for_each_run(column.sorted, value_of, [&](const TiedRun& run) {
     Tally tied;
-    while (k < column.sorted.size() && values[column.sorted[k]] == value)
-      tied.add(rows, column.sorted[k++]);
-    if (tied.marked == 0) {
-      band.add(tied);
-    } else {
-      close(std::nextafter(value, -INFINITY));
-      low = std::nextafter(value, INFINITY);
-    }
-  }
+    for (const Row row : run.rows) tied.add(rows, row);
+    if (tied.marked == 0) return band.add(tied);
+    close(std::nextafter(run.value, -INFINITY));
+    low = std::nextafter(run.value, INFINITY);
+  });
   close(INFINITY);
 }
 
