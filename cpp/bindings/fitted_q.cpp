@@ -54,9 +54,9 @@ void bind_fitted_policy(py::module_& module) {
       .def_property_readonly("coefficients",
                              [](const FittedPolicy& policy) { return copied(policy.coefficients); })
       .def_readonly("penalties", &FittedPolicy::penalties)
-      .def_property_readonly("roots", [](const FittedPolicy& own) { return copied(own.roots); })
+      .def_property_readonly("roots", [](const FittedPolicy& self) { return copied(self.roots); })
       .def_property_readonly("inputs",
-                             [](const FittedPolicy& own) { return own.features.inputs(); })
+                             [](const FittedPolicy& policy) { return policy.features.inputs(); })
       .def(
           "act",
           [](const FittedPolicy& policy, const std::map<int, Array<double>>& given,
@@ -67,7 +67,11 @@ void bind_fitted_policy(py::module_& module) {
           "values"_a.noconvert(), "times"_a.noconvert(), "menu"_a);
 }
 
-void bind_tree(py::module_& module) {
+}  // namespace
+
+void bind_fitted_q(py::module_& module) {
+  bind_features(module);
+  bind_fitted_policy(module);
   py::class_<Split>(module, "Split")
       .def_readonly("column", &Split::column)
       .def_readonly("value", &Split::value)
@@ -84,14 +88,6 @@ void bind_tree(py::module_& module) {
         return without_gil([&] { return summarise(columns, view(actions), most_leaves); });
       },
       "columns"_a, "actions"_a.noconvert(), "most_leaves"_a);
-}
-
-}  // namespace
-
-void bind_fitted_q(py::module_& module) {
-  bind_features(module);
-  bind_fitted_policy(module);
-  bind_tree(module);
 }
 
 }  // namespace fsee::bindings

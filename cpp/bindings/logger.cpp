@@ -46,12 +46,14 @@ void bind_situation(py::module_& module) {
            "logger"_a, "values"_a.noconvert(), "points"_a, py::keep_alive<1, 2>())
       .def(
           "menu",
-          [](const Situation& own, const std::vector<Code>& allowed) { return own.menu(allowed); },
+          [](const Situation& self, const std::vector<Code>& allowed) {
+            return self.menu(allowed);
+          },
           "allowed"_a, ReleaseGil())
       .def(
           "imitate",
-          [](const Situation& own, const std::vector<Code>& allowed) {
-            return copied(without_gil([&] { return own.imitate(allowed); }));
+          [](const Situation& self, const std::vector<Code>& allowed) {
+            return copied(without_gil([&] { return self.imitate(allowed); }));
           },
           "allowed"_a);
 }
@@ -74,10 +76,10 @@ void bind_logger(py::module_& module) {
            "shares"_a.noconvert(), "ranges"_a, "fences"_a)
       .def_readonly("actions", &Logger::actions)
       .def_readonly("features", &Logger::features)
-      .def_property_readonly("weights", [](const Logger& own) { return copied(own.weights); })
+      .def_property_readonly("weights", [](const Logger& logger) { return copied(logger.weights); })
       .def_readonly("amounts", &Logger::amounts)
-      .def_property_readonly("nodes", [](const Logger& own) { return own.tree.nodes; })
-      .def_property_readonly("shares", [](const Logger& own) { return copied(own.shares); })
+      .def_property_readonly("nodes", [](const Logger& logger) { return logger.tree.nodes; })
+      .def_property_readonly("shares", [](const Logger& logger) { return copied(logger.shares); })
       .def_readonly("ranges", &Logger::ranges)
       .def_readonly("fences", &Logger::fences)
       .def_property_readonly("choices", &Logger::choices)

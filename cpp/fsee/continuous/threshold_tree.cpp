@@ -13,8 +13,8 @@ struct Cut {
   double saved = 0, threshold = 0;  // `saved` is the fall in log loss, in nats
 };
 
-Cut best_cut(std::span<const double> values, std::span<const Code> events, std::span<const Row> rows,
-             Row happened) {
+Cut best_cut(std::span<const double> values, std::span<const Code> events,
+             std::span<const Row> rows, Row happened) {
   checkpoint();
   const NLogN n_log_n;
   const auto loss = [&](Row some, Row all) {
@@ -62,8 +62,8 @@ size_t ThresholdTree::grow(const Examples& examples, const Subset& steered, std:
   for (int feature = 0; feature < std::ssize(examples.columns); ++feature) {
     const Cut cut = best_cut(examples.columns[feature], examples.events, rows, happened);
     const double search_cost = contains(steered, feature)
-                              ? 0
-                              : std::log(count * static_cast<double>(examples.columns.size()));
+                                   ? 0
+                                   : std::log(count * static_cast<double>(examples.columns.size()));
     if (cut.saved - search_cost <= margin) continue;
     margin = cut.saved - search_cost;
     saved = cut.saved;

@@ -1,27 +1,23 @@
-// The scan by which trees seek a split: rows are sorted by a column, and tied rows visited together.
+// The scan by which trees seek a split: sort rows by a column, then visit each run of tied values.
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
-#include <span>
 
-#include "fsee/base/types.hpp"
+#include "fsee/data/ranks.hpp"
 
 namespace fsee {
 
-// The rows whose `value_of(row)` is not NaN, by ascending value and then by row.
+// The rows whose `value_of(row)` is not NaN, by ascending value. Ties keep their order.
 template <class ValueOf>
 std::vector<Row> sorted_by(std::span<const Row> rows, ValueOf value_of) {
-  std::vector<std::pair<double, Row>> pairs;
-  pairs.reserve(rows.size());
-  for (const Row row : rows) {
-    if (const double value = value_of(row); !std::isnan(value)) pairs.emplace_back(value, row);
-  }
-  std::ranges::sort(pairs);
-  std::vector<Row> sorted(pairs.size());
-  std::ranges::transform(pairs, sorted.begin(), &std::pair<double, Row>::second);
-  return sorted;
+  std::vector<double> values(rows.size());
+  std::ranges::transform(rows, values.begin(), value_of);
+  Ranking ranking(values);
+  for (Row first = 0; const Row end : ranking.ends)
+    std::sort(ranking.rows.begin() + first, ranking.rows.begin() + end), first = end;
+  for (Row& place : ranking.rows) place = rows[place];
+  return std::move(ranking.rows);
 }
 
 // Sorted rows that share a value.
@@ -41,12 +37,12 @@ struct TiedRun {
 // Calls `visit(run)` on each run of `sorted`, which is in the order that `sorted_by` gives.
 template <class ValueOf, class Visit>
 void for_each_run(std::span<const Row> sorted, ValueOf value_of, Visit visit) {
-  double value = sorted.empty() ? NAN : value_of(sorted[0]);
-  for (size_t first = 0, end = 1; end <= sorted.size(); ++end) {
-    const double next = end < sorted.size() ? value_of(sorted[end]) : NAN;
-    if (next == value) continue;
-    visit(TiedRun{sorted.subspan(first, end - first), end, value, next});
-    first = end, value = next;
+  std::vector<double> values(sorted.size() + 1, NAN);  // gathered first, so cache misses overlap
+  std::ranges::transform(sorted, values.begin(), value_of);
+  for (size_t first = 0, end = 1; end < values.size(); ++end) {
+    if (values[end] == values[first]) continue;
+    visit(TiedRun{sorted.subspan(first, end - first), end, values[first], values[end]});
+    first = end;
   }
 }
 

@@ -33,8 +33,8 @@ Bellman::Bellman(const Trajectories& steps, std::span<const Code> usual)
   if (!steps.propensities.empty()) weigh_by_propensities();
 }
 
-// A step that goes on is lost if its episode is cut there, while one that terminates never is. So
-// those weigh less by as much, or episodes would seem to end sooner than they do.
+// A step that goes on is lost if its episode is cut there, but a terminal step never is. So a
+// terminal step weighs the share of others that are kept, or episodes would seem to end too soon.
 void Bellman::weigh_terminations() {
   std::vector<std::pair<double, double>> known_of(std::ranges::max(steps_.time) + 1);
   for (size_t i = 0; i < weights_.size(); ++i) {
@@ -48,7 +48,7 @@ void Bellman::weigh_terminations() {
 }
 
 // Inverse propensities make the action independent of whatever guided it, logged or not. They are
-// scaled to a mean of 1 for each action on and off the rule, where they would only add variance.
+// scaled to a mean of 1 for each action on and off the rule, as other means only add variance.
 void Bellman::weigh_by_propensities() {
   const double most = std::sqrt(static_cast<double>(weights_.size()));
   const auto cell = [&](size_t i) {
@@ -80,11 +80,11 @@ void Bellman::carry_weights_forward() {
 size_t Bellman::fold_of(size_t step) const { return steps_.episode[step] % fitted::kFolds; }
 
 std::vector<double> Bellman::weights(bool at_horizon, Fold held_out) const {
-  std::vector<double> own = weights_;
-  for (size_t i = 0; i < own.size(); ++i) {
-    if (steps_.is_last(i) != at_horizon || fold_of(i) == held_out) own[i] = 0;
+  std::vector<double> kept = weights_;
+  for (size_t i = 0; i < kept.size(); ++i) {
+    if (steps_.is_last(i) != at_horizon || fold_of(i) == held_out) kept[i] = 0;
   }
-  return own;
+  return kept;
 }
 
 std::vector<double> Bellman::targets(std::span<const double> values, double going_on) const {

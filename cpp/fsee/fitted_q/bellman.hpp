@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-using Fold = std::optional<size_t>;  // that is held out, if any is
+using Fold = std::optional<size_t>;  // the held-out fold, if any
 
 // Rewards are divided by `scale()`, so that values fit in floats.
 class Bellman {
@@ -21,14 +21,13 @@ class Bellman {
   std::span<const double> rewards() const { return rewards_; }
   size_t fold_of(size_t step) const;
 
-  // For the regression of the step at the horizon, which has its own if it pays apart, or for that
-  // of the others. Steps that are of no use to it, or are held out, weigh 0.
+  // Regression weights for the steps at the horizon, if those pay differently, or for the other
+  // steps. Steps of the other kind, held out, or with no known outcome weigh 0.
   std::vector<double> weights(bool at_horizon, Fold held_out) const;
-  // The part of a weight that makes the action independent of what guided it. It is 1 if there are
-  // no propensities.
+  // The factor of a weight that is the scaled inverse propensity; 1 if there are no propensities.
   double unconfounding(size_t step) const { return unconfounding_[step]; }
-  // Makes that the product over the episode so far. A confounder that lasts has swayed the earlier
-  // actions too, and the state would otherwise credit them with it.
+  // Replaces each inverse propensity by their product over the episode so far. A lasting confounder
+  // has swayed the earlier actions too, which would otherwise be credited with its effect.
   void carry_weights_forward();
 
   // Each step's reward, plus `going_on` times the value of the point that it led to.
@@ -44,11 +43,10 @@ class Bellman {
   std::vector<double> rewards_, weights_, unconfounding_;
 };
 
-// Of a sample.
+// The sample standard deviation.
 double deviation_of(std::span<const double> values);
 
-// The actions of a policy at every point, by the number of steps that follow. The last of them
-// holds for any more.
+// A policy's action by stage, as in `stage_at`, and then by point.
 using StagedActions = std::vector<std::vector<Code>>;
 
 }  // namespace fsee

@@ -30,12 +30,12 @@ inline constexpr double kBentPairScale = 0.1;
 
 // The ridge prior, as variances of a coefficient over that of the noise.
 
-// What all actions share is all but free.
+// Of the coefficients that all actions share, which are hardly shrunk.
 inline constexpr double kSharedVariance = 10;
-// What actions differ by. Less follows less noise, but hides small gains from the policy, and makes
-// the evaluator surer than it should be.
+// Of the differences between actions. A lower one fits less noise, but hides small gains from the
+// policy, and makes the evaluator overconfident.
 inline constexpr double kActionVariance = 0.1;
-// The shares of that in a slope and a bend across ordered actions, and left to each of those.
+// The shares of `kActionVariance` in a slope and a bend across ordered actions, and in each alone.
 inline constexpr double kSlopeShare = 0.45, kBendShare = 0.15, kOwnShare = 0.2;
 // The ordered parts of an action that get a slope. Each widens the shared system by a whole set.
 inline constexpr size_t kMostSlopes = 3;
@@ -47,21 +47,21 @@ inline constexpr double kTargetRidge = 1;
 // is the chance that a new step finds its state unknown.
 inline constexpr double kMostSingletons = 0.03;
 
-// The planner fits those variances to the log, for lines and for finer features apart, as these
-// multiples. The first is as good as none. Actions' effects vary with the state only if that gains
-// this much log evidence, and the search is skipped past this many multiplications a candidate.
+// The planner picks among these multiples of the prior variances, for lines and for finer features
+// apart. The first is in effect 0. Actions' effects vary with the state only if that gains this
+// much log evidence, and the search is skipped past this many multiplications a candidate.
 inline constexpr std::array kVarianceMultiples{1e-5, 0.03, 0.3, 3.0};
 inline constexpr double kEvidenceToVary = 2, kMostPriorWork = 3e8;
-// The multiple that is tried for what is left to each of some ordered actions.
+// The multiple tried for each ordered action's variance about the slope and bend.
 inline constexpr double kSmoothMultiple = 0.03;
 // The least multiple that an evaluator takes. Less narrows its intervals, until they miss.
 inline constexpr double kLeastJudgedMultiple = 0.3;
-// The backups whose targets those variances are fitted to.
+// The backups whose targets the prior variances are fitted to.
 inline constexpr size_t kPilotBackups = 12;
 
 // Planning.
 
-// Taken off each value, in the choice and in the backup. Two cost a third of the gain.
+// Standard errors taken off each value, in the choice and the backup. Two cost a third of the gain.
 inline constexpr double kStandardErrors = 1;
 // The steps at which a backup's noise and gaps are measured. All of them would cost a third more.
 inline constexpr size_t kProbedSteps = 10'000;
@@ -87,10 +87,10 @@ inline constexpr size_t kFewestEpisodes = 20;
 // Propensities, or a table's empty cells, may show that the log could not have taken the policy's
 // action. There is no overlap past this share of such steps.
 inline constexpr double kMostUnsupported = 0.1;
-// Features may fill a table's gaps unless they miss this share of what it explains of the returns.
-// Those are discounted, to the few steps that a state can tell of.
+// Features may fill a table's gaps unless their residuals keep this share of the signal that the
+// table finds in the returns. Returns are discounted, since a state predicts only a few steps.
 inline constexpr double kMostMissed = 0.2, kFitDiscount = 0.9;
-// The level for taking propensities to show a confounder. A false alarm only widens the interval.
+// The significance level of the test for a confounder. A false alarm only widens the interval.
 inline constexpr double kConfoundingAlpha = 0.001;
 // The interval is no narrower than this share of the spread of a return, as floats round. Rewards
 // spread by at least the second share of the largest.
@@ -98,14 +98,14 @@ inline constexpr double kNarrowest = 1e-3, kLeastSpread = 1e-7;
 
 // Replays.
 
-// A system is nearly deterministic if neighbours miss under this share of each column's change, at
-// this many steps. A step is far if it is this many times as far from a neighbour as 99% of those.
+// A system is nearly deterministic if neighbours predict each column's change to within this share,
+// on this many steps. A step is far at this multiple of the 99th percentile of neighbour distances.
 inline constexpr double kNearlyExact = 0.25;
 inline constexpr size_t kCalibrationSteps = 1000;
 inline constexpr float kFarMultiple = 1.5;
 // The share of a gain that is in doubt, since a replayed step is only the nearest logged one.
 inline constexpr double kReplayError = 0.1;
-// The logged steps whose episodes are replayed, and the episodes that are in any case.
+// The logged steps whose episodes are replayed, and the fewest episodes that are replayed.
 inline constexpr size_t kReplayedSteps = 40'000, kFewestReplays = 40;
 
 }  // namespace fsee::fitted

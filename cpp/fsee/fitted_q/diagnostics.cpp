@@ -1,7 +1,6 @@
 #include "fsee/fitted_q/diagnostics.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "fsee/fitted_q/constants.hpp"
 #include "fsee/terms/regression.hpp"
@@ -13,8 +12,8 @@ struct Signal {
   double sum, error;
 };
 
-// The products of each centred value with its table's fit on the other folds. Noise cancels in
-// those, and what the states and actions explain does not.
+// The sum of each centred value times a table's prediction from the other folds, with its standard
+// error. Noise cancels in these products, which leaves what the states and actions explain.
 Signal tabled_signal(const Bellman& bellman, const JointStates& joint,
                      std::span<const double> values) {
   const Trajectories& steps = bellman.steps();
@@ -30,11 +29,10 @@ Signal tabled_signal(const Bellman& bellman, const JointStates& joint,
         by_episode[steps.episode[i]] += (values[i] - fit.mean) * (fitted[i] - fit.mean);
     }
   }
-  return {std::accumulate(by_episode.begin(), by_episode.end(), 0.0),
-          std::sqrt(dot(by_episode, by_episode))};
+  return {sum_of(by_episode), std::sqrt(dot(by_episode, by_episode))};
 }
 
-std::vector<double> next_rewards(const Bellman& bellman) {
+std::vector<double> discounted_returns(const Bellman& bellman) {
   std::vector<double> returns(bellman.rewards().begin(), bellman.rewards().end());
   for (size_t i = returns.size(); i-- > 0;) {
     if (bellman.steps().goes_on(i)) returns[i] += fitted::kFitDiscount * returns[i + 1];
@@ -42,24 +40,25 @@ std::vector<double> next_rewards(const Bellman& bellman) {
   return returns;
 }
 
-std::vector<double> misses_of(const Design& design, const ActionPrior& prior,
-                              std::span<const Code> actions, std::span<const double> targets) {
+std::vector<double> residuals_of(const Design& design, const ActionPrior& prior,
+                                 std::span<const Code> actions, std::span<const double> targets) {
   const std::vector<double> ones(targets.size(), 1);
   const ActionRidge ridge(design, prior, actions, ones);
-  std::vector<double> missed = Smoothed(ridge, actions, ones, targets).at(ridge, actions);
-  for (size_t i = 0; i < missed.size(); ++i) missed[i] -= targets[i];
-  return missed;
+  std::vector<double> residuals = Smoothed(ridge, actions, ones, targets).at(ridge, actions);
+  for (size_t i = 0; i < residuals.size(); ++i) residuals[i] -= targets[i];
+  return residuals;
 }
 
 }  // namespace
 
-// For each action, whether weighing its steps moves their mean miss, with a variance by episode.
+// A chi-squared test, clustered by episode, that weighting moves each action's mean residual.
 bool is_confounded(const Bellman& bellman, const Design& design, const ActionPrior& prior) {
   const Trajectories& steps = bellman.steps();
-  const std::vector<double> missed = misses_of(design, prior, steps.actions, next_rewards(bellman));
+  const auto residuals = residuals_of(design, prior, steps.actions, discounted_returns(bellman));
   std::map<std::pair<Code, Row>, double> by_episode;
-  for (size_t i = 0; i < missed.size(); ++i)
-    by_episode[{steps.actions[i], steps.episode[i]}] += (bellman.unconfounding(i) - 1) * missed[i];
+  for (size_t i = 0; i < residuals.size(); ++i)
+    by_episode[{steps.actions[i], steps.episode[i]}] +=
+        (bellman.unconfounding(i) - 1) * residuals[i];
   std::vector<std::pair<double, double>> sums(steps.choices);
   for (const auto& [key, shift] : by_episode)
     sums[key.first].first += shift, sums[key.first].second += shift * shift;
@@ -70,9 +69,9 @@ bool is_confounded(const Bellman& bellman, const Design& design, const ActionPri
 
 bool lacks_fit(const Bellman& bellman, const Design& design, const ActionPrior& prior,
                const JointStates& joint) {
-  const std::vector<double> returns = next_rewards(bellman);
-  const std::vector<double> missed = misses_of(design, prior, bellman.steps().actions, returns);
-  const Signal left = tabled_signal(bellman, joint, missed);
+  const std::vector<double> returns = discounted_returns(bellman);
+  const auto residuals = residuals_of(design, prior, bellman.steps().actions, returns);
+  const Signal left = tabled_signal(bellman, joint, residuals);
   return left.sum - 2 * left.error >
          fitted::kMostMissed * std::max(0.0, tabled_signal(bellman, joint, returns).sum);
 }

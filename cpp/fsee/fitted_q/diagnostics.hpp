@@ -1,4 +1,4 @@
-// Tests of what an evaluator assumes, on the next few rewards after each step.
+// Tests of what an evaluator assumes, on each step's discounted return.
 #pragma once
 
 #include "fsee/fitted_q/bellman.hpp"
@@ -7,14 +7,12 @@
 
 namespace fsee {
 
-// Whether they clearly miss much of what the table knows, as they do when
-// the states' numbers are only labels. An evaluator would take what they miss for the actions'
-// doing.
+// Whether the features' residuals keep over 20% of the signal that a table finds in the returns, as
+// when the states' numbers are only labels. An evaluator would credit that signal to the actions.
 bool lacks_fit(const Bellman& bellman, const Design& design, const ActionPrior& prior,
                const JointStates& joint);
 
-// Whether the propensities tell something of them that the features do not. The logging policy then
-// read something that matters and was not logged.
+// Whether the propensities predict the features' residuals, which shows an unlogged confounder.
 bool is_confounded(const Bellman& bellman, const Design& design, const ActionPrior& prior);
 
 }  // namespace fsee

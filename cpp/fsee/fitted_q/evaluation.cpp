@@ -20,7 +20,7 @@ double critical_t(double freedom) {
 }
 
 // The inverse propensities of the steps that agree with a policy have a mean of 1, less the share
-// of states in which its action had no chance. This is that share, less three standard errors.
+// of states in which its action had no chance. Returns that share, less three standard errors.
 double share_without_a_chance(const Bellman& bellman, size_t fold, const StagedActions& policy) {
   const Trajectories& steps = bellman.steps();
   Numbers inverses;
@@ -33,19 +33,18 @@ double share_without_a_chance(const Bellman& bellman, size_t fold, const StagedA
   return 1 - sum_of(inverses) / count - 3 * deviation_of(inverses) / std::sqrt(count);
 }
 
-// Each fold's policy is fitted on the others' noise, so the folds' scores are not independent. That
-// doubles the variance of a policy that follows only noise, and leaves that of one that follows
-// none. It shows in how often the folds' policies differ from each other, for each time they differ
-// from the log.
+// The factor on the variance for dependence between folds, each fitted on the others' noise. It is
+// 2 for a policy that follows only noise, and 1 for one that follows none. It is estimated from how
+// often the folds' policies differ from each other, relative to how often they differ from the log.
 double dependence_of(const Trajectories& steps, std::span<const StagedActions> policies) {
   double from_each_other = 0;
   double from_log = 1;
   for (size_t fold = 0; fold < kFolds; ++fold) {
-    const std::vector<Code>& own = policies[fold].back();
+    const std::vector<Code>& actions = policies[fold].back();
     const std::vector<Code>& other = policies[(fold + 1) % kFolds].back();
     for (size_t i = 0; i < steps.steps(); ++i) {
-      from_each_other += own[i] != other[i] ? 1 : 0;
-      from_log += own[i] != steps.actions[i] ? 1 : 0;
+      from_each_other += actions[i] != other[i] ? 1 : 0;
+      from_log += actions[i] != steps.actions[i] ? 1 : 0;
     }
   }
   return 1 + std::min(1.0, from_each_other / from_log);
@@ -87,9 +86,9 @@ Evaluator::Evaluator(const Bellman& bellman, Schedule schedule, const SmootherFo
   parallel_for(kFolds, threads, [&](size_t fold, int) {
     for (const bool at_horizon : {false, true}) {
       if (at_horizon ? !steps.last_pays_apart : steps.horizon == 1) continue;
-      Part& own = parts_[fold][static_cast<size_t>(at_horizon)];
-      own.weights = bellman.weights(at_horizon, fold);
-      own.smoother = smoother_for(own.weights);
+      Part& part = parts_[fold][static_cast<size_t>(at_horizon)];
+      part.weights = bellman.weights(at_horizon, fold);
+      part.smoother = smoother_for(part.weights);
     }
   });
 }
@@ -107,19 +106,19 @@ Evaluation Evaluator::operator()(std::span<const StagedActions> policies) const 
   double unsupported = 0;
   double worst = 0;
   for (size_t fold = 0; fold < kFolds; ++fold) {
-    const FoldScores& own = folds[fold];
-    for (size_t j = 0; j < own.steps.size(); ++j)
-      scores[steps.episode[own.steps[j]]] += own.scores[j];
-    for (const double weight : own.weights) weights.push_back(std::abs(weight));
-    std::ranges::transform(advantages, own.advantages, advantages.begin(), std::plus());
-    squares += dot(own.noise, own.noise);
+    const FoldScores& held_out = folds[fold];
+    for (size_t j = 0; j < held_out.steps.size(); ++j)
+      scores[steps.episode[held_out.steps[j]]] += held_out.scores[j];
+    for (const double weight : held_out.weights) weights.push_back(std::abs(weight));
+    std::ranges::transform(advantages, held_out.advantages, advantages.begin(), std::plus());
+    squares += dot(held_out.noise, held_out.noise);
     unsupported +=
-        std::max(own.unsupported, share_without_a_chance(bellman_, fold, policies[fold]));
-    worst = std::max(worst, own.worst_error);
+        std::max(held_out.unsupported, share_without_a_chance(bellman_, fold, policies[fold]));
+    worst = std::max(worst, held_out.worst_error);
   }
   const auto count = static_cast<double>(scores.size());
-  // A rare loss may have missed the few steps that a policy rests on. So the worst error that was
-  // seen counts once more, at a typical weight.
+  // A rare loss may have missed the few steps that a policy rests on. So the largest Bellman error
+  // counts once more, at a typical weight.
   const double unseen = worst * dot(weights, weights) / std::max(sum_of(weights), 1e-300);
   squares = std::max(squares, count * std::pow(deviation_of(scores), 2));
   const double error =

@@ -34,7 +34,7 @@ double margin_of(std::span<const double> scores);
 // Sets the gains that are possible, and keeps the margin above the rounding of floats.
 void set_limits(const Trajectories& steps, Evaluation& found);
 
-// It is called from several threads.
+// Makes the regression for some weights by step. It is called from several threads.
 using SmootherFor = std::function<std::unique_ptr<Smoother>(std::span<const double> weights)>;
 
 // Keeps a reference to `bellman`, which must have an episode for each fold.

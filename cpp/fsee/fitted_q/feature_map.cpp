@@ -41,9 +41,9 @@ Design::Design(size_t points, size_t width)
       strips_(blocks() * width) {}
 
 std::vector<const Strip*> Design::strips(size_t block) const {
-  std::vector<const Strip*> own(width_);
-  for (size_t f = 0; f < width_; ++f) own[f] = &strips_[block * width_ + f];
-  return own;
+  std::vector<const Strip*> pointers(width_);
+  for (size_t f = 0; f < width_; ++f) pointers[f] = &strips_[block * width_ + f];
+  return pointers;
 }
 
 double Design::product(size_t point, std::span<const double> weights) const {
@@ -95,8 +95,8 @@ Subset FeatureMap::inputs() const {
 
 Design FeatureMap::design(const InputValues& values, size_t points,
                           std::span<const std::vector<double>> extra) const {
-  const Subset own = inputs();
-  for (const int input : own)
+  const Subset read = inputs();
+  for (const int input : read)
     require(values.contains(input) && values.at(input).size() == points, "an input lacks values");
   const size_t width = features.products.size();
   Design design(points, width + extra.size());
@@ -105,7 +105,7 @@ Design FeatureMap::design(const InputValues& values, size_t points,
   for (size_t block = 0; block < design.blocks(); ++block) {
     checkpoint();
     const size_t rows = design.rows_in(block);
-    for (const int input : own) {
+    for (const int input : read) {
       splines.at(input).expand(std::span(values.at(input)).subspan(block * kStripRows, rows),
                                functions[input].data());
     }
@@ -122,10 +122,10 @@ Design FeatureMap::design(const InputValues& values, size_t points,
     for (size_t f = 0; f < width; ++f)
       design.set(block, f, product_of(features.products[f], functions, features.weights[f], rows));
     for (size_t f = width; const std::vector<double>& column : extra) {
-      Strip own;
+      Strip strip;
       for (size_t i = 0; i < rows; ++i)
-        own.value[i] = static_cast<float>(column[block * kStripRows + i]);
-      design.set(block, f++, own);
+        strip.value[i] = static_cast<float>(column[block * kStripRows + i]);
+      design.set(block, f++, strip);
     }
   }
   return design;
@@ -138,17 +138,17 @@ void combine_each(Strips strips, const double* weights, size_t rows, std::span<S
 
 void softmax(std::span<Strip> logits, size_t rows) {
   Strip highest = logits[0];
-  for (const Strip& own : logits) {
+  for (const Strip& logit : logits) {
     for (size_t i = 0; i < kStripRows; ++i)
-      highest.value[i] = std::max(highest.value[i], own.value[i]);
+      highest.value[i] = std::max(highest.value[i], logit.value[i]);
   }
   Strip total;
-  for (Strip& own : logits) {
-    kernels().exponential(own, highest, rows, own);
-    for (size_t i = 0; i < kStripRows; ++i) total.value[i] += own.value[i];
+  for (Strip& logit : logits) {
+    kernels().exponential(logit, highest, rows, logit);
+    for (size_t i = 0; i < kStripRows; ++i) total.value[i] += logit.value[i];
   }
   for (size_t i = 0; i < kStripRows; ++i) total.value[i] = i < rows ? 1 / total.value[i] : 0;
-  for (Strip& own : logits) kernels().multiply(own, total, rows, own);
+  for (Strip& logit : logits) kernels().multiply(logit, total, rows, logit);
 }
 
 }  // namespace fsee

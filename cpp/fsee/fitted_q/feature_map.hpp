@@ -7,7 +7,7 @@ namespace fsee {
 
 using InputValues = std::map<int, std::vector<double>>;  // by input, then by point
 
-// A function of a spline, as (source, number). A source is an input, or one of those below.
+// A function of a spline, as (source, number). A source is an input, the chances, or a forecast.
 using SplineFunction = std::pair<int, int>;
 using Product = std::vector<SplineFunction>;  // the empty one is 1
 
@@ -51,7 +51,7 @@ struct FeatureMap {
   std::map<int, Spline> splines;  // by source
   std::vector<Linear> forecasts;  // each of one output, from the inputs' splines
   Linear rule;                    // the logits of the logged action, likewise; or nothing
-  Subset chances;                 // the actions whose chance under it is a function, in that order
+  Subset chances;                 // the actions whose chances under `rule` are functions
   Linear features;                // each product times its weight is one feature
 
   void validate() const;
@@ -63,7 +63,6 @@ struct FeatureMap {
 
 // Sets each of `sums` to its row of `weights` times `strips`.
 void combine_each(Strips strips, const double* weights, size_t rows, std::span<Strip> sums);
-// Turns logits into chances.
 void softmax(std::span<Strip> logits, size_t rows);
 
 }  // namespace fsee

@@ -11,7 +11,7 @@ namespace {
 
 using namespace fitted;
 
-// Features in the order of their worth, so that it is the least useful that miss the room.
+// Collects features up to a limit on their number. Callers add the most useful first.
 class FeatureList {
  public:
   explicit FeatureList(std::map<int, Spline> splines) : map_{std::move(splines)} { add({}, 1); }
@@ -31,7 +31,7 @@ class FeatureList {
     }
   }
 
-  // Every product of one of the first so many functions from each source.
+  // Every product of one function from each (source, count), among its first `count`, if all fit.
   void add_all(const std::vector<std::pair<int, size_t>>& sources, double scale) {
     std::vector<Product> products{{}};
     for (const auto& [source, count] : sources) {
@@ -54,14 +54,19 @@ class FeatureList {
     add_all({{source, map_.splines.at(source).size()}}, kCurveScale);
   }
 
-  // Forecasts too, so that a value may turn one way where one is high and another where it is low.
+  // For each pair of sources, the products of the first `count(source)` functions of each.
+  template <class Count>
+  void add_pairs(const Subset& sources, Count count, double scale) {
+    for (size_t i = 0; i < sources.size() && known_.size() < room_; ++i) {
+      for (const int other : std::span(sources).first(i))
+        add_all({{other, count(other)}, {sources[i], count(sources[i])}}, scale);
+    }
+  }
+
+  // Forecasts are paired too, since a value may bend differently at high and low forecasts.
   void add_bent_pairs(Subset sources) {
     for (size_t i = 0; i < map_.forecasts.size(); ++i) sources.push_back(forecast_source(i));
-    for (size_t i = 0; i < sources.size() && known_.size() < room_; ++i) {
-      for (const int other : std::span(sources).first(i)) {
-        add_all({{other, with_bend(other)}, {sources[i], with_bend(sources[i])}}, kBentPairScale);
-      }
-    }
+    add_pairs(sources, [&](int source) { return with_bend(source); }, kBentPairScale);
   }
 
   // The term without its parts of the action, for which every feature has coefficients anyway.
@@ -81,12 +86,8 @@ class FeatureList {
   }
 
   void add_curves_and_pairs(const Subset& curved) {
-    const Subset inputs = map_.inputs();
     for (const int input : curved) add_curve(input);
-    for (size_t i = 0; i < inputs.size() && known_.size() < room_; ++i) {
-      for (const int other : std::span(inputs).first(i))
-        add_all({{other, few_functions(other)}, {inputs[i], few_functions(inputs[i])}}, kPairScale);
-    }
+    add_pairs(map_.inputs(), [&](int input) { return few_functions(input); }, kPairScale);
   }
 
  private:
@@ -136,14 +137,14 @@ void add_forecast(const Trajectories& steps, const ActionPrior& prior, const Inp
   for (const Term& term : terms) list.add_term(term, kWidestTerm);
   const Design design = list.map().design(values, steps.points());
 
-  const std::vector<double>& own = values.at(feature);
+  const std::vector<double>& column = values.at(feature);
   const std::vector<double>& knots = map.splines[feature].knots;
   std::vector<double> weights(steps.steps());
   std::vector<double> targets(steps.steps());
   for (size_t i = 0; i < weights.size(); ++i) {
-    if (steps.next[i] == Trajectories::kNone || std::isnan(own[steps.next[i]])) continue;
+    if (steps.next[i] == Trajectories::kNone || std::isnan(column[steps.next[i]])) continue;
     if (knots[0] == knots.back()) return;
-    const double next = std::clamp(own[steps.next[i]], knots[0], knots.back());
+    const double next = std::clamp(column[steps.next[i]], knots[0], knots.back());
     weights[i] = 1, targets[i] = (next / 2 - knots[0] / 2) / (knots.back() / 2 - knots[0] / 2);
   }
   const Smoothed fit(ActionRidge(design, prior, steps.actions, weights), steps.actions, weights,
@@ -180,13 +181,7 @@ FeatureMap fine_features(const Observations& seen, const InputValues& values) {
   list.add_lines();
   list.add_curves_and_pairs(inputs);
   list.add_bent_pairs(inputs);
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    for (const int other : std::span(inputs).first(i)) {
-      list.add_all({{other, list.map().splines.at(other).size()},
-                    {inputs[i], list.map().splines.at(inputs[i]).size()}},
-                   kPairScale);
-    }
-  }
+  list.add_pairs(inputs, [&](int i) { return list.map().splines.at(i).size(); }, kPairScale);
   return list.map();
 }
 
@@ -215,8 +210,8 @@ FeatureMap value_features(const Observations& seen, const Trajectories& steps,
     add_forecast(steps, prior, values, feature, terms, map);
     if (!map.forecasts.empty()) list.add_curve(forecast_source(map.forecasts.size() - 1));
   }
-  // What only the logging policy read is there for its chances. The policy may take it far from
-  // where the log kept it, and a curve would make much of the few steps there.
+  // Inputs that only the logging policy read get no curve. The policy may take them far from where
+  // the log kept them, and a curve would overfit the few steps there.
   list.add_curves_and_pairs(structure.state);
   list.add_bent_pairs(structure.state);
   return map;

@@ -11,7 +11,7 @@ InputValues values_of(const Observations& seen, const Subset& inputs);
 // Each input's spline, and the products of pairs of them.
 FeatureMap plain_features(const Observations& seen, const InputValues& values);
 
-// Those, and the products of whole splines while there is room.
+// The plain features, and the products of whole splines while there is room.
 FeatureMap fine_features(const Observations& seen, const InputValues& values);
 
 // The logging policy's rule: the logits of its action or, if there is one output, its usual amount.
@@ -20,9 +20,9 @@ struct RuleFeatures {
   Linear sums;
 };
 
-// Those, with the structure's interactions and splines of its forecasts. The rule's chances or its
-// amount are features too, if `values` holds all that it reads. `steps` are the observations' own,
-// with the choices that `prior` is for.
+// The plain features, with the structure's interactions and splines of its forecasts. The rule's
+// chances or amount are features too, if `values` holds all its inputs. `steps` are those of
+// `seen`, with the choices that `prior` is for.
 FeatureMap value_features(const Observations& seen, const Trajectories& steps,
                           const ActionPrior& prior, const InputValues& values,
                           const Structure& structure, const RuleFeatures& rule);

@@ -80,10 +80,10 @@ void FittedQIteration::set_errors(const ActionRidge& ridge, Regression& regressi
     const auto strips = design_.strips(block);
     for (int action = 0; action < steps_.choices; ++action) {
       checkpoint();
-      Strip& own = regression.errors[block * steps_.choices + action];
-      own = standard_errors(std::span(strips).first(width_), design_.rows_in(block),
-                            &regression.roots[action * root_size(width_)]);
-      bar(menu_, block, action, own);
+      Strip& errors = regression.errors[block * steps_.choices + action];
+      errors = standard_errors(std::span(strips).first(width_), design_.rows_in(block),
+                               &regression.roots[action * root_size(width_)]);
+      bar(menu_, block, action, errors);
     }
   }
   for (size_t i = 0; i < steps_.steps(); ++i) {
@@ -125,7 +125,7 @@ FittedQIteration::Backup FittedQIteration::back_up(const ActionRidge& ridge,
       best.offer(static_cast<Code>(action), fitted,
                  regression.errors[block * steps_.choices + action], result.penalty);
     }
-    // The further columns shift every value as they do the first choice's.
+    // The design's extra columns shift all choices alike, by the first choice's coefficients.
     kernels().combine(std::span(strips).subspan(width_), fit.coefficients.data() + width_, rows,
                       fitted);
     for (size_t i = 0; i < rows; ++i) {
@@ -190,8 +190,8 @@ FittedPolicy FittedQIteration::policy(bool remembers) const {
       std::copy_n(&stage.coefficients[first], width_, std::back_inserter(made.coefficients));
     made.penalties.push_back(stage.penalty);
   }
-  for (const Regression& own : std::span(regressions_).last(staged ? regressions_.size() : 1))
-    std::ranges::copy(own.roots, std::back_inserter(made.roots));
+  for (const Regression& used : std::span(regressions_).last(staged ? regressions_.size() : 1))
+    std::ranges::copy(used.roots, std::back_inserter(made.roots));
   return made;
 }
 

@@ -11,19 +11,19 @@ namespace fsee {
 // With a horizon it plans for that, undiscounted. Otherwise it uses `discount`.
 class FittedQIteration {
  public:
-  // Keeps references to the first three. The design may have more columns than `features`. Those
+  // Keeps references to `bellman`, `design` and `menu`. Columns of the design beyond `features`
   // shift the values of all choices alike, and the policy does not read them.
   FittedQIteration(const Bellman& bellman, const Design& design, const Menu& menu,
                    FeatureMap features, ActionPrior prior, double discount);
 
-  // It reads the step of the episode if its gain needs that, or in any case if it `remembers`.
+  // The policy reads the step of the episode if its gain needs that, or if it `remembers`.
   FittedPolicy policy(bool remembers) const;
-  // The priors and standard errors stay those of the whole log. They are most of the work, and owe
-  // little to the fold's rewards or next states.
+  // The actions of a policy fitted without a fold. Priors and standard errors stay the whole log's,
+  // since they are most of the work, and owe little to the fold's rewards or next states.
   StagedActions actions_without(size_t fold, bool reads_step) const;
 
  private:
-  // That of the step at the horizon, or of the others.
+  // The regression of the steps at the horizon, or of the other steps.
   struct Regression {
     bool at_horizon;
     ActionPrior prior;
@@ -38,7 +38,7 @@ class FittedQIteration {
     std::vector<Code> actions;
   };
 
-  // Starts from the points' `values`, and leaves those of a few backups.
+  // Fits the prior to a few pilot backups, which update the points' `values`.
   Regression regression_of(bool at_horizon, const ActionPrior& prior,
                            std::vector<double>& values) const;
   void set_errors(const ActionRidge& ridge, Regression& regression) const;

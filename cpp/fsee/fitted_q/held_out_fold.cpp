@@ -34,15 +34,15 @@ class FoldScorer {
 
   // With one step and its propensities, the weights are known.
   void use_propensities() {
-    std::vector<float>& own = weights_.emplace_back();
+    std::vector<float>& weights = weights_.emplace_back();
     for (const Row i : out_.steps) {
       const double inverse = policy_[0][i] == steps_.actions[i] ? 1 / steps_.propensities[i] : 0;
-      own.push_back(static_cast<float>(inverse - 1));
+      weights.push_back(static_cast<float>(inverse - 1));
     }
   }
 
-  // Forwards. The logged steps stand for themselves, so the smoother carries only the difference
-  // that the policy makes, and errs only in that.
+  // Carries the policy's distribution forwards, for each stage's density ratios. The smoother
+  // carries only the difference from the logged distribution, so only that difference has error.
   void find_weights() {
     std::vector<double> mass(steps_.points());
     std::vector<double> logged(steps_.steps());
@@ -64,11 +64,11 @@ class FoldScorer {
       for (const Row i : entering_[stage]) logged[i] = 0;
       const std::vector<double> ratios = smoother.predict(smoother.solve(carried), steps_.actions);
 
-      std::vector<float>& own = weights_.emplace_back(out_.steps.size());
-      for (size_t j = 0; j < own.size(); ++j) {
+      std::vector<float>& weights = weights_.emplace_back(out_.steps.size());
+      for (size_t j = 0; j < weights.size(); ++j) {
         const Row i = out_.steps[j];
         const double itself = schedule_.entry[i] == stage ? bellman_.unconfounding(i) - 1 : 0;
-        own[j] = static_cast<float>(step_weights_[part_at(stage)][i] * ratios[i] + itself);
+        weights[j] = static_cast<float>(step_weights_[part_at(stage)][i] * ratios[i] + itself);
       }
       std::ranges::fill(mass, 0);
       for (size_t i = 0; i < ratios.size(); ++i) {
@@ -79,7 +79,7 @@ class FoldScorer {
     out_.unsupported /= std::max(entered, 1.0);
   }
 
-  // Backwards from the end.
+  // Fits the policy's values backwards from the last stage, and scores the held-out steps.
   void find_scores() {
     out_.scores = out_.noise = out_.weights = std::vector<double>(out_.steps.size());
     std::vector<double> values(steps_.points());

@@ -10,9 +10,9 @@ struct FoldScores {
   FoldScores(const Bellman& bellman, const Schedule& schedule, size_t fold,
              const Evaluator::Parts& parts, const StagedActions& policy);
 
-  std::vector<Row> steps;  // that are held out
-  // By held-out step: its score; its weights over all stages; and those times each stage's common
-  // spread of errors, since its own error may happen to be small.
+  std::vector<Row> steps;  // the held-out ones
+  // By held-out step: its score; the sum of its weights over stages; and that sum with each weight
+  // times the stage's RMS Bellman error, since one step's error may happen to be small.
   std::vector<double> scores, weights, noise;
   double worst_error = 0;
   double unsupported = 0;  // the share of the policy's steps at which a table has no entry

@@ -1,5 +1,4 @@
-// The choices among which a policy may pick, at each of some points, and the stage that it picks
-// by.
+// The choices that a policy may take at each point, and the stage of the policy that takes them.
 #pragma once
 
 #include <algorithm>

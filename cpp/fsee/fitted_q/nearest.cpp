@@ -20,11 +20,6 @@ std::vector<float> coordinates_of(const Observed& column) {
   });
   return coordinates;
 }
-namespace {
-
-constexpr size_t kLeafPoints = 12;
-
-}  // namespace
 
 NearestPoints::NearestPoints(std::vector<Point> points)
     : points_(std::move(points)), dimensions_(points_.size()) {
@@ -51,15 +46,15 @@ void NearestPoints::arrange(size_t first, size_t last) {
   arrange(first, middle), arrange(middle + 1, last);
 }
 
-void NearestPoints::search(size_t first, size_t last, const Place& place, Row but,
+void NearestPoints::search(size_t first, size_t last, const Place& place, Row skip,
                            Found& best) const {
   const auto offer = [&](const Point& point) {
     Place squares;
     for (size_t d = 0; d < kMostDimensions; ++d)
       squares[d] = (point.place[d] - place[d]) * (point.place[d] - place[d]);
-    const float own = ((squares[0] + squares[4]) + (squares[1] + squares[5])) +
-                      ((squares[2] + squares[6]) + (squares[3] + squares[7]));
-    if (own < best.squared_distance && point.group != but) best = {point.number, own};
+    const float distance = ((squares[0] + squares[4]) + (squares[1] + squares[5])) +
+                           ((squares[2] + squares[6]) + (squares[3] + squares[7]));
+    if (distance < best.squared_distance && point.group != skip) best = {point.number, distance};
   };
   if (last - first <= kLeafPoints) {
     std::ranges::for_each(std::span(points_).subspan(first, last - first), offer);
@@ -67,15 +62,15 @@ void NearestPoints::search(size_t first, size_t last, const Place& place, Row bu
   }
   const size_t middle = (first + last) / 2;
   const float gap = place[dimensions_[middle]] - points_[middle].place[dimensions_[middle]];
-  gap < 0 ? search(first, middle, place, but, best) : search(middle + 1, last, place, but, best);
+  gap < 0 ? search(first, middle, place, skip, best) : search(middle + 1, last, place, skip, best);
   if (gap * gap >= best.squared_distance) return;
   offer(points_[middle]);
-  gap < 0 ? search(middle + 1, last, place, but, best) : search(first, middle, place, but, best);
+  gap < 0 ? search(middle + 1, last, place, skip, best) : search(first, middle, place, skip, best);
 }
 
-NearestPoints::Found NearestPoints::nearest(const Place& place, Row but) const {
+NearestPoints::Found NearestPoints::nearest(const Place& place, Row skip) const {
   Found best;
-  search(0, points_.size(), place, but, best);
+  search(0, points_.size(), place, skip, best);
   return best;
 }
 

@@ -12,7 +12,7 @@ namespace fsee {
 inline constexpr size_t kMostDimensions = 8;
 using Place = std::array<float, kMostDimensions>;  // unused dimensions are 0
 
-// A column in deviations. Labels lie several apart, and a missing value as far below all others.
+// A column in standard deviations. Labels lie 4 apart, and a missing value 4 below the lowest.
 std::vector<float> coordinates_of(const Observed& column);
 
 class NearestPoints {
@@ -23,19 +23,21 @@ class NearestPoints {
   };
   struct Found {
     Row number = 0;
-    float squared_distance = INFINITY;  // which it stays if there is no point
+    float squared_distance = INFINITY;  // infinite if there is no point
   };
   static constexpr Row kNoGroup = ~Row{0};
 
   NearestPoints() = default;
   explicit NearestPoints(std::vector<Point> points);
 
-  // Points in the group `but` are passed over.
-  Found nearest(const Place& place, Row but = kNoGroup) const;
+  // Points in the group `skip` are passed over.
+  Found nearest(const Place& place, Row skip = kNoGroup) const;
 
  private:
+  static constexpr size_t kLeafPoints = 12;
+
   void arrange(size_t first, size_t last);
-  void search(size_t first, size_t last, const Place& place, Row but, Found& best) const;
+  void search(size_t first, size_t last, const Place& place, Row skip, Found& best) const;
 
   // The middle of each range splits it, along the dimension that is noted at that position.
   std::vector<Point> points_;

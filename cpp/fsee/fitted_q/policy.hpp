@@ -1,5 +1,4 @@
-// A policy that takes the choice on its menu whose fitted value, less its standard error, is
-// highest.
+// A policy that takes the choice on its menu with the highest fitted value less a standard error.
 #pragma once
 
 #include <cmath>
@@ -20,7 +19,7 @@ struct FittedPolicy {
   std::vector<double> roots;
 
   void validate() const;
-  // `times` has the step of the episode for each point. It gives the menu's actions.
+  // `times` has the step of the episode for each point. Returns the menu's actions.
   std::vector<Code> act(const InputValues& values, std::span<const Row> times,
                         const Menu& menu) const;
 };

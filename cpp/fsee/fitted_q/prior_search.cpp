@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "fsee/fitted_q/constants.hpp"
 
@@ -58,21 +57,20 @@ ActionPrior likeliest_prior(const Design& design, std::span<const double> scales
   prior = constant;
   const double of_constant = evidence(constant);
   double best = of_constant;
-  const auto improves = [&](ActionPrior other) {
-    const double own = evidence(other);
-    if (own > best) prior = std::move(other);
-    return std::exchange(best, std::max(best, own)) < own;
+  const auto consider = [&](ActionPrior other) {
+    const double found = evidence(other);
+    if (found > best) prior = std::move(other), best = found;
   };
   for (const bool lines : {true, false}) {
     for (const double multiple : std::span(kVarianceMultiples).subspan(1))
-      improves(with(prior, lines, multiple));
+      consider(with(prior, lines, multiple));
   }
   if (best < of_constant + fitted::kEvidenceToVary) prior = constant, best = of_constant;
   if (prior.loadings.columns() > 2) {
     ActionPrior smooth = prior;
     for (double& variance : smooth.own_variances)
       variance *= variance < fitted::kActionVariance ? fitted::kSmoothMultiple : 1;
-    improves(std::move(smooth));
+    consider(std::move(smooth));
   }
   return prior;
 }

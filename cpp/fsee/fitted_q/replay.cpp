@@ -1,7 +1,6 @@
 #include "fsee/fitted_q/replay.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/fitted_q/menu.hpp"
@@ -41,15 +40,15 @@ Replay::Replay(const Trajectories& steps, std::vector<Place> places)
   for (auto& points : by_choice) by_choice_.emplace_back(std::move(points));
 }
 
-// By least squares, about each choice's own means.
+// Regresses the next state on the state by least squares, centred within each choice.
 void Replay::fit_slopes(size_t dimensions) {
   std::vector<Row> rows = rows_up_to(steps_.steps());
   std::erase_if(rows, [&](Row i) { return steps_.next[i] == Trajectories::kNone; });
   Matrix means(steps_.choices, dimensions + 1);  // the last is the count
   for (const Row i : rows) {
-    const auto own = means[steps_.actions[i]];
-    ++own.back();
-    for (size_t d = 0; d < dimensions; ++d) own[d] += (places_[i][d] - own[d]) / own.back();
+    const auto mean = means[steps_.actions[i]];
+    ++mean.back();
+    for (size_t d = 0; d < dimensions; ++d) mean[d] += (places_[i][d] - mean[d]) / mean.back();
   }
   Matrix gram(dimensions, dimensions);
   Matrix products(dimensions, dimensions);
@@ -65,8 +64,8 @@ void Replay::fit_slopes(size_t dimensions) {
   const Cholesky factor(std::move(gram),
                         std::vector(dimensions, 1e-6 * static_cast<double>(rows.size())));
   for (size_t d = 0; d < dimensions; ++d) {
-    const std::vector<double> own = factor.solve({products[d].begin(), products[d].end()});
-    std::ranges::transform(own, slopes_[d].begin(),
+    const std::vector<double> solved = factor.solve({products[d].begin(), products[d].end()});
+    std::ranges::transform(solved, slopes_[d].begin(),
                            [](double slope) { return static_cast<float>(slope); });
   }
 }
@@ -111,7 +110,8 @@ bool Replay::calibrate() {
   return true;
 }
 
-// Neighbours differ at the very edge of a terminal region, but share no ending that is mere luck.
+// Whether the nearest neighbours of terminal steps are often terminal too. Some differ at the edge
+// of a terminal region, but hardly any agree if endings are random.
 bool Replay::foretells_terminations() const {
   double ended = 0;
   double foretold = 0;
@@ -154,26 +154,25 @@ Evaluation Replay::operator()(std::span<const StagedActions> policies) const {
   const double unit =
       static_cast<double>(steps_.logged_pieces) / static_cast<double>(steps_.logged_episodes);
   Evaluation found{.steps = steps_.piece > 0 ? steps_.piece : steps_.uncut.size()};
-  double drift = 0;  // of the replayed logging policy from the logged one
+  double drift = 0;  // the logging policy's replayed return, less its logged return
   double steps = 0;
   for (size_t episode = 0; episode < count; ++episode) {
     checkpoint();
-    const Episode own = run(steps_.starts[episode], &policies[episode % policies.size()], uses);
+    const Episode judged = run(steps_.starts[episode], &policies[episode % policies.size()], uses);
     const Episode logging = run(steps_.starts[episode], nullptr, uses);
     double logged = 0;
     for (Row i = steps_.starts[episode]; i < steps_.steps() && steps_.episode[i] == episode; ++i)
       logged += steps_.rewards[i];
-    found.scores.push_back(unit * (own.reward - logging.reward));
+    found.scores.push_back(unit * (judged.reward - logging.reward));
     drift += unit * (logging.reward - logged) / static_cast<double>(count);
-    found.unsupported += own.far_steps, steps += own.steps;
+    found.unsupported += judged.far_steps, steps += judged.steps;
     // Far steps are slow to place, and no verdict can come of so many.
     if (episode >= fitted::kFewestEpisodes &&
         found.unsupported > 2 * fitted::kMostUnsupported * steps)
       return {.unsupported = found.unsupported / steps};
   }
-  found.gain =
-      std::accumulate(found.scores.begin(), found.scores.end(), 0.0) / static_cast<double>(count);
-  // Episodes that come to use the same logged steps share those steps' luck.
+  found.gain = sum_of(found.scores) / static_cast<double>(count);
+  // Episodes that come to use the same logged steps share those steps' reward noise.
   const double luck =
       2 * unit * std::sqrt(reward_noise_ * dot(uses, uses)) / static_cast<double>(count);
   found.margin = std::hypot(margin_of(found.scores), luck) + std::abs(drift) +

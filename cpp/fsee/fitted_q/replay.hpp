@@ -35,11 +35,11 @@ class Replay {
   void fit_slopes(size_t dimensions);
   // Where logged step `like` would have led from `place`.
   Place next_from(const Place& place, Row like) const;
-  // Sets how far is far, and says whether the steps are foretold well enough.
+  // Sets `far_` and `reward_noise_`. Returns whether neighbours predict the steps well enough.
   bool calibrate();
   bool foretells_terminations() const;
-  // With no policy, each step takes the action of the nearest logged one.
-  // `uses` gets, by logged step, its uses by a policy less those without one.
+  // With no policy, each step takes the action of the nearest logged one. `uses` counts, by logged
+  // step, its replays under a policy less those under none.
   Episode run(Row start, const StagedActions* policy, std::span<double> uses) const;
 
   const Trajectories& steps_;

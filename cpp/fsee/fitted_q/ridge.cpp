@@ -12,8 +12,7 @@ namespace {
 
 using namespace fitted;
 
-// Each action's place among the values of an ordered part, from -1 to 1; nothing if it has no
-// order.
+// Each action's rank among a part's values, scaled from -1 to 1; empty if the part has no order.
 std::vector<double> places_in(const Observed& part) {
   const std::vector<double> levels = few_values(part.values, part.values.size());
   if (part.labels || levels.size() < 2) return {};
@@ -128,9 +127,9 @@ ActionRidge::ActionRidge(const Design& design, const ActionPrior& prior,
     Matrix gram = has_steps ? grams[cell] : Matrix(width, width);
     for (size_t i = 0; i < width; ++i)
       gram[i][i] += precisions[i] = 1 / (prior.own_variances[cell] * prior.multiple(i));
-    own_.push_back(factor_of(std::move(gram)));
+    cell_factors_.push_back(factor_of(std::move(gram)));
     if (!has_steps) continue;
-    Matrix left = inverse_of(own_.back());
+    Matrix left = inverse_of(cell_factors_.back());
     const auto loadings = prior.loadings[cell];
     for (size_t i = 0; i < width; ++i) {
       for (size_t j = 0; j < width; ++j) left[i][j] *= -precisions[i] * precisions[j];
@@ -174,19 +173,19 @@ std::vector<double> ActionRidge::solve(std::vector<double> sums) const {
   const size_t width = design_.width();
   const size_t parts = prior_.loadings.columns();
   std::vector<double> shared(shared_.size());
-  for (size_t cell = 0; cell < own_.size(); ++cell) {
+  for (size_t cell = 0; cell < cell_factors_.size(); ++cell) {
     const auto of_cell = std::span(sums).subspan(cell * width, width);
-    const auto alone = own_[cell].solve({of_cell.begin(), of_cell.end()});
+    const auto alone = cell_factors_[cell].solve({of_cell.begin(), of_cell.end()});
     for (size_t k = 0; k < parts; ++k)
       add_loaded(cell, k, alone, std::span(shared).subspan(k * width));
   }
   shared = shared_.solve(std::move(shared));
-  for (size_t cell = 0; cell < own_.size(); ++cell) {
-    const auto own = std::span(sums).subspan(cell * width, width);
+  for (size_t cell = 0; cell < cell_factors_.size(); ++cell) {
+    const auto of_cell = std::span(sums).subspan(cell * width, width);
     for (size_t k = 0; k < parts; ++k)
-      add_loaded(cell, k, std::span(shared).subspan(k * width), own);
-    own_[cell].whiten(own);
-    own_[cell].unwhiten(own);
+      add_loaded(cell, k, std::span(shared).subspan(k * width), of_cell);
+    cell_factors_[cell].whiten(of_cell);
+    cell_factors_[cell].unwhiten(of_cell);
   }
   return sums;
 }
@@ -194,10 +193,10 @@ std::vector<double> ActionRidge::solve(std::vector<double> sums) const {
 double ActionRidge::log_determinant() const {
   double total = 0;
   for (size_t i = 0; i < shared_.size(); ++i) total += 2 * std::log(shared_.row(i)[0]);
-  for (size_t cell = 0; cell < own_.size(); ++cell) {
+  for (size_t cell = 0; cell < cell_factors_.size(); ++cell) {
     for (size_t f = 0; f < roots_.size(); ++f)
-      total +=
-          2 * std::log(own_[cell].row(f)[0] * roots_[f]) + std::log(prior_.own_variances[cell]);
+      total += 2 * std::log(cell_factors_[cell].row(f)[0] * roots_[f]) +
+               std::log(prior_.own_variances[cell]);
   }
   return total;
 }
@@ -205,7 +204,7 @@ double ActionRidge::log_determinant() const {
 std::vector<double> ActionRidge::predict(std::span<const double> coefficients,
                                          std::span<const Code> actions) const {
   const size_t width = design_.width();
-  std::vector<float> padded(own_.size() * design_.stride());
+  std::vector<float> padded(cell_factors_.size() * design_.stride());
   for (size_t i = 0; i < coefficients.size(); ++i)
     padded[i / width * design_.stride() + i % width] = static_cast<float>(coefficients[i]);
   std::vector<double> values(actions.size());
@@ -222,7 +221,7 @@ std::vector<double> ActionRidge::error_roots() const {
   const size_t width = design_.width();
   const Matrix shared = inverse_of(shared_);
   std::vector<double> roots;
-  for (size_t cell = 0; cell < own_.size(); ++cell) {
+  for (size_t cell = 0; cell < cell_factors_.size(); ++cell) {
     checkpoint();
     Matrix part(width, width);
     std::vector<double> loaded(width);
@@ -238,12 +237,12 @@ std::vector<double> ActionRidge::error_roots() const {
     }
     Matrix covariance(width, width);
     for (size_t i = 0; i < width; ++i) {
-      const auto solved = own_[cell].solve({part[i].begin(), part[i].end()});
+      const auto solved = cell_factors_[cell].solve({part[i].begin(), part[i].end()});
       for (size_t j = 0; j < width; ++j) covariance[j][i] = solved[j] + (i == j ? 1 : 0);
     }
     for (size_t i = 0; i < width; ++i) {
-      own_[cell].whiten(covariance[i]);
-      own_[cell].unwhiten(covariance[i]);
+      cell_factors_[cell].whiten(covariance[i]);
+      cell_factors_[cell].unwhiten(covariance[i]);
     }
     const Cholesky root = factor_of(std::move(covariance));
     for (size_t i = 0; i < width; ++i)

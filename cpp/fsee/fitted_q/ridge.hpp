@@ -7,9 +7,9 @@
 
 namespace fsee {
 
-// A cell's coefficients are the sum over k of loadings[cell][k] u_k, plus its own, where the u_k
-// have unit variance. A cell is an action. If `usual` gives an action for each point, then each
-// action has a second cell, for where it is not that one.
+// A cell's coefficients are the sum over k of loadings[cell][k] u_k, where the shared u_k have unit
+// variance, plus a part of its own. A cell is an action. If `usual` gives an action for each point,
+// each action has a second cell, for the points at which it is not the usual one.
 struct ActionPrior {
   // An action whose value of an ordered part is NaN stands outside that order.
   explicit ActionPrior(const std::vector<Observed>& action_parts, std::span<const Code> usual = {});
@@ -43,7 +43,7 @@ class ActionRidge final : public Smoother {
               std::span<const double> weights)
       : ActionRidge(design, prior, cell_grams(design, prior, actions, weights)) {}
 
-  // Of G times the prior's covariance. It is what a wider prior costs in the log evidence, twice.
+  // log det(G times the prior's covariance), which is twice the prior's cost in log evidence.
   double log_determinant() const;
 
   std::vector<double> sums(std::span<const Code> actions,
@@ -64,8 +64,8 @@ class ActionRidge final : public Smoother {
 
   const Design& design_;
   const ActionPrior& prior_;
-  std::vector<double> roots_;  // of the prior's multiples, by feature
-  std::vector<Cholesky> own_;  // by cell
+  std::vector<double> roots_;           // of the prior's multiples, by feature
+  std::vector<Cholesky> cell_factors_;  // of each cell's Gram matrix plus its precisions
   Cholesky shared_;
 };
 

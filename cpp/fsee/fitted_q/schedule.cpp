@@ -1,7 +1,6 @@
 #include "fsee/fitted_q/schedule.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace fsee {
 namespace {

@@ -19,9 +19,8 @@ class Smoother {
   virtual std::vector<double> sums(std::span<const Code> actions,
                                    std::span<const double> amounts) const = 0;
 
-  // G^-1 times such sums. For weighted targets at the logged actions these are the coefficients of
-  // their fit. For a distribution over points they are those of the weights that carry the logged
-  // steps to it.
+  // G^-1 times the result of `sums`. For weighted targets at the logged actions, these are the
+  // coefficients of their fit; for a distribution over points, of its density ratio to the log.
   virtual std::vector<double> solve(std::vector<double> sums) const = 0;
 
   // The coefficients times f(i, actions[i]).
@@ -35,7 +34,7 @@ class Smoother {
   }
 };
 
-// The fit of targets, about their weighted mean so that the prior does not shrink that.
+// The fit of targets, centred on their weighted mean so that the prior does not shrink the mean.
 struct Smoothed {
   Smoothed(const Smoother& smoother, std::span<const Code> actions, std::span<const double> weights,
            std::span<const double> targets);

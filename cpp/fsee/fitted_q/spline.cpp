@@ -28,7 +28,7 @@ std::vector<double> knots_of(std::span<const double> sorted) {
   const auto outliers = std::lround(fitted::kKnotQuantiles[0] * static_cast<double>(sorted.size()));
   std::vector<double> knots =
       few_values(sorted.subspan(outliers, sorted.size() - 2 * outliers), fitted::kKnotAtEachValue);
-  if (knots.size() == 1) return {sorted.front(), sorted.back()};  // all it tells is in its outliers
+  if (knots.size() == 1) return {sorted.front(), sorted.back()};  // only the outliers vary
   if (!knots.empty()) return knots;
   for (const double quantile : fitted::kKnotQuantiles)
     knots.push_back(sorted[std::lround(quantile * static_cast<double>(sorted.size() - 1))]);
@@ -105,16 +105,16 @@ Spline Spline::fit(std::span<const double> values, bool labels) {
 void Spline::limit_peaks() {
   std::vector<double> extremes = knots;
   extremes.push_back(NAN);
-  if (labels) extremes.push_back(INFINITY);  // one that has no indicator
+  if (labels) extremes.push_back(INFINITY);  // a label that has no indicator
   std::vector<double> row(raw_size());
   for (size_t f = 0; f < size(); ++f) {
-    const auto own = std::span(weights).subspan(f * row.size(), row.size());
+    const auto mix = std::span(weights).subspan(f * row.size(), row.size());
     double peak = fitted::kHighestPeak;
     for (const double value : extremes) {
       raw(value, row);
-      peak = std::max(peak, std::abs(dot(own, row)));
+      peak = std::max(peak, std::abs(dot(mix, row)));
     }
-    for (double& weight : own) weight *= fitted::kHighestPeak / peak;
+    for (double& weight : mix) weight *= fitted::kHighestPeak / peak;
   }
 }
 
@@ -134,8 +134,8 @@ void Spline::expand(std::span<const double> values, Strip* out) const {
     // A label, or a missing value, has one indicator at most.
     const size_t mark = labels ? std::find(row.begin() + 1, row.end(), 1) - row.begin() : 0;
     for (size_t f = 0; f < count; ++f) {
-      const auto own = std::span(weights).subspan(f * row.size(), row.size());
-      const double value = labels ? own[0] + (mark < own.size() ? own[mark] : 0) : dot(own, row);
+      const auto mix = std::span(weights).subspan(f * row.size(), row.size());
+      const double value = labels ? mix[0] + (mark < mix.size() ? mix[mark] : 0) : dot(mix, row);
       out[f].value[i] = static_cast<float>(value);
     }
   }

@@ -7,8 +7,8 @@ namespace fsee {
 
 class StepWorth {
  public:
-  // The values, at one logged step and by the steps that were left, of the choice that knows those,
-  // of the choice that does not, and of the logged one. `doubt` is the error of their differences.
+  // Takes the values at one logged step of the choice that knows how many steps are left, of the
+  // choice that does not, and of the logged one. `doubt` is the error of their differences.
   void add(double knowing, double blind, double logged, double doubt) {
     lost_ += std::max(0.0, knowing - blind - doubt), gained_ += knowing - logged, ++steps_;
   }

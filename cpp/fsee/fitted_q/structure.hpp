@@ -11,7 +11,7 @@ namespace fsee {
 struct Structure {
   Subset state;
   Sum outcomes;                  // the terms of the reward and of termination
-  std::map<int, Sum> forecasts;  // those of each next value that is a number
+  std::map<int, Sum> forecasts;  // the terms of each next value that is a number
 };
 
 }  // namespace fsee

@@ -75,7 +75,8 @@ class Tree {
     Tally inside = none_;
     Tally outside = all;
     const auto move = [&](std::span<const Row> rows, double change) {
-      for (const Row row : rows) inside.add(actions_[row], change), outside.add(actions_[row], -change);
+      for (const Row row : rows)
+        inside.add(actions_[row], change), outside.add(actions_[row], -change);
     };
     const auto offer = [&](double value, double above) {
       const double gain = inside.purity() + outside.purity() - all.purity();

@@ -5,8 +5,8 @@
 
 namespace fsee {
 
-// Numbers hold up to and including `value`, and labels if they equal it. If `value` is NaN, it
-// holds where the column is missing. Otherwise a missing value never holds.
+// A condition on a column: a number is at most `value`, or a label equals it. If `value` is NaN,
+// the condition is that the column is missing. A missing value meets no other condition.
 struct Split {
   int column = 0;
   double value = 0;

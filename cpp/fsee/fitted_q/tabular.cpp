@@ -75,8 +75,7 @@ std::vector<double> TabularRidge::sums(std::span<const Code> actions,
   return sums;
 }
 
-// What a level's own part does not absorb is passed up, and each level's value then comes back
-// down.
+// Passes what each level does not absorb up from pair to state to whole, and then the values down.
 std::vector<double> TabularRidge::solve(std::vector<double> sums) const {
   using fitted::kTableRidge;
   std::vector<double> counts = counts_;
@@ -86,18 +85,18 @@ std::vector<double> TabularRidge::solve(std::vector<double> sums) const {
     const double share = kTableRidge / (counts[from] + kTableRidge);
     sum += share * sums[from], count += share * counts[from];
   };
-  for (size_t state = 0, own = joint_.pairs(); state < joint_.states(); ++state, ++own) {
+  for (size_t state = 0, slot = joint_.pairs(); state < joint_.states(); ++state, ++slot) {
     for (Row pair = joint_.first_pair(state); pair < joint_.first_pair(state + 1); ++pair)
-      pass_up(pair, sums[own], counts[own]);
-    pass_up(own, whole_sum, whole_count);
+      pass_up(pair, sums[slot], counts[slot]);
+    pass_up(slot, whole_sum, whole_count);
   }
   const auto pass_down = [&](double above, size_t to) {
     sums[to] = (sums[to] + kTableRidge * above) / (counts[to] + kTableRidge);
   };
-  for (size_t state = 0, own = joint_.pairs(); state < joint_.states(); ++state, ++own) {
-    pass_down(whole_sum / whole_count, own);
+  for (size_t state = 0, slot = joint_.pairs(); state < joint_.states(); ++state, ++slot) {
+    pass_down(whole_sum / whole_count, slot);
     for (Row pair = joint_.first_pair(state); pair < joint_.first_pair(state + 1); ++pair)
-      pass_down(sums[own], pair);
+      pass_down(sums[slot], pair);
   }
   return sums;
 }

@@ -1,4 +1,4 @@
-// A value for each state and action, for logs in which those recur. It assumes no shape.
+// A value for each state and action, for logs in which states recur. It assumes no shape.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,7 @@
 
 namespace fsee {
 
-// The joint values of the inputs, and the pairs of one with an action that the log holds.
+// Numbers the states, which are the inputs' joint values, and the logged (state, action) pairs.
 class JointStates {
  public:
   // Nothing if too many steps are the only visit to their state.

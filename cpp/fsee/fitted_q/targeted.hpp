@@ -1,5 +1,5 @@
-// A smoother with two more features: that the action is a policy's, where the logging policy's
-// usual action is the same, and where it is another.
+// A smoother with two more features. Each indicates that the action is a given policy's: one where
+// it is also the logging policy's usual action, and one where it is not.
 //
 // Smooth features round off the peaks of the values, which is just where a good policy acts, so its
 // gain would be understated however long the log. With these features, the Bellman errors sum to 0

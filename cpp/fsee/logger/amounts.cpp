@@ -16,9 +16,9 @@ Subset atoms_of(const Trajectories& steps) {
   for (const Code action : steps.actions) ++counts[action + 1];
   Subset atoms = first_features(steps.choices);
   std::erase_if(atoms, [&](int action) {
-    const double own = counts[action + 1];
-    return own < logger::kAtomShare * static_cast<double>(steps.steps()) ||
-           own - 3 * std::sqrt(own) <
+    const double count = counts[action + 1];
+    return count < logger::kAtomShare * static_cast<double>(steps.steps()) ||
+           count - 3 * std::sqrt(count) <
                logger::kAtomSpike * std::max(counts[action], counts[action + 2]);
   });
   std::ranges::stable_sort(atoms, std::greater(), [&](int action) { return counts[action + 1]; });
@@ -27,7 +27,7 @@ Subset atoms_of(const Trajectories& steps) {
   return atoms;
 }
 
-// The line of the absolute offsets in the usual amount, as a price's spread grows with the price.
+// Regresses the absolute offset on the usual amount, since a price's spread grows with the price.
 std::vector<double> spread_of(std::span<const double> usual, std::span<const double> amounts,
                               std::span<const double> weights) {
   double total = 0;

@@ -37,7 +37,6 @@ struct AmountRule {
   std::vector<double> weights;  // of the features, in the usual amount
 };
 
-// The usual amount at each point.
 std::vector<double> usual_amounts(const Design& design, std::span<const double> weights);
 
 }  // namespace fsee

@@ -15,8 +15,8 @@ namespace {
 
 double or_lowest(double value) { return std::isnan(value) ? -INFINITY : value; }
 
-// The log Bayes factor that the rows added so far have other class shares than their node. It is the
-// larger of a Dirichlet-multinomial's, and that for the absence of the commonest unseen class.
+// The log Bayes factor that the rows added so far have other class shares than their node. It is
+// the larger of a Dirichlet-multinomial's, and that for the absence of the commonest unseen class.
 class BayesFactor {
  public:
   BayesFactor(std::span<const Code> classes, std::span<const Row> rows, size_t class_count)
@@ -81,12 +81,15 @@ class Grower {
   Grower(const std::vector<TreeColumn>& columns, std::span<const Code> classes)
       : columns_(columns), classes_(classes), class_count_(std::ranges::max(classes) + 1) {}
 
+  auto reader(size_t column) const {
+    return [&values = columns_[column].observed.values](Row row) { return or_lowest(values[row]); };
+  }
+
   ChoiceTree run(size_t most_nodes) {
     Pending root;
-    const std::vector<Row> rows = rows_up_to(classes_.size());
     for (size_t column = 0; column < columns_.size(); ++column) {
       checkpoint();
-      root.sorted.push_back(sorted_by(rows, reader(column)));
+      root.sorted.push_back(sorted_by(rows_up_to(classes_.size()), reader(column)));
     }
     pending_.push_back(std::move(root));
     for (; !pending_.empty() && tree_.nodes.size() < most_nodes; pending_.pop_front())
@@ -100,17 +103,10 @@ class Grower {
     std::vector<std::vector<Row>> sorted;  // its rows, by each column
   };
 
-  struct Reader {
-    const double* values;
-    double operator()(Row row) const { return or_lowest(values[row]); }
-  };
-  Reader reader(size_t column) const { return {columns_[column].observed.values.data()}; }
-
   Candidate best_threshold(size_t column, std::span<const Row> rows, BayesFactor& factor) const {
     std::vector<double> above(rows.size());
     factor.clear();
-    for (size_t i = rows.size(); i-- > 0;)
-      factor.add(classes_[rows[i]]), above[i] = factor.value();
+    for (size_t i = rows.size(); i-- > 0;) factor.add(classes_[rows[i]]), above[i] = factor.value();
     factor.clear();
     double most = -INFINITY;
     TiedRun cut;
@@ -153,7 +149,7 @@ class Grower {
       checkpoint();
       const std::vector<Row>& rows = parent.sorted[column];
       Candidate found = columns_[column].observed.labels ? best_labels(column, rows, factor)
-                                                       : best_threshold(column, rows, factor);
+                                                         : best_threshold(column, rows, factor);
       found.evidence -= std::log(2 * static_cast<double>(columns_.size()) / columns_[column].alpha);
       if (found.evidence > best.evidence) best = std::move(found), chosen = column;
     }

@@ -7,7 +7,7 @@ namespace fsee::logger {
 
 // The rule for labels.
 
-// The steps that it is fitted on, the L-BFGS iterations of each fit, and the steps they remember.
+// The steps that the rule is fitted on, and the iterations and memory of L-BFGS.
 inline constexpr size_t kRuleSteps = 8000;
 inline constexpr int kRuleIterations = 60;
 inline constexpr size_t kRuleMemory = 10;
@@ -38,7 +38,7 @@ inline constexpr double kLeastSpread = 0.05;
 inline constexpr double kSplitAlpha = 0.01, kLagSplitAlpha = 1e-4;
 // A label gets a branch of its own with this log Bayes factor.
 inline constexpr double kOwnBranch = 1;
-// Steps times columns that it is grown on, and the steps that it has in any case.
+// The most steps times columns that the tree is grown on, unless that leaves fewer steps than this.
 inline constexpr size_t kMostCells = 4'000'000, kFewestSteps = 10'000;
 inline constexpr size_t kMostNodes = 4096, kDeepest = 40;
 // Past this many nodes, and three more for each choice, a rule with finer features is tried.
@@ -53,11 +53,11 @@ inline constexpr size_t kMostFenced = 32, kFencedQuantiles = 6, kMostFencedLabel
 inline constexpr int kFewestFenced = 10;
 // A fence along one column is clear if this many tries were expected beyond it.
 inline constexpr double kClearTries = 6;
-// An oblique one is kept if this many were, and the second number more for each axis. It is clear
-// at twice that. Fewer would fence off more of what was untried by chance.
+// An oblique fence is kept if this many tries were expected beyond it, plus the second number for
+// each axis. It is clear at twice that. Fewer would fence off more that was untried by chance.
 inline constexpr double kFaceTries = 2, kFaceTriesAnAxis = 1.5;
 inline constexpr size_t kMostFaces = 3, kFacesBeside = 6;
-// One that reads a column which the policy would not otherwise needs this many times as many.
+// An oblique fence on a column that the policy does not otherwise read needs this many times more.
 inline constexpr double kUnreadFaceMultiple = 3;
 // The columns that faces and boxes may read.
 inline constexpr size_t kMostFencedColumns = 10;
@@ -67,7 +67,7 @@ inline constexpr size_t kBoxBins = 12, kMostBoxes = 4;
 inline constexpr double kBoxAlpha = 0.005, kLeastBoxWorth = 1;
 // The groups of steps, by their usual amount, in which the rate of tries is counted.
 inline constexpr int kUsualGroups = 24;
-// The steps beyond a fence that can show how far the amounts there went.
+// With this many steps beyond it, a fence on amounts widens to the furthest amount given there.
 inline constexpr size_t kStepsToWiden = 50;
 // The search for a face sees this many rows, and turns this many times for each axis, by angles
 // that shrink to this share. The faces beside it are within the last angle, in radians.

@@ -13,9 +13,8 @@ namespace {
 
 constexpr size_t kBins = logger::kBoxBins;
 
-// `evidence` is the expected number of marked rows, and `worth` the part not yet covered.
 struct Tally {
-  double marked = 0, evidence = 0, worth = 0;
+  double marked = 0, evidence = 0, worth = 0;  // expected marks, in all rows and in uncovered ones
 
   void add(const Expectations& rows, Row row) {
     marked += rows.marked[row] ? 1 : 0, evidence += rows.chances[row];

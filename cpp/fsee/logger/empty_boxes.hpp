@@ -1,4 +1,4 @@
-// Bands of one column, and boxes of two, that hold none of some rows though many were expected.
+// Finds bands of one column, and boxes of two, that hold no marked row though many were expected.
 #pragma once
 
 #include <optional>
@@ -7,20 +7,20 @@
 
 namespace fsee {
 
-// Its ends are inside it, and a missing value is not.
+// A closed interval of each input. A missing value is outside it.
 struct Box {
   Subset inputs;
   std::vector<double> lows, highs;
 };
 
-// Each is by row.
+// Each member is by row.
 struct Expectations {
   std::vector<bool> marked;    // the rows that a box may not hold
   std::vector<float> chances;  // of being marked
-  std::vector<bool> covered;   // the rows that count towards a box's evidence, but not its worth
+  std::vector<bool> covered;   // a box's worth sums the chances of the rows that are not covered
 };
 
-// Each value's bin, of so many with about equal counts. Ties share one, and `bins` is for missing.
+// Each value's quantile bin, out of `bins`. Ties share a bin, and a missing value gets `bins`.
 std::vector<Code> rank_bins(std::span<const double> values, size_t bins);
 
 class EmptyBoxes {
@@ -29,7 +29,7 @@ class EmptyBoxes {
   // Keeps a reference to `values`.
   EmptyBoxes(const InputValues& values, const Subset& inputs);
 
-  // The one that is worth most, among those that chance would leave empty less often than `alpha`.
+  // The box of most worth, among those whose emptiness is significant at level `alpha`.
   std::optional<Box> best(const Expectations& rows, double alpha) const;
 
  private:

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
@@ -96,10 +95,10 @@ class Fencer {
     boxes_ = EmptyBoxes(values_, all);
     for (const Axis& axis :
          std::span(axes_).first(std::min(axes_.size(), logger::kMostFencedColumns))) {
-      std::vector<float>& own = cloud_.emplace_back();
+      std::vector<float>& coordinates = cloud_.emplace_back();
       for (const double value : values_[axis.input]) {
         const double scaled = std::isnan(value) ? 0 : (value - axis.median) / axis.unit;
-        own.push_back(static_cast<float>(std::clamp(scaled, -1e6, 1e6)));
+        coordinates.push_back(static_cast<float>(std::clamp(scaled, -1e6, 1e6)));
       }
     }
   }
@@ -110,8 +109,8 @@ class Fencer {
     tries_ = rows_up_to(steps_.steps());
     std::erase_if(tries_, [&](Row i) { return !is_try(i); });
     if (tries_.empty()) return;
-    chances_ = chances();
-    outside_.assign(steps_.steps(), false);
+    stratum_rates_ = stratum_rates();
+    fenced_.assign(steps_.steps(), false);
     for (const Axis& axis : axes_) {
       if (!contains(inputs_, axis.input)) continue;
       for (const double sign : {1, -1})
@@ -134,14 +133,15 @@ class Fencer {
     return actions_.first <= steps_.actions[i] && steps_.actions[i] <= actions_.second;
   }
 
-  // The tries that a region's steps would have had, at the rate of the other steps not yet fenced.
-  // Steps at which a label was the usual action tell nothing of how often it was explored.
-  double expected_tries(const std::vector<bool>& region) const {
+  // The tries expected in a region's unfenced steps, at one rate pooled over all unfenced steps. It
+  // decides whether a fence is kept and clear. Unlike `stratum_rates`, it changes as fences are
+  // added, and omits outside steps where a label was the usual action, which show no exploration.
+  double tries_at_pooled_rate(const std::vector<bool>& region) const {
     double inside = 0;
     double others = 0;
     double tries = 0;
     for (Row i = 0; i < region.size(); ++i) {
-      if (outside_[i]) continue;
+      if (fenced_[i]) continue;
       inside += region[i] ? 1 : 0;
       if (region[i] || (!of_amounts_ && usual_[i] == actions_.first)) continue;
       ++others, tries += is_try(i) ? 1 : 0;
@@ -161,13 +161,13 @@ class Fencer {
     int lead = 0;  // of the steps that are fenced already over those that are not
     double expected = 0;
     for (size_t i = 0; i < region.size(); ++i) {
-      if (region[i]) lead += outside_[i] ? 1 : -1, expected += chances_[i];
+      if (region[i]) lead += fenced_[i] ? 1 : -1, expected += stratum_rates_[i];
     }
     return lead > 0 || expected < least;
   }
 
-  // Sets its threshold just past the last try. It is kept if it fences any more steps, and at least
-  // `least` tries were expected there.
+  // Sets the fence's threshold just past the last try. Keeps the fence if it bars new steps at
+  // which at least `least` tries were expected, and marks it as clear if `clear` were.
   bool add(Fence fence, double least, double clear) {
     std::vector<bool> region;
     if (fence.weights.empty()) {
@@ -180,14 +180,14 @@ class Fencer {
       region = above(sums, fence.threshold);
     }
     if (is_idle(fence, region, least)) return false;
-    const double expected = expected_tries(region);
+    const double expected = tries_at_pooled_rate(region);
     // The last few steps along any column lie beyond some action's last try.
     if (expected < logger::kExpectedTries &&
         std::ranges::count(region, true) < logger::kFewestFenced)
       return false;
     bool adds = false;
     for (size_t i = 0; i < region.size() && expected >= least; ++i)
-      adds |= region[i] && !outside_[i], outside_[i] = outside_[i] || region[i];
+      adds |= region[i] && !fenced_[i], fenced_[i] = fenced_[i] || region[i];
     if (!adds) return false;
     fence.first = actions_.first, fence.last = actions_.second, fence.is_clear = expected >= clear;
     if (of_amounts_) widen(fence, region);
@@ -206,7 +206,7 @@ class Fencer {
     fence.first > 0 ? fence.first = highest + 1 : fence.last = lowest - 1;
   }
 
-  // Numbers speak for their neighbours, so one is fenced only if that is clear.
+  // Fences each value with no try. A number's neighbours inform on it, so its fence must be clear.
   void add_values(int input, bool are_labels) {
     std::map<double, std::pair<double, bool>> labels;  // their steps, and whether any was a try
     for (Row i = 0; i < steps_.steps(); ++i) {
@@ -216,8 +216,8 @@ class Fencer {
     }
     const double rate = static_cast<double>(tries_.size()) / static_cast<double>(steps_.steps());
     const double clear = logger::kClearTries + std::log(static_cast<double>(labels.size()));
-    for (const auto& [label, own] : labels) {
-      if (!own.second && rate * own.first >= logger::kExpectedTries)
+    for (const auto& [label, tally] : labels) {
+      if (!tally.second && rate * tally.first >= logger::kExpectedTries)
         add({.inputs = {input}, .lows = {label}, .highs = {label}}, are_labels ? 0 : clear, clear);
     }
   }
@@ -237,17 +237,18 @@ class Fencer {
     const double least = logger::kFaceTries + logger::kFaceTriesAnAxis * static_cast<double>(axes);
     Hull hull{std::span{cloud_}.first(axes), tries_};
     for (size_t face = 0; face < logger::kMostFaces; ++face) {
-      const std::vector<float> direction = hull.emptiest_direction(outside_);
+      const std::vector<float> direction = hull.emptiest_direction(fenced_);
       if (!add(along(direction), multiple * least, 2 * least)) return;
-      for (const std::vector<float>& beside : hull.directions_beside(direction, outside_))
+      for (const std::vector<float>& beside : hull.directions_beside(direction, fenced_))
         add(along(beside), 0, INFINITY);
     }
   }
 
-  // Each step's chance of a try, among the steps to which the rule gives about the same. That of
-  // some amounts falls steeply as the usual one moves off, so the least of three groups is taken.
-  // The tree's leaves would not do as groups, since one that straddles a hole would hide it.
-  std::vector<float> chances() const {
+  // Each step's chance of a try, as the rate in its stratum of the usual action or amount, whatever
+  // is fenced. It finds boxes and idle fences. The rate of some amounts falls steeply as the usual
+  // one moves off, so the least of three adjacent strata is taken. The tree's leaves would not do
+  // as strata, since one that straddles a hole would hide it.
+  std::vector<float> stratum_rates() const {
     std::vector<size_t> groups(steps_.steps());
     for (Row i = 0; i < groups.size(); ++i)
       groups[i] = of_amounts_ ? usual_groups_[i] + 1 : usual_[i] == actions_.first ? 1 : 0;
@@ -265,10 +266,10 @@ class Fencer {
   }
 
   void add_boxes() {
-    Expectations rows{std::vector<bool>(steps_.steps()), chances_};
+    Expectations rows{std::vector<bool>(steps_.steps()), stratum_rates_};
     for (const Row i : tries_) rows.marked[i] = true;
     for (size_t count = 0; count < logger::kMostBoxes; ++count) {
-      rows.covered = outside_;
+      rows.covered = fenced_;
       const auto box = boxes_.best(rows, logger::kBoxAlpha);
       if (!box) return;
       if (!add({.inputs = box->inputs, .lows = box->lows, .highs = box->highs}, 0, 0)) return;
@@ -285,11 +286,11 @@ class Fencer {
   std::vector<Axis> axes_;
   Cloud cloud_;
   EmptyBoxes boxes_;
-  // Of the actions being fenced.
+  // The rest describe the actions being fenced.
   Actions actions_;
   std::vector<Row> tries_;
-  std::vector<float> chances_;  // by step
-  std::vector<bool> outside_;   // by step
+  std::vector<float> stratum_rates_;  // by step
+  std::vector<bool> fenced_;          // by step
 };
 
 }  // namespace

@@ -10,8 +10,8 @@
 
 namespace fsee {
 
-// It bars its actions where the weighted sum of its inputs, less their fills, passes `threshold`.
-// If it has no weights, it bars them where each input is from its low to its high.
+// Bars its actions where the weighted sum of its inputs, less their fills, passes `threshold`.
+// A fence with no weights bars them where each input is from its low to its high.
 struct Fence {
   Code first = 0, last = 0;  // of the actions
   Subset inputs;
@@ -26,8 +26,8 @@ struct Fence {
   std::vector<bool> beyond(const InputValues& values, size_t points) const;
 };
 
-// `usual` has the rule's action or amount at each step. Fences on `others` must be clear, since a
-// policy would not otherwise read those. The likeliest to matter come first.
+// `usual` has the rule's action or amount at each step. `others` are further inputs, the likeliest
+// to matter first. Fences on them must be clear, since a policy would not otherwise read them.
 std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
                              const std::vector<int>& others, std::span<const double> usual,
                              bool of_amounts);

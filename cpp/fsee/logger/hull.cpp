@@ -81,15 +81,14 @@ std::vector<float> Hull::emptiest_direction(const std::vector<bool>& counted) {
   take_others(counted);
   std::vector<float> best;
   for (size_t axis = 0; axis < cloud_.size(); ++axis) {
-    const auto mean = [&](const Cloud& own) {
-      return std::accumulate(own[axis].begin(), own[axis].end(), 0.0) /
-             std::max(static_cast<double>(own[axis].size()), 1.0);
+    const auto mean = [&](const Cloud& points) {
+      return std::accumulate(points[axis].begin(), points[axis].end(), 0.0) /
+             std::max(static_cast<double>(points[axis].size()), 1.0);
     };
     best.push_back(static_cast<float>(mean(others_) - mean(members_)));
   }
   best = normalised(std::move(best));
   size_t most = rows_beyond(best);
-  // The turns shrink from as good as random to slight.
   const size_t turns = logger::kTurnsAnAxis * cloud_.size();
   for (size_t turn = 0; turn < turns; ++turn) {
     checkpoint();
@@ -107,9 +106,9 @@ std::vector<std::vector<float>> Hull::directions_beside(std::span<const float> d
   std::vector<std::pair<std::vector<float>, std::vector<Row>>> near;  // with the rows beyond
   for (size_t turn = 0; turn < logger::kTurnsAnAxis * cloud_.size() / 2; ++turn) {
     checkpoint();
-    auto& [own, rows] = near.emplace_back(
+    auto& [nearby, rows] = near.emplace_back(
         turned(direction, logger::kBesideTurn * random_.uniform()), std::vector<Row>());
-    rows_beyond(own);
+    rows_beyond(nearby);
     for (Row i = 0; i < heights_.size(); ++i) {
       if (heights_[i] > 0) rows.push_back(i);
     }
@@ -118,11 +117,11 @@ std::vector<std::vector<float>> Hull::directions_beside(std::span<const float> d
   std::vector<bool> covered(heights_.size());
   while (found.size() < logger::kFacesBeside) {
     const auto best =
-        std::ranges::max_element(near, {}, [](const auto& own) { return own.second.size(); });
+        std::ranges::max_element(near, {}, [](const auto& nearby) { return nearby.second.size(); });
     if (best->second.empty()) break;
     found.push_back(best->first);
     for (const Row i : best->second) covered[i] = true;
-    for (auto& [own, rows] : near) std::erase_if(rows, [&](Row i) { return covered[i]; });
+    for (auto& [nearby, rows] : near) std::erase_if(rows, [&](Row i) { return covered[i]; });
   }
   return found;
 }

@@ -16,9 +16,9 @@ class Hull {
   // Keeps a view of the cloud. There is at least one of `members`.
   Hull(std::span<const std::vector<float>> cloud, std::span<const Row> members);
 
-  // By hill climbing, so it may be a local best.
+  // The direction with the most rows beyond the hull, by hill climbing, so perhaps a local best.
   std::vector<float> emptiest_direction(const std::vector<bool>& counted);
-  // A few, near `direction`, that between them have the most further rows beyond the hull.
+  // A few directions near `direction` that together have the most further rows beyond the hull.
   std::vector<std::vector<float>> directions_beside(std::span<const float> direction,
                                                     const std::vector<bool>& counted);
 

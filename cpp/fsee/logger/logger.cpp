@@ -9,7 +9,7 @@
 namespace fsee {
 namespace {
 
-// A leaf below `node` if all those leaves agree on what was tried, and otherwise nothing.
+// For each node, one of its leaves if all of them agree on what was tried, and otherwise nothing.
 std::vector<std::optional<size_t>> uniform_leaves(const Logger& logger) {
   const auto is_tried = [](double share) { return share > 0; };
   std::vector<std::optional<size_t>> leaves(logger.tree.nodes.size());
@@ -78,10 +78,10 @@ Logger Logger::guard() const {
   std::vector<size_t> kept{0};
   for (size_t i = 0; i < kept.size(); ++i) {
     const std::optional<size_t> leaf = uniform[kept[i]];
-    const auto own = shares_at(leaf.value_or(kept[i]));
-    pruned.shares.insert(pruned.shares.end(), own.begin(), own.end());
+    const auto node_shares = shares_at(leaf.value_or(kept[i]));
+    pruned.shares.insert(pruned.shares.end(), node_shares.begin(), node_shares.end());
     Branch& branch = pruned.tree.nodes.emplace_back(leaf ? Branch() : tree.nodes[kept[i]]);
-    reads_rule |= leaf ? std::ranges::count(own, 0.0) > 0 : branch.input < 0;
+    reads_rule |= leaf ? std::ranges::count(node_shares, 0.0) > 0 : branch.input < 0;
     const size_t first = std::exchange(branch.first_child, leaf ? 0 : kept.size());
     for (size_t child = 0; child < branch.children(); ++child) kept.push_back(first + child);
   }

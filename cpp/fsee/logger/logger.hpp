@@ -1,8 +1,7 @@
 // The model of a logging policy: what it usually did, and what else it tried where.
 //
-// A smooth rule gives the usual action or amount. A tree then reads every column and the rule's
-// output, and its leaves hold the shares of the departures from the rule. Fences bound
-// where each action was taken at all.
+// A smooth rule gives the usual action or amount. A tree on every column and the rule's output
+// holds the shares of departures from the rule. Fences bound where each action was taken at all.
 #pragma once
 
 #include "fsee/logger/amounts.hpp"
@@ -14,8 +13,8 @@ namespace fsee {
 // The tree's inputs besides the log's own: the usual action or amount, and the usual action's lead.
 inline constexpr int kUsualInput = -1, kLeadInput = -2;
 
-// The tree's classes are the choices of amounts. Of labels they are a departure to each action, and
-// then following the rule.
+// For amounts, the tree's classes are the choices. For labels, there is a class for a departure to
+// each action, and a last one for following the rule.
 struct Logger {
   size_t actions = 1;
   FeatureMap features;
@@ -33,12 +32,12 @@ struct Logger {
   }
 
   void validate() const;
-  // What its actions were seen to follow; and those with the fences' inputs.
+  // `parents` are the inputs of the rule and the tree. `inputs` adds those of the fences.
   Subset parents() const;
   Subset inputs() const;
   // The rule's logits or usual amount, as sums of products of its splines.
   Linear rule() const;
-  // A model that tells the same of what was tried, and reads only the inputs that this takes.
+  // A pruned model that agrees on what was tried, and reads only the inputs needed for that.
   Logger guard() const;
 };
 
@@ -48,7 +47,7 @@ struct LoggerFit {
             const Subset& fenced, bool of_amounts);
 
   Logger logger;
-  bool is_fixed = false;  // whether it all but always did one thing in each state
+  bool is_fixed = false;  // whether the logging policy was nearly deterministic
   bool has_habit = true;  // whether it favoured any action, so that there is something to follow
 };
 

@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/fitted_q/features.hpp"
@@ -11,7 +9,7 @@
 namespace fsee {
 namespace {
 
-// The steps of one node.
+// Counts of one node's steps, by class and by usual action, and the range of its amounts.
 struct NodeTally {
   explicit NodeTally(size_t classes) : counts(classes), usual(classes) {}
 
@@ -33,26 +31,26 @@ struct NodeTally {
 constexpr double kInheritedShare = 1e-9;
 
 void set_node(size_t node, size_t parent, const std::vector<NodeTally>& tallies, Logger& model) {
-  const NodeTally& own = tallies[node];
+  const NodeTally& here = tallies[node];
   const NodeTally& above = tallies[parent];
   const size_t classes = model.classes();
   for (size_t c = 0; c < classes; ++c) {
-    const double count = own.counts[c];
-    const double expected = above.counts[c] * own.exposure(c) / std::max(above.exposure(c), 1.0);
+    const double count = here.counts[c];
+    const double expected = above.counts[c] * here.exposure(c) / std::max(above.exposure(c), 1.0);
     const double inherited = node == 0 ? 0 : model.shares[parent * classes + c];
-    bool tried = count > 0 || own.exposure(c) == 0;
+    bool tried = count > 0 || here.exposure(c) == 0;
     if (node > 0 && count < std::max(logger::kFewestTries, logger::kStrayShare * expected))
       tried = inherited > 0 && expected < logger::kExpectedTries * (1 + count);
-    const double share = own.steps > 0 ? std::max(count / own.steps, kInheritedShare) : inherited;
+    const double share = here.steps > 0 ? std::max(count / here.steps, kInheritedShare) : inherited;
     model.shares[node * classes + c] = tried ? share : 0;
   }
-  const auto commonest = std::ranges::max_element(own.counts);
-  if (own.steps > 0)
-    model.shares[node * classes + (commonest - own.counts.begin())] = *commonest / own.steps;
+  const auto commonest = std::ranges::max_element(here.counts);
+  if (here.steps > 0)
+    model.shares[node * classes + (commonest - here.counts.begin())] = *commonest / here.steps;
   if (model.amounts.empty()) return;
-  const bool has_range = own.lowest <= own.highest;
-  model.ranges[2 * node] = has_range ? own.lowest : model.ranges[2 * parent];
-  model.ranges[2 * node + 1] = has_range ? own.highest : model.ranges[2 * parent + 1];
+  const bool has_range = here.lowest <= here.highest;
+  model.ranges[2 * node] = has_range ? here.lowest : model.ranges[2 * parent];
+  model.ranges[2 * node + 1] = has_range ? here.highest : model.ranges[2 * parent + 1];
 }
 
 void set_shares(std::span<const Row> leaves, std::span<const Code> actions,
@@ -60,13 +58,13 @@ void set_shares(std::span<const Row> leaves, std::span<const Code> actions,
   const std::vector<Branch>& nodes = model.tree.nodes;
   std::vector<NodeTally> tallies(nodes.size(), NodeTally(model.classes()));
   for (size_t i = 0; i < classes.size(); ++i) {
-    NodeTally& own = tallies[leaves[i]];
-    ++own.counts[classes[i]], ++own.steps;
+    NodeTally& here = tallies[leaves[i]];
+    ++here.counts[classes[i]], ++here.steps;
     if (model.amounts.empty()) {
-      ++own.usual[static_cast<size_t>(usual[i])];
+      ++here.usual[static_cast<size_t>(usual[i])];
     } else if (!contains(model.amounts.atoms, actions[i])) {
-      own.lowest = std::min(own.lowest, actions[i]),
-      own.highest = std::max(own.highest, actions[i]);
+      here.lowest = std::min(here.lowest, actions[i]),
+      here.highest = std::max(here.highest, actions[i]);
     }
   }
   std::vector<size_t> parents(nodes.size());
@@ -160,8 +158,8 @@ Attempt::Attempt(const Observations& seen, FeatureMap features, const Subset& ca
 LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subset& candidates,
                      const Subset& fenced, bool of_amounts) {
   Attempt best(seen, plain_features(seen, values_of(seen, parents)), candidates, of_amounts);
-  // A large tree mends a poor rule with steps, which a policy that imitates it would stumble on.
-  // Earlier steps may mend it too, so they are kept only if a finer rule does worse without them.
+  // A large tree patches a poor rule with jumps, which would mislead a policy that imitates it.
+  // Lags may patch the rule too, so they are kept only if a finer rule does worse without them.
   if (best.logger.tree.nodes.size() > logger::kLargeTree + 3 * best.logger.choices()) {
     const Subset read = best.logger.inputs();
     const auto finer_on = [&](const Subset& allowed) {

@@ -12,7 +12,7 @@
 namespace fsee {
 namespace {
 
-// Some of the steps, with the action taken in each.
+// Fits the rule's weights to the actions of a sample of steps.
 class Choices {
  public:
   Choices(const FeatureMap& map, const InputValues& values, const Trajectories& steps,
@@ -33,8 +33,8 @@ class Choices {
   static InputValues gathered(const InputValues& values, std::span<const Row> rows) {
     InputValues some;
     for (const auto& [input, column] : values) {
-      std::vector<double>& own = some[input];
-      for (const Row row : rows) own.push_back(column[row]);
+      std::vector<double>& sample = some[input];
+      for (const Row row : rows) sample.push_back(column[row]);
     }
     return some;
   }
@@ -55,14 +55,14 @@ class Choices {
       softmax(chances, rows);
       Strip by_rule;  // the chance that the rule, and not luck, chose the action
       for (size_t i = 0; i < rows; ++i) {
-        float& own = chances[taken_[block * kStripRows + i]].value[i];
-        const double ruled = (1 - random_share) * own;
+        float& of_taken = chances[taken_[block * kStripRows + i]].value[i];
+        const double ruled = (1 - random_share) * of_taken;
         const double chance = ruled + random_share / static_cast<double>(choices_);
         total -= std::log(chance);
         by_rule.value[i] = static_cast<float>(ruled / chance);
-        own -= 1;
+        of_taken -= 1;
       }
-      for (Strip& own : chances) kernels().multiply(own, by_rule, rows, own);
+      for (Strip& error : chances) kernels().multiply(error, by_rule, rows, error);
       add_products(errors, features, rows, sums);
     }
     const auto rows = static_cast<double>(taken_.size());

@@ -14,7 +14,7 @@ struct Likeliest {
 // `weights` are by action and then feature.
 Likeliest likeliest_under(const Design& design, std::span<const double> weights);
 
-// The weights of the rule.
+// The rule's weights, by penalised maximum likelihood on a sample of the steps.
 std::vector<double> fit_softmax(const FeatureMap& map, const InputValues& values,
                                 const Trajectories& steps);
 

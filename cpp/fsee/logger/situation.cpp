@@ -119,12 +119,12 @@ Code Situation::likeliest(size_t point, std::span<const Code> allowed) const {
   auto most = standing(best);
   for (Code action = 0; action < static_cast<Code>(logger_.actions); ++action) {
     if (most.first && shares(point)[action] <= most.second) continue;
-    if (const auto own = standing(action); own > most) best = action, most = own;
+    if (const auto rank = standing(action); rank > most) best = action, most = rank;
   }
   return best;
 }
 
-// Where all are barred, faint fences give way first, then clear ones, and then the tree.
+// If every label is barred, unclear fences give way first, then clear ones, and then the tree.
 void Situation::offer_labels(size_t point, std::span<const Code> labels,
                              std::span<Code> offers) const {
   const auto objection = [&](Code action) {
@@ -145,9 +145,9 @@ void Situation::offer_amounts(size_t point, std::span<const Code> allowed,
   const auto offer = [&](Code action) {
     if (!was_tried(point, action)) return;
     const Code choice = choice_of(point, action);
-    const auto miss = [&](Code own) {
+    const auto miss = [&](Code amount) {
       return choice < amounts.means.size()
-                 ? std::abs(amounts.offset(usual_[point], own) - amounts.means[choice])
+                 ? std::abs(amounts.offset(usual_[point], amount) - amounts.means[choice])
                  : 0;
     };
     if (offers[choice] == Menu::kBarred || miss(action) < miss(offers[choice]))
@@ -187,11 +187,8 @@ Menu Situation::menu(std::span<const Code> allowed) const {
   for (size_t point = 0; point < leaves_.size(); ++point) {
     if (point % kStripRows == 0) checkpoint();
     const auto offers = std::span(made.actions).subspan(point * made.choices, made.choices);
-    if (!logger_.amounts.empty()) {
-      offer_amounts(point, allowed, offers);
-      continue;
-    }
-    offer_labels(point, labels, offers);
+    logger_.amounts.empty() ? offer_labels(point, labels, offers)
+                            : offer_amounts(point, allowed, offers);
   }
   return made;
 }

@@ -20,14 +20,14 @@ class Situation {
 
   double usual(size_t point) const { return usual_[point]; }
   Code choice_of(size_t point, Code action) const;
-  // As `choice_of`, but an offset goes to the range on either side of it, with the chances that
-  // keep its mean. `luck` is uniform from 0 to 1.
+  // As `choice_of`, but an offset is rounded at random to one of the two nearest ranges' means, so
+  // that it is unbiased. `luck` is uniform from 0 to 1.
   Code dithered_choice(size_t point, Code action, double luck) const;
   double chance_of_label(size_t point, Code action) const;
   // If `lenient`, only clear fences count.
   bool was_tried(size_t point, Code action, bool lenient = false) const;
   Code likeliest(size_t point, std::span<const Code> allowed = {}) const;
-  // That, at every point.
+  // The likeliest allowed action at every point.
   std::vector<Code> imitate(std::span<const Code> allowed) const;
   // The allowed actions that were tried. If none was, then the labels with the least against them,
   // or the allowed amount that is nearest to the likeliest.
