@@ -1,3 +1,4 @@
+// Bindings that link a table's rows into episodes, and sample those episodes.
 #include "fsee/data/episodes.hpp"
 
 #include "common.hpp"
@@ -24,16 +25,18 @@ void bind_trajectories(py::module_& module) {
            "places"_a.noconvert(), "times"_a.noconvert(), "most_steps"_a, "seed"_a)
       .def_property_readonly("steps", &Trajectories::steps)
       .def_property_readonly("episodes", &Trajectories::episodes)
-      .def_property_readonly("source", [](const Trajectories& own) { return copied(own.source); })
-      .def_property_readonly("time", [](const Trajectories& own) { return copied(own.time); })
+      .def_property_readonly("source",
+                             [](const Trajectories& steps) { return copied(steps.source); })
+      .def_property_readonly("time", [](const Trajectories& steps) { return copied(steps.time); })
       .def_readonly("ordered", &Trajectories::ordered)
       .def_property_readonly("dated", &Trajectories::dated)
       .def_readonly("last_pays_apart", &Trajectories::last_pays_apart)
-      .def_property_readonly("longest", [](const Trajectories& own) { return own.uncut.size(); })
+      .def_property_readonly("longest",
+                             [](const Trajectories& steps) { return steps.uncut.size(); })
       .def_readonly("horizon", &Trajectories::horizon)
       .def_readonly("piece", &Trajectories::piece)
       .def_property_readonly("early_cuts",
-                             [](const Trajectories& own) { return copied(own.early_cuts); })
+                             [](const Trajectories& steps) { return copied(steps.early_cuts); })
       .def_readonly("logged_return", &Trajectories::logged_return)
       .def_readonly("logged_episodes", &Trajectories::logged_episodes);
   py::class_<Observed>(module, "Observed")
@@ -41,7 +44,8 @@ void bind_trajectories(py::module_& module) {
              return Observed{listed(values), labels};
            }),
            "values"_a.noconvert(), "labels"_a)
-      .def_property_readonly("values", [](const Observed& own) { return copied(own.values); });
+      .def_property_readonly("values",
+                             [](const Observed& column) { return copied(column.values); });
   py::class_<Observations>(module, "Observations")
       .def(py::init<Trajectories, int, std::vector<Observed>>(), "trajectories"_a, "features"_a,
            "action_parts"_a)

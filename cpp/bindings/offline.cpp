@@ -1,12 +1,12 @@
+// Bindings of the search of a log, its checks, its policies and their evaluation.
 #include "common.hpp"
 #include "fsee/offline/episode_tests.hpp"
 #include "fsee/offline/lag_test.hpp"
-#include "fsee/offline/narrow.hpp"
 #include "fsee/offline/numbering.hpp"
+#include "fsee/offline/off_policy_evaluation.hpp"
 #include "fsee/offline/policy_sketch.hpp"
 #include "fsee/offline/propensities.hpp"
 #include "fsee/offline/search_log.hpp"
-#include "fsee/offline/study.hpp"
 #include "fsee/offline/term_search.hpp"
 
 namespace fsee::bindings {
@@ -17,12 +17,6 @@ constexpr std::array<std::string_view, 9> kDoubts{"",           "unordered",    
                                                   "unstable",   "unfit",         "lasting_cause"};
 constexpr std::array<std::string_view, 3> kNumberings{"", "amounts", "labels"};
 
-size_t count_of(const LogPolicy& policy, const Array<Code>& states) {
-  require(states.ndim() == 2 && static_cast<size_t>(states.shape(1)) == policy.width(),
-          "the states need one column for each kept feature");
-  return states.shape(0);
-}
-
 std::vector<ValueFunction> stages_of(const Array<double>& q,
                                      const std::vector<double>& unknown_values) {
   require(!unknown_values.empty() && q.size() % unknown_values.size() == 0,
@@ -30,8 +24,8 @@ std::vector<ValueFunction> stages_of(const Array<double>& q,
   std::vector<ValueFunction> stages;
   const size_t pairs = q.size() / unknown_values.size();
   for (const double unknown_value : unknown_values) {
-    const auto own = view(q).subspan(stages.size() * pairs, pairs);
-    stages.push_back({.q = {own.begin(), own.end()}, .unknown_value = unknown_value});
+    const auto stage = view(q).subspan(stages.size() * pairs, pairs);
+    stages.push_back({.q = {stage.begin(), stage.end()}, .unknown_value = unknown_value});
   }
   return stages;
 }
@@ -75,7 +69,7 @@ void bind_log_policy(py::module_& module) {
       .def(
           "uncertainty",
           [](const LogPolicy& policy, const Array<Code>& states) {
-            const size_t count = count_of(policy, states);
+            const size_t count = states.shape(0);
             const auto rows = without_gil([&] { return policy.uncertainty(view(states), count); });
             return Array<double>({states.shape(0), py::ssize_t{policy.actions()}}, rows.data());
           },
@@ -174,42 +168,43 @@ void bind_verdict(py::module_& module) {
       .def_readonly("in_rewards", &Drift::in_rewards);
 }
 
-void bind_study(py::module_& module) {
+void bind_off_policy_evaluation(py::module_& module) {
   py::class_<PolicySketch>(module, "PolicySketch")
       .def(py::init(
                [](const Observations& seen, const Subset& candidates, const Array<int>& actions) {
                  return without_gil([&] { return PolicySketch(seen, candidates, view(actions)); });
                }),
            "seen"_a, "candidates"_a, "actions"_a.noconvert())
-      .def_property_readonly("inputs", [](const PolicySketch& own) { return own.tree.inputs(); });
-  py::class_<Study>(module, "Study")
+      .def_property_readonly("inputs",
+                             [](const PolicySketch& sketch) { return sketch.tree.inputs(); });
+  py::class_<OffPolicyEvaluation>(module, "OffPolicyEvaluation")
       .def(py::init([](const Observations& seen, const LoggerFit& logger, const Structure& whole,
-                       const Subset& also, const Subset& clocks,
+                       const Subset& other_inputs, const Subset& clocks,
                        const std::optional<LastingCause>& lasting, double discount, int threads) {
              return without_gil([&] {
-               return std::make_unique<Study>(
+               return std::make_unique<OffPolicyEvaluation>(
                    seen, logger,
-                   StudySettings{whole, also, clocks, lasting.value_or(LastingCause()), discount,
-                                 threads});
+                   OffPolicySettings{whole, other_inputs, clocks, lasting.value_or(LastingCause()),
+                                     discount, threads});
              });
            }),
-           "seen"_a, "logger"_a, "whole"_a, "also"_a, "clocks"_a, "lasting"_a, "discount"_a,
+           "seen"_a, "logger"_a, "whole"_a, "other_inputs"_a, "clocks"_a, "lasting"_a, "discount"_a,
            "threads"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
-      .def_readonly_static("UNKNOWN", &Study::kUnknown)
-      .def_readonly_static("BEYOND", &Study::kBeyond)
-      .def_property_readonly("drift", &Study::drift, py::return_value_policy::copy)
-      .def("plan_fitted", &Study::plan_fitted, "structure"_a, "inputs"_a, "remembers"_a,
-           ReleaseGil())
-      .def("plan_on_tables", &Study::plan_on_tables, "log"_a, "network"_a, "remembers"_a, "seed"_a,
-           ReleaseGil())
+      .def_readonly_static("UNKNOWN", &OffPolicyEvaluation::kUnknown)
+      .def_readonly_static("BEYOND", &OffPolicyEvaluation::kBeyond)
+      .def_property_readonly("drift", &OffPolicyEvaluation::drift, py::return_value_policy::copy)
+      .def("plan_fitted", &OffPolicyEvaluation::plan_fitted, "structure"_a, "inputs"_a,
+           "remembers"_a, ReleaseGil())
+      .def("plan_on_tables", &OffPolicyEvaluation::plan_on_tables, "log"_a, "network"_a,
+           "remembers"_a, "seed"_a, ReleaseGil())
       .def(
           "judge",
-          [](Study& own, const Observations& seen, const Array<int>& actions,
+          [](OffPolicyEvaluation& evaluation, const Observations& seen, const Array<int>& actions,
              const PolicySketch& sketch) {
-            return without_gil([&] { return own.judge(view(actions), sketch.at(seen)); });
+            return without_gil([&] { return evaluation.judge(view(actions), sketch.at(seen)); });
           },
           "seen"_a, "actions"_a.noconvert(), "sketch"_a)
-      .def("best_constant", &Study::best_constant, "policy"_a, ReleaseGil());
+      .def("best_constant", &OffPolicyEvaluation::best_constant, "policy"_a, ReleaseGil());
 }
 
 }  // namespace
@@ -217,7 +212,7 @@ void bind_study(py::module_& module) {
 void bind_offline(py::module_& module) {
   module.def("search_log", &search_log, "log"_a, "work"_a, "max_order"_a, "seed"_a, "threads"_a,
              ReleaseGil());
-  module.def("narrowed", &narrowed, "log"_a, "network"_a, ReleaseGil());
+  module.def("narrowed", &narrowed, "log"_a, "network"_a, "cuts"_a, ReleaseGil());
   module.def("refuting_lags", &refuting_lags, "log"_a, "network"_a, "seen"_a, "feature_lags"_a,
              "action_lags"_a, "threads"_a, ReleaseGil());
   module.def("plans_exactly", &plans_exactly, "log"_a, "network"_a, ReleaseGil());
@@ -227,7 +222,7 @@ void bind_offline(py::module_& module) {
   bind_verdict(module);
   bind_log_policy(module);
   bind_term_search(module);
-  bind_study(module);
+  bind_off_policy_evaluation(module);
 }
 
 }  // namespace fsee::bindings

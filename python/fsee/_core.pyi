@@ -60,6 +60,7 @@ __all__: list[str] = [
     "Network",
     "Observations",
     "Observed",
+    "OffPolicyEvaluation",
     "OverBudgetError",
     "Planes",
     "PolicySketch",
@@ -79,7 +80,6 @@ __all__: list[str] = [
     "Split",
     "Splitter",
     "Structure",
-    "Study",
     "SupersetSettings",
     "Table",
     "TermSearch",
@@ -1266,7 +1266,7 @@ class PolicySketch:
     @property
     def inputs(self) -> list[int]: ...
 
-class Study:
+class OffPolicyEvaluation:
     BEYOND: typing.ClassVar[int] = -2
     UNKNOWN: typing.ClassVar[int] = -1
     def __init__(
@@ -1274,7 +1274,7 @@ class Study:
         seen: Observations,
         logger: LoggerFit,
         whole: Structure,
-        also: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        other_inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         lasting: LastingCause | None,
         discount: typing.SupportsFloat | typing.SupportsIndex,
@@ -1669,7 +1669,11 @@ def link_rows(
     numpy.typing.NDArray[numpy.uint16],
     bool,
 ]: ...
-def narrowed(log: Log, network: Network) -> tuple[Log, Network]: ...
+def narrowed(
+    log: Log,
+    network: Network,
+    cuts: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+) -> tuple[Log, Network]: ...
 def numbering_of_action(seen: Observations) -> str: ...
 def numbering_of_feature(
     seen: Observations, feature: typing.SupportsInt | typing.SupportsIndex

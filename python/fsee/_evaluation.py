@@ -1,4 +1,4 @@
-"""`evaluate_policy` and its result."""
+"""`evaluate_policy`, which estimates the gain of a user's policy from a log, and its result."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -16,10 +16,9 @@ from fsee._report.logs import LogAccount
 from fsee._report.overlap import Overlap
 from fsee._report.verdict import Judged, Judgement
 from fsee._saved import saved_as
-from fsee._settings import threads, whole
 
 _DISCOUNT = 0.98
-"""It counts only for rows in no known order, which get no verdict."""
+"""Used only for rows in no known order, which get no verdict."""
 
 
 @saved_as("PolicyEvaluation")
@@ -60,7 +59,7 @@ def evaluated(
             f"log must be a Transitions, not {type(log).__name__}; for a table, pass "
             "fsee.Transitions.from_steps(table, ...)."
         )
-    search = Search(None, 0, whole("seed", seed, 0, 2**63 - 1), threads(n_jobs))
+    search = Search.of(seed, n_jobs)
     read = checked(log._encoded, search.seed, search.threads)
     places = _at_steps(read, actions)
     searcher, found = searched(read, search)
@@ -68,10 +67,10 @@ def evaluated(
     given = places[sample.source[: sample.steps]]
     sketch = _core.PolicySketch(searcher.seen, searcher.candidates(found), given)
     known = Findings.of(searcher, found)
-    del searcher, sample
+    del searcher, sample  # frees the sample of every column
     trial, chosen = judge(known, places, sketch, _DISCOUNT)
     account = LogAccount(known, trial)
-    judgement = account.judgement(own=False)
+    judgement = account.judgement(planned=False)
     warnings = []
     if unlogged := np.count_nonzero(places == UNLOGGED):
         warnings.append(f"In {unlogged:,} steps the policy takes an action unlike any in the log.")
@@ -80,6 +79,7 @@ def evaluated(
 
 
 def _at_steps(log: CheckedLog, actions: Any) -> Places:
+    """The policy's action at each step, as a place among the log's actions."""
     data, names = log.data, log.inputs.action.names
     if callable(actions) or hasattr(actions, "act_many"):
         raise TypeError("actions must hold the policy's action for each row, as act_many gives.")

@@ -1,8 +1,8 @@
-"""`select_state` and its result."""
+"""`select_state`, which finds the necessary features and a policy in a log, and its result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,8 @@ from fsee._logs.actions import places_of_actions
 from fsee._logs.checks import checked
 from fsee._logs.encoded import EncodedLog
 from fsee._logs.history import read_inputs, steps_in
-from fsee._logs.inputs import MAX_LAG, Inputs, Numbers
-from fsee._logs.planning import Findings, plan
+from fsee._logs.inputs import Inputs, Numbers
+from fsee._logs.planning import Findings, plan, sample_policy
 from fsee._logs.policy import Decider, Policy, Times
 from fsee._logs.search import Search, searched
 from fsee._logs.transitions import Transitions
@@ -30,7 +30,7 @@ from fsee._report.overlap import Overlap
 from fsee._report.verdict import Judged, Judgement
 from fsee._saved import saved_as
 from fsee._selection import Selection
-from fsee._settings import between, threads, whole
+from fsee._settings import between
 
 
 @saved_as("SelectedState")
@@ -107,7 +107,7 @@ class SelectedState(Selection, Judged):
             allowed: The actions to choose among. Those that the log tried there come first.
         """
         offered = self._offered(allowed)
-        chosen = int(self._choose(observation, history, False, list(offered))[0])
+        chosen = int(self._choose(observation, history, list(offered), many=False)[0])
         return offered.get(chosen, self._actions[chosen])
 
     def act_many(
@@ -119,9 +119,9 @@ class SelectedState(Selection, Judged):
     ) -> NDArray[Any]:
         """As `act`, for a table with one row an episode. Each step of `history` is such a table."""
         offered = self._offered(allowed)
-        actions = [offered.get(place, own) for place, own in enumerate(self._actions)]
+        actions = [offered.get(place, label) for place, label in enumerate(self._actions)]
         labels = _as_array(actions) if offered else self._labels
-        return labels[self._choose(table, history, True, list(offered))]
+        return labels[self._choose(table, history, list(offered), many=True)]
 
     def explain(self) -> Explanation:
         """Each feature's evidence, the verdict, and the policy as a few rules."""
@@ -140,7 +140,7 @@ class SelectedState(Selection, Judged):
 
     @cached_property
     def _history_needed(self) -> str:
-        """Why a call must give it, if it must."""
+        """Why `act` needs `history`, or "" if it does not."""
         if lags := self._lags_among(self._read):
             return f"remembers {listed(list(lags), 5, repr)}"
         return "acts by the step of the episode" if self._judgement.reads_step else ""
@@ -150,7 +150,7 @@ class SelectedState(Selection, Judged):
         return {inputs.column(n).name: inputs.lag(n) for n in sorted(numbers) if inputs.lag(n)}
 
     def _offered(self, allowed: Iterable[Any] | None) -> dict[int, Any]:
-        """By their places among the log's actions. An amount stays as the user gave it."""
+        """The allowed actions, by place among the log's. An amount stays as the user gave it."""
         if allowed is None:
             return {}
         if isinstance(allowed, str | bytes) or not np.iterable(allowed):
@@ -162,10 +162,10 @@ class SelectedState(Selection, Judged):
         if (places < 0).all():
             raise ValueError(f"The log has no action like {listed(given, 5, repr, 'or')}.")
         pairs = zip(places.tolist(), given, strict=True)
-        return {at: own if amounts else self._actions[at] for at, own in pairs if at >= 0}
+        return {at: action if amounts else self._actions[at] for at, action in pairs if at >= 0}
 
     def _choose(
-        self, given: Any, history: Sequence[Any] | None, many: bool, allowed: list[int]
+        self, given: Any, history: Sequence[Any] | None, allowed: list[int], *, many: bool
     ) -> Codes:
         if history is None and self._history_needed:
             raise ValueError(
@@ -215,7 +215,7 @@ def select_state(
             it to a budget.
     """
     data = _encoded(observations, actions, rewards, next_observations, terminated, truncated)
-    return selected(data, seed, n_jobs, discount, max_lag, max_order)[0]
+    return _select(data, Search.of(seed, n_jobs, max_lag, max_order), discount)[0]
 
 
 def selected(
@@ -226,18 +226,21 @@ def selected(
     max_lag: int | None,
     max_order: int | None,
 ) -> tuple[SelectedState, Overlap]:
-    search = Search(
-        max_lag=None if max_lag is None else whole("max_lag", max_lag, 0, MAX_LAG),
-        max_order=0 if max_order is None else whole("max_order", max_order, 1, _core.MAX_ORDER),
-        seed=whole("seed", seed, 0, 2**63 - 1),
-        threads=threads(n_jobs),
-    )
+    """`select_state` for the command, which also plots the overlap."""
+    state, overlap = _select(data, Search.of(seed, n_jobs, max_lag, max_order), discount)
+    return state, overlap()
+
+
+def _select(
+    data: EncodedLog, search: Search, discount: float
+) -> tuple[SelectedState, Callable[[], Overlap]]:
     discount = between("discount", discount, 0, 1)
     known = Findings.of(*searched(checked(data, search.seed, search.threads), search))
     decider, trial = plan(known, discount)
-    judgement, explanation, overlap = PolicyAccount(
-        LogAccount(known, trial), decider, discount
-    ).described()
+    sample = sample_policy(known, decider, trial.seen)
+    account = PolicyAccount(LogAccount(known, trial), decider, discount)
+    judgement, explanation, split_on = account.described(sample)
+    overlap = partial(Overlap.of, known, trial.seen, split_on, sample.chosen, sample.steps)
     log = known.log
     described = log.data.schema, log.inputs.action, data.action_labels, known.found.graph
     return SelectedState(*described, *decider, judgement, explanation), overlap

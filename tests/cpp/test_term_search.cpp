@@ -3,7 +3,7 @@
 #include "decision_logs.hpp"
 #include "fsee/fitted_q/constants.hpp"
 #include "fsee/offline/lag_test.hpp"
-#include "fsee/offline/study.hpp"
+#include "fsee/offline/off_policy_evaluation.hpp"
 #include "worlds.hpp"
 
 using namespace fsee;
@@ -123,12 +123,12 @@ TEST_CASE("a lag refutes a discrete state only if it tells more, and is within r
       std::invalid_argument);
 }
 
-TEST_CASE("a study judges its policy on real features, or says why it cannot") {
+TEST_CASE("off-policy evaluation judges a policy on real features, or says why it cannot") {
   const auto verdict_for = [](const DecisionLog& log) {
     const Observations seen = log.observations();
     const Structure structure{.state = {0, 1}};
     const LoggerFit fit(seen, {2}, {0, 1, 2}, {0, 1}, false);
-    return Study(seen, fit, {structure, {2}, {}, 0.9, 2})
+    return OffPolicyEvaluation(seen, fit, {structure, {2}, {}, {}, 0.9, 2})
         .plan_fitted(structure, {0, 1}, false)
         .second;
   };

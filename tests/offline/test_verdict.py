@@ -18,14 +18,14 @@ DOSES = np.array([0, 1, 2])
 
 def tank_steps(count, seed, policy=None, late=0.0, explore=0.3, inert=False):
     """Keep a level near 0. `gauge` echoes it, and the habit reads only the gauge."""
-    rng, own = np.random.default_rng([seed, 0]), np.random.default_rng([seed, 1])
+    rng, logger = np.random.default_rng([seed, 0]), np.random.default_rng([seed, 1])
     level, inflow = rng.normal(size=(2, count))
     last, history = np.ones(count), []
     for _ in range(HORIZON):
         gauge, noise = level + rng.normal(size=count), rng.normal(size=count)
         table = pd.DataFrame({"level": level, "inflow": inflow, "gauge": gauge, "noise": noise})
         habit = np.digitize(gauge, [-1, 1])
-        drain = np.where(own.random(count) < explore, own.choice(DOSES, count), habit)
+        drain = np.where(logger.random(count) < explore, logger.choice(DOSES, count), habit)
         drain = drain if policy is None else policy(table, history=history)
         history.append(table.assign(drain=drain))
         flow = 1 if inert else (1 - late) * drain + late * last

@@ -15,7 +15,7 @@ constexpr size_t kSmallestCohort = 5, kRunOfEpisodes = 24;
 constexpr size_t kCalendarSteps = 30;
 constexpr double kDispersion = 1.5, kDispersionErrors = 4;
 
-// Each point's place among the distinct values at the steps, or that of the last one before it.
+// Each point's rank among the steps' distinct values. A value that no step has is rounded down.
 std::vector<Row> places_among_steps(std::span<const double> values, size_t steps) {
   std::vector<double> distinct(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(steps));
   std::ranges::sort(distinct);
@@ -81,8 +81,8 @@ std::vector<double> Cohorts::means(std::span<const double> values) const {
   return found;
 }
 
-// The mean of all the rest would differ within a cohort by each step's own value, and so give that
-// away. The mean of all counts as one more member, so that a lone step has something to go by.
+// A leave-one-out mean would vary within a cohort by each step's value, and so leak that value. The
+// overall mean counts as one more member of each half, so that no half is empty.
 std::vector<double> Cohorts::means_of_others(std::span<const double> values) const {
   const double mean =
       std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());

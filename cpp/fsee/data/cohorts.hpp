@@ -5,15 +5,15 @@
 
 namespace fsee {
 
-// They are the steps with one date, or else at one step of long episodes, or else runs of
-// successive episodes of one step. A log may have none.
+// A cohort is the steps with one date, or else at one step of long episodes, or else a run of
+// successive one-step episodes. A log may have no cohorts.
 class Cohorts {
  public:
-  // `clocks` are those of the steps that can tell of time.
+  // `clocks` are the usable ones among `steps.clocks`.
   Cohorts(const Trajectories& steps, const Subset& clocks);
 
-  // Each of these takes a value for each step.
-  // Whether the cohorts' means vary clearly, and by half as much again as chance would make them.
+  // Whether the variance between cohorts is significant, and over 1.5 times that of chance.
+  // `values` are by step, here and below.
   bool differ_in(std::span<const double> values) const;
   // By point: the mean of its cohort, or of the half of its cohort that it is not in.
   std::vector<double> means(std::span<const double> values) const;

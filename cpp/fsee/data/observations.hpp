@@ -1,4 +1,4 @@
-// What was seen at each point of some trajectories, and what had been seen and done before it.
+// The features and actions at each point of some trajectories, readable at any lag.
 #pragma once
 
 #include <map>
@@ -10,7 +10,7 @@ namespace fsee {
 
 struct Observed {
   std::vector<double> values;  // NaN is missing
-  bool labels = false;         // whether they are codes with no order
+  bool labels = false;         // whether the values are codes with no order
 };
 
 // The columns are the log's features and then the parts of its action. An input is a column some
@@ -20,7 +20,7 @@ class Observations {
   // Each of `action_parts` has a value for each action.
   Observations(Trajectories trajectories, int features, std::vector<Observed> action_parts);
 
-  // With a value for each point. Features that are not added cannot be read.
+  // `column` has a value for each point. Features that are not added cannot be read.
   void add(int feature, Observed column);
   void set_rewards(std::vector<double> rewards) { trajectories_.rewards = std::move(rewards); }
 
@@ -33,7 +33,7 @@ class Observations {
   int lag_of(int input) const { return input / width(); }
   bool is_action(int input) const { return column_of(input) >= features_; }
   bool has_labels(int input) const { return column(column_of(input)).labels; }
-  // Those of the inputs that are features of the present step.
+  // The `inputs` that are features of the present step.
   Subset present(const Subset& inputs) const { return common(inputs, first_features(features_)); }
   // The features that can be read.
   Subset added() const;

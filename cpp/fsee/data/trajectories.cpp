@@ -19,9 +19,8 @@ constexpr size_t kFewRuns = 20, kPiecesOfFewRuns = 40;
 constexpr size_t kShortestPiece = 15, kLongestPiece = 250;
 // Terminations show a time limit if the longest length is this many times as common as the next.
 constexpr size_t kTimeLimitSpike = 3;
-// The standard errors by which the step at the horizon pays apart. If it does not, the other steps
-// stand in for it. So it always does in episodes this short, where it is much of the return and has
-// many rows.
+// The step at the horizon is modelled apart if its rewards differ by this many standard errors. It
+// always is up to `kShortHorizon`, where it is much of the return and has many rows.
 constexpr double kTellingLastStep = 3;
 constexpr Row kShortHorizon = 5;
 
@@ -77,9 +76,9 @@ Row horizon_of(const LoggedSteps& log, const std::vector<Run>& runs, size_t long
   return longest == 1 || (limited && full > cut_early) ? static_cast<Row>(longest) : 0;
 }
 
-// By the size and the square of the rewards, paired within episodes.
+// A paired test of the last reward against the one before, on the rewards and on their squares.
 bool pays_apart(const LoggedSteps& log, const std::vector<Run>& runs, Row horizon) {
-  // Only its own rewards show what a confounder added to it.
+  // With propensities, only the last step's rewards show what a confounder added to that step.
   if (horizon <= kShortHorizon || !log.propensities.empty()) return horizon > 0;
   const auto [lowest, highest] = std::ranges::minmax(log.rewards);
   const double unit = highest > lowest ? highest / 2 - lowest / 2 : 1;

@@ -61,10 +61,9 @@ struct Trajectories {
   Row piece = 0;                 // the most steps in a piece, or 0 if no episode was split
   double logged_return = 0;      // the mean over whole episodes
   size_t logged_episodes = 0, logged_pieces = 0;
-  // The steps, ascending, after which an episode stops before the longest does, without
-  // terminating.
+  // The last steps, ascending, of episodes that are shorter than the longest and do not terminate.
   std::vector<std::int64_t> early_cuts;
-  // For each step of an episode, the share of those not terminated there that are not cut there.
+  // By time: of the episodes that reach it and do not terminate there, the share not truncated.
   std::vector<double> uncut;
 
   // By point.

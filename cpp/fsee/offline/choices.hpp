@@ -1,4 +1,4 @@
-// A sample's steps as choices among what the logging policy tried.
+// A sample's actions recoded as the logger's choices, with the choices offered at each point.
 #pragma once
 
 #include "fsee/fitted_q/features.hpp"
@@ -13,7 +13,7 @@ struct LoggedChoices {
   Situation situation;
   Menu menu;
   RuleFeatures rule;
-  Trajectories steps;           // with choices for actions
+  Trajectories steps;           // with each action replaced by its choice
   std::vector<Observed> parts;  // of each choice
   std::vector<Code> usual;      // the likeliest choice, by point
   std::vector<Code> classes;    // by step, as in the logger's tree

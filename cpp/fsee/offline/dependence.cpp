@@ -50,16 +50,16 @@ std::vector<Link> Dependence::links() const {
   return all;
 }
 
-// The sum with the spare variable, which is set to the forecast, in place of `parent`. Nothing if
-// the others tell too little of it for it to be their echo. A lag is always tried, and its forecast
-// is missing where it is, since it may only have marked the start of an episode.
+// The sum with `parent` replaced by its forecast from `others`, held in the spare variable. Nothing
+// if the forecast is too poor for `parent` to be an echo. A lag is always tried, and its forecast
+// is missing wherever the lag is, since the lag may only have marked the start of an episode.
 std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others, bool is_lag) {
-  const Variable& own = variables_[parent];
-  if (!own.ordered() && own.values() > (is_lag ? 3 : 2))
+  const Variable& variable = variables_[parent];
+  if (!variable.ordered() && variable.values() > (is_lag ? 3 : 2))
     return is_lag ? std::optional(without(sum(), parent)) : std::nullopt;
-  const std::vector<double> values = own.first_function(own.resolve(Shape::kLine));
-  std::vector<Row> rows = rows_up_to(std::min(own.rows(), offline::kForecastSteps));
-  std::erase_if(rows, [&](Row r) { return own.missing(r); });
+  const std::vector<double> values = variable.first_function(variable.resolve(Shape::kLine));
+  std::vector<Row> rows = rows_up_to(std::min(variable.rows(), offline::kForecastSteps));
+  std::erase_if(rows, [&](Row r) { return variable.missing(r); });
   if (rows.empty()) return std::nullopt;
   const Response response = Response::of_numbers(values, std::move(rows));
   Sum curves;
@@ -74,7 +74,7 @@ std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others
   const Row last = response_.equations[0].rows.back();
   Matrix forecast = guess.predict(rows_up_to(last + 1));
   for (Row r = 0; r <= last; ++r) {
-    if (own.missing(r)) forecast[0][r] = NAN;
+    if (variable.missing(r)) forecast[0][r] = NAN;
   }
   variables_.back() = Variable(forecast[0]);
 
@@ -82,7 +82,7 @@ std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others
   for (Term& term : replaced) {
     const auto place = std::ranges::find(term, parent, &ShapedFeature::feature);
     if (place == term.end()) continue;
-    const Shape curve = own.values() > 3 ? Shape::kCurve4 : Shape::kLine;
+    const Shape curve = variable.values() > 3 ? Shape::kCurve4 : Shape::kLine;
     const Shape shape = place->shape == Shape::kLevels ? curve : place->shape;
     term.erase(place);
     term.push_back({static_cast<int>(variables_.size()) - 1, shape});
@@ -93,7 +93,7 @@ std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others
 bool Dependence::drop_echoes(const Subset& state, int width) {
   const double rows = response_.rows();
   const auto known = [&] { return without(joined(state, parents()), echoes_); };
-  // The error that is added without a parent, over the most that an echo would add.
+  // The deviance added by using a parent's forecast in its place, over the echo threshold.
   const auto worth = [&](int parent) -> double {
     const bool is_trace = contains(traces_, parent);
     // A trace sums the action's lags, so it is no echo of those.
@@ -112,10 +112,10 @@ bool Dependence::drop_echoes(const Subset& state, int width) {
     std::pair<double, int> faintest{1, -1};
     Subset passed;
     for (const int parent : doubted) {
-      const double own = worth(parent);
-      if (own >= offline::kClearOfEchoes) clear_ = joined(clear_, {parent});
-      if (own >= 1) passed.push_back(parent);
-      faintest = std::min(faintest, {own, parent});
+      const double ratio = worth(parent);
+      if (ratio >= offline::kClearOfEchoes) clear_ = joined(clear_, {parent});
+      if (ratio >= 1) passed.push_back(parent);
+      faintest = std::min(faintest, {ratio, parent});
     }
     if (faintest.second < 0) break;
     echoes_ = joined(echoes_, {faintest.second});

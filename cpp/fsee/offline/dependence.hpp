@@ -10,22 +10,22 @@ namespace fsee {
 // significant only because it supplies a shape that the terms lack, as a second sensor can.
 class Dependence {
  public:
-  // `fixed` inputs stay in the sum, and are no parents. `spread` is the error, as a share of the
-  // response's variance, of the best guess that needs no model.
+  // `fixed` inputs stay in the sum, and are no parents. `spread` is the error of the best guess
+  // that needs no model, as a share of the response's variance.
   Dependence(Inputs& inputs, Response response, Subset fixed, double spread, int threads);
   Dependence(const Dependence&) = delete;  // the model views the response
   Dependence& operator=(const Dependence&) = delete;
 
   void search(const Subset& candidates, InteractionProposer* proposer, Sum start = {});
-  // Drops the parents that echo `state` or each other, and lets those take their place. Returns
+  // Drops the parents that echo `state` or each other, and refits on the rest. Returns
   // whether any was dropped.
   bool drop_echoes(const Subset& state, int width);
   // From now on, only these inputs may be parents.
   void confine_to(Subset inputs) { allowed_ = std::move(inputs); }
-  // Drops the parents that explain less than `share` of the error that is left.
+  // Drops the parents that explain less than `share` of the residual deviance.
   void drop_faint(double share);
 
-  // The share of a constant's error that the sum explains.
+  // The share of the null deviance that the sum explains.
   double explained() const;
   Subset parents() const;
   const Sum& sum() const { return found_.model.sum(); }

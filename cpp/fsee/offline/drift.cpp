@@ -34,7 +34,7 @@ bool is_sorted(std::span<const double> values, std::span<const Row> order,
   return std::min(rises, falls) < offline::kSortedTurns * std::max(rises, falls);
 }
 
-// Each point's share of the steps that came before it.
+// For each point, the share of the steps that are earlier on `clock`.
 std::vector<double> places_along(const Trajectories& steps, std::span<const double> clock) {
   std::vector<double> sorted(clock.begin(),
                              clock.begin() + static_cast<std::ptrdiff_t>(steps.steps()));
@@ -47,7 +47,7 @@ std::vector<double> places_along(const Trajectories& steps, std::span<const doub
   return places;
 }
 
-// By step, less the mean of the steps with the same choice.
+// Each step's value less the mean of the steps with the same choice.
 std::vector<double> centred(const Trajectories& steps, std::span<const double> values) {
   const std::vector<double> means = steps.means_by_action(values);
   std::vector<double> misses(steps.steps());
@@ -55,7 +55,7 @@ std::vector<double> centred(const Trajectories& steps, std::span<const double> v
   return misses;
 }
 
-// The chi-squared statistic of the sums of `scores` in equal stretches, with variances by episode.
+// The chi-squared statistic of the sums of `scores` in equal stretches, clustered by episode.
 double statistic_of(const Trajectories& steps, std::span<const double> scores,
                     std::span<const double> places, size_t stretches) {
   std::vector<double> sums(stretches);
@@ -64,7 +64,7 @@ double statistic_of(const Trajectories& steps, std::span<const double> scores,
   for (size_t i = 0; i < scores.size(); ++i) {
     episode[static_cast<size_t>(places[i] * static_cast<double>(stretches))] += scores[i];
     if (steps.goes_on(i)) continue;
-    for (const auto& [k, own] : episode) sums[k] += own, squares[k] += own * own;
+    for (const auto& [k, score] : episode) sums[k] += score, squares[k] += score * score;
     episode.clear();
   }
   double statistic = 0;
@@ -94,10 +94,9 @@ std::vector<Row> thinned_steps(const Trajectories& steps, std::span<const Code> 
   double repeats = 0;
   double by_chance = 0;
   for (size_t i = 0; i < classes.size(); ++i) {
-    repeats += steps.goes_on(i) && classes[i] == classes[i + 1] ? 1 : 0;
-    by_chance +=
-        steps.goes_on(i) && classes[i] == classes[(i + classes.size() / 2) % classes.size()] ? 1
-                                                                                             : 0;
+    if (!steps.goes_on(i)) continue;
+    if (classes[i] == classes[i + 1]) ++repeats;
+    if (classes[i] == classes[(i + classes.size() / 2) % classes.size()]) ++by_chance;
   }
   const auto pairs = static_cast<double>(steps.steps() - steps.episodes());
   const double likeness = std::clamp((repeats - by_chance) / (pairs - by_chance + 1), 0.0, 0.999);
@@ -125,7 +124,7 @@ double share_of_departures(const Trajectories& steps, std::span<const Row> perio
   for (size_t i = 0; i < steps.steps(); ++i)
     ++counts.try_emplace(periods[i], steps.choices).first->second[steps.actions[i]];
   double following = 0;
-  for (const auto& [period, own] : counts) following += std::ranges::max(own);
+  for (const auto& [period, by_action] : counts) following += std::ranges::max(by_action);
   return 1 - following / static_cast<double>(steps.steps());
 }
 
@@ -141,8 +140,8 @@ void add_hats(std::span<const double> places, size_t stretches,
 }
 
 // The shares of the commonest choices in each cohort, if the logging policy's departures and the
-// rewards both differ between cohorts. With those in a regression, actions are compared within
-// cohorts (Mundlak, 1978), however quickly the times change.
+// rewards both differ between cohorts. With the shares as regressors, actions are compared within
+// cohorts (Mundlak, 1978), however fast the drift.
 std::vector<std::vector<double>> cohort_features(const LoggedChoices& choices,
                                                  const Subset& clocks) {
   const Trajectories& steps = choices.steps;
@@ -151,7 +150,7 @@ std::vector<std::vector<double>> cohort_features(const LoggedChoices& choices,
   if (!cohorts.differ_in(scaled)) return {};
   const auto marks = [](std::span<const Code> codes, int code) {
     std::vector<double> found(codes.size());
-    std::ranges::transform(codes, found.begin(), [&](Code own) { return own == code ? 1 : 0; });
+    std::ranges::transform(codes, found.begin(), [&](Code taken) { return taken == code; });
     return found;
   };
   std::vector<std::vector<double>> features;
@@ -231,8 +230,8 @@ Drift::Drift(const LoggedChoices& choices, const Subset& clocks) {
   if (in_actions) periods.assign(leaves.begin(), leaves.end());
   for (size_t node = 1; node < tree.nodes.size() && in_actions; ++node) {
     if (tree.nodes[node].children() > 0) continue;
-    std::vector<double>& own = features.emplace_back(leaves.size());
-    std::ranges::transform(leaves, own.begin(), [&](Row leaf) { return leaf == node ? 1 : 0; });
+    std::vector<double>& indicator = features.emplace_back(leaves.size());
+    std::ranges::transform(leaves, indicator.begin(), [&](Row leaf) { return leaf == node; });
   }
 }
 

@@ -1,5 +1,5 @@
 // Drift: a change over time in the logging policy or in the rewards. If both change, time confounds
-// the actions, so values allow for it. Clocks are numbered as in `Trajectories::clocks`.
+// the actions, so value estimates adjust for it. Clocks are numbered as in `Trajectories::clocks`.
 #pragma once
 
 #include "fsee/offline/choices.hpp"
@@ -13,7 +13,7 @@ struct Sorting {
 
   bool by_action = false, by_reward = false;
   Subset features;
-  // The clocks that can tell of time. An order that a reward or a real column sets cannot.
+  // The usable clocks. Episode order is left out if the log is sorted by reward or a real column.
   Subset clocks;
 };
 
@@ -23,7 +23,7 @@ std::vector<std::vector<double>> clock_curves(const Trajectories& steps, const S
 struct Drift {
   Drift(const LoggedChoices& choices, const Subset& clocks);
 
-  // Each by point: curves of the clocks, the cohorts' means, and the periods.
+  // Regressors, by point: curves of the clocks, the cohorts' means, and the periods.
   std::vector<std::vector<double>> features;
   std::vector<double> periods;  // by point; the logging policy is steady within each
   bool in_actions = false, in_rewards = false;

@@ -21,7 +21,7 @@ bool cuts_end_task(const Observations& seen, int threads) {
 
   Inputs inputs(seen, 0, 0, {}, threads);
   Variables& variables = inputs.variables();
-  const int reward = static_cast<int>(variables.size()) - 1;  // the spare one, so add another
+  const int reward = static_cast<int>(variables.size()) - 1;  // takes the spare variable
   variables.back() = Variable(steps.rewards);
   variables.emplace_back();
   Dependence found(inputs, std::move(*response), {}, 1, threads);
@@ -31,7 +31,6 @@ bool cuts_end_task(const Observations& seen, int threads) {
 
 bool action_sways_next(const Observations& seen, const Subset& features, const Subset& sorted,
                        const Subset& clocks, int threads) {
-  const Trajectories& steps = seen.trajectories();
   Inputs inputs(seen, 0, 0, clocks, threads);
   const Subset candidates = joined(common(sorted, inputs.candidates(0)), inputs.action());
   return !inputs.action().empty() && std::ranges::any_of(features, [&](int feature) {
@@ -44,7 +43,7 @@ bool action_sways_next(const Observations& seen, const Subset& features, const S
         next.values = Variable(next.values).first_function(Shape::kRank);
       next.labels = false;
     }
-    auto response = response_for(next, rows_up_to(steps.steps()));
+    auto response = response_for(next, rows_up_to(seen.trajectories().steps()));
     if (!response) return false;
     Dependence found(inputs, std::move(*response), {}, 1, threads);
     found.search(candidates, nullptr);

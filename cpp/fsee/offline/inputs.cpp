@@ -12,8 +12,8 @@
 namespace fsee {
 namespace {
 
-// By step, a part of the action as numbers: its rank or, of labels, an indicator of each of the few
-// commonest. Each is less its mean at that step of the episodes, so that it tells nothing of time.
+// A part of the action as series by step: its rank, or indicators of its commonest labels. Each is
+// centred on its mean at that step of the episodes, so that it carries no information about time.
 std::vector<std::vector<double>> centred_codes(const Observations& seen, int part) {
   const Trajectories& steps = seen.trajectories();
   const Observed column = seen.read(part);
@@ -107,7 +107,7 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
     const auto missing = [](double value) { return std::isnan(value); };
     if (std::ranges::all_of(values, missing)) return;
     Coded coded(values, column.labels ? kMaxArity - 1 : offline::kFewValues);
-    // That a lag is missing only tells the time, which is no column's doing.
+    // A missing lag only marks the start of an episode, so it does not count as variation.
     varies[i] =
         static_cast<char>(coded.levels.size() != 1 ||
                           (seen.lag_of(input) == 0 && std::ranges::any_of(values, missing)));

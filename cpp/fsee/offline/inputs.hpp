@@ -16,7 +16,7 @@ struct Coded {
   Outcome outcome() const { return {codes, static_cast<int>(levels.size()) + 1}; }
 };
 
-// Sums of the actions of up to 12, 24 and 50 earlier steps, whose weights fade in a line. They show
+// Sums of the actions of up to 12, 24 and 50 earlier steps, with linearly fading weights. They show
 // an effect that builds up, and is too faint at any one lag. Each is by step, and is keyed by a lag
 // of the action past `action_lags`, about as deep as the sum reaches. That lag stands for it in a
 // state, and brings all the shorter lags with it.
@@ -24,16 +24,16 @@ std::map<int, Observed> action_traces(const Observations& seen, int action_lags)
 
 class Inputs {
  public:
-  // Features go back `feature_lags` steps, and the action `action_lags`. If it goes back at all,
-  // its traces are inputs too.
+  // Features go back `feature_lags` steps, and the action `action_lags`. If `action_lags` > 0,
+  // the action's traces are inputs too.
   Inputs(const Observations& seen, int feature_lags, int action_lags, const Subset& clocks,
          int threads);
 
-  // By input, with a spare one at the end.
+  // By input, with a scratch variable at the end.
   Variables& variables() { return variables_; }
   // The inputs that vary, up to a lag. They hold no part of the action being chosen.
   Subset candidates(int max_lag) const;
-  // The parts of that action which vary.
+  // The parts of the action being chosen that vary.
   const Subset& action() const { return action_; }
   const Subset& traces() const { return traces_; }
   // Variables that may explain an outcome, but are no parents: the clocks, and the mean reward in

@@ -26,7 +26,7 @@ Novelty novelty_of(const Observations& seen, const Subset& state) {
   for (const int input : state) {
     if (!seen.has_labels(input) || seen.lag_of(input) > 0 || seen.is_static(input)) continue;
     const Observed column = seen.read(input);
-    std::map<double, Row> only;  // the one episode that has each label, if there is just one
+    std::map<double, Row> only;  // by label, its only episode, or kNone if it has several
     for (size_t i = 0; i < steps.steps(); ++i) {
       if (std::isnan(column.values[i])) continue;
       Row& episode = only.try_emplace(column.values[i], steps.episode[i]).first->second;
@@ -36,8 +36,7 @@ Novelty novelty_of(const Observations& seen, const Subset& state) {
       if (episode != Trajectories::kNone) novel[episode] = true;
     }
   }
-  // A policy may never end such an episode, and so pay the median reward for as long as the
-  // longest.
+  // At worst a policy is stuck in a novel episode, at the median reward for the longest length.
   std::vector<double> rewards = steps.rewards;
   std::ranges::nth_element(rewards, rewards.begin() + std::ssize(rewards) / 2);
   const double stuck = rewards[rewards.size() / 2] * static_cast<double>(steps.uncut.size());
@@ -51,9 +50,9 @@ bool Verdict::is_promising() const {
          evaluation.gain > offline::kPromisingShare * evaluation.margin;
 }
 
-// Steps that followed the rule differ from the others in ways that the features may miss. Fitted
-// together, that difference would pass for the effect of the action, so each has its own cells. A
-// choice of an amount is a departure from the rule in itself, and needs no second cell.
+// Steps that followed the logging rule differ from the others in ways that the features may miss.
+// Fitted together, that difference would pass for the effect of the action, so each has its own
+// cells. A choice of an amount is a departure from the rule in itself, and needs no second cell.
 PolicyJudge::PolicyJudge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
                          const Structure& whole, const Subset& inputs, double discount, int threads)
     : seen_(seen),
@@ -136,8 +135,8 @@ Verdict PolicyJudge::checked(Evaluation found) const {
   return {doubt, std::move(found)};
 }
 
-// A table assumes least, but says nothing of what was not tried. Features then fill its gaps, if
-// they fit the rest of it.
+// A table assumes least, so it goes first. If it leaves a doubt, regression on features is used,
+// unless the features fail a lack-of-fit test against the table.
 Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
   const Trajectories& steps = choices_.steps;
   if (replay_) return checked((*replay_)(policies));

@@ -1,4 +1,4 @@
-// The verdict on any policy, from one sample of a log.
+// Estimates a policy's gain from a sample of a log: by replay, a table or ridge regression.
 #pragma once
 
 #include "fsee/fitted_q/evaluation.hpp"
@@ -35,16 +35,15 @@ struct Verdict {
   Evaluation evaluation;
   Novelty novelty;  // of a planned policy; its loss lowers only the low end of the interval
 
-  // Whether the gain is more likely than not to be worth leaving the logging policy for. Steps in
-  // no known order have no returns to state, but can show that. An imitation of the logging policy
-  // must guess at unknown labels too, so those do not count here.
+  // Whether the gain exceeds about one standard error, which even unordered steps can show. Novelty
+  // does not count, since an imitation of the logging policy must also guess at unknown labels.
   bool is_promising() const;
 };
 
 // Keeps references to its arguments.
 class PolicyJudge {
  public:
-  // The values read `inputs`, which hold the state of `whole`.
+  // Value functions read `inputs`, which must include the state of `whole`.
   PolicyJudge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
               const Structure& whole, const Subset& inputs, double discount, int threads);
   PolicyJudge(const PolicyJudge&) = delete;  // its parts refer to each other
@@ -72,7 +71,7 @@ class PolicyJudge {
   std::optional<Replay> replay_;
   // These are made when they are first needed.
   std::optional<Design> design_;
-  std::vector<double> scales_;  // of its features
+  std::vector<double> scales_;  // of the design's features
   std::optional<JointStates> joint_;
   std::optional<Evaluator> tabled_, linear_;
   std::optional<bool> lacks_fit_;

@@ -16,20 +16,20 @@ struct Predicted {
   bool needs_next;
 };
 
-// Row i is the step `lag` before step i of the sample, or any other if there is none.
+// Row i holds `columns` at the sample's step `earlier[i]`, or filler where that is kNone.
 Table earlier_steps(const Log& log, const Observations& seen, std::span<const Row> earlier,
                     const Subset& columns) {
   const Trajectories& sample = seen.trajectories();
   std::vector<std::vector<Code>> codes;
   std::vector<int> arities;
   for (const int column : columns) {
-    std::vector<Code>& own = codes.emplace_back(earlier.size());
+    std::vector<Code>& lagged = codes.emplace_back(earlier.size());
     std::optional<Coded> part;
     if (seen.is_action(column))
       part.emplace(seen.action_parts()[column - seen.features()].values, kMaxArity - 1);
-    for (size_t i = 0; i < own.size(); ++i) {
+    for (size_t i = 0; i < lagged.size(); ++i) {
       const auto step = sample.source[earlier[i] == Trajectories::kNone ? i : earlier[i]];
-      own[i] = part ? part->codes[log.action(step)] : log.table().column(column)[step];
+      lagged[i] = part ? part->codes[log.action(step)] : log.table().column(column)[step];
     }
     arities.push_back(part ? static_cast<int>(part->levels.size()) : log.arities()[column]);
   }

@@ -1,4 +1,4 @@
-// Whether earlier steps tell anything that a discrete state does not.
+// Tests whether a discrete state is Markov, or earlier steps predict outcomes beyond it.
 #pragma once
 
 #include "fsee/data/observations.hpp"

@@ -19,7 +19,7 @@ struct PlanSettings {
 class LogPolicy {
  public:
   // `log` and `network` are those of `narrowed`, and the log must outlive this. Given the `stages`
-  // of an earlier policy, it answers as that did and does not plan.
+  // of a saved policy, it reuses those and does not plan.
   LogPolicy(const Log& log, const Network& network, const PlanSettings& settings,
             std::vector<ValueFunction> stages = {});
   LogPolicy(const LogPolicy&) = delete;  // its parts refer to each other
@@ -28,13 +28,13 @@ class LogPolicy {
   bool exact() const { return planner_->kind() == Planner::Kind::kExact; }
   const std::vector<ValueFunction>& stages() const { return stages_; }
   size_t horizon() const { return horizon_; }
-  // The codes in a state, which may be none.
+  // The number of features in a state, which may be 0.
   size_t width() const { return model_.features().size(); }
   int actions() const { return model_.log().actions(); }
   double reward_deviation() const { return model_.reward_deviation(); }
 
   size_t stage_at(Row time) const { return fsee::stage_at(time, horizon_, stages_.size()); }
-  // Of each action, with the penalty for this step's uncertainty if it is `cautious`.
+  // Each action's value, less the penalty for this step's uncertainty if `cautious`.
   std::vector<double> values(std::span<const Code> state, size_t stage, bool cautious) const;
 
   // These take states laid end to end. Uncertainty is by state and then action.
@@ -53,9 +53,9 @@ class LogPolicy {
   std::uint64_t seed_;
 };
 
-// The codes in a state of a narrowed log: its features, or none if it holds only a constant.
+// The number of features of a narrowed log, or 0 if it holds only the placeholder constant.
 size_t state_width(const Log& log, const Network& network);
-// Whether a policy on them would be planned exactly, and not by rollouts.
+// Whether a policy on a narrowed log would be planned exactly, and not by rollouts.
 bool plans_exactly(const Log& log, const Network& network);
 // The first of the best actions that a menu offers at a point.
 Code best_offered(std::span<const double> values, const Menu& menu, size_t point);

@@ -11,7 +11,7 @@ class LoggedStates {
  public:
   LoggedStates(const Log& log, const Network& network, const Trajectories& steps, const Menu& menu);
 
-  // For `PlanSettings`. An action was tried in a joint state if it was at half of the points there.
+  // For `PlanSettings`. An action counts as tried in a state if half its points offer it.
   Mask tried_pairs() const;
   StagedActions actions_of(const LogPolicy& policy) const;
   // Whether `steady`, which does not read the step, forgoes much of the gain of `staged`.
@@ -22,7 +22,7 @@ class LoggedStates {
   const Menu& menu_;
   std::vector<int> arities_;
   std::vector<std::vector<Code>> states_;  // the distinct ones
-  std::vector<Row> numbers_;               // of each point's, among those
+  std::vector<Row> numbers_;               // by point, an index into `states_`
 };
 
 }  // namespace fsee

@@ -21,8 +21,8 @@ struct Cell {
   }
   void close() {
     if (open_steps == 0) return;
-    const double own = open_sum / open_steps;
-    ++count, sum += own, squares += own * own, open_sum = open_steps = 0;
+    const double episode_mean = open_sum / open_steps;
+    ++count, sum += episode_mean, squares += episode_mean * episode_mean, open_sum = open_steps = 0;
   }
   double mean() const { return sum / count; }
   double scatter() const { return count > 0 ? squares - sum * mean() : 0; }
@@ -34,8 +34,8 @@ struct Cell {
 
 // A sum of squares less what noise would give it, with its variance under noise alone.
 struct Excess {
-  void add(double square, double noise, double own_weight) {
-    sum += square - noise, variance += 2 * noise * noise, weight += own_weight;
+  void add(double square, double noise, double added_weight) {
+    sum += square - noise, variance += 2 * noise * noise, weight += added_weight;
   }
   double mean() const { return sum / weight; }
   bool is_clear() const { return sum > offline::kNumberingErrors * std::sqrt(2 * variance); }
@@ -43,8 +43,8 @@ struct Excess {
   double sum = 0, variance = 0, weight = 0;
 };
 
-// Held to four deviations, so that no wild outcome passes for a value's effect.
-std::vector<double> tamed(std::span<const double> outcome) {
+// Standardised and clipped at four deviations, so that no outlier passes for a value's effect.
+std::vector<double> clipped(std::span<const double> outcome) {
   Cell all;
   for (Row i = 0; i < outcome.size(); ++i) {
     if (!std::isnan(outcome[i])) all.add(i, outcome[i]);
@@ -57,8 +57,8 @@ std::vector<double> tamed(std::span<const double> outcome) {
   return held;
 }
 
-// Adds one stratum's differences from its mean, and those of each value from the line between
-// two near ones.
+// Adds each value's squared difference from the stratum's mean to `signal`, and from the midpoint
+// of its two neighbours to `roughness`.
 void add_stratum(std::span<const Cell> cells, Excess& signal, std::vector<Excess>& roughness) {
   Cell all;
   double scatter = 0;
@@ -74,17 +74,17 @@ void add_stratum(std::span<const Cell> cells, Excess& signal, std::vector<Excess
   };
   const size_t distance = 1 + cells.size() / offline::kCurvePoints;
   for (size_t value = 0; value < cells.size(); ++value) {
-    const Cell& own = cells[value];
-    if (own.count == 0) continue;
-    signal.add(own.count * std::pow(own.mean() - all.mean(), 2), noise(own), own.count);
+    const Cell& cell = cells[value];
+    if (cell.count == 0) continue;
+    signal.add(cell.count * std::pow(cell.mean() - all.mean(), 2), noise(cell), cell.count);
     if (value < distance || value + distance >= cells.size()) continue;
     const Cell& below = cells[value - distance];
     const Cell& above = cells[value + distance];
     if (below.count == 0 || above.count == 0) continue;
-    const double weight = 1 / (1 / own.count + (1 / below.count + 1 / above.count) / 4);
+    const double weight = 1 / (1 / cell.count + (1 / below.count + 1 / above.count) / 4);
     const double error =
-        noise(own) / own.count + (noise(below) / below.count + noise(above) / above.count) / 4;
-    roughness[value].add(weight * std::pow(own.mean() - (below.mean() + above.mean()) / 2, 2),
+        noise(cell) / cell.count + (noise(below) / below.count + noise(above) / above.count) / 4;
+    roughness[value].add(weight * std::pow(cell.mean() - (below.mean() + above.mean()) / 2, 2),
                          weight * error, 1.5 * weight);
   }
 }
@@ -94,7 +94,7 @@ Numbering numbering_of(const Trajectories& steps, Outcome values, Outcome strata
   checkpoint();
   const auto width = static_cast<size_t>(values.classes);
   std::vector<Cell> cells(width * strata.classes);
-  const std::vector<double> held = tamed(outcome.first(steps.steps()));
+  const std::vector<double> held = clipped(outcome.first(steps.steps()));
   for (size_t i = 0; i < held.size(); ++i) {
     if (values.codes[i] >= width || std::isnan(held[i])) continue;
     const size_t stratum = strata.classes > 1 ? strata.codes[i] : 0;
@@ -105,18 +105,18 @@ Numbering numbering_of(const Trajectories& steps, Outcome values, Outcome strata
   std::vector<Excess> by_value(width);
   for (size_t first = 0; first < cells.size(); first += width)
     add_stratum(std::span(cells).subspan(first, width), signal, by_value);
-  // A threshold or a spike among many values is a shape of an amount.
+  // An amount may have a threshold or a spike, so the three roughest of many values are ignored.
   std::ranges::sort(by_value, {}, &Excess::sum);
   by_value.resize(width > offline::kFewValues ? width - 3 : width);
   Excess roughness;
-  for (const Excess& own : by_value)
-    roughness.sum += own.sum, roughness.variance += own.variance, roughness.weight += own.weight;
+  for (const Excess& one : by_value)
+    roughness.sum += one.sum, roughness.variance += one.variance, roughness.weight += one.weight;
   if (!signal.is_clear()) return Numbering::kUnknown;
   if (!(roughness.mean() > offline::kRoughShare * signal.mean())) return Numbering::kAmounts;
   return roughness.is_clear() ? Numbering::kLabels : Numbering::kUnknown;
 }
 
-// By the reward, and by the next few rewards.
+// Judged by the reward, and by the discounted return.
 Numbering numbering_by_rewards(const Trajectories& steps, Outcome values) {
   std::vector<double> returns = steps.rewards;
   for (size_t i = returns.size(); i-- > 0;) {

@@ -10,10 +10,10 @@ namespace fsee {
 
 enum class Numbering : std::uint8_t { kUnknown, kAmounts, kLabels };
 
-// By the rewards that follow each action, unless it is a whole state by itself.
+// Judged by the rewards after each action. A feature that is a whole state by itself is labels.
 Numbering numbering_of_feature(const Observations& seen, int feature);
-// Of an action with one part. Its rewards can show either; the states that it was taken in can show
-// only amounts. `seen` must hold every feature.
+// For an action with one part. Rewards can show amounts or labels, while the states in which it was
+// taken can show only amounts. `seen` must hold every feature.
 Numbering numbering_of_action(const Observations& seen);
 
 }  // namespace fsee

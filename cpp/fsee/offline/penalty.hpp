@@ -10,7 +10,11 @@
 // In exact plans, each reward also loses one standard error.
 #pragma once
 
+#include <cmath>
+
+#include "fsee/offline/constants.hpp"
 #include "fsee/plan/bonus.hpp"
+#include "fsee/plan/constants.hpp"
 
 namespace fsee {
 
@@ -19,13 +23,24 @@ class UncertaintyPenalty final : public Bonus {
   UncertaintyPenalty(const LearnedMdp& model, double discount)
       : Bonus(model), discount_(discount) {}
 
-  double unknown_value(double lowest, double highest) const override;
-  double unknown_advantage() const override;
-  double risk() const override;
-  double joint_uncertainty(const JointCounts& joint, int action, size_t state) const override;
+  double unknown_value(double lowest, double /*highest*/) const override {
+    return lowest - model().reward_range();
+  }
+  double unknown_advantage() const override {
+    return -offline::kUnknownDisadvantage * model().reward_range();
+  }
+  double risk() const override { return model().reward_range() / (1 - discount_); }
+  // In a state that was seldom met, the tables are trusted. But if it was met often and an action
+  // was never taken, whoever made the log may have known better.
+  double joint_uncertainty(const JointCounts& joint, int action, size_t state) const override {
+    const int actions = model().log().actions();
+    const double visits = joint.visits(state);
+    const double often = std::min(1.0, visits / actions / offline::kVisitsToShowAvoidance);
+    return uncertainty_after(joint.visits(action, state), kNoiselessVisits) * std::pow(often, 4);
+  }
 
  private:
-  double standard_errors() const override;
+  double standard_errors() const override { return -offline::kStandardErrors; }
 
   double discount_;
 };

@@ -19,9 +19,9 @@ PolicySketch::PolicySketch(const Observations& seen, const Subset& candidates,
   InputValues values;
   for (const int input : candidates) {
     const Observed column = seen.read(input);
-    std::vector<double>& own = values[input];
-    for (const Row row : rows) own.push_back(column.values[row]);
-    columns.push_back({input, {own, column.labels}, logger::kLagSplitAlpha});
+    std::vector<double>& sampled = values[input];
+    for (const Row row : rows) sampled.push_back(column.values[row]);
+    columns.push_back({input, {sampled, column.labels}, logger::kLagSplitAlpha});
   }
   tree = ChoiceTree::grow(columns, classes, logger::kMostNodes);
   const std::vector<Row> leaves = tree.leaves(values, rows.size());

@@ -1,5 +1,5 @@
-// A policy that is known only by its actions at the logged steps, as a tree. It tells what the
-// policy reads, and guesses its action at a last observation, which has no step.
+// A tree fitted to a policy that is known only by its actions at the logged steps. It shows which
+// inputs the policy reads, and guesses the action at a final observation, which has no step.
 #pragma once
 
 #include "fsee/logger/choice_tree.hpp"
@@ -7,7 +7,7 @@
 namespace fsee {
 
 struct PolicySketch {
-  // `actions` are by step, and negative where they are of no use.
+  // `actions` are by step, and negative where missing or unlike any logged action.
   PolicySketch(const Observations& seen, const Subset& candidates, std::span<const int> actions);
   std::vector<Code> at(const Observations& seen) const;
 

@@ -12,12 +12,16 @@
 namespace fsee {
 namespace {
 
-// Of one action's inverse propensities in a group of steps.
+// The sum of one action's inverse propensities in a group of steps, and its variance.
 struct InverseSum {
   void add(double chance) { sum += 1 / chance, variance += (1 - chance) / (chance * chance); }
   void add(const InverseSum& other) { sum += other.sum, variance += other.variance; }
-  // The standard errors by which it exceeds `steps`.
+  // The standard errors by which the sum exceeds `steps`.
   double excess(double steps) const { return (sum - steps) / std::sqrt(variance + 1); }
+  // The same, or 0 if rounded propensities could explain it.
+  double surplus(double steps) const {
+    return sum > (1 + offline::kInverseSlack) * steps ? excess(steps) : 0;
+  }
 
   double sum = 0, variance = 0;
 };
@@ -29,9 +33,7 @@ struct Group {
   }
   double excess() const {
     double most = 0;
-    for (const InverseSum& own : sums) {
-      if (own.sum > (1 + offline::kInverseSlack) * steps) most = std::max(most, own.excess(steps));
-    }
+    for (const InverseSum& inverses : sums) most = std::max(most, inverses.surplus(steps));
     return most;
   }
 
@@ -39,7 +41,7 @@ struct Group {
   double steps = 0;
 };
 
-// One for each label, or for each of a few ranges of a number. The last is for missing values.
+// A group for each label, or for each of a few quantile ranges. The last holds missing values.
 std::vector<Group> groups_of(const Trajectories& steps, const Observed& column) {
   std::vector<double> edges =
       few_values(column.values, column.labels ? offline::kMostGroups : offline::kStretches);
@@ -54,9 +56,9 @@ std::vector<Group> groups_of(const Trajectories& steps, const Observed& column) 
   std::vector<Group> groups(edges.size() + 1, {std::vector<InverseSum>(steps.choices)});
   for (size_t i = 0; i < steps.steps(); ++i) {
     const double value = column.values[i];
-    Group& own = std::isnan(value) ? groups.back()
-                                   : groups[std::ranges::lower_bound(edges, value) - edges.begin()];
-    own.sums[steps.actions[i]].add(steps.propensities[i]), ++own.steps;
+    const auto edge = std::isnan(value) ? edges.end() : std::ranges::lower_bound(edges, value);
+    Group& group = groups[edge - edges.begin()];
+    group.sums[steps.actions[i]].add(steps.propensities[i]), ++group.steps;
   }
   return groups;
 }
@@ -73,20 +75,22 @@ std::optional<Imbalance> imbalance_of(const Trajectories& steps) {
   }
   std::optional<Imbalance> worst;
   double most = offline::kImbalanceErrors;
-  const auto check_floor = [&](std::optional<Code> action, const InverseSum& own, double floor) {
+  const auto check_floor = [&](std::optional<Code> action, const InverseSum& inverses,
+                               double floor) {
     // The variance is itself too low where the sum is, so it is scaled up alike.
-    const double shortfall = -own.excess(floor) * std::sqrt(own.sum / std::max(floor, 1.0));
-    if (own.sum < (1 - offline::kInverseSlack) * floor && shortfall > most)
-      most = shortfall, worst = {action, own.sum, floor};
+    const double shortfall =
+        -inverses.excess(floor) * std::sqrt(inverses.sum / std::max(floor, 1.0));
+    if (inverses.sum < (1 - offline::kInverseSlack) * floor && shortfall > most)
+      most = shortfall, worst = {action, inverses.sum, floor};
   };
   const auto all = static_cast<double>(steps.steps());
   InverseSum total;
   for (Code action = 0; action < static_cast<Code>(steps.choices); ++action) {
-    const InverseSum& own = sums[action];
-    total.add(own);
-    if (own.sum > (1 + offline::kInverseSlack) * all && own.excess(all) > most)
-      most = own.excess(all), worst = {action, own.sum, all};
-    if (steps.choices == 2) check_floor(action, own, all - sure[1 - action]);
+    const InverseSum& inverses = sums[action];
+    total.add(inverses);
+    if (inverses.surplus(all) > most)
+      most = inverses.surplus(all), worst = {action, inverses.sum, all};
+    if (steps.choices == 2) check_floor(action, inverses, all - sure[1 - action]);
   }
   if (steps.choices > 2)
     check_floor({}, total, 2 * all - std::accumulate(sure.begin(), sure.end(), 0.0));
@@ -115,8 +119,7 @@ Subset features_after_the_action(const Observations& seen) {
   Subset found;
   for (int feature = 0; feature < seen.features(); ++feature) {
     checkpoint();
-    const Observed column = seen.read(feature);
-    const std::vector<Group> groups = groups_of(steps, column);
+    const std::vector<Group> groups = groups_of(steps, seen.read(feature));
     double most = 0;
     Group below{std::vector<InverseSum>(steps.choices)};
     Group above = below;

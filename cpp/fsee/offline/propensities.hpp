@@ -11,18 +11,18 @@ namespace fsee {
 
 struct Imbalance {
   std::optional<Code> action;  // or all actions together
-  double inverses, steps;      // their sum, and the bound that it passes
+  double inverses, steps;      // the sum of inverses, and the bound that it breaks
 };
 
-// The sum that is furthest out of bounds, if any is. Where one of two actions was not sure, the
-// other was possible. Of more, some other was, so all the inverses add up to twice those steps.
+// The sum that is furthest out of bounds, if any is. Where the action taken was not sure, another
+// was possible. That gives a lower bound for each of two actions, or for the total over more.
 std::optional<Imbalance> imbalance_of(const Trajectories& steps);
 
 // The features that have a group of values in which a sum is too high. The action caused them, or
 // the propensities leave them out. `seen` must hold every feature.
 Subset features_after_the_action(const Observations& seen);
 
-// What the propensities are a function of, and whether that leaves them all but determined.
+// The features that predict the propensities, and whether those all but determine them.
 struct PropensityParents {
   Subset features;
   bool determine = true;

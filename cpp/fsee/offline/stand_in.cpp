@@ -11,17 +11,17 @@
 namespace fsee {
 namespace {
 
-// Of the first equation, at its first `count` rows.
-std::vector<double> errors_of(const Regression& model, size_t count) {
+// The residuals of the first equation, at its first `count` rows.
+std::vector<double> residuals_of(const Regression& model, size_t count) {
   const Equation& equation = model.response().equations[0];
   const Matrix fitted = model.predict(std::span(equation.rows).first(count));
-  std::vector<double> errors(count);
+  std::vector<double> residuals(count);
   for (size_t k = 0; k < count; ++k) {
     const double mean =
         model.response().logistic ? 1 / (1 + std::exp(-fitted[0][k])) : fitted[0][k];
-    errors[k] = equation.y[k / kStripRows].value[k % kStripRows] - mean;
+    residuals[k] = equation.y[k / kStripRows].value[k % kStripRows] - mean;
   }
-  return errors;
+  return residuals;
 }
 
 }  // namespace
@@ -31,9 +31,9 @@ bool stands_in(const Observations& seen, const Subset& present, const Regression
   if (with.deviance() >= without.deviance()) return true;
   const std::vector<Row>& all = with.response().equations[0].rows;
   const auto rows = std::span(all).first(std::min(all.size(), offline::kFirstSteps));
-  const std::vector<double> errors = errors_of(without, rows.size());
-  std::vector<double> added = errors_of(with, rows.size());
-  std::ranges::transform(errors, added, added.begin(), std::minus());
+  const std::vector<double> residuals = residuals_of(without, rows.size());
+  std::vector<double> added = residuals_of(with, rows.size());
+  std::ranges::transform(residuals, added, added.begin(), std::minus());
   std::vector<std::vector<float>> axes;
   for (const int input : present) {
     const std::vector<float> by_point = coordinates_of(seen.read(input));
@@ -45,7 +45,7 @@ bool stands_in(const Observations& seen, const Subset& present, const Regression
   anchors.resize(std::min(anchors.size(), offline::kAnchors));
 
   const std::vector<Row>& episodes = seen.trajectories().episode;
-  double own = 0;
+  double at_anchors = 0;
   double shared = 0;
   std::vector<float> distances(rows.size());
   std::vector<Row> ties;
@@ -57,16 +57,16 @@ bool stands_in(const Observations& seen, const Subset& present, const Regression
       const float here = axis[anchor];
       for (size_t k = 0; k < rows.size(); ++k) distances[k] += (axis[k] - here) * (axis[k] - here);
     }
-    // Ties go by lot. The first of them would be the start of an episode, or one row for all.
+    // Ties are broken at random. The first tie would often start an episode, or be one row for all.
     const float least = std::ranges::min(distances);
     ties.clear();
     for (Row k = 0; k < rows.size(); ++k) {
       if (distances[k] == least) ties.push_back(k);
     }
-    own += added[anchor] * errors[anchor];
-    shared += added[anchor] * errors[ties[Random(anchor).below(ties.size())]];
+    at_anchors += added[anchor] * residuals[anchor];
+    shared += added[anchor] * residuals[ties[Random(anchor).below(ties.size())]];
   }
-  return shared > offline::kStandInShare * own;
+  return shared > offline::kStandInShare * at_anchors;
 }
 
 }  // namespace fsee

@@ -1,7 +1,7 @@
 // Whether earlier steps only stand in for a shape that a sum of terms lacks.
 //
 // In a smooth, nearly deterministic system, the past is almost a function of the present, and so
-// can mend a poor fit. But then steps that are alike at present miss alike, whatever their past.
+// can mend a poor fit. But then steps with like present inputs have like residuals.
 #pragma once
 
 #include "fsee/data/observations.hpp"
@@ -9,7 +9,7 @@
 
 namespace fsee {
 
-// Whether most of what `with` adds to `without` shows in the errors of `without` at each step's
+// Whether most of what `with` adds to `without` shows in the residuals of `without` at each step's
 // nearest neighbour in the `present` inputs.
 bool stands_in(const Observations& seen, const Subset& present, const Regression& with,
                const Regression& without);

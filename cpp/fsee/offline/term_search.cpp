@@ -28,6 +28,7 @@ double spread_of_change(const Response& response, const Observed& now, const Obs
   return std::min(1.0, squares / response.rows());
 }
 
+// Finds the parents of the reward and termination, then of each parent's next value, and so on.
 class Closure {
  public:
   Closure(const Observations& seen, Inputs& inputs, int max_lag, int max_order, int threads)
@@ -148,7 +149,7 @@ class Closure {
     return inputs;
   }
 
-  // Without the lags that only a trace brought in, which have no variables.
+  // The state without the lags that only a trace brought in, which have no variables.
   Subset tested_state() const { return common(state(), candidates_); }
 
   std::vector<Dependence*> in_use() const {

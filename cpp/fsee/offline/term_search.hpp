@@ -13,7 +13,7 @@ struct FoundState {
   Subset echoes;  // inputs that were significant, but only repeat the state
 };
 
-// The inputs that the logging policy was seen to read, and those of them that sway it much.
+// The inputs that the logging policy was seen to read, and the strong ones among those.
 struct RuleParents {
   Subset all, strong;
 };

@@ -16,7 +16,7 @@ from fsee._read.sources import Source
 
 Places = NDArray[np.int32]
 
-MISSING, UNLOGGED = _core.Study.UNKNOWN, _core.Study.BEYOND
+MISSING, UNLOGGED = _core.OffPolicyEvaluation.UNKNOWN, _core.OffPolicyEvaluation.BEYOND
 
 
 def is_one_action(given: Any, parts: int) -> bool:

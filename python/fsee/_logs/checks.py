@@ -1,4 +1,4 @@
-"""What a log shows about how it should be read, before its state is sought."""
+"""Checks before the search: unflagged endings, numbers that are labels, and propensities."""
 
 from dataclasses import dataclass, replace
 
@@ -13,13 +13,13 @@ from fsee._logs.recoding import as_labels
 
 _FEWEST_CUTS = 10
 _FEWEST_LABELS = 6
-"""A curve can take any shape on fewer numbers."""
+"""With fewer distinct numbers a curve fits any shape, so reading them as labels adds nothing."""
 _FEW_ACTIONS = 12
-"""Up to this many numbers are planned on one by one, in their order."""
+"""Up to this many numeric actions are separate, ordered choices, and never amounts."""
 _TABLED_ACTIONS = 32
-"""Up to this many are, if the state has more labels than fitted values can hold."""
+"""The same limit, where the state has more labels than fitted values can hold."""
 _REPEATS = 20
-"""With fewer steps for each, actions that are numbers can only be amounts."""
+"""With fewer steps for each action, fractional actions can only be amounts."""
 _MOST_STEPS = 20_000
 
 
@@ -46,11 +46,10 @@ def checked(data: EncodedLog, seed: int, threads: int) -> CheckedLog:
     )
     numbered = [feature for feature in range(len(columns)) if _may_be_labels(data, feature)]
     if not (many_numbers or numbered or len(data.propensities)):
-        return CheckedLog(data, inputs, False)
+        return CheckedLog(data, inputs, has_amounts=False)
 
-    steps = min(
-        sampled_steps(len(columns)), len(data.rows) if len(data.propensities) else _MOST_STEPS
-    )
+    most_steps = len(data.rows) if len(data.propensities) else _MOST_STEPS
+    steps = min(sampled_steps(len(columns)), most_steps)
     seen = inputs.observe(data, range(len(columns)), steps, seed)
     labelled = [f for f in numbered if _core.numbering_of_feature(seen, f) == "labels"]
     numbering = _numbering_of_action(data, seen) if many_numbers else ""
@@ -62,7 +61,7 @@ def checked(data: EncodedLog, seed: int, threads: int) -> CheckedLog:
             "them as amounts. Actions must be one amount, or a few repeated choices."
         )
     caused: list[int] = []
-    # A logged chance of an amount may be that of a range, which no sum can check.
+    # An amount's propensity may be that of a range, so the sums of inverses cannot check it.
     if len(data.propensities) and numbering != "amounts":
         given, data = data, with_checked_propensities(data, seed)
         seen = seen if data is given else inputs.observe(data, range(len(columns)), steps, seed)
@@ -86,10 +85,11 @@ def _may_be_labels(data: EncodedLog, feature: int) -> bool:
 
 
 def _numbering_of_action(data: EncodedLog, seen: _core.Observations) -> str:
-    """Where the log cannot tell, whole numbers are planned on one by one."""
-    if _REPEATS * len(data.action_labels) > len(data.rows) and not _are_whole(seen):
+    """Gives "amounts", "labels", or "" for ordered choices, the default for whole numbers."""
+    are_whole = not (seen.action_parts[0].values % 1).any()
+    if _REPEATS * len(data.action_labels) > len(data.rows) and not are_whole:
         return "amounts"
-    return _core.numbering_of_action(seen) or ("" if _are_whole(seen) else "amounts")
+    return _core.numbering_of_action(seen) or ("" if are_whole else "amounts")
 
 
 def _needs_tables(data: EncodedLog, labelled: list[int]) -> bool:
@@ -107,14 +107,10 @@ def _needs_tables(data: EncodedLog, labelled: list[int]) -> bool:
     )
 
 
-def _are_whole(seen: _core.Observations) -> bool:
-    return not (seen.action_parts[0].values % 1).any()
-
-
 def _with_unflagged_endings(
     data: EncodedLog, inputs: Inputs, seed: int, threads: int
 ) -> EncodedLog:
-    """Episodes that stop because of what happens in them have terminated, unless flagged."""
+    """Marks early stops as terminations if their steps predict them and no cut is flagged."""
     if data.truncates or len(cuts := data.sample(1, seed).early_cuts) < _FEWEST_CUTS:
         return data
     features = len(data.schema.columns)

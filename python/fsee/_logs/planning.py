@@ -1,32 +1,34 @@
-"""The policy on a log's state, and the core's verdict on it or on any other."""
+"""Plans a policy on a log's state, and estimates the gain of that policy or of a user's."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fsee import _core
-from fsee._encode.steps import Steps
+from fsee._encode.codes import Codes
 from fsee._logs.actions import MISSING, Places
 from fsee._logs.checks import CheckedLog
+from fsee._logs.inputs import Numbers
 from fsee._logs.policy import Decider, Policy
 from fsee._logs.search import Finding, Lasting, Search, Searcher
-from fsee._logs.tables import Tables
 
 _FEWEST_STEPS, _MOST_STEPS = 20_000, 150_000
 _MOST_CELLS = 60_000_000
-"""Of steps by choices, and of steps by stages. Each takes about 6 bytes."""
+"""Bounds steps x choices, and steps x stages. A cell takes about 6 bytes."""
 _MOST_STAGES = 400
 _MOST_ROLLED_OUT = 8_000
-"""The steps on which a policy is judged if it samples at each one."""
+"""The sample size for judging a policy that runs rollouts at every step."""
 _CLEAR_LEAD = 0.25
-"""Of its margin, by which a fitted policy must lead that on a discrete state's tables."""
+"""A fitted policy replaces the tabular one if it leads by this share of its margin of error."""
+_DESCRIBED_STEPS = 4000
 
 
 @dataclass(frozen=True)
 class Findings:
-    """All that outlives a log's search."""
+    """What planning and reports need from a log's search, so that its sample can be freed."""
 
     log: CheckedLog
     search: Search
@@ -53,7 +55,7 @@ class Findings:
 
 @dataclass(frozen=True)
 class Trial:
-    """A verdict, and the steps that it was reached on."""
+    """The verdict on a policy, and the sample of steps on which it was estimated."""
 
     verdict: _core.Verdict
     constant: _core.ConstantAction | None
@@ -61,55 +63,85 @@ class Trial:
     seen: _core.Observations
 
 
+@dataclass(frozen=True)
+class PolicySample:
+    """A policy's inputs and `chosen` actions at some `steps` of a trial's sample."""
+
+    steps: NDArray[np.intp]
+    values: dict[int, Numbers]
+    chosen: Codes
+
+
 def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
+    """Falls back on imitating the logging policy if the plan is not promising enough."""
     tables, logger = known.found.tables, known.logger.logger
     rolls_out = tables and not _core.plans_exactly(tables.narrow_log, tables.narrow)
-    study, seen = _study(known, [], discount, _MOST_ROLLED_OUT if rolls_out else _MOST_STEPS)
+    most_steps = _MOST_ROLLED_OUT if rolls_out else _MOST_STEPS
+    evaluation, seen = _evaluation(known, [], discount, most_steps)
     sample, guard = seen.trajectories, logger.guard()
     remembers = bool(known.log.inputs.deepest([*known.found.structure.state, *guard.inputs]))
     policy: Policy | _core.FittedPolicy
     if tables:
-        policy, verdict = _on_tables(known, tables, study, remembers, discount)
-        # Tables take every step alike, and know nothing of time or of propensities.
-        doubted = (
-            study.drift.in_actions or len(known.log.data.propensities) or sample.last_pays_apart
+        data, seed = known.log.data, known.search.seed
+        log, network = tables.narrow_log, tables.narrow
+        planner, verdict = evaluation.plan_on_tables(log, network, remembers, seed)
+        policy = Policy(
+            log=log,
+            network=network,
+            planner=planner,
+            arities=[data.schema.arities[feature] for feature in known.found.structure.state],
+            actions=len(data.action_labels),
+            discount=discount,
+            seed=seed,
         )
+        # Tables ignore drift, propensities and a distinct reward at the last step.
+        doubted = evaluation.drift.in_actions or len(data.propensities) or sample.last_pays_apart
         if doubted or verdict.gain <= verdict.margin:
-            fitted, other = _fitted(known, study, guard, remembers)
+            fitted, other = _fitted(known, evaluation, guard, remembers)
             if other.is_promising and (
                 not verdict.is_promising or other.gain > verdict.gain + _CLEAR_LEAD * other.margin
             ):
                 policy, verdict = fitted, other
     else:
-        policy, verdict = _fitted(known, study, guard, remembers)
-    constant = study.best_constant(verdict) if sample.horizon == 1 else None
-    trial = Trial(verdict, constant, study.drift, seen)
+        policy, verdict = _fitted(known, evaluation, guard, remembers)
+    constant = evaluation.best_constant(verdict) if sample.horizon == 1 else None
+    trial = Trial(verdict, constant, evaluation.drift, seen)
     is_worse = not verdict.doubt and verdict.gain < -verdict.margin
     if verdict.is_promising or not (known.logger.has_habit or is_worse):
         return Decider(policy, guard), trial
     return Decider(None, logger), trial
 
 
+def sample_policy(known: Findings, decider: Decider, seen: _core.Observations) -> PolicySample:
+    """Runs the policy on random steps, late enough in their episodes for all its lags to exist."""
+    inputs, state = known.log.inputs, known.found.structure.state
+    read, times = decider.inputs(state), seen.trajectories.time[: seen.trajectories.steps]
+    steps = np.flatnonzero(times >= min(inputs.deepest(read), times.max()))
+    steps = np.random.default_rng(0).permutation(steps)[:_DESCRIBED_STEPS]
+    values = {number: seen.read(number).values[steps] for number in read}
+    return PolicySample(steps, values, decider.choose(inputs, state, values, times[steps]))
+
+
 def judge(
     known: Findings, actions: Places, sketch: _core.PolicySketch, discount: float
 ) -> tuple[Trial, Places]:
-    """`actions` has one for each of the log's steps. Also gives those at the trial's points."""
-    study, seen = _study(known, sketch.inputs, discount, _MOST_STEPS)
+    """Judges `actions`, one for each logged step. Also returns the action at each sampled point."""
+    evaluation, seen = _evaluation(known, sketch.inputs, discount, _MOST_STEPS)
     sample, following = seen.trajectories, known.log.data.following
     taken, led_from = np.split(sample.source, [sample.steps])
     later = following[led_from] if len(following) else np.full_like(led_from, -1)
     chosen = np.concatenate([actions[taken], np.where(later < 0, MISSING, actions[later])])
-    verdict = study.judge(seen, chosen.astype(np.int32), sketch)
-    return Trial(verdict, study.best_constant(verdict), study.drift, seen), chosen
+    verdict = evaluation.judge(seen, chosen.astype(np.int32), sketch)
+    return Trial(verdict, evaluation.best_constant(verdict), evaluation.drift, seen), chosen
 
 
-def _study(
-    known: Findings, also: Sequence[int], discount: float, most_steps: int
-) -> tuple[_core.Study, _core.Observations]:
+def _evaluation(
+    known: Findings, other_inputs: Sequence[int], discount: float, most_steps: int
+) -> tuple[_core.OffPolicyEvaluation, _core.Observations]:
     log, found, logger = known.log, known.found, known.logger.logger
     width = max(logger.choices, min(known.longest_episode, _MOST_STAGES))
     steps = min(max(_MOST_CELLS // width, _FEWEST_STEPS), most_steps)
-    read = sorted({*found.structure.state, *logger.inputs, *also})
+    read = sorted({*found.structure.state, *logger.inputs, *other_inputs})
     columns = len(log.data.schema.columns)
     tracked = range(columns if columns <= _core.MOST_REPLAYED else 0)
     cause, netted = (known.lasting.cause, known.lasting.inputs) if known.lasting else (None, [])
@@ -117,35 +149,16 @@ def _study(
     seen = log.inputs.observe(log.data, observed, steps, known.search.seed)
     if cause:
         _core.remove_episode_effects(seen, sorted({*found.whole.state, *netted}))
-    study = _core.Study(
+    evaluation = _core.OffPolicyEvaluation(
         seen, known.logger, found.whole, read, known.clocks, cause, discount, known.search.threads
     )
-    return study, seen
+    return evaluation, seen
 
 
 def _fitted(
-    known: Findings, study: _core.Study, guard: _core.Logger, remembers: bool
+    known: Findings, evaluation: _core.OffPolicyEvaluation, guard: _core.Logger, remembers: bool
 ) -> tuple[_core.FittedPolicy, _core.Verdict]:
     # Without what the logging policy read, its choices would pass for effects of the actions.
     structure, logger = known.found.structure, known.logger.logger
     also = {*known.log.inputs.present(logger.inputs), *guard.inputs}
-    return study.plan_fitted(structure, sorted({*structure.state, *also}), remembers)
-
-
-def _on_tables(
-    known: Findings, tables: Tables, study: _core.Study, remembers: bool, discount: float
-) -> tuple[Policy, _core.Verdict]:
-    data, seed = known.log.data, known.search.seed
-    planned, verdict = study.plan_on_tables(tables.narrow_log, tables.narrow, remembers, seed)
-    policy = Policy(
-        log=Steps(*tables.narrow_log.arrays()),
-        network=tables.narrow,
-        arities=[data.schema.arities[feature] for feature in known.found.structure.state],
-        actions=len(data.action_labels),
-        discount=discount,
-        seed=seed,
-        horizon=planned.horizon,
-        q=planned.q,
-        unknown_values=planned.unknown_values,
-    )
-    return policy, verdict
+    return evaluation.plan_fitted(structure, sorted({*structure.state, *also}), remembers)

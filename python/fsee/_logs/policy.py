@@ -1,8 +1,8 @@
-"""The exact policy on a discrete state, and how any of a log's policies is asked."""
+"""The policy planned on a discrete state's tables, and the choice of actions by any log policy."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,41 +18,59 @@ Times = NDArray[np.uint32]
 
 
 @saved_as("Policy")
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Policy:
     """`log` and `network` hold only the necessary features, which have these `arities`."""
 
-    log: Steps
+    log: _core.Log
+    """Keeps alive the log that `planner` reads."""
     network: _core.Network
+    planner: _core.LogPolicy
     arities: list[int]
     actions: int
     discount: float
     seed: int
-    horizon: int
-    """0 if it is planned with the discount."""
-    q: NDArray[np.float64]
-    """The planned action values, by stage. They are kept, so that a later release answers alike."""
-    unknown_values: list[float]
 
-    def __post_init__(self) -> None:
-        log = _core.Log(self.arities or [1], self.actions)
-        log.append(*self.log)
-        self.planner = _core.LogPolicy(
-            log, self.network, self.discount, self.seed, self.horizon, self.q, self.unknown_values
-        )
+    @property
+    def horizon(self) -> int:
+        """0 if the policy is planned with the discount."""
+        return self.planner.horizon
+
+    def _record(self) -> dict[str, Any]:
+        """The planned action values are saved too, so that a loaded policy acts the same."""
+        plan = {name: getattr(self.planner, name) for name in ("horizon", "q", "unknown_values")}
+        given = {name: value for name, value in vars(self).items() if name != "planner"}
+        return given | plan | {"log": Steps(*self.log.arrays())}
+
+    @classmethod
+    def _from_record(
+        cls,
+        log: Steps,
+        network: _core.Network,
+        arities: list[int],
+        actions: int,
+        discount: float,
+        seed: int,
+        horizon: int,
+        q: NDArray[np.float64],
+        unknown_values: list[float],
+    ) -> Self:
+        core_log = _core.Log(arities or [1], actions)
+        core_log.append(*log)
+        planner = _core.LogPolicy(core_log, network, discount, seed, horizon, q, unknown_values)
+        return cls(core_log, network, planner, arities, actions, discount, seed)
 
 
 class Decider(NamedTuple):
-    """A policy that keeps to what `logger` tried. With no policy, it imitates `logger`."""
+    """A policy limited to the actions that `logger` tried. With no policy, it imitates `logger`."""
 
     policy: Policy | _core.FittedPolicy | None
     logger: _core.Logger
 
     def inputs(self, state: Sequence[int]) -> list[int]:
-        own = (
-            state if isinstance(self.policy, Policy) else self.policy.inputs if self.policy else ()
-        )
-        return sorted({*own, *self.logger.inputs})
+        if isinstance(self.policy, Policy):
+            return sorted({*state, *self.logger.inputs})
+        return sorted({*(self.policy.inputs if self.policy else ()), *self.logger.inputs})
 
     def choose(
         self,
@@ -62,10 +80,10 @@ class Decider(NamedTuple):
         times: Times,
         allowed: Sequence[int] = (),
     ) -> Codes:
-        """`times` has each row's step of its episode. If none is `allowed`, all are."""
+        """`times` has each row's step of its episode. An empty `allowed` allows all actions."""
         chosen = np.empty(len(times), np.uint16)
         for rows in row_chunks(len(times), max(self.logger.choices, 128)):
-            some, steps = {number: own[rows] for number, own in values.items()}, times[rows]
+            some, steps = {number: column[rows] for number, column in values.items()}, times[rows]
             situation = _core.Situation(self.logger, some, len(steps))
             if self.policy is None:
                 chosen[rows] = situation.imitate(allowed)

@@ -1,4 +1,4 @@
-"""Checks of a log's propensities, and of its columns through them."""
+"""Balance checks of a log's propensities, which also find columns that the action caused."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ _MAX_LISTED = 5
 
 
 def with_checked_propensities(data: EncodedLog, seed: int) -> EncodedLog:
-    """Of two actions, the chance of one in every row is read as such. Other faults are refused."""
+    """Converts propensities given for one fixed action of two. Raises on any other imbalance."""
     if not (imbalance := _core.imbalance_of(data.sample(_MOST_STEPS, seed))):
         return data
     labels = data.action_labels
@@ -40,7 +40,7 @@ def with_checked_propensities(data: EncodedLog, seed: int) -> EncodedLog:
 def without_caused_columns(
     data: EncodedLog, seen: _core.Observations, threads: int
 ) -> tuple[EncodedLog, list[int]]:
-    """Weighting balances every column that is known before the action, if the weights are right."""
+    """Drops the columns that inverse weighting leaves unbalanced, or else the propensities."""
     if not (unbalanced := _core.features_after_the_action(seen)):
         return data, []
     names = listed([data.schema.names[feature] for feature in unbalanced], _MAX_LISTED, repr)

@@ -1,4 +1,4 @@
-"""A log with some of its features read anew."""
+"""Recodes some features of a log as labels or as constants."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from fsee._read.cells import Cells
 
 
 def as_labels(data: EncodedLog, features: Sequence[int]) -> EncodedLog:
-    """A number that the log lacks is then a label of which nothing is known."""
+    """Reads the features as categories. A number that the log lacks becomes an unseen label."""
     rows, recoded = np.arange(len(data.actions)), {}
     for feature in features:
         cells = Cells(numbers_at(data, feature, rows, rows), "number")
@@ -25,7 +25,7 @@ def as_labels(data: EncodedLog, features: Sequence[int]) -> EncodedLog:
 
 
 def as_constants(data: EncodedLog, features: Sequence[int]) -> EncodedLog:
-    """They keep their names and places, so that rows of the user's table can still be read."""
+    """Blanks the features, but keeps their names and places, so the user's rows still fit."""
     zeros = np.zeros(2 * len(data.actions), np.uint16)
     blank = Column("", "category", "number", (0,), constant=True)
     names = data.schema.names
@@ -33,7 +33,7 @@ def as_constants(data: EncodedLog, features: Sequence[int]) -> EncodedLog:
 
 
 def _with_columns(data: EncodedLog, recoded: Mapping[int, tuple[Column, Codes]]) -> EncodedLog:
-    """The codes are those of the states, and then of the next states."""
+    """Each feature's codes are for the states, followed by the next states."""
     columns = [recoded.get(f, (column,))[0] for f, column in enumerate(data.schema.columns)]
     schema = replace(data.schema, columns=tuple(columns))
     dtype: Any = np.uint8 if max(schema.arities) < 256 else np.uint16

@@ -1,10 +1,11 @@
-"""The search for a log's state, and for what its logging policy did.
+"""The search for a log's state, and the model of its logging policy.
 
 Sums of terms decide where real values or lags matter, and tables of counts elsewhere.
 """
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -13,11 +14,12 @@ from fsee._logs.checks import CheckedLog
 from fsee._logs.encoded import NEXT_UNKNOWN
 from fsee._logs.inputs import MAX_LAG, MOST_CELLS, sampled_steps
 from fsee._logs.tables import Tables, search_tables
+from fsee._settings import threads, whole
 
 _QUICK_SHARE = 0.01
-"""Of the table search's work, for a search that only confirms a lag."""
+"""The share of the table search's budget for a search that only confirms a lag."""
 _FEATURE_LAGS, _ACTION_LAGS = 3, 8
-"""How far back is tested at first. The action is only one column, and often late."""
+"""The lags tested at first. The action gets more: it is one column, and often acts late."""
 _ENOUGH_STEPS = 20_000
 """A wide log gets fewer lags, rather than a sample smaller than this."""
 
@@ -26,19 +28,31 @@ _ENOUGH_STEPS = 20_000
 class Search:
     max_lag: int | None
     max_order: int
-    """0 leaves it to a budget."""
+    """0 leaves the order of interactions to a work budget."""
     seed: int
     threads: int
+
+    @classmethod
+    def of(
+        cls, seed: int, n_jobs: int | None, max_lag: int | None = None, max_order: int | None = None
+    ) -> Self:
+        """Checks the user's arguments."""
+        return cls(
+            max_lag=None if max_lag is None else whole("max_lag", max_lag, 0, MAX_LAG),
+            max_order=0 if max_order is None else whole("max_order", max_order, 1, _core.MAX_ORDER),
+            seed=whole("seed", seed, 0, 2**63 - 1),
+            threads=threads(n_jobs),
+        )
 
 
 @dataclass(frozen=True)
 class Finding:
-    """Inputs are numbered as by `Inputs`."""
+    """The state that was found. Its inputs are numbered as by `Inputs`."""
 
     graph: _core.Graph
     structure: _core.Structure
     whole: _core.Structure
-    """With the lags that matter but are past `max_lag`."""
+    """`structure`, plus the lags that matter but are past `max_lag`."""
     echoes: list[int] = field(default_factory=list)
     tables: Tables | None = None
 
@@ -96,14 +110,14 @@ class Searcher:
         return Finding(tables.network.graph(), *structures, tables=tables)
 
     def candidates(self, found: Finding) -> list[int]:
-        """What may tell one logged situation from another: any column, and the state's lags."""
+        """What a policy's tree may split on: the informative columns and the state's lags."""
         columns = enumerate(self.log.inputs.features.columns)
         present = [f for f, column in columns if not (column.constant or column.identifier)]
         return sorted({*present, *found.structure.state})
 
     def fit_logger(self, found: Finding) -> _core.LoggerFit:
         parents = self._rule_parents
-        # A fence on these costs nothing, since the policy reads them in any case.
+        # A fitted policy reads the logging policy's inputs anyway, so fences on those are free.
         read = () if found.tables else self.log.inputs.present(parents.strong)
         fenced = sorted({*found.structure.state, *read})
         candidates = sorted({*self.candidates(found), *parents.all})
@@ -112,7 +126,7 @@ class Searcher:
     def find_lasting_cause(self, found: Finding) -> Lasting | None:
         state, read = found.whole.state, self._rule_parents.all
         cause = _core.find_lasting_cause(self.seen, state, read, self.sorting.clocks)
-        return cause and Lasting(cause, self.log.inputs.present(sorted({*state, *read})))
+        return Lasting(cause, self.log.inputs.present(sorted({*state, *read}))) if cause else None
 
     def may_reach_further(self, found: Finding) -> bool:
         """Whether a lag was found as far back as any was tested."""
@@ -151,20 +165,18 @@ class Searcher:
         return any(self.log.inputs.lag(number) <= self.max_lag for number in lags)
 
     def _by_terms(self) -> Finding:
-        found = whole = self._terms.state(MAX_LAG, self.search.max_order)
-        if self.log.inputs.deepest(whole.structure.state) > self.max_lag:
+        found = uncapped = self._terms.state(MAX_LAG, self.search.max_order)
+        if self.log.inputs.deepest(uncapped.structure.state) > self.max_lag:
             found = self._terms.state(self.max_lag, self.search.max_order)
-        return Finding(found.graph, found.structure, whole.structure, found.echoes)
+        return Finding(found.graph, found.structure, uncapped.structure, found.echoes)
 
     def _by_tables(self, share: float) -> tuple[Tables, list[int]]:
-        own = self.search
-        return search_tables(
-            self.log.data, self.seen, self.depths, share, own.max_order, own.seed, own.threads
-        )
+        order, seed, jobs = self.search.max_order, self.search.seed, self.search.threads
+        return search_tables(self.log.data, self.seen, self.depths, share, order, seed, jobs)
 
 
 def searched(log: CheckedLog, search: Search) -> tuple[Searcher, Finding]:
-    """The searcher's log has an episode for each row, if that is what the search showed."""
+    """Searches again if rows prove independent, lags reach further, or a lasting cause shows."""
     searcher = Searcher(log, search)
     found = searcher.find_state()
     if searcher.rows_are_subjects(found):
@@ -184,7 +196,7 @@ def _net_of(
 ) -> tuple[Searcher, Finding]:
     """Searches rewards without their episodes' fixed effects.
 
-    The lags found so far may only have told of the cause, so the effects are first fitted without
+    The lags found so far may only be proxies for the cause, so the effects are first fitted without
     lags. A true late effect then leaks into them, so they are fitted again with the lags that show.
     """
     searcher = Searcher(log, search, reach, lasting)

@@ -1,4 +1,4 @@
-"""The account of the policy that fsee found in a log."""
+"""The report on a policy planned from a log: its verdict, its rules and how it was planned."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,16 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fsee._encode.column import Column
+from fsee._logs.planning import PolicySample
 from fsee._logs.policy import Decider, Policy
 from fsee._phrases import counted
 from fsee._report import log_tables
 from fsee._report.evidence import Explanation
 from fsee._report.logs import LogAccount
-from fsee._report.overlap import Overlap
 from fsee._report.policy_rules import amount_rules, policy_rules
 from fsee._report.verdict import Judgement
 
-_DESCRIBED_STEPS = 4000
 _STEP = Column("steps so far", "ordered", "number")
 
 
@@ -25,26 +24,20 @@ class PolicyAccount:
     decider: Decider
     discount: float
 
-    def described(self) -> tuple[Judgement, Explanation, Overlap]:
-        """On steps whose lags have all happened, since a rule for the others would tell little."""
-        known, seen, policy = self.log.known, self.log.trial.seen, self.decider.policy
+    def described(self, sample: PolicySample) -> tuple[Judgement, Explanation, list[int]]:
+        """Summarises the sampled actions as rules. Also returns the inputs that those split on."""
+        known, policy, read = self.log.known, self.decider.policy, list(sample.values)
         data, inputs, state = known.log.data, known.log.inputs, known.found.structure.state
-        read, times = self.decider.inputs(state), seen.trajectories.time[: seen.trajectories.steps]
-        steps = np.flatnonzero(times >= min(inputs.deepest(read), times.max()))
-        steps = np.random.default_rng(0).permutation(steps)[:_DESCRIBED_STEPS]
-        values = {number: seen.read(number).values[steps] for number in read}
-        chosen = self.decider.choose(inputs, state, values, times[steps])
-        columns = {replace(inputs.column(n), name=inputs.name(n)): values[n] for n in read}
+        columns = {replace(inputs.column(n), name=inputs.name(n)): sample.values[n] for n in read}
         if reads_step := policy is not None and policy.horizon > 1:
-            columns[_STEP] = times[steps].astype(np.float64)
+            columns[_STEP] = self.log.trial.seen.trajectories.time[sample.steps].astype(np.float64)
         summarised = amount_rules if known.log.has_amounts else policy_rules
-        rules, split_on = summarised(columns, chosen, data.action_labels)
-        judgement = self.log.judgement(own=True, follows_logger=policy is None)
+        rules, split_on = summarised(columns, sample.chosen, data.action_labels)
+        judgement = self.log.judgement(planned=True, follows_logger=policy is None)
         judgement = replace(judgement, rules=rules, reads_step=reads_step)
         thin = log_tables.thin(data, state, policy) if isinstance(policy, Policy) else ()
         explanation = self.log.explanation(judgement, list(self._notes(read)), list(thin))
-        first = [read[place] for place in split_on if place < len(read)]
-        return judgement, explanation, Overlap.of(known, seen, first, chosen, steps)
+        return judgement, explanation, [read[place] for place in split_on if place < len(read)]
 
     def _notes(self, read: list[int]) -> Iterator[str]:
         policy, logger = self.decider

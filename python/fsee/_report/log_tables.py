@@ -1,4 +1,4 @@
-"""What the table search has to say of a log: the reward's terms, and where its tables are thin."""
+"""Notes and warnings from the table search: the reward's terms, missing parents and thin data."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -13,7 +13,7 @@ from fsee._report.graph import NamedGraph
 
 _SAMPLED_STATES = 1000
 _MAX_LISTED = 12
-_THIN = 0.5  # of the uncertainty, which runs from 0 for a well-tried action to 1
+_THIN = 0.5  # a threshold on the uncertainty, which runs from 0 for a well-tried action to 1
 
 
 def reward_note(data: EncodedLog, found: _core.Network) -> str:
@@ -67,12 +67,6 @@ def unmodelled(graph: NamedGraph, found: _core.Network) -> Iterator[str]:
         )
 
 
-def _where(data: EncodedLog, kept: list[int], state: Sequence[int]) -> str:
-    columns = [data.schema.columns[feature] for feature in kept]
-    values = [f"{c.name} = {c.labels[v]}" for c, v in zip(columns, state, strict=True)]
-    return f" where {_listed(values)}" if values else ""
-
-
 def thin(data: EncodedLog, kept: list[int], policy: Policy) -> Iterator[str]:
     count, rng = len(data.rows), np.random.default_rng(policy.seed)
     steps = data.steps(rng.choice(count, min(count, _SAMPLED_STATES), replace=False))
@@ -85,7 +79,10 @@ def thin(data: EncodedLog, kept: list[int], policy: Policy) -> Iterator[str]:
     examples = []
     for row in rows[firsts[np.argsort(-counts, kind="stable")[:3]]]:
         actions = [str(data.action_labels[action]) for action in np.flatnonzero(untried[row])]
-        examples.append(f"action {_listed(actions, 'or')}{_where(data, kept, states[row])}")
+        columns = (data.schema.columns[feature] for feature in kept)
+        values = [f"{c.name} = {c.labels[v]}" for c, v in zip(columns, states[row], strict=True)]
+        where = f" where {_listed(values)}" if values else ""
+        examples.append(f"action {_listed(actions, 'or')}{where}")
     yield (
         f"Data is thin in {len(rows) / len(states):.1%} of {len(states):,} sampled states, and the "
         f"policy avoids what was seldom or never tried, such as {'; '.join(examples)}."

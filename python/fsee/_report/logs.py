@@ -1,4 +1,4 @@
-"""The account of a log: how it was read, its state, and a verdict."""
+"""The report on a log: how it was read, its state, and the verdict on a policy."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -36,16 +36,16 @@ class LogAccount:
     known: Findings
     trial: Trial
 
-    def judgement(self, own: bool, follows_logger: bool = False) -> Judgement:
-        """`own` says whether the policy is fsee's."""
+    def judgement(self, *, planned: bool, follows_logger: bool = False) -> Judgement:
+        """`planned` is true of fsee's policy, and false of a user's."""
         log = self.known.log
         read = list(map(log.inputs.name, self.known.logger.logger.parents))
-        return judge(self.trial, log.data, read, own, follows_logger)
+        return judge(self.trial, log.data, read, planned, follows_logger)
 
     def explanation(
         self, judgement: Judgement, notes: Sequence[str], warnings: Sequence[str]
     ) -> Explanation:
-        """`notes` and `warnings` are of the policy."""
+        """`notes` and `warnings` are about the policy."""
         log, found = self.known.log, self.known.found
         data, graph = log.data, named_graph(log.inputs, found.graph)
         notes = [*judgement.lines, *self._notes(), *notes]

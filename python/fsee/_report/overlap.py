@@ -1,4 +1,4 @@
-"""A policy's actions beside the logged ones, at some of a log's steps."""
+"""The data of the overlap plot: a policy's actions beside the logged ones, at sampled steps."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -38,12 +38,10 @@ class Overlap:
         log, sample = known.log, seen.trajectories
         steps = np.arange(sample.steps) if steps is None else steps
         some = np.random.default_rng(0).permutation(len(steps))[:_MOST_STEPS]
-        numbers = dict.fromkeys(
-            [*first, *known.logger.logger.parents, *known.found.structure.state]
-        )
+        numbers = [*first, *known.logger.logger.parents, *known.found.structure.state]
         columns = {
             replace(log.inputs.column(n), name=log.inputs.name(n)): seen.read(n).values[steps[some]]
-            for n in list(numbers)[:_MOST_COLUMNS]
+            for n in list(dict.fromkeys(numbers))[:_MOST_COLUMNS]
         }
         logged = log.data.actions[log.data.rows[sample.source[steps[some]]]]
         amounts = seen.action_parts[0].values if log.has_amounts else None

@@ -1,4 +1,4 @@
-"""Whether to use a policy, in words, with what that rests on."""
+"""The verdict on a policy in words: its gain, the advice, and the assumptions behind both."""
 
 import math
 from collections.abc import Iterator
@@ -62,9 +62,9 @@ class ConstantAction:
 
     action: Any
     gain: Gain
-    """Over the logging policy."""
+    """This action's gain over the logging policy."""
     lead: Gain | None
-    """Of the judged policy over this action; None if the log cannot judge that policy."""
+    """The judged policy's gain over this action; None if the log cannot judge that policy."""
 
 
 @saved_as("Judgement")
@@ -86,7 +86,7 @@ class Judgement:
 
 
 class Judged:
-    """What the results of `select_state` and `evaluate_policy` both tell."""
+    """The properties that the results of `select_state` and `evaluate_policy` share."""
 
     _judgement: Judgement
 
@@ -112,17 +112,15 @@ class Judged:
 
 
 def judge(
-    trial: Trial, data: EncodedLog, logger_reads: list[str], own: bool, follows_logger: bool
+    trial: Trial, data: EncodedLog, logger_reads: list[str], planned: bool, follows_logger: bool
 ) -> Judgement:
     found, sample = trial.verdict, trial.seen.trajectories
     logged = sample.logged_return if sample.ordered else None
     constant = _constant(trial.constant, data) if trial.constant else None
-    rest = [
-        *([_FOLLOWS] if follows_logger else []),
-        *([_constant_line(constant)] if constant else []),
-        _assumption(logger_reads, bool(len(data.propensities))),
-        *_drift(trial.drift, sample),
-    ]
+    rest = [_FOLLOWS] if follows_logger else []
+    if constant:
+        rest.append(_constant_line(constant))
+    rest += [_assumption(logger_reads, bool(len(data.propensities))), *_drift(trial.drift, sample)]
     if found.doubt:
         episodes = counted(sample.episodes, "piece" if sample.piece else "episode")
         why = _DOUBTS[found.doubt].format(episodes=episodes, unsupported=found.unsupported)
@@ -137,7 +135,7 @@ def judge(
         f"(approximate 95% interval {interval}), on a logged return of {base}.",
         _ADVICE[verdict],
         *rest,
-        *_method(found, sample, own),
+        *_method(found, sample, planned),
     )
     return Judgement(verdict, gain, logged, reasons, constant)
 
@@ -197,8 +195,8 @@ def _drift(drift: _core.Drift, sample: _core.Trajectories) -> Iterator[str]:
         yield f"The {what} change {clock}, so actions are compared within like periods."
 
 
-def _method(found: _core.Verdict, sample: _core.Trajectories, own: bool) -> Iterator[str]:
-    if not own and found.unsupported > 0:
+def _method(found: _core.Verdict, sample: _core.Trajectories, planned: bool) -> Iterator[str]:
+    if not planned and found.unsupported > 0:
         yield (
             f"In {percent(found.unsupported)} of its steps the policy takes an action that the log "
             "did not try there. The interval allows for any of the logged rewards at those."

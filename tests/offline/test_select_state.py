@@ -1,3 +1,5 @@
+"""`select_state` on discrete logs, and the uses of its result."""
+
 import json
 import pickle
 import re

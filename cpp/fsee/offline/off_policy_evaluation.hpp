@@ -1,4 +1,4 @@
-// One log's policies and the verdicts on them, from what its search found.
+// Plans policies from a log, and estimates their gain over the logging policy by cross-fitting.
 #pragma once
 
 #include "fsee/fitted_q/policy.hpp"
@@ -8,9 +8,9 @@
 
 namespace fsee {
 
-struct StudySettings {
-  Structure whole;  // with every lag that matters, even where the policy may not read it
-  Subset also;      // other inputs that the logging policy, or one that is judged, reads
+struct OffPolicySettings {
+  Structure whole;      // with every lag that matters, even where the policy may not read it
+  Subset other_inputs;  // read by the logging policy, or by the policy that is judged
   Subset clocks;
   LastingCause lasting;
   double discount;
@@ -24,27 +24,28 @@ struct ConstantAction {
   double lead, lead_margin;
 };
 
-// The observations and the logger must outlive this. The former hold every input that is read.
-class Study {
+// `seen` and `logger` must outlive this. `seen` must hold every input that is read.
+class OffPolicyEvaluation {
  public:
-  // In a policy that is given by point: an action that is not known, and one past those logged.
+  // Codes in the `actions` of `judge`: an unknown action, and one outside the logged range.
   static constexpr int kUnknown = -1, kBeyond = -2;
 
-  Study(const Observations& seen, const LoggerFit& logger, StudySettings settings);
+  OffPolicyEvaluation(const Observations& seen, const LoggerFit& logger,
+                      OffPolicySettings settings);
 
   const Drift& drift() const { return drift_; }
-  // What keeps the log from judging any policy.
+  // Why the log can judge no policy at all, or `kNone`.
   Doubt doubt() const;
 
-  // If the policy `remembers`, it may as well read the step of the episode.
+  // By fitted Q iteration. A policy that `remembers` needs a history, so it gets the step for free.
   std::pair<FittedPolicy, Verdict> plan_fitted(const Structure& structure, const Subset& inputs,
                                                bool remembers);
-  // On a narrowed log, of which the observations are a sample.
+  // By a model of a narrowed log. `seen` must be a sample of `log`, which must outlive the policy.
   std::pair<std::unique_ptr<LogPolicy>, Verdict> plan_on_tables(const Log& log,
                                                                 const Network& network,
                                                                 bool remembers, std::uint64_t seed);
-  // Where an action was not tried, the logging policy's stands in, and the interval allows for any
-  // reward. `guess` gives the actions that are not known.
+  // Judges an action for each point. An untried action is replaced by the logging policy's, and the
+  // interval allows for any reward there. `guess` fills in the `kUnknown` actions.
   Verdict judge(std::span<const int> actions, std::span<const Code> guess);
   // Nothing if no action was tried nearly everywhere.
   std::optional<ConstantAction> best_constant(const Verdict& policy);
@@ -54,7 +55,7 @@ class Study {
 
   const Observations& seen_;
   const LoggerFit& logger_;
-  StudySettings settings_;
+  OffPolicySettings settings_;
   LoggedChoices choices_;
   Drift drift_;
   PolicyJudge judge_;

@@ -1,4 +1,4 @@
-#include "fsee/offline/study.hpp"
+#include "fsee/offline/off_policy_evaluation.hpp"
 
 #include <cmath>
 
@@ -9,12 +9,12 @@
 #include "fsee/logger/constants.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/offline/logged_states.hpp"
-#include "fsee/offline/narrow.hpp"
+#include "fsee/offline/search_log.hpp"
 
 namespace fsee {
 namespace {
 
-// Amounts at even shares of those logged, or the labels with the highest mean rewards.
+// Evenly spaced quantiles of the logged amounts, or the labels with the highest mean rewards.
 std::vector<Code> constant_candidates(const Trajectories& steps, bool amounts) {
   const size_t most = steps.horizon == 1 ? offline::kMostConstants : offline::kMostConstants / 2;
   std::vector<Code> found;
@@ -37,20 +37,22 @@ std::vector<Code> constant_candidates(const Trajectories& steps, bool amounts) {
 
 }  // namespace
 
-Study::Study(const Observations& seen, const LoggerFit& logger, StudySettings settings)
+OffPolicyEvaluation::OffPolicyEvaluation(const Observations& seen, const LoggerFit& logger,
+                                         OffPolicySettings settings)
     : seen_(seen),
       logger_(logger),
       settings_(std::move(settings)),
       choices_(seen, logger.logger),
       drift_(choices_, settings_.clocks),
-      judge_(seen, choices_, drift_, settings_.whole, joined(settings_.whole.state, settings_.also),
-             settings_.discount, settings_.threads) {
+      judge_(seen, choices_, drift_, settings_.whole,
+             joined(settings_.whole.state, settings_.other_inputs), settings_.discount,
+             settings_.threads) {
   require(settings_.discount > 0 && settings_.discount < 1, "the discount must be between 0 and 1");
 }
 
-Doubt Study::doubt() const {
+Doubt OffPolicyEvaluation::doubt() const {
   const Trajectories& steps = choices_.steps;
-  // Propensities say for themselves whether other actions had a chance.
+  // A rule that looks fixed is no obstacle if the propensities gave other actions a chance.
   const auto is_sure = [](double chance) { return chance > 1 - logger::kLeastDepartures / 10; };
   const auto sure = static_cast<double>(std::ranges::count_if(steps.propensities, is_sure));
   if (steps.episodes() < fitted::kFewestEpisodes) return Doubt::kFewEpisodes;
@@ -61,7 +63,8 @@ Doubt Study::doubt() const {
   return drift_.fixes_actions ? Doubt::kFixedByTime : Doubt::kNone;
 }
 
-Verdict Study::verdict_on(const std::function<StagedActions(size_t fold)>& policy_without) {
+Verdict OffPolicyEvaluation::verdict_on(
+    const std::function<StagedActions(size_t fold)>& policy_without) {
   if (doubt() != Doubt::kNone) return {doubt()};
   const bool ordered = choices_.steps.ordered;
   if (!ordered && !logger_.has_habit) return {Doubt::kUnordered};  // nothing rests on its gain
@@ -74,8 +77,9 @@ Verdict Study::verdict_on(const std::function<StagedActions(size_t fold)>& polic
   return verdict;
 }
 
-std::pair<FittedPolicy, Verdict> Study::plan_fitted(const Structure& structure,
-                                                    const Subset& inputs, bool remembers) {
+std::pair<FittedPolicy, Verdict> OffPolicyEvaluation::plan_fitted(const Structure& structure,
+                                                                  const Subset& inputs,
+                                                                  bool remembers) {
   require(within(structure.state, inputs), "a policy must read its state");
   const InputValues values = values_of(seen_, inputs);
   const ActionPrior prior(choices_.parts);
@@ -91,10 +95,8 @@ std::pair<FittedPolicy, Verdict> Study::plan_fitted(const Structure& structure,
   return {std::move(policy), std::move(verdict)};
 }
 
-std::pair<std::unique_ptr<LogPolicy>, Verdict> Study::plan_on_tables(const Log& log,
-                                                                     const Network& network,
-                                                                     bool remembers,
-                                                                     std::uint64_t seed) {
+std::pair<std::unique_ptr<LogPolicy>, Verdict> OffPolicyEvaluation::plan_on_tables(
+    const Log& log, const Network& network, bool remembers, std::uint64_t seed) {
   const Trajectories& steps = choices_.steps;
   require(steps.choices == log.actions() &&
               std::ranges::max(steps.source) < static_cast<std::int64_t>(log.steps()),
@@ -119,7 +121,7 @@ std::pair<std::unique_ptr<LogPolicy>, Verdict> Study::plan_on_tables(const Log& 
   return {std::move(policy), std::move(verdict)};
 }
 
-Verdict Study::judge(std::span<const int> actions, std::span<const Code> guess) {
+Verdict OffPolicyEvaluation::judge(std::span<const int> actions, std::span<const Code> guess) {
   const Trajectories& steps = choices_.steps;
   require(actions.size() == steps.points() && guess.size() == steps.points() &&
               std::ranges::max(actions) < seen_.trajectories().choices &&
@@ -146,7 +148,7 @@ Verdict Study::judge(std::span<const int> actions, std::span<const Code> guess) 
   return verdict;
 }
 
-std::optional<ConstantAction> Study::best_constant(const Verdict& policy) {
+std::optional<ConstantAction> OffPolicyEvaluation::best_constant(const Verdict& policy) {
   if (doubt() != Doubt::kNone || !choices_.steps.ordered) return std::nullopt;
   std::vector<ConstantAction> found;
   const std::vector<Code> no_guess(choices_.steps.points());
@@ -155,19 +157,23 @@ std::optional<ConstantAction> Study::best_constant(const Verdict& policy) {
     if (verdict.doubt == Doubt::kNone) found.push_back({action, std::move(verdict), NAN, NAN});
   }
   if (found.empty()) return std::nullopt;
-  const auto gain = [](const ConstantAction& own) { return own.verdict.evaluation.gain; };
+  const auto gain = [](const ConstantAction& candidate) {
+    return candidate.verdict.evaluation.gain;
+  };
   ConstantAction best = std::ranges::max(found, {}, gain);
-  // It was picked for its luck too, among those that are close, so Bonferroni's bound widens it.
-  const auto rivals = std::ranges::count_if(found, [&](const ConstantAction& own) {
-    return gain(own) + own.verdict.evaluation.margin >= gain(best);
+  // The best of several close rivals is partly lucky, so its margin gets a Bonferroni correction.
+  const auto rivals = std::ranges::count_if(found, [&](const ConstantAction& candidate) {
+    return gain(candidate) + candidate.verdict.evaluation.margin >= gain(best);
   });
   const double widening = std::sqrt(1 + std::log(static_cast<double>(rivals)) / 2);
   Evaluation& constant = best.verdict.evaluation;
   if (policy.doubt == Doubt::kNone) {
     std::vector<double> leads = policy.evaluation.scores;
     std::ranges::transform(leads, constant.scores, leads.begin(), std::minus());
-    // What either margin has beyond its scores' spread counts here too.
-    const auto extra = [](const Evaluation& own) { return own.margin - margin_of(own.scores); };
+    // The lead inherits the larger part of the two margins that is not sampling error.
+    const auto extra = [](const Evaluation& estimate) {
+      return estimate.margin - margin_of(estimate.scores);
+    };
     best.lead = policy.evaluation.gain - constant.gain;
     best.lead_margin =
         widening * margin_of(leads) + std::max(extra(policy.evaluation), extra(constant));
