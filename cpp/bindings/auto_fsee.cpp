@@ -102,7 +102,7 @@ void bind_auto_fsee(py::module_& module) {
       .def("findings", &findings_of)
       .def("checkpoint", &agent_checkpoint)
       .def("restore", &restore_agent, "network"_a, "features"_a, "searched_at"_a, "checkpoint"_a,
-           "mask_parents"_a = py::list())
+           "mask_parents"_a)
       .def("catch_up", &AutoFsee::catch_up, ReleaseGil());
 }
 

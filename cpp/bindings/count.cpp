@@ -18,7 +18,6 @@ Partition partition(const Table& table, const Array<Code>& y, const Subset& give
 constexpr std::array<std::string_view, 2> kRankings{"statistic", "significance"};
 
 RankBy ranking(std::string_view name) {
-  if (name == "sparse_significance") return RankBy::kSignificance;  // as `fsee sweep` spells it
   return named<RankBy>(kRankings, name, "there is no such ranking");
 }
 

@@ -60,7 +60,7 @@ void bind_preparation(py::module_& module) {
   module.def("significant_bits", &significant_bits, "samples"_a, "examples"_a, "seeds"_a, "seed"_a,
              ReleaseGil());
   module.def(
-      "deal_folds",
+      "calibration_folds",
       [](const Examples& examples, std::uint64_t seed) {
         const Folds folds = without_gil([&] { return calibration_folds(examples, seed); });
         std::vector<Array<Row>> rows;

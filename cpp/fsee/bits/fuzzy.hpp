@@ -25,7 +25,7 @@ struct FailureTable {
 // One sample's update to the weights of its true class (`own`) and of a rival class.
 struct Lesson {
   std::span<const std::int16_t> outputs;
-  std::int16_t *own, *rival;
+  std::int16_t *target, *rival;
   // A clause is drawn with a chance in proportion to the gap between its two weights, which is
   // `firing_chance` at the mean gap. A silent clause is drawn only if it favours the true class.
   float firing_chance, silent_share;

@@ -49,7 +49,7 @@ FSEE_TARGET void fuzzy_votes(std::span<const std::uint8_t> failures, std::uint8_
 }
 
 FSEE_TARGET size_t weigh_and_draw(const Lesson& lesson, Row* drawn) {
-  std::int16_t* __restrict const target = lesson.own;
+  std::int16_t* __restrict const target = lesson.target;
   std::int16_t* __restrict const rival = lesson.rival;
   const std::int16_t* __restrict const outputs = lesson.outputs.data();
   const size_t clauses = lesson.outputs.size();

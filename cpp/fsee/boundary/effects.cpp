@@ -131,7 +131,7 @@ class Describer {
     const Variable& variable = model_.variables()[feature];
     const auto values = table_.values(feature);
     Grid grid = values ? real_grid(variable, *values)
-                       : coded_grid(table_.outcome(feature), variable.own_labels());
+                       : coded_grid(table_.outcome(feature), variable.unpooled_labels());
     Matrix curves = curves_of(feature, grid, effect.outcome);
     drop_rare_points(grid, curves, table_.rows());
     for (const Point point : grid) {

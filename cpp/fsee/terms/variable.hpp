@@ -49,7 +49,7 @@ class Variable {
   size_t values() const { return values_; }
 
   // The number of labels, commonest first, that are not pooled.
-  size_t own_labels() const { return unpooled_; }
+  size_t unpooled_labels() const { return unpooled_; }
   // Whether some pooled label had enough rows for an indicator.
   bool has_too_many_labels() const { return too_many_labels_ && !ordered(); }
 

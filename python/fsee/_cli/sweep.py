@@ -61,7 +61,7 @@ def sweep(
         raise ValueError(f"--order is {order}, but there are only {free:,} columns to search.")
     count_subsets(free, order)  # refuses a search with too many sets
 
-    settings = data.outcome, data.given, order, top, "sparse_significance"
+    settings = data.outcome, data.given, order, top, "significance"
     search = Sweep(data.make_table, *settings, threads=workers)
     text = RankingText(
         _rank(search, cluster, cache), data.names, len(data.outcome), len(data.classes)

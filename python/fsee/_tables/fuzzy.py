@@ -66,7 +66,7 @@ class FuzzyFit:
     def run(self) -> FuzzyModel:
         """Also tries the significant bits alone, since fuzzy clauses miss a signal in few bits."""
         examples = self.examples
-        folds, negligible = _core.deal_folds(examples.core(), self.seed)
+        folds, negligible = _core.calibration_folds(examples.core(), self.seed)
         start = self._start(examples.without(folds[0]) if negligible else examples)
         models = [self._model(start, folds, negligible)]
         if folds and (few := self._screened(start)) is not start:

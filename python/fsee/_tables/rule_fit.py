@@ -58,7 +58,7 @@ class RuleFit:
 
     def run(self, adopt: Callable[[TsetlinModel], None]) -> None:
         """`adopt` gets the model before it is trained, so that Ctrl-C leaves what was learned."""
-        folds, negligible = _core.deal_folds(self.examples.core(), self.seed)
+        folds, negligible = _core.calibration_folds(self.examples.core(), self.seed)
         training = self.examples.without(folds[0]) if negligible else self.examples
         start = self._start(training)
         model = self._untrained(start)
