@@ -93,11 +93,11 @@ __all__: list[str] = [
     "bin_codes",
     "bin_each",
     "bits_to_read",
+    "calibration_folds",
     "choose_bits",
     "column_of",
     "contingency",
     "cuts_end_task",
-    "deal_folds",
     "default_settings",
     "evaluate_clauses",
     "features_after_the_action",
@@ -798,7 +798,7 @@ class AutoFsee:
         features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         searched_at: typing.SupportsInt | typing.SupportsIndex,
         checkpoint: dict | None,
-        mask_parents: collections.abc.Sequence[collections.abc.Sequence[Link]] = [],
+        mask_parents: collections.abc.Sequence[collections.abc.Sequence[Link]],
     ) -> None: ...
     def search_deeply(self) -> None: ...
     @property
@@ -1566,6 +1566,9 @@ def bits_to_read(
     seeds: WeightedClauses,
     seed: typing.SupportsInt | typing.SupportsIndex,
 ) -> list[int]: ...
+def calibration_folds(
+    examples: Examples, seed: typing.SupportsInt | typing.SupportsIndex
+) -> tuple[list[numpy.typing.NDArray[numpy.uint32]], bool]: ...
 @typing.overload
 def choose_bits(
     columns: collections.abc.Sequence[
@@ -1615,9 +1618,6 @@ def contingency(
 def cuts_end_task(
     seen: Observations, threads: typing.SupportsInt | typing.SupportsIndex
 ) -> bool: ...
-def deal_folds(
-    examples: Examples, seed: typing.SupportsInt | typing.SupportsIndex
-) -> tuple[list[numpy.typing.NDArray[numpy.uint32]], bool]: ...
 def default_settings(
     rows: typing.SupportsInt | typing.SupportsIndex,
     bits: typing.SupportsInt | typing.SupportsIndex,

@@ -150,6 +150,21 @@ def test_a_lasting_cause_in_episodes_that_end(by_frailty):
     assert state.gain is None if by_frailty else covers(state.gain, 0)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_rough_reward_and_a_habit_of_each_episode_are_no_lasting_cause(seed):
+    rng, steps = np.random.default_rng(seed), []
+    pays, moves = rng.normal(size=(12, 12)), np.array([[0, 1], [1, 0], [0, -1], [-1, 0]])
+    cell, habit = rng.integers(12, size=(500, 2)), rng.integers(4, size=500)
+    for _ in range(40):
+        action = np.where(rng.random(500) < 0.4, habit, rng.integers(4, size=500))
+        columns = {"x": cell[:, 0], "y": cell[:, 1], "action": np.array(list("NESW"))[action]}
+        steps.append(pd.DataFrame(columns | {"reward": pays[*cell.T]}))
+        cell = (cell + moves[action]).clip(0, 11)
+    state = learned(pd.concat(steps).rename_axis("episode").reset_index())
+    assert not says(state, "Something outside the log")
+    assert state.verdict == "better"
+
+
 def test_a_logging_policy_that_heeds_rewards_is_no_lasting_cause():
     rng, steps = np.random.default_rng(0), []
     carried, total = np.zeros((2, 400))
@@ -165,8 +180,9 @@ def test_a_logging_policy_that_heeds_rewards_is_no_lasting_cause():
     assert covers(found.gain, sum(1 - 0.8**step for step in range(20)) - found.logged_return)
 
 
+@pytest.mark.parametrize("max_lag", [None, 29, 50])
 @pytest.mark.parametrize("real", [False, True])
-def test_an_effect_that_builds_up_is_found_though_it_is_faint_at_each_lag(real):
+def test_an_effect_that_builds_up_is_found_though_it_is_faint_at_each_lag(real, max_lag):
     # A reminder earns 0.5 at once, and annoys for long enough to lose more.
     rng = np.random.default_rng(0)
     action = rng.integers(2, size=(400, 30))
@@ -176,7 +192,7 @@ def test_an_effect_that_builds_up_is_found_though_it_is_faint_at_each_lag(real):
     reward = x + 0.5 * action - 0.09 * annoyance + rng.normal(size=action.shape)
     columns = {"x": x.ravel(), "action": action.ravel(), "reward": reward.ravel()}
     log = transitions(columns | {"episode": np.arange(action.size) // 30})
-    state = fsee.select_state(log)
+    state = fsee.select_state(log, max_lag=max_lag)
     assert state.remembered["action"] >= 12
     assert state.act({"x": 0}, history=[]) == 0
     assert fsee.evaluate_policy(log, 1).verdict != "better"

@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "fsee/base/statistics.hpp"
+
 namespace fsee {
 
 using std::size_t;

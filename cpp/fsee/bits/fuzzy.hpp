@@ -22,7 +22,7 @@ struct FailureTable {
   size_t clauses;
 };
 
-// One sample's update to the weights of its true class (`own`) and of a rival class.
+// One sample's update to the weights of its true class (`target`) and of a rival class.
 struct Lesson {
   std::span<const std::int16_t> outputs;
   std::int16_t *target, *rival;

@@ -27,7 +27,7 @@ struct Boundary {
   Subset features() const;
 };
 
-// `variables` holds the candidates, then one scratch variable that the search overwrites.
+// `variables` holds the candidates.
 Boundary find_boundary(const Table& table, Variables& variables, const Target& target,
                        const Subset& candidates, const BoundarySettings& settings);
 

@@ -1,7 +1,6 @@
 #include "fsee/boundary/effects.hpp"
 
 #include <functional>
-#include <numeric>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/boundary/constants.hpp"
@@ -11,17 +10,6 @@ namespace fsee {
 namespace {
 
 using namespace boundary;
-
-double mean_of(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
-double variance_of(std::span<const double> values) {
-  const double mean = mean_of(values);
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return squares / static_cast<double>(values.size());
-}
 
 // The value whose rank has this logit.
 double value_at(std::span<const double> sorted, double logit) {

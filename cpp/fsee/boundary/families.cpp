@@ -1,7 +1,6 @@
 #include "fsee/boundary/families.hpp"
 
 #include <bit>
-#include <numeric>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"

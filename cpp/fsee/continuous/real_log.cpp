@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "fsee/continuous/constants.hpp"
 
@@ -46,7 +45,7 @@ void RealLog::append(std::span<const double> states, std::span<const Code> actio
       next_[f].push_back(next_states[t * width + f]);
     }
     const auto of_step = rewards.subspan(t * factors, factors);
-    totals_.push_back(std::accumulate(of_step.begin(), of_step.end(), 0.0));
+    totals_.push_back(sum_of(of_step));
   }
   actions_.insert(actions_.end(), actions.begin(), actions.end());
   terminated_.insert(terminated_.end(), terminated.begin(), terminated.end());

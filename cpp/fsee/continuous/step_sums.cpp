@@ -21,7 +21,7 @@ StepSums::Result result_of(std::span<const double> values, const std::vector<Row
 }  // namespace
 
 StepSums::StepSums(const RealLog& log, const Subset& features, size_t most, const Extra& extra)
-    : log_(log), steps_(rows_up_to(log.steps(), most)), variables_(log.features() + 2) {
+    : log_(log), steps_(rows_up_to(log.steps(), most)), variables_(log.features() + 1) {
   for (const int feature : features) {
     std::vector<double> values;
     values.reserve(steps_.size());

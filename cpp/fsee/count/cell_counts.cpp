@@ -20,8 +20,7 @@ size_t CellCounts::table_of(size_t cell) const {
 void CellCounts::restore(std::vector<Row> visits, std::vector<double> sums) {
   require(visits.size() == visits_.size() && sums.size() == sums_.size(),
           "the counts do not fit the tables");
-  require(std::ranges::all_of(sums, [](double sum) { return std::isfinite(sum); }),
-          "the tables must hold finite numbers");
+  require(all_finite(sums), "the tables must hold finite numbers");
   visits_ = std::move(visits);
   sums_ = std::move(sums);
 }

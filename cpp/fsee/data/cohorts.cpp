@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "fsee/base/indexing.hpp"
 
@@ -62,16 +61,14 @@ std::vector<double> Cohorts::sums(std::span<const double> values) const {
 
 bool Cohorts::differ_in(std::span<const double> values) const {
   if (sizes_.size() < 2) return false;
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double variance = 0;
-  for (const double value : values) variance += (value - mean) * (value - mean) / count;
+  const double mean = mean_of(values);
   double between = 0;
   for (size_t k = 0; const double sum : sums(values))
     between += std::pow(sum - mean * sizes_[k], 2) / sizes_[k], ++k;
   const auto freedom = static_cast<double>(sizes_.size() - 1);
   const double bar = std::max(kDispersion, 1 + kDispersionErrors * std::sqrt(2 / freedom));
-  return between > bar * freedom * variance && std::ranges::min(values) < std::ranges::max(values);
+  return between > bar * freedom * variance_of(values) &&
+         std::ranges::min(values) < std::ranges::max(values);
 }
 
 std::vector<double> Cohorts::means(std::span<const double> values) const {
@@ -84,8 +81,7 @@ std::vector<double> Cohorts::means(std::span<const double> values) const {
 // A leave-one-out mean would vary within a cohort by each step's value, and so leak that value. The
 // overall mean counts as one more member of each half, so that no half is empty.
 std::vector<double> Cohorts::means_of_others(std::span<const double> values) const {
-  const double mean =
-      std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  const double mean = mean_of(values);
   std::vector<double> totals(2 * sizes_.size(), mean);
   std::vector<double> counts(totals.size(), 1);
   std::vector<size_t> seen(sizes_.size());

@@ -11,10 +11,6 @@ namespace {
 // of less even size.
 constexpr double kSlack = 0.05;
 
-double total(std::span<const std::int64_t> counts) {
-  return std::accumulate(counts.begin(), counts.end(), 0.0);
-}
-
 // Adds the cuts that split a run of values, which starts at `offset`, into `parts` of like size.
 void split_run(std::span<const std::int64_t> counts, size_t offset, int parts,
                std::vector<Cut>& cuts) {
@@ -23,7 +19,7 @@ void split_run(std::span<const std::int64_t> counts, size_t offset, int parts,
   const auto first_gap_from = [&](double rows) {
     return static_cast<size_t>(std::ranges::lower_bound(below, rows) - below.begin());
   };
-  const double size = total(counts) / std::max(parts, 1);
+  const double size = sum_of(counts) / std::max(parts, 1);
   size_t nearest = 0;
   for (int part = 1; part < parts; ++part) {
     const double goal = size * part;
@@ -109,7 +105,7 @@ std::vector<Code> bin_each(std::span<const double> values, std::span<const doubl
 
 std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins) {
   require(bins >= 1 && bins <= kMaxArity, "the bins must number from 1 to 65,535");
-  const double rows = total(counts);
+  const double rows = sum_of(counts);
   require(std::ranges::all_of(counts, [](auto count) { return count >= 1; }) && rows < 0x1p53,
           "each value must occur at least once, and all together fewer than 2^53 times");
   std::vector<size_t> bounds{0};  // of the heavy values, and of the runs between them
@@ -131,7 +127,7 @@ std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins) {
   for (size_t b = 0; b + 1 < bounds.size(); ++b) {
     const auto run = counts.subspan(bounds[b], bounds[b + 1] - bounds[b]);
     if (run.size() < 2) continue;
-    split_run(run, bounds[b], static_cast<int>(std::nearbyint(total(run) / size)), cuts);
+    split_run(run, bounds[b], static_cast<int>(std::nearbyint(sum_of(run) / size)), cuts);
   }
   return cuts;
 }

@@ -37,7 +37,7 @@ void require_steps(const LoggedSteps& log) {
           "the parts of the log differ in length");
   require(std::ranges::all_of(log.actions, [&](Code action) { return action < log.choices; }) &&
               std::ranges::all_of(log.endings, [](Code end) { return end <= Log::kNextUnknown; }) &&
-              std::ranges::all_of(log.rewards, [](double r) { return std::isfinite(r); }) &&
+              all_finite(log.rewards) &&
               std::ranges::all_of(log.propensities, [](double p) { return p > 0 && p <= 1; }),
           "an action, ending, reward or propensity is out of range");
 }
@@ -165,8 +165,7 @@ Trajectories::Trajectories(const LoggedSteps& log, size_t most_steps, std::uint6
   }
   auto pieces = pieces_of(runs, piece);
   logged_episodes = runs.size(), logged_pieces = pieces.size();
-  logged_return = std::accumulate(log.rewards.begin(), log.rewards.end(), 0.0) /
-                  static_cast<double>(runs.size());
+  logged_return = sum_of(log.rewards) / static_cast<double>(runs.size());
 
   Random(seed).shuffle(std::span(pieces));
   std::vector<Row> place(log.actions.size(), kNone);
@@ -206,6 +205,12 @@ Trajectories::Trajectories(const LoggedSteps& log, size_t most_steps, std::uint6
   if (dated) dates = clocks[1];
   if (longest == 1 || (!dated && piece == 0)) clocks.pop_back();
   if (runs.size() == 1) clocks.erase(clocks.begin());
+}
+
+std::vector<double> Trajectories::returns(std::span<const double> values, double discount) const {
+  std::vector<double> sums(values.begin(), values.end());
+  for (size_t i = sums.size(); i-- > 0;) sums[i] += goes_on(i) ? discount * sums[i + 1] : 0;
+  return sums;
 }
 
 std::vector<double> Trajectories::means_by_action(std::span<const double> values) const {

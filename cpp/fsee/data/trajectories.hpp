@@ -49,6 +49,8 @@ struct Trajectories {
   }
   // Takes a value for each step. An action that no step took gets NaN.
   std::vector<double> means_by_action(std::span<const double> values) const;
+  // By step, the discounted sum of `values` from that step to the end of its episode.
+  std::vector<double> returns(std::span<const double> values, double discount) const;
   // Whether the propensities are the chances of the choices themselves.
   bool has_chances() const { return !propensities.empty() && !pooled; }
 

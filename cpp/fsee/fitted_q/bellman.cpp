@@ -2,19 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "fsee/fitted_q/constants.hpp"
 
 namespace fsee {
-
-double deviation_of(std::span<const double> values) {
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return values.size() > 1 ? std::sqrt(squares / (count - 1)) : 0;
-}
 
 Bellman::Bellman(const Trajectories& steps, std::span<const Code> usual)
     : steps_(steps),

@@ -43,9 +43,6 @@ class Bellman {
   std::vector<double> rewards_, weights_, unconfounding_;
 };
 
-// The sample standard deviation.
-double deviation_of(std::span<const double> values);
-
 // A policy's action by stage, as in `stage_at`, and then by point.
 using StagedActions = std::vector<std::vector<Code>>;
 

@@ -32,14 +32,6 @@ Signal tabled_signal(const Bellman& bellman, const JointStates& joint,
   return {sum_of(by_episode), std::sqrt(dot(by_episode, by_episode))};
 }
 
-std::vector<double> discounted_returns(const Bellman& bellman) {
-  std::vector<double> returns(bellman.rewards().begin(), bellman.rewards().end());
-  for (size_t i = returns.size(); i-- > 0;) {
-    if (bellman.steps().goes_on(i)) returns[i] += fitted::kFitDiscount * returns[i + 1];
-  }
-  return returns;
-}
-
 std::vector<double> residuals_of(const Design& design, const ActionPrior& prior,
                                  std::span<const Code> actions, std::span<const double> targets) {
   const std::vector<double> ones(targets.size(), 1);
@@ -54,7 +46,9 @@ std::vector<double> residuals_of(const Design& design, const ActionPrior& prior,
 // A chi-squared test, clustered by episode, that weighting moves each action's mean residual.
 bool is_confounded(const Bellman& bellman, const Design& design, const ActionPrior& prior) {
   const Trajectories& steps = bellman.steps();
-  const auto residuals = residuals_of(design, prior, steps.actions, discounted_returns(bellman));
+  const auto residuals =
+      residuals_of(design, prior, steps.actions,
+                   bellman.steps().returns(bellman.rewards(), fitted::kFitDiscount));
   std::map<std::pair<Code, Row>, double> by_episode;
   for (size_t i = 0; i < residuals.size(); ++i)
     by_episode[{steps.actions[i], steps.episode[i]}] +=
@@ -69,7 +63,8 @@ bool is_confounded(const Bellman& bellman, const Design& design, const ActionPri
 
 bool lacks_fit(const Bellman& bellman, const Design& design, const ActionPrior& prior,
                const JointStates& joint) {
-  const std::vector<double> returns = discounted_returns(bellman);
+  const std::vector<double> returns =
+      bellman.steps().returns(bellman.rewards(), fitted::kFitDiscount);
   const auto residuals = residuals_of(design, prior, bellman.steps().actions, returns);
   const Signal left = tabled_signal(bellman, joint, residuals);
   return left.sum - 2 * left.error >

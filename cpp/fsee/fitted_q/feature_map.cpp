@@ -64,7 +64,7 @@ void FeatureMap::validate() const {
   }
   const auto require_sums = [&](const Linear& sums, size_t outputs, bool of_inputs) {
     require(sums.weights.size() == outputs * sums.products.size() && sums.outputs() == outputs &&
-                std::ranges::all_of(sums.weights, [](double w) { return std::isfinite(w); }),
+                all_finite(sums.weights),
             "a sum of features is malformed");
     for (const Product& product : sums.products) {
       for (const auto& [source, number] : product) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "fsee/fitted_q/bellman.hpp"
-
 namespace fsee {
 
 std::vector<float> coordinates_of(const Observed& column) {

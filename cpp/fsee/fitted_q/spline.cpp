@@ -119,9 +119,8 @@ void Spline::limit_peaks() {
 }
 
 void Spline::validate() const {
-  const auto finite = [](double value) { return std::isfinite(value); };
-  require(!knots.empty() && std::ranges::all_of(knots, finite) && finite(fill) &&
-              (labels || std::ranges::is_sorted(knots)) && std::ranges::all_of(weights, finite) &&
+  require(!knots.empty() && all_finite(knots) && std::isfinite(fill) &&
+              (labels || std::ranges::is_sorted(knots)) && all_finite(weights) &&
               weights.size() % raw_size() == 0 && lines <= size(),
           "a spline is malformed");
 }

@@ -138,8 +138,7 @@ void Meteorologists::restore(State state) {
   require(state.error_gaps.size() == pairs &&
               (pairs == 0 || pairs == counts_.tables() * (counts_.tables() - 1) / 2),
           "the tables do not fit the candidates");
-  const auto finite = [](double value) { return std::isfinite(value); };
-  require(std::ranges::all_of(state.error_gaps, finite), "the tables must hold finite numbers");
+  require(all_finite(state.error_gaps), "the tables must hold finite numbers");
   require(!state.live.empty() && std::ranges::is_sorted(state.live),
           "the live candidates are missing or out of order");
   require_features(state.live, counts_.tables());

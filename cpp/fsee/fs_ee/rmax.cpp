@@ -191,7 +191,7 @@ class OptimisticModel {
       if (!known) {
         std::fill(row.begin(), row.end(), if_unknown);
       } else if (output < log_.features()) {
-        const double total = std::accumulate(row.begin(), row.end(), 0.0);
+        const double total = sum_of(row);
         for (double& chance : row) chance /= total;
       }
     }

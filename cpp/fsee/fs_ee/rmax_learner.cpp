@@ -162,8 +162,7 @@ void RMaxLearner::restore(std::string refusal, Plans plans) {
   for (const auto& [explore, plan] : plans) {
     require_features(plan.features, log_.features());
     const double cells = log_.actions() * cell_count(plan.features, log_.arities());
-    require((plan.q.empty() || static_cast<double>(plan.q.size()) == cells) &&
-                std::ranges::all_of(plan.q, [](double value) { return std::isfinite(value); }),
+    require((plan.q.empty() || static_cast<double>(plan.q.size()) == cells) && all_finite(plan.q),
             "A plan does not fit the agent.");
   }
   refusal_ = std::move(refusal);

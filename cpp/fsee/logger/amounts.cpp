@@ -70,13 +70,11 @@ void set_ranges(std::vector<double> offsets, Amounts& scale) {
 }  // namespace
 
 void Amounts::validate() const {
-  const auto finite = [](const std::vector<double>& numbers) {
-    return std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); });
-  };
   require_features(atoms, values.size());
-  require(empty() || (finite(values) && finite(spread) && finite(edges) && finite(means) &&
-                      spread.size() == 3 && spread[0] > 0 && means.size() == edges.size() + 1 &&
-                      std::ranges::is_sorted(values) && std::ranges::is_sorted(atoms)),
+  require(empty() ||
+              (all_finite(values) && all_finite(spread) && all_finite(edges) && all_finite(means) &&
+               spread.size() == 3 && spread[0] > 0 && means.size() == edges.size() + 1 &&
+               std::ranges::is_sorted(values) && std::ranges::is_sorted(atoms)),
           "the scale of amounts is malformed");
 }
 

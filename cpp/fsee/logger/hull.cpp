@@ -82,8 +82,7 @@ std::vector<float> Hull::emptiest_direction(const std::vector<bool>& counted) {
   std::vector<float> best;
   for (size_t axis = 0; axis < cloud_.size(); ++axis) {
     const auto mean = [&](const Cloud& points) {
-      return std::accumulate(points[axis].begin(), points[axis].end(), 0.0) /
-             std::max(static_cast<double>(points[axis].size()), 1.0);
+      return sum_of(points[axis]) / std::max(static_cast<double>(points[axis].size()), 1.0);
     };
     best.push_back(static_cast<float>(mean(others_) - mean(members_)));
   }

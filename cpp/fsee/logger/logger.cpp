@@ -38,9 +38,7 @@ void Logger::validate() const {
   require(actions >= 1 && actions < kMaxArity && choices() < kMaxArity &&
               (amounts.empty() || amounts.values.size() == actions) &&
               weights.size() == outputs * features.features.products.size() &&
-              std::ranges::all_of(
-                  weights, [](double w) { return std::isfinite(w); }) &&
-              shares.size() == nodes * classes() &&
+              all_finite(weights) && shares.size() == nodes * classes() &&
               ranges.size() == (amounts.empty() ? 0 : 2 * nodes),
           "the parts of a logging policy differ in size");
   for (size_t node = 0; node < nodes; ++node) {

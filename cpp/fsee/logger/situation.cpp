@@ -85,7 +85,7 @@ std::array<Code, 2> Situation::amounts_near(size_t point, size_t range) const {
 Code Situation::likeliest_amount(size_t point) const {
   const auto ranges = shares(point).first(logger_.amounts.means.size());
   const auto atoms = shares(point).subspan(ranges.size());
-  double left = std::accumulate(ranges.begin(), ranges.end(), 0.0);
+  double left = sum_of(ranges);
   if (const auto atom = std::ranges::max_element(atoms); atom != atoms.end() && *atom > left)
     return static_cast<Code>(logger_.amounts.atoms[atom - atoms.begin()]);
   size_t median = 0;

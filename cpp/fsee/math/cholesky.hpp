@@ -1,7 +1,6 @@
 // Small dense symmetric systems. Sums run in a fixed order, so one input gives one result.
 #pragma once
 
-#include <numeric>
 #include <span>
 
 #include "fsee/base/types.hpp"
@@ -25,9 +24,6 @@ class Matrix {
   std::vector<double> values_;
 };
 
-inline double sum_of(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0);
-}
 double dot(std::span<const double> a, std::span<const double> b);
 
 // Factors A = U' U. A direction whose pivot is at most its floor is (nearly) a linear combination

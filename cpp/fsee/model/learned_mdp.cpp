@@ -1,7 +1,5 @@
 #include "fsee/model/learned_mdp.hpp"
 
-#include <numeric>
-
 #include "fsee/base/parallel.hpp"
 
 namespace fsee {
@@ -110,7 +108,7 @@ double LearnedMdp::accuracy() const {
       for (const int action : support.domain.actions) by_action[action] *= support.accuracy;
     }
   }
-  return std::accumulate(by_action.begin(), by_action.end(), 0.0) / log_.actions();
+  return sum_of(by_action) / log_.actions();
 }
 
 }  // namespace fsee

@@ -10,10 +10,6 @@ namespace {
 
 constexpr double kPseudoCount = 1e-9;  // only so that a table with no data does not divide by 0
 
-double total(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0);
-}
-
 // Counts the steps of each group, and refits only the cells that new steps have changed.
 class TablePredictor : public Predictor {
  public:
@@ -112,7 +108,7 @@ class NextValueTable final : public TablePredictor {
 
  private:
   static bool normalise(std::span<const double> counts, std::span<double> chances) {
-    const double sum = total(counts);
+    const double sum = sum_of(counts);
     for (size_t v = 0; sum > 0 && v < counts.size(); ++v) chances[v] = counts[v] / sum;
     return sum > 0;
   }
@@ -151,7 +147,7 @@ class NextValueTable final : public TablePredictor {
   // The Brier score: n - sum of count^2 / n.
   double cell_error(const CellCounts& counts, size_t cell) const override {
     const auto sums = counts.sums(cell);
-    const double n = total(sums);
+    const double n = sum_of(sums);
     return n - std::inner_product(sums.begin(), sums.end(), sums.begin(), 0.0) / std::max(n, 1.0);
   }
 
@@ -159,7 +155,7 @@ class NextValueTable final : public TablePredictor {
     double right = 0;
     for (size_t cell = 0; cell < counts.cells(); ++cell)
       right += std::ranges::max(counts.sums(cell));
-    const double all = total(counts.all_sums());
+    const double all = sum_of(counts.all_sums());
     return all > 0 ? right / all : 1;
   }
 

@@ -52,6 +52,9 @@ inline constexpr double kLeastMixture = 0.03;
 // Residuals are correlated if their steps are by this much, and by this many standard errors. Two
 // such tests must pass at once, so each can be lenient.
 inline constexpr double kLeastLasting = 0.01, kLastingErrors = 2.5;
+// A correlation is put down to misfit if the residuals of like steps in other episodes show this
+// share of it.
+inline constexpr double kMisfitShare = 0.5;
 
 // Propensities.
 
@@ -79,8 +82,10 @@ inline constexpr double kAutomatonVisits = 5;
 
 // The level for a new parent, and for a lag in the table search. A false one brings its ancestors.
 inline constexpr double kParentAlpha = network::kNewFeatureAlpha;
-// The steps that each trace of the action sums, the longest first, and the labels that get traces.
-inline constexpr std::array kTraceWindows{50, 24, 12};
+// The steps that each trace of the action sums, and the labels that get traces.
+inline constexpr std::array kTraceWindows{12, 24, 50};
+// Episodes that reach back fewer steps than this get no traces. Their single lags are enough.
+inline constexpr int kShortestTrace = 5;
 inline constexpr size_t kTracedLabels = 3;
 // What a trace explains counts this many times against an echo's share, since an action's effect
 // through it adds up over many steps.

@@ -46,13 +46,17 @@ Subset Dependence::parents() const {
 
 std::vector<Link> Dependence::links() const {
   std::vector<Link> all;
-  for (const int parent : parents()) all.push_back(found_.links.at(parent));
+  for (const int parent : parents()) {
+    all.push_back(found_.links.at(parent));
+    if (traces_.contains(parent)) all.back().feature = traces_.at(parent);
+  }
   return all;
 }
 
-// The sum with `parent` replaced by its forecast from `others`, held in the spare variable. Nothing
-// if the forecast is too poor for `parent` to be an echo. A lag is always tried, and its forecast
-// is missing wherever the lag is, since the lag may only have marked the start of an episode.
+// The sum with `parent` replaced by its forecast from `others`, held as the scratch variable.
+// Nothing if the forecast is too poor for `parent` to be an echo. A lag is always tried, and its
+// forecast is missing wherever the lag is, since the lag may only have marked the start of an
+// episode.
 std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others, bool is_lag) {
   const Variable& variable = variables_[parent];
   if (!variable.ordered() && variable.values() > (is_lag ? 3 : 2))
@@ -76,7 +80,7 @@ std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others
   for (Row r = 0; r <= last; ++r) {
     if (variable.missing(r)) forecast[0][r] = NAN;
   }
-  variables_.back() = Variable(forecast[0]);
+  const int scratch = variables_.set_scratch(Variable(forecast[0]));
 
   Sum replaced = sum();
   for (Term& term : replaced) {
@@ -85,7 +89,7 @@ std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others
     const Shape curve = variable.values() > 3 ? Shape::kCurve4 : Shape::kLine;
     const Shape shape = place->shape == Shape::kLevels ? curve : place->shape;
     term.erase(place);
-    term.push_back({static_cast<int>(variables_.size()) - 1, shape});
+    term.push_back({scratch, shape});
   }
   return replaced;
 }
@@ -95,7 +99,7 @@ bool Dependence::drop_echoes(const Subset& state, int width) {
   const auto known = [&] { return without(joined(state, parents()), echoes_); };
   // The deviance added by using a parent's forecast in its place, over the echo threshold.
   const auto worth = [&](int parent) -> double {
-    const bool is_trace = contains(traces_, parent);
+    const bool is_trace = traces_.contains(parent);
     // A trace sums the action's lags, so it is no echo of those.
     const Subset others =
         is_trace ? common(known(), first_features(width)) : without(known(), {parent});

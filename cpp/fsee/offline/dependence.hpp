@@ -40,7 +40,8 @@ class Dependence {
 
   Variables& variables_;
   Response response_;
-  Subset fixed_, confounders_, traces_;
+  Subset fixed_, confounders_;
+  const std::map<int, int>& traces_;
   int threads_;
   FoundSum found_;
   double plain_error_;

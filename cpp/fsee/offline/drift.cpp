@@ -5,7 +5,6 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/data/cohorts.hpp"
-#include "fsee/fitted_q/bellman.hpp"
 #include "fsee/fitted_q/constants.hpp"
 #include "fsee/logger/constants.hpp"
 #include "fsee/offline/constants.hpp"

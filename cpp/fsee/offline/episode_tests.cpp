@@ -20,10 +20,7 @@ bool cuts_end_task(const Observations& seen, int threads) {
   if (!response) return false;
 
   Inputs inputs(seen, 0, 0, {}, threads);
-  Variables& variables = inputs.variables();
-  const int reward = static_cast<int>(variables.size()) - 1;  // takes the spare variable
-  variables.back() = Variable(steps.rewards);
-  variables.emplace_back();
+  const int reward = inputs.variables().add(Variable(steps.rewards));
   Dependence found(inputs, std::move(*response), {}, 1, threads);
   found.search(joined(joined(inputs.candidates(0), inputs.action()), {reward}), nullptr);
   return !found.parents().empty();

@@ -5,7 +5,6 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
 #include "fsee/data/cohorts.hpp"
-#include "fsee/math/cholesky.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/terms/constants.hpp"
 
@@ -29,7 +28,7 @@ std::vector<std::vector<double>> centred_codes(const Observations& seen, int par
   }
   for (std::vector<double>& values : series) {
     // The mean of all steps counts as a few more episodes, since there may be only one.
-    const double mean = sum_of(values) / static_cast<double>(values.size());
+    const double mean = mean_of(values);
     std::vector by_time(steps.uncut.size(),
                         std::pair(offline::kPriorEpisodes * mean, offline::kPriorEpisodes));
     for (size_t i = 0; i < values.size(); ++i)
@@ -42,24 +41,20 @@ std::vector<std::vector<double>> centred_codes(const Observations& seen, int par
 
 }  // namespace
 
-std::map<int, Observed> action_traces(const Observations& seen, int action_lags) {
+std::vector<Trace> action_traces(const Observations& seen) {
   const Trajectories& steps = seen.trajectories();
-  std::map<int, Observed> traces;
-  if (!steps.ordered || std::ssize(steps.uncut) <= action_lags + 1) return traces;
-  for (const int part : seen.action()) {
-    const std::vector<std::vector<double>> series = centred_codes(seen, part);
-    int lag = static_cast<int>(steps.uncut.size());
-    for (const int window : offline::kTraceWindows) {
-      for (const std::vector<double>& values : series) {
-        lag = std::min(lag - 1, window);
-        if (lag <= action_lags) break;
-        std::vector<double>& sums = traces[lag * seen.width() + part].values;
-        sums.resize(values.size());
+  const int deepest = static_cast<int>(steps.uncut.size()) - 1;
+  std::vector<Trace> traces;
+  for (const int part : deepest < offline::kShortestTrace ? Subset() : seen.action()) {
+    for (const std::vector<double>& values : centred_codes(seen, part)) {
+      for (const int window : offline::kTraceWindows) {
+        std::vector<double> sums(values.size());
         for (Row i = 0; i < sums.size(); ++i) {
           Row before = steps.previous[i];
           for (int weight = window; weight > 0 && before != Trajectories::kNone; --weight)
             sums[i] += weight * values[before], before = steps.previous[before];
         }
+        traces.push_back({std::min(window, deepest) * seen.width() + part, std::move(sums)});
       }
     }
   }
@@ -87,14 +82,17 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
     const int lags = acts ? action_lags : seen.is_static(column) ? 0 : feature_lags;
     for (int lag = 0; lag <= lags; ++lag) wanted.push_back(lag * seen.width() + column);
   }
-  const auto traces =
-      action_lags > 0 ? action_traces(seen, action_lags) : std::map<int, Observed>();
-  for (const auto& [input, trace] : traces) traces_.push_back(input);
   std::ranges::sort(wanted);
-  wanted = joined(wanted, traces_);
-  variables_.resize(wanted.back() + 1);
+  variables_ = Variables(wanted.back() + 1);
+  for (const Trace& trace : action_lags > 0 ? action_traces(seen) : std::vector<Trace>()) {
+    if (few_values(trace.values, 2).empty())
+      traces_[variables_.add(Variable(trace.values))] = trace.input;
+  }
   require_features(clocks, steps.clocks.size());
-  variables_.emplace_back();
+  const auto add_confounder = [&](std::span<const double> values) {
+    values = values.first(steps.steps());
+    if (few_values(values, 2).empty()) confounders_.push_back(variables_.add(Variable(values)));
+  };
   for (const int clock : clocks) add_confounder(steps.clocks[clock]);
   if (const Cohorts cohorts(steps, clocks); cohorts.differ_in(steps.rewards))
     add_confounder(cohorts.means_of_others(steps.rewards));
@@ -102,7 +100,7 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
   std::vector<char> varies(wanted.size());
   parallel_for(wanted.size(), threads, [&](size_t i, int) {
     const int input = wanted[i];
-    const Observed column = traces.contains(input) ? traces.at(input) : seen.read(input);
+    const Observed column = seen.read(input);
     const auto values = std::span(column.values).first(steps.steps());
     const auto missing = [](double value) { return std::isnan(value); };
     if (std::ranges::all_of(values, missing)) return;
@@ -126,14 +124,6 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
     if (varies[i] != 0) varying_.push_back(wanted[i]);
   }
   action_ = common(varying_, seen.action());
-}
-
-void Inputs::add_confounder(std::span<const double> values) {
-  values = values.first(seen_.trajectories().steps());
-  if (!few_values(values, 2).empty()) return;
-  confounders_.push_back(static_cast<int>(variables_.size()) - 1);
-  variables_.back() = Variable(values);
-  variables_.emplace_back();
 }
 
 Subset Inputs::candidates(int max_lag) const {

@@ -16,11 +16,13 @@ struct Coded {
   Outcome outcome() const { return {codes, static_cast<int>(levels.size()) + 1}; }
 };
 
-// Sums of the actions of up to 12, 24 and 50 earlier steps, with linearly fading weights. They show
-// an effect that builds up, and is too faint at any one lag. Each is by step, and is keyed by a lag
-// of the action past `action_lags`, about as deep as the sum reaches. That lag stands for it in a
-// state, and brings all the shorter lags with it.
-std::map<int, Observed> action_traces(const Observations& seen, int action_lags);
+// A sum of the last 12, 24 or 50 actions, with linearly fading weights. It shows an effect that
+// builds up, and is too faint at any one lag.
+struct Trace {
+  int input;                   // the deepest lag in the sum, which stands for the trace in a state
+  std::vector<double> values;  // by step
+};
+std::vector<Trace> action_traces(const Observations& seen);
 
 class Inputs {
  public:
@@ -29,24 +31,24 @@ class Inputs {
   Inputs(const Observations& seen, int feature_lags, int action_lags, const Subset& clocks,
          int threads);
 
-  // By input, with a scratch variable at the end.
+  // By input, and then the traces and the confounders.
   Variables& variables() { return variables_; }
   // The inputs that vary, up to a lag. They hold no part of the action being chosen.
   Subset candidates(int max_lag) const;
   // The parts of the action being chosen that vary.
   const Subset& action() const { return action_; }
-  const Subset& traces() const { return traces_; }
+  // For each trace's variable, the input that stands for it.
+  const std::map<int, int>& traces() const { return traces_; }
   // Variables that may explain an outcome, but are no parents: the clocks, and the mean reward in
   // each step's cohort.
   const Subset& confounders() const { return confounders_; }
 
  private:
-  void add_confounder(std::span<const double> values);
-
   const Observations& seen_;
   Variables variables_;
   std::vector<std::vector<Code>> codes_;  // which the variables view
-  Subset varying_, action_, traces_, confounders_;
+  Subset varying_, action_, confounders_;
+  std::map<int, int> traces_;
 };
 
 // Classes if `outcome` has labels or few values, and otherwise a number. `rows`

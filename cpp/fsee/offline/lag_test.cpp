@@ -97,8 +97,8 @@ Subset refuting_lags(const Log& log, const Network& network, const Observations&
   }
   Subset traced;
   std::vector<std::vector<Code>> halves;
-  for (const auto& [input, trace] : action_traces(seen, action_lags))
-    traced.push_back(input), halves.push_back(Variable(trace.values).coarse(2));
+  for (const Trace& trace : action_traces(seen))
+    traced.push_back(trace.input), halves.push_back(Variable(trace.values).coarse(2));
   if (!traced.empty())
     test(Table::of_columns(std::move(halves), std::vector(traced.size(), 2)), traced,
          sample.previous);

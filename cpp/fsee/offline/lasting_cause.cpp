@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "fsee/fitted_q/bellman.hpp"
+#include "fsee/base/random.hpp"
+#include "fsee/fitted_q/nearest.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/offline/drift.hpp"
 
@@ -122,10 +123,40 @@ struct Halves {
 Numbers less_episode_means(const Trajectories& steps, Numbers values) {
   for (size_t episode = 0; episode < steps.episodes(); ++episode) {
     const auto all = std::span(values).subspan(steps.starts[episode], steps.length(episode));
-    const double mean = sum_of(all) / static_cast<double>(all.size());
+    const double mean = mean_of(all);
     for (double& value : all) value -= mean;
   }
   return values;
+}
+
+// For each step, the nearest step of another episode in the first few of `inputs`. Ties go by lot.
+std::vector<Row> neighbours_of(const Observations& seen, std::vector<int> inputs) {
+  const Trajectories& steps = seen.trajectories();
+  inputs.resize(std::min(inputs.size(), kMostDimensions));
+  std::vector<NearestPoints::Point> points(steps.steps());
+  Random random(0);
+  for (size_t d = 0; d < inputs.size(); ++d) {
+    const std::vector<float> coordinates = coordinates_of(seen.read(inputs[d]));
+    for (Row i = 0; i < points.size(); ++i)
+      points[i].place[d] = coordinates[i] + static_cast<float>(random.uniform() / 100);
+  }
+  for (Row i = 0; i < points.size(); ++i) points[i].number = i, points[i].group = steps.episode[i];
+  const NearestPoints tree(points);
+  std::vector<Row> found(points.size());
+  for (const auto& [place, step, episode] : points)
+    found[step] = tree.nearest(place, episode).number;
+  return found;
+}
+
+// Whether the residuals of the steps' neighbours foretell `later` much as the steps' own do. The
+// residuals are then a shape of the logged columns that the regression lacks.
+bool is_misfit(const Trajectories& steps, const Numbers& residuals, std::span<const Row> neighbours,
+               const Halves& later) {
+  Numbers borrowed(residuals.size());
+  std::ranges::transform(neighbours, borrowed.begin(), [&](Row i) { return residuals[i]; });
+  return dot(Halves(steps, borrowed).early, later.late) /
+             dot(Halves(steps, residuals).early, later.late) >
+         offline::kMisfitShare;
 }
 
 // The rewards, less what `design` adds to them by a regression within episodes. Each episode's
@@ -170,7 +201,8 @@ std::optional<LastingCause> find_lasting_cause(const Observations& seen, const S
 
   const Design of_step =
       design_at_steps(seen, joined(joined(state, present), seen.action()), drift);
-  const Halves rewards(steps, residuals_of(steps.rewards, of_step));
+  const Numbers unexplained = residuals_of(steps.rewards, of_step);
+  const Halves rewards(steps, unexplained);
   std::erase_if(actions,
                 [&](const Numbers& action) { return !rewards.foretells({steps, action}); });
   if (!actions.empty() && !rewards.lasts()) {
@@ -178,6 +210,14 @@ std::optional<LastingCause> find_lasting_cause(const Observations& seen, const S
     std::erase_if(actions,
                   [&](const Numbers& action) { return heeds_rewards({steps, action}, luck); });
   }
+  if (actions.empty()) return std::nullopt;
+  std::vector<int> nearby = seen.action();
+  for (const Subset& more : {seen.present(state), without(present, state)})
+    nearby.insert(nearby.end(), more.begin(), more.end());
+  const std::vector<Row> neighbours = neighbours_of(seen, nearby);
+  std::erase_if(actions, [&](const Numbers& action) {
+    return is_misfit(steps, unexplained, neighbours, {steps, action});
+  });
   if (actions.empty()) return std::nullopt;
 
   LastingCause found;
@@ -190,8 +230,10 @@ std::optional<LastingCause> find_lasting_cause(const Observations& seen, const S
         correlation_sign(endings, standardised(action), static_cast<double>(steps.steps())) != 0;
   }
   for (const int feature : seen.present(state)) {
-    found.sways_dynamics |= !seen.is_static(feature) &&
-                            !is_passing(residuals_of(seen.read_next(feature).values, of_step));
+    if (seen.is_static(feature)) continue;
+    const Numbers moves = residuals_of(seen.read_next(feature).values, of_step);
+    const Halves halves(steps, moves);
+    found.sways_dynamics |= halves.lasts() && !is_misfit(steps, moves, neighbours, halves);
   }
   return found.within_share < offline::kLeastMixture ? std::nullopt : std::optional(found);
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/fitted_q/constants.hpp"
@@ -118,10 +117,7 @@ Numbering numbering_of(const Trajectories& steps, Outcome values, Outcome strata
 
 // Judged by the reward, and by the discounted return.
 Numbering numbering_by_rewards(const Trajectories& steps, Outcome values) {
-  std::vector<double> returns = steps.rewards;
-  for (size_t i = returns.size(); i-- > 0;) {
-    if (steps.goes_on(i)) returns[i] += fitted::kFitDiscount * returns[i + 1];
-  }
+  const std::vector<double> returns = steps.returns(steps.rewards, fitted::kFitDiscount);
   return std::max(numbering_of(steps, values, {{}, 1}, steps.rewards),
                   numbering_of(steps, values, {{}, 1}, returns));
 }

@@ -160,7 +160,10 @@ std::optional<ConstantAction> OffPolicyEvaluation::best_constant(const Verdict& 
   const auto gain = [](const ConstantAction& candidate) {
     return candidate.verdict.evaluation.gain;
   };
-  ConstantAction best = std::ranges::max(found, {}, gain);
+  // A standard error comes off each gain, or an action that the log can hardly judge wins by luck.
+  ConstantAction best = std::ranges::max(found, {}, [&](const ConstantAction& candidate) {
+    return gain(candidate) - offline::kPromisingShare * candidate.verdict.evaluation.margin;
+  });
   // The best of several close rivals is partly lucky, so its margin gets a Bonferroni correction.
   const auto rivals = std::ranges::count_if(found, [&](const ConstantAction& candidate) {
     return gain(candidate) + candidate.verdict.evaluation.margin >= gain(best);

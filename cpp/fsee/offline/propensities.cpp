@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/offline/constants.hpp"
@@ -92,8 +91,7 @@ std::optional<Imbalance> imbalance_of(const Trajectories& steps) {
       most = inverses.surplus(all), worst = {action, inverses.sum, all};
     if (steps.choices == 2) check_floor(action, inverses, all - sure[1 - action]);
   }
-  if (steps.choices > 2)
-    check_floor({}, total, 2 * all - std::accumulate(sure.begin(), sure.end(), 0.0));
+  if (steps.choices > 2) check_floor({}, total, 2 * all - sum_of(sure));
   return worst;
 }
 

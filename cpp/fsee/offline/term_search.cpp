@@ -28,6 +28,14 @@ double spread_of_change(const Response& response, const Observed& now, const Obs
   return std::min(1.0, squares / response.rows());
 }
 
+Subset traces_within(const Observations& seen, const Inputs& inputs, int max_lag) {
+  Subset variables;
+  for (const auto& [variable, input] : inputs.traces()) {
+    if (seen.lag_of(input) <= max_lag) variables.push_back(variable);
+  }
+  return variables;
+}
+
 // Finds the parents of the reward and termination, then of each parent's next value, and so on.
 class Closure {
  public:
@@ -35,7 +43,8 @@ class Closure {
       : seen_(seen),
         steps_(seen.trajectories()),
         inputs_(inputs),
-        candidates_(inputs.candidates(max_lag)),
+        tested_(inputs.candidates(max_lag)),
+        candidates_(joined(tested_, traces_within(seen, inputs, max_lag))),
         present_(inputs.candidates(0)),
         settings_{.alpha = offline::kParentAlpha, .max_order = max_order, .threads = threads},
         proposer_(inputs.variables(), joined(candidates_, inputs.action()), settings_) {}
@@ -150,7 +159,7 @@ class Closure {
   }
 
   // The state without the lags that only a trace brought in, which have no variables.
-  Subset tested_state() const { return common(state(), candidates_); }
+  Subset tested_state() const { return common(state(), tested_); }
 
   std::vector<Dependence*> in_use() const {
     std::vector<Dependence*> used = rewards_;
@@ -180,7 +189,7 @@ class Closure {
   const Observations& seen_;
   const Trajectories& steps_;
   Inputs& inputs_;
-  Subset candidates_, present_;
+  Subset tested_, candidates_, present_;  // the candidates include the traces
   BoundarySettings settings_;
   InteractionProposer proposer_;
   std::optional<InteractionProposer> present_proposer_;

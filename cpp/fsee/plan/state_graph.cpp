@@ -1,7 +1,5 @@
 #include "fsee/plan/state_graph.hpp"
 
-#include <numeric>
-
 #include "fsee/base/parallel.hpp"
 #include "fsee/base/random.hpp"
 #include "fsee/plan/constants.hpp"
@@ -186,7 +184,7 @@ void StateGraph::expand_new_nodes(bool only_while_closed) {
     }
     complete(edges, successors_.termination);
     if (nodes_[node].met) {
-      listed_ += std::accumulate(successors_.chances.begin(), successors_.chances.end(), 0.0);
+      listed_ += sum_of(successors_.chances);
       ++listings_;
     }
     size_ += static_cast<double>(edges.size());

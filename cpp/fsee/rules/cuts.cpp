@@ -19,9 +19,7 @@ struct Cumulative {
   Cumulative(const Matrix& counts, bool is_real)
       : is_real(is_real), by_class(counts.rows() + 1, counts.columns()) {
     for (int code = 0; code < static_cast<int>(counts.rows()); ++code) {
-      const double weight = is_real
-                                ? counts[code][0]
-                                : std::accumulate(counts[code].begin(), counts[code].end(), 0.0);
+      const double weight = is_real ? counts[code][0] : sum_of(counts[code]);
       if (weight <= 0) continue;
       std::ranges::transform(by_class[codes.size()], counts[code],
                              by_class[codes.size() + 1].begin(), std::plus());

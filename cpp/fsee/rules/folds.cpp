@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "fsee/data/folds.hpp"
 #include "fsee/rules/constants.hpp"
@@ -18,7 +17,7 @@ Folds calibration_folds(const Examples& examples, std::uint64_t seed) {
   for (const Row row : rows) ++sizes[labels[row]];
   const auto repeated = std::ranges::count_if(sizes, [](size_t size) { return size > 1; });
   if (rows.size() < kFewestScoredRows || (repeated < 2 && examples.values.empty())) return {};
-  const double effective = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double effective = sum_of(weights);
   const double rarer = std::max(1.0, static_cast<double>(rows.size() - std::ranges::max(sizes)));
   const double share = std::min(1.0, std::max(kHeldOutRows / effective, kHeldOutRarer / rarer));
   const size_t count = std::clamp(static_cast<size_t>(1 / share), kFewestFolds, kMostFolds);

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "fsee/base/indexing.hpp"
@@ -101,7 +100,7 @@ class InteractionSearch {
       Literals literals;
       for (const int column : set)
         std::ranges::copy(parts_[column][state[column]], std::back_inserter(literals));
-      const double rows = std::accumulate(counts.begin(), counts.end(), 0.0);
+      const double rows = sum_of(counts);
       for (size_t k = 0; k < classes; ++k) {
         const double excess = counts[k] - rows * shares[k];
         if (std::abs(excess) > kSeedErrors * std::sqrt(rows * shares[k] * (1 - shares[k])))

@@ -1,7 +1,6 @@
 #include "fsee/rules/rule_regression.hpp"
 
 #include <cmath>
-#include <numeric>
 #include <ranges>
 #include <tuple>
 
@@ -105,7 +104,7 @@ RuleRegression::RuleRegression(const Examples& examples, const WeightedRows& sam
   if (!real_.values.empty()) return;
   for (size_t e = 0; e < equations(); ++e)
     equations_[e].intercept = std::log(counts[label(e)] / counts[0]);
-  odds_.assign(labels_.size(), std::accumulate(counts.begin(), counts.end(), 0.0) / counts[0]);
+  odds_.assign(labels_.size(), sum_of(counts) / counts[0]);
 }
 
 size_t RuleRegression::size() const {

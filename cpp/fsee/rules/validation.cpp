@@ -1,7 +1,6 @@
 #include "fsee/rules/validation.hpp"
 
 #include <cmath>
-#include <numeric>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/data/ranks.hpp"
@@ -170,8 +169,7 @@ Validation validate_classes(const HeldRows& held, Calibration calibration) {
 }
 
 double error_of_sum(std::span<const double> terms) {
-  const double mean =
-      std::accumulate(terms.begin(), terms.end(), 0.0) / static_cast<double>(terms.size());
+  const double mean = mean_of(terms);
   double variance = 0;
   for (const double term : terms) variance += std::pow(term - mean, 2);
   return std::sqrt(variance);
@@ -183,7 +181,7 @@ HeldRows held_rows(std::span<const double> scores, const Examples& examples) {
   require(scores.size() == examples.rows() * width, "each row needs a score for each class");
   HeldRows held{scores, examples, sample_rows(examples, kMaxRows, 0).weights, 0};
   require(held.weights.size() == examples.rows(), "held-out rows need some weight");
-  held.total = std::accumulate(held.weights.begin(), held.weights.end(), 0.0);
+  held.total = sum_of(held.weights);
   return held;
 }
 
@@ -205,7 +203,7 @@ Validation with_priors(const Validation& plain, std::span<const double> scores,
       "each class needs one prior");
   for (size_t k = 0; k < priors.size(); ++k) calibration.shifts[k] += std::log(priors[k]);
   for (size_t r = 0; r < examples.rows(); ++r) held.weights[r] *= priors[examples.outcome.codes[r]];
-  const double scale = held.total / std::accumulate(held.weights.begin(), held.weights.end(), 0.0);
+  const double scale = held.total / sum_of(held.weights);
   for (double& weight : held.weights) weight *= scale;
   Validation weighted = validate_classes(held, std::move(calibration));
   weighted.beats_baseline = plain.beats_baseline;

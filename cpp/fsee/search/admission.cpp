@@ -148,12 +148,12 @@ bool Admission::beats_shadow(const Regression& model, const Term& term, double b
   const Regression guess = Regression(variables_, response).refitted(lines);
   if (guess.deviance() > (1 - kPredictedShare) * response.rows()) return true;
 
-  variables_.back() = Variable(guess.predict(rows_up_to(column.rows()))[0]);
+  const int forecast =
+      variables_.set_scratch(Variable(guess.predict(rows_up_to(column.rows()))[0]));
   Term shadow = term;
   std::erase_if(shadow, [&](ShapedFeature factor) { return factor.feature == fresh[0]; });
   const bool narrow = shape == Shape::kLevels && column.width(shape) < 4;
-  shadow.push_back({static_cast<int>(variables_.size()) - 1,
-                    narrow ? Shape::kRank : variables_.back().resolve(shape)});
+  shadow.push_back({forecast, narrow ? Shape::kRank : variables_[forecast].resolve(shape)});
   return score_test_after(model, shadow, term).log_p < bar;
 }
 

@@ -34,7 +34,6 @@ struct Admitted {
 
 class Admission {
  public:
-  // The last of `variables` is spare, and is overwritten.
   Admission(Variables& variables, Bars bars, int threads)
       : variables_(variables), bars_(bars), threads_(threads) {}
 

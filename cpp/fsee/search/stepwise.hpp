@@ -25,7 +25,6 @@ struct FoundSum {
   std::vector<Subset> interactions;  // the terms by which columns were admitted together
 };
 
-// The last of `variables` is spare, and is overwritten.
 FoundSum find_sum(Variables& variables, const Response& response, const StepwiseSearch& search);
 
 }  // namespace fsee

@@ -11,8 +11,7 @@ void require_target(const Target& target, size_t rows) {
   require_outcome(target.outcome, rows);
   require(target.values.size() == rows || (target.values.empty() && !target.real),
           "each row needs one value of the target");
-  require(std::ranges::all_of(target.values, [](double value) { return std::isfinite(value); }),
-          "the target must be finite");
+  require(all_finite(target.values), "the target must be finite");
   require(target.groups.empty() ||
               (target.groups.size() == rows && std::ranges::max(target.groups) < rows),
           "each row needs one group, numbered below the number of rows");

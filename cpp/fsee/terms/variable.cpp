@@ -259,7 +259,7 @@ Variables variables_of(const Table& table, const Subset& features, size_t equati
                std::sqrt(kSharedLabelWork / static_cast<double>(table.rows() * equations)));
   const size_t most_labels =
       std::max(kMostLabels, static_cast<size_t>(shared) / std::max<size_t>(many, 1));
-  Variables variables(table.features() + 1);
+  Variables variables(table.features());
   parallel_for(features.size(), threads, [&](size_t i, int) {
     variables[features[i]] = Variable(table, features[i], most_labels);
   });

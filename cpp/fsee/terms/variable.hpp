@@ -86,8 +86,23 @@ class Variable {
   std::array<float, 2> thirds_{};
 };
 
-// By feature, with a spare at the end. Features that were not asked for have empty variables.
-using Variables = std::vector<Variable>;
+// The variable of each feature, and then any derived ones. Features that were not asked for have
+// empty variables.
+struct Variables : std::vector<Variable> {
+  explicit Variables(size_t features = 0) : vector(features + 1) {}
+
+  // Holds a temporary variable, such as a forecast, until the next call. Returns its number.
+  int set_scratch(Variable variable) {
+    back() = std::move(variable);
+    return static_cast<int>(size()) - 1;
+  }
+  // Holds a derived variable for good. Returns its number.
+  int add(Variable variable) {
+    const int number = set_scratch(std::move(variable));
+    emplace_back();
+    return number;
+  }
+};
 
 // `equations` is how many will be fitted, which limits the indicators of labels.
 Variables variables_of(const Table& table, const Subset& features, size_t equations, int threads);

@@ -41,8 +41,7 @@ std::vector<Row> rows_to_show(size_t samples, std::span<const double> weights, R
   std::vector<Row> shown(weights.empty() ? samples : 0);
   std::iota(shown.begin(), shown.end(), 0);
   const auto weighted = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
-  const double mean =
-      std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weighted);
+  const double mean = sum_of(weights) / static_cast<double>(weighted);
   for (Row sample = 0; sample < weights.size(); ++sample) {
     const double times = weights[sample] / mean;
     const double whole = std::floor(times);

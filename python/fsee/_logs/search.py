@@ -159,7 +159,7 @@ class Searcher:
 
     @cached_property
     def _rule_parents(self) -> _core.RuleParents:
-        return self._terms.rule_parents(min(self.max_lag, self.depths[1]))
+        return self._terms.rule_parents(self.max_lag)
 
     def _allows(self, lags: list[int]) -> bool:
         return any(self.log.inputs.lag(number) <= self.max_lag for number in lags)

@@ -52,7 +52,7 @@ def run_document(
     """`history` is a `History`, which is defined in a higher layer."""
     title, total = f"{agent} on {env}", f"{history.total_reward:,.6g}"
     facts = {"Features kept": _kept_count(explanation), "Total reward": total}
-    sampled = ", on the sampling planner" if planner == "sampling" else ""
+    sampled = ", on the sampling planner" if planner in ("fitted", "grid") else ""
     lines = [
         f"{title}, {len(history.rewards):,} steps{sampled}",
         f"Total reward {total}; {_late_mean(history.rewards)} a step in the last fifth",
