@@ -32,7 +32,7 @@ def require_writable(path: FilePath) -> None:
 
 @contextmanager
 def _draft_of(path: FilePath) -> Iterator[tuple[IO[bytes], Path, Path]]:
-    target = Path(os.path.realpath(path))  # a link stays a link
+    target = Path(os.path.realpath(path))  # so a symlink is written through, not replaced
     refusal = f"Cannot save to {os.fspath(path)!r}"
     if target.exists() and not target.is_file():
         raise OSError(f"{refusal}: it is not a regular file.")

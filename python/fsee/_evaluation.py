@@ -18,19 +18,19 @@ from fsee._report.verdict import Judged, Judgement
 from fsee._saved import saved_as
 
 _DISCOUNT = 0.98
-"""Used only for rows in no known order, which get no verdict."""
+"""The discount for judging a policy. Used only for rows in no known order, which get no verdict."""
 
 
 @saved_as("PolicyEvaluation")
 @dataclass(frozen=True, eq=False, repr=False)
 class PolicyEvaluation(Judged):
-    """A verdict on a policy of the user's own."""
+    """Whether a user's policy beats the logging policy, as `evaluate_policy` estimates it."""
 
     _judgement: Judgement
     _explanation: Explanation
 
     def explain(self) -> Explanation:
-        """The verdict in words, what it assumes, and the features that it allows for."""
+        """The verdict in words, its assumptions, and the features that the estimate adjusts for."""
         return self._explanation
 
     def __repr__(self) -> str:
@@ -67,7 +67,7 @@ def evaluated(
     given = places[sample.source[: sample.steps]]
     sketch = _core.PolicySketch(searcher.seen, searcher.candidates(found), given)
     known = Findings.of(searcher, found)
-    del searcher, sample  # frees the sample of every column
+    del searcher, sample  # frees the sampled values of all columns before judging
     trial, chosen = judge(known, places, sketch, _DISCOUNT)
     account = LogAccount(known, trial)
     judgement = account.judgement(planned=False)
@@ -79,13 +79,13 @@ def evaluated(
 
 
 def _at_steps(log: CheckedLog, actions: Any) -> Places:
-    """The policy's action at each step, as a place among the log's actions."""
+    """The policy's action at each logged step, as an index into the log's action labels."""
     data, names = log.data, log.inputs.action.names
     if callable(actions) or hasattr(actions, "act_many"):
         raise TypeError("actions must hold the policy's action for each row, as act_many gives.")
     is_one = is_one_action(actions, len(names))
     if isinstance(actions, np.ndarray) and actions.size == data.origins.rows * len(names):
-        actions = actions.reshape(data.origins.rows, -1)  # it may be by step and environment
+        actions = actions.reshape(data.origins.rows, -1)  # flattens (step, environment) axes
     places = places_of_actions(
         [actions] if is_one else actions, data.action_labels, names, log.has_amounts
     )

@@ -1,4 +1,4 @@
-"""The compiled kernels on arrays of integer codes. Features are column numbers here."""
+"""Public wrappers of the C++ kernels, for arrays of integer codes. Features are column indices."""
 
 import math
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ MAX_LISTED = 10**6
 @saved_as("SweepResult")
 @dataclass(frozen=True, eq=False)
 class SweepResult:
-    """The best subsets, best first, with G and the logarithm of its calibrated p for each."""
+    """The top feature subsets, best first, each with its G statistic and calibrated log p-value."""
 
     subsets: NDArray[np.int64]
     statistics: NDArray[np.float64]
@@ -139,7 +139,7 @@ class Meteorologists:
     """Adaptive k-Meteorologists: learns an outcome that depends on `k` unknown features.
 
     Each set of `k` features is an expert, which predicts once it has `m` samples of the current
-    values. Experts that lose `m` disputes with another, by squared error, are dropped.
+    values. An expert with more squared error than a rival after `m` disagreements is dropped.
     """
 
     def __init__(

@@ -20,7 +20,7 @@ _QUOTED_SPACE = re.compile(
 def listed(
     items: Sequence[Item], most: int, name: Callable[[Item], str] = str, last: str = "and"
 ) -> str:
-    """Such as "a, b and 3 more". `name` is called only for the items that are shown."""
+    """Joins items as in "a, b and 3 more". `name` is called only for the `most` that are shown."""
     names = [name(item) for item in items[:most]]
     if len(items) > most:
         names.append(f"{len(items) - most:,} more")
@@ -28,7 +28,7 @@ def listed(
 
 
 def first_lines(items: Sequence[Item], most: int, rest: str) -> list[str]:
-    """A line for each of the first items, then one such as "and 3 more `rest`"."""
+    """A line for each of the first `most` items, then "and N `rest`" if N items remain."""
     lines = list(map(str, items[:most]))
     return [*lines, f"and {len(items) - most:,} {rest}"] if len(items) > most else lines
 
@@ -57,6 +57,6 @@ def printable(line: str) -> str:
 
 
 def shortened(name: str, most: int = 40, tail: int = 8) -> str:
-    """A name cut to `most` characters for a plot, of which the last `tail` are its end."""
+    """A name cut to `most` characters for a plot, by an ellipsis before its last `tail`."""
     line = printable(name)
     return line if len(line) <= most else f"{line[: most - tail - 1]}…{line[-tail:]}"

@@ -20,7 +20,7 @@ class Selection:
 
     @property
     def selected_features(self) -> list[str]:
-        """The features that are planned on."""
+        """The names of the selected features, which make up the state that the planner uses."""
         return (graph := self._graph).named(graph.selected)
 
     @property

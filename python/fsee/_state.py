@@ -75,17 +75,17 @@ class SelectedState(Selection, Judged):
 
     @property
     def remembered(self) -> dict[str, int]:
-        """For each column or action whose earlier values matter or are read, the steps back."""
+        """For each column or action whose past values matter or are read, its largest lag."""
         return self._lags_among([*self._graph.lagged, *self._read])
 
     @property
     def policy_features(self) -> list[str]:
-        """What `act` reads: the selected features, and perhaps the logging policy's."""
+        """The features `act` reads: the selected ones, and perhaps the logging policy's inputs."""
         return self._graph.named(self._inputs.present(self._read))
 
     @property
     def follows_logger(self) -> bool:
-        """Whether `act` only imitates the log. The verdict is then on the policy set aside."""
+        """Whether `act` only imitates the logging policy. `verdict` is then on the unused plan."""
         return self._policy is None
 
     def act(
@@ -103,8 +103,8 @@ class SelectedState(Selection, Judged):
         Args:
             history: The episode's earlier steps, oldest first. Each is a row that also holds its
                 action, or a tuple (observation, action). Its length is the step of the episode.
-                A policy that remembers, or whose gain needs that step, refuses a call without it.
-            allowed: The actions to choose among. Those that the log tried there come first.
+                A policy that reads past steps or the step number refuses a call without it.
+            allowed: The actions to choose among. Any that the log tried in like states come first.
         """
         offered = self._offered(allowed)
         chosen = int(self._choose(observation, history, list(offered), many=False)[0])
@@ -117,7 +117,7 @@ class SelectedState(Selection, Judged):
         history: Sequence[Any] | None = None,
         allowed: Iterable[Any] | None = None,
     ) -> NDArray[Any]:
-        """As `act`, for a table with one row an episode. Each step of `history` is such a table."""
+        """As `act`, with a row for each of many parallel episodes, also in each `history` step."""
         offered = self._offered(allowed)
         actions = [offered.get(place, label) for place, label in enumerate(self._actions)]
         labels = _as_array(actions) if offered else self._labels
@@ -150,7 +150,7 @@ class SelectedState(Selection, Judged):
         return {inputs.column(n).name: inputs.lag(n) for n in sorted(numbers) if inputs.lag(n)}
 
     def _offered(self, allowed: Iterable[Any] | None) -> dict[int, Any]:
-        """The allowed actions, by place among the log's. An amount stays as the user gave it."""
+        """Maps action indices to the `allowed` actions. Real values stay as the user gave them."""
         if allowed is None:
             return {}
         if isinstance(allowed, str | bytes) or not np.iterable(allowed):
@@ -226,7 +226,7 @@ def selected(
     max_lag: int | None,
     max_order: int | None,
 ) -> tuple[SelectedState, Overlap]:
-    """`select_state` for the command, which also plots the overlap."""
+    """`select_state` for `fsee logs`. Also returns the data to plot chosen and logged actions."""
     state, overlap = _select(data, Search.of(seed, n_jobs, max_lag, max_order), discount)
     return state, overlap()
 

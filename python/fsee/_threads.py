@@ -10,13 +10,13 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _FEWEST_CELLS = 2**18
-"""Starting threads takes as long as one pass over this many cells."""
+"""Smaller arrays run on one thread: starting threads costs one pass over this many elements."""
 
 
 def on_threads(
     step: Callable[[Item], Result], items: Sequence[Item], threads: int, cells: int
 ) -> list[Result]:
-    """The step's result for each item. `cells` is the size of the whole work."""
+    """Maps `step` over `items`, in threads if `cells`, the total array elements, is large."""
     if threads == 1 or cells < _FEWEST_CELLS:
         return list(map(step, items))
     with ThreadPoolExecutor(threads) as pool:
@@ -26,7 +26,7 @@ def on_threads(
 def on_rows(
     step: Callable[[NDArray[Any]], Result], array: NDArray[Any], threads: int
 ) -> list[Result]:
-    """The step's result for each thread's share of the rows."""
+    """Splits the rows into one block for each thread, and returns `step` of each block."""
     share = max(1, -(-len(array) // threads))
     parts = [array[start : start + share] for start in range(0, max(1, len(array)), share)]
     return on_threads(step, parts, threads, array.size)

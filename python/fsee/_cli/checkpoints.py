@@ -14,8 +14,8 @@ from fsee._cli.signals import exit_status, handling, stopping_signals
 from fsee.agents import Agent
 
 _GRACE = 0.5
-"""Seconds that a signal waits for the step to end before it interrupts the step. A step that slow
-is in the environment or in a kernel, where an interruption leaves the agent consistent."""
+"""Seconds that a stop signal waits for the agent's step to end before interrupting it. So slow a
+step is in the environment or in C++, where an interruption leaves the agent consistent."""
 
 
 class Checkpoints:
@@ -30,7 +30,7 @@ class Checkpoints:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Saves the agent when the block ends, and reports the step if the block ends early."""
+        """Saves the agent when the block ends. After an early stop, prints the step count saved."""
         with handling(stopping_signals(), self._ask), handling([signal.SIGALRM], self._on_alarm):
             try:
                 yield

@@ -32,7 +32,7 @@ def show_log(
 ) -> None:
     state = result if isinstance(result, SelectedState) else None
     explanation, judgement = result.explain(), result._judgement
-    # The notes open with the judgement, which has sections to itself.
+    # The notes start with the verdict's lines; drop them, as the report shows them separately.
     rest = replace(explanation, notes=explanation.notes[len(judgement.lines) :])
     columns, constant = log._encoded.schema.columns, result.best_constant
     summary = {

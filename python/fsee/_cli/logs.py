@@ -1,4 +1,4 @@
-"""`fsee logs`: the necessary state from a log, a policy, and the verdict on it."""
+"""`fsee logs`: finds a log's necessary state features, plans a policy, and judges its gain."""
 
 import sys
 from pathlib import Path
@@ -74,7 +74,7 @@ def logs(
         raise ValueError("--dot, --max-lag and --max-order do not go with --evaluate.")
     named = {"reward": reward, "time": time, "terminated": terminated, "truncated": truncated}
     named["propensity"] = propensity
-    # As lists, since a name may stand for the parts of a vector.
+    # Each role takes a list of names, since one name may match all the columns of a vector.
     given = {"action": action, "episode": episode or None, "evaluate": evaluate or None}
     given |= {role: [name] for role, name in named.items() if name is not None}
     table, found, cells, labels = _read(file, reading, given, categorical, ignore)
@@ -84,7 +84,7 @@ def logs(
     }
     roles = {role: names if names[1:] else names[0] for role, names in found.items()}
     if not action[1:] and found["action"][0].startswith(f"{action[0]}."):
-        roles["action"] = action[0]  # so that records come back as dicts
+        roles["action"] = action[0]  # so an action with fields is returned as a dict
     log = Transitions.from_steps(
         source_of(cells),
         **roles,

@@ -19,11 +19,11 @@ from fsee._cli.signals import exit_status
 from fsee._phrases import printable
 from fsee._report.sections import Document
 
-_COLOURS = re.compile(r"\x1b\[\d+m(WARN: )?")  # of Gymnasium's warnings
+_COLOURS = re.compile(r"\x1b\[\d+m(WARN: )?")  # terminal colour codes in Gymnasium's warnings
 
 
 class Output(NamedTuple):
-    """A file to write if `path` is given, and the lines to print if it is written or is not."""
+    """An optional output file, with the lines to print if it is `written` or left `unwritten`."""
 
     path: Path | None
     write: Callable[[Path], object]
@@ -41,8 +41,8 @@ def finish(
 ) -> None:
     """Ends a command: writes `outputs` and the HTML `page`, then prints `result` or `document`.
 
-    A file that fails costs neither the other files nor the printed result. `failed` is the
-    cause of a write that has failed already.
+    A failed write stops neither the other files nor the printing. `failed` is the error message
+    of an earlier write, to report with any new ones.
     """
 
     def write(path: Path) -> None:
@@ -159,7 +159,7 @@ def collected_warnings() -> Iterator[list[str]]:
 def require_outputs(outputs: Mapping[str, Path | None], *inputs: Path | None) -> None:
     """Refuses an output that is unwritable, or would overwrite an input or another output.
 
-    Call it before long work. An input may be a folder, as the output `--cache` is.
+    Call before long work. An input may be a folder, and so may the output `--cache`.
     """
     taken: dict[Hashable, str] = {}
     for path in filter(None, inputs):

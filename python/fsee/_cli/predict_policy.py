@@ -18,7 +18,7 @@ from fsee._state import SelectedState
 
 
 class Episodes(NamedTuple):
-    """The columns that divide a file into episodes, each under the name of its option."""
+    """The names of the columns given to --episode, --time, --terminated and --truncated."""
 
     episode: Sequence[str]
     time: Sequence[str]
@@ -29,7 +29,7 @@ class Episodes(NamedTuple):
 def policy_actions(
     state: SelectedState, path: Path, reading: ReadOptions, given: Episodes
 ) -> tuple[TableFile, list[Any]]:
-    """The file, and the action for each row. A row's history is its episode's earlier rows."""
+    """Returns the file and each row's action, chosen with its episode's earlier rows as history."""
     if (need := state._history_needed) and not any(given):
         raise ValueError(
             f"The policy {need}, so it needs each episode's earlier rows. Give --episode, or "

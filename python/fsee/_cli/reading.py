@@ -21,9 +21,9 @@ Roles = Mapping[str, str | Sequence[str] | None]
 def read_columns(
     path: Path, reading: ReadOptions, roles: Roles, as_text: Names, ignore: Names
 ) -> tuple[TableFile, dict[str, Any], dict[str, Cells]]:
-    """The file, each role's column names as the file spells them, and the columns not left out.
+    """Returns the file, each role's column names as the file spells them, and the columns' cells.
 
-    A role given as a list is found as a list. Row labels are read only for a role or as categories.
+    A role given as a list returns a list. Index columns are dropped unless in `roles` or `as_text`.
     """
     with open_file(path, reading) as file:
 
@@ -89,7 +89,7 @@ def read_dataset(
     bins: int,
     target_bins: int | None = None,
 ) -> tuple[TableFile, Dataset, Source | None]:
-    """The file, its dataset, and the group column if `roles` has a group beside the target.
+    """Returns the file, its dataset, and the column of group IDs if `roles` names a "group".
 
     The rows without a target are left out before anything is fitted.
     """

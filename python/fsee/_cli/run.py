@@ -1,4 +1,4 @@
-"""`fsee run`: learn online."""
+"""`fsee run`: trains an agent online in a Gymnasium environment."""
 
 import inspect
 from dataclasses import asdict
@@ -22,7 +22,7 @@ from fsee.agents._auto import refusal_of_reals
 from fsee.envs import AddDistractors
 from fsee.envs._features import features_of
 
-# Each name's class, and the settings that the name implies.
+# For each value of --agent: the agent's class, and the settings that the value implies.
 _AGENTS: dict[str, tuple[type[agents.Agent], dict[str, Any]]] = {
     "auto": (agents.AutoFSEE, {}),
     "fsee": (agents.FSEE, {"exploration": "passive", "m": 30}),
@@ -120,7 +120,7 @@ def _look_up(name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     if name not in _AGENTS:
         raise ValueError(f"There is no agent {name!r}; choose from {', '.join(_AGENTS)}.")
     kind, implied = _AGENTS[name]
-    known = list(inspect.signature(kind).parameters)[2:]  # after the two spaces
+    known = list(inspect.signature(kind).parameters)[2:]  # skips observation_space and action_space
     for key in settings:
         if key not in known:
             raise ValueError(f"Agent {name} has no setting {key!r}; it has {', '.join(known)}.")

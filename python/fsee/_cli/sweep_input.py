@@ -1,4 +1,4 @@
-"""What `fsee sweep` searches, from a table or from a PLINK set."""
+"""Reads the columns and target for `fsee sweep`, from a table or from PLINK genotype files."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -33,7 +33,7 @@ class SweepInput(NamedTuple):
     def cells_of(
         self, table: _core.Table, features: Sequence[int]
     ) -> tuple[NDArray[np.int64], list[str]]:
-        """The class counts in each occupied cell of `features`, and each cell's label."""
+        """The class counts for each joint value of `features` that occurs, and a label for each."""
         codes = np.column_stack([_core.column_of(table, feature) for feature in features])
         cells, places = np.unique(codes, axis=0, return_inverse=True)
         counts = np.zeros((len(cells), len(self.classes)), np.int64)

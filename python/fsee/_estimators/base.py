@@ -21,7 +21,7 @@ class TableEstimator(OpensOldPickles, BaseEstimator):  # type: ignore[misc]
 
     @property
     def _lock(self) -> Any:
-        """Kept outside the estimator, whose attributes are copied and compared."""
+        """This estimator's lock. It is no attribute, as scikit-learn copies and compares those."""
         return _LOCKS.setdefault(self, threading.RLock())
 
     def __sklearn_is_fitted__(self) -> bool:

@@ -36,7 +36,7 @@ class MachineClassifier(ClassifierMixin, MachineEstimator):  # type: ignore[misc
         given = column_or_1d(as_array(y) if isinstance(y, list | tuple) else y, warn=True)
         target = Target.of(y, rows, kind="category").labelled_as(given)
         if "int" in str(getattr(y, "dtype", "")).lower() and target.labels.dtype.kind == "f":
-            target = replace(target, labels=np.array(target.column.values))  # a nullable series
+            target = replace(target, labels=np.array(target.column.values))  # nullable int dtype
         if target.column.content != "text":
             check_classification_targets(target.labels[target.codes])
         return warn_of_dropped(target)

@@ -58,7 +58,7 @@ class FuzzyTsetlinClassifier(MachineClassifier):
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Rows without a target are dropped, with a warning."""
+        """Trains the machine. Rows without a target are dropped, with a warning."""
         clauses = whole("n_clauses", self.n_clauses, _CLAUSE_STEP, _MOST_CLAUSES)
         if clauses % _CLAUSE_STEP:
             raise ValueError(f"n_clauses must be a multiple of {_CLAUSE_STEP}, not {clauses}.")
@@ -75,12 +75,12 @@ class FuzzyTsetlinClassifier(MachineClassifier):
         return self
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
-        """Each class's log-odds; with two classes, the second's less the first's."""
+        """Each class's log-odds; with two classes, one number: class 1's minus class 0's."""
         found = self._log_odds(X)
         return found[:, 1] - found[:, 0] if found.shape[1] == 2 else found
 
     def predict(self, X: Any) -> NDArray[Any]:
-        with self._lock:  # the classes must be those of the same fit
+        with self._lock:  # so a concurrent fit cannot change classes_ between the two calls
             return self._labels(self._log_odds(X))
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:

@@ -21,7 +21,7 @@ class MachineEstimator(TableEstimator):
 
     @property
     def held_out_(self) -> dict[str, Any] | None:
-        """The score and the baseline's on rows that `fit` held out; None if it held out none."""
+        """The model's and a baseline's scores on rows that `fit` held out; None if it held none."""
         check_is_fitted(self)
         score = self._fitted.held_out
         return None if score is None else dict(score.summary())

@@ -31,7 +31,7 @@ class TsetlinRegressor(RegressorMixin, RuleEstimator):  # type: ignore[misc]
     max_rules : The most rules to pick. None picks all that help, up to 200, and "auto" the fewest
         that do about as well on held-out rows.
 
-    The others are those of `TsetlinClassifier`.
+    The other parameters are those of `TsetlinClassifier`.
     """
 
     def __init__(
@@ -66,7 +66,7 @@ class TsetlinRegressor(RegressorMixin, RuleEstimator):  # type: ignore[misc]
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Rows without a target are dropped, with a warning."""
+        """Learns the rules. Rows without a target are dropped, with a warning."""
         source = open_table(X)
         return self._start(self._dataset(source, self._target(y, source.rows)), sample_weight)
 

@@ -41,7 +41,7 @@ class RuleEstimator(MachineEstimator):
 
     @property
     def mean_literals_(self) -> float:
-        """The mean length of the clauses that vote, before thresholds are folded."""
+        """Mean literals in a voting clause, before bounds on one column merge into a condition."""
         with self._lock:
             check_is_fitted(self)
             clauses = self._fitted.clauses()
@@ -54,7 +54,7 @@ class RuleEstimator(MachineEstimator):
         return self._fitted.unit
 
     def _learn(self, data: Dataset, examples: Examples, more: bool = False) -> None:
-        """Fits, or with `more` runs `partial_fit`'s first epoch. A failed check stores nothing."""
+        """Fits, or trains one epoch if `more` (for `partial_fit`). Bad settings change nothing."""
         given, most = chosen(vars(self)), self.max_rules
         if isinstance(most, str) and most != "auto":
             raise ValueError(f"max_rules must be None, 'auto' or a whole number, not {most!r}.")

@@ -33,8 +33,8 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
 
     Parameters
     ----------
-    method : "sweep" tests sets of columns, and "tsetlin" tests what a Tsetlin machine's clauses
-        propose. "auto" is the recommended search.
+    method : "sweep" tests all small sets of columns, and "tsetlin" only the sets that a Tsetlin
+        machine's clauses propose. "auto" is the recommended search.
     alpha : About the share of kept columns that may be false or, if nothing matters, the chance of
         keeping any. Use 0.5 to predict from a small table.
     max_order : The size of the largest interaction to look for, whatever it costs. None leaves it
@@ -49,7 +49,7 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
     Attributes
     ----------
     selected_features_ : The names of the kept columns, in the order of X.
-    interactions_ : Tuples of kept columns that showed only together.
+    interactions_ : Tuples of kept columns whose effect was detected only jointly.
     substitutes_ : For a kept column, the dropped ones that carry the same information.
     near_copies_ : For a kept column, the dropped ones that carry nearly the same, closest first.
     """
@@ -78,7 +78,7 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """It leaves out, with a warning, rows without a target and columns that could mislead.
+        """Selects columns. Warns of and omits rows without a target and columns that could mislead.
 
         `groups` names the subject of each row, where several rows may be about one.
         """
@@ -93,7 +93,7 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         """Selects anew in each of five folds of the rows that were fitted, and scores the result.
 
         Returns "metric", "score", "baseline", "beats_baseline", "folds" and "rows". From then on,
-        `explain` and `plot` also give what each column adds to the score, and how steady it is.
+        `explain` and `plot` also give what each column adds to the score, and the folds keeping it.
         """
         check_is_fitted(self)
         boundary = self._fitted

@@ -29,7 +29,7 @@ def _keeps_its_machine(classifier: "TsetlinClassifier") -> bool:
 
 @saved_as("TsetlinClassifier")
 class TsetlinClassifier(MachineClassifier, RuleEstimator):
-    """A weighted Tsetlin machine whose clauses CS-IA keeps short.
+    """A weighted Tsetlin machine, pruned by Context-Specific Independence Automata (CS-IA).
 
     X may hold booleans, numbers, dates, text and missing values, as an array, a sparse matrix or a
     data frame. A setting left at "auto" is chosen from the size of the data, and stored under its
@@ -130,7 +130,7 @@ class TsetlinClassifier(MachineClassifier, RuleEstimator):
             return model.class_sums(model.samples(open_table(X), workers), workers)
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
-        """The class sums; with two classes, the second's less the first's."""
+        """Each class's vote sum; with two classes, one number: class 1's sum minus class 0's."""
         sums = self.class_sums(X).astype(float)
         return sums[:, 1] - sums[:, 0] if sums.shape[1] == 2 else sums
 

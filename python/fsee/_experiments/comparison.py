@@ -27,7 +27,7 @@ def compare(
     seed: int,
     **where: Any,
 ) -> Outcome:
-    """Every agent meets the same seeds, so the result does not depend on `where` it runs."""
+    """Runs each agent on the same `runs` seeds. `where` goes to `run_jobs` and alters no result."""
     best_gain, best_total = solve(mdp).gain or 0.0, solve(mdp, horizon=steps).value(mdp.start)
     seeds = [child.generate_state(2).tolist() for child in np.random.SeedSequence(seed).spawn(runs)]
     jobs = [partial(trial, steps, *pair) for trial in trials.values() for pair in seeds]

@@ -31,7 +31,7 @@ def run_experiment(
     cache: FilePath | None = None,
     verbose: bool = False,
 ) -> dict[tuple[str, str, int], History]:
-    """Trains each agent in each environment from each seed, and keys the runs in that order.
+    """Trains each agent in each environment from each seed; returns runs by (agent, env, seed).
 
     An agent is made by `make(observation_space, action_space, seed=seed)`, and an environment from
     its Gymnasium id, such as `module:Env-v0`, or by `make()`. Runs go to `n_jobs` local processes,
@@ -68,13 +68,13 @@ def _env_maker(name: str, env: str | MakeEnv) -> MakeEnv:
     try:
         if module:
             importlib.import_module(module)
-        return partial(_make, module, gym.spec(env_id))  # workers may not know the id
+        return partial(_make, module, gym.spec(env_id))  # workers may not have the id registered
     except (gym.error.Error, ImportError) as error:
         raise ValueError(f"Cannot make {env!r}: {error}") from None
 
 
 def _make(module: str, spec: EnvSpec) -> gym.Env[Any, Any]:
-    if module:  # in a worker too, for whatever else the module registers
+    if module:  # a worker process imports it too, for its other Gymnasium registrations
         importlib.import_module(module)
     return gym.make(spec)
 

@@ -19,7 +19,7 @@ from fsee._tables.tsetlin_settings import Settings
 
 _PIXELS, _DIGITS, _TRAINING_IMAGES = 784, 10, 60_000
 _INK = 0.3
-"""A pixel is set above this share of full brightness."""
+"""A pixel becomes a 1 bit if it is above this share of full brightness."""
 
 
 class Images(NamedTuple):
@@ -29,9 +29,9 @@ class Images(NamedTuple):
 
 class Epoch(NamedTuple):
     accuracy: float
-    """On the test images."""
+    """The share of the test images classified correctly after this epoch."""
     literals: float
-    """The mean over the non-empty clauses."""
+    """The mean number of literals in a non-empty clause."""
 
 
 def load(path: Path | None) -> tuple[Images, Images]:
@@ -70,7 +70,7 @@ def _images(part: str, x: NDArray[Any], y: NDArray[Any]) -> Images:
 
 
 def variants(clauses: int, epochs: int) -> dict[str, Settings]:
-    """The settings of the authors' example: T = 2.5 clauses, s = 10, d = 200 and 256 states."""
+    """The authors' settings (T = 2.5 * clauses, d = 200), with pruning and a literal cap on/off."""
     pruning: dict[str, Any] = {"prune": "sampled", "prune_margin": 0.005, "prune_states": 256}
     both = Settings(
         clauses, clauses * 5 // 2, specificity=10.0, n_epochs=epochs, max_literals=8, **pruning

@@ -1,4 +1,4 @@
-"""Figures 4 and 6 of Granmo et al.: CS-IA finds the Markov boundary of a small Bayesian network.
+"""Figures 4 and 6 of Granmo et al.: clause pruning (CS-IA) finds a Bayes net's Markov boundary.
 
 X5, X6, X7 -> Y; Y -> X1, X2, X3; X8 -> X4 -> X3. The boundary of Y is X1 to X7.
 """
@@ -18,7 +18,7 @@ from fsee._tables.tsetlin_settings import Settings
 
 VARIABLES = tuple(f"X{number}" for number in range(1, 9))
 KINDS = ("complete, no X8", "partial, no X8", "complete, with X8", "partial, with X8")
-"""A clause is complete if it holds all seven variables of the boundary."""
+"""Kinds of clause. A complete one reads all of X1 to X7, the Markov boundary of Y."""
 
 _ROWS_AN_EPOCH = 10_000
 _EVERY_ROW = np.indices((2,) * 8, np.uint8).reshape(8, -1).T.copy()
@@ -26,14 +26,14 @@ _EVERY_ROW = np.indices((2,) * 8, np.uint8).reshape(8, -1).T.copy()
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """One machine, with a row for each epoch."""
+    """One Tsetlin machine's training history. Each array has a row for each epoch."""
 
     shares: Floats
     """The share of the non-empty clauses that hold each of VARIABLES."""
     kinds: Floats
     """The number of clauses of each of KINDS."""
     accuracy: Floats
-    """Exact, under the network's distribution."""
+    """The machine's exact accuracy under the Bayesian network's joint distribution."""
 
 
 def joint_distribution() -> Floats:

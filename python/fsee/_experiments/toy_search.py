@@ -1,4 +1,4 @@
-"""The random search of Granmo et al. over T, s, d and the number of states, on the toy network."""
+"""Granmo et al.'s random search over Tsetlin hyperparameters, on their toy Bayesian network."""
 
 from dataclasses import replace
 from functools import partial
@@ -12,7 +12,7 @@ from fsee._jobs import run_jobs
 from fsee._report.plots.curves import plot_search
 from fsee._tables.tsetlin_settings import Settings
 
-_SEARCHED = "T", "s", "d", "N"  # N is a CS-IA's states for each of its two actions
+_SEARCHED = "T", "s", "d", "N"  # threshold, specificity, 1 / prune_margin, prune_states / 2
 
 
 def _draw(rng: np.random.Generator) -> dict[str, int]:
@@ -21,7 +21,7 @@ def _draw(rng: np.random.Generator) -> dict[str, int]:
 
 
 def _trial(point: dict[str, int], clauses: int, epochs: int, seed: int) -> dict[str, float]:
-    """The point with its scores. X8 alone lies outside the Markov boundary."""
+    """Returns the settings `point`, their accuracy, and the share of clauses with needless X8."""
     margin, states = 1 / point["d"], 2 * point["N"]
     settings = Settings(
         clauses, point["T"], float(point["s"]), epochs, prune_margin=margin, prune_states=states

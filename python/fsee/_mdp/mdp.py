@@ -23,7 +23,7 @@ MAX_TABLE_CELLS = 2**24
 Rule = ArrayLike | Callable[..., Any]
 SomeActions = int | str | Sequence[int | str] | None
 SavedRule = tuple[list[str], NDArray[np.float64], tuple[int, ...]]  # parents, table and actions
-CoreRule = tuple[list[int], NDArray[np.float64], list[int]]  # with the parents as indices
+CoreRule = tuple[list[int], NDArray[np.float64], list[int]]  # as SavedRule, with parents as indices
 
 _PICKLED_TABLES = "_dynamics", "_rewards", "_termination"
 
@@ -136,7 +136,7 @@ class FactoredMDP(OpensOldPickles):
     ) -> Self:
         mdp = cls(features, actions, start)
         for name, rules in zip(features, dynamics, strict=True):
-            for rule in rules:  # normalising a table again might move its last bits
+            for rule in rules:  # skips set_dynamics, whose renormalising could change low bits
                 mdp._rules.set_dynamics(*mdp._dynamics_rule(name, *rule))
         for rule in rewards:
             mdp.add_reward(*rule)

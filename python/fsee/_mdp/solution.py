@@ -39,7 +39,7 @@ class Solution:
         return int(self.policy[step if self.horizon else 0][self._cell(observation)])
 
     def value(self, observation: Any) -> float:
-        """The value of a state, at the first step."""
+        """A state's optimal value; with a finite horizon, its value at step 0."""
         return float(self.values[self._cell(observation)])
 
     def _cell(self, observation: Any) -> tuple[int, ...]:

@@ -14,7 +14,7 @@ from fsee._tables.boundary import Boundary, Effect
 
 _LIKELY = 0.95
 _FEW_GROUPS = 40
-"""The grouped statistic is at most the number of groups, and a column needs 10 to 20 to enter."""
+"""Warn below this many groups: a grouped test statistic is at most their count, and needs 10-20."""
 
 
 def explain(boundary: Boundary) -> Explanation:

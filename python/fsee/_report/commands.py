@@ -49,7 +49,7 @@ def run_document(
     explanation: Explanation,
     history: Any,
 ) -> Document:
-    """`history` is a `History`, which is defined in a higher layer."""
+    """The report of `fsee run`. `history` is a `History`, which this layer may not import."""
     title, total = f"{agent} on {env}", f"{history.total_reward:,.6g}"
     facts = {"Features kept": _kept_count(explanation), "Total reward": total}
     sampled = ", on the sampling planner" if planner in ("fitted", "grid") else ""
@@ -74,7 +74,7 @@ def logs_document(
     explanation: Explanation,
     read: Lines,
 ) -> Document:
-    """`graph` is None if the user supplied the policy."""
+    """The report of `fsee logs`. `graph` is None if the user supplied the policy."""
     facts: dict[str, str] = {"Verdict": judgement.verdict}
     if judgement.gain and judgement.logged_return is not None:
         estimate, interval, _ = figures(judgement.gain, judgement.logged_return)
@@ -146,7 +146,7 @@ def sweep_document(
 
 
 def predict_document(file: Path, found: Predictions, warnings: Lines, read: Lines) -> Document:
-    """The text omits the predictions, since they may go to a file instead."""
+    """The report of `fsee predict`. Its terminal text omits the predictions, printed separately."""
     values = found.values
     facts = {"Rows": f"{len(values):,}"}
     if found.is_real:
@@ -167,7 +167,7 @@ def experiment_document(name: str, title: str, table: Sequence[Lines], figure: A
 
 
 def explained(explanation: Explanation, with_bars: bool = True) -> Iterator[Section]:
-    """The kept features, the dropped ones, and the notes on the search."""
+    """Yields report sections: the kept features, the dropped ones, and the notes on the search."""
     kept, dropped = split(explanation)
     title = f"Kept {_kept_count(explanation)} features"
     yield _kept_table(title, kept) if kept else Notes("Kept", [title])
@@ -183,7 +183,7 @@ def explained(explanation: Explanation, with_bars: bool = True) -> Iterator[Sect
 def _kept_table(title: str, kept: Sequence[Evidence]) -> Table:
     kept = sorted(kept, key=lambda item: -(item.loss or 0))
     header = "Feature", "Effect", "Why", "Score added", "Folds kept", "Test"
-    # Beside an effect the test joins the reason, since another column would leave too little room.
+    # A row with an Effect puts its test under Why, since a Test column would crowd the table.
     rows = [
         (k.feature, k.effect, f"{k.reason} ({strength(k)})", *held_out_cells(k), "")
         if k.effect
@@ -201,7 +201,7 @@ def _kept_table(title: str, kept: Sequence[Evidence]) -> Table:
 
 
 def _dropped_table(dropped: Sequence[Evidence]) -> Table:
-    """Rare reasons come first. In a terminal, many features with one reason share a line."""
+    """Dropped features, rarest reason first. In a terminal, many with one reason share a line."""
     by_reason = defaultdict(list)
     for item in dropped:
         by_reason[item.reason].append(item)

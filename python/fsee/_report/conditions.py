@@ -7,7 +7,7 @@ from fsee._read.cells import label
 
 
 def code_count(column: Column) -> int:
-    """The column's codes. A categorical column has one more, for labels not seen in training."""
+    """How many codes the column has, with an extra one, if categorical, for unseen labels."""
     return column.arity + (column.kind == "category")
 
 
@@ -51,7 +51,7 @@ def equal_text(column: Column, value: str) -> str:
 
 
 def range_text(column: Column, above: str | None, up_to: str | None) -> str:
-    """None leaves that end open."""
+    """A condition such as "1 < x <= 5". A bound of None leaves that end open."""
     if up_to is None:
         return f"{column.name} > {above}"
     return f"{column.name} <= {up_to}" if above is None else f"{above} < {column.name} <= {up_to}"

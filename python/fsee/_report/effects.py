@@ -21,14 +21,14 @@ _MOST_OF_IT, _NARROW = 0.8, 0.5
 
 @dataclass(frozen=True)
 class Curve:
-    """An effect's points: first those with a place on a numeric axis, then the labelled ones."""
+    """A partial dependence curve's points: those on a numeric axis first, then labelled ones."""
 
     column: Column
     effect: Effect
 
     @property
     def places(self) -> NDArray[np.float64]:
-        """Each point's place on the axis; empty for categories and for columns of two values."""
+        """Each point's x coordinate; empty for categorical columns and columns of two values."""
         column, codes = self.column, self.effect.codes
         if column.binned:
             return np.array([value for value in self.effect.values if not math.isnan(value)])
@@ -54,7 +54,7 @@ def spelt(value: float, span: float, column: Column) -> str:
     if column.content in ("date", "time"):
         return label(round(value, 0 if span >= 10 else digits), column.content)
     value = round(value, min(digits + 1, 0) if digits < 0 else digits) + 0.0
-    # Years take no comma.
+    # No thousands separator below 10,000, so that years print as 2024.
     text = f"{value:,.15g}" if max(abs(value), span) >= 10_000 else f"{value:.15g}"
     return f"{text} s" if column.content == "duration" else text
 

@@ -16,7 +16,7 @@ _TESTS = {"sum_of_terms": "likelihood ratio", "sandwich": "grouped score"}
 @saved_as("Evidence")
 @dataclass(frozen=True)
 class Evidence:
-    """The verdict on one feature.
+    """Whether one feature was kept or dropped, and why.
 
     `statistic` is that of the deciding test, which `test` names, and `log_p` is the natural
     logarithm of its p-value, before any correction for the search. A table's kept column has an
@@ -40,7 +40,7 @@ class Evidence:
 
 
 def tested(link: _core.Link) -> tuple[float, float, str]:
-    """The fields of `Evidence` that come from a test."""
+    """A parent's test as `Evidence` stores it: the statistic, the log p and the test's name."""
     return link.statistic, link.log_p, _TESTS.get(link.test, "G")
 
 

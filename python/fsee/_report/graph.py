@@ -23,7 +23,7 @@ class NamedGraph:
     termination: Links = ()
     dynamics: Mapping[int, Links] = field(default_factory=dict)
     lagged: Mapping[int, str] = field(default_factory=dict)
-    """The names of the features in `dynamics` that are lags of a column."""
+    """By feature number, the name of each feature in `dynamics` that is a column's past value."""
     masks: Links = ()
 
     @classmethod
@@ -51,7 +51,7 @@ class NamedGraph:
         notes: Sequence[str] = (),
         warnings: Sequence[str] = (),
     ) -> Explanation:
-        """`dropped` gives the evidence for features that were left out for a special reason."""
+        """Why each feature is kept or dropped. `dropped` overrides the stock reason for a drop."""
         children = [("the reward", self.reward), ("termination", self.termination)]
         children.append(("the action mask", self.masks))
         children += [

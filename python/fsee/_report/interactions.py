@@ -1,4 +1,4 @@
-"""The sets that a sweep ranked, as a table and in words."""
+"""The column sets that `fsee sweep` ranked against the target, as a table and in words."""
 
 import math
 from collections.abc import Sequence
@@ -89,5 +89,5 @@ class RankingText:
         return "Significant alone" if self.ranking.order == 2 else "Significant in a smaller set"
 
     def _corrected_log_p(self, ranked: RankedSet) -> float:
-        """The p-value of the set's weakest column, with Bonferroni's correction."""
+        """The Bonferroni-corrected log p-value of the set's least significant column."""
         return min(0.0, ranked.weakest_log_p + math.log(self.ranking.searched))

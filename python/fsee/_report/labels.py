@@ -12,7 +12,7 @@ _MAX_WARNINGS = 5
 
 
 def lookalike_warnings(columns: Sequence[Column]) -> list[str]:
-    """Labels that look alike are not merged, since AA and Aa can be different genotypes."""
+    """Warns of labels that look alike. They stay distinct: AA and Aa can be different genotypes."""
     found = [
         f"Column {column.name!r} has both {pair[0][:40]!r} and {pair[1][:40]!r}, which differ only "
         "in letter case, width, spaces or a final stop. They are kept apart."

@@ -1,4 +1,4 @@
-"""Notes and warnings from the table search: the reward's terms, missing parents and thin data."""
+"""Notes on a tabular model fitted to a log: the reward's terms, missing parents and thin data."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -13,12 +13,12 @@ from fsee._report.graph import NamedGraph
 
 _SAMPLED_STATES = 1000
 _MAX_LISTED = 12
-_THIN = 0.5  # a threshold on the uncertainty, which runs from 0 for a well-tried action to 1
+_THIN = 0.5  # an action counts as untried above this uncertainty (0 is well tried, 1 is the most)
 
 
 def reward_note(data: EncodedLog, found: _core.Network) -> str:
     labels = data.action_labels
-    # The columns of the core's table.
+    # Names for the columns that reward terms index: features, the action, and its indicators.
     names = [*data.schema.names, "the action", *(f"action = {label}" for label in labels)]
 
     def term(columns: Iterable[int]) -> str:

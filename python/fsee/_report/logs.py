@@ -37,7 +37,7 @@ class LogAccount:
     trial: Trial
 
     def judgement(self, *, planned: bool, follows_logger: bool = False) -> Judgement:
-        """`planned` is true of fsee's policy, and false of a user's."""
+        """The verdict on the policy. `planned` is true if fsee planned it, false if a user did."""
         log = self.known.log
         read = list(map(log.inputs.name, self.known.logger.logger.parents))
         return judge(self.trial, log.data, read, planned, follows_logger)
@@ -45,7 +45,7 @@ class LogAccount:
     def explanation(
         self, judgement: Judgement, notes: Sequence[str], warnings: Sequence[str]
     ) -> Explanation:
-        """`notes` and `warnings` are about the policy."""
+        """The evidence and notes on the log, plus the caller's policy `notes` and `warnings`."""
         log, found = self.known.log, self.known.found
         data, graph = log.data, named_graph(log.inputs, found.graph)
         notes = [*judgement.lines, *self._notes(), *notes]
@@ -98,7 +98,7 @@ class LogAccount:
                 "No feature was seen to matter. Features that matter only together are sought up "
                 "to a work budget, or up to max_order (--max-order); set that higher to go further."
             )
-        if isinstance(labels[0], str):  # a stray spelling is an action of its own
+        if isinstance(labels[0], str):  # listed so that a user can spot a misspelt action
             yield f"The actions are {listed(labels, _MAX_LISTED, repr)}."
 
     def _warnings(self) -> Iterator[str]:

@@ -17,7 +17,7 @@ _MOST_COLUMNS, _MOST_STEPS = 4, 1500
 
 @dataclass(frozen=True)
 class Overlap:
-    """Actions are places among the `labels`, or negative where the log has none like them."""
+    """Logged and chosen actions at sampled steps, as indices into `labels`; negative if unknown."""
 
     columns: dict[Column, Numbers]
     logged: NDArray[Any]
@@ -34,7 +34,7 @@ class Overlap:
         chosen: NDArray[Any],
         steps: NDArray[np.intp] | None = None,
     ) -> Self:
-        """`chosen` is at `steps`, or else at every step. The inputs in `first` are shown first."""
+        """`chosen` is the policy's actions at `steps` (default all). `first` inputs plot first."""
         log, sample = known.log, seen.trajectories
         steps = np.arange(sample.steps) if steps is None else steps
         some = np.random.default_rng(0).permutation(len(steps))[:_MOST_STEPS]

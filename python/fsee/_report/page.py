@@ -20,7 +20,7 @@ _PLACES = {"warnings": -1, "reading": 1}
 
 
 def write_page(path: FilePath, document: Document) -> None:
-    """Skips the tables and notes that are empty."""
+    """Writes the document as an HTML file, skipping empty tables and notes."""
     title, facts, sections = document
     sections = sorted(sections, key=lambda s: _PLACES.get(s.kind, 0) if isinstance(s, Notes) else 0)
     templates = jinja2.Environment(

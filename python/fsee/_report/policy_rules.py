@@ -20,7 +20,7 @@ _MOST_RULES, _MOST_DIGITS, _AMOUNT_RANGES = 8, 15, 4
 
 @saved_as("PolicyRule")
 class PolicyRule(NamedTuple):
-    """The conditions hold in `share` of the steps; the policy agrees in `agreement` of them."""
+    """A rule covering `share` of the steps. The policy takes `action` in `agreement` of those."""
 
     conditions: str
     action: str
@@ -54,7 +54,7 @@ def policy_rules(
 def amount_rules(
     columns: Mapping[Column, Numbers], chosen: Codes, amounts: Sequence[Any]
 ) -> tuple[tuple[PolicyRule, ...], list[int]]:
-    """As `policy_rules`, with a few ranges of the chosen amounts for actions."""
+    """As `policy_rules`, for real-valued actions, which are first grouped into a few ranges."""
     ends = np.unique(np.quantile(chosen, np.linspace(0, 1, _AMOUNT_RANGES + 1)[1:], method="lower"))
     ranges = np.searchsorted(ends, chosen)
     spans = ((chosen[ranges == place].min(), end) for place, end in enumerate(ends))
@@ -71,7 +71,7 @@ def amount_text(amount: Any) -> str:
 
 
 def _rounded_up(column: Column, values: Numbers) -> Numbers:
-    """Values rounded up to two digits of their spread, so that thresholds are short and exact."""
+    """Rounds up to two digits of the column's spread, so tree thresholds print short and exact."""
     if not column.binned or not (spread := column.edges[-1] - column.edges[0]):
         return values
     digits = -math.floor(math.log10(spread / 10))
@@ -109,12 +109,12 @@ def _condition(column: Column, has_gaps: bool, splits: list[_core.Split]) -> str
         tested = [int(split.value) for split in splits]
         allowed = [int(split.value) for split in splits if split.holds]
         allowed = allowed or [code for code in range(column.arity) if code not in tested]
-        negated = len(allowed) > len(tested)  # whichever list is shorter
+        negated = len(allowed) > len(tested)  # prints the shorter of "in" and "not in"
         return conditions.labels_text(column, tested if negated else allowed, negated)
     gaps = [split for split in splits if math.isnan(split.value)]
     if gaps and (gaps[0].holds or len(splits) == 1):
         return conditions.missing_text(column, negated=not gaps[0].holds)
-    # The last split on each side is the tightest.
+    # On the path to a leaf, the last upper bound and the last lower bound are the tightest.
     sides = {split.holds: split for split in splits if split not in gaps}
     high, low = sides.get(True), sides.get(False)
     if "boolean" in (column.kind, column.content):

@@ -18,7 +18,7 @@ class Predictions:
     values: list[Any]
     is_real: bool
     classes: list[Any] = field(default_factory=list)
-    """The classes of `probabilities`. Both are empty without --probabilities."""
+    """The class of each column of `probabilities`. Both lists are empty without --probabilities."""
     probabilities: list[list[float]] = field(default_factory=list)
 
     def summary(self) -> dict[str, Any]:

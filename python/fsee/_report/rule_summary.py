@@ -16,7 +16,7 @@ from fsee._tables.rule_score import RuleScore
 from fsee._tables.tsetlin import TsetlinModel
 
 _FEW_OF_A_MACHINE = 5
-"""The rules shown for each class of a whole machine, which has too many to read."""
+"""How many rules to show for each class when all of a Tsetlin machine's clauses are kept."""
 _PLOT_WIDTH = 41
 _MOST_BASES = 10
 _NUMERIC = "Weight", "Precision", "Coverage"
@@ -98,7 +98,7 @@ class RuleSummary:
         return lines
 
     def _scoring(self) -> list[str]:
-        """How the weights become a prediction."""
+        """Sentences that tell the reader how to turn the rules' weights into a prediction."""
         base, unit = self.model.base, self.model.unit
         if self.model.tallies is not None or not (self.rules or self.is_real):
             return ["Every row is given the commonest class."]
@@ -117,7 +117,7 @@ class RuleSummary:
         ]
 
     def _tables_by_class(self) -> Iterator[Table]:
-        """The heaviest rules of each class that has any. The first table defines the columns."""
+        """A table of each class's heaviest rules. Only the first has the explanatory caption."""
         right = "lie on its side of the mean" if self.is_real else "its vote is right for"
         caption = (
             "Coverage is the share of the training rows on which a rule holds. "
@@ -134,13 +134,13 @@ class RuleSummary:
                 caption = ""
 
     def _all_rules(self) -> Table:
-        """Folded away on a page, and left out of a terminal."""
+        """A table of every rule, collapsed in the HTML report and omitted in a terminal."""
         rows = [("" if self.is_real else str(r.label), *self._cells(r)) for r in self.rules]
         title, header = f"All rules ({len(rows):,})", (self.target, *_NUMERIC, "Rule")
         return Table(title, header, rows, _NUMERIC, folded=True, lines=())
 
     def _cells(self, rule: Rule) -> tuple[str, ...]:
-        """For a real target, the weight is in the target's units."""
+        """A rule's table row. For a real target, the weight is in the target's units."""
         weight = f"{rule.weight * (self.model.unit if self.is_real else 1):+,.12g}"
         return weight, f"{rule.precision:.1%}", f"{rule.coverage:.1%}", str(rule)
 

@@ -81,7 +81,7 @@ Section = Notes | Table | Plot
 
 
 class Document(NamedTuple):
-    """`title` and `facts`, which are a few leading figures, head the page only."""
+    """A command's report. `title` and `facts` (headline figures) appear only in the HTML page."""
 
     title: str
     facts: Mapping[str, object]

@@ -48,7 +48,7 @@ _FOLLOWS = (
 @saved_as("Gain")
 @dataclass(frozen=True)
 class Gain:
-    """One policy's return an episode less another's, and its rough 95% interval."""
+    """The difference in return per episode between two policies, with a rough 95% interval."""
 
     estimate: float
     low: float
@@ -78,7 +78,7 @@ class Judgement:
     best_constant: ConstantAction | None = None
     rules: tuple[PolicyRule, ...] = ()
     reads_step: bool = False
-    """Whether the policy's gain needs the step of the episode."""
+    """Whether the policy depends on the time step within the episode, and so must be told it."""
 
     @property
     def lines(self) -> list[str]:
@@ -97,7 +97,7 @@ class Judged:
 
     @property
     def gain(self) -> Gain | None:
-        """Its `estimate`, `low` and `high`, in return an episode; None if the log cannot tell."""
+        """The policy's return per episode minus the logging policy's; None if it is unknown."""
         return self._judgement.gain
 
     @property

@@ -14,7 +14,7 @@ from fsee._read.sources import Source
 from fsee._saved import saved_as
 
 FINE_BINS = 250
-"""The bins among whose edges cuts are learned. Their codes fit in a byte."""
+"""How many quantile bins supply the candidate cuts of a real column. Their codes fit in a byte."""
 
 RowChoice = NDArray[np.bool_] | slice
 
@@ -55,7 +55,7 @@ class BitLayout:
         return type(self)(self.columns[bits], self.lows[bits], self.highs[bits])
 
     def with_used_edges(self, schema: Schema) -> tuple[Schema, Self]:
-        """A schema whose finely cut columns keep only the edges in use, and the same bits on it."""
+        """Drops the bin edges that no bit uses. Returns the new schema, and this layout recoded."""
         columns, lows, highs = list(schema.columns), self.lows.copy(), self.highs.copy()
         starts = np.searchsorted(self.columns, np.arange(len(columns) + 1)).tolist()
         for index, column in enumerate(columns):
@@ -80,7 +80,7 @@ class BitLayout:
     def read(
         self, schema: Schema, source: Source, threads: int, rows: RowChoice = slice(None)
     ) -> _core.Samples:
-        """The bits of a new table."""
+        """Encodes a table with the training `schema`, and returns its rows as input bits."""
         codes = schema.encode(source, threads)[rows]
         if source.small is None:
             for column, code in zip(schema.columns, codes.max(axis=0), strict=True):

@@ -17,7 +17,7 @@ _T_QUANTILES = (6.314, 2.920, 2.353, 2.132)
 @saved_as("Effect")
 @dataclass(frozen=True)
 class Effect:
-    """The model's mean prediction when every row is given one value of a column."""
+    """Partial dependence: the mean prediction when every row is given one value of a column."""
 
     feature: int
     quantity: str
@@ -26,14 +26,14 @@ class Effect:
     outcome: int
     codes: tuple[int, ...]
     values: tuple[float, ...]
-    """NaN unless the column is binned."""
+    """The column's value at each point of the curve; NaN unless the column is binned."""
     predictions: tuple[float, ...]
     shared: float
-    """The variance of `predictions` over that of single rows' curves, which may cancel."""
+    """The variance of the mean curve over that of per-row curves; low if they cancel out."""
     partners: tuple[int, ...]
     split: int | None
-    """The partner that changes the curve most. `lower` is the curve for its lower half or for its
-    label `split_code`, and `upper` for the other rows."""
+    """The interacting column that changes the curve most. `lower` is the curve for rows in that
+    column's lower half or with its label `split_code`, and `upper` for the other rows."""
     split_code: int
     lower: tuple[float, ...]
     upper: tuple[float, ...]
@@ -42,7 +42,7 @@ class Effect:
 @saved_as("HeldOut")
 @dataclass(frozen=True)
 class HeldOut:
-    """A score for each fold, of the columns that were selected without that fold."""
+    """Cross-validation of a selection: each fold scores the columns selected without that fold."""
 
     metric: str
     scores: tuple[float, ...]
@@ -55,7 +55,7 @@ class HeldOut:
     out_of_time: bool
 
     def summary(self) -> dict[str, Any]:
-        """The score beats the baseline if it passes a one-sided t test on the folds, at 5%."""
+        """The mean score, and whether it beats the baseline by a one-sided 5% t test on folds."""
         folds, beats = len(self.scores), False
         if folds > 1:
             margin = _T_QUANTILES[folds - 2] * stdev(self.scores) / folds**0.5
@@ -76,16 +76,16 @@ class Boundary:
     links: tuple[_core.Link, ...]
     interactions: tuple[tuple[int, ...], ...]
     substitutes: dict[int, tuple[int, ...]]
-    """Later columns that only relabel an earlier one, kept or not."""
+    """For a column, kept or not, the later columns that are copies of it up to relabelling."""
     target_copies: tuple[int, ...]
     order: int
-    """No further set of up to this many columns adds anything."""
+    """The interaction order searched in full: no set of up to this many dropped columns helps."""
     limit: str
     """What kept the search from going past `order`."""
     used_clauses: bool
     out_of_time: bool
     scale: str = "classes"
-    """What the sum of terms was fitted to: "classes", "values" or "ranks"."""
+    """What the additive model was fitted to: the target's "classes", "values" or "ranks"."""
     effects: tuple[Effect, ...] = ()
     near_copies: dict[int, tuple[int, ...]] = field(default_factory=dict)
     leaks: tuple[int, ...] = ()
@@ -93,7 +93,7 @@ class Boundary:
     subjects: tuple[int, ...] = ()
     """Columns whose values seem to stand for subjects that were seen several times."""
     pooled: tuple[int, ...] = ()
-    """Kept columns with more labels than the sum of terms could tell apart."""
+    """Kept columns with so many labels that the additive model pooled the rarer ones."""
     groups: int = 0
     """How many groups of rows the user gave."""
     held_out: HeldOut | None = None

@@ -14,7 +14,7 @@ from fsee._tables.watching import progress_of
 
 
 class BoundarySearch:
-    """The settings are those of `MarkovBoundarySelector`."""
+    """A Markov boundary search on one dataset, with the settings of `MarkovBoundarySelector`."""
 
     def __init__(
         self,
@@ -75,7 +75,7 @@ class BoundarySearch:
                 "subject's rows would be both fitted and scored."
             )
         places = boundary.schema.places(source.names, source.width, source.numbered)
-        # The folds' sweeps run concurrently, so the progress display gets an idle watch.
+        # Folds run concurrently and share no one progress figure, so the bar gets a dummy Watch.
         with self._progress(_core.Watch(None), "Scoring on held-out rows"):
             found = _core.BoundaryProblem(watch=watch, **self._settings).cross_validate(
                 boundary.scale, [places[index] for index in boundary.features]

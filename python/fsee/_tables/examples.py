@@ -14,15 +14,15 @@ from fsee._encode.dataset import Target
 Floats = NDArray[np.float64]
 
 _LEAST_WEIGHT = 1e-30
-"""Relative to the largest. Lighter rows count for nothing, as their squares would underflow."""
+"""Rows lighter than this share of the heaviest get weight 0, as their squares would underflow."""
 _CLASSES_OF_A_NUMBER = 4
-"""The machine learns a real target's quartiles. More would each have too few rows."""
+"""A real target is cut into this many classes (quartiles). More would each have too few rows."""
 
 
 @dataclass(frozen=True)
 class Examples:
     y: Codes
-    """Each row's place in `classes`."""
+    """Each row's class, as an index into `classes`."""
     classes: NDArray[Any]
     weights: Floats
     """Each row's weight, relative to the mean of its class."""
@@ -78,7 +78,7 @@ class Examples:
         return replace(self, y=self.y[rows], weights=self.weights[rows], values=values)
 
     def sides(self) -> tuple[Codes, int]:
-        """The labels for a rule's precision: the classes, or 0 above a real mean and else 1."""
+        """Labels for scoring rules, and their count: the classes, or 0 above the mean, else 1."""
         if not self.is_real:
             return self.y, len(self.classes)
         return as_codes(self.values <= np.average(self.values, weights=self.weights)), 2
@@ -105,7 +105,7 @@ def _class_weights(given: Any, classes: NDArray[Any], y: Codes, weights: Floats)
     if not isinstance(given := {} if given is None else given, Mapping):
         raise ValueError(f"class_weight must be None, 'balanced' or a dict, not {given!r}.")
     labels = classes.tolist()
-    # A fold of a cross-validation may lack a class, so a spare key alone is no mistake.
+    # A fold may lack a class, so an unknown key is an error only if some class also has no key.
     spare = [key for key in given if key not in labels]
     if spare and len(given) - len(spare) < len(labels):
         raise ValueError(f"class_weight names {spare[0]!r}, which is not a class of y.")

@@ -61,10 +61,10 @@ class FuzzyFit:
     threads: int
     verbose: bool
     screens: bool = False
-    """Whether only the significant bits are read."""
+    """Whether the machine reads only the input bits significantly associated with the target."""
 
     def run(self) -> FuzzyModel:
-        """Also tries the significant bits alone, since fuzzy clauses miss a signal in few bits."""
+        """Fits on all bits and on significant ones (a sparse signal needs it); keeps the better."""
         examples = self.examples
         folds, negligible = _core.calibration_folds(examples.core(), self.seed)
         start = self._start(examples.without(folds[0]) if negligible else examples)

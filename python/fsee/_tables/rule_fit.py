@@ -1,4 +1,4 @@
-"""Fits a machine on all rows and one for each fold, whose scores size and calibrate the rules."""
+"""Fits a Tsetlin machine's rules, and cross-validates to choose their number and calibrate them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -19,13 +19,13 @@ from fsee._tables.tsetlin_settings import Settings, resolve
 MaxRules = int | Literal["auto"] | None
 
 _SIZES = (*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 30, 35, 40, 50, 60, 80, 100)
-"""The numbers of rules that "auto" tries. Nobody reads more, so the whole machine comes next."""
+"""The rule counts that max_rules="auto" tries. Past 100, too many to read, it keeps all clauses."""
 _MOST_FOR_A_NUMBER = 200
-"""The most rules for a real target, which cannot fall back on the whole machine."""
+"""The cap on rules for a real target, where keeping all the machine's clauses is not an option."""
 
 
 class _Start(NamedTuple):
-    """A machine's bits and seed clauses. Both read the target, so each fold finds them anew."""
+    """A machine's input bits and initial clauses. Both depend on y, so each fold finds its own."""
 
     layout: BitLayout
     samples: _core.Samples
@@ -45,7 +45,7 @@ class RuleFit:
     verbose: bool
 
     def first_epoch(self, adopt: Callable[[TsetlinModel], None]) -> None:
-        """For `partial_fit`: more rows will follow, so no bit is dropped and none is held out."""
+        """Trains `partial_fit`'s first epoch. More rows follow, so it keeps all bits and rows."""
         start = self._start(self.examples, screens=False)
         if start.layout.is_placeholder:
             raise ValueError(
@@ -57,7 +57,7 @@ class RuleFit:
         model.shares()
 
     def run(self, adopt: Callable[[TsetlinModel], None]) -> None:
-        """`adopt` gets the model before it is trained, so that Ctrl-C leaves what was learned."""
+        """Fits. `adopt` also gets a classifier before training, so Ctrl-C keeps its progress."""
         folds, negligible = _core.calibration_folds(self.examples.core(), self.seed)
         training = self.examples.without(folds[0]) if negligible else self.examples
         start = self._start(training)
@@ -125,7 +125,7 @@ class RuleFit:
         return TsetlinModel.untrained(schema, layout, examples, settings, self.seed, start.seeds)
 
     def _sizes(self) -> list[int | None]:
-        """The numbers of rules to try, fewest first. None is the whole machine."""
+        """The numbers of rules to try, fewest first. None means all of the machine's clauses."""
         if isinstance(self.max_rules, int):
             return [self.max_rules]
         if self.examples.is_real:
@@ -177,7 +177,7 @@ class RuleFit:
         folds: list[NDArray[np.uint32]],
         sizes: list[int | None],
     ) -> tuple[int | None, Floats]:
-        """The number of rules, and the held-out rows' scores under that many rules."""
+        """Chooses the number of rules (None for all), and returns it with its held-out scores."""
         held = [(bits.take(fold), cards) for (bits, cards), fold in zip(tried, folds, strict=True)]
 
         def scores_at(place: int) -> Floats:

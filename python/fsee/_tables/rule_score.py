@@ -17,7 +17,7 @@ from fsee._tables.held_out import held_out_summary
 class RuleScore:
     metric: str
     score: float | None
-    """None if the held-out rows are all of one class."""
+    """The held-out AUC or R squared; None if the held-out rows are all of one class."""
     beats_baseline: bool
     folds: int
     rows: int
@@ -30,7 +30,7 @@ class RuleScore:
     def calibrating(
         cls, scores: Floats, examples: Examples, folds: list[NDArray[np.uint32]]
     ) -> tuple[tuple[float, Floats], Self]:
-        """The slope and shifts that calibrate the folds' scores before priors, and the score."""
+        """Returns the (slope, shifts) that calibrate `scores`, ignoring priors, and a RuleScore."""
         rows = examples.take(np.concatenate(folds)).core()
         plain = _core.validate(scores, rows)
         found = _core.with_priors(plain, scores, rows, examples.priors)

@@ -35,7 +35,7 @@ class TsetlinModel:
     schema: Schema
     layout: BitLayout
     classes: NDArray[Any]
-    """A real target has the one class None."""
+    """The class labels. For a real target this is the single entry None."""
     settings: Settings
     seed: int
     votes: _core.Machine | _core.WeightedClauses
@@ -47,9 +47,9 @@ class TsetlinModel:
     emphasis: Floats | None = None
     """The class weights under which a calibrated machine trains. `base` corrects for them."""
     tallies: NDArray[np.int64] | None = None
-    """The rows of each class, which stand in for the votes if no column could be used."""
+    """Each class's weighted row count, used as its vote sum if no column was usable."""
     reading: dict[str, Any] = field(default_factory=dict)
-    """The flags with which `fsee rules` read the values, for `fsee predict`."""
+    """The file-parsing options that `fsee rules` was given, which `fsee predict` reuses."""
     _shares: Floats | tuple[_core.Samples, Examples] = field(
         default_factory=lambda: np.empty((0, 2))
     )
@@ -86,7 +86,7 @@ class TsetlinModel:
                 tallies = np.bincount(rows.y, weights / weights.mean(), len(self.classes))
                 self.tallies = self.tallies + tallies.round().astype(np.int64)
             elif isinstance(self.votes, _core.Machine):
-                self._shares = samples, rows  # the shares are counted when first needed
+                self._shares = samples, rows  # `shares()` counts rule coverage on these when asked
                 self.held_out = None  # training makes the score stale
                 calibration = self.base - self.votes.biases()
                 try:

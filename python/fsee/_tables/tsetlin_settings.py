@@ -54,6 +54,6 @@ def chosen(parameters: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def resolve(rows: int, bits: int, classes: int, seeded: bool, given: Mapping[str, Any]) -> Settings:
-    """Fills in what is not `given`, by cpp/fsee/tsetlin/defaults.cpp."""
+    """Fills in the settings not `given`, with the defaults of cpp/fsee/tsetlin/defaults.cpp."""
     choices = map(given.get, ("n_clauses", "n_epochs", "prune_margin"))
     return Settings(**_core.default_settings(rows, bits, classes, seeded, *choices) | dict(given))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from fsee import _core
 from fsee._phrases import sets_of
 
-_WORK_A_SECOND = {"avx512": 7e9, "avx2": 3.5e9, "portable": 1e9}  # on one thread
+_WORK_A_SECOND = {"avx512": 7e9, "avx2": 3.5e9, "portable": 1e9}  # search work, one thread
 _LOOK_EVERY = 0.1  # seconds
 
 

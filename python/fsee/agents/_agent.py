@@ -23,13 +23,13 @@ _SALT = 0xF5EE
 
 
 class CoreAgent(Protocol):
-    """The part of an agent that plans in the core, as `Agent` saves it."""
+    """The interface through which `Agent` saves its C++ learner."""
 
     def findings(self) -> dict[str, Any]:
-        """What was learned that does not follow from the settings and the log."""
+        """The learned state to save: whatever cannot be rebuilt from the settings and the log."""
 
     def checkpoint(self) -> dict[str, Any]:
-        """Plans and warm starts as plain values, which another checkpoint version drops."""
+        """Cached plans and warm starts, discarded on loading if CHECKPOINT_VERSION differs."""
 
 
 class Agent(Selection, ABC):
@@ -49,7 +49,7 @@ class Agent(Selection, ABC):
         self._observations = Schema.of_space(observation_space, reals=self._takes_any_space)
         self._actions = Actions.of(action_space, self._takes_any_space)
         self._seed = whole("seed", seed, 0, 2**63 - 1)
-        # Unsalted, this would be the very stream of a Gymnasium environment with the same seed.
+        # Without _SALT, the agent would draw the same numbers as an environment with the same seed.
         self._rng = np.random.default_rng([self._seed, _SALT])
         self._lock = threading.RLock()
         self._log = self._new_log()
@@ -87,7 +87,7 @@ class Agent(Selection, ABC):
             if len(factors) != expected:
                 raise ValueError(f"The reward must have {expected} factors, not {len(factors)}.")
             if self._acted_on and self._acted_on[0] is observation:
-                state = self._acted_on[1]  # the environment may have changed it in place since
+                state = self._acted_on[1]  # as `act` saw it; the environment may have mutated it
             self._acted_on = None
             self._log.append_step(state, codes, factors, next_state, int(terminated))
             self._logged(state)
@@ -116,7 +116,7 @@ class Agent(Selection, ABC):
 
     @abstractmethod
     def _learn(self) -> None:
-        """Called after steps have joined the log."""
+        """Updates the agent from the steps newly appended to its log."""
 
     def _settings(self) -> dict[str, Any]:
         """The constructor's keyword arguments, each of which is kept as `_name`."""
@@ -169,11 +169,11 @@ class Agent(Selection, ABC):
         return int(self._rng.integers(self._actions.n))
 
     def _best_action(self, values: list[float], explore: bool) -> int:
-        """Ties are broken at random while exploring, so that the first action is not favoured."""
+        """The argmax of `values`. While exploring, ties are broken at random, not by order."""
         if not values:  # there is no plan
             return self._any_action() if explore else 0
         best = max(values)
-        # Large values may be mostly a reward offset, so their tolerance shrinks to rounding error.
+        # The relative tie tolerance is capped, since large values may be mostly a reward offset.
         slack = min(1e-9 * abs(best), 1e-6 + 1e-14 * abs(best))
         tied = [a for a, value in enumerate(values) if value >= best - slack]
         return tied[int(self._rng.integers(len(tied))) if explore and len(tied) > 1 else 0]

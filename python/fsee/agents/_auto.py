@@ -1,4 +1,4 @@
-"""AutoFSEE: FS-EE's ideas, with no constants to set. cpp/fsee/auto_fsee/ holds the algorithm."""
+"""AutoFSEE: Feature Selection Explore and Exploit with no tuning. See cpp/fsee/auto_fsee/."""
 
 from typing import Any, Self, cast
 
@@ -21,7 +21,7 @@ from fsee.agents._agent import Agent
 
 MAX_FEATURES_WITH_REALS = 1024
 
-# An action is modelled part by part if its joint values exceed this times the sum of the arities.
+# Action parts are modelled separately if joint actions outnumber this times their summed arities.
 _JOINT_ACTIONS_A_VALUE = 8
 
 _MOST_NAMES = 12
@@ -58,7 +58,7 @@ class AutoFSEE(Agent):
 
     _takes_any_space = True
     _learner: _core.AutoFsee | _core.ContinuousAgent
-    _mask: Mask = NO_MASK  # the argument of the current call of `act`
+    _mask: Mask = NO_MASK  # the action mask passed to the current call of `act`
     _last_masked: tuple[Codes, Mask] | None = None
 
     def __init__(
@@ -114,7 +114,7 @@ class AutoFSEE(Agent):
     def warm_start(self, transitions: Transitions) -> Self:
         """Learns from logged steps as if it had taken them, and returns the agent.
 
-        Features are matched by name, or by place if the log has no names.
+        Features are matched by name, or by position if the log has no names.
         """
         if not isinstance(transitions, Transitions):
             raise TypeError(f"Give an fsee.Transitions, not a {type(transitions).__name__}.")
@@ -158,11 +158,11 @@ class AutoFSEE(Agent):
         return super()._findings() | {"masks": self._log.masks.arrays()}
 
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
-        if self._by_parts and log.actions.ndim == 1:  # the saved log's form overrides the default
+        if self._by_parts and log.actions.ndim == 1:  # saved with joint actions, so keep them joint
             self._actions = Actions.of(self._actions)
             self._log = super()._new_log()
             self._start()
-        # The core estimates the model's noise at a search, so it first sees the log up to the last.
+        # Restore on the steps up to the last structure search, where model noise was estimated.
         self._log.append(*log.take(slice(findings["searched_at"])))
         findings = dict(findings)
         self._log.masks.restore(*findings.pop("masks"))

@@ -22,10 +22,10 @@ class FSEE(RMaxAgent):
     Args:
         exploration: "directed" is the paper's Algorithm 2, which seeks out every joint value of 2K
             features. "passive" is its section 7, which tests whatever R-max happens to gather.
-        m: The visits that make a cell known, or a target done.
+        m: The visits after which a table cell is known, or an exploration target is done.
         horizon: H, the steps without progress after which directed exploration is stuck.
         steps_per_k: The steps of R-max at each K.
-        max_k: The last K. It also stops where its tables would pass 256 MiB.
+        max_k: The largest K. K also stops growing where the count tables would pass 256 MiB.
         select: Whether to drop features at all.
         r_max: The most that the reward, or each of its factors, can be.
         test: "calibrated" is a G test at level `alpha`. "literal" is the paper's rule: a cell
@@ -93,7 +93,7 @@ class FSEE(RMaxAgent):
                 yield
                 if targets.catch_up():
                     break
-            else:  # stuck
+            else:  # stuck: `horizon` steps passed without progress on any exploration target
                 before = self._surviving
                 self._eliminate(before)
                 targets.shrink_to(self._surviving)
@@ -115,7 +115,7 @@ class FSEE(RMaxAgent):
             yield
 
     def _grow_to(self, k: int) -> _core.Coverage | None:
-        """Reconsiders every feature at a new K. Earlier tables stay, to fall back on."""
+        """Restores all features for parent sets of size `k`. Smaller models stay as fallbacks."""
         features, targets = self._everything.selected, None
         if self._directed:
             targets = _core.Coverage(self._log, features, 2 * k, self._m)
@@ -195,7 +195,7 @@ class FSEE(RMaxAgent):
         epsilon: float,
         delta: float,
     ) -> tuple[float, float]:
-        """The paper's m and H without their unknown constants, for reference only.
+        """The paper's visit threshold m and horizon H, less unknown constants; for reference only.
 
         `diameter` stands for the larger of the diameter and the mixing time.
         """
@@ -207,7 +207,7 @@ class FSEE(RMaxAgent):
 
 
 class EliminationOnlyFSEE(FSEE):
-    """Plans on every feature that survives, as the paper's experiment did; hence its dip."""
+    """Plans on all features not eliminated, as in the paper, which reproduces its dip in reward."""
 
     def _keep_ancestors(self) -> None:
         self._selection = self._learned_graph(self._surviving, self._surviving)

@@ -1,4 +1,4 @@
-"""R-max over meteorologists: the machinery under FS-EE and the model-based baselines."""
+"""R-max with k-Meteorologists structure learning: the base of FS-EE and the R-max baselines."""
 
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ class RMaxAgent(Agent):
         if self._steps is None:
             self._replay()
             return
-        steps, self._steps = self._steps, None  # an interrupted generator cannot go on
+        steps, self._steps = self._steps, None  # stays None if interrupted, to force a replay
         self._learner.catch_up()
         next(steps, None)
         self._steps = steps

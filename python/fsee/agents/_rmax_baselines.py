@@ -16,7 +16,7 @@ from fsee.agents._rmax import RMaxAgent
 
 class _Baseline(RMaxAgent):
     def explain(self) -> Explanation:
-        """Every feature is kept; this says which were seen to matter."""
+        """Reports every feature as kept, and says which ones were seen to matter."""
         with self._lock:
             return self._graph.explain(None, "this agent does not select", (), self._warnings())
 
@@ -27,7 +27,7 @@ class _Baseline(RMaxAgent):
 
     @property
     def selected_features(self) -> list[str]:
-        """All the features."""
+        """All the features, since these baselines drop none."""
         return list(self._observations.names)
 
 

@@ -19,8 +19,8 @@ class AddDistractors(
 ):
     """Adds `count` binary features that have random dynamics and no effect on the task.
 
-    Each reads three distractors, and every second one also reads a real feature and the action.
-    An observation becomes `(original, {"distractor": bits})`, so real features keep their names.
+    Each reads three distractors, and every second one also reads a task feature and the action.
+    An observation becomes `(original, {"distractor": bits})`, so task features keep their names.
     `seed` fixes the distractors' dynamics; their noise also follows the seed given to `reset`.
     """
 
@@ -42,7 +42,7 @@ class AddDistractors(
         self._parents[:, 0] = rng.integers(n_real, size=count)
         for parents in self._parents:
             parents[1:] = n_real + rng.choice(count, 3, replace=count < 3)
-        # An action permutes a table's rows, so memory does not grow with the number of actions.
+        # An action rotates a distractor's probability table, so all actions share one table.
         self._chances = rng.uniform(0.05, 0.95, count * 16)
         self._firsts = 16 * np.arange(count)
         self._is_coupled = 1 - np.arange(count) % 2

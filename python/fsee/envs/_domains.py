@@ -92,7 +92,7 @@ class SysAdminEnv(FactoredEnv):
 
 
 class FiveFeaturesEnv(FactoredEnv):
-    """Guo and Brunskill's example of a parent that hides: f5 helps all, but is rarely on.
+    """Guo and Brunskill's hard-to-detect parent: f5 helps f1 to f4 turn on, but is rarely on.
 
     Under "advance", a feature can turn on once all before it are on: with probability `hard`, or
     `easy` once f5 is on. The paper gives no numbers, actions or reward. Here "collect" pays f1 and

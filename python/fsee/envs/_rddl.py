@@ -55,7 +55,7 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
         from fsee.envs._rddl_preconditions import Preconditions
 
         with warnings.catch_warnings():
-            # pyRDDLGym ignores such a precondition only when it derives its spaces' bounds.
+            # The warning is only about deriving space bounds; the precondition is still checked.
             warnings.filterwarnings("ignore", ".*does not have a structure of")
             self._env = pyRDDLGym.RDDLEnv(model, None)
         self._names = {key: _readable(model, key) for key in self._env.observation_space}
@@ -121,7 +121,7 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
             # The no-op is allowed if nothing else is, so that the mask is never empty.
             allowed[0] = (allowed[0] and self._may_idle) or not allowed[1:].any()
             return {"action_mask": allowed}
-        # Each part is tested alone, so only the rules that read one action fluent can mask it.
+        # Each action part is tested alone, so only preconditions on one action fluent can mask it.
         allowed = np.ones(len(self._choices), np.int8)
         for rule in model.preconditions:
             if len(_fluents(rule) & {*model.action_fluents}) == 1:

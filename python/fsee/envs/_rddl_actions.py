@@ -1,4 +1,4 @@
-"""The actions of an RDDL problem: numbered combinations of action fluents, or the fluents."""
+"""Lists an RDDL problem's actions: each action fluent's values, and their legal combinations."""
 
 import itertools
 import math

@@ -12,7 +12,7 @@ Choice = Mapping[str, Any]
 
 
 class Preconditions(RDDLSimulator):  # type: ignore[misc]
-    """pyRDDLGym's evaluator, with a last axis on every value for the action.
+    """pyRDDLGym's expression evaluator, vectorised over candidate actions along a new last axis.
 
     Its operators are elementwise and count axes from the front, so only the leaves of an
     expression, constants and fluents, are overridden.

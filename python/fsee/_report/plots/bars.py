@@ -10,7 +10,7 @@ _MAX_BARS = 25
 
 
 def plot_bars(values: Mapping[str, float], label: str) -> Figure:
-    """The largest values, largest first."""
+    """A horizontal bar chart of the `_MAX_BARS` largest values, largest first."""
     shown = sorted(values, key=values.__getitem__, reverse=True)[:_MAX_BARS]
     figure = Figure(figsize=(8, 0.75 + 0.28 * len(shown)), layout="constrained")
     axes = figure.subplots()

@@ -1,4 +1,4 @@
-"""The target's classes in each cell of a set of columns."""
+"""Stacked bars of the target's class shares, for each joint value (cell) of a set of columns."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ _MAX_BARS = 32
 def plot_cells(
     counts: NDArray[np.int64], cells: Sequence[str], classes: Sequence[str], label: str
 ) -> Figure:
-    """`counts` is by cell, then class. Of too many cells, the fullest are drawn."""
+    """Plots `counts[cell, class]` as shares. Only the `_MAX_BARS` fullest cells are drawn."""
     rows = counts.sum(axis=1)
     shown = np.sort(np.argsort(-rows, kind="stable")[:_MAX_BARS])
     shares, places = counts[shown] / rows[shown, None], range(len(shown))

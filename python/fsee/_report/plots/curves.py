@@ -38,7 +38,7 @@ def plot_comparison(
     best_gain: float,
     best_total: float,
 ) -> Figure:
-    """Reward a step and in total, with 95% bands. Each array has one row for each run."""
+    """Plots each agent's per-step and total reward, with 95% bands, from [run, step] arrays."""
     figure = Figure(figsize=(11, 4.8), layout="constrained")
     each, total = figure.subplots(1, 2)
     steps = np.arange(1, next(iter(rewards.values())).shape[1] + 1)
@@ -60,7 +60,7 @@ def plot_comparison(
 
 
 def plot_epochs(title: str, panels: Mapping[str, Mapping[str, Sequence[float] | Floats]]) -> Figure:
-    """Named curves by epoch, two panels to a row. A row's panels share their curves' names."""
+    """Plots curves against the epoch, two panels to a row. Each row shares one legend."""
     rows = len(panels) // 2
     figure = Figure(figsize=(11, 1 + 3.4 * rows), layout="constrained")
     grid = figure.subplots(rows, 2, squeeze=False)
@@ -81,7 +81,7 @@ def plot_search(
     scores: Mapping[str, Floats],
     optima: Mapping[str, float],
 ) -> Figure:
-    """A column for each positive setting, a row for each score, and a dot for each trial."""
+    """Scatter plots of a hyperparameter search: a column for each setting, a row for each score."""
     figure = Figure(figsize=(11, 1 + 2.4 * len(scores)), layout="constrained")
     grid = figure.subplots(len(scores), len(settings), sharex="col", sharey="row", squeeze=False)
     for row, (score, y) in zip(grid, scores.items(), strict=True):

@@ -1,4 +1,4 @@
-"""A small plot of each kept column's effect."""
+"""A grid of partial dependence plots, one for each selected column."""
 
 import math
 import textwrap
@@ -20,7 +20,7 @@ _COLOURS = "#1f6fb2", "#d9822b"
 
 
 def plot_effects(boundary: Boundary) -> Figure:
-    """Most useful first. Panels of one quantity share its axis, so that their sizes compare."""
+    """A panel for each kept column, most useful first. Panels of one quantity share a y axis."""
     if boundary.links and not boundary.effects:
         raise ValueError("This selector was saved without its effects. Fit it again to plot them.")
     held_out = boundary.held_out
