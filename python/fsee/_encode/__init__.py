@@ -1,1 +1,1 @@
-"""Columns of cells, turned into the integer codes that the core counts."""
+"""Encodes table columns and Gymnasium spaces as the integer codes that the C++ core counts."""

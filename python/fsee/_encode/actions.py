@@ -23,7 +23,7 @@ class Actions:
 
     @classmethod
     def of(cls, space: Any, any_size: bool = False) -> Self:
-        """From a space or an `Actions`. `any_size` lifts the limit if there are several parts."""
+        """From a space or an `Actions`. `any_size` lifts MAX_ACTIONS for multi-part actions."""
         found = space if isinstance(space, cls) else cls(Schema.of_space(space, is_action=True))
         if found.n > MAX_ACTIONS and not (any_size and len(found.parts.arities) > 1):
             raise ValueError(

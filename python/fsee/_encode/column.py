@@ -32,7 +32,7 @@ _SAMPLED_ROWS = 50_000
 @saved_as("Column")
 @dataclass(frozen=True)
 class Column:
-    """The codes are the values or bins in order, then "other" and missing if the column has them.
+    """One column's integer codes: its values or bins in order, then "other" and missing, if any.
 
     A category that `fit_column` never saw, or a missing cell if it saw none, gets the code `arity`.
     """
@@ -97,7 +97,7 @@ class Column:
         return codes
 
     def known_codes(self, cells: Cells) -> Codes:
-        """As `encode`, but a category that was never seen, or a first missing cell, is an error."""
+        """As `encode`, but raises on a category or a missing cell that fitting never saw."""
         codes = self.encode(cells)
         if (unseen := codes == self.arity).any():
             number = cells.numbers[unseen.argmax()].item()
@@ -128,7 +128,7 @@ def fit_column(name: str, cells: Cells, bins: int, kind: Kind | None = None) -> 
         raise ValueError(f"Column {name!r} is not boolean: it holds more than 0 and 1.")
     if kind == "category":
         identifier = len(found) > 0.9 * rows
-    else:  # row numbers, perhaps with gaps
+    else:  # a numeric column is an identifier if it looks like row numbers, perhaps with gaps
         identifier = whole and 0 < rows == len(found) and int(found[-1]) - int(found[0]) < 2 * rows
     flags = {
         "has_missing": rows < len(cells.numbers),

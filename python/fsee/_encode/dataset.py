@@ -17,7 +17,7 @@ from fsee._read.sources import Source, open_column
 from fsee._settings import whole
 
 _OFTEN = 5
-"""The fewest rows that a count test wants in a cell, by Cochran's rule."""
+"""The fewest rows per cell of a contingency table, by Cochran's rule for chi-squared tests."""
 _FEW_CELLS = 10_000_000
 """A table of up to this many cells caches its columns, in place of reading them for each use."""
 _SHORT_LABEL = 32
@@ -37,7 +37,7 @@ class Target:
 
     @classmethod
     def of(cls, y: Any, rows: int, bins: int = 8, kind: Kind | None = None) -> Self:
-        """Classes, or bins of real values. `rows` is the number that X has."""
+        """Encodes `y` as classes, or as bins if it is real-valued. `rows` is X's row count."""
         name, cells = open_column(y, "y")
         if len(cells.numbers) != rows:
             raise ValueError(f"X has {rows:,} rows, but the target has {len(cells.numbers):,}.")
@@ -62,7 +62,7 @@ class Target:
         return self.present if self.dropped else slice(None)
 
     def labelled_as(self, given: NDArray[Any]) -> Self:
-        """With the user's objects as the labels. `given` holds the label of each row."""
+        """A copy whose class labels are the user's own objects. `given` holds each row's label."""
         given = given[self.rows]
         if given.dtype == object:  # 1 and "1" are spelt alike, but are two classes
             places: dict[Any, int] = {}
@@ -103,7 +103,7 @@ def sorted_classes(labels: Any) -> NDArray[Any]:
 
 
 def _are_classes(cells: Cells) -> bool:
-    """Whether over 20 distinct whole numbers are classes: 90% occur at least 5 times."""
+    """Whether an integer target of over 20 values is categorical: 90% of them occur 5+ times."""
     if cells.content != "number" or (cells.numbers % 1).any():
         return False
     counts = np.unique(cells.values, return_counts=True)[1]

@@ -39,7 +39,7 @@ def bin_codes(values: NDArray[Any], edges: ArrayLike, right: bool = True) -> Cod
         near = cuts.clip(-1e38, 1e38).astype(np.float32)
         cuts = np.maximum.accumulate(np.where(near.astype(str).astype(float) == cuts, near, cuts))
     if values.dtype.kind == "u" and cuts.dtype.kind == "i" and (cuts >= 0).all():
-        cuts = cuts.astype(np.uint64)  # signed beside unsigned would make both floats
+        cuts = cuts.astype(np.uint64)  # NumPy would promote int64 with uint64 to float
     both = np.result_type(cuts, values)
     exact = both if both.kind in "iu" else np.float64  # floats would merge large integers
     return _core.bin_codes(values.astype(exact, copy=False), cuts.astype(exact), right)

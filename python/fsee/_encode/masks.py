@@ -20,7 +20,7 @@ class MaskError(ValueError):
 
 
 def read_mask(actions: Actions, given: Any, by_parts: bool) -> Mask:
-    """1 for each allowed action or, `by_parts`, for each allowed value of each part."""
+    """A 0/1 flag for each joint action or, if `by_parts`, for each value of each action part."""
     schema = actions.parts
     arities, masks = iter(schema.arities), []
     try:

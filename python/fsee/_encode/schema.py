@@ -1,4 +1,4 @@
-"""The one encoder: a space, a frame or a log in, and integer codes out."""
+"""Encodes the columns of a Gymnasium space, a data frame or a log as integer codes."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -44,7 +44,7 @@ class Schema:
 
     @classmethod
     def of_space(cls, space: Any, is_action: bool = False, reals: bool = False) -> Self:
-        """The schema of a Gymnasium space, or a schema as it is."""
+        """The schema of a Gymnasium space, or `space` itself if it is already a schema."""
         if isinstance(space, cls):
             return space
         columns, layout = lay_out(space, is_action, reals)
@@ -91,7 +91,7 @@ class Schema:
         return np.flatnonzero([not column.values for column in self.columns])
 
     def encode(self, X: Any, threads: int = 1) -> TableCodes:
-        """Codes as `Column` describes them. Do not write to the result: it may share X's memory."""
+        """X as integer codes. Do not write to the result: it may share X's memory."""
         source = open_table(X)
         places = self.places(source.names, source.width, source.numbered)
         codes: TableCodes
@@ -159,8 +159,8 @@ class Schema:
         return np.array([len(v) if v == tuple(range(len(v))) else 0 for v in numeric])
 
     def places(self, names: Sequence[str] | None, width: int, numbered: bool) -> Sequence[int]:
-        """The index of each column in a table with these attributes of `Source`."""
-        if numbered if self.named else names is not None:  # one side's names are just positions
+        """Each fitted column's index in a new table, described by these fields of its `Source`."""
+        if numbered if self.named else names is not None:  # only one table has column names
             numbers = list(map(str, range(width)))
             fitted, given = (self.names, numbers) if self.named else (numbers, names or ())
             if len(self.columns) == width and set(fitted) == set(given):

@@ -1,4 +1,4 @@
-"""The leaves of a Gymnasium space, and the column of each number in them."""
+"""Flattens a nested Gymnasium space into its leaf spaces, with a column for each scalar."""
 
 import warnings
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from fsee._saved import saved_as
 @saved_as("Part")
 @dataclass(frozen=True)
 class Part:
-    """A Discrete, or an array of numbers. `label` is how errors name it."""
+    """A leaf of a Gymnasium space: a Discrete, or an array of numbers. Errors call it `label`."""
 
     label: str
     shape: tuple[int, ...]

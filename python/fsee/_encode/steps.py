@@ -1,4 +1,4 @@
-"""The core's log as plain arrays."""
+"""The transitions in the C++ core's `Log`, as NumPy arrays."""
 
 from typing import Any, NamedTuple, cast
 
@@ -11,9 +11,9 @@ from fsee._saved import saved_as
 
 @saved_as("Steps")
 class Steps(NamedTuple):
-    """One row a step, as `Log.append` takes them. `rewards` has a column for each factor.
+    """One row per step, as `Log.append` takes them. `rewards` has a column per reward component.
 
-    `actions` has a column for each part, if the log holds parts. A `RealLog` has float states.
+    `actions` has a column per part, if the log has factored actions. A `RealLog` has float states.
     """
 
     states: NDArray[Any]

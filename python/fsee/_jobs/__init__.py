@@ -107,7 +107,7 @@ def _processes(count: int, shared: Arguments) -> Iterator[Submit]:
     from joblib.externals.loky import ProcessPoolExecutor
 
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    resource_tracker.ensure_running()  # which would otherwise unblock SIGINT as the workers start
+    resource_tracker.ensure_running()  # if started with the workers, it would unblock SIGINT
     executor = ProcessPoolExecutor(
         count, env=one_thread, initializer=_start_worker, initargs=(os.getpid(), shared)
     )
@@ -121,7 +121,7 @@ def _processes(count: int, shared: Arguments) -> Iterator[Submit]:
     try:
         yield submit
     finally:
-        deadline = time.monotonic() + 1  # jobs enter the queue in order, and then count as running
+        deadline = time.monotonic() + 1  # wait until the last job is in loky's queue ("running")
         while latest and not (latest.running() or latest.done()) and time.monotonic() < deadline:
             time.sleep(0.001)
         executor.shutdown(kill_workers=True)

@@ -23,7 +23,7 @@ class Cache:
             ) from None
 
     def finished(self) -> dict[int, Any]:
-        """The results that are cached and intact, by job number. The rest must be writable."""
+        """The intact cached results by job number. Raises if another job's file is unwritable."""
         results = {}
         for number, key in enumerate(self._keys):
             with suppress(FileNotFoundError, ValueError):

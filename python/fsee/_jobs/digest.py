@@ -11,7 +11,7 @@ import cloudpickle
 
 from fsee._version import __version__
 
-_LINE = "__firstlineno__"  # which the body of a class sets, from Python 3.13
+_LINE = "__firstlineno__"  # a class's line number, which Python 3.13 and later store in the class
 
 
 def digest(job: object) -> str:
@@ -46,7 +46,7 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
 
 def _without_positions(code: CodeType) -> tuple[Any, ...]:
     steps = [
-        # Python 3.11 does not look up the names of a call's keywords.
+        # Read constants directly: in Python 3.11, `dis` does not resolve a call's keyword names.
         (step.opname, code.co_consts[step.arg or 0] if step.opcode in dis.hasconst else step.argval)
         for step in dis.get_instructions(code)
     ]

@@ -1,7 +1,7 @@
 """Ranks the sets of columns in which each column is significant given the others.
 
-A set is significant if any part of it is, so in one sweep a strong column with any partner would
-crowd out the rest. Such columns are found first, and their sets are swept with them held fixed.
+A sweep tests every set of one size. Any set with a strong column passes, and crowds out the rest.
+So strong columns are found first, and the sets that hold one are swept conditional on it.
 """
 
 import math
@@ -14,9 +14,9 @@ from fsee._jobs.sweeps import Ranked, Sweep
 
 ALPHA = 0.05
 _MOST_HELD = 32
-"""The most strong columns held fixed. Each costs a sweep of the next lower order."""
+"""The cap on strong columns to condition on. Each costs a search of all sets one column smaller."""
 _SPARE = 2
-"""A set's rank can fall once each of its columns is tested, so this many times `top` are tested."""
+"""Shortlist this many times `top` sets, since a set's rank can fall once each column is tested."""
 
 
 class RankedSet(NamedTuple):
@@ -24,7 +24,7 @@ class RankedSet(NamedTuple):
     statistic: float
     log_p: float
     weakest_log_p: float
-    """The highest of `log_p` and of its columns' log p's, each given the others."""
+    """The largest log p-value among the set's test and each column's test given the others."""
     cells: int
     """The non-empty cells in the joint table of the set and the given columns."""
 
@@ -37,19 +37,19 @@ class Ranking:
     strong: Sequence[int]
     """The columns of significant smaller sets, strongest first."""
     crowded: bool
-    """Whether there were too many strong columns to hold each fixed."""
+    """Whether `strong` has too many columns to run a search conditional on each."""
 
     def significant(self) -> list[RankedSet]:
         return [row for row in self.sets if is_significant(row.weakest_log_p, self.searched)]
 
 
 def is_significant(log_p: float, searched: int) -> bool:
-    """By Bonferroni, which holds however the sets overlap."""
+    """Applies a Bonferroni correction for `searched` sets, which holds however they overlap."""
     return log_p + math.log(searched) <= math.log(ALPHA)
 
 
 def rank_interactions(search: Sweep, run: Callable[[Sweep], Ranked]) -> Ranking:
-    """`run` does the sweeps that may be long."""
+    """Ranks column sets by their weakest test. `run` executes each exhaustive subset search."""
     smaller = list(_smaller_sets(search, run))
     strong = list(dict.fromkeys(column for subset in smaller for column in subset))
     held = strong[:_MOST_HELD]
@@ -73,7 +73,7 @@ def rank_interactions(search: Sweep, run: Callable[[Sweep], Ranked]) -> Ranking:
 
 
 def _smaller_sets(search: Sweep, run: Callable[[Sweep], Ranked]) -> Iterator[list[int]]:
-    """The significant sets of each lower order, among the columns that no smaller one holds."""
+    """The significant sets of each lower order, among columns in no smaller significant set."""
     found: list[int] = []
     for order in range(1, search.order):
         part = search.varied(skipped=found[:], order=order, top=_MOST_HELD + 1)

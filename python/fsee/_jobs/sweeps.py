@@ -1,4 +1,4 @@
-"""Finds the subsets of one size that best predict an outcome, on threads or in shards."""
+"""A sweep: tests all feature subsets of one size against an outcome, on threads or in shards."""
 
 import math
 import threading
@@ -15,12 +15,12 @@ from fsee._encode.codes import Codes
 from fsee._jobs import run_jobs
 
 Ranked = tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]
-"""The best subsets, their G, and their log p."""
+"""The best subsets, their G statistics, and their log p-values."""
 
 MAX_SUBSETS = 10**15
 _FEWEST_SHARDS, _MOST_SHARDS = 64, 1024
 WORK_A_SHARD = 1e11
-"""Cycles: about half a minute. A stopped run loses a shard on each worker."""
+"""CPU cycles per shard: about half a minute. An interrupted run loses a shard on each worker."""
 
 
 @dataclass(eq=False)
@@ -53,7 +53,7 @@ class Sweep:
         return [f for f in range(len(self.table.arities)) if f not in left_out]
 
     def varied(self, **changes: Any) -> Self:
-        """A sweep with `changes`, sharing the table and, for the same features, the planes."""
+        """A copy with `changes`. Shares the table, and its bit planes if the features match."""
         other = replace(self, **changes)
         other.table = self.table
         if other.features == self.features:
@@ -67,7 +67,7 @@ class Sweep:
         return self._ranked(_screen(0, 1, self, watch))
 
     def in_shards(self, shards: int | None, **where: Any) -> Ranked:
-        """Screens each shard as a job, and ranks the union. `where` goes to `run_jobs`."""
+        """Shortlists each shard's subsets in a job, then ranks all. `where` goes to `run_jobs`."""
         if shards is None:
             shards = int(np.clip(self.work() / WORK_A_SHARD, _FEWEST_SHARDS, _MOST_SHARDS))
         if not (shards := min(shards, _core.sweep_tasks(self.table, self.features, self.order))):

@@ -1,1 +1,1 @@
-"""The driver for a log: its steps, its held-out fit and its policy."""
+"""Offline RL on logged steps: reads them, selects a state, and plans and evaluates a policy."""

@@ -32,9 +32,9 @@ def is_one_action(given: Any, parts: int) -> bool:
 def places_of_actions(
     given: Any, labels: Sequence[Any], names: Sequence[str], amounts: bool
 ) -> Places:
-    """Each given action's place among `labels`, whose parts have `names`; or MISSING or UNLOGGED.
+    """Each action's index in the logged `labels`, whose parts have `names`; or MISSING or UNLOGGED.
 
-    With `amounts`, an action within the logged range takes the place of the nearest label.
+    With `amounts` (continuous actions), one within the logged range gets the nearest label's index.
     """
     source = open_log(given, lambda _: True)
     if source.width != len(names):
@@ -63,7 +63,7 @@ def _nearest_amounts(given: Cells, logged: NDArray[Any]) -> NDArray[np.intp]:
 def _equal_labels(given: list[Cells], logged: list[Cells]) -> NDArray[np.intp]:
     given_codes, logged_codes = [], []
     for part, known in zip(given, logged, strict=True):
-        if part.content in NUMERIC and known.content in NUMERIC:  # so that 1 is True
+        if part.content in NUMERIC and known.content in NUMERIC:  # so that 1 matches True
             part, known = Cells(part.values, "number"), Cells(known.values, "number")
         column = fit_column("action", known, 2, "category")
         given_codes.append(column.encode(part))

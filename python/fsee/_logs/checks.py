@@ -1,4 +1,4 @@
-"""Checks before the search: unflagged endings, numbers that are labels, and propensities."""
+"""Checks a log for unflagged terminations, numbers that are categories, and bad propensities."""
 
 from dataclasses import dataclass, replace
 
@@ -13,13 +13,13 @@ from fsee._logs.recoding import as_labels
 
 _FEWEST_CUTS = 10
 _FEWEST_LABELS = 6
-"""With fewer distinct numbers a curve fits any shape, so reading them as labels adds nothing."""
+"""A spline fits a feature with fewer distinct values exactly, so categories would add nothing."""
 _FEW_ACTIONS = 12
-"""Up to this many numeric actions are separate, ordered choices, and never amounts."""
+"""Up to this many distinct numeric actions are ordered choices, and never a continuous amount."""
 _TABLED_ACTIONS = 32
-"""The same limit, where the state has more labels than fitted values can hold."""
+"""Up to this many numeric actions stay discrete if a feature has too many labels for fitted Q."""
 _REPEATS = 20
-"""With fewer steps for each action, fractional actions can only be amounts."""
+"""Non-integer actions with fewer steps than this per distinct value are taken as continuous."""
 _MOST_STEPS = 20_000
 
 
@@ -29,7 +29,7 @@ class CheckedLog:
     inputs: Inputs
     has_amounts: bool
     labelled: tuple[int, ...] = ()
-    """The features whose numbers were found to be labels."""
+    """The numeric features that were found to be unordered categories."""
     caused: tuple[int, ...] = ()
     """The features that the action caused, which now hold a constant."""
     has_subjects: bool = False
@@ -61,7 +61,7 @@ def checked(data: EncodedLog, seed: int, threads: int) -> CheckedLog:
             "them as amounts. Actions must be one amount, or a few repeated choices."
         )
     caused: list[int] = []
-    # An amount's propensity may be that of a range, so the sums of inverses cannot check it.
+    # A continuous action's propensity may cover a range, so summing inverses cannot check it.
     if len(data.propensities) and numbering != "amounts":
         given, data = data, with_checked_propensities(data, seed)
         seen = seen if data is given else inputs.observe(data, range(len(columns)), steps, seed)
@@ -85,7 +85,7 @@ def _may_be_labels(data: EncodedLog, feature: int) -> bool:
 
 
 def _numbering_of_action(data: EncodedLog, seen: _core.Observations) -> str:
-    """Gives "amounts", "labels", or "" for ordered choices, the default for whole numbers."""
+    """Gives "amounts" (continuous), "labels" (unordered), or "" (ordered; integers' default)."""
     are_whole = not (seen.action_parts[0].values % 1).any()
     if _REPEATS * len(data.action_labels) > len(data.rows) and not are_whole:
         return "amounts"
@@ -93,7 +93,7 @@ def _numbering_of_action(data: EncodedLog, seen: _core.Observations) -> str:
 
 
 def _needs_tables(data: EncodedLog, labelled: list[int]) -> bool:
-    """Amounts are planned on fitted values, which pool rare labels. Tables keep them all apart."""
+    """Whether to plan on tables, since fitted Q for continuous actions would pool rare labels."""
     columns = list(enumerate(data.schema.columns))
     if len(data.action_labels) > _TABLED_ACTIONS or any(
         column.binned and feature not in labelled for feature, column in columns
@@ -110,7 +110,7 @@ def _needs_tables(data: EncodedLog, labelled: list[int]) -> bool:
 def _with_unflagged_endings(
     data: EncodedLog, inputs: Inputs, seed: int, threads: int
 ) -> EncodedLog:
-    """Marks early stops as terminations if their steps predict them and no cut is flagged."""
+    """Marks early episode ends as terminal if they are predictable and no truncation is flagged."""
     if data.truncates or len(cuts := data.sample(1, seed).early_cuts) < _FEWEST_CUTS:
         return data
     features = len(data.schema.columns)

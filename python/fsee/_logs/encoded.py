@@ -46,14 +46,14 @@ class Origins:
 @saved_as("EncodedLog")
 @dataclass(frozen=True, eq=False)
 class EncodedLog:
-    """The steps are the `rows` of the arrays. An unknown next state repeats the state."""
+    """Logged transitions. `rows` indexes the real steps. An unknown next state copies the state."""
 
     schema: Schema
     action_labels: tuple[Any, ...]
     states: TableCodes
     next_states: TableCodes
     raw: bool
-    """Whether the states are the user's bytes, which are encoded as they are read."""
+    """Whether both state tables hold the user's uint8 values, to be encoded on each read."""
     actions: Codes
     rewards: NDArray[np.float64]
     endings: Codes
@@ -62,7 +62,7 @@ class EncodedLog:
     action_names: tuple[str, ...]
     """The names of the action's parts; empty if the user gave none."""
     following: NDArray[np.int64]
-    """For each of `rows`, the place among them of its episode's next step, or -1. Empty if the
+    """For each step, the index in `rows` of its episode's next step, or -1. Empty if the
     order of the steps is not known."""
     reals: RealValues | None
     origins: Origins
@@ -129,7 +129,7 @@ class EncodedLog:
         return map(self.steps, row_chunks(len(self.rows), self.states.shape[1]))
 
     def chunks_in(self, space: Schema, actions: Actions, by_parts: bool) -> Iterator[Steps]:
-        """The steps in the codes of an agent's spaces. A misfit raises before the first chunk."""
+        """The steps recoded for an agent's spaces. A mismatch raises before the first chunk."""
         self.require_unchanged()
         log = self.schema
         names = space.names if not log.named and len(log.names) == len(space.names) else log.names
@@ -148,7 +148,7 @@ class EncodedLog:
 
 
 def _shaped(label: Any, actions: Actions) -> Any:
-    """An action in the shape of its space, since a log keeps only its parts."""
+    """Reshapes a logged action to fit the action space, since a log keeps actions flattened."""
     if isinstance(label, str) and (parts := parts_of_text("action", read_text([label]))):
         label = tuple(cells.value(cells.numbers[0].item()) for cells in parts.values())
     layout = actions.parts.layout

@@ -26,7 +26,7 @@ def steps_in(history: Any) -> int:
 def read_inputs(
     inputs: Inputs, wanted: Sequence[int], given: Any, history: Sequence[Any], many: bool
 ) -> tuple[int, dict[int, Numbers]]:
-    """The number of episodes, and each input's values. A lag before the start is missing."""
+    """The row count (one per episode) and each input's values. A lag before the episode is NaN."""
     present = inputs.present(wanted)
     rows, cells = read_state(given, inputs.features, list(map(inputs.name, present)), many)
     found = dict(zip(present, map(numbers_of, map(inputs.column, present), cells), strict=True))
@@ -48,7 +48,7 @@ def read_inputs(
 def lagged_inputs(
     inputs: Inputs, wanted: Sequence[int], table: Source, order: Rows, starts: NDArray[np.bool_]
 ) -> tuple[dict[int, Numbers], NDArray[np.uint32]]:
-    """Each input's values and each row's step, from a table whose rows are steps in `order`.
+    """Each input's values and each row's time in its episode. `order` sorts the rows into steps.
 
     `starts` marks the places in that order at which an episode starts.
     """

@@ -26,12 +26,12 @@ MAX_LAG = 50
 MOST_CELLS = 16_000_000
 """The limit on steps times inputs in a search. A cell takes about 12 bytes."""
 _FEWEST_STEPS, _MOST_STEPS = 5_000, 60_000
-"""Bounds on the term search's sample. The upper suffices to detect the weakest parent kept."""
+"""Bounds on the steps sampled for the state search. The upper detects the weakest effect kept."""
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """Inputs are numbered as in the core: the lag times `width`, plus the column."""
+    """An input is a feature or action part at some lag, numbered `lag * width + column`."""
 
     features: Schema
     action: Schema
@@ -77,7 +77,7 @@ class Inputs:
     def observe(
         self, data: EncodedLog, numbers: Iterable[int], most_steps: int, seed: int
     ) -> _core.Observations:
-        """The columns of these inputs, in a sample of whole episodes."""
+        """Samples whole episodes, with the actions and the features that inputs `numbers` read."""
         sample = data.sample(most_steps, seed)
         parts = _action_parts(data)
         actions = [
@@ -98,7 +98,7 @@ def sampled_steps(inputs: int) -> int:
 
 
 def numbers_at(data: EncodedLog, feature: int, rows: Rows, next_of: Rows) -> Numbers:
-    """A feature in the states of the log's `rows`, and then in the next states of `next_of`."""
+    """A feature's values in the states at `rows`, followed by the next states at `next_of`."""
     column = data.schema.columns[feature]
     if column.binned and data.reals:
         return data.reals.at(feature, rows, next_of)
@@ -114,7 +114,7 @@ def has_labels(column: Column) -> bool:
 
 
 def numbers_of(column: Column, cells: Cells) -> Numbers:
-    """The cells for the core: numbers as they are, and labels and ranked text by their codes."""
+    """The cells as floats: numbers unchanged, and categories and ordered text as their codes."""
     codes = column.known_codes(cells)
     if has_labels(column) or column.content == "text":
         return _by_code(column)[codes]
@@ -122,7 +122,7 @@ def numbers_of(column: Column, cells: Cells) -> Numbers:
 
 
 def nearest_codes(column: Column, numbers: Numbers) -> Codes:
-    """The inverse of `numbers_of`. A number that the log lacks is the nearest that it has."""
+    """Each number's code. A number that the log lacks gets the nearest logged number's code."""
     if has_labels(column):
         return numbers.astype(np.uint16)
     values = _by_code(column)[:-1]
@@ -137,9 +137,9 @@ def _by_code(column: Column) -> Numbers:
 
 
 def action_parts(labels: Sequence[Any], root: str, names: Sequence[str]) -> Source:
-    """A row for each action. With no `names`, the parts are named after `root`."""
+    """A table with a row per action and a column per part, named by `names` or else from `root`."""
     columns: Mapping[str, NDArray[Any]]
-    if all(type(label) in (int, float) for label in labels):  # amounts, which may be thousands
+    if all(type(label) in (int, float) for label in labels):  # fast path for thousands of numbers
         columns = {root: np.array(labels)}
     else:
         rows = [flattened({root: label}, single=True) for label in labels]

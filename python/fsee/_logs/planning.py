@@ -17,7 +17,7 @@ from fsee._logs.search import Finding, Lasting, Search, Searcher
 
 _FEWEST_STEPS, _MOST_STEPS = 20_000, 150_000
 _MOST_CELLS = 60_000_000
-"""Bounds steps x choices, and steps x stages. A cell takes about 6 bytes."""
+"""Caps sampled steps x actions, and sampled steps x episode length. Each takes about 6 bytes."""
 _MOST_STAGES = 400
 _MOST_ROLLED_OUT = 8_000
 """The sample size for judging a policy that runs rollouts at every step."""
@@ -73,7 +73,7 @@ class PolicySample:
 
 
 def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
-    """Falls back on imitating the logging policy if the plan is not promising enough."""
+    """Plans and evaluates a policy. May imitate the logging policy if the plan is not promising."""
     tables, logger = known.found.tables, known.logger.logger
     rolls_out = tables and not _core.plans_exactly(tables.narrow_log, tables.narrow)
     most_steps = _MOST_ROLLED_OUT if rolls_out else _MOST_STEPS
@@ -94,7 +94,7 @@ def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
             discount=discount,
             seed=seed,
         )
-        # Tables ignore drift, propensities and a distinct reward at the last step.
+        # Tabular planning ignores drift over time, propensities and a distinct last-step reward.
         doubted = evaluation.drift.in_actions or len(data.propensities) or sample.last_pays_apart
         if doubted or verdict.gain <= verdict.margin:
             fitted, other = _fitted(known, evaluation, guard, remembers)
@@ -125,7 +125,7 @@ def sample_policy(known: Findings, decider: Decider, seen: _core.Observations) -
 def judge(
     known: Findings, actions: Places, sketch: _core.PolicySketch, discount: float
 ) -> tuple[Trial, Places]:
-    """Judges `actions`, one for each logged step. Also returns the action at each sampled point."""
+    """Evaluates `actions`, one per logged step. Also returns the action in each sampled state."""
     evaluation, seen = _evaluation(known, sketch.inputs, discount, _MOST_STEPS)
     sample, following = seen.trajectories, known.log.data.following
     taken, led_from = np.split(sample.source, [sample.steps])
@@ -158,7 +158,7 @@ def _evaluation(
 def _fitted(
     known: Findings, evaluation: _core.OffPolicyEvaluation, guard: _core.Logger, remembers: bool
 ) -> tuple[_core.FittedPolicy, _core.Verdict]:
-    # Without what the logging policy read, its choices would pass for effects of the actions.
+    # Adjust for the logging policy's inputs too, since they confound the actions' effects.
     structure, logger = known.found.structure, known.logger.logger
     also = {*known.log.inputs.present(logger.inputs), *guard.inputs}
     return evaluation.plan_fitted(structure, sorted({*structure.state, *also}), remembers)

@@ -1,4 +1,4 @@
-"""The policy planned on a discrete state's tables, and the choice of actions by any log policy."""
+"""The tabular policy planned from a log, and action selection for tabular and fitted policies."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ Times = NDArray[np.uint32]
 @saved_as("Policy")
 @dataclass(frozen=True, eq=False)
 class Policy:
-    """`log` and `network` hold only the necessary features, which have these `arities`."""
+    """A tabular policy. `log` and `network` hold only the selected features, of these `arities`."""
 
     log: _core.Log
     """Keeps alive the log that `planner` reads."""
@@ -33,7 +33,7 @@ class Policy:
 
     @property
     def horizon(self) -> int:
-        """0 if the policy is planned with the discount."""
+        """The planning horizon in steps, or 0 for an infinite, discounted horizon."""
         return self.planner.horizon
 
     def _record(self) -> dict[str, Any]:
@@ -80,7 +80,7 @@ class Decider(NamedTuple):
         times: Times,
         allowed: Sequence[int] = (),
     ) -> Codes:
-        """`times` has each row's step of its episode. An empty `allowed` allows all actions."""
+        """Each row's action. `times` counts steps into the episode. Empty `allowed` allows all."""
         chosen = np.empty(len(times), np.uint16)
         for rows in row_chunks(len(times), max(self.logger.choices, 128)):
             some, steps = {number: column[rows] for number, column in values.items()}, times[rows]

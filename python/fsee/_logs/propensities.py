@@ -14,7 +14,7 @@ _MAX_LISTED = 5
 
 
 def with_checked_propensities(data: EncodedLog, seed: int) -> EncodedLog:
-    """Converts propensities given for one fixed action of two. Raises on any other imbalance."""
+    """Raises on unbalanced propensities, but converts any given for one fixed action of two."""
     if not (imbalance := _core.imbalance_of(data.sample(_MOST_STEPS, seed))):
         return data
     labels = data.action_labels
@@ -40,7 +40,7 @@ def with_checked_propensities(data: EncodedLog, seed: int) -> EncodedLog:
 def without_caused_columns(
     data: EncodedLog, seen: _core.Observations, threads: int
 ) -> tuple[EncodedLog, list[int]]:
-    """Drops the columns that inverse weighting leaves unbalanced, or else the propensities."""
+    """Blanks columns left unbalanced by inverse propensity weights, or drops the propensities."""
     if not (unbalanced := _core.features_after_the_action(seen)):
         return data, []
     names = listed([data.schema.names[feature] for feature in unbalanced], _MAX_LISTED, repr)

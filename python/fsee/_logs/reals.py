@@ -1,4 +1,4 @@
-"""The numbers that a log's binned columns held."""
+"""The original real values of a log's binned columns."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -21,8 +21,8 @@ MOST_COPIED = 20_000_000
 @saved_as("RealValues")
 @dataclass(frozen=True, eq=False)
 class RealValues:
-    """Columns by feature. Step i has its state in `now` at `rows[i]`, and its next state in `then`
-    at `next_rows[i]`. `then` is empty if `now` holds both.
+    """Real values by feature. Step i has its state in `now` at `rows[i]`, and its next state in
+    `then` at `next_rows[i]`. `then` is empty if `now` holds both.
     """
 
     now: dict[int, NDArray[Any]]

@@ -33,7 +33,7 @@ def as_constants(data: EncodedLog, features: Sequence[int]) -> EncodedLog:
 
 
 def _with_columns(data: EncodedLog, recoded: Mapping[int, tuple[Column, Codes]]) -> EncodedLog:
-    """Each feature's codes are for the states, followed by the next states."""
+    """Replaces features. Each new array holds the states' codes, then the next states' codes."""
     columns = [recoded.get(f, (column,))[0] for f, column in enumerate(data.schema.columns)]
     schema = replace(data.schema, columns=tuple(columns))
     dtype: Any = np.uint8 if max(schema.arities) < 256 else np.uint16

@@ -1,6 +1,6 @@
 """The search for a log's state, and the model of its logging policy.
 
-Sums of terms decide where real values or lags matter, and tables of counts elsewhere.
+Additive regression models select it if real values or lags matter; otherwise, count tables do.
 """
 
 from dataclasses import dataclass, field, replace
@@ -17,9 +17,9 @@ from fsee._logs.tables import Tables, search_tables
 from fsee._settings import threads, whole
 
 _QUICK_SHARE = 0.01
-"""The share of the table search's budget for a search that only confirms a lag."""
+"""The share of its usual work budget that the count-table search gets just to confirm a lag."""
 _FEATURE_LAGS, _ACTION_LAGS = 3, 8
-"""The lags tested at first. The action gets more: it is one column, and often acts late."""
+"""The deepest lags tested at first. The action gets more: it is one column that may act late."""
 _ENOUGH_STEPS = 20_000
 """A wide log gets fewer lags, rather than a sample smaller than this."""
 
@@ -28,7 +28,7 @@ _ENOUGH_STEPS = 20_000
 class Search:
     max_lag: int | None
     max_order: int
-    """0 leaves the order of interactions to a work budget."""
+    """The most features in an interaction, or 0 to go as high as a work budget allows."""
     seed: int
     threads: int
 
@@ -59,7 +59,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Lasting:
-    """An unlogged cause that lasts for an episode, and the inputs that its effect is net of."""
+    """A hidden confounder, constant in each episode, and the covariates used to fit its effect."""
 
     cause: _core.LastingCause
     inputs: list[int]
@@ -71,7 +71,7 @@ class Searcher:
     def __init__(
         self, log: CheckedLog, search: Search, reach: int = 1, lasting: Lasting | None = None
     ) -> None:
-        """`reach` multiplies the lags that are tested."""
+        """`reach` multiplies how many steps back the search looks."""
         self.log, self.search, self.reach, self.lasting = log, search, reach, lasting
         features, given = len(log.data.schema.columns), search.max_lag or 0
         lags = max(_FEATURE_LAGS * reach, given + 1)
@@ -88,13 +88,13 @@ class Searcher:
 
     def find_state(self) -> Finding:
         log, inputs = self.log, self.log.inputs
-        # Tables count the log's own rewards, and take every action as a label.
+        # Count tables can neither subtract episode effects nor model a continuous action.
         if log.has_amounts or self.lasting:
             return self._by_terms()
         termed = self._by_terms() if log.data.reals else None
         if termed and any(inputs.column(n).binned for n in termed.structure.state):
             return termed
-        # A lag can make up for an interaction that the terms lack, so the counts must confirm it.
+        # A lag may stand in for an interaction that regression missed, so counts must confirm it.
         has_lags = termed and inputs.deepest(termed.structure.state)
         if termed and has_lags and self._allows(self._by_tables(_QUICK_SHARE)[1]):
             return termed
@@ -117,7 +117,7 @@ class Searcher:
 
     def fit_logger(self, found: Finding) -> _core.LoggerFit:
         parents = self._rule_parents
-        # A fitted policy reads the logging policy's inputs anyway, so fences on those are free.
+        # A fitted policy reads the logger's inputs anyway, so they too can bar untried actions.
         read = () if found.tables else self.log.inputs.present(parents.strong)
         fenced = sorted({*found.structure.state, *read})
         candidates = sorted({*self.candidates(found), *parents.all})
@@ -129,7 +129,7 @@ class Searcher:
         return Lasting(cause, self.log.inputs.present(sorted({*state, *read}))) if cause else None
 
     def may_reach_further(self, found: Finding) -> bool:
-        """Whether a lag was found as far back as any was tested."""
+        """Whether to search further back, because the state holds the deepest lag tested."""
         inputs = self.log.inputs
         furthest = {n % inputs.width: inputs.lag(n) for n in sorted(found.whole.state)}
         deepest = (lag == self.depths[inputs.is_action(n)] for n, lag in furthest.items())
@@ -145,7 +145,7 @@ class Searcher:
         inputs, in_order = self.log.inputs, self.sorting.features
         if found.whole.state != found.structure.state and self.search.max_lag is not None:
             return False
-        # A column that the rows are sorted by follows the rows before it, and so may any other.
+        # Ignore dependence on earlier rows' values of a column that the rows are sorted by.
         paying = [link.feature for link in found.graph.reward]
         present = inputs.present(paying)
         earlier = set(paying) - set(present)
@@ -176,7 +176,7 @@ class Searcher:
 
 
 def searched(log: CheckedLog, search: Search) -> tuple[Searcher, Finding]:
-    """Searches again if rows prove independent, lags reach further, or a lasting cause shows."""
+    """Finds the state. Retries on finding independent rows, deeper lags or a hidden confounder."""
     searcher = Searcher(log, search)
     found = searcher.find_state()
     if searcher.rows_are_subjects(found):
@@ -194,7 +194,7 @@ def searched(log: CheckedLog, search: Search) -> tuple[Searcher, Finding]:
 def _net_of(
     lasting: Lasting, log: CheckedLog, search: Search, reach: int
 ) -> tuple[Searcher, Finding]:
-    """Searches rewards without their episodes' fixed effects.
+    """Repeats the state search with each episode's fixed effect subtracted from its rewards.
 
     The lags found so far may only be proxies for the cause, so the effects are first fitted without
     lags. A true late effect then leaks into them, so they are fitted again with the lags that show.

@@ -1,4 +1,4 @@
-"""The search of a discrete log by tables of counts."""
+"""Learns a dynamic Bayesian network from a discrete log, by tests on contingency tables."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ from fsee import _core
 from fsee._logs.encoded import EncodedLog
 
 _BASE_WORK, _WORK_A_CELL = 4e9, 20
-"""The processor cycles, roughly, that the search may spend on sweeps."""
+"""Rough CPU cycles for exhaustive subset searches: a base, plus some per cell of the log."""
 _WELL_EXPLAINED = 0.9
 
 
@@ -28,7 +28,7 @@ def search_tables(
     seed: int,
     threads: int,
 ) -> tuple[Tables, list[int]]:
-    """Also returns the lags that refute the network's parents. The full log is freed on return."""
+    """The network, and lagged inputs that its parents fail to screen off. Frees the full log."""
     steps, arities = len(data.rows), data.schema.arities
     log = _core.Log(arities, len(data.action_labels))
     log.reserve(steps)

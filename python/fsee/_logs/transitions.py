@@ -26,9 +26,9 @@ class Transitions(OpensOldPickles):
     numbers are not copied, and the log is refused once they are seen to have changed.
 
     Args:
-        actions: One label or amount a step, or a row or dict of an action's parts.
+        actions: For each step, a label, a number, or a row or dict of the action's parts.
         next_observations: A row that is wholly missing means that it was not recorded.
-        n_bins: The bins of each real-valued feature, where it is counted in a table.
+        n_bins: The number of bins for a real-valued feature, in tests on counts.
         categorical: Features whose numbers are labels, and so are never binned.
         autoreset: "next_step" (or True) if a row was spent on each reset, "same_step" if an
             ending's next observation starts the next episode, "disabled" (or False) if it is the

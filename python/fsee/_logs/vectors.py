@@ -1,4 +1,4 @@
-"""Columns whose cells are vectors or records, as a column for each part: obs[0], obs.speed."""
+"""Expands columns of vectors or records into a column for each part: obs[0], obs.speed."""
 
 import ast
 import re
@@ -51,7 +51,7 @@ def read_state(
 ) -> tuple[int, list[Cells]]:
     """The number of rows in one observation or in `many`, and the cells of the `wanted` features.
 
-    Vectors are expanded only if some wanted feature is no column as it stands.
+    Vector columns are expanded only if some wanted feature is not already a column.
     """
     names, lacking = schema.names, "The observation lacks the necessary feature"
     if hasattr(observation, "keys") and not len(observation.keys()):  # a dict or a series
@@ -102,7 +102,7 @@ def places_among(
 
 
 def _rootless(names: Sequence[str]) -> Sequence[str]:
-    """Parts of one column without its name: obs.speed as speed, and obs[0] as x0."""
+    """Strips a column name that all `names` share: obs.speed becomes speed, and obs[0] x0."""
     root = re.split(r"[.\[]", names[0])[0]
     if all(name.startswith(f"{root}.") for name in names):
         return [name[len(root) + 1 :] for name in names]

@@ -15,7 +15,7 @@ Value = bool | int | float | str
 Content = Literal["number", "boolean", "date", "time", "duration", "text"]
 
 FEW_INTEGERS = 20
-"""Whole numbers with at most this many values are labels, and are not binned."""
+"""An integer column with at most this many distinct values is not binned."""
 NUMERIC = frozenset({"number", "boolean"})
 
 _INDEX = re.compile(r"Unnamed: 0(\.\d+)?|__index_level_\d+__|__null_dask_index__")
@@ -26,8 +26,8 @@ _EPOCH = np.datetime64(0, "D")
 
 @dataclass(frozen=True)
 class Cells:
-    """In `numbers`, NaN is missing, dates are days since 1970, times of day and durations are
-    seconds, and text is an index into `levels`."""
+    """One column's values. In `numbers`, NaN is missing, dates are days since 1970, times of day
+    and durations are seconds, and text is an index into `levels`."""
 
     numbers: NDArray[Any]
     content: Content
@@ -41,12 +41,12 @@ class Cells:
 
     @property
     def sortable(self) -> NDArray[Any]:
-        """Numbers in the order of the cells, with no ties that the cells lack."""
+        """A sort key for each cell: `exact` if present, since rounding to floats can make ties."""
         return self.numbers if self.exact is None else self.exact
 
     @property
     def values(self) -> NDArray[Any]:
-        """The exact numbers of a column of numbers. Meaningless where `numbers` is NaN."""
+        """`numbers`, but with large integers unrounded. Meaningless where `numbers` is NaN."""
         return self.sortable if self.content == "number" else self.numbers
 
     @property
@@ -92,7 +92,7 @@ def plain(number: float) -> float:
 
 
 def are_comparable(first: Content, second: Content) -> bool:
-    """Whether two contents share a unit."""
+    """Whether two column types are stored in the same unit, so that their numbers compare."""
     return first == second or {first, second} in (NUMERIC, {"time", "duration"})
 
 
@@ -139,7 +139,7 @@ def read_cells(name: str, array: NDArray[Any]) -> Cells:
 
 
 def read_text(items: Sequence[object], order: Sequence[object] | None = None) -> Cells:
-    """Each item as a category; in sorted order, unless `order` lists them."""
+    """Reads the items as a categorical column, whose levels are sorted unless given by `order`."""
     if not set(map(type, items)) <= {str, type(None)}:
         items = [None if _is_missing(item) else _text(item) for item in items]
     found = (_text(item) for item in set(items) - {None})

@@ -33,7 +33,7 @@ def feature_names(name: str, shape: tuple[int, ...], first: int) -> list[str]:
 
 
 def matching(layout: Any, given: Any, label: str = "The observation") -> list[Any]:
-    """The parts of `given` that stand where the leaves of `layout` do."""
+    """The items of the nested `given` at the positions of the leaves of `layout`, in order."""
     if isinstance(layout, dict):
         if not isinstance(given, Mapping):
             raise TypeError(f"{label} must be a dict, not {type(given).__name__}.")
@@ -67,7 +67,7 @@ def rebuilt(tree: Any, items: Iterator[Any], as_dict: Any = dict, as_tuple: Any 
 
 
 def flattened(batch: Any, single: bool = False) -> dict[str, NDArray[Any]]:
-    """Each feature's values by its name. Each leaf has a row a step, unless `single`."""
+    """Nested observations as named columns. Each leaf has one row per step, unless `single`."""
     columns: dict[str, NDArray[Any]] = {}
     for name, leaf in leaves(batch):
         array = np.asarray(leaf, object if isinstance(leaf, list) else None)
@@ -82,7 +82,7 @@ def flattened(batch: Any, single: bool = False) -> dict[str, NDArray[Any]]:
 
 
 def open_observations(given: Any) -> Source:
-    """A table, an array of any shape, a dict of columns, or a list of nested observations."""
+    """Opens a table, an array of any shape, a dict of columns or a list of nested observations."""
     is_column = hasattr(given, "__array__") and len(getattr(given, "shape", [0])) == 1
     if isinstance(given, range) or (is_column and not hasattr(given, "to_frame")):
         given = np.asanyarray(given)
@@ -102,7 +102,7 @@ def open_observations(given: Any) -> Source:
 
 
 def open_row(row: Any, by_name: bool, asker: str) -> Source:
-    """One observation, or a table of one row. A series' labels are names only if `by_name`."""
+    """Opens one observation or a one-row table. A series' index names the columns if `by_name`."""
     if hasattr(row, "columns") or (hasattr(row, "tocsc") and row.ndim == 2):
         if (source := open_table(row)).rows != 1:
             raise ValueError(f"{asker} takes one row, not {source.rows:,} rows.")
@@ -136,7 +136,7 @@ def is_nested(batch: Any) -> bool:
 
 
 def stacked(batch: Any) -> Any:
-    """A list of nested observations as one tree, whose leaves have a row a step."""
+    """A list of nested observations as one tree, whose leaves have one row per step."""
     if isinstance(batch, Mapping):
         # Under a key, a tuple holds the parts of one observation, and only a list holds steps.
         steps = (stacked(x) if is_nested(x) else x for _, x in leaves(batch))

@@ -44,7 +44,7 @@ class Source:
 
 
 def source_of(columns: dict[str, Cells]) -> Source:
-    """Columns that were already read."""
+    """Wraps columns that were already read as a `Source`."""
     cells = list(columns.values())
     small = None
     if all(c.content == "number" and c.numbers.dtype == np.uint8 for c in cells):
@@ -54,7 +54,7 @@ def source_of(columns: dict[str, Cells]) -> Source:
 
 
 def places_of(wanted: Sequence[str], names: Sequence[str], refusal: str) -> list[int]:
-    """Where each wanted name is in `names`. `refusal` goes before the first that is absent."""
+    """The index in `names` of each wanted name. `refusal` starts the error for an absent name."""
     places = {name: index for index, name in enumerate(names)}
     try:
         return [places[name] for name in wanted]
@@ -63,7 +63,7 @@ def places_of(wanted: Sequence[str], names: Sequence[str], refusal: str) -> list
 
 
 def row_chunks(rows: int, columns: int) -> Iterator[slice]:
-    """Slices small enough to convert at little cost in memory, and to stop between."""
+    """Row slices small enough to convert in little memory, and to let Ctrl-C act promptly."""
     if rows > _core.MAX_ROWS or columns > _core.MAX_FEATURES:
         raise ValueError(
             f"{rows:,} rows by {columns:,} features is past the limit of {_core.MAX_ROWS:,} rows "
@@ -88,7 +88,7 @@ def open_table(X: Any) -> Source:
 
 
 def take_columns(X: Any, choose: Callable[[tuple[str, ...] | None, int, bool], list[int]]) -> Any:
-    """The columns that `choose` picks by X's names, width and `numbered`, with values untouched."""
+    """X's unconverted columns at the indices `choose(names, width, numbered)`; see `Source`."""
     if (frame := _as_frame(X)) is not None:
         names = _names_of(frame)
         return frame[:, choose(names, frame.shape[1], names is None)].to_native()
@@ -230,7 +230,7 @@ def _read_series(name: str, series: nw.Series[Any]) -> Cells:
         )
     if series.dtype.is_nested():
         raise TypeError(f"Column {name!r} holds lists or records, not single values.")
-    if series.dtype.is_integer() and series.null_count():  # as floats, long codes would merge
+    if series.dtype.is_integer() and series.null_count():  # floats would merge huge integers
         absent = series.is_null().to_numpy()
         return read_cells(name, series.fill_null(0).to_numpy()).without(absent)
     return read_cells(name, series.to_numpy())

@@ -48,14 +48,14 @@ def _read(file: IO[bytes], name: str) -> Any:
     except archive.UnreadableError as error:
         raise ValueError(f"Cannot load {name}: {error}.") from None
     except Exception as error:  # zip, JSON, NumPy and the constructors raise many types
-        if type(error) is MemoryError:  # truly out of memory; a subclass is a refused budget
+        if type(error) is MemoryError:  # truly out of memory; a subclass means a size limit
             raise
         cause = str(error).partition("\n")[0][:200].rstrip(".") or type(error).__name__
         raise ValueError(f"Cannot load {name}: it is damaged ({cause}).") from error
 
 
 def saved_as(name: str) -> Callable[[Class], Class]:
-    """Makes a class, but not a subclass, stand for a record in files and in pickles alike.
+    """Registers a class, but not its subclasses, to be saved and pickled as the record `name`.
 
     A record's fields are the class's attributes and its constructor's arguments, unless the
     class has a method `_record` that gives the fields and a class method `_from_record`.

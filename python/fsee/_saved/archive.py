@@ -95,7 +95,7 @@ def _member(zipped: zipfile.ZipFile, name: str) -> bytes:
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError(f"{name} has an unknown compression")
     with zipped.open(member) as stream:
-        return stream.read(member.file_size)  # with no size, it would inflate past the stated one
+        return stream.read(member.file_size)  # the size caps how much is decompressed
 
 
 def _array(content: bytes) -> NDArray[Any]:

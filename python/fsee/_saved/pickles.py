@@ -1,4 +1,4 @@
-"""Passes what pickle reads, attribute by attribute and by import path, through `upgrade.py`."""
+"""Loads old pickles, by translating their import paths and attributes through `upgrade.py`."""
 
 import pkgutil
 import sys

@@ -1,4 +1,4 @@
-"""The records that a file may hold, and the class that stands for each today.
+"""The records (named sets of fields) that a saved file may hold, and the class built from each.
 
 A record holds what a user has: settings, a schema, a log, a learned model. Its fields are those
 listed here, whatever its class comes to hold. To change one, raise `archive.VERSION` and say in
@@ -47,7 +47,7 @@ FIELDS = {
     "Part": "label shape dtype is_array",
     "Actions": "parts",
     "BitLayout": "columns lows highs",
-    # Steps
+    # Logged transitions
     "Steps": "states actions rewards next_states terminated",
     "EncodedLog": "schema action_labels states next_states raw actions rewards endings rows "
     "warnings action_names following reals origins propensities truncates",
@@ -124,7 +124,7 @@ def put_together(name: str, fields: dict[str, Any]) -> Any:
 
 @cache
 def _arguments(name: str) -> dict[str, tuple[str, Any]]:
-    """For each field, the argument that takes it and that argument's type."""
+    """For each field of a record, the constructor argument that takes it, and its type."""
     build = getattr(CLASSES[name], "_from_record", CLASSES[name])
     hints = get_type_hints(build)  # empty for a class of the core, whose binding checks types
     arguments = {f: f"_{f}" if f"_{f}" in hints else f for f in FIELDS[name].split()}

@@ -48,7 +48,7 @@ OLD_PATHS = {
 
 
 def pickled_attributes(obj: Any, state: Fields, build: Callable[[Any, int], Any]) -> Fields:
-    """Today's attributes for `obj`. `build` makes objects from the records of a given version."""
+    """Upgrades the pickled `state` of `obj`. `build` makes objects from a version's records."""
     bases: Fields = {c.__name__: c for c in type(obj).__mro__ if c.__module__.startswith("fsee.")}
     if "BinObservation" in bases and "_convert" in state:  # a closure, kept by cloudpickle
         bases["BinObservation"].__init__(obj, state["env"], state["_bins"], state["_given"])
@@ -68,7 +68,7 @@ def pickled_attributes(obj: Any, state: Fields, build: Callable[[Any, int], Any]
 
 
 def _from_1(name: str, old: Fields) -> Any:
-    """Version 1 mirrored the core's structs. Their plans and warm starts are dropped."""
+    """Upgrades format 1, which mirrored the core's structs. Drops their plans and warm starts."""
     match name, old:
         case _, {"progress": findings}:  # an agent
             return Record(name, _without(old, "progress") | _fresh(findings))
@@ -129,7 +129,7 @@ def _from_1(name: str, old: Fields) -> Any:
 
 
 def _from_2(name: str, old: Fields) -> Record:
-    """Version 2 kept neither a log's real values nor its episodes, and judged no policy."""
+    """Upgrades format 2, which lacks a log's real values and episodes, and policy evaluations."""
     if name == "EncodedLog":
         unknown = {"following": np.empty(0, np.int64), "reals": None, "propensities": np.empty(0)}
         return Record(name, old | unknown | {"action_names": (), "truncates": False})
@@ -142,7 +142,7 @@ def _from_2(name: str, old: Fields) -> Record:
 
 
 def _from_3(name: str, old: Fields) -> Record:
-    """Version 3 had no calibration and no picked rules, and its CS-IA was the sampled one."""
+    """Upgrades format 3's Tsetlin models: no calibration or rule picking, only sampled pruning."""
     if name == "TsetlinSettings":
         return Record(name, old | {"prune": old["prune"] and "sampled"})
     if name == "TsetlinModel":
@@ -156,7 +156,7 @@ def _from_3(name: str, old: Fields) -> Record:
 
 
 def _from_5(name: str, old: Fields) -> Record:
-    """Version 5 had no action masks."""
+    """Upgrades format 5, which has no action masks."""
     if name == "AutoFSEE":
         masks = np.empty((0, 0), np.uint8), np.empty(0, np.int32)
         old["findings"] |= {"masks": masks, "mask_parents": []}
@@ -164,7 +164,7 @@ def _from_5(name: str, old: Fields) -> Record:
 
 
 def _from_6(name: str, old: Fields) -> Record:
-    """Version 6 had no model of the logging policy, and kept a second, unjudged policy."""
+    """Upgrades format 6, which has no logging-policy model, and a second, unevaluated policy."""
     if name == "EncodedLog":
         unknown = {"rows": 0, "places": np.empty(0, np.int64), "times": np.empty(0)}
         flags = {"undivided": False, "merged_actions": False}
@@ -188,8 +188,8 @@ def _is_binned(column: Record) -> bool:
 
 
 def _reals_from_bins(log: Fields) -> Record | None:
-    """Each bin stands for its middle, nudged so that it is no whole number, which could be read as
-    a label. Raw states hold the values themselves."""
+    """Approximates a log's real values by bin midpoints, nudged off whole numbers, which could be
+    read as categories. A `raw` log's states are not encoded, so they give the exact values."""
     sides: Fields = {"now": {}, "then": {}}
     for index, column in enumerate(log["schema"].fields["columns"]):
         if _is_binned(column):
@@ -232,7 +232,7 @@ UPGRADES: dict[int, Callable[[str, Fields], Any]] = {
     5: _from_5,
     6: _from_6,
 }
-"""Keyed by the version that each function reads. Nested records are upgraded first."""
+"""For each format version, the upgrade to the next. Nested records are upgraded first."""
 
 
 def _without(fields: Fields, *names: str) -> Fields:

@@ -153,7 +153,7 @@ def _unfilled_rows(blank: Flags, states: TableCodes, next_states: TableCodes) ->
 
 
 def _summed(rewards: Any) -> Any:
-    """Separately observed factors as their total."""
+    """Sums each step's reward components, if `rewards` has a column for each."""
     is_table = isinstance(rewards, np.ndarray) and rewards.ndim == 2 and rewards.dtype.kind in "fiu"
     return rewards.sum(axis=1) if is_table else rewards
 

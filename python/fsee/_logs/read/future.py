@@ -24,7 +24,7 @@ _SHORTHANDS = {
     r"^to(?=_state)": "from",
     r"^end(?=_state)": "start",
 }
-"""Other names of the next state, which count in a table that has none of the usual ones."""
+"""Maps next-state names such as s2 to the state's. Used only if no name like next_x is paired."""
 
 _BLOCKS, _BLOCK_ROWS = 32, 16
 _FEW_MISSES = 0.2
@@ -64,7 +64,7 @@ def names_a_state(name: str) -> bool:
 
 def _words(name: str) -> list[str]:
     name = unicodedata.normalize("NFKC", name).replace("\u2032", "'").replace("\u2019", "'")
-    name = re.sub(r"'(?=[a-z])", "", name)  # an apostrophe, and no prime
+    name = re.sub(r"'(?=[a-z])", "", name)  # drops the apostrophe of "user's", but not of x'
     name = re.sub(r"^next(?=[a-z])", "next_", name)
     name = re.sub(r"[_ ]?(\+|plus)[_ ]?(?=1)", "+", name)
     return [word.casefold() for word in _WORD.findall(name)]
@@ -95,7 +95,7 @@ def copies_of_next_rows(
         others = order[np.searchsorted(next_keys[order], keys).clip(max=source.width - 1)]
         alike = np.flatnonzero((next_keys[others] == keys) & (originals < 0))
         misses = (now[:, alike] != then[:, others[alike]]).sum(axis=0)
-        # Columns that seldom change agree at any lag, so misses are weighed against changes.
+        # Near-constant columns agree at any lag, so require far fewer mismatches than at lag 0.
         changes = (now[:, alike] != now[:, others[alike]]).sum(axis=0)
         copies = alike[(misses < _FEW_MISSES * changes) & (changes >= _BLOCK_ROWS // 2)]
         originals[copies] = others[copies]

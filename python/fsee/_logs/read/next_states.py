@@ -33,7 +33,7 @@ def aligned(after: Source, before: Source) -> Source:
 
 
 def recorded(source: Source) -> Flags:
-    """The rows that are not wholly missing."""
+    """For each row, whether any of its cells has a value."""
     found = np.full(source.rows, source.small is not None)
     for index in range(source.width):
         if found.all():
@@ -49,7 +49,7 @@ def endings_of(terminated: Flags, next_known: Flags) -> Codes:
 def encoded_alike(
     before: Source, after: Source, known: Flags, bins: int, kinds: dict[str, Kind]
 ) -> tuple[Schema, TableCodes, TableCodes, bool]:
-    """One schema, both tables, and whether the tables are still the user's raw bytes."""
+    """A shared schema, states, next states, and whether both are raw uint8, yet to be encoded."""
     schema = Schema.fit(_pooled(before, after, known), bins, kinds, sampled=True)
     if before.small is not None and after.small is not None:
         copy = before.small.size <= MOST_COPIED or None

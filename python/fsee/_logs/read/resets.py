@@ -1,4 +1,4 @@
-"""Where a log with next states crosses a reset, under each of Gymnasium's autoreset modes."""
+"""Finds the environment resets in a log with next states, under Gymnasium's autoreset modes."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -33,7 +33,7 @@ _UNORDERED = (
     'it holds the next episode\'s first, "same_step". Rows that only reset must be taken out first.'
 )
 MOST = 0.9
-"""The share of rows that must fit a pattern. It is below 1 since joins of logs break patterns."""
+"""The share of rows that must fit a pattern. Below 1, since concatenating logs breaks patterns."""
 
 _MOST_ENVIRONMENTS = 4096
 _SAMPLED_ROWS = 256
@@ -58,7 +58,7 @@ def mode_of(given: object) -> Mode | None:
 
 
 def offset_warning(rewards: NDArray[np.float64]) -> list[str]:
-    """Checks that reset rows pay alike, and warns unless they pay 0. A wrapper may shift them."""
+    """Raises if reset rows' rewards differ. Warns if they are not 0, as a wrapper may cause."""
     if len(rewards) and np.ptp(rewards):
         raise ValueError(NOT_RESETS)
     if not rewards.any():
@@ -127,7 +127,7 @@ class Chain:
         return Resets(none, bool(shifted) or self._start_episodes(cut), warnings)
 
     def following(self, steps: Rows) -> NDArray[np.int64]:
-        """As `EncodedLog.following`. A step goes on in the row whose state is its next state."""
+        """Each step's successor, as an index in `steps`, or -1. Empty if rows are out of order."""
         width, going_on = self._widths[0], self._going_on
         if len(going_on):
             now, then = self._fingerprints
@@ -177,7 +177,7 @@ class Chain:
 
     @cached_property
     def _going_on(self) -> Rows:
-        """A sample of the rows whose episodes go on."""
+        """A sample of the rows that do not end an episode."""
         rows = np.flatnonzero(~(self.ended | self.last))
         return rows[:: len(rows) // _SAMPLED_ROWS + 1]
 

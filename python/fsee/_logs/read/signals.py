@@ -24,7 +24,7 @@ class ActionCodes(NamedTuple):
     labels: tuple[Any, ...]
     """The user's action for each code: a tuple, if the action has parts."""
     merged: bool = False
-    """Whether near amounts share a code."""
+    """Whether nearby values of a continuous action share a code."""
 
 
 def action_codes(parts: Source) -> ActionCodes:
@@ -46,7 +46,7 @@ def action_codes(parts: Source) -> ActionCodes:
 
 
 def _amounts(name: str, cells: Cells) -> ActionCodes | None:
-    """Numbers that seldom repeat, as the nearest of MAX_ACTIONS quantiles. None for all else."""
+    """Codes for a continuous action, rounded to at most MAX_ACTIONS quantiles; None if discrete."""
     require_present(name, cells)
     if cells.content != "number" or cells.has_long_integers:
         return None
@@ -118,7 +118,7 @@ def flags_of(name: str, cells: Cells, needed: Flags | bool = True) -> Flags:
 
 
 def ranks_of(columns: Mapping[str, Cells], rows: int, ordered: bool = False) -> NDArray[np.int64]:
-    """Each row's rank by the first column, then the next. Labels cannot be `ordered`."""
+    """Each row's dense lexicographic rank by `columns`. If `ordered`, refuses unordered text."""
     ranks = np.zeros(rows, np.int64)
     for name, cells in columns.items():
         require_present(name, cells)

@@ -205,7 +205,7 @@ class _Table:
 
     def link(self, mode: Mode | None) -> _Links:
         has_resets = mode == "next_step"
-        # The core takes only rows that pay 0 for resets. Declared resets need only pay alike.
+        # The core requires reward 0 in reset rows. Declared resets may have any constant reward.
         paid = np.zeros_like(self.paid) if has_resets else self.paid
         flags, resets = (self.acted, self.over, self.cut), None if mode is None else has_resets
         steps, following, endings, may_be_resets = _core.link_rows(
@@ -219,8 +219,8 @@ class _Table:
     def episode_starts(self, steps: Rows) -> tuple[int, Rows]:
         """The places in `steps` of the log's start, and of episodes' starts after the first ending.
 
-        If the episode number rises at each ending, those starts may be resets. Otherwise none is
-        returned.
+        The later starts may be reset rows. They are returned only if every row is a step and the
+        episode number changes at each ending.
         """
         ends = (self.over | self.cut)[steps]
         is_start = np.diff(self.episodes[steps], prepend=-1, append=-1) != 0
@@ -254,7 +254,7 @@ class _Table:
 def _next_columns(
     table: _Table, names: Sequence[str], links: _Links
 ) -> tuple[dict[str, str], list[str], list[str]]:
-    """Each feature's column of next values; other columns of the future; and doubtful columns."""
+    """Maps features to next-value columns. Also lists other future columns, and possible ones."""
     later = future.present_names([*names, *table.with_roles])
     later = {name: present for name, present in later.items() if name not in table.with_roles}
     steps, following = links.linked

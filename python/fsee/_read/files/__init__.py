@@ -34,7 +34,7 @@ _UNSUPPORTED = {
 
 @contextmanager
 def open_file(path: Path, options: ReadOptions) -> Iterator[TableFile]:
-    """Columns can be read until the block ends. A format's library is imported on demand."""
+    """Columns can be read until the `with` block ends. A format's library is imported on demand."""
     if not path.exists():
         raise FileNotFoundError(f"There is no file {str(path)!r}.")
     with ExitStack() as stack:

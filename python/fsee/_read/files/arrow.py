@@ -21,7 +21,7 @@ from fsee._read.files.unpack import decoded
 from fsee._read.sources import row_chunks
 
 _BATCH_CELLS = 2**24
-"""The cells read at once from Parquet. Small numbers become bytes before the next batch."""
+"""The cells read at once from Parquet. Small integers shrink to uint8 before the next batch."""
 _PERIODS = {"period[D]": "D", "period[M]": "M", "period[Q-DEC]": "3M", "period[Y-DEC]": "Y"}
 _STRING_OR_NAN = re.compile(rb'("(?:[^"\\\n]|\\.)*")|NaN')
 
@@ -32,7 +32,7 @@ Batches = Callable[[list[int]], Iterator[Any]]
 def open_arrow(
     path: Path, stream: IO[bytes] | None, form: str, options: ReadOptions
 ) -> Iterator[TableFile]:
-    """Without a stream, `path` is a folder of parts."""
+    """If `stream` is None, `path` is a folder of Parquet files that together form one table."""
     try:
         if form == "Parquet" and stream is not None:
             schema, columns = _parquet(stream)
@@ -72,7 +72,7 @@ def open_arrow(
 
 
 def _native(stream: IO[bytes]) -> Any:
-    """The stream as Arrow's file. Its threads abort if they free a Python object during exit."""
+    """Reopens the stream natively: Arrow's threads abort if they free a Python object at exit."""
     return pa.OSFile(f"/dev/fd/{stream.fileno()}")
 
 
@@ -142,25 +142,25 @@ def _json_lines(path: Path, data: bytes) -> Any:
     # pyarrow rounds integers from 2^63 to doubles, which would merge codes.
     for place, (name, column) in enumerate(zip(table.column_names, table.columns, strict=True)):
         if column.type == pa.float64() and (_cells(name, column).numbers >= 2**63).any():
-            with suppress(pa.ArrowInvalid):  # they are real numbers after all
+            with suppress(pa.ArrowInvalid):  # the column really holds floats
                 table = table.set_column(place, name, read({name: pa.uint64()}).column(name))
     return table
 
 
 def _folder_keys(path: Path) -> list[str]:
-    """The columns that subfolders such as site=a stand for."""
+    """The Hive partition columns: `site`, for subfolders such as site=a."""
     folders = (folder.name for folder in sorted(path.rglob("*=*")) if folder.is_dir())
     return list(dict.fromkeys(name.partition("=")[0] for name in folders))
 
 
 def _is_part(name: Path) -> bool:
-    """Spark and Dask keep metadata beside the parts, under names with _ or . first."""
+    """Whether a file is Parquet data. Spark's and Dask's metadata files start with _ or a dot."""
     hidden = any(step.startswith(("_", ".")) for step in name.parts)
     return not hidden and name.suffix.lower() in (".parquet", ".pq", ".parq", "")
 
 
 def _parts(name: str, array: Any) -> list[tuple[str, Any]]:
-    """A column for each field of a record, and for each place in lists that have one length."""
+    """Splits a nested column: one column per struct field, or per index of equal-length lists."""
     if pa.types.is_struct(array.type):
         fields = zip(array.type, array.flatten(), strict=True)
         return [part for key, values in fields for part in _parts(f"{name}.{key.name}", values)]
@@ -187,7 +187,7 @@ def _cells(name: str, column: Any) -> Cells:
     kind, types = column.type, pa.types
     if isinstance(column, pa.ChunkedArray):
         column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-    if types.is_floating(kind) or types.is_integer(kind):  # --missing may name an infinity
+    if types.is_floating(kind) or types.is_integer(kind):  # keeps inf, which may mean missing
         return _without_nulls(column, Cells(_numbers(column), "number"))
     if types.is_boolean(kind):
         return _without_nulls(column, Cells(_bits(column, 1), "boolean"))

@@ -39,9 +39,9 @@ def open_delimited(
 def open_text(
     path: Path, chunks: Iterable[str], options: ReadOptions, stack: ExitStack, typed: bool = False
 ) -> TableFile:
-    """With `typed`, the text stands for cells that had types, as `Interpreter` says."""
+    """Opens delimited text. `typed` means that it was converted from a workbook's typed cells."""
     text, lines = _mapped(path, chunks, stack)
-    # Typed numbers have a point, whatever the cells of text beside them show.
+    # A workbook's numbers were written with a known decimal mark, so do not infer one from text.
     laid_out = replace(options, decimal=options.decimal or ".") if typed else options
     layout, remarks = find_layout(text, laid_out), list[str]()
     in_doubt = layout.decimal is None and layout.separator == ";"
@@ -83,7 +83,7 @@ def open_text(
 
 
 def _mapped(path: Path, chunks: Iterable[str], stack: ExitStack) -> tuple[mmap.mmap, int]:
-    """A copy of the text as UTF-8 in a file without a name, and the number of its lines."""
+    """A UTF-8 copy of the text, mapped from a temporary file, and its number of lines."""
     copy, lines, line = stack.enter_context(tempfile.TemporaryFile()), 1, 0  # noqa: SIM115
     for chunk in chunks:
         data = chunk.encode()
@@ -111,7 +111,7 @@ def _split(
     rows: int,
     stop: int,
 ) -> _core.TextColumns:
-    """Reads the rows that begin before `stop`."""
+    """Parses into columns the rows that begin before the byte offset `stop`."""
     body = np.frombuffer(text, np.uint8)[layout.start : layout.stop]
     # Blank lines count among `rows`, but each cell of a real row takes at least a byte.
     rows = min(rows, len(body) // len(kinds) + 1)

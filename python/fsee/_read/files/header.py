@@ -11,10 +11,10 @@ _COLUMNS_JUDGED = 100
 
 
 def find_header(rows: list[Row], options: ReadOptions) -> int:
-    """The first row that is wide enough, unless the next is more like a header."""
+    """The index of the first row that fills enough columns, unless the next is a better header."""
     lengths = sorted(len(trimmed(row)) for row in rows)
     width = lengths[len(lengths) * 3 // 4]
-    if options.no_header:  # then the first row of data, which may have gaps
+    if options.no_header:  # find the first data row instead, which may have empty cells
         return next(i for i, row in enumerate(rows) if len(row) >= width and row[0][:1] != "#")
     used = {i for row in rows[len(rows) // 2 :] for i, cell in enumerate(row[:width]) if cell}
 
@@ -62,7 +62,7 @@ def is_like_data(row: Row, below: list[Row], options: ReadOptions) -> bool:
             odd += 1
     if usual or odd:
         return usual > odd
-    # Numbers in order, such as years or wavelengths, are names.
+    # A row of rising or falling numbers, such as years or wavelengths, is a header.
     steps = {(a < b) - (a > b) for a, b in pairwise(numbers)}
     return len(numbers) > 1 and steps not in ({1}, {-1})
 

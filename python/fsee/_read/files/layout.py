@@ -33,10 +33,10 @@ class Layout:
     row_labels: int
     """How many of the first columns are the index of pandas or R."""
     lines: int
-    """The lines above the first row."""
+    """The number of lines above the first data row."""
     start: int
     stop: int
-    """The bytes before the first row, and before the footer."""
+    """`start` and `stop` are the byte offsets of the first data row and of the footer."""
     notes: list[str]
 
 
@@ -58,7 +58,7 @@ def find_layout(text: mmap.mmap, options: ReadOptions) -> Layout:
     samples = {mark: _sample(text, mark, options.skip or 0) for mark in candidates}
     separator = options.delimiter or _find_separator(samples)
     if not (records := samples[separator]):
-        next(_records(text, separator, options.skip or 0), None)  # names a fault, if there is one
+        next(_records(text, separator, options.skip or 0), None)  # raises any parse error
         raise ValueError("The file has no rows" + (" below --skip." if options.skip else "."))
     rows = [record.cells for record in records]
     names = {mark: name for name, mark in SEPARATORS.items()}
@@ -103,9 +103,9 @@ def _records(text: mmap.mmap, separator: str, skipped: int) -> Iterator[_Record]
 
 
 def _sample(text: mmap.mmap, separator: str, skipped: int) -> list[_Record]:
-    """The first 64 KiB and at least 30 records, or at least 8 if they are very long."""
+    """The first records: enough for 64 KiB and 30 records, or for 1 MiB and 8 records."""
     sample = []
-    with suppress(ValueError):  # a wrong separator, or a fault that the reading will name
+    with suppress(ValueError):  # a wrong separator, or an error that the full parse will report
         for record in _records(text, separator, skipped):
             sample.append(record)
             size = record.stop - text.tell()
@@ -115,7 +115,7 @@ def _sample(text: mmap.mmap, separator: str, skipped: int) -> list[_Record]:
 
 
 def _find_separator(samples: dict[str, list[_Record]]) -> str:
-    """The separator that gives the most lines one number of cells. Spaces are the last resort."""
+    """The separator that splits the most lines into equally many cells. Space is a last resort."""
     scores: dict[str, tuple[int, int]] = {}
     for name, mark in SEPARATORS.items():
         widths = Counter(len(record.cells) for record in samples[mark])
@@ -139,7 +139,7 @@ def _find_separator(samples: dict[str, list[_Record]]) -> str:
 def _find_footer(
     text: mmap.mmap, start: int, separator: str, width: int, sample: list[Row], given: int | None
 ) -> tuple[int, list[str]]:
-    """The byte at which closing notes, totals and blank lines begin, and the non-blank lines."""
+    """The byte offset of the footer (notes, totals and blank lines), and its non-blank lines."""
     stop = len(text) - 1
 
     def last_lines() -> Iterator[tuple[int, str]]:
@@ -160,7 +160,7 @@ def _find_footer(
         if line.count('"') % 2 or width == 1 or not (row := _cells(line, separator)):
             break
         if not (filled := trimmed(row)):
-            certain = count  # a gap sets apart whatever short lines follow it
+            certain = count  # any short lines below a blank line belong to the footer
             continue
         lone = len(filled) == 1
         unusual = firsts[row[0]] <= 1 and not is_number(row[0])
@@ -175,7 +175,7 @@ def _find_footer(
 
 
 def _cells(line: str, separator: str) -> Row:
-    """A line's cells, or none if the line has a fault, which the full reading will report."""
+    """A line's cells, or none if the line is malformed, which the full parse will report."""
     splitter = _core.Splitter(np.frombuffer(line.encode(), np.uint8), separator, 0)
     with suppress(ValueError):
         splitter.next()

@@ -42,7 +42,7 @@ class ReadOptions:
         return {name: value for name, value in given.items() if value is not None}
 
     def after(self, earlier: Mapping[str, Any]) -> Self:
-        """These options on top of an earlier `of_values`. The `missing` marks of both apply."""
+        """Fills unset options from an earlier file's `of_values`. Both `missing` lists apply."""
         merged = {**earlier, **self.of_values}
         if "missing" in earlier:
             merged["missing"] = tuple(dict.fromkeys((*earlier["missing"], *merged["missing"])))

@@ -19,12 +19,12 @@ _SEX_CHROMOSOMES = {"x", "y", "23", "24"}
 @dataclass(frozen=True)
 class PlinkSet:
     genotypes: NDArray[np.uint8]
-    """A row of bytes for each SNP."""
+    """A row for each SNP, packed as in the .bed file with four people to a byte."""
     names: list[str]
     alleles: list[tuple[str, str]]
     on_sex_chromosomes: int
     phenotypes: NDArray[np.float64]
-    """NaN where unknown."""
+    """Each person's phenotype, or NaN if unknown."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -58,7 +58,7 @@ class PlinkSet:
 
 
 def _names(snps: list[list[str]]) -> list[str]:
-    """A SNP without an identifier is known by its place, and one of a repeated name by its line."""
+    """Each SNP's identifier, or else chromosome:position. A repeated name gets #line appended."""
     names = [f"{snp[0]}:{snp[3]}" if snp[1] == "." else snp[1] for snp in snps]
     counts = Counter(names)
     return [f"{name}#{line}" if counts[name] > 1 else name for line, name in enumerate(names, 1)]

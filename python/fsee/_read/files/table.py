@@ -21,9 +21,9 @@ class Wanted(NamedTuple):
     name: str
     content: Content | None = None
     labels: frozenset[str] | None = None
-    """The column's labels in a fitted model, which therefore never mark a missing value."""
+    """The column's categories in a fitted model. These are never read as missing, even "NA"."""
     is_time: bool = False
-    """Whether long integers are times, rather than codes."""
+    """Whether the column orders rows in time, so that huge integers are not identifiers."""
 
 
 @dataclass
@@ -39,7 +39,7 @@ class TableFile:
     advice: str = ""
     """What to try if the header seems wrong."""
     rows: int = 0
-    """Known once columns have been read."""
+    """The number of data rows; 0 until a column has been read."""
 
     def __post_init__(self) -> None:
         row_chunks(0, len(self.header))  # refuses a table past the limits
@@ -52,7 +52,7 @@ class TableFile:
             )
 
     def find(self, name: str, asker: str) -> str:
-        """The one column that `name` means, in any letter case. `asker` is for errors."""
+        """The column that `name` means, in any letter case. Errors cite `asker` as wanting it."""
         if name in self._places:
             return name
         folded = {known: _fold(known) for known in self.names}
@@ -69,7 +69,7 @@ class TableFile:
         raise ValueError(f"{problem}; it has {names}{self.advice}.")
 
     def find_all(self, name: str, asker: str) -> list[str]:
-        """As `find`, but a column of lists or records stands for its parts."""
+        """As `find`, but a nested column's name gives all its parts, such as a[0] or a.b."""
         starts = f"{name}[", f"{name}."
         parts = [] if name in self._places else [n for n in self.names if n.startswith(starts)]
         return parts or [self.find(name, asker)]
@@ -90,7 +90,7 @@ class TableFile:
 
 
 def _narrowed(cells: Cells) -> Cells:
-    """Small whole numbers as bytes, so that a wide table can be encoded in one pass."""
+    """Stores integers from 0 to 255 as uint8, so that a wide table can be encoded in one pass."""
     numbers = cells.numbers
     if cells.content != "number" or numbers.dtype == np.uint8 or numbers[0] % 1 != 0:
         return cells

@@ -30,12 +30,12 @@ class Interpreter:
     decimal: str | None = "."
     """The file's decimal mark, if known."""
     decimal_in_doubt: bool = False
-    """Whether 1.234 may mean 1234, as it may where semicolons separate."""
+    """Whether 1.234 may mean 1234, as it may in a semicolon-separated file."""
     typed: bool = False
-    """Whether the file marks text as text. If so, NA is a word unless --missing lists it."""
+    """Whether the format stores cell types. If so, "NA" is text unless --missing lists it."""
 
     def read(self, column: Wanted, texts: Texts) -> Cells:
-        """Reads `texts` as the column's content, or else as the first kind that fits them all."""
+        """Parses `texts` as the type `column.content`, or else as the first type that fits all."""
         name, content, known = column.name, column.content, self._known(texts)
         if content == "text" or (self.typed and not known and content is None):
             return self.categories(column, texts)
@@ -55,7 +55,7 @@ class Interpreter:
             )
         if any(map(is_long_integer, known)) and all(t.lstrip("-+").isdecimal() for t in known):
             if content is None and not column.is_time:
-                return self.categories(column, texts)  # long integers are codes, and not binned
+                return self.categories(column, texts)  # huge integers are identifiers, not binned
             exact = dict(zip(known, map(int, known), strict=True))
             levels = np.array([exact.get(text) for text in texts.levels], object)
             return read_cells(name, levels).take(texts.codes)
@@ -63,7 +63,7 @@ class Interpreter:
         strays = [text for text, value in zip(known, numbers, strict=True) if value is None]
         if not strays:
             if content is None and any(map(is_long_integer, known)):
-                return self.categories(column, texts)  # floats would merge them
+                return self.categories(column, texts)  # floats would merge distinct huge integers
             values = _spread(texts, known, numbers)
             if (infinite := np.isinf(values)).any():
                 row = infinite.argmax()

@@ -21,9 +21,9 @@ def typed_file(
     times_are_text: bool = False,
     untyped: Sequence[str] = (),
 ) -> TableFile:
-    """`load` gives the columns at some places. With `times_are_text`, the format has no dates.
+    """`load` reads columns by index. `times_are_text` means that the format has no date type.
 
-    The text in the `untyped` columns may spell anything, as a text file's does.
+    The types of the `untyped` columns are inferred from their text, as in a CSV file.
     """
     if options.no_header:
         raise ValueError(f"--no-header is for text and workbooks; {form} names its columns.")

@@ -63,7 +63,7 @@ def require_unpackable(path: Path, size: int) -> None:
 
 @contextmanager
 def decoded(path: Path, stream: IO[bytes], encoding: str) -> Iterator[IO[str]]:
-    """The text, with plain line ends."""
+    """The stream decoded as text, with every kind of line ending read as a newline."""
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     try:
         with io.TextIOWrapper(stream, codec) as text:
@@ -77,7 +77,7 @@ def decoded(path: Path, stream: IO[bytes], encoding: str) -> Iterator[IO[str]]:
 
 def _only_member(path: Path, file: IO[bytes]) -> tuple[IO[bytes], str]:
     zipped = zipfile.ZipFile(file)
-    # macOS adds a hidden file beside each one.
+    # Skip hidden files: macOS adds one beside each file that it zips.
     names = [n for n in zipped.namelist() if n[-1:] != "/" and PurePosixPath(n).name[:1] != "."]
     if len(names) != 1:
         held = listed(names, 5, repr) or "no file"
