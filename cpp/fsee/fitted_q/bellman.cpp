@@ -24,8 +24,8 @@ Bellman::Bellman(const Trajectories& steps, std::span<const Code> usual)
   if (!steps.propensities.empty()) weigh_by_propensities();
 }
 
-// A step that goes on is lost if its episode is cut there, but a terminal step never is. So a
-// terminal step weighs the share of others that are kept, or episodes would seem to end too soon.
+// Truncation hides the outcome of a non-terminal step, never of a terminal one. So terminal steps
+// are weighted by the share of non-terminal ones kept, or episodes would seem to end too soon.
 void Bellman::weigh_terminations() {
   std::vector<std::pair<double, double>> known_of(std::ranges::max(steps_.time) + 1);
   for (size_t i = 0; i < weights_.size(); ++i) {
@@ -38,8 +38,8 @@ void Bellman::weigh_terminations() {
   }
 }
 
-// Inverse propensities make the action independent of whatever guided it, logged or not. They are
-// scaled to a mean of 1 for each action on and off the rule, as other means only add variance.
+// Inverse propensities make the action independent of whatever guided it, logged or not. To cut
+// variance, they are scaled to a mean of 1 by action and by whether that was the usual action.
 void Bellman::weigh_by_propensities() {
   const double most = std::sqrt(static_cast<double>(weights_.size()));
   const auto cell = [&](size_t i) {
@@ -67,7 +67,7 @@ void Bellman::carry_weights_forward() {
   }
 }
 
-// The episodes are in random order.
+// Episodes are stored in random order, so taking them in turn gives random folds.
 size_t Bellman::fold_of(size_t step) const { return steps_.episode[step] % fitted::kFolds; }
 
 std::vector<double> Bellman::weights(bool at_horizon, Fold held_out) const {

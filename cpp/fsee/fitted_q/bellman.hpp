@@ -21,10 +21,10 @@ class Bellman {
   std::span<const double> rewards() const { return rewards_; }
   size_t fold_of(size_t step) const;
 
-  // Regression weights for the steps at the horizon, if those pay differently, or for the other
-  // steps. Steps of the other kind, held out, or with no known outcome weigh 0.
+  // Each step's regression weight. Only steps at the horizon (where those pay differently) count if
+  // `at_horizon`, and only the others if not. Held-out steps and unknown outcomes weigh 0.
   std::vector<double> weights(bool at_horizon, Fold held_out) const;
-  // The factor of a weight that is the scaled inverse propensity; 1 if there are no propensities.
+  // The scaled inverse propensity in a step's regression weight; 1 if no propensities were logged.
   double unconfounding(size_t step) const { return unconfounding_[step]; }
   // Replaces each inverse propensity by their product over the episode so far. A lasting confounder
   // has swayed the earlier actions too, which would otherwise be credited with its effect.

@@ -43,7 +43,7 @@ std::vector<double> residuals_of(const Design& design, const ActionPrior& prior,
 
 }  // namespace
 
-// A chi-squared test, clustered by episode, that weighting moves each action's mean residual.
+// A chi-squared test, clustered by episode, that propensity weights move an action's mean residual.
 bool is_confounded(const Bellman& bellman, const Design& design, const ActionPrior& prior) {
   const Trajectories& steps = bellman.steps();
   const auto residuals =

@@ -50,7 +50,7 @@ double dependence_of(const Trajectories& steps, std::span<const StagedActions> p
   return 1 + std::min(1.0, from_each_other / from_log);
 }
 
-// What the steps past the window may add, if the advantage's changes go on fading as they did.
+// The advantage that may accrue past the evaluation window, if its increments keep decaying alike.
 double unfollowed_advantage(const Schedule& schedule, std::array<double, 3> advantages) {
   const double earlier = std::abs(advantages[1] - advantages[0]);
   const double later = std::abs(advantages[2] - advantages[1]);

@@ -21,20 +21,20 @@
 namespace fsee {
 
 struct Evaluation {
-  double gain = 0, margin = 0;     // in return an episode; the margin is for 95%
+  double gain = 0, margin = 0;     // in return per episode; the margin is a 95% half-width
   double lowest = 0, highest = 0;  // the gains that the range of the rewards allows
   double unsupported = 0;      // the share of the policy's steps that the log could not have taken
-  size_t steps = 0;            // the most that an effect was followed for
+  size_t steps = 0;            // the most steps over which an action's effect was followed
   std::vector<double> scores;  // by held-out episode; their mean is the gain
 };
 
-// The margin of the mean of independent scores, for 95%.
+// The half-width of the 95% confidence interval for the mean of independent scores.
 double margin_of(std::span<const double> scores);
 
-// Sets the gains that are possible, and keeps the margin above the rounding of floats.
+// Sets the lowest and highest possible gain in `found`, and floors its margin at rounding error.
 void set_limits(const Trajectories& steps, Evaluation& found);
 
-// Makes the regression for some weights by step. It is called from several threads.
+// Builds a regression from a weight for each step. It is called from several threads.
 using SmootherFor = std::function<std::unique_ptr<Smoother>(std::span<const double> weights)>;
 
 // Keeps a reference to `bellman`, which must have an episode for each fold.

@@ -7,11 +7,11 @@ namespace fsee {
 
 using InputValues = std::map<int, std::vector<double>>;  // by input, then by point
 
-// A function of a spline, as (source, number). A source is an input, the chances, or a forecast.
+// A basis function, as (source, index). A source is an input, a forecast or `kChanceSource`.
 using SplineFunction = std::pair<int, int>;
-using Product = std::vector<SplineFunction>;  // the empty one is 1
+using Product = std::vector<SplineFunction>;  // an empty product is the constant 1
 
-inline constexpr int kChanceSource = -1;  // its functions are the logging policy's chances
+inline constexpr int kChanceSource = -1;  // the source of logging probabilities
 constexpr int forecast_source(size_t number) { return -2 - static_cast<int>(number); }
 
 // Weighted sums of products, with the weights by sum and then by product.
@@ -29,13 +29,13 @@ class Design {
 
   size_t points() const { return points_; }
   size_t width() const { return width_; }
-  // Padded with zeros to whole lanes.
+  // One point's features, padded with zeros to a multiple of the SIMD width.
   std::span<const float> row(size_t point) const { return {&rows_[point * stride_], stride_}; }
   size_t stride() const { return stride_; }
   // The sum of a point's first features times `weights`.
   double product(size_t point, std::span<const double> weights) const;
 
-  // A block is 256 points, with a strip for each feature.
+  // Points are grouped in blocks of 256. A strip holds one feature's values in one block.
   size_t blocks() const { return ceil_div(points_, kStripRows); }
   size_t rows_in(size_t block) const { return std::min(kStripRows, points_ - block * kStripRows); }
   std::vector<const Strip*> strips(size_t block) const;
@@ -49,9 +49,9 @@ class Design {
 
 struct FeatureMap {
   std::map<int, Spline> splines;  // by source
-  std::vector<Linear> forecasts;  // each of one output, from the inputs' splines
-  Linear rule;                    // the logits of the logged action, likewise; or nothing
-  Subset chances;                 // the actions whose chances under `rule` are functions
+  std::vector<Linear> forecasts;  // each predicts one number from the inputs' splines
+  Linear rule;                    // the logging policy's logits from the splines; may be empty
+  Subset chances;                 // the actions whose probabilities under `rule` are features
   Linear features;                // each product times its weight is one feature
 
   void validate() const;

@@ -31,7 +31,7 @@ class FeatureList {
     }
   }
 
-  // Every product of one function from each (source, count), among its first `count`, if all fit.
+  // Adds the tensor product of each source's first `count` basis functions, if all of it fits.
   void add_all(const std::vector<std::pair<int, size_t>>& sources, double scale) {
     std::vector<Product> products{{}};
     for (const auto& [source, count] : sources) {
@@ -69,7 +69,7 @@ class FeatureList {
     add_pairs(sources, [&](int source) { return with_bend(source); }, kBentPairScale);
   }
 
-  // The term without its parts of the action, for which every feature has coefficients anyway.
+  // Adds a term's features, leaving out its action factors: each action has its own coefficients.
   void add_term(const Term& term, size_t widest) {
     std::vector<std::pair<int, size_t>> wide;
     std::vector<std::pair<int, size_t>> narrow;
@@ -92,7 +92,7 @@ class FeatureList {
 
  private:
   size_t lines(int input) const { return map_.splines.at(input).lines; }
-  // The function after the lines bends once, in the middle.
+  // The count of a spline's linear basis functions plus the next, which has one central knot.
   size_t with_bend(int source) const {
     return std::min(lines(source) + 1, map_.splines.at(source).size());
   }
@@ -113,7 +113,7 @@ std::map<int, Spline> splines_of(const Observations& seen, const InputValues& va
   return splines;
 }
 
-// Adds a spline of a sum of products of `splines`.
+// Adds `sum`, a weighted sum of products of `splines`, to `map` as a forecast with its own spline.
 void add_sum(Linear sum, const std::map<int, Spline>& splines, const InputValues& values,
              FeatureMap& map) {
   const size_t points = values.begin()->second.size();
@@ -204,7 +204,7 @@ FeatureMap value_features(const Observations& seen, const Trajectories& steps,
   }
   // Products of curves are huge in their corners, from where repeated backups would run away.
   for (const Term& term : structure.outcomes) list.add_term(term, 0);
-  // Forecasts leave half of the room to the inputs' own curves.
+  // Stop adding forecasts at half the cap on features, to leave room for the inputs' own splines.
   for (const auto& [feature, terms] : structure.forecasts) {
     if (2 * map.features.products.size() > kMostFeatures) break;
     add_forecast(steps, prior, values, feature, terms, map);

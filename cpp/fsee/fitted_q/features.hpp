@@ -11,7 +11,7 @@ InputValues values_of(const Observations& seen, const Subset& inputs);
 // Each input's spline, and the products of pairs of them.
 FeatureMap plain_features(const Observations& seen, const InputValues& values);
 
-// The plain features, and the products of whole splines while there is room.
+// `plain_features`, plus products of two inputs' whole spline bases, up to the cap on features.
 FeatureMap fine_features(const Observations& seen, const InputValues& values);
 
 // The logging policy's rule: the logits of its action or, if there is one output, its usual amount.

@@ -16,7 +16,7 @@ double distance(std::span<const double> a, std::span<const double> b) {
   return total;
 }
 
-// Of each triangular root, the leading block.
+// The top left `width` by `width` block of each packed triangular matrix in `roots`.
 std::vector<double> leading_roots(std::span<const double> roots, size_t whole, size_t width) {
   std::vector<double> leading;
   for (size_t row = 0; !roots.empty();

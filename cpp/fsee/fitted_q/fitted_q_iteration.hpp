@@ -1,5 +1,5 @@
 // Fitted Q iteration, pooled over the steps of all episodes. It chooses, and backs up values, only
-// among the choices on a menu.
+// among the choices that a `Menu` allows at each state.
 #pragma once
 
 #include "fsee/fitted_q/bellman.hpp"
@@ -8,7 +8,7 @@
 
 namespace fsee {
 
-// With a horizon it plans for that, undiscounted. Otherwise it uses `discount`.
+// Plans undiscounted to the episodes' horizon if they have one, and otherwise with `discount`.
 class FittedQIteration {
  public:
   // Keeps references to `bellman`, `design` and `menu`. Columns of the design beyond `features`
@@ -16,7 +16,7 @@ class FittedQIteration {
   FittedQIteration(const Bellman& bellman, const Design& design, const Menu& menu,
                    FeatureMap features, ActionPrior prior, double discount);
 
-  // The policy reads the step of the episode if its gain needs that, or if it `remembers`.
+  // The policy depends on the time step if its gain needs that, or if it `remembers` past steps.
   FittedPolicy policy(bool remembers) const;
   // The actions of a policy fitted without a fold. Priors and standard errors stay the whole log's,
   // since they are most of the work, and owe little to the fold's rewards or next states.
@@ -28,9 +28,9 @@ class FittedQIteration {
     bool at_horizon;
     ActionPrior prior;
     std::vector<double> roots;
-    // By block and then choice, over the deviation of the noise. Negative where it is barred.
+    // Standard errors over the noise's deviation, by block and choice. Negative if not allowed.
     std::vector<Strip> errors;
-    double mean_error = 0;  // at the logged choices
+    double mean_error = 0;  // the mean of `errors` at the logged choices
   };
   struct Backup {
     std::vector<double> coefficients;
@@ -55,10 +55,10 @@ class FittedQIteration {
   const Design& design_;
   const Menu& menu_;
   FeatureMap features_;
-  size_t width_;  // of the features
+  size_t width_;  // the number of features that the policy reads
   double going_on_;
   std::vector<Code> probed_;             // the logged action, at the steps where a fit is checked
-  std::vector<Regression> regressions_;  // the last is for all later backups
+  std::vector<Regression> regressions_;  // one per backup; the last serves all the rest
 };
 
 }  // namespace fsee

@@ -32,7 +32,7 @@ class FoldScorer {
     }
   }
 
-  // With one step and its propensities, the weights are known.
+  // In one-step episodes with logged propensities, the importance weights need no estimate.
   void use_propensities() {
     std::vector<float>& weights = weights_.emplace_back();
     for (const Row i : out_.steps) {
@@ -91,7 +91,7 @@ class FoldScorer {
       const std::vector<double> targets = bellman_.targets(values, schedule_.going_on[stage]);
       const Smoothed fit(smoother, steps_.actions, part.weights, targets);
       values = fit.at(smoother, actions_at(stage));
-      // The weights are those of the linear fit, so its errors must not be bounded too.
+      // Not clamped: the importance weights are for the linear fit, so its errors must be too.
       const std::vector<double> logged = fit.at(smoother, held_out_actions);
       fit.bound(values);
       score_stage(stage, targets, values, logged);

@@ -10,14 +10,14 @@ struct FoldScores {
   FoldScores(const Bellman& bellman, const Schedule& schedule, size_t fold,
              const Evaluator::Parts& parts, const StagedActions& policy);
 
-  std::vector<Row> steps;  // the held-out ones
+  std::vector<Row> steps;  // the held-out steps
   // By held-out step: its score; the sum of its weights over stages; and that sum with each weight
   // times the stage's RMS Bellman error, since one step's error may happen to be small.
   std::vector<double> scores, weights, noise;
   double worst_error = 0;
   double unsupported = 0;  // the share of the policy's steps at which a table has no entry
-  // The advantage of the steps that enter first, if they are followed for a half, three quarters
-  // and all of the window.
+  // The summed advantage of the held-out steps that enter at stage 0, with their effects followed
+  // for a half, three quarters and all of the stages.
   std::array<double, 3> advantages{};
 };
 

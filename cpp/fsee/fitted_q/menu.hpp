@@ -20,8 +20,8 @@ struct Menu {
   bool offers(size_t point, size_t choice) const { return action(point, choice) != kBarred; }
 };
 
-// Stage s is for a step that s more will follow, and the last stage is for any more. A step past
-// the horizon is taken as the first, since such an episode will evidently go on.
+// The policy's stage at `time`: the number of steps left after this one, capped at the last stage.
+// A step past the horizon gets the last stage, since its episode will evidently go on.
 inline size_t stage_at(size_t time, size_t horizon, size_t stages) {
   return time < horizon ? std::min(horizon - 1 - time, stages - 1) : stages - 1;
 }

@@ -36,7 +36,7 @@ void NearestPoints::arrange(size_t first, size_t last) {
   std::ranges::transform(widths, low, widths.begin(), std::minus());
   const auto widest = static_cast<std::uint8_t>(std::ranges::max_element(widths) - widths.begin());
   const size_t middle = (first + last) / 2;
-  // Ties go by number, so that every library arranges the points alike.
+  // Ties are broken by point number, so that every standard library builds the same tree.
   std::ranges::nth_element(
       range, range.begin() + static_cast<std::ptrdiff_t>(middle - first), {},
       [&](const Point& point) { return std::pair(point.place[widest], point.number); });

@@ -39,7 +39,7 @@ class NearestPoints {
   void arrange(size_t first, size_t last);
   void search(size_t first, size_t last, const Place& place, Row skip, Found& best) const;
 
-  // The middle of each range splits it, along the dimension that is noted at that position.
+  // An implicit k-d tree: a range's middle point splits it, along `dimensions_` at that index.
   std::vector<Point> points_;
   std::vector<std::uint8_t> dimensions_;
 };

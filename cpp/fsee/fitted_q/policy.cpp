@@ -53,7 +53,7 @@ std::vector<Code> FittedPolicy::act(const InputValues& values, std::span<const R
     std::map<size_t, Greedy> stages;
     for (size_t i = 0; i < rows; ++i) stages.try_emplace(stage_of(first + i));
     for (size_t action = 0; action < actions; ++action) {
-      std::map<size_t, Strip> errors;  // by set of roots
+      std::map<size_t, Strip> errors;  // standard errors, by set of covariance factors
       for (auto& [stage, best] : stages) {
         const size_t set = stage > 0 && roots.size() > actions * root_size(width) ? 1 : 0;
         if (!errors.contains(set)) {

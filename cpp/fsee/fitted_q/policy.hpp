@@ -8,14 +8,14 @@
 
 namespace fsee {
 
-// Its stages are those of `stage_at`.
+// The policy has a stage for each number of steps left in the episode; see `stage_at`.
 struct FittedPolicy {
   FeatureMap features;
   size_t actions = 1;                // the number of choices
   size_t horizon = 0;                // 0 if episodes have none, and there is then one stage
   std::vector<double> coefficients;  // by stage, action and feature
   std::vector<double> penalties;     // by stage: what multiplies the standard errors
-  // As `ActionRidge::error_roots`. If there are two sets, the first is for stage 0 alone.
+  // Covariance factors, as from `ActionRidge::error_roots`. Of two sets, the first is stage 0's.
   std::vector<double> roots;
 
   void validate() const;

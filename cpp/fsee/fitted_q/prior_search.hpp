@@ -12,8 +12,8 @@ struct WeightedSteps {
   std::vector<Matrix> grams;
 };
 
-// `prior` with the variances under which the `targets` are likeliest. `scales` are those of
-// a feature map. The design's later features keep their multiples.
+// `prior` with the variances that maximise the marginal likelihood of `targets`. `scales` are the
+// feature map's weights. Design columns beyond those keep their prior variances.
 ActionPrior likeliest_prior(const Design& design, std::span<const double> scales, ActionPrior prior,
                             const WeightedSteps& steps, std::span<const double> targets);
 

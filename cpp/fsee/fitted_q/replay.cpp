@@ -44,7 +44,7 @@ Replay::Replay(const Trajectories& steps, std::vector<Place> places)
 void Replay::fit_slopes(size_t dimensions) {
   std::vector<Row> rows = rows_up_to(steps_.steps());
   std::erase_if(rows, [&](Row i) { return steps_.next[i] == Trajectories::kNone; });
-  Matrix means(steps_.choices, dimensions + 1);  // the last is the count
+  Matrix means(steps_.choices, dimensions + 1);  // the last column counts the choice's steps
   for (const Row i : rows) {
     const auto mean = means[steps_.actions[i]];
     ++mean.back();
@@ -129,7 +129,7 @@ Replay::Episode Replay::run(Row start, const StagedActions* policy, std::span<do
   const size_t longest = steps_.uncut.size();
   const size_t end =
       steps_.piece > 0 ? std::min<size_t>(longest, steps_.time[start] + steps_.piece) : longest;
-  double share = 1;  // of episodes that have not been cut
+  double share = 1;  // the share of episodes not yet truncated
   for (size_t time = steps_.time[start]; time < end && share > 0; ++time) {
     const Row here = all_.nearest(place).number;
     const Code choice = policy == nullptr
@@ -166,7 +166,7 @@ Evaluation Replay::operator()(std::span<const StagedActions> policies) const {
     found.scores.push_back(unit * (judged.reward - logging.reward));
     drift += unit * (logging.reward - logged) / static_cast<double>(count);
     found.unsupported += judged.far_steps, steps += judged.steps;
-    // Far steps are slow to place, and no verdict can come of so many.
+    // Give up early: far neighbours are slow to find, and so many already rule out an estimate.
     if (episode >= fitted::kFewestEpisodes &&
         found.unsupported > 2 * fitted::kMostUnsupported * steps)
       return {.unsupported = found.unsupported / steps};

@@ -18,8 +18,8 @@ namespace fsee {
 // Keeps a reference to the steps.
 class Replay {
  public:
-  // Nothing unless the state is small, every step pays alike, and its neighbours foretell each step
-  // nearly exactly.
+  // Returns nothing unless the state has few columns, the last step pays like the others, and
+  // nearest neighbours predict each step nearly exactly.
   static std::optional<Replay> of(const Trajectories& steps, std::span<const Observed> state);
 
   // The margin includes the replay's own error on the logging policy. `unsupported` is the share of
@@ -38,17 +38,17 @@ class Replay {
   // Sets `far_` and `reward_noise_`. Returns whether neighbours predict the steps well enough.
   bool calibrate();
   bool foretells_terminations() const;
-  // With no policy, each step takes the action of the nearest logged one. `uses` counts, by logged
-  // step, its replays under a policy less those under none.
+  // Replays one episode. With a null policy, each step takes the nearest logged step's action.
+  // `uses` counts, by logged step, its replays under a policy less those under a null one.
   Episode run(Row start, const StagedActions* policy, std::span<double> uses) const;
 
   const Trajectories& steps_;
   std::vector<Place> places_;                    // by point
-  std::array<Place, kMostDimensions> slopes_{};  // of each next value
+  std::array<Place, kMostDimensions> slopes_{};  // by next-state column, then state column
   NearestPoints all_;
   std::vector<NearestPoints> by_choice_;
-  float far_ = 0;            // a squared distance
-  double reward_noise_ = 0;  // a variance
+  float far_ = 0;            // the squared distance past which a neighbour is too far
+  double reward_noise_ = 0;  // the rewards' variance between nearest neighbours
 };
 
 }  // namespace fsee

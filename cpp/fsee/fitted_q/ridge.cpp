@@ -89,7 +89,7 @@ ActionPrior::ActionPrior(const std::vector<Observed>& action_parts, std::span<co
     if (sides > 1)
       loadings[cell].back() = (cell < actions ? 1 : -1) * std::sqrt(kActionVariance / 4);
   }
-  // Whether a step followed the rule must be free to matter for one action and not another.
+  // Extra variance lets following the logging policy's rule matter for one action and not another.
   if (sides > 1) own_variance += kActionVariance * kOwnShare;
   for (size_t cell = 0; cell < loadings.rows(); ++cell) {
     const bool is_outside = std::isnan(action_parts[0].values[cell % actions]);
@@ -216,7 +216,7 @@ std::vector<double> ActionRidge::predict(std::span<const double> coefficients,
   return values;
 }
 
-// A cell's covariance is D^-1 + D^-1 R M R D^-1, where M is that of its shared part.
+// A cell's covariance is D^-1 + D^-1 R M R D^-1 (D, R as in the constructor; M the shared part's).
 std::vector<double> ActionRidge::error_roots() const {
   const size_t width = design_.width();
   const Matrix shared = inverse_of(shared_);

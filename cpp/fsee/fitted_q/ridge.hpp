@@ -11,7 +11,7 @@ namespace fsee {
 // variance, plus a part of its own. A cell is an action. If `usual` gives an action for each point,
 // each action has a second cell, for the points at which it is not the usual one.
 struct ActionPrior {
-  // An action whose value of an ordered part is NaN stands outside that order.
+  // An action with NaN for an ordered part is left out of the trend along that part.
   explicit ActionPrior(const std::vector<Observed>& action_parts, std::span<const Code> usual = {});
 
   size_t cell(size_t point, Code action) const {
@@ -26,15 +26,15 @@ struct ActionPrior {
   std::vector<double> multiples;
 };
 
-// For each cell, the weighted sum of f f' over its steps; or an empty matrix if it has none.
+// Each cell's weighted Gram matrix of the features; an empty matrix if the cell has no steps.
 std::vector<Matrix> cell_grams(const Design& design, const ActionPrior& prior,
                                std::span<const Code> actions, std::span<const double> weights);
 
-// By cell and then feature, the sum of amounts times f over the cell's points.
+// By cell and then feature, the sum of `amounts` times the feature over the cell's points.
 std::vector<double> cell_sums(const Design& design, const ActionPrior& prior,
                               std::span<const Code> actions, std::span<const double> amounts);
 
-// The cells' own parts are eliminated first, so the work is linear in the number of actions.
+// Ridge regression under `ActionPrior`. Block elimination keeps the work linear in the actions.
 class ActionRidge final : public Smoother {
  public:
   // Keeps references to the design and the prior. Coefficients are by cell and then by feature.
@@ -43,7 +43,7 @@ class ActionRidge final : public Smoother {
               std::span<const double> weights)
       : ActionRidge(design, prior, cell_grams(design, prior, actions, weights)) {}
 
-  // log det(G times the prior's covariance), which is twice the prior's cost in log evidence.
+  // log det(posterior precision times prior covariance): twice the prior's cost in log evidence.
   double log_determinant() const;
 
   std::vector<double> sums(std::span<const Code> actions,
@@ -59,12 +59,12 @@ class ActionRidge final : public Smoother {
   std::vector<double> error_roots() const;
 
  private:
-  // Adds a cell's shared part to its sums, or the reverse, by component k of the prior.
+  // Adds `from` to `to`, scaled by the coupling between `cell` and the prior's shared component k.
   void add_loaded(size_t cell, size_t k, std::span<const double> from, std::span<double> to) const;
 
   const Design& design_;
   const ActionPrior& prior_;
-  std::vector<double> roots_;           // of the prior's multiples, by feature
+  std::vector<double> roots_;           // square roots of `prior_.multiples`, by feature
   std::vector<Cholesky> cell_factors_;  // of each cell's Gram matrix plus its precisions
   Cholesky shared_;
 };

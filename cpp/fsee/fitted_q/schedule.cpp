@@ -5,7 +5,7 @@
 namespace fsee {
 namespace {
 
-// The chance of going on at each stage, over steps that enter from all times at once.
+// The chance of escaping truncation at each stage, pooled over starts at every logged step.
 std::vector<double> pooled_cuts(const Trajectories& steps, size_t window) {
   std::vector<double> alive(window);
   for (const Row first : std::span(steps.time).first(steps.steps())) {

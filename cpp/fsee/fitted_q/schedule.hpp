@@ -10,7 +10,7 @@
 namespace fsee {
 
 struct Schedule {
-  // Steps in no known order are followed under `discount`.
+  // If the steps' order is unknown, effects are followed for `window` stages under `discount`.
   Schedule(const Trajectories& steps, size_t window, double discount);
 
   size_t stages() const { return going_on.size(); }
@@ -18,7 +18,7 @@ struct Schedule {
   // By stage, the share of episodes that are not cut after it. The policy is judged under the same
   // cuts as the log, so that their returns compare.
   std::vector<double> going_on;
-  std::vector<Row> entry;  // by step
+  std::vector<Row> entry;  // by step, the stage at which it enters
   size_t unfollowed = 0;   // the steps by which the longest episode passes the window
 };
 

@@ -7,8 +7,8 @@
 
 namespace fsee {
 
-// With features f(point, action), and G the weighted sum of f f' over the logged steps plus the
-// prior's precision. Place i in a span is point i.
+// Below, f(point, action) is the feature vector, and G is the weighted sum of f f' over the logged
+// steps plus the prior's precision. Spans are indexed by point.
 class Smoother {
  public:
   static constexpr Code kNoAction = kMaxArity;  // at a point that needs no prediction
@@ -27,7 +27,7 @@ class Smoother {
   virtual std::vector<double> predict(std::span<const double> coefficients,
                                       std::span<const Code> actions) const = 0;
 
-  // The sum of the `amounts` on which the logged steps have no bearing, where that can be told.
+  // The sum of `amounts` at (point, action) pairs with no data; 0 if the model cannot tell.
   virtual double unsupported(std::span<const Code> /*actions*/,
                              std::span<const double> /*amounts*/) const {
     return 0;

@@ -56,7 +56,7 @@ void Spline::raw(double value, std::span<double> out) const {
     for (size_t k = 0; k < knots.size(); ++k) out[2 + k] = value == knots[k] ? 1 : 0;
     return;
   }
-  // Halves cannot overflow.
+  // Values are halved so that their differences cannot overflow.
   const double at = std::clamp(std::isnan(value) ? fill : value, knots[0], knots.back()) / 2;
   const double range = knots.back() / 2 - knots[0] / 2;
   for (size_t k = 0; k + 1 < knots.size(); ++k)

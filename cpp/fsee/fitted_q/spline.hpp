@@ -18,7 +18,7 @@ struct Spline {
   bool labels = false;
   std::vector<double> knots;  // ascending; or the labels that have an indicator
   double fill = 0;            // stands in for a missing number
-  size_t lines = 0;           // the first functions, which are the value and whether it is missing
+  size_t lines = 0;           // how many leading functions are linear: value and missingness
   // For each function, its weights on: 1, whether the value is missing, and then the hinge at each
   // knot but the last, or each label's indicator. Hinges are in units of the knots' range.
   std::vector<double> weights;

@@ -1,4 +1,4 @@
-// Whether a policy's gain needs the step of the episode, which its user must then keep count of.
+// Whether a policy gains enough from knowing the time step to make its user keep count of steps.
 #pragma once
 
 #include "fsee/fitted_q/constants.hpp"

@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-// Inputs are numbered as in `Observations`. Terms may hold parts of the action.
+// Inputs are numbered as in `Observations`. A term may have parts of the action as factors.
 struct Structure {
   Subset state;
   Sum outcomes;                  // the terms of the reward and of termination

@@ -107,7 +107,7 @@ std::vector<Leaf> summarise(std::span<const Observed> columns, std::span<const C
     require(column.values.size() == actions.size(), "each action needs a value of each column");
   const Tree tree(columns, actions);
   std::vector<Node> nodes{tree.node({}, rows_up_to(actions.size()))};
-  std::vector<std::pair<double, std::vector<Leaf>>> sizes;  // with the share that agrees
+  std::vector<std::pair<double, std::vector<Leaf>>> sizes;  // (accuracy, leaves) by tree size
   while (true) {
     auto& [share, leaves] = sizes.emplace_back();
     for (const Node& node : nodes) {

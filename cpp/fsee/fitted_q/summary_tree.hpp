@@ -11,17 +11,17 @@ struct Split {
   int column = 0;
   double value = 0;
   double above = 0;   // the next higher number among the rows that were split
-  bool holds = true;  // which side the leaf is on
+  bool holds = true;  // whether the leaf's rows meet the condition
 };
 
 struct Leaf {
   std::vector<Split> splits;
-  Code action = 0;  // the commonest
+  Code action = 0;  // the commonest action among the leaf's rows
   Row rows = 0, agreeing = 0;
 };
 
 // Grows by Gini impurity, best leaf first. It keeps the fewest leaves that agree with `actions`
-// nearly as often as `most_leaves` do. They are in the tree's order.
+// nearly as often as `most_leaves` do. Leaves are returned left to right.
 std::vector<Leaf> summarise(std::span<const Observed> columns, std::span<const Code> actions,
                             size_t most_leaves);
 

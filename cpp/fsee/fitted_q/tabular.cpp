@@ -75,7 +75,7 @@ std::vector<double> TabularRidge::sums(std::span<const Code> actions,
   return sums;
 }
 
-// Passes what each level does not absorb up from pair to state to whole, and then the values down.
+// Hierarchical shrinkage: sums pass up from pairs to states to the root, and then values pass down.
 std::vector<double> TabularRidge::solve(std::vector<double> sums) const {
   using fitted::kTableRidge;
   std::vector<double> counts = counts_;

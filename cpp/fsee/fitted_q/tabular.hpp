@@ -16,9 +16,9 @@ class JointStates {
 
   size_t states() const { return first_pair_.size() - 1; }
   size_t pairs() const { return actions_.size(); }
-  // A state's pairs run up to the first of the next state.
+  // The index of a state's first (state, action) pair. Its pairs end at the next state's first.
   Row first_pair(size_t state) const { return first_pair_[state]; }
-  // The number of the pair or, if the log lacks it, `pairs()` plus that of the state.
+  // The index of the (state, action) pair or, if it was never logged, `pairs()` plus the state's.
   size_t place(size_t point, Code action) const;
 
  private:
@@ -26,11 +26,11 @@ class JointStates {
 
   std::vector<Row> states_, first_pair_;
   std::vector<Code> actions_;  // by pair, and ascending within a state
-  std::vector<Row> places_;    // by state and action, if those are few enough
+  std::vector<Row> places_;    // a cache of `place` by state and action; empty if too large
   size_t choices_ = 0;
 };
 
-// Each pair is shrunk to its state, and each state to the whole.
+// A Q table. Each (state, action) value is shrunk to its state's mean, and that to the grand mean.
 class TabularRidge final : public Smoother {
  public:
   // Keeps a reference to `joint`. Coefficients are the values of the pairs, and then of the states.

@@ -32,14 +32,14 @@ class TargetedSmoother final : public Smoother {
  private:
   static constexpr size_t kTargets = 2;
 
-  // The one of the two features that is 1, or `kTargets` if neither is.
+  // The index of the targeting indicator that is 1 here, or `kTargets` if neither is.
   size_t target_of(size_t point, Code action) const {
     return action != policy_[point] ? kTargets : action == usual_[point] ? 0 : 1;
   }
 
   const Smoother& base_;
   std::span<const Code> policy_, usual_;
-  std::array<std::vector<double>, kTargets> fits_;  // the base smoother's, of each feature
+  std::array<std::vector<double>, kTargets> fits_;  // `base_` fitted to each indicator
   Cholesky schur_complement_;
 };
 

@@ -12,7 +12,7 @@ namespace fsee {
 namespace {
 
 Subset atoms_of(const Trajectories& steps) {
-  std::vector<double> counts(steps.choices + 2);  // with none beyond each end
+  std::vector<double> counts(steps.choices + 2);  // by action, with a 0 padding each end
   for (const Code action : steps.actions) ++counts[action + 1];
   Subset atoms = first_features(steps.choices);
   std::erase_if(atoms, [&](int action) {
@@ -100,7 +100,7 @@ AmountRule::AmountRule(const Design& design, const Trajectories& steps,
   require(std::ssize(amounts) == steps.choices && std::ranges::is_sorted(amounts) &&
               amounts.front() < amounts.back(),
           "the amounts must ascend");
-  for (const double amount : amounts)  // halves cannot overflow
+  for (const double amount : amounts)  // halved so that differences cannot overflow
     scale.values.push_back((amount / 2 - amounts[0] / 2) / (amounts.back() / 2 - amounts[0] / 2));
   scale.atoms = atoms_of(steps);
   const auto is_atom = [&](Code action) { return contains(scale.atoms, action); };

@@ -8,14 +8,14 @@
 
 namespace fsee {
 
-// The choices are the ranges of offsets in ascending order, and then the atoms.
+// The choices are ranges of offsets, ascending, and then the atoms: amounts with a point mass.
 struct Amounts {
   std::vector<double> values;  // of each action, ascending from 0 to 1; empty if actions are labels
   Subset atoms;                // actions that are choices of their own, such as a dose of 0
   // An offset is in units of max(spread[0], spread[1] + spread[2] * the usual amount).
   std::vector<double> spread;
-  std::vector<double> edges;  // between the ranges
-  std::vector<double> means;  // of each range's offsets
+  std::vector<double> edges;  // the boundaries between ranges of offsets
+  std::vector<double> means;  // the mean offset in each range
 
   bool empty() const { return values.empty(); }
   size_t choices() const { return means.size() + atoms.size(); }
@@ -34,7 +34,7 @@ struct AmountRule {
   AmountRule(const Design& design, const Trajectories& steps, std::span<const double> amounts);
 
   Amounts scale;
-  std::vector<double> weights;  // of the features, in the usual amount
+  std::vector<double> weights;  // coefficients that predict the usual amount from the features
 };
 
 std::vector<double> usual_amounts(const Design& design, std::span<const double> weights);

@@ -65,7 +65,7 @@ class BayesFactor {
   std::vector<size_t> first_gain_;
   std::vector<Code> touched_;
   Subset commonest_;
-  std::vector<double> gains_, costs_;  // of a class's k-th row, and of the k-th row
+  std::vector<double> gains_, costs_;  // log numerators and denominators of the ratio
   std::vector<double> absence_;        // by place in `commonest_`: -log(1 - the class's share)
   size_t rows_ = 0, absent_ = 0;       // `absent_` is the first unseen place in `commonest_`
   double log_ratio_ = 0, choice_of_class_ = 0;
@@ -100,7 +100,7 @@ class Grower {
  private:
   struct Pending {
     size_t node = 0, depth = 0;
-    std::vector<std::vector<Row>> sorted;  // its rows, by each column
+    std::vector<std::vector<Row>> sorted;  // the node's rows, sorted by each column
   };
 
   Candidate best_threshold(size_t column, std::span<const Row> rows, BayesFactor& factor) const {
@@ -177,7 +177,7 @@ class Grower {
   size_t class_count_;
   ChoiceTree tree_;
   std::deque<Pending> pending_;  // a deque, so that references outlast `push_back`
-  std::vector<Pending*> sides_;  // by row, during a split
+  std::vector<Pending*> sides_;  // the child that each row goes to, during a split
 };
 
 }  // namespace

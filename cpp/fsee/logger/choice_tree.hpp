@@ -9,8 +9,8 @@ namespace fsee {
 struct Branch {
   int input = 0;
   bool labels = false;
-  // Empty at a leaf. Of a number, the threshold: the first child holds up to it. Of labels, those
-  // that have a child each, ascending; one more child holds all others.
+  // Empty at a leaf. For a numeric input, the threshold: the first child takes values up to it. For
+  // labels, those that have a child each, ascending; one more child takes all others.
   std::vector<double> values;
   size_t first_child = 0;
 
@@ -21,7 +21,7 @@ struct Branch {
 struct TreeColumn {
   int input;
   Observed observed;  // by row
-  double alpha;       // the chance of a false split at a node, if all columns had this one's
+  double alpha;       // a node's false split rate, before division among the columns
 };
 
 // A region is split off where a Dirichlet-multinomial model of its classes beats the node's own
@@ -31,7 +31,7 @@ struct ChoiceTree {
   static ChoiceTree grow(const std::vector<TreeColumn>& columns, std::span<const Code> classes,
                          size_t most_nodes);
 
-  std::vector<Branch> nodes{{}};  // each before its children
+  std::vector<Branch> nodes{{}};  // a parent comes before its children
 
   void validate() const;
   Subset inputs() const;

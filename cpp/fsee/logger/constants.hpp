@@ -5,9 +5,9 @@
 
 namespace fsee::logger {
 
-// The rule for labels.
+// The softmax model of a logging policy whose actions are labels.
 
-// The steps that the rule is fitted on, and the iterations and memory of L-BFGS.
+// The sample size for the logging policy's softmax fit, and the iterations and memory of L-BFGS.
 inline constexpr size_t kRuleSteps = 8000;
 inline constexpr int kRuleIterations = 60;
 inline constexpr size_t kRuleMemory = 10;
@@ -16,7 +16,7 @@ inline constexpr size_t kRuleMemory = 10;
 inline constexpr double kRandomShare = 0.1;
 inline constexpr double kRuleRidge = 0.01;
 
-// The rule for amounts.
+// The regression model of a logging policy whose actions are amounts.
 
 // Offsets from the usual amount fall into this many equal ranges, and a tail of this share at each
 // end, which is never chosen. More ranges give finer amounts, and each costs a regression.
@@ -26,55 +26,55 @@ inline constexpr double kTailShare = 0.01;
 // times as common as the amounts beside it.
 inline constexpr double kAtomShare = 0.01, kAtomSpike = 2;
 inline constexpr size_t kMostAtoms = 3;
-// Huber's bend, in mean absolute offsets, and the fits that it is given to settle.
+// The Huber loss's threshold, in mean absolute residuals, and the number of reweighted fits.
 inline constexpr double kHuberBend = 2;
 inline constexpr int kAmountFits = 3;
-// The spread of offsets is nowhere below this share of its mean.
+// The floor on the fitted spread about the usual amount, as a share of the mean spread.
 inline constexpr double kLeastSpread = 0.05;
 
-// The tree.
+// The tree of departures from the usual action (choice_tree.hpp).
 
-// The chance of a false split at one node. One on a lag would make the policy need a history.
+// The false split rate per node. It is lower for lags, which make a policy need a history.
 inline constexpr double kSplitAlpha = 0.01, kLagSplitAlpha = 1e-4;
 // A label gets a branch of its own with this log Bayes factor.
 inline constexpr double kOwnBranch = 1;
 // The most steps times columns that the tree is grown on, unless that leaves fewer steps than this.
 inline constexpr size_t kMostCells = 4'000'000, kFewestSteps = 10'000;
 inline constexpr size_t kMostNodes = 4096, kDeepest = 40;
-// Past this many nodes, and three more for each choice, a rule with finer features is tried.
+// If the tree has more nodes than this plus three per choice, a rule with finer features is tried.
 inline constexpr size_t kLargeTree = 15;
 
-// Fences.
+// Fences: bounds on the region of states where each action was tried (fences.hpp).
 
-// The labels of the action that get fences, the quantiles of an amount that do, and the labels of a
-// column past which it gets none.
+// Caps on the action labels that get fences (bounds on where they were tried), on the quantile bins
+// of an amount that do, and on a column's distinct values for fencing them one by one.
 inline constexpr size_t kMostFenced = 32, kFencedQuantiles = 6, kMostFencedLabels = 256;
-// A fence beyond which few tries were expected must still hold off this many steps.
+// A fence is dropped if few tries were expected beyond it and fewer steps than this lie there.
 inline constexpr int kFewestFenced = 10;
-// A fence along one column is clear if this many tries were expected beyond it.
+// An action's absence past a bound on one column is not chance if this many tries were expected.
 inline constexpr double kClearTries = 6;
 // An oblique fence is kept if this many tries were expected beyond it, plus the second number for
-// each axis. It is clear at twice that. Fewer would fence off more that was untried by chance.
+// each axis. Twice that rules out chance. Fewer would fence off more that was untried by chance.
 inline constexpr double kFaceTries = 2, kFaceTriesAnAxis = 1.5;
 inline constexpr size_t kMostFaces = 3, kFacesBeside = 6;
-// An oblique fence on a column that the policy does not otherwise read needs this many times more.
+// An oblique fence on a column not otherwise read needs this many times the expected tries.
 inline constexpr double kUnreadFaceMultiple = 3;
-// The columns that faces and boxes may read.
+// The cap on the columns searched for oblique or box-shaped regions where an action is untried.
 inline constexpr size_t kMostFencedColumns = 10;
-// Boxes are sought on a grid of this many bins a side, up to the second number for each action.
-// They are kept at this level, if they fence off steps at which this many more tries were expected.
+// Boxes where an action is untried: the grid's bins per side, and the cap on boxes per action. Then
+// the significance level, and the expected tries that a box must add to those already fenced off.
 inline constexpr size_t kBoxBins = 12, kMostBoxes = 4;
 inline constexpr double kBoxAlpha = 0.005, kLeastBoxWorth = 1;
-// The groups of steps, by their usual amount, in which the rate of tries is counted.
+// The number of quantile bins of the usual amount within which an action's rate is estimated.
 inline constexpr int kUsualGroups = 24;
 // With this many steps beyond it, a fence on amounts widens to the furthest amount given there.
 inline constexpr size_t kStepsToWiden = 50;
-// The search for a face sees this many rows, and turns this many times for each axis, by angles
-// that shrink to this share. The faces beside it are within the last angle, in radians.
+// The hill climb for a convex hull's face: its sample size and rotations per axis. Then the share
+// to which the rotation angle shrinks, and the widest angle to a neighbouring face, in radians.
 inline constexpr size_t kHullRows = 4000, kTurnsAnAxis = 50;
 inline constexpr double kSlightestTurn = 0.005, kBesideTurn = 0.5;
 
-// What was tried.
+// Which choices count as tried in a node of the tree.
 
 // A choice is scarce in a node with fewer steps than this, or with less than this share of what the
 // node's parent leads one to expect. Such steps may be mistakes in the log.

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kBins = logger::kBoxBins;
 
 struct Tally {
-  double marked = 0, evidence = 0, worth = 0;  // expected marks, in all rows and in uncovered ones
+  double marked = 0, evidence = 0, worth = 0;  // marks seen, expected, and expected if uncovered
 
   void add(const Expectations& rows, Row row) {
     marked += rows.marked[row] ? 1 : 0, evidence += rows.chances[row];
@@ -28,7 +28,7 @@ struct Tally {
 using Grid = std::array<std::array<Tally, kBins + 1>, kBins + 1>;
 using Ends = std::array<std::array<size_t, 2>, 2>;  // the first and last bin along each column
 
-// The empty rectangle that is worth most, if one has `least` evidence and is worth over `worth`.
+// The unmarked rectangle of greatest worth above `worth`, among those with `least` expected marks.
 std::optional<Ends> best_rectangle(const Grid& grid, double least, double& worth) {
   std::optional<Ends> best;
   for (size_t top = 0; top < kBins; ++top) {
@@ -125,8 +125,8 @@ void EmptyBoxes::try_boxes(const Column& first, const Column& second, const Expe
   }
 }
 
-// A region in which e marked rows were expected is empty with a chance of exp(-e). The bars allow
-// for the number of gaps between marked rows, and for that of distinct rectangles.
+// A region in which e marked rows were expected is empty with a chance of exp(-e). The thresholds
+// allow for the number of gaps between marked rows, and for that of distinct rectangles.
 std::optional<Box> EmptyBoxes::best(const Expectations& rows, double alpha) const {
   const auto width = static_cast<double>(columns_.size());
   const auto gaps = static_cast<double>(std::ranges::count(rows.marked, true) + 1);
@@ -134,7 +134,7 @@ std::optional<Box> EmptyBoxes::best(const Expectations& rows, double alpha) cons
   const double box_bar = std::log(std::pow(kBins, 3) / 4 * width * width / alpha);
   Found found{logger::kLeastBoxWorth};
   for (const Column& column : columns_) try_bands(column, rows, band_bar, found);
-  // A band reads one column fewer, so a box must be worth clearly more.
+  // A one-column band is simpler, so a two-column box must beat it by a margin.
   found.worth += found.box.inputs.empty() ? 0 : logger::kClearTries;
   for (size_t i = 0; i < columns_.size(); ++i) {
     checkpoint();

@@ -13,10 +13,10 @@ struct Box {
   std::vector<double> lows, highs;
 };
 
-// Each member is by row.
+// Which rows are marked, and how likely each was to be. Every member is indexed by row.
 struct Expectations {
   std::vector<bool> marked;    // the rows that a box may not hold
-  std::vector<float> chances;  // of being marked
+  std::vector<float> chances;  // each row's probability of being marked
   std::vector<bool> covered;   // a box's worth sums the chances of the rows that are not covered
 };
 
@@ -29,7 +29,7 @@ class EmptyBoxes {
   // Keeps a reference to `values`.
   EmptyBoxes(const InputValues& values, const Subset& inputs);
 
-  // The box of most worth, among those whose emptiness is significant at level `alpha`.
+  // Of the boxes significantly empty at level `alpha`, the one with most uncovered expected marks.
   std::optional<Box> best(const Expectations& rows, double alpha) const;
 
  private:

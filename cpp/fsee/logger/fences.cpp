@@ -14,9 +14,9 @@
 namespace fsee {
 namespace {
 
-using Actions = std::pair<Code, Code>;  // the first and the last
+using Actions = std::pair<Code, Code>;  // an inclusive range of actions
 
-// Each of the commonest labels; or the amounts above, and below, each of a few quantiles.
+// The action ranges to fence: each common label, or the amounts above and below a few quantiles.
 std::vector<Actions> fenced_actions(const Trajectories& steps, bool amounts) {
   std::vector<Actions> found;
   if (!amounts) {
@@ -158,7 +158,7 @@ class Fencer {
              });
     };
     if (std::ranges::all_of(fence.inputs, is_read)) return false;
-    int lead = 0;  // of the steps that are fenced already over those that are not
+    int lead = 0;  // the region's steps that are already fenced, less those that are not
     double expected = 0;
     for (size_t i = 0; i < region.size(); ++i) {
       if (region[i]) lead += fenced_[i] ? 1 : -1, expected += stratum_rates_[i];
@@ -195,7 +195,7 @@ class Fencer {
     return true;
   }
 
-  // Makes a fence on amounts bar all that lie past the furthest one given in its region.
+  // Widens a fence's range of barred amounts to all beyond the most extreme one logged in `region`.
   void widen(Fence& fence, const std::vector<bool>& region) const {
     std::vector<Code> given;
     for (size_t i = 0; i < region.size(); ++i) {
@@ -206,9 +206,9 @@ class Fencer {
     fence.first > 0 ? fence.first = highest + 1 : fence.last = lowest - 1;
   }
 
-  // Fences each value with no try. A number's neighbours inform on it, so its fence must be clear.
+  // Fences input values with no try. Numbers need more evidence, as nearby values inform on them.
   void add_values(int input, bool are_labels) {
-    std::map<double, std::pair<double, bool>> labels;  // their steps, and whether any was a try
+    std::map<double, std::pair<double, bool>> labels;  // by value: (steps, any was a try)
     for (Row i = 0; i < steps_.steps(); ++i) {
       if (std::isnan(values_[input][i])) continue;
       auto& [count, tried] = labels[values_[input][i]];
@@ -231,8 +231,8 @@ class Fencer {
     return fence;
   }
 
-  // The true edge of a forbidden region may lie at any angle that the tries allow, so each face is
-  // followed by those beside it.
+  // Adds oblique fences at faces of the convex hull of the tries. A forbidden region's true edge
+  // may lie at any angle that the tries allow, so neighbouring faces are fenced too.
   void add_faces(size_t axes, double multiple) {
     const double least = logger::kFaceTries + logger::kFaceTriesAnAxis * static_cast<double>(axes);
     Hull hull{std::span{cloud_}.first(axes), tries_};
@@ -244,10 +244,10 @@ class Fencer {
     }
   }
 
-  // Each step's chance of a try, as the rate in its stratum of the usual action or amount, whatever
-  // is fenced. It finds boxes and idle fences. The rate of some amounts falls steeply as the usual
-  // one moves off, so the least of three adjacent strata is taken. The tree's leaves would not do
-  // as strata, since one that straddles a hole would hide it.
+  // Each step's chance of taking the actions being fenced: their rate in its stratum of the usual
+  // action or amount, ignoring fences. For `add_boxes` and `is_idle`. An amount's rate can fall
+  // steeply as the usual one moves off, so the least of three adjacent strata is taken. The tree's
+  // leaves would not do as strata, since one that straddles an untried region would hide it.
   std::vector<float> stratum_rates() const {
     std::vector<size_t> groups(steps_.steps());
     for (Row i = 0; i < groups.size(); ++i)
@@ -282,11 +282,11 @@ class Fencer {
   std::vector<Code> usual_groups_;  // by step, from the lowest usual amounts to the highest
   bool of_amounts_;
   InputValues values_;
-  std::vector<std::pair<int, bool>> labelled_;  // inputs with few values, and whether labels
+  std::vector<std::pair<int, bool>> labelled_;  // (input with few values, whether labels)
   std::vector<Axis> axes_;
   Cloud cloud_;
   EmptyBoxes boxes_;
-  // The rest describe the actions being fenced.
+  // The members below are reset for each range of actions that is fenced.
   Actions actions_;
   std::vector<Row> tries_;
   std::vector<float> stratum_rates_;  // by step

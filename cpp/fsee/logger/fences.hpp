@@ -1,4 +1,4 @@
-// Regions of the state in which the log never took some actions.
+// Fences: bounds on regions of the state in which the log never took some actions (had no tries).
 //
 // A tree needs evidence for each split, and cuts along one column at a time. Fences keep a policy
 // from extrapolating all the same: they bound where each action was taken along every column, and
@@ -13,7 +13,7 @@ namespace fsee {
 // Bars its actions where the weighted sum of its inputs, less their fills, passes `threshold`.
 // A fence with no weights bars them where each input is from its low to its high.
 struct Fence {
-  Code first = 0, last = 0;  // of the actions
+  Code first = 0, last = 0;  // the range of actions that are barred, inclusive
   Subset inputs;
   std::vector<double> weights;
   std::vector<double> fills;  // stand in for missing values
@@ -22,12 +22,12 @@ struct Fence {
   bool is_clear = false;  // whether so many tries were expected there that chance cannot explain it
 
   void validate(size_t actions) const;
-  // For each point, whether it lies beyond.
+  // For each point, whether it lies in the region where the fence bars its actions.
   std::vector<bool> beyond(const InputValues& values, size_t points) const;
 };
 
-// `usual` has the rule's action or amount at each step. `others` are further inputs, the likeliest
-// to matter first. Fences on them must be clear, since a policy would not otherwise read them.
+// `usual` has the usual action or amount at each step. `others` are further inputs, likeliest to
+// matter first. Fences on those need more evidence, since a policy would not otherwise read them.
 std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
                              const std::vector<int>& others, std::span<const double> usual,
                              bool of_amounts);

@@ -26,7 +26,7 @@ void project(const Cloud& cloud, std::span<const float> direction, std::vector<f
   }
 }
 
-// In lanes, so that it is vectorised.
+// The maximum, kept in 16 independent lanes so that the loop is vectorised.
 float highest_of(std::span<const float> values) {
   std::array<float, 16> lanes;
   lanes.fill(values[0]);
@@ -102,7 +102,7 @@ std::vector<float> Hull::emptiest_direction(const std::vector<bool>& counted) {
 std::vector<std::vector<float>> Hull::directions_beside(std::span<const float> direction,
                                                         const std::vector<bool>& counted) {
   take_others(counted);
-  std::vector<std::pair<std::vector<float>, std::vector<Row>>> near;  // with the rows beyond
+  std::vector<std::pair<std::vector<float>, std::vector<Row>>> near;  // (direction, rows beyond)
   for (size_t turn = 0; turn < logger::kTurnsAnAxis * cloud_.size() / 2; ++turn) {
     checkpoint();
     auto& [nearby, rows] = near.emplace_back(

@@ -24,7 +24,7 @@ class Hull {
 
  private:
   void take_others(const std::vector<bool>& counted);
-  // Leaves each other row's height above the hull in `heights_`.
+  // Counts the rows of `others_` beyond the hull along `direction`; `heights_` gets how far.
   size_t rows_beyond(std::span<const float> direction);
   std::vector<float> turned(std::span<const float> direction, double angle);
 

@@ -10,7 +10,7 @@
 
 namespace fsee {
 
-// The tree's inputs besides the log's own: the usual action or amount, and the usual action's lead.
+// Extra inputs of the tree: the usual action or amount, and the top logit's lead over the second.
 inline constexpr int kUsualInput = -1, kLeadInput = -2;
 
 // For amounts, the tree's classes are the choices. For labels, there is a class for a departure to
@@ -21,7 +21,7 @@ struct Logger {
   std::vector<double> weights;  // by action and feature, or by feature for amounts
   Amounts amounts;
   ChoiceTree tree;
-  std::vector<double> shares;  // by node and class; 0 where it was not tried
+  std::vector<double> shares;  // of steps, by node and class; 0 for an untried class
   std::vector<Code> ranges;    // by node, the lowest and highest amount tried apart from atoms
   std::vector<Fence> fences;
 
@@ -37,7 +37,7 @@ struct Logger {
   Subset inputs() const;
   // The rule's logits or usual amount, as sums of products of its splines.
   Linear rule() const;
-  // A pruned model that agrees on what was tried, and reads only the inputs needed for that.
+  // A pruned copy that agrees on which actions were tried where, and reads only the inputs needed.
   Logger guard() const;
 };
 

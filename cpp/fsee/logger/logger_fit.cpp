@@ -19,7 +19,7 @@ struct NodeTally {
     steps += other.steps;
     lowest = std::min(lowest, other.lowest), highest = std::max(highest, other.highest);
   }
-  // The steps that could have had a class. None can depart to its usual action.
+  // The number of steps that could have had class `c`. A step cannot depart to its usual action.
   double exposure(size_t c) const { return steps - usual[c]; }
 
   std::vector<double> counts, usual;
@@ -99,7 +99,7 @@ struct Attempt {
 
   Logger logger;
   std::vector<double> usual;                       // by step
-  std::vector<std::pair<double, double>> by_leaf;  // the departures from the likeliest, and steps
+  std::vector<std::pair<double, double>> by_leaf;  // (steps off the likeliest action, all steps)
 };
 
 Attempt::Attempt(const Observations& seen, FeatureMap features, const Subset& candidates,
@@ -132,7 +132,7 @@ Attempt::Attempt(const Observations& seen, FeatureMap features, const Subset& ca
     Observed column = seen.read(input);
     column.values.resize(rows), column.values.shrink_to_fit();
     const double alpha = seen.lag_of(input) > 0 ? logger::kLagSplitAlpha : logger::kSplitAlpha;
-    // A few numbers may be labels to the logging policy, whatever they are to the reward.
+    // The logging policy may treat a number with few values as labels, so the tree gets both forms.
     if (!column.labels && few_values(column.values, logger::kMostFencedLabels).size() > 3)
       columns.push_back({input, {column.values, true}, alpha});
     columns.push_back({input, std::move(column), alpha});
@@ -176,7 +176,7 @@ LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subs
     }
   }
   logger = std::move(best.logger);
-  // A lag is fenced only if it is read anyway.
+  // A lagged input gets fences only if the logging policy's model already reads it.
   std::vector<int> others = logger.parents();
   std::ranges::copy(without(seen.present(candidates), others), std::back_inserter(others));
   logger.fences = fences_of(seen, fenced, others, best.usual, of_amounts);

@@ -81,7 +81,7 @@ std::array<Code, 2> Situation::amounts_near(size_t point, size_t range) const {
                         ends[1]);
 }
 
-// An atom if it is likelier than all other amounts together, and otherwise the median of those.
+// An atom (a point mass) if it is likelier than all non-atoms together, and otherwise their median.
 Code Situation::likeliest_amount(size_t point) const {
   const auto ranges = shares(point).first(logger_.amounts.means.size());
   const auto atoms = shares(point).subspan(ranges.size());
@@ -124,7 +124,7 @@ Code Situation::likeliest(size_t point, std::span<const Code> allowed) const {
   return best;
 }
 
-// If every label is barred, unclear fences give way first, then clear ones, and then the tree.
+// Offers the tried labels. Failing any, ignores doubtful fences, then all fences, then the tree.
 void Situation::offer_labels(size_t point, std::span<const Code> labels,
                              std::span<Code> offers) const {
   const auto objection = [&](Code action) {
@@ -138,7 +138,7 @@ void Situation::offer_labels(size_t point, std::span<const Code> labels,
     offers[action] = objection(action) == least ? action : Menu::kBarred;
 }
 
-// Each range offers the amount in it that is nearest to its mean.
+// For each range of offsets, offers the tried amount that is nearest to the range's mean.
 void Situation::offer_amounts(size_t point, std::span<const Code> allowed,
                               std::span<Code> offers) const {
   const Amounts& amounts = logger_.amounts;

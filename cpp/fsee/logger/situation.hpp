@@ -6,7 +6,7 @@
 
 namespace fsee {
 
-// By `kUsualInput` and `kLeadInput`, at the points of a design of the logger's features.
+// The usual action or amount (`kUsualInput`) and its logit's lead (`kLeadInput`) at each point.
 InputValues rule_outputs(const Logger& logger, const Design& design);
 // The class that an action has in the logger's tree, given the usual action or amount.
 Code class_of(const Logger& logger, double usual, Code action);
@@ -24,13 +24,13 @@ class Situation {
   // that it is unbiased. `luck` is uniform from 0 to 1.
   Code dithered_choice(size_t point, Code action, double luck) const;
   double chance_of_label(size_t point, Code action) const;
-  // If `lenient`, only clear fences count.
+  // Whether the log tried `action` in such states. `lenient` ignores fences that may be chance.
   bool was_tried(size_t point, Code action, bool lenient = false) const;
   Code likeliest(size_t point, std::span<const Code> allowed = {}) const;
   // The likeliest allowed action at every point.
   std::vector<Code> imitate(std::span<const Code> allowed) const;
-  // The allowed actions that were tried. If none was, then the labels with the least against them,
-  // or the allowed amount that is nearest to the likeliest.
+  // The allowed actions that were tried. At a point with none, the labels with the weakest evidence
+  // of being untried, or the allowed amount nearest to the likeliest.
   Menu menu(std::span<const Code> allowed = {}) const;
 
  private:
@@ -45,7 +45,7 @@ class Situation {
   const Logger& logger_;
   std::vector<double> usual_;
   std::vector<Row> leaves_;
-  std::vector<std::vector<const Fence*>> beyond_;  // by point, or empty
+  std::vector<std::vector<const Fence*>> beyond_;  // the fences each point is beyond, or empty
 };
 
 }  // namespace fsee

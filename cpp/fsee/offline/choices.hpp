@@ -1,4 +1,4 @@
-// A sample's actions recoded as the logger's choices, with the choices offered at each point.
+// A sample's actions recoded as choices (labels, or ranges of amounts), and those allowed by point.
 #pragma once
 
 #include "fsee/fitted_q/features.hpp"
@@ -14,9 +14,9 @@ struct LoggedChoices {
   Menu menu;
   RuleFeatures rule;
   Trajectories steps;           // with each action replaced by its choice
-  std::vector<Observed> parts;  // of each choice
+  std::vector<Observed> parts;  // each part of the action, with a value per choice
   std::vector<Code> usual;      // the likeliest choice, by point
-  std::vector<Code> classes;    // by step, as in the logger's tree
+  std::vector<Code> classes;    // each step's class in the logging policy's tree
 };
 
 }  // namespace fsee

@@ -54,7 +54,7 @@ std::vector<Link> Dependence::links() const {
 }
 
 // The sum with `parent` replaced by its forecast from `others`, held as the scratch variable.
-// Nothing if the forecast is too poor for `parent` to be an echo. A lag is always tried, and its
+// Nothing if the forecast is too poor for `parent` to be redundant. A lag is always tried, and its
 // forecast is missing wherever the lag is, since the lag may only have marked the start of an
 // episode.
 std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others, bool is_lag) {
@@ -97,10 +97,10 @@ std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others
 bool Dependence::drop_echoes(const Subset& state, int width) {
   const double rows = response_.rows();
   const auto known = [&] { return without(joined(state, parents()), echoes_); };
-  // The deviance added by using a parent's forecast in its place, over the echo threshold.
+  // The deviance added by using a parent's forecast in its place, over the redundancy threshold.
   const auto worth = [&](int parent) -> double {
     const bool is_trace = traces_.contains(parent);
-    // A trace sums the action's lags, so it is no echo of those.
+    // A trace sums past actions, so it is tested for redundancy against unlagged inputs only.
     const Subset others =
         is_trace ? common(known(), first_features(width)) : without(known(), {parent});
     const auto replaced = with_forecast_of(parent, others, parent >= width);

@@ -1,4 +1,4 @@
-// What one outcome of a step depends on: a sum of terms in the inputs, without echoes.
+// What one outcome of a step depends on: a sum of terms in the inputs, without redundant parents.
 #pragma once
 
 #include "fsee/offline/inputs.hpp"
@@ -13,12 +13,12 @@ class Dependence {
   // `fixed` inputs stay in the sum, and are no parents. `spread` is the error of the best guess
   // that needs no model, as a share of the response's variance.
   Dependence(Inputs& inputs, Response response, Subset fixed, double spread, int threads);
-  Dependence(const Dependence&) = delete;  // the model views the response
+  Dependence(const Dependence&) = delete;  // the model refers to `response_`
   Dependence& operator=(const Dependence&) = delete;
 
   void search(const Subset& candidates, InteractionProposer* proposer, Sum start = {});
-  // Drops the parents that echo `state` or each other, and refits on the rest. Returns
-  // whether any was dropped.
+  // Drops the parents that are redundant given `state` or each other, and refits on the rest.
+  // Returns whether any was dropped.
   bool drop_echoes(const Subset& state, int width);
   // From now on, only these inputs may be parents.
   void confine_to(Subset inputs) { allowed_ = std::move(inputs); }

@@ -88,7 +88,7 @@ std::pair<bool, size_t> reward_drift(const Trajectories& steps, std::span<const 
   return {log_p < std::log(offline::kDriftAlpha), best.second};
 }
 
-// Steps far enough apart that a logging policy which repeats itself does not seem to drift.
+// A subsample of steps, spaced so that autocorrelated actions are not mistaken for drift.
 std::vector<Row> thinned_steps(const Trajectories& steps, std::span<const Code> classes) {
   double repeats = 0;
   double by_chance = 0;
@@ -127,7 +127,7 @@ double share_of_departures(const Trajectories& steps, std::span<const Row> perio
   return 1 - following / static_cast<double>(steps.steps());
 }
 
-// A piecewise linear curve, as a hat at each end of equal stretches.
+// Appends a linear spline's hat basis functions, with knots at the ends of equal stretches.
 void add_hats(std::span<const double> places, size_t stretches,
               std::vector<std::vector<double>>& features) {
   for (size_t knot = 0; knot <= stretches; ++knot) {

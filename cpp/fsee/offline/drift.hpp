@@ -17,7 +17,7 @@ struct Sorting {
   Subset clocks;
 };
 
-// By point, the hats of a coarse piecewise linear curve along each clock.
+// Hat basis functions of a coarse linear spline in each clock (measure of time), at each point.
 std::vector<std::vector<double>> clock_curves(const Trajectories& steps, const Subset& clocks);
 
 struct Drift {

@@ -10,7 +10,7 @@ namespace fsee {
 // Values as codes, in ascending order. A missing value has the code after the last.
 struct Coded {
   std::vector<Code> codes;
-  std::vector<double> levels;  // empty if there are more than were allowed
+  std::vector<double> levels;  // the distinct values; empty if over `most_levels`
 
   Coded(std::span<const double> values, size_t most_levels);
   Outcome outcome() const { return {codes, static_cast<int>(levels.size()) + 1}; }
@@ -31,13 +31,13 @@ class Inputs {
   Inputs(const Observations& seen, int feature_lags, int action_lags, const Subset& clocks,
          int threads);
 
-  // By input, and then the traces and the confounders.
+  // A variable for each input, then for each trace (fading sum of actions) and each confounder.
   Variables& variables() { return variables_; }
-  // The inputs that vary, up to a lag. They hold no part of the action being chosen.
+  // The non-constant inputs with lags up to `max_lag`, apart from the current action.
   Subset candidates(int max_lag) const;
-  // The parts of the action being chosen that vary.
+  // The non-constant parts of the current action.
   const Subset& action() const { return action_; }
-  // For each trace's variable, the input that stands for it.
+  // Maps the variable of each trace (fading sum of actions) to the deepest lagged input in it.
   const std::map<int, int>& traces() const { return traces_; }
   // Variables that may explain an outcome, but are no parents: the clocks, and the mean reward in
   // each step's cohort.
@@ -46,7 +46,7 @@ class Inputs {
  private:
   const Observations& seen_;
   Variables variables_;
-  std::vector<std::vector<Code>> codes_;  // which the variables view
+  std::vector<std::vector<Code>> codes_;  // storage that `variables_` points into
   Subset varying_, action_, confounders_;
   std::map<int, int> traces_;
 };

@@ -10,7 +10,7 @@
 namespace fsee {
 namespace {
 
-// `width` is the work of a stage at one step, in features.
+// The longest evaluation window that the work budget allows, with `width` features per step.
 Schedule schedule_of(const Trajectories& steps, size_t width, double discount) {
   const double affordable =
       fitted::kWindowWork / static_cast<double>(steps.steps() * (width + fitted::kStageOverhead));
@@ -36,7 +36,7 @@ Novelty novelty_of(const Observations& seen, const Subset& state) {
       if (episode != Trajectories::kNone) novel[episode] = true;
     }
   }
-  // At worst a policy is stuck in a novel episode, at the median reward for the longest length.
+  // At worst, an episode with an unseen label earns the median reward for the longest length.
   std::vector<double> rewards = steps.rewards;
   std::ranges::nth_element(rewards, rewards.begin() + std::ssize(rewards) / 2);
   const double stuck = rewards[rewards.size() / 2] * static_cast<double>(steps.uncut.size());
@@ -51,8 +51,8 @@ bool Verdict::is_promising() const {
 }
 
 // Steps that followed the logging rule differ from the others in ways that the features may miss.
-// Fitted together, that difference would pass for the effect of the action, so each has its own
-// cells. A choice of an amount is a departure from the rule in itself, and needs no second cell.
+// Fitted together, that difference would pass for the effect of the action, so each kind has its
+// own coefficients. Amounts are already coded as offsets from the rule, and need no second set.
 PolicyJudge::PolicyJudge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
                          const Structure& whole, const Subset& inputs, double discount, int threads)
     : seen_(seen),
@@ -69,10 +69,10 @@ PolicyJudge::PolicyJudge(const Observations& seen, const LoggedChoices& choices,
       is_confounded(bellman_, design(), prior_))
     bellman_.carry_weights_forward();
   joint_ = joint_of(inputs_);
-  // A whole state makes the logging policy's lags needless.
+  // If states recur too seldom for a table, retry without lags that the Markov state does not need.
   if (const Subset fewer = joined(whole_.state, seen.present(inputs_)); !joint_ && fewer != inputs_)
     joint_ = joint_of(fewer);
-  // A column that never mattered in the log may, once a policy leads it where it never was.
+  // Replay tracks all columns if it can: one irrelevant in the log may matter under a new policy.
   for (const Subset& tracked : {joined(whole.state, seen.added()), whole.state}) {
     if (joint_ || replay_ || tracked.size() > kMostDimensions) continue;
     std::vector<Observed> columns;

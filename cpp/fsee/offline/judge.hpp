@@ -25,7 +25,7 @@ enum class Doubt : std::uint8_t {
 // about as often (Good, 1953), and there a policy can only guess.
 struct Novelty {
   double share = 0;
-  double loss = 0;  // in return an episode, if every guess fails
+  double loss = 0;  // in return per episode, if every guess at an unknown label fails
 };
 
 Novelty novelty_of(const Observations& seen, const Subset& state);
@@ -33,7 +33,7 @@ Novelty novelty_of(const Observations& seen, const Subset& state);
 struct Verdict {
   Doubt doubt = Doubt::kNone;
   Evaluation evaluation;
-  Novelty novelty;  // of a planned policy; its loss lowers only the low end of the interval
+  Novelty novelty;  // set for a planned policy; its loss lowers only the interval's low end
 
   // Whether the gain exceeds about one standard error, which even unordered steps can show. Novelty
   // does not count, since an imitation of the logging policy must also guess at unknown labels.
@@ -46,7 +46,7 @@ class PolicyJudge {
   // Value functions read `inputs`, which must include the state of `whole`.
   PolicyJudge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
               const Structure& whole, const Subset& inputs, double discount, int threads);
-  PolicyJudge(const PolicyJudge&) = delete;  // its parts refer to each other
+  PolicyJudge(const PolicyJudge&) = delete;  // members refer to each other
   PolicyJudge& operator=(const PolicyJudge&) = delete;
 
   const Bellman& bellman() const { return bellman_; }
@@ -69,9 +69,9 @@ class PolicyJudge {
   Bellman bellman_;
   ActionPrior prior_;
   std::optional<Replay> replay_;
-  // These are made when they are first needed.
+  // The members below are built on first use.
   std::optional<Design> design_;
-  std::vector<double> scales_;  // of the design's features
+  std::vector<double> scales_;  // the scale of each feature in `design_`
   std::optional<JointStates> joint_;
   std::optional<Evaluator> tabled_, linear_;
   std::optional<bool> lacks_fit_;

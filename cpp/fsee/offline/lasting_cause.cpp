@@ -19,7 +19,7 @@ Design design_at_steps(const Observations& seen, const Subset& inputs,
   return plain_features(seen, values).design(values, seen.trajectories().steps(), extra);
 }
 
-// All but the first, which is constant.
+// The design's columns except the first, which is constant.
 std::vector<Numbers> varying_columns(const Design& design) {
   std::vector<Numbers> columns(design.width() - 1);
   for (size_t i = 0; i < design.points(); ++i) {
@@ -87,7 +87,7 @@ Numbers standardised(Numbers values) {
 }
 
 // The sign of the correlation of two series of residuals, each of which stands for `pairs` steps in
-// all. It is 0 if that is faint, or may be chance.
+// all. It is 0 if the correlation is faint, or may be chance.
 int correlation_sign(std::span<const double> a, std::span<const double> b, double pairs) {
   const double product = dot(a, b);
   const double unexplained = dot(a, a) * dot(b, b) - product * product;
@@ -129,7 +129,7 @@ Numbers less_episode_means(const Trajectories& steps, Numbers values) {
   return values;
 }
 
-// For each step, the nearest step of another episode in the first few of `inputs`. Ties go by lot.
+// For each step, the nearest step of another episode in the first few of `inputs`. Ties are random.
 std::vector<Row> neighbours_of(const Observations& seen, std::vector<int> inputs) {
   const Trajectories& steps = seen.trajectories();
   inputs.resize(std::min(inputs.size(), kMostDimensions));
@@ -148,8 +148,8 @@ std::vector<Row> neighbours_of(const Observations& seen, std::vector<int> inputs
   return found;
 }
 
-// Whether the residuals of the steps' neighbours foretell `later` much as the steps' own do. The
-// residuals are then a shape of the logged columns that the regression lacks.
+// Whether the residuals of the steps' neighbours predict `later` much as the steps' own do. The
+// residuals are then a function of the logged columns that the regression lacks.
 bool is_misfit(const Trajectories& steps, const Numbers& residuals, std::span<const Row> neighbours,
                const Halves& later) {
   Numbers borrowed(residuals.size());

@@ -12,14 +12,14 @@ struct LastingCause {
   // The share of the actions' residual variance that lies within episodes. Removing the fixed
   // effects leaves only this share of the evidence, so margins are divided by it.
   double within_share = 1;
-  // Whether it may also sway next states or terminations, from which it cannot be removed.
+  // Whether the cause may also affect next states or terminations, where it cannot be removed.
   bool sways_dynamics = false;
 };
 
-// Residuals of the first halves of episodes must foretell those of the second: actions the actions,
-// and rewards the actions. A logging policy that heeds rewards does that too, so if it is seen to,
-// rewards must also foretell rewards. `state` holds the lags that were found, and `read` the
-// logging policy's inputs.
+// Finds a cause if both action and reward residuals in episodes' first halves predict action
+// residuals in the second. A logging policy that reacts to rewards does that too, so if it is seen
+// to, early rewards must also predict late ones. `state` holds the lags that were found, and `read`
+// the logging policy's inputs.
 std::optional<LastingCause> find_lasting_cause(const Observations& seen, const Subset& state,
                                                const Subset& read, const Subset& clocks);
 

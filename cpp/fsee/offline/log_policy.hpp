@@ -12,17 +12,17 @@ struct PlanSettings {
   double discount;
   std::uint64_t seed;
   size_t horizon = 0;  // 0 plans with the discount, as rollouts always do
-  Mask tried;          // by action and then joint state, or empty if all were
+  Mask tried;          // by action and then joint state; empty if every pair was tried
 };
 
 // Nothing changes after construction, so threads may share it.
 class LogPolicy {
  public:
-  // `log` and `network` are those of `narrowed`, and the log must outlive this. Given the `stages`
+  // `log` and `network` come from `narrowed()`, and the log must outlive this. Given the `stages`
   // of a saved policy, it reuses those and does not plan.
   LogPolicy(const Log& log, const Network& network, const PlanSettings& settings,
             std::vector<ValueFunction> stages = {});
-  LogPolicy(const LogPolicy&) = delete;  // its parts refer to each other
+  LogPolicy(const LogPolicy&) = delete;  // members refer to each other
   LogPolicy& operator=(const LogPolicy&) = delete;
 
   bool exact() const { return planner_->kind() == Planner::Kind::kExact; }
@@ -37,7 +37,7 @@ class LogPolicy {
   // Each action's value, less the penalty for this step's uncertainty if `cautious`.
   std::vector<double> values(std::span<const Code> state, size_t stage, bool cautious) const;
 
-  // These take states laid end to end. Uncertainty is by state and then action.
+  // `act` and `uncertainty` take concatenated states. Uncertainty is by state and then action.
   std::vector<Code> act(std::span<const Code> states, std::span<const Row> times,
                         const Menu& menu) const;
   std::vector<double> uncertainty(std::span<const Code> states, size_t count) const;
@@ -53,9 +53,9 @@ class LogPolicy {
   std::uint64_t seed_;
 };
 
-// The number of features of a narrowed log, or 0 if it holds only the placeholder constant.
+// The number of features in a log from `narrowed()`, or 0 if it has only the placeholder constant.
 size_t state_width(const Log& log, const Network& network);
-// Whether a policy on a narrowed log would be planned exactly, and not by rollouts.
+// Whether a policy on a log from `narrowed()` would be planned exactly, and not by rollouts.
 bool plans_exactly(const Log& log, const Network& network);
 // The first of the best actions that a menu offers at a point.
 Code best_offered(std::span<const double> values, const Menu& menu, size_t point);

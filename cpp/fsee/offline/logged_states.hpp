@@ -11,17 +11,17 @@ class LoggedStates {
  public:
   LoggedStates(const Log& log, const Network& network, const Trajectories& steps, const Menu& menu);
 
-  // For `PlanSettings`. An action counts as tried in a state if half its points offer it.
+  // For `PlanSettings::tried`. An action is tried in a state if half the visits' menus offer it.
   Mask tried_pairs() const;
   StagedActions actions_of(const LogPolicy& policy) const;
-  // Whether `steady`, which does not read the step, forgoes much of the gain of `staged`.
+  // Whether `steady`, which ignores the time step, forgoes much of the gain of `staged`.
   bool need_step(const LogPolicy& staged, const LogPolicy& steady) const;
 
  private:
   const Trajectories& steps_;
   const Menu& menu_;
   std::vector<int> arities_;
-  std::vector<std::vector<Code>> states_;  // the distinct ones
+  std::vector<std::vector<Code>> states_;  // the distinct states
   std::vector<Row> numbers_;               // by point, an index into `states_`
 };
 

@@ -115,7 +115,7 @@ Numbering numbering_of(const Trajectories& steps, Outcome values, Outcome strata
   return roughness.is_clear() ? Numbering::kLabels : Numbering::kUnknown;
 }
 
-// Judged by the reward, and by the discounted return.
+// Whether `values` are amounts or labels, judged by the reward and by the discounted return.
 Numbering numbering_by_rewards(const Trajectories& steps, Outcome values) {
   const std::vector<double> returns = steps.returns(steps.rewards, fitted::kFitDiscount);
   return std::max(numbering_of(steps, values, {{}, 1}, steps.rewards),
@@ -146,7 +146,7 @@ Numbering numbering_of_feature(const Observations& seen, int feature) {
   const Outcome values{coded.codes, static_cast<int>(coded.levels.size())};
   if (coded.levels.size() > offline::kFewValues && is_automaton(steps, values))
     return Numbering::kLabels;
-  // Many actions are grouped by their order, in case they are amounts.
+  // With many actions, the strata are three ranges of them, in case they are amounts.
   const int groups = steps.choices > static_cast<int>(offline::kFewValues) ? 3 : steps.choices;
   std::vector<Code> strata = steps.actions;
   for (Code& action : strata) action = static_cast<Code>(action * groups / steps.choices);

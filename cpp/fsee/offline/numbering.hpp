@@ -10,10 +10,10 @@ namespace fsee {
 
 enum class Numbering : std::uint8_t { kUnknown, kAmounts, kLabels };
 
-// Judged by the rewards after each action. A feature that is a whole state by itself is labels.
+// Judges by the rewards after each action. A feature that is a deterministic state alone is labels.
 Numbering numbering_of_feature(const Observations& seen, int feature);
-// For an action with one part. Rewards can show amounts or labels, while the states in which it was
-// taken can show only amounts. `seen` must hold every feature.
+// Whether a one-part action is an amount or a label. Rewards can show either, while the states in
+// which it was taken can show only an amount. `seen` must hold every feature.
 Numbering numbering_of_action(const Observations& seen);
 
 }  // namespace fsee

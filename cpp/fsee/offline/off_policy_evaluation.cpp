@@ -67,7 +67,7 @@ Verdict OffPolicyEvaluation::verdict_on(
     const std::function<StagedActions(size_t fold)>& policy_without) {
   if (doubt() != Doubt::kNone) return {doubt()};
   const bool ordered = choices_.steps.ordered;
-  if (!ordered && !logger_.has_habit) return {Doubt::kUnordered};  // nothing rests on its gain
+  if (!ordered && !logger_.has_habit) return {Doubt::kUnordered};  // no gain is needed
   std::vector<StagedActions> policies(fitted::kFolds);
   parallel_for(policies.size(), settings_.threads,
                [&](size_t fold, int) { policies[fold] = policy_without(fold); });
@@ -173,7 +173,7 @@ std::optional<ConstantAction> OffPolicyEvaluation::best_constant(const Verdict& 
   if (policy.doubt == Doubt::kNone) {
     std::vector<double> leads = policy.evaluation.scores;
     std::ranges::transform(leads, constant.scores, leads.begin(), std::minus());
-    // The lead inherits the larger part of the two margins that is not sampling error.
+    // The lead's margin adds the larger of the two estimates' allowances beyond sampling error.
     const auto extra = [](const Evaluation& estimate) {
       return estimate.margin - margin_of(estimate.scores);
     };

@@ -9,7 +9,7 @@
 namespace fsee {
 
 struct OffPolicySettings {
-  Structure whole;      // with every lag that matters, even where the policy may not read it
+  Structure whole;      // the state with every lag that matters, even any the policy may not read
   Subset other_inputs;  // read by the logging policy, or by the policy that is judged
   Subset clocks;
   LastingCause lasting;
@@ -37,17 +37,17 @@ class OffPolicyEvaluation {
   // Why the log can judge no policy at all, or `kNone`.
   Doubt doubt() const;
 
-  // By fitted Q iteration. A policy that `remembers` needs a history, so it gets the step for free.
+  // Plans by fitted Q iteration. A policy that `remembers` past steps may read the time step too.
   std::pair<FittedPolicy, Verdict> plan_fitted(const Structure& structure, const Subset& inputs,
                                                bool remembers);
-  // By a model of a narrowed log. `seen` must be a sample of `log`, which must outlive the policy.
+  // Plans on a tabular model. `seen` must be a sample of `log`, which must outlive the policy.
   std::pair<std::unique_ptr<LogPolicy>, Verdict> plan_on_tables(const Log& log,
                                                                 const Network& network,
                                                                 bool remembers, std::uint64_t seed);
   // Judges an action for each point. An untried action is replaced by the logging policy's, and the
   // interval allows for any reward there. `guess` fills in the `kUnknown` actions.
   Verdict judge(std::span<const int> actions, std::span<const Code> guess);
-  // Nothing if no action was tried nearly everywhere.
+  // The best single action to take everywhere; nothing if no action was tried nearly everywhere.
   std::optional<ConstantAction> best_constant(const Verdict& policy);
 
  private:

@@ -17,7 +17,7 @@ struct InverseSum {
   void add(const InverseSum& other) { sum += other.sum, variance += other.variance; }
   // The standard errors by which the sum exceeds `steps`.
   double excess(double steps) const { return (sum - steps) / std::sqrt(variance + 1); }
-  // The same, or 0 if rounded propensities could explain it.
+  // `excess(steps)`, or 0 if rounded propensities could explain the excess.
   double surplus(double steps) const {
     return sum > (1 + offline::kInverseSlack) * steps ? excess(steps) : 0;
   }
@@ -76,7 +76,7 @@ std::optional<Imbalance> imbalance_of(const Trajectories& steps) {
   double most = offline::kImbalanceErrors;
   const auto check_floor = [&](std::optional<Code> action, const InverseSum& inverses,
                                double floor) {
-    // The variance is itself too low where the sum is, so it is scaled up alike.
+    // A sum that falls short underestimates its variance too, so that is scaled by floor / sum.
     const double shortfall =
         -inverses.excess(floor) * std::sqrt(inverses.sum / std::max(floor, 1.0));
     if (inverses.sum < (1 - offline::kInverseSlack) * floor && shortfall > most)

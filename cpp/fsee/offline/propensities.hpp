@@ -10,16 +10,16 @@
 namespace fsee {
 
 struct Imbalance {
-  std::optional<Code> action;  // or all actions together
-  double inverses, steps;      // the sum of inverses, and the bound that it breaks
+  std::optional<Code> action;  // empty for the sum over all actions
+  double inverses, steps;      // the sum of inverse propensities, and the bound it breaks
 };
 
-// The sum that is furthest out of bounds, if any is. Where the action taken was not sure, another
-// was possible. That gives a lower bound for each of two actions, or for the total over more.
+// The sum of inverse propensities furthest out of bounds, if any. A propensity below 1 shows that
+// another action was possible, which bounds from below each of two actions' sums, or the total.
 std::optional<Imbalance> imbalance_of(const Trajectories& steps);
 
-// The features that have a group of values in which a sum is too high. The action caused them, or
-// the propensities leave them out. `seen` must hold every feature.
+// The features with a group of values whose inverse propensities sum too high. The action caused
+// such a feature, or the propensities leave it out. `seen` must hold every feature.
 Subset features_after_the_action(const Observations& seen);
 
 // The features that predict the propensities, and whether those all but determine them.

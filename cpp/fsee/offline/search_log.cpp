@@ -14,7 +14,7 @@ Log part_of(const Log& log, const Subset& kept, const std::vector<bool>& left_ou
   if (kept.empty()) arities.push_back(1);
   Log part(arities, log.actions());
   part.reserve(log.steps());
-  constexpr size_t kChunk = 4096;  // steps; bounds the copies in flight
+  constexpr size_t kChunk = 4096;  // steps copied at a time, to bound memory
   for (size_t first = 0; first < log.steps(); first += kChunk) {
     checkpoint();
     std::vector<Code> states;

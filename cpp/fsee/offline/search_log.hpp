@@ -5,8 +5,8 @@
 
 namespace fsee {
 
-// AutoFSEE's search. Where a feature has too many parents for a table, Tsetlin
-// clauses propose them and the superset test verifies them.
+// Finds the features that reward and termination depend on, directly or not. Where parents are too
+// many for a table, Tsetlin clauses propose them and a conditional independence test checks them.
 Network search_log(const Log& log, double work, int max_order, std::uint64_t seed, int threads);
 
 // A log and its network on the necessary features, renumbered in order. If none is necessary, the

@@ -1,4 +1,4 @@
-// Whether earlier steps only stand in for a shape that a sum of terms lacks.
+// Whether lagged inputs help a regression only by making up for a nonlinearity that it lacks.
 //
 // In a smooth, nearly deterministic system, the past is almost a function of the present, and so
 // can mend a poor fit. But then steps with like present inputs have like residuals.

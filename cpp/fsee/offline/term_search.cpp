@@ -72,7 +72,7 @@ class Closure {
     return &found;
   }
 
-  // Null if the outcome does not vary. `now` is given if it is a feature's next value.
+  // Finds an outcome's parents; null if it is constant. For a next value, `now` is the current one.
   Dependence* search(const Observed& outcome, const std::vector<Row>& rows,
                      const Observed* now = nullptr) {
     Dependence* found = nullptr;
@@ -80,7 +80,7 @@ class Closure {
     const size_t first =
         std::max(offline::kFewestSteps, offline::kFirstSteps * offline::kSmallState / known);
     for (const size_t most : {first, rows.size()}) {
-      // The episodes are in random order.
+      // The episodes are in random order, so the first rows are a random sample.
       const std::vector<Row> some(rows.begin(), rows.begin() + std::min(most, rows.size()));
       auto response = response_for(outcome, some);
       if (!response) continue;
@@ -102,7 +102,7 @@ class Closure {
     return found;
   }
 
-  // A last step may pay an outcome that no other does, and says nothing of termination.
+  // The step at the horizon may pay unlike the others, and says nothing of termination.
   void search_outcomes() {
     const auto earlier = steps_where(steps_, [&](Row step) { return !steps_.is_last(step); });
     std::vector<std::vector<Row>> paying{rows_up_to(steps_.steps())};
@@ -158,7 +158,7 @@ class Closure {
     return inputs;
   }
 
-  // The state without the lags that only a trace brought in, which have no variables.
+  // The state, less lags that only stand for a sum of past actions and so have no variable.
   Subset tested_state() const { return common(state(), tested_); }
 
   std::vector<Dependence*> in_use() const {

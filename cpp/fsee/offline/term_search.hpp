@@ -1,4 +1,4 @@
-// The necessary state from real values and earlier steps, by sums of terms.
+// Finds the inputs that a state needs, among real-valued columns and lags, by additive regressions.
 #pragma once
 
 #include "fsee/fitted_q/structure.hpp"
@@ -9,7 +9,7 @@ namespace fsee {
 
 struct FoundState {
   Structure structure;
-  Graph graph;    // a lag's parent is the same column a step later, and has no test
+  Graph graph;    // a lag's parent is its column at one lag less; that link is not tested
   Subset echoes;  // inputs that were significant, but only repeat the state
 };
 
@@ -25,7 +25,7 @@ class TermSearch {
              int threads)
       : seen_(seen), inputs_(seen, feature_lags, action_lags, clocks, threads), threads_(threads) {}
 
-  // The inputs that the reward and termination lead back to. `max_order` is as for a boundary.
+  // The ancestors of the reward and termination. `max_order` caps interactions; 0 is automatic.
   FoundState state(int max_lag, int max_order = 0);
   RuleParents rule_parents(int max_lag);
 
