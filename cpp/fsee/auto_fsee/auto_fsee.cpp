@@ -59,7 +59,7 @@ bool AutoFsee::search_is_due() const {
                                 : 0;
   const double gap =
       std::max({kMinGap, share * last, kGapATermSquared * terms * terms, replanning});
-  // A feature that has begun to move hastens the search, since the model cannot yet see it.
+  // A constant feature's first change hastens the search, since the model cannot yet see it.
   const auto moved = [&](int feature) {
     const auto values = log_.next(feature).codes;
     return values.back() != values.front();
@@ -80,7 +80,7 @@ void AutoFsee::search() {
   const double earned = kWorkPerStep * (deep ? now : now / kShallowSearchDivisor);
   Focus focus = refocus(log_, focus_.network, std::min(kMaxSearchWork, earned), select_);
   auto control = make_control(focus);
-  // Fitted weights carry over to other features, and values of states do not.
+  // Fitted weights can warm-start a plan on other features, but tabular state values cannot.
   const Planner::Kind kind = control->planner->kind();
   if (kind != planner() || (kind != Planner::Kind::kFitted && focus.features != focus_.features))
     schedule_.plans = {};
@@ -112,7 +112,7 @@ std::vector<Code> AutoFsee::prepare(std::span<const Code> state, Mask& mask) {
 }
 
 // A plan keeps leading to cells that were uncertain, however often they are visited before the next
-// plan. So where plans are slow and the agent is not seeking, only the next step gets a bonus.
+// plan. So where plans are slow and the reward guides the agent, only the next step gets a bonus.
 bool AutoFsee::bonus_is_myopic() const {
   return !focus_.seeking && planner() == Planner::Kind::kExact &&
          control_->planner->operations() > kEarlyExactOperations;

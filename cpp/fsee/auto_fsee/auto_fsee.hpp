@@ -20,7 +20,7 @@ class AutoFsee {
     ValueFunction planned;
   };
 
-  // With `Network::Scratch`, all the state that the log and the findings do not determine.
+  // The agent's schedule and plans. Restoring also needs the log, network and `Network::Scratch`.
   struct Checkpoint {
     static constexpr int kVersion = 2;  // raise when this layout or `Network::Scratch` changes
 
@@ -32,21 +32,21 @@ class AutoFsee {
   // The log must outlive this. With `select` off, every feature is planned on.
   AutoFsee(const Log& log, bool select, double discount, std::uint64_t seed);
 
-  // To be called after each step joins the log. Returns whether it searched.
+  // Call after each step joins the log. Returns whether it ran a structure search.
   bool learn();
-  // Searches with all the work that the log has earned, as after many steps were added at once.
+  // Runs a structure search with the whole log's work budget, as after adding many steps at once.
   void search_deeply();
 
-  // In both calls, `state` holds the observed features, and an empty mask means the predicted one.
-  // An action that the mask forbids is worth minus infinity.
+  // Each action's value; minus infinity if the mask forbids it. Here and in `best_parts`, `state`
+  // holds the observed features, and an empty mask means the predicted one.
   std::vector<double> action_values(std::span<const Code> state, bool explore, Mask mask = {});
-  // Replaces `action_values` where actions have parts.
+  // The best action where actions have parts, and so are too many for `action_values` to list.
   std::vector<Code> best_parts(std::span<const Code> state, bool explore, Mask mask = {});
 
   const Network& network() const { return focus_.network; }
   // The features that the agent plans on and explores.
   const Subset& features() const { return focus_.features; }
-  // The graph of the necessary features, or of all if `select` is off.
+  // The dependency graph of the necessary features, or of all features if `select` is off.
   Graph graph() const;
   size_t searched_at() const { return searched_at_; }
   Planner::Kind planner() const {
@@ -54,23 +54,23 @@ class AutoFsee {
   }
 
   const Checkpoint& checkpoint() const { return schedule_; }
-  // The log must hold exactly `searched_at` steps, since a model's noise is judged when it is made.
-  // Then append the rest, and call `catch_up`. Bad input changes nothing.
+  // Restores a saved agent. The log must hold exactly `searched_at` steps, since a model's noise is
+  // judged when it is made. Then append the rest, and call `catch_up`. Bad input changes nothing.
   void restore(Network network, Subset features, size_t searched_at,
                std::optional<Checkpoint> checkpoint);
-  // Counts the log's new steps, and leaves the schedule alone. Returns whether any was novel.
+  // Learns the log's new steps, with no search or plan. Returns whether any was novel.
   bool catch_up();
 
  private:
-  // The model, bonus and planner, which are rebuilt after each search.
+  // The model, bonus and planner, which are rebuilt after each structure search.
   struct Control {
     std::unique_ptr<LearnedMdp> model;
     ExplorationBonus bonus;
     std::unique_ptr<Planner> planner;
-    Subset constant;  // while seeking, the features that have had only one value
+    Subset constant;  // while seeking a reward, the features that have had only one value
   };
 
-  // Narrows the focus to its fallback if all its features would need fitted values.
+  // Builds the model and planner. Narrows `focus` to its fallback if no tabular planner suits it.
   std::unique_ptr<Control> make_control(Focus& focus) const;
 
   bool search_is_due() const;

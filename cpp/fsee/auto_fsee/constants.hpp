@@ -1,5 +1,5 @@
-// AutoFSEE's tuned numbers, and what each trades off. The numbers that it shares with a log's
-// policy are in plan/constants.hpp and network/constants.hpp.
+// AutoFSEE's tuned numbers, and what each trades off. The numbers that it shares with offline
+// policies are in plan/constants.hpp and network/constants.hpp.
 #pragma once
 
 #include "fsee/base/types.hpp"
@@ -9,96 +9,96 @@ namespace fsee::auto_fsee {
 // The limit on actions times one feature's values, since visits to each such pair are counted.
 inline constexpr size_t kMaxActionValuePairs = 1 << 23;
 
-// ---- When to search (auto_fsee.cpp). Shorter gaps find structure sooner, and cost more a step.
+// ---- Steps between structure searches (auto_fsee.cpp). Fewer learn sooner, and cost more a step.
 // The gap is a share of the log's length, so that a step costs no more late in a run:
 //   share = min(kMaxGapShare, base + steps / kGapGrowthSteps).
-inline constexpr double kGapShare = 0.1;        // the base
-inline constexpr double kEagerGapShare = 0.04;  // the base while seeking, or before `kEagerSteps`
+inline constexpr double kGapShare = 0.1;        // the usual base share of steps between searches
+inline constexpr double kEagerGapShare = 0.04;  // replaces kGapShare early, or while seeking reward
 inline constexpr size_t kEagerSteps = 300;
 inline constexpr double kGapGrowthSteps = 40'000;
 inline constexpr double kMaxGapShare = 0.5;
-inline constexpr double kMinGap = 4;  // steps
-// A reward of more terms is slower to search, so the gap is at least this times terms^2.
+inline constexpr double kMinGap = 4;  // the fewest steps between structure searches
+// A reward of more terms is slower to search, so searches are at least this * terms^2 steps apart.
 inline constexpr double kGapATermSquared = 0.1;
-// Each search is followed by a plan, so the gap is also at least a backup's operations over this.
+// A plan follows each search, so searches are at least (a backup's operations / this) steps apart.
 inline constexpr double kOperationsAGapStep = 50'000;
-// While seeking, a feature's first change brings the search forward to this share of the gap.
+// While seeking a reward, a feature's first change cuts the wait for a search to this share.
 inline constexpr double kHastenedGapShare = 0.2;
 
 // ---- How hard to search. More work finds interactions of higher order, and slows each step.
-// The processor cycles, roughly, that each step earns for sweeps, and again for planning.
+// The processor cycles, roughly, that each step allows for structure search, and again for plans.
 inline constexpr double kWorkPerStep = 200'000;
 inline constexpr double kMaxSearchWork = 2e9;
-// Work is saved up for a deep search each time that the log has grown by this factor.
+// A structure search gets the full work budget each time that the log has grown by this factor.
 inline constexpr double kDeepSearchGrowth = 1.5;
-inline constexpr double kShallowSearchDivisor = 50;  // other searches get this many times less
+inline constexpr double kShallowSearchDivisor = 50;  // other searches get the full budget over this
 
 // ---- When and how hard to plan. Fresher and longer plans waste fewer steps, and take more time.
-inline constexpr size_t kExploringBackups = 15;  // each plan starts from the last
+inline constexpr size_t kExploringBackups = 15;  // per plan; each starts from the last plan
 inline constexpr size_t kGreedyBackups = 200;
-// While exploring, plain values only set the unknown state's value, which moves slowly.
+// Backups with no bonus, while exploring. They only set the unknown state's slow-moving value.
 inline constexpr size_t kExploringPlainBackups = 2;
-// A step is novel if it is among the first visits to a table's cell, or to a covered joint state.
+// A step is novel, and hastens replanning, within this many visits to a table cell or whole state.
 inline constexpr Row kNovelCellVisits = 12;
 inline constexpr Row kNovelJointVisits = 2;
-// After a novel step, replanning waits only the w steps that earn its work. Otherwise it waits
+// After a novel step, replanning waits the w steps whose work budget pays for a plan. Otherwise,
 //   kIdleWaitFactor * w + min(steps / kIdleWaitDivisor, kMaxIdleWait).
 inline constexpr double kIdleWaitFactor = 4;
 inline constexpr double kIdleWaitDivisor = 50;
 inline constexpr double kMaxIdleWait = 200;
 
 // ---- The bonus (exploration_bonus.hpp). Larger bonuses find more, and earn less meanwhile.
-// The reward's width is z standard errors, with z^2 = ln(steps) / this. UCB1 would have 1/2.
+// The reward's confidence width is z standard errors: z^2 = ln(steps) / this. UCB1 would have 1/2.
 inline constexpr double kConfidenceDivisor = 3;
 // For fitted values, the unknown state is worth this many reward ranges more than an ordinary one.
 inline constexpr double kUnknownAdvantage = 2;
-// Poor reward cells get about this many times sqrt(steps) visits in all, in case of a rare reward.
+// Low-reward cells get about this many times sqrt(steps) visits in all, in case of a rare reward.
 inline constexpr double kRareRewardVisits = 2;
-// A reward cell's bonus, in deviations of the reward, once it has had its share of those visits.
+// A reward cell's bonus, in standard deviations, once it has had its share of kRareRewardVisits.
 inline constexpr double kRareRewardDeviations = 2;
-inline constexpr double kMaxRareRewardFactor = 2;  // caps the bonus's growth with fewer visits
-// Joint states are covered only if the model is this accurate; else they cannot be steered to.
+inline constexpr double kMaxRareRewardFactor = 2;  // caps the rare-reward bonus's multiplier
+// The agent tries to visit every joint state only if the model is accurate enough to reach them.
 inline constexpr double kMinCoverAccuracy = 0.25;
-// Covering asks for at most this many times sqrt(steps) visits in all, beyond the first to each.
+// Exploring all state-action pairs asks for at most this * sqrt(steps) repeat visits in all.
 inline constexpr double kCoverVisits = 4;
-// In a graph whose steps are noisy, covering adds at most this much to a pair's n0.
+// With noisy steps, the graph planner adds at most this to a state-action pair's prior count n0.
 inline constexpr double kMostNoisyPairVisits = 2.5;
 // An action with parts is random with chance this / (this + steps), since no count of visits says
 // which parts have been tried too little to show their effects.
 inline constexpr double kRandomPartsSteps = 100;
 
-// ---- Which planner (planner_choice.hpp), by the operations of one exact backup.
+// ---- Which planner (planner_choice.hpp). An exact backup of up to this many operations is cheap.
 inline constexpr double kCheapOperations = 1e5;
-// The operations affordable: max(kEarlyExactOperations, kExactOperationsAStep * steps).
+// An exact backup may cost max(kEarlyExactOperations, kExactOperationsAStep * steps) operations.
 inline constexpr double kEarlyExactOperations = 1e6;
 inline constexpr double kExactOperationsAStep = 10'000;
-// Caps on a graph's pairs and edges, in all and per step, since each search rebuilds the graph.
+// Caps on the state graph's pairs plus edges, in all and per step, since each search rebuilds it.
 inline constexpr double kMostGraphSize = 1 << 19;
 inline constexpr double kGraphSizeAStep = 50;
 
-// ---- The focus (focus.cpp). A wider one finds rewards that need more features, and plans slower.
-inline constexpr double kMaxFocusPairs = 1 << 15;  // state-action pairs
-// A larger focus is searched again with alpha divided by this. The result is taken if it
-// has `kMinShrinkage` times fewer states: a smaller gain is not worth losing a weak true parent.
+// ---- The focus: the features planned on (focus.cpp). More find more rewards, and plan slower.
+inline constexpr double kMaxFocusPairs = 1 << 15;  // the most state-action pairs of a small focus
+// A focus over kMaxFocusPairs is searched again with alpha divided by this. The result is taken if
+// it has `kMinShrinkage` times fewer states: less is not worth losing a weak true parent.
 inline constexpr double kStrictAlphaDivisor = 1000;
 inline constexpr double kMinShrinkage = 16;
-// A feature outside the focus is searched every time if its parents explain this share of its
+// A feature that is not planned on is searched every time if its parents explain this share of its
 // entropy, and otherwise only when the log has grown by `kRescreenGrowth`.
 inline constexpr double kPromisingShare = 0.3;
 inline constexpr double kRescreenGrowth = 1.5;
 
-// ---- Steering (steering.hpp). kSteeredShare is in plan/constants.hpp.
-// A value with at most this many visits is too new to say whether it can be steered to.
+// ---- Steered (controllable) features (steering.hpp). kSteeredShare is in plan/constants.hpp.
+// A feature value with at most this many visits is too new to say whether actions can reach it.
 inline constexpr Row kUntestedVisits = 40;
-// Stand-ins are sought only if the steered states number at most this share of the steps.
+// Proxy parents are sought only if controllable features took at most this * steps joint values.
 inline constexpr double kMostStrataShare = 0.25;
 inline constexpr double kStandInAlpha = 1e-4;
-// A parent of the reward is doubted if the steered state leaves at most this share of the variance.
+// Reward parents may be proxies if controllable features leave at most this share of its variance.
 inline constexpr double kUntoldRewardShare = 0.2;
-// A doubted parent is refuted if it explains less than this share of the reward's variance.
+// A suspected proxy is dropped if it explains less than this share of the reward's variance.
 inline constexpr double kLeastRewardGain = 0.02;
-// A value is rare if it has under this share of an even split, and also under
-// `kRareValueVisits` * sqrt(steps * actions) visits, so that detours to it take ever less time.
+// A feature's value is rare if its visits are under this share of an even split, and also under
+// `kRareValueVisits` * sqrt(steps * actions), so that detours to it take ever less time.
 inline constexpr double kRareValueShare = 0.25;
 inline constexpr double kRareValueVisits = 2;
 

@@ -12,7 +12,7 @@ ExplorationBonus::ExplorationBonus(const LearnedMdp& model, bool seeking)
     : Bonus(model), seeking_(seeking) {
   const double accuracy = model.accuracy();
   covers_ = seeking && accuracy >= kMinCoverAccuracy;
-  // Joint counts must outweigh the model to correct it, but only a small space can afford that.
+  // Correcting the model takes visits that outweigh it, which only a small state space can afford.
   const double pairs = cell_count(model.features(), model.log().arities()) * model.log().actions();
   const double affordable = kCoverVisits * std::sqrt(static_cast<double>(model.steps())) / pairs;
   joint_n0_ = kNoiselessVisits + std::min(transition_weight(accuracy), affordable);

@@ -6,8 +6,8 @@
 //
 // n is the visits to the least known cell that the pair uses, and n0 grows with that table's noise
 // (see plan/bonus.hpp). V_max is the best state's value and R is the range of the reward. So with
-// chance u, the action is taken to lead somewhere better than any known state. Fitted values, which
-// have no best state, add u * 2R. While seeking, they also add up to R for a feature's rare value.
+// chance u, the action is taken to lead somewhere better than any known state. Fitted values, with
+// no best state, add u * 2R, and while seeking a reward, up to R for a feature's rare value.
 //
 // In exact plans, each reward also gets an upper confidence width for its cell's n visits:
 //
@@ -24,7 +24,7 @@ namespace fsee {
 
 class ExplorationBonus final : public Bonus {
  public:
-  // While `seeking`, joint states count as cells too, if the model is accurate enough to reach any.
+  // While `seeking` a reward, seldom visited whole states get a bonus, if the model is accurate.
   ExplorationBonus(const LearnedMdp& model, bool seeking);
 
   bool covers_joint_states() const { return covers_; }

@@ -35,7 +35,7 @@ Subset firmly_necessary(const Network& network, double bar) {
 }
 
 // One false parent can bring so many ancestors that planning fails, and with it the flow of data
-// that would refute the parent. So a large focus is searched again at a stricter alpha.
+// that would refute the parent. So a large feature set is searched again at a stricter alpha.
 void shrink_if_weakly_held(const Log& log, Focus& focus) {
   if (is_small(log, focus.features)) return;
   const double states = cell_count(focus.features, log.arities());
@@ -45,15 +45,15 @@ void shrink_if_weakly_held(const Log& log, Focus& focus) {
   Network network = focus.network;
   NetworkSearch strict(log, network, 0, 1);
   strict.alpha_divisor = kStrictAlphaDivisor;
-  // The strict search would keep the links that already clear its hardest bar, which is for an
-  // action alone in its group. If those links hold most of the focus, the search is skipped.
+  // The strict search would keep the links that already pass its hardest threshold, which is for an
+  // action alone in its group. If those links keep most of the states, the search is skipped.
   const double bar = strict.new_feature_budget().split(log.actions()).bar(log.features());
   if (!much_smaller(firmly_necessary(network, bar))) return;
   Subset features = strict.find_necessary();
   if (much_smaller(features)) focus = {std::move(network), std::move(features)};
 }
 
-// Searches at order 1 the features outside the focus that are stale, promising or have rare values.
+// Seeks single parents of the unplanned features that are stale, promising or have rare values.
 void screen_others(const Log& log, Focus& focus, NetworkSearch& search, std::span<const Row> rare) {
   for (const int feature : without(first_features(log.features()), focus.features)) {
     const Conditional& known = focus.network.dynamics[feature];
@@ -64,9 +64,9 @@ void screen_others(const Log& log, Focus& focus, NetworkSearch& search, std::spa
   }
 }
 
-// The features with a value too new to judge, and the steered ones that descend from a necessary
-// feature, since an untried path may lead back to it. While seeking, also all other steered
-// features, and those with a rare value that the action may reach. The rarest come first.
+// The features with a value too new to judge, and the controllable ones that descend from a
+// necessary feature, since an untried path may lead back to it. While seeking a reward, also all
+// other controllable features, and those with a rare value that actions may reach. Rarest first.
 std::vector<int> worth_exploring(const Log& log, const Focus& focus, std::span<const Row> rarest) {
   const Subset steered = steered_features(log, focus.network);
   std::vector<std::pair<Row, int>> wanted;
@@ -88,8 +88,8 @@ std::vector<int> worth_exploring(const Log& log, const Focus& focus, std::span<c
   return features;
 }
 
-// Searches again without the stand-ins. Other proxies could take their place, so the search bars
-// every feature that is neither explored nor an unrefuted parent.
+// Searches again without the proxy parents that `stand_ins` finds. Others could take their place,
+// so the search bars every feature that is neither explored nor an unrefuted parent.
 void drop_stand_ins(const Log& log, Focus& focus, const Subset& explored, double work) {
   Network& network = focus.network;
   const Subset refuted = stand_ins(log, network, explored);

@@ -7,17 +7,17 @@ namespace fsee {
 
 struct Focus {
   Network network;
-  Subset features;       // closed under parents
-  bool seeking = false;  // see `is_seeking`
-  Subset fallback;       // a subset of `features`, used if they would need fitted values
+  Subset features;       // the features to plan on; includes all their parents
+  bool seeking = false;  // whether the reward is too rare or unexplained to guide exploration
+  Subset fallback;       // a subset of `features`, used if no tabular planner suits them
 };
 
 // Whether the reward is rare or has no known parent, so that it cannot guide exploration.
 bool is_seeking(const NetworkSearch& search, const Network& network);
 
-// Searches the log again. The focus adds the steered features that descend from a necessary one.
-// While seeking it adds all steered features, so that the agent can cover their joint values, and
-// features with a rare value that the action may reach. With `select` off it holds every feature.
+// Searches the log again. Beyond the necessary features, it picks the controllable ones that
+// descend from them. While seeking a reward it adds all controllable features, to explore their
+// joint values, and those with a rare value that actions may reach. `select` off picks them all.
 Focus refocus(const Log& log, Network network, double work, bool select);
 
 }  // namespace fsee

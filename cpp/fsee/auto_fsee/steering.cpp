@@ -15,12 +15,12 @@ bool reads_action(const Log& log, const Conditional& conditional) {
   return conditional.groups.size() > 1 || (!parents.empty() && parents.back() >= log.observed());
 }
 
-// In nats: the loss, and one for each parameter.
+// A count table's description length in nats: its log loss, plus one for each parameter.
 double code_length(const Partition& table) {
   return nats(table.loss()) + static_cast<double>(table.groups().size() - table.cells().size());
 }
 
-// `steps` has the continuing steps of each action, and `all_steps` has them together.
+// Whether `feature`'s parents predict it far better than its last value. `steps` is by action.
 bool saves_much(const Log& log, int feature, const Conditional& conditional,
                 const std::vector<std::vector<Row>>& steps, std::span<const Row> all_steps) {
   const Partition all(log.next(feature), all_steps);

@@ -15,12 +15,12 @@ class ContinuousAgent {
   // The log must outlive this. With `select` off, every feature is kept.
   ContinuousAgent(const RealLog& log, bool select, double discount, std::uint64_t seed);
 
-  // To be called after each step joins the log. Returns whether it searched.
+  // Call after each step joins the log. Returns whether it ran a structure search.
   bool learn();
   void search();
 
-  // An empty mask means the predicted one. A forbidden action is worth minus infinity. To ask for a
-  // random action, the allowed actions tie.
+  // Each action's value; minus infinity if the mask forbids it. An empty mask means the predicted
+  // one. When the agent wants a random action, all the allowed actions get the same value.
   std::vector<double> action_values(std::span<const double> state, bool explore,
                                     Mask mask = {}) const;
 

@@ -56,7 +56,7 @@ Grid::Grid(const RealLog& log, Subset features, double most_points)
 // Kuhn's triangulation: from the cell's lowest corner, step along each axis in turn, starting with
 // the one on which the state lies furthest.
 void Grid::interpolate(std::span<const double> state, std::span<Corner> corners) const {
-  std::array<std::pair<double, size_t>, continuous::kMostAxes> steps{};  // fractions, and strides
+  std::array<std::pair<double, size_t>, continuous::kMostAxes> steps{};  // (fraction, stride)
   size_t point = 0;
   for (size_t place = 0; place < axes_.size(); ++place) {
     const std::vector<double>& axis = axes_[place];

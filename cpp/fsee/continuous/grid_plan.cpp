@@ -20,10 +20,10 @@ Subset nearest_features(const Graph& graph) {
   return features;
 }
 
-// The predicted steps, by grid point and then action.
+// The predicted result of each action at each grid point, indexed by point and then action.
 struct Predictions {
-  std::map<int, std::vector<double>> next;  // by feature
-  std::vector<double> rewards;              // if the episode goes on
+  std::map<int, std::vector<double>> next;  // each feature's next values
+  std::vector<double> rewards;              // the rewards, given that the episode goes on
 };
 
 Predictions predict_steps(const RealLog& log, const Graph& graph, const Grid& grid) {
@@ -49,7 +49,7 @@ Predictions predict_steps(const RealLog& log, const Graph& graph, const Grid& gr
   return predictions;
 }
 
-// For each grid point, the sum over features of the uncertainty of its bin's visit count.
+// Each grid point's novelty: the sum over axes of the uncertainty left by the visits to its bin.
 std::vector<double> novelty(const RealLog& log, const Grid& grid) {
   std::vector<double> sums(grid.points());
   for (size_t place = 0; place < grid.features().size(); ++place) {
@@ -76,7 +76,7 @@ GridPlan::GridPlan(const RealLog& log, const RealStructure& structure, double di
       actions_(log.actions()) {
   const Predictions predictions = predict_steps(log, structure.explored, grid_);
   const std::vector<double> novel = structure.seeking ? novelty(log, grid_) : std::vector<double>();
-  // An ending or a mask may read a feature for which the grid has no room.
+  // Termination or a mask may read a feature outside the grid, which keeps its first logged value.
   std::vector<double> next(log.features());
   for (int feature = 0; feature < log.features(); ++feature) next[feature] = log.now(feature)[0];
 

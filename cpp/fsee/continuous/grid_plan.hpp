@@ -1,4 +1,4 @@
-// Value iteration on a grid, with steps predicted by sums of terms.
+// Value iteration on a grid over real states, with steps predicted by additive regressions.
 #pragma once
 
 #include "fsee/continuous/grid.hpp"
@@ -7,10 +7,10 @@
 namespace fsee {
 
 // Each point and action leads to its expected next state, interpolated between the corners around
-// it. While seeking a reward, a step earns the novelty of its features' values instead.
+// it. Until a reward is found, a step earns the novelty of its features' values instead.
 class GridPlan {
  public:
-  // Takes the explored features that are nearest to the reward, as many as a grid can have.
+  // Plans on the features of `structure.explored` nearest to the reward, as many as fit in a grid.
   GridPlan(const RealLog& log, const RealStructure& structure, double discount);
 
   const Subset& features() const { return grid_.features(); }

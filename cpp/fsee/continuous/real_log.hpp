@@ -11,7 +11,7 @@ class RealLog {
  public:
   RealLog(size_t features, int actions);
 
-  // As `Log::append`. Bad input adds nothing.
+  // Adds a batch of steps, laid out as for `Log::append`. Bad input throws, and adds nothing.
   void append(std::span<const double> states, std::span<const Code> actions,
               std::span<const double> rewards, std::span<const double> next_states,
               std::span<const Code> terminated);

@@ -52,7 +52,7 @@ StepSums::Result StepSums::change(int feature, const Subset& given) const {
   });
   if (rows.empty()) return all;
   Result smooth = result_of(changes, rows, continuous::kResultMargin);
-  // If only the jumps vary, they are kept.
+  // If the change is constant apart from the outliers, keep the outliers.
   return smooth.response.deviation > 0 ? smooth : all;
 }
 

@@ -10,7 +10,7 @@ namespace fsee {
 // are the features and then the action.
 class StepSums {
  public:
-  // More rows: the values of some features, and an action for each row.
+  // Rows to predict for and not to fit: the values of some features, and an action for each row.
   struct Extra {
     std::map<int, std::vector<double>> values;
     std::vector<Code> actions;
@@ -22,23 +22,23 @@ class StepSums {
     double low = 0, high = 0;
   };
 
-  // Samples at most `most` steps. Only `features` can be read.
+  // Samples at most `most` of the log's steps. Only `features` can be regressors.
   StepSums(const RealLog& log, const Subset& features, size_t most, const Extra& extra = {});
-  StepSums(const StepSums&) = delete;  // a variable views the actions
+  StepSums(const StepSums&) = delete;  // `variables_` points into `actions_`
   StepSums& operator=(const StepSums&) = delete;
 
   int action() const { return log_.features(); }
 
-  // A feature's change, less its jumps: rare steps, as at a wall, far from a linear fit on `given`.
+  // A feature's change per step, omitting outliers (as at a wall) from a linear fit on `given`.
   Result change(int feature, const Subset& given) const;
   // The reward on the steps that do not end an episode, or on all steps if every one does.
   Result reward() const;
 
   // A fit that is linear in each of `features`.
   Regression lines(const Result& result, const Subset& features) const;
-  // A stepwise fit of shapes and pairs, which keeps the action and `given`, and may add `others`.
+  // A stepwise fit of curves and products. It keeps the action and `given`, and may add `others`.
   Regression fit(const Result& result, const Subset& given, const Subset& others);
-  // The prediction for each extra row.
+  // The prediction for each row of the constructor's `extra`.
   std::vector<double> predict(const Result& result, const Regression& model) const;
 
  private:

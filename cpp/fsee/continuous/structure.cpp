@@ -15,8 +15,8 @@ class StructureSearch {
   explicit StructureSearch(const RealLog& log)
       : features_(first_features(log.features())), sums_(log, features_, kSearchRows) {}
 
-  // Each pass gives the steered features to every sum, so that a product of two of them shows even
-  // if neither has an effect alone. More than a grid can take would only slow those sums.
+  // Finds the controllable features, up to a grid's limit, since more would only slow the fits.
+  // Each fit includes those found so far, so a product of two shows even if neither acts alone.
   const Subset& find_steered() {
     for (bool grown = true; grown;) {
       grown = false;
@@ -54,7 +54,7 @@ class StructureSearch {
                (1 - kSteeredShare) * baseline;
   }
 
-  // `self` is the feature that changes, if any. It is always a parent of its next value.
+  // The outcome's parents. `self` is the feature whose change it is, if any; it is always kept.
   std::vector<Link> parents(const StepSums::Result& result, const Subset& self) {
     const double baseline = sums_.lines(result, self).deviance();
     const Regression model = sums_.fit(result, joined(steered_, self), features_);

@@ -1,4 +1,4 @@
-// Finds the parents of the reward, endings, masks and each feature, where states are real numbers.
+// Finds the parents of the reward, termination, action masks and each feature, for real states.
 #pragma once
 
 #include "fsee/continuous/real_log.hpp"
@@ -8,14 +8,14 @@
 namespace fsee {
 
 struct RealStructure {
-  ThresholdTree endings;             // of the next state
-  std::vector<ThresholdTree> masks;  // whether each action is allowed; empty if none was given
-  Graph graph;                       // of the necessary features
-  // `graph` plus, while seeking a reward, the steered features. Nearest to the reward first.
+  ThresholdTree endings;             // predicts termination from the next state
+  std::vector<ThresholdTree> masks;  // predict if each action is allowed; empty with no masks
+  Graph graph;                       // the dependency graph of the necessary features
+  // `graph` plus, while seeking a reward, the controllable features. Nearest to the reward first.
   Graph explored;
   bool seeking;  // whether every policy has earned the same so far
 
-  // Empty, which forbids nothing, where the trees would allow no action.
+  // The predicted action mask. Empty, which forbids nothing, if the trees would allow no action.
   Mask predict_mask(std::span<const double> state) const;
 };
 

@@ -1,5 +1,5 @@
-// Predicts an event from real values. The end of an episode, and whether an action is allowed, are
-// nearly always a matter of thresholds.
+// A decision tree that predicts an event from real values. The end of an episode, and whether an
+// action is allowed, are nearly always a matter of thresholds.
 #pragma once
 
 #include <map>
@@ -12,28 +12,28 @@ namespace fsee {
 class ThresholdTree {
  public:
   struct Examples {
-    std::vector<std::span<const double>> columns;  // by feature
-    std::span<const Code> events;                  // 1 where it happened
+    std::vector<std::span<const double>> columns;  // each feature's values, by row
+    std::span<const Code> events;                  // 1 in the rows where the event happened
     std::span<const double> rewards;
   };
 
   struct Leaf {
     double chance = 0;
-    double reward = 0;  // the mean where the event happened
+    double reward = 0;  // the mean reward of the rows where the event happened
   };
 
-  // Grows by entropy on some rows, of which there is at least one. A split on a `steered` feature
-  // needs less evidence than one on another.
+  // Grows the tree by information gain on `rows`, which must not be empty. A split on a `steered`
+  // (controllable) feature needs less evidence than other splits.
   ThresholdTree(const Examples& examples, std::vector<Row> rows, const Subset& steered);
 
-  // Only the features that have links are read.
+  // The leaf that `state` falls in. Reads only the features in `links()`.
   Leaf at(std::span<const double> state) const;
   std::vector<Link> links() const;
 
  private:
   struct Node {
     Leaf leaf;
-    int feature = -1;  // of a split
+    int feature = -1;  // the feature to split on, or -1 in a leaf
     double threshold = 0;
     size_t below = 0, above = 0;
   };

@@ -1,24 +1,24 @@
-// The tuned numbers of R-max and the tests, and what each trades off. The paper's constants, such
-// as m, H and epsilon, are settings of the agent.
+// The tuned numbers of R-max and the superset test, and what each trades off. The FS-EE paper's
+// constants, such as m, H and epsilon, are settings of the agent.
 #pragma once
 
 #include "fsee/base/types.hpp"
 
 namespace fsee::fs_ee {
 
-// The bytes allowed to the tables of one K, to its targets, and to one plan.
+// The bytes allowed to each of: the count tables for one in-degree K, its targets, and one plan.
 inline constexpr double kMemoryBudget = 1 << 28;
 // A plan is kept for at least states / this many steps. Higher replans sooner, at more cost a step.
 inline constexpr size_t kStatesAStep = 32;
-// With nothing newly known, a plan is kept until the log has grown by one part in this many.
+// If no cell has newly become known, a plan is kept until the log grows by one part in this many.
 inline constexpr size_t kRefresh = 20;
 
-// An agent plans hundreds of times. Higher limits refuse fewer problems, and slow every plan.
+// Limits on each of an agent's hundreds of plans. Higher ones refuse fewer problems, but are slow.
 inline constexpr double kMaxStates = 1 << 16;
-inline constexpr double kMaxOperations = 5e7;  // of one backup
-// Of the values, as a share of the largest reward: precision against time.
+inline constexpr double kMaxOperations = 5e7;  // arithmetic operations in one Bellman backup
+// Value iteration's tolerance, as a share of the largest reward: precision against time.
 inline constexpr double kTolerance = 1e-2;
-// The levels on which the superset test sees a reward. More show finer effects, in thinner cells.
+// The superset test bins a reward into this many levels. More show finer effects, but thin cells.
 inline constexpr int kRewardLevels = 8;
 
 }  // namespace fsee::fs_ee

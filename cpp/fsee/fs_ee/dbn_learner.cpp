@@ -24,7 +24,7 @@ bool refuted_at_higher_order(const Table& table, const Partition& rows, const Su
 }
 
 // The unrefuted parent sets of the least size below `k`, best first. The best must also survive
-// adding `k` features, or an interaction that only this K can see would stay hidden.
+// adding `k` features, or an interaction that only order `k` can show would stay hidden.
 std::vector<Subset> smallest_unrefuted(const Table& table, const Partition& rows,
                                        const Subset& features, size_t k,
                                        const SupersetSettings& settings) {

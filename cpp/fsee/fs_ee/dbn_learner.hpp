@@ -1,4 +1,4 @@
-// Learns a DBN with one set of meteorologists for each output and action, and tests their parents.
+// Learns a dynamic Bayesian network (DBN) by k-Meteorologists, and tests its candidate parents.
 #pragma once
 
 #include "fsee/data/log.hpp"
@@ -12,13 +12,13 @@ namespace fsee {
 struct DbnSettings {
   Row m = 100;
   double epsilon = 0.1;
-  double reward_scale = 1;  // epsilon is a share of this for rewards
+  double reward_scale = 1;  // for rewards, `epsilon` is multiplied by this
   double memory_budget = 0;
 };
 
 struct Refutation {
   int action;
-  Subset parents;  // the candidate that predicted best
+  Subset parents;  // the refuted parent set that predicted best
   Link superset;
 };
 
@@ -26,12 +26,12 @@ struct Refutation {
 // log must hold a step, and outlive the learner.
 class DbnLearner {
  public:
-  // Every subset of `k` features is a candidate for every output.
+  // Every subset of `k` features is a candidate parent set for every output.
   DbnLearner(const Log& log, size_t k, const DbnSettings& settings);
-  // Each output has the one parent set given.
+  // Fixes the structure: `parents` has the one parent set of each output.
   DbnLearner(const Log& log, const std::vector<Subset>& parents, const DbnSettings& settings);
 
-  // Learns from the log's new steps, and returns whether what is known may have changed.
+  // Learns from the log's new steps. Returns whether the set of known cells may have changed.
   bool catch_up();
 
   // Runs the superset test for each of `features`, termination and the reward, on the candidates
@@ -39,20 +39,20 @@ class DbnLearner {
   // are the candidates that contain it, with no further test.
   void superset_test(const Subset& features, const SupersetSettings& settings);
 
-  // Whether every action has an unrefuted candidate within `features`.
+  // Whether, under every action, `output` has an unrefuted parent set within `features`.
   bool learnable(int output, const Subset& features) const;
-  // Set if the last test refuted all the candidates of some action.
+  // Set if the last superset test refuted all of `output`'s parent sets under some action.
   const std::optional<Refutation>& refutation(int output) const { return refutations_.at(output); }
-  // The significant members of each action's best candidate within `features`.
+  // The significant features in each action's best candidate parent set within `features`.
   std::vector<Link> parents(int output, const Subset& features, double alpha) const;
   // The graph of `parents`, followed back from the reward, termination and `also`.
   Graph graph(const Subset& features, const Subset& also, double alpha) const;
 
-  // The smallest parent sets within `features` that the last test left unrefuted, best first, if
-  // they are smaller than the candidates.
+  // The smallest parent sets within `features` that the last superset test left unrefuted, best
+  // first. Empty unless they have fewer features than the candidate parent sets.
   std::vector<Subset> smaller_sets(int output, int action, const Subset& features) const;
 
-  // The candidates to plan with: the live ones within `features`, or else the best one there.
+  // The parent sets to plan with: those within `features` not yet eliminated, or else the best.
   std::vector<int> experts(int output, int action, const Subset& features) const;
   const Meteorologists& learner(int output, int action) const;
 

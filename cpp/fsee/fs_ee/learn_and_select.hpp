@@ -17,13 +17,13 @@ struct ExplorationTarget {
   Subset features;
   std::vector<Code> values;
   int action;
-  size_t number;  // in its `Coverage`
+  size_t number;  // the target's index in its `Coverage`
 };
 
-// A target is open until the log has visited it `m` times, or it is given up.
+// Tracks exploration targets. One is open until it has `m` visits, or is given up.
 class Coverage {
  public:
-  // The targets are on the subsets of `features` of one `size`. The log must outlive this.
+  // A target is an action and values for `size` of `features`. The log must outlive this.
   Coverage(const Log& log, const Subset& features, size_t size, Row m, double memory_budget);
 
   // Counts the log's new steps, and returns whether any visited an open target.

@@ -12,7 +12,7 @@ namespace fsee {
 // once its cell has `m` samples, and goes on refining its estimate.
 class Meteorologists {
  public:
-  // What has been learned, apart from any outside refutation.
+  // The learner's state for saving, apart from which candidates an outside test refuted.
   struct State {
     std::vector<Row> counts;
     std::vector<double> sums;
@@ -27,10 +27,10 @@ class Meteorologists {
   // An upper bound on the memory of a learner over `cells` cells in all.
   static double bytes(double candidates, double cells, size_t width);
 
-  // Returns whether the update may have changed what is known.
+  // Learns one sample. Returns whether a cell reached `m` samples, or an expert was eliminated.
   bool update(std::span<const Code> state, std::span<const double> outcome);
 
-  // Writes the midpoint of `experts` and returns true, if all predict and agree within epsilon.
+  // If all `experts` predict and agree within epsilon, writes their midpoint and returns true.
   bool predict(std::span<const Code> state, std::span<const int> experts,
                std::span<double> prediction) const;
 
@@ -45,7 +45,7 @@ class Meteorologists {
   int best(const std::function<bool(int)>& eligible) const;
 
   State state() const;
-  // Refuses a state that does not fit these candidates, and then changes nothing.
+  // Loads a saved state. Throws, and changes nothing, if it does not fit the candidates.
   void restore(State state);
 
   const std::vector<int>& arities() const { return counts_.arities(); }
@@ -54,7 +54,7 @@ class Meteorologists {
   size_t width() const { return counts_.width(); }
 
  private:
-  // Of two experts, over the samples on which they disagreed.
+  // The record of two experts over the samples on which they disagreed.
   struct Comparison {
     float error_gap = 0;  // the first expert's squared error less the second's
     Row disputes = 0;
@@ -62,12 +62,12 @@ class Meteorologists {
 
   bool settle_disputes(std::span<const Code> state, std::span<const double> outcome);
 
-  CellCounts counts_;  // a table for each candidate
+  CellCounts counts_;  // a count table for each candidate parent set
   Row m_;
   double epsilon_;
   std::vector<int> live_;
   std::vector<bool> outscored_;
-  std::vector<Comparison> comparisons_;  // allocated at the first dispute
+  std::vector<Comparison> comparisons_;  // one per pair of experts, once any two disagree
 };
 
 }  // namespace fsee

@@ -15,7 +15,7 @@ void require_few_states(const Subset& features, const Log& log) {
   throw OverBudget("R-max plans on at most 65,536 states");
 }
 
-// Experts that must all predict and agree.
+// Predictors, one per candidate parent set. A cell is known only if all predict and agree.
 struct Ensemble {
   const Meteorologists* learner;
   std::vector<int> experts;
@@ -128,7 +128,7 @@ class OptimisticModel {
     return factor(feature, asked, 0);
   }
 
-  // One empty row sends the whole step into the unknown, so one feature can carry every gap.
+  // Zeroes `feature`'s rows wherever `gaps` are 0. One zero row makes the whole step unknown.
   void leave_unknown(int feature, int action, const std::vector<Factor>& gaps) {
     const Factor& narrow = model_.factor(model_.dynamics(feature, action));
     const size_t width = log_.arities()[feature];
@@ -153,7 +153,7 @@ class OptimisticModel {
     factor.values.resize(static_cast<size_t>(cells) * width);
   }
 
-  // Asks no more ensembles than it takes to know every cell, since each widens the scope.
+  // Builds a table from the fewest ensembles that know every cell, since each widens the scope.
   Factor factor(int output, std::span<const Ensemble> ensembles, double if_unknown) {
     checkpoint();
     const size_t width = dbns_[0]->learner(output, 0).width();
@@ -173,7 +173,7 @@ class OptimisticModel {
     return factor;
   }
 
-  // Returns how many cells are known.
+  // Fills `factor` with the ensembles' predictions, and returns how many cells are known.
   size_t fill(Factor& factor, int output, std::span<const Ensemble> ensembles, bool guess,
               double if_unknown) const {
     const size_t width = ensembles[0].learner->width();

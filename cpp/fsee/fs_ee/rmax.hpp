@@ -1,5 +1,5 @@
-// R-max planning on meteorologists, as in FS-EE's Algorithms 2 and 3. An unknown reward is r_max,
-// and an unknown transition leads to a state that is worth r_max / (1 - discount).
+// R-max planning on k-Meteorologists' predictions, as in FS-EE's Algorithms 2 and 3. An unknown
+// reward is r_max, and an unknown transition leads to a state worth r_max / (1 - discount).
 #pragma once
 
 #include "fsee/fs_ee/dbn_learner.hpp"
@@ -9,10 +9,10 @@
 namespace fsee {
 
 struct RMaxSettings {
-  double r_max = 1;           // of each reward factor
-  double unknown_reward = 1;  // r_max to explore; the lowest reward to keep to what is known
+  double r_max = 1;           // the largest value of each reward factor
+  double unknown_reward = 1;  // r_max to explore, or the lowest reward to avoid the unknown
   double discount = 0.95;
-  bool trust_refuted = true;  // whether a refuted earlier DBN may fill a gap
+  bool trust_refuted = true;  // whether an earlier, refuted DBN may predict unknown cells
   bool guess = false;         // whether the best expert fills unknown cells that have any sample
   double memory_budget = 0;
 };

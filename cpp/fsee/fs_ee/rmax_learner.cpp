@@ -80,7 +80,7 @@ const std::optional<Refutation>& RMaxLearner::refutation(int feature) const {
   return dbns_[0]->refutation(feature);
 }
 
-// The newest DBN with candidates among `features`, which may be fewer than K.
+// The newest DBN whose parent sets are no larger than `features`, which may number fewer than K.
 const DbnLearner& RMaxLearner::dbn_for(const Subset& features) const {
   require(!dbns_.empty(), kNoDbn);
   return *dbns_[dbns_.size() - std::clamp<size_t>(features.size(), 1, dbns_.size())];
@@ -102,7 +102,7 @@ Graph RMaxLearner::graph(const Subset& within, const Subset& also, double alpha)
   return dbn_for(within).graph(within, also, alpha);
 }
 
-// A larger plan waits longer after a change. With no change it is still renewed, as means move.
+// A larger plan is renewed less often. Even with no newly known cell it is renewed, as means move.
 bool RMaxLearner::is_due(const DatedPlan& plan) const {
   const size_t refresh = log_.steps() / fs_ee::kRefresh;
   const size_t states = plan.q.size() / log_.actions();

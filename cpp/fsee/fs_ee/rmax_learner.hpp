@@ -13,7 +13,7 @@ class RMaxLearner {
  public:
   // Raise `AutoFsee::Checkpoint::kVersion`, which all agents save under, when this layout changes.
   struct DatedPlan {
-    // The number of DBNs, the target's number or -1, and then the features that were asked for.
+    // What the plan is for: the DBN count, the target's number or -1, then the features asked for.
     std::vector<std::int64_t> goal;
     size_t made_at = 0;  // the log's length at planning
     Subset features;
@@ -26,23 +26,23 @@ class RMaxLearner {
 
   void catch_up();
 
-  // Adds a DBN of all parent sets of size `k`. Earlier ones stay, to fall back on.
+  // Adds a DBN whose candidates are all parent sets of size `k`. Earlier DBNs stay as fallbacks.
   void add_dbn(size_t k);
-  // Each replaces the DBNs with one, whose candidates are all sets of size `k`, the given sets, or
-  // the significant parents. Each returns false, and keeps the DBNs, if over the memory budget.
+  // These three replace the DBNs with one whose candidate parents are all sets of size `k`, the
+  // given sets, or the significant ones. Over the memory budget, they return false instead.
   bool use_all_sets(size_t k);
   bool use_parents(const std::vector<Subset>& parents);
   bool use_shown_parents(double alpha);
 
-  // These four need a DBN. `superset_test` and `refutation` use the current one.
+  // These four throw if there is no DBN. `superset_test` and `refutation` use the newest DBN.
   void superset_test(const Subset& features, const SupersetSettings& settings);
   const std::optional<Refutation>& refutation(int feature) const;
-  // Repeatedly drops the features that are refuted, or have no parent set among the rest.
+  // Repeatedly drops features whose parent sets are all refuted, or that have none among the rest.
   Subset survivors(Subset features) const;
   Graph graph(const Subset& within, const Subset& also, double alpha) const;
 
-  // Replans when due: for the reward on `features`, or for `target` if there is one and `explore`
-  // is set. Empty if there is no DBN, or planning was over budget.
+  // Each action's value, from a plan renewed when due: for the reward on `features`, or for any
+  // `target` if `explore` is set. Empty if there is no DBN, or planning was over budget.
   std::vector<double> action_values(std::span<const Code> state, bool explore,
                                     const Subset& features,
                                     const std::optional<ExplorationTarget>& target,
@@ -53,7 +53,7 @@ class RMaxLearner {
   // Why there is no plan, if a budget is the reason.
   const std::string& refusal() const { return refusal_; }
   const Plans& plans() const { return plans_; }
-  // Refuses plans that do not fit the log, and then changes nothing.
+  // Loads saved plans. Throws, and changes nothing, if they do not fit the log.
   void restore(std::string refusal, Plans plans);
 
  private:
@@ -69,9 +69,9 @@ class RMaxLearner {
   const Log& log_;
   DbnSettings settings_;
   double discount_;
-  std::vector<std::unique_ptr<DbnLearner>> dbns_;  // the current one first
+  std::vector<std::unique_ptr<DbnLearner>> dbns_;  // newest first
   size_t learned_ = 0;
-  size_t changed_at_ = 0;  // the log's length when what is known last changed
+  size_t changed_at_ = 0;  // the log's length when the set of known cells last changed
   double lowest_reward_ = 0;
   Plans plans_;
   std::string refusal_;

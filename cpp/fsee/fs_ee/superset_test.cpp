@@ -37,7 +37,7 @@ std::optional<Link> refute_literally(const Table& table, const Partition& given,
   return std::nullopt;
 }
 
-// The strongest features outside the parent set, padded to `added`. Most wrong sets fall to them.
+// The `strongest` features among `others`, padded to `added`. They refute most wrong parent sets.
 Subset likely_refuters(const Subset& strongest, const Subset& others, size_t added) {
   Subset likely = common(strongest, others);
   if (likely.empty()) return {};

@@ -19,7 +19,7 @@ using Vector = std::vector<double>;
 constexpr double kConverged = 1e-15;
 constexpr double kFlat = 1e-9;
 constexpr int kMaxIterations = 300;
-// An overlap of up to this many cells is an array; a larger one lists only the cells that occur.
+// Two terms' co-occurrence counts are dense up to this many cells, and sparse beyond.
 constexpr size_t kMaxDenseOverlap = 256;
 // Up to this many unknowns, factoring the normal equations is quicker than iterating.
 constexpr size_t kMaxDirectUnknowns = 512;
@@ -65,7 +65,7 @@ Vector solve_normal_equations(const Vector& diagonal, Vector residual, Multiply 
 // The normal equations' matrix less its diagonal, as one block for each pair of terms.
 class AdditiveFit::OffDiagonal {
  public:
-  // The two terms' unknowns start at `row` and at `column`.
+  // Adds one pair of terms' block. The terms' unknowns start at `row` and at `column`.
   void add(size_t row, size_t column, const Overlap& overlap, bool two_by_two) {
     Block& block = blocks_.emplace_back(Block{row, column, two_by_two ? nullptr : &overlap});
     for (size_t i = 0; two_by_two && i < 4; ++i) block.counts[i] = overlap.entries[i].count;
@@ -129,7 +129,7 @@ class AdditiveFit::Direct {
 
   size_t size() const { return counts_.size(); }
 
-  // Centres the cells' indicators. Overlaps are then added, each with its earlier term first.
+  // Starts the centred Gram matrix. Then `add` each overlap, with its earlier term first.
   void begin(double rows) {
     // Empty and baseline cells share a last unknown, which is dropped. That spares `add` a branch.
     std::ranges::replace(places_, -1, static_cast<int>(size()));
@@ -146,7 +146,7 @@ class AdditiveFit::Direct {
       matrix_[places_[row + first]][places_[column + second]] += count;
   }
 
-  // `sums` and the result are by cell.
+  // Returns each cell's fitted value, given each cell's sum of centred targets.
   Vector solve(const Vector& sums) {
     Vector unknowns(size() + 1);
     for (size_t cell = 0; cell < sums.size(); ++cell) unknowns[places_[cell]] = sums[cell];
@@ -159,7 +159,7 @@ class AdditiveFit::Direct {
   }
 
  private:
-  std::vector<int> places_;  // of each cell among the unknowns
+  std::vector<int> places_;  // each cell's index among the unknowns
   Vector counts_;
   Matrix matrix_;
 };

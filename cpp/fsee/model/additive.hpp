@@ -15,7 +15,7 @@ class AdditiveFit {
   using Terms = std::vector<Subset>;
 
   struct Fit {
-    // By term and cell. A row's prediction is `mean` plus the value of its cell in each term.
+    // Indexed by term, then cell. A prediction is `mean` plus the row's cell's value in each term.
     std::vector<std::vector<double>> values;
     double mean = 0;
     double squared_error = 0;
@@ -28,14 +28,14 @@ class AdditiveFit {
 
   explicit AdditiveFit(const Table& table, Values wanted = Values::kSmallest)
       : table_(table), wanted_(wanted) {}
-  AdditiveFit(const AdditiveFit&) = delete;  // its terms point to each other
+  AdditiveFit(const AdditiveFit&) = delete;  // cached terms hold pointers to each other
   AdditiveFit& operator=(const AdditiveFit&) = delete;
 
   // Fits all the rows so far. `targets` may only have grown since the last call.
   Fit fit(const Terms& terms, std::span<const double> targets);
   std::vector<double> residuals(const Terms& terms, const Fit& fit,
                                 std::span<const double> targets);
-  // Frees the cached counts of all other terms.
+  // Frees the cached counts of every term that is not in `terms`.
   void keep_only(const Terms& terms);
 
  private:
@@ -50,9 +50,9 @@ class AdditiveFit {
     size_t rows = 0;
   };
   struct Term {
-    std::vector<Row> cell;  // of each row
+    std::vector<Row> cell;  // the cell that each row falls in
     std::vector<double> counts, sums;
-    std::unordered_map<const Term*, Overlap> overlaps;  // with terms of a later scope
+    std::unordered_map<const Term*, Overlap> overlaps;  // with each term that sorts later
   };
   class OffDiagonal;
   class Direct;
@@ -63,7 +63,7 @@ class AdditiveFit {
   const Table& table_;
   Values wanted_;
   std::map<Subset, Term> terms_;
-  // Targets are summed less the first target, so that a large offset does not cost precision.
+  // Each target has the first target subtracted, so that a large offset does not cost precision.
   double sum_ = 0, sum_of_squares_ = 0;
   size_t rows_ = 0;
 };

@@ -7,11 +7,11 @@
 
 namespace fsee {
 
-// A feature's parents, in any order and perhaps with repeats.
+// Returns a feature's parents, in any order and perhaps with repeats.
 using ParentsOf = std::function<std::vector<int>(int feature)>;
 
-// `roots` and their ancestors, each once, breadth first. `parents_of` is called once for each, in
-// that order.
+// `roots` and their ancestors, each once, breadth first. `parents_of` is called once for each
+// feature, in the order returned.
 std::vector<int> ancestors_nearest_first(const std::vector<int>& roots,
                                          const ParentsOf& parents_of);
 

@@ -22,12 +22,12 @@ class FactoredMdp {
 
   FactoredMdp(std::vector<int> arities, int actions);
 
-  // Each adds one factor. Factors are numbered from 0 in the order of these calls.
+  // Each of these three adds one factor. Factors are numbered from 0 in the order of the calls.
   void set_dynamics(int feature, std::span<const int> actions, Factor factor);
   void add_reward(std::span<const int> actions, Factor factor);
   void set_termination(std::span<const int> actions, Factor factor);
 
-  // For a learner to refit in place. No table's size may change, nor the sum of a row of dynamics.
+  // The factors, for refitting in place. Table sizes and the row sums of dynamics must not change.
   std::span<Factor> factors() { return factors_; }
 
   // The `width` numbers that factor `id` holds for `state`.
@@ -48,7 +48,7 @@ class FactoredMdp {
   int dynamics(int feature, int action) const { return dynamics_[feature][action]; }
   const std::vector<int>& rewards(int action) const { return rewards_[action]; }
   int termination(int action) const { return termination_[action]; }
-  // The reward's factors under any action, ascending.
+  // The ids of all the reward's factors, under any action, ascending.
   const std::vector<int>& all_rewards() const { return all_rewards_; }
   bool ends() const { return !all_terminations_.empty(); }
   // Whether probability can leave the state space, by termination or into the unknown.

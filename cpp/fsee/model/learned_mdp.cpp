@@ -27,7 +27,7 @@ LearnedMdp::LearnedMdp(const Log& log, Predictors predictors)
       action_counts_(action_counts(log, features_)),
       legality_(log, predictors_.mask_scopes) {
   require(log.steps() > 0, "there are no steps to learn from");
-  // Until the first fit, every row is uniform.
+  // Adds a predictor's factors to the MDP. Every row is uniform until the first fit.
   const auto place = [&](Predictor& predictor, size_t width, auto add) {
     const auto domains = predictor.domains();
     slots_.push_back({&predictor, mdp_.factors().size(), domains.size()});

@@ -15,9 +15,9 @@ namespace fsee {
 class LearnedMdp {
  public:
   struct Predictors {
-    std::map<int, std::unique_ptr<Predictor>> dynamics;  // by feature; closed under parents
+    std::map<int, std::unique_ptr<Predictor>> dynamics;  // keys include their parents
     std::unique_ptr<Predictor> termination, reward;
-    std::vector<Subset> mask_scopes;  // see `Legality`
+    std::vector<Subset> mask_scopes;  // the features that predict each mask entry; see `Legality`
   };
 
   // How novel the steps of one `catch_up` were.
@@ -48,7 +48,7 @@ class LearnedMdp {
 
   // The chance that the likeliest next value of every feature is right, averaged over actions.
   double accuracy() const;
-  // The highest reward less the lowest, or 1 if all rewards were equal.
+  // The highest reward minus the lowest, or 1 if all rewards were equal.
   double reward_range() const { return highest_ > lowest_ ? highest_ - lowest_ : 1; }
   double lowest_reward() const { return lowest_; }
   double reward_deviation() const {
@@ -56,7 +56,7 @@ class LearnedMdp {
   }
 
  private:
-  // A predictor, and the run of the MDP's factors that it writes.
+  // A predictor, and the index range of the MDP's factors that it writes.
   struct Slot {
     Predictor* predictor;
     size_t first, count;
@@ -70,7 +70,7 @@ class LearnedMdp {
   CellCounts action_counts_;
   Legality legality_;
   double lowest_ = INFINITY, highest_ = -INFINITY;
-  double reward_mean_ = 0, reward_squares_ = 0;  // about the mean, by Welford's method
+  double reward_mean_ = 0, reward_squares_ = 0;  // Welford's mean and squared deviations
   size_t learned_ = 0, fitted_ = 0;
 };
 

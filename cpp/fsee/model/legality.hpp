@@ -6,16 +6,16 @@
 
 namespace fsee {
 
-// One table for each choice, which is allowed in a cell unless most masks there forbade it.
+// One count table for each mask entry. An entry is allowed in a cell unless most masks forbade it.
 class Legality {
  public:
-  // One scope for each choice, or none if nothing was ever forbidden. The log must outlive this.
+  // One scope per mask entry, or none if nothing was ever forbidden. The log must outlive this.
   Legality(const Log& log, std::vector<Subset> scopes);
 
   void learn(size_t step);
 
   bool restricts() const { return counts_.tables() > 0; }
-  // If every value of an action's part is predicted to be forbidden, all are allowed instead.
+  // Writes `state`'s mask. If it would forbid every value of an action's part, it allows them all.
   void predict(std::span<const Code> state, Mask& mask) const;
 
  private:

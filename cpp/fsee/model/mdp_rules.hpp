@@ -1,4 +1,4 @@
-// A factored MDP as its author writes it: one rule after another, later ones replacing earlier.
+// A user-written factored MDP: a list of tables, where later dynamics or termination override.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@ namespace fsee {
 
 struct MdpRule {
   Factor factor;
-  std::vector<int> actions;  // under which the rule applies, ascending
+  std::vector<int> actions;  // the actions under which the rule applies, ascending
 };
 
 // Actions with equal tables share one, so that the planner shares the work, and a table that is
@@ -24,9 +24,9 @@ class MdpRules {
   void add_reward(MdpRule rule);
   void set_termination(MdpRule rule);
 
-  // The first feature and action that have no dynamics.
+  // The first (feature, action) pair that no rule gives dynamics, if there is one.
   std::optional<std::pair<int, int>> first_missing() const;
-  // A snapshot, which later rules do not change.
+  // Builds the MDP from the rules so far. Later rules do not change the result.
   FactoredMdp model() const;
 
   const std::vector<int>& arities() const { return arities_; }

@@ -15,12 +15,12 @@ struct Domain {
 // The visit counts behind one small table, from which a planner judges its uncertainty.
 struct Support {
   Domain domain;
-  std::span<const Row> visits;  // by cell; a live view of the predictor's counts
+  std::span<const Row> visits;  // each cell's visits; a live view of the predictor's counts
   double accuracy = 1;          // the share of steps so far that gave their cell's commonest class
 };
 
-// The prediction for a state and an action is the sum of the factors in force under the action.
-// A predictor follows one log, which must outlive it.
+// The prediction for a state and an action is the sum of the factors that apply to the action. A
+// predictor learns from one log, which must outlive it.
 class Predictor {
  public:
   virtual ~Predictor() = default;
@@ -36,7 +36,7 @@ class Predictor {
   virtual void fit(std::span<Factor> factors) = 0;
 
   virtual std::vector<Support> supports() const = 0;
-  // How many of the supports apply to any one step.
+  // How many of the tables in `supports()` apply to any one step.
   virtual size_t terms() const = 0;
   // The residual sum of squares of the last fit.
   virtual double squared_error() const = 0;

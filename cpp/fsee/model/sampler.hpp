@@ -30,7 +30,7 @@ class Sampler {
     size_t first, last;  // `last` is one past the end
   };
 
-  // Only `features` move, and they must be closed under parents. Keeps both references.
+  // Samples only `features`, which must include all their parents. Keeps both references.
   Sampler(const FactoredMdp& mdp, const Subset& features) : mdp_(mdp), features_(features) {}
 
   void start(std::span<const Code> state, size_t lanes);
@@ -52,7 +52,7 @@ class Sampler {
   Code value(int feature, size_t lane) const { return now_[feature * lanes_ + lane]; }
 
  private:
-  // The cells of `scope` in N neighbouring lanes.
+  // The cell of a table over `scope` for each of the N state copies (lanes) from `first` on.
   template <size_t N>
   std::array<Row, N> cells_from(size_t first, const Subset& scope) const {
     std::array<Row, N> cells{};
@@ -78,16 +78,16 @@ class Sampler {
   const FactoredMdp& mdp_;
   const Subset& features_;
   size_t lanes_ = 0;
-  std::vector<Code> now_, next_;  // by feature, then lane
+  std::vector<Code> now_, next_;  // current and next states, by feature and then lane
 };
 
 struct SampledStep {
   std::vector<Code> next_state;
-  std::vector<double> reward_factors;  // one for each of `all_rewards`; 0 where not in force
+  std::vector<double> reward_factors;  // one for each of `all_rewards`; 0 if the action lacks it
   double termination_chance = 0;
 };
 
-// One step of every feature, from one uniform number for each. Checks its input.
+// Samples one step of the MDP, from one uniform number for each feature. Checks its input.
 SampledStep sample_step(const FactoredMdp& mdp, std::span<const Code> state, int action,
                         std::span<const double> uniforms);
 

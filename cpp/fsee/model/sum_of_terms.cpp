@@ -18,7 +18,7 @@ std::map<size_t, std::vector<int>> actions_by_cell(const Log& log, const Subset&
   return groups;
 }
 
-// The first factor is the constant. Each other is one slice of a term.
+// The first factor is the intercept. Each other is a term with its action columns held fixed.
 class SumOfTerms final : public Predictor {
  public:
   SumOfTerms(const Log& log, std::vector<Subset> terms)
@@ -53,7 +53,7 @@ class SumOfTerms final : public Predictor {
     return fewest;
   }
 
-  // The terms overlap, so one step moves every value.
+  // Refits every cell: the terms overlap, so one new step moves every value.
   void fit(std::span<Factor> factors) override {
     const auto fit = least_squares_.fit(terms_, log_.total_rewards().first(learned_));
     factors[0].values[0] = fit.mean;
@@ -91,7 +91,7 @@ class SumOfTerms final : public Predictor {
   std::vector<Subset> terms_;
   AdditiveFit least_squares_;
   std::vector<Slice> slices_;
-  std::vector<std::vector<size_t>> slices_of_;  // by action
+  std::vector<std::vector<size_t>> slices_of_;  // for each action, the slices that apply
   size_t learned_ = 0;
   double squared_error_ = 0;
 };

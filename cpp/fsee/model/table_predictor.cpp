@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kPseudoCount = 1e-9;  // only so that a table with no data does not divide by 0
 
-// Counts the steps of each group, and refits only the cells that new steps have changed.
+// Keeps a count table per group of actions, and refits only the cells that new steps have changed.
 class TablePredictor : public Predictor {
  public:
   TablePredictor(const Log& log, std::vector<Domain> domains, size_t sums)
@@ -82,7 +82,7 @@ class TablePredictor : public Predictor {
     CellCounts counts;
     std::vector<size_t> stale;  // cells that have had a step since the last fit
     bool all_stale = true;
-    bool uses_table_mean = false;  // in some cell with no data, which any step then changes
+    bool uses_table_mean = false;  // an empty cell predicts the mean, which any step changes
   };
 
   // Adds a step's outcome to the sums of its cell.
@@ -96,11 +96,11 @@ class TablePredictor : public Predictor {
 
   const Log& log_;
   std::vector<Domain> domains_;
-  std::vector<int> group_of_;  // by action
+  std::vector<int> group_of_;  // each action's index in `groups_`, or -1
   std::vector<Group> groups_;
 };
 
-// A cell's sums count each next value.
+// Predicts a feature's next value. Each cell holds a count of each next value.
 class NextValueTable final : public TablePredictor {
  public:
   NextValueTable(const Log& log, int feature, std::vector<Domain> groups)
@@ -162,7 +162,7 @@ class NextValueTable final : public TablePredictor {
   int feature_;
 };
 
-// A cell holds the sum of its outcomes and the sum of their squares.
+// Predicts a numeric outcome's mean. Each cell holds its outcomes' sum and sum of squares.
 class MeanTable : public TablePredictor {
  public:
   MeanTable(const Log& log, std::vector<Domain> groups)
@@ -229,7 +229,7 @@ class RewardTable final : public MeanTable {
 
  private:
   double outcome(size_t step) const override { return log().total_rewards()[step]; }
-  // A reward has no classes. Its noise is in the squared error.
+  // Accuracy does not apply to a numeric reward, whose noise shows in the squared error.
   double accuracy(const CellCounts&) const override { return 1; }
 };
 

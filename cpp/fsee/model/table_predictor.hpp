@@ -11,11 +11,11 @@ namespace fsee {
 // Each function takes one domain for each group of actions that share a table. Groups are disjoint.
 // A cell with no data predicts the mean of its whole table.
 
-// The chance of each next value, given that the episode goes on. If the feature is its own parent,
-// a cell with no data predicts no change.
+// Predicts the chance of each next value of `feature`, given that the episode goes on. If the
+// feature is its own parent, a cell with no data predicts no change.
 std::unique_ptr<Predictor> next_value_table(const Log& log, int feature,
                                             std::vector<Domain> groups);
-// The chance that the step ends the episode.
+// Predicts the chance that a step ends the episode.
 std::unique_ptr<Predictor> termination_table(const Log& log, std::vector<Domain> groups);
 std::unique_ptr<Predictor> reward_table(const Log& log, std::vector<Domain> groups);
 

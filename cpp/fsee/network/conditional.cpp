@@ -10,7 +10,7 @@ namespace {
 using Actions = std::vector<int>;
 using Steps = std::vector<std::vector<Row>>;
 
-// The actions that `columns` tell apart, rejoined where the data show no difference.
+// Groups the actions: splits them as `columns` do, then merges those whose outcomes look alike.
 std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps& steps,
                                    const Subset& columns, double bar) {
   const Subset of_action = without(columns, first_features(log.features()));
@@ -106,7 +106,7 @@ Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps
     search.bars[feature] -= std::log(groups.size());  // the groups split its alpha
   }
   Loss loss = 0;
-  std::optional<std::vector<Link>> verified;  // by clauses, on all the groups together
+  std::optional<std::vector<Link>> verified;  // parents found by Tsetlin clauses, actions pooled
   for (const Actions& actions : groups) {
     const Partition rows(outcome, steps_of(steps, actions));
     if (shared != result.columns) {

@@ -14,16 +14,16 @@ struct ActionGroup {
 };
 
 struct Conditional {
-  std::vector<ActionGroup> groups;  // every action is in one
-  Subset columns;                   // table columns found with all actions pooled; a warm start
+  std::vector<ActionGroup> groups;  // a partition of the actions
+  Subset columns;                   // the parents with all actions pooled; the next warm start
   double explained = 0;             // the share of the outcome's entropy that the parents remove
-  int order = 0;                    // the lowest of the groups' `ParentSet::order`, unless exact
+  int order = 0;                    // the least interaction order searched in any inexact group
   bool too_large = false;      // the table ran out of room or of rows, so parents may be missing
-  size_t steps = 0;            // the log's length at the search
-  std::vector<Link> untabled;  // parents that clauses showed, and that no table has room for
+  size_t steps = 0;            // the log's length when these parents were searched for
+  std::vector<Link> untabled;  // parents found by Tsetlin clauses, too many for the tables
 
   Subset parents() const;
-  std::vector<Link> links() const;  // of every group, and then `untabled`
+  std::vector<Link> links() const;  // every group's parent links, and then `untabled`
 
   // `columns`, `explained`, `order`, `too_large` and `steps`, which only a checkpoint saves.
   using Scratch = std::tuple<Subset, double, int, bool, size_t>;
@@ -34,8 +34,8 @@ struct Conditional {
 // The steps that took any of `actions`, given the steps of each action.
 std::vector<Row> steps_of(const std::vector<std::vector<Row>>& by_action, const Subset& actions);
 
-// `steps` lists the usable steps of each action. `search` covers the action's columns too. With a
-// `clause_seed`, Tsetlin clauses propose parents where a group's table runs out of rows.
+// `steps` lists the usable steps of each action. `search` includes the action's columns. With a
+// `clause_seed`, Tsetlin clauses propose parents where a group's table has too few rows to grow.
 Conditional find_conditional(const Log& log, Outcome outcome,
                              const std::vector<std::vector<Row>>& steps, const Conditional& before,
                              ParentSearch search, std::optional<std::uint64_t> clause_seed);

@@ -1,13 +1,13 @@
-// The tuned numbers of the search for a log's network, each with what it trades off.
+// The tuned numbers of the search for a log's dynamic Bayesian network, and what each trades off.
 #pragma once
 
 #include "fsee/base/types.hpp"
 
 namespace fsee::network {
 
-// Alpha for a parent that is not yet needed. It is low because a false parent brings all its
-// ancestors into the plan. Each search risks a false positive, and a real parent clears any bar in
-// time, so alpha is divided by steps / kAlphaDecaySteps, up to kMostAlphaDecay.
+// The significance level for a parent that the model does not yet need. It is low because a false
+// parent brings all its ancestors into the plan. Each search risks a false positive, and a real
+// parent passes in time, so it is divided by steps / kAlphaDecaySteps, up to kMostAlphaDecay.
 inline constexpr double kNewFeatureAlpha = 0.001;
 inline constexpr double kAlphaDecaySteps = 500;
 inline constexpr double kMostAlphaDecay = 10;
@@ -16,20 +16,20 @@ inline constexpr double kMostAlphaDecay = 10;
 // divided by 1 + steps / kNeededDecaySteps, down to kNewFeatureAlpha.
 inline constexpr double kNeededFeatureAlpha = 0.02;
 inline constexpr double kNeededDecaySteps = 100;
-// Shares of a search's work, for each sweep of the reward's sum, of the reward's or termination's
-// table, and of a feature that has parents already. Interactions are likeliest where nothing
-// simpler has been found, so a feature without parents gets a full share.
+// Shares of a search's work budget: for each scan of candidate reward terms, for the reward's or
+// termination's table, and for a feature that has parents already. Interactions are likeliest where
+// nothing simpler has been found, so a feature without parents gets a full share.
 inline constexpr double kRewardSumShare = 0.25;
 inline constexpr double kTableShare = 0.5;
 inline constexpr double kExplainedShare = 0.125;
 // The most entries in one table, which bounds the model's memory and the planner's time.
 inline constexpr double kMostTableEntries = 1 << 22;
-// The tables of a mask split kMostTableEntries, but each may have at least this many cells.
+// The action mask's tables share kMostTableEntries, but each may have at least this many cells.
 inline constexpr double kFewestMaskCells = 1 << 10;
-// A table that has run out of rows is reported as incomplete from this many parents. With fewer,
-// the log is merely short.
+// A table with too few rows to test more parents is reported as incomplete if it has at least this
+// many. With fewer, the log is merely short.
 inline constexpr size_t kManyParents = 5;
-// An action is tested against this many of the busiest groups. More pool more data, at a test each.
+// An action may merge with one of this many busiest action groups. More pool more, at a test each.
 inline constexpr std::ptrdiff_t kMostGroupsTried = 8;
 // A reward with up to this many values is also searched as a table, which finds rare rewards sooner
 // than a sum does. More values thin its cells.
@@ -39,43 +39,41 @@ inline constexpr int kFewRewardValues = 8;
 inline constexpr int kRareRewardLevels = 32;
 inline constexpr double kRareRewardShare = 0.8;
 
-// The reward's sum of terms.
-
-// Rounding: a squared error below kExactError of the total, and a gain below kLeastGain nats.
+// Rounding error: a squared error below kExactError of the total, or a gain below kLeastGain nats.
 inline constexpr double kExactError = 1e-9;
 inline constexpr double kLeastGain = 1e-6;
-// The penalty is ln(features) + kNamingNats for each feature used, and kColumnNats for each column
-// of a term. Higher gives fewer false parents and smaller terms, and needs more steps.
+// A reward sum's penalty is ln(features) + kNamingNats for each feature used, and kColumnNats for
+// each column of a term. Higher gives fewer false parents and smaller terms, and needs more steps.
 inline constexpr double kNamingNats = 2;
 inline constexpr double kColumnNats = 1;
-// A sum with more than kMostParametersARow could fit anything. Its penalty, kSaturatedNatsARow, is
-// more than an exact fit gains a row: -ln(kExactError) / 2 = 10.4.
+// A reward sum with over kMostParametersARow parameters per row could fit anything. Its penalty per
+// row, kSaturatedNatsARow, is more than an exact fit gains: -ln(kExactError) / 2 = 10.4.
 inline constexpr double kMostParametersARow = 0.6;
 inline constexpr double kSaturatedNatsARow = 20;
-// A gain counts only if it rests on more than this many rows. Fewer finds a term sooner, and lets
-// outliers make one.
+// A reward term's gain in fit counts only if it rests on more than this many rows. Fewer finds a
+// term sooner, and lets outliers make one.
 inline constexpr double kFewestChangedRows = 3;
-// While growing, a term need pay only this share of its penalty. Lower gets past terms that hide
-// each other, and fits more sums in vain.
+// In forward selection, a reward term need gain only this share of its penalty. Lower gets past
+// terms that hide each other, and fits more sums in vain.
 inline constexpr double kGrowingPenaltyShare = 0.3;
-// Below this many rows a fit is cheap and an early mistake is likely, so the search tries harder.
+// Below this many rows, fits are cheap and mistakes likely, so the reward search tries harder.
 inline constexpr double kFewRows = 1000;
-// Growth stops after kIdleTerms additions with no better score. Each addition picks among
-// kProposedTerms. More of either find more, at a fit each.
+// Forward selection of reward terms stops after kIdleTerms additions with no better score. Each
+// addition picks among kProposedTerms. More of either find more, at a fit each.
 inline constexpr int kIdleTerms = 2, kIdleTermsOnFewRows = 6;
 inline constexpr size_t kProposedTerms = 4, kProposedTermsOnFewRows = 8;
-// A proposal is ranked with this share of its naming cost. Lower lets more new features be fitted.
+// Proposed terms are ranked with this share of the penalty for new features. Lower tries more.
 inline constexpr double kProposalNamingShare = 0.25;
-// The size of one term. A fit's time grows with its cells, and a sweep's with its columns.
+// Caps on one reward term. Fitting time grows with its cells, and search time with its columns.
 inline constexpr double kMostTermCells = 4096;
 inline constexpr int kMostTermColumns = 8;
-// An order is swept only if a binary term of that order would have more than this many rows a cell.
+// Terms of k > 2 columns are searched only if 2^k cells would average more than this many rows.
 inline constexpr double kFewestTermRows = 4;
-// Candidates are scored on the residuals while rows * candidates / order is at most this. Past it,
-// a sweep of the residuals' random signs screens them, far quicker and with a little less power.
+// Candidate terms are scored on the residuals while rows * candidates / order is at most this. Past
+// it, they are screened on the residuals' randomised signs: far quicker, with a little less power.
 inline constexpr double kUnscreenedWork = 5e6;
-// A random sign's chance is linear in the residual over this many standard deviations. Wider clips
-// fewer residuals, and adds more noise.
+// A residual's randomised sign is positive with a chance that is linear over this many standard
+// deviations. Wider clips fewer residuals, and adds more noise.
 inline constexpr double kSignWidth = 3;
 
 }  // namespace fsee::network

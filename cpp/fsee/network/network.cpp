@@ -156,7 +156,7 @@ ErrorBudget NetworkSearch::new_feature_budget() const {
       .split(std::clamp(decay, 1.0, kMostAlphaDecay));
 }
 
-// New features, needed ones, the feature's previous value and the action have separate budgets.
+// New features, needed ones, the feature's previous value and the action get separate alphas.
 ParentSearch NetworkSearch::parent_search(int classes, int self, double work) const {
   const auto length = static_cast<double>(log_.steps());
   const ErrorBudget of_new = new_feature_budget();

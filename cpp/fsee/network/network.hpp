@@ -16,8 +16,8 @@ struct Network {
   Conditional reward_table;
   bool reward_is_sum = true;
   Conditional termination;
-  std::map<int, Conditional> dynamics;  // of every feature searched so far
-  // The parents of whether each choice is allowed. Empty if no mask has forbidden any.
+  std::map<int, Conditional> dynamics;  // the parents of every feature searched so far
+  // For each entry of the action mask, the features it depends on. Empty if nothing was forbidden.
   std::vector<std::vector<Link>> masks;
 
   std::vector<Link> reward_parents() const;
@@ -31,32 +31,32 @@ struct Network {
   // Throws unless the network could have come from a log of this shape.
   void validate(const Log& log) const;
 
-  // What only the next search reads: the terms and the (actions, parents) of the reward's form that
-  // is not in use, then the `Conditional::Scratch` of the reward's table, termination and dynamics.
+  // State that only the next search reads: the reward's unused form (its terms, or its table's
+  // actions and parents), then the `Conditional::Scratch` of reward, termination and dynamics.
   using Scratch =
       std::tuple<std::vector<Subset>, std::vector<std::pair<Subset, Subset>>, Conditional::Scratch,
                  Conditional::Scratch, std::vector<std::pair<int, Conditional::Scratch>>>;
   Scratch scratch() const;
-  // Column numbers are left to `validate`, which every search and every model calls.
+  // A copy with `scratch` restored. Searches and models check its columns later, by `validate`.
   Network with_scratch(const Scratch& scratch) const;
 };
 
 // Updates a network from its log. It starts from the last result, and tests every parent again.
 class NetworkSearch {
  public:
-  // `work` is for the sweeps of one search; see `sweep_work`.
+  // `work` is one search's budget for scanning sets of candidate parents; see `sweep_work`.
   NetworkSearch(const Log& log, Network& network, double work, int threads);
 
-  // If above 0, every order up to this is swept regardless of `work`, and no higher order.
+  // If above 0, interactions of up to this order are searched regardless of `work`, and no higher.
   int max_order = 0;
-  // Divides the alpha of a parent that is not yet needed.
+  // Divides the significance level for a parent that the model does not yet need.
   double alpha_divisor = 1;
-  // If set, a feature whose table runs out of rows falls back on clauses. That takes seconds.
+  // If set, Tsetlin clauses seek a feature's parents when its table lacks rows. That takes seconds.
   std::optional<std::uint64_t> clause_seed;
   // Features that may not be parents.
   Subset barred;
 
-  // The budget for parents that are not yet needed.
+  // The false-positive budget for parents that the model does not yet need.
   ErrorBudget new_feature_budget() const;
 
   // Whether the action alone nearly always predicts the reward.
@@ -66,7 +66,7 @@ class NetworkSearch {
   Subset find_necessary();
   // Searches `roots` and their ancestors, and returns both.
   Subset find_ancestors(const Subset& roots);
-  // Searches one feature at order 1 only, and does not follow its parents.
+  // Searches for one feature's parents, with no interactions, and does not go on to their parents.
   void find_single_parents(int feature);
 
  private:
@@ -86,7 +86,7 @@ class NetworkSearch {
   int threads_;
   bool reward_is_rare_;
   std::vector<std::vector<Row>> all_steps_, continuing_steps_;
-  Subset needed_;  // the features needed so far
+  Subset needed_;  // the roots and ancestors that this search has reached so far
 };
 
 }  // namespace fsee

@@ -11,7 +11,7 @@ namespace fsee {
 // `features`, which must include the necessary features and be closed under parents.
 LearnedMdp learn_mdp(const Log& log, const Network& network, const Subset& features);
 
-// The ancestors of the reward, of termination, of the masks and of `also`.
+// The graph of the ancestors of the reward, of termination, of the action masks and of `also`.
 Graph graph_of(const Network& network, const std::vector<int>& also = {});
 
 }  // namespace fsee

@@ -14,9 +14,9 @@ namespace {
 
 using namespace network;
 
-// A sum with fewer terms refits every reduction after each drop, which finds a better sum.
+// Below this many terms, backward elimination refits every option after each drop, to do better.
 constexpr size_t kManyTerms = 8;
-// Terms of more columns are dropped once in each search, to see whether the sum regrows better.
+// Terms of more columns than this are dropped once a search, in case the sum regrows better.
 constexpr size_t kWideTerm = 4;
 
 struct Candidate {
@@ -24,7 +24,7 @@ struct Candidate {
   AdditiveFit::Fit fit;
   double freedom = 0;
   double misfit = 0;   // minus the Gaussian log-likelihood
-  double penalty = 0;  // in nats too
+  double penalty = 0;  // the extended BIC's complexity penalty, in nats
 
   double score() const { return misfit + penalty; }
 };
@@ -94,7 +94,7 @@ class RewardSearch {
     return total;
   }
 
-  // The extended BIC: n/2 ln(error) + parameters/2 ln n + the cost of naming the columns.
+  // Fits `terms`, and scores n/2 ln(error) + parameters/2 ln n + a cost per column (extended BIC).
   Candidate evaluate(const Terms& terms) {
     checkpoint();
     Candidate c{terms, fits_.fit(terms, rewards_)};

@@ -12,7 +12,7 @@ namespace {
 
 using namespace network;
 
-// Bits whose chance of being set is linear in the residual, so that a sweep tests only its mean.
+// Rounds residuals to bits, set with a chance linear in the residual, so tests see only its mean.
 Partition by_random_sign(std::span<const double> residuals, double deviation) {
   Random random(residuals.size());
   std::vector<Code> signs;
@@ -45,8 +45,8 @@ class TermProposer {
     for (const Subset& term : terms_) extend(term, 1);
     extend({}, 1);
     extend({}, 2);
-    // Higher orders are swept only when the lower ones offer nothing convincing: a net gain of
-    // 2 ln(rows * columns), which chance hardly reaches.
+    // Larger interactions are searched only when smaller ones offer nothing convincing: a net gain
+    // of 2 ln(rows * columns), which chance hardly reaches.
     const double convincing = -2 * std::log(rows_ * static_cast<double>(table_.features()));
     for (int order = 3; order <= kMostTermColumns && std::ldexp(kFewestTermRows, order) < rows_;
          ++order) {
@@ -59,12 +59,12 @@ class TermProposer {
 
  private:
   struct Explained {
-    double squared_error = 0;  // removed by a table of the term
-    double cells = 0;          // that hold rows
+    double squared_error = 0;  // the fall in squared error from fitting the term's table
+    double cells = 0;          // the number of the term's cells that hold rows
   };
 
-  // Scores `base` joined with `order` more columns: all such sets while they are cheap, and else
-  // the sets that a sweep shortlists. Returns whether any was within the budget.
+  // Scores `base` joined with `order` more columns: every such set while that is cheap, and else
+  // those that pass a quick screen. Returns whether the budget allowed any.
   bool extend(const Subset& base, int order) {
     if (order > limit_.order) return false;
     const Subset others = without(columns_, base);
@@ -128,7 +128,7 @@ class TermProposer {
   Partition by_sign_;
   SweepLimit limit_;
   int threads_;
-  std::set<std::pair<double, Subset>> best_;  // by cost less gain
+  std::set<std::pair<double, Subset>> best_;  // the best terms so far, by cost minus gain
   std::vector<Code> cells_;
   std::vector<std::pair<double, double>> totals_;
 };

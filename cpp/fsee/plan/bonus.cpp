@@ -83,7 +83,7 @@ std::vector<double> Bonus::confidence_widths(const JointCounts& joint, double mo
   const auto steps = static_cast<double>(model_.steps());
   const double z = standard_errors();
 
-  // The model's width is the mean over the reward's terms of z * sigma / sqrt(n + 1).
+  // The model's confidence width is the mean over the reward's terms of z * sigma / sqrt(n + 1).
   const double model_noise = z * std::sqrt(model_.reward().squared_error() / steps);
   const auto terms = static_cast<double>(model_.reward().terms());
   const auto width_after = [&](double n) {

@@ -1,5 +1,5 @@
-// How uncertainty about a learned model changes an action's value. AutoFSEE adds a bonus
-// (auto_fsee/exploration_bonus.hpp), and a log's policy takes a penalty (offline/penalty.hpp).
+// How uncertainty about a learned model changes an action's value. The online agent adds a bonus
+// (auto_fsee/exploration_bonus.hpp), and an offline policy takes a penalty (offline/penalty.hpp).
 #pragma once
 
 #include "fsee/count/joint_counts.hpp"
@@ -25,19 +25,19 @@ inline double bonus_for(double u, double q, double unknown_value, double risk) {
 // since one visit settles a deterministic cell, while a noisy one needs slowly ever more.
 class Bonus {
  public:
-  // Fixes each n0 from the steps so far. The model must outlive this, and may go on learning.
+  // Fixes each table's prior count n0. The model must outlive this, and may go on learning.
   explicit Bonus(const LearnedMdp& model);
   virtual ~Bonus() = default;
 
   // The value of the unknown state, given the lowest and the highest state value with no bonus.
   virtual double unknown_value(double lowest, double highest) const = 0;
-  // The unknown state's value less an ordinary state's, for planners with no table of values.
+  // The unknown state's value minus an ordinary state's, for planners with no table of values.
   virtual double unknown_advantage() const = 0;
   virtual double risk() const = 0;
-  // The uncertainty that the visits to a joint state add to that of the tables.
+  // The uncertainty from a whole state-action pair's visits. It applies if above the tables'.
   virtual double joint_uncertainty(const JointCounts& joint, int action, size_t state) const = 0;
-  // The n0 of a state-action pair, among `pairs` that were met, if the pair's visits are to replace
-  // the tables' visits. Otherwise 0. Steps are `noisy` if their results vary.
+  // The prior count n0 of a state-action pair, given how many `pairs` were seen; or 0 to judge
+  // uncertainty by the tables' visits instead. `noisy` says that steps' results vary.
   virtual double pair_prior(double /*pairs*/, bool /*noisy*/) const { return 0; }
   // What is added to the reward for each value of some features, for a planner that cannot plan
   // towards an uncertain cell.
@@ -45,16 +45,16 @@ class Bonus {
   // z, the standard errors in a reward's confidence width. It is negative for a penalty.
   virtual double standard_errors() const = 0;
 
-  // The tables' uncertainty about each action in `state`.
+  // Each action's uncertainty in `state`: that of the least known table cell that it uses.
   std::vector<double> uncertainty(std::span<const Code> state) const;
-  // Adds each action's uncertainty times the unknown state's advantage to `values`.
+  // Adds to each action's value a bonus for the uncertainty of the next step alone.
   void add_myopic(std::span<const Code> state, std::span<double> values) const;
   // The uncertainty for every joint value of the model's features, by action and then state.
   std::vector<double> uncertainty() const;
 
-  // What is added to each reward, by action and then state: z standard errors of the model's
-  // reward or of the joint counts' reward, whichever is wider. The mean over the log's steps is
-  // taken off, or the widths would pay for dragging an episode out, or for ending it.
+  // What is added to each reward, by action and then state: z standard errors of the model's reward
+  // or of the state-action pair's mean reward, whichever is wider. The mean over the log is
+  // subtracted, or the widths would reward dragging an episode out, or ending it.
   std::vector<double> confidence_widths(const JointCounts& joint, double model_weight) const;
 
  protected:
@@ -68,7 +68,7 @@ class Bonus {
     double n0;
   };
 
-  // What a reward cell with n visits gets besides its standard errors.
+  // The bonus for a reward cell with n visits, on top of its confidence width.
   virtual double extra_reward(double /*n*/) const { return 0; }
 
   const LearnedMdp& model_;

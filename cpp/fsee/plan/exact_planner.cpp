@@ -32,7 +32,7 @@ class ExactPlanner final : public Planner {
   size_t pairs() const override { return joint_.states() * model_.log().actions(); }
   Row catch_up() override { return joint_.catch_up(); }
 
-  // Solves twice, since the values with no bonus set the unknown state's value.
+  // Solves twice: first with only the reward's confidence widths, to set the unknown state's value.
   ValueFunction plan(const Bonus* bonus, const ValueFunction& before,
                      Backups backups) const override {
     const FactoredMdp& mdp = model_.mdp();
@@ -100,7 +100,7 @@ class ExactPlanner final : public Planner {
   }
 
  private:
-  // What a bonus adds to each backup. The arrays are by action and then state, or empty.
+  // What a bonus changes in each backup. Each array is by action and then state, or empty.
   struct Adjustments {
     std::vector<double> widths, uncertainty;
     double unknown_value = 0, risk = 0;
@@ -118,7 +118,7 @@ class ExactPlanner final : public Planner {
     }
   }
 
-  // The allowed pairs, by action and then state. Empty if all are allowed.
+  // The allowed state-action pairs, by action and then state. Empty if all are allowed.
   Mask allowed_pairs() const {
     if (!model_.legality().restricts()) return tried_;
     Mask allowed(pairs());
@@ -136,7 +136,7 @@ class ExactPlanner final : public Planner {
     return cell_of(model_.features(), model_.log().arities(), state);
   }
 
-  // Returns the states' values, and leaves in `last_q` the last backup before its `bonus_for`.
+  // Returns the states' values. `last_q` gets the final Q values, before the uncertainty bonus.
   std::vector<double> iterate(const FactoredMdp& mdp, const Adjustments& by,
                               const std::vector<double>& warm, size_t backups,
                               std::vector<double>& last_q) const {

@@ -1,4 +1,4 @@
-// The planner that runs value iteration on the factored model, corrected by joint counts.
+// Value iteration on the factored model, corrected by the counts of whole state-action pairs.
 #pragma once
 
 #include "fsee/plan/planner.hpp"
@@ -17,8 +17,8 @@ namespace fsee {
 std::unique_ptr<Planner> exact_planner(LearnedMdp& model, double discount, double model_trust,
                                        double operations, Mask tried = {});
 
-// The undiscounted plans with 1, 2, ..., `backups` steps to go. At most `most` are kept: the first
-// `most` - 1, and the last.
+// The undiscounted finite-horizon plans with 1, 2, ..., `backups` steps to go. At most `most` are
+// kept: the first `most` - 1, and the last.
 std::vector<ValueFunction> plan_stages(LearnedMdp& model, double model_trust, Mask tried,
                                        const Bonus& bonus, size_t backups, size_t most);
 

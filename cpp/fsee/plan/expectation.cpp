@@ -17,7 +17,7 @@ void contract(const Projection& to_row, const Projection& to_input, const double
               size_t any_run) {
   const size_t arity = Arity != 0 ? Arity : any_arity;
   const size_t run = Run != 0 ? Run : any_run;
-  // Summing out a feature of many values can take seconds.
+  // Summing out a feature of many values can take seconds, so check for interrupts on the way.
   constexpr size_t kWorkBetweenChecks = 1 << 22;
   const size_t every = std::bit_ceil(kWorkBetweenChecks / (arity * run)) - 1;
   to_row.for_each(to_input, [=](size_t cell, size_t row, size_t input) {
@@ -109,7 +109,7 @@ double Expectation::size(const Step& step) const {
   return cell_count(step.current, model_.arities()) * step.run;
 }
 
-// A step's buffer is free again once its last child has read it.
+// Assigns reusable buffers to the elimination steps. One is free once its last child has read it.
 void Expectation::assign_buffers(int step, std::vector<int>& free) {
   const auto& children = steps_[step].children;
   if (children.empty()) free.push_back(steps_[step].buffer);

@@ -8,29 +8,28 @@
 
 namespace fsee {
 
-// Sums out the next state one feature at a time. Actions share each step until their tables
-// differ, so the steps form a tree with one leaf for each distinct behaviour.
-//
-// The array between steps is indexed by the current features brought in so far, then by the next
-// features not yet summed out.
+// Variable elimination: sums out the next state one feature at a time. Actions share each
+// elimination step until their tables differ, so the steps form a tree with one leaf for each group
+// of actions with the same dynamics. The array between steps is indexed by the current features
+// brought in so far, then by the next features not yet summed out.
 class Expectation {
  public:
-  // Lays out the work and allocates nothing large. `features` must be closed under parents.
+  // Plans the elimination, and allocates nothing large. `features` must include all their parents.
   Expectation(const FactoredMdp& model, const Subset& features);
 
   double bytes() const;
   double operations() const { return operations_; }
 
-  // Calls use(actions, expected) for each distinct behaviour, with the expectation of
-  // `values + shift` from every state.
+  // Calls use(actions, expected) for each group of actions with the same dynamics. `expected` has,
+  // for every state, the expectation of `values + shift` at the next state.
   using Use = std::function<void(std::span<const int>, std::span<const double>)>;
   void apply(std::span<const double> values, double shift, const Use& use);
 
  private:
   struct Step {
     std::vector<int> actions;
-    Subset current;  // in the order of their axes
-    double run = 1;  // joint values of the next features that are left
+    Subset current;  // the current-state features that index the output, in axis order
+    double run = 1;  // the number of joint values of the next-state features not yet summed out
     int feature = 0, factor = 0, parent = 0, buffer = 0;
     std::vector<int> children;
     Projection to_row, to_input, from_state;

@@ -26,7 +26,7 @@ class FittedPlanner final : public Planner {
                                     const ValueFunction& planned,
                                     std::uint64_t seed) const override;
 
-  // Replaces `action_values` where actions have parts.
+  // The best action where actions have parts, and so are too many for `action_values` to list.
   std::vector<Code> best_action(std::span<const Code> state, const Bonus* bonus,
                                 const ValueFunction& planned, const Mask& allowed) const;
 

@@ -38,8 +38,8 @@ class GraphPlanner final : public Planner {
     for (size_t node = 0; node < result.values.size(); ++node) {
       if (graph_.nodes()[node].met) highest = std::max(highest, result.values[node]);
     }
-    // Values with the bonus rise from the plain values. From the last plan's they would have to
-    // fall wherever a bonus is spent, and around a cycle they fall only as fast as the discount.
+    // Start from the values with no bonus, and rise. The last plan's values would have to fall
+    // wherever a bonus is used up, and around a cycle they fall only as fast as the discount.
     result.unknown_value = bonus->unknown_value(floor(), highest);
     flat.iterate(result.values, result.unknown_value, backups.with_bonus, 0);
     return result;
@@ -77,7 +77,7 @@ class GraphPlanner final : public Planner {
     return model_.log().ever_terminated() && lowest > 0 ? lowest : lowest / (1 - discount_);
   }
 
-  // Gives each node its key and its last plain value, and returns how many had one.
+  // Copies node keys, and warm-starts `plain_values` from `before`. Returns how many carried over.
   size_t carry_over(const ValueFunction& before, ValueFunction& result) const {
     for (const StateGraph::Node& node : graph_.nodes()) result.keys.push_back(node.key);
     result.plain_values.assign(result.keys.size(), floor());
@@ -92,8 +92,8 @@ class GraphPlanner final : public Planner {
     return carried;
   }
 
-  // Blends a pair's prediction with its counts: calls use(node, discounted chance) for each
-  // successor, and returns the reward. Chance that leads to no node earns `floor()`.
+  // Blends a state-action pair's prediction with its counts: calls use(node, discounted chance) for
+  // each successor, and returns the reward. Chance that leads to no node earns `floor()`.
   template <class Use>
   double mix(const Pair& pair, Use use) const {
     const double n = pair.visits;
@@ -124,9 +124,9 @@ class GraphPlanner final : public Planner {
     return u;
   }
 
-  // Where the pairs are too many to cover, raises the uncertainty of two kinds: pairs whose
-  // predicted successors were never seen, and the pairs of an often met state, where a parent
-  // missing from the tables would cost much.
+  // Where state-action pairs are too many to try all, raises the uncertainty `u` of two kinds:
+  // pairs predicted to lead outside the graph, and the pairs of an often visited state, where a
+  // parent missing from the tables would cost much.
   static void add_doubts(std::span<const Pair> pairs, std::span<double> u) {
     double visits = 0;
     for (const Pair& pair : pairs) visits += pair.visits;
@@ -139,7 +139,7 @@ class GraphPlanner final : public Planner {
     }
   }
 
-  // Each action's confidence width for the reward, less the width of a typical pair.
+  // Each action's confidence width for the reward, minus the width at the mean visit count.
   std::vector<double> widths(std::optional<Row> node, const Bonus& bonus) const {
     const auto width = [&](double n) {
       return bonus.standard_errors() *
@@ -176,7 +176,7 @@ class GraphPlanner final : public Planner {
 
   LearnedMdp& model_;
   StateGraph graph_;
-  StateGraph::Summary summary_;  // when the graph was made
+  StateGraph::Summary summary_;  // the graph's statistics when it was built
   ModelWeights weights_;
   double discount_;
 };

@@ -5,7 +5,7 @@
 
 namespace fsee {
 
-// Null where `StateGraph::of` refuses. Only met states get a bonus, since the others may not exist.
+// Null if `StateGraph::of` declines. Only visited states get a bonus, since others may not exist.
 std::unique_ptr<Planner> graph_planner(LearnedMdp& model, double discount, double room);
 
 }  // namespace fsee

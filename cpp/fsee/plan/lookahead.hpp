@@ -6,8 +6,8 @@
 
 namespace fsee {
 
-// Two actions differ in the tables of few features, and the sum is linear in each feature's
-// chances. So a change of action costs only the monomials of those features.
+// Two actions differ in the tables of few features, and the expected next value is linear in each
+// feature's chances. So a change of action recomputes only those features' monomials.
 class Lookahead {
  public:
   // The model and the basis must outlive this.
@@ -46,16 +46,16 @@ class Lookahead {
   const std::vector<Monomial>& basis_;
   double discount_;
   Subset features_, acted_on_;  // the observed features, and those that the action moves
-  std::vector<std::vector<int>> monomials_of_;        // by feature
-  std::vector<std::vector<int>> children_, readers_;  // by column: features and reward factors
+  std::vector<std::vector<int>> monomials_of_;        // the monomials that read each feature
+  std::vector<std::vector<int>> children_, readers_;  // the features, and rewards, reading a column
 
   std::span<const double> weights_;
   std::vector<Code> state_;
   int action_ = 0, parts_on_ = 0;
-  std::vector<int> tables_;             // by feature, the factor in force
-  std::vector<const double*> chances_;  // by feature, its row
-  std::vector<double> levels_;          // by feature, its expected level
-  std::vector<double> rewards_;         // by factor
+  std::vector<int> tables_;             // each feature's factor id under the current action
+  std::vector<const double*> chances_;  // each feature's next-value distribution
+  std::vector<double> levels_;          // each feature's expected next code over its arity
+  std::vector<double> rewards_;         // each reward factor's value in the current state
   double expected_value_ = 0;
 };
 

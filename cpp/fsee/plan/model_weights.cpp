@@ -35,7 +35,7 @@ ModelWeights model_weights(const StateGraph& graph) {
         likelihoods[i] += log_likelihood(pair, kGraphModelWeights[i]);
     }
   }
-  // Takes the lowest weight within one nat of the best, since all tie where nothing varies.
+  // Takes the lowest weight within one nat of the best likelihood: all tie if no result varies.
   const double enough = std::ranges::max(likelihoods) - 1;
   const auto chosen = std::ranges::find_if(likelihoods, [&](double l) { return l >= enough; });
   const double lowest = kGraphModelWeights.front();

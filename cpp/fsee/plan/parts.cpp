@@ -98,7 +98,7 @@ std::vector<Code> random_parts(const Masks& masks, const Mask& allowed, Random& 
     for (int value = 0; value < masks.parts()[part]; ++value) {
       if (allowed[masks.choice(part, Code(value))] != 0) values.push_back(Code(value));
     }
-    // A part with many values has no value that is off, so it is seldom left at its lowest.
+    // In a many-valued part the lowest value does not mean "off", so it is seldom kept.
     const size_t others = values.size() - 1;
     const bool on = others > 0 && random.uniform() >= (1 - share) / static_cast<double>(others);
     parts.push_back(values[on ? 1 + random.below(others) : 0]);

@@ -8,7 +8,7 @@
 
 namespace fsee {
 
-// One part is set at a time, and the action so far is scored.
+// Callbacks for a search over actions: `set` changes one part, and `score` rates the whole action.
 struct PartScorer {
   std::function<void(size_t part, Code value)> set;
   std::function<double()> score;
@@ -20,8 +20,8 @@ struct PartScorer {
 std::vector<Code> best_parts(const Masks& masks, const Mask& allowed, const PartScorer& scorer,
                              double most_listed);
 
-// Draws the share of parts that leave their lowest allowed value, and then the parts. A small share
-// is likeliest, since the effect of one part shows best where few are on.
+// Draws a random action: first the share of parts that leave their lowest allowed value, then the
+// parts. A small share is likeliest, since one part's effect shows best where few others are on.
 std::vector<Code> random_parts(const Masks& masks, const Mask& allowed, Random& random);
 
 }  // namespace fsee

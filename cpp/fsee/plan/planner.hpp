@@ -10,9 +10,9 @@ namespace fsee {
 // What a planner works out ahead of acting. It is plain data, so that it can be saved, and so that
 // a new planner on the same features can start from it. Rollouts leave it empty.
 struct ValueFunction {
-  std::vector<double> values;        // of each state, or the weight of each monomial
-  std::vector<double> plain_values;  // the same with no bonus for uncertain transitions
-  std::vector<double> q;             // by action and then state, before the first step's bonus
+  std::vector<double> values;        // each state's value, or each basis function's weight
+  std::vector<double> plain_values;  // `values` with no bonus for uncertain transitions
+  std::vector<double> q;             // by action, then state; lacks the first step's bonus
   double unknown_value = 0;
   std::vector<std::uint64_t> keys;  // a hash of each state or monomial; empty in exact plans
 };
@@ -22,7 +22,7 @@ struct Backups {
   size_t plain, with_bonus;
 };
 
-// A null `bonus` plans on the model as it is.
+// Computes action values from a learned model. A null `bonus` plans on the model as it is.
 class Planner {
  public:
   enum class Kind : std::uint8_t { kExact, kGraph, kFitted, kRollouts };
@@ -30,7 +30,7 @@ class Planner {
   virtual ~Planner() = default;
 
   virtual Kind kind() const = 0;
-  // The arithmetic in one backup.
+  // The number of arithmetic operations in one Bellman backup.
   virtual double operations() const = 0;
   // The length of this planner's `ValueFunction::q`.
   virtual size_t pairs() const { return 0; }
@@ -54,7 +54,7 @@ class Planner {
   }
 };
 
-// For a log's policy: the exact planner if the model's joint states are few enough, and otherwise
+// For offline policies: the exact planner if the model's joint states are few enough, and otherwise
 // rollouts. The model must outlive the planner. See `exact_planner` for the last two arguments.
 std::unique_ptr<Planner> make_planner(LearnedMdp& model, double discount, double model_trust = 1,
                                       Mask tried = {});

@@ -17,13 +17,13 @@ class QTable {
 
   // Makes one update for each of the log's new steps.
   void catch_up();
-  // Zeros for a state in which no step was taken.
+  // Each action's Q value in `state`; all 0 if no step was taken from it.
   std::vector<double> action_values(std::span<const Code> state) const;
 
  private:
   const Log& log_;
   double learning_rate_, discount_;
-  std::unordered_map<std::u16string, std::vector<double>> rows_;  // by the whole state's codes
+  std::unordered_map<std::u16string, std::vector<double>> rows_;  // Q values, keyed by the state
   size_t learned_ = 0;
 };
 

@@ -10,8 +10,8 @@
 namespace fsee {
 namespace {
 
-// One rollout of several first actions, with one lane each. The lanes share every later action.
-// Termination is not sampled: its chance discounts what follows.
+// One rollout for each of several first actions, run side by side (in lanes) with the same later
+// actions. Termination is not sampled: its chance discounts what follows.
 class Rollout {
  public:
   Rollout(const FactoredMdp& mdp, const Subset& features, double discount)
@@ -59,7 +59,7 @@ class Rollout {
   Sampler sampler_;
   double discount_;
   std::vector<double> uniforms_;
-  std::vector<double> weights_, earned_;  // by lane
+  std::vector<double> weights_, earned_;  // each lane's discount so far, and its return
 };
 
 class RolloutPlanner final : public Planner {

@@ -12,7 +12,7 @@ std::vector<double> rollout_values(const FactoredMdp& mdp, const Subset& feature
                                    std::span<const Code> state, std::span<const double> bonus,
                                    double discount, std::uint64_t seed);
 
-// Makes no plan ahead, and gives a bonus to the first step only.
+// A planner that runs rollouts at each decision, and gives a bonus to the first step only.
 std::unique_ptr<Planner> rollout_planner(LearnedMdp& model, double discount);
 
 }  // namespace fsee

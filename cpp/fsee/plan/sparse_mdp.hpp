@@ -7,13 +7,13 @@
 
 namespace fsee {
 
-// Build it in order: a choice's edges, then the choice, and after all its choices the state.
+// Built state by state: `add_edge`s and `end_choice` for each action (choice), then `end_state`.
 class SparseMdp {
  public:
   // `weight` is a chance times the discount.
   void add_edge(Row to, double weight);
   void end_choice(double reward, double uncertainty = 0);
-  // The choice still gets a value, but its state never takes it.
+  // Bars the action just added: it still gets a value, but its state never takes it.
   void forbid_last_choice() { choices_.back().allowed = false; }
   void end_state() { ends_.push_back(choices_.size()); }
 
@@ -22,14 +22,14 @@ class SparseMdp {
   // uncertainty. A state with no choice keeps its value.
   void iterate(std::vector<double>& values, std::optional<double> unknown_value, size_t sweeps,
                double tolerance) const;
-  // The value of every choice in order, with no bonus for uncertainty.
+  // The Q value of every state-action pair, in the order added, with no bonus for uncertainty.
   std::vector<double> choice_values(const std::vector<double>& values) const;
 
  private:
   struct Choice {
     double reward, uncertainty;
     double stay;  // the weight of the self-loop, which is not among the edges
-    size_t end;   // of its edges
+    size_t end;   // one past the index of its last edge
     bool allowed = true;
   };
   struct Edge {
@@ -39,10 +39,10 @@ class SparseMdp {
 
   double value_of_leaving(size_t choice, const std::vector<double>& values) const;
 
-  std::vector<size_t> ends_{0};  // of each state's choices, after a 0
+  std::vector<size_t> ends_{0};  // state s has the choices from ends_[s] up to ends_[s + 1]
   std::vector<Choice> choices_;
   std::vector<Edge> edges_;
-  double stay_ = 0;  // of the choice being built
+  double stay_ = 0;  // the self-loop weight of the choice being built
 };
 
 }  // namespace fsee

@@ -54,7 +54,7 @@ std::optional<StateGraph> StateGraph::of(LearnedMdp& model, double room) {
 }
 
 Row StateGraph::catch_up() {
-  expand_new_nodes(false);  // if an interrupt left any
+  expand_new_nodes(false);  // finishes any expansion that an interrupt cut short
   Row fewest = kNoVisit;
   while (counted_ < log_.steps()) {
     fewest = std::min(fewest, count(counted_++));

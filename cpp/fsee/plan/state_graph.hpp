@@ -1,4 +1,4 @@
-// The joint states that a log has met, and those that a model says can follow them.
+// A graph of the states that a log has visited, and of those that a model says can follow them.
 #pragma once
 
 #include <optional>
@@ -22,18 +22,18 @@ class StateGraph {
 
   struct Edge {
     Row to;
-    float weight;  // a chance, or a count
+    float weight;  // a chance in `predicted`, or a count in `seen`
   };
 
-  // A node and an action.
+  // The predicted and the observed results of one action in one node.
   struct Pair {
     std::vector<Edge> predicted;  // the chances sum to less than 1 only if no node can follow
     std::vector<Edge> seen;
     double predicted_reward = 0, mean_reward = 0;
-    float refused = 0;  // the chance of the successors that are not nodes
+    float refused = 0;  // the predicted chance of next states that are not nodes
     Row visits = 0;
-    bool allowed = false;    // only allowed pairs get a prediction
-    bool forbidden = false;  // by a mask, whatever the model says
+    bool allowed = false;    // only allowed actions get a prediction
+    bool forbidden = false;  // a logged mask forbade the action, whatever the model says
   };
 
   struct Node {
@@ -43,39 +43,39 @@ class StateGraph {
 
   // Statistics of the steps counted so far.
   struct Summary {
-    double met_nodes = 0, met_pairs = 0;          // met nodes, and their allowed pairs
-    double repeated_pairs = 0, varied_pairs = 0;  // tried more than once; with several results
-    double reward_variance = 0;                   // within a pair
+    double met_nodes = 0, met_pairs = 0;          // visited states, and their allowed actions
+    double repeated_pairs = 0, varied_pairs = 0;  // pairs retried; pairs with several results
+    double reward_variance = 0;                   // pooled within state-action pairs
   };
 
-  // Builds the graph if it suits, in either of two cases. The model's likely successors hold nearly
-  // all the chance, and their pairs and edges fit in `room`. Or states repeat and the results of
-  // steps do not vary, so the counts suffice.
+  // Builds the graph in either of two cases, and else returns nothing. The model's likely next
+  // states hold nearly all the chance, and the pairs and edges number at most `room`. Or states
+  // repeat and the results of steps do not vary, so the counts suffice.
   static std::optional<StateGraph> of(LearnedMdp& model, double room);
 
-  // Adds the log's new steps. Returns the fewest visits among the pairs that those steps took.
+  // Adds the log's new steps. Returns the fewest visits among their state-action pairs.
   Row catch_up();
 
   const std::vector<Node>& nodes() const { return nodes_; }
   std::span<const Pair> pairs(size_t node) const {
     return std::span(pairs_).subspan(node * actions_, actions_);
   }
-  // The number of pairs and edges.
+  // The number of state-action pairs plus the number of edges.
   double size() const { return size_; }
   Summary summary() const;
 
   std::optional<Row> find(std::uint64_t key) const;
-  // `state` has a value for every feature of the log, here and below.
+  // The node of `state`, if any. In this class, a `state` holds every feature of the log.
   std::optional<Row> find(std::span<const Code> state) const {
     return find(key_of(values_in(state)));
   }
   void read(size_t node, std::span<Code> state) const;
-  // The prediction for a pair that the graph lacks. The nearest node stands in for successors
-  // if none of them is a node.
+  // The prediction for a state-action pair that the graph lacks. If no predicted next state is a
+  // node, the nearest node stands in.
   Pair predict(std::span<const Code> state, int action) const;
 
  private:
-  using Values = std::span<const Code>;  // of the model's features
+  using Values = std::span<const Code>;  // a state, restricted to the model's features
 
   StateGraph(LearnedMdp& model, double room);
 
@@ -83,7 +83,7 @@ class StateGraph {
   Values values(size_t node) const { return Values(values_).subspan(node * width(), width()); }
   size_t width() const { return features_.size(); }
   std::uint64_t key_of(Values values) const;
-  // Calls visit(hash) for each pair of values that `near` lacks, until a call returns false.
+  // Calls visit(hash) for each two of `values` that are not both in `near`, until a call is false.
   template <class Visit>
   bool all_new_pairs(Values values, Values near, Visit visit) const;
 
@@ -98,7 +98,7 @@ class StateGraph {
   FactoredMdp mdp_;
   Legality legality_;
   Subset features_;
-  std::vector<std::vector<std::uint64_t>> hashes_;  // by place in `features_`, then value
+  std::vector<std::vector<std::uint64_t>> hashes_;  // random, by index in `features_`, then value
   size_t actions_;
   double room_, size_ = 0;
 
@@ -107,7 +107,7 @@ class StateGraph {
   std::vector<Pair> pairs_;
   std::unordered_map<std::uint64_t, Row> node_of_;
   std::unordered_set<std::uint64_t> seen_together_;
-  std::vector<std::pair<Row, int>> unpredicted_;  // allowed pairs that wait for their edges
+  std::vector<std::pair<Row, int>> unpredicted_;  // allowed (node, action) with no edges yet
 
   Successors successors_;
   std::vector<Code> state_;

@@ -7,8 +7,8 @@ namespace fsee {
 
 struct Successors {
   double reward = 0, termination = 0;
-  std::vector<double> chances;  // given that the episode goes on
-  std::vector<Code> values;     // by successor, then by place in the features
+  std::vector<double> chances;  // each next state's chance, given that the episode goes on
+  std::vector<Code> values;     // the next states, one after another, over the listed features
 
   std::span<const Code> state(size_t i) const {
     const size_t width = values.size() / chances.size();

@@ -163,7 +163,7 @@ class ValueIteration {
         is_rounding(range, 4 * std::numeric_limits<double>::epsilon())) {
       return true;
     }
-    // Values cross the state space in at most one backup a state, so by then the error must fall.
+    // In as many backups as there are states, values reach every state, so the error must fall.
     const size_t window = std::clamp(states_, kMinStallWindow, kMaxStallWindow);
     if (solution_.iterations % window != 0) return false;
     if (!(error < last_error_ * (1 - kMinProgress))) {

@@ -10,30 +10,30 @@
 namespace fsee {
 
 struct Objective {
-  double discount = 1;  // 1 with no horizon is the average reward
-  size_t horizon = 0;   // 0 is infinite
+  double discount = 1;  // 1 with no horizon maximises the average reward
+  size_t horizon = 0;   // in steps; 0 means infinite
   double tolerance = 1e-6;
   double memory_budget = 0;
 };
 
 // An agent's warm start, limits and optimism, on top of plain value iteration.
 struct Guidance {
-  Subset features;                   // to plan on, besides the ancestors of the reward
-  std::span<const double> warm;      // first values; ignored unless there is one for each state
-  double max_operations = INFINITY;  // of one backup
-  size_t max_iterations = 0;         // if positive, stop there without complaint
+  Subset features;                   // features to plan on, besides the reward's ancestors
+  std::span<const double> warm;      // starting values; ignored unless one for each state
+  double max_operations = INFINITY;  // throws if one backup would cost more
+  size_t max_iterations = 0;         // if positive, stop there even if not converged
   // Changes one action's values in place after each backup, given the previous state values.
   std::function<void(int action, std::span<const double> values, std::span<double> q)> adjust;
   bool adjust_absorbs = false;  // whether `adjust` sends probability out of the state space
   bool keep_q = false;
 };
 
-// States are the joint values of `features`.
+// The result of value iteration. Its states are the joint values of `features`.
 struct Solution {
   Subset features;
-  std::vector<double> values;  // for the average reward, the bias
-  std::vector<Code> policy;    // by step of a finite horizon, then state
-  std::vector<double> q;       // by action, then state
+  std::vector<double> values;  // each state's value; for the average reward, its bias
+  std::vector<Code> policy;    // the best action, by step of a finite horizon, then state
+  std::vector<double> q;       // action values, by action and then state
   double gain = 0;
   size_t iterations = 0;
 };
