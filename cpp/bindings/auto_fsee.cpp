@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::array kPlannerNames{"exact", "graph", "fitted"};
 
-// The arguments of `restore`. The network is a copy, since the next search replaces the agent's.
+// The search results, as `restore` takes them. The network is copied, as each search replaces it.
 py::dict findings_of(const AutoFsee& agent) {
   return py::dict(
       "network"_a = Network(agent.network()), "features"_a = agent.features(),
@@ -17,7 +17,7 @@ py::dict findings_of(const AutoFsee& agent) {
       "mask_parents"_a = py::cast(agent.network().masks, py::return_value_policy::copy));
 }
 
-// Raise `Checkpoint::kVersion` with any change to this layout.
+// Increment `Checkpoint::kVersion` with any change to the layout of this dict.
 py::dict agent_checkpoint(const AutoFsee& agent) {
   const AutoFsee::Checkpoint& checkpoint = agent.checkpoint();
   py::list plans;

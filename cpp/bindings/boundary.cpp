@@ -58,7 +58,7 @@ py::dict tuples_of(const std::map<int, Subset>& sets) {
   return tuples;
 }
 
-// As the fields of Python's `Effect`.
+// The effect as a dict of the fields of Python's `Effect`.
 py::dict fields_of(const Effect& effect) {
   return py::dict("feature"_a = effect.feature,
                   "quantity"_a = kQuantities[static_cast<size_t>(effect.quantity)],
@@ -71,7 +71,7 @@ py::dict fields_of(const Effect& effect) {
                   "upper"_a = as_tuple(effect.upper));
 }
 
-// As the fields of Python's `Boundary`.
+// The selection as a dict of the fields of Python's `Boundary`.
 py::dict fields_of(const Selection& selection) {
   const Boundary& found = selection.boundary;
   py::list links;

@@ -48,7 +48,7 @@ inline std::map<int, std::vector<double>> listed(const std::map<int, Array<doubl
   return values;
 }
 
-// For the parts of a result that Python keeps frozen, or uses as keys.
+// Copies `values` to a tuple, for results that Python keeps immutable or uses as keys.
 template <class T>
 py::tuple as_tuple(const std::vector<T>& values) {
   return {py::cast(values, py::return_value_policy::copy)};

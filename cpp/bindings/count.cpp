@@ -44,7 +44,7 @@ std::vector<Shortlist::Entry> entries_of(const Array<std::int64_t>& rows) {
   return entries;
 }
 
-// The subsets, their G and their log p.
+// Three arrays: each link's feature subset, G statistic and log p-value.
 auto columns_of(const std::vector<Link>& best) {
   Array<std::int64_t> subsets = best.empty()
                                     ? Array<std::int64_t>(0)
@@ -161,7 +161,7 @@ void bind_sweeps(py::module_& module) {
       "table"_a, "features"_a, "order"_a);
 }
 
-// For each set: G, log p, the highest log p of the set or a feature given the rest, and the cells.
+// For each set: G, log p, the worst log p (the set's, or a member's given the rest), cells used.
 auto test_sets(const Table& table, const Array<Code>& y, const Subset& given,
                const std::vector<Subset>& sets) {
   const Partition rows = partition(table, y, given);

@@ -154,7 +154,7 @@ auto arrays(const Log& log) {
   return std::tuple(states, actions, rewards, next_states, copied(log.endings()));
 }
 
-// The distinct masks as rows, and the row of each step, or -1.
+// A matrix of the distinct masks, and each step's row in that matrix (-1 for a step with no mask).
 auto mask_arrays(const Masks& masks) {
   Array<std::uint8_t> patterns({masks.patterns().size(), masks.choices()});
   for (size_t i = 0; i < masks.patterns().size(); ++i)

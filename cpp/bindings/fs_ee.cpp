@@ -1,4 +1,4 @@
-// Binds FS-EE's parts: the superset test, meteorologists, exploration targets and R-max.
+// Binds FS-EE's parts: the superset test, adaptive k-meteorologists, exploration targets and R-max.
 #include "common.hpp"
 #include "fsee/base/indexing.hpp"
 #include "fsee/fs_ee/constants.hpp"
@@ -105,7 +105,7 @@ void bind_learn_and_select(py::module_& module) {
       .def("shrink_to", &Coverage::shrink_to, "features"_a);
 }
 
-// The goal, the step, the features, and the action values with a row for each action.
+// A saved plan: its goal, the step it was made at, its features, and Q with a row for each action.
 using PlainPlan = std::tuple<std::vector<std::int64_t>, size_t, Subset, Array<double>>;
 using Checkpoint = std::map<std::string, std::map<bool, PlainPlan>>;
 

@@ -14,7 +14,7 @@ MdpRule rule_of(const PlainRule& plain) {
   return {{scope, listed(table)}, actions};
 }
 
-// A table has an axis for each parent, and then one for the next values of `feature`, if any.
+// The rules as tuples. Each array has an axis per parent, then one for `feature`'s next value.
 PlainRules plain(const MdpRules& mdp, const MdpRules::Rules& rules,
                  std::optional<size_t> feature = {}) {
   PlainRules all;

@@ -1,4 +1,4 @@
-// Bindings of the search of a log, its checks, its policies and their evaluation.
+// Binds offline learning from a log: feature search, diagnostics, policies and their evaluation.
 #include "common.hpp"
 #include "fsee/offline/episode_tests.hpp"
 #include "fsee/offline/lag_test.hpp"

@@ -1,4 +1,4 @@
-// Binds a searched network and its graph.
+// Binds the dynamic Bayesian network that a structure search finds, and its dependency graph.
 #include <pybind11/typing.h>
 
 #include "common.hpp"
@@ -15,7 +15,7 @@ py::object as_lists(const py::handle& value) {
   return items;
 }
 
-// A dict keeps the order of the features.
+// Each feature's parent links, in a dict that keeps the graph's order: nearest to the reward first.
 py::typing::Dict<int, std::vector<Link>> dynamics_of(const Graph& graph) {
   py::dict dynamics;
   for (const auto& [feature, links] : graph.dynamics) {

@@ -10,7 +10,7 @@ std::string_view text_of(const Bytes& bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), static_cast<size_t>(bytes.size())};
 }
 
-// The array owns the values, so that a large table is never held twice.
+// Moves `values` into a NumPy array without copying, so that a large table is never held twice.
 template <class T>
 Array<T> moved(std::vector<T>& values) {
   auto box = std::make_unique<std::vector<T>>(std::move(values));

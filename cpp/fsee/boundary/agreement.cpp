@@ -36,7 +36,7 @@ class Disagreement {
     return 1 - alike / pairs;
   }
 
-  // The mean over pairs of distinct rows.
+  // The mean disagreement in the target over pairs of distinct rows.
   double within(Rows rows) {
     const auto size = static_cast<double>(rows.size());
     return between(rows, rows) * size / (size - 1);
@@ -55,8 +55,8 @@ class Disagreement {
   std::vector<double> ranks_;
 };
 
-// Calls visit(the rows of one value, their disagreement with the next value's rows). Labels have no
-// next value, and get `overall`. Missing numbers count as one more value.
+// For each value of `feature`, calls visit(its rows, their disagreement with the next value's
+// rows). An unordered feature passes `overall` instead. Missing numbers count as one more value.
 template <class Visit>
 void for_each_value(const Table& table, int feature, Disagreement& disagreement, double overall,
                     Visit visit) {

@@ -16,7 +16,7 @@ struct Distinct {
   Subset target_copies;
 };
 
-// Sets aside relabellings. Real columns with equal bins must also order the rows alike to count.
+// Sets aside recoded copies of the target or of earlier columns. Real copies must also rank alike.
 Distinct set_aside_copies(const Table& table, const Variables& variables, const Target& target,
                           const Subset& candidates) {
   Distinct distinct;

@@ -1,5 +1,5 @@
-// Finds the Markov boundary of a target in a table. A sum of terms decides wherever real values or
-// groups of rows matter. Otherwise the search on counts goes first, and the sum can only add.
+// Finds a target's Markov boundary in a table. Stepwise regression decides where real values or row
+// groups matter. Otherwise contingency table tests go first, and regression can only add columns.
 #pragma once
 
 #include <map>
@@ -12,10 +12,10 @@
 namespace fsee {
 
 struct Boundary {
-  std::map<int, Link> links;          // by feature
-  std::vector<Subset> interactions;   // features that showed only together
-  std::map<int, Subset> substitutes;  // later columns that only relabel an earlier one
-  Subset outcome_copies;              // left out, unless nothing else matters
+  std::map<int, Link> links;          // the test that kept each feature
+  std::vector<Subset> interactions;   // sets of features that were significant only jointly
+  std::map<int, Subset> substitutes;  // each column's later copies, equal up to recoding
+  Subset outcome_copies;              // recodings of the target; kept only if no other column is
   int order = 0;                      // no further set of up to this many columns adds anything
   Limit limit = Limit::kClauses;
   bool used_clauses = false;
@@ -27,7 +27,7 @@ struct Boundary {
   Subset features() const;
 };
 
-// `variables` holds the candidates.
+// `variables` must hold the regression encoding of every column in `candidates`.
 Boundary find_boundary(const Table& table, Variables& variables, const Target& target,
                        const Subset& candidates, const BoundarySettings& settings);
 

@@ -91,7 +91,7 @@ class BoundarySearch {
     search_ = find_parents(table_, rows_, {}, search);
   }
 
-  // Whether `features` fix the outcome too well for that to be an accident of thin cells.
+  // Whether `features` determine the outcome too well to be an accident of cells with few rows.
   bool decisive(const Subset& features) const {
     const Significance test = significance(table_, rows_, features);
     return test.statistic > kDecisiveG && test.statistic > kDecisiveRatio * test.expected;
@@ -129,7 +129,7 @@ class BoundarySearch {
     return found;
   }
 
-  // One network holds 63 features. Further batches are each joined by the closest features kept.
+  // Fits Bayesian networks to batches of 63 features. Later batches include the closest ones kept.
   void add_from_networks(const Subset& direct) {
     const Subset near = neighbourhood(direct);
     for (size_t next = 0; next < near.size() && (next == 0 || !stopped(settings_.watch));) {
@@ -142,7 +142,7 @@ class BoundarySearch {
     }
   }
 
-  // Keeps a feature if most sampled networks hold it and its edge is significant, so alpha governs.
+  // Keeps features in the boundary of most sampled networks, if their edge is significant at alpha.
   void add_from_network(const Subset& batch, const Subset& direct) {
     const Extract local =
         extract(table_, outcome_, batch, {rows_.rows().begin(), rows_.rows().end()},
@@ -179,8 +179,8 @@ class BoundarySearch {
     }
   }
 
-  // The direct search stops when rows run out, and may then hold a proxy for features that it never
-  // reached. So each of its features must add to all that is kept, unless it is in an interaction.
+  // The parent search stops when rows run out, and may then hold a proxy for features it never
+  // reached. So each of `direct` must be significant given all else kept, unless in an interaction.
   void add_direct(const Subset& direct) {
     Subset all = direct;
     for (const auto& [feature, link] : kept_) all = joined(all, {feature});
@@ -211,10 +211,10 @@ class BoundarySearch {
             .seed = settings_.seed,
             .threads = settings_.threads,
             .watch = settings_.watch,
-            .only_for_contexts = true};  // the networks find parents that need no context
+            .only_for_contexts = true};  // the Bayesian networks find the other parents
   }
 
-  // Single features get half of alpha, and the higher orders share the other half.
+  // Single features get half of alpha, and the larger sets of features share the other half.
   ErrorBudget budget() const { return ErrorBudget{settings_.alpha}.split(2); }
 
   const Table& table_;

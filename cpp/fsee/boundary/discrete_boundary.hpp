@@ -6,7 +6,7 @@
 
 namespace fsee {
 
-// No two candidates may be copies. The result's `sum` and `spread` are empty.
+// No candidate may be a recoded copy of another. The result's `sum` and `spread` are empty.
 Boundary find_discrete_boundary(const Table& table, Outcome outcome, const Subset& candidates,
                                 const BoundarySettings& settings);
 

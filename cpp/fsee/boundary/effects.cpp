@@ -25,7 +25,7 @@ struct Point {
 };
 using Grid = std::vector<Point>;
 
-// Values spread evenly over a real column's ranks, then the missing one.
+// Grid points spread evenly over a real column's ranks, then a point for missing values.
 Grid real_grid(const Variable& variable, Strided<double> values) {
   const auto ranks = variable.first_function(Shape::kRank);
   Grid grid(kGridValues + 1);
@@ -42,7 +42,7 @@ Grid real_grid(const Variable& variable, Strided<double> values) {
   return grid;
 }
 
-// The commonest codes, in the order of the codes.
+// A grid point for each of the column's `most` commonest codes, in the order of the codes.
 Grid coded_grid(Outcome column, size_t most) {
   Grid grid(column.classes);
   for (Row r = 0; r < column.codes.size(); ++r) {
@@ -113,7 +113,7 @@ class Describer {
         sample_(rows_up_to(table.rows(), kAveragedRows)),
         offset_(quantity == Quantity::kChance ? 0 : mean_of(model.predict(sample_)[0])) {}
 
-  // The effect's `outcome` is a position in the chain of logits, not yet a class.
+  // The returned `outcome` indexes the classes by descending frequency; it is not yet a class code.
   Effect effect_of(int feature) const {
     Effect effect{.feature = feature, .quantity = quantity_};
     const Variable& variable = model_.variables()[feature];
@@ -140,7 +140,7 @@ class Describer {
   }
 
  private:
-  // Predictions by grid point and sampled row. `place` gets the class whose chance moves most.
+  // Predictions by grid point and sampled row, for the class (`place`) whose chance varies most.
   Matrix curves_of(int feature, const Grid& grid, int& place) const {
     const bool classes = quantity_ == Quantity::kChance;
     std::vector<Matrix> curves(model_.fits().size() + static_cast<size_t>(classes),
@@ -203,7 +203,7 @@ class Describer {
   Quantity quantity_;
   std::span<const double> sorted_;
   std::vector<Row> sample_;
-  double offset_;  // the sample's mean prediction: sampling error, as that of all rows is 0
+  double offset_;  // the mean prediction on `sample_`: pure sampling error, as all rows average 0
 };
 
 // The absolute residuals, in the target's units. Where ranks were fitted, a few residuals would

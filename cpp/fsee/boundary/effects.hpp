@@ -8,8 +8,8 @@ namespace fsee {
 
 enum class Quantity : std::uint8_t {
   kMean,
-  kMedian,  // where ranks were fitted
-  kChance,  // of one class
+  kMedian,  // used when the target's ranks were fitted
+  kChance,  // the predicted probability of one class
   kError,   // the mean size of the residuals, for a column that moves only their spread
 };
 
@@ -20,11 +20,11 @@ struct Effect {
   // The points of the curve, in the column's order. Values are NaN unless the column is real.
   std::vector<int> codes;
   std::vector<double> values, predictions;
-  // The mean curve's variance over that of single rows' curves. It is low if the curves cancel.
+  // The mean curve's variance divided by the mean variance of per-row curves. Low if they cancel.
   double shared = 1;
   Subset partners;  // columns that share a term with `feature`
-  // The partner that changes the curve most, if any does by much. `lower` is the curve for its
-  // lower half or for `split_code`, its commonest label; `upper` is for the other rows.
+  // `split` is the interacting column that changes the curve most, or -1. `lower` is the curve for
+  // that column's lower half or commonest label (`split_code`); `upper` is for the other rows.
   int split = -1, split_code = 0;
   std::vector<double> lower, upper;
 };

@@ -88,7 +88,7 @@ bool Families::extend(Nodes parents) {
   const double base = score(parents, likelihoods(rows));
   const size_t before = pool_.size();
   const auto add = [&](Nodes set, double score) {
-    // An order that allows a set allows its subsets, so a set far below a subset is never drawn.
+    // A node order that allows a parent set allows its subsets, so a far worse set is never drawn.
     if (score > base - kUnpooledNats && pooled_.insert(set).second) pool_.push_back({set, score});
   };
   add(parents, base);

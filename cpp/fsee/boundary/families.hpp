@@ -20,16 +20,16 @@ struct Family {
   double score;  // the log of its prior times its marginal likelihood
 };
 
-// One child's parent sets. They are too many to score, so the pool grows around the sets in use.
+// One node's scored parent sets. They are too many to score all, so only those near good sets are.
 class Families {
  public:
-  // `planes` holds all the table's narrow features.
+  // `planes` holds the bit planes of every feature with at most `Table::kMaxNarrowArity` values.
   Families(const Table& table, const Planes& planes, int child);
 
   // Scores `parents` and each set with one more parent. Returns false if that was done before.
   bool extend(Nodes parents);
 
-  // Best first. Never empty once the empty set has been extended.
+  // The scored parent sets, best first. Never empty.
   const std::vector<Family>& pool() const { return pool_; }
 
  private:
@@ -57,7 +57,7 @@ class Families {
   const Planes& planes_;
   int child_;
   Partition rows_;
-  std::vector<Rising> rising_;  // by outcome, with the total last; then by prior
+  std::vector<Rising> rising_;  // by child value, with the cell total last; then by concentration
   std::vector<Family> pool_;
   std::unordered_set<Nodes> pooled_, extended_;
 };

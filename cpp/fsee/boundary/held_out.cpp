@@ -38,7 +38,7 @@ class Sample {
       groups_.push_back(numbers.try_emplace(all.groups[r], numbers.size()).first->second);
     target.groups = groups_;
   }
-  Sample(const Sample&) = delete;  // the table and the target point into it
+  Sample(const Sample&) = delete;  // `table` and `target` point into this object
   Sample& operator=(const Sample&) = delete;
 
   Table table;
@@ -59,7 +59,7 @@ class Sample {
 // Scores a model on held-out rows: by mean AUC, or by explained variance that `pooled` rescales.
 class Scorer {
  public:
-  // `chain` must be the order of classes under which the terms' shapes were selected.
+  // `chain` must order the classes' sequential logits as they were ordered during selection.
   Scorer(const Sample& sample, Scale scale, Subset chain, std::vector<Row> train)
       : labels_(sample.target.outcome.codes), chain_(std::move(chain)) {
     if (scale == Scale::kClasses) {
@@ -110,16 +110,16 @@ class Scorer {
   std::span<const Code> labels_;
   Subset chain_;
   std::vector<double> numbers_;
-  double deviation_ = 0;  // only keeps squares in range
+  double deviation_ = 0;  // the target's standard deviation; scales errors against overflow
   Response response_;
 };
 
 struct Fold {
   double score = NAN, ceiling = 0;
-  std::map<int, double> losses;  // by column, for the asked columns that the fold kept
+  std::map<int, double> losses;  // the score lost without each requested column that the fold kept
 };
 
-// The boundary found on `rows`, and the order of classes in its chain of logits.
+// The Markov boundary found on `rows`, and the order of the classes in its sequential logits.
 std::pair<Boundary, Subset> select_on(const Sample& sample, std::span<const Row> rows,
                                       const Subset& candidates, const BoundarySettings& settings) {
   const Sample part(sample.table, sample.target, rows);
@@ -174,7 +174,7 @@ HeldOut cross_validate(const Table& table, const Target& target, const Subset& c
       (std::ranges::binary_search(dealt[number], rows[r]) ? test : train).push_back(r);
     if (train.empty() || test.empty()) return;
     const auto [found, chain] = select_on(sample, train, candidates, each);
-    // Ranks and labels come from the whole sample, to cover the test rows. No target is read.
+    // Columns are encoded on the whole sample, to cover the test rows. No target value is read.
     const Variables variables = variables_of(sample.table, found.features(), target.equations(), 1);
     Sum sum;
     for (Term term : found.sum) {

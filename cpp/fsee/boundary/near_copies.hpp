@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-// By kept column, closest first. Columns without near-copies are left out.
+// Maps each kept column that has near-copies among `dropped` to those columns, closest first.
 std::map<int, Subset> near_copies(const Table& table, const Variables& variables,
                                   const Subset& kept, const Subset& dropped);
 

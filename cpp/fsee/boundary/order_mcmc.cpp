@@ -24,7 +24,7 @@ class OrderSampler {
 
   Families& families(int column) { return families_[column]; }
 
-  // Moves each column to a place drawn from its posterior, flattened by `temperature`.
+  // Gibbs-samples each column's position in the node order, at the given `temperature`.
   void move_all(double temperature) {
     checkpoint();
     for (const int column : Subset(order_)) move(column, temperature);
@@ -40,7 +40,7 @@ class OrderSampler {
     return graph;
   }
 
-  // Scores the neighbours of each column's best family in the present order.
+  // Scores the parent sets one edge away from each column's best set under the current node order.
   void grow_pools() {
     Nodes before = 0;
     for (const int column : order_) {
@@ -63,7 +63,7 @@ class OrderSampler {
     return family;
   }
 
-  // Calls visit(parents, weight relative to the best) and returns the best score.
+  // Calls visit(parents, weight relative to the best) on allowed sets, and returns the best score.
   template <class Visit>
   double for_allowed(int column, Nodes allowed, Visit visit) const {
     const auto& pool = families_[column].pool();
@@ -102,7 +102,7 @@ class OrderSampler {
       before |= node(other);
       scores.push_back(others + log_mass(column, before));
     }
-    for (double& score : scores) {  // the Gumbel trick
+    for (double& score : scores) {  // the Gumbel-max trick samples a position
       score = score / temperature - std::log(-std::log(1e-300 + random_.uniform()));
     }
     order_.insert(order_.begin() + (std::ranges::max_element(scores) - scores.begin()), column);

@@ -7,9 +7,9 @@ namespace fsee {
 
 struct Membership {
   double adjacent = 0;  // the probability of being the target's parent or child
-  double boundary = 0;  // the probability of being its parent, child or spouse
+  double boundary = 0;  // the probability of being the target's parent, child or spouse
   Nodes family = 0;     // the commonest family (a child and its parents) shared with the target
-  int child = 0;        // of that family
+  int child = 0;        // the child node of `family`
 };
 
 // The target is the last of at most 64 columns. `hints` are parent sets to try for the target,

@@ -68,7 +68,7 @@ class Passes {
     return response_of(table_, target_, scale, rows_up_to(table_.rows()));
   }
 
-  // A plain term for each column kept so far, and for each set that showed only together.
+  // The starting model: a main effect for each column kept so far, and the known interactions.
   Sum start() const {
     Sum sum;
     for (const auto& [feature, link] : result_.links) {
@@ -120,7 +120,7 @@ class Passes {
     return model.exact() ? std::vector<double>() : error_sizes(model);
   }
 
-  // Fits the rows off the target's mode alone. Among many zeros, what sets an amount hardly shows.
+  // Fits only rows whose target is not the mode, as many zeros would hide what sets an amount.
   void fit_off_the_mode() {
     const auto rows = rows_off_the_mode(target_.values);
     if (rows.size() < kRowsACoefficient) return;
@@ -160,7 +160,7 @@ class Passes {
     StepwiseSearch search = continued();
     search.refine_start = true, search.proposer = proposer();
     const Regression model = pass(classes, search);
-    // Whole numbers may be amounts or labels. They count as amounts if the mean's fit gains enough.
+    // An integer target counts as numeric, not as classes, if the least-squares fit gains enough.
     if (mean_gain > std::max(0.0, kAmountShare * gain_of(model))) {
       for (const Term& term : model.sum()) result_.sum = with(result_.sum, term);
     } else {

@@ -1,4 +1,4 @@
-// Finds the Markov boundary by sums of terms, in a pass for each kind of dependence.
+// Finds the Markov boundary by stepwise additive regression, in a pass for each kind of dependence.
 #pragma once
 
 #include "fsee/boundary/boundary.hpp"
@@ -6,8 +6,8 @@
 namespace fsee {
 
 // A real target is fitted for its mean, then for the size of its residuals. Classes are fitted by
-// logits, after a pass for their mean if they are numbers. A `known` boundary of classes keeps its
-// columns, and replaces the sweeps for interactions.
+// logits, after a pass for their mean if they are numbers. Given a boundary `known` from
+// contingency tables, its columns stay and the exhaustive search for interactions is skipped.
 Boundary find_sum_boundary(const Table& table, Variables& variables, const Target& target,
                            const Subset& candidates, const BoundarySettings& settings,
                            const Boundary* known = nullptr);

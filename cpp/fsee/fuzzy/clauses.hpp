@@ -18,7 +18,7 @@ struct FuzzyClauses {
     std::vector<Row> set_features;
     Aligned<std::uint8_t> failures;
     Aligned<std::int16_t> outputs;
-    std::vector<std::int32_t> sums;  // by class
+    std::vector<std::int32_t> sums;  // the weighted votes for each class
   };
 
   size_t size() const { return base.size(); }
@@ -27,11 +27,11 @@ struct FuzzyClauses {
   void require_valid() const;
 
   void evaluate(std::span<const Word> sample, Votes& votes) const;
-  // `out` is by sample, then class.
+  // out[sample * classes() + class] gets the weighted sum of the clauses' outputs.
   void class_sums(const Samples& samples, int threads, std::span<double> out) const;
 
   int tolerance = 1;
-  Aligned<std::uint8_t> base, changes;  // see `FailureTable`
+  Aligned<std::uint8_t> base, changes;  // count each clause's false literals; see `FailureTable`
   Aligned<std::int16_t> weights;        // by class, then clause
 };
 

@@ -43,7 +43,7 @@ FuzzySettings default_fuzzy_settings(size_t bits, size_t clauses) {
   const size_t least = std::min(kSmallTolerance, 1 + bits / kBitsASmallTolerance);
   const auto tolerance = static_cast<int>(
       std::clamp<size_t>(bits / kBitsATolerance, least, FuzzyClauses::kMostTolerance));
-  // A lead grows with the clauses that vote.
+  // Vote margins grow with the number of clauses, so the threshold does too.
   const double scale = std::sqrt(static_cast<double>(clauses) / kClauseChunk);
   return {clauses, tolerance,
           static_cast<int>(scale * (kLeastThreshold + kThresholdATolerance * tolerance))};
@@ -92,7 +92,7 @@ void FuzzyMachine::train_epoch(const Samples& samples, const Examples& examples)
     __builtin_prefetch(&samples.row(ahead).back());
     __builtin_prefetch(&examples.outcome.codes[ahead]);
     const auto lead = learn(samples.row(shown[i]), examples.outcome.codes[shown[i]], firing_chance);
-    // A sample that is far ahead would teach nothing next time either.
+    // A sample classified by a wide margin would teach nothing next time, so it skips some epochs.
     rests_[shown[i]] =
         static_cast<double>(lead) > kRestingLead * settings_.threshold ? kRestEpochs : 0;
   }

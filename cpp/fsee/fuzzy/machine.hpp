@@ -1,4 +1,4 @@
-// Learns fuzzy clauses, with a Tsetlin automaton for each literal of each.
+// Learns fuzzy clauses, with a Tsetlin automaton for each literal of each clause.
 #pragma once
 
 #include "fsee/base/random.hpp"
@@ -10,7 +10,7 @@ namespace fsee {
 struct FuzzySettings {
   size_t clauses;
   int tolerance;
-  int threshold;  // the lead over its rival at which a sample stops teaching
+  int threshold;  // the vote margin over the best wrong class at which a sample gives no feedback
 };
 
 FuzzySettings default_fuzzy_settings(size_t bits, size_t clauses);
@@ -23,11 +23,11 @@ class FuzzyMachine {
   // Each sample trains its class against the rival: the best of the other classes.
   void train_epoch(const Samples& samples, const Examples& examples);
 
-  // Each weight is its mean over the later samples, since the weights wander.
+  // The learned clauses, with each weight averaged over recent updates, since the weights wander.
   FuzzyClauses clauses() const;
 
  private:
-  // Returns the lead of the sample's class over the rival.
+  // Learns from one sample. Returns the vote margin of `label` over the best other class.
   std::int64_t learn(std::span<const Word> sample, Code label, float firing_chance);
   void set_truth(std::span<const Word> sample);
   void step(size_t clause, const AutomataSteps& steps);
@@ -40,9 +40,9 @@ class FuzzyMachine {
   FuzzyClauses::Votes votes_;
 
   size_t half_;                    // literal f is feature f, and `half_ + f` its negation
-  Aligned<std::int8_t> automata_;  // by clause, then literal; from 0 up, it is included
-  std::vector<int> literals_;      // how many each clause includes
-  Aligned<std::int8_t> truth_;  // masks of the true literals from 0, and of the false from `half_`
+  Aligned<std::int8_t> automata_;  // by clause, then literal; a state >= 0 includes the literal
+  std::vector<int> literals_;      // the number of literals that each clause includes
+  Aligned<std::int8_t> truth_;     // byte masks: true literals at offset 0, false ones at `half_`
   std::vector<std::int8_t> forgetting_;
   std::vector<float> uniforms_;
   std::vector<Row> drawn_, crossed_;

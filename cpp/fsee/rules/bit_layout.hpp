@@ -9,8 +9,8 @@ namespace fsee {
 struct CodedColumn {
   int index;
   int levels;        // the number of codes, without the missing one
-  bool is_category;  // or else the codes are ordered
-  bool is_cut;       // binned already, so every edge gets a bit
+  bool is_category;  // if false, the codes are ordered
+  bool is_cut;       // the column is binned already, so every bin edge gets a bit
   bool has_missing;  // a missing cell has the code `levels`
 };
 
@@ -32,7 +32,7 @@ class BitLayout {
  private:
   Outcome outcome_{};
   WeightedRows sample_;
-  std::vector<double> values_;  // of a real target in `sample_`, standardised
+  std::vector<double> values_;  // a real target's z-scores on the rows of `sample_`
 };
 
 }  // namespace fsee

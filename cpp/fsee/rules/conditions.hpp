@@ -16,8 +16,8 @@ struct Rule {
   Conditions conditions;
 };
 
-// The `wanted` clauses as rules, heaviest first. Column c has `codes[c]` codes. Clauses that
-// contradict themselves, or whose votes cancel, change no prediction and are left out.
+// The `wanted` clauses as rules, largest absolute weight first. Column c has `codes[c]` codes.
+// Clauses that contradict themselves, or whose votes cancel, change no prediction and are left out.
 std::vector<Rule> rules_of(const WeightedClauses& weighted, const BitRanges& bits,
                            std::span<const int> codes, std::span<const bool> wanted);
 

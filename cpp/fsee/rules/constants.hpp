@@ -5,12 +5,12 @@
 
 namespace fsee::rules {
 
-// Bits.
+// Turning columns into a Tsetlin machine's input bits.
 
 // Only this many of a column's values, the commonest, get a bit.
 inline constexpr size_t kMaxValueBits = 256;
-// Cuts that ignore the target serve interactions, which no single column shows. They lie at every
-// value of a column with few, else at quantiles, and leave this share of the rows on both sides.
+// Unsupervised cuts serve interactions, which no single column shows. They lie at each of up to
+// `kFewLevels` values, else at quantiles, and leave `kLeastBinShare` of the rows on both sides.
 inline constexpr int kFewLevels = 20, kQuantileBins = 8;
 inline constexpr double kLeastBinShare = 0.03;
 // The most supervised cuts of a column, and each cut's significance level. More fit noise.
@@ -22,39 +22,39 @@ inline constexpr int kMostCutClasses = 64;
 // time grows with its bits, and few rows cannot tell many bits apart.
 inline constexpr size_t kBitsAlwaysRead = 1024, kRowsABit = 2;
 
-// Interactions.
+// The search for interactions that seed a machine's clauses.
 
-// The rows that are counted to rank bits and to sweep. More find fainter effects, and cost time.
+// The rows sampled to rank bits and seek interactions. More find fainter effects, and cost time.
 inline constexpr size_t kCountedRows = 20'000;
-// A column with more bits than this is swept in halves, and others in thirds.
+// The interaction search cuts a column with more bits than this into halves, not thirds.
 inline constexpr size_t kMostBitsInThirds = 4;
-// The cycles that one sweep may take, and more for each entry that a sparse table would store.
+// The CPU cycles allowed for testing all column sets of one size, plus more per nonzero entry.
 inline constexpr double kSweepWork = 3e7, kSweepWorkAnEntry = 600;
 inline constexpr int kHighestOrder = 5;
 inline constexpr size_t kSetsASweep = 8;
-// The chance that an order proposes noise.
+// The chance of a false interaction, among all the column sets of one size.
 inline constexpr double kInteractionAlpha = 0.01;
-// A cell starts a clause if a class's share in it is off by this many standard errors.
+// An interaction's cell seeds a clause if a class is this many standard errors from its base rate.
 inline constexpr double kSeedErrors = 2;
 
 // Picking rules.
 
-// The most rows that weights are fitted to, and the most clauses that are tried, heaviest first.
+// The most rows that weights are fitted to, and the most clauses tried, largest weight first.
 inline constexpr size_t kFittedRows = 100'000, kMostCandidates = 2'000;
 // This many candidates, the best by the rough score test, get the exact test.
 inline constexpr size_t kShortlist = 24;
 // The chi-squared that a rule must bring for each literal. Higher gives shorter and fewer rules.
 inline constexpr double kLiteralCost = 3;
-// With many rows a fixed cost is slight, so each further literal must add this share of the gain.
+// Each extra literal must add this share of a rule's gain, since many rows dwarf a fixed cost.
 inline constexpr double kLiteralShare = 0.1;
-// The chi-squared that a rule must gain by a change of literal, which is the best of many.
+// The chi-squared charged for adding or swapping a rule's literal, as it is the best of many tried.
 inline constexpr double kChangeCost = 4;
 inline constexpr int kMostChanges = 4;
-// A rule stays while its chi-squared is this share of the bar for entry. Nearer 1, rules cycle.
+// A rule stays while its chi-squared is this share of that needed to enter. Nearer 1, rules cycle.
 inline constexpr double kShareToStay = 0.5;
-// The rules picked past a limit before the weakest go, so that early picks can be replaced.
+// The extra rules picked beyond the size limit before pruning, so that early picks can be replaced.
 inline constexpr size_t kRulesAhead = 2;
-// One over the prior variance of a weight: in log-odds, and in the target's deviations.
+// Ridge penalties: a weight's prior precision, in log-odds or in the target's standard deviations.
 inline constexpr double kLogitRidge = 2, kValueRidge = 8;
 // A rule for a real target must hold, and fail, on this many rows or this share of the rows. The
 // test assumes a normal mean, so with fewer rows each outlier would get a rule.
@@ -69,12 +69,12 @@ inline constexpr double kFineUnit = 1.0 / 4096;
 // Folds are fitted until this many rows have been held out, and this many outside the commonest
 // class. The calibration's slope is then good to about 5%. Each fold costs a fit.
 inline constexpr double kHeldOutRows = 2'000, kHeldOutRarer = 400;
-// Fewer rows, as in a truth table, are all needed for learning, and would score nothing.
+// With fewer rows, as in a truth table, none is held out: learning needs all, and scores are noise.
 inline constexpr size_t kFewestScoredRows = 20;
 inline constexpr size_t kFewestFolds = 5, kMostFolds = 50;
-// With this many folds, the fit that lacks one fold loses so little that it is the final fit.
+// From this many folds, a fit that omits one fold loses so few rows that it is the final model.
 inline constexpr size_t kFoldsForOneFit = 10;
-// The prior deviations of a calibration: of its slope's logarithm, and of a class's shift.
+// The prior standard deviations of a calibration's log slope, and of each class's shift.
 inline constexpr double kSlopeDeviation = 1.5, kShiftDeviation = 0.5;
 // The likelihood ratio statistic at which rules beat the base rate. It is well above chi-squared's
 // 95% point, since folds share training rows and also choose the number of rules.
@@ -82,8 +82,8 @@ inline constexpr double kBeatsBaseline = 9;
 // Fewer rules do about as well if they give up at most this share of the gain over the base rate,
 // or one standard error.
 inline constexpr double kAboutAsWell = 0.03;
-// The whole machine is too long to read, so it must lead every short list by this share of its
-// gain, and by the standard error of its loss.
+// The whole Tsetlin machine is too long to read, so to be chosen it must beat every short rule list
+// by this share of its gain over the base rate, and by the standard error of its loss.
 inline constexpr double kWorthItsLength = 0.1;
 inline constexpr size_t kCalibrationBins = 10;
 

@@ -34,7 +34,7 @@ struct Cumulative {
     std::ranges::transform(by_class[to], by_class[from], out.begin(), std::minus());
   }
 
-  // Chi-squared, for a part of a bin against its rest.
+  // The chi-squared statistic for the target's difference between `part` and the rest of `bin`.
   double statistic(std::span<const double> part, std::span<const double> bin) const {
     if (!is_real) return split_statistic(part, bin);
     const double excess = part[1] - part[0] * bin[1] / bin[0];
@@ -47,7 +47,7 @@ struct Cumulative {
   Matrix by_class;
 };
 
-// Splits the bin that gains most, while the gain is significant among the places tried.
+// Adds the cut that best separates the target, while significant after correcting for the search.
 void add_target_cuts(const Cumulative& sums, std::set<size_t>& cuts) {
   const auto freedom = static_cast<double>(sums.by_class.columns() - 1);
   std::vector<double> part;
@@ -61,7 +61,7 @@ void add_target_cuts(const Cumulative& sums, std::set<size_t>& cuts) {
         best = std::max(best, {sums.statistic(part, bin), cut});
       }
     }
-    // Neighbouring places give nearly the same test, so n places count as log2(n) tests.
+    // Neighbouring cut points give nearly the same test, so n of them count as log2(n) tests.
     const double tests = std::log2(static_cast<double>(sums.codes.size()));
     if (rough_log_p(best.first, freedom) > std::log(kCutAlpha / tests)) return;
     cuts.insert(best.second);
@@ -117,7 +117,7 @@ double split_statistic(std::span<const double> part, std::span<const double> all
   return 2 * (sum - x_log_x(inside) - x_log_x(total - inside) + x_log_x(total));
 }
 
-// Wilson and Hilferty's cube root, and the normal tail.
+// The Wilson-Hilferty cube-root normal approximation to the chi-squared tail.
 double rough_log_p(double statistic, double freedom) {
   if (!(statistic > 0)) return 0;
   const double variance = 2 / (9 * freedom);

@@ -5,10 +5,10 @@
 
 namespace fsee {
 
-// counts[code][class] is the weight of such rows, read as a count. Returns the codes that begin a
-// new bin, ascending: at least one, if two codes have rows.
+// counts[code][class] is the total weight of the rows with that code and class, read as a count.
+// Returns the codes that begin a new bin, ascending: at least one, if two codes have rows.
 std::vector<int> learn_cuts(const Matrix& counts);
-// For a real target of variance 1: sums[code] holds the rows' weight, then their weighted sum.
+// As `learn_cuts`, for a target of variance 1. sums[code] is {total weight, weighted target sum}.
 std::vector<int> learn_value_cuts(const Matrix& sums);
 
 // The G statistic of the class counts `part` against the rest of `all`.

@@ -6,12 +6,12 @@
 namespace fsee {
 
 struct Folds {
-  std::vector<std::vector<Row>> rows;  // only as many folds as are needed, and none is empty
-  bool negligible = false;             // the one fold is so small that no refit is needed
+  std::vector<std::vector<Row>> rows;  // each needed fold's held-out rows; none is empty
+  bool negligible = false;             // the only fold is too small to need a refit on all rows
 };
 
-// Stratified by class. Rows of no weight, and a class's only row, are never held out. There are no
-// folds if the rows are too few to give a score.
+// The held-out folds, stratified by class. Rows of zero weight, and a class's only row, are never
+// held out. There are no folds if the rows are too few to give a score.
 Folds calibration_folds(const Examples& examples, std::uint64_t seed);
 
 }  // namespace fsee

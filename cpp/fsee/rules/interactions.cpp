@@ -15,7 +15,7 @@ namespace {
 
 using namespace rules;
 
-// A column in two or three parts, each a conjunction of its bits.
+// A column's values cut into two or three ranges, each written as a conjunction of literals.
 using Parts = std::vector<Literals>;
 
 Parts parts_of_column(const BitColumns& bits, Literals column_bits) {
@@ -40,7 +40,7 @@ Parts parts_of_column(const BitColumns& bits, Literals column_bits) {
   return parts;
 }
 
-// Sums the rows on the rarer side of each column's most even bit: a sparse table's nonzeros.
+// Estimates the table's nonzeros: the rows on the rarer side of each column's most balanced bit.
 double rarer_entries(const BitColumns& bits, const std::map<int, Literals>& columns) {
   const size_t rows = count_rows(bits.all());
   size_t entries = 0;
@@ -60,14 +60,14 @@ class InteractionSearch {
   InteractionSearch(const BitColumns& bits, const std::map<int, Literals>& columns, Outcome outcome)
       : bits_(bits), outcome_(outcome), table_(coarse_table(columns)), rows_(outcome) {}
 
-  // Sets in which each column adds to the others, and some column has no effect alone.
+  // Column sets in which each column is significant given the others, and some column is not alone.
   std::vector<Subset> sets(double most_work, int threads) const {
     const Subset all = first_features(parts_.size());
     Subset faint = all;
     std::erase_if(faint,
                   [&](int column) { return significance(table_, rows_, {column}).log_p < bar(1); });
     std::vector<Subset> found;
-    // Faint columns get a separate sweep, since sets with a strong column would crowd them out.
+    // Columns with no effect alone are also searched apart, since strong ones would crowd them out.
     for (const Subset& columns : std::set{faint, all}) {
       for (int order = 2; order <= std::min<int>(kHighestOrder, std::ssize(columns)); ++order) {
         if (faint.empty() || sweep_work(table_, rows_, columns, order) > most_work) break;
@@ -169,7 +169,7 @@ WeightedClauses interaction_clauses(const Samples& samples, std::span<const int>
   const std::vector<Row> rows = sample_rows(examples, kCountedRows, seed).rows;
   const BitColumns bits(samples, rows);
   const double most_work = kSweepWork + kSweepWorkAnEntry * rarer_entries(bits, bits_of_column);
-  // No sweep counts more than a block of rows a cycle, so a wider table is not even copied.
+  // Skips a table too wide to search for pairs even at the top speed, `kBlockBits` rows per cycle.
   const double pairs = choose(bits_of_column.size(), 2);
   if (pairs * static_cast<double>(rows.size()) / kBlockBits > most_work) return {};
 

@@ -11,7 +11,7 @@ namespace fsee {
 WeightedClauses interaction_clauses(const Samples& samples, std::span<const int> columns,
                                     const Examples& examples, std::uint64_t seed, int threads);
 
-// All bits, ascending. If too many for the rows, the bits of `seeds` and those of highest G.
+// The bits to train on, ascending: all or, if too many, those in `seeds` and those of highest G.
 std::vector<int> bits_to_read(const Samples& samples, const Examples& examples,
                               const WeightedClauses& seeds, std::uint64_t seed);
 

@@ -5,7 +5,7 @@
 
 namespace fsee {
 
-// Values are rounded to 16 bits, and a sum is the weighted count of each bit's plane.
+// Rounds values to 16-bit integers, so that a masked sum is a weighted popcount of 16 bit planes.
 class MaskedSums {
  public:
   explicit MaskedSums(std::span<const double> values);
@@ -13,7 +13,7 @@ class MaskedSums {
   double operator()(std::span<const Word> rows) const;
 
  private:
-  std::vector<Block> planes_;  // the low byte's for all words, then the high byte's
+  std::vector<Block> planes_;  // the bit planes of the values' low bytes, then of their high bytes
   double unit_;
 };
 

@@ -35,7 +35,7 @@ Conjunction simplified(const BitColumns& bits, Literals literals) {
   return {std::move(literals), std::move(after)};
 }
 
-// For each equation, the distinct clauses that may become its rules, heaviest first by source.
+// For each equation, the distinct clauses that may become its rules: by source, then weight size.
 std::vector<std::vector<Conjunction>> candidates_of(const BitColumns& bits, size_t equations,
                                                     std::span<const WeightedClauses> sources) {
   std::vector<std::vector<Conjunction>> candidates(equations);
@@ -75,7 +75,7 @@ class RuleSearch {
     }
     const Literals& literals = best.rule.literals;
     if (literals.size() == 1 && 2 * count_rows(best.rule.rows) > count_rows(bits_.all())) {
-      // The negated literal gives the same model, and reads as the exception.
+      // Negating the literal gives the same model, with a rule that covers the minority of rows.
       const Literals opposite{
           static_cast<std::uint32_t>((literals[0] + bits_.features()) % (2 * bits_.features()))};
       best.rule = {opposite, bits_.rows_with_all(opposite)};
@@ -161,7 +161,7 @@ std::vector<Scorecard> pick_rules(const Samples& samples, const Examples& exampl
   RuleRegression model(examples, sample, bits.all());
   const auto candidates = candidates_of(bits, model.equations(), sources);
 
-  // A rule seldom raises another class's gain, so only the leading class is searched again.
+  // A new rule seldom raises another class's best gain, so only the top class is searched again.
   std::vector<Scored> best(model.equations(), {INFINITY, {}});
   std::vector<bool> fresh(model.equations());
   const auto add_one = [&] {

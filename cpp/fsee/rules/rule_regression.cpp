@@ -13,12 +13,12 @@ namespace {
 using namespace rules;
 
 constexpr int kMostNewtonSteps = 30, kMostPasses = 10;
-constexpr double kSettledMove = 0.05;    // in log-odds
-constexpr double kLongestStep = 2;       // in log-odds; a longer one may overshoot
-constexpr double kSettledGain = 0.02;    // chi-squared that is not worth another step
-constexpr double kLeanErrors = 2;        // standard errors from the mean that fix a rule's sign
-constexpr double kLeastNewShare = 1e-3;  // of its curvature; with less, a rule is collinear
-constexpr double kFewestRows = 0.01;     // stands in for a class that has none
+constexpr double kSettledMove = 0.05;  // an intercept change, in log-odds, that counts as converged
+constexpr double kLongestStep = 2;     // in log-odds; a longer one may overshoot
+constexpr double kSettledGain = 0.02;  // chi-squared that is not worth another step
+constexpr double kLeanErrors = 2;      // a marginal z-score this large fixes a rule's sign
+constexpr double kLeastNewShare = 1e-3;  // a rule with less unexplained variance is collinear
+constexpr double kFewestRows = 0.01;     // a pseudo-count, for a class with no rows
 
 }  // namespace
 
@@ -132,7 +132,7 @@ std::vector<double> RuleRegression::predictions(const Line& line) const {
   return all;
 }
 
-// `others` holds the other classes' part of `odds_`.
+// Fits `line` by Newton's method. `others` is each row's sum of exp(logit) over the other classes.
 RuleTest RuleRegression::newton(Line& line, std::span<const double> targets,
                                 std::span<const double> others) const {
   const bool logistic = real_.values.empty();
@@ -162,7 +162,7 @@ RuleTest RuleRegression::newton(Line& line, std::span<const double> targets,
     if (!logistic) {
       const double rows = (kFewestCovered - 0.5) * precision;
       test.least_curvature_ = std::min(rows, kEnoughCovered * test.total_.curvature);
-      // Beside a far stronger effect, the mean of a true rule's rows can lie on either side.
+      // A far stronger effect can flip a true rule's marginal sign, so a weak sign is not enforced.
       test.chance_excess_ = kLeanErrors * kLeanErrors / precision;
     }
     std::vector<double> gradient{test.total_.residual};

@@ -22,12 +22,12 @@ class RuleTest {
  public:
   struct Sums {
     double residual, curvature;
-    double excess;  // of the target over its mean; a rule's weight must have this sign
+    double excess;  // the sum of (target - mean); a rule's weight must have this sign
   };
 
   Sums sums(std::span<const Word> rows) const;
-  // Chi-squared, or 0 if the weight would have the wrong sign or rest on too few rows. `rough`
-  // adjusts only for the intercept, so it never exceeds `exact`.
+  // The score statistic, or 0 if the rule's weight would have the wrong sign or rest on too few
+  // rows. `rough` adjusts only for the intercept, so it never exceeds `exact`.
   double rough(const Sums& sums) const;
   double exact(std::span<const Word> rows) const;
 
@@ -41,7 +41,7 @@ class RuleTest {
   bool admits(const Sums& sums) const;
 
   MaskedSums residuals_, curvatures_, excesses_;
-  std::vector<const RowSet*> basis_;  // all rows, then each rule's
+  std::vector<const RowSet*> basis_;  // the design's columns: the intercept, then each rule
   double ridge_;
   double least_curvature_ = 0;
   double chance_excess_ = 0;  // below this excess^2 / curvature, a weight may take either sign
@@ -55,8 +55,8 @@ class RuleRegression {
 
   size_t equations() const { return equations_.size(); }
   size_t size() const;
-  // Drops the rule `without`, and fits one equation given the others. Then drops rules that vote
-  // against the rows they cover, or have become needless. The test is valid until the rules change.
+  // Drops the rule `without`, and fits one equation given the others. Then drops rules whose sign
+  // opposes their marginal effect, or that add too little. The result is valid until rules change.
   RuleTest fit(size_t equation, std::optional<size_t> without = {});
   void add(size_t equation, Conjunction rule);
   // Fits every equation, and drops the rules that bring least until at most `most` are left.
@@ -68,7 +68,7 @@ class RuleRegression {
   struct Weighted {
     Conjunction rule;
     double weight = 0;
-    double chi_squared = 0;  // Wald's
+    double chi_squared = 0;  // the Wald statistic of `weight`
   };
   struct Line {
     double intercept = 0;

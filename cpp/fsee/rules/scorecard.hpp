@@ -19,14 +19,14 @@ struct Calibration {
   std::vector<double> shifts;
 };
 
-// Changes the unit and the base, not the points. The base is rounded, and its lowest class is 0.
+// Calibrates `card` through its unit and base points only. The base is rounded; its lowest is 0.
 Scorecard calibrated(Scorecard card, const Calibration& calibration);
 
 // Rounds the scores to whole points of another unit. Rules that round to no points are dropped.
 Scorecard in_units(const Scorecard& card, double unit);
 
-// Ten points double the odds. A real target gets the power of ten that suits its rules and its root
-// mean squared error.
+// The value of one point. For classes, ten points double the odds. A real target gets a power of
+// ten that suits the rules' weights and `error`, the root mean squared error.
 double readable_unit(const Scorecard& card, double error);
 
 }  // namespace fsee

@@ -19,7 +19,7 @@ constexpr double kUnseenClassRows = 0.5;
 struct HeldRows {
   std::span<const double> scores;
   const Examples& examples;
-  std::vector<double> weights;  // read as counts
+  std::vector<double> weights;  // scaled so that a sum of weights acts as a row count
   double total;
 };
 
@@ -73,7 +73,7 @@ Validation validate_values(const HeldRows& held) {
   return result;
 }
 
-// Writes one row's chances, and returns its log loss.
+// Writes one row's calibrated class probabilities to `chances`, and returns its log loss.
 double chances_in(std::span<const double> scores, const Calibration& calibration, Code label,
                   std::span<double> chances) {
   for (size_t k = 0; k < chances.size(); ++k)

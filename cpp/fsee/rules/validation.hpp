@@ -6,7 +6,7 @@
 
 namespace fsee {
 
-// Means over rows of similar predictions. Past two classes, a row predicts its likeliest class.
+// One bin of a reliability diagram. With over two classes, it is for each row's likeliest class.
 struct CalibrationBin {
   double predicted, observed, rows;
 };
@@ -26,15 +26,15 @@ struct Validation {
 // `scores` has a row for each example, with the log-odds of each class or the one prediction.
 Validation validate(std::span<const double> scores, const Examples& examples);
 
-// Rescores `plain` with each class's rows weighted by `priors`. `beats_baseline` is unchanged.
+// Redoes the validation `plain` with classes weighted by `priors`. `beats_baseline` is unchanged.
 Validation with_priors(const Validation& plain, std::span<const double> scores,
                        const Examples& examples, std::span<const double> priors);
 
-// The first of `models`, simplest first, that about matches the best. Nothing if even the best does
-// not beat the baseline.
+// The index of the first of `models` (sorted simplest first) whose loss is near the best. Nothing
+// if even the best does not beat the baseline.
 std::optional<size_t> simplest_good_enough(std::span<const Validation> models);
 
-// Whether the whole machine leads a short list of its rules by enough to be given in its place.
+// Whether the whole Tsetlin machine beats a short list of its rules by enough to replace the list.
 bool worth_its_length(const Validation& whole, const Validation& picked);
 
 }  // namespace fsee

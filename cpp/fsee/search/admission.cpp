@@ -12,8 +12,8 @@ namespace {
 
 using namespace search;
 
-// The place of the lowest margin. Two columns tie if they differ by a sum of kept columns. Then the
-// stronger marginal test wins, so that neither rounding nor the order of columns decides.
+// The index of the term whose log p is furthest below its threshold. Columns tie if they differ by
+// a sum of kept columns; the stronger marginal test then wins, not rounding or column order.
 size_t lowest(const Regression& model, const Sum& terms, std::span<const double> margins) {
   const double least = std::ranges::min(margins);
   std::vector<size_t> places;
@@ -43,7 +43,7 @@ double Bars::of(const Subset& kept, const Subset& term) const {
   return std::log(std::min({level / share / sets, alpha, kWeakestP}));
 }
 
-// An interaction must also pay the BIC penalty for its products. Real tables have countless
+// An interaction must also pay the BIC penalty for its coefficients. Real tables have countless
 // interactions too faint for a column to act as their proxy, and each slows every later test.
 double Admission::bar_of(const Subset& kept, const Term& term, double freedom, double rows) const {
   const double bar = bars_.of(kept, features_of(term));
@@ -52,7 +52,7 @@ double Admission::bar_of(const Subset& kept, const Term& term, double freedom, d
   return std::min(bar, log_chi_squared_tail(products * std::log(rows), freedom));
 }
 
-// Interactions are many and wide, so only those screened to half their bar get the full test.
+// Interactions are costly to test, so drops those whose screening log p misses half the threshold.
 void Admission::screen(const Regression& model, Sum& terms) const {
   const Subset kept = features_of(model.sum());
   const auto rest =
@@ -119,7 +119,7 @@ std::optional<Admitted> Admission::confirm(const Regression& model, const Term& 
   }
   if (!beats_shadow(model, term, bar)) return std::nullopt;
   Admitted admitted{term, std::nullopt, Link::of({0}, score, Test::kSumOfTerms)};
-  if (response.logistic) {  // for least squares, the score test is the likelihood ratio's
+  if (response.logistic) {  // least squares needs no refit: score test = likelihood ratio test
     admitted.model = model.refitted(with(model.sum(), term));
     const Significance ratio =
         model.test(model.deviance() - admitted.model->deviance(), score.expected);

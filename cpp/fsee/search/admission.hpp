@@ -1,4 +1,4 @@
-// The tests that a term must pass to enter a sum: the superset test, for ordered columns.
+// The significance tests that a term must pass to enter an additive regression model (a sum).
 #pragma once
 
 #include <map>
@@ -39,9 +39,9 @@ class Admission {
 
   const Bars& bars() const { return bars_; }
 
-  // The term that clears its bar by most on the score test, among those that also clear the bar on
-  // the likelihood ratio, sandwich and shadow tests. `terms` is left with the candidates that are
-  // worth retrying once that term is added.
+  // The term that passes its score test by most, among those that also pass the likelihood ratio
+  // and sandwich tests, and add to the kept columns' prediction of the new column. `terms` is left
+  // with the candidates that are worth retrying once the returned term is added.
   std::optional<Admitted> best(Regression& model, Sum& terms);
 
  private:
@@ -54,7 +54,7 @@ class Admission {
   Variables& variables_;
   Bars bars_;
   int threads_;
-  // For terms that failed the sandwich test: the most of the score test's log p expected next time.
+  // For each term that failed the sandwich test, the factor that discounts its next score log p.
   std::map<Term, double> shortfalls_;
 };
 

@@ -19,9 +19,9 @@ double rows_a_cell(const Partition& rows) {
   return squares / static_cast<double>(rows.rows().size());
 }
 
-// Whether the cells are thin overall, and also where the outcome is mixed, since only mixed cells
-// can show a further parent. Parents of over `kProposerValues` values are left out: clauses lack
-// bits for those values, and would do no better than the table.
+// Whether the parents' contingency table has too few rows per cell, both overall and in the cells
+// of mixed outcome, which alone can show a further parent. Parents of over `kProposerValues` values
+// are left out: clauses lack bits for such values, and would do no better than the table.
 bool out_of_rows(const Table& table, const Partition& rows, const ParentSet& found) {
   if (found.too_large) return true;
   Subset parents = features_of(found.parents);
@@ -66,8 +66,8 @@ std::vector<Row> rows_in_context(const Table& table, std::span<const Row> all,
   return rows;
 }
 
-// The budget is split among proposals, not among tests: a false proposal must pass all its tests,
-// which is no likelier than passing one.
+// Tests the proposed parents on held-out rows. Alpha is split among proposals, not tests: a false
+// proposal must pass all its tests, which is no likelier than passing one.
 void verify(const Table& table, const std::vector<Proposal>& proposals,
             std::span<const Row> held_out, ErrorBudget budget, std::map<int, Link>& verified) {
   const int target = static_cast<int>(table.features()) - 1;

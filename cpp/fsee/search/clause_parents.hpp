@@ -11,18 +11,18 @@ struct ClauseSearch {
   Outcome outcome;
   std::span<const Row> rows;
   Subset candidates;
-  ErrorBudget budget;  // for all proposals together
+  ErrorBudget budget;  // the false positive rate, shared by all proposed parents
   std::uint64_t seed = 0;
   int threads = 1;
   const Watch* watch = nullptr;
-  // Fall back only if some parent is seen to matter in one context and not in another. Where
-  // effects merely add up, the cells are thin too, but clauses cost seconds and seldom find more.
+  // Use clauses only if some parent is seen to matter in one context and not in another. Additive
+  // effects also leave few rows per cell, but there clauses cost seconds and seldom find more.
   bool only_for_contexts = false;
 };
 
-// Trains on half the rows, and verifies on the other half; then the halves swap. A feature is
-// verified if, where the rest of one of its clauses holds, adding it refutes the empty parent set
-// and every parent set of one other feature. Returns the links by feature.
+// Trains clauses on half the rows and tests on the other half; then the halves swap. A feature is
+// kept if, where the rest of one of its clauses holds, it predicts the outcome significantly, both
+// alone and given any one other feature. Returns the links, sorted by feature.
 std::vector<Link> find_clause_parents(const Table& table, const ClauseSearch& search);
 
 // Calls `find_clause_parents` if the contingency table of `found` on `rows` is too sparse to show

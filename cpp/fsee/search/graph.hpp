@@ -23,7 +23,7 @@ Graph ancestors_graph(const std::vector<Link>& reward, const std::vector<Link>& 
 // For each feature, the link with the lowest p.
 std::vector<Link> strongest_links(const std::vector<Link>& links);
 
-// The graph without the features from `first` on.
+// The graph without the features whose index is `first` or higher.
 Graph cut_at(Graph graph, int first);
 
 // A graph that has these features and no links.

@@ -31,7 +31,7 @@ Codes shares_of(const EquationFit& fit, const Strip& (EquationFit::*strip)(size_
   return shares;
 }
 
-// Each row's place in the chain of classes, with late places pooled, or its residual's tercile.
+// The outcome for G tests: each row's class (the rarest pooled), or its residual's tercile.
 Codes outcome_of(const Regression& model) {
   if (!model.response().logistic) return shares_of(model.fits()[0], &EquationFit::residual, 3);
   const auto& chain = model.response().equations;
@@ -129,7 +129,7 @@ bool InteractionProposer::propose_by_sweeps(const Regression& model, const Try& 
   std::erase_if(kept, [&](int column) { return !contains(features, candidates_[column]); });
   std::optional<Partition> rows;
   std::optional<Limit> limit;
-  order_ = stopped(settings_.watch) ? 0 : 1;  // the single columns may have been cut short
+  order_ = stopped(settings_.watch) ? 0 : 1;  // a timeout may have cut the one-column tests short
   for (int order = 2; true; ++order) {
     if (const auto end = barred(order)) {
       limit_ = limit.value_or(*end);
@@ -151,13 +151,13 @@ bool InteractionProposer::propose_by_sweeps(const Regression& model, const Try& 
         return true;
       if (!stopped(settings_.watch)) order_ = order;
     }
-    // Pairs of kept columns are left to the stepwise search's refinement.
+    // Searches sets of kept columns too, except pairs, which the stepwise search tests itself.
     if (order > 2 && sweep_work(table, *rows, kept, order) <= most / 10)
       attempt(best_sets(*rows, kept, order));
   }
 }
 
-// The pairs and triples of each clause's columns, and the whole clause, if a term can be so wide.
+// The column pairs, triples and whole column set of each learned clause, unless too big for a term.
 std::vector<Subset> InteractionProposer::clause_sets(const Regression& model) {
   require(candidates_.size() <= kMostClauseFeatures, "clauses take at most 2,000 features");
   const Table& table = coarse(3);

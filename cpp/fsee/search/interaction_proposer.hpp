@@ -1,5 +1,5 @@
-// Sets of columns that may matter only together, proposed for a sum of terms to test. Sweeps and
-// clauses need few values a column, so they see real columns cut into thirds or halves.
+// Proposes sets of columns that may matter only together, for the stepwise regression to test. They
+// come from G tests or Tsetlin clauses, which see real columns cut into thirds or halves.
 #pragma once
 
 #include <functional>
@@ -18,10 +18,10 @@ class InteractionProposer {
                       const BoundarySettings& settings)
       : variables_(variables), candidates_(std::move(candidates)), settings_(settings) {}
 
-  // Offers sets of rising order until a column is admitted, and returns whether one was.
+  // Passes ever larger column sets to `attempt` until one is admitted. Returns whether one was.
   bool propose(const Regression& model, const Try& attempt);
 
-  // The highest order that the last `propose` finished, and the limit that ended the call.
+  // The largest set size that the last `propose` searched in full, and the limit that stopped it.
   int order() const { return order_; }
   Limit limit() const { return limit_; }
 

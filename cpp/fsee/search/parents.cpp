@@ -10,7 +10,7 @@
 namespace fsee {
 namespace {
 
-// The single feature that clears its bar by most.
+// The single feature whose log p is furthest below its significance threshold, if any is below.
 std::optional<Link> best_single(const Table& table, const Partition& given, const Subset& others,
                                 const ParentSearch& search) {
   std::map<double, Subset> by_bar;
@@ -26,7 +26,7 @@ std::optional<Link> best_single(const Table& table, const Partition& given, cons
   return best;
 }
 
-// Whether even the smallest table of this order would leave its cells with a row or two each.
+// Whether even the `order` features of fewest values would split the rows too finely to test.
 bool too_few_rows(const Table& table, const Partition& given, const Subset& others, int order) {
   if (std::ssize(others) < order) return true;
   std::vector<int> arities;
@@ -38,8 +38,8 @@ bool too_few_rows(const Table& table, const Partition& given, const Subset& othe
   return largest < search::kFewestRowsAPart * cells;
 }
 
-// The lowest-order superset that refutes the parents. If there is none, `result` says how far the
-// search went.
+// The smallest set of `others` that significantly improves on the parents. If there is none,
+// `result` says how far the search went.
 std::optional<Link> lowest_refutation(const Table& table, Partition given, const Subset& others,
                                       const ParentSearch& search, ParentSet& result) {
   given.drop_pure_cells();
@@ -70,7 +70,7 @@ std::optional<Link> lowest_refutation(const Table& table, Partition given, const
 
 std::vector<Link> prune(const Table& table, const Partition& rows, Subset features,
                         std::span<const double> bars) {
-  // Each half is tested given the other, so n features take n log n sorts.
+  // Tests each feature given the rest. Recursing on halves takes n log n sorts for n features.
   std::vector<Link> parents;
   const auto test_each = [&](auto self, const Partition& given, const Subset& some) -> void {
     checkpoint();

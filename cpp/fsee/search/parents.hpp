@@ -11,29 +11,29 @@ std::vector<Link> prune(const Table& table, const Partition& rows, Subset featur
 
 struct ParentSearch {
   Subset candidates;
-  // By column, the log p that a single parent must reach. Likely parents may have an easier bar.
+  // By column, the log p that a single parent must reach. Likely parents may get a laxer threshold.
   std::vector<double> bars;
-  ErrorBudget budget{};  // shared by all the orders past 1
-  double work = 0;       // for each sweep past order 1; see `sweep_work`
+  ErrorBudget budget{};  // the alpha shared by all tests of two or more added features
+  double work = 0;       // the CPU cycles allowed for each set size above 1; see `sweep_work`
   int max_order = kMaxOrder;
   double max_cells = INFINITY;
   int threads = 1;
   double work_with_parents = INFINITY;  // caps `work` once there are parents
-  double pair_work = 0;                 // allowed for pairs, if more than `work`
+  double pair_work = 0;                 // the CPU cycles allowed for pairs, if more than `work`
   Watch* watch = nullptr;
 };
 
 struct ParentSet {
   std::vector<Link> parents;
   int order = 0;                     // no further set of up to this many features adds anything
-  bool short_of_rows = false;        // the rows, not the budget, ruled out the next order
-  bool too_large = false;            // a further parent was found, but would pass `max_cells`
+  bool short_of_rows = false;        // too few rows, not the work budget, ruled out larger sets
+  bool too_large = false;            // a further parent was found, but would exceed `max_cells`
   bool exact = false;                // the parents leave nothing to explain
-  std::vector<Subset> interactions;  // parents that showed only together
+  std::vector<Subset> interactions;  // sets of parents that were significant only jointly
 };
 
-// Grows and prunes `start`. This is FS-EE's growing K without its schedule: the parents are tested
-// against supersets with one more feature, then two and so on, restarting after each refutation.
+// Grows and prunes the parent set `start`. This is FS-EE without its schedule: tests supersets with
+// one more feature, then two and so on, restarting whenever a superset is significantly better.
 ParentSet find_parents(const Table& table, const Partition& rows, const Subset& start,
                        const ParentSearch& search);
 

@@ -13,10 +13,10 @@ namespace fsee {
 struct ErrorBudget {
   double alpha;
 
-  // The budget of each of `tests` that share this one.
+  // An equal share of this error budget, for one of `tests` tests.
   ErrorBudget split(double tests) const { return {alpha / tests}; }
 
-  // The log p that one superset by `order` of `candidates` features must reach:
+  // The log p needed to refute a parent set by adding `order` of the `candidates` features:
   //
   //   ln(alpha / 2^(order - lowest_order) / C(candidates, order))
   //
@@ -27,14 +27,14 @@ struct ErrorBudget {
 
 struct RefuteSettings {
   int order = 1;   // how many features to add
-  double bar = 0;  // from an `ErrorBudget`
-  Subset likely;   // `order` candidates to try first, which saves a sweep if they refute
+  double bar = 0;  // the log p that refutes the parent set; see `ErrorBudget::bar`
+  Subset likely;   // `order` candidates to test first; if they refute, no others are tested
   int threads = 1;
   Watch* watch = nullptr;
 };
 
-// `given` is the rows stratified by the parent set. Returns the candidates that refute the parent
-// set: `settings.likely` if those do, else the best.
+// `given` is the rows stratified by the parent set. Returns candidates that improve significantly
+// on the parents, if any do: `settings.likely` if significant, else the best set.
 std::optional<Link> refute(const Table& table, const Partition& given, const Subset& candidates,
                            const RefuteSettings& settings);
 

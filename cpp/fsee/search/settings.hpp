@@ -10,21 +10,21 @@ enum class Method : std::uint8_t { kAuto, kSweep, kTsetlin };
 struct BoundarySettings {
   Method method = Method::kAuto;
   double alpha = 0.01;
-  int max_order = 0;  // 0 leaves it to the work budget
+  int max_order = 0;  // the most columns in an interaction; 0 lets the work budget decide
   int threads = 1;
   std::uint64_t seed = 0;
   Watch* watch = nullptr;
 };
 
-// What kept the sweeps from the next order.
+// Why the search for interactions did not go on to larger sets of columns.
 enum class Limit : std::uint8_t {
   kExact,     // nothing was left to explain
   kColumns,   // every set of the remaining columns was searched
   kRows,      // too few rows
   kMaxOrder,  // the caller's `max_order`
-  kTime,      // the watch was stopped
-  kWork,      // the work budget
-  kClauses,   // there were no sweeps, since only clauses were asked for
+  kTime,      // the search was told to stop, as by a time limit
+  kWork,      // larger sets would exceed the budget of CPU cycles
+  kClauses,   // only Tsetlin clauses were asked for, so no exhaustive search ran
 };
 
 }  // namespace fsee

@@ -37,7 +37,7 @@ class Stepwise {
       if (search_.grow_only) break;
       if (kept() != pruned) {
         const Sum before = model().sum();
-        if (pruned == fixed_) refine(model(), refinements(kept()));  // residuals are smaller now
+        if (pruned == fixed_) refine(model(), refinements(kept()));  // retry on smaller residuals
         prune();
         pruned = kept();
         if (model().sum() != before) continue;
@@ -58,7 +58,7 @@ class Stepwise {
   Subset kept() const { return features_of(found_.model.sum()); }
   bool out_of_time() const { return stopped(search_.watch); }
 
-  // Adds the term on `features` in each shape for which there are rows enough.
+  // Appends to `terms` a candidate on `features` in each shape that the rows can support.
   void offer(const Subset& features, Shapes shapes, size_t widest, Sum& terms) const {
     for (const Shape shape : shapes) {
       Term term = term_of(variables_, features, shape);
@@ -70,7 +70,7 @@ class Stepwise {
     }
   }
 
-  // Other shapes for the kept `features` and their interactions, and their pairs with kept columns.
+  // Candidate terms: new shapes for `features` and their interactions, and pairs with kept columns.
   Sum refinements(const Subset& features) const {
     Sum terms;
     const Subset all = kept();
@@ -132,7 +132,7 @@ class Stepwise {
     return true;
   }
 
-  // Columns that show no effect wait until the others have been admitted, and are then retested.
+  // Forward selection. Columns that show no effect are retested only after the others are admitted.
   void grow() {
     for (bool grown = true; grown && (!out_of_time() || found_.links.empty());) {
       Sum terms;
@@ -186,8 +186,8 @@ class Stepwise {
     return places;
   }
 
-  // Whether `feature` is admitted again to `rest`, the sum without it, after the correlates in
-  // `near` have been offered every shape and the feature's interactions.
+  // Whether `feature` is admitted again to `rest`, the model without it, after the correlated
+  // columns `near` have been tried in every shape and in the feature's place in its interactions.
   bool readmitted(int feature, const Subset& near, Regression& rest) {
     Sum dropped;
     Sum mending;
@@ -207,8 +207,8 @@ class Stepwise {
     return admitted.has_value();
   }
 
-  // Returns whether `feature` was dropped. No refit is needed for a column far past its bar with no
-  // correlates, or for one that passed a retest before on evidence no stronger than it has now.
+  // Returns whether `feature` was dropped. Skips the refit for a highly significant column with no
+  // close correlate, or for one that passed an earlier retest on evidence no stronger than now.
   bool try_dropping(int feature, const Subset& near) {
     model().settle();
     const double log_p = model().wald_test(feature).log_p;
@@ -231,7 +231,7 @@ class Stepwise {
     return true;
   }
 
-  // Gives each column the likelihood ratio of all its terms in the final sum.
+  // Sets each column's reported test to the likelihood ratio of all its terms in the final model.
   void retest() {
     model().settle();
     for (const int feature : without(kept(), fixed_)) {

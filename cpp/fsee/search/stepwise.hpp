@@ -1,4 +1,4 @@
-// The search for a sparse sum of terms: grow, refine, prune and sweep, until the kept set repeats.
+// Stepwise selection of an additive model: add columns, refine shapes, prune, seek interactions.
 #pragma once
 
 #include "fsee/count/link.hpp"
@@ -10,19 +10,19 @@ struct StepwiseSearch {
   Subset candidates;
   Sum start;
   Subset fixed;     // columns of `start` that stay, whatever their tests say
-  Subset partners;  // fixed columns, such as an action, with which every candidate is tried
+  Subset partners;  // fixed columns, such as an action, tried in a pair with every candidate
   double alpha = 0.01;
   int threads = 1;
   const Watch* watch = nullptr;
-  InteractionProposer* proposer = nullptr;  // without one, only kept columns interact
+  InteractionProposer* proposer = nullptr;  // if null, only kept columns interact
   bool grow_only = false;
-  bool refine_start = false;  // even if no column is admitted
+  bool refine_start = false;  // try new shapes and pairs for `fixed` even if no column is admitted
 };
 
 struct FoundSum {
   Regression model;
-  std::map<int, Link> links;         // of the columns that are not fixed
-  std::vector<Subset> interactions;  // the terms by which columns were admitted together
+  std::map<int, Link> links;         // the test of each kept column that is not fixed
+  std::vector<Subset> interactions;  // column sets that were admitted as one interaction term
 };
 
 FoundSum find_sum(Variables& variables, const Response& response, const StepwiseSearch& search);

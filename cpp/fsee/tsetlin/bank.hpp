@@ -7,27 +7,27 @@
 
 namespace fsee {
 
-// How CS-IA sees the samples: counted a few thousand at a time, or one by one as in the paper.
+// How the pruning automata (CS-IA) see samples: in batches of counts, or singly as published.
 enum class Judge : std::uint8_t { kCounted, kSampled };
 
-// Random bits for one epoch.
+// The pools of random bits that feedback draws on during one epoch.
 struct Chances {
-  ChancePool forgetting;  // set with chance 1 / s
-  ChancePool falls;       // set with the chance of CS-IA's margin
+  ChancePool forgetting;  // bits set with probability 1 / specificity
+  ChancePool falls;       // bits set with probability `prune_margin`
 };
 
 struct TsetlinSettings {
   size_t features = 0;
-  size_t clauses = 0;       // of a class; the even ones vote for it, the odd ones against
-  int threshold = 0;        // T
-  double specificity = 0;   // s
-  size_t max_literals = 0;  // 0 is no limit
-  double prune_margin = 0;  // see `CsIa`; 0 turns it off
-  int prune_states = 2;     // 2N
+  size_t clauses = 0;       // per class; the even ones vote for it, the odd ones against
+  int threshold = 0;        // T: class sums are clipped to [-T, T]
+  double specificity = 0;   // s: feedback forgets a literal with chance 1 / s
+  size_t max_literals = 0;  // per clause; 0 is no limit
+  double prune_margin = 0;  // see `CsIa`; 0 turns pruning off
+  int prune_states = 2;     // the states of each pruning automaton, N for each of its two actions
   Judge judge = Judge::kCounted;
 };
 
-// Inside a bank, negations start on a word: literal `half() + f` negates feature f.
+// One class's clauses. Negated literals are word-aligned: literal `half() + f` negates feature f.
 class Bank {
  public:
   explicit Bank(const TsetlinSettings& settings);
@@ -40,16 +40,16 @@ class Bank {
 
   // Learns that `sample` is, or is not, of this class.
   void learn(std::span<const Word> sample, bool is_member, const Chances& chances, Random& random);
-  // Updates the counted CS-IAs from `members` and `others`, which stand for the `since` samples
-  // learned since the last call. An epoch has `an_epoch` samples. In cs_ia.cpp.
+  // Updates the pruning automata from samples in (`members`) and outside the class, which stand for
+  // the `since` samples learned since the last call. An epoch has `an_epoch`. In cs_ia.cpp.
   void judge_counts(const Samples& samples, std::span<const Row> members,
                     std::span<const Row> others, size_t since, size_t an_epoch);
   // Sets the automata of `literals`, numbered as in `Samples`, to their firmest inclusion.
   void include(size_t clause, std::span<const std::uint32_t> literals);
   static bool votes_for(size_t clause) { return clause % 2 == 0; }
 
-  // Adds the non-empty clauses. A clause that training left over the literal budget keeps only its
-  // firmest literals.
+  // Appends the non-empty clauses to `weighted`. A clause over `max_literals` keeps only the
+  // literals whose automata are in the highest states.
   void add_to(WeightedClauses& weighted, Code label) const;
 
   // The votes of the empty clauses, which hold on every sample.
@@ -67,7 +67,7 @@ class Bank {
   Block* automata_of(size_t clause) { return &automata_[clause * blocks_ * kStateBits]; }
   std::uint8_t automaton(size_t clause, size_t literal) const;
   void set_automaton(size_t clause, size_t literal, std::uint8_t state);
-  // Numbered as in `Samples`.
+  // The clause's included literals, numbered as in `Samples`.
   std::vector<std::uint32_t> literals_of(size_t clause) const;
 
   bool uses_cs_ia() const { return !cs_ia_states_.empty(); }
@@ -77,7 +77,7 @@ class Bank {
     return judges_each_sample() ? observed_place(literal) : literal;
   }
   bool includes_pruned(size_t clause) const;
-  // Class sums are added in 32 bits.
+  // The cap on a clause's weight, so that a class's sum of votes fits in 32 bits.
   std::int32_t most_weight() const {
     return INT32_MAX / static_cast<std::int32_t>(settings_.clauses);
   }
@@ -89,32 +89,32 @@ class Bank {
   // Records that a literal has entered or left a clause.
   void toggle(size_t clause, size_t literal);
 
-  // In feedback.cpp. `chance` has a bit for each literal, set with chance 1 / s.
+  // Defined in feedback.cpp. `chance` has a bit for each literal, set with chance 1 / specificity.
   void give_type_i_feedback(size_t clause, const std::uint8_t* chance);
   void give_type_ii_feedback(size_t clause, const std::uint8_t* chance);
   void nudge(size_t clause, const Block* rise, const Block* may_fall, const std::uint8_t* chance);
-  // In cs_ia.cpp.
+  // Updates the pruning automata from the current sample. Defined in cs_ia.cpp.
   void judge_sample(bool is_member, const ChancePool& falls, Random& random);
 
   TsetlinSettings settings_;
-  size_t blocks_;  // of literals
+  size_t blocks_;  // the 256-bit blocks that hold one clause's literals
   std::vector<Block> automata_;
-  std::vector<std::int32_t> weights_;  // signed
+  std::vector<std::int32_t> weights_;  // negative for a clause that votes against the class
   std::vector<CsIa::State> cs_ia_states_;
 
   // Indexes derived from the automata, for the inner loops.
-  std::vector<std::vector<std::uint32_t>> included_;  // by clause, ascending
-  std::vector<Block> includers_;                      // see `Kernels::falsify`
-  std::vector<Block> pruned_;                         // by clause
+  std::vector<std::vector<std::uint32_t>> included_;  // each clause's included literals, ascending
+  std::vector<Block> includers_;                      // the clauses each feature value falsifies
+  std::vector<Block> pruned_;                         // by clause, a bit for each literal to prune
 
   std::vector<std::int64_t> noted_sums_;
   std::int64_t noted_ = 0;
-  size_t mistakes_ = 0;  // wrong votes since the last counted verdict
+  size_t mistakes_ = 0;  // samples misclassified since the last `judge_counts`
   size_t settled_ = 0;   // consecutive samples that needed no feedback
 
   // Scratch for the current sample. A clause nearly holds if exactly one literal is false.
-  std::vector<Block> holds_, nearly_holds_;    // by clause
-  std::vector<Block> true_, false_, crossed_;  // by literal
+  std::vector<Block> holds_, nearly_holds_;    // a bit for each clause
+  std::vector<Block> true_, false_, crossed_;  // a bit for each literal
   std::vector<Block> none_, all_;
 };
 

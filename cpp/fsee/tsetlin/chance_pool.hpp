@@ -16,7 +16,7 @@ class Geometric {
   explicit Geometric(double chance) : scale_(1 / std::log1p(-chance)) {}
 
   size_t draw(Random& random) const {
-    constexpr double kNever = 1e15;  // keeps the cast defined
+    constexpr double kNever = 1e15;  // a cap, so that the cast to size_t cannot overflow
     return static_cast<size_t>(std::min(std::log(1 - random.uniform()) * scale_, kNever));
   }
 
@@ -24,7 +24,7 @@ class Geometric {
   double scale_;
 };
 
-// The blocks that hold a clause's literals, when the negations start on a word.
+// How many blocks hold a clause's literals, with the negated literals aligned to a word.
 inline size_t literal_blocks(size_t features) {
   return ceil_div(2 * ceil_div(features, kWordBits), kLanes);
 }

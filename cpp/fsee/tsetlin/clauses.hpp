@@ -1,4 +1,4 @@
-// Conjunctions of literals, evaluated on 256 samples an instruction.
+// Conjunctions of literals, evaluated on 256 samples per instruction.
 #pragma once
 
 #include "fsee/data/table.hpp"
@@ -41,7 +41,7 @@ void require_clauses(const WeightedClauses& weighted, size_t features, size_t cl
 // room for. An empty clause holds.
 void evaluate(const Clauses& clauses, const Samples& samples, std::span<bool> out);
 
-// out[clause * features + feature] gets whether the clause holds the feature or its negation.
+// out[clause * features + feature] gets whether the clause includes the feature or its negation.
 void mark_features(const Clauses& clauses, size_t features, std::span<bool> out);
 
 // Element 2c is clause c's coverage: the share of samples on which it holds. Element 2c + 1 is its

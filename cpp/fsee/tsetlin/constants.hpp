@@ -7,17 +7,17 @@ namespace fsee::tsetlin {
 
 // Training.
 
-// Consecutive samples without feedback after which CS-IA prunes unprompted. With fewer, it also
-// prunes while the clauses still learn; with more, settled clauses shrink later.
+// After this many consecutive samples without feedback, pruning goes on by itself. With fewer, it
+// does so while the clauses still learn; with more, converged clauses shrink later.
 inline constexpr size_t kSettledSamples = 32;
-// The chance that a sample then pushes down a settled clause's pruned literals. Higher undoes more
-// of a correct machine before feedback can mend it.
+// Once feedback has stopped, a clause's chance per sample of having its pruned literals pushed
+// toward exclusion. Higher undoes more of a correct machine before feedback can mend it.
 inline constexpr double kSettledPushes = 0.02;
-// The most samples between updates of the counted CS-IA, and how many of the latest are counted.
-// Counting more, or more often, costs time and gives steadier verdicts.
+// The most samples between batch updates of the pruning automata, and how many of the latest each
+// update counts. Counting more, or more often, costs time and gives steadier pruning.
 inline constexpr size_t kSamplesAVerdict = 16'384, kCountedSamples = 4'096;
-// The standard errors by which a literal's counted gain must pass the margin. Fewer let clauses fit
-// noisy labels; more prune faint effects.
+// To escape pruning, a literal's gain in precision must exceed the pruning margin by this many
+// standard errors. Fewer let clauses fit noisy labels; more prune faint effects.
 inline constexpr double kPruneErrors = 2;
 // Weights are averaged over at most this many samples. Over more, the clauses change meanwhile.
 inline constexpr size_t kAveragedSamples = 4'096;
@@ -36,24 +36,24 @@ struct Bounds {
   double low, high;
 };
 
-// Clauses grow as the square root of a class's rows, until a wide table's automata would fill the
-// memory budget, at `kMaxClauseBits` clauses times bits over all classes.
+// The number of clauses grows as the square root of a class's rows, until a wide table's automata
+// would fill the memory budget, at `kMaxClauseBits` clauses times bits over all classes.
 inline constexpr double kClausesARootRow = 11;
 inline constexpr size_t kMaxClauseBits = 100'000'000;
 inline constexpr int kThresholdAClause = 2;
-// Many bits, as of images, need more clauses.
+// From this many input bits, as in images, the cap on the number of clauses is higher.
 inline constexpr size_t kManyBits = 500;
 inline constexpr Bounds kClauses{10, 100}, kManyBitsClauses{10, 200};
-// A higher s gives rarer clauses, which only a class with many rows can support.
+// Higher specificity gives clauses that hold more rarely, which only a large class can support.
 inline constexpr double kSpecificityARootRow = 1.0 / 3;
 inline constexpr Bounds kSpecificity{4, 10};
-// Seeded cells are rare, and a clause on under 1/s of its class is forgotten, so seeds raise s.
+// Seeded clauses hold rarely, and one on under 1/s of its class is forgotten, so s is raised.
 inline constexpr double kSeededSpecificityFactor = 2;
-// The epochs make about this many updates in all.
+// The default number of epochs shows about this many samples in all.
 inline constexpr double kUpdates = 30'000;
 inline constexpr Bounds kEpochs{10, 100};
-// A clause fires on about one in `kRowsAFiring` of its class's rows. CS-IA's number of states is
-// set so that pruning starts `kShareBeforePruning` of the way through the fit.
+// A clause fires on about one in `kRowsAFiring` of its class's rows. The pruning automata get
+// enough states that pruning starts `kShareBeforePruning` of the way through the fit.
 inline constexpr double kPruneMargin = 0.01;
 inline constexpr double kRowsAFiring = 4, kShareBeforePruning = 1.0 / 3;
 inline constexpr Bounds kStatesAnAction{10, 500};
@@ -61,20 +61,20 @@ inline constexpr Bounds kStatesAnAction{10, 500};
 // The machine that proposes parents. A proposal is verified on other rows, so these trade time
 // against missed parents, and never admit a false one.
 
-// Clauses a class. Each context needs one, and time grows in proportion.
+// Clauses per class. Each context in which a parent matters needs one; time grows in proportion.
 inline constexpr size_t kProposerClauses = 200;
-// T. Higher sets more clauses to work on each sample.
+// The vote threshold T. Higher sets more clauses to work on each sample.
 inline constexpr int kProposerThreshold = 100;
-// s. Higher gives longer clauses: narrower contexts, with fewer rows to verify on.
+// The specificity s. Higher gives longer clauses: narrower contexts, with fewer rows to verify on.
 inline constexpr double kProposerSpecificity = 10;
-// CS-IA's margin and 2N. A wider margin drops noisy copies sooner, and faint parents with them;
-// more states decide more surely and more slowly.
+// The pruning automata's margin and number of states. A wider margin drops noisy copies of a parent
+// sooner, and faint parents too; more states decide more surely and more slowly.
 inline constexpr double kProposerMargin = 0.02;
 inline constexpr int kProposerStates = 200;
 // Training ends after this many samples, or this many epochs of a small table.
 inline constexpr size_t kProposerSamples = 300'000;
 inline constexpr size_t kProposerEpochs = 200;
-// The commonest values of a feature that get a bit. Rarer ones hold too few rows to verify on.
+// How many of a feature's commonest values get a bit. Rarer ones have too few rows to test.
 inline constexpr int kProposerValues = 16;
 inline constexpr double kProposerBytes = 1U << 31;
 

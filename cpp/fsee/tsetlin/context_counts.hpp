@@ -1,4 +1,4 @@
-// Counts, for one clause at a time, the rows on which each literal's context holds.
+// Counts, for one clause at a time, the rows on which it holds with a literal added or removed.
 #pragma once
 
 #include "fsee/tsetlin/bit_columns.hpp"

@@ -1,4 +1,4 @@
-// Type III feedback: how samples move a bank's CS-IAs, one by one or counted together.
+// Type III feedback: how samples move the pruning automata (CS-IA), singly or in batches.
 #include <utility>
 
 #include "fsee/base/parallel.hpp"
@@ -9,8 +9,8 @@
 
 namespace fsee {
 
-// The context R of an excluded literal is the whole clause. The context of an included literal also
-// holds where that literal is the only false one.
+// Updates each literal's pruning automaton if the rest of its clause holds: all literals of a
+// clause that holds, and the one false literal of a clause that fails by only one.
 void Bank::judge_sample(bool is_member, const ChancePool& falls, Random& random) {
   const CsIa rule(settings_.prune_states);
   const auto observe = kernels().observe;
@@ -34,7 +34,7 @@ void Bank::judge_sample(bool is_member, const ChancePool& falls, Random& random)
 void Bank::judge_counts(const Samples& samples, std::span<const Row> members,
                         std::span<const Row> others, size_t since, size_t an_epoch) {
   const auto counted = static_cast<double>(members.size() + others.size());
-  // Only the sampling error of the whole epoch recurs, and that is below the counted samples'.
+  // Scales the batch's standard error down to the whole epoch's, the only error that recurs.
   const double errors = tsetlin::kPruneErrors * std::sqrt(counted / static_cast<double>(an_epoch));
   // The vote's error rate is an upper bound on the labels' unexplained variance.
   const double noise =

@@ -18,7 +18,7 @@ namespace fsee {
 // The lower half of the states means "prune". A round drifts by 2 P(Y | R, l) - 2 P(Y | R) - d, so
 // a literal that Y is independent of in the context R is pruned for any d > 0.
 //
-// That is the paper's analysis. Its pseudo-code, like this, takes the extra move down in both
+// That is the paper's analysis. Its pseudo-code, and this class, take the extra move down in both
 // steps, with a chance that we call the margin. So a literal stays exactly when
 //
 //   P(Y | R, l) - P(Y | R) > margin.
@@ -26,12 +26,12 @@ class CsIa {
  public:
   static constexpr int kMostStates = 32'766;  // what a `State` can hold
 
-  // The depth below the top state, doubled, plus one while waiting for step 2.
+  // Twice the distance from the top state, plus one while waiting for step 2 of a round.
   using State = std::uint16_t;
 
   explicit CsIa(int states) : states_(states) {}
 
-  // Takes a sample on which R holds.
+  // The next state, after a sample on which the rest of the literal's clause holds.
   State after(State state, bool literal, bool outcome, bool extra_fall) const {
     const bool second = (state & 1) != 0;
     const int depth =
@@ -48,23 +48,23 @@ class CsIa {
   int states_;
 };
 
-// The same automaton, moved at once by the drift that it would have on counted rows. Its state is
-// the depth below the top, as a share of all that a `State` can hold.
+// `CsIa` in batch form: moved at once by its expected drift on a set of counted rows. Its state is
+// the distance from the top state, as a share of all that a `State` can hold.
 class CountedCsIa {
  public:
   using State = CsIa::State;
 
-  // The counts stand for `scale` times as many samples. The same samples recur in every epoch, so a
-  // chance gain would accumulate: a literal must also gain `errors` standard errors. `noise` bounds
-  // the variance of Y that no literal explains.
+  // The counts stand for `scale` times as many samples. Samples recur in every epoch, so a chance
+  // gain would accumulate: a literal must also gain `errors` standard errors. `noise` bounds the
+  // outcome's variance that no literal explains.
   CountedCsIa(int states, double margin, double scale, double errors, double noise)
       : margin_(static_cast<float>(margin)),
         errors_(static_cast<float>(errors)),
         noise_(static_cast<float>(noise)),
         step_(static_cast<float>(2 * scale * kBottom / states)) {}
 
-  // R holds on `rows` rows, `right` of them with Y; R and l hold on `rows_with` and `right_with`. A
-  // round waits for a row of each kind, so the rounds number 1 / (1 / rows + 1 / rows_with).
+  // The clause without the literal holds on `rows` rows and is correct on `right`; with it, on
+  // `rows_with` and `right_with`. That makes 1 / (1 / rows + 1 / rows_with) two-step rounds.
   State after(State state, float rows, float right, float rows_with, float right_with) const {
     // A literal that rules out every row would never be judged, and Type II feedback favours such
     // literals. So it is treated as ruling out no row.
@@ -72,7 +72,7 @@ class CountedCsIa {
     rows_with += none * rows, right_with += none * right;
     // `gain` and `lead` are scaled by `rows * rows_with`, which saves a division.
     const float gain = right_with * rows - right * rows_with;
-    // A pure context needs no literal. One wrong row's variance is added, to prune sooner.
+    // A clause always right without the literal gets one wrong row's variance, to prune it sooner.
     const float pure = static_cast<float>(right == rows);
     const float noise = std::min(right * (rows - right), noise_ * rows * rows) + pure * rows;
     const float variance = noise * rows_with * (rows - rows_with) / (rows + kTiny);

@@ -32,7 +32,7 @@ FitSettings default_settings(size_t rows, size_t bits, size_t classes, bool seed
                        .prune_margin = prune_margin.value_or(kPruneMargin)};
   if (seeded) settings.specificity *= kSeededSpecificityFactor;
   settings.threshold = kThresholdAClause * settings.clauses;
-  // CS-IA prunes after about N / margin firings of a clause, and has 2N states.
+  // A pruning automaton of 2N states prunes after about N / margin firings of its clause.
   const double firings = a_class * settings.epochs / kRowsAFiring;
   settings.prune_states =
       2 * rounded_into(kStatesAnAction, kShareBeforePruning * firings * settings.prune_margin);

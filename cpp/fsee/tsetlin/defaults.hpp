@@ -8,7 +8,7 @@
 namespace fsee {
 
 struct FitSettings {
-  int clauses;  // a class
+  int clauses;  // per class
   int threshold;
   double specificity;
   int epochs;
@@ -17,7 +17,7 @@ struct FitSettings {
 };
 
 // `clauses`, `epochs` and `prune_margin` are the user's choices, on which other defaults depend. A
-// `seeded` machine starts from the cells of interactions.
+// `seeded` machine starts with clauses for interactions that were found beforehand.
 FitSettings default_settings(size_t rows, size_t bits, size_t classes, bool seeded,
                              std::optional<int> clauses, std::optional<int> epochs,
                              std::optional<double> prune_margin);

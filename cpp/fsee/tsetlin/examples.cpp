@@ -66,7 +66,7 @@ WeightedRows sample_rows(const Examples& examples, size_t most, std::uint64_t se
     sizes[examples.outcome.codes[r]] += examples.weights[r] > 0 ? 1 : 0;
   const double quota = class_quota(sizes, static_cast<double>(most));
   const auto thinning = [&](double size) { return std::max(1.0, size / std::floor(quota)); };
-  // Information is limited by the second commonest class, so each of its rows counts once.
+  // The second commonest class limits the information, so its sampled rows are not weighted up.
   std::vector<double> descending = sizes;
   std::ranges::sort(descending, std::greater());
   const double unit = thinning(descending[descending.size() > 1 && descending[1] > 0 ? 1 : 0]);

@@ -6,13 +6,13 @@
 
 namespace fsee {
 
-// Weights are finite and not negative, and one is positive.
+// Throws unless each row has a finite weight that is not negative, and some weight is positive.
 void require_weights(std::span<const double> weights, size_t rows);
 
 struct Examples {
   Outcome outcome;
-  std::span<const double> values;   // of a real target, whose classes are its bins; else empty
-  std::span<const double> weights;  // a row that is held out has none
+  std::span<const double> values;   // a real target, which `outcome` bins; empty for classes
+  std::span<const double> weights;  // by row; 0 for a held-out row
 
   size_t rows() const { return outcome.codes.size(); }
   void require_rows(size_t count) const;
@@ -25,14 +25,14 @@ struct WeightedRows {
   std::vector<double> weights;
 };
 
-// An epoch in random order. Each sample appears in proportion to its weight, randomly rounded, and
-// those of positive weight once on average. Without weights, each appears once.
+// One epoch's rows, shuffled. Each appears in proportion to its weight, randomly rounded, and rows
+// of positive weight appear once on average. Without weights, each appears once.
 std::vector<Row> rows_to_show(size_t samples, std::span<const double> weights, Random& random);
 
-// Exact if all values are equal.
+// The mean has no rounding error if all values are equal.
 double weighted_mean(std::span<const double> values, std::span<const double> weights);
 
-// At most about `most` rows. The commonest classes are thinned, and weighted up to compensate.
+// Samples at most about `most` rows. The commonest classes are subsampled, and weighted up.
 WeightedRows sample_rows(const Examples& examples, size_t most, std::uint64_t seed);
 
 // A real target's z-scores in a sample's rows. `values` is empty for classes.

@@ -55,8 +55,8 @@ void Bank::give_type_ii_feedback(size_t clause, const std::uint8_t* chance) {
     nudge(clause, holds ? false_.data() : none_.data(), none_.data(), chance);
 }
 
-// Every nudge also pushes down the literals that CS-IA prunes, included or not, so that a pruned
-// literal's place is not taken by one that is no better.
+// Steps a clause's automata. Literals marked for pruning also step toward exclusion, included or
+// not, so that a pruned literal's place is not taken by one that is no better.
 void Bank::nudge(size_t clause, const Block* rise, const Block* may_fall,
                  const std::uint8_t* chance) {
   const Feedback feedback{rise, may_fall, chance, &pruned_[clause * blocks_]};

@@ -55,7 +55,7 @@ void Machine::train_bank(size_t label, const Samples& samples, std::span<const C
   bank.begin_epoch();
   const bool slow = settings_.clauses * features() > kSlowSampleBits;
   const size_t averaged = averages ? std::min(rows.size() / 2, kAveragedSamples) : 0;
-  // If a sample fits one block, counting is cheap beside learning, so every sample is counted.
+  // Up to 256 features, counting for the pruning automata is cheap, so every sample is counted.
   const size_t parts =
       ceil_div(rows.size(), features() <= kBlockBits ? kCountedSamples : kSamplesAVerdict);
   for (size_t part = 0; part < parts; ++part) {
@@ -83,7 +83,7 @@ void Machine::train_bank(size_t label, const Samples& samples, std::span<const C
 
 void Machine::start_from(const WeightedClauses& seeds) {
   require_clauses(seeds, features(), classes());
-  std::vector<std::array<size_t, 2>> next(classes(), {0, 1});  // for a class, and against it
+  std::vector<std::array<size_t, 2>> next(classes(), {0, 1});  // next free clause: for, against
   for (size_t seed = 0; seed < seeds.weights.size(); ++seed) {
     size_t& clause = next[seeds.classes[seed]][seeds.weights[seed] > 0 ? 0 : 1];
     if (clause >= settings_.clauses / 2) continue;

@@ -7,7 +7,7 @@ namespace fsee {
 
 struct EpochSettings {
   int threads = 1;
-  std::span<const double> weights;  // how often each sample is shown, in proportion; or empty
+  std::span<const double> weights;  // each sample's relative frequency in the epoch; empty if equal
   // Whether each clause ends with its mean weight over the last samples. Under label noise, weights
   // wander by as much as a faint pattern is worth. The paper's machine does not average.
   bool averages = false;
@@ -15,7 +15,7 @@ struct EpochSettings {
 
 class Machine {
  public:
-  // By class, clause and literal. `cs_ia` is empty without CS-IA.
+  // The saved automata and weights, by class, clause and literal. `cs_ia` is empty without pruning.
   struct State {
     std::vector<std::uint8_t> automata;
     std::vector<CsIa::State> cs_ia;
@@ -35,7 +35,7 @@ class Machine {
   void start_from(const WeightedClauses& seeds);
 
   WeightedClauses weighted_clauses() const;
-  // For each class, the votes of its empty clauses. They count in training, and CS-IA makes many.
+  // For each class, the votes of its empty clauses. They count in training, and pruning makes many.
   std::vector<double> biases() const;
   size_t classes() const { return banks_.size(); }
   size_t features() const { return settings_.features; }

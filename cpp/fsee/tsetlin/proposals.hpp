@@ -1,5 +1,5 @@
-// Parents proposed by the clauses of a Tsetlin machine with CS-IA. A pruned clause holds only
-// literals that matter where the rest of it holds, so each is a claim that a test can check.
+// Proposes an outcome's parents from a Tsetlin machine's pruned clauses. Such a clause includes
+// only literals that matter where the rest of it holds, so each is a claim that a test can check.
 #pragma once
 
 #include "fsee/base/parallel.hpp"

@@ -1,4 +1,4 @@
-// Boolean samples, packed.
+// Boolean samples, packed one bit per feature.
 #pragma once
 
 #include "fsee/bits/kernels.hpp"
@@ -11,7 +11,7 @@ struct BitRanges {
   std::span<const Code> lows, highs;
 };
 
-// Codes laid row after row, or column after column.
+// A matrix of integer codes, in row-major order or, if `by_column`, column-major.
 template <class T>
 struct CodeMatrix {
   const T* codes;
@@ -26,7 +26,7 @@ class Samples {
 
   // `values` holds one byte a feature, 0 or 1, row after row.
   void append(std::span<const std::uint8_t> values);
-  // T is uint8 or uint16.
+  // Appends a sample for each row of `matrix`, encoded by `bits`. T is uint8 or uint16.
   template <class T>
   void append_codes(CodeMatrix<T> matrix, const BitRanges& bits, int threads);
 
