@@ -1,4 +1,4 @@
-// Vectors that start on a cache line, so that no wide load straddles two.
+// Vectors that start on a cache line, so that no SIMD load straddles two lines.
 #pragma once
 
 #include <new>

@@ -29,7 +29,7 @@ void require_arities(std::span<const int> arities);
 void require_state(std::span<const Code> state, std::span<const int> arities);
 
 double cell_count(const Subset& scope, std::span<const int> arities);
-// The sum of `cell_count` over all subsets of one size, without listing them.
+// The number of joint values, summed over all subsets of `size` features without listing them.
 double total_cells(const Subset& features, size_t size, std::span<const int> arities);
 
 // The index of the joint value that `state`, indexed by feature, gives to `scope`.
@@ -51,7 +51,7 @@ class Projection {
   Projection() = default;
   Projection(const Subset& axes, const Subset& scope, std::span<const int> arities);
 
-  // Calls visit(cell, its projection) in order.
+  // Calls visit(cell over the axes, its cell over the scope) for each cell, in order.
   template <class Visit>
   void for_each(Visit visit) const {
     size_t cell = 0;

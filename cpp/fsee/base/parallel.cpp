@@ -14,7 +14,7 @@ constexpr std::chrono::milliseconds kPollPeriod{50};
 struct Cancelled : std::exception {};
 
 std::atomic<void (*)()> interrupt_poll{nullptr};
-thread_local const std::atomic<bool>* cancelled = nullptr;  // set on workers only
+thread_local const std::atomic<bool>* cancelled = nullptr;  // null except on workers
 thread_local Clock::time_point next_poll;
 
 }  // namespace
@@ -56,13 +56,13 @@ void parallel_for(size_t tasks, int threads, const std::function<void(size_t, in
     try {
       drain(worker);
     } catch (const Cancelled&) {
-      return;  // whoever set `stop` reports the cause
+      return;  // the thread that set `stop` throws the real error
     } catch (...) {
       stop = true;
       throw;
     }
   };
-  std::vector<std::future<void>> running;  // joins on destruction
+  std::vector<std::future<void>> running;  // destroying a future joins its thread
   running.reserve(workers);
   try {
     for (int w = 0; w < workers; ++w) running.push_back(std::async(std::launch::async, run, w));

@@ -10,8 +10,8 @@
 
 namespace fsee {
 
-// Sets how the host stops a kernel: `poll` throws if the user has interrupted. It is only called on
-// threads that the host started.
+// Sets the interrupt check: `poll` throws if the user has pressed Ctrl-C. It is only called on the
+// host program's threads, never on the workers of `parallel_for`.
 void set_interrupt_poll(void (*poll)());
 
 // Long loops call this every few milliseconds. It throws if the work should stop.

@@ -10,7 +10,7 @@ namespace fsee {
 double sum_of(const auto& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 double mean_of(const auto& values) { return sum_of(values) / static_cast<double>(values.size()); }
 
-// The squared deviations from the mean, over their number less `lost` degrees of freedom.
+// The sum of squared deviations from the mean, divided by n - `lost` degrees of freedom.
 double variance_of(const auto& values, double lost = 0) {
   const double mean = mean_of(values);
   double squares = 0;

@@ -1,4 +1,4 @@
-// The vocabulary of the core, and its limits.
+// The basic types of the C++ core, and its limits on the size of data.
 #pragma once
 
 #include <cstddef>
@@ -30,7 +30,7 @@ inline void require(bool holds, const char* message) {
   if (!holds) throw std::invalid_argument(message);
 }
 
-// Throws `OverBudget`. Sizes are doubles so that products of arities cannot overflow.
+// Throws `OverBudget` if `bytes` exceeds `budget`. Doubles keep huge sizes from overflowing.
 void require_memory(double bytes, double budget, const char* what);
 
 }  // namespace fsee

@@ -32,7 +32,7 @@ FSEE_INLINE Vector in_register(Vector v) {
   return v;
 }
 
-// For each byte, the places of its set bits.
+// For each of the 256 byte values, the positions of its set bits.
 constexpr auto kPlaces = [] {
   std::array<std::array<std::uint8_t, 8>, 256> places{};
   for (unsigned bits = 0; bits < places.size(); ++bits) {

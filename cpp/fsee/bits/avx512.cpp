@@ -29,7 +29,7 @@ FSEE_INLINE Vector in_register(Vector v) {
   return v;
 }
 
-// The carry is taken from the new sum, so that neither instruction needs a copy.
+// A bitwise full adder. Deriving the carry from the new sum saves copying a register.
 FSEE_INLINE Lanes carry_save(Lanes& sum, Lanes a, Lanes b) {
   constexpr int kParity = 0x96;
   constexpr int kCarry = 0xd4;
@@ -43,7 +43,7 @@ FSEE_INLINE Lanes compress(Lanes v, Word bits) {
 
 FSEE_INLINE std::uint64_t signs(Wide::Bytes v) { return _mm512_movepi8_mask(__m512i(v)); }
 
-// The form with a mask of every lane avoids a false warning in GCC 12's headers.
+// The masked intrinsic, with every lane on, avoids a false warning in GCC 12's headers.
 FSEE_INLINE Reals rough_inverse(Reals v) { return _mm512_maskz_rcp14_ps(0xffff, v); }
 FSEE_INLINE Reals multiply_add(Reals a, Reals b, Reals c) { return _mm512_fmadd_ps(a, b, c); }
 FSEE_INLINE unsigned lanes_at_least(Reals a, Reals b) {

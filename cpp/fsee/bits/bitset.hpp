@@ -1,4 +1,4 @@
-// Single bits in a run of blocks. Bit i is in lane i / 32, counted across blocks.
+// Access to single bits of a bitset stored as `Block`s. Bit i is in 32-bit word i / 32.
 #pragma once
 
 #include <bit>

@@ -1,7 +1,7 @@
-// Upper bounds on the fall in loss from a pair of features; see kernels.inc. The bounds only decide
-// which pairs are scored exactly, so their rounding may differ between builds.
+// Upper bounds on the log-likelihood gained from a pair of features; see kernels.inc. They only
+// decide which pairs are scored exactly, so their rounding may differ between instruction sets.
 
-// As a template argument, says that the numbers of planes are known only at run time.
+// As a template argument, says that the numbers of bit planes are known only at run time.
 constexpr size_t kAnyPlanes = kMostPlanes + 1;
 
 template <size_t TilePlanes, size_t BatchPlanes>
@@ -20,7 +20,7 @@ struct PairTables {
   }
   FSEE_INLINE size_t entries() const { return (down() + 1) * (across() + 1); }
 
-  // One group's whole table, from the counted entries and the margins.
+  // Fills in one class's contingency table for a pair, from the counted entries and the margins.
   FSEE_INLINE void complete(const ClassInCell& outcome, Lanes* table) const {
     Lanes* const last = table + down() * (across() + 1);
     const Batch* margins = counts.batch + outcome.group * counts.batch_stride;
@@ -41,7 +41,7 @@ struct PairTables {
 };
 
 constexpr float kRoughSlack = 1.002F;  // covers the error of `rough_inverse`
-constexpr float kNearlyZero = 1e-20F;  // added to a divisor, it changes only 0
+constexpr float kNearlyZero = 1e-20F;  // added to a count, to avoid dividing by 0
 
 FSEE_INLINE Reals real(Lanes counts) { return __builtin_convertvector(Signed(counts), Reals); }
 FSEE_INLINE Reals all(float value) { return value - Reals{}; }
@@ -84,10 +84,10 @@ template <class Tables>
   return sum;
 }
 
-// For two classes with shares p and q, and no logarithm. By ln r <= (r - 1)(r + 5) / (4r + 2), an
-// entry of n rows, a share p + u of them rare, gains at most n u^2 (1 / 4pq + 9 / 16ab), with
-// a = 3p / 2 + u and b = 3q / 2 - u. That is within 1% of the truth if p is a half, and loose only
-// for a few rows of a rare class. This gives the bound times 4pq.
+// A logarithm-free bound on the log-likelihood gain, for two classes with shares p and q. By ln r
+// <= (r - 1)(r + 5) / (4r + 2), an entry of n rows, a share p + u of them rare, gains at most n u^2
+// (1 / 4pq + 9 / 16ab), with a = 3p / 2 + u and b = 3q / 2 - u. That is within 1% of the truth if p
+// is a half, and loose only for a few rows of a rare class. This gives the bound times 4pq.
 template <class Tables>
 FSEE_INLINE Reals quick_bound(const Tables& tables, const ClassInCell& common,
                               const ClassInCell& rare) {
@@ -112,8 +112,8 @@ FSEE_INLINE Reals quick_bound(const Tables& tables, const ClassInCell& common,
   return multiply_add(over_ab, ab_at_zero, plain);
 }
 
-// The sum of n u^2, in the terms of `quick_bound`. With ab at its least, that bound is a multiple
-// of this sum, and so of Pearson's statistic: 40% above the truth if p is a half.
+// The sum of n u^2, with n and u as in `quick_bound`. A multiple of this sum, and so of Pearson's
+// statistic, bounds the log-likelihood gain: 40% above the truth if the two classes are balanced.
 template <class Tables>
 FSEE_INLINE Reals sum_of_squares(const Tables& tables, const ClassInCell& common,
                                  const ClassInCell& rare) {
@@ -138,7 +138,7 @@ FSEE_INLINE void add_bounds(const PairCounts& counts, std::span<const ClassInCel
     for (size_t t = 0; t < gains.size(); ++t)
       gains[t] += close_bound(Tables{counts, t, part}, cell);
   } else if (counts.coarsely) {
-    // At the least ab, 9 / 16ab is 9 / 4p(2 + q), and q is at least a half.
+    // `quick_bound`'s 9 / 16ab is at most 9 / 4p(2 + q), so at most 0.9 / p, since q >= 1/2.
     const Reals scale = all(over_4pq + kRoughSlack * 0.9F * cell[1].inverse_share);
     for (size_t t = 0; t < gains.size(); ++t)
       gains[t] =
@@ -171,7 +171,7 @@ FSEE_TARGET PairSet screen_tables(const PairCounts& counts, const PairGains& nee
       Reals need;
       std::memcpy(&need, &needed[first], sizeof need);
       PairSet open = (in_part >> first) & lanes_at_least(gains[t], need);
-      // Pairs that pass the quick bound must pass the close one too.
+      // Pairs that pass `quick_bound` must also pass the tighter `close_bound`.
       if (open != 0 && !counts.coarsely) {
         Reals gain{};
         for (size_t from = 0; const size_t end : counts.cell_ends) {

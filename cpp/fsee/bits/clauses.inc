@@ -1,4 +1,4 @@
-// The bodies of the Tsetlin machine's kernels; see kernels.inc.
+// The Tsetlin machine's SIMD kernels, documented in kernels.hpp.
 
 FSEE_TARGET void conjoin(const Block* bits, const std::uint32_t* literals,
                          std::span<const std::uint32_t> ends, Block* out) {
@@ -11,7 +11,7 @@ FSEE_TARGET void conjoin(const Block* bits, const std::uint32_t* literals,
 }
 
 FSEE_TARGET void vote(const Block* holds, std::span<const std::int32_t> weights, Block* sums) {
-  constexpr size_t kAtOnce = 8;  // sums that fit in registers
+  constexpr size_t kAtOnce = 8;  // the number of vote sums that fit in registers
   for (size_t first = 0; first < kWordBits; first += kAtOnce) {
     Words total[kAtOnce] = {};
     for (size_t c = 0; c < weights.size(); ++c) {
@@ -57,7 +57,7 @@ FSEE_TARGET bool nudge(Block* automata, const Feedback& feedback, std::span<Bloc
       flips[bit] = carry;
       carry &= load(automata + bit) ^ down;
     }
-    // A carry out of the top bit means that the counter was at its end, and must stay there.
+    // A carry out of the top bit means that the automaton's counter is saturated, so it stays.
 #pragma GCC unroll 8
     for (size_t bit = 0; bit < kStateBits; ++bit) {
       store(automata + bit, load(automata + bit) ^ (flips[bit] & ~carry));

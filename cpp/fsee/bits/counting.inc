@@ -1,6 +1,6 @@
-// The bodies of the counting kernels; see kernels.inc.
+// SIMD kernels that transpose bit matrices and count set bits, documented in kernels.hpp.
 
-// Transposes by halves, and skips the halves that hold no wanted bit. `stride` is in vectors.
+// Transposes a bit matrix by recursive halving, for bits [first, last). `stride` is in vectors.
 template <size_t Width, class Vector>
 FSEE_INLINE void split(const Vector* in, size_t bit, size_t first, size_t last, void* out,
                        size_t stride) {
@@ -27,14 +27,14 @@ FSEE_INLINE void split(const Vector* in, size_t bit, size_t first, size_t last, 
   }
 }
 
-// `Unit` is a block or a batch, of one or more vectors.
+// The body of `transpose` and `transpose_batches`. `Unit` is `Block` or `Batch`.
 template <class Vector, class Unit>
 FSEE_INLINE void transpose_lanes(const Unit* source, std::span<const Row> rows, size_t first,
                                  size_t last, Unit* out, size_t stride) {
   constexpr size_t kEach = sizeof(Vector) / sizeof(Word);
   constexpr size_t kVectors = sizeof(Unit) / sizeof(Vector);
   for (size_t at = 0; at < rows.size(); at += kWordBits, ++out) {
-    // A transposition is too long for the processor to see the next one's loads coming.
+    // Prefetches the next 32 rows: a transposition is too long for the processor to look past.
     for (size_t i = at + kWordBits; i < std::min(rows.size(), at + 2 * kWordBits); ++i)
       __builtin_prefetch(source + rows[i]);
     for (size_t lane = 0; lane < kVectors * kEach; lane += kEach) {
@@ -76,7 +76,7 @@ FSEE_INLINE Words count_all_ones(Words v) {
 
 FSEE_TARGET void count(const Block* words, const Word* mask, size_t mask_stride,
                        std::span<const Row> ends, Row* out, size_t out_stride) {
-  constexpr size_t kWordsBeforeOverflow = size_t{4} * 31;  // a byte holds 31 counts of 8
+  constexpr size_t kWordsBeforeOverflow = size_t{4} * 31;  // a byte can sum 31 popcounts of 8
   size_t w = 0;
   for (const size_t end : ends) {
     Words total{};

@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-// Clauses come in multiples of `kClauseChunk`, and a clause's automata of `kAutomataChunk`.
+// Clauses come in multiples of `kClauseChunk`, and automata in multiples of `kAutomataChunk`.
 inline constexpr size_t kClauseChunk = 512, kAutomataChunk = 64;
 // Bounds on the magnitudes of automata and weights, so that no step or sum overflows.
 inline constexpr std::int8_t kMostState = 120;
@@ -15,7 +15,7 @@ inline constexpr std::int16_t kMostWeight = 8'000;
 // A weight moves by its clause's output, shifted right by this many bits.
 inline constexpr int kWeightShift = 5;
 
-// A clause's false literals are its base, plus the change for each feature that is set, modulo 256.
+// A clause's count of false literals is `base` plus `changes` for each true feature, modulo 256.
 struct FailureTable {
   const std::uint8_t* base;
   const std::uint8_t* changes;  // by feature, then clause
@@ -26,15 +26,15 @@ struct FailureTable {
 struct Lesson {
   std::span<const std::int16_t> outputs;
   std::int16_t *target, *rival;
-  // A clause is drawn with a chance in proportion to the gap between its two weights, which is
-  // `firing_chance` at the mean gap. A silent clause is drawn only if it favours the true class.
+  // A clause's chance of feedback scales with the gap between its weights: `firing_chance` at the
+  // mean gap. At output 0 it is `silent_share` of that if it favours the true class, else none.
   float firing_chance, silent_share;
   const float* uniforms;
-  std::int16_t rounding;  // added before the shift
+  std::int16_t rounding;  // added to a clause's output before the shift by `kWeightShift`
 };
 
-// `marks` and `others` have a byte of all ones for each literal that steps. Those in `marks` move
-// by `marked`, and those in `others` by `excluded` or `included`, according to their state.
+// `marks` and `others` are byte masks over literals. Automata in `marks` move by `marked`; those in
+// `others` move by `excluded` or `included`, according to whether the clause includes the literal.
 struct AutomataSteps {
   const std::int8_t *marks, *others;
   std::int8_t marked, excluded, included;

@@ -1,4 +1,4 @@
-// The bodies of the fuzzy Tsetlin machine's kernels; see kernels.inc.
+// The fuzzy Tsetlin machine's SIMD kernels, documented in kernels.hpp.
 
 using Bytes = Wide::Bytes;
 
@@ -21,7 +21,7 @@ FSEE_TARGET void add_failures(const FailureTable& table, std::span<const Word> s
       end += __builtin_popcount(bits);
     }
   }
-  constexpr size_t kAtOnce = 8;  // sums that fit in registers
+  constexpr size_t kAtOnce = 8;  // the number of vector sums that fit in registers
   for (size_t first = 0; first < table.clauses; first += kAtOnce * sizeof(Bytes)) {
     Wide::Octets sums[kAtOnce];
     std::memcpy(sums, table.base + first, sizeof sums);
@@ -93,7 +93,7 @@ FSEE_TARGET size_t step_automata(std::span<std::int8_t> automata, const Automata
   const std::int8_t* const marks = steps.marks;
   const std::int8_t* const others = steps.others;
   Row* next = crossed;
-  // The crossings are rare, so they are listed afterwards, which keeps branches out of the loop.
+  // Automata seldom flip between include and exclude, so flips are listed after a branchless loop.
   constexpr size_t kVectors = 64;
   for (size_t first = 0; first < automata.size(); first += kVectors * sizeof(Bytes)) {
     std::uint64_t flips[kVectors];

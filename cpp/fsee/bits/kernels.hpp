@@ -1,4 +1,4 @@
-// The vector kernels, and the choice among their builds at run time.
+// The SIMD kernels, and the choice at run time among their builds for each instruction set.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@ inline constexpr size_t kWordBits = 32;
 inline constexpr size_t kLanes = 8;
 inline constexpr size_t kBlockBits = kWordBits * kLanes;
 
-// The unit of bit storage outside sweeps, aligned for vector loads. Unused bits are zero.
+// 256 bits of a bitset, aligned for SIMD loads. Unused bits are zero.
 struct alignas(32) Block {
   std::array<Word, kLanes> lane{};
 };
@@ -26,30 +26,30 @@ constexpr size_t ceil_div(size_t n, size_t unit) { return (n + unit - 1) / unit;
 // that the literal is included.
 inline constexpr size_t kStateBits = 8;
 
-// One round of feedback, as a bit for each literal.
+// One round of feedback to a Tsetlin clause's automata, as masks with a bit for each literal.
 struct Feedback {
   const Block* rise;
   const Block* may_fall;
-  const std::uint8_t* chance;  // random bits, at any alignment; they pick among `may_fall`
-  const Block* pruned;         // pushed down as well
+  const std::uint8_t* chance;  // random bits, unaligned; which of `may_fall` do fall
+  const Block* pruned;         // literals whose automata are also pushed towards exclusion
 };
 
-// One sample, for the CS-IAs of a clause that holds on it. See tsetlin/cs_ia.hpp.
+// One sample that satisfies a clause, for the automata that prune its literals (tsetlin/cs_ia.hpp).
 struct Observation {
   const Block* literals;
-  const std::uint8_t* falls;  // random bits, at any alignment; they pick the extra moves down
+  const std::uint8_t* falls;  // random bits, unaligned; which automata take an extra step down
   bool outcome;
   int states;
 };
 
-// Where `Kernels::observe` keeps a literal's CS-IA. Each block of literals is transposed as
-// 16 x 16, so that a shift lines up 16 of the block's bits with their states.
+// The index at which `Kernels::observe` keeps a literal's pruning automaton. Each 256 literals are
+// transposed as 16 x 16, so that a shift lines up 16 of the literals' bits with their states.
 constexpr size_t observed_place(size_t literal) {
   return literal / kBlockBits * kBlockBits + literal % 16 * 16 + literal % kBlockBits / 16;
 }
 
-// One real value for each of up to 256 rows. A kernel that is given `rows` reads and writes whole
-// lanes, so up to 7 values past the last row must be finite.
+// A column's floats for up to 256 rows. A kernel that is given `rows` reads and writes whole lanes,
+// so up to 7 values past the last row must be finite.
 inline constexpr size_t kStripRows = 256;
 struct alignas(32) Strip {
   std::array<float, kStripRows> value{};
@@ -59,13 +59,13 @@ using Strips = std::span<const Strip* const>;
 // `Kernels::count_rows` keeps its counts in sixteen bits.
 inline constexpr size_t kMostCountedRows = 65'535;
 
-// Every build gives the same results, bit for bit, except for the bounds of `screen_pairs`.
+// One instruction set's kernels. All sets agree bit for bit, except in `screen_pairs`'s bounds.
 struct Kernels {
   std::string_view name;
 
   // Takes source[rows] 32 blocks at a time and transposes each lane as a 32 x 32 bit matrix. For
-  // batch w and each bit b in [first, last), out[(b - first) * stride + w] gets that bit of the
-  // batch's blocks.
+  // the w-th 32 blocks and each bit b in [first, last), out[(b - first) * stride + w] gets bit b of
+  // those blocks.
   void (*transpose)(const Block* source, std::span<const Row> rows, size_t first, size_t last,
                     Block* out, size_t stride);
 
@@ -74,7 +74,7 @@ struct Kernels {
   void (*count)(const Block* words, const Word* mask, size_t mask_stride, std::span<const Row> ends,
                 Row* out, size_t out_stride);
 
-  // As `transpose`, for batches.
+  // Transposes bit matrices as `transpose` does, on 16-lane `Batch`es instead of 8-lane `Block`s.
   void (*transpose_batches)(const Batch* source, std::span<const Row> rows, size_t first,
                             size_t last, Batch* out, size_t stride);
 
@@ -93,14 +93,14 @@ struct Kernels {
   void (*count_tile)(const Word* tile, const Batch* words, Word lanes, std::span<const Row> ends,
                      Batch* out, size_t out_stride);
 
-  // `counts` holds `parts` runs of `size`. The next run gets `whole` minus their sum.
+  // `counts` holds `parts` arrays of length `size`. Appends one more: `whole` minus their sum.
   void (*subtract_parts)(const Batch* whole, size_t size, size_t parts, Batch* counts);
 
   // out[b * stride] gets, in each lane, the number of `rows` in which page[row] has bit b set.
   void (*count_rows)(const Batch* page, std::span<const Row> rows, Batch* out, size_t stride);
 
-  // The `wanted` pairs for which an upper bound on the fall in loss reaches `needed`, in nats.
-  // Apart from rounding, no pair that reaches it is missed.
+  // The `wanted` feature pairs whose upper bound on the log-likelihood gain reaches `needed`, in
+  // nats. Apart from rounding, no pair whose true gain reaches `needed` is missed.
   PairSet (*screen_pairs)(const PairCounts& counts, const PairGains& needed, PairSet wanted);
 
   // out[c] gets the AND of bits[l] over clause c's literals, literals[ends[c - 1]..ends[c]).
@@ -118,14 +118,14 @@ struct Kernels {
   // literals changed between included and excluded, and returns whether any did.
   bool (*nudge)(Block* automata, const Feedback& feedback, std::span<Block> crossed);
 
-  // Steps the CS-IA of each literal, and writes which literals are now pruned.
+  // Steps each literal's pruning automaton (tsetlin/cs_ia.hpp), and marks the pruned literals.
   void (*observe)(std::uint16_t* states, const Observation& seen, std::span<Block> pruned);
 
   // Counts each fuzzy clause's false literals. `scratch` has room for every feature, and 32 more.
   void (*add_failures)(const FailureTable& table, std::span<const Word> sample, Row* scratch,
                        std::uint8_t* failures);
 
-  // Each clause's output, and each class's sum. `weights` are by class, then clause.
+  // Writes each fuzzy clause's output and each class's vote. `weights` are by class, then clause.
   void (*fuzzy_votes)(std::span<const std::uint8_t> failures, std::uint8_t tolerance,
                       const std::int16_t* weights, std::int16_t* outputs,
                       std::span<std::int32_t> sums);
@@ -134,7 +134,7 @@ struct Kernels {
   // class; then moves the weights. Returns the length of the list.
   size_t (*weigh_and_draw)(const Lesson& lesson, Row* drawn);
 
-  // Steps the automata, lists the literals that changed sides, and returns how many did.
+  // Steps a clause's automata, lists the literals newly included or excluded, and counts them.
   size_t (*step_automata)(std::span<std::int8_t> automata, const AutomataSteps& steps,
                           Row* crossed);
 
@@ -146,10 +146,10 @@ struct Kernels {
 
   void (*multiply)(const Strip& a, const Strip& b, size_t rows, Strip& out);
 
-  // max(0, 1 - |scale * at - knot|): a piece of a curve or, at whole numbers, an indicator.
+  // max(0, 1 - |scale * at - knot|): a linear spline's basis function, or a level's indicator.
   void (*hat)(const Strip& at, float scale, float knot, size_t rows, Strip& out);
 
-  // Takes times[k] * rows[k * stride + i] from to[i], for each k in turn.
+  // Subtracts times[k] * rows[k * stride + i] from to[i], for each k in turn.
   void (*subtract_rows)(const double* rows, size_t stride, std::span<const double> times,
                         std::span<double> to);
 
@@ -170,10 +170,10 @@ struct Kernels {
                        Strip& highest, Strip& labels);
 };
 
-// The builds that this processor can run, fastest first.
+// The builds of the kernels, one an instruction set, that this processor can run, fastest first.
 std::vector<const Kernels*> supported_kernels();
 
-// The fastest build, or the one that FSEE_SIMD or `use_kernels` names.
+// The fastest build of the kernels, or the one that FSEE_SIMD or `use_kernels` names.
 const Kernels& kernels();
 void use_kernels(std::string_view name);
 

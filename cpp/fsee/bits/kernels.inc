@@ -2,7 +2,7 @@
 // including file defines FSEE_TARGET, the attribute that selects its set, and the few primitives
 // that need intrinsics. Compiler flags would leak that set into shared inline functions.
 //
-//   Wide                    the `Vectors` of a sweep, with its `Lanes` and `Reals`
+//   Wide                    the widest `Vectors` type of the set, with its `Lanes` and `Reals`
 //   count_ones(v)           the number of set bits in each of what `kCounter` names
 //   lane_totals(v)          the sum of such counts in each lane
 //   in_register(v)          v, but loaded only once however often it is used
@@ -28,7 +28,7 @@ FSEE_INLINE void store(void* to, Words value) { std::memcpy(to, &value, sizeof v
 #include "fsee/bits/fuzzy.inc"
 #include "fsee/bits/regression.inc"
 #include "fsee/bits/sweeping.inc"
-// Needs the helpers of sweeping.inc.
+// Included after sweeping.inc, whose helpers it uses.
 #include "fsee/bits/bounding.inc"
 
 constexpr Kernels build(std::string_view name) {
@@ -37,5 +37,5 @@ constexpr Kernels build(std::string_view name) {
       count_batch,    count_tile,    subtract_parts, count_rows,        screen_pairs, conjoin,
       vote,           falsify,       nudge,          observe,           add_failures, fuzzy_votes,
       weigh_and_draw, step_automata, inner_products, combine,           multiply,     hat,
-      subtract_rows,  logistic,      exponential,    add_row,           row_product, keep_highest};
+      subtract_rows,  logistic,      exponential,    add_row,           row_product,  keep_highest};
 }

@@ -1,4 +1,4 @@
-// The primitives of kernels.inc that need no intrinsics, for the builds that have none quicker.
+// Plain C++ versions of the SIMD primitives in kernels.inc, for the portable and NEON builds.
 
 using Wide = Vectors<8>;
 using Lanes = Wide::Lanes;

@@ -19,7 +19,7 @@ Words lane_totals(Words v) {
 }
 
 #include "fsee/bits/plain.inc"
-// Needs the primitives above.
+// Included late, since it uses this file's `count_ones` and `lane_totals`.
 #include "fsee/bits/kernels.inc"
 
 }  // namespace

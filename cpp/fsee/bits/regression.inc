@@ -6,7 +6,7 @@ FSEE_INLINE const Floats* floats(const Strip& strip) {
 }
 FSEE_INLINE Floats* floats(Strip& strip) { return reinterpret_cast<Floats*>(strip.value.data()); }
 
-// The sums of neighbouring lanes of a and b, within each half.
+// Sums adjacent pairs of lanes of a and b, within each 128-bit half, as x86's `hadd` does.
 FSEE_INLINE Floats pair_sums(Floats a, Floats b) {
   return __builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14) +
          __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
@@ -43,7 +43,7 @@ FSEE_INLINE void product_tile(const Strip* const* a, const Strip* const* b, size
   }
 }
 
-// Eight sums at a time keep the adders busy, and fit in 16 registers with their inputs.
+// Inner products, up to eight at a time: enough to keep the adders busy, within 16 registers.
 template <size_t kHigh>
 FSEE_INLINE void product_rows(const Strip* const* a, Strips b, size_t length, double* out,
                               size_t stride) {
@@ -134,7 +134,7 @@ FSEE_INLINE Floats log_one_plus(Floats x) {
   return 2 * s * series;
 }
 
-constexpr float kCertain = 30;  // caps logits, or products of weights would be slow subnormals
+constexpr float kCertain = 30;  // caps logits, or tiny weights would give slow subnormal floats
 
 FSEE_TARGET void logistic(const Strip& logit, const Strip& y, size_t rows, Strip& residual,
                           Strip& weight, Strip& loss) {
@@ -181,7 +181,8 @@ FSEE_TARGET void keep_highest(const Strip& values, const Strip& errors, float pe
                               Strip& highest, Strip& labels) {
   for (size_t v = 0; v < kStripRows / kLanes; ++v) {
     const Floats value = floats(values)[v] - penalty * floats(errors)[v];
-    const Integers passes = Integers(value > floats(highest)[v]) & ~(Integers(floats(errors)[v]) >> 31);
+    const Integers passes =
+        Integers(value > floats(highest)[v]) & ~(Integers(floats(errors)[v]) >> 31);
     floats(highest)[v] = either(passes, value, floats(highest)[v]);
     floats(labels)[v] = either(passes, Floats{} + label, floats(labels)[v]);
   }

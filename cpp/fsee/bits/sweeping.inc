@@ -1,6 +1,6 @@
-// The bodies of a sweep's counting kernels; see kernels.inc.
+// SIMD kernels that count contingency tables for 16 features at once, documented in kernels.hpp.
 
-constexpr size_t kParts = kBatchFeatures / kWidth;  // the vectors in a batch
+constexpr size_t kParts = kBatchFeatures / kWidth;  // the number of SIMD vectors in a `Batch`
 
 FSEE_INLINE Lanes& part_of(Batch& batch, size_t part) {
   return reinterpret_cast<Lanes*>(&batch)[part];
@@ -40,7 +40,7 @@ FSEE_TARGET void mask_words(std::span<const Batch> words, const Word* mask, Batc
   }
 }
 
-// Adds, for each mask, the bits that it shares with each lane of `words`.
+// Adds to `sums`, for each mask, the number of set bits that it shares with each lane of `words`.
 template <size_t Masks, size_t Parts>
 FSEE_INLINE void add_overlaps(const Word* masks, const Lanes* words, Lanes (&sums)[Masks][Parts]) {
   if constexpr (kCounter == Counter::kNibbles) {
@@ -66,7 +66,7 @@ FSEE_INLINE void add_overlaps(const Word* masks, const Lanes* words, Lanes (&sum
 template <size_t Masks, size_t Parts>
 FSEE_INLINE void count_runs(const Word* masks, size_t mask_stride, const Batch* words, size_t part,
                             std::span<const Row> ends, Batch* out, size_t out_stride) {
-  // A byte holds 31 counts of 8.
+  // A byte-wide counter can sum 31 popcounts of 8 before it overflows.
   constexpr size_t kWordsAtOnce = kCounter == Counter::kLanes ? kMaxRows : 31;
   size_t w = 0;
   for (const size_t end : ends) {
@@ -114,7 +114,7 @@ FSEE_TARGET void subtract_parts(const Batch* whole, size_t size, size_t parts, B
   }
 }
 
-// Adds 2^Levels inputs to counters that are sliced by bit, and returns the carry out of the last.
+// Adds 2^Levels inputs to bit-sliced counters, and returns the carry out of the top slice.
 template <size_t Levels, class Inputs>
 FSEE_INLINE Lanes add_tree(Lanes* counters, const Inputs& inputs, size_t first) {
   if constexpr (Levels == 0) {
@@ -127,13 +127,13 @@ FSEE_INLINE Lanes add_tree(Lanes* counters, const Inputs& inputs, size_t first) 
 }
 
 struct PageRows {
-  const Lanes* part;  // of the page's first row
+  const Lanes* part;  // one SIMD vector of row 0; later rows are `kParts` vectors apart
   const Row* rows;
   FSEE_INLINE const Lanes* at(size_t i) const { return part + rows[i] * kParts; }
   FSEE_INLINE Lanes operator[](size_t i) const { return *at(i); }
 };
 
-// As `PageRows`, with zeros past the end.
+// A view of `PageRows` that reads as zeros from index `count` on.
 struct LastRows {
   const PageRows& all;
   size_t count;
@@ -146,7 +146,7 @@ struct LastRows {
 
 constexpr size_t kTree = 16;
 
-// Adds up to kTree * kTree rows to each plane's count, which is bit-sliced over `bits`.
+// Counts the set bits at each position over up to 256 rows, into the bit-sliced counters `bits`.
 FSEE_INLINE void add_up(const PageRows& rows, size_t count, Lanes (&bits)[16]) {
   Lanes low[4] = {bits[0], bits[1], bits[2], bits[3]};
   Lanes carries[kTree];
@@ -168,14 +168,14 @@ FSEE_INLINE void add_up(const PageRows& rows, size_t count, Lanes (&bits)[16]) {
 FSEE_TARGET void count_rows(const Batch* page, std::span<const Row> rows, Batch* out,
                             size_t stride) {
   Lanes bits[kParts][16] = {};
-  // A row's parts share a cache line, so they take turns while the line is cached.
+  // A row's SIMD vectors share a cache line, so all are counted for 256 rows before moving on.
   for (size_t at = 0; at < rows.size(); at += kTree * kTree) {
     for (size_t part = 0; part < kParts; ++part)
       add_up({&part_of(*page, part), &rows[at]}, std::min(kTree * kTree, rows.size() - at),
              bits[part]);
   }
   for (size_t part = 0; part < kParts; ++part) {
-    // Each half of a lane is transposed separately, and then holds one plane's count.
+    // Transposes the bit-sliced counters, so that each 16-bit half of a lane holds one count.
     Lanes counts[16];
     split<16>(bits[part], 0, 0, 16, counts, 1);
 #pragma GCC unroll 16

@@ -21,7 +21,7 @@ using Floats [[gnu::vector_size(32), gnu::may_alias]] = float;
 using HalfFloats [[gnu::vector_size(16)]] = float;
 using Doubles [[gnu::vector_size(32)]] = double;
 
-// The vectors of sweeps and of fuzzy clauses, as wide as an instruction set allows.
+// Vector types for counting feature subsets and for fuzzy clauses, with `Width` 32-bit lanes.
 template <size_t Width>
 struct Vectors {
   static constexpr size_t kWidth = Width;
@@ -32,7 +32,7 @@ struct Vectors {
   using Reals [[gnu::vector_size(4 * Width), gnu::may_alias]] = float;
 };
 
-// Where an instruction set counts set bits: in each lane, in each byte, or in a byte's low half.
+// The unit of an instruction set's popcount: a 32-bit lane, a byte, or a byte's low four bits.
 enum class Counter : std::uint8_t { kLanes, kBytes, kNibbles };
 
 }  // namespace fsee

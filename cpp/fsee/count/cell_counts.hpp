@@ -1,4 +1,4 @@
-// Counts that grow a step at a time: the visits to each cell of some small tables, and their sums.
+// Tables updated online: the visits to each cell, and running sums of values such as rewards.
 #pragma once
 
 #include <limits>
@@ -7,14 +7,14 @@
 
 namespace fsee {
 
-// The minimum of the visits over an empty set of cells.
+// The minimum visit count over no cells at all, which acts as infinity.
 inline constexpr Row kNoVisit = std::numeric_limits<Row>::max();
 
 // One table for each scope, with a cell for each joint value of the scope. The tables lie end to
 // end, and cells are numbered across them. A cell holds its visits and `width` running sums.
 class CellCounts {
  public:
-  // A scope's columns may be in any order; the last runs fastest.
+  // A scope lists one table's columns, in any order; the last varies fastest in the cell index.
   CellCounts(std::vector<int> arities, std::vector<Subset> scopes, size_t width);
 
   static double bytes(double cells, size_t width) {
@@ -36,12 +36,11 @@ class CellCounts {
     return first_cell_[table] + cell_of(scopes_[table], arities_, row);
   }
 
-  // Counts one more visit, and returns the cell's visits.
   Row visit(size_t cell) { return ++visits_[cell]; }
   Row visits(size_t cell) const { return visits_[cell]; }
   std::span<double> sums(size_t cell) { return {sums_.data() + cell * width_, width_}; }
   std::span<const double> sums(size_t cell) const { return {sums_.data() + cell * width_, width_}; }
-  // The cell must have been visited.
+  // One running sum divided by the cell's visits. The cell must have been visited.
   double mean(size_t cell, size_t sum) const { return sums_[cell * width_ + sum] / visits_[cell]; }
 
   const std::vector<Row>& all_visits() const { return visits_; }

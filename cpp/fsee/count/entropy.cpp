@@ -15,7 +15,7 @@ NLogN::NLogN() {
 
 Loss NLogN::computed(Row n) { return std::llround(n * std::log(n) * kLossPerNat); }
 
-// std::lgamma writes a global, so threads cannot share it.
+// Replaces std::lgamma, which writes a global and so is not thread-safe.
 double log_gamma(double x) {
   double shifted_by = 1;
   while (x < 10) shifted_by *= x++;
@@ -31,13 +31,13 @@ double log_chi_squared_tail(double statistic, double freedom) {
   const double a = freedom / 2;
   const double x = statistic / 2;
   const double log_density = a * std::log(x) - x - log_gamma(a);
-  if (x < a + 1) {  // the series of the lower tail
+  if (x < a + 1) {  // the power series of the lower incomplete gamma function
     double term = 1 / a;
     double sum = term;
     for (int i = 1; term > sum * kPrecision; ++i) sum += term *= x / (a + i);
     return std::log1p(-sum * std::exp(log_density));
   }
-  // Legendre's continued fraction, by Lentz's method
+  // The upper incomplete gamma function, by Legendre's continued fraction and Lentz's method.
   double b = x + 1 - a;
   double c = INFINITY;
   double d = 1 / b;

@@ -15,8 +15,8 @@ class JointCounts {
   // The log must outlive this.
   JointCounts(const Log& log, Subset features);
 
-  // Counts the log's new steps. Returns the lowest visit count, just after its step, of any new
-  // step's state and action, or `kNoVisit` if there was no step.
+  // Counts the steps logged since the last call. Returns the lowest visit count that any of them
+  // brought its state-action pair to, or `kNoVisit` if there were none.
   Row catch_up();
 
   size_t states() const { return departures_.size(); }
@@ -31,8 +31,8 @@ class JointCounts {
   void blend(int action, std::span<const double> values, double discount, double weight,
              std::span<double> q) const;
 
-  // Zeroes states seen only as the end of an episode. Independent features can reach them in a
-  // model, and nothing is ever learned there, so optimism would chase them for good.
+  // Zeroes the Q-values of states seen only at an episode's end. A factored model can reach them as
+  // live states, and nothing is ever learned there, so optimism would chase them for good.
   void close_dead_ends(std::span<double> q) const;
 
  private:
@@ -43,13 +43,13 @@ class JointCounts {
 
   const Log& log_;
   Subset features_;
-  CellCounts pairs_;                                  // by action and state; sums the reward
+  CellCounts pairs_;                                  // visits and rewards by action and state
   std::vector<std::vector<Transition>> transitions_;  // by action
-  std::unordered_map<std::uint64_t, size_t> places_;  // of each transition in its action's list
-  std::vector<Row> departures_;                       // by state
-  std::vector<bool> ended_in_;                        // by state
+  std::unordered_map<std::uint64_t, size_t> places_;  // each transition's index in its list
+  std::vector<Row> departures_;                       // steps taken from each state
+  std::vector<bool> ended_in_;                        // by state, if an episode ended there
   std::vector<Row> ends_;                             // the states with `ended_in_` set
-  double squared_error_ = 0, repeats_ = 0;            // of rewards, within state and action
+  double squared_error_ = 0, repeats_ = 0;            // for the rewards' pooled variance
   size_t counted_ = 0;
 };
 

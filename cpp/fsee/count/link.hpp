@@ -9,23 +9,23 @@ enum class Test : std::uint8_t {
   kConditional,  // a G test on the table of the features, given `given`
   kNeighbour,    // a parent or child of the outcome in most Bayesian networks that fit
   kSpouse,       // shares `child` with the outcome in most Bayesian networks that fit
-  kInContext,    // a G test on held-out rows where the rest of a clause, over `given`, holds
-  kSumOfTerms,   // a likelihood ratio against the sum with the feature left out of every term
-  kSandwich,     // a score test of one of its terms, with a variance that allows for groups of rows
+  kInContext,    // a G test on the held-out rows that satisfy the rest of a clause, over `given`
+  kSumOfTerms,   // a likelihood-ratio test of dropping every regression term with the feature
+  kSandwich,     // a score test of one regression term, with a cluster-robust variance
 };
 
 struct Link {
   int feature = 0;
   Test test = Test::kConditional;
   double statistic = 0;
-  double log_p = 0;     // before any correction for the search
+  double log_p = 0;     // before any correction for multiple testing
   double expected = 0;  // the statistic's mean under the null
   // The conditioning set. Empty where it is implied: a parent is tested given the other parents,
-  // and a sweep's subset given the sweep's partition.
+  // and a subset from `sweep` given the partition passed to `sweep`.
   Subset given;
-  Subset partners;         // later features that a sweep tested jointly with `feature`
-  double probability = 1;  // share of the networks, for a neighbour or a spouse
-  int child = -1;          // of a spouse
+  Subset partners;         // the other features tested jointly with `feature`
+  double probability = 1;  // the share of Bayesian networks with this neighbour or spouse
+  int child = -1;          // for a spouse, the child that it shares with the outcome
 
   // A link for the joint test of `features`, of which there is at least one.
   static Link of(const Subset& features, const Significance& result,

@@ -1,5 +1,5 @@
-// The bit planes of some batches, with rows sorted into groups that each start on a word. One pass
-// over two planes then counts their overlap in every group at once.
+// Bit planes (a bitmap of rows per feature value), with rows sorted into groups that each start on
+// a word. One pass over two planes then counts their overlap in every group at once.
 #pragma once
 
 #include "fsee/count/partition.hpp"
@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-// Rows, group by group. A group may be empty.
+// Row numbers, split into consecutive groups. A group may be empty.
 struct RowGroups {
   RowGroups() = default;
   explicit RowGroups(const Partition& partition);
@@ -24,22 +24,22 @@ struct RowGroups {
 
 class PackedRows {
  public:
-  // Packs the batches from `first` to before `end`. `planes` and the rows must outlive this use.
+  // Transposes feature batches [first, end) to bitmaps. Keeps views of `planes` and of the rows.
   void pack(const Planes& planes, const RowGroups& groups, size_t first, size_t end);
 
   // Appends to `into`, group by group, the rows set in one plane of the feature at `place`. The
   // rows of `into` are held in `storage`.
   void select(size_t place, size_t plane, std::vector<Row>& storage, RowGroups& into) const;
 
-  // Packs the batches from `first` on, with a group for each of the `parts` planes at `place` and
-  // each group of `whole`. Rows outside a plane are cleared in place, which needs no transposing.
+  // Copies the bitmaps of `whole` from batch `first` on, once for each of the `parts` planes of the
+  // feature at `place`, as new groups. Clearing the rows outside a plane avoids a transposition.
   void mask(const PackedRows& whole, size_t place, size_t parts, size_t first);
 
-  // Appends the margins of the rows of `whole` that are in none of the `parts` selections packed
-  // here, group by group. `whole` must be packed from the same batch or an earlier one.
+  // Appends, by subtraction, each group's marginal counts for the rows of `whole` in none of the
+  // `parts` selections packed here. `whole` must start at this object's first batch or earlier.
   void add_rest(const PackedRows& whole, size_t parts);
 
-  // Writes the overlaps of the tile at `place` with a batch, as `PairCounts::both`.
+  // Writes the joint counts of the 4 features from `place` with a batch, as `PairCounts::both`.
   void count_pairs(size_t place, size_t batch, Batch* both) const;
 
   // The number of rows set in each plane of a batch. Groups are `stride()` apart.
@@ -63,7 +63,7 @@ class PackedRows {
   std::vector<Batch> words_, margins_;
 };
 
-// The lanes of a batch that hold the places from `from` to before `end`.
+// A mask of the lanes of a 16-feature batch whose feature positions lie in [from, end).
 Word lanes_between(size_t batch, size_t from, size_t end);
 
 // Makes room for `size`, and never shrinks, so that scratch space is cleared only once.

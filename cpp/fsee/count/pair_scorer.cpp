@@ -42,7 +42,7 @@ void PairScorer::start(const Subset& prefix, const Partition& partition,
         rows += sizes[group];
       }
       const auto cell_classes = std::span(classes_).subspan(first);
-      if (cell_classes.size() < 2) {  // a pure cell has no loss, however it is split
+      if (cell_classes.size() < 2) {  // a cell of one class has no loss, however it is split
         classes_.resize(first);
         continue;
       }
@@ -90,7 +90,7 @@ void PairScorer::set_needed(size_t place, size_t batch) {
   }
 }
 
-// The coarse screen goes first for as long as it rules out most tiles whole.
+// The pairs that the bounds cannot rule out. A coarser bound goes first while it mostly succeeds.
 PairSet PairScorer::screened(PairCounts& counts, PairSet wanted) {
   using namespace count;
   const auto screen_pairs = kernels().screen_pairs;
@@ -136,7 +136,7 @@ Loss PairScorer::exact_loss(const PairCounts& counts, size_t t, size_t lane) con
     std::ranges::fill(used, 0);
     for (; at < end; ++at) {
       const size_t group = classes_[at].group;
-      std::array<Row, kArities> left{};  // of each of the batch's planes
+      std::array<Row, kArities> left{};  // each batch plane's rows not yet assigned
       for (size_t j = 0; j < across; ++j)
         left[j] = counts.batch[group * counts.batch_stride + j].lane[lane];
       Row rows_left = classes_[at].rows;

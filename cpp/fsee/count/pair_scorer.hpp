@@ -1,5 +1,5 @@
-// Scores counted pairs for the shortlist. Vectorised upper bounds rule out nearly every pair, and
-// the rest get their exact loss.
+// Scores feature pairs from their contingency tables, and keeps the best on a shortlist. Vectorised
+// upper bounds on the gain rule out nearly every pair, and the rest get their exact log loss.
 #pragma once
 
 #include "fsee/count/partition.hpp"
@@ -10,7 +10,7 @@ namespace fsee {
 
 class PairScorer {
  public:
-  // In place of a tile, for subsets that end in one feature and not in two.
+  // Passed as `place` to `score` when the prefix is extended by one feature instead of a pair.
   static constexpr size_t kNoTile = ~size_t{0};
 
   PairScorer(const Planes& planes, Shortlist shortlist);
@@ -19,7 +19,7 @@ class PairScorer {
   // `partition`; if a further feature splits the groups, it does so for each value of that feature.
   void start(const Subset& prefix, const Partition& partition, std::span<const Row> sizes);
 
-  // Scores the `wanted` pairs of the tile at `place` and a batch. Fills in the classes of `counts`.
+  // Scores the `wanted` pairs of the 4 features from `place` with a batch. Sets `counts.classes`.
   void score(PairCounts counts, size_t place, size_t batch, PairSet wanted);
 
   Shortlist& shortlist() { return shortlist_; }
@@ -33,8 +33,8 @@ class PairScorer {
   Loss exact_loss(const PairCounts& counts, size_t t, size_t lane) const;
 
   const Planes& planes_;
-  std::vector<int> halves_;          // by place, twice the size on the shortlist
-  std::vector<std::uint8_t> alike_;  // by batch, whether its features are of one size
+  std::vector<int> halves_;          // twice each feature's effective arity
+  std::vector<std::uint8_t> alike_;  // by batch, whether its effective arities are all equal
   Shortlist shortlist_;
 
   Subset prefix_;
@@ -44,14 +44,14 @@ class PairScorer {
   std::vector<ClassInCell> classes_;
   std::vector<Row> cell_ends_;
 
-  // The gains needed to enter the shortlist hold for a round: until it or the prefix changes.
+  // Rises when the shortlist or the prefix changes, to expire the cached gains needed to enter.
   size_t round_ = 0;
   std::array<std::pair<size_t, float>, 4 * kArities * kArities> by_quarters_{};
-  size_t needed_for_ = 0;  // a round and the size of a pair, or 0 if the pairs differ in size
+  size_t needed_for_ = 0;  // the cache key of `needed_`, or 0 if the pairs differ in table size
   PairGains needed_{};
 
   int coarse_misses_ = 0;
-  size_t tiles_ = 0;  // screened while the coarse screen was off
+  size_t tiles_ = 0;  // calls of `screened` while the coarse bound was switched off
 };
 
 }  // namespace fsee

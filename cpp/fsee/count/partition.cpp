@@ -24,7 +24,7 @@ std::vector<Row> starts(Outcome by, std::span<const Row> rows) {
   return start;
 }
 
-// The last feature is the top digit, so one pass orders the cells as a pass a feature would.
+// Each row's joint code. The last feature is the top digit, to match sorting by each in turn.
 std::vector<Code> joint_codes(const Table& table, const Subset& features) {
   std::vector<Code> joint(table.rows());
   for (size_t i = features.size(); i-- > 0;) {
@@ -36,7 +36,7 @@ std::vector<Code> joint_codes(const Table& table, const Subset& features) {
   return joint;
 }
 
-// Counts that are cleared in time proportional to their use.
+// A histogram of codes that is cleared in time proportional to the number of codes seen.
 class Tally {
  public:
   explicit Tally(int values) : counts_(values) {}
@@ -46,7 +46,7 @@ class Tally {
     counts_[value] += count;
   }
 
-  // Where rows outnumber values, scanning the values afterwards beats testing at every row.
+  // With more rows than values, finding the seen values afterwards beats a check at every row.
   void add_all(std::span<const Code> codes, std::span<const Row> rows) {
     if (rows.size() < counts_.size()) {
       for (const Row row : rows) add(codes[row], 1);
@@ -133,7 +133,7 @@ void Partition::refine(Outcome by, Partition& into) const {
   }
 }
 
-// Writing each row to both sides and advancing one of them needs no branch and no first pass.
+// Splits by a binary column. Each row is written to both sides and one advances, so no branch.
 void Partition::refine_in_two(std::span<const Code> by, Partition& into) const {
   thread_local std::vector<Row> ones_buffer;
   thread_local std::vector<Row> zeros_end;

@@ -12,11 +12,11 @@ namespace fsee {
 class Partition {
  public:
   struct Group {
-    Row end;  // in `rows()`
+    Row end;  // the index in `rows()` just past the group
     Code outcome;
   };
   struct Cell {
-    Row end;  // in `groups()`
+    Row end;  // the index in `groups()` just past the cell
     Row stratum;
   };
 
@@ -28,7 +28,7 @@ class Partition {
   void refine(Outcome by, Partition& into) const;
   Partition refined(const Table& table, const Subset& features) const;
 
-  // Later tests are conditional on the cells as they are now.
+  // Makes each current cell a stratum, on which later G tests are conditional.
   void stratify();
   Partition given(const Table& table, const Subset& features) const;
 
@@ -38,9 +38,9 @@ class Partition {
   // Drops cells with one outcome. They add nothing to the loss of any refinement.
   void drop_pure_cells();
 
-  // The loss of predicting each cell's outcomes by their frequencies.
+  // The log loss of predicting each cell's outcomes by their frequencies.
   Loss loss() const;
-  // The loss after refining, by one scan and without the work of refining.
+  // The log loss that splitting every cell by `by` would give, from one scan and no sorting.
   Loss loss_with(Outcome by) const;
 
   std::span<const Row> rows() const { return rows_; }

@@ -14,8 +14,8 @@ size_t tile_of(size_t place) { return place / kTileFeatures * kTileFeatures; }
 
 }  // namespace
 
-// A tile costs the same however few of its pairs are wanted, and each lane has as many planes as
-// the widest of its batch. So the last few features may be quicker to scan.
+// Whether so few features remain that scanning rows is quicker. A SIMD block of 4 x 16 pairs costs
+// the same however few are wanted, and pads each feature to the highest arity of its batch.
 bool PlaneCounter::tile_is_wasted(const Partition& partition, size_t from, size_t last) const {
   const auto later = static_cast<double>(features() - from - (last == 3 ? 1 : 0));
   if (later > kBatchFeatures) return false;
@@ -131,8 +131,8 @@ void PlaneCounter::pairs(const Subset& prefix, const Partition& partition, size_
   }
 }
 
-// Adds up whole rows of a page, and only those in which the first feature has a rarer value. A
-// page stays in the cache while a stripe of first features goes by.
+// Counts pairs by summing the bits of the rows in which the first feature lacks its commonest
+// value. A page of second features stays cached while first features [from, end) go by.
 void PlaneCounter::pairs_by_rows(const RowGroups& groups, size_t from, size_t end) {
   const size_t first_batch = from / kBatchFeatures;
   packed_.pack(planes_, groups, first_batch, ceil_div(end, kBatchFeatures));
@@ -206,7 +206,7 @@ void PlaneCounter::keep_pairs(const Partition& partition, size_t place) {
   kept_from_ = place;
 }
 
-// About how many passes over each word count all the pairs from `from` on.
+// Estimates the passes over each bitmap word needed to count all feature pairs from `from` on.
 double PlaneCounter::tile_passes(size_t from) const {
   const auto later = static_cast<double>(features() - from);
   const auto planes = static_cast<double>(planes_at((from + features()) / 2));

@@ -1,5 +1,5 @@
-// Counts the last one, two or three features of subsets on bit planes, and has them scored.
-// Features are named by their places among the `Planes`.
+// Counts and scores feature subsets, using bitmaps of rows for their last one to three features. A
+// feature's `place` is its index in `Planes::features()`.
 #pragma once
 
 #include "fsee/base/parallel.hpp"
@@ -13,17 +13,17 @@ class PlaneCounter {
   PlaneCounter(const Table& table, const Planes& planes, Shortlist shortlist, const Watch* watch)
       : table_(table), planes_(planes), scorer_(planes, std::move(shortlist)), watch_(watch) {}
 
-  // Whether counting bits beats scanning rows for the `last` features, chosen from `from` on.
+  // Whether bitmaps beat scanning rows for a subset's final `last` features, at places >= `from`.
   bool pays(const Partition& partition, size_t from, size_t last) const;
 
-  // These three score the subsets that extend `prefix`. `partition` is already split by `prefix`.
+  // Scores `prefix` plus each feature from `from` on. `partition` is already split by `prefix`.
   void singles(const Subset& prefix, const Partition& partition, size_t from);
-  // The pairs whose first feature lies from `from` to before `end`.
+  // As `singles`, but extends `prefix` by each pair whose first feature is in [from, end).
   void pairs(const Subset& prefix, const Partition& partition, size_t from, size_t end);
-  // The triples whose first feature is at `place`. Rows with its commonest value are not counted:
-  // their counts are the kept pair counts of the whole partition, minus those of the other values.
+  // As `singles`, for triples that start at `place`. Counts for that feature's commonest value are
+  // the cached pair counts of the whole partition, minus the counts for its other values.
   void triples(Subset prefix, const Partition& partition, size_t place);
-  // To be called when the partition of `triples` changes.
+  // Drops the cached pair counts. Call it before passing `triples` a different partition.
   void forget_pairs() { kept_from_ = kNothing; }
 
   Shortlist& shortlist() { return scorer_.shortlist(); }
@@ -48,7 +48,7 @@ class PlaneCounter {
   const Planes& planes_;
   PairScorer scorer_;
   const Watch* watch_;
-  size_t work_ = 0;  // since the last check for an interrupt
+  size_t work_ = 0;  // words counted since the last check for an interrupt
   bool stopped_ = false;
 
   PackedRows packed_;
@@ -59,7 +59,7 @@ class PlaneCounter {
   PackedRows whole_;
   size_t kept_from_ = kNothing;
   std::vector<Batch> kept_;
-  std::vector<size_t> kept_ends_;  // by batch; each ends with its last tile's counts
+  std::vector<size_t> kept_ends_;  // where each batch's pair counts end in `kept_`
 };
 
 }  // namespace fsee

@@ -1,4 +1,4 @@
-// The best subsets that a sweep has seen.
+// The feature subsets with the lowest log loss so far in an exhaustive search.
 #pragma once
 
 #include <map>
@@ -8,12 +8,12 @@
 
 namespace fsee {
 
-// A feature's size on a shortlist: its number of values, where absent values count for nothing and
-// all rare values together for a half. A table with rare values then need not match a full one's G.
+// A feature's number of values, where absent values count 0 and all rare values together a half.
+// Subsets compete by G within one table size, so those with rare values need not beat full tables.
 double effective_arity(const Table& table, int feature);
 
-// The lowest losses for each size of table. Ties go to the lowest features, so the contents do not
-// depend on the order of arrival.
+// The subsets of lowest loss for each size of contingency table. Ties go to the lowest feature
+// numbers, so the contents do not depend on the order of arrival.
 class Shortlist {
  public:
   using Entry = std::pair<Loss, Subset>;
@@ -23,7 +23,7 @@ class Shortlist {
 
   double size_of(int feature) const { return sizes_[feature]; }
   double size_of(const Subset& subset) const;
-  // The highest loss that can still enter.
+  // The highest loss with which a subset of this table size can still enter the shortlist.
   Loss bar(double size) const;
   // Returns whether the entry was kept. Its subset may be in any order.
   bool offer(Entry entry);

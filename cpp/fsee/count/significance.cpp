@@ -11,10 +11,10 @@ namespace {
 // Moments of one cell's count O of one outcome, which is hypergeometric under the null. D is the
 // cell's share of G for that outcome against all the others.
 struct CountMoments {
-  double half_g = 0;  // of O ln(O / E)
-  double mean = 0;    // of D
+  double half_g = 0;  // the mean of O ln(observed / expected)
+  double mean = 0;    // the mean of D, the cell's contribution to G
   double variance = 0;
-  double covariance = 0;  // of D and O
+  double covariance = 0;  // between the cell's contribution to G and its count
   double count_variance = 0;
 };
 
@@ -69,7 +69,7 @@ struct NullMoments {
   double variance = 0;
 };
 
-// `cells` is sorted, so that equal sizes are worked out once.
+// The null mean and variance of G in one stratum. `cells` are sizes, sorted to reuse equal ones.
 NullMoments stratum_moments(Row total, std::span<const Row> outcomes, std::span<const Row> cells) {
   double mean = 0;
   double binary_mean = 0;
@@ -89,7 +89,7 @@ NullMoments stratum_moments(Row total, std::span<const Row> outcomes, std::span<
       covariance += weight * cell.covariance;
       count_variance += weight * cell.count_variance;
     }
-    binary_variance -= covariance * covariance / count_variance;  // the outcome's total is fixed
+    binary_variance -= covariance * covariance / count_variance;  // given the outcome's total
   }
   return {mean, std::max(0.0, binary_variance) * mean / binary_mean};
 }
@@ -150,7 +150,7 @@ Significance significance(const Partition& partition) {
   const double statistic = std::max(0.0, 2 * nats(gain));
   const double freedom = std::max(1.0, null.variance / 2);
   const double log_tail = log_chi_squared_tail(statistic - null.mean + freedom, freedom);
-  // A smooth tail overstates a coincidence among a few rows, so p is at least `log_chance`.
+  // The chi-squared tail overstates a fluke in a few rows, so p is at least the table's own chance.
   const double log_p = std::max({log_tail, log_chance, best_possible_log_p(statistic)});
   return {statistic, null.mean, std::min(0.0, log_p)};
 }

@@ -6,7 +6,7 @@
 namespace fsee {
 
 struct Significance {
-  double statistic = 0;  // G
+  double statistic = 0;  // the G statistic: twice the log-likelihood ratio
   double expected = 0;   // the mean of G under independence
   double log_p = 0;
 };
@@ -18,13 +18,13 @@ struct Significance {
 // variable shifted to match both.
 Significance significance(const Partition& partition);
 
-// Tests `features` given the strata of `partition`.
+// The G test of whether the outcome depends on `features`, given the strata of `partition`.
 inline Significance significance(const Table& table, const Partition& partition,
                                  const Subset& features) {
   return significance(partition.refined(table, features));
 }
 
-// No table with this G has a lower log p.
+// A lower bound on the log p of any contingency table with this G statistic.
 double best_possible_log_p(double statistic);
 
 }  // namespace fsee

@@ -24,11 +24,11 @@ Shortlist shortlist_for(const Table& table, const SweepSettings& settings) {
   return {kShortlistFactor * (settings.top + 1), sizes};
 }
 
-// One thread's depth-first walk. Rows are sorted by all but the last two or three features of a
-// subset, which are then counted on bit planes.
+// One thread's depth-first walk over feature subsets. Rows are sorted by all but a subset's last
+// two or three features, which are then counted with bitmaps.
 class alignas(128) Walker {  // threads' walkers must not share a cache line
  public:
-  // `features` lists the wide features first, then the narrow ones in the order of `planes`.
+  // `features` lists those with over 16 values first, then the rest in the order of `planes`.
   Walker(const Table& table, const Subset& features, const Planes& planes,
          const SweepSettings& settings)
       : table_(table),
@@ -92,12 +92,12 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
   PlaneCounter counter_;
 };
 
-// Where each task's first features start, and where the last task's end.
+// Splits the subsets into tasks by their first feature, and returns the tasks' boundaries.
 std::vector<size_t> task_starts(size_t features, size_t wide, size_t order) {
   std::vector<size_t> starts{0};
   const size_t end = features + 1 - order;
   while (starts.back() < end) {
-    // Stripes end where batches do.
+    // A task of pairs ends on a boundary between 16-feature batches.
     const size_t stripe = (features - starts.back() - 1) % kStripeFeatures + 1;
     const size_t step = order == 1 ? end : order == 2 && starts.back() >= wide ? stripe : 1;
     starts.push_back(std::min(end, starts.back() + step));
@@ -115,8 +115,8 @@ std::vector<size_t> tasks_of_shard(size_t tasks, size_t shard, size_t shards) {
   return dealt;
 }
 
-// A calibrated test sorts every row, so subsets are tested in order of their asymptotic p. Tables
-// of one size have nearly one null, so once a few fail to rank, the rest of that size are skipped.
+// Gives shortlisted subsets the costly calibrated G test, in order of their asymptotic p. Tables of
+// one size have nearly the same null, so once a few miss the top, the rest are skipped.
 std::vector<Link> calibrate(const Table& table, const Partition& given, const Shortlist& shortlist,
                             const SweepSettings& settings) {
   const std::vector<Entry> best_first = shortlist.best_first();
@@ -133,7 +133,7 @@ std::vector<Link> calibrate(const Table& table, const Partition& given, const Sh
   }
   std::sort(queue.begin(), queue.end());
 
-  std::map<double, int> misses;  // by size of table
+  std::map<double, int> misses;  // subsets that missed the top, by size of table
   std::vector<Link> best;
   for (const auto& [guess, entry] : queue) {
     const Subset& subset = entry->second;

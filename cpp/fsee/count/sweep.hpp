@@ -1,4 +1,4 @@
-// Scores every subset of one size against an outcome.
+// A sweep: scores every feature subset of one size (its order) by a G test against an outcome.
 #pragma once
 
 #include "fsee/base/parallel.hpp"
@@ -11,24 +11,24 @@ class Planes;
 
 enum class RankBy : std::uint8_t {
   kStatistic,
-  kSignificance,  // the calibrated p, of the subsets with the highest G at each size of table
+  kSignificance,  // by calibrated p, among the subsets with the highest G at each table size
 };
 
 struct SweepSettings {
   int order = 1;
   size_t top = 1;
   RankBy by = RankBy::kSignificance;
-  double max_log_p = 0;  // weaker links are not wanted
+  double max_log_p = 0;  // subsets with a higher log p are dropped
   int threads = 1;
   size_t shard = 0, shards = 1;
   Watch* watch = nullptr;
-  // From `sweep_planes`, so that shards need not lay the planes out again.
+  // The features' bitmaps from `sweep_planes`, so that each shard need not rebuild them. Optional.
   const Planes* planes = nullptr;
 };
 
-// How far a search may sweep.
+// Limits on an exhaustive search of feature subsets: its cost, and the size of a subset.
 struct SweepLimit {
-  double work;  // of each sweep; see `sweep_work`
+  double work;  // the most CPU cycles for one subset size, as `sweep_work` estimates them
   int order = kMaxOrder;
 };
 
@@ -54,7 +54,7 @@ size_t sweep_tasks(const Table& table, const Subset& candidates, int order);
 // results repeat.
 double sweep_work(const Table& table, const Partition& given, const Subset& candidates, int order);
 
-// Screens, then ranks. Tests are conditional on the cells of `given`, which must be stratified.
+// The feature subsets that best predict the outcome, given the strata of `given` (its cells).
 std::vector<Link> sweep(const Table& table, const Partition& given, const Subset& candidates,
                         const SweepSettings& settings);
 

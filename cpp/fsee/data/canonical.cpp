@@ -15,7 +15,7 @@ std::uint64_t hash(std::uint64_t a, std::uint64_t b) { return Random(a, b).bits(
 }  // namespace
 
 std::uint64_t fingerprint(Outcome column) {
-  std::vector<std::uint64_t> label(column.classes);  // by order of first appearance
+  std::vector<std::uint64_t> label(column.classes);  // hashed order of first appearance
   std::uint64_t seen = 0;
   std::uint64_t sum = 0;
   for (const Code code : column.codes) {
@@ -31,11 +31,11 @@ Subset Extract::features_of(const Subset& columns) const {
   return {found.begin(), found.end()};
 }
 
-// Colour refinement: a column is named by the rows in which it takes each value, and a row by the
-// values of the named columns. Names are sums of hashes, so order does not affect them.
+// Colour refinement: a column is hashed from its values and the rows' hashes, and a row from its
+// values and the columns' hashes. Hashes are summed, so the table's order does not affect them.
 Extract extract(const Table& table, Outcome outcome, Subset features, std::vector<Row> usable,
                 size_t most_rows, std::uint64_t seed) {
-  std::ranges::sort(usable);  // for the cache
+  std::ranges::sort(usable);  // so that columns are read in memory order
   std::vector<std::pair<std::uint64_t, Row>> rows;
   rows.reserve(usable.size());
   for (const Row r : usable) rows.emplace_back(hash(outcome.codes[r], 1), r);

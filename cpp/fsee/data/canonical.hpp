@@ -6,12 +6,12 @@
 
 namespace fsee {
 
-// Equal for two columns exactly when one is a relabelling of the other, but for a 2^-64 chance.
+// A hash that two columns share only if one relabels the other, but for a 2^-64 chance.
 std::uint64_t fingerprint(Outcome column);
 
-// The table's `features`, then the outcome as a last column.
+// A sample of a table in canonical order: the columns of `features`, then the outcome.
 struct Extract {
-  Subset features;  // in the order of the columns
+  Subset features;  // the original feature number of each column
   Table table;
 
   // The distinct features behind some `columns` of `table`, ascending.

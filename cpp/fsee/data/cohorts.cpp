@@ -8,13 +8,13 @@
 namespace fsee {
 namespace {
 
-// Comparing actions within a cohort costs about one step of each.
+// Cohorts (steps taken at one time) need a mean size, as each costs about one step's information.
 constexpr size_t kSmallestCohort = 5, kRunOfEpisodes = 24;
-// Episodes that are this long may be a calendar.
+// In episodes this long, the step number may be a date that all the episodes share.
 constexpr size_t kCalendarSteps = 30;
 constexpr double kDispersion = 1.5, kDispersionErrors = 4;
 
-// Each point's rank among the steps' distinct values. A value that no step has is rounded down.
+// Each value's rank among the distinct ones of the first `steps`. Any other value is rounded down.
 std::vector<Row> places_among_steps(std::span<const double> values, size_t steps) {
   std::vector<double> distinct(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(steps));
   std::ranges::sort(distinct);

@@ -7,8 +7,8 @@
 namespace fsee {
 namespace {
 
-// The share of a bin's rows that an edge may move past. More gives edges of fewer digits, and bins
-// of less even size.
+// A bin edge may shift from its quantile by this share of a bin's rows. More gives edges of fewer
+// digits, and bins of less even size.
 constexpr double kSlack = 0.05;
 
 // Adds the cuts that split a run of values, which starts at `offset`, into `parts` of like size.
@@ -108,7 +108,7 @@ std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins) {
   const double rows = sum_of(counts);
   require(std::ranges::all_of(counts, [](auto count) { return count >= 1; }) && rows < 0x1p53,
           "each value must occur at least once, and all together fewer than 2^53 times");
-  std::vector<size_t> bounds{0};  // of the heavy values, and of the runs between them
+  std::vector<size_t> bounds{0};  // limits of the values that fill a bin, and the runs between
   double light_rows = rows;
   int light_bins = bins;
   for (size_t i = 0; i < counts.size(); ++i) {

@@ -9,7 +9,7 @@ namespace fsee {
 template <class T>
 class Edges {
  public:
-  // With `right`, a bin holds its upper edge; without, its lower.
+  // With `right`, a bin includes its upper edge; otherwise it includes its lower edge.
   Edges(std::vector<T> edges, bool right);
 
   int bins() const { return static_cast<int>(edges_.size()) + 1; }
@@ -25,7 +25,7 @@ class Edges {
 std::vector<Code> bin_each(std::span<const double> values, std::span<const double> edges,
                            std::span<const std::int64_t> ends, bool right);
 
-// An edge may lie anywhere from values[first] up to, but short of, values[last + 1].
+// Where a bin edge may lie: in [values[first], values[last + 1]) of the sorted distinct values.
 struct Cut {
   size_t first, last;
   bool operator==(const Cut&) const = default;
@@ -38,11 +38,11 @@ struct Cut {
 // cuts may overlap.
 std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins);
 
-// Real numbers as an outcome that the counting tests can take.
+// Real numbers binned into codes, to be the outcome of a G test.
 struct Levels {
   std::vector<Code> codes;
   int count = 1;
-  bool distinct = true;  // each level is one value
+  bool distinct = true;  // whether each code stands for a single value, not a range
 
   Outcome outcome() const { return {codes, count}; }
 };

@@ -62,7 +62,7 @@ LinkedRows link_rows(const StepRows& rows, std::optional<bool> autoreset) {
     if (!is_step(i)) continue;
     const bool final_follows = has_next(i) && !is_step(i + 1);
     const bool next_known = final_follows || (has_next(i) && !ends(i));
-    // Some logs put the flag on the row of the final observation.
+    // Some logs put the terminated flag on the row of the final observation.
     const bool terminated = rows.terminated[order[i]] ||
                             (final_follows && rows.terminated[order[i + 1]] && !after_end(i + 1));
     linked.steps.push_back(order[i]);

@@ -20,8 +20,8 @@ struct StepRows {
 
 struct LinkedRows {
   RowList steps;
-  RowList following;           // the row with each step's next state, else the step's row
-  std::vector<Code> endings;   // as `Log::append` takes them
+  RowList following;           // the row of each step's next state, or its own row if unknown
+  std::vector<Code> endings;   // by step: 0 goes on, 1 terminated, or `Log::kNextUnknown`
   bool may_be_resets = false;  // the rows after endings were kept as steps, but look like resets
 };
 

@@ -7,18 +7,18 @@ namespace fsee {
 std::vector<std::vector<Row>> deal_folds(std::span<const Row> rows, const FoldDesign& design,
                                          Random random) {
   const auto unit_of = [&](Row r) { return design.groups.empty() ? r : design.groups[r]; };
-  std::vector<Row> sizes(design.strata.codes.size());  // by unit
+  std::vector<Row> sizes(design.strata.codes.size());  // the rows in each group, or 1 if ungrouped
   std::vector<std::vector<Row>> strata(design.strata.classes);
   for (const Row r : rows) {
     if (sizes[unit_of(r)]++ == 0) strata[design.strata.codes[r]].push_back(unit_of(r));
   }
-  // Rare strata go first, so that the room which they cannot fill passes to the common ones.
+  // Rare strata go first, so that any quota which they cannot fill passes to the common ones.
   if (design.subsample) std::ranges::stable_sort(strata, {}, &std::vector<Row>::size);
   const Subsample sample = design.subsample.value_or(Subsample{rows.size()});
   const size_t fewest = std::max(design.folds, sample.fewest_units / strata.size());
   const auto wanted = static_cast<double>(sample.rows);
 
-  std::vector<Row> fold_of(sizes.size(), design.folds);  // by unit
+  std::vector<Row> fold_of(sizes.size(), design.folds);  // by group, or by row if ungrouped
   double room = wanted;
   for (size_t s = 0, dealt = 0; s < strata.size(); ++s) {
     random.shuffle(std::span(strata[s]));

@@ -8,17 +8,17 @@
 
 namespace fsee {
 
-// Deals a long table only in part.
+// Settings for putting only a sample of a long table's rows into the folds.
 struct Subsample {
-  size_t rows;          // the number to aim for
-  size_t fewest_units;  // taken even past `rows`, since a test's power rests on the number of units
-  bool equal_strata;    // or else each stratum keeps its share of the rows
+  size_t rows;          // the number of rows to aim for
+  size_t fewest_units;  // the fewest groups to take, even past `rows`, to keep a test's power
+  bool equal_strata;    // sample strata equally, instead of in proportion to their rows
 };
 
 struct FoldDesign {
   size_t folds;
   Outcome strata;               // by row; a group is in the stratum of its first row
-  std::span<const Row> groups;  // by row, each below the number of rows; or empty
+  std::span<const Row> groups;  // each row's group number, below the row count; or empty
   std::optional<Subsample> subsample;
 };
 

@@ -10,8 +10,8 @@
 namespace fsee {
 namespace {
 
-// Each action gets a flag if there are at most this many. A flag lets a search single out an action
-// cheaply, but adds a column to every sweep. With two actions, the action column is the flag.
+// Each action gets an indicator column if there are at most this many. It lets a search single out
+// the action cheaply, but is one more column to search. Two actions need only the action column.
 constexpr int kMaxActionFlags = 64;
 
 std::vector<int> table_arities(std::vector<int> arities, int actions) {
@@ -83,7 +83,7 @@ void Log::append(std::span<const Code> states, std::span<const Code> actions,
   }
   table_.append(rows);
 
-  constexpr size_t kTileRows = 128;  // turns rows into columns within the cache
+  constexpr size_t kTileRows = 128;  // rows transposed at a time, to stay in the cache
   for (size_t first = 0; first < added; first += kTileRows) {
     for (size_t f = 0; f < width; ++f) {
       for (size_t t = first; t < std::min(added, first + kTileRows); ++t)

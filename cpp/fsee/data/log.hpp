@@ -20,8 +20,8 @@ class Log {
   // `parts` gives the number of values of each part of an action.
   static Log with_parts(std::vector<int> arities, const std::vector<int>& parts);
 
-  // Adds steps, each argument laid end to end, or none on bad input. The first call fixes the
-  // number of reward factors. States hold the observed features, and actions a number or parts.
+  // Appends steps from flat row-major arrays, or none on bad input. The first call fixes the number
+  // of reward factors. A state holds the observed features; an action is one code, or one a part.
   void append(std::span<const Code> states, std::span<const Code> actions,
               std::span<const double> rewards, std::span<const Code> next_states,
               std::span<const Code> terminated);
@@ -29,7 +29,7 @@ class Log {
 
   size_t steps() const { return table_.rows(); }
   int features() const { return static_cast<int>(arities_.size()); }
-  // The features before the action's parts.
+  // The number of state features, without the extra ones that hold a multi-part action.
   int observed() const { return observed_; }
   bool has_parts() const { return observed_ < features(); }
   int actions() const { return table_.arity(action_column()); }
@@ -40,13 +40,13 @@ class Log {
   Masks& masks() { return masks_; }
 
   Code action(size_t step) const { return table_.column(action_column())[step]; }
-  // Sets the action's columns in a whole row.
+  // Writes the action and its indicator columns into `row`, which is laid out as in `table()`.
   void write_action(int action, std::span<Code> row) const;
   void read_state(size_t step, std::span<Code> state) const;
   void read_next_state(size_t step, std::span<Code> state) const;
   Outcome next(int feature) const { return {next_[feature], arities_[feature]}; }
   Outcome terminated() const { return {terminated_, 2}; }
-  // `terminated` as it was appended, with any `kNextUnknown`.
+  // How each step ended: 0 if the episode went on, 1 if it terminated, or `kNextUnknown`.
   std::span<const Code> endings() const { return endings_; }
   bool continues(size_t step) const { return endings_[step] == 0; }
   bool ever_terminated() const { return ever_terminated_; }

@@ -26,11 +26,11 @@ class Masks {
   const std::vector<int>& parts() const { return parts_; }
   size_t choices() const { return firsts_.back(); }
   size_t choice(size_t part, Code value) const { return firsts_[part] + value; }
-  // Throws unless the mask has every choice, and allows a value of every part.
+  // Throws unless the mask has a 0 or 1 for each choice, and allows a value of every action part.
   void validate(std::span<const std::uint8_t> mask) const;
 
   void set(size_t step, std::span<const std::uint8_t> mask);
-  // Empty if none was given.
+  // The action mask of a step, or an empty span if none was set.
   std::span<const std::uint8_t> at(size_t step) const;
 
   const std::vector<Mask>& patterns() const { return patterns_; }
@@ -41,7 +41,7 @@ class Masks {
   std::vector<int> parts_;
   std::vector<size_t> firsts_{0};
   std::vector<Mask> patterns_;
-  std::map<std::string, std::int32_t> place_of_;  // by a pattern's bytes
+  std::map<std::string, std::int32_t> place_of_;  // a mask's index in `patterns_`
   std::vector<std::int32_t> places_;
 };
 

@@ -1,4 +1,4 @@
-// The features and actions at each point of some trajectories, readable at any lag.
+// The features and actions at each point (state seen) of some trajectories, readable at any lag.
 #pragma once
 
 #include <map>
@@ -17,10 +17,10 @@ struct Observed {
 // steps back, and has the number lag * width() + column.
 class Observations {
  public:
-  // Each of `action_parts` has a value for each action.
+  // `action_parts` holds, for each component of an action, its value under each action number.
   Observations(Trajectories trajectories, int features, std::vector<Observed> action_parts);
 
-  // `column` has a value for each point. Features that are not added cannot be read.
+  // Stores a feature's value at each state seen. Features that are not added cannot be read.
   void add(int feature, Observed column);
   void set_rewards(std::vector<double> rewards) { trajectories_.rewards = std::move(rewards); }
 
@@ -33,16 +33,16 @@ class Observations {
   int lag_of(int input) const { return input / width(); }
   bool is_action(int input) const { return column_of(input) >= features_; }
   bool has_labels(int input) const { return column(column_of(input)).labels; }
-  // The `inputs` that are features of the present step.
+  // The `inputs` that are state features at lag 0.
   Subset present(const Subset& inputs) const { return common(inputs, first_features(features_)); }
-  // The features that can be read.
+  // The features whose values `add` has stored.
   Subset added() const;
-  // The parts of the action that is being chosen.
+  // The input numbers of the current (lag 0) action's components.
   Subset action() const;
 
-  // By point. It is missing before an episode's start, and for an action where none was taken.
+  // An input's value at each state seen. NaN if it predates the episode, or is an absent action.
   Observed read(int input) const;
-  // By step: a feature's value at the point that it led to, if that is known.
+  // A feature's value in each step's next state, or NaN if that state is unknown.
   Observed read_next(int feature) const;
   // Whether a feature keeps its value through every step.
   bool is_static(int feature) const;

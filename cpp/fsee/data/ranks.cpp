@@ -20,7 +20,7 @@ std::uint32_t key_of(double value) {
   return (top >> 31) != 0 ? ~top : top | 0x80000000;
 }
 
-// Least significant byte first. On a million rows this is five times quicker than comparisons.
+// An LSD radix sort by bytes. On a million rows it is five times quicker than a comparison sort.
 void radix_sort(std::vector<Keyed>& items) {
   std::vector<Keyed> sorted(items.size());
   for (int shift = 0; shift < 32; shift += 8) {
@@ -48,7 +48,7 @@ Ranking::Ranking(std::span<const double> values) {
   const auto value = [&](Row r) { return values[r]; };
   for (Row first = 0, last = 0; first < rows.size(); first = last) {
     while (last < rows.size() && items[last].key == items[first].key) ++last;
-    const auto alike = std::span(rows).subspan(first, last - first);  // with equal keys
+    const auto alike = std::span(rows).subspan(first, last - first);  // rows with equal sort keys
     if (alike.size() > 1 && !std::ranges::is_sorted(alike, {}, value))
       std::ranges::sort(alike, {}, value);
     for (Row i = first + 1; i < last; ++i) {

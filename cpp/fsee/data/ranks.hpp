@@ -1,4 +1,4 @@
-// The order of real values, and their ties.
+// Ranks of real values, with ties, and the area under the ROC curve.
 #pragma once
 
 #include <cmath>
@@ -19,7 +19,7 @@ struct Ranking {
   }
 
   std::vector<Row> rows;
-  std::vector<Row> ends;  // of each run, in `rows`
+  std::vector<Row> ends;  // where each run of tied values ends in `rows`
 };
 
 // For each value, the share of values below it plus half the share that equal it. NaN stays NaN.

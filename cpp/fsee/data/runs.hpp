@@ -27,7 +27,7 @@ struct TiedRun {
   double value = 0, next = 0;  // `next` is the following run's value, or NaN after the last
 
   bool is_last() const { return std::isnan(next); }
-  // Midway to the next run, but always below it, even where the midpoint rounds up.
+  // A split threshold midway to the next run's value, and below it even if the midpoint rounds up.
   double threshold() const {
     const double middle = std::midpoint(value, next);
     return middle < next ? middle : value;

@@ -1,4 +1,4 @@
-// Views of arrays that the host owns. Strides are in bytes, and need not be aligned or positive.
+// Views of arrays that Python owns. Strides are in bytes, and need not be aligned or positive.
 #pragma once
 
 #include <cstring>

@@ -11,7 +11,7 @@ namespace fsee {
 
 namespace {
 
-constexpr size_t kFeaturesAtOnce = 32;  // a cache line of each row
+constexpr size_t kFeaturesAtOnce = 32;  // 32 codes fill one cache line of a row
 constexpr size_t kTurned = 8;
 using Eight [[gnu::vector_size(2 * kTurned)]] = Code;
 
@@ -30,14 +30,14 @@ void turn(const Code* rows, size_t width, std::vector<Code>* columns, size_t at)
   for (size_t f = 0; f < kTurned; ++f) std::memcpy(&columns[f][at], &from[f], sizeof(Eight));
 }
 
-// std::popcount compiles to a library call where the instruction cannot be assumed.
+// Counts set bits. std::popcount is a slow library call unless the build assumes the instruction.
 Row ones_in(Word word) {
   word -= (word >> 1) & 0x55555555;
   word = (word & 0x33333333) + ((word >> 2) & 0x33333333);
   return ((word + (word >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
 }
 
-// A bit for each of 32 codes that is `value`.
+// A mask of which of 32 consecutive codes equal `value`.
 Word matches(const Code* codes, Code value) {
   constexpr Eight kBits{1, 2, 4, 8, 16, 32, 64, 128};
   std::array<Eight, 4> bits{};
@@ -45,7 +45,7 @@ Word matches(const Code* codes, Code value) {
   for (Eight& eight : bits) eight = Eight(eight == value) & kBits;
   const auto low = std::bit_cast<std::array<std::uint64_t, 2>>(bits[0] | bits[1] << 8);
   const auto high = std::bit_cast<std::array<std::uint64_t, 2>>(bits[2] | bits[3] << 8);
-  // The product's top quarter is the sum of the four quarters.
+  // The multiplication sums the four 16-bit fields into the top 16 bits.
   const auto folded = [](const auto& halves) {
     return static_cast<Word>((halves[0] | halves[1]) * 0x0001'0001'0001'0001 >> 48);
   };

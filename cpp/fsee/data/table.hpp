@@ -20,7 +20,7 @@ void require_outcome(Outcome outcome, size_t rows);
 
 class Table {
  public:
-  // Past this many values, scanning a column is quicker than counting its planes.
+  // Past this many values, scanning a column is quicker than counting a bitmap for each value.
   static constexpr int kMaxNarrowArity = kMostPlanes + 1;
 
   struct RowView {
@@ -30,11 +30,11 @@ class Table {
   };
 
   explicit Table(std::vector<int> arities);
-  // From columns of one length.
+  // Builds a table from columns of codes, all of one length.
   static Table of_columns(std::vector<std::vector<Code>> columns, std::vector<int> arities,
                           int threads = 1);
 
-  // Adds whole rows, laid end to end. A bad code adds none.
+  // Appends rows from a flat row-major array. If any code is out of range, throws and adds none.
   void append(std::span<const Code> codes);
   void reserve(size_t rows);
 
@@ -42,7 +42,7 @@ class Table {
   // row. The values must outlive the table, which then takes no more rows.
   void keep_values(int feature, Strided<double> values);
   std::optional<Strided<double>> values(int feature) const;
-  // The ascending numbers that an ordered column's codes stand for. Any later code is missing.
+  // Stores the ascending numbers that an ordered column's codes stand for. Higher codes mean NaN.
   void keep_levels(int feature, std::vector<double> levels);
   std::span<const double> levels(int feature) const;
 
@@ -55,9 +55,9 @@ class Table {
   RowView row(size_t row) const { return {*this, row}; }
 
   bool narrow(int feature) const { return arities_[feature] <= kMaxNarrowArity; }
-  // Of a narrow feature: [w * arity + v] marks which of the rows from 32 w on have the value v.
+  // For a feature of up to 16 values: word [w * arity + v] marks which of rows 32 w.. have value v.
   std::span<const Word> bits(int feature) const { return bits_[feature]; }
-  // Of a narrow feature, the rows with each value.
+  // For a feature of up to 16 values, the number of rows with each value.
   std::span<const Row> frequencies(int feature) const { return frequencies_[feature]; }
 
  private:

@@ -11,16 +11,16 @@
 namespace fsee {
 namespace {
 
-// Longer episodes are split, so that a sample can hold many.
+// Episodes longer than this are split into pieces, so that a sample can hold many pieces.
 constexpr size_t kLongestEpisode = 1000;
-// A few runs are split into about this many pieces, to have something to hold out. Pieces must be
-// long enough to be nearly independent, and gain little from being longer.
+// A log of under `kFewRuns` episodes is cut into about `kPiecesOfFewRuns` pieces, to hold some out.
+// Pieces must be long enough to be nearly independent, and gain little from being longer.
 constexpr size_t kFewRuns = 20, kPiecesOfFewRuns = 40;
 constexpr size_t kShortestPiece = 15, kLongestPiece = 250;
-// Terminations show a time limit if the longest length is this many times as common as the next.
+// A time limit is inferred if the longest episodes outnumber those a step shorter by this factor.
 constexpr size_t kTimeLimitSpike = 3;
-// The step at the horizon is modelled apart if its rewards differ by this many standard errors. It
-// always is up to `kShortHorizon`, where it is much of the return and has many rows.
+// An episode's last step is modelled separately if its rewards differ by this many standard errors,
+// or if the horizon is at most `kShortHorizon`, where it is much of the return and has many rows.
 constexpr double kTellingLastStep = 3;
 constexpr Row kShortHorizon = 5;
 
@@ -76,7 +76,7 @@ Row horizon_of(const LoggedSteps& log, const std::vector<Run>& runs, size_t long
   return longest == 1 || (limited && full > cut_early) ? static_cast<Row>(longest) : 0;
 }
 
-// A paired test of the last reward against the one before, on the rewards and on their squares.
+// Whether the last step's reward differs from the one before: paired tests of rewards and squares.
 bool pays_apart(const LoggedSteps& log, const std::vector<Run>& runs, Row horizon) {
   // With propensities, only the last step's rewards show what a confounder added to that step.
   if (horizon <= kShortHorizon || !log.propensities.empty()) return horizon > 0;
@@ -131,7 +131,7 @@ std::vector<double> uncut_shares(const LoggedSteps& log, const std::vector<Run>&
   return shares;
 }
 
-// Each run's rank by the time of its first step, and then by that step's place.
+// Each episode's rank by the time of its first step, and then by that step's row in the log.
 std::vector<double> ranks_of(const LoggedSteps& log, const std::vector<Run>& runs) {
   std::vector<Row> order(runs.size());
   std::iota(order.begin(), order.end(), 0);

@@ -8,14 +8,14 @@
 namespace fsee {
 
 struct LoggedSteps {
-  // The later step that continues each one's episode, or -1. Empty if the order is not known.
+  // For each step, the next step of its episode, or -1. Empty if the order is not known.
   std::span<const std::int64_t> following;
   std::span<const Code> actions;
-  std::span<const Code> endings;  // as `Log::append` takes them
+  std::span<const Code> endings;  // 0 goes on, 1 terminated, or `Log::kNextUnknown`
   std::span<const double> rewards;
-  std::span<const double> propensities;  // the chance that each action had, or empty
+  std::span<const double> propensities;  // each logged action's probability, or empty
   int choices = 1;                       // the number of actions
-  std::span<const std::int64_t> places;  // of each step among the user's rows, or empty
+  std::span<const std::int64_t> places;  // each step's row in the user's table, or empty
   std::span<const double> times;         // when each step was taken, or empty
 };
 
@@ -26,7 +26,7 @@ struct LoggedSteps {
 struct Trajectories {
   static constexpr Row kNone = ~Row{0};
 
-  // Takes episodes at random until it has `most_steps`.
+  // Samples episodes at random until the sample holds at least `most_steps` steps.
   Trajectories(const LoggedSteps& log, size_t most_steps, std::uint64_t seed);
 
   size_t steps() const { return actions.size(); }
@@ -38,7 +38,7 @@ struct Trajectories {
   bool dated() const { return !dates.empty(); }
   // Whether the horizon ends the episode after this step, whatever happens in it.
   bool is_last(size_t step) const { return time[step] + 1 == horizon; }
-  // Whether the step after it is in its episode.
+  // Whether step + 1 belongs to the same episode as `step`.
   bool goes_on(size_t step) const {
     return step + 1 < steps() && episode[step + 1] == episode[step];
   }
@@ -47,40 +47,40 @@ struct Trajectories {
     return static_cast<double>(steps() * logged_pieces) /
            static_cast<double>(episodes() * logged_episodes);
   }
-  // Takes a value for each step. An action that no step took gets NaN.
+  // The mean of per-step `values` under each action. An action that no step took gets NaN.
   std::vector<double> means_by_action(std::span<const double> values) const;
   // By step, the discounted sum of `values` from that step to the end of its episode.
   std::vector<double> returns(std::span<const double> values, double discount) const;
-  // Whether the propensities are the chances of the choices themselves.
+  // Whether propensities were logged and still apply, which they do not once actions are pooled.
   bool has_chances() const { return !propensities.empty() && !pooled; }
 
-  // Of the whole log.
+  // The fields in this group describe the whole log, not only the sampled episodes.
   int choices;
-  bool pooled = false;           // whether a choice stands for several actions
-  bool ordered;                  // if not, each step is an episode of its own
+  bool pooled = false;           // whether one action code stands for several logged actions
+  bool ordered;                  // whether step order is known; if not, each is an episode
   Row horizon = 0;               // the common length at which episodes are cut, or 0
-  bool last_pays_apart = false;  // whether the step at the horizon pays unlike any before it
-  Row piece = 0;                 // the most steps in a piece, or 0 if no episode was split
-  double logged_return = 0;      // the mean over whole episodes
+  bool last_pays_apart = false;  // whether the reward at the horizon is modelled separately
+  Row piece = 0;                 // the most steps in a piece of a split episode; 0 if none
+  double logged_return = 0;      // the mean undiscounted return of the logged episodes
   size_t logged_episodes = 0, logged_pieces = 0;
   // The last steps, ascending, of episodes that are shorter than the longest and do not terminate.
   std::vector<std::int64_t> early_cuts;
-  // By time: of the episodes that reach it and do not terminate there, the share not truncated.
+  // For each time t: of the episodes that reach t and do not terminate there, the share not cut.
   std::vector<double> uncut;
 
-  // By point.
-  std::vector<std::int64_t> source;  // the log's step that was taken there, or that led there
-  std::vector<Row> previous;         // the step before, or kNone
-  std::vector<Row> time;             // the steps before it in its episode
-  // What the world may drift with: the order of the episodes, if there are several, and the time of
-  // the step, if episodes are dated or in pieces.
+  // The vectors in this group have an entry for each point, or state seen.
+  std::vector<std::int64_t> source;  // the logged step taken at the point, or leading to it
+  std::vector<Row> previous;         // the step that led to the point, or kNone
+  std::vector<Row> time;             // the number of earlier steps in the point's episode
+  // Time axes along which the environment may drift: the order of the episodes, if there are
+  // several, and the time of the step, if episodes are dated or split into pieces.
   std::vector<std::vector<double>> clocks;
   std::vector<double> dates;  // empty unless the log says when its steps were taken
 
-  // By step.
+  // The vectors in this group have an entry for each sampled step.
   std::vector<Code> actions;
   std::vector<double> rewards, propensities;
-  std::vector<Row> next;  // a point, or kNone
+  std::vector<Row> next;  // the index of each step's next state, or kNone
   std::vector<bool> terminated;
   std::vector<Row> episode;
 

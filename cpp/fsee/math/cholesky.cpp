@@ -9,7 +9,7 @@
 namespace fsee {
 
 double dot(std::span<const double> a, std::span<const double> b) {
-  std::array<double, 4> sums{};  // independent, so that the processor overlaps the additions
+  std::array<double, 4> sums{};  // separate partial sums, so that the additions overlap
   size_t i = 0;
   for (; i + sums.size() <= a.size(); i += sums.size()) {
     for (size_t k = 0; k < sums.size(); ++k) sums[k] += a[i + k] * b[i + k];
@@ -37,7 +37,7 @@ size_t Cholesky::rank() const {
 }
 
 void Cholesky::whiten(std::span<double> b) const {
-  constexpr size_t kRun = 16;  // the widest run of `subtract_rows`
+  constexpr size_t kRun = 16;  // the most doubles that `subtract_rows` handles at once
   for (size_t first = 0; first < size(); first += kRun) {
     const size_t last = std::min(size(), first + kRun);
     kernels().subtract_rows(&upper_[0][first], size(), b.first(first),

@@ -26,8 +26,8 @@ class Matrix {
 
 double dot(std::span<const double> a, std::span<const double> b);
 
-// Factors A = U' U. A direction whose pivot is at most its floor is (nearly) a linear combination
-// of the earlier ones. It is dropped, and is zero in every solution.
+// Factors A = U' U. A column whose pivot is at most its entry in `floors` is (nearly) a linear
+// combination of the earlier ones. It is dropped, and is zero in every solution.
 class Cholesky {
  public:
   Cholesky() = default;
@@ -37,10 +37,10 @@ class Cholesky {
   size_t size() const { return upper_.rows(); }
   size_t rank() const;
   bool kept(size_t direction) const { return upper_[direction][direction] > 0; }
-  // Row i of U, from the diagonal on.
+  // Row i of the upper triangular factor, from the diagonal on.
   std::span<const double> row(size_t i) const { return upper_[i].subspan(i); }
 
-  // In place: U'^-1 b, whose squared length is b' A^-1 b; U^-1 b; and both, which is A^-1 b.
+  // `whiten` sets b to U'^-1 b (squared norm b' A^-1 b), `unwhiten` to U^-1 b; `solve` is A^-1 b.
   void whiten(std::span<double> b) const;
   void unwhiten(std::span<double> b) const;
   std::vector<double> solve(std::vector<double> b) const;

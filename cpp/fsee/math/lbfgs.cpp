@@ -10,12 +10,12 @@ namespace {
 
 using Vector = std::vector<double>;
 
-constexpr double kSufficientDecrease = 1e-4;  // Armijo's share of the slope
+constexpr double kSufficientDecrease = 1e-4;  // the constant in Armijo's line-search condition
 constexpr double kConvergedSlope = 1e-7;
 constexpr int kMostHalvings = 20;
 
 struct Secant {
-  Vector step, change;  // in the point, and in the gradient
+  Vector step, change;  // one iteration's change in the parameters, and in the gradient
 };
 
 Vector plus(Vector to, double scale, const Vector& from) {

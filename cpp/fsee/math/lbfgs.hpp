@@ -8,7 +8,7 @@
 
 namespace fsee {
 
-// Returns the value at a point, and writes the gradient.
+// An objective: returns its value at `at`, and writes its gradient there.
 using SmoothFunction =
     std::function<double(std::span<const double> at, std::span<double> gradient)>;
 

@@ -9,7 +9,7 @@
 namespace fsee {
 namespace {
 
-// Centred ranks of unit length, by feature and strip.
+// Each feature's ranks, centred and scaled to unit norm, in blocks of 256 rows.
 std::vector<std::vector<Strip>> unit_ranks(const Variables& variables,
                                            std::span<const int> features,
                                            std::span<const Row> rows) {

@@ -6,8 +6,8 @@
 
 namespace fsee {
 
-// A row for each of `others` and a column for each of `some`, on `rows`, which must not descend.
-// Labels have no order, so a column of more than two labels gets 0.
+// Rank correlations of `others` (matrix rows) with `some` (columns), over the sorted `rows`. Labels
+// have no order, so a column of more than two labels gets 0.
 Matrix rank_correlations(const Variables& variables, const Subset& others, const Subset& some,
                          std::span<const Row> rows);
 

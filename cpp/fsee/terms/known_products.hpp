@@ -1,4 +1,4 @@
-// Caches the inner products of single columns with the terms of a sum. In least squares the row
+// Caches the inner products of single columns with a regression's terms. In least squares the row
 // weights never change, so retesting a column costs only its products with the new terms.
 #pragma once
 
@@ -11,20 +11,20 @@ namespace fsee {
 
 class KnownProducts {
  public:
-  // One column's products, by the number of the term. Products not yet computed are empty.
+  // One column's inner products with each term, by term number; empty where not yet computed.
   using Entry = std::vector<std::vector<double>>;
 
   explicit KnownProducts(const Variables& variables) : variables_(variables) {}
 
-  // Sets the sum that `lacking` and `completed` refer to.
+  // Sets the model, a list of terms, that `lacking` and `completed` refer to.
   void follow(const Sum& sum);
   // A column's entry, or null if the column is new and the cache is full.
   Entry* entry(ShapedFeature factor);
 
-  // The terms missing from any entry. Threads may call this and `completed` on different entries.
+  // The model's terms not cached in some entry. Thread-safe, like `completed`, on distinct entries.
   Sum lacking(std::span<Entry* const> entries) const;
-  // Stores `products`, which are with the constant and the `lacking` terms, and returns the
-  // products with the constant and the whole sum.
+  // Caches `products`, a column's inner products with the intercept and the `lacking` terms, and
+  // returns its inner products with the intercept and all the model's terms.
   Matrix completed(Entry& entry, const Sum& lacking, const Matrix& products) const;
 
  private:

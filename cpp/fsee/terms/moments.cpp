@@ -13,7 +13,7 @@ void accumulate(const EquationFit& fit, Panel& panel, Strips model, std::span<Mo
   Weighted weighted;
   Basis all;
   for (const Moments& term : terms) all.insert(all.end(), term.basis.begin(), term.basis.end());
-  // One product for all terms fills the kernel's tiles better than one for each.
+  // One matrix product for all terms uses the SIMD kernel better than one for each term.
   Matrix cross(all.size(), model.size());
   std::vector<double> scores(all.size());
   for (size_t s = 0; s < fit.equation().y.size(); ++s) {

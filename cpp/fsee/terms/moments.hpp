@@ -5,7 +5,7 @@
 
 namespace fsee {
 
-// One term's sums over the rows of an equation.
+// A candidate term's score vector and Gram matrices, summed over the rows of one equation.
 struct Moments {
   Moments(Basis functions, size_t model_width)
       : basis(std::move(functions)),
@@ -18,11 +18,11 @@ struct Moments {
   Matrix gram, cross;  // weighted products of `basis` with itself, and with the model's basis
 };
 
-// `model` is the basis of `fit`, or is empty if `cross` is not wanted.
+// Fills in each term's moments at `fit`. `model` is the fit's basis, or empty to skip `cross`.
 void accumulate(const EquationFit& fit, Panel& panel, Strips model, std::span<Moments> terms);
 
-// Residualises a term's information and score on the model. Returns the information's factor, and
-// whitens the score by that factor. `cross` is left whitened by the model's Hessian.
+// Residualises a term's information and score on the model. Returns the information's Cholesky
+// factor, and whitens the score by it. `cross` is left whitened by the model's Hessian.
 Cholesky residualise(const EquationFit& fit, bool logistic, Moments& term);
 
 }  // namespace fsee

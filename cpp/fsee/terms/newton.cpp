@@ -42,7 +42,7 @@ EquationFit::EquationFit(const EquationFit& near, Panel& panel, Strips basis,
       rows_(near.rows_.size()),
       gram_(basis.size(), basis.size()),
       settled_(!logistic_) {
-  // The first step is weighted least squares on near's working response.
+  // The first step is weighted least squares on the IRLS working response of the fit `near`.
   const Strips added = basis.subspan(shared.size());
   Matrix cross(added.size(), basis.size());
   std::vector<double> target(basis.size());
@@ -128,7 +128,7 @@ void EquationFit::settle(Panel& panel, Strips basis) {
   settled_ = true;
 }
 
-// Sets a strip's residuals and weights from its predictions, and returns its deviance.
+// Sets the residuals and weights of 256 rows from their predictions, and returns their deviance.
 double EquationFit::evaluate_strip(size_t strip) {
   auto& [prediction, residual, weight] = rows_[strip];
   const Strip& y = equation_->y[strip];

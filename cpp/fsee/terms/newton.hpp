@@ -10,26 +10,26 @@ namespace fsee {
 // each row's residual, so a rough or stale Hessian does not change where the steps end.
 class EquationFit {
  public:
-  // The fit of the constant alone.
+  // Fits the intercept-only model.
   EquationFit(const Equation& equation, bool logistic);
-  // Starts from the predictions of `near`. The first functions of `basis` are those at `shared` in
-  // the basis of `near`, whose Hessian is reused for them.
+  // Fits `basis`, warm-started from the fit `near`. The first functions of `basis` are those at the
+  // indices `shared` in the basis of `near`, whose Hessian is reused for them.
   EquationFit(const EquationFit& near, Panel& panel, Strips basis, std::span<const size_t> shared);
 
-  // Brings the Hessian up to date with the weights, as tests need.
+  // Recomputes a stale Hessian at the current fit. Call before a score, Wald or sandwich test.
   void settle(Panel& panel, Strips basis);
 
-  // Wald's statistic for dropping the directions outside `shared`, and its degrees of freedom. It
-  // is the rise in a quadratic deviance, and so exact for least squares.
+  // Wald's statistic for dropping the coefficients outside `shared`, and its degrees of freedom. It
+  // is the rise in the deviance's quadratic approximation, and so exact for least squares.
   std::pair<double, size_t> cost_of_keeping_only(std::span<const size_t> shared) const;
 
   const Equation& equation() const { return *equation_; }
   std::span<const double> coefficients() const { return coefficients_; }
-  // Minus twice the log-likelihood with the ridge's penalty, or the squared error.
+  // Minus twice the log-likelihood plus the ridge penalty; for least squares, the squared error.
   double deviance() const { return deviance_; }
   std::span<const double> gradient() const { return gradient_; }
   const Cholesky& hessian() const { return factor_; }
-  // By strip, and zero past the last row.
+  // Per-row values for one strip, or block of 256 rows. Entries past the last row are zero.
   const Strip& residual(size_t strip) const { return rows_[strip].residual; }
   const Strip& weight(size_t strip) const { return rows_[strip].weight; }
   const Strip& prediction(size_t strip) const { return rows_[strip].prediction; }
@@ -52,7 +52,7 @@ class EquationFit {
   double deviance_ = 0;
   double constant_ = 0, constant_deviance_ = 0;
   std::vector<Rows> rows_;
-  Matrix gram_;  // the upper triangle, without the ridge
+  Matrix gram_;  // the Hessian's upper triangle, without the ridge penalty
   Cholesky factor_;
   bool settled_ = true;
 };

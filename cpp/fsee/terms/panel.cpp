@@ -67,7 +67,7 @@ void add_products(Strips a, Strips b, size_t rows, Matrix& out) {
 }
 
 void add_upper_products(Strips a, Strips b, size_t rows, Matrix& out) {
-  constexpr size_t kBand = 4;  // the height of the kernel's tile
+  constexpr size_t kBand = 4;  // the rows of the result that `inner_products` computes at once
   for (size_t i = 0; i < a.size(); i += kBand) {
     kernels().inner_products(a.subspan(i, std::min(kBand, a.size() - i)), b.subspan(i), rows,
                              &out[i][i], out.columns());

@@ -1,5 +1,5 @@
 // The basis functions of some terms, computed on demand for 256 rows at a time. Memory then does
-// not grow with rows times terms, and each strip is used while it is in the cache.
+// not grow with rows times terms, and each 256-row strip is used while it is in the cache.
 #pragma once
 
 #include <deque>
@@ -18,12 +18,12 @@ class Panel {
   Panel(const Panel&) = delete;  // a `Basis` points into its panel
   Panel& operator=(const Panel&) = delete;
 
-  // The strips that `fill` will write for these terms. A term added twice gets the same strips.
+  // Adds terms, and returns the buffers where `fill` writes their basis. Repeats share buffers.
   Basis add(const Sum& terms);
   // As `add`, with the constant 1 first.
   Basis add_with_constant(const Sum& terms);
 
-  // `rows` must not descend. If `feature` is not negative, every row takes its value in row `like`.
+  // Evaluates the basis on sorted `rows`. If `feature` >= 0, it is held at its value in row `like`.
   void fill(std::span<const Row> rows, int feature = -1, Row like = 0);
 
  private:
@@ -38,11 +38,11 @@ class Panel {
   Strip ones_;
   std::map<ShapedFeature, std::vector<Strip>> factors_;
   std::deque<Strip> product_strips_;
-  std::vector<Product> products_;  // each after its inputs
+  std::vector<Product> products_;  // ordered so that a product's factors are computed first
   std::map<Term, Basis> bases_;
 };
 
-// A basis times the rows' weights.
+// Scratch space for basis functions multiplied by each row's weight.
 class Weighted {
  public:
   Strips of(Strips basis, const Strip& weight, size_t rows);

@@ -7,7 +7,7 @@
 namespace fsee {
 namespace {
 
-// Tests `freedom` coefficients that leave `share` of the squared error, with `left` residual df.
+// Likelihood-ratio test: `freedom` coefficients leave `share` of the squared error, and `left` df.
 Significance ratio_of_errors(double share, double freedom, double left) {
   const double ratio = -std::log(std::max(share, terms::kExactError));
   return chi_squared(left < 1 ? 0 : (left + freedom / 2 - 1) * ratio, freedom);

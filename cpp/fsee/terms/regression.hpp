@@ -1,4 +1,4 @@
-// A sum of terms, fitted to a response.
+// A linear or logistic regression on a sum of terms: main effects and interactions.
 #pragma once
 
 #include <memory>
@@ -9,39 +9,39 @@
 
 namespace fsee {
 
-// Keeps references to its variables and its response.
+// `variables` and `response` are held by reference, and must outlive the regression.
 class Regression {
  public:
-  // The constant alone.
+  // Fits the intercept-only model.
   Regression(const Variables& variables, const Response& response);
 
-  // The fit of another sum, started from this fit, so quick if they are close. May reorder terms.
+  // Fits the terms `sum`, warm-started from this fit, so quick if they are close. May reorder them.
   Regression refitted(const Sum& sum) const;
-  // Must come before a score test.
+  // Recomputes stale Hessians. Call before a score, Wald or sandwich test.
   void settle();
 
   const Variables& variables() const { return *variables_; }
   const Response& response() const { return *response_; }
   const Sum& sum() const { return sum_; }
   const std::vector<EquationFit>& fits() const { return fits_; }
-  // Cached for score tests; null for classes. Refits share the cache, so test one at a time.
+  // Inner products cached for score tests; null if logistic. Refits share them: test one at a time.
   KnownProducts* known_products() const { return known_.get(); }
   double deviance() const;
   // The number of coefficients that are free, over all equations.
   double rank() const;
-  // Whether a number is predicted to within rounding.
+  // Whether a least-squares fit predicts its response to within rounding error.
   bool exact() const;
 
   // The chi-squared test of adding `freedom` coefficients that lower the deviance by `gain`. For
   // least squares it is the likelihood ratio with Bartlett's correction, which is close to F's.
   Significance test(double gain, double freedom) const;
 
-  // The test of all the terms that hold `feature`, without a fit: Wald's for classes, and the
-  // likelihood ratio for a number. The model must be settled.
+  // Tests all the terms that hold `feature`, without refitting: a Wald test if logistic, and a
+  // likelihood-ratio test for least squares. Call `settle` first.
   Significance wald_test(int feature) const;
 
-  // For each equation and each of `rows`, which must not descend, the logit or the standardised
-  // number. If `feature` is not negative, every row takes that feature's value in row `like`.
+  // Predicts the logit or the standardised response, for each equation and each of the sorted
+  // `rows`. If `feature` is not negative, every row takes that feature's value in row `like`.
   Matrix predict(std::span<const Row> rows, int feature = -1, Row like = 0) const;
 
  private:
@@ -51,7 +51,7 @@ class Regression {
         known_(near.known_),
         sum_(std::move(sum)) {}
 
-  // The places in the basis of the constant, and of the terms that are also in `sum`.
+  // The basis indices of the intercept, and of this model's terms that are also in `sum`.
   std::vector<size_t> places_of(const Sum& sum) const;
 
   const Variables* variables_;

@@ -25,7 +25,7 @@ Response Response::of_numbers(std::span<const double> values, std::vector<Row> r
   const auto count = static_cast<double>(rows.size());
   for (const Row r : rows) response.mean += values[r] / count;
   const auto half_error = [&](Row r) { return values[r] / 2 - response.mean / 2; };
-  double widest = 0;  // dividing by the widest error keeps squares in range
+  double widest = 0;  // the largest deviation; dividing by it keeps squares from overflowing
   for (const Row r : rows) widest = std::max(widest, std::abs(half_error(r)));
   const bool varies =
       std::ranges::any_of(rows, [&](Row r) { return values[r] != values[rows[0]]; });
@@ -68,7 +68,7 @@ Subset chain_order(const Table& table, Outcome outcome) {
 
 std::vector<Row> rows_up_to(size_t count, size_t most) {
   std::vector<Row> rows(std::min(count, most));
-  Random random(0);  // a fixed stride could fall in step with a cycle in the rows
+  Random random(0);  // jitter, since a fixed stride could alias with a cycle in the rows
   for (size_t i = 0; i < rows.size(); ++i) {
     const size_t first = i * count / rows.size();
     rows[i] = static_cast<Row>(first + random.below((i + 1) * count / rows.size() - first));

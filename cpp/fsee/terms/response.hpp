@@ -1,6 +1,6 @@
-// What a sum of terms predicts. A number is one least-squares equation. Classes are a chain of
-// logits, commonest first, each against all rarer ones; their likelihoods multiply, so statistics
-// and degrees of freedom add along the chain.
+// A regression's response. A number is one least-squares equation. Classes are a chain of logits,
+// commonest first, each against all rarer ones; their likelihoods multiply, so statistics and
+// degrees of freedom add along the chain.
 #pragma once
 
 #include "fsee/data/table.hpp"
@@ -9,7 +9,7 @@ namespace fsee {
 
 struct Equation {
   std::vector<Row> rows;  // ascending
-  std::vector<Strip> y;   // standardised, or 0 and 1
+  std::vector<Strip> y;   // the response: standardised, or 0 and 1 if logistic
 
   std::span<const Row> rows_of(size_t strip) const {
     const size_t first = strip * kStripRows;
@@ -20,22 +20,22 @@ struct Equation {
 struct Response {
   // `values` and `outcome` cover the whole table, and `rows`, ascending, are those to fit.
   static Response of_numbers(std::span<const double> values, std::vector<Row> rows);
-  // `order` lists the classes for the chain; see `chain_order`.
+  // `order` lists the classes, each to get a logit against all later ones; see `chain_order`.
   static Response of_classes(Outcome outcome, const Subset& order, std::vector<Row> rows);
 
   bool logistic = false;
   std::vector<Equation> equations;  // there is at least one
-  double mean = 0, deviation = 1;   // of numbers
+  double mean = 0, deviation = 1;   // of a numeric response, before standardising
   // A share of the response's variance that tests add to the error, to ignore smaller effects.
   double tolerance = 0;
-  // The subject of each row of the table. Empty if rows are independent.
+  // Each table row's cluster, such as its subject. Empty if rows are independent.
   std::span<const Row> groups;
 
   double rows() const { return static_cast<double>(equations[0].rows.size()); }
 };
 
-// The classes that occur, commonest first. Ties go by the contents of the classes' rows, so labels
-// do not affect the chain. Classes past `kMostClasses` are left out, and share the last place.
+// The classes that occur, commonest first. Ties go by the contents of the classes' rows, so
+// renaming changes nothing. Classes past `kMostClasses` are left out, and so pooled with the last.
 Subset chain_order(const Table& table, Outcome outcome);
 
 // Rows 0 to count - 1, or an evenly scattered sample of `most` of them if there are more.

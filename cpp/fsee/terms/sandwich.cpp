@@ -27,8 +27,8 @@ std::vector<double> whitened(std::vector<double> estimate, Matrix variance) {
   return estimate;
 }
 
-// Each row of the result weights the term's functions and then the model's, to give one of the
-// term's directions, residualised on the model and scaled to unit information.
+// Orthonormalises a term's basis against the model and itself, under the Fisher information. Each
+// row of the result is one new function, as weights on the term's basis and then the model's.
 Matrix orthonormal_directions(const EquationFit& fit, const Moments& term,
                               const Cholesky& information) {
   const size_t size = term.basis.size();
@@ -47,7 +47,7 @@ Matrix orthonormal_directions(const EquationFit& fit, const Moments& term,
   return directions;
 }
 
-// A term's orthonormal directions on the rows of one equation, and their estimated coefficients.
+// A term's basis, orthonormalised against one equation's model, and its estimated coefficients.
 class Directions {
  public:
   Directions(const EquationFit& fit, bool logistic, Panel& panel, Strips model, Moments term)
@@ -75,9 +75,9 @@ class Directions {
     });
   }
 
-  // For least squares. A leave-one-out residual is the residual over 1 - leverage. Each direction
-  // gives a t with Satterthwaite's degrees of freedom v: the effective number of rows, less one.
-  // (v - 1/2) ln(1 + t^2 / v) is then close to chi-squared.
+  // The jackknife Wald statistic, for least squares, from residuals over 1 - leverage. Each
+  // coefficient gives a t with Satterthwaite's degrees of freedom v: the effective number of rows,
+  // less one. (v - 1/2) ln(1 + t^2 / v) is then close to chi-squared.
   double jackknife_statistic() {
     Matrix variance(size(), size());
     std::vector<double> concentration(size());
@@ -101,7 +101,7 @@ class Directions {
       for (size_t j = 0; j < size(); ++j) kernels().multiply(z[j], error, rows.size(), changes[j]);
       add_upper_products(basis, basis, rows.size(), variance);
     });
-    // Fitting the model's coefficients has shrunk the residuals too.
+    // Corrects for the residual degrees of freedom lost to the model's own coefficients.
     const double shrinkage = 1 - static_cast<double>(fit_.hessian().rank()) /
                                      static_cast<double>(fit_.equation().rows.size());
     const auto ratios = whitened(estimate_, std::move(variance));
@@ -130,12 +130,12 @@ class Directions {
 
   const EquationFit& fit_;
   Panel& panel_;
-  Basis basis_;  // the term's, then the model's
+  Basis basis_;  // the term's basis functions, then the model's
   Matrix weights_;
   std::vector<double> estimate_;
 };
 
-// A subject's scores are correlated along the chain, so all equations share one variance.
+// A cluster-robust score test. A group's scores correlate across logits, so one covariance has all.
 Significance grouped_test(std::span<Directions> chain, std::span<const Row> groups) {
   std::vector<double> estimate;
   for (const Directions& equation : chain)

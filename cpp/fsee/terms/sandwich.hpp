@@ -6,7 +6,7 @@
 namespace fsee {
 
 // Unlike the score test, this holds when errors are heteroscedastic, heavy-tailed or correlated
-// within groups. The model must be settled. With groups it is a score test with a cluster-robust
+// within groups. Call `model.settle()` first. With groups it is a score test with a cluster-robust
 // variance. That statistic cannot exceed the number of groups, so it would have no power on a short
 // table of independent rows. Those get a jackknife Wald test, which needs a least-squares fit.
 Significance sandwich_test(const Regression& model, const Term& term);

@@ -1,15 +1,15 @@
-// Tests of adding a term to a settled regression, without fitting it.
+// Tests of adding a term to a regression without refitting. Call `Regression::settle` first.
 #pragma once
 
 #include "fsee/terms/regression.hpp"
 
 namespace fsee {
 
-// Rao's score test of each of some distinct terms, with its basis residualised on the model's.
-// `expected` is its degrees of freedom.
+// Rao's score test of each of the distinct `terms`, with its basis residualised on the model's. A
+// result's `expected` is its degrees of freedom.
 std::vector<Significance> score_tests(const Regression& model, const Sum& terms, int threads);
 
-// As `score_tests`, but residualised only on the term's parts. The statistic is at most the full
+// Score tests residualised only on each term's lower-order terms. The statistic is at most the full
 // test's, and near it for most interactions, at a cost that does not grow with the model.
 std::vector<Significance> screening_tests(const Regression& model, const Sum& terms, int threads);
 

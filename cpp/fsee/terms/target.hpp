@@ -1,4 +1,4 @@
-// A table's target, and the scales on which a sum of terms can fit it.
+// A table's target, and the scales on which a regression can fit it.
 #pragma once
 
 #include "fsee/math/cholesky.hpp"
@@ -13,26 +13,26 @@ enum class Scale : std::uint8_t {
 };
 
 struct Target {
-  Outcome outcome;                 // classes, or bins
+  Outcome outcome;                 // each row's class, or its bin of a numeric target
   std::span<const double> values;  // empty unless the target is a number
   bool real = false;               // whether `outcome` is bins of `values`
-  std::span<const Row> groups;     // each row's subject, or empty
+  std::span<const Row> groups;     // each row's cluster, such as its subject; or empty
 
-  // The most equations that a fit of this target has.
+  // The most regressions that fitting this target takes: one, or a logit for each class but one.
   size_t equations() const { return real ? 1 : std::max(1, outcome.classes - 1); }
 };
 
 void require_target(const Target& target, size_t rows);
 
-// A target's numbers on a scale other than classes.
+// A numeric target's values as they are, or the logits of their ranks, as `scale` says.
 std::vector<double> numbers_on(const Target& target, Scale scale);
 
-// If most rows have one value, such as a claim of zero, returns the other rows. Otherwise none.
+// If most rows have one value, as in zero-inflated data, returns the other rows. Otherwise none.
 std::vector<Row> rows_off_the_mode(std::span<const double> values);
 
 Response response_of(const Table& table, const Target& target, Scale scale, std::vector<Row> rows);
 
-// From the logits of a chain, by equation and row, the chance of each class, by place and row.
+// Turns logits of each class against all later ones into probabilities, as [class in order][row].
 Matrix chances_of(const Matrix& logits);
 
 }  // namespace fsee

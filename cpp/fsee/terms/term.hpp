@@ -1,4 +1,4 @@
-// A term is a few columns, each with a shape. Its basis is every product of one function from each.
+// Main effects and interactions. A term's basis is every product of one function from each column.
 #pragma once
 
 #include <compare>
@@ -9,26 +9,26 @@ namespace fsee {
 
 struct ShapedFeature {
   int feature;
-  Shape shape;  // resolved
+  Shape shape;  // in the canonical form that `Variable::resolve` gives
 
   auto operator<=>(const ShapedFeature&) const = default;
 };
 
-using Term = std::vector<ShapedFeature>;  // by feature
+using Term = std::vector<ShapedFeature>;  // sorted by feature number
 using Sum = std::vector<Term>;
 
 Term term_of(const Variables& variables, Subset features, Shape shape);
 Subset features_of(const Term& term);
 Subset features_of(const Sum& sum);
-// The number of basis functions of one term, without its parts.
+// The number of basis functions of one term, without its lower-order terms.
 size_t width(const Variables& variables, const Term& term);
 size_t width(const Variables& variables, const Sum& sum);
 
-// The terms on each subset of a term's features, smallest first. A sum holds all its terms' parts.
+// A term's lower-order terms, smallest first, then itself. A model holds all of these for a term.
 Sum parts_of(const Term& term);
-// The parts of `term` that `sum` cannot already express.
+// Those of `term` and its lower-order terms that the model `sum` cannot already express.
 Sum new_parts(const Sum& sum, const Term& term);
-// `sum` plus the term's new parts, less any terms that a new part contains.
+// The model `sum` plus `term` and its lower-order terms, less old terms that the new ones span.
 Sum with(Sum sum, const Term& term);
 Sum without(Sum sum, int feature);
 

@@ -30,7 +30,7 @@ std::vector<float> standardised(std::span<const double> values, double median, C
   }
   std::vector<float> line(values.size());
   if (!(low < high)) return line;
-  const double centre = median / 2;  // halves cannot overflow
+  const double centre = median / 2;  // values are halved so that differences cannot overflow
   const double range = high / 2 - low / 2;
   const auto shrunk = [&](double value) {
     return std::isnan(value) ? 0 : (value / 2 - centre) / range;
@@ -176,7 +176,7 @@ void Variable::load(const std::vector<float>& entries, std::span<const Row> rows
                     Strip& out) const {
   if (!real()) {
     for (size_t i = 0; i < rows.size(); ++i) out.value[i] = entries[codes_[rows[i]]];
-  } else if (rows.back() - rows.front() + 1 == rows.size()) {  // rows never descend
+  } else if (rows.back() - rows.front() + 1 == rows.size()) {  // sorted, so contiguous
     std::copy_n(&entries[rows.front()], rows.size(), out.value.begin());
   } else {
     for (size_t i = 0; i < rows.size(); ++i) out.value[i] = entries[rows[i]];
@@ -187,7 +187,7 @@ void Variable::expand(Shape resolved, std::span<const Row> rows, Strip* out) con
   const Kernels& simd = kernels();
   const size_t count = width(resolved);
   if (count == 0) return;
-  // A hat may overwrite what it reads, so the first strip is loaded first and written last.
+  // Each basis function is computed from out[0], so out[0] is loaded first and overwritten last.
   const bool by_value = resolved == Shape::kLine || resolved == Shape::kParabola;
   load(resolved == Shape::kLevels ? level_ : by_value ? line_ : rank_, rows, out[0]);
   if (resolved == Shape::kLevels) {
@@ -199,7 +199,7 @@ void Variable::expand(Shape resolved, std::span<const Row> rows, Strip* out) con
   if (resolved == Shape::kStep) {
     for (float& value : out[0].value) value = value > median_ ? 0.5F : -0.5F;
   }
-  if (is_curve(resolved)) {  // the middle knot is left to the constant
+  if (is_curve(resolved)) {  // the middle knot's hat function is dropped, for the intercept
     const auto half = static_cast<int>(pieces(resolved) / 2);
     for (int k = 2 * half; k-- > 0;) {
       const auto knot = static_cast<float>(k < half ? k - half : k - half + 1);

@@ -5,11 +5,11 @@
 
 namespace fsee {
 
-// Curves are piecewise linear in the rank. Each contains the rank and the curves before it.
+// `kCurveN` is a linear spline of N pieces in the column's rank. It spans `kRank` and coarser ones.
 enum class Shape : std::uint8_t {
   kLine,
   kParabola,
-  kStep,  // at the median
+  kStep,  // a step function that jumps at the median
   kRank,
   kCurve2,
   kCurve4,
@@ -18,14 +18,14 @@ enum class Shape : std::uint8_t {
   kLevels,  // an indicator for each value but the commonest
 };
 
-// Whether `whole` can take every form that `part` can.
+// Whether the basis functions of shape `whole` span those of shape `part`.
 bool contains(Shape whole, Shape part);
 
 // A missing number is imputed as the median, and every shape gains an indicator for missingness.
 class Variable {
  public:
   Variable() = default;
-  // Keeps a view of the table's codes.
+  // Keeps a view of the feature's codes, so `table` must outlive this variable.
   Variable(const Table& table, int feature, size_t most_labels);
   // Keeps a view of `codes`. `levels` is as `Table::levels`, and empty for labels.
   Variable(Outcome codes, std::span<const double> levels, size_t most_labels);
@@ -41,48 +41,48 @@ class Variable {
   bool real() const { return codes_.empty(); }
 
   size_t rows() const { return real() ? rank_.size() : codes_.size(); }
-  // Whether an ordered column has no number in a row.
+  // Whether an ordered column's value is missing in `row`.
   bool missing(Row row) const {
     return !missing_.empty() && missing_[real() ? row : codes_[row]] > 0;
   }
-  // The number of different values.
+  // The number of distinct values that occur in the column.
   size_t values() const { return values_; }
 
-  // The number of labels, commonest first, that are not pooled.
+  // The number of categories, commonest first, that are not pooled with other rare ones.
   size_t unpooled_labels() const { return unpooled_; }
-  // Whether some pooled label had enough rows for an indicator.
+  // Whether the cap on indicators pooled a category that had enough rows for its own.
   bool has_too_many_labels() const { return too_many_labels_ && !ordered(); }
 
   // The canonical form of `shape`: shapes that coincide on this column resolve to the same one.
   Shape resolve(Shape shape) const;
   size_t width(Shape resolved) const;
-  // Writes `width` strips for up to 256 rows.
+  // Evaluates the shape's basis functions on up to 256 sorted rows, one `Strip` of `out` each.
   void expand(Shape resolved, std::span<const Row> rows, Strip* out) const;
-  // The first function of a line, a rank or levels, for every row.
+  // Every row's value of the first basis function of `kLine`, `kRank` or `kLevels`.
   std::vector<double> first_function(Shape resolved) const;
 
-  // Each row's half or third of an ordered column, or `parts` if the value is missing. Labels get
-  // 2^parts codes, and the rarest labels share the last.
+  // Bins an ordered column into `parts` (2 or 3) quantiles, with code `parts` for missing values.
+  // Categories get 2^parts codes, and the rarest share the last.
   std::vector<Code> coarse(int parts) const;
-  // Whether each row is in the upper half, or has a label other than the commonest.
+  // Whether each row is above the column's median, or has a category other than the commonest.
   std::vector<bool> halves(std::span<const Row> rows) const;
   // Whether two real columns rank the rows alike, or in reverse.
   bool same_order(const Variable& other) const;
 
  private:
-  // An entry of `values` is a row or, if there are `counts`, a code.
+  // Sets the ranks and standardised values. `values` is by row or, if there are `counts`, by code.
   void scale(std::span<const double> values, std::span<const Row> counts);
   void number_levels(std::span<const Row> counts, size_t most_labels);
   void load(const std::vector<float>& entries, std::span<const Row> rows, Strip& out) const;
 
-  std::span<const Code> codes_;  // if there are any, the vectors below are by code, else by row
-  std::vector<float> line_;      // standardised
-  std::vector<float> rank_;      // from -1 to 1
-  std::vector<float> missing_;   // empty if none is
-  std::vector<float> level_;     // the commonest is 0
+  std::span<const Code> codes_;  // if not empty, the vectors below are by code, else by row
+  std::vector<float> line_;      // the standardised values
+  std::vector<float> rank_;      // the ranks, scaled from -1 to 1
+  std::vector<float> missing_;   // 1 where the value is missing; empty if none is missing
+  std::vector<float> level_;     // each category's rank by frequency; the commonest is 0
   size_t levels_ = 0, values_ = 0, unpooled_ = 0;
   bool too_many_labels_ = false;
-  float median_ = 0;  // ranks above it are the upper half
+  float median_ = 0;  // the scaled rank above which rows are in the upper half
   std::array<float, 2> thirds_{};
 };
 
@@ -104,7 +104,7 @@ struct Variables : std::vector<Variable> {
   }
 };
 
-// `equations` is how many will be fitted, which limits the indicators of labels.
+// Prepares `features` for regression. Fitting more `equations` allows fewer category indicators.
 Variables variables_of(const Table& table, const Subset& features, size_t equations, int threads);
 
 }  // namespace fsee

@@ -62,11 +62,11 @@ void widen(Narrowed<Wide>& values, size_t capacity) {
 double plain_number(std::string_view cell, char decimal) {
   if (cell.empty()) return NAN;
   const int negative = cell[0] == '-';
-  // Without a branch, since signs cannot be predicted.
+  // The sign is computed without a branch, which would often be mispredicted.
   const double sign = 1 - 2 * negative;
   cell.remove_prefix(negative + (cell[0] == '+'));
   if (cell.empty() || (!is_digit(cell[0]) && cell[0] != decimal)) return NAN;
-  if (cell.size() > 1 && is_digit(cell[1]) && cell[0] == '0') return NAN;  // as in 007
+  if (cell.size() > 1 && is_digit(cell[1]) && cell[0] == '0') return NAN;  // an ID, like 007
   if (const double value = short_number(cell, decimal); !std::isnan(value)) return sign * value;
   std::array<char, 64> pointed;
   if (decimal != '.') {
@@ -100,7 +100,7 @@ bool TextColumns::is_missing(std::string_view cell) const {
 inline void TextColumns::add_number(TextColumn& column, std::string_view cell) const {
   Narrowed<double>& numbers = column.numbers;
   if (cell.size() == 1 && is_digit(cell[0]) && numbers.wide.empty() && !number_is_missing_) {
-    return numbers.bytes.push_back(cell[0] - '0');  // the commonest cell of a wide table
+    return numbers.bytes.push_back(cell[0] - '0');  // fast path for a single digit
   }
   double value = plain_number(cell, layout_.decimal);
   if ((std::isnan(value) || number_is_missing_) && is_missing(cell)) {

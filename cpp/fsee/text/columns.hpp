@@ -8,10 +8,10 @@
 namespace fsee {
 
 // Parses a cell of digits, a sign, an exponent and the mark `decimal` (0 for no mark). Anything
-// else gives NaN, as do leading zeros and integers from 2^53 up, whose codes a double would merge.
+// else gives NaN, as do leading zeros and integers from 2^53 up, IDs that a double would merge.
 double plain_number(std::string_view cell, char decimal);
 
-// Small whole numbers, a byte each, until one needs the wider type.
+// A column stored as one byte a value, until some value needs the type `Wide`.
 template <class Wide>
 struct Narrowed {
   std::vector<std::uint8_t> bytes;
@@ -34,13 +34,13 @@ struct TextColumn {
   Kind kind = Kind::kSkipped;
   bool has_missing = false;
   Narrowed<double> numbers;
-  Narrowed<Row> codes;  // of text, in order of first appearance
+  Narrowed<Row> codes;  // each text cell's code, numbered in order of first appearance
   std::unordered_map<std::string, Row, Hash, std::equal_to<>> levels;
 };
 
 struct TextLayout {
   std::string separator;
-  std::vector<std::string> header;  // rows that repeat it are left out
+  std::vector<std::string> header;  // the column names; rows that repeat them are skipped
   char decimal = '.';
   std::vector<std::string> missing;
   size_t lines_above = 0;
@@ -48,7 +48,7 @@ struct TextLayout {
 
 class TextColumns {
  public:
-  // `text` holds the rows alone, about `rows` of them, and must outlive this.
+  // `text` holds the data rows without the header, about `rows` of them, and must outlive this.
   TextColumns(std::string_view text, TextLayout layout, const std::vector<TextColumn::Kind>& kinds,
               size_t rows);
 
@@ -68,7 +68,7 @@ class TextColumns {
   TextLayout layout_;
   Splitter splitter_;
   std::vector<TextColumn> columns_;
-  // Rows that are added together, since row by row each cell of a wide table would miss the cache.
+  // Cells of a few rows, stored column by column later; row by row, a wide table misses the cache.
   std::vector<std::string_view> block_;
   size_t capacity_, rows_ = 0;
   bool number_is_missing_ = false;  // a missing-value marker is itself a number, such as -999

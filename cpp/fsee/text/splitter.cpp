@@ -76,7 +76,7 @@ bool Splitter::next() {
     const bool has_quote = at_ < text_.size() && text_[at_] == '"';
     const std::string_view cell = has_quote ? quoted() : up_to_separator();
     if (cell.size() > kMaxCellBytes) refuse("has a cell past the limit of 1 MiB");
-    // Twice the limit, since a table may carry empty columns after its last.
+    // Allows twice the column limit, since a table may carry empty columns after its last.
     if (cells_.size() > 2 * kMaxFeatures) refuse("is past the limit of 1,000,000 columns");
     cells_.push_back(trimmed(cell));
     if (at_ == text_.size() || text_[at_] == '\n') break;

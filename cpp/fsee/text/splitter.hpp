@@ -23,11 +23,11 @@ class Splitter {
   // Reads the next record, if any. Throws, naming the line, past a size limit or on an open quote.
   bool next();
 
-  // Slices of the text. If `owns_cells()`, some are copies, which last only until `next()`.
+  // The record's cells, as views of the text. If `owns_cells()`, some last only until `next()`.
   const std::vector<std::string_view>& cells() const { return cells_; }
   bool owns_cells() const { return !unquoted_.empty(); }
   bool blank() const;
-  // The lines above the record, and the lines and bytes up to its end.
+  // The number of lines above the current record, and of lines and bytes up to its end.
   size_t lines_above() const { return above_; }
   size_t lines() const { return lines_; }
   size_t position() const { return at_; }
@@ -41,10 +41,10 @@ class Splitter {
 
   std::string_view text_;
   std::string separator_;
-  std::array<bool, 256> ends_cell_{};  // by byte
+  std::array<bool, 256> ends_cell_{};  // for each byte value, whether it may end a cell
   size_t at_ = 0, above_ = 0, lines_;
   std::vector<std::string_view> cells_;
-  std::deque<std::string> unquoted_;  // of the cells that are not a plain slice of the text
+  std::deque<std::string> unquoted_;  // unescaped copies of cells that are not plain slices
 };
 
 }  // namespace fsee
