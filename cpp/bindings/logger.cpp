@@ -94,7 +94,6 @@ void bind_logger(py::module_& module) {
            }),
            "seen"_a, "parents"_a, "candidates"_a, "fenced"_a, "of_amounts"_a)
       .def_readonly("logger", &LoggerFit::logger)
-      .def_readonly("is_fixed", &LoggerFit::is_fixed)
       .def_readonly("has_habit", &LoggerFit::has_habit);
   bind_situation(module);
 }

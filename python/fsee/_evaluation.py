@@ -1,6 +1,8 @@
 """`evaluate_policy`, which estimates the gain of a user's policy from a log, and its result."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -48,18 +50,17 @@ def evaluate_policy(
         actions: The policy's action for each row that the log was made from, in their order, or
             one action for all.
     """
-    return evaluated(log, actions, seed, n_jobs)[0]
+    return evaluated(log, actions, Search.of(seed, n_jobs))[0]
 
 
 def evaluated(
-    log: Transitions, actions: Any, seed: int, n_jobs: int | None
-) -> tuple[PolicyEvaluation, Overlap]:
+    log: Transitions, actions: Any, search: Search
+) -> tuple[PolicyEvaluation, Callable[[], Overlap]]:
     if not isinstance(log, Transitions):
         raise TypeError(
             f"log must be a Transitions, not {type(log).__name__}; for a table, pass "
             "fsee.Transitions.from_steps(table, ...)."
         )
-    search = Search.of(seed, n_jobs)
     read = checked(log._encoded, search.seed, search.threads)
     places = _at_steps(read, actions)
     searcher, found = searched(read, search)
@@ -75,7 +76,7 @@ def evaluated(
     if unlogged := np.count_nonzero(places == UNLOGGED):
         warnings.append(f"In {unlogged:,} steps the policy takes an action unlike any in the log.")
     result = PolicyEvaluation(judgement, account.explanation(judgement, [], warnings))
-    return result, Overlap.of(known, trial.seen, sketch.inputs, chosen)
+    return result, partial(Overlap.of, known, trial.seen, sketch.inputs, chosen)
 
 
 def _at_steps(log: CheckedLog, actions: Any) -> Places:

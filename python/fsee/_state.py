@@ -215,25 +215,13 @@ def select_state(
             it to a budget.
     """
     data = _encoded(observations, actions, rewards, next_observations, terminated, truncated)
-    return _select(data, Search.of(seed, n_jobs, max_lag, max_order), discount)[0]
+    return selected(data, Search.of(seed, n_jobs, max_lag, max_order), discount)[0]
 
 
 def selected(
-    data: EncodedLog,
-    seed: int,
-    n_jobs: int | None,
-    discount: float,
-    max_lag: int | None,
-    max_order: int | None,
-) -> tuple[SelectedState, Overlap]:
-    """`select_state` for `fsee logs`. Also returns the data to plot chosen and logged actions."""
-    state, overlap = _select(data, Search.of(seed, n_jobs, max_lag, max_order), discount)
-    return state, overlap()
-
-
-def _select(
     data: EncodedLog, search: Search, discount: float
 ) -> tuple[SelectedState, Callable[[], Overlap]]:
+    """Also returns a function that gives the data for a plot of the chosen and logged actions."""
     discount = between("discount", discount, 0, 1)
     known = Findings.of(*searched(checked(data, search.seed, search.threads), search))
     decider, trial = plan(known, discount)

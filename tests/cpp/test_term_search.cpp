@@ -102,7 +102,8 @@ TEST_CASE("a delayed action joins the state, with the lags that carry it") {
   CHECK_THROWS_AS(TermSearch(seen, 2, 1, {}, 1), std::invalid_argument);
 }
 
-TEST_CASE("a lag refutes a discrete state only if it tells more, and is within reach") {
+TEST_CASE(
+    "a lag refutes a discrete state only if it tells more, and is within reach or in a trace") {
   Network network;
   network.reward_is_sum = false;
   network.reward_table = by_action(2, {0});
@@ -115,7 +116,9 @@ TEST_CASE("a lag refutes a discrete state only if it tells more, and is within r
   CHECK(refuting(delayed_log(0, false), 2, 3).empty());
   CHECK(refuting(delayed, 0, 3) == Subset{2 * 3 + 2});
   CHECK(refuting(delayed, 2, 2) == Subset{2 * 3 + 2});
-  CHECK(refuting(delayed, 1, 1).empty());
+  // Past the reach of single lags, only a trace shows the effect, and stands for a deeper lag.
+  const Subset traced = refuting(delayed, 1, 1);
+  CHECK((traced.size() == 1 && traced[0] % 3 == 2 && traced[0] / 3 > 2));
   CHECK(refuting(remembering, 1, 1) == Subset{3 + 1});
   CHECK(refuting(remembering, 0, 1).empty());
   CHECK_THROWS_AS(

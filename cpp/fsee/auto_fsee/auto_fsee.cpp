@@ -160,7 +160,7 @@ Graph AutoFsee::graph() const {
   return cut_at(graph_of(network(), select_ ? Subset{} : features()), log_.observed());
 }
 
-void AutoFsee::restore(Network network, Subset features, size_t searched_at,
+void AutoFsee::restore(Network network, const Subset& features, size_t searched_at,
                        std::optional<Checkpoint> checkpoint) {
   require(log_.steps() == searched_at, "the log must end at the last search");
   Focus focus{.seeking = true};

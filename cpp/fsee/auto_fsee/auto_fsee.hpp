@@ -56,7 +56,7 @@ class AutoFsee {
   const Checkpoint& checkpoint() const { return schedule_; }
   // Restores a saved agent. The log must hold exactly `searched_at` steps, since a model's noise is
   // judged when it is made. Then append the rest, and call `catch_up`. Bad input changes nothing.
-  void restore(Network network, Subset features, size_t searched_at,
+  void restore(Network network, const Subset& features, size_t searched_at,
                std::optional<Checkpoint> checkpoint);
   // Learns the log's new steps, with no search or plan. Returns whether any was novel.
   bool catch_up();

@@ -14,6 +14,7 @@ from fsee._cli.reading import Names, Roles, read_columns
 from fsee._evaluation import PolicyEvaluation, evaluated
 from fsee._logs.read.future import names_a_state, present_names, says_next
 from fsee._logs.read.resets import Mode
+from fsee._logs.search import Search
 from fsee._logs.transitions import Transitions
 from fsee._phrases import listed
 from fsee._progress import track
@@ -93,13 +94,14 @@ def logs(
         autoreset=autoreset_mode or autoreset,
     )
     del cells
+    search = Search.of(seed, jobs, max_lag, max_order)
     result: SelectedState | PolicyEvaluation
     for _ in track([log], 1, "Searching", sys.stderr.isatty()):  # a bar of one item
         if proposed:
-            result, overlap = evaluated(log, source_of(proposed), seed, jobs)
+            result, overlap = evaluated(log, source_of(proposed), search)
         else:
-            result, overlap = selected(log._encoded, seed, jobs, discount, max_lag, max_order)
-    show_log(file, table, log, result, overlap, as_json, save=save, dot=dot, report=report)
+            result, overlap = selected(log._encoded, search, discount)
+    show_log(file, table, log, result, overlap(), as_json, save=save, dot=dot, report=report)
 
 
 def _read(

@@ -78,8 +78,7 @@ def _may_be_labels(data: EncodedLog, feature: int) -> bool:
         return False
     if not column.binned:
         return len(column.values) >= _FEWEST_LABELS and all(type(v) is int for v in column.values)
-    if data.reals is None:
-        return False
+    assert data.reals
     some = data.reals.now[feature][:: 1 + len(data.actions) // 1000]
     return not ((some % 1 > 0) | (np.abs(some) >= 2**53)).any()
 

@@ -71,7 +71,8 @@ def _from_1(name: str, old: Fields) -> Any:
     """Upgrades format 1, which mirrored the core's structs. Drops their plans and warm starts."""
     match name, old:
         case _, {"progress": findings}:  # an agent
-            return Record(name, _without(old, "progress") | _fresh(findings))
+            fresh = {"findings": findings or {}, "checkpoint": {}}
+            return Record(name, _without(old, "progress") | fresh)
         case "agent.AutoProgress", _:
             focus = old["focus"]
             return {**_without(focus, "seeking"), "searched_at": old["searched_at"]}
@@ -237,10 +238,6 @@ UPGRADES: dict[int, Callable[[str, Fields], Any]] = {
 
 def _without(fields: Fields, *names: str) -> Fields:
     return {name: value for name, value in fields.items() if name not in names}
-
-
-def _fresh(findings: Fields | None) -> Fields:
-    return {"findings": findings or {}, "checkpoint": {}}
 
 
 def _link(

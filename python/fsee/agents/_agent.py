@@ -3,7 +3,7 @@
 import inspect
 import threading
 from abc import ABC, abstractmethod
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import Space
@@ -22,16 +22,6 @@ from fsee._settings import whole
 _SALT = 0xF5EE
 
 
-class CoreAgent(Protocol):
-    """The interface through which `Agent` saves its C++ learner."""
-
-    def findings(self) -> dict[str, Any]:
-        """The learned state to save: whatever cannot be rebuilt from the settings and the log."""
-
-    def checkpoint(self) -> dict[str, Any]:
-        """Cached plans and warm starts, discarded on loading if CHECKPOINT_VERSION differs."""
-
-
 class Agent(Selection, ABC):
     """Chooses actions with `act`, and learns from their results with `observe`.
 
@@ -40,7 +30,7 @@ class Agent(Selection, ABC):
 
     _expected_factors: int | None = None
     _acted_on: tuple[Any, Codes] | None = None
-    _learner: CoreAgent | None = None
+    _learner: _core.AutoFsee | _core.ContinuousAgent | _core.RMaxLearner | None = None
     _takes_any_space = False  # whether it takes real values, and over MAX_ACTIONS joint actions
 
     def __init__(
