@@ -7,8 +7,8 @@
 
 namespace fsee {
 
-// Whether the features' residuals keep over 20% of the signal that a table finds in the returns, as
-// when the states' numbers are only labels. An evaluator would credit that signal to the actions.
+// Whether a ridge fit of the returns on `design` misses over 20% of the signal that a state-action
+// table finds, as when state numbers are only labels. A verdict would credit that to the actions.
 bool lacks_fit(const Bellman& bellman, const Design& design, const ActionPrior& prior,
                const JointStates& joint);
 

@@ -134,7 +134,7 @@ std::optional<Box> EmptyBoxes::best(const Expectations& rows, double alpha) cons
   const double box_bar = std::log(std::pow(kBins, 3) / 4 * width * width / alpha);
   Found found{logger::kLeastBoxWorth};
   for (const Column& column : columns_) try_bands(column, rows, band_bar, found);
-  // A one-column band is simpler, so a two-column box must beat it by a margin.
+  // Raises the score to beat: a box of two columns must clearly beat the best band of one.
   found.worth += found.box.inputs.empty() ? 0 : logger::kClearTries;
   for (size_t i = 0; i < columns_.size(); ++i) {
     checkpoint();

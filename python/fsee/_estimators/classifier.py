@@ -19,6 +19,8 @@ from fsee._threads import on_rows
 
 
 class MachineClassifier(ClassifierMixin, MachineEstimator):  # type: ignore[misc]
+    class_weight: Any = None
+
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on these rows."""
         check_is_fitted(self)

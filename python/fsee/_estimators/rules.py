@@ -22,7 +22,7 @@ Auto = Literal["auto"]
 class RuleEstimator(MachineEstimator):
     _fitted: TsetlinModel
     _rules: list[Rule] | None
-    max_rules: MaxRules
+    max_rules: MaxRules = None
 
     def explain_prediction(self, row: Any) -> Decision:
         """The rules that decide one row: a sequence, a mapping, a series or a table of one row."""

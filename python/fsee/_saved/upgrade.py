@@ -57,8 +57,6 @@ def pickled_attributes(obj: Any, state: Fields, build: Callable[[Any, int], Any]
         state |= {name: build(state[name], 1) for name in ("_dynamics", "_rewards", "_termination")}
     if "MarkovBoundarySelector" in bases and "_selection" in state:
         state["_fitted"] = state.pop("_selection")
-    if "TsetlinClassifier" in bases and "n_clauses" in state:
-        state = {"class_weight": None, "max_rules": None} | state
     if "TsetlinClassifier" in bases and "_scores" in state:
         parts = "model", "schema", "layout", "tallies", "reading"
         learned = {"classes": state["classes_"], "shares": state.pop("_scores")}
