@@ -42,7 +42,8 @@ inline constexpr size_t kMostSlopes = 3;
 // The pseudo-count that shrinks a Q table's cell to its state's mean, and that to the overall mean.
 inline constexpr double kTableRidge = 0.25;
 // The pseudo-count that shrinks to 0 the targeting shift of Q at the evaluated policy's actions.
-inline constexpr double kTargetRidge = 1;
+// Fewer leave less bias in a short log, but let rare actions' weights run away over many steps.
+inline constexpr double kTargetRidge = 40;
 // Values are tabled if at most this share of the steps is the only visit to its state. That share
 // is the chance that a new step finds its state unknown.
 inline constexpr double kMostSingletons = 0.03;
