@@ -6,12 +6,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import gymnasium as gym
 import numpy as np
 import pytest
 
 import fsee
 from fsee import _core
 from fsee._saved import archive, records, upgrade, values
+from fsee.agents import _auto
 from saved import make, subclasses
 
 HERE = Path(__file__).parent
@@ -121,3 +123,17 @@ def test_a_copy_of_an_environment_keeps_what_its_attributes_share():
     env.first = env.second = []
     twin = pickle.loads(pickle.dumps(env))
     assert twin.first is twin.second
+
+
+@pytest.mark.parametrize("steps", [0, 150])
+@pytest.mark.parametrize(("when_saved", "when_loaded"), [(1, 100), (100, 1)])
+def test_an_agent_keeps_the_form_of_its_actions(monkeypatch, when_saved, when_loaded, steps):
+    monkeypatch.setattr(_auto, "_JOINT_ACTIONS_A_VALUE", when_saved)
+    agent = fsee.AutoFSEE(gym.spaces.MultiBinary(4), gym.spaces.MultiBinary(4))
+    for row in make.ROWS[:steps]:
+        agent.observe(row, action := agent.act(row), action[2] * row[0], row)
+    monkeypatch.setattr(_auto, "_JOINT_ACTIONS_A_VALUE", when_loaded)
+    loaded = pickle.loads(pickle.dumps(agent))
+    assert loaded._by_parts == agent._by_parts == (when_saved == 1)
+    assert loaded.explain() == agent.explain()
+    assert all(np.array_equal(loaded.act(row), agent.act(row)) for row in make.ROWS[:8])

@@ -76,6 +76,10 @@ class AutoFSEE(Agent):
         self._start()
 
     def _new_log(self) -> Any:
+        most = min(MAX_ACTIONS, _JOINT_ACTIONS_A_VALUE * sum(self._actions.parts.arities))
+        return self._empty_log(by_parts=self._actions.n > most)
+
+    def _empty_log(self, by_parts: bool) -> Any:
         observations, actions = self._observations, self._actions
         if len(observations.reals):
             if cause := refusal_of_reals(len(observations.names), actions):
@@ -84,7 +88,7 @@ class AutoFSEE(Agent):
                     f"there are {cause}; wrap the environment in fsee.envs.BinObservation."
                 )
             return _core.RealLog(len(observations.names), actions.n)
-        if actions.n > min(MAX_ACTIONS, _JOINT_ACTIONS_A_VALUE * sum(actions.parts.arities)):
+        if by_parts:
             return _core.Log.with_parts(observations.arities, actions.parts.arities)
         arity, name = max(zip(observations.arities, observations.names, strict=True))
         if arity * actions.n > _core.MAX_ACTION_VALUE_PAIRS:
@@ -92,7 +96,7 @@ class AutoFSEE(Agent):
                 f"{actions.n:,} actions times the {arity:,} values of {name!r} is past the "
                 f"limit of {_core.MAX_ACTION_VALUE_PAIRS:,}."
             )
-        return super()._new_log()
+        return _core.Log(observations.arities, Actions.of(actions).n)
 
     def _start(self) -> None:
         self._on_reals = isinstance(self._log, _core.RealLog)
@@ -158,10 +162,9 @@ class AutoFSEE(Agent):
         return super()._findings() | {"masks": self._log.masks.arrays()}
 
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
-        if self._by_parts and log.actions.ndim == 1:  # saved with joint actions, so keep them joint
-            self._actions = Actions.of(self._actions)
-            self._log = super()._new_log()
-            self._start()
+        # The findings number the actions as the saved log does: jointly, or part by part.
+        self._log = self._empty_log(by_parts=log.actions.ndim > 1)
+        self._start()
         # Restore on the steps up to the last structure search, where model noise was estimated.
         self._log.append(*log.take(slice(findings["searched_at"])))
         findings = dict(findings)
