@@ -106,10 +106,10 @@ def test_the_scale_and_offset_of_the_reward_do_not_matter(scale, offset):
     assert earned == pytest.approx(expected.rewards[-500:].mean(), rel=0.25)
 
 
-def test_a_large_ring_uses_the_sampling_planner_and_says_so():
+def test_a_large_ring_uses_the_fitted_planner_and_says_so():
     agent, history = trained(gym.make("fsee/SysAdmin-v0", machines=20), 2000)
     assert (len(agent.selected_features), agent.planner) == (20, "fitted")
-    assert any("sampling planner" in note for note in agent.explain().notes)
+    assert any("plans with fitted values" in note for note in agent.explain().notes)
     env = gym.make("fsee/SysAdmin-v0", machines=20)
     chance = train(RandomAgent(env.observation_space, env.action_space), env, 2000)
     assert history.rewards[-1000:].mean() > 1.25 * chance.rewards[-1000:].mean()

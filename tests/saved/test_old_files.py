@@ -31,7 +31,10 @@ def assert_as_recorded(loaded, path):
         seen = seen.replace("likelihood ratio = ", "G = ")
     if int(path.parent.name[1:]) < 6 and isinstance(loaded, fsee.AutoFSEE):  # no planner's note
         seen = seen.replace(f"\\n{loaded.explain().notes[-1]}", "")
-    assert json.loads(seen) == json.loads(path.with_suffix(".json").read_text())
+    # Earlier releases called both the fitted and the grid planner "the sampling planner".
+    recorded = path.with_suffix(".json").read_text()
+    recorded = recorded.replace("It uses the sampling planner,", "It plans")
+    assert json.loads(seen) == json.loads(recorded)
 
 
 @pytest.mark.parametrize("path", KEPT, ids=lambda path: f"{path.parent.name}/{path.name}")

@@ -52,9 +52,9 @@ def run_document(
     """The report of `fsee run`. `history` is a `History`, which this layer may not import."""
     title, total = f"{agent} on {env}", f"{history.total_reward:,.6g}"
     facts = {"Features kept": _kept_count(explanation), "Total reward": total}
-    sampled = ", on the sampling planner" if planner in ("fitted", "grid") else ""
+    approximate = f", on the {planner} planner" if planner in ("fitted", "grid") else ""
     lines = [
-        f"{title}, {len(history.rewards):,} steps{sampled}",
+        f"{title}, {len(history.rewards):,} steps{approximate}",
         f"Total reward {total}; {_late_mean(history.rewards)} a step in the last fifth",
     ]
     if episodes := len(returns := history.episode_returns):

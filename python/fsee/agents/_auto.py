@@ -28,9 +28,8 @@ _MOST_NAMES = 12
 _PLANNERS = {
     "exact": "It plans exactly, on every joint value of its features.",
     "graph": "It plans on a graph of the states that it can reach.",
-    "fitted": "It uses the sampling planner, with fitted values: the states or actions are too "
-    "many to list.",
-    "grid": "It uses the sampling planner, on a grid over the real-valued state.",
+    "fitted": "It plans with fitted values: the states or actions are too many to list.",
+    "grid": "It plans on a grid over the real-valued state.",
 }
 
 
