@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from fsee import MarkovBoundarySelector, TsetlinClassifier
+from fsee._encode.schema import Schema
 
 BITS = np.random.default_rng(0).integers(2, size=(1000, 6))
 
@@ -77,6 +78,24 @@ def test_periods_match_a_column_that_was_fitted_on_text():
     X = pd.DataFrame({"when": pd.period_range("2000", periods=4, freq="Q").repeat(50)})
     y = np.arange(200) // 50 % 2
     assert classifier().fit(X.astype(str), y).score(X, y) == 1
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        pd.period_range("2000", periods=3, freq="Q-MAR"),
+        pd.period_range("2000", periods=3, freq="W"),
+        pd.date_range("2000", periods=3, freq="7min").time,
+        pd.date_range("2000", periods=3, freq="7min", tz="UTC").timetz,
+        pd.date_range("2000", periods=3, freq="7min").to_pydatetime(),
+        pd.timedelta_range("1h", periods=3, freq="h").to_pytimedelta(),
+    ],
+)
+def test_a_text_label_matches_the_object_that_prints_it(values):
+    first, second, unseen = values
+    schema = Schema.fit([[str(first)], [str(second)], [None]])
+    rows = np.array([[second], [None], [unseen], [first]], object)
+    assert schema.encode(rows).ravel().tolist() == [1, 2, 3, 0]
 
 
 def test_record_arrays_and_a_frames_old_index():

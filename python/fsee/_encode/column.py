@@ -19,6 +19,7 @@ from fsee._read.cells import (
     are_comparable,
     is_index,
     label,
+    read_text,
 )
 from fsee._saved import saved_as
 
@@ -77,8 +78,6 @@ class Column:
         return (*known, "(missing)") if self.has_missing else tuple(known)
 
     def encode(self, cells: Cells) -> Codes:
-        if self.content == "text" and cells.as_text:
-            cells = cells.as_text
         numbers = cells.numbers
         if numbers.dtype == np.uint8 and not cells.levels and len(numbers) > 256:
             return self.encode(Cells(np.arange(256), cells.content)).take(numbers)
@@ -111,7 +110,11 @@ class Column:
         known |= {label(value, self.content): code for code, value in enumerate(self.values)}
         unseen = len(self.values) if self.has_other else self.arity
         texts, places = cells.spelt()
-        return np.array([known.get(text, unseen) for text in texts], np.uint16)[places]
+        codes = np.array([known.get(text, unseen) for text in texts], np.uint16)[places]
+        if cells.objects is not None:  # an object also matches what it prints, such as "2024Q1"
+            unmatched = codes == unseen
+            codes[unmatched] = self._look_up(read_text(cells.objects[unmatched].tolist()))
+        return codes
 
 
 def fit_column(name: str, cells: Cells, bins: int, kind: Kind | None = None) -> Column:

@@ -36,8 +36,8 @@ class Cells:
     """Whether the user gave the order of `levels`."""
     exact: NDArray[Any] | None = None
     """The integers, or ticks of time, that the floats in `numbers` may have rounded."""
-    as_text: "Cells | None" = None
-    """Times and periods as they print, such as "2024Q1", for a column that was fitted on text."""
+    objects: NDArray[np.object_] | None = None
+    """The user's own dates, times or durations, if they came as Python objects."""
 
     @property
     def sortable(self) -> NDArray[Any]:
@@ -61,7 +61,8 @@ class Cells:
             return self
         is_long = self.take(~absent).has_long_integers
         exact = self.values if is_long else self.exact
-        return replace(self, numbers=np.where(absent, np.nan, self.numbers), exact=exact)
+        numbers = np.where(absent, np.nan, self.numbers)
+        return replace(self, numbers=numbers, exact=exact, objects=None)
 
     def value(self, number: float) -> Value:
         if self.content == "text":
@@ -74,8 +75,8 @@ class Cells:
 
     def take(self, rows: Any) -> Self:
         exact = None if self.exact is None else self.exact[rows]
-        as_text = self.as_text and self.as_text.take(rows)
-        return replace(self, numbers=self.numbers[rows], exact=exact, as_text=as_text)
+        objects = None if self.objects is None else self.objects[rows]
+        return replace(self, numbers=self.numbers[rows], exact=exact, objects=objects)
 
     def spelt(self) -> tuple[list[str | None], NDArray[np.intp]]:
         """The distinct cells as text, or None if missing, and each row's place among them."""
@@ -135,7 +136,8 @@ def read_cells(name: str, array: NDArray[Any]) -> Cells:
             return Cells(array / np.timedelta64(1, "s"), "duration", exact=array.astype(np.int64))
         case "c":
             raise ValueError(f"Complex data not supported, as in column {name!r}.")
-    return _read_objects(name, array.tolist())
+    cells = _read_objects(name, array.tolist())
+    return replace(cells, objects=array) if cells.content in ("date", "time", "duration") else cells
 
 
 def read_text(items: Sequence[object], order: Sequence[object] | None = None) -> Cells:
@@ -156,7 +158,7 @@ def joined(first: Cells, second: Cells) -> Cells:
         numbers = np.concatenate([first.numbers, second.numbers])
         is_exact = first.values.dtype == second.values.dtype and first.has_long_integers
         exact = np.concatenate([first.values, second.values]) if is_exact else None
-        return replace(first, numbers=numbers, exact=exact, as_text=None)
+        return replace(first, numbers=numbers, exact=exact, objects=None)
     (texts, places), (more_texts, more_places) = first.spelt(), second.spelt()
     return read_text(texts + more_texts).take(np.concatenate([places, more_places + len(texts)]))
 
@@ -182,10 +184,9 @@ def _read_objects(name: str, items: list[Any]) -> Cells:
         clock = [
             t and t.hour * 3600 + t.minute * 60 + t.second + t.microsecond / 1e6 for t in items
         ]
-        return Cells(np.array(clock, float), "time", as_text=read_text(items))
+        return Cells(np.array(clock, float), "time")
     if all(hasattr(kind, "to_timestamp") for kind in types):  # pandas' periods
-        starts = _read_objects(name, [item and item.to_timestamp() for item in items])
-        return replace(starts, as_text=read_text(items))
+        return _read_objects(name, [item and item.to_timestamp() for item in items])
     if all_are(datetime.date, np.datetime64):
         return read_cells(name, np.array(list(map(_in_utc, items)), "M8[us]"))
     return read_text(items)
