@@ -41,7 +41,7 @@ class SelectedState(Selection, Judged):
     _schema: Schema
     _action_parts: Schema
     _actions: tuple[Any, ...]
-    _network: _core.Graph | _core.Network
+    _network: _core.Graph
     _policy: Policy | _core.FittedPolicy | None
     _logger: _core.Logger
     _judgement: Judgement
@@ -62,8 +62,7 @@ class SelectedState(Selection, Judged):
 
     @cached_property
     def _graph(self) -> NamedGraph:
-        found = self._network
-        return named_graph(self._inputs, found if isinstance(found, _core.Graph) else found.graph())
+        return named_graph(self._inputs, self._network)
 
     @cached_property
     def _decider(self) -> Decider:

@@ -244,7 +244,7 @@ class FactoredEnv(OpensOldPickles, gym.Env[Any, Any]):
         return self._observation(), {}
 
     def step(self, action: Any) -> tuple[dict[str, int], float, bool, bool, dict[str, Any]]:
-        number, state = self._actions.encode(action), as_codes(self._state)
+        number, state = self._actions.encode(action), self._state
         end_draw = self.np_random.random() if self._model.ends else 1.0
         draws = self.np_random.random(len(state))
         self._state, factors, end_chance = self._model.step(state, number, draws)

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, get_type_hints
 
+import numpy as np
+
 from fsee._saved.archive import UnreadableError
 from fsee._saved.hints import conforms
 
@@ -101,6 +103,20 @@ class Record:
 
     name: str
     fields: dict[str, Any]
+
+
+def replaced(node: Any, make: Callable[[str, dict[str, Any]], Any]) -> Any:
+    """`node`, with each record in it replaced by `make(name, fields)`, innermost first."""
+    if isinstance(node, Record):
+        return make(node.name, replaced(node.fields, make))
+    if type(node) in (list, tuple):
+        return type(node)(replaced(item, make) for item in node)
+    if type(node) is dict:
+        return {replaced(key, make): replaced(item, make) for key, item in node.items()}
+    if isinstance(node, np.ndarray) and node.dtype == object:
+        items = (replaced(item, make) for item in node.flat)
+        return np.fromiter(items, object, node.size).reshape(node.shape)
+    return node
 
 
 def take_apart(name: str, obj: Any) -> dict[str, Any]:

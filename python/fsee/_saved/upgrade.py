@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fsee._saved.records import Record
+from fsee._saved.records import Record, put_together, replaced
 
 Fields = dict[str, Any]
 
@@ -55,6 +55,8 @@ def pickled_attributes(obj: Any, state: Fields, build: Callable[[Any, int], Any]
         return {}
     if "FactoredMDP" in bases:
         state |= {name: build(state[name], 1) for name in ("_dynamics", "_rewards", "_termination")}
+    if "FactoredEnv" in bases:
+        state |= {name: np.asarray(state[name], np.uint16) for name in ("_start", "_state")}
     if "MarkovBoundarySelector" in bases and "_selection" in state:
         state["_fitted"] = state.pop("_selection")
     if "TsetlinClassifier" in bases and "_scores" in state:
@@ -136,7 +138,8 @@ def _from_2(name: str, old: Fields) -> Record:
         unjudged = {"verdict": "unclear", "gain": None, "logged_return": None, "reasons": ()}
         judgement = Record("Judgement", unjudged | {"rules": (), "reads_step": False})
         parts = Record("Schema", {"columns": (), "named": True, "layout": None})
-        return Record(name, old | {"action_parts": parts, "judgement": judgement})
+        graph = replaced(old["network"], put_together).graph()  # it held the whole network
+        return Record(name, old | {"action_parts": parts, "judgement": judgement, "network": graph})
     return Record(name, old)
 
 

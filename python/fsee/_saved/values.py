@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsee._saved.archive import ARRAY_KINDS, VERSION
-from fsee._saved.records import NAMES, Record, put_together, take_apart
+from fsee._saved.records import NAMES, Record, put_together, replaced, take_apart
 from fsee._saved.upgrade import UPGRADES
 
 # Each tag's type, writer and reader. `datetime` subclasses `date`, so it must come first.
@@ -104,21 +104,8 @@ def decode(root: Any, arrays: list[NDArray[Any]], version: int) -> Any:
 def built(tree: Any, version: int) -> Any:
     """`tree`, with each record of that format version upgraded and made into today's object."""
     for old in range(version, VERSION):
-        tree = _replaced(tree, UPGRADES[old])
-    return _replaced(tree, put_together)
-
-
-def _replaced(node: Any, make: Callable[[str, dict[str, Any]], Any]) -> Any:
-    if isinstance(node, Record):
-        return make(node.name, _replaced(node.fields, make))
-    if type(node) in (list, tuple):
-        return type(node)(_replaced(item, make) for item in node)
-    if type(node) is dict:
-        return {_replaced(key, make): _replaced(item, make) for key, item in node.items()}
-    if isinstance(node, np.ndarray) and node.dtype == object:
-        items = (_replaced(item, make) for item in node.flat)
-        return np.fromiter(items, object, node.size).reshape(node.shape)
-    return node
+        tree = replaced(tree, UPGRADES[old])
+    return replaced(tree, put_together)
 
 
 def _random_state(state: Any) -> np.random.RandomState:
