@@ -67,7 +67,7 @@ def _as_finished(
     from joblib.externals.loky.process_executor import TerminatedWorkerError
 
     waiting, deaths = dict(jobs), 0
-    at_once = 2 * processes if cluster is None else len(jobs)
+    at_once = processes if cluster is None else len(jobs)
     while waiting:  # Dask reruns a dead worker's jobs, but a local pool dies with any worker
         try:
             place = _processes(processes, shared) if cluster is None else _cluster(cluster, shared)
@@ -101,8 +101,8 @@ def _results(
 def _processes(count: int, shared: Arguments) -> Iterator[Submit]:
     """A loky pool, whose workers take lambdas and need no `__main__` guard.
 
-    Killing the pool prints a KeyError if a job has yet to enter loky's call queue. That queue
-    holds two jobs a worker, so the caller must keep no more outstanding.
+    Killing the pool prints a KeyError if a job is not yet running. So the caller must keep at most
+    one job a worker outstanding, which the pool then starts at once.
     """
     from joblib.externals.loky import ProcessPoolExecutor
 
@@ -121,7 +121,7 @@ def _processes(count: int, shared: Arguments) -> Iterator[Submit]:
     try:
         yield submit
     finally:
-        deadline = time.monotonic() + 1  # wait until the last job is in loky's queue ("running")
+        deadline = time.monotonic() + 1  # jobs start in order, so wait for the last one
         while latest and not (latest.running() or latest.done()) and time.monotonic() < deadline:
             time.sleep(0.001)
         executor.shutdown(kill_workers=True)
