@@ -86,8 +86,9 @@ def describe_module(module):
         if module is not fsee and short in fsee.__all__ and getattr(fsee, short) is value:
             yield f"{name} is fsee.{short}"
             continue
-        # The dataclasses are results, which only fsee constructs.
-        is_for_calling = callable(value) and not dataclasses.is_dataclass(value)
+        # The dataclasses that are not estimators are results, which only fsee constructs.
+        is_result = dataclasses.is_dataclass(value) and not hasattr(value, "get_params")
+        is_for_calling = callable(value) and not is_result
         yield name + (signature(value) if is_for_calling else "")
         if inspect.isclass(value):
             yield from describe_members(name, value)

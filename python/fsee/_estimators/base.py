@@ -1,28 +1,37 @@
 """The base of the estimators: their lock, their scikit-learn tags, and how they are saved."""
 
 import threading
-from typing import Any, Self
+from typing import Any, Generic, Self, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
 
 from fsee._encode.schema import Schema
 from fsee._saved.pickles import OpensOldPickles
 
+Model = TypeVar("Model")
+
 _LOCKS: WeakKeyDictionary[object, Any] = WeakKeyDictionary()
 
 
-class TableEstimator(OpensOldPickles, BaseEstimator):  # type: ignore[misc]
+class TableEstimator(OpensOldPickles, BaseEstimator, Generic[Model]):  # type: ignore[misc]
     """Holds all that a fit learned in `_fitted`, from which `_adopt` sets the public attributes."""
 
     _attached = ("_metadata_request", "_sklearn_output_config")
-    _fitted: Any
+    _fitted: Model
 
     @property
     def _lock(self) -> Any:
         """This estimator's lock. It is no attribute, as scikit-learn copies and compares those."""
         return _LOCKS.setdefault(self, threading.RLock())
+
+    @property
+    def _learned(self) -> Model:
+        """`_fitted`, or scikit-learn's error if there was no fit."""
+        check_is_fitted(self)
+        return self._fitted
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")

@@ -1,30 +1,30 @@
 """The base of the classifiers, which maps the user's labels to class numbers and back."""
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils import column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted
 
 from fsee._encode.dataset import Target, sorted_classes
-from fsee._estimators.machines import MachineEstimator, warn_of_dropped
+from fsee._estimators.machines import Machine, MachineEstimator, warn_of_dropped
 from fsee._read.sources import as_array
 from fsee._settings import threads
 from fsee._tables.examples import Examples
 from fsee._threads import on_rows
 
 
-class MachineClassifier(ClassifierMixin, MachineEstimator):  # type: ignore[misc]
-    class_weight: Any = None
+@dataclass(eq=False, repr=False, kw_only=True)
+class MachineClassifier(ClassifierMixin, MachineEstimator[Machine]):  # type: ignore[misc]
+    class_weight: Mapping[Any, float] | Literal["balanced"] | None = None
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on these rows."""
-        check_is_fitted(self)
-        if len(set(map(type, self.classes_.tolist()))) == 1:
+        if len(set(map(type, self._learned.classes.tolist()))) == 1:
             return float(super().score(X, y, sample_weight))
         # scikit-learn's metrics cannot take labels of mixed types.
         return float(np.average(self.predict(X) == np.ravel(as_array(y)), weights=sample_weight))

@@ -1,12 +1,11 @@
 """The fuzzy Tsetlin machine as a scikit-learn classifier."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, Self
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
-from sklearn.utils.validation import check_is_fitted
 
 from fsee._estimators.classifier import MachineClassifier
 from fsee._estimators.machines import warn_of_columns
@@ -19,7 +18,8 @@ _CLAUSE_STEP, _MOST_CLAUSES = 512, 8192
 
 
 @saved_as("FuzzyTsetlinClassifier")
-class FuzzyTsetlinClassifier(MachineClassifier):
+@dataclass(eq=False, repr=False, kw_only=True)
+class FuzzyTsetlinClassifier(MachineClassifier[FuzzyModel]):
     """A Tsetlin machine for speed and accuracy, whose clauses are not read as rules.
 
     A clause still votes, more weakly, where some of its literals are false. X may hold all that
@@ -36,26 +36,8 @@ class FuzzyTsetlinClassifier(MachineClassifier):
     verbose : Whether `fit` shows a progress bar on standard error.
     """
 
-    _fitted: FuzzyModel
-
-    def __init__(
-        self,
-        *,
-        n_clauses: int = 512,
-        n_epochs: int = 25,
-        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
-        n_bins: int | None = None,
-        n_jobs: int | None = None,
-        random_state: int | np.random.RandomState | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self.n_clauses = n_clauses
-        self.n_epochs = n_epochs
-        self.class_weight = class_weight
-        self.n_bins = n_bins
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.verbose = verbose
+    n_clauses: int = 512
+    n_epochs: int = 25
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Trains the machine. Rows without a target are dropped, with a warning."""
@@ -88,5 +70,4 @@ class FuzzyTsetlinClassifier(MachineClassifier):
         return np.asarray(softmax(self._log_odds(X), axis=1))
 
     def _log_odds(self, X: Any) -> NDArray[np.float64]:
-        check_is_fitted(self)
-        return self._fitted.log_odds(open_table(X), threads(self.n_jobs))
+        return self._learned.log_odds(open_table(X), threads(self.n_jobs))

@@ -1,29 +1,33 @@
 """The base of the Tsetlin estimators: it encodes their table, and gives their held-out score."""
 
 import warnings
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from fsee._encode.dataset import Dataset, Target
 from fsee._estimators.base import TableEstimator
 from fsee._read.sources import Source
 from fsee._report.labels import lookalike_warnings
 from fsee._tables.bits import FINE_BINS
+from fsee._tables.fuzzy import FuzzyModel
+from fsee._tables.tsetlin import TsetlinModel
+
+Machine = TypeVar("Machine", FuzzyModel, TsetlinModel)
 
 
-class MachineEstimator(TableEstimator):
-    n_bins: int | None
-    n_jobs: int | None
-    random_state: int | np.random.RandomState | None
-    verbose: bool
+@dataclass(eq=False, repr=False, kw_only=True)
+class MachineEstimator(TableEstimator[Machine]):
+    n_bins: int | None = None
+    n_jobs: int | None = None
+    random_state: int | np.random.RandomState | None = None
+    verbose: bool = False
 
     @property
     def held_out_(self) -> dict[str, Any] | None:
         """The model's and a baseline's scores on rows that `fit` held out; None if it held none."""
-        check_is_fitted(self)
-        score = self._fitted.held_out
+        score = self._learned.held_out
         return None if score is None else dict(score.summary())
 
     def _dataset(self, source: Source, target: Target) -> Dataset:

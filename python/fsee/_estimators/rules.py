@@ -1,10 +1,9 @@
 """The base of the rule estimators: it runs their fit, and reads rules from the fitted clauses."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from fsee._encode.dataset import Dataset
 from fsee._estimators.machines import MachineEstimator, warn_of_columns
@@ -19,39 +18,43 @@ from fsee._tables.tsetlin_settings import chosen
 Auto = Literal["auto"]
 
 
-class RuleEstimator(MachineEstimator):
-    _fitted: TsetlinModel
-    _rules: list[Rule] | None
+@dataclass(eq=False, repr=False, kw_only=True)
+class RuleEstimator(MachineEstimator[TsetlinModel]):
     max_rules: MaxRules = None
+    n_clauses: int | Auto = "auto"
+    threshold: int | Auto = "auto"
+    specificity: float | Auto = "auto"
+    max_literals: int | None = None
+    prune: bool | Literal["sampled"] = True
+    prune_margin: float | Auto = "auto"
+    prune_states: int | Auto = "auto"
+    n_epochs: int | Auto = "auto"
 
     def explain_prediction(self, row: Any) -> Decision:
         """The rules that decide one row: a sequence, a mapping, a series or a table of one row."""
         with self._lock:
-            check_is_fitted(self)
-            return decide(self._fitted, self._fitted.samples(_one_row(row)))
+            return decide(self._learned, self._fitted.samples(_one_row(row)))
 
     @property
     def rules_(self) -> list[Rule]:
         """The rules that vote, with duplicates merged, heaviest first."""
         with self._lock:
-            check_is_fitted(self)
+            model = self._learned
             if self._rules is None:
-                self._rules = read_rules(self._fitted)
+                self._rules = read_rules(model)
             return self._rules
 
     @property
     def mean_literals_(self) -> float:
         """Mean literals in a voting clause, before bounds on one column merge into a condition."""
         with self._lock:
-            check_is_fitted(self)
-            clauses = self._fitted.clauses()
+            clauses = self._learned.clauses()
         return len(clauses.literals) / max(len(clauses), 1)
 
     @property
     def point_value_(self) -> float:
         """What one point of weight adds: to a class's log-odds, or to a real prediction."""
-        check_is_fitted(self)
-        return self._fitted.unit
+        return self._learned.unit
 
     def _learn(self, data: Dataset, examples: Examples, more: bool = False) -> None:
         """Fits, or trains one epoch if `more` (for `partial_fit`). Bad settings change nothing."""
@@ -68,7 +71,8 @@ class RuleEstimator(MachineEstimator):
 
     def _adopt(self, model: TsetlinModel) -> None:
         super()._adopt(model)
-        settings, self._rules = model.settings, None
+        self._rules: list[Rule] | None = None
+        settings = model.settings
         self.n_clauses_, self.threshold_ = settings.n_clauses, settings.threshold
         self.specificity_, self.n_epochs_ = settings.specificity, settings.n_epochs
         self.prune_margin_, self.prune_states_ = settings.prune_margin, settings.prune_states

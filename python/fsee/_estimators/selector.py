@@ -1,13 +1,13 @@
 """The Markov boundary as a scikit-learn feature selector."""
 
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils.validation import check_is_fitted
 
 from fsee._encode.dataset import Dataset, Target
 from fsee._estimators.base import TableEstimator
@@ -25,7 +25,8 @@ _PLACEHOLDER = "nothing_selected"
 
 
 @saved_as("MarkovBoundarySelector")
-class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
+@dataclass(eq=False, repr=False)
+class MarkovBoundarySelector(SelectorMixin, TableEstimator[Boundary]):  # type: ignore[misc]
     """Keeps the fewest columns that hold all that X says of y, interactions included.
 
     X and y may hold booleans, numbers, dates, text and missing values. X may be an array, a sparse
@@ -54,28 +55,15 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
     near_copies_ : For a kept column, the dropped ones that carry nearly the same, closest first.
     """
 
-    _fitted: Boundary
-
-    def __init__(
-        self,
-        method: Literal["auto", "sweep", "tsetlin"] = "auto",
-        alpha: float = 0.01,
-        max_order: int | None = None,
-        *,
-        time_budget: float | None = None,
-        n_bins: int = 8,
-        n_jobs: int | None = None,
-        random_state: int | np.random.RandomState | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self.method = method
-        self.alpha = alpha
-        self.max_order = max_order
-        self.time_budget = time_budget
-        self.n_bins = n_bins
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.verbose = verbose
+    method: Literal["auto", "sweep", "tsetlin"] = "auto"
+    alpha: float = 0.01
+    max_order: int | None = None
+    _: KW_ONLY
+    time_budget: float | None = None
+    n_bins: int = 8
+    n_jobs: int | None = None
+    random_state: int | np.random.RandomState | None = None
+    verbose: bool = False
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Selects columns. Warns of and omits rows without a target and columns that could mislead.
@@ -95,8 +83,7 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         Returns "metric", "score", "baseline", "beats_baseline", "folds" and "rows". From then on,
         `explain` and `plot` also give what each column adds to the score, and the folds keeping it.
         """
-        check_is_fitted(self)
-        boundary = self._fitted
+        boundary = self._learned
         scored = self._search(X, y, groups).cross_validated(boundary)
         with self._lock:
             if self._fitted is boundary:
@@ -110,8 +97,7 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         If none was kept, one column of zeros named "nothing_selected": later steps of a pipeline
         refuse a table without columns, but learn the base rate from a constant column.
         """
-        check_is_fitted(self)
-        boundary = self._fitted  # read once, since another thread may fit again
+        boundary = self._learned  # read once, since another thread may fit again
         schema, kept = boundary.schema, boundary.features
 
         def choose(names: tuple[str, ...] | None, width: int, numbered: bool) -> list[int]:
@@ -141,15 +127,13 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
 
     def explain(self) -> Explanation:
         """Why each column was kept or dropped, and how far the search went."""
-        check_is_fitted(self)
-        return explain(self._fitted)
+        return explain(self._learned)
 
     def plot(self) -> "Figure":
         """A matplotlib figure of each kept column's effect on the target."""
         from fsee._report.plots.effects import plot_effects
 
-        check_is_fitted(self)
-        return plot_effects(self._fitted)
+        return plot_effects(self._learned)
 
     def _search(self, X: Any, y: Any, groups: Any) -> BoundarySearch:
         self._require_target(y)
@@ -163,11 +147,8 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator):  # type: ignore[mis
         return tags
 
     def _get_support_mask(self) -> NDArray[np.bool_]:
-        check_is_fitted(self)
-        boundary = self._fitted
-        mask = np.zeros(len(boundary.schema.columns), bool)
-        mask[boundary.features] = True
-        return mask
+        boundary = self._learned
+        return np.isin(np.arange(len(boundary.schema.columns)), boundary.features)
 
     def _adopt(self, boundary: Boundary) -> None:
         super()._adopt(boundary)

@@ -1,14 +1,13 @@
 """The Tsetlin machine as a scikit-learn classifier."""
 
 import warnings
-from collections.abc import Mapping
-from typing import Any, Literal, Self
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_is_fitted
 
 from fsee._encode.dataset import Dataset, sorted_classes
 from fsee._estimators.classifier import MachineClassifier
@@ -18,7 +17,7 @@ from fsee._report.labels import unseen_warnings
 from fsee._saved import saved_as
 from fsee._settings import threads
 from fsee._tables.examples import Examples
-from fsee._tables.rule_fit import MaxRules
+from fsee._tables.tsetlin import TsetlinModel
 
 
 def _keeps_its_machine(classifier: "TsetlinClassifier") -> bool:
@@ -28,7 +27,8 @@ def _keeps_its_machine(classifier: "TsetlinClassifier") -> bool:
 
 
 @saved_as("TsetlinClassifier")
-class TsetlinClassifier(MachineClassifier, RuleEstimator):
+@dataclass(eq=False, repr=False)
+class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
     """A weighted Tsetlin machine, pruned by Context-Specific Independence Automata (CS-IA).
 
     X may hold booleans, numbers, dates, text and missing values, as an array, a sparse matrix or a
@@ -55,38 +55,10 @@ class TsetlinClassifier(MachineClassifier, RuleEstimator):
     verbose : Whether `fit` shows a progress bar on standard error.
     """
 
-    def __init__(
-        self,
-        n_clauses: int | Auto = "auto",
-        threshold: int | Auto = "auto",
-        specificity: float | Auto = "auto",
-        *,
-        max_rules: MaxRules = None,
-        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
-        max_literals: int | None = None,
-        prune: bool | Literal["sampled"] = True,
-        prune_margin: float | Auto = "auto",
-        prune_states: int | Auto = "auto",
-        n_epochs: int | Auto = "auto",
-        n_bins: int | None = None,
-        n_jobs: int | None = None,
-        random_state: int | np.random.RandomState | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self.n_clauses = n_clauses
-        self.threshold = threshold
-        self.specificity = specificity
-        self.max_rules = max_rules
-        self.class_weight = class_weight
-        self.max_literals = max_literals
-        self.prune = prune
-        self.prune_margin = prune_margin
-        self.prune_states = prune_states
-        self.n_epochs = n_epochs
-        self.n_bins = n_bins
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.verbose = verbose
+    # These three may also be given by position.
+    n_clauses: int | Auto = "auto"
+    threshold: int | Auto = "auto"
+    specificity: float | Auto = "auto"
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learns afresh for `n_epochs`. Rows without a target are dropped, with a warning.
@@ -125,8 +97,7 @@ class TsetlinClassifier(MachineClassifier, RuleEstimator):
     def class_sums(self, X: Any) -> NDArray[np.int64]:
         """For each row and class, `base_points_` plus the weights of the rules that hold."""
         with self._lock:
-            check_is_fitted(self)
-            model, workers = self._fitted, threads(self.n_jobs)
+            model, workers = self._learned, threads(self.n_jobs)
             return model.class_sums(model.samples(open_table(X), workers), workers)
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
@@ -150,8 +121,7 @@ class TsetlinClassifier(MachineClassifier, RuleEstimator):
     @property
     def base_points_(self) -> NDArray[np.int64]:
         """Each class's sum where no rule holds."""
-        check_is_fitted(self)
-        tallies = self._fitted.tallies
+        tallies = self._learned.tallies
         return self._fitted.base.astype(np.int64) if tallies is None else tallies.copy()
 
     def _start(
