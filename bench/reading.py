@@ -46,7 +46,7 @@ def read(reader, name):
         from fsee._cli.reading import read_columns
         from fsee._read.files import ReadOptions
 
-        work = partial(read_columns, path, ReadOptions(), {}, None, None)
+        work = partial(read_columns, path, ReadOptions(), {})
     else:
         import pandas as pd
         import pyarrow.dataset  # noqa: F401

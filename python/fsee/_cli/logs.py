@@ -1,6 +1,7 @@
 """`fsee logs`: finds a log's necessary state features, plans a policy, and judges its gain."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,9 +9,9 @@ import typer
 
 from fsee._cli import options
 from fsee._cli.log_output import show_log
-from fsee._cli.options import Bins, Categorical, File, Ignore, Jobs, Json, Report, Seed, column
+from fsee._cli.options import Bins, File, Jobs, Json, Report, Seed, column
 from fsee._cli.output import require_outputs
-from fsee._cli.reading import Names, Roles, read_columns
+from fsee._cli.reading import Roles, read_columns
 from fsee._evaluation import PolicyEvaluation, evaluated
 from fsee._logs.read.future import names_a_state, present_names, says_next
 from fsee._logs.read.resets import Mode
@@ -24,7 +25,7 @@ from fsee._read.sources import source_of
 from fsee._state import SelectedState, selected
 
 
-@options.reads_a_file
+@options.chooses_columns
 def logs(
     file: File,
     *,
@@ -56,8 +57,6 @@ def logs(
     ] = None,
     discount: Annotated[float, typer.Option(help="Of the planner.")] = 0.98,
     bins: Bins = 8,
-    categorical: Categorical = None,
-    ignore: Ignore = None,
     jobs: Jobs = -1,
     seed: Seed = 0,
     dot: Annotated[Path | None, options.path("Write the network for Graphviz.")] = None,
@@ -78,7 +77,7 @@ def logs(
     # Each role takes a list of names, since one name may match all the columns of a vector.
     given = {"action": action, "episode": episode or None, "evaluate": evaluate or None}
     given |= {role: [name] for role, name in named.items() if name is not None}
-    table, found, cells, labels = _read(file, reading, given, categorical, ignore)
+    table, found, cells, labels = _read(file, reading, given)
     proposed = {
         name: cells[name] if name in found["action"] else cells.pop(name)
         for name in found.pop("evaluate", ())
@@ -105,19 +104,21 @@ def logs(
 
 
 def _read(
-    file: Path, reading: ReadOptions, roles: Roles, categorical: Names, ignore: Names
+    file: Path, reading: ReadOptions, roles: Roles
 ) -> tuple[TableFile, dict[str, Any], dict[str, Cells], list[str]]:
     """As `read_columns`, with the names of the categorical columns last.
 
     --categorical or --ignore on a column also applies to the column of its next values.
     """
-    table, found, cells = read_columns(file, reading, roles, categorical, ignore)
-    labels = [part for name in categorical or () for part in table.find_all(name, "--categorical")]
+    table, found, cells = read_columns(file, reading, roles)
+    labels = table.find_all(reading.categorical, "--categorical")
     features = cells.keys() - {name for names in found.values() for name in names}
     later = {name: of for name, of in present_names(table.names).items() if name in features}
     paired = {name for pair in later.items() if set(pair) & set(labels) for name in pair}
     if as_text := [n for n in paired & features if n not in labels and cells[n].content != "text"]:
-        table, _, cells = read_columns(file, reading, roles, labels + as_text, ignore)
+        table, _, cells = read_columns(
+            file, replace(reading, categorical=(*labels, *as_text)), roles
+        )
     if lone := [n for n in later if later[n] not in cells and (says_next(n) or names_a_state(n))]:
         cells = {name: cells[name] for name in cells if name not in lone}
         table.remarks.append(f"Left out {listed(lone, 5, repr)}, as next values of ignored columns")

@@ -31,8 +31,6 @@ def path(text: str, metavar: str = "FILE", **limits: Any) -> Any:
 Repeated = list[str] | None
 File = Annotated[Path, typer.Argument(help="A table: CSV, Parquet, Excel and others.")]
 Target = Annotated[str, column("The column to explain.")]
-Categorical = Annotated[Repeated, column("Read a column as categories. Repeatable.")]
-Ignore = Annotated[Repeated, column("Leave a column out. Repeatable.")]
 Bins = Annotated[int, typer.Option(min=2, max=1024, help="Bins for each real-valued column.")]
 Jobs = Annotated[int, typer.Option(help="Threads to use; -1 for one a core.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -52,6 +50,10 @@ def _option(kind: Any, metavar: str, text: str, **limits: Any) -> Any:
     return Annotated[kind | None, typer.Option(metavar=metavar, help=text, **limits)]
 
 
+_CHOOSING = {
+    "categorical": _option(list[str], "COL", "Read a column as categories. Repeatable."),
+    "ignore": _option(list[str], "COL", "Leave a column out. Repeatable."),
+}
 _READING = {
     "separator": _option(str, "CHAR", "A character, or comma, semicolon, tab, pipe or space."),
     "decimal": _option(str, "CHAR", "The decimal mark: . or ,"),
@@ -67,24 +69,27 @@ _READING = {
 }
 
 
-def reads_a_file(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the reading options, which reach it as one `ReadOptions`, `reading`."""
+def _taking(kinds: dict[str, Any], command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options `kinds`, which reach it as one `ReadOptions`, `reading`."""
 
     @functools.wraps(command)
     def with_options(**arguments: Any) -> None:
-        given = {name: value for name in _READING if (value := arguments.pop(name)) is not None}
-        if "missing" in given:
-            given["missing"] = tuple(given["missing"])
+        given = {name: value for name in kinds if (value := arguments.pop(name)) is not None}
+        given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
         command(**arguments, reading=ReadOptions(**given))
 
     parameters = [p for p in inspect.signature(command).parameters.values() if p.name != "reading"]
     parameters += [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
-        for name, kind in _READING.items()
+        for name, kind in kinds.items()
     ]
     vars(with_options)["__signature__"] = inspect.Signature(parameters)
     with_options.__annotations__ = {p.name: p.annotation for p in parameters}
     return with_options
+
+
+reads_a_file = functools.partial(_taking, _READING)
+chooses_columns = functools.partial(_taking, _CHOOSING | _READING)
 
 
 def parse_settings(option: str, pairs: Iterable[str] | None) -> dict[str, Any]:

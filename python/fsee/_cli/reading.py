@@ -1,6 +1,6 @@
 """Reads the columns that a command names."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,22 +14,17 @@ from fsee._read.cells import Cells, is_index
 from fsee._read.files import ReadOptions, TableFile, Wanted, open_file
 from fsee._read.sources import Source, source_of
 
-Names = Iterable[str] | None
 Roles = Mapping[str, str | Sequence[str] | None]
 
 
 def read_columns(
-    path: Path, reading: ReadOptions, roles: Roles, as_text: Names, ignore: Names
+    path: Path, reading: ReadOptions, roles: Roles
 ) -> tuple[TableFile, dict[str, Any], dict[str, Cells]]:
     """Returns the file, each role's column names as the file spells them, and the columns' cells.
 
-    A role given as a list returns a list. Index columns are dropped unless in `roles` or `as_text`.
+    A role given as a list returns a list. Index columns are dropped unless a role or categorical.
     """
     with open_file(path, reading) as file:
-
-        def find_all(names: Names, flag: str) -> list[str]:
-            return [part for name in names or () for part in file.find_all(name, flag)]
-
         found: dict[str, Any] = {}
         needed: dict[str, str] = {}
         for role, given in roles.items():
@@ -37,9 +32,10 @@ def read_columns(
                 found[role] = file.find(given, f"--{role}")
                 needed[found[role]] = role
             elif given is not None:
-                found[role] = find_all(given, f"--{role}")
+                found[role] = file.find_all(given, f"--{role}")
                 needed |= dict.fromkeys(found[role], role)
-        as_text, ignore = set(find_all(as_text, "--categorical")), set(find_all(ignore, "--ignore"))
+        as_text = set(file.find_all(reading.categorical, "--categorical"))
+        ignore = set(file.find_all(reading.ignore, "--ignore"))
         if both := sorted(ignore & needed.keys()):
             raise ValueError(
                 f"Column {both[0]!r} is the {needed[both[0]]}, so it cannot be ignored."
@@ -81,19 +77,13 @@ def read_for(schema: Schema, path: Path, reading: ReadOptions) -> tuple[TableFil
 
 
 def read_dataset(
-    path: Path,
-    reading: ReadOptions,
-    roles: Roles,
-    as_text: Names,
-    ignore: Names,
-    bins: int,
-    target_bins: int | None = None,
+    path: Path, reading: ReadOptions, roles: Roles, bins: int, target_bins: int | None = None
 ) -> tuple[TableFile, Dataset, Source | None]:
     """Returns the file, its dataset, and the column of group IDs if `roles` names a "group".
 
     The rows without a target are left out before anything is fitted.
     """
-    file, found, cells = read_columns(path, reading, roles, as_text, ignore)
+    file, found, cells = read_columns(path, reading, roles)
     if (group := found.get("group")) == (target := found["target"]):
         raise ValueError(f"Column {target!r} cannot be both the target and the group.")
     subjects = {} if group is None else {group: cells.pop(group)}

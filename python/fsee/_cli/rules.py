@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from fsee import _saved
 from fsee._cli import options
-from fsee._cli.options import Categorical, File, Ignore, Jobs, Json, Report, Seed, Target
+from fsee._cli.options import File, Jobs, Json, Report, Seed, Target
 from fsee._cli.output import Output, collected_warnings, finish, require_outputs
 from fsee._cli.reading import read_dataset
 from fsee._read.cells import NUMERIC
@@ -26,7 +26,7 @@ _TOP = "Rules to print for each class.  [default: all that were picked, else 5]"
 _BINS = "Quantile bins for each real-valued column.  [default: cuts learned from the target]"
 
 
-@options.reads_a_file
+@options.chooses_columns
 def rules(
     file: File,
     *,
@@ -38,8 +38,6 @@ def rules(
     save: Annotated[Path | None, options.path("Save the model, for `fsee predict`.")] = None,
     top: Annotated[int | None, options.count(_TOP)] = None,
     bins: Annotated[int | None, options.count(_BINS, 2, max=1024)] = None,
-    categorical: Categorical = None,
-    ignore: Ignore = None,
     jobs: Jobs = -1,
     seed: Seed = 0,
     report: Report = None,
@@ -52,7 +50,7 @@ def rules(
     most = _parse_max_rules(max_rules)
     require_outputs({"--save": save, "--report": report}, file)
     roles, both_bins = {"target": target}, (bins or FINE_BINS, bins or _TARGET_BINS)
-    table, data, _ = read_dataset(file, reading, roles, categorical, ignore, *both_bins)
+    table, data, _ = read_dataset(file, reading, roles, *both_bins)
     estimator = TsetlinRegressor if regression else TsetlinClassifier
     model = estimator(max_rules=most, n_bins=bins, n_jobs=jobs, random_state=seed, verbose=True)
     with collected_warnings() as warnings:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from fsee._cli import options
-from fsee._cli.options import Categorical, File, Ignore, Jobs, Json, Report, Seed, Target
+from fsee._cli.options import File, Jobs, Json, Report, Seed, Target
 from fsee._cli.output import finish, require_outputs
 from fsee._cli.reading import read_dataset
 from fsee._report.boundary import explain
@@ -15,7 +15,7 @@ from fsee._report.files import dataset_lines, dataset_summary
 from fsee._tables.boundary_search import BoundarySearch
 
 
-@options.reads_a_file
+@options.chooses_columns
 def select(
     file: File,
     *,
@@ -36,8 +36,6 @@ def select(
         int,
         options.count("The most values that are read as levels, not real numbers.", 2, max=1024),
     ] = 8,
-    categorical: Categorical = None,
-    ignore: Ignore = None,
     jobs: Jobs = -1,
     seed: Seed = 0,
     report: Report = None,
@@ -47,7 +45,7 @@ def select(
     """Find the fewest columns that tell all there is to know about the target."""
     require_outputs({"--report": report}, file)
     roles = {"target": target, "group": group}
-    table, data, groups = read_dataset(file, reading, roles, categorical, ignore, bins)
+    table, data, groups = read_dataset(file, reading, roles, bins)
     search = BoundarySearch(
         data,
         groups,

@@ -8,7 +8,7 @@ import typer
 
 from fsee import _core
 from fsee._cli import options
-from fsee._cli.options import Categorical, Ignore, Jobs, Json, Report
+from fsee._cli.options import Jobs, Json, Report
 from fsee._cli.output import finish, require_outputs, tell
 from fsee._cli.sweep_input import PHENOTYPE, read_genotypes, read_table
 from fsee._jobs.interactions import Ranking, rank_interactions
@@ -23,7 +23,7 @@ from fsee._tables.watching import duration_of, progress_of
 _MOST_LISTED = 10_000
 
 
-@options.reads_a_file
+@options.chooses_columns
 def sweep(
     file: Annotated[Path, typer.Argument(help="A table, or a PLINK .bed file.")],
     *,
@@ -32,8 +32,6 @@ def sweep(
     top: Annotated[int, options.count("The sets to list.", max=_MOST_LISTED)] = 10,
     given: Annotated[options.Repeated, options.column("Hold a column fixed. Repeatable.")] = None,
     bins: options.Bins = 3,
-    categorical: Categorical = None,
-    ignore: Ignore = None,
     jobs: Jobs = -1,
     cluster: options.Cluster = None,
     cache: options.Cache = None,
@@ -45,18 +43,19 @@ def sweep(
     require_outputs({"--report": report, "--cache": cache}, file)
     workers = threads(jobs)
     if file.suffix.lower() == ".bed":
-        if categorical or reading != ReadOptions() or (target or PHENOTYPE).lower() != PHENOTYPE:
+        has_options = reading != ReadOptions(ignore=reading.ignore)
+        if has_options or (target or PHENOTYPE).lower() != PHENOTYPE:
             raise ValueError(
                 "A .bed file takes no --target, --categorical or option for reading text. Its "
                 "target is the phenotype in its .fam file."
             )
-        data = read_genotypes(file, given, ignore, bins)
+        data = read_genotypes(file, given, reading.ignore, bins)
     elif target is None:
         raise ValueError(
             "--target must name the column to explain. For PLINK, give the uncompressed .bed file."
         )
     else:
-        data = read_table(file, reading, target, given, categorical, ignore, bins)
+        data = read_table(file, reading, target, given, bins)
     if (free := len(data.names) - len(data.given)) < order:
         raise ValueError(f"--order is {order}, but there are only {free:,} columns to search.")
     count_subsets(free, order)  # refuses a search with too many sets

@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsee import _core
-from fsee._cli.reading import Names, read_dataset
+from fsee._cli.reading import read_dataset
 from fsee._encode.codes import Codes, genotype_table, table_of
 from fsee._encode.dataset import Target
 from fsee._phrases import counted, listed
 from fsee._read.files import ReadOptions
 from fsee._read.files.plink import PlinkSet
 from fsee._report.files import dataset_lines, dataset_summary
+
+Names = Sequence[str] | None
 
 PHENOTYPE = "phenotype"
 
@@ -46,16 +48,10 @@ class SweepInput(NamedTuple):
 
 
 def read_table(
-    path: Path,
-    reading: ReadOptions,
-    target: str,
-    given: Names,
-    categorical: Names,
-    ignore: Names,
-    bins: int,
+    path: Path, reading: ReadOptions, target: str, given: Names, bins: int
 ) -> SweepInput:
-    file, data, _ = read_dataset(path, reading, {"target": target}, categorical, ignore, bins, bins)
-    fixed = {part for name in given or () for part in file.find_all(name, "--given")}
+    file, data, _ = read_dataset(path, reading, {"target": target}, bins)
+    fixed = set(file.find_all(given or (), "--given"))
     if absent := sorted(fixed - set(data.schema.names)):
         raise ValueError(
             f"Column {absent[0]!r} is the target or is left out, so cannot be --given."

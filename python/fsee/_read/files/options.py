@@ -21,6 +21,8 @@ class ReadOptions:
     date_format: str | None = None
     no_header: bool = False
     sheet: str | None = None
+    categorical: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         mark = self.delimiter
@@ -50,9 +52,7 @@ class ReadOptions:
 
     @property
     def delimiter(self) -> str | None:
-        if self.separator is None:
-            return None
-        return {**SEPARATORS, r"\t": "\t"}.get(self.separator, self.separator)
+        return self.separator and {**SEPARATORS, r"\t": "\t"}.get(self.separator, self.separator)
 
     @cached_property
     def blanks(self) -> frozenset[str]:

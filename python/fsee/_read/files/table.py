@@ -68,11 +68,14 @@ class TableFile:
         names = listed(self.names, 8, lambda known: repr(known[:40]))
         raise ValueError(f"{problem}; it has {names}{self.advice}.")
 
-    def find_all(self, name: str, asker: str) -> list[str]:
-        """As `find`, but a nested column's name gives all its parts, such as a[0] or a.b."""
-        starts = f"{name}[", f"{name}."
-        parts = [] if name in self._places else [n for n in self.names if n.startswith(starts)]
-        return parts or [self.find(name, asker)]
+    def find_all(self, names: Iterable[str], asker: str) -> list[str]:
+        """As `find` on each, but a nested column's name gives its parts, such as a[0] or a.b."""
+        found = []
+        for name in names:
+            starts = f"{name}[", f"{name}."
+            parts = [] if name in self._places else [n for n in self.names if n.startswith(starts)]
+            found += parts or [self.find(name, asker)]
+        return found
 
     def read(self, wanted: Iterable[Wanted]) -> dict[str, Cells]:
         """The columns by name, except any that has neither a heading nor a value."""
