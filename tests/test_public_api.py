@@ -5,7 +5,7 @@ import dataclasses
 import inspect
 import re
 from pathlib import Path
-from typing import get_type_hints
+from typing import get_args, get_type_hints
 
 import gymnasium
 import pytest
@@ -120,7 +120,7 @@ def surface():
     commands = typer.main.get_command(app).commands
     for name, command in sorted(commands.items()):
         yield from describe_command(name, command)
-    experiments = get_type_hints(commands["reproduce"].callback)["name"]
+    experiments = get_args(get_type_hints(commands["reproduce"].callback)["name"])
     yield from (f"fsee reproduce {name}" for name in sorted(experiments) if name in DOCUMENTED)
     (agent,) = (each for each in commands["run"].params if each.opts == ["--agent"])
     agents = re.match(r"One of (.*?)\.", agent.help)[1].split(", ")

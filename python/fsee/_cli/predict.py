@@ -10,7 +10,7 @@ import typer
 from fsee._cli import options
 from fsee._cli.options import File, Json, Report, column
 from fsee._cli.output import Output, collected_warnings, finish, require_outputs, write_text
-from fsee._cli.predict_policy import Episodes, policy_actions
+from fsee._cli.predict_policy import policy_actions
 from fsee._cli.reading import read_for
 from fsee._phrases import counted
 from fsee._read.files import ReadOptions, TableFile
@@ -46,14 +46,15 @@ def predict(
     """Predict each row's class or value with saved rules, or its action with a saved policy."""
     require_outputs({"--output": output, "--report": report}, model, file)
     saved = load(model)
-    episodes = Episodes(episode or [], *([n] if n else [] for n in (time, terminated, truncated)))
+    named = {"time": time, "terminated": terminated, "truncated": truncated}
+    episodes = {"episode": episode or []} | {role: [n] if n else [] for role, n in named.items()}
     if isinstance(saved, SelectedState):
         if probabilities:
             raise ValueError(f"--probabilities needs classes, and {str(model)!r} is a policy.")
         table, actions = policy_actions(saved, file, reading, episodes)
         found = Predictions(list(map(plain_action, actions)), is_real=False)
         read_as, warnings = file_lines(table, ()), _policy_warnings(saved)
-    elif any(episodes):
+    elif any(episodes.values()):
         raise ValueError(f"Episodes are for a policy, which {str(model)!r} is not.")
     else:
         table, found, read_as, warnings = _by_rules(saved, model, file, reading, probabilities)

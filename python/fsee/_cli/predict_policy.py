@@ -1,9 +1,9 @@
 """A saved policy's action for each row of a file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,21 +16,15 @@ from fsee._read.files import ReadOptions, TableFile, Wanted, open_file
 from fsee._read.sources import source_of
 from fsee._state import SelectedState
 
-
-class Episodes(NamedTuple):
-    """The names of the columns given to --episode, --time, --terminated and --truncated."""
-
-    episode: Sequence[str]
-    time: Sequence[str]
-    terminated: Sequence[str]
-    truncated: Sequence[str]
+Episodes = Mapping[str, Sequence[str]]
+"""The columns that were given to each of --episode, --time, --terminated and --truncated."""
 
 
 def policy_actions(
     state: SelectedState, path: Path, reading: ReadOptions, given: Episodes
 ) -> tuple[TableFile, list[Any]]:
     """Returns the file and each row's action, chosen with its episode's earlier rows as history."""
-    if (need := state._history_needed) and not any(given):
+    if (need := state._history_needed) and not any(given.values()):
         raise ValueError(
             f"The policy {need}, so it needs each episode's earlier rows. Give --episode, or "
             "--time if the file is one episode."
@@ -46,9 +40,8 @@ def policy_actions(
             else:
                 labels = frozenset(map(str, column.values if column.content == "text" else ()))
                 wanted[name] = Wanted(file.find(name, "the policy"), column.content, labels)
-        roles = given._asdict().items()
-        found = Episodes(*([file.find(n, f"--{role}") for n in names] for role, names in roles))
-        keys = [Wanted(name, is_time=name in found.time) for names in found for name in names]
+        found = {role: [file.find(n, f"--{role}") for n in names] for role, names in given.items()}
+        keys = [Wanted(n, is_time=n in found["time"]) for names in found.values() for n in names]
         cells = file.read([*keys, *wanted.values()] or [Wanted(file.names[0], "text")])
     named = {name: cells[request.name] for name, request in wanted.items()}
     source = open_log(source_of(named), columns.__contains__) if named else source_of(cells)
@@ -59,10 +52,10 @@ def policy_actions(
 
 def _in_order(columns: Episodes, cells: dict[str, Cells], rows: int) -> tuple[Rows, Flags]:
     """The rows sorted by episode and time, and whether each sorted row starts an episode."""
-    episodes = ranks_of({name: cells[name] for name in columns.episode}, rows)
-    times = ranks_of({name: cells[name] for name in columns.time}, rows, ordered=True)
+    episodes = ranks_of({name: cells[name] for name in columns["episode"]}, rows)
+    times = ranks_of({name: cells[name] for name in columns["time"]}, rows, ordered=True)
     order = np.lexsort([times, episodes])
     starts = np.diff(episodes[order], prepend=-1) != 0
-    for name in (*columns.terminated, *columns.truncated):
+    for name in (*columns["terminated"], *columns["truncated"]):
         starts[1:] |= flags_of(name, cells[name], needed=False)[order[:-1]]
     return order, starts

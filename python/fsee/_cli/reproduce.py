@@ -1,8 +1,7 @@
 """`fsee reproduce`: the papers' experiments."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -20,13 +19,7 @@ _DATA = (
     "Without it, the images come from OpenML."
 )
 
-
-class Name(StrEnum):
-    TOGGLE = "toggle"
-    STOCK = "stock"
-    TOY_NETWORK = "toy-network"
-    TOY_SEARCH = "toy-search"
-    MNIST = "mnist"
+Name = Literal["toggle", "stock", "toy-network", "toy-search", "mnist"]
 
 
 def reproduce(
@@ -49,11 +42,11 @@ def reproduce(
 
     spread = {"runs", "cluster", "cache"}
     experiments: dict[Name, tuple[Any, set[str]]] = {
-        Name.TOGGLE: (toggle.run, {"steps", *spread}),
-        Name.STOCK: (stock.run, {"steps", *spread}),
-        Name.TOY_NETWORK: (toy_network.run, {"clauses", "epochs"}),
-        Name.TOY_SEARCH: (toy_search.run, {"clauses", "epochs", *spread}),
-        Name.MNIST: (mnist.run, {"clauses", "epochs", "data"}),
+        "toggle": (toggle.run, {"steps", *spread}),
+        "stock": (stock.run, {"steps", *spread}),
+        "toy-network": (toy_network.run, {"clauses", "epochs"}),
+        "toy-search": (toy_search.run, {"clauses", "epochs", *spread}),
+        "mnist": (mnist.run, {"clauses", "epochs", "data"}),
     }
     run, accepted = experiments[name]
     given: dict[str, Any] = {"runs": runs, "steps": steps, "clauses": clauses, "epochs": epochs}
