@@ -12,8 +12,9 @@ from fsee import _core
 from fsee._encode.codes import as_codes
 from fsee._experiments.outcome import Outcome
 from fsee._progress import track
-from fsee._report.plots.curves import Floats, plot_epochs
+from fsee._report.plots.curves import plot_epochs
 from fsee._settings import threads
+from fsee._tables.examples import Floats
 from fsee._tables.tsetlin_settings import Settings
 
 VARIABLES = tuple(f"X{number}" for number in range(1, 9))

@@ -1,6 +1,5 @@
 """Granmo et al.'s random search over Tsetlin hyperparameters, on their toy Bayesian network."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -23,10 +22,8 @@ def _draw(rng: np.random.Generator) -> dict[str, int]:
 def _trial(point: dict[str, int], clauses: int, epochs: int, seed: int) -> dict[str, float]:
     """Returns the settings `point`, their accuracy, and the share of clauses with needless X8."""
     margin, states = 1 / point["d"], 2 * point["N"]
-    settings = Settings(
-        clauses, point["T"], float(point["s"]), epochs, prune_margin=margin, prune_states=states
-    )
-    trace = learn(replace(settings, prune="sampled"), seed)
+    settings = Settings(clauses, point["T"], point["s"], epochs, margin, states, prune="sampled")
+    trace = learn(settings, seed)
     return point | {"accuracy": float(trace.accuracy[-1]), "x8_share": float(trace.shares[-1, -1])}
 
 

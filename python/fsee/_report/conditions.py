@@ -43,11 +43,7 @@ def labels_text(column: Column, codes: Sequence[int], negated: bool) -> str:
 def level_text(column: Column, code: int) -> str:
     if column.content == "boolean":
         return column.name if code else f"not {column.name}"
-    return equal_text(column, column.labels[code])
-
-
-def equal_text(column: Column, value: str) -> str:
-    return f"{column.name} = {value}"
+    return f"{column.name} = {column.labels[code]}"
 
 
 def range_text(column: Column, above: str | None, up_to: str | None) -> str:

@@ -33,9 +33,3 @@ def score_line(boundary: Boundary, held_out: HeldOut) -> str:
     if held_out.out_of_time:
         line += ", and the time budget cut that short"
     return f"{line}."
-
-
-def column_line(held_out: HeldOut, place: int) -> str:
-    """The score that the kept column at `place` adds, and the folds that keep the column."""
-    loss, kept = round(held_out.losses[place], 3) + 0.0, held_out.times_kept[place]
-    return f"{loss:+.3f} {METRICS[held_out.metric]}, kept in {kept} of {len(held_out.scores)} folds"

@@ -120,7 +120,7 @@ def _condition(column: Column, has_gaps: bool, splits: list[_core.Split]) -> str
     if "boolean" in (column.kind, column.content):
         text = conditions.level_text(column, int(high is None))
     elif low and high and low.above == high.value and not column.binned:
-        text = conditions.equal_text(column, _spelt(column, high.value))
+        text = f"{column.name} = {_spelt(column, high.value)}"
     else:
         ends = (_spelt(column, split.value) if split else None for split in (low, high))
         text = conditions.range_text(column, *ends)

@@ -18,6 +18,8 @@ from fsee._tables.tsetlin_settings import Settings, resolve
 
 MaxRules = int | Literal["auto"] | None
 
+_SHARPNESS = 2.0
+"""Until a machine is calibrated, the log-odds between two classes whose sums differ by T."""
 _SIZES = (*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 30, 35, 40, 50, 60, 80, 100)
 """The rule counts that max_rules="auto" tries. Past 100, too many to read, it keeps all clauses."""
 _MOST_FOR_A_NUMBER = 200
@@ -122,7 +124,10 @@ class RuleFit:
             schema, layout = layout.with_used_edges(schema)
         size = len(examples.y), len(layout), len(examples.classes)
         settings = resolve(*size, len(start.seeds) > 0, self.given)
-        return TsetlinModel.untrained(schema, layout, examples, settings, self.seed, start.seeds)
+        machine = settings.machine(len(layout), count := len(examples.classes), self.seed)
+        machine.start_from(start.seeds)
+        scale = machine.biases(), _SHARPNESS / settings.threshold, np.zeros(count)
+        return TsetlinModel(schema, layout, examples.classes, settings, self.seed, machine, *scale)
 
     def _sizes(self) -> list[int | None]:
         """The numbers of rules to try, fewest first. None means all of the machine's clauses."""

@@ -18,9 +18,6 @@ from fsee._tables.rule_score import RuleScore
 from fsee._tables.tsetlin_settings import Settings
 from fsee._threads import on_rows
 
-_SHARPNESS = 2.0
-"""Until a machine is calibrated, the log-odds between two classes whose sums differ by T."""
-
 MachineState = tuple[NDArray[np.uint8], NDArray[np.uint16], NDArray[np.int32], int]
 
 
@@ -56,21 +53,6 @@ class TsetlinModel:
     _clauses: _core.WeightedClauses | None = None
     """A cache of the machine's clauses, which training clears."""
     _lock: threading.RLock = field(default_factory=threading.RLock)
-
-    @classmethod
-    def untrained(
-        cls,
-        schema: Schema,
-        layout: BitLayout,
-        examples: Examples,
-        settings: Settings,
-        seed: int,
-        seeds: _core.WeightedClauses,
-    ) -> Self:
-        machine = settings.machine(len(layout), count := len(examples.classes), seed)
-        machine.start_from(seeds)
-        base, unit, rates = machine.biases(), _SHARPNESS / settings.threshold, np.zeros(count)
-        return cls(schema, layout, examples.classes, settings, seed, machine, base, unit, rates)
 
     def samples(
         self, source: Source, threads: int = 1, rows: RowChoice = slice(None)

@@ -104,7 +104,6 @@ class Agent(Selection, ABC):
     @abstractmethod
     def _choose(self, state: Codes, explore: bool) -> int: ...
 
-    @abstractmethod
     def _learn(self) -> None:
         """Updates the agent from the steps newly appended to its log."""
 

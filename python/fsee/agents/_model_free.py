@@ -18,9 +18,6 @@ class RandomAgent(Agent):
     def _choose(self, state: Codes, explore: bool) -> int:
         return self._any_action()
 
-    def _learn(self) -> None:
-        """There is nothing to learn."""
-
 
 @saved_as("QLearning")
 class QLearning(Agent):

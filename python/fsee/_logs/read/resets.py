@@ -12,10 +12,10 @@ from fsee import _core
 from fsee._encode.codes import Codes, as_codes, table_of
 from fsee._encode.schema import TableCodes
 from fsee._logs.read.signals import Flags
+from fsee._logs.reals import Rows
 
 Mode = Literal["next_step", "same_step", "disabled"]
 Autoreset = Mode | Enum | bool | None
-Rows = NDArray[np.intp]
 
 MAY_BE_RESETS = (
     "The rows after episodes' ends have reward 0, and were read as first steps, as under "

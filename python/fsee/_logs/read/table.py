@@ -28,13 +28,12 @@ from fsee._logs.read.signals import (
     require_present,
     rewards_of,
 )
-from fsee._logs.reals import RealValues
+from fsee._logs.reals import RealValues, Rows
 from fsee._logs.vectors import open_log, parts_named
 from fsee._phrases import counted, listed
 from fsee._read.cells import Cells
 from fsee._read.sources import Source
 
-Rows = NDArray[np.int64]
 Names = str | Sequence[str]
 
 _FLAGS = {"done", "dones", "terminal", "terminals", "terminated", "truncated", "timeouts"}

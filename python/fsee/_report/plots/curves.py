@@ -8,7 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from fsee._tables.examples import Floats
+
+_BLOCKS = 80
 
 
 def mean_and_margin(samples: Floats) -> tuple[Any, Any]:
@@ -16,10 +18,10 @@ def mean_and_margin(samples: Floats) -> tuple[Any, Any]:
     return samples.mean(axis=0), 1.96 * samples.std(axis=0, ddof=1) / np.sqrt(len(samples))
 
 
-def block_means(values: NDArray[Any], blocks: int = 80) -> Floats:
-    """Means of at most `blocks` consecutive stretches of the last axis."""
+def block_means(values: NDArray[Any]) -> Floats:
+    """Means of at most `_BLOCKS` consecutive stretches of the last axis."""
     length = values.shape[-1]
-    bounds = np.linspace(0, length, min(blocks, length) + 1).astype(int)
+    bounds = np.linspace(0, length, min(_BLOCKS, length) + 1).astype(int)
     means: Floats = np.add.reduceat(values, bounds[:-1], axis=-1) / np.diff(bounds)
     return means
 

@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from fsee._encode.column import Column
 from fsee._phrases import printable, shortened
 from fsee._report.effects import Curve, quantity, spelt, split_labels
-from fsee._report.held_out import METRICS, column_line
+from fsee._report.held_out import METRICS
 from fsee._tables.boundary import Boundary, Effect
 
 _MAX_PANELS, _ACROSS = 24, 3
@@ -47,7 +47,9 @@ def plot_effects(boundary: Boundary) -> Figure:
         _draw(axes, boundary, effect)
         axes.set_ylabel(textwrap.fill(printable(what[4:])[:75], 26), parse_math=False, size="small")
         if held_out and held_out.scores:
-            axes.set_title(column_line(held_out, place), fontsize="small", color="0.35")
+            added = f"{round(held_out.losses[place], 3) + 0.0:+.3f} {METRICS[held_out.metric]}"
+            kept = f"kept in {held_out.times_kept[place]} of {len(held_out.scores)} folds"
+            axes.set_title(f"{added}, {kept}", fontsize="small", color="0.35")
     return figure
 
 

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from fsee._phrases import shortened
-from fsee._report.plots.curves import Floats, block_means, tidy
+from fsee._report.plots.curves import block_means, tidy
+from fsee._tables.examples import Floats
 
 Selections = Sequence[tuple[int, Sequence[str]]]
 
