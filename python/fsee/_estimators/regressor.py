@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sklearn.base import RegressorMixin
 from sklearn.utils import column_or_1d
 
-from fsee._encode.dataset import Dataset, Target
+from fsee._encode.dataset import Target
 from fsee._estimators.machines import warn_of_dropped
 from fsee._estimators.rules import RuleEstimator
 from fsee._read.cells import NUMERIC
@@ -52,10 +52,9 @@ class TsetlinRegressor(RegressorMixin, RuleEstimator):  # type: ignore[misc]
         column_or_1d(as_array(y) if isinstance(y, list | tuple) else y, warn=True)
         return warn_of_dropped(Target.of(y, rows))
 
-    def _start(self, data: Dataset, sample_weight: Any = None) -> Self:
-        if (column := data.target.column).content not in NUMERIC:
+    def _examples(self, target: Target, sample_weight: Any, classes: None) -> Examples:
+        if (column := target.column).content not in NUMERIC:
             raise ValueError(
                 f"The target {column.name!r} holds {column.content} values, not numbers."
             )
-        self._learn(data, Examples.of_numbers(data.target, sample_weight))
-        return self
+        return Examples.of_numbers(target, sample_weight)

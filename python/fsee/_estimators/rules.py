@@ -1,7 +1,7 @@
 """The base of the rule estimators: it runs their fit, and reads rules from the fitted clauses."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from fsee._estimators.machines import MachineEstimator, warn_of_columns
 from fsee._read.sources import Source, open_table
 from fsee._report.rules import Decision, Rule, decide, read_rules
 from fsee._settings import seed_from, threads, whole
-from fsee._tables.examples import Examples
 from fsee._tables.rule_fit import MaxRules, RuleFit
 from fsee._tables.tsetlin import TsetlinModel
 from fsee._tables.tsetlin_settings import chosen
@@ -29,6 +28,7 @@ class RuleEstimator(MachineEstimator[TsetlinModel]):
     prune_margin: float | Auto = "auto"
     prune_states: int | Auto = "auto"
     n_epochs: int | Auto = "auto"
+    _rules: list[Rule] | None = field(default=None, init=False)
 
     def explain_prediction(self, row: Any) -> Decision:
         """The rules that decide one row: a sequence, a mapping, a series or a table of one row."""
@@ -56,8 +56,11 @@ class RuleEstimator(MachineEstimator[TsetlinModel]):
         """What one point of weight adds: to a class's log-odds, or to a real prediction."""
         return self._learned.unit
 
-    def _learn(self, data: Dataset, examples: Examples, more: bool = False) -> None:
+    def _start(
+        self, data: Dataset, sample_weight: Any = None, classes: Any = None, more: bool = False
+    ) -> Self:
         """Fits, or trains one epoch if `more` (for `partial_fit`). Bad settings change nothing."""
+        examples = self._examples(data.target, sample_weight, classes)
         given, most = chosen(vars(self)), self.max_rules
         if isinstance(most, str) and most != "auto":
             raise ValueError(f"max_rules must be None, 'auto' or a whole number, not {most!r}.")
@@ -65,14 +68,14 @@ class RuleEstimator(MachineEstimator[TsetlinModel]):
         seed, workers = seed_from(self.random_state), threads(self.n_jobs)
         learns_cuts = self.n_bins is None
         fit = RuleFit(data, examples, given, learns_cuts, most, seed, workers, verbose=self.verbose)
-        warn_of_columns(data, stacklevel=4)
+        warn_of_columns(data, stacklevel=3)
         with self._lock:
             (fit.first_epoch if more else fit.run)(self._adopt)
+        return self
 
     def _adopt(self, model: TsetlinModel) -> None:
         super()._adopt(model)
-        self._rules: list[Rule] | None = None
-        settings = model.settings
+        settings, self._rules = model.settings, None
         self.n_clauses_, self.threshold_ = settings.n_clauses, settings.threshold
         self.specificity_, self.n_epochs_ = settings.specificity, settings.n_epochs
         self.prune_margin_, self.prune_states_ = settings.prune_margin, settings.prune_states

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 from sklearn.utils.metaestimators import available_if
 
-from fsee._encode.dataset import Dataset, sorted_classes
+from fsee._encode.dataset import sorted_classes
 from fsee._estimators.classifier import MachineClassifier
 from fsee._estimators.rules import Auto, RuleEstimator
 from fsee._read.sources import open_table
@@ -123,9 +123,3 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
         """Each class's sum where no rule holds."""
         tallies = self._learned.tallies
         return self._fitted.base.astype(np.int64) if tallies is None else tallies.copy()
-
-    def _start(
-        self, data: Dataset, sample_weight: Any = None, classes: Any = None, more: bool = False
-    ) -> Self:
-        self._learn(data, self._examples(data.target, sample_weight, classes), more)
-        return self

@@ -125,9 +125,7 @@ class FuzzyFit:
         settings = _core.FuzzySettings(len(layout), self.clauses)
         count, epochs = len(examples.classes), self.epochs
         machine = _core.FuzzyMachine(len(layout), count, settings, self.seed, MEMORY_BUDGET)
-        emphasised = _core.Examples(
-            examples.y, count, examples.values, examples.weighted(examples.emphasis())
-        )
+        emphasised = replace(examples, weights=examples.weighted(examples.emphasis())).core()
         for _ in track(range(epochs), epochs, "Training", shown):
             machine.train_epoch(samples, emphasised)
         clauses = machine.clauses()
