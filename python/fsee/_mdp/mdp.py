@@ -25,8 +25,6 @@ SomeActions = int | str | Sequence[int | str] | None
 SavedRule = tuple[list[str], NDArray[np.float64], tuple[int, ...]]  # parents, table and actions
 CoreRule = tuple[list[int], NDArray[np.float64], list[int]]  # as SavedRule, with parents as indices
 
-_PICKLED_TABLES = "_dynamics", "_rewards", "_termination"
-
 
 @saved_as("FactoredMDP")
 class FactoredMDP(OpensOldPickles):
@@ -145,13 +143,11 @@ class FactoredMDP(OpensOldPickles):
         return mdp
 
     def __getstate__(self) -> dict[str, Any]:
-        tables = zip(_PICKLED_TABLES, self._rules.tables(), strict=True)
-        return vars(self) | dict(tables, _rules=None)
+        return vars(self) | {"_rules": self._rules.tables()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
-        tables = map(vars(self).pop, _PICKLED_TABLES)
-        self._rules = _core.MdpRules(self.arities, self.n_actions, *tables)
+        self._rules = _core.MdpRules(self.arities, self.n_actions, *vars(self)["_rules"])
 
     def _complete_model(self) -> _core.FactoredMdp:
         if missing := self._rules.first_missing():

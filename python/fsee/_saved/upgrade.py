@@ -53,8 +53,9 @@ def pickled_attributes(obj: Any, state: Fields, build: Callable[[Any, int], Any]
     if "BinObservation" in bases and "_convert" in state:  # a closure, kept by cloudpickle
         bases["BinObservation"].__init__(obj, state["env"], state["_bins"], state["_given"])
         return {}
-    if "FactoredMDP" in bases:
-        state |= {name: build(state[name], 1) for name in ("_dynamics", "_rewards", "_termination")}
+    if "FactoredMDP" in bases and "_dynamics" in state:
+        tables = "_dynamics", "_rewards", "_termination"
+        state["_rules"] = [build(state.pop(name), 1) for name in tables]
     if "FactoredEnv" in bases:
         state |= {name: np.asarray(state[name], np.uint16) for name in ("_start", "_state")}
     if "MarkovBoundarySelector" in bases and "_selection" in state:
