@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from numbers import Integral, Real
@@ -115,6 +115,13 @@ def label(value: Value, content: Content) -> str:
     if content == "time":
         return str((datetime.datetime.min + datetime.timedelta(seconds=float(value))).time())
     return f"{value} s" if content == "duration" else str(value)
+
+
+def first_alike(texts: Iterable[str], key: Callable[[str], str]) -> tuple[str, str] | None:
+    """The first two different texts that have the same `key`."""
+    seen: dict[str, str] = {}
+    pairs = ((seen.setdefault(key(text), text), text) for text in texts)
+    return next((pair for pair in pairs if pair[0] != pair[1]), None)
 
 
 def read_cells(name: str, array: NDArray[Any]) -> Cells:

@@ -6,6 +6,7 @@ from unicodedata import normalize
 from fsee._encode.column import Column
 from fsee._encode.schema import Schema
 from fsee._phrases import counted, first_lines
+from fsee._read.cells import first_alike
 from fsee._read.sources import Source
 
 _MAX_WARNINGS = 5
@@ -37,9 +38,5 @@ def unseen_warnings(schema: Schema, source: Source, fitted_by: str) -> Iterator[
 
 
 def _lookalikes(column: Column) -> tuple[str, str] | None:
-    seen: dict[str, str] = {}
-    for label in map(str, column.values):
-        first = seen.setdefault(normalize("NFKC", label).casefold().strip().rstrip(".。"), label)
-        if first != label:
-            return first, label
-    return None
+    labels = map(str, column.values)
+    return first_alike(labels, lambda t: normalize("NFKC", t).casefold().strip().rstrip(".。"))

@@ -33,7 +33,7 @@ def open_arff(path: Path, stream: IO[bytes], options: ReadOptions) -> TableFile:
             yield read_cells(attributes[place][0], np.array([row[place] for row in rows], object))
 
     names = [name for name, _ in attributes]
-    return typed_file(path, names, load, "ARFF", options, times_are_text=True)
+    return typed_file(path, names, load, "ARFF", options)
 
 
 def _declared(attribute: re.Match[str]) -> str:

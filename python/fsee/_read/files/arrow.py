@@ -60,9 +60,7 @@ def open_arrow(
                     yield _cells(name, part)
 
         names, keys = [name for name, _ in parts], () if stream else _folder_keys(path)
-        file = typed_file(
-            path, names, load, form, options, times_are_text=form == "JSON Lines", untyped=keys
-        )
+        file = typed_file(path, names, load, form, options, untyped=keys)
         index = pandas.get("index_columns", ())
         file.row_labels = {name: "pandas' index" for name in index if isinstance(name, str)}
         yield file

@@ -15,7 +15,7 @@ import numpy as np
 from fsee import _core
 from fsee._progress import track
 from fsee._read.cells import Cells
-from fsee._read.files.layout import Layout, find_layout
+from fsee._read.files.layout import find_layout
 from fsee._read.files.options import ReadOptions
 from fsee._read.files.plink import known_phenotypes
 from fsee._read.files.table import TableFile, Wanted
@@ -47,7 +47,23 @@ def open_text(
     in_doubt = layout.decimal is None and layout.separator == ";"
     interpreter = Interpreter(options, remarks, layout.decimal, in_doubt, typed)
     is_plink = layout.header[:6] == _PLINK_HEADER
-    split = partial(_split, text, layout, "" if in_doubt else layout.decimal or ".", options.blanks)
+    decimal, blanks = "" if in_doubt else layout.decimal or ".", [*options.blanks]
+
+    def split(kinds: list[_core.ColumnKind], rows: int, stop: int) -> _core.TextColumns:
+        """Parses into columns the rows that begin before the byte offset `stop`."""
+        body = np.frombuffer(text, np.uint8)[layout.start : layout.stop]
+        # Blank lines count among `rows`, but each cell of a real row takes at least a byte.
+        rows = min(rows, len(body) // len(kinds) + 1)
+        table = _core.TextColumns(
+            body, layout.separator, layout.written, decimal, blanks, layout.lines, kinds, rows
+        )
+        done, windows = 0, range(_WINDOW, stop - layout.start + _WINDOW, _WINDOW)
+        for end in track(
+            windows, len(windows), "Reading", len(windows) > 1 and sys.stderr.isatty()
+        ):
+            done = table.read(max(0, min(end, stop - layout.start) - done))
+            text.madvise(mmap.MADV_DONTNEED)
+        return table
 
     def load(wanted: dict[int, Wanted]) -> Iterator[Cells]:
         kinds = [_KIND.SKIPPED] * len(layout.header)
@@ -100,26 +116,3 @@ def _mapped(path: Path, chunks: Iterable[str], stack: ExitStack) -> tuple[mmap.m
     copy.write(b"\n")  # an empty file cannot be mapped
     copy.flush()
     return mmap.mmap(copy.fileno(), 0, access=mmap.ACCESS_READ), lines
-
-
-def _split(
-    text: mmap.mmap,
-    layout: Layout,
-    decimal: str,
-    blanks: frozenset[str],
-    kinds: list[_core.ColumnKind],
-    rows: int,
-    stop: int,
-) -> _core.TextColumns:
-    """Parses into columns the rows that begin before the byte offset `stop`."""
-    body = np.frombuffer(text, np.uint8)[layout.start : layout.stop]
-    # Blank lines count among `rows`, but each cell of a real row takes at least a byte.
-    rows = min(rows, len(body) // len(kinds) + 1)
-    table = _core.TextColumns(
-        body, layout.separator, layout.written, decimal, [*blanks], layout.lines, kinds, rows
-    )
-    done, windows = 0, range(_WINDOW, stop - layout.start + _WINDOW, _WINDOW)
-    for end in track(windows, len(windows), "Reading", len(windows) > 1 and sys.stderr.isatty()):
-        done = table.read(max(0, min(end, stop - layout.start) - done))
-        text.madvise(mmap.MADV_DONTNEED)
-    return table

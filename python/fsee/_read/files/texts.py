@@ -8,7 +8,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from fsee._read.cells import FEW_INTEGERS, Cells, read_cells, read_text
+from fsee._read.cells import FEW_INTEGERS, Cells, first_alike, read_cells, read_text
 from fsee._read.files.options import ReadOptions
 from fsee._read.files.spelling import date_readings, is_long_integer, nanoseconds, number, seconds
 from fsee._read.files.table import Wanted
@@ -39,7 +39,8 @@ class Interpreter:
         name, content, known = column.name, column.content, self._known(texts)
         if content == "text" or (self.typed and not known and content is None):
             return self.categories(column, texts)
-        if known and content in (None, "boolean", "number") and all(map(_is_truth, known)):
+        are_truths = known and all(text.lower() in _TRUTHS for text in known)
+        if are_truths and content in (None, "boolean", "number"):
             return Cells(_spread(texts, known, [_TRUTHS[t.lower()] for t in known]), "boolean")
         if content not in ("boolean", "number") and (times := self.times(column, texts)):
             return times
@@ -71,7 +72,8 @@ class Interpreter:
                     f"Column {name!r} holds an infinity in row {row + 1:,}; "
                     f"correct it, or give --missing {texts.levels[texts.codes[row]]!r}."
                 )
-            if content is None and (codes := _one_number_twice(known)):
+            digits = filter(str.isdecimal, known)
+            if content is None and (codes := first_alike(digits, lambda text: text.lstrip("0"))):
                 self.notes.append(
                     f"Column {name!r} is read as numbers, so {codes[0]} and {codes[1]} are one "
                     f"value; if they are codes, give --categorical {name!r}"
@@ -161,17 +163,6 @@ class Interpreter:
             f"Column {name!r} holds dates in several formats; write them in one, "
             f"or give --categorical {name!r}."
         )
-
-
-def _one_number_twice(known: list[str]) -> tuple[str, str] | None:
-    """Two spellings that differ only in their leading zeros."""
-    seen: dict[str, str] = {}
-    pairs = ((seen.setdefault(text.lstrip("0"), text), text) for text in known if text.isdecimal())
-    return next((pair for pair in pairs if pair[0] != pair[1]), None)
-
-
-def _is_truth(text: str) -> bool:
-    return text.lower() in _TRUTHS
 
 
 def _spread(texts: Texts, known: list[str], values: Sequence[float | None]) -> NDArray[np.float64]:

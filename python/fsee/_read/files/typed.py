@@ -11,6 +11,9 @@ from fsee._read.files.spelling import is_number, number
 from fsee._read.files.table import TableFile, Wanted
 from fsee._read.files.texts import Interpreter, Texts
 
+_WITHOUT_DATES = ("ARFF", "JSON Lines")
+"""The formats whose dates and times arrive as text."""
+
 
 def typed_file(
     path: Path,
@@ -18,10 +21,9 @@ def typed_file(
     load: Callable[[list[int]], Iterable[Cells]],
     form: str,
     options: ReadOptions,
-    times_are_text: bool = False,
     untyped: Sequence[str] = (),
 ) -> TableFile:
-    """`load` reads columns by index. `times_are_text` means that the format has no date type.
+    """`load` reads columns by index.
 
     The types of the `untyped` columns are inferred from their text, as in a CSV file.
     """
@@ -41,7 +43,7 @@ def typed_file(
             texts = Texts([*map(str.strip, cells.levels), ""], places)
             if column.name in untyped or column.content not in (None, "text"):
                 return interpreter.read(column, texts)
-            if column.content is None and (times_are_text or column.is_time):
+            if column.content is None and (form in _WITHOUT_DATES or column.is_time):
                 return interpreter.times(column, texts) or interpreter.categories(column, texts)
             return interpreter.categories(column, texts, cells.ranked)
         if marks and cells.content == "number":
