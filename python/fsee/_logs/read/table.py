@@ -69,7 +69,7 @@ def read_table(
     features, warnings = without_index(table.take(table.features))
     links = table.link(None if mode is None else "disabled")
     first, starts = table.episode_starts(links.steps)
-    idle = starts[table.is_idle(links.steps[starts])]
+    idle = starts[((table.paid == 0) & ~(table.over | table.cut))[links.steps[starts]]]
     starts_reset = len(idle) >= MOST * len(starts) > 0
     if mode == "next_step" and starts_reset:
         table.acted[links.steps[idle]] = False
@@ -229,10 +229,6 @@ class _Table:
         has_clock = len(self._times) and np.ptp(self._times[steps[starts]])
         clock = self._times[steps] if has_clock else steps
         return starts[clock[starts].argmin()], starts[clock[starts] > clock[ends].min()]
-
-    def is_idle(self, rows: Rows) -> Flags:
-        idle: Flags = (self.paid[rows] == 0) & ~(self.over | self.cut)[rows]
-        return idle
 
     def _parts(self, role: Names | None) -> list[str]:
         is_list = np.iterable(role) and not isinstance(role, str)
