@@ -1,11 +1,7 @@
 """The selected features and their parents, as agents and a log's result both report them."""
 
-from typing import TYPE_CHECKING
-
+from fsee._report import plots
 from fsee._report.graph import NamedGraph
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 class Selection:
@@ -39,8 +35,6 @@ class Selection:
         """The features on which the end of an episode depends."""
         return (graph := self._graph).parents(graph.termination)
 
-    def plot_network(self) -> "Figure":
+    def plot_network(self) -> "plots.Figure":
         """A matplotlib figure of what the reward, termination and each selected feature read."""
-        from fsee._report.plots.network import plot_network
-
-        return plot_network(self._graph)
+        return plots.network.plot_network(self._graph)

@@ -5,19 +5,17 @@ import inspect
 import warnings
 from collections.abc import Callable, Mapping, MutableSequence, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
+import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
 from fsee._encode.masks import MaskError
 from fsee._progress import track
+from fsee._report import plots
 from fsee._saved import saved_as
 from fsee._settings import whole
-
-if TYPE_CHECKING:
-    import gymnasium as gym
-    from matplotlib.figure import Figure
 
 _NUMBERS = frozenset({bool, int, float, *np.sctypeDict.values()} - {np.void})
 
@@ -67,11 +65,10 @@ class History:
         starts = np.r_[0, self.episode_ends[:-1]]
         return np.add.reduceat(self.rewards[: self.episode_ends[-1]], starts)
 
-    def plot(self) -> "Figure":
+    def plot(self) -> "plots.Figure":
         """A matplotlib figure of the learning curve and of the selected features over time."""
-        from fsee._report.plots.history import plot_history
-
-        return plot_history(self.rewards, self.episode_ends, self.episode_returns, self.selections)
+        returns = self.episode_returns
+        return plots.history.plot_history(self.rewards, self.episode_ends, returns, self.selections)
 
     def __repr__(self) -> str:
         return (
@@ -82,7 +79,7 @@ class History:
 
 def train(
     agent: Learner,
-    env: "gym.Env[Any, Any]",
+    env: gym.Env[Any, Any],
     steps: int,
     seed: int | None = 0,
     *,
@@ -100,7 +97,7 @@ def train(
 
 def take_steps(
     agent: Learner,
-    env: "gym.Env[Any, Any]",
+    env: gym.Env[Any, Any],
     steps: int,
     seed: int | None,
     factored_rewards: bool,

@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import narwhals.stable.v2 as nw
 import numpy as np
@@ -12,14 +12,12 @@ from sklearn.feature_selection import SelectorMixin
 from fsee._encode.dataset import Dataset, Target
 from fsee._estimators.base import TableEstimator
 from fsee._read.sources import open_table, take_columns
+from fsee._report import plots
 from fsee._report.boundary import explain, warnings_about
 from fsee._report.evidence import Explanation
 from fsee._saved import saved_as
 from fsee._tables.boundary import Boundary
 from fsee._tables.boundary_search import BoundarySearch
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _PLACEHOLDER = "nothing_selected"
 
@@ -129,11 +127,9 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator[Boundary]):  # type: 
         """Why each column was kept or dropped, and how far the search went."""
         return explain(self._learned)
 
-    def plot(self) -> "Figure":
+    def plot(self) -> "plots.Figure":
         """A matplotlib figure of each kept column's effect on the target."""
-        from fsee._report.plots.effects import plot_effects
-
-        return plot_effects(self._learned)
+        return plots.effects.plot_effects(self._learned)
 
     def _search(self, X: Any, y: Any, groups: Any) -> BoundarySearch:
         self._require_target(y)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,9 +30,6 @@ from fsee._report.predictions import Predictions
 from fsee._report.sections import Document, Notes, Plot, Section, Table, how_read, warned
 from fsee._report.verdict import Judgement, figures
 from fsee._tables.boundary import Boundary
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 Lines = Sequence[str]
 
@@ -132,7 +129,7 @@ def sweep_document(
     classes: Lines,
     read: Lines,
 ) -> Document:
-    def draw(features: Sequence[int], title: str) -> "Figure":
+    def draw(features: Sequence[int], title: str) -> "plots.Figure":
         return plots.cells.plot_cells(*cells_of(features), classes, title)
 
     facts = {"Sets searched": f"{text.ranking.searched:,}", "Columns in a set": text.ranking.order}

@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress, islice
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from fsee._phrases import printable
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from fsee._report import plots
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ class Table:
 @dataclass(frozen=True)
 class Plot:
     title: str
-    draw: Callable[[], "Figure"]
+    draw: Callable[[], "plots.Figure"]
     """Called only for a page, since matplotlib is slow to import."""
     caption: str = ""
     lines: Sequence[str] = ()

@@ -5,9 +5,11 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from fsee._report.plots import bars, cells, effects, network, overlap, predictions
+    from matplotlib.figure import Figure as Figure
 
-__all__ = ["bars", "cells", "effects", "network", "overlap", "predictions"]
+    from fsee._report.plots import bars, cells, effects, history, network, overlap, predictions
+
+__all__ = ["bars", "cells", "effects", "history", "network", "overlap", "predictions"]
 
 
 def __getattr__(name: str) -> ModuleType:
