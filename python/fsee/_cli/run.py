@@ -112,7 +112,7 @@ def run(
     }
     if planner := getattr(learner, "planner", None):
         result["planner"] = planner
-    document = run_document(agent, env, planner, learner._graph, explanation, history)
+    document = run_document(f"{agent} on {env}", planner, learner._graph, explanation, history)
     finish(as_json, result, document, report, failed=failure)
 
 

@@ -44,5 +44,5 @@ def run(seed: int, runs: int = 96, clauses: int = 20, epochs: int = 20, **where:
         "Accuracy": columns.pop("accuracy"),
         "Share of clauses with X8": columns.pop("x8_share"),
     }
-    figure = plot_search(title, columns, rows, {"Accuracy": best})
+    figure = plot_search(title, columns, rows, best)
     return Outcome(title, {"trials": trials, "bayes_accuracy": best}, table, figure)

@@ -39,15 +39,10 @@ _MAX_OF_ONE_REASON = 4
 
 
 def run_document(
-    agent: str,
-    env: str,
-    planner: str | None,
-    graph: NamedGraph,
-    explanation: Explanation,
-    history: Any,
+    title: str, planner: str | None, graph: NamedGraph, explanation: Explanation, history: Any
 ) -> Document:
     """The report of `fsee run`. `history` is a `History`, which this layer may not import."""
-    title, total = f"{agent} on {env}", f"{history.total_reward:,.6g}"
+    total = f"{history.total_reward:,.6g}"
     facts = {"Features kept": _kept_count(explanation), "Total reward": total}
     approximate = f", on the {planner} planner" if planner in ("fitted", "grid") else ""
     lines = [

@@ -1,8 +1,8 @@
 """What depends on what in a decision problem, by name, and why each feature is kept or dropped."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Self
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 from fsee import _core
 from fsee._phrases import printable
@@ -58,16 +58,16 @@ class NamedGraph:
             (self.named([child])[0], [link for link in parents if link.feature != child])
             for child, parents in self.dynamics.items()
         ]
-        kept = {  # in reverse, so that the child nearest to the reward gives the reason
-            link.feature: Evidence("", True, f"{child} depends on it", *tested(link))
-            if link.statistic
-            else Evidence("", True, f"{child} depends on it")
+        kept: dict[
+            int, tuple[Any, ...]
+        ] = {  # in reverse, so that the child nearest to the reward gives the reason
+            link.feature: (f"{child} depends on it", *(tested(link) if link.statistic else ()))
             for child, parents in reversed(children)
             for link in parents
         }
         unneeded = "neither the reward, termination nor a kept feature was seen to depend on it"
         evidence = [
-            replace(kept.get(feature, Evidence(name, True, kept_anyway)), feature=name)
+            Evidence(name, True, *kept.get(feature, (kept_anyway,)))
             if feature in self.dynamics
             else (dropped or {}).get(feature, Evidence(name, False, unneeded))
             for feature, name in (*enumerate(self.names), *sorted(self.lagged.items()))

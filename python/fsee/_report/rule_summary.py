@@ -74,28 +74,20 @@ class RuleSummary:
         if self._is_whole_machine and self.rules:
             yield "This is the whole machine; --max-rules N picks a few of its rules."
 
-    def _scores(self, found: RuleScore) -> list[str]:
+    def _scores(self, found: RuleScore) -> Iterator[str]:
         figures = found.figures
         if self.is_real:
-            lines = [
-                f"R² {found.score:.3f}, against 0 for predicting the mean",
-                f"Root mean squared error {_short(figures['rmse'])}, "
-                f"against {_short(figures['baseline_rmse'])}",
-            ]
-        else:
-            lines = [
-                f"Right on {figures['accuracy']:.1%}, "
-                f"against {figures['baseline_accuracy']:.1%} for the commonest class",
-                f"Log loss {figures['log_loss']:.3f}, "
-                f"against {figures['baseline_log_loss']:.3f} for the base rate",
-            ]
-            if found.score is not None:
-                metric = METRICS[found.metric]
-                lines.insert(
-                    0,
-                    f"{metric[0].upper()}{metric[1:]} {found.score:.3f}, against 0.5 for guessing",
-                )
-        return lines
+            yield f"R² {found.score:.3f}, against 0 for predicting the mean"
+            error, of_mean = _short(figures["rmse"]), _short(figures["baseline_rmse"])
+            yield f"Root mean squared error {error}, against {of_mean}"
+            return
+        if found.score is not None:
+            metric = METRICS[found.metric]
+            yield f"{metric[0].upper()}{metric[1:]} {found.score:.3f}, against 0.5 for guessing"
+        accuracy, baseline = figures["accuracy"], figures["baseline_accuracy"]
+        yield f"Right on {accuracy:.1%}, against {baseline:.1%} for the commonest class"
+        loss, baseline = figures["log_loss"], figures["baseline_log_loss"]
+        yield f"Log loss {loss:.3f}, against {baseline:.3f} for the base rate"
 
     def _scoring(self) -> list[str]:
         """Sentences that tell the reader how to turn the rules' weights into a prediction."""
@@ -157,7 +149,7 @@ class RuleSummary:
         title = f"On {counted(found.rows, 'held-out row')}"
         if found.folds > 1:
             title += f", with rules learned anew for each of {found.folds} folds"
-        yield Notes(title, self._scores(found), "titled")
+        yield Notes(title, list(self._scores(found)), "titled")
         if len(found.calibration) < 2:
             return
         if self.is_real:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from fsee._tables.tsetlin import TsetlinModel, scores
 from fsee._tables.tsetlin_settings import Settings, resolve
 
 MaxRules = int | Literal["auto"] | None
+_Tried = tuple[_core.Samples, list[_core.Scorecard]]
 
 _SHARPNESS = 2.0
 """Until a machine is calibrated, the log-odds between two classes whose sums differ by T."""
@@ -73,16 +75,16 @@ class RuleFit:
         if not training.is_real:  # a machine on quartiles cannot predict a number
             adopt(model)
         model.train(start.samples, training, model.settings.n_epochs, self.threads, self.verbose)
-        whole, sizes = model.scorecard(), self._sizes()
+        whole, sizes = model.scorecard(), self._sizes
         if folds:
             whole = self._centred(whole.rules, start.samples, whole.unit)
 
         if negligible:
-            tried = [(start.samples, self._scorecards(start, training, whole, sizes))]
+            tried = [(start.samples, self._scorecards(start, training, whole))]
         else:
             each = track(folds, len(folds), "Scoring on held-out rows", self.verbose)
-            tried = [self._fold(rows, model.settings, whole.unit, sizes) for rows in each]
-        size, found = self._choose(tried, folds, sizes) if folds else (sizes[-1], None)
+            tried = [self._fold(rows, model.settings, whole.unit) for rows in each]
+        size, found = self._choose(tried, folds) if folds else (sizes[-1], None)
         card = whole if size is None else self._pick(start, training, whole, [size])[0]
         slope, shifts, error = 1.0, np.zeros(len(card.base)), np.inf
         if found is not None:
@@ -129,6 +131,7 @@ class RuleFit:
         scale = machine.biases(), _SHARPNESS / settings.threshold, np.zeros(count)
         return TsetlinModel(schema, layout, examples.classes, settings, self.seed, machine, *scale)
 
+    @cached_property
     def _sizes(self) -> list[int | None]:
         """The numbers of rules to try, fewest first. None means all of the machine's clauses."""
         if isinstance(self.max_rules, int):
@@ -154,19 +157,13 @@ class RuleFit:
         return _core.pick_rules(start.samples, examples.core(), sources, sizes, self.seed)
 
     def _scorecards(
-        self, start: _Start, examples: Examples, whole: _core.Scorecard, sizes: list[int | None]
+        self, start: _Start, examples: Examples, whole: _core.Scorecard
     ) -> list[_core.Scorecard]:
-        numbers = [size for size in sizes if size is not None]
+        numbers = [size for size in self._sizes if size is not None]
         picked = self._pick(start, examples, whole, numbers) if numbers else []
-        return [*picked, whole] if None in sizes else picked
+        return [*picked, whole] if None in self._sizes else picked
 
-    def _fold(
-        self,
-        held_out: NDArray[np.uint32],
-        settings: Settings,
-        unit: float,
-        sizes: list[int | None],
-    ) -> tuple[_core.Samples, list[_core.Scorecard]]:
+    def _fold(self, held_out: NDArray[np.uint32], settings: Settings, unit: float) -> _Tried:
         start = self._start(examples := self.examples.without(held_out))
         machine = settings.machine(len(start.layout), len(examples.classes), self.seed)
         machine.start_from(start.seeds)
@@ -174,15 +171,13 @@ class RuleFit:
         for _ in range(settings.n_epochs):
             machine.train_epoch(start.samples, examples.y, self.threads, weights, averages=True)
         whole = self._centred(machine.clauses(), start.samples, unit)
-        return start.samples, self._scorecards(start, examples, whole, sizes)
+        return start.samples, self._scorecards(start, examples, whole)
 
     def _choose(
-        self,
-        tried: list[tuple[_core.Samples, list[_core.Scorecard]]],
-        folds: list[NDArray[np.uint32]],
-        sizes: list[int | None],
+        self, tried: list[_Tried], folds: list[NDArray[np.uint32]]
     ) -> tuple[int | None, Floats]:
         """Chooses the number of rules (None for all), and returns it with its held-out scores."""
+        sizes = self._sizes
         held = [(bits.take(fold), cards) for (bits, cards), fold in zip(tried, folds, strict=True)]
 
         def scores_at(place: int) -> Floats:

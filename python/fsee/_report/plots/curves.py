@@ -78,10 +78,7 @@ def plot_epochs(title: str, panels: Mapping[str, Mapping[str, Sequence[float] | 
 
 
 def plot_search(
-    title: str,
-    settings: Mapping[str, Floats],
-    scores: Mapping[str, Floats],
-    optima: Mapping[str, float],
+    title: str, settings: Mapping[str, Floats], scores: Mapping[str, Floats], best: float
 ) -> Figure:
     """Scatter plots of a hyperparameter search: a column for each setting, a row for each score."""
     figure = Figure(figsize=(11, 1 + 2.4 * len(scores)), layout="constrained")
@@ -91,10 +88,10 @@ def plot_search(
             axes.scatter(x, y, s=14, alpha=0.7, linewidths=0)
             if x.max() > 100 * x.min():
                 axes.set_xscale("log", base=2)
-            if score in optima:
-                axes.axhline(optima[score], color="black", linestyle="--", linewidth=1)
             tidy(axes, score, setting)
             axes.margins(x=0.05)
             axes.label_outer()
+    for axes in grid[0]:  # `best` is the optimum of the first score
+        axes.axhline(best, color="black", linestyle="--", linewidth=1)
     figure.suptitle(title)
     return figure
