@@ -31,8 +31,8 @@ def short_edge(low: float, high: float) -> float:
     return plain(low)
 
 
-def bin_codes(values: NDArray[Any], edges: ArrayLike, right: bool = True) -> Codes:
-    """Each value's bin, and for NaN the code after the last. `right` bins hold their upper edge."""
+def bin_codes(values: NDArray[Any], edges: ArrayLike) -> Codes:
+    """Each value's bin, and for NaN the code after the last. A bin holds its upper edge."""
     cuts = np.asarray(edges)
     if values.dtype == np.float32 and cuts.dtype.kind == "f":
         # The float32 that is written 0.1 is a little more than 0.1, but must not pass that edge.
@@ -42,4 +42,4 @@ def bin_codes(values: NDArray[Any], edges: ArrayLike, right: bool = True) -> Cod
         cuts = cuts.astype(np.uint64)  # NumPy would promote int64 with uint64 to float
     both = np.result_type(cuts, values)
     exact = both if both.kind in "iu" else np.float64  # floats would merge large integers
-    return _core.bin_codes(values.astype(exact, copy=False), cuts.astype(exact), right)
+    return _core.bin_codes(values.astype(exact, copy=False), cuts.astype(exact), right=True)

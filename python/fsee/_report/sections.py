@@ -6,7 +6,6 @@ from itertools import compress, islice
 from typing import Literal, NamedTuple
 
 from fsee._phrases import printable
-from fsee._report import plots
 
 
 @dataclass(frozen=True)
@@ -65,8 +64,8 @@ class Table:
 @dataclass(frozen=True)
 class Plot:
     title: str
-    draw: Callable[[], "plots.Figure"]
-    """Called only for a page, since matplotlib is slow to import."""
+    draw: Callable[[], object]
+    """Makes a matplotlib figure. Called only for a page, since matplotlib is slow to import."""
     caption: str = ""
     lines: Sequence[str] = ()
     """The plot in characters, for a terminal."""

@@ -89,10 +89,9 @@ class FuzzyFit:
         schema, layout = self.data.schema, whole.layout
         if self.learns_cuts:
             schema, layout = layout.with_used_edges(schema)
-        shifts = shifts + np.log(examples.priors) - slope * whole.unit * whole.levels
-        return FuzzyModel(
-            schema, layout, examples.classes, whole.clauses, slope * whole.unit, shifts, score
-        )
+        unit = slope * whole.unit
+        shifts = shifts + np.log(examples.priors) - unit * whole.levels
+        return FuzzyModel(schema, layout, examples.classes, whole.clauses, unit, shifts, score)
 
     def _start(self, examples: Examples) -> "_Start":
         data, rows = self.data, examples.core()
