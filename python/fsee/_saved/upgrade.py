@@ -57,7 +57,9 @@ def pickled_attributes(obj: Any, state: Fields, build: Callable[[Any, int], Any]
         tables = "_dynamics", "_rewards", "_termination"
         state["_rules"] = [build(state.pop(name), 1) for name in tables]
     if "FactoredEnv" in bases:
-        state |= {name: np.asarray(state[name], np.uint16) for name in ("_start", "_state")}
+        state |= {
+            key: np.asarray(state[key], np.uint16) for key in state.keys() & {"_start", "_state"}
+        }
     if "MarkovBoundarySelector" in bases and "_selection" in state:
         state["_fitted"] = state.pop("_selection")
     if "TsetlinClassifier" in bases and "_scores" in state:
