@@ -8,7 +8,7 @@ import typer
 from fsee._atomic import replacing
 from fsee._cli.options import Cache, Cluster, Json, Report, Seed, count, path
 from fsee._cli.output import Output, finish, require_outputs
-from fsee._report.commands import experiment_document
+from fsee._report.sections import Document, Plot, Table
 
 _RUNS = "Runs of each agent: 50 on toggle, 20 on stock; 96 in all on toy-search."
 _STEPS = "Steps in each run: 4,000 on toggle and stock."
@@ -66,6 +66,8 @@ def reproduce(
             outcome.figure.savefig(file, format=path.suffix[1:].lower(), dpi=130)
 
     result = {"experiment": name, "figure": str(output), **outcome.summary}
-    document = experiment_document(name, outcome.title, outcome.table, outcome.figure)
+    header, *rows = outcome.table
+    table, curves = Table(outcome.title, header, rows, header[1:]), outcome.figure
+    document = Document(f"The {name} experiment", {}, [table, Plot("Curves", lambda: curves)])
     figure = Output(output, write_figure, [f"Figure written to {output}"])
     finish(as_json, result, document, report, figure)

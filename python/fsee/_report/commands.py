@@ -1,4 +1,4 @@
-"""The `Document` of each command but `fsee rules`, which is in `rule_summary`."""
+"""The `Document` of each command but `fsee reproduce` and `fsee rules` (see `rule_summary`)."""
 
 import math
 from collections import Counter, defaultdict
@@ -150,12 +150,6 @@ def predict_document(file: Path, found: Predictions, warnings: Lines, read: Line
     table = replace(found.table(), folded=len(values) > _MAX_OPEN_ROWS, lines=())
     sections = how_read(read), warned(warnings), plot, table
     return Document(f"Predictions for {file.name}", facts, sections)
-
-
-def experiment_document(name: str, title: str, table: Sequence[Lines], figure: Any) -> Document:
-    header, *rows = table
-    sections = Table(title, header, rows, numeric=header[1:]), Plot("Curves", lambda: figure)
-    return Document(f"The {name} experiment", {}, sections)
 
 
 def explained(explanation: Explanation, with_bars: bool = True) -> Iterator[Section]:
