@@ -37,15 +37,12 @@ Selection select(const Problem& problem) {
   Selection result{find_boundary(*table, variables, target, candidates, settings)};
   const Subset kept = result.boundary.features();
   Subset dropped = without(without(candidates, kept), result.boundary.outcome_copies);
-  Subset copies;
-  for (const auto& [first, later] : result.boundary.substitutes)
-    copies.insert(copies.end(), later.begin(), later.end());
-  std::ranges::sort(copies);
+  const Subset copies = sorted(
+      concatenated(result.boundary.substitutes, [](const auto& entry) { return entry.second; }));
   result.effects = effects_of(*table, variables, target, result.boundary);
   result.near_copies = near_copies(*table, variables, kept, without(dropped, copies));
   result.leaks = likely_leaks(*table, target, without(kept, result.boundary.outcome_copies));
-  std::ranges::copy_if(kept, std::back_inserter(result.pooled),
-                       [&](int feature) { return variables[feature].has_too_many_labels(); });
+  result.pooled = filtered(kept, [&](int f) { return variables[f].has_too_many_labels(); });
   if (target.groups.empty())
     result.subjects = likely_subjects(*table, variables, target,
                                       without(candidates, result.boundary.outcome_copies));
@@ -74,15 +71,12 @@ py::dict fields_of(const Effect& effect) {
 // The selection as a dict of the fields of Python's `Boundary`.
 py::dict fields_of(const Selection& selection) {
   const Boundary& found = selection.boundary;
-  py::list links;
-  py::list interactions;
   py::list effects;
-  for (const auto& [feature, link] : found.links)
-    links.append(py::cast(link, py::return_value_policy::copy));
-  for (const Subset& together : found.interactions) interactions.append(as_tuple(together));
+  const auto links = mapped(found.links, [](const auto& entry) { return entry.second; });
+  const auto interactions = mapped(found.interactions, as_tuple<int>);
   for (const Effect& effect : selection.effects) effects.append(fields_of(effect));
   return py::dict(
-      "links"_a = py::tuple(links), "interactions"_a = py::tuple(interactions),
+      "links"_a = as_tuple(links), "interactions"_a = as_tuple(interactions),
       "substitutes"_a = tuples_of(found.substitutes),
       "target_copies"_a = as_tuple(found.outcome_copies), "order"_a = found.order,
       "limit"_a = kLimits[static_cast<size_t>(found.limit)], "used_clauses"_a = found.used_clauses,

@@ -49,15 +49,10 @@ auto columns_of(const std::vector<Link>& best) {
   Array<std::int64_t> subsets = best.empty()
                                     ? Array<std::int64_t>(0)
                                     : Array<std::int64_t>({best.size(), best[0].features().size()});
-  std::vector<double> statistics;
-  std::vector<double> log_p;
-  for (std::int64_t* next = subsets.mutable_data(); const Link& link : best) {
-    const Subset features = link.features();
-    next = std::ranges::copy(features, next).out;
-    statistics.push_back(link.statistic);
-    log_p.push_back(link.log_p);
-  }
-  return std::tuple(subsets, copied(statistics), copied(log_p));
+  const auto features = concatenated(best, &Link::features);
+  std::ranges::copy(features, subsets.mutable_data());
+  return std::tuple(subsets, copied(mapped(best, &Link::statistic)),
+                    copied(mapped(best, &Link::log_p)));
 }
 
 void bind_link(py::module_& module) {

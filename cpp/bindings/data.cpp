@@ -20,13 +20,6 @@ Strided<T> strided(const StridedArray<T>& array) {
           array.strides(0)};
 }
 
-template <class T>
-std::vector<T> gathered(Strided<T> values) {
-  std::vector<T> all(values.size);
-  for (size_t i = 0; i < all.size(); ++i) all[i] = values[i];
-  return all;
-}
-
 void bind_table(py::module_& module) {
   py::class_<Table>(module, "Table")
       .def(py::init<std::vector<int>>(), "arities"_a)
@@ -49,7 +42,7 @@ void bind_table(py::module_& module) {
           [](const Table& table, int feature) -> std::optional<Array<double>> {
             const auto values = table.values(feature);
             if (!values) return std::nullopt;
-            return copied(gathered(*values));
+            return copied(values->to_vector());
           },
           "feature"_a)
       .def_property_readonly("arities", &Table::arities)
@@ -72,7 +65,7 @@ void bind_table(py::module_& module) {
       "column_of",
       [](const Table& table, int feature) {
         require_features({feature}, table.features());
-        return copied(std::vector(table.column(feature).begin(), table.column(feature).end()));
+        return copied(table.column(feature));
       },
       "table"_a, "feature"_a);
   module.def(
@@ -88,7 +81,7 @@ void def_bin_codes(py::module_& module) {
   module.def(
       "bin_codes",
       [](const StridedArray<T>& values, const StridedArray<T>& edges, bool right) {
-        const Edges<T> binning(gathered(strided(edges)), right);
+        const Edges<T> binning(strided(edges).to_vector(), right);
         const Strided<T> column = strided(values);
         Array<Code> codes(values.size());
         const std::span out(codes.mutable_data(), column.size);
@@ -123,10 +116,8 @@ void bind_edges(py::module_& module) {
   module.def(
       "quantile_cuts",
       [](const Array<std::int64_t>& counts, int bins) {
-        std::vector<std::pair<size_t, size_t>> cuts;
-        for (const Cut cut : quantile_cuts(view(counts), bins))
-          cuts.emplace_back(cut.first, cut.last);
-        return cuts;
+        return mapped(quantile_cuts(view(counts), bins),
+                      [](Cut cut) { return std::pair(cut.first, cut.last); });
       },
       "counts"_a.noconvert(), "bins"_a);
 }

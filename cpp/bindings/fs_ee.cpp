@@ -82,9 +82,7 @@ void bind_meteorologists(py::module_& module) {
           "counts"_a.noconvert(), "sums"_a.noconvert(), "live"_a.noconvert(),
           "error_gaps"_a.noconvert(), "disputes"_a.noconvert())
       .def("candidates", [](const Meteorologists& learner) {
-        std::vector<Subset> live;
-        for (const int c : learner.live()) live.push_back(learner.candidates()[c]);
-        return live;
+        return gathered(learner.candidates(), learner.live());
       });
 }
 

@@ -19,8 +19,7 @@ PlainRules plain(const MdpRules& mdp, const MdpRules::Rules& rules,
                  std::optional<size_t> feature = {}) {
   PlainRules all;
   for (const auto& [factor, actions] : rules) {
-    std::vector<py::ssize_t> shape;
-    for (const int parent : factor.scope) shape.push_back(mdp.arities()[parent]);
+    std::vector<int> shape = gathered(mdp.arities(), factor.scope);
     if (feature) shape.push_back(mdp.arities()[*feature]);
     all.emplace_back(factor.scope, Array<double>(shape, factor.values.data()), actions);
   }

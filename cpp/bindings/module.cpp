@@ -18,11 +18,8 @@ PYBIND11_MODULE(_core, module) {
   module.attr("MAX_ORDER") = fsee::kMaxOrder;
   module.def("simd_level", [] { return fsee::kernels().name; });
   module.def("use_simd_level", &fsee::use_kernels, py::arg("name"));
-  module.def("simd_levels", [] {
-    std::vector<std::string_view> names;
-    for (const auto* build : fsee::supported_kernels()) names.push_back(build->name);
-    return names;
-  });
+  module.def("simd_levels",
+             [] { return fsee::mapped(fsee::supported_kernels(), &fsee::Kernels::name); });
   fsee::bindings::bind_text(module);
   fsee::bindings::bind_data(module);
   fsee::bindings::bind_count(module);

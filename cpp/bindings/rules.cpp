@@ -63,9 +63,7 @@ void bind_preparation(py::module_& module) {
       "calibration_folds",
       [](const Examples& examples, std::uint64_t seed) {
         const Folds folds = without_gil([&] { return calibration_folds(examples, seed); });
-        std::vector<Array<Row>> rows;
-        rows.reserve(folds.rows.size());
-        for (const auto& fold : folds.rows) rows.push_back(copied(fold));
+        const auto rows = mapped(folds.rows, [](const auto& fold) { return copied(fold); });
         return std::pair(rows, folds.negligible);
       },
       "examples"_a, "seed"_a);
@@ -85,10 +83,9 @@ void bind_scorecards(py::module_& module) {
                                                 copied(self.calibration.shifts));
                              })
       .def_property_readonly("bins", [](const Validation& self) {
-        std::vector<std::tuple<double, double, double>> bins;
-        bins.reserve(self.bins.size());
-        for (const auto& bin : self.bins) bins.emplace_back(bin.predicted, bin.observed, bin.rows);
-        return bins;
+        return mapped(self.bins, [](const CalibrationBin& bin) {
+          return std::tuple(bin.predicted, bin.observed, bin.rows);
+        });
       });
   py::class_<Scorecard>(module, "Scorecard")
       .def(py::init([](const WeightedClauses& rules, const Array<double>& base, double unit) {

@@ -60,11 +60,9 @@ void bind_text(py::module_& module) {
       .def_property_readonly("rows", &TextColumns::rows)
       .def("not_numbers",
            [](TextColumns& table) {
-             Subset found;
-             for (int c = 0; c < std::ssize(table.columns()); ++c) {
-               if (table.columns()[c].kind == Kind::kNotNumbers) found.push_back(c);
-             }
-             return found;
+             const auto& all = table.columns();
+             return filtered(numbers_below<int>(all.size()),
+                             [&](int c) { return all[c].kind == Kind::kNotNumbers; });
            })
       .def(
           "take_numbers",

@@ -16,19 +16,12 @@ double choose(size_t n, size_t k) {
   return ways;
 }
 
-Subset first_features(size_t count) {
-  Subset features(count);
-  std::iota(features.begin(), features.end(), 0);
-  return features;
-}
-
 std::vector<Subset> subsets_of(const Subset& features, size_t size) {
   std::vector<Subset> all;
   if (size > features.size()) return all;
   const size_t slack = features.size() - size;
   for (Subset places = first_features(size);;) {
-    Subset& subset = all.emplace_back();
-    for (const int place : places) subset.push_back(features[place]);
+    all.push_back(gathered(features, places));
     size_t open = size;
     while (open > 0 && static_cast<size_t>(places[open - 1]) == slack + open - 1) --open;
     if (open == 0) return all;
@@ -55,8 +48,7 @@ Subset without(const Subset& a, const Subset& b) {
 }
 
 void require_features(const Subset& features, size_t count) {
-  Subset sorted = features;
-  std::sort(sorted.begin(), sorted.end());
+  const Subset sorted = fsee::sorted(features);
   for (size_t i = 0; i < sorted.size(); ++i) {
     if (sorted[i] < 0 || static_cast<size_t>(sorted[i]) >= count) {
       throw std::invalid_argument("there is no feature " + std::to_string(sorted[i]) + " among " +

@@ -9,7 +9,7 @@
 namespace fsee {
 
 double choose(size_t n, size_t k);
-Subset first_features(size_t count);
+inline Subset first_features(size_t count) { return numbers_below<int>(count); }
 std::vector<Subset> subsets_of(const Subset& features, size_t size);
 Subset joined(const Subset& a, const Subset& b);
 Subset common(const Subset& a, const Subset& b);

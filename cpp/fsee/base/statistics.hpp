@@ -3,18 +3,27 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace fsee {
 
 double sum_of(const auto& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
+
+// The sum of term(item) over the items, as a `Total`. `term` may be a pointer to a member.
+template <class Total = double>
+Total sum_of(const auto& items, auto term) {
+  Total total = 0;
+  for (const auto& item : items) total += std::invoke(term, item);
+  return total;
+}
+
 double mean_of(const auto& values) { return sum_of(values) / static_cast<double>(values.size()); }
 
 // The sum of squared deviations from the mean, divided by n - `lost` degrees of freedom.
 double variance_of(const auto& values, double lost = 0) {
   const double mean = mean_of(values);
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
+  const double squares = sum_of(values, [&](double x) { return (x - mean) * (x - mean); });
   return squares / (static_cast<double>(values.size()) - lost);
 }
 

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "fsee/base/sequences.hpp"
 #include "fsee/base/statistics.hpp"
 
 namespace fsee {

@@ -80,29 +80,27 @@ void for_each_value(const Table& table, int feature, Disagreement& disagreement,
 }  // namespace
 
 Subset likely_leaks(const Table& table, const Target& target, const Subset& features) {
-  Subset leaks;
-  if (table.rows() < kFewestLeakRows || features.empty()) return leaks;
+  if (table.rows() < kFewestLeakRows || features.empty()) return {};
   Disagreement disagreement(target);
   const double overall = disagreement.within(rows_up_to(table.rows()));
   const double share = target.real ? kLeakShareOfNumbers : kLeakShareOfClasses;
-  for (const int feature : features) {
+  return filtered(features, [&](int feature) {
     double left = 0;
     for_each_value(table, feature, disagreement, overall, [&](Rows run, double with_next) {
       left +=
           static_cast<double>(run.size()) * (run.size() > 1 ? disagreement.within(run) : with_next);
     });
-    if (left <= share * overall * static_cast<double>(table.rows())) leaks.push_back(feature);
-  }
-  return leaks;
+    return left <= share * overall * static_cast<double>(table.rows());
+  });
 }
 
 Subset likely_subjects(const Table& table, const Variables& variables, const Target& target,
                        const Subset& features) {
-  Subset subjects = features;
   const auto rows = static_cast<double>(table.rows());
   // Half the values must repeat, which takes 3 rows for every 2 values.
-  std::erase_if(subjects, [&](int f) {
-    return variables[f].values() < kFewestSubjects || 3 * variables[f].values() > 2 * table.rows();
+  Subset subjects = filtered(features, [&](int f) {
+    return variables[f].values() >= kFewestSubjects &&
+           3 * variables[f].values() <= 2 * table.rows();
   });
   if (subjects.empty()) return subjects;
   Disagreement disagreement(target);
@@ -121,8 +119,7 @@ Subset likely_subjects(const Table& table, const Variables& variables, const Tar
     return !most_repeat || repeated < kFewestSubjects || within > share * expected ||
            std::pow(expected - within, 2) <= kSubjectChiSquared * (expected + within);
   });
-  std::ranges::stable_sort(subjects, std::greater(), [&](int f) { return variables[f].values(); });
-  return subjects;
+  return highest_by(subjects, [&](int f) { return variables[f].values(); });
 }
 
 }  // namespace fsee

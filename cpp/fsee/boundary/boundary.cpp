@@ -49,8 +49,7 @@ Distinct set_aside_copies(const Table& table, const Variables& variables, const 
 Boundary search_among(const Table& table, Variables& variables, const Target& target,
                       const Subset& features, const BoundarySettings& settings) {
   const auto is_real = [&](int feature) { return variables[feature].real(); };
-  Subset discrete = features;
-  std::erase_if(discrete, is_real);
+  const Subset discrete = filtered(features, std::not_fn(is_real));
   const bool countable = !target.real && target.groups.empty();
   if (!features.empty() && (!countable || discrete.size() < features.size())) {
     Boundary found = find_sum_boundary(table, variables, target, features, settings);
@@ -63,12 +62,6 @@ Boundary search_among(const Table& table, Variables& variables, const Target& ta
 }
 
 }  // namespace
-
-Subset Boundary::features() const {
-  Subset all;
-  for (const auto& [feature, link] : links) all.push_back(feature);
-  return all;
-}
 
 Boundary find_boundary(const Table& table, Variables& variables, const Target& target,
                        const Subset& candidates, const BoundarySettings& settings) {

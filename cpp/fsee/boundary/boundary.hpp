@@ -24,7 +24,7 @@ struct Boundary {
   Scale scale = Scale::kClasses;
   Sum sum, spread;
 
-  Subset features() const;
+  Subset features() const { return keys_of(links); }
 };
 
 // `variables` must hold the regression encoding of every column in `candidates`.

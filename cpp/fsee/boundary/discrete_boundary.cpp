@@ -15,11 +15,6 @@ namespace {
 using namespace search;
 using namespace boundary;
 
-Subset sorted(Subset features) {
-  std::ranges::sort(features);
-  return features;
-}
-
 // Tests the edge between `column` and its family, given the family's other members. A spouse is
 // tested against the shared child, since its link to the outcome is often too faint.
 double edge_log_p(const Table& network, int column, const Membership& member) {
@@ -150,11 +145,8 @@ class BoundarySearch {
     std::vector<Subset> hints = search_.interactions;
     hints.push_back(direct);
     for (Subset& hint : hints) {
-      Subset columns;
-      for (int c = 0; c < std::ssize(batch); ++c) {
-        if (contains(hint, local.features[c])) columns.push_back(c);
-      }
-      hint = columns;
+      const auto hinted = [&](int column) { return contains(hint, local.features[column]); };
+      hint = filtered(first_features(batch.size()), hinted);
     }
     const auto posterior = average_graphs(local.table, hints, settings_.seed);
     const int target = static_cast<int>(batch.size());
@@ -182,10 +174,8 @@ class BoundarySearch {
   // The parent search stops when rows run out, and may then hold a proxy for features it never
   // reached. So each of `direct` must be significant given all else kept, unless in an interaction.
   void add_direct(const Subset& direct) {
-    Subset all = direct;
-    for (const auto& [feature, link] : kept_) all = joined(all, {feature});
-    Subset interacting;
-    for (const Subset& set : search_.interactions) interacting = joined(interacting, set);
+    const Subset all = joined(direct, keys_of(kept_));
+    const Subset interacting = sorted_distinct(concatenated(search_.interactions));
     const bool alone = kept_.empty();
     for (const int feature : direct) {
       if (kept_.contains(feature)) continue;

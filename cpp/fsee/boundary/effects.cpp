@@ -49,8 +49,7 @@ Grid coded_grid(Outcome column, size_t most) {
     if (grid[column.codes[r]].count++ == 0) grid[column.codes[r]].row = r;
   }
   std::erase_if(grid, [](Point point) { return point.count == 0; });
-  std::ranges::stable_sort(grid, std::greater(), &Point::count);
-  grid.resize(std::min(grid.size(), most));
+  grid = highest_by(grid, &Point::count, most);
   std::ranges::sort(grid, {}, [&](Point point) { return column.codes[point.row]; });
   return grid;
 }
@@ -93,11 +92,8 @@ void drop_rare_points(Grid& grid, Matrix& curves, size_t rows) {
   });
   if (shown.size() < 2) return;
   Matrix rest(shown.size(), curves.columns());
-  for (size_t i = 0; i < shown.size(); ++i) {
-    std::ranges::copy(curves[shown[i]], rest[i].begin());
-    grid[i] = grid[shown[i]];
-  }
-  grid.resize(shown.size());
+  for (size_t i = 0; i < shown.size(); ++i) std::ranges::copy(curves[shown[i]], rest[i].begin());
+  grid = gathered(grid, shown);
   curves = std::move(rest);
 }
 

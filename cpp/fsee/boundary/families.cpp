@@ -76,8 +76,7 @@ Families::Likelihoods Families::likelihoods(const Partition& rows, const PackedR
 
 double Families::score(Nodes parents, const Likelihoods& likelihoods) const {
   const double most = std::ranges::max(likelihoods);
-  double sum = 0;
-  for (const double likelihood : likelihoods) sum += std::exp(likelihood - most);
+  const double sum = sum_of(likelihoods, [&](double each) { return std::exp(each - most); });
   return most + std::log(sum) - kEdgeNats * std::popcount(parents);
 }
 

@@ -11,13 +11,6 @@ namespace {
 
 using namespace boundary;
 
-template <class T, class Column>
-std::vector<T> at(const Column& column, std::span<const Row> rows) {
-  std::vector<T> some(rows.size());
-  for (size_t i = 0; i < rows.size(); ++i) some[i] = column[rows[i]];
-  return some;
-}
-
 // A copy of some rows of a table and its target.
 class Sample {
  public:
@@ -27,11 +20,11 @@ class Sample {
       if (const auto levels = whole.levels(f); !levels.empty())
         table.keep_levels(f, {levels.begin(), levels.end()});
       if (const auto real = whole.values(f))
-        table.keep_values(f, Strided<double>::of(values_.emplace_back(at<double>(*real, rows))));
+        table.keep_values(f, Strided<double>::of(values_.emplace_back(gathered(*real, rows))));
     }
-    codes_ = at<Code>(all.outcome.codes, rows);
+    codes_ = gathered(all.outcome.codes, rows);
     target = {{codes_, all.outcome.classes}, {}, all.real};
-    if (!all.values.empty()) target.values = values_.emplace_back(at<double>(all.values, rows));
+    if (!all.values.empty()) target.values = values_.emplace_back(gathered(all.values, rows));
     if (all.groups.empty()) return;
     std::map<Row, Row> numbers;
     for (const Row r : rows)
@@ -46,9 +39,8 @@ class Sample {
 
  private:
   static Table columns_at(const Table& whole, std::span<const Row> rows) {
-    std::vector<std::vector<Code>> columns(whole.arities().size());
-    for (int f = 0; f < std::ssize(columns); ++f) columns[f] = at<Code>(whole.column(f), rows);
-    return Table::of_columns(std::move(columns), whole.arities());
+    const auto column = [&](int f) { return gathered(whole.column(f), rows); };
+    return Table::of_columns(mapped(first_features(whole.features()), column), whole.arities());
   }
 
   std::vector<std::vector<double>> values_;
@@ -81,9 +73,10 @@ class Scorer {
   // The score of perfect predictions.
   double ceiling(std::span<const Row> rows) const {
     if (response_.logistic) return 1;
-    double total = 0;
-    for (const Row r : rows) total += std::pow((numbers_[r] - response_.mean) / deviation_, 2);
-    return total / static_cast<double>(rows.size());
+    const auto square = [&](Row r) {
+      return std::pow((numbers_[r] - response_.mean) / deviation_, 2);
+    };
+    return sum_of(rows, square) / static_cast<double>(rows.size());
   }
 
  private:
@@ -101,7 +94,7 @@ class Scorer {
   }
 
   double mean_area(const Matrix& chances, std::span<const Row> rows) const {
-    const auto labels = at<Code>(labels_, rows);
+    const auto labels = gathered(labels_, rows);
     return mean_area_under_curve(chain_.size(), [&](size_t place) {
       return area_under_curve(chances[place], labels, static_cast<Code>(chain_[place]));
     });
@@ -158,9 +151,7 @@ HeldOut cross_validate(const Table& table, const Target& target, const Subset& c
   const Subsample subsample{kMostHeldOutRows, kFewestSampledGroups, scale == Scale::kClasses};
   const FoldDesign design{kFolds, target.outcome, target.groups, subsample};
   const auto dealt = deal_folds(rows_up_to(table.rows()), design, Random(settings.seed));
-  std::vector<Row> rows;
-  for (const auto& fold : dealt) rows.insert(rows.end(), fold.begin(), fold.end());
-  std::ranges::sort(rows);
+  const std::vector<Row> rows = sorted(concatenated(dealt));
   const Sample sample(table, target, rows);
 
   const bool share = rows.size() * table.features() <= kMostSharedEntries;

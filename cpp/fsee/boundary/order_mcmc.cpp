@@ -121,11 +121,7 @@ std::vector<Membership> average_graphs(const Table& table, const std::vector<Sub
   const int target = static_cast<int>(table.features()) - 1;
   require(target < kMostNodes, "a local network holds at most 64 columns");
   OrderSampler sampler(table, seed);
-  for (const Subset& hint : hints) {
-    Nodes parents = 0;
-    for (const int column : hint) parents |= node(column);
-    sampler.families(target).extend(parents);
-  }
+  for (const Subset& hint : hints) sampler.families(target).extend(sum_of<Nodes>(hint, node));
 
   std::vector<Membership> result(target);
   std::vector<std::map<std::pair<Nodes, int>, int>> shared_families(target);
@@ -152,11 +148,9 @@ std::vector<Membership> average_graphs(const Table& table, const std::vector<Sub
     }
   }
   for (int f = 0; f < target; ++f) {
-    int most = 0;
-    for (const auto& [family, count] : shared_families[f]) {
-      if (count > most) std::tie(result[f].family, result[f].child) = family;
-      most = std::max(most, count);
-    }
+    const auto& counts = shared_families[f];
+    const auto commonest = std::ranges::max_element(counts, {}, [](auto& c) { return c.second; });
+    if (commonest != counts.end()) std::tie(result[f].family, result[f].child) = commonest->first;
   }
   return result;
 }

@@ -3,19 +3,12 @@
 #include <cmath>
 
 namespace fsee {
-namespace {
-
-Subset action_then(const Log& log, Subset features) {
-  features.insert(features.begin(), log.action_column());
-  return features;
-}
-
-}  // namespace
 
 JointCounts::JointCounts(const Log& log, Subset features)
     : log_(log),
       features_(std::move(features)),
-      pairs_(log.table().arities(), {action_then(log, features_)}, 1),
+      pairs_(log.table().arities(),
+             {concatenated(std::vector<Subset>{{log.action_column()}, features_})}, 1),
       transitions_(log.actions()),
       departures_(pairs_.cells() / log.actions()),
       ended_in_(states()) {

@@ -45,11 +45,6 @@ struct Link {
   }
 };
 
-inline Subset features_of(const std::vector<Link>& links) {
-  Subset features;
-  features.reserve(links.size());
-  for (const Link& link : links) features.push_back(link.feature);
-  return features;
-}
+inline Subset features_of(const std::vector<Link>& links) { return mapped(links, &Link::feature); }
 
 }  // namespace fsee

@@ -10,12 +10,6 @@
 namespace fsee {
 namespace {
 
-std::vector<Row> all_rows(size_t count) {
-  std::vector<Row> rows(count);
-  std::iota(rows.begin(), rows.end(), 0);
-  return rows;
-}
-
 // Where each value's rows start once they are sorted by value.
 std::vector<Row> starts(Outcome by, std::span<const Row> rows) {
   std::vector<Row> start(by.classes);
@@ -75,7 +69,8 @@ class Tally {
 
 }  // namespace
 
-Partition::Partition(Outcome outcome) : Partition(outcome, all_rows(outcome.codes.size())) {}
+Partition::Partition(Outcome outcome)
+    : Partition(outcome, numbers_below<Row>(outcome.codes.size())) {}
 
 Partition::Partition(Outcome outcome, std::span<const Row> rows) : rows_(rows.size()) {
   std::vector<Row> cursor = starts(outcome, rows);

@@ -55,8 +55,7 @@ void Planes::fill_page(const Table& table, size_t first_batch) {
   std::vector<Batch>& page = pages_[ranges_[first_batch].first / kWordBits];
   page.resize(words * kWordBits);
   std::vector<std::array<Batch, kWordBits>> gathered(kWordsAtOnce);
-  std::array<Row, kWordBits> in_order{};
-  std::iota(in_order.begin(), in_order.end(), 0);
+  const auto in_order = numbers_below<Row>(kWordBits);
   const auto transpose = kernels().transpose_batches;
   for (size_t first = 0; first < words; first += kWordsAtOnce) {
     const size_t count = std::min(kWordsAtOnce, words - first);
@@ -69,12 +68,11 @@ void Planes::fill_page(const Table& table, size_t first_batch) {
 }
 
 Subset narrow_in_sweep_order(const Table& table, Subset features) {
-  std::erase_if(features, [&](int feature) { return !table.narrow(feature); });
-  std::ranges::stable_sort(features, std::greater(), [&](int feature) {
+  const auto narrow = [&](int feature) { return table.narrow(feature); };
+  return highest_by(filtered(std::move(features), narrow), [&](int feature) {
     return std::tuple(table.arity(feature), -effective_arity(table, feature),
                       std::ranges::max(table.frequencies(feature)));
   });
-  return features;
 }
 
 }  // namespace fsee

@@ -54,10 +54,7 @@ void Shortlist::absorb(const Shortlist& other) {
 }
 
 std::vector<Shortlist::Entry> Shortlist::best_first() const {
-  std::vector<Entry> all;
-  for (const auto& [cells, heap] : heaps_) all.insert(all.end(), heap.begin(), heap.end());
-  std::ranges::sort(all);
-  return all;
+  return sorted(concatenated(heaps_, [](const auto& of_size) { return of_size.second; }));
 }
 
 }  // namespace fsee

@@ -26,9 +26,7 @@ std::uint64_t fingerprint(Outcome column) {
 }
 
 Subset Extract::features_of(const Subset& columns) const {
-  std::set<int> found;
-  for (const int column : columns) found.insert(features[column]);
-  return {found.begin(), found.end()};
+  return sorted_distinct(gathered(features, columns));
 }
 
 // Colour refinement: a column is hashed from its values and the rows' hashes, and a row from its
@@ -36,9 +34,7 @@ Subset Extract::features_of(const Subset& columns) const {
 Extract extract(const Table& table, Outcome outcome, Subset features, std::vector<Row> usable,
                 size_t most_rows, std::uint64_t seed) {
   std::ranges::sort(usable);  // so that columns are read in memory order
-  std::vector<std::pair<std::uint64_t, Row>> rows;
-  rows.reserve(usable.size());
-  for (const Row r : usable) rows.emplace_back(hash(outcome.codes[r], 1), r);
+  auto rows = mapped(usable, [&](Row r) { return std::pair(hash(outcome.codes[r], 1), r); });
   std::map<int, std::uint64_t> names;
   for (int round = 0; round < 2; ++round) {
     for (const int feature : features) {
@@ -60,17 +56,12 @@ Extract extract(const Table& table, Outcome outcome, Subset features, std::vecto
   Random(seed).shuffle(std::span(rows));
   rows.resize(std::min(rows.size(), most_rows));
 
-  std::vector<int> arities;
-  for (const int feature : features) arities.push_back(table.arity(feature));
+  const auto order = mapped(rows, [](const auto& named) { return named.second; });
+  auto columns = mapped(features, [&](int f) { return gathered(table.column(f), order); });
+  columns.push_back(gathered(outcome.codes, order));
+  std::vector<int> arities = gathered(table.arities(), features);
   arities.push_back(outcome.classes);
-  std::vector<Code> codes(rows.size() * arities.size());
-  for (size_t i = 0; i < arities.size(); ++i) {
-    const auto column = i < features.size() ? table.column(features[i]) : outcome.codes;
-    for (size_t r = 0; r < rows.size(); ++r) codes[r * arities.size() + i] = column[rows[r].second];
-  }
-  Extract result{std::move(features), Table(arities)};
-  result.table.append(codes);
-  return result;
+  return {std::move(features), Table::of_columns(std::move(columns), std::move(arities))};
 }
 
 }  // namespace fsee

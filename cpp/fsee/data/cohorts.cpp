@@ -16,14 +16,10 @@ constexpr double kDispersion = 1.5, kDispersionErrors = 4;
 
 // Each value's rank among the distinct ones of the first `steps`. Any other value is rounded down.
 std::vector<Row> places_among_steps(std::span<const double> values, size_t steps) {
-  std::vector<double> distinct(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(steps));
-  std::ranges::sort(distinct);
-  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-  std::vector<Row> places(values.size());
-  std::ranges::transform(values, places.begin(), [&](double value) {
+  const auto distinct = sorted_distinct(std::vector(values.data(), values.data() + steps));
+  return mapped(values, [&](double value) {
     return static_cast<Row>(std::ranges::upper_bound(distinct, value) - distinct.begin() - 1);
   });
-  return places;
 }
 
 std::vector<Row> cohorts_of(const Trajectories& steps, const Subset& clocks) {
@@ -73,9 +69,7 @@ bool Cohorts::differ_in(std::span<const double> values) const {
 
 std::vector<double> Cohorts::means(std::span<const double> values) const {
   const std::vector<double> totals = sums(values);
-  std::vector<double> found(cohorts_.size());
-  std::ranges::transform(cohorts_, found.begin(), [&](Row k) { return totals[k] / sizes_[k]; });
-  return found;
+  return mapped(cohorts_, [&](Row k) { return totals[k] / sizes_[k]; });
 }
 
 // A leave-one-out mean would vary within a cohort by each step's value, and so leak that value. The
@@ -90,10 +84,7 @@ std::vector<double> Cohorts::means_of_others(std::span<const double> values) con
     halves[i] = 2 * size_t{cohorts_[i]} + seen[cohorts_[i]]++ % 2;
     if (i < values.size()) totals[halves[i]] += values[i], ++counts[halves[i]];
   }
-  std::vector<double> found(halves.size());
-  std::ranges::transform(halves, found.begin(),
-                         [&](size_t half) { return totals[half ^ 1] / counts[half ^ 1]; });
-  return found;
+  return mapped(halves, [&](size_t half) { return totals[half ^ 1] / counts[half ^ 1]; });
 }
 
 }  // namespace fsee

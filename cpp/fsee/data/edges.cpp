@@ -4,6 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "fsee/data/observations.hpp"
+#include "fsee/data/ranks.hpp"
+
 namespace fsee {
 namespace {
 
@@ -31,33 +34,13 @@ void split_run(std::span<const std::int64_t> counts, size_t offset, int parts,
   }
 }
 
-// The distinct values, ascending. It stops once it has found more than `most`.
-std::vector<double> few_distinct(std::span<const double> values, int most) {
-  std::vector<double> distinct;
-  for (const double value : values) {
-    const auto place = std::ranges::lower_bound(distinct, value);
-    if (place == distinct.end() || *place != value) distinct.insert(place, value);
-    if (std::ssize(distinct) > most) break;
-  }
-  return distinct;
-}
-
 std::vector<double> quantile_edges(std::span<const double> values, int bins) {
-  std::vector<double> sorted(values.begin(), values.end());
-  std::ranges::sort(sorted);
-  std::vector<std::int64_t> counts;
-  for (size_t i = 0; i < sorted.size(); ++i) {
-    if (i == 0 || sorted[i] != sorted[i - 1]) counts.push_back(0);
-    ++counts.back();
-  }
-  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
-  std::vector<double> edges;
-  for (const Cut cut : quantile_cuts(counts, bins)) {
-    edges.push_back(sorted[std::midpoint(cut.first, cut.last)]);
-  }
-  std::ranges::sort(edges);
-  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
-  return edges;
+  const Ranking ranking(values);
+  std::vector<std::int64_t> counts(ranking.runs());
+  std::adjacent_difference(ranking.ends.begin(), ranking.ends.end(), counts.begin());
+  return sorted_distinct(mapped(quantile_cuts(counts, bins), [&](Cut cut) {
+    return values[ranking.run(std::midpoint(cut.first, cut.last))[0]];
+  }));
 }
 
 }  // namespace
@@ -133,8 +116,8 @@ std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins) {
 }
 
 Levels levels_of(std::span<const double> values, int bins) {
-  std::vector<double> tops = few_distinct(values, bins);
-  const bool distinct = std::ssize(tops) <= bins;
+  std::vector<double> tops = few_values(values, std::max(bins, 0));
+  const bool distinct = values.empty() || !tops.empty();
   if (!tops.empty()) tops.pop_back();
   const Edges edges(distinct ? std::move(tops) : quantile_edges(values, bins), true);
   Levels levels{std::vector<Code>(values.size()), edges.bins(), distinct};

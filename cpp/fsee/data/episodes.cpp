@@ -13,8 +13,7 @@ RowList in_order(const StepRows& rows) {
   const auto key = [&](std::int64_t r) {
     return std::pair(rows.episodes[r], rows.times.empty() ? r : rows.times[r]);
   };
-  RowList order(rows.episodes.size());
-  std::iota(order.begin(), order.end(), 0);
+  RowList order = numbers_below<std::int64_t>(rows.episodes.size());
   std::ranges::stable_sort(order, {}, key);
   if (const auto tie = std::ranges::adjacent_find(order, {}, key); tie != order.end()) {
     throw std::invalid_argument("Rows " + std::to_string(tie[0]) + " and " +

@@ -22,8 +22,7 @@ std::vector<std::vector<Row>> deal_folds(std::span<const Row> rows, const FoldDe
   double room = wanted;
   for (size_t s = 0, dealt = 0; s < strata.size(); ++s) {
     random.shuffle(std::span(strata[s]));
-    double size = 0;
-    for (const Row unit : strata[s]) size += sizes[unit];
+    const double size = sum_of(strata[s], [&](Row unit) { return sizes[unit]; });
     const double quota = sample.equal_strata ? room / static_cast<double>(strata.size() - s)
                                              : size * wanted / static_cast<double>(rows.size());
     double taken = 0;

@@ -36,8 +36,7 @@ Table genotype_table(std::span<const std::uint8_t> bytes, size_t people, std::sp
     for (size_t at = 0; at < width; ++at)
       std::memcpy(codes + at * kPeopleAByte, &unpacked[bytes[snp * width + at]],
                   sizeof unpacked[0]);
-    columns[snp].resize(kept.size());
-    std::ranges::transform(kept, columns[snp].begin(), [&](Row person) { return codes[person]; });
+    columns[snp] = gathered(codes, kept);
     arities[snp] = std::ranges::max(columns[snp]) + 1;
   });
   return Table::of_columns(std::move(columns), std::move(arities), threads);
@@ -45,15 +44,12 @@ Table genotype_table(std::span<const std::uint8_t> bytes, size_t people, std::sp
 
 Subset varying_snps(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept) {
   const size_t width = bytes_a_snp(bytes, people, kept);
-  Subset varying;
-  for (size_t snp = 0; snp < bytes.size() / width; ++snp) {
+  return filtered(numbers_below<int>(bytes.size() / width), [&](size_t snp) {
     const auto genotype = [&](Row person) {
       return bytes[snp * width + person / kPeopleAByte] >> person % kPeopleAByte * 2 & 3;
     };
-    if (std::ranges::adjacent_find(kept, std::not_equal_to(), genotype) != kept.end())
-      varying.push_back(static_cast<int>(snp));
-  }
-  return varying;
+    return std::ranges::adjacent_find(kept, std::not_equal_to(), genotype) != kept.end();
+  });
 }
 
 }  // namespace fsee

@@ -35,11 +35,7 @@ const Observed& Observations::column(int number) const {
 }
 
 Subset Observations::added() const {
-  Subset found;
-  for (const auto& [number, column] : columns_) {
-    if (number < features_) found.push_back(number);
-  }
-  return found;
+  return filtered(keys_of(columns_), [&](int number) { return number < features_; });
 }
 
 Subset Observations::action() const {
@@ -82,11 +78,8 @@ bool Observations::is_static(int feature) const {
 Subset commonest_codes(std::span<const Code> codes, size_t most) {
   std::vector<Row> counts(std::ranges::max(codes) + 1);
   for (const Code code : codes) ++counts[code];
-  Subset found = first_features(counts.size());
-  std::erase_if(found, [&](int code) { return counts[code] == 0; });
-  std::ranges::stable_sort(found, std::greater(), [&](int code) { return counts[code]; });
-  found.resize(std::min(found.size(), most));
-  return found;
+  const auto count = [&](int code) { return counts[code]; };
+  return highest_by(filtered(first_features(counts.size()), count), count, most);
 }
 
 std::vector<double> few_values(std::span<const double> values, size_t most) {

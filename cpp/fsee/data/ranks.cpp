@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace fsee {
@@ -26,8 +27,7 @@ void radix_sort(std::vector<Keyed>& items) {
   for (int shift = 0; shift < 32; shift += 8) {
     std::array<Row, 256> next{};
     for (const Keyed& item : items) ++next[(item.key >> shift) & 255];
-    Row first = 0;
-    for (Row& count : next) first += std::exchange(count, first);
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), Row{0});
     for (const Keyed& item : items) sorted[next[(item.key >> shift) & 255]++] = item;
     items.swap(sorted);
   }
@@ -42,9 +42,8 @@ Ranking::Ranking(std::span<const double> values) {
     if (!std::isnan(values[r])) items.push_back({key_of(values[r]), r});
   }
   radix_sort(items);
-  rows.reserve(items.size());
+  rows = mapped(items, &Keyed::row);
   ends.reserve(items.size());
-  for (const Keyed& item : items) rows.push_back(item.row);
   const auto value = [&](Row r) { return values[r]; };
   for (Row first = 0, last = 0; first < rows.size(); first = last) {
     while (last < rows.size() && items[last].key == items[first].key) ++last;

@@ -33,12 +33,8 @@ double area_under_curve(std::span<const double> scores, std::span<const Code> la
 // The mean of area(k) over the classes k for which it is a number.
 template <class Area>
 double mean_area_under_curve(size_t classes, Area area) {
-  double sum = 0;
-  double count = 0;
-  for (size_t k = 0; k < classes; ++k) {
-    if (const double value = area(k); !std::isnan(value)) sum += value, ++count;
-  }
-  return sum / count;
+  const std::vector<double> areas = mapped(numbers_below<size_t>(classes), area);
+  return mean_of(filtered(areas, [](double value) { return !std::isnan(value); }));
 }
 
 }  // namespace fsee

@@ -11,13 +11,10 @@ namespace fsee {
 // The rows whose `value_of(row)` is not NaN, by ascending value. Ties keep their order.
 template <class ValueOf>
 std::vector<Row> sorted_by(std::span<const Row> rows, ValueOf value_of) {
-  std::vector<double> values(rows.size());
-  std::ranges::transform(rows, values.begin(), value_of);
-  Ranking ranking(values);
+  Ranking ranking(mapped(rows, [&](Row row) -> double { return value_of(row); }));
   for (Row first = 0; const Row end : ranking.ends)
     std::sort(ranking.rows.begin() + first, ranking.rows.begin() + end), first = end;
-  for (Row& place : ranking.rows) place = rows[place];
-  return std::move(ranking.rows);
+  return gathered(rows, ranking.rows);
 }
 
 // Sorted rows that share a value.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <ranges>
 #include <span>
 
 #include "fsee/base/types.hpp"
@@ -23,6 +24,7 @@ struct Strided {
     std::memcpy(&value, data + static_cast<std::ptrdiff_t>(i) * stride, sizeof value);
     return value;
   }
+  std::vector<T> to_vector() const { return gathered(*this, std::views::iota(size_t{0}, size)); }
 };
 
 }  // namespace fsee

@@ -39,10 +39,7 @@ std::vector<Subset> smallest_unrefuted(const Table& table, const Partition& rows
                                                    static_cast<int>(k), {settings.alpha})) {
       continue;
     }
-    std::vector<Subset> unrefuted;
-    unrefuted.reserve(by_loss.size());
-    for (const auto& [loss, set] : by_loss) unrefuted.push_back(set);
-    return unrefuted;
+    return mapped(by_loss, [](const auto& entry) { return entry.second; });
   }
   return {};
 }
@@ -53,10 +50,9 @@ DbnLearner::DbnLearner(const Log& log, size_t k, const DbnSettings& settings) : 
   const Subset features = first_features(log.features());
   require(k >= 1 && k <= features.size(), "K must be from 1 to the number of features");
   const double cells = total_cells(features, k, log.arities());
-  double bytes = 0;
-  for (int output = 0; output < outputs(); ++output) {
-    bytes += Meteorologists::bytes(choose(features.size(), k), cells, width(output));
-  }
+  const double bytes = sum_of(first_features(outputs()), [&](int output) {
+    return Meteorologists::bytes(choose(features.size(), k), cells, width(output));
+  });
   require_memory(bytes * log.actions(), settings.memory_budget, "the meteorologists' tables");
   const auto candidates = subsets_of(features, k);
   for (int output = 0; output < outputs(); ++output) add_learners(output, candidates, settings);
@@ -129,11 +125,8 @@ std::vector<Partition> DbnLearner::outcomes_by_action(int output) const {
     levels = levels_of(log_.rewards(output - termination() - 1), fs_ee::kRewardLevels);
     outcome = levels.outcome();
   }
-  std::vector<Partition> partitions;
-  for (const auto& steps : log_.steps_by_action(output < termination())) {
-    partitions.emplace_back(outcome, steps);
-  }
-  return partitions;
+  return mapped(log_.steps_by_action(output < termination()),
+                [&](const auto& steps) { return Partition(outcome, steps); });
 }
 
 void DbnLearner::superset_test(const Subset& features, const SupersetSettings& settings) {
@@ -143,11 +136,9 @@ void DbnLearner::superset_test(const Subset& features, const SupersetSettings& s
   for (int output = 0; output < outputs(); ++output) {
     if (output < termination() && !contains(features, output)) continue;
     const auto& candidates = learner(output, 0).candidates();
-    std::vector<int> tested = first_features(candidates.size());
-    std::erase_if(tested, [&](int c) { return !within(candidates[c], features); });
-    std::vector<Subset> parent_sets;
-    parent_sets.reserve(tested.size());
-    for (const int c : tested) parent_sets.push_back(candidates[c]);
+    const auto allowed = [&](int c) { return within(candidates[c], features); };
+    const std::vector<int> tested = filtered(first_features(candidates.size()), allowed);
+    const std::vector<Subset> parent_sets = gathered(candidates, tested);
 
     refutations_[output].reset();
     const auto partitions = outcomes_by_action(output);
@@ -218,23 +209,20 @@ std::vector<Link> DbnLearner::parents(int output, const Subset& features, double
 Graph DbnLearner::graph(const Subset& features, const Subset& also, double alpha) const {
   require_features(also, log_.features());
   const auto links_of = [&](int output) { return parents(output, features, alpha); };
-  std::vector<Link> of_reward;
-  for (int output = termination() + 1; output < outputs(); ++output) {
-    for (const Link& link : links_of(output)) of_reward.push_back(link);
-  }
+  const auto of_reward = concatenated(first_features(log_.reward_factors()), [&](int factor) {
+    return links_of(termination() + 1 + factor);
+  });
   return ancestors_graph(of_reward, links_of(termination()), links_of, also);
 }
 
 std::vector<Subset> DbnLearner::smaller_sets(int output, int action, const Subset& features) const {
-  auto sets = smaller_sets_[slot(output, action)];
-  std::erase_if(sets, [&](const Subset& set) { return !within(set, features); });
-  return sets;
+  return filtered(smaller_sets_[slot(output, action)],
+                  [&](const Subset& set) { return within(set, features); });
 }
 
 std::vector<int> DbnLearner::experts(int output, int action, const Subset& features) const {
   const Meteorologists& all = learner(output, action);
-  std::vector<int> experts = all.live();
-  std::erase_if(experts, [&](int c) { return !within(all.candidates()[c], features); });
+  auto experts = filtered(all.live(), [&](int c) { return within(all.candidates()[c], features); });
   if (!experts.empty()) return experts;
   const int best = best_candidate(output, action, features);
   return best < 0 ? experts : std::vector{best};

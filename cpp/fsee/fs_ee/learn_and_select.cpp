@@ -52,9 +52,8 @@ std::optional<ExplorationTarget> Coverage::first_open() {
   const Subset& scope = counts_.scopes()[table];
   std::vector<Code> row(counts_.arities().size());
   write_cell(closed_ - counts_.first_cell(table), scope, counts_.arities(), row);
-  ExplorationTarget target{{scope.begin(), scope.end() - 1}, {}, row[scope.back()], closed_};
-  for (const int feature : target.features) target.values.push_back(row[feature]);
-  return target;
+  const Subset features(scope.begin(), scope.end() - 1);
+  return ExplorationTarget{features, gathered(row, features), row[scope.back()], closed_};
 }
 
 void Coverage::give_up(const ExplorationTarget& target) { given_up_.at(target.number) = true; }

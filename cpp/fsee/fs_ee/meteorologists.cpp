@@ -97,8 +97,7 @@ bool Meteorologists::settle_disputes(std::span<const Code> state, std::span<cons
 
 void Meteorologists::set_refuted(const std::vector<bool>& refuted) {
   const auto keep = [&](auto alive) {
-    live_ = first_features(counts_.tables());
-    std::erase_if(live_, [&](int candidate) { return !alive(candidate); });
+    live_ = filtered(first_features(counts_.tables()), alive);
     return !live_.empty();
   };
   if (keep([&](int c) { return !refuted[c] && !outscored_[c]; })) return;

@@ -95,10 +95,8 @@ class OptimisticModel {
       if (ensembles.empty() && !smaller.empty()) {
         const auto best = std::find(candidates.begin(), candidates.end(), smaller.front());
         if (best == candidates.end()) continue;
-        auto experts = learner.live();
-        std::erase_if(experts, [&](int c) {
-          return std::find(smaller.begin(), smaller.end(), candidates[c]) == smaller.end();
-        });
+        auto experts = filtered(
+            learner.live(), [&](int c) { return std::ranges::count(smaller, candidates[c]) > 0; });
         if (experts.empty()) experts = {static_cast<int>(best - candidates.begin())};
         ensembles.push_back({&learner, std::move(experts)});
       } else if (ensembles.empty() || settings_.trust_refuted ||

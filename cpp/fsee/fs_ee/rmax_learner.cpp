@@ -61,12 +61,8 @@ bool RMaxLearner::use_parents(const std::vector<Subset>& parents) { return use(p
 bool RMaxLearner::use_shown_parents(double alpha) {
   require(!dbns_.empty(), kNoDbn);
   const Subset all = first_features(log_.features());
-  std::vector<Subset> parents(dbns_[0]->outputs());
-  for (int output = 0; output < dbns_[0]->outputs(); ++output) {
-    for (const Link& link : dbns_[0]->parents(output, all, alpha))
-      parents[output].push_back(link.feature);
-  }
-  return use(parents);
+  const auto shown = [&](int output) { return features_of(dbns_[0]->parents(output, all, alpha)); };
+  return use(mapped(first_features(dbns_[0]->outputs()), shown));
 }
 
 void RMaxLearner::superset_test(const Subset& features, const SupersetSettings& settings) {
@@ -88,11 +84,9 @@ const DbnLearner& RMaxLearner::dbn_for(const Subset& features) const {
 
 Subset RMaxLearner::survivors(Subset features) const {
   while (true) {
-    Subset kept;
-    for (const int feature : features) {
-      if (!refutation(feature) && dbn_for(features).learnable(feature, features))
-        kept.push_back(feature);
-    }
+    Subset kept = filtered(features, [&](int feature) {
+      return !refutation(feature) && dbn_for(features).learnable(feature, features);
+    });
     if (kept == features) return kept;
     features = std::move(kept);
   }
@@ -129,9 +123,7 @@ const RMaxLearner::DatedPlan& RMaxLearner::current_plan(
                               .trust_refuted = trust_refuted,
                               .guess = !explore,
                               .memory_budget = fs_ee::kMemoryBudget};
-  std::vector<const DbnLearner*> dbns;
-  dbns.reserve(dbns_.size());
-  for (const auto& dbn : dbns_) dbns.push_back(dbn.get());
+  const auto dbns = mapped(dbns_, [](const auto& dbn) -> const DbnLearner* { return dbn.get(); });
   try {
     Solution solved = plan_optimistically(dbns, features, target, settings, warm);
     plan.features = std::move(solved.features);

@@ -20,9 +20,7 @@ std::vector<int> ancestors_nearest_first(const std::vector<int>& roots,
 }
 
 Subset sorted_ancestors(const std::vector<int>& roots, const ParentsOf& parents_of) {
-  Subset features = ancestors_nearest_first(roots, parents_of);
-  std::ranges::sort(features);
-  return features;
+  return sorted(ancestors_nearest_first(roots, parents_of));
 }
 
 }  // namespace fsee

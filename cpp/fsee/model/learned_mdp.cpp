@@ -5,12 +5,6 @@
 namespace fsee {
 namespace {
 
-Subset features_in(const LearnedMdp::Predictors& predictors) {
-  Subset features;
-  for (const auto& [feature, predictor] : predictors.dynamics) features.push_back(feature);
-  return features;
-}
-
 CellCounts action_counts(const Log& log, const Subset& features) {
   std::vector<Subset> scopes{{log.action_column()}};
   for (const int feature : features) scopes.push_back({log.action_column(), feature});
@@ -22,7 +16,7 @@ CellCounts action_counts(const Log& log, const Subset& features) {
 LearnedMdp::LearnedMdp(const Log& log, Predictors predictors)
     : log_(log),
       predictors_(std::move(predictors)),
-      features_(features_in(predictors_)),
+      features_(keys_of(predictors_.dynamics)),
       mdp_(log.arities(), log.actions()),
       action_counts_(action_counts(log, features_)),
       legality_(log, predictors_.mask_scopes) {
@@ -81,11 +75,7 @@ const FactoredMdp& LearnedMdp::mdp() {
 }
 
 std::vector<Support> LearnedMdp::supports() const {
-  std::vector<Support> all;
-  for (const Slot& slot : slots_) {
-    for (Support& support : slot.predictor->supports()) all.push_back(std::move(support));
-  }
-  return all;
+  return concatenated(slots_, [](const Slot& slot) { return slot.predictor->supports(); });
 }
 
 std::vector<Support> LearnedMdp::action_supports() const {

@@ -69,11 +69,7 @@ class SumOfTerms final : public Predictor {
   }
 
   std::vector<Support> supports() const override {
-    std::vector<Support> supports;
-    supports.reserve(slices_.size());
-    for (const Slice& slice : slices_)
-      supports.push_back({slice.domain, slice.counts.all_visits()});
-    return supports;
+    return mapped(slices_, [](const Slice& s) { return Support{s.domain, s.counts.all_visits()}; });
   }
 
   size_t terms() const override { return terms_.size(); }

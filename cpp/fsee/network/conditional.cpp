@@ -16,9 +16,8 @@ std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps&
   const Subset of_action = without(columns, first_features(log.features()));
   const Subset of_state = without(columns, of_action);
   const bool all_apart = contains(of_action, log.action_column());
-  Actions busiest_first = first_features(log.actions());
-  std::stable_sort(busiest_first.begin(), busiest_first.end(),
-                   [&](int a, int b) { return steps[a].size() > steps[b].size(); });
+  const Actions busiest_first =
+      highest_by(first_features(log.actions()), [&](int action) { return steps[action].size(); });
 
   std::vector<Actions> groups;
   Actions rest;
@@ -37,9 +36,7 @@ std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps&
     (alike == last ? groups.emplace_back() : *alike).push_back(action);
   }
   if (!rest.empty()) groups.push_back(rest);
-  for (Actions& group : groups) std::sort(group.begin(), group.end());
-  std::sort(groups.begin(), groups.end());
-  return groups;
+  return sorted(mapped(groups, sorted<int>));
 }
 
 // A table that ran out of rows may hold proxies for parents that its search never reached. So the
@@ -60,16 +57,10 @@ void overrule(Conditional& found, std::vector<Link> verified, int features) {
 
 }  // namespace
 
-Subset Conditional::parents() const {
-  Subset all = features_of(untabled);
-  for (const ActionGroup& group : groups) all = joined(all, features_of(group.parents));
-  return all;
-}
+Subset Conditional::parents() const { return sorted_distinct(features_of(links())); }
 
 std::vector<Link> Conditional::links() const {
-  std::vector<Link> all;
-  for (const ActionGroup& group : groups)
-    all.insert(all.end(), group.parents.begin(), group.parents.end());
+  std::vector<Link> all = concatenated(groups, &ActionGroup::parents);
   all.insert(all.end(), untabled.begin(), untabled.end());
   return all;
 }
@@ -81,10 +72,7 @@ void Conditional::set_scratch(const Scratch& scratch) {
 }
 
 std::vector<Row> steps_of(const Steps& by_action, const Subset& actions) {
-  std::vector<Row> rows;
-  for (const int action : actions)
-    rows.insert(rows.end(), by_action[action].begin(), by_action[action].end());
-  return rows;
+  return concatenated(actions, [&](int action) { return std::span(by_action[action]); });
 }
 
 Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps,

@@ -7,6 +7,7 @@
 #include "fsee/data/edges.hpp"
 #include "fsee/model/ancestors.hpp"
 #include "fsee/network/constants.hpp"
+#include "fsee/network/reward_proposals.hpp"
 
 namespace fsee {
 namespace {
@@ -21,16 +22,14 @@ void require_ascending(const Subset& set, size_t count) {
 void validate_conditional(const Conditional& conditional, const Log& log, int classes) {
   require_ascending(conditional.columns, log.table().features());
   require_ascending(features_of(conditional.untabled), log.features());
-  std::vector<int> actions;
   for (const ActionGroup& group : conditional.groups) {
     require(!group.actions.empty(), "a group has no actions");
     require_ascending(group.actions, log.actions());
     require_ascending(features_of(group.parents), log.features());
     require(cell_count(features_of(group.parents), log.arities()) * classes <= kMostTableEntries,
             "a table is too large");
-    actions.insert(actions.end(), group.actions.begin(), group.actions.end());
   }
-  std::ranges::sort(actions);
+  const Subset actions = sorted(concatenated(conditional.groups, &ActionGroup::actions));
   require(actions == first_features(log.actions()), "every action must be in one group");
 }
 
@@ -65,11 +64,7 @@ Subset Network::ancestors(const Subset& roots) const {
   });
 }
 
-Subset Network::mask_parents() const {
-  Subset all;
-  for (const auto& links : masks) all = joined(all, features_of(links));
-  return all;
-}
+Subset Network::mask_parents() const { return sorted_distinct(features_of(concatenated(masks))); }
 
 Subset Network::roots() const {
   const Subset of_reward = reward_is_sum ? features_of(reward_sum.parents) : reward_table.parents();
@@ -79,13 +74,12 @@ Subset Network::roots() const {
 Subset Network::necessary() const { return ancestors(roots()); }
 
 void Network::validate(const Log& log) const {
-  Subset columns;
   for (const Subset& term : reward_sum.terms) {
     require_ascending(term, log.table().features());
     require(term.size() <= kMaxOrder && cell_count(term, log.table().arities()) <= kMaxArity,
             "a reward term is too large");
-    columns = joined(columns, term);
   }
+  const Subset columns = columns_of(reward_sum.terms);
   require(!reward_is_sum ||
               features_of(reward_sum.parents) == common(columns, first_features(log.features())),
           "the reward's parents do not match its terms");
@@ -195,10 +189,8 @@ void NetworkSearch::find_masks() {
   const Masks& masks = log_.masks();
   const auto forbids = [](const Mask& mask) { return std::ranges::min(mask) == 0; };
   if (std::ranges::none_of(masks.patterns(), forbids)) return;
-  std::vector<Row> rows;
-  for (Row step = 0; step < log_.steps(); ++step) {
-    if (!masks.at(step).empty()) rows.push_back(step);
-  }
+  const auto has_mask = [&](Row step) { return !masks.at(step).empty(); };
+  const std::vector<Row> rows = filtered(numbers_below<Row>(log_.steps()), has_mask);
   const auto choices = static_cast<double>(masks.choices());
   ParentSearch search = parent_search(2, -1, work_ * kTableShare / choices);
   search.candidates = common(search.candidates, first_features(log_.observed()));

@@ -7,12 +7,9 @@ namespace fsee {
 namespace {
 
 std::vector<Domain> domains_of(const Conditional& conditional) {
-  std::vector<Domain> domains;
-  domains.reserve(conditional.groups.size());
-  for (const ActionGroup& group : conditional.groups) {
-    domains.push_back({group.actions, features_of(group.parents)});
-  }
-  return domains;
+  return mapped(conditional.groups, [](const ActionGroup& group) {
+    return Domain{group.actions, features_of(group.parents)};
+  });
 }
 
 }  // namespace
@@ -39,9 +36,7 @@ Graph graph_of(const Network& network, const std::vector<int>& also) {
     require(network.dynamics.contains(feature), "a feature that matters has no dynamics");
     return network.dynamics.at(feature).links();
   };
-  std::vector<Link> of_masks;
-  for (const auto& links : network.masks)
-    of_masks.insert(of_masks.end(), links.begin(), links.end());
+  const std::vector<Link> of_masks = concatenated(network.masks);
   std::vector<int> roots = features_of(of_masks);
   roots.insert(roots.end(), also.begin(), also.end());
   Graph graph =

@@ -15,12 +15,9 @@ using namespace network;
 // Rounds residuals to bits, set with a chance linear in the residual, so tests see only its mean.
 Partition by_random_sign(std::span<const double> residuals, double deviation) {
   Random random(residuals.size());
-  std::vector<Code> signs;
-  signs.reserve(residuals.size());
-  for (const double residual : residuals) {
-    signs.push_back(
-        static_cast<Code>(residual > (random.uniform() - 0.5) * kSignWidth * deviation));
-  }
+  std::vector<Code> signs(residuals.size());
+  for (size_t r = 0; r < signs.size(); ++r)
+    signs[r] = static_cast<Code>(residuals[r] > (random.uniform() - 0.5) * kSignWidth * deviation);
   return Partition({signs, 2});
 }
 
@@ -52,9 +49,7 @@ class TermProposer {
          ++order) {
       if ((!best_.empty() && best_.begin()->first < convincing) || !extend({}, order)) break;
     }
-    Terms terms;
-    for (const auto& entry : best_) terms.push_back(entry.second);
-    return terms;
+    return mapped(best_, [](const auto& entry) { return entry.second; });
   }
 
  private:
@@ -142,14 +137,6 @@ Terms with(Terms terms, const Subset& term) {
   std::erase_if(terms, [&](const Subset& t) { return within(t, term); });
   terms.insert(std::ranges::lower_bound(terms, term), term);
   return terms;
-}
-
-Subset columns_of(const Terms& terms) {
-  Subset all;
-  for (const Subset& term : terms) all.insert(all.end(), term.begin(), term.end());
-  std::ranges::sort(all);
-  all.erase(std::ranges::unique(all).begin(), all.end());
-  return all;
 }
 
 double naming_cost(const Log& log, const Subset& columns) {

@@ -10,7 +10,7 @@ using Terms = std::vector<Subset>;  // each a set of a log's columns; none conta
 
 // Adds `term`, and drops the terms that lie within it.
 Terms with(Terms terms, const Subset& term);
-Subset columns_of(const Terms& terms);
+inline Subset columns_of(const Terms& terms) { return sorted_distinct(concatenated(terms)); }
 
 // The penalty in nats for picking `columns` out of all features. The action's columns are free.
 double naming_cost(const Log& log, const Subset& columns);

@@ -16,8 +16,7 @@ class PairArray {
   // Sets value = fold(value, of_visits(the cell's visits)) for every pair that uses each cell.
   template <class OfVisits, class Fold>
   void fold_in(const Support& support, OfVisits of_visits, Fold fold) {
-    std::vector<double> by_cell(support.visits.size());
-    std::ranges::transform(support.visits, by_cell.begin(), of_visits);
+    const std::vector<double> by_cell = mapped(support.visits, of_visits);
     if (std::ranges::count(by_cell, 0.0) == std::ssize(by_cell)) return;
     const auto& [actions, scope] = support.domain;
     const Projection& to_cell =
@@ -48,9 +47,7 @@ Bonus::Bonus(const LearnedMdp& model) : model_(model), reward_supports_(model.re
   };
   for (Support& support : model.supports()) add(support, 1 - support.accuracy);
   for (Support& support : model.action_supports()) add(support, kUnmodelledErrorRate);
-  for (const Support& support : reward_supports_) {
-    reward_cells_ += static_cast<double>(support.visits.size());
-  }
+  reward_cells_ = sum_of(reward_supports_, [](const Support& each) { return each.visits.size(); });
 }
 
 std::vector<double> Bonus::uncertainty(std::span<const Code> state) const {

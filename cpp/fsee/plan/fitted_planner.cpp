@@ -53,8 +53,7 @@ void FittedPlanner::choose_any(Lookahead& step, const Mask& allowed, Random& ran
     for (size_t part = 0; part < parts.size(); ++part) step.set_part(part, parts[part]);
     return;
   }
-  Subset actions = first_features(log.actions());
-  std::erase_if(actions, [&](int action) { return allowed[action] == 0; });
+  const Subset actions = filtered(first_features(log.actions()), [&](int a) { return allowed[a]; });
   step.set_action(actions[random.below(actions.size())]);
 }
 
@@ -133,10 +132,8 @@ ValueFunction FittedPlanner::plan(const Bonus* bonus, const ValueFunction& befor
   if (known.empty()) count = std::max(count, kColdStartIterations);
 
   ValueFunction result{.values = std::vector<double>(basis_.size())};
-  std::vector<double> weights;
-  weights.reserve(basis_.size());
-  for (const Monomial& monomial : basis_)
-    weights.push_back(known[result.keys.emplace_back(key_of(monomial))]);
+  result.keys = mapped(basis_, key_of);
+  std::vector<double> weights = mapped(result.keys, [&](std::uint64_t key) { return known[key]; });
   Random random(model_.steps());
   const size_t rounds = (count + kBackupsARound - 1) / kBackupsARound;
   const size_t unsettled = (rounds - 1) / 2;

@@ -128,8 +128,7 @@ class GraphPlanner final : public Planner {
   // pairs predicted to lead outside the graph, and the pairs of an often visited state, where a
   // parent missing from the tables would cost much.
   static void add_doubts(std::span<const Pair> pairs, std::span<double> u) {
-    double visits = 0;
-    for (const Pair& pair : pairs) visits += pair.visits;
+    const double visits = sum_of(pairs, &Pair::visits);
     const double often =
         std::min(1.0, visits / (kOftenMetVisits * static_cast<double>(pairs.size())));
     for (size_t a = 0; a < pairs.size(); ++a) {

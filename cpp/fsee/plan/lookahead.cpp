@@ -96,9 +96,7 @@ void Lookahead::set_part(size_t part, Code value) {
 }
 
 double Lookahead::reward() const {
-  double total = 0;
-  for (const int id : mdp_.rewards(action_)) total += rewards_[id];
-  return total;
+  return sum_of(mdp_.rewards(action_), [&](int id) { return rewards_[id]; });
 }
 
 double Lookahead::expected(const Monomial& monomial) const {

@@ -9,8 +9,7 @@ namespace {
 
 // Scales the edges to sum to 1 - termination, and adds an edge to the episode's end.
 void complete(std::vector<StateGraph::Edge>& edges, double termination) {
-  double total = 0;
-  for (const auto& edge : edges) total += edge.weight;
+  const double total = sum_of(edges, &StateGraph::Edge::weight);
   for (auto& edge : edges) edge.weight *= static_cast<float>((1 - termination) / total);
   if (termination > 0) edges.push_back({StateGraph::kEnded, static_cast<float>(termination)});
 }
@@ -63,12 +62,6 @@ Row StateGraph::catch_up() {
   return fewest;
 }
 
-std::vector<Code> StateGraph::values_in(std::span<const Code> state) const {
-  std::vector<Code> values(width());
-  for (size_t place = 0; place < width(); ++place) values[place] = state[features_[place]];
-  return values;
-}
-
 void StateGraph::read(size_t node, std::span<Code> state) const {
   for (size_t place = 0; place < width(); ++place) state[features_[place]] = values(node)[place];
 }
@@ -106,7 +99,7 @@ Row StateGraph::add_node(Values values) {
 }
 
 Row StateGraph::meet(std::span<const Code> state, std::optional<Row> after) {
-  const std::vector<Code> met = values_in(state);
+  const std::vector<Code> met = gathered(state, features_);
   const std::optional<Row> known = find(key_of(met));
   const Row node = known ? *known : add_node(met);
   if (nodes_[node].met) return node;
@@ -198,10 +191,9 @@ void StateGraph::expand_new_nodes(bool only_while_closed) {
 Row StateGraph::nearest(Values values) const {
   std::pair<size_t, Row> best{width() + 1, 0};
   for (Row node = 0; node < nodes_.size(); ++node) {
-    const Values other = this->values(node);
-    size_t distance = 0;
-    for (size_t place = 0; place < width(); ++place)
-      distance += static_cast<size_t>(other[place] != values[place]);
+    const size_t distance =
+        std::inner_product(values.begin(), values.end(), this->values(node).begin(), size_t{0},
+                           std::plus(), std::not_equal_to());
     best = std::min(best, {distance, node});
   }
   return best.second;

@@ -67,7 +67,7 @@ class StateGraph {
   std::optional<Row> find(std::uint64_t key) const;
   // The node of `state`, if any. In this class, a `state` holds every feature of the log.
   std::optional<Row> find(std::span<const Code> state) const {
-    return find(key_of(values_in(state)));
+    return find(key_of(gathered(state, features_)));
   }
   void read(size_t node, std::span<Code> state) const;
   // The prediction for a state-action pair that the graph lacks. If no predicted next state is a
@@ -79,7 +79,6 @@ class StateGraph {
 
   StateGraph(LearnedMdp& model, double room);
 
-  std::vector<Code> values_in(std::span<const Code> state) const;
   Values values(size_t node) const { return Values(values_).subspan(node * width(), width()); }
   size_t width() const { return features_.size(); }
   std::uint64_t key_of(Values values) const;

@@ -60,9 +60,7 @@ class BasisBuilder {
  private:
   Subset scope_of(int id) const {
     if (id == FactoredMdp::kNone) return {};
-    Subset scope = mdp_.factor(id).scope;
-    std::ranges::sort(scope);
-    return common(scope, features_);
+    return common(sorted(mdp_.factor(id).scope), features_);
   }
 
   Subset parents_of(int feature) const {
@@ -73,9 +71,9 @@ class BasisBuilder {
   }
 
   void add_levels() {
-    Subset amounts = features_;
-    std::erase_if(
-        amounts, [&](int f) { return values_[f].size() * values_[f].size() <= kMostPairProducts; });
+    const Subset amounts = filtered(features_, [&](int f) {
+      return values_[f].size() * values_[f].size() > kMostPairProducts;
+    });
     std::set<Subset> pairs;
     for (const int feature : amounts) {
       const Subset ancestors = sorted_ancestors({feature}, [&](int f) { return parents_of(f); });
@@ -119,9 +117,8 @@ class BasisBuilder {
 std::vector<Monomial> value_basis(LearnedMdp& model) { return BasisBuilder(model).run(); }
 
 std::uint64_t key_of(const Monomial& monomial) {
-  std::uint64_t key = 0;
-  for (const auto& [feature, value] : monomial) key += Random(feature, value).bits();
-  return key;
+  const auto hash = [](Indicator each) { return Random(each.feature, each.value).bits(); };
+  return sum_of<std::uint64_t>(monomial, hash);
 }
 
 }  // namespace fsee

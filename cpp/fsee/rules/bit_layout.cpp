@@ -16,10 +16,7 @@ std::vector<int> chosen_codes(const CodedColumn& column, Strided<T> codes) {
   for (size_t row = 0; row < codes.size; ++row) {
     if (codes[row] < counts.size()) ++counts[codes[row]];
   }
-  std::ranges::stable_sort(chosen, std::greater{}, [&](int code) { return counts[code]; });
-  chosen.resize(rules::kMaxValueBits);
-  std::ranges::sort(chosen);
-  return chosen;
+  return sorted(highest_by(chosen, [&](int code) { return counts[code]; }, rules::kMaxValueBits));
 }
 
 template <class T>

@@ -55,8 +55,7 @@ std::vector<Rule> rules_of(const WeightedClauses& weighted, const BitRanges& bit
     rules[place->second].weight += weighted.weights[clause];
   }
   std::erase_if(rules, [](const Rule& rule) { return rule.weight == 0; });
-  std::ranges::stable_sort(rules, std::greater(), [](const Rule& r) { return std::abs(r.weight); });
-  return rules;
+  return highest_by(std::move(rules), [](const Rule& rule) { return std::abs(rule.weight); });
 }
 
 }  // namespace fsee

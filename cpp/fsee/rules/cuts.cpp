@@ -69,17 +69,14 @@ void add_target_cuts(const Cumulative& sums, std::set<size_t>& cuts) {
 }
 
 std::vector<size_t> even_cuts(const Cumulative& sums) {
-  std::vector<size_t> cuts(sums.codes.size() - 1);
-  std::iota(cuts.begin(), cuts.end(), 1);
-  if (sums.codes.size() <= kFewLevels) return cuts;
+  if (sums.codes.size() <= kFewLevels)
+    return mapped(numbers_below<size_t>(sums.codes.size() - 1), [](size_t i) { return i + 1; });
   constexpr double kResolution = 1e9;
   std::vector<std::int64_t> counts(sums.codes.size());
   for (size_t i = 0; i < counts.size(); ++i)
     counts[i] = 1 + std::llround(kResolution * sums.share(i, i + 1));
-  cuts.clear();
-  for (const Cut cut : quantile_cuts(counts, kQuantileBins))
-    cuts.push_back(std::midpoint(cut.first, cut.last) + 1);
-  return cuts;
+  return mapped(quantile_cuts(counts, kQuantileBins),
+                [](Cut cut) { return std::midpoint(cut.first, cut.last) + 1; });
 }
 
 std::vector<int> cuts_in(const Cumulative& sums) {
@@ -97,11 +94,7 @@ std::vector<int> cuts_in(const Cumulative& sums) {
     while (sums.share(0, middle) < 0.5) ++middle;
     cuts.insert(sums.share(middle, end) >= sums.share(0, middle - 1) ? middle : middle - 1);
   }
-  std::vector<int> codes;
-  for (const size_t cut : cuts) {
-    if (cut > 0 && cut < end) codes.push_back(sums.codes[cut]);
-  }
-  return codes;
+  return gathered(sums.codes, std::vector(std::next(cuts.begin()), std::prev(cuts.end())));
 }
 
 }  // namespace

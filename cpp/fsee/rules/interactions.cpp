@@ -63,9 +63,8 @@ class InteractionSearch {
   // Column sets in which each column is significant given the others, and some column is not alone.
   std::vector<Subset> sets(double most_work, int threads) const {
     const Subset all = first_features(parts_.size());
-    Subset faint = all;
-    std::erase_if(faint,
-                  [&](int column) { return significance(table_, rows_, {column}).log_p < bar(1); });
+    const Subset faint =
+        filtered(all, [&](int c) { return significance(table_, rows_, {c}).log_p >= bar(1); });
     std::vector<Subset> found;
     // Columns with no effect alone are also searched apart, since strong ones would crowd them out.
     for (const Subset& columns : std::set{faint, all}) {
@@ -97,9 +96,7 @@ class InteractionSearch {
     std::vector<Code> state(parts_.size());
     for (const auto& [cell, counts] : cells) {
       write_cell(cell, set, table_.arities(), state);
-      Literals literals;
-      for (const int column : set)
-        std::ranges::copy(parts_[column][state[column]], std::back_inserter(literals));
+      const Literals literals = concatenated(set, [&](int c) { return parts_[c][state[c]]; });
       const double rows = sum_of(counts);
       for (size_t k = 0; k < classes; ++k) {
         const double excess = counts[k] - rows * shares[k];
@@ -173,8 +170,7 @@ WeightedClauses interaction_clauses(const Samples& samples, std::span<const int>
   const double pairs = choose(bits_of_column.size(), 2);
   if (pairs * static_cast<double>(rows.size()) / kBlockBits > most_work) return {};
 
-  std::vector<Code> labels(rows.size());
-  for (size_t i = 0; i < rows.size(); ++i) labels[i] = examples.outcome.codes[rows[i]];
+  const std::vector<Code> labels = gathered(examples.outcome.codes, rows);
   const InteractionSearch search(bits, bits_of_column, {labels, examples.outcome.classes});
   std::multimap<Code, std::pair<Literals, int>> seeds;
   for (const Subset& set : search.sets(most_work, threads)) search.add_cells(set, seeds);
@@ -189,10 +185,7 @@ std::vector<int> bits_to_read(const Samples& samples, const Examples& examples,
   const size_t most = std::max(kBitsAlwaysRead, samples.size() / kRowsABit);
   if (bits.size() <= most) return bits;
   const std::vector<double> statistics = bit_statistics(samples, examples, seeds, seed);
-  std::ranges::stable_sort(bits, std::greater(), [&](int bit) { return statistics[bit]; });
-  bits.resize(most);
-  std::ranges::sort(bits);
-  return bits;
+  return sorted(highest_by(bits, [&](int bit) { return statistics[bit]; }, most));
 }
 
 std::vector<int> significant_bits(const Samples& samples, const Examples& examples,

@@ -42,10 +42,8 @@ std::vector<std::vector<Conjunction>> candidates_of(const BitColumns& bits, size
   std::vector<std::set<Literals>> seen(equations);
   const size_t room = ceil_div(kMostCandidates, equations);
   for (const WeightedClauses& source : sources) {
-    Subset order = first_features(source.weights.size());
-    std::ranges::stable_sort(order, std::greater(),
-                             [&](int c) { return std::abs(source.weights[c]); });
-    for (const int c : order) {
+    const auto size = [&](int c) { return std::abs(source.weights[c]); };
+    for (const int c : highest_by(first_features(source.weights.size()), size)) {
       checkpoint();
       const size_t equation = equations == 1 ? 0 : source.classes[c];
       if (candidates[equation].size() >= room) continue;
@@ -63,9 +61,9 @@ class RuleSearch {
   RuleSearch(const BitColumns& bits, const RuleTest& test) : bits_(bits), test_(test) {}
 
   Scored best(std::span<const Conjunction> candidates) const {
-    std::vector<double> scores(candidates.size());
-    for (size_t c = 0; c < scores.size(); ++c)
-      scores[c] = net_gain(test_.rough(test_.sums(candidates[c].rows)), candidates[c].literals);
+    const auto scores = mapped(candidates, [&](const Conjunction& rule) {
+      return net_gain(test_.rough(test_.sums(rule.rows)), rule.literals);
+    });
     Scored best = extended({{}, bits_.all()});
     for (const int c : shortlist(scores)) keep_better(best, scored(candidates[c]));
     for (int changes = 0; changes < kMostChanges && best.score > 0; ++changes) {

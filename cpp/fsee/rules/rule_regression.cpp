@@ -108,16 +108,12 @@ RuleRegression::RuleRegression(const Examples& examples, const WeightedRows& sam
 }
 
 size_t RuleRegression::size() const {
-  size_t count = 0;
-  for (const Line& line : equations_) count += line.rules.size();
-  return count;
+  return sum_of<size_t>(equations_, [](const Line& line) { return line.rules.size(); });
 }
 
 std::vector<double> RuleRegression::targets(size_t equation) const {
   if (!real_.values.empty()) return real_.values;
-  std::vector<double> members(labels_.size());
-  for (size_t i = 0; i < members.size(); ++i) members[i] = labels_[i] == label(equation) ? 1 : 0;
-  return members;
+  return mapped(labels_, [&](Code each) { return each == label(equation) ? 1.0 : 0.0; });
 }
 
 // Each row's prediction or, for a class, exp of its linear predictor.

@@ -170,9 +170,7 @@ Validation validate_classes(const HeldRows& held, Calibration calibration) {
 
 double error_of_sum(std::span<const double> terms) {
   const double mean = mean_of(terms);
-  double variance = 0;
-  for (const double term : terms) variance += std::pow(term - mean, 2);
-  return std::sqrt(variance);
+  return std::sqrt(sum_of(terms, [&](double term) { return std::pow(term - mean, 2); }));
 }
 
 HeldRows held_rows(std::span<const double> scores, const Examples& examples) {

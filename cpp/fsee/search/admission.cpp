@@ -16,11 +16,9 @@ using namespace search;
 // a sum of kept columns; the stronger marginal test then wins, not rounding or column order.
 size_t lowest(const Regression& model, const Sum& terms, std::span<const double> margins) {
   const double least = std::ranges::min(margins);
-  std::vector<size_t> places;
-  Sum tied;
-  for (size_t i = 0; i < terms.size(); ++i) {
-    if (margins[i] <= least * (1 - kTiedLogP)) places.push_back(i), tied.push_back(terms[i]);
-  }
+  const auto places = filtered(numbers_below<size_t>(terms.size()),
+                               [&](size_t i) { return margins[i] <= least * (1 - kTiedLogP); });
+  const Sum tied = gathered(terms, places);
   if (features_of(tied) == features_of(tied[0])) return places[0];
   const auto alone = score_tests(Regression(model.variables(), model.response()), tied, 1);
   const double best = std::ranges::min(alone, {}, &Significance::log_p).log_p;

@@ -24,8 +24,8 @@ double rows_a_cell(const Partition& rows) {
 // are left out: clauses lack bits for such values, and would do no better than the table.
 bool out_of_rows(const Table& table, const Partition& rows, const ParentSet& found) {
   if (found.too_large) return true;
-  Subset parents = features_of(found.parents);
-  std::erase_if(parents, [&](int f) { return table.arity(f) > tsetlin::kProposerValues; });
+  const auto has_bits = [&](int f) { return table.arity(f) <= tsetlin::kProposerValues; };
+  const Subset parents = filtered(features_of(found.parents), has_bits);
   if (parents.empty()) return false;
   Partition cells = rows.refined(table, parents);
   if (rows_a_cell(cells) >= search::kThinCell) return false;
@@ -101,9 +101,8 @@ std::vector<Link> find_clause_parents(const Table& table, const ClauseSearch& se
   const Extract local =
       extract(table, search.outcome, search.candidates, {search.rows.begin(), search.rows.end()},
               search::kMostSampledRows, search.seed);
-  std::vector<Row> rows(local.table.rows());  // already shuffled by `extract`
+  const auto rows = numbers_below<Row>(local.table.rows());  // already shuffled by `extract`
   if (rows.size() < 2) return {};
-  std::iota(rows.begin(), rows.end(), 0);
   const std::array halves{std::span(rows).first(rows.size() / 2),
                           std::span(rows).subspan(rows.size() / 2)};
   std::map<int, Link> verified;

@@ -12,10 +12,7 @@ std::vector<Link> strongest_links(const std::vector<Link>& links) {
     const Link*& best = by_feature[link.feature];
     if (best == nullptr || link.log_p <= best->log_p) best = &link;
   }
-  std::vector<Link> kept;
-  kept.reserve(by_feature.size());
-  for (const auto& [feature, link] : by_feature) kept.push_back(*link);
-  return kept;
+  return mapped(by_feature, [](const auto& entry) { return *entry.second; });
 }
 
 Graph ancestors_graph(const std::vector<Link>& reward, const std::vector<Link>& termination,

@@ -72,13 +72,11 @@ int parts_at(int order) { return order == 2 ? 3 : 2; }
 
 const Table& InteractionProposer::coarse(int parts) {
   if (const auto known = tables_.find(parts); known != tables_.end()) return known->second;
-  std::vector<std::vector<Code>> columns;
-  std::vector<int> arities;
-  for (const int feature : candidates_) {
+  auto columns = mapped(candidates_, [&](int feature) {
     checkpoint();
-    columns.push_back(variables_[feature].coarse(parts));
-    arities.push_back(std::ranges::max(columns.back()) + 1);
-  }
+    return variables_[feature].coarse(parts);
+  });
+  auto arities = mapped(columns, [](const auto& codes) { return std::ranges::max(codes) + 1; });
   return tables_.emplace(parts, Table::of_columns(std::move(columns), std::move(arities)))
       .first->second;
 }
@@ -114,8 +112,7 @@ std::vector<Subset> InteractionProposer::best_sets(const Partition& rows, const 
   const SweepSettings settings{
       .order = order, .top = kProposedSets, .threads = settings_.threads, .watch = settings_.watch};
   for (const Link& link : sweep(coarse(parts_at(order)), rows, columns, settings)) {
-    Subset set = link.features();
-    for (int& column : set) column = candidates_[column];
+    Subset set = gathered(candidates_, link.features());
     if (narrow(set) || link.log_p < std::log(settings_.alpha / choose(columns.size(), order)))
       sets.push_back(std::move(set));
   }
@@ -124,9 +121,8 @@ std::vector<Subset> InteractionProposer::best_sets(const Partition& rows, const 
 
 bool InteractionProposer::propose_by_sweeps(const Regression& model, const Try& attempt) {
   const Subset all = first_features(candidates_.size());
-  Subset kept = all;
   const Subset features = features_of(model.sum());
-  std::erase_if(kept, [&](int column) { return !contains(features, candidates_[column]); });
+  const Subset kept = filtered(all, [&](int c) { return contains(features, candidates_[c]); });
   std::optional<Partition> rows;
   std::optional<Limit> limit;
   order_ = stopped(settings_.watch) ? 0 : 1;  // a timeout may have cut the one-column tests short
@@ -169,21 +165,15 @@ std::vector<Subset> InteractionProposer::clause_sets(const Regression& model) {
                        settings_.threads, settings_.watch)) {
     Subset whole{proposal.feature};
     for (const Literal& literal : proposal.context) whole.push_back(literal.feature);
-    whole = local.features_of(whole);
-    for (int& column : whole) column = candidates_[column];
+    whole = gathered(candidates_, local.features_of(whole));
     if (whole.size() > 2 && whole.size() <= kHighestTermOrder) ++counts[whole];
     for (size_t size = 2; size <= std::min<size_t>(3, whole.size()) && whole.size() <= kMaxOrder;
          ++size) {
       for (const Subset& part : subsets_of(whole, size)) ++counts[part];
     }
   }
-  std::vector<Subset> sets;
-  for (const auto& [set, count] : counts) {
-    if (narrow(set)) sets.push_back(set);
-  }
-  std::ranges::stable_sort(sets, std::greater(), [&](const Subset& set) { return counts[set]; });
-  sets.resize(std::min(sets.size(), kMostClauseSets));
-  return sets;
+  const auto sets = filtered(keys_of(counts), [&](const Subset& set) { return narrow(set); });
+  return highest_by(sets, [&](const Subset& set) { return counts[set]; }, kMostClauseSets);
 }
 
 bool InteractionProposer::propose(const Regression& model, const Try& attempt) {

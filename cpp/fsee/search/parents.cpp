@@ -29,8 +29,7 @@ std::optional<Link> best_single(const Table& table, const Partition& given, cons
 // Whether even the `order` features of fewest values would split the rows too finely to test.
 bool too_few_rows(const Table& table, const Partition& given, const Subset& others, int order) {
   if (std::ssize(others) < order) return true;
-  std::vector<int> arities;
-  for (const int feature : others) arities.push_back(table.arity(feature));
+  std::vector<int> arities = gathered(table.arities(), others);
   std::partial_sort(arities.begin(), arities.begin() + order, arities.end());
   const double cells = cell_count(first_features(order), arities);
   Row largest = 0;

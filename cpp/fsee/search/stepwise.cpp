@@ -90,9 +90,10 @@ class Stepwise {
   }
 
   bool has_room(const Regression& model) const {
-    size_t first_terms = 0;
-    for (const int feature : features_of(model.sum()))
-      first_terms += width(variables_, term_of(variables_, {feature}, kLine));
+    const auto first_width = [&](int f) {
+      return width(variables_, term_of(variables_, {f}, kLine));
+    };
+    const auto first_terms = sum_of<size_t>(features_of(model.sum()), first_width);
     return width(variables_, model.sum()) < first_terms + kMostRefinements;
   }
 
@@ -179,11 +180,7 @@ class Stepwise {
       return all[place] == feature || share(place) < kPredictedShare ||
              !contains(kept(), all[place]);
     });
-    std::ranges::stable_sort(places, std::greater(), share);
-    places.resize(std::min(places.size(), kMostCorrelates));
-    for (int& place : places) place = all[place];
-    std::ranges::sort(places);
-    return places;
+    return sorted(gathered(all, highest_by(places, share, kMostCorrelates)));
   }
 
   // Whether `feature` is admitted again to `rest`, the model without it, after the correlated

@@ -43,9 +43,7 @@ std::vector<std::vector<Strip>> unit_ranks(const Variables& variables,
 }
 
 Basis strips_at(const std::vector<std::vector<Strip>>& ranks, size_t strip) {
-  Basis basis;
-  for (const auto& strips : ranks) basis.push_back(&strips[strip]);
-  return basis;
+  return mapped(ranks, [&](const auto& strips) { return &strips[strip]; });
 }
 
 }  // namespace

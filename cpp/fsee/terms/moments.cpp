@@ -11,8 +11,7 @@ using namespace terms;
 
 void accumulate(const EquationFit& fit, Panel& panel, Strips model, std::span<Moments> terms) {
   Weighted weighted;
-  Basis all;
-  for (const Moments& term : terms) all.insert(all.end(), term.basis.begin(), term.basis.end());
+  const Basis all = concatenated(terms, &Moments::basis);
   // One matrix product for all terms uses the SIMD kernel better than one for each term.
   Matrix cross(all.size(), model.size());
   std::vector<double> scores(all.size());

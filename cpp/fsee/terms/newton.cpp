@@ -18,9 +18,7 @@ EquationFit::EquationFit(const Equation& equation, bool logistic)
       rows_(equation.y.size()),
       gram_(1, 1) {
   const auto rows = static_cast<double>(equation.rows.size());
-  double ones = 0;
-  for (const Strip& strip : equation.y)
-    ones += static_cast<double>(std::ranges::count(strip.value, 1.0F));
+  const double ones = sum_of(equation.y, [](auto& y) { return std::ranges::count(y.value, 1.0F); });
   const double share = (ones + kRidge) / (rows + 2 * kRidge);
   constant_ = logistic ? std::log(share / (1 - share)) : 0;
   coefficients_ = {constant_};
@@ -90,11 +88,7 @@ Cholesky EquationFit::factor_of(std::span<const size_t> directions) const {
   return {std::move(hessian), floors};
 }
 
-void EquationFit::factorise() {
-  std::vector<size_t> all(gram_.rows());
-  std::iota(all.begin(), all.end(), 0);
-  factor_ = factor_of(all);
-}
+void EquationFit::factorise() { factor_ = factor_of(numbers_below<size_t>(gram_.rows())); }
 
 std::pair<double, size_t> EquationFit::cost_of_keeping_only(std::span<const size_t> shared) const {
   std::vector<double> lost = coefficients_;
@@ -106,8 +100,7 @@ std::pair<double, size_t> EquationFit::cost_of_keeping_only(std::span<const size
       moved[i] += gram_[std::min(i, j)][std::max(i, j)] * lost[j];
     moved[j] += ridge(j) * lost[j];
   }
-  std::vector<double> regained;
-  for (const size_t direction : shared) regained.push_back(moved[direction]);
+  std::vector<double> regained = gathered(moved, shared);
   const Cholesky rest = factor_of(shared);
   rest.whiten(regained);
   return {dot(lost, moved) - dot(regained, regained),

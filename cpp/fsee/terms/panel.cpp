@@ -25,12 +25,7 @@ const Basis& Panel::basis_of(const Term& term) {
 }
 
 Basis Panel::add(const Sum& terms) {
-  Basis all;
-  for (const Term& term : terms) {
-    const Basis& basis = basis_of(term);
-    all.insert(all.end(), basis.begin(), basis.end());
-  }
-  return all;
+  return concatenated(terms, [&](const Term& term) { return Strips(basis_of(term)); });
 }
 
 Basis Panel::add_with_constant(const Sum& terms) {
@@ -54,8 +49,7 @@ void Panel::fill(std::span<const Row> rows, int feature, Row like) {
 Strips Weighted::of(Strips basis, const Strip& weight, size_t rows) {
   if (strips_.size() < basis.size()) {
     strips_.resize(basis.size());
-    basis_.clear();
-    for (const Strip& strip : strips_) basis_.push_back(&strip);
+    basis_ = mapped(strips_, [](const Strip& strip) { return &strip; });
   }
   const Kernels& simd = kernels();
   for (size_t i = 0; i < basis.size(); ++i) simd.multiply(*basis[i], weight, rows, strips_[i]);

@@ -36,9 +36,7 @@ std::vector<size_t> Regression::places_of(const Sum& sum) const {
 
 Regression Regression::refitted(const Sum& sum) const {
   const auto shared = places_of(sum);
-  Sum ordered = sum_;
-  std::erase_if(ordered,
-                [&](const Term& term) { return std::ranges::find(sum, term) == sum.end(); });
+  Sum ordered = filtered(sum_, [&](const Term& term) { return std::ranges::count(sum, term) > 0; });
   for (const Term& term : sum) {
     if (std::ranges::find(sum_, term) == sum_.end()) ordered.push_back(term);
   }
@@ -63,9 +61,7 @@ double Regression::deviance() const {
 }
 
 double Regression::rank() const {
-  size_t total = 0;
-  for (const EquationFit& fit : fits_) total += fit.hessian().rank();
-  return static_cast<double>(total);
+  return sum_of(fits_, [](const EquationFit& fit) { return fit.hessian().rank(); });
 }
 
 bool Regression::exact() const {

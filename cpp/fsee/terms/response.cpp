@@ -29,8 +29,7 @@ Response Response::of_numbers(std::span<const double> values, std::vector<Row> r
   for (const Row r : rows) widest = std::max(widest, std::abs(half_error(r)));
   const bool varies =
       std::ranges::any_of(rows, [&](Row r) { return values[r] != values[rows[0]]; });
-  double squares = 0;
-  for (const Row r : rows) squares += std::pow(half_error(r) / widest, 2);
+  const double squares = sum_of(rows, [&](Row r) { return std::pow(half_error(r) / widest, 2); });
   response.deviation = varies ? 2 * std::sqrt(squares / count) * widest : 0;
   response.equations.push_back(equation_of(
       std::move(rows), [&](Row r) { return varies ? half_error(r) / response.deviation * 2 : 0; }));
@@ -50,8 +49,7 @@ Response Response::of_classes(Outcome outcome, const Subset& order, std::vector<
 Subset chain_order(const Table& table, Outcome outcome) {
   std::vector<std::pair<Row, std::uint64_t>> keys(outcome.classes);
   for (const Code code : outcome.codes) ++keys[code].first;
-  Subset order = first_features(outcome.classes);
-  std::erase_if(order, [&](int c) { return keys[c].first == 0; });
+  Subset order = filtered(first_features(keys.size()), [&](int c) { return keys[c].first > 0; });
   const auto key = [&](int c) { return keys[c]; };
   std::ranges::stable_sort(order, std::greater(), key);
   if (order.size() > 2 && std::ranges::adjacent_find(order, {}, key) != order.end()) {

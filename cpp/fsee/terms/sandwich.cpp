@@ -82,8 +82,7 @@ class Directions {
     Matrix variance(size(), size());
     std::vector<double> concentration(size());
     std::vector<Strip> changes(size());
-    Basis basis;
-    for (const Strip& change : changes) basis.push_back(&change);
+    const Basis basis = mapped(changes, [](const Strip& change) { return &change; });
     for_each_strip([&](std::span<const Row> rows, Strip error, std::span<const Strip> z) {
       Strip leverage;
       for (size_t j = 0; j < size(); ++j) {
@@ -137,9 +136,7 @@ class Directions {
 
 // A cluster-robust score test. A group's scores correlate across logits, so one covariance has all.
 Significance grouped_test(std::span<Directions> chain, std::span<const Row> groups) {
-  std::vector<double> estimate;
-  for (const Directions& equation : chain)
-    estimate.insert(estimate.end(), equation.estimate().begin(), equation.estimate().end());
+  const std::vector<double> estimate = concatenated(chain, &Directions::estimate);
   const size_t size = estimate.size();
   const size_t count = std::ranges::max(groups) + 1;
   // The statistic cannot exceed the number of groups.

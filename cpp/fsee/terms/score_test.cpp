@@ -21,11 +21,7 @@ void test_batch(const Regression& model, std::span<const Hypothesis> terms, bool
                 std::span<Significance> results) {
   const bool remembered = std::ranges::all_of(terms, &Hypothesis::known);
   Sum wanted = screening ? Sum() : model.sum();
-  if (remembered) {
-    std::vector<KnownProducts::Entry*> entries;
-    for (const Hypothesis& term : terms) entries.push_back(term.known);
-    wanted = model.known_products()->lacking(entries);
-  }
+  if (remembered) wanted = model.known_products()->lacking(mapped(terms, &Hypothesis::known));
   Panel panel(model.variables());
   const Basis basis = screening ? Basis() : panel.add_with_constant(wanted);
   std::vector<Basis> bases;

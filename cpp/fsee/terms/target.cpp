@@ -19,17 +19,15 @@ void require_target(const Target& target, size_t rows) {
 
 std::vector<double> numbers_on(const Target& target, Scale scale) {
   if (scale == Scale::kValues) return {target.values.begin(), target.values.end()};
-  auto numbers = mid_ranks(target.values);
-  for (double& rank : numbers) rank = std::log(rank / (1 - rank));
-  return numbers;
+  return mapped(mid_ranks(target.values), [](double rank) { return std::log(rank / (1 - rank)); });
 }
 
 std::vector<Row> rows_off_the_mode(std::span<const double> values) {
   std::vector<double> ordered(values.begin(), values.end());
   const auto median = ordered.begin() + std::ssize(ordered) / 2;
   std::ranges::nth_element(ordered, median);
-  std::vector<Row> rows = rows_up_to(values.size());
-  std::erase_if(rows, [&](Row r) { return values[r] == *median; });
+  const auto rows =
+      filtered(rows_up_to(values.size()), [&](Row r) { return values[r] != *median; });
   return 2 * rows.size() < values.size() ? rows : std::vector<Row>();
 }
 

@@ -16,21 +16,15 @@ bool contains(const Term& whole, const Term& part) {
 }  // namespace
 
 Term term_of(const Variables& variables, Subset features, Shape shape) {
-  std::ranges::sort(features);
-  Term term;
-  for (const int feature : features) term.push_back({feature, variables[feature].resolve(shape)});
-  return term;
+  return mapped(sorted(std::move(features)),
+                [&](int f) { return ShapedFeature{f, variables[f].resolve(shape)}; });
 }
 
-Subset features_of(const Term& term) { return features_of(Sum{term}); }
-
-Subset features_of(const Sum& sum) {
-  std::set<int> features;
-  for (const Term& term : sum) {
-    for (const ShapedFeature factor : term) features.insert(factor.feature);
-  }
-  return {features.begin(), features.end()};
+Subset features_of(const Term& term) {
+  return sorted_distinct(mapped(term, &ShapedFeature::feature));
 }
+
+Subset features_of(const Sum& sum) { return features_of(concatenated(sum)); }
 
 size_t width(const Variables& variables, const Term& term) {
   size_t product = 1;
@@ -39,9 +33,7 @@ size_t width(const Variables& variables, const Term& term) {
 }
 
 size_t width(const Variables& variables, const Sum& sum) {
-  size_t total = 0;
-  for (const Term& term : sum) total += width(variables, term);
-  return total;
+  return sum_of<size_t>(sum, [&](const Term& term) { return width(variables, term); });
 }
 
 Sum parts_of(const Term& term) {
@@ -55,11 +47,9 @@ Sum parts_of(const Term& term) {
 }
 
 Sum new_parts(const Sum& sum, const Term& term) {
-  Sum parts = parts_of(term);
-  std::erase_if(parts, [&](const Term& part) {
-    return std::ranges::any_of(sum, [&](const Term& held) { return contains(held, part); });
+  return filtered(parts_of(term), [&](const Term& part) {
+    return std::ranges::none_of(sum, [&](const Term& held) { return contains(held, part); });
   });
-  return parts;
 }
 
 Sum with(Sum sum, const Term& term) {
@@ -71,10 +61,9 @@ Sum with(Sum sum, const Term& term) {
 }
 
 Sum without(Sum sum, int feature) {
-  std::erase_if(sum, [&](const Term& term) {
-    return std::ranges::find(term, feature, &ShapedFeature::feature) != term.end();
+  return filtered(std::move(sum), [&](const Term& term) {
+    return std::ranges::find(term, feature, &ShapedFeature::feature) == term.end();
   });
-  return sum;
 }
 
 }  // namespace fsee

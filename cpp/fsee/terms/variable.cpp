@@ -60,9 +60,7 @@ bool contains(Shape whole, Shape part) {
 
 Variable::Variable(const Table& table, int feature, size_t most_labels) {
   if (const auto view = table.values(feature)) {
-    std::vector<double> values(view->size);
-    for (size_t r = 0; r < values.size(); ++r) values[r] = (*view)[r];
-    scale(values, {});
+    scale(view->to_vector(), {});
   } else {
     *this = Variable(table.outcome(feature), table.levels(feature), most_labels);
   }
@@ -84,8 +82,7 @@ Variable::Variable(Outcome codes, std::span<const double> levels, size_t most_la
 Variable::Variable(std::span<const double> values) { scale(values, {}); }
 
 void Variable::append(std::span<const double> values, std::span<const double> more) {
-  std::vector<Row> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<Row> order = numbers_below<Row>(values.size());
   const auto value_of = [&](Row row) { return values[row]; };
   std::ranges::sort(order, {}, value_of);
   const auto between = [&](const std::vector<float>& scaled, Row low, Row high, double value) {
@@ -103,9 +100,8 @@ void Variable::append(std::span<const double> values, std::span<const double> mo
 }
 
 void Variable::number_levels(std::span<const Row> counts, size_t most_labels) {
-  Subset order = first_features(counts.size());
-  std::erase_if(order, [&](int code) { return counts[code] == 0; });
-  std::ranges::stable_sort(order, std::greater(), [&](int code) { return counts[code]; });
+  const auto count = [&](int code) { return counts[code]; };
+  const Subset order = highest_by(filtered(first_features(counts.size()), count), count);
   values_ = order.size();
   level_.assign(counts.size(), 0);
   size_t unpooled = std::min(order.size(), most_labels);

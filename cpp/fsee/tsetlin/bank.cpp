@@ -133,10 +133,8 @@ void Bank::add_to(WeightedClauses& weighted, Code label) const {
     std::vector<std::uint32_t> literals = literals_of(c);
     if (literals.empty()) continue;
     if (settings_.max_literals > 0 && literals.size() > settings_.max_literals) {
-      std::ranges::stable_sort(literals, std::greater(),
-                               [&](size_t l) { return automaton(c, inner(l)); });
-      literals.resize(settings_.max_literals);
-      std::ranges::sort(literals);
+      const auto state = [&](size_t literal) { return automaton(c, inner(literal)); };
+      literals = sorted(highest_by(literals, state, settings_.max_literals));
     }
     weighted.add(literals, label, weights_[c]);
   }

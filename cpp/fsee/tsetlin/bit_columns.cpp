@@ -7,9 +7,7 @@
 namespace fsee {
 
 size_t count_rows(std::span<const Word> rows) {
-  size_t count = 0;
-  for (const Word word : rows) count += std::popcount(word);
-  return count;
+  return sum_of<size_t>(rows, [](Word word) { return std::popcount(word); });
 }
 
 BitColumns::BitColumns(const Samples& samples, std::span<const Row> rows)

@@ -38,8 +38,7 @@ void Examples::require_rows(size_t count) const {
 }
 
 std::vector<Row> rows_to_show(size_t samples, std::span<const double> weights, Random& random) {
-  std::vector<Row> shown(weights.empty() ? samples : 0);
-  std::iota(shown.begin(), shown.end(), 0);
+  std::vector<Row> shown = numbers_below<Row>(weights.empty() ? samples : 0);
   const auto weighted = std::ranges::count_if(weights, [](double weight) { return weight > 0; });
   const double mean = sum_of(weights) / static_cast<double>(weighted);
   for (Row sample = 0; sample < weights.size(); ++sample) {
@@ -67,8 +66,7 @@ WeightedRows sample_rows(const Examples& examples, size_t most, std::uint64_t se
   const double quota = class_quota(sizes, static_cast<double>(most));
   const auto thinning = [&](double size) { return std::max(1.0, size / std::floor(quota)); };
   // The second commonest class limits the information, so its sampled rows are not weighted up.
-  std::vector<double> descending = sizes;
-  std::ranges::sort(descending, std::greater());
+  const std::vector<double> descending = highest_by(sizes, std::identity());
   const double unit = thinning(descending[descending.size() > 1 && descending[1] > 0 ? 1 : 0]);
   WeightedRows sample;
   Random random(seed);
@@ -94,9 +92,8 @@ Standardised standardised(const Examples& examples, const WeightedRows& sample) 
   if (examples.values.empty()) return result;
   for (const Row row : sample.rows) result.values.push_back(examples.values[row]);
   result.mean = weighted_mean(result.values, sample.weights);
-  std::vector<double> squares(result.values.size());
-  std::ranges::transform(result.values, squares.begin(),
-                         [&](double y) { return std::pow(y - result.mean, 2); });
+  const auto squares =
+      mapped(result.values, [&](double y) { return std::pow(y - result.mean, 2); });
   const double variance = weighted_mean(squares, sample.weights);
   // A constant target is scaled by its size, so that it becomes a whole number of points.
   if (variance > 0 || result.mean != 0)

@@ -99,9 +99,7 @@ WeightedClauses Machine::weighted_clauses() const {
 }
 
 std::vector<double> Machine::biases() const {
-  std::vector<double> biases(classes());
-  std::ranges::transform(banks_, biases.begin(), &Bank::bias);
-  return biases;
+  return mapped(banks_, [](const Bank& bank) { return static_cast<double>(bank.bias()); });
 }
 
 Machine::State Machine::state() const {

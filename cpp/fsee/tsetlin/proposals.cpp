@@ -3,7 +3,7 @@
 #include <set>
 
 #include "fsee/base/indexing.hpp"
-#include "fsee/count/partition.hpp"
+#include "fsee/data/observations.hpp"
 #include "fsee/tsetlin/constants.hpp"
 #include "fsee/tsetlin/machine.hpp"
 
@@ -16,11 +16,9 @@ using namespace tsetlin;
 std::vector<Literal> bits_of(const Table& table, int features) {
   std::vector<Literal> bits;
   for (int f = 0; f < features; ++f) {
-    const Partition by_value(table.outcome(f));
-    Subset groups = first_features(by_value.groups().size());
-    std::ranges::stable_sort(groups, std::greater(), [&](int g) { return by_value.group_size(g); });
-    groups.resize(groups.size() <= 2 ? 1 : std::min<size_t>(groups.size(), kProposerValues));
-    for (const int g : groups) bits.push_back({f, by_value.groups()[g].outcome, false});
+    Subset values = commonest_codes(table.column(f), kProposerValues);
+    if (values.size() == 2) values.pop_back();
+    for (const int value : values) bits.push_back({f, static_cast<Code>(value), false});
   }
   return bits;
 }
@@ -36,14 +34,13 @@ Clauses learn_clauses(const Table& table, Outcome outcome, const std::vector<Lit
                                  .prune_states = kProposerStates};
   Machine machine(settings, outcome.classes, seed, kProposerBytes);
   Samples samples(bits.size());
-  std::vector<Code> labels;
+  const std::vector<Code> labels = gathered(outcome.codes, rows);
   std::vector<std::uint8_t> sample(bits.size());
   for (const Row row : rows) {
     for (size_t b = 0; b < bits.size(); ++b) {
       sample[b] = static_cast<std::uint8_t>(table.row(row)[bits[b].feature] == bits[b].value);
     }
     samples.append(sample);
-    labels.push_back(outcome.codes[row]);
   }
   const size_t epochs = std::min(ceil_div(kProposerSamples, rows.size()), kProposerEpochs);
   for (size_t epoch = 0; epoch < epochs && !stopped(watch); ++epoch) {
@@ -66,12 +63,9 @@ std::vector<Proposal> proposals_in(const Clauses& clauses, const std::vector<Lit
       distinct.emplace(feature, std::move(rest));
     }
   }
-  std::vector<Proposal> proposals;
-  for (const auto& [feature, rest] : distinct) {
-    proposals.push_back({feature, {}});
-    for (const auto l : rest) proposals.back().context.push_back(literal(l));
-  }
-  return proposals;
+  return mapped(distinct, [&](const auto& claim) {
+    return Proposal{claim.first, mapped(claim.second, literal)};
+  });
 }
 
 }  // namespace
