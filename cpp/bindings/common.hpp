@@ -7,7 +7,7 @@
 #include <pybind11/stl.h>
 
 #include <algorithm>
-#include <memory>
+#include <ranges>
 #include <span>
 
 #include "fsee/data/table.hpp"
@@ -27,14 +27,9 @@ std::span<const T> view(const Array<T>& array) {
   return {array.data(), static_cast<size_t>(array.size())};
 }
 
-template <class T>
-Array<T> copied(std::span<const T> values) {
-  return Array<T>(static_cast<py::ssize_t>(values.size()), values.data());
-}
-
-template <class T>
-Array<T> copied(const std::vector<T>& values) {
-  return copied(std::span<const T>(values));
+template <std::ranges::contiguous_range Values>
+auto copied(const Values& values) {
+  return Array<std::ranges::range_value_t<Values>>(std::ssize(values), values.data());
 }
 
 template <class T>
@@ -95,3 +90,16 @@ void bind_fuzzy(py::module_& module);
 void bind_rules(py::module_& module);
 
 }  // namespace fsee::bindings
+
+// A parameter of type `std::span<const T>` views an `Array<T>`, and refuses any other argument.
+template <class T>
+struct pybind11::detail::type_caster<std::span<const T>> {
+  using Array = fsee::bindings::Array<T>;
+  PYBIND11_TYPE_CASTER(std::span<const T>, make_caster<Array>::name);
+
+  bool load(handle source, bool /*convert*/) {
+    if (!isinstance<Array>(source)) return false;
+    value = fsee::bindings::view(reinterpret_borrow<Array>(source));
+    return true;
+  }
+};

@@ -24,12 +24,7 @@ void bind_table(py::module_& module) {
   py::class_<Table>(module, "Table")
       .def(py::init<std::vector<int>>(), "arities"_a)
       .def("reserve", &Table::reserve, "rows"_a)
-      .def(
-          "append",
-          [](Table& table, const Array<Code>& rows) {
-            without_gil([&] { table.append(view(rows)); });
-          },
-          "rows"_a.noconvert())
+      .def("append", &Table::append, "rows"_a.noconvert(), ReleaseGil())
       .def(
           "keep_values",
           [](Table& table, int feature, const StridedArray<double>& values) {
@@ -48,19 +43,10 @@ void bind_table(py::module_& module) {
       .def_property_readonly("arities", &Table::arities)
       .def_property_readonly("rows", &Table::rows);
 
-  module.def(
-      "genotype_table",
-      [](const Array<std::uint8_t>& bytes, size_t people, const Array<Row>& kept, int threads) {
-        return without_gil(
-            [&] { return genotype_table(view(bytes), people, view(kept), threads); });
-      },
-      "bytes"_a.noconvert(), "people"_a, "kept"_a.noconvert(), "threads"_a);
-  module.def(
-      "varying_snps",
-      [](const Array<std::uint8_t>& bytes, size_t people, const Array<Row>& kept) {
-        return without_gil([&] { return varying_snps(view(bytes), people, view(kept)); });
-      },
-      "bytes"_a.noconvert(), "people"_a, "kept"_a.noconvert());
+  module.def("genotype_table", &genotype_table, "bytes"_a.noconvert(), "people"_a,
+             "kept"_a.noconvert(), "threads"_a, ReleaseGil());
+  module.def("varying_snps", &varying_snps, "bytes"_a.noconvert(), "people"_a, "kept"_a.noconvert(),
+             ReleaseGil());
   module.def(
       "column_of",
       [](const Table& table, int feature) {
@@ -166,12 +152,7 @@ void restore_masks(Masks& masks, const Array<std::uint8_t>& patterns,
 
 void bind_log(py::module_& module) {
   py::class_<Masks>(module, "Masks")
-      .def(
-          "set",
-          [](Masks& masks, size_t step, const Array<std::uint8_t>& mask) {
-            masks.set(step, view(mask));
-          },
-          "step"_a, "mask"_a.noconvert())
+      .def("set", &Masks::set, "step"_a, "mask"_a.noconvert())
       .def("arrays", &mask_arrays)
       .def("restore", &restore_masks, "patterns"_a.noconvert(), "places"_a.noconvert());
   bind_log_class<Log, Code>(module, "Log")

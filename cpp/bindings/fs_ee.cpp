@@ -90,8 +90,7 @@ void bind_learn_and_select(py::module_& module) {
   py::class_<ExplorationTarget>(module, "ExplorationTarget")
       .def_readonly("features", &ExplorationTarget::features)
       .def_readonly("values", &ExplorationTarget::values)
-      .def_readonly("action", &ExplorationTarget::action)
-      .def_readonly("number", &ExplorationTarget::number);
+      .def_readonly("action", &ExplorationTarget::action);
   py::class_<Coverage>(module, "Coverage")
       .def(py::init([](const Log& log, const Subset& features, size_t size, Row m) {
              return Coverage(log, features, size, m, fs_ee::kMemoryBudget);
@@ -148,15 +147,8 @@ void bind_rmax(py::module_& module) {
       .def("refutation", &RMaxLearner::refutation, "feature"_a, py::return_value_policy::copy)
       .def("survivors", &RMaxLearner::survivors, "features"_a)
       .def("graph", &RMaxLearner::graph, "within"_a, "also"_a, "alpha"_a, ReleaseGil())
-      .def(
-          "action_values",
-          [](RMaxLearner& learner, const Array<Code>& state, bool explore, const Subset& features,
-             const std::optional<ExplorationTarget>& target, bool trust_refuted) {
-            return without_gil([&] {
-              return learner.action_values(view(state), explore, features, target, trust_refuted);
-            });
-          },
-          "state"_a.noconvert(), "explore"_a, "features"_a, "target"_a, "trust_refuted"_a)
+      .def("action_values", &RMaxLearner::action_values, "state"_a.noconvert(), "explore"_a,
+           "features"_a, "target"_a, "trust_refuted"_a, ReleaseGil())
       .def_property_readonly("dbns", &RMaxLearner::dbns)
       .def_property_readonly("refusal", &RMaxLearner::refusal)
       .def("findings",

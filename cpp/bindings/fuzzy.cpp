@@ -5,9 +5,6 @@ namespace fsee::bindings {
 
 void bind_fuzzy(py::module_& module) {
   using Octets = Array<std::uint8_t>;
-  const auto array = []<class T>(const Aligned<T>& all) {
-    return Array<T>(std::ssize(all), all.data());
-  };
   py::class_<FuzzyClauses>(module, "FuzzyClauses")
       .def(py::init([](int tolerance, const Octets& base, const Octets& changes,
                        const Array<std::int16_t>& weights) {
@@ -21,11 +18,11 @@ void bind_fuzzy(py::module_& module) {
            }),
            "tolerance"_a, "base"_a.noconvert(), "changes"_a.noconvert(), "weights"_a.noconvert())
       .def_readonly("tolerance", &FuzzyClauses::tolerance)
-      .def_property_readonly("base", [=](const FuzzyClauses& self) { return array(self.base); })
+      .def_property_readonly("base", [](const FuzzyClauses& self) { return copied(self.base); })
       .def_property_readonly("changes",
-                             [=](const FuzzyClauses& self) { return array(self.changes); })
+                             [](const FuzzyClauses& self) { return copied(self.changes); })
       .def_property_readonly("weights",
-                             [=](const FuzzyClauses& self) { return array(self.weights); })
+                             [](const FuzzyClauses& self) { return copied(self.weights); })
       .def_property_readonly("bits", &FuzzyClauses::features)
       .def_property_readonly("classes", &FuzzyClauses::classes)
       .def(

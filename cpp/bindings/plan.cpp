@@ -18,12 +18,7 @@ void bind_plan(py::module_& module) {
       .def(py::init<const Log&, double, double>(), "log"_a, "learning_rate"_a, "discount"_a,
            py::keep_alive<1, 2>())
       .def("catch_up", &QTable::catch_up, ReleaseGil())
-      .def(
-          "action_values",
-          [](const QTable& table, const Array<Code>& state) {
-            return table.action_values(view(state));
-          },
-          "state"_a.noconvert());
+      .def("action_values", &QTable::action_values, "state"_a.noconvert());
   module.def(
       "solve",
       [](const FactoredMdp& model, double discount, size_t horizon, double tolerance,

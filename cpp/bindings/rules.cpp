@@ -113,20 +113,9 @@ void bind_scorecards(py::module_& module) {
          const std::vector<WeightedClauses>& sources, const std::vector<size_t>& sizes,
          std::uint64_t seed) { return pick_rules(samples, examples, sources, sizes, seed); },
       "samples"_a, "examples"_a, "sources"_a, "sizes"_a, "seed"_a, ReleaseGil());
-  module.def(
-      "validate",
-      [](const Array<double>& scores, const Examples& examples) {
-        return without_gil([&] { return validate(view(scores), examples); });
-      },
-      "scores"_a.noconvert(), "examples"_a);
-  module.def(
-      "with_priors",
-      [](const Validation& plain, const Array<double>& scores, const Examples& examples,
-         const Array<double>& priors) {
-        return without_gil(
-            [&] { return with_priors(plain, view(scores), examples, view(priors)); });
-      },
-      "plain"_a, "scores"_a.noconvert(), "examples"_a, "priors"_a.noconvert());
+  module.def("validate", &validate, "scores"_a.noconvert(), "examples"_a, ReleaseGil());
+  module.def("with_priors", &with_priors, "plain"_a, "scores"_a.noconvert(), "examples"_a,
+             "priors"_a.noconvert(), ReleaseGil());
   module.def(
       "simplest_good_enough",
       [](const std::vector<Validation>& models) { return simplest_good_enough(models); },

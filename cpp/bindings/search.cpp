@@ -86,8 +86,7 @@ void bind_network(py::module_& module) {
       .def_readonly("dynamics", &Network::dynamics)
       .def("reward_parents", &Network::reward_parents)
       .def("graph", &graph_of, "also"_a = Subset{})
-      .def("scratch", [](const Network& network) { return as_lists(py::cast(network.scratch())); })
-      .def("with_scratch", &Network::with_scratch, "scratch"_a);
+      .def("scratch", [](const Network& network) { return as_lists(py::cast(network.scratch())); });
 }
 
 }  // namespace

@@ -50,16 +50,8 @@ void bind_clauses(py::module_& module) {
              return samples;
            }),
            "rows"_a.noconvert())
-      .def(
-          "take",
-          [](const Samples& samples, const Array<Row>& rows) { return samples.take(view(rows)); },
-          "rows"_a.noconvert())
-      .def(
-          "append",
-          [](Samples& samples, const Bytes& rows) {
-            without_gil([&] { samples.append(view(rows)); });
-          },
-          "rows"_a.noconvert());
+      .def("take", &Samples::take, "rows"_a.noconvert())
+      .def("append", &Samples::append, "rows"_a.noconvert(), ReleaseGil());
   def_from_codes<std::uint8_t, py::array::c_style>(samples);
   def_from_codes<std::uint8_t, py::array::f_style>(samples);
   def_from_codes<Code, py::array::c_style>(samples);

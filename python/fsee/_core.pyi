@@ -537,46 +537,6 @@ class Network:
     ) -> Graph: ...
     def reward_parents(self) -> list[Link]: ...
     def scratch(self) -> typing.Any: ...
-    def with_scratch(
-        self,
-        scratch: tuple[
-            collections.abc.Sequence[
-                collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
-            ],
-            collections.abc.Sequence[
-                tuple[
-                    collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-                    collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-                ]
-            ],
-            tuple[
-                collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-                typing.SupportsFloat | typing.SupportsIndex,
-                typing.SupportsInt | typing.SupportsIndex,
-                bool,
-                typing.SupportsInt | typing.SupportsIndex,
-            ],
-            tuple[
-                collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-                typing.SupportsFloat | typing.SupportsIndex,
-                typing.SupportsInt | typing.SupportsIndex,
-                bool,
-                typing.SupportsInt | typing.SupportsIndex,
-            ],
-            collections.abc.Sequence[
-                tuple[
-                    typing.SupportsInt | typing.SupportsIndex,
-                    tuple[
-                        collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-                        typing.SupportsFloat | typing.SupportsIndex,
-                        typing.SupportsInt | typing.SupportsIndex,
-                        bool,
-                        typing.SupportsInt | typing.SupportsIndex,
-                    ],
-                ]
-            ],
-        ],
-    ) -> Network: ...
     @property
     def dynamics(self) -> dict[int, Conditional]: ...
     @property
@@ -679,8 +639,6 @@ class ExplorationTarget:
     def action(self) -> int: ...
     @property
     def features(self) -> list[int]: ...
-    @property
-    def number(self) -> int: ...
     @property
     def values(self) -> list[int]: ...
 
