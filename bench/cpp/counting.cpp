@@ -10,13 +10,12 @@ constexpr size_t kRows = 100'000;
 
 void and_popcount(benchmark::State& state, Row blocks) {
   Random random(0);
-  const std::vector ends{blocks};
-  const auto words = random_blocks(ends[0], random);
-  const std::vector<Word> mask(ends[0], 0x5a5a5a5a);
+  const auto words = random_blocks(blocks, random);
+  const std::vector<Word> mask(blocks, 0x5a5a5a5a);
   std::array<Row, kLanes> counts{};
   const auto count = kernels().count;
-  for (auto _ : state) count(words.data(), mask.data(), 1, ends, counts.data(), kLanes);
-  report_rate(state, "bits", ends[0] * kBlockBits);
+  for (auto _ : state) count(words.data(), mask, counts.data());
+  report_rate(state, "bits", blocks * kBlockBits);
 }
 BENCHMARK_CAPTURE(and_popcount, short_run, 16);
 BENCHMARK_CAPTURE(and_popcount, long_run, 512);

@@ -49,21 +49,18 @@ TEST_CASE("count gives the masked population of each run") {
     for (Block& block : words) block.lane.fill(~Word{0});
     std::fill(mask.begin(), mask.end(), ~Word{0});
   }
-  constexpr size_t kOutStride = kLanes + 3;
-  for (const size_t mask_stride : {0, 1, 8}) {
-    std::vector<Row> expected(ends.size() * kOutStride);
-    for (size_t run = 0, w = 0; run < ends.size(); ++run) {
-      for (; w < ends[run]; ++w) {
-        for (size_t j = 0; j < kLanes; ++j) {
-          expected[run * kOutStride + j] += std::popcount(words[w].lane[j] & mask[w * mask_stride]);
-        }
-      }
+  for (size_t first = 0; const size_t end : ends) {
+    std::array<Row, kLanes> expected{};
+    for (size_t w = first; w < end; ++w) {
+      for (size_t j = 0; j < kLanes; ++j) expected[j] += std::popcount(words[w].lane[j] & mask[w]);
     }
     on_every_path([&] {
-      std::vector<Row> out(expected.size());
-      kernels().count(words.data(), mask.data(), mask_stride, ends, out.data(), kOutStride);
+      std::array<Row, kLanes> out{};
+      kernels().count(words.data() + first, std::span(mask).subspan(first, end - first),
+                      out.data());
       CHECK(out == expected);
     });
+    first = end;
   }
 }
 

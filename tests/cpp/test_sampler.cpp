@@ -41,6 +41,8 @@ TEST_CASE("lanes move together as each would alone") {
       mdp.set_dynamics(f, Subset{action}, random_dynamics(f, scope, arities, 1, random));
     }
   }
+  // A reward that equals one feature's value shows that feature in each lane.
+  for (const int f : features) mdp.add_reward(Subset{0}, {{f}, numbers_below<double>(arities[f])});
   std::vector alone(kLanes, State{1, 2, 3, 0});
   Sampler sampler(mdp, features);
   sampler.start(alone[0], kLanes);
@@ -55,8 +57,10 @@ TEST_CASE("lanes move together as each would alone") {
       alone[lane] = sample_step(mdp, alone[lane], action, draws).next_state;
     }
     sampler.advance();
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      for (const int f : features) REQUIRE(sampler.value(f, lane) == alone[lane][f]);
+    for (const int f : features) {
+      std::vector<double> values(kLanes, -1);
+      sampler.read(mdp.all_rewards()[f], {0, kLanes}, [&](size_t i, double v) { values[i] = v; });
+      for (size_t lane = 0; lane < kLanes; ++lane) REQUIRE(values[lane] == alone[lane][f]);
     }
   }
 }

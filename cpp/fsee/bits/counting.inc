@@ -74,33 +74,28 @@ FSEE_INLINE Words count_all_ones(Words v) {
   return count_ones(v & 0x0f0f0f0f) + count_ones((v >> 4) & 0x0f0f0f0f);
 }
 
-FSEE_TARGET void count(const Block* words, const Word* mask, size_t mask_stride,
-                       std::span<const Row> ends, Row* out, size_t out_stride) {
+FSEE_TARGET void count(const Block* words, std::span<const Word> mask, Row* out) {
   constexpr size_t kWordsBeforeOverflow = size_t{4} * 31;  // a byte can sum 31 popcounts of 8
+  const size_t end = mask.size();
   size_t w = 0;
-  for (const size_t end : ends) {
-    Words total{};
-    Words rest{};
-    if (kCounter != Counter::kLanes && w + 8 <= end) {
-      // Harley and Seal's adder tree: one population count serves four words.
-      Words ones{};
-      Words twos{};
-      while (w + 4 <= end) {
-        Words fours{};
-        for (const size_t stop = std::min(end, w + kWordsBeforeOverflow); w + 4 <= stop; w += 4) {
-          const Word* m = mask + w * mask_stride;
-          const Words a = carry_save(ones, load(words + w) & m[0],  //
-                                     load(words + w + 1) & m[mask_stride]);
-          const Words b = carry_save(ones, load(words + w + 2) & m[2 * mask_stride],
-                                     load(words + w + 3) & m[3 * mask_stride]);
-          fours += count_all_ones(carry_save(twos, a, b));
-        }
-        total += lane_totals(fours) << 2;
+  Words total{};
+  Words rest{};
+  if (kCounter != Counter::kLanes && w + 8 <= end) {
+    // Harley and Seal's adder tree: one population count serves four words.
+    Words ones{};
+    Words twos{};
+    while (w + 4 <= end) {
+      Words fours{};
+      for (const size_t stop = std::min(end, w + kWordsBeforeOverflow); w + 4 <= stop; w += 4) {
+        const Word* m = &mask[w];
+        const Words a = carry_save(ones, load(words + w) & m[0], load(words + w + 1) & m[1]);
+        const Words b = carry_save(ones, load(words + w + 2) & m[2], load(words + w + 3) & m[3]);
+        fours += count_all_ones(carry_save(twos, a, b));
       }
-      rest = count_all_ones(ones) + (count_all_ones(twos) << 1);
+      total += lane_totals(fours) << 2;
     }
-    for (; w < end; ++w) rest += count_all_ones(load(words + w) & mask[w * mask_stride]);
-    store(out, total + lane_totals(rest));
-    out += out_stride;
+    rest = count_all_ones(ones) + (count_all_ones(twos) << 1);
   }
+  for (; w < end; ++w) rest += count_all_ones(load(words + w) & mask[w]);
+  store(out, total + lane_totals(rest));
 }

@@ -69,10 +69,8 @@ struct Kernels {
   void (*transpose)(const Block* source, std::span<const Row> rows, size_t first, size_t last,
                     Block* out, size_t stride);
 
-  // For each run g of words, which ends at ends[g], and each lane j, out[g * out_stride + j] gets
-  // the number of bits set in both words[w].lane[j] and mask[w * mask_stride].
-  void (*count)(const Block* words, const Word* mask, size_t mask_stride, std::span<const Row> ends,
-                Row* out, size_t out_stride);
+  // out[j] gets the number of bits set in both words[w].lane[j] and mask[w], summed over w.
+  void (*count)(const Block* words, std::span<const Word> mask, Row* out);
 
   // Transposes bit matrices as `transpose` does, on 16-lane `Batch`es instead of 8-lane `Block`s.
   void (*transpose_batches)(const Batch* source, std::span<const Row> rows, size_t first,
@@ -85,7 +83,7 @@ struct Kernels {
   // out[w] gets the bits of words[w] that are also set in mask[w * kBatchFeatures].
   void (*mask_words)(std::span<const Batch> words, const Word* mask, Batch* out);
 
-  // For each run g of words, out[g * out_stride] gets the number of bits set in each lane.
+  // For the run of words that ends at ends[g], out[g * out_stride] counts each lane's set bits.
   void (*count_batch)(const Batch* words, std::span<const Row> ends, Batch* out, size_t out_stride);
 
   // As `count_batch`, into out[g * out_stride + t], for the bits also set in

@@ -95,7 +95,6 @@ inline constexpr size_t kMostSharedEntries = 20'000'000;
 // one's entropy in common. Both mean about four fifths of the information.
 inline constexpr double kCopyCorrelation = 0.9;
 inline constexpr double kCopyEntropyShare = 0.8;
-inline constexpr size_t kCopyRows = 20'000;
 // A column is a likely leak if rows that share its value differ in the target at most this share as
 // much as random rows do. Honest predictors get closer for a numeric target than for classes.
 inline constexpr double kLeakShareOfClasses = 0.05, kLeakShareOfNumbers = 0.01;

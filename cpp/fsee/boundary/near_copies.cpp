@@ -3,6 +3,7 @@
 #include "fsee/base/parallel.hpp"
 #include "fsee/boundary/constants.hpp"
 #include "fsee/count/partition.hpp"
+#include "fsee/search/constants.hpp"
 #include "fsee/terms/correlation.hpp"
 #include "fsee/terms/response.hpp"
 
@@ -26,7 +27,7 @@ double shared_entropy(const Partition& first, Outcome second) {
 
 std::map<int, Subset> near_copies(const Table& table, const Variables& variables,
                                   const Subset& kept, const Subset& dropped) {
-  const auto rows = rows_up_to(table.rows(), kCopyRows);
+  const auto rows = rows_up_to(table.rows(), search::kCorrelationRows);
   const Matrix correlations = rank_correlations(variables, dropped, kept, rows);
   std::map<int, Subset> copies;
   for (size_t k = 0; k < kept.size(); ++k) {

@@ -53,7 +53,7 @@ DbnLearner::DbnLearner(const Log& log, size_t k, const DbnSettings& settings) : 
   const double bytes = sum_of(first_features(outputs()), [&](int output) {
     return Meteorologists::bytes(choose(features.size(), k), cells, width(output));
   });
-  require_memory(bytes * log.actions(), settings.memory_budget, "the meteorologists' tables");
+  require_memory(bytes * log.actions(), fs_ee::kMemoryBudget, "the meteorologists' tables");
   const auto candidates = subsets_of(features, k);
   for (int output = 0; output < outputs(); ++output) add_learners(output, candidates, settings);
   catch_up();
@@ -68,7 +68,7 @@ DbnLearner::DbnLearner(const Log& log, const std::vector<Subset>& parents,
     require_features(parents[output], log.features());
     bytes += Meteorologists::bytes(1, cell_count(parents[output], log.arities()), width(output));
   }
-  require_memory(bytes * log.actions(), settings.memory_budget, "the count tables");
+  require_memory(bytes * log.actions(), fs_ee::kMemoryBudget, "the count tables");
   for (int output = 0; output < outputs(); ++output) {
     add_learners(output, {parents[output]}, settings);
   }
@@ -166,7 +166,7 @@ void DbnLearner::superset_test(const Subset& features, const SupersetSettings& s
       if (best < 0 || refutations_[output]) continue;
       const auto& verdict =
           verdicts[std::find(tested.begin(), tested.end(), best) - tested.begin()];
-      if (verdict) refutations_[output] = Refutation{action, candidates[best], *verdict};
+      if (verdict) refutations_[output] = Refutation{candidates[best], *verdict};
     }
   }
 }

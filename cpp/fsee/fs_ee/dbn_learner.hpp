@@ -13,11 +13,9 @@ struct DbnSettings {
   Row m = 100;
   double epsilon = 0.1;
   double reward_scale = 1;  // for rewards, `epsilon` is multiplied by this
-  double memory_budget = 0;
 };
 
 struct Refutation {
-  int action;
   Subset parents;  // the refuted parent set that predicted best
   Link superset;
 };

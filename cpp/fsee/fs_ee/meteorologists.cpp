@@ -17,7 +17,7 @@ Meteorologists::Meteorologists(std::vector<int> arities, std::vector<Subset> can
 
 double Meteorologists::bytes(double candidates, double cells, size_t width) {
   constexpr double kBytesPerCandidate = 80;
-  return candidates * (kBytesPerCandidate + candidates / 2 * sizeof(Comparison)) +
+  return candidates * (kBytesPerCandidate + candidates / 2 * (sizeof(Row) + sizeof(float))) +
          CellCounts::bytes(cells, width);
 }
 
@@ -76,7 +76,8 @@ bool Meteorologists::settle_disputes(std::span<const Code> state, std::span<cons
       errors[i] += (mean - outcome[v]) * (mean - outcome[v]);
     }
   }
-  comparisons_.resize(counts_.tables() * (counts_.tables() - 1) / 2);
+  disputes_.resize(counts_.tables() * (counts_.tables() - 1) / 2);
+  error_gaps_.resize(disputes_.size());
   for (size_t i = 1; i < live_.size(); ++i) {
     const size_t first = live_[i];
     for (size_t j = 0; j < i && !outscored_[first]; ++j) {
@@ -86,10 +87,9 @@ bool Meteorologists::settle_disputes(std::span<const Code> state, std::span<cons
         apart = std::abs(means[i * width() + v] - means[j * width() + v]) >= epsilon_ / 2;
       }
       if (!apart || outscored_[second]) continue;
-      Comparison& comparison = comparisons_[first * (first - 1) / 2 + second];
-      comparison.error_gap += static_cast<float>(errors[i] - errors[j]);
-      if (++comparison.disputes >= m_)
-        outscored_[comparison.error_gap >= 0 ? first : second] = true;
+      const size_t pair = first * (first - 1) / 2 + second;
+      error_gaps_[pair] += static_cast<float>(errors[i] - errors[j]);
+      if (++disputes_[pair] >= m_) outscored_[error_gaps_[pair] >= 0 ? first : second] = true;
     }
   }
   return std::erase_if(live_, [&](int candidate) { return outscored_[candidate]; }) > 0;
@@ -123,15 +123,6 @@ int Meteorologists::best(const std::function<bool(int)>& eligible) const {
   return winner;
 }
 
-Meteorologists::State Meteorologists::state() const {
-  State state{counts_.all_visits(), counts_.all_sums(), live_, {}, {}};
-  for (const Comparison& comparison : comparisons_) {
-    state.error_gaps.push_back(comparison.error_gap);
-    state.disputes.push_back(comparison.disputes);
-  }
-  return state;
-}
-
 void Meteorologists::restore(State state) {
   const size_t pairs = state.disputes.size();
   require(state.error_gaps.size() == pairs &&
@@ -142,8 +133,8 @@ void Meteorologists::restore(State state) {
           "the live candidates are missing or out of order");
   require_features(state.live, counts_.tables());
   counts_.restore(std::move(state.counts), std::move(state.sums));
-  comparisons_.resize(pairs);
-  for (size_t i = 0; i < pairs; ++i) comparisons_[i] = {state.error_gaps[i], state.disputes[i]};
+  disputes_ = std::move(state.disputes);
+  error_gaps_ = std::move(state.error_gaps);
   live_ = std::move(state.live);
   outscored_.assign(counts_.tables(), true);
   for (const int candidate : live_) outscored_[candidate] = false;

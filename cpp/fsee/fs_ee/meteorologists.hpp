@@ -44,7 +44,9 @@ class Meteorologists {
   // Of the candidates that pass `eligible`, the one with the least squared error so far, or -1.
   int best(const std::function<bool(int)>& eligible) const;
 
-  State state() const;
+  State state() const {
+    return {counts_.all_visits(), counts_.all_sums(), live_, error_gaps_, disputes_};
+  }
   // Loads a saved state. Throws, and changes nothing, if it does not fit the candidates.
   void restore(State state);
 
@@ -54,12 +56,6 @@ class Meteorologists {
   size_t width() const { return counts_.width(); }
 
  private:
-  // The record of two experts over the samples on which they disagreed.
-  struct Comparison {
-    float error_gap = 0;  // the first expert's squared error less the second's
-    Row disputes = 0;
-  };
-
   bool settle_disputes(std::span<const Code> state, std::span<const double> outcome);
 
   CellCounts counts_;  // a count table for each candidate parent set
@@ -67,7 +63,10 @@ class Meteorologists {
   double epsilon_;
   std::vector<int> live_;
   std::vector<bool> outscored_;
-  std::vector<Comparison> comparisons_;  // one per pair of experts, once any two disagree
+  // For each pair of experts, once any two disagree: the number of samples that they disputed, and
+  // the first expert's squared error on those less the second's.
+  std::vector<Row> disputes_;
+  std::vector<float> error_gaps_;
 };
 
 }  // namespace fsee

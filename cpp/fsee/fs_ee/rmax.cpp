@@ -147,7 +147,7 @@ class OptimisticModel {
   void allocate(Factor& factor, size_t width) {
     const double cells = cell_count(factor.scope, log_.arities());
     bytes_ += cells * static_cast<double>(width * sizeof(double));
-    require_memory(bytes_, settings_.memory_budget, "the optimistic model");
+    require_memory(bytes_, fs_ee::kMemoryBudget, "the optimistic model");
     factor.values.resize(static_cast<size_t>(cells) * width);
   }
 
@@ -232,7 +232,7 @@ Solution plan_optimistically(std::span<const DbnLearner* const> dbns, const Subs
   return solve(model,
                {.discount = settings.discount,
                 .tolerance = fs_ee::kTolerance * (target ? 1 : settings.r_max),
-                .memory_budget = settings.memory_budget},
+                .memory_budget = fs_ee::kMemoryBudget},
                guidance);
 }
 

@@ -14,7 +14,6 @@ struct RMaxSettings {
   double discount = 0.95;
   bool trust_refuted = true;  // whether an earlier, refuted DBN may predict unknown cells
   bool guess = false;         // whether the best expert fills unknown cells that have any sample
-  double memory_budget = 0;
 };
 
 // Plans for the reward on all of `features`, or for `target` on its ancestors among them. `dbns`

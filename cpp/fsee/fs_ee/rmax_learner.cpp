@@ -21,7 +21,7 @@ std::vector<double> state_values(std::span<const double> q, size_t actions) {
 }  // namespace
 
 RMaxLearner::RMaxLearner(const Log& log, Row m, double epsilon, double r_max, double discount)
-    : log_(log), settings_{m, epsilon, r_max, fs_ee::kMemoryBudget}, discount_(discount) {}
+    : log_(log), settings_{m, epsilon, r_max}, discount_(discount) {}
 
 void RMaxLearner::catch_up() {
   for (; learned_ < log_.steps(); ++learned_) {
@@ -121,8 +121,7 @@ const RMaxLearner::DatedPlan& RMaxLearner::current_plan(
                               .unknown_reward = explore ? r_max : lowest_reward_,
                               .discount = discount_,
                               .trust_refuted = trust_refuted,
-                              .guess = !explore,
-                              .memory_budget = fs_ee::kMemoryBudget};
+                              .guess = !explore};
   const auto dbns = mapped(dbns_, [](const auto& dbn) -> const DbnLearner* { return dbn.get(); });
   try {
     Solution solved = plan_optimistically(dbns, features, target, settings, warm);

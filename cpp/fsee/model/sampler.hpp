@@ -49,8 +49,6 @@ class Sampler {
   // Moves to the next states, once every lane has been drawn.
   void advance() { std::swap(now_, next_); }
 
-  Code value(int feature, size_t lane) const { return now_[feature * lanes_ + lane]; }
-
  private:
   // The cell of a table over `scope` for each of the N state copies (lanes) from `first` on.
   template <size_t N>

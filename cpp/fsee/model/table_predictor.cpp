@@ -162,17 +162,18 @@ class NextValueTable final : public TablePredictor {
   int feature_;
 };
 
-// Predicts a numeric outcome's mean. Each cell holds its outcomes' sum and sum of squares.
-class MeanTable : public TablePredictor {
+// Predicts the mean reward or chance of termination, from each cell's sum and sum of squares.
+class MeanTable final : public TablePredictor {
  public:
-  MeanTable(const Log& log, std::vector<Domain> groups)
-      : TablePredictor(log, std::move(groups), 2) {}
+  enum class Of : std::uint8_t { kReward, kTermination };
+
+  MeanTable(const Log& log, Of of, std::vector<Domain> groups)
+      : TablePredictor(log, std::move(groups), 2), of_(of) {}
 
  private:
-  virtual double outcome(size_t step) const = 0;
-
   void record(size_t step, std::span<double> sums) const final {
-    const double value = outcome(step);
+    const double value =
+        of_ == Of::kReward ? log().total_rewards()[step] : log().terminated().codes[step];
     sums[0] += value;
     sums[1] += value * value;
   }
@@ -202,16 +203,10 @@ class MeanTable : public TablePredictor {
   double cell_error(const CellCounts& counts, size_t cell) const final {
     return counts.sums(cell)[1] - counts.sums(cell)[0] * counts.mean(cell, 0);
   }
-};
 
-class TerminationTable final : public MeanTable {
- public:
-  using MeanTable::MeanTable;
-
- private:
-  double outcome(size_t step) const override { return log().terminated().codes[step]; }
-
-  double accuracy(const CellCounts& counts) const override {
+  double accuracy(const CellCounts& counts) const final {
+    // Accuracy does not apply to a numeric reward, whose noise shows in the squared error.
+    if (of_ == Of::kReward) return 1;
     double right = 0;
     double all = 0;
     for (size_t cell = 0; cell < counts.cells(); ++cell) {
@@ -221,16 +216,8 @@ class TerminationTable final : public MeanTable {
     }
     return all > 0 ? right / all : 1;
   }
-};
 
-class RewardTable final : public MeanTable {
- public:
-  using MeanTable::MeanTable;
-
- private:
-  double outcome(size_t step) const override { return log().total_rewards()[step]; }
-  // Accuracy does not apply to a numeric reward, whose noise shows in the squared error.
-  double accuracy(const CellCounts&) const override { return 1; }
+  Of of_;
 };
 
 }  // namespace
@@ -241,11 +228,11 @@ std::unique_ptr<Predictor> next_value_table(const Log& log, int feature,
 }
 
 std::unique_ptr<Predictor> termination_table(const Log& log, std::vector<Domain> groups) {
-  return std::make_unique<TerminationTable>(log, std::move(groups));
+  return std::make_unique<MeanTable>(log, MeanTable::Of::kTermination, std::move(groups));
 }
 
 std::unique_ptr<Predictor> reward_table(const Log& log, std::vector<Domain> groups) {
-  return std::make_unique<RewardTable>(log, std::move(groups));
+  return std::make_unique<MeanTable>(log, MeanTable::Of::kReward, std::move(groups));
 }
 
 }  // namespace fsee

@@ -39,15 +39,14 @@ inline constexpr int kFewRewardValues = 8;
 inline constexpr int kRareRewardLevels = 32;
 inline constexpr double kRareRewardShare = 0.8;
 
-// Rounding error: a squared error below kExactError of the total, or a gain below kLeastGain nats.
-inline constexpr double kExactError = 1e-9;
+// A gain of fewer nats than this is rounding error.
 inline constexpr double kLeastGain = 1e-6;
 // A reward sum's penalty is ln(features) + kNamingNats for each feature used, and kColumnNats for
 // each column of a term. Higher gives fewer false parents and smaller terms, and needs more steps.
 inline constexpr double kNamingNats = 2;
 inline constexpr double kColumnNats = 1;
 // A reward sum with over kMostParametersARow parameters per row could fit anything. Its penalty per
-// row, kSaturatedNatsARow, is more than an exact fit gains: -ln(kExactError) / 2 = 10.4.
+// row, kSaturatedNatsARow, is more than an exact fit gains: -ln(terms::kExactError) / 2 = 10.4.
 inline constexpr double kMostParametersARow = 0.6;
 inline constexpr double kSaturatedNatsARow = 20;
 // A reward term's gain in fit counts only if it rests on more than this many rows. Fewer finds a

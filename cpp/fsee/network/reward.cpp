@@ -8,11 +8,13 @@
 #include "fsee/model/additive.hpp"
 #include "fsee/network/constants.hpp"
 #include "fsee/network/reward_proposals.hpp"
+#include "fsee/terms/constants.hpp"
 
 namespace fsee {
 namespace {
 
 using namespace network;
+using terms::kExactError;
 
 // Below this many terms, backward elimination refits every option after each drop, to do better.
 constexpr size_t kManyTerms = 8;
@@ -46,16 +48,14 @@ class RewardSearch {
   RewardSum run(const Terms& start) {
     if (total_error_ <= 0) return {.exact = true};
     Candidate best = improved(start);
-    if (!exact(best) && !start.empty() && rows_ < kFewRows) {  // the start may be a local optimum
-      Candidate afresh = improved({});
-      if (afresh.score() < best.score()) best = std::move(afresh);
-    }
+    const auto restart_from = [&](const Terms& terms) {
+      if (Candidate other = improved(terms); other.score() < best.score()) best = std::move(other);
+    };
+    // The start may be a local optimum.
+    if (!exact(best) && !start.empty() && rows_ < kFewRows) restart_from({});
     // A wide term can memorise a few outliers, and then dropping any one column looks costly.
-    if (Terms narrow = best.terms;
-        std::erase_if(narrow, [](const Subset& t) { return t.size() > kWideTerm; }) > 0) {
-      Candidate regrown = improved(narrow);
-      if (regrown.score() < best.score()) best = std::move(regrown);
-    }
+    const Terms narrow = filtered(best.terms, [](auto& term) { return term.size() <= kWideTerm; });
+    if (narrow != best.terms) restart_from(narrow);
     return {best.terms, evidence(best), exact(best)};
   }
 

@@ -151,14 +151,6 @@ void Expectation::apply(std::span<const double> values, double shift, const Use&
   descend(steps_[0], use);
 }
 
-void Expectation::sum_out(const Step& step) {
-  const size_t arity = model_.arities()[step.feature];
-  const auto run = static_cast<size_t>(step.run);
-  contraction(arity, run)(step.to_row, step.to_input, model_.factor(step.factor).values.data(),
-                          buffers_[steps_[step.parent].buffer].data(), buffers_[step.buffer].data(),
-                          arity, run);
-}
-
 void Expectation::descend(const Step& step, const Use& use) {
   checkpoint();
   if (step.children.empty()) {
@@ -167,8 +159,12 @@ void Expectation::descend(const Step& step, const Use& use) {
     use(step.actions, expected_);
   }
   for (const int child : step.children) {
-    sum_out(steps_[child]);
-    descend(steps_[child], use);
+    const Step& next = steps_[child];
+    const size_t arity = model_.arities()[next.feature];
+    const auto run = static_cast<size_t>(next.run);
+    contraction(arity, run)(next.to_row, next.to_input, model_.factor(next.factor).values.data(),
+                            buffers_[step.buffer].data(), buffers_[next.buffer].data(), arity, run);
+    descend(next, use);
   }
 }
 

@@ -39,7 +39,6 @@ class Expectation {
   double size(const Step& step) const;
   void assign_buffers(int step, std::vector<int>& free);
   void prepare();
-  void sum_out(const Step& step);
   void descend(const Step& step, const Use& use);
 
   const FactoredMdp& model_;

@@ -28,11 +28,10 @@ MaskedSums::MaskedSums(std::span<const double> values)
 }
 
 double MaskedSums::operator()(std::span<const Word> rows) const {
-  const std::array end{static_cast<Row>(rows.size())};
   std::array<Row, 2 * kLanes> counts{};
   const auto count = kernels().count;
-  count(planes_.data(), rows.data(), 1, end, counts.data(), 0);
-  count(planes_.data() + rows.size(), rows.data(), 1, end, counts.data() + kLanes, 0);
+  count(planes_.data(), rows, counts.data());
+  count(planes_.data() + rows.size(), rows, counts.data() + kLanes);
   std::int64_t sum = -std::int64_t{counts.back()};  // two's complement
   for (size_t bit = counts.size() - 1; bit-- > 0;) sum = 2 * sum + counts[bit];
   return unit_ * static_cast<double>(sum);

@@ -3,6 +3,7 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/count/sweep.hpp"
 #include "fsee/data/canonical.hpp"
+#include "fsee/data/edges.hpp"
 #include "fsee/data/ranks.hpp"
 #include "fsee/search/constants.hpp"
 #include "fsee/tsetlin/proposals.hpp"
@@ -12,32 +13,25 @@ namespace {
 
 using namespace search;
 
-struct Codes {
-  std::vector<Code> codes;
-  int classes = 1;
-
-  Outcome view() const { return {codes, classes}; }
-};
-
 // Cuts a fit's residuals or predictions, as `strip` says, into `parts` quantile bins.
-Codes shares_of(const EquationFit& fit, const Strip& (EquationFit::*strip)(size_t) const,
-                size_t parts) {
+Levels shares_of(const EquationFit& fit, const Strip& (EquationFit::*strip)(size_t) const,
+                 size_t parts) {
   std::vector<double> values(fit.equation().rows.size());
   for (size_t r = 0; r < values.size(); ++r)
     values[r] = (fit.*strip)(r / kStripRows).value[r % kStripRows];
-  Codes shares{.classes = static_cast<int>(parts)};
+  Levels shares{.count = static_cast<int>(parts), .distinct = false};
   for (const double rank : mid_ranks(values))
     shares.codes.push_back(static_cast<Code>(rank * static_cast<double>(parts)));
   return shares;
 }
 
 // The outcome for G tests: each row's class (the rarest pooled), or its residual's tercile.
-Codes outcome_of(const Regression& model) {
+Levels outcome_of(const Regression& model) {
   if (!model.response().logistic) return shares_of(model.fits()[0], &EquationFit::residual, 3);
   const auto& chain = model.response().equations;
   const size_t last = std::min<size_t>(chain.size(), Table::kMaxNarrowArity - 1);
-  Codes places{std::vector(chain[0].rows.size(), static_cast<Code>(last)),
-               static_cast<int>(last) + 1};
+  Levels places{std::vector(chain[0].rows.size(), static_cast<Code>(last)),
+                static_cast<int>(last) + 1};
   for (size_t e = 0; e < last; ++e) {
     for (size_t i = 0, place = 0; i < chain[e].rows.size(); ++i) {
       while (chain[0].rows[place] != chain[e].rows[i]) ++place;
@@ -51,16 +45,16 @@ Codes outcome_of(const Regression& model) {
 // A partition of the fitted rows on which a G test finds the effects that the model lacks.
 Partition unexplained(const Regression& model, size_t table_rows) {
   const std::vector<Row>& fitted = model.response().equations[0].rows;
-  const auto in_place = [&](const Codes& of_fitted) {
-    Codes all{std::vector<Code>(table_rows), of_fitted.classes};
+  const auto in_place = [&](const Levels& of_fitted) {
+    Levels all{std::vector<Code>(table_rows), of_fitted.count};
     for (size_t i = 0; i < fitted.size(); ++i) all.codes[fitted[i]] = of_fitted.codes[i];
     return all;
   };
-  Partition rows(in_place(outcome_of(model)).view(), fitted);
+  Partition rows(in_place(outcome_of(model)).outcome(), fitted);
   if (!model.response().logistic || model.sum().empty()) return rows;
   const size_t strata = std::clamp(rows.rows().size() / kRowsAStratum, kFewestStrata, kMostStrata);
   Partition within;
-  rows.refine(in_place(shares_of(model.fits()[0], &EquationFit::prediction, strata)).view(),
+  rows.refine(in_place(shares_of(model.fits()[0], &EquationFit::prediction, strata)).outcome(),
               within);
   within.stratify();
   return within;
@@ -119,7 +113,11 @@ std::vector<Subset> InteractionProposer::best_sets(const Partition& rows, const 
   return sets;
 }
 
-bool InteractionProposer::propose_by_sweeps(const Regression& model, const Try& attempt) {
+bool InteractionProposer::propose(const Regression& model, const Try& attempt) {
+  if (settings_.method == Method::kTsetlin) {
+    if (!clause_sets_) clause_sets_ = clause_sets(model);
+    return attempt(*clause_sets_);
+  }
   const Subset all = first_features(candidates_.size());
   const Subset features = features_of(model.sum());
   const Subset kept = filtered(all, [&](int c) { return contains(features, candidates_[c]); });
@@ -157,8 +155,9 @@ bool InteractionProposer::propose_by_sweeps(const Regression& model, const Try& 
 std::vector<Subset> InteractionProposer::clause_sets(const Regression& model) {
   require(candidates_.size() <= kMostClauseFeatures, "clauses take at most 2,000 features");
   const Table& table = coarse(3);
-  const Extract local = extract(table, outcome_of(model).view(), first_features(candidates_.size()),
-                                rows_up_to(table.rows()), kMostSampledRows, settings_.seed);
+  const Extract local =
+      extract(table, outcome_of(model).outcome(), first_features(candidates_.size()),
+              rows_up_to(table.rows()), kMostSampledRows, settings_.seed);
   std::map<Subset, int> counts;
   for (const Proposal& proposal :
        propose_parents(local.table, rows_up_to(local.table.rows()), settings_.seed,
@@ -174,12 +173,6 @@ std::vector<Subset> InteractionProposer::clause_sets(const Regression& model) {
   }
   const auto sets = filtered(keys_of(counts), [&](const Subset& set) { return narrow(set); });
   return highest_by(sets, [&](const Subset& set) { return counts[set]; }, kMostClauseSets);
-}
-
-bool InteractionProposer::propose(const Regression& model, const Try& attempt) {
-  if (settings_.method != Method::kTsetlin) return propose_by_sweeps(model, attempt);
-  if (!clause_sets_) clause_sets_ = clause_sets(model);
-  return attempt(*clause_sets_);
 }
 
 }  // namespace fsee

@@ -31,7 +31,6 @@ class InteractionProposer {
   double most_work(int order, bool has_terms) const;
   bool narrow(const Subset& set) const;
   std::vector<Subset> best_sets(const Partition& rows, const Subset& columns, int order);
-  bool propose_by_sweeps(const Regression& model, const Try& attempt);
   std::vector<Subset> clause_sets(const Regression& model);
 
   const Variables& variables_;

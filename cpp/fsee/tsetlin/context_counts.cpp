@@ -37,9 +37,8 @@ void ContextCounts::count(std::span<const std::uint32_t> literals) {
     return;
   }
   const auto count = kernels().count;
-  const std::array end{static_cast<Row>(words)};
   for (size_t f = 0; f < with_.size(); f += kLanes)
-    count(&planes_[f / kLanes * words], holds_.data(), 1, end, &with_[f], 0);
+    count(&planes_[f / kLanes * words], holds_, &with_[f]);
 }
 
 }  // namespace fsee
