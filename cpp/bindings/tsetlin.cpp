@@ -129,11 +129,10 @@ void bind_weighted_clauses(py::module_& module) {
           "rules",
           [](const WeightedClauses& self, const Array<int>& columns, const Array<Code>& lows,
              const Array<Code>& highs, const std::vector<int>& codes, const Array<bool>& wanted) {
-            std::vector<std::tuple<Code, std::int64_t, size_t, Conditions>> rules;
             const BitRanges bits{view(columns), view(lows), view(highs)};
-            for (Rule& rule : rules_of(self, bits, codes, view(wanted)))
-              rules.emplace_back(rule.label, rule.weight, rule.clause, std::move(rule.conditions));
-            return rules;
+            return mapped(rules_of(self, bits, codes, view(wanted)), [](const Rule& rule) {
+              return std::tuple(rule.label, rule.weight, rule.clause, rule.conditions);
+            });
           },
           "columns"_a.noconvert(), "lows"_a.noconvert(), "highs"_a.noconvert(), "codes"_a,
           "wanted"_a.noconvert())

@@ -48,7 +48,8 @@ Subset without(const Subset& a, const Subset& b) {
 }
 
 void require_features(const Subset& features, size_t count) {
-  const Subset sorted = fsee::sorted(features);
+  Subset sorted = features;
+  std::sort(sorted.begin(), sorted.end());
   for (size_t i = 0; i < sorted.size(); ++i) {
     if (sorted[i] < 0 || static_cast<size_t>(sorted[i]) >= count) {
       throw std::invalid_argument("there is no feature " + std::to_string(sorted[i]) + " among " +

@@ -1,8 +1,6 @@
 #include "fsee/base/parallel.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
 #include <future>
 
 namespace fsee {

@@ -2,7 +2,6 @@
 
 #include <unordered_map>
 
-#include "fsee/base/indexing.hpp"
 #include "fsee/boundary/discrete_boundary.hpp"
 #include "fsee/boundary/sum_boundary.hpp"
 #include "fsee/data/canonical.hpp"

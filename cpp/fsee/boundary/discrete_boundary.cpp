@@ -52,7 +52,6 @@ class BoundarySearch {
     result_.order = search_.order;
     result_.limit = limit();
     result_.out_of_time = stopped(settings_.watch) && result_.limit != Limit::kExact;
-    result_.links = std::move(kept_);
     return std::move(result_);
   }
 
@@ -61,7 +60,7 @@ class BoundarySearch {
     if (settings_.method == Method::kTsetlin) return Limit::kClauses;
     if (search_.exact) return Limit::kExact;
     if (search_.short_of_rows) {
-      const auto left = std::ssize(features_) - std::ssize(kept_);
+      const auto left = std::ssize(features_) - std::ssize(result_.links);
       return left <= search_.order ? Limit::kColumns : Limit::kRows;
     }
     if (stopped(settings_.watch) && settings_.watch->order > search_.order) return Limit::kTime;
@@ -130,7 +129,7 @@ class BoundarySearch {
     for (size_t next = 0; next < near.size() && (next == 0 || !stopped(settings_.watch));) {
       Subset batch;
       for (size_t i = 0; i < next && batch.size() < kMostNodes / 2; ++i) {
-        if (kept_.contains(near[i])) batch.push_back(near[i]);
+        if (result_.links.contains(near[i])) batch.push_back(near[i]);
       }
       while (next < near.size() && batch.size() + 1 < kMostNodes) batch.push_back(near[next++]);
       add_from_network(batch, direct);
@@ -167,30 +166,30 @@ class BoundarySearch {
       link.given = given;
       link.probability = std::min(1.0, posterior[c].boundary);
       link.child = spouse ? local.features[posterior[c].child] : -1;
-      kept_.emplace(link.feature, std::move(link));
+      result_.links.emplace(link.feature, std::move(link));
     }
   }
 
   // The parent search stops when rows run out, and may then hold a proxy for features it never
   // reached. So each of `direct` must be significant given all else kept, unless in an interaction.
   void add_direct(const Subset& direct) {
-    const Subset all = joined(direct, keys_of(kept_));
+    const Subset all = joined(direct, keys_of(result_.links));
     const Subset interacting = sorted_distinct(concatenated(search_.interactions));
-    const bool alone = kept_.empty();
+    const bool alone = result_.links.empty();
     for (const int feature : direct) {
-      if (kept_.contains(feature)) continue;
+      if (result_.links.contains(feature)) continue;
       const bool trusted = alone || contains(interacting, feature);
       const Subset given = without(trusted ? direct : all, {feature});
       const Significance test = significance(table_, rows_.given(table_, given), {feature});
       if (!trusted && test.log_p > bar_) continue;
-      kept_[feature] = Link::of({feature}, test);
-      kept_[feature].given = given;
+      result_.links[feature] = Link::of({feature}, test);
+      result_.links[feature].given = given;
     }
   }
 
   void add_from_clauses(const std::vector<Link>& links) {
     result_.used_clauses = true;
-    for (const Link& link : links) kept_.emplace(link.feature, link);
+    for (const Link& link : links) result_.links.emplace(link.feature, link);
   }
 
   ClauseSearch clause_search() const {
@@ -214,7 +213,6 @@ class BoundarySearch {
   Subset features_;
   double bar_ = 0;
   ParentSet search_;
-  std::map<int, Link> kept_;
   Boundary result_;
 };
 

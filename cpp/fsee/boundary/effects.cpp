@@ -123,11 +123,8 @@ class Describer {
       effect.values.push_back(values ? (*values)[point.row] : NAN);
     }
     effect.predictions = mean_curve(curves);
-    for (const Term& term : model_.sum()) {
-      if (contains(features_of(term), feature))
-        effect.partners = joined(effect.partners, features_of(term));
-    }
-    std::erase(effect.partners, feature);
+    const auto holds_it = [&](const Term& term) { return contains(features_of(term), feature); };
+    effect.partners = without(features_of(filtered(model_.sum(), holds_it)), {feature});
     if (!effect.partners.empty()) split(curves, effect);
     for (auto* curve : {&effect.predictions, &effect.lower, &effect.upper}) {
       for (double& prediction : *curve) prediction = in_units(prediction);

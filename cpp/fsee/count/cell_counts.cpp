@@ -1,7 +1,5 @@
 #include "fsee/count/cell_counts.hpp"
 
-#include <cmath>
-
 namespace fsee {
 
 CellCounts::CellCounts(std::vector<int> arities, std::vector<Subset> scopes, size_t width)

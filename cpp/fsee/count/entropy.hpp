@@ -2,8 +2,6 @@
 // same however the work is divided.
 #pragma once
 
-#include <cmath>
-
 #include "fsee/base/types.hpp"
 
 namespace fsee {

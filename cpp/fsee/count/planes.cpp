@@ -1,7 +1,6 @@
 #include "fsee/count/planes.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/count/shortlist.hpp"

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "fsee/base/indexing.hpp"
-#include "fsee/base/parallel.hpp"
 #include "fsee/count/constants.hpp"
 #include "fsee/count/plane_counter.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/base/random.hpp"

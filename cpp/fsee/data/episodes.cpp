@@ -1,7 +1,6 @@
 #include "fsee/data/episodes.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <string>
 
 #include "fsee/data/log.hpp"

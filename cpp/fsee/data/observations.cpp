@@ -4,8 +4,6 @@
 #include <cmath>
 #include <set>
 
-#include "fsee/base/indexing.hpp"
-
 namespace fsee {
 
 Observations::Observations(Trajectories trajectories, int features,

@@ -62,9 +62,8 @@ void Coverage::shrink_to(const Subset& features) {
   const Subset columns = joined(features, {log_.action_column()});
   for (size_t table = 0; table < counts_.tables(); ++table) {
     if (within(counts_.scopes()[table], columns)) continue;
-    for (size_t t = counts_.first_cell(table); t < counts_.first_cell(table + 1); ++t) {
-      given_up_[t] = true;
-    }
+    std::fill(given_up_.begin() + counts_.first_cell(table),
+              given_up_.begin() + counts_.first_cell(table + 1), true);
   }
 }
 

@@ -5,9 +5,11 @@
 
 namespace fsee::fuzzy {
 
-// A clause tolerates a false literal per this many input bits. Fewer suit images, blur table rules.
+// A clause tolerates one false literal for this many input bits. Lower suits images, but blurs the
+// sharp rules of a table.
 inline constexpr size_t kBitsATolerance = 48;
-// Small tolerances take fewer input bits each. A clause no longer than its tolerance is linear.
+// The tolerance is at least 1 + bits / kBitsASmallTolerance, up to kSmallTolerance. It stays small,
+// since the output of a clause with no more literals than its tolerance is linear in the bits.
 inline constexpr size_t kBitsASmallTolerance = 16, kSmallTolerance = 3;
 // Sets the vote margin at which feedback stops. Higher fits noisy labels better, and is slower.
 inline constexpr int kLeastThreshold = 4'000, kThresholdATolerance = 500;

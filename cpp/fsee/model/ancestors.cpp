@@ -1,6 +1,5 @@
 #include "fsee/model/ancestors.hpp"
 
-#include <algorithm>
 #include <unordered_set>
 
 namespace fsee {

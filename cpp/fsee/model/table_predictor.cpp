@@ -55,13 +55,10 @@ class TablePredictor : public Predictor {
   }
 
   std::vector<Support> supports() const final {
-    std::vector<Support> supports;
-    supports.reserve(groups_.size());
-    for (size_t i = 0; i < groups_.size(); ++i) {
+    return mapped(first_features(groups_.size()), [&](int i) {
       const CellCounts& counts = groups_[i].counts;
-      supports.push_back({domains_[i], counts.all_visits(), accuracy(counts)});
-    }
-    return supports;
+      return Support{domains_[i], counts.all_visits(), accuracy(counts)};
+    });
   }
 
   double squared_error() const final {

@@ -37,8 +37,7 @@ Graph graph_of(const Network& network, const std::vector<int>& also) {
     return network.dynamics.at(feature).links();
   };
   const std::vector<Link> of_masks = concatenated(network.masks);
-  std::vector<int> roots = features_of(of_masks);
-  roots.insert(roots.end(), also.begin(), also.end());
+  const std::vector<int> roots = concatenated(std::array{features_of(of_masks), also});
   Graph graph =
       ancestors_graph(network.reward_parents(), network.termination.links(), links_of, roots);
   graph.masks = strongest_links(of_masks);

@@ -48,7 +48,8 @@ inline constexpr double kLeastListedChance = 0.9;
 inline constexpr double kVariedPairShare = 0.1;
 // The state graph may rely on counts alone only if at most this share of the steps met a new state.
 inline constexpr double kMostNewStateShare = 0.5;
-// Caps co-occurring value pairs at max(kValuePairsARoom * the graph's size cap, kFewestValuePairs).
+// The state graph records which two feature values were seen together. It is not built if such
+// pairs exceed both kValuePairsARoom times its limit on size (`room`) and kFewestValuePairs.
 inline constexpr double kValuePairsARoom = 4, kFewestValuePairs = 1 << 17;
 // The prior count n0 of an action predicted to leave the state graph. Higher tries it for longer.
 inline constexpr double kRefusedVisits = 3;

@@ -64,10 +64,8 @@ class BasisBuilder {
   }
 
   Subset parents_of(int feature) const {
-    Subset parents;
-    for (int action = 0; action < mdp_.actions(); ++action)
-      parents = joined(parents, scope_of(mdp_.dynamics(feature, action)));
-    return parents;
+    const auto under = [&](int action) { return scope_of(mdp_.dynamics(feature, action)); };
+    return sorted_distinct(concatenated(first_features(mdp_.actions()), under));
   }
 
   void add_levels() {

@@ -43,16 +43,12 @@ Parts parts_of_column(const BitColumns& bits, Literals column_bits) {
 // Estimates the table's nonzeros: the rows on the rarer side of each column's most balanced bit.
 double rarer_entries(const BitColumns& bits, const std::map<int, Literals>& columns) {
   const size_t rows = count_rows(bits.all());
-  size_t entries = 0;
-  for (const auto& [column, column_bits] : columns) {
-    size_t most = 0;
-    for (const size_t bit : column_bits) {
-      const size_t set = count_rows(bits.rows_with(bit));
-      most = std::max(most, std::min(set, rows - set));
-    }
-    entries += most;
-  }
-  return static_cast<double>(entries);
+  const auto rarer = [&](size_t bit) {
+    const size_t set = count_rows(bits.rows_with(bit));
+    return std::min(set, rows - set);
+  };
+  return sum_of(columns,
+                [&](auto& entry) { return std::ranges::max(mapped(entry.second, rarer)); });
 }
 
 class InteractionSearch {
@@ -191,13 +187,11 @@ std::vector<int> bits_to_read(const Samples& samples, const Examples& examples,
 std::vector<int> significant_bits(const Samples& samples, const Examples& examples,
                                   const WeightedClauses& seeds, std::uint64_t seed) {
   const std::vector<double> statistics = bit_statistics(samples, examples, seeds, seed);
-  Subset bits = first_features(samples.features());
-  const double bar = std::log(kInteractionAlpha / static_cast<double>(bits.size()));
+  const double bar = std::log(kInteractionAlpha / static_cast<double>(samples.features()));
   const double freedom = std::max(1, examples.outcome.classes - 1);
-  std::erase_if(bits, [&](int bit) {
-    return std::isfinite(statistics[bit]) && log_chi_squared_tail(statistics[bit], freedom) > bar;
+  return filtered(first_features(samples.features()), [&](int bit) {
+    return !std::isfinite(statistics[bit]) || log_chi_squared_tail(statistics[bit], freedom) <= bar;
   });
-  return bits;
 }
 
 }  // namespace fsee

@@ -2,7 +2,6 @@
 // base and the points of its rules that hold: log-odds, or the prediction itself.
 #pragma once
 
-#include "fsee/math/cholesky.hpp"
 #include "fsee/tsetlin/clauses.hpp"
 
 namespace fsee {

@@ -1,7 +1,6 @@
 #include "fsee/search/clause_parents.hpp"
 
 #include <map>
-#include <numeric>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/data/canonical.hpp"
@@ -88,7 +87,7 @@ void verify(const Table& table, const std::vector<Proposal>& proposals,
       continue;
     }
     link->test = Test::kInContext;
-    for (const Literal& literal : proposal.context) link->given.push_back(literal.feature);
+    link->given = mapped(proposal.context, &Literal::feature);
     verified.emplace(proposed[0], std::move(*link));
   }
 }

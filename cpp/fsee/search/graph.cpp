@@ -1,5 +1,6 @@
 #include "fsee/search/graph.hpp"
 
+#include <array>
 #include <map>
 
 #include "fsee/model/ancestors.hpp"
@@ -19,9 +20,8 @@ Graph ancestors_graph(const std::vector<Link>& reward, const std::vector<Link>& 
                       const std::function<std::vector<Link>(int feature)>& links_of,
                       const std::vector<int>& also) {
   Graph graph{strongest_links(reward), strongest_links(termination)};
-  std::vector<int> roots = features_of(graph.reward);
-  for (const Link& link : graph.termination) roots.push_back(link.feature);
-  roots.insert(roots.end(), also.begin(), also.end());
+  const auto roots =
+      concatenated(std::array{features_of(graph.reward), features_of(graph.termination), also});
   ancestors_nearest_first(roots, [&](int feature) {
     return features_of(
         graph.dynamics.emplace_back(feature, strongest_links(links_of(feature))).second);

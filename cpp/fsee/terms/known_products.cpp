@@ -20,13 +20,9 @@ KnownProducts::Entry* KnownProducts::entry(ShapedFeature factor) {
 }
 
 Sum KnownProducts::lacking(std::span<Entry* const> entries) const {
-  Sum terms;
-  for (const auto& known : sum_) {
-    if (std::ranges::any_of(entries,
-                            [&](const Entry* entry) { return (*entry)[known.second].empty(); }))
-      terms.push_back(known.first);
-  }
-  return terms;
+  return keys_of(filtered(sum_, [&](const auto& known) {
+    return std::ranges::any_of(entries, [&](Entry* each) { return (*each)[known.second].empty(); });
+  }));
 }
 
 Matrix KnownProducts::completed(Entry& entry, const Sum& lacking, const Matrix& products) const {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/terms/constants.hpp"

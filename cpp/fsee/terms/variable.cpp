@@ -1,7 +1,7 @@
 #include "fsee/terms/variable.hpp"
 
 #include <cmath>
-#include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "fsee/base/indexing.hpp"
@@ -206,14 +206,11 @@ void Variable::expand(Shape resolved, std::span<const Row> rows, Strip* out) con
 }
 
 std::vector<double> Variable::first_function(Shape resolved) const {
-  std::vector<double> values(rows());
-  for (size_t r = 0; r < values.size(); ++r) {
-    const size_t entry = real() ? r : codes_[r];
-    values[r] = resolved == Shape::kLine   ? line_[entry]
-                : resolved == Shape::kRank ? rank_[entry]
-                                           : static_cast<float>(level_[entry] == 1);
-  }
-  return values;
+  return mapped(std::views::iota(size_t{0}, rows()), [&](size_t r) -> double {
+    if (resolved == Shape::kLine) return line_[entry_of(r)];
+    return resolved == Shape::kRank ? rank_[entry_of(r)]
+                                    : static_cast<float>(level_[entry_of(r)] == 1);
+  });
 }
 
 std::vector<Code> Variable::coarse(int parts) const {
@@ -225,17 +222,14 @@ std::vector<Code> Variable::coarse(int parts) const {
     return parts == 2 ? int{rank > median_} : int{rank > thirds_[0]} + int{rank > thirds_[1]};
   };
   std::vector<Code> codes(rows());
-  for (size_t r = 0; r < codes.size(); ++r)
-    codes[r] = static_cast<Code>(code(real() ? r : codes_[r]));
+  for (size_t r = 0; r < codes.size(); ++r) codes[r] = static_cast<Code>(code(entry_of(r)));
   return codes;
 }
 
 std::vector<bool> Variable::halves(std::span<const Row> rows) const {
   std::vector<bool> upper;
-  for (const Row r : rows) {
-    const size_t entry = real() ? r : codes_[r];
-    upper.push_back(ordered() ? rank_[entry] > median_ : level_[entry] > 0);
-  }
+  for (const Row r : rows)
+    upper.push_back(ordered() ? rank_[entry_of(r)] > median_ : level_[entry_of(r)] > 0);
   return upper;
 }
 

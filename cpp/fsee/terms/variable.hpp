@@ -42,9 +42,7 @@ class Variable {
 
   size_t rows() const { return real() ? rank_.size() : codes_.size(); }
   // Whether an ordered column's value is missing in `row`.
-  bool missing(Row row) const {
-    return !missing_.empty() && missing_[real() ? row : codes_[row]] > 0;
-  }
+  bool missing(Row row) const { return !missing_.empty() && missing_[entry_of(row)] > 0; }
   // The number of distinct values that occur in the column.
   size_t values() const { return values_; }
 
@@ -70,6 +68,7 @@ class Variable {
   bool same_order(const Variable& other) const;
 
  private:
+  size_t entry_of(size_t row) const { return real() ? row : codes_[row]; }
   // Sets the ranks and standardised values. `values` is by row or, if there are `counts`, by code.
   void scale(std::span<const double> values, std::span<const Row> counts);
   void number_levels(std::span<const Row> counts, size_t most_labels);

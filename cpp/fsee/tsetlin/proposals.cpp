@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "fsee/base/indexing.hpp"
 #include "fsee/data/observations.hpp"
 #include "fsee/tsetlin/constants.hpp"
 #include "fsee/tsetlin/machine.hpp"
