@@ -53,6 +53,7 @@ TEST_CASE("the ridge by actions agrees with a dense solve of all its parts") {
   ActionPrior uneven(doses), narrowed(doses, usual);
   uneven.own_variances = {0.5, 0.001, 0.04, 2};
   uneven.multiples = {1, 3, 0.03};
+  uneven.shared_multiples = {1, 0.5, 1e-3};
   narrowed.multiples = {0.3, fitted::kVarianceMultiples[0], 1};
   for (const ActionPrior& prior :
        {ActionPrior(doses), ActionPrior(two_parts), ActionPrior(doses, usual), uneven, narrowed}) {
@@ -63,7 +64,7 @@ TEST_CASE("the ridge by actions agrees with a dense solve of all its parts") {
       loadings[cell] = std::sqrt(prior.own_variances[cell]);
       std::ranges::copy(prior.loadings[cell], std::back_inserter(loadings));
       return column_of(loadings.size() * kWidth, [&](size_t i) {
-        const double multiple = i / kWidth == cells ? 1 : prior.multiple(i % kWidth);
+        const double multiple = prior.multiple(i % kWidth, i / kWidth == cells ? 0 : 1);
         return std::sqrt(multiple) * loadings[i / kWidth] * features[i % kWidth][point];
       });
     };

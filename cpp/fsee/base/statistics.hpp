@@ -32,6 +32,20 @@ double deviation_of(const auto& values) {
   return values.size() > 1 ? std::sqrt(variance_of(values, 1)) : 0;
 }
 
+// The largest absolute value, or 1 if all are 0, so that it can divide them.
+double scale_of(const auto& values) {
+  const auto [lowest, highest] = std::ranges::minmax(values);
+  return lowest == 0 && highest == 0 ? 1 : std::max(-lowest, highest);
+}
+
+// A running sum and count.
+struct Average {
+  void add(double value) { sum += value, ++count; }
+  double mean() const { return sum / count; }
+
+  double sum = 0, count = 0;
+};
+
 bool all_finite(const auto& values) {
   return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
 }

@@ -10,11 +10,10 @@ namespace fsee {
 Bellman::Bellman(const Trajectories& steps, std::span<const Code> usual)
     : steps_(steps),
       usual_(usual),
+      scale_(scale_of(steps.rewards)),
       rewards_(steps.rewards),
       weights_(steps.steps()),
       unconfounding_(steps.steps(), 1) {
-  const auto [lowest, highest] = std::ranges::minmax(rewards_);
-  scale_ = lowest == 0 && highest == 0 ? 1 : std::max(-lowest, highest);
   for (size_t i = 0; i < rewards_.size(); ++i) {
     rewards_[i] /= scale_;
     const bool known = steps.next[i] != Trajectories::kNone || steps.terminated[i];
@@ -27,14 +26,13 @@ Bellman::Bellman(const Trajectories& steps, std::span<const Code> usual)
 // Truncation hides the outcome of a non-terminal step, never of a terminal one. So terminal steps
 // are weighted by the share of non-terminal ones kept, or episodes would seem to end too soon.
 void Bellman::weigh_terminations() {
-  std::vector<std::pair<double, double>> known_of(std::ranges::max(steps_.time) + 1);
+  std::vector<Average> known(std::ranges::max(steps_.time) + 1);
   for (size_t i = 0; i < weights_.size(); ++i) {
-    if (steps_.terminated[i]) continue;
-    known_of[steps_.time[i]].first += weights_[i], ++known_of[steps_.time[i]].second;
+    if (!steps_.terminated[i]) known[steps_.time[i]].add(weights_[i]);
   }
   for (size_t i = 0; i < weights_.size(); ++i) {
-    const auto [known, going_on] = known_of[steps_.time[i]];
-    if (steps_.terminated[i] && going_on > 0) weights_[i] = known / going_on;
+    const Average& going_on = known[steps_.time[i]];
+    if (steps_.terminated[i] && going_on.count > 0) weights_[i] = going_on.mean();
   }
 }
 
@@ -46,12 +44,11 @@ void Bellman::weigh_by_propensities() {
     return 2 * steps_.actions[i] + (steps_.actions[i] == usual_[i]);
   };
   const auto inverse = [&](size_t i) { return 1 / std::max(steps_.propensities[i], 1e-12); };
-  std::vector<std::pair<double, double>> sums(2 * steps_.choices);
-  for (size_t i = 0; i < weights_.size(); ++i)
-    sums[cell(i)].first += inverse(i), ++sums[cell(i)].second;
+  std::vector<Average> inverses(2 * steps_.choices);
+  for (size_t i = 0; i < weights_.size(); ++i) inverses[cell(i)].add(inverse(i));
   for (size_t i = 0; i < weights_.size(); ++i) {
     if (weights_[i] == 0) continue;
-    unconfounding_[i] = std::min(most, inverse(i) * sums[cell(i)].second / sums[cell(i)].first);
+    unconfounding_[i] = std::min(most, inverse(i) / inverses[cell(i)].mean());
     weights_[i] *= unconfounding_[i];
   }
 }

@@ -69,8 +69,8 @@ double margin_of(std::span<const double> scores) {
 
 void set_limits(const Trajectories& steps, Evaluation& found) {
   const auto [lowest, highest] = std::ranges::minmax(steps.rewards);
-  const double largest = lowest == 0 && highest == 0 ? 1 : std::max(-lowest, highest);
-  const double spread = std::max(deviation_of(steps.rewards), kLeastSpread * largest);
+  const double spread =
+      std::max(deviation_of(steps.rewards), kLeastSpread * scale_of(steps.rewards));
   const double rounding = kNarrowest * spread * std::sqrt(steps.mean_length());
   const auto longest = static_cast<double>(steps.uncut.size());
   found.margin = std::max(found.margin, rounding);

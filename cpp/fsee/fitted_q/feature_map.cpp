@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/terms/panel.hpp"
 
 namespace fsee {
 namespace {
@@ -48,6 +49,25 @@ std::vector<const Strip*> Design::strips(size_t block) const {
 
 double Design::product(size_t point, std::span<const double> weights) const {
   return std::inner_product(weights.begin(), weights.end(), row(point).begin(), 0.0);
+}
+
+Matrix Design::gram(std::span<const Row> steps, std::span<const double> weights) const {
+  Matrix sums(width_, width_);
+  std::vector<Strip> strips(width_);
+  Basis basis;
+  for (const Strip& strip : strips) basis.push_back(&strip);
+  for (size_t first = 0; first < steps.size(); first += kStripRows) {
+    checkpoint();
+    const size_t rows = std::min(kStripRows, steps.size() - first);
+    for (size_t i = 0; i < ceil_div(rows, kLanes) * kLanes; ++i) {
+      const Row step = steps[first + std::min(i, rows - 1)];
+      const auto root = static_cast<float>(i < rows ? std::sqrt(weights[step]) : 0);
+      const auto values = row(step);
+      for (size_t f = 0; f < strips.size(); ++f) strips[f].value[i] = root * values[f];
+    }
+    add_upper_products(basis, basis, rows, sums);
+  }
+  return sums;
 }
 
 void Design::set(size_t block, size_t feature, const Strip& values) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fsee/fitted_q/spline.hpp"
+#include "fsee/math/cholesky.hpp"
 
 namespace fsee {
 
@@ -34,6 +35,8 @@ class Design {
   size_t stride() const { return stride_; }
   // The sum of a point's first features times `weights`.
   double product(size_t point, std::span<const double> weights) const;
+  // The upper triangle of the features' Gram matrix over `steps`. `weights` is by point.
+  Matrix gram(std::span<const Row> steps, std::span<const double> weights) const;
 
   // Points are grouped in blocks of 256. A strip holds one feature's values in one block.
   size_t blocks() const { return ceil_div(points_, kStripRows); }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fsee/base/random.hpp"
+
 namespace fsee {
 
 std::vector<float> coordinates_of(const Observed& column) {
@@ -70,6 +72,22 @@ NearestPoints::Found NearestPoints::nearest(const Place& place, Row skip) const 
   Found best;
   search(0, points_.size(), place, skip, best);
   return best;
+}
+
+NearestSteps::NearestSteps(const Observations& seen, std::span<const int> inputs,
+                           std::span<const Row> steps) {
+  constexpr double kJitter = 1e-3;
+  Random random(0);
+  for (const Row step : steps) {
+    const Place jitter{static_cast<float>(kJitter * random.uniform())};
+    points_.push_back(
+        {jitter, static_cast<Row>(points_.size()), seen.trajectories().episode[step]});
+  }
+  for (size_t d = 0; d < std::min(inputs.size(), kMostDimensions); ++d) {
+    const std::vector<float> coordinates = coordinates_of(seen.read(inputs[d]));
+    for (size_t k = 0; k < steps.size(); ++k) points_[k].place[d] += coordinates[steps[k]];
+  }
+  tree_ = NearestPoints(points_);
 }
 
 }  // namespace fsee

@@ -44,4 +44,19 @@ class NearestPoints {
   std::vector<std::uint8_t> dimensions_;
 };
 
+// Finds the step of another episode that is nearest in the first few of `inputs`.
+class NearestSteps {
+ public:
+  NearestSteps(const Observations& seen, std::span<const int> inputs, std::span<const Row> steps);
+
+  // The argument and the result are places in `steps`. Ties are broken at random.
+  Row of(size_t step) const {
+    return tree_.nearest(points_[step].place, points_[step].group).number;
+  }
+
+ private:
+  std::vector<NearestPoints::Point> points_;
+  NearestPoints tree_;
+};
+
 }  // namespace fsee

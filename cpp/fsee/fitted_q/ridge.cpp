@@ -5,7 +5,6 @@
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/fitted_q/constants.hpp"
-#include "fsee/terms/panel.hpp"
 
 namespace fsee {
 namespace {
@@ -22,25 +21,6 @@ std::vector<double> places_in(const Observed& part) {
     places.push_back(std::isnan(value) ? 0 : 2 * rank / static_cast<double>(levels.size() - 1) - 1);
   }
   return places;
-}
-
-Matrix gram_of(const Design& design, std::span<const Row> steps, std::span<const double> weights) {
-  Matrix gram(design.width(), design.width());
-  std::vector<Strip> strips(design.width());
-  Basis basis;
-  for (const Strip& strip : strips) basis.push_back(&strip);
-  for (size_t first = 0; first < steps.size(); first += kStripRows) {
-    checkpoint();
-    const size_t rows = std::min(kStripRows, steps.size() - first);
-    for (size_t i = 0; i < ceil_div(rows, kLanes) * kLanes; ++i) {
-      const Row step = steps[first + std::min(i, rows - 1)];
-      const auto root = static_cast<float>(i < rows ? std::sqrt(weights[step]) : 0);
-      const auto row = design.row(step);
-      for (size_t f = 0; f < strips.size(); ++f) strips[f].value[i] = root * row[f];
-    }
-    add_upper_products(basis, basis, rows, gram);
-  }
-  return gram;
 }
 
 Matrix inverse_of(const Cholesky& factor) {
@@ -105,7 +85,7 @@ std::vector<Matrix> cell_grams(const Design& design, const ActionPrior& prior,
   }
   std::vector<Matrix> grams(steps.size());
   for (size_t cell = 0; cell < steps.size(); ++cell) {
-    if (!steps[cell].empty()) grams[cell] = gram_of(design, steps[cell], weights);
+    if (!steps[cell].empty()) grams[cell] = design.gram(steps[cell], weights);
   }
   return grams;
 }
@@ -118,7 +98,6 @@ ActionRidge::ActionRidge(const Design& design, const ActionPrior& prior,
     : design_(design), prior_(prior) {
   const size_t width = design.width();
   const size_t shared = prior.loadings.columns();
-  for (size_t f = 0; f < width; ++f) roots_.push_back(std::sqrt(prior.multiple(f)));
   Matrix system(shared * width, shared * width);
   std::vector<double> precisions(width);
   for (size_t cell = 0; cell < grams.size(); ++cell) {
@@ -140,8 +119,11 @@ ActionRidge::ActionRidge(const Design& design, const ActionPrior& prior,
       }
     }
   }
-  std::vector<double> scales(system.rows(), 1);
-  for (size_t i = width; i < scales.size(); ++i) scales[i] = roots_[i % width];
+  std::vector<double> scales(system.rows());
+  for (size_t i = 0; i < scales.size(); ++i) {
+    scales[i] = std::sqrt(prior.multiple(i % width, i / width));
+    couplings_.push_back(scales[i] / prior.multiple(i % width));
+  }
   for (size_t i = 0; i < scales.size(); ++i) {
     for (size_t j = i; j < scales.size(); ++j) system[i][j] *= scales[i] * scales[j];
     system[i][i] += 1;
@@ -152,8 +134,8 @@ ActionRidge::ActionRidge(const Design& design, const ActionPrior& prior,
 void ActionRidge::add_loaded(size_t cell, size_t k, std::span<const double> from,
                              std::span<double> to) const {
   const double loading = prior_.loadings[cell][k] / prior_.own_variances[cell];
-  for (size_t f = 0; f < roots_.size(); ++f)
-    to[f] += loading * from[f] / (k == 0 ? roots_[f] * roots_[f] : roots_[f]);
+  const size_t width = design_.width();
+  for (size_t f = 0; f < width; ++f) to[f] += loading * from[f] * couplings_[k * width + f];
 }
 
 std::vector<double> cell_sums(const Design& design, const ActionPrior& prior,
@@ -194,9 +176,9 @@ double ActionRidge::log_determinant() const {
   double total = 0;
   for (size_t i = 0; i < shared_.size(); ++i) total += 2 * std::log(shared_.row(i)[0]);
   for (size_t cell = 0; cell < cell_factors_.size(); ++cell) {
-    for (size_t f = 0; f < roots_.size(); ++f)
-      total += 2 * std::log(cell_factors_[cell].row(f)[0] * roots_[f]) +
-               std::log(prior_.own_variances[cell]);
+    for (size_t f = 0; f < design_.width(); ++f)
+      total += 2 * std::log(cell_factors_[cell].row(f)[0]) +
+               std::log(prior_.own_variances[cell] * prior_.multiple(f));
   }
   return total;
 }
@@ -226,14 +208,11 @@ std::vector<double> ActionRidge::error_roots() const {
     Matrix part(width, width);
     std::vector<double> loaded(width);
     for (size_t row = 0; row < shared.rows(); ++row) {
-      const size_t k = row / width;
-      const double root = roots_[row % width];
       std::ranges::fill(loaded, 0);
       for (size_t l = 0; l < prior_.loadings.columns(); ++l)
         add_loaded(cell, l, shared[row].subspan(l * width), loaded);
-      add_scaled(
-          prior_.loadings[cell][k] / prior_.own_variances[cell] / (k == 0 ? root * root : root),
-          loaded, part[row % width]);
+      add_scaled(prior_.loadings[cell][row / width] / prior_.own_variances[cell] * couplings_[row],
+                 loaded, part[row % width]);
     }
     Matrix covariance(width, width);
     for (size_t i = 0; i < width; ++i) {

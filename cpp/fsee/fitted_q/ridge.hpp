@@ -17,13 +17,17 @@ struct ActionPrior {
   size_t cell(size_t point, Code action) const {
     return usual.empty() || usual[point] == action ? action : action + loadings.rows() / 2;
   }
-  double multiple(size_t feature) const { return multiples.empty() ? 1 : multiples[feature]; }
+  // The factor on a feature's prior variance in u_k. The cells' own parts have that of k = 1.
+  double multiple(size_t feature, size_t k = 1) const {
+    const std::vector<double>& all = k == 0 ? shared_multiples : multiples;
+    return all.empty() ? 1 : all[feature];
+  }
 
   Matrix loadings;
   std::vector<double> own_variances;  // by cell
   std::span<const Code> usual;
-  // By feature, or empty: what multiplies every variance but that of u_0, which all cells share.
-  std::vector<double> multiples;
+  // By feature, or empty: the factors on the variance of u_0, which all cells share, and the rest.
+  std::vector<double> shared_multiples, multiples;
 };
 
 // Each cell's weighted Gram matrix of the features; an empty matrix if the cell has no steps.
@@ -64,7 +68,8 @@ class ActionRidge final : public Smoother {
 
   const Design& design_;
   const ActionPrior& prior_;
-  std::vector<double> roots_;           // square roots of `prior_.multiples`, by feature
+  // By k and then feature: the root of the factor on u_k's variance, over that on a cell's own.
+  std::vector<double> couplings_;
   std::vector<Cholesky> cell_factors_;  // of each cell's Gram matrix plus its precisions
   Cholesky shared_;
 };

@@ -30,11 +30,9 @@ std::vector<std::vector<double>> centred_codes(const Observations& seen, int par
     // The mean of all steps counts as a few more episodes, since there may be only one.
     const double mean = mean_of(values);
     std::vector by_time(steps.uncut.size(),
-                        std::pair(offline::kPriorEpisodes * mean, offline::kPriorEpisodes));
-    for (size_t i = 0; i < values.size(); ++i)
-      by_time[steps.time[i]].first += values[i], ++by_time[steps.time[i]].second;
-    for (size_t i = 0; i < values.size(); ++i)
-      values[i] -= by_time[steps.time[i]].first / by_time[steps.time[i]].second;
+                        Average{offline::kPriorEpisodes * mean, offline::kPriorEpisodes});
+    for (size_t i = 0; i < values.size(); ++i) by_time[steps.time[i]].add(values[i]);
+    for (size_t i = 0; i < values.size(); ++i) values[i] -= by_time[steps.time[i]].mean();
   }
   return series;
 }
@@ -124,6 +122,12 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
     if (varies[i] != 0) varying_.push_back(wanted[i]);
   }
   action_ = common(varying_, seen.action());
+}
+
+Sum Inputs::in_inputs(Sum sum) const {
+  for (Term& term : sum)
+    std::erase_if(term, [&](ShapedFeature factor) { return !contains(varying_, factor.feature); });
+  return sum;
 }
 
 Subset Inputs::candidates(int max_lag) const {

@@ -3,6 +3,7 @@
 
 #include "fsee/data/observations.hpp"
 #include "fsee/terms/response.hpp"
+#include "fsee/terms/term.hpp"
 #include "fsee/terms/variable.hpp"
 
 namespace fsee {
@@ -33,6 +34,8 @@ class Inputs {
 
   // A variable for each input, then for each trace (fading sum of actions) and each confounder.
   Variables& variables() { return variables_; }
+  // `sum` without its factors that are traces or confounders, whose numbers are not inputs'.
+  Sum in_inputs(Sum sum) const;
   // The non-constant inputs with lags up to `max_lag`, apart from the current action.
   Subset candidates(int max_lag) const;
   // The non-constant parts of the current action.

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "fsee/base/random.hpp"
+#include "fsee/fitted_q/least_squares.hpp"
 #include "fsee/fitted_q/nearest.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/offline/drift.hpp"
@@ -28,58 +28,15 @@ std::vector<Numbers> varying_columns(const Design& design) {
   return columns;
 }
 
-double largest_of(std::span<const double> values) {
-  const auto [lowest, highest] = std::ranges::minmax(values);
-  return std::max({-lowest, highest, 1e-300});
-}
-
-// Regressions on one design, with a negligible ridge. Keeps a reference to the design.
-class LeastSquares {
- public:
-  // Steps at which `like` is missing are left out, and have residuals of 0.
-  LeastSquares(const Design& design, std::span<const double> like)
-      : design_(design), known_(indicators_of_known(like)) {}
-  LeastSquares(const LeastSquares&) = delete;  // the ridge refers to the prior
-
-  // The targets are scaled for the fit, since the features are floats.
-  Smoothed fit(Numbers targets) const {
-    std::ranges::replace_if(targets, [](double target) { return std::isnan(target); }, 0);
-    const double scale = largest_of(targets);
-    for (double& target : targets) target /= scale;
-    Smoothed found(ridge_, cells_, known_, targets);
-    found.mean *= scale;
-    for (double& coefficient : found.coefficients) coefficient *= scale;
-    return found;
-  }
-
-  Numbers residuals(Numbers targets) const {
-    const Smoothed found = fit(targets);
-    for (size_t i = 0; i < targets.size(); ++i)
-      targets[i] =
-          known_[i] > 0 ? targets[i] - found.mean - design_.product(i, found.coefficients) : 0;
-    return targets;
-  }
-
- private:
-  static Numbers indicators_of_known(std::span<const double> values) {
-    Numbers known(values.size());
-    std::ranges::transform(values, known.begin(), [](double v) { return std::isnan(v) ? 0 : 1; });
-    return known;
-  }
-
-  const Design& design_;
-  Numbers known_;
-  std::vector<Code> cells_ = std::vector<Code>(design_.points());
-  ActionPrior prior_{{Observed{{0}}}};
-  ActionRidge ridge_{design_, prior_, cells_, known_};
-};
-
+// Steps at which a target is missing have residuals of 0.
 Numbers residuals_of(const Numbers& targets, const Design& design) {
-  return LeastSquares(design, targets).residuals(targets);
+  std::vector<Row> known = rows_up_to(targets.size());
+  std::erase_if(known, [&](Row i) { return std::isnan(targets[i]); });
+  return LeastSquares(design, std::move(known)).residuals(targets);
 }
 
 Numbers standardised(Numbers values) {
-  const double largest = largest_of(values);
+  const double largest = scale_of(values);
   for (double& value : values) value /= largest;
   const double deviation = std::max(deviation_of(values), 1e-300);
   for (double& value : values) value /= deviation;
@@ -97,10 +54,10 @@ int correlation_sign(std::span<const double> a, std::span<const double> b, doubl
   return product > 0 ? 1 : -1;
 }
 
-// The sums of standardised residuals over the first and the second half of each episode, each
-// divided by the root of its count, so that episodes of any length compare.
+// Residuals, with their standardised sums over the first and the second half of each episode. Each
+// sum is divided by the root of its count, so that episodes of any length compare.
 struct Halves {
-  Halves(const Trajectories& steps, const Numbers& residuals) {
+  Halves(const Trajectories& steps, Numbers by_step) : residuals(std::move(by_step)) {
     const Numbers scaled = standardised(residuals);
     for (size_t episode = 0; episode < steps.episodes(); ++episode) {
       const auto all = std::span(scaled).subspan(steps.starts[episode], steps.length(episode));
@@ -116,7 +73,7 @@ struct Halves {
     return correlation_sign(early, other.late, pairs) != 0;
   }
 
-  Numbers early, late;
+  Numbers residuals, early, late;
   double pairs = 0;
 };
 
@@ -129,33 +86,25 @@ Numbers less_episode_means(const Trajectories& steps, Numbers values) {
   return values;
 }
 
-// For each step, the nearest step of another episode in the first few of `inputs`. Ties are random.
-std::vector<Row> neighbours_of(const Observations& seen, std::vector<int> inputs) {
-  const Trajectories& steps = seen.trajectories();
-  inputs.resize(std::min(inputs.size(), kMostDimensions));
-  std::vector<NearestPoints::Point> points(steps.steps());
-  Random random(0);
-  for (size_t d = 0; d < inputs.size(); ++d) {
-    const std::vector<float> coordinates = coordinates_of(seen.read(inputs[d]));
-    for (Row i = 0; i < points.size(); ++i)
-      points[i].place[d] = coordinates[i] + static_cast<float>(random.uniform() / 100);
-  }
-  for (Row i = 0; i < points.size(); ++i) points[i].number = i, points[i].group = steps.episode[i];
-  const NearestPoints tree(points);
-  std::vector<Row> found(points.size());
-  for (const auto& [place, step, episode] : points)
-    found[step] = tree.nearest(place, episode).number;
-  return found;
+// For each step, the nearest step of another episode: in the action, the state and then `others`.
+std::vector<Row> neighbours_of(const Observations& seen, const Subset& state,
+                               const Subset& others) {
+  std::vector<int> inputs = seen.action();
+  for (const Subset& more : {state, without(others, state)})
+    inputs.insert(inputs.end(), more.begin(), more.end());
+  std::vector<Row> steps = rows_up_to(seen.trajectories().steps());
+  const NearestSteps nearest(seen, inputs, steps);
+  for (Row& step : steps) step = nearest.of(step);
+  return steps;
 }
 
 // Whether the residuals of the steps' neighbours predict `later` much as the steps' own do. The
 // residuals are then a function of the logged columns that the regression lacks.
-bool is_misfit(const Trajectories& steps, const Numbers& residuals, std::span<const Row> neighbours,
+bool is_misfit(const Trajectories& steps, const Halves& earlier, std::span<const Row> neighbours,
                const Halves& later) {
-  Numbers borrowed(residuals.size());
-  std::ranges::transform(neighbours, borrowed.begin(), [&](Row i) { return residuals[i]; });
-  return dot(Halves(steps, borrowed).early, later.late) /
-             dot(Halves(steps, residuals).early, later.late) >
+  Numbers borrowed(neighbours.size());
+  std::ranges::transform(neighbours, borrowed.begin(), [&](Row i) { return earlier.residuals[i]; });
+  return dot(Halves(steps, borrowed).early, later.late) / dot(earlier.early, later.late) >
          offline::kMisfitShare;
 }
 
@@ -166,10 +115,10 @@ Numbers net_rewards(const Trajectories& steps, const Design& design) {
   for (Numbers& column : varying_columns(design))
     columns.push_back(less_episode_means(steps, std::move(column)));
   const Design within = FeatureMap().design({}, steps.steps(), columns);
-  const Smoothed fit =
-      LeastSquares(within, steps.rewards).fit(less_episode_means(steps, steps.rewards));
+  const Numbers slopes =
+      LeastSquares(within).coefficients(less_episode_means(steps, steps.rewards));
   Numbers net = steps.rewards;
-  for (size_t i = 0; i < net.size(); ++i) net[i] -= design.product(i, fit.coefficients);
+  for (size_t i = 0; i < net.size(); ++i) net[i] -= design.product(i, slopes);
   return net;
 }
 
@@ -180,62 +129,70 @@ bool heeds_rewards(const Halves& action, const Halves& luck) {
   return correlation_sign(luck.early, change, 0) != 0;
 }
 
+// Drops the actions that the reward's residuals do not foretell, or that only react to rewards.
+void keep_foretold(const Trajectories& steps, const Design& of_step, const Halves& rewards,
+                   std::vector<Halves>& actions) {
+  std::erase_if(actions, [&](const Halves& action) { return !rewards.foretells(action); });
+  if (actions.empty() || rewards.lasts()) return;
+  const Halves luck(steps, less_episode_means(steps, net_rewards(steps, of_step)));
+  std::erase_if(actions, [&](const Halves& action) { return heeds_rewards(action, luck); });
+}
+
+// What a cause of the `actions`' residuals leaves of the evidence, and whether it sways endings.
+LastingCause cause_of(const Trajectories& steps, const LeastSquares& by_state,
+                      std::span<const Halves> actions) {
+  LastingCause found;
+  const Numbers endings =
+      standardised(by_state.residuals({steps.terminated.begin(), steps.terminated.end()}));
+  for (const Halves& action : actions) {
+    const Numbers& all = action.residuals;
+    const Numbers within = less_episode_means(steps, all);
+    found.within_share = std::min(found.within_share, dot(within, within) / dot(all, all));
+    found.sways_dynamics |=
+        correlation_sign(endings, standardised(all), static_cast<double>(steps.steps())) != 0;
+  }
+  return found;
+}
+
 }  // namespace
 
+// The tests run from the cheapest to the dearest, and most logs leave at the first.
 std::optional<LastingCause> find_lasting_cause(const Observations& seen, const Subset& state,
                                                const Subset& read, const Subset& clocks) {
   const Trajectories& steps = seen.trajectories();
   if (steps.episodes() == steps.steps() || !steps.propensities.empty()) return std::nullopt;
-  const auto is_passing = [&](const Numbers& series) { return !Halves(steps, series).lasts(); };
-  std::vector<Numbers> actions = varying_columns(design_at_steps(seen, seen.action()));
-  std::erase_if(actions, is_passing);
+  std::vector<Halves> actions;
+  const auto passes = [](const Halves& action) { return !action.lasts(); };
+  for (Numbers& action : varying_columns(design_at_steps(seen, seen.action())))
+    actions.emplace_back(steps, std::move(action));
+  std::erase_if(actions, passes);
   if (actions.empty()) return std::nullopt;
 
   const std::vector<Numbers> drift = clock_curves(steps, clocks);
   const Subset present = seen.present(joined(state, read));
   const Design of_state = design_at_steps(seen, present, drift);
-  const LeastSquares by_state(of_state, steps.rewards);
-  for (Numbers& action : actions) action = by_state.residuals(action);
-  std::erase_if(actions, is_passing);
+  const LeastSquares by_state(of_state);
+  for (Halves& action : actions) action = {steps, by_state.residuals(action.residuals)};
+  std::erase_if(actions, passes);
   if (actions.empty()) return std::nullopt;
 
   const Design of_step =
       design_at_steps(seen, joined(joined(state, present), seen.action()), drift);
-  const Numbers unexplained = residuals_of(steps.rewards, of_step);
-  const Halves rewards(steps, unexplained);
-  std::erase_if(actions,
-                [&](const Numbers& action) { return !rewards.foretells({steps, action}); });
-  if (!actions.empty() && !rewards.lasts()) {
-    const Halves luck(steps, less_episode_means(steps, net_rewards(steps, of_step)));
-    std::erase_if(actions,
-                  [&](const Numbers& action) { return heeds_rewards({steps, action}, luck); });
-  }
+  const Halves rewards(steps, residuals_of(steps.rewards, of_step));
+  keep_foretold(steps, of_step, rewards, actions);
   if (actions.empty()) return std::nullopt;
-  std::vector<int> nearby = seen.action();
-  for (const Subset& more : {seen.present(state), without(present, state)})
-    nearby.insert(nearby.end(), more.begin(), more.end());
-  const std::vector<Row> neighbours = neighbours_of(seen, nearby);
-  std::erase_if(actions, [&](const Numbers& action) {
-    return is_misfit(steps, unexplained, neighbours, {steps, action});
-  });
-  if (actions.empty()) return std::nullopt;
+  const std::vector<Row> neighbours = neighbours_of(seen, seen.present(state), present);
+  std::erase_if(
+      actions, [&](const Halves& action) { return is_misfit(steps, rewards, neighbours, action); });
+  LastingCause found = cause_of(steps, by_state, actions);
+  if (actions.empty() || found.within_share < offline::kLeastMixture) return std::nullopt;
 
-  LastingCause found;
-  const Numbers endings =
-      standardised(by_state.residuals({steps.terminated.begin(), steps.terminated.end()}));
-  for (const Numbers& action : actions) {
-    const Numbers within = less_episode_means(steps, action);
-    found.within_share = std::min(found.within_share, dot(within, within) / dot(action, action));
-    found.sways_dynamics |=
-        correlation_sign(endings, standardised(action), static_cast<double>(steps.steps())) != 0;
-  }
   for (const int feature : seen.present(state)) {
     if (seen.is_static(feature)) continue;
-    const Numbers moves = residuals_of(seen.read_next(feature).values, of_step);
-    const Halves halves(steps, moves);
-    found.sways_dynamics |= halves.lasts() && !is_misfit(steps, moves, neighbours, halves);
+    const Halves moves(steps, residuals_of(seen.read_next(feature).values, of_step));
+    found.sways_dynamics |= moves.lasts() && !is_misfit(steps, moves, neighbours, moves);
   }
-  return found.within_share < offline::kLeastMixture ? std::nullopt : std::optional(found);
+  return found;
 }
 
 void remove_episode_effects(Observations& seen, const Subset& inputs) {

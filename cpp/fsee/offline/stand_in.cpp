@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fsee/base/parallel.hpp"
-#include "fsee/base/random.hpp"
 #include "fsee/fitted_q/nearest.hpp"
 #include "fsee/offline/constants.hpp"
 
@@ -34,37 +32,16 @@ bool stands_in(const Observations& seen, const Subset& present, const Regression
   const std::vector<double> residuals = residuals_of(without, rows.size());
   std::vector<double> added = residuals_of(with, rows.size());
   std::ranges::transform(residuals, added, added.begin(), std::minus());
-  std::vector<std::vector<float>> axes;
-  for (const int input : present) {
-    const std::vector<float> by_point = coordinates_of(seen.read(input));
-    std::ranges::transform(rows, std::back_inserter(axes.emplace_back()),
-                           [&](Row row) { return by_point[row]; });
-  }
   std::vector<Row> anchors = rows_up_to(rows.size());
   std::ranges::stable_sort(anchors, std::greater(), [&](Row k) { return std::abs(added[k]); });
   anchors.resize(std::min(anchors.size(), offline::kAnchors));
 
-  const std::vector<Row>& episodes = seen.trajectories().episode;
+  const NearestSteps nearest(seen, present, rows);
   double at_anchors = 0;
   double shared = 0;
-  std::vector<float> distances(rows.size());
-  std::vector<Row> ties;
   for (const Row anchor : anchors) {
-    checkpoint();
-    for (size_t k = 0; k < rows.size(); ++k)
-      distances[k] = episodes[rows[k]] == episodes[rows[anchor]] ? INFINITY : 0;
-    for (const std::vector<float>& axis : axes) {
-      const float here = axis[anchor];
-      for (size_t k = 0; k < rows.size(); ++k) distances[k] += (axis[k] - here) * (axis[k] - here);
-    }
-    // Ties are broken at random. The first tie would often start an episode, or be one row for all.
-    const float least = std::ranges::min(distances);
-    ties.clear();
-    for (Row k = 0; k < rows.size(); ++k) {
-      if (distances[k] == least) ties.push_back(k);
-    }
     at_anchors += added[anchor] * residuals[anchor];
-    shared += added[anchor] * residuals[ties[Random(anchor).below(ties.size())]];
+    shared += added[anchor] * residuals[nearest.of(anchor)];
   }
   return shared > offline::kStandInShare * at_anchors;
 }

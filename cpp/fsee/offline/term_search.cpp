@@ -175,11 +175,12 @@ class Closure {
     FoundState found{.structure = {.state = state()}, .graph = graph()};
     for (const auto& some : {rewards_, terminations_}) {
       for (const Dependence* each : some)
-        std::ranges::copy(each->sum(), std::back_inserter(found.structure.outcomes));
+        std::ranges::copy(inputs_.in_inputs(each->sum()),
+                          std::back_inserter(found.structure.outcomes));
     }
     for (const auto& [feature, each] : dynamics_) {
       if (each != nullptr && each->of_number() && contains(found.structure.state, feature))
-        found.structure.forecasts[feature] = each->sum();
+        found.structure.forecasts[feature] = inputs_.in_inputs(each->sum());
     }
     for (const Dependence* each : in_use()) found.echoes = joined(found.echoes, each->echoes());
     found.echoes = without(found.echoes, found.structure.state);

@@ -1,0 +1,26 @@
+// Least squares on the columns of a design, with a ridge that only keeps the fit stable.
+#pragma once
+
+#include "fsee/fitted_q/feature_map.hpp"
+#include "fsee/math/cholesky.hpp"
+
+namespace fsee {
+
+// Keeps a reference to the design.
+class LeastSquares {
+ public:
+  // Only `rows` are fitted.
+  LeastSquares(const Design& design, std::vector<Row> rows);
+  explicit LeastSquares(const Design& design);
+
+  std::vector<double> coefficients(std::span<const double> targets) const;
+  // The targets less their fit. Rows that are not fitted get 0.
+  std::vector<double> residuals(std::vector<double> targets) const;
+
+ private:
+  const Design& design_;
+  std::vector<Row> rows_;
+  Cholesky factor_;
+};
+
+}  // namespace fsee
