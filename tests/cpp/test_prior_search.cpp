@@ -42,6 +42,14 @@ TEST_CASE("the likeliest prior keeps constant effects constant, and lets varying
   CHECK(by_finer[2] == fitted::kVarianceMultiples.back());
 }
 
+TEST_CASE("a finer feature's shared variance is shrunk only if it has no effect") {
+  const Observed labels{{0, 1}, true};
+  const auto cancelling = [](Code, double, double finer) { return finer; };
+  CHECK(prior_for_effects(labels, cancelling).multiple(2, 0) < 0.1);
+  const ActionPrior strong = prior_for_effects(labels, [](Code, double, double x) { return -x; });
+  CHECK(strong.multiple(2, 0) == 1);
+}
+
 TEST_CASE("ordered actions keep their own variance only if their effects are jagged") {
   const Observed doses{column_of(12, [](size_t dose) { return dose; })};
   const double whole = ActionPrior({doses}).own_variances[0];

@@ -73,7 +73,8 @@ TEST_CASE("a spline's functions are orthogonal, and the first is the line") {
   const Columns functions = expanded(holed, values);
   check_orthogonal(functions);
   const Column missing = column_of(values.size(), [](size_t r) { return r % 5 == 0; });
-  CHECK(naive_correlation(functions[1], missing) > 0.99);
+  CHECK(naive_correlation(functions[1], missing) == about(1));
+  CHECK(functions[0][0] == about(0));
 }
 
 TEST_CASE("a spline is straight between its knots and flat beyond them") {

@@ -34,6 +34,21 @@ def test_a_late_effect_is_found_when_the_state_never_changes():
     assert learned(table | {"episode": np.arange(8000) // 20}).remembered == {"action": 2}
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_actions_that_cost_now_and_pay_at_the_horizon_are_taken(seed):
+    rng = np.random.default_rng(seed)
+    skill, mood = rng.normal(size=(600, 1)).repeat(14, axis=1), rng.normal(size=(600, 14))
+    action = 1 * (rng.logistic(size=mood.shape) < mood)
+    reward = -0.5 * action
+    reward[:, -1] += action.sum(axis=1) + 2 * skill[:, 0] + rng.normal(size=600)
+    columns = {"skill": skill, "mood": mood, "action": action, "reward": reward}
+    table = {name: values.ravel() for name, values in columns.items()}
+    state = learned(table | {"episode": np.arange(8400) // 14})
+    history = [{"action": 1}] * 13
+    assert [state.act({"skill": 0, "mood": -1}, history=history[:t]) for t in range(14)] == [1] * 14
+    assert covers(state.gain, 7 - action.sum() / 1200)
+
+
 @pytest.mark.parametrize("flagged", [False, True])
 def test_a_discrete_state_is_planned_for_its_horizon(flagged):
     # Tending a crop pays nothing. A harvest pays its size squared, and starts it again.
@@ -85,6 +100,13 @@ def test_drift_is_not_taken_for_an_actions_effect(season, dated):
     assert covers(state.gain, 0.2 * table["action"].mean())
     assert state.policy_features == ["x"]
     assert says(state, "The actions and the rewards change")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_few_huge_losses_are_no_drift(seed):
+    table = trial(seed=seed)
+    table.loc[[900, 2700], "reward"] = -3000
+    assert not says(learned(table), "The rewards change")
 
 
 def test_drift_within_a_panel_of_dated_episodes():

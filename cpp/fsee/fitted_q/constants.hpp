@@ -53,6 +53,9 @@ inline constexpr double kMostSingletons = 0.03;
 // much log evidence, and the search is skipped past this many multiplications a candidate.
 inline constexpr std::array kVarianceMultiples{1e-5, 0.03, 0.3, 3.0};
 inline constexpr double kEvidenceToVary = 2, kMostPriorWork = 3e8;
+// Factors tried on `kSharedVariance` for the finer features. Their noise passes for an effect of
+// the action one backup later.
+inline constexpr std::array kSharedMultiples{1e-2, 1e-4};
 // A factor tried on the prior variance of each ordered action's departure from the actions' trend.
 inline constexpr double kSmoothMultiple = 0.03;
 // The floor on an evaluator's factor on prior variances. Less narrows intervals until they miss.

@@ -133,6 +133,10 @@ FittedQIteration::Backup FittedQIteration::back_up(const ActionRidge& ridge,
       result.actions[block * kStripRows + i] = best.action(i);
     }
   }
+  // Last steps never show an episode's early states, whose errors would swamp the pooled backups.
+  // So the penalty stops at the error of a single observation.
+  for (size_t i = 0; regression.at_horizon && i < values.size(); ++i)
+    values[i] += result.penalty * std::max(0.0F, error_at(regression, i, result.actions[i]) - 1);
   fit.bound(values);
   for (size_t i = 0; i < gaps.size(); ++i)
     gaps[i] -= probed_[i] == Smoother::kNoAction ? gaps[i] : values[i];

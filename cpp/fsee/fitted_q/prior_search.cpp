@@ -52,15 +52,21 @@ ActionPrior likeliest_prior(const Design& design, std::span<const double> scales
     }
     return changed;
   };
-  const ActionPrior constant =
-      with(with(prior, true, kVarianceMultiples[0]), false, kVarianceMultiples[0]);
-  prior = constant;
-  const double of_constant = evidence(constant);
-  double best = of_constant;
+  prior = with(with(prior, true, kVarianceMultiples[0]), false, kVarianceMultiples[0]);
+  double best = evidence(prior);
   const auto consider = [&](ActionPrior other) {
     const double found = evidence(other);
     if (found > best) prior = std::move(other), best = found;
   };
+  for (const double multiple : fitted::kSharedMultiples) {
+    ActionPrior plainer = prior;
+    plainer.shared_multiples.assign(design.width(), 1);
+    for (size_t f = 0; f < scales.size(); ++f)
+      plainer.shared_multiples[f] = scales[f] >= 1 ? 1 : multiple;
+    consider(std::move(plainer));
+  }
+  const ActionPrior constant = prior;
+  const double of_constant = best;
   for (const bool lines : {true, false}) {
     for (const double multiple : std::span(kVarianceMultiples).subspan(1))
       consider(with(prior, lines, multiple));

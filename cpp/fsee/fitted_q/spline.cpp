@@ -36,12 +36,12 @@ std::vector<double> knots_of(std::span<const double> sorted) {
   return knots;
 }
 
-// The order in which raw functions are made orthogonal: the constant, the line, whether the value
-// is missing, and then the hinges from the middle outwards.
+// The order in which raw functions are made orthogonal: the constant, whether the value is missing,
+// the line, and then the hinges from the middle outwards. So the line is 0 at a missing value, and
+// a fit to rows that lack none, such as episodes' last steps, still holds at rows that lack some.
 std::vector<size_t> coarsest_first(size_t size, bool labels) {
   std::vector<size_t> order(size);
   std::iota(order.begin(), order.end(), 0);
-  if (size > 2) std::swap(order[1], order[2]);
   const double middle = static_cast<double>(size + 2) / 2;
   const auto from_middle = [&](size_t raw) { return std::abs(static_cast<double>(raw) - middle); };
   if (size > 3 && !labels) std::ranges::stable_sort(std::span(order).subspan(3), {}, from_middle);
@@ -85,7 +85,8 @@ Spline Spline::fit(std::span<const double> values, bool labels) {
   constexpr double kCollinear = 1e-9;
   for (size_t i = 0; i < size; ++i) row[i] = kCollinear * moments[i][i];
   const Cholesky factor(std::move(moments), row);
-  for (size_t i = 1; i < size; ++i) {
+  for (size_t place = 1; place < size; ++place) {
+    const size_t i = place <= 2 && size > 2 ? 3 - place : place;  // the line is listed first
     if (!factor.kept(i)) continue;
     std::ranges::fill(row, 0);
     row[i] = 1;

@@ -66,9 +66,11 @@ double statistic_of(const Trajectories& steps, std::span<const double> scores,
     for (const auto& [k, score] : episode) sums[k] += score, squares[k] += score * score;
     episode.clear();
   }
+  // A stretch that happens to lack a rare, large reward would have too small a variance of its own.
+  const double pooled = std::max(mean_of(squares), 1e-300);
   double statistic = 0;
   for (size_t k = 0; k < stretches; ++k)
-    statistic += squares[k] > 0 ? sums[k] * sums[k] / squares[k] : 0;
+    statistic += sums[k] * sums[k] / std::max(squares[k], pooled);
   return statistic;
 }
 

@@ -119,6 +119,7 @@ void PolicyJudge::narrow_prior() {
   }
   prior_.multiples.assign(design().width(), 1);
   prior_ = likeliest_prior(design(), scales_, prior_, weighted, targets);
+  prior_.shared_multiples.clear();
   for (double& multiple : prior_.multiples)
     multiple = std::clamp(multiple, fitted::kLeastJudgedMultiple, 1.0);
 }
