@@ -12,9 +12,9 @@
 namespace fsee::bindings {
 namespace {
 
-constexpr std::array<std::string_view, 9> kDoubts{"",           "unordered",     "few_episodes",
-                                                  "fixed_rule", "fixed_by_time", "unsupported",
-                                                  "unstable",   "unfit",         "lasting_cause"};
+constexpr std::array<std::string_view, 10> kDoubts{
+    "",          "unordered", "few_episodes", "fixed_rule",   "fixed_by_time", "unsupported",
+    "uncovered", "unstable",  "unfit",        "lasting_cause"};
 constexpr std::array<std::string_view, 3> kNumberings{"", "amounts", "labels"};
 
 std::vector<ValueFunction> stages_of(const Array<double>& q,
@@ -149,6 +149,7 @@ void bind_verdict(py::module_& module) {
                              [](const Verdict& v) { return kDoubts[static_cast<size_t>(v.doubt)]; })
       .def_property_readonly("novel_share", [](const Verdict& v) { return v.novelty.share; })
       .def_property_readonly("novel_loss", [](const Verdict& v) { return v.novelty.loss; })
+      .def_readonly("uncovered", &Verdict::uncovered)
       .def_property_readonly("is_promising", &Verdict::is_promising)
       .def_property_readonly("gain", [](const Verdict& v) { return v.evaluation.gain; })
       .def_property_readonly(

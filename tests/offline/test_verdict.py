@@ -115,7 +115,7 @@ def test_a_log_that_cannot_tell_gives_no_interval(table, reason):
 
 @pytest.mark.parametrize("reward", [0, 0.1, -1e6 / 3])
 def test_a_constant_reward_has_no_gain(reward):
-    state = learned(tank_log(60).assign(reward=reward))
+    state = learned(tank_log(60, inert=True).assign(reward=reward))
     assert state.verdict == "unclear"
     assert state.gain.estimate == pytest.approx(0, abs=1e-6)
 

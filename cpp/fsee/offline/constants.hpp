@@ -33,6 +33,13 @@ inline constexpr double kStagedOperations = 1e9;
 inline constexpr double kPromisingShare = 0.5;
 // The most constant actions compared in one-step episodes. Longer episodes get half as many.
 inline constexpr size_t kMostConstants = 16;
+// A policy gets no estimate if it would spend this share of its steps beyond the log
+// (coverage.hpp).
+inline constexpr double kMostUncovered = 0.05;
+// The edge of a column is its most extreme steps, this many. A policy's time there counts as beyond
+// the log once it passes this multiple of the logged time there, which it may by chance.
+inline constexpr size_t kEdgeSteps = 10;
+inline constexpr double kEdgeSlack = 2;
 
 // Drift.
 

@@ -16,6 +16,7 @@ enum class Doubt : std::uint8_t {
   kFixedRule,
   kFixedByTime,
   kUnsupported,
+  kUncovered,
   kUnstable,
   kUnfit,
   kLastingCause
@@ -33,7 +34,8 @@ Novelty novelty_of(const Observations& seen, const Subset& state);
 struct Verdict {
   Doubt doubt = Doubt::kNone;
   Evaluation evaluation;
-  Novelty novelty;  // set for a planned policy; its loss lowers only the interval's low end
+  Novelty novelty;    // set for a planned policy; its loss lowers only the interval's low end
+  int uncovered = 0;  // under `kUncovered`, the feature that the policy takes beyond the log
 
   // Whether the gain exceeds about one standard error, which even unordered steps can show. Novelty
   // does not count, since an imitation of the logging policy must also guess at unknown labels.

@@ -8,6 +8,7 @@
 #include "fsee/fitted_q/fitted_q_iteration.hpp"
 #include "fsee/logger/constants.hpp"
 #include "fsee/offline/constants.hpp"
+#include "fsee/offline/coverage.hpp"
 #include "fsee/offline/logged_states.hpp"
 #include "fsee/offline/search_log.hpp"
 
@@ -63,14 +64,37 @@ Doubt OffPolicyEvaluation::doubt() const {
   return drift_.fixes_actions ? Doubt::kFixedByTime : Doubt::kNone;
 }
 
+std::optional<int> OffPolicyEvaluation::uncovered_by(std::span<const StagedActions> policies,
+                                                     std::span<const Row> replaced) const {
+  const Trajectories& steps = choices_.steps;
+  if (steps.uncut.size() < 2) return std::nullopt;
+  std::vector<Agreement> agreements(steps.steps());
+  for (size_t i = 0; i < steps.steps(); ++i) {
+    const StagedActions& policy = policies[judge_.bellman().fold_of(i)];
+    const Code choice = policy[stage_at(steps.time[i], steps.horizon, policy.size())][i];
+    agreements[i] = choice == steps.actions[i] ? Agreement::kTaken : Agreement::kTriedNearby;
+  }
+  for (const Row i : replaced) agreements[i] = Agreement::kUntried;
+  // What the logging policy reads counts too, since it may keep such a column from doing harm.
+  for (const int input : seen_.present(joined(settings_.whole.state, logger_.logger.inputs()))) {
+    if (seen_.is_static(input)) continue;
+    if (share_uncovered(steps, seen_.read(input), agreements) > offline::kMostUncovered)
+      return input;
+  }
+  return std::nullopt;
+}
+
 Verdict OffPolicyEvaluation::verdict_on(
-    const std::function<StagedActions(size_t fold)>& policy_without) {
+    const std::function<StagedActions(size_t fold)>& policy_without,
+    std::span<const Row> replaced) {
   if (doubt() != Doubt::kNone) return {doubt()};
   const bool ordered = choices_.steps.ordered;
   if (!ordered && !logger_.has_habit) return {Doubt::kUnordered};  // no gain is needed
   std::vector<StagedActions> policies(fitted::kFolds);
   parallel_for(policies.size(), settings_.threads,
                [&](size_t fold, int) { policies[fold] = policy_without(fold); });
+  if (const auto feature = uncovered_by(policies, replaced))
+    return {.doubt = Doubt::kUncovered, .uncovered = *feature};
   Verdict verdict = judge_(policies);
   verdict.evaluation.margin /= settings_.lasting.within_share;
   if (!ordered && verdict.doubt == Doubt::kNone) verdict.doubt = Doubt::kUnordered;
@@ -129,19 +153,20 @@ Verdict OffPolicyEvaluation::judge(std::span<const int> actions, std::span<const
           "each point needs an action");
   const Situation& situation = choices_.situation;
   std::vector<Code> chosen = choices_.usual;
-  double untried = 0;
+  std::vector<Row> replaced;
   Random random(0);
   for (size_t i = 0; i < chosen.size(); ++i) {
     const int action = actions[i] == kUnknown ? guess[i] : actions[i];
     if (action >= 0 && situation.was_tried(i, static_cast<Code>(action), true)) {
       chosen[i] = situation.dithered_choice(i, static_cast<Code>(action), random.uniform());
     } else if (i < steps.steps()) {
-      untried += 1 / static_cast<double>(steps.steps());
+      replaced.push_back(static_cast<Row>(i));
     }
   }
+  const double untried = static_cast<double>(replaced.size()) / static_cast<double>(steps.steps());
   if (untried > fitted::kMostUnsupported && doubt() == Doubt::kNone)
     return {Doubt::kUnsupported, {.unsupported = untried}};
-  Verdict verdict = verdict_on([&](size_t) { return StagedActions{chosen}; });
+  Verdict verdict = verdict_on([&](size_t) { return StagedActions{chosen}; }, replaced);
   const auto [lowest, highest] = std::ranges::minmax(steps.rewards);
   verdict.evaluation.margin += untried * (highest - lowest) * steps.mean_length();
   verdict.evaluation.unsupported = std::max(verdict.evaluation.unsupported, untried);

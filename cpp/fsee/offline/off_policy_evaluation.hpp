@@ -51,7 +51,12 @@ class OffPolicyEvaluation {
   std::optional<ConstantAction> best_constant(const Verdict& policy);
 
  private:
-  Verdict verdict_on(const std::function<StagedActions(size_t fold)>& policy_without);
+  // `replaced` lists the steps at which the policy's own action was untried.
+  Verdict verdict_on(const std::function<StagedActions(size_t fold)>& policy_without,
+                     std::span<const Row> replaced = {});
+  // The first feature, if any, that the folds' policies would often take beyond the log.
+  std::optional<int> uncovered_by(std::span<const StagedActions> policies,
+                                  std::span<const Row> replaced) const;
 
   const Observations& seen_;
   const LoggerFit& logger_;

@@ -27,6 +27,8 @@ _DOUBTS = {
     "effects cannot be told from drift. Log the actions side by side.",
     "unsupported": "The log has too little overlap: in about {unsupported:.0%} of its steps, the "
     "policy takes an action that the log did not try there.",
+    "uncovered": "The log has too little overlap: the policy would often take {column} to values "
+    "where the log never shows its action, so its return is unknown.",
     "unstable": "The policy leads too far from the logged states for its return to be estimated.",
     "unfit": "The states recur, but their returns do not follow their numbers smoothly, and they "
     "are too many to judge one by one.",
@@ -123,7 +125,11 @@ def judge(
     rest += [_assumption(logger_reads, bool(len(data.propensities))), *_drift(trial.drift, sample)]
     if found.doubt:
         episodes = counted(sample.episodes, "piece" if sample.piece else "episode")
-        why = _DOUBTS[found.doubt].format(episodes=episodes, unsupported=found.unsupported)
+        why = _DOUBTS[found.doubt].format(
+            episodes=episodes,
+            unsupported=found.unsupported,
+            column=data.schema.names[found.uncovered],
+        )
         advice = "Nothing shows that the policy is better than the one that made the log."
         reasons = f"Verdict: unclear. {why}", advice, *rest
         return Judgement("unclear", None, logged, reasons, constant)
@@ -161,7 +167,10 @@ def _constant(found: _core.ConstantAction, data: EncodedLog) -> ConstantAction:
 
 def _constant_line(constant: ConstantAction) -> str:
     estimate, interval, _ = figures(constant.gain)
-    text = f"The best constant action is {constant.action}, with a gain of {estimate} ({interval})."
+    text = (
+        f"The best constant action that the log can judge is {constant.action}, with a gain of "
+        f"{estimate} ({interval})."
+    )
     if constant.lead is None:
         return text
     if constant.lead.low == constant.lead.high:
