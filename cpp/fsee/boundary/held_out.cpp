@@ -48,7 +48,8 @@ class Sample {
   std::vector<Row> groups_;
 };
 
-// Scores a model on held-out rows: by mean AUC, or by explained variance that `pooled` rescales.
+// Scores a model on held-out rows: by mean AUC, or by explained variance, which the function
+// `pooled` turns into R squared.
 class Scorer {
  public:
   // `chain` must order the classes' sequential logits as they were ordered during selection.

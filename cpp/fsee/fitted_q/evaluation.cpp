@@ -1,3 +1,4 @@
+// Estimates a policy's gain over the logging policy, with a 95% margin, from held-out folds.
 #include "fsee/fitted_q/evaluation.hpp"
 
 #include <algorithm>
@@ -51,6 +52,7 @@ double dependence_of(const Trajectories& steps, std::span<const StagedActions> p
 }
 
 // The advantage that may accrue past the evaluation window, if its increments keep decaying alike.
+// `advantages` are sums with effects followed for a half, three quarters and all of the window.
 double unfollowed_advantage(const Schedule& schedule, std::array<double, 3> advantages) {
   const double earlier = std::abs(advantages[1] - advantages[0]);
   const double later = std::abs(advantages[2] - advantages[1]);
@@ -125,6 +127,7 @@ Evaluation Evaluator::operator()(std::span<const StagedActions> policies) const 
       std::sqrt(dependence_of(steps, policies) * squares + unseen * unseen) / count;
   const double margin =
       critical_t(count - 1) * error + unfollowed_advantage(schedule_, advantages) / count;
+  // Converts scaled scores per piece of an episode into return per whole episode.
   const double unit = bellman_.scale() * static_cast<double>(steps.logged_pieces) /
                       static_cast<double>(steps.logged_episodes);
   for (double& score : scores) score *= unit;

@@ -18,7 +18,8 @@ struct Spline {
   bool labels = false;
   std::vector<double> knots;  // ascending; or the labels that have an indicator
   double fill = 0;            // stands in for a missing number
-  size_t lines = 0;           // how many leading functions are linear: value and missingness
+  // How many leading functions count as linear: the value and its missingness, or a few labels.
+  size_t lines = 0;
   // For each function, its weights on: 1, whether the value is missing, and then the hinge at each
   // knot but the last, or each label's indicator. Hinges are in units of the knots' range.
   std::vector<double> weights;

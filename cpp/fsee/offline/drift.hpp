@@ -13,7 +13,8 @@ struct Sorting {
 
   bool by_action = false, by_reward = false;
   Subset features;
-  // The usable clocks. Episode order is left out if the log is sorted by reward or a real column.
+  // The usable time axes, as indices into `Trajectories::clocks`. Episode order is left out if the
+  // log is undated and sorted by reward or by a many-valued column.
   Subset clocks;
 };
 

@@ -27,7 +27,8 @@ class RuleTest {
 
   Sums sums(std::span<const Word> rows) const;
   // The score statistic, or 0 if the rule's weight would have the wrong sign or rest on too few
-  // rows. `rough` adjusts only for the intercept, so it never exceeds `exact`.
+  // rows. `rough` adjusts only for the intercept, so it is at most `exact`, except that `exact`
+  // is 0 for a rule that the model's rules already span.
   double rough(const Sums& sums) const;
   double exact(std::span<const Word> rows) const;
 

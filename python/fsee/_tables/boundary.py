@@ -8,14 +8,10 @@ from fsee import _core
 from fsee._encode.column import Column
 from fsee._encode.schema import Schema
 from fsee._saved import saved_as
+from fsee._tables.held_out import baseline_of, held_out_summary
 
 _T_QUANTILES = (6.314, 2.920, 2.353, 2.132)
 """Student's t at 95%, for 1 to 4 degrees of freedom."""
-
-
-def baseline_of(metric: str) -> float:
-    """The AUC or R squared of a constant prediction."""
-    return 0.5 if metric.endswith("auc") else 0.0
 
 
 @saved_as("Effect")
@@ -65,8 +61,9 @@ class HeldOut:
             margin = _T_QUANTILES[folds - 2] * stdev(self.scores) / folds**0.5
             beats = fmean(self.scores) - margin > baseline_of(self.metric) + 1e-6
         mean = fmean(self.scores) if folds else None
-        scores = {"metric": self.metric, "score": mean, "baseline": baseline_of(self.metric)}
-        return scores | {"beats_baseline": beats, "folds": folds, "rows": self.rows}
+        return held_out_summary(
+            self.metric, mean, beats_baseline=beats, folds=folds, rows=self.rows
+        )
 
 
 @saved_as("Boundary")

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._saved import saved_as
-from fsee._tables.boundary import baseline_of
 from fsee._tables.examples import Examples, Floats
+from fsee._tables.held_out import held_out_summary
 
 
 @saved_as("RuleScore")
@@ -52,7 +52,9 @@ class RuleScore:
         )
 
     def summary(self) -> dict[str, Any]:
-        scores = {"metric": self.metric, "score": self.score, "baseline": baseline_of(self.metric)}
-        tested = {"beats_baseline": self.beats_baseline, "folds": self.folds, "rows": self.rows}
-        bins = [{"predicted": p, "observed": o, "rows": rows} for p, o, rows in self.calibration]
-        return scores | tested | self.figures | {"calibration": bins}
+        metric, beats, names = self.metric, self.beats_baseline, ("predicted", "observed", "rows")
+        common = held_out_summary(
+            metric, self.score, beats_baseline=beats, folds=self.folds, rows=self.rows
+        )
+        bins = [dict(zip(names, means, strict=True)) for means in self.calibration]
+        return common | self.figures | {"calibration": bins}
