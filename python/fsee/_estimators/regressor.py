@@ -1,5 +1,6 @@
 """Rules for a real target, as a scikit-learn regressor."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +20,7 @@ from fsee._tables.tsetlin import scores
 
 
 @saved_as("TsetlinRegressor")
+@dataclass(eq=False, repr=False)
 class TsetlinRegressor(RegressorMixin, RuleEstimator):  # type: ignore[misc]
     """Predicts `intercept_` plus `point_value_` times the weights of the rules that hold.
 

@@ -1,6 +1,6 @@
 """The base of the rule estimators: it runs their fit, and reads rules from the fitted clauses."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -28,7 +28,7 @@ class RuleEstimator(MachineEstimator[TsetlinModel]):
     prune_margin: float | Auto = "auto"
     prune_states: int | Auto = "auto"
     n_epochs: int | Auto = "auto"
-    _rules: list[Rule] | None = field(default=None, init=False)
+    _rules = None  # type: list[Rule] | None
 
     def explain_prediction(self, row: Any) -> Decision:
         """The rules that decide one row: a sequence, a mapping, a series or a table of one row."""
