@@ -28,7 +28,7 @@ def test_a_policy_that_drives_a_column_past_the_log_gets_no_interval(service, se
     table = machines(seed, service)
     never = fsee.evaluate_policy(transitions(table), 0)
     assert (never.verdict, never.gain, never.best_constant.action) == ("unclear", None, 1)
-    assert says(never, "would often take wear to values")
+    assert says(never, "would often lead to values of wear")
     assert fsee.evaluate_policy(transitions(table), 1 * (table["wear"] > 3)).gain is not None
 
 
@@ -37,24 +37,55 @@ def test_a_bound_that_the_log_rests_on_is_no_edge():
     assert fsee.evaluate_policy(log, 0).verdict == "better"
 
 
-def test_a_policy_that_stays_at_a_label_where_it_was_never_tried_gets_no_interval():
+def test_a_policy_that_often_reaches_a_label_where_it_was_never_tried_gets_no_interval():
     rng, steps = np.random.default_rng(0), []
     stage = np.zeros(300, int)
     for _ in range(30):
-        action = 1 * ((stage == 3) | (rng.random(300) < 0.3))
+        action = 1 * ((stage == 3) | (rng.random(300) < 0.5))
         state = np.array(["new", "used", "old", "failing"])[stage]
         reward = 2 - 0.2 * stage - 3 * action + rng.normal(size=300)
         steps.append(pd.DataFrame({"state": state, "action": action, "reward": reward}))
-        stage = np.where(action, 0, stage + (rng.random(300) < 0.4))
+        stage = np.where(action, 0, stage + 1)
     table = pd.concat(steps).rename_axis("episode").reset_index()
-    assert says(fsee.evaluate_policy(transitions(table), 0), "would often take state to values")
+    assert (table["state"] == "failing").mean() < 0.07
+    assert says(fsee.evaluate_policy(transitions(table), 0), "would often lead to values of state")
     last_moment = fsee.evaluate_policy(transitions(table), 1 * (table["state"] == "failing"))
     assert last_moment.verdict == "better"
 
 
-def test_a_column_that_counts_the_steps_is_covered():
-    rng, week = np.random.default_rng(0), np.arange(6000) % 12
-    action = 1 * (rng.random(6000) < 0.2 + week / 20)
-    table = {"episode": np.arange(6000) // 12, "week": week, "action": action}
-    log = transitions(table | {"reward": action + week / 4 + rng.normal(size=6000)})
-    assert covers(fsee.evaluate_policy(log, 1).gain, 12 * (1 - action.mean()))
+@pytest.mark.parametrize("length", [12, 100])
+def test_a_column_that_counts_the_steps_is_covered(length):
+    rng, day = np.random.default_rng(0), np.arange(6000) % length
+    action = 1 * (rng.random(6000) < 0.2 + 0.5 * day / length)
+    table = {"episode": np.arange(6000) // length, "day": day, "action": action}
+    log = transitions(table | {"reward": action + 3 * day / length + rng.normal(size=6000)})
+    assert covers(fsee.evaluate_policy(log, 1).gain, length * (1 - action.mean()))
+
+
+def test_a_rare_label_that_passes_leaves_an_interval():
+    rng = np.random.default_rng(0)
+    day = np.where(rng.random(9000) < 0.02, "holiday", "workday")
+    action = 1 * ((day == "workday") & (rng.random(9000) < 0.5))
+    table = {"episode": np.arange(9000) // 30, "day": day, "action": action}
+    log = transitions(table | {"reward": action + rng.normal(size=9000)})
+    assert covers(fsee.evaluate_policy(log, 1).gain, 30 * (1 - action.mean()))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_budget_that_the_log_always_paced_is_not_spent_early(seed):
+    # Neither the hour nor the spending is ever extreme, and neither alone tells the logged bid.
+    rng, steps, spent = np.random.default_rng(seed), [], np.zeros(250)
+    for hour in range(24):
+        paced = np.digitize(4 * hour - spent, [-4, 4])
+        bid = np.where(rng.random(250) < 0.25, rng.integers(3, size=250), paced)
+        cost = np.minimum(np.array([1.5, 4, 7])[bid] * rng.uniform(0.8, 1.2, 250), 100 - spent)
+        columns = {"hour": hour, "spent": spent, "action": bid}
+        steps.append(pd.DataFrame(columns | {"reward": rng.poisson(cost**0.75)}))
+        spent = spent + cost
+    log = transitions(pd.concat(steps).rename_axis("episode").reset_index())
+    for bid in (0, 2):
+        found = fsee.evaluate_policy(log, bid)
+        assert (found.gain, found.best_constant.action) == (None, 1)
+        assert says(found, "The actions were seen to follow hour and spent")
+    state = fsee.select_state(log)
+    assert state.act({"hour": 8, "spent": 45}, history=[{"action": 2}] * 8) == 0

@@ -67,6 +67,13 @@ def test_a_discrete_state_is_planned_for_its_horizon(flagged):
         state.act({"size": 2})
 
 
+def test_a_few_subjects_who_came_twice_leave_the_others_usable():
+    table = trial()
+    state = learned(table.assign(episode=np.where(table.index < 20, table.index // 2, table.index)))
+    assert covers(state.gain, 0.25)
+    assert state.gain.low > 0.15
+
+
 def test_a_policy_whose_gain_does_not_need_the_step_works_without_it():
     table = trial(effect=lambda t: t["y"])
     state = learned(table.assign(episode=table.index // 10))

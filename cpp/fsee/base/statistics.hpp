@@ -40,7 +40,7 @@ double scale_of(const auto& values) {
 
 // A running sum and count.
 struct Average {
-  void add(double value) { sum += value, ++count; }
+  void add(double value, double weight = 1) { sum += weight * value, count += weight; }
   double mean() const { return sum / count; }
 
   double sum = 0, count = 0;

@@ -107,6 +107,8 @@ inline constexpr double kNarrowest = 1e-3, kLeastSpread = 1e-7;
 inline constexpr double kNearlyExact = 0.25;
 inline constexpr size_t kCalibrationSteps = 1000;
 inline constexpr float kFarMultiple = 1.5;
+// An action's slopes of the dynamics are shrunk to those of all actions by this many steps.
+inline constexpr double kPooledSlopeSteps = 50;
 // The share of a gain that is in doubt, since a replayed step is only the nearest logged one.
 inline constexpr double kReplayError = 0.1;
 // The logged steps whose episodes are replayed, and the fewest episodes that are replayed.

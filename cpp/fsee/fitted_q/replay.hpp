@@ -3,15 +3,14 @@
 // Noise smooths values. Without it they have cliffs, as where a car just fails to crest a hill, and
 // smooth features miss those in the values and in the weights alike, so that the doubly robust
 // estimate is biased however long the log. The steps themselves are still smooth in the state. So
-// an episode is replayed from the nearest logged step with the policy's action, whose next state is
-// shifted by the global slopes of the dynamics.
+// an episode is replayed from the nearest logged step with the policy's action.
 #pragma once
 
 #include <optional>
 
 #include "fsee/data/observations.hpp"
 #include "fsee/fitted_q/evaluation.hpp"
-#include "fsee/fitted_q/nearest.hpp"
+#include "fsee/fitted_q/nearest_dynamics.hpp"
 
 namespace fsee {
 
@@ -31,10 +30,8 @@ class Replay {
     double reward = 0, steps = 0, far_steps = 0;
   };
 
-  Replay(const Trajectories& steps, std::vector<Place> places);
-  void fit_slopes(size_t dimensions);
-  // Where logged step `like` would have led from `place`.
-  Place next_from(const Place& place, Row like) const;
+  Replay(const Trajectories& steps, std::span<const Observed> state)
+      : steps_(steps), dynamics_(steps, state) {}
   // Sets `far_` and `reward_noise_`. Returns whether neighbours predict the steps well enough.
   bool calibrate();
   bool foretells_terminations() const;
@@ -43,10 +40,7 @@ class Replay {
   Episode run(Row start, const StagedActions* policy, std::span<double> uses) const;
 
   const Trajectories& steps_;
-  std::vector<Place> places_;                    // by point
-  std::array<Place, kMostDimensions> slopes_{};  // by next-state column, then state column
-  NearestPoints all_;
-  std::vector<NearestPoints> by_choice_;
+  NearestDynamics dynamics_;
   float far_ = 0;            // the squared distance past which a neighbour is too far
   double reward_noise_ = 0;  // the rewards' variance between nearest neighbours
 };

@@ -33,13 +33,10 @@ inline constexpr double kStagedOperations = 1e9;
 inline constexpr double kPromisingShare = 0.5;
 // The most constant actions compared in one-step episodes. Longer episodes get half as many.
 inline constexpr size_t kMostConstants = 16;
-// A policy gets no estimate if it would spend this share of its steps beyond the log
-// (coverage.hpp).
-inline constexpr double kMostUncovered = 0.05;
-// The edge of a column is its most extreme steps, this many. A policy's time there counts as beyond
-// the log once it passes this multiple of the logged time there, which it may by chance.
-inline constexpr size_t kEdgeSteps = 10;
-inline constexpr double kEdgeSlack = 2;
+// A policy is run for this many steps to see if it leaves the log (coverage.hpp). A state within
+// `kLeastFar` standard deviations of a logged one is never outside the log.
+inline constexpr double kCoverageSteps = 4000;
+inline constexpr float kLeastFar = 0.5;
 
 // Drift.
 
@@ -129,6 +126,8 @@ inline constexpr size_t kAnchors = 600;
 inline constexpr double kClearOfEchoes = 10;
 // The share of residual deviance that a parent of the action must explain. Each widens later fits.
 inline constexpr double kRuleShare = 0.02;
+// The search for the action's parents starts from a line in each column, if there are this few.
+inline constexpr size_t kMostStartingLines = 30;
 // The steps on which the action's parents are sought. Weak parents do not matter.
 inline constexpr size_t kRuleSteps = 10'000;
 // The levels into which a reward is cut, to test on counts whether it depends on earlier steps.

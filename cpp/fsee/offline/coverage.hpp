@@ -1,20 +1,28 @@
 // Whether a policy keeps to the states that a log covers.
 //
 // An action may have been tried in nearly every logged state, and still lead to states that the log
-// never reached. So each column is followed alone under the policy, as a Markov chain whose moves
-// are those of the logged steps that took the policy's action.
+// never reached, such as a budget spent by noon. So the policy is run on the nearest logged steps.
 #pragma once
 
-#include "fsee/data/observations.hpp"
+#include "fsee/fitted_q/nearest_dynamics.hpp"
 
 namespace fsee {
 
-// How a policy's action at a step relates to the log.
-enum class Agreement : std::uint8_t { kTaken, kTriedNearby, kUntried };
+// Keeps a reference to the steps.
+class Coverage {
+ public:
+  // `steps` are those of `seen`, with choices for actions. The first few `features` are followed.
+  Coverage(const Observations& seen, const Trajectories& steps, std::vector<int> features);
 
-// The share of the policy's steps that `column` would spend past the numbers, or at the labels,
-// where the log shows the policy's action.
-double share_uncovered(const Trajectories& steps, const Observed& column,
-                       std::span<const Agreement> agreements);
+  // The features in which the folds' policies would often leave the log; empty if they would not.
+  // `untried` lists, ascending, the steps at which the log did not try their action.
+  Subset left_by(std::span<const StagedActions> policies, std::span<const Row> untried) const;
+
+ private:
+  const Trajectories& steps_;
+  std::vector<int> features_;
+  NearestDynamics dynamics_;
+  float far_;  // the squared distance past which a state is outside the log
+};
 
 }  // namespace fsee

@@ -34,8 +34,8 @@ Novelty novelty_of(const Observations& seen, const Subset& state);
 struct Verdict {
   Doubt doubt = Doubt::kNone;
   Evaluation evaluation;
-  Novelty novelty;    // set for a planned policy; its loss lowers only the interval's low end
-  int uncovered = 0;  // under `kUncovered`, the feature that the policy takes beyond the log
+  Novelty novelty;   // set for a planned policy; its loss lowers only the interval's low end
+  Subset uncovered;  // under `kUncovered`, the features that the policy takes beyond the log
 
   // Whether the gain exceeds about one standard error, which even unordered steps can show. Novelty
   // does not count, since an imitation of the logging policy must also guess at unknown labels.
@@ -52,6 +52,7 @@ class PolicyJudge {
   PolicyJudge& operator=(const PolicyJudge&) = delete;
 
   const Bellman& bellman() const { return bellman_; }
+  bool replays() const { return replay_.has_value(); }
   // `policies` has, for each fold, the choices of the policy that was fitted without it.
   Verdict operator()(std::span<const StagedActions> policies);
 

@@ -1,6 +1,7 @@
 #include "fsee/offline/off_policy_evaluation.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
@@ -8,7 +9,6 @@
 #include "fsee/fitted_q/fitted_q_iteration.hpp"
 #include "fsee/logger/constants.hpp"
 #include "fsee/offline/constants.hpp"
-#include "fsee/offline/coverage.hpp"
 #include "fsee/offline/logged_states.hpp"
 #include "fsee/offline/search_log.hpp"
 
@@ -49,6 +49,13 @@ OffPolicyEvaluation::OffPolicyEvaluation(const Observations& seen, const LoggerF
              joined(settings_.whole.state, settings_.other_inputs), settings_.discount,
              settings_.threads) {
   require(settings_.discount > 0 && settings_.discount < 1, "the discount must be between 0 and 1");
+  // What the logging policy reads comes first, since it may be keeping those columns from harm.
+  const Subset read = seen.present(logger.logger.inputs());
+  const auto moving =
+      filtered(concatenated(std::array{read, without(seen.present(settings_.whole.state), read)}),
+               [&](int feature) { return !seen.is_static(feature); });
+  if (choices_.steps.uncut.size() > 1 && !moving.empty() && !judge_.replays())
+    coverage_.emplace(seen, choices_.steps, moving);
 }
 
 Doubt OffPolicyEvaluation::doubt() const {
@@ -64,37 +71,20 @@ Doubt OffPolicyEvaluation::doubt() const {
   return drift_.fixes_actions ? Doubt::kFixedByTime : Doubt::kNone;
 }
 
-std::optional<int> OffPolicyEvaluation::uncovered_by(std::span<const StagedActions> policies,
-                                                     std::span<const Row> replaced) const {
-  const Trajectories& steps = choices_.steps;
-  if (steps.uncut.size() < 2) return std::nullopt;
-  std::vector<Agreement> agreements(steps.steps());
-  for (size_t i = 0; i < steps.steps(); ++i) {
-    const StagedActions& policy = policies[judge_.bellman().fold_of(i)];
-    const Code choice = policy[stage_at(steps.time[i], steps.horizon, policy.size())][i];
-    agreements[i] = choice == steps.actions[i] ? Agreement::kTaken : Agreement::kTriedNearby;
-  }
-  for (const Row i : replaced) agreements[i] = Agreement::kUntried;
-  // What the logging policy reads counts too, since it may keep such a column from doing harm.
-  for (const int input : seen_.present(joined(settings_.whole.state, logger_.logger.inputs()))) {
-    if (seen_.is_static(input)) continue;
-    if (share_uncovered(steps, seen_.read(input), agreements) > offline::kMostUncovered)
-      return input;
-  }
-  return std::nullopt;
-}
-
 Verdict OffPolicyEvaluation::verdict_on(
-    const std::function<StagedActions(size_t fold)>& policy_without,
-    std::span<const Row> replaced) {
+    const std::function<StagedActions(size_t fold)>& policy_without, const StagedActions* wanted,
+    std::span<const Row> untried) {
   if (doubt() != Doubt::kNone) return {doubt()};
   const bool ordered = choices_.steps.ordered;
   if (!ordered && !logger_.has_habit) return {Doubt::kUnordered};  // no gain is needed
   std::vector<StagedActions> policies(fitted::kFolds);
   parallel_for(policies.size(), settings_.threads,
                [&](size_t fold, int) { policies[fold] = policy_without(fold); });
-  if (const auto feature = uncovered_by(policies, replaced))
-    return {.doubt = Doubt::kUncovered, .uncovered = *feature};
+  if (coverage_) {
+    const auto run = wanted != nullptr ? std::span(wanted, 1) : std::span(std::as_const(policies));
+    if (Subset left = coverage_->left_by(run, untried); !left.empty())
+      return {.doubt = Doubt::kUncovered, .uncovered = std::move(left)};
+  }
   Verdict verdict = judge_(policies);
   verdict.evaluation.margin /= settings_.lasting.within_share;
   if (!ordered && verdict.doubt == Doubt::kNone) verdict.doubt = Doubt::kUnordered;
@@ -153,12 +143,15 @@ Verdict OffPolicyEvaluation::judge(std::span<const int> actions, std::span<const
           "each point needs an action");
   const Situation& situation = choices_.situation;
   std::vector<Code> chosen = choices_.usual;
+  StagedActions wanted{chosen};
   std::vector<Row> replaced;
   Random random(0);
   for (size_t i = 0; i < chosen.size(); ++i) {
     const int action = actions[i] == kUnknown ? guess[i] : actions[i];
+    if (action >= 0)
+      wanted[0][i] = situation.dithered_choice(i, static_cast<Code>(action), random.uniform());
     if (action >= 0 && situation.was_tried(i, static_cast<Code>(action), true)) {
-      chosen[i] = situation.dithered_choice(i, static_cast<Code>(action), random.uniform());
+      chosen[i] = wanted[0][i];
     } else if (i < steps.steps()) {
       replaced.push_back(static_cast<Row>(i));
     }
@@ -166,7 +159,7 @@ Verdict OffPolicyEvaluation::judge(std::span<const int> actions, std::span<const
   const double untried = static_cast<double>(replaced.size()) / static_cast<double>(steps.steps());
   if (untried > fitted::kMostUnsupported && doubt() == Doubt::kNone)
     return {Doubt::kUnsupported, {.unsupported = untried}};
-  Verdict verdict = verdict_on([&](size_t) { return StagedActions{chosen}; }, replaced);
+  Verdict verdict = verdict_on([&](size_t) { return StagedActions{chosen}; }, &wanted, replaced);
   const auto [lowest, highest] = std::ranges::minmax(steps.rewards);
   verdict.evaluation.margin += untried * (highest - lowest) * steps.mean_length();
   verdict.evaluation.unsupported = std::max(verdict.evaluation.unsupported, untried);

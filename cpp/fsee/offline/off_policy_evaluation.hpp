@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fsee/fitted_q/policy.hpp"
+#include "fsee/offline/coverage.hpp"
 #include "fsee/offline/judge.hpp"
 #include "fsee/offline/lasting_cause.hpp"
 #include "fsee/offline/log_policy.hpp"
@@ -51,12 +52,10 @@ class OffPolicyEvaluation {
   std::optional<ConstantAction> best_constant(const Verdict& policy);
 
  private:
-  // `replaced` lists the steps at which the policy's own action was untried.
+  // `wanted`, if not null, is the policy before its `untried` steps took the logging policy's
+  // action.
   Verdict verdict_on(const std::function<StagedActions(size_t fold)>& policy_without,
-                     std::span<const Row> replaced = {});
-  // The first feature, if any, that the folds' policies would often take beyond the log.
-  std::optional<int> uncovered_by(std::span<const StagedActions> policies,
-                                  std::span<const Row> replaced) const;
+                     const StagedActions* wanted = nullptr, std::span<const Row> untried = {});
 
   const Observations& seen_;
   const LoggerFit& logger_;
@@ -64,6 +63,7 @@ class OffPolicyEvaluation {
   LoggedChoices choices_;
   Drift drift_;
   PolicyJudge judge_;
+  std::optional<Coverage> coverage_;
 };
 
 }  // namespace fsee

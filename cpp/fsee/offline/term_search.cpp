@@ -208,6 +208,10 @@ FoundState TermSearch::state(int max_lag, int max_order) {
 RuleParents TermSearch::rule_parents(int max_lag) {
   const Subset candidates = inputs_.candidates(max_lag);
   const Subset present = inputs_.candidates(0);
+  // A rule may read a gap, such as time less spending, whose two columns show nothing alone.
+  Sum lines;
+  for (const int feature : present.size() <= offline::kMostStartingLines ? present : Subset())
+    lines = with(lines, term_of(inputs_.variables(), {feature}, Shape::kLine));
   RuleParents found;
   for (const int part : candidates.empty() ? Subset() : inputs_.action()) {
     const auto response = response_for(
@@ -215,10 +219,10 @@ RuleParents TermSearch::rule_parents(int max_lag) {
     if (!response) continue;
     Dependence whole(inputs_, *response, {}, 1, threads_);
     Dependence plain(inputs_, *response, {}, 1, threads_);
-    whole.search(candidates, nullptr);
+    whole.search(candidates, nullptr, lines);
     Dependence* rule = &whole;
     if (!within(whole.parents(), present)) {
-      plain.search(present, nullptr);
+      plain.search(present, nullptr, lines);
       const Subset read = common(joined(plain.parents(), whole.parents()), present);
       if (stands_in(seen_, read, whole.model(), plain.model())) rule = &plain;
     }

@@ -112,13 +112,17 @@ def _with_unflagged_endings(
     """Marks early episode ends as terminal if they are predictable and no truncation is flagged."""
     if data.truncates or len(cuts := data.sample(1, seed).early_cuts) < _FEWEST_CUTS:
         return data
+    endings = data.endings.copy()
+    endings[data.rows[cuts]] = TERMINATED
+    ended = replace(data, endings=endings)
+    # Values are not fitted to a truncated step, and here that would leave most of the log unused.
+    if 2 * len(cuts) > len(data.rows):
+        return ended
     features = len(data.schema.columns)
     seen = inputs.observe(data, range(features), sampled_steps(features), seed)
     if not _core.cuts_end_task(seen, threads):
         return data
-    endings = data.endings.copy()
-    endings[data.rows[cuts]] = TERMINATED
-    return replace(data, endings=endings).warned(
+    return ended.warned(
         f"{len(cuts):,} episodes stop early with no termination, and their last steps are unlike "
         "the others. So those were read as ends of the task. Mark such steps with `terminated` "
         "(--terminated)."

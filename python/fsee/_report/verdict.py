@@ -27,9 +27,10 @@ _DOUBTS = {
     "effects cannot be told from drift. Log the actions side by side.",
     "unsupported": "The log has too little overlap: in about {unsupported:.0%} of its steps, the "
     "policy takes an action that the log did not try there.",
-    "uncovered": "The log has too little overlap: the policy would often take {column} to values "
-    "where the log never shows its action, so its return is unknown.",
-    "unstable": "The policy leads too far from the logged states for its return to be estimated.",
+    "uncovered": "The log has too little overlap: the policy would often lead to values of "
+    "{columns} at which the log does not show its action, so its return is unknown.",
+    "unstable": "The policy leads too far from the logged states, or rests on too few logged steps, "
+    "for its return to be estimated.",
     "unfit": "The states recur, but their returns do not follow their numbers smoothly, and they "
     "are too many to judge one by one.",
     "lasting_cause": "Something outside the log sways the actions and the rewards of whole "
@@ -43,8 +44,9 @@ _ADVICE = {
 }
 _FOLLOWS = (
     "So that policy is set aside. What is handed out only imitates the logging policy, by taking "
-    "its likeliest action."
+    "its likeliest action, and any rules below describe that imitation."
 )
+_UNPROVEN = "What is handed out is the new policy all the same, in case you want to try it."
 
 
 @saved_as("Gain")
@@ -128,7 +130,7 @@ def judge(
         why = _DOUBTS[found.doubt].format(
             episodes=episodes,
             unsupported=found.unsupported,
-            column=data.schema.names[found.uncovered],
+            columns=listed([data.schema.names[f] for f in found.uncovered], _MAX_LISTED),
         )
         advice = "Nothing shows that the policy is better than the one that made the log."
         reasons = f"Verdict: unclear. {why}", advice, *rest
@@ -140,6 +142,7 @@ def judge(
         f"Verdict: {verdict}. The policy's gain over the logging policy is {estimate} an episode "
         f"(approximate 95% interval {interval}), on a logged return of {base}.",
         _ADVICE[verdict],
+        *([_UNPROVEN] if planned and verdict == "unclear" and not follows_logger else []),
         *rest,
         *_method(found, sample, planned),
     )
