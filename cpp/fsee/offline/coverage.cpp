@@ -5,14 +5,15 @@
 
 namespace fsee {
 
-Coverage::Coverage(const Observations& seen, const Trajectories& steps, std::vector<int> features)
+StateCoverage::StateCoverage(const Observations& seen, const Trajectories& steps,
+                             std::vector<int> features)
     : steps_(steps),
       features_(features.begin(), features.begin() + std::min(features.size(), kMostDimensions)),
       dynamics_(steps, mapped(features_, [&](int feature) { return seen.read(feature); })),
       far_(std::max(dynamics_.far(false), offline::kLeastFar * offline::kLeastFar)) {}
 
-Subset Coverage::left_by(std::span<const StagedActions> policies,
-                         std::span<const Row> untried) const {
+Subset StateCoverage::left_by(std::span<const StagedActions> policies,
+                              std::span<const Row> untried) const {
   Average departures;
   std::array<double, kMostDimensions> gaps{};  // the departures' squared distances, by feature
   const auto count = [&](const NearestDynamics::Step& step) {

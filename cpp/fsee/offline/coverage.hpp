@@ -9,10 +9,10 @@
 namespace fsee {
 
 // Keeps a reference to the steps.
-class Coverage {
+class StateCoverage {
  public:
   // `steps` are those of `seen`, with choices for actions. The first few `features` are followed.
-  Coverage(const Observations& seen, const Trajectories& steps, std::vector<int> features);
+  StateCoverage(const Observations& seen, const Trajectories& steps, std::vector<int> features);
 
   // The features in which the folds' policies would often leave the log; empty if they would not.
   // `untried` lists, ascending, the steps at which the log did not try their action.

@@ -63,7 +63,7 @@ class OffPolicyEvaluation {
   LoggedChoices choices_;
   Drift drift_;
   PolicyJudge judge_;
-  std::optional<Coverage> coverage_;
+  std::optional<StateCoverage> coverage_;
 };
 
 }  // namespace fsee

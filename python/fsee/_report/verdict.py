@@ -29,8 +29,8 @@ _DOUBTS = {
     "policy takes an action that the log did not try there.",
     "uncovered": "The log has too little overlap: the policy would often lead to values of "
     "{columns} at which the log does not show its action, so its return is unknown.",
-    "unstable": "The policy leads too far from the logged states, or rests on too few logged steps, "
-    "for its return to be estimated.",
+    "unstable": "The policy leads too far from the logged states, or rests on too few logged "
+    "steps, for its return to be estimated.",
     "unfit": "The states recur, but their returns do not follow their numbers smoothly, and they "
     "are too many to judge one by one.",
     "lasting_cause": "Something outside the log sways the actions and the rewards of whole "
