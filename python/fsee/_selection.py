@@ -17,7 +17,7 @@ class Selection:
     @property
     def selected_features(self) -> list[str]:
         """The names of the selected features, which make up the state that the planner uses."""
-        return (graph := self._graph).named(graph.selected)
+        return list(self._graph.selected_names)
 
     @property
     def parents(self) -> dict[str, list[str]]:

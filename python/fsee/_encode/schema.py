@@ -117,8 +117,9 @@ class Schema:
         values = np.empty(len(starts), np.float64 if len(self.reals) else np.int64)
         items = matching(self.layout, member, label)
         for (part, place), item in zip(self._parts, items, strict=True):
-            if part is not None:
-                values[place] = part.read(item)
+            if part is not None:  # one number is set by its index, which is quicker than a slice
+                read = part.read(item)
+                values[place if isinstance(read, np.ndarray) else place.start] = read
         codes = values - starts
         if len(self.reals):
             outside = np.where(arities, (codes < 0) | (codes >= arities), ~(np.abs(codes) < 1e100))

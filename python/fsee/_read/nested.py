@@ -12,6 +12,8 @@ from fsee._read.cells import read_cells
 from fsee._read.sources import Source, open_table
 
 _TUPLES = (tuple, spaces.Tuple)
+_SEQUENCES = (tuple, list, np.ndarray)
+_BRANCHES = (dict, tuple)
 
 
 def leaves(tree: Any, name: str = "") -> Iterator[tuple[str, Any]]:
@@ -35,7 +37,7 @@ def feature_names(name: str, shape: tuple[int, ...], first: int) -> list[str]:
 def matching(layout: Any, given: Any, label: str = "The observation") -> list[Any]:
     """The items of the nested `given` at the positions of the leaves of `layout`, in order."""
     if isinstance(layout, dict):
-        if not isinstance(given, Mapping):
+        if type(given) is not dict and not isinstance(given, Mapping):
             raise TypeError(f"{label} must be a dict, not {type(given).__name__}.")
         try:
             items = [given[key] for key in layout]
@@ -43,7 +45,7 @@ def matching(layout: Any, given: Any, label: str = "The observation") -> list[An
             raise ValueError(f"{label} lacks the key {missing}.") from None
         parts: Any = layout.items()
     elif isinstance(layout, tuple):
-        if not isinstance(given, tuple | list | np.ndarray):
+        if not isinstance(given, _SEQUENCES):
             raise TypeError(f"{label} must be a tuple, not {type(given).__name__}.")
         if len(items := list(given)) != len(layout):
             raise ValueError(f"{label} must have {len(layout)} parts, not {len(given)}.")
@@ -52,8 +54,10 @@ def matching(layout: Any, given: Any, label: str = "The observation") -> list[An
         return [given]
     found = []
     for (key, part), item in zip(parts, items, strict=True):
-        nested = isinstance(part, (dict, tuple))
-        found += matching(part, item, f"{label}[{key!r}]") if nested else [item]
+        if isinstance(part, _BRANCHES):
+            found += matching(part, item, f"{label}[{key!r}]")
+        else:
+            found.append(item)
     return found
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 from fsee import _core
@@ -37,6 +38,10 @@ class NamedGraph:
     @property
     def selected(self) -> list[int]:
         return sorted(self.dynamics.keys() - self.lagged.keys())
+
+    @cached_property
+    def selected_names(self) -> tuple[str, ...]:
+        return tuple(self.named(self.selected))
 
     def named(self, features: Iterable[int]) -> list[str]:
         return [self.lagged.get(feature) or self.names[feature] for feature in features]
