@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from fsee._encode.levels import action_at, nearest_codes, schema_with_levels
 from fsee._encode.schema import Schema
 from fsee._encode.spaces import Part
 from fsee._saved import saved_as
@@ -22,9 +23,12 @@ class Actions:
     parts: Schema
 
     @classmethod
-    def of(cls, space: Any, any_size: bool = False) -> Self:
-        """From a space or an `Actions`. `any_size` lifts MAX_ACTIONS for multi-part actions."""
-        found = space if isinstance(space, cls) else cls(Schema.of_space(space, is_action=True))
+    def of(cls, space: Any, any_size: bool = False, on_reals: bool = False) -> Self:
+        """From a space, its schema or an `Actions`. A real number is taken at a few levels.
+
+        `any_size` lifts MAX_ACTIONS for multi-part actions. `on_reals` is as in `level_count`.
+        """
+        found = space if isinstance(space, cls) else cls(schema_with_levels(space, on_reals))
         if found.n > MAX_ACTIONS and not (any_size and len(found.parts.arities) > 1):
             raise ValueError(
                 f"The action space has more than the limit of {MAX_ACTIONS:,} actions."
@@ -35,9 +39,14 @@ class Actions:
     def n(self) -> int:
         return math.prod(self.parts.arities)
 
+    @cached_property
+    def levels(self) -> int:
+        """The number of levels of the action's real numbers, or 0 if it has none."""
+        return max((c.arity for c in self.parts.columns if c.kind == "ordered"), default=0)
+
     def encode(self, action: Any) -> int:
-        if type(action) is int and action in self._discrete:
-            return int(self._discrete.index(action))
+        if type(action) is int and action in self.discrete:
+            return int(self.discrete.index(action))
         number = 0  # a Python integer, since the number may pass 64 bits
         for code, arity in zip(self.codes(action), self.parts.arities, strict=True):
             number = number * arity + code
@@ -45,17 +54,23 @@ class Actions:
 
     def codes(self, action: Any) -> list[int]:
         """The code of each part of the action."""
+        if self.levels:
+            return nearest_codes(self.parts, action)
         return list(self.parts.encode_member(action, "The action").tolist())
+
+    def with_codes(self, codes: Any) -> Any:
+        """The action whose parts have these codes."""
+        return action_at(self.parts, codes) if self.levels else self.parts.decode_member(codes)
 
     def decode(self, number: int) -> Any:
         if not 0 <= number < self.n:
             raise ValueError(f"Action number {number} is outside the range of 0 to {self.n - 1}.")
-        if self._discrete:
-            return self._discrete[number]
-        return self.parts.decode_member(np.unravel_index(number, self.parts.arities))
+        if self.discrete:
+            return self.discrete[number]
+        return self.with_codes(np.unravel_index(number, self.parts.arities))
 
     @cached_property
-    def _discrete(self) -> Any:
+    def discrete(self) -> Any:
         """The values of a plain Discrete, which need no array; empty for other spaces."""
         layout = self.parts.layout
         is_discrete = isinstance(layout, Part) and not layout.is_array

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,15 +14,25 @@ from fsee._read.nested import leaves, matching
 
 Mask = NDArray[np.uint8]
 NO_MASK: Mask = np.empty(0, np.uint8)
+MASK_KEY = "action_mask"
 
 
 class MaskError(ValueError):
     """A mask that does not fit the action space, or that allows no action."""
 
 
+def mask_in(observation: Any) -> Any:
+    """A dict's "action_mask", or None. The dict may be first in a tuple, as by `AddDistractors`."""
+    while type(observation) is tuple and observation:
+        observation = observation[0]
+    return observation.get(MASK_KEY) if isinstance(observation, Mapping) else None
+
+
 def read_mask(actions: Actions, given: Any, by_parts: bool) -> Mask:
     """A 0/1 flag for each joint action or, if `by_parts`, for each value of each action part."""
     schema = actions.parts
+    if actions.discrete and _is_plain(given, actions.n):
+        return np.array(given, np.uint8)
     arities, masks = iter(schema.arities), []
     try:
         items = matching(schema.layout, given, "The mask")
@@ -37,9 +48,17 @@ def read_mask(actions: Actions, given: Any, by_parts: bool) -> Mask:
     return joint.ravel()
 
 
+def _is_plain(given: Any, actions: int) -> bool:
+    """Whether `given` is a valid mask of the commonest form, which is quick to check."""
+    fits = type(given) is np.ndarray and given.shape == (actions,) and given.dtype.kind in "iubf"
+    return fits and set(given.tolist()) in ({1}, {0, 1})
+
+
 def _masks_of(part: Part, arities: list[int], given: Any) -> list[Mask]:
     if given is None:
         return [np.ones(arity, np.uint8) for arity in arities]
+    if part.is_real:
+        raise MaskError("A real-valued action takes no mask; give None for it.")
     flat = np.concatenate([[], *_arrays_in(given)])
     if flat.dtype.kind != "f":
         raise MaskError(f"The mask must hold numbers, not {given!r}.")

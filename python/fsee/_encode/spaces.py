@@ -13,6 +13,8 @@ from fsee._encode.column import Column
 from fsee._read.nested import feature_names, leaves, rebuilt
 from fsee._saved import saved_as
 
+UNBOUNDED = 1e38  # some environments write "no bound" as the largest float32
+
 
 @saved_as("Part")
 @dataclass(frozen=True)
@@ -24,17 +26,20 @@ class Part:
     dtype: str
     is_array: bool
 
+    @property
+    def is_real(self) -> bool:
+        return self.dtype.startswith("float")
+
     def read(self, given: Any) -> Any:
         if not self.shape and type(given) in (int, np.int64) and -(2**63) <= given < 2**63:
             return given
         array = np.asarray(given)
         if array.shape != self.shape:
             raise ValueError(f"{self.label} must have shape {self.shape}, not {array.shape}.")
-        is_real = self.dtype.startswith("float")
-        if array.dtype.kind not in ("iubf" if is_real else "iub"):
+        if array.dtype.kind not in "iub" and not (array.dtype.kind == "f" and self.is_real):
             found = f"{array.dtype} values" if array.ndim else repr(given)
             raise TypeError(
-                f"{self.label} must hold {'numbers' if is_real else 'integers'}, not {found}."
+                f"{self.label} must hold {'numbers' if self.is_real else 'integers'}, not {found}."
             )
         return array.ravel()
 

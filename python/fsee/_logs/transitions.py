@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from fsee._encode.actions import Actions
+from fsee._encode.schema import Schema
 from fsee._logs.encoded import EncodedLog
 from fsee._logs.read import minari
 from fsee._logs.read.arrays import read_arrays
@@ -94,7 +95,9 @@ class Transitions(OpensOldPickles):
         """From a Minari dataset, or the id of one on this machine. Needs `fsee[minari]`."""
         dataset = minari.opened(dataset)
         space, categorical = dataset.action_space, minari.categorical(dataset)
-        actions = None if minari.is_amount(space) else Actions.of(space)
+        # Schema refuses several real numbers, which Actions would round to an agent's levels.
+        is_amount = minari.is_amount(space)
+        actions = None if is_amount else Actions.of(Schema.of_space(space, is_action=True))
         parts = minari.arrays(dataset, actions)
         encoded = cls(*parts, n_bins=n_bins, categorical=categorical, autoreset=False)._encoded
         decode = actions.decode if actions else partial(np.full, space.shape, dtype=space.dtype)

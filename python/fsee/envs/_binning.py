@@ -8,13 +8,10 @@ import numpy as np
 from gymnasium import spaces
 
 from fsee import _core
-from fsee._encode.spaces import is_real
+from fsee._encode.spaces import UNBOUNDED, is_real
 from fsee._read.nested import feature_names, leaves, matching, rebuilt
 from fsee._saved.pickles import OpensOldPickles
 from fsee._settings import whole
-
-# Some environments write "no bound" as the largest float32.
-_UNBOUNDED = 1e38
 
 
 class BinObservation(
@@ -86,7 +83,7 @@ def _cuts(name: str, low: float, high: float, bins: int, given: Mapping[str, Any
         if cuts.ndim != 1 or not np.isfinite(cuts).all() or (np.diff(cuts) <= 0).any():
             raise ValueError(f"The edges of {name!r} must be finite numbers in rising order.")
         return cuts
-    if max(abs(low), abs(high)) >= _UNBOUNDED:
+    if max(abs(low), abs(high)) >= UNBOUNDED:
         raise ValueError(
             f"Feature {name!r} is unbounded, so give its cut points: edges={{{name!r}: "
             f"[-1, 0, 1]}} in Python, or --edges '{name}=-1,0,1' on the command line."
