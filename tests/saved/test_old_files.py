@@ -31,6 +31,9 @@ def assert_as_recorded(loaded, path):
         seen = seen.replace("likelihood ratio = ", "G = ")
     if int(path.parent.name[1:]) < 6 and isinstance(loaded, fsee.AutoFSEE):  # no planner's note
         seen = seen.replace(f"\\n{loaded.explain().notes[-1]}", "")
+    if int(path.parent.name[1:]) < 8 and path.stem == "AutoFSEE.real":  # a note that is new
+        note = "The reward never varied: it was 1 on all 60 steps, so only the length of an episode"
+        seen = seen.replace(f"\\n{note} counts.", "")
     # Earlier releases called both the fitted and the grid planner "the sampling planner".
     recorded = path.with_suffix(".json").read_text()
     recorded = recorded.replace("It uses the sampling planner,", "It plans")

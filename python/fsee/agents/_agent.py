@@ -1,8 +1,11 @@
 """The base class of agents: it checks and logs each step, breaks ties, and saves the agent."""
 
 import inspect
+import math
 import threading
 from abc import ABC, abstractmethod
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,12 +15,14 @@ from numpy.typing import ArrayLike
 from fsee import _core
 from fsee._encode.actions import Actions
 from fsee._encode.codes import Codes
+from fsee._encode.masks import NO_MASK, Mask, MaskError, mask_in, read_mask
 from fsee._encode.schema import Schema
 from fsee._encode.steps import Steps
 from fsee._report.evidence import Explanation
 from fsee._report.graph import NamedGraph
 from fsee._selection import Selection
 from fsee._settings import whole
+from fsee.agents._pending import Act, PendingActs
 
 _SALT = 0xF5EE
 
@@ -29,7 +34,7 @@ class Agent(Selection, ABC):
     """
 
     _expected_factors: int | None = None
-    _acted_on: tuple[Any, Codes] | None = None
+    _by_parts = False  # whether it treats each part of the action by itself
     _learner: _core.AutoFsee | _core.ContinuousAgent | _core.RMaxLearner | None = None
     _takes_any_space = False  # whether it takes real values, and over MAX_ACTIONS joint actions
 
@@ -37,7 +42,9 @@ class Agent(Selection, ABC):
         self, observation_space: Space[Any], action_space: Space[Any], *, seed: int = 0
     ) -> None:
         self._observations = Schema.of_space(observation_space, reals=self._takes_any_space)
-        self._actions = Actions.of(action_space, self._takes_any_space)
+        on_reals = len(self._observations.reals) > 0
+        self._actions = Actions.of(action_space, self._takes_any_space, on_reals)
+        self._pending = PendingActs(self._observations)
         self._seed = whole("seed", seed, 0, 2**63 - 1)
         # Without _SALT, the agent would draw the same numbers as an environment with the same seed.
         self._rng = np.random.default_rng([self._seed, _SALT])
@@ -46,12 +53,17 @@ class Agent(Selection, ABC):
         names = self._observations.names
         self._everything = NamedGraph.without_links(names, range(len(names)))
 
-    def act(self, observation: Any, explore: bool = True) -> Any:
-        """The action to take. With `explore=False`, the best one by what is known so far."""
+    def act(self, observation: Any, explore: bool = True, *, mask: Any = None) -> Any:
+        """The action to take. With `explore=False`, the best one by what is known so far.
+
+        `mask` says which actions are allowed, as for the action space's `sample`. By default it is
+        the observation's "action_mask", if it has one that fits.
+        """
         state = self._observations.encode_member(observation)
+        allowed = self._allowed(observation, mask)
         with self._lock:
-            self._acted_on = observation, state
-            return self._act(state, explore)
+            self._pending.add(Act(observation, state, allowed), explore)
+            return self._act(state, explore, allowed)
 
     def observe(
         self,
@@ -66,43 +78,70 @@ class Agent(Selection, ABC):
 
         A terminated step has no future. A truncated one is an ordinary step.
         """
-        state = self._observations.encode_member(observation)
-        next_state = self._observations.encode_member(next_observation)
-        codes, factors = self._action_codes(action), _reward_factors(reward)
-        for name, flag in (("terminated", terminated), ("truncated", truncated)):
-            if np.ndim(flag) or flag not in (False, True):
-                raise TypeError(f"{name} must be True or False, not {flag!r}.")
         with self._lock:
+            act = self._pending.find(observation)
+            next_state = self._observations.encode_member(next_observation)
+            codes, factors = self._action_codes(action), _reward_factors(reward)
+            for name, flag in (("terminated", terminated), ("truncated", truncated)):
+                if type(flag) is not bool and (np.ndim(flag) or flag not in (False, True)):
+                    raise TypeError(f"{name} must be True or False, not {flag!r}.")
             expected = self._expected_factors or self._log.reward_factors or len(factors)
             if len(factors) != expected:
                 raise ValueError(f"The reward must have {expected} factors, not {len(factors)}.")
-            if self._acted_on and self._acted_on[0] is observation:
-                state = self._acted_on[1]  # as `act` saw it; the environment may have mutated it
-            self._acted_on = None
-            self._log.append_step(state, codes, factors, next_state, int(terminated))
-            self._logged(state)
+            self._pending.remove(act)
+            self._log.append_step(act.state, codes, factors, next_state, int(terminated))
+            self._logged(act.mask)
             self._learn()
 
     def explain(self) -> Explanation:
         """For each feature, whether it is kept or dropped, and the evidence."""
+        with self._lock:
+            told = self._explain()
+            notes, warnings = self._on_constant_reward()
+        if levels := self._actions.levels:
+            notes.append(f"It takes each real number of the action at {levels} levels.")
+        return replace(told, notes=(*notes, *told.notes), warnings=(*warnings, *told.warnings))
+
+    def _explain(self) -> Explanation:
         return self._graph.explain(kept_anyway="this agent does not select features")
+
+    def _on_constant_reward(self) -> tuple[list[str], list[str]]:
+        """The notes and the warnings that are due if every step had the same reward."""
+        if self._log.steps < 2 or self._graph.reward:  # spares a copy of the log
+            return [], []
+        log = Steps(*self._log.arrays())
+        if np.ptp(rewards := log.rewards.sum(axis=1)):
+            return [], []
+        fact = f"The reward never varied: it was {rewards[0]:g} on all {len(rewards):,} steps"
+        if rewards[0] and log.terminated.any():
+            return [f"{fact}, so only the length of an episode counts."], []
+        advice = "Take more steps, or check the environment's reward."
+        return [], [f"{fact}, so nothing shows which features or actions are better. {advice}"]
 
     @property
     def _graph(self) -> NamedGraph:
         return self._everything
 
-    def _act(self, state: Codes, explore: bool) -> Any:
-        return self._actions.decode(self._choose(state, explore))
+    def _allowed(self, observation: Any, mask: Any) -> Mask:
+        if mask is not None:
+            return read_mask(self._actions, mask, self._by_parts)
+        if (mask := mask_in(observation)) is not None:
+            with suppress(MaskError):  # the feature may mean something else
+                return read_mask(self._actions, mask, self._by_parts)
+        return NO_MASK
+
+    def _act(self, state: Codes, explore: bool, mask: Mask) -> Any:
+        return self._actions.decode(self._choose(state, explore, mask))
 
     def _action_codes(self, action: Any) -> list[int]:
         """The action as the log stores it: one joint number, or a code for each part."""
         return [self._actions.encode(action)]
 
-    def _logged(self, state: Codes) -> None:
-        """Called when a step from `state` has joined the log, before `_learn`."""
+    def _logged(self, mask: Mask) -> None:
+        """Called with a step's action mask when the step has joined the log, before `_learn`."""
 
     @abstractmethod
-    def _choose(self, state: Codes, explore: bool) -> int: ...
+    def _choose(self, state: Codes, explore: bool, mask: Mask) -> int: ...
 
     def _learn(self) -> None:
         """Updates the agent from the steps newly appended to its log."""
@@ -154,13 +193,15 @@ class Agent(Selection, ABC):
     def _new_log(self) -> Any:
         return _core.Log(self._observations.arities, self._actions.n)
 
-    def _any_action(self) -> int:
-        return int(self._rng.integers(self._actions.n))
+    def _any_action(self, mask: Mask) -> int:
+        allowed = np.flatnonzero(mask) if len(mask) else range(self._actions.n)
+        return int(allowed[self._rng.integers(len(allowed))])
 
-    def _best_action(self, values: list[float], explore: bool) -> int:
-        """The argmax of `values`. While exploring, ties are broken at random, not by order."""
-        if not values:  # there is no plan
-            return self._any_action() if explore else 0
+    def _best_action(self, values: list[float], explore: bool, mask: Mask = NO_MASK) -> int:
+        """The allowed argmax of `values`. While exploring, ties are broken at random."""
+        values = values or [0.0] * self._actions.n  # with no plan, all actions tie
+        if len(mask):
+            values = np.where(mask, values, -math.inf).tolist()
         best = max(values)
         # The relative tie tolerance is capped, since large values may be mostly a reward offset.
         slack = min(1e-9 * abs(best), 1e-6 + 1e-14 * abs(best))
@@ -169,6 +210,8 @@ class Agent(Selection, ABC):
 
 
 def _reward_factors(reward: ArrayLike) -> list[float]:
+    if isinstance(reward, float | int) and abs(reward) < 1e18:  # the usual case, without NumPy
+        return [float(reward)]
     factors = np.asarray(reward)
     if factors.dtype.kind not in "fiub" or factors.ndim > 1 or factors.size == 0:
         raise TypeError(f"The reward must be a number or a vector of numbers, not {reward!r}.")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fsee import _core
 from fsee._encode.actions import MAX_ACTIONS, Actions
 from fsee._encode.codes import Codes
-from fsee._encode.masks import NO_MASK, Mask, read_mask
+from fsee._encode.masks import Mask
 from fsee._encode.steps import Steps
 from fsee._logs.transitions import Transitions
 from fsee._phrases import listed
@@ -48,7 +48,8 @@ class AutoFSEE(Agent):
 
     From time to time it searches all its experience for the reward's terms and for the parents of
     each ancestor of the reward. It explores by being optimistic about every part of that
-    model that it has seldom seen.
+    model that it has seldom seen. It learns to predict action masks, plans with that prediction,
+    and obeys it where no mask is given.
 
     Args:
         select: Whether to drop features at all.
@@ -57,8 +58,6 @@ class AutoFSEE(Agent):
 
     _takes_any_space = True
     _learner: _core.AutoFsee | _core.ContinuousAgent
-    _mask: Mask = NO_MASK  # the action mask passed to the current call of `act`
-    _last_masked: tuple[Codes, Mask] | None = None
 
     def __init__(
         self,
@@ -104,15 +103,22 @@ class AutoFSEE(Agent):
         self._learner = kind(self._log, self._select, self._discount, self._seed)
         self._selection = NamedGraph(self._observations.names)
 
-    def act(self, observation: Any, explore: bool = True, *, mask: Any = None) -> Any:
-        """The action to take. With `explore=False`, the best one by what is known so far.
+    def action_values(self, observation: Any, *, mask: Any = None) -> NDArray[np.float64]:
+        """Each action's value in the plan, with no exploration bonus.
 
-        `mask` says which actions are allowed, as for the action space's `sample`. The agent learns
-        to predict the masks, plans with that prediction, and obeys it where no mask is given.
+        A difference estimates one in discounted return, but the values may share an offset. Joint
+        actions are listed with the last part varying fastest. An action that `mask`, or else the
+        predicted mask, forbids has the value -inf.
         """
+        if self._by_parts:
+            raise ValueError(
+                f"The agent plans its {self._actions.n:,} joint actions part by part, so it has "
+                "no list of their values. act(observation, explore=False) gives the best."
+            )
+        state = self._observations.encode_member(observation)
+        allowed = self._allowed(observation, mask)
         with self._lock:
-            self._mask = NO_MASK if mask is None else read_mask(self._actions, mask, self._by_parts)
-            return super().act(observation, explore)
+            return np.array(self._learner.action_values(state, False, allowed))
 
     def warm_start(self, transitions: Transitions) -> Self:
         """Learns from logged steps as if it had taken them, and returns the agent.
@@ -138,24 +144,21 @@ class AutoFSEE(Agent):
     def _read_graph(self) -> None:
         self._selection = NamedGraph.of(self._observations.names, self._learner.graph)
 
-    def _act(self, state: Codes, explore: bool) -> Any:
-        if len(self._mask):
-            self._last_masked = state, self._mask
+    def _act(self, state: Codes, explore: bool, mask: Mask) -> Any:
         if not self._by_parts:
-            return super()._act(state, explore)
-        codes = cast(_core.AutoFsee, self._learner).best_parts(state, explore, self._mask)
-        return self._actions.parts.decode_member(codes)
+            return super()._act(state, explore, mask)
+        codes = cast(_core.AutoFsee, self._learner).best_parts(state, explore, mask)
+        return self._actions.with_codes(codes)
 
-    def _choose(self, state: NDArray[Any], explore: bool) -> int:
-        return self._best_action(self._learner.action_values(state, explore, self._mask), explore)
+    def _choose(self, state: NDArray[Any], explore: bool, mask: Mask) -> int:
+        return self._best_action(self._learner.action_values(state, explore, mask), explore)
 
     def _action_codes(self, action: Any) -> list[int]:
         return self._actions.codes(action) if self._by_parts else super()._action_codes(action)
 
-    def _logged(self, state: Codes) -> None:
-        masked, self._last_masked = self._last_masked, None
-        if masked and np.array_equal(masked[0], state):
-            self._log.masks.set(self._log.steps - 1, masked[1])
+    def _logged(self, mask: Mask) -> None:
+        if len(mask):
+            self._log.masks.set(self._log.steps - 1, mask)
 
     def _findings(self) -> dict[str, Any]:
         return super()._findings() | {"masks": self._log.masks.arrays()}
@@ -187,8 +190,7 @@ class AutoFSEE(Agent):
         with self._lock:
             return self._learner.planner
 
-    def explain(self) -> Explanation:
-        """For each feature, whether it is kept or dropped, and the evidence."""
+    def _explain(self) -> Explanation:
         with self._lock:
             graph = self._selection
             notes = [f"The structure was last searched at step {self._learner.searched_at:,}."]

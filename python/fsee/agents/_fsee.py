@@ -167,21 +167,19 @@ class FSEE(RMaxAgent):
                 return self._selection
             return NamedGraph.without_links(self._observations.names, self._surviving)
 
-    def explain(self) -> Explanation:
-        """For each feature, whether it is kept or dropped, and the evidence."""
-        with self._lock:
-            notes = [f"K is {self._learner.dbns} after {self._log.steps:,} steps."]
-            if self._target is not None:
-                notes.append("LearnAndSelect is still exploring at this K.")
-            if self._given_up:
-                count, first = len(self._given_up), self._given_up[0]
-                notes.append(f"Targets given up as out of reach: {count:,}, such as {first}.")
-            return self._graph.explain(
-                {f: why for f, why in self._eliminated.items() if f not in self._surviving},
-                "nothing has ruled it out" if self._select else "selection is off",
-                notes,
-                [*filter(None, [self._ceiling]), *self._warnings()],
-            )
+    def _explain(self) -> Explanation:
+        notes = [f"K is {self._learner.dbns} after {self._log.steps:,} steps."]
+        if self._target is not None:
+            notes.append("LearnAndSelect is still exploring at this K.")
+        if self._given_up:
+            count, first = len(self._given_up), self._given_up[0]
+            notes.append(f"Targets given up as out of reach: {count:,}, such as {first}.")
+        return self._graph.explain(
+            {f: why for f, why in self._eliminated.items() if f not in self._surviving},
+            "nothing has ruled it out" if self._select else "selection is off",
+            notes,
+            [*filter(None, [self._ceiling]), *self._warnings()],
+        )
 
     @staticmethod
     def theoretical_m_and_horizon(

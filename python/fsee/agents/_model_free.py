@@ -6,6 +6,7 @@ from gymnasium import Space
 
 from fsee import _core
 from fsee._encode.codes import Codes
+from fsee._encode.masks import Mask
 from fsee._saved import saved_as
 from fsee._settings import between
 from fsee.agents._agent import Agent
@@ -13,10 +14,10 @@ from fsee.agents._agent import Agent
 
 @saved_as("RandomAgent")
 class RandomAgent(Agent):
-    """Takes every action with equal chance."""
+    """Takes every allowed action with equal chance."""
 
-    def _choose(self, state: Codes, explore: bool) -> int:
-        return self._any_action()
+    def _choose(self, state: Codes, explore: bool, mask: Mask) -> int:
+        return self._any_action(mask)
 
 
 @saved_as("QLearning")
@@ -39,10 +40,10 @@ class QLearning(Agent):
         self._discount = between("discount", discount, 0, 1, closed=True)
         self._q = _core.QTable(self._log, self._learning_rate, self._discount)
 
-    def _choose(self, state: Codes, explore: bool) -> int:
+    def _choose(self, state: Codes, explore: bool, mask: Mask) -> int:
         if explore and self._rng.random() < self._epsilon:
-            return self._any_action()
-        return self._best_action(self._q.action_values(state), explore)
+            return self._any_action(mask)
+        return self._best_action(self._q.action_values(state), explore, mask)
 
     def _learn(self) -> None:
         self._q.catch_up()

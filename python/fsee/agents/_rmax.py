@@ -8,6 +8,7 @@ from gymnasium import Space
 
 from fsee import _core
 from fsee._encode.codes import Codes
+from fsee._encode.masks import Mask
 from fsee._encode.steps import Steps
 from fsee._report.graph import NamedGraph
 from fsee._settings import between, whole
@@ -80,11 +81,11 @@ class RMaxAgent(Agent):
         self._log.append(*log)
         self._replay()
 
-    def _choose(self, state: Codes, explore: bool) -> int:
+    def _choose(self, state: Codes, explore: bool, mask: Mask) -> int:
         if self._steps is None:
             self._replay()
         goal = self._features, self._target, self._trusts_refuted
-        return self._best_action(self._learner.action_values(state, explore, *goal), explore)
+        return self._best_action(self._learner.action_values(state, explore, *goal), explore, mask)
 
     def _warnings(self) -> list[str]:
         refusal = self._learner.refusal

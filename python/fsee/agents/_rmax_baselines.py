@@ -15,10 +15,9 @@ from fsee.agents._rmax import RMaxAgent
 
 
 class _Baseline(RMaxAgent):
-    def explain(self) -> Explanation:
+    def _explain(self) -> Explanation:
         """Reports every feature as kept, and says which ones were seen to matter."""
-        with self._lock:
-            return self._graph.explain(None, "this agent does not select", (), self._warnings())
+        return self._graph.explain(None, "this agent does not select", (), self._warnings())
 
     @property
     def _graph(self) -> NamedGraph:

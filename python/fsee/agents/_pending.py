@@ -1,0 +1,50 @@
+"""The calls of `act` whose steps have not yet been observed."""
+
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+
+from fsee._encode.codes import Codes
+from fsee._encode.masks import NO_MASK, Mask
+from fsee._encode.schema import Schema
+
+_MOST_ACTS = 4096  # bounds the memory of a caller that never observes
+
+
+@dataclass(eq=False, slots=True)
+class Act:
+    observation: Any
+    state: Codes
+    mask: Mask
+
+
+class PendingActs:
+    """One round of acts: a vector environment has one for each copy before any is observed."""
+
+    def __init__(self, observations: Schema) -> None:
+        self._observations = observations
+        self._acts: deque[Act] = deque(maxlen=_MOST_ACTS)
+        self._is_over = False
+
+    def add(self, act: Act, explore: bool) -> None:
+        if self._is_over:
+            self._acts.clear()
+        self._acts.append(act)
+        self._is_over = not explore  # a run without exploration seldom observes
+
+    def find(self, observation: Any) -> Act:
+        """The latest act on this object, or else on an equal one, or else an act with no mask.
+
+        The state is as `act` saw it, even if the environment has since changed the object.
+        """
+        for act in reversed(self._acts):
+            if act.observation is observation:
+                return act
+        state = self._observations.encode_member(observation)
+        alike = (act for act in reversed(self._acts) if act.state.tobytes() == state.tobytes())
+        return next(alike, Act(observation, state, NO_MASK))
+
+    def remove(self, observed: Act) -> None:
+        self._is_over = True
+        if observed in self._acts:
+            self._acts.remove(observed)
