@@ -20,7 +20,7 @@ from fsee._report.evidence import Evidence, Explanation
 from fsee._saved import load, save
 from fsee._saved import records as _records
 from fsee._state import SelectedState, select_state
-from fsee._train import History, train
+from fsee._train import History, evaluate, train
 from fsee._version import __version__ as __version__
 from fsee.agents import FSEE, AutoFSEE
 
@@ -51,6 +51,7 @@ __all__ = [
     "agents",
     "contingency",
     "envs",
+    "evaluate",
     "evaluate_clauses",
     "evaluate_policy",
     "load",

@@ -1,17 +1,49 @@
-"""Builds the environment that a command line names."""
+"""Builds the environment that a command line names, and reports errors in its code."""
 
 import importlib
 import os
 import sys
-from collections.abc import Callable, Mapping
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import gymnasium as gym
 
+from fsee._cli.output import NOT_BAD_INPUT
 from fsee._encode.spaces import is_real
 from fsee._read.nested import leaves
 from fsee.envs import BinObservation, FactoredView, make_rddl
 from fsee.envs._views import known_features
+
+# An error that passes through only these packages is taken to be about the command's input.
+_LIBRARIES = {"fsee", "gymnasium", "numpy", "rich", *sys.stdlib_module_names}
+
+
+@contextmanager
+def faults_keep_tracebacks(name: str) -> Iterator[None]:
+    """Marks an error in the environment's own code, so that it is not taken for bad input."""
+    try:
+        yield
+    except Exception as error:
+        # An RDDL problem is a file of input, and has no code.
+        if name.startswith("rddl:") or not (fault := _fault_behind(error)):
+            raise
+        fault.add_note(NOT_BAD_INPUT)
+        if fault is error:
+            raise
+        raise fault from None
+
+
+def _fault_behind(error: BaseException | None) -> BaseException | None:
+    """The error itself, or one that it rewords as `gym.make` does, if it came from other code."""
+    while error:
+        frames = traceback.walk_tb(error.__traceback__)
+        modules = (str(frame.f_globals.get("__name__")) for frame, _ in frames)
+        if any(module.partition(".")[0] not in _LIBRARIES for module in modules):
+            return error
+        error = error.__cause__ or error.__context__
+    return None
 
 
 def open_env(

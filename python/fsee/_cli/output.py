@@ -19,6 +19,9 @@ from fsee._cli.signals import exit_status
 from fsee._phrases import printable
 from fsee._report.sections import Document
 
+NOT_BAD_INPUT = "(raised in the environment's code)"
+"""The note on an error that keeps its traceback, whatever its type."""
+
 _COLOURS = re.compile(r"\x1b\[\d+m(WARN: )?")  # terminal colour codes in Gymnasium's warnings
 
 
@@ -143,6 +146,8 @@ def bad_input_exits() -> Iterator[None]:
     try:
         yield
     except (typer.TyperException, ValueError, TypeError, OSError, MemoryError) as error:
+        if NOT_BAD_INPUT in getattr(error, "__notes__", ()):
+            raise
         _fail(error.format_message() if isinstance(error, typer.TyperException) else str(error))
 
 

@@ -11,13 +11,15 @@ import typer
 
 from fsee import _saved, agents
 from fsee._cli.checkpoints import Checkpoints
-from fsee._cli.environments import open_env
+from fsee._cli.environments import faults_keep_tracebacks, open_env
 from fsee._cli.options import Json, Repeated, Report, Seed, count, pairs, parse_settings, path
 from fsee._cli.output import finish, require_outputs
 from fsee._encode.actions import Actions
 from fsee._report.commands import run_document
+from fsee._report.returns import Evaluation
 from fsee._settings import between
-from fsee._train import take_steps
+from fsee._train import History
+from fsee._train.loops import EPISODES, play, take_steps, time_limit
 from fsee.agents._auto import refusal_of_reals
 from fsee.envs import AddDistractors
 from fsee.envs._features import features_of
@@ -36,6 +38,7 @@ _AGENTS: dict[str, tuple[type[agents.Agent], dict[str, Any]]] = {
 _AGENT = f"One of {', '.join(_AGENTS)}.  [default: auto]"
 _DEFAULT_BINS = 8
 _BINS = f"Bins for each real value.  [default: none for auto, else {_DEFAULT_BINS}]"
+_ENDLESS_STEPS = 1000  # the length at which the evaluation cuts an episode that never ends
 _CHECKPOINT_SECONDS = 60
 _CHECKPOINT = f"The time between saves during the run.  [default: {_CHECKPOINT_SECONDS}]"
 
@@ -77,11 +80,14 @@ def run(
     def stays_real(task: Any) -> bool:
         if saved:
             return bins is None and len(saved._observations.reals) > 0
-        actions = Actions.of(task.action_space, any_size=True)
+        actions = Actions.of(task.action_space, any_size=True, on_reals=True)
         features = len(features_of(task).names) + distractors
         return agent == "auto" and bins is None and not refusal_of_reals(features, actions)
 
-    with open_env(env, made_with, bins or _DEFAULT_BINS, cuts, stays_real) as task:
+    with (
+        faults_keep_tracebacks(env),
+        open_env(env, made_with, bins or _DEFAULT_BINS, cuts, stays_real) as task,
+    ):
         world = AddDistractors(task, distractors, seed) if distractors else task
         if resume:
             _require_same_spaces(resume, saved, world)
@@ -99,21 +105,35 @@ def run(
             failure = checkpoints.failure
         else:
             history, failure = learn(), None
+        explanation = learner.explain()
+        evaluation = _evaluated(learner, world, history, env_seed + 1)
 
-    explanation = learner.explain()
     result = {
         "env": env,
         "agent": agent,
         "steps": steps,
         "total_reward": history.total_reward,
         "episodes": len(history.episode_returns),
+        "evaluation": evaluation.summary,
         "selected_features": list(learner.selected_features),
         **asdict(explanation),
     }
     if planner := getattr(learner, "planner", None):
         result["planner"] = planner
-    document = run_document(f"{agent} on {env}", planner, learner._graph, explanation, history)
+    title = f"{agent} on {env}"
+    document = run_document(title, planner, learner._graph, explanation, history, evaluation)
     finish(as_json, result, document, report, failed=failure)
+
+
+def _evaluated(learner: Any, world: Any, history: History, seed: int) -> Evaluation:
+    """Plays without exploration, for at most half the run's steps, or else for two episodes."""
+    steps, cap = len(history.rewards), time_limit(world)
+    if not cap or cap > steps:
+        longest = int(np.diff(history.episode_ends, prepend=0).max(initial=1))
+        cap = max(longest, min(_ENDLESS_STEPS, steps // 10))
+    episodes = min(EPISODES, max(2, steps // 2 // cap))
+    played, cut = play(learner, world, episodes, seed, cap, verbose=True)
+    return Evaluation(played.episode_returns, cut, cap)
 
 
 def _look_up(name: str, settings: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
@@ -135,8 +155,9 @@ def _saved_agent(file: Path) -> agents.Agent:
 
 
 def _require_same_spaces(file: Path, learner: Any, world: Any) -> None:
-    spaces = features_of(world), Actions.of(world.action_space, any_size=True)
-    if (learner._observations, learner._actions) != spaces:
+    features = features_of(world)
+    actions = Actions.of(world.action_space, any_size=True, on_reals=len(features.reals) > 0)
+    if (learner._observations, learner._actions) != (features, actions):
         raise ValueError(
             f"The agent in {str(file)!r} learned on other features or actions; give the same "
             "environment, --env-set, --distractors, --bins and --edges."

@@ -27,6 +27,7 @@ from fsee._report.interactions import RankingText
 from fsee._report.overlap import Overlap
 from fsee._report.policy_rules import agreement_line, percent
 from fsee._report.predictions import Predictions
+from fsee._report.returns import Evaluation
 from fsee._report.sections import Document, Notes, Plot, Section, Table, how_read, warned
 from fsee._report.verdict import Judgement, figures
 from fsee._tables.boundary import Boundary
@@ -39,7 +40,12 @@ _MAX_OF_ONE_REASON = 4
 
 
 def run_document(
-    title: str, planner: str | None, graph: NamedGraph, explanation: Explanation, history: Any
+    title: str,
+    planner: str | None,
+    graph: NamedGraph,
+    explanation: Explanation,
+    history: Any,
+    evaluation: Evaluation,
 ) -> Document:
     """The report of `fsee run`. `history` is a `History`, which this layer may not import."""
     total = f"{history.total_reward:,.6g}"
@@ -52,6 +58,8 @@ def run_document(
     if episodes := len(returns := history.episode_returns):
         facts["Episodes"] = f"{episodes:,}"
         lines.append(f"Episodes {episodes:,}; mean return {_late_mean(returns)} in the last fifth")
+    facts["Return without exploration"] = evaluation.mean
+    lines.append(evaluation.line())
     curve = Plot("Learning", history.plot, "The reward, above the features in use at the time.")
     sections = Notes("The run", lines), curve, *_network(graph), *explained(explanation)
     return Document(title, facts, [*sections, warned(explanation.warnings)])
