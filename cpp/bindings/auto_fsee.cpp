@@ -1,18 +1,45 @@
-// Binds AutoFSEE on discrete states, with its findings and checkpoint.
+// Binds AutoFSEE with its log, findings and checkpoint.
 #include "fsee/auto_fsee/auto_fsee.hpp"
 
 #include "common.hpp"
-#include "fsee/auto_fsee/constants.hpp"
+#include "fsee/continuous/constants.hpp"
+#include "logs.hpp"
 
 namespace fsee::bindings {
 namespace {
 
-constexpr std::array kPlannerNames{"exact", "graph", "fitted"};
+constexpr std::array kPlannerNames{"exact", "graph", "fitted", "grid"};
+
+// The arguments of `append` that would make this log again.
+auto arrays_of(const AgentLog& log) {
+  const size_t steps = log.steps();
+  const size_t width = log.features();
+  Array<double> states({steps, width});
+  Array<double> next_states({steps, width});
+  for (int f = 0; f < log.features(); ++f) {
+    for (size_t t = 0; t < steps; ++t) {
+      states.mutable_data()[t * width + f] = log.now(f)[t];
+      next_states.mutable_data()[t * width + f] = log.next(f)[t];
+    }
+  }
+  std::vector shape{steps};
+  if (log.has_parts()) shape.push_back(log.masks().parts().size());
+  const Array<double> rewards({steps, log.reward_factors()}, log.rewards().data());
+  return std::tuple(states, Array<Code>(shape, log.actions_taken().data()), rewards, next_states,
+                    copied(log.endings()));
+}
+
+using SavedFeature = std::tuple<std::vector<double>, bool, Subset, Subset, int>;
 
 // The search results, as `restore` takes them. The network is copied, as each search replaces it.
 py::dict findings_of(const AutoFsee& agent) {
+  const auto saved = [](const Coding::Feature& feature) {
+    return SavedFeature{feature.values, feature.is_amount, feature.one_hot, feature.difference,
+                        feature.lag};
+  };
   return py::dict(
-      "network"_a = Network(agent.network()), "features"_a = agent.features(),
+      "coding"_a = mapped(agent.coding().features, saved), "forgotten"_a = agent.forgotten(),
+      "network"_a = Network(agent.network()), "features"_a = agent.focus(),
       "searched_at"_a = agent.searched_at(),
       "mask_parents"_a = py::cast(agent.network().masks, py::return_value_policy::copy));
 }
@@ -60,7 +87,8 @@ AutoFsee::Checkpoint checkpoint_from(const py::dict& saved) {
   return checkpoint;
 }
 
-void restore_agent(AutoFsee& agent, Network network, const Subset& features, size_t searched_at,
+void restore_agent(AutoFsee& agent, const std::vector<SavedFeature>& coding, Network network,
+                   const Subset& features, size_t searched_at, size_t forgotten,
                    const std::optional<py::dict>& saved,
                    const std::vector<std::vector<Link>>& mask_parents) {
   network.masks = mask_parents;
@@ -69,30 +97,77 @@ void restore_agent(AutoFsee& agent, Network network, const Subset& features, siz
     network = network.with_scratch(field<Network::Scratch>(*saved, "network"));
     checkpoint = checkpoint_from(*saved);
   }
-  without_gil(
-      [&] { agent.restore(std::move(network), features, searched_at, std::move(checkpoint)); });
-}
-
-template <auto kMethod>
-auto act(AutoFsee& agent, const Array<Code>& state, bool explore, const Array<std::uint8_t>& mask) {
-  return without_gil([&] { return (agent.*kMethod)(view(state), explore, listed(mask)); });
+  const auto feature = [](const SavedFeature& parts) {
+    return std::make_from_tuple<Coding::Feature>(parts);
+  };
+  without_gil([&] {
+    agent.restore({mapped(coding, feature)}, std::move(network), features, searched_at, forgotten,
+                  std::move(checkpoint));
+  });
 }
 
 }  // namespace
 
 void bind_auto_fsee(py::module_& module) {
-  module.attr("MAX_ACTION_VALUE_PAIRS") = auto_fsee::kMaxActionValuePairs;
+  module.attr("MAX_GRID_ACTIONS") = continuous::kMaxActions;
+  module.attr("ACTION_LAGS") = AgentLog::kLags;
+  bind_log_class<AgentLog, double>(module, "AgentLog")
+      .def(py::init<size_t, const std::vector<int>&>(), "features"_a, "parts"_a)
+      .def("arrays", &arrays_of)
+      .def("set_earlier", &AgentLog::set_earlier, "step"_a, "earlier"_a)
+      .def("earlier_actions",
+           [](const AgentLog& log) {
+             const auto all = concatenated(numbers_below<size_t>(log.steps()),
+                                           [&](size_t step) { return log.earlier(step); });
+             return Array<Code>({log.steps(), size_t{AgentLog::kLags}}, all.data());
+           })
+      .def(
+          "restore_earlier",
+          [](AgentLog& log, const Array<Code>& all) {
+            AgentLog::Earlier earlier{};
+            for (size_t step = 0; step < view(all).size() / earlier.size(); ++step) {
+              std::copy_n(&view(all)[step * earlier.size()], earlier.size(), earlier.begin());
+              log.set_earlier(step, earlier);
+            }
+          },
+          "earlier"_a.noconvert());
   module.attr("CHECKPOINT_VERSION") = AutoFsee::Checkpoint::kVersion;
   py::class_<AutoFsee>(module, "AutoFsee")
-      .def(py::init<const Log&, bool, double, std::uint64_t>(), "log"_a, "select"_a, "discount"_a,
+      .def(py::init<AgentLog&, bool, double, std::uint64_t>(), "log"_a, "select"_a, "discount"_a,
            "seed"_a, py::keep_alive<1, 2>())
       .def("learn", &AutoFsee::learn, ReleaseGil())
       .def("search_deeply", &AutoFsee::search_deeply, ReleaseGil())
-      .def("action_values", &act<&AutoFsee::action_values>, "state"_a.noconvert(), "explore"_a,
-           "mask"_a.noconvert())
-      .def("best_parts", &act<&AutoFsee::best_parts>, "state"_a.noconvert(), "explore"_a,
-           "mask"_a.noconvert())
+      .def(
+          "action_values",
+          [](AutoFsee& agent, const Array<double>& state, bool explore,
+             const Array<std::uint8_t>& mask, AgentLog::Earlier earlier) {
+            return without_gil(
+                [&] { return agent.action_values(view(state), explore, listed(mask), earlier); });
+          },
+          "state"_a, "explore"_a, "mask"_a.noconvert(), "earlier"_a)
+      .def(
+          "best_parts",
+          [](AutoFsee& agent, const Array<double>& state, bool explore,
+             const Array<std::uint8_t>& mask) {
+            return without_gil(
+                [&] { return agent.best_parts(view(state), explore, listed(mask)); });
+          },
+          "state"_a, "explore"_a, "mask"_a.noconvert())
       .def_property_readonly("features", &AutoFsee::features)
+      .def_property_readonly("derived",
+                             [](const AutoFsee& agent) {
+                               std::map<int, std::pair<Subset, int>> found;
+                               for (int f = 0;
+                                    const Coding::Feature& feature : agent.coding().features) {
+                                 if (feature.lag > 0 || !feature.difference.empty())
+                                   found[f] = {feature.difference, feature.lag};
+                                 ++f;
+                               }
+                               return found;
+                             })
+      .def_property_readonly("forgotten", &AutoFsee::forgotten)
+      .def_property_readonly("binned", &AutoFsee::binned)
+      .def_property_readonly("is_coarse", &AutoFsee::is_coarse)
       .def_property_readonly("graph", &AutoFsee::graph)
       .def_property_readonly("searched_at", &AutoFsee::searched_at)
       .def_property_readonly("planner",
@@ -101,8 +176,8 @@ void bind_auto_fsee(py::module_& module) {
                              })
       .def("findings", &findings_of)
       .def("checkpoint", &agent_checkpoint)
-      .def("restore", &restore_agent, "network"_a, "features"_a, "searched_at"_a, "checkpoint"_a,
-           "mask_parents"_a)
+      .def("restore", &restore_agent, "coding"_a, "network"_a, "features"_a, "searched_at"_a,
+           "forgotten"_a, "checkpoint"_a, "mask_parents"_a)
       .def("catch_up", &AutoFsee::catch_up, ReleaseGil());
 }
 

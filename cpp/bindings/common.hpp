@@ -81,7 +81,6 @@ void bind_boundary(py::module_& module);
 void bind_plan(py::module_& module);
 void bind_fs_ee(py::module_& module);
 void bind_auto_fsee(py::module_& module);
-void bind_continuous(py::module_& module);
 void bind_fitted_q(py::module_& module);
 void bind_logger(py::module_& module);
 void bind_offline(py::module_& module);

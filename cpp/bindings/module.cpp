@@ -29,7 +29,6 @@ PYBIND11_MODULE(_core, module) {
   fsee::bindings::bind_plan(module);
   fsee::bindings::bind_fs_ee(module);
   fsee::bindings::bind_auto_fsee(module);
-  fsee::bindings::bind_continuous(module);
   fsee::bindings::bind_fitted_q(module);
   fsee::bindings::bind_logger(module);
   fsee::bindings::bind_offline(module);

@@ -11,17 +11,18 @@ import numpy
 import numpy.typing
 
 __all__: list[str] = [
+    "ACTION_LAGS",
     "CHECKPOINT_VERSION",
-    "MAX_ACTIONS_ON_REALS",
-    "MAX_ACTION_VALUE_PAIRS",
     "MAX_ARITY",
     "MAX_FEATURES",
+    "MAX_GRID_ACTIONS",
     "MAX_LINE_BYTES",
     "MAX_ORDER",
     "MAX_ROWS",
     "MOST_INDICATORS",
     "MOST_REPLAYED",
     "ActionGroup",
+    "AgentLog",
     "Amounts",
     "AutoFsee",
     "BoundaryProblem",
@@ -29,7 +30,6 @@ __all__: list[str] = [
     "ColumnKind",
     "Conditional",
     "ConstantAction",
-    "ContinuousAgent",
     "Coverage",
     "Drift",
     "Examples",
@@ -67,7 +67,6 @@ __all__: list[str] = [
     "PropensityParents",
     "QTable",
     "RMaxLearner",
-    "RealLog",
     "Refutation",
     "RewardSum",
     "RuleParents",
@@ -267,18 +266,18 @@ class Log:
     ) -> None: ...
     def append(
         self,
-        states: numpy.typing.NDArray[numpy.uint16],
+        states: typing.Annotated[numpy.typing.ArrayLike, numpy.uint16],
         actions: numpy.typing.NDArray[numpy.uint16],
         rewards: numpy.typing.NDArray[numpy.float64],
-        next_states: numpy.typing.NDArray[numpy.uint16],
+        next_states: typing.Annotated[numpy.typing.ArrayLike, numpy.uint16],
         terminated: numpy.typing.NDArray[numpy.uint16],
     ) -> None: ...
     def append_step(
         self,
-        state: numpy.typing.NDArray[numpy.uint16],
+        state: typing.Annotated[numpy.typing.ArrayLike, numpy.uint16],
         action: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         rewards: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
-        next_state: numpy.typing.NDArray[numpy.uint16],
+        next_state: typing.Annotated[numpy.typing.ArrayLike, numpy.uint16],
         terminated: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     def arrays(
@@ -726,68 +725,26 @@ class RMaxLearner:
     @property
     def refusal(self) -> str: ...
 
-class AutoFsee:
-    def __init__(
-        self,
-        log: Log,
-        select: bool,
-        discount: typing.SupportsFloat | typing.SupportsIndex,
-        seed: typing.SupportsInt | typing.SupportsIndex,
-    ) -> None: ...
-    def action_values(
-        self,
-        state: numpy.typing.NDArray[numpy.uint16],
-        explore: bool,
-        mask: numpy.typing.NDArray[numpy.uint8],
-    ) -> list[float]: ...
-    def best_parts(
-        self,
-        state: numpy.typing.NDArray[numpy.uint16],
-        explore: bool,
-        mask: numpy.typing.NDArray[numpy.uint8],
-    ) -> list[int]: ...
-    def catch_up(self) -> bool: ...
-    def checkpoint(self) -> dict: ...
-    def findings(self) -> dict: ...
-    def learn(self) -> bool: ...
-    def restore(
-        self,
-        network: Network,
-        features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        searched_at: typing.SupportsInt | typing.SupportsIndex,
-        checkpoint: dict | None,
-        mask_parents: collections.abc.Sequence[collections.abc.Sequence[Link]],
-    ) -> None: ...
-    def search_deeply(self) -> None: ...
-    @property
-    def features(self) -> list[int]: ...
-    @property
-    def graph(self) -> Graph: ...
-    @property
-    def planner(self) -> str: ...
-    @property
-    def searched_at(self) -> int: ...
-
-class RealLog:
+class AgentLog:
     def __init__(
         self,
         features: typing.SupportsInt | typing.SupportsIndex,
-        actions: typing.SupportsInt | typing.SupportsIndex,
+        parts: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     ) -> None: ...
     def append(
         self,
-        states: numpy.typing.NDArray[numpy.float64],
+        states: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
         actions: numpy.typing.NDArray[numpy.uint16],
         rewards: numpy.typing.NDArray[numpy.float64],
-        next_states: numpy.typing.NDArray[numpy.float64],
+        next_states: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
         terminated: numpy.typing.NDArray[numpy.uint16],
     ) -> None: ...
     def append_step(
         self,
-        state: numpy.typing.NDArray[numpy.float64],
+        state: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
         action: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         rewards: collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
-        next_state: numpy.typing.NDArray[numpy.float64],
+        next_state: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
         terminated: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     def arrays(
@@ -799,6 +756,15 @@ class RealLog:
         numpy.typing.NDArray[numpy.float64],
         numpy.typing.NDArray[numpy.uint16],
     ]: ...
+    def earlier_actions(self) -> numpy.typing.NDArray[numpy.uint16]: ...
+    def restore_earlier(self, earlier: numpy.typing.NDArray[numpy.uint16]) -> None: ...
+    def set_earlier(
+        self,
+        step: typing.SupportsInt | typing.SupportsIndex,
+        earlier: typing.Annotated[
+            collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex], "FixedSize(3)"
+        ],
+    ) -> None: ...
     @property
     def masks(self) -> Masks: ...
     @property
@@ -806,26 +772,60 @@ class RealLog:
     @property
     def steps(self) -> int: ...
 
-class ContinuousAgent:
+class AutoFsee:
     def __init__(
         self,
-        log: RealLog,
+        log: AgentLog,
         select: bool,
         discount: typing.SupportsFloat | typing.SupportsIndex,
         seed: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     def action_values(
         self,
-        state: numpy.typing.NDArray[numpy.float64],
+        state: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
         explore: bool,
         mask: numpy.typing.NDArray[numpy.uint8],
+        earlier: typing.Annotated[
+            collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex], "FixedSize(3)"
+        ],
     ) -> list[float]: ...
+    def best_parts(
+        self,
+        state: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
+        explore: bool,
+        mask: numpy.typing.NDArray[numpy.uint8],
+    ) -> list[int]: ...
+    def catch_up(self) -> bool: ...
     def checkpoint(self) -> dict: ...
     def findings(self) -> dict: ...
     def learn(self) -> bool: ...
+    def restore(
+        self,
+        coding: collections.abc.Sequence[
+            tuple[
+                collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+                bool,
+                collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+                collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+                typing.SupportsInt | typing.SupportsIndex,
+            ]
+        ],
+        network: Network,
+        features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        searched_at: typing.SupportsInt | typing.SupportsIndex,
+        forgotten: typing.SupportsInt | typing.SupportsIndex,
+        checkpoint: dict | None,
+        mask_parents: collections.abc.Sequence[collections.abc.Sequence[Link]],
+    ) -> None: ...
     def search_deeply(self) -> None: ...
     @property
+    def binned(self) -> list[int]: ...
+    @property
+    def derived(self) -> dict[int, tuple[list[int], int]]: ...
+    @property
     def features(self) -> list[int]: ...
+    @property
+    def forgotten(self) -> int: ...
     @property
     def graph(self) -> Graph: ...
     @property
@@ -1760,11 +1760,11 @@ def with_priors(
 ) -> Validation: ...
 def worth_its_length(whole: Validation, picked: Validation) -> bool: ...
 
+ACTION_LAGS: int = 3
 CHECKPOINT_VERSION: int = 2
-MAX_ACTIONS_ON_REALS: int = 64
-MAX_ACTION_VALUE_PAIRS: int = 8388608
 MAX_ARITY: int = 65535
 MAX_FEATURES: int = 1000000
+MAX_GRID_ACTIONS: int = 64
 MAX_LINE_BYTES: int = 67108864
 MAX_ORDER: int = 16
 MAX_ROWS: int = 100000000

@@ -75,7 +75,7 @@ class SelectedState(Selection, Judged):
     @property
     def remembered(self) -> dict[str, int]:
         """For each column or action whose past values matter or are read, its largest lag."""
-        return self._lags_among([*self._graph.lagged, *self._read])
+        return self._lags_among([*self._graph.derived, *self._read])
 
     @property
     def policy_features(self) -> list[str]:

@@ -162,9 +162,10 @@ def test_degenerate_spaces_and_rewards_are_survived(kind, arities, actions, scal
     assert len(agent.explain().evidence) == len(arities)
 
 
-def test_too_many_pairs_of_value_and_action_are_refused_at_once():
-    with pytest.raises(ValueError, match="4,096 actions times the 65,535 values"):
-        agents.AutoFSEE(spaces.MultiDiscrete([2, 65_535]), spaces.Discrete(4096))
+def test_declared_values_that_are_never_met_cost_nothing():
+    agent = agents.AutoFSEE(spaces.MultiDiscrete([2, 65_535]), spaces.Discrete(4096))
+    live(agent, [2, 3], lambda s: s[0], 60)
+    assert agent.selected_features == ["x0"]
 
 
 @pytest.mark.parametrize("kind", [agents.AutoFSEE, agents.FSEE, agents.QLearning])

@@ -180,25 +180,23 @@ def test_a_car_finds_the_hilltop_with_no_reward_to_lead_it():
     assert history.episode_returns[-3:].mean() > -170
 
 
-def test_masks_are_learned_on_real_values_too():
+def test_masks_are_learned_on_whole_numbers_in_a_real_box():
     class RealGate(Gate):
         observation_space = spaces.Dict(open=spaces.Discrete(2), coin=spaces.Box(0, 1, ()))
 
     agent, history = trained(RealGate(), 300)
     assert history.rewards[-100:].mean() > 0.8
     assert [agent.act({"open": bit, "coin": 0.5}, explore=False) for bit in (0, 1)] == [2, 1]
-    assert "only whole numbers" in agent.explain().warnings[0]
+    assert (agent.planner, agent.explain().warnings) == ("exact", ())
 
 
-def test_real_values_are_checked_and_limited():
+def test_real_values_are_checked():
     box = spaces.Box(-np.inf, np.inf, (2,))
     agent = AutoFSEE(spaces.Dict(place=box, gear=spaces.Discrete(3)), spaces.Discrete(2))
     with pytest.raises(ValueError, match=r"'place\[1\]' is nan"):
         agent.act({"place": [0, np.nan], "gear": 0})
     with pytest.raises(ValueError, match="'gear' is 3"):
         agent.act({"place": [0, 0], "gear": 3})
-    with pytest.raises(TypeError, match=r"more than 64 actions.*BinObservation"):
-        AutoFSEE(box, spaces.Discrete(65))
 
 
 @pytest.mark.parametrize(

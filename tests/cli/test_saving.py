@@ -61,7 +61,7 @@ def test_bad_files_are_refused_before_the_first_step(options, cause, capsys, mon
 
 def test_real_values_are_binned_only_if_asked_or_resumed_so(tmp_path, capsys):
     path = str(tmp_path / "car.fsee")
-    run = ["run", "MountainCar-v0", "--steps", "5", "--json", "--save", path]
+    run = ["run", "MountainCar-v0", "--steps", "60", "--json", "--save", path]
     for flags, planner in ([], "grid"), (["--bins", "8"], "exact"):
         for more in (flags, ["--resume", path]):
             main([*run, *more])

@@ -10,8 +10,8 @@ namespace {
 
 // Feature 0 is a place, which feature 1 moves, which the action moves. The others are noise. An
 // episode ends where the place is past 0.8 either way.
-RealLog drifting_log(size_t features) {
-  RealLog log(features, 2);
+AgentLog drifting_log(size_t features) {
+  AgentLog log(features, {2});
   Random random(1);
   for (int t = 0; t < 800; ++t) {
     std::vector<double> state(features);
@@ -55,7 +55,7 @@ TEST_CASE("a grid's corners are a mixture whose mean is the state") {
 }
 
 TEST_CASE("real-valued structure leads back from the thresholds that end an episode") {
-  const RealLog log = drifting_log(6);
+  const AgentLog log = drifting_log(6);
   const RealStructure found = find_real_structure(log, true);
   CHECK(features_of(found.graph.termination) == Subset{0});
   REQUIRE(found.graph.dynamics.size() == 2);
@@ -68,7 +68,7 @@ TEST_CASE("real-valued structure leads back from the thresholds that end an epis
   const GridPlan plan(log, found, 0.95);
   for (const double side : {-1, 1}) {
     const auto values =
-        plan.action_values(std::vector<double>{0.55 * side, 0.8 * side, 0, 0, 0, 0});
+        plan.action_values(std::vector<double>{0.55 * side, 0.8 * side, 0, 0, 0, 0}, false);
     CHECK(side * (values[0] - values[1]) > 0);
   }
 }

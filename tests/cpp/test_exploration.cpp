@@ -18,17 +18,18 @@ constexpr double kDiscount = 0.9;
 struct Chain {
   static constexpr int kLength = 10;
 
-  double step(Log& log, int action) {
+  double step(AgentLog& log, int action) {
     const bool at_end = state[0] == kLength - 1;
-    const bool onwards = !at_end && action == state[0] % 3;
-    const State next{Code(onwards ? state[0] + 1 : 0), Code(random.below(2))};
-    append_step(log, state, action, at_end ? 1 : 0, next);
+    const bool onwards = !at_end && action == int(state[0]) % 3;
+    const std::vector<double> next{onwards ? state[0] + 1 : 0, double(random.below(2))};
+    log.append(state, std::array{Code(action)}, std::array{at_end ? 1.0 : 0}, next,
+               std::array<Code, 1>{});
     state = next;
     return at_end ? 1 : 0;
   }
 
   // Returns the total reward, and adds every action value to `seen`.
-  double run(Log& log, AutoFsee& agent, int steps, bool explore) {
+  double run(AgentLog& log, AutoFsee& agent, int steps, bool explore) {
     double total = 0;
     for (int t = 0; t < steps; ++t) {
       const auto values = agent.action_values(state, explore);
@@ -39,12 +40,21 @@ struct Chain {
     return total;
   }
 
-  State state{0, 0};
+  std::vector<double> state{0, 0};
   Random random{6};
   std::vector<double> seen;
 };
 
-Log chain_log() { return {{Chain::kLength, 2}, 3}; }
+AgentLog chain_log() { return {2, {3}}; }
+
+// Appends the steps of `from` that `to` lacks, up to `steps` in all.
+void extend(AgentLog& to, const AgentLog& from, size_t steps) {
+  for (size_t t = to.steps(); t < steps; ++t) {
+    to.append(std::array{from.now(0)[t], from.now(1)[t]}, from.actions_taken().subspan(t, 1),
+              from.rewards().subspan(t, 1), std::array{from.next(0)[t], from.next(1)[t]},
+              from.endings().subspan(t, 1));
+  }
+}
 
 // One state. Action 0 pays 0 and 2 in turn, action 1 pays 2 once, and action 2 is never tried.
 // Every step also costs `fee`.
@@ -65,7 +75,7 @@ TEST_CASE("uncertainty is that of the least known cell, and lasts longer where i
   Log log({2}, 1);
   for (int t = 0; t < 20; ++t) append_step(log, {0}, 0, 0, {Code(t % 2)});
   const LearnedMdp noisy = learn_mdp(log, {.dynamics = {{0, by_action(1, {0})}}}, {0});
-  const ExplorationBonus bonus(noisy, false);
+  const ExplorationBonus bonus(noisy, false, kDiscount);
   const double expected = fourth_power_law(20, 0.5 + 2 * 0.5 * std::log(21));
   CHECK(bonus.uncertainty(State{0})[0] == doctest::Approx(expected).scale(0));
   CHECK(bonus.uncertainty() == std::vector{bonus.uncertainty(State{0})[0], 1.0});
@@ -74,7 +84,7 @@ TEST_CASE("uncertainty is that of the least known cell, and lasts longer where i
 TEST_CASE("the exploration bonus follows its formula") {
   const Log log = bandit_log();
   LearnedMdp model = learn_mdp(log, bandit_network(), {});
-  const ExplorationBonus bonus(model, false);
+  const ExplorationBonus bonus(model, false, kDiscount);
   const std::vector visits{98.0, 1.0, 0.0};
   const State state{0};
 
@@ -101,7 +111,8 @@ TEST_CASE("the exploration bonus follows its formula") {
   for (int a = 0; a < 3; ++a) {
     const double u = fourth_power_law(visits[a], 0.5 + 2 * 0.15 * std::log(100));
     const double q = planned.q[a];
-    CHECK(values[a] == doctest::Approx(q + u * (planned.unknown_value - q)));
+    CHECK(values[a] ==
+          doctest::Approx(q + u * (planned.unknown_value + u * 2 / (1 - kDiscount) - q)));
     CHECK(sampled[a] == doctest::Approx(plain[a] + u * 2 * 2));
   }
   CHECK(best_action(values) == 2);
@@ -118,7 +129,7 @@ TEST_CASE("with no bonus, the exact planner gives the model's own values") {
 
 TEST_CASE("optimism finds a rare reward at the end of a chain") {
   const auto total = [](bool explore) {
-    Log log = chain_log();
+    AgentLog log = chain_log();
     AutoFsee agent(log, true, 0.98, 0);
     Chain chain;
     chain.run(log, agent, 1000, explore);
@@ -131,14 +142,15 @@ TEST_CASE("optimism finds a rare reward at the end of a chain") {
 }
 
 TEST_CASE("while the reward gives no lead, the focus takes in what can be steered") {
-  // Feature 0 copies the action, 1 is a clock, 2 is a coin, and 3 copies the coin.
+  // The action flips feature 0, 1 is a clock, 2 is a coin, and 3 copies the coin.
   const auto focus = [](double pay, bool select) {
     Log log({2, 3, 2, 2}, 2);
     Random random(7);
     State state(4);
     for (int t = 0; t < 600; ++t) {
       const auto action = Code(random.below(2));
-      const State next{action, Code((state[1] + 1) % 3), Code(random.below(2)), state[2]};
+      const State next{Code(state[0] ^ action), Code((state[1] + 1) % 3), Code(random.below(2)),
+                       state[2]};
       append_step(log, state, action, pay * state[3], next);
       state = next;
     }
@@ -176,16 +188,17 @@ TEST_CASE("a large focus is kept if a strong link holds it, and dropped if a wea
 
 TEST_CASE("a checkpoint resumes exactly, and its absence sensibly") {
   for (const int steps : {2, 57, 400}) {
-    Log log = chain_log();
+    AgentLog log = chain_log();
     AutoFsee agent(log, true, 0.98, 0);
     Chain chain;
     chain.run(log, agent, steps, true);
     agent.action_values(chain.state, false);
     const auto resumed = [&](const std::optional<AutoFsee::Checkpoint>& checkpoint) {
-      Log copy = chain_log();
+      AgentLog copy = chain_log();
       AutoFsee other(copy, true, 0.98, 0);
       extend(copy, log, agent.searched_at());
-      other.restore(agent.network(), agent.features(), agent.searched_at(), checkpoint);
+      other.restore(agent.coding(), agent.network(), agent.focus(), agent.searched_at(), 0,
+                    checkpoint);
       extend(copy, log, log.steps());
       other.catch_up();
       Chain world = chain;

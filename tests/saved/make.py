@@ -5,6 +5,7 @@ of its behaviour. Files that are there already are never rewritten: they stand f
 """
 
 import dataclasses
+import itertools
 import json
 from functools import partial
 from pathlib import Path
@@ -50,6 +51,17 @@ def with_parts():
 def on_reals():
     env = gym.make("CartPole-v1")
     fsee.train(agent := agents.AutoFSEE(env.observation_space, env.action_space), env, 60)
+    return agent
+
+
+def with_derived_features():
+    """The action is a real number, which pays a step late. The last two features are one-hot."""
+    agent = agents.AutoFSEE(gym.spaces.MultiBinary(4), gym.spaces.Box(-1, 1, (1,)))
+    states, last = np.column_stack([ROWS[:, :3], 1 - ROWS[:, 2]]), 0.0
+    for state, following in itertools.pairwise(states):
+        action = agent.act(state)
+        agent.observe(state, action, last + state[2], following)
+        last = action[0]
     return agent
 
 
@@ -133,6 +145,7 @@ TOLD = {"parents": {"worn": ["worn"], "noise": []}, "reward_parents": [["worn"]]
 EXAMPLES = {
     "AutoFSEE": partial(trained, agents.AutoFSEE, discount=0.9),
     "AutoFSEE.parts": with_parts,
+    "AutoFSEE.derived": with_derived_features,
     "AutoFSEE.real": on_reals,
     "FSEE": partial(trained, agents.FSEE, m=4, horizon=20, steps_per_k=60),
     "FactoredRMax": partial(trained, agents.FactoredRMax, m=4, **TOLD),
@@ -173,6 +186,7 @@ FIRST_VERSIONS = {
     "SelectedState.tabled": 7,
     "SelectedState.amounts": 7,
     "PolicyEvaluation": 7,
+    "AutoFSEE.derived": 8,
 }
 
 

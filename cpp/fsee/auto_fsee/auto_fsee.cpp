@@ -1,7 +1,10 @@
 #include "fsee/auto_fsee/auto_fsee.hpp"
 
+#include "fsee/auto_fsee/change_point.hpp"
 #include "fsee/auto_fsee/constants.hpp"
+#include "fsee/auto_fsee/derived.hpp"
 #include "fsee/auto_fsee/planner_choice.hpp"
+#include "fsee/continuous/constants.hpp"
 #include "fsee/network/network_mdp.hpp"
 #include "fsee/plan/fitted_planner.hpp"
 #include "fsee/plan/parts.hpp"
@@ -10,24 +13,33 @@ namespace fsee {
 
 using namespace auto_fsee;
 
-std::unique_ptr<AutoFsee::Control> AutoFsee::make_control(Focus& focus) const {
-  auto model = std::make_unique<LearnedMdp>(learn_mdp(log_, focus.network, focus.features));
+std::unique_ptr<AutoFsee::Control> AutoFsee::make_control(const Log& coded, Focus& focus) const {
+  auto model = std::make_unique<LearnedMdp>(learn_mdp(coded, focus.network, focus.features));
   auto planner = tabular_planner(*model, discount_);
   if (!planner && focus.features != focus.fallback) {
     focus.features = focus.fallback;
-    return make_control(focus);
+    return make_control(coded, focus);
   }
   if (!planner) planner = std::make_unique<FittedPlanner>(*model, discount_);
-  Subset constant;
-  for (int feature = 0; focus.seeking && feature < log_.observed(); ++feature) {
-    const auto [lowest, highest] = std::ranges::minmax(log_.next(feature).codes);
-    if (lowest == highest) constant.push_back(feature);
-  }
-  ExplorationBonus bonus(*model, focus.seeking);
-  return std::make_unique<Control>(Control{std::move(model), bonus, std::move(planner), constant});
+  ExplorationBonus bonus(*model, focus.seeking, discount_);
+  return std::make_unique<Control>(Control{std::move(model), bonus, std::move(planner)});
 }
 
-AutoFsee::AutoFsee(const Log& log, bool select, double discount, std::uint64_t seed)
+std::unique_ptr<AutoFsee::OnGrid> AutoFsee::make_grid(const Coding& coding,
+                                                      const Focus& focus) const {
+  const Subset amounts = coding.amounts();
+  const Subset necessary = select_ ? focus.network.necessary() : focus.features;
+  if (amounts.empty() || (!necessary.empty() && common(necessary, amounts).empty()) ||
+      static_cast<double>(log_.steps()) < kFirstGridStep || log_.has_parts() ||
+      log_.actions() > continuous::kMaxActions || log_.features() > continuous::kMaxFeatures)
+    return nullptr;
+  RealStructure structure = find_real_structure(log_, select_);
+  if (common(sorted(keys_of(structure.explored.dynamics)), amounts).empty()) return nullptr;
+  GridPlan plan(log_, structure, discount_);
+  return std::make_unique<OnGrid>(OnGrid{std::move(structure), std::move(plan)});
+}
+
+AutoFsee::AutoFsee(AgentLog& log, bool select, double discount, std::uint64_t seed)
     : log_(log), select_(select), discount_(discount), seed_(seed) {
   require(discount > 0 && discount < 1, "the discount must be between 0 and 1");
 }
@@ -35,11 +47,22 @@ AutoFsee::AutoFsee(const Log& log, bool select, double discount, std::uint64_t s
 bool AutoFsee::learn() {
   if (catch_up()) schedule_.novel_at = log_.steps();
   if (!search_is_due()) return false;
+  forget_old_rules();
   search();
   return true;
 }
 
+void AutoFsee::forget_old_rules() {
+  const size_t first = control_ ? change_point(*coded_, network().necessary(), searched_at_) : 0;
+  if (first == 0) return;
+  control_ = nullptr, coded_ = nullptr;
+  coding_ = {}, focus_ = {.seeking = true}, schedule_ = {}, searched_at_ = 0;
+  log_.forget(first);
+  forgotten_ += first;
+}
+
 bool AutoFsee::catch_up() {
+  if (coded_) uncoded_ = joined(uncoded_, coding_.extend(log_, *coded_));
   if (!control_) return false;
   const Row joint_visits = control_->planner->catch_up();
   const auto [cell_visits, reward_range_grew] = control_->model->catch_up();
@@ -51,6 +74,7 @@ bool AutoFsee::catch_up() {
 bool AutoFsee::search_is_due() const {
   const auto now = static_cast<double>(log_.steps());
   const auto last = static_cast<double>(searched_at_);
+  if (on_grid_) return now - last >= std::max(kFirstGridStep, kGridGapShare * last);
   const double base = focus_.seeking || log_.steps() < kEagerSteps ? kEagerGapShare : kGapShare;
   const double share = std::min(kMaxGapShare, base + now / kGapGrowthSteps);
   const auto terms = static_cast<double>(network().reward_sum.terms.size());
@@ -59,13 +83,9 @@ bool AutoFsee::search_is_due() const {
                                 : 0;
   const double gap =
       std::max({kMinGap, share * last, kGapATermSquared * terms * terms, replanning});
-  // A constant feature's first change hastens the search, since the model cannot yet see it.
-  const auto moved = [&](int feature) {
-    const auto values = log_.next(feature).codes;
-    return values.back() != values.front();
-  };
-  return now - last >= gap || (now - last >= kHastenedGapShare * gap && control_ &&
-                               std::ranges::any_of(control_->constant, moved));
+  // The model cannot see a value with no code, so a search is hastened if that value may matter.
+  if (!common(uncoded_, focus_.features).empty()) return now - last >= replanning;
+  return now - last >= (focus_.seeking && !uncoded_.empty() ? kHastenedGapShare : 1) * gap;
 }
 
 void AutoFsee::search_deeply() {
@@ -78,13 +98,42 @@ void AutoFsee::search() {
   const auto now = static_cast<double>(log_.steps());
   const bool deep = now >= kDeepSearchGrowth * static_cast<double>(schedule_.deep_search_at);
   const double earned = kWorkPerStep * (deep ? now : now / kShallowSearchDivisor);
-  Focus focus = refocus(log_, focus_.network, std::min(kMaxSearchWork, earned), select_);
-  auto control = make_control(focus);
+  catch_up();
+  const Subset stale = deep ? first_features(log_.features()) : uncoded_;
+  Coding coding = stale.empty() ? coding_ : coding_.updated(log_, stale);
+  std::unique_ptr<Log> recoded;
+  const auto searched = [&](Network network) {
+    if (coding != coding_) {
+      recoded = std::make_unique<Log>(coding.coded(log_));
+      network.forget_oversized(*recoded);
+    }
+    return refocus(recoded ? *recoded : *coded_, std::move(network),
+                   std::min(kMaxSearchWork, earned), select_, log_.features());
+  };
+  Focus focus = searched(focus_.network);
+  if (deep && !on_grid_) {
+    const auto lacking =
+        lacking_features(log_, coding, recoded ? *recoded : *coded_, focus.network);
+    coding.features.insert(coding.features.end(), lacking.begin(), lacking.end());
+    if (!lacking.empty()) focus = searched({});  // the action's columns have new numbers
+  }
+  const Log& coded = recoded ? *recoded : *coded_;
+  auto on_grid = make_grid(coding, focus);
+  auto control = on_grid ? nullptr : make_control(coded, focus);
   // Fitted weights can warm-start a plan on other features, but tabular state values cannot.
-  const Planner::Kind kind = control->planner->kind();
-  if (kind != planner() || (kind != Planner::Kind::kFitted && focus.features != focus_.features))
+  const Planner::Kind kind = on_grid ? Planner::Kind::kGrid : control->planner->kind();
+  const auto is_recoded = [&](int f) {
+    return f < std::ssize(coding_.features) && coding.features[f] != coding_.features[f];
+  };
+  if (coding.features.size() != coding_.features.size() || kind != planner() ||
+      (kind != Planner::Kind::kFitted &&
+       (focus.features != focus_.features || std::ranges::any_of(focus.features, is_recoded))))
     schedule_.plans = {};
   control_ = std::move(control);
+  on_grid_ = std::move(on_grid);
+  if (recoded) coded_ = std::move(recoded);
+  coding_ = std::move(coding);
+  uncoded_.clear();
   focus_ = std::move(focus);
   searched_at_ = log_.steps();
   if (deep) schedule_.deep_search_at = searched_at_;
@@ -100,15 +149,23 @@ bool AutoFsee::plan_is_due(const DatedPlan& last) const {
   return now - static_cast<double>(last.made_at) > wait;
 }
 
-std::vector<Code> AutoFsee::prepare(std::span<const Code> state, Mask& mask) {
-  require_state(state, std::span(log_.arities()).first(log_.observed()));
+std::vector<Code> AutoFsee::prepare(std::span<const double> state, AgentLog::Earlier earlier,
+                                    Mask& mask) {
+  log_.require_earlier(earlier);
+  log_.require_state(state);
   if (!mask.empty()) log_.masks().validate(mask);
-  std::vector<Code> whole(state.begin(), state.end());
-  whole.resize(log_.features());
   catch_up();
-  if (mask.empty() && control_) control_->model->legality().predict(whole, mask);
+  std::vector<Code> codes(coded_ ? coded_->features() : 0);
+  Subset uncoded;
+  coding_.encode(state, earlier, codes, uncoded);
+  if (mask.empty() && control_) control_->model->legality().predict(codes, mask);
+  if (mask.empty() && on_grid_) mask = on_grid_->structure.predict_mask(state);
   if (mask.empty()) mask.assign(log_.masks().choices(), 1);
-  return whole;
+  return codes;
+}
+
+bool AutoFsee::acts_at_random(Random& random, double half_life) const {
+  return random.uniform() < half_life / (half_life + static_cast<double>(log_.steps()));
 }
 
 // A plan keeps leading to cells that were uncertain, however often they are visited before the next
@@ -130,57 +187,68 @@ const ValueFunction& AutoFsee::fresh_plan(bool explore) {
   return plan.planned;
 }
 
-std::vector<double> AutoFsee::action_values(std::span<const Code> state, bool explore, Mask mask) {
+std::vector<double> AutoFsee::action_values(std::span<const double> state, bool explore, Mask mask,
+                                            AgentLog::Earlier earlier) {
   require(!log_.has_parts(), "actions with parts cannot be listed");
-  const std::vector<Code> whole = prepare(state, mask);
+  const std::vector<Code> whole = prepare(state, earlier, mask);
   std::vector<double> values(log_.actions());
   if (control_) {
     const bool myopic = explore && bonus_is_myopic();
     values = control_->planner->action_values(whole, bonus(explore && !myopic), fresh_plan(explore),
                                               seed_);
     if (myopic) control_->bonus.add_myopic(whole, values);
+  } else if (Random random(seed_, log_.steps());
+             on_grid_ && !(explore && acts_at_random(random, kRandomGridSteps))) {
+    values = on_grid_->plan.action_values(state, explore);
   }
   apply_mask(mask, values);
   return values;
 }
 
-std::vector<Code> AutoFsee::best_parts(std::span<const Code> state, bool explore, Mask mask) {
+std::vector<Code> AutoFsee::best_parts(std::span<const double> state, bool explore, Mask mask) {
   require(log_.has_parts(), "the actions have no parts");
-  const std::vector<Code> whole = prepare(state, mask);
+  const std::vector<Code> whole = prepare(state, {}, mask);
   Random random(seed_, log_.steps());
-  const double random_share =
-      kRandomPartsSteps / (kRandomPartsSteps + static_cast<double>(log_.steps()));
-  if (!control_ || (explore && random.uniform() < random_share))
+  if (!control_ || (explore && acts_at_random(random, kRandomPartsSteps)))
     return random_parts(log_.masks(), mask, random);
   return dynamic_cast<const FittedPlanner&>(*control_->planner)
       .best_action(whole, bonus(explore), fresh_plan(explore), mask);
 }
 
-Graph AutoFsee::graph() const {
-  return cut_at(graph_of(network(), select_ ? Subset{} : features()), log_.observed());
+Subset AutoFsee::features() const {
+  return on_grid_ ? on_grid_->plan.features() : coding_.sources(focus_.features);
 }
 
-void AutoFsee::restore(Network network, const Subset& features, size_t searched_at,
-                       std::optional<Checkpoint> checkpoint) {
-  require(log_.steps() == searched_at, "the log must end at the last search");
-  Focus focus{.seeking = true};
-  std::unique_ptr<Control> control;
-  Checkpoint schedule{.deep_search_at = searched_at};
-  if (searched_at > 0) {
-    const bool seeking = is_seeking(NetworkSearch(log_, network, 0, 1), network);
-    focus = {std::move(network), features, seeking, features};
-    control = make_control(focus);
-    if (checkpoint) schedule = std::move(*checkpoint);
-    for (DatedPlan& plan : schedule.plans) {
-      if (plan.made_at == 0) {
-        plan = {};
-      } else {
-        require_fits(plan.planned, *control->planner);
-      }
+Graph AutoFsee::graph() const {
+  if (on_grid_) return on_grid_->structure.graph;
+  const Graph coded = graph_of(network(), select_ ? Subset{} : focus_.features);
+  return coding_.in_sources(cut_at(coded, coded_ ? coded_->observed() : 0));
+}
+
+void AutoFsee::restore(Coding coding, Network network, const Subset& features, size_t searched_at,
+                       size_t forgotten, std::optional<Checkpoint> checkpoint) {
+  require(log_.steps() == searched_at && !coded_, "the log must end at the last search");
+  forgotten_ = forgotten;
+  if (searched_at == 0) return;
+  Checkpoint schedule = std::move(checkpoint).value_or(Checkpoint());
+  coding.validate(log_);
+  auto coded = std::make_unique<Log>(coding.coded(log_));
+  const bool seeking = is_seeking(NetworkSearch(*coded, network, 0, 1), network);
+  Focus focus{std::move(network), features, seeking, features};
+  auto on_grid = make_grid(coding, focus);
+  auto control = on_grid ? nullptr : make_control(*coded, focus);
+  for (DatedPlan& plan : schedule.plans) {
+    if (plan.made_at == 0 || !control) {
+      plan = {};
+    } else {
+      require_fits(plan.planned, *control->planner);
     }
   }
   focus_ = std::move(focus);
+  coding_ = std::move(coding);
+  coded_ = std::move(coded);
   control_ = std::move(control);
+  on_grid_ = std::move(on_grid);
   searched_at_ = searched_at;
   schedule_ = std::move(schedule);
 }

@@ -1,12 +1,15 @@
-// AutoFSEE's schedule: when it searches for structure, and when it plans. The choice of features is
-// in focus.hpp, and exploration is in exploration_bonus.hpp.
+// AutoFSEE's schedule: when it searches for structure, and when it plans. The log is coded as in
+// coding.hpp, the choice of features is in focus.hpp, and exploration is in exploration_bonus.hpp.
 #pragma once
 
 #include <array>
 #include <optional>
 
+#include "fsee/auto_fsee/coding.hpp"
 #include "fsee/auto_fsee/exploration_bonus.hpp"
 #include "fsee/auto_fsee/focus.hpp"
+#include "fsee/base/random.hpp"
+#include "fsee/continuous/grid_plan.hpp"
 #include "fsee/plan/planner.hpp"
 #include "fsee/search/graph.hpp"
 
@@ -29,35 +32,46 @@ class AutoFsee {
     std::array<DatedPlan, 2> plans;  // greedy, then exploring
   };
 
-  // The log must outlive this. With `select` off, every feature is planned on.
-  AutoFsee(const Log& log, bool select, double discount, std::uint64_t seed);
+  // The log must outlive this, and loses its old steps if the rules change. With `select` off,
+  // every feature is planned on.
+  AutoFsee(AgentLog& log, bool select, double discount, std::uint64_t seed);
 
   // Call after each step joins the log. Returns whether it ran a structure search.
   bool learn();
   // Runs a structure search with the whole log's work budget, as after adding many steps at once.
   void search_deeply();
 
-  // Each action's value; minus infinity if the mask forbids it. Here and in `best_parts`, `state`
-  // holds the observed features, and an empty mask means the predicted one.
-  std::vector<double> action_values(std::span<const Code> state, bool explore, Mask mask = {});
+  // Each action's value; minus infinity if the mask forbids it. Here and in `best_parts`, an
+  // empty mask means the predicted one. If the agent wants a random action, all values are equal.
+  std::vector<double> action_values(std::span<const double> state, bool explore, Mask mask = {},
+                                    AgentLog::Earlier earlier = {});
   // The best action where actions have parts, and so are too many for `action_values` to list.
-  std::vector<Code> best_parts(std::span<const Code> state, bool explore, Mask mask = {});
+  std::vector<Code> best_parts(std::span<const double> state, bool explore, Mask mask = {});
 
+  const Coding& coding() const { return coding_; }
   const Network& network() const { return focus_.network; }
   // The features that the agent plans on and explores.
-  const Subset& features() const { return focus_.features; }
+  Subset features() const;
+  // The coded features that its tables hold.
+  const Subset& focus() const { return focus_.features; }
+  // The amounts that are planned on only as bins.
+  Subset binned() const { return control_ ? common(focus_.features, coding_.amounts()) : Subset(); }
+  bool is_coarse() const { return on_grid_ && on_grid_->plan.is_coarse(); }
   // The dependency graph of the necessary features, or of all features if `select` is off.
   Graph graph() const;
   size_t searched_at() const { return searched_at_; }
+  // The number of steps that were dropped from the log, since the rules changed after them.
+  size_t forgotten() const { return forgotten_; }
   Planner::Kind planner() const {
+    if (on_grid_) return Planner::Kind::kGrid;
     return control_ ? control_->planner->kind() : Planner::Kind::kExact;
   }
 
   const Checkpoint& checkpoint() const { return schedule_; }
   // Restores a saved agent. The log must hold exactly `searched_at` steps, since a model's noise is
   // judged when it is made. Then append the rest, and call `catch_up`. Bad input changes nothing.
-  void restore(Network network, const Subset& features, size_t searched_at,
-               std::optional<Checkpoint> checkpoint);
+  void restore(Coding coding, Network network, const Subset& features, size_t searched_at,
+               size_t forgotten, std::optional<Checkpoint> checkpoint);
   // Learns the log's new steps, with no search or plan. Returns whether any was novel.
   bool catch_up();
 
@@ -67,28 +81,41 @@ class AutoFsee {
     std::unique_ptr<LearnedMdp> model;
     ExplorationBonus bonus;
     std::unique_ptr<Planner> planner;
-    Subset constant;  // while seeking a reward, the features that have had only one value
+  };
+  // The model and plan that take their place if amounts matter.
+  struct OnGrid {
+    RealStructure structure;
+    GridPlan plan;
   };
 
   // Builds the model and planner. Narrows `focus` to its fallback if no tabular planner suits it.
-  std::unique_ptr<Control> make_control(Focus& focus) const;
+  std::unique_ptr<Control> make_control(const Log& coded, Focus& focus) const;
+  // Null unless an amount matters, or is worth exploring, and a grid can hold the actions.
+  std::unique_ptr<OnGrid> make_grid(const Coding& coding, const Focus& focus) const;
+  bool acts_at_random(Random& random, double half_life) const;
 
   bool search_is_due() const;
   bool bonus_is_myopic() const;
   bool plan_is_due(const DatedPlan& last) const;
+  // Forgets the steps before a change of the rules, if there was one.
+  void forget_old_rules();
   void search();
-  // Checks the state and the mask, fills in an empty mask, and pads the state for action parts.
-  std::vector<Code> prepare(std::span<const Code> state, Mask& mask);
+  // Checks the state and the mask, fills in an empty mask, and codes the state.
+  std::vector<Code> prepare(std::span<const double> state, AgentLog::Earlier earlier, Mask& mask);
   const Bonus* bonus(bool explore) const { return explore ? &control_->bonus : nullptr; }
   const ValueFunction& fresh_plan(bool explore);
 
-  const Log& log_;
+  AgentLog& log_;
   bool select_;
   double discount_;
   std::uint64_t seed_;
   Focus focus_{.seeking = true};
-  size_t searched_at_ = 0;
+  size_t searched_at_ = 0, forgotten_ = 0;
+  Coding coding_;
+  std::unique_ptr<Log> coded_;  // null before the first search
+  Subset uncoded_;              // the features that have had a value with no code since that search
   std::unique_ptr<Control> control_;
+  std::unique_ptr<OnGrid> on_grid_;
   Checkpoint schedule_;
 };
 

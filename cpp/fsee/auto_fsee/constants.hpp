@@ -9,6 +9,31 @@ namespace fsee::auto_fsee {
 // The limit on actions times one feature's values, since visits to each such pair are counted.
 inline constexpr size_t kMaxActionValuePairs = 1 << 23;
 
+// ---- Amounts (amounts.hpp). A feature of up to `kFewValues` values that recur is discrete.
+inline constexpr size_t kFewValues = 24;
+inline constexpr size_t kFewestBins = 8;  // an amount has cbrt(steps) / 2 bins, and at least these
+// A feature moves on a lattice if two steps with one action move it as far with this chance.
+inline constexpr double kLatticeShare = 0.25;
+// An outcome is rough in a feature if neighbouring values show this share of the variance between
+// values, by this many standard errors.
+inline constexpr double kRoughShare = 0.4, kRoughErrors = 4;
+
+// ---- Derived features (derived.hpp). An earlier action must have a log p below the first of
+// these, and tell the second for each step, since it also stands in for any parent that was missed.
+inline constexpr double kLagLogP = -20, kLeastLagNats = 0.05;
+// Differences are tried for this many pairs of features, whose values are the same and this many.
+inline constexpr size_t kMostDifferences = 200, kFewestDifferenceValues = 5;
+// Two features act by their difference if, alone and beyond it, they tell this share of what it
+// does.
+inline constexpr double kMostBeyondDifference = 0.5;
+
+// ---- Changes of the rules (change_point.hpp). Recent steps must differ from earlier ones with a
+// log p below the first, and by the second for each recent step. A false alarm forgets the log.
+inline constexpr double kChangeLogP = -20, kLeastChangeNats = 0.05;
+inline constexpr std::ptrdiff_t kSettledVisits =
+    20;                             // the earlier visits that a cell needs to count
+inline constexpr size_t kEras = 8;  // the parts into which earlier steps, and recent ones, are cut
+
 // ---- Steps between structure searches (auto_fsee.cpp). Fewer learn sooner, and cost more a step.
 // The gap is a share of the log's length, so that a step costs no more late in a run:
 //   share = min(kMaxGapShare, base + steps / kGapGrowthSteps).
@@ -18,6 +43,8 @@ inline constexpr size_t kEagerSteps = 300;
 inline constexpr double kGapGrowthSteps = 40'000;
 inline constexpr double kMaxGapShare = 0.5;
 inline constexpr double kMinGap = 4;  // the fewest steps between structure searches
+// A grid is dear, so it is first tried at this step, and then after this share of the log.
+inline constexpr double kFirstGridStep = 50, kGridGapShare = 0.2;
 // A reward of more terms is slower to search, so searches are at least this * terms^2 steps apart.
 inline constexpr double kGapATermSquared = 0.1;
 // A plan follows each search, so searches are at least (a backup's operations / this) steps apart.
@@ -63,9 +90,9 @@ inline constexpr double kMinCoverAccuracy = 0.25;
 inline constexpr double kCoverVisits = 4;
 // With noisy steps, the graph planner adds at most this to a state-action pair's prior count n0.
 inline constexpr double kMostNoisyPairVisits = 2.5;
-// An action with parts is random with chance this / (this + steps), since no count of visits says
-// which parts have been tried too little to show their effects.
-inline constexpr double kRandomPartsSteps = 100;
+// An action with parts, or on a grid, is random with chance n / (n + steps), since no count of
+// visits says what has been tried too little to show its effects. These are the n.
+inline constexpr double kRandomPartsSteps = 100, kRandomGridSteps = 10;
 
 // ---- Which planner (planner_choice.hpp). An exact backup of up to this many operations is cheap.
 inline constexpr double kCheapOperations = 1e5;
@@ -78,6 +105,9 @@ inline constexpr double kGraphSizeAStep = 50;
 
 // ---- The focus: the features planned on (focus.cpp). More find more rewards, and plan slower.
 inline constexpr double kMaxFocusPairs = 1 << 15;  // the most state-action pairs of a small focus
+// While seeking a reward, a feature is explored only if the joint states met, times the actions,
+// stay under the first of these plus the second for each step. More covers more, and each slower.
+inline constexpr double kCoverablePairs = 1000, kCoverablePairsAStep = 1.0 / 3;
 // A focus over kMaxFocusPairs is searched again with alpha divided by this. The result is taken if
 // it has `kMinShrinkage` times fewer states: less is not worth losing a weak true parent.
 inline constexpr double kStrictAlphaDivisor = 1000;

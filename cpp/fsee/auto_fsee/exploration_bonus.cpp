@@ -8,8 +8,8 @@ namespace fsee {
 
 using namespace auto_fsee;
 
-ExplorationBonus::ExplorationBonus(const LearnedMdp& model, bool seeking)
-    : Bonus(model), seeking_(seeking) {
+ExplorationBonus::ExplorationBonus(const LearnedMdp& model, bool seeking, double discount)
+    : Bonus(model), seeking_(seeking), discount_(discount) {
   const double accuracy = model.accuracy();
   covers_ = seeking && accuracy >= kMinCoverAccuracy;
   // Correcting the model takes visits that outweigh it, which only a small state space can afford.

@@ -2,12 +2,14 @@
 //
 // The value of an action in a state becomes
 //
-//   Q + u * (V_max + R - Q),   with u = (n0 / (n0 + n))^4.
+//   Q + u * (V_max + R + u * R / (1 - discount) - Q),   with u = (n0 / (n0 + n))^4.
 //
 // n is the visits to the least known cell that the pair uses, and n0 grows with that table's noise
 // (see plan/bonus.hpp). V_max is the best state's value and R is the range of the reward. So with
-// chance u, the action is taken to lead somewhere better than any known state. Fitted values, with
-// no best state, add u * 2R, and while seeking a reward, up to R for a feature's rare value.
+// chance u, the action is taken to lead somewhere better than any known state. An untried cell may
+// even pay R more for ever, which outbids a long walk past a small sure reward. That hope falls as
+// u squared, so it ends with the first few tries. Fitted values, with no best state, add u * 2R,
+// and while seeking a reward, up to R for a feature's rare value.
 //
 // In exact plans, each reward also gets an upper confidence width for its cell's n visits:
 //
@@ -25,13 +27,13 @@ namespace fsee {
 class ExplorationBonus final : public Bonus {
  public:
   // While `seeking` a reward, seldom visited whole states get a bonus, if the model is accurate.
-  ExplorationBonus(const LearnedMdp& model, bool seeking);
+  ExplorationBonus(const LearnedMdp& model, bool seeking, double discount);
 
   bool covers_joint_states() const { return covers_; }
 
   double unknown_value(double lowest, double highest) const override;
   double unknown_advantage() const override;
-  double risk() const override { return 0; }
+  double risk() const override { return -model().reward_range() / (1 - discount_); }
   double joint_uncertainty(const JointCounts& joint, int action, size_t state) const override;
   double pair_prior(double pairs, bool noisy) const override;
   std::vector<Factor> value_bonuses() const override;
@@ -41,7 +43,7 @@ class ExplorationBonus final : public Bonus {
   double extra_reward(double n) const override;
 
   bool seeking_, covers_;
-  double joint_n0_;
+  double discount_, joint_n0_;
 };
 
 }  // namespace fsee

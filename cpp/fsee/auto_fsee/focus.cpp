@@ -3,6 +3,7 @@
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/auto_fsee/steering.hpp"
 #include "fsee/base/indexing.hpp"
+#include "fsee/base/random.hpp"
 #include "fsee/count/cell_counts.hpp"
 #include "fsee/model/ancestors.hpp"
 
@@ -66,26 +67,48 @@ void screen_others(const Log& log, Focus& focus, NetworkSearch& search, std::spa
 
 // The features with a value too new to judge, and the controllable ones that descend from a
 // necessary feature, since an untried path may lead back to it. While seeking a reward, also all
-// other controllable features, and those with a rare value that actions may reach. Rarest first.
-std::vector<int> worth_exploring(const Log& log, const Focus& focus, std::span<const Row> rarest) {
+// other controllable features, and those with a rare value that actions may reach. Rarest first,
+// and then in random order. While seeking, one that is not its own parent is left out, since it
+// only echoes others.
+std::vector<int> worth_exploring(const Log& log, const Focus& focus, std::span<const Row> rarest,
+                                 int explorable) {
   const Subset steered = steered_features(log, focus.network);
-  std::vector<std::pair<Row, int>> wanted;
-  for (const int feature : first_features(log.observed())) {
-    const Row rare = rarest[feature];
-    if (rare > 0 && (rare <= kUntestedVisits ||
-                     (focus.seeking && follows_action(log, focus.network, {feature})))) {
-      wanted.emplace_back(rare, feature);
+  std::vector<int> rare;
+  std::vector<int> others;
+  for (const int feature : first_features(explorable)) {
+    const Row visits = rarest[feature];
+    if (visits > 0 && (visits <= kUntestedVisits ||
+                       (focus.seeking && follows_action(log, focus.network, {feature})))) {
+      rare.push_back(feature);
     } else if (contains(steered, feature) &&
+               (!focus.seeking ||
+                contains(focus.network.dynamics.at(feature).parents(), feature)) &&
                (focus.seeking ||
                 !common(focus.network.ancestors({feature}), focus.features).empty())) {
-      wanted.emplace_back(kNoVisit, feature);
+      others.push_back(feature);
     }
   }
-  std::ranges::sort(wanted);
-  std::vector<int> features;
-  features.reserve(wanted.size());
-  for (const auto& [rare, feature] : wanted) features.push_back(feature);
-  return features;
+  std::ranges::stable_sort(rare, {}, [&](int feature) { return rarest[feature]; });
+  Random(log.steps()).shuffle(std::span(others));
+  return concatenated(std::array{rare, others});
+}
+
+// The `wanted` features that, taken in turn with their ancestors, leave few enough joint states to
+// try every action in. One that splits no state costs nothing.
+std::vector<int> coverable(const Log& log, const Focus& focus, const std::vector<int>& wanted) {
+  const double room =
+      (kCoverablePairs + kCoverablePairsAStep * static_cast<double>(log.steps())) / log.actions();
+  Subset covered = focus.features;
+  Partition states = Partition(log.terminated()).refined(log.table(), covered);
+  return filtered(wanted, [&](int feature) {
+    const Subset added = without(focus.network.ancestors({feature}), covered);
+    Partition finer = states.refined(log.table(), added);
+    if (static_cast<double>(finer.cells().size()) > std::max<double>(room, states.cells().size()))
+      return false;
+    states = std::move(finer);
+    covered = joined(covered, added);
+    return true;
+  });
 }
 
 // Searches again without the proxy parents that `stand_ins` finds. Others could take their place,
@@ -112,7 +135,7 @@ bool is_seeking(const NetworkSearch& search, const Network& network) {
   return network.reward_parents().empty() || search.reward_is_rare();
 }
 
-Focus refocus(const Log& log, Network network, double work, bool select) {
+Focus refocus(const Log& log, Network network, double work, bool select, int explorable) {
   require(log.steps() > 0, "there are no steps to search");
   Focus focus{std::move(network)};
   NetworkSearch search(log, focus.network, work, 1);
@@ -125,14 +148,15 @@ Focus refocus(const Log& log, Network network, double work, bool select) {
 
   const std::vector<Row> rare = rare_counts(log);
   screen_others(log, focus, search, rare);
-  const std::vector<int> wanted = worth_exploring(log, focus, rare);
-  Subset explored = wanted;
-  std::ranges::sort(explored);
-  const auto widened = [&] { return focus.network.ancestors(joined(focus.features, explored)); };
-  if (!is_small(log, widened())) drop_stand_ins(log, focus, explored, work);
+  std::vector<int> wanted = worth_exploring(log, focus, rare, std::min(explorable, log.observed()));
+  const auto widened = [&] {
+    return focus.network.ancestors(joined(focus.features, sorted(wanted)));
+  };
+  if (!is_small(log, widened())) drop_stand_ins(log, focus, sorted(wanted), work);
 
   focus.seeking = is_seeking(search, focus.network);
   focus.fallback = focus.features;
+  if (focus.seeking) wanted = coverable(log, focus, wanted);
   focus.features = widened();
   if (!focus.seeking) return focus;
   if (!is_small(log, focus.fallback) || !follows_action(log, focus.network, focus.fallback)) {

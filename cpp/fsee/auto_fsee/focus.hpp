@@ -1,6 +1,8 @@
 // Chooses the features that AutoFSEE plans on: the necessary ones, and others worth exploring.
 #pragma once
 
+#include <climits>
+
 #include "fsee/network/network.hpp"
 
 namespace fsee {
@@ -18,6 +20,7 @@ bool is_seeking(const NetworkSearch& search, const Network& network);
 // Searches the log again. Beyond the necessary features, it picks the controllable ones that
 // descend from them. While seeking a reward it adds all controllable features, to explore their
 // joint values, and those with a rare value that actions may reach. `select` off picks them all.
-Focus refocus(const Log& log, Network network, double work, bool select);
+// Only the first `explorable` features are picked just to be explored.
+Focus refocus(const Log& log, Network network, double work, bool select, int explorable = INT_MAX);
 
 }  // namespace fsee

@@ -1,18 +1,13 @@
-// The tuned numbers of AutoFSEE on real values, and what each trades off.
+// The tuned numbers of the model and grid for amounts, and what each trades off.
 #pragma once
 
 #include "fsee/base/types.hpp"
 
 namespace fsee::continuous {
 
-// The most actions. Each multiplies the planning grid's work, and is a level in every regression.
-inline constexpr int kMaxActions = 64;
-
-// ---- When to search and plan (agent.cpp). Shorter gaps learn sooner, and cost more a step.
-inline constexpr size_t kLeastGap = 50;   // the fewest steps between structure searches
-inline constexpr double kGapShare = 0.2;  // searches are at least this share of the log apart
-// An action is random with chance this / (this + steps), so that every action's effect is sampled.
-inline constexpr double kRandomSteps = 10;
+// The most actions and features with which a grid is tried. Each action multiplies its work, and is
+// a level in every regression.
+inline constexpr int kMaxActions = 64, kMaxFeatures = 1024;
 
 // ---- The structure (structure.cpp).
 inline constexpr size_t kSearchRows = 1500;  // steps sampled; more find fainter parents, slowly
@@ -50,5 +45,7 @@ inline constexpr size_t kFitRows = 5000;
 inline constexpr size_t kMostSweeps = 300;
 // Until a reward is found, novelty comes from visit counts in up to this many bins per grid axis.
 inline constexpr size_t kNoveltyBins = 24;
+// A wholly new value then earns this many times the largest reward, to outbid the cost of acting.
+inline constexpr double kNoveltyWorth = 20;
 
 }  // namespace fsee::continuous

@@ -9,19 +9,16 @@
 namespace fsee {
 namespace {
 
-std::vector<double> values_seen(const RealLog& log, int feature) {
-  std::vector<double> values(log.now(feature).begin(), log.now(feature).end());
-  values.insert(values.end(), log.next(feature).begin(), log.next(feature).end());
-  std::ranges::sort(values);
-  values.erase(std::ranges::unique(values).begin(), values.end());
-  return values;
+std::vector<double> values_seen(const AgentLog& log, int feature) {
+  return sorted_distinct(concatenated(std::array{log.now(feature).all(), log.next(feature).all()}));
 }
 
-std::vector<double> even_axis(const RealLog& log, int feature, double low, double high,
+std::vector<double> even_axis(const AgentLog& log, int feature, double low, double high,
                               size_t count) {
   const double margin = continuous::kMargin * (high - low);
-  if (std::ranges::count(log.next(feature), low) < 2) low -= margin;
-  if (std::ranges::count(log.next(feature), high) < 2) high += margin;
+  const std::vector<double> reached = log.next(feature).all();
+  if (std::ranges::count(reached, low) < 2) low -= margin;
+  if (std::ranges::count(reached, high) < 2) high += margin;
   std::vector<double> axis(count);
   for (size_t i = 0; i < count; ++i)
     axis[i] = std::lerp(low, high, static_cast<double>(i) / static_cast<double>(count - 1));
@@ -31,7 +28,7 @@ std::vector<double> even_axis(const RealLog& log, int feature, double low, doubl
 
 }  // namespace
 
-Grid::Grid(const RealLog& log, Subset features, double most_points)
+Grid::Grid(const AgentLog& log, Subset features, double most_points)
     : features_(std::move(features)), axes_(features_.size()) {
   require(features_.size() <= continuous::kMostAxes, "a grid has too many axes");
   std::vector<std::pair<size_t, size_t>> fewest_first;

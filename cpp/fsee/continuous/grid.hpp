@@ -1,7 +1,7 @@
 // A lattice of points over some real features, between which values are interpolated.
 #pragma once
 
-#include "fsee/continuous/real_log.hpp"
+#include "fsee/data/agent_log.hpp"
 
 namespace fsee {
 
@@ -14,7 +14,7 @@ class Grid {
 
   // A feature with few distinct values has them as its axis. Other axes are evenly spaced, and
   // reach a little past the values seen, unless an extreme recurs and so is a hard limit.
-  Grid(const RealLog& log, Subset features, double most_points);
+  Grid(const AgentLog& log, Subset features, double most_points);
 
   const Subset& features() const { return features_; }
   std::span<const double> axis(size_t place) const { return axes_[place]; }

@@ -26,7 +26,7 @@ struct Predictions {
   std::vector<double> rewards;              // the rewards, given that the episode goes on
 };
 
-Predictions predict_steps(const RealLog& log, const Graph& graph, const Grid& grid) {
+Predictions predict_steps(const AgentLog& log, const Graph& graph, const Grid& grid) {
   StepSums::Extra pairs;
   for (size_t point = 0; point < grid.points(); ++point) {
     for (int action = 0; action < log.actions(); ++action) pairs.actions.push_back(Code(action));
@@ -50,7 +50,7 @@ Predictions predict_steps(const RealLog& log, const Graph& graph, const Grid& gr
 }
 
 // Each grid point's novelty: the sum over axes of the uncertainty left by the visits to its bin.
-std::vector<double> novelty(const RealLog& log, const Grid& grid) {
+std::vector<double> novelty(const AgentLog& log, const Grid& grid) {
   std::vector<double> sums(grid.points());
   for (size_t place = 0; place < grid.features().size(); ++place) {
     const auto axis = grid.axis(place);
@@ -61,7 +61,7 @@ std::vector<double> novelty(const RealLog& log, const Grid& grid) {
           std::min((value - axis.front()) / (axis.back() - axis.front()) * bins, bins - 1));
     };
     std::vector<double> visits(kNoveltyBins);
-    for (const double value : log.next(grid.features()[place])) ++visits[bin_of(value)];
+    for (const double value : log.next(grid.features()[place]).all()) ++visits[bin_of(value)];
     const double even = static_cast<double>(log.steps()) / bins;
     for (size_t point = 0; point < sums.size(); ++point)
       sums[point] += uncertainty_after(visits[bin_of(grid.coordinate(point, place))], even);
@@ -71,11 +71,10 @@ std::vector<double> novelty(const RealLog& log, const Grid& grid) {
 
 }  // namespace
 
-GridPlan::GridPlan(const RealLog& log, const RealStructure& structure, double discount)
+GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double discount)
     : grid_(log, nearest_features(structure.explored), kMostPairs / log.actions()),
       actions_(log.actions()) {
   const Predictions predictions = predict_steps(log, structure.explored, grid_);
-  const std::vector<double> novel = structure.seeking ? novelty(log, grid_) : std::vector<double>();
   // Termination or a mask may read a feature outside the grid, which keeps its first logged value.
   std::vector<double> next(log.features());
   for (int feature = 0; feature < log.features(); ++feature) next[feature] = log.now(feature)[0];
@@ -84,7 +83,6 @@ GridPlan::GridPlan(const RealLog& log, const RealStructure& structure, double di
   Mask mask;
   SparseMdp mdp;
   std::vector<Grid::Corner> corners(features().size() + 1);
-  double largest = 0;
   for (size_t pair = 0; pair < predictions.rewards.size(); ++pair) {
     if (pair % actions_ == 0) {
       for (size_t place = 0; place < features().size(); ++place)
@@ -96,26 +94,31 @@ GridPlan::GridPlan(const RealLog& log, const RealStructure& structure, double di
     grid_.interpolate(next, corners);
     for (const auto& [point, weight] : corners)
       mdp.add_edge(point, discount * (1 - ending) * weight);
-    const double reward = structure.seeking
-                              ? novel[pair / actions_]
-                              : std::lerp(predictions.rewards[pair], last_reward, ending);
-    largest = std::max(largest, std::abs(reward));
-    mdp.end_choice(reward);
+    mdp.end_choice(std::lerp(predictions.rewards[pair], last_reward, ending));
     if (!mask.empty() && mask[pair % actions_] == 0) mdp.forbid_last_choice();
     if ((pair + 1) % actions_ == 0) mdp.end_state();
   }
-  std::vector<double> values(grid_.points());
-  mdp.iterate(values, std::nullopt, kMostSweeps, kPlanTolerance * largest);
-  q_ = mdp.choice_values(values);
+  const auto solved = [&](double scale) {
+    std::vector<double> values(grid_.points());
+    mdp.iterate(values, std::nullopt, kMostSweeps, kPlanTolerance * scale);
+    return mdp.choice_values(values);
+  };
+  const double scale = scale_of(log.total_rewards());
+  q_.push_back(solved(scale));
+  if (!structure.seeking) return;
+  const double worth = kNoveltyWorth * scale;
+  mdp.add_to_states(mapped(novelty(log, grid_), [&](double novel) { return worth * novel; }));
+  q_.push_back(solved(worth));
 }
 
-std::vector<double> GridPlan::action_values(std::span<const double> state) const {
+std::vector<double> GridPlan::action_values(std::span<const double> state, bool explore) const {
+  const std::vector<double>& q = explore ? q_.back() : q_.front();
   std::vector<Grid::Corner> corners(features().size() + 1);
   grid_.interpolate(state, corners);
   std::vector<double> values(actions_);
   for (const auto& [point, weight] : corners) {
     for (size_t action = 0; action < actions_; ++action)
-      values[action] += weight * q_[point * actions_ + action];
+      values[action] += weight * q[point * actions_ + action];
   }
   return values;
 }

@@ -20,7 +20,7 @@ StepSums::Result result_of(std::span<const double> values, const std::vector<Row
 
 }  // namespace
 
-StepSums::StepSums(const RealLog& log, const Subset& features, size_t most, const Extra& extra)
+StepSums::StepSums(const AgentLog& log, const Subset& features, size_t most, const Extra& extra)
     : log_(log), steps_(rows_up_to(log.steps(), most)), variables_(log.features() + 1) {
   for (const int feature : features) {
     std::vector<double> values;
@@ -61,7 +61,7 @@ StepSums::Result StepSums::reward() const {
   rewards.reserve(steps_.size());
   for (const Row t : steps_) rewards.push_back(log_.total_rewards()[t]);
   std::vector<Row> rows = rows_up_to(steps_.size());
-  std::erase_if(rows, [&](Row r) { return log_.terminated()[steps_[r]] != 0; });
+  std::erase_if(rows, [&](Row r) { return log_.endings()[steps_[r]] != 0; });
   return result_of(rewards, rows.empty() ? rows_up_to(steps_.size()) : rows, 0);
 }
 

@@ -1,7 +1,7 @@
 // Regresses an outcome of a step on a sum of terms in the real state and the action.
 #pragma once
 
-#include "fsee/continuous/real_log.hpp"
+#include "fsee/data/agent_log.hpp"
 #include "fsee/search/stepwise.hpp"
 
 namespace fsee {
@@ -23,7 +23,7 @@ class StepSums {
   };
 
   // Samples at most `most` of the log's steps. Only `features` can be regressors.
-  StepSums(const RealLog& log, const Subset& features, size_t most, const Extra& extra = {});
+  StepSums(const AgentLog& log, const Subset& features, size_t most, const Extra& extra = {});
   StepSums(const StepSums&) = delete;  // `variables_` points into `actions_`
   StepSums& operator=(const StepSums&) = delete;
 
@@ -44,7 +44,7 @@ class StepSums {
  private:
   Sum line_terms(const Subset& features) const;
 
-  const RealLog& log_;
+  const AgentLog& log_;
   std::vector<Row> steps_;
   std::vector<Code> actions_;
   Variables variables_;

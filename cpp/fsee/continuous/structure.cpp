@@ -12,7 +12,7 @@ using namespace continuous;
 
 class StructureSearch {
  public:
-  explicit StructureSearch(const RealLog& log)
+  explicit StructureSearch(const AgentLog& log)
       : features_(first_features(log.features())), sums_(log, features_, kSearchRows) {}
 
   // Finds the controllable features, up to a grid's limit, since more would only slow the fits.
@@ -77,18 +77,19 @@ class StructureSearch {
   std::map<int, std::vector<Link>> dynamics_;
 };
 
-ThresholdTree tree_of_endings(const RealLog& log, const Subset& steered) {
-  ThresholdTree::Examples examples{.events = log.terminated(), .rewards = log.total_rewards()};
-  for (int f = 0; f < log.features(); ++f) examples.columns.push_back(log.next(f));
+ThresholdTree tree_of_endings(const AgentLog& log, const Subset& steered) {
+  const auto terminated = mapped(log.endings(), [](Code ending) { return Code{ending == 1}; });
+  ThresholdTree::Examples examples{.events = terminated, .rewards = log.total_rewards()};
+  for (int f = 0; f < log.features(); ++f) examples.columns.push_back(log.next(f).all());
   return {examples, rows_up_to(log.steps()), steered};
 }
 
-std::vector<ThresholdTree> trees_of_masks(const RealLog& log, const Subset& steered) {
+std::vector<ThresholdTree> trees_of_masks(const AgentLog& log, const Subset& steered) {
   std::vector<Row> rows = rows_up_to(log.steps(), kFitRows);
   std::erase_if(rows, [&](Row step) { return log.masks().at(step).empty(); });
   std::vector<Code> allowed(log.steps());
   ThresholdTree::Examples examples{.events = allowed, .rewards = log.total_rewards()};
-  for (int f = 0; f < log.features(); ++f) examples.columns.push_back(log.now(f));
+  for (int f = 0; !rows.empty() && f < log.features(); ++f) examples.columns.push_back(log.now(f).all());
   std::vector<ThresholdTree> trees;
   for (int action = 0; !rows.empty() && action < log.actions(); ++action) {
     for (const Row step : rows) allowed[step] = log.masks().at(step)[action];
@@ -97,14 +98,15 @@ std::vector<ThresholdTree> trees_of_masks(const RealLog& log, const Subset& stee
   return trees;
 }
 
-bool returns_never_differ(const RealLog& log) {
-  const auto [lowest, highest] = std::ranges::minmax(log.total_rewards());
-  return lowest == highest && (lowest == 0 || std::ranges::max(log.terminated()) == 0);
+// Whether an episode ever ended, and a reward makes that worth seeking or avoiding.
+bool endings_matter(const AgentLog& log) {
+  return std::ranges::count(log.endings(), 1) > 0 &&
+         std::ranges::count(log.total_rewards(), 0.0) < std::ssize(log.total_rewards());
 }
 
 }  // namespace
 
-RealStructure find_real_structure(const RealLog& log, bool select) {
+RealStructure find_real_structure(const AgentLog& log, bool select) {
   require(log.steps() > 0, "there are no steps to search");
   StructureSearch search(log);
   const Subset& steered = search.find_steered();
@@ -123,7 +125,7 @@ RealStructure find_real_structure(const RealLog& log, bool select) {
     for (const auto& [feature, link] : of_masks) graph.masks.push_back(link);
     return graph;
   };
-  const bool seeking = returns_never_differ(log);
+  const bool seeking = of_reward.empty() && !endings_matter(log);
   return {std::move(endings), std::move(masks), graph_with({}),
           graph_with(seeking ? steered : Subset{}), seeking};
 }

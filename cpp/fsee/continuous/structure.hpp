@@ -1,7 +1,7 @@
 // Finds the parents of the reward, termination, action masks and each feature, for real states.
 #pragma once
 
-#include "fsee/continuous/real_log.hpp"
+#include "fsee/data/agent_log.hpp"
 #include "fsee/continuous/threshold_tree.hpp"
 #include "fsee/search/graph.hpp"
 
@@ -13,7 +13,7 @@ struct RealStructure {
   Graph graph;                       // the dependency graph of the necessary features
   // `graph` plus, while seeking a reward, the controllable features. Nearest to the reward first.
   Graph explored;
-  bool seeking;  // whether every policy has earned the same so far
+  bool seeking;  // whether no feature was seen to matter to the return
 
   // The predicted action mask. Empty, which forbids nothing, if the trees would allow no action.
   Mask predict_mask(std::span<const double> state) const;
@@ -22,6 +22,6 @@ struct RealStructure {
 // The change of each feature, and the reward, is a sum of terms. A simulator has no noise, so a
 // parent must explain a share of the outcome, besides being significant. With `select` off, every
 // feature is in both graphs.
-RealStructure find_real_structure(const RealLog& log, bool select);
+RealStructure find_real_structure(const AgentLog& log, bool select);
 
 }  // namespace fsee

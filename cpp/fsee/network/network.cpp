@@ -97,6 +97,28 @@ void Network::validate(const Log& log) const {
   }
 }
 
+void Network::forget_oversized(const Log& log) {
+  const auto exceeds = [&](const Subset& columns, double most) {
+    return cell_count(columns, log.table().arities()) > most;
+  };
+  const auto check = [&](Conditional& conditional, int classes) {
+    const Subset shared = common(conditional.columns, first_features(log.features()));
+    const auto is_large = [&](const ActionGroup& group) {
+      return exceeds(joined(shared, features_of(group.parents)), kMostTableEntries / classes);
+    };
+    if (std::ranges::any_of(conditional.groups, is_large))
+      conditional = {.groups = {{first_features(log.actions()), {}}}};
+  };
+  check(reward_table, kFewRewardValues);
+  check(termination, 2);
+  for (auto& [feature, conditional] : dynamics) check(conditional, log.arities()[feature]);
+  if (std::ranges::any_of(reward_sum.terms, [&](auto& t) { return exceeds(t, kMostTermCells); }))
+    reward_sum = {};
+  for (std::vector<Link>& links : masks) {
+    if (exceeds(features_of(links), most_mask_cells(log))) links.clear();
+  }
+}
+
 Network::Scratch Network::scratch() const {
   Scratch scratch{{}, {}, reward_table.scratch(), termination.scratch(), {}};
   auto& [terms, groups, of_reward, of_termination, of_dynamics] = scratch;

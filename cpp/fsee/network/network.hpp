@@ -31,6 +31,9 @@ struct Network {
   // Throws unless the network could have come from a log of this shape.
   void validate(const Log& log) const;
 
+  // Forgets the parents of any table that has outgrown its limit, as its features gained values.
+  void forget_oversized(const Log& log);
+
   // State that only the next search reads: the reward's unused form (its terms, or its table's
   // actions and parents), then the `Conditional::Scratch` of reward, termination and dynamics.
   using Scratch =

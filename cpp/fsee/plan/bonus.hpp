@@ -15,7 +15,7 @@ inline double uncertainty_after(double n, double n0) {
 }
 
 // With chance u, an action worth q leads instead to an unknown state that is worth
-// `unknown_value - u * risk`. Returns the change in the action's value.
+// `unknown_value - u * risk`. Returns the change in the action's value. A negative risk is a hope.
 inline double bonus_for(double u, double q, double unknown_value, double risk) {
   return u * (unknown_value - u * risk - q);
 }

@@ -55,6 +55,8 @@ inline constexpr double kValuePairsARoom = 4, kFewestValuePairs = 1 << 17;
 inline constexpr double kRefusedVisits = 3;
 // In a state with kOftenMetVisits for each action, every action is tried, with n0 = kOftenMetPrior.
 inline constexpr double kOftenMetVisits = 4, kOftenMetPrior = 1;
+// An untried pair may pay for ever only while the pairs met are at most this * sqrt(steps).
+inline constexpr double kHopefulPairs = 8;
 // The candidates for the model's weight, in visits, against a state-action pair's own counts.
 inline constexpr std::array kGraphModelWeights{0.01, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 1000.0};
 // An edge is read from scattered memory, so it costs this many operations of the exact planner.

@@ -41,16 +41,17 @@ class GraphPlanner final : public Planner {
     // Start from the values with no bonus, and rise. The last plan's values would have to fall
     // wherever a bonus is used up, and around a cycle they fall only as fast as the discount.
     result.unknown_value = bonus->unknown_value(floor(), highest);
-    flat.iterate(result.values, result.unknown_value, backups.with_bonus, 0);
+    flat.iterate(result.values, result.unknown_value, backups.with_bonus, 0, risk_of(*bonus));
     return result;
   }
 
   std::vector<double> action_values(std::span<const Code> state, const Bonus* bonus,
                                     const ValueFunction& planned, std::uint64_t) const override {
     const std::optional<Row> node = graph_.find(state);
+    const double risk = bonus != nullptr ? risk_of(*bonus) : 0;
     const auto value_of = [&](Row to) {
       if (to < planned.values.size()) return planned.values[to];
-      return bonus != nullptr && graph_.nodes()[to].met ? planned.unknown_value : floor();
+      return bonus != nullptr && graph_.nodes()[to].met ? planned.unknown_value - risk : floor();
     };
     std::vector<double> q = bonus != nullptr ? widths(node, *bonus) : zeros();
     const std::vector<double> u = bonus != nullptr ? uncertainty(state, *bonus) : zeros();
@@ -60,7 +61,7 @@ class GraphPlanner final : public Planner {
       const double reward =
           known ? mix(graph_.pairs(*node)[action], add) : mix(graph_.predict(state, action), add);
       q[action] += reward;
-      q[action] += bonus_for(u[action], q[action], planned.unknown_value, 0);
+      q[action] += bonus_for(u[action], q[action], planned.unknown_value, risk);
     }
     return q;
   }
@@ -71,6 +72,10 @@ class GraphPlanner final : public Planner {
 
  private:
   std::vector<double> zeros() const { return std::vector<double>(model_.log().actions()); }
+  // Hope for untried pairs would never wind down if they were too many to try.
+  double risk_of(const Bonus& bonus) const {
+    return summary_.met_pairs <= kHopefulPairs * std::sqrt(model_.steps()) ? bonus.risk() : 0;
+  }
   // A lower bound on every state's value.
   double floor() const {
     const double lowest = model_.lowest_reward();

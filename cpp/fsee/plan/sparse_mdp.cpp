@@ -19,6 +19,12 @@ void SparseMdp::end_choice(double reward, double uncertainty) {
   choices_.push_back({reward, uncertainty, std::exchange(stay_, 0), edges_.size()});
 }
 
+void SparseMdp::add_to_states(const std::vector<double>& bonuses) {
+  for (size_t state = 0; state < bonuses.size(); ++state) {
+    for (size_t c = ends_[state]; c < ends_[state + 1]; ++c) choices_[c].reward += bonuses[state];
+  }
+}
+
 double SparseMdp::value_of_leaving(size_t choice, const std::vector<double>& values) const {
   double q = choices_[choice].reward;
   for (size_t e = choice == 0 ? 0 : choices_[choice - 1].end; e < choices_[choice].end; ++e)
@@ -27,7 +33,7 @@ double SparseMdp::value_of_leaving(size_t choice, const std::vector<double>& val
 }
 
 void SparseMdp::iterate(std::vector<double>& values, std::optional<double> unknown_value,
-                        size_t sweeps, double tolerance) const {
+                        size_t sweeps, double tolerance, double risk) const {
   const size_t states = values.size();
   for (size_t sweep = 0; sweep < sweeps; ++sweep) {
     checkpoint();
@@ -39,7 +45,7 @@ void SparseMdp::iterate(std::vector<double>& values, std::optional<double> unkno
         if (!choices_[c].allowed) continue;
         const double u = unknown_value ? choices_[c].uncertainty : 0;
         double q = value_of_leaving(c, values);
-        q += bonus_for(u, q, unknown_value.value_or(0), 0);
+        q += bonus_for(u, q, unknown_value.value_or(0), risk);
         // A self-loop is solved in closed form, as if the choice were repeated until it leaves.
         best = std::max(best, choices_[c].stay > 0 ? q / (1 - (1 - u) * choices_[c].stay) : q);
       }

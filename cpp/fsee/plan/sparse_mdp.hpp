@@ -17,11 +17,14 @@ class SparseMdp {
   void forbid_last_choice() { choices_.back().allowed = false; }
   void end_state() { ends_.push_back(choices_.size()); }
 
+  // Adds each state's bonus to the rewards of all its choices.
+  void add_to_states(const std::vector<double>& bonuses);
+
   // Gauss-Seidel sweeps, each in the direction opposite to the last, until no value changes by more
   // than `tolerance`. With `unknown_value`, each choice leads there with the chance of its
-  // uncertainty. A state with no choice keeps its value.
+  // uncertainty, as in `bonus_for`. A state with no choice keeps its value.
   void iterate(std::vector<double>& values, std::optional<double> unknown_value, size_t sweeps,
-               double tolerance) const;
+               double tolerance, double risk = 0) const;
   // The Q value of every state-action pair, in the order added, with no bonus for uncertainty.
   std::vector<double> choice_values(const std::vector<double>& values) const;
 

@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -51,18 +51,18 @@ def open_env(
     settings: Mapping[str, Any],
     bins: int,
     edges: Mapping[str, Any],
-    stays_real: Callable[[gym.Env[Any, Any]], bool],
+    stays_real: bool,
 ) -> gym.Env[Any, Any]:
     """Opens a Gymnasium id, `module:factory` or `rddl:DOMAIN:INSTANCE`, with named features.
 
-    Real values are binned if there are `edges`, or if `stays_real(env)` is false.
+    Real values are binned if there are `edges`, or unless `stays_real`.
     """
     try:
         env = _make(name, settings)
     except (gym.error.Error, ImportError, KeyError) as error:
         raise ValueError(f"Cannot make {name!r}: {error}") from error
     has_reals = any(is_real(leaf) for _, leaf in leaves(env.observation_space))
-    if edges or (has_reals and not stays_real(env)):
+    if edges or (has_reals and not stays_real):
         return BinObservation(env, bins, edges)
     return FactoredView(env) if known_features(env) else env
 

@@ -20,7 +20,6 @@ from fsee._report.returns import Evaluation
 from fsee._settings import between
 from fsee._train import History
 from fsee._train.loops import EPISODES, play, take_steps, time_limit
-from fsee.agents._auto import refusal_of_reals
 from fsee.envs import AddDistractors
 from fsee.envs._features import features_of
 
@@ -77,12 +76,7 @@ def run(
     cuts = parse_settings("--edges", edges)
     saved = _saved_agent(resume) if resume else None
 
-    def stays_real(task: Any) -> bool:
-        if saved:
-            return bins is None and len(saved._observations.reals) > 0
-        actions = Actions.of(task.action_space, any_size=True, on_reals=True)
-        features = len(features_of(task).names) + distractors
-        return agent == "auto" and bins is None and not refusal_of_reals(features, actions)
+    stays_real = bins is None and (len(saved._observations.reals) > 0 if saved else agent == "auto")
 
     with (
         faults_keep_tracebacks(env),

@@ -22,12 +22,12 @@ def level_count(numbers: int, others: int, on_reals: bool) -> int:
     """The levels for each of `numbers` real numbers. An odd count includes the middle.
 
     `others` counts the joint values of the action's discrete parts. `on_reals` says that the
-    observation is real-valued, which limits the joint actions.
+    observation is real-valued, so that a grid may be needed.
     """
     for count in (9, 7, 5):
         if others * count**numbers <= _FEW_ACTIONS:
             return count
-    only_two_fit = others * 2**numbers <= _core.MAX_ACTIONS_ON_REALS < others * 3**numbers
+    only_two_fit = others * 2**numbers <= _core.MAX_GRID_ACTIONS < others * 3**numbers
     return 2 if on_reals and only_two_fit else 3
 
 

@@ -52,7 +52,7 @@ def lay_out(
 ) -> tuple[tuple[Column, ...], Any]:
     """The columns, and the space as dicts and tuples of `Part`, with None for what is left out.
 
-    With `reals`, a real-valued feature is a column with no values. Otherwise it is refused.
+    With `reals`, a real or unbounded feature is a column with no values. Otherwise it is refused.
     """
     whole = "The action" if is_action else "The observation"
     columns: dict[str, Column] = {}
@@ -66,21 +66,20 @@ def lay_out(
         label = f"Feature {name!r}" if name and name != "action" else whole
         shape = tuple(map(int, leaf.shape or ()))
         names = feature_names(name, shape, len(columns))
-        stays_real = reals and is_real(leaf)
-        limits = (0, 0) if stays_real else _bounds(leaf, label, whole)
+        limits = (-np.inf, np.inf) if reals and is_real(leaf) else _bounds(leaf, label, whole)
         bounds = (np.broadcast_to(limit, shape).ravel().tolist() for limit in limits)
         for feature, low, high in zip(names, *bounds, strict=True):
             if feature in columns:
                 raise ValueError(f"Two features are named {feature!r}; give them different keys.")
-            if high - low >= _core.MAX_ARITY:
+            if high - low < _core.MAX_ARITY:
+                columns[feature] = Column(feature, "category", "number", range(low, high + 1))
+            elif reals:
+                columns[feature] = Column(feature, "ordered", "number")
+            else:
                 raise ValueError(
                     f"Feature {feature!r} has {high - low + 1:,} values, "
                     f"more than the limit of {_core.MAX_ARITY:,}."
                 )
-            if stays_real:
-                columns[feature] = Column(feature, "ordered", "number")
-            else:
-                columns[feature] = Column(feature, "category", "number", range(low, high + 1))
         if names and not name:
             label = f"Feature {names[0]!r}" + (f" to {names[-1]!r}" if len(names) > 1 else "")
         parts.append(Part(label, shape, str(leaf.dtype), not isinstance(leaf, spaces.Discrete)))

@@ -13,7 +13,7 @@ from fsee._saved import saved_as
 class Steps(NamedTuple):
     """One row per step, as `Log.append` takes them. `rewards` has a column per reward component.
 
-    `actions` has a column per part, if the log has factored actions. A `RealLog` has float states.
+    `actions` has a column per part, if the log has factored actions. Real states are floats.
     """
 
     states: NDArray[Any]

@@ -23,8 +23,8 @@ class NamedGraph:
     reward: Links = ()
     termination: Links = ()
     dynamics: Mapping[int, Links] = field(default_factory=dict)
-    lagged: Mapping[int, str] = field(default_factory=dict)
-    """By feature number, the name of each feature in `dynamics` that is a column's past value."""
+    derived: Mapping[int, str] = field(default_factory=dict)
+    """By number, the name of each feature in `dynamics` that is not a column, such as a lag."""
     masks: Links = ()
 
     @classmethod
@@ -37,14 +37,14 @@ class NamedGraph:
 
     @property
     def selected(self) -> list[int]:
-        return sorted(self.dynamics.keys() - self.lagged.keys())
+        return sorted(self.dynamics.keys() - self.derived.keys())
 
     @cached_property
     def selected_names(self) -> tuple[str, ...]:
         return tuple(self.named(self.selected))
 
     def named(self, features: Iterable[int]) -> list[str]:
-        return [self.lagged.get(feature) or self.names[feature] for feature in features]
+        return [self.derived.get(feature) or self.names[feature] for feature in features]
 
     def parents(self, links: Links) -> list[str]:
         return self.named(link.feature for link in links)
@@ -75,7 +75,7 @@ class NamedGraph:
             Evidence(name, True, *kept.get(feature, (kept_anyway,)))
             if feature in self.dynamics
             else (dropped or {}).get(feature, Evidence(name, False, unneeded))
-            for feature, name in (*enumerate(self.names), *sorted(self.lagged.items()))
+            for feature, name in (*enumerate(self.names), *sorted(self.derived.items()))
         ]
         return Explanation(tuple(evidence), tuple(notes), tuple(warnings))
 

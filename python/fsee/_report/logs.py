@@ -27,8 +27,8 @@ _CAUSED = "it differs by action under the propensities, so it was taken to follo
 def named_graph(inputs: Inputs, graph: _core.Graph) -> NamedGraph:
     if not inputs.are_valid(graph.dynamics):
         raise ValueError("The network is for other features.")
-    lagged = {number: inputs.name(number) for number in graph.dynamics if inputs.lag(number)}
-    return replace(NamedGraph.of(inputs.features.names, graph), lagged=lagged)
+    derived = {number: inputs.name(number) for number in graph.dynamics if inputs.lag(number)}
+    return replace(NamedGraph.of(inputs.features.names, graph), derived=derived)
 
 
 @dataclass(frozen=True)

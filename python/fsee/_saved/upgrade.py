@@ -188,6 +188,21 @@ def _from_6(name: str, old: Fields) -> Record:
     return Record(name, old)
 
 
+def _from_7(name: str, old: Fields) -> Record:
+    """Upgrades format 7, whose agents code features as declared, and have no tables for reals."""
+    if name == "AutoFSEE":
+        arities = [len(column.fields["values"]) for column in old["observations"].fields["columns"]]
+        coding: Any = [([*map(float, range(n or 1))], 0 in arities, [], [], 0) for n in arities]
+        old["findings"] |= {"coding": coding, "forgotten": 0, "earlier": np.empty(0, np.uint16)}
+        if 0 in arities:  # all are then amounts, and a table reads only the action's column
+            reward = Record("RewardSum", {"terms": [[len(arities)]], "parents": [], "exact": False})
+            ending = Record("Conditional", {"groups": [], "untabled": []})
+            network = Record("Network", {"reward": reward, "termination": ending, "dynamics": {}})
+            old["findings"] |= {"network": network, "features": [], "mask_parents": []}
+            old["checkpoint"] = {}
+    return Record(name, old)
+
+
 def _is_binned(column: Record) -> bool:
     return bool(column.fields["edges"]) and not column.fields["values"]
 
@@ -236,6 +251,7 @@ UPGRADES: dict[int, Callable[[str, Fields], Any]] = {
     4: Record,  # version 5 only added records
     5: _from_5,
     6: _from_6,
+    7: _from_7,
 }
 """For each format version, the upgrade to the next. Nested records are upgraded first."""
 

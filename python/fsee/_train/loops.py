@@ -134,6 +134,7 @@ def play(
     """As `evaluate`, on the agent itself. Also returns the number of episodes that were cut off."""
     actor, rewards, episode_ends, cut = Actor(agent, explore=False), [], [], 0
     for episode in track(range(episodes), episodes, "Evaluating", verbose):
+        getattr(agent, "_new_episode", lambda: None)()
         stream = single_steps(env, actor, None if seed is None else seed + episode)
         for step in islice(stream, max_steps):
             rewards.append(step.total_reward)

@@ -3,7 +3,6 @@
 import inspect
 import math
 import threading
-from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Self
@@ -27,7 +26,7 @@ from fsee.agents._pending import Act, PendingActs
 _SALT = 0xF5EE
 
 
-class Agent(Selection, ABC):
+class Agent(Selection):
     """Chooses actions with `act`, and learns from their results with `observe`.
 
     Input is checked before anything changes, so an error leaves the agent as it was.
@@ -35,7 +34,7 @@ class Agent(Selection, ABC):
 
     _expected_factors: int | None = None
     _by_parts = False  # whether it treats each part of the action by itself
-    _learner: _core.AutoFsee | _core.ContinuousAgent | _core.RMaxLearner | None = None
+    _learner: _core.AutoFsee | _core.RMaxLearner | None = None
     _takes_any_space = False  # whether it takes real values, and over MAX_ACTIONS joint actions
 
     def __init__(
@@ -62,8 +61,8 @@ class Agent(Selection, ABC):
         state = self._observations.encode_member(observation)
         allowed = self._allowed(observation, mask)
         with self._lock:
-            self._pending.add(Act(observation, state, allowed), explore)
-            return self._act(state, explore, allowed)
+            self._pending.add(act := Act(observation, state, allowed), explore)
+            return self._act(act, explore)
 
     def observe(
         self,
@@ -90,7 +89,9 @@ class Agent(Selection, ABC):
                 raise ValueError(f"The reward must have {expected} factors, not {len(factors)}.")
             self._pending.remove(act)
             self._log.append_step(act.state, codes, factors, next_state, int(terminated))
-            self._logged(act.mask)
+            self._logged(
+                act, codes, None if terminated or truncated else (next_observation, next_state)
+            )
             self._learn()
 
     def explain(self) -> Explanation:
@@ -130,18 +131,21 @@ class Agent(Selection, ABC):
                 return read_mask(self._actions, mask, self._by_parts)
         return NO_MASK
 
-    def _act(self, state: Codes, explore: bool, mask: Mask) -> Any:
-        return self._actions.decode(self._choose(state, explore, mask))
+    def _act(self, act: Act, explore: bool) -> Any:
+        return self._actions.decode(self._choose(act.state, explore, act.mask))
 
     def _action_codes(self, action: Any) -> list[int]:
         """The action as the log stores it: one joint number, or a code for each part."""
         return [self._actions.encode(action)]
 
-    def _logged(self, mask: Mask) -> None:
-        """Called with a step's action mask when the step has joined the log, before `_learn`."""
+    def _logged(self, act: Act, action: list[int], following: tuple[Any, Codes] | None) -> None:
+        """Called when a step has joined the log. `following` is None if its episode ended."""
 
-    @abstractmethod
-    def _choose(self, state: Codes, explore: bool, mask: Mask) -> int: ...
+    def _new_episode(self) -> None:
+        """Called before an episode whose steps will not be observed."""
+
+    def _choose(self, state: Codes, explore: bool, mask: Mask) -> int:
+        raise NotImplementedError
 
     def _learn(self) -> None:
         """Updates the agent from the steps newly appended to its log."""
@@ -159,6 +163,13 @@ class Agent(Selection, ABC):
     def _findings(self) -> dict[str, Any]:
         return dict(self._learner.findings()) if self._learner else {}
 
+    def _saved_log(self) -> Steps:
+        log = Steps(*self._log.arrays())
+        if len(self._observations.reals):
+            return log
+        states, following = (part.astype(np.uint16) for part in (log.states, log.next_states))
+        return log._replace(states=states, next_states=following)
+
     def _record(self) -> dict[str, Any]:
         with self._lock:
             learner = self._learner
@@ -166,7 +177,7 @@ class Agent(Selection, ABC):
                 "observations": self._observations,
                 "actions": self._actions,
                 "settings": self._settings(),
-                "log": Steps(*self._log.arrays()),
+                "log": self._saved_log(),
                 "random": self._rng.bit_generator.state,
                 "findings": self._findings(),
                 "checkpoint": {_core.CHECKPOINT_VERSION: learner.checkpoint() if learner else {}},

@@ -1,15 +1,15 @@
 """AutoFSEE: Feature Selection Explore and Exploit with no tuning. See cpp/fsee/auto_fsee/."""
 
-from typing import Any, Self, cast
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import Space
 from numpy.typing import NDArray
 
 from fsee import _core
-from fsee._encode.actions import MAX_ACTIONS, Actions
+from fsee._encode.actions import MAX_ACTIONS
 from fsee._encode.codes import Codes
-from fsee._encode.masks import Mask
 from fsee._encode.steps import Steps
 from fsee._logs.transitions import Transitions
 from fsee._phrases import listed
@@ -18,28 +18,20 @@ from fsee._report.graph import NamedGraph
 from fsee._saved import saved_as
 from fsee._settings import between
 from fsee.agents._agent import Agent
-
-MAX_FEATURES_WITH_REALS = 1024
+from fsee.agents._earlier import EarlierActions
+from fsee.agents._pending import Act
 
 # Action parts are modelled separately if joint actions outnumber this times their summed arities.
 _JOINT_ACTIONS_A_VALUE = 8
 
 _MOST_NAMES = 12
+_COARSE = "The grid is coarse for this many features and actions, so the plan may be poor."
 _PLANNERS = {
     "exact": "It plans exactly, on every joint value of its features.",
     "graph": "It plans on a graph of the states that it can reach.",
     "fitted": "It plans with fitted values: the states or actions are too many to list.",
     "grid": "It plans on a grid over the real-valued state.",
 }
-
-
-def refusal_of_reals(features: int, actions: Actions) -> str | None:
-    """Why spaces of this size are too large for AutoFSEE on unbinned real values, or None."""
-    if actions.n > _core.MAX_ACTIONS_ON_REALS:
-        return f"more than {_core.MAX_ACTIONS_ON_REALS} actions"
-    if features > MAX_FEATURES_WITH_REALS:
-        return f"more than {MAX_FEATURES_WITH_REALS:,} features"
-    return None
 
 
 @saved_as("AutoFSEE")
@@ -57,7 +49,7 @@ class AutoFSEE(Agent):
     """
 
     _takes_any_space = True
-    _learner: _core.AutoFsee | _core.ContinuousAgent
+    _learner: _core.AutoFsee
 
     def __init__(
         self,
@@ -78,29 +70,13 @@ class AutoFSEE(Agent):
         return self._empty_log(by_parts=self._actions.n > most)
 
     def _empty_log(self, by_parts: bool) -> Any:
-        observations, actions = self._observations, self._actions
-        if len(observations.reals):
-            if cause := refusal_of_reals(len(observations.names), actions):
-                raise TypeError(
-                    f"Feature {observations.names[observations.reals[0]]!r} is real-valued, and "
-                    f"there are {cause}; wrap the environment in fsee.envs.BinObservation."
-                )
-            return _core.RealLog(len(observations.names), actions.n)
-        if by_parts:
-            return _core.Log.with_parts(observations.arities, actions.parts.arities)
-        arity, name = max(zip(observations.arities, observations.names, strict=True))
-        if arity * actions.n > _core.MAX_ACTION_VALUE_PAIRS:
-            raise ValueError(
-                f"{actions.n:,} actions times the {arity:,} values of {name!r} is past the "
-                f"limit of {_core.MAX_ACTION_VALUE_PAIRS:,}."
-            )
-        return _core.Log(observations.arities, Actions.of(actions).n)
+        self._by_parts = by_parts
+        parts = self._actions.parts.arities if by_parts else [self._actions.n]
+        return _core.AgentLog(len(self._observations.names), parts)
 
     def _start(self) -> None:
-        self._on_reals = isinstance(self._log, _core.RealLog)
-        self._by_parts = not self._on_reals and self._log.has_parts
-        kind = _core.ContinuousAgent if self._on_reals else _core.AutoFsee
-        self._learner = kind(self._log, self._select, self._discount, self._seed)
+        self._learner = _core.AutoFsee(self._log, self._select, self._discount, self._seed)
+        self._earlier = EarlierActions()
         self._selection = NamedGraph(self._observations.names)
 
     def action_values(self, observation: Any, *, mask: Any = None) -> NDArray[np.float64]:
@@ -118,7 +94,8 @@ class AutoFSEE(Agent):
         state = self._observations.encode_member(observation)
         allowed = self._allowed(observation, mask)
         with self._lock:
-            return np.array(self._learner.action_values(state, False, allowed))
+            earlier = self._earlier.before(observation, state, explore=False)
+            return np.array(self._learner.action_values(state, False, allowed, earlier))
 
     def warm_start(self, transitions: Transitions) -> Self:
         """Learns from logged steps as if it had taken them, and returns the agent.
@@ -127,7 +104,7 @@ class AutoFSEE(Agent):
         """
         if not isinstance(transitions, Transitions):
             raise TypeError(f"Give an fsee.Transitions, not a {type(transitions).__name__}.")
-        if self._on_reals:
+        if len(self._observations.reals):
             raise ValueError("An agent on real values cannot start from a log; bin them in both.")
         chunks = transitions._encoded.chunks_in(self._observations, self._actions, self._by_parts)
         with self._lock:
@@ -142,26 +119,40 @@ class AutoFSEE(Agent):
             self._read_graph()
 
     def _read_graph(self) -> None:
-        self._selection = NamedGraph.of(self._observations.names, self._learner.graph)
+        names = self._observations.names
+        graph = NamedGraph.of(names, self._learner.graph)
+        derived = {
+            feature: f"action[-{lag}]" if lag else f"{names[pair[1]]} - {names[pair[0]]}"
+            for feature, (pair, lag) in self._learner.derived.items()
+            if feature in graph.dynamics
+        }
+        self._selection = replace(graph, derived=derived)
 
-    def _act(self, state: Codes, explore: bool, mask: Mask) -> Any:
-        if not self._by_parts:
-            return super()._act(state, explore, mask)
-        codes = cast(_core.AutoFsee, self._learner).best_parts(state, explore, mask)
-        return self._actions.with_codes(codes)
+    def _act(self, act: Act, explore: bool) -> Any:
+        if self._by_parts:
+            return self._actions.with_codes(self._learner.best_parts(act.state, explore, act.mask))
+        earlier = self._earlier.before(act.observation, act.state, explore)
+        values = self._learner.action_values(act.state, explore, act.mask, earlier)
+        self._earlier.acted(earlier, action := self._best_action(values, explore), explore)
+        return self._actions.decode(action)
 
-    def _choose(self, state: NDArray[Any], explore: bool, mask: Mask) -> int:
-        return self._best_action(self._learner.action_values(state, explore, mask), explore)
+    def _new_episode(self) -> None:
+        self._earlier.restart()
 
     def _action_codes(self, action: Any) -> list[int]:
         return self._actions.codes(action) if self._by_parts else super()._action_codes(action)
 
-    def _logged(self, mask: Mask) -> None:
-        if len(mask):
-            self._log.masks.set(self._log.steps - 1, mask)
+    def _logged(self, act: Act, action: list[int], following: tuple[Any, Codes] | None) -> None:
+        step = self._log.steps - 1
+        if len(act.mask):
+            self._log.masks.set(step, act.mask)
+        if not self._by_parts:
+            earlier = self._earlier.observed(act.observation, act.state, action[0], following)
+            self._log.set_earlier(step, earlier)
 
     def _findings(self) -> dict[str, Any]:
-        return super()._findings() | {"masks": self._log.masks.arrays()}
+        logged = {"masks": self._log.masks.arrays(), "earlier": self._log.earlier_actions()}
+        return super()._findings() | logged
 
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
         # The findings number the actions as the saved log does: jointly, or part by part.
@@ -171,13 +162,10 @@ class AutoFSEE(Agent):
         self._log.append(*log.take(slice(findings["searched_at"])))
         findings = dict(findings)
         self._log.masks.restore(*findings.pop("masks"))
-        if not self._on_reals:
-            cast(_core.AutoFsee, self._learner).restore(**findings, checkpoint=checkpoint)
-        elif self._log.steps:
-            self._learner.search_deeply()
+        self._log.restore_earlier(findings.pop("earlier"))
+        self._learner.restore(**findings, checkpoint=checkpoint)
         self._log.append(*log.take(slice(self._log.steps, None)))
-        if not self._on_reals:
-            cast(_core.AutoFsee, self._learner).catch_up()
+        self._learner.catch_up()
         self._read_graph()
 
     @property
@@ -193,24 +181,22 @@ class AutoFSEE(Agent):
     def _explain(self) -> Explanation:
         with self._lock:
             graph = self._selection
-            notes = [f"The structure was last searched at step {self._learner.searched_at:,}."]
+            forgotten = self._learner.forgotten
+            searched_at = forgotten + self._learner.searched_at
+            notes = [f"The structure was last searched at step {searched_at:,}."]
+            if forgotten:
+                notes.append(
+                    f"The rules changed near step {forgotten:,}, so it forgot those before."
+                )
             planned = {f for f in self._learner.features if f < len(graph.names)}
             if extra := sorted(planned - set(graph.selected)):
                 names = listed(graph.named(extra), _MOST_NAMES)
                 notes.append(f"Without keeping them, it also explores: {names}.")
-            if left := sorted(set(graph.selected) - planned):
+            if self.planner == "grid" and (left := sorted(set(graph.selected) - planned)):
                 notes.append(f"The grid has no room for: {listed(graph.named(left), _MOST_NAMES)}.")
             notes.append(_PLANNERS[self._learner.planner])
-            return graph.explain(None, "selection is off", notes, self._doubts())
-
-    def _doubts(self) -> list[str]:
-        if not self._on_reals or not self._learner.searched_at:
-            return []
-        reals = self._log.arrays()[0][:, self._observations.reals]
-        if np.array_equal(reals, reals.round()):
-            return [
-                "The real-valued features have held only whole numbers. If they are discrete, the "
-                "agent will do far better with an integer space, or with them binned."
-            ]
-        coarse = "The grid is coarse for this many features and actions, so the plan may be poor."
-        return [coarse] if cast(_core.ContinuousAgent, self._learner).is_coarse else []
+            doubts = [_COARSE] if self._learner.is_coarse else []
+            if binned := sorted(set(self._learner.binned) & set(graph.selected)):
+                names = listed(graph.named(binned), _MOST_NAMES)
+                doubts.append(f"It cuts {names} into bins, so the plan may miss finer effects.")
+            return graph.explain(None, "selection is off", notes, doubts)

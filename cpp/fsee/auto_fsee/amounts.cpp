@@ -1,0 +1,63 @@
+#include "fsee/auto_fsee/amounts.hpp"
+
+#include "fsee/auto_fsee/constants.hpp"
+#include "fsee/base/random.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace auto_fsee;
+
+// A step that went on, with the feature's value as a rank among its distinct values.
+struct Move {
+  Code action;
+  std::ptrdiff_t from;
+  double distance, reward;
+};
+
+// Whether `outcome` differs between neighbouring values by much of what it does between any two,
+// beyond its noise at one value. `moves` are sorted by action and value.
+bool is_rough(std::span<const Move> moves, double Move::* outcome) {
+  Average same;
+  Average near;
+  for (size_t i = 1; i < moves.size(); ++i) {
+    if (moves[i].action != moves[i - 1].action) continue;
+    (moves[i].from == moves[i - 1].from ? same : near)
+        .add(std::pow(moves[i].*outcome - moves[i - 1].*outcome, 2) / 2);
+  }
+  const double between = variance_of(mapped(moves, outcome)) - same.mean();
+  const double error = same.mean() * std::sqrt(2 / near.count + 2 / same.count);
+  return near.mean() - same.mean() > std::max(kRoughShare * between, kRoughErrors * error);
+}
+
+}  // namespace
+
+bool is_amount(const AgentLog& log, int feature, std::span<const double> values) {
+  if (values.size() <= kFewestBins) return false;
+  const auto rank = [&](double value) { return std::ranges::lower_bound(values, value) - values.begin(); };
+  std::vector<Row> arrivals(values.size());
+  std::vector<Move> moves;
+  for (size_t t = 0; t < log.steps(); ++t) {
+    const std::ptrdiff_t from = rank(log.now(feature)[t]);
+    if (t == 0 || log.endings()[t - 1] != 0 || log.now(feature)[t] != log.next(feature)[t - 1])
+      ++arrivals[from];
+    if (log.endings()[t] != 0) continue;
+    const std::ptrdiff_t to = rank(log.next(feature)[t]);
+    arrivals[to] += to != from ? 1 : 0;
+    moves.push_back({log.has_parts() ? Code{0} : log.actions_taken()[t], from,
+                     static_cast<double>(to - from), log.total_rewards()[t]});
+  }
+  if (2 * std::ranges::count(arrivals, 1) > std::ssize(values)) return true;
+  if (values.size() <= kFewValues) return false;
+
+  // Shuffled first, since steps that are close in time are alike in other features too.
+  Random(0).shuffle(std::span(moves));
+  std::ranges::stable_sort(moves, {}, [](const Move& m) { return std::pair(m.action, m.from); });
+  Average repeats;
+  for (size_t i = 1; i < moves.size(); ++i)
+    repeats.add(moves[i].distance == moves[i - 1].distance ? 1 : 0);
+  return repeats.mean() < kLatticeShare && !is_rough(moves, &Move::distance) &&
+         !is_rough(moves, &Move::reward);
+}
+
+}  // namespace fsee

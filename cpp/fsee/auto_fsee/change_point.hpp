@@ -1,0 +1,14 @@
+// Finds when an environment's rules changed, by comparing recent steps with earlier ones that had
+// the same state and action.
+#pragma once
+
+#include "fsee/data/log.hpp"
+
+namespace fsee {
+
+// The first step under new rules, which is at or after `since`; or 0 if there was no change. The
+// state is the joint value of `features`. Recent steps must differ from the earlier ones by far
+// more than those differ among themselves, as they do if some of the state is hidden.
+size_t change_point(const Log& log, const Subset& features, size_t since);
+
+}  // namespace fsee

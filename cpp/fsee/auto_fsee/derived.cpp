@@ -1,0 +1,99 @@
+#include "fsee/auto_fsee/derived.hpp"
+
+#include "fsee/auto_fsee/constants.hpp"
+#include "fsee/base/indexing.hpp"
+#include "fsee/base/parallel.hpp"
+#include "fsee/data/edges.hpp"
+#include "fsee/network/constants.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace auto_fsee;
+
+Significance test_of(Outcome column, const Partition& strata) {
+  Partition finer;
+  strata.refine(column, finer);
+  return significance(finer);
+}
+
+double excess(const Significance& test) { return test.statistic - test.expected; }
+
+// The furthest earlier action that tells much about the reward or a necessary feature; 0 if none.
+int furthest_lag(const AgentLog& log, const Log& coded, const Network& network, Outcome rewards) {
+  const auto given = [&](Partition rows, const Subset& parents) {
+    return rows.given(coded.table(), joined(parents, {coded.action_column()}));
+  };
+  const auto continuing =
+      filtered(numbers_below<Row>(log.steps()), [&](Row t) { return coded.continues(t); });
+  std::vector strata{given(Partition(rewards), network.roots())};
+  for (const int feature : network.necessary())
+    strata.push_back(
+        given({coded.next(feature), continuing}, network.dynamics.at(feature).parents()));
+  for (int lag = AgentLog::kLags; lag > 0; --lag) {
+    const auto codes = mapped(numbers_below<size_t>(log.steps()),
+                              [&](size_t t) { return log.earlier(t)[lag - 1]; });
+    for (const Partition& outcome : strata) {
+      const Significance test = test_of({codes, log.actions() + 1}, outcome);
+      if (test.log_p < kLagLogP &&
+          excess(test) / 2 > kLeastLagNats * static_cast<double>(log.steps()))
+        return lag;
+    }
+  }
+  return 0;
+}
+
+// Whether the features' difference predicts the reward, and they tell little alone or beyond it.
+bool act_by_difference(const Log& coded, const Partition& rewards, const Subset& pair, double bar) {
+  checkpoint();
+  const int arity = coded.arities()[pair[0]];
+  std::vector<Code> codes(coded.steps());
+  std::ranges::transform(coded.table().column(pair[0]), coded.table().column(pair[1]),
+                         codes.begin(), [&](Code a, Code b) { return b - a + arity - 1; });
+  Partition given;
+  rewards.refine({codes, 2 * arity - 1}, given);
+  const Significance gain = significance(given);
+  given.stratify();
+  const auto told = [&](const Partition& strata, int feature) {
+    return std::max(0.0, excess(significance(coded.table(), strata, {feature})));
+  };
+  return gain.log_p < bar &&
+         told(given, pair[0]) + told(rewards, pair[0]) + told(rewards, pair[1]) <
+             kMostBeyondDifference * excess(gain);
+}
+
+}  // namespace
+
+std::vector<Coding::Feature> lacking_features(const AgentLog& log, const Coding& coding,
+                                              const Log& coded, const Network& network) {
+  // The bins of an amount hide its exact value, for which an earlier action would stand in.
+  if (log.has_parts() || !common(network.necessary(), coding.amounts()).empty()) return {};
+  const Levels rewards = levels_of(coded.total_rewards(), network::kFewRewardValues);
+  std::vector<Coding::Feature> found;
+  const auto add = [&](const Coding::Feature& feature) {
+    if (std::ranges::count(coding.features, feature) == 0) found.push_back(feature);
+  };
+  for (int lag = 1, most = furthest_lag(log, coded, network, rewards.outcome()); lag <= most; ++lag)
+    add({.lag = lag});
+
+  const Subset ordered = filtered(first_features(log.features()), [&](int f) {
+    return !coding.features[f].is_amount &&
+           coding.features[f].values.size() >= kFewestDifferenceValues;
+  });
+  const Partition by_action =
+      Partition(rewards.outcome()).given(coded.table(), {coded.action_column()});
+  std::vector<Subset> pairs;
+  for (size_t j = 0; j < ordered.size(); ++j) {
+    for (const int first : std::span(ordered).first(j)) {
+      if (pairs.size() < kMostDifferences && coding.features[first] == coding.features[ordered[j]])
+        pairs.push_back({first, ordered[j]});
+    }
+  }
+  const double bar = ErrorBudget{network::kNewFeatureAlpha}.bar(pairs.size());
+  for (const Subset& pair : pairs) {
+    if (act_by_difference(coded, by_action, pair, bar)) add({.difference = pair});
+  }
+  return found;
+}
+
+}  // namespace fsee

@@ -1,0 +1,71 @@
+// The steps that AutoFSEE has seen, with the observations' numbers as they were given.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "fsee/data/masks.hpp"
+
+namespace fsee {
+
+// A column of numbers, which takes two bytes for each while all are small whole numbers.
+class NumberColumn {
+ public:
+  void push_back(double value);
+  void forget(size_t count);
+  double operator[](size_t row) const { return wide_.empty() ? small_[row] : wide_[row]; }
+  std::vector<double> all() const {
+    return wide_.empty() ? std::vector<double>(small_.begin(), small_.end()) : wide_;
+  }
+
+ private:
+  std::vector<Code> small_;
+  std::vector<double> wide_;
+};
+
+class AgentLog {
+ public:
+  static constexpr int kLags = 3;
+  // An episode's last actions, latest first. Each is its number plus 1, or 0 before the episode.
+  using Earlier = std::array<Code, kLags>;
+
+  // `parts` gives the number of values of each part of an action. Listed actions are one part.
+  AgentLog(size_t features, const std::vector<int>& parts);
+
+  // Adds a batch of steps, laid out as for `Log::append`. Bad input throws, and adds nothing.
+  void append(std::span<const double> states, std::span<const Code> actions,
+              std::span<const double> rewards, std::span<const double> next_states,
+              std::span<const Code> endings);
+  void require_state(std::span<const double> state) const;
+  void require_earlier(Earlier earlier) const;
+  // Sets the actions before a step. There are none by default.
+  void set_earlier(size_t step, Earlier earlier);
+  // Drops the first `count` steps.
+  void forget(size_t count);
+
+  size_t steps() const { return endings_.size(); }
+  int features() const { return static_cast<int>(now_.size()); }
+  bool has_parts() const { return masks_.parts().size() > 1; }
+  // The number of listed actions, which is 1 if they have parts.
+  int actions() const { return has_parts() ? 1 : masks_.parts()[0]; }
+  size_t reward_factors() const { return steps() == 0 ? 0 : rewards_.size() / steps(); }
+
+  Earlier earlier(size_t step) const { return step < earlier_.size() ? earlier_[step] : Earlier{}; }
+  const NumberColumn& now(int feature) const { return now_[feature]; }
+  const NumberColumn& next(int feature) const { return next_[feature]; }
+  std::span<const Code> actions_taken() const { return actions_; }  // by step, then part
+  std::span<const Code> endings() const { return endings_; }        // as in `Log::endings`
+  std::span<const double> rewards() const { return rewards_; }      // by step, then factor
+  std::span<const double> total_rewards() const { return totals_; }
+  const Masks& masks() const { return masks_; }
+  Masks& masks() { return masks_; }
+
+ private:
+  Masks masks_;
+  std::vector<NumberColumn> now_, next_;
+  std::vector<Code> actions_, endings_;
+  std::vector<Earlier> earlier_;
+  std::vector<double> rewards_, totals_;
+};
+
+}  // namespace fsee

@@ -1,0 +1,190 @@
+"""The data, and not the declared space, decides how AutoFSEE codes and models each feature."""
+
+import pickle
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from gymnasium import spaces
+
+import fsee
+
+
+class Task(gym.Env):
+    """`move(state, action)` gives the next state, the reward and whether the episode ends."""
+
+    def __init__(self, start, move, actions, space, show=np.array, length=50):
+        self.start, self.move, self.show, self.length = start, move, show, length
+        self.observation_space, self.action_space = space, spaces.Discrete(actions)
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.state, self.time = self.start(self.np_random), 0
+        return self.show(self.state), {}
+
+    def step(self, action):
+        self.state, reward, ended = self.move(self.state, action, self.np_random)
+        self.time += 1
+        return self.show(self.state), reward, ended, self.time == self.length, {}
+
+
+def trained(env, steps):
+    agent = fsee.AutoFSEE(env.observation_space, env.action_space)
+    return agent, fsee.train(agent, env, steps)
+
+
+def greedy(agent, env):
+    return fsee.evaluate(agent, env).episode_returns.mean()
+
+
+STEPS = np.array([[0, 1], [1, 0], [0, -1], [-1, 0]])
+NOISE = np.random.default_rng(0)
+FORMS = {
+    "codes": (spaces.MultiDiscrete([5, 5]), np.array),
+    "loose bounds": (spaces.Box(-5000, 5000, (2,), np.int64), np.array),
+    "unbounded": (spaces.Box(-np.inf, np.inf, (2,), np.int64), np.array),
+    "scaled": (spaces.Box(-1, 1, (2,)), lambda cell: np.float32(np.array(cell) / 2.1 - 1)),
+    "one-hot": (spaces.Box(0, 1, (10,)), lambda cell: np.eye(5)[list(cell)].ravel()),
+    "with noise": (spaces.Box(0, 5, (3,)), lambda cell: np.array([*cell, NOISE.random()])),
+}
+
+
+def maze(form):
+    """Row 2 is a wall with a gap at its far end. The way to the corner below takes 12 steps."""
+
+    def move(cell, action, _):
+        row, column = (cell + STEPS[action]).clip(0, 4)
+        cell = cell if row == 2 and column < 4 else (row, column)
+        return cell, 1 if cell == (4, 0) else -0.01, cell == (4, 0)
+
+    return Task(lambda _: (0, 0), move, 4, *FORMS[form])
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_maze_is_solved_however_it_is_declared(form):
+    agent, _ = trained(maze(form), 1000)
+    assert greedy(agent, maze(form)) == pytest.approx(0.89)
+    assert agent.selected_features == [f"x{i}" for i in range(10 if form == "one-hot" else 2)]
+
+
+def test_type_scale_and_bounds_change_no_action():
+    forms = "codes", "loose bounds", "unbounded", "scaled"
+    assert len({trained(maze(form), 400)[1].rewards.tobytes() for form in forms}) == 1
+
+
+def test_a_count_with_many_values_learns_from_its_neighbours():
+    def move(stock, order, rng):
+        held = min(stock[0] + 10 * order, 120)
+        sold = min(held, rng.poisson(15))
+        return (held - sold,), 2 * sold - 10 * order - 0.3 * (held - sold), False
+
+    shop = Task(lambda rng: (rng.integers(121),), move, 5, spaces.MultiDiscrete([121]))
+    agent, _ = trained(shop, 1500)
+    assert (agent.planner, agent.selected_features) == ("grid", ["x0"])
+    assert [agent.act([stock], explore=False) > 0 for stock in (0, 5, 60, 110)] == [1, 1, 0, 0]
+
+
+def test_many_numbers_that_are_labels_are_learned_one_by_one():
+    best = np.random.default_rng(0).integers(2, size=40)
+
+    def move(customer, offer, rng):
+        return (rng.integers(40),), float(offer == best[customer[0]]), False
+
+    agent, _ = trained(Task(lambda _: (0,), move, 2, spaces.Box(0, 40, (1,))), 2000)
+    assert [agent.act([customer], explore=False) for customer in range(40)] == best.tolist()
+
+
+def test_an_amount_is_binned_where_a_grid_cannot_hold_the_actions():
+    def move(state, action, rng):
+        return (rng.random(),), float((action == 69) == (state[0] > 0.5)), False
+
+    agent, _ = trained(Task(lambda _: (0.0,), move, 70, spaces.Box(0, 1, (1,))), 3000)
+    assert [agent.act([x], explore=False) == 69 for x in (0.1, 0.9)] == [False, True]
+    assert "It cuts x0 into bins" in agent.explain().warnings[0]
+
+
+def test_a_small_sure_reward_does_not_hide_a_far_one():
+    def move(place, onwards, _):
+        return (min(place[0] + 1, 9) * onwards,), float(place[0] == 9) if onwards else 0.05, False
+
+    trail = Task(lambda _: (0,), move, 2, spaces.MultiDiscrete([10]))
+    assert greedy(trained(trail, 1000)[0], trail) == 41
+
+
+def test_the_cost_of_a_real_action_does_not_hide_the_goal():
+    car = gym.make("MountainCarContinuous-v0")
+    assert fsee.evaluate(trained(car, 3000)[0], car, 2).episode_returns.min() > 50
+
+
+def seeker():
+    def move(state, action, _):
+        place = (state[:2] + STEPS[action]).clip(0, 7)
+        found = tuple(place) == state[2:]
+        return (*place, *state[2:]), float(found) - 0.01, found
+
+    return Task(lambda rng: tuple(rng.integers(8, size=4)), move, 4, spaces.MultiDiscrete([8] * 4))
+
+
+def test_a_goal_that_moves_is_found_by_differences():
+    agent, _ = trained(seeker(), 12_000)
+    assert set(agent.termination_parents) == {"x2 - x0", "x3 - x1"}
+    assert agent.selected_features == ["x0", "x1", "x2", "x3"]
+    assert agent.explain()["x2 - x0"].kept
+    assert greedy(agent, seeker()) > 0.85
+
+
+def late_pay():
+    """Action 1 costs 0.3, and pays 1 two steps later. Only a coin is shown."""
+
+    def move(state, action, rng):
+        coin, older, last = state
+        return (rng.integers(2), last, action), older - 0.3 * action + 0.1 * coin, False
+
+    return Task(lambda _: (0, 0, 0), move, 2, spaces.MultiBinary(1), lambda s: np.int8(s[:1]))
+
+
+@pytest.mark.parametrize("copies", [0, 3])
+def test_an_action_that_pays_late_is_remembered(copies):
+    env = late_pay()
+    agent = fsee.AutoFSEE(env.observation_space, env.action_space)
+    fsee.train(agent, gym.vector.SyncVectorEnv([late_pay] * copies) if copies else env, 1500)
+    assert agent.reward_parents == ["x0", "action[-2]"]
+    assert agent.selected_features == ["x0"]
+    assert greedy(agent, env) > 33
+
+
+def offers(changes_at):
+    lived = iter(range(10**6))
+
+    def move(customer, offer, rng):
+        best = (customer[0] + (next(lived) >= changes_at)) % 3
+        return (rng.integers(2),), float(rng.random() < (0.8 if offer == best else 0.2)), False
+
+    return Task(lambda _: (0,), move, 3, spaces.MultiBinary(1))
+
+
+def test_steps_from_before_the_rules_changed_are_forgotten():
+    agent, history = trained(offers(2000), 3200)
+    assert history.rewards[-400:].mean() > 0.7
+    assert abs(agent._learner.forgotten - 2000) < 100
+    assert any("The rules changed" in note for note in agent.explain().notes)
+
+
+def test_a_hidden_setting_of_each_episode_is_no_change_of_the_rules():
+    def move(state, action, rng):
+        return (rng.integers(2), state[1]), float(rng.random() < state[1]) + 0.2 * action, False
+
+    env = Task(lambda rng: (0, rng.random()), move, 2, spaces.MultiBinary(1), lambda s: s[:1], 100)
+    assert trained(env, 5000)[0]._learner.forgotten == 0
+
+
+@pytest.mark.parametrize(
+    ("make", "steps"),
+    [(lambda: maze("one-hot"), 30), (seeker, 3000), (late_pay, 500), (lambda: offers(400), 900)],
+)
+def test_a_saved_agent_keeps_its_coding(make, steps):
+    agent, _ = trained(make(), steps)
+    loaded = pickle.loads(pickle.dumps(agent))
+    assert loaded.explain() == agent.explain()
+    runs = [fsee.train(each, make(), 200, seed=1) for each in (agent, loaded)]
+    np.testing.assert_array_equal(*(run.rewards for run in runs))
