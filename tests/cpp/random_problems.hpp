@@ -40,6 +40,18 @@ inline Table random_table(const std::vector<int>& arities, size_t rows, Random& 
   return table;
 }
 
+// Each column repeats one value on its own share of the rows: none, nearly all, or in between.
+inline Table uneven_table(const std::vector<int>& arities, size_t rows, Random& random) {
+  std::vector<std::vector<Code>> columns;
+  for (const int arity : arities) {
+    const double share = 1.4 * random.uniform() - 0.3;
+    const size_t usual = random.below(arity);
+    for (Code& code : columns.emplace_back(rows))
+      code = static_cast<Code>(random.uniform() < share ? usual : random.below(arity));
+  }
+  return Table::of_columns(std::move(columns), arities);
+}
+
 // `rule` of each row, flipped with the chance `noise`.
 inline std::vector<Code> noisy_outcome(const Table& table, auto rule, double noise,
                                        Random& random) {

@@ -6,7 +6,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
-#include "fsee/math/cholesky.hpp"
+#include "fsee/model/direct_fit.hpp"
 
 namespace fsee {
 namespace {
@@ -111,58 +111,10 @@ class AdditiveFit::OffDiagonal {
   std::vector<Block> blocks_;
 };
 
-// Solves the normal equations by Cholesky. The unknowns are the cells that hold rows, less each
-// term's commonest cell, which is the baseline.
-class AdditiveFit::Direct {
- public:
-  Direct(const Vector& counts, const std::vector<size_t>& start) : places_(counts.size(), -1) {
-    for (size_t term = 0; term + 1 < start.size(); ++term) {
-      const auto of_term = std::span(counts).subspan(start[term], start[term + 1] - start[term]);
-      const size_t commonest = std::ranges::max_element(of_term) - of_term.begin();
-      for (size_t cell = 0; cell < of_term.size(); ++cell) {
-        if (cell == commonest || of_term[cell] == 0) continue;
-        places_[start[term] + cell] = static_cast<int>(counts_.size());
-        counts_.push_back(of_term[cell]);
-      }
-    }
-  }
-
-  size_t size() const { return counts_.size(); }
-
-  // Starts the centred Gram matrix. Then `add` each overlap, with its earlier term first.
-  void begin(double rows) {
-    // Empty and baseline cells share a last unknown, which is dropped. That spares `add` a branch.
-    std::ranges::replace(places_, -1, static_cast<int>(size()));
-    matrix_ = Matrix(size() + 1, size() + 1);
-    for (size_t i = 0; i < size(); ++i) {
-      const double share = counts_[i] / rows;
-      for (size_t j = i; j < size(); ++j) matrix_[i][j] = -share * counts_[j];
-      matrix_[i][i] += counts_[i];
-    }
-  }
-
-  void add(size_t row, size_t column, const Overlap& overlap) {
-    for (const auto& [first, second, count] : overlap.entries)
-      matrix_[places_[row + first]][places_[column + second]] += count;
-  }
-
-  // Returns each cell's fitted value, given each cell's sum of centred targets.
-  Vector solve(const Vector& sums) {
-    Vector unknowns(size() + 1);
-    for (size_t cell = 0; cell < sums.size(); ++cell) unknowns[places_[cell]] = sums[cell];
-    for (double& count : counts_) count *= kFlat;
-    counts_.push_back(INFINITY);
-    unknowns = Cholesky(std::move(matrix_), counts_).solve(std::move(unknowns));
-    Vector values(sums.size());
-    for (size_t cell = 0; cell < sums.size(); ++cell) values[cell] = unknowns[places_[cell]];
-    return values;
-  }
-
- private:
-  std::vector<int> places_;  // each cell's index among the unknowns
-  Vector counts_;
-  Matrix matrix_;
-};
+double AdditiveFit::Term::filled() const {
+  const auto empty = static_cast<double>(std::ranges::count(counts, 0.0));
+  return 1 - empty / static_cast<double>(counts.size());
+}
 
 AdditiveFit::Term& AdditiveFit::term(const Subset& scope, std::span<const double> targets) {
   Term& term = terms_[scope];
@@ -176,33 +128,80 @@ AdditiveFit::Term& AdditiveFit::term(const Subset& scope, std::span<const double
   return term;
 }
 
+AdditiveFit::Overlap::Entry& AdditiveFit::Overlap::sparse_entry(Row first, Row second) {
+  const auto place_of = [&](std::uint64_t a, std::uint64_t b) -> Row& {
+    for (size_t i = (a * 0x9E3779B97F4A7C15 + b * 0xC2B2AE3D27D4EB4F) >> 32;; ++i) {
+      Row& place = places[i & (places.size() - 1)];
+      if (place == 0 || (entries[place - 1].first == a && entries[place - 1].second == b))
+        return place;
+    }
+  };
+  if (4 * entries.size() >= places.size()) {  // a table this empty seldom needs a second probe
+    places.assign(std::max<size_t>(256, 2 * places.size()), 0);
+    for (Row i = 0; i < entries.size(); ++i) place_of(entries[i].first, entries[i].second) = i + 1;
+  }
+  Row& place = place_of(first, second);
+  if (place == 0) {
+    entries.push_back({first, second, 0});
+    place = static_cast<Row>(entries.size());
+  }
+  return entries[place - 1];
+}
+
 const AdditiveFit::Overlap& AdditiveFit::overlap(Term& first, const Term& second) const {
   Overlap& overlap = first.overlaps[&second];
   if (overlap.rows == rows_) return overlap;
   if (rows_ - overlap.rows > kRowsWorthACheck) checkpoint();
   const size_t width = second.counts.size();
-  const bool dense = first.counts.size() * width <= kMaxDenseOverlap;
-  for (size_t i = overlap.entries.size(); dense && i < first.counts.size() * width; ++i) {
-    overlap.entries.push_back({static_cast<Row>(i / width), static_cast<Row>(i % width), 0});
-  }
-  for (size_t r = overlap.rows; r < rows_; ++r) {
-    size_t place = first.cell[r] * width + second.cell[r];
-    if (!dense) place = overlap.places.try_emplace(place, overlap.entries.size()).first->second;
-    if (place == overlap.entries.size())
-      overlap.entries.push_back({first.cell[r], second.cell[r], 0});
-    ++overlap.entries[place].count;
+  if (first.counts.size() * width > kMaxDenseOverlap) {
+    for (size_t r = overlap.rows; r < rows_; ++r)
+      ++overlap.sparse_entry(first.cell[r], second.cell[r]).count;
+  } else {
+    overlap.entries.reserve(first.counts.size() * width);
+    for (Row i = 0; overlap.rows == 0 && i < first.counts.size(); ++i) {
+      for (Row j = 0; j < width; ++j) overlap.entries.push_back({i, j, 0});
+    }
+    for (size_t r = overlap.rows; r < rows_; ++r)
+      ++overlap.entries[first.cell[r] * width + second.cell[r]].count;
   }
   overlap.rows = rows_;
   return overlap;
 }
 
-AdditiveFit::Fit AdditiveFit::fit(const Terms& terms, std::span<const double> targets) {
-  if (targets.empty()) return {};
+void AdditiveFit::take_in(std::span<const double> targets) {
   checkpoint();
   for (; rows_ < targets.size(); ++rows_) {
     sum_ += targets[rows_] - targets[0];
     sum_of_squares_ += (targets[rows_] - targets[0]) * (targets[rows_] - targets[0]);
   }
+}
+
+bool AdditiveFit::may_solve_directly(const Terms& terms) const {
+  return wanted_ == Values::kAny && rows_ > 0 && std::ranges::is_sorted(terms);
+}
+
+AdditiveFit::Fit AdditiveFit::fit(const Terms& terms, std::span<const double> targets) {
+  if (targets.empty()) return {};
+  take_in(targets);
+  if (may_solve_directly(terms)) {
+    const Direct direct(*this, terms, targets);
+    if (direct.unknowns() <= kMaxDirectUnknowns) return direct.fit();
+  }
+  return iterated(terms, targets);
+}
+
+std::vector<AdditiveFit::Fit> AdditiveFit::fit_reductions(const Terms& terms,
+                                                          const std::vector<Reduction>& reductions,
+                                                          std::span<const double> targets) {
+  take_in(targets);
+  if (may_solve_directly(terms)) {
+    const Direct direct(*this, terms, targets);
+    if (direct.unknowns() <= kMaxDirectUnknowns) return direct.fit_reductions(reductions);
+  }
+  return mapped(reductions, [&](const Reduction& r) { return fit(r.applied(terms), targets); });
+}
+
+AdditiveFit::Fit AdditiveFit::iterated(const Terms& terms, std::span<const double> targets) {
   const double mean = sum_ / static_cast<double>(rows_);
   Vector counts;
   Vector sums;
@@ -217,33 +216,21 @@ AdditiveFit::Fit AdditiveFit::fit(const Terms& terms, std::span<const double> ta
     start.push_back(counts.size());
   }
   const bool sorted = std::ranges::is_sorted(terms);
-  Direct direct(counts, start);
-  const bool is_direct = wanted_ == Values::kAny && sorted && direct.size() <= kMaxDirectUnknowns;
-  if (is_direct) direct.begin(static_cast<double>(rows_));
   OffDiagonal matrix;
   for (size_t i = 0; i < terms.size(); ++i) {
     for (size_t j = sorted ? i + 1 : 0; j < terms.size(); ++j) {
       if (!sorted && !(terms[i] < terms[j])) continue;
       const bool two_by_two = used[i]->counts.size() == 2 && used[j]->counts.size() == 2;
-      if (is_direct) {
-        direct.add(start[i], start[j], overlap(*used[i], *used[j]));
-      } else {
-        matrix.add(start[i], start[j], overlap(*used[i], *used[j]), two_by_two);
-      }
+      matrix.add(start[i], start[j], overlap(*used[i], *used[j]), two_by_two);
     }
   }
-  const Vector values =
-      is_direct ? direct.solve(sums)
-                : solve_normal_equations(counts, sums, [&](const Vector& in, Vector& out) {
-                    matrix.multiply(in, out);
-                  });
+  const Vector values = solve_normal_equations(
+      counts, sums, [&](const Vector& in, Vector& out) { matrix.multiply(in, out); });
   Fit fit{
       {}, targets[0] + mean, std::max(0.0, sum_of_squares_ - mean * sum_ - inner(values, sums))};
-  if (is_direct) fit.mean -= inner(values, counts) / static_cast<double>(rows_);
   for (size_t i = 0; i < terms.size(); ++i) {
     fit.values.emplace_back(values.data() + start[i], values.data() + start[i + 1]);
-    const auto empty = static_cast<double>(std::ranges::count(used[i]->counts, 0.0));
-    fit.filled.push_back(1 - empty / static_cast<double>(used[i]->counts.size()));
+    fit.filled.push_back(used[i]->filled());
   }
   return fit;
 }

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "fsee/data/table.hpp"
+#include "fsee/model/term_sets.hpp"
 
 namespace fsee {
 
@@ -12,7 +13,7 @@ namespace fsee {
 // are cached, so a trial of one more term counts only that term's cells.
 class AdditiveFit {
  public:
-  using Terms = std::vector<Subset>;
+  using Terms = fsee::Terms;  // here they may be in any order, and may contain each other
 
   struct Fit {
     // Indexed by term, then cell. A prediction is `mean` plus the row's cell's value in each term.
@@ -33,6 +34,9 @@ class AdditiveFit {
 
   // Fits all the rows so far. `targets` may only have grown since the last call.
   Fit fit(const Terms& terms, std::span<const double> targets);
+  // The fit of each reduction's `applied(terms)`. The reductions must be in their terms' order.
+  std::vector<Fit> fit_reductions(const Terms& terms, const std::vector<Reduction>& reductions,
+                                  std::span<const double> targets);
   std::vector<double> residuals(const Terms& terms, const Fit& fit,
                                 std::span<const double> targets);
   // Frees the cached counts of every term that is not in `terms`.
@@ -46,17 +50,25 @@ class AdditiveFit {
       double count;
     };
     std::vector<Entry> entries;
-    std::unordered_map<std::uint64_t, size_t> places;
+    std::vector<Row> places;  // if not every pair has an entry, a hash table of their indices + 1
     size_t rows = 0;
+
+    // Finds a pair's entry through `places`, or adds one.
+    Entry& sparse_entry(Row first, Row second);
   };
   struct Term {
     std::vector<Row> cell;  // the cell that each row falls in
     std::vector<double> counts, sums;
     std::unordered_map<const Term*, Overlap> overlaps;  // with each term that sorts later
+
+    double filled() const;
   };
   class OffDiagonal;
   class Direct;
 
+  void take_in(std::span<const double> targets);
+  bool may_solve_directly(const Terms& terms) const;
+  Fit iterated(const Terms& terms, std::span<const double> targets);
   Term& term(const Subset& scope, std::span<const double> targets);
   const Overlap& overlap(Term& first, const Term& second) const;
 

@@ -1,7 +1,6 @@
 #include "fsee/network/reward.hpp"
 
 #include <optional>
-#include <set>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
@@ -35,8 +34,8 @@ class RewardSearch {
  public:
   RewardSearch(const Log& log, bool rare, SweepLimit limit, int threads, const Subset& barred)
       : log_(log),
-        columns_(without(first_features(log.table().features()), barred)),
         table_(log.table()),
+        scorer_(table_, without(first_features(table_.features()), barred)),
         rewards_(log.total_rewards()),
         rows_(static_cast<double>(log.steps())),
         limit_(limit),
@@ -72,36 +71,17 @@ class RewardSearch {
 
   bool exact(const Candidate& c) const { return c.fit.squared_error <= kExactError * total_error_; }
 
-  // Degrees of freedom. Terms share their lower-order parts, and empty cells cost nothing.
-  double freedom(const Terms& terms, const AdditiveFit::Fit& fit) const {
-    std::set<Subset> parts;
-    double total = 0;
-    for (size_t i = 0; i < terms.size(); ++i) {
-      if (terms[i].size() == 1) {  // no other term holds this column
-        total += (table_.arity(terms[i][0]) - 1) * fit.filled[i];
-        continue;
-      }
-      double added = 0;
-      for (size_t size = 1; size <= terms[i].size(); ++size) {
-        for (const Subset& part : subsets_of(terms[i], size)) {
-          double values = 1;
-          for (const int column : part) values *= table_.arity(column) - 1;
-          if (parts.insert(part).second) added += values;
-        }
-      }
-      total += added * fit.filled[i];
-    }
-    return total;
-  }
+  Candidate evaluate(const Terms& terms) { return scored(terms, fits_.fit(terms, rewards_)); }
 
-  // Fits `terms`, and scores n/2 ln(error) + parameters/2 ln n + a cost per column (extended BIC).
-  Candidate evaluate(const Terms& terms) {
+  // Scores n/2 ln(error) + parameters/2 ln n + a cost per column (extended BIC).
+  Candidate scored(Terms terms, AdditiveFit::Fit fit) const {
     checkpoint();
-    Candidate c{terms, fits_.fit(terms, rewards_)};
-    c.freedom = freedom(terms, c.fit);
+    Candidate c{std::move(terms), std::move(fit)};
+    for (size_t i = 0; i < c.terms.size(); ++i)  // empty cells cost nothing
+      c.freedom += added_parameters(c.terms, i, table_.arities()) * c.fit.filled[i];
     c.misfit = rows_ / 2 * std::log(std::max(c.fit.squared_error / total_error_, kExactError));
-    c.penalty = c.freedom * std::log(rows_) / 2 + naming_cost(log_, columns_of(terms));
-    for (const Subset& term : terms) c.penalty += kColumnNats * static_cast<double>(term.size());
+    c.penalty = c.freedom * std::log(rows_) / 2 + naming_cost(log_, columns_of(c.terms));
+    for (const Subset& term : c.terms) c.penalty += kColumnNats * static_cast<double>(term.size());
     if (c.freedom > kMostParametersARow * rows_) c.penalty += kSaturatedNatsARow * rows_;
     return c;
   }
@@ -131,38 +111,15 @@ class RewardSearch {
     return std::min(simple.misfit - full.misfit, change * change / (2 * noise));
   }
 
-  // A term, and the smaller ones that may take its place.
-  struct Reduction {
-    Subset term;
-    Terms parts;
-
-    Terms applied(Terms terms) const {
-      std::erase(terms, term);
-      for (const Subset& part : parts) terms = with(std::move(terms), part);
-      return terms;
-    }
-  };
-
-  static std::vector<Reduction> reductions_of(const Terms& terms) {
-    std::vector<Reduction> all;
-    for (const Subset& term : terms) {
-      all.push_back({term, {}});
-      if (term.size() == 1) continue;
-      Terms split;
-      for (const int column : term)
-        all.push_back({term, {split.emplace_back(without(term, {column}))}});
-      all.push_back({term, split});
-    }
-    return all;
-  }
-
   // Backward elimination: drops terms, and columns of terms, whose gain is below their penalty.
   Candidate simplified(Candidate current) {
     for (;;) {
       std::vector<std::pair<Candidate, Reduction>> simpler;
-      for (Reduction& reduction : reductions_of(current.terms)) {
-        Candidate c = evaluate(reduction.applied(current.terms));
-        if (c.penalty < current.penalty) simpler.emplace_back(std::move(c), std::move(reduction));
+      const auto reductions = reductions_of(current.terms);
+      auto fits = fits_.fit_reductions(current.terms, reductions, rewards_);
+      for (size_t i = 0; i < fits.size(); ++i) {
+        Candidate c = scored(reductions[i].applied(current.terms), std::move(fits[i]));
+        if (c.penalty < current.penalty) simpler.emplace_back(std::move(c), reductions[i]);
       }
       std::ranges::stable_sort(simpler, {}, [](const auto& item) { return item.first.score(); });
       const auto residuals = fits_.residuals(current.terms, current.fit, rewards_);
@@ -198,7 +155,7 @@ class RewardSearch {
       std::optional<Candidate> best;
       const auto residuals = fits_.residuals(current.terms, current.fit, rewards_);
       for (const Subset& term :
-           propose_terms(log_, columns_, current.terms, residuals, limit_, threads_)) {
+           propose_terms(log_, scorer_, current.terms, residuals, limit_, threads_)) {
         Candidate next = evaluate(with(current.terms, term));
         if (growing_score(next) < growing_score(current) &&
             (!best || next.score() < best->score())) {
@@ -230,8 +187,8 @@ class RewardSearch {
   }
 
   const Log& log_;
-  Subset columns_;
   const Table& table_;
+  TermScorer scorer_;
   std::span<const double> rewards_;
   double rows_;
   SweepLimit limit_;
