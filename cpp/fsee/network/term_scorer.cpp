@@ -9,6 +9,8 @@ namespace fsee {
 namespace {
 
 constexpr Row kNoSlot = std::numeric_limits<Row>::max();
+// A cell's rows are scattered, so their slots are fetched this far ahead.
+constexpr size_t kRowsAhead = 4;
 
 void add_cell(TermScorer::Explained& explained, double sum, double count) {
   explained.squared_error += count > 0 ? sum * sum / count : 0;
@@ -26,33 +28,36 @@ void TermScorer::start(std::span<const double> residuals) {
 }
 
 void TermScorer::index_rare_values() {
-  std::vector<Code> commonest;
-  row_starts_.assign(table_.rows(), 1);
-  std::vector<Row> counts;
+  std::vector<std::vector<Row>> slot_of;  // by column, then value
+  std::vector<Row> lengths(table_.rows(), 1);
+  Row slots = 0;
   for (const int feature : columns_) {
     const auto column = table_.column(feature);
-    counts.assign(table_.arity(feature), 0);
-    for (const Code value : column) ++counts[value];
-    commonest.push_back(static_cast<Code>(std::ranges::max_element(counts) - counts.begin()));
-    for (size_t r = 0; r < column.size(); ++r)
-      row_starts_[r] += static_cast<size_t>(column[r] != commonest.back());
-  }
-  slots_.assign(std::reduce(row_starts_.begin(), row_starts_.end()), kNoSlot);
-  std::exclusive_scan(row_starts_.begin(), row_starts_.end(), row_starts_.begin(), size_t{0});
-  std::vector<size_t> ends = row_starts_;
-  std::vector<Row> slot_of;
-  Row slots = 0;
-  for (size_t c = 0; c < columns_.size(); ++c) {
-    first_slot_.push_back(slots);
-    const auto column = table_.column(columns_[c]);
-    slot_of.assign(table_.arity(columns_[c]), kNoSlot);
-    for (size_t r = 0; r < column.size(); ++r) {
-      if (column[r] == commonest[c]) continue;
-      if (slot_of[column[r]] == kNoSlot) slot_of[column[r]] = slots++;
-      slots_[ends[r]++] = slot_of[column[r]];
+    const auto known = table_.frequencies(feature);
+    auto& counts = slot_of.emplace_back(known.begin(), known.end());
+    if (!table_.narrow(feature)) {
+      counts.assign(table_.arity(feature), 0);
+      for (const Code value : column) ++counts[value];
     }
+    const auto commonest = static_cast<Code>(std::ranges::max_element(counts) - counts.begin());
+    for (size_t r = 0; r < column.size(); ++r)
+      lengths[r] += static_cast<Row>(column[r] != commonest);
+    counts[commonest] = 0;
+    first_slot_.push_back(slots);
+    for (Row& entry : counts) entry = entry > 0 ? slots++ : kNoSlot;
   }
   first_slot_.push_back(slots);
+  row_starts_.resize(lengths.size());
+  std::exclusive_scan(lengths.begin(), lengths.end(), row_starts_.begin(), size_t{0});
+  slots_.assign(std::reduce(lengths.begin(), lengths.end(), size_t{0}), kNoSlot);
+  std::vector<size_t> ends = row_starts_;
+  for (size_t c = 0; c < columns_.size(); ++c) {
+    const auto column = table_.column(columns_[c]);
+    for (size_t r = 0; r < column.size(); ++r) {
+      const Row slot = slots_[ends[r]] = slot_of[c][column[r]];
+      ends[r] += static_cast<size_t>(slot != kNoSlot);
+    }
+  }
 }
 
 void TermScorer::total_cells(const Subset& term) {
@@ -80,8 +85,8 @@ TermScorer::Explained TermScorer::explained_by(const Subset& term) {
 void TermScorer::add_row(size_t row, Row slots, std::vector<Total>& by_slot) const {
   const double residual = residuals_[row];
   for (const Row* slot = &slots_[row_starts_[row]]; *slot < slots; ++slot) {
-    by_slot[*slot].sum += residual;
-    ++by_slot[*slot].count;
+    Total& total = by_slot[*slot];
+    total = {total.sum + residual, total.count + 1};
   }
 }
 
@@ -93,10 +98,12 @@ std::vector<TermScorer::Explained> TermScorer::extensions(const Subset& base, si
     for (size_t r = 0; r < residuals_.size(); ++r) add_row(r, kNoSlot, slot_totals_);
   }
   total_cells(base);
-  // Each cell's rows, as a linked list.
-  std::vector<Row> heads(cell_totals_.size());
-  std::vector<Row> links(cells_.size());
-  for (Row r = 0; r < cells_.size(); ++r) links[r] = std::exchange(heads[cells_[r]], r + 1);
+  std::vector<Row> ends;  // where each cell's rows end in `order`, once that is filled
+  Row taken = 0;
+  for (const Total& cell : cell_totals_)
+    ends.push_back(std::exchange(taken, taken + static_cast<Row>(cell.count)));
+  std::vector<Row> order(cells_.size() + kRowsAhead);
+  for (Row r = 0; r < cells_.size(); ++r) order[ends[cells_[r]]++] = r;
 
   const Row slots = first_slot_[count];
   std::vector<Explained> explained(count);
@@ -118,11 +125,14 @@ std::vector<TermScorer::Explained> TermScorer::extensions(const Subset& base, si
     }
   };
   const Total& commonest = *std::ranges::max_element(cell_totals_, {}, &Total::count);
-  for (size_t cell = 0; cell < heads.size(); ++cell) {
-    if (heads[cell] == 0 || &cell_totals_[cell] == &commonest) continue;
-    for (Row link = heads[cell]; link != 0; link = links[link - 1])
-      add_row(link - 1, slots, in_cell);
-    split(cell_totals_[cell]);
+  for (size_t cell = 0; cell < ends.size(); ++cell) {
+    const Total& total = cell_totals_[cell];
+    if (total.count == 0 || &total == &commonest) continue;
+    for (size_t i = ends[cell] - static_cast<Row>(total.count); i < ends[cell]; ++i) {
+      __builtin_prefetch(&slots_[row_starts_[order[i + kRowsAhead]]]);
+      add_row(order[i], slots, in_cell);
+    }
+    split(total);
   }
   in_cell = unclaimed;
   split(commonest);

@@ -27,7 +27,7 @@ class TermScorer {
   std::vector<Explained> extensions(const Subset& base, size_t count);
 
  private:
-  struct Total {
+  struct alignas(16) Total {
     double sum = 0, count = 0;
   };
 
