@@ -76,10 +76,7 @@ class AdditiveFit::OffDiagonal {
     for (auto block = blocks_.begin(); block != blocks_.end();) {
       const size_t i = block->row;
       if (block->overlap != nullptr) {
-        for (const auto& [first, second, count] : block->overlap->entries) {
-          out[i + first] += count * in[block->column + second];
-          out[block->column + second] += count * in[i + first];
-        }
+        multiply(*block->overlap, &in[i], &in[block->column], &out[i], &out[block->column]);
         ++block;
         continue;
       }
@@ -107,6 +104,28 @@ class AdditiveFit::OffDiagonal {
     const Overlap* overlap;  // null if the block is two by two
     std::array<double, 4> counts;
   };
+
+  static void multiply(const Overlap& overlap, const double* in_first, const double* in_second,
+                       double* out_first, double* out_second) {
+    if (!overlap.places.empty()) {
+      for (const auto& [first, second, count] : overlap.entries) {
+        out_first[first] += count * in_second[second];
+        out_second[second] += count * in_first[first];
+      }
+      return;
+    }
+    // Every pair has an entry, in order, so a row's sum can stay in a register.
+    const size_t width = overlap.entries.back().second + 1;
+    for (size_t i = 0, at = 0; at < overlap.entries.size(); ++i) {
+      const double in = in_first[i];
+      double sum = out_first[i];
+      for (size_t j = 0; j < width; ++j, ++at) {
+        sum += overlap.entries[at].count * in_second[j];
+        out_second[j] += overlap.entries[at].count * in;
+      }
+      out_first[i] = sum;
+    }
+  }
 
   std::vector<Block> blocks_;
 };
