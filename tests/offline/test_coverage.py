@@ -32,6 +32,12 @@ def test_a_policy_that_drives_a_column_past_the_log_gets_no_interval(service, se
     assert fsee.evaluate_policy(transitions(table), 1 * (table["wear"] > 3)).gain is not None
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_rounded_column_is_followed_past_the_log_too(seed):
+    table = machines(seed, lambda wear: 0.3).round({"wear": 0})
+    assert fsee.evaluate_policy(transitions(table), 0).gain is None
+
+
 def test_a_bound_that_the_log_rests_on_is_no_edge():
     log = transitions(machines(0, lambda wear: 0.2, ceiling=3))
     assert fsee.evaluate_policy(log, 0).verdict == "better"

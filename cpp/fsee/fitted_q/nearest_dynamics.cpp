@@ -1,12 +1,23 @@
 #include "fsee/fitted_q/nearest_dynamics.hpp"
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/base/random.hpp"
 #include "fsee/fitted_q/constants.hpp"
 #include "fsee/fitted_q/menu.hpp"
 #include "fsee/math/cholesky.hpp"
 #include "fsee/terms/response.hpp"
 
 namespace fsee {
+namespace {
+
+// Breaks ties at random. A discrete state would otherwise always go as one logged step did.
+Place jittered(Place place, Random& random) {
+  constexpr double kJitter = 1e-3;
+  place.back() += static_cast<float>(kJitter * random.uniform());
+  return place;
+}
+
+}  // namespace
 
 NearestDynamics::NearestDynamics(const Trajectories& steps, std::span<const Observed> columns)
     : steps_(steps), places_(steps.points()) {
@@ -14,10 +25,11 @@ NearestDynamics::NearestDynamics(const Trajectories& steps, std::span<const Obse
     for (size_t i = 0; const float coordinate : coordinates_of(columns[d]))
       places_[i++][d] = coordinate;
   }
+  Random random(0);
   std::vector<NearestPoints::Point> all;
   std::vector<std::vector<NearestPoints::Point>> by_choice(steps.choices);
   for (Row i = 0; i < steps.steps(); ++i) {
-    all.push_back({places_[i], i, steps.episode[i]});
+    all.push_back({jittered(places_[i], random), i, steps.episode[i]});
     if (steps.next[i] != Trajectories::kNone || (steps.terminated[i] && !steps.is_last(i)))
       by_choice[steps.actions[i]].push_back(all.back());
   }
@@ -93,13 +105,14 @@ void NearestDynamics::run(Row start, const StagedActions* policy,
   const size_t longest = steps_.uncut.size();
   const size_t end =
       steps_.piece > 0 ? std::min<size_t>(longest, steps_.time[start] + steps_.piece) : longest;
+  Random random(start, 1);
   Step step{.place = places_[start], .share = 1};
   for (size_t time = steps_.time[start]; time < end && step.share > 0; ++time) {
-    step.here = all_.nearest(step.place);
+    step.here = all_.nearest(jittered(step.place, random));
     const Code choice = policy == nullptr
                             ? steps_.actions[step.here.number]
                             : (*policy)[stage_at(time, longest, policy->size())][step.here.number];
-    step.like = by_choice_[choice].nearest(step.place);
+    step.like = by_choice_[choice].nearest(jittered(step.place, random));
     visit(step);
     if (steps_.next[step.like.number] == Trajectories::kNone) break;
     step.place = next_from(step.place, step.like.number);

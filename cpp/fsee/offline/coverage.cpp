@@ -10,7 +10,18 @@ StateCoverage::StateCoverage(const Observations& seen, const Trajectories& steps
     : steps_(steps),
       features_(features.begin(), features.begin() + std::min(features.size(), kMostDimensions)),
       dynamics_(steps, mapped(features_, [&](int feature) { return seen.read(feature); })),
-      far_(std::max(dynamics_.far(false), offline::kLeastFar * offline::kLeastFar)) {}
+      far_(std::max(dynamics_.far(false), offline::kLeastFar * offline::kLeastFar)),
+      is_outlying_(steps.steps()) {
+  const auto tail = std::lround(fitted::kKnotQuantiles[0] * static_cast<double>(steps.steps()));
+  for (size_t d = 0; d < features_.size(); ++d) {
+    const std::vector<float> values =
+        mapped(numbers_below<Row>(steps.steps()), [&](Row i) { return dynamics_.place(i)[d]; });
+    const std::vector<float> order = sorted(values);
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (values[i] < order[tail] || values[i] > order.rbegin()[tail]) is_outlying_[i] = true;
+    }
+  }
+}
 
 Subset StateCoverage::left_by(std::span<const StagedActions> policies,
                               std::span<const Row> untried) const {
@@ -18,7 +29,8 @@ Subset StateCoverage::left_by(std::span<const StagedActions> policies,
   std::array<double, kMostDimensions> gaps{};  // the departures' squared distances, by feature
   const auto count = [&](const NearestDynamics::Step& step) {
     const auto [here, distance] = step.here;
-    const bool departs = distance > far_ || std::ranges::binary_search(untried, here);
+    const bool departs =
+        distance > far_ || is_outlying_[here] || std::ranges::binary_search(untried, here);
     departures.add(departs ? 1 : 0, step.share);
     for (size_t d = 0; departs && d < features_.size(); ++d)
       gaps[d] += std::pow(step.place[d] - dynamics_.place(here)[d], 2);

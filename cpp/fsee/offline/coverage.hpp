@@ -23,6 +23,9 @@ class StateCoverage {
   std::vector<int> features_;
   NearestDynamics dynamics_;
   float far_;  // the squared distance past which a state is outside the log
+  // By step, whether a feature is in its outer 0.1%. A run can stall there, for want of a step that
+  // leads further.
+  std::vector<bool> is_outlying_;
 };
 
 }  // namespace fsee
