@@ -98,7 +98,8 @@ inline constexpr double kCopyEntropyShare = 0.8;
 // A column is a likely leak if rows that share its value differ in the target at most this share as
 // much as random rows do. Honest predictors get closer for a numeric target than for classes.
 inline constexpr double kLeakShareOfClasses = 0.05, kLeakShareOfNumbers = 0.01;
-// With fewer rows, or fewer repeated values, apparent leaks and subjects arise by chance.
+// The fewest rows to flag a leak of the target, and the fewest repeated values to flag a column as
+// the ID of a subject, such as a patient. With fewer, both arise by chance.
 inline constexpr size_t kFewestLeakRows = 50;
 inline constexpr size_t kFewestSubjects = 20;
 // A column identifies subjects if rows of one value differ in the target at most this share as much

@@ -1,3 +1,5 @@
+// Counts visits to FS-EE's exploration targets: an action with values for a subset of features.
+// A target is open until it has `m` visits or is given up.
 #include "fsee/fs_ee/learn_and_select.hpp"
 
 #include "fsee/base/parallel.hpp"

@@ -1,5 +1,8 @@
 // R-max planning on k-Meteorologists' predictions, as in FS-EE's Algorithms 2 and 3. An unknown
 // reward is r_max, and an unknown transition leads to a state worth r_max / (1 - discount).
+//
+// A DBN (dynamic Bayesian network) learner has a predictor, or expert, for each candidate set of
+// parents. The superset test refutes a set if adding features changes its predictions.
 #pragma once
 
 #include "fsee/fs_ee/dbn_learner.hpp"

@@ -149,8 +149,8 @@ class Fencer {
     return inside * tries / std::max(others + inside, 1.0);
   }
 
-  // Whether a fence would make the policy read a new column for too little. Any column can trim a
-  // little more off a known hole, or off a region where tries are only rare.
+  // Whether a fence would make the policy read a new column for too little. That is so if its
+  // region is mostly barred already, or if under `least` steps there were expected to try it.
   bool is_idle(const Fence& fence, const std::vector<bool>& region, double least) const {
     const auto is_read = [&](int input) {
       return contains(inputs_, input) || std::ranges::any_of(fences, [&](const Fence& other) {
