@@ -84,6 +84,24 @@ def test_a_count_with_many_values_learns_from_its_neighbours():
     assert [agent.act([stock], explore=False) > 0 for stock in (0, 5, 60, 110)] == [1, 1, 0, 0]
 
 
+def test_a_real_place_that_moves_by_fixed_steps_is_an_amount():
+    def move(place, action, _):
+        return (np.clip(place[0] + 0.13 * (action - 1), -2, 2),), -abs(place[0]), False
+
+    line = Task(lambda rng: (rng.uniform(-2, 2),), move, 3, spaces.Box(-2, 2, (1,)))
+    agent, _ = trained(line, 500)
+    assert agent.planner == "grid"
+    assert [agent.act([x], explore=False) for x in (-1.0, 1.0)] == [2, 0]
+
+
+def test_without_selection_every_one_hot_member_has_the_runs_parents():
+    env = maze("one-hot")
+    fsee.train(
+        agent := fsee.AutoFSEE(env.observation_space, env.action_space, select=False), env, 600
+    )
+    assert agent.parents["x1"] == agent.parents["x0"] != []
+
+
 def test_many_numbers_that_are_labels_are_learned_one_by_one():
     best = np.random.default_rng(0).integers(2, size=40)
 
@@ -143,7 +161,7 @@ def late_pay():
     return Task(lambda _: (0, 0, 0), move, 2, spaces.MultiBinary(1), lambda s: np.int8(s[:1]))
 
 
-@pytest.mark.parametrize("copies", [0, 3])
+@pytest.mark.parametrize("copies", [0, 16])
 def test_an_action_that_pays_late_is_remembered(copies):
     env = late_pay()
     agent = fsee.AutoFSEE(env.observation_space, env.action_space)
@@ -151,6 +169,29 @@ def test_an_action_that_pays_late_is_remembered(copies):
     assert agent.reward_parents == ["x0", "action[-2]"]
     assert agent.selected_features == ["x0"]
     assert greedy(agent, env) > 33
+
+
+def test_a_warm_start_knows_the_earlier_actions():
+    actions = np.random.default_rng(0).integers(2, size=1002)
+    states = np.zeros((1000, 1), int)
+    log = fsee.Transitions(states, actions[2:], actions[:-2] - 0.3 * actions[2:], states)
+    agent = fsee.AutoFSEE(spaces.MultiBinary(1), spaces.Discrete(2)).warm_start(log)
+    assert agent.reward_parents == ["action[-2]"]
+
+
+def test_action_values_are_those_behind_the_act_just_taken():
+    agent, _ = trained(late_pay(), 500)
+    agent.act([0], explore=False)
+    values = agent.action_values([1])
+    assert agent.act([1], explore=False) == values.argmax()
+    assert np.array_equal(agent.action_values([1]), values)
+
+
+def test_an_agent_saved_in_an_episode_remembers_its_last_actions():
+    agent, _ = trained(env := late_pay(), 520)
+    loaded = pickle.loads(pickle.dumps(agent))
+    now = env.show(env.state)
+    assert np.array_equal(loaded.action_values(now), agent.action_values(now))
 
 
 def offers(changes_at):
@@ -170,17 +211,20 @@ def test_steps_from_before_the_rules_changed_are_forgotten():
     assert any("The rules changed" in note for note in agent.explain().notes)
 
 
-def test_a_hidden_setting_of_each_episode_is_no_change_of_the_rules():
+@pytest.mark.parametrize("length", [50, 100, 250])
+def test_a_hidden_setting_of_each_episode_is_no_change_of_the_rules(length):
     def move(state, action, rng):
         return (rng.integers(2), state[1]), float(rng.random() < state[1]) + 0.2 * action, False
 
-    env = Task(lambda rng: (0, rng.random()), move, 2, spaces.MultiBinary(1), lambda s: s[:1], 100)
+    env = Task(
+        lambda rng: (0, rng.random()), move, 2, spaces.MultiBinary(1), lambda s: s[:1], length
+    )
     assert trained(env, 5000)[0]._learner.forgotten == 0
 
 
 @pytest.mark.parametrize(
     ("make", "steps"),
-    [(lambda: maze("one-hot"), 30), (seeker, 3000), (late_pay, 500), (lambda: offers(400), 900)],
+    [(lambda: maze("one-hot"), 30), (seeker, 3000), (late_pay, 500), (lambda: offers(800), 1300)],
 )
 def test_a_saved_agent_keeps_its_coding(make, steps):
     agent, _ = trained(make(), steps)

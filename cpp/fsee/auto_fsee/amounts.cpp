@@ -30,11 +30,22 @@ bool is_rough(std::span<const Move> moves, double Move::* outcome) {
   return near.mean() - same.mean() > std::max(kRoughShare * between, kRoughErrors * error);
 }
 
+// Whether the values are not all whole, and two are far closer than a scale's levels would be.
+bool are_fine(std::span<const double> values) {
+  const double least = (values.back() - values.front()) / kMostLevels;
+  return std::ranges::any_of(values, [](double value) { return value != std::floor(value); }) &&
+         std::ranges::adjacent_find(values, [&](double a, double b) { return b - a < least; }) !=
+             values.end();
+}
+
 }  // namespace
 
 bool is_amount(const AgentLog& log, int feature, std::span<const double> values) {
   if (values.size() <= kFewestBins) return false;
-  const auto rank = [&](double value) { return std::ranges::lower_bound(values, value) - values.begin(); };
+  if (are_fine(values)) return true;
+  const auto rank = [&](double value) {
+    return std::ranges::lower_bound(values, value) - values.begin();
+  };
   std::vector<Row> arrivals(values.size());
   std::vector<Move> moves;
   for (size_t t = 0; t < log.steps(); ++t) {

@@ -53,7 +53,11 @@ bool AutoFsee::learn() {
 }
 
 void AutoFsee::forget_old_rules() {
-  const size_t first = control_ ? change_point(*coded_, network().necessary(), searched_at_) : 0;
+  // A value with no code passes for its neighbour, which would look like a change.
+  if (!control_ || !common(uncoded_, focus_.features).empty()) return;
+  const auto starts = filtered(numbers_below<size_t>(log_.steps()),
+                               [&](size_t step) { return log_.earlier(step)[0] == 0; });
+  const size_t first = change_point(*coded_, network().necessary(), searched_at_, starts);
   if (first == 0) return;
   control_ = nullptr, coded_ = nullptr;
   coding_ = {}, focus_ = {.seeking = true}, schedule_ = {}, searched_at_ = 0;
@@ -84,8 +88,8 @@ bool AutoFsee::search_is_due() const {
   const double gap =
       std::max({kMinGap, share * last, kGapATermSquared * terms * terms, replanning});
   // The model cannot see a value with no code, so a search is hastened if that value may matter.
-  if (!common(uncoded_, focus_.features).empty()) return now - last >= replanning;
-  return now - last >= (focus_.seeking && !uncoded_.empty() ? kHastenedGapShare : 1) * gap;
+  const bool hastened = !(focus_.seeking ? uncoded_ : common(uncoded_, focus_.features)).empty();
+  return now - last >= (hastened ? kHastenedGapShare : 1) * gap;
 }
 
 void AutoFsee::search_deeply() {

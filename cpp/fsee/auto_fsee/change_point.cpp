@@ -21,26 +21,21 @@ Significance by_era(const Log& log, const Partition& strata, size_t eras, auto e
   return significance(finer);
 }
 
-// The step at which the outcome in `strata` changed, or 0.
-size_t change_in(const Log& log, const Partition& strata, size_t since) {
+// The step at which the outcome in `strata` changed, of the ascending `splits`; or 0.
+size_t change_in(const Log& log, const Partition& strata, std::span<const size_t> splits) {
   const auto split_at = [&](size_t first) {
     return by_era(log, strata, 2, [&](size_t step) { return step >= first; });
   };
-  const Significance recent = split_at(since);
-  const size_t length = log.steps() - since;
+  if (split_at(splits[0]).log_p > kChangeLogP) return 0;
+  const size_t first = std::ranges::min(splits, {}, [&](size_t at) { return split_at(at).log_p; });
+  const Significance recent = split_at(first);
   const double excess = recent.statistic - recent.expected;
-  if (recent.log_p > kChangeLogP || excess / 2 < kLeastChangeNats * static_cast<double>(length))
-    return 0;
-  // What all eras explain, beyond the split into recent and earlier, is the earlier ones'
-  // variation.
+  // What all eras explain, beyond the split, is the variation among the earlier ones.
   const Significance all = by_era(
-      log, strata, kEras + 1, [&](size_t step) { return std::min(kEras, step * kEras / since); });
-  const double dispersion =
-      (all.statistic - recent.statistic) / std::max(all.expected - recent.expected, 1.0);
-  if (recent.log_p > kChangeLogP * dispersion) return 0;
-  const auto firsts =
-      mapped(numbers_below<size_t>(kEras), [&](size_t k) { return since + k * length / kEras; });
-  return std::ranges::min(firsts, {}, [&](size_t first) { return -split_at(first).statistic; });
+      log, strata, kEras + 1, [&](size_t step) { return std::min(kEras, step * kEras / first); });
+  const double among_earlier = (all.statistic - all.expected - excess) / (kEras - 1);
+  const double least = 2 * kLeastChangeNats * static_cast<double>(log.steps() - first);
+  return excess > std::max(least, kChangeRatio * among_earlier) ? first : 0;
 }
 
 // The steps in cells that were often visited before `since`. An agent returns to a cell whose first
@@ -58,25 +53,34 @@ std::vector<Row> settled_steps(const Log& log, const Subset& cells, size_t since
 }
 
 // The latest change in the reward or in one of `features`, given the action and the `state`.
-size_t change_given(const Log& log, const Subset& features, const Subset& state, size_t since) {
+size_t change_given(const Log& log, const Subset& features, const Subset& state,
+                    std::span<const size_t> splits) {
   const Subset cells = joined(state, {log.action_column()});
   const Levels rewards = levels_of(log.total_rewards(), network::kFewRewardValues);
-  const std::vector<Row> steps = settled_steps(log, cells, since);
+  const std::vector<Row> steps = settled_steps(log, cells, splits[0]);
   if (steps.empty()) return 0;
   size_t latest =
-      change_in(log, Partition(rewards.outcome(), steps).given(log.table(), cells), since);
+      change_in(log, Partition(rewards.outcome(), steps).given(log.table(), cells), splits);
   const auto continuing = filtered(steps, [&](Row t) { return log.continues(t); });
   for (const int feature : features) {
     const Partition moves = Partition(log.next(feature), continuing).given(log.table(), cells);
-    latest = std::max(latest, change_in(log, moves, since));
+    latest = std::max(latest, change_in(log, moves, splits));
   }
   return latest;
 }
 
 }  // namespace
 
-size_t change_point(const Log& log, const Subset& features, size_t since) {
-  if (since < kEagerSteps || change_given(log, features, features, since) == 0) return 0;
+size_t change_point(const Log& log, const Subset& features, size_t searched_at,
+                    std::span<const size_t> starts) {
+  const bool episodic = starts.size() > 1;
+  if (searched_at < kEagerSteps || (episodic && starts.size() < kEras + kRecentEpisodes)) return 0;
+  const size_t last = episodic ? starts[starts.size() - kRecentEpisodes] : log.steps();
+  const auto since =
+      std::min(last, static_cast<size_t>(kEarliestChange * static_cast<double>(searched_at)));
+  const auto splits = mapped(numbers_below<size_t>(kSplits),
+                             [&](size_t k) { return since + k * (last - since) / kSplits; });
+  if (change_given(log, features, features, splits) == 0) return 0;
   // The agent may only have moved on, in a feature that matters and is not yet known to. So every
   // feature whose values have shifted joins the state.
   const Subset cells = joined(features, {log.action_column()});
@@ -85,7 +89,7 @@ size_t change_point(const Log& log, const Subset& features, size_t since) {
     return by_era(log, values, 2, [&](size_t step) { return step >= since; }).log_p <
            ErrorBudget{network::kNeededFeatureAlpha}.bar(log.features());
   });
-  return change_given(log, features, joined(features, shifted), since);
+  return change_given(log, features, joined(features, shifted), splits);
 }
 
 }  // namespace fsee

@@ -6,9 +6,11 @@
 
 namespace fsee {
 
-// The first step under new rules, which is at or after `since`; or 0 if there was no change. The
-// state is the joint value of `features`. Recent steps must differ from the earlier ones by far
-// more than those differ among themselves, as they do if some of the state is hidden.
-size_t change_point(const Log& log, const Subset& features, size_t since);
+// The first step under new rules, or 0 if there was no change near or after the last search. The
+// state is the joint value of `features`, and `starts` are the episodes' first steps. Recent steps
+// must differ from the earlier ones by far more than those differ among themselves, as they do if
+// some of the state is hidden.
+size_t change_point(const Log& log, const Subset& features, size_t searched_at,
+                    std::span<const size_t> starts);
 
 }  // namespace fsee

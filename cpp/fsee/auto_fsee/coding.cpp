@@ -154,12 +154,9 @@ Subset Coding::extend(const AgentLog& log, Log& coded) const {
     std::vector<Code> next(count * width);
     for (size_t k = 0, t = first; k < count; ++k, ++t) {
       for (int f = 0; f < log.features(); ++f) state[f] = log.now(f)[t];
-      AgentLog::Earlier earlier = log.earlier(t);
-      encode(state, earlier, std::span(now).subspan(k * width), uncoded);
+      encode(state, log.earlier(t), std::span(now).subspan(k * width), uncoded);
       for (int f = 0; f < log.features(); ++f) state[f] = log.next(f)[t];
-      std::shift_right(earlier.begin(), earlier.end(), 1);
-      earlier[0] = log.actions_taken()[t * parts] + 1;
-      encode(state, earlier, std::span(next).subspan(k * width),
+      encode(state, log.earlier_after(t), std::span(next).subspan(k * width),
              log.endings()[t] == 0 ? uncoded : terminal);
       if (const auto mask = log.masks().at(t); !mask.empty()) coded.masks().set(t, mask);
     }
@@ -190,6 +187,7 @@ Graph Coding::in_sources(const Graph& graph) const {
   };
   std::map<int, std::vector<Link>> parents;
   for (const auto& [feature, links] : graph.dynamics) {
+    if (features[feature] == Feature()) continue;  // a later member of a one-hot run
     std::vector<Link> all = mapped(features[feature].difference, [](int f) { return Link{f}; });
     all.insert(all.end(), links.begin(), links.end());
     for (const int source : sources({feature})) parents[source] = spread(all);

@@ -27,7 +27,7 @@ struct Coding {
   // Throws unless this could be a coding of the log.
   void validate(const AgentLog& log) const;
 
-  // The log in these codes.
+  // The log with each value replaced by its code.
   Log coded(const AgentLog& log) const;
   // Codes the steps that `coded` still lacks. Returns the features with a value that has no code.
   Subset extend(const AgentLog& log, Log& coded) const;

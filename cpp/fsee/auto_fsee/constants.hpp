@@ -12,8 +12,10 @@ inline constexpr size_t kMaxActionValuePairs = 1 << 23;
 // ---- Amounts (amounts.hpp). A feature of up to `kFewValues` values that recur is discrete.
 inline constexpr size_t kFewValues = 24;
 inline constexpr size_t kFewestBins = 8;  // an amount has cbrt(steps) / 2 bins, and at least these
-// A feature moves on a lattice if two steps with one action move it as far with this chance.
-inline constexpr double kLatticeShare = 0.25;
+inline constexpr double kMostLevels = 1000;  // the most levels of a discrete feature in fractions
+// A feature moves on a lattice if two steps with one action move it as far with this chance. A
+// move that slips in any of three directions has 1/3.
+inline constexpr double kLatticeShare = 0.3;
 // An outcome is rough in a feature if neighbouring values show this share of the variance between
 // values, by this many standard errors.
 inline constexpr double kRoughShare = 0.4, kRoughErrors = 4;
@@ -30,9 +32,17 @@ inline constexpr double kMostBeyondDifference = 0.5;
 // ---- Changes of the rules (change_point.hpp). Recent steps must differ from earlier ones with a
 // log p below the first, and by the second for each recent step. A false alarm forgets the log.
 inline constexpr double kChangeLogP = -20, kLeastChangeNats = 0.05;
+// They must also differ by this many times as much as the earlier eras do among themselves.
+inline constexpr double kChangeRatio = 30;
+// Where episodes end, the recent steps span this many at least, and the earlier ones one an era.
+inline constexpr size_t kRecentEpisodes = 4;
 inline constexpr std::ptrdiff_t kSettledVisits =
-    20;                             // the earlier visits that a cell needs to count
-inline constexpr size_t kEras = 8;  // the parts into which earlier steps, and recent ones, are cut
+    20;  // the earlier visits that a cell needs to count
+// A change is sought from this share of the last search's steps on, since it may have been too new
+// to show then. It is placed at the best of `kSplits` steps, and the steps before form `kEras`
+// eras.
+inline constexpr double kEarliestChange = 0.75;
+inline constexpr size_t kSplits = 32, kEras = 8;
 
 // ---- Steps between structure searches (auto_fsee.cpp). Fewer learn sooner, and cost more a step.
 // The gap is a share of the log's length, so that a step costs no more late in a run:
@@ -49,7 +59,8 @@ inline constexpr double kFirstGridStep = 50, kGridGapShare = 0.2;
 inline constexpr double kGapATermSquared = 0.1;
 // A plan follows each search, so searches are at least (a backup's operations / this) steps apart.
 inline constexpr double kOperationsAGapStep = 50'000;
-// While seeking a reward, a feature's first change cuts the wait for a search to this share.
+// While seeking a reward, or if the feature is planned on, a new value cuts the wait for a search
+// to this share.
 inline constexpr double kHastenedGapShare = 0.2;
 
 // ---- How hard to search. More work finds interactions of higher order, and slows each step.

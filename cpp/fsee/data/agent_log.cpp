@@ -51,6 +51,13 @@ void AgentLog::set_earlier(size_t step, Earlier earlier) {
   earlier_[step] = earlier;
 }
 
+AgentLog::Earlier AgentLog::earlier_after(size_t step) const {
+  Earlier earlier = earlier_[step];
+  std::shift_right(earlier.begin(), earlier.end(), 1);
+  earlier[0] = has_parts() ? 1 : actions_[step] + 1;
+  return earlier;
+}
+
 void AgentLog::forget(size_t count) {
   Masks masks(masks_.parts());
   for (size_t t = count; t < steps(); ++t) {
@@ -90,6 +97,11 @@ void AgentLog::append(std::span<const double> states, std::span<const Code> acti
   actions_.insert(actions_.end(), actions.begin(), actions.end());
   endings_.insert(endings_.end(), endings.begin(), endings.end());
   rewards_.insert(rewards_.end(), rewards.begin(), rewards.end());
+  for (size_t t = earlier_.size(); t < steps(); ++t) {
+    bool follows = t > 0 && endings_[t - 1] == 0;
+    for (size_t f = 0; follows && f < width; ++f) follows = now_[f][t] == next_[f][t - 1];
+    earlier_.push_back(follows ? earlier_after(t - 1) : Earlier{});
+  }
 }
 
 }  // namespace fsee

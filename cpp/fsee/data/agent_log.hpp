@@ -38,7 +38,8 @@ class AgentLog {
               std::span<const Code> endings);
   void require_state(std::span<const double> state) const;
   void require_earlier(Earlier earlier) const;
-  // Sets the actions before a step. There are none by default.
+  // Sets the actions before a step. By default, a step follows the one before it in the log if
+  // that led to its state.
   void set_earlier(size_t step, Earlier earlier);
   // Drops the first `count` steps.
   void forget(size_t count);
@@ -50,7 +51,8 @@ class AgentLog {
   int actions() const { return has_parts() ? 1 : masks_.parts()[0]; }
   size_t reward_factors() const { return steps() == 0 ? 0 : rewards_.size() / steps(); }
 
-  Earlier earlier(size_t step) const { return step < earlier_.size() ? earlier_[step] : Earlier{}; }
+  Earlier earlier(size_t step) const { return earlier_[step]; }
+  Earlier earlier_after(size_t step) const;
   const NumberColumn& now(int feature) const { return now_[feature]; }
   const NumberColumn& next(int feature) const { return next_[feature]; }
   std::span<const Code> actions_taken() const { return actions_; }  // by step, then part

@@ -21,8 +21,8 @@ step is in the environment or in C++, where an interruption leaves the agent con
 class Checkpoints:
     def __init__(self, agent: Agent, path: Path, seconds: float) -> None:
         self._agent, self._path, self._seconds = agent, path, seconds
-        self._saved_steps = agent._log.steps  # so a run that never starts replaces no file
-        self._first_step = agent._log.steps
+        self._saved_steps = agent._steps_taken  # so a run that never starts replaces no file
+        self._first_step = agent._steps_taken
         self._due = time.monotonic() + seconds
         self._status, self._saving = 0, False
         self.failure: str | None = None
@@ -57,7 +57,7 @@ class Checkpoints:
         self._stop_if_asked()
 
     def _save(self) -> None:
-        if (steps := self._agent._log.steps) == self._saved_steps:
+        if (steps := self._agent._steps_taken) == self._saved_steps:
             return
         before, self._saving = self._saving, True
         self.failure = try_writing(self._path, partial(_saved.save, self._agent))

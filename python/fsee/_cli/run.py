@@ -87,7 +87,7 @@ def run(
             _require_same_spaces(resume, saved, world)
             learner: Any = saved
             agent = _name_of(learner)
-            env_seed += learner._log.steps  # so that earlier random draws are not replayed
+            env_seed += learner._steps_taken  # so that earlier random draws are not replayed
         else:
             learner = make_agent(
                 world.observation_space, world.action_space, **{"seed": agent_seed} | settings

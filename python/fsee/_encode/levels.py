@@ -15,8 +15,6 @@ from fsee._encode.schema import Schema
 from fsee._encode.spaces import UNBOUNDED, is_real
 from fsee._read.nested import leaves, matching, rebuilt
 
-_FEW_ACTIONS = 64
-
 
 def level_count(numbers: int, others: int, on_reals: bool) -> int:
     """The levels for each of `numbers` real numbers. An odd count includes the middle.
@@ -25,7 +23,7 @@ def level_count(numbers: int, others: int, on_reals: bool) -> int:
     observation is real-valued, so that a grid may be needed.
     """
     for count in (9, 7, 5):
-        if others * count**numbers <= _FEW_ACTIONS:
+        if others * count**numbers <= _core.MAX_GRID_ACTIONS:
             return count
     only_two_fit = others * 2**numbers <= _core.MAX_GRID_ACTIONS < others * 3**numbers
     return 2 if on_reals and only_two_fit else 3

@@ -86,6 +86,8 @@ def take_steps(
                 "Factored rewards need an environment that gives info['reward_factors']."
             )
         seen = snapshot(factors) if factored_rewards else reward
+        if is_vector:
+            actor.follow(step.copy)
         agent.observe(observation, action, seen, following, terminated, truncated)
         rewards[index] = step.total_reward
         if (selected := tuple(agent.selected_features)) != selections[-1][1]:
@@ -134,7 +136,7 @@ def play(
     """As `evaluate`, on the agent itself. Also returns the number of episodes that were cut off."""
     actor, rewards, episode_ends, cut = Actor(agent, explore=False), [], [], 0
     for episode in track(range(episodes), episodes, "Evaluating", verbose):
-        getattr(agent, "_new_episode", lambda: None)()
+        actor.follow(0, afresh=True)
         stream = single_steps(env, actor, None if seed is None else seed + episode)
         for step in islice(stream, max_steps):
             rewards.append(step.total_reward)

@@ -25,6 +25,8 @@ class Actor:
         self.takes_masks = "mask" in takes
         greedy = not explore and "explore" in takes
         self._act = partial(agent.act, explore=False) if greedy else agent.act
+        self.follow = getattr(agent, "_follow", lambda copy, afresh=False: None)
+        """Tells an agent that remembers its actions which copy's episode the next call is in."""
 
     def __call__(self, observation: Any, from_info: Any, method: MaskMethod | None) -> Any:
         if not self.takes_masks:

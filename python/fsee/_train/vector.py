@@ -25,6 +25,7 @@ def vector_steps(env: VectorEnv[Any, Any, Any], actor: Actor, seed: int | None) 
     while True:
         asked = dict(zip(playing, ask_masks(playing), strict=True)) if ask_masks else {}
         for copy in playing:  # the others repeat their last action, which their reset ignores
+            actor.follow(copy)
             actions[copy] = actor(observations[copy], masks[copy], partial(asked.get, copy))
         blank: Any = create_empty_array(space, len(copies))
         batch, rewards, terminated, truncated, infos = env.step(concatenate(space, actions, blank))

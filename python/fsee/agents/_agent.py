@@ -89,9 +89,7 @@ class Agent(Selection):
                 raise ValueError(f"The reward must have {expected} factors, not {len(factors)}.")
             self._pending.remove(act)
             self._log.append_step(act.state, codes, factors, next_state, int(terminated))
-            self._logged(
-                act, codes, None if terminated or truncated else (next_observation, next_state)
-            )
+            self._logged(act, codes, None if terminated or truncated else next_state)
             self._learn()
 
     def explain(self) -> Explanation:
@@ -138,11 +136,12 @@ class Agent(Selection):
         """The action as the log stores it: one joint number, or a code for each part."""
         return [self._actions.encode(action)]
 
-    def _logged(self, act: Act, action: list[int], following: tuple[Any, Codes] | None) -> None:
+    def _logged(self, act: Act, action: list[int], following: Codes | None) -> None:
         """Called when a step has joined the log. `following` is None if its episode ended."""
 
-    def _new_episode(self) -> None:
-        """Called before an episode whose steps will not be observed."""
+    @property
+    def _steps_taken(self) -> int:
+        return int(self._log.steps)
 
     def _choose(self, state: Codes, explore: bool, mask: Mask) -> int:
         raise NotImplementedError

@@ -1,5 +1,6 @@
 """AutoFSEE: Feature Selection Explore and Exploit with no tuning. See cpp/fsee/auto_fsee/."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import Any, Self
 
@@ -18,7 +19,7 @@ from fsee._report.graph import NamedGraph
 from fsee._saved import saved_as
 from fsee._settings import between
 from fsee.agents._agent import Agent
-from fsee.agents._earlier import EarlierActions
+from fsee.agents._earlier import Episode
 from fsee.agents._pending import Act
 
 # Action parts are modelled separately if joint actions outnumber this times their summed arities.
@@ -76,7 +77,8 @@ class AutoFSEE(Agent):
 
     def _start(self) -> None:
         self._learner = _core.AutoFsee(self._log, self._select, self._discount, self._seed)
-        self._earlier = EarlierActions()
+        self._episodes: dict[int, Episode] = defaultdict(Episode)
+        self._follow(0)
         self._selection = NamedGraph(self._observations.names)
 
     def action_values(self, observation: Any, *, mask: Any = None) -> NDArray[np.float64]:
@@ -94,7 +96,7 @@ class AutoFSEE(Agent):
         state = self._observations.encode_member(observation)
         allowed = self._allowed(observation, mask)
         with self._lock:
-            earlier = self._earlier.before(observation, state, explore=False)
+            earlier = self._episode.at(state)
             return np.array(self._learner.action_values(state, False, allowed, earlier))
 
     def warm_start(self, transitions: Transitions) -> Self:
@@ -115,8 +117,12 @@ class AutoFSEE(Agent):
         return self
 
     def _learn(self) -> None:
-        if self._learner.learn():
-            self._read_graph()
+        searched = True  # an interrupt may come as a search ends
+        try:
+            searched = self._learner.learn()
+        finally:
+            if searched:
+                self._read_graph()
 
     def _read_graph(self) -> None:
         names = self._observations.names
@@ -131,28 +137,38 @@ class AutoFSEE(Agent):
     def _act(self, act: Act, explore: bool) -> Any:
         if self._by_parts:
             return self._actions.with_codes(self._learner.best_parts(act.state, explore, act.mask))
-        earlier = self._earlier.before(act.observation, act.state, explore)
+        earlier = self._episode.before(act.state, explore)
         values = self._learner.action_values(act.state, explore, act.mask, earlier)
-        self._earlier.acted(earlier, action := self._best_action(values, explore), explore)
+        self._episode.acted(
+            act.state, earlier, action := self._best_action(values, explore), explore
+        )
         return self._actions.decode(action)
 
-    def _new_episode(self) -> None:
-        self._earlier.restart()
+    def _follow(self, copy: int, afresh: bool = False) -> None:
+        """Makes the next calls part of the episode in this copy of a vector environment."""
+        if afresh:
+            self._episodes.pop(copy, None)
+        self._episode = self._episodes[copy]
+
+    @property
+    def _steps_taken(self) -> int:
+        return super()._steps_taken + self._learner.forgotten
 
     def _action_codes(self, action: Any) -> list[int]:
         return self._actions.codes(action) if self._by_parts else super()._action_codes(action)
 
-    def _logged(self, act: Act, action: list[int], following: tuple[Any, Codes] | None) -> None:
+    def _logged(self, act: Act, action: list[int], following: Codes | None) -> None:
         step = self._log.steps - 1
         if len(act.mask):
             self._log.masks.set(step, act.mask)
         if not self._by_parts:
-            earlier = self._earlier.observed(act.observation, act.state, action[0], following)
+            earlier = self._episode.observed(act.state, action[0], following)
             self._log.set_earlier(step, earlier)
 
     def _findings(self) -> dict[str, Any]:
         logged = {"masks": self._log.masks.arrays(), "earlier": self._log.earlier_actions()}
-        return super()._findings() | logged
+        episode = np.frombuffer(self._episode.reached, np.uint8), list(self._episode.earlier)
+        return super()._findings() | logged | {"episode": episode}
 
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
         # The findings number the actions as the saved log does: jointly, or part by part.
@@ -163,6 +179,8 @@ class AutoFSEE(Agent):
         findings = dict(findings)
         self._log.masks.restore(*findings.pop("masks"))
         self._log.restore_earlier(findings.pop("earlier"))
+        reached, earlier = findings.pop("episode")
+        self._episode.reached, self._episode.earlier = reached.tobytes(), tuple(earlier)
         self._learner.restore(**findings, checkpoint=checkpoint)
         self._log.append(*log.take(slice(self._log.steps, None)))
         self._learner.catch_up()

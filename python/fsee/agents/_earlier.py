@@ -1,7 +1,6 @@
-"""Follows each episode through calls of `act` and `observe`, to know its last few actions."""
+"""Follows an episode through calls of `act` and `observe`, to know its last few actions."""
 
-from collections import deque
-from typing import Any
+from dataclasses import dataclass
 
 from fsee import _core
 from fsee._encode.codes import Codes
@@ -10,49 +9,42 @@ Earlier = tuple[int, ...]
 """The last actions, latest first. Each is its number plus 1, or 0 before the episode began."""
 
 _NONE: Earlier = (0,) * _core.ACTION_LAGS
-_MOST_EPISODES = 4096
 
 
-class EarlierActions:
-    """A step continues the episode whose last observed step led to its observation.
+@dataclass(slots=True)
+class Episode:
+    """A step continues the episode if the last observed step led to its state.
 
-    Several episodes may be open, as in a vector environment. A run of acts without exploration
-    that are never observed is one episode.
+    So does each of a run of acts without exploration that are never observed.
     """
 
-    def __init__(self) -> None:
-        self._open: deque[tuple[Any, bytes, Earlier]] = deque(maxlen=_MOST_EPISODES)
-        self._unobserved: Earlier | None = None
+    reached: bytes = b""
+    """The state that the last observed step led to; empty if that ended the episode."""
+    earlier: Earlier = _NONE
+    unobserved: tuple[bytes, Earlier, int] | None = None
+    """The last such act's state, its earlier actions and its own action."""
 
-    def before(self, observation: Any, state: Codes, explore: bool) -> Earlier:
-        if self._unobserved is not None and not explore:
-            return self._unobserved
-        return _NONE if (place := self._find(observation, state)) is None else self._open[place][2]
+    def before(self, state: Codes, explore: bool) -> Earlier:
+        """The actions before a new step from `state`."""
+        if self.unobserved and not explore:
+            return _after(*self.unobserved[1:])
+        return self.earlier if state.tobytes() == self.reached else _NONE
 
-    def acted(self, earlier: Earlier, action: int, explore: bool) -> None:
-        self._unobserved = None if explore else (action + 1, *earlier[:-1])
+    def at(self, state: Codes) -> Earlier:
+        """As `before`, but an unobserved act that was just taken in `state` is not past."""
+        is_last = self.unobserved and self.unobserved[0] == state.tobytes()
+        return self.unobserved[1] if self.unobserved and is_last else self.before(state, False)
 
-    def restart(self) -> None:
-        """Makes the next acts without exploration a new episode."""
-        self._unobserved = _NONE
+    def acted(self, state: Codes, earlier: Earlier, action: int, explore: bool) -> None:
+        self.unobserved = None if explore else (state.tobytes(), earlier, action)
 
-    def observed(
-        self, observation: Any, state: Codes, action: int, following: tuple[Any, Codes] | None
-    ) -> Earlier:
+    def observed(self, state: Codes, action: int, following: Codes | None) -> Earlier:
         """Returns the actions before this step. `following` is None if the episode ended."""
-        earlier, self._unobserved = _NONE, None
-        if (place := self._find(observation, state)) is not None:
-            for _ in range(place + 1):  # episodes take turns, so any that was passed over is gone
-                earlier = self._open.popleft()[2]
-        if following:
-            self._open.append((following[0], following[1].tobytes(), (action + 1, *earlier[:-1])))
+        earlier = self.before(state, explore=True)
+        self.reached = b"" if following is None else following.tobytes()
+        self.earlier, self.unobserved = _after(earlier, action), None
         return earlier
 
-    def _find(self, observation: Any, state: Codes) -> int | None:
-        key, equal = state.tobytes(), None
-        for place, (last, last_key, _) in enumerate(self._open):
-            if last_key == key:
-                if last is observation:
-                    return place
-                equal = place if equal is None else equal
-        return equal
+
+def _after(earlier: Earlier, action: int) -> Earlier:
+    return (action + 1, *earlier[:-1])
