@@ -21,7 +21,7 @@ double excess(const Significance& test) { return test.statistic - test.expected;
 
 // The furthest earlier action that tells much about the reward or a necessary feature; 0 if none.
 int furthest_lag(const AgentLog& log, const Log& coded, const Network& network, Outcome rewards) {
-  const auto given = [&](Partition rows, const Subset& parents) {
+  const auto given = [&](const Partition& rows, const Subset& parents) {
     return rows.given(coded.table(), joined(parents, {coded.action_column()}));
   };
   const auto continuing =

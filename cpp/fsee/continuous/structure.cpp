@@ -89,7 +89,8 @@ std::vector<ThresholdTree> trees_of_masks(const AgentLog& log, const Subset& ste
   std::erase_if(rows, [&](Row step) { return log.masks().at(step).empty(); });
   std::vector<Code> allowed(log.steps());
   ThresholdTree::Examples examples{.events = allowed, .rewards = log.total_rewards()};
-  for (int f = 0; !rows.empty() && f < log.features(); ++f) examples.columns.push_back(log.now(f).all());
+  for (int f = 0; !rows.empty() && f < log.features(); ++f)
+    examples.columns.push_back(log.now(f).all());
   std::vector<ThresholdTree> trees;
   for (int action = 0; !rows.empty() && action < log.actions(); ++action) {
     for (const Row step : rows) allowed[step] = log.masks().at(step)[action];

@@ -1,8 +1,8 @@
 // Finds the parents of the reward, termination, action masks and each feature, for real states.
 #pragma once
 
-#include "fsee/data/agent_log.hpp"
 #include "fsee/continuous/threshold_tree.hpp"
+#include "fsee/data/agent_log.hpp"
 #include "fsee/search/graph.hpp"
 
 namespace fsee {

@@ -13,7 +13,7 @@ class ThresholdTree {
  public:
   struct Examples {
     std::vector<std::vector<double>> columns;  // each feature's values, by row
-    std::span<const Code> events;                  // 1 in the rows where the event happened
+    std::span<const Code> events;              // 1 in the rows where the event happened
     std::span<const double> rewards;
   };
 

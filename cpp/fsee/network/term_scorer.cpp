@@ -98,10 +98,10 @@ std::vector<TermScorer::Explained> TermScorer::extensions(const Subset& base, si
     for (size_t r = 0; r < residuals_.size(); ++r) add_row(r, kNoSlot, slot_totals_);
   }
   total_cells(base);
-  std::vector<Row> ends;  // where each cell's rows end in `order`, once that is filled
-  Row taken = 0;
-  for (const Total& cell : cell_totals_)
-    ends.push_back(std::exchange(taken, taken + static_cast<Row>(cell.count)));
+  // Where each cell's rows end in `order`, once that is filled.
+  std::vector<Row> ends = mapped(cell_totals_, [taken = Row{0}](const Total& cell) mutable {
+    return std::exchange(taken, taken + static_cast<Row>(cell.count));
+  });
   std::vector<Row> order(cells_.size() + kRowsAhead);
   for (Row r = 0; r < cells_.size(); ++r) order[ends[cells_[r]]++] = r;
 
@@ -134,7 +134,7 @@ std::vector<TermScorer::Explained> TermScorer::extensions(const Subset& base, si
     }
     split(total);
   }
-  in_cell = unclaimed;
+  in_cell = std::move(unclaimed);
   split(commonest);
   return explained;
 }
