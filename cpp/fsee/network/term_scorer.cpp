@@ -99,9 +99,9 @@ std::vector<TermScorer::Explained> TermScorer::extensions(const Subset& base, si
   }
   total_cells(base);
   // Where each cell's rows end in `order`, once that is filled.
-  std::vector<Row> ends = mapped(cell_totals_, [taken = Row{0}](const Total& cell) mutable {
-    return std::exchange(taken, taken + static_cast<Row>(cell.count));
-  });
+  std::vector<Row> ends(cell_totals_.size());
+  for (size_t cell = 1; cell < ends.size(); ++cell)
+    ends[cell] = ends[cell - 1] + static_cast<Row>(cell_totals_[cell - 1].count);
   std::vector<Row> order(cells_.size() + kRowsAhead);
   for (Row r = 0; r < cells_.size(); ++r) order[ends[cells_[r]]++] = r;
 
@@ -134,7 +134,7 @@ std::vector<TermScorer::Explained> TermScorer::extensions(const Subset& base, si
     }
     split(total);
   }
-  in_cell = std::move(unclaimed);
+  std::ranges::copy(unclaimed, in_cell.begin());
   split(commonest);
   return explained;
 }
