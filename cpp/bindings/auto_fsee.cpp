@@ -30,6 +30,7 @@ auto arrays_of(const AgentLog& log) {
 }
 
 using SavedFeature = std::tuple<std::vector<double>, bool, Subset, Subset, int>;
+using SavedDeadEnds = std::tuple<std::vector<DeadEnds::Condition>, double, double>;
 
 // The search results, as `restore` takes them. The network is copied, as each search replaces it.
 py::dict findings_of(const AutoFsee& agent) {
@@ -37,10 +38,12 @@ py::dict findings_of(const AutoFsee& agent) {
     return SavedFeature{feature.values, feature.is_amount, feature.one_hot, feature.difference,
                         feature.lag};
   };
+  const auto& [conditions, reward, later_rewards] = agent.coding().dead_ends;
   return py::dict(
-      "coding"_a = mapped(agent.coding().features, saved), "forgotten"_a = agent.forgotten(),
-      "network"_a = Network(agent.network()), "features"_a = agent.focus(),
-      "searched_at"_a = agent.searched_at(),
+      "coding"_a = mapped(agent.coding().features, saved),
+      "dead_ends"_a = SavedDeadEnds(conditions, reward, later_rewards),
+      "forgotten"_a = agent.forgotten(), "network"_a = Network(agent.network()),
+      "features"_a = agent.focus(), "searched_at"_a = agent.searched_at(),
       "mask_parents"_a = py::cast(agent.network().masks, py::return_value_policy::copy));
 }
 
@@ -87,9 +90,9 @@ AutoFsee::Checkpoint checkpoint_from(const py::dict& saved) {
   return checkpoint;
 }
 
-void restore_agent(AutoFsee& agent, const std::vector<SavedFeature>& coding, Network network,
-                   const Subset& features, size_t searched_at, size_t forgotten,
-                   const std::optional<py::dict>& saved,
+void restore_agent(AutoFsee& agent, const std::vector<SavedFeature>& coding,
+                   const SavedDeadEnds& dead_ends, Network network, const Subset& features,
+                   size_t searched_at, size_t forgotten, const std::optional<py::dict>& saved,
                    const std::vector<std::vector<Link>>& mask_parents) {
   network.masks = mask_parents;
   std::optional<AutoFsee::Checkpoint> checkpoint;
@@ -101,8 +104,8 @@ void restore_agent(AutoFsee& agent, const std::vector<SavedFeature>& coding, Net
     return std::make_from_tuple<Coding::Feature>(parts);
   };
   without_gil([&] {
-    agent.restore({mapped(coding, feature)}, std::move(network), features, searched_at, forgotten,
-                  std::move(checkpoint));
+    agent.restore({mapped(coding, feature), std::make_from_tuple<DeadEnds>(dead_ends)},
+                  std::move(network), features, searched_at, forgotten, std::move(checkpoint));
   });
 }
 
@@ -154,6 +157,8 @@ void bind_auto_fsee(py::module_& module) {
           },
           "state"_a, "explore"_a, "mask"_a.noconvert())
       .def_property_readonly("features", &AutoFsee::features)
+      .def_property_readonly(
+          "dead_ends", [](const AutoFsee& agent) { return agent.coding().dead_ends.features(); })
       .def_property_readonly("derived",
                              [](const AutoFsee& agent) {
                                std::map<int, std::pair<Subset, int>> found;
@@ -176,8 +181,8 @@ void bind_auto_fsee(py::module_& module) {
                              })
       .def("findings", &findings_of)
       .def("checkpoint", &agent_checkpoint)
-      .def("restore", &restore_agent, "coding"_a, "network"_a, "features"_a, "searched_at"_a,
-           "forgotten"_a, "checkpoint"_a, "mask_parents"_a)
+      .def("restore", &restore_agent, "coding"_a, "dead_ends"_a, "network"_a, "features"_a,
+           "searched_at"_a, "forgotten"_a, "checkpoint"_a, "mask_parents"_a)
       .def("catch_up", &AutoFsee::catch_up, ReleaseGil());
 }
 

@@ -50,13 +50,17 @@ void bind_network(py::module_& module) {
       .def_readonly("actions", &ActionGroup::actions)
       .def_readonly("parents", &ActionGroup::parents);
   py::class_<Conditional>(module, "Conditional")
-      .def(py::init([](const std::vector<ActionGroup>& groups, const Links& untabled) {
-             return Conditional{
-                 .groups = groups, .too_large = !untabled.empty(), .untabled = untabled};
+      .def(py::init([](const std::vector<ActionGroup>& groups, const Links& untabled,
+                       const std::vector<Subset>& terms) {
+             return Conditional{.groups = groups,
+                                .too_large = !untabled.empty(),
+                                .untabled = untabled,
+                                .terms = terms};
            }),
-           "groups"_a, "untabled"_a)
+           "groups"_a, "untabled"_a, "terms"_a)
       .def_readonly("groups", &Conditional::groups)
       .def_readonly("untabled", &Conditional::untabled)
+      .def_readonly("terms", &Conditional::terms)
       .def_readonly("explained", &Conditional::explained)
       .def_readonly("order", &Conditional::order)
       .def_readonly("too_large", &Conditional::too_large);

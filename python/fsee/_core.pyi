@@ -486,6 +486,9 @@ class Conditional:
         self,
         groups: collections.abc.Sequence[ActionGroup],
         untabled: collections.abc.Sequence[Link],
+        terms: collections.abc.Sequence[
+            collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+        ],
     ) -> None: ...
     @property
     def explained(self) -> float: ...
@@ -493,6 +496,8 @@ class Conditional:
     def groups(self) -> list[ActionGroup]: ...
     @property
     def order(self) -> int: ...
+    @property
+    def terms(self) -> list[list[int]]: ...
     @property
     def too_large(self) -> bool: ...
     @property
@@ -810,6 +815,18 @@ class AutoFsee:
                 typing.SupportsInt | typing.SupportsIndex,
             ]
         ],
+        dead_ends: tuple[
+            collections.abc.Sequence[
+                collections.abc.Sequence[
+                    tuple[
+                        typing.SupportsInt | typing.SupportsIndex,
+                        typing.SupportsFloat | typing.SupportsIndex,
+                    ]
+                ]
+            ],
+            typing.SupportsFloat | typing.SupportsIndex,
+            typing.SupportsFloat | typing.SupportsIndex,
+        ],
         network: Network,
         features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         searched_at: typing.SupportsInt | typing.SupportsIndex,
@@ -820,6 +837,8 @@ class AutoFsee:
     def search_deeply(self) -> None: ...
     @property
     def binned(self) -> list[int]: ...
+    @property
+    def dead_ends(self) -> list[int]: ...
     @property
     def derived(self) -> dict[int, tuple[list[int], int]]: ...
     @property

@@ -222,9 +222,49 @@ def test_a_hidden_setting_of_each_episode_is_no_change_of_the_rules(length):
     assert trained(env, 5000)[0]._learner.forgotten == 0
 
 
+def crossing(recovers=0.0):
+    """Action 1 moves on, and crashes at a red light. A crash is left with chance `recovers`."""
+
+    def move(state, action, rng):
+        place, crashed, red = state
+        crashed = rng.random() >= recovers if crashed else action == 1 and red
+        place = 0 if crashed else (place + action) % 4
+        return (place, int(crashed), int(rng.random() < 0.3)), (state[0] == 3) * action - 1.0, False
+
+    return Task(lambda _: (0, 0, 0), move, 2, spaces.MultiDiscrete([4, 2, 2]))
+
+
+def test_a_dead_end_is_found_and_avoided():
+    agent, _ = trained(crossing(), 1500)
+    assert any(note.endswith("tells one by: x1.") for note in agent.explain().notes)
+    assert "x2" in agent.termination_parents
+    acts = [agent.act([place, 0, red], explore=False) for place in range(4) for red in (0, 1)]
+    assert acts == [1, 0] * 4
+
+
+def test_a_state_that_is_seldom_left_is_no_dead_end():
+    agent, _ = trained(crossing(recovers=0.02), 1500)
+    assert not any("dead end" in note for note in agent.explain().notes)
+    assert agent.termination_parents == []
+
+
+def test_an_ending_with_many_separate_causes_keeps_them_all():
+    def move(hazards, _, rng):
+        return tuple(rng.random(30) < 0.01), 1.0, any(hazards[:26])
+
+    agent, _ = trained(Task(lambda _: (0,) * 30, move, 2, spaces.MultiBinary(30), np.int8), 4000)
+    assert set(agent.termination_parents) == {f"x{i}" for i in range(26)}
+
+
 @pytest.mark.parametrize(
     ("make", "steps"),
-    [(lambda: maze("one-hot"), 30), (seeker, 3000), (late_pay, 500), (lambda: offers(800), 1300)],
+    [
+        (lambda: maze("one-hot"), 30),
+        (seeker, 3000),
+        (late_pay, 500),
+        (lambda: offers(800), 1300),
+        (crossing, 600),
+    ],
 )
 def test_a_saved_agent_keeps_its_coding(make, steps):
     agent, _ = trained(make(), steps)

@@ -58,9 +58,26 @@ TEST_CASE("joint counts shrink their values towards the model's") {
   CHECK(joint.catch_up() == 2);
   CHECK(joint.reward_noise() == doctest::Approx(std::sqrt(2)));
   std::vector q{7.0, 7.0};
-  joint.blend(1, std::vector{10.0, 20.0}, 0.5, 3, q);
-  CHECK(q[0] == doctest::Approx((3 * 7 + (1 + 10) + (3 + 5)) / 5.0));
+  joint.blend(1, std::vector{4.0, 4.0}, std::vector{10.0, 20.0}, 0.5,
+              {.transitions = 3, .reward = 1}, q);
+  CHECK(q[0] == doctest::Approx((1 * 4 + 1 + 3) / 3.0 + (3 * (7 - 4) + 10 + 5) / 5.0));
   CHECK(q[1] == 7);
+}
+
+TEST_CASE("a model's weights fall with its error") {
+  const auto weights = [](double count_of_first, double reward_error) {
+    ModelWeigher weigher(1);
+    for (int pair = 0; pair < 200; ++pair) {
+      weigher.add_pair(100, reward_error);
+      weigher.add_result(100, count_of_first, 0.5);
+      weigher.add_result(100, 100 - count_of_first, 0.5);
+    }
+    return weigher.weights();
+  };
+  CHECK(weights(55, 0.1).transitions == 1000);  // both miss by one standard error
+  CHECK(weights(55, 0.1).reward == doctest::Approx(500));
+  CHECK(weights(95, 1).transitions <= 3);
+  CHECK(weights(95, 1).reward == doctest::Approx(1).epsilon(0.02));
 }
 
 TEST_CASE("LearnAndSelect's targets close after m visits, or when given up") {

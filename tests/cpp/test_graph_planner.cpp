@@ -1,5 +1,5 @@
 #include "fsee/plan/graph_planner.hpp"
-#include "fsee/plan/model_weights.hpp"
+#include "fsee/plan/state_graph.hpp"
 #include "ring.hpp"
 
 using namespace fsee;
@@ -69,8 +69,8 @@ TEST_CASE("counts overrule a model that is noisier than the steps, and yield to 
   Network blind{.reward_table = by_action(2, {3}), .reward_is_sum = false};
   for (int f = 0; f < 4; ++f) blind.dynamics[f] = by_action(2, {});
   LearnedMdp poor = learn_mdp(certain, blind, first_features(4));
-  CHECK(model_weights(*StateGraph::of(poor, 1e6)).transitions < 1);
+  CHECK(StateGraph::of(poor, 1e6)->model_weights().transitions < 1);
   const Ring ring({2, 2, 3}, 5);
   LearnedMdp good = learn_mdp(ring.log, ring.network, {0, 1, 2});
-  CHECK(model_weights(*StateGraph::of(good, 1e6)).transitions >= 100);
+  CHECK(StateGraph::of(good, 1e6)->model_weights().transitions >= 100);
 }

@@ -27,7 +27,8 @@ FactoredMdp random_model(Random& random, double mass, double ending) {
   }
   model.add_reward(all, random_factor(scope(), arities, 1, 1, random));
   model.add_reward(std::vector{1}, random_factor(scope(), arities, 1, -0.3, random));
-  model.set_termination(std::vector{0, 2}, random_factor(scope(), arities, 1, ending, random));
+  model.add_termination(std::vector{0, 2}, random_factor(scope(), arities, 1, ending, random));
+  model.add_termination(std::vector{2}, random_factor(scope(), arities, 1, ending, random));
   return model;
 }
 
@@ -48,8 +49,8 @@ class Flat {
       auto& choices = choices_.emplace_back(model.actions());
       for (int a = 0; a < model.actions(); ++a) {
         for (const int id : model.rewards(a)) choices[a].reward += entry(id);
-        const int ending = model.termination(a);
-        const double goes_on = ending == FactoredMdp::kNone ? 1 : 1 - entry(ending);
+        double goes_on = 1;
+        for (const int id : model.terminations(a)) goes_on = std::max(0.0, goes_on - entry(id));
         choices[a].unknown = goes_on * model.unknown_value;
         for (const auto& next : states) {
           double chance = goes_on;

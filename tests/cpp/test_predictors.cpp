@@ -31,7 +31,7 @@ TEST_CASE("tables predict each cell's mean, and fall back where there are no dat
   const FactoredMdp& mdp = model.mdp();
   check_close(mdp.factor(mdp.dynamics(0, 0)).values, {0.5, 0.5, 0, 1, 0, 0, 0, 0, 1});  // stays
   check_close(mdp.factor(mdp.dynamics(1, 0)).values, {0, 1, 1, 0, 1.0 / 3, 2.0 / 3});   // pooled
-  check_close(mdp.factor(mdp.termination(0)).values, {0, 0.5, 0.25});
+  check_close(mdp.factor(mdp.terminations(0)[0]).values, {0, 0.5, 0.25});
   check_close(mdp.factor(mdp.rewards(0)[0]).values, {2, 8, 5});
   CHECK(mdp.leaks());
   CHECK(model.reward().squared_error() == doctest::Approx(2));

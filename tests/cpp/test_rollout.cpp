@@ -51,7 +51,7 @@ TEST_CASE("rollouts set poor actions aside and keep the best") {
 
 TEST_CASE("a rollout earns nothing after termination") {
   FactoredMdp model = lamp_and_lottery(2);
-  model.set_termination(Subset{1}, {{}, {1}});
+  model.add_termination(Subset{1}, {{}, {1}});
   const auto values = values_of(model, 1);
   CHECK(values[0] > 40);  // 82 on average
   CHECK(values[1] == 0);

@@ -13,7 +13,7 @@ TEST_CASE("a sampled step inverts each CDF, and reads the rewards in force") {
   mdp.set_dynamics(1, Subset{0}, {{}, {0, 1}});
   mdp.add_reward(Subset{0, 1}, {{1, 0}, {0, 1, 2, 3, 4, 5}});
   CHECK(!mdp.ends());
-  mdp.set_termination(Subset{0}, {{1}, {0, 0.5}});
+  mdp.add_termination(Subset{0}, {{1}, {0, 0.5}});
   CHECK(mdp.ends());
   const State state{1, 1};
   const SampledStep step = sample_step(mdp, state, 0, std::vector{0.24, 0.0});

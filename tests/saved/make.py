@@ -65,6 +65,18 @@ def with_derived_features():
     return agent
 
 
+def with_a_dead_end():
+    """Action 1 pays, but breaks the machine for good if either of two bits is on."""
+    agent = agents.AutoFSEE(gym.spaces.MultiBinary(4), gym.spaces.Discrete(2))
+    for episode in ROWS.reshape(-1, 10, 4):
+        broken = 0
+        for row, following in itertools.pairwise(episode):
+            state, action = [*row[:3], broken], row[3]
+            broken |= action & (row[0] | row[1])
+            agent.observe(state, action, action * (1 - state[3]) - 1.0, [*following[:3], broken])
+    return agent
+
+
 def history():
     env = gym.make("fsee/Toggle-v0")
     return fsee.train(agents.RandomAgent(env.observation_space, env.action_space), env, 20)
@@ -146,6 +158,7 @@ EXAMPLES = {
     "AutoFSEE": partial(trained, agents.AutoFSEE, discount=0.9),
     "AutoFSEE.parts": with_parts,
     "AutoFSEE.derived": with_derived_features,
+    "AutoFSEE.dead_end": with_a_dead_end,
     "AutoFSEE.real": on_reals,
     "FSEE": partial(trained, agents.FSEE, m=4, horizon=20, steps_per_k=60),
     "FactoredRMax": partial(trained, agents.FactoredRMax, m=4, **TOLD),
@@ -187,6 +200,7 @@ FIRST_VERSIONS = {
     "SelectedState.amounts": 7,
     "PolicyEvaluation": 7,
     "AutoFSEE.derived": 8,
+    "AutoFSEE.dead_end": 8,
 }
 
 

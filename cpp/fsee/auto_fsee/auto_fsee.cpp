@@ -4,6 +4,7 @@
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/auto_fsee/derived.hpp"
 #include "fsee/auto_fsee/planner_choice.hpp"
+#include "fsee/auto_fsee/steering.hpp"
 #include "fsee/continuous/constants.hpp"
 #include "fsee/network/network_mdp.hpp"
 #include "fsee/plan/fitted_planner.hpp"
@@ -45,7 +46,11 @@ AutoFsee::AutoFsee(AgentLog& log, bool select, double discount, std::uint64_t se
 }
 
 bool AutoFsee::learn() {
+  const auto is_unscaled = [&] { return control_ && control_->model->reward_deviation() == 0; };
+  const bool was_unscaled = is_unscaled();
   if (catch_up()) schedule_.novel_at = log_.steps();
+  // Until the reward varies, a plan's values have an arbitrary scale, so they make no warm start.
+  if (was_unscaled && !is_unscaled()) schedule_.plans = {};
   if (!search_is_due()) return false;
   forget_old_rules();
   search();
@@ -70,26 +75,24 @@ bool AutoFsee::catch_up() {
   if (!control_) return false;
   const Row joint_visits = control_->planner->catch_up();
   const auto [cell_visits, reward_range_grew] = control_->model->catch_up();
-  const bool covers = control_->bonus.covers_joint_states() || planner() == Planner::Kind::kGraph;
-  return reward_range_grew || cell_visits <= kNovelCellVisits ||
-         (covers && joint_visits <= kNovelJointVisits);
+  const bool covers = focus_.seeking || planner() == Planner::Kind::kGraph;
+  return reward_range_grew ||
+         std::min(cell_visits, covers ? joint_visits : kNoVisit) <= kNovelVisits;
+}
+
+double AutoFsee::search_gap() const {
+  const double replanning = control_ && planner() != Planner::Kind::kFitted ? steps_a_plan() : 0;
+  const double share = std::min(1.0, std::sqrt(static_cast<double>(log_.steps()) / kDoublingSteps));
+  return std::max({kMinGap, share * static_cast<double>(searched_at_), replanning});
 }
 
 bool AutoFsee::search_is_due() const {
   const auto now = static_cast<double>(log_.steps());
   const auto last = static_cast<double>(searched_at_);
   if (on_grid_) return now - last >= std::max(kFirstGridStep, kGridGapShare * last);
-  const double base = focus_.seeking || log_.steps() < kEagerSteps ? kEagerGapShare : kGapShare;
-  const double share = std::min(kMaxGapShare, base + now / kGapGrowthSteps);
-  const auto terms = static_cast<double>(network().reward_sum.terms.size());
-  const double replanning = control_ && planner() != Planner::Kind::kFitted
-                                ? control_->planner->operations() / kOperationsAGapStep
-                                : 0;
-  const double gap =
-      std::max({kMinGap, share * last, kGapATermSquared * terms * terms, replanning});
   // The model cannot see a value with no code, so a search is hastened if that value may matter.
   const bool hastened = !(focus_.seeking ? uncoded_ : common(uncoded_, focus_.features)).empty();
-  return now - last >= (hastened ? kHastenedGapShare : 1) * gap;
+  return now - last >= (hastened ? kHastenedGapShare : 1) * search_gap();
 }
 
 void AutoFsee::search_deeply() {
@@ -107,7 +110,7 @@ void AutoFsee::search() {
   Coding coding = stale.empty() ? coding_ : coding_.updated(log_, stale);
   std::unique_ptr<Log> recoded;
   const auto searched = [&](Network network) {
-    if (coding != coding_) {
+    if (recoded || coding != coding_) {
       recoded = std::make_unique<Log>(coding.coded(log_));
       network.forget_oversized(*recoded);
     }
@@ -115,11 +118,15 @@ void AutoFsee::search() {
                    std::min(kMaxSearchWork, earned), select_, log_.features());
   };
   Focus focus = searched(focus_.network);
-  if (deep && !on_grid_) {
-    const auto lacking =
-        lacking_features(log_, coding, recoded ? *recoded : *coded_, focus.network);
+  if (!on_grid_ && (deep || !coding.dead_ends.hold(log_))) {
+    const Log& coded = recoded ? *recoded : *coded_;
+    const auto lacking = lacking_features(log_, coding, coded, focus.network);
+    const Subset observed = common(focus.features, first_features(log_.features()));
+    const Coding before = coding;
     coding.features.insert(coding.features.end(), lacking.begin(), lacking.end());
-    if (!lacking.empty()) focus = searched({});  // the action's columns have new numbers
+    coding.dead_ends = coding.dead_ends.updated(
+        log_, coding.sources(movable_features(coded, focus.network, observed)), discount_);
+    if (coding != before) focus = searched({});  // outcomes have changed, or columns' numbers
   }
   const Log& coded = recoded ? *recoded : *coded_;
   auto on_grid = make_grid(coding, focus);
@@ -130,6 +137,7 @@ void AutoFsee::search() {
     return f < std::ssize(coding_.features) && coding.features[f] != coding_.features[f];
   };
   if (coding.features.size() != coding_.features.size() || kind != planner() ||
+      coding.dead_ends != coding_.dead_ends ||
       (kind != Planner::Kind::kFitted &&
        (focus.features != focus_.features || std::ranges::any_of(focus.features, is_recoded))))
     schedule_.plans = {};
@@ -143,13 +151,16 @@ void AutoFsee::search() {
   if (deep) schedule_.deep_search_at = searched_at_;
 }
 
+double AutoFsee::steps_a_plan() const {
+  return kExploringBackups * control_->planner->operations() / kWorkPerStep;
+}
+
 bool AutoFsee::plan_is_due(const DatedPlan& last) const {
   if (last.made_at < searched_at_) return true;
   const auto now = static_cast<double>(log_.steps());
-  double wait = kExploringBackups * control_->planner->operations() / kWorkPerStep;
-  if (schedule_.novel_at <= last.made_at) {
-    wait = kIdleWaitFactor * wait + std::min(now / kIdleWaitDivisor, kMaxIdleWait);
-  }
+  double wait = steps_a_plan();
+  if (schedule_.novel_at <= last.made_at)
+    wait = kIdleWaitFactor * wait + std::min(std::sqrt(now), kHastenedGapShare * search_gap());
   return now - static_cast<double>(last.made_at) > wait;
 }
 
@@ -183,10 +194,8 @@ const ValueFunction& AutoFsee::fresh_plan(bool explore) {
   DatedPlan& plan = schedule_.plans[explore ? 1 : 0];
   if (plan_is_due(plan)) {
     Backups backups{explore ? kExploringPlainBackups : kGreedyBackups, kExploringBackups};
-    const bool myopic = explore && bonus_is_myopic();
-    if (myopic) backups.plain = kExploringBackups;
-    plan = {log_.steps(),
-            control_->planner->plan(bonus(explore && !myopic), plan.planned, backups)};
+    if (explore && bonus_is_myopic()) backups = {kExploringBackups, 0};
+    plan = {log_.steps(), control_->planner->plan(bonus(explore), plan.planned, backups)};
   }
   return plan.planned;
 }
@@ -200,7 +209,8 @@ std::vector<double> AutoFsee::action_values(std::span<const double> state, bool 
     const bool myopic = explore && bonus_is_myopic();
     values = control_->planner->action_values(whole, bonus(explore && !myopic), fresh_plan(explore),
                                               seed_);
-    if (myopic) control_->bonus.add_myopic(whole, values);
+    if (myopic)
+      control_->bonus.add_myopic(control_->planner->uncertainty(whole, control_->bonus), values);
   } else if (Random random(seed_, log_.steps());
              on_grid_ && !(explore && acts_at_random(random, kRandomGridSteps))) {
     values = on_grid_->plan.action_values(state, explore);

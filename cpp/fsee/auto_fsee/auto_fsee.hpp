@@ -94,8 +94,10 @@ class AutoFsee {
   std::unique_ptr<OnGrid> make_grid(const Coding& coding, const Focus& focus) const;
   bool acts_at_random(Random& random, double half_life) const;
 
+  double search_gap() const;  // the steps from the last search of tables to the next
   bool search_is_due() const;
   bool bonus_is_myopic() const;
+  double steps_a_plan() const;  // the steps whose work budget pays for one plan
   bool plan_is_due(const DatedPlan& last) const;
   // Forgets the steps before a change of the rules, if there was one.
   void forget_old_rules();

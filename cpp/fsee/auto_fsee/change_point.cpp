@@ -26,7 +26,7 @@ size_t change_in(const Log& log, const Partition& strata, std::span<const size_t
   const auto split_at = [&](size_t first) {
     return by_era(log, strata, 2, [&](size_t step) { return step >= first; });
   };
-  if (split_at(splits[0]).log_p > kChangeLogP) return 0;
+  if (split_at(splits[0]).log_p > kDecisiveLogP) return 0;
   const size_t first = std::ranges::min(splits, {}, [&](size_t at) { return split_at(at).log_p; });
   const Significance recent = split_at(first);
   const double excess = recent.statistic - recent.expected;
@@ -34,7 +34,7 @@ size_t change_in(const Log& log, const Partition& strata, std::span<const size_t
   const Significance all = by_era(
       log, strata, kEras + 1, [&](size_t step) { return std::min(kEras, step * kEras / first); });
   const double among_earlier = (all.statistic - all.expected - excess) / (kEras - 1);
-  const double least = 2 * kLeastChangeNats * static_cast<double>(log.steps() - first);
+  const double least = 2 * kDecisiveNats * static_cast<double>(log.steps() - first);
   return excess > std::max(least, kChangeRatio * among_earlier) ? first : 0;
 }
 
@@ -74,7 +74,8 @@ size_t change_given(const Log& log, const Subset& features, const Subset& state,
 size_t change_point(const Log& log, const Subset& features, size_t searched_at,
                     std::span<const size_t> starts) {
   const bool episodic = starts.size() > 1;
-  if (searched_at < kEagerSteps || (episodic && starts.size() < kEras + kRecentEpisodes)) return 0;
+  if (searched_at < kEras * kSettledVisits || (episodic && starts.size() < kEras + kRecentEpisodes))
+    return 0;
   const size_t last = episodic ? starts[starts.size() - kRecentEpisodes] : log.steps();
   const auto since =
       std::min(last, static_cast<size_t>(kEarliestChange * static_cast<double>(searched_at)));

@@ -101,6 +101,7 @@ void Coding::validate(const AgentLog& log) const {
             "a feature's coding is out of order");
     require_features(feature.one_hot, log.features());
   }
+  require_features(dead_ends.features(), log.features());
 }
 
 Log Coding::coded(const AgentLog& log) const {
@@ -144,7 +145,6 @@ Subset Coding::extend(const AgentLog& log, Log& coded) const {
   constexpr size_t kBatchSteps = 256;
   const size_t width = features.size();
   const size_t parts = log.masks().parts().size();
-  const size_t factors = log.reward_factors();
   Subset uncoded;
   Subset terminal;
   std::vector<double> state(log.features());
@@ -152,17 +152,20 @@ Subset Coding::extend(const AgentLog& log, Log& coded) const {
     const size_t count = std::min(kBatchSteps, log.steps() - first);
     std::vector<Code> now(count * width);
     std::vector<Code> next(count * width);
+    std::vector<double> rewards(count);
+    std::vector<Code> endings(count);
     for (size_t k = 0, t = first; k < count; ++k, ++t) {
       for (int f = 0; f < log.features(); ++f) state[f] = log.now(f)[t];
       encode(state, log.earlier(t), std::span(now).subspan(k * width), uncoded);
       for (int f = 0; f < log.features(); ++f) state[f] = log.next(f)[t];
       encode(state, log.earlier_after(t), std::span(next).subspan(k * width),
              log.endings()[t] == 0 ? uncoded : terminal);
+      rewards[k] = dead_ends.relative_reward(log, t);
+      endings[k] = log.endings()[t] == 0 && dead_ends.are_entered(log, t) ? 1 : log.endings()[t];
       if (const auto mask = log.masks().at(t); !mask.empty()) coded.masks().set(t, mask);
     }
-    coded.append(now, log.actions_taken().subspan(first * parts, count * parts),
-                 log.rewards().subspan(first * factors, count * factors), next,
-                 log.endings().subspan(first, count));
+    coded.append(now, log.actions_taken().subspan(first * parts, count * parts), rewards, next,
+                 endings);
   }
   return uncoded;
 }

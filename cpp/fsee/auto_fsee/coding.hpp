@@ -2,10 +2,11 @@
 // scale or declared bounds. A discrete feature has a code for each value, and an amount has bins.
 //
 // A run of one-hot features is coded as one, at the place of its first. The rest become constants.
-// Derived features (derived.hpp) follow the observed ones.
+// Derived features (derived.hpp) follow the observed ones. Steps into dead ends (dead_ends.hpp)
+// become terminations.
 #pragma once
 
-#include "fsee/data/agent_log.hpp"
+#include "fsee/auto_fsee/dead_ends.hpp"
 #include "fsee/data/log.hpp"
 #include "fsee/search/graph.hpp"
 
@@ -44,6 +45,7 @@ struct Coding {
   bool operator==(const Coding&) const = default;
 
   std::vector<Feature> features;
+  DeadEnds dead_ends;
 };
 
 }  // namespace fsee

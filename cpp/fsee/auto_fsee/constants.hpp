@@ -20,24 +20,26 @@ inline constexpr double kLatticeShare = 0.3;
 // values, by this many standard errors.
 inline constexpr double kRoughShare = 0.4, kRoughErrors = 4;
 
-// ---- Derived features (derived.hpp). An earlier action must have a log p below the first of
-// these, and tell the second for each step, since it also stands in for any parent that was missed.
-inline constexpr double kLagLogP = -20, kLeastLagNats = 0.05;
+// ---- Decisive evidence has a log p below `kDecisiveLogP`, and saves `kDecisiveNats` for each
+// step. An earlier action needs it to be a parent, since it also stands in for any parent that was
+// missed. A change of the rules needs it too, since a false alarm forgets the log.
+inline constexpr double kDecisiveLogP = -20, kDecisiveNats = 0.05;
+
+// ---- Derived features (derived.hpp).
 // Differences are tried for this many pairs of features, whose values are the same and this many.
 inline constexpr size_t kMostDifferences = 200, kFewestDifferenceValues = 5;
 // Two features act by their difference if, alone and beyond it, they tell this share of what it
 // does.
 inline constexpr double kMostBeyondDifference = 0.5;
 
-// ---- Changes of the rules (change_point.hpp). Recent steps must differ from earlier ones with a
-// log p below the first, and by the second for each recent step. A false alarm forgets the log.
-inline constexpr double kChangeLogP = -20, kLeastChangeNats = 0.05;
-// They must also differ by this many times as much as the earlier eras do among themselves.
+// ---- Changes of the rules (change_point.hpp).
+// Recent steps must differ from earlier ones by this many times as much as those do among
+// themselves.
 inline constexpr double kChangeRatio = 30;
 // Where episodes end, the recent steps span this many at least, and the earlier ones one an era.
 inline constexpr size_t kRecentEpisodes = 4;
-inline constexpr std::ptrdiff_t kSettledVisits =
-    20;  // the earlier visits that a cell needs to count
+// A table's cell shows a change only if it had this many earlier visits.
+inline constexpr std::ptrdiff_t kSettledVisits = 20;
 // A change is sought from this share of the last search's steps on, since it may have been too new
 // to show then. It is placed at the best of `kSplits` steps, and the steps before form `kEras`
 // eras.
@@ -45,20 +47,12 @@ inline constexpr double kEarliestChange = 0.75;
 inline constexpr size_t kSplits = 32, kEras = 8;
 
 // ---- Steps between structure searches (auto_fsee.cpp). Fewer learn sooner, and cost more a step.
-// The gap is a share of the log's length, so that a step costs no more late in a run:
-//   share = min(kMaxGapShare, base + steps / kGapGrowthSteps).
-inline constexpr double kGapShare = 0.1;        // the usual base share of steps between searches
-inline constexpr double kEagerGapShare = 0.04;  // replaces kGapShare early, or while seeking reward
-inline constexpr size_t kEagerSteps = 300;
-inline constexpr double kGapGrowthSteps = 40'000;
-inline constexpr double kMaxGapShare = 0.5;
+// The gap is the share sqrt(steps / this) of the log, and at most all of it, so that a step costs
+// no more late in a run.
+inline constexpr double kDoublingSteps = 90'000;
 inline constexpr double kMinGap = 4;  // the fewest steps between structure searches
 // A grid is dear, so it is first tried at this step, and then after this share of the log.
 inline constexpr double kFirstGridStep = 50, kGridGapShare = 0.2;
-// A reward of more terms is slower to search, so searches are at least this * terms^2 steps apart.
-inline constexpr double kGapATermSquared = 0.1;
-// A plan follows each search, so searches are at least (a backup's operations / this) steps apart.
-inline constexpr double kOperationsAGapStep = 50'000;
 // While seeking a reward, or if the feature is planned on, a new value cuts the wait for a search
 // to this share.
 inline constexpr double kHastenedGapShare = 0.2;
@@ -67,7 +61,8 @@ inline constexpr double kHastenedGapShare = 0.2;
 // The processor cycles, roughly, that each step allows for structure search, and again for plans.
 inline constexpr double kWorkPerStep = 200'000;
 inline constexpr double kMaxSearchWork = 2e9;
-// A structure search gets the full work budget each time that the log has grown by this factor.
+// Each time that the log has grown by this factor, a structure search gets the full work budget,
+// and features that are not planned on are screened again.
 inline constexpr double kDeepSearchGrowth = 1.5;
 inline constexpr double kShallowSearchDivisor = 50;  // other searches get the full budget over this
 
@@ -77,30 +72,24 @@ inline constexpr size_t kGreedyBackups = 200;
 // Backups with no bonus, while exploring. They only set the unknown state's slow-moving value.
 inline constexpr size_t kExploringPlainBackups = 2;
 // A step is novel, and hastens replanning, within this many visits to a table cell or whole state.
-inline constexpr Row kNovelCellVisits = 12;
-inline constexpr Row kNovelJointVisits = 2;
-// After a novel step, replanning waits the w steps whose work budget pays for a plan. Otherwise,
-//   kIdleWaitFactor * w + min(steps / kIdleWaitDivisor, kMaxIdleWait).
+inline constexpr Row kNovelVisits = 12;
+// After a novel step, replanning waits the w steps whose work budget pays for a plan. Otherwise it
+// waits this * w, plus the less of sqrt(steps) and the hastened gap between searches.
 inline constexpr double kIdleWaitFactor = 4;
-inline constexpr double kIdleWaitDivisor = 50;
-inline constexpr double kMaxIdleWait = 200;
 
 // ---- The bonus (exploration_bonus.hpp). Larger bonuses find more, and earn less meanwhile.
 // The reward's confidence width is z standard errors: z^2 = ln(steps) / this. UCB1 would have 1/2.
 inline constexpr double kConfidenceDivisor = 3;
 // For fitted values, the unknown state is worth this many reward ranges more than an ordinary one.
 inline constexpr double kUnknownAdvantage = 2;
-// Low-reward cells get about this many times sqrt(steps) visits in all, in case of a rare reward.
-inline constexpr double kRareRewardVisits = 2;
-// A reward cell's bonus, in standard deviations, once it has had its share of kRareRewardVisits.
+// A rare value of a feature, and the reward's cells together, are worth this times sqrt(steps)
+// visits, so that detours to them take ever less time.
+inline constexpr double kRareVisits = 2;
+// A reward cell's bonus, in standard deviations, once it has had its share of kRareVisits.
 inline constexpr double kRareRewardDeviations = 2;
 inline constexpr double kMaxRareRewardFactor = 2;  // caps the rare-reward bonus's multiplier
-// The agent tries to visit every joint state only if the model is accurate enough to reach them.
-inline constexpr double kMinCoverAccuracy = 0.25;
 // Exploring all state-action pairs asks for at most this * sqrt(steps) repeat visits in all.
 inline constexpr double kCoverVisits = 4;
-// With noisy steps, the graph planner adds at most this to a state-action pair's prior count n0.
-inline constexpr double kMostNoisyPairVisits = 2.5;
 // An action with parts, or on a grid, is random with chance n / (n + steps), since no count of
 // visits says what has been tried too little to show its effects. These are the n.
 inline constexpr double kRandomPartsSteps = 100, kRandomGridSteps = 10;
@@ -123,24 +112,18 @@ inline constexpr double kCoverablePairs = 1000, kCoverablePairsAStep = 1.0 / 3;
 // it has `kMinShrinkage` times fewer states: less is not worth losing a weak true parent.
 inline constexpr double kStrictAlphaDivisor = 1000;
 inline constexpr double kMinShrinkage = 16;
-// A feature that is not planned on is searched every time if its parents explain this share of its
-// entropy, and otherwise only when the log has grown by `kRescreenGrowth`.
-inline constexpr double kPromisingShare = 0.3;
-inline constexpr double kRescreenGrowth = 1.5;
 
 // ---- Steered (controllable) features (steering.hpp). kSteeredShare is in plan/constants.hpp.
 // A feature value with at most this many visits is too new to say whether actions can reach it.
 inline constexpr Row kUntestedVisits = 40;
 // Proxy parents are sought only if controllable features took at most this * steps joint values.
 inline constexpr double kMostStrataShare = 0.25;
-inline constexpr double kStandInAlpha = 1e-4;
 // Reward parents may be proxies if controllable features leave at most this share of its variance.
 inline constexpr double kUntoldRewardShare = 0.2;
 // A suspected proxy is dropped if it explains less than this share of the reward's variance.
 inline constexpr double kLeastRewardGain = 0.02;
 // A feature's value is rare if its visits are under this share of an even split, and also under
-// `kRareValueVisits` * sqrt(steps * actions), so that detours to it take ever less time.
+// `kRareVisits` * sqrt(steps * actions).
 inline constexpr double kRareValueShare = 0.25;
-inline constexpr double kRareValueVisits = 2;
 
 }  // namespace fsee::auto_fsee

@@ -35,8 +35,8 @@ int furthest_lag(const AgentLog& log, const Log& coded, const Network& network, 
                               [&](size_t t) { return log.earlier(t)[lag - 1]; });
     for (const Partition& outcome : strata) {
       const Significance test = test_of({codes, log.actions() + 1}, outcome);
-      if (test.log_p < kLagLogP &&
-          excess(test) / 2 > kLeastLagNats * static_cast<double>(log.steps()))
+      if (test.log_p < kDecisiveLogP &&
+          excess(test) / 2 > kDecisiveNats * static_cast<double>(log.steps()))
         return lag;
     }
   }

@@ -2,7 +2,6 @@
 
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/plan/constants.hpp"
-#include "fsee/plan/exact_planner.hpp"
 
 namespace fsee {
 
@@ -10,12 +9,16 @@ using namespace auto_fsee;
 
 ExplorationBonus::ExplorationBonus(const LearnedMdp& model, bool seeking, double discount)
     : Bonus(model), seeking_(seeking), discount_(discount) {
-  const double accuracy = model.accuracy();
-  covers_ = seeking && accuracy >= kMinCoverAccuracy;
-  // Correcting the model takes visits that outweigh it, which only a small state space can afford.
   const double pairs = cell_count(model.features(), model.log().arities()) * model.log().actions();
-  const double affordable = kCoverVisits * std::sqrt(static_cast<double>(model.steps())) / pairs;
-  joint_n0_ = kNoiselessVisits + std::min(transition_weight(accuracy), affordable);
+  joint_n0_ = prior_among(pairs, model.accuracy() < 1);
+}
+
+double ExplorationBonus::affordable_visits(double pairs) const {
+  return kCoverVisits * std::sqrt(static_cast<double>(model().steps())) / pairs;
+}
+
+double ExplorationBonus::prior_among(double pairs, bool noisy) const {
+  return kNoiselessVisits + (noisy ? std::min(kNoisyVisits, affordable_visits(pairs)) : 0);
 }
 
 double ExplorationBonus::unknown_value(double /*lowest*/, double highest) const {
@@ -28,20 +31,18 @@ double ExplorationBonus::unknown_advantage() const {
 
 double ExplorationBonus::joint_uncertainty(const JointCounts& joint, int action,
                                            size_t state) const {
-  return covers_ ? uncertainty_after(joint.visits(action, state), joint_n0_) : 0;
+  return seeking_ ? uncertainty_after(joint.visits(action, state), joint_n0_) : 0;
 }
 
 double ExplorationBonus::pair_prior(double pairs, bool noisy) const {
-  const double affordable = kCoverVisits * std::sqrt(static_cast<double>(model().steps())) / pairs;
-  if (!seeking_ && affordable < 1) return 0;
-  return kNoiselessVisits + (noisy ? std::min(kMostNoisyPairVisits, affordable) : 0);
+  return !seeking_ && affordable_visits(pairs) < 1 ? 0 : prior_among(pairs, noisy);
 }
 
 std::vector<Factor> ExplorationBonus::value_bonuses() const {
   if (!seeking_) return {};
   const Log& log = model().log();
   const auto steps = static_cast<double>(model().steps());
-  const double wanted = kRareValueVisits * std::sqrt(steps * log.actions());
+  const double wanted = kRareVisits * std::sqrt(steps * log.actions());
   std::vector<Factor> bonuses;
   for (const int feature : common(model().features(), first_features(log.observed()))) {
     std::vector<double> counts(log.arities()[feature]);
@@ -64,8 +65,8 @@ double ExplorationBonus::standard_errors() const {
 }
 
 double ExplorationBonus::extra_reward(double n) const {
-  const double n1 = kRareRewardVisits * std::sqrt(static_cast<double>(model().steps())) /
-                    std::max(reward_cells(), 1.0);
+  const double n1 =
+      kRareVisits * std::sqrt(static_cast<double>(model().steps())) / std::max(reward_cells(), 1.0);
   return std::min(std::pow(n1 / (n + 1), 2), kMaxRareRewardFactor) * kRareRewardDeviations *
          model().reward_deviation();
 }

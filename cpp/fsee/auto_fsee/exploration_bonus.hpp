@@ -26,10 +26,8 @@ namespace fsee {
 
 class ExplorationBonus final : public Bonus {
  public:
-  // While `seeking` a reward, seldom visited whole states get a bonus, if the model is accurate.
+  // While `seeking` a reward, seldom visited whole states get a bonus.
   ExplorationBonus(const LearnedMdp& model, bool seeking, double discount);
-
-  bool covers_joint_states() const { return covers_; }
 
   double unknown_value(double lowest, double highest) const override;
   double unknown_advantage() const override;
@@ -41,8 +39,12 @@ class ExplorationBonus final : public Bonus {
 
  private:
   double extra_reward(double n) const override;
+  // The repeat visits that the steps so far can spare for each of so many state-action pairs.
+  double affordable_visits(double pairs) const;
+  // The prior count n0 of each of so many state-action pairs.
+  double prior_among(double pairs, bool noisy) const;
 
-  bool seeking_, covers_;
+  bool seeking_;
   double discount_, joint_n0_;
 };
 

@@ -6,6 +6,7 @@
 #include "fsee/base/random.hpp"
 #include "fsee/count/cell_counts.hpp"
 #include "fsee/model/ancestors.hpp"
+#include "fsee/plan/constants.hpp"
 
 namespace fsee {
 namespace {
@@ -54,13 +55,14 @@ void shrink_if_weakly_held(const Log& log, Focus& focus) {
   if (much_smaller(features)) focus = {std::move(network), std::move(features)};
 }
 
-// Seeks single parents of the unplanned features that are stale, promising or have rare values.
+// Seeks single parents of the unplanned features that are stale, well explained or have rare
+// values.
 void screen_others(const Log& log, Focus& focus, NetworkSearch& search, std::span<const Row> rare) {
   for (const int feature : without(first_features(log.features()), focus.features)) {
     const Conditional& known = focus.network.dynamics[feature];
     const bool stale =
-        static_cast<double>(log.steps()) >= kRescreenGrowth * static_cast<double>(known.steps);
-    if (stale || known.explained >= kPromisingShare || rare[feature] > 0)
+        static_cast<double>(log.steps()) >= kDeepSearchGrowth * static_cast<double>(known.steps);
+    if (stale || known.explained >= kSteeredShare || rare[feature] > 0)
       search.find_single_parents(feature);
   }
 }
@@ -68,11 +70,14 @@ void screen_others(const Log& log, Focus& focus, NetworkSearch& search, std::spa
 // The features with a value too new to judge, and the controllable ones that descend from a
 // necessary feature, since an untried path may lead back to it. While seeking a reward, also all
 // other controllable features, and those with a rare value that actions may reach. Rarest first,
-// and then in random order. While seeking, one that is not its own parent is left out, since it
-// only echoes others.
+// and then in random order. A feature that is not its own parent only echoes others. So it comes
+// last, and while seeking it is left out unless it has a rare value.
 std::vector<int> worth_exploring(const Log& log, const Focus& focus, std::span<const Row> rarest,
                                  int explorable) {
   const Subset steered = steered_features(log, focus.network);
+  const auto has_memory = [&](int feature) {
+    return contains(focus.network.dynamics.at(feature).parents(), feature);
+  };
   std::vector<int> rare;
   std::vector<int> others;
   for (const int feature : first_features(explorable)) {
@@ -81,16 +86,17 @@ std::vector<int> worth_exploring(const Log& log, const Focus& focus, std::span<c
                        (focus.seeking && follows_action(log, focus.network, {feature})))) {
       rare.push_back(feature);
     } else if (contains(steered, feature) &&
-               (!focus.seeking ||
-                contains(focus.network.dynamics.at(feature).parents(), feature)) &&
-               (focus.seeking ||
-                !common(focus.network.ancestors({feature}), focus.features).empty())) {
+               (focus.seeking
+                    ? has_memory(feature)
+                    : !common(focus.network.ancestors({feature}), focus.features).empty())) {
       others.push_back(feature);
     }
   }
   std::ranges::stable_sort(rare, {}, [&](int feature) { return rarest[feature]; });
   Random(log.steps()).shuffle(std::span(others));
-  return concatenated(std::array{rare, others});
+  std::vector<int> wanted = concatenated(std::array{rare, others});
+  std::ranges::stable_partition(wanted, has_memory);
+  return wanted;
 }
 
 // The `wanted` features that, taken in turn with their ancestors, leave few enough joint states to

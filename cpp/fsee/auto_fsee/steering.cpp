@@ -3,6 +3,7 @@
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/base/indexing.hpp"
 #include "fsee/model/ancestors.hpp"
+#include "fsee/network/constants.hpp"
 #include "fsee/plan/constants.hpp"
 
 namespace fsee {
@@ -77,9 +78,9 @@ void judge_table(const Log& log, const Partition& rows, const Subset& parents, c
   given.drop_pure_cells();
   for (const int parent : doubted) {
     const Partition given_others = given.given(log.table(), without(doubted, {parent}));
-    verdicts.add(parent,
-                 !given.rows().empty() && significance(log.table(), given_others, {parent}).log_p <=
-                                              std::log(kStandInAlpha));
+    verdicts.add(parent, !given.rows().empty() &&
+                             significance(log.table(), given_others, {parent}).log_p <=
+                                 std::log(network::kNewFeatureAlpha / network::kMostAlphaDecay));
   }
 }
 
@@ -87,7 +88,7 @@ void judge_table(const Log& log, const Partition& rows, const Subset& parents, c
 
 std::vector<Row> rare_counts(const Log& log) {
   const auto steps = static_cast<double>(log.steps());
-  const double enough = kRareValueVisits * std::sqrt(steps * log.actions());
+  const double enough = kRareVisits * std::sqrt(steps * log.actions());
   std::vector<Row> rare(log.features());
   for (int feature = 0; feature < log.features(); ++feature) {
     std::vector<Row> counts(log.arities()[feature]);
@@ -104,6 +105,12 @@ bool follows_action(const Log& log, const Network& network, const Subset& featur
   return std::ranges::any_of(network.ancestors(features), [&](int ancestor) {
     return reads_action(log, network.dynamics.at(ancestor));
   });
+}
+
+Subset movable_features(const Log& log, const Network& network, const Subset& features) {
+  const std::vector<Row> rare = rare_counts(log);
+  return filtered(features,
+                  [&](int f) { return rare[f] > 0 || follows_action(log, network, {f}); });
 }
 
 Subset steered_features(const Log& log, const Network& network) {
@@ -136,7 +143,11 @@ Subset stand_ins(const Log& log, const Network& network, const Subset& steered) 
   const auto continuing = steps_of(log.steps_by_action(true), first_features(log.actions()));
   Verdicts verdicts{.held = network.mask_parents()};
   judge_reward(log, network, strata, verdicts);
-  judge_table(log, Partition(log.terminated()), network.termination.parents(), strata, verdicts);
+  if (network.termination.terms.empty()) {
+    judge_table(log, Partition(log.terminated()), network.termination.parents(), strata, verdicts);
+  } else {  // a sum has room for every true parent, so it needs no proxy
+    verdicts.held = joined(verdicts.held, network.termination.parents());
+  }
   for (const int feature : steered) {
     judge_table(log, Partition(log.next(feature), continuing),
                 network.dynamics.at(feature).parents(), strata, verdicts);

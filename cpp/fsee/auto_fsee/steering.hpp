@@ -11,6 +11,9 @@ std::vector<Row> rare_counts(const Log& log);
 // Whether the action is among the ancestors of any of `features`.
 bool follows_action(const Log& log, const Network& network, const Subset& features);
 
+// Those of `features` that follow the action, or that have too rare a value to tell.
+Subset movable_features(const Log& log, const Network& network, const Subset& features);
+
 // A feature is steered (controllable) if the action or a steered feature is its parent, and its
 // parents save over kSteeredShare of the code length that its previous value leaves. So noise that
 // the action only biases is not steered. Every feature must have been searched.

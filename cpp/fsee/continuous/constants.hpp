@@ -11,7 +11,6 @@ inline constexpr int kMaxActions = 64, kMaxFeatures = 1024;
 
 // ---- The structure (structure.cpp).
 inline constexpr size_t kSearchRows = 1500;  // steps sampled; more find fainter parents, slowly
-inline constexpr double kAlpha = 0.001;
 // With no noise, as in a simulator, anything would be significant, so tests add this to the error.
 // It and the next two are shares of the error in predicting a feature's change from its value.
 inline constexpr double kTolerance = 1e-4;

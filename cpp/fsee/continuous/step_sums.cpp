@@ -4,6 +4,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/continuous/constants.hpp"
+#include "fsee/network/constants.hpp"
 
 namespace fsee {
 namespace {
@@ -84,7 +85,7 @@ Regression StepSums::fit(const Result& result, const Subset& given, const Subset
                                .start = line_terms(fixed),
                                .fixed = fixed,
                                .partners = common(fixed, {action()}),
-                               .alpha = continuous::kAlpha,
+                               .alpha = network::kNewFeatureAlpha,
                                .refine_start = true})
                          .model;
   Sum products = model.sum();

@@ -3,6 +3,7 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/continuous/constants.hpp"
 #include "fsee/continuous/step_sums.hpp"
+#include "fsee/network/constants.hpp"
 #include "fsee/plan/constants.hpp"
 
 namespace fsee {
@@ -47,7 +48,8 @@ class StructureSearch {
     const double gain = baseline - moved.deviance();
     const double freedom = std::max(1.0, moved.rank() - sums_.lines(change, {feature}).rank());
     if (gain < kLeastParentShare * baseline ||
-        alone.test(gain * alone.deviance() / baseline, freedom).log_p > std::log(kAlpha))
+        alone.test(gain * alone.deviance() / baseline, freedom).log_p >
+            std::log(network::kNewFeatureAlpha))
       return false;
     return gain >= kSteeredShare * baseline ||
            sums_.fit(change, joined(steered_, {feature}), features_).deviance() <=
@@ -65,7 +67,8 @@ class StructureSearch {
       const Significance test = rest.test(gain, std::max(1.0, model.rank() - rest.rank()));
       const double share =
           contains(steered_, parent) ? kLeastSteeredParentShare : kLeastParentShare;
-      if (contains(self, parent) || (gain >= share * baseline && test.log_p <= std::log(kAlpha)))
+      if (contains(self, parent) ||
+          (gain >= share * baseline && test.log_p <= std::log(network::kNewFeatureAlpha)))
         links.push_back(Link::of({parent}, test, Test::kSumOfTerms));
     }
     return links;

@@ -33,14 +33,13 @@ Row JointCounts::catch_up() {
     fewest = std::min(fewest, pairs_.visit(pair));
     pairs_.sums(pair)[0] += reward;
     ++departures_[from];
-    if (log_.terminated().codes[counted_] != 0) {
-      if (!ended_in_[to]) ends_.push_back(to);
-      ended_in_[to] = true;
-      continue;
-    }
+    const bool ended = !log_.continues(counted_);
+    if (ended && !ended_in_[to]) ends_.push_back(to);
+    if (ended) ended_in_[to] = true;
     auto& transitions = transitions_[log_.action(counted_)];
-    const auto [place, fresh] = places_.try_emplace(pair * states() + to, transitions.size());
-    if (fresh) transitions.push_back({from, to, 0});
+    const auto [place, fresh] =
+        places_.try_emplace(pair * (states() + 1) + (ended ? states() : to), transitions.size());
+    if (fresh) transitions.push_back({from, ended ? kEnded : to, 0});
     ++transitions[place->second].count;
   }
   return fewest;
@@ -50,17 +49,23 @@ double JointCounts::reward_noise() const {
   return std::sqrt(squared_error_ / std::max(repeats_, 1.0));
 }
 
-void JointCounts::blend(int action, std::span<const double> values, double discount, double weight,
-                        std::span<double> q) const {
-  const double* rewards = &pairs_.all_sums()[action * states()];
+void JointCounts::blend(int action, std::span<const double> rewards, std::span<const double> values,
+                        double discount, ModelWeights weights, std::span<double> q) const {
+  const double* earned = &pairs_.all_sums()[action * states()];
   const Row* visits = &pairs_.all_visits()[action * states()];
-  for (size_t s = 0; s < q.size(); ++s) q[s] = weight * q[s] + rewards[s];
-  for (const auto& [from, to, count] : transitions_[action])
-    q[from] += discount * count * values[to];
-  for (size_t s = 0; s < q.size(); ++s) q[s] /= weight + visits[s];
+  for (size_t s = 0; s < q.size(); ++s) q[s] = weights.transitions * (q[s] - rewards[s]);
+  for (const auto& [from, to, count] : transitions_[action]) {
+    if (to != kEnded) q[from] += discount * count * values[to];
+  }
+  for (size_t s = 0; s < q.size(); ++s) {
+    const double of_future = weights.transitions + visits[s];
+    const double of_reward = weights.reward + visits[s];
+    q[s] = (q[s] * of_reward + (weights.reward * rewards[s] + earned[s]) * of_future) /
+           (of_future * of_reward);
+  }
 }
 
-void JointCounts::close_dead_ends(std::span<double> q) const {
+void JointCounts::close_terminal_states(std::span<double> q) const {
   for (const Row state : ends_) {
     if (departures_[state] == 0) q[state] = 0;
   }

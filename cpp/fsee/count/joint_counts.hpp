@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "fsee/count/cell_counts.hpp"
+#include "fsee/count/model_weights.hpp"
 #include "fsee/data/log.hpp"
 
 namespace fsee {
@@ -12,6 +13,13 @@ namespace fsee {
 // features that move together within a step. These plain counts correct it where they are many.
 class JointCounts {
  public:
+  static constexpr Row kEnded = kNoVisit;  // where a transition leads if it ends the episode
+
+  struct Transition {
+    Row from, to;
+    double count;
+  };
+
   // The log must outlive this.
   JointCounts(const Log& log, Subset features);
 
@@ -22,25 +30,25 @@ class JointCounts {
   size_t states() const { return departures_.size(); }
   Row visits(size_t state) const { return departures_[state]; }
   Row visits(int action, size_t state) const { return pairs_.visits(action * states() + state); }
+  double mean_reward(int action, size_t state) const {
+    return pairs_.mean(action * states() + state, 0);
+  }
+  std::span<const Transition> transitions(int action) const { return transitions_[action]; }
 
   // The standard deviation of the reward among steps with one state and action.
   double reward_noise() const;
 
-  // Shrinks the counted values of one action towards the model's values `q`, in place:
-  //   q <- (weight * q + sum over the n visits of (reward + discount * next value)) / (weight + n)
-  void blend(int action, std::span<const double> values, double discount, double weight,
-             std::span<double> q) const;
+  // Mixes the counts of one action into the model's values `q`, in place. With n visits, the
+  // model's part in `rewards` and its discounted next value each become
+  //   (weight * the model's + the sum over the visits) / (weight + n).
+  void blend(int action, std::span<const double> rewards, std::span<const double> values,
+             double discount, ModelWeights weights, std::span<double> q) const;
 
   // Zeroes the Q-values of states seen only at an episode's end. A factored model can reach them as
   // live states, and nothing is ever learned there, so optimism would chase them for good.
-  void close_dead_ends(std::span<double> q) const;
+  void close_terminal_states(std::span<double> q) const;
 
  private:
-  struct Transition {
-    Row from, to;
-    double count;
-  };
-
   const Log& log_;
   Subset features_;
   CellCounts pairs_;                                  // visits and rewards by action and state

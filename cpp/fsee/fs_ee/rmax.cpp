@@ -42,7 +42,7 @@ class OptimisticModel {
     for (int action = 0; action < log_.actions(); ++action) {
       const std::span one(&action, 1);
       if (log_.ever_terminated())
-        model_.set_termination(one, factor(termination, ensembles(termination, action), 0));
+        model_.add_termination(one, factor(termination, ensembles(termination, action), 0));
       for (int k = 0; !target && k < log_.reward_factors(); ++k) {
         const int output = termination + 1 + k;
         model_.add_reward(one, factor(output, ensembles(output, action), settings_.unknown_reward));
@@ -224,9 +224,9 @@ Solution plan_optimistically(std::span<const DbnLearner* const> dbns, const Subs
   std::optional<JointCounts> seen;
   if (log.ever_terminated()) {
     guidance.adjust_absorbs = true;
-    guidance.adjust = [&](int, std::span<const double>, std::span<double> q) {
+    guidance.adjust = [&](int, auto /*rewards*/, auto /*values*/, std::span<double> q) {
       if (!seen) seen.emplace(log, planned);  // by now the budget has been checked
-      seen->close_dead_ends(q);
+      seen->close_terminal_states(q);
     };
   }
   return solve(model,

@@ -19,7 +19,7 @@ FactoredMdp::FactoredMdp(std::vector<int> arities, int actions) : arities_(std::
   require(actions >= 1 && actions <= kMaxArity, "a model must have from 1 to 65,535 actions");
   dynamics_.assign(arities_.size(), std::vector(actions, kNone));
   rewards_.resize(actions);
-  termination_.assign(actions, kNone);
+  terminations_.resize(actions);
 }
 
 int FactoredMdp::add(std::span<const int> actions, Factor factor, int width) {
@@ -47,9 +47,9 @@ void FactoredMdp::add_reward(std::span<const int> actions, Factor factor) {
   all_rewards_.push_back(id);
 }
 
-void FactoredMdp::set_termination(std::span<const int> actions, Factor factor) {
+void FactoredMdp::add_termination(std::span<const int> actions, Factor factor) {
   const int id = add(actions, std::move(factor), 1);
-  for (const int action : actions) termination_[action] = id;
+  for (const int action : actions) terminations_[action].push_back(id);
   all_terminations_.push_back(id);
 }
 
@@ -60,13 +60,10 @@ bool FactoredMdp::leaks() const {
 
 Subset FactoredMdp::ancestors(const Subset& roots) const {
   const auto add_scope = [&](int id, std::vector<int>& to) {
-    if (id != kNone) to.insert(to.end(), factor(id).scope.begin(), factor(id).scope.end());
+    to.insert(to.end(), factor(id).scope.begin(), factor(id).scope.end());
   };
   std::vector<int> all_roots = roots;
-  for (int action = 0; action < actions(); ++action) {
-    for (const int id : rewards(action)) add_scope(id, all_roots);
-    add_scope(termination(action), all_roots);
-  }
+  for (const int id : joined(all_rewards_, all_terminations_)) add_scope(id, all_roots);
   return sorted_ancestors(all_roots, [&](int feature) {
     std::vector<int> parents;
     for (const int id : dynamics_[feature]) {

@@ -25,7 +25,7 @@ class FactoredMdp {
   // Each of these three adds one factor. Factors are numbered from 0 in the order of the calls.
   void set_dynamics(int feature, std::span<const int> actions, Factor factor);
   void add_reward(std::span<const int> actions, Factor factor);
-  void set_termination(std::span<const int> actions, Factor factor);
+  void add_termination(std::span<const int> actions, Factor factor);
 
   // The factors, for refitting in place. Table sizes and the row sums of dynamics must not change.
   std::span<Factor> factors() { return factors_; }
@@ -35,8 +35,12 @@ class FactoredMdp {
     return std::span(factor(id).values)
         .subspan(cell_of(factor(id).scope, arities_, state) * width, width);
   }
+  double reward(std::span<const Code> state, int action) const {
+    return total(rewards(action), state);
+  }
+  // The sum of the action's factors of termination, clamped to a chance.
   double termination_chance(std::span<const Code> state, int action) const {
-    return termination(action) == kNone ? 0 : row(termination(action), state)[0];
+    return std::clamp(total(terminations(action), state), 0.0, 1.0);
   }
 
   // The features that can affect `roots`, the reward or termination, and the roots themselves.
@@ -47,9 +51,10 @@ class FactoredMdp {
   const Factor& factor(int id) const { return factors_[id]; }
   int dynamics(int feature, int action) const { return dynamics_[feature][action]; }
   const std::vector<int>& rewards(int action) const { return rewards_[action]; }
-  int termination(int action) const { return termination_[action]; }
+  const std::vector<int>& terminations(int action) const { return terminations_[action]; }
   // The ids of all the reward's factors, under any action, ascending.
   const std::vector<int>& all_rewards() const { return all_rewards_; }
+  const std::vector<int>& all_terminations() const { return all_terminations_; }
   bool ends() const { return !all_terminations_.empty(); }
   // Whether probability can leave the state space, by termination or into the unknown.
   bool leaks() const;
@@ -58,11 +63,13 @@ class FactoredMdp {
 
  private:
   int add(std::span<const int> actions, Factor factor, int width);
+  double total(const std::vector<int>& ids, std::span<const Code> state) const {
+    return sum_of(ids, [&](int id) { return row(id, state)[0]; });
+  }
 
   std::vector<int> arities_;
   std::vector<Factor> factors_;
-  std::vector<std::vector<int>> dynamics_, rewards_;
-  std::vector<int> termination_;
+  std::vector<std::vector<int>> dynamics_, rewards_, terminations_;
   std::vector<int> all_rewards_, all_terminations_;
   bool has_unknown_ = false;
 };

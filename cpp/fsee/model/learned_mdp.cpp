@@ -36,7 +36,7 @@ LearnedMdp::LearnedMdp(const Log& log, Predictors predictors)
           [&](auto& actions, Factor f) { mdp_.set_dynamics(feature, actions, std::move(f)); });
   }
   place(*predictors_.termination, 1,
-        [&](auto& actions, Factor f) { mdp_.set_termination(actions, std::move(f)); });
+        [&](auto& actions, Factor f) { mdp_.add_termination(actions, std::move(f)); });
   place(*predictors_.reward, 1,
         [&](auto& actions, Factor f) { mdp_.add_reward(actions, std::move(f)); });
   catch_up();

@@ -69,7 +69,7 @@ FactoredMdp MdpRules::model() const {
       model.set_dynamics(static_cast<int>(feature), actions, factor);
   }
   for (const auto& [factor, actions] : rewards_) model.add_reward(actions, factor);
-  for (const auto& [factor, actions] : termination_) model.set_termination(actions, factor);
+  for (const auto& [factor, actions] : termination_) model.add_termination(actions, factor);
   return model;
 }
 

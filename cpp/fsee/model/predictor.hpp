@@ -2,9 +2,17 @@
 // The implementations are in table_predictor.hpp and sum_of_terms.hpp.
 #pragma once
 
+#include "fsee/data/log.hpp"
 #include "fsee/model/factored_mdp.hpp"
 
 namespace fsee {
+
+// The outcomes that are predicted by their mean, which for termination is its chance.
+enum class MeanOf : std::uint8_t { kReward, kTermination };
+
+inline double outcome_at(const Log& log, MeanOf of, size_t step) {
+  return of == MeanOf::kReward ? log.total_rewards()[step] : log.terminated().codes[step];
+}
 
 // Where a small table applies: under `actions`, with a cell for each joint value of `scope`.
 struct Domain {

@@ -21,8 +21,9 @@ std::map<size_t, std::vector<int>> actions_by_cell(const Log& log, const Subset&
 // The first factor is the intercept. Each other is a term with its action columns held fixed.
 class SumOfTerms final : public Predictor {
  public:
-  SumOfTerms(const Log& log, std::vector<Subset> terms)
+  SumOfTerms(const Log& log, std::vector<Subset> terms, MeanOf of)
       : log_(log),
+        of_(of),
         terms_(std::move(terms)),
         least_squares_(log.table()),
         slices_of_(log.actions()) {
@@ -44,7 +45,7 @@ class SumOfTerms final : public Predictor {
   }
 
   Row learn(size_t step) override {
-    learned_ = step + 1;
+    targets_.push_back(outcome_at(log_, of_, step));
     Row fewest = kNoVisit;
     for (const size_t i : slices_of_[log_.action(step)]) {
       CellCounts& counts = slices_[i].counts;
@@ -55,7 +56,7 @@ class SumOfTerms final : public Predictor {
 
   // Refits every cell: the terms overlap, so one new step moves every value.
   void fit(std::span<Factor> factors) override {
-    const auto fit = least_squares_.fit(terms_, log_.total_rewards().first(learned_));
+    const auto fit = least_squares_.fit(terms_, targets_);
     factors[0].values[0] = fit.mean;
     for (size_t i = 0; i < slices_.size(); ++i) {
       const auto& whole = fit.values[slices_[i].term];
@@ -69,7 +70,12 @@ class SumOfTerms final : public Predictor {
   }
 
   std::vector<Support> supports() const override {
-    return mapped(slices_, [](const Slice& s) { return Support{s.domain, s.counts.all_visits()}; });
+    // The error rate of a yes or no is about its squared error. A reward has no error rate.
+    const double error =
+        of_ == MeanOf::kReward ? 0 : squared_error_ / static_cast<double>(targets_.size());
+    return mapped(slices_, [&](const Slice& s) {
+      return Support{s.domain, s.counts.all_visits(), 1 - error};
+    });
   }
 
   size_t terms() const override { return terms_.size(); }
@@ -84,18 +90,19 @@ class SumOfTerms final : public Predictor {
   };
 
   const Log& log_;
+  MeanOf of_;
   std::vector<Subset> terms_;
   AdditiveFit least_squares_;
   std::vector<Slice> slices_;
   std::vector<std::vector<size_t>> slices_of_;  // for each action, the slices that apply
-  size_t learned_ = 0;
+  std::vector<double> targets_;                 // by step learned
   double squared_error_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Predictor> sum_of_terms(const Log& log, std::vector<Subset> terms) {
-  return std::make_unique<SumOfTerms>(log, std::move(terms));
+std::unique_ptr<Predictor> sum_of_terms(const Log& log, MeanOf of, std::vector<Subset> terms) {
+  return std::make_unique<SumOfTerms>(log, std::move(terms), of);
 }
 
 }  // namespace fsee

@@ -1,4 +1,4 @@
-// The predictor of a reward that is a constant plus a sum of small tables, by least squares.
+// Predictors that are a constant plus a sum of small tables, by least squares.
 #pragma once
 
 #include <memory>
@@ -9,6 +9,6 @@
 namespace fsee {
 
 // Each term is a set of columns of the log's table, so it may read the action.
-std::unique_ptr<Predictor> sum_of_terms(const Log& log, std::vector<Subset> terms);
+std::unique_ptr<Predictor> sum_of_terms(const Log& log, MeanOf of, std::vector<Subset> terms);
 
 }  // namespace fsee

@@ -162,15 +162,12 @@ class NextValueTable final : public TablePredictor {
 // Predicts the mean reward or chance of termination, from each cell's sum and sum of squares.
 class MeanTable final : public TablePredictor {
  public:
-  enum class Of : std::uint8_t { kReward, kTermination };
-
-  MeanTable(const Log& log, Of of, std::vector<Domain> groups)
+  MeanTable(const Log& log, MeanOf of, std::vector<Domain> groups)
       : TablePredictor(log, std::move(groups), 2), of_(of) {}
 
  private:
   void record(size_t step, std::span<double> sums) const final {
-    const double value =
-        of_ == Of::kReward ? log().total_rewards()[step] : log().terminated().codes[step];
+    const double value = outcome_at(log(), of_, step);
     sums[0] += value;
     sums[1] += value * value;
   }
@@ -203,7 +200,7 @@ class MeanTable final : public TablePredictor {
 
   double accuracy(const CellCounts& counts) const final {
     // Accuracy does not apply to a numeric reward, whose noise shows in the squared error.
-    if (of_ == Of::kReward) return 1;
+    if (of_ == MeanOf::kReward) return 1;
     double right = 0;
     double all = 0;
     for (size_t cell = 0; cell < counts.cells(); ++cell) {
@@ -214,7 +211,7 @@ class MeanTable final : public TablePredictor {
     return all > 0 ? right / all : 1;
   }
 
-  Of of_;
+  MeanOf of_;
 };
 
 }  // namespace
@@ -224,12 +221,8 @@ std::unique_ptr<Predictor> next_value_table(const Log& log, int feature,
   return std::make_unique<NextValueTable>(log, feature, std::move(groups));
 }
 
-std::unique_ptr<Predictor> termination_table(const Log& log, std::vector<Domain> groups) {
-  return std::make_unique<MeanTable>(log, MeanTable::Of::kTermination, std::move(groups));
-}
-
-std::unique_ptr<Predictor> reward_table(const Log& log, std::vector<Domain> groups) {
-  return std::make_unique<MeanTable>(log, MeanTable::Of::kReward, std::move(groups));
+std::unique_ptr<Predictor> mean_table(const Log& log, MeanOf of, std::vector<Domain> groups) {
+  return std::make_unique<MeanTable>(log, of, std::move(groups));
 }
 
 }  // namespace fsee

@@ -15,8 +15,6 @@ namespace fsee {
 // feature is its own parent, a cell with no data predicts no change.
 std::unique_ptr<Predictor> next_value_table(const Log& log, int feature,
                                             std::vector<Domain> groups);
-// Predicts the chance that a step ends the episode.
-std::unique_ptr<Predictor> termination_table(const Log& log, std::vector<Domain> groups);
-std::unique_ptr<Predictor> reward_table(const Log& log, std::vector<Domain> groups);
+std::unique_ptr<Predictor> mean_table(const Log& log, MeanOf of, std::vector<Domain> groups);
 
 }  // namespace fsee

@@ -21,6 +21,9 @@ struct Conditional {
   bool too_large = false;      // the table ran out of room or of rows, so parents may be missing
   size_t steps = 0;            // the log's length when these parents were searched for
   std::vector<Link> untabled;  // parents found by Tsetlin clauses, too many for the tables
+  // If not empty, the chance of the outcome is a sum of tables over these sets of columns, and one
+  // group lists their features. Only termination may be such a sum.
+  std::vector<Subset> terms;
 
   Subset parents() const;
   std::vector<Link> links() const;  // every group's parent links, and then `untabled`

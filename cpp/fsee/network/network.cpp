@@ -19,15 +19,37 @@ void require_ascending(const Subset& set, size_t count) {
   require_features(set, count);
 }
 
+void validate_terms(const std::vector<Subset>& terms, const Log& log) {
+  for (const Subset& term : terms) {
+    require_ascending(term, log.table().features());
+    require(term.size() <= kMaxOrder && cell_count(term, log.table().arities()) <= kMaxArity,
+            "a term is too large");
+  }
+}
+
+Subset features_in(const std::vector<Subset>& terms, const Log& log) {
+  return common(columns_of(terms), first_features(log.features()));
+}
+
+// A table soon runs out of rows. So a sum is preferred if it found the same parents, and more.
+bool finds_more(const RewardSum& sum, const Conditional& table) {
+  const Subset parents = features_of(sum.parents);
+  return parents.size() > table.parents().size() && within(table.parents(), parents);
+}
+
 void validate_conditional(const Conditional& conditional, const Log& log, int classes) {
+  validate_terms(conditional.terms, log);
   require_ascending(conditional.columns, log.table().features());
   require_ascending(features_of(conditional.untabled), log.features());
   for (const ActionGroup& group : conditional.groups) {
     require(!group.actions.empty(), "a group has no actions");
     require_ascending(group.actions, log.actions());
     require_ascending(features_of(group.parents), log.features());
-    require(cell_count(features_of(group.parents), log.arities()) * classes <= kMostTableEntries,
-            "a table is too large");
+    const Subset parents = features_of(group.parents);
+    require(conditional.terms.empty()
+                ? cell_count(parents, log.arities()) * classes <= kMostTableEntries
+                : parents == features_in(conditional.terms, log),
+            "a table is too large, or a sum's parents do not match its terms");
   }
   const Subset actions = sorted(concatenated(conditional.groups, &ActionGroup::actions));
   require(actions == first_features(log.actions()), "every action must be in one group");
@@ -74,14 +96,9 @@ Subset Network::roots() const {
 Subset Network::necessary() const { return ancestors(roots()); }
 
 void Network::validate(const Log& log) const {
-  for (const Subset& term : reward_sum.terms) {
-    require_ascending(term, log.table().features());
-    require(term.size() <= kMaxOrder && cell_count(term, log.table().arities()) <= kMaxArity,
-            "a reward term is too large");
-  }
-  const Subset columns = columns_of(reward_sum.terms);
-  require(!reward_is_sum ||
-              features_of(reward_sum.parents) == common(columns, first_features(log.features())),
+  validate_terms(reward_sum.terms, log);
+  require(reward_table.terms.empty(), "a reward's table has terms");
+  require(!reward_is_sum || features_of(reward_sum.parents) == features_in(reward_sum.terms, log),
           "the reward's parents do not match its terms");
   if (!reward_is_sum || !reward_table.groups.empty()) validate_conditional(reward_table, log, 1);
   if (!termination.groups.empty()) validate_conditional(termination, log, 2);
@@ -93,6 +110,7 @@ void Network::validate(const Log& log) const {
   }
   for (const auto& [feature, conditional] : dynamics) {
     require_features({feature}, log.features());
+    require(conditional.terms.empty(), "a feature's table has terms");
     validate_conditional(conditional, log, log.arities()[feature]);
   }
 }
@@ -101,19 +119,21 @@ void Network::forget_oversized(const Log& log) {
   const auto exceeds = [&](const Subset& columns, double most) {
     return cell_count(columns, log.table().arities()) > most;
   };
+  const auto is_wide = [&](const Subset& term) { return exceeds(term, kMostTermCells); };
   const auto check = [&](Conditional& conditional, int classes) {
     const Subset shared = common(conditional.columns, first_features(log.features()));
     const auto is_large = [&](const ActionGroup& group) {
-      return exceeds(joined(shared, features_of(group.parents)), kMostTableEntries / classes);
+      const Subset tabled = conditional.terms.empty() ? features_of(group.parents) : Subset();
+      return exceeds(joined(shared, tabled), kMostTableEntries / classes);
     };
-    if (std::ranges::any_of(conditional.groups, is_large))
+    if (std::ranges::any_of(conditional.groups, is_large) ||
+        std::ranges::any_of(conditional.terms, is_wide))
       conditional = {.groups = {{first_features(log.actions()), {}}}};
   };
   check(reward_table, kFewRewardValues);
   check(termination, 2);
   for (auto& [feature, conditional] : dynamics) check(conditional, log.arities()[feature]);
-  if (std::ranges::any_of(reward_sum.terms, [&](auto& t) { return exceeds(t, kMostTermCells); }))
-    reward_sum = {};
+  if (std::ranges::any_of(reward_sum.terms, is_wide)) reward_sum = {};
   for (std::vector<Link>& links : masks) {
     if (exceeds(features_of(links), most_mask_cells(log))) links.clear();
   }
@@ -228,7 +248,8 @@ void NetworkSearch::find_masks() {
 }
 
 void NetworkSearch::find_reward() {
-  network_.reward_sum = find_reward_sum(log_, network_.reward_sum.terms, reward_is_rare_,
+  network_.reward_sum = find_reward_sum(log_, log_.total_rewards(), network_.reward_sum.terms,
+                                        reward_is_rare_ ? Targets::kRareRewards : Targets::kRewards,
                                         limit(work_ * kRewardSumShare), threads_, barred);
   network_.reward_is_sum = true;
   if (network_.reward_sum.exact) return;
@@ -237,17 +258,28 @@ void NetworkSearch::find_reward() {
   needed_ = network_.termination.parents();
   network_.reward_table =
       search_table(levels.outcome(), all_steps_, network_.reward_table, -1, work_ * kTableShare);
-  const Subset of_table = network_.reward_table.parents();
-  const Subset of_sum = features_of(network_.reward_sum.parents);
-  // The table is used unless the sum's parents are a strict superset of the table's.
-  network_.reward_is_sum = of_sum.size() > of_table.size() && within(of_table, of_sum);
+  network_.reward_is_sum = finds_more(network_.reward_sum, network_.reward_table);
+}
+
+// An episode may end in many separate ways, such as a collision in any of many places. One table
+// cannot hold them all, but a sum has a term for each.
+void NetworkSearch::find_termination() {
+  Conditional& found = network_.termination;
+  const std::vector<Subset> terms = found.terms;
+  if (!terms.empty()) found.groups.clear();
+  found = search_table(log_.terminated(), all_steps_, found, -1, work_ * kTableShare);
+  if (found.explained == 1 || found.parents().empty()) return;
+  const std::vector<double> ended(log_.terminated().codes.begin(), log_.terminated().codes.end());
+  const RewardSum sum = find_reward_sum(log_, ended, terms, Targets::kFlags,
+                                        limit(work_ * kRewardSumShare), threads_, barred);
+  if (!sum.exact && sum.parents.size() <= found.parents().size()) return;
+  found.groups = {{first_features(log_.actions()), sum.parents}};
+  found.terms = sum.terms;
+  found.too_large = false;
 }
 
 Subset NetworkSearch::find_necessary() {
-  if (log_.ever_terminated()) {
-    network_.termination =
-        search_table(log_.terminated(), all_steps_, network_.termination, -1, work_ * kTableShare);
-  }
+  if (log_.ever_terminated()) find_termination();
   find_reward();
   find_masks();
   needed_.clear();
@@ -273,6 +305,8 @@ Subset NetworkSearch::find_ancestors(const Subset& roots) {
 
 void NetworkSearch::find_single_parents(int feature) {
   Conditional& found = network_.dynamics[feature];
+  // A switch that the action flips follows neither its last value nor the action alone.
+  if (found.columns.empty()) found.columns = {feature, log_.action_column()};
   found = search_table(log_.next(feature), continuing_steps_, found, feature, 0);
 }
 

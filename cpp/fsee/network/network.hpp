@@ -80,6 +80,7 @@ class NetworkSearch {
   ParentSearch parent_search(int classes, int self, double work) const;
   Conditional search_table(Outcome outcome, const std::vector<std::vector<Row>>& steps,
                            Conditional before, int self, double work) const;
+  void find_termination();
   void find_reward();
   void find_masks();
 

@@ -24,9 +24,13 @@ LearnedMdp learn_mdp(const Log& log, const Network& network, const Subset& featu
   for (const int f : features) {
     predictors.dynamics[f] = next_value_table(log, f, domains_of(network.dynamics.at(f)));
   }
-  predictors.termination = termination_table(log, domains_of(network.termination));
-  predictors.reward = network.reward_is_sum ? sum_of_terms(log, network.reward_sum.terms)
-                                            : reward_table(log, domains_of(network.reward_table));
+  const Conditional& ending = network.termination;
+  predictors.termination = ending.terms.empty()
+                               ? mean_table(log, MeanOf::kTermination, domains_of(ending))
+                               : sum_of_terms(log, MeanOf::kTermination, ending.terms);
+  predictors.reward = network.reward_is_sum
+                          ? sum_of_terms(log, MeanOf::kReward, network.reward_sum.terms)
+                          : mean_table(log, MeanOf::kReward, domains_of(network.reward_table));
   for (const auto& links : network.masks) predictors.mask_scopes.push_back(features_of(links));
   return {log, std::move(predictors)};
 }

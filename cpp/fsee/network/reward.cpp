@@ -24,7 +24,7 @@ struct Candidate {
   Terms terms;
   AdditiveFit::Fit fit;
   double freedom = 0;
-  double misfit = 0;   // minus the Gaussian log-likelihood
+  double misfit = 0;   // minus the log-likelihood, which is Gaussian except for flags
   double penalty = 0;  // the extended BIC's complexity penalty, in nats
 
   double score() const { return misfit + penalty; }
@@ -32,15 +32,16 @@ struct Candidate {
 
 class RewardSearch {
  public:
-  RewardSearch(const Log& log, bool rare, SweepLimit limit, int threads, const Subset& barred)
+  RewardSearch(const Log& log, std::span<const double> rewards, Targets kind, SweepLimit limit,
+               int threads, const Subset& barred)
       : log_(log),
         table_(log.table()),
         scorer_(table_, without(first_features(table_.features()), barred)),
-        rewards_(log.total_rewards()),
+        rewards_(rewards),
         rows_(static_cast<double>(log.steps())),
         limit_(limit),
         threads_(threads),
-        rare_(rare),
+        kind_(kind),
         fits_(table_, AdditiveFit::Values::kAny),
         total_error_(fits_.fit({}, rewards_).squared_error) {}
 
@@ -74,16 +75,29 @@ class RewardSearch {
   Candidate evaluate(const Terms& terms) { return scored(terms, fits_.fit(terms, rewards_)); }
 
   // Scores n/2 ln(error) + parameters/2 ln n + a cost per column (extended BIC).
-  Candidate scored(Terms terms, AdditiveFit::Fit fit) const {
+  Candidate scored(Terms terms, AdditiveFit::Fit fit) {
     checkpoint();
     Candidate c{std::move(terms), std::move(fit)};
     for (size_t i = 0; i < c.terms.size(); ++i)  // empty cells cost nothing
       c.freedom += added_parameters(c.terms, i, table_.arities()) * c.fit.filled[i];
-    c.misfit = rows_ / 2 * std::log(std::max(c.fit.squared_error / total_error_, kExactError));
+    c.misfit =
+        kind_ == Targets::kFlags
+            ? log_loss(fits_.residuals(c.terms, c.fit, rewards_))
+            : rows_ / 2 * std::log(std::max(c.fit.squared_error / total_error_, kExactError));
     c.penalty = c.freedom * std::log(rows_) / 2 + naming_cost(log_, columns_of(c.terms));
     for (const Subset& term : c.terms) c.penalty += kColumnNats * static_cast<double>(term.size());
     if (c.freedom > kMostParametersARow * rows_) c.penalty += kSaturatedNatsARow * rows_;
     return c;
+  }
+
+  // Minus the log-likelihood of flags, with their fitted values as chances.
+  double log_loss(const std::vector<double>& residuals) const {
+    double loss = 0;
+    for (size_t r = 0; r < residuals.size(); ++r) {
+      const double missed = rewards_[r] == 1 ? residuals[r] : -residuals[r];
+      loss -= std::log(std::clamp(1 - missed, 1 / rows_, 1.0));
+    }
+    return loss;
   }
 
   // The Gaussian likelihood ratio overstates the gain for rare rewards and heteroscedastic noise.
@@ -106,7 +120,8 @@ class RewardSearch {
     const bool new_feature =
         naming_cost(log_, without(columns_of(full.terms), columns_of(simple.terms))) > 0;
     const double fewest_rows =
-        kFewestChangedRows + (rare_ && new_feature ? 2 * std::log(log_.observed()) : 0);
+        kFewestChangedRows +
+        (kind_ == Targets::kRareRewards && new_feature ? 2 * std::log(log_.observed()) : 0);
     if (change * change <= fewest_rows * spread) return 0;
     return std::min(simple.misfit - full.misfit, change * change / (2 * noise));
   }
@@ -193,18 +208,19 @@ class RewardSearch {
   double rows_;
   SweepLimit limit_;
   int threads_;
-  bool rare_;
+  Targets kind_;
   AdditiveFit fits_;
   double total_error_;
 };
 
 }  // namespace
 
-RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, bool rare,
-                          SweepLimit limit, int threads, const Subset& barred) {
+RewardSum find_reward_sum(const Log& log, std::span<const double> rewards,
+                          const std::vector<Subset>& start, Targets kind, SweepLimit limit,
+                          int threads, const Subset& barred) {
   Terms allowed;
   for (const Subset& term : start) allowed = with(allowed, without(term, barred));
-  return RewardSearch(log, rare, limit, threads, barred).run(allowed);
+  return RewardSearch(log, rewards, kind, limit, threads, barred).run(allowed);
 }
 
 }  // namespace fsee

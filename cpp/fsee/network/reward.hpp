@@ -12,9 +12,13 @@ struct RewardSum {
   bool exact = false;         // whether the terms fit the reward with no error
 };
 
-// Searches from the terms `start` for a better extended BIC. `limit` is as for `propose_terms`. If
-// the reward is `rare`, a new parent must rest on more rows. No term holds a `barred` feature.
-RewardSum find_reward_sum(const Log& log, const std::vector<Subset>& start, bool rare,
-                          SweepLimit limit, int threads, const Subset& barred = {});
+// What a sum is fitted to. A new parent of rare rewards must rest on more rows. Flags are 0 or 1.
+enum class Targets : std::uint8_t { kRewards, kRareRewards, kFlags };
+
+// Searches from the terms `start` for a better extended BIC. `rewards` has a target for each step.
+// `limit` is as for `propose_terms`. No term holds a `barred` feature.
+RewardSum find_reward_sum(const Log& log, std::span<const double> rewards,
+                          const std::vector<Subset>& start, Targets kind, SweepLimit limit,
+                          int threads, const Subset& barred = {});
 
 }  // namespace fsee

@@ -73,6 +73,7 @@ std::pair<Log, Network> narrowed(const Log& log, const Network& network,
   const auto renumbered = [&](Conditional conditional) {
     conditional.columns.clear();
     renumber_all(conditional.untabled);
+    for (Subset& term : conditional.terms) std::ranges::for_each(term, renumber);
     for (ActionGroup& group : conditional.groups) renumber_all(group.parents);
     return conditional;
   };

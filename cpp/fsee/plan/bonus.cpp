@@ -60,8 +60,7 @@ std::vector<double> Bonus::uncertainty(std::span<const Code> state) const {
   return by_action;
 }
 
-void Bonus::add_myopic(std::span<const Code> state, std::span<double> values) const {
-  const std::vector<double> u = uncertainty(state);
+void Bonus::add_myopic(std::span<const double> u, std::span<double> values) const {
   for (size_t a = 0; a < u.size(); ++a)
     values[a] += bonus_for(u[a], 0, unknown_advantage(), std::max(risk(), 0.0));
 }

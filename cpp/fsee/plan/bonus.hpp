@@ -47,8 +47,8 @@ class Bonus {
 
   // Each action's uncertainty in `state`: that of the least known table cell that it uses.
   std::vector<double> uncertainty(std::span<const Code> state) const;
-  // Adds to each action's value a bonus for the uncertainty of the next step alone.
-  void add_myopic(std::span<const Code> state, std::span<double> values) const;
+  // Adds to each action's value a bonus for the next step alone, from its uncertainty in `u`.
+  void add_myopic(std::span<const double> u, std::span<double> values) const;
   // The uncertainty for every joint value of the model's features, by action and then state.
   std::vector<double> uncertainty() const;
 

@@ -1,8 +1,6 @@
 // The tuned numbers of planning, online and offline, and what each trades off.
 #pragma once
 
-#include <array>
-
 #include "fsee/base/types.hpp"
 
 namespace fsee {
@@ -16,19 +14,13 @@ inline constexpr double kExactMemoryBudget = 1 << 30;
 // longer, and keeps an offline policy closer to what was tried. This constant is the n0 of a table
 // whose outcomes never vary. One visit then leaves 1/81 of the uncertainty.
 inline constexpr double kNoiselessVisits = 0.5;
+// A whole state-action pair's n0 is up to this much higher if its result is in doubt: if steps are
+// noisy, or the model says that it leaves the graph of known states.
+inline constexpr double kNoisyVisits = 2.5;
 // A table's prior count n0 (bonus.hpp) grows by this times its error rate times ln(steps + 1).
 inline constexpr double kVisitsPerError = 2;
 // The error rate assumed when the visits to an (action, feature value) pair set its uncertainty.
 inline constexpr double kUnmodelledErrorRate = 0.15;
-
-// The factored model's weight, in visits, against a state-action pair's own counts (see
-// exact_planner.hpp). More weight gives steadier values; less corrects a wrong model sooner.
-inline constexpr double kMinModelWeight = 0.01;  // one visit overrules a deterministic model
-inline constexpr double kModelWeightPerScatter = 5;
-inline constexpr double kMinAccuracy = 1e-6;  // a floor that keeps the model's weight finite
-inline constexpr double kModelWeightForNoisyReward = 200;
-// The reward counts as noise if over this share of its standard deviation remains given the state.
-inline constexpr double kNoisyRewardShare = 0.5;
 
 // Value iteration's tolerance, as a share of the reward's range or of a grid's largest reward.
 inline constexpr double kPlanTolerance = 1e-4;
@@ -51,14 +43,10 @@ inline constexpr double kMostNewStateShare = 0.5;
 // The state graph records which two feature values were seen together. It is not built if such
 // pairs exceed both kValuePairsARoom times its limit on size (`room`) and kFewestValuePairs.
 inline constexpr double kValuePairsARoom = 4, kFewestValuePairs = 1 << 17;
-// The prior count n0 of an action predicted to leave the state graph. Higher tries it for longer.
-inline constexpr double kRefusedVisits = 3;
-// In a state with kOftenMetVisits for each action, every action is tried, with n0 = kOftenMetPrior.
-inline constexpr double kOftenMetVisits = 4, kOftenMetPrior = 1;
+// In a state with this many visits for each action, every action is tried.
+inline constexpr double kOftenMetVisits = 4;
 // An untried pair may pay for ever only while the pairs met are at most this * sqrt(steps).
 inline constexpr double kHopefulPairs = 8;
-// The candidates for the model's weight, in visits, against a state-action pair's own counts.
-inline constexpr std::array kGraphModelWeights{0.01, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 1000.0};
 // An edge is read from scattered memory, so it costs this many operations of the exact planner.
 inline constexpr double kOperationsAnEdge = 4;
 

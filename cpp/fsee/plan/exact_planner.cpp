@@ -7,11 +7,31 @@
 namespace fsee {
 namespace {
 
-bool reward_is_noise(const LearnedMdp& model, const JointCounts& joint) {
-  const auto reads_state = [](const Domain& domain) { return !domain.scope.empty(); };
-  return !model.log().ever_terminated() &&
-         std::ranges::none_of(model.reward().domains(), reads_state) &&
-         joint.reward_noise() > kNoisyRewardShare * model.reward_deviation();
+ModelWeights model_weights(LearnedMdp& model, const JointCounts& joint) {
+  const FactoredMdp& mdp = model.mdp();
+  ModelWeigher weigher(std::pow(joint.reward_noise(), 2));
+  std::vector<Code> state(model.log().features());
+  std::vector<Code> next = state;
+  for (int action = 0; action < mdp.actions(); ++action) {
+    std::vector<bool> added(joint.states());
+    for (const auto& [from, to, count] : joint.transitions(action)) {
+      const double visits = joint.visits(action, from);
+      write_cell(from, model.features(), mdp.arities(), state);
+      if (!added[from])
+        weigher.add_pair(visits, joint.mean_reward(action, from) - mdp.reward(state, action));
+      added[from] = true;
+      if (visits == 1) continue;
+      double chance = mdp.termination_chance(state, action);
+      if (to != JointCounts::kEnded) {
+        chance = 1 - chance;
+        write_cell(to, model.features(), mdp.arities(), next);
+        for (const int f : model.features())
+          chance *= mdp.row(mdp.dynamics(f, action), state, mdp.arities()[f])[next[f]];
+      }
+      weigher.add_result(visits, count, chance);
+    }
+  }
+  return weigher.weights();
 }
 
 class ExactPlanner final : public Planner {
@@ -22,8 +42,7 @@ class ExactPlanner final : public Planner {
         joint_(model.log(), model.features()),
         discount_(discount),
         model_trust_(model_trust),
-        model_weight_(transition_weight(model.accuracy()) +
-                      (reward_is_noise(model, joint_) ? kModelWeightForNoisyReward : 0)),
+        weights_(model_weights(model, joint_)),
         operations_(operations),
         tried_(std::move(tried)) {}
 
@@ -39,10 +58,11 @@ class ExactPlanner final : public Planner {
     const size_t states = joint_.states();
     ValueFunction result{.q = std::vector<double>(pairs())};
     Adjustments adjustments{.allowed = allowed_pairs()};
-    if (bonus != nullptr) adjustments.widths = bonus->confidence_widths(joint_, model_weight_);
+    const bool optimistic = bonus != nullptr && backups.with_bonus > 0;
+    if (optimistic) adjustments.widths = bonus->confidence_widths(joint_, weights_.reward);
     result.plain_values = iterate(mdp, adjustments, before.plain_values, backups.plain, result.q);
     result.values = result.plain_values;
-    if (bonus == nullptr) return result;
+    if (!optimistic) return result;
 
     const auto [lowest, highest] = std::ranges::minmax(result.plain_values);
     result.unknown_value = adjustments.unknown_value = bonus->unknown_value(lowest, highest);
@@ -59,7 +79,7 @@ class ExactPlanner final : public Planner {
 
   std::vector<ValueFunction> stages(const Bonus& bonus, size_t backups, size_t most) const {
     const FactoredMdp& mdp = model_.mdp();
-    Adjustments adjustments{.widths = bonus.confidence_widths(joint_, model_weight_),
+    Adjustments adjustments{.widths = bonus.confidence_widths(joint_, weights_.reward),
                             .allowed = allowed_pairs()};
     Adjustments cautious = adjustments;
     add_uncertainty(bonus, cautious);
@@ -141,9 +161,11 @@ class ExactPlanner final : public Planner {
                               const std::vector<double>& warm, size_t backups,
                               std::vector<double>& last_q) const {
     const size_t states = joint_.states();
-    const auto adjust = [&](int action, std::span<const double> values, std::span<double> q) {
+    const ModelWeights trusted{model_trust_ * weights_.transitions, model_trust_ * weights_.reward};
+    const auto adjust = [&](int action, std::span<const double> rewards,
+                            std::span<const double> values, std::span<double> q) {
       const size_t first = action * states;
-      joint_.blend(action, values, discount_, model_weight_ * model_trust_, q);
+      joint_.blend(action, rewards, values, discount_, trusted, q);
       if (!by.widths.empty()) {
         for (size_t s = 0; s < states; ++s) q[s] += by.widths[first + s];
       }
@@ -156,7 +178,7 @@ class ExactPlanner final : public Planner {
       for (size_t s = 0; !by.allowed.empty() && s < states; ++s) {
         if (by.allowed[first + s] == 0) q[s] = -INFINITY;
       }
-      joint_.close_dead_ends(q);
+      joint_.close_terminal_states(q);
     };
     const Guidance guidance{
         .features = model_.features(),
@@ -172,7 +194,9 @@ class ExactPlanner final : public Planner {
 
   LearnedMdp& model_;
   JointCounts joint_;
-  double discount_, model_trust_, model_weight_, operations_;
+  double discount_, model_trust_;
+  ModelWeights weights_;
+  double operations_;
   Mask tried_;
 };
 
@@ -192,11 +216,6 @@ double exact_operations(LearnedMdp& model) {
   const Log& log = model.log();
   if (cell_count(model.features(), log.arities()) * log.actions() > kMaxExactPairs) return INFINITY;
   return Expectation(model.mdp(), model.features()).operations();
-}
-
-double transition_weight(double accuracy) {
-  const double scatter = 1 / std::max(accuracy, kMinAccuracy) - 1;
-  return kMinModelWeight + kModelWeightPerScatter * scatter * (1 + scatter);
 }
 
 }  // namespace fsee

@@ -6,14 +6,8 @@
 namespace fsee {
 
 // A state and action with n visits takes its value from the joint counts and from the model in the
-// ratio n : w, where
-//
-//   w = model_trust * (transition_weight(accuracy) + kModelWeightForNoisyReward * [noisy reward]).
-//
-// Both addends grow with noise, since noisy steps need more visits before their counts beat the
-// model's tables. The reward is noisy if no episode ends, the model finds no parent for it, and
-// joint states do not explain it either. `operations` is the cost of one backup. `tried` limits the
-// actions, as a mask by action and then state.
+// ratio n : w, where w is `model_trust` times the weight of model_weights.hpp. `operations` is the
+// cost of one backup. `tried` limits the actions, as a mask by action and then state.
 std::unique_ptr<Planner> exact_planner(LearnedMdp& model, double discount, double model_trust,
                                        double operations, Mask tried = {});
 
@@ -24,10 +18,5 @@ std::vector<ValueFunction> plan_stages(LearnedMdp& model, double model_trust, Ma
 
 // The operations in one backup, or infinity if the state-action pairs are too many to hold.
 double exact_operations(LearnedMdp& model);
-
-// kMinModelWeight + kModelWeightPerScatter * s * (1 + s), where s = 1 / accuracy - 1. A step
-// scatters over about 1 + s next states, and s * (1 + s) is the variance of the wait for the
-// likeliest of them.
-double transition_weight(double accuracy);
 
 }  // namespace fsee

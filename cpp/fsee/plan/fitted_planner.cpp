@@ -156,7 +156,7 @@ std::vector<double> FittedPlanner::action_values(std::span<const Code> state, co
     step.set_action(action);
     q[action] = step.value();
   }
-  if (bonus != nullptr) bonus->add_myopic(state, q);
+  if (bonus != nullptr) bonus->add_myopic(bonus->uncertainty(state), q);
   return q;
 }
 

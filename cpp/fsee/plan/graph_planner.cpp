@@ -1,8 +1,8 @@
 #include "fsee/plan/graph_planner.hpp"
 
 #include "fsee/plan/constants.hpp"
-#include "fsee/plan/model_weights.hpp"
 #include "fsee/plan/sparse_mdp.hpp"
+#include "fsee/plan/state_graph.hpp"
 
 namespace fsee {
 namespace {
@@ -15,7 +15,7 @@ class GraphPlanner final : public Planner {
       : model_(model),
         graph_(std::move(graph)),
         summary_(graph_.summary()),
-        weights_(model_weights(graph_)),
+        weights_(graph_.model_weights()),
         discount_(discount) {}
 
   Kind kind() const override { return Kind::kGraph; }
@@ -133,13 +133,13 @@ class GraphPlanner final : public Planner {
   // pairs predicted to lead outside the graph, and the pairs of an often visited state, where a
   // parent missing from the tables would cost much.
   static void add_doubts(std::span<const Pair> pairs, std::span<double> u) {
-    const double visits = sum_of(pairs, &Pair::visits);
-    const double often =
-        std::min(1.0, visits / (kOftenMetVisits * static_cast<double>(pairs.size())));
+    const double each = sum_of(pairs, &Pair::visits) / static_cast<double>(pairs.size());
+    const double often = std::pow(std::min(1.0, each / kOftenMetVisits), 4);
     for (size_t a = 0; a < pairs.size(); ++a) {
       u[a] = std::max(
-          {u[a], pairs[a].refused * uncertainty_after(pairs[a].visits, kRefusedVisits),
-           often * often * often * often * uncertainty_after(pairs[a].visits, kOftenMetPrior)});
+          {u[a],
+           pairs[a].refused * uncertainty_after(pairs[a].visits, kNoiselessVisits + kNoisyVisits),
+           often * uncertainty_after(pairs[a].visits, 1)});
     }
   }
 

@@ -1,6 +1,7 @@
 #include "fsee/plan/rollout.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/base/random.hpp"
@@ -23,6 +24,7 @@ class Rollout {
     sampler_.start(state, lanes);
     weights_.assign(lanes, 1);
     earned_.assign(lanes, 0);
+    ending_.resize(lanes);
     fill_uniforms(random);
     for (size_t lane = 0; lane < lanes; ++lane) {
       earn(actions[lane], {lane, lane + 1});
@@ -48,11 +50,10 @@ class Rollout {
       sampler_.read(id, lanes,
                     [&](size_t i, double reward) { earned_[i] += weights_[i] * reward; });
     }
-    if (const int id = mdp_.termination(action); id != FactoredMdp::kNone) {
-      sampler_.read(id, lanes, [&](size_t i, double end) { weights_[i] *= discount_ * (1 - end); });
-    } else {
-      for (size_t i = lanes.first; i < lanes.last; ++i) weights_[i] *= discount_;
-    }
+    for (const int id : mdp_.terminations(action))
+      sampler_.read(id, lanes, [&](size_t i, double chance) { ending_[i] += chance; });
+    for (size_t i = lanes.first; i < lanes.last; ++i)
+      weights_[i] *= discount_ * (1 - std::clamp(std::exchange(ending_[i], 0), 0.0, 1.0));
   }
 
   const FactoredMdp& mdp_;
@@ -60,6 +61,7 @@ class Rollout {
   double discount_;
   std::vector<double> uniforms_;
   std::vector<double> weights_, earned_;  // each lane's discount so far, and its return
+  std::vector<double> ending_;  // the chance that each lane ends in this step; 0 between steps
 };
 
 class RolloutPlanner final : public Planner {
@@ -73,7 +75,7 @@ class RolloutPlanner final : public Planner {
   std::vector<double> action_values(std::span<const Code> state, const Bonus* bonus,
                                     const ValueFunction&, std::uint64_t seed) const override {
     std::vector<double> added(model_.log().actions());
-    if (bonus != nullptr) bonus->add_myopic(state, added);
+    if (bonus != nullptr) bonus->add_myopic(bonus->uncertainty(state), added);
     return rollout_values(model_.mdp(), model_.features(), state, added, discount_, seed);
   }
 

@@ -230,4 +230,17 @@ StateGraph::Summary StateGraph::summary() const {
   return summary;
 }
 
+ModelWeights StateGraph::model_weights() const {
+  ModelWeigher weigher(summary().reward_variance);
+  for (const Pair& pair : pairs_) {
+    if (pair.visits > 0) weigher.add_pair(pair.visits, pair.mean_reward - pair.predicted_reward);
+    for (const auto& [to, count] : pair.seen) {
+      const auto edge = std::ranges::find(pair.predicted, to, &Edge::to);
+      const double chance = edge == pair.predicted.end() ? 0 : edge->weight;
+      weigher.add_result(pair.visits, count, std::max(chance, kLeastSuccessorChance / 2));
+    }
+  }
+  return weigher.weights();
+}
+
 }  // namespace fsee

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "fsee/count/model_weights.hpp"
 #include "fsee/model/learned_mdp.hpp"
 #include "fsee/plan/successors.hpp"
 
@@ -63,6 +64,7 @@ class StateGraph {
   // The number of state-action pairs plus the number of edges.
   double size() const { return size_; }
   Summary summary() const;
+  ModelWeights model_weights() const;
 
   std::optional<Row> find(std::uint64_t key) const;
   // The node of `state`, if any. In this class, a `state` holds every feature of the log.

@@ -4,7 +4,7 @@ namespace fsee {
 
 void list_successors(const FactoredMdp& mdp, const Subset& features, std::span<const Code> state,
                      int action, double least, Successors& into) {
-  into.reward = sum_of(mdp.rewards(action), [&](int id) { return mdp.row(id, state)[0]; });
+  into.reward = mdp.reward(state, action);
   into.termination = mdp.termination_chance(state, action);
 
   const size_t width = features.size();

@@ -35,8 +35,7 @@ class BasisBuilder {
   std::vector<Monomial> run() {
     std::set<Subset> tables;
     for (const int id : mdp_.all_rewards()) tables.insert(scope_of(id));
-    for (int action = 0; action < mdp_.actions(); ++action)
-      tables.insert(scope_of(mdp_.termination(action)));
+    for (const int id : mdp_.all_terminations()) tables.insert(scope_of(id));
     std::set<Subset> pairs;
     for (const int feature : features_) {
       for (const int parent : without(parents_of(feature), {feature}))
@@ -58,10 +57,7 @@ class BasisBuilder {
   }
 
  private:
-  Subset scope_of(int id) const {
-    if (id == FactoredMdp::kNone) return {};
-    return common(sorted(mdp_.factor(id).scope), features_);
-  }
+  Subset scope_of(int id) const { return common(sorted(mdp_.factor(id).scope), features_); }
 
   Subset parents_of(int feature) const {
     const auto under = [&](int action) { return scope_of(mdp_.dynamics(feature, action)); };

@@ -18,17 +18,18 @@ class StateSums {
   void want(const std::vector<int>& factors) { sums_[factors]; }
   size_t arrays() const { return sums_.size(); }
 
-  std::span<const double> of(const std::vector<int>& factors) {
+  // If the sum `is_chance`, it is clamped to one.
+  std::span<const double> of(const std::vector<int>& factors, bool is_chance = false) {
     auto& sum = sums_[factors];
     if (!sum.empty()) return sum;
     sum.resize(static_cast<size_t>(cell_count(features_, model_.arities())));
     for (const int id : factors) {
-      if (id == FactoredMdp::kNone) continue;
       const Factor& factor = model_.factor(id);
       Projection(features_, factor.scope, model_.arities()).for_each([&](size_t state, size_t row) {
         sum[state] += factor.values[row];
       });
     }
+    for (size_t s = 0; is_chance && s < sum.size(); ++s) sum[s] = std::clamp(sum[s], 0.0, 1.0);
     return sum;
   }
 
@@ -51,7 +52,7 @@ class ValueIteration {
         sums_(model, solution.features) {
     for (int action = 0; action < model.actions(); ++action) {
       sums_.want(model.rewards(action));
-      sums_.want({model.termination(action)});
+      sums_.want(model.terminations(action));
     }
     const double states = cell_count(solution.features, model.arities());
     const size_t policies = std::max<size_t>(objective.horizon, 1);
@@ -118,13 +119,13 @@ class ValueIteration {
     expectation_.apply(solution_.values, -unknown, [&](auto actions, auto expected) {
       for (const int action : actions) {
         const auto reward = sums_.of(model_.rewards(action));
-        const auto ending = sums_.of({model_.termination(action)});
+        const auto ending = sums_.of(model_.terminations(action), true);
         const auto q =
             std::span(solution_.q).subspan(guidance_.keep_q ? action * states_ : 0, states_);
         for (size_t s = 0; s < q.size(); ++s) {
           q[s] = reward[s] + discount * (1 - ending[s]) * (expected[s] + unknown);
         }
-        if (guidance_.adjust) guidance_.adjust(action, solution_.values, q);
+        if (guidance_.adjust) guidance_.adjust(action, reward, solution_.values, q);
         double* best = next_.data();
         for (size_t s = 0; s < q.size(); ++s) {
           policy[s] = q[s] > best[s] ? static_cast<Code>(action) : policy[s];

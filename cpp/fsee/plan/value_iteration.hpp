@@ -22,8 +22,11 @@ struct Guidance {
   std::span<const double> warm;      // starting values; ignored unless one for each state
   double max_operations = INFINITY;  // throws if one backup would cost more
   size_t max_iterations = 0;         // if positive, stop there even if not converged
-  // Changes one action's values in place after each backup, given the previous state values.
-  std::function<void(int action, std::span<const double> values, std::span<double> q)> adjust;
+  // Changes one action's values in place after each backup, given its rewards and the previous
+  // state values.
+  std::function<void(int action, std::span<const double> rewards, std::span<const double> values,
+                     std::span<double> q)>
+      adjust;
   bool adjust_absorbs = false;  // whether `adjust` sends probability out of the state space
   bool keep_q = false;
 };

@@ -8,7 +8,6 @@ from typing import Any
 
 from fsee._saved.records import Record
 from fsee._saved.upgrade import OLD_PATHS, pickled_attributes
-from fsee._saved.values import built
 
 
 class OpensOldPickles:
@@ -16,7 +15,7 @@ class OpensOldPickles:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         restore = getattr(super(), "__setstate__", vars(self).update)
-        restore(pickled_attributes(self, state, built))
+        restore(pickled_attributes(self, state))
 
 
 class _PickledRecord(Record):

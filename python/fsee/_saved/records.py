@@ -58,7 +58,7 @@ FIELDS = {
     # What was learned
     "Link": "feature test statistic log_p given probability child",
     "ActionGroup": "actions parents",
-    "Conditional": "groups untabled",
+    "Conditional": "groups untabled terms",
     "RewardSum": "terms parents exact",
     "Network": "reward termination dynamics",
     "Policy": "log network arities actions discount seed horizon q unknown_values",

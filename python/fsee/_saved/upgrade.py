@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from fsee._saved.archive import VERSION
 from fsee._saved.records import Record, put_together, replaced
 
 Fields = dict[str, Any]
@@ -47,15 +48,22 @@ OLD_PATHS = {
 """For each path in a pickle of release 1.0.0: today's `module:name`, or a record of version 1."""
 
 
-def pickled_attributes(obj: Any, state: Fields, build: Callable[[Any, int], Any]) -> Fields:
-    """Upgrades the pickled `state` of `obj`. `build` makes objects from a version's records."""
+def built(tree: Any, version: int) -> Any:
+    """`tree`, with each record of that format version upgraded and made into today's object."""
+    for old in range(version, VERSION):
+        tree = replaced(tree, UPGRADES[old])
+    return replaced(tree, put_together)
+
+
+def pickled_attributes(obj: Any, state: Fields) -> Fields:
+    """Upgrades the pickled `state` of `obj`."""
     bases: Fields = {c.__name__: c for c in type(obj).__mro__ if c.__module__.startswith("fsee.")}
     if "BinObservation" in bases and "_convert" in state:  # a closure, kept by cloudpickle
         bases["BinObservation"].__init__(obj, state["env"], state["_bins"], state["_given"])
         return {}
     if "FactoredMDP" in bases and "_dynamics" in state:
         tables = "_dynamics", "_rewards", "_termination"
-        state["_rules"] = [build(state.pop(name), 1) for name in tables]
+        state["_rules"] = [built(state.pop(name), 1) for name in tables]
     if "FactoredEnv" in bases:
         state |= {
             key: np.asarray(state[key], np.uint16) for key in state.keys() & {"_start", "_state"}
@@ -67,7 +75,7 @@ def pickled_attributes(obj: Any, state: Fields, build: Callable[[Any, int], Any]
         learned = {"classes": state["classes_"], "shares": state.pop("_scores")}
         fields = {part: state.pop(f"_{part}") for part in parts}
         state["_fitted"] = Record("tsetlin.Fitted", fields | learned)
-    return {name: build(old, 1) if isinstance(old, Record) else old for name, old in state.items()}
+    return {name: built(old, 1) if isinstance(old, Record) else old for name, old in state.items()}
 
 
 def _from_1(name: str, old: Fields) -> Any:
@@ -141,7 +149,7 @@ def _from_2(name: str, old: Fields) -> Record:
         unjudged = {"verdict": "unclear", "gain": None, "logged_return": None, "reasons": ()}
         judgement = Record("Judgement", unjudged | {"rules": (), "reads_step": False})
         parts = Record("Schema", {"columns": (), "named": True, "layout": None})
-        graph = replaced(old["network"], put_together).graph()  # it held the whole network
+        graph = built(old["network"], 3).graph()  # it held the whole network
         return Record(name, old | {"action_parts": parts, "judgement": judgement, "network": graph})
     return Record(name, old)
 
@@ -190,14 +198,17 @@ def _from_6(name: str, old: Fields) -> Record:
 
 def _from_7(name: str, old: Fields) -> Record:
     """Upgrades format 7, whose agents code features as declared, and have no tables for reals."""
+    if name == "Conditional":
+        return Record(name, old | {"terms": []})
     if name == "AutoFSEE":
         arities = [len(column.fields["values"]) for column in old["observations"].fields["columns"]]
         coding: Any = [([*map(float, range(n or 1))], 0 in arities, [], [], 0) for n in arities]
         old["findings"] |= {"coding": coding, "forgotten": 0, "earlier": np.empty(0, np.uint16)}
+        old["findings"]["dead_ends"] = [], 0.0, 0.0
         old["findings"]["episode"] = np.empty(0, np.uint8), [0, 0, 0]
         if 0 in arities:  # all are then amounts, and a table reads only the action's column
             reward = Record("RewardSum", {"terms": [[len(arities)]], "parents": [], "exact": False})
-            ending = Record("Conditional", {"groups": [], "untabled": []})
+            ending = Record("Conditional", {"groups": [], "untabled": [], "terms": []})
             network = Record("Network", {"reward": reward, "termination": ending, "dynamics": {}})
             old["findings"] |= {"network": network, "features": [], "mask_parents": []}
             old["checkpoint"] = {}

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fsee._saved.archive import ARRAY_KINDS, VERSION
-from fsee._saved.records import NAMES, Record, put_together, replaced, take_apart
-from fsee._saved.upgrade import UPGRADES
+from fsee._saved.archive import ARRAY_KINDS
+from fsee._saved.records import NAMES, Record, take_apart
+from fsee._saved.upgrade import built
 
 # Each tag's type, writer and reader. `datetime` subclasses `date`, so it must come first.
 _SIMPLE: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
@@ -99,13 +99,6 @@ def decode(root: Any, arrays: list[NDArray[Any]], version: int) -> Any:
         raise ValueError(f"a value tagged {tag!r} is malformed")
 
     return built(visit(root), version)
-
-
-def built(tree: Any, version: int) -> Any:
-    """`tree`, with each record of that format version upgraded and made into today's object."""
-    for old in range(version, VERSION):
-        tree = replaced(tree, UPGRADES[old])
-    return replaced(tree, put_together)
 
 
 def _random_state(state: Any) -> np.random.RandomState:

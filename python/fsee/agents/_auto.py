@@ -206,6 +206,11 @@ class AutoFSEE(Agent):
                 notes.append(
                     f"The rules changed near step {forgotten:,}, so it forgot those before."
                 )
+            if stuck := self._learner.dead_ends:
+                names = listed(graph.named(stuck), _MOST_NAMES)
+                notes.append(
+                    f"It takes a dead end as the episode's end, and tells one by: {names}."
+                )
             planned = {f for f in self._learner.features if f < len(graph.names)}
             if extra := sorted(planned - set(graph.selected)):
                 names = listed(graph.named(extra), _MOST_NAMES)

@@ -1,0 +1,124 @@
+#include "fsee/auto_fsee/dead_ends.hpp"
+
+#include <map>
+#include <set>
+
+#include "fsee/base/parallel.hpp"
+
+namespace fsee {
+namespace {
+
+using Condition = DeadEnds::Condition;
+
+bool holds_before(const Condition& condition, const AgentLog& log, size_t step) {
+  return std::ranges::all_of(condition,
+                             [&](auto is) { return log.now(is.first)[step] == is.second; });
+}
+
+bool holds_after(const Condition& condition, const AgentLog& log, size_t step) {
+  return std::ranges::all_of(condition,
+                             [&](auto is) { return log.next(is.first)[step] == is.second; });
+}
+
+bool stays(const AgentLog& log, const Subset& features, size_t step) {
+  return log.endings()[step] != 1 && std::ranges::all_of(features, [&](int f) {
+           return log.now(f)[step] == log.next(f)[step];
+         });
+}
+
+// Whether every step that began in `condition` paid `reward`, ended in it, and kept `steered` as
+// is.
+bool absorbs(const Condition& condition, const AgentLog& log, const Subset& steered,
+             double reward) {
+  checkpoint();
+  for (size_t step = 0; step < log.steps(); ++step) {
+    if (holds_before(condition, log, step) &&
+        !(log.total_rewards()[step] == reward && holds_after(condition, log, step) &&
+          stays(log, steered, step)))
+      return false;
+  }
+  return true;
+}
+
+// The joint values of `steered` that were entered twice and kept under every action. Each is paired
+// with the reward that it last paid, and the lowest reward comes first.
+std::set<std::pair<double, Condition>> kept_states(const AgentLog& log, const Subset& steered) {
+  struct Visits {
+    int entries = 0;
+    bool was_left = false;
+    double reward = 0;
+    std::set<std::pair<size_t, Code>> tried;  // values of the action's parts
+  };
+  const size_t parts = log.masks().parts().size();
+  std::map<Condition, Visits> states;
+  for (size_t step = 0; step < log.steps(); ++step) {
+    Visits& visits = states[mapped(steered, [&](int f) { return std::pair(f, log.now(f)[step]); })];
+    visits.was_left |= !stays(log, steered, step);
+    if (visits.was_left) continue;
+    visits.entries += step > 0 && log.endings()[step - 1] == 0 && !stays(log, steered, step - 1);
+    visits.reward = log.total_rewards()[step];
+    const auto mask = log.masks().at(step);
+    for (size_t part = 0, choice = 0; part < parts; ++part) {
+      for (Code value = 0; value < log.masks().parts()[part]; ++value, ++choice) {
+        if (value == log.actions_taken()[step * parts + part] ||
+            (!mask.empty() && mask[choice] == 0))
+          visits.tried.emplace(part, value);
+      }
+    }
+  }
+  std::set<std::pair<double, Condition>> kept;
+  for (const auto& [state, visits] : states) {
+    if (!visits.was_left && visits.entries > 1 && visits.tried.size() == log.masks().choices())
+      kept.emplace(visits.reward, state);
+  }
+  return kept;
+}
+
+}  // namespace
+
+DeadEnds DeadEnds::updated(const AgentLog& log, const Subset& steered, double discount) const {
+  DeadEnds found = *this;
+  std::erase_if(found.conditions, [&](auto& each) { return !absorbs(each, log, {}, reward); });
+  if (found.conditions.empty()) found = {};
+  if (steered.empty()) return found;
+  const auto [lowest, highest] = std::ranges::minmax(log.total_rewards());
+  for (auto [paid, condition] : kept_states(log, steered)) {
+    const auto covers = [&](const Condition& known) {
+      return std::ranges::includes(condition, known);
+    };
+    const bool is_goal = paid == highest && lowest < highest;
+    if (is_goal || (!found.conditions.empty() && paid != found.reward) ||
+        std::ranges::any_of(found.conditions, covers) || !absorbs(condition, log, steered, paid))
+      continue;
+    // Keeps only the values that make it a dead end, so that a crash is known wherever it happens.
+    for (const auto& value : Condition(condition)) {
+      Condition wider = condition;
+      std::erase(wider, value);
+      if (absorbs(wider, log, steered, paid)) condition = std::move(wider);
+    }
+    found.conditions.push_back(condition);
+    found.reward = paid;
+    found.later_rewards = paid * discount / (1 - discount);
+  }
+  return found;
+}
+
+Subset DeadEnds::features() const {
+  Subset read;
+  for (const Condition& condition : conditions) read = joined(read, keys_of(condition));
+  return read;
+}
+
+bool DeadEnds::hold(const AgentLog& log) const {
+  return std::ranges::all_of(conditions,
+                             [&](auto& each) { return absorbs(each, log, {}, reward); });
+}
+
+bool DeadEnds::are_entered(const AgentLog& log, size_t step) const {
+  return std::ranges::any_of(conditions,
+                             [&](auto& each) { return holds_after(each, log, step); }) &&
+         std::ranges::none_of(conditions,
+                              [&](auto& each) { return holds_before(each, log, step); });
+}
+
+}  // namespace fsee
