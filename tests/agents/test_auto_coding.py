@@ -151,6 +151,21 @@ def test_a_goal_that_moves_is_found_by_differences():
     assert greedy(agent, seeker()) > 0.85
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_goal_that_never_moves_needs_no_difference(seed):
+    prizes = {(0, 5): 0.1, (5, 2): 1}  # only the first of these cells has its difference
+
+    def move(cell, action, rng):
+        step = STEPS[rng.integers(4) if rng.random() < 0.1 else action]
+        return tuple((cell + step).clip(0, 5)), prizes.get(cell, 0), cell in prizes
+
+    env = Task(lambda _: (0, 0), move, 4, spaces.MultiDiscrete([6, 6]))
+    agent = fsee.AutoFSEE(env.observation_space, env.action_space, seed=seed)
+    fsee.train(agent, env, 2000, seed)
+    assert list(agent.parents) == agent.termination_parents == ["x0", "x1"]
+    assert greedy(agent, env) > 0.9
+
+
 def late_pay():
     """Action 1 costs 0.3, and pays 1 two steps later. Only a coin is shown."""
 
@@ -209,6 +224,14 @@ def test_steps_from_before_the_rules_changed_are_forgotten():
     assert history.rewards[-400:].mean() > 0.7
     assert abs(agent._learner.forgotten - 2000) < 100
     assert any("The rules changed" in note for note in agent.explain().notes)
+
+
+def test_a_late_change_of_the_rules_is_noticed_long_before_the_next_search():
+    agent, _ = trained(env := offers(15_000), 15_000)
+    searched_at = agent._learner.searched_at
+    fsee.train(agent, env, 3000, seed=1)
+    assert searched_at * (1 + (searched_at / 90_000) ** 0.5) > 18_000
+    assert abs(agent._learner.forgotten - 15_000) < 300
 
 
 @pytest.mark.parametrize("length", [50, 100, 250])

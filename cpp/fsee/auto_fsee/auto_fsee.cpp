@@ -90,9 +90,13 @@ bool AutoFsee::search_is_due() const {
   const auto now = static_cast<double>(log_.steps());
   const auto last = static_cast<double>(searched_at_);
   if (on_grid_) return now - last >= std::max(kFirstGridStep, kGridGapShare * last);
+  const double hastened_gap = std::ceil(kHastenedGapShare * search_gap());
+  if (now - last >= search_gap()) return true;
+  if (now - last < hastened_gap) return false;
   // The model cannot see a value with no code, so a search is hastened if that value may matter.
-  const bool hastened = !(focus_.seeking ? uncoded_ : common(uncoded_, focus_.features)).empty();
-  return now - last >= (hastened ? kHastenedGapShare : 1) * search_gap();
+  if (!(focus_.seeking ? uncoded_ : common(uncoded_, focus_.features)).empty()) return true;
+  return control_ && std::fmod(now - last, hastened_gap) == 0 &&
+         reward_fell(coded_->total_rewards(), searched_at_, control_->model->reward_deviation());
 }
 
 void AutoFsee::search_deeply() {

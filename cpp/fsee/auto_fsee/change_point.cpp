@@ -2,6 +2,7 @@
 
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/base/indexing.hpp"
+#include "fsee/base/statistics.hpp"
 #include "fsee/count/significance.hpp"
 #include "fsee/data/edges.hpp"
 #include "fsee/network/constants.hpp"
@@ -70,6 +71,17 @@ size_t change_given(const Log& log, const Subset& features, const Subset& state,
 }
 
 }  // namespace
+
+bool reward_fell(std::span<const double> rewards, size_t searched_at, double deviation) {
+  const auto before =
+      rewards.first(searched_at)
+          .subspan(static_cast<size_t>(kEarliestChange * static_cast<double>(searched_at)));
+  const auto since = rewards.subspan(searched_at);
+  const double variance =
+      deviation * deviation *
+      (1 / static_cast<double>(before.size()) + 1 / static_cast<double>(since.size()));
+  return mean_of(before) - mean_of(since) > std::sqrt(-2 * kDecisiveLogP * variance);
+}
 
 size_t change_point(const Log& log, const Subset& features, size_t searched_at,
                     std::span<const size_t> starts) {

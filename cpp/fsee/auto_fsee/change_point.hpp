@@ -13,4 +13,8 @@ namespace fsee {
 size_t change_point(const Log& log, const Subset& features, size_t searched_at,
                     std::span<const size_t> starts);
 
+// Whether the mean reward since the last search is decisively below that of the steps shortly
+// before it. This is cheap, so it can call for an early search. `deviation` is the rewards' spread.
+bool reward_fell(std::span<const double> rewards, size_t searched_at, double deviation);
+
 }  // namespace fsee

@@ -53,8 +53,8 @@ inline constexpr double kDoublingSteps = 90'000;
 inline constexpr double kMinGap = 4;  // the fewest steps between structure searches
 // A grid is dear, so it is first tried at this step, and then after this share of the log.
 inline constexpr double kFirstGridStep = 50, kGridGapShare = 0.2;
-// While seeking a reward, or if the feature is planned on, a new value cuts the wait for a search
-// to this share.
+// The wait for a search is cut to this share by a fall in the reward, and by a new value of a
+// feature that is planned on or, while seeking a reward, of any feature.
 inline constexpr double kHastenedGapShare = 0.2;
 
 // ---- How hard to search. More work finds interactions of higher order, and slows each step.

@@ -1,5 +1,8 @@
 #include "fsee/auto_fsee/derived.hpp"
 
+#include <map>
+#include <set>
+
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
@@ -43,8 +46,28 @@ int furthest_lag(const AgentLog& log, const Log& coded, const Network& network, 
   return 0;
 }
 
-// Whether the features' difference predicts the reward, and they tell little alone or beyond it.
-bool act_by_difference(const Log& coded, const Partition& rewards, const Subset& pair, double bar) {
+// The most `places` at which one of the `differences` came with one reward, other than the
+// commonest.
+size_t most_places(std::span<const Code> places, std::span<const Code> differences,
+                   const Levels& rewards) {
+  const Code commonest = std::ranges::max(numbers_below<Code>(rewards.count), {}, [&](Code level) {
+    return std::ranges::count(rewards.codes, level);
+  });
+  std::map<std::pair<Code, Code>, std::set<Code>> seen;
+  size_t most = 0;
+  for (size_t t = 0; t < places.size(); ++t) {
+    if (rewards.codes[t] == commonest) continue;
+    std::set<Code>& at = seen[{differences[t], rewards.codes[t]}];
+    at.insert(places[t]);
+    most = std::max(most, at.size());
+  }
+  return most;
+}
+
+// Whether the features' difference predicts the reward, and they tell little alone or beyond it. It
+// must do so at several places, since a goal that never moves also lies at one difference.
+bool act_by_difference(const Log& coded, const Levels& levels, const Partition& rewards,
+                       const Subset& pair, double bar) {
   checkpoint();
   const int arity = coded.arities()[pair[0]];
   std::vector<Code> codes(coded.steps());
@@ -59,7 +82,8 @@ bool act_by_difference(const Log& coded, const Partition& rewards, const Subset&
   };
   return gain.log_p < bar &&
          told(given, pair[0]) + told(rewards, pair[0]) + told(rewards, pair[1]) <
-             kMostBeyondDifference * excess(gain);
+             kMostBeyondDifference * excess(gain) &&
+         most_places(coded.table().column(pair[0]), codes, levels) > kFewestDifferenceValues / 2;
 }
 
 }  // namespace
@@ -91,7 +115,7 @@ std::vector<Coding::Feature> lacking_features(const AgentLog& log, const Coding&
   }
   const double bar = ErrorBudget{network::kNewFeatureAlpha}.bar(pairs.size());
   for (const Subset& pair : pairs) {
-    if (act_by_difference(coded, by_action, pair, bar)) add({.difference = pair});
+    if (act_by_difference(coded, rewards, by_action, pair, bar)) add({.difference = pair});
   }
   return found;
 }
