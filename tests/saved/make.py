@@ -66,14 +66,16 @@ def with_derived_features():
 
 
 def with_a_dead_end():
-    """Action 1 pays, but breaks the machine for good if either of two bits is on."""
+    """Action 1 counts on in two bits, but breaks the counter for good if the first bit is on."""
     agent = agents.AutoFSEE(gym.spaces.MultiBinary(4), gym.spaces.Discrete(2))
-    for episode in ROWS.reshape(-1, 10, 4):
-        broken = 0
-        for row, following in itertools.pairwise(episode):
-            state, action = [*row[:3], broken], row[3]
-            broken |= action & (row[0] | row[1])
-            agent.observe(state, action, action * (1 - state[3]) - 1.0, [*following[:3], broken])
+    for episode in ROWS.reshape(-1, 15, 4):
+        state = [episode[0, 0], 0, 0, 0]
+        for hazard, action, *_ in episode[1:]:
+            broken = state[3] | action & state[0]
+            count = 0 if broken else (2 * state[1] + state[2] + action) % 4
+            following = [hazard, *divmod(count, 2), broken]
+            agent.observe(state, action, action * (count == 1) - 1.0, following)
+            state = following
     return agent
 
 

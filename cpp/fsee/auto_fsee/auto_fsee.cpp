@@ -125,11 +125,11 @@ void AutoFsee::search() {
   if (!on_grid_ && (deep || !coding.dead_ends.hold(log_))) {
     const Log& coded = recoded ? *recoded : *coded_;
     const auto lacking = lacking_features(log_, coding, coded, focus.network);
-    const Subset observed = common(focus.features, first_features(log_.features()));
+    const Subset movable = common(movable_features(coded, focus.network, focus.features),
+                                  first_features(log_.features()));
     const Coding before = coding;
     coding.features.insert(coding.features.end(), lacking.begin(), lacking.end());
-    coding.dead_ends = coding.dead_ends.updated(
-        log_, coding.sources(movable_features(coded, focus.network, observed)), discount_);
+    coding.dead_ends = coding.dead_ends.updated(log_, coding.sources(movable), discount_);
     if (coding != before) focus = searched({});  // outcomes have changed, or columns' numbers
   }
   const Log& coded = recoded ? *recoded : *coded_;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 #include "fsee/base/parallel.hpp"
 
@@ -40,22 +41,24 @@ bool absorbs(const Condition& condition, const AgentLog& log, const Subset& stee
   return true;
 }
 
-// The joint values of `steered` that were entered twice and kept under every action. Each is paired
-// with the reward that it last paid, and the lowest reward comes first.
+// The joint values of `steered` that were entered from over two others, and kept under every
+// action. Each is paired with the reward that it last paid, and the lowest reward comes first.
 std::set<std::pair<double, Condition>> kept_states(const AgentLog& log, const Subset& steered) {
   struct Visits {
-    int entries = 0;
+    std::set<const Visits*> entered_from;
     bool was_left = false;
     double reward = 0;
     std::set<std::pair<size_t, Code>> tried;  // values of the action's parts
   };
   const size_t parts = log.masks().parts().size();
   std::map<Condition, Visits> states;
+  const Visits* last = nullptr;
   for (size_t step = 0; step < log.steps(); ++step) {
     Visits& visits = states[mapped(steered, [&](int f) { return std::pair(f, log.now(f)[step]); })];
     visits.was_left |= !stays(log, steered, step);
+    const Visits* from = std::exchange(last, log.endings()[step] == 0 ? &visits : nullptr);
     if (visits.was_left) continue;
-    visits.entries += step > 0 && log.endings()[step - 1] == 0 && !stays(log, steered, step - 1);
+    if (from != nullptr && from != &visits) visits.entered_from.insert(from);
     visits.reward = log.total_rewards()[step];
     const auto mask = log.masks().at(step);
     for (size_t part = 0, choice = 0; part < parts; ++part) {
@@ -68,7 +71,8 @@ std::set<std::pair<double, Condition>> kept_states(const AgentLog& log, const Su
   }
   std::set<std::pair<double, Condition>> kept;
   for (const auto& [state, visits] : states) {
-    if (!visits.was_left && visits.entries > 1 && visits.tried.size() == log.masks().choices())
+    if (!visits.was_left && visits.entered_from.size() > 2 &&
+        visits.tried.size() == log.masks().choices())
       kept.emplace(visits.reward, state);
   }
   return kept;
@@ -76,7 +80,8 @@ std::set<std::pair<double, Condition>> kept_states(const AgentLog& log, const Su
 
 }  // namespace
 
-DeadEnds DeadEnds::updated(const AgentLog& log, const Subset& steered, double discount) const {
+DeadEnds DeadEnds::updated(const AgentLog& log, const Subset& movable, double discount) const {
+  const Subset steered = joined(movable, features());  // a refuted dead end may only lack a value
   DeadEnds found = *this;
   std::erase_if(found.conditions, [&](auto& each) { return !absorbs(each, log, {}, reward); });
   if (found.conditions.empty()) found = {};

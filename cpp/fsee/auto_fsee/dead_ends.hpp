@@ -16,8 +16,9 @@ struct DeadEnds {
   using Condition = std::vector<std::pair<int, double>>;
 
   // Drops the dead ends that the log has refuted, and adds those that it shows: joint values of the
-  // `steered` features that were entered twice, and kept under every action.
-  DeadEnds updated(const AgentLog& log, const Subset& steered, double discount) const;
+  // `movable` features that were kept under every action. One counts only if it was entered from
+  // over two others, since the features' own tables are the simpler account of any other.
+  DeadEnds updated(const AgentLog& log, const Subset& movable, double discount) const;
 
   // The features that any condition reads.
   Subset features() const;

@@ -10,14 +10,14 @@ using namespace auto_fsee;
 ExplorationBonus::ExplorationBonus(const LearnedMdp& model, bool seeking, double discount)
     : Bonus(model), seeking_(seeking), discount_(discount) {
   const double pairs = cell_count(model.features(), model.log().arities()) * model.log().actions();
-  joint_n0_ = prior_among(pairs, model.accuracy() < 1);
+  joint_n0_ = pair_prior(pairs, model.accuracy() < 1);
 }
 
 double ExplorationBonus::affordable_visits(double pairs) const {
   return kCoverVisits * std::sqrt(static_cast<double>(model().steps())) / pairs;
 }
 
-double ExplorationBonus::prior_among(double pairs, bool noisy) const {
+double ExplorationBonus::pair_prior(double pairs, bool noisy) const {
   return kNoiselessVisits + (noisy ? std::min(kNoisyVisits, affordable_visits(pairs)) : 0);
 }
 
@@ -34,8 +34,11 @@ double ExplorationBonus::joint_uncertainty(const JointCounts& joint, int action,
   return seeking_ ? uncertainty_after(joint.visits(action, state), joint_n0_) : 0;
 }
 
-double ExplorationBonus::pair_prior(double pairs, bool noisy) const {
-  return !seeking_ && affordable_visits(pairs) < 1 ? 0 : prior_among(pairs, noisy);
+// Where pairs are too many to try, a new one is worth trying only as far as the model may be wrong
+// about it. Else the agent would wander, and never get past a danger that the model knows.
+double ExplorationBonus::pair_share(double pairs, double model_weight) const {
+  if (affordable_visits(pairs) >= 1) return 1;
+  return seeking_ ? 1 / (1 + model_weight) : 0;
 }
 
 std::vector<Factor> ExplorationBonus::value_bonuses() const {

@@ -33,6 +33,7 @@ class ExplorationBonus final : public Bonus {
   double unknown_advantage() const override;
   double risk() const override { return -model().reward_range() / (1 - discount_); }
   double joint_uncertainty(const JointCounts& joint, int action, size_t state) const override;
+  double pair_share(double pairs, double model_weight) const override;
   double pair_prior(double pairs, bool noisy) const override;
   std::vector<Factor> value_bonuses() const override;
   double standard_errors() const override;
@@ -41,8 +42,6 @@ class ExplorationBonus final : public Bonus {
   double extra_reward(double n) const override;
   // The repeat visits that the steps so far can spare for each of so many state-action pairs.
   double affordable_visits(double pairs) const;
-  // The prior count n0 of each of so many state-action pairs.
-  double prior_among(double pairs, bool noisy) const;
 
   bool seeking_;
   double discount_, joint_n0_;

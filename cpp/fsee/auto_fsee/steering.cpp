@@ -109,8 +109,10 @@ bool follows_action(const Log& log, const Network& network, const Subset& featur
 
 Subset movable_features(const Log& log, const Network& network, const Subset& features) {
   const std::vector<Row> rare = rare_counts(log);
-  return filtered(features,
-                  [&](int f) { return rare[f] > 0 || follows_action(log, network, {f}); });
+  return filtered(first_features(log.observed()), [&](int f) {
+    if (!contains(features, f)) return rare[f] > 0 && rare[f] <= kUntestedVisits;
+    return rare[f] > 0 || follows_action(log, network, {f});
+  });
 }
 
 Subset steered_features(const Log& log, const Network& network) {

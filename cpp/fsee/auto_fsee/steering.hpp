@@ -11,7 +11,8 @@ std::vector<Row> rare_counts(const Log& log);
 // Whether the action is among the ancestors of any of `features`.
 bool follows_action(const Log& log, const Network& network, const Subset& features);
 
-// Those of `features` that follow the action, or that have too rare a value to tell.
+// Those of `features` that follow the action or have a rare value, and any other with a value that
+// is too new to judge.
 Subset movable_features(const Log& log, const Network& network, const Subset& features);
 
 // A feature is steered (controllable) if the action or a steered feature is its parent, and its

@@ -36,8 +36,10 @@ class Bonus {
   virtual double risk() const = 0;
   // The uncertainty from a whole state-action pair's visits. It applies if above the tables'.
   virtual double joint_uncertainty(const JointCounts& joint, int action, size_t state) const = 0;
-  // The prior count n0 of a state-action pair, given how many `pairs` were seen; or 0 to judge
-  // uncertainty by the tables' visits instead. `noisy` says that steps' results vary.
+  // The share of a state-action pair's uncertainty that its own visits set, given how many `pairs`
+  // were seen and the model's weight against their counts. The tables' visits set the rest.
+  virtual double pair_share(double /*pairs*/, double /*model_weight*/) const { return 0; }
+  // The prior count n0 of each of so many `pairs`. `noisy` says that steps' results vary.
   virtual double pair_prior(double /*pairs*/, bool /*noisy*/) const { return 0; }
   // What is added to the reward for each value of some features, for a planner that cannot plan
   // towards an uncertain cell.

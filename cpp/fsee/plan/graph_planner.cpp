@@ -117,15 +117,12 @@ class GraphPlanner final : public Planner {
 
   std::vector<double> uncertainty(std::span<const Code> state, std::optional<Row> node,
                                   const Bonus& bonus) const {
+    const double share = bonus.pair_share(summary_.met_pairs, weights_.transitions);
+    std::vector<double> u = share < 1 ? bonus.uncertainty(state) : zeros();
+    if (node && share == 0) add_doubts(graph_.pairs(*node), u);
     const double n0 = bonus.pair_prior(summary_.met_pairs, summary_.varied_pairs > 0);
-    if (n0 == 0) {
-      std::vector<double> u = bonus.uncertainty(state);
-      if (node) add_doubts(graph_.pairs(*node), u);
-      return u;
-    }
-    std::vector<double> u(model_.log().actions(), 1);
-    for (size_t a = 0; node && a < u.size(); ++a)
-      u[a] = uncertainty_after(graph_.pairs(*node)[a].visits, n0);
+    for (size_t a = 0; share > 0 && a < u.size(); ++a)
+      u[a] += share * (uncertainty_after(node ? graph_.pairs(*node)[a].visits : 0, n0) - u[a]);
     return u;
   }
 
