@@ -156,6 +156,26 @@ def random_steps(env, count):
         observation = env.reset()[0] if terminated or truncated else following
 
 
+@pytest.mark.parametrize("kind", [np.float32, np.int64])
+def test_a_warm_start_takes_real_values_and_large_counts_as_they_were(kind):
+    rng = np.random.default_rng(0)
+    states = np.column_stack([rng.uniform(-50, 50, 601), rng.integers(2, 5, 601)]).astype(kind)
+    actions = rng.integers(2, size=600)
+    steps = states[:-1], actions, actions * states[:-1, 0].astype(float), states[1:]
+    spaces = gym.spaces.Box(-50, 50, (2,), kind), gym.spaces.Discrete(2)
+    warm, taught = fsee.AutoFSEE(*spaces), fsee.AutoFSEE(*spaces)
+    warm.warm_start(fsee.Transitions(*steps))
+    for step in zip(*steps, strict=True):
+        taught.observe(*step)
+    assert all(map(np.array_equal, warm._log.arrays(), taught._log.arrays()))
+    assert [warm.act(np.array([x, 3], kind), explore=False) for x in (-30, 30)] == [0, 1]
+
+    counts = fsee.AutoFSEE(gym.spaces.Box(-50, 50, (2,), np.int64), spaces[1])
+    halved = states / [2, 1]
+    with pytest.raises(ValueError, match="'x0' must hold whole numbers"):
+        counts.warm_start(fsee.Transitions(halved[:-1], actions, actions, halved[1:]))
+
+
 def test_a_warm_start_gives_the_agent_the_logged_steps():
     env = AddDistractors(gym.make("fsee/StockTrading-v0", sectors=1), 5)
     steps = list(random_steps(env, 1000))

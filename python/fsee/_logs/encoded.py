@@ -134,17 +134,24 @@ class EncodedLog:
         log = self.schema
         names = space.names if not log.named and len(log.names) == len(space.names) else log.names
         places = places_among(space.names, space.names, names, "The log lacks the feature")
-        lookups = list(map(_codes_in, space.columns, (log.columns[place] for place in places)))
+        lookups = list(map(_lookup, space.columns, (log.columns[place] for place in places)))
         table, offsets = np.concatenate(lookups), np.cumsum([0, *map(len, lookups[:-1])])
         encode = actions.codes if by_parts else actions.encode
         numbers = as_codes([encode(_shaped(label, actions)) for label in self.action_labels])
+        unbinned = {
+            index: _in_range(column, self.reals.at(place, self.rows, self.rows)).reshape(2, -1)
+            for index, (column, place) in enumerate(zip(space.columns, places, strict=True))
+            if self.reals and place in self.reals.now
+        }
 
-        def recoded(steps: Steps) -> Steps:
+        def recoded(which: slice) -> Steps:
+            steps = self.steps(which)
             now, then = (table[s[:, places] + offsets] for s in (steps.states, steps.next_states))
-            taken = numbers[steps.actions]
-            return Steps(as_codes(now), taken, steps.rewards, as_codes(then), steps.terminated)
+            for index, values in unbinned.items():
+                now[:, index], then[:, index] = values[:, which]
+            return Steps(now, numbers[steps.actions], steps.rewards, then, steps.terminated)
 
-        return map(recoded, self.chunks())
+        return map(recoded, row_chunks(len(self.rows), len(log.names)))
 
 
 def _shaped(label: Any, actions: Actions) -> Any:
@@ -156,21 +163,31 @@ def _shaped(label: Any, actions: Actions) -> Any:
     return np.reshape(label, layout.shape) if fits and np.shape(label) != layout.shape else label
 
 
-def _codes_in(feature: Column, logged: Column) -> Codes:
+def _lookup(feature: Column, logged: Column) -> NDArray[np.float64]:
+    """What an agent logs of `feature` for each code of `logged`. Bins get a placeholder."""
+    if logged.has_missing or not all(isinstance(value, int | float) for value in logged.values):
+        raise ValueError(f"Feature {logged.name!r} must hold numbers, with none missing.")
     if logged.binned:
-        raise ValueError(
-            f"Feature {logged.name!r} was binned in the log; if it is discrete, name it in "
-            "`categorical`."
-        )
-    if logged.has_missing or not all(isinstance(value, int) for value in logged.values):
-        raise ValueError(f"Feature {logged.name!r} must hold whole numbers, with none missing.")
-    values = np.array(logged.values, np.int64)
-    low, high = int(feature.values[0]), int(feature.values[-1])
+        return np.zeros(logged.arity)
+    values = np.array(logged.values, np.float64)
     # A constant 0 or 1 is logged as a boolean with both values, of which the space may have one.
-    outside = (values < low) | (values > high)
-    if outside.any() and not (logged.kind == "boolean" and logged.constant and not outside.all()):
+    if logged.kind == "boolean" and logged.constant and {0, 1} & set(feature.values):
+        values = values.clip(int(feature.values[0]), int(feature.values[-1]))
+    return _in_range(feature, values)
+
+
+def _in_range(feature: Column, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The values as an agent logs them: counted from the lowest, unless the feature is real."""
+    low, high = (
+        (int(feature.values[0]), int(feature.values[-1])) if feature.values else (-1e100, 1e100)
+    )
+    if (outside := ~((low <= values) & (values <= high))).any():
         raise ValueError(
-            f"Feature {logged.name!r} is {values[outside][0]} in the log, outside its range of "
+            f"Feature {feature.name!r} is {values[outside][0]:g} in the log, outside its range of "
             f"{low} to {high}."
         )
-    return as_codes(np.clip(values, low, high) - low)
+    if not feature.values:
+        return values
+    if (values % 1).any():
+        raise ValueError(f"Feature {feature.name!r} must hold whole numbers in the log.")
+    return values - low

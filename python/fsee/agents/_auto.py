@@ -106,8 +106,6 @@ class AutoFSEE(Agent):
         """
         if not isinstance(transitions, Transitions):
             raise TypeError(f"Give an fsee.Transitions, not a {type(transitions).__name__}.")
-        if len(self._observations.reals):
-            raise ValueError("An agent on real values cannot start from a log; bin them in both.")
         chunks = transitions._encoded.chunks_in(self._observations, self._actions, self._by_parts)
         with self._lock:
             for chunk in chunks:
