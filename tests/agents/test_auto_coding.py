@@ -1,5 +1,6 @@
 """The data, and not the declared space, decides how AutoFSEE codes and models each feature."""
 
+import copy
 import pickle
 
 import gymnasium as gym
@@ -129,6 +130,36 @@ def test_a_small_sure_reward_does_not_hide_a_far_one():
     assert greedy(trained(trail, 1000)[0], trail) == 41
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_small_sure_reward_does_not_hide_a_far_one_on_a_real_line(seed):
+    def move(place, right, _):
+        x = np.clip(place[0] + (0.05 if right else -0.05), 0, 1)
+        return (x,), {0: 0.1, 1: 10}.get(x, 0), x in (0, 1)
+
+    line = Task(lambda rng: (rng.uniform(0.1, 0.2),), move, 2, spaces.Box(0, 1, (1,)))
+    agent = fsee.AutoFSEE(line.observation_space, line.action_space, seed=seed)
+    fsee.train(agent, line, 3000, seed)
+    assert greedy(agent, line) == 10
+
+
+def test_episodes_of_one_step_are_learned_from_real_values():
+    def move(state, action, _):
+        return state, float(action == (state[0] > 0)), True
+
+    env = Task(lambda rng: rng.uniform(-1, 1, 3), move, 2, spaces.Box(-1, 1, (3,)))
+    agent, _ = trained(env, 1500)
+    assert agent.selected_features == ["x0"]
+    assert [agent.act([x, 0, 0], explore=False) for x in (-0.9, -0.2, 0.2, 0.9)] == [0, 0, 1, 1]
+
+
+def test_waiting_for_a_better_offer_counts_on_noise():
+    def move(offer, accept, rng):
+        return (offer, offer[0], True) if accept else ((rng.uniform(0, 100),), -1, False)
+
+    agent, _ = trained(Task(lambda rng: (rng.uniform(0, 100),), move, 2, spaces.Box(0, 100)), 2000)
+    assert [agent.act([offer], explore=False) for offer in (10, 65, 85)] == [0, 0, 1]
+
+
 def test_the_cost_of_a_real_action_does_not_hide_the_goal():
     car = gym.make("MountainCarContinuous-v0")
     assert fsee.evaluate(trained(car, 3000)[0], car, 2).episode_returns.min() > 50
@@ -164,6 +195,21 @@ def test_a_goal_that_never_moves_needs_no_difference(seed):
     fsee.train(agent, env, 2000, seed)
     assert list(agent.parents) == agent.termination_parents == ["x0", "x1"]
     assert greedy(agent, env) > 0.9
+
+
+def test_a_saved_difference_follows_a_new_value_of_its_features():
+    lived = iter(range(10**6))
+
+    def move(pair, action, rng):
+        following = tuple(rng.integers(6 if next(lived) < 12_000 else 7, size=2))
+        return following, float((pair[0] == pair[1]) == action), False
+
+    agent, _ = trained(env := Task(lambda _: (0, 0), move, 2, spaces.MultiDiscrete([9, 9])), 12_000)
+    assert agent.reward_parents == ["x1 - x0"]
+    agent.act([0, 0], explore=False)
+    env.length = None
+    fsee.train(agent, env, 1000, seed=3)
+    assert pickle.loads(pickle.dumps(agent)).explain() == agent.explain()
 
 
 def late_pay():
@@ -209,6 +255,24 @@ def test_an_agent_saved_in_an_episode_remembers_its_last_actions():
     assert np.array_equal(loaded.action_values(now), agent.action_values(now))
 
 
+def test_an_agent_saved_between_calls_keeps_what_is_under_way():
+    agent, _ = trained(late_pay(), 520)
+    agent.act([0], explore=False), agent.act([0], explore=False)
+    loaded = pickle.loads(pickle.dumps(agent))
+    assert np.array_equal(loaded.action_values([1]), agent.action_values([1]))
+    agent.act([0], mask=[0, 1])
+    loaded = pickle.loads(pickle.dumps(agent))
+    loaded.observe([0], 1, 0.0, [1])
+    assert loaded._log.masks.arrays()[0].tolist() == [[0, 1]]
+
+
+def test_training_starts_new_episodes_in_every_copy():
+    copies = gym.vector.SyncVectorEnv([late_pay] * 8)
+    agent = fsee.AutoFSEE(copies.single_observation_space, copies.single_action_space)
+    fsee.train(agent, copies, 80), fsee.train(agent, copies, 8)
+    assert not agent._log.earlier_actions()[-8:].any()
+
+
 def offers(changes_at):
     lived = iter(range(10**6))
 
@@ -232,6 +296,17 @@ def test_a_late_change_of_the_rules_is_noticed_long_before_the_next_search():
     fsee.train(agent, env, 3000, seed=1)
     assert searched_at * (1 + (searched_at / 90_000) ** 0.5) > 18_000
     assert abs(agent._learner.forgotten - 15_000) < 300
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_episodes_are_told_apart_where_actions_have_parts(seed):
+    def move(state, action, rng):
+        return (0, state[1]), float(rng.random() < state[1]) + 0.2 * action[0], False
+
+    env = Task(lambda rng: (0, rng.random()), move, 2, spaces.MultiBinary(1), lambda s: s[:1], 500)
+    agent = fsee.AutoFSEE(env.observation_space, spaces.MultiDiscrete([2] * 8), seed=seed)
+    fsee.train(agent, env, 3000, seed)
+    assert agent._learner.forgotten == 0
 
 
 @pytest.mark.parametrize("length", [50, 100, 250])
@@ -263,6 +338,19 @@ def test_a_dead_end_is_found_and_avoided():
     assert "x2" in agent.termination_parents
     acts = [agent.act([place, 0, red], explore=False) for place in range(4) for red in (0, 1)]
     assert acts == [1, 0] * 4
+
+
+@pytest.mark.parametrize("copies", [1, 4])
+def test_a_pit_with_one_entrance_is_left_to_the_tables(copies):
+    def move(place, right, _):
+        following = place[0] and min(5, place[0] + 2 * right - 1)
+        return (following,), float(following == 5), False
+
+    pit = Task(lambda _: (2,), move, 2, spaces.MultiDiscrete([6]), length=15)
+    agent = fsee.AutoFSEE(pit.observation_space, pit.action_space)
+    fsee.train(agent, gym.vector.SyncVectorEnv([lambda: copy.copy(pit)] * copies), 1500)
+    assert not any("dead end" in note for note in agent.explain().notes)
+    assert greedy(agent, pit) == 13
 
 
 def test_a_state_that_is_seldom_left_is_no_dead_end():

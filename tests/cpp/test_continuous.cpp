@@ -62,7 +62,7 @@ TEST_CASE("real-valued structure leads back from the thresholds that end an epis
   CHECK(features_of(found.graph.dynamics[0].second) == Subset{0, 1});
   CHECK(features_of(found.graph.dynamics[1].second) == Subset{1});
   for (const double place : {-0.85, -0.75, 0.0, 0.75, 0.85})
-    CHECK(found.endings.at(std::vector<double>(6, place)).chance ==
+    CHECK(found.endings.at(std::vector<double>(13, place)).chance ==
           (std::abs(place) > 0.8 ? 1 : 0));
 
   const GridPlan plan(log, found, 0.95);

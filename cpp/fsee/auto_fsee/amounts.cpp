@@ -64,9 +64,14 @@ bool is_amount(const AgentLog& log, int feature, std::span<const double> values)
   // Shuffled first, since steps that are close in time are alike in other features too.
   Random(0).shuffle(std::span(moves));
   std::ranges::stable_sort(moves, {}, [](const Move& m) { return std::pair(m.action, m.from); });
+  // A move to the lowest or highest value may have been cut short there, as when a stock sells out.
+  const auto inner = filtered(moves, [&](const Move& m) {
+    const double to = static_cast<double>(m.from) + m.distance;
+    return to > 0 && to < static_cast<double>(values.size() - 1);
+  });
   Average repeats;
-  for (size_t i = 1; i < moves.size(); ++i)
-    repeats.add(moves[i].distance == moves[i - 1].distance ? 1 : 0);
+  for (size_t i = 1; i < inner.size(); ++i)
+    repeats.add(inner[i].distance == inner[i - 1].distance ? 1 : 0);
   return repeats.mean() < kLatticeShare && !is_rough(moves, &Move::distance) &&
          !is_rough(moves, &Move::reward);
 }

@@ -138,7 +138,8 @@ void AutoFsee::search() {
   // Fitted weights can warm-start a plan on other features, but tabular state values cannot.
   const Planner::Kind kind = on_grid ? Planner::Kind::kGrid : control->planner->kind();
   const auto is_recoded = [&](int f) {
-    return f < std::ssize(coding_.features) && coding.features[f] != coding_.features[f];
+    return f < std::ssize(coding_.features) && (coding.features[f] != coding_.features[f] ||
+                                                coded.arities()[f] != coded_->arities()[f]);
   };
   if (coding.features.size() != coding_.features.size() || kind != planner() ||
       coding.dead_ends != coding_.dead_ends ||
@@ -217,7 +218,7 @@ std::vector<double> AutoFsee::action_values(std::span<const double> state, bool 
       control_->bonus.add_myopic(control_->planner->uncertainty(whole, control_->bonus), values);
   } else if (Random random(seed_, log_.steps());
              on_grid_ && !(explore && acts_at_random(random, kRandomGridSteps))) {
-    values = on_grid_->plan.action_values(state, explore);
+    values = on_grid_->plan.action_values(state, explore, log_.steps() - searched_at_);
   }
   apply_mask(mask, values);
   return values;

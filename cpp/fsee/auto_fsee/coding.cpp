@@ -127,6 +127,7 @@ void Coding::encode(std::span<const double> state, AgentLog::Earlier earlier, st
       code = earlier[lag - 1];
     } else if (!difference.empty()) {
       code = codes[difference[1]] + arity_of(features[difference[0]]) - 1 - codes[difference[0]];
+      known = common(difference, uncoded).empty();
     } else if (!one_hot.empty()) {
       const auto is_on = [&](int member) { return state[member] != 0; };
       code = (std::ranges::find_if(one_hot, is_on) - one_hot.begin()) % one_hot.size();

@@ -36,7 +36,8 @@ inline constexpr double kMostBeyondDifference = 0.5;
 // Recent steps must differ from earlier ones by this many times as much as those do among
 // themselves.
 inline constexpr double kChangeRatio = 30;
-// Where episodes end, the recent steps span this many at least, and the earlier ones one an era.
+// Where episodes end, the recent steps span at least this many episodes, and the earlier ones at
+// least `kEras`.
 inline constexpr size_t kRecentEpisodes = 4;
 // A table's cell shows a change only if it had this many earlier visits.
 inline constexpr std::ptrdiff_t kSettledVisits = 20;

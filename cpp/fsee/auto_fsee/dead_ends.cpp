@@ -2,7 +2,6 @@
 
 #include <map>
 #include <set>
-#include <utility>
 
 #include "fsee/base/parallel.hpp"
 
@@ -27,8 +26,8 @@ bool stays(const AgentLog& log, const Subset& features, size_t step) {
          });
 }
 
-// Whether every step that began in `condition` paid `reward`, ended in it, and kept `steered` as
-// is.
+// Whether every step that began in `condition` paid `reward`, ended in `condition`, and changed
+// none of the `steered` features.
 bool absorbs(const Condition& condition, const AgentLog& log, const Subset& steered,
              double reward) {
   checkpoint();
@@ -41,7 +40,7 @@ bool absorbs(const Condition& condition, const AgentLog& log, const Subset& stee
   return true;
 }
 
-// The joint values of `steered` that were entered from over two others, and kept under every
+// The joint values of `steered` that were entered from at least three others, and kept under every
 // action. Each is paired with the reward that it last paid, and the lowest reward comes first.
 std::set<std::pair<double, Condition>> kept_states(const AgentLog& log, const Subset& steered) {
   struct Visits {
@@ -52,13 +51,14 @@ std::set<std::pair<double, Condition>> kept_states(const AgentLog& log, const Su
   };
   const size_t parts = log.masks().parts().size();
   std::map<Condition, Visits> states;
-  const Visits* last = nullptr;
   for (size_t step = 0; step < log.steps(); ++step) {
     Visits& visits = states[mapped(steered, [&](int f) { return std::pair(f, log.now(f)[step]); })];
-    visits.was_left |= !stays(log, steered, step);
-    const Visits* from = std::exchange(last, log.endings()[step] == 0 ? &visits : nullptr);
+    if (!stays(log, steered, step)) {
+      visits.was_left = true;
+      const auto next = mapped(steered, [&](int f) { return std::pair(f, log.next(f)[step]); });
+      if (log.endings()[step] == 0) states[next].entered_from.insert(&visits);
+    }
     if (visits.was_left) continue;
-    if (from != nullptr && from != &visits) visits.entered_from.insert(from);
     visits.reward = log.total_rewards()[step];
     const auto mask = log.masks().at(step);
     for (size_t part = 0, choice = 0; part < parts; ++part) {

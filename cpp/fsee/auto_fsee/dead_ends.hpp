@@ -16,8 +16,8 @@ struct DeadEnds {
   using Condition = std::vector<std::pair<int, double>>;
 
   // Drops the dead ends that the log has refuted, and adds those that it shows: joint values of the
-  // `movable` features that were kept under every action. One counts only if it was entered from
-  // over two others, since the features' own tables are the simpler account of any other.
+  // `movable` features that were kept under every action. One must have been entered from at least
+  // three others, or the features' own tables describe it more simply. All must pay the same.
   DeadEnds updated(const AgentLog& log, const Subset& movable, double discount) const;
 
   // The features that any condition reads.

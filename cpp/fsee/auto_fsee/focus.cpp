@@ -18,13 +18,14 @@ bool is_small(const Log& log, const Subset& features) {
 }
 
 // The necessary features that are reached through links with a log p of at most `bar`. The parents
-// of a reward's sum always count, since no alpha chose them.
+// of a sum always count, since no alpha chose them.
 Subset firmly_necessary(const Network& network, double bar) {
   const auto firm_parents = [&](const Conditional& conditional) {
     Subset parents;
     for (const ActionGroup& group : conditional.groups) {
       for (const Link& link : group.parents) {
-        if (link.log_p <= bar) parents = joined(parents, {link.feature});
+        if (link.log_p <= bar || !conditional.terms.empty())
+          parents = joined(parents, {link.feature});
       }
     }
     return parents;

@@ -3,6 +3,8 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/continuous/constants.hpp"
 #include "fsee/continuous/step_sums.hpp"
+#include "fsee/data/edges.hpp"
+#include "fsee/network/constants.hpp"
 #include "fsee/plan/bonus.hpp"
 #include "fsee/plan/constants.hpp"
 #include "fsee/plan/sparse_mdp.hpp"
@@ -22,11 +24,14 @@ Subset nearest_features(const Graph& graph) {
 
 // The predicted result of each action at each grid point, indexed by point and then action.
 struct Predictions {
-  std::map<int, std::vector<double>> next;  // each feature's next values
-  std::vector<double> rewards;              // the rewards, given that the episode goes on
+  std::map<int, std::vector<double>> next;   // each feature's next values
+  std::vector<double> rewards;               // the rewards, given that the episode goes on
+  std::vector<double> last_rewards;          // as in `RealStructure`
+  std::map<int, std::vector<double>> noise;  // draws to add to the next values of noisy features
 };
 
-Predictions predict_steps(const AgentLog& log, const Graph& graph, const Grid& grid) {
+Predictions predict_steps(const AgentLog& log, const RealStructure& structure, const Grid& grid) {
+  const Graph& graph = structure.explored;
   StepSums::Extra pairs;
   for (size_t point = 0; point < grid.points(); ++point) {
     for (int action = 0; action < log.actions(); ++action) pairs.actions.push_back(Code(action));
@@ -39,11 +44,26 @@ Predictions predict_steps(const AgentLog& log, const Graph& graph, const Grid& g
   const auto predict = [&](const StepSums::Result& result, const std::vector<Link>& parents) {
     return sums.predict(result, sums.fit(result, features_of(parents), {}));
   };
-  Predictions predictions{.rewards = predict(sums.reward(), graph.reward)};
+  Predictions predictions{
+      .rewards = predict(sums.on_steps(log.total_rewards(), false), graph.reward),
+      .last_rewards =
+          predict(sums.on_steps(structure.last_rewards, true), structure.last_reward_parents)};
   for (const auto& [feature, parents] : graph.dynamics) {
     if (!contains(grid.features(), feature)) continue;
-    auto& next = predictions.next[feature] =
-        predict(sums.change(feature, features_of(parents)), parents);
+    const StepSums::Result change = sums.change(feature, features_of(parents));
+    const Regression model = sums.fit(change, features_of(parents), {});
+    auto& next = predictions.next[feature] = sums.predict(change, model);
+    // Interpolation already spreads a step over one cell, so only wider noise is drawn.
+    const std::vector<double> noise = sums.noise(change, model, kDraws);
+    const auto axis =
+        grid.axis(std::ranges::find(grid.features(), feature) - grid.features().begin());
+    if (axis.size() > 1 && noise.back() - noise.front() > axis[1] - axis[0]) {
+      // Each feature takes its quantiles in another order, as in a Latin hypercube.
+      const size_t turn = predictions.noise.size() % kDraws + 1;
+      predictions.noise[feature] = mapped(numbers_below<size_t>(kDraws), [&](size_t k) {
+        return noise[(k + 1) * turn % (kDraws + 1) - 1];
+      });
+    }
     std::ranges::transform(next, pairs.values[feature], next.begin(), std::plus());
   }
   return predictions;
@@ -69,17 +89,30 @@ std::vector<double> novelty(const AgentLog& log, const Grid& grid) {
   return sums;
 }
 
+// How long a plan seeks novelty. A reward of few values has no slope that would lead to a better
+// one, so the search for that never quite ends.
+size_t exploring_steps(const AgentLog& log, const RealStructure& structure) {
+  if (structure.seeking) return SIZE_MAX;
+  const bool is_flat = levels_of(log.total_rewards(), network::kFewRewardValues).distinct;
+  return is_flat ? static_cast<size_t>(std::sqrt(log.steps())) : 0;
+}
+
 }  // namespace
 
 GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double discount)
     : grid_(log, nearest_features(structure.explored), kMostPairs / log.actions()),
-      actions_(log.actions()) {
-  const Predictions predictions = predict_steps(log, structure.explored, grid_);
+      actions_(log.actions()),
+      exploring_steps_(exploring_steps(log, structure)) {
+  const Predictions predictions = predict_steps(log, structure, grid_);
   // Termination or a mask may read a feature outside the grid, which keeps its first logged value.
-  std::vector<double> next(log.features());
-  for (int feature = 0; feature < log.features(); ++feature) next[feature] = log.now(feature)[0];
+  const int width = log.features();
+  std::vector<double> step(2 * width + 1);
+  for (int f = 0; f < 2 * width; ++f) step[f] = log.now(f % width)[0];
+  const auto next = std::span(step).first(width);
+  const auto now = std::span(step).subspan(width, width);
 
-  std::vector<double> now = next;
+  const size_t draws = predictions.noise.empty() ? 1 : kDraws;
+  const double share = 1 / static_cast<double>(draws);
   Mask mask;
   SparseMdp mdp;
   std::vector<Grid::Corner> corners(features().size() + 1);
@@ -89,30 +122,38 @@ GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double d
         now[features()[place]] = grid_.coordinate(pair / actions_, place);
       mask = structure.predict_mask(now);
     }
-    for (const auto& [feature, values] : predictions.next) next[feature] = values[pair];
-    const auto [ending, last_reward] = structure.endings.at(next);
-    grid_.interpolate(next, corners);
-    for (const auto& [point, weight] : corners)
-      mdp.add_edge(point, discount * (1 - ending) * weight);
-    mdp.end_choice(std::lerp(predictions.rewards[pair], last_reward, ending));
+    step.back() = static_cast<double>(pair % actions_);
+    double reward = 0;
+    for (size_t draw = 0; draw < draws; ++draw) {
+      for (const auto& [feature, values] : predictions.next) next[feature] = values[pair];
+      for (const auto& [feature, noise] : predictions.noise) next[feature] += noise[draw];
+      const auto [ending, last_reward] = structure.endings.at(step);
+      grid_.interpolate(next, corners);
+      for (const auto& [point, weight] : corners)
+        mdp.add_edge(point, share * discount * (1 - ending) * weight);
+      reward += share * std::lerp(predictions.rewards[pair],
+                                  last_reward + predictions.last_rewards[pair], ending);
+    }
+    mdp.end_choice(reward);
     if (!mask.empty() && mask[pair % actions_] == 0) mdp.forbid_last_choice();
     if ((pair + 1) % actions_ == 0) mdp.end_state();
   }
-  const auto solved = [&](double scale) {
+  const auto solved = [&](double scale, size_t sweeps) {
     std::vector<double> values(grid_.points());
-    mdp.iterate(values, std::nullopt, kMostSweeps, kPlanTolerance * scale);
+    mdp.iterate(values, std::nullopt, sweeps, kPlanTolerance * scale);
     return mdp.choice_values(values);
   };
   const double scale = scale_of(log.total_rewards());
-  q_.push_back(solved(scale));
-  if (!structure.seeking) return;
+  plain_ = solved(scale, kMostSweeps);
+  if (exploring_steps_ == 0) return;
   const double worth = kNoveltyWorth * scale;
   mdp.add_to_states(mapped(novelty(log, grid_), [&](double novel) { return worth * novel; }));
-  q_.push_back(solved(worth));
+  novel_ = solved(worth, std::min(kMostSweeps, exploring_steps_));
 }
 
-std::vector<double> GridPlan::action_values(std::span<const double> state, bool explore) const {
-  const std::vector<double>& q = explore ? q_.back() : q_.front();
+std::vector<double> GridPlan::action_values(std::span<const double> state, bool explore,
+                                            size_t age) const {
+  const std::vector<double>& q = explore && age < exploring_steps_ ? novel_ : plain_;
   std::vector<Grid::Corner> corners(features().size() + 1);
   grid_.interpolate(state, corners);
   std::vector<double> values(actions_);

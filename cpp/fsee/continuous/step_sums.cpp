@@ -13,8 +13,10 @@ StepSums::Result result_of(std::span<const double> values, const std::vector<Row
                            double margin_share) {
   const auto [low, high] = std::ranges::minmax(rows, {}, [&](Row r) { return values[r]; });
   const double margin = margin_share * (values[high] - values[low]);
-  StepSums::Result result{Response::of_numbers(values, rows), values[low] - margin,
-                          values[high] + margin};
+  StepSums::Result result{Response::of_numbers(values, rows),
+                          values[low] - margin,
+                          values[high] + margin,
+                          {values.begin(), values.end()}};
   result.response.tolerance = continuous::kTolerance;
   return result;
 }
@@ -44,7 +46,7 @@ StepSums::Result StepSums::change(int feature, const Subset& given) const {
   changes.reserve(steps_.size());
   for (const Row t : steps_) changes.push_back(log_.next(feature)[t] - log_.now(feature)[t]);
   std::vector<Row> rows = rows_up_to(steps_.size());
-  Result all = result_of(changes, rows, continuous::kResultMargin);
+  Result all = result_of(changes, rows, continuous::kMargin);
   const Matrix fitted = lines(all, joined(given, {action()})).predict(rows);
   const Response& scale = all.response;
   std::erase_if(rows, [&](Row r) {
@@ -52,18 +54,16 @@ StepSums::Result StepSums::change(int feature, const Subset& given) const {
            continuous::kJumpDeviations * scale.deviation;
   });
   if (rows.empty()) return all;
-  Result smooth = result_of(changes, rows, continuous::kResultMargin);
+  Result smooth = result_of(changes, rows, continuous::kMargin);
   // If the change is constant apart from the outliers, keep the outliers.
   return smooth.response.deviation > 0 ? smooth : all;
 }
 
-StepSums::Result StepSums::reward() const {
-  std::vector<double> rewards;
-  rewards.reserve(steps_.size());
-  for (const Row t : steps_) rewards.push_back(log_.total_rewards()[t]);
-  std::vector<Row> rows = rows_up_to(steps_.size());
-  std::erase_if(rows, [&](Row r) { return log_.endings()[steps_[r]] != 0; });
-  return result_of(rewards, rows.empty() ? rows_up_to(steps_.size()) : rows, 0);
+StepSums::Result StepSums::on_steps(std::span<const double> values, bool terminal) const {
+  const auto rows = filtered(rows_up_to(steps_.size()),
+                             [&](Row r) { return (log_.endings()[steps_[r]] == 1) == terminal; });
+  if (rows.empty()) return result_of(std::vector<double>(steps_.size()), {0}, 0);
+  return result_of(gathered(values, steps_), rows, 0);
 }
 
 Sum StepSums::line_terms(const Subset& features) const {
@@ -102,6 +102,21 @@ Regression StepSums::fit(const Result& result, const Subset& given, const Subset
       model = std::move(simpler);
   }
   return model;
+}
+
+std::vector<double> StepSums::noise(const Result& result, const Regression& model,
+                                    size_t count) const {
+  const auto rows = filtered(result.response.equations[0].rows,
+                             [&](Row r) { return log_.endings()[steps_[r]] == 0; });
+  if (rows.empty()) return std::vector<double>(count);
+  const Matrix fitted = model.predict(rows);
+  std::vector<double> errors(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i)
+    errors[i] =
+        result.values[rows[i]] - result.response.mean - result.response.deviation * fitted[0][i];
+  std::ranges::sort(errors);
+  return mapped(numbers_below<size_t>(count),
+                [&](size_t k) { return errors[(2 * k + 1) * errors.size() / (2 * count)]; });
 }
 
 std::vector<double> StepSums::predict(const Result& result, const Regression& model) const {

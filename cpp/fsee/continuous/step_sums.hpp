@@ -20,6 +20,7 @@ class StepSums {
   struct Result {
     Response response;
     double low = 0, high = 0;
+    std::vector<double> values;  // by row
   };
 
   // Samples at most `most` of the log's steps. Only `features` can be regressors.
@@ -31,13 +32,15 @@ class StepSums {
 
   // A feature's change per step, omitting outliers (as at a wall) from a linear fit on `given`.
   Result change(int feature, const Subset& given) const;
-  // The reward on the steps that do not end an episode, or on all steps if every one does.
-  Result reward() const;
+  // `values`, by step of the log, on the steps that are `terminal` or on the others. 0 if none is.
+  Result on_steps(std::span<const double> values, bool terminal) const;
 
   // A fit that is linear in each of `features`.
   Regression lines(const Result& result, const Subset& features) const;
   // A stepwise fit of curves and products. It keeps the action and `given`, and may add `others`.
   Regression fit(const Result& result, const Subset& given, const Subset& others);
+  // The model's errors at `count` even quantiles, on the steps that do not end an episode.
+  std::vector<double> noise(const Result& result, const Regression& model, size_t count) const;
   // The prediction for each row of the constructor's `extra`.
   std::vector<double> predict(const Result& result, const Regression& model) const;
 

@@ -30,7 +30,9 @@ class StructureSearch {
     return steered_;
   }
 
-  std::vector<Link> reward_parents() { return parents(sums_.reward(), {}); }
+  std::vector<Link> parents_on_steps(std::span<const double> values, bool terminal) {
+    return parents(sums_.on_steps(values, terminal), {});
+  }
 
   const std::vector<Link>& parents_of(int feature) {
     const auto [place, fresh] = dynamics_.try_emplace(feature);
@@ -80,11 +82,31 @@ class StructureSearch {
   std::map<int, std::vector<Link>> dynamics_;
 };
 
-ThresholdTree tree_of_endings(const AgentLog& log, const Subset& steered) {
+// The tree of `RealStructure::endings`, and its `last_rewards`.
+std::pair<ThresholdTree, std::vector<double>> tree_of_endings(const AgentLog& log,
+                                                              const Subset& steered) {
   const auto terminated = mapped(log.endings(), [](Code ending) { return Code{ending == 1}; });
   ThresholdTree::Examples examples{.events = terminated, .rewards = log.total_rewards()};
-  for (int f = 0; f < log.features(); ++f) examples.columns.push_back(log.next(f).all());
-  return {examples, rows_up_to(log.steps()), steered};
+  auto& columns = examples.columns;
+  for (int f = 0; f < log.features(); ++f) columns.push_back(log.next(f).all());
+  for (int f = 0; f < log.features(); ++f) columns.push_back(log.now(f).all());
+  columns.emplace_back(log.actions_taken().begin(), log.actions_taken().end());
+  ThresholdTree tree(examples, rows_up_to(log.steps()), joined(steered, {2 * log.features()}));
+  std::vector<double> last_rewards(log.steps());
+  for (size_t t = 0; t < log.steps(); ++t) {
+    if (terminated[t] == 0) continue;
+    last_rewards[t] = log.total_rewards()[t] -
+                      tree.at(mapped(columns, [&](auto& column) { return column[t]; })).reward;
+  }
+  return {std::move(tree), std::move(last_rewards)};
+}
+
+// The features that a tree of endings reads, before or after the step.
+std::vector<Link> parents_of_endings(const ThresholdTree& endings, int features) {
+  std::vector<Link> links =
+      filtered(endings.links(), [&](const Link& link) { return link.feature < 2 * features; });
+  for (Link& link : links) link.feature %= features;
+  return strongest_links(links);
 }
 
 std::vector<ThresholdTree> trees_of_masks(const AgentLog& log, const Subset& steered) {
@@ -114,14 +136,17 @@ RealStructure find_real_structure(const AgentLog& log, bool select) {
   require(log.steps() > 0, "there are no steps to search");
   StructureSearch search(log);
   const Subset& steered = search.find_steered();
-  ThresholdTree endings = tree_of_endings(log, steered);
+  auto [endings, last_rewards] = tree_of_endings(log, steered);
   std::vector<ThresholdTree> masks = trees_of_masks(log, steered);
   std::map<int, Link> of_masks;
   for (const ThresholdTree& tree : masks) {
     for (const Link& link : tree.links()) of_masks.try_emplace(link.feature, link);
   }
-  const std::vector<Link> of_reward = search.reward_parents();
-  const auto graph_with = [&, of_endings = endings.links()](Subset also) {
+  std::vector<Link> of_last = search.parents_on_steps(last_rewards, true);
+  const std::vector<Link> of_reward = strongest_links(
+      concatenated(std::array{search.parents_on_steps(log.total_rewards(), false), of_last}));
+  const auto graph_with = [&,
+                           of_endings = parents_of_endings(endings, log.features())](Subset also) {
     if (!select) also = first_features(log.features());
     for (const auto& [feature, link] : of_masks) also.insert(also.begin(), feature);
     Graph graph =
@@ -130,8 +155,13 @@ RealStructure find_real_structure(const AgentLog& log, bool select) {
     return graph;
   };
   const bool seeking = of_reward.empty() && !endings_matter(log);
-  return {std::move(endings), std::move(masks), graph_with({}),
-          graph_with(seeking ? steered : Subset{}), seeking};
+  return {std::move(endings),
+          std::move(last_rewards),
+          std::move(of_last),
+          std::move(masks),
+          graph_with({}),
+          graph_with(seeking ? steered : Subset{}),
+          seeking};
 }
 
 Mask RealStructure::predict_mask(std::span<const double> state) const {

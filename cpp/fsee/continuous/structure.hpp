@@ -8,7 +8,11 @@
 namespace fsee {
 
 struct RealStructure {
-  ThresholdTree endings;             // predicts termination from the next state
+  // Predicts termination from a step's next state, state and action, laid end to end.
+  ThresholdTree endings;
+  // By step: a terminal step's reward less the mean in its leaf of `endings`. And its parents.
+  std::vector<double> last_rewards;
+  std::vector<Link> last_reward_parents;
   std::vector<ThresholdTree> masks;  // predict if each action is allowed; empty with no masks
   Graph graph;                       // the dependency graph of the necessary features
   // `graph` plus, while seeking a reward, the controllable features. Nearest to the reward first.

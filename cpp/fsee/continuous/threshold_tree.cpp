@@ -9,12 +9,12 @@
 namespace fsee {
 namespace {
 
-struct Cut {
+struct Split {
   double saved = 0, threshold = 0;  // `saved` is the fall in log loss, in nats
 };
 
-Cut best_cut(std::span<const double> values, std::span<const Code> events,
-             std::span<const Row> rows, Row happened) {
+Split best_split(std::span<const double> values, std::span<const Code> events,
+                 std::span<const Row> rows, Row happened) {
   checkpoint();
   const NLogN n_log_n;
   const auto loss = [&](Row some, Row all) {
@@ -23,7 +23,7 @@ Cut best_cut(std::span<const double> values, std::span<const Code> events,
   const auto value_of = [&](Row r) { return values[r]; };
   const auto count = static_cast<Row>(rows.size());
   const double before = loss(happened, count);
-  Cut best;
+  Split best;
   Row happened_below = 0;
   for_each_run(sorted_by(rows, value_of), value_of, [&](const TiedRun& run) {
     if (run.is_last()) return;
@@ -47,28 +47,27 @@ size_t ThresholdTree::grow(const Examples& examples, const Subset& steered, std:
                            int depth) {
   Row happened = 0;
   double reward = 0;
-  for (const Row r : rows) {
-    happened += examples.events[r];
-    reward += examples.events[r] * examples.rewards[r];
+  for (const Row r : rows) {  // a running mean, which is exact if the rewards are all alike
+    if (examples.events[r] != 0) reward += (examples.rewards[r] - reward) / ++happened;
   }
   const auto count = static_cast<double>(rows.size());
   const size_t place = nodes_.size();
-  Node node{{happened / count, reward / std::max(happened, Row{1})}};
+  Node node{{happened / count, reward}};
   nodes_.push_back(node);
   if (happened == 0 || happened == rows.size() || depth == continuous::kMostSplits) return place;
 
   double margin = continuous::kSplitNats;
   double saved = 0;
   for (int feature = 0; feature < std::ssize(examples.columns); ++feature) {
-    const Cut cut = best_cut(examples.columns[feature], examples.events, rows, happened);
+    const Split split = best_split(examples.columns[feature], examples.events, rows, happened);
     const double search_cost = contains(steered, feature)
                                    ? 0
                                    : std::log(count * static_cast<double>(examples.columns.size()));
-    if (cut.saved - search_cost <= margin) continue;
-    margin = cut.saved - search_cost;
-    saved = cut.saved;
+    if (split.saved - search_cost <= margin) continue;
+    margin = split.saved - search_cost;
+    saved = split.saved;
     node.feature = feature;
-    node.threshold = cut.threshold;
+    node.threshold = split.threshold;
   }
   if (node.feature < 0) return place;
   evidence_[node.feature].first += saved;

@@ -272,7 +272,9 @@ void NetworkSearch::find_termination() {
   const std::vector<double> ended(log_.terminated().codes.begin(), log_.terminated().codes.end());
   const RewardSum sum = find_reward_sum(log_, ended, terms, Targets::kFlags,
                                         limit(work_ * kRewardSumShare), threads_, barred);
+  // The table may hold a cause that is too rare for the sum, so the sum need not have every one.
   if (!sum.exact && sum.parents.size() <= found.parents().size()) return;
+  if (sum.exact) found.explained = 1;
   found.groups = {{first_features(log_.actions()), sum.parents}};
   found.terms = sum.terms;
   found.too_large = false;

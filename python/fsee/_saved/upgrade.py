@@ -204,8 +204,7 @@ def _from_7(name: str, old: Fields) -> Record:
         arities = [len(column.fields["values"]) for column in old["observations"].fields["columns"]]
         coding: Any = [([*map(float, range(n or 1))], 0 in arities, [], [], 0) for n in arities]
         old["findings"] |= {"coding": coding, "forgotten": 0, "earlier": np.empty(0, np.uint16)}
-        old["findings"]["dead_ends"] = [], 0.0, 0.0
-        old["findings"]["episode"] = np.empty(0, np.uint8), [0, 0, 0]
+        old["findings"] |= {"dead_ends": ([], 0.0, 0.0), "episode": (), "pending": ([], False)}
         if 0 in arities:  # all are then amounts, and a table reads only the action's column
             reward = Record("RewardSum", {"terms": [[len(arities)]], "parents": [], "exact": False})
             ending = Record("Conditional", {"groups": [], "untabled": [], "terms": []})

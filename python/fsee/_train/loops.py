@@ -75,6 +75,7 @@ def take_steps(
     rewards, copies, episode_ends = np.zeros(steps), np.zeros(steps, np.int64), []
     selections = [(0, tuple(agent.selected_features))]
     actor = Actor(agent, explore=True)
+    actor.follow(0, afresh=True)
     is_vector = isinstance(env, VectorEnv)
     source: Any = vector_steps if is_vector else single_steps
     stream = source(env, actor, seed)

@@ -1,7 +1,7 @@
 """AutoFSEE: Feature Selection Explore and Exploit with no tuning. See cpp/fsee/auto_fsee/."""
 
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import astuple, replace
 from typing import Any, Self
 
 import numpy as np
@@ -79,7 +79,7 @@ class AutoFSEE(Agent):
         self._learner = _core.AutoFsee(self._log, self._select, self._discount, self._seed)
         self._episodes: dict[int, Episode] = defaultdict(Episode)
         self._follow(0)
-        self._selection = NamedGraph(self._observations.names)
+        self._selection: NamedGraph | None = NamedGraph(self._observations.names)
 
     def action_values(self, observation: Any, *, mask: Any = None) -> NDArray[np.float64]:
         """Each action's value in the plan, with no exploration bonus.
@@ -110,19 +110,17 @@ class AutoFSEE(Agent):
         with self._lock:
             for chunk in chunks:
                 self._log.append(*chunk)
+            self._selection = None
             self._learner.search_deeply()
-            self._read_graph()
         return self
 
     def _learn(self) -> None:
-        searched = True  # an interrupt may come as a search ends
-        try:
-            searched = self._learner.learn()
-        finally:
-            if searched:
-                self._read_graph()
+        # An interrupt may come as a search ends, so the selection is unknown until none has run.
+        selection, self._selection = self._selection, None
+        if not self._learner.learn():
+            self._selection = selection
 
-    def _read_graph(self) -> None:
+    def _read_graph(self) -> NamedGraph:
         names = self._observations.names
         graph = NamedGraph.of(names, self._learner.graph)
         derived = {
@@ -130,7 +128,7 @@ class AutoFSEE(Agent):
             for feature, (pair, lag) in self._learner.derived.items()
             if feature in graph.dynamics
         }
-        self._selection = replace(graph, derived=derived)
+        return replace(graph, derived=derived)
 
     def _act(self, act: Act, explore: bool) -> Any:
         if self._by_parts:
@@ -143,9 +141,12 @@ class AutoFSEE(Agent):
         return self._actions.decode(action)
 
     def _follow(self, copy: int, afresh: bool = False) -> None:
-        """Makes the next calls part of the episode in this copy of a vector environment."""
+        """Makes the next calls part of the episode in this copy of a vector environment.
+
+        With `afresh`, every copy starts a new episode.
+        """
         if afresh:
-            self._episodes.pop(copy, None)
+            self._episodes.clear()
         self._episode = self._episodes[copy]
 
     @property
@@ -159,14 +160,13 @@ class AutoFSEE(Agent):
         step = self._log.steps - 1
         if len(act.mask):
             self._log.masks.set(step, act.mask)
-        if not self._by_parts:
-            earlier = self._episode.observed(act.state, action[0], following)
-            self._log.set_earlier(step, earlier)
+        number = 0 if self._by_parts else action[0]  # with parts, this only marks episodes' starts
+        self._log.set_earlier(step, self._episode.observed(act.state, number, following))
 
     def _findings(self) -> dict[str, Any]:
         logged = {"masks": self._log.masks.arrays(), "earlier": self._log.earlier_actions()}
-        episode = np.frombuffer(self._episode.reached, np.uint8), list(self._episode.earlier)
-        return super()._findings() | logged | {"episode": episode}
+        under_way = {"episode": astuple(self._episode), "pending": self._pending.saved()}
+        return super()._findings() | logged | under_way
 
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
         # The findings number the actions as the saved log does: jointly, or part by part.
@@ -177,16 +177,19 @@ class AutoFSEE(Agent):
         findings = dict(findings)
         self._log.masks.restore(*findings.pop("masks"))
         self._log.restore_earlier(findings.pop("earlier"))
-        reached, earlier = findings.pop("episode")
-        self._episode.reached, self._episode.earlier = reached.tobytes(), tuple(earlier)
+        self._episode = self._episodes[0] = Episode(*findings.pop("episode"))
+        self._pending.restore(*findings.pop("pending"))
         self._learner.restore(**findings, checkpoint=checkpoint)
         self._log.append(*log.take(slice(self._log.steps, None)))
         self._learner.catch_up()
-        self._read_graph()
+        self._selection = None
 
     @property
     def _graph(self) -> NamedGraph:
-        return self._selection
+        with self._lock:
+            if self._selection is None:
+                self._selection = self._read_graph()
+            return self._selection
 
     @property
     def planner(self) -> str:
@@ -196,7 +199,7 @@ class AutoFSEE(Agent):
 
     def _explain(self) -> Explanation:
         with self._lock:
-            graph = self._selection
+            graph = self._graph
             forgotten = self._learner.forgotten
             searched_at = forgotten + self._learner.searched_at
             notes = [f"The structure was last searched at step {searched_at:,}."]
@@ -204,7 +207,7 @@ class AutoFSEE(Agent):
                 notes.append(
                     f"The rules changed near step {forgotten:,}, so it forgot those before."
                 )
-            if stuck := self._learner.dead_ends:
+            if self.planner != "grid" and (stuck := self._learner.dead_ends):
                 names = listed(graph.named(stuck), _MOST_NAMES)
                 notes.append(
                     f"It takes a dead end as the episode's end, and tells one by: {names}."

@@ -44,6 +44,14 @@ class PendingActs:
         alike = (act for act in reversed(self._acts) if act.state.tobytes() == state.tobytes())
         return next(alike, Act(observation, state, NO_MASK))
 
+    def saved(self) -> tuple[list[tuple[Codes, Mask]], bool]:
+        """The arguments of `restore`. An act with no mask is as good as none."""
+        return [(act.state, act.mask) for act in self._acts if len(act.mask)], self._is_over
+
+    def restore(self, acts: list[tuple[Codes, Mask]], is_over: bool) -> None:
+        self._acts.extend(Act(None, state, mask) for state, mask in acts)
+        self._is_over = is_over
+
     def remove(self, observed: Act) -> None:
         self._is_over = True
         if observed in self._acts:
