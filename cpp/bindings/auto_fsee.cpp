@@ -161,14 +161,9 @@ void bind_auto_fsee(py::module_& module) {
           "dead_ends", [](const AutoFsee& agent) { return agent.coding().dead_ends.features(); })
       .def_property_readonly("derived",
                              [](const AutoFsee& agent) {
-                               std::map<int, std::pair<Subset, int>> found;
-                               for (int f = 0;
-                                    const Coding::Feature& feature : agent.coding().features) {
-                                 if (feature.lag > 0 || !feature.difference.empty())
-                                   found[f] = {feature.difference, feature.lag};
-                                 ++f;
-                               }
-                               return found;
+                               return mapped(agent.derived(), [](const Coding::Feature& feature) {
+                                 return std::pair(feature.difference, feature.lag);
+                               });
                              })
       .def_property_readonly("forgotten", &AutoFsee::forgotten)
       .def_property_readonly("binned", &AutoFsee::binned)

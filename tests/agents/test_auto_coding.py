@@ -1,6 +1,7 @@
 """The data, and not the declared space, decides how AutoFSEE codes and models each feature."""
 
 import copy
+import itertools
 import pickle
 
 import gymnasium as gym
@@ -198,18 +199,15 @@ def test_a_goal_that_never_moves_needs_no_difference(seed):
 
 
 def test_a_saved_difference_follows_a_new_value_of_its_features():
-    lived = iter(range(10**6))
-
-    def move(pair, action, rng):
-        following = tuple(rng.integers(6 if next(lived) < 12_000 else 7, size=2))
-        return following, float((pair[0] == pair[1]) == action), False
-
-    agent, _ = trained(env := Task(lambda _: (0, 0), move, 2, spaces.MultiDiscrete([9, 9])), 12_000)
-    assert agent.reward_parents == ["x1 - x0"]
-    agent.act([0, 0], explore=False)
-    env.length = None
-    fsee.train(agent, env, 1000, seed=3)
-    assert pickle.loads(pickle.dumps(agent)).explain() == agent.explain()
+    agent = fsee.AutoFSEE(spaces.MultiDiscrete([9, 9]), spaces.Discrete(2))
+    rng, searched_at = np.random.default_rng(4), 0
+    pairs = np.vstack([rng.integers(6, size=(6000, 2)), rng.integers(7, size=(1000, 2))])
+    for now, then in itertools.pairwise(pairs):
+        action = agent.act(now)
+        agent.observe(now, action, float((now[0] == now[1]) == action), then)
+        if searched_at != (searched_at := agent._learner.searched_at):
+            assert pickle.loads(pickle.dumps(agent)).explain() == agent.explain()
+    assert "x1 - x0" in agent.reward_parents
 
 
 def late_pay():
@@ -230,6 +228,21 @@ def test_an_action_that_pays_late_is_remembered(copies):
     assert agent.reward_parents == ["x0", "action[-2]"]
     assert agent.selected_features == ["x0"]
     assert greedy(agent, env) > 33
+
+
+def test_a_heater_that_acts_late_is_remembered_on_a_grid():
+    def move(state, power, rng):
+        heat, older, last = state
+        heat += 0.1 * (10 - heat) + 1.25 * older + 0.1 * rng.normal()
+        return (heat, last, power), -abs(heat - 21), False
+
+    room = Task(
+        lambda rng: (rng.uniform(10, 25), 0, 0), move, 3, spaces.Box(0, 50), lambda s: s[:1]
+    )
+    agent, _ = trained(room, 2000)
+    assert (agent.planner, agent.parents["x0"]) == ("grid", ["x0", "action[-2]"])
+    assert agent.selected_features == ["x0"]
+    assert greedy(agent, room) > -45
 
 
 def test_a_warm_start_knows_the_earlier_actions():

@@ -36,8 +36,11 @@ std::unique_ptr<AutoFsee::OnGrid> AutoFsee::make_grid(const Coding& coding,
     return nullptr;
   RealStructure structure = find_real_structure(log_, select_);
   if (common(sorted(keys_of(structure.explored.dynamics)), amounts).empty()) return nullptr;
-  GridPlan plan(log_, structure, discount_);
-  return std::make_unique<OnGrid>(OnGrid{std::move(structure), std::move(plan)});
+  const int lags = furthest_real_lag(log_, structure.explored);
+  const AgentLog lagged = log_.with_lags(lags);
+  if (lags > 0) structure = find_real_structure(lagged, select_);
+  GridPlan plan(lagged, structure, discount_);
+  return std::make_unique<OnGrid>(OnGrid{std::move(structure), std::move(plan), lags});
 }
 
 AutoFsee::AutoFsee(AgentLog& log, bool select, double discount, std::uint64_t seed)
@@ -169,6 +172,13 @@ bool AutoFsee::plan_is_due(const DatedPlan& last) const {
   return now - static_cast<double>(last.made_at) > wait;
 }
 
+std::vector<double> AutoFsee::grid_state(std::span<const double> state,
+                                         AgentLog::Earlier earlier) const {
+  std::vector<double> whole(state.begin(), state.end());
+  whole.insert(whole.end(), earlier.begin(), earlier.begin() + on_grid_->lags);
+  return whole;
+}
+
 std::vector<Code> AutoFsee::prepare(std::span<const double> state, AgentLog::Earlier earlier,
                                     Mask& mask) {
   log_.require_earlier(earlier);
@@ -179,7 +189,7 @@ std::vector<Code> AutoFsee::prepare(std::span<const double> state, AgentLog::Ear
   Subset uncoded;
   coding_.encode(state, earlier, codes, uncoded);
   if (mask.empty() && control_) control_->model->legality().predict(codes, mask);
-  if (mask.empty() && on_grid_) mask = on_grid_->structure.predict_mask(state);
+  if (mask.empty() && on_grid_) mask = on_grid_->structure.predict_mask(grid_state(state, earlier));
   if (mask.empty()) mask.assign(log_.masks().choices(), 1);
   return codes;
 }
@@ -218,7 +228,8 @@ std::vector<double> AutoFsee::action_values(std::span<const double> state, bool 
       control_->bonus.add_myopic(control_->planner->uncertainty(whole, control_->bonus), values);
   } else if (Random random(seed_, log_.steps());
              on_grid_ && !(explore && acts_at_random(random, kRandomGridSteps))) {
-    values = on_grid_->plan.action_values(state, explore, log_.steps() - searched_at_);
+    values = on_grid_->plan.action_values(grid_state(state, earlier), explore,
+                                          log_.steps() - searched_at_);
   }
   apply_mask(mask, values);
   return values;
@@ -236,6 +247,14 @@ std::vector<Code> AutoFsee::best_parts(std::span<const double> state, bool explo
 
 Subset AutoFsee::features() const {
   return on_grid_ ? on_grid_->plan.features() : coding_.sources(focus_.features);
+}
+
+std::vector<Coding::Feature> AutoFsee::derived() const {
+  if (on_grid_)
+    return mapped(first_features(on_grid_->lags),
+                  [](int k) { return Coding::Feature{.lag = k + 1}; });
+  if (!coded_) return {};
+  return {coding_.features.begin() + log_.features(), coding_.features.end()};
 }
 
 Graph AutoFsee::graph() const {

@@ -52,6 +52,8 @@ class AutoFsee {
   const Network& network() const { return focus_.network; }
   // The features that the agent plans on and explores.
   Subset features() const;
+  // The derived features, which are numbered after the log's.
+  std::vector<Coding::Feature> derived() const;
   // The coded features that its tables hold.
   const Subset& focus() const { return focus_.features; }
   // The amounts that are planned on only as bins.
@@ -86,6 +88,7 @@ class AutoFsee {
   struct OnGrid {
     RealStructure structure;
     GridPlan plan;
+    int lags;  // this many earlier actions follow the state's features in both
   };
 
   // Builds the model and planner. Narrows `focus` to its fallback if no tabular planner suits it.
@@ -102,6 +105,7 @@ class AutoFsee {
   // Forgets the steps before a change of the rules, if there was one.
   void forget_old_rules();
   void search();
+  std::vector<double> grid_state(std::span<const double> state, AgentLog::Earlier earlier) const;
   // Checks the state and the mask, fills in an empty mask, and codes the state.
   std::vector<Code> prepare(std::span<const double> state, AgentLog::Earlier earlier, Mask& mask);
   const Bonus* bonus(bool explore) const { return explore ? &control_->bonus : nullptr; }

@@ -164,6 +164,34 @@ RealStructure find_real_structure(const AgentLog& log, bool select) {
           seeking};
 }
 
+int furthest_real_lag(const AgentLog& log, const Graph& graph) {
+  const AgentLog wider = log.with_lags(AgentLog::kLags);
+  const Subset lags = without(first_features(wider.features()), first_features(log.features()));
+  StepSums sums(wider, joined(sorted(keys_of(graph.dynamics)), lags), kSearchRows);
+  int furthest = 0;
+  const auto try_lags = [&](const StepSums::Result& result, const Subset& parents) {
+    const auto lacks = [&](const Regression& rest, const Regression& model) {
+      const double gain = rest.deviance() - model.deviance();
+      return gain > kSteeredShare * rest.deviance() &&
+             rest.test(gain, std::max(1.0, model.rank() - rest.rank())).log_p <=
+                 std::log(network::kNewFeatureAlpha);
+    };
+    // Lines are quick to fit, and curves then rule out that a lag only stands in for a curve.
+    const Subset given = joined(parents, {sums.action()});
+    const Regression lines = sums.lines(result, given);
+    for (int lag = AgentLog::kLags; lag > furthest; --lag) {
+      const Subset lagged{lags[lag - 1]};
+      if (lacks(lines, sums.lines(result, joined(given, lagged))) &&
+          lacks(sums.fit(result, parents, {}), sums.fit(result, joined(parents, lagged), {})))
+        furthest = lag;
+    }
+  };
+  try_lags(sums.on_steps(log.total_rewards(), false), features_of(graph.reward));
+  for (const auto& [feature, links] : graph.dynamics)
+    try_lags(sums.change(feature, features_of(links)), features_of(links));
+  return furthest;
+}
+
 Mask RealStructure::predict_mask(std::span<const double> state) const {
   Mask mask;
   for (const ThresholdTree& tree : masks)

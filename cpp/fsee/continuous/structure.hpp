@@ -28,4 +28,8 @@ struct RealStructure {
 // feature is in both graphs.
 RealStructure find_real_structure(const AgentLog& log, bool select);
 
+// The furthest earlier action that explains much of what the parents in `graph` leave of the reward
+// or of a feature's change; 0 if none does.
+int furthest_real_lag(const AgentLog& log, const Graph& graph);
+
 }  // namespace fsee

@@ -70,6 +70,17 @@ void AgentLog::forget(size_t count) {
   drop_first(earlier_, count), drop_first(totals_, count), drop_first(endings_, count);
 }
 
+AgentLog AgentLog::with_lags(int lags) const {
+  AgentLog wider = *this;
+  for (int lag = 0; lag < lags; ++lag) {
+    NumberColumn& now = wider.now_.emplace_back();
+    NumberColumn& next = wider.next_.emplace_back();
+    for (size_t t = 0; t < steps(); ++t)
+      now.push_back(earlier(t)[lag]), next.push_back(earlier_after(t)[lag]);
+  }
+  return wider;
+}
+
 void AgentLog::append(std::span<const double> states, std::span<const Code> actions,
                       std::span<const double> rewards, std::span<const double> next_states,
                       std::span<const Code> endings) {

@@ -43,6 +43,8 @@ class AgentLog {
   void set_earlier(size_t step, Earlier earlier);
   // Drops the first `count` steps.
   void forget(size_t count);
+  // A copy in which the last `lags` actions, as in `Earlier`, follow the features.
+  AgentLog with_lags(int lags) const;
 
   size_t steps() const { return endings_.size(); }
   int features() const { return static_cast<int>(now_.size()); }

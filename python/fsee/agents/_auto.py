@@ -125,7 +125,7 @@ class AutoFSEE(Agent):
         graph = NamedGraph.of(names, self._learner.graph)
         derived = {
             feature: f"action[-{lag}]" if lag else f"{names[pair[1]]} - {names[pair[0]]}"
-            for feature, (pair, lag) in self._learner.derived.items()
+            for feature, (pair, lag) in enumerate(self._learner.derived, len(names))
             if feature in graph.dynamics
         }
         return replace(graph, derived=derived)
