@@ -33,8 +33,8 @@ bool absorbs(const Condition& condition, const AgentLog& log, const Subset& stee
   checkpoint();
   for (size_t step = 0; step < log.steps(); ++step) {
     if (holds_before(condition, log, step) &&
-        !(log.total_rewards()[step] == reward && holds_after(condition, log, step) &&
-          stays(log, steered, step)))
+        (log.total_rewards()[step] != reward || !holds_after(condition, log, step) ||
+         !stays(log, steered, step)))
       return false;
   }
   return true;
