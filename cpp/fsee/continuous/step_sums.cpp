@@ -11,6 +11,7 @@ namespace {
 
 StepSums::Result result_of(std::span<const double> values, const std::vector<Row>& rows,
                            double margin_share) {
+  if (rows.empty()) return result_of(std::vector<double>(values.size()), {0}, 0);
   const auto [low, high] = std::ranges::minmax(rows, {}, [&](Row r) { return values[r]; });
   const double margin = margin_share * (values[high] - values[low]);
   StepSums::Result result{Response::of_numbers(values, rows),
@@ -45,7 +46,8 @@ StepSums::Result StepSums::change(int feature, const Subset& given) const {
   std::vector<double> changes;
   changes.reserve(steps_.size());
   for (const Row t : steps_) changes.push_back(log_.next(feature)[t] - log_.now(feature)[t]);
-  std::vector<Row> rows = rows_up_to(steps_.size());
+  auto rows =
+      filtered(rows_up_to(steps_.size()), [&](Row r) { return log_.endings()[steps_[r]] == 0; });
   Result all = result_of(changes, rows, continuous::kMargin);
   const Matrix fitted = lines(all, joined(given, {action()})).predict(rows);
   const Response& scale = all.response;
@@ -62,7 +64,6 @@ StepSums::Result StepSums::change(int feature, const Subset& given) const {
 StepSums::Result StepSums::on_steps(std::span<const double> values, bool terminal) const {
   const auto rows = filtered(rows_up_to(steps_.size()),
                              [&](Row r) { return (log_.endings()[steps_[r]] == 1) == terminal; });
-  if (rows.empty()) return result_of(std::vector<double>(steps_.size()), {0}, 0);
   return result_of(gathered(values, steps_), rows, 0);
 }
 
@@ -106,9 +107,7 @@ Regression StepSums::fit(const Result& result, const Subset& given, const Subset
 
 std::vector<double> StepSums::noise(const Result& result, const Regression& model,
                                     size_t count) const {
-  const auto rows = filtered(result.response.equations[0].rows,
-                             [&](Row r) { return log_.endings()[steps_[r]] == 0; });
-  if (rows.empty()) return std::vector<double>(count);
+  const std::vector<Row>& rows = result.response.equations[0].rows;
   const Matrix fitted = model.predict(rows);
   std::vector<double> errors(rows.size());
   for (size_t i = 0; i < rows.size(); ++i)

@@ -30,7 +30,8 @@ class StepSums {
 
   int action() const { return log_.features(); }
 
-  // A feature's change per step, omitting outliers (as at a wall) from a linear fit on `given`.
+  // A feature's change in the steps that go on, since another's next state may be a placeholder.
+  // Omits outliers (as at a wall) from a linear fit on `given`.
   Result change(int feature, const Subset& given) const;
   // `values`, by step of the log, on the steps that are `terminal` or on the others. 0 if none is.
   Result on_steps(std::span<const double> values, bool terminal) const;
@@ -39,7 +40,7 @@ class StepSums {
   Regression lines(const Result& result, const Subset& features) const;
   // A stepwise fit of curves and products. It keeps the action and `given`, and may add `others`.
   Regression fit(const Result& result, const Subset& given, const Subset& others);
-  // The model's errors at `count` even quantiles, on the steps that do not end an episode.
+  // The model's errors at `count` even quantiles.
   std::vector<double> noise(const Result& result, const Regression& model, size_t count) const;
   // The prediction for each row of the constructor's `extra`.
   std::vector<double> predict(const Result& result, const Regression& model) const;

@@ -91,7 +91,7 @@ std::pair<ThresholdTree, std::vector<double>> tree_of_endings(const AgentLog& lo
   for (int f = 0; f < log.features(); ++f) columns.push_back(log.next(f).all());
   for (int f = 0; f < log.features(); ++f) columns.push_back(log.now(f).all());
   columns.emplace_back(log.actions_taken().begin(), log.actions_taken().end());
-  ThresholdTree tree(examples, rows_up_to(log.steps()), joined(steered, {2 * log.features()}));
+  ThresholdTree tree(examples, rows_up_to(log.steps()), steered);
   std::vector<double> last_rewards(log.steps());
   for (size_t t = 0; t < log.steps(); ++t) {
     if (terminated[t] == 0) continue;
