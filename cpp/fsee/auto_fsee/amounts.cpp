@@ -2,6 +2,7 @@
 
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/base/random.hpp"
+#include "fsee/continuous/constants.hpp"
 
 namespace fsee {
 namespace {
@@ -41,7 +42,7 @@ bool are_fine(std::span<const double> values) {
 }  // namespace
 
 bool is_amount(const AgentLog& log, int feature, std::span<const double> values) {
-  if (values.size() <= kFewestBins) return false;
+  if (values.size() <= continuous::kFewestBins) return false;
   if (are_fine(values)) return true;
   const auto rank = [&](double value) {
     return std::ranges::lower_bound(values, value) - values.begin();

@@ -4,6 +4,7 @@
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
+#include "fsee/continuous/constants.hpp"
 
 namespace fsee {
 namespace {
@@ -36,7 +37,8 @@ Coding::Feature coded_alone(const AgentLog& log, int feature) {
   const size_t most = std::min<size_t>(kMaxArity, kMaxActionValuePairs / log.actions());
   if (values.size() <= most && !is_amount(log, feature, values)) return {values};
   std::ranges::sort(all);
-  const size_t bins = std::max(kFewestBins, static_cast<size_t>(std::cbrt(log.steps()) / 2));
+  const size_t bins =
+      std::max(continuous::kFewestBins, static_cast<size_t>(std::cbrt(log.steps()) / 2));
   const auto centre = [&](size_t bin) { return all[(2 * bin + 1) * all.size() / (2 * bins)]; };
   return {sorted_distinct(mapped(numbers_below<size_t>(bins), centre)), true};
 }

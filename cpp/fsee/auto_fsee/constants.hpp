@@ -11,7 +11,6 @@ inline constexpr size_t kMaxActionValuePairs = 1 << 23;
 
 // ---- Amounts (amounts.hpp). A feature of up to `kFewValues` values that recur is discrete.
 inline constexpr size_t kFewValues = 24;
-inline constexpr size_t kFewestBins = 8;  // an amount has cbrt(steps) / 2 bins, and at least these
 inline constexpr double kMostLevels = 1000;  // the most levels of a discrete feature in fractions
 // A feature moves on a lattice if two steps with one action move it as far with this chance. A
 // move that slips in any of three directions has 1/3.

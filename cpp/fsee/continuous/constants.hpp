@@ -23,6 +23,8 @@ inline constexpr double kLeastProductShare = 0.003;
 // A feature's change is a jump if its residual exceeds this many standard deviations of all its
 // changes. Jumps would dominate a least-squares fit, so they are left out.
 inline constexpr double kJumpDeviations = 4;
+// A feature's predicted change may lie outside the range of observed changes by this share of it.
+inline constexpr double kResultMargin = 0.25;
 
 // ---- Trees of thresholds (threshold_tree.cpp).
 inline constexpr int kMostSplits = 10;  // the greatest depth of a tree
@@ -34,11 +36,11 @@ inline constexpr double kSplitNats = 4;
 inline constexpr double kMostPairs = 1 << 16;  // the most (grid point, action) pairs
 inline constexpr size_t kMostAxisPoints = 128;
 inline constexpr size_t kMostAxes = 10;
-// A grid axis, and a feature's predicted change, may pass the values seen by this share of their
-// range, so that a plan can lead somewhere new.
+// A grid axis extends this share of its range past the values seen, so that a plan can lead there.
 inline constexpr double kMargin = 0.1;
-// With fewer points on a real axis, the user is told that the plan is coarse.
-inline constexpr size_t kCoarseAxisPoints = 8;
+// In a table, an amount has cbrt(steps) / 2 bins, and at least these. If a grid gives it fewer
+// points, the user is told that the plan is coarse.
+inline constexpr size_t kFewestBins = 8;
 inline constexpr size_t kFitRows = 5000;
 // The draws of a noisy step. One more than this must be prime, for their orders to differ.
 inline constexpr size_t kDraws = 4;

@@ -44,7 +44,7 @@ Grid::Grid(const AgentLog& log, Subset features, double most_points)
         std::clamp(static_cast<size_t>(share), size_t{2}, continuous::kMostAxisPoints);
     std::vector<double>& axis = axes_[place];
     if (values > count) axis = even_axis(log, features_[place], axis.front(), axis.back(), count);
-    is_coarse_ |= values > count && count < continuous::kCoarseAxisPoints;
+    is_coarse_ |= values > count && count < continuous::kFewestBins;
     strides_[place] = points_;
     points_ *= axis.size();
   }

@@ -36,6 +36,11 @@ StepSums::StepSums(const AgentLog& log, const Subset& features, size_t most, con
       variables_[feature].append(values, more->second);
     candidates_.push_back(feature);
   }
+  moving_ = filtered(rows_up_to(steps_.size()), [&](Row r) {
+    const auto moved = [&](int f) { return log.now(f)[steps_[r]] != log.next(f)[steps_[r]]; };
+    return log.endings()[steps_[r]] == 0 ||
+           std::ranges::any_of(first_features(log.features()), moved);
+  });
   for (const Row t : steps_) actions_.push_back(log.actions_taken()[t]);
   if (std::ranges::min(actions_) < std::ranges::max(actions_)) candidates_.push_back(action());
   actions_.insert(actions_.end(), extra.actions.begin(), extra.actions.end());
@@ -46,9 +51,8 @@ StepSums::Result StepSums::change(int feature, const Subset& given) const {
   std::vector<double> changes;
   changes.reserve(steps_.size());
   for (const Row t : steps_) changes.push_back(log_.next(feature)[t] - log_.now(feature)[t]);
-  auto rows =
-      filtered(rows_up_to(steps_.size()), [&](Row r) { return log_.endings()[steps_[r]] == 0; });
-  Result all = result_of(changes, rows, continuous::kMargin);
+  std::vector<Row> rows = moving_;
+  Result all = result_of(changes, rows, continuous::kResultMargin);
   const Matrix fitted = lines(all, joined(given, {action()})).predict(rows);
   const Response& scale = all.response;
   std::erase_if(rows, [&](Row r) {
@@ -56,7 +60,7 @@ StepSums::Result StepSums::change(int feature, const Subset& given) const {
            continuous::kJumpDeviations * scale.deviation;
   });
   if (rows.empty()) return all;
-  Result smooth = result_of(changes, rows, continuous::kMargin);
+  Result smooth = result_of(changes, rows, continuous::kResultMargin);
   // If the change is constant apart from the outliers, keep the outliers.
   return smooth.response.deviation > 0 ? smooth : all;
 }

@@ -30,8 +30,7 @@ class StepSums {
 
   int action() const { return log_.features(); }
 
-  // A feature's change in the steps that go on, since another's next state may be a placeholder.
-  // Omits outliers (as at a wall) from a linear fit on `given`.
+  // A feature's change per step, omitting outliers (as at a wall) from a linear fit on `given`.
   Result change(int feature, const Subset& given) const;
   // `values`, by step of the log, on the steps that are `terminal` or on the others. 0 if none is.
   Result on_steps(std::span<const double> values, bool terminal) const;
@@ -50,6 +49,8 @@ class StepSums {
 
   const AgentLog& log_;
   std::vector<Row> steps_;
+  // The rows with a true next state. An episode's last step may only repeat its state instead.
+  std::vector<Row> moving_;
   std::vector<Code> actions_;
   Variables variables_;
   Subset candidates_;  // the features, and the action, that vary in the sample
