@@ -89,12 +89,12 @@ std::vector<double> novelty(const AgentLog& log, const Grid& grid) {
   return sums;
 }
 
-// How long a plan seeks novelty. A reward of few values has no slope that would lead to a better
-// one, so the search for that never quite ends.
+// How long a plan seeks novelty. A reward of a few values may hide a better one, and has no slope
+// that would lead there, so the search for that never quite ends.
 size_t exploring_steps(const AgentLog& log, const RealStructure& structure) {
   if (structure.seeking) return SIZE_MAX;
-  const bool is_flat = levels_of(log.total_rewards(), network::kFewRewardValues).distinct;
-  return is_flat ? static_cast<size_t>(std::sqrt(log.steps())) : 0;
+  const Levels levels = levels_of(log.total_rewards(), network::kFewRewardValues);
+  return levels.distinct && levels.count > 1 ? static_cast<size_t>(std::sqrt(log.steps())) : 0;
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace fsee {
 
 // Each point and action leads to its expected next state, or to a few draws around it if steps are
 // noisy, interpolated between the nearest points. An exploring step also earns the novelty of its
-// features' values until a reward is found, and then briefly if the reward has few values.
+// features' values until a reward is found, and then briefly if the reward has a few values.
 class GridPlan {
  public:
   // Plans on the features of `structure.explored` nearest to the reward, as many as fit in a grid.
