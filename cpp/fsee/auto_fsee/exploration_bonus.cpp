@@ -11,6 +11,9 @@ ExplorationBonus::ExplorationBonus(const LearnedMdp& model, bool seeking, double
     : Bonus(model), seeking_(seeking), discount_(discount) {
   const double pairs = cell_count(model.features(), model.log().arities()) * model.log().actions();
   joint_n0_ = pair_prior(pairs, model.accuracy() < 1);
+  const auto endings =
+      static_cast<double>(std::ranges::count(model.log().endings().first(model.steps()), 1));
+  danger_ = std::min(1.0, endings / static_cast<double>(model.steps()) / (1 - discount));
 }
 
 double ExplorationBonus::affordable_visits(double pairs) const {
@@ -34,11 +37,12 @@ double ExplorationBonus::joint_uncertainty(const JointCounts& joint, int action,
   return seeking_ ? uncertainty_after(joint.visits(action, state), joint_n0_) : 0;
 }
 
-// Where pairs are too many to try, a new one is worth trying only as far as the model may be wrong
-// about it. Else the agent would wander, and never get past a danger that the model knows.
+// Trying every pair is a wander, which never gets past a danger that the model knows. So where
+// pairs are too many and episodes end early, a new one counts only as far as the model may be
+// wrong.
 double ExplorationBonus::pair_share(double pairs, double model_weight) const {
   if (affordable_visits(pairs) >= 1) return 1;
-  return seeking_ ? 1 / (1 + model_weight) : 0;
+  return seeking_ ? 1 / (1 + model_weight * danger_) : 0;
 }
 
 std::vector<Factor> ExplorationBonus::value_bonuses() const {

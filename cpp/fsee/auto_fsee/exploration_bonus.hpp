@@ -45,6 +45,7 @@ class ExplorationBonus final : public Bonus {
 
   bool seeking_;
   double discount_, joint_n0_;
+  double danger_;  // about the chance that an episode ends within the discount's horizon
 };
 
 }  // namespace fsee
