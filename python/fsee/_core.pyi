@@ -1081,6 +1081,11 @@ class LoggerFit:
         fenced: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         of_amounts: bool,
     ) -> None: ...
+    def with_fenced_tails(
+        self,
+        seen: Observations,
+        inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    ) -> LoggerFit: ...
     @property
     def has_habit(self) -> bool: ...
     @property

@@ -95,3 +95,47 @@ def test_a_budget_that_the_log_always_paced_is_not_spent_early(seed):
         assert says(found, "The actions were seen to follow hour and spent")
     state = fsee.select_state(log)
     assert state.act({"hour": 8, "spent": 45}, history=[{"action": 2}] * 8) == 0
+
+
+def filters(seed, policy=None):
+    """Filters clog at their own pace. By habit they are changed at 4 weeks, clogged or not."""
+    rng, steps = np.random.default_rng(seed), []
+    clog, weeks = np.zeros(1000), np.zeros(1000, int)
+    for _ in range(20):
+        state = pd.DataFrame({"clog": clog, "weeks": weeks})
+        action = np.where(rng.random(1000) < 0.2, rng.integers(2, size=1000), weeks >= 4)
+        if policy:
+            action = np.asarray(policy(state, history=steps))
+        reward = 2 - 4 * action - 0.2 * clog + rng.normal(size=1000)
+        steps.append(state.assign(action=action, reward=reward))
+        clog = np.where(action, 0, clog + rng.exponential(0.4, 1000))
+        weeks = np.where(action, 0, weeks + 1)
+    return pd.concat(steps).rename_axis("episode").reset_index()
+
+
+def gain_over(table, run):
+    return 20 * (run["reward"].mean() - table["reward"].mean())
+
+
+def test_a_plan_that_would_leave_the_log_turns_back_at_its_edge():
+    gains = []
+    for seed in range(6):
+        table = filters(seed)
+        run = filters(seed + 10, fsee.select_state(transitions(table)).act_many)
+        assert run["weeks"].max() <= table["weeks"].max()
+        gains.append(gain_over(table, run))
+    # The habit alone gains 1.6. A change a week later gains 5, and rests on some 25 logged steps.
+    assert min(gains) > 1
+    assert sum(gain > 4 for gain in gains) >= 5
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fixed_schedule_is_judged_though_the_reward_does_not_depend_on_its_clock(seed):
+    # Its values rise and fall with the weeks to the next change, which no line in them can follow.
+    def schedule(state, history=None):
+        return 1 * (state["weeks"] >= 4)
+
+    truth = np.mean([gain_over(filters(k), filters(k, schedule)) for k in range(10, 15)])
+    table = filters(seed)
+    found = fsee.evaluate_policy(transitions(table), schedule(table))
+    assert found.gain.estimate == pytest.approx(truth, abs=0.5)

@@ -187,7 +187,8 @@ FeatureMap fine_features(const Observations& seen, const InputValues& values) {
 
 FeatureMap value_features(const Observations& seen, const Trajectories& steps,
                           const ActionPrior& prior, const InputValues& values,
-                          const Structure& structure, const RuleFeatures& rule) {
+                          const Structure& structure, const RuleFeatures& rule,
+                          const Subset& also_curved) {
   const auto is_read = [&](const auto& spline) { return values.contains(spline.first); };
   const bool reads_rule = !rule.splines.empty() && std::ranges::all_of(rule.splines, is_read);
   std::map<int, Spline> splines = reads_rule ? rule.splines : std::map<int, Spline>();
@@ -210,10 +211,9 @@ FeatureMap value_features(const Observations& seen, const Trajectories& steps,
     add_forecast(steps, prior, values, feature, terms, map);
     if (!map.forecasts.empty()) list.add_curve(forecast_source(map.forecasts.size() - 1));
   }
-  // Inputs that only the logging policy read get no curve. The policy may take them far from where
-  // the log kept them, and a curve would overfit the few steps there.
   list.add_curves_and_pairs(structure.state);
   list.add_bent_pairs(structure.state);
+  for (const int input : also_curved) list.add_curve(input);
   return map;
 }
 

@@ -22,9 +22,10 @@ struct RuleFeatures {
 
 // The plain features, with the structure's interactions and splines of its forecasts. The rule's
 // chances or amount are features too, if `values` holds all its inputs. `steps` are those of
-// `seen`, with the choices that `prior` is for.
+// `seen`, with the choices that `prior` is for. Only the state and `also_curved` get curves.
 FeatureMap value_features(const Observations& seen, const Trajectories& steps,
                           const ActionPrior& prior, const InputValues& values,
-                          const Structure& structure, const RuleFeatures& rule);
+                          const Structure& structure, const RuleFeatures& rule,
+                          const Subset& also_curved = {});
 
 }  // namespace fsee

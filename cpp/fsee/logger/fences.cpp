@@ -5,6 +5,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
+#include "fsee/fitted_q/constants.hpp"
 #include "fsee/fitted_q/features.hpp"
 #include "fsee/logger/constants.hpp"
 #include "fsee/logger/empty_boxes.hpp"
@@ -322,6 +323,34 @@ std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
   for (const Actions& actions : fenced_actions(seen.trajectories(), of_amounts))
     fencer.add_fences(actions);
   return std::move(fencer.fences);
+}
+
+std::vector<Fence> tail_fences(const Observations& seen, int input, bool of_amounts) {
+  if (seen.has_labels(input)) return {};
+  const Trajectories& steps = seen.trajectories();
+  InputValues values = values_of(seen, {input});
+  values[input].resize(steps.steps());
+  const auto count = static_cast<double>(steps.steps());
+  const auto tail = std::lround(fitted::kKnotQuantiles[0] * count);
+  const double median = Axis(input, values[input]).median;
+  std::vector<Fence> found;
+  for (const double sign : {1, -1}) {
+    Fence fence{.inputs = {input}, .weights = {sign}, .fills = {median}};
+    const std::vector<double> sums = sums_of(fence, values, steps.steps());
+    fence.threshold = std::nextafter(sorted(sums).rbegin()[tail], -INFINITY);
+    const auto outside =
+        filtered(rows_up_to(steps.steps()), [&](Row i) { return sums[i] > fence.threshold; });
+    // A bound that many steps rest on is no thin tail.
+    if (static_cast<double>(outside.size()) > fitted::kMostUnsupported * count) continue;
+    const auto bar = [&](int first, int last) {
+      fence.first = static_cast<Code>(first), fence.last = static_cast<Code>(last);
+      if (first <= last) found.push_back(fence);
+    };
+    // Where every amount is barred, the likeliest is offered.
+    const int kept = of_amounts ? -1 : commonest_codes(gathered(steps.actions, outside), 1)[0];
+    bar(0, kept - 1), bar(kept + 1, steps.choices - 1);
+  }
+  return found;
 }
 
 }  // namespace fsee

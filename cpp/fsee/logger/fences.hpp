@@ -32,4 +32,8 @@ std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
                              const std::vector<int>& others, std::span<const double> usual,
                              bool of_amounts);
 
+// Fences on the outer 0.1% at each end of a column of numbers, where the log is too thin to plan
+// in. They leave only the commonest label there, or the likeliest amount. None of them is clear.
+std::vector<Fence> tail_fences(const Observations& seen, int input, bool of_amounts);
+
 }  // namespace fsee

@@ -46,6 +46,9 @@ struct LoggerFit {
   LoggerFit(const Observations& seen, const Subset& parents, const Subset& candidates,
             const Subset& fenced, bool of_amounts);
 
+  // A copy that keeps a planner to what was usual in the tails of these `inputs`.
+  LoggerFit with_fenced_tails(const Observations& seen, const Subset& inputs) const;
+
   Logger logger;
   bool is_fixed = false;  // whether the logging policy was nearly deterministic
   bool has_habit = true;  // whether it favoured any action, so that there is something to follow

@@ -37,6 +37,9 @@ inline constexpr size_t kMostConstants = 16;
 // `kLeastFar` standard deviations of a logged one is never outside the log.
 inline constexpr double kCoverageSteps = 4000;
 inline constexpr float kLeastFar = 0.5;
+// A plan that is outside the log for more than this share of its steps is made again, with fences.
+// The log's own steps stay under it.
+inline constexpr double kSlightDepartures = 0.02;
 
 // Drift.
 

@@ -23,8 +23,8 @@ StateCoverage::StateCoverage(const Observations& seen, const Trajectories& steps
   }
 }
 
-Subset StateCoverage::left_by(std::span<const StagedActions> policies,
-                              std::span<const Row> untried) const {
+Departures StateCoverage::departures_of(std::span<const StagedActions> policies,
+                                        std::span<const Row> untried) const {
   Average departures;
   std::array<double, kMostDimensions> gaps{};  // the departures' squared distances, by feature
   const auto count = [&](const NearestDynamics::Step& step) {
@@ -39,9 +39,10 @@ Subset StateCoverage::left_by(std::span<const StagedActions> policies,
     if (episode >= fitted::kFewestEpisodes && departures.count >= offline::kCoverageSteps) break;
     dynamics_.run(steps_.starts[episode], &policies[episode % policies.size()], count);
   }
-  if (departures.mean() <= fitted::kMostUnsupported) return {};
+  if (departures.mean() <= offline::kSlightDepartures) return {departures.mean()};
   const auto stands_out = [&, most = std::ranges::max(gaps)](int d) { return 2 * gaps[d] >= most; };
-  return sorted(gathered(features_, filtered(first_features(features_.size()), stands_out)));
+  return {departures.mean(),
+          sorted(gathered(features_, filtered(first_features(features_.size()), stands_out)))};
 }
 
 }  // namespace fsee

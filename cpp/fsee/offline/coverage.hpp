@@ -8,15 +8,21 @@
 
 namespace fsee {
 
+struct Departures {
+  double share = 0;  // of a policy's steps, those outside the log
+  Subset features;   // in which they lie outside; empty if the share is slight
+};
+
 // Keeps a reference to the steps.
 class StateCoverage {
  public:
   // `steps` are those of `seen`, with choices for actions. The first few `features` are followed.
   StateCoverage(const Observations& seen, const Trajectories& steps, std::vector<int> features);
 
-  // The features in which the folds' policies would often leave the log; empty if they would not.
+  // How often the folds' policies would leave the log.
   // `untried` lists, ascending, the steps at which the log did not try their action.
-  Subset left_by(std::span<const StagedActions> policies, std::span<const Row> untried) const;
+  Departures departures_of(std::span<const StagedActions> policies,
+                           std::span<const Row> untried) const;
 
  private:
   const Trajectories& steps_;

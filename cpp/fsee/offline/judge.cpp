@@ -84,8 +84,9 @@ PolicyJudge::PolicyJudge(const Observations& seen, const LoggedChoices& choices,
 const Design& PolicyJudge::design() {
   if (!design_) {
     const InputValues values = values_of(seen_, inputs_);
+    // A policy's value bends with all it reads, as with the weeks to a service that is due by age.
     const FeatureMap map = value_features(seen_, choices_.steps, ActionPrior(choices_.parts),
-                                          values, whole_, choices_.rule);
+                                          values, whole_, choices_.rule, inputs_);
     design_ = map.design(values, choices_.steps.points(), drift_.features);
     scales_ = map.features.weights;
   }

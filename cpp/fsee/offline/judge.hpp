@@ -35,7 +35,7 @@ struct Verdict {
   Doubt doubt = Doubt::kNone;
   Evaluation evaluation;
   Novelty novelty;   // set for a planned policy; its loss lowers only the interval's low end
-  Subset uncovered;  // under `kUncovered`, the features that the policy takes beyond the log
+  Subset uncovered;  // the features that the policy takes beyond the log
 
   // Whether the gain exceeds about one standard error, which even unordered steps can show. Novelty
   // does not count, since an imitation of the logging policy must also guess at unknown labels.

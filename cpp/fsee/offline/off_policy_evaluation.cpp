@@ -80,12 +80,11 @@ Verdict OffPolicyEvaluation::verdict_on(
   std::vector<StagedActions> policies(fitted::kFolds);
   parallel_for(policies.size(), settings_.threads,
                [&](size_t fold, int) { policies[fold] = policy_without(fold); });
-  if (coverage_) {
-    const auto run = wanted != nullptr ? std::span(wanted, 1) : std::span(std::as_const(policies));
-    if (Subset left = coverage_->left_by(run, untried); !left.empty())
-      return {.doubt = Doubt::kUncovered, .uncovered = std::move(left)};
-  }
-  Verdict verdict = judge_(policies);
+  const auto run = wanted != nullptr ? std::span(wanted, 1) : std::span(std::as_const(policies));
+  auto [outside, features] = coverage_ ? coverage_->departures_of(run, untried) : Departures();
+  Verdict verdict =
+      outside > fitted::kMostUnsupported ? Verdict{Doubt::kUncovered} : judge_(policies);
+  verdict.uncovered = std::move(features);
   verdict.evaluation.margin /= settings_.lasting.within_share;
   if (!ordered && verdict.doubt == Doubt::kNone) verdict.doubt = Doubt::kUnordered;
   return verdict;
@@ -97,6 +96,8 @@ std::pair<FittedPolicy, Verdict> OffPolicyEvaluation::plan_fitted(const Structur
   require(within(structure.state, inputs), "a policy must read its state");
   const InputValues values = values_of(seen_, inputs);
   const ActionPrior prior(choices_.parts);
+  // Inputs that only the logging policy read get no curve. The policy may take them far from where
+  // the log kept them, and a curve would overfit the few steps there.
   FeatureMap features =
       value_features(seen_, choices_.steps, prior, values, structure, choices_.rule);
   const Design design = features.design(values, choices_.steps.points(), drift_.features);

@@ -1,7 +1,7 @@
 """Plans a policy on a log's state, and estimates the gain of that policy or of a user's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -74,6 +74,18 @@ class PolicySample:
 
 def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
     """Plans and evaluates a policy. May imitate the logging policy if the plan is not promising."""
+    decider, trial = _plan_once(known, discount)
+    if not trial.verdict.uncovered:
+        return decider, trial
+    # A policy that drives some columns past the log may gain more surely by turning back in time.
+    fenced = known.logger.with_fenced_tails(trial.seen, trial.verdict.uncovered)
+    inside, retrial = _plan_once(replace(known, logger=fenced), discount)
+    first, second = trial.verdict, retrial.verdict
+    is_surer = not first.is_promising or second.gain - second.margin > first.gain - first.margin
+    return (inside, retrial) if second.is_promising and is_surer else (decider, trial)
+
+
+def _plan_once(known: Findings, discount: float) -> tuple[Decider, Trial]:
     tables, logger = known.found.tables, known.logger.logger
     rolls_out = tables and not _core.plans_exactly(tables.narrow_log, tables.narrow)
     most_steps = _MOST_ROLLED_OUT if rolls_out else _MOST_STEPS
