@@ -1257,6 +1257,7 @@ class OffPolicyEvaluation:
         logger: LoggerFit,
         whole: Structure,
         other_inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        judged_inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         lasting: LastingCause | None,
         discount: typing.SupportsFloat | typing.SupportsIndex,

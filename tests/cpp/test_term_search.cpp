@@ -131,7 +131,7 @@ TEST_CASE("off-policy evaluation judges a policy on real features, or says why i
     const Observations seen = log.observations();
     const Structure structure{.state = {0, 1}};
     const LoggerFit fit(seen, {2}, {0, 1, 2}, {0, 1}, false);
-    return OffPolicyEvaluation(seen, fit, {structure, {2}, {}, {}, 0.9, 2})
+    return OffPolicyEvaluation(seen, fit, {structure, {2}, {}, {}, {}, 0.9, 2})
         .plan_fitted(structure, {0, 1}, false)
         .second;
   };

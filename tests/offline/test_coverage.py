@@ -139,3 +139,41 @@ def test_a_fixed_schedule_is_judged_though_the_reward_does_not_depend_on_its_clo
     table = filters(seed)
     found = fsee.evaluate_policy(transitions(table), schedule(table))
     assert found.gain.estimate == pytest.approx(truth, abs=0.5)
+
+
+@pytest.mark.parametrize("seed", [5, 6, 8])
+def test_a_policy_that_turns_back_is_not_held_at_the_edge_where_it_starts(seed):
+    # Every episode starts in the lowest tail of `spent`, where the commonest bid is nothing.
+    rng, steps = np.random.default_rng(seed), []
+    value, spent, aware = rng.normal(size=400), np.zeros(400), rng.uniform(0, 1, 400)
+    for _ in range(30):
+        paced = np.where(spent >= 14, 0, np.digitize(value, [-0.3, 0.8]))
+        bid = np.where(rng.random(400) < 0.2, rng.integers(3, size=400), paced)
+        reward = bid * (0.3 + 0.5 * value - 0.25 * bid) + 0.5 * aware + rng.normal(size=400)
+        columns = {"value": value, "spent": spent, "aware": aware}
+        steps.append(pd.DataFrame(columns | {"action": bid, "reward": reward}))
+        value, spent = rng.normal(size=400), spent + bid * rng.uniform(0.8, 1.2, 400)
+        aware = 0.7 * aware + 0.2 * bid + 0.1 * rng.normal(size=400)
+    state = fsee.select_state(transitions(pd.concat(steps).rename_axis("episode").reset_index()))
+    assert state.act({"value": 2, "spent": 0, "aware": 0.5}, history=[]) > 0
+
+
+def doses(seed, episodes, noise):
+    """A large dose every fourth hour, so that the best level depends on the hour."""
+    rng, steps = np.random.default_rng(seed), []
+    level, hour = rng.uniform(1, 3, episodes), rng.integers(12, size=episodes)
+    for _ in range(24):
+        dose = np.maximum(np.where(hour % 4, 0.7, 2) + noise * rng.normal(size=episodes), 0)
+        reward = -abs(level - 2.5) - 0.1 * dose + 0.3 * rng.normal(size=episodes)
+        steps.append(pd.DataFrame({"level": level, "hour": hour, "action": dose, "reward": reward}))
+        level, hour = 0.6 * level + dose + 0.25 * rng.normal(size=episodes), (hour + 1) % 12
+    return pd.concat(steps).rename_axis("episode").reset_index()
+
+
+def test_doses_on_a_clock_are_judged_without_bias():
+    truth = 24 * (doses(8, 20_000, 0)["reward"].mean() - doses(9, 20_000, 0.4)["reward"].mean())
+    estimates = [
+        fsee.evaluate_policy(transitions(table), np.where(table["hour"] % 4, 0.7, 2)).gain.estimate
+        for table in (doses(seed, 600, 0.4) for seed in range(4))
+    ]
+    assert np.mean(estimates) == pytest.approx(truth, abs=0.35)

@@ -90,6 +90,21 @@ class FeatureList {
     add_pairs(map_.inputs(), [&](int input) { return few_functions(input); }, kPairScale);
   }
 
+  // Adds the products of the curves in `inputs` with those in `others`, coarsest first.
+  void add_crossed_curves(const Subset& inputs, const Subset& others) {
+    for (const size_t most : {size_t{1}, size_t{2}, kMostFeatures}) {
+      for (const int input : inputs) {
+        for (const int other : others) {
+          std::vector<std::pair<int, size_t>> sources{
+              {input, map_.splines.at(input).size()},
+              {other, std::min(most, map_.splines.at(other).size())}};
+          std::ranges::sort(sources);
+          add_all(sources, kBentPairScale);
+        }
+      }
+    }
+  }
+
  private:
   size_t lines(int input) const { return map_.splines.at(input).lines; }
   // The count of a spline's linear basis functions plus the next, which has one central knot.
@@ -188,7 +203,7 @@ FeatureMap fine_features(const Observations& seen, const InputValues& values) {
 FeatureMap value_features(const Observations& seen, const Trajectories& steps,
                           const ActionPrior& prior, const InputValues& values,
                           const Structure& structure, const RuleFeatures& rule,
-                          const Subset& also_curved) {
+                          const Subset& curved, const Subset& crossed) {
   const auto is_read = [&](const auto& spline) { return values.contains(spline.first); };
   const bool reads_rule = !rule.splines.empty() && std::ranges::all_of(rule.splines, is_read);
   std::map<int, Spline> splines = reads_rule ? rule.splines : std::map<int, Spline>();
@@ -213,7 +228,8 @@ FeatureMap value_features(const Observations& seen, const Trajectories& steps,
   }
   list.add_curves_and_pairs(structure.state);
   list.add_bent_pairs(structure.state);
-  for (const int input : also_curved) list.add_curve(input);
+  for (const int input : curved) list.add_curve(input);
+  list.add_crossed_curves(without(crossed, structure.state), structure.state);
   return map;
 }
 

@@ -22,10 +22,11 @@ struct RuleFeatures {
 
 // The plain features, with the structure's interactions and splines of its forecasts. The rule's
 // chances or amount are features too, if `values` holds all its inputs. `steps` are those of
-// `seen`, with the choices that `prior` is for. Only the state and `also_curved` get curves.
+// `seen`, with the choices that `prior` is for. Outside the state, only the inputs in `curved` get
+// curves, and only those in `crossed` get products with the state's curves.
 FeatureMap value_features(const Observations& seen, const Trajectories& steps,
                           const ActionPrior& prior, const InputValues& values,
                           const Structure& structure, const RuleFeatures& rule,
-                          const Subset& also_curved = {});
+                          const Subset& curved = {}, const Subset& crossed = {});
 
 }  // namespace fsee

@@ -325,30 +325,22 @@ std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
   return std::move(fencer.fences);
 }
 
-std::vector<Fence> tail_fences(const Observations& seen, int input, bool of_amounts) {
+std::vector<Fence> tail_fences(const Observations& seen, int input) {
   if (seen.has_labels(input)) return {};
   const Trajectories& steps = seen.trajectories();
   InputValues values = values_of(seen, {input});
   values[input].resize(steps.steps());
   const auto count = static_cast<double>(steps.steps());
   const auto tail = std::lround(fitted::kKnotQuantiles[0] * count);
+  const auto thick = std::lround(fitted::kMostUnsupported * count);
   const double median = Axis(input, values[input]).median;
   std::vector<Fence> found;
   for (const double sign : {1, -1}) {
-    Fence fence{.inputs = {input}, .weights = {sign}, .fills = {median}};
-    const std::vector<double> sums = sums_of(fence, values, steps.steps());
-    fence.threshold = std::nextafter(sorted(sums).rbegin()[tail], -INFINITY);
-    const auto outside =
-        filtered(rows_up_to(steps.steps()), [&](Row i) { return sums[i] > fence.threshold; });
+    Fence fence{0, static_cast<Code>(steps.choices - 1), {input}, {sign}, {median}};
+    const std::vector<double> sums = sorted(sums_of(fence, values, steps.steps()));
+    fence.threshold = std::nextafter(sums.rbegin()[tail], -INFINITY);
     // A bound that many steps rest on is no thin tail.
-    if (static_cast<double>(outside.size()) > fitted::kMostUnsupported * count) continue;
-    const auto bar = [&](int first, int last) {
-      fence.first = static_cast<Code>(first), fence.last = static_cast<Code>(last);
-      if (first <= last) found.push_back(fence);
-    };
-    // Where every amount is barred, the likeliest is offered.
-    const int kept = of_amounts ? -1 : commonest_codes(gathered(steps.actions, outside), 1)[0];
-    bar(0, kept - 1), bar(kept + 1, steps.choices - 1);
+    if (sums.rbegin()[thick] <= fence.threshold) found.push_back(std::move(fence));
   }
   return found;
 }

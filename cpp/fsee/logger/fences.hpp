@@ -22,6 +22,8 @@ struct Fence {
   bool is_clear = false;  // whether so many tries were expected there that chance cannot explain it
 
   void validate(size_t actions) const;
+  // A fence that bars every action leaves the choice to the logging policy.
+  bool bars_all(size_t actions) const { return first == 0 && last + size_t{1} == actions; }
   // For each point, whether it lies in the region where the fence bars its actions.
   std::vector<bool> beyond(const InputValues& values, size_t points) const;
 };
@@ -32,8 +34,8 @@ std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
                              const std::vector<int>& others, std::span<const double> usual,
                              bool of_amounts);
 
-// Fences on the outer 0.1% at each end of a column of numbers, where the log is too thin to plan
-// in. They leave only the commonest label there, or the likeliest amount. None of them is clear.
-std::vector<Fence> tail_fences(const Observations& seen, int input, bool of_amounts);
+// Fences on the outer 0.1% at each end of a column of numbers, and on values tied with those. They
+// bar every action, and none of them is clear.
+std::vector<Fence> tail_fences(const Observations& seen, int input);
 
 }  // namespace fsee

@@ -67,7 +67,9 @@ Linear Logger::rule() const {
 }
 
 Logger Logger::guard() const {
-  if (!amounts.empty()) return *this;
+  // The likeliest action takes the whole model to find.
+  const auto defers = [&](const Fence& fence) { return fence.bars_all(actions); };
+  if (!amounts.empty() || std::ranges::any_of(fences, defers)) return *this;
   const auto uniform = uniform_leaves(*this);
   Logger pruned{actions, features, weights};
   pruned.fences = fences;

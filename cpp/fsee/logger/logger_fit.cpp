@@ -187,10 +187,8 @@ LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subs
 
 LoggerFit LoggerFit::with_fenced_tails(const Observations& seen, const Subset& inputs) const {
   LoggerFit copy = *this;
-  for (const int input : inputs) {
-    std::ranges::move(tail_fences(seen, input, !logger.amounts.empty()),
-                      std::back_inserter(copy.logger.fences));
-  }
+  for (const int input : inputs)
+    std::ranges::move(tail_fences(seen, input), std::back_inserter(copy.logger.fences));
   return copy;
 }
 

@@ -127,6 +127,12 @@ Code Situation::likeliest(size_t point, std::span<const Code> allowed) const {
 // Offers the tried labels. Failing any, ignores doubtful fences, then all fences, then the tree.
 void Situation::offer_labels(size_t point, std::span<const Code> labels,
                              std::span<Code> offers) const {
+  const auto bars_all = [&](const Fence* fence) { return fence->bars_all(logger_.actions); };
+  if (!beyond_.empty() && std::ranges::any_of(beyond_[point], bars_all)) {
+    const Code usual = likeliest(point, labels);
+    offers[usual] = usual;
+    return;
+  }
   const auto objection = [&](Code action) {
     if (chance_of_label(point, action) == 0) return 3;
     return !is_fenced(point, action, false) ? 0 : is_fenced(point, action, true) ? 2 : 1;

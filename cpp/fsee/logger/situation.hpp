@@ -30,7 +30,8 @@ class Situation {
   // The likeliest allowed action at every point.
   std::vector<Code> imitate(std::span<const Code> allowed) const;
   // The allowed actions that were tried. At a point with none, the labels with the weakest evidence
-  // of being untried, or the allowed amount nearest to the likeliest.
+  // of being untried, or the allowed amount nearest to the likeliest. Where one fence bars every
+  // action, the likeliest.
   Menu menu(std::span<const Code> allowed = {}) const;
 
  private:

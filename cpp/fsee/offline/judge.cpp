@@ -54,12 +54,14 @@ bool Verdict::is_promising() const {
 // Fitted together, that difference would pass for the effect of the action, so each kind has its
 // own coefficients. Amounts are already coded as offsets from the rule, and need no second set.
 PolicyJudge::PolicyJudge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
-                         const Structure& whole, const Subset& inputs, double discount, int threads)
+                         const Structure& whole, const Subset& inputs, const Subset& crossed,
+                         double discount, int threads)
     : seen_(seen),
       choices_(choices),
       drift_(drift),
       whole_(whole),
       inputs_(inputs),
+      crossed_(crossed),
       discount_(discount),
       threads_(threads),
       bellman_(choices.steps, choices.usual),
@@ -86,7 +88,7 @@ const Design& PolicyJudge::design() {
     const InputValues values = values_of(seen_, inputs_);
     // A policy's value bends with all it reads, as with the weeks to a service that is due by age.
     const FeatureMap map = value_features(seen_, choices_.steps, ActionPrior(choices_.parts),
-                                          values, whole_, choices_.rule, inputs_);
+                                          values, whole_, choices_.rule, inputs_, crossed_);
     design_ = map.design(values, choices_.steps.points(), drift_.features);
     scales_ = map.features.weights;
   }

@@ -45,9 +45,11 @@ struct Verdict {
 // Keeps references to its arguments.
 class PolicyJudge {
  public:
-  // Value functions read `inputs`, which must include the state of `whole`.
+  // Value functions read `inputs`, which must include the state of `whole`. Those that a user's
+  // policy reads are `crossed` with the state, since its value may turn on them in any way.
   PolicyJudge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
-              const Structure& whole, const Subset& inputs, double discount, int threads);
+              const Structure& whole, const Subset& inputs, const Subset& crossed, double discount,
+              int threads);
   PolicyJudge(const PolicyJudge&) = delete;  // members refer to each other
   PolicyJudge& operator=(const PolicyJudge&) = delete;
 
@@ -66,7 +68,7 @@ class PolicyJudge {
   const LoggedChoices& choices_;
   const Drift& drift_;
   const Structure& whole_;
-  Subset inputs_;
+  Subset inputs_, crossed_;
   double discount_;
   int threads_;
   Bellman bellman_;

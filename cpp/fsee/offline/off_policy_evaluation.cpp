@@ -46,8 +46,8 @@ OffPolicyEvaluation::OffPolicyEvaluation(const Observations& seen, const LoggerF
       choices_(seen, logger.logger),
       drift_(choices_, settings_.clocks),
       judge_(seen, choices_, drift_, settings_.whole,
-             joined(settings_.whole.state, settings_.other_inputs), settings_.discount,
-             settings_.threads) {
+             joined(settings_.whole.state, settings_.other_inputs), settings_.judged_inputs,
+             settings_.discount, settings_.threads) {
   require(settings_.discount > 0 && settings_.discount < 1, "the discount must be between 0 and 1");
   // What the logging policy reads comes first, since it may be keeping those columns from harm.
   const Subset read = seen.present(logger.logger.inputs());

@@ -148,12 +148,12 @@ def judge(
 
 
 def _evaluation(
-    known: Findings, other_inputs: Sequence[int], discount: float, most_steps: int
+    known: Findings, judged_inputs: Sequence[int], discount: float, most_steps: int
 ) -> tuple[_core.OffPolicyEvaluation, _core.Observations]:
     log, found, logger = known.log, known.found, known.logger.logger
     width = max(logger.choices, min(known.longest_episode, _MOST_STAGES))
     steps = min(max(_MOST_CELLS // width, _FEWEST_STEPS), most_steps)
-    read = sorted({*found.structure.state, *logger.inputs, *other_inputs})
+    read = sorted({*found.structure.state, *logger.inputs, *judged_inputs})
     columns = len(log.data.schema.columns)
     tracked = range(columns if columns <= _core.MOST_REPLAYED else 0)
     cause, netted = (known.lasting.cause, known.lasting.inputs) if known.lasting else (None, [])
@@ -162,7 +162,15 @@ def _evaluation(
     if cause:
         _core.remove_episode_effects(seen, sorted({*found.whole.state, *netted}))
     evaluation = _core.OffPolicyEvaluation(
-        seen, known.logger, found.whole, read, known.clocks, cause, discount, known.search.threads
+        seen,
+        known.logger,
+        found.whole,
+        read,
+        judged_inputs,
+        known.clocks,
+        cause,
+        discount,
+        known.search.threads,
     )
     return evaluation, seen
 
