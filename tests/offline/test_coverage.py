@@ -97,13 +97,16 @@ def test_a_budget_that_the_log_always_paced_is_not_spent_early(seed):
     assert state.act({"hour": 8, "spent": 45}, history=[{"action": 2}] * 8) == 0
 
 
-def filters(seed, policy=None):
+def filters(seed, policy=None, gaps=0):
     """Filters clog at their own pace. By habit they are changed at 4 weeks, clogged or not."""
     rng, steps = np.random.default_rng(seed), []
     clog, weeks = np.zeros(1000), np.zeros(1000, int)
     for _ in range(20):
         state = pd.DataFrame({"clog": clog, "weeks": weeks})
-        action = np.where(rng.random(1000) < 0.2, rng.integers(2, size=1000), weeks >= 4)
+        if gaps:
+            state["weeks"] = np.where(rng.random(1000) < gaps, np.nan, weeks)
+        is_due = state["weeks"] >= 4
+        action = np.where(rng.random(1000) < 0.2, rng.integers(2, size=1000), is_due)
         if policy:
             action = np.asarray(policy(state, history=steps))
         reward = 2 - 4 * action - 0.2 * clog + rng.normal(size=1000)
@@ -129,16 +132,18 @@ def test_a_plan_that_would_leave_the_log_turns_back_at_its_edge():
     assert sum(gain > 4 for gain in gains) >= 5
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_fixed_schedule_is_judged_though_the_reward_does_not_depend_on_its_clock(seed):
+@pytest.mark.parametrize("gaps", [0, 0.1])
+def test_a_fixed_schedule_is_judged_though_the_reward_does_not_depend_on_its_clock(gaps):
     # Its values rise and fall with the weeks to the next change, which no line in them can follow.
     def schedule(state, history=None):
         return 1 * (state["weeks"] >= 4)
 
-    truth = np.mean([gain_over(filters(k), filters(k, schedule)) for k in range(10, 15)])
-    table = filters(seed)
-    found = fsee.evaluate_policy(transitions(table), schedule(table))
-    assert found.gain.estimate == pytest.approx(truth, abs=0.5)
+    truths = [gain_over(filters(k, None, gaps), filters(k, schedule, gaps)) for k in range(10, 30)]
+    estimates = [
+        fsee.evaluate_policy(transitions(table), schedule(table)).gain.estimate
+        for table in (filters(seed, None, gaps) for seed in range(4))
+    ]
+    assert np.mean(estimates) == pytest.approx(np.mean(truths), abs=0.2)
 
 
 @pytest.mark.parametrize("seed", [5, 6, 8])

@@ -4,6 +4,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/fitted_q/diagnostics.hpp"
+#include "fsee/fitted_q/gaps.hpp"
 #include "fsee/fitted_q/prior_search.hpp"
 #include "fsee/offline/constants.hpp"
 
@@ -89,7 +90,14 @@ const Design& PolicyJudge::design() {
     // A policy's value bends with all it reads, as with the weeks to a service that is due by age.
     const FeatureMap map = value_features(seen_, choices_.steps, ActionPrior(choices_.parts),
                                           values, whole_, choices_.rule, inputs_, crossed_);
-    design_ = map.design(values, choices_.steps.points(), drift_.features);
+    std::vector<std::vector<double>> extra = drift_.features;
+    // The state needs no help with its gaps, since its search has tested lags.
+    for (const int input : without(seen_.present(inputs_), whole_.state)) {
+      if (!seen_.has_labels(input))
+        std::ranges::move(gap_features(choices_.steps, values.at(input)),
+                          std::back_inserter(extra));
+    }
+    design_ = map.design(values, choices_.steps.points(), extra);
     scales_ = map.features.weights;
   }
   return *design_;
