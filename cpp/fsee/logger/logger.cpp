@@ -10,14 +10,19 @@ namespace fsee {
 namespace {
 
 // For each node, one of its leaves if all of them agree on what was tried, and otherwise nothing.
-std::vector<std::optional<size_t>> uniform_leaves(const Logger& logger) {
+// With `by_habit`, they must also agree on the commonest class.
+std::vector<std::optional<size_t>> uniform_leaves(const Logger& logger, bool by_habit) {
+  const auto commonest = [&](size_t leaf) {
+    const auto shares = logger.shares_at(leaf);
+    return std::ranges::max_element(shares) - shares.begin();
+  };
   const auto is_tried = [](double share) { return share > 0; };
   std::vector<std::optional<size_t>> leaves(logger.tree.nodes.size());
   for (size_t node = leaves.size(); node-- > 0;) {
     const Branch& branch = logger.tree.nodes[node];
     const std::optional<size_t> first = branch.children() > 0 ? leaves[branch.first_child] : node;
     const auto agrees = [&](std::optional<size_t> leaf) {
-      return first && leaf &&
+      return first && leaf && (!by_habit || commonest(*leaf) == commonest(*first)) &&
              std::ranges::equal(logger.shares_at(*leaf), logger.shares_at(*first), {}, is_tried,
                                 is_tried);
     };
@@ -67,14 +72,14 @@ Linear Logger::rule() const {
 }
 
 Logger Logger::guard() const {
-  // The likeliest action takes the whole model to find.
-  const auto defers = [&](const Fence& fence) { return fence.bars_all(actions); };
-  if (!amounts.empty() || std::ranges::any_of(fences, defers)) return *this;
-  const auto uniform = uniform_leaves(*this);
+  if (!amounts.empty()) return *this;
+  const bool defers =
+      std::ranges::any_of(fences, [&](const Fence& fence) { return fence.bars_all(actions); });
+  const auto uniform = uniform_leaves(*this, defers);
   Logger pruned{actions, features, weights};
   pruned.fences = fences;
   pruned.tree.nodes.clear();
-  bool reads_rule = false;
+  bool reads_rule = defers;
   std::vector<size_t> kept{0};
   for (size_t i = 0; i < kept.size(); ++i) {
     const std::optional<size_t> leaf = uniform[kept[i]];

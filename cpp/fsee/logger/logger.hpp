@@ -38,6 +38,7 @@ struct Logger {
   // The rule's logits or usual amount, as sums of products of its splines.
   Linear rule() const;
   // A pruned copy that agrees on which actions were tried where, and reads only the inputs needed.
+  // If a fence bars every action, it keeps the usual action too.
   Logger guard() const;
 };
 

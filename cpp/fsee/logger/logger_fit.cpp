@@ -158,6 +158,13 @@ Attempt::Attempt(const Observations& seen, FeatureMap features, const Subset& ca
 LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subset& candidates,
                      const Subset& fenced, bool of_amounts) {
   Attempt best(seen, plain_features(seen, values_of(seen, parents)), candidates, of_amounts);
+  // A lag of a counter can stand in for a threshold on it, and would make a policy need a history.
+  if (const Subset present = seen.present(parents); !of_amounts && present != parents) {
+    Attempt plainer(seen, plain_features(seen, values_of(seen, present)), candidates, false);
+    if (plainer.logger.parents() == seen.present(plainer.logger.parents()) &&
+        departures_in(1, plainer.by_leaf) <= departures_in(1, best.by_leaf))
+      best = std::move(plainer);
+  }
   // A large tree patches a poor rule with jumps, which would mislead a policy that imitates it.
   // Lags may patch the rule too, so they are kept only if a finer rule does worse without them.
   if (best.logger.tree.nodes.size() > logger::kLargeTree + 3 * best.logger.choices()) {
