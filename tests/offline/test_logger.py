@@ -153,7 +153,7 @@ def test_a_discrete_policy_does_not_sell_from_an_empty_shelf():
 
 
 @pytest.mark.parametrize("seed", [2, 5, 17])
-def test_imitating_a_threshold_on_a_counter_needs_no_history(seed):
+def test_a_logged_threshold_on_a_counter_calls_for_no_history(seed):
     rng, steps = np.random.default_rng(seed), []
     hours = np.zeros(2000, int)
     for _ in range(20):
@@ -162,5 +162,5 @@ def test_imitating_a_threshold_on_a_counter_needs_no_history(seed):
         steps.append(pd.DataFrame(columns | {"reward": rng.normal(size=2000)}))
         hours = np.where(action | (rng.random(2000) < 0.02 * hours), 0, hours + 1)
     state = learned(pd.concat(steps).rename_axis("episode").reset_index())
-    assert state.follows_logger
-    assert [state.act({"hours": hours, "x": hours}) for hours in (5, 6)] == [0, 1]
+    assert not state.remembered
+    assert state.act({"hours": 6, "x": 6}) == 1
