@@ -14,7 +14,8 @@ TEST_CASE("a menu of labels has the allowed ones that were tried, and is never e
                      .weights = {0, 1, 0},
                      .tree = {{{0, false, {0.5}, 1}, {}, {}}},
                      .shares = {0.4, 0, 0.05, 0.55, 0.2, 0, 0, 0.8, 0.6, 0, 0.1, 0.3},
-                     .fences = {past(-1, 1, 1, true), past(2, 0, 0, false), past(5, 0, 2, true)}};
+                     .fences = {past(-1, 1, 1, true), past(2, 0, 0, false), past(5, 0, 1, true),
+                                past(5, 2, 2, true)}};
   model.validate();
   const Situation situation(model, {{0, {-2, 0, 1, 3, 6}}}, 5);
   using Actions = std::vector<Code>;
@@ -29,6 +30,15 @@ TEST_CASE("a menu of labels has the allowed ones that were tried, and is never e
   CHECK_FALSE(situation.was_tried(0, 1, true));
   CHECK_THROWS_AS(situation.menu(Actions{3}), std::invalid_argument);
   CHECK_THROWS_AS(situation.imitate(Actions{3}), std::invalid_argument);
+
+  // One fence on every action leaves the likeliest allowed action, in a guard too.
+  Logger deferring = model;
+  deferring.fences = {past(-1, 0, 2, false), past(2, 0, 2, false)};
+  for (const Logger& logger : {deferring, deferring.guard()}) {
+    const Situation edges(logger, {{0, {-2, 1, 3}}}, 3);
+    CHECK(edges.menu().actions == Actions{kNo, 1, kNo, 0, 1, 2, 0, kNo, kNo});
+    CHECK(edges.menu(Actions{1, 2}).actions == Actions{kNo, 1, kNo, kNo, 1, 2, kNo, 1, kNo});
+  }
 }
 
 TEST_CASE("a menu of amounts keeps to the band that was tried, or else to the nearest allowed") {
