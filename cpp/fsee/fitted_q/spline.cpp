@@ -25,7 +25,7 @@ std::vector<double> commonest(std::span<const double> sorted) {
 }
 
 std::vector<double> knots_of(std::span<const double> sorted) {
-  const auto outliers = std::lround(fitted::kKnotQuantiles[0] * static_cast<double>(sorted.size()));
+  const size_t outliers = tail_size(sorted.size());
   std::vector<double> knots =
       few_values(sorted.subspan(outliers, sorted.size() - 2 * outliers), fitted::kKnotAtEachValue);
   if (knots.size() == 1) return {sorted.front(), sorted.back()};  // only the outliers vary
@@ -49,6 +49,10 @@ std::vector<size_t> coarsest_first(size_t size, bool labels) {
 }
 
 }  // namespace
+
+size_t tail_size(size_t count) {
+  return std::lround(fitted::kKnotQuantiles[0] * static_cast<double>(count));
+}
 
 void Spline::raw(double value, std::span<double> out) const {
   out[0] = 1, out[1] = std::isnan(value) ? 1 : 0;

@@ -7,6 +7,9 @@
 
 namespace fsee {
 
+// How many of `count` sorted values lie past a spline's outer knot, at each end.
+size_t tail_size(size_t count);
+
 struct Spline {
   static Spline fit(std::span<const double> values, bool labels);
   void validate() const;

@@ -330,9 +330,8 @@ std::vector<Fence> tail_fences(const Observations& seen, int input) {
   const Trajectories& steps = seen.trajectories();
   InputValues values = values_of(seen, {input});
   values[input].resize(steps.steps());
-  const auto count = static_cast<double>(steps.steps());
-  const auto tail = std::lround(fitted::kKnotQuantiles[0] * count);
-  const auto thick = std::lround(fitted::kMostUnsupported * count);
+  const auto tail = static_cast<std::ptrdiff_t>(tail_size(steps.steps()));
+  const auto thick = std::lround(fitted::kMostUnsupported * static_cast<double>(steps.steps()));
   const double median = Axis(input, values[input]).median;
   std::vector<Fence> found;
   for (const double sign : {1, -1}) {

@@ -1,6 +1,7 @@
 #include "fsee/offline/coverage.hpp"
 
 #include "fsee/fitted_q/constants.hpp"
+#include "fsee/fitted_q/spline.hpp"
 #include "fsee/offline/constants.hpp"
 
 namespace fsee {
@@ -12,7 +13,7 @@ StateCoverage::StateCoverage(const Observations& seen, const Trajectories& steps
       dynamics_(steps, mapped(features_, [&](int feature) { return seen.read(feature); })),
       far_(std::max(dynamics_.far(false), offline::kLeastFar * offline::kLeastFar)),
       is_outlying_(steps.steps()) {
-  const auto tail = std::lround(fitted::kKnotQuantiles[0] * static_cast<double>(steps.steps()));
+  const auto tail = static_cast<std::ptrdiff_t>(tail_size(steps.steps()));
   for (size_t d = 0; d < features_.size(); ++d) {
     const std::vector<float> values =
         mapped(numbers_below<Row>(steps.steps()), [&](Row i) { return dynamics_.place(i)[d]; });

@@ -75,10 +75,10 @@ class PolicySample:
 def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
     """Plans and evaluates a policy. May imitate the logging policy if the plan is not promising."""
     decider, trial = _plan_once(known, discount)
-    if not trial.verdict.uncovered:
-        return decider, trial
     # A policy that drives some columns past the log may gain more surely by turning back in time.
     fenced = known.logger.with_fenced_tails(trial.seen, trial.verdict.uncovered)
+    if len(fenced.logger.fences) == len(known.logger.logger.fences):
+        return decider, trial
     inside, retrial = _plan_once(replace(known, logger=fenced), discount)
     first, second = trial.verdict, retrial.verdict
     is_surer = not first.is_promising or second.gain - second.margin > first.gain - first.margin
