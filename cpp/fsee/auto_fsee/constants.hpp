@@ -9,7 +9,8 @@ namespace fsee::auto_fsee {
 // The limit on actions times one feature's values, since visits to each such pair are counted.
 inline constexpr size_t kMaxActionValuePairs = 1 << 23;
 
-// ---- Amounts (amounts.hpp). A feature of up to `kFewValues` values that recur is discrete.
+// ---- Telling continuous features (amounts) from discrete ones; see amounts.hpp. A feature with at
+// most `kFewValues` distinct values is discrete, unless most of them were reached only once.
 inline constexpr size_t kFewValues = 24;
 inline constexpr double kMostLevels = 1000;  // the most levels of a discrete feature in fractions
 // A feature moves on a lattice if two steps with one action move it as far with this chance. A

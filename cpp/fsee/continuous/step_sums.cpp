@@ -93,6 +93,7 @@ Regression StepSums::fit(const Result& result, const Subset& given, const Subset
                                .alpha = network::kNewFeatureAlpha,
                                .refine_start = true})
                          .model;
+  // Drops each product that explains too little, with the terms that contain it, widest first.
   Sum products = model.sum();
   std::erase_if(products, [](const Term& term) { return term.size() == 1; });
   std::ranges::stable_sort(products, std::greater(), &Term::size);

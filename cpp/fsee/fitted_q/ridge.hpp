@@ -26,7 +26,8 @@ struct ActionPrior {
   Matrix loadings;
   std::vector<double> own_variances;  // by cell
   std::span<const Code> usual;
-  // By feature, or empty: the factors on the variance of u_0, which all cells share, and the rest.
+  // Multipliers of each feature's prior variance; empty means 1. `shared_multiples` are for the
+  // component u_0 that all cells share, and `multiples` for every other component.
   std::vector<double> shared_multiples, multiples;
 };
 

@@ -15,7 +15,7 @@ class Smoother {
 
   virtual ~Smoother() = default;
 
-  // The sum of amounts[i] f(i, actions[i]).
+  // The sum over points i of amounts[i] times the feature vector of point i under actions[i].
   virtual std::vector<double> sums(std::span<const Code> actions,
                                    std::span<const double> amounts) const = 0;
 

@@ -1,4 +1,4 @@
-// The faces of the convex hull of some rows beyond which the most other rows lie.
+// Finds the directions in which the most other rows lie outside the convex hull of some rows.
 #pragma once
 
 #include <span>

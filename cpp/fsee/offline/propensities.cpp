@@ -76,7 +76,8 @@ std::optional<Imbalance> imbalance_of(const Trajectories& steps) {
   double most = offline::kImbalanceErrors;
   const auto check_floor = [&](std::optional<Code> action, const InverseSum& inverses,
                                double floor) {
-    // A sum that falls short underestimates its variance too, so that is scaled by floor / sum.
+    // If the sum of inverse propensities is below `floor`, its estimated variance is too low as
+    // well. So the variance is multiplied by floor / sum.
     const double shortfall =
         -inverses.excess(floor) * std::sqrt(inverses.sum / std::max(floor, 1.0));
     if (inverses.sum < (1 - offline::kInverseSlack) * floor && shortfall > most)

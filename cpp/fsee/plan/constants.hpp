@@ -45,7 +45,8 @@ inline constexpr double kMostNewStateShare = 0.5;
 inline constexpr double kValuePairsARoom = 4, kFewestValuePairs = 1 << 17;
 // In a state with this many visits for each action, every action is tried.
 inline constexpr double kOftenMetVisits = 4;
-// An untried pair may pay for ever only while the pairs met are at most this * sqrt(steps).
+// An untried state-action pair is valued as if it might raise every later reward, but only while
+// the distinct pairs seen number at most this * sqrt(steps).
 inline constexpr double kHopefulPairs = 8;
 // An edge is read from scattered memory, so it costs this many operations of the exact planner.
 inline constexpr double kOperationsAnEdge = 4;
