@@ -9,15 +9,15 @@ namespace {
 
 using namespace auto_fsee;
 
-// A step that went on, with the feature's value as a rank among its distinct values.
+// A non-terminal step. `from` and `distance` are in ranks among the feature's distinct values.
 struct Move {
   Code action;
   std::ptrdiff_t from;
   double distance, reward;
 };
 
-// Whether `outcome` differs between neighbouring values by much of what it does between any two,
-// beyond its noise at one value. `moves` are sorted by action and value.
+// Whether `outcome` is not smooth in the feature: net of noise, it varies between neighbouring
+// values by over kRoughShare of its variance between all. `moves` are sorted by action and value.
 bool is_rough(std::span<const Move> moves, double Move::* outcome) {
   Average same;
   Average near;
@@ -31,7 +31,7 @@ bool is_rough(std::span<const Move> moves, double Move::* outcome) {
   return near.mean() - same.mean() > std::max(kRoughShare * between, kRoughErrors * error);
 }
 
-// Whether the values are not all whole, and two are far closer than a scale's levels would be.
+// Whether some value is fractional, and two lie closer than their range / kMostLevels.
 bool are_fine(std::span<const double> values) {
   const double least = (values.back() - values.front()) / kMostLevels;
   return std::ranges::any_of(values, [](double value) { return value != std::floor(value); }) &&

@@ -61,7 +61,7 @@ bool AutoFsee::learn() {
 }
 
 void AutoFsee::forget_old_rules() {
-  // A value with no code passes for its neighbour, which would look like a change.
+  // A value unseen at the last search is coded as its neighbour, which would look like a change.
   if (!control_ || !common(uncoded_, focus_.features).empty()) return;
   const auto starts = filtered(numbers_below<size_t>(log_.steps()),
                                [&](size_t step) { return log_.earlier(step)[0] == 0; });
@@ -96,7 +96,7 @@ bool AutoFsee::search_is_due() const {
   const double hastened_gap = std::ceil(kHastenedGapShare * search_gap());
   if (now - last >= search_gap()) return true;
   if (now - last < hastened_gap) return false;
-  // The model cannot see a value with no code, so a search is hastened if that value may matter.
+  // The model cannot represent a new value until the next search, so search early if it may matter.
   if (!(focus_.seeking ? uncoded_ : common(uncoded_, focus_.features)).empty()) return true;
   return control_ && std::fmod(now - last, hastened_gap) == 0 &&
          reward_fell(coded_->total_rewards(), searched_at_, control_->model->reward_deviation());
@@ -133,7 +133,7 @@ void AutoFsee::search() {
     const Coding before = coding;
     coding.features.insert(coding.features.end(), lacking.begin(), lacking.end());
     coding.dead_ends = coding.dead_ends.updated(log_, coding.sources(movable), discount_);
-    if (coding != before) focus = searched({});  // outcomes have changed, or columns' numbers
+    if (coding != before) focus = searched({});  // afresh, as outcomes or columns changed
   }
   const Log& coded = recoded ? *recoded : *coded_;
   auto on_grid = make_grid(coding, focus);
@@ -198,8 +198,8 @@ bool AutoFsee::acts_at_random(Random& random, double half_life) const {
   return random.uniform() < half_life / (half_life + static_cast<double>(log_.steps()));
 }
 
-// A plan keeps leading to cells that were uncertain, however often they are visited before the next
-// plan. So where plans are slow and the reward guides the agent, only the next step gets a bonus.
+// Whether only the next step gets an exploration bonus. It does if plans are slow and the reward is
+// informative, since a stale plan keeps leading to cells that are no longer uncertain.
 bool AutoFsee::bonus_is_myopic() const {
   return !focus_.seeking && planner() == Planner::Kind::kExact &&
          control_->planner->operations() > kEarlyExactOperations;

@@ -15,7 +15,7 @@
 
 namespace fsee {
 
-// Not thread-safe. An interrupted call leaves the agent usable.
+// The online agent. It is not thread-safe. An interrupted call leaves it usable.
 class AutoFsee {
  public:
   struct DatedPlan {
@@ -32,8 +32,8 @@ class AutoFsee {
     std::array<DatedPlan, 2> plans;  // greedy, then exploring
   };
 
-  // The log must outlive this, and loses its old steps if the rules change. With `select` off,
-  // every feature is planned on.
+  // The log must outlive this, and loses its old steps if the environment's dynamics or reward
+  // change. With `select` off, every feature is planned on.
   AutoFsee(AgentLog& log, bool select, double discount, std::uint64_t seed);
 
   // Call after each step joins the log. Returns whether it ran a structure search.
@@ -45,24 +45,24 @@ class AutoFsee {
   // empty mask means the predicted one. If the agent wants a random action, all values are equal.
   std::vector<double> action_values(std::span<const double> state, bool explore, Mask mask = {},
                                     AgentLog::Earlier earlier = {});
-  // The best action where actions have parts, and so are too many for `action_values` to list.
+  // The best multi-part action, by a search over its parts, for actions too many to list.
   std::vector<Code> best_parts(std::span<const double> state, bool explore, Mask mask = {});
 
   const Coding& coding() const { return coding_; }
   const Network& network() const { return focus_.network; }
   // The features that the agent plans on and explores.
   Subset features() const;
-  // The derived features, which are numbered after the log's.
+  // The features that the agent added (earlier actions, differences), numbered after the log's.
   std::vector<Coding::Feature> derived() const;
-  // The coded features that its tables hold.
+  // The features in the tabular model, where a one-hot group counts as its first member.
   const Subset& focus() const { return focus_.features; }
-  // The amounts that are planned on only as bins.
+  // The real-valued features that are planned on as bins, since no interpolating grid is in use.
   Subset binned() const { return control_ ? common(focus_.features, coding_.amounts()) : Subset(); }
   bool is_coarse() const { return on_grid_ && on_grid_->plan.is_coarse(); }
   // The dependency graph of the necessary features, or of all features if `select` is off.
   Graph graph() const;
   size_t searched_at() const { return searched_at_; }
-  // The number of steps that were dropped from the log, since the rules changed after them.
+  // The number of steps dropped from the log because the environment changed after them.
   size_t forgotten() const { return forgotten_; }
   Planner::Kind planner() const {
     if (on_grid_) return Planner::Kind::kGrid;
@@ -74,7 +74,7 @@ class AutoFsee {
   // judged when it is made. Then append the rest, and call `catch_up`. Bad input changes nothing.
   void restore(Coding coding, Network network, const Subset& features, size_t searched_at,
                size_t forgotten, std::optional<Checkpoint> checkpoint);
-  // Learns the log's new steps, with no search or plan. Returns whether any was novel.
+  // Learns the new steps with no search or plan. True if one hit a rare cell or an extreme reward.
   bool catch_up();
 
  private:
@@ -84,25 +84,25 @@ class AutoFsee {
     ExplorationBonus bonus;
     std::unique_ptr<Planner> planner;
   };
-  // The model and plan that take their place if amounts matter.
+  // The model and plan that replace the tabular ones (`Control`) if a real-valued feature matters.
   struct OnGrid {
     RealStructure structure;
     GridPlan plan;
-    int lags;  // this many earlier actions follow the state's features in both
+    int lags;  // the number of earlier actions appended to the state as features
   };
 
   // Builds the model and planner. Narrows `focus` to its fallback if no tabular planner suits it.
   std::unique_ptr<Control> make_control(const Log& coded, Focus& focus) const;
-  // Null unless an amount matters, or is worth exploring, and a grid can hold the actions.
+  // Null unless a real-valued feature matters or is worth exploring, and the actions are few.
   std::unique_ptr<OnGrid> make_grid(const Coding& coding, const Focus& focus) const;
   bool acts_at_random(Random& random, double half_life) const;
 
-  double search_gap() const;  // the steps from the last search of tables to the next
+  double search_gap() const;  // the steps between structure searches, when there is no grid
   bool search_is_due() const;
   bool bonus_is_myopic() const;
   double steps_a_plan() const;  // the steps whose work budget pays for one plan
   bool plan_is_due(const DatedPlan& last) const;
-  // Forgets the steps before a change of the rules, if there was one.
+  // Drops the steps from before a change in the environment's dynamics or reward, if one is found.
   void forget_old_rules();
   void search();
   std::vector<double> grid_state(std::span<const double> state, AgentLog::Earlier earlier) const;
@@ -119,7 +119,7 @@ class AutoFsee {
   size_t searched_at_ = 0, forgotten_ = 0;
   Coding coding_;
   std::unique_ptr<Log> coded_;  // null before the first search
-  Subset uncoded_;              // the features that have had a value with no code since that search
+  Subset uncoded_;              // features with a value unseen at the last structure search
   std::unique_ptr<Control> control_;
   std::unique_ptr<OnGrid> on_grid_;
   Checkpoint schedule_;

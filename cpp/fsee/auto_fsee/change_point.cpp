@@ -22,7 +22,7 @@ Significance by_era(const Log& log, const Partition& strata, size_t eras, auto e
   return significance(finer);
 }
 
-// The step at which the outcome in `strata` changed, of the ascending `splits`; or 0.
+// The one of the ascending steps `splits` at which the outcome in `strata` changed; 0 if none.
 size_t change_in(const Log& log, const Partition& strata, std::span<const size_t> splits) {
   const auto split_at = [&](size_t first) {
     return by_era(log, strata, 2, [&](size_t step) { return step >= first; });
@@ -31,7 +31,7 @@ size_t change_in(const Log& log, const Partition& strata, std::span<const size_t
   const size_t first = std::ranges::min(splits, {}, [&](size_t at) { return split_at(at).log_p; });
   const Significance recent = split_at(first);
   const double excess = recent.statistic - recent.expected;
-  // What all eras explain, beyond the split, is the variation among the earlier ones.
+  // G over kEras earlier periods and the recent one, less the split's G, measures earlier drift.
   const Significance all = by_era(
       log, strata, kEras + 1, [&](size_t step) { return std::min(kEras, step * kEras / first); });
   const double among_earlier = (all.statistic - all.expected - excess) / (kEras - 1);
@@ -39,8 +39,8 @@ size_t change_in(const Log& log, const Partition& strata, std::span<const size_t
   return excess > std::max(least, kChangeRatio * among_earlier) ? first : 0;
 }
 
-// The steps in cells that were often visited before `since`. An agent returns to a cell whose first
-// outcomes were lucky, so in the other cells later outcomes do differ from earlier ones.
+// The steps whose joint value of `cells` was often visited before `since`. An agent returns to
+// where it was lucky at first, so in other cells regression to the mean would look like a change.
 std::vector<Row> settled_steps(const Log& log, const Subset& cells, size_t since) {
   const std::vector<Code> alike(log.steps());
   const Partition all = Partition({alike, 1}).refined(log.table(), cells);
@@ -94,8 +94,8 @@ size_t change_point(const Log& log, const Subset& features, size_t searched_at,
   const auto splits = mapped(numbers_below<size_t>(kSplits),
                              [&](size_t k) { return since + k * (last - since) / kSplits; });
   if (change_given(log, features, features, splits) == 0) return 0;
-  // The agent may only have moved on, in a feature that matters and is not yet known to. So every
-  // feature whose values have shifted joins the state.
+  // The apparent change may be a shift in a feature that matters but is not yet known to. So test
+  // again, given also every feature whose distribution has shifted.
   const Subset cells = joined(features, {log.action_column()});
   const Subset shifted = filtered(first_features(log.features()), [&](int feature) {
     const Partition values = Partition(log.table().outcome(feature)).given(log.table(), cells);

@@ -20,7 +20,7 @@ std::vector<double> values_of(const AgentLog& log, int feature) {
   return values;
 }
 
-// Most features have few values, for which a scan is far quicker than a sort.
+// The sorted distinct values. Most features have few, for which a scan is far quicker than a sort.
 std::vector<double> distinct(const std::vector<double>& values) {
   std::vector<double> few;
   for (const double value : values) {
@@ -58,7 +58,7 @@ void merge_one_hot(const AgentLog& log, std::vector<Coding::Feature>& features) 
   std::vector<double> ones(features.size());
   for (int feature = 0; feature < log.features(); ++feature) {
     const std::vector<double>& values = features[feature].values;
-    if (values == std::vector<double>{0}) continue;  // it may be a value that was not met yet
+    if (values == std::vector<double>{0}) continue;  // may be a one-hot member not yet seen as 1
     if (values != std::vector<double>{0, 1}) {
       run.clear();
       continue;
@@ -193,7 +193,7 @@ Graph Coding::in_sources(const Graph& graph) const {
   };
   std::map<int, std::vector<Link>> parents;
   for (const auto& [feature, links] : graph.dynamics) {
-    if (features[feature] == Feature()) continue;  // a later member of a one-hot run
+    if (features[feature] == Feature()) continue;  // merged into its one-hot group's first member
     std::vector<Link> all = mapped(features[feature].difference, [](int f) { return Link{f}; });
     all.insert(all.end(), links.begin(), links.end());
     for (const int source : sources({feature})) parents[source] = spread(all);

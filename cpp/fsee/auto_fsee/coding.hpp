@@ -1,9 +1,9 @@
-// Codes an agent's observations for its tables by the values that were seen, whatever their type,
-// scale or declared bounds. A discrete feature has a code for each value, and an amount has bins.
+// Maps an agent's observations to integer codes by the values seen, whatever their type, scale or
+// declared bounds. A discrete feature has a code for each value, and a real-valued one has bins.
 //
-// A run of one-hot features is coded as one, at the place of its first. The rest become constants.
-// Derived features (derived.hpp) follow the observed ones. Steps into dead ends (dead_ends.hpp)
-// become terminations.
+// A one-hot group is coded as one feature, at its first member's index; the other members become
+// constants. Derived features (derived.hpp) follow the observed ones. Steps into absorbing states
+// (dead_ends.hpp) become terminations.
 #pragma once
 
 #include "fsee/auto_fsee/dead_ends.hpp"
@@ -14,16 +14,16 @@ namespace fsee {
 
 struct Coding {
   struct Feature {
-    std::vector<double> values;  // ascending: the values seen or, for an amount, its bins' centres
+    std::vector<double> values;  // ascending: the values seen, or bin centres if real-valued
     bool is_amount = false;
-    Subset one_hot;     // the run's features that were ever 1, if this is the first of them
-    Subset difference;  // if not empty, this is the code of the second feature less the first's
-    int lag = 0;        // if above 0, this is the action so many steps before
+    Subset one_hot;     // in a one-hot group's first member: all members that were ever 1
+    Subset difference;  // if set, the feature is difference[1]'s code minus difference[0]'s
+    int lag = 0;        // if above 0, the feature is the action this many steps ago
 
     bool operator==(const Feature&) const = default;
   };
 
-  // A coding of the whole log, in which only the `stale` features need be looked at again.
+  // This coding refitted to the whole log, for the `stale` features and the one-hot groups only.
   Coding updated(const AgentLog& log, const Subset& stale) const;
   // Throws unless this could be a coding of the log.
   void validate(const AgentLog& log) const;
@@ -37,9 +37,9 @@ struct Coding {
               Subset& uncoded) const;
 
   Subset amounts() const;
-  // The `coded` features, with each run of one-hot features spelled out.
+  // The `coded` features, with each merged one-hot feature replaced by its group's members.
   Subset sources(const Subset& coded) const;
-  // The graph with one-hot runs spelled out, and with a difference's two features as its parents.
+  // `graph` with one-hot groups expanded, and each difference feature's operands as its parents.
   Graph in_sources(const Graph& graph) const;
 
   bool operator==(const Coding&) const = default;

@@ -9,41 +9,38 @@ namespace fsee::auto_fsee {
 // The limit on actions times one feature's values, since visits to each such pair are counted.
 inline constexpr size_t kMaxActionValuePairs = 1 << 23;
 
-// ---- Telling continuous features (amounts) from discrete ones; see amounts.hpp. A feature with at
-// most `kFewValues` distinct values is discrete, unless most of them were reached only once.
+// ---- Telling real-valued features from discrete ones (amounts.hpp). One with at most this many
+// values is discrete, unless most were reached only once or they are closely spaced fractions.
 inline constexpr size_t kFewValues = 24;
-inline constexpr double kMostLevels = 1000;  // the most levels of a discrete feature in fractions
-// A feature moves on a lattice if two steps with one action move it as far with this chance. A
-// move that slips in any of three directions has 1/3.
+inline constexpr double kMostLevels = 1000;  // fractions under range / this apart are real-valued
+// A feature is discrete if two steps with the same action move it by the same distance with at
+// least this probability. A move that slips in any of three directions has 1/3.
 inline constexpr double kLatticeShare = 0.3;
-// An outcome is rough in a feature if neighbouring values show this share of the variance between
-// values, by this many standard errors.
+// An outcome is not smooth in a feature if its variance between neighbouring values, net of noise,
+// exceeds kRoughShare of that between all values, and also kRoughErrors standard errors.
 inline constexpr double kRoughShare = 0.4, kRoughErrors = 4;
 
-// ---- Decisive evidence has a log p below `kDecisiveLogP`, and saves `kDecisiveNats` for each
-// step. An earlier action needs it to be a parent, since it also stands in for any parent that was
-// missed. A change of the rules needs it too, since a false alarm forgets the log.
+// ---- Decisive evidence has a log p below `kDecisiveLogP`, and saves `kDecisiveNats` a step. It is
+// needed to add an earlier action as a feature, since that is also a proxy for any missed parent,
+// and to declare that the environment changed, since a false alarm discards the log.
 inline constexpr double kDecisiveLogP = -20, kDecisiveNats = 0.05;
 
 // ---- Derived features (derived.hpp).
-// Differences are tried for this many pairs of features, whose values are the same and this many.
+// The most feature pairs whose difference is tested, and the fewest values that a pair must share.
 inline constexpr size_t kMostDifferences = 200, kFewestDifferenceValues = 5;
-// Two features act by their difference if, alone and beyond it, they tell this share of what it
-// does.
+// The difference of two features is added only if what they explain of the reward singly, and given
+// the difference, totals under this share of what the difference explains.
 inline constexpr double kMostBeyondDifference = 0.5;
 
-// ---- Changes of the rules (change_point.hpp).
-// Recent steps must differ from earlier ones by this many times as much as those do among
-// themselves.
+// ---- Changes in the environment (change_point.hpp). The excess G statistic of recent against
+// earlier steps must be this many times that between earlier periods.
 inline constexpr double kChangeRatio = 30;
-// Where episodes end, the recent steps span at least this many episodes, and the earlier ones at
-// least `kEras`.
+// In an episodic task, the steps after a change must span at least this many episodes.
 inline constexpr size_t kRecentEpisodes = 4;
-// A table's cell shows a change only if it had this many earlier visits.
+// A state-action pair is tested for a change only if it had this many earlier visits.
 inline constexpr std::ptrdiff_t kSettledVisits = 20;
-// A change is sought from this share of the last search's steps on, since it may have been too new
-// to show then. It is placed at the best of `kSplits` steps, and the steps before form `kEras`
-// eras.
+// A change is sought at kSplits steps, from the share kEarliestChange of the log last searched, as
+// it may have been too new to show then. The steps before it are split into kEras periods.
 inline constexpr double kEarliestChange = 0.75;
 inline constexpr size_t kSplits = 32, kEras = 8;
 
@@ -52,10 +49,10 @@ inline constexpr size_t kSplits = 32, kEras = 8;
 // no more late in a run.
 inline constexpr double kDoublingSteps = 90'000;
 inline constexpr double kMinGap = 4;  // the fewest steps between structure searches
-// A grid is dear, so it is first tried at this step, and then after this share of the log.
+// Grid planning is slow: it starts at kFirstGridStep, and recurs as the log grows by kGridGapShare.
 inline constexpr double kFirstGridStep = 50, kGridGapShare = 0.2;
-// The wait for a search is cut to this share by a fall in the reward, and by a new value of a
-// feature that is planned on or, while seeking a reward, of any feature.
+// The wait for a structure search is cut to this share if the reward falls, or if a planned feature
+// takes a new value. While the reward is rare or unexplained, any feature's new value counts.
 inline constexpr double kHastenedGapShare = 0.2;
 
 // ---- How hard to search. More work finds interactions of higher order, and slows each step.
@@ -68,31 +65,31 @@ inline constexpr double kDeepSearchGrowth = 1.5;
 inline constexpr double kShallowSearchDivisor = 50;  // other searches get the full budget over this
 
 // ---- When and how hard to plan. Fresher and longer plans waste fewer steps, and take more time.
-inline constexpr size_t kExploringBackups = 15;  // per plan; each starts from the last plan
+inline constexpr size_t kExploringBackups = 15;  // backups per plan, warm-started from the last
 inline constexpr size_t kGreedyBackups = 200;
-// Backups with no bonus, while exploring. They only set the unknown state's slow-moving value.
+// Backups with no bonus per exploring plan. They only set the optimistic value of unknown states.
 inline constexpr size_t kExploringPlainBackups = 2;
 // A step is novel, and hastens replanning, within this many visits to a table cell or whole state.
 inline constexpr Row kNovelVisits = 12;
-// After a novel step, replanning waits the w steps whose work budget pays for a plan. Otherwise it
-// waits this * w, plus the less of sqrt(steps) and the hastened gap between searches.
+// Let w be the steps whose work budget pays for a plan. After a novel step, replanning waits w
+// steps, and otherwise this * w + min(sqrt(steps), kHastenedGapShare * the gap between searches).
 inline constexpr double kIdleWaitFactor = 4;
 
 // ---- The bonus (exploration_bonus.hpp). Larger bonuses find more, and earn less meanwhile.
 // The reward's confidence width is z standard errors: z^2 = ln(steps) / this. UCB1 would have 1/2.
 inline constexpr double kConfidenceDivisor = 3;
-// For fitted values, the unknown state is worth this many reward ranges more than an ordinary one.
+// A one-step exploration bonus gives a wholly uncertain action this many times the reward's range.
 inline constexpr double kUnknownAdvantage = 2;
-// A rare value of a feature, and the reward's cells together, are worth this times sqrt(steps)
-// visits, so that detours to them take ever less time.
+// Bonuses seek this * sqrt(steps) visits to the reward's cells in all, and this * sqrt(steps *
+// actions) to a feature's rare value, so that exploring takes an ever smaller share of the time.
 inline constexpr double kRareVisits = 2;
-// A reward cell's bonus, in standard deviations, once it has had its share of kRareVisits.
+// A reward cell's bonus, in the reward's standard deviations, once it has had its share of visits.
 inline constexpr double kRareRewardDeviations = 2;
 inline constexpr double kMaxRareRewardFactor = 2;  // caps the rare-reward bonus's multiplier
-// Exploring all state-action pairs asks for at most this * sqrt(steps) repeat visits in all.
+// The budget for repeat visits, over all state-action pairs together, is this * sqrt(steps).
 inline constexpr double kCoverVisits = 4;
-// An action with parts, or on a grid, is random with chance n / (n + steps), since no count of
-// visits says what has been tried too little to show its effects. These are the n.
+// With multi-part actions or a grid, the agent acts at random with probability n / (n + steps),
+// since no visit count shows which actions are undertried. These are n for the two cases.
 inline constexpr double kRandomPartsSteps = 100, kRandomGridSteps = 10;
 
 // ---- Which planner (planner_choice.hpp). An exact backup of up to this many operations is cheap.
@@ -106,11 +103,11 @@ inline constexpr double kGraphSizeAStep = 50;
 
 // ---- The focus: the features planned on (focus.cpp). More find more rewards, and plan slower.
 inline constexpr double kMaxFocusPairs = 1 << 15;  // the most state-action pairs of a small focus
-// While seeking a reward, a feature is explored only if the joint states met, times the actions,
-// stay under the first of these plus the second for each step. More covers more, and each slower.
+// While the reward is rare or unexplained, a feature is explored only if the joint states seen,
+// times the actions, stay within kCoverablePairs + kCoverablePairsAStep * steps.
 inline constexpr double kCoverablePairs = 1000, kCoverablePairsAStep = 1.0 / 3;
-// A focus over kMaxFocusPairs is searched again with alpha divided by this. The result is taken if
-// it has `kMinShrinkage` times fewer states: less is not worth losing a weak true parent.
+// Features with over kMaxFocusPairs state-action pairs are searched again with alpha divided by
+// this. Unless that leaves kMinShrinkage times fewer states, it is not worth losing a weak parent.
 inline constexpr double kStrictAlphaDivisor = 1000;
 inline constexpr double kMinShrinkage = 16;
 

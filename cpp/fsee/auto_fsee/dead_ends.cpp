@@ -40,8 +40,8 @@ bool absorbs(const Condition& condition, const AgentLog& log, const Subset& stee
   return true;
 }
 
-// The joint values of `steered` that were entered from at least three others, and kept under every
-// action. Each is paired with the reward that it last paid, and the lowest reward comes first.
+// Candidate dead ends: joint values of `steered` entered from three or more others and never left,
+// with every allowed action tried. Each is paired with its last reward, the lowest first.
 std::set<std::pair<double, Condition>> kept_states(const AgentLog& log, const Subset& steered) {
   struct Visits {
     std::set<const Visits*> entered_from;
@@ -81,7 +81,7 @@ std::set<std::pair<double, Condition>> kept_states(const AgentLog& log, const Su
 }  // namespace
 
 DeadEnds DeadEnds::updated(const AgentLog& log, const Subset& movable, double discount) const {
-  const Subset steered = joined(movable, features());  // a refuted dead end may only lack a value
+  const Subset steered = joined(movable, features());  // old conditions may need narrowing
   DeadEnds found = *this;
   std::erase_if(found.conditions, [&](auto& each) { return !absorbs(each, log, {}, reward); });
   if (found.conditions.empty()) found = {};
@@ -95,7 +95,7 @@ DeadEnds DeadEnds::updated(const AgentLog& log, const Subset& movable, double di
     if (is_goal || (!found.conditions.empty() && paid != found.reward) ||
         std::ranges::any_of(found.conditions, covers) || !absorbs(condition, log, steered, paid))
       continue;
-    // Keeps only the values that make it a dead end, so that a crash is known wherever it happens.
+    // Drop the values that the dead end does not need, so that a crash is recognised anywhere.
     for (const auto& value : Condition(condition)) {
       Condition wider = condition;
       std::erase(wider, value);

@@ -22,7 +22,7 @@ Significance test_of(Outcome column, const Partition& strata) {
 
 double excess(const Significance& test) { return test.statistic - test.expected; }
 
-// The furthest earlier action that tells much about the reward or a necessary feature; 0 if none.
+// The largest lag whose action adds to the parents of the reward or a necessary feature; or 0.
 int furthest_lag(const AgentLog& log, const Log& coded, const Network& network, Outcome rewards) {
   const auto given = [&](const Partition& rows, const Subset& parents) {
     return rows.given(coded.table(), joined(parents, {coded.action_column()}));
@@ -46,8 +46,7 @@ int furthest_lag(const AgentLog& log, const Log& coded, const Network& network, 
   return 0;
 }
 
-// The most `places` at which one of the `differences` came with one reward, other than the
-// commonest.
+// The most distinct `places` seen with one difference and one reward other than the commonest.
 size_t most_places(std::span<const Code> places, std::span<const Code> differences,
                    const Levels& rewards) {
   const Code commonest = std::ranges::max(numbers_below<Code>(rewards.count), {}, [&](Code level) {
@@ -64,8 +63,8 @@ size_t most_places(std::span<const Code> places, std::span<const Code> differenc
   return most;
 }
 
-// Whether the features' difference predicts the reward, and they tell little alone or beyond it. It
-// must do so at several places, since a goal that never moves also lies at one difference.
+// Whether `pair`'s difference predicts the reward, while the two features add little singly or
+// given it. That must hold at several positions, since a fixed goal also lies at one difference.
 bool act_by_difference(const Log& coded, const Levels& levels, const Partition& rewards,
                        const Subset& pair, double bar) {
   checkpoint();
@@ -90,7 +89,7 @@ bool act_by_difference(const Log& coded, const Levels& levels, const Partition& 
 
 std::vector<Coding::Feature> lacking_features(const AgentLog& log, const Coding& coding,
                                               const Log& coded, const Network& network) {
-  // The bins of an amount hide its exact value, for which an earlier action would stand in.
+  // Binning hides a real feature's exact value, for which an earlier action would be a false proxy.
   if (log.has_parts() || !common(network.necessary(), coding.amounts()).empty()) return {};
   const Levels rewards = levels_of(coded.total_rewards(), network::kFewRewardValues);
   std::vector<Coding::Feature> found;

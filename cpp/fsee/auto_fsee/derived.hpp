@@ -1,4 +1,4 @@
-// Finds features that the agent can derive for itself, and that its model is seen to lack.
+// Finds derived features that would improve the agent's model: earlier actions and differences.
 #pragma once
 
 #include "fsee/auto_fsee/coding.hpp"
@@ -6,9 +6,9 @@
 
 namespace fsee {
 
-// The earlier actions, up to the furthest that predicts an outcome beyond its parents, and each
-// difference of two like features through which those two act on the reward. `coded` is `log`
-// under `coding`, and `network` was found in it.
+// The features to add: earlier actions, back to the furthest that predicts an outcome given its
+// parents, and the difference of any two features with equal value sets that affect the reward
+// through that difference. `coded` is `log` under `coding`, and `network` was found in `coded`.
 std::vector<Coding::Feature> lacking_features(const AgentLog& log, const Coding& coding,
                                               const Log& coded, const Network& network);
 

@@ -37,9 +37,8 @@ double ExplorationBonus::joint_uncertainty(const JointCounts& joint, int action,
   return seeking_ ? uncertainty_after(joint.visits(action, state), joint_n0_) : 0;
 }
 
-// Trying every pair is a wander, which never gets past a danger that the model knows. So where
-// pairs are too many and episodes end early, a new one counts only as far as the model may be
-// wrong.
+// Trying every state-action pair keeps walking into known dangers. So if pairs are too many to try
+// and episodes end early, a pair's own novelty counts only as far as the model is distrusted.
 double ExplorationBonus::pair_share(double pairs, double model_weight) const {
   if (affordable_visits(pairs) >= 1) return 1;
   return seeking_ ? 1 / (1 + model_weight * danger_) : 0;
@@ -61,7 +60,7 @@ std::vector<Factor> ExplorationBonus::value_bonuses() const {
       bonus.values.push_back(model().reward_range() * uncertainty_after(n, n0));
       mean += bonus.values.back() * n / steps;
     }
-    // Centred, or the bonus would pay for dragging an episode out.
+    // Centre the bonus, or it would reward the agent for prolonging an episode.
     for (double& value : bonus.values) value -= mean;
   }
   return bonuses;

@@ -4,12 +4,12 @@
 //
 //   Q + u * (V_max + R + u * R / (1 - discount) - Q),   with u = (n0 / (n0 + n))^4.
 //
-// n is the visits to the least known cell that the pair uses, and n0 grows with that table's noise
-// (see plan/bonus.hpp). V_max is the best state's value and R is the range of the reward. So with
-// chance u, the action is taken to lead somewhere better than any known state. An untried cell may
-// even pay R more for ever, which outbids a long walk past a small sure reward. That hope falls as
-// u squared, so it ends with the first few tries. Fitted values, with no best state, add u * 2R,
-// and while seeking a reward, up to R for a feature's rare value.
+// n counts the visits to the least known table cell that the state and action use, and n0 grows
+// with that table's noise (plan/bonus.hpp). V_max is the best state's value and R is the reward's
+// range. So with probability u, the action leads somewhere better than any known state. The term in
+// u^2 supposes that an untried action adds R to every later reward, which justifies a long detour
+// past a small sure reward, and it fades after a few tries. The fitted planner has no V_max, so it
+// adds u * 2R, and up to R for a feature's rare value while the reward is rare or unexplained.
 //
 // In exact plans, each reward also gets an upper confidence width for its cell's n visits:
 //
@@ -26,7 +26,7 @@ namespace fsee {
 
 class ExplorationBonus final : public Bonus {
  public:
-  // While `seeking` a reward, seldom visited whole states get a bonus.
+  // With `seeking` (the reward is rare or unexplained), rare state-action pairs also get a bonus.
   ExplorationBonus(const LearnedMdp& model, bool seeking, double discount);
 
   double unknown_value(double lowest, double highest) const override;
@@ -40,7 +40,7 @@ class ExplorationBonus final : public Bonus {
 
  private:
   double extra_reward(double n) const override;
-  // The repeat visits that the steps so far can spare for each of so many state-action pairs.
+  // The budget of repeat visits for each of `pairs` state-action pairs; it grows as sqrt(steps).
   double affordable_visits(double pairs) const;
 
   bool seeking_;

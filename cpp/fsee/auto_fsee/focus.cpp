@@ -17,8 +17,8 @@ bool is_small(const Log& log, const Subset& features) {
   return cell_count(features, log.arities()) * log.actions() <= kMaxFocusPairs;
 }
 
-// The necessary features that are reached through links with a log p of at most `bar`. The parents
-// of a sum always count, since no alpha chose them.
+// The ancestors of the reward, termination and masks through links with a log p of at most `bar`.
+// The parents in a sum of tables always count, since the BIC chose them and not a test.
 Subset firmly_necessary(const Network& network, double bar) {
   const auto firm_parents = [&](const Conditional& conditional) {
     Subset parents;
@@ -56,8 +56,7 @@ void shrink_if_weakly_held(const Log& log, Focus& focus) {
   if (much_smaller(features)) focus = {std::move(network), std::move(features)};
 }
 
-// Seeks single parents of the unplanned features that are stale, well explained or have rare
-// values.
+// Seeks parents, singly, of unplanned features that are overdue, predictable or have a rare value.
 void screen_others(const Log& log, Focus& focus, NetworkSearch& search, std::span<const Row> rare) {
   for (const int feature : without(first_features(log.features()), focus.features)) {
     const Conditional& known = focus.network.dynamics[feature];
@@ -68,11 +67,11 @@ void screen_others(const Log& log, Focus& focus, NetworkSearch& search, std::spa
   }
 }
 
-// The features with a value too new to judge, and the controllable ones that descend from a
-// necessary feature, since an untried path may lead back to it. While seeking a reward, also all
-// other controllable features, and those with a rare value that actions may reach. Rarest first,
-// and then in random order. A feature that is not its own parent only echoes others. So it comes
-// last, and while seeking it is left out unless it has a rare value.
+// The features to explore: those with a barely visited value, and controllable descendants of a
+// planned feature, which may turn out to affect it. If the reward is rare or unexplained: any
+// controllable feature that is its own parent, and any with a rare value that actions may reach.
+// Rarest first, then in random order. Those that are not their own parent only echo others, so they
+// come last.
 std::vector<int> worth_exploring(const Log& log, const Focus& focus, std::span<const Row> rarest,
                                  int explorable) {
   const Subset steered = steered_features(log, focus.network);
@@ -100,8 +99,8 @@ std::vector<int> worth_exploring(const Log& log, const Focus& focus, std::span<c
   return wanted;
 }
 
-// The `wanted` features that, taken in turn with their ancestors, leave few enough joint states to
-// try every action in. One that splits no state costs nothing.
+// The `wanted` features that, added in turn with their ancestors, keep the joint states seen few
+// enough to try every action in each. A feature that adds no joint state is always kept.
 std::vector<int> coverable(const Log& log, const Focus& focus, const std::vector<int>& wanted) {
   const double room =
       (kCoverablePairs + kCoverablePairsAStep * static_cast<double>(log.steps())) / log.actions();

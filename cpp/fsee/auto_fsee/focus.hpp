@@ -17,10 +17,10 @@ struct Focus {
 // Whether the reward is rare or has no known parent, so that it cannot guide exploration.
 bool is_seeking(const NetworkSearch& search, const Network& network);
 
-// Searches the log again. Beyond the necessary features, it picks the controllable ones that
-// descend from them. While seeking a reward it adds all controllable features, to explore their
-// joint values, and those with a rare value that actions may reach. `select` off picks them all.
-// Only the first `explorable` features are picked just to be explored.
+// Updates `network` from the log, and picks the reward's ancestors and their controllable
+// descendants. If the reward is rare or unexplained, it adds all controllable features, and those
+// with a rare value that actions may reach. With `select` off it picks every feature. Only the
+// first `explorable` features may be picked just to be explored.
 Focus refocus(const Log& log, Network network, double work, bool select, int explorable = INT_MAX);
 
 }  // namespace fsee

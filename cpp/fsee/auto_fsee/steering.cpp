@@ -147,7 +147,7 @@ Subset stand_ins(const Log& log, const Network& network, const Subset& steered) 
   judge_reward(log, network, strata, verdicts);
   if (network.termination.terms.empty()) {
     judge_table(log, Partition(log.terminated()), network.termination.parents(), strata, verdicts);
-  } else {  // a sum has room for every true parent, so it needs no proxy
+  } else {  // a sum of tables can hold every true parent, so its parents are not proxies
     verdicts.held = joined(verdicts.held, network.termination.parents());
   }
   for (const int feature : steered) {

@@ -5,14 +5,14 @@
 
 namespace fsee {
 
-// For each feature, the count of its rarest value so far if that is worth a detour, and else 0.
+// For each feature, the count of its rarest value if that is rare enough to explore, and else 0.
 std::vector<Row> rare_counts(const Log& log);
 
 // Whether the action is among the ancestors of any of `features`.
 bool follows_action(const Log& log, const Network& network, const Subset& features);
 
-// Those of `features` that follow the action or have a rare value, and any other with a value that
-// is too new to judge.
+// The features that actions may change: those of `features` that descend from the action or have a
+// rare value, and any other feature whose rare value has too few visits to tell.
 Subset movable_features(const Log& log, const Network& network, const Subset& features);
 
 // A feature is steered (controllable) if the action or a steered feature is its parent, and its
@@ -20,10 +20,9 @@ Subset movable_features(const Log& log, const Network& network, const Subset& fe
 // the action only biases is not steered. Every feature must have been searched.
 Subset steered_features(const Log& log, const Network& network);
 
-// Where a table lacks some true parents, a slowly changing feature can be a proxy for them, since
-// the agent explores one region at a time. Such a stand-in adds nothing given the action and the
-// controllable features, `steered`. Returns the parents of the reward, termination and `steered`
-// that no test shows to be more than stand-ins.
+// Returns the parents of the reward, of termination and of the controllable features (`steered`)
+// that seem mere proxies: they add nothing given the action and `steered`. The agent explores one
+// region at a time, so a slowly changing feature can be a proxy for parents that a table lacks.
 Subset stand_ins(const Log& log, const Network& network, const Subset& steered);
 
 }  // namespace fsee

@@ -1,4 +1,4 @@
-// The tuned numbers of the model and grid for amounts, and what each trades off.
+// The tuned numbers of the model and grid for real-valued features, and what each trades off.
 #pragma once
 
 #include "fsee/base/types.hpp"
@@ -11,10 +11,11 @@ inline constexpr int kMaxActions = 64, kMaxFeatures = 1024;
 
 // ---- The structure (structure.cpp).
 inline constexpr size_t kSearchRows = 1500;  // steps sampled; more find fainter parents, slowly
-// With no noise, as in a simulator, anything would be significant, so tests add this to the error.
-// It and the next two are shares of the error in predicting a feature's change from its value.
+// Tests add this share of an outcome's variance to its error. With no noise, as in a simulator, any
+// effect would otherwise be significant.
 inline constexpr double kTolerance = 1e-4;
-// The least share of error that a parent must explain. A controllable one, no proxy, needs less.
+// The least share of an outcome's squared error, after a linear fit of a feature's change on its
+// own value, that a parent must explain. A controllable parent is no proxy, so it needs less.
 inline constexpr double kLeastParentShare = 0.02;
 inline constexpr double kLeastSteeredParentShare = 0.001;
 // A product of features must explain this share of an outcome's variance. Fainter ones help little,
@@ -23,7 +24,7 @@ inline constexpr double kLeastProductShare = 0.003;
 // A feature's change is a jump if its residual exceeds this many standard deviations of all its
 // changes. Jumps would dominate a least-squares fit, so they are left out.
 inline constexpr double kJumpDeviations = 4;
-// A feature's predicted change may lie outside the range of observed changes by this share of it.
+// A feature's predicted change may exceed the range of its observed changes by this share of it.
 inline constexpr double kResultMargin = 0.25;
 
 // ---- Trees of thresholds (threshold_tree.cpp).
@@ -38,16 +39,16 @@ inline constexpr size_t kMostAxisPoints = 128;
 inline constexpr size_t kMostAxes = 10;
 // A grid axis extends this share of its range past the values seen, so that a plan can lead there.
 inline constexpr double kMargin = 0.1;
-// In a table, an amount has cbrt(steps) / 2 bins, and at least these. If a grid gives it fewer
-// points, the user is told that the plan is coarse.
+// In a table, a real-valued feature has cbrt(steps) / 2 bins, and at least this many. If a grid's
+// axis gives it fewer points than this, the user is told that the plan is coarse.
 inline constexpr size_t kFewestBins = 8;
 inline constexpr size_t kFitRows = 5000;
-// The draws of a noisy step. One more than this must be prime, for their orders to differ.
+// Noise quantiles per step. This plus 1 must be prime, to permute them differently by feature.
 inline constexpr size_t kDraws = 4;
 inline constexpr size_t kMostSweeps = 300;
-// Novelty comes from visit counts in up to this many bins per grid axis.
+// The exploration bonus comes from visit counts in up to this many bins per grid axis.
 inline constexpr size_t kNoveltyBins = 24;
-// A wholly new value then earns this many times the largest reward, to outbid the cost of acting.
+// An unvisited bin's exploration bonus is this times the largest reward, to outweigh action costs.
 inline constexpr double kNoveltyWorth = 20;
 
 }  // namespace fsee::continuous

@@ -18,7 +18,7 @@ class Grid {
 
   const Subset& features() const { return features_; }
   std::span<const double> axis(size_t place) const { return axes_[place]; }
-  // Whether some continuous feature got fewer than `kCoarseAxisPoints` grid points.
+  // Whether some feature was cut to fewer than `continuous::kFewestBins` grid points.
   bool is_coarse() const { return is_coarse_; }
   size_t points() const { return points_; }
   double coordinate(size_t point, size_t place) const {

@@ -26,7 +26,7 @@ Subset nearest_features(const Graph& graph) {
 struct Predictions {
   std::map<int, std::vector<double>> next;   // each feature's next values
   std::vector<double> rewards;               // the rewards, given that the episode goes on
-  std::vector<double> last_rewards;          // as in `RealStructure`
+  std::vector<double> last_rewards;          // terminal rewards, less their tree leaf's mean
   std::map<int, std::vector<double>> noise;  // draws to add to the next values of noisy features
 };
 
@@ -69,7 +69,7 @@ Predictions predict_steps(const AgentLog& log, const RealStructure& structure, c
   return predictions;
 }
 
-// Each grid point's novelty: the sum over axes of the uncertainty left by the visits to its bin.
+// Each grid point's novelty: over axes, the sum of a term that falls from 1 with visits to its bin.
 std::vector<double> novelty(const AgentLog& log, const Grid& grid) {
   std::vector<double> sums(grid.points());
   for (size_t place = 0; place < grid.features().size(); ++place) {
@@ -89,8 +89,8 @@ std::vector<double> novelty(const AgentLog& log, const Grid& grid) {
   return sums;
 }
 
-// How long a plan seeks novelty. A reward of a few values may hide a better one, and has no slope
-// that would lead there, so the search for that never quite ends.
+// The steps for which a new plan uses its exploration bonus. A reward with few values has no slope
+// that would lead to a better one, so each plan then explores for sqrt(steps) steps.
 size_t exploring_steps(const AgentLog& log, const RealStructure& structure) {
   if (structure.seeking) return SIZE_MAX;
   const Levels levels = levels_of(log.total_rewards(), network::kFewRewardValues);

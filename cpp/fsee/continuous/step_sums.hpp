@@ -6,8 +6,8 @@
 
 namespace fsee {
 
-// The rows are a sample of a log's steps, and then any extra states to predict for. The variables
-// are the features and then the action.
+// Regression data for a log's outcomes. The rows are a sample of its steps, and then any extra
+// states to predict for. The variables are the features and then the action.
 class StepSums {
  public:
   // Rows to predict for and not to fit: the values of some features, and an action for each row.
@@ -32,7 +32,7 @@ class StepSums {
 
   // A feature's change per step, omitting outliers (as at a wall) from a linear fit on `given`.
   Result change(int feature, const Subset& given) const;
-  // `values`, by step of the log, on the steps that are `terminal` or on the others. 0 if none is.
+  // The outcome `values`, by step, on the terminal steps or on the others; all 0 if there are none.
   Result on_steps(std::span<const double> values, bool terminal) const;
 
   // A fit that is linear in each of `features`.

@@ -82,7 +82,7 @@ class StructureSearch {
   std::map<int, std::vector<Link>> dynamics_;
 };
 
-// The tree of `RealStructure::endings`, and its `last_rewards`.
+// The tree that predicts termination, and each terminal step's reward minus its leaf's mean.
 std::pair<ThresholdTree, std::vector<double>> tree_of_endings(const AgentLog& log,
                                                               const Subset& steered) {
   const auto terminated = mapped(log.endings(), [](Code ending) { return Code{ending == 1}; });
@@ -101,7 +101,7 @@ std::pair<ThresholdTree, std::vector<double>> tree_of_endings(const AgentLog& lo
   return {std::move(tree), std::move(last_rewards)};
 }
 
-// The features that a tree of endings reads, before or after the step.
+// The features that the termination tree splits on, whether before or after the step.
 std::vector<Link> parents_of_endings(const ThresholdTree& endings, int features) {
   std::vector<Link> links =
       filtered(endings.links(), [&](const Link& link) { return link.feature < 2 * features; });
@@ -176,7 +176,7 @@ int furthest_real_lag(const AgentLog& log, const Graph& graph) {
              rest.test(gain, std::max(1.0, model.rank() - rest.rank())).log_p <=
                  std::log(network::kNewFeatureAlpha);
     };
-    // Lines are quick to fit, and curves then rule out that a lag only stands in for a curve.
+    // Screen by linear fits, then confirm by nonlinear ones: a lag can be a proxy for curvature.
     const Subset given = joined(parents, {sums.action()});
     const Regression lines = sums.lines(result, given);
     for (int lag = AgentLog::kLags; lag > furthest; --lag) {

@@ -10,12 +10,12 @@ namespace fsee {
 struct RealStructure {
   // Predicts termination from a step's next state, state and action, laid end to end.
   ThresholdTree endings;
-  // By step: a terminal step's reward less the mean in its leaf of `endings`. And its parents.
+  // By step, a terminal reward minus its leaf's mean in `endings`; then that residual's parents.
   std::vector<double> last_rewards;
   std::vector<Link> last_reward_parents;
   std::vector<ThresholdTree> masks;  // predict if each action is allowed; empty with no masks
   Graph graph;                       // the dependency graph of the necessary features
-  // `graph` plus, while seeking a reward, the controllable features. Nearest to the reward first.
+  // `graph`, plus the controllable features if `seeking`. Features nearest the reward come first.
   Graph explored;
   bool seeking;  // whether no feature was seen to matter to the return
 
@@ -23,13 +23,13 @@ struct RealStructure {
   Mask predict_mask(std::span<const double> state) const;
 };
 
-// The change of each feature, and the reward, is a sum of terms. A simulator has no noise, so a
+// Regresses the reward and each feature's change on a sum of terms. A simulator has no noise, so a
 // parent must explain a share of the outcome, besides being significant. With `select` off, every
-// feature is in both graphs.
+// feature is in the result's `graph` and `explored`.
 RealStructure find_real_structure(const AgentLog& log, bool select);
 
-// The furthest earlier action that explains much of what the parents in `graph` leave of the reward
-// or of a feature's change; 0 if none does.
+// The largest lag at which an earlier action explains much of the residual of the reward or of a
+// feature's change, given their parents in `graph`; 0 if there is none.
 int furthest_real_lag(const AgentLog& log, const Graph& graph);
 
 }  // namespace fsee

@@ -6,9 +6,9 @@
 
 namespace fsee::fs_ee {
 
-// The bytes allowed to each of: the count tables for one in-degree K, its targets, and one plan.
+// The bytes allowed for each of: one DBN's count tables, the exploration targets, and one plan.
 inline constexpr double kMemoryBudget = 1 << 28;
-// A plan is kept for at least states / this many steps. Higher replans sooner, at more cost a step.
+// A plan is kept for at least (its states / this) steps. Higher replans sooner, and costs more.
 inline constexpr size_t kStatesAStep = 32;
 // If no cell has newly become known, a plan is kept until the log grows by one part in this many.
 inline constexpr size_t kRefresh = 20;

@@ -20,8 +20,8 @@ struct Refutation {
   Link superset;
 };
 
-// The outputs are the next value of each feature, then termination, then each reward factor. The
-// log must hold a step, and outlive the learner.
+// Keeps a k-Meteorologists learner for each action and output: each feature's next value, then
+// termination, then each reward factor. The log must hold a step, and outlive the learner.
 class DbnLearner {
  public:
   // Every subset of `k` features is a candidate parent set for every output.
@@ -43,7 +43,7 @@ class DbnLearner {
   const std::optional<Refutation>& refutation(int output) const { return refutations_.at(output); }
   // The significant features in each action's best candidate parent set within `features`.
   std::vector<Link> parents(int output, const Subset& features, double alpha) const;
-  // The graph of `parents`, followed back from the reward, termination and `also`.
+  // The significant parents within `features`, traced back from the reward, termination and `also`.
   Graph graph(const Subset& features, const Subset& also, double alpha) const;
 
   // The smallest parent sets within `features` that the last superset test left unrefuted, best

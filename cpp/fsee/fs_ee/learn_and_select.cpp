@@ -1,5 +1,3 @@
-// Counts visits to FS-EE's exploration targets: an action with values for a subset of features.
-// A target is open until it has `m` visits or is given up.
 #include "fsee/fs_ee/learn_and_select.hpp"
 
 #include "fsee/base/parallel.hpp"
@@ -18,7 +16,7 @@ std::vector<Subset> target_scopes(const Log& log, const Subset& features, size_t
                  memory_budget, "the exploration targets");
   std::vector<Subset> scopes = subsets_of(features, size);
   for (Subset& scope : scopes) {
-    scope.reserve(size + 1);  // exact, where growth would double the capacity
+    scope.reserve(size + 1);  // or push_back would double the capacity
     scope.push_back(log.action_column());
   }
   return scopes;

@@ -20,7 +20,7 @@ struct ExplorationTarget {
   size_t number;  // the target's index in its `Coverage`
 };
 
-// Tracks exploration targets. One is open until it has `m` visits, or is given up.
+// Counts visits to exploration targets. A target is open until it has `m` visits, or is given up.
 class Coverage {
  public:
   // A target is an action and values for `size` of `features`. The log must outlive this.

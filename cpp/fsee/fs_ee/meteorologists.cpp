@@ -105,7 +105,7 @@ void Meteorologists::set_refuted(const std::vector<bool>& refuted) {
   for (const int candidate : live_) outscored_[candidate] = false;
 }
 
-// The squared error is a constant less the sum over cells of sum^2 / n.
+// An expert's squared error is a constant minus the total of (outcome sum)^2 / count over cells.
 int Meteorologists::best(const std::function<bool(int)>& eligible) const {
   int winner = -1;
   double most_explained = -1;

@@ -8,8 +8,8 @@
 
 namespace fsee {
 
-// Predicts the mean of an outcome vector, such as a one-hot class or a reward. An expert predicts
-// once its cell has `m` samples, and goes on refining its estimate.
+// Predicts the mean of an outcome vector, such as a one-hot class or a reward. Each expert is a
+// table over one candidate parent set, and predicts in the cells that have at least `m` samples.
 class Meteorologists {
  public:
   // The learner's state for saving, apart from which candidates an outside test refuted.
@@ -37,8 +37,8 @@ class Meteorologists {
   // Writes one expert's mean and returns true, if its cell has any sample at all.
   bool guess(std::span<const Code> state, int expert, std::span<double> prediction) const;
 
-  // Sets aside the candidates that an outside test refuted, replacing any earlier list. If none is
-  // left, the outscored candidates return, and failing that the refuted ones.
+  // Excludes the `refuted` candidates, replacing any earlier list. If that leaves none, those that
+  // lost on squared error are readmitted, and failing that the refuted ones.
   void set_refuted(const std::vector<bool>& refuted);
 
   // Of the candidates that pass `eligible`, the one with the least squared error so far, or -1.
@@ -63,8 +63,8 @@ class Meteorologists {
   double epsilon_;
   std::vector<int> live_;
   std::vector<bool> outscored_;
-  // For each pair of experts, once any two disagree: the number of samples that they disputed, and
-  // the first expert's squared error on those less the second's.
+  // For each pair of experts: the number of samples on which their predictions differed, and the
+  // later expert's squared error on those minus the earlier's. Empty until any two first differ.
   std::vector<Row> disputes_;
   std::vector<float> error_gaps_;
 };

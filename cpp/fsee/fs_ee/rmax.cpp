@@ -59,7 +59,7 @@ class OptimisticModel {
       require_few_states(done, log_);
       for (const int feature : roots) {
         for (int action = 0; action < log_.actions(); ++action) {
-          // A target may hang on a rare move, which one expert alone could take for impossible.
+          // Reaching a target may need a rare transition that the best expert alone has never seen.
           model_.set_dynamics(feature, {&action, 1},
                               target ? factor(feature, ensembles(feature, action), 0)
                                      : dynamics(feature, action, gaps[action]));
@@ -84,8 +84,8 @@ class OptimisticModel {
     return factor;
   }
 
-  // The ensembles to ask in turn. If a smaller parent set is unrefuted, the first ensemble is of
-  // that size, since larger tables would only have fewer samples a cell.
+  // Each DBN's experts for an output and action, in the order to consult them. If a smaller parent
+  // set is unrefuted, DBNs with larger sets are skipped: they would only have fewer samples a cell.
   std::vector<Ensemble> ensembles(int output, int action) const {
     const auto smaller = dbns_[0]->smaller_sets(output, action, features_);
     std::vector<Ensemble> ensembles;
@@ -108,8 +108,8 @@ class OptimisticModel {
     return ensembles;
   }
 
-  // All experts decide which cells are known, but only the best gives the chances: a backup's cost
-  // is exponential in the scopes. Adds to `gaps` a table that is 0 in the unknown cells, if any.
+  // A feature's transition table from the best expert alone, as a backup's cost is exponential in
+  // the parents. All experts decide which cells are unknown; `gaps` gets a table with 0 in those.
   Factor dynamics(int feature, int action, std::vector<Factor>& gaps) {
     auto asked = ensembles(feature, action);
     Factor agreed = factor(feature, asked, 0);
@@ -151,7 +151,7 @@ class OptimisticModel {
     factor.values.resize(static_cast<size_t>(cells) * width);
   }
 
-  // Builds a table from the fewest ensembles that know every cell, since each widens the scope.
+  // Builds `output`'s table from the first `ensembles` that know every cell, as each adds parents.
   Factor factor(int output, std::span<const Ensemble> ensembles, double if_unknown) {
     checkpoint();
     const size_t width = dbns_[0]->learner(output, 0).width();

@@ -19,9 +19,9 @@ struct RMaxSettings {
   bool guess = false;         // whether the best expert fills unknown cells that have any sample
 };
 
-// Plans for the reward on all of `features`, or for `target` on its ancestors among them. `dbns`
-// are asked in turn for each unknown cell, the current DBN first. If the current DBN's test left a
-// smaller parent set unrefuted, the asking starts at the DBN of that size.
+// Plans for the reward on `features`, or to reach `target` on its ancestors among them. Each cell
+// is predicted by the first of `dbns`, newest first, that knows it. If the newest's superset test
+// left a smaller parent set unrefuted, the DBNs with larger sets are skipped.
 Solution plan_optimistically(std::span<const DbnLearner* const> dbns, const Subset& features,
                              const std::optional<ExplorationTarget>& target,
                              const RMaxSettings& settings, std::span<const double> warm);

@@ -76,7 +76,7 @@ const std::optional<Refutation>& RMaxLearner::refutation(int feature) const {
   return dbns_[0]->refutation(feature);
 }
 
-// The newest DBN whose parent sets are no larger than `features`, which may number fewer than K.
+// The newest DBN whose parent sets have at most as many features as `features` does.
 const DbnLearner& RMaxLearner::dbn_for(const Subset& features) const {
   require(!dbns_.empty(), kNoDbn);
   return *dbns_[dbns_.size() - std::clamp<size_t>(features.size(), 1, dbns_.size())];
@@ -96,7 +96,7 @@ Graph RMaxLearner::graph(const Subset& within, const Subset& also, double alpha)
   return dbn_for(within).graph(within, also, alpha);
 }
 
-// A larger plan is renewed less often. Even with no newly known cell it is renewed, as means move.
+// Whether to replan: later for more states, and later still if no cell has become known since.
 bool RMaxLearner::is_due(const DatedPlan& plan) const {
   const size_t refresh = log_.steps() / fs_ee::kRefresh;
   const size_t states = plan.q.size() / log_.actions();

@@ -28,16 +28,16 @@ class RMaxLearner {
 
   // Adds a DBN whose candidates are all parent sets of size `k`. Earlier DBNs stay as fallbacks.
   void add_dbn(size_t k);
-  // These three replace the DBNs with one whose candidate parents are all sets of size `k`, the
-  // given sets, or the significant ones. Over the memory budget, they return false instead.
+  // Each `use_` call replaces the DBNs with one whose candidates are all sets of size `k`, the
+  // given `parents`, or the significant ones. Over the memory budget, it returns false instead.
   bool use_all_sets(size_t k);
   bool use_parents(const std::vector<Subset>& parents);
   bool use_shown_parents(double alpha);
 
-  // These four throw if there is no DBN. `superset_test` and `refutation` use the newest DBN.
+  // The next four throw if there is no DBN. `superset_test` and `refutation` use the newest DBN.
   void superset_test(const Subset& features, const SupersetSettings& settings);
   const std::optional<Refutation>& refutation(int feature) const;
-  // Repeatedly drops features whose parent sets are all refuted, or that have none among the rest.
+  // Repeatedly drops each feature that has no unrefuted parent set among the features still kept.
   Subset survivors(Subset features) const;
   Graph graph(const Subset& within, const Subset& also, double alpha) const;
 

@@ -18,7 +18,7 @@ std::map<Code, double> frequencies(const Partition& partition, size_t cell) {
   return shares;
 }
 
-// The paper's rule: some well-visited cell of a superset predicts more than epsilon away.
+// FS-EE's literal test: refutes if a well-visited cell of a superset predicts over epsilon away.
 std::optional<Link> refute_literally(const Table& table, const Partition& given,
                                      const Subset& others, size_t added,
                                      const SupersetSettings& settings) {
@@ -37,7 +37,7 @@ std::optional<Link> refute_literally(const Table& table, const Partition& given,
   return std::nullopt;
 }
 
-// The `strongest` features among `others`, padded to `added`. They refute most wrong parent sets.
+// The `added` features to test first: the `strongest` predictors among `others`, then any others.
 Subset likely_refuters(const Subset& strongest, const Subset& others, size_t added) {
   Subset likely = common(strongest, others);
   if (likely.empty()) return {};

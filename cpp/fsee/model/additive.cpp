@@ -30,8 +30,8 @@ double inner(const Vector& a, const Vector& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-// Conjugate gradients with a diagonal preconditioner. Terms overlap, so the system is singular,
-// but it is consistent.
+// Conjugate gradients with a diagonal preconditioner. `multiply` adds the off-diagonal product. The
+// tables of a sum are collinear, so the system is singular, but it is consistent.
 template <class Multiply>
 Vector solve_normal_equations(const Vector& diagonal, Vector residual, Multiply multiply) {
   const size_t size = residual.size();
@@ -80,7 +80,7 @@ class AdditiveFit::OffDiagonal {
         ++block;
         continue;
       }
-      // Binary terms are the commonest, so their blocks keep one term's sums in registers.
+      // Most blocks are 2 x 2, so a run of them in the same two rows keeps its sums in registers.
       const double in0 = in[i];
       const double in1 = in[i + 1];
       double out0 = out[i];
@@ -114,7 +114,7 @@ class AdditiveFit::OffDiagonal {
       }
       return;
     }
-    // Every pair has an entry, in order, so a row's sum can stay in a register.
+    // The block is dense and row-major, so each row's sum can stay in a register.
     const size_t width = overlap.entries.back().second + 1;
     for (size_t i = 0, at = 0; at < overlap.entries.size(); ++i) {
       const double in = in_first[i];
@@ -155,7 +155,7 @@ AdditiveFit::Overlap::Entry& AdditiveFit::Overlap::sparse_entry(Row first, Row s
         return place;
     }
   };
-  if (4 * entries.size() >= places.size()) {  // a table this empty seldom needs a second probe
+  if (4 * entries.size() >= places.size()) {  // grow at 1/4 full, so probes seldom collide
     places.assign(std::max<size_t>(256, 2 * places.size()), 0);
     for (Row i = 0; i < entries.size(); ++i) place_of(entries[i].first, entries[i].second) = i + 1;
   }

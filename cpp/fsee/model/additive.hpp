@@ -1,4 +1,4 @@
-// Least squares for a sum of small tables.
+// Least squares for a sum of small lookup tables (terms), each indexed by a few discrete columns.
 #pragma once
 
 #include <map>
@@ -13,7 +13,7 @@ namespace fsee {
 // are cached, so a trial of one more term counts only that term's cells.
 class AdditiveFit {
  public:
-  using Terms = fsee::Terms;  // here they may be in any order, and may contain each other
+  using Terms = fsee::Terms;  // unlike elsewhere, may be unsorted and contain each other
 
   struct Fit {
     // Indexed by term, then cell. A prediction is `mean` plus the row's cell's value in each term.
@@ -34,7 +34,7 @@ class AdditiveFit {
 
   // Fits all the rows so far. `targets` may only have grown since the last call.
   Fit fit(const Terms& terms, std::span<const double> targets);
-  // The fit of each reduction's `applied(terms)`. The reductions must be in their terms' order.
+  // Fits `r.applied(terms)` for each reduction r. `reductions` must follow the order of `terms`.
   std::vector<Fit> fit_reductions(const Terms& terms, const std::vector<Reduction>& reductions,
                                   std::span<const double> targets);
   std::vector<double> residuals(const Terms& terms, const Fit& fit,
@@ -50,16 +50,16 @@ class AdditiveFit {
       double count;
     };
     std::vector<Entry> entries;
-    std::vector<Row> places;  // if not every pair has an entry, a hash table of their indices + 1
+    std::vector<Row> places;  // a hash table of 1 + each index in `entries`; empty if dense
     size_t rows = 0;
 
-    // Finds a pair's entry through `places`, or adds one.
+    // The entry for a pair of cells, found through the hash table `places`; added if missing.
     Entry& sparse_entry(Row first, Row second);
   };
   struct Term {
     std::vector<Row> cell;  // the cell that each row falls in
     std::vector<double> counts, sums;
-    std::unordered_map<const Term*, Overlap> overlaps;  // with each term that sorts later
+    std::unordered_map<const Term*, Overlap> overlaps;  // co-occurrences with each later term
 
     double filled() const;
   };

@@ -6,7 +6,7 @@
 namespace fsee {
 namespace {
 
-// A cell's column depends on the others if its pivot is at most this share of its rows.
+// A cell's indicator column is collinear if its pivot is at most this share of the cell's count.
 constexpr double kDependentShare = 1e-9;
 
 }  // namespace
@@ -26,7 +26,7 @@ AdditiveFit::Direct::Direct(AdditiveFit& owner, const Terms& terms, std::span<co
   }
 }
 
-// The columns are centred, which accounts for the constant.
+// The normal equations of the cells' indicator columns, centred so that no intercept is needed.
 NormalEquations AdditiveFit::Direct::equations() const {
   const size_t size = unknowns();
   const auto rows = static_cast<double>(owner_.rows_);
@@ -34,7 +34,7 @@ NormalEquations AdditiveFit::Direct::equations() const {
   NormalEquations result{Matrix(size + 1, size + 1),
                          mapped(counts_, [](double count) { return kDependentShare * count; })};
   Matrix& products = result.products;
-  // Baselines are counted in the target's place, which is written last. That spares a branch.
+  // Each cell's unknown. Cells with none go to the target's index, overwritten later: no branch.
   std::vector<std::vector<size_t>> places;
   for (size_t t = 0; t < terms_.size(); ++t) {
     places.emplace_back(counted_[t]->counts.size(), size);
@@ -72,7 +72,7 @@ AdditiveFit::Fit AdditiveFit::Direct::fit() const {
   return fit_of(least_squares_solution(equations()));
 }
 
-// A part's cell is a group of the term's cells, so the parts need no counts of their own.
+// Each cell of a sub-term (part) merges cells of term t, so its equations are sums of t's, `own`.
 NormalEquations::Solution AdditiveFit::Direct::reduced(size_t t, const NormalEquations& own,
                                                        const Subset& omitted,
                                                        std::vector<Part>& parts) const {
@@ -80,8 +80,8 @@ NormalEquations::Solution AdditiveFit::Direct::reduced(size_t t, const NormalEqu
   const auto& arities = owner_.table_.arities();
   const auto cells = std::span(cells_).subspan(starts_[t], own.size());
   std::vector<std::vector<size_t>> groups;
-  std::vector<std::pair<size_t, size_t>> places;  // by group: its part, and its cell there
-  // Once a part has omitted a column, later parts add nothing where that column is at its baseline.
+  std::vector<std::pair<size_t, size_t>> places;  // by group: its sub-term, and its cell there
+  // Cells still to fit. Those at an omitted column's baseline value are redundant in later parts.
   std::vector<size_t> open = numbers_below<size_t>(cells.size());
   for (const int column : omitted) {
     Subset scope = without(term, {column});
@@ -147,7 +147,7 @@ std::vector<AdditiveFit::Fit> AdditiveFit::Direct::fit_reductions(
     const auto replaced = place_of(reductions[r].term);
     fit.values.erase(fit.values.begin() + replaced);
     fit.filled.erase(fit.filled.begin() + replaced);
-    // The parts come in descending order, so inserting one does not move the place of the next.
+    // The sub-terms come in descending order, so inserting one does not shift the next one's place.
     for (Part& part : parts[r]) {
       auto place = place_of(part.scope);
       if (place > replaced) --place;

@@ -1,4 +1,4 @@
-// Solves a sum of small tables, and all its reductions at once, from the dense normal equations.
+// Fits a sum of small tables, or many simplifications of it, from one set of normal equations.
 #pragma once
 
 #include "fsee/model/additive.hpp"
@@ -6,7 +6,7 @@
 
 namespace fsee {
 
-// The unknowns are the cells that hold rows, less each term's commonest cell, its baseline.
+// Least squares with a coefficient for each non-empty cell but each term's commonest (baseline).
 class AdditiveFit::Direct {
  public:
   // Brings the terms' counts in `owner` up to date.
@@ -25,16 +25,16 @@ class AdditiveFit::Direct {
   };
 
   NormalEquations equations() const;
-  // Solves term t's own equations with the term replaced by its parts, which are put in `parts`.
+  // Solves term t's equations, `own`, with t replaced by `parts`: t less each `omitted` column.
   NormalEquations::Solution reduced(size_t t, const NormalEquations& own, const Subset& omitted,
                                     std::vector<Part>& parts) const;
   Fit fit_of(const NormalEquations::Solution& solution) const;
 
   AdditiveFit& owner_;
   const Terms& terms_;
-  double offset_;  // the first target, which the owner's sums leave out
+  double offset_;  // the first target, which `owner_` subtracts from every target
   std::vector<Term*> counted_;
-  std::vector<size_t> baselines_, starts_{0};  // by term: its baseline, and its first unknown
+  std::vector<size_t> baselines_, starts_{0};  // by term: commonest cell; first unknown
   std::vector<double> filled_;
   std::vector<size_t> cells_;  // by unknown: its cell in its term
   std::vector<double> counts_;

@@ -14,15 +14,15 @@ struct Factor {
 // Checks that the table has `width` finite numbers in each row.
 void require_factor(const Factor& factor, std::span<const int> arities, int width);
 
-// Next values are independent given the state and the action. A row of probabilities may sum to
-// less than one: the rest is unknown, and leads to a state that is worth `unknown_value`.
+// Features' next values are independent given the state and action. If a row of probabilities sums
+// to less than one, the missing mass leads to an absorbing state worth `unknown_value`.
 class FactoredMdp {
  public:
   static constexpr int kNone = -1;
 
   FactoredMdp(std::vector<int> arities, int actions);
 
-  // Each of these three adds one factor. Factors are numbered from 0 in the order of the calls.
+  // These setters each add one factor (table). Factor ids count from 0 in the order of the calls.
   void set_dynamics(int feature, std::span<const int> actions, Factor factor);
   void add_reward(std::span<const int> actions, Factor factor);
   void add_termination(std::span<const int> actions, Factor factor);
@@ -38,7 +38,7 @@ class FactoredMdp {
   double reward(std::span<const Code> state, int action) const {
     return total(rewards(action), state);
   }
-  // The sum of the action's factors of termination, clamped to a chance.
+  // The probability that the episode ends: the action's termination factors, summed and clamped.
   double termination_chance(std::span<const Code> state, int action) const {
     return std::clamp(total(terminations(action), state), 0.0, 1.0);
   }
@@ -56,7 +56,7 @@ class FactoredMdp {
   const std::vector<int>& all_rewards() const { return all_rewards_; }
   const std::vector<int>& all_terminations() const { return all_terminations_; }
   bool ends() const { return !all_terminations_.empty(); }
-  // Whether probability can leave the state space, by termination or into the unknown.
+  // Whether probability can leave the state space: by termination, or a row that sums to under 1.
   bool leaks() const;
 
   double unknown_value = 0;

@@ -15,14 +15,14 @@ namespace fsee {
 class LearnedMdp {
  public:
   struct Predictors {
-    std::map<int, std::unique_ptr<Predictor>> dynamics;  // keys include their parents
+    std::map<int, std::unique_ptr<Predictor>> dynamics;  // by feature; closed under parents
     std::unique_ptr<Predictor> termination, reward;
     std::vector<Subset> mask_scopes;  // the features that predict each mask entry; see `Legality`
   };
 
   // How novel the steps of one `catch_up` were.
   struct Novelty {
-    Row fewest_visits = kNoVisit;  // among the cells that the steps fell into
+    Row fewest_visits = kNoVisit;  // the least count of any table cell that the steps fell in
     bool reward_range_grew = false;
   };
 
@@ -42,8 +42,8 @@ class LearnedMdp {
   const Legality& legality() const { return legality_; }
 
   std::vector<Support> supports() const;
-  // The visits to each action, alone and with each feature. No prediction reads these counts. They
-  // show whether the data could have revealed an action or a feature that the predictors omit.
+  // Visit counts of each action, alone and with each value of each feature. No prediction uses
+  // them: they show whether the data could have revealed an effect that the predictors omit.
   std::vector<Support> action_supports() const;
 
   // The chance that the likeliest next value of every feature is right, averaged over actions.

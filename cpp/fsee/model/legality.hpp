@@ -15,7 +15,7 @@ class Legality {
   void learn(size_t step);
 
   bool restricts() const { return counts_.tables() > 0; }
-  // Writes `state`'s mask. If it would forbid every value of an action's part, it allows them all.
+  // Writes `state`'s predicted mask. An action component with no allowed value gets all allowed.
   void predict(std::span<const Code> state, Mask& mask) const;
 
  private:

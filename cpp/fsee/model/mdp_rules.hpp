@@ -1,4 +1,4 @@
-// A user-written factored MDP: a list of tables, where later dynamics or termination override.
+// Builds a factored MDP from a user's tables. Later dynamics or termination override earlier ones.
 #pragma once
 
 #include <optional>
@@ -12,8 +12,8 @@ struct MdpRule {
   std::vector<int> actions;  // the actions under which the rule applies, ascending
 };
 
-// Actions with equal tables share one, so that the planner shares the work, and a table that is
-// replaced under all its actions is dropped. A learner cannot do either, since it refits in place.
+// Collects an MDP's tables. Actions with equal tables share one, which saves the planner work, and
+// a table that later rules override under all its actions is dropped.
 class MdpRules {
  public:
   using Rules = std::vector<MdpRule>;
@@ -26,7 +26,6 @@ class MdpRules {
 
   // The first (feature, action) pair that no rule gives dynamics, if there is one.
   std::optional<std::pair<int, int>> first_missing() const;
-  // Builds the MDP from the rules so far. Later rules do not change the result.
   FactoredMdp model() const;
 
   const std::vector<int>& arities() const { return arities_; }

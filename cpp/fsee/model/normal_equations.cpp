@@ -40,10 +40,10 @@ class Elimination {
     rest_.floors.assign(equations.floors.data() + count, equations.floors.data() + width - 1);
   }
 
-  // The equations of the other unknowns.
+  // The equations of the unknowns that were not eliminated (the Schur complement).
   NormalEquations& rest() { return rest_; }
 
-  // Puts the best values of the eliminated unknowns before `values`, which are those of the rest.
+  // Back-substitutes: given the remaining unknowns' `values`, prepends the eliminated ones' values.
   void complete(std::vector<double>& values) const {
     values.insert(values.begin(), count_, 0);
     for (size_t k = pivots_.size(); k-- > 0;) {
@@ -77,7 +77,7 @@ NormalEquations rotated(const NormalEquations& equations, size_t count) {
   return result;
 }
 
-// The equations hold the unknowns of the blocks from `first` to before `last`.
+// `solve_each_block_last` for blocks [first, last), whose unknowns are all that `equations` hold.
 std::vector<Solution> solve_blocks(NormalEquations equations, std::span<const size_t> starts,
                                    size_t first, size_t last, const BlockSolver& solve) {
   if (last - first == 1) return solve(first, equations);

@@ -13,9 +13,9 @@ struct NormalEquations {
     double squared_error = 0;
   };
 
-  // The inner products of the unknowns' columns and, last, of the target: the upper triangle only.
+  // The upper triangle of the Gram matrix [X y]'[X y], for the design matrix X and the target y.
   Matrix products;
-  // An unknown whose pivot is at most its floor depends on the earlier ones, and is left at zero.
+  // By unknown: a Cholesky pivot at or below this marks it as collinear, and it is left at zero.
   std::vector<double> floors;
 
   size_t size() const { return floors.size(); }
@@ -25,14 +25,14 @@ struct NormalEquations {
 
 NormalEquations::Solution least_squares_solution(NormalEquations equations);
 
-// Given a block's number, and its equations once all other unknowns are eliminated, this returns
-// any number of settings of the block's unknowns, each with the error that it leaves.
+// Takes the index of a block of unknowns, and its equations with all other unknowns eliminated.
+// Returns any number of candidate values for the block, each with its squared error.
 using BlockSolver =
     std::function<std::vector<NormalEquations::Solution>(size_t, const NormalEquations&)>;
 
-// Block b has the unknowns from starts[b] to starts[b + 1]. Calls `solve` on each block in order,
-// and completes each setting with the best values of all other unknowns. Half of the blocks are
-// eliminated at a time, so all this costs about three solutions, however many blocks there are.
+// Calls `solve` in order on each block b, the unknowns from starts[b] to starts[b + 1], and extends
+// each candidate that it returns with the least-squares values of all other unknowns. Eliminating
+// half of the blocks at a time makes the cost about three full solves, for any number of blocks.
 std::vector<NormalEquations::Solution> solve_each_block_last(NormalEquations equations,
                                                              std::span<const size_t> starts,
                                                              const BlockSolver& solve);

@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-// The outcomes that are predicted by their mean, which for termination is its chance.
+// The outcomes of a step that are predicted by their mean. Termination's mean is its probability.
 enum class MeanOf : std::uint8_t { kReward, kTermination };
 
 inline double outcome_at(const Log& log, MeanOf of, size_t step) {

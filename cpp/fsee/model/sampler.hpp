@@ -35,7 +35,7 @@ class Sampler {
 
   void start(std::span<const Code> state, size_t lanes);
 
-  // Calls use(lane, value) with the value of a reward or termination factor in each lane's state.
+  // Calls use(lane, value) with a reward or termination factor's value in each state copy (lane).
   template <class Use>
   void read(int factor, Lanes lanes, Use use) const {
     const Factor& table = mdp_.factor(factor);
@@ -44,9 +44,9 @@ class Sampler {
     });
   }
 
-  // Draws the lanes' next states, from one uniform number for each of `features`.
+  // Draws the next state of each state copy in `lanes`, from one uniform number for each feature.
   void draw(int action, Lanes lanes, std::span<const double> uniforms);
-  // Moves to the next states, once every lane has been drawn.
+  // Makes the drawn states current. Call it after `draw` has covered every state copy.
   void advance() { std::swap(now_, next_); }
 
  private:
@@ -62,8 +62,8 @@ class Sampler {
     return cells;
   }
 
-  // Calls visit(first lane, array of cells) for blocks of lanes. Lanes are few, so loops of a fixed
-  // length, which unroll, are much quicker than one loop over them all.
+  // Calls visit(first lane, cells of a table over `scope`) for blocks of state copies (lanes). The
+  // copies are few, so fixed-length loops, which unroll, are much quicker than one loop over all.
   template <class Visit>
   void for_blocks(const Subset& scope, Lanes lanes, Visit visit) const {
     constexpr size_t kBlock = 4;

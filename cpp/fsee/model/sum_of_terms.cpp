@@ -18,7 +18,7 @@ std::map<size_t, std::vector<int>> actions_by_cell(const Log& log, const Subset&
   return groups;
 }
 
-// The first factor is the intercept. Each other is a term with its action columns held fixed.
+// A least-squares sum of tables. Factor 0 is the intercept; each other is a term at fixed actions.
 class SumOfTerms final : public Predictor {
  public:
   SumOfTerms(const Log& log, std::vector<Subset> terms, MeanOf of)
@@ -70,7 +70,7 @@ class SumOfTerms final : public Predictor {
   }
 
   std::vector<Support> supports() const override {
-    // The error rate of a yes or no is about its squared error. A reward has no error rate.
+    // Termination's error rate is about its mean squared error. A reward has no error rate.
     const double error =
         of_ == MeanOf::kReward ? 0 : squared_error_ / static_cast<double>(targets_.size());
     return mapped(slices_, [&](const Slice& s) {

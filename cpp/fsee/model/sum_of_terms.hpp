@@ -8,7 +8,7 @@
 
 namespace fsee {
 
-// Each term is a set of columns of the log's table, so it may read the action.
+// Predicts `of` by a sum of tables, one for each of `terms`: sets of state or action columns.
 std::unique_ptr<Predictor> sum_of_terms(const Log& log, MeanOf of, std::vector<Subset> terms);
 
 }  // namespace fsee

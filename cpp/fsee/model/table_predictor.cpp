@@ -82,7 +82,6 @@ class TablePredictor : public Predictor {
     bool uses_table_mean = false;  // an empty cell predicts the mean, which any step changes
   };
 
-  // Adds a step's outcome to the sums of its cell.
   virtual void record(size_t step, std::span<double> sums) const = 0;
   // Writes a cell's prediction and returns true, if it has data.
   virtual bool fit_cell(const CellCounts& counts, size_t cell, std::span<double> row) const = 0;

@@ -8,8 +8,8 @@
 
 namespace fsee {
 
-// Each function takes one domain for each group of actions that share a table. Groups are disjoint.
-// A cell with no data predicts the mean of its whole table.
+// In both functions below, `groups` gives each disjoint group of actions one table, over its own
+// parents. A cell with no data predicts the mean of its whole table.
 
 // Predicts the chance of each next value of `feature`, given that the episode goes on. If the
 // feature is its own parent, a cell with no data predicts no change.

@@ -35,7 +35,7 @@ std::vector<Reduction> reductions_of(const Terms& terms) {
 double added_parameters(const Terms& terms, size_t i, const std::vector<int>& arities) {
   const Subset& term = terms[i];
   if (term.size() == 1) return arities[term[0]] - 1;  // no other term holds this column
-  // A part of the term is a mask, with a bit for each of its columns.
+  // By subset of the term's columns, as a bit mask: whether an earlier term contains that subset.
   std::vector<std::uint8_t> shared(size_t{1} << term.size());
   for (const Subset& earlier : std::span(terms).first(i)) {
     size_t both = 0;

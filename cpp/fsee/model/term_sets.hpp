@@ -11,14 +11,14 @@ using Terms = std::vector<Subset>;  // sorted, each a set of columns; none conta
 Terms with(Terms terms, const Subset& term);
 inline Subset columns_of(const Terms& terms) { return sorted_distinct(concatenated(terms)); }
 
-// Replaces `term` by one part for each of the `omitted` columns, which is the term without it.
+// Simplifies a sum: replaces `term` by one sub-term for each `omitted` column, lacking that column.
 struct Reduction {
   Subset term, omitted;
 
   Terms applied(Terms terms) const;
 };
 
-// For each term in turn: dropping it, dropping one column, and splitting it into all those parts.
+// Each term's simplifications: drop it, drop a column, or split it into all sub-terms one smaller.
 std::vector<Reduction> reductions_of(const Terms& terms);
 
 // The free parameters that terms[i] adds to a constant and the terms before it, with which it

@@ -10,7 +10,7 @@ namespace {
 using Actions = std::vector<int>;
 using Steps = std::vector<std::vector<Row>>;
 
-// Groups the actions: splits them as `columns` do, then merges those whose outcomes look alike.
+// Splits the actions as the parent `columns` do, then merges those that no test can tell apart.
 std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps& steps,
                                    const Subset& columns, double bar) {
   const Subset of_action = without(columns, first_features(log.features()));
@@ -40,7 +40,7 @@ std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps&
 }
 
 // A table that ran out of rows may hold proxies for parents that its search never reached. So the
-// parents that clauses `verified` replace the table's, if they are at least as many.
+// `verified` parents, from Tsetlin clauses, replace the table's if they are at least as many.
 void overrule(Conditional& found, std::vector<Link> verified, int features) {
   std::erase_if(verified, [&](const Link& link) { return link.feature >= features; });
   if (verified.size() < found.parents().size()) return;
@@ -50,7 +50,7 @@ void overrule(Conditional& found, std::vector<Link> verified, int features) {
   }
   const Subset tabled = found.parents();
   std::erase_if(verified, [&](const Link& link) { return contains(tabled, link.feature); });
-  for (Link& link : verified) link.given.clear();  // a context may name the action's column
+  for (Link& link : verified) link.given.clear();  // `given` may hold the action's column
   found.untabled = std::move(verified);
   found.too_large = !found.untabled.empty();
 }
@@ -91,7 +91,7 @@ Conditional find_conditional(const Log& log, Outcome outcome, const Steps& steps
   search.candidates = common(search.candidates, state);
   search.work /= static_cast<double>(groups.size());
   for (const int feature : without(search.candidates, shared)) {
-    search.bars[feature] -= std::log(groups.size());  // the groups split its alpha
+    search.bars[feature] -= std::log(groups.size());  // Bonferroni over the action groups
   }
   Loss loss = 0;
   std::optional<std::vector<Link>> verified;  // parents found by Tsetlin clauses, actions pooled

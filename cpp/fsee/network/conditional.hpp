@@ -15,20 +15,20 @@ struct ActionGroup {
 
 struct Conditional {
   std::vector<ActionGroup> groups;  // a partition of the actions
-  Subset columns;                   // the parents with all actions pooled; the next warm start
+  Subset columns;                   // parents found with actions pooled; the next warm start
   double explained = 0;             // the share of the outcome's entropy that the parents remove
-  int order = 0;                    // the least interaction order searched in any inexact group
-  bool too_large = false;      // the table ran out of room or of rows, so parents may be missing
-  size_t steps = 0;            // the log's length when these parents were searched for
-  std::vector<Link> untabled;  // parents found by Tsetlin clauses, too many for the tables
-  // If not empty, the chance of the outcome is a sum of tables over these sets of columns, and one
-  // group lists their features. Only termination may be such a sum.
+  int order = 0;                    // the interaction order searched in all noisy groups
+  bool too_large = false;           // the table hit its size limit or lacked rows for more parents
+  size_t steps = 0;                 // the log's length when these parents were searched for
+  std::vector<Link> untabled;       // parents found by Tsetlin clauses, too many for the tables
+  // If not empty, the outcome's probability is a sum of tables over these sets of columns, and
+  // `groups` is a single group whose parents are their features. Only termination uses this.
   std::vector<Subset> terms;
 
   Subset parents() const;
   std::vector<Link> links() const;  // every group's parent links, and then `untabled`
 
-  // `columns`, `explained`, `order`, `too_large` and `steps`, which only a checkpoint saves.
+  // The fields that only warm-start the next search, and that only a checkpoint saves.
   using Scratch = std::tuple<Subset, double, int, bool, size_t>;
   Scratch scratch() const { return {columns, explained, order, too_large, steps}; }
   void set_scratch(const Scratch& scratch);
@@ -37,8 +37,8 @@ struct Conditional {
 // The steps that took any of `actions`, given the steps of each action.
 std::vector<Row> steps_of(const std::vector<std::vector<Row>>& by_action, const Subset& actions);
 
-// `steps` lists the usable steps of each action. `search` includes the action's columns. With a
-// `clause_seed`, Tsetlin clauses propose parents where a group's table has too few rows to grow.
+// Finds the groups of actions and each group's parents of `outcome`, from `before`. `steps` is by
+// action. With a `clause_seed`, Tsetlin clauses propose parents where a table lacks rows to grow.
 Conditional find_conditional(const Log& log, Outcome outcome,
                              const std::vector<std::vector<Row>>& steps, const Conditional& before,
                              ParentSearch search, std::optional<std::uint64_t> clause_seed);

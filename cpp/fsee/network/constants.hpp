@@ -5,15 +5,15 @@
 
 namespace fsee::network {
 
-// The significance level for a parent that the model does not yet need. It is low because a false
-// parent brings all its ancestors into the plan. Each search risks a false positive, and a real
-// parent passes in time, so it is divided by steps / kAlphaDecaySteps, up to kMostAlphaDecay.
+// The significance level for a parent not yet in the model. It is low because a false parent brings
+// all its ancestors into the plan. Every search risks a false positive, while a true parent passes
+// in time, so the level is divided by steps / kAlphaDecaySteps, clamped to [1, kMostAlphaDecay].
 inline constexpr double kNewFeatureAlpha = 0.001;
 inline constexpr double kAlphaDecaySteps = 500;
 inline constexpr double kMostAlphaDecay = 10;
-// Alpha for the action, a feature's previous value and features that are needed anyway. A false
-// parent here only doubles a table, while a missed one spoils the plan. For features, alpha is
-// divided by 1 + steps / kNeededDecaySteps, down to kNewFeatureAlpha.
+// The significance level for the action, a feature's previous value and features already in the
+// model. Such a false parent only enlarges a table, while a missed one spoils the plan. For
+// features, the level is divided by 1 + steps / kNeededDecaySteps, down to kNewFeatureAlpha.
 inline constexpr double kNeededFeatureAlpha = 0.02;
 inline constexpr double kNeededDecaySteps = 100;
 // Shares of a search's work budget: for each scan of candidate reward terms, for the reward's or
@@ -27,15 +27,15 @@ inline constexpr double kMostTableEntries = 1 << 22;
 // The action mask's tables share kMostTableEntries, but each may have at least this many cells.
 inline constexpr double kFewestMaskCells = 1 << 10;
 // A table with too few rows to test more parents is reported as incomplete if it has at least this
-// many. With fewer, the log is merely short.
+// many parents. With fewer, the log is merely short.
 inline constexpr size_t kManyParents = 5;
-// An action may merge with one of this many busiest action groups. More pool more, at a test each.
+// An action is tested for merging with this many of the busiest action groups, at one test each.
 inline constexpr std::ptrdiff_t kMostGroupsTried = 8;
 // A reward with up to this many values is also searched as a table, which finds rare rewards sooner
 // than a sum does. More values thin its cells.
 inline constexpr int kFewRewardValues = 8;
-// A reward is rare if, cut into kRareRewardLevels, the action alone predicts it on this share of
-// the steps. A lower share treats more rewards as rare, which asks more rows of each new parent.
+// A reward is rare if the action alone predicts its bin, of kRareRewardLevels, on kRareRewardShare
+// of the steps. A lower share treats more rewards as rare, so that new parents need more rows.
 inline constexpr int kRareRewardLevels = 32;
 inline constexpr double kRareRewardShare = 0.8;
 
@@ -66,13 +66,13 @@ inline constexpr double kProposalNamingShare = 0.25;
 // Caps on one reward term. Fitting time grows with its cells, and search time with its columns.
 inline constexpr double kMostTermCells = 4096;
 inline constexpr int kMostTermColumns = 8;
-// Terms of k > 2 columns are searched only if 2^k cells would average more than this many rows.
+// Reward terms of k > 2 columns are searched only if 2^k cells would average over this many rows.
 inline constexpr double kFewestTermRows = 4;
 // Candidate terms are scored on the residuals while rows * candidates / order is at most this. Past
 // it, they are screened on the residuals' randomised signs: far quicker, with a little less power.
 inline constexpr double kUnscreenedWork = 5e6;
-// A residual's randomised sign is positive with a chance that is linear over this many standard
-// deviations. Wider clips fewer residuals, and adds more noise.
+// For screening, a residual becomes a random bit, whose probability rises linearly from 0 to 1 over
+// this many standard deviations. Wider clips fewer residuals, and adds more noise.
 inline constexpr double kSignWidth = 3;
 
 }  // namespace fsee::network

@@ -31,7 +31,7 @@ Subset features_in(const std::vector<Subset>& terms, const Log& log) {
   return common(columns_of(terms), first_features(log.features()));
 }
 
-// A table soon runs out of rows. So a sum is preferred if it found the same parents, and more.
+// Whether the sum found all the table's parents and more, as when the table ran out of rows.
 bool finds_more(const RewardSum& sum, const Conditional& table) {
   const Subset parents = features_of(sum.parents);
   return parents.size() > table.parents().size() && within(table.parents(), parents);
@@ -192,7 +192,7 @@ ErrorBudget NetworkSearch::new_feature_budget() const {
       .split(std::clamp(decay, 1.0, kMostAlphaDecay));
 }
 
-// New features, needed ones, the feature's previous value and the action get separate alphas.
+// Features in the model, other features, the predicted feature and the action get separate alphas.
 ParentSearch NetworkSearch::parent_search(int classes, int self, double work) const {
   const auto length = static_cast<double>(log_.steps());
   const ErrorBudget of_new = new_feature_budget();
@@ -261,8 +261,8 @@ void NetworkSearch::find_reward() {
   network_.reward_is_sum = finds_more(network_.reward_sum, network_.reward_table);
 }
 
-// An episode may end in many separate ways, such as a collision in any of many places. One table
-// cannot hold them all, but a sum has a term for each.
+// Fits termination as one table, or as a sum of tables if that is exact or finds more parents. An
+// episode may end in too many ways for one table, such as by a collision in any of many places.
 void NetworkSearch::find_termination() {
   Conditional& found = network_.termination;
   const std::vector<Subset> terms = found.terms;
@@ -272,7 +272,7 @@ void NetworkSearch::find_termination() {
   const std::vector<double> ended(log_.terminated().codes.begin(), log_.terminated().codes.end());
   const RewardSum sum = find_reward_sum(log_, ended, terms, Targets::kFlags,
                                         limit(work_ * kRewardSumShare), threads_, barred);
-  // The table may hold a cause that is too rare for the sum, so the sum need not have every one.
+  // Unlike for the reward, the sum may lack a parent of the table: a cause may be too rare for it.
   if (!sum.exact && sum.parents.size() <= found.parents().size()) return;
   if (sum.exact) found.explained = 1;
   found.groups = {{first_features(log_.actions()), sum.parents}};
@@ -307,7 +307,7 @@ Subset NetworkSearch::find_ancestors(const Subset& roots) {
 
 void NetworkSearch::find_single_parents(int feature) {
   Conditional& found = network_.dynamics[feature];
-  // A switch that the action flips follows neither its last value nor the action alone.
+  // Start from both: a bit that the action flips depends on neither its value nor the action alone.
   if (found.columns.empty()) found.columns = {feature, log_.action_column()};
   found = search_table(log_.next(feature), continuing_steps_, found, feature, 0);
 }

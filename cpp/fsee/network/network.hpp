@@ -10,8 +10,8 @@
 namespace fsee {
 
 struct Network {
-  // A sum of terms suits a reward with many values. A reward with few is also searched as a table,
-  // which finds rare rewards much sooner.
+  // The reward's two models. A sum of small tables suits a reward with many values. One with few is
+  // also searched as a single conditional probability table, which finds rare rewards much sooner.
   RewardSum reward_sum;
   Conditional reward_table;
   bool reward_is_sum = true;
@@ -31,11 +31,11 @@ struct Network {
   // Throws unless the network could have come from a log of this shape.
   void validate(const Log& log) const;
 
-  // Forgets the parents of any table that has outgrown its limit, as its features gained values.
+  // Clears the parents of any table that is over its size limit now that features have more values.
   void forget_oversized(const Log& log);
 
-  // State that only the next search reads: the reward's unused form (its terms, or its table's
-  // actions and parents), then the `Conditional::Scratch` of reward, termination and dynamics.
+  // Warm-start state for the next search: the terms of the reward's sum or the (actions, parents)
+  // of its table, whichever is unused, then the `Scratch` of reward, termination and each feature.
   using Scratch =
       std::tuple<std::vector<Subset>, std::vector<std::pair<Subset, Subset>>, Conditional::Scratch,
                  Conditional::Scratch, std::vector<std::pair<int, Conditional::Scratch>>>;
@@ -52,22 +52,22 @@ class NetworkSearch {
 
   // If above 0, interactions of up to this order are searched regardless of `work`, and no higher.
   int max_order = 0;
-  // Divides the significance level for a parent that the model does not yet need.
+  // Divides the significance level for a parent that is not yet in the model.
   double alpha_divisor = 1;
   // If set, Tsetlin clauses seek a feature's parents when its table lacks rows. That takes seconds.
   std::optional<std::uint64_t> clause_seed;
   // Features that may not be parents.
   Subset barred;
 
-  // The false-positive budget for parents that the model does not yet need.
+  // The false-positive budget for parents that are not yet in the model.
   ErrorBudget new_feature_budget() const;
 
   // Whether the action alone nearly always predicts the reward.
   bool reward_is_rare() const { return reward_is_rare_; }
 
-  // Searches the reward, termination, the masks and their ancestors. Returns the ancestors.
+  // Finds the parents of the reward, termination, masks and their ancestors. Returns the ancestors.
   Subset find_necessary();
-  // Searches `roots` and their ancestors, and returns both.
+  // Finds the parents of `roots` and of all their ancestors. Returns the roots and ancestors.
   Subset find_ancestors(const Subset& roots);
   // Searches for one feature's parents, with no interactions, and does not go on to their parents.
   void find_single_parents(int feature);
@@ -76,7 +76,7 @@ class NetworkSearch {
   SweepLimit limit(double work) const {
     return max_order > 0 ? SweepLimit{INFINITY, max_order} : SweepLimit{work};
   }
-  // `self` is the feature whose next value is the outcome, or -1.
+  // The settings of a search for an outcome's parents. `self` is the predicted feature, or -1.
   ParentSearch parent_search(int classes, int self, double work) const;
   Conditional search_table(Outcome outcome, const std::vector<std::vector<Row>>& steps,
                            Conditional before, int self, double work) const;

@@ -15,16 +15,16 @@ namespace {
 using namespace network;
 using terms::kExactError;
 
-// Below this many terms, backward elimination refits every option after each drop, to do better.
+// Below this many terms, backward elimination refits every candidate after each drop.
 constexpr size_t kManyTerms = 8;
-// Terms of more columns than this are dropped once a search, in case the sum regrows better.
+// Each search also restarts without the terms of more columns than this, to escape a local optimum.
 constexpr size_t kWideTerm = 4;
 
 struct Candidate {
   Terms terms;
   AdditiveFit::Fit fit;
   double freedom = 0;
-  double misfit = 0;   // minus the log-likelihood, which is Gaussian except for flags
+  double misfit = 0;   // minus the log-likelihood: Gaussian, or Bernoulli for 0/1 targets
   double penalty = 0;  // the extended BIC's complexity penalty, in nats
 
   double score() const { return misfit + penalty; }
@@ -90,7 +90,7 @@ class RewardSearch {
     return c;
   }
 
-  // Minus the log-likelihood of flags, with their fitted values as chances.
+  // Minus the log-likelihood of 0/1 targets, with their fitted values as probabilities.
   double log_loss(const std::vector<double>& residuals) const {
     double loss = 0;
     for (size_t r = 0; r < residuals.size(); ++r) {
@@ -100,11 +100,11 @@ class RewardSearch {
     return loss;
   }
 
-  // The Gaussian likelihood ratio overstates the gain for rare rewards and heteroscedastic noise.
-  // So a sandwich estimate caps it: (sum d^2)^2 / (2 sum d^2 e^2), with d the change in a row's fit
-  // and e its residual in the full sum. With the simple sum's residuals for e, twice that ratio
-  // counts the rows that the gain rests on, and there must be several. One of p features matches n
-  // rare rewards by chance about p / 2^n times, so a new feature needs 2 ln p more rows.
+  // The log-likelihood gain of `full` over `simple`, capped for rare rewards and unequal noise by a
+  // sandwich estimate: (sum d^2)^2 / (2 sum d^2 e^2), with d the change in a row's fit and e its
+  // residual in `full`. With `simple`'s residuals for e, twice that ratio is the effective number
+  // of rows behind the gain, and too few give 0. One of p features matches n rare rewards by chance
+  // about p / 2^n times, so a new feature then needs 2 ln p more rows.
   double robust_gain(const Candidate& simple, const Candidate& full,
                      const std::vector<double>& full_residuals) {
     const auto residuals = fits_.residuals(simple.terms, simple.fit, rewards_);

@@ -12,11 +12,11 @@ struct RewardSum {
   bool exact = false;         // whether the terms fit the reward with no error
 };
 
-// What a sum is fitted to. A new parent of rare rewards must rest on more rows. Flags are 0 or 1.
+// What a sum is fitted to: rewards, rare rewards (a new parent needs more rows), or 0/1 outcomes.
 enum class Targets : std::uint8_t { kRewards, kRareRewards, kFlags };
 
-// Searches from the terms `start` for a better extended BIC. `rewards` has a target for each step.
-// `limit` is as for `propose_terms`. No term holds a `barred` feature.
+// A stepwise search from `start` for the sum with the best extended BIC. `rewards` has a target for
+// each step. `limit` bounds the search for interactions. No term holds a `barred` feature.
 RewardSum find_reward_sum(const Log& log, std::span<const double> rewards,
                           const std::vector<Subset>& start, Targets kind, SweepLimit limit,
                           int threads, const Subset& barred = {});

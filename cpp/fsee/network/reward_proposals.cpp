@@ -12,7 +12,7 @@ namespace {
 
 using namespace network;
 
-// Rounds residuals to bits, set with a chance linear in the residual, so tests see only its mean.
+// Rounds residuals to bits, 1 with a probability linear in the residual, so G tests compare means.
 Partition by_random_sign(std::span<const double> residuals, double deviation) {
   Random random(residuals.size());
   std::vector<Code> signs(residuals.size());
@@ -82,7 +82,7 @@ class TermProposer {
     return !passed.empty();
   }
 
-  // Considers `base` joined with each of the scorer's first `count` columns that it has room for.
+  // Scores `base` plus each of the scorer's first `count` columns, within the limits on term size.
   void consider_extensions(const Subset& base, size_t count, double cells_before) {
     if (std::ssize(base) >= kMostTermColumns) return;
     const auto& columns = scorer_.columns();
@@ -98,7 +98,7 @@ class TermProposer {
 
   void consider(const Subset& base, const Subset& extra, Explained explained, double cells_before) {
     const size_t wanted = rows_ < kFewRows ? kProposedTermsOnFewRows : kProposedTerms;
-    // Rounding makes terms with the same table tie, in whatever order their sums were taken.
+    // Rounded to a float, so that equivalent terms tie whatever the order of summation.
     const double gain = static_cast<float>(explained.squared_error / variance_ / 2);
     double cost = std::max(0.0, explained.cells - cells_before);
     if (best_.size() == wanted && cost - gain > best_.rbegin()->first) return;

@@ -8,7 +8,7 @@
 
 namespace fsee {
 
-// The penalty in nats for picking `columns` out of all features. The action's columns are free.
+// The extended BIC's penalty, in nats, for choosing the features in `columns`. Actions are free.
 double naming_cost(const Log& log, const Subset& columns);
 
 // The few new terms over the scorer's columns that each best fit the residuals of `terms`.

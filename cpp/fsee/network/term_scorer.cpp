@@ -9,7 +9,7 @@ namespace fsee {
 namespace {
 
 constexpr Row kNoSlot = std::numeric_limits<Row>::max();
-// A cell's rows are scattered, so their slots are fetched this far ahead.
+// A cell's rows are scattered in memory, so their data is prefetched this many rows ahead.
 constexpr size_t kRowsAhead = 4;
 
 void add_cell(TermScorer::Explained& explained, double sum, double count) {
@@ -81,7 +81,7 @@ TermScorer::Explained TermScorer::explained_by(const Subset& term) {
   return explained;
 }
 
-// Adds a row's residual to those of its slots that are below `slots`.
+// Adds a row's residual to the total of each rarer value (slot) that it has, below number `slots`.
 void TermScorer::add_row(size_t row, Row slots, std::vector<Total>& by_slot) const {
   const double residual = residuals_[row];
   for (const Row* slot = &slots_[row_starts_[row]]; *slot < slots; ++slot) {
@@ -109,7 +109,7 @@ std::vector<TermScorer::Explained> TermScorer::extensions(const Subset& base, si
   std::vector<Explained> explained(count);
   std::vector<Total> in_cell(slots);
   std::vector<Total> unclaimed(slot_totals_.data(), slot_totals_.data() + slots);
-  // Splits a cell by each column, given its totals by slot in `in_cell`, which is left clear.
+  // Scores splitting a cell of `base` by each column, from its totals in `in_cell`, then cleared.
   const auto split = [&](Total cell) {
     for (size_t c = 0; c < count; ++c) {
       Total usual = cell;

@@ -5,8 +5,8 @@
 
 namespace fsee {
 
-// Terms that extend one base by a column are scored together, in a pass that skips the base's
-// commonest cell and each column's commonest value. Their totals follow by subtraction.
+// Scores together all terms that add one column to a base term. The pass skips the base's commonest
+// cell and each column's commonest value, whose residual totals follow by subtraction.
 class TermScorer {
  public:
   struct Explained {
@@ -37,14 +37,14 @@ class TermScorer {
 
   const Table& table_;
   std::vector<int> columns_;
-  // Each value that occurs in a column, but for the commonest, has a number: its slot.
-  std::vector<Row> first_slot_;  // by column, and then the number of slots
-  std::vector<Row> slots_;       // each row's slots in ascending order, ended by one too high
+  // Slots number the (column, value) pairs that occur, except each column's commonest value.
+  std::vector<Row> first_slot_;  // each column's first slot; last, the number of slots
+  std::vector<Row> slots_;       // each row's rarer values as slots, ascending, then a sentinel
   std::vector<size_t> row_starts_;
 
   std::span<const double> residuals_;
   std::vector<Total> slot_totals_;  // over all rows; empty until it is needed
-  std::vector<Code> cells_;         // by row, for the last term
+  std::vector<Code> cells_;         // each row's cell in the term last totalled
   std::vector<Total> cell_totals_;
 };
 

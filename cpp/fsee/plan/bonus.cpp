@@ -5,7 +5,7 @@
 namespace fsee {
 namespace {
 
-// An array by action and then joint state, into which the cells of small tables are folded.
+// A number for each state-action pair, by action and then state, combined from small tables' cells.
 class PairArray {
  public:
   explicit PairArray(const LearnedMdp& model)
@@ -13,7 +13,7 @@ class PairArray {
         states_(static_cast<size_t>(cell_count(model.features(), model.log().arities()))),
         values_(states_ * model.log().actions()) {}
 
-  // Sets value = fold(value, of_visits(the cell's visits)) for every pair that uses each cell.
+  // Sets value = fold(value, of_visits(n)) for each state-action pair, with n its cell's visits.
   template <class OfVisits, class Fold>
   void fold_in(const Support& support, OfVisits of_visits, Fold fold) {
     const std::vector<double> by_cell = mapped(support.visits, of_visits);

@@ -7,42 +7,42 @@
 
 namespace fsee {
 
-// The uncertainty of a cell with n visits: u = (n0 / (n0 + n))^4. It never reaches 0, so with
-// nothing else to gain the least visited cell still stands out.
+// The uncertainty of a table cell with n visits and prior count n0: (n0 / (n0 + n))^4. It never
+// reaches 0, so with nothing else to gain the least visited cell still stands out.
 inline double uncertainty_after(double n, double n0) {
   const double share = n0 / (n0 + n);
   return share * share * share * share;
 }
 
-// With chance u, an action worth q leads instead to an unknown state that is worth
-// `unknown_value - u * risk`. Returns the change in the action's value. A negative risk is a hope.
+// The change in an action's value q if, with probability u, it leads instead to an unknown state
+// worth `unknown_value - u * risk`. A negative `risk` adds optimism.
 inline double bonus_for(double u, double q, double unknown_value, double risk) {
   return u * (unknown_value - u * risk - q);
 }
 
-// A state and an action are as uncertain as the least known cell that they use. Each table has
-//   n0 = kNoiselessVisits + kVisitsPerError * its error rate * ln(steps + 1),
-// since one visit settles a deterministic cell, while a noisy one needs slowly ever more.
+// An exploration bonus or pessimistic penalty, set by the least known table cell that a state and
+// action use. A table's prior count n0 grows with its error rate, and with ln(steps + 1): one visit
+// settles a deterministic cell, while a noisy one needs slowly ever more.
 class Bonus {
  public:
   // Fixes each table's prior count n0. The model must outlive this, and may go on learning.
   explicit Bonus(const LearnedMdp& model);
   virtual ~Bonus() = default;
 
-  // The value of the unknown state, given the lowest and the highest state value with no bonus.
+  // The value of the state that uncertain actions lead to, given the range of values with no bonus.
   virtual double unknown_value(double lowest, double highest) const = 0;
-  // The unknown state's value minus an ordinary state's, for planners with no table of values.
+  // How much more than usual the state after an uncertain action is worth, in one-step bonuses.
   virtual double unknown_advantage() const = 0;
   virtual double risk() const = 0;
-  // The uncertainty from a whole state-action pair's visits. It applies if above the tables'.
+  // The uncertainty from visits to a whole state-action pair; used if above the table cells' own.
   virtual double joint_uncertainty(const JointCounts& joint, int action, size_t state) const = 0;
-  // The share of a state-action pair's uncertainty that its own visits set, given how many `pairs`
-  // were seen and the model's weight against their counts. The tables' visits set the rest.
+  // The weight of a state-action pair's own visits, against its table cells' visits, in its
+  // uncertainty. `pairs` is the number seen, and `model_weight` the model's worth in visits.
   virtual double pair_share(double /*pairs*/, double /*model_weight*/) const { return 0; }
-  // The prior count n0 of each of so many `pairs`. `noisy` says that steps' results vary.
+  // A state-action pair's prior count, given the number of `pairs` and whether steps are `noisy`.
   virtual double pair_prior(double /*pairs*/, bool /*noisy*/) const { return 0; }
-  // What is added to the reward for each value of some features, for a planner that cannot plan
-  // towards an uncertain cell.
+  // Reward bonuses for the values of single features, as a table for each feature. They serve the
+  // fitted planner, which cannot plan towards an uncertain cell.
   virtual std::vector<Factor> value_bonuses() const { return {}; }
   // z, the standard errors in a reward's confidence width. It is negative for a penalty.
   virtual double standard_errors() const = 0;
@@ -61,7 +61,6 @@ class Bonus {
 
  protected:
   const LearnedMdp& model() const { return model_; }
-  // The number of cells in all the reward's tables.
   double reward_cells() const { return reward_cells_; }
 
  private:

@@ -14,8 +14,8 @@ inline constexpr double kExactMemoryBudget = 1 << 30;
 // longer, and keeps an offline policy closer to what was tried. This constant is the n0 of a table
 // whose outcomes never vary. One visit then leaves 1/81 of the uncertainty.
 inline constexpr double kNoiselessVisits = 0.5;
-// A whole state-action pair's n0 is up to this much higher if its result is in doubt: if steps are
-// noisy, or the model says that it leaves the graph of known states.
+// The most that is added to a whole state-action pair's prior count if its result is in doubt: if
+// steps are noisy, or the model says that it leaves the graph of known states.
 inline constexpr double kNoisyVisits = 2.5;
 // A table's prior count n0 (bonus.hpp) grows by this times its error rate times ln(steps + 1).
 inline constexpr double kVisitsPerError = 2;
@@ -34,7 +34,7 @@ inline constexpr double kSteeredShare = 0.4;
 // The graph of reachable states (graph_planner.hpp).
 // A next state less likely than this gets no edge. Lower sees rarer events, and makes more edges.
 inline constexpr double kLeastSuccessorChance = 0.005;
-// The state graph trusts the model only if the listed next states average this much total chance.
+// The state graph trusts the model only if its edges hold this much probability on average.
 inline constexpr double kLeastListedChance = 0.9;
 // Steps count as deterministic if at most this share of repeated state-action pairs ever varied.
 inline constexpr double kVariedPairShare = 0.1;
@@ -43,10 +43,10 @@ inline constexpr double kMostNewStateShare = 0.5;
 // The state graph records which two feature values were seen together. It is not built if such
 // pairs exceed both kValuePairsARoom times its limit on size (`room`) and kFewestValuePairs.
 inline constexpr double kValuePairsARoom = 4, kFewestValuePairs = 1 << 17;
-// In a state with this many visits for each action, every action is tried.
+// Once a state averages this many visits per action, its untried actions count as wholly uncertain.
 inline constexpr double kOftenMetVisits = 4;
 // An untried state-action pair is valued as if it might raise every later reward, but only while
-// the distinct pairs seen number at most this * sqrt(steps).
+// the visited states have at most this * sqrt(steps) state-action pairs.
 inline constexpr double kHopefulPairs = 8;
 // An edge is read from scattered memory, so it costs this many operations of the exact planner.
 inline constexpr double kOperationsAnEdge = 4;
@@ -54,8 +54,8 @@ inline constexpr double kOperationsAnEdge = 4;
 // Fitted value iteration (fitted_planner.hpp). Higher limits fit better, and take longer.
 inline constexpr size_t kMostBasisValues = 1024;  // basis functions that test one feature's value
 inline constexpr double kMostBasisTerms = 512;    // the basis size past which no product is added
-inline constexpr size_t kMostBasisOrder = 6;      // a table's sub-products have fewer features
-// The most basis products for one feature and one parent. More would each rest on too few states.
+inline constexpr size_t kMostBasisOrder = 6;      // partial products have fewer factors than this
+// The most products of a feature's and a parent's indicators. More would each fit too few states.
 inline constexpr size_t kMostPairProducts = 9;
 inline constexpr size_t kWalkSteps = 40;
 inline constexpr size_t kBackupsARound = 10;

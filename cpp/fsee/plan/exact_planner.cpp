@@ -51,7 +51,7 @@ class ExactPlanner final : public Planner {
   size_t pairs() const override { return joint_.states() * model_.log().actions(); }
   Row catch_up() override { return joint_.catch_up(); }
 
-  // Solves twice: first with only the reward's confidence widths, to set the unknown state's value.
+  // Solves without the uncertainty bonus, to set the unknown state's value, and then with it.
   ValueFunction plan(const Bonus* bonus, const ValueFunction& before,
                      Backups backups) const override {
     const FactoredMdp& mdp = model_.mdp();

@@ -5,9 +5,9 @@
 
 namespace fsee {
 
-// A state and action with n visits takes its value from the joint counts and from the model in the
-// ratio n : w, where w is `model_trust` times the weight of model_weights.hpp. `operations` is the
-// cost of one backup. `tried` limits the actions, as a mask by action and then state.
+// A state-action pair with n visits mixes its observed outcomes with the model's in the ratio n :
+// w, where w is `model_trust` times an empirical Bayes weight. `operations` is the cost of one
+// backup. `tried`, if not empty, masks the allowed actions, by action and then state.
 std::unique_ptr<Planner> exact_planner(LearnedMdp& model, double discount, double model_trust,
                                        double operations, Mask tried = {});
 

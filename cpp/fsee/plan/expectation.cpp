@@ -10,7 +10,7 @@
 namespace fsee {
 namespace {
 
-// A template argument of 0 means known only at run time. Fixed small sizes let the loops unroll.
+// Sums out one next-state feature. `Arity` and `Run` unroll the loops; 0 means known at run time.
 template <size_t Arity, size_t Run>
 void contract(const Projection& to_row, const Projection& to_input, const double* __restrict table,
               const double* __restrict in, double* __restrict out, size_t any_arity,

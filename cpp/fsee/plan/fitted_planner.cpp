@@ -10,8 +10,8 @@
 namespace fsee {
 
 struct FittedPlanner::Samples {
-  std::vector<std::vector<std::pair<int, double>>> present;  // each state's non-zero monomials
-  Matrix expected;  // each monomial's discounted expectation after the best action
+  std::vector<std::vector<std::pair<int, double>>> present;  // by state: non-zero basis functions
+  Matrix expected;  // by state and basis function: discounted next value, greedy action
   std::vector<double> rewards;
 };
 

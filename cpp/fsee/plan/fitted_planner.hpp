@@ -1,4 +1,4 @@
-// Fitted value iteration on a sum of monomials, for models with too many states to list.
+// Fitted value iteration on products of indicators, for models with too many states to list.
 #pragma once
 
 #include "fsee/plan/lookahead.hpp"
@@ -6,13 +6,13 @@
 
 namespace fsee {
 
-// Each round walks in the model from logged states, with a share of random actions drawn for each
-// walk. On the states passed it then repeats the projected backup
+// Each round simulates walks from logged states, epsilon-greedy with a random epsilon for each
+// walk. On the states visited it then repeats the projected backup of the weights w,
 //
 //   w += (F'F + ridge)^-1 F' (reward + discount * E[F next] w - F w),
 //
-// where F holds the monomials of each state, and the action is the best at the round's start.
-// Solving for the fixed point instead can diverge. The result is the mean of the later rounds.
+// where F holds each state's basis functions, and actions are greedy at the round's start. Solving
+// for the fixed point instead can diverge. The result is the mean w of the later rounds.
 class FittedPlanner final : public Planner {
  public:
   // The model must outlive this.
@@ -26,7 +26,7 @@ class FittedPlanner final : public Planner {
                                     const ValueFunction& planned,
                                     std::uint64_t seed) const override;
 
-  // The best action where actions have parts, and so are too many for `action_values` to list.
+  // The best multi-part action, by a search over its parts, for actions too many to list.
   std::vector<Code> best_action(std::span<const Code> state, const Bonus* bonus,
                                 const ValueFunction& planned, const Mask& allowed) const;
 

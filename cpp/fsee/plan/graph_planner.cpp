@@ -38,8 +38,8 @@ class GraphPlanner final : public Planner {
     for (size_t node = 0; node < result.values.size(); ++node) {
       if (graph_.nodes()[node].met) highest = std::max(highest, result.values[node]);
     }
-    // Start from the values with no bonus, and rise. The last plan's values would have to fall
-    // wherever a bonus is used up, and around a cycle they fall only as fast as the discount.
+    // Start from the values with no bonus, which need only rise. The last plan's values must fall
+    // wherever a bonus has shrunk, and around a cycle they fall only at the discount's rate.
     result.unknown_value = bonus->unknown_value(floor(), highest);
     flat.iterate(result.values, result.unknown_value, backups.with_bonus, 0, risk_of(*bonus));
     return result;
@@ -72,7 +72,7 @@ class GraphPlanner final : public Planner {
 
  private:
   std::vector<double> zeros() const { return std::vector<double>(model_.log().actions()); }
-  // Hope for untried pairs would never wind down if they were too many to try.
+  // The extra optimism for untried state-action pairs; 0 if too many to try, as it would never end.
   double risk_of(const Bonus& bonus) const {
     return summary_.met_pairs <= kHopefulPairs * std::sqrt(model_.steps()) ? bonus.risk() : 0;
   }
@@ -98,7 +98,7 @@ class GraphPlanner final : public Planner {
   }
 
   // Blends a state-action pair's prediction with its counts: calls use(node, discounted chance) for
-  // each successor, and returns the reward. Chance that leads to no node earns `floor()`.
+  // each successor, and returns the reward. Probability that reaches no node gets the lowest value.
   template <class Use>
   double mix(const Pair& pair, Use use) const {
     const double n = pair.visits;
@@ -126,9 +126,9 @@ class GraphPlanner final : public Planner {
     return u;
   }
 
-  // Where state-action pairs are too many to try all, raises the uncertainty `u` of two kinds:
-  // pairs predicted to lead outside the graph, and the pairs of an often visited state, where a
-  // parent missing from the tables would cost much.
+  // For graphs too large to try every state-action pair: raises the uncertainty `u` of a state's
+  // actions that are predicted to leave the graph, and of its seldom tried actions if the state is
+  // often visited, since a parent missing from the model would cost much there.
   static void add_doubts(std::span<const Pair> pairs, std::span<double> u) {
     const double each = sum_of(pairs, &Pair::visits) / static_cast<double>(pairs.size());
     const double often = std::pow(std::min(1.0, each / kOftenMetVisits), 4);

@@ -5,7 +5,8 @@
 
 namespace fsee {
 
-// Null if `StateGraph::of` declines. Only visited states get a bonus, since others may not exist.
+// Null if no reliable graph fits in `room` state-action pairs plus edges; see `StateGraph::of`.
+// Only visited states get an exploration bonus, since predicted ones may not exist.
 std::unique_ptr<Planner> graph_planner(LearnedMdp& model, double discount, double room);
 
 }  // namespace fsee

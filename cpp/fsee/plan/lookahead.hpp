@@ -1,4 +1,4 @@
-// The one-step value of an action, when the next state's value is a weighted sum of monomials.
+// The one-step value of an action, when state values are a weighted sum of products of indicators.
 #pragma once
 
 #include "fsee/base/random.hpp"
@@ -6,8 +6,8 @@
 
 namespace fsee {
 
-// Two actions differ in the tables of few features, and the expected next value is linear in each
-// feature's chances. So a change of action recomputes only those features' monomials.
+// Computes reward + discount * E[next value] for one state and a changing action. Two actions
+// differ in few features' tables, so only the basis functions of those features are recomputed.
 class Lookahead {
  public:
   // The model and the basis must outlive this.
@@ -24,7 +24,6 @@ class Lookahead {
   // The discount times the chance that the episode goes on.
   double future_weight() const { return discount_ * (1 - termination()); }
   double value() const { return reward() + future_weight() * expected_value_; }
-  // A monomial's value in the current state.
   double present(const Monomial& monomial) const;
   // The expectation of a monomial in the next state.
   double expected(const Monomial& monomial) const;
@@ -47,14 +46,14 @@ class Lookahead {
   double discount_;
   Subset features_, acted_on_;  // the observed features, and those that the action moves
   std::vector<std::vector<int>> monomials_of_;        // the monomials that read each feature
-  std::vector<std::vector<int>> children_, readers_;  // the features, and rewards, reading a column
+  std::vector<std::vector<int>> children_, readers_;  // by column: features, rewards reading it
 
   std::span<const double> weights_;
   std::vector<Code> state_;
   int action_ = 0, parts_on_ = 0;
   std::vector<int> tables_;             // each feature's factor id under the current action
   std::vector<const double*> chances_;  // each feature's next-value distribution
-  std::vector<double> levels_;          // each feature's expected next code over its arity
+  std::vector<double> levels_;          // each feature's expected next code / arity
   std::vector<double> rewards_;         // each reward factor's value in the current state
   double expected_value_ = 0;
 };

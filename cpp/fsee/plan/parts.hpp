@@ -14,14 +14,14 @@ struct PartScorer {
   std::function<double()> score;
 };
 
-// Coordinate ascent on the score: first from every part at its lowest allowed value, and then from
-// its highest, since a shared cost can trap either climb. With at most `most_listed` actions it
-// tries them all instead. The scorer is left at the result.
+// The best multi-part action by coordinate ascent: from every part at its lowest allowed value, and
+// again from its highest, since a cost shared by the parts can trap either climb. With at most
+// `most_listed` actions it tries them all instead. The scorer is left set to the result.
 std::vector<Code> best_parts(const Masks& masks, const Mask& allowed, const PartScorer& scorer,
                              double most_listed);
 
-// Draws a random action: first the share of parts that leave their lowest allowed value, then the
-// parts. A small share is likeliest, since one part's effect shows best where few others are on.
+// Draws a multi-part action: first the share of parts that are on (above their lowest allowed
+// value), then the parts. Small shares are likeliest, since a part's effect shows best alone.
 std::vector<Code> random_parts(const Masks& masks, const Mask& allowed, Random& random);
 
 }  // namespace fsee

@@ -12,12 +12,12 @@ namespace fsee {
 struct ValueFunction {
   std::vector<double> values;        // each state's value, or each basis function's weight
   std::vector<double> plain_values;  // `values` with no bonus for uncertain transitions
-  std::vector<double> q;             // by action, then state; lacks the first step's bonus
+  std::vector<double> q;             // by action, then state; no bonus for the first step
   double unknown_value = 0;
-  std::vector<std::uint64_t> keys;  // a hash of each state or monomial; empty in exact plans
+  std::vector<std::uint64_t> keys;  // a hash of each state or basis function; empty if exact
 };
 
-// The most backups that one call may spend on each of a `ValueFunction`'s two sets of values.
+// The most Bellman backups that one `plan` call may spend without, and with, the uncertainty bonus.
 struct Backups {
   size_t plain, with_bonus;
 };
@@ -35,10 +35,10 @@ class Planner {
   // The length of this planner's `ValueFunction::q`.
   virtual size_t pairs() const { return 0; }
 
-  // Adds the log's new steps to any counts that the planner keeps; see `JointCounts::catch_up`.
+  // Counts the log's new steps. Returns the fewest visits among their state-action pairs, if kept.
   virtual Row catch_up() { return kNoVisit; }
 
-  // Improves on `before`, which may be empty.
+  // Computes a value function, warm-started from `before`, which may be empty.
   virtual ValueFunction plan(const Bonus* bonus, const ValueFunction& before,
                              Backups backups) const = 0;
 

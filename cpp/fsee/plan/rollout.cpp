@@ -60,8 +60,8 @@ class Rollout {
   Sampler sampler_;
   double discount_;
   std::vector<double> uniforms_;
-  std::vector<double> weights_, earned_;  // each lane's discount so far, and its return
-  std::vector<double> ending_;  // the chance that each lane ends in this step; 0 between steps
+  std::vector<double> weights_, earned_;  // by rollout: the discount so far, and the return
+  std::vector<double> ending_;  // by rollout: this step's chance of ending; 0 between steps
 };
 
 class RolloutPlanner final : public Planner {

@@ -5,9 +5,9 @@
 
 namespace fsee {
 
-// The value of each action in `state`, plus its `bonus`, when random actions follow. All actions
-// share common random numbers, so the noise cancels between them. Successive halving gives the
-// worse half minus infinity after each round. `features` must be closed under parents.
+// Each action's Monte Carlo value in `state`, plus its `bonus`, when random actions follow. Actions
+// share random numbers, so noise cancels between them. Successive halving drops the worse half
+// after each round, and those get minus infinity. `features` must be closed under parents.
 std::vector<double> rollout_values(const FactoredMdp& mdp, const Subset& features,
                                    std::span<const Code> state, std::span<const double> bonus,
                                    double discount, std::uint64_t seed);

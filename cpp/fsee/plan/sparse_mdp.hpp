@@ -10,7 +10,7 @@ namespace fsee {
 // Built state by state: `add_edge`s and `end_choice` for each action (choice), then `end_state`.
 class SparseMdp {
  public:
-  // `weight` is a chance times the discount.
+  // Adds a successor to the action being built. `weight` is its probability times the discount.
   void add_edge(Row to, double weight);
   void end_choice(double reward, double uncertainty = 0);
   // Bars the action just added: it still gets a value, but its state never takes it.
@@ -20,9 +20,9 @@ class SparseMdp {
   // Adds each state's bonus to the rewards of all its choices.
   void add_to_states(const std::vector<double>& bonuses);
 
-  // Gauss-Seidel sweeps, each in the direction opposite to the last, until no value changes by more
-  // than `tolerance`. With `unknown_value`, each choice leads there with the chance of its
-  // uncertainty, as in `bonus_for`. A state with no choice keeps its value.
+  // Value iteration by Gauss-Seidel sweeps in alternate directions, until no value changes by more
+  // than `tolerance`. If `unknown_value` is set, an action leads to a state of that value with its
+  // uncertainty as the probability; see `bonus_for`. A state with no action keeps its value.
   void iterate(std::vector<double>& values, std::optional<double> unknown_value, size_t sweeps,
                double tolerance, double risk = 0) const;
   // The Q value of every state-action pair, in the order added, with no bonus for uncertainty.

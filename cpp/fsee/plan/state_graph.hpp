@@ -11,9 +11,9 @@
 
 namespace fsee {
 
-// A model treats features as independent, so it predicts states that cannot occur, such as a robot
-// in two places. A state that was not met is therefore a node only if each pair of its values has
-// been seen together.
+// A factored model treats features as independent, so it predicts states that cannot occur, such as
+// a robot in two places. An unvisited state is therefore a node only if every two of its feature
+// values have been seen together.
 //
 // Predictions come from a copy of the model as it was when the graph was made. So the graph depends
 // only on the log, and not on when `catch_up` is called.
@@ -28,7 +28,7 @@ class StateGraph {
 
   // The predicted and the observed results of one action in one node.
   struct Pair {
-    std::vector<Edge> predicted;  // the chances sum to less than 1 only if no node can follow
+    std::vector<Edge> predicted;  // sums to under 1 only if no likely next state is a node
     std::vector<Edge> seen;
     double predicted_reward = 0, mean_reward = 0;
     float refused = 0;  // the predicted chance of next states that are not nodes
@@ -45,13 +45,13 @@ class StateGraph {
   // Statistics of the steps counted so far.
   struct Summary {
     double met_nodes = 0, met_pairs = 0;          // visited states, and their allowed actions
-    double repeated_pairs = 0, varied_pairs = 0;  // pairs retried; pairs with several results
+    double repeated_pairs = 0, varied_pairs = 0;  // tried twice or more; with several successors
     double reward_variance = 0;                   // pooled within state-action pairs
   };
 
-  // Builds the graph in either of two cases, and else returns nothing. The model's likely next
-  // states hold nearly all the chance, and the pairs and edges number at most `room`. Or states
-  // repeat and the results of steps do not vary, so the counts suffice.
+  // Returns nothing unless the visited part fits in `room` state-action pairs plus edges, and
+  // either (a) the predicted part fits too, and its edges hold nearly all the probability, or (b)
+  // states repeat and steps are nearly deterministic, so that counts suffice.
   static std::optional<StateGraph> of(LearnedMdp& model, double room);
 
   // Adds the log's new steps. Returns the fewest visits among their state-action pairs.
@@ -73,7 +73,7 @@ class StateGraph {
   }
   void read(size_t node, std::span<Code> state) const;
   // The prediction for a state-action pair that the graph lacks. If no predicted next state is a
-  // node, the nearest node stands in.
+  // node, the node nearest to the likeliest one, by Hamming distance, is used.
   Pair predict(std::span<const Code> state, int action) const;
 
  private:
@@ -84,7 +84,7 @@ class StateGraph {
   Values values(size_t node) const { return Values(values_).subspan(node * width(), width()); }
   size_t width() const { return features_.size(); }
   std::uint64_t key_of(Values values) const;
-  // Calls visit(hash) for each two of `values` that are not both in `near`, until a call is false.
+  // Calls visit(hash) for each pair of `values` not both shared with `near`. Stops at a false.
   template <class Visit>
   bool all_new_pairs(Values values, Values near, Visit visit) const;
 

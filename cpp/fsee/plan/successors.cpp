@@ -14,7 +14,7 @@ void list_successors(const FactoredMdp& mdp, const Subset& features, std::span<c
   for (size_t place = 0; place < width; ++place) {
     const int feature = features[place];
     const auto row = mdp.row(mdp.dynamics(feature, action), state, mdp.arities()[feature]);
-    // Each partial state takes the likeliest value in place, and is copied for each other value.
+    // Extend each partial next state: in place by the likeliest value, and in a copy by each other.
     const auto likeliest = static_cast<Code>(std::ranges::max_element(row) - row.begin());
     const size_t before = chances.size();
     for (size_t value = 0; value < row.size(); ++value) {

@@ -7,7 +7,7 @@ namespace fsee {
 
 // A basis function that is 1 in states where `feature` equals `value`, and 0 elsewhere.
 struct Indicator {
-  // As `value`, this stands for the feature's code divided by its arity, in place of 0 or 1.
+  // A special `value`: the basis function is then the feature's code / arity, not 0 or 1.
   static constexpr Code kLevel = kMaxArity;
 
   int feature;
@@ -22,8 +22,8 @@ using Monomial = std::vector<Indicator>;
 
 // The basis has the constant, and an indicator of each value seen except each feature's commonest.
 // Then, as room allows, products within each table of the reward or termination, and of each
-// feature with a parent. Many-valued features are often amounts that add up, as along a pipeline,
-// so each one's scaled code (`kLevel`) is also multiplied by that of each many-valued ancestor.
+// feature with a parent. Many-valued features are often quantities, such as stocks along a supply
+// chain, so each one's scaled code (`kLevel`) is also multiplied by each many-valued ancestor's.
 std::vector<Monomial> value_basis(LearnedMdp& model);
 
 // A hash of the monomial, by which its fitted weight carries over to another basis.

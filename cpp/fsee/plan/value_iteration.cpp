@@ -18,7 +18,7 @@ class StateSums {
   void want(const std::vector<int>& factors) { sums_[factors]; }
   size_t arrays() const { return sums_.size(); }
 
-  // If the sum `is_chance`, it is clamped to one.
+  // The sum of `factors` at every state, cached. With `is_chance`, it is clamped to [0, 1].
   std::span<const double> of(const std::vector<int>& factors, bool is_chance = false) {
     auto& sum = sums_[factors];
     if (!sum.empty()) return sum;
@@ -77,8 +77,8 @@ class ValueIteration {
     }
   }
 
-  // MacQueen's bounds: the fixed point lies within the range of the last change, summed over the
-  // future. The bounds close much sooner than the change itself vanishes.
+  // Discounted value iteration, stopped by MacQueen's bounds: the fixed point is within discount /
+  // (1 - discount) times the last change's range, which shrinks much sooner than the change does.
   void run_discounted() {
     const double future = objective_.discount / (1 - objective_.discount);
     for (;;) {
@@ -86,20 +86,20 @@ class ValueIteration {
       const auto [low, high] = change();
       const bool done = settled(high - low, future);
       if (!done && solution_.iterations >= kMinStallWindow) {
-        // On a cycle, whole steps close the bounds only as fast as the discount shrinks them.
+        // Damp the update: on a periodic chain, full steps converge only at the discount's rate.
         step_partly(0);
         continue;
       }
       std::swap(solution_.values, next_);
       if (!done) continue;
-      // Before convergence the midpoint shift is a guess, and harmless only if nothing absorbs.
+      // Move to the bounds' midpoint, unless they are still wide and some state is absorbing.
       if ((high - low) * future > objective_.tolerance && absorbs()) return;
       for (double& value : solution_.values) value += future * (low + high) / 2;
       return;
     }
   }
 
-  // Relative value iteration. Partial steps keep it from cycling on a periodic chain.
+  // Relative value iteration for the average reward, damped so that a periodic chain converges.
   void run_average() {
     for (;;) {
       backup(solution_.policy);
