@@ -1,6 +1,5 @@
-// A pool of fuzzy clauses that all classes share. A clause outputs max(0, tolerance - false
-// literals), and has a weight for each class. The idea of counting false literals is that of the
-// Fuzzy-Pattern Tsetlin Machine in Tsetlin.jl.
+// Evaluates fuzzy clauses, after the Fuzzy-Pattern Tsetlin Machine of Tsetlin.jl. A clause outputs
+// max(0, tolerance - its false literals). All classes share the clauses, with separate weights.
 #pragma once
 
 #include "fsee/base/aligned.hpp"
@@ -31,7 +30,7 @@ struct FuzzyClauses {
   void class_sums(const Samples& samples, int threads, std::span<double> out) const;
 
   int tolerance = 1;
-  Aligned<std::uint8_t> base, changes;  // count each clause's false literals; see `FailureTable`
+  Aligned<std::uint8_t> base, changes;  // false literals = base + the changes of the set features
   Aligned<std::int16_t> weights;        // by class, then clause
 };
 

@@ -145,7 +145,7 @@ void FuzzyMachine::set_truth(std::span<const Word> sample) {
     std::memcpy(set + 8 * b, &kExpanded[bits], 8);
     std::memcpy(clear + 8 * b, &kExpanded[bits ^ 0xff], 8);
   }
-  // Past the last feature, neither literal is true or false, so neither ever rises.
+  // Padding past the last feature is marked neither true nor false, so it is never included.
   std::fill(clear + clauses_.features(), clear + half_, 0);
   std::copy_n(set, half_, clear + half_);
 }

@@ -20,7 +20,7 @@ class FuzzyMachine {
   FuzzyMachine(size_t features, size_t classes, const FuzzySettings& settings, std::uint64_t seed,
                double memory_budget);
 
-  // Each sample trains its class against the rival: the best of the other classes.
+  // Each sample trains its class against the highest-scoring other class.
   void train_epoch(const Samples& samples, const Examples& examples);
 
   // The learned clauses, with each weight averaged over recent updates, since the weights wander.
@@ -47,7 +47,7 @@ class FuzzyMachine {
   std::vector<float> uniforms_;
   std::vector<Row> drawn_, crossed_;
 
-  std::vector<std::uint8_t> rests_;  // the epochs that each sample sits out
+  std::vector<std::uint8_t> rests_;  // for each sample, how many more epochs it skips
   std::vector<float> mean_weights_;
   size_t lessons_ = 0;
 };

@@ -1,4 +1,4 @@
-// Chooses the bits by which a Tsetlin machine reads a table's columns.
+// Binarises a table's columns into a Tsetlin machine's input bits.
 #pragma once
 
 #include "fsee/data/strided.hpp"
@@ -17,7 +17,7 @@ struct CodedColumn {
 // Bit i is set when lows[i] <= the code in columns[i] <= highs[i].
 class BitLayout {
  public:
-  // Ordered columns get a bit for each code or, given examples, for each cut learned from them.
+  // An ordered column is cut at every code or, given `examples`, at cuts learned from those rows.
   BitLayout() = default;
   BitLayout(const Examples& examples, std::uint64_t seed);
 
@@ -25,7 +25,7 @@ class BitLayout {
   std::vector<Code> lows, highs;
 
   // Adds thermometer bits for ordered values, one-hot bits for categories, and a bit for missing.
-  // `codes` are the column's, and T is uint8 or uint16.
+  // `codes` holds the column's code in each row, and T is uint8 or uint16.
   template <class T>
   void add(const CodedColumn& column, Strided<T> codes);
 

@@ -1,11 +1,11 @@
-// A machine's clauses as rules: one condition for each column, with equal clauses merged.
+// Turns a Tsetlin machine's clauses into rules with one condition per column, merging equal ones.
 #pragma once
 
 #include "fsee/tsetlin/clauses.hpp"
 
 namespace fsee {
 
-// The codes that a column may have, as ascending inclusive ranges that do not touch.
+// The codes that a rule allows in one column, as ascending inclusive ranges that do not touch.
 using CodeRanges = std::vector<std::pair<int, int>>;
 using Conditions = std::vector<std::pair<int, CodeRanges>>;  // by ascending column
 

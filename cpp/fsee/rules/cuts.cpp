@@ -47,7 +47,7 @@ struct Cumulative {
   Matrix by_class;
 };
 
-// Adds the cut that best separates the target, while significant after correcting for the search.
+// Greedily adds the cuts that best separate the target, while significant after Bonferroni.
 void add_target_cuts(const Cumulative& sums, std::set<size_t>& cuts) {
   const auto freedom = static_cast<double>(sums.by_class.columns() - 1);
   std::vector<double> part;
@@ -110,7 +110,6 @@ double split_statistic(std::span<const double> part, std::span<const double> all
   return 2 * (sum - x_log_x(inside) - x_log_x(total - inside) + x_log_x(total));
 }
 
-// The Wilson-Hilferty cube-root normal approximation to the chi-squared tail.
 double rough_log_p(double statistic, double freedom) {
   if (!(statistic > 0)) return 0;
   const double variance = 2 / (9 * freedom);

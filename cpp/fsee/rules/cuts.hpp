@@ -11,10 +11,10 @@ std::vector<int> learn_cuts(const Matrix& counts);
 // As `learn_cuts`, for a target of variance 1. sums[code] is {total weight, weighted target sum}.
 std::vector<int> learn_value_cuts(const Matrix& sums);
 
-// The G statistic of the class counts `part` against the rest of `all`.
+// The G statistic of a two-way split of the class counts `all`, into `part` and `all` - `part`.
 double split_statistic(std::span<const double> part, std::span<const double> all);
 
-// About the log p of a chi-squared statistic; never much below the truth.
+// The log p-value of a chi-squared statistic by Wilson-Hilferty's approximation; never far too low.
 double rough_log_p(double statistic, double freedom);
 
 }  // namespace fsee

@@ -6,8 +6,8 @@
 namespace fsee {
 
 struct Folds {
-  std::vector<std::vector<Row>> rows;  // each needed fold's held-out rows; none is empty
-  bool negligible = false;             // the only fold is too small to need a refit on all rows
+  std::vector<std::vector<Row>> rows;  // the held-out rows of each fold to fit; none is empty
+  bool negligible = false;             // one fold, so small that no refit on all rows is needed
 };
 
 // The held-out folds, stratified by class. Rows of zero weight, and a class's only row, are never

@@ -56,13 +56,13 @@ class InteractionSearch {
   InteractionSearch(const BitColumns& bits, const std::map<int, Literals>& columns, Outcome outcome)
       : bits_(bits), outcome_(outcome), table_(coarse_table(columns)), rows_(outcome) {}
 
-  // Column sets in which each column is significant given the others, and some column is not alone.
+  // Column sets where each column is significant given the others, and at least one only then.
   std::vector<Subset> sets(double most_work, int threads) const {
     const Subset all = first_features(parts_.size());
     const Subset faint =
         filtered(all, [&](int c) { return significance(table_, rows_, {c}).log_p >= bar(1); });
     std::vector<Subset> found;
-    // Columns with no effect alone are also searched apart, since strong ones would crowd them out.
+    // Columns with no marginal effect get a separate search, or strong ones would crowd them out.
     for (const Subset& columns : std::set{faint, all}) {
       for (int order = 2; order <= std::min<int>(kHighestOrder, std::ssize(columns)); ++order) {
         if (faint.empty() || sweep_work(table_, rows_, columns, order) > most_work) break;
@@ -79,7 +79,7 @@ class InteractionSearch {
     return found;
   }
 
-  // Adds, by class, the cells of `set` in which that class's share stands out.
+  // Adds a clause to `seeds` for each joint value of `set` where a class is far from its base rate.
   void add_cells(const Subset& set, std::multimap<Code, std::pair<Literals, int>>& seeds) const {
     const auto classes = static_cast<size_t>(outcome_.classes);
     std::map<size_t, std::vector<double>> cells;
@@ -125,7 +125,7 @@ class InteractionSearch {
   Partition rows_;
 };
 
-// Each bit's G against the classes; infinite for the bits of `seeds`.
+// Each input bit's G statistic against the class; infinite for bits that the clauses `seeds` use.
 std::vector<double> bit_statistics(const Samples& samples, const Examples& examples,
                                    const WeightedClauses& seeds, std::uint64_t seed) {
   examples.require_rows(samples.size());

@@ -1,11 +1,11 @@
-// Sums of one real column over many sets of rows, by counting bits.
+// Sums one real column over many sets of rows. Values are rounded to 16-bit integers, so that a sum
+// is a weighted popcount of 16 bit planes.
 #pragma once
 
 #include "fsee/tsetlin/bit_columns.hpp"
 
 namespace fsee {
 
-// Rounds values to 16-bit integers, so that a masked sum is a weighted popcount of 16 bit planes.
 class MaskedSums {
  public:
   explicit MaskedSums(std::span<const double> values);

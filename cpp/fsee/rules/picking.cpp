@@ -35,7 +35,7 @@ Conjunction simplified(const BitColumns& bits, Literals literals) {
   return {std::move(literals), std::move(after)};
 }
 
-// For each equation, the distinct clauses that may become its rules: by source, then weight size.
+// The distinct candidate rules for each class's equation, ordered by source, then by |weight|.
 std::vector<std::vector<Conjunction>> candidates_of(const BitColumns& bits, size_t equations,
                                                     std::span<const WeightedClauses> sources) {
   std::vector<std::vector<Conjunction>> candidates(equations);
@@ -98,7 +98,7 @@ class RuleSearch {
     return {score, std::move(rule)};
   }
 
-  // The best rule with one literal more.
+  // The best-scoring rule that adds one literal to `rule`.
   Scored extended(const Conjunction& rule) const {
     const size_t features = bits_.features();
     const RuleTest::Sums all = test_.sums(rule.rows);
@@ -124,7 +124,7 @@ class RuleSearch {
     return best;
   }
 
-  // The best rule with a literal dropped, replaced or added.
+  // The best-scoring rule that drops, replaces or adds one literal of `rule`.
   Scored changed(const Conjunction& rule) const {
     const auto searched = [&](const Conjunction& from) {
       Scored found = extended(from);
@@ -159,7 +159,7 @@ std::vector<Scorecard> pick_rules(const Samples& samples, const Examples& exampl
   RuleRegression model(examples, sample, bits.all());
   const auto candidates = candidates_of(bits, model.equations(), sources);
 
-  // A new rule seldom raises another class's best gain, so only the top class is searched again.
+  // Lazy greedy: a new rule seldom raises other classes' gains, so only the leader is re-searched.
   std::vector<Scored> best(model.equations(), {INFINITY, {}});
   std::vector<bool> fresh(model.equations());
   const auto add_one = [&] {

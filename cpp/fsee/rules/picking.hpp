@@ -6,7 +6,7 @@
 
 namespace fsee {
 
-// For each of the ascending `sizes`, a scorecard of at most that many rules, in `kFineUnit`s.
+// For each of the ascending `sizes`, a scorecard of at most that many rules, picked from `sources`.
 std::vector<Scorecard> pick_rules(const Samples& samples, const Examples& examples,
                                   std::span<const WeightedClauses> sources,
                                   std::span<const size_t> sizes, std::uint64_t seed);

@@ -14,10 +14,10 @@ using namespace rules;
 
 constexpr int kMostNewtonSteps = 30, kMostPasses = 10;
 constexpr double kSettledMove = 0.05;  // an intercept change, in log-odds, that counts as converged
-constexpr double kLongestStep = 2;     // in log-odds; a longer one may overshoot
-constexpr double kSettledGain = 0.02;  // chi-squared that is not worth another step
+constexpr double kLongestStep = 2;     // the cap on a Newton step, in log-odds
+constexpr double kSettledGain = 0.02;  // Newton stops when a step gains less chi-squared
 constexpr double kLeanErrors = 2;      // a marginal z-score this large fixes a rule's sign
-constexpr double kLeastNewShare = 1e-3;  // a rule with less unexplained variance is collinear
+constexpr double kLeastNewShare = 1e-3;  // a rule is collinear below this 1 - R^2 on the model
 constexpr double kFewestRows = 0.01;     // a pseudo-count, for a class with no rows
 
 }  // namespace
@@ -116,7 +116,7 @@ std::vector<double> RuleRegression::targets(size_t equation) const {
   return mapped(labels_, [&](Code each) { return each == label(equation) ? 1.0 : 0.0; });
 }
 
-// Each row's prediction or, for a class, exp of its linear predictor.
+// Each row's prediction from `line`; for a class, the exponential of its linear predictor.
 std::vector<double> RuleRegression::predictions(const Line& line) const {
   const bool logistic = real_.values.empty();
   std::vector<double> all(labels_.size(), logistic ? std::exp(line.intercept) : line.intercept);

@@ -17,18 +17,18 @@ struct Conjunction {
 // A rule's chi-squared, less the penalty for its length.
 double net_gain(double chi_squared, const Literals& literals);
 
-// The score test for adding a rule to one equation, at that equation's last fit.
+// The score test for adding a rule to one class's regression equation, at that equation's last fit.
 class RuleTest {
  public:
   struct Sums {
     double residual, curvature;
-    double excess;  // the sum of (target - mean); a rule's weight must have this sign
+    double excess;  // the sum of (target - mean) over a rule's rows; fixes its weight's sign
   };
 
   Sums sums(std::span<const Word> rows) const;
-  // The score statistic, or 0 if the rule's weight would have the wrong sign or rest on too few
-  // rows. `rough` adjusts only for the intercept, so it is at most `exact`, except that `exact`
-  // is 0 for a rule that the model's rules already span.
+  // The score statistic, or 0 if the rule's weight would oppose its marginal effect or rest on too
+  // few rows. `rough` adjusts only for the intercept. `exact` adjusts for the model's rules too, so
+  // it is at least `rough`, except that it is 0 for a rule that those rules already span.
   double rough(const Sums& sums) const;
   double exact(std::span<const Word> rows) const;
 
@@ -56,13 +56,13 @@ class RuleRegression {
 
   size_t equations() const { return equations_.size(); }
   size_t size() const;
-  // Drops the rule `without`, and fits one equation given the others. Then drops rules whose sign
-  // opposes their marginal effect, or that add too little. The result is valid until rules change.
+  // Drops the rule `without` and fits one equation given the others. Then drops rules that oppose
+  // their marginal effect or add too little. The returned test is valid until the rules change.
   RuleTest fit(size_t equation, std::optional<size_t> without = {});
   void add(size_t equation, Conjunction rule);
   // Fits every equation, and drops the rules that bring least until at most `most` are left.
   void trim(size_t most);
-  // Weights are in `kFineUnit`s. With two classes, each rule votes for the class that it favours.
+  // The rules with weights rounded to `kFineUnit`s. With two classes, all weights are positive.
   Scorecard scorecard() const;
 
  private:

@@ -1,5 +1,5 @@
-// Rules with whole-number points. Each class, or a real target, gets `unit` times the sum of its
-// base and the points of its rules that hold: log-odds, or the prediction itself.
+// Rules with integer points. A class's log-odds, or a real target's prediction, is
+// unit * (base + the points of the rules that hold).
 #pragma once
 
 #include "fsee/tsetlin/clauses.hpp"
@@ -18,10 +18,10 @@ struct Calibration {
   std::vector<double> shifts;
 };
 
-// Calibrates `card` through its unit and base points only. The base is rounded; its lowest is 0.
+// Calibrates `card` by its unit and base points only. Bases are rounded; the lowest class has 0.
 Scorecard calibrated(Scorecard card, const Calibration& calibration);
 
-// Rounds the scores to whole points of another unit. Rules that round to no points are dropped.
+// Converts `card` to integer points that are each worth `unit`. Drops rules that round to 0.
 Scorecard in_units(const Scorecard& card, double unit);
 
 // The value of one point. For classes, ten points double the odds. A real target gets a power of

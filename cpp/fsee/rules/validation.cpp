@@ -93,8 +93,8 @@ std::vector<double> class_counts(const HeldRows& held) {
   return counts;
 }
 
-// Fits the log slope, a multiple of the classes' log shares, and a shift for each class. The
-// multiple lets uninformative scores fall back on the base rates, however many classes there are.
+// Fits softmax(slope * score + shift + b * log class share), with a shift for each class. The one
+// coefficient b lets uninformative scores fall back on the base rates, however many classes exist.
 Calibration calibrate_classes(const HeldRows& held) {
   const std::vector<double> counts = class_counts(held);
   const size_t classes = counts.size();
@@ -112,7 +112,7 @@ Calibration calibrate_classes(const HeldRows& held) {
   const SmoothFunction objective = [&](std::span<const double> at, std::span<double> gradient) {
     checkpoint();
     Calibration calibration = calibration_at(at);
-    // An absent class is not penalised, since its only row may have been kept for training.
+    // A class with no held-out row is left out of the softmax; its only row may be a training row.
     for (size_t k = 0; k < classes; ++k) calibration.shifts[k] -= counts[k] > 0 ? 0 : INFINITY;
     std::ranges::fill(gradient, 0);
     double loss = 0;

@@ -6,7 +6,7 @@
 
 namespace fsee {
 
-// One bin of a reliability diagram. With over two classes, it is for each row's likeliest class.
+// One bin of a reliability diagram, for class 1 of two, or else for each row's likeliest class.
 struct CalibrationBin {
   double predicted, observed, rows;
 };

@@ -6,8 +6,8 @@
 
 namespace fsee {
 
-// Rank correlations of `others` (matrix rows) with `some` (columns), over the sorted `rows`. Labels
-// have no order, so a column of more than two labels gets 0.
+// Entry [i][j] is the rank correlation of others[i] with some[j], over the sorted `rows`.
+// Categories have no order, so a column of more than two categories gets 0.
 Matrix rank_correlations(const Variables& variables, const Subset& others, const Subset& some,
                          std::span<const Row> rows);
 

@@ -16,15 +16,15 @@ class KnownProducts {
 
   explicit KnownProducts(const Variables& variables) : variables_(variables) {}
 
-  // Sets the model, a list of terms, that `lacking` and `completed` refer to.
+  // Sets the current model, a list of terms, for later calls of `lacking` and `completed`.
   void follow(const Sum& sum);
   // A column's entry, or null if the column is new and the cache is full.
   Entry* entry(ShapedFeature factor);
 
-  // The model's terms not cached in some entry. Thread-safe, like `completed`, on distinct entries.
+  // The model's terms that any of `entries` lacks. Threads may call this on distinct entries.
   Sum lacking(std::span<Entry* const> entries) const;
   // Caches `products`, a column's inner products with the intercept and the `lacking` terms, and
-  // returns its inner products with the intercept and all the model's terms.
+  // returns those with the intercept and all the model's terms. Thread-safe on distinct entries.
   Matrix completed(Entry& entry, const Sum& lacking, const Matrix& products) const;
 
  private:

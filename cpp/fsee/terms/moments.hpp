@@ -1,11 +1,11 @@
-// The score and information of candidate terms at a fit, from which the terms are tested.
+// Computes candidate terms' score vectors and Fisher information at a fitted model, for testing.
 #pragma once
 
 #include "fsee/terms/newton.hpp"
 
 namespace fsee {
 
-// A candidate term's score vector and Gram matrices, summed over the rows of one equation.
+// A candidate term's score vector and Gram matrices, summed over one regression equation's rows.
 struct Moments {
   Moments(Basis functions, size_t model_width)
       : basis(std::move(functions)),

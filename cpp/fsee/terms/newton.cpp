@@ -92,7 +92,7 @@ void EquationFit::factorise() { factor_ = factor_of(numbers_below<size_t>(gram_.
 std::pair<double, size_t> EquationFit::cost_of_keeping_only(std::span<const size_t> shared) const {
   std::vector<double> lost = coefficients_;
   for (const size_t direction : shared) lost[direction] = 0;
-  std::vector<double> moved(lost.size());  // the Hessian times `lost`
+  std::vector<double> moved(lost.size());  // the Hessian times the dropped coefficients
   for (size_t j = 0; j < lost.size(); ++j) {
     if (lost[j] == 0) continue;
     for (size_t i = 0; i < lost.size(); ++i)

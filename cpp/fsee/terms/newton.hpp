@@ -1,4 +1,4 @@
-// One equation of a regression, fitted by Newton steps.
+// Fits one least-squares or binary logistic regression by Newton's method.
 #pragma once
 
 #include "fsee/terms/panel.hpp"
@@ -6,8 +6,8 @@
 
 namespace fsee {
 
-// The Hessian, summed in floats, only steers the steps. The deviance and the gradient come from
-// each row's residual, so a rough or stale Hessian does not change where the steps end.
+// One fitted equation. Its Hessian, summed in floats, only steers the Newton steps. The deviance
+// and gradient come from the residuals, so a rough or stale Hessian does not change the optimum.
 class EquationFit {
  public:
   // Fits the intercept-only model.

@@ -1,5 +1,5 @@
-// The basis functions of some terms, computed on demand for 256 rows at a time. Memory then does
-// not grow with rows times terms, and each 256-row strip is used while it is in the cache.
+// Evaluates regression terms' basis functions on demand, 256 rows at a time. Memory then does not
+// grow with rows times terms, and each 256-row strip is used while it is in the cache.
 #pragma once
 
 #include <deque>
@@ -23,7 +23,7 @@ class Panel {
   // As `add`, with the constant 1 first.
   Basis add_with_constant(const Sum& terms);
 
-  // Evaluates the basis on sorted `rows`. If `feature` >= 0, it is held at its value in row `like`.
+  // Evaluates the basis on sorted `rows`. A `feature` >= 0 is held at its value in row `like`.
   void fill(std::span<const Row> rows, int feature = -1, Row like = 0);
 
  private:

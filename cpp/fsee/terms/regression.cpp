@@ -7,7 +7,8 @@
 namespace fsee {
 namespace {
 
-// Likelihood-ratio test: `freedom` coefficients leave `share` of the squared error, and `left` df.
+// The Bartlett-corrected likelihood-ratio test of `freedom` added coefficients, which leave `share`
+// of the squared error and `left` residual degrees of freedom.
 Significance ratio_of_errors(double share, double freedom, double left) {
   const double ratio = -std::log(std::max(share, terms::kExactError));
   return chi_squared(left < 1 ? 0 : (left + freedom / 2 - 1) * ratio, freedom);

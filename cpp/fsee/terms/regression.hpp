@@ -15,7 +15,7 @@ class Regression {
   // Fits the intercept-only model.
   Regression(const Variables& variables, const Response& response);
 
-  // Fits the terms `sum`, warm-started from this fit, so quick if they are close. May reorder them.
+  // Fits the terms `sum`, perhaps reordered. Warm-starts from this fit, so a small change is quick.
   Regression refitted(const Sum& sum) const;
   // Recomputes stale Hessians. Call before a score, Wald or sandwich test.
   void settle();
@@ -24,7 +24,7 @@ class Regression {
   const Response& response() const { return *response_; }
   const Sum& sum() const { return sum_; }
   const std::vector<EquationFit>& fits() const { return fits_; }
-  // Inner products cached for score tests; null if logistic. Refits share them: test one at a time.
+  // The score tests' cache; null if logistic. Refits share it, so do not test two concurrently.
   KnownProducts* known_products() const { return known_.get(); }
   double deviance() const;
   // The number of coefficients that are free, over all equations.
@@ -33,10 +33,10 @@ class Regression {
   bool exact() const;
 
   // The chi-squared test of adding `freedom` coefficients that lower the deviance by `gain`. For
-  // least squares it is the likelihood ratio with Bartlett's correction, which is close to F's.
+  // least squares it is the Bartlett-corrected likelihood ratio test, which is close to the F test.
   Significance test(double gain, double freedom) const;
 
-  // Tests all the terms that hold `feature`, without refitting: a Wald test if logistic, and a
+  // Tests all terms that involve `feature`, without refitting: a Wald test if logistic, and a
   // likelihood-ratio test for least squares. Call `settle` first.
   Significance wald_test(int feature) const;
 
@@ -61,7 +61,7 @@ class Regression {
   std::vector<EquationFit> fits_;
 };
 
-// A chi-squared statistic with its p. With no degrees of freedom, or on overflow, p is 1.
+// A chi-squared statistic with its p-value, which is 1 with no degrees of freedom or on overflow.
 Significance chi_squared(double statistic, double freedom);
 
 }  // namespace fsee

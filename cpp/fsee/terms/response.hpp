@@ -1,6 +1,5 @@
-// A regression's response. A number is one least-squares equation. Classes are a chain of logits,
-// commonest first, each against all rarer ones; their likelihoods multiply, so statistics and
-// degrees of freedom add along the chain.
+// A regression's response. A numeric target gives one least-squares equation. Classes give
+// continuation-ratio logits, each class against all rarer ones, whose test statistics add up.
 #pragma once
 
 #include "fsee/data/table.hpp"
@@ -18,7 +17,7 @@ struct Equation {
 };
 
 struct Response {
-  // `values` and `outcome` cover the whole table, and `rows`, ascending, are those to fit.
+  // `values` or `outcome` has an entry for every table row. Only the ascending `rows` are fitted.
   static Response of_numbers(std::span<const double> values, std::vector<Row> rows);
   // `order` lists the classes, each to get a logit against all later ones; see `chain_order`.
   static Response of_classes(Outcome outcome, const Subset& order, std::vector<Row> rows);
@@ -34,8 +33,8 @@ struct Response {
   double rows() const { return static_cast<double>(equations[0].rows.size()); }
 };
 
-// The classes that occur, commonest first. Ties go by the contents of the classes' rows, so
-// renaming changes nothing. Classes past `kMostClasses` are left out, and so pooled with the last.
+// The commonest `kMostClasses` classes that occur, commonest first; any others pool with the last.
+// Ties are broken by a hash of each class's rows, so that renaming the classes changes nothing.
 Subset chain_order(const Table& table, Outcome outcome);
 
 // Rows 0 to count - 1, or an evenly scattered sample of `most` of them if there are more.

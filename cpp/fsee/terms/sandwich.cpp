@@ -75,9 +75,9 @@ class Directions {
     });
   }
 
-  // The jackknife Wald statistic, for least squares, from residuals over 1 - leverage. Each
-  // coefficient gives a t with Satterthwaite's degrees of freedom v: the effective number of rows,
-  // less one. (v - 1/2) ln(1 + t^2 / v) is then close to chi-squared.
+  // The jackknife Wald statistic for least squares, from residuals divided by 1 - leverage. Each
+  // coefficient gives a t statistic with Satterthwaite's degrees of freedom v (the effective rows,
+  // less one), and adds (v - 1/2) ln(1 + t^2 / v), which is close to chi-squared.
   double jackknife_statistic() {
     Matrix variance(size(), size());
     std::vector<double> concentration(size());
@@ -134,12 +134,12 @@ class Directions {
   std::vector<double> estimate_;
 };
 
-// A cluster-robust score test. A group's scores correlate across logits, so one covariance has all.
+// A cluster-robust score test, joint over all logits, since a group's scores correlate across them.
 Significance grouped_test(std::span<Directions> chain, std::span<const Row> groups) {
   const std::vector<double> estimate = concatenated(chain, &Directions::estimate);
   const size_t size = estimate.size();
   const size_t count = std::ranges::max(groups) + 1;
-  // The statistic cannot exceed the number of groups.
+  // The statistic is at most the number of groups, so it needs more groups than coefficients.
   if (size == 0 || size >= count) return chi_squared(0, static_cast<double>(size));
   Matrix scores(std::min(count, kMostGroupScores / size), size);
   for (size_t first = 0; Directions& equation : chain) {

@@ -5,10 +5,10 @@
 
 namespace fsee {
 
-// Unlike the score test, this holds when errors are heteroscedastic, heavy-tailed or correlated
-// within groups. Call `model.settle()` first. With groups it is a score test with a cluster-robust
-// variance. That statistic cannot exceed the number of groups, so it would have no power on a short
-// table of independent rows. Those get a jackknife Wald test, which needs a least-squares fit.
+// Tests adding `term`, and stays valid under heteroscedastic, heavy-tailed or clustered errors.
+// With groups it is a cluster-robust score test. Without, it is a jackknife Wald test for least
+// squares only, as the score statistic cannot exceed the number of clusters and so has no power on
+// few rows. Call `model.settle()` first.
 Significance sandwich_test(const Regression& model, const Term& term);
 
 }  // namespace fsee

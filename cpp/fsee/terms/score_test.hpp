@@ -9,8 +9,8 @@ namespace fsee {
 // result's `expected` is its degrees of freedom.
 std::vector<Significance> score_tests(const Regression& model, const Sum& terms, int threads);
 
-// Score tests residualised only on each term's lower-order terms. The statistic is at most the full
-// test's, and near it for most interactions, at a cost that does not grow with the model.
+// Score tests residualised only on each term's lower-order terms, so the cost does not grow with
+// the model. Each statistic is at most that of `score_tests`, and near it for most interactions.
 std::vector<Significance> screening_tests(const Regression& model, const Sum& terms, int threads);
 
 // The score test of `term`, residualised on the model and on `first`.

@@ -32,7 +32,7 @@ std::vector<Row> rows_off_the_mode(std::span<const double> values);
 
 Response response_of(const Table& table, const Target& target, Scale scale, std::vector<Row> rows);
 
-// Turns logits of each class against all later ones into probabilities, as [class in order][row].
+// Turns logits of each class against all later ones into probabilities. Both are [class][row].
 Matrix chances_of(const Matrix& logits);
 
 }  // namespace fsee

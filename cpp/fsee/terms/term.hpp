@@ -24,9 +24,9 @@ Subset features_of(const Sum& sum);
 size_t width(const Variables& variables, const Term& term);
 size_t width(const Variables& variables, const Sum& sum);
 
-// A term's lower-order terms, smallest first, then itself. A model holds all of these for a term.
+// A term's lower-order terms, smallest first, then the term. A model with a term has all of these.
 Sum parts_of(const Term& term);
-// Those of `term` and its lower-order terms that the model `sum` cannot already express.
+// The terms, among `term` and its lower-order terms, that the model `sum` does not already span.
 Sum new_parts(const Sum& sum, const Term& term);
 // The model `sum` plus `term` and its lower-order terms, less old terms that the new ones span.
 Sum with(Sum sum, const Term& term);

@@ -195,7 +195,7 @@ void Variable::expand(Shape resolved, std::span<const Row> rows, Strip* out) con
   if (resolved == Shape::kStep) {
     for (float& value : out[0].value) value = value > median_ ? 0.5F : -0.5F;
   }
-  if (is_curve(resolved)) {  // the middle knot's hat function is dropped, for the intercept
+  if (is_curve(resolved)) {  // omits the middle knot's hat, which the intercept makes redundant
     const auto half = static_cast<int>(pieces(resolved) / 2);
     for (int k = 2 * half; k-- > 0;) {
       const auto knot = static_cast<float>(k < half ? k - half : k - half + 1);

@@ -1,11 +1,11 @@
-// A column as a regression reads it: a few basis functions for each shape that its effect may take.
+// Expands a column into basis functions for regression: linear, quadratic, step, spline or one-hot.
 #pragma once
 
 #include "fsee/data/table.hpp"
 
 namespace fsee {
 
-// `kCurveN` is a linear spline of N pieces in the column's rank. It spans `kRank` and coarser ones.
+// `kCurveN` is a linear spline of N pieces in a column's rank; it spans `kRank` and coarser curves.
 enum class Shape : std::uint8_t {
   kLine,
   kParabola,
@@ -21,34 +21,33 @@ enum class Shape : std::uint8_t {
 // Whether the basis functions of shape `whole` span those of shape `part`.
 bool contains(Shape whole, Shape part);
 
-// A missing number is imputed as the median, and every shape gains an indicator for missingness.
+// One column's basis functions. A missing number gets the median, plus a missingness indicator.
 class Variable {
  public:
   Variable() = default;
   // Keeps a view of the feature's codes, so `table` must outlive this variable.
   Variable(const Table& table, int feature, size_t most_labels);
-  // Keeps a view of `codes`. `levels` is as `Table::levels`, and empty for labels.
+  // Keeps a view of `codes`. `levels` has each code's number, and is empty for categories.
   Variable(Outcome codes, std::span<const double> levels, size_t most_labels);
   explicit Variable(std::span<const double> values);
 
-  // Appends `more` to a variable made from `values`, none missing, and keeps its scales. A rank is
-  // interpolated between the ranks of the nearest values, and stays flat past the extremes.
+  // Appends the rows `more` to a variable built from `values`, none missing, without rescaling. A
+  // new rank is interpolated between those of the nearest `values`, and clamped at the extremes.
   void append(std::span<const double> values, std::span<const double> more);
 
-  // False for labels and for numbers with two values, whose only shape is `kLevels`.
+  // False for categories and for numbers with two values, whose only shape is `kLevels`.
   bool ordered() const { return !rank_.empty(); }
-  // Whether the column has too many values to give each a code.
+  // Whether the column is stored as real numbers, having too many values for integer codes.
   bool real() const { return codes_.empty(); }
 
   size_t rows() const { return real() ? rank_.size() : codes_.size(); }
-  // Whether an ordered column's value is missing in `row`.
   bool missing(Row row) const { return !missing_.empty() && missing_[entry_of(row)] > 0; }
   // The number of distinct values that occur in the column.
   size_t values() const { return values_; }
 
   // The number of categories, commonest first, that are not pooled with other rare ones.
   size_t unpooled_labels() const { return unpooled_; }
-  // Whether the cap on indicators pooled a category that had enough rows for its own.
+  // Whether the cap on indicators pooled a category that had enough rows for a separate indicator.
   bool has_too_many_labels() const { return too_many_labels_ && !ordered(); }
 
   // The canonical form of `shape`: shapes that coincide on this column resolve to the same one.
@@ -85,17 +84,16 @@ class Variable {
   std::array<float, 2> thirds_{};
 };
 
-// The variable of each feature, and then any derived ones. Features that were not asked for have
-// empty variables.
+// One variable for each table feature, empty unless prepared, followed by any derived variables.
 struct Variables : std::vector<Variable> {
   explicit Variables(size_t features = 0) : vector(features + 1) {}
 
-  // Holds a temporary variable, such as a forecast, until the next call. Returns its number.
+  // Stores a temporary variable, such as a forecast, until the next call. Returns its index.
   int set_scratch(Variable variable) {
     back() = std::move(variable);
     return static_cast<int>(size()) - 1;
   }
-  // Holds a derived variable for good. Returns its number.
+  // Stores a derived variable permanently. Returns its index.
   int add(Variable variable) {
     const int number = set_scratch(std::move(variable));
     emplace_back();

@@ -31,7 +31,7 @@ Bank::Bank(const TsetlinSettings& settings)
 
 double Bank::bytes(const TsetlinSettings& settings) {
   const double literals = static_cast<double>(literal_blocks(settings.features) * kBlockBits);
-  // A literal has a byte of automaton, a bit in `pruned_` and one in `includers_`.
+  // Bytes per literal: 1 for its automaton, and 1/8 each in `pruned_` and `includers_`.
   const double each = 1.25 + (settings.prune_margin > 0 ? sizeof(CsIa::State) : 0);
   return literals * (static_cast<double>(settings.clauses) * each + sizeof(Block));
 }

@@ -1,4 +1,4 @@
-// The clauses of one class: their automata and weights, and the indexes that training needs.
+// Trains one class of a Tsetlin machine: its clauses' automata, weights and pruning automata.
 #pragma once
 
 #include "fsee/tsetlin/chance_pool.hpp"
@@ -22,8 +22,8 @@ struct TsetlinSettings {
   int threshold = 0;        // T: class sums are clipped to [-T, T]
   double specificity = 0;   // s: feedback forgets a literal with chance 1 / s
   size_t max_literals = 0;  // per clause; 0 is no limit
-  double prune_margin = 0;  // see `CsIa`; 0 turns pruning off
-  int prune_states = 2;     // the states of each pruning automaton, N for each of its two actions
+  double prune_margin = 0;  // the gain in precision that a literal needs to stay; 0 is no pruning
+  int prune_states = 2;     // the states of each pruning automaton; the lower half mean "prune"
   Judge judge = Judge::kCounted;
 };
 
@@ -40,11 +40,11 @@ class Bank {
 
   // Learns that `sample` is, or is not, of this class.
   void learn(std::span<const Word> sample, bool is_member, const Chances& chances, Random& random);
-  // Updates the pruning automata from samples in (`members`) and outside the class, which stand for
-  // the `since` samples learned since the last call. An epoch has `an_epoch`. In cs_ia.cpp.
+  // Batch update of the pruning automata, from rows in (`members`) and not in (`others`) the class.
+  // The rows stand for the `since` samples since the last call; `an_epoch` is an epoch's samples.
   void judge_counts(const Samples& samples, std::span<const Row> members,
                     std::span<const Row> others, size_t since, size_t an_epoch);
-  // Sets the automata of `literals`, numbered as in `Samples`, to their firmest inclusion.
+  // Includes `literals` (f, or features + f if negated), setting their automata to the top state.
   void include(size_t clause, std::span<const std::uint32_t> literals);
   static bool votes_for(size_t clause) { return clause % 2 == 0; }
 
@@ -55,7 +55,7 @@ class Bank {
   // The votes of the empty clauses, which hold on every sample.
   std::int64_t bias() const;
 
-  // The arrays are by clause, then by literal as `Samples` numbers them.
+  // Copies the state out or in. Arrays are by clause, then literal: the features, then negations.
   void save(std::uint8_t* automata, CsIa::State* cs_ia, std::int32_t* weights) const;
   void restore(const std::uint8_t* automata, const CsIa::State* cs_ia, const std::int32_t* weights);
 
@@ -67,7 +67,7 @@ class Bank {
   Block* automata_of(size_t clause) { return &automata_[clause * blocks_ * kStateBits]; }
   std::uint8_t automaton(size_t clause, size_t literal) const;
   void set_automaton(size_t clause, size_t literal, std::uint8_t state);
-  // The clause's included literals, numbered as in `Samples`.
+  // The clause's included literals, as f for feature f and `features + f` for its negation.
   std::vector<std::uint32_t> literals_of(size_t clause) const;
 
   bool uses_cs_ia() const { return !cs_ia_states_.empty(); }
@@ -82,14 +82,13 @@ class Bank {
     return INT32_MAX / static_cast<std::int32_t>(settings_.clauses);
   }
 
-  // Sets `holds_` and `nearly_holds_`, and returns the class sum.
+  // Marks the clauses with no false literal and with exactly one, and returns the class's vote sum.
   std::int64_t evaluate(std::span<const Word> sample);
-  // Sets `true_` and `false_` to the sample's true and false literals.
   void set_literals(std::span<const Word> sample);
-  // Records that a literal has entered or left a clause.
+  // Updates `included_` and `includers_` after a literal has entered or left a clause.
   void toggle(size_t clause, size_t literal);
 
-  // Defined in feedback.cpp. `chance` has a bit for each literal, set with chance 1 / specificity.
+  // `chance` has a random bit for each literal, set with probability 1 / specificity.
   void give_type_i_feedback(size_t clause, const std::uint8_t* chance);
   void give_type_ii_feedback(size_t clause, const std::uint8_t* chance);
   void nudge(size_t clause, const Block* rise, const Block* may_fall, const std::uint8_t* chance);

@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-// A bit for each row, in whole words.
+// A set of rows as a bitset, padded to whole words.
 using RowSet = std::vector<Word>;
 
 size_t count_rows(std::span<const Word> rows);
@@ -26,7 +26,7 @@ class BitColumns {
 
   size_t features() const { return features_; }
   const RowSet& all() const { return all_; }
-  // Literals are numbered as in `Samples`.
+  // The rows where a literal is true. Literal f is feature f, and `features() + f` its negation.
   std::span<const Word> rows_with(size_t literal) const {
     return std::span(words_).subspan(literal * all_.size(), all_.size());
   }

@@ -1,4 +1,4 @@
-// Cheap draws of events that are rare, or that are needed for every literal at once.
+// Fast Bernoulli sampling: geometric gaps between rare events, and pools of pre-drawn bits.
 #pragma once
 
 #include <algorithm>
@@ -24,7 +24,7 @@ class Geometric {
   double scale_;
 };
 
-// How many blocks hold a clause's literals, with the negated literals aligned to a word.
+// How many 256-bit blocks hold a clause's literals, if the negated ones start at a word boundary.
 inline size_t literal_blocks(size_t features) {
   return ceil_div(2 * ceil_div(features, kWordBits), kLanes);
 }

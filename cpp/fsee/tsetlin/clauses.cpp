@@ -16,7 +16,7 @@ void require_literals(const Clauses& clauses, size_t features) {
           "a clause has a literal that the samples lack");
 }
 
-// Calls use(first sample, samples, holds) for each 256 samples, with a block for each clause.
+// Calls use(first, count, holds) per 256 samples. holds[c] marks the samples that satisfy clause c.
 template <class Use>
 void for_each_slice(const Clauses& clauses, const Samples& samples, int threads, Use use) {
   require_literals(clauses, samples.features());

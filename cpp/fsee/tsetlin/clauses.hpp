@@ -6,13 +6,13 @@
 
 namespace fsee {
 
-using Literals = std::vector<std::uint32_t>;  // numbered as in `Samples`
+using Literals = std::vector<std::uint32_t>;  // f for feature f, features + f for its negation
 
 struct Clauses {
   std::vector<std::uint32_t> literals;  // of all the clauses, end to end
   std::vector<std::uint32_t> ends;
 
-  // `include` has one byte for each clause and literal.
+  // `include[clause * literals + literal]` is nonzero where the clause includes the literal.
   static Clauses from_mask(std::span<const std::uint8_t> include, size_t literals);
 
   std::span<const std::uint32_t> operator[](size_t clause) const {

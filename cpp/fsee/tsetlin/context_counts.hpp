@@ -11,8 +11,8 @@ class ContextCounts {
 
   void count(std::span<const std::uint32_t> literals);
 
-  // `held` counts the rows on which the clause holds, `with[f]` the held rows that have feature f,
-  // and `without[i]` the rows on which all literals but the i-th hold.
+  // Row counts for the clause last given to `count`: `held` where it holds, `with[f]` where it
+  // holds and feature f is set, and `without[i]` where it would hold without its i-th literal.
   Row held() const { return held_; }
   std::span<const Row> with() const { return with_; }
   std::span<const Row> without() const { return without_; }

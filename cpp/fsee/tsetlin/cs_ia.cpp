@@ -34,9 +34,9 @@ void Bank::judge_sample(bool is_member, const ChancePool& falls, Random& random)
 void Bank::judge_counts(const Samples& samples, std::span<const Row> members,
                         std::span<const Row> others, size_t since, size_t an_epoch) {
   const auto counted = static_cast<double>(members.size() + others.size());
-  // Scales the batch's standard error down to the whole epoch's, the only error that recurs.
+  // Scales the batch's standard error down to an epoch's: only that error repeats across epochs.
   const double errors = tsetlin::kPruneErrors * std::sqrt(counted / static_cast<double>(an_epoch));
-  // The vote's error rate is an upper bound on the labels' unexplained variance.
+  // The class's recent misclassification rate bounds the label variance that no literal explains.
   const double noise =
       static_cast<double>(std::exchange(mistakes_, 0)) / static_cast<double>(since);
   const CountedCsIa rule(settings_.prune_states, settings_.prune_margin,

@@ -9,8 +9,8 @@
 
 namespace fsee {
 
-// With l the literal, R the rest of its clause and Y the outcome that the clause votes for, the
-// paper's two steps take turns:
+// One literal's pruning automaton. With l the literal, R the rest of its clause and Y the outcome
+// that the clause votes for, the two steps of Granmo et al. take turns:
 //
 //   1. Wait for a sample with R and l. Move up if Y, else down; and move down with chance d.
 //   2. Wait for a sample with R, whatever l is. Move down if Y, else up.
@@ -18,15 +18,13 @@ namespace fsee {
 // The lower half of the states means "prune". A round drifts by 2 P(Y | R, l) - 2 P(Y | R) - d, so
 // a literal that Y is independent of in the context R is pruned for any d > 0.
 //
-// That is the paper's analysis. Its pseudo-code, and this class, take the extra move down in both
-// steps, with a chance that we call the margin. So a literal stays exactly when
-//
-//   P(Y | R, l) - P(Y | R) > margin.
+// The paper's pseudo-code, and this class, take the extra move down in both steps, with a chance
+// that we call the margin. So a literal stays exactly when P(Y | R, l) - P(Y | R) > margin.
 class CsIa {
  public:
   static constexpr int kMostStates = 32'766;  // what a `State` can hold
 
-  // Twice the distance from the top state, plus one while waiting for step 2 of a round.
+  // Twice the distance from the top state, plus one if the second of the two update steps is due.
   using State = std::uint16_t;
 
   explicit CsIa(int states) : states_(states) {}
@@ -37,7 +35,7 @@ class CsIa {
     const int depth =
         (state >> 1) + 2 * static_cast<int>(outcome == second) - 1 + static_cast<int>(extra_fall);
     const int next = 2 * std::min(std::max(depth, 0), states_ - 1) + static_cast<int>(!second);
-    // Branch-free, since the step that is due is unpredictable.
+    // Branch-free, since a branch on which of the two update steps is due would be mispredicted.
     return static_cast<State>(state + (next - state) * static_cast<int>(second || literal));
   }
 
@@ -48,31 +46,31 @@ class CsIa {
   int states_;
 };
 
-// `CsIa` in batch form: moved at once by its expected drift on a set of counted rows. Its state is
-// the distance from the top state, as a share of all that a `State` can hold.
+// The pruning automaton `CsIa` in batch form: one update moves it by its expected drift over many
+// counted rows. Its state is the distance from the top state, scaled to run from 0 to 65,535.
 class CountedCsIa {
  public:
   using State = CsIa::State;
 
-  // The counts stand for `scale` times as many samples. Samples recur in every epoch, so a chance
-  // gain would accumulate: a literal must also gain `errors` standard errors. `noise` bounds the
-  // outcome's variance that no literal explains.
+  // Each counted row stands for `scale` samples. A literal's gain in precision must exceed `margin`
+  // by `errors` standard errors, since rows recur in every epoch and a chance gain would add up.
+  // `noise` bounds the outcome's variance that no literal explains.
   CountedCsIa(int states, double margin, double scale, double errors, double noise)
       : margin_(static_cast<float>(margin)),
         errors_(static_cast<float>(errors)),
         noise_(static_cast<float>(noise)),
         step_(static_cast<float>(2 * scale * kBottom / states)) {}
 
-  // The clause without the literal holds on `rows` rows and is correct on `right`; with it, on
-  // `rows_with` and `right_with`. That makes 1 / (1 / rows + 1 / rows_with) two-step rounds.
+  // The next state. Without the literal, the clause holds on `rows` rows and is correct on `right`;
+  // with it, on `rows_with` and `right_with`. `CsIa` would make 1 / (1/rows + 1/rows_with) rounds.
   State after(State state, float rows, float right, float rows_with, float right_with) const {
-    // A literal that rules out every row would never be judged, and Type II feedback favours such
-    // literals. So it is treated as ruling out no row.
+    // A literal false on all rows would never be updated, yet Type II feedback favours such
+    // literals. So it is counted as true on all rows, which gives it no gain and gets it pruned.
     const float none = static_cast<float>(rows_with == 0);
     rows_with += none * rows, right_with += none * right;
-    // `gain` and `lead` are scaled by `rows * rows_with`, which saves a division.
+    // The literal's gain in precision, times `rows * rows_with` to save a division; so is `lead`.
     const float gain = right_with * rows - right * rows_with;
-    // A clause always right without the literal gets one wrong row's variance, to prune it sooner.
+    // A clause with no errors gets the variance of one error, so its literals are pruned sooner.
     const float pure = static_cast<float>(right == rows);
     const float noise = std::min(right * (rows - right), noise_ * rows * rows) + pure * rows;
     const float variance = noise * rows_with * (rows - rows_with) / (rows + kTiny);

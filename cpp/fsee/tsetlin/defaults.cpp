@@ -32,7 +32,7 @@ FitSettings default_settings(size_t rows, size_t bits, size_t classes, bool seed
                        .prune_margin = prune_margin.value_or(kPruneMargin)};
   if (seeded) settings.specificity *= kSeededSpecificityFactor;
   settings.threshold = kThresholdAClause * settings.clauses;
-  // A pruning automaton of 2N states prunes after about N / margin firings of its clause.
+  // A pruning automaton of 2N states prunes after its clause has held about N / margin times.
   const double firings = a_class * settings.epochs / kRowsAFiring;
   settings.prune_states =
       2 * rounded_into(kStatesAnAction, kShareBeforePruning * firings * settings.prune_margin);

@@ -1,4 +1,4 @@
-// The settings of a Tsetlin machine that suit a table of a given size.
+// Computes a Tsetlin machine's default settings from the size of a table.
 #pragma once
 
 #include <optional>

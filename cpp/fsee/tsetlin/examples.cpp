@@ -6,7 +6,7 @@
 namespace fsee {
 namespace {
 
-// The most rows that a class may keep, if all together are to keep `most`.
+// The cap on rows per class at which classes of these `sizes` keep `most` rows in total.
 double class_quota(std::vector<double> sizes, double most) {
   std::ranges::sort(sizes);
   for (size_t k = 0; k < sizes.size(); most -= sizes[k++]) {
@@ -64,7 +64,7 @@ WeightedRows sample_rows(const Examples& examples, size_t most, std::uint64_t se
     sizes[examples.outcome.codes[r]] += examples.weights[r] > 0 ? 1 : 0;
   const double quota = class_quota(sizes, static_cast<double>(most));
   const auto thinning = [&](double size) { return std::max(1.0, size / std::floor(quota)); };
-  // The second commonest class limits the information, so its sampled rows are not weighted up.
+  // The second commonest class's size limits the information, so its sampling rate is the unit.
   const std::vector<double> descending = highest_by(sizes, std::identity());
   const double unit = thinning(descending[descending.size() > 1 && descending[1] > 0 ? 1 : 0]);
   WeightedRows sample;
@@ -94,7 +94,7 @@ Standardised standardised(const Examples& examples, const WeightedRows& sample) 
   const auto squares =
       mapped(result.values, [&](double y) { return std::pow(y - result.mean, 2); });
   const double variance = weighted_mean(squares, sample.weights);
-  // A constant target is scaled by its size, so that it becomes a whole number of points.
+  // A constant target is scaled by its magnitude, so that integer rule points can give it exactly.
   if (variance > 0 || result.mean != 0)
     result.deviation = variance > 0 ? std::sqrt(variance) : std::abs(result.mean);
   for (double& value : result.values) value = (value - result.mean) / result.deviation;

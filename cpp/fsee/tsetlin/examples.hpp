@@ -1,4 +1,4 @@
-// The rows that rules are learned from: their classes, and how much each counts.
+// The targets and weights of training rows, and weighted sampling from those rows.
 #pragma once
 
 #include "fsee/base/random.hpp"
@@ -29,10 +29,10 @@ struct WeightedRows {
 // of positive weight appear once on average. Without weights, each appears once.
 std::vector<Row> rows_to_show(size_t samples, std::span<const double> weights, Random& random);
 
-// The mean has no rounding error if all values are equal.
+// The weighted mean, computed so that it is exact if all values are equal.
 double weighted_mean(std::span<const double> values, std::span<const double> weights);
 
-// Samples at most about `most` rows. The commonest classes are subsampled, and weighted up.
+// Draws at most about `most` rows, by subsampling the commonest classes and raising their weights.
 WeightedRows sample_rows(const Examples& examples, size_t most, std::uint64_t seed);
 
 // A real target's z-scores in a sample's rows. `values` is empty for classes.

@@ -1,12 +1,12 @@
-// Type I and Type II feedback: how one sample moves a bank's Tsetlin automata and weights.
+// Type I and Type II feedback: how one sample moves one class's Tsetlin automata and weights.
 #include "fsee/bits/bitset.hpp"
 #include "fsee/tsetlin/bank.hpp"
 
 namespace fsee {
 
-// With v the class sum clipped to [-T, T], each clause gets feedback with chance (T - v) / 2T on a
-// member of the class, and (T + v) / 2T on any other sample. It is of Type I if the clause's vote
-// would be right, else of Type II.
+// With T the threshold and v the class sum clipped to [-T, T], each clause gets feedback with
+// chance (T - v) / 2T on a member of the class, and (T + v) / 2T on any other sample. The feedback
+// is of Type I if the clause's vote would be right, else of Type II.
 void Bank::learn(std::span<const Word> sample, bool is_member, const Chances& chances,
                  Random& random) {
   const std::int64_t limit = settings_.threshold;
@@ -15,7 +15,7 @@ void Bank::learn(std::span<const Word> sample, bool is_member, const Chances& ch
   mistakes_ += shortfall >= limit ? 1 : 0;
   if (shortfall > 0 || judges_each_sample()) set_literals(sample);
   if (judges_each_sample()) judge_sample(is_member, chances.falls, random);
-  // Once the votes are always right feedback stops, and pruning must go on by itself.
+  // Feedback stops once every class sum reaches the threshold, so pruning then needs extra steps.
   settled_ = shortfall == 0 ? settled_ + 1 : 0;
   if (settled_ >= tsetlin::kSettledSamples && uses_cs_ia()) {
     const Geometric gap(tsetlin::kSettledPushes);
@@ -35,8 +35,8 @@ void Bank::learn(std::span<const Word> sample, bool is_member, const Chances& ch
   }
 }
 
-// Type Ia, if the clause holds and is within the literal budget: true literals rise, and false ones
-// fall with chance 1 / s. Type Ib, otherwise: every literal falls with chance 1 / s.
+// Type Ia, if the clause holds and is within `max_literals`: true literals step toward inclusion,
+// and false ones away with chance 1 / specificity. Otherwise Type Ib: all step away at that chance.
 void Bank::give_type_i_feedback(size_t clause, const std::uint8_t* chance) {
   const bool holds = bit_at(holds_.data(), clause);
   std::int32_t& weight = weights_[clause];
@@ -46,7 +46,7 @@ void Bank::give_type_i_feedback(size_t clause, const std::uint8_t* chance) {
   nudge(clause, grows ? true_.data() : none_.data(), grows ? false_.data() : all_.data(), chance);
 }
 
-// If the clause holds, its false literals rise, so that one of them comes to rule the sample out.
+// If the clause holds, its false literals step toward inclusion, until one rules the sample out.
 void Bank::give_type_ii_feedback(size_t clause, const std::uint8_t* chance) {
   const bool holds = bit_at(holds_.data(), clause);
   std::int32_t& weight = weights_[clause];

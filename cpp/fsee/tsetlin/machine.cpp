@@ -55,7 +55,7 @@ void Machine::train_bank(size_t label, const Samples& samples, std::span<const C
   bank.begin_epoch();
   const bool slow = settings_.clauses * features() > kSlowSampleBits;
   const size_t averaged = averages ? std::min(rows.size() / 2, kAveragedSamples) : 0;
-  // Up to 256 features, counting for the pruning automata is cheap, so every sample is counted.
+  // Up to 256 features counting is cheap, so pruning uses short batches and counts every sample.
   const size_t parts =
       ceil_div(rows.size(), features() <= kBlockBits ? kCountedSamples : kSamplesAVerdict);
   for (size_t part = 0; part < parts; ++part) {

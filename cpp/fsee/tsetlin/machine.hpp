@@ -35,7 +35,7 @@ class Machine {
   void start_from(const WeightedClauses& seeds);
 
   WeightedClauses weighted_clauses() const;
-  // For each class, the votes of its empty clauses. They count in training, and pruning makes many.
+  // For each class, the summed weight of its empty clauses, which always hold. Pruning makes many.
   std::vector<double> biases() const;
   size_t classes() const { return banks_.size(); }
   size_t features() const { return settings_.features; }

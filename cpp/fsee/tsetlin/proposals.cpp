@@ -11,7 +11,7 @@ namespace {
 
 using namespace tsetlin;
 
-// One bit for each of a feature's commonest values; a binary feature needs only one.
+// The machine's input bits: one for each of a feature's commonest values, or one if it is binary.
 std::vector<Literal> bits_of(const Table& table, int features) {
   std::vector<Literal> bits;
   for (int f = 0; f < features; ++f) {

@@ -1,5 +1,5 @@
-// Proposes an outcome's parents from a Tsetlin machine's pruned clauses. Such a clause includes
-// only literals that matter where the rest of it holds, so each is a claim that a test can check.
+// Proposes an outcome's parents from a Tsetlin machine's pruned clauses. Each literal of such a
+// clause is a testable claim: that its feature matters where the clause's other literals hold.
 #pragma once
 
 #include "fsee/base/parallel.hpp"
@@ -21,7 +21,7 @@ struct Proposal {
 };
 
 // Trains on `rows` to predict the table's last column from the others. Returns each distinct
-// proposal, by feature.
+// proposal, sorted by feature.
 std::vector<Proposal> propose_parents(const Table& table, std::span<const Row> rows,
                                       std::uint64_t seed, int threads, const Watch* watch);
 

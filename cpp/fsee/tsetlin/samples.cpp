@@ -14,7 +14,7 @@ namespace {
 
 using tsetlin::kTileRows;
 
-// The multiplication gathers the low bit of each byte in the top byte.
+// Packs the low bits of eight bytes into one byte. The multiplication gathers them in the top byte.
 Word pack_eight(const std::uint8_t* values) {
   static_assert(std::endian::native == std::endian::little);
   std::uint64_t bytes = 0;
@@ -34,7 +34,7 @@ void pack_row(const std::uint8_t* row, size_t bits, Word* out) {
   if (bits % kWordBits != 0) out[whole] = rest;
 }
 
-// Packs rows whose codes are their bits. Returns false on meeting a code above 1.
+// Packs rows of 0/1 codes, one bit for each code. Returns false on meeting a code above 1.
 template <class T>
 bool pack_plain(const T* row, size_t rows, size_t bits, Word* out) {
   std::vector<std::uint8_t> narrowed(sizeof(T) > 1 ? bits : 0);
@@ -58,7 +58,7 @@ void pack_ranges(CodeMatrix<T> matrix, size_t first, size_t rows, const BitRange
   const size_t count = bits.columns.size();
   const size_t width = ceil_div(count, kWordBits);
   std::array<T, kTileRows> gathered{};
-  int gathered_column = -1;  // a column's bits are usually neighbours
+  int gathered_column = -1;  // cached, since consecutive bits usually read the same column
   for (size_t w = 0; w < width; ++w) {
     std::array<Word, kTileRows> words{};
     for (size_t i = w * kWordBits; i < std::min(count, (w + 1) * kWordBits); ++i) {

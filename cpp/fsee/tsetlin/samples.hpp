@@ -19,12 +19,12 @@ struct CodeMatrix {
   bool by_column;
 };
 
-// Literal f is feature f, and literal `features() + f` its negation.
+// Rows of packed Boolean features. Literal f is feature f, and `features() + f` its negation.
 class Samples {
  public:
   explicit Samples(size_t features);
 
-  // `values` holds one byte a feature, 0 or 1, row after row.
+  // Appends samples from `values`, a row-major matrix of bytes that are 0 or 1.
   void append(std::span<const std::uint8_t> values);
   // Appends a sample for each row of `matrix`, encoded by `bits`. T is uint8 or uint16.
   template <class T>

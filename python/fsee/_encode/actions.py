@@ -1,4 +1,4 @@
-"""The actions of a space, numbered from 0."""
+"""Numbers the actions of a Gymnasium space from 0, and converts between action and number."""
 
 import math
 from dataclasses import dataclass
@@ -24,9 +24,10 @@ class Actions:
 
     @classmethod
     def of(cls, space: Any, any_size: bool = False, on_reals: bool = False) -> Self:
-        """From a space, its schema or an `Actions`. A real number is taken at a few levels.
+        """From a space, its schema or an `Actions`. Real-valued parts are discretised.
 
-        `any_size` lifts MAX_ACTIONS for multi-part actions. `on_reals` is as in `level_count`.
+        `any_size` lifts MAX_ACTIONS for multi-part actions. `on_reals` says that observations are
+        real-valued, which may lower the number of levels.
         """
         found = space if isinstance(space, cls) else cls(schema_with_levels(space, on_reals))
         if found.n > MAX_ACTIONS and not (any_size and len(found.parts.arities) > 1):
@@ -41,7 +42,7 @@ class Actions:
 
     @cached_property
     def levels(self) -> int:
-        """The number of levels of the action's real numbers, or 0 if it has none."""
+        """The number of values that each real-valued part is discretised to; 0 if there is none."""
         return max((c.arity for c in self.parts.columns if c.kind == "ordered"), default=0)
 
     def encode(self, action: Any) -> int:
@@ -53,13 +54,11 @@ class Actions:
         return number
 
     def codes(self, action: Any) -> list[int]:
-        """The code of each part of the action."""
         if self.levels:
             return nearest_codes(self.parts, action)
         return list(self.parts.encode_member(action, "The action").tolist())
 
     def with_codes(self, codes: Any) -> Any:
-        """The action whose parts have these codes."""
         return action_at(self.parts, codes) if self.levels else self.parts.decode_member(codes)
 
     def decode(self, number: int) -> Any:
@@ -71,7 +70,7 @@ class Actions:
 
     @cached_property
     def discrete(self) -> Any:
-        """The values of a plain Discrete, which need no array; empty for other spaces."""
+        """The action values if the space is a single Discrete (a fast path); otherwise empty."""
         layout = self.parts.layout
         is_discrete = isinstance(layout, Part) and not layout.is_array
         return self.parts.columns[0].values if is_discrete else ()

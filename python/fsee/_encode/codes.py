@@ -1,4 +1,4 @@
-"""Arrays of integer codes, checked and handed to the core."""
+"""Validates arrays of integer codes, and builds the C++ core's `Table` from them."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -32,7 +32,7 @@ def as_codes(array: ArrayLike) -> Codes:
 
 
 def require_entries(codes: NDArray[np.integer]) -> None:
-    row_chunks(*codes.shape)  # refuses a table past the limits
+    row_chunks(*codes.shape)  # called only to raise if the table exceeds the size limits
     if codes.size == 0:
         raise ValueError(f"X has no {'columns' if len(codes) else 'rows'}.")
 
@@ -44,7 +44,7 @@ def highest_codes(codes: NDArray[np.integer], threads: int) -> NDArray[np.intege
 def genotype_table(
     packed: NDArray[np.uint8], people: int, kept: NDArray[np.uint32], threads: int
 ) -> _core.Table:
-    """Wraps the core's function, which cannot be pickled for a worker process."""
+    """A picklable wrapper of `_core.genotype_table`, so that worker processes can call it."""
     return _core.genotype_table(packed, people, kept, threads)
 
 

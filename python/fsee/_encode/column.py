@@ -1,4 +1,4 @@
-"""How one column's values become codes."""
+"""Fits and applies the mapping from one column's values to integer codes."""
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -47,7 +47,7 @@ class Column:
     """For ordered numbers: code i is the interval (edges[i - 1], edges[i]]."""
     has_missing: bool = False
     has_other: bool = False
-    """Whether the rarest categories share a code, since there were too many."""
+    """Whether the rarest categories share one "other" code, as there were too many to code."""
     constant: bool = False
     identifier: bool = False
 
@@ -105,13 +105,13 @@ class Column:
         return codes
 
     def _look_up(self, cells: Cells) -> Codes:
-        # Matched by label, so that 7, 7.0 and "7" are one category.
+        # Categories are matched by their text, so that 7, 7.0 and "7" are one category.
         known: dict[str | None, int] = {None: self.levels}
         known |= {label(value, self.content): code for code, value in enumerate(self.values)}
         unseen = len(self.values) if self.has_other else self.arity
         texts, places = cells.spelt()
         codes = np.array([known.get(text, unseen) for text in texts], np.uint16)[places]
-        if cells.objects is not None:  # an object also matches what it prints, such as "2024Q1"
+        if cells.objects is not None:  # an object also matches by its str(), such as "2024Q1"
             unmatched = codes == unseen
             codes[unmatched] = self._look_up(read_text(cells.objects[unmatched].tolist()))
         return codes
@@ -155,7 +155,7 @@ def fit_column(name: str, cells: Cells, bins: int, kind: Kind | None = None) -> 
 
 
 def fit_on_a_sample(name: str, cells: Cells, bins: int, kind: Kind | None = None) -> Column:
-    """As `fit_column`, but a long column of real values gets its edges without sorting it all."""
+    """As `fit_column`, but a long real-valued column gets its bin edges from a sample of rows."""
     if kind is None and cells.numbers.dtype.kind == "f" and len(cells.numbers) > 2 * _SAMPLED_ROWS:
         rows = np.random.default_rng(0).integers(len(cells.numbers), size=_SAMPLED_ROWS)
         some = cells.take(np.sort(rows))

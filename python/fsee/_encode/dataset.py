@@ -19,9 +19,9 @@ from fsee._settings import whole
 _OFTEN = 5
 """The fewest rows per cell of a contingency table, by Cochran's rule for chi-squared tests."""
 _FEW_CELLS = 10_000_000
-"""A table of up to this many cells caches its columns, in place of reading them for each use."""
+"""A table of up to this many cells caches its parsed columns, so that each is read once."""
 _SHORT_LABEL = 32
-"""The longest label stored as fixed-width text. Longer ones would make predictions huge."""
+"""The longest class label kept in a fixed-width string array, which pads every prediction."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Target:
     """The class or bin of each row that has a target."""
     present: NDArray[np.bool_]
     labels: NDArray[Any]
-    """For each code, the class that stands for it."""
+    """The class label of each code."""
     numbers: NDArray[Any]
     """The target's value in each row that has one; empty for unordered text."""
 
@@ -64,7 +64,7 @@ class Target:
     def labelled_as(self, given: NDArray[Any]) -> Self:
         """A copy whose class labels are the user's own objects. `given` holds each row's label."""
         given = given[self.rows]
-        if given.dtype == object:  # 1 and "1" are spelt alike, but are two classes
+        if given.dtype == object:  # keeps 1 and "1" as two classes, though they print alike
             places: dict[Any, int] = {}
             codes = np.array([places.setdefault(label, len(places)) for label in given.tolist()])
             labels = class_array(list(places))
@@ -74,7 +74,7 @@ class Target:
         return replace(self, codes=as_codes(codes), labels=labels)
 
     def among(self, classes: NDArray[Any]) -> Codes:
-        """Each row's place in `classes`."""
+        """Each row's class as an index into `classes`. Raises on a label that is not there."""
         if self.column.has_other or len(classes) > _core.MAX_ARITY:
             raise ValueError(f"The number of classes is past the limit of {_core.MAX_ARITY:,}.")
         places = {label: place for place, label in enumerate(classes)}
@@ -87,7 +87,7 @@ class Target:
 
 
 def class_array(labels: list[Any]) -> NDArray[Any]:
-    """An array of objects if labels are mixed or long, which NumPy would make text or pad."""
+    """The labels as an array; of objects if NumPy would turn numbers to text or pad long text."""
     texts = [label for label in labels if isinstance(label, str)]
     is_plain = len(texts) in (0, len(labels)) and max(map(len, texts), default=0) <= _SHORT_LABEL
     return np.array(labels, None if is_plain else object)
@@ -103,7 +103,7 @@ def sorted_classes(labels: Any) -> NDArray[Any]:
 
 
 def _are_classes(cells: Cells) -> bool:
-    """Whether an integer target of over 20 values is categorical: 90% of them occur 5+ times."""
+    """Whether the target looks like classes: over 20 distinct integers, 90% seen 5+ times."""
     if cells.content != "number" or (cells.numbers % 1).any():
         return False
     counts = np.unique(cells.values, return_counts=True)[1]
@@ -126,7 +126,7 @@ class Dataset:
         return cls(source, target, schema, schema.encode(source)[target.rows])
 
     def table(self) -> _core.Table:
-        """The core's table, with the numbers that the codes of ordered columns stand for."""
+        """The C++ core's `Table` of the codes, which also keeps ordered columns' numeric values."""
         table = table_of(self.codes)
         for index, column in enumerate(self.schema.columns):
             if column.binned:
@@ -139,7 +139,7 @@ class Dataset:
 
 
 def group_numbers(groups: Any, target: Target) -> NDArray[np.uint32]:
-    """For each row that has a target, the number of its group; nothing if `groups` is None."""
+    """The group index of each row that has a target; empty if `groups` is None."""
     if groups is None:
         return np.empty(0, np.uint32)
     name, cells = open_column(groups, "groups")

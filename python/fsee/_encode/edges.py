@@ -12,7 +12,7 @@ from fsee._read.cells import plain
 
 
 def quantile_edges(values: NDArray[Any], counts: NDArray[Any], bins: int) -> tuple[float, ...]:
-    """At least one edge, for two or more ascending `values` that occur `counts` times."""
+    """Quantile edges (at least one) for two or more sorted `values` that occur `counts` times."""
     cuts = _core.quantile_cuts(counts.astype(np.int64, copy=False), bins)
     edges = [short_edge(values[first].item(), values[last + 1].item()) for first, last in cuts]
     # Two edges with no value between them would make an empty bin.
@@ -21,7 +21,7 @@ def quantile_edges(values: NDArray[Any], counts: NDArray[Any], bins: int) -> tup
 
 
 def short_edge(low: float, high: float) -> float:
-    """A number of few digits from `low` up to, and clearly short of, `high`."""
+    """A bin edge with few digits: at least `low`, and under 90% of the way to `high`."""
     middle = (low + high) // 2 if isinstance(low, int) else low / 2 + high / 2
     coarsest = -min(300, math.floor(math.log10(max(abs(low), abs(high)))) + 1)
     for digits in range(coarsest, coarsest + 20):
@@ -35,7 +35,7 @@ def bin_codes(values: NDArray[Any], edges: ArrayLike) -> Codes:
     """Each value's bin, and for NaN the code after the last. A bin holds its upper edge."""
     cuts = np.asarray(edges)
     if values.dtype == np.float32 and cuts.dtype.kind == "f":
-        # The float32 that is written 0.1 is a little more than 0.1, but must not pass that edge.
+        # float32(0.1) exceeds the double 0.1, yet must fall in the bin whose upper edge is 0.1.
         near = cuts.clip(-1e38, 1e38).astype(np.float32)
         cuts = np.maximum.accumulate(np.where(near.astype(str).astype(float) == cuts, near, cuts))
     if values.dtype.kind == "u" and cuts.dtype.kind == "i" and (cuts >= 0).all():

@@ -1,4 +1,4 @@
-"""Real-valued actions, which an agent takes at a few evenly spaced levels."""
+"""Discretises real-valued actions to a few evenly spaced levels."""
 
 import math
 from collections.abc import Iterable
@@ -17,10 +17,10 @@ from fsee._read.nested import leaves, matching, rebuilt
 
 
 def level_count(numbers: int, others: int, on_reals: bool) -> int:
-    """The levels for each of `numbers` real numbers. An odd count includes the middle.
+    """How many levels each of an action's `numbers` real parts gets; odd keeps the midpoint.
 
-    `others` counts the joint values of the action's discrete parts. `on_reals` says that the
-    observation is real-valued, so that a grid may be needed.
+    `others` counts the joint values of the discrete parts. `on_reals` says that observations are
+    real-valued, so that planning may need a state grid, which allows only MAX_GRID_ACTIONS actions.
     """
     for count in (9, 7, 5):
         if others * count**numbers <= _core.MAX_GRID_ACTIONS:
@@ -30,11 +30,11 @@ def level_count(numbers: int, others: int, on_reals: bool) -> int:
 
 
 def schema_with_levels(space: Any, on_reals: bool) -> Schema:
-    """An action space's schema. A real number is an "ordered" column of its levels."""
+    """An action space's schema, with each real part discretised into an "ordered" column."""
     found = [leaf for _, leaf in leaves(space)]
     if not any(map(is_real, found)):
         return Schema.of_space(space, is_action=True)
-    # With one value in place of each real number, the schema gives the names and the other parts.
+    # Real Boxes become one-valued integer Boxes, so that `of_space` can name all the columns.
     blanks = (spaces.Box(0, 0, leaf.shape, np.int64) if is_real(leaf) else leaf for leaf in found)
     schema = Schema.of_space(rebuilt(space, blanks), is_action=True)
     boxes = list(filter(is_real, found))
@@ -68,7 +68,7 @@ def nearest_codes(schema: Schema, action: Any) -> list[int]:
     items = matching(schema.layout, action, "The action")
     for (_, part), item in zip(leaves(schema.layout), items, strict=True):
         read = np.ravel(part.read(item))
-        # Rounded as the bounds were, so that 0.7 is within a float32 Box that ends at 0.7.
+        # Cast to the Box's dtype, so that 0.7 is within a float32 Box that ends at 0.7.
         numbers += (read.astype(part.dtype) if part.is_real else read).tolist()
     return list(map(_nearest_code, schema.columns, numbers))
 

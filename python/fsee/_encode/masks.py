@@ -1,4 +1,4 @@
-"""Action masks, in the forms that Gymnasium's `sample` takes."""
+"""Converts action masks, in the forms that Gymnasium's `sample` takes, to flat 0/1 arrays."""
 
 import functools
 import itertools
@@ -22,7 +22,7 @@ class MaskError(ValueError):
 
 
 def mask_in(observation: Any) -> Any:
-    """A dict's "action_mask", or None. The dict may be first in a tuple, as by `AddDistractors`."""
+    """The "action_mask" of a dict observation, or of a dict that starts a tuple; else None."""
     while type(observation) is tuple and observation:
         observation = observation[0]
     return observation.get(MASK_KEY) if isinstance(observation, Mapping) else None
@@ -49,7 +49,7 @@ def read_mask(actions: Actions, given: Any, by_parts: bool) -> Mask:
 
 
 def _is_plain(given: Any, actions: int) -> bool:
-    """Whether `given` is a valid mask of the commonest form, which is quick to check."""
+    """Whether `given` is a flat 0/1 array with one entry per action, and at least one 1."""
     fits = type(given) is np.ndarray and given.shape == (actions,) and given.dtype.kind in "iubf"
     return fits and set(given.tolist()) in ({1}, {0, 1})
 

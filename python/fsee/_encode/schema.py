@@ -54,7 +54,7 @@ class Schema:
     def fit(
         cls, X: Any, bins: int = 8, kinds: Mapping[str, Kind] | None = None, sampled: bool = False
     ) -> Self:
-        """`kinds` overrides the kinds of named columns. `sampled` takes edges from a row sample."""
+        """Fits X's columns. `kinds` sets kinds by name; `sampled` takes bin edges from a sample."""
         fit = fit_on_a_sample if sampled else fit_column
         bins, kinds = whole("n_bins", bins, 2, MAX_BINS), kinds or {}
         source = open_table(X)
@@ -112,12 +112,12 @@ class Schema:
         return codes
 
     def encode_member(self, member: Any, label: str = "The observation") -> NDArray[Any]:
-        """A fresh array with the codes of one member of the space, as floats if it has `reals`."""
+        """One observation or action as a new array of codes; of floats if any feature is real."""
         starts, arities = self._ranges
         values = np.empty(len(starts), np.float64 if len(self.reals) else np.int64)
         items = matching(self.layout, member, label)
         for (part, place), item in zip(self._parts, items, strict=True):
-            if part is not None:  # one number is set by its index, which is quicker than a slice
+            if part is not None:  # a scalar is assigned by index, which is quicker than a slice
                 read = part.read(item)
                 values[place if isinstance(read, np.ndarray) else place.start] = read
         codes = values - starts
@@ -139,7 +139,7 @@ class Schema:
 
     @cached_property
     def _parts(self) -> list[tuple[Part | None, slice]]:
-        """The leaves of the layout, each with the place of its columns."""
+        """Each leaf of the nested space, with the slice of `columns` that it occupies."""
         parts = [part for _, part in leaves(self.layout)]
         ends = accumulate((math.prod(part.shape) if part else 0 for part in parts), initial=0)
         return [(part, slice(*span)) for part, span in zip(parts, pairwise(ends), strict=True)]
@@ -160,7 +160,7 @@ class Schema:
         return np.array([len(v) if v == tuple(range(len(v))) else 0 for v in numeric])
 
     def places(self, names: Sequence[str] | None, width: int, numbered: bool) -> Sequence[int]:
-        """Each fitted column's index in a new table, described by these fields of its `Source`."""
+        """Each fitted column's index in a new table. `numbered`: its labels are 0, 1 and so on."""
         if numbered if self.named else names is not None:  # only one table has column names
             numbers = list(map(str, range(width)))
             fitted, given = (self.names, numbers) if self.named else (numbers, names or ())
@@ -173,7 +173,7 @@ class Schema:
             if extra := sorted(places.keys() - set(self.names)):
                 raise ValueError(f"X has {_listed(extra)}, which the fitted table lacked.")
             return [places[name] for name in self.names]
-        if width != len(self.columns):  # in the words that scikit-learn's checks look for
+        if width != len(self.columns):  # scikit-learn's checks match this message's wording
             raise ValueError(
                 f"X has {width} features, but fsee is expecting {len(self.columns)} "
                 "features as input."

@@ -19,7 +19,7 @@ UNBOUNDED = 1e38  # some environments write "no bound" as the largest float32
 @saved_as("Part")
 @dataclass(frozen=True)
 class Part:
-    """A leaf of a Gymnasium space: a Discrete, or an array of numbers. Errors call it `label`."""
+    """A leaf of a Gymnasium space: a Discrete or a numeric array. `label` names it in errors."""
 
     label: str
     shape: tuple[int, ...]
@@ -50,15 +50,15 @@ class Part:
 def lay_out(
     space: spaces.Space[Any], is_action: bool, reals: bool
 ) -> tuple[tuple[Column, ...], Any]:
-    """The columns, and the space as dicts and tuples of `Part`, with None for what is left out.
+    """Returns a space's columns, and its nesting with a `Part` at each leaf (None for text).
 
-    With `reals`, a real or unbounded feature is a column with no values. Otherwise it is refused.
+    A real or unbounded feature raises, unless `reals`, when it becomes a column with no `values`.
     """
     whole = "The action" if is_action else "The observation"
     columns: dict[str, Column] = {}
     parts: list[Part | None] = []
     for name, leaf in leaves(space, "action" if is_action else ""):
-        # A Text, or another space of text, as MiniGrid's mission is.
+        # Skips any space of strings, such as Gymnasium's Text or MiniGrid's mission.
         if getattr(leaf, "dtype", None) == np.dtype(str) and not is_action:
             warnings.warn(f"{name or 'A field'} is text, so it is left out.", stacklevel=4)
             parts.append(None)

@@ -13,7 +13,7 @@ from fsee._saved import saved_as
 class Steps(NamedTuple):
     """One row per step, as `Log.append` takes them. `rewards` has a column per reward component.
 
-    `actions` has a column per part, if the log has factored actions. Real states are floats.
+    `actions` has a column per part, if actions are factored. States are codes, or floats if real.
     """
 
     states: NDArray[Any]

@@ -17,19 +17,19 @@ _LOCKS: WeakKeyDictionary[object, Any] = WeakKeyDictionary()
 
 
 class TableEstimator(OpensOldPickles, BaseEstimator, Generic[Model]):  # type: ignore[misc]
-    """Holds all that a fit learned in `_fitted`, from which `_adopt` sets the public attributes."""
+    """The estimators' base. `_fitted` holds the model; `_adopt` sets public attributes from it."""
 
     _attached = ("_metadata_request", "_sklearn_output_config")
     _fitted: Model
 
     @property
     def _lock(self) -> Any:
-        """This estimator's lock. It is no attribute, as scikit-learn copies and compares those."""
+        """This estimator's lock. Not an attribute, since scikit-learn copies and compares those."""
         return _LOCKS.setdefault(self, threading.RLock())
 
     @property
     def _learned(self) -> Model:
-        """`_fitted`, or scikit-learn's error if there was no fit."""
+        """The fitted model. Raises scikit-learn's NotFittedError before a fit."""
         check_is_fitted(self)
         return self._fitted
 
@@ -43,7 +43,7 @@ class TableEstimator(OpensOldPickles, BaseEstimator, Generic[Model]):  # type: i
         return tags
 
     def _require_target(self, y: Any) -> None:
-        if y is None:  # in the words that scikit-learn's checks look for
+        if y is None:  # scikit-learn's checks match this message's wording
             name = type(self).__name__
             raise ValueError(f"{name} requires y to be passed, but the target y is None.")
 

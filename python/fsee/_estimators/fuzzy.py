@@ -22,12 +22,12 @@ _CLAUSE_STEP, _MOST_CLAUSES = 512, 8192
 class FuzzyTsetlinClassifier(MachineClassifier[FuzzyModel]):
     """A Tsetlin machine for speed and accuracy, whose clauses are not read as rules.
 
-    A clause still votes, more weakly, where some of its literals are false. X may hold all that
-    `TsetlinClassifier` takes.
+    A clause still votes, more weakly, where some of its literals are false. X may be any input
+    that `TsetlinClassifier` takes.
 
     Parameters
     ----------
-    n_clauses : The clauses that all classes share: a multiple of 512, up to 8,192.
+    n_clauses : The number of clauses, which all classes share: a multiple of 512, up to 8,192.
     n_epochs : Passes over the rows.
     class_weight : A weight for each class, as a dict, or "balanced" to give each the same total.
     n_bins : Quantile bins for each column of real values. None learns cuts from the target.

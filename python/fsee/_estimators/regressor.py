@@ -29,7 +29,7 @@ class TsetlinRegressor(RegressorMixin, RuleEstimator):  # type: ignore[misc]
     Parameters
     ----------
     max_rules : The most rules to pick. None picks all that help, up to 200, and "auto" the fewest
-        that do about as well on held-out rows.
+        that score about as well as the best number of rules on held-out rows.
 
     The other parameters are those of `TsetlinClassifier`.
     """

@@ -37,7 +37,7 @@ class RuleEstimator(MachineEstimator[TsetlinModel]):
 
     @property
     def rules_(self) -> list[Rule]:
-        """The rules that vote, with duplicates merged, heaviest first."""
+        """The rules that vote, with duplicates merged, largest absolute weight first."""
         with self._lock:
             model = self._learned
             if self._rules is None:
@@ -46,7 +46,7 @@ class RuleEstimator(MachineEstimator[TsetlinModel]):
 
     @property
     def mean_literals_(self) -> float:
-        """Mean literals in a voting clause, before bounds on one column merge into a condition."""
+        """The mean literals per voting clause. `rules_` may show several as one condition."""
         with self._lock:
             clauses = self._learned.clauses()
         return len(clauses.literals) / max(len(clauses), 1)
@@ -59,7 +59,7 @@ class RuleEstimator(MachineEstimator[TsetlinModel]):
     def _start(
         self, data: Dataset, sample_weight: Any = None, classes: Any = None, more: bool = False
     ) -> Self:
-        """Fits, or trains one epoch if `more` (for `partial_fit`). Bad settings change nothing."""
+        """Fits, or trains `partial_fit`'s first epoch if `more`. Validates the settings first."""
         examples = self._examples(data.target, sample_weight, classes)
         given, most = chosen(vars(self)), self.max_rules
         if isinstance(most, str) and most != "auto":

@@ -25,19 +25,19 @@ _PLACEHOLDER = "nothing_selected"
 @saved_as("MarkovBoundarySelector")
 @dataclass(eq=False, repr=False)
 class MarkovBoundarySelector(SelectorMixin, TableEstimator[Boundary]):  # type: ignore[misc]
-    """Keeps the fewest columns that hold all that X says of y, interactions included.
+    """Selects y's Markov boundary: the fewest columns with all of X's information about y.
 
-    X and y may hold booleans, numbers, dates, text and missing values. X may be an array, a sparse
-    matrix or a data frame.
+    Interactions count. X and y may hold booleans, numbers, dates, text and missing values. X may
+    be an array, a sparse matrix or a data frame.
 
     Parameters
     ----------
     method : "sweep" tests all small sets of columns, and "tsetlin" only the sets that a Tsetlin
         machine's clauses propose. "auto" is the recommended search.
-    alpha : About the share of kept columns that may be false or, if nothing matters, the chance of
-        keeping any. Use 0.5 to predict from a small table.
-    max_order : The size of the largest interaction to look for, whatever it costs. None leaves it
-        to a budget of work, so that results repeat on any machine.
+    alpha : Roughly the false discovery rate or, if no column matters, the chance of keeping any.
+        Use 0.5 to predict from a small table.
+    max_order : The size of the largest interaction to look for, whatever it costs. None stops at
+        a fixed budget of operations, not of time, so that results repeat on any machine.
     time_budget : Seconds after which the search stops with what it has.
     n_bins : A column with more values than this is read as real numbers, unless it holds at most
         20 whole numbers.
@@ -50,7 +50,7 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator[Boundary]):  # type: 
     selected_features_ : The names of the kept columns, in the order of X.
     interactions_ : Tuples of kept columns whose effect was detected only jointly.
     substitutes_ : For a kept column, the dropped ones that carry the same information.
-    near_copies_ : For a kept column, the dropped ones that carry nearly the same, closest first.
+    near_copies_ : For a kept column, dropped ones with nearly the same information, closest first.
     """
 
     method: Literal["auto", "sweep", "tsetlin"] = "auto"
@@ -66,7 +66,7 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator[Boundary]):  # type: 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """Selects columns. Warns of and omits rows without a target and columns that could mislead.
 
-        `groups` names the subject of each row, where several rows may be about one.
+        `groups` gives each row's cluster, such as its subject, if rows are not independent.
         """
         boundary = self._search(X, y, groups).select()
         with self._lock:
@@ -76,10 +76,10 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator[Boundary]):  # type: 
         return self
 
     def cross_validate(self, X: Any, y: Any, groups: Any = None) -> dict[str, Any]:
-        """Selects anew in each of five folds of the rows that were fitted, and scores the result.
+        """Cross-validates the selection in five folds, selecting anew for each. Call `fit` first.
 
         Returns "metric", "score", "baseline", "beats_baseline", "folds" and "rows". From then on,
-        `explain` and `plot` also give what each column adds to the score, and the folds keeping it.
+        `explain` and `plot` also give each column's gain in score, and how many folds kept it.
         """
         boundary = self._learned
         scored = self._search(X, y, groups).cross_validated(boundary)

@@ -37,17 +37,17 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
 
     Parameters
     ----------
-    n_clauses : Clauses a class, an even number: half vote for it and half against.
+    n_clauses : Clauses per class, an even number: half vote for the class and half against.
     threshold : T, the class sum at which a row stops giving feedback.
     specificity : s, at least 1; higher values give longer clauses.
-    max_rules : The most rules to pick from the clauses and weigh anew. None keeps every clause, and
-        "auto" picks the fewest that do about as well on held-out rows.
+    max_rules : The most rules to pick from the clauses and refit. None keeps every clause, and
+        "auto" picks the fewest that score about as well as the best number on held-out rows.
     class_weight : A weight for each class, as a dict, or "balanced" to give each the same total.
     max_literals : A clause with this many literals takes no more. None sets no limit.
     prune : Whether CS-IA prunes literals that add too little to the rest of their clause.
-        True counts rows to judge them; "sampled" runs the paper's far slower automaton.
-    prune_margin : 1/d, the gain in a clause's precision that a literal must bring to stay.
-    prune_states : 2N, the states of each pruning automaton; more prune later and more surely.
+        True updates the automata from batch counts; "sampled", far slower, from each row.
+    prune_margin : The gain in a clause's precision that a literal must bring to stay (CS-IA's 1/d).
+    prune_states : The states of each pruning automaton (2N); more prune later and more surely.
     n_epochs : Passes over the rows in `fit`.
     n_bins : Quantile bins for each column of real values. None learns cuts from the target.
     n_jobs : Threads; None is one and -1 is every core. The result does not depend on it.
@@ -55,7 +55,7 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
     verbose : Whether `fit` shows a progress bar on standard error.
     """
 
-    # These three may also be given by position.
+    # Redeclared from `RuleEstimator`, where they are keyword-only, to allow them by position.
     n_clauses: int | Auto = "auto"
     threshold: int | Auto = "auto"
     specificity: float | Auto = "auto"
@@ -75,7 +75,7 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
 
         The first call fixes the settings, the bins and the categories, and needs `classes` if its
         y lacks some. The rules' precision and coverage are those on the latest call's rows.
-        Probabilities keep the calibration of `fit`, and have none without it.
+        Probabilities keep the calibration of an earlier `fit`, and are otherwise uncalibrated.
         """
         source = open_table(X)
         target = self._target(y, source.rows)

@@ -1,1 +1,1 @@
-"""The drivers for a table: the Markov boundary search and the Tsetlin machine."""
+"""Runs the C++ core on a table: the Markov boundary search and the Tsetlin machines' fits."""

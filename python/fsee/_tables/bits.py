@@ -36,7 +36,7 @@ class BitLayout:
     def fit(
         cls, schema: Schema, codes: TableCodes, rows: _core.Examples | None = None, seed: int = 0
     ) -> Self:
-        """An ordered column gets a bit for each edge or, given `rows`, for each learned cut."""
+        """Chooses the bits: one per category, and per bin edge or per cut learned from `rows`."""
         usable = [
             (index, each.levels, each.kind == "category", bool(each.edges), each.has_missing)
             for index, each in enumerate(schema.columns)

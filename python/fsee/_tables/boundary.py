@@ -11,7 +11,7 @@ from fsee._saved import saved_as
 from fsee._tables.held_out import baseline_of, held_out_summary
 
 _T_QUANTILES = (6.314, 2.920, 2.353, 2.132)
-"""Student's t at 95%, for 1 to 4 degrees of freedom."""
+"""The 0.95 quantiles of Student's t, for 1 to 4 degrees of freedom."""
 
 
 @saved_as("Effect")
@@ -21,15 +21,15 @@ class Effect:
 
     feature: int
     quantity: str
-    """What is predicted: the target's "mean" or "median", the "chance" of the class `outcome`, or
-    the size of the "error"."""
+    """What is predicted: the target's "mean" or "median", the "chance" (probability) of the class
+    `outcome`, or the mean size of the residuals ("error")."""
     outcome: int
     codes: tuple[int, ...]
     values: tuple[float, ...]
     """The column's value at each point of the curve; NaN unless the column is binned."""
     predictions: tuple[float, ...]
     shared: float
-    """The variance of the mean curve over that of per-row curves; low if they cancel out."""
+    """The mean curve's variance over the per-row curves' mean variance; low if those cancel."""
     partners: tuple[int, ...]
     split: int | None
     """The interacting column that changes the curve most. `lower` is the curve for rows in that
@@ -51,7 +51,7 @@ class HeldOut:
     """For each kept column, the mean score that is lost without the column."""
     times_kept: tuple[int, ...]
     base_rate: tuple[str, float] | None
-    """For classes, the label and the share of the rarer of two, or of the commonest of more."""
+    """The label and share of the rarer of two classes, or the commonest of more; None if real."""
     out_of_time: bool
 
     def summary(self) -> dict[str, Any]:
@@ -81,7 +81,7 @@ class Boundary:
     order: int
     """The interaction order searched in full: no set of up to this many dropped columns helps."""
     limit: str
-    """What kept the search from going past `order`."""
+    """Why the search tried no interactions of higher order, such as "time" or "exact" (fit)."""
     used_clauses: bool
     out_of_time: bool
     scale: str = "classes"
@@ -91,7 +91,7 @@ class Boundary:
     leaks: tuple[int, ...] = ()
     """Kept columns that each nearly determine the target alone."""
     subjects: tuple[int, ...] = ()
-    """Columns whose values seem to stand for subjects that were seen several times."""
+    """Columns that look like subject IDs, with several rows for each subject."""
     pooled: tuple[int, ...] = ()
     """Kept columns with so many labels that the additive model pooled the rarer ones."""
     groups: int = 0

@@ -64,7 +64,7 @@ class BoundarySearch:
         )
 
     def cross_validated(self, boundary: Boundary) -> Boundary:
-        """Adds held-out scores to `boundary`, which may come from other rows or column order."""
+        """Adds held-out scores to `boundary`, whose fit may have had other rows or column order."""
         source, target, watch = self._data.source, self._data.target, _core.Watch(self._seconds)
         fitted, given = boundary.target, target.column
         if (given.content, given.binned) != (fitted.content, fitted.binned):
@@ -75,7 +75,7 @@ class BoundarySearch:
                 "subject's rows would be both fitted and scored."
             )
         places = boundary.schema.places(source.names, source.width, source.numbered)
-        # Folds run concurrently and share no one progress figure, so the bar gets a dummy Watch.
+        # Concurrent folds have no single measure of progress, so the bar follows a dummy Watch.
         with self._progress(_core.Watch(None), "Scoring on held-out rows"):
             found = _core.BoundaryProblem(watch=watch, **self._settings).cross_validate(
                 boundary.scale, [places[index] for index in boundary.features]

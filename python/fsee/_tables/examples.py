@@ -27,9 +27,9 @@ class Examples:
     weights: Floats
     """Each row's weight, relative to the mean of its class."""
     priors: Floats
-    """Each class's mean weight. It only shifts the log-odds, so tests and fits need not see it."""
+    """Each class's mean row weight. Fits ignore it, and its log is then added to the log-odds."""
     values: Floats
-    """A real target's values, whose bins are the classes; else empty."""
+    """A real target's values, of which `y` holds the quartiles; empty for a class target."""
 
     @classmethod
     def of_classes(
@@ -56,12 +56,12 @@ class Examples:
         return bool(self.values.size)
 
     def emphasis(self) -> Floats:
-        """Class weights halfway to balance. Without them, few clauses would learn a rare class."""
+        """Class weights of 1 / sqrt(class size), so that enough clauses learn the rare classes."""
         totals = np.bincount(self.y, self.weights, len(self.classes))
         return np.asarray(totals.clip(1e-9) ** -0.5)
 
     def weighted(self, by_class: Floats | None = None) -> Floats:
-        """Each row's weight times its class's factor in `by_class`, by default the prior."""
+        """Each row's weight times its class's factor in `by_class`, by default `priors`."""
         return self.weights * (self.priors if by_class is None else by_class)[self.y]
 
     def core(self) -> _core.Examples:
@@ -78,7 +78,7 @@ class Examples:
         return replace(self, y=self.y[rows], weights=self.weights[rows], values=values)
 
     def sides(self) -> tuple[Codes, int]:
-        """Labels for scoring rules, and their count: the classes, or 0 above the mean, else 1."""
+        """(y, class count) for rule precision. A real target's y is 0 above its mean, else 1."""
         if not self.is_real:
             return self.y, len(self.classes)
         return as_codes(self.values <= np.average(self.values, weights=self.weights)), 2

@@ -1,4 +1,4 @@
-"""A fuzzy Tsetlin machine's fit, and how a table becomes its class sums."""
+"""Fits and calibrates a fuzzy Tsetlin machine, and computes its log-odds on a table."""
 
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from fsee._tables.rule_score import RuleScore
 
 _LEVEL_ROWS = 4096
 _SHARPNESS = 4.0
-"""Before calibration, the log-odds between two classes whose sums differ by the threshold."""
+"""Before calibration, the log-odds between classes whose vote sums differ by the threshold."""
 
 
 @saved_as("FuzzyModel")
@@ -31,7 +31,7 @@ class FuzzyModel:
     clauses: _core.FuzzyClauses
     unit: float
     shifts: Floats
-    """A class's log-odds are `unit` times its sum, plus its shift."""
+    """Per-class intercepts: a class's log-odds are `unit` times its vote sum, plus its shift."""
     held_out: RuleScore | None
 
     def __post_init__(self) -> None:
@@ -64,7 +64,7 @@ class FuzzyFit:
     """Whether the machine reads only the input bits significantly associated with the target."""
 
     def run(self) -> FuzzyModel:
-        """Fits on all bits and on significant ones (a sparse signal needs it); keeps the better."""
+        """Fits on all input bits, and on the significant ones if few; the lower log loss wins."""
         examples = self.examples
         folds, negligible = _core.calibration_folds(examples.core(), self.seed)
         start = self._start(examples.without(folds[0]) if negligible else examples)
@@ -147,7 +147,7 @@ class _Trained:
     clauses: _core.FuzzyClauses
     unit: float
     levels: Floats
-    """Each class's mean sum. Subtracting it lets one machine's calibration suit another."""
+    """Each class's mean vote sum. Centring lets the folds' calibration suit the final machine."""
 
     def scores(self, rows: NDArray[np.uint32]) -> Floats:
         return self.unit * (self.clauses.class_sums(self.samples.take(rows), 1) - self.levels)

@@ -21,9 +21,9 @@ MaxRules = int | Literal["auto"] | None
 _Tried = tuple[_core.Samples, list[_core.Scorecard]]
 
 _SHARPNESS = 2.0
-"""Until a machine is calibrated, the log-odds between two classes whose sums differ by T."""
+"""Before calibration, the log-odds between classes whose vote sums differ by the threshold."""
 _SIZES = (*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 30, 35, 40, 50, 60, 80, 100)
-"""The rule counts that max_rules="auto" tries. Past 100, too many to read, it keeps all clauses."""
+"""The rule counts that max_rules="auto" tries, besides keeping all the machine's clauses."""
 _MOST_FOR_A_NUMBER = 200
 """The cap on rules for a real target, where keeping all the machine's clauses is not an option."""
 
@@ -49,7 +49,7 @@ class RuleFit:
     verbose: bool
 
     def first_epoch(self, adopt: Callable[[TsetlinModel], None]) -> None:
-        """Trains `partial_fit`'s first epoch. More rows follow, so it keeps all bits and rows."""
+        """Trains `partial_fit`'s first epoch, with no input bits screened out or rows held out."""
         start = self._start(self.examples, screens=False)
         if start.layout.is_placeholder:
             raise ValueError(
@@ -61,7 +61,7 @@ class RuleFit:
         model.shares()
 
     def run(self, adopt: Callable[[TsetlinModel], None]) -> None:
-        """Fits. `adopt` also gets a classifier before training, so Ctrl-C keeps its progress."""
+        """Fits, and passes the model to `adopt`; a classifier also earlier, to survive Ctrl-C."""
         folds, negligible = _core.calibration_folds(self.examples.core(), self.seed)
         training = self.examples.without(folds[0]) if negligible else self.examples
         start = self._start(training)
@@ -72,7 +72,7 @@ class RuleFit:
             model.train(start.samples, self.examples, 1, self.threads)
             return adopt(model)
         model.emphasis = training.emphasis() if folds else None
-        if not training.is_real:  # a machine on quartiles cannot predict a number
+        if not training.is_real:  # a regressor cannot predict until its rules are picked
             adopt(model)
         model.train(start.samples, training, model.settings.n_epochs, self.threads, self.verbose)
         whole, sizes = model.scorecard(), self._sizes
@@ -144,7 +144,7 @@ class RuleFit:
     def _centred(
         self, votes: _core.WeightedClauses, samples: _core.Samples, unit: float
     ) -> _core.Scorecard:
-        """Centres each class's sum, so that one machine's calibration suits another."""
+        """Centres each class's vote sum, so that the folds' calibration suits the final machine."""
         count = len(self.examples.classes)
         coverage = votes.shares(samples, self.examples.y, count)[:, 0]
         means = np.bincount(votes.classes, coverage * votes.weights, count)

@@ -22,15 +22,15 @@ class RuleScore:
     folds: int
     rows: int
     figures: dict[str, float]
-    """The accuracy and log loss, or the root mean squared error, each beside its baseline's."""
+    """The accuracy and log loss, or the RMSE, each with a "baseline_" key for a constant model."""
     calibration: tuple[tuple[float, float, float], ...]
-    """By bin of similar predictions: the mean prediction, the mean outcome and the rows."""
+    """For each bin of similar predictions: the mean prediction, mean outcome and row count."""
 
     @classmethod
     def calibrating(
         cls, scores: Floats, examples: Examples, folds: list[NDArray[np.uint32]]
     ) -> tuple[tuple[float, Floats], Self]:
-        """Returns the (slope, shifts) that calibrate `scores`, ignoring priors, and a RuleScore."""
+        """Returns (slope, shifts) that calibrate `scores` without class weights, and the score."""
         rows = examples.take(np.concatenate(folds)).core()
         plain = _core.validate(scores, rows)
         found = _core.with_priors(plain, scores, rows, examples.priors)

@@ -1,4 +1,4 @@
-"""A Tsetlin machine, or the rules picked from one, and how a table becomes its bits."""
+"""A fitted Tsetlin machine or rules picked from one: its training, vote sums and saved form."""
 
 import threading
 from dataclasses import dataclass, field
@@ -42,7 +42,7 @@ class TsetlinModel:
     """The share of the training rows in each class, or above a real target's mean."""
     held_out: RuleScore | None = None
     emphasis: Floats | None = None
-    """The class weights under which a calibrated machine trains. `base` corrects for them."""
+    """Training weights that favour rare classes, if calibrated. `base` corrects for their bias."""
     tallies: NDArray[np.int64] | None = None
     """Each class's weighted row count, used as its vote sum if no column was usable."""
     reading: dict[str, Any] = field(default_factory=dict)
@@ -134,7 +134,7 @@ class TsetlinModel:
         shares: Floats,
     ) -> Self:
         automata = 2 * len(layout) * len(classes) * settings.n_clauses
-        if not (  # before any automata are allocated
+        if not (  # checked before a damaged file's sizes can allocate any automata
             (votes[0].size == automata if isinstance(votes, tuple) else len(votes) == len(shares))
             and 0 <= layout.columns.min() <= layout.columns.max() < len(schema.columns)
             and (classes.ndim, shares.shape[1:]) == (1, (2,))

@@ -1,4 +1,4 @@
-"""A Tsetlin machine's settings, and those that suit a table of a given size."""
+"""Validates a Tsetlin machine's settings, and fills in defaults from the size of the table."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The progress of a search, followed from a second thread."""
+"""Shows a Markov boundary search's progress bar and time estimate, from a second thread."""
 
 import threading
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from fsee import _core
 from fsee._phrases import sets_of
 
-_WORK_A_SECOND = {"avx512": 7e9, "avx2": 3.5e9, "portable": 1e9}  # search work, one thread
+_WORK_A_SECOND = {"avx512": 7e9, "avx2": 3.5e9, "portable": 1e9}  # `Watch.work`, per thread
 _LOOK_EVERY = 0.1  # seconds
 
 
