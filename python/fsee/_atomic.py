@@ -25,7 +25,7 @@ def replacing(path: FilePath) -> Iterator[IO[bytes]]:
 
 
 def require_writable(path: FilePath) -> None:
-    """Refuses now, before long work, a path that `replacing` would refuse later."""
+    """Raises OSError if `path` cannot be written, so that a caller learns it before long work."""
     with _draft_of(path):
         pass
 
@@ -47,7 +47,7 @@ def _draft_of(path: FilePath) -> Iterator[tuple[IO[bytes], Path, Path]]:
         with file:
             yield file, draft, target
     except OSError as error:
-        if error.errno:  # a full disk names no file, and a failed rename names the draft
+        if error.errno:  # a disk-full error names no file, and a rename error the temporary one
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
     finally:

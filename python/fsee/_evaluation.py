@@ -20,7 +20,7 @@ from fsee._report.verdict import Judged, Judgement
 from fsee._saved import saved_as
 
 _DISCOUNT = 0.98
-"""The discount for judging a policy. Used only for rows in no known order, which get no verdict."""
+"""The discount passed to the evaluator. Used only for logs in no known order, with no verdict."""
 
 
 @saved_as("PolicyEvaluation")
@@ -42,7 +42,7 @@ class PolicyEvaluation(Judged):
 def evaluate_policy(
     log: Transitions, actions: Any, *, seed: int = 0, n_jobs: int | None = None
 ) -> PolicyEvaluation:
-    """Judges a policy against the one that made the log, and against the best constant action.
+    """Estimates a policy's gain over the logging policy, and over the best constant action.
 
     The policy must not have been fitted on this log's rewards, or its gain will be overstated.
 
@@ -68,7 +68,7 @@ def evaluated(
     given = places[sample.source[: sample.steps]]
     sketch = _core.PolicySketch(searcher.seen, searcher.candidates(found), given)
     known = Findings.of(searcher, found)
-    del searcher, sample  # frees the sampled values of all columns before judging
+    del searcher, sample  # frees the search's sample of every column before evaluation
     trial, chosen = judge(known, places, sketch, _DISCOUNT)
     account = LogAccount(known, trial)
     judgement = account.judgement(planned=False)

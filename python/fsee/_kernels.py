@@ -33,7 +33,7 @@ class SweepResult:
 @saved_as("SupersetResult")
 @dataclass(frozen=True)
 class SupersetResult:
-    """The unrefuted parent sets, and for each of the others a superset that refutes it."""
+    """The candidate parent sets that survived, and for each refuted set a superset refuting it."""
 
     surviving: list[tuple[int, ...]]
     refuted: dict[tuple[int, ...], tuple[int, ...]]
@@ -45,7 +45,7 @@ def simd_level() -> str:
 
 
 def contingency(X: ArrayLike, features: Iterable[int]) -> NDArray[np.int64]:
-    """Counts the rows with each joint value of `features`; the result has one axis for each."""
+    """The contingency table of the columns `features` of `X`, with one axis for each column."""
     codes = checked("X", X, 2)
     table = table_of(codes[:, _columns("features", features, codes.shape[1])])
     arities = table.arities
@@ -70,7 +70,7 @@ def sweep(
     The statistic is G, summed over the values of the features in `given`, which are left out of
     the subsets. `log_p` is calibrated for sparse tables, and not corrected for the search.
 
-    With `shards`, `cluster` or `cache`, the same result comes from separate jobs, 64 or more.
+    With `shards`, `cluster` or `cache`, the search is split into jobs (by default 64 or more).
     They go to `n_jobs` local processes or to the Dask scheduler at `cluster`, and the folder
     `cache` keeps each finished one, which a later call then skips.
     """
@@ -103,9 +103,9 @@ def superset_test(
 ) -> SupersetResult:
     """Tests every set of `k` features as the parents of `y`, against its supersets of size 2k.
 
-    A set that holds the true parents is refuted with probability at most `alpha`. With `m`, the
-    paper's literal rule decides instead: a superset refutes if one of its cells has `m` rows and a
-    prediction more than `epsilon` away.
+    A set that holds the true parents is refuted with probability at most `alpha`. With `m`, Guo and
+    Brunskill's rule replaces the G test: a superset refutes a set if one of its cells has `m` rows
+    and a predicted distribution more than `epsilon` from the set's.
     """
     codes, outcome = _codes_and_outcome(X, y)
     features = codes.shape[1]

@@ -1,4 +1,4 @@
-"""The small pieces of wording that errors and reports share."""
+"""Small text helpers for errors and reports: lists, counts, p-values and printable names."""
 
 import math
 import re
@@ -7,11 +7,11 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-# Controls, line breaks, bidirectional overrides and isolates, surrogates and noncharacters.
+# Unicode controls, line breaks, bidirectional overrides and isolates, surrogates, noncharacters.
 _CONTROL = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufff9-\ufffb\ufffe\uffff]"
 )
-# The escape that `repr` writes for a space or joiner. Messages quote names with `repr`.
+# Matches `repr`'s escapes of Unicode spaces and joiners, to undo them in names quoted by `repr`.
 _QUOTED_SPACE = re.compile(
     r"(?<!\\)\\(?:x(a0|ad)|u(061c|1680|180e|200[0-9a-f]|202f|205f|2060|3000))"
 )
@@ -57,6 +57,6 @@ def printable(line: str) -> str:
 
 
 def shortened(name: str, most: int = 40, tail: int = 8) -> str:
-    """A name cut to `most` characters for a plot, by an ellipsis before its last `tail`."""
+    """Shortens a name to `most` characters with an ellipsis, keeping its last `tail` characters."""
     line = printable(name)
     return line if len(line) <= most else f"{line[: most - tail - 1]}…{line[-tail:]}"

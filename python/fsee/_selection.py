@@ -1,4 +1,4 @@
-"""The selected features and their parents, as agents and a log's result both report them."""
+"""The properties that agents and `SelectedState` share: selected features and their parents."""
 
 from fsee._report import plots
 from fsee._report.graph import NamedGraph
@@ -36,5 +36,5 @@ class Selection:
         return (graph := self._graph).parents(graph.termination)
 
     def plot_network(self) -> "plots.Figure":
-        """A matplotlib figure of what the reward, termination and each selected feature read."""
+        """A matplotlib figure of the parents of the reward, termination and selected features."""
         return plots.network.plot_network(self._graph)

@@ -1,4 +1,4 @@
-"""Checks of the settings that users pass, so that every part words its errors alike."""
+"""Validates the settings that users pass, with the same error wording across the package."""
 
 import math
 from numbers import Integral, Real
@@ -23,7 +23,7 @@ def whole(name: str, value: object, low: int = 1, high: int = MAX_COUNT) -> int:
 def between(
     name: str, value: object, low: float, high: float = math.inf, closed: bool = False
 ) -> float:
-    """A number between the bounds, which are allowed only if `closed`."""
+    """Checks that `value` is a number between `low` and `high`, inclusive only if `closed`."""
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, not {value!r}.")
     if closed and not low <= float(value) <= high:

@@ -36,7 +36,7 @@ from fsee._settings import between
 @saved_as("SelectedState")
 @dataclass(frozen=True, eq=False, repr=False)
 class SelectedState(Selection, Judged):
-    """The features that a log shows to be necessary, a policy, and a verdict on using it."""
+    """The state features selected from a log, a policy planned on them, and its evaluation."""
 
     _schema: Schema
     _action_parts: Schema
@@ -74,7 +74,7 @@ class SelectedState(Selection, Judged):
 
     @property
     def remembered(self) -> dict[str, int]:
-        """For each column or action whose past values matter or are read, its largest lag."""
+        """The largest lag of each column or action whose past is in the state or read by `act`."""
         return self._lags_among([*self._graph.derived, *self._read])
 
     @property
@@ -84,7 +84,7 @@ class SelectedState(Selection, Judged):
 
     @property
     def follows_logger(self) -> bool:
-        """Whether `act` only imitates the logging policy. `verdict` is then on the unused plan."""
+        """Whether `act` imitates the logging policy. If so, `verdict` is on the rejected policy."""
         return self._policy is None
 
     def act(
@@ -97,13 +97,13 @@ class SelectedState(Selection, Judged):
         """The policy's action, in the log's own labels: a tuple, if it has several parts.
 
         `observation` is like one row of the log: an array, a dict, or a row of a frame. A number
-        beyond those in the log counts as the nearest it has. An unseen category is an error.
+        outside the log's range counts as the nearest logged value. An unseen category is an error.
 
         Args:
             history: The episode's earlier steps, oldest first. Each is a row that also holds its
                 action, or a tuple (observation, action). Its length is the step of the episode.
                 A policy that reads past steps or the step number refuses a call without it.
-            allowed: The actions to choose among. Any that the log tried in like states come first.
+            allowed: The actions to choose among. Those logged in similar states are preferred.
         """
         offered = self._offered(allowed)
         chosen = int(self._choose(observation, history, list(offered), many=False)[0])
@@ -116,7 +116,7 @@ class SelectedState(Selection, Judged):
         history: Sequence[Any] | None = None,
         allowed: Iterable[Any] | None = None,
     ) -> NDArray[Any]:
-        """As `act`, with a row for each of many parallel episodes, also in each `history` step."""
+        """As `act`, for parallel episodes: `table` and each `history` step have a row for each."""
         offered = self._offered(allowed)
         actions = [offered.get(place, label) for place, label in enumerate(self._actions)]
         labels = _as_array(actions) if offered else self._labels
@@ -149,7 +149,7 @@ class SelectedState(Selection, Judged):
         return {inputs.column(n).name: inputs.lag(n) for n in sorted(numbers) if inputs.lag(n)}
 
     def _offered(self, allowed: Iterable[Any] | None) -> dict[int, Any]:
-        """Maps action indices to the `allowed` actions. Real values stay as the user gave them."""
+        """Maps action indices to the `allowed` actions; continuous ones keep the user's values."""
         if allowed is None:
             return {}
         if isinstance(allowed, str | bytes) or not np.iterable(allowed):
@@ -202,16 +202,16 @@ def select_state(
     max_lag: int | None = None,
     max_order: int | None = None,
 ) -> SelectedState:
-    """Finds the features that the reward and termination lead back to, plans, and judges the plan.
+    """Selects the ancestors of reward and termination in a log, plans a policy, and evaluates it.
 
     Takes the arguments of `Transitions`, or one `Transitions`.
 
     Args:
-        discount: For planning, where episodes have no common length.
-        max_lag: The steps back from which features and actions may join the state. None finds
-            those that matter.
-        max_order: The size of the largest interaction to look for, whatever it costs. None leaves
-            it to a budget.
+        discount: The planner's discount factor, used unless the episodes all have one length.
+        max_lag: The largest lag at which past features and actions may join the state. None finds
+            the lags that matter.
+        max_order: The size of the largest interaction to look for, whatever it costs. None searches
+            as far as a fixed work budget allows.
     """
     data = _encoded(observations, actions, rewards, next_observations, terminated, truncated)
     return selected(data, Search.of(seed, n_jobs, max_lag, max_order), discount)[0]
@@ -220,7 +220,7 @@ def select_state(
 def selected(
     data: EncodedLog, search: Search, discount: float
 ) -> tuple[SelectedState, Callable[[], Overlap]]:
-    """Also returns a function that gives the data for a plot of the chosen and logged actions."""
+    """Runs `select_state`. Also returns a function giving the policy's and the logged actions."""
     discount = between("discount", discount, 0, 1)
     known = Findings.of(*searched(checked(data, search.seed, search.threads), search))
     decider, trial = plan(known, discount)

@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _FEWEST_CELLS = 2**18
-"""Smaller arrays run on one thread: starting threads costs one pass over this many elements."""
+"""Arrays with fewer elements get one thread: starting threads costs a pass over this many."""
 
 
 def on_threads(

@@ -1,4 +1,4 @@
-"""Keeps the agent of `fsee run --save` on disk, however the run ends."""
+"""Saves the agent of `fsee run --save` periodically, and on any exit, signal or error."""
 
 import signal
 import sys
@@ -14,8 +14,8 @@ from fsee._cli.signals import exit_status, handling, stopping_signals
 from fsee.agents import Agent
 
 _GRACE = 0.5
-"""Seconds that a stop signal waits for the agent's step to end before interrupting it. So slow a
-step is in the environment or in C++, where an interruption leaves the agent consistent."""
+"""Seconds that a stop signal waits for the current step to end before interrupting it. A step
+this slow is in the environment or in C++, where an interruption leaves the agent consistent."""
 
 
 class Checkpoints:
@@ -37,7 +37,7 @@ class Checkpoints:
                 self._save()
                 self._stop_if_asked()
             except BaseException:
-                self._saving = True  # never reset, so the alarm cannot interrupt the exit
+                self._saving = True  # never reset, so SIGALRM cannot interrupt the final save
                 self._save()
                 if self.failure:
                     tell(f"Error: {self.failure}")

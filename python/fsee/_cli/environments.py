@@ -16,7 +16,7 @@ from fsee._read.nested import leaves
 from fsee.envs import BinObservation, FactoredView, make_rddl
 from fsee.envs._views import known_features
 
-# An error that passes through only these packages is taken to be about the command's input.
+# An error whose traceback lies wholly in these packages is reported as bad input, not as a bug.
 _LIBRARIES = {"fsee", "gymnasium", "numpy", "rich", *sys.stdlib_module_names}
 
 
@@ -26,7 +26,7 @@ def faults_keep_tracebacks(name: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        # An RDDL problem is a file of input, and has no code.
+        # An RDDL problem has no Python code of the user's, so its errors are all bad input.
         if name.startswith("rddl:") or not (fault := _fault_behind(error)):
             raise
         fault.add_note(NOT_BAD_INPUT)
@@ -36,7 +36,7 @@ def faults_keep_tracebacks(name: str) -> Iterator[None]:
 
 
 def _fault_behind(error: BaseException | None) -> BaseException | None:
-    """The error itself, or one that it rewords as `gym.make` does, if it came from other code."""
+    """The first exception in `error`'s chain of causes that passed through the user's code."""
     while error:
         frames = traceback.walk_tb(error.__traceback__)
         modules = (str(frame.f_globals.get("__name__")) for frame, _ in frames)
@@ -55,7 +55,7 @@ def open_env(
 ) -> gym.Env[Any, Any]:
     """Opens a Gymnasium id, `module:factory` or `rddl:DOMAIN:INSTANCE`, with named features.
 
-    Real values are binned if there are `edges`, or unless `stays_real`.
+    Real-valued features are binned, unless `stays_real` is true and `edges` is empty.
     """
     try:
         env = _make(name, settings)
@@ -75,7 +75,7 @@ def _make(name: str, settings: Mapping[str, Any]) -> gym.Env[Any, Any]:
             raise ValueError("An RDDL problem is named rddl:DOMAIN:INSTANCE, and has no settings.")
         return make_rddl(domain, instance)
     if colon:
-        sys.path.append(os.getcwd())  # an installed script does not search there by itself
+        sys.path.append(os.getcwd())  # an installed script lacks the working directory in sys.path
         if factory := getattr(importlib.import_module(module), attribute, None):
             env = factory(**settings)
             if not isinstance(env, gym.Env):

@@ -65,7 +65,7 @@ def logs(
     as_json: Json = False,
     reading: Any,
 ) -> None:
-    """From a log with one row a step, find the state and a policy, and judge that or your own."""
+    """Select state features and a policy from a log of steps; evaluate that policy or your own."""
     require_outputs({"--dot": dot, "--save": save, "--report": report}, file)
     if autoreset_mode and autoreset not in (None, autoreset_mode == "next_step"):
         switch = "--autoreset" if autoreset else "--no-autoreset"
@@ -95,7 +95,7 @@ def logs(
     del cells
     search = Search.of(seed, jobs, max_lag, max_order)
     result: SelectedState | PolicyEvaluation
-    for _ in track([log], 1, "Searching", sys.stderr.isatty()):  # a bar of one item
+    for _ in track([log], 1, "Searching", sys.stderr.isatty()):  # only to show activity
         if proposed:
             result, overlap = evaluated(log, source_of(proposed), search)
         else:
@@ -106,7 +106,7 @@ def logs(
 def _read(
     file: Path, reading: ReadOptions, roles: Roles
 ) -> tuple[TableFile, dict[str, Any], dict[str, Cells], list[str]]:
-    """As `read_columns`, with the names of the categorical columns last.
+    """Returns the file, each role's columns, the cells, and the --categorical columns' names.
 
     --categorical or --ignore on a column also applies to the column of its next values.
     """

@@ -70,7 +70,7 @@ _READING = {
 
 
 def _taking(kinds: dict[str, Any], command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the options `kinds`, which reach it as one `ReadOptions`, `reading`."""
+    """Adds the options `kinds` to a command, which gets them as `reading`, a `ReadOptions`."""
 
     @functools.wraps(command)
     def with_options(**arguments: Any) -> None:

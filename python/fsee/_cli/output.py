@@ -20,7 +20,7 @@ from fsee._phrases import printable
 from fsee._report.sections import Document
 
 NOT_BAD_INPUT = "(raised in the environment's code)"
-"""The note on an error that keeps its traceback, whatever its type."""
+"""A note added to an exception so that it prints a traceback instead of a one-line error."""
 
 _COLOURS = re.compile(r"\x1b\[\d+m(WARN: )?")  # terminal colour codes in Gymnasium's warnings
 
@@ -102,7 +102,7 @@ def _print(text: str) -> None:
 
 
 def _discard(stream: TextIO) -> None:
-    """Points a broken stream at the null device, or Python's flush at exit prints an error."""
+    """Redirects a broken stream to the null device, so that flushing it at exit cannot fail."""
     with open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), stream.fileno())
 

@@ -72,7 +72,7 @@ def predict(
 def _by_rules(
     estimator: object, model: Path, file: Path, reading: ReadOptions, probabilities: bool
 ) -> tuple[TableFile, Predictions, list[str], list[str]]:
-    """Applies saved rules. Gives the file, the predictions, how it was read, and warnings."""
+    """Applies a rule model. Returns the file, predictions, notes on its parsing, and warnings."""
     from fsee._estimators import TsetlinClassifier, TsetlinRegressor
 
     if not isinstance(estimator, TsetlinClassifier | TsetlinRegressor):

@@ -34,7 +34,7 @@ def policy_actions(
     with open_file(path, reading) as file:
         wanted = {}
         for name, column in columns.items():
-            whole = re.split(r"[.\[]", name)[0]  # a text file holds a vector in one column
+            whole = re.split(r"[.\[]", name)[0]  # in CSV, x[0], x[1]... may be one column x
             if name not in file.names and whole != name and whole in file.names:
                 wanted[whole] = Wanted(whole)
             else:

@@ -22,7 +22,7 @@ def read_columns(
 ) -> tuple[TableFile, dict[str, Any], dict[str, Cells]]:
     """Returns the file, each role's column names as the file spells them, and the columns' cells.
 
-    A role given as a list returns a list. Index columns are dropped unless a role or categorical.
+    A role given as a list returns a list. Index columns are dropped unless an option names them.
     """
     with open_file(path, reading) as file:
         found: dict[str, Any] = {}
@@ -62,11 +62,11 @@ def read_for(schema: Schema, path: Path, reading: ReadOptions) -> tuple[TableFil
         wanted, names, present = [], set(schema.names), set(file.names)
         for column in schema.columns:
             if column.identifier and column.name not in present:
-                continue  # no rule reads it
+                continue  # an identifier column may be absent, since no rule reads it
             found = file.find(column.name, "the model")
             if found != column.name and found in names:
                 raise ValueError(f"{str(path)!r} has no column {column.name!r} for the model.")
-            # A column that was empty in training had no kind, and no rule reads it.
+            # A column that was empty in training is unused, so read it as text, which cannot fail.
             content = column.content if column.levels else "text"
             labels = frozenset(map(str, column.values if content == "text" else ()))
             wanted.append((column.name, Wanted(found, content, labels)))

@@ -1,4 +1,4 @@
-"""`fsee reproduce`: the papers' experiments."""
+"""`fsee reproduce`: reruns the experiments of the FS-EE and Tsetlin pruning papers."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal

@@ -37,7 +37,7 @@ _AGENTS: dict[str, tuple[type[agents.Agent], dict[str, Any]]] = {
 _AGENT = f"One of {', '.join(_AGENTS)}.  [default: auto]"
 _DEFAULT_BINS = 8
 _BINS = f"Bins for each real value.  [default: none for auto, else {_DEFAULT_BINS}]"
-_ENDLESS_STEPS = 1000  # the length at which the evaluation cuts an episode that never ends
+_ENDLESS_STEPS = 1000  # cuts off endless evaluation episodes; scaled to the run's length
 _CHECKPOINT_SECONDS = 60
 _CHECKPOINT = f"The time between saves during the run.  [default: {_CHECKPOINT_SECONDS}]"
 
@@ -120,7 +120,7 @@ def run(
 
 
 def _evaluated(learner: Any, world: Any, history: History, seed: int) -> Evaluation:
-    """Plays without exploration, for at most half the run's steps, or else for two episodes."""
+    """Evaluates the greedy policy, for up to half as many steps as training (2+ episodes)."""
     steps, cap = len(history.rewards), time_limit(world)
     if not cap or cap > steps:
         longest = int(np.diff(history.episode_ends, prepend=0).max(initial=1))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 _REPEAT = 2.0
-"""Seconds for which further signals are ignored: `timeout` and shells send a signal twice."""
+"""Seconds after a stop signal in which repeats are ignored: `timeout` and shells send it twice."""
 
 
 @contextmanager
@@ -19,7 +19,7 @@ def handling(numbers: Iterable[int], handler: Callable[[int, object], None]) -> 
 
 
 def stopping_signals() -> list[int]:
-    """The signals to handle. Any that the parent process ignores, as `nohup` does, are left out."""
+    """SIGINT, SIGTERM and SIGHUP, except any that is already ignored, as under `nohup`."""
     numbers = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
     return [number for number in numbers if signal.getsignal(number) is not signal.SIG_IGN]
 
@@ -31,7 +31,7 @@ def exit_status(number: int) -> int:
 
 @contextmanager
 def signals_exit() -> Iterator[None]:
-    """A signal ends the block quietly, even if a library replaces `SystemExit` with an error."""
+    """Exits quietly on a stop signal, even if a library turns the `SystemExit` into an error."""
     status, last = 0, -_REPEAT
 
     def stop(number: int, _: object) -> None:

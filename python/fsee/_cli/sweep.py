@@ -39,7 +39,7 @@ def sweep(
     as_json: Json = False,
     reading: Any,
 ) -> None:
-    """Rank every set of so many columns by what it tells about the target."""
+    """Rank every set of --order columns by how much it tells about the target."""
     require_outputs({"--report": report, "--cache": cache}, file)
     workers = threads(jobs)
     if file.suffix.lower() == ".bed":

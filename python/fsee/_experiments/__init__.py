@@ -1,1 +1,1 @@
-"""`run_experiment`, and the experiments of the two papers."""
+"""`run_experiment`, and the experiments of Guo and Brunskill and of Granmo et al."""

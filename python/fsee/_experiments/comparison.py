@@ -1,4 +1,4 @@
-"""Runs several agents many times on one problem, beside its exact optimum."""
+"""Compares several agents' rewards on one MDP, over many seeds, with the optimal policy's."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -27,7 +27,7 @@ def compare(
     seed: int,
     **where: Any,
 ) -> Outcome:
-    """Runs each agent on the same `runs` seeds. `where` goes to `run_jobs` and alters no result."""
+    """Runs each agent on the same `runs` seeds. `where` holds `run_jobs` options, like `cache`."""
     best_gain, best_total = solve(mdp).gain or 0.0, solve(mdp, horizon=steps).value(mdp.start)
     seeds = [child.generate_state(2).tolist() for child in np.random.SeedSequence(seed).spawn(runs)]
     jobs = [partial(trial, steps, *pair) for trial in trials.values() for pair in seeds]

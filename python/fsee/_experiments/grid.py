@@ -74,7 +74,7 @@ def _env_maker(name: str, env: str | MakeEnv) -> MakeEnv:
 
 
 def _make(module: str, spec: EnvSpec) -> gym.Env[Any, Any]:
-    if module:  # a worker process imports it too, for its other Gymnasium registrations
+    if module:  # a worker must import the module too, to run its Gymnasium registrations
         importlib.import_module(module)
     return gym.make(spec)
 

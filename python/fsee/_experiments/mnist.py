@@ -70,7 +70,7 @@ def _images(part: str, x: NDArray[Any], y: NDArray[Any]) -> Images:
 
 
 def variants(clauses: int, epochs: int) -> dict[str, Settings]:
-    """The authors' settings (T = 2.5 * clauses, d = 200), with pruning and a literal cap on/off."""
+    """Granmo et al.'s MNIST settings, with and without pruning (CS-IA) and a cap on literals."""
     pruning: dict[str, Any] = {"prune": "sampled", "prune_margin": 0.005, "prune_states": 256}
     both = Settings(
         clauses, clauses * 5 // 2, specificity=10.0, n_epochs=epochs, max_literals=8, **pruning

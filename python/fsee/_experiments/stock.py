@@ -11,7 +11,7 @@ from fsee._train import Learner, train
 from fsee.agents import FSEE, FactoredRMax, LSERMax, MetRMax, QLearning, RandomAgent
 from fsee.envs._domains import StockTradingEnv
 
-_M = 7  # the visits that make a cell known: Met-RMax's published m, used for all R-max agents
+_M = 7  # R-max's known-count threshold m, as published for Met-RMax; used by all R-max agents
 _STEPS_PER_K = 250
 
 

@@ -16,7 +16,7 @@ _PUBLISHED = {"exploration": "passive", "m": 100, "steps_per_k": 2000}
 
 
 class _RecordedToggle(ToggleEnv):
-    """Keeps each step's expected reward, which is far less noisy than the one the agent sees."""
+    """Toggle that records each step's expected reward, far less noisy than the sampled reward."""
 
     def __init__(self, pairs: int) -> None:
         super().__init__(pairs)

@@ -30,15 +30,15 @@ class Trace:
     """One Tsetlin machine's training history. Each array has a row for each epoch."""
 
     shares: Floats
-    """The share of the non-empty clauses that hold each of VARIABLES."""
+    """The share of the non-empty clauses that contain each of the variables X1 to X8."""
     kinds: Floats
-    """The number of clauses of each of KINDS."""
+    """The number of clauses of each kind: with all or only some of X1 to X7, with X8 or not."""
     accuracy: Floats
     """The machine's exact accuracy under the Bayesian network's joint distribution."""
 
 
 def joint_distribution() -> Floats:
-    """P(row, Y), for each of the 256 rows and each Y."""
+    """The network's P(X1..X8, Y), with a row for each of the 256 values of X, a column per Y."""
     x1, x2, x3, x4, x5, x6, x7, x8 = _EVERY_ROW.T[:, :, None]
     y = np.arange(2)
     chances_of_one = [
@@ -63,7 +63,7 @@ def bayes_accuracy() -> float:
 
 
 def learn(settings: Settings, seed: int, n_jobs: int = 1, label: str | None = None) -> Trace:
-    """Trains on fresh rows in each epoch. A progress bar shows `label`, if there is one."""
+    """Trains a Tsetlin machine on a fresh sample each epoch. `label` turns on a progress bar."""
     rng, joint = np.random.default_rng(seed), joint_distribution()
     machine, every_row = settings.machine(len(VARIABLES), 2, seed), _core.Samples(_EVERY_ROW)
     epochs = []

@@ -20,7 +20,7 @@ def _draw(rng: np.random.Generator) -> dict[str, int]:
 
 
 def _trial(point: dict[str, int], clauses: int, epochs: int, seed: int) -> dict[str, float]:
-    """Returns the settings `point`, their accuracy, and the share of clauses with needless X8."""
+    """Trains with the hyperparameters `point`; adds the accuracy and share of clauses with X8."""
     margin, states = 1 / point["d"], 2 * point["N"]
     settings = Settings(clauses, point["T"], point["s"], epochs, margin, states, prune="sampled")
     trace = learn(settings, seed)

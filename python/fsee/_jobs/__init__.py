@@ -24,7 +24,7 @@ Submit = Callable[[Callable[..., Any]], Future[Any]]
 
 _ATTEMPTS = 3
 _WORKER_ARGUMENTS: list[object] = []
-"""In a local worker, the arguments of its jobs."""
+"""In a local worker process, the arguments that `run_jobs` shares among all jobs."""
 
 
 def run_jobs(
@@ -36,7 +36,7 @@ def run_jobs(
     cache: FilePath | None = None,
     verbose: bool = False,
 ) -> list[Result]:
-    """Each job's result, in order. A job must be repeatable, and its result fit for `fsee.save`.
+    """Each job's result, in order. A job must be safe to rerun, and `fsee.save` take its result.
 
     `shared`, unless it is None, is every job's argument, and is sent to each worker only once.
     Only this process touches `cache`, so workers need no shared disk.
@@ -99,7 +99,7 @@ def _results(
 
 @contextmanager
 def _processes(count: int, shared: Arguments) -> Iterator[Submit]:
-    """A loky pool, whose workers take lambdas and need no `__main__` guard.
+    """A loky process pool, whose workers can run lambdas and need no `__main__` guard.
 
     Killing the pool prints a KeyError if a job is not yet running. So the caller must keep at most
     one job a worker outstanding, which the pool then starts at once.
@@ -107,7 +107,7 @@ def _processes(count: int, shared: Arguments) -> Iterator[Submit]:
     from joblib.externals.loky import ProcessPoolExecutor
 
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    resource_tracker.ensure_running()  # if started with the workers, it would unblock SIGINT
+    resource_tracker.ensure_running()  # if the pool started the tracker, it would unblock SIGINT
     executor = ProcessPoolExecutor(
         count, env=one_thread, initializer=_start_worker, initargs=(os.getpid(), shared)
     )
@@ -121,7 +121,7 @@ def _processes(count: int, shared: Arguments) -> Iterator[Submit]:
     try:
         yield submit
     finally:
-        deadline = time.monotonic() + 1  # jobs start in order, so wait for the last one
+        deadline = time.monotonic() + 1  # let the last job start, or the kill prints an error
         while latest and not (latest.running() or latest.done()) and time.monotonic() < deadline:
             time.sleep(0.001)
         executor.shutdown(kill_workers=True)
@@ -132,7 +132,7 @@ def _sigint_blocked() -> Iterator[None]:
     """Defers Ctrl-C until the block ends. New workers inherit the mask, and never see Ctrl-C."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     handler, main = signal.getsignal(signal.SIGINT), threading.main_thread()
-    # Python runs the handler in the main thread even if another thread receives the signal.
+    # Masking is not enough: another thread may take the signal, and Python still runs the handler.
     if defers := callable(handler) and threading.current_thread() is main:
         signal.signal(signal.SIGINT, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
@@ -174,7 +174,7 @@ def _cluster(address: str, shared: Arguments) -> Iterator[Submit]:
     with client:
         try:
             with warnings.catch_warnings():
-                # Unlike scattered data, a task's result can be made again if its workers die.
+                # Send shared data as a task: unlike scattered data, it is rebuilt if workers die.
                 warnings.filterwarnings("ignore", "Sending large graph")
                 sent = [
                     client.submit(cloudpickle.loads, cloudpickle.dumps(argument), pure=False)

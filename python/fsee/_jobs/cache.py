@@ -23,7 +23,7 @@ class Cache:
             ) from None
 
     def finished(self) -> dict[int, Any]:
-        """The intact cached results by job number. Raises if another job's file is unwritable."""
+        """The intact cached results by job number. Raises if a missing one could not be saved."""
         results = {}
         for number, key in enumerate(self._keys):
             with suppress(FileNotFoundError, ValueError):

@@ -21,7 +21,7 @@ def digest(job: object) -> str:
 
 
 class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
-    """Unlike `joblib.hash`, this sees the code of lambdas and of a script's own definitions."""
+    """Pickles for hashing. Unlike `joblib.hash`, it includes the code of lambdas and scripts."""
 
     def persistent_id(self, obj: Any) -> Any:
         if type(obj) in (set, frozenset) and all(isinstance(item, str | bytes) for item in obj):
@@ -34,9 +34,9 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
         reduced = super().reducer_override(obj)
         if reduced is NotImplemented or len(reduced) < 3:
             return reduced
-        if isinstance(obj, FunctionType):  # without the script's path
+        if isinstance(obj, FunctionType):  # hash the code and state, but not the script's path
             return str, (obj.__code__,), reduced[2]
-        if isinstance(obj, type):  # without the random id that cloudpickle gives a class
+        if isinstance(obj, type):  # hash a class, but not the random id cloudpickle gives it
             attributes = {name: item for name, item in reduced[2][0].items() if name != _LINE}
             members: Any = obj.__members__ if isinstance(obj, EnumType) else {}
             values = {name: member.value for name, member in members.items()}

@@ -1,7 +1,7 @@
 """Ranks the sets of columns in which each column is significant given the others.
 
-A sweep tests every set of one size. Any set with a strong column passes, and crowds out the rest.
-So strong columns are found first, and the sets that hold one are swept conditional on it.
+A sweep tests every set of one size. Any set with a strong column (one significant alone or in a
+smaller set) would pass, so those are found first, and sets with one are tested conditional on it.
 """
 
 import math
@@ -14,7 +14,7 @@ from fsee._jobs.sweeps import Ranked, Sweep
 
 ALPHA = 0.05
 _MOST_HELD = 32
-"""The cap on strong columns to condition on. Each costs a search of all sets one column smaller."""
+"""The most individually significant columns to condition on. Each costs a lower-order sweep."""
 _SPARE = 2
 """Shortlist this many times `top` sets, since a set's rank can fall once each column is tested."""
 
@@ -37,7 +37,7 @@ class Ranking:
     strong: Sequence[int]
     """The columns of significant smaller sets, strongest first."""
     crowded: bool
-    """Whether `strong` has too many columns to run a search conditional on each."""
+    """Whether too many columns are significant in smaller sets to condition on each in turn."""
 
     def significant(self) -> list[RankedSet]:
         return [row for row in self.sets if is_significant(row.weakest_log_p, self.searched)]
@@ -49,7 +49,7 @@ def is_significant(log_p: float, searched: int) -> bool:
 
 
 def rank_interactions(search: Sweep, run: Callable[[Sweep], Ranked]) -> Ranking:
-    """Ranks column sets by their weakest test. `run` executes each exhaustive subset search."""
+    """Ranks column sets by their least significant column. `run` executes one exhaustive search."""
     smaller = list(_smaller_sets(search, run))
     strong = list(dict.fromkeys(column for subset in smaller for column in subset))
     held = strong[:_MOST_HELD]
@@ -62,8 +62,8 @@ def rank_interactions(search: Sweep, run: Callable[[Sweep], Ranked]) -> Ranking:
     others = _tested(search, [subset for _, subset in sorted(guesses)[: _SPARE * search.top]])
     searched = math.comb(len(search.features), search.order)
     ranked = sorted(faint + others, key=lambda row: row.weakest_log_p)
-    # Strong columns with additive effects also pass as sets, so significant sets that have no
-    # strong column are kept even past `top`.
+    # Sets of individually significant columns also pass on additive effects alone, and can fill
+    # the top places. So significant sets with no such column are kept even past `top`.
     late = [
         row
         for row in ranked[search.top :]

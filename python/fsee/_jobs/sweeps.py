@@ -25,7 +25,7 @@ WORK_A_SHARD = 1e11
 
 @dataclass(eq=False)
 class Sweep:
-    """A sweep's settings. Tables do not pickle, so each process calls `make_table`, once."""
+    """An exhaustive subset search. Tables do not pickle, so each process calls `make_table`."""
 
     make_table: Callable[[int], _core.Table]
     outcome: Codes
@@ -40,7 +40,7 @@ class Sweep:
         self._lock = threading.Lock()  # the threads of a Dask worker share one sweep
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Leaves out `threads`: a worker uses one, and the cache's key must not depend on it."""
+        """Pickles without `threads`: workers use one, and the cache key must not depend on it."""
         return type(self), tuple(getattr(self, field.name) for field in fields(self)[:-1])
 
     @cached_property
@@ -53,7 +53,7 @@ class Sweep:
         return [f for f in range(len(self.table.arities)) if f not in left_out]
 
     def varied(self, **changes: Any) -> Self:
-        """A copy with `changes`. Shares the table, and its bit planes if the features match."""
+        """A copy with `changes`. Shares the table, and its bit-packed form if features match."""
         other = replace(self, **changes)
         other.table = self.table
         if other.features == self.features:
@@ -67,7 +67,7 @@ class Sweep:
         return self._ranked(_screen(0, 1, self, watch))
 
     def in_shards(self, shards: int | None, **where: Any) -> Ranked:
-        """Shortlists each shard's subsets in a job, then ranks all. `where` goes to `run_jobs`."""
+        """Runs the search as `shards` jobs and merges their best. `where` goes to `run_jobs`."""
         if shards is None:
             shards = int(np.clip(self.work() / WORK_A_SHARD, _FEWEST_SHARDS, _MOST_SHARDS))
         if not (shards := min(shards, _core.sweep_tasks(self.table, self.features, self.order))):

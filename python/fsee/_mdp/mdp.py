@@ -23,12 +23,12 @@ MAX_TABLE_CELLS = 2**24
 Rule = ArrayLike | Callable[..., Any]
 SomeActions = int | str | Sequence[int | str] | None
 SavedRule = tuple[list[str], NDArray[np.float64], tuple[int, ...]]  # parents, table and actions
-CoreRule = tuple[list[int], NDArray[np.float64], list[int]]  # as SavedRule, with parents as indices
+CoreRule = tuple[list[int], NDArray[np.float64], list[int]]  # parents' indices, table and actions
 
 
 @saved_as("FactoredMDP")
 class FactoredMDP(OpensOldPickles):
-    """An MDP in which each feature, and each term of the reward, reads a few features.
+    """An MDP in which each feature's next value, and each reward term, depends on a few features.
 
     `features` gives each feature's number of values, `actions` is a count or a list of names, and
     features missing from `start` begin at 0. A rule is a table with one axis for each parent, or a
@@ -87,7 +87,7 @@ class FactoredMDP(OpensOldPickles):
         return self
 
     def add_reward(self, parents: Sequence[str], rule: Rule, actions: SomeActions = None) -> Self:
-        """Adds a term, read in the current state, to the reward. Each term is a reward factor."""
+        """Adds a term, a function of the current state, to the reward. Each is a reward factor."""
         self._rules.add_reward(self._rule("The reward", parents, rule, actions))
         return self
 
@@ -223,7 +223,7 @@ def _tabulated(
 
 
 class FactoredEnv(OpensOldPickles, gym.Env[Any, Any]):
-    """Observations are dicts by feature name. `info["reward_factors"]` sums to the reward."""
+    """Simulates a `FactoredMDP`. Observations are dicts; `info["reward_factors"]` has the terms."""
 
     def __init__(self, mdp: FactoredMDP) -> None:
         self.mdp = mdp

@@ -1,4 +1,4 @@
-"""One column of a user's table, of any type, read into numbers."""
+"""`Cells`: one column of a user's table, of any type, stored as an array of numbers."""
 
 import datetime
 import re
@@ -35,7 +35,7 @@ class Cells:
     ranked: bool = False
     """Whether the user gave the order of `levels`."""
     exact: NDArray[Any] | None = None
-    """The integers, or ticks of time, that the floats in `numbers` may have rounded."""
+    """The exact integers or timestamps, for cases where the floats in `numbers` round them."""
     objects: NDArray[np.object_] | None = None
     """The user's own dates, times or durations, if they came as Python objects."""
 
@@ -79,7 +79,7 @@ class Cells:
         return replace(self, numbers=self.numbers[rows], exact=exact, objects=objects)
 
     def spelt(self) -> tuple[list[str | None], NDArray[np.intp]]:
-        """The distinct cells as text, or None if missing, and each row's place among them."""
+        """The distinct values as text (None for missing), and each row's index into that list."""
         found, places = np.unique(self.values, return_inverse=True)
         texts = [None if n != n else label(self.value(n), self.content) for n in found.tolist()]
         if self.values is self.numbers:
@@ -88,7 +88,7 @@ class Cells:
 
 
 def plain(number: float) -> float:
-    """Whole numbers as integers, so that 3 and 3.0 are one value."""
+    """A whole number as an int, so that 3 and 3.0 print alike; any other number unchanged."""
     return int(number) if abs(number) < 2**53 and number == int(number) else number
 
 

@@ -29,7 +29,7 @@ def leaves(tree: Any, name: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def feature_names(name: str, shape: tuple[int, ...], first: int) -> list[str]:
-    """A name for each number in a leaf. An unnamed leaf's are x{first}, x{first + 1} and so on."""
+    """A name for each element of an array, like name[0,1]; with no `name`, x{first} and onwards."""
     suffixes = (f"[{','.join(map(str, index))}]" if index else "" for index in np.ndindex(shape))
     return [name + suffix if name else f"x{i}" for i, suffix in enumerate(suffixes, first)]
 
@@ -106,7 +106,7 @@ def open_observations(given: Any) -> Source:
 
 
 def open_row(row: Any, by_name: bool, asker: str) -> Source:
-    """Opens one observation or a one-row table. A series' index names the columns if `by_name`."""
+    """Opens one observation or a one-row table. `by_name` takes names from a pandas row's index."""
     if hasattr(row, "columns") or (hasattr(row, "tocsc") and row.ndim == 2):
         if (source := open_table(row)).rows != 1:
             raise ValueError(f"{asker} takes one row, not {source.rows:,} rows.")

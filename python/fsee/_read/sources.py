@@ -1,4 +1,4 @@
-"""Arrays, lists, sparse matrices and data frames, behind one way to read their columns."""
+"""`Source`: one interface to the columns of arrays, lists, sparse matrices and data frames."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ class Source:
     width: int
     names: tuple[str, ...] | None
     read: Callable[[int, str], Cells]
-    """The cells of the column at an index; the name is for errors."""
+    """Reads a column, given its index and a name to use in error messages."""
     small: NDArray[np.uint8] | None = None
     """The whole table, if it holds only booleans or whole numbers from 0 to 255."""
     boolean: bool = False
@@ -44,7 +44,6 @@ class Source:
 
 
 def source_of(columns: dict[str, Cells]) -> Source:
-    """Wraps columns that were already read as a `Source`."""
     cells = list(columns.values())
     small = None
     if all(c.content == "number" and c.numbers.dtype == np.uint8 for c in cells):
@@ -88,7 +87,7 @@ def open_table(X: Any) -> Source:
 
 
 def take_columns(X: Any, choose: Callable[[tuple[str, ...] | None, int, bool], list[int]]) -> Any:
-    """X's unconverted columns at the indices `choose(names, width, numbered)`; see `Source`."""
+    """Selects columns of X, in X's type. `choose(names, width, numbered)` gives the indices."""
     if (frame := _as_frame(X)) is not None:
         names = _names_of(frame)
         return frame[:, choose(names, frame.shape[1], names is None)].to_native()
@@ -129,7 +128,7 @@ def as_array(given: Any) -> NDArray[Any]:
         return np.where(np.ma.getmaskarray(given), np.array(None), given.data)
     if not isinstance(given, list | tuple):
         return np.asarray(given)
-    # NumPy would turn the numbers of a mixed list into text, and give all text the longest's size.
+    # Mixed lists become object arrays: NumPy would turn numbers into text, padded to the longest.
     rows = (row if isinstance(row, list | tuple) else (row,) for row in given)
     kinds = set(map(type, chain.from_iterable(rows)))
     as_objects = any(issubclass(kind, str | bytes) for kind in kinds)
@@ -222,7 +221,7 @@ def _open_frame(frame: nw.DataFrame[Any]) -> Source:
 
 def _read_series(name: str, series: nw.Series[Any]) -> Cells:
     if series.dtype == nw.Categorical or series.dtype == nw.Enum:
-        # Older polars calls a Categorical ordered, by where its values first appear.
+        # Only a polars Enum is ordinal: older polars calls a Categorical ordered, by first use.
         is_polars = series.implementation.is_polars()
         ranked = series.dtype == nw.Enum if is_polars else nw.is_ordered_categorical(series)
         return read_text(

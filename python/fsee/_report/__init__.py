@@ -1,1 +1,1 @@
-"""What people read: evidence, wording, plots and pages."""
+"""Turns results into explanations, terminal text, plots and HTML pages."""

@@ -1,4 +1,4 @@
-"""A table's selection in words: why each column was kept or dropped, with notes and warnings."""
+"""Explains a Markov boundary: why each column was kept or dropped, with notes and warnings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from fsee._tables.boundary import Boundary, Effect
 
 _LIKELY = 0.95
 _FEW_GROUPS = 40
-"""Warn below this many groups: a grouped test statistic is at most their count, and needs 10-20."""
+"""Warn below this many groups: a grouped statistic cannot exceed their count, and needs 10-20."""
 
 
 def explain(boundary: Boundary) -> Explanation:
@@ -180,7 +180,7 @@ def _notes(boundary: Boundary) -> tuple[str, ...]:
 
 
 def _reach(boundary: Boundary) -> str:
-    """The order of interaction that the search completed, and what stopped it."""
+    """A sentence on the highest interaction order fully searched, and what stopped the search."""
     if boundary.target.constant:
         return "There was nothing to search for."
     if boundary.limit == "time" and not boundary.order:

@@ -1,4 +1,4 @@
-"""The `Document` of each command but `fsee reproduce` and `fsee rules` (see `rule_summary`)."""
+"""Builds the report (`Document`) of the commands `run`, `logs`, `select`, `sweep` and `predict`."""
 
 import math
 from collections import Counter, defaultdict
@@ -47,7 +47,7 @@ def run_document(
     history: Any,
     evaluation: Evaluation,
 ) -> Document:
-    """The report of `fsee run`. `history` is a `History`, which this layer may not import."""
+    """The report of `fsee run`. `history` is a `History`; `_report` may not import `_train`."""
     total = f"{history.total_reward:,.6g}"
     facts = {"Features kept": _kept_count(explanation), "Total reward": total}
     approximate = f", on the {planner} planner" if planner in ("fitted", "grid") else ""
@@ -165,7 +165,7 @@ def explained(explanation: Explanation, with_bars: bool = True) -> Iterator[Sect
     kept, dropped = split(explanation)
     title = f"Kept {_kept_count(explanation)} features"
     yield _kept_table(title, kept) if kept else Notes("Kept", [title])
-    # Statistics of different tests do not compare, but their p-values do.
+    # Plot p-values, since the statistics of different tests are not comparable.
     if with_bars and (bars := {k.feature: -k.log_p / math.log(10) for k in kept if k.log_p}):
         caption = "It grows with the information that a feature adds, and with the rows."
         label = "-log10 p of the deciding test"
@@ -195,7 +195,7 @@ def _kept_table(title: str, kept: Sequence[Evidence]) -> Table:
 
 
 def _dropped_table(dropped: Sequence[Evidence]) -> Table:
-    """Dropped features, rarest reason first. In a terminal, many with one reason share a line."""
+    """A table of dropped features, rarest reason first. A terminal groups those with one reason."""
     by_reason = defaultdict(list)
     for item in dropped:
         by_reason[item.reason].append(item)

@@ -1,4 +1,4 @@
-"""The wording of a condition on one column, for a table's rules and for a policy's."""
+"""Writes a condition on one column as text, such as "1 < x <= 5", for rule models and policies."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ def code_count(column: Column) -> int:
 
 
 def condition_text(column: Column, ranges: tuple[tuple[int, int], ...]) -> str:
-    """The condition that allows the codes in `ranges`, whose ends are inclusive."""
+    """The text of the condition that the column's code is in one of the inclusive `ranges`."""
     allowed = [code for low, high in ranges for code in range(low, high + 1)]
     known = [code for code in allowed if not (column.has_missing and code == column.levels)]
     if not known or len(known) + column.has_missing == code_count(column):

@@ -1,4 +1,4 @@
-"""A column's `Effect`, which is its partial dependence curve, in words and in the user's units."""
+"""Describes a column's partial dependence curve (`Effect`) in words, in the user's units."""
 
 import math
 from dataclasses import dataclass
@@ -14,9 +14,9 @@ from fsee._tables.boundary import Boundary, Effect
 _STEADY = 0.12
 """A curve counts as straight, or as monotone, if it strays by at most this share of its range."""
 _OPPOSED = 0.25
-"""Below this `Effect.shared`, the rows' curves mostly cancel, so their mean is not described."""
+"""A mean curve with under this share of the per-row curves' variance is too mixed to describe."""
 _MOST_OF_IT, _NARROW = 0.8, 0.5
-"""A change is called concentrated if 80% of it lies within 50% of the column's range."""
+"""A curve's change is "mostly between" two points if 80% of it lies in 50% of the x range."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def quantity(boundary: Boundary, effect: Effect) -> str:
 
 
 def split_labels(boundary: Boundary, effect: Effect) -> tuple[str, str]:
-    """The legend's labels for the curves `effect.lower` and `effect.upper`."""
+    """Legend labels for an effect's two curves, one for each side of an interacting column."""
     partner = boundary.schema.columns[effect.split or 0]
     if partner.kind == "ordered" and partner.levels > 2:
         return f"low {partner.name}", f"high {partner.name}"

@@ -1,4 +1,4 @@
-"""The one form in which agents, logs and tables say why a feature was kept or dropped."""
+"""`Evidence` and `Explanation`, which say why each feature was kept or dropped."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class Evidence:
 
 
 def tested(link: _core.Link) -> tuple[float, float, str]:
-    """A parent's test as `Evidence` stores it: the statistic, the log p and the test's name."""
+    """The statistic, log p-value and name of the test that made `link`'s feature a parent."""
     return link.statistic, link.log_p, _TESTS.get(link.test, "G")
 
 
@@ -82,13 +82,12 @@ class Explanation(Mapping[str, Evidence]):
 
 
 def split(explanation: Explanation) -> tuple[list[Evidence], list[Evidence]]:
-    """The kept features, and the dropped ones."""
     items = explanation.evidence
     return [item for item in items if item.kept], [item for item in items if not item.kept]
 
 
 def held_out_cells(item: Evidence) -> tuple[str, str]:
-    """A feature's `loss` and `steadiness` as text; empty if it was not cross-validated."""
+    """The held-out score a feature adds and the share of folds keeping it; empty if unknown."""
     if item.loss is None or item.steadiness is None:
         return "", ""
     return f"{round(item.loss, 3) + 0.0:+.3f}", f"{item.steadiness:.0%}"

@@ -1,4 +1,4 @@
-"""How a file was read, as lines and as JSON: its format, and each column's type and values."""
+"""Reports how a file was read, as text and JSON: its format, and each column's type and values."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ def file_summary(file: TableFile, columns: Sequence[Column] | None = None) -> di
 
 
 def file_lines(file: TableFile, columns: Sequence[Column], bins: bool = True) -> list[str]:
-    """`bins` is whether the command cuts real values into bins."""
+    """Lines on the file's size, format and column types. With `bins`, they give the bin edges."""
     size = f"{counted(file.rows, 'row')}, {counted(len(file.names), 'column')}"
     texts, kinds = [], set()
     for column in columns:

@@ -1,4 +1,4 @@
-"""What depends on what in a decision problem, by name, and why each feature is kept or dropped."""
+"""A decision problem's dependency graph with feature names: its explanation and DOT export."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ class NamedGraph:
     termination: Links = ()
     dynamics: Mapping[int, Links] = field(default_factory=dict)
     derived: Mapping[int, str] = field(default_factory=dict)
-    """By number, the name of each feature in `dynamics` that is not a column, such as a lag."""
+    """The name, by index, of each feature in `dynamics` that is not a column, such as a lag."""
     masks: Links = ()
 
     @classmethod
@@ -56,16 +56,15 @@ class NamedGraph:
         notes: Sequence[str] = (),
         warnings: Sequence[str] = (),
     ) -> Explanation:
-        """Why each feature is kept or dropped. `dropped` overrides the stock reason for a drop."""
+        """Why each feature is kept or dropped. `dropped` overrides a drop's default reason."""
         children = [("the reward", self.reward), ("termination", self.termination)]
         children.append(("the action mask", self.masks))
         children += [
             (self.named([child])[0], [link for link in parents if link.feature != child])
             for child, parents in self.dynamics.items()
         ]
-        kept: dict[
-            int, tuple[Any, ...]
-        ] = {  # in reverse, so that the child nearest to the reward gives the reason
+        # Reversed, so that a feature's reason names its child nearest to the reward.
+        kept: dict[int, tuple[Any, ...]] = {
             link.feature: (f"{child} depends on it", *(tested(link) if link.statistic else ()))
             for child, parents in reversed(children)
             for link in parents
@@ -80,7 +79,7 @@ class NamedGraph:
         return Explanation(tuple(evidence), tuple(notes), tuple(warnings))
 
     def to_dot(self) -> str:
-        """In Graphviz's DOT language. Nodes are numbered, so that a name is only ever a label."""
+        """The graph in Graphviz's DOT. Node ids are numbers, so names need only be valid labels."""
         nodes = sorted(self.dynamics)
         children = {f"f{feature}": self.dynamics[feature] for feature in nodes}
         labels = zip(children, map(_quoted, self.named(nodes)), strict=True)

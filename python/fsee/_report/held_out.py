@@ -1,4 +1,4 @@
-"""A selection's held-out scores in plain words."""
+"""Describes the cross-validated score of a feature selection in plain words."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,7 +10,7 @@ METRICS = {"auc": "AUC", "mean_auc": "mean AUC", "r2": "R²", "rank_r2": "R² on
 
 
 def score_fact(summary: Mapping[str, Any]) -> dict[str, str]:
-    """The held-out score, if there is one, for the top of a page."""
+    """The held-out score as a headline figure {label: text} for the HTML report; empty if none."""
     if summary["score"] is None:
         return {}
     score = "{score:.3f} (baseline {baseline:g})".format_map(summary)

@@ -25,7 +25,7 @@ class PolicyAccount:
     discount: float
 
     def described(self, sample: PolicySample) -> tuple[Judgement, Explanation, list[int]]:
-        """Returns the policy's verdict with summary rules, its explanation and the rule inputs."""
+        """Returns the verdict with summary rules, the explanation, and the inputs the rules use."""
         known, policy, read = self.log.known, self.decider.policy, list(sample.values)
         data, inputs, state = known.log.data, known.log.inputs, known.found.structure.state
         columns = {replace(inputs.column(n), name=inputs.name(n)): sample.values[n] for n in read}

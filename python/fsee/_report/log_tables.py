@@ -1,4 +1,4 @@
-"""Notes on a tabular model fitted to a log: the reward's terms, missing parents and thin data."""
+"""Notes on a tabular model fitted to a log: reward terms, missing parents and untried actions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -13,7 +13,7 @@ from fsee._report.graph import NamedGraph
 
 _SAMPLED_STATES = 1000
 _MAX_LISTED = 12
-_THIN = 0.5  # an action counts as untried above this uncertainty (0 is well tried, 1 is the most)
+_THIN = 0.5  # an action counts as untried above this uncertainty (0: ample data, 1: no data)
 
 
 def reward_note(data: EncodedLog, found: _core.Network) -> str:

@@ -1,4 +1,4 @@
-"""The report on a log: how it was read, its state, and the verdict on a policy."""
+"""The report on a log: how it was read, its selected state features, and a policy's verdict."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -45,7 +45,7 @@ class LogAccount:
     def explanation(
         self, judgement: Judgement, notes: Sequence[str], warnings: Sequence[str]
     ) -> Explanation:
-        """The evidence and notes on the log, plus the caller's policy `notes` and `warnings`."""
+        """Each feature's evidence, with notes on the log and the given `notes` and `warnings`."""
         log, found = self.known.log, self.known.found
         data, graph = log.data, named_graph(log.inputs, found.graph)
         notes = [*judgement.lines, *self._notes(), *notes]

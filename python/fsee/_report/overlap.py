@@ -34,7 +34,7 @@ class Overlap:
         chosen: NDArray[Any],
         steps: NDArray[np.intp] | None = None,
     ) -> Self:
-        """`chosen` is the policy's actions at `steps` (default all). `first` inputs plot first."""
+        """Samples the `steps`, where the policy takes `chosen`. Inputs in `first` lead the plot."""
         log, sample = known.log, seen.trajectories
         steps = np.arange(sample.steps) if steps is None else steps
         some = np.random.default_rng(0).permutation(len(steps))[:_MOST_STEPS]

@@ -15,7 +15,7 @@ from fsee._report.sections import Document, Notes
 from fsee._version import __version__
 
 MAX_ROWS = 1000
-"""The most rows of one table. More would only slow the browser."""
+"""The most rows shown of one table in the HTML page. More would only slow the browser."""
 _PLACES = {"warnings": -1, "reading": 1}
 
 

@@ -1,4 +1,4 @@
-"""A log's policy summarised in a few rules, which are the leaves of a small decision tree."""
+"""Summarises a policy learned from a log as a few rules: the leaves of a small decision tree."""
 
 import math
 from collections import Counter, defaultdict
@@ -20,7 +20,7 @@ _MOST_RULES, _MOST_DIGITS, _AMOUNT_RANGES = 8, 15, 4
 
 @saved_as("PolicyRule")
 class PolicyRule(NamedTuple):
-    """A rule covering `share` of the steps. The policy takes `action` in `agreement` of those."""
+    """A rule that holds in a `share` of steps, and matches the policy in `agreement` of them."""
 
     conditions: str
     action: str
@@ -54,7 +54,7 @@ def policy_rules(
 def amount_rules(
     columns: Mapping[Column, Numbers], chosen: Codes, amounts: Sequence[Any]
 ) -> tuple[tuple[PolicyRule, ...], list[int]]:
-    """As `policy_rules`, for real-valued actions, which are first grouped into a few ranges."""
+    """Rules that predict a continuous action's range, after cutting it at its quartiles."""
     ends = np.unique(np.quantile(chosen, np.linspace(0, 1, _AMOUNT_RANGES + 1)[1:], method="lower"))
     ranges = np.searchsorted(ends, chosen)
     spans = ((chosen[ranges == place].min(), end) for place, end in enumerate(ends))
@@ -65,13 +65,13 @@ def amount_rules(
 
 
 def amount_text(amount: Any) -> str:
-    """An amount to four significant digits, or as a whole number from 1,000."""
+    """A continuous action's value to four significant digits, or as a whole number from 1,000."""
     number = float(np.ravel(amount)[0])
     return f"{number:,.0f}" if 1e3 <= abs(number) < 1e15 else f"{number:.4g}"
 
 
 def _rounded_up(column: Column, values: Numbers) -> Numbers:
-    """Rounds up to two digits of the column's spread, so tree thresholds print short and exact."""
+    """Rounds values up to two digits of the column's spread, so that tree thresholds are short."""
     if not column.binned or not (spread := column.edges[-1] - column.edges[0]):
         return values
     digits = -math.floor(math.log10(spread / 10))

@@ -48,7 +48,7 @@ class Predictions:
 
 
 def plain_action(action: Any) -> Any:
-    """An action in the types that JSON has."""
+    """Converts an action's arrays, tuples and NumPy scalars to types that JSON can hold."""
     if isinstance(action, Mapping):
         return {key: plain_action(part) for key, part in action.items()}
     if isinstance(action, tuple):

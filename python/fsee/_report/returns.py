@@ -1,4 +1,4 @@
-"""What an agent earned without exploration, in figures and in words."""
+"""Summarises the episode returns of an agent's greedy evaluation, as numbers and as text."""
 
 import math
 from typing import NamedTuple

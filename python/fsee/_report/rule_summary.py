@@ -1,4 +1,4 @@
-"""The `Document` of a rule model: its rules, how to add up their points, and its held-out score."""
+"""The report on a rule model: its rules, how to predict with them, and its held-out score."""
 
 import math
 from collections import Counter

@@ -1,4 +1,4 @@
-"""A machine's clauses as rules that a person can read."""
+"""Converts a Tsetlin machine's clauses to readable rules, and explains single predictions."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -18,9 +18,10 @@ _MAX_SHOWN = 10
 @saved_as("Rule")
 @dataclass(frozen=True)
 class Rule:
-    """Where all its conditions hold, a rule adds `weight` points to the sum of `label`.
+    """Where all its conditions hold, a rule adds `weight` points to the score of class `label`.
 
-    For a real target the label is None, and a vote is right for rows on its side of the mean.
+    In regression `label` is None, and a rule is right on a row if its weight has the sign of the
+    row's target minus the mean.
     """
 
     conditions: tuple[str, ...]
@@ -30,7 +31,7 @@ class Rule:
     weight: int
     """Negative for a rule that votes against `label`."""
     precision: float
-    """The share of the covered training rows on which the vote is right; 0 if there are none."""
+    """The share of the covered training rows on which the rule is right; 0 if it covers none."""
     coverage: float
     """The share of the training rows on which the conditions hold."""
 
@@ -66,7 +67,7 @@ class Decision:
 
 
 def read_rules(model: TsetlinModel, holding_on: _core.Samples | None = None) -> list[Rule]:
-    """The rules, heaviest first; all, or those that hold on the one row of `holding_on`."""
+    """The model's rules, heaviest first; with `holding_on`, only those true of that one row."""
     clauses, bits, columns = model.clauses(), model.layout, model.schema.columns
     shares = model.shares()
     wanted = np.ones(len(shares), bool) if holding_on is None else clauses.holds(holding_on)

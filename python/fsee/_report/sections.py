@@ -1,4 +1,4 @@
-"""A command's result as a list of sections, and their text for a terminal. `page` makes HTML."""
+"""A command's report as sections (notes, tables and plots), and their text for a terminal."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,8 +13,8 @@ class Notes:
     title: str
     lines: Sequence[str]
     kind: Literal["titled", "prose", "warnings", "reading"] = "prose"
-    """A terminal shows the title only of "titled" notes. A page moves the warnings to its top,
-    and the account of how the file was read to its end."""
+    """In a terminal, only "titled" notes show their title. The HTML page puts "warnings" first,
+    and "reading" (how the file was read) last."""
 
     def text(self) -> Iterable[str]:
         if self.kind == "titled":
@@ -32,11 +32,11 @@ class Table:
     """The headings of the columns to align on the right."""
     caption: str = ""
     total: int = 0
-    """The number of rows, with any that `rows` leaves out. 0 stands for `len(rows)`."""
+    """The full row count, including any that `rows` leaves out. 0 stands for `len(rows)`."""
     folded: bool = False
-    """Whether a page shows only the title until it is clicked."""
+    """Whether the HTML page shows only the table's title until it is clicked."""
     lines: Sequence[str] | None = None
-    """What a terminal shows in place of a table that is too wide or too long for it."""
+    """If given, the lines that a terminal shows in place of the table."""
 
     def cells(self, most: int | None = None) -> list[list[str]]:
         """The header and the first rows, without the columns that are empty in all those rows."""
@@ -65,7 +65,7 @@ class Table:
 class Plot:
     title: str
     draw: Callable[[], object]
-    """Makes a matplotlib figure. Called only for a page, since matplotlib is slow to import."""
+    """Makes a matplotlib figure. Called only for HTML, since matplotlib is slow to import."""
     caption: str = ""
     lines: Sequence[str] = ()
     """The plot in characters, for a terminal."""

@@ -1,4 +1,4 @@
-"""The verdict on a policy in words: its gain, the advice, and the assumptions behind both."""
+"""Words the off-policy evaluation of a policy: its gain, the advice, and the assumptions."""
 
 import math
 from collections.abc import Iterator
@@ -62,13 +62,13 @@ class Gain:
 @saved_as("ConstantAction")
 @dataclass(frozen=True)
 class ConstantAction:
-    """The best action to take everywhere, as an A/B test would choose it."""
+    """The best single action to take in every state, as an A/B test would choose it."""
 
     action: Any
     gain: Gain
     """This action's gain over the logging policy."""
     lead: Gain | None
-    """The judged policy's gain over this action; None if the log cannot judge that policy."""
+    """The evaluated policy's gain over this action; None if the log cannot estimate it."""
 
 
 @saved_as("Judgement")
@@ -78,7 +78,7 @@ class Judgement:
     gain: Gain | None
     logged_return: float | None
     reasons: tuple[str, ...]
-    """The verdict in words, and then what it assumes."""
+    """Sentences giving the verdict, and then its assumptions."""
     best_constant: ConstantAction | None = None
     rules: tuple[PolicyRule, ...] = ()
     reads_step: bool = False
@@ -96,7 +96,7 @@ class Judged:
 
     @property
     def verdict(self) -> Verdict:
-        """How the policy compares with the one that made the log."""
+        """Whether the policy is "better" or "worse" than the logging policy, or "unclear"."""
         return self._judgement.verdict
 
     @property
@@ -106,12 +106,12 @@ class Judged:
 
     @property
     def logged_return(self) -> float | None:
-        """The mean return of the log's episodes; None if the log does not show them."""
+        """The mean return of the log's episodes; None if the order of its rows is unknown."""
         return self._judgement.logged_return
 
     @property
     def best_constant(self) -> ConstantAction | None:
-        """The best `action` to take everywhere, its `gain`, and the policy's `lead` over it."""
+        """The best constant `action`, its `gain`, and the evaluated policy's `lead` over it."""
         return self._judgement.best_constant
 
 
@@ -150,7 +150,7 @@ def judge(
 
 
 def figures(gain: Gain, logged_return: float = 0) -> tuple[str, str, str]:
-    """The gain, its interval and the logged return, with the digits that the interval supports."""
+    """The gain, its interval and the logged return as text, rounded by the interval's width."""
     digits = 1 - math.floor(math.log10((gain.high - gain.low) / 2 or 1))
     form = f",.{max(digits, 0)}f" if -9 < digits < 7 else ".3g"
     interval = f"{gain.low:+{form}} to {gain.high:+{form}}"

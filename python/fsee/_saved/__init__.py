@@ -1,4 +1,4 @@
-"""Saved work: one versioned format that holds no code. docs/format.md describes it."""
+"""`save` and `load`, in a versioned file format that holds no code. See docs/format.md."""
 
 import copyreg
 import io
@@ -29,7 +29,7 @@ def save(obj: object, path: FilePath | IO[bytes]) -> None:
 def load(path: FilePath | IO[bytes]) -> Any:
     """Opens what `save` wrote, without running any code from the file.
 
-    Raises ValueError if the file is cut, altered, foreign, or from a newer fsee.
+    Raises ValueError if the file is truncated, altered, not fsee's, or from a newer fsee.
     """
     if isinstance(path, str | os.PathLike):
         with open(path, "rb") as file:
@@ -71,7 +71,7 @@ def saved_as(name: str) -> Callable[[Class], Class]:
 
 def _reduce(obj: Any) -> tuple[Any, ...]:
     save(obj, file := io.BytesIO())
-    # Attributes that other libraries attach are kept by pickles, and not by files.
+    # Pickles, unlike saved files, also keep attributes that scikit-learn sets on an estimator.
     attached = (name for name in getattr(obj, "_attached", ()) if name in vars(obj))
     return load, (file,), {name: vars(obj)[name] for name in attached} or None
 

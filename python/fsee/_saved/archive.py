@@ -1,4 +1,4 @@
-"""The container: a zip of a manifest, one JSON state and .npy arrays."""
+"""Reads and writes a saved file's container: a zip of a manifest, JSON state and .npy arrays."""
 
 import hashlib
 import io
@@ -22,7 +22,7 @@ _MANIFEST, _STATE = "fsee.json", "state.json"
 
 
 class UnreadableError(Exception):
-    """Its message completes "Cannot load FILE: "."""
+    """A saved file cannot be loaded. The message is the reason, to follow "Cannot load FILE: "."""
 
 
 def write(file: IO[bytes], state: Any, arrays: Sequence[NDArray[Any]]) -> None:

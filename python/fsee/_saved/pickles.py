@@ -11,7 +11,7 @@ from fsee._saved.upgrade import OLD_PATHS, pickled_attributes
 
 
 class OpensOldPickles:
-    """The base of classes that pickle saves by attribute: environments and users' subclasses."""
+    """A mixin whose `__setstate__` upgrades the attributes in pickles from older releases."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         restore = getattr(super(), "__setstate__", vars(self).update)

@@ -1,8 +1,8 @@
 """The records (named sets of fields) that a saved file may hold, and the class built from each.
 
-A record holds what a user has: settings, a schema, a log, a learned model. Its fields are those
-listed here, whatever its class comes to hold. To change one, raise `archive.VERSION` and say in
-`upgrade.py` how an older record becomes the new one.
+A record holds settings, a schema, a log or a learned model. Its fields are those listed here, even
+if its class gains attributes. To change them, raise `archive.VERSION` and say in `upgrade.py` how
+an older record becomes the new one.
 """
 
 import dataclasses
@@ -99,7 +99,7 @@ LATE_IMPORTS: list[Callable[[], object]] = []
 
 @dataclasses.dataclass(eq=False)  # hashable, since a frozen result may be a dict's key
 class Record:
-    """A record as it was read, before it is upgraded and built."""
+    """A saved object's type name and fields, as read from a file and not yet upgraded or built."""
 
     name: str
     fields: dict[str, Any]
@@ -124,7 +124,7 @@ def take_apart(name: str, obj: Any) -> dict[str, Any]:
         fields: dict[str, Any] = obj._record()
     else:
         fields = {field: getattr(obj, arg) for field, (arg, _) in _arguments(name).items()}
-    _check(name, fields)  # what would not load is not saved
+    _check(name, fields)  # refuses to save a record that could not be loaded again
     return fields
 
 
@@ -142,7 +142,7 @@ def put_together(name: str, fields: dict[str, Any]) -> Any:
 def _arguments(name: str) -> dict[str, tuple[str, Any]]:
     """For each field of a record, the constructor argument that takes it, and its type."""
     build = getattr(CLASSES[name], "_from_record", CLASSES[name])
-    hints = get_type_hints(build)  # empty for a class of the core, whose binding checks types
+    hints = get_type_hints(build)  # empty for a C++ class, whose binding checks the types
     arguments = {f: f"_{f}" if f"_{f}" in hints else f for f in FIELDS[name].split()}
     return {field: (argument, hints.get(argument, Any)) for field, argument in arguments.items()}
 

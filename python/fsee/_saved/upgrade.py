@@ -45,7 +45,7 @@ OLD_PATHS = {
     "fsee._planning.solution.solve": "fsee:solve",
     "fsee._tsetlin.bits.BitLayout": "tsetlin.Bits",
 }
-"""For each path in a pickle of release 1.0.0: today's `module:name`, or a record of version 1."""
+"""Maps class paths in release 1.0.0's pickles to a current `module:name` or format-1 record."""
 
 
 def built(tree: Any, version: int) -> Any:
@@ -56,9 +56,9 @@ def built(tree: Any, version: int) -> Any:
 
 
 def pickled_attributes(obj: Any, state: Fields) -> Fields:
-    """Upgrades the pickled `state` of `obj`."""
+    """Converts `state`, the attributes of `obj` in an old pickle, to those its class has now."""
     bases: Fields = {c.__name__: c for c in type(obj).__mro__ if c.__module__.startswith("fsee.")}
-    if "BinObservation" in bases and "_convert" in state:  # a closure, kept by cloudpickle
+    if "BinObservation" in bases and "_convert" in state:  # an old cloudpickle; rebuild it
         bases["BinObservation"].__init__(obj, state["env"], state["_bins"], state["_given"])
         return {}
     if "FactoredMDP" in bases and "_dynamics" in state:
@@ -79,7 +79,7 @@ def pickled_attributes(obj: Any, state: Fields) -> Fields:
 
 
 def _from_1(name: str, old: Fields) -> Any:
-    """Upgrades format 1, which mirrored the core's structs. Drops their plans and warm starts."""
+    """Upgrades a format-1 record, a copy of a C++ struct. Drops cached plans and warm starts."""
     match name, old:
         case _, {"progress": findings}:  # an agent
             fresh = {"findings": findings or {}, "checkpoint": {}}
@@ -149,19 +149,19 @@ def _from_2(name: str, old: Fields) -> Record:
         unjudged = {"verdict": "unclear", "gain": None, "logged_return": None, "reasons": ()}
         judgement = Record("Judgement", unjudged | {"rules": (), "reads_step": False})
         parts = Record("Schema", {"columns": (), "named": True, "layout": None})
-        graph = built(old["network"], 3).graph()  # it held the whole network
+        graph = built(old["network"], 3).graph()  # format 2 stored the model, not only its graph
         return Record(name, old | {"action_parts": parts, "judgement": judgement, "network": graph})
     return Record(name, old)
 
 
 def _from_3(name: str, old: Fields) -> Record:
-    """Upgrades format 3's Tsetlin models: no calibration or rule picking, only sampled pruning."""
+    """Upgrades format 3, whose Tsetlin models had no calibration and only one pruning mode."""
     if name == "TsetlinSettings":
         return Record(name, old | {"prune": old["prune"] and "sampled"})
     if name == "TsetlinModel":
         machine, zeros = ("automata", "cs_ia", "weights", "epochs"), np.zeros(old["classes"].shape)
         votes = {"votes": tuple(old[part] for part in machine), "held_out": None, "emphasis": None}
-        given = old["settings"]  # built already, in the pickle of a subclass
+        given = old["settings"]  # a Record, or already an object if a subclass was pickled
         threshold = given.fields["threshold"] if isinstance(given, Record) else given.threshold
         scale = {"base": zeros, "unit": 2 / threshold, "rates": zeros}
         return Record(name, _without(old, *machine) | votes | scale)
@@ -177,14 +177,14 @@ def _from_5(name: str, old: Fields) -> Record:
 
 
 def _from_6(name: str, old: Fields) -> Record:
-    """Upgrades format 6, which has no logging-policy model, and a second, unevaluated policy."""
+    """Upgrades format 6: adds a logging-policy model, and drops the unevaluated `plain_policy`."""
     if name == "EncodedLog":
         unknown = {"rows": 0, "places": np.empty(0, np.int64), "times": np.empty(0)}
         flags = {"undivided": False, "merged_actions": False}
-        reals = old["reals"] or _reals_from_bins(old)  # a log first saved before version 3 has none
+        reals = old["reals"] or _reals_from_bins(old)  # logs from before format 3 lack reals
         return Record(name, old | {"origins": Record("Origins", unknown | flags), "reals": reals})
     if name == "Boundary" and old["scale"] == "classes" and _is_binned(old["target"]):
-        return Record(name, old | {"scale": "values"})  # an empty fit, or one of version 1
+        return Record(name, old | {"scale": "values"})  # mislabelled in empty or format-1 fits
     if name == "Policy":
         staged = {"horizon": 0, "unknown_values": [old["unknown_value"]]}
         return Record(name, _without(old, "unknown_value") | staged)
@@ -197,7 +197,7 @@ def _from_6(name: str, old: Fields) -> Record:
 
 
 def _from_7(name: str, old: Fields) -> Record:
-    """Upgrades format 7, whose agents code features as declared, and have no tables for reals."""
+    """Upgrades format 7, whose AutoFSEE had no learned feature coding and no tables for reals."""
     if name == "Conditional":
         return Record(name, old | {"terms": []})
     if name == "AutoFSEE":
@@ -205,7 +205,7 @@ def _from_7(name: str, old: Fields) -> Record:
         coding: Any = [([*map(float, range(n or 1))], 0 in arities, [], [], 0) for n in arities]
         old["findings"] |= {"coding": coding, "forgotten": 0, "earlier": np.empty(0, np.uint16)}
         old["findings"] |= {"dead_ends": ([], 0.0, 0.0), "episode": (), "pending": ([], False)}
-        if 0 in arities:  # all are then amounts, and a table reads only the action's column
+        if 0 in arities:  # with a real feature (arity 0), reset the model to an action-only reward
             reward = Record("RewardSum", {"terms": [[len(arities)]], "parents": [], "exact": False})
             ending = Record("Conditional", {"groups": [], "untabled": [], "terms": []})
             network = Record("Network", {"reward": reward, "termination": ending, "dynamics": {}})
@@ -219,8 +219,8 @@ def _is_binned(column: Record) -> bool:
 
 
 def _reals_from_bins(log: Fields) -> Record | None:
-    """Approximates a log's real values by bin midpoints, nudged off whole numbers, which could be
-    read as categories. A `raw` log's states are not encoded, so they give the exact values."""
+    """Approximates a log's real values by bin midpoints, nudged off whole numbers so as not to be
+    read as categories. If `log["raw"]`, the states were never binned, and give exact values."""
     sides: Fields = {"now": {}, "then": {}}
     for index, column in enumerate(log["schema"].fields["columns"]):
         if _is_binned(column):

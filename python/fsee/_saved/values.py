@@ -71,7 +71,7 @@ def encode(root: object) -> tuple[Any, list[NDArray[Any]]]:
 
 
 def decode(root: Any, arrays: list[NDArray[Any]], version: int) -> Any:
-    unused = dict(enumerate(arrays))  # one use each, so references cannot multiply a big array
+    unused = dict(enumerate(arrays))  # each array may be used once, so a file cannot blow up memory
 
     def visit(node: Any) -> Any:
         if isinstance(node, list):

@@ -1,4 +1,4 @@
-"""The record of a run."""
+"""`History`: the rewards, episode ends and selected features of a training or evaluation run."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from fsee._saved import saved_as
 @saved_as("History")
 @dataclass(frozen=True, eq=False, repr=False)
 class History:
-    """The record of a run.
+    """The rewards, episode ends and selected features of a training or evaluation run.
 
     `episode_ends` counts the steps taken when each finished episode ended. `selections` holds
     (steps taken, selected features) at the start and at each change.
@@ -50,7 +50,7 @@ class History:
 
 
 def by_episode(history: History, copies: NDArray[np.int64]) -> History:
-    """Gathers each episode's steps, given which copy of a vector environment took each step."""
+    """Reorders a vector environment's steps by episode. `copies` gives each step's sub-env."""
     steps, ends = len(copies), history.episode_ends
     ended_at = np.full(steps, steps + 1)
     ended_at[ends - 1] = ends

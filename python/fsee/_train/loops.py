@@ -52,7 +52,7 @@ def train(
 ) -> History:
     """Lets `agent` act and learn for `steps` steps, resetting `env` whenever an episode ends.
 
-    For a vector environment, the agent has the single spaces and `steps` covers all the copies.
+    For a vector environment, build the agent on its single spaces; `steps` counts all sub-envs.
     With `factored_rewards` the agent sees the vector `info["reward_factors"]` instead of the sum.
     An agent whose `act` has the argument `mask` is given `info["action_mask"]`, or else the
     environment's `action_masks()`, or else the observation's "action_mask", where there is one.
@@ -121,7 +121,7 @@ def evaluate(
         raise TypeError("evaluate takes one environment, not a vector environment.")
     whole("episodes", episodes)
     cap = (time_limit(env) or _MAX_STEPS) if max_steps is None else whole("max_steps", max_steps)
-    # Even acting changes fsee's agents, which cache plans and draw random numbers.
+    # Use a copy, since even `act` changes fsee's agents: they cache plans and draw random numbers.
     player = copy.deepcopy(agent) if type(agent) in NAMES else agent
     return play(player, env, episodes, seed, cap, verbose=False)[0]
 
@@ -134,7 +134,7 @@ def play(
     max_steps: int,
     verbose: bool,
 ) -> tuple[History, int]:
-    """As `evaluate`, on the agent itself. Also returns the number of episodes that were cut off."""
+    """As `evaluate`, but without copying the agent. Also counts episodes cut off at `max_steps`."""
     actor, rewards, episode_ends, cut = Actor(agent, explore=False), [], [], 0
     for episode in track(range(episodes), episodes, "Evaluating", verbose):
         actor.follow(0, afresh=True)
@@ -151,5 +151,5 @@ def play(
 
 
 def time_limit(env: gym.Env[Any, Any]) -> int | None:
-    """The steps after which the environment says that it truncates an episode."""
+    """The environment's `spec.max_episode_steps`, or None if it declares no time limit."""
     return getattr(getattr(env, "spec", None), "max_episode_steps", None)

@@ -18,7 +18,7 @@ MaskMethod = Callable[[], Any]
 
 
 class Actor:
-    """Calls an agent's `act` with those of `mask` and `explore=False` that it takes."""
+    """Calls an agent's `act`, passing `mask` and `explore=False` only if it accepts them."""
 
     def __init__(self, agent: Any, explore: bool) -> None:
         takes = inspect.signature(agent.act).parameters
@@ -26,7 +26,7 @@ class Actor:
         greedy = not explore and "explore" in takes
         self._act = partial(agent.act, explore=False) if greedy else agent.act
         self.follow = getattr(agent, "_follow", lambda copy, afresh=False: None)
-        """Tells an agent that remembers its actions which copy's episode the next call is in."""
+        """Tells an agent that tracks past actions which sub-environment the next call is for."""
 
     def __call__(self, observation: Any, from_info: Any, method: MaskMethod | None) -> Any:
         if not self.takes_masks:
@@ -39,19 +39,19 @@ class Actor:
         if mask is not None:
             try:
                 return self._act(observation, mask=mask)
-            except MaskError as error:  # the environment may mean something else by that name
+            except MaskError as error:  # not a valid mask, so the name may mean something else
                 warnings.warn(f"{source} is ignored. {error}", stacklevel=5)
         return self._act(observation)
 
 
 def mask_method(env: Any) -> MaskMethod | None:
-    """The outermost `action_masks`, unless a wrapper outside it has changed the action space."""
+    """The environment's `action_masks` method; None if absent or a wrapper changed the actions."""
     found: MaskMethod | None = getattr(layer := _mask_layer(env), _METHOD, None)
     return found if layer is not None and callable(found) else None
 
 
 def masks_of_copies(env: Any) -> Callable[[list[int]], list[Any]] | None:
-    """For a vector environment, a function that gives the `action_masks()` of the listed copies."""
+    """For a vector environment, a function from sub-environment indices to their action masks."""
     if whole := mask_method(env):
         return partial(_picked, whole)
     inner = _mask_layer(env)
@@ -59,7 +59,7 @@ def masks_of_copies(env: Any) -> Callable[[list[int]], list[Any]] | None:
         methods = list(map(mask_method, inner.envs))
         return lambda copies: [(method := methods[copy]) and method() for copy in copies]
     if isinstance(inner, AsyncVectorEnv) and all(inner.call("has_wrapper_attr", _METHOD)):
-        # The workers' wrappers are out of reach, so those of one more copy are inspected.
+        # Wrappers in worker processes cannot be inspected, so build one local copy to check.
         with closing(inner.env_fns[0]()) as sample:
             if mask_method(sample):
                 return partial(_picked, partial(inner.call, _METHOD))
@@ -72,7 +72,7 @@ def _picked(all_masks: MaskMethod, copies: list[int]) -> list[Any]:
 
 
 def _mask_layer(env: Any) -> Any:
-    """The first layer with `action_masks`, else the innermost. None past a change of actions."""
+    """Unwraps `env` to the first layer with `action_masks`, if any. None if the actions change."""
     while isinstance(env, gym.Wrapper | VectorWrapper) and not hasattr(env, _METHOD):
         if getattr(env, "action_space", None) != getattr(env.env, "action_space", None):
             return None

@@ -1,4 +1,4 @@
-"""The steps that an agent takes in one environment."""
+"""Generates the steps that an agent takes in a single (not vector) environment."""
 
 import copy
 from collections.abc import Iterator, Mapping, MutableSequence
@@ -16,7 +16,7 @@ _NUMBERS = frozenset({bool, int, float, *np.sctypeDict.values()} - {np.void})
 
 
 class Step(NamedTuple):
-    """The arguments of `observe`, the reward's factors if known, and the environment's copy."""
+    """A transition, with the reward's factors if known, and its sub-environment's index, `copy`."""
 
     observation: Any
     action: Any
@@ -49,7 +49,7 @@ def single_steps(env: gym.Env[Any, Any], actor: Actor, seed: int | None) -> Iter
 
 
 def snapshot(value: Any) -> Any:
-    """A copy that later changes in place cannot reach, several times quicker than `deepcopy`."""
+    """A deep copy of an observation, action or reward, several times quicker than `deepcopy`."""
     if type(value) in _NUMBERS:
         return value
     if isinstance(value, np.ndarray):

@@ -1,4 +1,4 @@
-"""The steps of a vector environment's copies, in any of Gymnasium's autoreset modes."""
+"""Generates an agent's steps in a vector environment, in any of Gymnasium's autoreset modes."""
 
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -14,7 +14,7 @@ from fsee._train.steps import FACTORS_KEY, Step, snapshot
 
 
 def vector_steps(env: VectorEnv[Any, Any, Any], actor: Actor, seed: int | None) -> Iterator[Step]:
-    """Yields each copy's step in turn, without end. A step that only resets a copy is left out."""
+    """Yields each sub-environment's step in turn, forever, skipping steps that only reset."""
     mode, space = _autoreset_mode(env), env.single_action_space
     copies = list(range(env.num_envs))
     ask_masks = masks_of_copies(env) if actor.takes_masks else None
@@ -24,7 +24,7 @@ def vector_steps(env: VectorEnv[Any, Any, Any], actor: Actor, seed: int | None) 
     playing = copies
     while True:
         asked = dict(zip(playing, ask_masks(playing), strict=True)) if ask_masks else {}
-        for copy in playing:  # the others repeat their last action, which their reset ignores
+        for copy in playing:  # a sub-env that is resetting repeats its last action, to no effect
             actor.follow(copy)
             actions[copy] = actor(observations[copy], masks[copy], partial(asked.get, copy))
         blank: Any = create_empty_array(space, len(copies))
@@ -48,7 +48,7 @@ def vector_steps(env: VectorEnv[Any, Any, Any], actor: Actor, seed: int | None) 
 
 
 def _autoreset_mode(env: VectorEnv[Any, Any, Any]) -> str:
-    """The value of an `AutoresetMode`. Gymnasium 1.0 names no mode, and resets on the next step."""
+    """The autoreset mode's name. Gymnasium 1.0 declares none, and behaves as "NextStep"."""
     mode = getattr(env.unwrapped, "autoreset_mode", None) or env.metadata.get("autoreset_mode")
     return str(getattr(mode, "value", mode or "NextStep"))
 
@@ -58,7 +58,7 @@ def _split(env: VectorEnv[Any, Any, Any], batch: Any) -> list[Any]:
 
 
 def _entry(infos: Any, key: str, copy: int) -> Any:
-    """One copy's `info[key]`, or None. In a batch, `infos["_" + key]` marks the copies with one."""
+    """Sub-environment `copy`'s `info[key]`, or None. `infos["_" + key]` marks which have it."""
     if isinstance(infos, list):  # from the wrapper DictInfoToList
         return infos[copy].get(key)
     if key not in infos or (f"_{key}" in infos and not infos[f"_{key}"][copy]):

@@ -33,9 +33,9 @@ class Agent(Selection):
     """
 
     _expected_factors: int | None = None
-    _by_parts = False  # whether it treats each part of the action by itself
+    _by_parts = False  # whether action components are modelled separately, not as joint actions
     _learner: _core.AutoFsee | _core.RMaxLearner | None = None
-    _takes_any_space = False  # whether it takes real values, and over MAX_ACTIONS joint actions
+    _takes_any_space = False  # whether real-valued spaces and over MAX_ACTIONS actions are allowed
 
     def __init__(
         self, observation_space: Space[Any], action_space: Space[Any], *, seed: int = 0
@@ -55,8 +55,8 @@ class Agent(Selection):
     def act(self, observation: Any, explore: bool = True, *, mask: Any = None) -> Any:
         """The action to take. With `explore=False`, the best one by what is known so far.
 
-        `mask` says which actions are allowed, as for the action space's `sample`. By default it is
-        the observation's "action_mask", if it has one that fits.
+        `mask` says which actions are allowed, in the form that the action space's `sample` takes.
+        By default it is the observation's "action_mask", if that is a valid mask.
         """
         state = self._observations.encode_member(observation)
         allowed = self._allowed(observation, mask)
@@ -73,7 +73,7 @@ class Agent(Selection):
         terminated: bool = False,
         truncated: bool = False,
     ) -> None:
-        """Learns from one step. `reward` is a number, or a vector of separately seen factors.
+        """Learns from one step. `reward` is a number, or a vector of additive reward factors.
 
         A terminated step has no future. A truncated one is an ordinary step.
         """
@@ -105,8 +105,8 @@ class Agent(Selection):
         return self._graph.explain(kept_anyway="this agent does not select features")
 
     def _on_constant_reward(self) -> tuple[list[str], list[str]]:
-        """The notes and the warnings that are due if every step had the same reward."""
-        if self._log.steps < 2 or self._graph.reward:  # spares a copy of the log
+        """Returns (notes, warnings) for `explain`, both empty unless the reward never varied."""
+        if self._log.steps < 2 or self._graph.reward:  # a reward with parents varied; skip the copy
             return [], []
         log = Steps(*self._log.arrays())
         if np.ptp(rewards := log.rewards.sum(axis=1)):
@@ -125,7 +125,7 @@ class Agent(Selection):
         if mask is not None:
             return read_mask(self._actions, mask, self._by_parts)
         if (mask := mask_in(observation)) is not None:
-            with suppress(MaskError):  # the feature may mean something else
+            with suppress(MaskError):  # an "action_mask" that is no valid mask is just a feature
                 return read_mask(self._actions, mask, self._by_parts)
         return NO_MASK
 
@@ -137,7 +137,7 @@ class Agent(Selection):
         return [self._actions.encode(action)]
 
     def _logged(self, act: Act, action: list[int], following: Codes | None) -> None:
-        """Called when a step has joined the log. `following` is None if its episode ended."""
+        """A hook, called after a step is logged. `following` is the next state, None at an end."""
 
     @property
     def _steps_taken(self) -> int:
@@ -150,12 +150,12 @@ class Agent(Selection):
         """Updates the agent from the steps newly appended to its log."""
 
     def _settings(self) -> dict[str, Any]:
-        """The constructor's keyword arguments, each of which is kept as `_name`."""
+        """The constructor's keyword arguments, each read from the attribute `_<its name>`."""
         names = list(inspect.signature(type(self)).parameters)[2:]
         return {name: getattr(self, f"_{name}") for name in names}
 
     def _resume(self, log: Steps, findings: dict[str, Any], checkpoint: Any) -> None:
-        """Restores a saved agent's state. `checkpoint` is None if its layout is out of date."""
+        """Restores a saved agent. `checkpoint`, its cached plans, is None if in an old layout."""
         self._log.append(*log)
         self._learn()
 
@@ -213,7 +213,7 @@ class Agent(Selection):
         if len(mask):
             values = np.where(mask, values, -math.inf).tolist()
         best = max(values)
-        # The relative tie tolerance is capped, since large values may be mostly a reward offset.
+        # Ties are within a relative 1e-9, capped near 1e-6: large values may be mostly an offset.
         slack = min(1e-9 * abs(best), 1e-6 + 1e-14 * abs(best))
         tied = [a for a, value in enumerate(values) if value >= best - slack]
         return tied[int(self._rng.integers(len(tied))) if explore and len(tied) > 1 else 0]

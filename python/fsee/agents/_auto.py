@@ -22,7 +22,7 @@ from fsee.agents._agent import Agent
 from fsee.agents._earlier import Episode
 from fsee.agents._pending import Act
 
-# Action parts are modelled separately if joint actions outnumber this times their summed arities.
+# Model an action's components separately if joint actions exceed this times their summed arities.
 _JOINT_ACTIONS_A_VALUE = 8
 
 _MOST_NAMES = 12
@@ -40,9 +40,9 @@ class AutoFSEE(Agent):
     """Learns which features matter from a scalar reward, and plans on those alone.
 
     From time to time it searches all its experience for the reward's terms and for the parents of
-    each ancestor of the reward. It explores by being optimistic about every part of that
-    model that it has seldom seen. It learns to predict action masks, plans with that prediction,
-    and obeys it where no mask is given.
+    each ancestor of the reward. It explores by being optimistic about the parts of the learned
+    model that it has seldom seen. It learns to predict action masks, plans with the predicted
+    masks, and obeys them where no mask is given.
 
     Args:
         select: Whether to drop features at all.
@@ -84,7 +84,7 @@ class AutoFSEE(Agent):
     def action_values(self, observation: Any, *, mask: Any = None) -> NDArray[np.float64]:
         """Each action's value in the plan, with no exploration bonus.
 
-        A difference estimates one in discounted return, but the values may share an offset. Joint
+        Values may share an offset, but their differences estimate those in discounted return. Joint
         actions are listed with the last part varying fastest. An action that `mask`, or else the
         predicted mask, forbids has the value -inf.
         """
@@ -115,7 +115,7 @@ class AutoFSEE(Agent):
         return self
 
     def _learn(self) -> None:
-        # An interrupt may come as a search ends, so the selection is unknown until none has run.
+        # Clear the cached selection first, in case Ctrl-C follows a search; restore it if none ran.
         selection, self._selection = self._selection, None
         if not self._learner.learn():
             self._selection = selection
@@ -141,9 +141,9 @@ class AutoFSEE(Agent):
         return self._actions.decode(action)
 
     def _follow(self, copy: int, afresh: bool = False) -> None:
-        """Makes the next calls part of the episode in this copy of a vector environment.
+        """Assigns later calls to the episode of sub-environment `copy` of a vector environment.
 
-        With `afresh`, every copy starts a new episode.
+        With `afresh`, every sub-environment starts a new episode.
         """
         if afresh:
             self._episodes.clear()
@@ -160,7 +160,7 @@ class AutoFSEE(Agent):
         step = self._log.steps - 1
         if len(act.mask):
             self._log.masks.set(step, act.mask)
-        number = 0 if self._by_parts else action[0]  # with parts, this only marks episodes' starts
+        number = 0 if self._by_parts else action[0]  # factored actions are not lagged; 0 is a dummy
         self._log.set_earlier(step, self._episode.observed(act.state, number, following))
 
     def _findings(self) -> dict[str, Any]:
@@ -172,7 +172,7 @@ class AutoFSEE(Agent):
         # The findings number the actions as the saved log does: jointly, or part by part.
         self._log = self._empty_log(by_parts=log.actions.ndim > 1)
         self._start()
-        # Restore on the steps up to the last structure search, where model noise was estimated.
+        # Restore with the log as of the last structure search, when model noise was estimated.
         self._log.append(*log.take(slice(findings["searched_at"])))
         findings = dict(findings)
         self._log.masks.restore(*findings.pop("masks"))

@@ -20,17 +20,17 @@ class FSEE(RMaxAgent):
     """Feature Selection Explore and Exploit: learns with parent sets of a growing size K.
 
     Args:
-        exploration: "directed" is the paper's Algorithm 2, which seeks out every joint value of 2K
-            features. "passive" is its section 7, which tests whatever R-max happens to gather.
+        exploration: "directed" is Guo and Brunskill's Algorithm 2, which visits every joint value
+            of 2K features. "passive" is their section 7, which tests the data that R-max gathers.
         m: The visits after which a table cell is known, or an exploration target is done.
         horizon: H, the steps without progress after which directed exploration is stuck.
         steps_per_k: The steps of R-max at each K.
         max_k: The largest K. K also stops growing where the count tables would pass 256 MiB.
         select: Whether to drop features at all.
         r_max: The most that the reward, or each of its factors, can be.
-        test: "calibrated" is a G test at level `alpha`. "literal" is the paper's rule: a cell
-            with `m` samples that predicts more than `epsilon` away.
-        epsilon: How far apart two candidates may predict and still agree.
+        test: How a superset refutes a parent set. "calibrated" is a G test at level `alpha`.
+            "literal" is the paper's rule: a cell with `m` samples predicts over `epsilon` away.
+        epsilon: How far apart two candidate parent sets' predictions may be and still agree.
     """
 
     def __init__(
@@ -71,7 +71,7 @@ class FSEE(RMaxAgent):
         self._given_up: list[str] = []
         self._ceiling = ""
 
-    # Algorithm 1: FS-EE
+    # Guo and Brunskill's Algorithm 1: FS-EE
     def _algorithm(self) -> Iterator[None]:
         for k in range(1, self._max_k + 1):
             try:
@@ -85,7 +85,7 @@ class FSEE(RMaxAgent):
         if self._learner.dbns:
             yield from self._pac_factored_rl(math.inf)
 
-    # Algorithm 2: LearnAndSelect
+    # Guo and Brunskill's Algorithm 2: LearnAndSelect
     def _learn_and_select(self, targets: _core.Coverage) -> Iterator[None]:
         while target := targets.first_open():
             self._target = target  # the planner's only reward is now for reaching the target
@@ -104,7 +104,7 @@ class FSEE(RMaxAgent):
         self._eliminate(self._surviving)
         self._keep_ancestors()
 
-    # Algorithm 3: PAC-FactoredMDP-RL, with section 7's test in the background when passive
+    # Guo and Brunskill's Algorithm 3: R-max, with periodic superset tests if exploration is passive
     def _pac_factored_rl(self, steps: float) -> Iterator[None]:
         end, next_test = self._log.steps + steps, 0
         while self._log.steps < end:
@@ -115,7 +115,7 @@ class FSEE(RMaxAgent):
             yield
 
     def _grow_to(self, k: int) -> _core.Coverage | None:
-        """Restores all features for parent sets of size `k`. Smaller models stay as fallbacks."""
+        """Moves to parent sets of size `k` and restores all features; keeps the smaller models."""
         features, targets = self._everything.selected, None
         if self._directed:
             targets = _core.Coverage(self._log, features, 2 * k, self._m)
@@ -133,7 +133,7 @@ class FSEE(RMaxAgent):
         self._eliminated |= {f: self._why_eliminated(f) for f in {*features} - {*self._surviving}}
 
     def _keep_ancestors(self) -> None:
-        """Lemma 1: only the ancestors of the reward and of termination bear on the best action."""
+        """Selects the ancestors of reward and termination, which suffice by the paper's Lemma 1."""
         self._selection = self._learned_graph(self._surviving, [])
         if not (self._select and self._selection.reward):
             self._selection = self._learned_graph(self._surviving, self._surviving)
@@ -193,7 +193,7 @@ class FSEE(RMaxAgent):
         epsilon: float,
         delta: float,
     ) -> tuple[float, float]:
-        """The paper's visit threshold m and horizon H, less unknown constants; for reference only.
+        """Guo and Brunskill's bounds on m and H, without unknown constants. For reference only.
 
         `diameter` stands for the larger of the diameter and the mixing time.
         """
@@ -205,7 +205,7 @@ class FSEE(RMaxAgent):
 
 
 class EliminationOnlyFSEE(FSEE):
-    """Plans on all features not eliminated, as in the paper, which reproduces its dip in reward."""
+    """FS-EE as published: plans on all uneliminated features, so reward dips when K grows."""
 
     def _keep_ancestors(self) -> None:
         self._selection = self._learned_graph(self._surviving, self._surviving)

@@ -22,7 +22,7 @@ class RandomAgent(Agent):
 
 @saved_as("QLearning")
 class QLearning(Agent):
-    """Epsilon-greedy Q-learning, with a row for each whole observation that it has seen."""
+    """Tabular epsilon-greedy Q-learning, with a row for each distinct observation seen."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The calls of `act` whose steps have not yet been observed."""
+"""Remembers the state and mask of each `act` call until `observe` reports its step."""
 
 from collections import deque
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class Act:
 
 
 class PendingActs:
-    """One round of acts: a vector environment has one for each copy before any is observed."""
+    """The `act` calls that await `observe`; a vector environment has one for each sub-env."""
 
     def __init__(self, observations: Schema) -> None:
         self._observations = observations
@@ -30,10 +30,10 @@ class PendingActs:
         if self._is_over:
             self._acts.clear()
         self._acts.append(act)
-        self._is_over = not explore  # a run without exploration seldom observes
+        self._is_over = not explore  # greedy acts are seldom observed, so the next call drops them
 
     def find(self, observation: Any) -> Act:
-        """The latest act on this object, or else on an equal one, or else an act with no mask.
+        """The latest `Act` on this very object, else on an equal state, else a new unmasked one.
 
         The state is as `act` saw it, even if the environment has since changed the object.
         """
@@ -45,7 +45,7 @@ class PendingActs:
         return next(alike, Act(observation, state, NO_MASK))
 
     def saved(self) -> tuple[list[tuple[Codes, Mask]], bool]:
-        """The arguments of `restore`. An act with no mask is as good as none."""
+        """The arguments of `restore`. Unmasked acts are left out, since `find` can remake them."""
         return [(act.state, act.mask) for act in self._acts if len(act.mask)], self._is_over
 
     def restore(self, acts: list[tuple[Codes, Mask]], is_over: bool) -> None:

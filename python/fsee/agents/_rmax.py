@@ -18,8 +18,8 @@ from fsee.agents._agent import Agent
 class RMaxAgent(Agent):
     """Acts on an optimistic plan, while `_algorithm` decides what is learned and planned for.
 
-    `_algorithm` is a generator that yields once for each step, so it reads like the papers'
-    pseudocode. The generator's state depends only on the log, and is restored by replaying that.
+    `_algorithm` is a generator that yields once for each step, so it reads like published
+    pseudocode. Its state depends only on the log of steps, and is restored by replaying the log.
     """
 
     _trusts_refuted = True
@@ -44,7 +44,7 @@ class RMaxAgent(Agent):
 
     @abstractmethod
     def _algorithm(self) -> Iterator[None]:
-        """Yields once for each step, and first runs when the log holds one step."""
+        """The agent's control flow. Yields once per step, and first runs after the first step."""
 
     def _begin(self) -> None:
         settings = self._m, self._epsilon, self._r_max, self._discount
@@ -92,7 +92,7 @@ class RMaxAgent(Agent):
         return [f"Acting at random, since {refusal}."] if refusal else []
 
     def _learned_graph(self, within: list[int], also: list[int]) -> NamedGraph:
-        """The parents that the current DBN's data show, followed back from the reward."""
+        """The learned graph of the ancestors of reward, termination and `also`, among `within`."""
         if not self._learner.dbns:
             return self._everything
         graph = self._learner.graph(within, also, self._alpha)

@@ -61,7 +61,7 @@ class MetRMax(_Baseline):
 class LSERMax(_Baseline):
     """In the style of LSE-RMax (Chakraborty and Stone), which is not told the in-degree.
 
-    At each K it explores all parent sets of that size, then exploits the ones that the data
+    For each in-degree K it explores all parent sets of that size, then exploits those that the data
     support, for `steps_per_k` steps each. The other settings are as in `FSEE`.
     """
 
@@ -91,7 +91,7 @@ class LSERMax(_Baseline):
 
 @saved_as("FactoredRMax")
 class FactoredRMax(_Baseline):
-    """R-max, told the structure.
+    """Factored R-max, given the true parents of each feature and reward factor.
 
     `parents` names each feature's parents, and `reward_parents` holds one list for each factor of
     the reward. The other settings are as in `FSEE`.
@@ -133,7 +133,7 @@ class FactoredRMax(_Baseline):
 
 @saved_as("FlatRMax")
 class FlatRMax(_Baseline):
-    """R-max with a row for each whole state. The settings are as in `FSEE`.
+    """Tabular R-max, with a row for each joint state. The settings are as in `FSEE`.
 
     It models the features' next values as independent, given the state and the action.
     """

@@ -1,4 +1,4 @@
-"""Turns real-valued observations into bins."""
+"""A wrapper that discretises real-valued observations into bins."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Hides an environment's features among others that do not matter."""
+"""A wrapper that adds irrelevant binary features to an environment's observations."""
 
 from typing import Any, SupportsFloat
 
@@ -19,7 +19,7 @@ class AddDistractors(
 ):
     """Adds `count` binary features that have random dynamics and no effect on the task.
 
-    Each reads three distractors, and every second one also reads a task feature and the action.
+    Each depends on three distractors, and every second one also on a task feature and the action.
     An observation becomes `(original, {"distractor": bits})`, so task features keep their names.
     `seed` fixes the distractors' dynamics; their noise also follows the seed given to `reset`.
     """
@@ -55,7 +55,7 @@ class AddDistractors(
     ) -> tuple[Any, dict[str, Any]]:
         observation, info = self.env.reset(seed=seed, options=options)
         if seed is not None:
-            # The spawn key keeps this stream apart from the inner environment's.
+            # The spawn key makes these random draws independent of the inner environment's.
             self._rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[self._seed]))
         return self._extend(observation, 0.5), info
 

@@ -15,8 +15,8 @@ def _coin(chance: float) -> list[float]:
 class ToggleEnv(FactoredEnv):
     """Guo and Brunskill's Toggle: f1 decides the reward, and `pairs` pairs of features do not.
 
-    The action equal to f1 pays 1 with probability 0.05, and the other a sure 0.025. The MDP holds
-    the mean, which each step reports as `info["expected_reward"]`.
+    The action equal to f1 pays 1 with probability 0.05, and the other a sure 0.025. `mdp` holds
+    the mean reward, which each step reports as `info["expected_reward"]`.
     """
 
     _GAMBLE, _SURE = 0.05, 0.025
@@ -42,7 +42,7 @@ class ToggleEnv(FactoredEnv):
 
 
 class StockTradingEnv(FactoredEnv):
-    """Each stock of an owned sector is a reward factor, worth +1 while rising and -1 otherwise.
+    """Stock Trading: each stock of an owned sector pays +1 while rising and -1 otherwise.
 
     A stock rises with probability 0.1 + 0.8 times the share of its sector that is rising now.
     """

@@ -1,4 +1,4 @@
-"""Hides all of an observation but the features that matter."""
+"""A wrapper that reduces each observation to a chosen list of features."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -1,4 +1,4 @@
-"""pyRDDLGym's discrete domains, with named features and masked actions."""
+"""Wraps pyRDDLGym's discrete domains as environments with named features and action masks."""
 
 import os
 import warnings
@@ -39,14 +39,14 @@ def make_rddl(domain: StrPath, instance: int | StrPath) -> gym.Env[Any, Any]:
 class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
     """Runs a compiled RDDL model. An episode is truncated at the instance's horizon.
 
-    An action whose precondition fails acts as the no-op. An action with parts instead keeps each
-    part, in order, that is allowed together with the parts kept so far.
+    An action whose precondition fails acts as the no-op. If an action has a part for each fluent,
+    each part, in order, is kept if it is legal together with the parts kept so far.
     """
 
     _may_idle = True
     """False if the no-op is illegal in every state."""
     _changes: Mapping[str, Sequence[Any]] | None = None
-    """If actions have parts: each action fluent's values other than its default."""
+    """If actions have a part for each fluent, each fluent's non-default values; otherwise None."""
 
     def __init__(self, model: Any) -> None:
         import pyRDDLGym
@@ -63,7 +63,7 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
         self.observation_space = spaces.Dict(
             [(name, spaces.Discrete(inner[key].n)) for key, name in self._names.items()]
         )
-        # A precondition that reads no state rules an action out for good.
+        # A precondition that reads no state fluent is checked once, to prune the action list.
         rules, fixed = model.preconditions, {*model.action_fluents, *model.non_fluents}
         lasting = [rule for rule in rules if _fluents(rule) <= fixed]
         if (found := combinations(self._env.sampler, lasting)) is None:
@@ -128,7 +128,7 @@ class RDDLEnv(OpensOldPickles, gym.Env[Any, Any]):
                 holds = self._check_choices([rule])
                 allowed &= holds | ~holds[0]
         if isinstance(self.action_space, spaces.MultiBinary):
-            return {"action_mask": 2 * allowed[1:]}  # to Gymnasium, 2 allows either value
+            return {"action_mask": 2 * allowed[1:]}  # in a MultiBinary mask, 2 allows either value
         ends = np.cumsum([len(values) for values in self._changes.values()])
         by_part = np.split(allowed[1:], ends[:-1])
         return {"action_mask": tuple(np.insert(mask, 0, 1) for mask in by_part)}
@@ -175,7 +175,7 @@ def _parse(domain: str, instance: str) -> Any:
     parser = RDDLParser(lexer=None, verbose=False)
     parser.build(debug=False, write_tables=False, errorlog=NullLogger())
     tree = parser.parse(RDDLReader(domain, instance).rddltxt)
-    # Older domains limit their actions in a block that pyRDDLGym ignores.
+    # Older domains put action preconditions in state-action-constraints, which pyRDDLGym ignores.
     actions = {fluent.name for fluent in tree.domain.pvariables if fluent.is_action_fluent()}
     limits = [rule for rule in tree.domain.constraints if _fluents(rule) & actions]
     tree.domain.preconds, tree.domain.constraints = [*tree.domain.preconds, *limits], []

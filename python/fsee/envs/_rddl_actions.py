@@ -23,10 +23,10 @@ def changes_of(simulator: Any) -> Changes:
 
 
 def combinations(simulator: Any, rules: Sequence[Any]) -> list[Choice] | None:
-    """The ways to change some fluents that `rules` allow, fewest first, or None if too many.
+    """The joint actions that the preconditions `rules` allow, smallest first; None if too many.
 
-    If the combinations are too many to try, only allowed ones are extended by a further fluent,
-    since nearly every rule is an upper limit.
+    If the combinations of fluents are too many to try, only allowed ones are extended by a further
+    fluent, since nearly every precondition is an upper limit.
     """
     changes = changes_of(simulator)
     singles = [(key, value) for key, values in changes.items() for value in values]

@@ -35,7 +35,7 @@ class Preconditions(RDDLSimulator):  # type: ignore[misc]
                 rows[key][number] = self.rddl.object_to_index.get(value, value)
 
     def hold(self, rules: Iterable[Any]) -> NDArray[np.bool_]:
-        """For each choice, whether all the rules hold in the simulator's present state."""
+        """For each candidate action, whether all `rules` hold in the simulator's current state."""
         allowed, fluents = np.ones(self._count, bool), self._simulator.subs | self._places
         for rule in rules:
             allowed &= self._sample(rule, fluents)

@@ -8,7 +8,7 @@ from gymnasium import spaces
 
 
 def known_features(env: gym.Env[Any, Any]) -> dict[str, int] | None:
-    """Each feature's number of values, most significant first; None for other environments."""
+    """A toy-text environment's feature arities, most significant digit first; None for others."""
     from gymnasium.envs import toy_text
 
     inner = env.unwrapped

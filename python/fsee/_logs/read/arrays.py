@@ -82,7 +82,7 @@ def read_arrays(
 
 
 def _plain(part: Any) -> Any:
-    """A deque as a list, and a tensor as an array."""
+    """Converts a deque to a list and a tensor to an array; returns anything else unchanged."""
     is_tensor = hasattr(part, "__array__") and getattr(part, "ndim", 0) > 1
     if is_tensor and not hasattr(part, "columns"):
         return np.asanyarray(part)
@@ -109,7 +109,7 @@ def _one_row_a_step(parts: list[Any]) -> tuple[list[Any], int | None]:
 
 
 def _as_arrays(part: Any, lead: tuple[int, int]) -> Any:
-    """An array, or dicts and tuples of them, if each shape starts with `lead`; otherwise None."""
+    """`part` as an array or a nest of arrays, or None unless every shape starts with `lead`."""
     if not isinstance(part, np.ndarray | list | tuple | Mapping):
         return None
     if isinstance(part, Mapping) or len(part) == lead[0]:
@@ -145,7 +145,7 @@ def _actions(given: Any, rows: int) -> ActionCodes:
 
 
 def _unfilled_rows(blank: Flags, states: TableCodes, next_states: TableCodes) -> int:
-    """How many of the last rows are blank and alike, as in a replay buffer that is not full."""
+    """How many trailing rows are flagged `blank` and share one state, as in an unfilled buffer."""
     count = int(np.argmin(blank[::-1]))
     tail = slice(len(blank) - count, None)
     alike = (states[tail] == states[-1]).all(axis=1) & (next_states[tail] == states[-1]).all(axis=1)

@@ -1,4 +1,4 @@
-"""Which of a log's columns are features, and which of those are categories."""
+"""Decides which of a log's columns are features, and which of those are categorical."""
 
 from collections.abc import Callable, Sequence
 

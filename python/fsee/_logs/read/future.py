@@ -1,4 +1,4 @@
-"""Finds, by name or by value, the columns that hold the next step, which no policy may read."""
+"""Finds, by name or by value, columns of next-step values, which would leak into a policy."""
 
 import re
 import unicodedata
@@ -24,14 +24,14 @@ _SHORTHANDS = {
     r"^to(?=_state)": "from",
     r"^end(?=_state)": "start",
 }
-"""Maps next-state names such as s2 to the state's. Used only if no name like next_x is paired."""
+"""Regexes from next-state names (s2) to state names (s). Used only if no next_x finds its x."""
 
 _BLOCKS, _BLOCK_ROWS = 32, 16
 _FEW_MISSES = 0.2
 
 
 def present_names(names: Sequence[str]) -> dict[str, str]:
-    """For each name such as next_x, x' or x_next[0], the name of the same thing a step before."""
+    """Maps each name such as next_x, x' or x_next[0] to its current-step column in `names`."""
     words = {name: _words(name) for name in names}
     exact = {tuple(each): name for name, each in reversed(words.items())}
     plain = {name: each for name, each in words.items() if not _NEXT & set(each)}
@@ -81,7 +81,7 @@ def share_equal(first: Cells, second: Cells) -> float:
 def copies_of_next_rows(
     source: Source, steps: NDArray[np.int64], following: NDArray[np.int64]
 ) -> Iterator[tuple[str, str]]:
-    """Pairs (copy, original), where in nearly all `steps` the copy is the next row's original."""
+    """Yields (a, b) where column a nearly always equals the next row's b, so leaks the future."""
     if (blocks := min(_BLOCKS, len(steps) // _BLOCK_ROWS)) < 2:
         return
     sample = np.linspace(0, len(steps) - 1, blocks * _BLOCK_ROWS).astype(np.intp)

@@ -24,7 +24,7 @@ def is_amount(space: Space[Any]) -> bool:
 
 
 def arrays(dataset: Any, actions: Actions | None) -> tuple[Any, ...]:
-    """States, the actions' numbers or amounts, rewards, next states and the two flags."""
+    """Returns states, actions (indices or reals), rewards, next states, terminated, truncated."""
     if not (episodes := list(dataset.iterate_episodes())):
         raise ValueError("The log has no steps.")
     seen = [_columns(dataset.observation_space, episode.observations) for episode in episodes]

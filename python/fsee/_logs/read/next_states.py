@@ -16,7 +16,7 @@ from fsee._read.sources import Source, places_of
 
 
 def aligned(after: Source, before: Source) -> Source:
-    """Next states, with their columns in the order of the states'."""
+    """The next states `after`, with their columns reordered and renamed to match `before`."""
     if after.width != before.width:
         raise ValueError(
             f"observations has {before.width:,} features, but next_observations has "
@@ -49,7 +49,7 @@ def endings_of(terminated: Flags, next_known: Flags) -> Codes:
 def encoded_alike(
     before: Source, after: Source, known: Flags, bins: int, kinds: dict[str, Kind]
 ) -> tuple[Schema, TableCodes, TableCodes, bool]:
-    """A shared schema, states, next states, and whether both are raw uint8, yet to be encoded."""
+    """Returns one schema for both, states, next states, and whether those are still unencoded."""
     schema = Schema.fit(_pooled(before, after, known), bins, kinds, sampled=True)
     if before.small is not None and after.small is not None:
         copy = before.small.size <= MOST_COPIED or None
@@ -61,7 +61,7 @@ def encoded_alike(
 
 
 def _pooled(before: Source, after: Source, known: Flags) -> Source:
-    """States and the `known` next states as one table, which is read a column at a time."""
+    """Stacks states and `known` next states as one table, built lazily a column at a time."""
     rows = slice(None) if known.all() else known
 
     def read(index: int, name: str) -> Cells:

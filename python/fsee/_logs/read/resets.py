@@ -33,14 +33,14 @@ _UNORDERED = (
     'it holds the next episode\'s first, "same_step". Rows that only reset must be taken out first.'
 )
 MOST = 0.9
-"""The share of rows that must fit a pattern. Below 1, since concatenating logs breaks patterns."""
+"""The share of rows that must fit a reset or ordering pattern; concatenated logs break a few."""
 
 _MOST_ENVIRONMENTS = 4096
 _SAMPLED_ROWS = 256
 _MOST_TIES = 16
 _SWAY_ALPHA = 1e-4
 _SLACK = 0.05
-"""Allows for the sampling error of a share among _SAMPLED_ROWS rows."""
+"""The margin allowed for sampling error in a proportion estimated from _SAMPLED_ROWS rows."""
 
 
 def mode_of(given: object) -> Mode | None:
@@ -58,7 +58,7 @@ def mode_of(given: object) -> Mode | None:
 
 
 def offset_warning(rewards: NDArray[np.float64]) -> list[str]:
-    """Raises if reset rows' rewards differ. Warns if they are not 0, as a wrapper may cause."""
+    """Checks the rewards of reset rows: raises if they differ, and warns if they are not 0."""
     if len(rewards) and np.ptp(rewards):
         raise ValueError(NOT_RESETS)
     if not rewards.any():
@@ -74,13 +74,13 @@ class Resets:
     rows: Rows
     """The rows in which the environment only reset, and took no step."""
     hide_final_states: bool
-    """Whether an episode's last next state is really the first state of another."""
+    """Whether an episode's last next state was overwritten by the next episode's first state."""
     warnings: list[str]
 
 
 @dataclass(frozen=True)
 class Chain:
-    """Steps in their logged order, in which each next state is the state of a later row."""
+    """Logged transitions, analysed by matching each next state to the state of a later row."""
 
     states: TableCodes
     next_states: TableCodes
@@ -97,7 +97,7 @@ class Chain:
         return self.terminated | self.truncated
 
     def resets(self, mode: Mode | None, guess: bool) -> Resets:
-        """With no mode, rows that look like resets are left out if `guess`, and else warned of."""
+        """Finds reset rows. With no `mode`, likely ones are dropped if `guess`, else warned of."""
         none = np.empty(0, np.intp)
         if mode == "same_step" or not (self.ended | self.last).any():
             return Resets(none, mode == "same_step", [])
@@ -147,7 +147,7 @@ class Chain:
         return bool(log_p + np.log(self.next_states.shape[1]) < np.log(_SWAY_ALPHA))
 
     def _start_episodes(self, rows: Flags) -> bool:
-        """Whether `rows` lead to episodes' first states, while rows within episodes do not."""
+        """Whether the next states of `rows`, unlike those mid-episode, are episodes' starts."""
         if not (rows.any() and self.last.any() and len(self._going_on)):
             return False
         now, then = self._fingerprints
@@ -185,7 +185,7 @@ class Chain:
     def _widths(self) -> list[int]:
         """The numbers of interleaved environments that fit the order of the rows best."""
         widths = np.arange(1, max(min(_MOST_ENVIRONMENTS, len(self.ended) // 2), 1) + 1)
-        if self.environments:  # or the log is shaped (environments, steps)
+        if self.environments:  # also try 1, in case the axes are really (environments, steps)
             widths = np.array([self.environments, 1])
         fits = self._leads_on(self._going_on[:, None], widths).sum(axis=0)
         return cast(list[int], widths[fits == fits.max()][:_MOST_TIES].tolist())

@@ -1,4 +1,4 @@
-"""A log's actions, rewards and flags, checked. Rows are counted from 0."""
+"""Validates and encodes a log's actions, rewards, propensities and flags."""
 
 import re
 from collections.abc import Mapping
@@ -62,7 +62,7 @@ def _amounts(name: str, cells: Cells) -> ActionCodes | None:
 
 
 def nearest_places(levels: NDArray[Any], numbers: NDArray[Any]) -> NDArray[np.intp]:
-    """For each number, the place of the nearest of the ascending `levels`."""
+    """For each number, the index of the nearest of the ascending `levels`."""
     halves = levels.astype(np.float64) / 2
     return np.searchsorted(halves[:-1] + halves[1:], numbers)
 
@@ -89,7 +89,7 @@ def rewards_of(name: str, cells: Cells, needed: Flags | bool = True) -> NDArray[
 
 
 def propensities_of(name: str, cells: Cells, needed: Flags, densities: bool) -> NDArray[np.float64]:
-    """Checked propensities. Only ratios of `densities` matter, so they are scaled to at most 1."""
+    """Validates propensities. `densities` are scaled to at most 1, as only their ratios matter."""
     chances = rewards_of(name, cells, needed)
     if densities:
         chances /= max(chances[needed].max(), 1)

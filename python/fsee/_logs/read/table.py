@@ -114,7 +114,7 @@ def read_table(
 
 @dataclass(frozen=True)
 class _Links:
-    """The steps' rows in order, and the row of each next state, or the same row if it has none."""
+    """Each step's row, in order, and the row of its next state (its own row if there is none)."""
 
     steps: Rows
     following: Rows
@@ -128,7 +128,7 @@ class _Links:
 
 
 class _Table:
-    """The columns by name, and each row's action, reward, flags, episode and time."""
+    """A log's columns by name, and each row's action, reward, flags, episode and time."""
 
     def __init__(self, source: Source, roles: Roles) -> None:
         self.source, self.roles = source, roles
@@ -169,7 +169,7 @@ class _Table:
         )
 
     def next_states(self, names: list[str], pairs: dict[str, str], links: _Links) -> Source:
-        """Each feature's next values, from its paired column or else from the following row."""
+        """Each feature's next values: from its next-value column in `pairs`, else the next row."""
         if len(pairs) == len(names):
             return replace(self.take([pairs[n] for n in names], links.steps), names=tuple(names))
 
@@ -204,7 +204,7 @@ class _Table:
 
     def link(self, mode: Mode | None) -> _Links:
         has_resets = mode == "next_step"
-        # The core requires reward 0 in reset rows. Declared resets may have any constant reward.
+        # `link_rows` needs reward 0 in reset rows; pass zeros, as the user's may be any constant.
         paid = np.zeros_like(self.paid) if has_resets else self.paid
         flags, resets = (self.acted, self.over, self.cut), None if mode is None else has_resets
         steps, following, endings, may_be_resets = _core.link_rows(
@@ -216,7 +216,7 @@ class _Table:
         return _Links(steps, following, endings, warnings)
 
     def episode_starts(self, steps: Rows) -> tuple[int, Rows]:
-        """The places in `steps` of the log's start, and of episodes' starts after the first ending.
+        """Indices in `steps` of the log's first step, and of episode starts after the first ending.
 
         The later starts may be reset rows. They are returned only if every row is a step and the
         episode number changes at each ending.
@@ -249,7 +249,7 @@ class _Table:
 def _next_columns(
     table: _Table, names: Sequence[str], links: _Links
 ) -> tuple[dict[str, str], list[str], list[str]]:
-    """Maps features to next-value columns. Also lists other future columns, and possible ones."""
+    """Returns {feature: its next-value column}, future columns to drop, and suspected ones."""
     later = future.present_names([*names, *table.with_roles])
     later = {name: present for name, present in later.items() if name not in table.with_roles}
     steps, following = links.linked
@@ -279,7 +279,7 @@ def _next_columns(
 def _with_next_rows(
     table: _Table, features: Source, links: _Links, bins: int, kinds: dict[str, Kind]
 ) -> EncodedLog:
-    """The log in which a step's next state is the next row of its episode."""
+    """Encodes the log, taking each step's next state from the next row of its episode."""
     schema, steps = Schema.fit(features, bins, kinds, sampled=True), links.steps
     states, (codes, actions, merged) = schema.encode(features), table.actions(steps)
     rows = np.arange(len(steps), dtype=np.int64)
@@ -311,7 +311,7 @@ def _with_next_columns(
     kinds: dict[str, Kind],
     mode: Mode | None,
 ) -> EncodedLog:
-    """The log in which the features that are keys of `pairs` have columns of next values."""
+    """Encodes the log, taking next states from columns: `pairs` maps a feature to its column."""
     steps = links.steps
     before, after = table.take(names, steps), table.next_states(names, pairs, links)
     known = recorded(table.take(list(pairs.values()), steps))
@@ -328,7 +328,7 @@ def _with_next_columns(
     warnings = resets.warnings
     if resets.hide_final_states:
         known &= ~(cut | last)
-    if not all(paired):  # the other features come from the next row, if that is the next step
+    if not all(paired):  # unpaired features come from the next row, if that is the next step
         follows = links.following != steps
         reached = schema.encode(table.take(names, links.following))[:, paired]
         in_order = (then == reached).all(axis=1)

@@ -15,8 +15,8 @@ from fsee._read.files.typed import typed_file
 from fsee._read.files.unpack import decoded
 
 _ATTRIBUTE = re.compile(r"""(?i)^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)(date|integer)\b.*""")
-# liac-arff knows no dates, so dates are read as text and recognised later. It would also cut the
-# fraction from an `integer`, which to Weka is any number.
+# ARFF types to replace before parsing. liac-arff lacks dates, so they are read as text and parsed
+# later. It would also truncate an `integer`, which in Weka may have a fraction.
 _DECLARED_AS = {"date": "string", "integer": "real"}
 
 

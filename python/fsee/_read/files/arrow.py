@@ -70,7 +70,7 @@ def open_arrow(
 
 
 def _native(stream: IO[bytes]) -> Any:
-    """Reopens the stream natively: Arrow's threads abort if they free a Python object at exit."""
+    """Reopens `stream` in Arrow, whose threads abort if they free a Python object at exit."""
     return pa.OSFile(f"/dev/fd/{stream.fileno()}")
 
 
@@ -123,7 +123,7 @@ def _json_lines(path: Path, data: bytes) -> Any:
 
     if b"NaN" in data:  # Python writes NaN, which is not JSON
         data = _STRING_OR_NAN.sub(lambda found: found[1] or b"null", data)
-    (sink := pa.BufferOutputStream()).write(data)  # a copy that Arrow owns, as `_native` says
+    (sink := pa.BufferOutputStream()).write(data)  # copied, so Arrow frees no Python object
     native = sink.getvalue()
 
     def read(types: dict[str, Any]) -> Any:
@@ -174,7 +174,7 @@ def _parts(name: str, array: Any) -> list[tuple[str, Any]]:
 
 
 def _periods(name: str, cells: Cells, pandas_type: str) -> Cells:
-    """pandas writes a period as its number since 1970. A period is read as its first day."""
+    """Converts a pandas Period column, stored as periods since 1970, to their first dates."""
     if pandas_type not in _PERIODS or cells.content != "number":
         return cells
     starts = np.nan_to_num(cells.numbers).astype(np.int64).view(f"M8[{_PERIODS[pandas_type]}]")
@@ -185,7 +185,7 @@ def _cells(name: str, column: Any) -> Cells:
     kind, types = column.type, pa.types
     if isinstance(column, pa.ChunkedArray):
         column = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-    if types.is_floating(kind) or types.is_integer(kind):  # keeps inf, which may mean missing
+    if types.is_floating(kind) or types.is_integer(kind):  # keeps inf, for --missing inf
         return _without_nulls(column, Cells(_numbers(column), "number"))
     if types.is_boolean(kind):
         return _without_nulls(column, Cells(_bits(column, 1), "boolean"))
@@ -208,7 +208,7 @@ def _cells(name: str, column: Any) -> Cells:
     return distinct.take(np.where(_bits(column, 0), places, -1) if column.null_count else places)
 
 
-# Arrow's `to_numpy` imports pandas if installed, which takes longer than reading most files.
+# Reads an Arrow array's buffer directly, since `to_numpy` imports pandas, which is slow.
 def _numbers(array: Any) -> NDArray[Any]:
     kind = array.type
     code = "f" if pa.types.is_floating(kind) else "u" if pa.types.is_unsigned_integer(kind) else "i"

@@ -1,4 +1,4 @@
-"""Reads CSV and other delimited text. The core splits the text, and parses plain numbers."""
+"""Reads CSV and other delimited text. The C++ core splits the text, and parses plain numbers."""
 
 import mmap
 import sys
@@ -52,7 +52,7 @@ def open_text(
     def split(kinds: list[_core.ColumnKind], rows: int, stop: int) -> _core.TextColumns:
         """Parses into columns the rows that begin before the byte offset `stop`."""
         body = np.frombuffer(text, np.uint8)[layout.start : layout.stop]
-        # Blank lines count among `rows`, but each cell of a real row takes at least a byte.
+        # `rows` counts blank lines too, so cap the allocation: a real row has a byte per cell.
         rows = min(rows, len(body) // len(kinds) + 1)
         table = _core.TextColumns(
             body, layout.separator, layout.written, decimal, blanks, layout.lines, kinds, rows
@@ -69,8 +69,8 @@ def open_text(
         kinds = [_KIND.SKIPPED] * len(layout.header)
         for index, column in wanted.items():
             kinds[index] = _KIND.NUMBERS if column.content in (None, "number") else _KIND.TEXT
-        # The first rows reveal most columns that are not plain numbers. A full pass reveals the
-        # rest, and only if there are any does a second full pass follow.
+        # Up to three passes: the first 64 KiB finds most non-numeric columns, a full pass finds any
+        # others, and a second full pass rereads those as text if there were any.
         for stop in (min(layout.start + 2**16, layout.stop), layout.stop, layout.stop):
             table = split(kinds, lines if stop == layout.stop else 0, stop)
             for index in (others := table.not_numbers()):

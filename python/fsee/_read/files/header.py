@@ -1,4 +1,4 @@
-"""Which of a file's first rows is its header."""
+"""Finds which of a file's first rows is its header."""
 
 from itertools import islice, pairwise, zip_longest
 
@@ -18,7 +18,7 @@ def find_header(rows: list[Row], options: ReadOptions) -> int:
         return next(i for i, row in enumerate(rows) if len(row) >= width and row[0][:1] != "#")
     used = {i for row in rows[len(rows) // 2 :] for i, cell in enumerate(row[:width]) if cell}
 
-    def gaps(row: Row) -> int:  # an index column often has no name
+    def gaps(row: Row) -> int:  # counts empty cells, but not the first: an index has no name
         return sum(i >= len(row) or not row[i] for i in used - {0})
 
     for place, (row, following) in enumerate(zip(rows, [*rows[1:], []], strict=True)):
@@ -35,7 +35,7 @@ def find_header(rows: list[Row], options: ReadOptions) -> int:
 
 
 def lacks_a_heading(header: Row, below: list[Row]) -> bool:
-    """Whether each row begins with a label that has no heading, as R writes them."""
+    """Whether the rows have one more cell than the header: the row names that R writes first."""
     longer = [row for row in below if len(row) == len(header) + 1]
     return (
         bool(header[-1])

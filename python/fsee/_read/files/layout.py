@@ -1,4 +1,4 @@
-"""Where the table lies in a text file: its separator, its header and its last row."""
+"""Finds the layout of a table in a text file: its separator, its header and its last row."""
 
 import mmap
 import re
@@ -35,8 +35,9 @@ class Layout:
     lines: int
     """The number of lines above the first data row."""
     start: int
+    """The byte offset of the first data row."""
     stop: int
-    """`start` and `stop` are the byte offsets of the first data row and of the footer."""
+    """The byte offset of the footer, or of the end of the text."""
     notes: list[str]
 
 
@@ -103,9 +104,9 @@ def _records(text: mmap.mmap, separator: str, skipped: int) -> Iterator[_Record]
 
 
 def _sample(text: mmap.mmap, separator: str, skipped: int) -> list[_Record]:
-    """The first records: enough for 64 KiB and 30 records, or for 1 MiB and 8 records."""
+    """The first rows: at least 30 rows and 64 KiB, or, if rows are long, 8 rows and 1 MiB."""
     sample = []
-    with suppress(ValueError):  # a wrong separator, or an error that the full parse will report
+    with suppress(ValueError):  # from a wrong separator, or an error that the full parse reports
         for record in _records(text, separator, skipped):
             sample.append(record)
             size = record.stop - text.tell()

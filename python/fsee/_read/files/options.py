@@ -44,7 +44,7 @@ class ReadOptions:
         return {name: value for name, value in given.items() if value is not None}
 
     def after(self, earlier: Mapping[str, Any]) -> Self:
-        """Fills unset options from an earlier file's `of_values`. Both `missing` lists apply."""
+        """Fills unset options from `earlier`, those saved with a model. `missing` lists merge."""
         merged = {**earlier, **self.of_values}
         if "missing" in earlier:
             merged["missing"] = tuple(dict.fromkeys((*earlier["missing"], *merged["missing"])))

@@ -77,7 +77,7 @@ def _lines(path: Path) -> list[list[str]]:
 
 
 def known_phenotypes(values: NDArray[Any]) -> NDArray[Any]:
-    """NaN for PLINK's unknown phenotypes: -9, and also 0 beside controls (1) and cases (2)."""
+    """Sets PLINK's unknown phenotypes to NaN: -9, and 0 if controls are 1 and cases are 2."""
     known = values[np.isfinite(values)]
     is_case_control = 2 in known and np.isin(known, (_UNKNOWN, 0, 1, 2)).all()
     unknown = [_UNKNOWN, 0] if is_case_control else [_UNKNOWN]  # 0 and 1 alone are two classes

@@ -19,7 +19,7 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 _NUMBERS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
-_DEBIT = re.compile(r"\(([^()-]+)\)|([^()-]+[.,]\d+)-")  # as accounts write negatives
+_DEBIT = re.compile(r"\(([^()-]+)\)|([^()-]+[.,]\d+)-")  # accounting negatives: (1.50) or 1.50-
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _DAYS: tuple[str, ...] = ("%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y")
@@ -59,7 +59,7 @@ def is_long_integer(text: str) -> bool:
 
 
 def decimal_mark(rows: Sequence[Sequence[str]], blanks: frozenset[str]) -> str | None:
-    """The only decimal mark that fits some column, or None if no column or both marks qualify."""
+    """The decimal mark, "." or ",", that the columns imply; None if they imply neither or both."""
     columns = islice(zip_longest(*rows[:500], fillvalue=""), 1000)
     marks, any_comma = set(), any("," in "".join(row[:1000]) for row in rows[:500])
     for column in (set(column) - blanks for column in columns):
@@ -87,7 +87,7 @@ def seconds(text: str) -> float | None:
 
 
 def nanoseconds(text: str) -> int:
-    """The nanoseconds past the microseconds of a written time, which `datetime` drops."""
+    """Digits 7 to 9 of a timestamp's fractional seconds, as nanoseconds. `datetime` drops them."""
     return int(found[1].ljust(3, "0")) if (found := _NANOSECONDS.search(text)) else 0
 
 

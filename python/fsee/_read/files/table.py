@@ -1,4 +1,4 @@
-"""An open file's columns, by name."""
+"""`TableFile`: an open file of any format, whose columns are looked up and read by name."""
 
 import difflib
 import unicodedata
@@ -16,14 +16,14 @@ from fsee._read.sources import row_chunks
 
 
 class Wanted(NamedTuple):
-    """A column to read, as `content` or else as whatever it holds."""
+    """A request to read a column as the type `content`, or as its inferred type if that is None."""
 
     name: str
     content: Content | None = None
     labels: frozenset[str] | None = None
     """The column's categories in a fitted model. These are never read as missing, even "NA"."""
     is_time: bool = False
-    """Whether the column orders rows in time, so that huge integers are not identifiers."""
+    """Whether the column orders rows in time. If so, huge integers stay numbers, not categories."""
 
 
 @dataclass
@@ -31,13 +31,13 @@ class TableFile:
     path: Path
     header: Sequence[str]
     load: Callable[[dict[int, Wanted]], Iterable[Cells]]
-    """Reads the columns at the given places, in that order, and may add to `remarks`."""
+    """Reads the columns at the given indices, in that order, and may add to `remarks`."""
     form: str
     remarks: list[str]
     row_labels: dict[str, str] = field(default_factory=dict)
-    """The columns that only name the rows, each with a description."""
+    """Maps the name of each index column (row labels, not data) to a description for the user."""
     advice: str = ""
-    """What to try if the header seems wrong."""
+    """Text appended to errors about column names, on what to try if the header was misread."""
     rows: int = 0
     """The number of data rows; 0 until a column has been read."""
 
@@ -52,7 +52,7 @@ class TableFile:
             )
 
     def find(self, name: str, asker: str) -> str:
-        """The column that `name` means, in any letter case. Errors cite `asker` as wanting it."""
+        """The column matching `name`, ignoring case and spacing. Errors say `asker` wanted it."""
         if name in self._places:
             return name
         folded = {known: _fold(known) for known in self.names}
@@ -69,7 +69,7 @@ class TableFile:
         raise ValueError(f"{problem}; it has {names}{self.advice}.")
 
     def find_all(self, names: Iterable[str], asker: str) -> list[str]:
-        """As `find` on each, but a nested column's name gives its parts, such as a[0] or a.b."""
+        """The columns matching `names`. A nested column `a` gives its parts, like a[0] or a.b."""
         found = []
         for name in names:
             starts = f"{name}[", f"{name}."

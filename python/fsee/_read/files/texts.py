@@ -1,4 +1,4 @@
-"""A column of text, read as the numbers, booleans, dates or categories that it spells."""
+"""Infers a text column's type, and parses it as numbers, booleans, dates or categories."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ _TRUTHS = {"true": 1.0, "false": 0.0}
 class Texts:
     levels: list[str]
     codes: NDArray[Any]
-    """For each row, its place in `levels`."""
+    """For each row, the index of its text in `levels`."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Interpreter:
         return self.categories(column, texts)
 
     def times(self, column: Wanted, texts: Texts) -> Cells | None:
-        """Dates, times of day or durations, or None unless all the texts are of one kind."""
+        """Parses dates, times of day or durations; None unless all the texts are of one kind."""
         if not (known := self._known(texts)):
             return None
         if seconds(known[0]) is not None and None not in (spans := list(map(seconds, known))):
@@ -107,7 +107,7 @@ class Interpreter:
         return replace(cells, exact=_spread(texts, known, np.argsort(order).tolist()))
 
     def categories(self, column: Wanted, texts: Texts, ranked: bool = False) -> Cells:
-        """The texts as categories, which with `ranked` keep the order of the levels."""
+        """Reads the texts as categories. With `ranked`, they are ordinal, in `levels` order."""
         as_written = self.typed and self.options.missing is None and column.labels is None
         blanks = {""} if as_written else self.options.blanks - (column.labels or frozenset())
         levels = [None if text in blanks else normalize("NFC", text) for text in texts.levels]

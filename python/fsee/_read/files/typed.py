@@ -23,10 +23,8 @@ def typed_file(
     options: ReadOptions,
     untyped: Sequence[str] = (),
 ) -> TableFile:
-    """`load` reads columns by index.
-
-    The types of the `untyped` columns are inferred from their text, as in a CSV file.
-    """
+    """Wraps `load`, which reads typed columns by index, as a `TableFile`. The types of the
+    `untyped` columns are inferred from their text, as in a CSV file."""
     if options.no_header:
         raise ValueError(f"--no-header is for text and workbooks; {form} names its columns.")
     interpreter = Interpreter(options, [], typed=True)

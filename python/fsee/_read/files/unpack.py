@@ -31,10 +31,10 @@ _COMPRESSIONS |= {".bgz": gzip.open, ".zst": _zstandard}
 
 
 def opened(path: Path, stack: ExitStack) -> tuple[IO[bytes], str]:
-    """The content, unpacked to an unnamed temporary file if need be, and its format's suffix."""
+    """The file's bytes, decompressed to a temporary file if need be, and its format's suffix."""
     file, suffix = stack.enter_context(path.open("rb")), path.suffix.lower()
     if ".parquet" in path.suffixes and file.peek(4).startswith(b"PAR1"):
-        return file, ".parquet"  # a further suffix names the compression inside it
+        return file, ".parquet"  # in x.parquet.gz, the compression is internal to Parquet
     if suffix != ".zip" and suffix not in _COMPRESSIONS:
         return file, suffix
     copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
@@ -49,7 +49,7 @@ def opened(path: Path, stack: ExitStack) -> tuple[IO[bytes], str]:
                 require_unpackable(path, copy.tell() + len(chunk))
                 copy.write(chunk)
     except _FAULTS as error:
-        if getattr(error, "errno", None):  # the disk's fault, not the file's
+        if getattr(error, "errno", None):  # a system error such as a full disk, not corrupt data
             raise
         raise ValueError(f"{str(path)!r} is cut short or is not {suffix} data ({error}).") from None
     copy.seek(0)

@@ -45,7 +45,7 @@ def open_workbook(
         file.remarks.append(f"To read {listed(others, 5, repr, 'or')} instead, give --sheet")
         file.advice = f", or give --sheet to read {listed(others, 5, repr, 'or')}"
 
-    # Text such as 007 was typed as text so that it would not be the number 7.
+    # Columns with a text cell such as 007 stay text, so that the code does not become the number 7.
     codes = {
         index
         for row in rows

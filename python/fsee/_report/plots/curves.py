@@ -1,4 +1,4 @@
-"""The figures of experiments: learning curves, and the scores of a search."""
+"""The figures of the papers' experiments: learning curves and hyperparameter searches."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -19,7 +19,7 @@ def mean_and_margin(samples: Floats) -> tuple[Any, Any]:
 
 
 def block_means(values: NDArray[Any]) -> Floats:
-    """Means of at most `_BLOCKS` consecutive stretches of the last axis."""
+    """Smooths a curve: the means of at most `_BLOCKS` consecutive blocks along the last axis."""
     length = values.shape[-1]
     bounds = np.linspace(0, length, min(_BLOCKS, length) + 1).astype(int)
     means: Floats = np.add.reduceat(values, bounds[:-1], axis=-1) / np.diff(bounds)

@@ -1,4 +1,4 @@
-"""The figure of a learned network."""
+"""Draws a learned dynamic Bayesian network, from this step's features to the next step's."""
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -13,7 +13,7 @@ _FEATURE, _ITSELF, _REWARD, _TERMINATION = "#1f6fb2", "#9aa5b1", "#d9820b", "#b2
 
 
 def plot_network(graph: NamedGraph) -> Figure:
-    """Each selected feature now, with arrows to what depends on it in the next step."""
+    """Draws each selected feature, with arrows to what depends on it in the next step."""
     shown = sorted(list(graph.dynamics)[:_MAX_ROWS])  # the features nearest to the reward
     rows = {feature: row for row, feature in enumerate(shown)}
     outcomes = [("Reward", graph.reward, _REWARD, -1.5)]

@@ -1,4 +1,4 @@
-"""A policy's actions drawn over the logged ones, against each of a few columns."""
+"""The overlap plot: a policy's actions over the logged actions, against each of a few columns."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -11,13 +11,13 @@ _BLUE = "#1f6fb2"
 
 
 def plot_calibration(points: Sequence[tuple[float, float, float]], chances: bool) -> Figure:
-    """Each point is (mean prediction, mean outcome, rows). Probabilities get 95% intervals."""
+    """Plots (mean prediction, mean outcome, rows) points; with `chances`, adds 95% intervals."""
     predicted, observed, rows = np.transpose(points)
     figure = Figure(figsize=(5.2, 4.6), layout="constrained")
     axes = figure.subplots()
     ends = min(*predicted, *observed), max(*predicted, *observed)
     axes.plot(ends, ends, color="black", linestyle="--", linewidth=1, label="Perfect")
-    if chances:  # Wilson's interval, which keeps a width at 0 and 1
+    if chances:  # Wilson's interval, whose width is not zero at proportions of 0 and 1
         extra = 1.96**2 / rows
         middle = (observed + extra / 2) / (1 + extra)
         margin = np.sqrt(extra * observed * (1 - observed) + extra**2 / 4) / (1 + extra)
