@@ -1,3 +1,4 @@
+// Binds the Markov boundary search on a table, with its effects, warnings and cross-validation.
 #include "fsee/boundary/boundary.hpp"
 
 #include "common.hpp"

@@ -49,7 +49,6 @@ py::tuple as_tuple(const std::vector<T>& values) {
   return {py::cast(values, py::return_value_policy::copy)};
 }
 
-// `y` as an outcome, with a class for each code up to its highest.
 inline Outcome outcome_of(const Table& table, const Array<Code>& y) {
   const auto codes = view(y);
   require(codes.size() == table.rows() && !codes.empty(), "each row needs one outcome");

@@ -1,3 +1,4 @@
+// Binds G tests, the exhaustive search of feature subsets, and the watch on a search's progress.
 #include "common.hpp"
 #include "fsee/base/indexing.hpp"
 #include "fsee/count/planes.hpp"

@@ -1,3 +1,4 @@
+// Binds a fitted-Q policy, its feature map, and the summary of a policy as a decision tree.
 #include "common.hpp"
 #include "fsee/fitted_q/policy.hpp"
 #include "fsee/fitted_q/summary_tree.hpp"

@@ -1,3 +1,4 @@
+// Binds the fuzzy Tsetlin machine and its trained clauses.
 #include "common.hpp"
 #include "fsee/fuzzy/machine.hpp"
 

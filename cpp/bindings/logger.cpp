@@ -1,3 +1,4 @@
+// Binds the model of a logging policy, its fit, and the actions that it supports in given states.
 #include "common.hpp"
 #include "fsee/logger/situation.hpp"
 

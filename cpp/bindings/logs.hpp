@@ -6,7 +6,7 @@
 
 namespace fsee::bindings {
 
-// `Value` is the type of a state's features. Codes may be given for real numbers.
+// `Value` is the type of a state's features. If it is double, integer arrays are converted to it.
 template <class AnyLog, class Value>
 py::class_<AnyLog> bind_log_class(py::module_& module, const char* name) {
   return py::class_<AnyLog>(module, name)

@@ -1,3 +1,4 @@
+// Defines the Python module `fsee._core`: its limits, Ctrl-C check, choice of SIMD and bindings.
 #include "common.hpp"
 #include "fsee/base/parallel.hpp"
 #include "fsee/bits/kernels.hpp"

@@ -1,3 +1,4 @@
+// Binds rule models: coding columns as bits, and picking, validating and calibrating rules.
 #include "common.hpp"
 #include "fsee/base/parallel.hpp"
 #include "fsee/data/edges.hpp"

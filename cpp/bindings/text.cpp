@@ -1,3 +1,4 @@
+// Binds the reader of delimited text files.
 #include "common.hpp"
 #include "fsee/text/columns.hpp"
 

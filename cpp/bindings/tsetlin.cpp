@@ -1,3 +1,4 @@
+// Binds the Tsetlin machine, with its samples, clauses and default settings.
 #include "common.hpp"
 #include "fsee/rules/conditions.hpp"
 #include "fsee/tsetlin/defaults.hpp"

@@ -44,8 +44,8 @@ size_t cell_of(const Subset& scope, std::span<const int> arities, const State& s
 void write_cell(size_t cell, const Subset& scope, std::span<const int> arities,
                 std::span<Code> state);
 
-// Maps each cell over `axes` to its cell over `scope`, a subset of the axes; both in any order. The
-// map is a sum of two small tables, so it costs little memory however many cells there are.
+// Maps each cell (joint value) of the features `axes` to its cell over `scope`, a subset of them;
+// both in any order. The map is a sum of two small tables, so it costs little memory.
 class Projection {
  public:
   Projection() = default;

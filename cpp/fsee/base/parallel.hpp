@@ -1,4 +1,4 @@
-// Threads and interruption. Threads live for one call, so a forked child inherits none.
+// A parallel loop, and Ctrl-C checks. Threads live for one call, so a forked child inherits none.
 #pragma once
 
 #include <atomic>

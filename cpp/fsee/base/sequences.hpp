@@ -9,7 +9,6 @@
 
 namespace fsee {
 
-// 0, 1, ..., count - 1.
 template <class T>
 std::vector<T> numbers_below(std::size_t count) {
   std::vector<T> numbers(count);
@@ -24,7 +23,6 @@ auto mapped(const auto& items, auto function) {
   return results;
 }
 
-// source[place] for each of `places`.
 auto gathered(const auto& source, const auto& places) {
   return mapped(places, [&](std::size_t place) { return source[place]; });
 }

@@ -38,7 +38,6 @@ double scale_of(const auto& values) {
   return lowest == 0 && highest == 0 ? 1 : std::max(-lowest, highest);
 }
 
-// A running sum and count.
 struct Average {
   void add(double value, double weight = 1) { sum += weight * value, count += weight; }
   double mean() const { return sum / count; }

@@ -18,11 +18,11 @@ struct alignas(64) Batch {
   std::array<std::uint32_t, kBatchFeatures> lane{};
 };
 
-// A set of feature pairs: bit 16 t + j pairs feature t of a 4-feature tile with a batch's j.
+// A set of feature pairs: bit 16 t + j pairs the t-th of 4 features with the j-th of 16 features.
 using PairSet = std::uint64_t;
 using PairGains = std::array<float, kTileFeatures * kBatchFeatures>;
 
-// The rows of one class within a contingency-table cell that has several classes.
+// The rows of one outcome class, in a contingency-table cell that holds more than one class.
 struct ClassInCell {
   Row group;
   Row rows;
@@ -41,7 +41,7 @@ struct PairCounts {
 
   std::span<const ClassInCell> classes;  // by cell; the commoner of two classes is first
   std::span<const Row> cell_ends;
-  bool coarsely = false;  // use a quicker, looser bound, which lets more pairs through
+  bool coarsely = false;  // bound the gain more quickly and loosely, so more pairs pass
 };
 
 }  // namespace fsee

@@ -1,7 +1,7 @@
 // Upper bounds on the log-likelihood gained from a pair of features; see kernels.inc. They only
 // decide which pairs are scored exactly, so their rounding may differ between instruction sets.
 
-// As a template argument, says that the numbers of bit planes are known only at run time.
+// As a template argument, means that the features' numbers of values are known only at run time.
 constexpr size_t kAnyPlanes = kMostPlanes + 1;
 
 template <size_t TilePlanes, size_t BatchPlanes>
@@ -84,10 +84,10 @@ template <class Tables>
   return sum;
 }
 
-// A logarithm-free bound on the log-likelihood gain, for two classes with shares p and q. By ln r
-// <= (r - 1)(r + 5) / (4r + 2), an entry of n rows, a share p + u of them rare, gains at most n u^2
-// (1 / 4pq + 9 / 16ab), with a = 3p / 2 + u and b = 3q / 2 - u. That is within 1% of the truth if p
-// is a half, and loose only for a few rows of a rare class. This gives the bound times 4pq.
+// 4pq times a logarithm-free upper bound on the log-likelihood gain, for a rare and a common class
+// of shares p and q. Since ln r <= (r - 1)(r + 5) / (4r + 2), a table entry of n rows with a rare
+// share of p + u gains at most n u^2 (1 / 4pq + 9 / 16ab), with a = 3p / 2 + u and b = 3q / 2 - u.
+// The bound is within 1% if p = 1/2, and loose only for a few rows of a rare class.
 template <class Tables>
 FSEE_INLINE Reals quick_bound(const Tables& tables, const ClassInCell& common,
                               const ClassInCell& rare) {
@@ -112,8 +112,8 @@ FSEE_INLINE Reals quick_bound(const Tables& tables, const ClassInCell& common,
   return multiply_add(over_ab, ab_at_zero, plain);
 }
 
-// The sum of n u^2, with n and u as in `quick_bound`. A multiple of this sum, and so of Pearson's
-// statistic, bounds the log-likelihood gain: 40% above the truth if the two classes are balanced.
+// Sums n u^2 over table entries of n rows whose rare-class share is u above the expected one. A
+// multiple of this Pearson-like sum bounds the log-likelihood gain, 40% high for balanced classes.
 template <class Tables>
 FSEE_INLINE Reals sum_of_squares(const Tables& tables, const ClassInCell& common,
                                  const ClassInCell& rare) {
@@ -138,7 +138,7 @@ FSEE_INLINE void add_bounds(const PairCounts& counts, std::span<const ClassInCel
     for (size_t t = 0; t < gains.size(); ++t)
       gains[t] += close_bound(Tables{counts, t, part}, cell);
   } else if (counts.coarsely) {
-    // `quick_bound`'s 9 / 16ab is at most 9 / 4p(2 + q), so at most 0.9 / p, since q >= 1/2.
+    // For class shares p <= q, `quick_bound`'s term 9 / 16ab is at most 9 / 4p(2 + q) <= 0.9 / p.
     const Reals scale = all(over_4pq + kRoughSlack * 0.9F * cell[1].inverse_share);
     for (size_t t = 0; t < gains.size(); ++t)
       gains[t] =

@@ -34,7 +34,7 @@ FSEE_INLINE void transpose_lanes(const Unit* source, std::span<const Row> rows, 
   constexpr size_t kEach = sizeof(Vector) / sizeof(Word);
   constexpr size_t kVectors = sizeof(Unit) / sizeof(Vector);
   for (size_t at = 0; at < rows.size(); at += kWordBits, ++out) {
-    // Prefetches the next 32 rows: a transposition is too long for the processor to look past.
+    // Prefetches the next 32 rows, which lie beyond the reach of out-of-order execution.
     for (size_t i = at + kWordBits; i < std::min(rows.size(), at + 2 * kWordBits); ++i)
       __builtin_prefetch(source + rows[i]);
     for (size_t lane = 0; lane < kVectors * kEach; lane += kEach) {

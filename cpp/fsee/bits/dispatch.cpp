@@ -1,3 +1,4 @@
+// Picks the build of the SIMD kernels to use, from the processor's features or FSEE_SIMD.
 #include <atomic>
 #include <cstdlib>
 #include <string>

@@ -12,7 +12,7 @@ inline constexpr size_t kClauseChunk = 512, kAutomataChunk = 64;
 // Bounds on the magnitudes of automata and weights, so that no step or sum overflows.
 inline constexpr std::int8_t kMostState = 120;
 inline constexpr std::int16_t kMostWeight = 8'000;
-// A weight moves by its clause's output, shifted right by this many bits.
+// A fuzzy clause's weight is updated by the clause's output, shifted right by this many bits.
 inline constexpr int kWeightShift = 5;
 
 // A clause's count of false literals is `base` plus `changes` for each true feature, modulo 256.
@@ -26,8 +26,9 @@ struct FailureTable {
 struct Lesson {
   std::span<const std::int16_t> outputs;
   std::int16_t *target, *rival;
-  // A clause's chance of feedback scales with the gap between its weights: `firing_chance` at the
-  // mean gap. At output 0 it is `silent_share` of that if it favours the true class, else none.
+  // A clause's chance of feedback is proportional to |target weight - rival weight|, and is
+  // `firing_chance` at the mean gap. A clause whose output is 0 has `silent_share` of that chance
+  // if its target weight is the higher, and otherwise none.
   float firing_chance, silent_share;
   const float* uniforms;
   std::int16_t rounding;  // added to a clause's output before the shift by `kWeightShift`

@@ -48,8 +48,8 @@ constexpr size_t observed_place(size_t literal) {
   return literal / kBlockBits * kBlockBits + literal % 16 * 16 + literal % kBlockBits / 16;
 }
 
-// A column's floats for up to 256 rows. A kernel that is given `rows` reads and writes whole lanes,
-// so up to 7 values past the last row must be finite.
+// A column's floats for up to 256 rows. Kernels read and write 8 floats at a time, so up to 7
+// values past the last row must be finite.
 inline constexpr size_t kStripRows = 256;
 struct alignas(32) Strip {
   std::array<float, kStripRows> value{};
@@ -86,8 +86,8 @@ struct Kernels {
   // For the run of words that ends at ends[g], out[g * out_stride] counts each lane's set bits.
   void (*count_batch)(const Batch* words, std::span<const Row> ends, Batch* out, size_t out_stride);
 
-  // As `count_batch`, into out[g * out_stride + t], for the bits also set in
-  // tile[w * kBatchFeatures + t]. Only the lanes marked in `lanes` are sure to be written.
+  // Over the run of words w that ends at ends[g], out[g * out_stride + t] counts each lane's bits
+  // that are also set in tile[w * kBatchFeatures + t]. Lanes not in `lanes` may be skipped.
   void (*count_tile)(const Word* tile, const Batch* words, Word lanes, std::span<const Row> ends,
                      Batch* out, size_t out_stride);
 
@@ -108,12 +108,12 @@ struct Kernels {
   // Adds weights[c] to sums[b].lane[j] wherever bit b of holds[c].lane[j] is set.
   void (*vote)(const Block* holds, std::span<const std::int32_t> weights, Block* sums);
 
-  // includers[2 * f + v] marks, among 256 clauses, those that feature f's value v makes false.
-  // Marks the clauses with at least one, and at least two, false literals in `sample`.
+  // Marks which of 256 clauses have at least one (`once`) and two (`twice`) false literals in
+  // `sample`. includers[2 * f + v] marks the clauses that feature f's value v makes false.
   void (*falsify)(const Block* includers, std::span<const Word> sample, Block& once, Block& twice);
 
-  // Steps automata[b * kStateBits...] for each block b, saturating at the ends. Writes which
-  // literals changed between included and excluded, and returns whether any did.
+  // Applies `feedback` to a clause's saturating automata, `kStateBits` blocks per 256 literals.
+  // `crossed` gets the literals newly included or excluded. Returns whether there were any.
   bool (*nudge)(Block* automata, const Feedback& feedback, std::span<Block> crossed);
 
   // Steps each literal's pruning automaton (tsetlin/cs_ia.hpp), and marks the pruned literals.
@@ -128,8 +128,8 @@ struct Kernels {
                       const std::int16_t* weights, std::int16_t* outputs,
                       std::span<std::int32_t> sums);
 
-  // Lists the clauses that get feedback, each as twice its number, plus one if it favours the true
-  // class; then moves the weights. Returns the length of the list.
+  // Draws the fuzzy clauses that get feedback, each listed as 2 * clause, plus 1 if it favours the
+  // true class; then updates the weights. Returns how many were drawn.
   size_t (*weigh_and_draw)(const Lesson& lesson, Row* drawn);
 
   // Steps a clause's automata, lists the literals newly included or excluded, and counts them.
@@ -155,7 +155,7 @@ struct Kernels {
   void (*logistic)(const Strip& logit, const Strip& y, size_t rows, Strip& residual, Strip& weight,
                    Strip& loss);
 
-  // exp(at - ceiling), for at <= ceiling. Results below exp(-30) are raised to it.
+  // exp(at - ceiling), for at <= ceiling, but never less than exp(-30).
   void (*exponential)(const Strip& at, const Strip& ceiling, size_t rows, Strip& out);
 
   // sums += times * row. The row's length is a multiple of `kLanes`.

@@ -3,8 +3,8 @@
 // that need intrinsics. Compiler flags would leak that set into shared inline functions.
 //
 //   Wide                    the widest `Vectors` type of the set, with its `Lanes` and `Reals`
-//   count_ones(v)           the number of set bits in each of what `kCounter` names
-//   lane_totals(v)          the sum of such counts in each lane
+//   count_ones(v)           the number of set bits in each lane, byte or nibble, as `kCounter` says
+//   lane_totals(v)          the sum of `count_ones`'s counts in each 32-bit lane
 //   in_register(v)          v, but loaded only once however often it is used
 //   compress(v, bits)       the lanes that `bits` marks, moved to the front
 //   signs(v)                the top bit of each byte

@@ -1,3 +1,4 @@
+// The kernels compiled for 64-bit Arm with NEON.
 #ifdef __aarch64__
 
 #include <arm_neon.h>

@@ -1,3 +1,4 @@
+// The kernels compiled without intrinsics, for any processor.
 #include "fsee/bits/vectors.hpp"
 
 #define FSEE_TARGET

@@ -97,7 +97,7 @@ Subset likely_leaks(const Table& table, const Target& target, const Subset& feat
 Subset likely_subjects(const Table& table, const Variables& variables, const Target& target,
                        const Subset& features) {
   const auto rows = static_cast<double>(table.rows());
-  // Half the values must repeat, which takes 3 rows for every 2 values.
+  // A subject ID repeats at least half of its values, which takes 3 rows for every 2 values.
   Subset subjects = filtered(features, [&](int f) {
     return variables[f].values() >= kFewestSubjects &&
            3 * variables[f].values() <= 2 * table.rows();

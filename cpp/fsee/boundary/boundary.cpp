@@ -15,7 +15,7 @@ struct Distinct {
   Subset target_copies;
 };
 
-// Sets aside recoded copies of the target or of earlier columns. Real copies must also rank alike.
+// Sets aside recodings of the target or of earlier columns. Real-valued ones must also rank alike.
 Distinct set_aside_copies(const Table& table, const Variables& variables, const Target& target,
                           const Subset& candidates) {
   Distinct distinct;

@@ -16,7 +16,7 @@ struct Boundary {
   std::vector<Subset> interactions;   // sets of features that were significant only jointly
   std::map<int, Subset> substitutes;  // each column's later copies, equal up to recoding
   Subset outcome_copies;              // recodings of the target; kept only if no other column is
-  int order = 0;                      // no further set of up to this many columns adds anything
+  int order = 0;                      // no added set of up to this many columns is significant
   Limit limit = Limit::kClauses;
   bool used_clauses = false;
   bool out_of_time = false;

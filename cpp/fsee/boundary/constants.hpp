@@ -12,12 +12,12 @@ namespace fsee::boundary {
 // The CPU cycles for testing all column sets of one size, once there are parents. It is a tenth of
 // `search::kBoundaryWork`, since cells then hold fewer rows and a find is less likely.
 inline constexpr double kBoundaryWorkWithParents = 2e8;
-// Parents that determine the outcome end the search if G, and G over its null mean, exceed these.
-// Lower skips the Bayesian networks more often, but trusts cells that are pure for lack of rows.
+// Parents that determine the outcome end the search if their G statistic exceeds `kDecisiveG`, and
+// `kDecisiveRatio` times its null mean. Lower is quicker, but trusts cells pure for lack of rows.
 inline constexpr double kDecisiveG = 100;
 inline constexpr double kDecisiveRatio = 5;
-// The Bayesian networks take at least `kNeighbourhood` features, and `kRoomForSpouses` more than
-// are linked to the outcome directly. Time grows with about the square of the number of features.
+// Bayesian networks are fitted to up to `kNeighbourhood` features or, if more, `kRoomForSpouses`
+// beyond those associated with the outcome. Time grows with about the square of their number.
 inline constexpr size_t kNeighbourhood = 30;
 inline constexpr size_t kRoomForSpouses = 8;
 // The false pairwise links expected per feature, when choosing features for the Bayesian networks.
@@ -34,22 +34,22 @@ inline constexpr double kLinkDecay = 0.3;
 inline constexpr double kHeavyTails = 20;
 // An integer target with fewer distinct values than this is always described as classes.
 inline constexpr int kFewestNumericClasses = 5;
-// An integer target counts as numeric if least squares has this share of the logistic fit's gain.
+// An integer target is numeric if least squares gets this share of the logistic fit's AIC gain.
 inline constexpr double kAmountShare = 0.5;
 
 // Order MCMC and its family scores.
 
-// The MCMC chains, and each chain's discarded and kept rounds. More steady the probabilities, and
-// cost time in proportion.
+// The number of MCMC chains, and each one's burn-in and kept rounds. Higher values give less noisy
+// probabilities, and cost time in proportion.
 inline constexpr int kChains = 4;
 inline constexpr int kWarmUpRounds = 12;
 inline constexpr int kKeptRounds = 12;
-// A chain starts at temperature 1 + this * rows, since the gaps between modes grow with the rows.
-// Hotter leaves a mode more surely, and needs longer to cool. The warm-up's last rounds are cold.
+// An MCMC chain starts at temperature 1 + this * rows, as the gaps between modes grow with the
+// rows, and reaches 1 with `kColdRounds` of burn-in left. Hotter escapes a mode more surely.
 inline constexpr double kTemperatureARow = 0.003;
 inline constexpr int kColdRounds = 2;
-// Parent sets `kNegligibleNats` below the best allowed one are skipped, and sets `kUnpooledNats`
-// below one of their subsets are not stored. Larger is more exact, and slower.
+// Parent sets that score `kNegligibleNats` below the best that the node order allows are skipped,
+// and those `kUnpooledNats` below a subset are not stored. Larger is more exact, and slower.
 inline constexpr double kNegligibleNats = 8;
 inline constexpr double kUnpooledNats = 4;
 // The Dirichlet concentrations that a score averages over, from near-deterministic tables to faint
@@ -70,21 +70,21 @@ inline constexpr int kTabledCounts = 128;
 inline constexpr size_t kAveragedRows = 1024;
 inline constexpr size_t kGridValues = 21;
 inline constexpr double kGridMargin = 0.025;
-// A curve shows a category or missing value with this many rows, or `kGridMargin` of all rows.
-// Rarer ones are extreme by chance, so they need `kRareShare` of the curve's sum of squares.
+// A partial dependence curve omits as noise a category (or missing value) with under this many rows
+// and under `kGridMargin` of all rows, unless it has `kRareShare` of the curve's sum of squares.
 inline constexpr size_t kFewestShownRows = 20;
 inline constexpr double kRareShare = 0.25;
-// A curve is drawn for each half of an interacting column, if the halves explain this share of the
-// effect's variance. Lower shows fainter interactions, and clutters the picture.
+// A partial dependence curve is drawn for each half of an interacting column, if the halves explain
+// this share of the effect's variance. Lower shows weaker interactions, and clutters the plot.
 inline constexpr double kSplitShare = 0.15;
 
 // Held-out scores.
 
 // Each cross-validation fold reruns the selection. More folds train on more rows, and overlap more.
 inline constexpr size_t kFolds = 5;
-// Cross-validation samples this many rows. Scores are good to about 0.003; faint columns may drop.
+// The most rows cross-validated. Scores are then good to about 0.003, but weak columns may be lost.
 inline constexpr size_t kMostHeldOutRows = 50'000;
-// The fewest groups in a subsample, however large the groups are.
+// The fewest groups of rows that cross-validation samples, however large the groups are.
 inline constexpr size_t kFewestSampledGroups = 50;
 // Past this many table entries the folds run one at a time, since each holds a copy of its rows.
 inline constexpr size_t kMostSharedEntries = 20'000'000;
@@ -96,18 +96,18 @@ inline constexpr size_t kMostSharedEntries = 20'000'000;
 inline constexpr double kCopyCorrelation = 0.9;
 inline constexpr double kCopyEntropyShare = 0.8;
 // A column is a likely leak if rows that share its value differ in the target at most this share as
-// much as random rows do. Honest predictors get closer for a numeric target than for classes.
+// much as random rows do. Legitimate predictors come nearer to 0 for numbers than for classes.
 inline constexpr double kLeakShareOfClasses = 0.05, kLeakShareOfNumbers = 0.01;
 // The fewest rows to flag a leak of the target, and the fewest repeated values to flag a column as
 // the ID of a subject, such as a patient. With fewer, both arise by chance.
 inline constexpr size_t kFewestLeakRows = 50;
 inline constexpr size_t kFewestSubjects = 20;
-// A column identifies subjects if rows of one value differ in the target at most this share as much
-// as rows of neighbouring values. An ordinary category can explain half, so under sqrt(rows) values
-// `kLargeSubjectShare` applies. The gap must also reach `kSubjectChiSquared` (p = 6e-5).
+// A column identifies subjects if rows of one value differ in the target at most `kSubjectShare` as
+// much as rows of adjacent values, or `kLargeSubjectShare` if under sqrt(rows) values repeat, as in
+// an ordinary category. The gap's chi-squared must also exceed `kSubjectChiSquared` (p = 6e-5).
 inline constexpr double kSubjectShare = 0.5, kLargeSubjectShare = 0.02;
 inline constexpr double kSubjectChiSquared = 16;
-// In the subject test, a value counts for at most this many row pairs, so that none dominates.
+// In the test for subject IDs, a value weighs at most this many row pairs, so that none dominates.
 inline constexpr size_t kMostPairsAValue = 5;
 
 }  // namespace fsee::boundary

@@ -15,8 +15,8 @@ namespace {
 using namespace search;
 using namespace boundary;
 
-// Tests the edge between `column` and its family, given the family's other members. A spouse is
-// tested against the shared child, since its link to the outcome is often too faint.
+// The log p of `column`'s edge in the family (a child and its parents) that it shares with the
+// outcome, given the other members. A spouse is tested against the child, as that link is stronger.
 double edge_log_p(const Table& network, int column, const Membership& member) {
   const int other =
       member.child == column ? static_cast<int>(network.features()) - 1 : member.child;
@@ -123,7 +123,7 @@ class BoundarySearch {
     return found;
   }
 
-  // Fits Bayesian networks to batches of 63 features. Later batches include the closest ones kept.
+  // Fits Bayesian networks to 63 features at a time, carrying over up to 32 that were already kept.
   void add_from_networks(const Subset& direct) {
     const Subset near = neighbourhood(direct);
     for (size_t next = 0; next < near.size() && (next == 0 || !stopped(settings_.watch));) {
@@ -170,8 +170,8 @@ class BoundarySearch {
     }
   }
 
-  // The parent search stops when rows run out, and may then hold a proxy for features it never
-  // reached. So each of `direct` must be significant given all else kept, unless in an interaction.
+  // Adds the `direct` parents that the networks left out. A search short of rows may have kept a
+  // proxy, so each must be significant given all else kept, unless it is part of an interaction.
   void add_direct(const Subset& direct) {
     const Subset all = joined(direct, keys_of(result_.links));
     const Subset interacting = sorted_distinct(concatenated(search_.interactions));

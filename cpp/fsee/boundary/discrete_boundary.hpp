@@ -1,5 +1,5 @@
-// The Markov boundary from counts alone: the parent search, then Bayesian networks on the features
-// near the outcome, then clauses if the parents' table ran out of rows.
+// Finds a Markov boundary among discrete columns: by G tests, then Bayesian networks on the
+// features near the outcome, then Tsetlin clauses if the contingency table is too sparse.
 #pragma once
 
 #include "fsee/boundary/boundary.hpp"

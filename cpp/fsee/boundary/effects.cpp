@@ -11,7 +11,7 @@ namespace {
 
 using namespace boundary;
 
-// The value whose rank has this logit.
+// The quantile of `sorted` at the probability whose logit is `logit`.
 double value_at(std::span<const double> sorted, double logit) {
   const double place = static_cast<double>(sorted.size()) / (1 + std::exp(-logit));
   return sorted[std::min(static_cast<size_t>(place), sorted.size() - 1)];

@@ -16,11 +16,11 @@ enum class Quantity : std::uint8_t {
 struct Effect {
   int feature = 0;
   Quantity quantity = Quantity::kMean;
-  int outcome = 0;  // the class whose chance moves most
-  // The points of the curve, in the column's order. Values are NaN unless the column is real.
+  int outcome = 0;  // the class shown: the rarer of two, or else the one whose chance varies most
+  // Each grid point's code, value (NaN unless the column is real) and mean prediction, in order.
   std::vector<int> codes;
   std::vector<double> values, predictions;
-  // The mean curve's variance divided by the mean variance of per-row curves. Low if they cancel.
+  // The mean curve's variance over the mean variance of per-row curves; low if rows' slopes cancel.
   double shared = 1;
   Subset partners;  // columns that share a term with `feature`
   // `split` is the interacting column that changes the curve most, or -1. `lower` is the curve for

@@ -20,7 +20,7 @@ struct Family {
   double score;  // the log of its prior times its marginal likelihood
 };
 
-// One node's scored parent sets. They are too many to score all, so only those near good sets are.
+// One node's scored parent sets. Only sets close to good ones are scored, as there are too many.
 class Families {
  public:
   // `planes` holds the bit planes of every feature with at most `Table::kMaxNarrowArity` values.
@@ -33,9 +33,9 @@ class Families {
   const std::vector<Family>& pool() const { return pool_; }
 
  private:
-  // Each cell's distribution is Dirichlet around the child's overall one, with likelihood
-  // prod_y (a_y)^(n_y) / (a)^(n) in rising factorials. The concentration a is averaged over,
-  // so one score suits both near-deterministic tables and faint effects.
+  // For each parent configuration, the child has a Dirichlet prior of concentration a, centred on
+  // its marginal. The likelihood is prod_y (a_y)^(n_y) / (a)^(n) in rising factorials, for counts
+  // n_y of its values y. Averaging over a suits both near-deterministic tables and weak effects.
   static constexpr size_t kPriors = boundary::kConcentrations.size();
   using Likelihoods = std::array<double, kPriors>;
 

@@ -52,7 +52,7 @@ class Sample {
 // `pooled` turns into R squared.
 class Scorer {
  public:
-  // `chain` must order the classes' sequential logits as they were ordered during selection.
+  // `chain` is the order of the classes in the sequential logits, and must be that of selection.
   Scorer(const Sample& sample, Scale scale, Subset chain, std::vector<Row> train)
       : labels_(sample.target.outcome.codes), chain_(std::move(chain)) {
     if (scale == Scale::kClasses) {
@@ -148,7 +148,7 @@ HeldOut cross_validate(const Table& table, const Target& target, const Subset& c
                        const BoundarySettings& settings, Scale scale, const Subset& asked) {
   require_target(target, table.rows());
   require(scale == Scale::kClasses || !target.values.empty(), "the target is not a number");
-  // An AUC does not depend on the classes' shares, so a subsample can spare the rare classes.
+  // An AUC does not depend on the classes' shares, so a subsample takes the classes equally.
   const Subsample subsample{kMostHeldOutRows, kFewestSampledGroups, scale == Scale::kClasses};
   const FoldDesign design{kFolds, target.outcome, target.groups, subsample};
   const auto dealt = deal_folds(rows_up_to(table.rows()), design, Random(settings.seed));

@@ -1,4 +1,4 @@
-// Cross-validates a selection. Each fold selects anew, or its score would be too high.
+// Cross-validates feature selection, rerunning it in each fold so that scores are not optimistic.
 #pragma once
 
 #include "fsee/boundary/boundary.hpp"
@@ -10,8 +10,8 @@ struct HeldOut {
   // more than two), and for numbers R squared against the training rows' mean.
   std::vector<double> scores;
   size_t rows = 0;  // the rows used, after any subsampling
-  // For each column of `asked`: the mean score lost when a fold's sum is refitted without the
-  // column, and the number of folds that kept the column.
+  // For each column passed as `asked`: the mean score lost when a fold's model is refitted without
+  // the column, and the number of folds that kept the column.
   std::vector<double> losses;
   std::vector<int> times_kept;
 };

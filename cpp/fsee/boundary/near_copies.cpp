@@ -14,7 +14,7 @@ using namespace boundary;
 
 bool is_labels(const Variable& variable) { return !variable.ordered() && variable.values() > 2; }
 
-// Mutual information over the larger entropy; 0 if values hardly repeat, which inflates it.
+// Mutual information over the larger entropy; 0 if it is low, or inflated by mostly unique values.
 double shared_entropy(const Partition& first, Outcome second) {
   if (first.groups().size() * 2 > first.rows().size()) return 0;
   const Loss entropy = first.loss();

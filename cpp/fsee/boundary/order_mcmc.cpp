@@ -63,7 +63,7 @@ class OrderSampler {
     return family;
   }
 
-  // Calls visit(parents, weight relative to the best) on allowed sets, and returns the best score.
+  // Calls visit(parents, weight / top weight) for parent sets in `allowed`. Returns the top score.
   template <class Visit>
   double for_allowed(int column, Nodes allowed, Visit visit) const {
     const auto& pool = families_[column].pool();

@@ -1,4 +1,4 @@
-// Estimates each column's chance of being in the target's boundary, over Bayesian networks.
+// Estimates each column's posterior probability of being in the target's Markov boundary.
 #pragma once
 
 #include "fsee/boundary/families.hpp"
@@ -12,12 +12,10 @@ struct Membership {
   int child = 0;        // the child node of `family`
 };
 
-// The target is the last of at most 64 columns. `hints` are parent sets to try for the target,
-// since a search by single steps cannot reach an interaction.
-//
-// Testing a feature given the whole boundary soon runs out of rows. A network asks only small
-// questions, one family at a time. Networks are sampled by Gibbs moves on the order of the
-// columns, given which the families are independent (Friedman and Koller's order MCMC).
+// Averages over Bayesian networks by Friedman and Koller's order MCMC, with Gibbs moves on the node
+// order. A network scores one node and its parents at a time, so it needs far fewer rows than a
+// test given the whole boundary. The target is the last of at most 64 columns. `hints` are parent
+// sets to try for the target, since adding one parent at a time cannot find a pure interaction.
 std::vector<Membership> average_graphs(const Table& table, const std::vector<Subset>& hints,
                                        std::uint64_t seed);
 

@@ -120,7 +120,7 @@ class Passes {
     return model.exact() ? std::vector<double>() : error_sizes(model);
   }
 
-  // Fits only rows whose target is not the mode, as many zeros would hide what sets an amount.
+  // For a zero-inflated target, refits on the rows off the mode, where ties cannot hide an effect.
   void fit_off_the_mode() {
     const auto rows = rows_off_the_mode(target_.values);
     if (rows.size() < kRowsACoefficient) return;

@@ -1,4 +1,4 @@
-// Finds the Markov boundary by stepwise additive regression, in a pass for each kind of dependence.
+// Finds the Markov boundary by stepwise additive regressions of the target's mean, spread or class.
 #pragma once
 
 #include "fsee/boundary/boundary.hpp"

@@ -7,11 +7,11 @@
 
 namespace fsee {
 
-// The minimum visit count over no cells at all, which acts as infinity.
+// Stands for infinity: the minimum of an empty set of visit counts.
 inline constexpr Row kNoVisit = std::numeric_limits<Row>::max();
 
-// One table for each scope, with a cell for each joint value of the scope. The tables lie end to
-// end, and cells are numbered across them. A cell holds its visits and `width` running sums.
+// One table for each scope (a list of columns), with a cell for each of its joint values. Cells are
+// numbered across all the tables. A cell holds its visit count and `width` running sums.
 class CellCounts {
  public:
   // A scope lists one table's columns, in any order; the last varies fastest in the cell index.

@@ -1,5 +1,5 @@
-// Log-likelihoods in fixed point. Integer sums do not depend on their order, so scores are the
-// same however the work is divided.
+// Fixed-point log-likelihoods, and chi-squared tails. Integer sums do not depend on their order, so
+// scores are the same however the work is divided.
 #pragma once
 
 #include "fsee/base/types.hpp"
@@ -11,7 +11,6 @@ inline constexpr double kLossPerNat = 0x1p30;
 
 inline double nats(Loss loss) { return static_cast<double>(loss) / kLossPerNat; }
 
-// n ln n, from a table for small n.
 class NLogN {
  public:
   static constexpr Row kTabled = 1 << 16;

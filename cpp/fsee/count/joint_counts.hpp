@@ -9,8 +9,8 @@
 
 namespace fsee {
 
-// A factored model generalises, but it misses parents that the search has not found yet, and
-// features that move together within a step. These plain counts correct it where they are many.
+// A tabular model that corrects a factored one where visits are many. The factored model
+// generalises, but misses parents not yet found, and features that change together within a step.
 class JointCounts {
  public:
   static constexpr Row kEnded = kNoVisit;  // where a transition leads if it ends the episode
@@ -38,8 +38,8 @@ class JointCounts {
   // The standard deviation of the reward among steps with one state and action.
   double reward_noise() const;
 
-  // Mixes the counts of one action into the model's values `q`, in place. With n visits, the
-  // model's part in `rewards` and its discounted next value each become
+  // Mixes one action's counts into a factored model's Q-values `q`, in place. With n visits, the
+  // reward (the model's is in `rewards`) and the discounted next value each become
   //   (weight * the model's + the sum over the visits) / (weight + n).
   void blend(int action, std::span<const double> rewards, std::span<const double> values,
              double discount, ModelWeights weights, std::span<double> q) const;

@@ -7,9 +7,9 @@ namespace fsee {
 
 enum class Test : std::uint8_t {
   kConditional,  // a G test on the table of the features, given `given`
-  kNeighbour,    // a parent or child of the outcome in most Bayesian networks that fit
-  kSpouse,       // shares `child` with the outcome in most Bayesian networks that fit
-  kInContext,    // a G test on the held-out rows that satisfy the rest of a clause, over `given`
+  kNeighbour,    // a parent or child of the outcome in most sampled Bayesian networks
+  kSpouse,       // shares `child` with the outcome in most sampled Bayesian networks
+  kInContext,    // a G test on the held-out rows that satisfy a clause's literals on `given`
   kSumOfTerms,   // a likelihood-ratio test of dropping every regression term with the feature
   kSandwich,     // a score test of one regression term, with a cluster-robust variance
 };

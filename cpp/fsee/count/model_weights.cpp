@@ -15,7 +15,7 @@ double log_rising(double a, double n) {
 
 }  // namespace
 
-// A pair with one visit is as likely under any weight, so it is left out of the likelihoods.
+// A state-action pair with one visit is equally likely under every weight, so adds no likelihood.
 void ModelWeigher::add_pair(double visits, double reward_error) {
   excess_error_ += visits * reward_error * reward_error - reward_variance_;
   visits_ += visits;
@@ -31,11 +31,11 @@ void ModelWeigher::add_result(double visits, double count, double chance) {
 }
 
 ModelWeights ModelWeigher::weights() const {
-  // Takes the lowest weight within one nat of the best likelihood: all tie if no result varies.
+  // Takes the lowest weight within a nat of the best, as all tie on an exact deterministic model.
   const double enough = std::ranges::max(log_likelihoods_) - 1;
   const auto* chosen =
       std::ranges::find_if(log_likelihoods_, [&](double l) { return l >= enough; });
-  // The model's error is taken two standard errors high, since a short log cannot rule one out.
+  // Adds two standard errors to the model's squared reward error, which a short log can hide.
   const double error = std::max(excess_error_, 0.0) + 2 * reward_variance_ * std::sqrt(2 * pairs_);
   const double of_reward = error > 0 ? reward_variance_ * visits_ / error : 0;
   return {kCandidates[chosen - log_likelihoods_.begin()],

@@ -10,18 +10,18 @@ struct ModelWeights {
   double transitions, reward;
 };
 
-// The transitions' weight is the concentration of the Dirichlet prior, around the model's
-// prediction, under which the counts are likeliest. The reward's is its variance within
-// state-action pairs over the variance of the model's error between them.
+// Estimates a model's weight, in pseudo-visits. For transitions it is the maximum-likelihood
+// concentration of a Dirichlet prior centred on the model's prediction. For rewards it is their
+// variance within state-action pairs over the variance of the model's error between pairs.
 class ModelWeigher {
  public:
   // `reward_variance` is pooled within state-action pairs.
   explicit ModelWeigher(double reward_variance) : reward_variance_(reward_variance) {}
 
-  // Adds a visited pair. `reward_error` is its mean reward less the model's.
+  // Adds a visited state-action pair. `reward_error` is its mean reward minus the model's.
   void add_pair(double visits, double reward_error);
-  // Adds a next state, or the ending, that followed `count` of a pair's `visits`, and that has this
-  // `chance` in the model.
+  // Adds one outcome (a next state, or termination) that followed `count` of a state-action pair's
+  // `visits`, and to which the model gives the probability `chance`.
   void add_result(double visits, double count, double chance);
   ModelWeights weights() const;
 

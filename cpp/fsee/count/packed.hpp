@@ -27,22 +27,22 @@ class PackedRows {
   // Transposes feature batches [first, end) to bitmaps. Keeps views of `planes` and of the rows.
   void pack(const Planes& planes, const RowGroups& groups, size_t first, size_t end);
 
-  // Appends to `into`, group by group, the rows set in one plane of the feature at `place`. The
-  // rows of `into` are held in `storage`.
+  // Appends to `into`, group by group, the rows set in indicator bitmap `plane` of the feature at
+  // index `place`. `storage` holds the row numbers that `into` views.
   void select(size_t place, size_t plane, std::vector<Row>& storage, RowGroups& into) const;
 
-  // Copies the bitmaps of `whole` from batch `first` on, once for each of the `parts` planes of the
-  // feature at `place`, as new groups. Clearing the rows outside a plane avoids a transposition.
+  // Splits each row group of `whole` by the `parts` indicator bitmaps of the feature at `place`,
+  // for batches from `first` on. It clears other rows' bits in copies, to avoid a transposition.
   void mask(const PackedRows& whole, size_t place, size_t parts, size_t first);
 
-  // Appends, by subtraction, each group's marginal counts for the rows of `whole` in none of the
-  // `parts` selections packed here. `whole` must start at this object's first batch or earlier.
+  // Appends each group's marginal counts for the splitting feature's commonest value: those of
+  // `whole` minus its `parts` packed here. `whole` must start at this one's first batch or earlier.
   void add_rest(const PackedRows& whole, size_t parts);
 
   // Writes the joint counts of the 4 features from `place` with a batch, as `PairCounts::both`.
   void count_pairs(size_t place, size_t batch, Batch* both) const;
 
-  // The number of rows set in each plane of a batch. Groups are `stride()` apart.
+  // The rows set in each indicator bitmap of 16 features, counted by group, `stride()` apart.
   const Batch* margins(size_t batch) const { return margins_.data() + offset(batch); }
   Row margin(size_t group, size_t place, size_t plane) const {
     return margins(place / kBatchFeatures)[group * width_ + plane].lane[place % kBatchFeatures];

@@ -90,7 +90,7 @@ void PairScorer::set_needed(size_t place, size_t batch) {
   }
 }
 
-// The pairs that the bounds cannot rule out. A coarser bound goes first while it mostly succeeds.
+// The pairs whose gain might reach the shortlist. A looser bound goes first while it mostly works.
 PairSet PairScorer::screened(PairCounts& counts, PairSet wanted) {
   using namespace count;
   const auto screen_pairs = kernels().screen_pairs;

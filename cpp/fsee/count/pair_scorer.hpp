@@ -10,16 +10,16 @@ namespace fsee {
 
 class PairScorer {
  public:
-  // Passed as `place` to `score` when the prefix is extended by one feature instead of a pair.
+  // Passed to `score` as `place`, to score single added features instead of pairs.
   static constexpr size_t kNoTile = ~size_t{0};
 
   PairScorer(const Planes& planes, Shortlist shortlist);
 
-  // Starts on the subsets that extend `prefix`. `sizes` counts the rows in each group of
-  // `partition`; if a further feature splits the groups, it does so for each value of that feature.
+  // Prepares to score the subsets that extend `prefix`. `sizes` has the rows in each group of
+  // `partition`, for each value in turn of the prefix's last feature if `partition` omits that one.
   void start(const Subset& prefix, const Partition& partition, std::span<const Row> sizes);
 
-  // Scores the `wanted` pairs of the 4 features from `place` with a batch. Sets `counts.classes`.
+  // Scores the `wanted` pairs of 4 features from `place` by 16 of `batch`. Fills `counts.classes`.
   void score(PairCounts counts, size_t place, size_t batch, PairSet wanted);
 
   Shortlist& shortlist() { return shortlist_; }
@@ -33,7 +33,7 @@ class PairScorer {
   Loss exact_loss(const PairCounts& counts, size_t t, size_t lane) const;
 
   const Planes& planes_;
-  std::vector<int> halves_;          // twice each feature's effective arity
+  std::vector<int> halves_;          // twice each feature's `effective_arity`
   std::vector<std::uint8_t> alike_;  // by batch, whether its effective arities are all equal
   Shortlist shortlist_;
 
@@ -44,7 +44,7 @@ class PairScorer {
   std::vector<ClassInCell> classes_;
   std::vector<Row> cell_ends_;
 
-  // Rises when the shortlist or the prefix changes, to expire the cached gains needed to enter.
+  // Incremented when the shortlist or the prefix changes, to expire cached shortlist thresholds.
   size_t round_ = 0;
   std::array<std::pair<size_t, float>, 4 * kArities * kArities> by_quarters_{};
   size_t needed_for_ = 0;  // the cache key of `needed_`, or 0 if the pairs differ in table size

@@ -128,7 +128,7 @@ void Partition::refine(Outcome by, Partition& into) const {
   }
 }
 
-// Splits by a binary column. Each row is written to both sides and one advances, so no branch.
+// Splits by a binary column without branches: writes each row to both sides, and advances one.
 void Partition::refine_in_two(std::span<const Code> by, Partition& into) const {
   thread_local std::vector<Row> ones_buffer;
   thread_local std::vector<Row> zeros_end;

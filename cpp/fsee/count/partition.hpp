@@ -7,8 +7,8 @@
 
 namespace fsee {
 
-// Rows that agree on the features so far form a cell, and a cell's rows of one outcome a group.
-// Only cells and groups with rows exist. A cell's stratum is its ancestor at the last `stratify`.
+// Rows that agree on every feature split by so far form a cell, and a cell's rows of one outcome a
+// group; none is empty. A cell's stratum is the cell that held its rows at the last `stratify`.
 class Partition {
  public:
   struct Group {

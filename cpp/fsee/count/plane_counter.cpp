@@ -131,8 +131,8 @@ void PlaneCounter::pairs(const Subset& prefix, const Partition& partition, size_
   }
 }
 
-// Counts pairs by summing the bits of the rows in which the first feature lacks its commonest
-// value. A page of second features stays cached while first features [from, end) go by.
+// Counts pairs by summing the indicator bits of the rows with each rarer value of a first feature
+// in [from, end). Each block of second features stays in the cache for all the first features.
 void PlaneCounter::pairs_by_rows(const RowGroups& groups, size_t from, size_t end) {
   const size_t first_batch = from / kBatchFeatures;
   packed_.pack(planes_, groups, first_batch, ceil_div(end, kBatchFeatures));

@@ -13,15 +13,15 @@ class PlaneCounter {
   PlaneCounter(const Table& table, const Planes& planes, Shortlist shortlist, const Watch* watch)
       : table_(table), planes_(planes), scorer_(planes, std::move(shortlist)), watch_(watch) {}
 
-  // Whether bitmaps beat scanning rows for a subset's final `last` features, at places >= `from`.
+  // Whether bitmaps beat row scans for a subset's final `last` features, from index `from` on.
   bool pays(const Partition& partition, size_t from, size_t last) const;
 
   // Scores `prefix` plus each feature from `from` on. `partition` is already split by `prefix`.
   void singles(const Subset& prefix, const Partition& partition, size_t from);
-  // As `singles`, but extends `prefix` by each pair whose first feature is in [from, end).
+  // Scores `prefix` plus each pair that starts in [from, end). `partition` is split by `prefix`.
   void pairs(const Subset& prefix, const Partition& partition, size_t from, size_t end);
-  // As `singles`, for triples that start at `place`. Counts for that feature's commonest value are
-  // the cached pair counts of the whole partition, minus the counts for its other values.
+  // Scores `prefix` plus each triple whose first feature has index `place`. Counts for that
+  // feature's commonest value are the cached pair counts minus the counts for its other values.
   void triples(Subset prefix, const Partition& partition, size_t place);
   // Drops the cached pair counts. Call it before passing `triples` a different partition.
   void forget_pairs() { kept_from_ = kNothing; }

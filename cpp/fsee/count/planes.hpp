@@ -6,19 +6,19 @@
 
 namespace fsee {
 
-// A page holds one `Batch` for each row, with up to 32 of the row's indicator bits in each lane, so
-// that any choice of rows can be summed, or transposed into bitmaps.
+// The features' indicator bits, row by row. A page has one `Batch` a row, with up to 32 bits in
+// each lane, so that any choice of rows can be summed, or transposed into bitmaps.
 class Planes {
  public:
   struct Range {
     size_t first, count;  // the range of a batch's bit planes, which all lie in one page
   };
 
-  // `features` keep their order. A feature with fewer values than its batch has some empty planes.
+  // Keeps the order of `features`. Each gets as many indicator bits as the widest in its batch.
   Planes(const Table& table, Subset features, int threads = 1);
 
-  // The features in layout order. The last batch is counted most often, so it is kept full by
-  // `padding()` copies of the first feature at the front.
+  // The features in layout order, after `padding()` copies of the first. Padding at the front keeps
+  // the last batch of 16, which is counted most often, full.
   const Subset& features() const { return features_; }
   size_t padding() const { return padding_; }
   size_t batches() const { return ranges_.size(); }

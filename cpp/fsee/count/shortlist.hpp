@@ -8,8 +8,8 @@
 
 namespace fsee {
 
-// A feature's number of values, where absent values count 0 and all rare values together a half.
-// Subsets compete by G within one table size, so those with rare values need not beat full tables.
+// A feature's number of values, where absent values count 0 and all rare values together 1/2.
+// Subsets are ranked by G within one table size, and rare values add few degrees of freedom.
 double effective_arity(const Table& table, int feature);
 
 // The subsets of lowest loss for each size of contingency table. Ties go to the lowest feature

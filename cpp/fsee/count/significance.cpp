@@ -8,8 +8,8 @@
 namespace fsee {
 namespace {
 
-// Moments of one cell's count O of one outcome, which is hypergeometric under the null. D is the
-// cell's share of G for that outcome against all the others.
+// Null moments of O, the hypergeometric count of one outcome in one cell, and of D, that cell's
+// contribution to the G statistic of that outcome against all the others.
 struct CountMoments {
   double half_g = 0;  // the mean of O ln(observed / expected)
   double mean = 0;    // the mean of D, the cell's contribution to G
@@ -69,7 +69,7 @@ struct NullMoments {
   double variance = 0;
 };
 
-// The null mean and variance of G in one stratum. `cells` are sizes, sorted to reuse equal ones.
+// G's null mean and variance in one stratum, from its margins. Equal `cells` share one computation.
 NullMoments stratum_moments(Row total, std::span<const Row> outcomes, std::span<const Row> cells) {
   double mean = 0;
   double binary_mean = 0;
@@ -150,7 +150,7 @@ Significance significance(const Partition& partition) {
   const double statistic = std::max(0.0, 2 * nats(gain));
   const double freedom = std::max(1.0, null.variance / 2);
   const double log_tail = log_chi_squared_tail(statistic - null.mean + freedom, freedom);
-  // The chi-squared tail overstates a fluke in a few rows, so p is at least the table's own chance.
+  // The tail is too small for tiny tables, so p is at least the observed table's null probability.
   const double log_p = std::max({log_tail, log_chance, best_possible_log_p(statistic)});
   return {statistic, null.mean, std::min(0.0, log_p)};
 }

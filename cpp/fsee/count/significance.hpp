@@ -11,11 +11,9 @@ struct Significance {
   double log_p = 0;
 };
 
-// Tests whether, within strata, the outcome depends on the cell.
-//
-// G is far from chi-squared when cells are thin. The null used here permutes the outcomes within
-// each stratum: its mean is exact, its variance close, and the tail is that of a chi-squared
-// variable shifted to match both.
+// Tests whether the outcome depends on the partition's cell, within strata. G is far from
+// chi-squared in sparse tables, so its null distribution is that of permuting outcomes within
+// strata, modelled as a shifted chi-squared with the exact mean and nearly the right variance.
 Significance significance(const Partition& partition);
 
 // The G test of whether the outcome depends on `features`, given the strata of `partition`.

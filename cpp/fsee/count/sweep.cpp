@@ -38,8 +38,7 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
         levels_(settings.order),
         counter_(table, planes, shortlist_for(table, settings), settings.watch) {}
 
-  // Scores the subsets that extend the prefix by a feature from `from` to before `end`, then by
-  // later ones.
+  // Scores every completion of `prefix_` whose next feature has an index in [from, end).
   void extend(const Partition& partition, size_t from, size_t end) {
     const size_t remaining = levels_.size() - prefix_.size();
     end = std::min(end, features_.size() + 1 - remaining);
@@ -104,7 +103,7 @@ std::vector<size_t> task_starts(size_t features, size_t wide, size_t order) {
   return starts;
 }
 
-// Later tasks are smaller, so tasks are dealt to the shards back and forth.
+// One shard's tasks. Later tasks are smaller, so they are dealt in snake order to even the load.
 std::vector<size_t> tasks_of_shard(size_t tasks, size_t shard, size_t shards) {
   std::vector<size_t> dealt;
   for (size_t first = 0, round = 0; first < tasks; first += shards, ++round) {

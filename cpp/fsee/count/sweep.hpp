@@ -34,13 +34,13 @@ struct SweepLimit {
 
 Planes sweep_planes(const Table& table, const Subset& candidates, int threads);
 
-// The subsets of `features` that deserve a calibrated test: for each size of table, those with
-// the highest G. G compares fairly only between tables of one size.
+// The subsets of `features` with the highest G at each size of contingency table, for `rank` to
+// test. G is comparable only between tables of one size.
 std::vector<Shortlist::Entry> screen(const Table& table, Partition given, Subset features,
                                      const SweepSettings& settings);
 
-// The best of what `screen` found, best first. The union of all shards' subsets gives the same
-// result as an unsharded screen.
+// Gives the `screened` subsets the calibrated G test, and returns the top ones, best first. The
+// union of all shards' subsets gives the same result as an unsharded `screen`.
 std::vector<Link> rank(const Table& table, const Partition& given,
                        std::vector<Shortlist::Entry> screened, const SweepSettings& settings);
 
@@ -54,7 +54,7 @@ size_t sweep_tasks(const Table& table, const Subset& candidates, int order);
 // results repeat.
 double sweep_work(const Table& table, const Partition& given, const Subset& candidates, int order);
 
-// The feature subsets that best predict the outcome, given the strata of `given` (its cells).
+// The feature subsets that best predict the outcome, conditional on the cells of `given`.
 std::vector<Link> sweep(const Table& table, const Partition& given, const Subset& candidates,
                         const SweepSettings& settings);
 

@@ -1,4 +1,4 @@
-// The steps that AutoFSEE has seen, with the observations' numbers as they were given.
+// The transitions that AutoFSEE has seen, with each observation's raw values, before any binning.
 #pragma once
 
 #include <array>
@@ -26,10 +26,10 @@ class NumberColumn {
 class AgentLog {
  public:
   static constexpr int kLags = 3;
-  // An episode's last actions, latest first. Each is its number plus 1, or 0 before the episode.
+  // An episode's last actions, latest first, each as its index + 1, or 0 where there was none yet.
   using Earlier = std::array<Code, kLags>;
 
-  // `parts` gives the number of values of each part of an action. Listed actions are one part.
+  // `parts` gives the arity of each component of an action. A plain discrete action is one part.
   AgentLog(size_t features, const std::vector<int>& parts);
 
   // Adds a batch of steps, laid out as for `Log::append`. Bad input throws, and adds nothing.
@@ -38,18 +38,18 @@ class AgentLog {
               std::span<const Code> endings);
   void require_state(std::span<const double> state) const;
   void require_earlier(Earlier earlier) const;
-  // Sets the actions before a step. By default, a step follows the one before it in the log if
-  // that led to its state.
+  // Overrides the actions that preceded `step`. By default they continue from the previous logged
+  // step if that led to this step's state, and are otherwise all 0.
   void set_earlier(size_t step, Earlier earlier);
   // Drops the first `count` steps.
   void forget(size_t count);
-  // A copy in which the last `lags` actions, as in `Earlier`, follow the features.
+  // A copy with `lags` more features: the latest actions, each as its index + 1, or 0 for none.
   AgentLog with_lags(int lags) const;
 
   size_t steps() const { return endings_.size(); }
   int features() const { return static_cast<int>(now_.size()); }
   bool has_parts() const { return masks_.parts().size() > 1; }
-  // The number of listed actions, which is 1 if they have parts.
+  // The number of discrete actions, or 1 if an action has several components.
   int actions() const { return has_parts() ? 1 : masks_.parts()[0]; }
   size_t reward_factors() const { return steps() == 0 ? 0 : rewards_.size() / steps(); }
 

@@ -28,8 +28,8 @@ Subset Extract::features_of(const Subset& columns) const {
   return sorted_distinct(gathered(features, columns));
 }
 
-// Colour refinement: a column is hashed from its values and the rows' hashes, and a row from its
-// values and the columns' hashes. Hashes are summed, so the table's order does not affect them.
+// Orders by colour refinement: a column is hashed from its values and the rows' hashes, and a row
+// from its values and the columns' hashes. Hashes are summed, so the input order cannot matter.
 Extract extract(const Table& table, Outcome outcome, Subset features, std::vector<Row> usable,
                 size_t most_rows, std::uint64_t seed) {
   std::ranges::sort(usable);  // so that columns are read in memory order

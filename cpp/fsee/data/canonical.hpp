@@ -14,7 +14,7 @@ struct Extract {
   Subset features;  // the original feature number of each column
   Table table;
 
-  // The distinct features behind some `columns` of `table`, ascending.
+  // The original feature numbers of some `columns` of `table`, distinct and ascending.
   Subset features_of(const Subset& columns) const;
 };
 

@@ -8,13 +8,14 @@
 namespace fsee {
 namespace {
 
-// Cohorts (steps taken at one time) need a mean size, as each costs about one step's information.
+// The least mean size of a cohort (steps taken at one time), since fitting its mean uses up about
+// one step; and the number of successive one-step episodes that form a cohort.
 constexpr size_t kSmallestCohort = 5, kRunOfEpisodes = 24;
 // In episodes this long, the step number may be a date that all the episodes share.
 constexpr size_t kCalendarSteps = 30;
 constexpr double kDispersion = 1.5, kDispersionErrors = 4;
 
-// Each value's rank among the distinct ones of the first `steps`. Any other value is rounded down.
+// Each value's rank among the distinct values[0..steps), or the next lower one's if it is absent.
 std::vector<Row> places_among_steps(std::span<const double> values, size_t steps) {
   const auto distinct = sorted_distinct(std::vector(values.data(), values.data() + steps));
   return mapped(values, [&](double value) {
@@ -72,8 +73,8 @@ std::vector<double> Cohorts::means(std::span<const double> values) const {
   return mapped(cohorts_, [&](Row k) { return totals[k] / sizes_[k]; });
 }
 
-// A leave-one-out mean would vary within a cohort by each step's value, and so leak that value. The
-// overall mean counts as one more member of each half, so that no half is empty.
+// Averages over the other half of each cohort, since a leave-one-out mean would leak the step's own
+// value. The overall mean counts as one more member of each half, so that no half is empty.
 std::vector<double> Cohorts::means_of_others(std::span<const double> values) const {
   const double mean = mean_of(values);
   std::vector<double> totals(2 * sizes_.size(), mean);

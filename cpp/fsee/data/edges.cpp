@@ -91,7 +91,7 @@ std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins) {
   const double rows = sum_of(counts);
   require(std::ranges::all_of(counts, [](auto count) { return count >= 1; }) && rows < 0x1p53,
           "each value must occur at least once, and all together fewer than 2^53 times");
-  std::vector<size_t> bounds{0};  // limits of the values that fill a bin, and the runs between
+  std::vector<size_t> bounds{0};  // the boundaries around each value that fills a bin alone
   double light_rows = rows;
   int light_bins = bins;
   for (size_t i = 0; i < counts.size(); ++i) {

@@ -21,7 +21,7 @@ class Edges {
   bool right_;
 };
 
-// The bin of each value, under separate edges: the edges of value i end at ends[i] in `edges`.
+// Bins each value by its own cut points: those of value i are edges[ends[i - 1]..ends[i]).
 std::vector<Code> bin_each(std::span<const double> values, std::span<const double> edges,
                            std::span<const std::int64_t> ends, bool right);
 
@@ -31,11 +31,9 @@ struct Cut {
   bool operator==(const Cut&) const = default;
 };
 
-// Cuts ascending distinct values, which occur `counts` times, into bins of like size.
-//
-// A value with a bin's worth of rows gets a bin to itself, and such cuts are listed first. The runs
-// between such values share the remaining bins; many runs can make more than `bins` in all. Two
-// cuts may overlap.
+// Cuts ascending distinct values, which occur `counts` times, into bins of similar size. A value
+// with a bin's worth of rows gets its own bin, and its cuts are listed first. The runs between such
+// values share the remaining bins; many runs can make over `bins` in all. Two cuts may overlap.
 std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins);
 
 // Real numbers binned into codes, to be the outcome of a G test.

@@ -22,11 +22,11 @@ struct LinkedRows {
   RowList steps;
   RowList following;           // the row of each step's next state, or its own row if unknown
   std::vector<Code> endings;   // by step: 0 goes on, 1 terminated, or `Log::kNextUnknown`
-  bool may_be_resets = false;  // the rows after endings were kept as steps, but look like resets
+  bool may_be_resets = false;  // rows after episode ends look like autoresets, but were kept
 };
 
-// With `autoreset`, the row after each ending holds only the final observation. If unset, autoreset
-// is assumed only when no such row could start an episode, because none has a row after it.
+// With `autoreset`, the row after an episode's end holds only the final observation. If unset, it
+// is assumed when every such row has no reward, ends nothing and has no row after it.
 LinkedRows link_rows(const StepRows& rows, std::optional<bool> autoreset);
 
 }  // namespace fsee

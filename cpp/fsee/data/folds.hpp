@@ -1,4 +1,4 @@
-// Stratified folds for cross-validation. A unit is a group of rows, or one row without groups.
+// Stratified folds for cross-validation, which keep each group of rows together.
 #pragma once
 
 #include <optional>
@@ -22,8 +22,8 @@ struct FoldDesign {
   std::optional<Subsample> subsample;
 };
 
-// Each fold's share of `rows`, in the order given. No unit is split, each stratum's units are
-// spread evenly, and only the last folds can be empty.
+// Splits `rows` into folds, keeping their order. No group is split, each stratum's groups (or rows,
+// if ungrouped) are spread evenly, and only the last folds can be empty.
 std::vector<std::vector<Row>> deal_folds(std::span<const Row> rows, const FoldDesign& design,
                                          Random random);
 

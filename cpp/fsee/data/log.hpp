@@ -9,8 +9,8 @@ namespace fsee {
 // Each row of `table()` is a state, then the action taken in it, then a flag for each action if
 // there are few. A search can thus single out one action as it would a feature.
 //
-// An action with parts is instead held as further features: one for each part, then a flag for any
-// part being above 0. The next values of these features are 0, and `actions()` is 1.
+// A multi-component action is instead held as extra state features: one for each component, then a
+// flag that any is nonzero. The next values of these features are 0, and `actions()` is 1.
 class Log {
  public:
   // A third value of `terminated`: the episode went on, but its next state was not recorded.
@@ -20,8 +20,8 @@ class Log {
   // `parts` gives the number of values of each part of an action.
   static Log with_parts(std::vector<int> arities, const std::vector<int>& parts);
 
-  // Appends steps from flat row-major arrays, or none on bad input. The first call fixes the number
-  // of reward factors. A state holds the observed features; an action is one code, or one a part.
+  // Appends steps from flat row-major arrays, or throws and adds none. The first call fixes the
+  // number of reward factors. A state has `observed()` codes, and an action one per component.
   void append(std::span<const Code> states, std::span<const Code> actions,
               std::span<const double> rewards, std::span<const Code> next_states,
               std::span<const Code> terminated);
@@ -54,8 +54,8 @@ class Log {
   std::span<const double> rewards(int factor) const { return rewards_[factor]; }
   std::span<const double> total_rewards() const { return totals_; }
 
-  // The steps that took each action. Dynamics are those of an episode that goes on, so they are
-  // learned from the continuing steps alone.
+  // The steps that took each action. `continuing_only` leaves out those that terminated or lack a
+  // next state, as is needed for learning the dynamics.
   std::vector<std::vector<Row>> steps_by_action(bool continuing_only) const;
 
  private:

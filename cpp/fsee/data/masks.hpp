@@ -10,12 +10,12 @@
 
 namespace fsee {
 
-using Mask = std::vector<std::uint8_t>;  // by choice, 1 if it is allowed
+using Mask = std::vector<std::uint8_t>;  // 1 for each allowed action, or value of an action's part
 
 // Sets the values of forbidden actions to minus infinity. An empty mask forbids none.
 void apply_mask(const Mask& mask, std::span<double> values);
 
-// Holds each different mask once, since there are seldom many.
+// The action mask of each step. Each distinct mask is stored once, since there are seldom many.
 class Masks {
  public:
   static constexpr std::int32_t kUnknown = -1;
@@ -26,7 +26,7 @@ class Masks {
   const std::vector<int>& parts() const { return parts_; }
   size_t choices() const { return firsts_.back(); }
   size_t choice(size_t part, Code value) const { return firsts_[part] + value; }
-  // Throws unless the mask has a 0 or 1 for each choice, and allows a value of every action part.
+  // Throws unless `mask` is `choices()` 0s and 1s, and allows some value of each action component.
   void validate(std::span<const std::uint8_t> mask) const;
 
   void set(size_t step, std::span<const std::uint8_t> mask);

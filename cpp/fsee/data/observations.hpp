@@ -13,8 +13,8 @@ struct Observed {
   bool labels = false;         // whether the values are codes with no order
 };
 
-// The columns are the log's features and then the parts of its action. An input is a column some
-// steps back, and has the number lag * width() + column.
+// The columns are the log's features, then the components of its action. An input is a column at
+// some lag, and has the number lag * width() + column.
 class Observations {
  public:
   // `action_parts` holds, for each component of an action, its value under each action number.
@@ -58,7 +58,7 @@ class Observations {
 
 // Up to `most` of the codes that occur, the commonest first.
 Subset commonest_codes(std::span<const Code> codes, size_t most);
-// The distinct values that are present, ascending, or nothing if there are more than `most`.
+// The distinct values other than NaN, ascending, or nothing if there are more than `most`.
 std::vector<double> few_values(std::span<const double> values, size_t most);
 
 }  // namespace fsee

@@ -30,7 +30,6 @@ std::vector<double> mid_ranks(std::span<const double> values);
 double area_under_curve(std::span<const double> scores, std::span<const Code> labels, Code label,
                         std::span<const double> weights = {});
 
-// The mean of area(k) over the classes k for which it is a number.
 template <class Area>
 double mean_area_under_curve(size_t classes, Area area) {
   const std::vector<double> areas = mapped(numbers_below<size_t>(classes), area);

@@ -1,4 +1,4 @@
-// Integer codes, held as columns for scanning and, if their values are few, as bits for counting.
+// A table of integer codes, held by column and, for features of few values, also as bitmaps.
 #pragma once
 
 #include <map>
@@ -42,7 +42,7 @@ class Table {
   // row. The values must outlive the table, which then takes no more rows.
   void keep_values(int feature, Strided<double> values);
   std::optional<Strided<double>> values(int feature) const;
-  // Stores the ascending numbers that an ordered column's codes stand for. Higher codes mean NaN.
+  // Stores the ascending values that an ordered column's codes stand for. Codes past them mean NaN.
   void keep_levels(int feature, std::vector<double> levels);
   std::span<const double> levels(int feature) const;
 
@@ -55,7 +55,7 @@ class Table {
   RowView row(size_t row) const { return {*this, row}; }
 
   bool narrow(int feature) const { return arities_[feature] <= kMaxNarrowArity; }
-  // For a feature of up to 16 values: word [w * arity + v] marks which of rows 32 w.. have value v.
+  // For a feature of up to 16 values: bit i of word [w * arity + v] is set if row 32 w + i has v.
   std::span<const Word> bits(int feature) const { return bits_[feature]; }
   // For a feature of up to 16 values, the number of rows with each value.
   std::span<const Row> frequencies(int feature) const { return frequencies_[feature]; }
@@ -72,7 +72,7 @@ class Table {
   size_t rows_ = 0;
 };
 
-// The number of rows with each joint value of `features`, in any order.
+// The number of rows with each joint value of `features`, which need not be sorted.
 std::vector<std::int64_t> contingency(const Table& table, const Subset& features,
                                       double memory_budget);
 

@@ -19,8 +19,8 @@ constexpr size_t kFewRuns = 20, kPiecesOfFewRuns = 40;
 constexpr size_t kShortestPiece = 15, kLongestPiece = 250;
 // A time limit is inferred if the longest episodes outnumber those a step shorter by this factor.
 constexpr size_t kTimeLimitSpike = 3;
-// An episode's last step is modelled separately if its rewards differ by this many standard errors,
-// or if the horizon is at most `kShortHorizon`, where it is much of the return and has many rows.
+// An episode's last reward is modelled separately if it differs from the one before by this many
+// standard errors, or if the horizon is at most `kShortHorizon`, making it much of the return.
 constexpr double kTellingLastStep = 3;
 constexpr Row kShortHorizon = 5;
 
@@ -78,7 +78,7 @@ Row horizon_of(const LoggedSteps& log, const std::vector<Run>& runs, size_t long
 
 // Whether the last step's reward differs from the one before: paired tests of rewards and squares.
 bool pays_apart(const LoggedSteps& log, const std::vector<Run>& runs, Row horizon) {
-  // With propensities, only the last step's rewards show what a confounder added to that step.
+  // Logged propensities may reveal a confounder, whose effect on the last step needs its own fit.
   if (horizon <= kShortHorizon || !log.propensities.empty()) return horizon > 0;
   const auto [lowest, highest] = std::ranges::minmax(log.rewards);
   const double unit = highest > lowest ? highest / 2 - lowest / 2 : 1;

@@ -19,10 +19,9 @@ struct LoggedSteps {
   std::span<const double> times;         // when each step was taken, or empty
 };
 
-// A point is a state that was seen. Step i is taken at point i. After those come the points that a
-// step led to, but at which the sample has no step.
-//
-// Long or few episodes are split into pieces, which are sampled and held out as episodes are.
+// Episodes sampled from a log. A point is a visited state: step i is taken at point i, and points
+// from `steps()` on are next states at which the sample has no step. Long or few episodes are split
+// into pieces, each of which is then sampled and held out as an episode.
 struct Trajectories {
   static constexpr Row kNone = ~Row{0};
 
@@ -36,9 +35,8 @@ struct Trajectories {
     return (episode + 1 < episodes() ? starts[episode + 1] : steps()) - starts[episode];
   }
   bool dated() const { return !dates.empty(); }
-  // Whether the horizon ends the episode after this step, whatever happens in it.
+  // Whether `step` is the last that the episodes' time limit allows.
   bool is_last(size_t step) const { return time[step] + 1 == horizon; }
-  // Whether step + 1 belongs to the same episode as `step`.
   bool goes_on(size_t step) const {
     return step + 1 < steps() && episode[step + 1] == episode[step];
   }
@@ -51,21 +49,21 @@ struct Trajectories {
   std::vector<double> means_by_action(std::span<const double> values) const;
   // By step, the discounted sum of `values` from that step to the end of its episode.
   std::vector<double> returns(std::span<const double> values, double discount) const;
-  // Whether propensities were logged and still apply, which they do not once actions are pooled.
+  // Whether propensities were logged and still apply, as they do unless action codes were merged.
   bool has_chances() const { return !propensities.empty() && !pooled; }
 
   // The fields in this group describe the whole log, not only the sampled episodes.
   int choices;
   bool pooled = false;           // whether one action code stands for several logged actions
-  bool ordered;                  // whether step order is known; if not, each is an episode
-  Row horizon = 0;               // the common length at which episodes are cut, or 0
+  bool ordered;                  // if false, the order is unknown and each step is an episode
+  Row horizon = 0;               // the episodes' common time limit, or 0 if none is seen
   bool last_pays_apart = false;  // whether the reward at the horizon is modelled separately
   Row piece = 0;                 // the most steps in a piece of a split episode; 0 if none
   double logged_return = 0;      // the mean undiscounted return of the logged episodes
   size_t logged_episodes = 0, logged_pieces = 0;
-  // The last steps, ascending, of episodes that are shorter than the longest and do not terminate.
+  // The last logged step, ascending, of each episode truncated short of the longest one's length.
   std::vector<std::int64_t> early_cuts;
-  // For each time t: of the episodes that reach t and do not terminate there, the share not cut.
+  // By time t: among episodes that reach t and do not terminate there, the share that go on.
   std::vector<double> uncut;
 
   // The vectors in this group have an entry for each point, or state seen.

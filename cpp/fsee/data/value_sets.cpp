@@ -21,7 +21,7 @@ std::vector<std::uint32_t> value_sets(std::span<const std::uint8_t> bytes, size_
       for (size_t c = 0; c < columns; ++c) high[c] = std::max(high[c], row[c]);
     }
   }
-  // A column is done once it has shown every value below its highest, which is usually soon.
+  // A column's scan stops once it has shown every value up to its maximum, which is usually soon.
   constexpr int kBits = 32;
   const size_t row_step = by_column ? 1 : columns;
   std::vector<std::uint32_t> sets(columns);

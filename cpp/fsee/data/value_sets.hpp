@@ -1,4 +1,4 @@
-// The distinct values of each column of a table of bytes, in one pass.
+// Finds the distinct values of each column of a table of bytes.
 #pragma once
 
 #include <span>

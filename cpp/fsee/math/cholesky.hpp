@@ -1,4 +1,4 @@
-// Small dense symmetric systems. Sums run in a fixed order, so one input gives one result.
+// Solves small dense symmetric systems by Cholesky. Sums run in a fixed order, so results repeat.
 #pragma once
 
 #include <span>

@@ -41,8 +41,8 @@ double Bars::of(const Subset& kept, const Subset& term) const {
   return std::log(std::min({level / share / sets, alpha, kWeakestP}));
 }
 
-// An interaction must also pay the BIC penalty for its coefficients. Real tables have countless
-// interactions too faint for a column to act as their proxy, and each slows every later test.
+// A term's log p threshold. An interaction must also beat its BIC penalty: real tables have many
+// that are too weak to let a proxy column in, and each one kept slows every later test.
 double Admission::bar_of(const Subset& kept, const Term& term, double freedom, double rows) const {
   const double bar = bars_.of(kept, features_of(term));
   const double products = std::min(freedom, static_cast<double>(width(variables_, term)));
@@ -50,7 +50,7 @@ double Admission::bar_of(const Subset& kept, const Term& term, double freedom, d
   return std::min(bar, log_chi_squared_tail(products * std::log(rows), freedom));
 }
 
-// Interactions are costly to test, so drops those whose screening log p misses half the threshold.
+// Drops interactions whose cheap screening log p misses half the threshold, to save full tests.
 void Admission::screen(const Regression& model, Sum& terms) const {
   const Subset kept = features_of(model.sum());
   const auto rest =
@@ -128,8 +128,8 @@ std::optional<Admitted> Admission::confirm(const Regression& model, const Term& 
   return admitted;
 }
 
-// A new column's shadow is its prediction from the kept columns. A term that adds nothing to the
-// same term on the shadow only supplies a shape that the kept columns lack.
+// Whether `term` stays significant after the same term on its new column's shadow: the column's
+// prediction from the kept columns. If not, it only supplies a nonlinearity of the kept columns.
 bool Admission::beats_shadow(const Regression& model, const Term& term, double bar) {
   const Subset kept = features_of(model.sum());
   const Subset fresh = without(features_of(term), kept);

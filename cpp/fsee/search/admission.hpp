@@ -9,7 +9,7 @@
 
 namespace fsee {
 
-// The log p that a term needs. With k of p columns kept, a term of m columns, j of them new, needs
+// Log p thresholds. With k of p columns kept, a term of m columns, j new, needs a p-value below
 //
 //   alpha (k + 1) / (2^m C(p - k, j) C(k, m - j)),   and 4 m times less if m > 1,
 //
@@ -39,9 +39,9 @@ class Admission {
 
   const Bars& bars() const { return bars_; }
 
-  // The term that passes its score test by most, among those that also pass the likelihood ratio
-  // and sandwich tests, and add to the kept columns' prediction of the new column. `terms` is left
-  // with the candidates that are worth retrying once the returned term is added.
+  // The term whose score test beats its threshold by most, among those that also pass the
+  // likelihood ratio and sandwich tests, and whose new column is no mere proxy for kept ones.
+  // Leaves in `terms` the candidates worth retrying once the returned term is added.
   std::optional<Admitted> best(Regression& model, Sum& terms);
 
  private:

@@ -1,6 +1,6 @@
-// The parent search's last step: when the contingency table runs out of rows, Tsetlin clauses
-// propose parents and the superset test verifies them. A clause conditions on single values, not on
-// a whole table, so it needs far fewer rows.
+// Finds parents where the contingency table is too sparse: Tsetlin clauses propose them, and G
+// tests on held-out rows verify them. A clause conditions on single values, not on a whole table,
+// so it needs far fewer rows.
 #pragma once
 
 #include "fsee/search/parents.hpp"

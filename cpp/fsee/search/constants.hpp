@@ -1,4 +1,4 @@
-// The searches' tuned numbers. A sweep tests all column sets of one size; work is in CPU cycles.
+// Tuning constants for the parent search, the exhaustive subset search and stepwise regression.
 #pragma once
 
 #include "fsee/base/types.hpp"
@@ -7,8 +7,8 @@ namespace fsee::search {
 
 // The parent search, and its fallback on Tsetlin clauses.
 
-// Sets of a given size are searched only if the largest cell of the parents' table, split by such a
-// set, would average this many rows per part. With fewer, hardly any part has two rows to compare.
+// Sets of k more parents are tried only if k features would split the largest cell of the current
+// parents' table into parts of this mean size. With fewer rows, hardly any part has two to compare.
 inline constexpr double kFewestRowsAPart = 2;
 // Tsetlin clauses take over below this many rows per cell: too few to test one more binary parent.
 inline constexpr double kThinCell = 2 * kFewestRowsAPart;
@@ -16,15 +16,15 @@ inline constexpr double kThinCell = 2 * kFewestRowsAPart;
 inline constexpr size_t kMostClauseFeatures = 2000;
 // The search falls back on clauses only up to this many classes, since each needs its own clauses.
 inline constexpr int kMostClauseClasses = 64;
-// The row limit of Bayesian networks and clauses (not sweeps). More show fainter links, slowly.
+// The most rows sampled for Bayesian networks or Tsetlin clauses. More find weaker links, slowly.
 inline constexpr size_t kMostSampledRows = 50'000;
 
 // Sweeps: exhaustive tests of a table's column sets of one size.
 
-// A sweep's budget in CPU cycles: about half a second, plus an allowance for each table entry.
+// CPU cycles for testing all column sets of one size: about 0.5 s, plus some for each data entry.
 inline constexpr double kBoundaryWork = 2e9;
 inline constexpr double kBoundaryWorkAnEntry = 20;
-// Pairs are by far the likeliest interaction, so their sweep may take this many times the work.
+// Pairs are by far the likeliest interaction, so their search gets this multiple of the CPU budget.
 inline constexpr double kPairWorkFactor = 10;
 
 // The stepwise search for a sum of terms.
@@ -45,20 +45,20 @@ inline constexpr size_t kRowsACoefficient = 10;
 inline constexpr size_t kWidestTable = 512;
 // A forward step gives up after this many terms pass the score test but fail a confirming test.
 inline constexpr int kMostConfirmations = 6;
-// The ratio of a term's sandwich-test log p to its score-test log p hardly changes as the model
-// grows. A term that failed the sandwich test is retried only if this times its ratio would pass.
+// A term that failed the sandwich test is retried only if its score-test log p still passes when
+// scaled by this times its last ratio of sandwich to score log p, a ratio that hardly changes.
 inline constexpr double kRetryRoom = 1.2;
 // Two log p-values within this relative difference count as tied: they differ only by rounding.
 inline constexpr double kTiedLogP = 1e-4;
 // A column may be a proxy for the kept columns if they predict this share of its variance.
 inline constexpr double kPredictedShare = 0.25;
-// Before a column's retest, at most this many correlated columns may take over its terms.
+// When a column is tested for removal, at most this many correlated columns may stand in for it.
 inline constexpr size_t kMostCorrelates = 3;
-// A column with no close correlate skips its retest if its log p is this many times the threshold.
+// Pruning skips a column with no close correlate if its log p is this multiple of the threshold.
 inline constexpr double kDecisiveBars = 3;
-// A column is not retested while its |log p| is at least this share of that at its last retest.
+// Pruning skips a column whose |log p| is still this share of what it was when it last survived.
 inline constexpr double kSteadyShare = 0.9;
-// Rows sampled to correlate columns or predict one from others. An error of 0.01 is tolerable.
+// Rows sampled to correlate columns, or to regress one on others: enough for errors under 0.01.
 inline constexpr size_t kCorrelationRows = 20'000;
 // How many column sets an interaction search proposes, and their largest size by default.
 inline constexpr size_t kProposedSets = 5;

@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-// Each list holds the strongest link of each parent, sorted by feature.
+// The parents of the reward, termination, features and action masks: one link each, by feature.
 struct Graph {
   std::vector<Link> reward, termination;
   std::vector<std::pair<int, std::vector<Link>>> dynamics;  // nearest to the reward first
@@ -26,7 +26,6 @@ std::vector<Link> strongest_links(const std::vector<Link>& links);
 // The graph without the features whose index is `first` or higher.
 Graph cut_at(Graph graph, int first);
 
-// A graph that has these features and no links.
 Graph unlinked_graph(const std::vector<int>& features);
 
 }  // namespace fsee

@@ -42,7 +42,7 @@ Levels outcome_of(const Regression& model) {
   return places;
 }
 
-// A partition of the fitted rows on which a G test finds the effects that the model lacks.
+// Rows for G tests of what the model misses: by residual tercile, or by class within logit strata.
 Partition unexplained(const Regression& model, size_t table_rows) {
   const std::vector<Row>& fitted = model.response().equations[0].rows;
   const auto in_place = [&](const Levels& of_fitted) {
@@ -138,7 +138,7 @@ bool InteractionProposer::propose(const Regression& model, const Try& attempt) {
       start_order(settings_.watch, order, work);
       const auto sets = best_sets(*rows, all, order);
       if (attempt(sets)) return true;
-      // Binning leaves a little of a strong column's effect, which can crowd out every other set.
+      // Kept columns' leftover effects can fill every top set, so retries without those columns.
       const auto holds_kept = [&](const Subset& set) { return !common(set, features).empty(); };
       if (std::ranges::all_of(sets, holds_kept) &&
           attempt(best_sets(*rows, without(all, kept), order)))

@@ -11,7 +11,7 @@ namespace fsee {
 
 class InteractionProposer {
  public:
-  // Tests the sets, and returns whether a column was admitted. May change the model.
+  // Tests column sets as interactions, which may change the model. True if a column was admitted.
   using Try = std::function<bool(const std::vector<Subset>&)>;
 
   InteractionProposer(const Variables& variables, Subset candidates,

@@ -25,15 +25,15 @@ struct ParentSearch {
 
 struct ParentSet {
   std::vector<Link> parents;
-  int order = 0;                     // no further set of up to this many features adds anything
+  int order = 0;                     // no added set of up to this many features is significant
   bool short_of_rows = false;        // too few rows, not the work budget, ruled out larger sets
   bool too_large = false;            // a further parent was found, but would exceed `max_cells`
-  bool exact = false;                // the parents leave nothing to explain
+  bool exact = false;                // the parents determine the outcome in every row
   std::vector<Subset> interactions;  // sets of parents that were significant only jointly
 };
 
-// Grows and prunes the parent set `start`. This is FS-EE without its schedule: tests supersets with
-// one more feature, then two and so on, restarting whenever a superset is significantly better.
+// Grows and prunes the parent set `start` by FS-EE's superset test: tries adding one feature, then
+// two and so on, and restarts whenever a superset predicts significantly better.
 ParentSet find_parents(const Table& table, const Partition& rows, const Subset& start,
                        const ParentSearch& search);
 

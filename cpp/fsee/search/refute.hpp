@@ -9,19 +9,18 @@
 
 namespace fsee {
 
-// The chance of refuting a true parent set, spent by Bonferroni's rule.
+// The allowed chance of refuting a true parent set, shared among tests by Bonferroni's rule.
 struct ErrorBudget {
   double alpha;
 
-  // An equal share of this error budget, for one of `tests` tests.
   ErrorBudget split(double tests) const { return {alpha / tests}; }
 
   // The log p needed to refute a parent set by adding `order` of the `candidates` features:
   //
   //   ln(alpha / 2^(order - lowest_order) / C(candidates, order))
   //
-  // The lowest order that a search tries gets alpha, and each further order half of the one before.
-  // So a bar does not depend on how far the search will go, and all orders spend under 2 alpha.
+  // The smallest `order` tried gets alpha, and each larger one half as much as the last. So a
+  // threshold does not depend on how far the search will go, and the total stays under 2 alpha.
   double bar(size_t candidates, int order = 1, int lowest_order = 1) const;
 };
 

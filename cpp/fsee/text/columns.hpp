@@ -7,8 +7,8 @@
 
 namespace fsee {
 
-// Parses a cell of digits, a sign, an exponent and the mark `decimal` (0 for no mark). Anything
-// else gives NaN, as do leading zeros and integers from 2^53 up, IDs that a double would merge.
+// Parses a decimal number, with `decimal` as its point (0 for none). Anything else gives NaN, as do
+// likely IDs: numbers with leading zeros, or from 2^53 up, where a double would merge them.
 double plain_number(std::string_view cell, char decimal);
 
 // A column stored as one byte a value, until some value needs the type `Wide`.
@@ -68,7 +68,7 @@ class TextColumns {
   TextLayout layout_;
   Splitter splitter_;
   std::vector<TextColumn> columns_;
-  // Cells of a few rows, stored column by column later; row by row, a wide table misses the cache.
+  // Buffers a few rows' cells, to be stored a column at a time, which keeps wide tables in cache.
   std::vector<std::string_view> block_;
   size_t capacity_, rows_ = 0;
   bool number_is_missing_ = false;  // a missing-value marker is itself a number, such as -999
