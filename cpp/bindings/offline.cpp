@@ -179,19 +179,19 @@ void bind_off_policy_evaluation(py::module_& module) {
       .def_property_readonly("inputs",
                              [](const PolicySketch& sketch) { return sketch.tree.inputs(); });
   py::class_<OffPolicyEvaluation>(module, "OffPolicyEvaluation")
-      .def(
-          py::init([](const Observations& seen, const LoggerFit& logger, const Structure& whole,
-                      const Subset& other_inputs, const Subset& judged_inputs, const Subset& clocks,
-                      const std::optional<LastingCause>& lasting, double discount, int threads) {
-            return without_gil([&] {
-              return std::make_unique<OffPolicyEvaluation>(
-                  seen, logger,
-                  OffPolicySettings{whole, other_inputs, judged_inputs, clocks,
-                                    lasting.value_or(LastingCause()), discount, threads});
-            });
-          }),
-          "seen"_a, "logger"_a, "whole"_a, "other_inputs"_a, "judged_inputs"_a, "clocks"_a,
-          "lasting"_a, "discount"_a, "threads"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
+      .def(py::init([](const Observations& seen, const LoggerFit& logger, const Structure& whole,
+                       const Subset& other_inputs, const PolicySketch* sketch, const Subset& clocks,
+                       const std::optional<LastingCause>& lasting, double discount, int threads) {
+             return without_gil([&] {
+               return std::make_unique<OffPolicyEvaluation>(
+                   seen, logger,
+                   OffPolicySettings{whole, other_inputs,
+                                     sketch != nullptr ? sketch->tree : ChoiceTree(), clocks,
+                                     lasting.value_or(LastingCause()), discount, threads});
+             });
+           }),
+           "seen"_a, "logger"_a, "whole"_a, "other_inputs"_a, "sketch"_a, "clocks"_a, "lasting"_a,
+           "discount"_a, "threads"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 3>())
       .def_readonly_static("UNKNOWN", &OffPolicyEvaluation::kUnknown)
       .def_readonly_static("BEYOND", &OffPolicyEvaluation::kBeyond)
       .def_property_readonly("drift", &OffPolicyEvaluation::drift, py::return_value_policy::copy)

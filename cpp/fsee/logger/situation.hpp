@@ -19,6 +19,8 @@ class Situation {
       : logger_(logger), usual_(std::move(usual)), leaves_(std::move(leaves)) {}
 
   double usual(size_t point) const { return usual_[point]; }
+  // The share of logged steps in each class, in the leaf of the tree that holds `point`.
+  std::span<const double> shares(size_t point) const { return logger_.shares_at(leaves_[point]); }
   Code choice_of(size_t point, Code action) const;
   // As `choice_of`, but an offset is rounded at random to one of the two nearest ranges' means, so
   // that it is unbiased. `luck` is uniform from 0 to 1.
@@ -35,7 +37,6 @@ class Situation {
   Menu menu(std::span<const Code> allowed = {}) const;
 
  private:
-  std::span<const double> shares(size_t point) const { return logger_.shares_at(leaves_[point]); }
   std::array<Code, 2> amounts_near(size_t point, size_t range) const;
   bool is_fenced(size_t point, Code action, bool lenient) const;
   void require_actions(std::span<const Code> allowed) const;

@@ -33,6 +33,11 @@ inline constexpr double kStagedOperations = 1e9;
 inline constexpr double kPromisingShare = 0.5;
 // The most constant actions compared in one-step episodes. Longer episodes get half as many.
 inline constexpr size_t kMostConstants = 16;
+// The most thresholds of a user's policy that get a step function in its value function.
+inline constexpr size_t kMostThresholds = 8;
+// The ranges of offsets by which a continuous action is moved to measure the bias of binning it
+// (blur.hpp). A shorter move makes the correction noisier, and a longer one less linear.
+inline constexpr size_t kBlurRanges = 2;
 // A policy is run for this many steps to see if it leaves the log (coverage.hpp). A state within
 // `kLeastFar` standard deviations of a logged one is never outside the log.
 inline constexpr double kCoverageSteps = 4000;

@@ -19,6 +19,21 @@ Schedule schedule_of(const Trajectories& steps, size_t width, double discount) {
   return {steps, std::max(fitted::kShortestWindow, window), discount};
 }
 
+// A step function at each of a policy's main thresholds. The policy's values jump there, and its
+// visits pile up there, as at a cap on spending. Splines would smear both, and so bias its gain.
+std::vector<std::vector<double>> threshold_features(const ChoiceTree& policy,
+                                                    const InputValues& values) {
+  std::vector<std::vector<double>> features;
+  for (const Branch& branch : policy.nodes) {
+    if (branch.children() == 0 || branch.labels) continue;
+    auto above = mapped(values.at(branch.input),
+                        [&](double value) { return static_cast<double>(branch.child_of(value)); });
+    if (std::ranges::find(features, above) == features.end()) features.push_back(std::move(above));
+    if (features.size() == offline::kMostThresholds) break;
+  }
+  return features;
+}
+
 }  // namespace
 
 Novelty novelty_of(const Observations& seen, const Subset& state) {
@@ -55,14 +70,14 @@ bool Verdict::is_promising() const {
 // Fitted together, that difference would pass for the effect of the action, so each kind has its
 // own coefficients. Amounts are already coded as offsets from the rule, and need no second set.
 PolicyJudge::PolicyJudge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
-                         const Structure& whole, const Subset& inputs, const Subset& crossed,
+                         const Structure& whole, const Subset& inputs, const ChoiceTree& sketch,
                          double discount, int threads)
     : seen_(seen),
       choices_(choices),
       drift_(drift),
       whole_(whole),
+      sketch_(sketch),
       inputs_(inputs),
-      crossed_(crossed),
       discount_(discount),
       threads_(threads),
       bellman_(choices.steps, choices.usual),
@@ -89,8 +104,9 @@ const Design& PolicyJudge::design() {
     const InputValues values = values_of(seen_, inputs_);
     // A policy's value bends with all it reads, as with the weeks to a service that is due by age.
     const FeatureMap map = value_features(seen_, choices_.steps, ActionPrior(choices_.parts),
-                                          values, whole_, choices_.rule, inputs_, crossed_);
+                                          values, whole_, choices_.rule, inputs_, sketch_.inputs());
     std::vector<std::vector<double>> extra = drift_.features;
+    std::ranges::move(threshold_features(sketch_, values), std::back_inserter(extra));
     // The state needs no help with its gaps, since its search has tested lags.
     for (const int input : without(seen_.present(inputs_), whole_.state)) {
       if (!seen_.has_labels(input))

@@ -45,11 +45,12 @@ struct Verdict {
 // Keeps references to its arguments.
 class PolicyJudge {
  public:
-  // Value functions read `inputs`, which must include the state of `whole`. Those that a user's
-  // policy reads are `crossed` with the state, since its value may turn on them in any way.
+  // Value functions read `inputs`, which must include the state of `whole`. If a user's policy is
+  // judged, `sketch` is a tree fitted to its actions, whose inputs and thresholds get more
+  // features.
   PolicyJudge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
-              const Structure& whole, const Subset& inputs, const Subset& crossed, double discount,
-              int threads);
+              const Structure& whole, const Subset& inputs, const ChoiceTree& sketch,
+              double discount, int threads);
   PolicyJudge(const PolicyJudge&) = delete;  // members refer to each other
   PolicyJudge& operator=(const PolicyJudge&) = delete;
 
@@ -68,7 +69,8 @@ class PolicyJudge {
   const LoggedChoices& choices_;
   const Drift& drift_;
   const Structure& whole_;
-  Subset inputs_, crossed_;
+  const ChoiceTree& sketch_;
+  Subset inputs_;
   double discount_;
   int threads_;
   Bellman bellman_;

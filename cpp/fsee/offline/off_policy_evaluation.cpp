@@ -8,6 +8,7 @@
 #include "fsee/base/random.hpp"
 #include "fsee/fitted_q/fitted_q_iteration.hpp"
 #include "fsee/logger/constants.hpp"
+#include "fsee/offline/blur.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/offline/logged_states.hpp"
 #include "fsee/offline/search_log.hpp"
@@ -46,7 +47,7 @@ OffPolicyEvaluation::OffPolicyEvaluation(const Observations& seen, const LoggerF
       choices_(seen, logger.logger),
       drift_(choices_, settings_.clocks),
       judge_(seen, choices_, drift_, settings_.whole,
-             joined(settings_.whole.state, settings_.other_inputs), settings_.judged_inputs,
+             joined(settings_.whole.state, settings_.other_inputs), settings_.sketch,
              settings_.discount, settings_.threads) {
   require(settings_.discount > 0 && settings_.discount < 1, "the discount must be between 0 and 1");
   // What the logging policy reads comes first, since it may be keeping those columns from harm.
@@ -146,13 +147,14 @@ Verdict OffPolicyEvaluation::judge(std::span<const int> actions, std::span<const
   std::vector<Code> chosen = choices_.usual;
   StagedActions wanted{chosen};
   std::vector<Row> replaced;
+  std::vector<int> judged(chosen.size(), kUnknown);
   Random random(0);
   for (size_t i = 0; i < chosen.size(); ++i) {
     const int action = actions[i] == kUnknown ? guess[i] : actions[i];
     if (action >= 0)
       wanted[0][i] = situation.dithered_choice(i, static_cast<Code>(action), random.uniform());
     if (action >= 0 && situation.was_tried(i, static_cast<Code>(action), true)) {
-      chosen[i] = wanted[0][i];
+      chosen[i] = wanted[0][i], judged[i] = action;
     } else if (i < steps.steps()) {
       replaced.push_back(static_cast<Row>(i));
     }
@@ -161,6 +163,14 @@ Verdict OffPolicyEvaluation::judge(std::span<const int> actions, std::span<const
   if (untried > fitted::kMostUnsupported && doubt() == Doubt::kNone)
     return {Doubt::kUnsupported, {.unsupported = untried}};
   Verdict verdict = verdict_on([&](size_t) { return StagedActions{chosen}; }, &wanted, replaced);
+  if (steps.pooled && verdict.doubt == Doubt::kNone) {
+    const WiderBlur blur(logger_.logger.amounts, situation, seen_.trajectories().actions, judged,
+                         chosen);
+    const Verdict wider = blur.is_usable()
+                              ? judge_(std::vector(fitted::kFolds, StagedActions{blur.choices}))
+                              : Verdict{Doubt::kUnfit};
+    if (wider.doubt == Doubt::kNone) blur.extrapolate(wider.evaluation, verdict.evaluation);
+  }
   const auto [lowest, highest] = std::ranges::minmax(steps.rewards);
   verdict.evaluation.margin += untried * (highest - lowest) * steps.mean_length();
   verdict.evaluation.unsupported = std::max(verdict.evaluation.unsupported, untried);

@@ -10,9 +10,9 @@
 namespace fsee {
 
 struct OffPolicySettings {
-  Structure whole;       // the state with every lag that matters, even any the policy may not read
-  Subset other_inputs;   // read by the logging policy, or by the policy that is judged
-  Subset judged_inputs;  // read by a user's policy
+  Structure whole;      // the state with every lag that matters, even any the policy may not read
+  Subset other_inputs;  // read by the logging policy, or by the policy that is judged
+  ChoiceTree sketch;    // fitted to a user's policy; a single leaf if fsee plans the policy
   Subset clocks;
   LastingCause lasting;
   double discount;

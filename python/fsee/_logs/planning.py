@@ -1,6 +1,5 @@
 """Plans a policy on a log's state, and estimates the gain of that policy or of a user's."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -89,7 +88,7 @@ def _plan_once(known: Findings, discount: float) -> tuple[Decider, Trial]:
     tables, logger = known.found.tables, known.logger.logger
     rolls_out = tables and not _core.plans_exactly(tables.narrow_log, tables.narrow)
     most_steps = _MOST_ROLLED_OUT if rolls_out else _MOST_STEPS
-    evaluation, seen = _evaluation(known, [], discount, most_steps)
+    evaluation, seen = _evaluation(known, None, discount, most_steps)
     sample, guard = seen.trajectories, logger.guard()
     remembers = bool(known.log.inputs.deepest([*known.found.structure.state, *guard.inputs]))
     policy: Policy | _core.FittedPolicy
@@ -138,7 +137,7 @@ def judge(
     known: Findings, actions: Places, sketch: _core.PolicySketch, discount: float
 ) -> tuple[Trial, Places]:
     """Evaluates `actions`, one per logged step. Also returns the action in each sampled state."""
-    evaluation, seen = _evaluation(known, sketch.inputs, discount, _MOST_STEPS)
+    evaluation, seen = _evaluation(known, sketch, discount, _MOST_STEPS)
     sample, following = seen.trajectories, known.log.data.following
     taken, led_from = np.split(sample.source, [sample.steps])
     later = following[led_from] if len(following) else np.full_like(led_from, -1)
@@ -148,12 +147,12 @@ def judge(
 
 
 def _evaluation(
-    known: Findings, judged_inputs: Sequence[int], discount: float, most_steps: int
+    known: Findings, sketch: _core.PolicySketch | None, discount: float, most_steps: int
 ) -> tuple[_core.OffPolicyEvaluation, _core.Observations]:
     log, found, logger = known.log, known.found, known.logger.logger
     width = max(logger.choices, min(known.longest_episode, _MOST_STAGES))
     steps = min(max(_MOST_CELLS // width, _FEWEST_STEPS), most_steps)
-    read = sorted({*found.structure.state, *logger.inputs, *judged_inputs})
+    read = sorted({*found.structure.state, *logger.inputs, *(sketch.inputs if sketch else [])})
     columns = len(log.data.schema.columns)
     tracked = range(columns if columns <= _core.MOST_REPLAYED else 0)
     cause, netted = (known.lasting.cause, known.lasting.inputs) if known.lasting else (None, [])
@@ -166,7 +165,7 @@ def _evaluation(
         known.logger,
         found.whole,
         read,
-        judged_inputs,
+        sketch,
         known.clocks,
         cause,
         discount,
