@@ -60,6 +60,9 @@ inline constexpr std::array kSharedMultiples{1e-2, 1e-4};
 inline constexpr double kSmoothMultiple = 0.03;
 // The floor on an evaluator's factor on prior variances. Less narrows intervals until they miss.
 inline constexpr double kLeastJudgedMultiple = 0.3;
+// An evaluator's factor on `kSharedVariance` for curves and products. With more, a lone step in a
+// corner decides a coefficient, and importance weights grow without bound from stage to stage.
+inline constexpr double kJudgedSharedMultiple = 0.03;
 // The number of pilot Bellman backups. Prior variances are fitted to the last one's targets.
 inline constexpr size_t kPilotBackups = 12;
 

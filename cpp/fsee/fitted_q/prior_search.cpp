@@ -39,6 +39,12 @@ class Evidence {
 
 }  // namespace
 
+std::vector<double> finer_shrunk(std::span<const double> scales, size_t width, double multiple) {
+  std::vector<double> multiples(width, 1);
+  for (size_t f = 0; f < scales.size(); ++f) multiples[f] = scales[f] >= 1 ? 1 : multiple;
+  return multiples;
+}
+
 ActionPrior likeliest_prior(const Design& design, std::span<const double> scales, ActionPrior prior,
                             const WeightedSteps& steps, std::span<const double> targets) {
   using fitted::kVarianceMultiples;
@@ -60,9 +66,7 @@ ActionPrior likeliest_prior(const Design& design, std::span<const double> scales
   };
   for (const double multiple : fitted::kSharedMultiples) {
     ActionPrior plainer = prior;
-    plainer.shared_multiples.assign(design.width(), 1);
-    for (size_t f = 0; f < scales.size(); ++f)
-      plainer.shared_multiples[f] = scales[f] >= 1 ? 1 : multiple;
+    plainer.shared_multiples = finer_shrunk(scales, design.width(), multiple);
     consider(std::move(plainer));
   }
   const ActionPrior constant = prior;

@@ -17,4 +17,8 @@ struct WeightedSteps {
 ActionPrior likeliest_prior(const Design& design, std::span<const double> scales, ActionPrior prior,
                             const WeightedSteps& steps, std::span<const double> targets);
 
+// A factor on each of `width` features' prior variances: `multiple` for curves and products, whose
+// `scales` are below 1, and 1 for the rest.
+std::vector<double> finer_shrunk(std::span<const double> scales, size_t width, double multiple);
+
 }  // namespace fsee

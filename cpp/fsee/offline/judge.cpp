@@ -128,7 +128,7 @@ std::optional<JointStates> PolicyJudge::joint_of(const Subset& inputs) const {
 
 // Over many steps, the noise in each action's finest coefficients compounds. So their variances are
 // fitted to the values of the logging policy's habit, though never narrowed as far as a planner's.
-void PolicyJudge::narrow_prior() {
+void PolicyJudge::fit_prior() {
   const Trajectories& steps = choices_.steps;
   const std::vector<double> weights = bellman_.weights(false, {});
   const WeightedSteps weighted{steps.actions, weights,
@@ -146,9 +146,9 @@ void PolicyJudge::narrow_prior() {
   }
   prior_.multiples.assign(design().width(), 1);
   prior_ = likeliest_prior(design(), scales_, prior_, weighted, targets);
-  prior_.shared_multiples.clear();
   for (double& multiple : prior_.multiples)
-    multiple = std::clamp(multiple, fitted::kLeastJudgedMultiple, 1.0);
+    multiple = std::max(multiple, fitted::kLeastJudgedMultiple);
+  prior_.shared_multiples = finer_shrunk(scales_, design().width(), fitted::kJudgedSharedMultiple);
 }
 
 Verdict PolicyJudge::checked(Evaluation found) const {
@@ -184,7 +184,7 @@ Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
   }
   if (*lacks_fit_) return tabled;
   if (!linear_) {
-    if (steps.horizon != 1) narrow_prior();
+    if (steps.horizon != 1) fit_prior();
     const auto ridge_for = [&, &features = design()](std::span<const double> weights) {
       return std::make_unique<ActionRidge>(features, prior_, steps.actions, weights);
     };

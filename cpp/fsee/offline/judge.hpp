@@ -62,7 +62,7 @@ class PolicyJudge {
  private:
   const Design& design();
   std::optional<JointStates> joint_of(const Subset& inputs) const;
-  void narrow_prior();
+  void fit_prior();
   Verdict checked(Evaluation found) const;
 
   const Observations& seen_;
