@@ -126,3 +126,55 @@ def test_a_gain_at_a_sharp_peak_is_covered_in_a_large_log():
     found = fsee.evaluate_policy(transitions(table), best(table["level"]))
     assert found.verdict == "better"
     assert covers(found.gain, truth)
+
+
+@pytest.mark.parametrize("shift", [0, 0.08, 0.16])
+def test_binning_a_continuous_action_costs_an_exact_policy_nothing(shift):
+    rng = np.random.default_rng(0)
+    weight = rng.uniform(1, 3, 20_000)
+    dose = weight + 0.4 * rng.normal(size=20_000)
+    reward = -((dose - weight) ** 2) + 0.02 * rng.normal(size=20_000)
+    table = {"episode": np.arange(20_000), "weight": weight, "action": dose, "reward": reward}
+    gain = fsee.evaluate_policy(transitions(table), weight + shift).gain
+    assert gain.estimate == pytest.approx(-(shift**2) - reward.mean(), rel=0.02)
+
+
+def bids(seed, episodes, cap, explore):
+    """Bids stop once `spent` reaches `cap`. The reward does not depend on `spent`."""
+    rng, steps, spent = np.random.default_rng(seed), [], np.zeros(episodes)
+    for _ in range(20):
+        value = rng.normal(size=episodes)
+        usual = np.where(spent >= cap, 0, np.digitize(value, [-0.3, 0.8]))
+        bid = np.where(rng.random(episodes) < explore, rng.integers(3, size=episodes), usual)
+        reward = bid * (0.4 + 0.5 * value) + 0.1 * rng.normal(size=episodes)
+        steps.append(
+            pd.DataFrame({"value": value, "spent": spent, "action": bid, "reward": reward})
+        )
+        spent = spent + bid * rng.uniform(0.8, 1.2, episodes)
+    return pd.concat(steps).rename_axis("episode").reset_index()
+
+
+def test_a_cap_at_which_a_policy_comes_to_rest_is_not_smeared():
+    truth = 20 * (bids(8, 50_000, 8, 0).reward.mean() - bids(9, 50_000, 14, 0.2).reward.mean())
+    estimates = []
+    for table in (bids(seed, 2000, 14, 0.2) for seed in range(3)):
+        capped = np.where(table.spent >= 8, 0, np.digitize(table.value, [-0.3, 0.8]))
+        estimates.append(fsee.evaluate_policy(transitions(table), capped).gain.estimate)
+    assert np.mean(estimates) == pytest.approx(truth, abs=0.5)
+
+
+def test_a_lone_step_at_the_edge_of_a_log_does_not_widen_the_interval():
+    # `total` only grows, so some step's next state lies beyond all the states that were acted in.
+    rng, steps = np.random.default_rng(107), []
+    level, total = rng.uniform(0, 2, 400), np.zeros(400)
+    for _ in range(20):
+        usual = np.maximum(1.5 - 0.04 * total, 0.3)
+        dose = np.round(np.maximum(usual + 0.3 * rng.normal(size=400), 0), 2)
+        reward = level - 0.15 * level**2 - 0.2 * dose + 0.5 * rng.normal(size=400)
+        steps.append(
+            pd.DataFrame({"level": level, "total": total, "action": dose, "reward": reward})
+        )
+        level, total = 0.5 * level + dose + 0.25 * rng.normal(size=400), total + dose
+    table = pd.concat(steps).rename_axis("episode").reset_index()
+    gain = fsee.evaluate_policy(transitions(table), np.maximum(1.5 - 0.04 * table.total, 0.3)).gain
+    assert gain.high - gain.low < 1.5

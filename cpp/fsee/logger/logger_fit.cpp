@@ -153,34 +153,35 @@ Attempt::Attempt(const Observations& seen, FeatureMap features, const Subset& ca
   }
 }
 
+// Fits a rule on the `parents` that are `allowed`. A large tree patches a poor rule with jumps,
+// which would mislead a policy that imitates it, so a rule with finer features is then tried as
+// well.
+Attempt plain_or_fine(const Observations& seen, const Subset& parents, const Subset& allowed,
+                      const Subset& candidates, bool of_amounts) {
+  const auto values = [&](const Subset& inputs) {
+    return values_of(seen, common(inputs, allowed));
+  };
+  Attempt plain(seen, plain_features(seen, values(parents)), candidates, of_amounts);
+  const size_t nodes = plain.logger.tree.nodes.size();
+  if (nodes <= logger::kLargeTree + 3 * plain.logger.choices()) return plain;
+  Attempt fine(seen, fine_features(seen, values(plain.logger.inputs())), candidates, of_amounts);
+  return fine.logger.tree.nodes.size() < nodes ? std::move(fine) : std::move(plain);
+}
+
 }  // namespace
 
 LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subset& candidates,
                      const Subset& fenced, bool of_amounts) {
-  Attempt best(seen, plain_features(seen, values_of(seen, parents)), candidates, of_amounts);
+  const Subset all = joined(parents, candidates);
+  Attempt best = plain_or_fine(seen, parents, all, candidates, of_amounts);
   // A lag of a counter can stand in for a threshold on it, and would make a policy need a history.
-  if (const Subset present = seen.present(parents); !of_amounts && present != parents) {
-    Attempt plainer(seen, plain_features(seen, values_of(seen, present)), candidates, false);
-    if (plainer.logger.parents() == seen.present(plainer.logger.parents()) &&
-        departures_in(1, plainer.by_leaf) <= departures_in(1, best.by_leaf))
-      best = std::move(plainer);
-  }
-  // A large tree patches a poor rule with jumps, which would mislead a policy that imitates it.
-  // Lags may patch the rule too, so they are kept only if a finer rule does worse without them.
-  if (best.logger.tree.nodes.size() > logger::kLargeTree + 3 * best.logger.choices()) {
-    const Subset read = best.logger.inputs();
-    const auto finer_on = [&](const Subset& allowed) {
-      return Attempt(seen, fine_features(seen, values_of(seen, common(read, allowed))),
-                     common(joined(candidates, read), allowed), of_amounts);
-    };
-    Attempt finer = finer_on(joined(candidates, read));
-    if (finer.logger.tree.nodes.size() < best.logger.tree.nodes.size()) best = std::move(finer);
-    if (const Subset present = first_features(seen.features());
-        !of_amounts && !within(read, present)) {
-      Attempt forgetful = finer_on(present);
-      if (departures_in(1, forgetful.by_leaf) <= departures_in(1, best.by_leaf))
-        best = std::move(forgetful);
-    }
+  // So lags are kept only if a model without them predicts the logged actions worse.
+  const auto reads_lags = [&](const Subset& inputs) { return seen.present(inputs) != inputs; };
+  if (!of_amounts && reads_lags(best.logger.features.inputs())) {
+    Attempt forgetful = plain_or_fine(seen, parents, seen.present(all), candidates, false);
+    if (!reads_lags(forgetful.logger.parents()) &&
+        departures_in(1, forgetful.by_leaf) <= departures_in(1, best.by_leaf))
+      best = std::move(forgetful);
   }
   logger = std::move(best.logger);
   // A lagged input gets fences only if the logging policy's model already reads it.
