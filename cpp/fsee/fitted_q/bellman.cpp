@@ -37,7 +37,7 @@ void Bellman::weigh_terminations() {
 }
 
 // Inverse propensities make the action independent of whatever guided it, logged or not. To cut
-// variance, they are scaled to a mean of 1 by action and by whether that was the usual action.
+// variance, they get a mean of 1 by action and by whether it was the logging policy's likeliest.
 void Bellman::weigh_by_propensities() {
   const double most = std::sqrt(static_cast<double>(weights_.size()));
   const auto cell = [&](size_t i) {

@@ -9,8 +9,8 @@ namespace fsee::fitted {
 
 // The features of value functions.
 
-// A column with at most this many values has a knot at each. Others have them at these quantiles,
-// and are held flat beyond the outer two, so that no outlier sets the scale.
+// A column with at most this many values has a spline knot at each. Others have knots at these
+// quantiles, and their splines are flat beyond the outer two, so that no outlier sets the scale.
 inline constexpr size_t kKnotAtEachValue = 12;
 inline constexpr std::array kKnotQuantiles{0.001, 0.08, 0.28, 0.5, 0.72, 0.92, 0.999};
 // A spline's basis functions have unit variance, or less if they would then pass this height.
@@ -19,102 +19,103 @@ inline constexpr double kHighestPeak = 4;
 inline constexpr size_t kMostIndicators = 128, kMostChances = 16;
 // A column with at most this many basis functions uses all in interactions; others, only the first.
 inline constexpr size_t kFewFunctions = 3;
-// The cap on the features from one term in a next value's forecast, and the soft cap on all of a
-// value function's features. Linear features and one column's label indicators may exceed the
-// second. A standard error costs the square of the number of features.
+// Caps on the features from one term of a next-state regression, and on all of a value function's.
+// Linear features and one column's label indicators may exceed the second cap. A standard error
+// costs the square of the number of features.
 inline constexpr size_t kWidestTerm = 32, kMostFeatures = 128;
-// Scales of the kinds of feature, where a linear one has scale 1. A smaller scale shrinks a
-// coefficient more, so that finer features come into play only in larger logs.
+// Feature scales, with 1 for a linear one: logging probabilities, a spline's first hinge, products,
+// further hinges, and products of hinges. Small scales shrink fine features away in short logs.
 inline constexpr double kChanceScale = 2, kBendScale = 0.5, kPairScale = 0.3, kCurveScale = 0.25;
 inline constexpr double kBentPairScale = 0.1;
 
-// The ridge prior, as variances of a coefficient over that of the noise.
+// The ridge prior of the Q regression. Each variance is a coefficient's, over the noise variance.
 
 // The prior variance of the coefficients that all actions share, which are hardly shrunk.
 inline constexpr double kSharedVariance = 10;
 // The prior variance of the differences between actions. A lower one fits less noise, but hides
 // small gains from the policy, and makes the evaluator overconfident.
 inline constexpr double kActionVariance = 0.1;
-// Shares of `kActionVariance` for a slope and a curvature over ordered actions, and for each alone.
+// Shares of `kActionVariance` for ordered actions: their linear trend, curvature and residuals.
 inline constexpr double kSlopeShare = 0.45, kBendShare = 0.15, kOwnShare = 0.2;
-// The cap on an action's ordered parts with a linear trend. Each adds a coefficient per feature.
+// The most ordered components of an action that get a linear trend in Q. Each widens the fit.
 inline constexpr size_t kMostSlopes = 3;
 // The pseudo-count that shrinks a Q table's cell to its state's mean, and that to the overall mean.
 inline constexpr double kTableRidge = 0.25;
-// The pseudo-count that shrinks to 0 the targeting shift of Q at the evaluated policy's actions.
-// Fewer leave less bias in a short log, but let rare actions' weights run away over many steps.
+// The pseudo-count that shrinks to 0 the TMLE-style correction of Q at the evaluated policy's
+// actions. Fewer leave less bias in a short log, but let rare actions' importance weights explode.
 inline constexpr double kTargetRidge = 40;
-// Values are tabled if at most this share of the steps is the only visit to its state. That share
-// is the chance that a new step finds its state unknown.
+// Q is estimated by a table if at most this share of the steps is the only visit to its state. That
+// share estimates the chance that a new step's state is not in the table.
 inline constexpr double kMostSingletons = 0.03;
 
-// The planner picks among these multiples of the prior variances, separately for linear and finer
-// features. The first is in effect 0. Actions' effects vary with the state only if that gains this
-// much log evidence, and the search is skipped past this many multiplications a candidate.
+// Empirical Bayes picks among these factors on the prior variance of action-by-feature effects,
+// separately for linear and nonlinear features. Any but the first, in effect 0, must gain
+// `kEvidenceToVary` in log evidence. There is no search past `kMostPriorWork` operations per fit.
 inline constexpr std::array kVarianceMultiples{1e-5, 0.03, 0.3, 3.0};
 inline constexpr double kEvidenceToVary = 2, kMostPriorWork = 3e8;
-// Factors tried on `kSharedVariance` for the finer features. Their noise passes for an effect of
-// the action one backup later.
+// Factors tried on `kSharedVariance` for spline and product features. Noise in their coefficients
+// would pass for an effect of the action in the next Bellman backup.
 inline constexpr std::array kSharedMultiples{1e-2, 1e-4};
 // A factor tried on the prior variance of each ordered action's departure from the actions' trend.
 inline constexpr double kSmoothMultiple = 0.03;
-// The floor on an evaluator's factor on prior variances. Less narrows intervals until they miss.
+// The least factor on prior variances in policy evaluation. Less gives intervals that undercover.
 inline constexpr double kLeastJudgedMultiple = 0.3;
-// An evaluator's factor on `kSharedVariance` for curves and products. With more, a lone step in a
-// corner decides a coefficient, and importance weights grow without bound from stage to stage.
+// The factor on `kSharedVariance` for spline and product features in policy evaluation. With more,
+// one outlying step decides a coefficient, and importance weights grow without bound over time.
 inline constexpr double kJudgedSharedMultiple = 0.03;
 // The number of pilot Bellman backups. Prior variances are fitted to the last one's targets.
 inline constexpr size_t kPilotBackups = 12;
 
 // Planning.
 
-// Standard errors taken off each value, in the choice and the backup. Two cost a third of the gain.
+// Standard errors taken off each Q value, for pessimism. Taking two loses a third of the gain.
 inline constexpr double kStandardErrors = 1;
-// Steps sampled to measure a backup's noise and action gaps. Using all would cost a third more.
+// Steps sampled to measure a backup's residuals and advantages. Using all takes a third longer.
 inline constexpr size_t kProbedSteps = 10'000;
-// Backups end once the gaps between actions move by less than this share of their standard errors,
-// this many times running, but not before a delayed effect has had time to show.
+// Fitted Q iteration stops once advantages move by under `kSettledGaps` standard errors in
+// `kSettledBackups` backups running. `kFewestBackups` gives delayed effects time to show.
 inline constexpr double kSettledGaps = 0.02;
 inline constexpr size_t kSettledBackups = 3, kFewestBackups = 12, kMostBackups = 200;
-// A policy depends on the time step only if ignoring it loses this share of the policy's gain, and
-// also, per step, the second share of the rewards' standard deviation.
+// A policy depends on the time step only if ignoring time loses over `kStepWorth` of its gain, and
+// also, per step, over `kLeastStepWorth` of the rewards' standard deviation.
 inline constexpr double kStepWorth = 0.07, kLeastStepWorth = 0.005;
 
 // The estimate of a policy's gain, and the checks on it.
 
-// An action's effects are followed for this many steps, or for as many more as this work allows, in
-// steps times features. What they seem to add later, in up to this many more quarters of that
-// window, widens the interval.
+// Evaluation follows an action's effects for `kShortestWindow` steps, or as many as `kWindowWork`
+// allows (window x logged steps x features). Later effects, extrapolated for up to
+// `kMostLaterQuarters` quarters of the window, widen the interval.
 inline constexpr size_t kShortestWindow = 80;
-inline constexpr size_t kStageOverhead = 40;  // the rest of a stage's work, in features
+inline constexpr size_t kStageOverhead = 40;  // a backup's fixed work per step, in features
 inline constexpr double kWindowWork = 3e8, kMostLaterQuarters = 12;
 inline constexpr size_t kFolds = 4;
-// The fewest episodes for estimating a gain. With fewer, their spread says too little of the error.
+// The fewest episodes for estimating a gain. Fewer give too poor an estimate of its standard error.
 inline constexpr size_t kFewestEpisodes = 20;
-// Propensities, or a table's empty cells, may show that the log could not have taken the policy's
-// action. There is no overlap past this share of such steps.
+// A policy's gain is not estimated if over this share of its steps lack overlap: the logging policy
+// would never take that action there, or the log has no such state.
 inline constexpr double kMostUnsupported = 0.1;
-// Regression may replace a sparse Q table unless its residuals keep this share of the signal that
-// the table finds in the returns. Returns are discounted, since a state predicts only a few steps.
+// Regression may replace a sparse Q table unless its residuals keep `kMostMissed` of the signal
+// that the table finds in the returns. Those are discounted, as a state predicts only a few steps.
 inline constexpr double kMostMissed = 0.2, kFitDiscount = 0.9;
 // The significance level of the test for a confounder. A false alarm only widens the interval.
 inline constexpr double kConfoundingAlpha = 0.001;
-// A gain's margin is at least this share of a return's standard deviation, to cover rounding. The
-// rewards' standard deviation is taken as at least the second share of the largest reward.
+// A gain's interval has a half-width of at least `kNarrowest` standard deviations of a return, for
+// rounding. The rewards' standard deviation counts as at least `kLeastSpread` times the largest.
 inline constexpr double kNarrowest = 1e-3, kLeastSpread = 1e-7;
 
 // Evaluation by replaying nearest logged steps (replay.hpp).
 
-// A system is nearly deterministic if neighbours predict each column's change to within this share,
-// on this many steps. A step is far at this multiple of the 99th percentile of neighbour distances.
+// Dynamics are nearly deterministic if nearest neighbours predict each column's change to within
+// `kNearlyExact` of it, on `kCalibrationSteps` steps. A neighbour is too far to use past
+// `kFarMultiple` times the 99th percentile of neighbour distances.
 inline constexpr double kNearlyExact = 0.25;
 inline constexpr size_t kCalibrationSteps = 1000;
 inline constexpr float kFarMultiple = 1.5;
-// An action's slopes of the dynamics are shrunk to those of all actions by this many steps.
+// The pseudo-count that shrinks each action's linear dynamics towards those pooled over actions.
 inline constexpr double kPooledSlopeSteps = 50;
-// The share of a gain that is in doubt, since a replayed step is only the nearest logged one.
+// The share of a replayed gain that is added to its margin, for nearest-neighbour bias.
 inline constexpr double kReplayError = 0.1;
-// The logged steps whose episodes are replayed, and the fewest episodes that are replayed.
+// Replay covers episodes with about this many logged steps in all, but at least this many episodes.
 inline constexpr size_t kReplayedSteps = 40'000, kFewestReplays = 40;
 
 }  // namespace fsee::fitted

@@ -12,8 +12,8 @@ struct Signal {
   double sum, error;
 };
 
-// The sum of each centred value times a table's prediction from the other folds, with its standard
-// error. Noise cancels in these products, which leaves what the states and actions explain.
+// The sum of squares in `values` that state and action explain, with its standard error. Each
+// centred value is multiplied by a table's prediction from the other folds, so that noise cancels.
 Signal tabled_signal(const Bellman& bellman, const JointStates& joint,
                      std::span<const double> values) {
   const Trajectories& steps = bellman.steps();

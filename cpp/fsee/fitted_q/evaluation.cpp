@@ -1,4 +1,3 @@
-// Estimates a policy's gain over the logging policy, with a 95% margin, from held-out folds.
 #include "fsee/fitted_q/evaluation.hpp"
 
 #include <algorithm>
@@ -20,8 +19,8 @@ double critical_t(double freedom) {
   return kNormal + (kNormal * kNormal + 1) * kNormal / (4 * freedom);
 }
 
-// The inverse propensities of the steps that agree with a policy have a mean of 1, less the share
-// of states in which its action had no chance. Returns that share, less three standard errors.
+// A lower bound, by three standard errors, on the share of states where the policy's action had no
+// chance of being logged. That share is 1 less the mean importance weight.
 double share_without_a_chance(const Bellman& bellman, size_t fold, const StagedActions& policy) {
   const Trajectories& steps = bellman.steps();
   Numbers inverses;
@@ -34,9 +33,9 @@ double share_without_a_chance(const Bellman& bellman, size_t fold, const StagedA
   return 1 - sum_of(inverses) / count - 3 * deviation_of(inverses) / std::sqrt(count);
 }
 
-// The factor on the variance for dependence between folds, each fitted on the others' noise. It is
-// 2 for a policy that follows only noise, and 1 for one that follows none. It is estimated from how
-// often the folds' policies differ from each other, relative to how often they differ from the log.
+// The variance inflation from fitting each fold's policy on the other folds' noise. It is 2 for a
+// policy that fits only noise, and 1 for one that fits none. It is estimated from how often the
+// folds' policies differ from each other, relative to how often they differ from the log.
 double dependence_of(const Trajectories& steps, std::span<const StagedActions> policies) {
   double from_each_other = 0;
   double from_log = 1;
@@ -51,7 +50,7 @@ double dependence_of(const Trajectories& steps, std::span<const StagedActions> p
   return 1 + std::min(1.0, from_each_other / from_log);
 }
 
-// The advantage that may accrue past the evaluation window, if its increments keep decaying alike.
+// The advantage that may accrue past the evaluation window, extrapolated as a geometric series.
 // `advantages` are sums with effects followed for a half, three quarters and all of the window.
 double unfollowed_advantage(const Schedule& schedule, std::array<double, 3> advantages) {
   const double earlier = std::abs(advantages[1] - advantages[0]);
@@ -119,15 +118,15 @@ Evaluation Evaluator::operator()(std::span<const StagedActions> policies) const 
     worst = std::max(worst, held_out.worst_error);
   }
   const auto count = static_cast<double>(scores.size());
-  // A rare loss may have missed the few steps that a policy rests on. So the largest Bellman error
-  // counts once more, at a typical weight.
+  // The few heavily weighted steps may by luck include no rare, large loss. So the variance also
+  // counts the largest Bellman error once, at a typical importance weight.
   const double unseen = worst * dot(weights, weights) / std::max(sum_of(weights), 1e-300);
   squares = std::max(squares, count * std::pow(deviation_of(scores), 2));
   const double error =
       std::sqrt(dependence_of(steps, policies) * squares + unseen * unseen) / count;
   const double margin =
       critical_t(count - 1) * error + unfollowed_advantage(schedule_, advantages) / count;
-  // Converts scaled scores per piece of an episode into return per whole episode.
+  // Undoes the reward scaling, and the splitting of long episodes into separately scored pieces.
   const double unit = bellman_.scale() * static_cast<double>(steps.logged_pieces) /
                       static_cast<double>(steps.logged_episodes);
   for (double& score : scores) score *= unit;

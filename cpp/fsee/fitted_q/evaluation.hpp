@@ -5,8 +5,8 @@
 //
 //   Q(state, the policy's action) - Q(state, the logged action) + w * Bellman error,
 //
-// where w is how much more often the policy would take that step than the log did. With the right
-// values, the first part's mean is the gain. With the right weights, the second mends wrong values.
+// where w is the density ratio of the policy's state-action visits to the log's, less 1. If Q is
+// right, the first part's mean is the gain. If w is right, the second part corrects a wrong Q.
 #pragma once
 
 #include <array>
@@ -22,7 +22,7 @@ namespace fsee {
 
 struct Evaluation {
   double gain = 0, margin = 0;     // in return per episode; the margin is a 95% half-width
-  double lowest = 0, highest = 0;  // the gains that the range of the rewards allows
+  double lowest = 0, highest = 0;  // the bounds on the gain that the rewards' range implies
   double unsupported = 0;      // the share of the policy's steps that the log could not have taken
   size_t steps = 0;            // the most steps over which an action's effect was followed
   std::vector<double> scores;  // by held-out episode; their mean is the gain
@@ -37,7 +37,7 @@ void set_limits(const Trajectories& steps, Evaluation& found);
 // Builds a regression from a weight for each step. It is called from several threads.
 using SmootherFor = std::function<std::unique_ptr<Smoother>(std::span<const double> weights)>;
 
-// Keeps a reference to `bellman`, which must have an episode for each fold.
+// Estimates gains by cross-fitting. Keeps a reference to `bellman`, which needs an episode a fold.
 class Evaluator {
  public:
   // One fold's regression, for the steps before the horizon or for those at it.

@@ -10,7 +10,7 @@
 namespace fsee {
 namespace {
 
-using Functions = std::map<int, std::vector<Strip>>;  // by source
+using Functions = std::map<int, std::vector<Strip>>;  // basis values, by the spline's source
 
 Strip product_of(const Product& product, const Functions& functions, double scale, size_t rows) {
   Strip out;

@@ -1,4 +1,4 @@
-// The features of a value function, from the inputs at any points.
+// Computes a value function's features, at any states, as products of splines of the inputs.
 #pragma once
 
 #include "fsee/fitted_q/spline.hpp"
@@ -6,16 +6,16 @@
 
 namespace fsee {
 
-using InputValues = std::map<int, std::vector<double>>;  // by input, then by point
+using InputValues = std::map<int, std::vector<double>>;  // by input, then by state
 
-// A basis function, as (source, index). A source is an input, a forecast or `kChanceSource`.
+// A basis function, as (source, index). Its source is an input, a fitted sum or `kChanceSource`.
 using SplineFunction = std::pair<int, int>;
 using Product = std::vector<SplineFunction>;  // an empty product is the constant 1
 
 inline constexpr int kChanceSource = -1;  // the source of logging probabilities
 constexpr int forecast_source(size_t number) { return -2 - static_cast<int>(number); }
 
-// Weighted sums of products, with the weights by sum and then by product.
+// Linear combinations of products of basis functions. Weights are by output and then by product.
 struct Linear {
   std::vector<Product> products;
   std::vector<double> weights;
@@ -23,7 +23,7 @@ struct Linear {
   size_t outputs() const { return products.empty() ? 0 : weights.size() / products.size(); }
 };
 
-// The features at some points, laid out for both sums over points and sums over features.
+// A design matrix with a row per state ("point"), stored both by row and by column for speed.
 class Design {
  public:
   Design(size_t points, size_t width);
@@ -33,12 +33,12 @@ class Design {
   // One point's features, padded with zeros to a multiple of the SIMD width.
   std::span<const float> row(size_t point) const { return {&rows_[point * stride_], stride_}; }
   size_t stride() const { return stride_; }
-  // The sum of a point's first features times `weights`.
+  // The dot product of `weights` with the first `weights.size()` features of row `point`.
   double product(size_t point, std::span<const double> weights) const;
-  // The upper triangle of the features' Gram matrix over `steps`. `weights` is by point.
+  // The upper triangle of the weighted Gram matrix of the rows `steps`. `weights` covers all rows.
   Matrix gram(std::span<const Row> steps, std::span<const double> weights) const;
 
-  // Points are grouped in blocks of 256. A strip holds one feature's values in one block.
+  // Rows are grouped in blocks of 256. A strip holds one feature's values in one block.
   size_t blocks() const { return ceil_div(points_, kStripRows); }
   size_t rows_in(size_t block) const { return std::min(kStripRows, points_ - block * kStripRows); }
   std::vector<const Strip*> strips(size_t block) const;
@@ -51,15 +51,15 @@ class Design {
 };
 
 struct FeatureMap {
-  std::map<int, Spline> splines;  // by source
-  std::vector<Linear> forecasts;  // each predicts one number from the inputs' splines
+  std::map<int, Spline> splines;  // by input, or by `forecast_source`
+  std::vector<Linear> forecasts;  // each predicts a next value or a continuous action
   Linear rule;                    // the logging policy's logits from the splines; may be empty
   Subset chances;                 // the actions whose probabilities under `rule` are features
   Linear features;                // each product times its weight is one feature
 
   void validate() const;
   Subset inputs() const;
-  // `extra` columns, with a value for each point, follow the features as they are.
+  // The design matrix of `points` states. The `extra` columns are appended unchanged.
   Design design(const InputValues& values, size_t points,
                 std::span<const std::vector<double>> extra = {}) const;
 };

@@ -63,7 +63,7 @@ class FeatureList {
     }
   }
 
-  // Forecasts are paired too, since a value may bend differently at high and low forecasts.
+  // Adds pairwise products of linear and first-hinge functions, of `sources` and of all forecasts.
   void add_bent_pairs(Subset sources) {
     for (size_t i = 0; i < map_.forecasts.size(); ++i) sources.push_back(forecast_source(i));
     add_pairs(sources, [&](int source) { return with_bend(source); }, kBentPairScale);
@@ -90,7 +90,7 @@ class FeatureList {
     add_pairs(map_.inputs(), [&](int input) { return few_functions(input); }, kPairScale);
   }
 
-  // Adds the products of the curves in `inputs` with those in `others`, coarsest first.
+  // Adds the products of the splines of `inputs` with those of `others`, coarsest first.
   void add_crossed_curves(const Subset& inputs, const Subset& others) {
     for (const size_t most : {size_t{1}, size_t{2}, kMostFeatures}) {
       for (const int input : inputs) {
@@ -140,8 +140,8 @@ void add_sum(Linear sum, const std::map<int, Spline>& splines, const InputValues
   map.forecasts.push_back(std::move(sum));
 }
 
-// Adds the spline of a feature's expected next value, under the mean of the logged actions. The
-// best action often turns on that one number, which no sum of curves in the inputs can follow.
+// Adds a spline of a feature's expected next value, averaged over the logged actions. The best
+// action often depends on that one number, which no additive model in the inputs can represent.
 void add_forecast(const Trajectories& steps, const ActionPrior& prior, const InputValues& values,
                   int feature, const Sum& terms, FeatureMap& map) {
   std::map<int, Spline> read;
@@ -218,9 +218,9 @@ FeatureMap value_features(const Observations& seen, const Trajectories& steps,
     add_sum(rule.sums, rule.splines, values, map);
     list.add_curve(forecast_source(0));
   }
-  // Products of curves are huge in their corners, from where repeated backups would run away.
+  // Interactions get few basis functions: spline products are huge in corners, so backups diverge.
   for (const Term& term : structure.outcomes) list.add_term(term, 0);
-  // Stop adding forecasts at half the cap on features, to leave room for the inputs' own splines.
+  // Predicted next values stop at half the cap on features, to leave room for the inputs' splines.
   for (const auto& [feature, terms] : structure.forecasts) {
     if (2 * map.features.products.size() > kMostFeatures) break;
     add_forecast(steps, prior, values, feature, terms, map);

@@ -1,4 +1,4 @@
-// Which features a value function gets.
+// Chooses a value function's features: splines of the inputs, and products of those.
 #pragma once
 
 #include "fsee/fitted_q/ridge.hpp"
@@ -8,22 +8,22 @@ namespace fsee {
 
 InputValues values_of(const Observations& seen, const Subset& inputs);
 
-// Each input's spline, and the products of pairs of them.
+// Features made of each input's spline, and of products of two inputs' leading basis functions.
 FeatureMap plain_features(const Observations& seen, const InputValues& values);
 
 // `plain_features`, plus products of two inputs' whole spline bases, up to the cap on features.
 FeatureMap fine_features(const Observations& seen, const InputValues& values);
 
-// The logging policy's rule: the logits of its action or, if there is one output, its usual amount.
+// The logging policy's regression: its logits or, with one output, its typical continuous action.
 struct RuleFeatures {
   std::map<int, Spline> splines;
   Linear sums;
 };
 
-// The plain features, with the structure's interactions and splines of its forecasts. The rule's
-// chances or amount are features too, if `values` holds all its inputs. `steps` are those of
-// `seen`, with the choices that `prior` is for. Outside the state, only the inputs in `curved` get
-// curves, and only those in `crossed` get products with the state's curves.
+// A Q function's features: splines and products of the inputs, the reward's interactions, and
+// splines of predicted next values. The logging policy's predictions are features too, if `values`
+// holds the inputs of `rule`. Outside `structure.state`, only inputs in `curved` get splines, and
+// only those in `crossed` get products with the state's. `steps` has actions coded as in `prior`.
 FeatureMap value_features(const Observations& seen, const Trajectories& steps,
                           const ActionPrior& prior, const InputValues& values,
                           const Structure& structure, const RuleFeatures& rule,

@@ -125,7 +125,7 @@ FittedQIteration::Backup FittedQIteration::back_up(const ActionRidge& ridge,
       best.offer(static_cast<Code>(action), fitted,
                  regression.errors[block * steps_.choices + action], result.penalty);
     }
-    // The design's extra columns shift all choices alike, by the first choice's coefficients.
+    // The design's extra columns shift all actions alike, by the first action's coefficients.
     kernels().combine(std::span(strips).subspan(width_), fit.coefficients.data() + width_, rows,
                       fitted);
     for (size_t i = 0; i < rows; ++i) {
@@ -133,8 +133,8 @@ FittedQIteration::Backup FittedQIteration::back_up(const ActionRidge& ridge,
       result.actions[block * kStripRows + i] = best.action(i);
     }
   }
-  // Last steps never show an episode's early states, whose errors would swamp the pooled backups.
-  // So the penalty stops at the error of a single observation.
+  // A fit to episodes' last steps has huge standard errors at early states, which would swamp later
+  // backups. So the penalty in `values` is capped at one observation's standard error.
   for (size_t i = 0; regression.at_horizon && i < values.size(); ++i)
     values[i] += result.penalty * std::max(0.0F, error_at(regression, i, result.actions[i]) - 1);
   fit.bound(values);

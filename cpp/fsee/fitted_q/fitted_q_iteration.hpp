@@ -1,5 +1,5 @@
-// Fitted Q iteration, pooled over the steps of all episodes. It chooses, and backs up values, only
-// among the choices that a `Menu` allows at each state.
+// Fitted Q iteration, pooled over the steps of all episodes. It maximises only over the actions
+// that a `Menu` allows in each state.
 #pragma once
 
 #include "fsee/fitted_q/bellman.hpp"
@@ -12,11 +12,11 @@ namespace fsee {
 class FittedQIteration {
  public:
   // Keeps references to `bellman`, `design` and `menu`. Columns of the design beyond `features`
-  // shift the values of all choices alike, and the policy does not read them.
+  // shift the values of all actions alike, and the policy does not read them.
   FittedQIteration(const Bellman& bellman, const Design& design, const Menu& menu,
                    FeatureMap features, ActionPrior prior, double discount);
 
-  // The policy depends on the time step if its gain needs that, or if it `remembers` past steps.
+  // The greedy policy. It reads the time step if that pays, or if it `remembers` past steps anyway.
   FittedPolicy policy(bool remembers) const;
   // The actions of a policy fitted without a fold. Priors and standard errors stay the whole log's,
   // since they are most of the work, and owe little to the fold's rewards or next states.
@@ -28,9 +28,9 @@ class FittedQIteration {
     bool at_horizon;
     ActionPrior prior;
     std::vector<double> roots;
-    // Standard errors over the noise's deviation, by block and choice. Negative if not allowed.
+    // Q's standard errors in noise deviations, by block of rows and action. Negative if barred.
     std::vector<Strip> errors;
-    double mean_error = 0;  // the mean of `errors` at the logged choices
+    double mean_error = 0;  // the mean of `errors` at the logged actions
   };
   struct Backup {
     std::vector<double> coefficients;
@@ -38,11 +38,11 @@ class FittedQIteration {
     std::vector<Code> actions;
   };
 
-  // Fits the prior to a few pilot backups, which update the points' `values`.
+  // Fits the prior variances to a few pilot backups, which update each state's entry in `values`.
   Regression regression_of(bool at_horizon, const ActionPrior& prior,
                            std::vector<double>& values) const;
   void set_errors(const ActionRidge& ridge, Regression& regression) const;
-  // Replaces the points' `values`, and the steps' `gaps` between the logged action and the best.
+  // One backup. Updates each state's `values`, and `gaps`: Q at the logged action less the best Q.
   Backup back_up(const ActionRidge& ridge, std::span<const double> weights,
                  const Regression& regression, std::vector<double>& values,
                  std::vector<double>& gaps) const;
@@ -57,8 +57,8 @@ class FittedQIteration {
   FeatureMap features_;
   size_t width_;  // the number of features that the policy reads
   double going_on_;
-  std::vector<Code> probed_;             // the logged action, at the steps where a fit is checked
-  std::vector<Regression> regressions_;  // one per backup; the last serves all the rest
+  std::vector<Code> probed_;             // the logged action at sampled steps, else kNoAction
+  std::vector<Regression> regressions_;  // by backup; the last serves all later ones
 };
 
 }  // namespace fsee

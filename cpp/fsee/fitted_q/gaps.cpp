@@ -18,7 +18,7 @@ std::vector<std::vector<double>> gap_features(const Trajectories& steps,
   };
   if (std::ranges::none_of(leading, opens_gap)) return {};
 
-  // The guess is the mean next value, after the same action from between the same knots.
+  // A missing value is imputed as the mean next value of steps with the same action and knot bin.
   const Spline spline = Spline::fit(column, false);
   std::vector<double> filled(column.begin(), column.end());
   const auto cell = [&](Row i) {

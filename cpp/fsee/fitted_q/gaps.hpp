@@ -1,16 +1,15 @@
-// Features for what a missing value probably was, going by the step before it.
+// Features that impute a column's missing values from the previous step's value and action.
 //
-// A gap in a column, such as a counter, hides a value that still decides what follows. What it
-// hides depends on the policy, so one coefficient for all gaps would bias a policy's estimated
-// gain.
+// A missing value, as of a counter, still decides what follows. Its distribution depends on the
+// policy, so a single missingness indicator would bias a policy's estimated gain.
 #pragma once
 
 #include "fsee/data/trajectories.hpp"
 
 namespace fsee {
 
-// A spline of the guessed value where `column` is missing, and 0 elsewhere, by function and then by
-// point. Empty if no step leads from a value to a gap.
+// A spline of the imputed value where `column` is missing, and 0 elsewhere, by basis function and
+// then by state. Empty if no step leads from a known value to a missing one.
 std::vector<std::vector<double>> gap_features(const Trajectories& steps,
                                               std::span<const double> column);
 

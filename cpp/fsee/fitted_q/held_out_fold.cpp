@@ -41,8 +41,8 @@ class FoldScorer {
     }
   }
 
-  // Carries the policy's distribution forwards, for each stage's density ratios. The smoother
-  // carries only the difference from the logged distribution, so only that difference has error.
+  // Propagates the policy's state distribution forwards, for the importance weights at each time.
+  // Only its difference from the logged distribution is regressed, so only that has error.
   void find_weights() {
     std::vector<double> mass(steps_.points());
     std::vector<double> logged(steps_.steps());
@@ -79,7 +79,7 @@ class FoldScorer {
     out_.unsupported /= std::max(entered, 1.0);
   }
 
-  // Fits the policy's values backwards from the last stage, and scores the held-out steps.
+  // Fits the policy's Q function backwards in time, and scores the held-out steps.
   void find_scores() {
     out_.scores = out_.noise = out_.weights = std::vector<double>(out_.steps.size());
     std::vector<double> values(steps_.points());
@@ -137,8 +137,8 @@ class FoldScorer {
   const StagedActions& policy_;
   FoldScores& out_;
   std::array<std::unique_ptr<Smoother>, 2> smoothers_;  // by part
-  std::vector<std::vector<Row>> entering_;              // the steps that are not held out, by stage
-  std::array<std::vector<double>, 2> step_weights_;     // by part, with no fold held out
+  std::vector<std::vector<Row>> entering_;              // training steps, by `Schedule::entry`
+  std::array<std::vector<double>, 2> step_weights_;     // likewise indexed, with no fold held out
   std::vector<std::vector<float>> weights_;             // by stage, and then by held-out step
 };
 

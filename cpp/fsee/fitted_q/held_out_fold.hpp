@@ -11,13 +11,13 @@ struct FoldScores {
              const Evaluator::Parts& parts, const StagedActions& policy);
 
   std::vector<Row> steps;  // the held-out steps
-  // By held-out step: its score; the sum of its weights over stages; and that sum with each weight
-  // times the stage's RMS Bellman error, since one step's error may happen to be small.
+  // By held-out step: its score; its importance weights summed over backups; and that sum with each
+  // weight times the backup's RMS Bellman error, since one step's error may happen to be small.
   std::vector<double> scores, weights, noise;
   double worst_error = 0;
-  double unsupported = 0;  // the share of the policy's steps at which a table has no entry
-  // The summed advantage of the held-out steps that enter at stage 0, with their effects followed
-  // for a half, three quarters and all of the stages.
+  double unsupported = 0;  // the share of the policy's steps with no data in the Q table
+  // The policy's advantage, summed over the held-out steps at which the evaluation window starts,
+  // with effects followed for a half, three quarters and all of the window.
   std::array<double, 3> advantages{};
 };
 

@@ -9,7 +9,6 @@ namespace fsee {
 // Keeps a reference to the design.
 class LeastSquares {
  public:
-  // Only `rows` are fitted.
   LeastSquares(const Design& design, std::vector<Row> rows);
   explicit LeastSquares(const Design& design);
 

@@ -1,4 +1,4 @@
-// The choices that a policy may take at each point, and the stage of the policy that takes them.
+// The actions that a policy may take in each state, and which time-indexed stage of it applies.
 #pragma once
 
 #include <algorithm>
@@ -7,13 +7,13 @@
 
 namespace fsee {
 
-// A choice is an action or, where actions are amounts, a range of offsets from the usual amount.
-// Every point offers at least one.
+// The choices allowed in each state ("point"); always at least one. A choice is a discrete action,
+// or a bin of a continuous action's offset from the logging policy's typical one.
 struct Menu {
   static constexpr Code kBarred = kMaxArity;
 
   size_t choices = 1;
-  std::vector<Code> actions;  // by point and then choice: the action that it stands for there
+  std::vector<Code> actions;  // by state and then choice: the action to take, or `kBarred`
 
   size_t points() const { return actions.size() / choices; }
   Code action(size_t point, size_t choice) const { return actions[point * choices + choice]; }

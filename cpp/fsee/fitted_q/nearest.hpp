@@ -49,7 +49,7 @@ class NearestSteps {
  public:
   NearestSteps(const Observations& seen, std::span<const int> inputs, std::span<const Row> steps);
 
-  // The argument and the result are places in `steps`. Ties are broken at random.
+  // The nearest step to `step`. Both index the constructor's `steps`. Ties are broken at random.
   Row of(size_t step) const {
     return tree_.nearest(points_[step].place, points_[step].group).number;
   }

@@ -10,7 +10,7 @@
 namespace fsee {
 namespace {
 
-// Breaks ties at random. A discrete state would otherwise always go as one logged step did.
+// Adds noise to break ties, or a discrete state would always match the same logged step.
 Place jittered(Place place, Random& random) {
   constexpr double kJitter = 1e-3;
   place.back() += static_cast<float>(kJitter * random.uniform());
@@ -38,18 +38,18 @@ NearestDynamics::NearestDynamics(const Trajectories& steps, std::span<const Obse
   fit_slopes(columns.size());
 }
 
-// Regresses the next state on the state for each choice, since one may reset a column that another
-// lets grow. The steps of all choices count as a few more of each.
+// Regresses the next state on the state for each action, since one may reset a column that another
+// lets grow. Each regression is shrunk towards the one pooled over all actions.
 void NearestDynamics::fit_slopes(size_t dimensions) {
   std::vector<Row> rows = rows_up_to(steps_.steps());
   std::erase_if(rows, [&](Row i) { return steps_.next[i] == Trajectories::kNone; });
-  Matrix means(steps_.choices, dimensions + 1);  // the last column counts the choice's steps
+  Matrix means(steps_.choices, dimensions + 1);  // the last column counts the action's steps
   for (const Row i : rows) {
     const auto mean = means[steps_.actions[i]];
     ++mean.back();
     for (size_t d = 0; d < dimensions; ++d) mean[d] += (places_[i][d] - mean[d]) / mean.back();
   }
-  // By choice, and last for all: the Gram matrix, with the next state's products below it.
+  // By action, and last pooled: the state's Gram matrix, above its products with the next state.
   std::vector moments(steps_.choices + 1, Matrix(2 * dimensions, dimensions));
   for (const Row i : rows) {
     const auto mean = means[steps_.actions[i]];

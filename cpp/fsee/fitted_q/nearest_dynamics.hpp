@@ -1,5 +1,5 @@
-// A model of a few columns' dynamics that needs no form: a step goes as the nearest logged step
-// with the same action did, shifted by that action's linear fit of the dynamics.
+// A nonparametric model of a few columns' dynamics: the next state is that of the nearest logged
+// step with the same action, corrected by that action's linear fit of the dynamics.
 #pragma once
 
 #include <functional>
@@ -9,12 +9,12 @@
 
 namespace fsee {
 
-// Keeps a reference to the steps.
+// Simulates episodes from nearest logged steps. Keeps a reference to `steps`.
 class NearestDynamics {
  public:
   struct Step {
     Place place;
-    NearestPoints::Found here, like;  // the nearest logged step, and the nearest with the action
+    NearestPoints::Found here, like;  // the nearest logged step: of all, and with the same action
     double share;                     // the share of episodes that are not yet truncated
   };
 
@@ -26,10 +26,10 @@ class NearestDynamics {
   NearestPoints::Found twin_of(Row step) const {
     return by_choice_[steps_.actions[step]].nearest(places_[step], steps_.episode[step]);
   }
-  // Where logged step `like` would have led from `place`.
+  // The next state of logged step `like`, corrected linearly for starting from `place` instead.
   Place next_from(const Place& place, Row like) const;
-  // The squared distance that a logged state seldom has to the nearest in another episode. With
-  // `same_action`, that state must have had the same action.
+  // The squared distance past which a neighbour is unusually far, going by logged states' nearest
+  // neighbours in other episodes. With `same_action`, only those with the same action count.
   float far(bool same_action) const;
 
   // Runs an episode from the state of step `start`, taking the policy's action for the nearest
@@ -41,8 +41,8 @@ class NearestDynamics {
   void fit_slopes(size_t dimensions);
 
   const Trajectories& steps_;
-  std::vector<Place> places_;  // by point
-  // By choice, next-state column and then state column.
+  std::vector<Place> places_;  // each visited state's coordinates
+  // The linear dynamics' coefficients, by action, next-state column and then state column.
   std::vector<std::array<Place, kMostDimensions>> slopes_;
   NearestPoints all_;
   std::vector<NearestPoints> by_choice_;

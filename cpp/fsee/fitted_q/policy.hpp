@@ -1,4 +1,4 @@
-// A policy that takes the choice on its menu with the highest fitted value less a standard error.
+// A policy that takes the allowed action with the highest fitted Q value less its standard error.
 #pragma once
 
 #include <cmath>
@@ -8,25 +8,25 @@
 
 namespace fsee {
 
-// The policy has a stage for each number of steps left in the episode; see `stage_at`.
+// A linear Q function for each stage: the number of steps left in the episode (see `stage_at`).
 struct FittedPolicy {
   FeatureMap features;
-  size_t actions = 1;                // the number of choices
+  size_t actions = 1;                // the number of actions, or of bins if they are continuous
   size_t horizon = 0;                // 0 if episodes have none, and there is then one stage
   std::vector<double> coefficients;  // by stage, action and feature
-  std::vector<double> penalties;     // by stage: what multiplies the standard errors
-  // Covariance factors, as from `ActionRidge::error_roots`. Of two sets, the first is stage 0's.
+  std::vector<double> penalties;     // by stage: the factor on the standard errors taken off Q
+  // Covariance factors (`ActionRidge::error_roots`): one set, or stage 0's and then other stages'.
   std::vector<double> roots;
 
   void validate() const;
-  // `times` has the step of the episode for each point. Returns the menu's actions.
+  // The best action that `menu` allows in each state. `times` has each state's step in its episode.
   std::vector<Code> act(const InputValues& values, std::span<const Row> times,
                         const Menu& menu) const;
 };
 
-// One action's standard error over that of the noise, in one block of a design.
+// The standard error of one action's Q, in noise deviations, for one block of a design's rows.
 Strip standard_errors(Strips features, size_t rows, const double* root);
-// Marks the rows of a block at which the menu lacks a choice, by making their errors negative.
+// Sets `errors` to -1 at the rows of `block` where `menu` does not allow `choice`.
 void bar(const Menu& menu, size_t block, size_t choice, Strip& errors);
 constexpr size_t root_size(size_t width) { return width * (width + 1) / 2; }
 

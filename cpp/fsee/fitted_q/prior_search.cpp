@@ -8,7 +8,7 @@
 namespace fsee {
 namespace {
 
-// The log marginal likelihood of the targets under a prior, at the likeliest noise.
+// The log marginal likelihood of the targets under a prior, with the noise variance profiled out.
 class Evidence {
  public:
   Evidence(const Design& design, const ActionPrior& prior, const WeightedSteps& steps,

@@ -5,7 +5,7 @@
 
 namespace fsee {
 
-// Steps to regress, with the Gram matrices of their cells.
+// Weighted steps to regress on, with a Gram matrix for each cell (action) of an `ActionPrior`.
 struct WeightedSteps {
   std::span<const Code> actions;
   std::span<const double> weights;
@@ -17,8 +17,8 @@ struct WeightedSteps {
 ActionPrior likeliest_prior(const Design& design, std::span<const double> scales, ActionPrior prior,
                             const WeightedSteps& steps, std::span<const double> targets);
 
-// A factor on each of `width` features' prior variances: `multiple` for curves and products, whose
-// `scales` are below 1, and 1 for the rest.
+// A factor on each of `width` features' prior variances: `multiple` for spline and product
+// features, whose `scales` are below 1, and 1 for all others.
 std::vector<double> finer_shrunk(std::span<const double> scales, size_t width, double multiple);
 
 }  // namespace fsee

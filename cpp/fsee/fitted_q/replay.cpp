@@ -88,13 +88,13 @@ Evaluation Replay::operator()(std::span<const StagedActions> policies) const {
     found.scores.push_back(unit * (judged.reward - logging.reward));
     drift += unit * (logging.reward - logged) / static_cast<double>(count);
     found.unsupported += judged.far_steps, steps += judged.steps;
-    // Give up early: far neighbours are slow to find, and so many already rule out an estimate.
+    // Give up early: distant neighbours are slow to find, and this many rule out an estimate.
     if (episode >= fitted::kFewestEpisodes &&
         found.unsupported > 2 * fitted::kMostUnsupported * steps)
       return {.unsupported = found.unsupported / steps};
   }
   found.gain = sum_of(found.scores) / static_cast<double>(count);
-  // Episodes that come to use the same logged steps share those steps' reward noise.
+  // Replayed episodes that reuse a logged step share its reward noise, which adds to the margin.
   const double luck =
       2 * unit * std::sqrt(reward_noise_ * dot(uses, uses)) / static_cast<double>(count);
   found.margin = std::hypot(margin_of(found.scores), luck) + std::abs(drift) +

@@ -1,9 +1,9 @@
 // A policy's gain in a nearly deterministic system, by replaying logged steps from nearby states.
 //
-// Noise smooths values. Without it they have cliffs, as where a car just fails to crest a hill, and
-// smooth features miss those in the values and in the weights alike, so that the doubly robust
-// estimate is biased however long the log. The steps themselves are still smooth in the state. So
-// an episode is replayed from the nearest logged step with the policy's action.
+// Without noise, a value function has cliffs, as where a car just fails to crest a hill. Smooth
+// features miss those in Q and in the importance weights alike, so the doubly robust estimate is
+// biased however long the log. The dynamics are still smooth in the state, so each step of an
+// episode is simulated by the nearest logged step with the policy's action.
 #pragma once
 
 #include <optional>
@@ -14,15 +14,15 @@
 
 namespace fsee {
 
-// Keeps a reference to the steps.
+// Estimates gains by nearest-neighbour simulation. Keeps a reference to `steps`.
 class Replay {
  public:
-  // Returns nothing unless the state has few columns, the last step pays like the others, and
-  // nearest neighbours predict each step nearly exactly.
+  // Returns nothing unless the state has few columns, rewards at the time limit are like earlier
+  // ones, and nearest neighbours predict each step nearly exactly.
   static std::optional<Replay> of(const Trajectories& steps, std::span<const Observed> state);
 
-  // The margin includes the replay's own error on the logging policy. `unsupported` is the share of
-  // steps that are far from any that was logged.
+  // The gain of the folds' `policies`. The margin includes the replay's error on the logging
+  // policy's return. `unsupported` is the share of replayed steps with no logged step nearby.
   Evaluation operator()(std::span<const StagedActions> policies) const;
 
  private:

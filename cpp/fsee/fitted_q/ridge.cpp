@@ -11,7 +11,7 @@ namespace {
 
 using namespace fitted;
 
-// Each action's rank among a part's values, scaled from -1 to 1; empty if the part has no order.
+// Each action's rank in one of its components, scaled from -1 to 1; empty if that has no order.
 std::vector<double> places_in(const Observed& part) {
   const std::vector<double> levels = few_values(part.values, part.values.size());
   if (part.labels || levels.size() < 2) return {};
@@ -69,7 +69,7 @@ ActionPrior::ActionPrior(const std::vector<Observed>& action_parts, std::span<co
     if (sides > 1)
       loadings[cell].back() = (cell < actions ? 1 : -1) * std::sqrt(kActionVariance / 4);
   }
-  // Extra variance lets following the logging policy's rule matter for one action and not another.
+  // Extra variance lets the effect of being the logging policy's likeliest action vary by action.
   if (sides > 1) own_variance += kActionVariance * kOwnShare;
   for (size_t cell = 0; cell < loadings.rows(); ++cell) {
     const bool is_outside = std::isnan(action_parts[0].values[cell % actions]);
@@ -90,9 +90,9 @@ std::vector<Matrix> cell_grams(const Design& design, const ActionPrior& prior,
   return grams;
 }
 
-// With R the precisions of a cell's own part, D = its Gram matrix + R, and m its shared part, its
-// coefficients are D^-1 (b + R m). That leaves the shared parts a system with R - R D^-1 R in place
-// of the Gram matrix.
+// Eliminates each cell (action) from the normal equations. With R the prior precision of its
+// unshared part, D = its Gram matrix + R, b = X'y and m its shared part, its coefficients are D^-1
+// (b + R m). The shared parts' system then has R - R D^-1 R in place of the Gram matrix.
 ActionRidge::ActionRidge(const Design& design, const ActionPrior& prior,
                          const std::vector<Matrix>& grams)
     : design_(design), prior_(prior) {
@@ -198,7 +198,8 @@ std::vector<double> ActionRidge::predict(std::span<const double> coefficients,
   return values;
 }
 
-// A cell's covariance is D^-1 + D^-1 R M R D^-1 (D, R as in the constructor; M the shared part's).
+// A cell's posterior covariance is D^-1 + D^-1 R M R D^-1, where R is the prior precision of its
+// unshared part, D is its Gram matrix + R, and M is its shared part's posterior covariance.
 std::vector<double> ActionRidge::error_roots() const {
   const size_t width = design_.width();
   const Matrix shared = inverse_of(shared_);

@@ -1,4 +1,4 @@
-// A linear function of the features for each action, shrunk towards what the actions share.
+// Ridge regression with coefficients for each action, shrunk towards those that all actions share.
 #pragma once
 
 #include "fsee/fitted_q/feature_map.hpp"
@@ -7,17 +7,17 @@
 
 namespace fsee {
 
-// A cell's coefficients are the sum over k of loadings[cell][k] u_k, where the shared u_k have unit
-// variance, plus a part of its own. A cell is an action. If `usual` gives an action for each point,
-// each action has a second cell, for the points at which it is not the usual one.
+// A hierarchical prior on each cell's coefficients: the sum over k of loadings[cell][k] u_k, for
+// shared unit-variance u_k, plus an independent part. A cell is an action. Given `usual`, the
+// logging policy's likeliest action by state, each action has a second cell for where it is not.
 struct ActionPrior {
-  // An action with NaN for an ordered part is left out of the trend along that part.
+  // `action_parts` holds each component's value by action. NaN exempts an action from that trend.
   explicit ActionPrior(const std::vector<Observed>& action_parts, std::span<const Code> usual = {});
 
   size_t cell(size_t point, Code action) const {
     return usual.empty() || usual[point] == action ? action : action + loadings.rows() / 2;
   }
-  // The factor on a feature's prior variance in u_k. The cells' own parts have that of k = 1.
+  // The factor on a feature's prior variance in shared component k. Per-cell parts use k = 1.
   double multiple(size_t feature, size_t k = 1) const {
     const std::vector<double>& all = k == 0 ? shared_multiples : multiples;
     return all.empty() ? 1 : all[feature];
@@ -31,18 +31,18 @@ struct ActionPrior {
   std::vector<double> shared_multiples, multiples;
 };
 
-// Each cell's weighted Gram matrix of the features; an empty matrix if the cell has no steps.
+// The features' weighted Gram matrix for each cell (action) of `prior`; empty if it has no steps.
 std::vector<Matrix> cell_grams(const Design& design, const ActionPrior& prior,
                                std::span<const Code> actions, std::span<const double> weights);
 
-// By cell and then feature, the sum of `amounts` times the feature over the cell's points.
+// X' `amounts` for each cell (action) of `prior`, where X is that cell's rows of `design`.
 std::vector<double> cell_sums(const Design& design, const ActionPrior& prior,
                               std::span<const Code> actions, std::span<const double> amounts);
 
 // Ridge regression under `ActionPrior`. Block elimination keeps the work linear in the actions.
 class ActionRidge final : public Smoother {
  public:
-  // Keeps references to the design and the prior. Coefficients are by cell and then by feature.
+  // Keeps references to `design` and `prior`. Coefficients are by cell (action), then by feature.
   ActionRidge(const Design& design, const ActionPrior& prior, const std::vector<Matrix>& grams);
   ActionRidge(const Design& design, const ActionPrior& prior, std::span<const Code> actions,
               std::span<const double> weights)
@@ -59,8 +59,8 @@ class ActionRidge final : public Smoother {
   std::vector<double> predict(std::span<const double> coefficients,
                               std::span<const Code> actions) const override;
 
-  // For each cell, the rows of a triangular R, each from its diagonal on, such that |R f| is the
-  // standard error of a prediction over that of the noise.
+  // For each cell (action), an upper triangular R, packed by row, such that |R f| is the standard
+  // error of the prediction at features f, in noise deviations.
   std::vector<double> error_roots() const;
 
  private:
@@ -69,9 +69,9 @@ class ActionRidge final : public Smoother {
 
   const Design& design_;
   const ActionPrior& prior_;
-  // By k and then feature: the root of the factor on u_k's variance, over that on a cell's own.
+  // By shared component and feature: sqrt(the component's variance factor) / the per-cell factor.
   std::vector<double> couplings_;
-  std::vector<Cholesky> cell_factors_;  // of each cell's Gram matrix plus its precisions
+  std::vector<Cholesky> cell_factors_;  // of each cell's Gram matrix plus prior precision
   Cholesky shared_;
 };
 

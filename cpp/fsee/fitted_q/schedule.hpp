@@ -1,4 +1,4 @@
-// The stages over which an evaluator follows the effects of the logged steps.
+// The stages (Bellman backups) over which policy evaluation follows each logged step's effects.
 //
 // Each stage costs a few passes over the log. Where episodes are short, a stage is a step of the
 // episode. In longer ones, all steps but the last few enter at the first stage together, so that
@@ -15,11 +15,11 @@ struct Schedule {
 
   size_t stages() const { return going_on.size(); }
 
-  // By stage, the share of episodes that are not cut after it. The policy is judged under the same
-  // cuts as the log, so that their returns compare.
+  // By stage, the share of episodes that are not truncated after it. The policy is evaluated under
+  // the same truncation as the log, so that their returns compare.
   std::vector<double> going_on;
-  std::vector<Row> entry;  // by step, the stage at which it enters
-  size_t unfollowed = 0;   // the steps by which the longest episode passes the window
+  std::vector<Row> entry;  // by logged step, the first stage at which its effects are followed
+  size_t unfollowed = 0;   // the longest episode's length beyond the window, in steps
 };
 
 }  // namespace fsee

@@ -1,4 +1,4 @@
-// A ridge regression on points and actions, which is all that fitted Q needs of a model.
+// The interface to a ridge regression on states and actions: all that fitted Q needs of a model.
 #pragma once
 
 #include <span>
@@ -7,27 +7,26 @@
 
 namespace fsee {
 
-// Below, f(point, action) is the feature vector, and G is the weighted sum of f f' over the logged
-// steps plus the prior's precision. Spans are indexed by point.
+// A linear smoother with features f(state, action). Spans have an entry for each visited state.
 class Smoother {
  public:
-  static constexpr Code kNoAction = kMaxArity;  // at a point that needs no prediction
+  static constexpr Code kNoAction = kMaxArity;  // marks a state that needs no prediction
 
   virtual ~Smoother() = default;
 
-  // The sum over points i of amounts[i] times the feature vector of point i under actions[i].
+  // The sum over states i of amounts[i] times the feature vector of state i under actions[i].
   virtual std::vector<double> sums(std::span<const Code> actions,
                                    std::span<const double> amounts) const = 0;
 
-  // G^-1 times the result of `sums`. For weighted targets at the logged actions, these are the
-  // coefficients of their fit; for a distribution over points, of its density ratio to the log.
+  // (Gram matrix + prior precision)^-1 times `sums`. For sums of weighted targets, this gives their
+  // fit's coefficients; for sums of a distribution, those of its density ratio to the log.
   virtual std::vector<double> solve(std::vector<double> sums) const = 0;
 
-  // The coefficients times f(i, actions[i]).
+  // For each state i, the dot product of `coefficients` with its features under actions[i].
   virtual std::vector<double> predict(std::span<const double> coefficients,
                                       std::span<const Code> actions) const = 0;
 
-  // The sum of `amounts` at (point, action) pairs with no data; 0 if the model cannot tell.
+  // The sum of `amounts` at (state, action) pairs with no data; 0 if the model cannot tell.
   virtual double unsupported(std::span<const Code> /*actions*/,
                              std::span<const double> /*amounts*/) const {
     return 0;

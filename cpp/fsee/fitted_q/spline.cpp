@@ -36,9 +36,9 @@ std::vector<double> knots_of(std::span<const double> sorted) {
   return knots;
 }
 
-// The order in which raw functions are made orthogonal: the constant, whether the value is missing,
-// the line, and then the hinges from the middle outwards. So the line is 0 at a missing value, and
-// a fit to rows that lack none, such as episodes' last steps, still holds at rows that lack some.
+// The order in which basis functions are orthogonalised: the constant, the missingness indicator,
+// the linear term, then hinges from the middle outwards. So the linear term is 0 at a missing
+// value, and a fit to complete rows, such as episodes' last steps, still holds at incomplete ones.
 std::vector<size_t> coarsest_first(size_t size, bool labels) {
   std::vector<size_t> order(size);
   std::iota(order.begin(), order.end(), 0);
@@ -90,7 +90,7 @@ Spline Spline::fit(std::span<const double> values, bool labels) {
   for (size_t i = 0; i < size; ++i) row[i] = kCollinear * moments[i][i];
   const Cholesky factor(std::move(moments), row);
   for (size_t place = 1; place < size; ++place) {
-    const size_t i = place <= 2 && size > 2 ? 3 - place : place;  // the line is listed first
+    const size_t i = place <= 2 && size > 2 ? 3 - place : place;  // the linear term goes first
     if (!factor.kept(i)) continue;
     std::ranges::fill(row, 0);
     row[i] = 1;
@@ -105,8 +105,8 @@ Spline Spline::fit(std::span<const double> values, bool labels) {
   return spline;
 }
 
-// A function that is nonzero on few rows must be huge there to have unit variance. Those rows would
-// then decide its coefficient, and repeated backups would run away from them.
+// Scales down basis functions that peak too high. One that is nonzero on few rows must be huge
+// there to have unit variance, so those rows would decide its coefficient and backups diverge.
 void Spline::limit_peaks() {
   std::vector<double> extremes = knots;
   extremes.push_back(NAN);
@@ -135,7 +135,7 @@ void Spline::expand(std::span<const double> values, Strip* out) const {
   const size_t count = size();
   for (size_t i = 0; i < values.size(); ++i) {
     raw(values[i], row);
-    // A label, or a missing value, has one indicator at most.
+    // For labels, at most one indicator is 1, so a lookup replaces the dot product.
     const size_t mark = labels ? std::find(row.begin() + 1, row.end(), 1) - row.begin() : 0;
     for (size_t f = 0; f < count; ++f) {
       const auto mix = std::span(weights).subspan(f * row.size(), row.size());

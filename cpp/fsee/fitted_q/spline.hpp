@@ -1,5 +1,5 @@
-// Orthogonal functions of one column. A `Variable` is the ranks of fixed rows, while a policy must
-// read values that no row had, so these are piecewise linear in the values themselves.
+// An orthogonal basis for one column: a linear spline of its values, or indicators of its labels.
+// Unlike a `Variable`, which ranks fixed rows, it extends to the new values that a policy meets.
 #pragma once
 
 #include "fsee/bits/kernels.hpp"
@@ -15,7 +15,7 @@ struct Spline {
   void validate() const;
 
   size_t size() const { return weights.size() / raw_size(); }
-  // Writes `size()` strips, for up to 256 values.
+  // Evaluates the basis at up to 256 values, writing one strip of `out` for each basis function.
   void expand(std::span<const double> values, Strip* out) const;
 
   bool labels = false;

@@ -7,8 +7,8 @@ namespace fsee {
 
 class StepWorth {
  public:
-  // Takes the values at one logged step of the choice that knows how many steps are left, of the
-  // choice that does not, and of the logged one. `doubt` is the error of their differences.
+  // Adds one logged step's Q values: of the action chosen knowing how many steps are left, of the
+  // action chosen without, and of the logged one. `doubt` is their differences' standard error.
   void add(double knowing, double blind, double logged, double doubt) {
     lost_ += std::max(0.0, knowing - blind - doubt), gained_ += knowing - logged, ++steps_;
   }

@@ -1,4 +1,4 @@
-// What a search found in a log, as far as the features of a value function need it.
+// The state variables and regression terms found in a log, from which value features are built.
 #pragma once
 
 #include <map>
@@ -7,11 +7,11 @@
 
 namespace fsee {
 
-// Inputs are numbered as in `Observations`. A term may have parts of the action as factors.
+// Inputs are numbered as in `Observations`. A term may include components of the action.
 struct Structure {
   Subset state;
-  Sum outcomes;                  // the terms of the reward and of termination
-  std::map<int, Sum> forecasts;  // the terms of each next value that is a number
+  Sum outcomes;                  // the terms that predict the reward and termination
+  std::map<int, Sum> forecasts;  // by numeric feature, the terms that predict its next value
 };
 
 }  // namespace fsee

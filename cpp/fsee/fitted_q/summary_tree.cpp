@@ -10,7 +10,7 @@
 namespace fsee {
 namespace {
 
-// The share of agreement that is given up for fewer rules.
+// The accuracy that may be given up for a tree with fewer leaves.
 constexpr double kNearlyAsOften = 0.01;
 
 // Counts of actions. `purity` is their total times one less the Gini impurity.

@@ -20,8 +20,8 @@ struct Leaf {
   Row rows = 0, agreeing = 0;
 };
 
-// Grows by Gini impurity, best leaf first. It keeps the fewest leaves that agree with `actions`
-// nearly as often as `most_leaves` do. Leaves are returned left to right.
+// Fits a tree to `actions` by Gini impurity, best leaf first. Keeps the fewest leaves that are
+// nearly as accurate as `most_leaves` are, and returns them left to right.
 std::vector<Leaf> summarise(std::span<const Observed> columns, std::span<const Code> actions,
                             size_t most_leaves);
 

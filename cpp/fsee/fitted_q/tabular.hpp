@@ -1,4 +1,4 @@
-// A value for each state and action, for logs in which states recur. It assumes no shape.
+// A tabular Q function, for logs in which states recur.
 #pragma once
 
 #include <optional>
@@ -11,14 +11,14 @@ namespace fsee {
 // Numbers the states, which are the inputs' joint values, and the logged (state, action) pairs.
 class JointStates {
  public:
-  // Nothing if too many steps are the only visit to their state.
+  // Numbers the states, or returns nothing if too many steps are the only visit to their state.
   static std::optional<JointStates> of(const InputValues& values, const Trajectories& steps);
 
   size_t states() const { return first_pair_.size() - 1; }
   size_t pairs() const { return actions_.size(); }
   // The index of a state's first (state, action) pair. Its pairs end at the next state's first.
   Row first_pair(size_t state) const { return first_pair_[state]; }
-  // The index of the (state, action) pair or, if it was never logged, `pairs()` plus the state's.
+  // The index of the (state, action) pair or, if never logged, `pairs()` plus the state's index.
   size_t place(size_t point, Code action) const;
 
  private:

@@ -1,5 +1,5 @@
-// A smoother with two more features. Each indicates that the action is a given policy's: one where
-// it is also the logging policy's usual action, and one where it is not.
+// A Q regression with two more features, which indicate that the action is the evaluated policy's:
+// one where it is also the logging policy's likeliest action, and one where it is not.
 //
 // Smooth features round off the peaks of the values, which is just where a good policy acts, so its
 // gain would be understated however long the log. With these features, the Bellman errors sum to 0
@@ -12,7 +12,7 @@
 
 namespace fsee {
 
-// Its coefficients are the base smoother's, and then those of the two features.
+// Adds two targeting indicators to a regression. Their coefficients follow those of `base`.
 class TargetedSmoother final : public Smoother {
  public:
   // `base` was made from `weights`. Keeps references to `base`, `bellman` and `policy`.

@@ -27,7 +27,7 @@ Subset atoms_of(const Trajectories& steps) {
   return atoms;
 }
 
-// Regresses the absolute offset on the usual amount, since a price's spread grows with the price.
+// Regresses the absolute residual on the predicted action, as a price's spread grows with price.
 std::vector<double> spread_of(std::span<const double> usual, std::span<const double> amounts,
                               std::span<const double> weights) {
   double total = 0;
@@ -39,7 +39,7 @@ std::vector<double> spread_of(std::span<const double> usual, std::span<const dou
   }
   centre /= total, size /= total;
   double product = 0;
-  double squares = size * size * total;  // so that a usual amount that hardly varies has no slope
+  double squares = size * size * total;  // a ridge, in case `usual` hardly varies
   for (size_t i = 0; i < weights.size(); ++i) {
     product += weights[i] * (usual[i] - centre) * (std::abs(amounts[i] - usual[i]) - size);
     squares += weights[i] * (usual[i] - centre) * (usual[i] - centre);
@@ -51,7 +51,7 @@ std::vector<double> spread_of(std::span<const double> usual, std::span<const dou
 void set_ranges(std::vector<double> offsets, Amounts& scale) {
   std::ranges::sort(offsets);
   const auto tail = static_cast<size_t>(logger::kTailShare * static_cast<double>(offsets.size()));
-  constexpr double kSlack = 1e-4;  // so that offsets which tie at an end lie inside it
+  constexpr double kSlack = 1e-4;  // so that offsets tied at an outer edge fall inside it
   const double low = offsets[tail] - kSlack;
   const double width = (offsets[offsets.size() - 1 - tail] + kSlack - low) / logger::kOffsetRanges;
   for (size_t k = 0; k <= logger::kOffsetRanges; ++k)

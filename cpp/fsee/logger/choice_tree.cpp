@@ -66,8 +66,8 @@ class BayesFactor {
   std::vector<Code> touched_;
   Subset commonest_;
   std::vector<double> gains_, costs_;  // log numerators and denominators of the ratio
-  std::vector<double> absence_;        // by place in `commonest_`: -log(1 - the class's share)
-  size_t rows_ = 0, absent_ = 0;       // `absent_` is the first unseen place in `commonest_`
+  std::vector<double> absence_;        // in the order of `commonest_`: -log(1 - class share)
+  size_t rows_ = 0, absent_ = 0;       // `absent_` indexes the first unseen in `commonest_`
   double log_ratio_ = 0, choice_of_class_ = 0;
 };
 
@@ -120,8 +120,8 @@ class Grower {
     return cut.rows.empty() ? Candidate() : Candidate{most, {cut.threshold()}};
   }
 
-  // The evidence is the larger of two Bayes factors: that one label differs from the node, and that
-  // each label does so independently with a chance of a half.
+  // A split by a column's labels. Its evidence is the larger of two log Bayes factors: that one
+  // label's classes differ from the node's, and that each label's do with a chance of a half.
   Candidate best_labels(size_t column, std::span<const Row> rows, BayesFactor& factor) const {
     Candidate found;
     double mixed = 0;

@@ -1,11 +1,11 @@
-// A tree that divides steps into regions, within each of which the choices are alike.
+// A classification tree that divides steps into regions, each with one distribution of actions.
 #pragma once
 
 #include "fsee/fitted_q/feature_map.hpp"
 
 namespace fsee {
 
-// A missing value counts as minus infinity.
+// A node of a tree. A missing input counts as minus infinity.
 struct Branch {
   int input = 0;
   bool labels = false;
@@ -24,9 +24,9 @@ struct TreeColumn {
   double alpha;       // a node's false split rate, before division among the columns
 };
 
-// A region is split off where a Dirichlet-multinomial model of its classes beats the node's own
-// shares, or where a class is absent for too long. Both ratios are martingales along a column, so
-// by Ville's inequality the choice of a threshold needs no correction.
+// A classification tree. A region is split off where a Dirichlet-multinomial model of its classes
+// beats the node's frequencies, or where a class is improbably absent. Both likelihood ratios are
+// martingales along a column, so by Ville's inequality choosing a threshold needs no correction.
 struct ChoiceTree {
   static ChoiceTree grow(const std::vector<TreeColumn>& columns, std::span<const Code> classes,
                          size_t most_nodes);
@@ -35,7 +35,6 @@ struct ChoiceTree {
 
   void validate() const;
   Subset inputs() const;
-  // The leaf of each point.
   std::vector<Row> leaves(const InputValues& values, size_t points) const;
 };
 

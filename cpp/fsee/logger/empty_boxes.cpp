@@ -28,7 +28,8 @@ struct Tally {
 using Grid = std::array<std::array<Tally, kBins + 1>, kBins + 1>;
 using Ends = std::array<std::array<size_t, 2>, 2>;  // the first and last bin along each column
 
-// The unmarked rectangle of greatest worth above `worth`, among those with `least` expected marks.
+// The rectangle with no marks, and at least `least` expected, that has the most expected marks in
+// uncovered rows. It must beat `worth`, which is updated.
 std::optional<Ends> best_rectangle(const Grid& grid, double least, double& worth) {
   std::optional<Ends> best;
   for (size_t top = 0; top < kBins; ++top) {
@@ -103,8 +104,8 @@ void EmptyBoxes::try_boxes(const Column& first, const Column& second, const Expe
     grid[first.bins[row]][second.bins[row]].add(rows, row);
   const std::optional<Ends> ends = best_rectangle(grid, least, found.worth);
   if (!ends) return;
-  // The sides along one column, and then those along the other, move out to the nearest marked row
-  // that faces them.
+  // Grows the box from grid lines to the data: along each column in turn, both sides move out until
+  // they would take in a marked row.
   Box& box = found.box;
   box = {{first.input, second.input}, {-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
   for (size_t side = 0; side < 2; ++side) {

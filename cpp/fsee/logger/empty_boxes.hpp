@@ -7,7 +7,7 @@
 
 namespace fsee {
 
-// A closed interval of each input. A missing value is outside it.
+// A box: a closed interval of each input. A row with a missing value is outside the box.
 struct Box {
   Subset inputs;
   std::vector<double> lows, highs;
@@ -17,7 +17,7 @@ struct Box {
 struct Expectations {
   std::vector<bool> marked;    // the rows that a box may not hold
   std::vector<float> chances;  // each row's probability of being marked
-  std::vector<bool> covered;   // a box's worth sums the chances of the rows that are not covered
+  std::vector<bool> covered;   // rows already dealt with, which add nothing to a box's score
 };
 
 // Each value's quantile bin, out of `bins`. Ties share a bin, and a missing value gets `bins`.

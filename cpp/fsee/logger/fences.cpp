@@ -17,7 +17,7 @@ namespace {
 
 using Actions = std::pair<Code, Code>;  // an inclusive range of actions
 
-// The action ranges to fence: each common label, or the amounts above and below a few quantiles.
+// The ranges of actions to bound: each common one or, if continuous, those past a few quantiles.
 std::vector<Actions> fenced_actions(const Trajectories& steps, bool amounts) {
   std::vector<Actions> found;
   if (!amounts) {
@@ -56,7 +56,7 @@ std::vector<bool> above(std::span<const double> sums, double threshold) {
   return found;
 }
 
-// A column of numbers in units of its spread, with its median for a missing value.
+// A numeric column's median, which stands in for missing values, and a robust measure of spread.
 struct Axis {
   Axis(int input, std::span<const double> raw) : input(input) {
     std::vector<double> sorted;
@@ -134,9 +134,9 @@ class Fencer {
     return actions_.first <= steps_.actions[i] && steps_.actions[i] <= actions_.second;
   }
 
-  // The tries expected in a region's unfenced steps, at one rate pooled over all unfenced steps. It
-  // decides whether a fence is kept and clear. Unlike `stratum_rates`, it changes as fences are
-  // added, and omits outside steps where a label was the usual action, which show no exploration.
+  // How often the current actions were expected in a region's unbarred steps, at one rate pooled
+  // over all unbarred steps. Unlike `stratum_rates`, it changes as fences are added. It omits
+  // outside steps where a discrete action was the likeliest, since they show no exploration.
   double tries_at_pooled_rate(const std::vector<bool>& region) const {
     double inside = 0;
     double others = 0;
@@ -150,8 +150,8 @@ class Fencer {
     return inside * tries / std::max(others + inside, 1.0);
   }
 
-  // Whether a fence would make the policy read a new column for too little. That is so if its
-  // region is mostly barred already, or if under `least` steps there were expected to try it.
+  // Whether a fence would make the policy read a new column for too little: if its region is mostly
+  // barred already, or if the actions were expected there under `least` times.
   bool is_idle(const Fence& fence, const std::vector<bool>& region, double least) const {
     const auto is_read = [&](int input) {
       return contains(inputs_, input) || std::ranges::any_of(fences, [&](const Fence& other) {
@@ -167,8 +167,8 @@ class Fencer {
     return lead > 0 || expected < least;
   }
 
-  // Sets the fence's threshold just past the last try. Keeps the fence if it bars new steps at
-  // which at least `least` tries were expected, and marks it as clear if `clear` were.
+  // Sets the fence's threshold just past the furthest step that took its actions. Keeps it if those
+  // were expected `least` times in newly barred steps, and sets `is_clear` if `clear` times.
   bool add(Fence fence, double least, double clear) {
     std::vector<bool> region;
     if (fence.weights.empty()) {
@@ -182,7 +182,7 @@ class Fencer {
     }
     if (is_idle(fence, region, least)) return false;
     const double expected = tries_at_pooled_rate(region);
-    // The last few steps along any column lie beyond some action's last try.
+    // Skip tiny regions: by chance, some action is absent from the last few steps along any column.
     if (expected < logger::kExpectedTries &&
         std::ranges::count(region, true) < logger::kFewestFenced)
       return false;
@@ -196,7 +196,7 @@ class Fencer {
     return true;
   }
 
-  // Widens a fence's range of barred amounts to all beyond the most extreme one logged in `region`.
+  // Widens the barred range of a continuous action to all beyond the extreme logged in `region`.
   void widen(Fence& fence, const std::vector<bool>& region) const {
     std::vector<Code> given;
     for (size_t i = 0; i < region.size(); ++i) {
@@ -207,9 +207,9 @@ class Fencer {
     fence.first > 0 ? fence.first = highest + 1 : fence.last = lowest - 1;
   }
 
-  // Fences input values with no try. Numbers need more evidence, as nearby values inform on them.
+  // Bars the actions at input values where they never occur. Numeric values need more evidence.
   void add_values(int input, bool are_labels) {
-    std::map<double, std::pair<double, bool>> labels;  // by value: (steps, any was a try)
+    std::map<double, std::pair<double, bool>> labels;  // by value: (steps, any took the actions)
     for (Row i = 0; i < steps_.steps(); ++i) {
       if (std::isnan(values_[input][i])) continue;
       auto& [count, tried] = labels[values_[input][i]];
@@ -232,8 +232,8 @@ class Fencer {
     return fence;
   }
 
-  // Adds oblique fences at faces of the convex hull of the tries. A forbidden region's true edge
-  // may lie at any angle that the tries allow, so neighbouring faces are fenced too.
+  // Adds oblique fences at faces of the convex hull of the steps that took the actions. A forbidden
+  // region's true edge may lie at any angle that those allow, so nearby faces are fenced too.
   void add_faces(size_t axes, double multiple) {
     const double least = logger::kFaceTries + logger::kFaceTriesAnAxis * static_cast<double>(axes);
     Hull hull{std::span{cloud_}.first(axes), tries_};
@@ -245,10 +245,10 @@ class Fencer {
     }
   }
 
-  // Each step's chance of taking the actions being fenced: their rate in its stratum of the usual
-  // action or amount, ignoring fences. For `add_boxes` and `is_idle`. An amount's rate can fall
-  // steeply as the usual one moves off, so the least of three adjacent strata is taken. The tree's
-  // leaves would not do as strata, since one that straddles an untried region would hide it.
+  // Each step's chance of taking the actions being fenced: their rate among steps with a like
+  // predicted action, ignoring fences. For a continuous action the rate can fall steeply between
+  // strata, so the least of three adjacent ones is taken. The logging policy's tree would not do
+  // for strata, since a leaf that straddles an untried region would hide it.
   std::vector<float> stratum_rates() const {
     std::vector<size_t> groups(steps_.steps());
     for (Row i = 0; i < groups.size(); ++i)
@@ -280,7 +280,7 @@ class Fencer {
   const Trajectories& steps_;
   Subset inputs_;
   std::span<const double> usual_;
-  std::vector<Code> usual_groups_;  // by step, from the lowest usual amounts to the highest
+  std::vector<Code> usual_groups_;  // by step, the quantile bin of the predicted action
   bool of_amounts_;
   InputValues values_;
   std::vector<std::pair<int, bool>> labelled_;  // (input with few values, whether labels)
@@ -338,7 +338,7 @@ std::vector<Fence> tail_fences(const Observations& seen, int input) {
     Fence fence{0, static_cast<Code>(steps.choices - 1), {input}, {sign}, {median}};
     const std::vector<double> sums = sorted(sums_of(fence, values, steps.steps()));
     fence.threshold = std::nextafter(sums.rbegin()[tail], -INFINITY);
-    // A bound that many steps rest on is no thin tail.
+    // Skip an end where many steps tie at the extreme value, since that is no thin tail.
     if (sums.rbegin()[thick] <= fence.threshold) found.push_back(std::move(fence));
   }
   return found;

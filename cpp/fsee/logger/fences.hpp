@@ -1,17 +1,17 @@
 // Fences: bounds on regions of the state in which the log never took some actions (had no tries).
 //
-// A tree needs evidence for each split, and cuts along one column at a time. Fences keep a policy
-// from extrapolating all the same: they bound where each action was taken along every column, and
-// along the oblique directions that leave the most steps outside, which are faces of its hull.
-// Bands and boxes within the hull are fenced if their emptiness is significant.
+// Fences keep a policy from extrapolating where the logging policy's tree has too little evidence
+// to split. They bound where each action was taken along every column, and along the faces of its
+// convex hull that leave the most steps outside. Bands and boxes within the hull are fenced if
+// their emptiness is significant.
 #pragma once
 
 #include "fsee/fitted_q/feature_map.hpp"
 
 namespace fsee {
 
-// Bars its actions where the weighted sum of its inputs, less their fills, passes `threshold`.
-// A fence with no weights bars them where each input is from its low to its high.
+// A region in which some actions are barred: where the sum of weight * (input - fill) exceeds
+// `threshold` or, if there are no weights, where each input is within its `lows` and `highs`.
 struct Fence {
   Code first = 0, last = 0;  // the range of actions that are barred, inclusive
   Subset inputs;
@@ -19,23 +19,23 @@ struct Fence {
   std::vector<double> fills;  // stand in for missing values
   double threshold = 0;
   std::vector<double> lows, highs;
-  bool is_clear = false;  // whether so many tries were expected there that chance cannot explain it
+  bool is_clear = false;  // whether the actions' absence there is too marked to be chance
 
   void validate(size_t actions) const;
-  // A fence that bars every action leaves the choice to the logging policy.
+  // Whether every action is barred, in which case a policy follows the logging policy there.
   bool bars_all(size_t actions) const { return first == 0 && last + size_t{1} == actions; }
-  // For each point, whether it lies in the region where the fence bars its actions.
+  // For each row of `values`, whether it lies in the region where the actions are barred.
   std::vector<bool> beyond(const InputValues& values, size_t points) const;
 };
 
-// `usual` has the usual action or amount at each step. `others` are further inputs, likeliest to
-// matter first. Fences on those need more evidence, since a policy would not otherwise read them.
+// Finds the regions where actions went untried. `usual` is the logging policy's predicted action by
+// step. `others` are further inputs, most relevant first, whose bounds need more evidence.
 std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
                              const std::vector<int>& others, std::span<const double> usual,
                              bool of_amounts);
 
-// Fences on the outer 0.1% at each end of a column of numbers, and on values tied with those. They
-// bar every action, and none of them is clear.
+// Regions that bar every action: the outer 0.1% at each end of a numeric column, with ties. None
+// has `is_clear` set.
 std::vector<Fence> tail_fences(const Observations& seen, int input);
 
 }  // namespace fsee

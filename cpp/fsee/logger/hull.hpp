@@ -10,7 +10,7 @@ namespace fsee {
 
 using Cloud = std::vector<std::vector<float>>;  // by axis and then row
 
-// Directions have unit length. Rows that are `counted` already do not count again.
+// The convex hull of some rows. Directions have unit length, and `counted` rows are ignored.
 class Hull {
  public:
   // Keeps a view of the cloud. There is at least one of `members`.

@@ -9,8 +9,8 @@
 namespace fsee {
 namespace {
 
-// For each node, one of its leaves if all of them agree on what was tried, and otherwise nothing.
-// With `by_habit`, they must also agree on the commonest class.
+// For each node, one of its leaves if all its leaves agree on which actions were tried, and
+// otherwise nothing. With `by_habit`, they must also agree on the commonest class.
 std::vector<std::optional<size_t>> uniform_leaves(const Logger& logger, bool by_habit) {
   const auto commonest = [&](size_t leaf) {
     const auto shares = logger.shares_at(leaf);

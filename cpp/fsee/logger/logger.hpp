@@ -1,7 +1,7 @@
 // The model of a logging policy: what it usually did, and what else it tried where.
 //
-// A smooth rule gives the usual action or amount. A tree on every column and the rule's output
-// holds the shares of departures from the rule. Fences bound where each action was taken at all.
+// A regression (the "rule") gives the usual action. A tree on every column and the rule's output
+// holds the rates of departures from the rule. Fences bound where each action was taken at all.
 #pragma once
 
 #include "fsee/logger/amounts.hpp"
@@ -10,19 +10,19 @@
 
 namespace fsee {
 
-// Extra inputs of the tree: the usual action or amount, and the top logit's lead over the second.
+// Extra inputs of the logging policy's tree: the predicted action, and the top two logits' gap.
 inline constexpr int kUsualInput = -1, kLeadInput = -2;
 
-// For amounts, the tree's classes are the choices. For labels, there is a class for a departure to
-// each action, and a last one for following the rule.
+// A model of the logging policy. Its tree's classes are a continuous action's bins and atoms or,
+// for discrete actions, a departure to each action and, last, taking the regression's likeliest.
 struct Logger {
   size_t actions = 1;
   FeatureMap features;
-  std::vector<double> weights;  // by action and feature, or by feature for amounts
+  std::vector<double> weights;  // by action and feature; if continuous, by feature
   Amounts amounts;
   ChoiceTree tree;
-  std::vector<double> shares;  // of steps, by node and class; 0 for an untried class
-  std::vector<Code> ranges;    // by node, the lowest and highest amount tried apart from atoms
+  std::vector<double> shares;  // class frequencies, by node and class; 0 if untried
+  std::vector<Code> ranges;    // by node, the lowest and highest non-atom continuous action
   std::vector<Fence> fences;
 
   size_t choices() const { return amounts.empty() ? actions : amounts.choices(); }
@@ -32,27 +32,27 @@ struct Logger {
   }
 
   void validate() const;
-  // `parents` are the inputs of the rule and the tree. `inputs` adds those of the fences.
+  // `parents` are what the regression and tree read. `inputs` adds what the fences (bounds) read.
   Subset parents() const;
   Subset inputs() const;
-  // The rule's logits or usual amount, as sums of products of its splines.
+  // The regression's logits or predicted continuous action, as sums of products of its splines.
   Linear rule() const;
   // A pruned copy that agrees on which actions were tried where, and reads only the inputs needed.
-  // If a fence bars every action, it keeps the usual action too.
+  // It keeps the likeliest action too if some region bars every action, and so falls back on it.
   Logger guard() const;
 };
 
 struct LoggerFit {
-  // `parents` are the rule's inputs, `candidates` the tree's, and `fenced` the fences'.
+  // Fits the logging policy: a regression on `parents`, a tree on `candidates`, bounds on `fenced`.
   LoggerFit(const Observations& seen, const Subset& parents, const Subset& candidates,
             const Subset& fenced, bool of_amounts);
 
-  // A copy that keeps a planner to what was usual in the tails of these `inputs`.
+  // A copy that allows only the logging policy's likeliest action in the tails of these `inputs`.
   LoggerFit with_fenced_tails(const Observations& seen, const Subset& inputs) const;
 
   Logger logger;
   bool is_fixed = false;  // whether the logging policy was nearly deterministic
-  bool has_habit = true;  // whether it favoured any action, so that there is something to follow
+  bool has_habit = true;  // whether the logging policy was far enough from uniform to imitate
 };
 
 }  // namespace fsee

@@ -1,3 +1,4 @@
+// Fits the model of a logging policy: its regression, its tree, and bounds on where it tried what.
 #include <algorithm>
 
 #include "fsee/base/indexing.hpp"
@@ -9,7 +10,7 @@
 namespace fsee {
 namespace {
 
-// Counts of one node's steps, by class and by usual action, and the range of its amounts.
+// A tree node's steps, counted by class and by predicted action, and its continuous actions' range.
 struct NodeTally {
   explicit NodeTally(size_t classes) : counts(classes), usual(classes) {}
 
@@ -19,7 +20,7 @@ struct NodeTally {
     steps += other.steps;
     lowest = std::min(lowest, other.lowest), highest = std::max(highest, other.highest);
   }
-  // The number of steps that could have had class `c`. A step cannot depart to its usual action.
+  // The steps that could have departed to action `c`: those where it was not the predicted action.
   double exposure(size_t c) const { return steps - usual[c]; }
 
   std::vector<double> counts, usual;
@@ -27,7 +28,7 @@ struct NodeTally {
   Code lowest = kMaxArity, highest = 0;
 };
 
-// The share of a class that a node lacks, but is too small to call untried. It is never likeliest.
+// The token frequency of a class that is absent from a node too small to show that it is untried.
 constexpr double kInheritedShare = 1e-9;
 
 void set_node(size_t node, size_t parent, const std::vector<NodeTally>& tallies, Logger& model) {
@@ -79,7 +80,7 @@ void set_shares(std::span<const Row> leaves, std::span<const Code> actions,
   for (size_t node = 0; node < nodes.size(); ++node) set_node(node, parents[node], tallies, model);
 }
 
-// The share of steps that depart from the likeliest action, among the `share` in the surest leaves.
+// The rate of departures from the likeliest action, in the `share` of steps in the purest leaves.
 double departures_in(double share, std::vector<std::pair<double, double>> by_leaf) {
   std::erase_if(by_leaf, [](const auto& leaf) { return leaf.second == 0; });
   std::ranges::sort(by_leaf, {}, [](const auto& leaf) { return leaf.first / leaf.second; });
@@ -93,12 +94,12 @@ double departures_in(double share, std::vector<std::pair<double, double>> by_lea
   return found / wanted;
 }
 
-// A model without fences, and how it does on the steps that its tree was grown on.
+// A candidate model of the logging policy, without fences, and its errors on its training steps.
 struct Attempt {
   Attempt(const Observations& seen, FeatureMap features, const Subset& candidates, bool of_amounts);
 
   Logger logger;
-  std::vector<double> usual;                       // by step
+  std::vector<double> usual;                       // the predicted action, by step
   std::vector<std::pair<double, double>> by_leaf;  // (steps off the likeliest action, all steps)
 };
 
@@ -153,9 +154,8 @@ Attempt::Attempt(const Observations& seen, FeatureMap features, const Subset& ca
   }
 }
 
-// Fits a rule on the `parents` that are `allowed`. A large tree patches a poor rule with jumps,
-// which would mislead a policy that imitates it, so a rule with finer features is then tried as
-// well.
+// Models the logging policy on the `parents` that are `allowed`. A large tree patches a poor
+// regression with jumps, which would mislead an imitator, so finer features are then tried too.
 Attempt plain_or_fine(const Observations& seen, const Subset& parents, const Subset& allowed,
                       const Subset& candidates, bool of_amounts) {
   const auto values = [&](const Subset& inputs) {
@@ -184,7 +184,7 @@ LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subs
       best = std::move(forgetful);
   }
   logger = std::move(best.logger);
-  // A lagged input gets fences only if the logging policy's model already reads it.
+  // A lagged input bounds where actions were tried only if the logging policy's model reads it.
   std::vector<int> others = logger.parents();
   std::ranges::copy(without(seen.present(candidates), others), std::back_inserter(others));
   logger.fences = fences_of(seen, fenced, others, best.usual, of_amounts);

@@ -12,7 +12,7 @@
 namespace fsee {
 namespace {
 
-// Fits the rule's weights to the actions of a sample of steps.
+// Fits softmax weights to the actions of a sample of steps.
 class Choices {
  public:
   Choices(const FeatureMap& map, const InputValues& values, const Trajectories& steps,
@@ -53,7 +53,7 @@ class Choices {
       const Basis features = design_.strips(block);
       combine_each(features, weights.data(), rows, chances);
       softmax(chances, rows);
-      Strip by_rule;  // the chance that the rule, and not luck, chose the action
+      Strip by_rule;  // the posterior chance that the action was not a random one
       for (size_t i = 0; i < rows; ++i) {
         float& of_taken = chances[taken_[block * kStripRows + i]].value[i];
         const double ruled = (1 - random_share) * of_taken;
@@ -102,7 +102,7 @@ Likeliest likeliest_under(const Design& design, std::span<const double> weights)
 
 std::vector<double> fit_softmax(const FeatureMap& map, const InputValues& values,
                                 const Trajectories& steps) {
-  // With no inputs, the commonest action is the rule.
+  // With no inputs, the action frequencies serve as logits, so that the commonest ranks first.
   if (values.empty()) {
     std::vector<double> shares(steps.choices);
     for (const Code action : steps.actions)
@@ -110,7 +110,7 @@ std::vector<double> fit_softmax(const FeatureMap& map, const InputValues& values
     return shares;
   }
   const Choices some(map, values, steps, rows_up_to(steps.steps(), logger::kRuleSteps));
-  // The mixture has local optima, so the plain softmax is its start.
+  // The mixture with random actions has local optima, so its fit starts from the plain softmax's.
   return some.fit(some.fit({}, 0), logger::kRandomShare);
 }
 

@@ -1,20 +1,19 @@
-// The rule by which a logging policy chose among labels: a softmax of some features, mixed with a
-// share of random actions.
+// Fits a logging policy over discrete actions as a softmax of features, mixed with random actions.
 #pragma once
 
 #include "fsee/fitted_q/feature_map.hpp"
 
 namespace fsee {
 
-// By point: the action with the highest logit, and that logit's lead over the next.
+// By state: the action with the highest logit, and that logit's lead over the next.
 struct Likeliest {
   std::vector<double> actions, leads;
 };
 
-// `weights` are by action and then feature.
+// The top action in each row of `design`, under softmax `weights` by action and then feature.
 Likeliest likeliest_under(const Design& design, std::span<const double> weights);
 
-// The rule's weights, by penalised maximum likelihood on a sample of the steps.
+// Softmax weights that predict the logged actions, by penalised maximum likelihood on a sample.
 std::vector<double> fit_softmax(const FeatureMap& map, const InputValues& values,
                                 const Trajectories& steps);
 

@@ -81,7 +81,7 @@ std::array<Code, 2> Situation::amounts_near(size_t point, size_t range) const {
                         ends[1]);
 }
 
-// An atom (a point mass) if it is likelier than all non-atoms together, and otherwise their median.
+// The likeliest point mass if it outweighs all other actions together, and else their median.
 Code Situation::likeliest_amount(size_t point) const {
   const auto ranges = shares(point).first(logger_.amounts.means.size());
   const auto atoms = shares(point).subspan(ranges.size());
@@ -124,7 +124,8 @@ Code Situation::likeliest(size_t point, std::span<const Code> allowed) const {
   return best;
 }
 
-// Offers the tried labels. Failing any, ignores doubtful fences, then all fences, then the tree.
+// Offers the discrete actions that were tried. Failing any, it ignores insignificant fences (bounds
+// on where actions were tried), then all fences, then the tree's zero frequencies.
 void Situation::offer_labels(size_t point, std::span<const Code> labels,
                              std::span<Code> offers) const {
   const auto bars_all = [&](const Fence* fence) { return fence->bars_all(logger_.actions); };
@@ -144,7 +145,7 @@ void Situation::offer_labels(size_t point, std::span<const Code> labels,
     offers[action] = objection(action) == least ? action : Menu::kBarred;
 }
 
-// For each range of offsets, offers the tried amount that is nearest to the range's mean.
+// For each bin of a continuous action's offsets, offers the tried action nearest the bin's mean.
 void Situation::offer_amounts(size_t point, std::span<const Code> allowed,
                               std::span<Code> offers) const {
   const Amounts& amounts = logger_.amounts;

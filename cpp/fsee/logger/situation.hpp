@@ -1,4 +1,4 @@
-// What a logging policy would do, and what it tried, at each of some points.
+// What a logging policy would do, and which actions it tried, in each of some states ("points").
 #pragma once
 
 #include "fsee/fitted_q/menu.hpp"
@@ -6,12 +6,12 @@
 
 namespace fsee {
 
-// The usual action or amount (`kUsualInput`) and its logit's lead (`kLeadInput`) at each point.
+// The logging policy's predicted action (`kUsualInput`) and top logit's lead (`kLeadInput`) by row.
 InputValues rule_outputs(const Logger& logger, const Design& design);
-// The class that an action has in the logger's tree, given the usual action or amount.
+// An action's class in the logging policy's tree, given the action `usual` that was predicted.
 Code class_of(const Logger& logger, double usual, Code action);
 
-// Keeps a reference to the logger. A list of `allowed` actions that is empty allows all.
+// The logging policy in some states. Keeps a reference to `logger`. An empty `allowed` allows all.
 class Situation {
  public:
   Situation(const Logger& logger, const InputValues& values, size_t points);
@@ -19,21 +19,21 @@ class Situation {
       : logger_(logger), usual_(std::move(usual)), leaves_(std::move(leaves)) {}
 
   double usual(size_t point) const { return usual_[point]; }
-  // The share of logged steps in each class, in the leaf of the tree that holds `point`.
+  // The class frequencies in the leaf of the logging policy's tree that holds state `point`.
   std::span<const double> shares(size_t point) const { return logger_.shares_at(leaves_[point]); }
   Code choice_of(size_t point, Code action) const;
-  // As `choice_of`, but an offset is rounded at random to one of the two nearest ranges' means, so
-  // that it is unbiased. `luck` is uniform from 0 to 1.
+  // As `choice_of`, but a continuous action is rounded at random to one of the two nearest bins'
+  // means, so that it is unbiased. `luck` is uniform from 0 to 1.
   Code dithered_choice(size_t point, Code action, double luck) const;
   double chance_of_label(size_t point, Code action) const;
-  // Whether the log tried `action` in such states. `lenient` ignores fences that may be chance.
+  // Whether the log tried `action` in states like `point`. `lenient` ignores insignificant bounds.
   bool was_tried(size_t point, Code action, bool lenient = false) const;
   Code likeliest(size_t point, std::span<const Code> allowed = {}) const;
-  // The likeliest allowed action at every point.
+  // The logging policy's likeliest allowed action in every state.
   std::vector<Code> imitate(std::span<const Code> allowed) const;
-  // The allowed actions that were tried. At a point with none, the labels with the weakest evidence
-  // of being untried, or the allowed amount nearest to the likeliest. Where one fence bars every
-  // action, the likeliest.
+  // In each state, the allowed actions that the log tried. Failing any, the discrete ones with
+  // least evidence of being untried, or the continuous one nearest the likeliest. Where one fence
+  // (untried region) bars every action, only the logging policy's likeliest.
   Menu menu(std::span<const Code> allowed = {}) const;
 
  private:
@@ -47,7 +47,7 @@ class Situation {
   const Logger& logger_;
   std::vector<double> usual_;
   std::vector<Row> leaves_;
-  std::vector<std::vector<const Fence*>> beyond_;  // the fences each point is beyond, or empty
+  std::vector<std::vector<const Fence*>> beyond_;  // by state, the barred regions that hold it
 };
 
 }  // namespace fsee

@@ -25,7 +25,7 @@ WiderBlur::WiderBlur(const Amounts& amounts, const Situation& situation,
     const size_t range = chosen[i];
     if (actions[i] < 0 || range >= means.size() || scatter[range].count == 0) continue;
     variance += scatter[range].mean() + squared_miss(i, static_cast<Code>(actions[i]), range);
-    // The first and last ranges are unbounded tails, so no move goes there.
+    // The first and last bins are unbounded tails, so no action is moved there.
     for (size_t reach = offline::kBlurRanges; reach > 0; --reach) {
       if (range <= reach || range + reach + 1 >= means.size()) continue;
       if (situation.shares(i)[range - reach] == 0 || situation.shares(i)[range + reach] == 0)

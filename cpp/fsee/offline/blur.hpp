@@ -1,7 +1,7 @@
-// Removes the bias from judging a continuous action by the range of offsets that holds it.
+// Removes the bias from evaluating a continuous action as the bin of logged actions that holds it.
 //
-// The logged actions in a range scatter about the policy's, so a blurred policy is what is judged.
-// The bias is about linear in the blur's variance. So the policy is judged again with more blur,
+// The logged actions in a bin scatter about the policy's, so a blurred policy is what is evaluated.
+// The bias is about linear in the blur's variance. So the policy is evaluated again with more blur,
 // and its gain is extrapolated to none, as in SIMEX (Cook and Stefanski, 1994).
 #pragma once
 
@@ -11,18 +11,18 @@
 namespace fsee {
 
 struct WiderBlur {
-  // By point, `actions` are the policy's, or negative if not judged, and `chosen` their ranges.
-  // `logged` are the logged actions, by step.
+  // Adds noise to a policy's binned actions. By state, `actions` are the policy's, or negative if
+  // not evaluated, and `chosen` their bins. `logged` are the logged actions, by step.
   WiderBlur(const Amounts& amounts, const Situation& situation, std::span<const Code> logged,
             std::span<const int> actions, std::span<const Code> chosen);
 
-  // Whether enough blur could be added to extrapolate from.
+  // Whether the added noise exceeds the binning's own variance, as extrapolation needs.
   bool is_usable() const { return variance > 0 && added > variance; }
-  // Corrects `found`, the evaluation of `chosen`, given `wider`, the evaluation of `choices`.
+  // Extrapolates `found`, the policy's evaluation, to no binning, from `wider`, that of `choices`.
   void extrapolate(const Evaluation& wider, Evaluation& found) const;
 
-  std::vector<Code> choices;  // `chosen`, each moved up or down at random with no change in mean
-  double variance = 0, added = 0;  // the blur of `chosen`, and the rise with `choices`, summed
+  std::vector<Code> choices;       // the policy's bins, moved up or down at random, unbiased
+  double variance = 0, added = 0;  // summed variances: from binning, and from the moves
 };
 
 }  // namespace fsee

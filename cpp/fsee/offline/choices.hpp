@@ -1,4 +1,4 @@
-// A sample's actions recoded as choices (labels, or ranges of amounts), and those allowed by point.
+// Recodes logged actions as choices (discrete actions, or bins of a continuous one), for planning.
 #pragma once
 
 #include "fsee/fitted_q/features.hpp"
@@ -6,16 +6,16 @@
 
 namespace fsee {
 
-// Keeps a reference to the logger.
+// A sample with continuous actions binned, and what each state allows. Refers to `logger`.
 struct LoggedChoices {
   LoggedChoices(const Observations& seen, const Logger& logger);
 
   Situation situation;
   Menu menu;
   RuleFeatures rule;
-  Trajectories steps;           // with each action replaced by its choice
-  std::vector<Observed> parts;  // each part of the action, with a value per choice
-  std::vector<Code> usual;      // the likeliest choice, by point
+  Trajectories steps;           // with each continuous action replaced by its bin
+  std::vector<Observed> parts;  // each component of the action, by action or bin
+  std::vector<Code> usual;      // by state, the logging policy's likeliest action or bin
   std::vector<Code> classes;    // each step's class in the logging policy's tree
 };
 

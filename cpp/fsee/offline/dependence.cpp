@@ -53,10 +53,9 @@ std::vector<Link> Dependence::links() const {
   return all;
 }
 
-// The sum with `parent` replaced by its forecast from `others`, held as the scratch variable.
-// Nothing if the forecast is too poor for `parent` to be redundant. A lag is always tried, and its
-// forecast is missing wherever the lag is, since the lag may only have marked the start of an
-// episode.
+// The regression's terms with `parent` replaced by its prediction from `others`. Nothing if that is
+// too poor for `parent` to be redundant, unless it is a lag. The prediction is missing wherever
+// `parent` is, since a lag may only have marked the start of an episode.
 std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others, bool is_lag) {
   const Variable& variable = variables_[parent];
   if (!variable.ordered() && variable.values() > (is_lag ? 3 : 2))
@@ -97,7 +96,7 @@ std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others
 bool Dependence::drop_echoes(const Subset& state, int width) {
   const double rows = response_.rows();
   const auto known = [&] { return without(joined(state, parents()), echoes_); };
-  // The deviance added by using a parent's forecast in its place, over the redundancy threshold.
+  // The deviance added by replacing a parent with its prediction, over the redundancy threshold.
   const auto worth = [&](int parent) -> double {
     const bool is_trace = traces_.contains(parent);
     // A trace sums past actions, so it is tested for redundancy against unlagged inputs only.

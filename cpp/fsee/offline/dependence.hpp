@@ -1,4 +1,4 @@
-// What one outcome of a step depends on: a sum of terms in the inputs, without redundant parents.
+// Finds the parents of one outcome of a step by stepwise regression, and drops redundant ones.
 #pragma once
 
 #include "fsee/offline/inputs.hpp"
@@ -6,12 +6,12 @@
 
 namespace fsee {
 
-// An echo is a parent that does no better than its own forecast from the rest of the state. It is
-// significant only because it supplies a shape that the terms lack, as a second sensor can.
+// One outcome's regression. An "echo" is a parent that does no better than its prediction from the
+// rest of the state. Like a second sensor, it only makes up for a missing nonlinearity.
 class Dependence {
  public:
-  // `fixed` inputs stay in the sum, and are no parents. `spread` is the error of the best guess
-  // that needs no model, as a share of the response's variance.
+  // `fixed` inputs always stay in the regression, and do not count as parents. `spread` is a naive
+  // forecast's mean squared error, as a share of the response's variance.
   Dependence(Inputs& inputs, Response response, Subset fixed, double spread, int threads);
   Dependence(const Dependence&) = delete;  // the model refers to `response_`
   Dependence& operator=(const Dependence&) = delete;
@@ -25,7 +25,7 @@ class Dependence {
   // Drops the parents that explain less than `share` of the residual deviance.
   void drop_faint(double share);
 
-  // The share of the null deviance that the sum explains.
+  // The share of the null deviance that the regression explains.
   double explained() const;
   Subset parents() const;
   const Sum& sum() const { return found_.model.sum(); }

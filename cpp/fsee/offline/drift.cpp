@@ -19,8 +19,8 @@ std::vector<Row> steps_by(const Trajectories& steps, std::span<const double> clo
   return order;
 }
 
-// Whether the values vary, and all but never fall, or rise, among the steps of one group. A table
-// that is sorted within a few sites turns only from one site to the next.
+// Whether `values` vary and are nearly monotone along `order`, within each of `groups`. A few
+// reversals are allowed, as in a table that is sorted within each of a few sites.
 bool is_sorted(std::span<const double> values, std::span<const Row> order,
                std::span<const Code> groups) {
   double rises = 0;
@@ -33,7 +33,7 @@ bool is_sorted(std::span<const double> values, std::span<const Row> order,
   return std::min(rises, falls) < offline::kSortedTurns * std::max(rises, falls);
 }
 
-// For each point, the share of the steps that are earlier on `clock`.
+// For each visited state, the share of the steps that are earlier on the time axis `clock`.
 std::vector<double> places_along(const Trajectories& steps, std::span<const double> clock) {
   std::vector<double> sorted(clock.begin(),
                              clock.begin() + static_cast<std::ptrdiff_t>(steps.steps()));
@@ -46,7 +46,7 @@ std::vector<double> places_along(const Trajectories& steps, std::span<const doub
   return places;
 }
 
-// Each step's value less the mean of the steps with the same choice.
+// Each step's value less the mean of the steps with the same action.
 std::vector<double> centred(const Trajectories& steps, std::span<const double> values) {
   const std::vector<double> means = steps.means_by_action(values);
   std::vector<double> misses(steps.steps());
@@ -54,7 +54,7 @@ std::vector<double> centred(const Trajectories& steps, std::span<const double> v
   return misses;
 }
 
-// The chi-squared statistic of the sums of `scores` in equal stretches, clustered by episode.
+// The chi-squared statistic of the sums of `scores` in equal time bins, clustered by episode.
 double statistic_of(const Trajectories& steps, std::span<const double> scores,
                     std::span<const double> places, size_t stretches) {
   std::vector<double> sums(stretches);
@@ -66,7 +66,7 @@ double statistic_of(const Trajectories& steps, std::span<const double> scores,
     for (const auto& [k, score] : episode) sums[k] += score, squares[k] += score * score;
     episode.clear();
   }
-  // A stretch that happens to lack a rare, large reward would have too small a variance of its own.
+  // Variances are floored at their mean, as a time bin may by chance lack a rare, large reward.
   const double pooled = std::max(mean_of(squares), 1e-300);
   double statistic = 0;
   for (size_t k = 0; k < stretches; ++k)
@@ -74,8 +74,8 @@ double statistic_of(const Trajectories& steps, std::span<const double> scores,
   return statistic;
 }
 
-// Whether the rewards slope along a clock or differ between stretches of it, and the number of
-// stretches that Akaike's criterion picks.
+// Whether the rewards have a trend in time or differ between time bins, and the number of bins that
+// Akaike's criterion picks. `places` are the steps' time quantiles.
 std::pair<bool, size_t> reward_drift(const Trajectories& steps, std::span<const double> places) {
   const std::vector<double> misses = centred(steps, steps.rewards);
   std::vector<double> slopes = centred(steps, places);
@@ -129,7 +129,7 @@ double share_of_departures(const Trajectories& steps, std::span<const Row> perio
   return 1 - following / static_cast<double>(steps.steps());
 }
 
-// Appends a linear spline's hat basis functions, with knots at the ends of equal stretches.
+// Appends the hat basis of a linear spline in `places`, with `stretches` equal pieces from 0 to 1.
 void add_hats(std::span<const double> places, size_t stretches,
               std::vector<std::vector<double>>& features) {
   for (size_t knot = 0; knot <= stretches; ++knot) {
@@ -140,9 +140,9 @@ void add_hats(std::span<const double> places, size_t stretches,
   }
 }
 
-// The shares of the commonest choices in each cohort, if the logging policy's departures and the
-// rewards both differ between cohorts. With the shares as regressors, actions are compared within
-// cohorts (Mundlak, 1978), however fast the drift.
+// Regressors for each cohort (steps at the same time): its action frequencies and mean reward. None
+// unless actions and rewards both differ between cohorts. They make a regression compare actions
+// within cohorts (Mundlak, 1978), however fast the drift.
 std::vector<std::vector<double>> cohort_features(const LoggedChoices& choices,
                                                  const Subset& clocks) {
   const Trajectories& steps = choices.steps;
@@ -157,7 +157,7 @@ std::vector<std::vector<double>> cohort_features(const LoggedChoices& choices,
   std::vector<std::vector<double>> features;
   bool differ = steps.pooled &&
                 cohorts.differ_in(std::vector<double>(steps.actions.begin(), steps.actions.end()));
-  double within = 0;  // the share of pairs in a cohort that take different choices
+  double within = 0;  // the share of pairs in a cohort that take different actions
   for (const int choice : commonest_codes(steps.actions, fitted::kMostChances)) {
     differ = differ || cohorts.differ_in(marks(choices.classes, choice));
     const std::vector<double> taken = marks(steps.actions, choice);
@@ -219,7 +219,7 @@ Drift::Drift(const LoggedChoices& choices, const Subset& clocks) {
   }
   const std::vector<Row> leaves = tree.leaves(read, steps.points());
   fixes_actions = in_actions && share_of_departures(steps, leaves) < logger::kLeastDepartures;
-  // An undated log with one action after another, and no trend within any, was only sorted.
+  // If an undated log has one block per action and no reward trend, it is sorted, not drifting.
   if (fixes_actions && !steps.dated() && !in_rewards) {
     in_actions = fixes_actions = false;
     features.clear();

@@ -9,8 +9,8 @@ namespace fsee {
 // would not for truncations. `seen` must hold every feature.
 bool cuts_end_task(const Observations& seen, int threads);
 
-// Whether the action of a step predicts the next value of any of `features`, or the change in one
-// that is `sorted`. `seen` must hold every feature.
+// Whether a step's action predicts the next value of any of `features` or, for those that the log
+// is `sorted` by, the change to the next value. `seen` must hold every feature.
 bool action_sways_next(const Observations& seen, const Subset& features, const Subset& sorted,
                        const Subset& clocks, int threads);
 

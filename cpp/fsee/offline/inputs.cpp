@@ -11,8 +11,8 @@
 namespace fsee {
 namespace {
 
-// A part of the action as series by step: its rank, or indicators of its commonest labels. Each is
-// centred on its mean at that step of the episodes, so that it carries no information about time.
+// One component of the action, by step: its rank, or indicators of its commonest labels. Each is
+// centred on its mean at that time step, so that it carries no information about time.
 std::vector<std::vector<double>> centred_codes(const Observations& seen, int part) {
   const Trajectories& steps = seen.trajectories();
   const Observed column = seen.read(part);
@@ -27,7 +27,7 @@ std::vector<std::vector<double>> centred_codes(const Observations& seen, int par
                            [&](Code code) { return code == label ? 1 : 0; });
   }
   for (std::vector<double>& values : series) {
-    // The mean of all steps counts as a few more episodes, since there may be only one.
+    // Each time step's mean is shrunk to the overall mean, since there may be only one episode.
     const double mean = mean_of(values);
     std::vector by_time(steps.uncut.size(),
                         Average{offline::kPriorEpisodes * mean, offline::kPriorEpisodes});

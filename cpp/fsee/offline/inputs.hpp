@@ -1,4 +1,4 @@
-// A log's columns and their lags, as variables and responses of sums of terms. Rows are steps.
+// A log's columns and their lags, as predictors and responses for regressions. Rows are steps.
 #pragma once
 
 #include "fsee/data/observations.hpp"
@@ -27,14 +27,14 @@ std::vector<Trace> action_traces(const Observations& seen);
 
 class Inputs {
  public:
-  // Features go back `feature_lags` steps, and the action `action_lags`. If `action_lags` > 0,
-  // the action's traces are inputs too.
+  // Predictors: features up to `feature_lags` steps back, and actions up to `action_lags`. If
+  // `action_lags` > 0, fading sums of past actions are predictors too.
   Inputs(const Observations& seen, int feature_lags, int action_lags, const Subset& clocks,
          int threads);
 
   // A variable for each input, then for each trace (fading sum of actions) and each confounder.
   Variables& variables() { return variables_; }
-  // `sum` without its factors that are traces or confounders, whose numbers are not inputs'.
+  // `sum` with only its factors that are logged inputs, and not fading sums or drift covariates.
   Sum in_inputs(Sum sum) const;
   // The non-constant inputs with lags up to `max_lag`, apart from the current action.
   Subset candidates(int max_lag) const;
@@ -42,8 +42,8 @@ class Inputs {
   const Subset& action() const { return action_; }
   // Maps the variable of each trace (fading sum of actions) to the deepest lagged input in it.
   const std::map<int, int>& traces() const { return traces_; }
-  // Variables that may explain an outcome, but are no parents: the clocks, and the mean reward in
-  // each step's cohort.
+  // Variables that adjust for drift, and never count as parents: the time axes, and the mean reward
+  // of other steps at the same time.
   const Subset& confounders() const { return confounders_; }
 
  private:
@@ -54,8 +54,8 @@ class Inputs {
   std::map<int, int> traces_;
 };
 
-// Classes if `outcome` has labels or few values, and otherwise a number. `rows`
-// at which it is missing are left out. Nothing if it does not vary on the rest.
+// A response for `outcome`: classes if it has labels or few values, and otherwise a number. `rows`
+// at which it is missing are left out. Nothing if it is constant on the remaining rows.
 std::optional<Response> response_for(const Observed& outcome, std::vector<Row> rows);
 
 }  // namespace fsee

@@ -66,9 +66,9 @@ bool Verdict::is_promising() const {
          evaluation.gain > offline::kPromisingShare * evaluation.margin;
 }
 
-// Steps that followed the logging rule differ from the others in ways that the features may miss.
-// Fitted together, that difference would pass for the effect of the action, so each kind has its
-// own coefficients. Amounts are already coded as offsets from the rule, and need no second set.
+// Steps that took the logging policy's likeliest action differ from the others in ways that the
+// features may miss. That would pass for the action's effect, so each kind has its own
+// coefficients. Continuous actions are already offsets from the likeliest, and need no second set.
 PolicyJudge::PolicyJudge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
                          const Structure& whole, const Subset& inputs, const ChoiceTree& sketch,
                          double discount, int threads)
@@ -102,12 +102,12 @@ PolicyJudge::PolicyJudge(const Observations& seen, const LoggedChoices& choices,
 const Design& PolicyJudge::design() {
   if (!design_) {
     const InputValues values = values_of(seen_, inputs_);
-    // A policy's value bends with all it reads, as with the weeks to a service that is due by age.
+    // Every input gets a spline: a policy's value can be nonlinear in anything the policy reads.
     const FeatureMap map = value_features(seen_, choices_.steps, ActionPrior(choices_.parts),
                                           values, whole_, choices_.rule, inputs_, sketch_.inputs());
     std::vector<std::vector<double>> extra = drift_.features;
     std::ranges::move(threshold_features(sketch_, values), std::back_inserter(extra));
-    // The state needs no help with its gaps, since its search has tested lags.
+    // Missing values are imputed only outside the state, whose selection has already tested lags.
     for (const int input : without(seen_.present(inputs_), whole_.state)) {
       if (!seen_.has_labels(input))
         std::ranges::move(gap_features(choices_.steps, values.at(input)),
@@ -126,8 +126,8 @@ std::optional<JointStates> PolicyJudge::joint_of(const Subset& inputs) const {
   return JointStates::of(values, choices_.steps);
 }
 
-// Over many steps, the noise in each action's finest coefficients compounds. So their variances are
-// fitted to the values of the logging policy's habit, though never narrowed as far as a planner's.
+// Fits the prior variances to the values of the logging policy's likeliest actions, since noise in
+// per-action coefficients compounds over many steps. They are floored, to keep intervals honest.
 void PolicyJudge::fit_prior() {
   const Trajectories& steps = choices_.steps;
   const std::vector<double> weights = bellman_.weights(false, {});
@@ -163,8 +163,8 @@ Verdict PolicyJudge::checked(Evaluation found) const {
   return {doubt, std::move(found)};
 }
 
-// A table assumes least, so it goes first. If it leaves a doubt, regression on features is used,
-// unless the features fail a lack-of-fit test against the table.
+// Uses replay if it was set up, and otherwise a Q table, which assumes least. If the table gives no
+// sound estimate, regression is used, unless it fails a lack-of-fit test against the table.
 Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
   const Trajectories& steps = choices_.steps;
   if (replay_) return checked((*replay_)(policies));

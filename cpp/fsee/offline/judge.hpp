@@ -22,7 +22,7 @@ enum class Doubt : std::uint8_t {
   kLastingCause
 };
 
-// The share of episodes that meet a label which no other did. New episodes meet unknown labels
+// The share of episodes that hold a category seen in no other. New episodes meet unknown categories
 // about as often (Good, 1953), and there a policy can only guess.
 struct Novelty {
   double share = 0;
@@ -34,20 +34,19 @@ Novelty novelty_of(const Observations& seen, const Subset& state);
 struct Verdict {
   Doubt doubt = Doubt::kNone;
   Evaluation evaluation;
-  Novelty novelty;   // set for a planned policy; its loss lowers only the interval's low end
-  Subset uncovered;  // the features that the policy takes beyond the log
+  Novelty novelty;   // set for a planned policy; it lowers only the interval's low end
+  Subset uncovered;  // the features that the policy drives outside their logged range
 
-  // Whether the gain exceeds about one standard error, which even unordered steps can show. Novelty
-  // does not count, since an imitation of the logging policy must also guess at unknown labels.
+  // Whether the gain exceeds about one standard error, even if the steps' order is unknown.
+  // `novelty` is ignored, since imitating the logging policy must also guess at unknown labels.
   bool is_promising() const;
 };
 
-// Keeps references to its arguments.
+// Estimates policies' gains with the estimator that suits the log. Keeps references to arguments.
 class PolicyJudge {
  public:
-  // Value functions read `inputs`, which must include the state of `whole`. If a user's policy is
-  // judged, `sketch` is a tree fitted to its actions, whose inputs and thresholds get more
-  // features.
+  // Value functions read `inputs`, which must include `whole.state`. For a user's policy, `sketch`
+  // is a tree fitted to its actions, whose inputs and thresholds get more features.
   PolicyJudge(const Observations& seen, const LoggedChoices& choices, const Drift& drift,
               const Structure& whole, const Subset& inputs, const ChoiceTree& sketch,
               double discount, int threads);
@@ -56,7 +55,7 @@ class PolicyJudge {
 
   const Bellman& bellman() const { return bellman_; }
   bool replays() const { return replay_.has_value(); }
-  // `policies` has, for each fold, the choices of the policy that was fitted without it.
+  // `policies` has, for each fold, the actions of the policy that was fitted without that fold.
   Verdict operator()(std::span<const StagedActions> policies);
 
  private:

@@ -9,7 +9,7 @@
 namespace fsee {
 namespace {
 
-// An outcome by the log's step, and what was found to predict it.
+// An outcome at each logged step, and the parents that were found to predict it.
 struct Predicted {
   Outcome outcome;
   Subset parents;

@@ -28,7 +28,7 @@ std::vector<Numbers> varying_columns(const Design& design) {
   return columns;
 }
 
-// Steps at which a target is missing have residuals of 0.
+// Least-squares residuals of `targets` on `design`; 0 where a target is missing.
 Numbers residuals_of(const Numbers& targets, const Design& design) {
   std::vector<Row> known = rows_up_to(targets.size());
   std::erase_if(known, [&](Row i) { return std::isnan(targets[i]); });
@@ -43,8 +43,8 @@ Numbers standardised(Numbers values) {
   return values;
 }
 
-// The sign of the correlation of two series of residuals, each of which stands for `pairs` steps in
-// all. It is 0 if the correlation is faint, or may be chance.
+// The sign of the correlation of two standardised series, or 0 if it may be chance or is faint.
+// Faintness is judged on their dot product divided by `pairs`, the number of steps behind it.
 int correlation_sign(std::span<const double> a, std::span<const double> b, double pairs) {
   const double product = dot(a, b);
   const double unexplained = dot(a, a) * dot(b, b) - product * product;
@@ -98,8 +98,8 @@ std::vector<Row> neighbours_of(const Observations& seen, const Subset& state,
   return steps;
 }
 
-// Whether the residuals of the steps' neighbours predict `later` much as the steps' own do. The
-// residuals are then a function of the logged columns that the regression lacks.
+// Whether nearest neighbours' residuals predict `later` much as the steps' own `earlier` ones do.
+// If so, they reflect a function of logged columns that the regression lacks, not a confounder.
 bool is_misfit(const Trajectories& steps, const Halves& earlier, std::span<const Row> neighbours,
                const Halves& later) {
   Numbers borrowed(neighbours.size());
@@ -122,14 +122,14 @@ Numbers net_rewards(const Trajectories& steps, const Design& design) {
   return net;
 }
 
-// Whether an action rises or falls in an episode after rewards that were lucky for that episode.
+// Whether early rewards above their episode's mean (`luck`) predict a later change in the action.
 bool heeds_rewards(const Halves& action, const Halves& luck) {
   Numbers change = action.late;
   std::ranges::transform(change, action.early, change.begin(), std::minus());
   return correlation_sign(luck.early, change, 0) != 0;
 }
 
-// Drops the actions that the reward's residuals do not foretell, or that only react to rewards.
+// Drops action components that early reward residuals do not predict, or that only react to them.
 void keep_foretold(const Trajectories& steps, const Design& of_step, const Halves& rewards,
                    std::vector<Halves>& actions) {
   std::erase_if(actions, [&](const Halves& action) { return !rewards.foretells(action); });
@@ -138,7 +138,7 @@ void keep_foretold(const Trajectories& steps, const Design& of_step, const Halve
   std::erase_if(actions, [&](const Halves& action) { return heeds_rewards(action, luck); });
 }
 
-// What a cause of the `actions`' residuals leaves of the evidence, and whether it sways endings.
+// The within-episode share of action residuals' variance, and whether they predict termination.
 LastingCause cause_of(const Trajectories& steps, const LeastSquares& by_state,
                       std::span<const Halves> actions) {
   LastingCause found;
@@ -156,7 +156,7 @@ LastingCause cause_of(const Trajectories& steps, const LeastSquares& by_state,
 
 }  // namespace
 
-// The tests run from the cheapest to the dearest, and most logs leave at the first.
+// The tests run from the cheapest to the costliest, and most logs return after the first.
 std::optional<LastingCause> find_lasting_cause(const Observations& seen, const Subset& state,
                                                const Subset& read, const Subset& clocks) {
   const Trajectories& steps = seen.trajectories();
@@ -200,7 +200,7 @@ void remove_episode_effects(Observations& seen, const Subset& inputs) {
   Numbers effects = net_rewards(steps, design_at_steps(seen, joined(inputs, seen.action())));
   std::ranges::transform(effects, less_episode_means(steps, effects), effects.begin(),
                          std::minus());
-  // What the features that never change explain of the effects is logged, and stays in the rewards.
+  // The part of the episode effects that static features explain is not hidden, so it is kept.
   Subset fixed = seen.present(inputs);
   std::erase_if(fixed, [&](int feature) { return !seen.is_static(feature); });
   effects = residuals_of(effects, design_at_steps(seen, fixed));

@@ -16,10 +16,10 @@ struct LastingCause {
   bool sways_dynamics = false;
 };
 
-// Finds a cause if both action and reward residuals in episodes' first halves predict action
-// residuals in the second. A logging policy that reacts to rewards does that too, so if it is seen
-// to, early rewards must also predict late ones. `state` holds the lags that were found, and `read`
-// the logging policy's inputs.
+// Finds an episode-level confounder if both action and reward residuals in episodes' first halves
+// predict action residuals in the second. A logging policy that reacts to rewards does that too, so
+// if it is seen to, early rewards must also predict late ones. `state` includes the selected lags,
+// and `read` holds the logging policy's inputs.
 std::optional<LastingCause> find_lasting_cause(const Observations& seen, const Subset& state,
                                                const Subset& read, const Subset& clocks);
 

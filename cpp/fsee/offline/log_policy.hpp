@@ -11,11 +11,11 @@ namespace fsee {
 struct PlanSettings {
   double discount;
   std::uint64_t seed;
-  size_t horizon = 0;  // 0 plans with the discount, as rollouts always do
+  size_t horizon = 0;  // 0 for a discounted infinite horizon, which rollouts always use
   Mask tried;          // by action and then joint state; empty if every pair was tried
 };
 
-// Nothing changes after construction, so threads may share it.
+// A pessimistic policy on a log's factored MDP. It is immutable, so threads may share it.
 class LogPolicy {
  public:
   // `log` and `network` come from `narrowed()`, and the log must outlive this. Given the `stages`
@@ -57,7 +57,7 @@ class LogPolicy {
 size_t state_width(const Log& log, const Network& network);
 // Whether a policy on a log from `narrowed()` would be planned exactly, and not by rollouts.
 bool plans_exactly(const Log& log, const Network& network);
-// The first of the best actions that a menu offers at a point.
+// The highest-valued action that `menu` allows in state `point`. Ties go to the first.
 Code best_offered(std::span<const double> values, const Menu& menu, size_t point);
 
 }  // namespace fsee

@@ -1,4 +1,4 @@
-// The discrete states at a sample's points, each with what the logging policy tried there.
+// The distinct discrete states in a sample, each with the actions that the logging policy tried.
 #pragma once
 
 #include "fsee/fitted_q/bellman.hpp"
@@ -6,12 +6,12 @@
 
 namespace fsee {
 
-// Keeps references to the steps and the menu, which are of a sample of the narrowed log.
+// Keeps references to `steps` and `menu`, which must come from a sample of `log`.
 class LoggedStates {
  public:
   LoggedStates(const Log& log, const Network& network, const Trajectories& steps, const Menu& menu);
 
-  // For `PlanSettings::tried`. An action is tried in a state if half the visits' menus offer it.
+  // The mask for `PlanSettings::tried`: the actions that the menu allows at half a state's visits.
   Mask tried_pairs() const;
   StagedActions actions_of(const LogPolicy& policy) const;
   // Whether `steady`, which ignores the time step, forgoes much of the gain of `staged`.
@@ -22,7 +22,7 @@ class LoggedStates {
   const Menu& menu_;
   std::vector<int> arities_;
   std::vector<std::vector<Code>> states_;  // the distinct states
-  std::vector<Row> numbers_;               // by point, an index into `states_`
+  std::vector<Row> numbers_;               // by visited state, an index into `states_`
 };
 
 }  // namespace fsee

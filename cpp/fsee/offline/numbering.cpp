@@ -56,8 +56,8 @@ std::vector<double> clipped(std::span<const double> outcome) {
   return held;
 }
 
-// Adds each value's squared difference from the stratum's mean to `signal`, and from the midpoint
-// of its two neighbours to `roughness`.
+// Each cell holds the outcomes at one value of a column. Adds its mean's squared difference from
+// the stratum's mean to `signal`, and from the midpoint of its two neighbours to `roughness`.
 void add_stratum(std::span<const Cell> cells, Excess& signal, std::vector<Excess>& roughness) {
   Cell all;
   double scatter = 0;
@@ -104,7 +104,7 @@ Numbering numbering_of(const Trajectories& steps, Outcome values, Outcome strata
   std::vector<Excess> by_value(width);
   for (size_t first = 0; first < cells.size(); first += width)
     add_stratum(std::span(cells).subspan(first, width), signal, by_value);
-  // An amount may have a threshold or a spike, so the three roughest of many values are ignored.
+  // A quantity's effect may jump or spike, so the three roughest of many values are ignored.
   std::ranges::sort(by_value, {}, &Excess::sum);
   by_value.resize(width > offline::kFewValues ? width - 3 : width);
   Excess roughness;
@@ -115,7 +115,7 @@ Numbering numbering_of(const Trajectories& steps, Outcome values, Outcome strata
   return roughness.is_clear() ? Numbering::kLabels : Numbering::kUnknown;
 }
 
-// Whether `values` are amounts or labels, judged by the reward and by the discounted return.
+// Whether `values` are quantities or labels, judged by the reward and by the discounted return.
 Numbering numbering_by_rewards(const Trajectories& steps, Outcome values) {
   const std::vector<double> returns = steps.returns(steps.rewards, fitted::kFitDiscount);
   return std::max(numbering_of(steps, values, {{}, 1}, steps.rewards),
@@ -146,7 +146,7 @@ Numbering numbering_of_feature(const Observations& seen, int feature) {
   const Outcome values{coded.codes, static_cast<int>(coded.levels.size())};
   if (coded.levels.size() > offline::kFewValues && is_automaton(steps, values))
     return Numbering::kLabels;
-  // With many actions, the strata are three ranges of them, in case they are amounts.
+  // Rewards are stratified by action or, if there are many, by three ranges of action codes.
   const int groups = steps.choices > static_cast<int>(offline::kFewValues) ? 3 : steps.choices;
   std::vector<Code> strata = steps.actions;
   for (Code& action : strata) action = static_cast<Code>(action * groups / steps.choices);

@@ -16,7 +16,7 @@
 namespace fsee {
 namespace {
 
-// Evenly spaced quantiles of the logged amounts, or the labels with the highest mean rewards.
+// Constant actions to try: even quantiles if continuous, or else those of highest mean reward.
 std::vector<Code> constant_candidates(const Trajectories& steps, bool amounts) {
   const size_t most = steps.horizon == 1 ? offline::kMostConstants : offline::kMostConstants / 2;
   std::vector<Code> found;
@@ -50,7 +50,7 @@ OffPolicyEvaluation::OffPolicyEvaluation(const Observations& seen, const LoggerF
              joined(settings_.whole.state, settings_.other_inputs), settings_.sketch,
              settings_.discount, settings_.threads) {
   require(settings_.discount > 0 && settings_.discount < 1, "the discount must be between 0 and 1");
-  // What the logging policy reads comes first, since it may be keeping those columns from harm.
+  // Coverage tracks few columns. The logging policy's go first, as it may be keeping them in range.
   const Subset read = seen.present(logger.logger.inputs());
   const auto moving =
       filtered(concatenated(std::array{read, without(seen.present(settings_.whole.state), read)}),
@@ -61,7 +61,7 @@ OffPolicyEvaluation::OffPolicyEvaluation(const Observations& seen, const LoggerF
 
 Doubt OffPolicyEvaluation::doubt() const {
   const Trajectories& steps = choices_.steps;
-  // A rule that looks fixed is no obstacle if the propensities gave other actions a chance.
+  // A logging policy that looks deterministic is no obstacle if its propensities say otherwise.
   const auto is_sure = [](double chance) { return chance > 1 - logger::kLeastDepartures / 10; };
   const auto sure = static_cast<double>(std::ranges::count_if(steps.propensities, is_sure));
   if (steps.episodes() < fitted::kFewestEpisodes) return Doubt::kFewEpisodes;
@@ -77,7 +77,7 @@ Verdict OffPolicyEvaluation::verdict_on(
     std::span<const Row> untried) {
   if (doubt() != Doubt::kNone) return {doubt()};
   const bool ordered = choices_.steps.ordered;
-  if (!ordered && !logger_.has_habit) return {Doubt::kUnordered};  // no gain is needed
+  if (!ordered && !logger_.has_habit) return {Doubt::kUnordered};  // no policy to imitate
   std::vector<StagedActions> policies(fitted::kFolds);
   parallel_for(policies.size(), settings_.threads,
                [&](size_t fold, int) { policies[fold] = policy_without(fold); });
@@ -97,8 +97,8 @@ std::pair<FittedPolicy, Verdict> OffPolicyEvaluation::plan_fitted(const Structur
   require(within(structure.state, inputs), "a policy must read its state");
   const InputValues values = values_of(seen_, inputs);
   const ActionPrior prior(choices_.parts);
-  // Inputs that only the logging policy read get no curve. The policy may take them far from where
-  // the log kept them, and a curve would overfit the few steps there.
+  // Inputs that only the logging policy read get no spline. The new policy may take them far from
+  // where the log kept them, and a spline would overfit the few steps there.
   FeatureMap features =
       value_features(seen_, choices_.steps, prior, values, structure, choices_.rule);
   const Design design = features.design(values, choices_.steps.points(), drift_.features);
@@ -189,7 +189,7 @@ std::optional<ConstantAction> OffPolicyEvaluation::best_constant(const Verdict& 
   const auto gain = [](const ConstantAction& candidate) {
     return candidate.verdict.evaluation.gain;
   };
-  // A standard error comes off each gain, or an action that the log can hardly judge wins by luck.
+  // A standard error comes off each gain, or an action with a noisy estimate would win by luck.
   ConstantAction best = std::ranges::max(found, {}, [&](const ConstantAction& candidate) {
     return gain(candidate) - offline::kPromisingShare * candidate.verdict.evaluation.margin;
   });

@@ -10,16 +10,16 @@
 namespace fsee {
 
 struct OffPolicySettings {
-  Structure whole;      // the state with every lag that matters, even any the policy may not read
-  Subset other_inputs;  // read by the logging policy, or by the policy that is judged
-  ChoiceTree sketch;    // fitted to a user's policy; a single leaf if fsee plans the policy
+  Structure whole;      // the state with every lag that matters, even those past `max_lag`
+  Subset other_inputs;  // inputs read by the logging policy or by the evaluated policy
+  ChoiceTree sketch;    // a tree fitted to a user's policy; one leaf for a planned policy
   Subset clocks;
   LastingCause lasting;
   double discount;
   int threads;
 };
 
-// The best action to take everywhere, and by how much a policy leads it.
+// The best constant action, and by how much the evaluated policy's gain exceeds that action's.
 struct ConstantAction {
   Code action;
   Verdict verdict;
@@ -29,14 +29,14 @@ struct ConstantAction {
 // `seen` and `logger` must outlive this. `seen` must hold every input that is read.
 class OffPolicyEvaluation {
  public:
-  // Codes in the `actions` of `judge`: an unknown action, and one outside the logged range.
+  // Special action codes for `judge`: an unknown action, and one outside the logged range.
   static constexpr int kUnknown = -1, kBeyond = -2;
 
   OffPolicyEvaluation(const Observations& seen, const LoggerFit& logger,
                       OffPolicySettings settings);
 
   const Drift& drift() const { return drift_; }
-  // Why the log can judge no policy at all, or `kNone`.
+  // Why the log cannot evaluate any policy, or `kNone` if it can.
   Doubt doubt() const;
 
   // Plans by fitted Q iteration. A policy that `remembers` past steps may read the time step too.
@@ -46,15 +46,15 @@ class OffPolicyEvaluation {
   std::pair<std::unique_ptr<LogPolicy>, Verdict> plan_on_tables(const Log& log,
                                                                 const Network& network,
                                                                 bool remembers, std::uint64_t seed);
-  // Judges an action for each point. An untried action is replaced by the logging policy's, and the
-  // interval allows for any reward there. `guess` fills in the `kUnknown` actions.
+  // Evaluates a policy given as an action for each state. An untried action is replaced by the
+  // logging policy's, and the interval allows for any reward there. `guess` fills in `kUnknown`s.
   Verdict judge(std::span<const int> actions, std::span<const Code> guess);
   // The best single action to take everywhere; nothing if no action was tried nearly everywhere.
   std::optional<ConstantAction> best_constant(const Verdict& policy);
 
  private:
-  // `wanted`, if not null, is the policy before its `untried` steps took the logging policy's
-  // action.
+  // Evaluates the folds' policies. `wanted`, if not null, is the policy before its actions at the
+  // `untried` steps were replaced by the logging policy's. Only the coverage check reads it.
   Verdict verdict_on(const std::function<StagedActions(size_t fold)>& policy_without,
                      const StagedActions* wanted = nullptr, std::span<const Row> untried = {});
 

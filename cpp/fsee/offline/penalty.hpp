@@ -4,10 +4,10 @@
 //
 //   Q + u * (V_min - R - u * R / (1 - discount) - Q),
 //
-// where u is its uncertainty (see plan/bonus.hpp), V_min is the worst state's value and R is the
-// range of the reward. Even the worst state may owe its value to an untried action. So full
-// uncertainty risks the lowest reward for good, while slight uncertainty risks little of that.
-// In exact plans, each reward also loses one standard error.
+// where u is the pair's uncertainty (plan/bonus.hpp), V_min is the worst state's value and R is the
+// reward's range. Even the worst state may owe its value to an untried action, so the last term
+// charges up to R at every later step. It is quadratic in u, so slight uncertainty costs little. In
+// exact plans, each reward also loses one standard error.
 #pragma once
 
 #include <cmath>
@@ -30,8 +30,8 @@ class UncertaintyPenalty final : public Bonus {
     return -offline::kUnknownDisadvantage * model().reward_range();
   }
   double risk() const override { return model().reward_range() / (1 - discount_); }
-  // In a state that was seldom met, the tables are trusted. But if it was met often and an action
-  // was never taken, whoever made the log may have known better.
+  // High only for an action seldom taken in an often visited state, which the logging policy may
+  // have had reason to avoid. In a seldom visited state, the factored model is trusted.
   double joint_uncertainty(const JointCounts& joint, int action, size_t state) const override {
     const int actions = model().log().actions();
     const double visits = joint.visits(state);

@@ -12,7 +12,7 @@ struct PolicySketch {
   std::vector<Code> at(const Observations& seen) const;
 
   ChoiceTree tree;
-  std::vector<Code> commonest;  // by node
+  std::vector<Code> commonest;  // by node, the policy's commonest action there
 };
 
 }  // namespace fsee

@@ -36,7 +36,7 @@ bool stands_in(const Observations& seen, const Subset& present, const Regression
   std::ranges::stable_sort(anchors, std::greater(), [&](Row k) { return std::abs(added[k]); });
   anchors.resize(std::min(anchors.size(), offline::kAnchors));
 
-  // Reversed, so that the action is among the few inputs that are read.
+  // Neighbours are matched on only the first few inputs, so reversing puts the action among them.
   const NearestSteps nearest(seen, std::vector(present.rbegin(), present.rend()), rows);
   double at_anchors = 0;
   double shared = 0;

@@ -9,8 +9,8 @@
 
 namespace fsee {
 
-// Whether most of what `with` adds to `without` shows in the residuals of `without` at each step's
-// nearest neighbour in the `present` inputs.
+// Whether model `with` improves on `without` mostly by fixing misfit in the `present` inputs: if
+// so, the improvement also shows in the residuals of `without` at each step's nearest neighbour.
 bool stands_in(const Observations& seen, const Subset& present, const Regression& with,
                const Regression& without);
 

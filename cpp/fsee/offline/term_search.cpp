@@ -17,7 +17,7 @@ std::vector<Row> steps_where(const Trajectories& steps, Holds holds) {
   return rows;
 }
 
-// The error of guessing that a number stays as it is, as a share of its variance, and at most 1.
+// The mean squared error of predicting no change, as a share of the variance, and at most 1.
 double spread_of_change(const Response& response, const Observed& now, const Observed& next) {
   if (response.logistic) return 1;
   double squares = 0;
@@ -102,7 +102,8 @@ class Closure {
     return found;
   }
 
-  // The step at the horizon may pay unlike the others, and says nothing of termination.
+  // Finds the parents of reward and termination. Steps at the time limit are left out for
+  // termination, and are searched apart if their rewards differ.
   void search_outcomes() {
     const auto earlier = steps_where(steps_, [&](Row step) { return !steps_.is_last(step); });
     std::vector<std::vector<Row>> paying{rows_up_to(steps_.steps())};
@@ -190,13 +191,13 @@ class Closure {
   const Observations& seen_;
   const Trajectories& steps_;
   Inputs& inputs_;
-  Subset tested_, candidates_, present_;  // the candidates include the traces
+  Subset tested_, candidates_, present_;  // `candidates_` adds fading action sums to `tested_`
   BoundarySettings settings_;
   InteractionProposer proposer_;
   std::optional<InteractionProposer> present_proposer_;
   std::list<Dependence> all_;
   std::vector<Dependence*> rewards_, terminations_;
-  std::map<int, Dependence*> dynamics_;  // null where there is nothing to predict
+  std::map<int, Dependence*> dynamics_;  // by feature; null if it is static or constant
 };
 
 }  // namespace
@@ -208,7 +209,7 @@ FoundState TermSearch::state(int max_lag, int max_order) {
 RuleParents TermSearch::rule_parents(int max_lag) {
   const Subset candidates = inputs_.candidates(max_lag);
   const Subset present = inputs_.candidates(0);
-  // A rule may read a gap, such as time less spending, whose two columns show nothing alone.
+  // Start with all columns: a policy may read a difference of two, neither of which shows alone.
   Sum lines;
   for (const int feature : present.size() <= offline::kMostStartingLines ? present : Subset())
     lines = with(lines, term_of(inputs_.variables(), {feature}, Shape::kLine));

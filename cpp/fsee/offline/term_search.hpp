@@ -10,15 +10,15 @@ namespace fsee {
 struct FoundState {
   Structure structure;
   Graph graph;    // a lag's parent is its column at one lag less; that link is not tested
-  Subset echoes;  // inputs that were significant, but only repeat the state
+  Subset echoes;  // inputs that were significant, but redundant given the state
 };
 
-// The inputs that the logging policy was seen to read, and the strong ones among those.
+// The inputs that predict the logged action, and those of them that explain a sizeable share.
 struct RuleParents {
   Subset all, strong;
 };
 
-// The observations must hold every feature, and outlive this.
+// Selects state variables by regression. `seen` must hold every feature, and outlive this.
 class TermSearch {
  public:
   TermSearch(const Observations& seen, int feature_lags, int action_lags, const Subset& clocks,

@@ -1,4 +1,4 @@
-"""A user's actions, matched with those of a log."""
+"""Matches the actions that a user gives with the distinct actions of a log."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -15,7 +15,7 @@ _FEWEST_CUTS = 10
 _FEWEST_LABELS = 6
 """A spline fits a feature with fewer distinct values exactly, so categories would add nothing."""
 _FEW_ACTIONS = 12
-"""Up to this many distinct numeric actions are ordered choices, and never a continuous amount."""
+"""Up to this many distinct numeric actions count as discrete and ordered, not continuous."""
 _TABLED_ACTIONS = 32
 """Up to this many numeric actions stay discrete if a feature has too many labels for fitted Q."""
 _REPEATS = 20
@@ -33,7 +33,7 @@ class CheckedLog:
     caused: tuple[int, ...] = ()
     """The features that the action caused, which now hold a constant."""
     has_subjects: bool = False
-    """Whether each row was found to be an episode of its own."""
+    """Whether each row was found to be a one-step episode."""
 
 
 def checked(data: EncodedLog, seed: int, threads: int) -> CheckedLog:
@@ -92,7 +92,7 @@ def _numbering_of_action(data: EncodedLog, seen: _core.Observations) -> str:
 
 
 def _needs_tables(data: EncodedLog, labelled: list[int]) -> bool:
-    """Whether to plan on tables, since fitted Q for continuous actions would pool rare labels."""
+    """Whether actions must stay discrete for tabular planning, as fitted Q pools rare labels."""
     columns = list(enumerate(data.schema.columns))
     if len(data.action_labels) > _TABLED_ACTIONS or any(
         column.binned and feature not in labelled for feature, column in columns
@@ -115,7 +115,7 @@ def _with_unflagged_endings(
     endings = data.endings.copy()
     endings[data.rows[cuts]] = TERMINATED
     ended = replace(data, endings=endings)
-    # Values are not fitted to a truncated step, and here that would leave most of the log unused.
+    # A truncated step gives no Bellman target, so as truncations these would waste most of the log.
     if 2 * len(cuts) > len(data.rows):
         return ended
     features = len(data.schema.columns)

@@ -164,20 +164,20 @@ def _shaped(label: Any, actions: Actions) -> Any:
 
 
 def _lookup(feature: Column, logged: Column) -> NDArray[np.float64]:
-    """What an agent logs of `feature` for each code of `logged`. Bins get a placeholder."""
+    """The agent's value of `feature` for each code of `logged`; zeros if `logged` is binned."""
     if logged.has_missing or not all(isinstance(value, int | float) for value in logged.values):
         raise ValueError(f"Feature {logged.name!r} must hold numbers, with none missing.")
     if logged.binned:
         return np.zeros(logged.arity)
     values = np.array(logged.values, np.float64)
-    # A constant 0 or 1 is logged as a boolean with both values, of which the space may have one.
+    # A constant 0 or 1 column is encoded with both values, but the agent's space may allow one.
     if logged.kind == "boolean" and logged.constant and {0, 1} & set(feature.values):
         values = values.clip(int(feature.values[0]), int(feature.values[-1]))
     return _in_range(feature, values)
 
 
 def _in_range(feature: Column, values: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The values as an agent logs them: counted from the lowest, unless the feature is real."""
+    """Checks the values against `feature`'s range, and counts integers from its lowest value."""
     low, high = (
         (int(feature.values[0]), int(feature.values[-1])) if feature.values else (-1e100, 1e100)
     )

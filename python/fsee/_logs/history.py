@@ -26,7 +26,7 @@ def steps_in(history: Any) -> int:
 def read_inputs(
     inputs: Inputs, wanted: Sequence[int], given: Any, history: Sequence[Any], many: bool
 ) -> tuple[int, dict[int, Numbers]]:
-    """The row count (one per episode) and each input's values. A lag before the episode is NaN."""
+    """The number of observations given, and each input's values. A lag before the start is NaN."""
     present = inputs.present(wanted)
     rows, cells = read_state(given, inputs.features, list(map(inputs.name, present)), many)
     found = dict(zip(present, map(numbers_of, map(inputs.column, present), cells), strict=True))

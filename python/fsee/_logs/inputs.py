@@ -26,7 +26,7 @@ MAX_LAG = 50
 MOST_CELLS = 16_000_000
 """The limit on steps times inputs in a search. A cell takes about 12 bytes."""
 _FEWEST_STEPS, _MOST_STEPS = 5_000, 60_000
-"""Bounds on the steps sampled for the state search. The upper detects the weakest effect kept."""
+"""Bounds on the state search's sample. The upper suffices for the weakest effect worth keeping."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Inputs:
 
     @classmethod
     def of(cls, data: EncodedLog, labels: bool = False) -> Self:
-        """With `labels`, a numeric action is read as a category."""
+        """The inputs of a log. With `labels`, a numeric action is read as a category."""
         parts = _action_parts(data)
         kinds: dict[str, Kind] = {parts.name(0): "category"} if labels else {}
         return cls(data.schema, Schema.fit(parts, MAX_BINS, kinds))

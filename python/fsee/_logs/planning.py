@@ -54,7 +54,7 @@ class Findings:
 
 @dataclass(frozen=True)
 class Trial:
-    """The verdict on a policy, and the sample of steps on which it was estimated."""
+    """A policy's estimated gain, and the sample of steps on which it was estimated."""
 
     verdict: _core.Verdict
     constant: _core.ConstantAction | None
@@ -64,7 +64,7 @@ class Trial:
 
 @dataclass(frozen=True)
 class PolicySample:
-    """A policy's inputs and `chosen` actions at some `steps` of a trial's sample."""
+    """A policy's inputs and `chosen` actions at some `steps` of the evaluation sample."""
 
     steps: NDArray[np.intp]
     values: dict[int, Numbers]
@@ -74,7 +74,7 @@ class PolicySample:
 def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
     """Plans and evaluates a policy. May imitate the logging policy if the plan is not promising."""
     decider, trial = _plan_once(known, discount)
-    # A policy that drives some columns past the log may gain more surely by turning back in time.
+    # If the policy drives columns past their logged range, replan to imitate the log in the tails.
     fenced = known.logger.with_fenced_tails(trial.seen, trial.verdict.uncovered)
     if len(fenced.logger.fences) == len(known.logger.logger.fences):
         return decider, trial

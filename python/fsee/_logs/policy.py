@@ -37,7 +37,7 @@ class Policy:
         return self.planner.horizon
 
     def _record(self) -> dict[str, Any]:
-        """The planned action values are saved too, so that a loaded policy acts the same."""
+        """The fields to save. They include the Q values, so that a loaded policy acts the same."""
         plan = {name: getattr(self.planner, name) for name in ("horizon", "q", "unknown_values")}
         given = {name: value for name, value in vars(self).items() if name != "planner"}
         return given | plan | {"log": Steps(*self.log.arrays())}
@@ -62,7 +62,7 @@ class Policy:
 
 
 class Decider(NamedTuple):
-    """A policy limited to the actions that `logger` tried. With no policy, it imitates `logger`."""
+    """A policy limited to the actions that the log tried. None imitates the logging policy."""
 
     policy: Policy | _core.FittedPolicy | None
     logger: _core.Logger

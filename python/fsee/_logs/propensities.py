@@ -14,7 +14,7 @@ _MAX_LISTED = 5
 
 
 def with_checked_propensities(data: EncodedLog, seed: int) -> EncodedLog:
-    """Raises on unbalanced propensities, but converts any given for one fixed action of two."""
+    """Raises on unbalanced propensities, unless they fit as P(one fixed action of two)."""
     if not (imbalance := _core.imbalance_of(data.sample(_MOST_STEPS, seed))):
         return data
     labels = data.action_labels

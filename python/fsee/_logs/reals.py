@@ -56,7 +56,7 @@ class RealValues:
         return replace(self, now=now, then=then) if now else None
 
     def at(self, feature: int, rows: Rows, next_of: Rows) -> NDArray[np.float64]:
-        """The feature in the states of steps `rows`, then in the next states of steps `next_of`."""
+        """A feature's values in the states of steps `rows`, then the next states of `next_of`."""
         later = (self.then or self.now)[feature][self.next_rows[next_of]]
         return np.concatenate([self.now[feature][self.rows[rows]], later], dtype=np.float64)
 

@@ -47,7 +47,7 @@ class Search:
 
 @dataclass(frozen=True)
 class Finding:
-    """The state that was found. Its inputs are numbered as by `Inputs`."""
+    """The selected state variables and their graph. Inputs are numbered as by `Inputs`."""
 
     graph: _core.Graph
     structure: _core.Structure
@@ -71,7 +71,7 @@ class Searcher:
     def __init__(
         self, log: CheckedLog, search: Search, reach: int = 1, lasting: Lasting | None = None
     ) -> None:
-        """`reach` multiplies how many steps back the search looks."""
+        """`reach` multiplies the default numbers of lags that are tested."""
         self.log, self.search, self.reach, self.lasting = log, search, reach, lasting
         features, given = len(log.data.schema.columns), search.max_lag or 0
         lags = max(_FEATURE_LAGS * reach, given + 1)
@@ -110,14 +110,14 @@ class Searcher:
         return Finding(tables.network.graph(), *structures, tables=tables)
 
     def candidates(self, found: Finding) -> list[int]:
-        """What a policy's tree may split on: the informative columns and the state's lags."""
+        """Inputs for a tree fitted to a policy: the informative columns and the state's lags."""
         columns = enumerate(self.log.inputs.features.columns)
         present = [f for f, column in columns if not (column.constant or column.identifier)]
         return sorted({*present, *found.structure.state})
 
     def fit_logger(self, found: Finding) -> _core.LoggerFit:
         parents = self._rule_parents
-        # A fitted policy reads the logger's inputs anyway, so they too can bar untried actions.
+        # A fitted policy reads the logging policy's inputs anyway, so they too may bar actions.
         read = () if found.tables else self.log.inputs.present(parents.strong)
         fenced = sorted({*found.structure.state, *read})
         candidates = sorted({*self.candidates(found), *parents.all})

@@ -28,7 +28,7 @@ def search_tables(
     seed: int,
     threads: int,
 ) -> tuple[Tables, list[int]]:
-    """The network, and lagged inputs that its parents fail to screen off. Frees the full log."""
+    """The network, and lagged inputs that predict its outcomes beyond their parents."""
     steps, arities = len(data.rows), data.schema.arities
     log = _core.Log(arities, len(data.action_labels))
     log.reserve(steps)

@@ -1,4 +1,4 @@
-"""Logged steps, encoded once for every use."""
+"""`Transitions`: logged steps, read and encoded once for offline learning and evaluation."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

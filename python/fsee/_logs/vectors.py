@@ -68,7 +68,7 @@ def read_state(
     if not set(wanted) <= set(row.names or (names if row.width == len(names) else ())):
         row = open_log(observation if is_frame else row, names.__contains__, names)
         if is_frame and row.names == tuple(f"x{place}" for place in range(len(names))):
-            row = replace(row, names=None)  # as an array's features are named
+            row = replace(row, names=None)  # x0, x1, ... are default names: match by position
     if row.names is None and row.width != len(names):
         raise ValueError(
             f"The observation has {row.width:,} features, but the log had {len(names):,}."
@@ -78,7 +78,7 @@ def read_state(
 
 
 def parts_named(name: str, names: Collection[str]) -> list[str]:
-    """The column itself, or the parts that it was expanded to."""
+    """`[name]` if it is in `names`, or else the columns that it was expanded to."""
     if name in names:
         return [name]
     if parts := [part for part in names if part.startswith((f"{name}[", f"{name}."))]:
@@ -114,13 +114,13 @@ def _rootless(names: Sequence[str]) -> Sequence[str]:
 
 
 def _unwrapped(names: Sequence[str]) -> list[str]:
-    """x[0] as x, if there is no x[1]: stable-baselines3 stores a number as a vector of one."""
+    """Renames x[0] to x if there is no x[1]: stable-baselines3 stores a scalar as a vector."""
     known = set(names)
     return [n if f"{n[:-3]}[1]" in known else n.removesuffix("[0]") for n in names]
 
 
 def _objects(given: Any) -> dict[int, list[Any]]:
-    """The cells of a frame's columns that may be vectors, by their places."""
+    """The cells of each column of a frame that may hold vectors, by column index."""
     frame = nw.from_native(given, allow_series=True, pass_through=True)
     frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
     if not isinstance(frame, nw.DataFrame | nw.Series):
@@ -152,7 +152,7 @@ def _parts_of_objects(name: str, items: list[Any]) -> dict[str, Cells] | None:
 
 
 def _unpacked(cell: Any) -> Any:
-    """pandas' arrays of arrays as lists, and lists of records as tuples, for `leaves` to walk."""
+    """Turns nested object arrays into lists, and lists of records into tuples, for flattening."""
     if isinstance(cell, Mapping):
         return {key: _unpacked(part) for key, part in cell.items()}
     if isinstance(cell, np.ndarray) and cell.dtype == object:
