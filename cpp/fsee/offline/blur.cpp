@@ -25,28 +25,26 @@ WiderBlur::WiderBlur(const Amounts& amounts, const Situation& situation,
     const size_t range = chosen[i];
     if (actions[i] < 0 || range >= means.size() || scatter[range].count == 0) continue;
     variance += scatter[range].mean() + squared_miss(i, static_cast<Code>(actions[i]), range);
-    // The first and last bins are unbounded tails, so no action is moved there.
-    for (size_t reach = offline::kBlurRanges; reach > 0; --reach) {
-      if (range <= reach || range + reach + 1 >= means.size()) continue;
-      if (situation.shares(i)[range - reach] == 0 || situation.shares(i)[range + reach] == 0)
-        continue;
-      const double down = means[range] - means[range - reach];
-      const double up = means[range + reach] - means[range];
-      choices[i] =
-          static_cast<Code>(random.uniform() * (down + up) < down ? range + reach : range - reach);
-      added += down * up;
-      break;
-    }
+    if (range == 0 || range + 1 == means.size()) continue;
+    if (situation.shares(i)[range - 1] == 0 || situation.shares(i)[range + 1] == 0) continue;
+    const double down = means[range] - means[range - 1];
+    const double up = means[range + 1] - means[range];
+    choices[i] = static_cast<Code>(random.uniform() * (down + up) < down ? range + 1 : range - 1);
+    added += down * up;
   }
 }
 
-void WiderBlur::extrapolate(const Evaluation& wider, Evaluation& found) const {
-  const double ratio = variance / added;
+double WiderBlur::extrapolate(const Evaluation& wider, Evaluation& found) const {
   const double margin = margin_of(found.scores);
-  for (size_t episode = 0; episode < found.scores.size(); ++episode)
-    found.scores[episode] += ratio * (found.scores[episode] - wider.scores[episode]);
-  found.gain += ratio * (found.gain - wider.gain);
-  found.margin += std::max(0.0, margin_of(found.scores) - margin);
+  std::vector<double> corrections(found.scores.size());
+  for (size_t i = 0; i < corrections.size(); ++i)
+    found.scores[i] += corrections[i] = variance / added * (found.scores[i] - wider.scores[i]);
+  const double correction = mean_of(corrections);
+  found.gain += correction;
+  // The correction's sampling error is in the scores already, so only its excess is allowed for.
+  const double noise = variance_of(corrections, 1) / static_cast<double>(corrections.size());
+  return std::max(0.0, margin_of(found.scores) - margin) +
+         offline::kBlurAllowance * std::sqrt(std::max(0.0, correction * correction - noise));
 }
 
 }  // namespace fsee

@@ -35,9 +35,9 @@ inline constexpr double kPromisingShare = 0.5;
 inline constexpr size_t kMostConstants = 16;
 // The most thresholds of a user's policy that get a step function in its value function.
 inline constexpr size_t kMostThresholds = 8;
-// The number of bins by which a continuous action is moved to measure the bias of binning it
-// (blur.hpp). A shorter move makes the correction noisier, and a longer one less linear.
-inline constexpr size_t kBlurRanges = 2;
+// The multiple of the correction for binning a continuous action (blur.hpp) that widens the margin.
+// At a kink in the reward, the bias is linear in the blur's width, and about this much is left.
+inline constexpr double kBlurAllowance = 2;
 // A policy is simulated for this many steps to see if it leaves the logged states (coverage.hpp). A
 // state within `kLeastFar` standard deviations of a logged one never counts as too far.
 inline constexpr double kCoverageSteps = 4000;

@@ -169,7 +169,9 @@ Verdict OffPolicyEvaluation::judge(std::span<const int> actions, std::span<const
     const Verdict wider = blur.is_usable()
                               ? judge_(std::vector(fitted::kFolds, StagedActions{blur.choices}))
                               : Verdict{Doubt::kUnfit};
-    if (wider.doubt == Doubt::kNone) blur.extrapolate(wider.evaluation, verdict.evaluation);
+    if (wider.doubt == Doubt::kNone)
+      verdict.evaluation.margin +=
+          blur.extrapolate(wider.evaluation, verdict.evaluation) / settings_.lasting.within_share;
   }
   const auto [lowest, highest] = std::ranges::minmax(steps.rewards);
   verdict.evaluation.margin += untried * (highest - lowest) * steps.mean_length();
