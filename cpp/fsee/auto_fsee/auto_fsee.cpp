@@ -15,7 +15,7 @@ namespace fsee {
 using namespace auto_fsee;
 
 std::unique_ptr<AutoFsee::Control> AutoFsee::make_control(const Log& coded, Focus& focus) const {
-  auto model = std::make_unique<LearnedMdp>(learn_mdp(coded, focus.network, focus.features));
+  auto model = std::make_unique<LearnedMdp>(learn_mdp(coded, focus.network, focus.features, true));
   auto planner = tabular_planner(*model, discount_);
   if (!planner && focus.features != focus.fallback) {
     focus.features = focus.fallback;

@@ -25,7 +25,7 @@ class AutoFsee {
 
   // The agent's schedule and plans. Restoring also needs the log, network and `Network::Scratch`.
   struct Checkpoint {
-    static constexpr int kVersion = 2;  // raise when this layout or `Network::Scratch` changes
+    static constexpr int kVersion = 3;  // raise when a saved plan or scratch would not fit
 
     size_t deep_search_at = 0;
     size_t novel_at = 0;

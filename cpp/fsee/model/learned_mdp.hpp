@@ -39,6 +39,7 @@ class LearnedMdp {
   size_t steps() const { return learned_; }
   const Subset& features() const { return features_; }
   const Predictor& reward() const { return *predictors_.reward; }
+  const Predictor& dynamics(int feature) const { return *predictors_.dynamics.at(feature); }
   const Legality& legality() const { return legality_; }
 
   std::vector<Support> supports() const;

@@ -1,5 +1,5 @@
 // What predicts one outcome of a step: a feature's next value, termination or the reward.
-// The implementations are in table_predictor.hpp and sum_of_terms.hpp.
+// The implementations are in table_predictor.hpp, noisy_or.hpp and sum_of_terms.hpp.
 #pragma once
 
 #include "fsee/data/log.hpp"

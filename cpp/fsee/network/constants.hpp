@@ -39,6 +39,17 @@ inline constexpr int kFewRewardValues = 8;
 inline constexpr int kRareRewardLevels = 32;
 inline constexpr double kRareRewardShare = 0.8;
 
+// A noisy-OR in a cell of a table (weak_causes.hpp). Each cause costs this many nats: more misses
+// causes that fire once or twice, whose events then look spontaneous.
+inline constexpr double kCauseNats = 1.5;
+// A cause with a higher rate than this belongs in the table, where it can interact with the others.
+inline constexpr double kStrongRate = 0.5;
+inline constexpr double kMostCausedCells = 4096;  // of a table, times its causes' joint values
+// A cause's prior is as if it had never fired in the steps that bring this many events on average.
+inline constexpr double kPriorEvents = 0.2;
+// The rounds of expectation maximisation before a cause is dropped, and after the last is.
+inline constexpr int kSettlingRounds = 15;
+
 // A gain of fewer nats than this is rounding error.
 inline constexpr double kLeastGain = 1e-6;
 // A reward sum's penalty is ln(features) + kNamingNats for each feature used, and kColumnNats for

@@ -2,6 +2,7 @@
 
 #include "fsee/model/sum_of_terms.hpp"
 #include "fsee/model/table_predictor.hpp"
+#include "fsee/network/weak_causes.hpp"
 
 namespace fsee {
 namespace {
@@ -14,15 +15,26 @@ std::vector<Domain> domains_of(const Conditional& conditional) {
 
 }  // namespace
 
-LearnedMdp learn_mdp(const Log& log, const Network& network, const Subset& features) {
+LearnedMdp learn_mdp(const Log& log, const Network& network, const Subset& features,
+                     bool weak_causes) {
   network.validate(log);
   require(std::ranges::is_sorted(features), "the features are out of order");
   require_features(features, log.features());
   require(network.ancestors(features) == features && within(network.necessary(), features),
           "the features lack some of their parents");
   LearnedMdp::Predictors predictors;
+  const auto is_flag = [&](int f) { return f < log.observed() && log.arities()[f] == 2; };
+  const Subset flags = weak_causes ? filtered(network.necessary(), is_flag) : Subset();
+  const auto steps = flags.empty() ? std::vector<std::vector<Row>>() : log.steps_by_action(true);
   for (const int f : features) {
-    predictors.dynamics[f] = next_value_table(log, f, domains_of(network.dynamics.at(f)));
+    const std::vector<Domain> groups = domains_of(network.dynamics.at(f));
+    const auto tables = contains(flags, f)
+                            ? find_weak_causes(log, f, steps, groups, without(flags, {f}))
+                            : std::vector<CausedTable>();
+    const auto is_plain = [](const CausedTable& table) { return table.by_cell.empty(); };
+    predictors.dynamics[f] = std::ranges::all_of(tables, is_plain)
+                                 ? next_value_table(log, f, groups)
+                                 : noisy_or_table(log, f, tables);
   }
   const Conditional& ending = network.termination;
   predictors.termination = ending.terms.empty()

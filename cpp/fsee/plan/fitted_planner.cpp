@@ -123,6 +123,40 @@ void FittedPlanner::back_up(const Samples& samples, std::vector<double>& weights
   }
 }
 
+std::vector<double> FittedPlanner::simulated_returns(std::span<const double> weights) const {
+  Lookahead step(model_, basis_, discount_);
+  std::vector<Code> state(model_.log().features());
+  Mask allowed;
+  std::vector<double> returns(ceil_div(states_a_round_, kWalkSteps));
+  for (size_t run = 0; run < returns.size(); ++run) {
+    checkpoint();
+    Random random(model_.steps(), run);
+    model_.log().read_state(random.below(model_.steps()), state);
+    double weight = 1;
+    for (size_t time = 0; time < kWalkSteps; ++time, weight *= discount_) {
+      step.start(state, weights);
+      model_.legality().predict(state, allowed);
+      choose_best(step, allowed);
+      returns[run] += weight * step.reward();
+      if (!step.draw(random, state)) break;
+    }
+  }
+  return returns;
+}
+
+std::vector<double> FittedPlanner::best_in_simulation(
+    const std::vector<std::vector<double>>& candidates) const {
+  const std::vector<double> of_last = simulated_returns(candidates.back());
+  std::pair<double, size_t> best{0, candidates.size() - 1};
+  for (size_t i = 0; i + 1 < candidates.size(); ++i) {
+    std::vector<double> leads = simulated_returns(candidates[i]);
+    std::ranges::transform(leads, of_last, leads.begin(), std::minus());
+    const double error = deviation_of(leads) / std::sqrt(leads.size());
+    if (const double lead = mean_of(leads) - 2 * error; lead > best.first) best = {lead, i};
+  }
+  return candidates[best.second];
+}
+
 ValueFunction FittedPlanner::plan(const Bonus* bonus, const ValueFunction& before,
                                   Backups backups) const {
   std::unordered_map<std::uint64_t, double> known;
@@ -137,11 +171,15 @@ ValueFunction FittedPlanner::plan(const Bonus* bonus, const ValueFunction& befor
   Random random(model_.steps());
   const size_t rounds = (count + kBackupsARound - 1) / kBackupsARound;
   const size_t unsettled = (rounds - 1) / 2;
+  std::vector<std::vector<double>> means;  // of the later rounds' weights, after each such round
   for (size_t round = 0; round < rounds; ++round) {
     back_up(walk(bonus, weights, random), weights);
-    for (size_t k = 0; round >= unsettled && k < weights.size(); ++k)
-      result.values[k] += weights[k] / static_cast<double>(rounds - unsettled);
+    if (round < unsettled) continue;
+    for (size_t k = 0; k < weights.size(); ++k)
+      result.values[k] += (weights[k] - result.values[k]) / static_cast<double>(means.size() + 1);
+    means.push_back(result.values);
   }
+  if (bonus == nullptr) result.values = best_in_simulation(means);
   return result;
 }
 

@@ -12,7 +12,9 @@ namespace fsee {
 //   w += (F'F + ridge)^-1 F' (reward + discount * E[F next] w - F w),
 //
 // where F holds each state's basis functions, and actions are greedy at the round's start. Solving
-// for the fixed point instead can diverge. The result is the mean w of the later rounds.
+// for the fixed point instead can diverge. The result is the mean w of the later rounds. Greedy
+// policies can swing between good and bad ones from round to round, so with no bonus the running
+// means are compared in simulation.
 class FittedPlanner final : public Planner {
  public:
   // The model must outlive this.
@@ -34,6 +36,10 @@ class FittedPlanner final : public Planner {
   struct Samples;
 
   Samples walk(const Bonus* bonus, std::span<const double> weights, Random& random) const;
+  // The greedy policy's returns in the model, from logged states, with the same luck at each call.
+  std::vector<double> simulated_returns(std::span<const double> weights) const;
+  // The last of the `candidates` for the weights, unless another's returns are clearly higher.
+  std::vector<double> best_in_simulation(const std::vector<std::vector<double>>& candidates) const;
   void back_up(const Samples& samples, std::vector<double>& weights) const;
   void choose_best(Lookahead& step, const Mask& allowed) const;
   void choose_any(Lookahead& step, const Mask& allowed, Random& random) const;

@@ -12,7 +12,8 @@ namespace {
 class BasisBuilder {
  public:
   explicit BasisBuilder(LearnedMdp& model)
-      : mdp_(model.mdp()),
+      : model_(model),
+        mdp_(model.mdp()),
         features_(common(model.features(), first_features(model.log().observed()))) {
     std::vector<std::pair<Row, Indicator>> singles;
     for (const int feature : features_) {
@@ -59,9 +60,11 @@ class BasisBuilder {
  private:
   Subset scope_of(int id) const { return common(sorted(mdp_.factor(id).scope), features_); }
 
+  // The parents in the feature's tables. Those in a noisy-OR are too weak to be worth a product.
   Subset parents_of(int feature) const {
-    const auto under = [&](int action) { return scope_of(mdp_.dynamics(feature, action)); };
-    return sorted_distinct(concatenated(first_features(mdp_.actions()), under));
+    const auto scope = [](const Support& table) { return table.domain.scope; };
+    return common(sorted_distinct(concatenated(model_.dynamics(feature).supports(), scope)),
+                  features_);
   }
 
   void add_levels() {
@@ -99,6 +102,7 @@ class BasisBuilder {
     basis_.insert(basis_.end(), products.begin(), products.end());
   }
 
+  const LearnedMdp& model_;
   const FactoredMdp& mdp_;
   Subset features_;
   std::map<int, std::vector<Code>> values_;
