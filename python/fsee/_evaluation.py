@@ -104,6 +104,6 @@ def _at_steps(log: CheckedLog, actions: Any) -> Places:
     if (places[rows] == UNLOGGED).all():
         first, last = data.action_labels[0], data.action_labels[-1]
         raise ValueError(
-            f"None of the policy's actions is in the log, whose own run from {first!r} to {last!r}."
+            f"None of the policy's actions is among the log's, from {first!r} to {last!r}."
         )
     return places[rows]

@@ -146,3 +146,29 @@ def test_an_offset_in_the_rewards_changes_nothing():
         action = agent.act(state)
         agent.observe(state, action, 1e9 + (action == state[1]), following)
     assert [agent.act(state, explore=False) for state in states[:20]] == states[:20, 1].tolist()
+
+
+class Sparks(Task):
+    """Each lit lamp may set the house alight for good. Action 1 guards it for a step, at a cost."""
+
+    def __init__(self):
+        super().__init__(house=2, **{f"lamp{i}": 2 for i in range(8)})
+
+    def move(self, action, house, **lamps):
+        lamps = lamps.values()
+        alight = not self.coin(0.1) if house else not action and self.coin(0.06 * sum(lamps))
+        lit = [self.coin(0.06) for _ in lamps]
+        return [int(alight), *lit], [-10 * house - 0.5 * action - 0.1 * sum(lamps)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_many_weak_causes_are_not_taken_for_chance(seed):
+    env = Sparks()
+    agent = AutoFSEE(env.observation_space, env.action_space, seed=seed)
+    calm = seen = env.reset(seed=seed)[0]
+    for action in np.random.default_rng(seed).integers(2, size=4000):
+        following, reward, *_ = env.step(action)
+        agent.observe(seen, action, reward, following, False)
+        seen = following
+    assert agent.act(calm, explore=False) == 0
+    assert sum(agent.act(calm | {f"lamp{i}": 1}, explore=False) for i in range(8)) >= 7

@@ -93,7 +93,7 @@ def test_a_policy_gets_no_credit_where_its_action_was_not_tried(edge, has_gain):
     [
         ([1, 0], "made from 4,000 rows, but actions has 2"),
         ([1.0] * 7 + [np.nan] * 3993, "no value in row 7"),
-        ("yes", "None of the policy's actions is in the log"),
+        ("yes", "None of the policy's actions is among the log"),
         (np.ones((4000, 2)), "2 parts here, but 1 in the log"),
     ],
 )

@@ -76,9 +76,11 @@ def _make(name: str, settings: Mapping[str, Any]) -> gym.Env[Any, Any]:
         return make_rddl(domain, instance)
     if colon:
         sys.path.append(os.getcwd())  # an installed script lacks the working directory in sys.path
-        if factory := getattr(importlib.import_module(module), attribute, None):
+        if callable(factory := getattr(importlib.import_module(module), attribute, None)):
             env = factory(**settings)
             if not isinstance(env, gym.Env):
                 raise TypeError(f"{name} gave a {type(env).__name__}, not a Gymnasium environment.")
             return env
+        if attribute.isidentifier() and not any(attribute == s.name for s in gym.registry.values()):
+            raise ImportError(f"{module} has no function or class named {attribute!r}.")
     return gym.make(name, **settings)

@@ -55,7 +55,9 @@ def logs(
     autoreset_mode: Annotated[
         Mode | None, typer.Option(help="How the environment was reset, in Gymnasium's terms.")
     ] = None,
-    discount: Annotated[float, typer.Option(help="Of the planner.")] = 0.98,
+    discount: Annotated[
+        float, typer.Option(help="The planner's discount, if episodes differ in length.")
+    ] = 0.98,
     bins: Bins = 8,
     jobs: Jobs = -1,
     seed: Seed = 0,

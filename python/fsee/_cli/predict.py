@@ -36,9 +36,11 @@ def predict(
     episode: Annotated[
         list[str] | None, column("Tells episodes apart, for a policy with a history. Repeatable.")
     ] = None,
-    time: Annotated[str | None, column("Orders each episode's rows, for such a policy.")] = None,
-    terminated: Annotated[str | None, column("True where an episode ended, likewise.")] = None,
-    truncated: Annotated[str | None, column("True where one was cut short, likewise.")] = None,
+    time: Annotated[
+        str | None, column("Orders each episode's rows, for a policy with a history.")
+    ] = None,
+    terminated: Annotated[str | None, column("True where an episode ended.")] = None,
+    truncated: Annotated[str | None, column("True where an episode was cut short.")] = None,
     report: Report = None,
     as_json: Json = False,
     reading: Any,

@@ -16,6 +16,7 @@ from fsee._train.history import History, by_episode
 from fsee._train.masking import Actor
 from fsee._train.steps import single_steps, snapshot
 from fsee._train.vector import vector_steps
+from fsee.agents._agent import Agent
 
 EPISODES = 20
 _MAX_STEPS = 10_000
@@ -71,6 +72,7 @@ def take_steps(
     after_step: Callable[[], None] = lambda: None,
 ) -> History:
     """As `train`, and calls `after_step` between steps, when the agent is safe to save."""
+    _require_match(agent, env)
     whole("steps", steps)
     rewards, copies, episode_ends = np.zeros(steps), np.zeros(steps, np.int64), []
     selections = [(0, tuple(agent.selected_features))]
@@ -117,6 +119,7 @@ def evaluate(
         max_steps: An episode is cut off after this many steps, and counts as finished. By default
             it is the environment's `spec.max_episode_steps`, or else 10,000.
     """
+    _require_match(agent, env)
     if isinstance(env, VectorEnv):
         raise TypeError("evaluate takes one environment, not a vector environment.")
     whole("episodes", episodes)
@@ -148,6 +151,22 @@ def play(
         episode_ends.append(len(rewards))
     selections = ((0, tuple(agent.selected_features)),)
     return History(np.array(rewards, float), np.array(episode_ends, np.int64), selections), cut
+
+
+def _require_match(agent: Learner, env: Any) -> None:
+    """Refuses swapped arguments, and an agent that has actions which the environment lacks."""
+    if isinstance(agent, gym.Env | VectorEnv):
+        raise TypeError("Give the agent first, and then the environment.")
+    space = getattr(env, "single_action_space" if isinstance(env, VectorEnv) else "action_space", 0)
+    if not isinstance(agent, Agent) or agent._actions.levels or not isinstance(space, gym.Space):
+        return
+    if (
+        last := agent._actions.with_codes(np.subtract(agent._actions.parts.arities, 1))
+    ) not in space:
+        raise ValueError(
+            f"The agent has the action {last}, which is not in the environment's {space}. Build it "
+            "from this environment's observation_space and action_space, in that order."
+        )
 
 
 def time_limit(env: gym.Env[Any, Any]) -> int | None:
