@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "fsee/continuous/constants.hpp"
 
@@ -13,15 +14,20 @@ std::vector<double> values_seen(const AgentLog& log, int feature) {
   return sorted_distinct(concatenated(std::array{log.now(feature).all(), log.next(feature).all()}));
 }
 
-std::vector<double> even_axis(const AgentLog& log, int feature, double low, double high,
-                              size_t count) {
+// `count` values that cover `low` to `high`. Each inner one lies halfway between even spacing and a
+// quantile of the values reached, so that the grid is finer where the agent spends its time.
+std::vector<double> spaced_axis(const AgentLog& log, int feature, double low, double high,
+                                size_t count) {
   const double margin = continuous::kMargin * (high - low);
-  const std::vector<double> reached = log.next(feature).all();
+  const std::vector<double> reached = sorted(log.next(feature).all());
   if (std::ranges::count(reached, low) < 2) low -= margin;
   if (std::ranges::count(reached, high) < 2) high += margin;
   std::vector<double> axis(count);
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     axis[i] = std::lerp(low, high, static_cast<double>(i) / static_cast<double>(count - 1));
+    if (i > 0 && i + 1 < count)
+      axis[i] = std::midpoint(axis[i], reached[i * (reached.size() - 1) / (count - 1)]);
+  }
   axis.erase(std::ranges::unique(axis).begin(), axis.end());
   return axis;
 }
@@ -43,7 +49,7 @@ Grid::Grid(const AgentLog& log, Subset features, double most_points)
     const size_t count =
         std::clamp(static_cast<size_t>(share), size_t{2}, continuous::kMostAxisPoints);
     std::vector<double>& axis = axes_[place];
-    if (values > count) axis = even_axis(log, features_[place], axis.front(), axis.back(), count);
+    if (values > count) axis = spaced_axis(log, features_[place], axis.front(), axis.back(), count);
     is_coarse_ |= values > count && count < continuous::kFewestBins;
     strides_[place] = points_;
     points_ *= axis.size();

@@ -12,8 +12,9 @@ class Grid {
     float weight;
   };
 
-  // A feature with few distinct values has them as its axis. Other axes are evenly spaced, and
-  // reach a little past the values seen, unless an extreme recurs and so is a hard limit.
+  // A feature with few distinct values has them as its axis. Others are finer where values are
+  // common, and reach a little past the values seen, unless an extreme recurs and so is a hard
+  // limit.
   Grid(const AgentLog& log, Subset features, double most_points);
 
   const Subset& features() const { return features_; }

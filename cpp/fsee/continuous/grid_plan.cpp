@@ -69,22 +69,40 @@ Predictions predict_steps(const AgentLog& log, const RealStructure& structure, c
   return predictions;
 }
 
-// Each grid point's novelty: over axes, the sum of a term that falls from 1 with visits to its bin.
+// Adds to each grid point's novelty a term that falls from 1 with the visits to its cell, where the
+// axes at `places` are each cut into `bins` equal bins.
+void add_novelty(const AgentLog& log, const Grid& grid, const Subset& places, size_t bins,
+                 std::span<double> novelty) {
+  const auto cell_of = [&](auto value_at) {
+    size_t cell = 0;
+    for (const int place : places) {
+      const auto axis = grid.axis(place);
+      const double share = (value_at(place) - axis.front()) / (axis.back() - axis.front());
+      cell =
+          cell * bins + std::min(static_cast<size_t>(share * static_cast<double>(bins)), bins - 1);
+    }
+    return cell;
+  };
+  std::vector<double> visits(static_cast<size_t>(std::pow(bins, places.size())));
+  for (size_t t = 0; t < log.steps(); ++t)
+    ++visits[cell_of([&](int place) { return log.next(grid.features()[place])[t]; })];
+  const double even = static_cast<double>(log.steps()) / static_cast<double>(visits.size());
+  for (size_t point = 0; point < novelty.size(); ++point)
+    novelty[point] += uncertainty_after(
+        visits[cell_of([&](int place) { return grid.coordinate(point, place); })], even);
+}
+
+// Each grid point's novelty along each axis, plus that along all at once, since a corner may be
+// unvisited though each of its coordinates is not.
 std::vector<double> novelty(const AgentLog& log, const Grid& grid) {
   std::vector<double> sums(grid.points());
-  for (size_t place = 0; place < grid.features().size(); ++place) {
-    const auto axis = grid.axis(place);
-    if (axis.size() == 1) continue;
-    const auto bins = static_cast<double>(std::min(kNoveltyBins, axis.size()));
-    const auto bin_of = [&](double value) {
-      return static_cast<size_t>(
-          std::min((value - axis.front()) / (axis.back() - axis.front()) * bins, bins - 1));
-    };
-    std::vector<double> visits(kNoveltyBins);
-    for (const double value : log.next(grid.features()[place]).all()) ++visits[bin_of(value)];
-    const double even = static_cast<double>(log.steps()) / bins;
-    for (size_t point = 0; point < sums.size(); ++point)
-      sums[point] += uncertainty_after(visits[bin_of(grid.coordinate(point, place))], even);
+  const Subset places = filtered(first_features(grid.features().size()),
+                                 [&](int place) { return grid.axis(place).size() > 1; });
+  for (const int place : places)
+    add_novelty(log, grid, {place}, std::min(kNoveltyBins, grid.axis(place).size()), sums);
+  if (places.size() > 1) {
+    const double bins = std::pow(std::sqrt(log.steps()), 1 / static_cast<double>(places.size()));
+    add_novelty(log, grid, places, static_cast<size_t>(bins), sums);
   }
   return sums;
 }
@@ -113,6 +131,13 @@ GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double d
 
   const size_t draws = predictions.noise.empty() ? 1 : kDraws;
   const double share = 1 / static_cast<double>(draws);
+  // An episode's end in a new place may pay more than known ends, so it earns that place's bonus as
+  // if the agent stayed there for ever.
+  const std::vector<double> novel =
+      exploring_steps_ > 0 ? novelty(log, grid_) : std::vector<double>(grid_.points());
+  std::vector<double> bonuses(predictions.rewards.size());
+  const double scale = scale_of(log.total_rewards());
+  const double worth = kNoveltyWorth * scale;
   Mask mask;
   SparseMdp mdp;
   std::vector<Grid::Corner> corners(features().size() + 1);
@@ -129,8 +154,11 @@ GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double d
       for (const auto& [feature, noise] : predictions.noise) next[feature] += noise[draw];
       const auto [ending, last_reward] = structure.endings.at(step);
       grid_.interpolate(next, corners);
-      for (const auto& [point, weight] : corners)
+      for (const auto& [point, weight] : corners) {
         mdp.add_edge(point, share * discount * (1 - ending) * weight);
+        bonuses[pair] +=
+            share * weight * worth * novel[point] * std::lerp(1.0, 1 / (1 - discount), ending);
+      }
       reward += share * std::lerp(predictions.rewards[pair],
                                   last_reward + predictions.last_rewards[pair], ending);
     }
@@ -138,16 +166,14 @@ GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double d
     if (!mask.empty() && mask[pair % actions_] == 0) mdp.forbid_last_choice();
     if ((pair + 1) % actions_ == 0) mdp.end_state();
   }
-  const auto solved = [&](double scale, size_t sweeps) {
+  const auto solved = [&](double unit, size_t sweeps) {
     std::vector<double> values(grid_.points());
-    mdp.iterate(values, std::nullopt, sweeps, kPlanTolerance * scale);
+    mdp.iterate(values, std::nullopt, sweeps, kPlanTolerance * unit);
     return mdp.choice_values(values);
   };
-  const double scale = scale_of(log.total_rewards());
   plain_ = solved(scale, kMostSweeps);
   if (exploring_steps_ == 0) return;
-  const double worth = kNoveltyWorth * scale;
-  mdp.add_to_states(mapped(novelty(log, grid_), [&](double novel) { return worth * novel; }));
+  mdp.add_to_rewards(bonuses);
   novel_ = solved(worth, std::min(kMostSweeps, exploring_steps_));
 }
 

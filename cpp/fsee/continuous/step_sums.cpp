@@ -89,7 +89,7 @@ Regression StepSums::fit(const Result& result, const Subset& given, const Subset
                               {.candidates = without(common(others, candidates_), fixed),
                                .start = line_terms(fixed),
                                .fixed = fixed,
-                               .partners = common(fixed, {action()}),
+                               .partners = fixed,
                                .alpha = network::kNewFeatureAlpha,
                                .refine_start = true})
                          .model;

@@ -37,7 +37,8 @@ class StepSums {
 
   // A fit that is linear in each of `features`.
   Regression lines(const Result& result, const Subset& features) const;
-  // A stepwise fit of curves and products. It keeps the action and `given`, and may add `others`.
+  // A stepwise fit of curves and products. It keeps the action and `given`, and may add `others`,
+  // alone or in a product with those.
   Regression fit(const Result& result, const Subset& given, const Subset& others);
   // The model's errors at `count` even quantiles.
   std::vector<double> noise(const Result& result, const Regression& model, size_t count) const;

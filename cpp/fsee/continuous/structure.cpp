@@ -113,7 +113,8 @@ std::vector<ThresholdTree> trees_of_masks(const AgentLog& log, const Subset& ste
   std::vector<Row> rows = rows_up_to(log.steps(), kFitRows);
   std::erase_if(rows, [&](Row step) { return log.masks().at(step).empty(); });
   std::vector<Code> allowed(log.steps());
-  ThresholdTree::Examples examples{.events = allowed, .rewards = log.total_rewards()};
+  const std::vector<double> unpaid(log.steps());
+  ThresholdTree::Examples examples{.events = allowed, .rewards = unpaid};
   for (int f = 0; !rows.empty() && f < log.features(); ++f)
     examples.columns.push_back(log.now(f).all());
   std::vector<ThresholdTree> trees;

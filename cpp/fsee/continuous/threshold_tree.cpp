@@ -54,12 +54,22 @@ size_t ThresholdTree::grow(const Examples& examples, const Subset& steered, std:
   const size_t place = nodes_.size();
   Node node{{happened / count, reward}};
   nodes_.push_back(node);
-  if (happened == 0 || happened == rows.size() || depth == continuous::kMostSplits) return place;
+  if (happened == 0 || depth == continuous::kMostSplits) return place;
+  // Where the event always happens, and pays one of a few rewards, the higher are split off.
+  std::vector<Code> pays_more;
+  if (happened == rows.size()) {
+    const auto paid = sorted_distinct(gathered(examples.rewards, rows));
+    if (paid.size() == 1 || paid.size() * paid.size() > rows.size()) return place;
+    pays_more.resize(examples.events.size());
+    for (const Row r : rows) pays_more[r] = examples.rewards[r] > reward ? 1 : 0;
+    happened = static_cast<Row>(std::ranges::count(pays_more, 1));
+  }
+  const std::span<const Code> events = pays_more.empty() ? examples.events : pays_more;
 
   double margin = continuous::kSplitNats;
   double saved = 0;
   for (int feature = 0; feature < std::ssize(examples.columns); ++feature) {
-    const Split split = best_split(examples.columns[feature], examples.events, rows, happened);
+    const Split split = best_split(examples.columns[feature], events, rows, happened);
     const double search_cost = contains(steered, feature)
                                    ? 0
                                    : std::log(count * static_cast<double>(examples.columns.size()));

@@ -19,10 +19,9 @@ void SparseMdp::end_choice(double reward, double uncertainty) {
   choices_.push_back({reward, uncertainty, std::exchange(stay_, 0), edges_.size()});
 }
 
-void SparseMdp::add_to_states(const std::vector<double>& bonuses) {
-  for (size_t state = 0; state < bonuses.size(); ++state) {
-    for (size_t c = ends_[state]; c < ends_[state + 1]; ++c) choices_[c].reward += bonuses[state];
-  }
+void SparseMdp::add_to_rewards(const std::vector<double>& bonuses) {
+  for (size_t choice = 0; choice < bonuses.size(); ++choice)
+    choices_[choice].reward += bonuses[choice];
 }
 
 double SparseMdp::value_of_leaving(size_t choice, const std::vector<double>& values) const {

@@ -17,8 +17,8 @@ class SparseMdp {
   void forbid_last_choice() { choices_.back().allowed = false; }
   void end_state() { ends_.push_back(choices_.size()); }
 
-  // Adds each state's bonus to the rewards of all its choices.
-  void add_to_states(const std::vector<double>& bonuses);
+  // Adds a bonus to the reward of each state-action pair, in the order added.
+  void add_to_rewards(const std::vector<double>& bonuses);
 
   // Value iteration by Gauss-Seidel sweeps in alternate directions, until no value changes by more
   // than `tolerance`. If `unknown_value` is set, an action leads to a state of that value with its
