@@ -161,6 +161,27 @@ def test_waiting_for_a_better_offer_counts_on_noise():
     assert [agent.act([offer], explore=False) for offer in (10, 65, 85)] == [0, 0, 1]
 
 
+def test_a_goal_beside_a_cliff_is_not_taken_for_more_of_the_cliff():
+    def move(place, action, rng):
+        x, y = place = (place + 0.07 * STEPS[action] + 0.025 * rng.normal(size=2)).clip(0, 1)
+        falls, arrives = 0.2 < x < 0.8 and y < 0.2, x > 0.85 and y < 0.2
+        return place, -100 if falls else 0 if arrives else -1, falls or arrives
+
+    env = Task(lambda _: np.array([0.05, 0.1]), move, 4, spaces.Box(0, 1, (2,), float), length=100)
+    assert greedy(trained(env, 8000)[0], env) > -40
+
+
+def test_a_real_goal_that_matters_only_through_the_distance_to_it_is_kept():
+    def move(state, action, _):
+        place = (state[:2] + 0.15 * STEPS[action]).clip(-1, 1)
+        return np.r_[place, state[2:]], -np.hypot(*(place - state[2:])), False
+
+    env = Task(lambda rng: rng.uniform(-1, 1, 4), move, 4, spaces.Box(-1, 1, (4,), float))
+    agent, _ = trained(env, 4000)
+    assert len(agent.selected_features) == 4
+    assert greedy(agent, env) > -15
+
+
 def test_the_cost_of_a_real_action_does_not_hide_the_goal():
     car = gym.make("MountainCarContinuous-v0")
     assert fsee.evaluate(trained(car, 3000)[0], car, 2).episode_returns.min() > 50

@@ -118,8 +118,6 @@ inline constexpr Row kUntestedVisits = 40;
 inline constexpr double kMostStrataShare = 0.25;
 // Reward parents may be proxies if controllable features leave at most this share of its variance.
 inline constexpr double kUntoldRewardShare = 0.2;
-// A suspected proxy is dropped if it explains less than this share of the reward's variance.
-inline constexpr double kLeastRewardGain = 0.02;
 // A feature's value is rare if its visits are under this share of an even split, and also under
 // `kRareVisits` * sqrt(steps * actions).
 inline constexpr double kRareValueShare = 0.25;

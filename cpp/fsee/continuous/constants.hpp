@@ -39,6 +39,9 @@ inline constexpr size_t kMostAxisPoints = 128;
 inline constexpr size_t kMostAxes = 10;
 // A grid axis extends this share of its range past the values seen, so that a plan can lead there.
 inline constexpr double kMargin = 0.1;
+// A grid axis moves this share of the way from even spacing to the quantiles of the values seen.
+// More resolves where the agent spends its time, and blurs the paths that lead there.
+inline constexpr double kQuantileShare = 0.4;
 // In a table, a real-valued feature has cbrt(steps) / 2 bins, and at least this many. If a grid's
 // axis gives it fewer points than this, the user is told that the plan is coarse.
 inline constexpr size_t kFewestBins = 8;

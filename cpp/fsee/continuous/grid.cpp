@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "fsee/continuous/constants.hpp"
 
@@ -14,7 +13,7 @@ std::vector<double> values_seen(const AgentLog& log, int feature) {
   return sorted_distinct(concatenated(std::array{log.now(feature).all(), log.next(feature).all()}));
 }
 
-// `count` values that cover `low` to `high`. Each inner one lies halfway between even spacing and a
+// `count` values that cover `low` to `high`. Each inner one lies between even spacing and a
 // quantile of the values reached, so that the grid is finer where the agent spends its time.
 std::vector<double> spaced_axis(const AgentLog& log, int feature, double low, double high,
                                 size_t count) {
@@ -26,7 +25,8 @@ std::vector<double> spaced_axis(const AgentLog& log, int feature, double low, do
   for (size_t i = 0; i < count; ++i) {
     axis[i] = std::lerp(low, high, static_cast<double>(i) / static_cast<double>(count - 1));
     if (i > 0 && i + 1 < count)
-      axis[i] = std::midpoint(axis[i], reached[i * (reached.size() - 1) / (count - 1)]);
+      axis[i] = std::lerp(axis[i], reached[i * (reached.size() - 1) / (count - 1)],
+                          continuous::kQuantileShare);
   }
   axis.erase(std::ranges::unique(axis).begin(), axis.end());
   return axis;

@@ -24,8 +24,6 @@ inline constexpr double kTableShare = 0.5;
 inline constexpr double kExplainedShare = 0.125;
 // The most entries in one table, which bounds the model's memory and the planner's time.
 inline constexpr double kMostTableEntries = 1 << 22;
-// The action mask's tables share kMostTableEntries, but each may have at least this many cells.
-inline constexpr double kFewestMaskCells = 1 << 10;
 // A table with too few rows to test more parents is reported as incomplete if it has at least this
 // many parents. With fewer, the log is merely short.
 inline constexpr size_t kManyParents = 5;
@@ -39,21 +37,15 @@ inline constexpr int kFewRewardValues = 8;
 inline constexpr int kRareRewardLevels = 32;
 inline constexpr double kRareRewardShare = 0.8;
 
-// A noisy-OR in a cell of a table (weak_causes.hpp). Each cause costs this many nats: more misses
-// causes that fire once or twice, whose events then look spontaneous.
-inline constexpr double kCauseNats = 1.5;
-// A cause with a higher rate than this belongs in the table, where it can interact with the others.
+// A noisy-OR's cause with a higher rate belongs in a table, where it can interact with others.
 inline constexpr double kStrongRate = 0.5;
-inline constexpr double kMostCausedCells = 4096;  // of a table, times its causes' joint values
-// A cause's prior is as if it had never fired in the steps that bring this many events on average.
-inline constexpr double kPriorEvents = 0.2;
-// The rounds of expectation maximisation before a cause is dropped, and after the last is.
+// The EM rounds that fit a noisy-OR before any cause is dropped, and again after the last is.
 inline constexpr int kSettlingRounds = 15;
 
 // A gain of fewer nats than this is rounding error.
 inline constexpr double kLeastGain = 1e-6;
 // A reward sum's penalty is ln(features) + kNamingNats for each feature used, and kColumnNats for
-// each column of a term. Higher gives fewer false parents and smaller terms, and needs more steps.
+// each column of a term, or cause of a noisy-OR. Higher gives fewer false parents, but more slowly.
 inline constexpr double kNamingNats = 2;
 inline constexpr double kColumnNats = 1;
 // A reward sum with over kMostParametersARow parameters per row could fit anything. Its penalty per
@@ -66,15 +58,17 @@ inline constexpr double kFewestChangedRows = 3;
 // In forward selection, a reward term need gain only this share of its penalty. Lower gets past
 // terms that hide each other, and fits more sums in vain.
 inline constexpr double kGrowingPenaltyShare = 0.3;
-// Below this many rows, fits are cheap and mistakes likely, so the reward search tries harder.
+// Below kFewRows rows, fits are cheap and mistakes likely, so the reward search multiplies
+// kIdleTerms and kProposedTerms by kFewRowsEffort.
 inline constexpr double kFewRows = 1000;
+inline constexpr int kFewRowsEffort = 3;
 // Forward selection of reward terms stops after kIdleTerms additions with no better score. Each
 // addition picks among kProposedTerms. More of either find more, at a fit each.
-inline constexpr int kIdleTerms = 2, kIdleTermsOnFewRows = 6;
-inline constexpr size_t kProposedTerms = 4, kProposedTermsOnFewRows = 8;
+inline constexpr int kIdleTerms = 2;
+inline constexpr size_t kProposedTerms = 4;
 // Proposed terms are ranked with this share of the penalty for new features. Lower tries more.
 inline constexpr double kProposalNamingShare = 0.25;
-// Caps on one reward term. Fitting time grows with its cells, and search time with its columns.
+// Caps on a reward term, and on a table times its noisy-OR's causes. Time grows with both numbers.
 inline constexpr double kMostTermCells = 4096;
 inline constexpr int kMostTermColumns = 8;
 // Reward terms of k > 2 columns are searched only if 2^k cells would average over this many rows.

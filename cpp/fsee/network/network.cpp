@@ -55,8 +55,9 @@ void validate_conditional(const Conditional& conditional, const Log& log, int cl
   require(actions == first_features(log.actions()), "every action must be in one group");
 }
 
+// The action mask's tables share one table's limit, but each may be as large as a reward term.
 double most_mask_cells(const Log& log) {
-  return std::max(kMostTableEntries / static_cast<double>(log.masks().choices()), kFewestMaskCells);
+  return std::max(kMostTableEntries / static_cast<double>(log.masks().choices()), kMostTermCells);
 }
 
 bool action_predicts_reward(const Log& log) {

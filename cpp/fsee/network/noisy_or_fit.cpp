@@ -67,7 +67,7 @@ NoisyOrFit fit_noisy_or(const Log& log, int feature, std::span<const Row> steps,
     for (Suspect& suspect : suspects) {
       suspect.blame =
           suspect.cause.rate * sum_of(suspect.events, [&](Row event) { return firings[event]; });
-      suspect.cause.rate = suspect.blame / (suspect.exposure + network::kPriorEvents / mean);
+      suspect.cause.rate = suspect.blame / (suspect.exposure + 1);
     }
     if (round < network::kSettlingRounds) continue;
     // Drops the causes that account for under half an event, and half of any excess over `most`.

@@ -28,11 +28,11 @@ CodedTable coded(const Log& log, int feature, const std::vector<std::vector<Row>
                  const Domain& domain, const Subset& flags) {
   using namespace network;
   const double cells = cell_count(domain.scope, log.arities());
-  if (cells > kMostCausedCells) return {{domain}, INFINITY};
+  if (cells > kMostTermCells) return {{domain}, INFINITY};
   std::vector<std::vector<Row>> by_cell(static_cast<size_t>(cells));
   for (const Row step : steps_of(by_action, domain.actions))
     by_cell[cell_of(domain.scope, log.arities(), log.table().row(step))].push_back(step);
-  const auto room = static_cast<size_t>(std::log2(kMostCausedCells / cells));
+  const auto room = static_cast<size_t>(std::log2(kMostTermCells / cells));
   const Subset suspects = without(flags, domain.scope);
   CodedTable made{{domain}};
   for (const int cell :
@@ -47,7 +47,7 @@ CodedTable coded(const Log& log, int feature, const std::vector<std::vector<Row>
     const Subset causes = model.features();
     // The best of many flags fits by chance, so their number is paid for too.
     const double length = loss + std::log(n) / 2 + std::log(suspects.size()) +
-                          kCauseNats * static_cast<double>(causes.size());
+                          kColumnNats * static_cast<double>(causes.size());
     const auto is_strong = [](const NoisyOr::Cause& cause) { return cause.rate > kStrongRate; };
     if (length >= plain || causes.size() < 2 || std::ranges::any_of(model.causes, is_strong) ||
         joined(made.table.causes(), causes).size() > room)
