@@ -122,12 +122,13 @@ def test_swapped_arguments_and_spaces_are_named(run):
     env = gym.make("FrozenLake-v1")
     with pytest.raises(TypeError, match="agent first"):
         run(env, fsee.AutoFSEE(env.observation_space, env.action_space))
-    with pytest.raises(ValueError, match=r"action 15, which is not in .* Discrete\(4\)"):
+    foreign = r"action 15, which is not in .* Discrete\(4\)"
+    with pytest.warns(UserWarning, match=foreign), pytest.raises((KeyError, ValueError)):
         run(fsee.AutoFSEE(env.action_space, env.observation_space), env)
 
 
 def test_an_agent_may_have_only_some_of_the_actions():
     env = gym.make("FrozenLake-v1")
     agent = fsee.AutoFSEE(env.observation_space, spaces.Discrete(2))
-    assert "no steps yet" in agent.explain().warnings[0]
+    assert "no steps yet" in agent.explain().notes[0]
     assert len(train(agent, env, 10).rewards) == 10

@@ -1257,7 +1257,7 @@ class OffPolicyEvaluation:
         logger: LoggerFit,
         whole: Structure,
         other_inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        judged_inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        sketch: PolicySketch,
         clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         lasting: LastingCause | None,
         discount: typing.SupportsFloat | typing.SupportsIndex,
@@ -1786,7 +1786,7 @@ def with_priors(
 def worth_its_length(whole: Validation, picked: Validation) -> bool: ...
 
 ACTION_LAGS: int = 3
-CHECKPOINT_VERSION: int = 2
+CHECKPOINT_VERSION: int = 3
 MAX_ARITY: int = 65535
 MAX_FEATURES: int = 1000000
 MAX_GRID_ACTIONS: int = 64

@@ -2,10 +2,10 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/continuous/constants.hpp"
+#include "fsee/continuous/novelty.hpp"
 #include "fsee/continuous/step_sums.hpp"
 #include "fsee/data/edges.hpp"
 #include "fsee/network/constants.hpp"
-#include "fsee/plan/bonus.hpp"
 #include "fsee/plan/constants.hpp"
 #include "fsee/plan/sparse_mdp.hpp"
 
@@ -57,7 +57,8 @@ Predictions predict_steps(const AgentLog& log, const RealStructure& structure, c
     const std::vector<double> noise = sums.noise(change, model, kDraws);
     const auto axis =
         grid.axis(std::ranges::find(grid.features(), feature) - grid.features().begin());
-    if (axis.size() > 1 && noise.back() - noise.front() > axis[1] - axis[0]) {
+    if (axis.size() > 1 && (noise.back() - noise.front()) * static_cast<double>(axis.size() - 1) >
+                               axis.back() - axis.front()) {
       // Each feature takes its quantiles in another order, as in a Latin hypercube.
       const size_t turn = predictions.noise.size() % kDraws + 1;
       predictions.noise[feature] = mapped(numbers_below<size_t>(kDraws), [&](size_t k) {
@@ -67,44 +68,6 @@ Predictions predict_steps(const AgentLog& log, const RealStructure& structure, c
     std::ranges::transform(next, pairs.values[feature], next.begin(), std::plus());
   }
   return predictions;
-}
-
-// Adds to each grid point's novelty a term that falls from 1 with the visits to its cell, where the
-// axes at `places` are each cut into `bins` equal bins.
-void add_novelty(const AgentLog& log, const Grid& grid, const Subset& places, size_t bins,
-                 std::span<double> novelty) {
-  const auto cell_of = [&](auto value_at) {
-    size_t cell = 0;
-    for (const int place : places) {
-      const auto axis = grid.axis(place);
-      const double share = (value_at(place) - axis.front()) / (axis.back() - axis.front());
-      cell =
-          cell * bins + std::min(static_cast<size_t>(share * static_cast<double>(bins)), bins - 1);
-    }
-    return cell;
-  };
-  std::vector<double> visits(static_cast<size_t>(std::pow(bins, places.size())));
-  for (size_t t = 0; t < log.steps(); ++t)
-    ++visits[cell_of([&](int place) { return log.next(grid.features()[place])[t]; })];
-  const double even = static_cast<double>(log.steps()) / static_cast<double>(visits.size());
-  for (size_t point = 0; point < novelty.size(); ++point)
-    novelty[point] += uncertainty_after(
-        visits[cell_of([&](int place) { return grid.coordinate(point, place); })], even);
-}
-
-// Each grid point's novelty along each axis, plus that along all at once, since a corner may be
-// unvisited though each of its coordinates is not.
-std::vector<double> novelty(const AgentLog& log, const Grid& grid) {
-  std::vector<double> sums(grid.points());
-  const Subset places = filtered(first_features(grid.features().size()),
-                                 [&](int place) { return grid.axis(place).size() > 1; });
-  for (const int place : places)
-    add_novelty(log, grid, {place}, std::min(kNoveltyBins, grid.axis(place).size()), sums);
-  if (places.size() > 1) {
-    const double bins = std::pow(std::sqrt(log.steps()), 1 / static_cast<double>(places.size()));
-    add_novelty(log, grid, places, static_cast<size_t>(bins), sums);
-  }
-  return sums;
 }
 
 // The steps for which a new plan uses its exploration bonus. A reward with few values has no slope
@@ -131,10 +94,7 @@ GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double d
 
   const size_t draws = predictions.noise.empty() ? 1 : kDraws;
   const double share = 1 / static_cast<double>(draws);
-  // An episode's end in a new place may pay more than known ends, so it earns that place's bonus as
-  // if the agent stayed there for ever.
-  const std::vector<double> novel =
-      exploring_steps_ > 0 ? novelty(log, grid_) : std::vector<double>(grid_.points());
+  const GridNovelty novelty(log, grid_);
   std::vector<double> bonuses(predictions.rewards.size());
   const double scale = scale_of(log.total_rewards());
   const double worth = kNoveltyWorth * scale;
@@ -156,9 +116,11 @@ GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double d
       grid_.interpolate(next, corners);
       for (const auto& [point, weight] : corners) {
         mdp.add_edge(point, share * discount * (1 - ending) * weight);
-        bonuses[pair] +=
-            share * weight * worth * novel[point] * std::lerp(1.0, 1 / (1 - discount), ending);
+        bonuses[pair] += share * worth * (1 - ending) * weight * novelty.of_point(point);
       }
+      // An end in a new place may pay more than known ends, so it earns a bonus as if for ever.
+      if (ending > 0)
+        bonuses[pair] += share * worth * ending * novelty.of_ending(next) / (1 - discount);
       reward += share * std::lerp(predictions.rewards[pair],
                                   last_reward + predictions.last_rewards[pair], ending);
     }

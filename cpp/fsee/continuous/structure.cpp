@@ -101,10 +101,9 @@ std::pair<ThresholdTree, std::vector<double>> tree_of_endings(const AgentLog& lo
   return {std::move(tree), std::move(last_rewards)};
 }
 
-// The features that the termination tree splits on, whether before or after the step.
-std::vector<Link> parents_of_endings(const ThresholdTree& endings, int features) {
-  std::vector<Link> links =
-      filtered(endings.links(), [&](const Link& link) { return link.feature < 2 * features; });
+// The features behind the termination tree's `links`, whether read before or after the step.
+std::vector<Link> on_features(std::vector<Link> links, int features) {
+  std::erase_if(links, [&](const Link& link) { return link.feature >= 2 * features; });
   for (Link& link : links) link.feature %= features;
   return strongest_links(links);
 }
@@ -145,9 +144,10 @@ RealStructure find_real_structure(const AgentLog& log, bool select) {
   }
   std::vector<Link> of_last = search.parents_on_steps(last_rewards, true);
   const std::vector<Link> of_reward = strongest_links(
-      concatenated(std::array{search.parents_on_steps(log.total_rewards(), false), of_last}));
+      concatenated(std::array{search.parents_on_steps(log.total_rewards(), false), of_last,
+                              on_features(endings.links(true), log.features())}));
   const auto graph_with = [&,
-                           of_endings = parents_of_endings(endings, log.features())](Subset also) {
+                           of_endings = on_features(endings.links(), log.features())](Subset also) {
     if (!select) also = first_features(log.features());
     for (const auto& [feature, link] : of_masks) also.insert(also.begin(), feature);
     Graph graph =

@@ -67,6 +67,11 @@ size_t ThresholdTree::grow(const Examples& examples, const Subset& steered, std:
   const std::span<const Code> events = pays_more.empty() ? examples.events : pays_more;
 
   double margin = continuous::kSplitNats;
+  if (!pays_more.empty()) {  // a split that leaves no doubt needs no more, since a goal is rare
+    const double higher = happened / count;
+    margin = std::min(
+        margin, -0.999 * count * (higher * std::log(higher) + (1 - higher) * std::log(1 - higher)));
+  }
   double saved = 0;
   for (int feature = 0; feature < std::ssize(examples.columns); ++feature) {
     const Split split = best_split(examples.columns[feature], events, rows, happened);
@@ -80,8 +85,8 @@ size_t ThresholdTree::grow(const Examples& examples, const Subset& steered, std:
     node.threshold = split.threshold;
   }
   if (node.feature < 0) return place;
-  evidence_[node.feature].first += saved;
-  ++evidence_[node.feature].second;
+  auto& [nats_saved, splits] = evidence_[pays_more.empty() ? 0 : 1][node.feature];
+  nats_saved += saved, ++splits;
   std::ranges::sort(rows);
   const auto above = std::ranges::stable_partition(
       rows, [&](Row r) { return examples.columns[node.feature][r] <= node.threshold; });
@@ -98,10 +103,9 @@ ThresholdTree::Leaf ThresholdTree::at(std::span<const double> state) const {
   return node->leaf;
 }
 
-std::vector<Link> ThresholdTree::links() const {
+std::vector<Link> ThresholdTree::links(bool of_reward) const {
   std::vector<Link> links;
-  links.reserve(evidence_.size());
-  for (const auto& [feature, found] : evidence_)
+  for (const auto& [feature, found] : evidence_[of_reward ? 1 : 0])
     links.push_back(Link::of({feature}, chi_squared(2 * found.first, found.second)));
   return links;
 }

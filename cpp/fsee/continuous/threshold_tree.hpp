@@ -2,6 +2,7 @@
 // action is allowed, are nearly always a matter of thresholds.
 #pragma once
 
+#include <array>
 #include <map>
 #include <span>
 
@@ -26,9 +27,10 @@ class ThresholdTree {
   // (controllable) feature needs less evidence than other splits.
   ThresholdTree(const Examples& examples, std::vector<Row> rows, const Subset& steered);
 
-  // The leaf that `state` falls in. Reads only the features in `links()`.
+  // The leaf that `state` falls in. Reads only the features in either kind of `links`.
   Leaf at(std::span<const double> state) const;
-  std::vector<Link> links() const;
+  // The features that tell whether the event happens or, with `of_reward`, what it then pays.
+  std::vector<Link> links(bool of_reward = false) const;
 
  private:
   struct Node {
@@ -41,7 +43,8 @@ class ThresholdTree {
   size_t grow(const Examples& examples, const Subset& steered, std::vector<Row> rows, int depth);
 
   std::vector<Node> nodes_;
-  std::map<int, std::pair<double, double>> evidence_;  // by feature: nats saved, and splits
+  // For the event and then its reward, by feature: the nats saved, and the number of splits.
+  std::array<std::map<int, std::pair<double, double>>, 2> evidence_;
 };
 
 }  // namespace fsee

@@ -12,7 +12,8 @@
 
 namespace fsee {
 
-// Adds two targeting indicators to a regression. Their coefficients follow those of `base`.
+// A regression plus two indicators of the evaluated policy's action: where it is the logging
+// policy's usual one, and where it is not. Their coefficients come last.
 class TargetedSmoother final : public Smoother {
  public:
   // `base` was made from `weights`. Keeps references to `base`, `bellman` and `policy`.

@@ -42,9 +42,9 @@ double WiderBlur::extrapolate(const Evaluation& wider, Evaluation& found) const 
   const double correction = mean_of(corrections);
   found.gain += correction;
   // The correction's sampling error is in the scores already, so only its excess is allowed for.
-  const double noise = variance_of(corrections, 1) / static_cast<double>(corrections.size());
+  const double noise = deviation_of(corrections) / std::sqrt(corrections.size());
   return std::max(0.0, margin_of(found.scores) - margin) +
-         offline::kBlurAllowance * std::sqrt(std::max(0.0, correction * correction - noise));
+         offline::kBlurAllowance * std::max(0.0, std::abs(correction) - noise);
 }
 
 }  // namespace fsee

@@ -37,7 +37,7 @@ inline constexpr size_t kMostConstants = 16;
 inline constexpr size_t kMostThresholds = 8;
 // The multiple of the correction for binning a continuous action (blur.hpp) that widens the margin.
 // At a kink in the reward, the bias is linear in the blur's width, and about this much is left.
-inline constexpr double kBlurAllowance = 2;
+inline constexpr double kBlurAllowance = 2.5;
 // A policy is simulated for this many steps to see if it leaves the logged states (coverage.hpp). A
 // state within `kLeastFar` standard deviations of a logged one never counts as too far.
 inline constexpr double kCoverageSteps = 4000;

@@ -234,6 +234,11 @@ Drift::Drift(const LoggedChoices& choices, const Subset& clocks) {
     std::vector<double>& indicator = features.emplace_back(leaves.size());
     std::ranges::transform(leaves, indicator.begin(), [&](Row leaf) { return leaf == node; });
   }
+  // Uncentred, the regressors sum to the intercept. Its standard error would then swamp those of
+  // the actions, by which a planner avoids what was seldom tried.
+  for (std::vector<double>& feature : features) {
+    for (const double mean = mean_of(feature); double& value : feature) value -= mean;
+  }
 }
 
 }  // namespace fsee

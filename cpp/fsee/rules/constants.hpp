@@ -52,7 +52,8 @@ inline constexpr double kLiteralShare = 0.1;
 // The chi-squared charged for adding or swapping a rule's literal, as it is the best of many tried.
 inline constexpr double kChangeCost = 4;
 inline constexpr int kMostChanges = 4;
-// A rule stays while it has this share of the chi-squared needed to enter. Near 1, picks cycle.
+// A rule stays while it has this share of the chi-squared needed to enter. With a share near 1,
+// the same rules would keep entering and leaving.
 inline constexpr double kShareToStay = 0.5;
 // Forward selection overshoots the size limit by this many rules, so early picks can be dropped.
 inline constexpr size_t kRulesAhead = 2;

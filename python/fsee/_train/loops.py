@@ -1,6 +1,7 @@
 """The loops that train an agent and that evaluate it."""
 
 import copy
+import warnings
 from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any, Protocol
@@ -72,7 +73,7 @@ def take_steps(
     after_step: Callable[[], None] = lambda: None,
 ) -> History:
     """As `train`, and calls `after_step` between steps, when the agent is safe to save."""
-    _require_match(agent, env)
+    _check_match(agent, env)
     whole("steps", steps)
     rewards, copies, episode_ends = np.zeros(steps), np.zeros(steps, np.int64), []
     selections = [(0, tuple(agent.selected_features))]
@@ -119,7 +120,7 @@ def evaluate(
         max_steps: An episode is cut off after this many steps, and counts as finished. By default
             it is the environment's `spec.max_episode_steps`, or else 10,000.
     """
-    _require_match(agent, env)
+    _check_match(agent, env)
     if isinstance(env, VectorEnv):
         raise TypeError("evaluate takes one environment, not a vector environment.")
     whole("episodes", episodes)
@@ -153,19 +154,17 @@ def play(
     return History(np.array(rewards, float), np.array(episode_ends, np.int64), selections), cut
 
 
-def _require_match(agent: Learner, env: Any) -> None:
-    """Refuses swapped arguments, and an agent that has actions which the environment lacks."""
+def _check_match(agent: Learner, env: Any) -> None:
+    """Refuses swapped arguments, and warns of a discrete action that the environment lacks."""
     if isinstance(agent, gym.Env | VectorEnv):
         raise TypeError("Give the agent first, and then the environment.")
     space = getattr(env, "single_action_space" if isinstance(env, VectorEnv) else "action_space", 0)
-    if not isinstance(agent, Agent) or agent._actions.levels or not isinstance(space, gym.Space):
-        return
-    if (
-        last := agent._actions.with_codes(np.subtract(agent._actions.parts.arities, 1))
-    ) not in space:
-        raise ValueError(
+    actions = agent._actions.discrete if isinstance(agent, Agent) else ()
+    if actions and isinstance(space, gym.spaces.Discrete) and (last := actions[-1]) not in space:
+        warnings.warn(
             f"The agent has the action {last}, which is not in the environment's {space}. Build it "
-            "from this environment's observation_space and action_space, in that order."
+            "from this environment's observation_space and action_space, in that order.",
+            stacklevel=3,
         )
 
 

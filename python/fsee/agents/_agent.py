@@ -107,7 +107,7 @@ class Agent(Selection):
     def _on_constant_reward(self) -> tuple[list[str], list[str]]:
         """Returns (notes, warnings) for `explain`, both empty unless no reward has varied yet."""
         if not self._log.steps:
-            return [], ["The agent has seen no steps yet, so it knows nothing of any feature."]
+            return ["The agent has seen no steps yet, so it knows nothing of any feature."], []
         if self._log.steps < 2 or self._graph.reward:  # a reward with parents varied; skip the copy
             return [], []
         log = Steps(*self._log.arrays())
