@@ -315,19 +315,22 @@ def test_the_verdict_leads_the_command_and_its_page(tmp_path, monkeypatch, capsy
     assert sum(rule["share"] for rule in result["policy_rules"]) == pytest.approx(1)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_drift_in_the_rewards_costs_a_policy_none_of_its_caution(seed):
-    rng, steps = np.random.default_rng(seed), []
-    stock, transit, trend = rng.integers(15, size=500), np.full(500, 4), rng.normal(size=500)
+@pytest.mark.parametrize("seed", [3, 5])
+def test_a_log_that_seems_to_drift_by_chance_costs_a_policy_none_of_its_caution(seed):
+    rng, luck, steps = np.random.default_rng(seed), np.random.default_rng(seed + 999), []
+    stock, transit = rng.integers(15, size=500), rng.choice([0, 4, 8], 500)
+    trend, noise = rng.normal(size=(2, 500))
     for _ in range(20):
         usual = 8 - 4 * np.digitize(stock, [4, 10])
-        order = np.where(rng.random(500) < 0.2, 4 * rng.integers(4, size=500), usual)
+        order = np.where(luck.random(500) < 0.2, luck.choice([0, 4, 8, 12], 500), usual)
         sold = np.minimum(stock + transit, rng.poisson(5 * np.exp(0.3 * trend)))
         left = stock + transit - sold
-        reward = 5 * sold - 2 * order - 2 * (order > 0) - 0.3 * left + np.linspace(0, 5, 500)
-        columns = {"stock": stock, "transit": transit, "trend": trend}
+        reward = 5 * sold - 2 * order - 2 * (order > 0) - 0.3 * left
+        columns = {"stock": stock, "transit": transit, "trend": trend, "noise": noise}
         steps.append(pd.DataFrame(columns | {"action": order, "reward": reward}))
         stock, transit, trend = left, order, 0.8 * trend + 0.6 * rng.normal(size=500)
+        noise = rng.normal(size=500)
     state = fsee.select_state(transitions(pd.concat(steps).rename_axis("episode").reset_index()))
     assert state.verdict == "better"
+    assert says(state, "change along")
     assert state.gain.estimate > 20

@@ -20,7 +20,7 @@ struct DeadEnds {
   // describe it more simply. All must have one reward, which is not the best of several seen.
   DeadEnds updated(const AgentLog& log, const Subset& movable, double discount) const;
 
-  // The features that any condition reads.
+  // The features that any dead-end condition reads.
   Subset features() const;
   // Whether the log agrees: no step left a dead end, or earned other than `reward` in one.
   bool hold(const AgentLog& log) const;

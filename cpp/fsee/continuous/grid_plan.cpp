@@ -26,7 +26,7 @@ Subset nearest_features(const Graph& graph) {
 struct Predictions {
   std::map<int, std::vector<double>> next;   // each feature's next values
   std::vector<double> rewards;               // the rewards, given that the episode goes on
-  std::vector<double> last_rewards;          // terminal rewards, less their tree leaf's mean
+  std::vector<double> last_rewards;          // terminal rewards, less what `endings` predicts
   std::map<int, std::vector<double>> noise;  // draws to add to the next values of noisy features
 };
 

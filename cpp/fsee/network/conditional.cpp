@@ -39,7 +39,7 @@ std::vector<Actions> group_actions(const Log& log, Outcome outcome, const Steps&
   return sorted(mapped(groups, sorted<int>));
 }
 
-// A table that ran out of rows may hold proxies for parents that its search never reached. So the
+// A table too sparse to test more parents may hold proxies for parents that it lacks. So the
 // `verified` parents, from Tsetlin clauses, replace the table's if they are at least as many.
 void overrule(Conditional& found, std::vector<Link> verified, int features) {
   std::erase_if(verified, [&](const Link& link) { return link.feature >= features; });

@@ -164,7 +164,7 @@ Verdict PolicyJudge::checked(Evaluation found) const {
 }
 
 // Uses replay if it was set up, and otherwise a Q table, which assumes least. If the table gives no
-// sound estimate, regression is used, unless it fails a lack-of-fit test against the table.
+// clear estimate, regression is tried, unless it fails a lack-of-fit test against the table.
 Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
   const Trajectories& steps = choices_.steps;
   if (replay_) return checked((*replay_)(policies));
@@ -176,7 +176,8 @@ Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
     tabled_.emplace(bellman_, schedule_of(steps, 0, discount_), table_for, threads_);
   }
   if (tabled_) tabled = checked((*tabled_)(policies));
-  if (tabled.doubt == Doubt::kNone) return tabled;
+  const double margin = tabled.doubt == Doubt::kNone ? tabled.evaluation.margin : INFINITY;
+  if (std::abs(tabled.evaluation.gain) > margin) return tabled;
 
   if (!lacks_fit_) {
     const auto present = joint_ ? joint_ : joint_of(seen_.present(inputs_));
@@ -190,7 +191,10 @@ Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
     };
     linear_.emplace(bellman_, schedule_of(steps, design().width(), discount_), ridge_for, threads_);
   }
-  return checked((*linear_)(policies));
+  // A table's weights can pile up on a few steps, and leave an interval too wide to be of use.
+  Verdict linear = checked((*linear_)(policies));
+  const bool is_sharper = linear.doubt == Doubt::kNone && 2 * linear.evaluation.margin < margin;
+  return is_sharper || tabled.doubt != Doubt::kNone ? linear : tabled;
 }
 
 }  // namespace fsee

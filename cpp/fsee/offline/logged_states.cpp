@@ -40,6 +40,7 @@ Mask LoggedStates::tried_pairs() const {
   const auto count = static_cast<size_t>(cells);
   Mask tried(count * menu_.choices, 1);
   for (size_t s = 0; s < states_.size(); ++s) {
+    // An action counts as tried if half the visits allow it or, failing any, the most do.
     const Row enough = std::min((visits[s] + 1) / 2, std::ranges::max(offered[s]));
     for (size_t action = 0; action < menu_.choices; ++action)
       tried[action * count + cell_of(features, arities_, states_[s])] =

@@ -45,8 +45,8 @@ inline constexpr size_t kRowsACoefficient = 10;
 inline constexpr size_t kWidestTable = 512;
 // A forward step gives up after this many terms pass the score test but fail a confirming test.
 inline constexpr int kMostConfirmations = 6;
-// A term that failed the sandwich test is retried only if its score-test log p still passes when
-// scaled by this times its last ratio of sandwich to score log p, a ratio that hardly changes.
+// A term that failed the sandwich test is retried only if this * r * its score-test log p passes,
+// where r, its last sandwich log p over its last score-test log p, hardly changes.
 inline constexpr double kRetryRoom = 1.2;
 // Two log p-values within this relative difference count as tied: they differ only by rounding.
 inline constexpr double kTiedLogP = 1e-4;
