@@ -180,14 +180,14 @@ void bind_off_policy_evaluation(py::module_& module) {
                              [](const PolicySketch& sketch) { return sketch.tree.inputs(); });
   py::class_<OffPolicyEvaluation>(module, "OffPolicyEvaluation")
       .def(py::init([](const Observations& seen, const LoggerFit& logger, const Structure& whole,
-                       const Subset& other_inputs, const PolicySketch* sketch, const Subset& clocks,
-                       const std::optional<LastingCause>& lasting, double discount, int threads) {
+                       const Subset& other_inputs, const std::optional<PolicySketch>& sketch,
+                       const Subset& clocks, const std::optional<LastingCause>& lasting,
+                       double discount, int threads) {
              return without_gil([&] {
                return std::make_unique<OffPolicyEvaluation>(
                    seen, logger,
-                   OffPolicySettings{whole, other_inputs,
-                                     sketch != nullptr ? sketch->tree : ChoiceTree(), clocks,
-                                     lasting.value_or(LastingCause()), discount, threads});
+                   OffPolicySettings{whole, other_inputs, sketch ? sketch->tree : ChoiceTree(),
+                                     clocks, lasting.value_or(LastingCause()), discount, threads});
              });
            }),
            "seen"_a, "logger"_a, "whole"_a, "other_inputs"_a, "sketch"_a, "clocks"_a, "lasting"_a,

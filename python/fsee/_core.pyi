@@ -1257,7 +1257,7 @@ class OffPolicyEvaluation:
         logger: LoggerFit,
         whole: Structure,
         other_inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        sketch: PolicySketch,
+        sketch: PolicySketch | None,
         clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         lasting: LastingCause | None,
         discount: typing.SupportsFloat | typing.SupportsIndex,

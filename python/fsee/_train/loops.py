@@ -17,7 +17,6 @@ from fsee._train.history import History, by_episode
 from fsee._train.masking import Actor
 from fsee._train.steps import single_steps, snapshot
 from fsee._train.vector import vector_steps
-from fsee.agents._agent import Agent
 
 EPISODES = 20
 _MAX_STEPS = 10_000
@@ -159,7 +158,7 @@ def _check_match(agent: Learner, env: Any) -> None:
     if isinstance(agent, gym.Env | VectorEnv):
         raise TypeError("Give the agent first, and then the environment.")
     space = getattr(env, "single_action_space" if isinstance(env, VectorEnv) else "action_space", 0)
-    actions = agent._actions.discrete if isinstance(agent, Agent) else ()
+    actions = getattr(getattr(agent, "_actions", None), "discrete", ())
     if actions and isinstance(space, gym.spaces.Discrete) and (last := actions[-1]) not in space:
         warnings.warn(
             f"The agent has the action {last}, which is not in the environment's {space}. Build it "
