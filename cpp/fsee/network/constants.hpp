@@ -58,14 +58,12 @@ inline constexpr double kFewestChangedRows = 3;
 // In forward selection, a reward term need gain only this share of its penalty. Lower gets past
 // terms that hide each other, and fits more sums in vain.
 inline constexpr double kGrowingPenaltyShare = 0.3;
-// Below kFewRows rows, fits are cheap and mistakes likely, so the reward search multiplies
-// kIdleTerms and kProposedTerms by kFewRowsEffort.
+// Below this many rows, fits are cheap and mistakes likely, so the reward search tries harder.
 inline constexpr double kFewRows = 1000;
-inline constexpr int kFewRowsEffort = 3;
 // Forward selection of reward terms stops after kIdleTerms additions with no better score. Each
 // addition picks among kProposedTerms. More of either find more, at a fit each.
-inline constexpr int kIdleTerms = 2;
-inline constexpr size_t kProposedTerms = 4;
+inline constexpr int kIdleTerms = 2, kIdleTermsOnFewRows = 6;
+inline constexpr size_t kProposedTerms = 4, kProposedTermsOnFewRows = 8;
 // Proposed terms are ranked with this share of the penalty for new features. Lower tries more.
 inline constexpr double kProposalNamingShare = 0.25;
 // Caps on a reward term, and on a table times its noisy-OR's causes. Time grows with both numbers.

@@ -164,7 +164,7 @@ class RewardSearch {
     const auto growing_score = [](const Candidate& c) {
       return c.misfit + kGrowingPenaltyShare * c.penalty;
     };
-    const int most_idle = kIdleTerms * (rows_ < kFewRows ? kFewRowsEffort : 1);
+    const int most_idle = rows_ < kFewRows ? kIdleTermsOnFewRows : kIdleTerms;
     double record = current.score();
     for (int idle = 0; idle < most_idle && !exact(current); ++idle) {
       std::optional<Candidate> best;

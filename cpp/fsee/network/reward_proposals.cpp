@@ -97,7 +97,7 @@ class TermProposer {
   }
 
   void consider(const Subset& base, const Subset& extra, Explained explained, double cells_before) {
-    const size_t wanted = kProposedTerms * (rows_ < kFewRows ? kFewRowsEffort : 1);
+    const size_t wanted = rows_ < kFewRows ? kProposedTermsOnFewRows : kProposedTerms;
     // Rounded to a float, so that equivalent terms tie whatever the order of summation.
     const double gain = static_cast<float>(explained.squared_error / variance_ / 2);
     double cost = std::max(0.0, explained.cells - cells_before);
