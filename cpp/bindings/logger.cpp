@@ -94,7 +94,6 @@ void bind_logger(py::module_& module) {
                  [&] { return LoggerFit(seen, parents, candidates, fenced, of_amounts); });
            }),
            "seen"_a, "parents"_a, "candidates"_a, "fenced"_a, "of_amounts"_a)
-      .def("with_fenced_tails", &LoggerFit::with_fenced_tails, "seen"_a, "inputs"_a)
       .def_readonly("logger", &LoggerFit::logger)
       .def_readonly("has_habit", &LoggerFit::has_habit);
   bind_situation(module);

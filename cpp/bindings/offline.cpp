@@ -195,6 +195,7 @@ void bind_off_policy_evaluation(py::module_& module) {
       .def_readonly_static("UNKNOWN", &OffPolicyEvaluation::kUnknown)
       .def_readonly_static("BEYOND", &OffPolicyEvaluation::kBeyond)
       .def_property_readonly("drift", &OffPolicyEvaluation::drift, py::return_value_policy::copy)
+      .def("fence_tails", &OffPolicyEvaluation::fence_tails, "inputs"_a, "share"_a, ReleaseGil())
       .def("plan_fitted", &OffPolicyEvaluation::plan_fitted, "structure"_a, "inputs"_a,
            "remembers"_a, ReleaseGil())
       .def("plan_on_tables", &OffPolicyEvaluation::plan_on_tables, "log"_a, "network"_a,

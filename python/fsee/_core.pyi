@@ -1081,11 +1081,6 @@ class LoggerFit:
         fenced: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         of_amounts: bool,
     ) -> None: ...
-    def with_fenced_tails(
-        self,
-        seen: Observations,
-        inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-    ) -> LoggerFit: ...
     @property
     def has_habit(self) -> bool: ...
     @property
@@ -1264,6 +1259,11 @@ class OffPolicyEvaluation:
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     def best_constant(self, policy: Verdict) -> ConstantAction | None: ...
+    def fence_tails(
+        self,
+        inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        share: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> Logger | None: ...
     def judge(
         self, seen: Observations, actions: numpy.typing.NDArray[numpy.int32], sketch: PolicySketch
     ) -> Verdict: ...

@@ -132,6 +132,31 @@ def test_a_plan_that_would_leave_the_log_turns_back_at_its_edge():
     assert sum(gain > 4 for gain in gains) >= 5
 
 
+def prices(seed, policy=None):
+    """Customers get used to a price. A steadily higher one pays, and was never held for long."""
+    rng, steps = np.random.default_rng(seed), []
+    usual, rival = rng.uniform(9, 11, 300), rng.normal(10, 1, 300)
+    for _ in range(30):
+        state = pd.DataFrame({"usual": usual, "rival": rival})
+        price = 5 + rival / 2 + rng.normal(size=300)
+        if policy:
+            price = np.asarray(policy(state, history=steps))
+        sold = rng.poisson(20 * np.exp(0.1 * rival + 0.2 * usual - 0.3 * price))
+        steps.append(state.assign(action=price, reward=(price - 5) * sold / 10))
+        usual, rival = 0.8 * usual + 0.2 * price, 3 + 0.7 * rival + 0.7 * rng.normal(size=300)
+    return pd.concat(steps).rename_axis("episode").reset_index()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_plan_that_would_push_a_noisy_column_out_of_the_log_takes_the_gain_within_it(seed):
+    table = prices(seed)
+    state = fsee.select_state(transitions(table))
+    run = prices(seed + 10, state.act_many)
+    # The habit without its noise gains about 3.
+    assert 30 * (run["reward"].mean() - table["reward"].mean()) > 12
+    assert state.verdict == "better"
+
+
 @pytest.mark.parametrize("gaps", [0, 0.1])
 def test_a_fixed_schedule_is_judged_though_the_reward_does_not_depend_on_its_clock(gaps):
     # Its values rise and fall with the weeks to the next change, which no line in them can follow.

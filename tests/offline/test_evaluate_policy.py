@@ -178,3 +178,20 @@ def test_a_lone_step_at_the_edge_of_a_log_does_not_widen_the_interval():
     table = pd.concat(steps).rename_axis("episode").reset_index()
     gain = fsee.evaluate_policy(transitions(table), np.maximum(1.5 - 0.04 * table.total, 0.3)).gain
     assert gain.high - gain.low < 1.5
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_table_whose_weights_pile_up_gives_way_to_regression(seed):
+    # 96 states recur, but few steps in each took action 2. A table's margin is over 50.
+    rng, steps = np.random.default_rng(seed), []
+    stock, level = rng.integers(12, size=150), rng.integers(8, size=150)
+    for _ in range(30):
+        action = np.where(rng.random(150) < 0.15, rng.integers(3, size=150), 1)
+        reward = 0.1 * stock + 0.1 * level + 0.25 * action + rng.normal(size=150)
+        columns = {"stock": stock, "level": level, "action": action, "reward": reward}
+        steps.append(pd.DataFrame(columns))
+        stock = (stock + rng.integers(-1, 2, 150)).clip(0, 11)
+        level = (level + rng.integers(-1, 2, 150)).clip(0, 7)
+    log = transitions(pd.concat(steps).rename_axis("episode").reset_index())
+    gain = fsee.evaluate_policy(log, 2).gain
+    assert -5 < gain.low < 30 * 0.25 < gain.high < 20

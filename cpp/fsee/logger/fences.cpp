@@ -325,13 +325,15 @@ std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
   return std::move(fencer.fences);
 }
 
-std::vector<Fence> tail_fences(const Observations& seen, int input) {
+std::vector<Fence> tail_fences(const Observations& seen, int input, double share) {
   if (seen.has_labels(input)) return {};
   const Trajectories& steps = seen.trajectories();
   InputValues values = values_of(seen, {input});
   values[input].resize(steps.steps());
-  const auto tail = static_cast<std::ptrdiff_t>(tail_size(steps.steps()));
-  const auto thick = std::lround(fitted::kMostUnsupported * static_cast<double>(steps.steps()));
+  const auto count = static_cast<double>(steps.steps());
+  const auto tail = std::max<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(tail_size(steps.steps())),
+                                             std::lround(share * count));
+  const auto thick = std::lround(fitted::kMostUnsupported * count);
   const double median = Axis(input, values[input]).median;
   std::vector<Fence> found;
   for (const double sign : {1, -1}) {

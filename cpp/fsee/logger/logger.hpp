@@ -47,9 +47,6 @@ struct LoggerFit {
   LoggerFit(const Observations& seen, const Subset& parents, const Subset& candidates,
             const Subset& fenced, bool of_amounts);
 
-  // A copy that allows only the logging policy's likeliest action in the tails of these `inputs`.
-  LoggerFit with_fenced_tails(const Observations& seen, const Subset& inputs) const;
-
   Logger logger;
   bool is_fixed = false;  // whether the logging policy was nearly deterministic
   bool has_habit = true;  // whether the logging policy was far enough from uniform to imitate

@@ -193,11 +193,4 @@ LoggerFit::LoggerFit(const Observations& seen, const Subset& parents, const Subs
                                 1 / static_cast<double>(logger.actions) + logger::kFaintestHabit;
 }
 
-LoggerFit LoggerFit::with_fenced_tails(const Observations& seen, const Subset& inputs) const {
-  LoggerFit copy = *this;
-  for (const int input : inputs)
-    std::ranges::move(tail_fences(seen, input), std::back_inserter(copy.logger.fences));
-  return copy;
-}
-
 }  // namespace fsee

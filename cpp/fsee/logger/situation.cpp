@@ -29,12 +29,14 @@ Situation::Situation(const Logger& logger, const InputValues& values, size_t poi
   leaves_ = logger.tree.leaves(read, points);
   usual_ = std::move(read[kUsualInput]);
   beyond_.resize(points);
-  for (const Fence& fence : logger.fences) {
-    checkpoint();
-    const std::vector<bool> region = fence.beyond(values, points);
-    for (size_t point = 0; point < points; ++point) {
-      if (region[point]) beyond_[point].push_back(&fence);
-    }
+  for (const Fence& fence : logger.fences) add(fence, values);
+}
+
+void Situation::add(const Fence& fence, const InputValues& values) {
+  checkpoint();
+  const std::vector<bool> region = fence.beyond(values, beyond_.size());
+  for (size_t point = 0; point < region.size(); ++point) {
+    if (region[point]) beyond_[point].push_back(&fence);
   }
 }
 

@@ -18,6 +18,9 @@ class Situation {
   Situation(const Logger& logger, std::vector<double> usual, std::vector<Row> leaves)
       : logger_(logger), usual_(std::move(usual)), leaves_(std::move(leaves)) {}
 
+  // Heeds one more fence, which must outlive this. `values` are its inputs in each state.
+  void add(const Fence& fence, const InputValues& values);
+
   double usual(size_t point) const { return usual_[point]; }
   // The class frequencies in the leaf of the logging policy's tree that holds state `point`.
   std::span<const double> shares(size_t point) const { return logger_.shares_at(leaves_[point]); }

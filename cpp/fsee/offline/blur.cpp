@@ -34,7 +34,7 @@ WiderBlur::WiderBlur(const Amounts& amounts, const Situation& situation,
   }
 }
 
-double WiderBlur::extrapolate(const Evaluation& wider, Evaluation& found) const {
+void WiderBlur::extrapolate(const Evaluation& wider, Evaluation& found) const {
   const double margin = margin_of(found.scores);
   std::vector<double> corrections(found.scores.size());
   for (size_t i = 0; i < corrections.size(); ++i)
@@ -43,8 +43,8 @@ double WiderBlur::extrapolate(const Evaluation& wider, Evaluation& found) const 
   found.gain += correction;
   // The correction's sampling error is in the scores already, so only its excess is allowed for.
   const double noise = deviation_of(corrections) / std::sqrt(corrections.size());
-  return std::max(0.0, margin_of(found.scores) - margin) +
-         offline::kBlurAllowance * std::max(0.0, std::abs(correction) - noise);
+  found.margin += std::max(0.0, margin_of(found.scores) - margin) +
+                  offline::kBlurAllowance * std::max(0.0, std::abs(correction) - noise);
 }
 
 }  // namespace fsee

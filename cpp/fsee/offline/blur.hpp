@@ -19,9 +19,8 @@ struct WiderBlur {
   // Whether the added noise exceeds the binning's own variance, as extrapolation needs.
   bool is_usable() const { return variance > 0 && added > variance; }
   // Extrapolates `found`, the policy's evaluation, to no binning, from `wider`, that of `choices`.
-  // Returns what to add to its margin, since the reward may have kinks or jumps within a bin or
-  // two.
-  double extrapolate(const Evaluation& wider, Evaluation& found) const;
+  // Widens its margin too, since the reward may have kinks or jumps within a bin or two.
+  void extrapolate(const Evaluation& wider, Evaluation& found) const;
 
   std::vector<Code> choices;       // the policy's bins, moved up or down at random, unbiased
   double variance = 0, added = 0;  // summed variances: from binning, and from the moves

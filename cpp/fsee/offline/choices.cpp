@@ -6,7 +6,6 @@ namespace fsee {
 
 LoggedChoices::LoggedChoices(const Observations& seen, const Logger& logger)
     : situation(logger, values_of(seen, logger.inputs()), seen.trajectories().points()),
-      menu(situation.menu()),
       rule{logger.features.splines, logger.rule()},
       steps(seen.trajectories()),
       parts(seen.action_parts()) {

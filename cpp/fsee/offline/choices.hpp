@@ -11,7 +11,6 @@ struct LoggedChoices {
   LoggedChoices(const Observations& seen, const Logger& logger);
 
   Situation situation;
-  Menu menu;
   RuleFeatures rule;
   Trajectories steps;           // with each continuous action replaced by its bin
   std::vector<Observed> parts;  // each component of the action, by action or bin

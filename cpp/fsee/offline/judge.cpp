@@ -163,27 +163,27 @@ Verdict PolicyJudge::checked(Evaluation found) const {
   return {doubt, std::move(found)};
 }
 
-// Uses replay if it was set up, and otherwise a Q table, which assumes least. If the table gives no
-// clear estimate, regression is tried, unless it fails a lack-of-fit test against the table.
-Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
-  const Trajectories& steps = choices_.steps;
-  if (replay_) return checked((*replay_)(policies));
-  Verdict tabled{Doubt::kUnfit};
-  if (joint_ && !tabled_) {
-    const auto table_for = [&](std::span<const double> weights) {
-      return std::make_unique<TabularRidge>(joint_.value(), steps.actions, weights);
+Verdict PolicyJudge::by_table(std::span<const StagedActions> policies) {
+  if (!joint_) return {Doubt::kUnfit};
+  if (!tabled_) {
+    const auto table_for = [&, &joint = *joint_](std::span<const double> weights) {
+      return std::make_unique<TabularRidge>(joint, choices_.steps.actions, weights);
     };
-    tabled_.emplace(bellman_, schedule_of(steps, 0, discount_), table_for, threads_);
+    tabled_.emplace(bellman_, schedule_of(choices_.steps, 0, discount_), table_for, threads_);
   }
-  if (tabled_) tabled = checked((*tabled_)(policies));
-  const double margin = tabled.doubt == Doubt::kNone ? tabled.evaluation.margin : INFINITY;
-  if (std::abs(tabled.evaluation.gain) > margin) return tabled;
+  return checked((*tabled_)(policies));
+}
 
+bool PolicyJudge::regression_fits() {
   if (!lacks_fit_) {
     const auto present = joint_ ? joint_ : joint_of(seen_.present(inputs_));
     lacks_fit_ = present && lacks_fit(bellman_, design(), prior_, *present);
   }
-  if (*lacks_fit_) return tabled;
+  return !*lacks_fit_;
+}
+
+Verdict PolicyJudge::by_regression(std::span<const StagedActions> policies) {
+  const Trajectories& steps = choices_.steps;
   if (!linear_) {
     if (steps.horizon != 1) fit_prior();
     const auto ridge_for = [&, &features = design()](std::span<const double> weights) {
@@ -191,10 +191,17 @@ Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
     };
     linear_.emplace(bellman_, schedule_of(steps, design().width(), discount_), ridge_for, threads_);
   }
-  // A table's weights can pile up on a few steps, and leave an interval too wide to be of use.
-  Verdict linear = checked((*linear_)(policies));
-  const bool is_sharper = linear.doubt == Doubt::kNone && 2 * linear.evaluation.margin < margin;
-  return is_sharper || tabled.doubt != Doubt::kNone ? linear : tabled;
+  return checked((*linear_)(policies));
+}
+
+// Uses replay if it was set up, and otherwise a Q table, which assumes least. A table's weights can
+// pile up on a few steps and leave it unclear. Regression then replaces it if twice as sharp.
+Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
+  if (replay_) return checked((*replay_)(policies));
+  Verdict tabled = by_table(policies);
+  if (std::abs(tabled.evaluation.gain) > tabled.uncertainty() || !regression_fits()) return tabled;
+  Verdict linear = by_regression(policies);
+  return 2 * linear.uncertainty() <= tabled.uncertainty() ? linear : tabled;
 }
 
 }  // namespace fsee

@@ -1,6 +1,8 @@
 // Estimates a policy's gain from a sample of a log: by replay, a table or ridge regression.
 #pragma once
 
+#include <cmath>
+
 #include "fsee/fitted_q/evaluation.hpp"
 #include "fsee/fitted_q/replay.hpp"
 #include "fsee/fitted_q/tabular.hpp"
@@ -37,6 +39,8 @@ struct Verdict {
   Novelty novelty;   // set for a planned policy; it lowers only the interval's low end
   Subset uncovered;  // the features that the policy drives outside their logged range
 
+  // The gain's margin of error; infinite if the log cannot tell the gain.
+  double uncertainty() const { return doubt == Doubt::kNone ? evaluation.margin : INFINITY; }
   // Whether the gain exceeds about one standard error, even if the steps' order is unknown.
   // `novelty` is ignored, since imitating the logging policy must also guess at unknown labels.
   bool is_promising() const;
@@ -62,6 +66,10 @@ class PolicyJudge {
   const Design& design();
   std::optional<JointStates> joint_of(const Subset& inputs) const;
   void fit_prior();
+  Verdict by_table(std::span<const StagedActions> policies);
+  // Whether regression passes a lack-of-fit test against a table, where one can be made.
+  bool regression_fits();
+  Verdict by_regression(std::span<const StagedActions> policies);
   Verdict checked(Evaluation found) const;
 
   const Observations& seen_;

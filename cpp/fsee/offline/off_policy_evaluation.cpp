@@ -8,7 +8,6 @@
 #include "fsee/base/random.hpp"
 #include "fsee/fitted_q/fitted_q_iteration.hpp"
 #include "fsee/logger/constants.hpp"
-#include "fsee/offline/blur.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/offline/logged_states.hpp"
 #include "fsee/offline/search_log.hpp"
@@ -72,20 +71,43 @@ Doubt OffPolicyEvaluation::doubt() const {
   return drift_.fixes_actions ? Doubt::kFixedByTime : Doubt::kNone;
 }
 
+std::optional<Logger> OffPolicyEvaluation::fence_tails(const Subset& inputs, double share) {
+  tails_ =
+      concatenated(mapped(inputs, [&](int input) { return tail_fences(seen_, input, share); }));
+  if (tails_.empty()) return std::nullopt;
+  Logger fenced = logger_.logger;
+  std::ranges::copy(tails_, std::back_inserter(fenced.fences));
+  return fenced;
+}
+
+Menu OffPolicyEvaluation::menu() const {
+  if (tails_.empty()) return choices_.situation.menu();
+  Situation fenced = choices_.situation;
+  for (const Fence& fence : tails_) fenced.add(fence, values_of(seen_, fence.inputs));
+  return fenced.menu();
+}
+
 Verdict OffPolicyEvaluation::verdict_on(
-    const std::function<StagedActions(size_t fold)>& policy_without, const StagedActions* wanted,
-    std::span<const Row> untried) {
+    const std::function<StagedActions(size_t fold)>& policy_without, const Given* given) {
   if (doubt() != Doubt::kNone) return {doubt()};
   const bool ordered = choices_.steps.ordered;
   if (!ordered && !logger_.has_habit) return {Doubt::kUnordered};  // no policy to imitate
   std::vector<StagedActions> policies(fitted::kFolds);
   parallel_for(policies.size(), settings_.threads,
                [&](size_t fold, int) { policies[fold] = policy_without(fold); });
-  const auto run = wanted != nullptr ? std::span(wanted, 1) : std::span(std::as_const(policies));
-  auto [outside, features] = coverage_ ? coverage_->departures_of(run, untried) : Departures();
+  Departures departures;
+  if (coverage_) {
+    departures = given != nullptr ? coverage_->departures_of({&given->wanted, 1}, given->untried)
+                                  : coverage_->departures_of(policies, {});
+  }
   Verdict verdict =
-      outside > fitted::kMostUnsupported ? Verdict{Doubt::kUncovered} : judge_(policies);
-  verdict.uncovered = std::move(features);
+      departures.share > fitted::kMostUnsupported ? Verdict{Doubt::kUncovered} : judge_(policies);
+  verdict.uncovered = std::move(departures.features);
+  if (given != nullptr && given->blur && given->blur->is_usable() &&
+      verdict.doubt == Doubt::kNone) {
+    const Verdict wider = judge_(std::vector(fitted::kFolds, StagedActions{given->blur->choices}));
+    if (wider.doubt == Doubt::kNone) given->blur->extrapolate(wider.evaluation, verdict.evaluation);
+  }
   verdict.evaluation.margin /= settings_.lasting.within_share;
   if (!ordered && verdict.doubt == Doubt::kNone) verdict.doubt = Doubt::kUnordered;
   return verdict;
@@ -102,8 +124,9 @@ std::pair<FittedPolicy, Verdict> OffPolicyEvaluation::plan_fitted(const Structur
   FeatureMap features =
       value_features(seen_, choices_.steps, prior, values, structure, choices_.rule);
   const Design design = features.design(values, choices_.steps.points(), drift_.features);
-  const FittedQIteration iteration(judge_.bellman(), design, choices_.menu, std::move(features),
-                                   prior, settings_.discount);
+  const Menu offered = menu();
+  const FittedQIteration iteration(judge_.bellman(), design, offered, std::move(features), prior,
+                                   settings_.discount);
   FittedPolicy policy = iteration.policy(remembers);
   Verdict verdict =
       verdict_on([&](size_t fold) { return iteration.actions_without(fold, policy.horizon > 1); });
@@ -117,7 +140,8 @@ std::pair<std::unique_ptr<LogPolicy>, Verdict> OffPolicyEvaluation::plan_on_tabl
   require(steps.choices == log.actions() &&
               std::ranges::max(steps.source) < static_cast<std::int64_t>(log.steps()),
           "the sample is of another log");
-  const LoggedStates states(log, network, steps, choices_.menu);
+  const Menu offered = menu();
+  const LoggedStates states(log, network, steps, offered);
   PlanSettings settings{settings_.discount, seed, steps.horizon, states.tried_pairs()};
   auto policy = std::make_unique<LogPolicy>(log, network, settings);
   if (policy->horizon() > 1 && !remembers) {
@@ -145,34 +169,28 @@ Verdict OffPolicyEvaluation::judge(std::span<const int> actions, std::span<const
           "each point needs an action");
   const Situation& situation = choices_.situation;
   std::vector<Code> chosen = choices_.usual;
-  StagedActions wanted{chosen};
-  std::vector<Row> replaced;
+  Given given{.wanted = {chosen}};
+  std::vector<Code>& wanted = given.wanted[0];
   std::vector<int> judged(chosen.size(), kUnknown);
   Random random(0);
   for (size_t i = 0; i < chosen.size(); ++i) {
     const int action = actions[i] == kUnknown ? guess[i] : actions[i];
     if (action >= 0)
-      wanted[0][i] = situation.dithered_choice(i, static_cast<Code>(action), random.uniform());
+      wanted[i] = situation.dithered_choice(i, static_cast<Code>(action), random.uniform());
     if (action >= 0 && situation.was_tried(i, static_cast<Code>(action), true)) {
-      chosen[i] = wanted[0][i], judged[i] = action;
+      chosen[i] = wanted[i], judged[i] = action;
     } else if (i < steps.steps()) {
-      replaced.push_back(static_cast<Row>(i));
+      given.untried.push_back(static_cast<Row>(i));
     }
   }
-  const double untried = static_cast<double>(replaced.size()) / static_cast<double>(steps.steps());
+  const double untried =
+      static_cast<double>(given.untried.size()) / static_cast<double>(steps.steps());
   if (untried > fitted::kMostUnsupported && doubt() == Doubt::kNone)
     return {Doubt::kUnsupported, {.unsupported = untried}};
-  Verdict verdict = verdict_on([&](size_t) { return StagedActions{chosen}; }, &wanted, replaced);
-  if (steps.pooled && verdict.doubt == Doubt::kNone) {
-    const WiderBlur blur(logger_.logger.amounts, situation, seen_.trajectories().actions, judged,
-                         chosen);
-    const Verdict wider = blur.is_usable()
-                              ? judge_(std::vector(fitted::kFolds, StagedActions{blur.choices}))
-                              : Verdict{Doubt::kUnfit};
-    if (wider.doubt == Doubt::kNone)
-      verdict.evaluation.margin +=
-          blur.extrapolate(wider.evaluation, verdict.evaluation) / settings_.lasting.within_share;
-  }
+  if (steps.pooled)
+    given.blur.emplace(logger_.logger.amounts, situation, seen_.trajectories().actions, judged,
+                       chosen);
+  Verdict verdict = verdict_on([&](size_t) { return StagedActions{chosen}; }, &given);
   const auto [lowest, highest] = std::ranges::minmax(steps.rewards);
   verdict.evaluation.margin += untried * (highest - lowest) * steps.mean_length();
   verdict.evaluation.unsupported = std::max(verdict.evaluation.unsupported, untried);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fsee/fitted_q/policy.hpp"
+#include "fsee/offline/blur.hpp"
 #include "fsee/offline/coverage.hpp"
 #include "fsee/offline/judge.hpp"
 #include "fsee/offline/lasting_cause.hpp"
@@ -39,6 +40,9 @@ class OffPolicyEvaluation {
   // Why the log cannot evaluate any policy, or `kNone` if it can.
   Doubt doubt() const;
 
+  // Makes later plans follow the logging policy in the outer `share` of steps at each end of
+  // `inputs`. Returns the logging policy with those fences, or nothing if no input has such a tail.
+  std::optional<Logger> fence_tails(const Subset& inputs, double share);
   // Plans by fitted Q iteration. A policy that `remembers` past steps may read the time step too.
   std::pair<FittedPolicy, Verdict> plan_fitted(const Structure& structure, const Subset& inputs,
                                                bool remembers);
@@ -53,15 +57,24 @@ class OffPolicyEvaluation {
   std::optional<ConstantAction> best_constant(const Verdict& policy);
 
  private:
-  // Evaluates the folds' policies. `wanted`, if not null, is the policy before its actions at the
-  // `untried` steps were replaced by the logging policy's. Only the coverage check reads it.
+  // What is known of a given policy, besides the actions with which it is evaluated.
+  struct Given {
+    StagedActions wanted;      // the policy before its untried actions were replaced
+    std::vector<Row> untried;  // the steps at which they were, ascending
+    std::optional<WiderBlur> blur;
+  };
+
+  // The actions that a plan may take in each state.
+  Menu menu() const;
+  // Evaluates the folds' policies. `given` is null for a planned policy.
   Verdict verdict_on(const std::function<StagedActions(size_t fold)>& policy_without,
-                     const StagedActions* wanted = nullptr, std::span<const Row> untried = {});
+                     const Given* given = nullptr);
 
   const Observations& seen_;
   const LoggerFit& logger_;
   OffPolicySettings settings_;
   LoggedChoices choices_;
+  std::vector<Fence> tails_;
   Drift drift_;
   PolicyJudge judge_;
   std::optional<StateCoverage> coverage_;

@@ -1,6 +1,6 @@
 """Plans a policy on a log's state, and estimates the gain of that policy or of a user's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -22,6 +22,9 @@ _MOST_ROLLED_OUT = 8_000
 """The sample size for judging a policy that runs rollouts at every step."""
 _CLEAR_LEAD = 0.25
 """A fitted policy replaces the tabular one if it leads by this share of its margin of error."""
+_TAIL_SHARES = 0, 0.03
+"""The shares of a column's ends that are fenced in turn. A counter can stop short of its outliers,
+but a noisy column needs room to turn back."""
 _DESCRIBED_STEPS = 4000
 
 
@@ -73,22 +76,39 @@ class PolicySample:
 
 def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
     """Plans and evaluates a policy. May imitate the logging policy if the plan is not promising."""
-    decider, trial = _plan_once(known, discount)
-    # If the policy drives columns past their logged range, replan to imitate the log in the tails.
-    fenced = known.logger.with_fenced_tails(trial.seen, trial.verdict.uncovered)
-    if len(fenced.logger.fences) == len(known.logger.logger.fences):
-        return decider, trial
-    inside, retrial = _plan_once(replace(known, logger=fenced), discount)
-    first, second = trial.verdict, retrial.verdict
-    is_surer = not first.is_promising or second.gain - second.margin > first.gain - first.margin
-    return (inside, retrial) if second.is_promising and is_surer else (decider, trial)
-
-
-def _plan_once(known: Findings, discount: float) -> tuple[Decider, Trial]:
-    tables, logger = known.found.tables, known.logger.logger
+    tables = known.found.tables
     rolls_out = tables and not _core.plans_exactly(tables.narrow_log, tables.narrow)
     most_steps = _MOST_ROLLED_OUT if rolls_out else _MOST_STEPS
     evaluation, seen = _evaluation(known, None, discount, most_steps)
+    decider, verdict = _plan_within(known, evaluation, seen, known.logger.logger, discount)
+    # If the policy drives columns past their logged range, replan to imitate the log in the tails.
+    strayed = set(verdict.uncovered)
+    for share in _TAIL_SHARES:
+        if not (fenced := evaluation.fence_tails(sorted(strayed), share)):
+            break
+        inside, second = _plan_within(known, evaluation, seen, fenced, discount)
+        is_surer = second.gain - second.margin > verdict.gain - verdict.margin
+        if second.is_promising and (is_surer or not verdict.is_promising):
+            decider, verdict = inside, second
+        if verdict.is_promising or not second.uncovered:
+            break
+        strayed |= set(second.uncovered)
+    constant = evaluation.best_constant(verdict) if seen.trajectories.horizon == 1 else None
+    is_worse = not verdict.doubt and verdict.gain < -verdict.margin
+    if not verdict.is_promising and (known.logger.has_habit or is_worse):
+        decider = Decider(None, known.logger.logger)
+    return decider, Trial(verdict, constant, evaluation.drift, seen)
+
+
+def _plan_within(
+    known: Findings,
+    evaluation: _core.OffPolicyEvaluation,
+    seen: _core.Observations,
+    logger: _core.Logger,
+    discount: float,
+) -> tuple[Decider, _core.Verdict]:
+    """Plans among the actions that `logger`'s fences allow, which `evaluation` must know."""
+    tables = known.found.tables
     sample, guard = seen.trajectories, logger.guard()
     remembers = bool(known.log.inputs.deepest([*known.found.structure.state, *guard.inputs]))
     policy: Policy | _core.FittedPolicy
@@ -115,12 +135,7 @@ def _plan_once(known: Findings, discount: float) -> tuple[Decider, Trial]:
                 policy, verdict = fitted, other
     else:
         policy, verdict = _fitted(known, evaluation, guard, remembers)
-    constant = evaluation.best_constant(verdict) if sample.horizon == 1 else None
-    trial = Trial(verdict, constant, evaluation.drift, seen)
-    is_worse = not verdict.doubt and verdict.gain < -verdict.margin
-    if verdict.is_promising or not (known.logger.has_habit or is_worse):
-        return Decider(policy, guard), trial
-    return Decider(None, logger), trial
+    return Decider(policy, guard), verdict
 
 
 def sample_policy(known: Findings, decider: Decider, seen: _core.Observations) -> PolicySample:
