@@ -1,6 +1,7 @@
 // Binds the model of a logging policy, its fit, and the actions that it supports in given states.
 #include "common.hpp"
 #include "fsee/logger/situation.hpp"
+#include "fsee/logger/tails.hpp"
 
 namespace fsee::bindings {
 namespace {
@@ -86,7 +87,10 @@ void bind_logger(py::module_& module) {
       .def_property_readonly("choices", &Logger::choices)
       .def_property_readonly("parents", &Logger::parents)
       .def_property_readonly("inputs", &Logger::inputs)
+      .def("with_fences", &Logger::with_fences, "more"_a)
       .def("guard", &Logger::guard);
+  module.def("tail_fences", &tail_fences, "seen"_a, "inputs"_a, "share"_a, "has_habit"_a,
+             ReleaseGil());
   py::class_<LoggerFit>(module, "LoggerFit")
       .def(py::init([](const Observations& seen, const Subset& parents, const Subset& candidates,
                        const Subset& fenced, bool of_amounts) {

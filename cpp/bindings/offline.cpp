@@ -8,6 +8,7 @@
 #include "fsee/offline/propensities.hpp"
 #include "fsee/offline/search_log.hpp"
 #include "fsee/offline/term_search.hpp"
+#include "fsee/offline/trend_test.hpp"
 
 namespace fsee::bindings {
 namespace {
@@ -195,11 +196,10 @@ void bind_off_policy_evaluation(py::module_& module) {
       .def_readonly_static("UNKNOWN", &OffPolicyEvaluation::kUnknown)
       .def_readonly_static("BEYOND", &OffPolicyEvaluation::kBeyond)
       .def_property_readonly("drift", &OffPolicyEvaluation::drift, py::return_value_policy::copy)
-      .def("fence_tails", &OffPolicyEvaluation::fence_tails, "inputs"_a, "share"_a, ReleaseGil())
       .def("plan_fitted", &OffPolicyEvaluation::plan_fitted, "structure"_a, "inputs"_a,
-           "remembers"_a, ReleaseGil())
+           "remembers"_a, "tails"_a, ReleaseGil())
       .def("plan_on_tables", &OffPolicyEvaluation::plan_on_tables, "log"_a, "network"_a,
-           "remembers"_a, "seed"_a, ReleaseGil())
+           "remembers"_a, "tails"_a, "seed"_a, ReleaseGil())
       .def(
           "judge",
           [](OffPolicyEvaluation& evaluation, const Observations& seen, const Array<int>& actions,
@@ -218,6 +218,8 @@ void bind_offline(py::module_& module) {
   module.def("narrowed", &narrowed, "log"_a, "network"_a, "cuts"_a, ReleaseGil());
   module.def("refuting_lags", &refuting_lags, "log"_a, "network"_a, "seen"_a, "feature_lags"_a,
              "action_lags"_a, "threads"_a, ReleaseGil());
+  module.def("trending_features", &trending_features, "seen"_a, "state"_a, "parents"_a,
+             ReleaseGil());
   module.def("plans_exactly", &plans_exactly, "log"_a, "network"_a, ReleaseGil());
   module.attr("MOST_INDICATORS") = fitted::kMostIndicators;
   module.attr("MOST_REPLAYED") = kMostDimensions;

@@ -46,7 +46,7 @@ void NearestPoints::arrange(size_t first, size_t last) {
   arrange(first, middle), arrange(middle + 1, last);
 }
 
-void NearestPoints::search(size_t first, size_t last, const Place& place, Row skip,
+void NearestPoints::search(size_t first, size_t last, const Place& place, auto admits,
                            Found& best) const {
   const auto offer = [&](const Point& point) {
     Place squares;
@@ -54,7 +54,7 @@ void NearestPoints::search(size_t first, size_t last, const Place& place, Row sk
       squares[d] = (point.place[d] - place[d]) * (point.place[d] - place[d]);
     const float distance = ((squares[0] + squares[4]) + (squares[1] + squares[5])) +
                            ((squares[2] + squares[6]) + (squares[3] + squares[7]));
-    if (distance < best.squared_distance && point.group != skip) best = {point.number, distance};
+    if (distance < best.squared_distance && admits(point.group)) best = {point.number, distance};
   };
   if (last - first <= kLeafPoints) {
     std::ranges::for_each(std::span(points_).subspan(first, last - first), offer);
@@ -62,16 +62,26 @@ void NearestPoints::search(size_t first, size_t last, const Place& place, Row sk
   }
   const size_t middle = (first + last) / 2;
   const float gap = place[dimensions_[middle]] - points_[middle].place[dimensions_[middle]];
-  gap < 0 ? search(first, middle, place, skip, best) : search(middle + 1, last, place, skip, best);
+  gap < 0 ? search(first, middle, place, admits, best)
+          : search(middle + 1, last, place, admits, best);
   if (gap * gap >= best.squared_distance) return;
   offer(points_[middle]);
-  gap < 0 ? search(middle + 1, last, place, skip, best) : search(first, middle, place, skip, best);
+  gap < 0 ? search(middle + 1, last, place, admits, best)
+          : search(first, middle, place, admits, best);
 }
 
 NearestPoints::Found NearestPoints::nearest(const Place& place, Row skip) const {
   Found best;
-  search(0, points_.size(), place, skip, best);
+  search(0, points_.size(), place, [&](Row group) { return group != skip; }, best);
   return best;
+}
+
+NearestPoints::Found NearestPoints::one_near(const Place& place, std::uint64_t luck) const {
+  Found best;
+  search(
+      0, points_.size(), place, [&](Row group) { return (group * (luck | 1) + luck) >> 62 == 0; },
+      best);
+  return std::isinf(best.squared_distance) ? nearest(place) : best;
 }
 
 NearestSteps::NearestSteps(const Observations& seen, std::span<const int> inputs,

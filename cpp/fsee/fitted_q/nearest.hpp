@@ -32,12 +32,14 @@ class NearestPoints {
 
   // Points in the group `skip` are passed over.
   Found nearest(const Place& place, Row skip = kNoGroup) const;
+  // One of the nearest few points: the nearest in a quarter of the groups, which `luck` picks.
+  Found one_near(const Place& place, std::uint64_t luck) const;
 
  private:
   static constexpr size_t kLeafPoints = 12;
 
   void arrange(size_t first, size_t last);
-  void search(size_t first, size_t last, const Place& place, Row skip, Found& best) const;
+  void search(size_t first, size_t last, const Place& place, auto admits, Found& best) const;
 
   // An implicit k-d tree: a range's middle point splits it, along `dimensions_` at that index.
   std::vector<Point> points_;

@@ -325,25 +325,4 @@ std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
   return std::move(fencer.fences);
 }
 
-std::vector<Fence> tail_fences(const Observations& seen, int input, double share) {
-  if (seen.has_labels(input)) return {};
-  const Trajectories& steps = seen.trajectories();
-  InputValues values = values_of(seen, {input});
-  values[input].resize(steps.steps());
-  const auto count = static_cast<double>(steps.steps());
-  const auto tail = std::max<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(tail_size(steps.steps())),
-                                             std::lround(share * count));
-  const auto thick = std::lround(fitted::kMostUnsupported * count);
-  const double median = Axis(input, values[input]).median;
-  std::vector<Fence> found;
-  for (const double sign : {1, -1}) {
-    Fence fence{0, static_cast<Code>(steps.choices - 1), {input}, {sign}, {median}};
-    const std::vector<double> sums = sorted(sums_of(fence, values, steps.steps()));
-    fence.threshold = std::nextafter(sums.rbegin()[tail], -INFINITY);
-    // Skip an end where many steps tie at the extreme value, since that is no thin tail.
-    if (sums.rbegin()[thick] <= fence.threshold) found.push_back(std::move(fence));
-  }
-  return found;
-}
-
 }  // namespace fsee

@@ -34,8 +34,4 @@ std::vector<Fence> fences_of(const Observations& seen, const Subset& inputs,
                              const std::vector<int>& others, std::span<const double> usual,
                              bool of_amounts);
 
-// Regions that bar every action: the outer `share` of steps at each end of a numeric column, with
-// ties, and at least its outliers. None has `is_clear` set.
-std::vector<Fence> tail_fences(const Observations& seen, int input, double share);
-
 }  // namespace fsee

@@ -71,6 +71,12 @@ Linear Logger::rule() const {
   return sums;
 }
 
+Logger Logger::with_fences(const std::vector<Fence>& more) const {
+  Logger copy = *this;
+  std::ranges::copy(more, std::back_inserter(copy.fences));
+  return copy;
+}
+
 Logger Logger::guard() const {
   if (!amounts.empty()) return *this;
   const bool defers =

@@ -37,6 +37,7 @@ struct Logger {
   Subset inputs() const;
   // The regression's logits or predicted continuous action, as sums of products of its splines.
   Linear rule() const;
+  Logger with_fences(const std::vector<Fence>& more) const;
   // A pruned copy that agrees on which actions were tried where, and reads only the inputs needed.
   // It keeps the likeliest action too if some region bars every action, and so falls back on it.
   Logger guard() const;

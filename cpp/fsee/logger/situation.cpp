@@ -28,12 +28,12 @@ Situation::Situation(const Logger& logger, const InputValues& values, size_t poi
   }
   leaves_ = logger.tree.leaves(read, points);
   usual_ = std::move(read[kUsualInput]);
-  beyond_.resize(points);
   for (const Fence& fence : logger.fences) add(fence, values);
 }
 
 void Situation::add(const Fence& fence, const InputValues& values) {
   checkpoint();
+  beyond_.resize(leaves_.size());
   const std::vector<bool> region = fence.beyond(values, beyond_.size());
   for (size_t point = 0; point < region.size(); ++point) {
     if (region[point]) beyond_[point].push_back(&fence);

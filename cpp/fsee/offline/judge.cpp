@@ -163,15 +163,14 @@ Verdict PolicyJudge::checked(Evaluation found) const {
   return {doubt, std::move(found)};
 }
 
-Verdict PolicyJudge::by_table(std::span<const StagedActions> policies) {
-  if (!joint_) return {Doubt::kUnfit};
+const Evaluator& PolicyJudge::table() {
   if (!tabled_) {
-    const auto table_for = [&, &joint = *joint_](std::span<const double> weights) {
+    const auto table_for = [&, &joint = joint_.value()](std::span<const double> weights) {
       return std::make_unique<TabularRidge>(joint, choices_.steps.actions, weights);
     };
     tabled_.emplace(bellman_, schedule_of(choices_.steps, 0, discount_), table_for, threads_);
   }
-  return checked((*tabled_)(policies));
+  return *tabled_;
 }
 
 bool PolicyJudge::regression_fits() {
@@ -182,7 +181,7 @@ bool PolicyJudge::regression_fits() {
   return !*lacks_fit_;
 }
 
-Verdict PolicyJudge::by_regression(std::span<const StagedActions> policies) {
+const Evaluator& PolicyJudge::regression() {
   const Trajectories& steps = choices_.steps;
   if (!linear_) {
     if (steps.horizon != 1) fit_prior();
@@ -191,16 +190,24 @@ Verdict PolicyJudge::by_regression(std::span<const StagedActions> policies) {
     };
     linear_.emplace(bellman_, schedule_of(steps, design().width(), discount_), ridge_for, threads_);
   }
-  return checked((*linear_)(policies));
+  return *linear_;
+}
+
+Verdict PolicyJudge::by(Estimator estimator, std::span<const StagedActions> policies) {
+  Verdict verdict = checked(estimator == Estimator::kReplay  ? replay_.value()(policies)
+                            : estimator == Estimator::kTable ? table()(policies)
+                                                             : regression()(policies));
+  verdict.estimator = estimator;
+  return verdict;
 }
 
 // Uses replay if it was set up, and otherwise a Q table, which assumes least. A table's weights can
 // pile up on a few steps and leave it unclear. Regression then replaces it if twice as sharp.
 Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
-  if (replay_) return checked((*replay_)(policies));
-  Verdict tabled = by_table(policies);
+  if (replay_) return by(Estimator::kReplay, policies);
+  Verdict tabled = joint_ ? by(Estimator::kTable, policies) : Verdict{Doubt::kUnfit};
   if (std::abs(tabled.evaluation.gain) > tabled.uncertainty() || !regression_fits()) return tabled;
-  Verdict linear = by_regression(policies);
+  Verdict linear = by(Estimator::kRegression, policies);
   return 2 * linear.uncertainty() <= tabled.uncertainty() ? linear : tabled;
 }
 

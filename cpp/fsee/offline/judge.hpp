@@ -33,11 +33,14 @@ struct Novelty {
 
 Novelty novelty_of(const Observations& seen, const Subset& state);
 
+enum class Estimator : std::uint8_t { kReplay, kTable, kRegression };
+
 struct Verdict {
   Doubt doubt = Doubt::kNone;
   Evaluation evaluation;
   Novelty novelty;   // set for a planned policy; it lowers only the interval's low end
   Subset uncovered;  // the features that the policy drives outside their logged range
+  Estimator estimator = Estimator::kRegression;
 
   // The gain's margin of error; infinite if the log cannot tell the gain.
   double uncertainty() const { return doubt == Doubt::kNone ? evaluation.margin : INFINITY; }
@@ -61,15 +64,17 @@ class PolicyJudge {
   bool replays() const { return replay_.has_value(); }
   // `policies` has, for each fold, the actions of the policy that was fitted without that fold.
   Verdict operator()(std::span<const StagedActions> policies);
+  // The same, by an estimator that an earlier verdict used.
+  Verdict by(Estimator estimator, std::span<const StagedActions> policies);
 
  private:
   const Design& design();
   std::optional<JointStates> joint_of(const Subset& inputs) const;
   void fit_prior();
-  Verdict by_table(std::span<const StagedActions> policies);
+  const Evaluator& table();
   // Whether regression passes a lack-of-fit test against a table, where one can be made.
   bool regression_fits();
-  Verdict by_regression(std::span<const StagedActions> policies);
+  const Evaluator& regression();
   Verdict checked(Evaluation found) const;
 
   const Observations& seen_;

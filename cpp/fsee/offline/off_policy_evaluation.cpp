@@ -71,19 +71,9 @@ Doubt OffPolicyEvaluation::doubt() const {
   return drift_.fixes_actions ? Doubt::kFixedByTime : Doubt::kNone;
 }
 
-std::optional<Logger> OffPolicyEvaluation::fence_tails(const Subset& inputs, double share) {
-  tails_ =
-      concatenated(mapped(inputs, [&](int input) { return tail_fences(seen_, input, share); }));
-  if (tails_.empty()) return std::nullopt;
-  Logger fenced = logger_.logger;
-  std::ranges::copy(tails_, std::back_inserter(fenced.fences));
-  return fenced;
-}
-
-Menu OffPolicyEvaluation::menu() const {
-  if (tails_.empty()) return choices_.situation.menu();
+Menu OffPolicyEvaluation::menu(const std::vector<Fence>& tails) const {
   Situation fenced = choices_.situation;
-  for (const Fence& fence : tails_) fenced.add(fence, values_of(seen_, fence.inputs));
+  for (const Fence& fence : tails) fenced.add(fence, values_of(seen_, fence.inputs));
   return fenced.menu();
 }
 
@@ -105,7 +95,8 @@ Verdict OffPolicyEvaluation::verdict_on(
   verdict.uncovered = std::move(departures.features);
   if (given != nullptr && given->blur && given->blur->is_usable() &&
       verdict.doubt == Doubt::kNone) {
-    const Verdict wider = judge_(std::vector(fitted::kFolds, StagedActions{given->blur->choices}));
+    const Verdict wider = judge_.by(
+        verdict.estimator, std::vector(fitted::kFolds, StagedActions{given->blur->choices}));
     if (wider.doubt == Doubt::kNone) given->blur->extrapolate(wider.evaluation, verdict.evaluation);
   }
   verdict.evaluation.margin /= settings_.lasting.within_share;
@@ -115,7 +106,8 @@ Verdict OffPolicyEvaluation::verdict_on(
 
 std::pair<FittedPolicy, Verdict> OffPolicyEvaluation::plan_fitted(const Structure& structure,
                                                                   const Subset& inputs,
-                                                                  bool remembers) {
+                                                                  bool remembers,
+                                                                  const std::vector<Fence>& tails) {
   require(within(structure.state, inputs), "a policy must read its state");
   const InputValues values = values_of(seen_, inputs);
   const ActionPrior prior(choices_.parts);
@@ -124,7 +116,7 @@ std::pair<FittedPolicy, Verdict> OffPolicyEvaluation::plan_fitted(const Structur
   FeatureMap features =
       value_features(seen_, choices_.steps, prior, values, structure, choices_.rule);
   const Design design = features.design(values, choices_.steps.points(), drift_.features);
-  const Menu offered = menu();
+  const Menu offered = menu(tails);
   const FittedQIteration iteration(judge_.bellman(), design, offered, std::move(features), prior,
                                    settings_.discount);
   FittedPolicy policy = iteration.policy(remembers);
@@ -135,12 +127,13 @@ std::pair<FittedPolicy, Verdict> OffPolicyEvaluation::plan_fitted(const Structur
 }
 
 std::pair<std::unique_ptr<LogPolicy>, Verdict> OffPolicyEvaluation::plan_on_tables(
-    const Log& log, const Network& network, bool remembers, std::uint64_t seed) {
+    const Log& log, const Network& network, bool remembers, const std::vector<Fence>& tails,
+    std::uint64_t seed) {
   const Trajectories& steps = choices_.steps;
   require(steps.choices == log.actions() &&
               std::ranges::max(steps.source) < static_cast<std::int64_t>(log.steps()),
           "the sample is of another log");
-  const Menu offered = menu();
+  const Menu offered = menu(tails);
   const LoggedStates states(log, network, steps, offered);
   PlanSettings settings{settings_.discount, seed, steps.horizon, states.tried_pairs()};
   auto policy = std::make_unique<LogPolicy>(log, network, settings);

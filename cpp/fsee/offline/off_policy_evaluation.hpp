@@ -40,16 +40,16 @@ class OffPolicyEvaluation {
   // Why the log cannot evaluate any policy, or `kNone` if it can.
   Doubt doubt() const;
 
-  // Makes later plans follow the logging policy in the outer `share` of steps at each end of
-  // `inputs`. Returns the logging policy with those fences, or nothing if no input has such a tail.
-  std::optional<Logger> fence_tails(const Subset& inputs, double share);
   // Plans by fitted Q iteration. A policy that `remembers` past steps may read the time step too.
+  // Here and below, the plan heeds the fences `tails` besides the logging policy's.
   std::pair<FittedPolicy, Verdict> plan_fitted(const Structure& structure, const Subset& inputs,
-                                               bool remembers);
+                                               bool remembers, const std::vector<Fence>& tails);
   // Plans on a tabular model. `seen` must be a sample of `log`, which must outlive the policy.
   std::pair<std::unique_ptr<LogPolicy>, Verdict> plan_on_tables(const Log& log,
                                                                 const Network& network,
-                                                                bool remembers, std::uint64_t seed);
+                                                                bool remembers,
+                                                                const std::vector<Fence>& tails,
+                                                                std::uint64_t seed);
   // Evaluates a policy given as an action for each state. An untried action is replaced by the
   // logging policy's, and the interval allows for any reward there. `guess` fills in `kUnknown`s.
   Verdict judge(std::span<const int> actions, std::span<const Code> guess);
@@ -65,7 +65,7 @@ class OffPolicyEvaluation {
   };
 
   // The actions that a plan may take in each state.
-  Menu menu() const;
+  Menu menu(const std::vector<Fence>& tails) const;
   // Evaluates the folds' policies. `given` is null for a planned policy.
   Verdict verdict_on(const std::function<StagedActions(size_t fold)>& policy_without,
                      const Given* given = nullptr);
@@ -74,7 +74,6 @@ class OffPolicyEvaluation {
   const LoggerFit& logger_;
   OffPolicySettings settings_;
   LoggedChoices choices_;
-  std::vector<Fence> tails_;
   Drift drift_;
   PolicyJudge judge_;
   std::optional<StateCoverage> coverage_;

@@ -23,8 +23,8 @@ _MOST_ROLLED_OUT = 8_000
 _CLEAR_LEAD = 0.25
 """A fitted policy replaces the tabular one if it leads by this share of its margin of error."""
 _TAIL_SHARES = 0, 0.03
-"""The shares of a column's ends that are fenced in turn. A counter can stop short of its outliers,
-but a noisy column needs room to turn back."""
+"""The shares of a column's ends that are fenced in turn; 0 fences only its outliers. A counter can
+stop short of those, but a noisy column needs room to turn back."""
 _DESCRIBED_STEPS = 4000
 
 
@@ -80,19 +80,14 @@ def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
     rolls_out = tables and not _core.plans_exactly(tables.narrow_log, tables.narrow)
     most_steps = _MOST_ROLLED_OUT if rolls_out else _MOST_STEPS
     evaluation, seen = _evaluation(known, None, discount, most_steps)
-    decider, verdict = _plan_within(known, evaluation, seen, known.logger.logger, discount)
-    # If the policy drives columns past their logged range, replan to imitate the log in the tails.
-    strayed = set(verdict.uncovered)
+    plans = [_plan_within([], known, evaluation, seen, discount)]
+    # While the best plan drives columns past their logged range, replan to turn back in the tails.
     for share in _TAIL_SHARES:
-        if not (fenced := evaluation.fence_tails(sorted(strayed), share)):
-            break
-        inside, second = _plan_within(known, evaluation, seen, fenced, discount)
-        is_surer = second.gain - second.margin > verdict.gain - verdict.margin
-        if second.is_promising and (is_surer or not verdict.is_promising):
-            decider, verdict = inside, second
-        if verdict.is_promising or not second.uncovered:
-            break
-        strayed |= set(second.uncovered)
+        strayed = sorted({column for _, verdict in plans for column in verdict.uncovered})
+        tails = _core.tail_fences(seen, strayed, share, known.logger.has_habit)
+        if tails and plans[-1][1].uncovered:
+            plans.append(_plan_within(tails, known, evaluation, seen, discount))
+    decider, verdict = max(reversed(plans), key=lambda plan: _standing(plan[1]))
     constant = evaluation.best_constant(verdict) if seen.trajectories.horizon == 1 else None
     is_worse = not verdict.doubt and verdict.gain < -verdict.margin
     if not verdict.is_promising and (known.logger.has_habit or is_worse):
@@ -100,22 +95,28 @@ def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
     return decider, Trial(verdict, constant, evaluation.drift, seen)
 
 
+def _standing(verdict: _core.Verdict) -> tuple[bool, bool, float]:
+    """Ranks plans. A gain outside the log is extrapolated, so one that keeps inside comes first."""
+    low = verdict.gain - verdict.margin if verdict.is_promising else 0
+    return verdict.is_promising, not verdict.uncovered, low
+
+
 def _plan_within(
+    tails: list[_core.Fence],
     known: Findings,
     evaluation: _core.OffPolicyEvaluation,
     seen: _core.Observations,
-    logger: _core.Logger,
     discount: float,
 ) -> tuple[Decider, _core.Verdict]:
-    """Plans among the actions that `logger`'s fences allow, which `evaluation` must know."""
-    tables = known.found.tables
+    """Plans among the actions that the log tried and that the fences `tails` allow."""
+    tables, logger = known.found.tables, known.logger.logger.with_fences(tails)
     sample, guard = seen.trajectories, logger.guard()
     remembers = bool(known.log.inputs.deepest([*known.found.structure.state, *guard.inputs]))
     policy: Policy | _core.FittedPolicy
     if tables:
         data, seed = known.log.data, known.search.seed
         log, network = tables.narrow_log, tables.narrow
-        planner, verdict = evaluation.plan_on_tables(log, network, remembers, seed)
+        planner, verdict = evaluation.plan_on_tables(log, network, remembers, tails, seed)
         policy = Policy(
             log=log,
             network=network,
@@ -128,13 +129,13 @@ def _plan_within(
         # Tabular planning ignores drift over time, propensities and a distinct last-step reward.
         doubted = evaluation.drift.in_actions or len(data.propensities) or sample.last_pays_apart
         if doubted or verdict.gain <= verdict.margin:
-            fitted, other = _fitted(known, evaluation, guard, remembers)
+            fitted, other = _fitted(known, evaluation, guard, remembers, tails)
             if other.is_promising and (
                 not verdict.is_promising or other.gain > verdict.gain + _CLEAR_LEAD * other.margin
             ):
                 policy, verdict = fitted, other
     else:
-        policy, verdict = _fitted(known, evaluation, guard, remembers)
+        policy, verdict = _fitted(known, evaluation, guard, remembers, tails)
     return Decider(policy, guard), verdict
 
 
@@ -190,9 +191,13 @@ def _evaluation(
 
 
 def _fitted(
-    known: Findings, evaluation: _core.OffPolicyEvaluation, guard: _core.Logger, remembers: bool
+    known: Findings,
+    evaluation: _core.OffPolicyEvaluation,
+    guard: _core.Logger,
+    remembers: bool,
+    tails: list[_core.Fence],
 ) -> tuple[_core.FittedPolicy, _core.Verdict]:
     # Adjust for the logging policy's inputs too, since they confound the actions' effects.
     structure, logger = known.found.structure, known.logger.logger
     also = {*known.log.inputs.present(logger.inputs), *guard.inputs}
-    return evaluation.plan_fitted(structure, sorted({*structure.state, *also}), remembers)
+    return evaluation.plan_fitted(structure, sorted({*structure.state, *also}), remembers, tails)

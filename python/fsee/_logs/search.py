@@ -52,7 +52,7 @@ class Finding:
     graph: _core.Graph
     structure: _core.Structure
     whole: _core.Structure
-    """`structure`, plus the lags that matter but are past `max_lag`."""
+    """`structure`, plus inputs that only evaluation reads: faint ones, and lags past `max_lag`."""
     echoes: list[int] = field(default_factory=list)
     tables: Tables | None = None
 
@@ -102,11 +102,14 @@ class Searcher:
         state = sorted(tables.network.dynamics)
         if termed and not state:
             return termed
-        if self._allows(refuting):
+        paying = sorted({link.feature for link in tables.network.graph().reward})
+        trending = _core.trending_features(self.seen, state, paying)
+        if trending or self._allows(refuting):
             termed = termed or self._by_terms()
-            if inputs.deepest(termed.structure.state):
+            kept = termed.structure.state
+            if set(trending) & set(kept) or (self._allows(refuting) and inputs.deepest(kept)):
                 return termed
-        structures = _core.Structure(state), _core.Structure(state + refuting)
+        structures = _core.Structure(state), _core.Structure(sorted(state + trending + refuting))
         return Finding(tables.network.graph(), *structures, tables=tables)
 
     def candidates(self, found: Finding) -> list[int]:
@@ -143,7 +146,7 @@ class Searcher:
         if self.sorting.by_reward:
             return True
         inputs, in_order = self.log.inputs, self.sorting.features
-        if found.whole.state != found.structure.state and self.search.max_lag is not None:
+        if inputs.deepest(found.whole.state) > self.max_lag:
             return False
         # Ignore dependence on earlier rows' values of a column that the rows are sorted by.
         paying = [link.feature for link in found.graph.reward]
