@@ -8,7 +8,7 @@
 namespace fsee::bindings {
 namespace {
 
-constexpr std::array kPlannerNames{"exact", "graph", "fitted", "grid"};
+constexpr std::array kPlannerNames{"exact", "graph", "fitted", "grid", "smooth"};
 
 // The arguments of `append` that would make this log again.
 auto arrays_of(const AgentLog& log) {
@@ -167,7 +167,6 @@ void bind_auto_fsee(py::module_& module) {
                              })
       .def_property_readonly("forgotten", &AutoFsee::forgotten)
       .def_property_readonly("binned", &AutoFsee::binned)
-      .def_property_readonly("is_coarse", &AutoFsee::is_coarse)
       .def_property_readonly("graph", &AutoFsee::graph)
       .def_property_readonly("searched_at", &AutoFsee::searched_at)
       .def_property_readonly("planner",

@@ -128,7 +128,9 @@ __all__: list[str] = [
     "superset_test",
     "sweep_tasks",
     "sweep_work",
+    "tail_fences",
     "test_sets",
+    "trending_features",
     "use_simd_level",
     "validate",
     "value_sets",
@@ -848,8 +850,6 @@ class AutoFsee:
     @property
     def graph(self) -> Graph: ...
     @property
-    def is_coarse(self) -> bool: ...
-    @property
     def planner(self) -> str: ...
     @property
     def searched_at(self) -> int: ...
@@ -1049,6 +1049,7 @@ class Logger:
         fences: collections.abc.Sequence[Fence],
     ) -> None: ...
     def guard(self) -> Logger: ...
+    def with_fences(self, more: collections.abc.Sequence[Fence]) -> Logger: ...
     @property
     def actions(self) -> int: ...
     @property
@@ -1259,11 +1260,6 @@ class OffPolicyEvaluation:
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     def best_constant(self, policy: Verdict) -> ConstantAction | None: ...
-    def fence_tails(
-        self,
-        inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        share: typing.SupportsFloat | typing.SupportsIndex,
-    ) -> Logger | None: ...
     def judge(
         self, seen: Observations, actions: numpy.typing.NDArray[numpy.int32], sketch: PolicySketch
     ) -> Verdict: ...
@@ -1272,12 +1268,14 @@ class OffPolicyEvaluation:
         structure: Structure,
         inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         remembers: bool,
+        tails: collections.abc.Sequence[Fence],
     ) -> tuple[FittedPolicy, Verdict]: ...
     def plan_on_tables(
         self,
         log: Log,
         network: Network,
         remembers: bool,
+        tails: collections.abc.Sequence[Fence],
         seed: typing.SupportsInt | typing.SupportsIndex,
     ) -> tuple[LogPolicy, Verdict]: ...
     @property
@@ -1758,6 +1756,12 @@ def sweep_work(
     features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     order: typing.SupportsInt | typing.SupportsIndex,
 ) -> float: ...
+def tail_fences(
+    seen: Observations,
+    inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    share: typing.SupportsFloat | typing.SupportsIndex,
+    has_habit: bool,
+) -> list[Fence]: ...
 def test_sets(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],
@@ -1766,6 +1770,11 @@ def test_sets(
         collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
     ],
 ) -> list[tuple[float, float, float, int]]: ...
+def trending_features(
+    seen: Observations,
+    state: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    parents: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+) -> list[int]: ...
 def use_simd_level(name: str) -> None: ...
 def validate(scores: numpy.typing.NDArray[numpy.float64], examples: Examples) -> Validation: ...
 @typing.overload

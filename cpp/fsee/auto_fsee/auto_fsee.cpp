@@ -26,8 +26,8 @@ std::unique_ptr<AutoFsee::Control> AutoFsee::make_control(const Log& coded, Focu
   return std::make_unique<Control>(Control{std::move(model), bonus, std::move(planner)});
 }
 
-std::unique_ptr<AutoFsee::OnGrid> AutoFsee::make_grid(const Coding& coding,
-                                                      const Focus& focus) const {
+std::unique_ptr<AutoFsee::OnReals> AutoFsee::make_on_reals(const Coding& coding,
+                                                           const Focus& focus) const {
   const Subset amounts = coding.amounts();
   const Subset necessary = select_ ? focus.network.necessary() : focus.features;
   if (amounts.empty() || (!necessary.empty() && common(necessary, amounts).empty()) ||
@@ -39,8 +39,8 @@ std::unique_ptr<AutoFsee::OnGrid> AutoFsee::make_grid(const Coding& coding,
   const int lags = furthest_real_lag(log_, structure.explored);
   const AgentLog lagged = log_.with_lags(lags);
   if (lags > 0) structure = find_real_structure(lagged, select_);
-  GridPlan plan(lagged, structure, discount_);
-  return std::make_unique<OnGrid>(OnGrid{std::move(structure), std::move(plan), lags});
+  auto plan = RealPlan::of(lagged, structure, discount_);
+  return std::make_unique<OnReals>(OnReals{std::move(structure), std::move(plan), lags});
 }
 
 AutoFsee::AutoFsee(AgentLog& log, bool select, double discount, std::uint64_t seed)
@@ -92,7 +92,7 @@ double AutoFsee::search_gap() const {
 bool AutoFsee::search_is_due() const {
   const auto now = static_cast<double>(log_.steps());
   const auto last = static_cast<double>(searched_at_);
-  if (on_grid_) return now - last >= std::max(kFirstGridStep, kGridGapShare * last);
+  if (on_reals_) return now - last >= std::max(kFirstGridStep, kGridGapShare * last);
   const double hastened_gap = std::ceil(kHastenedGapShare * search_gap());
   if (now - last >= search_gap()) return true;
   if (now - last < hastened_gap) return false;
@@ -113,6 +113,11 @@ void AutoFsee::search() {
   const bool deep = now >= kDeepSearchGrowth * static_cast<double>(schedule_.deep_search_at);
   const double earned = kWorkPerStep * (deep ? now : now / kShallowSearchDivisor);
   catch_up();
+  // Count tables only say whether a real-valued feature still matters, so they can wait.
+  if (auto fresh = on_reals_ && !deep ? make_on_reals(coding_, focus_) : nullptr) {
+    on_reals_ = std::move(fresh), searched_at_ = log_.steps();
+    return;
+  }
   const Subset stale = deep ? first_features(log_.features()) : uncoded_;
   Coding coding = stale.empty() ? coding_ : coding_.updated(log_, stale);
   std::unique_ptr<Log> recoded;
@@ -125,7 +130,7 @@ void AutoFsee::search() {
                    std::min(kMaxSearchWork, earned), select_, log_.features());
   };
   Focus focus = searched(focus_.network);
-  if (!on_grid_ && (deep || !coding.dead_ends.hold(log_))) {
+  if (!on_reals_ && (deep || !coding.dead_ends.hold(log_))) {
     const Log& coded = recoded ? *recoded : *coded_;
     const auto lacking = lacking_features(log_, coding, coded, focus.network);
     const Subset movable = common(movable_features(coded, focus.network, focus.features),
@@ -136,10 +141,10 @@ void AutoFsee::search() {
     if (coding != before) focus = searched({});  // afresh, as outcomes or columns changed
   }
   const Log& coded = recoded ? *recoded : *coded_;
-  auto on_grid = make_grid(coding, focus);
-  auto control = on_grid ? nullptr : make_control(coded, focus);
+  auto on_reals = make_on_reals(coding, focus);
+  auto control = on_reals ? nullptr : make_control(coded, focus);
   // Fitted weights can warm-start a plan on other features, but tabular state values cannot.
-  const Planner::Kind kind = on_grid ? Planner::Kind::kGrid : control->planner->kind();
+  const Planner::Kind kind = on_reals ? on_reals->plan->kind() : control->planner->kind();
   const auto is_recoded = [&](int f) {
     return f < std::ssize(coding_.features) && (coding.features[f] != coding_.features[f] ||
                                                 coded.arities()[f] != coded_->arities()[f]);
@@ -150,7 +155,7 @@ void AutoFsee::search() {
        (focus.features != focus_.features || std::ranges::any_of(focus.features, is_recoded))))
     schedule_.plans = {};
   control_ = std::move(control);
-  on_grid_ = std::move(on_grid);
+  on_reals_ = std::move(on_reals);
   if (recoded) coded_ = std::move(recoded);
   coding_ = std::move(coding);
   uncoded_.clear();
@@ -172,10 +177,10 @@ bool AutoFsee::plan_is_due(const DatedPlan& last) const {
   return now - static_cast<double>(last.made_at) > wait;
 }
 
-std::vector<double> AutoFsee::grid_state(std::span<const double> state,
-                                         AgentLog::Earlier earlier) const {
+std::vector<double> AutoFsee::with_earlier(std::span<const double> state,
+                                           AgentLog::Earlier earlier) const {
   std::vector<double> whole(state.begin(), state.end());
-  whole.insert(whole.end(), earlier.begin(), earlier.begin() + on_grid_->lags);
+  whole.insert(whole.end(), earlier.begin(), earlier.begin() + on_reals_->lags);
   return whole;
 }
 
@@ -189,7 +194,8 @@ std::vector<Code> AutoFsee::prepare(std::span<const double> state, AgentLog::Ear
   Subset uncoded;
   coding_.encode(state, earlier, codes, uncoded);
   if (mask.empty() && control_) control_->model->legality().predict(codes, mask);
-  if (mask.empty() && on_grid_) mask = on_grid_->structure.predict_mask(grid_state(state, earlier));
+  if (mask.empty() && on_reals_)
+    mask = on_reals_->structure.predict_mask(with_earlier(state, earlier));
   if (mask.empty()) mask.assign(log_.masks().choices(), 1);
   return codes;
 }
@@ -227,9 +233,9 @@ std::vector<double> AutoFsee::action_values(std::span<const double> state, bool 
     if (myopic)
       control_->bonus.add_myopic(control_->planner->uncertainty(whole, control_->bonus), values);
   } else if (Random random(seed_, log_.steps());
-             on_grid_ && !(explore && acts_at_random(random, kRandomGridSteps))) {
-    values = on_grid_->plan.action_values(grid_state(state, earlier), explore,
-                                          log_.steps() - searched_at_);
+             on_reals_ && !(explore && acts_at_random(random, kRandomGridSteps))) {
+    values = on_reals_->plan->action_values(with_earlier(state, earlier), explore,
+                                            log_.steps() - searched_at_);
   }
   apply_mask(mask, values);
   return values;
@@ -246,19 +252,19 @@ std::vector<Code> AutoFsee::best_parts(std::span<const double> state, bool explo
 }
 
 Subset AutoFsee::features() const {
-  return on_grid_ ? on_grid_->plan.features() : coding_.sources(focus_.features);
+  return on_reals_ ? on_reals_->plan->features() : coding_.sources(focus_.features);
 }
 
 std::vector<Coding::Feature> AutoFsee::derived() const {
-  if (on_grid_)
-    return mapped(first_features(on_grid_->lags),
+  if (on_reals_)
+    return mapped(first_features(on_reals_->lags),
                   [](int k) { return Coding::Feature{.lag = k + 1}; });
   if (!coded_) return {};
   return {coding_.features.begin() + log_.features(), coding_.features.end()};
 }
 
 Graph AutoFsee::graph() const {
-  if (on_grid_) return on_grid_->structure.graph;
+  if (on_reals_) return on_reals_->structure.graph;
   const Graph coded = graph_of(network(), select_ ? Subset{} : focus_.features);
   return coding_.in_sources(cut_at(coded, coded_ ? coded_->observed() : 0));
 }
@@ -273,8 +279,8 @@ void AutoFsee::restore(Coding coding, Network network, const Subset& features, s
   auto coded = std::make_unique<Log>(coding.coded(log_));
   const bool seeking = is_seeking(NetworkSearch(*coded, network, 0, 1), network);
   Focus focus{std::move(network), features, seeking, features};
-  auto on_grid = make_grid(coding, focus);
-  auto control = on_grid ? nullptr : make_control(*coded, focus);
+  auto on_reals = make_on_reals(coding, focus);
+  auto control = on_reals ? nullptr : make_control(*coded, focus);
   for (DatedPlan& plan : schedule.plans) {
     if (plan.made_at == 0 || !control) {
       plan = {};
@@ -286,7 +292,7 @@ void AutoFsee::restore(Coding coding, Network network, const Subset& features, s
   coding_ = std::move(coding);
   coded_ = std::move(coded);
   control_ = std::move(control);
-  on_grid_ = std::move(on_grid);
+  on_reals_ = std::move(on_reals);
   searched_at_ = searched_at;
   schedule_ = std::move(schedule);
 }

@@ -9,7 +9,7 @@
 #include "fsee/auto_fsee/exploration_bonus.hpp"
 #include "fsee/auto_fsee/focus.hpp"
 #include "fsee/base/random.hpp"
-#include "fsee/continuous/grid_plan.hpp"
+#include "fsee/continuous/real_plan.hpp"
 #include "fsee/plan/planner.hpp"
 #include "fsee/search/graph.hpp"
 
@@ -58,14 +58,13 @@ class AutoFsee {
   const Subset& focus() const { return focus_.features; }
   // The real-valued features that are planned on as bins, since no interpolating grid is in use.
   Subset binned() const { return control_ ? common(focus_.features, coding_.amounts()) : Subset(); }
-  bool is_coarse() const { return on_grid_ && on_grid_->plan.is_coarse(); }
   // The dependency graph of the necessary features, or of all features if `select` is off.
   Graph graph() const;
   size_t searched_at() const { return searched_at_; }
   // The number of steps dropped from the log because the environment changed after them.
   size_t forgotten() const { return forgotten_; }
   Planner::Kind planner() const {
-    if (on_grid_) return Planner::Kind::kGrid;
+    if (on_reals_) return on_reals_->plan->kind();
     return control_ ? control_->planner->kind() : Planner::Kind::kExact;
   }
 
@@ -85,16 +84,16 @@ class AutoFsee {
     std::unique_ptr<Planner> planner;
   };
   // The model and plan that replace the tabular ones (`Control`) if a real-valued feature matters.
-  struct OnGrid {
+  struct OnReals {
     RealStructure structure;
-    GridPlan plan;
+    std::unique_ptr<RealPlan> plan;
     int lags;  // the number of earlier actions appended to the state as features
   };
 
   // Builds the model and planner. Narrows `focus` to its fallback if no tabular planner suits it.
   std::unique_ptr<Control> make_control(const Log& coded, Focus& focus) const;
   // Null unless a real-valued feature matters or is worth exploring, and the actions are few.
-  std::unique_ptr<OnGrid> make_grid(const Coding& coding, const Focus& focus) const;
+  std::unique_ptr<OnReals> make_on_reals(const Coding& coding, const Focus& focus) const;
   bool acts_at_random(Random& random, double half_life) const;
 
   double search_gap() const;  // the steps between structure searches, when there is no grid
@@ -105,7 +104,7 @@ class AutoFsee {
   // Drops the steps from before a change in the environment's dynamics or reward, if one is found.
   void forget_old_rules();
   void search();
-  std::vector<double> grid_state(std::span<const double> state, AgentLog::Earlier earlier) const;
+  std::vector<double> with_earlier(std::span<const double> state, AgentLog::Earlier earlier) const;
   // Checks the state and the mask, fills in an empty mask, and codes the state.
   std::vector<Code> prepare(std::span<const double> state, AgentLog::Earlier earlier, Mask& mask);
   const Bonus* bonus(bool explore) const { return explore ? &control_->bonus : nullptr; }
@@ -121,7 +120,7 @@ class AutoFsee {
   std::unique_ptr<Log> coded_;  // null before the first search
   Subset uncoded_;              // features with a value unseen at the last structure search
   std::unique_ptr<Control> control_;
-  std::unique_ptr<OnGrid> on_grid_;
+  std::unique_ptr<OnReals> on_reals_;
   Checkpoint schedule_;
 };
 

@@ -8,6 +8,8 @@ namespace fsee::continuous {
 // The most actions and features with which a grid is tried. Each action multiplies its work, and is
 // a level in every regression.
 inline constexpr int kMaxActions = 64, kMaxFeatures = 1024;
+// The most features that are planned on, and the most that are taken to be controllable.
+inline constexpr size_t kMostPlanned = 16;
 
 // ---- The structure (structure.cpp).
 inline constexpr size_t kSearchRows = 1500;  // steps sampled; more find fainter parents, slowly
@@ -34,16 +36,16 @@ inline constexpr int kMostSplits = 10;  // the greatest depth of a tree
 inline constexpr double kSplitNats = 4;
 
 // ---- The grid (grid.cpp, grid_plan.cpp). A finer one plans better, and slower.
-inline constexpr double kMostPairs = 1 << 16;  // the most (grid point, action) pairs
+inline constexpr double kMostPairs = 1
+                                     << 16;  // the most (grid point or replayed step, action) pairs
 inline constexpr size_t kMostAxisPoints = 128;
-inline constexpr size_t kMostAxes = 10;
 // A grid axis extends this share of its range past the values seen, so that a plan can lead there.
 inline constexpr double kMargin = 0.1;
 // A grid axis moves this share of the way from even spacing to the quantiles of the values seen.
 // More resolves where the agent spends its time, and blurs the paths that lead there.
 inline constexpr double kQuantileShare = 0.4;
 // In a table, a real-valued feature has cbrt(steps) / 2 bins, and at least this many. If a grid's
-// axis gives it fewer points than this, the user is told that the plan is coarse.
+// axis gives it fewer points than this, smooth values replace the grid.
 inline constexpr size_t kFewestBins = 8;
 inline constexpr size_t kFitRows = 5000;
 // Noise quantiles per step. This plus 1 must be prime, to permute them differently by feature.
@@ -53,5 +55,9 @@ inline constexpr size_t kMostSweeps = 300;
 inline constexpr size_t kNoveltyBins = 24;
 // An unvisited bin's exploration bonus is this times the largest reward, to outweigh action costs.
 inline constexpr double kNoveltyWorth = 20;
+
+// ---- Smooth values (smooth_plan.cpp). Their ridge is this times the share of the values' variance
+// that the basis misses. More keeps noisy values stable, and shifts the peak of exact ones.
+inline constexpr double kSmoothRidge = 1500;
 
 }  // namespace fsee::continuous

@@ -34,9 +34,14 @@ std::vector<double> spaced_axis(const AgentLog& log, int feature, double low, do
 
 }  // namespace
 
+std::vector<double> axis_of(const AgentLog& log, int feature, size_t count) {
+  const std::vector<double> seen = values_seen(log, feature);
+  return seen.size() <= count ? seen : spaced_axis(log, feature, seen.front(), seen.back(), count);
+}
+
 Grid::Grid(const AgentLog& log, Subset features, double most_points)
     : features_(std::move(features)), axes_(features_.size()) {
-  require(features_.size() <= continuous::kMostAxes, "a grid has too many axes");
+  require(features_.size() <= continuous::kMostPlanned, "a grid has too many axes");
   std::vector<std::pair<size_t, size_t>> fewest_first;
   for (size_t place = 0; place < axes_.size(); ++place) {
     axes_[place] = values_seen(log, features_[place]);
@@ -59,7 +64,7 @@ Grid::Grid(const AgentLog& log, Subset features, double most_points)
 // Kuhn's triangulation: from the cell's lowest corner, step along each axis in turn, starting with
 // the one on which the state lies furthest.
 void Grid::interpolate(std::span<const double> state, std::span<Corner> corners) const {
-  std::array<std::pair<double, size_t>, continuous::kMostAxes> steps{};  // (fraction, stride)
+  std::array<std::pair<double, size_t>, continuous::kMostPlanned> steps{};  // (fraction, stride)
   size_t point = 0;
   for (size_t place = 0; place < axes_.size(); ++place) {
     const std::vector<double>& axis = axes_[place];

@@ -5,6 +5,11 @@
 
 namespace fsee {
 
+// At most `count` ascending values that cover a feature: its own, if they are that few. Otherwise
+// they are finer where values are common, and reach a little past the values seen, unless an
+// extreme recurs and so is a hard limit.
+std::vector<double> axis_of(const AgentLog& log, int feature, size_t count);
+
 class Grid {
  public:
   struct Corner {
@@ -12,18 +17,20 @@ class Grid {
     float weight;
   };
 
-  // A feature with few distinct values has them as its axis. Others are finer where values are
-  // common, and reach a little past the values seen, unless an extreme recurs and so is a hard
-  // limit.
   Grid(const AgentLog& log, Subset features, double most_points);
 
   const Subset& features() const { return features_; }
-  std::span<const double> axis(size_t place) const { return axes_[place]; }
+  const std::vector<std::vector<double>>& axes() const { return axes_; }
   // Whether some feature was cut to fewer than `continuous::kFewestBins` grid points.
   bool is_coarse() const { return is_coarse_; }
   size_t points() const { return points_; }
   double coordinate(size_t point, size_t place) const {
     return axes_[place][point / strides_[place] % axes_[place].size()];
+  }
+  // Writes a point's coordinates into `state`, which is indexed by feature.
+  void locate(size_t point, std::span<double> state) const {
+    for (size_t place = 0; place < axes_.size(); ++place)
+      state[features_[place]] = coordinate(point, place);
   }
 
   // Writes the corners of the simplex around `state`, one more than there are axes, with weights

@@ -4,8 +4,6 @@
 #include "fsee/continuous/constants.hpp"
 #include "fsee/continuous/novelty.hpp"
 #include "fsee/continuous/step_sums.hpp"
-#include "fsee/data/edges.hpp"
-#include "fsee/network/constants.hpp"
 #include "fsee/plan/constants.hpp"
 #include "fsee/plan/sparse_mdp.hpp"
 
@@ -13,14 +11,6 @@ namespace fsee {
 namespace {
 
 using namespace continuous;
-
-Subset nearest_features(const Graph& graph) {
-  Subset features;
-  for (const auto& [feature, parents] : graph.dynamics) {
-    if (features.size() < kMostAxes) features = joined(features, {feature});
-  }
-  return features;
-}
 
 // The predicted result of each action at each grid point, indexed by point and then action.
 struct Predictions {
@@ -49,14 +39,13 @@ Predictions predict_steps(const AgentLog& log, const RealStructure& structure, c
       .last_rewards =
           predict(sums.on_steps(structure.last_rewards, true), structure.last_reward_parents)};
   for (const auto& [feature, parents] : graph.dynamics) {
-    if (!contains(grid.features(), feature)) continue;
     const StepSums::Result change = sums.change(feature, features_of(parents));
     const Regression model = sums.fit(change, features_of(parents), {});
     auto& next = predictions.next[feature] = sums.predict(change, model);
     // Interpolation already spreads a step over one cell, so only wider noise is drawn.
     const std::vector<double> noise = sums.noise(change, model, kDraws);
-    const auto axis =
-        grid.axis(std::ranges::find(grid.features(), feature) - grid.features().begin());
+    const auto& axis =
+        grid.axes()[std::ranges::find(grid.features(), feature) - grid.features().begin()];
     if (axis.size() > 1 && (noise.back() - noise.front()) * static_cast<double>(axis.size() - 1) >
                                axis.back() - axis.front()) {
       // Each feature takes its quantiles in another order, as in a Latin hypercube.
@@ -70,20 +59,19 @@ Predictions predict_steps(const AgentLog& log, const RealStructure& structure, c
   return predictions;
 }
 
-// The steps for which a new plan uses its exploration bonus. A reward with few values has no slope
-// that would lead to a better one, so each plan then explores for sqrt(steps) steps.
-size_t exploring_steps(const AgentLog& log, const RealStructure& structure) {
-  if (structure.seeking) return SIZE_MAX;
-  const Levels levels = levels_of(log.total_rewards(), network::kFewRewardValues);
-  return levels.distinct && levels.count > 1 ? static_cast<size_t>(std::sqrt(log.steps())) : 0;
+// The novelty of each grid point.
+std::vector<double> novelty_of(const Grid& grid, const StateNovelty& novelty, size_t features) {
+  std::vector<double> state(features);
+  return mapped(numbers_below<size_t>(grid.points()), [&](size_t point) {
+    grid.locate(point, state);
+    return novelty.of_state(state);
+  });
 }
 
 }  // namespace
 
-GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double discount)
-    : grid_(log, nearest_features(structure.explored), kMostPairs / log.actions()),
-      actions_(log.actions()),
-      exploring_steps_(exploring_steps(log, structure)) {
+GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, Grid grid, double discount)
+    : RealPlan(log, structure, grid.features()), grid_(std::move(grid)) {
   const Predictions predictions = predict_steps(log, structure, grid_);
   // Termination or a mask may read a feature outside the grid, which keeps its first logged value.
   const int width = log.features();
@@ -94,7 +82,9 @@ GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double d
 
   const size_t draws = predictions.noise.empty() ? 1 : kDraws;
   const double share = 1 / static_cast<double>(draws);
-  const GridNovelty novelty(log, grid_);
+  std::optional<StateNovelty> novelty;
+  if (exploring_steps_ > 0) novelty.emplace(log, features_, grid_.axes(), discount);
+  const auto of_points = novelty ? novelty_of(grid_, *novelty, width) : std::vector<double>();
   std::vector<double> bonuses(predictions.rewards.size());
   const double scale = scale_of(log.total_rewards());
   const double worth = kNoveltyWorth * scale;
@@ -103,8 +93,7 @@ GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double d
   std::vector<Grid::Corner> corners(features().size() + 1);
   for (size_t pair = 0; pair < predictions.rewards.size(); ++pair) {
     if (pair % actions_ == 0) {
-      for (size_t place = 0; place < features().size(); ++place)
-        now[features()[place]] = grid_.coordinate(pair / actions_, place);
+      grid_.locate(pair / actions_, now);
       mask = structure.predict_mask(now);
     }
     step.back() = static_cast<double>(pair % actions_);
@@ -114,13 +103,13 @@ GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double d
       for (const auto& [feature, noise] : predictions.noise) next[feature] += noise[draw];
       const auto [ending, last_reward] = structure.endings.at(step);
       grid_.interpolate(next, corners);
-      for (const auto& [point, weight] : corners) {
+      for (const auto& [point, weight] : corners)
         mdp.add_edge(point, share * discount * (1 - ending) * weight);
-        bonuses[pair] += share * worth * (1 - ending) * weight * novelty.of_point(point);
+      if (novelty) {
+        const double ahead =
+            sum_of(corners, [&](Grid::Corner c) { return c.weight * of_points[c.point]; });
+        bonuses[pair] += share * worth * novelty->of_step(next, ahead, ending);
       }
-      // An end in a new place may pay more than known ends, so it earns a bonus as if for ever.
-      if (ending > 0)
-        bonuses[pair] += share * worth * ending * novelty.of_ending(next) / (1 - discount);
       reward += share * std::lerp(predictions.rewards[pair],
                                   last_reward + predictions.last_rewards[pair], ending);
     }
@@ -134,20 +123,19 @@ GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, double d
     return mdp.choice_values(values);
   };
   plain_ = solved(scale, kMostSweeps);
-  if (exploring_steps_ == 0) return;
+  if (!novelty) return;
   mdp.add_to_rewards(bonuses);
   novel_ = solved(worth, std::min(kMostSweeps, exploring_steps_));
 }
 
-std::vector<double> GridPlan::action_values(std::span<const double> state, bool explore,
-                                            size_t age) const {
-  const std::vector<double>& q = explore && age < exploring_steps_ ? novel_ : plain_;
+std::vector<double> GridPlan::values_at(std::span<const double> state,
+                                        std::span<const double> parameters) const {
   std::vector<Grid::Corner> corners(features().size() + 1);
   grid_.interpolate(state, corners);
   std::vector<double> values(actions_);
   for (const auto& [point, weight] : corners) {
     for (size_t action = 0; action < actions_; ++action)
-      values[action] += weight * q[point * actions_ + action];
+      values[action] += weight * parameters[point * actions_ + action];
   }
   return values;
 }

@@ -2,58 +2,66 @@
 
 #include <cmath>
 
-#include "fsee/base/indexing.hpp"
 #include "fsee/continuous/constants.hpp"
 #include "fsee/plan/bonus.hpp"
 #include "fsee/plan/constants.hpp"
 
 namespace fsee {
 
-size_t GridNovelty::cell_of(const Histogram& histogram, auto value_at) const {
-  const auto bins = static_cast<double>(histogram.bins);
+size_t StateNovelty::Histogram::cell_of(auto value_of) const {
+  const auto count = static_cast<double>(bins);
   size_t cell = 0;
-  for (const int place : histogram.places) {
-    const auto axis = grid_.axis(place);
-    const double share = (value_at(place) - axis.front()) / (axis.back() - axis.front());
-    cell = cell * histogram.bins + static_cast<size_t>(std::clamp(share * bins, 0.0, bins - 1));
+  for (const auto& [feature, low, high] : ranges) {
+    const double share = (value_of(feature) - low) / (high - low);
+    cell = cell * bins + static_cast<size_t>(std::clamp(share * count, 0.0, count - 1));
   }
   return cell;
 }
 
-GridNovelty::Histogram GridNovelty::add_histogram(const AgentLog& log, Subset places, size_t bins) {
-  const double cells = std::pow(bins, places.size());
-  Histogram made{std::move(places), bins, std::vector<double>(static_cast<size_t>(cells))};
-  made.endings = made.visits;
+StateNovelty::Histogram::Histogram(const AgentLog& log, std::vector<Range> ranges, size_t bins,
+                                   bool of_endings)
+    : ranges(std::move(ranges)),
+      bins(bins),
+      visits(static_cast<size_t>(std::pow(bins, this->ranges.size()))) {
   for (size_t t = 0; t < log.steps(); ++t) {
-    const size_t cell =
-        cell_of(made, [&](int place) { return log.next(grid_.features()[place])[t]; });
-    ++made.visits[cell], made.endings[cell] += log.endings()[t] == 1 ? 1 : 0;
+    if (!of_endings || log.endings()[t] == 1)
+      ++visits[cell_of([&](int feature) { return log.next(feature)[t]; })];
   }
-  for (size_t point = 0; point < grid_.points(); ++point) {
-    const size_t cell = cell_of(made, [&](int place) { return grid_.coordinate(point, place); });
-    of_points_[point] +=
-        uncertainty_after(made.visits[cell], static_cast<double>(log.steps()) / cells);
-  }
-  return made;
 }
 
-GridNovelty::GridNovelty(const AgentLog& log, const Grid& grid)
-    : grid_(grid),
-      of_points_(grid.points()),
-      joint_{.endings = {static_cast<double>(log.steps())}} {
-  const Subset places = filtered(first_features(grid.features().size()),
-                                 [&](int place) { return grid.axis(place).size() > 1; });
-  for (const int place : places)
-    joint_ =
-        add_histogram(log, {place}, std::min(continuous::kNoveltyBins, grid.axis(place).size()));
-  if (places.size() < 2) return;
-  const double bins = std::pow(std::sqrt(log.steps()), 1 / static_cast<double>(places.size()));
-  joint_ = add_histogram(log, places, static_cast<size_t>(bins));
+double StateNovelty::Histogram::visits_at(std::span<const double> state) const {
+  return visits[cell_of([&](int feature) { return state[feature]; })];
 }
 
-double GridNovelty::of_ending(std::span<const double> state) const {
-  const size_t cell = cell_of(joint_, [&](int place) { return state[grid_.features()[place]]; });
-  return uncertainty_after(joint_.endings[cell], kNoiselessVisits);
+StateNovelty::StateNovelty(const AgentLog& log, const Subset& features,
+                           std::span<const std::vector<double>> axes, double discount)
+    : steps_(static_cast<double>(log.steps())), discount_(discount) {
+  std::vector<Range> ranges;
+  size_t bins = 1;
+  for (size_t place = 0; place < axes.size(); ++place) {
+    if (axes[place].size() == 1) continue;
+    ranges.push_back({features[place], axes[place].front(), axes[place].back()});
+    bins = std::min(continuous::kNoveltyBins, axes[place].size());
+    histograms_.emplace_back(log, std::vector{ranges.back()}, bins, false);
+  }
+  if (ranges.size() > 1) {
+    bins = static_cast<size_t>(std::pow(std::sqrt(steps_), 1 / static_cast<double>(ranges.size())));
+    histograms_.emplace_back(log, ranges, bins, false);
+  }
+  histograms_.emplace_back(log, ranges, bins, true);
+}
+
+double StateNovelty::of_state(std::span<const double> state) const {
+  return sum_of(std::span(histograms_).first(histograms_.size() - 1), [&](const Histogram& each) {
+    return uncertainty_after(each.visits_at(state),
+                             steps_ / static_cast<double>(each.visits.size()));
+  });
+}
+
+double StateNovelty::of_step(std::span<const double> next, double ahead, double ending) const {
+  if (ending == 0) return ahead;
+  const double of_end = uncertainty_after(histograms_.back().visits_at(next), kNoiselessVisits);
+  return std::lerp(ahead, of_end / (1 - discount_), ending);
 }
 
 }  // namespace fsee

@@ -1,36 +1,43 @@
-// Exploration bonuses on a grid, which fall from 1 as a region of the states is visited.
+// Exploration bonuses for real states, which fall from 1 as a region of the states is visited.
 #pragma once
 
-#include "fsee/continuous/grid.hpp"
+#include "fsee/data/agent_log.hpp"
 
 namespace fsee {
 
-// Keeps a reference to the grid.
-class GridNovelty {
+// States are indexed by feature.
+class StateNovelty {
  public:
-  GridNovelty(const AgentLog& log, const Grid& grid);
+  // `axes` lists, for each of `features`, ascending values that span the range to explore.
+  StateNovelty(const AgentLog& log, const Subset& features,
+               std::span<const std::vector<double>> axes, double discount);
 
-  // A grid point's novelty along each axis, plus that along all at once, since a corner may be
-  // unvisited though each of its coordinates is not.
-  double of_point(Row point) const { return of_points_[point]; }
-  // The novelty of an episode's end at `state`, indexed by feature. One end there nearly settles
-  // it.
-  double of_ending(std::span<const double> state) const;
+  // A state's novelty along each axis, plus that along all at once, since a corner may be unvisited
+  // though each of its coordinates is not.
+  double of_state(std::span<const double> state) const;
+  // The novelty of a step to `next`, whose own is `ahead`, if it ends the episode with the chance
+  // `ending`. An end in a new place may pay more than known ends, so it counts as if for ever. One
+  // end there nearly settles it.
+  double of_step(std::span<const double> next, double ahead, double ending) const;
 
  private:
-  // The visits to each cell, where the grid's axes at `places` are each cut into equal `bins`.
+  struct Range {
+    int feature;
+    double low, high;
+  };
+  // The visits to each cell, where the `ranges` are each cut into equal `bins`.
   struct Histogram {
-    Subset places;
-    size_t bins = 1;
-    std::vector<double> visits, endings;  // by cell: the steps that led there, and that ended there
+    Histogram(const AgentLog& log, std::vector<Range> ranges, size_t bins, bool of_endings);
+    size_t cell_of(auto value_of) const;
+    double visits_at(std::span<const double> state) const;
+
+    std::vector<Range> ranges;
+    size_t bins;
+    std::vector<double> visits;
   };
 
-  Histogram add_histogram(const AgentLog& log, Subset places, size_t bins);
-  size_t cell_of(const Histogram& histogram, auto value_at) const;
-
-  const Grid& grid_;
-  std::vector<double> of_points_;
-  Histogram joint_;
+  double steps_, discount_;
+  std::vector<Histogram> histograms_;  // of states; then one of endings, on the last one's cells
 };
 
 }  // namespace fsee

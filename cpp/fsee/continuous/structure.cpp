@@ -22,7 +22,7 @@ class StructureSearch {
     for (bool grown = true; grown;) {
       grown = false;
       for (const int feature : without(features_, steered_)) {
-        if (steered_.size() == kMostAxes || !is_steered(feature)) continue;
+        if (steered_.size() == kMostPlanned || !is_steered(feature)) continue;
         steered_ = joined(steered_, {feature});
         grown = true;
       }

@@ -51,6 +51,16 @@ double Design::product(size_t point, std::span<const double> weights) const {
   return std::inner_product(weights.begin(), weights.end(), row(point).begin(), 0.0);
 }
 
+std::vector<double> Design::products(std::span<const double> weights) const {
+  std::vector<double> all(points_);
+  Strip sums;
+  for (size_t block = 0; block < blocks(); ++block) {
+    kernels().combine(strips(block), weights.data(), rows_in(block), sums);
+    std::copy_n(sums.value.begin(), rows_in(block), &all[block * kStripRows]);
+  }
+  return all;
+}
+
 Matrix Design::gram(std::span<const Row> steps, std::span<const double> weights) const {
   Matrix sums(width_, width_);
   std::vector<Strip> strips(width_);

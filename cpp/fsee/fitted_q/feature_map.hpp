@@ -35,6 +35,8 @@ class Design {
   size_t stride() const { return stride_; }
   // The dot product of `weights` with the first `weights.size()` features of row `point`.
   double product(size_t point, std::span<const double> weights) const;
+  // Every row's dot product with `weights`, in single precision.
+  std::vector<double> products(std::span<const double> weights) const;
   // The upper triangle of the weighted Gram matrix of the rows `steps`. `weights` covers all rows.
   Matrix gram(std::span<const Row> steps, std::span<const double> weights) const;
 

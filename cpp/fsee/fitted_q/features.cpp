@@ -14,7 +14,10 @@ using namespace fitted;
 // Collects features up to a limit on their number. Callers add the most useful first.
 class FeatureList {
  public:
-  explicit FeatureList(std::map<int, Spline> splines) : map_{std::move(splines)} { add({}, 1); }
+  explicit FeatureList(std::map<int, Spline> splines, size_t room = kMostFeatures)
+      : map_{std::move(splines)}, room_(room) {
+    add({}, 1);
+  }
 
   FeatureMap& map() { return map_; }
 
@@ -118,7 +121,7 @@ class FeatureList {
 
   FeatureMap map_;
   std::set<Product> known_;
-  size_t room_ = kMostFeatures;
+  size_t room_;
 };
 
 std::map<int, Spline> splines_of(const Observations& seen, const InputValues& values) {
@@ -188,6 +191,21 @@ FeatureMap plain_features(const Observations& seen, const InputValues& values) {
   list.add_lines();
   list.add_curves_and_pairs(list.map().inputs());
   return list.map();
+}
+
+FeatureMap smooth_features(const InputValues& values) {
+  std::map<int, Spline> splines;
+  for (const auto& [input, column] : values) splines[input] = Spline::fit(column, false);
+  FeatureList list(std::move(splines), 2 * kMostFeatures);
+  const Subset inputs = list.map().inputs();
+  list.add_lines();
+  // Squares are shrunk like products, or a ridge would shift the peak of a squared distance.
+  for (const int input : inputs) {
+    if (list.map().splines.at(input).size() > 1) list.add({{input, 0}, {input, 0}}, kPairScale);
+  }
+  list.add_curves_and_pairs(inputs);
+  list.add_bent_pairs(inputs);
+  return std::move(list.map());
 }
 
 FeatureMap fine_features(const Observations& seen, const InputValues& values) {

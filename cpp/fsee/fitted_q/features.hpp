@@ -14,6 +14,10 @@ FeatureMap plain_features(const Observations& seen, const InputValues& values);
 // `plain_features`, plus products of two inputs' whole spline bases, up to the cap on features.
 FeatureMap fine_features(const Observations& seen, const InputValues& values);
 
+// Features of numeric inputs: each one's spline and square, and products of two inputs' lines and
+// first hinges. The first is the constant 1.
+FeatureMap smooth_features(const InputValues& values);
+
 // The logging policy's regression: its logits or, with one output, its typical continuous action.
 struct RuleFeatures {
   std::map<int, Spline> splines;

@@ -6,10 +6,21 @@
 namespace fsee {
 
 LeastSquares::LeastSquares(const Design& design, std::vector<Row> rows)
-    : design_(design), rows_(std::move(rows)) {
-  Matrix gram = design.gram(rows_, std::vector(design.points(), 1.0));
-  for (size_t f = 0; f < design.width(); ++f) gram[f][f] += 1 / fitted::kSharedVariance;
-  factor_ = Cholesky(std::move(gram), std::vector<double>(design.width()));
+    : design_(design),
+      rows_(std::move(rows)),
+      gram_(design.gram(rows_, std::vector(design.points(), 1.0))) {
+  add_ridge(1 / fitted::kSharedVariance);
+}
+
+void LeastSquares::add_ridge(double ridge) {
+  for (size_t f = 0; f < design_.width(); ++f) gram_[f][f] += ridge;
+  factor_ = Cholesky(gram_, std::vector<double>(design_.width()));
+}
+
+LeastSquares LeastSquares::shrunk(double ridge) const {
+  LeastSquares copy = *this;
+  copy.add_ridge(ridge);
+  return copy;
 }
 
 LeastSquares::LeastSquares(const Design& design)

@@ -12,13 +12,19 @@ class LeastSquares {
   LeastSquares(const Design& design, std::vector<Row> rows);
   explicit LeastSquares(const Design& design);
 
+  // The same regression with `ridge` more on every coefficient's square.
+  LeastSquares shrunk(double ridge) const;
+
   std::vector<double> coefficients(std::span<const double> targets) const;
   // The targets less their fit. Rows that are not fitted get 0.
   std::vector<double> residuals(std::vector<double> targets) const;
 
  private:
+  void add_ridge(double ridge);
+
   const Design& design_;
   std::vector<Row> rows_;
+  Matrix gram_;
   Cholesky factor_;
 };
 

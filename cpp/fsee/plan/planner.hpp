@@ -25,7 +25,7 @@ struct Backups {
 // Computes action values from a learned model. A null `bonus` plans on the model as it is.
 class Planner {
  public:
-  enum class Kind : std::uint8_t { kExact, kGraph, kFitted, kGrid, kRollouts };
+  enum class Kind : std::uint8_t { kExact, kGraph, kFitted, kGrid, kSmooth, kRollouts };
 
   virtual ~Planner() = default;
 

@@ -50,7 +50,7 @@ def run_document(
     """The report of `fsee run`. `history` is a `History`; `_report` may not import `_train`."""
     total = f"{history.total_reward:,.6g}"
     facts = {"Features kept": _kept_count(explanation), "Total reward": total}
-    approximate = f", on the {planner} planner" if planner in ("fitted", "grid") else ""
+    approximate = f", on the {planner} planner" if planner in ("fitted", "grid", "smooth") else ""
     lines = [
         f"{title}, {len(history.rewards):,} steps{approximate}",
         f"Total reward {total}; {_late_mean(history.rewards)} a step in the last fifth",

@@ -26,12 +26,12 @@ from fsee.agents._pending import Act
 _JOINT_ACTIONS_A_VALUE = 8
 
 _MOST_NAMES = 12
-_COARSE = "The grid is coarse for this many features and actions, so the plan may be poor."
 _PLANNERS = {
     "exact": "It plans exactly, on every joint value of its features.",
     "graph": "It plans on a graph of the states that it can reach.",
     "fitted": "It plans with fitted values: the states or actions are too many to list.",
     "grid": "It plans on a grid over the real-valued state.",
+    "smooth": "It plans with smooth values: the real-valued features are too many for a grid.",
 }
 
 
@@ -193,7 +193,7 @@ class AutoFSEE(Agent):
 
     @property
     def planner(self) -> str:
-        """The planner in use: "exact", "graph", "fitted" or "grid". `explain` says more."""
+        """The planner in use: "exact", "graph", "fitted", "grid" or "smooth". See `explain`."""
         with self._lock:
             return self._learner.planner
 
@@ -207,7 +207,8 @@ class AutoFSEE(Agent):
                 notes.append(
                     f"The rules changed near step {forgotten:,}, so it forgot those before."
                 )
-            if self.planner != "grid" and (stuck := self._learner.dead_ends):
+            on_reals = self.planner in ("grid", "smooth")
+            if not on_reals and (stuck := self._learner.dead_ends):
                 names = listed(graph.named(stuck), _MOST_NAMES)
                 notes.append(
                     f"It takes a dead end as the episode's end, and tells one by: {names}."
@@ -216,10 +217,10 @@ class AutoFSEE(Agent):
             if extra := sorted(planned - set(graph.selected)):
                 names = listed(graph.named(extra), _MOST_NAMES)
                 notes.append(f"Without keeping them, it also explores: {names}.")
-            if self.planner == "grid" and (left := sorted(set(graph.selected) - planned)):
-                notes.append(f"The grid has no room for: {listed(graph.named(left), _MOST_NAMES)}.")
+            if on_reals and (left := sorted(set(graph.selected) - planned)):
+                notes.append(f"The plan has no room for: {listed(graph.named(left), _MOST_NAMES)}.")
             notes.append(_PLANNERS[self._learner.planner])
-            doubts = [_COARSE] if self._learner.is_coarse else []
+            doubts = []
             if binned := sorted(set(self._learner.binned) & set(graph.selected)):
                 names = listed(graph.named(binned), _MOST_NAMES)
                 doubts.append(f"It cuts {names} into bins, so the plan may miss finer effects.")
