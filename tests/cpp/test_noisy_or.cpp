@@ -64,7 +64,8 @@ TEST_CASE("a noisy-OR recovers its causes' rates, and its loss is that of its pr
 
 TEST_CASE("a model with weak causes predicts what a table of one parent takes for chance") {
   const Log log = sparks(20'000, by_rate);
-  LearnedMdp model = learn_mdp(log, one_parent_network(), first_features(kFlags), true);
+  LearnedMdp model = learn_mdp(log, one_parent_network(), first_features(kFlags),
+                               weak_causes_of(log, one_parent_network()));
   const FactoredMdp& mdp = model.mdp();
   for (State state :
        {State{0, 0, 0, 0, 0, 0, 1}, State{0, 0, 1, 1, 0, 1, 0}, State{1, 1, 0, 0, 1, 0, 1}}) {
@@ -77,6 +78,7 @@ TEST_CASE("a model with weak causes predicts what a table of one parent takes fo
 
 TEST_CASE("flags that cause nothing stay out of a model") {
   const Log log = sparks(5000, [](const State& state) { return 0.05 + 0.3 * state[1]; });
-  LearnedMdp model = learn_mdp(log, one_parent_network(), first_features(kFlags), true);
+  LearnedMdp model = learn_mdp(log, one_parent_network(), first_features(kFlags),
+                               weak_causes_of(log, one_parent_network()));
   CHECK(model.mdp().factor(model.mdp().dynamics(0, 0)).scope == Subset{1});
 }

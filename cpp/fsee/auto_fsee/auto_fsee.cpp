@@ -7,6 +7,7 @@
 #include "fsee/auto_fsee/steering.hpp"
 #include "fsee/continuous/constants.hpp"
 #include "fsee/network/network_mdp.hpp"
+#include "fsee/plan/constants.hpp"
 #include "fsee/plan/fitted_planner.hpp"
 #include "fsee/plan/parts.hpp"
 
@@ -15,8 +16,18 @@ namespace fsee {
 using namespace auto_fsee;
 
 std::unique_ptr<AutoFsee::Control> AutoFsee::make_control(const Log& coded, Focus& focus) const {
-  auto model = std::make_unique<LearnedMdp>(learn_mdp(coded, focus.network, focus.features, true));
+  const auto model_with = [&](const WeakCauses& causes) {
+    return std::make_unique<LearnedMdp>(learn_mdp(coded, focus.network, focus.features, causes));
+  };
+  const WeakCauses causes = weak_causes_of(coded, focus.network);
+  auto model = model_with(causes);
   auto planner = tabular_planner(*model, discount_);
+  // Noisy-ORs widen an exact backup. An exact plan without them beats fitted values with them.
+  if (!planner && !causes.empty()) {
+    auto plain = model_with({});
+    planner = tabular_planner(*plain, discount_);
+    if (planner) model = std::move(plain);
+  }
   if (!planner && focus.features != focus.fallback) {
     focus.features = focus.fallback;
     return make_control(coded, focus);
@@ -113,13 +124,16 @@ void AutoFsee::search() {
   const bool deep = now >= kDeepSearchGrowth * static_cast<double>(schedule_.deep_search_at);
   const double earned = kWorkPerStep * (deep ? now : now / kShallowSearchDivisor);
   catch_up();
-  // Count tables only say whether a real-valued feature still matters, so they can wait.
-  if (auto fresh = on_reals_ && !deep ? make_on_reals(coding_, focus_) : nullptr) {
-    on_reals_ = std::move(fresh), searched_at_ = log_.steps();
-    return;
-  }
   const Subset stale = deep ? first_features(log_.features()) : uncoded_;
   Coding coding = stale.empty() ? coding_ : coding_.updated(log_, stale);
+  // Count tables only say whether real values still matter, so they can wait. They cannot say if
+  // episodes end at a threshold, which bins blur until a clock predicts it better.
+  if (on_reals_ && (!deep || on_reals_->structure.ends_by(coding.amounts()))) {
+    if (auto fresh = make_on_reals(coding_, focus_)) {
+      on_reals_ = std::move(fresh), searched_at_ = log_.steps();
+      return;
+    }
+  }
   std::unique_ptr<Log> recoded;
   const auto searched = [&](Network network) {
     if (recoded || coding != coding_) {

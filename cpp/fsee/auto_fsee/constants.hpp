@@ -66,7 +66,6 @@ inline constexpr double kShallowSearchDivisor = 50;  // other searches get the f
 
 // ---- When and how hard to plan. Fresher and longer plans waste fewer steps, and take more time.
 inline constexpr size_t kExploringBackups = 15;  // backups per plan, warm-started from the last
-inline constexpr size_t kGreedyBackups = 200;
 // Backups with no bonus per exploring plan. They only set the optimistic value of unknown states.
 inline constexpr size_t kExploringPlainBackups = 2;
 // A step is novel, and hastens replanning, within this many visits to a table cell or whole state.

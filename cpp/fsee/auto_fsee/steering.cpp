@@ -2,10 +2,10 @@
 
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/base/indexing.hpp"
-#include "fsee/continuous/constants.hpp"
 #include "fsee/model/ancestors.hpp"
 #include "fsee/network/constants.hpp"
 #include "fsee/plan/constants.hpp"
+#include "fsee/search/constants.hpp"
 
 namespace fsee {
 namespace {
@@ -66,7 +66,7 @@ void judge_reward(const Log& log, const Network& network, const Subset& strata,
   for (const Link& link : network.reward_parents()) {
     if (contains(strata, link.feature)) continue;
     const double gain = left - reward_variance(log, given.refined(log.table(), {link.feature}));
-    verdicts.add(link.feature, !nearly_explained || gain >= continuous::kLeastParentShare * total ||
+    verdicts.add(link.feature, !nearly_explained || gain >= search::kFaintShare * total ||
                                    (network.reward_is_sum && network.reward_sum.exact && left > 0));
   }
 }

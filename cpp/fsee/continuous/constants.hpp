@@ -16,10 +16,6 @@ inline constexpr size_t kSearchRows = 1500;  // steps sampled; more find fainter
 // Tests add this share of an outcome's variance to its error. With no noise, as in a simulator, any
 // effect would otherwise be significant.
 inline constexpr double kTolerance = 1e-4;
-// The least share of an outcome's squared error, after a linear fit of a feature's change on its
-// own value, that a parent must explain. A controllable parent is no proxy, so it needs less.
-inline constexpr double kLeastParentShare = 0.02;
-inline constexpr double kLeastSteeredParentShare = 0.001;
 // A product of features must explain this share of an outcome's variance. Fainter ones help little,
 // and can be far off in the corners that no step has reached.
 inline constexpr double kLeastProductShare = 0.003;
@@ -50,9 +46,10 @@ inline constexpr size_t kFewestBins = 8;
 inline constexpr size_t kFitRows = 5000;
 // Noise quantiles per step. This plus 1 must be prime, to permute them differently by feature.
 inline constexpr size_t kDraws = 4;
-inline constexpr size_t kMostSweeps = 300;
 // The exploration bonus comes from visit counts in up to this many bins per grid axis.
 inline constexpr size_t kNoveltyBins = 24;
+// While every step has had a cost, each plan explores for the log's length to this power.
+inline constexpr double kCostlyExploringPower = 2.0 / 3;
 // An unvisited bin's exploration bonus is this times the largest reward, to outweigh action costs.
 inline constexpr double kNoveltyWorth = 20;
 

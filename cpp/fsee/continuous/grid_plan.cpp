@@ -108,7 +108,7 @@ GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, Grid gri
       if (novelty) {
         const double ahead =
             sum_of(corners, [&](Grid::Corner c) { return c.weight * of_points[c.point]; });
-        bonuses[pair] += share * worth * novelty->of_step(next, ahead, ending);
+        bonuses[pair] += share * worth * novelty->of_step(next, ahead, {ending, last_reward});
       }
       reward += share * std::lerp(predictions.rewards[pair],
                                   last_reward + predictions.last_rewards[pair], ending);
@@ -122,10 +122,10 @@ GridPlan::GridPlan(const AgentLog& log, const RealStructure& structure, Grid gri
     mdp.iterate(values, std::nullopt, sweeps, kPlanTolerance * unit);
     return mdp.choice_values(values);
   };
-  plain_ = solved(scale, kMostSweeps);
+  plain_ = solved(scale, kGreedyBackups);
   if (!novelty) return;
   mdp.add_to_rewards(bonuses);
-  novel_ = solved(worth, std::min(kMostSweeps, exploring_steps_));
+  novel_ = solved(worth, std::min(kGreedyBackups, exploring_steps_));
 }
 
 std::vector<double> GridPlan::values_at(std::span<const double> state,

@@ -35,7 +35,9 @@ double StateNovelty::Histogram::visits_at(std::span<const double> state) const {
 
 StateNovelty::StateNovelty(const AgentLog& log, const Subset& features,
                            std::span<const std::vector<double>> axes, double discount)
-    : steps_(static_cast<double>(log.steps())), discount_(discount) {
+    : steps_(static_cast<double>(log.steps())),
+      discount_(discount),
+      has_paid_(std::ranges::max(log.total_rewards()) > 0) {
   std::vector<Range> ranges;
   size_t bins = 1;
   for (size_t place = 0; place < axes.size(); ++place) {
@@ -58,10 +60,11 @@ double StateNovelty::of_state(std::span<const double> state) const {
   });
 }
 
-double StateNovelty::of_step(std::span<const double> next, double ahead, double ending) const {
-  if (ending == 0) return ahead;
+double StateNovelty::of_step(std::span<const double> next, double ahead,
+                             ThresholdTree::Leaf ending) const {
+  if (ending.chance == 0 || (has_paid_ && ending.reward < 0)) return (1 - ending.chance) * ahead;
   const double of_end = uncertainty_after(histograms_.back().visits_at(next), kNoiselessVisits);
-  return std::lerp(ahead, of_end / (1 - discount_), ending);
+  return std::lerp(ahead, of_end / (1 - discount_), ending.chance);
 }
 
 }  // namespace fsee

@@ -1,6 +1,7 @@
 // Exploration bonuses for real states, which fall from 1 as a region of the states is visited.
 #pragma once
 
+#include "fsee/continuous/threshold_tree.hpp"
 #include "fsee/data/agent_log.hpp"
 
 namespace fsee {
@@ -15,10 +16,10 @@ class StateNovelty {
   // A state's novelty along each axis, plus that along all at once, since a corner may be unvisited
   // though each of its coordinates is not.
   double of_state(std::span<const double> state) const;
-  // The novelty of a step to `next`, whose own is `ahead`, if it ends the episode with the chance
-  // `ending`. An end in a new place may pay more than known ends, so it counts as if for ever. One
-  // end there nearly settles it.
-  double of_step(std::span<const double> next, double ahead, double ending) const;
+  // The novelty of a step to `next`, whose own is `ahead`, with the chance and reward of `ending`.
+  // An end in a new place may pay more than known ends, so it counts as if for ever until one end
+  // there settles it. Once a step has paid, an end that is expected to cost is not tried.
+  double of_step(std::span<const double> next, double ahead, ThresholdTree::Leaf ending) const;
 
  private:
   struct Range {
@@ -37,6 +38,7 @@ class StateNovelty {
   };
 
   double steps_, discount_;
+  bool has_paid_;
   std::vector<Histogram> histograms_;  // of states; then one of endings, on the last one's cells
 };
 

@@ -10,11 +10,15 @@ namespace fsee {
 namespace {
 
 // The steps for which a new plan uses its exploration bonus. A reward with few values has no slope
-// that would lead to a better one, so each plan then explores for sqrt(steps) steps.
+// that would lead to a better one, so each plan then explores for sqrt(steps) steps. It explores
+// for longer while every step has had a cost, which hints at a goal that is not yet found.
 size_t exploring_steps(const AgentLog& log, const RealStructure& structure) {
   if (structure.seeking) return SIZE_MAX;
   const Levels levels = levels_of(log.total_rewards(), network::kFewRewardValues);
-  return levels.distinct && levels.count > 1 ? static_cast<size_t>(std::sqrt(log.steps())) : 0;
+  if (!levels.distinct || levels.count == 1) return 0;
+  const bool is_costly = std::ranges::max(log.total_rewards()) < 0;
+  return static_cast<size_t>(
+      std::pow(log.steps(), is_costly ? continuous::kCostlyExploringPower : 0.5));
 }
 
 }  // namespace

@@ -138,7 +138,9 @@ std::vector<ReplayedSteps> replay_steps(const AgentLog& log, const RealStructure
       const auto [ending, last_reward] = structure.endings.at(step);
       all[action].going_on[i] = 1 - ending;
       all[action].rewards[i] = std::lerp(all[action].rewards[i], last_reward, ending);
-      if (novelty) all[action].bonuses[i] = novelty->of_step(step, novelty->of_state(step), ending);
+      if (novelty)
+        all[action].bonuses[i] =
+            novelty->of_step(step, novelty->of_state(step), {ending, last_reward});
     }
     // The model's errors for the action taken are added for every action.
     const double unpaid = sample.rewards[i] - all[sample.actions[i]].rewards[i];

@@ -8,6 +8,7 @@
 #include "fsee/continuous/replayed_steps.hpp"
 #include "fsee/fitted_q/features.hpp"
 #include "fsee/fitted_q/least_squares.hpp"
+#include "fsee/plan/constants.hpp"
 
 namespace fsee {
 namespace {
@@ -69,7 +70,7 @@ SmoothPlan::SmoothPlan(const AgentLog& log, const RealStructure& structure, cons
   const auto replayed = replay_steps(log, structure, sample, basis_, design, novelty);
   const LeastSquares unshrunk(design);
   // Two time constants of the discount. Later sweeps would mostly compound the fit's errors.
-  const auto sweeps = static_cast<size_t>(std::min<double>(kMostSweeps, 2 / (1 - discount)));
+  const auto sweeps = static_cast<size_t>(std::min<double>(kGreedyBackups, 2 / (1 - discount)));
   plain_ = solved(replayed, unshrunk, design, discount, 0, sweeps);
   if (!novelty) return;
   const double worth = kNoveltyWorth * scale_of(log.total_rewards());

@@ -65,6 +65,10 @@ StepSums::Result StepSums::change(int feature, const Subset& given) const {
   return smooth.response.deviation > 0 ? smooth : all;
 }
 
+StepSums::Result StepSums::next(int feature) const {
+  return result_of(mapped(steps_, [&](Row t) { return log_.next(feature)[t]; }), moving_, 0);
+}
+
 StepSums::Result StepSums::on_steps(std::span<const double> values, bool terminal) const {
   const auto rows = filtered(rows_up_to(steps_.size()),
                              [&](Row r) { return (log_.endings()[steps_[r]] == 1) == terminal; });
@@ -108,6 +112,22 @@ Regression StepSums::fit(const Result& result, const Subset& given, const Subset
       model = std::move(simpler);
   }
   return model;
+}
+
+std::vector<Link> StepSums::parents(const Result& result, const Subset& given,
+                                    const Subset& likely) {
+  if (result.response.deviation == 0 || candidates_.empty()) return {};
+  const Subset fixed = common(joined(given, {action()}), candidates_);
+  const Subset known = common(joined(likely, given), candidates_);
+  const double spread = lines(result, given).deviance() / lines(result, {}).deviance();
+  Dependence found({variables_, {}, {}, network::kNewFeatureAlpha, 1}, result.response, fixed,
+                   spread);
+  const BoundarySettings settings{.alpha = network::kNewFeatureAlpha, .max_order = 2};
+  InteractionProposer proposer(variables_, joined(known, fixed), settings);
+  found.search(without(candidates_, fixed), &proposer, line_terms(known));
+  found.drop_echoes(known, action() + 1);
+  found.drop_faint();
+  return found.links();
 }
 
 std::vector<double> StepSums::noise(const Result& result, const Regression& model,

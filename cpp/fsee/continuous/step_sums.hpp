@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fsee/data/agent_log.hpp"
-#include "fsee/search/stepwise.hpp"
+#include "fsee/search/dependence.hpp"
 
 namespace fsee {
 
@@ -32,6 +32,8 @@ class StepSums {
 
   // A feature's change per step, omitting outliers (as at a wall) from a linear fit on `given`.
   Result change(int feature, const Subset& given) const;
+  // A feature's next value.
+  Result next(int feature) const;
   // The outcome `values`, by step, on the terminal steps or on the others; all 0 if there are none.
   Result on_steps(std::span<const double> values, bool terminal) const;
 
@@ -40,6 +42,9 @@ class StepSums {
   // A stepwise fit of curves and products. It keeps the action and `given`, and may add `others`,
   // alone or in a product with those.
   Regression fit(const Result& result, const Subset& given, const Subset& others);
+  // The outcome's parents besides the action and `given`, by the search that a log's state has. It
+  // starts from `likely`, and drops a parent that only echoes those or the other parents.
+  std::vector<Link> parents(const Result& result, const Subset& given, const Subset& likely);
   // The model's errors at `count` even quantiles.
   std::vector<double> noise(const Result& result, const Regression& model, size_t count) const;
   // The prediction for each row of the constructor's `extra`.

@@ -5,6 +5,7 @@
 #include "fsee/continuous/step_sums.hpp"
 #include "fsee/network/constants.hpp"
 #include "fsee/plan/constants.hpp"
+#include "fsee/search/constants.hpp"
 
 namespace fsee {
 namespace {
@@ -26,6 +27,9 @@ class StructureSearch {
         steered_ = joined(steered_, {feature});
         grown = true;
       }
+    }
+    for (const int feature : Subset(steered_)) {
+      if (is_echo(feature)) steered_ = without(steered_, {feature});
     }
     return steered_;
   }
@@ -49,7 +53,7 @@ class StructureSearch {
         steered_.empty() ? alone : sums_.fit(change, joined(steered_, {feature}), {});
     const double gain = baseline - moved.deviance();
     const double freedom = std::max(1.0, moved.rank() - sums_.lines(change, {feature}).rank());
-    if (gain < kLeastParentShare * baseline ||
+    if (gain < search::kFaintShare * baseline ||
         alone.test(gain * alone.deviance() / baseline, freedom).log_p >
             std::log(network::kNewFeatureAlpha))
       return false;
@@ -58,21 +62,21 @@ class StructureSearch {
                (1 - kSteeredShare) * baseline;
   }
 
+  // Whether a feature is a noisy reading of other controllable ones: its next value follows from
+  // those, and neither from its own value nor from the action.
+  bool is_echo(int feature) {
+    const Subset others = without(steered_, {feature});
+    const StepSums::Result next = sums_.next(feature);
+    const Regression model = sums_.fit(next, others, {});
+    const double by_others = model.refitted(without(model.sum(), sums_.action())).deviance();
+    const double by_all = sums_.fit(next, steered_, {}).deviance();
+    return !others.empty() && by_others - by_all < search::kFaintShare * by_all;
+  }
+
   // The outcome's parents. `self` is the feature whose change it is, if any; it is always kept.
   std::vector<Link> parents(const StepSums::Result& result, const Subset& self) {
-    const double baseline = sums_.lines(result, self).deviance();
-    const Regression model = sums_.fit(result, joined(steered_, self), features_);
-    std::vector<Link> links;
-    for (const int parent : joined(common(features_of(model.sum()), features_), self)) {
-      const Regression rest = model.refitted(without(model.sum(), parent));
-      const double gain = rest.deviance() - model.deviance();
-      const Significance test = rest.test(gain, std::max(1.0, model.rank() - rest.rank()));
-      const double share =
-          contains(steered_, parent) ? kLeastSteeredParentShare : kLeastParentShare;
-      if (contains(self, parent) ||
-          (gain >= share * baseline && test.log_p <= std::log(network::kNewFeatureAlpha)))
-        links.push_back(Link::of({parent}, test, Test::kSumOfTerms));
-    }
+    std::vector<Link> links = sums_.parents(result, self, steered_);
+    for (const int feature : self) links.push_back({feature});
     return links;
   }
 
@@ -191,6 +195,11 @@ int furthest_real_lag(const AgentLog& log, const Graph& graph) {
   for (const auto& [feature, links] : graph.dynamics)
     try_lags(sums.change(feature, features_of(links)), features_of(links));
   return furthest;
+}
+
+bool RealStructure::ends_by(const Subset& features) const {
+  const std::vector<Link>& links = graph.termination;
+  return !links.empty() && contains(features, std::ranges::min(links, {}, &Link::log_p).feature);
 }
 
 Mask RealStructure::predict_mask(std::span<const double> state) const {

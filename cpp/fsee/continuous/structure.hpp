@@ -19,6 +19,8 @@ struct RealStructure {
   Graph explored;
   bool seeking;  // whether no feature was seen to matter to the return
 
+  // Whether the strongest parent of termination is one of `features`.
+  bool ends_by(const Subset& features) const;
   // The predicted action mask. Empty, which forbids nothing, if the trees would allow no action.
   Mask predict_mask(std::span<const double> state) const;
 };

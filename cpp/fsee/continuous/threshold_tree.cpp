@@ -13,13 +13,15 @@ struct Split {
   double saved = 0, threshold = 0;  // `saved` is the fall in log loss, in nats
 };
 
+// The log loss, in nats, of predicting an event by its frequency: `some` times in `all`.
+double loss(Row some, Row all) {
+  const NLogN n_log_n;
+  return nats(n_log_n(all) - n_log_n(some) - n_log_n(all - some));
+}
+
 Split best_split(std::span<const double> values, std::span<const Code> events,
                  std::span<const Row> rows, Row happened) {
   checkpoint();
-  const NLogN n_log_n;
-  const auto loss = [&](Row some, Row all) {
-    return nats(n_log_n(all) - n_log_n(some) - n_log_n(all - some));
-  };
   const auto value_of = [&](Row r) { return values[r]; };
   const auto count = static_cast<Row>(rows.size());
   const double before = loss(happened, count);
@@ -67,11 +69,9 @@ size_t ThresholdTree::grow(const Examples& examples, const Subset& steered, std:
   const std::span<const Code> events = pays_more.empty() ? examples.events : pays_more;
 
   double margin = continuous::kSplitNats;
-  if (!pays_more.empty()) {  // a split that leaves no doubt needs no more, since a goal is rare
-    const double higher = happened / count;
-    margin = std::min(
-        margin, -0.999 * count * (higher * std::log(higher) + (1 - higher) * std::log(1 - higher)));
-  }
+  // A split of rewards that leaves no doubt needs no more evidence, since a goal is rare.
+  if (!pays_more.empty())
+    margin = std::min(margin, 0.999 * loss(happened, static_cast<Row>(rows.size())));
   double saved = 0;
   for (int feature = 0; feature < std::ssize(examples.columns); ++feature) {
     const Split split = best_split(examples.columns[feature], events, rows, happened);

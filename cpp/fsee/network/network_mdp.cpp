@@ -15,26 +15,34 @@ std::vector<Domain> domains_of(const Conditional& conditional) {
 
 }  // namespace
 
+WeakCauses weak_causes_of(const Log& log, const Network& network) {
+  network.validate(log);
+  const auto is_flag = [&](int f) { return f < log.observed() && log.arities()[f] == 2; };
+  const Subset flags = filtered(network.necessary(), is_flag);
+  if (flags.empty()) return {};
+  const auto steps = log.steps_by_action(true);
+  WeakCauses found;
+  for (const int f : flags) {
+    auto tables =
+        find_weak_causes(log, f, steps, domains_of(network.dynamics.at(f)), without(flags, {f}));
+    const auto is_plain = [](const CausedTable& table) { return table.by_cell.empty(); };
+    if (!std::ranges::all_of(tables, is_plain)) found[f] = std::move(tables);
+  }
+  return found;
+}
+
 LearnedMdp learn_mdp(const Log& log, const Network& network, const Subset& features,
-                     bool weak_causes) {
+                     const WeakCauses& causes) {
   network.validate(log);
   require(std::ranges::is_sorted(features), "the features are out of order");
   require_features(features, log.features());
   require(network.ancestors(features) == features && within(network.necessary(), features),
           "the features lack some of their parents");
   LearnedMdp::Predictors predictors;
-  const auto is_flag = [&](int f) { return f < log.observed() && log.arities()[f] == 2; };
-  const Subset flags = weak_causes ? filtered(network.necessary(), is_flag) : Subset();
-  const auto steps = flags.empty() ? std::vector<std::vector<Row>>() : log.steps_by_action(true);
   for (const int f : features) {
-    const std::vector<Domain> groups = domains_of(network.dynamics.at(f));
-    const auto tables = contains(flags, f)
-                            ? find_weak_causes(log, f, steps, groups, without(flags, {f}))
-                            : std::vector<CausedTable>();
-    const auto is_plain = [](const CausedTable& table) { return table.by_cell.empty(); };
-    predictors.dynamics[f] = std::ranges::all_of(tables, is_plain)
-                                 ? next_value_table(log, f, groups)
-                                 : noisy_or_table(log, f, tables);
+    predictors.dynamics[f] = causes.contains(f)
+                                 ? noisy_or_table(log, f, causes.at(f))
+                                 : next_value_table(log, f, domains_of(network.dynamics.at(f)));
   }
   const Conditional& ending = network.termination;
   predictors.termination = ending.terms.empty()

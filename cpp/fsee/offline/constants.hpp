@@ -101,9 +101,6 @@ inline constexpr std::array kTraceWindows{12, 24, 50};
 // Fading sums of past actions need episodes with this many lags. In shorter ones, single lags do.
 inline constexpr int kShortestTrace = 5;
 inline constexpr size_t kTracedLabels = 3;
-// In the test for redundant parents, the deviance explained by a trace (a fading sum of past
-// actions) counts this many times, since an action's effect through it adds up over many steps.
-inline constexpr double kTraceWorth = 4;
 // The pseudo-count that shrinks the mean action at each time step to the mean over all steps.
 inline constexpr double kPriorEpisodes = 10;
 // A numeric column with at most this many distinct values may get a coefficient for each.
@@ -111,31 +108,19 @@ inline constexpr size_t kFewValues = 20;
 // An outcome with at most this many values is fitted as classes, and such an action is categorical.
 // An outcome's rarer labels share the last class, since each class costs a regression.
 inline constexpr size_t kFewClasses = 8;
-// An outcome's parents are first sought on this many steps, enough for any above `kEchoShare`. If
+// An outcome's parents are first sought on this many steps, enough for any that is no echo. If
 // they explain under `kWellExplained` of the deviance, the outcome may be rare, and all steps are
 // used. Otherwise more steps would mostly find slight nonlinearities, and proxies for them.
 inline constexpr size_t kFirstSteps = 12'000;
 inline constexpr double kWellExplained = 0.75;
-// Search time grows with about the cube of the number of state variables. So past this many, the
+// Search time grows with about the cube of the number of state variables. So past
+// `search::kSmallState`, the
 // sample shrinks in proportion, down to `kFewestSteps`, and is never extended to all steps.
-inline constexpr size_t kSmallState = 10, kFewestSteps = 3000;
-// The sample size for predicting a parent from the rest of the state, to test if it is redundant.
-inline constexpr size_t kForecastSteps = 5000;
-// A parent is redundant if replacing it by its prediction from the other state variables adds under
-// `kEchoShare` of the residual deviance plus `kEchoShareOfAll` of the null deviance. Lower values
-// keep fainter causes, and more columns that only make up for a missing nonlinearity.
-inline constexpr double kEchoShare = 0.005, kEchoShareOfAll = 0.001;
-// Tests assume noise of at least this share of the null deviance. On a noiseless outcome, every
-// column would otherwise be significant for fitting the model's slight approximation error.
-inline constexpr double kTolerance = 0.02;
+inline constexpr size_t kFewestSteps = 3000;
 // A lag only makes up for a missing nonlinearity if this share of its improvement also shows at the
 // nearest neighbours of the `kAnchors` steps whose fit it changes most.
 inline constexpr double kStandInShare = 0.6;
 inline constexpr size_t kAnchors = 600;
-// A parent this many times over the redundancy threshold is not retested as the state grows.
-inline constexpr double kClearOfEchoes = 10;
-// The share of residual deviance that an input must explain to enter the logging policy's model.
-inline constexpr double kRuleShare = 0.02;
 // With at most this many columns, the search for the action's parents starts with all as linear.
 inline constexpr size_t kMostStartingLines = 30;
 // The sample size for finding the logging policy's inputs. Weak ones do not matter.

@@ -4,7 +4,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/offline/constants.hpp"
-#include "fsee/offline/dependence.hpp"
+#include "fsee/offline/inputs.hpp"
 
 namespace fsee {
 
@@ -21,7 +21,7 @@ bool cuts_end_task(const Observations& seen, int threads) {
 
   Inputs inputs(seen, 0, 0, {}, threads);
   const int reward = inputs.variables().add(Variable(steps.rewards));
-  Dependence found(inputs, std::move(*response), {}, 1, threads);
+  Dependence found(inputs.predictors(), std::move(*response));
   found.search(joined(joined(inputs.candidates(0), inputs.action()), {reward}), nullptr);
   return !found.parents().empty();
 }
@@ -42,7 +42,7 @@ bool action_sways_next(const Observations& seen, const Subset& features, const S
     }
     auto response = response_for(next, rows_up_to(seen.trajectories().steps()));
     if (!response) return false;
-    Dependence found(inputs, std::move(*response), {}, 1, threads);
+    Dependence found(inputs.predictors(), std::move(*response));
     found.search(candidates, nullptr);
     return !common(found.parents(), inputs.action()).empty();
   });

@@ -71,7 +71,7 @@ Coded::Coded(std::span<const double> values, size_t most_levels)
 
 Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, const Subset& clocks,
                int threads)
-    : seen_(seen) {
+    : seen_(seen), threads_(threads) {
   require(feature_lags >= 0 && action_lags >= feature_lags, "the lags are out of range");
   const Trajectories& steps = seen.trajectories();
   Subset wanted;
@@ -122,6 +122,10 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
     if (varies[i] != 0) varying_.push_back(wanted[i]);
   }
   action_ = common(varying_, seen.action());
+}
+
+Predictors Inputs::predictors() {
+  return {variables_, confounders_, keys_of(traces_), offline::kParentAlpha, threads_};
 }
 
 Sum Inputs::in_inputs(Sum sum) const {

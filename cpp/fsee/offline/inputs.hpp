@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fsee/data/observations.hpp"
+#include "fsee/search/dependence.hpp"
 #include "fsee/terms/response.hpp"
 #include "fsee/terms/term.hpp"
 #include "fsee/terms/variable.hpp"
@@ -42,12 +43,13 @@ class Inputs {
   const Subset& action() const { return action_; }
   // Maps the variable of each trace (fading sum of actions) to the deepest lagged input in it.
   const std::map<int, int>& traces() const { return traces_; }
-  // Variables that adjust for drift, and never count as parents: the time axes, and the mean reward
-  // of other steps at the same time.
-  const Subset& confounders() const { return confounders_; }
+  // The variables, with their roles. The confounders are the time axes, and the mean reward of
+  // other steps at the same time.
+  Predictors predictors();
 
  private:
   const Observations& seen_;
+  int threads_;
   Variables variables_;
   std::vector<std::vector<Code>> codes_;  // storage that `variables_` points into
   Subset varying_, action_, confounders_;

@@ -5,7 +5,7 @@
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/offline/constants.hpp"
-#include "fsee/offline/dependence.hpp"
+#include "fsee/offline/inputs.hpp"
 #include "fsee/terms/regression.hpp"
 
 namespace fsee {
@@ -103,9 +103,9 @@ PropensityParents parents_of_propensities(const Observations& seen, int threads)
       response_for({steps.propensities}, rows_up_to(std::min(steps.steps(), offline::kRuleSteps)));
   Inputs inputs(seen, 0, 0, {}, threads);
   if (!response || inputs.candidates(0).empty()) return {};
-  Dependence found(inputs, std::move(*response), inputs.action(), 1, threads);
+  Dependence found(inputs.predictors(), std::move(*response), inputs.action());
   found.search(inputs.candidates(0), nullptr);
-  found.drop_faint(offline::kRuleShare);
+  found.drop_faint();
   Sum by_action = found.sum();
   for (const int parent : found.parents()) by_action = without(by_action, parent);
   const double left = found.model().deviance() / found.model().refitted(by_action).deviance();

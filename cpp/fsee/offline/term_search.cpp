@@ -4,8 +4,8 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/offline/constants.hpp"
-#include "fsee/offline/dependence.hpp"
 #include "fsee/offline/stand_in.hpp"
+#include "fsee/search/constants.hpp"
 
 namespace fsee {
 namespace {
@@ -62,8 +62,7 @@ class Closure {
 
  private:
   Dependence* fitted(const Response& response, double spread, const Sum& start, bool without_lags) {
-    Dependence& found =
-        all_.emplace_back(inputs_, response, inputs_.action(), spread, settings_.threads);
+    Dependence& found = all_.emplace_back(inputs_.predictors(), response, inputs_.action(), spread);
     if (without_lags) found.confine_to(present_);
     if (without_lags && !present_proposer_)
       present_proposer_.emplace(inputs_.variables(), joined(present_, inputs_.action()), settings_);
@@ -76,9 +75,9 @@ class Closure {
   Dependence* search(const Observed& outcome, const std::vector<Row>& rows,
                      const Observed* now = nullptr) {
     Dependence* found = nullptr;
-    const size_t known = std::max(tested_state().size(), offline::kSmallState);
+    const size_t known = std::max(tested_state().size(), fsee::search::kSmallState);
     const size_t first =
-        std::max(offline::kFewestSteps, offline::kFirstSteps * offline::kSmallState / known);
+        std::max(offline::kFewestSteps, offline::kFirstSteps * fsee::search::kSmallState / known);
     for (const size_t most : {first, rows.size()}) {
       // The episodes are in random order, so the first rows are a random sample.
       const std::vector<Row> some(rows.begin(), rows.begin() + std::min(most, rows.size()));
@@ -95,7 +94,7 @@ class Closure {
         if (stands_in(seen_, read, found->model(), plain->model())) found = plain;
       }
       if (some.size() == rows.size() ||
-          joined(tested_state(), found->parents()).size() > offline::kSmallState ||
+          joined(tested_state(), found->parents()).size() > fsee::search::kSmallState ||
           found->explained() > offline::kWellExplained)
         break;
     }
@@ -131,9 +130,13 @@ class Closure {
     return true;
   }
 
-  static std::vector<Link> links_of(const std::vector<Dependence*>& some) {
+  // The outcomes' parents. A fading sum of actions appears as the deepest lag in it.
+  std::vector<Link> links_of(const std::vector<Dependence*>& some) const {
     std::vector<Link> links;
     for (const Dependence* each : some) std::ranges::copy(each->links(), std::back_inserter(links));
+    for (Link& link : links) {
+      if (inputs_.traces().contains(link.feature)) link.feature = inputs_.traces().at(link.feature);
+    }
     return links;
   }
 
@@ -142,7 +145,7 @@ class Closure {
       return contains(seen_.action(), later) ? std::vector<Link>() : std::vector{Link{later}};
     const auto known = dynamics_.find(input);
     if (known == dynamics_.end()) return {};
-    if (known->second != nullptr) return known->second->links();
+    if (known->second != nullptr) return links_of(std::vector{known->second});
     const bool moves_on = steps_.horizon != 1 && seen_.is_static(input);
     return moves_on ? std::vector{Link{input}} : std::vector<Link>();
   }
@@ -218,8 +221,8 @@ RuleParents TermSearch::rule_parents(int max_lag) {
     const auto response = response_for(
         seen_.read(part), rows_up_to(std::min(seen_.trajectories().steps(), offline::kRuleSteps)));
     if (!response) continue;
-    Dependence whole(inputs_, *response, {}, 1, threads_);
-    Dependence plain(inputs_, *response, {}, 1, threads_);
+    Dependence whole(inputs_.predictors(), *response);
+    Dependence plain(inputs_.predictors(), *response);
     whole.search(candidates, nullptr, lines);
     Dependence* rule = &whole;
     if (!within(whole.parents(), present)) {
@@ -228,7 +231,7 @@ RuleParents TermSearch::rule_parents(int max_lag) {
       if (stands_in(seen_, read, whole.model(), plain.model())) rule = &plain;
     }
     found.all = joined(found.all, rule->parents());
-    rule->drop_faint(offline::kRuleShare);
+    rule->drop_faint();
     found.strong = joined(found.strong, rule->parents());
   }
   return found;

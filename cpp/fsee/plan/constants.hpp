@@ -24,6 +24,7 @@ inline constexpr double kUnmodelledErrorRate = 0.15;
 
 // Value iteration's tolerance, as a share of the reward's range or of a grid's largest reward.
 inline constexpr double kPlanTolerance = 1e-4;
+inline constexpr size_t kGreedyBackups = 200;        // the most backups for an agent's greedy plan
 inline constexpr size_t kColdStartIterations = 100;  // least iteration budget with no warm start
 
 // A feature counts as steered (controllable) only if its parents remove this share of the loss that

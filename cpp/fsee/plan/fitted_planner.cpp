@@ -29,7 +29,10 @@ double FittedPlanner::operations() const {
   return operations_a_state_ * static_cast<double>(states_a_round_) / kBackupsARound;
 }
 
-void FittedPlanner::choose_best(Lookahead& step, const Mask& allowed) const {
+void FittedPlanner::choose_best(Lookahead& step, std::span<const Code> state,
+                                std::span<const double> weights, Mask& allowed) const {
+  step.start(state, weights);
+  model_.legality().predict(state, allowed);
   const Log& log = model_.log();
   if (log.has_parts()) {
     const PartScorer scorer{[&](size_t part, Code value) { step.set_part(part, value); },
@@ -73,9 +76,7 @@ FittedPlanner::Samples FittedPlanner::walk(const Bonus* bonus, std::span<const d
       random_share = random.uniform();
       left = kWalkSteps - 1;
     }
-    step.start(state, weights);
-    model_.legality().predict(state, allowed);
-    choose_best(step, allowed);
+    choose_best(step, state, weights, allowed);
 
     auto& present = samples.present.emplace_back();
     const double future = step.future_weight();
@@ -134,9 +135,7 @@ std::vector<double> FittedPlanner::simulated_returns(std::span<const double> wei
     model_.log().read_state(random.below(model_.steps()), state);
     double weight = 1;
     for (size_t time = 0; time < kWalkSteps; ++time, weight *= discount_) {
-      step.start(state, weights);
-      model_.legality().predict(state, allowed);
-      choose_best(step, allowed);
+      choose_best(step, state, weights, allowed);
       returns[run] += weight * step.reward();
       if (!step.draw(random, state)) break;
     }

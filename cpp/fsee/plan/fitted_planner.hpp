@@ -41,7 +41,9 @@ class FittedPlanner final : public Planner {
   // The last of the `candidates` for the weights, unless another's returns are clearly higher.
   std::vector<double> best_in_simulation(const std::vector<std::vector<double>>& candidates) const;
   void back_up(const Samples& samples, std::vector<double>& weights) const;
-  void choose_best(Lookahead& step, const Mask& allowed) const;
+  // Starts `step` at `state`, sets `allowed` to the predicted mask, and takes the greedy action.
+  void choose_best(Lookahead& step, std::span<const Code> state, std::span<const double> weights,
+                   Mask& allowed) const;
   void choose_any(Lookahead& step, const Mask& allowed, Random& random) const;
 
   LearnedMdp& model_;

@@ -60,10 +60,8 @@ class BasisBuilder {
  private:
   Subset scope_of(int id) const { return common(sorted(mdp_.factor(id).scope), features_); }
 
-  // The parents in the feature's tables. Those in a noisy-OR are too weak to be worth a product.
   Subset parents_of(int feature) const {
-    const auto scope = [](const Support& table) { return table.domain.scope; };
-    return common(sorted_distinct(concatenated(model_.dynamics(feature).supports(), scope)),
+    return common(sorted_distinct(concatenated(model_.dynamics(feature).domains(), &Domain::scope)),
                   features_);
   }
 

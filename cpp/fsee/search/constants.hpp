@@ -72,4 +72,26 @@ inline constexpr size_t kMostClauseSets = 2000;
 inline constexpr size_t kRowsAStratum = 2000;
 inline constexpr size_t kFewestStrata = 4, kMostStrata = 32;
 
+// The parents of one outcome of a step (dependence.hpp).
+
+// A state of at most this many variables is small enough to predict a parent by curves in all.
+inline constexpr size_t kSmallState = 10;
+// In the test for redundant parents, the deviance explained by a trace (a fading sum of past
+// actions) counts this many times, since an action's effect through it adds up over many steps.
+inline constexpr double kTraceWorth = 4;
+// The share of residual deviance that a parent must explain where the outcome has little noise: in
+// a simulator, or a logging policy's rule. There any column would be significant in the end.
+inline constexpr double kFaintShare = 0.02;
+// The sample size for predicting a parent from the rest of the state, to test if it is redundant.
+inline constexpr size_t kForecastSteps = 5000;
+// A parent is redundant if replacing it by its prediction from the other state variables adds under
+// `kEchoShare` of the residual deviance plus `kEchoShareOfAll` of the null deviance. Lower values
+// keep fainter causes, and more columns that only make up for a missing nonlinearity.
+inline constexpr double kEchoShare = 0.005, kEchoShareOfAll = 0.001;
+// Tests assume noise of at least this share of the null deviance. On a noiseless outcome, every
+// column would otherwise be significant for fitting the model's slight approximation error.
+inline constexpr double kStepTolerance = 0.02;
+// A parent this many times over the redundancy threshold is not retested as the state grows.
+inline constexpr double kClearOfEchoes = 10;
+
 }  // namespace fsee::search

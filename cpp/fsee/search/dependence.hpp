@@ -1,10 +1,18 @@
 // Finds the parents of one outcome of a step by stepwise regression, and drops redundant ones.
 #pragma once
 
-#include "fsee/offline/inputs.hpp"
 #include "fsee/search/stepwise.hpp"
 
 namespace fsee {
+
+// The variables of a search among steps, and the roles of some.
+struct Predictors {
+  Variables& variables;
+  Subset confounders;  // adjust for drift, and never count as parents
+  Subset traces;       // fading sums of past actions
+  double alpha;        // the significance level for a parent
+  int threads;
+};
 
 // One outcome's regression. An "echo" is a parent that does no better than its prediction from the
 // rest of the state. Like a second sensor, it only makes up for a missing nonlinearity.
@@ -12,7 +20,7 @@ class Dependence {
  public:
   // `fixed` inputs always stay in the regression, and do not count as parents. `spread` is a naive
   // forecast's mean squared error, as a share of the response's variance.
-  Dependence(Inputs& inputs, Response response, Subset fixed, double spread, int threads);
+  Dependence(Predictors predictors, Response response, Subset fixed = {}, double spread = 1);
   Dependence(const Dependence&) = delete;  // the model refers to `response_`
   Dependence& operator=(const Dependence&) = delete;
 
@@ -22,8 +30,8 @@ class Dependence {
   bool drop_echoes(const Subset& state, int width);
   // From now on, only these inputs may be parents.
   void confine_to(Subset inputs) { allowed_ = std::move(inputs); }
-  // Drops the parents that explain less than `share` of the residual deviance.
-  void drop_faint(double share);
+  // Drops the parents that explain less than `kFaintShare` of the residual deviance.
+  void drop_faint();
 
   // The share of the null deviance that the regression explains.
   double explained() const;
@@ -38,11 +46,9 @@ class Dependence {
   void continue_from(Sum start, const Subset& candidates, InteractionProposer* proposer);
   std::optional<Sum> with_forecast_of(int parent, const Subset& others, bool is_lag);
 
-  Variables& variables_;
+  Predictors predictors_;
   Response response_;
-  Subset fixed_, confounders_;
-  const std::map<int, int>& traces_;
-  int threads_;
+  Subset fixed_;
   FoundSum found_;
   double plain_error_;
   Subset echoes_, clear_;
