@@ -100,14 +100,18 @@ std::vector<int> worth_exploring(const Log& log, const Focus& focus, std::span<c
 }
 
 // The `wanted` features that, added in turn with their ancestors, keep the joint states seen few
-// enough to try every action in each. A feature that adds no joint state is always kept.
-std::vector<int> coverable(const Log& log, const Focus& focus, const std::vector<int>& wanted) {
+// enough to try every action in each. A feature that adds no joint state is always kept. So is a
+// flag with a `rare` value, which may mark a stage on the way to a reward.
+std::vector<int> coverable(const Log& log, const Focus& focus, const std::vector<int>& wanted,
+                           std::span<const Row> rare) {
   const double room =
       (kCoverablePairs + kCoverablePairsAStep * static_cast<double>(log.steps())) / log.actions();
   Subset covered = focus.features;
   Partition states = Partition(log.terminated()).refined(log.table(), covered);
   return filtered(wanted, [&](int feature) {
     const Subset added = without(focus.network.ancestors({feature}), covered);
+    const auto is_rare_flag = [&](int f) { return log.arities()[f] == 2 && rare[f] > 0; };
+    if (std::ranges::all_of(added, is_rare_flag)) return true;
     Partition finer = states.refined(log.table(), added);
     if (static_cast<double>(finer.cells().size()) > std::max<double>(room, states.cells().size()))
       return false;
@@ -162,7 +166,7 @@ Focus refocus(const Log& log, Network network, double work, bool select, int exp
 
   focus.seeking = is_seeking(search, focus.network);
   focus.fallback = focus.features;
-  if (focus.seeking) wanted = coverable(log, focus, wanted);
+  if (focus.seeking) wanted = coverable(log, focus, wanted, rare);
   focus.features = widened();
   if (!focus.seeking) return focus;
   if (!is_small(log, focus.fallback) || !follows_action(log, focus.network, focus.fallback)) {
