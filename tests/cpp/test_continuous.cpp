@@ -1,7 +1,10 @@
 #include <doctest/doctest.h>
 
 #include "fsee/base/random.hpp"
-#include "fsee/continuous/grid_plan.hpp"
+#include "fsee/continuous/grid.hpp"
+#include "fsee/continuous/replayed_steps.hpp"
+#include "fsee/continuous/smooth_plan.hpp"
+#include "fsee/fitted_q/features.hpp"
 #include "fsee/terms/variable.hpp"
 
 using namespace fsee;
@@ -46,7 +49,7 @@ TEST_CASE("a grid's corners are a mixture whose mean is the state") {
         REQUIRE((point < grid.points() && weight >= 0));
         total += weight, mean += weight * grid.coordinate(point, place);
       }
-      const auto axis = grid.axis(place);
+      const auto axis = grid.axes()[place];
       REQUIRE(total == doctest::Approx(1));
       REQUIRE(mean == doctest::Approx(
                           std::clamp(state[grid.features()[place]], axis.front(), axis.back())));
@@ -65,11 +68,36 @@ TEST_CASE("real-valued structure leads back from the thresholds that end an epis
     CHECK(found.endings.at(std::vector<double>(13, place)).chance ==
           (std::abs(place) > 0.8 ? 1 : 0));
 
-  const GridPlan plan(log, found, 0.95);
-  for (const double side : {-1, 1}) {
-    const auto values =
-        plan.action_values(std::vector<double>{0.55 * side, 0.8 * side, 0, 0, 0, 0}, false);
-    CHECK(side * (values[0] - values[1]) > 0);
+  const auto grid = RealPlan::of(log, found, 0.95);
+  CHECK(grid->kind() == Planner::Kind::kGrid);
+  const SmoothPlan smooth(log, found, {0, 1}, 0.95);
+  for (const RealPlan* plan : std::array<const RealPlan*, 2>{grid.get(), &smooth}) {
+    for (const double side : {-1, 1}) {
+      const auto values =
+          plan->action_values(std::vector<double>{0.55 * side, 0.8 * side, 0, 0, 0, 0}, false);
+      CHECK(side * (values[0] - values[1]) > 0);
+    }
+  }
+}
+
+TEST_CASE("a replayed step keeps its logged noise, and moves by the action's effect") {
+  const AgentLog log = drifting_log(3);
+  const StepSample sample(log, {0, 1, 2}, 800);
+  // The basis is the three features themselves, each on a range too wide to clip it.
+  FeatureMap basis{.features = {{{}, {{0, 0}}, {{1, 0}}, {{2, 0}}}, {1, 1, 1, 1}}};
+  for (const int f : {0, 1, 2})
+    basis.splines[f] = {.knots = {-2, 2}, .lines = 1, .weights = {-2, 0, 4}};
+  const auto replayed = replay_steps(log, find_real_structure(log, true), sample, basis,
+                                     basis.design(sample.now, 800), std::nullopt);
+  for (size_t i = 0; i < 800; ++i) {
+    for (const int action : {0, 1}) {
+      const auto next = replayed[action].next.row(i);
+      REQUIRE(std::abs(next[2] - (sample.now.at(1)[i] + (action == 1 ? 0.2 : -0.2))) < 0.03);
+      if (sample.going_on[i] > 0) REQUIRE(std::abs(next[3] - sample.next.at(2)[i]) < 0.3);
+    }
+    const ReplayedSteps& taken = replayed[sample.actions[i]];
+    REQUIRE(taken.going_on[i] == doctest::Approx(sample.going_on[i]));
+    REQUIRE(taken.rewards[i] == doctest::Approx(1));
   }
 }
 

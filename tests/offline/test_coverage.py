@@ -157,6 +157,46 @@ def test_a_plan_that_would_push_a_noisy_column_out_of_the_log_takes_the_gain_wit
     assert state.verdict == "better"
 
 
+def ovens(seed, is_uniform, policy=None):
+    """Power pays and heats. Full power for long would pass any heat that the log has seen."""
+    rng, steps = np.random.default_rng(seed), []
+    heat = rng.normal(5, 0.5, 300)
+    for _ in range(30):
+        state, power = pd.DataFrame({"heat": heat}), rng.integers(3, size=300)
+        if not is_uniform:
+            power = np.where(rng.random(300) < 0.5, power, 1)
+        if policy:
+            power = np.asarray(policy(state, history=steps))
+        steps.append(state.assign(action=power, reward=power + 0.15 * heat + rng.normal(size=300)))
+        heat = 0.85 * heat + 0.35 + 0.4 * power + 0.3 * rng.normal(size=300)
+    return pd.concat(steps).rename_axis("episode").reset_index()
+
+
+@pytest.mark.parametrize("is_uniform", [False, True])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_plan_that_keeps_inside_the_log_is_preferred_to_one_that_promises_more(seed, is_uniform):
+    table = ovens(seed, is_uniform)
+    state = fsee.select_state(transitions(table))
+    run = ovens(seed + 10, is_uniform, state.act_many)
+    assert (run["heat"] > table["heat"].max()).mean() < 0.02
+    assert state.verdict == "better"
+    assert 30 * (run["reward"].mean() - table["reward"].mean()) > 15
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_faint_trend_in_a_count_is_found_before_a_plan_drives_the_count_far(seed):
+    rng, steps, wear = np.random.default_rng(seed), [], np.zeros(300, int)
+    for _ in range(30):
+        service = rng.integers(2, size=300)
+        reward = -2 * service - 0.08 * wear + rng.normal(size=300)
+        steps.append(pd.DataFrame({"wear": wear, "action": service, "reward": reward}))
+        wear = np.where(service, 0, wear + (rng.random(300) < 0.6))
+    state = fsee.select_state(transitions(pd.concat(steps).rename_axis("episode").reset_index()))
+    # Never servicing seems to gain 30 if wear is ignored, and truly gains 10.
+    assert state.selected_features == ["wear"]
+    assert 15 < state.gain.estimate < 25
+
+
 @pytest.mark.parametrize("gaps", [0, 0.1])
 def test_a_fixed_schedule_is_judged_though_the_reward_does_not_depend_on_its_clock(gaps):
     # Its values rise and fall with the weeks to the next change, which no line in them can follow.

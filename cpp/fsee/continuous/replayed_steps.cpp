@@ -1,6 +1,7 @@
 #include "fsee/continuous/replayed_steps.hpp"
 
 #include "fsee/continuous/constants.hpp"
+#include "fsee/continuous/step_sums.hpp"
 #include "fsee/fitted_q/least_squares.hpp"
 #include "fsee/fitted_q/ridge.hpp"
 
@@ -59,7 +60,8 @@ class ActionEffects {
     rest_.emplace(ridge, sample.actions, weights, difference(sample.rewards, rise(now, next)));
   }
 
-  // By action, the next states of `sample`, at whose states `design` is the basis.
+  // By action, the next states of `sample`, at whose states `design` is the basis. The state logged
+  // after an episode's end may mean nothing, so such a step gets the expected ones.
   std::vector<InputValues> next_states(const StepSample& sample, const Design& design,
                                        int actions) const {
     std::vector next(actions, sample.next);
@@ -69,8 +71,11 @@ class ActionEffects {
       });
       for (int action = 0; action < actions; ++action) {
         Numbers& values = next[action][feature];
-        for (size_t i = 0; i < values.size(); ++i)
-          values[i] += expected[action][i] - expected[sample.actions[i]][i];
+        for (size_t i = 0; i < values.size(); ++i) {
+          const double start = sample.going_on[i] > 0 ? values[i] - expected[sample.actions[i]][i]
+                                                      : sample.now.at(feature)[i];
+          values[i] = start + expected[action][i];
+        }
       }
     }
     return next;
@@ -96,6 +101,22 @@ class ActionEffects {
   Numbers potential_;
   std::optional<Smoothed> rest_;  // the reward, less the rise of the potential
 };
+
+// By sampled step and then action, the part of an episode's last reward that `endings` leaves.
+Numbers last_rewards_of(const AgentLog& log, const RealStructure& structure,
+                        const StepSample& sample) {
+  const Subset parents = features_of(structure.last_reward_parents);
+  if (parents.empty()) return Numbers(sample.steps.size() * log.actions());
+  StepSums::Extra pairs;
+  for (const Row t : sample.steps) {
+    for (int action = 0; action < log.actions(); ++action) pairs.actions.push_back(Code(action));
+    for (const int f : parents)
+      pairs.values[f].insert(pairs.values[f].end(), log.actions(), log.now(f)[t]);
+  }
+  StepSums sums(log, parents, continuous::kFitRows, pairs);
+  const StepSums::Result result = sums.on_steps(structure.last_rewards, true);
+  return sums.predict(result, sums.fit(result, parents, {}));
+}
 
 }  // namespace
 
@@ -127,29 +148,36 @@ std::vector<ReplayedSteps> replay_steps(const AgentLog& log, const RealStructure
     Numbers rewards = effects.rewards(design, next, action);
     all.push_back({std::move(next), std::move(rewards), Numbers(count), Numbers(count)});
   }
+  const Numbers last_rewards = last_rewards_of(log, structure, sample);
   const int width = log.features();
   Numbers step(2 * width + 1);
+  std::vector<ThresholdTree::Leaf> endings(all.size());
   for (size_t i = 0; i < count; ++i) {
     const Row t = sample.steps[i];
     for (int f = 0; f < width; ++f) step[f] = log.next(f)[t], step[width + f] = log.now(f)[t];
     for (size_t action = 0; action < all.size(); ++action) {
       for (const auto& [feature, values] : states[action]) step[feature] = values[i];
       step.back() = static_cast<double>(action);
-      const auto [ending, last_reward] = structure.endings.at(step);
-      all[action].going_on[i] = 1 - ending;
-      all[action].rewards[i] = std::lerp(all[action].rewards[i], last_reward, ending);
+      endings[action] = structure.endings.at(step);
+      endings[action].reward += last_rewards[i * all.size() + action];
       if (novelty)
-        all[action].bonuses[i] =
-            novelty->of_step(step, novelty->of_state(step), {ending, last_reward});
+        all[action].bonuses[i] = novelty->of_step(step, novelty->of_state(step), endings[action]);
     }
-    // The model's errors for the action taken are added for every action.
-    const double unpaid = sample.rewards[i] - all[sample.actions[i]].rewards[i];
-    const double unended = sample.going_on[i] - all[sample.actions[i]].going_on[i];
+    // The model's errors for the action taken are added for every action: that of the chance of
+    // ending, and that of the reward of going on or of ending, whichever happened.
+    const Code taken = sample.actions[i];
+    const double ended = 1 - sample.going_on[i];
+    const double unpaid =
+        sample.rewards[i] - std::lerp(all[taken].rewards[i], endings[taken].reward, ended);
     const auto mask = log.masks().at(t);
     for (size_t action = 0; action < all.size(); ++action) {
-      all[action].rewards[i] += unpaid;
-      all[action].going_on[i] = std::clamp(all[action].going_on[i] + unended, 0.0, 1.0);
-      all[action].allowed.push_back(mask.empty() || mask[action] != 0);
+      ReplayedSteps& steps = all[action];
+      const double chance =
+          std::clamp(ended + endings[action].chance - endings[taken].chance, 0.0, 1.0);
+      steps.going_on[i] = 1 - chance;
+      steps.rewards[i] = std::lerp(steps.rewards[i] + (1 - ended) * unpaid,
+                                   endings[action].reward + ended * unpaid, chance);
+      steps.allowed.push_back(mask.empty() || mask[action] != 0);
     }
   }
   return all;

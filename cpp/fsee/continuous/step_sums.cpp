@@ -120,12 +120,12 @@ std::vector<Link> StepSums::parents(const Result& result, const Subset& given,
   const Subset fixed = common(joined(given, {action()}), candidates_);
   const Subset known = common(joined(likely, given), candidates_);
   const double spread = lines(result, given).deviance() / lines(result, {}).deviance();
-  Dependence found({variables_, {}, {}, network::kNewFeatureAlpha, 1}, result.response, fixed,
-                   spread);
+  Dependence found({variables_, {}, {}, network::kNewFeatureAlpha, continuous::kTolerance, 1},
+                   result.response, fixed, spread);
   const BoundarySettings settings{.alpha = network::kNewFeatureAlpha, .max_order = 2};
   InteractionProposer proposer(variables_, joined(known, fixed), settings);
   found.search(without(candidates_, fixed), &proposer, line_terms(known));
-  found.drop_echoes(known, action() + 1);
+  found.drop_echoes(common(given, candidates_), action() + 1);
   found.drop_faint();
   return found.links();
 }

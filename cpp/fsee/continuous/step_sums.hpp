@@ -43,7 +43,7 @@ class StepSums {
   // alone or in a product with those.
   Regression fit(const Result& result, const Subset& given, const Subset& others);
   // The outcome's parents besides the action and `given`, by the search that a log's state has. It
-  // starts from `likely`, and drops a parent that only echoes those or the other parents.
+  // starts from `likely`, and drops a parent that only echoes the other parents.
   std::vector<Link> parents(const Result& result, const Subset& given, const Subset& likely);
   // The model's errors at `count` even quantiles.
   std::vector<double> noise(const Result& result, const Regression& model, size_t count) const;

@@ -117,6 +117,9 @@ inline constexpr double kWellExplained = 0.75;
 // `search::kSmallState`, the
 // sample shrinks in proportion, down to `kFewestSteps`, and is never extended to all steps.
 inline constexpr size_t kFewestSteps = 3000;
+// Tests assume noise of at least this share of the null deviance. On a noiseless outcome, every
+// column would otherwise be significant for fitting the model's slight approximation error.
+inline constexpr double kTolerance = 0.02;
 // A lag only makes up for a missing nonlinearity if this share of its improvement also shows at the
 // nearest neighbours of the `kAnchors` steps whose fit it changes most.
 inline constexpr double kStandInShare = 0.6;

@@ -125,7 +125,8 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
 }
 
 Predictors Inputs::predictors() {
-  return {variables_, confounders_, keys_of(traces_), offline::kParentAlpha, threads_};
+  return {variables_,          confounders_, keys_of(traces_), offline::kParentAlpha,
+          offline::kTolerance, threads_};
 }
 
 Sum Inputs::in_inputs(Sum sum) const {

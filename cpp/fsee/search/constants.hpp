@@ -88,9 +88,6 @@ inline constexpr size_t kForecastSteps = 5000;
 // `kEchoShare` of the residual deviance plus `kEchoShareOfAll` of the null deviance. Lower values
 // keep fainter causes, and more columns that only make up for a missing nonlinearity.
 inline constexpr double kEchoShare = 0.005, kEchoShareOfAll = 0.001;
-// Tests assume noise of at least this share of the null deviance. On a noiseless outcome, every
-// column would otherwise be significant for fitting the model's slight approximation error.
-inline constexpr double kStepTolerance = 0.02;
 // A parent this many times over the redundancy threshold is not retested as the state grows.
 inline constexpr double kClearOfEchoes = 10;
 

@@ -11,7 +11,7 @@ Dependence::Dependence(Predictors predictors, Response response, Subset fixed, d
       fixed_(std::move(fixed)),
       found_{Regression(predictors_.variables, response_)},
       plain_error_(spread * found_.model.deviance()) {
-  response_.tolerance = search::kStepTolerance * spread;
+  response_.tolerance = predictors_.tolerance * spread;
 }
 
 void Dependence::continue_from(Sum start, const Subset& candidates, InteractionProposer* proposer) {

@@ -11,6 +11,7 @@ struct Predictors {
   Subset confounders;  // adjust for drift, and never count as parents
   Subset traces;       // fading sums of past actions
   double alpha;        // the significance level for a parent
+  double tolerance;    // the least noise that tests assume, as a share of a naive forecast's error
   int threads;
 };
 

@@ -1,0 +1,76 @@
+"""AutoFSEE where real-valued features matter: which it keeps, and how it plans on many."""
+
+import pickle
+
+import gymnasium as gym
+import numpy as np
+from gymnasium import spaces
+
+import fsee
+from reference.worlds import Task, greedy, trained
+
+PUSHES = np.r_[np.eye(3), -np.eye(3), np.zeros((1, 3))]
+
+
+def box(size):
+    return spaces.Box(-np.inf, np.inf, (size,), float)
+
+
+def drone(show=np.array, size=6):
+    """Three places and their speeds. Each step costs the distance from the origin."""
+
+    def move(state, action, rng):
+        speed = 0.97 * state[3:] + 0.2 * PUSHES[action] + 0.03 * rng.normal(size=3)
+        place = state[:3] + 0.1 * speed
+        return np.r_[place, speed], -np.linalg.norm(place), False
+
+    return Task(lambda rng: np.r_[rng.uniform(-1, 1, 3), 0, 0, 0], move, 7, box(size), show, 60)
+
+
+def test_too_many_features_for_a_grid_get_smooth_values():
+    env = drone()
+    agent, _ = trained(env, 4000)
+    assert (agent.planner, len(agent.selected_features)) == ("smooth", 6)
+    # Standing still costs about 65, and acting at random over 150.
+    assert greedy(agent, env) > -40
+    copy, state = pickle.loads(pickle.dumps(agent)), env.reset(seed=1)[0]
+    assert np.array_equal(copy.action_values(state), agent.action_values(state))
+
+
+def test_noisy_second_sensors_are_dropped():
+    noise = np.random.default_rng(0)
+    env = drone(lambda state: np.r_[state, state[[0, 3]] + 0.1 * noise.normal(size=2)], 8)
+    assert trained(env, 3000)[0].selected_features == [f"x{i}" for i in range(6)]
+
+
+def test_smooth_values_know_that_one_action_ends_the_episode():
+    def move(offers, action, rng):
+        if action == 1:
+            return offers, offers.sum(), True
+        return 0.5 * offers + rng.normal(size=6), -0.1, False
+
+    agent, _ = trained(Task(lambda rng: rng.normal(size=6), move, 2, box(6)), 3000)
+    assert agent.planner == "smooth"
+    assert [agent.act(np.full(6, level), explore=False) for level in (-0.5, 0.2, 1.3)] == [0, 0, 1]
+
+
+def test_a_clock_does_not_displace_the_threshold_that_ends_an_episode():
+    # Once the car always arrives after about 100 steps, the clock predicts that better than bins.
+    env = gym.wrappers.TimeAwareObservation(gym.make("MountainCar-v0"))
+    agent, _ = trained(env, 8000)
+    assert (agent.planner, agent.selected_features) == ("grid", ["x0", "x1"])
+    assert fsee.evaluate(agent, env, 5).episode_returns.mean() > -120
+
+
+def test_pits_are_not_explored_once_a_goal_has_paid():
+    steps = np.array([[0, 1], [1, 0], [0, -1], [-1, 0]])
+
+    def move(place, action, rng):
+        place = (place + 0.07 * steps[action] + 0.01 * rng.normal(size=2)).clip(0, 1)
+        falls, arrives = place.min() < 0.1, place.min() > 0.9
+        return place, int(arrives) - int(falls), falls or arrives
+
+    env = Task(lambda _: np.array([0.25, 0.25]), move, 4, box(2), length=100)
+    agent, history = trained(env, 5000)
+    assert (history.rewards < 0).sum() < 35
+    assert greedy(agent, env) == 1
