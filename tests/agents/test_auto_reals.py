@@ -4,6 +4,7 @@ import pickle
 
 import gymnasium as gym
 import numpy as np
+import pytest
 from gymnasium import spaces
 
 import fsee
@@ -52,6 +53,32 @@ def test_smooth_values_know_that_one_action_ends_the_episode():
     agent, _ = trained(Task(lambda rng: rng.normal(size=6), move, 2, box(6)), 3000)
     assert agent.planner == "smooth"
     assert [agent.act(np.full(6, level), explore=False) for level in (-0.5, 0.2, 1.3)] == [0, 0, 1]
+
+
+def test_smooth_values_choose_by_the_state_where_every_step_is_the_last():
+    def move(state, action, _):
+        return state, state.sum() * (2 * action - 1), True
+
+    env = Task(lambda rng: rng.normal(size=6), move, 2, box(6))
+    # The best policy earns sqrt(12 / pi) = 1.95.
+    assert fsee.evaluate(trained(env, 1500)[0], env, 500).episode_returns.mean() > 1.7
+
+
+@pytest.mark.parametrize(("offset", "unit"), [(1e5, 1), (0, 1e40), (0, 1e-46)])
+def test_smooth_values_do_not_depend_on_the_rewards_origin_or_unit(offset, unit):
+    def advantages(offset, unit):
+        env, rng = drone(), np.random.default_rng(0)
+        agent = fsee.AutoFSEE(env.observation_space, env.action_space)
+        for episode in range(15):
+            state, _ = env.reset(seed=episode)
+            for action in rng.integers(7, size=60):
+                after, reward, *ends, _ = env.step(action)
+                agent.observe(state, action, offset + unit * reward, after, *ends)
+                state = after
+        values = agent.action_values(np.array([0.5, -0.5, 0, 0, 0, 0.2]))
+        return (values - values.mean()) / unit
+
+    assert advantages(offset, unit) == pytest.approx(advantages(0, 1), abs=0.05)
 
 
 def test_a_clock_does_not_displace_the_threshold_that_ends_an_episode():

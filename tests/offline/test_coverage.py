@@ -190,6 +190,7 @@ def test_a_faint_trend_in_a_count_is_found_before_a_plan_drives_the_count_far(se
         service = rng.integers(2, size=300)
         reward = -2 * service - 0.08 * wear + rng.normal(size=300)
         steps.append(pd.DataFrame({"wear": wear, "action": service, "reward": reward}))
+        steps[-1]["never logged"] = np.nan
         wear = np.where(service, 0, wear + (rng.random(300) < 0.6))
     state = fsee.select_state(transitions(pd.concat(steps).rename_axis("episode").reset_index()))
     # Never servicing seems to gain 30 if wear is ignored, and truly gains 10.

@@ -39,7 +39,7 @@ def assert_as_recorded(loaded, path):
     recorded = path.with_suffix(".json").read_text()
     recorded = recorded.replace("It uses the sampling planner,", "It plans")
     if path.stem == "AutoFSEE.real":
-        # A file holds the steps and not the amounts' regressions, which are fitted again on loading.
+        # A file holds the steps and not their regressions, which are fitted again on loading.
         # Today's have other statistics, and find that the pole's angle x2 sways its speed x3.
         seen, recorded = (re.sub(r"\(likelihood ratio = .*?\)", "", s) for s in (seen, recorded))
         recorded = recorded.replace('"x3": ["x3"]', '"x3": ["x2", "x3"]')

@@ -42,7 +42,7 @@ std::unique_ptr<AutoFsee::OnReals> AutoFsee::make_on_reals(const Coding& coding,
   const Subset amounts = coding.amounts();
   const Subset necessary = select_ ? focus.network.necessary() : focus.features;
   if (amounts.empty() || (!necessary.empty() && common(necessary, amounts).empty()) ||
-      static_cast<double>(log_.steps()) < kFirstGridStep || log_.has_parts() ||
+      static_cast<double>(log_.steps()) < kFirstRealStep || log_.has_parts() ||
       log_.actions() > continuous::kMaxActions || log_.features() > continuous::kMaxFeatures)
     return nullptr;
   RealStructure structure = find_real_structure(log_, select_);
@@ -103,7 +103,7 @@ double AutoFsee::search_gap() const {
 bool AutoFsee::search_is_due() const {
   const auto now = static_cast<double>(log_.steps());
   const auto last = static_cast<double>(searched_at_);
-  if (on_reals_) return now - last >= std::max(kFirstGridStep, kGridGapShare * last);
+  if (on_reals_) return now - last >= std::max(kFirstRealStep, kRealGapShare * last);
   const double hastened_gap = std::ceil(kHastenedGapShare * search_gap());
   if (now - last >= search_gap()) return true;
   if (now - last < hastened_gap) return false;
@@ -119,21 +119,27 @@ void AutoFsee::search_deeply() {
   search();
 }
 
+// While the plan is on real values, the tabular search only decides whether to leave it, so it
+// waits for a deep search. It is skipped then too if an amount ends episodes: bins blur that
+// threshold, and the tables would credit a clock instead.
+bool AutoFsee::stays_on_reals(bool deep) {
+  const Subset all = first_features(log_.features());
+  if (deep && !on_reals_->structure.ends_by(coding_.updated(log_, all).amounts())) return false;
+  auto fresh = make_on_reals(coding_, focus_);
+  if (!fresh) return false;
+  on_reals_ = std::move(fresh), searched_at_ = log_.steps();
+  return true;
+}
+
 void AutoFsee::search() {
   const auto now = static_cast<double>(log_.steps());
-  const bool deep = now >= kDeepSearchGrowth * static_cast<double>(schedule_.deep_search_at);
-  const double earned = kWorkPerStep * (deep ? now : now / kShallowSearchDivisor);
+  const bool is_due = now >= kDeepSearchGrowth * static_cast<double>(schedule_.deep_search_at);
   catch_up();
+  if (on_reals_ && stays_on_reals(is_due)) return;
+  const bool deep = is_due || on_reals_;
+  const double earned = kWorkPerStep * (deep ? now : now / kShallowSearchDivisor);
   const Subset stale = deep ? first_features(log_.features()) : uncoded_;
   Coding coding = stale.empty() ? coding_ : coding_.updated(log_, stale);
-  // Count tables only say whether real values still matter, so they can wait. They cannot say if
-  // episodes end at a threshold, which bins blur until a clock predicts it better.
-  if (on_reals_ && (!deep || on_reals_->structure.ends_by(coding.amounts()))) {
-    if (auto fresh = make_on_reals(coding_, focus_)) {
-      on_reals_ = std::move(fresh), searched_at_ = log_.steps();
-      return;
-    }
-  }
   std::unique_ptr<Log> recoded;
   const auto searched = [&](Network network) {
     if (recoded || coding != coding_) {
@@ -247,7 +253,7 @@ std::vector<double> AutoFsee::action_values(std::span<const double> state, bool 
     if (myopic)
       control_->bonus.add_myopic(control_->planner->uncertainty(whole, control_->bonus), values);
   } else if (Random random(seed_, log_.steps());
-             on_reals_ && !(explore && acts_at_random(random, kRandomGridSteps))) {
+             on_reals_ && !(explore && acts_at_random(random, kRandomRealSteps))) {
     values = on_reals_->plan->action_values(with_earlier(state, earlier), explore,
                                             log_.steps() - searched_at_);
   }

@@ -56,7 +56,7 @@ class AutoFsee {
   std::vector<Coding::Feature> derived() const;
   // The features in the tabular model, where a one-hot group counts as its first member.
   const Subset& focus() const { return focus_.features; }
-  // The real-valued features that are planned on as bins, since no interpolating grid is in use.
+  // The real-valued features that are planned on as bins, since the plan is tabular.
   Subset binned() const { return control_ ? common(focus_.features, coding_.amounts()) : Subset(); }
   // The dependency graph of the necessary features, or of all features if `select` is off.
   Graph graph() const;
@@ -96,13 +96,16 @@ class AutoFsee {
   std::unique_ptr<OnReals> make_on_reals(const Coding& coding, const Focus& focus) const;
   bool acts_at_random(Random& random, double half_life) const;
 
-  double search_gap() const;  // the steps between structure searches, when there is no grid
+  double search_gap() const;  // the steps between structure searches, when the plan is tabular
   bool search_is_due() const;
   bool bonus_is_myopic() const;
   double steps_a_plan() const;  // the steps whose work budget pays for one plan
   bool plan_is_due(const DatedPlan& last) const;
   // Drops the steps from before a change in the environment's dynamics or reward, if one is found.
   void forget_old_rules();
+  // Searches and plans on real values alone. Returns false, and changes nothing, if that will not
+  // do.
+  bool stays_on_reals(bool deep);
   void search();
   std::vector<double> with_earlier(std::span<const double> state, AgentLog::Earlier earlier) const;
   // Checks the state and the mask, fills in an empty mask, and codes the state.

@@ -49,8 +49,9 @@ inline constexpr size_t kSplits = 32, kEras = 8;
 // no more late in a run.
 inline constexpr double kDoublingSteps = 90'000;
 inline constexpr double kMinGap = 4;  // the fewest steps between structure searches
-// Grid planning is slow: it starts at kFirstGridStep, and recurs as the log grows by kGridGapShare.
-inline constexpr double kFirstGridStep = 50, kGridGapShare = 0.2;
+// Planning on real values is slow: it starts at kFirstRealStep, and recurs as the log grows by
+// kRealGapShare.
+inline constexpr double kFirstRealStep = 50, kRealGapShare = 0.2;
 // The wait for a structure search is cut to this share if the reward falls, or if a planned feature
 // takes a new value. While the reward is rare or unexplained, any feature's new value counts.
 inline constexpr double kHastenedGapShare = 0.2;
@@ -87,9 +88,9 @@ inline constexpr double kRareRewardDeviations = 2;
 inline constexpr double kMaxRareRewardFactor = 2;  // caps the rare-reward bonus's multiplier
 // The budget for repeat visits, over all state-action pairs together, is this * sqrt(steps).
 inline constexpr double kCoverVisits = 4;
-// With multi-part actions or a grid, the agent acts at random with probability n / (n + steps),
+// With action parts or real values, the agent acts at random with probability n / (n + steps),
 // since no visit count shows which actions are undertried. These are n for the two cases.
-inline constexpr double kRandomPartsSteps = 100, kRandomGridSteps = 10;
+inline constexpr double kRandomPartsSteps = 100, kRandomRealSteps = 10;
 
 // ---- Which planner (planner_choice.hpp). An exact backup of up to this many operations is cheap.
 inline constexpr double kCheapOperations = 1e5;

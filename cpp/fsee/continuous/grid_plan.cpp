@@ -31,13 +31,10 @@ Predictions predict_steps(const AgentLog& log, const RealStructure& structure, c
     }
   }
   StepSums sums(log, grid.features(), kFitRows, pairs);
-  const auto predict = [&](const StepSums::Result& result, const std::vector<Link>& parents) {
-    return sums.predict(result, sums.fit(result, features_of(parents), {}));
-  };
   Predictions predictions{
-      .rewards = predict(sums.on_steps(log.total_rewards(), false), graph.reward),
+      .rewards = sums.predict(sums.on_steps(log.total_rewards(), false), graph.reward),
       .last_rewards =
-          predict(sums.on_steps(structure.last_rewards, true), structure.last_reward_parents)};
+          sums.predict(sums.on_steps(structure.last_rewards, true), structure.last_reward_parents)};
   for (const auto& [feature, parents] : graph.dynamics) {
     const StepSums::Result change = sums.change(feature, features_of(parents));
     const Regression model = sums.fit(change, features_of(parents), {});

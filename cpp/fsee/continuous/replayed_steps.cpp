@@ -17,7 +17,7 @@ Numbers difference(Numbers a, std::span<const double> b) {
 
 // The weights, on the basis, of a potential whose rise over a step is part of the reward. A shaped
 // reward is of that kind, and its dependence on the action would be hard to learn directly.
-Numbers potential_of(const Design& now, const Design& next, std::span<const double> rewards,
+Numbers potential_of(const Design& now, const Design& next, const Numbers& rewards,
                      std::span<const double> weights) {
   const size_t width = now.width();
   Design both(now.points(), 2 * width);
@@ -31,9 +31,36 @@ Numbers potential_of(const Design& now, const Design& next, std::span<const doub
     }
   }
   const auto rows = filtered(rows_up_to(now.points()), [&](Row i) { return weights[i] > 0; });
-  const Numbers fit = LeastSquares(both, rows).coefficients(rewards);
+  const Numbers fit = LeastSquares(both, rows).centred_fit(rewards).second;
   return {fit.begin() + static_cast<std::ptrdiff_t>(width), fit.end()};
 }
+
+// An outcome's regression for each action. It is fitted in units of the outcome's largest value.
+class ActionFit {
+ public:
+  ActionFit(const ActionRidge& ridge, std::span<const Code> actions, const Numbers& weights,
+            const Numbers& outcome)
+      : unit_(scale_of(outcome)),
+        fit_(ridge, actions, weights,
+             mapped(outcome, [&](double value) { return value / unit_; })) {}
+
+  Numbers at(const Design& design, int action) const {
+    const auto weights =
+        std::span(fit_.coefficients).subspan(action * design.width(), design.width());
+    return in_units(design.products(weights, fit_.mean));
+  }
+  Numbers at(const ActionRidge& ridge, std::span<const Code> actions) const {
+    return in_units(fit_.at(ridge, actions));
+  }
+
+ private:
+  Numbers in_units(const Numbers& values) const {
+    return mapped(values, [&](double value) { return unit_ * value; });
+  }
+
+  double unit_;
+  Smoothed fit_;
+};
 
 // Regressions, for each action, of each feature's change and of the reward. They leave out the
 // steps that end an episode or at which a feature jumps, as at a wall, since those would dominate a
@@ -47,7 +74,7 @@ class ActionEffects {
     Numbers weights = sample.going_on;
     const ActionRidge rough(now, prior, sample.actions, weights);
     for (const int feature : keys_of(sample.now)) {
-      const Smoothed fit(rough, sample.actions, sample.going_on, change(feature));
+      const ActionFit fit(rough, sample.actions, sample.going_on, change(feature));
       const Numbers errors = difference(change(feature), fit.at(rough, sample.actions));
       const double limit = continuous::kJumpDeviations * deviation_of(errors);
       for (size_t i = 0; i < weights.size(); ++i) weights[i] *= std::abs(errors[i]) > limit ? 0 : 1;
@@ -66,9 +93,8 @@ class ActionEffects {
                                        int actions) const {
     std::vector next(actions, sample.next);
     for (const auto& [feature, fit] : changes_) {
-      const auto expected = mapped(first_features(actions), [&, &fit = fit](int action) {
-        return predicted(fit, design, action);
-      });
+      const auto expected = mapped(first_features(actions),
+                                   [&, &fit = fit](int action) { return fit.at(design, action); });
       for (int action = 0; action < actions; ++action) {
         Numbers& values = next[action][feature];
         for (size_t i = 0; i < values.size(); ++i) {
@@ -83,23 +109,17 @@ class ActionEffects {
 
   // The expected rewards of steps from `now` to `next` that do not end their episodes.
   Numbers rewards(const Design& now, const Design& next, int action) const {
-    return difference(predicted(rest_.value(), now, action), rise(next, now));
+    return difference(rest_.value().at(now, action), rise(next, now));
   }
 
  private:
-  static Numbers predicted(const Smoothed& fit, const Design& design, int action) {
-    const size_t width = design.width();
-    Numbers values = design.products(std::span(fit.coefficients).subspan(action * width, width));
-    for (double& value : values) value += fit.mean;
-    return values;
-  }
   Numbers rise(const Design& from, const Design& to) const {
     return difference(to.products(potential_), from.products(potential_));
   }
 
-  std::map<int, Smoothed> changes_;
+  std::map<int, ActionFit> changes_;
   Numbers potential_;
-  std::optional<Smoothed> rest_;  // the reward, less the rise of the potential
+  std::optional<ActionFit> rest_;  // the reward, less the rise of the potential
 };
 
 // By sampled step and then action, the part of an episode's last reward that `endings` leaves.
@@ -114,8 +134,7 @@ Numbers last_rewards_of(const AgentLog& log, const RealStructure& structure,
       pairs.values[f].insert(pairs.values[f].end(), log.actions(), log.now(f)[t]);
   }
   StepSums sums(log, parents, continuous::kFitRows, pairs);
-  const StepSums::Result result = sums.on_steps(structure.last_rewards, true);
-  return sums.predict(result, sums.fit(result, parents, {}));
+  return sums.predict(sums.on_steps(structure.last_rewards, true), structure.last_reward_parents);
 }
 
 }  // namespace
@@ -146,6 +165,7 @@ std::vector<ReplayedSteps> replay_steps(const AgentLog& log, const RealStructure
   for (int action = 0; action < log.actions(); ++action) {
     Design next = basis.design(states[action], count);
     Numbers rewards = effects.rewards(design, next, action);
+    next.drop_rows();
     all.push_back({std::move(next), std::move(rewards), Numbers(count), Numbers(count)});
   }
   const Numbers last_rewards = last_rewards_of(log, structure, sample);

@@ -16,21 +16,12 @@ namespace {
 using namespace continuous;
 using Numbers = std::vector<double>;
 
-// The weights of a fit to `targets`. Their mean goes to the first, constant, term unshrunk.
-Numbers fitted(const LeastSquares& regression, Numbers targets) {
-  const double mean = mean_of(targets);
-  for (double& target : targets) target -= mean;
-  Numbers weights = regression.coefficients(targets);
-  weights[0] += mean;
-  return weights;
-}
-
 // The weights of each action's value on `design`, after fitted value iteration. Novelty pays
 // `worth` a unit. Predicted values are held to the range of their targets, or they could run away.
 Numbers solved(const std::vector<ReplayedSteps>& replayed, const LeastSquares& unshrunk,
                const Design& design, double discount, double worth, size_t sweeps) {
   std::vector<Numbers> q(replayed.size());
-  Numbers weights(design.width());
+  std::pair fit(0.0, Numbers(design.width()));
   Numbers values(design.points());
   std::optional<LeastSquares> regression(unshrunk);
   for (size_t sweep = 1; sweep <= sweeps; ++sweep) {
@@ -39,7 +30,7 @@ Numbers solved(const std::vector<ReplayedSteps>& replayed, const LeastSquares& u
     std::ranges::fill(values, -INFINITY);
     for (size_t action = 0; action < q.size(); ++action) {
       const ReplayedSteps& steps = replayed[action];
-      Numbers& value = q[action] = steps.next.products(weights);
+      Numbers& value = q[action] = steps.next.products(fit.second, fit.first);
       for (size_t i = 0; i < values.size(); ++i) {
         value[i] = steps.rewards[i] + worth * steps.bonuses[i] +
                    discount * steps.going_on[i] * std::clamp(value[i], lowest, highest);
@@ -51,9 +42,13 @@ Numbers solved(const std::vector<ReplayedSteps>& replayed, const LeastSquares& u
       const double missed = variance_of(unshrunk.residuals(values)) / variance_of(values);
       regression.emplace(unshrunk.shrunk(kSmoothRidge * missed));
     }
-    weights = fitted(*regression, values);
+    fit = regression->centred_fit(values);
   }
-  return concatenated(mapped(q, [&](const Numbers& value) { return fitted(*regression, value); }));
+  return concatenated(q, [&](const Numbers& value) {
+    auto [mean, weights] = regression->centred_fit(value);
+    weights[0] += mean;  // the first term is the constant 1
+    return weights;
+  });
 }
 
 }  // namespace

@@ -49,6 +49,10 @@ class StepSums {
   std::vector<double> noise(const Result& result, const Regression& model, size_t count) const;
   // The prediction for each row of the constructor's `extra`.
   std::vector<double> predict(const Result& result, const Regression& model) const;
+  // The same, by a fit on `parents`.
+  std::vector<double> predict(const Result& result, const std::vector<Link>& parents) {
+    return predict(result, fit(result, features_of(parents), {}));
+  }
 
  private:
   Sum line_terms(const Subset& features) const;

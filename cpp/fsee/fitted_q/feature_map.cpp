@@ -51,12 +51,15 @@ double Design::product(size_t point, std::span<const double> weights) const {
   return std::inner_product(weights.begin(), weights.end(), row(point).begin(), 0.0);
 }
 
-std::vector<double> Design::products(std::span<const double> weights) const {
+std::vector<double> Design::products(std::span<const double> weights, double offset) const {
+  const double unit = scale_of(weights);  // so that no weight is out of a float's range
+  const auto scaled = mapped(weights, [&](double weight) { return weight / unit; });
   std::vector<double> all(points_);
   Strip sums;
   for (size_t block = 0; block < blocks(); ++block) {
-    kernels().combine(strips(block), weights.data(), rows_in(block), sums);
-    std::copy_n(sums.value.begin(), rows_in(block), &all[block * kStripRows]);
+    kernels().combine(strips(block), scaled.data(), rows_in(block), sums);
+    for (size_t i = 0; i < rows_in(block); ++i)
+      all[block * kStripRows + i] = offset + unit * sums.value[i];
   }
   return all;
 }

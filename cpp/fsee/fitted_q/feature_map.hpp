@@ -35,8 +35,10 @@ class Design {
   size_t stride() const { return stride_; }
   // The dot product of `weights` with the first `weights.size()` features of row `point`.
   double product(size_t point, std::span<const double> weights) const;
-  // Every row's dot product with `weights`, in single precision.
-  std::vector<double> products(std::span<const double> weights) const;
+  // `offset` plus every row's dot product with `weights`, which is in single precision.
+  std::vector<double> products(std::span<const double> weights, double offset = 0) const;
+  // Frees the copy by row, where only `products` and `strips` are still needed.
+  void drop_rows() { rows_ = std::vector<float>(); }
   // The upper triangle of the weighted Gram matrix of the rows `steps`. `weights` covers all rows.
   Matrix gram(std::span<const Row> steps, std::span<const double> weights) const;
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/fitted_q/constants.hpp"
@@ -51,7 +52,8 @@ class FeatureList {
   }
 
   void add_curve(int source) {
-    if (const Spline& spline = map_.splines.at(source); spline.labels && room_ == kMostFeatures)
+    if (const Spline& spline = map_.splines.at(source);
+        spline.labels && !std::exchange(has_label_room_, true))
       room_ += spline.size();
     add_all({{source, with_bend(source)}}, kBendScale);
     add_all({{source, map_.splines.at(source).size()}}, kCurveScale);
@@ -122,6 +124,7 @@ class FeatureList {
   FeatureMap map_;
   std::set<Product> known_;
   size_t room_;
+  bool has_label_room_ = false;  // whether one column's indicators have widened `room_`
 };
 
 std::map<int, Spline> splines_of(const Observations& seen, const InputValues& values) {

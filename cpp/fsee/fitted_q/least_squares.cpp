@@ -34,14 +34,18 @@ std::vector<double> LeastSquares::coefficients(std::span<const double> targets) 
   return factor_.solve(std::move(sums));
 }
 
-std::vector<double> LeastSquares::residuals(std::vector<double> targets) const {
-  // The mean comes off first, since the ridge would leave some of it in the residuals.
+std::pair<double, std::vector<double>> LeastSquares::centred_fit(
+    std::vector<double> targets) const {
   double mean = 0;
   for (const Row i : rows_) mean += targets[i] / static_cast<double>(rows_.size());
   for (double& target : targets) target -= mean;
-  const std::vector<double> weights = coefficients(targets);
+  return {mean, coefficients(targets)};
+}
+
+std::vector<double> LeastSquares::residuals(const std::vector<double>& targets) const {
+  const auto [mean, weights] = centred_fit(targets);
   std::vector<double> left(targets.size());
-  for (const Row i : rows_) left[i] = targets[i] - design_.product(i, weights);
+  for (const Row i : rows_) left[i] = targets[i] - mean - design_.product(i, weights);
   return left;
 }
 

@@ -16,8 +16,10 @@ class LeastSquares {
   LeastSquares shrunk(double ridge) const;
 
   std::vector<double> coefficients(std::span<const double> targets) const;
+  // The targets' mean, which the ridge should not shrink, and the coefficients of what it leaves.
+  std::pair<double, std::vector<double>> centred_fit(std::vector<double> targets) const;
   // The targets less their fit. Rows that are not fitted get 0.
-  std::vector<double> residuals(std::vector<double> targets) const;
+  std::vector<double> residuals(const std::vector<double>& targets) const;
 
  private:
   void add_ridge(double ridge);

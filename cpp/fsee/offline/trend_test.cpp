@@ -24,7 +24,8 @@ std::vector<Row> cells_of(const Observations& seen, const Subset& features) {
 // Each step's value less its cell's mean, in units of the largest value; 0 where it is missing.
 std::vector<double> centred(std::vector<double> values, std::span<const Row> cells) {
   values.resize(cells.size());
-  const double unit = scale_of(filtered(values, [](double value) { return !std::isnan(value); }));
+  const double unit =
+      scale_of(mapped(values, [](double value) { return std::isnan(value) ? 0 : value; }));
   std::vector<Average> means(std::ranges::max(cells) + 1);
   for (size_t i = 0; i < cells.size(); ++i) {
     if (!std::isnan(values[i])) means[cells[i]].add(values[i] / unit);
