@@ -81,6 +81,24 @@ def test_smooth_values_do_not_depend_on_the_rewards_origin_or_unit(offset, unit)
     assert advantages(offset, unit) == pytest.approx(advantages(0, 1), abs=0.05)
 
 
+def test_a_sparse_goal_that_moves_is_found_through_differences():
+    steps = np.array([[0, 1], [1, 0], [0, -1], [-1, 0]])
+
+    def move(state, action, rng):
+        place = (state[:2] + 0.15 * steps[action] + 0.01 * rng.normal(size=2)).clip(-1, 1)
+        arrives = np.hypot(*(place - state[2:4])) < 0.25
+        return np.r_[place, state[2:4], rng.uniform(-1, 1)], float(arrives), arrives
+
+    env = Task(lambda rng: rng.uniform(-0.8, 0.8, 5), move, 4, box(5))
+    agent, _ = trained(env, 4000)
+    assert {"x2 - x0", "x3 - x1"} <= set(agent.termination_parents)
+    assert agent.selected_features == ["x0", "x1", "x2", "x3"]
+    assert "no room" not in str(agent.explain())
+    assert greedy(agent, env) > 0.8  # a random walk arrives in about a third of episodes
+    copy, state = pickle.loads(pickle.dumps(agent)), env.reset(seed=1)[0]
+    assert np.array_equal(copy.action_values(state), agent.action_values(state))
+
+
 def test_a_clock_does_not_displace_the_threshold_that_ends_an_episode():
     # Once the car always arrives after about 100 steps, the clock predicts that better than bins.
     env = gym.wrappers.TimeAwareObservation(gym.make("MountainCar-v0"))

@@ -39,19 +39,27 @@ std::unique_ptr<AutoFsee::Control> AutoFsee::make_control(const Log& coded, Focu
 
 std::unique_ptr<AutoFsee::OnReals> AutoFsee::make_on_reals(const Coding& coding,
                                                            const Focus& focus) const {
-  const Subset amounts = coding.amounts();
+  Subset amounts = coding.amounts();
   const Subset necessary = select_ ? focus.network.necessary() : focus.features;
   if (amounts.empty() || (!necessary.empty() && common(necessary, amounts).empty()) ||
       static_cast<double>(log_.steps()) < kFirstRealStep || log_.has_parts() ||
       log_.actions() > continuous::kMaxActions || log_.features() > continuous::kMaxFeatures)
     return nullptr;
-  RealStructure structure = find_real_structure(log_, select_);
+  const auto differences = select_ ? telling_differences(log_, amounts) : std::vector<Subset>();
+  AgentLog wider = log_.with_differences(differences);
+  std::map<int, Subset> operands;
+  for (const Subset& pair : differences) {
+    amounts.push_back(log_.features() + static_cast<int>(operands.size()));
+    operands[amounts.back()] = pair;
+  }
+  RealStructure structure = find_real_structure(wider, select_, operands);
   if (common(sorted(keys_of(structure.explored.dynamics)), amounts).empty()) return nullptr;
-  const int lags = furthest_real_lag(log_, structure.explored);
-  const AgentLog lagged = log_.with_lags(lags);
-  if (lags > 0) structure = find_real_structure(lagged, select_);
-  auto plan = RealPlan::of(lagged, structure, discount_);
-  return std::make_unique<OnReals>(OnReals{std::move(structure), std::move(plan), lags});
+  const int lags = furthest_real_lag(wider, structure.explored);
+  if (lags > 0)
+    wider = wider.with_lags(lags), structure = find_real_structure(wider, select_, operands);
+  auto plan = RealPlan::of(wider, structure, discount_);
+  return std::make_unique<OnReals>(
+      OnReals{std::move(structure), std::move(plan), differences, lags});
 }
 
 AutoFsee::AutoFsee(AgentLog& log, bool select, double discount, std::uint64_t seed)
@@ -197,9 +205,11 @@ bool AutoFsee::plan_is_due(const DatedPlan& last) const {
   return now - static_cast<double>(last.made_at) > wait;
 }
 
-std::vector<double> AutoFsee::with_earlier(std::span<const double> state,
+std::vector<double> AutoFsee::with_derived(std::span<const double> state,
                                            AgentLog::Earlier earlier) const {
   std::vector<double> whole(state.begin(), state.end());
+  for (const Subset& pair : on_reals_->differences)
+    whole.push_back(state[pair[1]] - state[pair[0]]);
   whole.insert(whole.end(), earlier.begin(), earlier.begin() + on_reals_->lags);
   return whole;
 }
@@ -215,7 +225,7 @@ std::vector<Code> AutoFsee::prepare(std::span<const double> state, AgentLog::Ear
   coding_.encode(state, earlier, codes, uncoded);
   if (mask.empty() && control_) control_->model->legality().predict(codes, mask);
   if (mask.empty() && on_reals_)
-    mask = on_reals_->structure.predict_mask(with_earlier(state, earlier));
+    mask = on_reals_->structure.predict_mask(with_derived(state, earlier));
   if (mask.empty()) mask.assign(log_.masks().choices(), 1);
   return codes;
 }
@@ -254,7 +264,7 @@ std::vector<double> AutoFsee::action_values(std::span<const double> state, bool 
       control_->bonus.add_myopic(control_->planner->uncertainty(whole, control_->bonus), values);
   } else if (Random random(seed_, log_.steps());
              on_reals_ && !(explore && acts_at_random(random, kRandomRealSteps))) {
-    values = on_reals_->plan->action_values(with_earlier(state, earlier), explore,
+    values = on_reals_->plan->action_values(with_derived(state, earlier), explore,
                                             log_.steps() - searched_at_);
   }
   apply_mask(mask, values);
@@ -272,13 +282,21 @@ std::vector<Code> AutoFsee::best_parts(std::span<const double> state, bool explo
 }
 
 Subset AutoFsee::features() const {
-  return on_reals_ ? on_reals_->plan->features() : coding_.sources(focus_.features);
+  if (!on_reals_) return coding_.sources(focus_.features);
+  Subset planned = on_reals_->plan->features();
+  for (int feature = log_.features(); const Subset& pair : on_reals_->differences) {
+    if (contains(planned, feature++)) planned = joined(planned, pair);
+  }
+  return planned;
 }
 
 std::vector<Coding::Feature> AutoFsee::derived() const {
-  if (on_reals_)
-    return mapped(first_features(on_reals_->lags),
-                  [](int k) { return Coding::Feature{.lag = k + 1}; });
+  if (on_reals_) {
+    auto all = mapped(on_reals_->differences,
+                      [](const Subset& pair) { return Coding::Feature{.difference = pair}; });
+    for (int lag = 1; lag <= on_reals_->lags; ++lag) all.push_back({.lag = lag});
+    return all;
+  }
   if (!coded_) return {};
   return {coding_.features.begin() + log_.features(), coding_.features.end()};
 }

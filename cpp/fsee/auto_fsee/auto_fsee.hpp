@@ -87,7 +87,9 @@ class AutoFsee {
   struct OnReals {
     RealStructure structure;
     std::unique_ptr<RealPlan> plan;
-    int lags;  // the number of earlier actions appended to the state as features
+    // The features appended to the state: differences of pairs, and then some earlier actions.
+    std::vector<Subset> differences;
+    int lags;
   };
 
   // Builds the model and planner. Narrows `focus` to its fallback if no tabular planner suits it.
@@ -107,7 +109,7 @@ class AutoFsee {
   // do.
   bool stays_on_reals(bool deep);
   void search();
-  std::vector<double> with_earlier(std::span<const double> state, AgentLog::Earlier earlier) const;
+  std::vector<double> with_derived(std::span<const double> state, AgentLog::Earlier earlier) const;
   // Checks the state and the mask, fills in an empty mask, and codes the state.
   std::vector<Code> prepare(std::span<const double> state, AgentLog::Earlier earlier, Mask& mask);
   const Bonus* bonus(bool explore) const { return explore ? &control_->bonus : nullptr; }

@@ -85,7 +85,56 @@ bool act_by_difference(const Log& coded, const Levels& levels, const Partition& 
          most_places(coded.table().column(pair[0]), codes, levels) > kFewestDifferenceValues / 2;
 }
 
+// The G test of `outcomes` on equal bins of `values`, as many as a discrete feature may have.
+Significance binned_test(const std::vector<double>& values, const Partition& outcomes) {
+  const auto [low, high] = std::ranges::minmax(values);
+  if (low == high) return {};
+  const auto codes = mapped(values, [low = low, high = high](double value) {
+    return static_cast<Code>(
+        std::min<double>(kFewValues * (value - low) / (high - low), kFewValues - 1));
+  });
+  return test_of({codes, static_cast<int>(kFewValues)}, outcomes);
+}
+
 }  // namespace
+
+std::vector<Subset> telling_differences(const AgentLog& log, const Subset& amounts) {
+  const Levels rewards = levels_of(log.total_rewards(), network::kFewRewardValues);
+  const auto results = mapped(numbers_below<size_t>(log.steps()), [&](size_t t) {
+    return static_cast<Code>(2 * rewards.codes[t] + (log.endings()[t] == 1 ? 1 : 0));
+  });
+  const Partition outcomes(Outcome{results, 2 * static_cast<int>(rewards.count)});
+  const auto values = mapped(amounts, [&](int feature) { return log.next(feature).all(); });
+  const auto ranges =
+      mapped(values, [](const auto& column) { return std::ranges::minmax(column); });
+  const auto alone = mapped(values, [&](const auto& column) {
+    return std::max(0.0, excess(binned_test(column, outcomes)));
+  });
+  std::vector<std::pair<double, Subset>> passed;  // with the test's log p
+  size_t tested = 0;
+  for (size_t j = 0; j < amounts.size(); ++j) {
+    for (size_t i = 0; i < j && tested < kMostDifferences; ++i) {
+      // Like features are those whose ranges overlap in half of the narrower one.
+      const auto [a, b] = std::pair(ranges[i], ranges[j]);
+      if (2 * (std::min(a.max, b.max) - std::max(a.min, b.min)) <
+          std::min(a.max - a.min, b.max - b.min))
+        continue;
+      checkpoint(), ++tested;
+      std::vector<double> differences = values[j];
+      std::ranges::transform(differences, values[i], differences.begin(), std::minus());
+      const Significance gain = binned_test(differences, outcomes);
+      if (alone[i] + alone[j] < excess(gain))
+        passed.push_back({gain.log_p, {amounts[i], amounts[j]}});
+    }
+  }
+  std::vector<Subset> pairs;
+  Subset used;
+  for (const auto& [log_p, pair] : sorted(passed)) {
+    if (log_p < ErrorBudget{network::kNewFeatureAlpha}.bar(tested) && common(pair, used).empty())
+      pairs.push_back(pair), used = joined(used, pair);
+  }
+  return sorted(pairs);
+}
 
 std::vector<Coding::Feature> lacking_features(const AgentLog& log, const Coding& coding,
                                               const Log& coded, const Network& network) {

@@ -12,4 +12,8 @@ namespace fsee {
 std::vector<Coding::Feature> lacking_features(const AgentLog& log, const Coding& coding,
                                               const Log& coded, const Network& network);
 
+// The pairs of `amounts` whose difference after a step tells its reward or its ending better
+// than the two do singly, as a place and a goal do. No feature is in two pairs.
+std::vector<Subset> telling_differences(const AgentLog& log, const Subset& amounts);
+
 }  // namespace fsee

@@ -32,8 +32,8 @@ inline constexpr int kMostSplits = 10;  // the greatest depth of a tree
 inline constexpr double kSplitNats = 4;
 
 // ---- The grid (grid.cpp, grid_plan.cpp). A finer one plans better, and slower.
-inline constexpr double kMostPairs = 1
-                                     << 16;  // the most (grid point or replayed step, action) pairs
+// The most pairs of an action and a grid point, or a replayed step.
+inline constexpr double kMostPairs = 1 << 16;
 inline constexpr size_t kMostAxisPoints = 128;
 // A grid axis extends this share of its range past the values seen, so that a plan can lead there.
 inline constexpr double kMargin = 0.1;

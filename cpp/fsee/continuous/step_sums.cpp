@@ -114,8 +114,8 @@ Regression StepSums::fit(const Result& result, const Subset& given, const Subset
   return model;
 }
 
-std::vector<Link> StepSums::parents(const Result& result, const Subset& given,
-                                    const Subset& likely) {
+std::vector<Link> StepSums::parents(const Result& result, const Subset& given, const Subset& likely,
+                                    const Subset& state) {
   if (result.response.deviation == 0 || candidates_.empty()) return {};
   const Subset fixed = common(joined(given, {action()}), candidates_);
   const Subset known = common(joined(likely, given), candidates_);
@@ -125,7 +125,7 @@ std::vector<Link> StepSums::parents(const Result& result, const Subset& given,
   const BoundarySettings settings{.alpha = network::kNewFeatureAlpha, .max_order = 2};
   InteractionProposer proposer(variables_, joined(known, fixed), settings);
   found.search(without(candidates_, fixed), &proposer, line_terms(known));
-  found.drop_echoes(common(given, candidates_), action() + 1);
+  found.drop_echoes(common(joined(given, state), candidates_), action() + 1);
   found.drop_faint();
   return found.links();
 }

@@ -43,8 +43,9 @@ class StepSums {
   // alone or in a product with those.
   Regression fit(const Result& result, const Subset& given, const Subset& others);
   // The outcome's parents besides the action and `given`, by the search that a log's state has. It
-  // starts from `likely`, and drops a parent that only echoes the other parents.
-  std::vector<Link> parents(const Result& result, const Subset& given, const Subset& likely);
+  // starts from `likely`, and drops a parent that only echoes `state` and the other parents.
+  std::vector<Link> parents(const Result& result, const Subset& given, const Subset& likely,
+                            const Subset& state);
   // The model's errors at `count` even quantiles.
   std::vector<double> noise(const Result& result, const Regression& model, size_t count) const;
   // The prediction for each row of the constructor's `extra`.

@@ -29,7 +29,7 @@ class StructureSearch {
       }
     }
     for (const int feature : Subset(steered_)) {
-      if (is_echo(feature)) steered_ = without(steered_, {feature});
+      if (is_echo(feature)) steered_ = without(steered_, {feature}), echoes_.push_back(feature);
     }
     return steered_;
   }
@@ -75,14 +75,17 @@ class StructureSearch {
 
   // The outcome's parents. `self` is the feature whose change it is, if any; it is always kept.
   std::vector<Link> parents(const StepSums::Result& result, const Subset& self) {
-    std::vector<Link> links = sums_.parents(result, self, steered_);
+    std::vector<Link> links = sums_.parents(result, self, steered_, {});
+    // A noisy reading stays only if it adds to the controllable features, parents or not.
+    if (!common(features_of(links), echoes_).empty())
+      links = sums_.parents(result, self, steered_, steered_);
     for (const int feature : self) links.push_back({feature});
     return links;
   }
 
   Subset features_;
   StepSums sums_;
-  Subset steered_;
+  Subset steered_, echoes_;
   std::map<int, std::vector<Link>> dynamics_;
 };
 
@@ -136,7 +139,8 @@ bool endings_matter(const AgentLog& log) {
 
 }  // namespace
 
-RealStructure find_real_structure(const AgentLog& log, bool select) {
+RealStructure find_real_structure(const AgentLog& log, bool select,
+                                  const std::map<int, Subset>& operands) {
   require(log.steps() > 0, "there are no steps to search");
   StructureSearch search(log);
   const Subset& steered = search.find_steered();
@@ -150,12 +154,18 @@ RealStructure find_real_structure(const AgentLog& log, bool select) {
   const std::vector<Link> of_reward = strongest_links(
       concatenated(std::array{search.parents_on_steps(log.total_rewards(), false), of_last,
                               on_features(endings.links(true), log.features())}));
-  const auto graph_with = [&,
-                           of_endings = on_features(endings.links(), log.features())](Subset also) {
+  const auto graph_with = [&, of_endings = on_features(endings.links(), log.features())](
+                              Subset also, bool with_operands) {
     if (!select) also = first_features(log.features());
     for (const auto& [feature, link] : of_masks) also.insert(also.begin(), feature);
-    Graph graph =
-        ancestors_graph(of_reward, of_endings, [&](int f) { return search.parents_of(f); }, also);
+    const auto links_of = [&](int feature) {
+      std::vector<Link> links = search.parents_of(feature);
+      if (with_operands && operands.contains(feature)) {
+        for (const int operand : operands.at(feature)) links.push_back({operand});
+      }
+      return links;
+    };
+    Graph graph = ancestors_graph(of_reward, of_endings, links_of, also);
     for (const auto& [feature, link] : of_masks) graph.masks.push_back(link);
     return graph;
   };
@@ -164,8 +174,8 @@ RealStructure find_real_structure(const AgentLog& log, bool select) {
           std::move(last_rewards),
           std::move(of_last),
           std::move(masks),
-          graph_with({}),
-          graph_with(seeking ? steered : Subset{}),
+          graph_with({}, true),
+          graph_with(seeking ? steered : Subset{}, false),
           seeking};
 }
 

@@ -27,8 +27,10 @@ struct RealStructure {
 
 // Regresses the reward and each feature's change on a sum of terms. A simulator has no noise, so a
 // parent must explain a share of the outcome, besides being significant. With `select` off, every
-// feature is in the result's `graph` and `explored`.
-RealStructure find_real_structure(const AgentLog& log, bool select);
+// feature is in the result's `graph` and `explored`. A derived feature's `operands` are among its
+// parents in `graph`, but a plan does not need them.
+RealStructure find_real_structure(const AgentLog& log, bool select,
+                                  const std::map<int, Subset>& operands = {});
 
 // The largest lag at which an earlier action explains much of the residual of the reward or of a
 // feature's change, given their parents in `graph`; 0 if there is none.

@@ -81,6 +81,19 @@ AgentLog AgentLog::with_lags(int lags) const {
   return wider;
 }
 
+AgentLog AgentLog::with_differences(const std::vector<Subset>& pairs) const {
+  AgentLog wider = *this;
+  for (auto* columns : {&wider.now_, &wider.next_}) {
+    for (const Subset& pair : pairs) {
+      NumberColumn difference;
+      for (size_t t = 0; t < steps(); ++t)
+        difference.push_back((*columns)[pair[1]][t] - (*columns)[pair[0]][t]);
+      columns->push_back(std::move(difference));
+    }
+  }
+  return wider;
+}
+
 void AgentLog::append(std::span<const double> states, std::span<const Code> actions,
                       std::span<const double> rewards, std::span<const double> next_states,
                       std::span<const Code> endings) {

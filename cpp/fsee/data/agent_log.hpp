@@ -45,6 +45,8 @@ class AgentLog {
   void forget(size_t count);
   // A copy with `lags` more features: the latest actions, each as its index + 1, or 0 for none.
   AgentLog with_lags(int lags) const;
+  // A copy with one more feature for each pair: its second feature minus its first.
+  AgentLog with_differences(const std::vector<Subset>& pairs) const;
 
   size_t steps() const { return endings_.size(); }
   int features() const { return static_cast<int>(now_.size()); }

@@ -114,8 +114,8 @@ inline constexpr size_t kFewClasses = 8;
 inline constexpr size_t kFirstSteps = 12'000;
 inline constexpr double kWellExplained = 0.75;
 // Search time grows with about the cube of the number of state variables. So past
-// `search::kSmallState`, the
-// sample shrinks in proportion, down to `kFewestSteps`, and is never extended to all steps.
+// `search::kSmallState`, the sample shrinks in proportion, down to `kFewestSteps`, and is never
+// extended to all steps.
 inline constexpr size_t kFewestSteps = 3000;
 // Tests assume noise of at least this share of the null deviance. On a noiseless outcome, every
 // column would otherwise be significant for fitting the model's slight approximation error.
