@@ -183,6 +183,17 @@ def test_a_plan_that_keeps_inside_the_log_is_preferred_to_one_that_promises_more
     assert 30 * (run["reward"].mean() - table["reward"].mean()) > 15
 
 
+def test_a_policy_that_strays_now_and_then_has_an_interval_and_a_caution():
+    table = ovens(0, is_uniform=True)
+    edge = table["heat"].quantile(0.999)
+    for turning_point, strays in (edge, True), (6, False):
+        found = fsee.evaluate_policy(
+            transitions(table), np.where(table["heat"] > turning_point, 0, 2)
+        )
+        assert found.gain is not None
+        assert says(found, "would lead to values of heat") == strays
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_faint_trend_in_a_count_is_found_before_a_plan_drives_the_count_far(seed):
     rng, steps, wear = np.random.default_rng(seed), [], np.zeros(300, int)

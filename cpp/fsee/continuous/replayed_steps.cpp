@@ -63,8 +63,7 @@ class ActionFit {
 };
 
 // Regressions, for each action, of each feature's change and of the reward. They leave out the
-// steps that end an episode or at which a feature jumps, as at a wall, since those would dominate a
-// fit.
+// steps that end an episode or at which a feature jumps, as at a wall, which would dominate a fit.
 class ActionEffects {
  public:
   ActionEffects(const StepSample& sample, const FeatureMap& basis, int actions) {

@@ -17,8 +17,9 @@ class StructureSearch {
   explicit StructureSearch(const AgentLog& log)
       : features_(first_features(log.features())), sums_(log, features_, kSearchRows) {}
 
-  // Finds the controllable features, up to a grid's limit, since more would only slow the fits.
+  // Finds the controllable features, up to a plan's limit, since more would only slow the fits.
   // Each fit includes those found so far, so a product of two shows even if neither acts alone.
+  // Noisy readings of the others are then set aside.
   const Subset& find_steered() {
     for (bool grown = true; grown;) {
       grown = false;

@@ -81,7 +81,7 @@ def plan(known: Findings, discount: float) -> tuple[Decider, Trial]:
     most_steps = _MOST_ROLLED_OUT if rolls_out else _MOST_STEPS
     evaluation, seen = _evaluation(known, None, discount, most_steps)
     plans = [_plan_within([], known, evaluation, seen, discount)]
-    # While the best plan drives columns past their logged range, replan to turn back in the tails.
+    # While the last plan drives columns past their logged range, replan to turn back in the tails.
     for share in _TAIL_SHARES:
         strayed = sorted({column for _, verdict in plans for column in verdict.uncovered})
         tails = _core.tail_fences(seen, strayed, share, known.logger.has_habit)

@@ -46,6 +46,10 @@ _FOLLOWS = (
     "So that policy is set aside. What is handed out only imitates the logging policy, by taking "
     "its likeliest action, and any rules below describe that imitation."
 )
+_STRAYS = (
+    "In a few of its steps, the policy would lead to values of {columns} at which the log does not "
+    "show its action. The estimate assumes that nothing new happens there."
+)
 _UNPROVEN = "What is handed out is the new policy all the same, in case you want to try it."
 
 
@@ -125,12 +129,11 @@ def judge(
     if constant:
         rest.append(_constant_line(constant))
     rest += [_assumption(logger_reads, bool(len(data.propensities))), *_drift(trial.drift, sample)]
+    columns = listed([data.schema.names[f] for f in found.uncovered], _MAX_LISTED)
     if found.doubt:
         episodes = counted(sample.episodes, "piece" if sample.piece else "episode")
         why = _DOUBTS[found.doubt].format(
-            episodes=episodes,
-            unsupported=found.unsupported,
-            columns=listed([data.schema.names[f] for f in found.uncovered], _MAX_LISTED),
+            episodes=episodes, unsupported=found.unsupported, columns=columns
         )
         advice = "Nothing shows that the policy is better than the one that made the log."
         reasons = f"Verdict: unclear. {why}", advice, *rest
@@ -142,6 +145,7 @@ def judge(
         f"Verdict: {verdict}. The policy's gain over the logging policy is {estimate} an episode "
         f"(approximate 95% interval {interval}), on a logged return of {base}.",
         _ADVICE[verdict],
+        *([_STRAYS.format(columns=columns)] if found.uncovered else []),
         *([_UNPROVEN] if planned and verdict == "unclear" and not follows_logger else []),
         *rest,
         *_method(found, sample, planned),
