@@ -132,7 +132,7 @@ TEST_CASE("off-policy evaluation judges a policy on real features, or says why i
     const Structure structure{.state = {0, 1}};
     const LoggerFit fit(seen, {2}, {0, 1, 2}, {0, 1}, false);
     return OffPolicyEvaluation(seen, fit, {structure, {2}, {}, {}, {}, 0.9, 2})
-        .plan_fitted(structure, {0, 1}, false)
+        .plan_fitted(structure, {0, 1}, false, {})
         .second;
   };
   // Action 1 is best. It gains half a unit on the log at each step, which then halves at each step.

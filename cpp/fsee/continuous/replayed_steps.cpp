@@ -83,7 +83,8 @@ class ActionEffects {
       changes_.try_emplace(feature, ridge, sample.actions, weights, change(feature));
     const Design next = basis.design(sample.next, sample.steps.size());
     potential_ = potential_of(now, next, sample.rewards, weights);
-    rest_.emplace(ridge, sample.actions, weights, difference(sample.rewards, rise(now, next)));
+    rest_ = std::make_unique<ActionFit>(ridge, sample.actions, weights,
+                                        difference(sample.rewards, rise(now, next)));
   }
 
   // By action, the next states of `sample`, at whose states `design` is the basis. The state logged
@@ -108,7 +109,7 @@ class ActionEffects {
 
   // The expected rewards of steps from `now` to `next` that do not end their episodes.
   Numbers rewards(const Design& now, const Design& next, int action) const {
-    return difference(rest_.value().at(now, action), rise(next, now));
+    return difference(rest_->at(now, action), rise(next, now));
   }
 
  private:
@@ -118,7 +119,7 @@ class ActionEffects {
 
   std::map<int, ActionFit> changes_;
   Numbers potential_;
-  std::optional<ActionFit> rest_;  // the reward, less the rise of the potential
+  std::unique_ptr<ActionFit> rest_;  // the reward, less the rise of the potential
 };
 
 // By sampled step and then action, the part of an episode's last reward that `endings` leaves.

@@ -163,9 +163,9 @@ Verdict PolicyJudge::checked(Evaluation found) const {
   return {doubt, std::move(found)};
 }
 
-const Evaluator& PolicyJudge::table() {
+const Evaluator& PolicyJudge::table(const JointStates& joint) {
   if (!tabled_) {
-    const auto table_for = [&, &joint = joint_.value()](std::span<const double> weights) {
+    const auto table_for = [&](std::span<const double> weights) {
       return std::make_unique<TabularRidge>(joint, choices_.steps.actions, weights);
     };
     tabled_.emplace(bellman_, schedule_of(choices_.steps, 0, discount_), table_for, threads_);
@@ -194,9 +194,10 @@ const Evaluator& PolicyJudge::regression() {
 }
 
 Verdict PolicyJudge::by(Estimator estimator, std::span<const StagedActions> policies) {
-  Verdict verdict = checked(estimator == Estimator::kReplay  ? replay_.value()(policies)
-                            : estimator == Estimator::kTable ? table()(policies)
-                                                             : regression()(policies));
+  Verdict verdict{Doubt::kUnfit};
+  if (estimator == Estimator::kReplay && replay_) verdict = checked((*replay_)(policies));
+  if (estimator == Estimator::kTable && joint_) verdict = checked(table(*joint_)(policies));
+  if (estimator == Estimator::kRegression) verdict = checked(regression()(policies));
   verdict.estimator = estimator;
   return verdict;
 }
@@ -205,7 +206,7 @@ Verdict PolicyJudge::by(Estimator estimator, std::span<const StagedActions> poli
 // pile up on a few steps and leave it unclear. Regression then replaces it if twice as sharp.
 Verdict PolicyJudge::operator()(std::span<const StagedActions> policies) {
   if (replay_) return by(Estimator::kReplay, policies);
-  Verdict tabled = joint_ ? by(Estimator::kTable, policies) : Verdict{Doubt::kUnfit};
+  Verdict tabled = by(Estimator::kTable, policies);
   if (std::abs(tabled.evaluation.gain) > tabled.uncertainty() || !regression_fits()) return tabled;
   Verdict linear = by(Estimator::kRegression, policies);
   return 2 * linear.uncertainty() <= tabled.uncertainty() ? linear : tabled;

@@ -64,14 +64,14 @@ class PolicyJudge {
   bool replays() const { return replay_.has_value(); }
   // `policies` has, for each fold, the actions of the policy that was fitted without that fold.
   Verdict operator()(std::span<const StagedActions> policies);
-  // The same, by an estimator that an earlier verdict used.
+  // The same, by one estimator; `kUnfit` if the log does not suit it.
   Verdict by(Estimator estimator, std::span<const StagedActions> policies);
 
  private:
   const Design& design();
   std::optional<JointStates> joint_of(const Subset& inputs) const;
   void fit_prior();
-  const Evaluator& table();
+  const Evaluator& table(const JointStates& joint);
   // Whether regression passes a lack-of-fit test against a table, where one can be made.
   bool regression_fits();
   const Evaluator& regression();
