@@ -1,3 +1,5 @@
+#include <set>
+
 #include "fsee/fitted_q/nearest.hpp"
 
 #include "sum_problems.hpp"
@@ -38,4 +40,17 @@ TEST_CASE("with no point to find, the distance is infinite") {
   using Points = std::vector<NearestPoints::Point>;
   CHECK(std::isinf(NearestPoints(Points()).nearest({}).squared_distance));
   CHECK(std::isinf(NearestPoints(Points(30, {{}, 0, 5})).nearest({}, 5).squared_distance));
+}
+
+TEST_CASE("a random near point varies within its reach, and is the nearest past it") {
+  std::vector<NearestPoints::Point> points;
+  for (Row i = 0; i < 100; ++i) points.push_back({{static_cast<float>(i)}, i, i});
+  const NearestPoints tree(points);
+  Random random(0);
+  std::set<Row> found;
+  for (int trial = 0; trial < 200; ++trial) {
+    found.insert(tree.one_near({50.1F}, 2.5, random.bits()).number);
+    REQUIRE(tree.one_near({50.1F}, 0.5, random.bits()).number == 50);
+  }
+  CHECK(found == std::set<Row>{48, 49, 50, 51, 52});
 }

@@ -76,12 +76,13 @@ NearestPoints::Found NearestPoints::nearest(const Place& place, Row skip) const 
   return best;
 }
 
-NearestPoints::Found NearestPoints::one_near(const Place& place, std::uint64_t luck) const {
-  Found best;
+NearestPoints::Found NearestPoints::one_near(const Place& place, float reach,
+                                             std::uint64_t luck) const {
+  Found best{.squared_distance = reach * reach};
   search(
       0, points_.size(), place, [&](Row group) { return (group * (luck | 1) + luck) >> 62 == 0; },
       best);
-  return std::isinf(best.squared_distance) ? nearest(place) : best;
+  return best.squared_distance < reach * reach ? best : nearest(place);
 }
 
 NearestSteps::NearestSteps(const Observations& seen, std::span<const int> inputs,

@@ -32,8 +32,9 @@ class NearestPoints {
 
   // Points in the group `skip` are passed over.
   Found nearest(const Place& place, Row skip = kNoGroup) const;
-  // One of the nearest few points: the nearest in a quarter of the groups, which `luck` picks.
-  Found one_near(const Place& place, std::uint64_t luck) const;
+  // One of the nearest few points: the nearest in a quarter of the groups, which `luck` picks. If
+  // none of those is within the distance `reach`, it is the nearest of all.
+  Found one_near(const Place& place, float reach, std::uint64_t luck) const;
 
  private:
   static constexpr size_t kLeafPoints = 12;

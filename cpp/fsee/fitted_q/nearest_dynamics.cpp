@@ -99,7 +99,7 @@ float NearestDynamics::far(bool same_action) const {
   return fitted::kFarMultiple * fitted::kFarMultiple * distances[finite * 99 / 100];
 }
 
-void NearestDynamics::run(Row start, const StagedActions* policy, bool noisy,
+void NearestDynamics::run(Row start, const StagedActions* policy, float reach,
                           const std::function<void(const Step&)>& visit) const {
   checkpoint();
   const size_t longest = steps_.uncut.size();
@@ -112,9 +112,7 @@ void NearestDynamics::run(Row start, const StagedActions* policy, bool noisy,
     const Code choice = policy == nullptr
                             ? steps_.actions[step.here.number]
                             : (*policy)[stage_at(time, longest, policy->size())][step.here.number];
-    const Place place = jittered(step.place, random);
-    step.like = noisy ? by_choice_[choice].one_near(place, random.bits())
-                      : by_choice_[choice].nearest(place);
+    step.like = by_choice_[choice].one_near(jittered(step.place, random), reach, random.bits());
     visit(step);
     if (steps_.next[step.like.number] == Trajectories::kNone) break;
     step.place = next_from(step.place, step.like.number);

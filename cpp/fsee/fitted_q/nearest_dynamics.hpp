@@ -33,9 +33,10 @@ class NearestDynamics {
   float far(bool same_action) const;
 
   // Runs an episode from the state of step `start`, taking the policy's action for the nearest
-  // logged step or, if the policy is null, that step's logged action. If `noisy`, each step follows
-  // one of the nearest few, or the run would fall into a cycle through the same draws of noise.
-  void run(Row start, const StagedActions* policy, bool noisy,
+  // logged step or, if the policy is null, that step's logged action. Each step follows a random
+  // near one within `reach`, or a noisy run would fall into a cycle through the same draws of
+  // noise.
+  void run(Row start, const StagedActions* policy, float reach,
            const std::function<void(const Step&)>& visit) const;
 
  private:

@@ -60,7 +60,7 @@ bool Replay::foretells_terminations() const {
 
 Replay::Episode Replay::run(Row start, const StagedActions* policy, std::span<double> uses) const {
   Episode total;
-  dynamics_.run(start, policy, false, [&](const NearestDynamics::Step& step) {
+  dynamics_.run(start, policy, 0, [&](const NearestDynamics::Step& step) {
     total.reward += step.share * steps_.rewards[step.like.number];
     uses[step.like.number] += policy == nullptr ? -step.share : step.share;
     total.steps += step.share;

@@ -38,7 +38,8 @@ Departures StateCoverage::departures_of(std::span<const StagedActions> policies,
   };
   for (size_t episode = 0; episode < steps_.episodes(); ++episode) {
     if (episode >= fitted::kFewestEpisodes && departures.count >= offline::kCoverageSteps) break;
-    dynamics_.run(steps_.starts[episode], &policies[episode % policies.size()], true, count);
+    dynamics_.run(steps_.starts[episode], &policies[episode % policies.size()], offline::kLeastFar,
+                  count);
   }
   if (departures.mean() <= offline::kSlightDepartures) return {departures.mean()};
   const auto stands_out = [&, most = std::ranges::max(gaps)](int d) { return 2 * gaps[d] >= most; };
