@@ -101,7 +101,7 @@ std::vector<int> worth_exploring(const Log& log, const Focus& focus, std::span<c
 
 // The `wanted` features that, added in turn with their ancestors, keep the joint states seen few
 // enough to try every action in each. A feature that adds no joint state is always kept. So is a
-// flag with a `rare` value, which may mark a stage on the way to a reward.
+// flag whose `rare` value is too new to judge, since it may mark a stage on the way to a reward.
 std::vector<int> coverable(const Log& log, const Focus& focus, const std::vector<int>& wanted,
                            std::span<const Row> rare) {
   const double room =
@@ -110,7 +110,9 @@ std::vector<int> coverable(const Log& log, const Focus& focus, const std::vector
   Partition states = Partition(log.terminated()).refined(log.table(), covered);
   return filtered(wanted, [&](int feature) {
     const Subset added = without(focus.network.ancestors({feature}), covered);
-    const auto is_rare_flag = [&](int f) { return log.arities()[f] == 2 && rare[f] > 0; };
+    const auto is_rare_flag = [&](int f) {
+      return log.arities()[f] == 2 && rare[f] > 0 && rare[f] <= kUntestedVisits;
+    };
     if (std::ranges::all_of(added, is_rare_flag)) return true;
     Partition finer = states.refined(log.table(), added);
     if (static_cast<double>(finer.cells().size()) > std::max<double>(room, states.cells().size()))
