@@ -195,3 +195,20 @@ def test_a_table_whose_weights_pile_up_gives_way_to_regression(seed):
     log = transitions(pd.concat(steps).rename_axis("episode").reset_index())
     gain = fsee.evaluate_policy(log, 2).gain
     assert -5 < gain.low < 30 * 0.25 < gain.high < 20
+
+
+def test_a_late_jump_at_the_logging_policys_threshold_is_not_credited_to_its_action():
+    # High risk raises the next reward by itself, and is also where the log usually acts.
+    def table_of(seed):
+        rng, steps = np.random.default_rng(seed), []
+        risk, before = rng.normal(size=500), np.zeros(500)
+        for _ in range(12):
+            action = np.where(rng.random(500) < 0.15, rng.integers(2, size=500), risk > 0.3)
+            reward = 3 * before + 0.3 * rng.normal(size=500)
+            steps.append(pd.DataFrame({"risk": risk, "action": action, "reward": reward}))
+            risk, before = rng.normal(size=500), risk > 0.3
+        return pd.concat(steps).rename_axis("episode").reset_index()
+
+    gains = [fsee.evaluate_policy(transitions(table_of(seed)), 1).gain for seed in range(16)]
+    # The mean's standard error is about 0.45. Crediting the action makes it over 3.
+    assert abs(np.mean([gain.estimate for gain in gains])) < 1.4
