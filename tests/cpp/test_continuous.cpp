@@ -13,10 +13,10 @@ namespace {
 
 // Feature 0 is a place, which feature 1 moves, which the action moves. The others are noise. An
 // episode ends where the place is past 0.8 either way.
-AgentLog drifting_log(size_t features) {
+AgentLog drifting_log(size_t features, int steps = 800) {
   AgentLog log(features, {2});
   Random random(1);
-  for (int t = 0; t < 800; ++t) {
+  for (int t = 0; t < steps; ++t) {
     std::vector<double> state(features);
     std::vector<double> next(features);
     for (size_t f = 0; f < features; ++f)
@@ -70,11 +70,13 @@ TEST_CASE("real-valued structure leads back from the thresholds that end an epis
 
   const auto grid = RealPlan::of(log, found, 0.95);
   CHECK(grid->kind() == Planner::Kind::kGrid);
-  const SmoothPlan smooth(log, found, {0, 1}, 0.95);
+  // The ridge flattens smooth values near a cliff until there are a few thousand steps.
+  const SmoothPlan smooth(drifting_log(6, 5000), found, {0, 1}, 0.95);
   for (const RealPlan* plan : std::array<const RealPlan*, 2>{grid.get(), &smooth}) {
     for (const double side : {-1, 1}) {
       const auto values =
           plan->action_values(std::vector<double>{0.55 * side, 0.8 * side, 0, 0, 0, 0}, false);
+      CAPTURE(static_cast<int>(plan->kind()));
       CHECK(side * (values[0] - values[1]) > 0);
     }
   }
@@ -89,12 +91,15 @@ TEST_CASE("a replayed step keeps its logged noise, and moves by the action's eff
     basis.splines[f] = {.knots = {-2, 2}, .lines = 1, .weights = {-2, 0, 4}};
   const auto replayed = replay_steps(log, find_real_structure(log, true), sample, basis,
                                      basis.design(sample.now, 800), std::nullopt);
-  for (size_t i = 0; i < 800; ++i) {
-    for (const int action : {0, 1}) {
-      const auto next = replayed[action].next.row(i);
-      REQUIRE(std::abs(next[2] - (sample.now.at(1)[i] + (action == 1 ? 0.2 : -0.2))) < 0.03);
-      if (sample.going_on[i] > 0) REQUIRE(std::abs(next[3] - sample.next.at(2)[i]) < 0.3);
+  for (const int action : {0, 1}) {
+    const auto speeds = replayed[action].next.products(std::vector<double>{0, 0, 1, 0});
+    const auto noise = replayed[action].next.products(std::vector<double>{0, 0, 0, 1});
+    for (size_t i = 0; i < 800; ++i) {
+      REQUIRE(std::abs(speeds[i] - (sample.now.at(1)[i] + (action == 1 ? 0.2 : -0.2))) < 0.03);
+      if (sample.going_on[i] > 0) REQUIRE(std::abs(noise[i] - sample.next.at(2)[i]) < 0.3);
     }
+  }
+  for (size_t i = 0; i < 800; ++i) {
     const ReplayedSteps& taken = replayed[sample.actions[i]];
     REQUIRE(taken.going_on[i] == doctest::Approx(sample.going_on[i]));
     REQUIRE(taken.rewards[i] == doctest::Approx(1));
