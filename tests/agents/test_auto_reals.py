@@ -1,5 +1,6 @@
 """AutoFSEE where real-valued features matter: which it keeps, and how it plans on many."""
 
+import itertools
 import pickle
 
 import gymnasium as gym
@@ -119,3 +120,37 @@ def test_pits_are_not_explored_once_a_goal_has_paid():
     agent, history = trained(env, 5000)
     assert (history.rewards < 0).sum() < 35
     assert greedy(agent, env) == 1
+
+
+def drifting_point(swap_at):
+    """A point is pushed towards 0. After `swap_at` steps, left and right change places."""
+    steps = itertools.count()
+
+    def move(place, action, rng):
+        push = 0.1 * (action - 1) * (1 if next(steps) < swap_at else -1)
+        return (place + push + 0.02 * rng.normal(size=1)).clip(-1, 1), -abs(place[0]), False
+
+    return Task(lambda rng: rng.uniform(-1, 1, 1), move, 3, box(1), length=30)
+
+
+def test_real_steps_from_before_the_rules_changed_are_forgotten():
+    agent, history = trained(drifting_point(2000), 4000)
+    assert abs(agent._learner.forgotten - 2000) < 100
+    assert history.rewards[-600:].mean() > -0.15
+
+
+def test_a_better_policy_is_not_taken_for_a_change_of_the_rules():
+    for env in (drifting_point(np.inf), gym.make("MountainCar-v0")):
+        assert trained(env, 5000)[0]._learner.forgotten == 0
+
+
+def test_an_amount_that_is_drawn_afresh_is_not_its_own_parent():
+    def move(state, action, rng):
+        place = np.clip(state[0] + 0.1 * (action - 1), -1, 1)
+        return np.array([place, rng.random()]), state[1] - abs(state[0]), False
+
+    agent, _ = trained(Task(lambda rng: rng.random(2), move, 3, box(2), length=30), 1500)
+    parents = {
+        f: [link.feature for link in links] for f, links in agent._learner.graph.dynamics.items()
+    }
+    assert parents == {0: [0], 1: []}

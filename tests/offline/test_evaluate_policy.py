@@ -212,3 +212,5 @@ def test_a_late_jump_at_the_logging_policys_threshold_is_not_credited_to_its_act
     gains = [fsee.evaluate_policy(transitions(table_of(seed)), 1).gain for seed in range(16)]
     # The mean's standard error is about 0.45. Crediting the action makes it over 3.
     assert abs(np.mean([gain.estimate for gain in gains])) < 1.4
+    explained = fsee.select_state(transitions(table_of(0))).explain()
+    assert [each.feature for each in explained.evidence if each.kept] == ["risk", "risk[-1]"]

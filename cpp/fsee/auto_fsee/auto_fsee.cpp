@@ -4,6 +4,7 @@
 #include "fsee/auto_fsee/constants.hpp"
 #include "fsee/auto_fsee/derived.hpp"
 #include "fsee/auto_fsee/planner_choice.hpp"
+#include "fsee/auto_fsee/real_change_point.hpp"
 #include "fsee/auto_fsee/steering.hpp"
 #include "fsee/continuous/constants.hpp"
 #include "fsee/network/network_mdp.hpp"
@@ -15,11 +16,11 @@ namespace fsee {
 
 using namespace auto_fsee;
 
-std::unique_ptr<AutoFsee::Control> AutoFsee::make_control(const Log& coded, Focus& focus) const {
-  const auto model_with = [&](const WeakCauses& causes) {
-    return std::make_unique<LearnedMdp>(learn_mdp(coded, focus.network, focus.features, causes));
+std::unique_ptr<AutoFsee::Control> AutoFsee::make_control(const Log& coded, Focus& focus,
+                                                          const WeakCauses& causes) const {
+  const auto model_with = [&](const WeakCauses& some) {
+    return std::make_unique<LearnedMdp>(learn_mdp(coded, focus.network, focus.features, some));
   };
-  const WeakCauses causes = weak_causes_of(coded, focus.network);
   auto model = model_with(causes);
   auto planner = tabular_planner(*model, discount_);
   // Noisy-ORs widen an exact backup. An exact plan without them beats fitted values with them.
@@ -30,7 +31,7 @@ std::unique_ptr<AutoFsee::Control> AutoFsee::make_control(const Log& coded, Focu
   }
   if (!planner && focus.features != focus.fallback) {
     focus.features = focus.fallback;
-    return make_control(coded, focus);
+    return make_control(coded, focus, causes);
   }
   if (!planner) planner = std::make_unique<FittedPlanner>(*model, discount_);
   ExplorationBonus bonus(*model, focus.seeking, discount_);
@@ -47,11 +48,10 @@ std::unique_ptr<AutoFsee::OnReals> AutoFsee::make_on_reals(const Coding& coding,
     return nullptr;
   const auto differences = select_ ? telling_differences(log_, amounts) : std::vector<Subset>();
   AgentLog wider = log_.with_differences(differences);
+  amounts =
+      joined(amounts, without(first_features(wider.features()), first_features(log_.features())));
   std::map<int, Subset> operands;
-  for (const Subset& pair : differences) {
-    amounts.push_back(log_.features() + static_cast<int>(operands.size()));
-    operands[amounts.back()] = pair;
-  }
+  for (int feature = log_.features(); const Subset& pair : differences) operands[feature++] = pair;
   RealStructure structure = find_real_structure(wider, select_, operands);
   if (common(sorted(keys_of(structure.explored.dynamics)), amounts).empty()) return nullptr;
   const int lags = furthest_real_lag(wider, structure.explored);
@@ -79,14 +79,21 @@ bool AutoFsee::learn() {
   return true;
 }
 
-void AutoFsee::forget_old_rules() {
+size_t AutoFsee::first_step_of_new_rules() const {
+  const std::vector<size_t> splits = possible_changes(log_, searched_at_);
+  if (on_reals_) {
+    const AgentLog wider = log_.with_differences(on_reals_->differences).with_lags(on_reals_->lags);
+    return real_change_point(wider, on_reals_->plan->features(), splits);
+  }
   // A value unseen at the last search is coded as its neighbour, which would look like a change.
-  if (!control_ || !common(uncoded_, focus_.features).empty()) return;
-  const auto starts = filtered(numbers_below<size_t>(log_.steps()),
-                               [&](size_t step) { return log_.earlier(step)[0] == 0; });
-  const size_t first = change_point(*coded_, network().necessary(), searched_at_, starts);
+  if (!control_ || !common(uncoded_, focus_.features).empty()) return 0;
+  return change_point(*coded_, network().necessary(), splits);
+}
+
+void AutoFsee::forget_old_rules() {
+  const size_t first = first_step_of_new_rules();
   if (first == 0) return;
-  control_ = nullptr, coded_ = nullptr;
+  control_ = nullptr, on_reals_ = nullptr, coded_ = nullptr;
   coding_ = {}, focus_ = {.seeking = true}, schedule_ = {}, searched_at_ = 0;
   log_.forget(first);
   forgotten_ += first;
@@ -170,7 +177,8 @@ void AutoFsee::search() {
   }
   const Log& coded = recoded ? *recoded : *coded_;
   auto on_reals = make_on_reals(coding, focus);
-  auto control = on_reals ? nullptr : make_control(coded, focus);
+  auto control =
+      on_reals ? nullptr : make_control(coded, focus, weak_causes_of(coded, focus.network));
   // Fitted weights can warm-start a plan on other features, but tabular state values cannot.
   const Planner::Kind kind = on_reals ? on_reals->plan->kind() : control->planner->kind();
   const auto is_recoded = [&](int f) {
@@ -318,7 +326,8 @@ void AutoFsee::restore(Coding coding, Network network, const Subset& features, s
   const bool seeking = is_seeking(NetworkSearch(*coded, network, 0, 1), network);
   Focus focus{std::move(network), features, seeking, features};
   auto on_reals = make_on_reals(coding, focus);
-  auto control = on_reals ? nullptr : make_control(*coded, focus);
+  auto control =
+      on_reals ? nullptr : make_control(*coded, focus, weak_causes_of(*coded, focus.network));
   for (DatedPlan& plan : schedule.plans) {
     if (plan.made_at == 0 || !control) {
       plan = {};

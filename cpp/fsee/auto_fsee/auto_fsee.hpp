@@ -10,6 +10,7 @@
 #include "fsee/auto_fsee/focus.hpp"
 #include "fsee/base/random.hpp"
 #include "fsee/continuous/real_plan.hpp"
+#include "fsee/network/network_mdp.hpp"
 #include "fsee/plan/planner.hpp"
 #include "fsee/search/graph.hpp"
 
@@ -93,7 +94,8 @@ class AutoFsee {
   };
 
   // Builds the model and planner. Narrows `focus` to its fallback if no tabular planner suits it.
-  std::unique_ptr<Control> make_control(const Log& coded, Focus& focus) const;
+  std::unique_ptr<Control> make_control(const Log& coded, Focus& focus,
+                                        const WeakCauses& causes) const;
   // Null unless a real-valued feature matters or is worth exploring, and the actions are few.
   std::unique_ptr<OnReals> make_on_reals(const Coding& coding, const Focus& focus) const;
   bool acts_at_random(Random& random, double half_life) const;
@@ -103,6 +105,7 @@ class AutoFsee {
   bool bonus_is_myopic() const;
   double steps_a_plan() const;  // the steps whose work budget pays for one plan
   bool plan_is_due(const DatedPlan& last) const;
+  size_t first_step_of_new_rules() const;  // 0 if the rules have not changed
   // Drops the steps from before a change in the environment's dynamics or reward, if one is found.
   void forget_old_rules();
   // Searches and plans on real values alone. Returns false, and changes nothing, if that will not

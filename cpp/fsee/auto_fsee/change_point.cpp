@@ -83,23 +83,27 @@ bool reward_fell(std::span<const double> rewards, size_t searched_at, double dev
   return mean_of(before) - mean_of(since) > std::sqrt(-2 * kDecisiveLogP * variance);
 }
 
-size_t change_point(const Log& log, const Subset& features, size_t searched_at,
-                    std::span<const size_t> starts) {
+std::vector<size_t> possible_changes(const AgentLog& log, size_t searched_at) {
+  const auto starts = filtered(numbers_below<size_t>(log.steps()),
+                               [&](size_t step) { return log.earlier(step)[0] == 0; });
   const bool episodic = starts.size() > 1;
   if (searched_at < kEras * kSettledVisits || (episodic && starts.size() < kEras + kRecentEpisodes))
-    return 0;
+    return {};
   const size_t last = episodic ? starts[starts.size() - kRecentEpisodes] : log.steps();
   const auto since =
       std::min(last, static_cast<size_t>(kEarliestChange * static_cast<double>(searched_at)));
-  const auto splits = mapped(numbers_below<size_t>(kSplits),
-                             [&](size_t k) { return since + k * (last - since) / kSplits; });
-  if (change_given(log, features, features, splits) == 0) return 0;
+  return mapped(numbers_below<size_t>(kSplits),
+                [&](size_t k) { return since + k * (last - since) / kSplits; });
+}
+
+size_t change_point(const Log& log, const Subset& features, std::span<const size_t> splits) {
+  if (splits.empty() || change_given(log, features, features, splits) == 0) return 0;
   // The apparent change may be a shift in a feature that matters but is not yet known to. So test
   // again, given also every feature whose distribution has shifted.
   const Subset cells = joined(features, {log.action_column()});
   const Subset shifted = filtered(first_features(log.features()), [&](int feature) {
     const Partition values = Partition(log.table().outcome(feature)).given(log.table(), cells);
-    return by_era(log, values, 2, [&](size_t step) { return step >= since; }).log_p <
+    return by_era(log, values, 2, [&](size_t step) { return step >= splits[0]; }).log_p <
            ErrorBudget{network::kNeededFeatureAlpha}.bar(log.features());
   });
   return change_given(log, features, joined(features, shifted), splits);

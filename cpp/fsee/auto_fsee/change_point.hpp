@@ -2,16 +2,19 @@
 // ones that had the same state and action.
 #pragma once
 
+#include "fsee/data/agent_log.hpp"
 #include "fsee/data/log.hpp"
 
 namespace fsee {
 
-// The first step after the change, or 0 if there was none near or after step `searched_at`. The
-// state is the joint value of `features`, and `starts` are the episodes' first steps. Hidden state
-// makes any two periods differ, so the recent steps must differ from the earlier ones by far more
-// than the earlier periods differ from each other.
-size_t change_point(const Log& log, const Subset& features, size_t searched_at,
-                    std::span<const size_t> starts);
+// The ascending steps, near or after `searched_at`, at which to look for a change. Empty if the log
+// has too few steps or episodes to show one.
+std::vector<size_t> possible_changes(const AgentLog& log, size_t searched_at);
+
+// The one of `splits` at which the rules changed, or 0 if they did not. The state is the joint
+// value of `features`. Hidden state makes any two periods differ, so the recent steps must differ
+// from the earlier ones by far more than the earlier periods differ from each other.
+size_t change_point(const Log& log, const Subset& features, std::span<const size_t> splits);
 
 // Whether the mean reward since the last search is decisively below that of the steps shortly
 // before it. This is cheap, so it can call for an early search. `deviation` is the rewards' spread.

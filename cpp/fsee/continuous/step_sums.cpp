@@ -53,11 +53,9 @@ StepSums::Result StepSums::change(int feature, const Subset& given) const {
   for (const Row t : steps_) changes.push_back(log_.next(feature)[t] - log_.now(feature)[t]);
   std::vector<Row> rows = moving_;
   Result all = result_of(changes, rows, continuous::kResultMargin);
-  const Matrix fitted = lines(all, joined(given, {action()})).predict(rows);
-  const Response& scale = all.response;
+  const std::vector<double> left = errors(all, lines(all, joined(given, {action()})));
   std::erase_if(rows, [&](Row r) {
-    return std::abs(changes[r] - scale.mean - scale.deviation * fitted[0][r]) >
-           continuous::kJumpDeviations * scale.deviation;
+    return std::abs(left[r]) > continuous::kJumpDeviations * all.response.deviation;
   });
   if (rows.empty()) return all;
   Result smooth = result_of(changes, rows, continuous::kResultMargin);
@@ -69,9 +67,11 @@ StepSums::Result StepSums::next(int feature) const {
   return result_of(mapped(steps_, [&](Row t) { return log_.next(feature)[t]; }), moving_, 0);
 }
 
-StepSums::Result StepSums::on_steps(std::span<const double> values, bool terminal) const {
-  const auto rows = filtered(rows_up_to(steps_.size()),
-                             [&](Row r) { return (log_.endings()[steps_[r]] == 1) == terminal; });
+StepSums::Result StepSums::on_steps(std::span<const double> values,
+                                    std::optional<bool> terminal) const {
+  const auto rows = filtered(rows_up_to(steps_.size()), [&](Row r) {
+    return !terminal || *terminal == (log_.endings()[steps_[r]] == 1);
+  });
   return result_of(gathered(values, steps_), rows, 0);
 }
 
@@ -130,17 +130,21 @@ std::vector<Link> StepSums::parents(const Result& result, const Subset& given, c
   return found.links();
 }
 
-std::vector<double> StepSums::noise(const Result& result, const Regression& model,
-                                    size_t count) const {
+std::vector<double> StepSums::errors(const Result& result, const Regression& model) const {
   const std::vector<Row>& rows = result.response.equations[0].rows;
   const Matrix fitted = model.predict(rows);
-  std::vector<double> errors(rows.size());
+  std::vector<double> found(steps_.size(), NAN);
   for (size_t i = 0; i < rows.size(); ++i)
-    errors[i] =
+    found[rows[i]] =
         result.values[rows[i]] - result.response.mean - result.response.deviation * fitted[0][i];
-  std::ranges::sort(errors);
+  return found;
+}
+
+std::vector<double> StepSums::noise(const Result& result, const Regression& model,
+                                    size_t count) const {
+  const auto all = sorted(gathered(errors(result, model), result.response.equations[0].rows));
   return mapped(numbers_below<size_t>(count),
-                [&](size_t k) { return errors[(2 * k + 1) * errors.size() / (2 * count)]; });
+                [&](size_t k) { return all[(2 * k + 1) * all.size() / (2 * count)]; });
 }
 
 std::vector<double> StepSums::predict(const Result& result, const Regression& model) const {

@@ -29,13 +29,15 @@ class StepSums {
   StepSums& operator=(const StepSums&) = delete;
 
   int action() const { return log_.features(); }
+  const std::vector<Row>& steps() const { return steps_; }  // those sampled, by row
 
   // A feature's change per step, omitting outliers (as at a wall) from a linear fit on `given`.
   Result change(int feature, const Subset& given) const;
   // A feature's next value.
   Result next(int feature) const;
-  // The outcome `values`, by step, on the terminal steps or on the others; all 0 if there are none.
-  Result on_steps(std::span<const double> values, bool terminal) const;
+  // The outcome `values`, by step; if `terminal` is given, only on the terminal steps or only on
+  // the others. All 0 if there are none.
+  Result on_steps(std::span<const double> values, std::optional<bool> terminal = {}) const;
 
   // A fit that is linear in each of `features`.
   Regression lines(const Result& result, const Subset& features) const;
@@ -46,6 +48,8 @@ class StepSums {
   // starts from `likely`, and drops a parent that only echoes `state` and the other parents.
   std::vector<Link> parents(const Result& result, const Subset& given, const Subset& likely,
                             const Subset& state);
+  // The model's error in each row of the sample; NaN in a row that `result` leaves out.
+  std::vector<double> errors(const Result& result, const Regression& model) const;
   // The model's errors at `count` even quantiles.
   std::vector<double> noise(const Result& result, const Regression& model, size_t count) const;
   // The prediction for each row of the constructor's `extra`.

@@ -45,6 +45,20 @@ class StructureSearch {
     return place->second;
   }
 
+  // Whether a feature's next value depends on its own, given its other parents.
+  bool persists(int feature) {
+    const Subset given = joined(sorted(features_of(parents_of(feature))), {sums_.action()});
+    const StepSums::Result next = sums_.next(feature);
+    const auto needs_it = [&](const Regression& model) {
+      const Regression rest = model.refitted(without(model.sum(), feature));
+      return rest.test(rest.deviance() - model.deviance(),
+                       std::max(1.0, model.rank() - rest.rank()))
+                 .log_p <= std::log(network::kNewFeatureAlpha);
+    };
+    return next.response.deviation == 0 || needs_it(sums_.lines(next, given)) ||
+           needs_it(sums_.fit(next, given, {}));
+  }
+
  private:
   bool is_steered(int feature) {
     const StepSums::Result change = sums_.change(feature, steered_);
@@ -156,12 +170,15 @@ RealStructure find_real_structure(const AgentLog& log, bool select,
       concatenated(std::array{search.parents_on_steps(log.total_rewards(), false), of_last,
                               on_features(endings.links(true), log.features())}));
   const auto graph_with = [&, of_endings = on_features(endings.links(), log.features())](
-                              Subset also, bool with_operands) {
+                              Subset also, bool is_shown) {
     if (!select) also = first_features(log.features());
     for (const auto& [feature, link] : of_masks) also.insert(also.begin(), feature);
     const auto links_of = [&](int feature) {
       std::vector<Link> links = search.parents_of(feature);
-      if (with_operands && operands.contains(feature)) {
+      // A plan predicts a feature's change, so it reads the feature even if that is drawn afresh.
+      if (is_shown && !search.persists(feature))
+        std::erase_if(links, [&](const Link& link) { return link.feature == feature; });
+      if (is_shown && operands.contains(feature)) {
         for (const int operand : operands.at(feature)) links.push_back({operand});
       }
       return links;

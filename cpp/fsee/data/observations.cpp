@@ -40,17 +40,18 @@ Subset Observations::action() const {
   return without(first_features(width()), first_features(features_));
 }
 
-Observed Observations::read(int input) const {
-  Observed found = column(column_of(input));
-  for (int lag = lag_of(input); lag > 0; --lag) {
-    std::vector<double> earlier(found.values.size(), NAN);
-    for (size_t point = 0; point < earlier.size(); ++point) {
-      const Row before = trajectories_.previous[point];
-      if (before != Trajectories::kNone) earlier[point] = found.values[before];
-    }
-    found.values = std::move(earlier);
+std::vector<double> Observations::lagged(std::vector<double> values, int lag) const {
+  for (; lag > 0; --lag) {
+    values = mapped(trajectories_.previous, [&](Row before) {
+      return before == Trajectories::kNone ? NAN : values[before];
+    });
   }
-  return found;
+  return values;
+}
+
+Observed Observations::read(int input) const {
+  const Observed& now = column(column_of(input));
+  return {lagged(now.values, lag_of(input)), now.labels};
 }
 
 Observed Observations::read_next(int feature) const {

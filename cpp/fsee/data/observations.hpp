@@ -42,6 +42,8 @@ class Observations {
 
   // An input's value at each state seen. NaN if it predates the episode, or is an absent action.
   Observed read(int input) const;
+  // `values`, by state seen, as they were `lag` steps earlier; NaN before the episode's start.
+  std::vector<double> lagged(std::vector<double> values, int lag) const;
   // A feature's value in each step's next state, or NaN if that state is unknown.
   Observed read_next(int feature) const;
   // Whether a feature keeps its value through every step.

@@ -51,6 +51,10 @@ double Design::product(size_t point, std::span<const double> weights) const {
   return std::inner_product(weights.begin(), weights.end(), row(point).begin(), 0.0);
 }
 
+std::vector<double> Design::exact_products(std::span<const double> weights) const {
+  return mapped(rows_up_to(points_), [&](Row point) { return product(point, weights); });
+}
+
 std::vector<double> Design::products(std::span<const double> weights, double offset) const {
   const double unit = scale_of(weights);  // so that no weight is out of a float's range
   const auto scaled = mapped(weights, [&](double weight) { return weight / unit; });

@@ -37,6 +37,8 @@ class Design {
   double product(size_t point, std::span<const double> weights) const;
   // `offset` plus every row's dot product with `weights`, which is in single precision.
   std::vector<double> products(std::span<const double> weights, double offset = 0) const;
+  // The same in double precision, which is slower, for a sum whose offset may dwarf its spread.
+  std::vector<double> exact_products(std::span<const double> weights) const;
   // Frees the copy by row, where only `products` and `strips` are still needed.
   void drop_rows() { rows_ = std::vector<float>(); }
   // The upper triangle of the weighted Gram matrix of the rows `steps`. `weights` covers all rows.

@@ -127,11 +127,16 @@ class FeatureList {
   bool has_label_room_ = false;  // whether one column's indicators have widened `room_`
 };
 
-std::map<int, Spline> splines_of(const Observations& seen, const InputValues& values) {
+std::map<int, Spline> splines_of(const InputValues& values, const Subset& labelled) {
   std::map<int, Spline> splines;
   for (const auto& [input, column] : values)
-    splines[input] = Spline::fit(column, seen.has_labels(input));
+    splines[input] = Spline::fit(column, contains(labelled, input));
   return splines;
+}
+
+std::map<int, Spline> splines_of(const Observations& seen, const InputValues& values) {
+  return splines_of(values,
+                    filtered(keys_of(values), [&](int input) { return seen.has_labels(input); }));
 }
 
 // Adds `sum`, a weighted sum of products of `splines`, to `map` as a forecast with its own spline.
@@ -139,9 +144,7 @@ void add_sum(Linear sum, const std::map<int, Spline>& splines, const InputValues
              FeatureMap& map) {
   const size_t points = values.begin()->second.size();
   const Design design = FeatureMap{.splines = splines, .features = sum}.design(values, points);
-  const std::vector<double> ones(design.width(), 1);
-  std::vector<double> totals(points);
-  for (size_t i = 0; i < points; ++i) totals[i] = design.product(i, ones);
+  const std::vector<double> totals = design.exact_products(std::vector<double>(design.width(), 1));
   map.splines[forecast_source(map.forecasts.size())] = Spline::fit(totals, false);
   map.forecasts.push_back(std::move(sum));
 }
@@ -197,9 +200,7 @@ FeatureMap plain_features(const Observations& seen, const InputValues& values) {
 }
 
 FeatureMap smooth_features(const InputValues& values) {
-  std::map<int, Spline> splines;
-  for (const auto& [input, column] : values) splines[input] = Spline::fit(column, false);
-  FeatureList list(std::move(splines), 2 * kMostFeatures);
+  FeatureList list(splines_of(values, {}), 2 * kMostFeatures);
   const Subset inputs = list.map().inputs();
   list.add_lines();
   // Squares are shrunk like products, or a ridge would shift the peak of a squared distance.

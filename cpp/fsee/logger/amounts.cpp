@@ -118,7 +118,7 @@ AmountRule::AmountRule(const Design& design, const Trajectories& steps,
                         given);
     weights = line.coefficients;
     weights[0] += line.mean;  // the first feature is 1
-    const std::vector<double> usual = usual_amounts(design, weights);
+    const std::vector<double> usual = design.exact_products(weights);
     scale.spread = spread_of(usual, given, row_weights);
     const double typical = scale.spread[0] / logger::kLeastSpread;
     offsets.clear();
@@ -130,12 +130,6 @@ AmountRule::AmountRule(const Design& design, const Trajectories& steps,
     }
   }
   set_ranges(std::move(offsets), scale);
-}
-
-std::vector<double> usual_amounts(const Design& design, std::span<const double> weights) {
-  std::vector<double> usual(design.points());
-  for (size_t i = 0; i < usual.size(); ++i) usual[i] = design.product(i, weights);
-  return usual;
 }
 
 }  // namespace fsee

@@ -38,6 +38,4 @@ struct AmountRule {
   std::vector<double> weights;  // coefficients that predict the action from the features
 };
 
-std::vector<double> usual_amounts(const Design& design, std::span<const double> weights);
-
 }  // namespace fsee

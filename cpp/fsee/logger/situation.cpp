@@ -10,7 +10,7 @@
 namespace fsee {
 
 InputValues rule_outputs(const Logger& logger, const Design& design) {
-  if (!logger.amounts.empty()) return {{kUsualInput, usual_amounts(design, logger.weights)}};
+  if (!logger.amounts.empty()) return {{kUsualInput, design.exact_products(logger.weights)}};
   Likeliest found = likeliest_under(design, logger.weights);
   return {{kUsualInput, std::move(found.actions)}, {kLeadInput, std::move(found.leads)}};
 }

@@ -5,6 +5,9 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
 #include "fsee/data/cohorts.hpp"
+#include "fsee/fitted_q/features.hpp"
+#include "fsee/logger/choice_tree.hpp"
+#include "fsee/logger/constants.hpp"
 #include "fsee/offline/constants.hpp"
 #include "fsee/terms/constants.hpp"
 
@@ -107,21 +110,45 @@ Inputs::Inputs(const Observations& seen, int feature_lags, int action_lags, cons
     varies[i] =
         static_cast<char>(coded.levels.size() != 1 ||
                           (seen.lag_of(input) == 0 && std::ranges::any_of(values, missing)));
-    if (coded.levels.empty()) {
-      variables_[input] = Variable(values);
-      return;
-    }
-    const bool chosen = seen.is_action(input) && seen.lag_of(input) == 0;
-    const bool labels = column.labels || (chosen && coded.levels.size() <= offline::kFewClasses);
-    const int arity = coded.outcome().classes;
-    codes_[i] = std::move(coded.codes);
-    if (labels) coded.levels.clear();
-    variables_[input] = Variable({codes_[i], arity}, coded.levels, terms::kMostLabels);
+    variables_[input] = coded.levels.empty() ? Variable(values)
+                                             : coded_variable(input, std::move(coded), codes_[i]);
   });
   for (size_t i = 0; i < wanted.size(); ++i) {
     if (varies[i] != 0) varying_.push_back(wanted[i]);
   }
   action_ = common(varying_, seen.action());
+}
+
+Variable Inputs::coded_variable(int input, Coded coded, std::vector<Code>& storage) const {
+  const bool chosen = seen_.is_action(input) && seen_.lag_of(input) == 0;
+  const int arity = coded.outcome().classes;
+  if (seen_.has_labels(input) || (chosen && coded.levels.size() <= offline::kFewClasses))
+    coded.levels.clear();
+  storage = std::move(coded.codes);
+  return {{storage, arity}, coded.levels, terms::kMostLabels};
+}
+
+std::optional<int> Inputs::habit_of(int action, const Subset& given) {
+  const size_t steps = seen_.trajectories().steps();
+  const Observed taken = seen_.read(action);
+  Coded coded(std::span(taken.values).first(steps), offline::kFewValues);
+  if (coded.levels.empty() || given.empty()) return std::nullopt;
+  const auto columns = mapped(
+      given, [&](int input) { return TreeColumn{input, seen_.read(input), logger::kSplitAlpha}; });
+  const ChoiceTree tree =
+      ChoiceTree::grow(columns, std::span(coded.codes).first(std::min(steps, offline::kRuleSteps)),
+                       logger::kMostNodes);
+  const std::vector<Row> leaves = tree.leaves(values_of(seen_, tree.inputs()), steps);
+  Matrix counts(tree.nodes.size(), coded.levels.size() + 1);
+  for (size_t i = 0; i < steps; ++i) ++counts[leaves[i]][coded.codes[i]];
+  for (size_t i = 0; i < steps; ++i) {
+    const auto tried = counts[leaves[i]].first(coded.levels.size());
+    if (!std::isnan(taken.values[i]))
+      coded.codes[i] = static_cast<Code>(std::ranges::max_element(tried) - tried.begin());
+  }
+  Variable habit = coded_variable(action, std::move(coded), habit_codes_);
+  if (habit.values() < 2) return std::nullopt;
+  return variables_.set_scratch(std::move(habit));
 }
 
 Predictors Inputs::predictors() {

@@ -46,12 +46,19 @@ class Inputs {
   // The variables, with their roles. The confounders are the time axes, and the mean reward of
   // other steps at the same time.
   Predictors predictors();
+  // A scratch variable: the likeliest value of an earlier `action`, by a tree on the inputs
+  // `given`. Nothing if the action has many values, or the same likeliest value everywhere.
+  std::optional<int> habit_of(int action, const Subset& given);
 
  private:
+  // The variable of an input with few values. It points into `storage`, which takes the codes.
+  Variable coded_variable(int input, Coded coded, std::vector<Code>& storage) const;
+
   const Observations& seen_;
   int threads_;
   Variables variables_;
   std::vector<std::vector<Code>> codes_;  // storage that `variables_` points into
+  std::vector<Code> habit_codes_;
   Subset varying_, action_, confounders_;
   std::map<int, int> traces_;
 };

@@ -36,17 +36,13 @@ std::vector<std::vector<double>> threshold_features(const ChoiceTree& policy,
 
 // Centred indicators of the logging policy's likeliest action, `lag` steps before each state. If
 // the system itself jumps at that policy's thresholds, the action then taken would get the credit.
-std::vector<std::vector<double>> earlier_habit_features(const LoggedChoices& choices, int lag) {
-  const Trajectories& steps = choices.steps;
-  std::vector<Row> earlier = rows_up_to(steps.points());
-  for (Row& point : earlier) {
-    for (int k = 0; k < lag && point != Trajectories::kNone; ++k) point = steps.previous[point];
-  }
+std::vector<std::vector<double>> earlier_habit_features(const Observations& seen,
+                                                        std::span<const Code> usual, int lag) {
+  const std::vector<double> earlier = seen.lagged({usual.begin(), usual.end()}, lag);
   std::vector<std::vector<double>> features;
-  for (const int action : commonest_codes(choices.usual, fitted::kMostChances)) {
-    auto& flags = features.emplace_back(mapped(earlier, [&](Row point) {
-      return point != Trajectories::kNone && choices.usual[point] == action ? 1.0 : 0.0;
-    }));
+  for (const int action : commonest_codes(usual, fitted::kMostChances)) {
+    auto& flags = features.emplace_back(
+        mapped(earlier, [&](double was) { return was == action ? 1.0 : 0.0; }));
     for (const double mean = mean_of(flags); double& flag : flags) flag -= mean;
   }
   return features;
@@ -127,7 +123,7 @@ const Design& PolicyJudge::design() {
     std::ranges::move(threshold_features(sketch_, values), std::back_inserter(extra));
     for (const int input : choices_.steps.pooled ? Subset() : whole_.state) {
       if (seen_.column_of(input) == seen_.features())
-        std::ranges::move(earlier_habit_features(choices_, seen_.lag_of(input)),
+        std::ranges::move(earlier_habit_features(seen_, choices_.usual, seen_.lag_of(input)),
                           std::back_inserter(extra));
     }
     // Missing values are imputed only outside the state, whose selection has already tested lags.

@@ -72,6 +72,7 @@ Doubt OffPolicyEvaluation::doubt() const {
 }
 
 Menu OffPolicyEvaluation::menu(const std::vector<Fence>& tails) const {
+  if (tails.empty()) return choices_.situation.menu();
   Situation fenced = choices_.situation;
   for (const Fence& fence : tails) fenced.add(fence, values_of(seen_, fence.inputs));
   return fenced.menu();

@@ -55,7 +55,8 @@ class Closure {
     for (bool changed = true; changed;) {
       while (search_a_next_value()) continue;
       changed = false;
-      for (Dependence* each : in_use()) changed |= each->drop_echoes(tested_state(), seen_.width());
+      for (Dependence* each : in_use())
+        changed |= each->drop_echoes(tested_state(), seen_.width()) || drop_a_habit(*each);
     }
     return result();
   }
@@ -69,6 +70,20 @@ class Closure {
     found.search(candidates_, without_lags ? &present_proposer_.value() : &proposer_, start);
     found.drop_echoes(tested_state(), seen_.width());
     return &found;
+  }
+
+  // If the system itself jumps at the logging policy's thresholds, an earlier action marks that
+  // jump better than any curve. It is no cause, since the likeliest action marks it better still.
+  bool drop_a_habit(Dependence& found) {
+    const Subset known = tested_state();
+    return std::ranges::any_of(common(found.parents(), tested_), [&](int parent) {
+      if (!seen_.is_action(parent)) return false;
+      const auto habit = inputs_.habit_of(parent, filtered(known, [&](int input) {
+                                            return !seen_.is_action(input) &&
+                                                   seen_.lag_of(input) >= seen_.lag_of(parent);
+                                          }));
+      return habit && found.drop_if_outdone(parent, *habit, known);
+    });
   }
 
   // Finds an outcome's parents; null if it is constant. For a next value, `now` is the current one.

@@ -4,6 +4,21 @@
 #include "fsee/search/constants.hpp"
 
 namespace fsee {
+namespace {
+
+// `sum` with `scratch` in the place of `parent`, and each of its shapes put through `shape_for`.
+Sum replaced_in(Sum sum, int parent, int scratch, auto shape_for) {
+  for (Term& term : sum) {
+    const auto place = std::ranges::find(term, parent, &ShapedFeature::feature);
+    if (place == term.end()) continue;
+    const Shape shape = shape_for(place->shape);
+    term.erase(place);
+    term.push_back({scratch, shape});
+  }
+  return sum;
+}
+
+}  // namespace
 
 Dependence::Dependence(Predictors predictors, Response response, Subset fixed, double spread)
     : predictors_(std::move(predictors)),
@@ -72,28 +87,37 @@ std::optional<Sum> Dependence::with_forecast_of(int parent, const Subset& others
     if (variable.missing(r)) forecast[0][r] = NAN;
   }
   const int scratch = predictors_.variables.set_scratch(Variable(forecast[0]));
+  const Shape curve = variable.values() > 3 ? Shape::kCurve4 : Shape::kLine;
+  return replaced_in(sum(), parent, scratch,
+                     [&](Shape shape) { return shape == Shape::kLevels ? curve : shape; });
+}
 
-  Sum replaced = sum();
-  for (Term& term : replaced) {
-    const auto place = std::ranges::find(term, parent, &ShapedFeature::feature);
-    if (place == term.end()) continue;
-    const Shape curve = variable.values() > 3 ? Shape::kCurve4 : Shape::kLine;
-    const Shape shape = place->shape == Shape::kLevels ? curve : place->shape;
-    term.erase(place);
-    term.push_back({scratch, shape});
-  }
-  return replaced;
+Subset Dependence::known(const Subset& state) const {
+  return without(joined(state, parents()), echoes_);
+}
+
+void Dependence::drop_echo(int parent, const Subset& state) {
+  echoes_ = joined(echoes_, {parent});
+  continue_from(without(sum(), parent), known(state), nullptr);
+}
+
+bool Dependence::drop_if_outdone(int parent, int rival, const Subset& state) {
+  const Sum replaced = replaced_in(sum(), parent, rival, [&](Shape shape) {
+    return predictors_.variables[rival].resolve(shape);
+  });
+  if (found_.model.refitted(replaced).deviance() >= found_.model.deviance()) return false;
+  drop_echo(parent, state);
+  return true;
 }
 
 bool Dependence::drop_echoes(const Subset& state, int width) {
   const double rows = response_.rows();
-  const auto known = [&] { return without(joined(state, parents()), echoes_); };
   // The deviance added by replacing a parent with its prediction, over the redundancy threshold.
   const auto worth = [&](int parent) -> double {
     const bool is_trace = contains(predictors_.traces, parent);
     // A trace sums past actions, so it is tested for redundancy against unlagged inputs only.
     const Subset others =
-        is_trace ? common(known(), first_features(width)) : without(known(), {parent});
+        is_trace ? common(known(state), first_features(width)) : without(known(state), {parent});
     const auto replaced = with_forecast_of(parent, others, parent >= width);
     if (!replaced) return search::kClearOfEchoes / 2;
     const double left = found_.model.deviance();
@@ -113,8 +137,7 @@ bool Dependence::drop_echoes(const Subset& state, int width) {
       faintest = std::min(faintest, {ratio, parent});
     }
     if (faintest.second < 0) break;
-    echoes_ = joined(echoes_, {faintest.second});
-    continue_from(without(sum(), faintest.second), known(), nullptr);
+    drop_echo(faintest.second, state);
     doubted = without(without(parents(), clear_), passed);
   }
   return echoes_.size() > before;

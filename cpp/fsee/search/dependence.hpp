@@ -29,6 +29,8 @@ class Dependence {
   // Drops the parents that are redundant given `state` or each other, and refits on the rest.
   // Returns whether any was dropped.
   bool drop_echoes(const Subset& state, int width);
+  // Drops `parent` as an echo if the variable `rival`, which follows from `state`, fits better.
+  bool drop_if_outdone(int parent, int rival, const Subset& state);
   // From now on, only these inputs may be parents.
   void confine_to(Subset inputs) { allowed_ = std::move(inputs); }
   // Drops the parents that explain less than `kFaintShare` of the residual deviance.
@@ -45,6 +47,9 @@ class Dependence {
 
  private:
   void continue_from(Sum start, const Subset& candidates, InteractionProposer* proposer);
+  // The inputs that are known if `state` is, less the echoes.
+  Subset known(const Subset& state) const;
+  void drop_echo(int parent, const Subset& state);
   std::optional<Sum> with_forecast_of(int parent, const Subset& others, bool is_lag);
 
   Predictors predictors_;
