@@ -4,6 +4,7 @@
 #include "common.hpp"
 #include "fsee/base/indexing.hpp"
 #include "fsee/boundary/agreement.hpp"
+#include "fsee/boundary/codes.hpp"
 #include "fsee/boundary/effects.hpp"
 #include "fsee/boundary/held_out.hpp"
 #include "fsee/boundary/near_copies.hpp"
@@ -29,10 +30,11 @@ struct Selection {
   Boundary boundary;
   std::vector<Effect> effects;
   std::map<int, Subset> near_copies;
-  Subset leaks, subjects, pooled;
+  Subset leaks, pooled, silent, codes;
 };
 
-Selection select(const Problem& problem) {
+// `numbers` are the columns that are tried as codes.
+Selection select(const Problem& problem, const Subset& numbers) {
   const auto& [table, target, candidates, settings] = problem;
   Variables variables = variables_of(*table, candidates, target.equations(), settings.threads);
   Selection result{find_boundary(*table, variables, target, candidates, settings)};
@@ -44,9 +46,13 @@ Selection select(const Problem& problem) {
   result.near_copies = near_copies(*table, variables, kept, without(dropped, copies));
   result.leaks = likely_leaks(*table, target, without(kept, result.boundary.outcome_copies));
   result.pooled = filtered(kept, [&](int f) { return variables[f].has_too_many_labels(); });
-  if (target.groups.empty())
-    result.subjects = likely_subjects(*table, variables, target,
-                                      without(candidates, result.boundary.outcome_copies));
+  const double level =
+      settings.alpha / 2 / static_cast<double>(std::max<size_t>(candidates.size(), 1));
+  result.silent = filtered(sorted_distinct(concatenated(result.boundary.interactions)), [&](int f) {
+    return significance(*table, Partition(target.outcome), {f}).log_p > std::log(level);
+  });
+  result.codes = likely_codes(*table, variables, target, result.boundary,
+                              common(numbers, joined(kept, dropped)), level);
   return result;
 }
 
@@ -76,39 +82,41 @@ py::dict fields_of(const Selection& selection) {
   const auto links = mapped(found.links, [](const auto& entry) { return entry.second; });
   const auto interactions = mapped(found.interactions, as_tuple<int>);
   for (const Effect& effect : selection.effects) effects.append(fields_of(effect));
-  return py::dict(
-      "links"_a = as_tuple(links), "interactions"_a = as_tuple(interactions),
-      "substitutes"_a = tuples_of(found.substitutes),
-      "target_copies"_a = as_tuple(found.outcome_copies), "order"_a = found.order,
-      "limit"_a = kLimits[static_cast<size_t>(found.limit)], "used_clauses"_a = found.used_clauses,
-      "out_of_time"_a = found.out_of_time, "scale"_a = kScales[static_cast<size_t>(found.scale)],
-      "effects"_a = effects, "near_copies"_a = tuples_of(selection.near_copies),
-      "leaks"_a = as_tuple(selection.leaks), "subjects"_a = as_tuple(selection.subjects),
-      "pooled"_a = as_tuple(selection.pooled));
+  return py::dict("links"_a = as_tuple(links), "interactions"_a = as_tuple(interactions),
+                  "substitutes"_a = tuples_of(found.substitutes),
+                  "target_copies"_a = as_tuple(found.outcome_copies), "order"_a = found.order,
+                  "limit"_a = kLimits[static_cast<size_t>(found.limit)],
+                  "used_clauses"_a = found.used_clauses, "out_of_time"_a = found.out_of_time,
+                  "scale"_a = kScales[static_cast<size_t>(found.scale)], "effects"_a = effects,
+                  "near_copies"_a = tuples_of(selection.near_copies),
+                  "leaks"_a = as_tuple(selection.leaks), "silent"_a = as_tuple(selection.silent),
+                  "fillers"_a = as_tuple(found.fillers), "codes"_a = as_tuple(selection.codes),
+                  "pooled"_a = as_tuple(selection.pooled));
 }
 
 }  // namespace
 
 void bind_boundary(py::module_& module) {
   py::class_<Problem>(module, "BoundaryProblem")
-      .def(py::init([](const Table& table, const Array<Code>& y, const Array<double>& values,
-                       const Array<Row>& groups, Watch& watch, int classes, bool real,
+      .def(py::init([](const Table& table, Target target, const Relation& relation, Watch& watch,
                        const Subset& candidates, std::string_view method, double alpha,
-                       int max_order, int threads, std::uint64_t seed) {
+                       int max_order, size_t size, int threads, std::uint64_t seed) {
+             if (!relation.kinships.empty()) target.relation = &relation;
              return Problem{&table,
-                            {{view(y), classes}, view(values), real, view(groups)},
+                            target,
                             candidates,
                             {named<Method>(kMethods, method, "there is no such method"), alpha,
-                             max_order, threads, seed, &watch}};
+                             max_order, threads, seed, &watch, size}};
            }),
-           "table"_a, "y"_a.noconvert(), "values"_a.noconvert(), "groups"_a.noconvert(), "watch"_a,
-           "classes"_a, "real"_a, "candidates"_a, "method"_a, "alpha"_a, "max_order"_a, "threads"_a,
-           "seed"_a, py::keep_alive<1, 2>(), py::keep_alive<1, 3>(), py::keep_alive<1, 4>(),
-           py::keep_alive<1, 5>(), py::keep_alive<1, 6>())
-      .def("select",
-           [](const Problem& problem) {
-             return fields_of(without_gil([&] { return select(problem); }));
-           })
+           "table"_a, "target"_a, "relation"_a, "watch"_a, "candidates"_a, "method"_a, "alpha"_a,
+           "max_order"_a, "size"_a, "threads"_a, "seed"_a, py::keep_alive<1, 2>(),
+           py::keep_alive<1, 3>(), py::keep_alive<1, 4>(), py::keep_alive<1, 5>())
+      .def(
+          "select",
+          [](const Problem& problem, const Subset& numbers) {
+            return fields_of(without_gil([&] { return select(problem, numbers); }));
+          },
+          "numbers"_a)
       .def(
           "cross_validate",
           [](const Problem& p, std::string_view scale, const Subset& asked) {

@@ -76,6 +76,7 @@ void bind_episodes(py::module_& module);
 void bind_count(py::module_& module);
 void bind_model(py::module_& module);
 void bind_search(py::module_& module);
+void bind_related(py::module_& module);
 void bind_boundary(py::module_& module);
 void bind_plan(py::module_& module);
 void bind_fs_ee(py::module_& module);

@@ -36,11 +36,12 @@ void def_choose_bits(py::module_& module) {
 void bind_preparation(py::module_& module) {
   py::class_<Examples>(module, "Examples")
       .def(py::init([](const Array<Code>& y, int classes, const Array<double>& values,
-                       const Array<double>& weights) {
-             return Examples{{view(y), classes}, view(values), view(weights)};
+                       const Array<double>& weights, const Array<Row>& blocks) {
+             return Examples{{view(y), classes}, view(values), view(weights), view(blocks)};
            }),
            "y"_a.noconvert(), "classes"_a, "values"_a.noconvert(), "weights"_a.noconvert(),
-           py::keep_alive<1, 2>(), py::keep_alive<1, 4>(), py::keep_alive<1, 5>());
+           "blocks"_a.noconvert(), py::keep_alive<1, 2>(), py::keep_alive<1, 4>(),
+           py::keep_alive<1, 5>(), py::keep_alive<1, 6>());
   module.def(
       "levels_of",
       [](const Array<double>& values, int bins) {
@@ -62,12 +63,13 @@ void bind_preparation(py::module_& module) {
              ReleaseGil());
   module.def(
       "calibration_folds",
-      [](const Examples& examples, std::uint64_t seed) {
-        const Folds folds = without_gil([&] { return calibration_folds(examples, seed); });
+      [](const Examples& examples, std::uint64_t seed, bool in_order) {
+        const Folds folds =
+            without_gil([&] { return calibration_folds(examples, seed, in_order); });
         const auto rows = mapped(folds.rows, [](const auto& fold) { return copied(fold); });
         return std::pair(rows, folds.negligible);
       },
-      "examples"_a, "seed"_a);
+      "examples"_a, "seed"_a, "in_order"_a);
 }
 
 void bind_scorecards(py::module_& module) {
@@ -115,6 +117,7 @@ void bind_scorecards(py::module_& module) {
          std::uint64_t seed) { return pick_rules(samples, examples, sources, sizes, seed); },
       "samples"_a, "examples"_a, "sources"_a, "sizes"_a, "seed"_a, ReleaseGil());
   module.def("validate", &validate, "scores"_a.noconvert(), "examples"_a, ReleaseGil());
+  module.def("score_on", &score_on, "found"_a, "scores"_a.noconvert(), "examples"_a, ReleaseGil());
   module.def("with_priors", &with_priors, "plain"_a, "scores"_a.noconvert(), "examples"_a,
              "priors"_a.noconvert(), ReleaseGil());
   module.def(

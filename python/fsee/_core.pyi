@@ -44,6 +44,7 @@ __all__: list[str] = [
     "FuzzySettings",
     "Graph",
     "Imbalance",
+    "Kinship",
     "LastingCause",
     "Leaf",
     "Linear",
@@ -68,6 +69,7 @@ __all__: list[str] = [
     "QTable",
     "RMaxLearner",
     "Refutation",
+    "Relation",
     "RewardSum",
     "RuleParents",
     "Samples",
@@ -81,6 +83,7 @@ __all__: list[str] = [
     "Structure",
     "SupersetSettings",
     "Table",
+    "Target",
     "TermSearch",
     "TextColumns",
     "Trajectories",
@@ -89,6 +92,8 @@ __all__: list[str] = [
     "Watch",
     "WeightedClauses",
     "action_sways_next",
+    "any_predicts",
+    "are_cells",
     "bin_codes",
     "bin_each",
     "bits_to_read",
@@ -101,11 +106,14 @@ __all__: list[str] = [
     "evaluate_clauses",
     "features_after_the_action",
     "find_lasting_cause",
+    "find_relation",
+    "first_copies",
     "genotype_table",
     "imbalance_of",
     "interaction_clauses",
     "least_log_p",
     "levels_of",
+    "likely_leaks",
     "link_rows",
     "narrowed",
     "numbering_of_action",
@@ -117,6 +125,7 @@ __all__: list[str] = [
     "rank",
     "refuting_lags",
     "remove_episode_effects",
+    "score_on",
     "screen",
     "search_log",
     "significant_bits",
@@ -129,6 +138,7 @@ __all__: list[str] = [
     "sweep_tasks",
     "sweep_work",
     "tail_fences",
+    "target_copies",
     "test_sets",
     "trending_features",
     "use_simd_level",
@@ -550,27 +560,60 @@ class Network:
     @property
     def termination(self) -> Conditional: ...
 
+class Target:
+    def __init__(
+        self,
+        y: numpy.typing.NDArray[numpy.uint16],
+        classes: typing.SupportsInt | typing.SupportsIndex,
+        values: numpy.typing.NDArray[numpy.float64],
+        real: bool,
+    ) -> None: ...
+
+class Kinship:
+    @property
+    def chains(self) -> int: ...
+    @property
+    def clock(self) -> int: ...
+    @property
+    def columns(self) -> list[int]: ...
+    @property
+    def kind(self) -> str: ...
+
+class Relation:
+    def __init__(self) -> None: ...
+    def taken(
+        self,
+        origins: typing.Annotated[numpy.typing.ArrayLike, numpy.uint32],
+        rows: typing.SupportsInt | typing.SupportsIndex,
+    ) -> Relation: ...
+    @property
+    def blocks(self) -> numpy.typing.NDArray[numpy.uint32]: ...
+    @property
+    def in_order(self) -> bool: ...
+    @property
+    def kinships(self) -> list[Kinship]: ...
+
 class BoundaryProblem:
     def __init__(
         self,
         table: Table,
-        y: numpy.typing.NDArray[numpy.uint16],
-        values: numpy.typing.NDArray[numpy.float64],
-        groups: numpy.typing.NDArray[numpy.uint32],
+        target: Target,
+        relation: Relation,
         watch: Watch,
-        classes: typing.SupportsInt | typing.SupportsIndex,
-        real: bool,
         candidates: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         method: str,
         alpha: typing.SupportsFloat | typing.SupportsIndex,
         max_order: typing.SupportsInt | typing.SupportsIndex,
+        size: typing.SupportsInt | typing.SupportsIndex,
         threads: typing.SupportsInt | typing.SupportsIndex,
         seed: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     def cross_validate(
         self, scale: str, asked: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
     ) -> dict: ...
-    def select(self) -> dict: ...
+    def select(
+        self, numbers: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ) -> dict: ...
 
 class Solution:
     @property
@@ -1425,6 +1468,7 @@ class Examples:
         classes: typing.SupportsInt | typing.SupportsIndex,
         values: numpy.typing.NDArray[numpy.float64],
         weights: numpy.typing.NDArray[numpy.float64],
+        blocks: numpy.typing.NDArray[numpy.uint32],
     ) -> None: ...
 
 class Validation:
@@ -1519,6 +1563,17 @@ def action_sways_next(
     clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     threads: typing.SupportsInt | typing.SupportsIndex,
 ) -> bool: ...
+def any_predicts(
+    table: Table,
+    target: Target,
+    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+) -> bool: ...
+def are_cells(
+    table: Table,
+    target: Target,
+    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    counts: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
+) -> bool: ...
 @typing.overload
 def bin_codes(
     values: numpy.typing.NDArray[numpy.float64],
@@ -1548,7 +1603,7 @@ def bits_to_read(
     seed: typing.SupportsInt | typing.SupportsIndex,
 ) -> list[int]: ...
 def calibration_folds(
-    examples: Examples, seed: typing.SupportsInt | typing.SupportsIndex
+    examples: Examples, seed: typing.SupportsInt | typing.SupportsIndex, in_order: bool
 ) -> tuple[list[numpy.typing.NDArray[numpy.uint32]], bool]: ...
 @typing.overload
 def choose_bits(
@@ -1618,6 +1673,20 @@ def find_lasting_cause(
     read: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
 ) -> LastingCause | None: ...
+def find_relation(
+    table: Table,
+    target: Target,
+    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    groups: typing.Annotated[numpy.typing.ArrayLike, numpy.uint32],
+    times: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
+    clocks: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    searches: bool,
+) -> tuple[Relation, list[int]]: ...
+def first_copies(
+    table: Table,
+    target: Target,
+    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+) -> numpy.typing.NDArray[numpy.uint32]: ...
 def genotype_table(
     bytes: numpy.typing.NDArray[numpy.uint8],
     people: typing.SupportsInt | typing.SupportsIndex,
@@ -1636,6 +1705,11 @@ def least_log_p(table: Table, y: numpy.typing.NDArray[numpy.uint16]) -> float: .
 def levels_of(
     values: numpy.typing.NDArray[numpy.float64], bins: typing.SupportsInt | typing.SupportsIndex
 ) -> tuple[numpy.typing.NDArray[numpy.uint16], int]: ...
+def likely_leaks(
+    table: Table,
+    target: Target,
+    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+) -> list[int]: ...
 def link_rows(
     episodes: numpy.typing.NDArray[numpy.int64],
     times: numpy.typing.NDArray[numpy.int64],
@@ -1696,6 +1770,9 @@ def refuting_lags(
 def remove_episode_effects(
     seen: Observations, inputs: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
 ) -> None: ...
+def score_on(
+    found: Validation, scores: numpy.typing.NDArray[numpy.float64], examples: Examples
+) -> float: ...
 def screen(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],
@@ -1762,6 +1839,11 @@ def tail_fences(
     share: typing.SupportsFloat | typing.SupportsIndex,
     has_habit: bool,
 ) -> list[Fence]: ...
+def target_copies(
+    table: Table,
+    target: Target,
+    features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+) -> list[int]: ...
 def test_sets(
     table: Table,
     y: numpy.typing.NDArray[numpy.uint16],

@@ -226,6 +226,10 @@ def test_select_counts_groups_and_not_rows(result_of):
     write(
         "visits.csv", id=[f"p{i}" for i in patient], ill=rng.integers(2, size=60)[patient], **traits
     )
-    assert "--group" in " ".join(result_of("select visits.csv --target ill")["warnings"])
+    found = result_of("select visits.csv --target ill")
+    assert not found["selected_features"]
+    assert "alike in id are of one subject, of 60" in found["relation"]
+    assert result_of("select visits.csv --target ill --independent")["selected_features"]
+    assert "60 given groups" in result_of("rules visits.csv --target ill --group id")["relation"]
     grouped = result_of("select visits.csv --target ill --group id")
     assert (grouped["selected_features"], grouped["warnings"]) == ([], [])

@@ -49,7 +49,7 @@ def test_long_codes_stay_apart_beside_a_missing_one(dtype):
     assert classifier().fit(codes, BITS[:, 0]).score(codes[1:], BITS[1:, 0]) == 1
 
 
-@pytest.mark.parametrize("pair", [("Clay", "clay"), ("A1", "\uff21\uff11"), (">50K", ">50K.")])
+@pytest.mark.parametrize("pair", [("AA", "Aa"), ("A1", "\uff21\uff11"), (">50K", ">50K.")])
 def test_labels_that_look_alike_are_named_and_kept_apart(pair):
     X = pd.DataFrame({"soil": np.take(pair, BITS[:, 0]), "x": BITS[:, 1]})
     with pytest.warns(UserWarning, match=f"'soil' has both {pair[0]!r} and {pair[1]!r}"):

@@ -188,7 +188,7 @@ def test_targets():
 def test_the_core_keeps_the_values_of_a_binned_column():
     X = np.random.default_rng(0).normal(size=(50, 2))
     X[:, 1] = X[:, 1] > 0
-    table = Dataset.of(open_table(X), Target.of([None, *[0, 1] * 24, 1], 50), bins=4).table()
+    table = Dataset.of(open_table(X), Target.of([None, *[0, 1] * 24, 1], 50), bins=4).table
     assert table.arities == [4, 2]
     assert table.values(0).tolist() == X[1:, 0].tolist()
     assert table.values(1) is None

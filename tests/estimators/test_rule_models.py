@@ -30,6 +30,7 @@ def unlike_repeats(_):
     return dict.fromkeys(names, "repeated rows are drawn, and held out, one by one")
 
 
+@pytest.mark.filterwarnings("ignore:.*copies the target")
 @parametrize_with_checks(
     [
         TsetlinClassifier(**SMALL),

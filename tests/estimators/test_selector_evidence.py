@@ -55,6 +55,8 @@ def test_scores_and_losses_are_shares_of_the_variance(houses):
     assert held_out == {
         "metric": "r2",
         "score": pytest.approx(1 - 100 / 2147, abs=0.01),
+        "low": pytest.approx(held_out["score"] - 0.02, abs=0.015),
+        "high": pytest.approx(held_out["score"] + 0.02, abs=0.015),
         "baseline": 0,
         "beats_baseline": True,
         "folds": 5,

@@ -96,8 +96,8 @@ def visits():
 
 def test_groups_keep_a_subjects_traits_out(visits):
     X, y, patient = visits
-    with pytest.warns(UserWarning, match="Subjects may repeat.*--group"):
-        assert len(kept(X, y)) > 4
+    assert len(Selector(independent=True).fit(X, y).selected_features_) > 4
+    assert kept(X, y) == [0]
     selector = Selector().fit(X, y, [f"patient {number}" for number in patient])
     assert selector.selected_features_ == ["x0"]
     assert selector.explain()["x0"].test == "grouped score"
@@ -115,12 +115,6 @@ def test_groups_follow_the_rows_that_have_a_target(visits):
     X, y, patient = visits
     with pytest.warns(UserWarning, match="Dropped 30"):
         assert kept(X, pd.Series(y, dtype=float).mask(np.arange(len(y)) < 30), patient) == [0]
-
-
-def test_few_groups_are_warned_of(visits):
-    X, y, patient = visits
-    with pytest.warns(UserWarning, match="only 6 groups"):
-        kept(X, y, patient // 20)
 
 
 @pytest.mark.parametrize("spoil", [lambda g: g[1:], lambda g: np.where(g == 3, np.nan, g)])
@@ -152,8 +146,7 @@ def test_a_column_of_many_labels_makes_what_describes_them_needless():
     rng = np.random.default_rng(0)
     shop, sales = rng.integers(200, size=4000), rng.normal(size=200)
     X = pd.DataFrame({"shop": [f"s{i}" for i in shop], "size": (sales + noise(200))[shop]})
-    with pytest.warns(UserWarning, match="Subjects may repeat"):
-        assert kept(X, sales[shop] + noise(4000) / 2) == [0]
+    assert kept(X, sales[shop] + noise(4000) / 2) == [0]
 
 
 def test_labels_past_the_limit_are_warned_of():

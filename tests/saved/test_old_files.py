@@ -35,6 +35,9 @@ def assert_as_recorded(loaded, path):
     if int(path.parent.name[1:]) < 8 and path.stem == "AutoFSEE.real":  # a note that is new
         note = "The reward never varied: it was 1 on all 60 steps, so only the length of an episode"
         seen = seen.replace(f"\\n{note} counts.", "")
+    if int(path.parent.name[1:]) < 9:  # intervals are new; only a selection's can be worked out
+        seen = seen.replace('"low": null, "high": null, "baseline"', '"baseline"')
+        seen = re.sub(r" \(95% interval [\d.]+ to [\d.]+\), against", ", against", seen)
     # Earlier releases called both the fitted and the grid planner "the sampling planner".
     recorded = path.with_suffix(".json").read_text()
     recorded = recorded.replace("It uses the sampling planner,", "It plans")

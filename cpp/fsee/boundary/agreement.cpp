@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/boundary/constants.hpp"
+#include "fsee/data/canonical.hpp"
 #include "fsee/data/ranks.hpp"
 
 namespace fsee {
@@ -94,32 +96,29 @@ Subset likely_leaks(const Table& table, const Target& target, const Subset& feat
   });
 }
 
-Subset likely_subjects(const Table& table, const Variables& variables, const Target& target,
-                       const Subset& features) {
-  const auto rows = static_cast<double>(table.rows());
-  // A subject ID repeats at least half of its values, which takes 3 rows for every 2 values.
-  Subset subjects = filtered(features, [&](int f) {
-    return variables[f].values() >= kFewestSubjects &&
-           3 * variables[f].values() <= 2 * table.rows();
+Subset target_copies(const Table& table, const Target& target, const Subset& features) {
+  const Ranking ranking(target.real ? target.values : std::span<const double>());
+  const auto follows = [&](Strided<double> values) {
+    const bool rises = values[ranking.rows.front()] < values[ranking.rows.back()];
+    return std::ranges::adjacent_find(ranking.rows, [&](Row a, Row b) {
+             if (target.values[a] == target.values[b]) return values[a] != values[b];
+             return !(rises ? values[a] < values[b] : values[a] > values[b]);
+           }) == ranking.rows.end();
+  };
+  const auto of_target = fingerprint(target.outcome);
+  // Only a column that has one value in the first rows of each class is worth a fingerprint.
+  const auto may_relabel = [&](std::span<const Code> codes) {
+    std::vector<int> by_class(target.outcome.classes, -1);
+    for (size_t r = 0; r < std::min(codes.size(), kStripRows); ++r) {
+      const int before = std::exchange(by_class[target.outcome.codes[r]], codes[r]);
+      if (before >= 0 && before != codes[r]) return false;
+    }
+    return true;
+  };
+  return filtered(features, [&](int feature) {
+    if (const auto values = table.values(feature); values && target.real) return follows(*values);
+    return may_relabel(table.column(feature)) && fingerprint(table.outcome(feature)) == of_target;
   });
-  if (subjects.empty()) return subjects;
-  Disagreement disagreement(target);
-  const double overall = disagreement.within(rows_up_to(table.rows()));
-  std::erase_if(subjects, [&](int feature) {
-    double repeated = 0;
-    double within = 0;
-    double expected = 0;
-    for_each_value(table, feature, disagreement, overall, [&](Rows run, double with_next) {
-      if (run.size() < 2) return;
-      const auto pairs = static_cast<double>(std::min(run.size() - 1, kMostPairsAValue));
-      ++repeated, within += pairs * disagreement.within(run), expected += pairs * with_next;
-    });
-    const bool most_repeat = 2 * repeated >= static_cast<double>(variables[feature].values());
-    const double share = repeated >= std::sqrt(rows) ? kSubjectShare : kLargeSubjectShare;
-    return !most_repeat || repeated < kFewestSubjects || within > share * expected ||
-           std::pow(expected - within, 2) <= kSubjectChiSquared * (expected + within);
-  });
-  return highest_by(subjects, [&](int f) { return variables[f].values(); });
 }
 
 }  // namespace fsee

@@ -2,7 +2,10 @@
 
 #include <unordered_map>
 
+#include "fsee/base/indexing.hpp"
+#include "fsee/boundary/agreement.hpp"
 #include "fsee/boundary/discrete_boundary.hpp"
+#include "fsee/boundary/resize.hpp"
 #include "fsee/boundary/sum_boundary.hpp"
 #include "fsee/data/canonical.hpp"
 
@@ -18,19 +21,12 @@ struct Distinct {
 // Sets aside recodings of the target or of earlier columns. Real-valued ones must also rank alike.
 Distinct set_aside_copies(const Table& table, const Variables& variables, const Target& target,
                           const Subset& candidates) {
-  Distinct distinct;
-  const auto of_target = fingerprint(target.outcome);
+  Distinct distinct{.target_copies = target_copies(table, target, candidates)};
   std::unordered_map<std::uint64_t, Subset> by_codes;
-  for (const int feature : candidates) {
+  for (const int feature : without(candidates, distinct.target_copies)) {
     checkpoint();
     const Variable& variable = variables[feature];
-    const auto print = fingerprint(table.outcome(feature));
-    if (print == of_target &&
-        (!target.real || !variable.real() || variable.same_order(Variable(target.values)))) {
-      distinct.target_copies.push_back(feature);
-      continue;
-    }
-    Subset& alike = by_codes[print];
+    Subset& alike = by_codes[fingerprint(table.outcome(feature))];
     const auto original = std::ranges::find_if(alike, [&](int other) {
       return variable.same_order(variables[other]) ||
              (!variable.real() && !variables[other].real());
@@ -49,7 +45,7 @@ Boundary search_among(const Table& table, Variables& variables, const Target& ta
                       const Subset& features, const BoundarySettings& settings) {
   const auto is_real = [&](int feature) { return variables[feature].real(); };
   const Subset discrete = filtered(features, std::not_fn(is_real));
-  const bool countable = !target.real && target.groups.empty();
+  const bool countable = !target.real && target.relation == nullptr;
   if (!features.empty() && (!countable || discrete.size() < features.size())) {
     Boundary found = find_sum_boundary(table, variables, target, features, settings);
     if (!countable || discrete.empty() || std::ranges::any_of(found.features(), is_real))
@@ -61,6 +57,11 @@ Boundary search_among(const Table& table, Variables& variables, const Target& ta
 }
 
 }  // namespace
+
+void Boundary::keep_only(const Subset& kept) {
+  std::erase_if(links, [&](const auto& link) { return !contains(kept, link.first); });
+  std::erase_if(interactions, [&](const Subset& set) { return !within(set, kept); });
+}
 
 Boundary find_boundary(const Table& table, Variables& variables, const Target& target,
                        const Subset& candidates, const BoundarySettings& settings) {
@@ -74,6 +75,9 @@ Boundary find_boundary(const Table& table, Variables& variables, const Target& t
     found.sum = {term_of(variables, copy, Shape::kLevels)};
     if (target.real && found.scale == Scale::kClasses) found.scale = Scale::kRanks;
   }
+  if (settings.size > 0 && !distinct.features.empty())
+    found = resized(std::move(found), settings.size, table, variables, target, distinct.features,
+                    settings.threads);
   found.substitutes = std::move(distinct.substitutes);
   found.outcome_copies = std::move(distinct.target_copies);
   return found;

@@ -1,5 +1,6 @@
-// Finds a target's Markov boundary in a table. Stepwise regression decides where real values or row
-// groups matter. Otherwise contingency table tests go first, and regression can only add columns.
+// Finds a target's Markov boundary in a table. Stepwise regression decides where real values matter
+// or rows are related. Otherwise contingency table tests go first, and regression can only add
+// columns.
 #pragma once
 
 #include <map>
@@ -16,7 +17,8 @@ struct Boundary {
   std::vector<Subset> interactions;   // sets of features that were significant only jointly
   std::map<int, Subset> substitutes;  // each column's later copies, equal up to recoding
   Subset outcome_copies;              // recodings of the target; kept only if no other column is
-  int order = 0;                      // no added set of up to this many columns is significant
+  Subset fillers;  // kept to fill a selection of a given size, though not significant
+  int order = 0;   // no added set of up to this many columns is significant
   Limit limit = Limit::kClauses;
   bool used_clauses = false;
   bool out_of_time = false;
@@ -25,6 +27,8 @@ struct Boundary {
   Sum sum, spread;
 
   Subset features() const { return keys_of(links); }
+  // Forgets the tests and the interactions of all columns but `kept`.
+  void keep_only(const Subset& kept);
 };
 
 // `variables` must hold the regression encoding of every column in `candidates`.

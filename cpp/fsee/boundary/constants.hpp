@@ -37,6 +37,9 @@ inline constexpr int kFewestNumericClasses = 5;
 // An integer target is numeric if least squares gets this share of the logistic fit's AIC gain.
 inline constexpr double kAmountShare = 0.5;
 
+// Whole numbers are tried as codes from this many values. With fewer, a curve fits each one anyway.
+inline constexpr size_t kFewestCodes = 6;
+
 // Order MCMC and its family scores.
 
 // The number of MCMC chains, and each one's burn-in and kept rounds. Higher values give less noisy
@@ -89,7 +92,7 @@ inline constexpr size_t kFewestSampledGroups = 50;
 // Past this many table entries the folds run one at a time, since each holds a copy of its rows.
 inline constexpr size_t kMostSharedEntries = 20'000'000;
 
-// Warnings of near-copies, target leaks and subject identifiers.
+// Warnings of near-copies and target leaks.
 
 // Two columns are near-copies at this rank correlation or, if categorical, with this share of each
 // one's entropy in common. Both mean about four fifths of the information.
@@ -98,16 +101,7 @@ inline constexpr double kCopyEntropyShare = 0.8;
 // A column is a likely leak if rows that share its value differ in the target at most this share as
 // much as random rows do. Legitimate predictors come nearer to 0 for numbers than for classes.
 inline constexpr double kLeakShareOfClasses = 0.05, kLeakShareOfNumbers = 0.01;
-// The fewest rows to flag a leak of the target, and the fewest repeated values to flag a column as
-// the ID of a subject, such as a patient. With fewer, both arise by chance.
+// The fewest rows to flag a leak of the target. With fewer, one arises by chance.
 inline constexpr size_t kFewestLeakRows = 50;
-inline constexpr size_t kFewestSubjects = 20;
-// A column identifies subjects if rows of one value differ in the target at most `kSubjectShare` as
-// much as rows of adjacent values, or `kLargeSubjectShare` if under sqrt(rows) values repeat, as in
-// an ordinary category. The gap's chi-squared must also exceed `kSubjectChiSquared` (p = 6e-5).
-inline constexpr double kSubjectShare = 0.5, kLargeSubjectShare = 0.02;
-inline constexpr double kSubjectChiSquared = 16;
-// In the test for subject IDs, a value weighs at most this many row pairs, so that none dominates.
-inline constexpr size_t kMostPairsAValue = 5;
 
 }  // namespace fsee::boundary

@@ -17,11 +17,13 @@ double value_at(std::span<const double> sorted, double logit) {
   return sorted[std::min(static_cast<size_t>(place), sorted.size() - 1)];
 }
 
-// A grid value of a column: one row that has the value, and the number of rows that it stands for.
+// A grid value of a column: one row that has the value, and all the rows that it stands for.
 struct Point {
+  size_t count() const { return rows.size(); }
+
   Row row = 0;
-  size_t count = 0;
   bool by_code = true;
+  std::vector<Row> rows;
 };
 using Grid = std::vector<Point>;
 
@@ -34,11 +36,11 @@ Grid real_grid(const Variable& variable, Strided<double> values) {
     const double place = (ranks[r] / (1 - 2 * kGridMargin) + 1) / 2 * (kGridValues - 1);
     const double slot = std::clamp<double>(std::round(place), 0, kGridValues - 1);
     const size_t point = std::isnan(values[r]) ? kGridValues : static_cast<size_t>(slot);
-    ++grid[point].count, grid[point].by_code = point == kGridValues;
+    grid[point].rows.push_back(r), grid[point].by_code = point == kGridValues;
     if (std::abs(place - slot) < distances[point])
       distances[point] = std::abs(place - slot), grid[point].row = r;
   }
-  std::erase_if(grid, [](Point point) { return point.count == 0; });
+  std::erase_if(grid, [](const Point& point) { return point.rows.empty(); });
   return grid;
 }
 
@@ -46,11 +48,11 @@ Grid real_grid(const Variable& variable, Strided<double> values) {
 Grid coded_grid(Outcome column, size_t most) {
   Grid grid(column.classes);
   for (Row r = 0; r < column.codes.size(); ++r) {
-    if (grid[column.codes[r]].count++ == 0) grid[column.codes[r]].row = r;
+    grid[column.codes[r]].rows.push_back(grid[column.codes[r]].row = r);
   }
-  std::erase_if(grid, [](Point point) { return point.count == 0; });
+  std::erase_if(grid, [](const Point& point) { return point.rows.empty(); });
   grid = highest_by(grid, &Point::count, most);
-  std::ranges::sort(grid, {}, [&](Point point) { return column.codes[point.row]; });
+  std::ranges::sort(grid, {}, [&](const Point& point) { return column.codes[point.row]; });
   return grid;
 }
 
@@ -59,11 +61,11 @@ std::vector<double> squares_of(std::vector<double> curve, const Grid& grid) {
   double sum = 0;
   double rows = 0;
   for (size_t i = 0; i < grid.size(); ++i) {
-    sum += static_cast<double>(grid[i].count) * curve[i];
-    rows += static_cast<double>(grid[i].count);
+    sum += static_cast<double>(grid[i].count()) * curve[i];
+    rows += static_cast<double>(grid[i].count());
   }
   for (size_t i = 0; i < grid.size(); ++i)
-    curve[i] = static_cast<double>(grid[i].count) * std::pow(curve[i] - sum / rows, 2);
+    curve[i] = static_cast<double>(grid[i].count()) * std::pow(curve[i] - sum / rows, 2);
   return curve;
 }
 
@@ -88,13 +90,37 @@ void drop_rare_points(Grid& grid, Matrix& curves, size_t rows) {
   const double enough = kRareShare * mean_of(squares) * static_cast<double>(squares.size());
   Subset shown = first_features(grid.size());
   std::erase_if(shown, [&](int i) {
-    return grid[i].by_code && grid[i].count < fewest && squares[i] < enough;
+    return grid[i].by_code && grid[i].count() < fewest && squares[i] < enough;
   });
   if (shown.size() < 2) return;
   Matrix rest(shown.size(), curves.columns());
   for (size_t i = 0; i < shown.size(); ++i) std::ranges::copy(curves[shown[i]], rest[i].begin());
   grid = gathered(grid, shown);
   curves = std::move(rest);
+}
+
+// Clears `possible` for each of the `sample` rows whose value of `partner` is unlike any in `rows`:
+// a label that they lack, or a number outside their range.
+void rule_out(const Table& table, const Variable& variable, int partner, std::span<const Row> rows,
+              std::span<const Row> sample, std::vector<bool>& possible) {
+  const auto codes = table.column(partner);
+  std::vector<bool> seen(table.arity(partner));
+  for (const Row row : rows) seen[codes[row]] = true;
+  const auto values = table.values(partner);
+  const auto value = [&](Row row) { return values ? (*values)[row] : codes[row]; };
+  double low = INFINITY;
+  double high = -INFINITY;
+  for (const Row row : rows) {
+    if (!variable.missing(row)) low = std::min(low, value(row)), high = std::max(high, value(row));
+  }
+  const double margin =
+      (high - low) / static_cast<double>(rows.size());  // as one more row would add
+  for (size_t i = 0; i < sample.size(); ++i) {
+    const Row row = sample[i];
+    const bool by_range = variable.ordered() && !variable.missing(row);
+    if (by_range ? !(low - margin <= value(row) && value(row) <= high + margin) : !seen[codes[row]])
+      possible[i] = false;
+  }
 }
 
 class Describer {
@@ -107,7 +133,8 @@ class Describer {
         quantity_(quantity),
         sorted_(sorted),
         sample_(rows_up_to(table.rows(), kAveragedRows)),
-        offset_(quantity == Quantity::kChance ? 0 : mean_of(model.predict(sample_)[0])) {}
+        own_(model.predict(sample_)),
+        offset_(quantity == Quantity::kChance ? 0 : mean_of(own_[0])) {}
 
   // The returned `outcome` indexes the classes by descending frequency; it is not yet a class code.
   Effect effect_of(int feature) const {
@@ -116,15 +143,15 @@ class Describer {
     const auto values = table_.values(feature);
     Grid grid = values ? real_grid(variable, *values)
                        : coded_grid(table_.outcome(feature), variable.unpooled_labels());
-    Matrix curves = curves_of(feature, grid, effect.outcome);
+    const auto holds_it = [&](const Term& term) { return contains(features_of(term), feature); };
+    effect.partners = without(features_of(filtered(model_.sum(), holds_it)), {feature});
+    Matrix curves = curves_of(feature, effect.partners, grid, effect.outcome);
     drop_rare_points(grid, curves, table_.rows());
-    for (const Point point : grid) {
+    for (const Point& point : grid) {
       effect.codes.push_back(table_.column(feature)[point.row]);
       effect.values.push_back(values ? (*values)[point.row] : NAN);
     }
     effect.predictions = mean_curve(curves);
-    const auto holds_it = [&](const Term& term) { return contains(features_of(term), feature); };
-    effect.partners = without(features_of(filtered(model_.sum(), holds_it)), {feature});
     if (!effect.partners.empty()) split(curves, effect);
     for (auto* curve : {&effect.predictions, &effect.lower, &effect.upper}) {
       for (double& prediction : *curve) prediction = in_units(prediction);
@@ -133,14 +160,32 @@ class Describer {
   }
 
  private:
+  // The sample's predictions with `feature` at `point`. The model knows nothing of a row that could
+  // not have that value, given its `partners`, so such a row moves as the others do on average.
+  Matrix fitted_at(int feature, const Subset& partners, const Point& point) const {
+    Matrix fitted = model_.predict(sample_, feature, point.row);
+    std::vector possible(sample_.size(), true);
+    for (const int partner : partners)
+      rule_out(table_, model_.variables()[partner], partner, point.rows, sample_, possible);
+    for (size_t e = 0; e < fitted.rows(); ++e) {
+      Average move;
+      for (size_t i = 0; i < sample_.size(); ++i)
+        move.add(fitted[e][i] - own_[e][i], possible[i] ? 1 : 0);
+      for (size_t i = 0; i < sample_.size(); ++i) {
+        if (!possible[i]) fitted[e][i] = own_[e][i] + (move.count > 0 ? move.mean() : 0);
+      }
+    }
+    return fitted;
+  }
+
   // Predictions by grid point and sampled row, for the class (`place`) whose chance varies most.
-  Matrix curves_of(int feature, const Grid& grid, int& place) const {
+  Matrix curves_of(int feature, const Subset& partners, const Grid& grid, int& place) const {
     const bool classes = quantity_ == Quantity::kChance;
     std::vector<Matrix> curves(model_.fits().size() + static_cast<size_t>(classes),
                                Matrix(grid.size(), sample_.size()));
     for (size_t point = 0; point < grid.size(); ++point) {
       checkpoint();
-      const Matrix fitted = model_.predict(sample_, feature, grid[point].row);
+      const Matrix fitted = fitted_at(feature, partners, grid[point]);
       const Matrix predictions = classes ? chances_of(fitted) : fitted;
       for (size_t c = 0; c < curves.size(); ++c)
         std::ranges::copy(predictions[c], curves[c][point].begin());
@@ -196,6 +241,7 @@ class Describer {
   Quantity quantity_;
   std::span<const double> sorted_;
   std::vector<Row> sample_;
+  Matrix own_;     // the predictions for `sample_`, by equation
   double offset_;  // the mean prediction on `sample_`: pure sampling error, as all rows average 0
 };
 

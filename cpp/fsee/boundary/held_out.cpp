@@ -5,48 +5,12 @@
 #include "fsee/data/folds.hpp"
 #include "fsee/data/ranks.hpp"
 #include "fsee/terms/regression.hpp"
+#include "fsee/terms/sample.hpp"
 
 namespace fsee {
 namespace {
 
 using namespace boundary;
-
-// A copy of some rows of a table and its target.
-class Sample {
- public:
-  Sample(const Table& whole, const Target& all, std::span<const Row> rows)
-      : table(columns_at(whole, rows)) {
-    for (int f = 0; f < std::ssize(whole.arities()); ++f) {
-      if (const auto levels = whole.levels(f); !levels.empty())
-        table.keep_levels(f, {levels.begin(), levels.end()});
-      if (const auto real = whole.values(f))
-        table.keep_values(f, Strided<double>::of(values_.emplace_back(gathered(*real, rows))));
-    }
-    codes_ = gathered(all.outcome.codes, rows);
-    target = {{codes_, all.outcome.classes}, {}, all.real};
-    if (!all.values.empty()) target.values = values_.emplace_back(gathered(all.values, rows));
-    if (all.groups.empty()) return;
-    std::map<Row, Row> numbers;
-    for (const Row r : rows)
-      groups_.push_back(numbers.try_emplace(all.groups[r], numbers.size()).first->second);
-    target.groups = groups_;
-  }
-  Sample(const Sample&) = delete;  // `table` and `target` point into this object
-  Sample& operator=(const Sample&) = delete;
-
-  Table table;
-  Target target;
-
- private:
-  static Table columns_at(const Table& whole, std::span<const Row> rows) {
-    const auto column = [&](int f) { return gathered(whole.column(f), rows); };
-    return Table::of_columns(mapped(first_features(whole.features()), column), whole.arities());
-  }
-
-  std::vector<std::vector<double>> values_;
-  std::vector<Code> codes_;
-  std::vector<Row> groups_;
-};
 
 // Scores a model on held-out rows: by mean AUC, or by explained variance, which the function
 // `pooled` turns into R squared.
@@ -150,7 +114,9 @@ HeldOut cross_validate(const Table& table, const Target& target, const Subset& c
   require(scale == Scale::kClasses || !target.values.empty(), "the target is not a number");
   // An AUC does not depend on the classes' shares, so a subsample takes the classes equally.
   const Subsample subsample{kMostHeldOutRows, kFewestSampledGroups, scale == Scale::kClasses};
-  const FoldDesign design{kFolds, target.outcome, target.groups, subsample};
+  FoldDesign design{.folds = kFolds, .strata = target.outcome, .subsample = subsample};
+  if (target.relation != nullptr)
+    design.groups = target.relation->blocks, design.in_order = target.relation->in_order;
   const auto dealt = deal_folds(rows_up_to(table.rows()), design, Random(settings.seed));
   const std::vector<Row> rows = sorted(concatenated(dealt));
   const Sample sample(table, target, rows);

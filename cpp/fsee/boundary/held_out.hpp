@@ -16,7 +16,7 @@ struct HeldOut {
   std::vector<int> times_kept;
 };
 
-// Rows of one group stay in one fold. `scale` is the target's scale in the selection on all rows.
+// Related rows stay in one fold. `scale` is the target's scale in the selection on all rows.
 HeldOut cross_validate(const Table& table, const Target& target, const Subset& candidates,
                        const BoundarySettings& settings, Scale scale, const Subset& asked);
 

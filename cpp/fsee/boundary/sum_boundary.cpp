@@ -96,9 +96,7 @@ class Passes {
     FoundSum found = find_sum(variables_, response, search);
     for (auto& [feature, link] : found.links) result_.links[feature] = std::move(link);
     std::ranges::copy(found.interactions, std::back_inserter(result_.interactions));
-    const Subset kept = features_of(found.model.sum());
-    std::erase_if(result_.links, [&](const auto& link) { return !contains(kept, link.first); });
-    std::erase_if(result_.interactions, [&](const Subset& set) { return !within(set, kept); });
+    result_.keep_only(features_of(found.model.sum()));
     return std::move(found.model);
   }
 
@@ -114,7 +112,7 @@ class Passes {
         result_.scale = Scale::kRanks;
     }
     if (result_.scale == Scale::kRanks) mean = response(Scale::kRanks);
-    search.grow_only = false, search.proposer = proposer();
+    search.grow_only = false, search.backwards = true, search.proposer = proposer();
     const Regression model = pass(mean, search);
     result_.sum = model.sum();
     return model.exact() ? std::vector<double>() : error_sizes(model);
@@ -127,7 +125,7 @@ class Passes {
     std::vector<double> values(table_.rows(), NAN);
     for (const Row r : rows) values[r] = target_.values[r];
     Response amounts = Response::of_numbers(numbers_on({.values = values}, Scale::kRanks), rows);
-    amounts.groups = target_.groups;
+    amounts.relation = target_.relation;
     const Subset before = result_.features();
     const Regression model = pass(amounts, continued());
     for (const Term& term : model.sum()) {
@@ -144,7 +142,7 @@ class Passes {
     if (stopped(settings_.watch)) return;
     fit_off_the_mode();
     Response spread = Response::of_numbers(mid_ranks(sizes), rows_up_to(table_.rows()));
-    spread.groups = target_.groups;
+    spread.relation = target_.relation;
     result_.spread = pass(spread, continued()).sum();
   }
 

@@ -11,7 +11,7 @@ enum class Test : std::uint8_t {
   kSpouse,       // shares `child` with the outcome in most sampled Bayesian networks
   kInContext,    // a G test on the held-out rows that satisfy a clause's literals on `given`
   kSumOfTerms,   // a likelihood-ratio test of dropping every regression term with the feature
-  kSandwich,     // a score test of one regression term, with a cluster-robust variance
+  kSandwich,     // a test of one regression term, with a variance that allows for related rows
 };
 
 struct Link {

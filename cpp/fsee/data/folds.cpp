@@ -7,7 +7,15 @@ namespace fsee {
 std::vector<std::vector<Row>> deal_folds(std::span<const Row> rows, const FoldDesign& design,
                                          Random random) {
   const auto unit_of = [&](Row r) { return design.groups.empty() ? r : design.groups[r]; };
-  std::vector<Row> sizes(design.strata.codes.size());  // the rows in each group, or 1 if ungrouped
+  const size_t units =
+      design.groups.empty() ? design.strata.codes.size() : std::ranges::max(design.groups) + 1;
+  std::vector<std::vector<Row>> folds(design.folds);
+  if (design.in_order) {
+    for (const Row r : rows) folds[unit_of(r) * design.folds / units].push_back(r);
+    std::ranges::stable_sort(folds, {}, &std::vector<Row>::empty);
+    return folds;
+  }
+  std::vector<Row> sizes(units);  // the rows in each group, or 1 if ungrouped
   std::vector<std::vector<Row>> strata(design.strata.classes);
   for (const Row r : rows) {
     if (sizes[unit_of(r)]++ == 0) strata[design.strata.codes[r]].push_back(unit_of(r));
@@ -33,7 +41,6 @@ std::vector<std::vector<Row>> deal_folds(std::span<const Row> rows, const FoldDe
     }
     room -= taken;
   }
-  std::vector<std::vector<Row>> folds(design.folds);
   for (const Row r : rows) {
     if (const Row fold = fold_of[unit_of(r)]; fold < design.folds) folds[fold].push_back(r);
   }

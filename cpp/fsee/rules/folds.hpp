@@ -11,7 +11,8 @@ struct Folds {
 };
 
 // The held-out folds, stratified by class. Rows of zero weight, and a class's only row, are never
-// held out. There are no folds if the rows are too few to give a score.
-Folds calibration_folds(const Examples& examples, std::uint64_t seed);
+// held out. There are no folds if the rows are too few to give a score. Blocks stay whole and, if
+// they are `in_order`, beside their neighbours.
+Folds calibration_folds(const Examples& examples, std::uint64_t seed, bool in_order = false);
 
 }  // namespace fsee

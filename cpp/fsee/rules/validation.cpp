@@ -1,6 +1,7 @@
 #include "fsee/rules/validation.hpp"
 
 #include <cmath>
+#include <map>
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/data/ranks.hpp"
@@ -22,6 +23,28 @@ struct HeldRows {
   std::vector<double> weights;  // scaled so that a sum of weights acts as a row count
   double total;
 };
+
+double error_of_sum(std::span<const double> terms) {
+  const double mean = mean_of(terms);
+  return std::sqrt(sum_of(terms, [&](double term) { return std::pow(term - mean, 2); }));
+}
+
+// Sums `values`, which are by row, in each block of related rows.
+std::vector<double> by_block(std::vector<double> values, std::span<const Row> blocks) {
+  if (blocks.empty()) return values;
+  std::map<Row, double> sums;
+  for (size_t r = 0; r < values.size(); ++r) sums[blocks[r]] += values[r];
+  return mapped(sums, [](const auto& entry) { return entry.second; });
+}
+
+// The number of independent rows that would tell the sum of `gains`, which are by row, as well.
+double independent_rows(const HeldRows& held, std::vector<double> gains) {
+  if (held.examples.blocks.empty()) return held.total;
+  const double mean = sum_of(gains) / held.total;
+  for (size_t r = 0; r < gains.size(); ++r) gains[r] -= mean * held.weights[r];
+  const double ratio = error_of_sum(by_block(gains, held.examples.blocks)) / error_of_sum(gains);
+  return ratio > 1 ? held.total / ratio / ratio : held.total;
+}
 
 std::vector<CalibrationBin> calibration_bins(std::span<const double> predicted,
                                              std::span<const double> observed,
@@ -62,13 +85,18 @@ Validation validate_values(const HeldRows& held) {
   Validation result{.calibration = {slope, {mean - slope * mean_score}},
                     .baseline_loss = yy / held.total};
   std::vector<double> predicted(values.size());
+  std::vector<double> gains;
   for (size_t r = 0; r < values.size(); ++r) {
     predicted[r] = mean + slope * (held.scores[r] - mean_score);
     result.losses.push_back(std::pow(values[r] - predicted[r], 2) * held.weights[r] / held.total);
     result.loss += result.losses.back();
+    gains.push_back(std::pow(values[r] - mean, 2) * held.weights[r] / held.total -
+                    result.losses.back());
   }
+  result.losses = by_block(std::move(result.losses), held.examples.blocks);
   result.score = yy > 0 ? 1 - result.loss / result.baseline_loss : 0;
-  result.beats_baseline = result.score > -std::expm1(-kBeatsBaseline / held.total);
+  result.beats_baseline =
+      result.score > -std::expm1(-kBeatsBaseline / independent_rows(held, std::move(gains)));
   result.bins = calibration_bins(predicted, values, held);
   return result;
 }
@@ -146,12 +174,14 @@ Validation validate_classes(const HeldRows& held, Calibration calibration) {
   std::vector<double> chances(classes);
   std::vector<double> predicted;
   std::vector<double> observed;
+  std::vector<double> gains;
   for (size_t r = 0; r < labels.size(); ++r) {
     const double share = held.weights[r] / held.total;
     const auto scores = held.scores.subspan(r * classes, classes);
     result.losses.push_back(share * chances_in(scores, result.calibration, labels[r], chances));
     result.loss += result.losses.back();
-    result.baseline_loss -= share * std::log(counts[labels[r]] / held.total);
+    const double of_baseline = -share * std::log(counts[labels[r]] / held.total);
+    result.baseline_loss += of_baseline, gains.push_back(of_baseline - result.losses.back());
     const size_t likeliest = std::ranges::max_element(chances) - chances.begin();
     result.accuracy += likeliest == labels[r] ? share : 0;
     const size_t shown = classes == 2 ? 1 : likeliest;
@@ -159,18 +189,16 @@ Validation validate_classes(const HeldRows& held, Calibration calibration) {
     observed.push_back(labels[r] == shown ? 1 : 0);
     for (size_t k = 0; k < classes; ++k) by_class[k][r] = chances[k];
   }
-  result.beats_baseline = 2 * held.total * (result.baseline_loss - result.loss) > kBeatsBaseline;
+  result.losses = by_block(std::move(result.losses), held.examples.blocks);
+  result.beats_baseline =
+      2 * independent_rows(held, std::move(gains)) * (result.baseline_loss - result.loss) >
+      kBeatsBaseline;
   result.bins = calibration_bins(predicted, observed, held);
   result.score = mean_area_under_curve(classes, [&](size_t k) {
     checkpoint();
     return area_under_curve(by_class[k], labels, static_cast<Code>(k), held.weights);
   });
   return result;
-}
-
-double error_of_sum(std::span<const double> terms) {
-  const double mean = mean_of(terms);
-  return std::sqrt(sum_of(terms, [&](double term) { return std::pow(term - mean, 2); }));
 }
 
 HeldRows held_rows(std::span<const double> scores, const Examples& examples) {
@@ -206,6 +234,13 @@ Validation with_priors(const Validation& plain, std::span<const double> scores,
   Validation weighted = validate_classes(held, std::move(calibration));
   weighted.beats_baseline = plain.beats_baseline;
   return weighted;
+}
+
+double score_on(const Validation& found, std::span<const double> scores, const Examples& examples) {
+  const HeldRows held = held_rows(scores, examples);
+  if (!examples.values.empty()) return validate_values(held).score;
+  require(std::ssize(found.calibration.shifts) == examples.outcome.classes, "the classes differ");
+  return validate_classes(held, found.calibration).score;
 }
 
 std::optional<size_t> simplest_good_enough(std::span<const Validation> models) {

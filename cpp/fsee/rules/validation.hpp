@@ -14,7 +14,8 @@ struct CalibrationBin {
 struct Validation {
   Calibration calibration;
   // All figures are after calibration. A row's loss is its log loss or squared error, times its
-  // share of the weight; the baseline is the best constant prediction.
+  // share of the weight; the baseline is the best constant prediction. `losses` is by row or, if
+  // rows are related, by block.
   std::vector<double> losses;
   double loss = 0, baseline_loss = 0;
   bool beats_baseline = false;
@@ -29,6 +30,9 @@ Validation validate(std::span<const double> scores, const Examples& examples);
 // Redoes the validation `plain` with classes weighted by `priors`. `beats_baseline` is unchanged.
 Validation with_priors(const Validation& plain, std::span<const double> scores,
                        const Examples& examples, std::span<const double> priors);
+
+// The `score` of the validation `found` on other rows, with its calibration of classes.
+double score_on(const Validation& found, std::span<const double> scores, const Examples& examples);
 
 // The index of the first of `models` (sorted simplest first) whose loss is near the best. Nothing
 // if even the best does not beat the baseline.

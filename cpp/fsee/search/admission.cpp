@@ -65,6 +65,30 @@ void Admission::screen(const Regression& model, Sum& terms) const {
   }
 }
 
+std::optional<Significance> Admission::related_test(const Regression& model, const Term& term,
+                                                    double bar) {
+  if (model.response().relation == nullptr) return std::nullopt;
+  return (related_ ? *related_ : related_.emplace(model.response()))(model, term, bar);
+}
+
+std::optional<Admitted> Admission::likeliest(Regression& model, const Sum& terms) {
+  model.settle();
+  const auto scores = score_tests(model, terms, threads_);
+  const auto evidence = [&](size_t i) { return -scores[i].log_p; };
+  std::optional<Admitted> best;
+  for (const size_t i :
+       highest_by(filtered(numbers_below<size_t>(terms.size()), evidence), evidence)) {
+    const double bar = best ? best->link.log_p : 0;
+    if (scores[i].log_p >= bar) break;
+    const auto related = related_test(model, terms[i], bar);
+    const bool is_weaker = related && related->log_p > scores[i].log_p;
+    const Link link = Link::of(features_of(terms[i]), is_weaker ? *related : scores[i],
+                               is_weaker ? Test::kSandwich : Test::kSumOfTerms);
+    if (!best || link.log_p < bar) best = Admitted{terms[i], std::nullopt, link};
+  }
+  return best;
+}
+
 std::optional<Admitted> Admission::best(Regression& model, Sum& terms) {
   std::set<Term> distinct;
   std::erase_if(terms, [&](const Term& term) {
@@ -86,11 +110,17 @@ std::optional<Admitted> Admission::best(Regression& model, Sum& terms) {
   std::optional<Admitted> admitted;
   std::set<size_t> tried;
   const auto passes = [](double margin) { return margin < 0; };
-  while (!admitted && tried.size() < kMostConfirmations && std::ranges::any_of(margins, passes)) {
+  for (int failures = 0;
+       !admitted && failures < kMostConfirmations && std::ranges::any_of(margins, passes);) {
     const size_t place = lowest(model, terms, margins);
-    admitted = confirm(model, terms[place], tests[place], bars[place]);
     tried.insert(place);
     margins[place] = 0;
+    // Related rows make any number of terms pass the score test, so their failures do not count.
+    const auto related = related_test(model, terms[place], bars[place]);
+    if (related && related->log_p >= bars[place]) continue;
+    admitted = confirm(model, terms[place], tests[place], bars[place]);
+    if (admitted && related) admitted->link = Link::of({0}, *related, Test::kSandwich);
+    ++failures;
   }
   Sum left;
   for (size_t i = 0; i < terms.size(); ++i) {
@@ -106,10 +136,8 @@ std::optional<Admitted> Admission::best(Regression& model, Sum& terms) {
 std::optional<Admitted> Admission::confirm(const Regression& model, const Term& term,
                                            const Significance& score, double bar) {
   const Response& response = model.response();
-  const bool grouped = !response.groups.empty();
-  Significance sandwich;
-  if (grouped || !response.logistic) {
-    sandwich = sandwich_test(model, term);
+  if (!response.logistic) {
+    const Significance sandwich = sandwich_test(model, term);
     if (sandwich.log_p >= bar) {
       shortfalls_[term] = std::min(1.0, kRetryRoom * sandwich.log_p / score.log_p);
       return std::nullopt;
@@ -124,7 +152,6 @@ std::optional<Admitted> Admission::confirm(const Regression& model, const Term& 
     if (ratio.log_p >= bar) return std::nullopt;
     admitted.link = Link::of({0}, ratio, Test::kSumOfTerms);
   }
-  if (grouped) admitted.link = Link::of({0}, sandwich, Test::kSandwich);
   return admitted;
 }
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "fsee/count/link.hpp"
-#include "fsee/terms/regression.hpp"
+#include "fsee/terms/related_test.hpp"
 
 namespace fsee {
 
@@ -40,11 +40,15 @@ class Admission {
   const Bars& bars() const { return bars_; }
 
   // The term whose score test beats its threshold by most, among those that also pass the
-  // likelihood ratio and sandwich tests, and whose new column is no mere proxy for kept ones.
+  // likelihood ratio, sandwich and related tests, and whose new column is no proxy for kept ones.
   // Leaves in `terms` the candidates worth retrying once the returned term is added.
   std::optional<Admitted> best(Regression& model, Sum& terms);
+  // The term with the least p, however large. Nothing if none adds a coefficient.
+  std::optional<Admitted> likeliest(Regression& model, const Sum& terms);
 
  private:
+  // Nothing if the rows are independent.
+  std::optional<Significance> related_test(const Regression& model, const Term& term, double bar);
   void screen(const Regression& model, Sum& terms) const;
   std::optional<Admitted> confirm(const Regression& model, const Term& term,
                                   const Significance& score, double bar);
@@ -54,6 +58,7 @@ class Admission {
   Variables& variables_;
   Bars bars_;
   int threads_;
+  std::optional<RelatedTest> related_;
   // For each term that failed the sandwich test, the factor that discounts its next score log p.
   std::map<Term, double> shortfalls_;
 };

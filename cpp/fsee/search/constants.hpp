@@ -45,6 +45,9 @@ inline constexpr size_t kRowsACoefficient = 10;
 inline constexpr size_t kWidestTable = 512;
 // A forward step gives up after this many terms pass the score test but fail a confirming test.
 inline constexpr int kMostConfirmations = 6;
+// Backward elimination starts from at most this many columns, as its time grows with the fourth
+// power.
+inline constexpr size_t kMostEliminated = 128;
 // A term that failed the sandwich test is retried only if this * r * its score-test log p passes,
 // where r, its last sandwich log p over its last score-test log p, hardly changes.
 inline constexpr double kRetryRoom = 1.2;

@@ -14,6 +14,8 @@ struct BoundarySettings {
   int threads = 1;
   std::uint64_t seed = 0;
   Watch* watch = nullptr;
+  size_t size =
+      0;  // the number of columns to keep, significant or not; 0 keeps the significant ones
 };
 
 // Why the search for interactions did not go on to larger sets of columns.

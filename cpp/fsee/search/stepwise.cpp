@@ -47,8 +47,10 @@ class Stepwise {
       if (model().sum() != before) prune();
       break;
     }
-    if (!search_.grow_only && model().response().groups.empty()) retest();
+    if (search_.backwards && !is_related() && eliminate_backwards()) prune();
+    if (!search_.grow_only && !is_related()) retest();
     const Subset all = kept();
+    std::erase_if(found_.links, [&](const auto& link) { return !contains(all, link.first); });
     std::erase_if(found_.interactions, [&](const Subset& set) { return !within(set, all); });
     return std::move(found_);
   }
@@ -56,6 +58,7 @@ class Stepwise {
  private:
   Regression& model() { return found_.model; }
   Subset kept() const { return features_of(found_.model.sum()); }
+  bool is_related() const { return found_.model.response().relation != nullptr; }
   bool out_of_time() const { return stopped(search_.watch); }
 
   // Appends to `terms` a candidate on `features` in each shape that the rows can support.
@@ -118,6 +121,7 @@ class Stepwise {
     std::erase_if(terms, [&](const Term& term) {
       return within(features_of(term), before) || worn_out(term);
     });
+    if (before.size() >= search_.most_features) return false;
     if (2 * width(variables_, model().sum()) > rows_) return false;  // too few residual df
     auto admitted = admission_.best(model(), terms);
     if (!admitted) return false;
@@ -171,6 +175,37 @@ class Stepwise {
     });
   }
 
+  // Many equal causes hide each other from a forward step, but not when all are fitted at once.
+  // Takes what backward elimination leaves if that has more columns, and returns whether it has.
+  bool eliminate_backwards() {
+    const Subset all = joined(search_.candidates, kept());
+    if (all.size() > kMostEliminated || rows_ >= kRowsACoefficient * all.size() || model().exact())
+      return false;
+    Sum sum = model().sum();
+    for (const int feature : without(all, kept()))
+      sum.push_back(term_of(variables_, {feature}, kLine));
+    if (width(variables_, sum) + 2 * kRowsACoefficient > rows_) return false;
+    Regression wide = model().refitted(sum);
+    if (model().test(model().deviance() - wide.deviance(), wide.rank() - model().rank()).log_p >
+        std::log(search_.alpha))
+      return false;
+    for (Subset left = all; left.size() > kept().size() && !out_of_time();
+         left = features_of(wide.sum())) {
+      wide.settle();
+      auto tests = mapped(without(left, fixed_),
+                          [&](int f) { return std::pair(wide.wald_test(f).log_p, f); });
+      const double bar = admission_.bars().of(without(left, {tests[0].second}), {tests[0].second});
+      std::erase_if(tests, [&](const auto& test) { return test.first < bar; });
+      if (tests.empty()) return model() = std::move(wide), true;
+      // A tenth of the failures go at once, the weakest first.
+      for (const auto& [log_p, feature] :
+           highest_by(tests, std::identity(), ceil_div(tests.size(), size_t{10})))
+        sum = without(sum, feature);
+      wide = wide.refitted(sum);
+    }
+    return false;
+  }
+
   // The kept columns most correlated with `feature`, if close enough to be its proxies.
   Subset correlates(int feature, const Subset& all, const Matrix& correlations) const {
     const auto row = correlations[std::ranges::find(all, feature) - all.begin()];
@@ -199,8 +234,7 @@ class Stepwise {
     }
     refine(rest, mending);
     const auto admitted = admission_.best(rest, dropped);
-    if (admitted && admitted->link.test == Test::kSandwich)
-      (found_.links[feature] = admitted->link).feature = feature;
+    if (admitted && is_related()) (found_.links[feature] = admitted->link).feature = feature;
     return admitted.has_value();
   }
 
@@ -211,11 +245,10 @@ class Stepwise {
     const double log_p = model().wald_test(feature).log_p;
     const bool decisive =
         log_p < kDecisiveBars * admission_.bars().of(without(kept(), {feature}), {feature});
-    if (decisive && near.empty() && model().response().groups.empty()) return false;
-    if (const auto known = trials_.find(feature); known != trials_.end() &&
-                                                  within(near, known->second.near) &&
-                                                  (log_p <= kSteadyShare * known->second.log_p ||
-                                                   (decisive && model().response().groups.empty())))
+    if (decisive && near.empty() && !is_related()) return false;
+    if (const auto known = trials_.find(feature);
+        known != trials_.end() && within(near, known->second.near) &&
+        (log_p <= kSteadyShare * known->second.log_p || (decisive && !is_related())))
       return false;
     Regression rest = model().refitted(without(model().sum(), feature));
     if (readmitted(feature, near, rest)) {

@@ -17,6 +17,8 @@ struct StepwiseSearch {
   InteractionProposer* proposer = nullptr;  // if null, only kept columns interact
   bool grow_only = false;
   bool refine_start = false;  // try new shapes and pairs for `fixed` even if no column is admitted
+  bool backwards = false;     // where rows are few, also eliminate backwards from all candidates
+  size_t most_features = SIZE_MAX;  // no column is admitted once this many are kept
 };
 
 struct FoundSum {

@@ -37,8 +37,12 @@ inline constexpr int kMostSteps = 60;
 // The Hessian is recomputed when a Newton step's expected gain exceeds this share of the last's.
 inline constexpr double kSlowStep = 0.1;
 
-// The cap on groups * coefficients in a cluster-robust test. Past it groups merge, which is valid.
-inline constexpr size_t kMostGroupScores = 1 << 25;
+// With related rows, a band of contrasts shows its own variance if it has this many degrees of
+// freedom. More forecasts it from finer bands for more spans, which is safer and weaker.
+inline constexpr double kFewestContrasts = 12;
+// Errors are divided by their standard deviation, with this share of the mean variance added, so
+// that one surprise in a class cannot fill a band.
+inline constexpr double kAddedWeight = 0.1;
 
 // Candidate terms are scored this many basis functions at a time, so their values stay in cache.
 inline constexpr size_t kBatchWidth = 128;

@@ -2,6 +2,7 @@
 // continuation-ratio logits, each class against all rarer ones, whose test statistics add up.
 #pragma once
 
+#include "fsee/data/relation.hpp"
 #include "fsee/data/table.hpp"
 
 namespace fsee {
@@ -27,8 +28,7 @@ struct Response {
   double mean = 0, deviation = 1;   // of a numeric response, before standardising
   // A share of the response's variance that tests add to the error, to ignore smaller effects.
   double tolerance = 0;
-  // Each table row's cluster, such as its subject. Empty if rows are independent.
-  std::span<const Row> groups;
+  const Relation* relation = nullptr;  // of the table's rows; null if they are independent
 
   double rows() const { return static_cast<double>(equations[0].rows.size()); }
 };

@@ -11,12 +11,6 @@ namespace {
 
 using namespace terms;
 
-void add_outer_product(std::span<const double> vector, Matrix& upper) {
-  for (size_t i = 0; i < vector.size(); ++i) {
-    for (size_t j = i; j < vector.size(); ++j) upper[i][j] += vector[i] * vector[j];
-  }
-}
-
 std::vector<double> whitened(std::vector<double> estimate, Matrix variance) {
   std::vector<double> floors(estimate.size());
   for (size_t j = 0; j < floors.size(); ++j) {
@@ -50,10 +44,10 @@ Matrix orthonormal_directions(const EquationFit& fit, const Moments& term,
 // A term's basis, orthonormalised against one equation's model, and its estimated coefficients.
 class Directions {
  public:
-  Directions(const EquationFit& fit, bool logistic, Panel& panel, Strips model, Moments term)
+  Directions(const EquationFit& fit, Panel& panel, Strips model, Moments term)
       : fit_(fit), panel_(panel), basis_(term.basis) {
     accumulate(fit, panel, model, {&term, 1});
-    const Cholesky information = residualise(fit, logistic, term);
+    const Cholesky information = residualise(fit, false, term);
     weights_ = orthonormal_directions(fit, term, information);
     for (size_t j = 0; j < information.size(); ++j) {
       if (information.kept(j)) estimate_.push_back(term.score[j]);
@@ -62,18 +56,6 @@ class Directions {
   }
 
   size_t size() const { return estimate_.size(); }
-
-  std::span<const double> estimate() const { return estimate_; }
-
-  // Sums the rows' scores by group, into the columns of `scores` from `first` on.
-  void add_scores(std::span<const Row> groups, Matrix& scores, size_t first) {
-    for_each_strip([&](std::span<const Row> rows, const Strip& residual, std::span<const Strip> z) {
-      for (size_t i = 0; i < rows.size(); ++i) {
-        const auto sums = scores[groups[rows[i]] % scores.rows()].subspan(first);
-        for (size_t j = 0; j < size(); ++j) sums[j] += z[j].value[i] * residual.value[i];
-      }
-    });
-  }
 
   // The jackknife Wald statistic for least squares, from residuals divided by 1 - leverage. Each
   // coefficient gives a t statistic with Satterthwaite's degrees of freedom v (the effective rows,
@@ -134,39 +116,14 @@ class Directions {
   std::vector<double> estimate_;
 };
 
-// A cluster-robust score test, joint over all logits, since a group's scores correlate across them.
-Significance grouped_test(std::span<Directions> chain, std::span<const Row> groups) {
-  const std::vector<double> estimate = concatenated(chain, &Directions::estimate);
-  const size_t size = estimate.size();
-  const size_t count = std::ranges::max(groups) + 1;
-  // The statistic is at most the number of groups, so it needs more groups than coefficients.
-  if (size == 0 || size >= count) return chi_squared(0, static_cast<double>(size));
-  Matrix scores(std::min(count, kMostGroupScores / size), size);
-  for (size_t first = 0; Directions& equation : chain) {
-    equation.add_scores(groups, scores, first);
-    first += equation.size();
-  }
-  Matrix variance(size, size);
-  for (size_t group = 0; group < scores.rows(); ++group) {
-    if (group % 256 == 0) checkpoint();
-    add_outer_product(scores[group], variance);
-  }
-  const auto ratios = whitened(estimate, std::move(variance));
-  return chi_squared(dot(ratios, ratios), static_cast<double>(size));
-}
-
 }  // namespace
 
 Significance sandwich_test(const Regression& model, const Term& term) {
   Panel panel(model.variables());
   const Basis basis = panel.add_with_constant(model.sum());
   const Basis added = panel.add(new_parts(model.sum(), term));
-  const Response& response = model.response();
-  std::vector<Directions> chain;
-  for (const EquationFit& fit : model.fits())
-    chain.emplace_back(fit, response.logistic, panel, basis, Moments(added, basis.size()));
-  if (!response.groups.empty()) return grouped_test(chain, response.groups);
-  return chi_squared(chain[0].jackknife_statistic(), static_cast<double>(chain[0].size()));
+  Directions directions(model.fits()[0], panel, basis, Moments(added, basis.size()));
+  return chi_squared(directions.jackknife_statistic(), static_cast<double>(directions.size()));
 }
 
 }  // namespace fsee

@@ -12,9 +12,7 @@ void require_target(const Target& target, size_t rows) {
   require(target.values.size() == rows || (target.values.empty() && !target.real),
           "each row needs one value of the target");
   require(all_finite(target.values), "the target must be finite");
-  require(target.groups.empty() ||
-              (target.groups.size() == rows && std::ranges::max(target.groups) < rows),
-          "each row needs one group, numbered below the number of rows");
+  if (target.relation != nullptr) target.relation->validate(rows);
 }
 
 std::vector<double> numbers_on(const Target& target, Scale scale) {
@@ -36,7 +34,7 @@ Response response_of(const Table& table, const Target& target, Scale scale, std:
                           ? Response::of_classes(target.outcome, chain_order(table, target.outcome),
                                                  std::move(rows))
                           : Response::of_numbers(numbers_on(target, scale), std::move(rows));
-  response.groups = target.groups;
+  response.relation = target.relation;
   return response;
 }
 

@@ -13,10 +13,10 @@ enum class Scale : std::uint8_t {
 };
 
 struct Target {
-  Outcome outcome;                 // each row's class, or its bin of a numeric target
-  std::span<const double> values;  // empty unless the target is a number
-  bool real = false;               // whether `outcome` is bins of `values`
-  std::span<const Row> groups;     // each row's cluster, such as its subject; or empty
+  Outcome outcome;                     // each row's class, or its bin of a numeric target
+  std::span<const double> values;      // empty unless the target is a number
+  bool real = false;                   // whether `outcome` is bins of `values`
+  const Relation* relation = nullptr;  // null if the rows are independent
 
   // The most regressions that fitting this target takes: one, or a logit for each class but one.
   size_t equations() const { return real ? 1 : std::max(1, outcome.classes - 1); }

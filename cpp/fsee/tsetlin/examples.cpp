@@ -29,6 +29,7 @@ void Examples::require_rows(size_t count) const {
   require_outcome(outcome, count);
   require_weights(weights, count);
   require(values.empty() || values.size() == count, "each row needs one value");
+  require(blocks.empty() || blocks.size() == count, "each row needs one block");
   const auto reach = [&](double size) {
     return std::ranges::any_of(values, [&](double value) { return !(std::abs(value) <= size); });
   };

@@ -13,6 +13,7 @@ struct Examples {
   Outcome outcome;
   std::span<const double> values;   // a real target, which `outcome` bins; empty for classes
   std::span<const double> weights;  // by row; 0 for a held-out row
+  std::span<const Row> blocks;  // by row, its block of related rows; empty if rows are independent
 
   size_t rows() const { return outcome.codes.size(); }
   void require_rows(size_t count) const;

@@ -31,6 +31,12 @@ def path(text: str, metavar: str = "FILE", **limits: Any) -> Any:
 Repeated = list[str] | None
 File = Annotated[Path, typer.Argument(help="A table: CSV, Parquet, Excel and others.")]
 Target = Annotated[str, column("The column to explain.")]
+Group = Annotated[str | None, column("The subject, if rows can share one.  [default: found]")]
+Time = Annotated[str | None, column("The rows' order in time.  [default: found]")]
+Weight = Annotated[str | None, column("Each row's weight, or how many rows it stands for.")]
+Independent = Annotated[
+    bool, typer.Option("--independent", help="Do not search for rows that are related.")
+]
 Bins = Annotated[int, typer.Option(min=2, max=1024, help="Bins for each real-valued column.")]
 Jobs = Annotated[int, typer.Option(help="Threads to use; -1 for one a core.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,11 @@ import numpy as np
 from fsee._encode.dataset import Dataset, Target
 from fsee._encode.schema import Schema
 from fsee._phrases import listed
-from fsee._read.cells import Cells, is_index
+from fsee._read.cells import NUMERIC, Cells, is_index
 from fsee._read.files import ReadOptions, TableFile, Wanted, open_file
 from fsee._read.sources import Source, source_of
+from fsee._tables.related import Given
+from fsee._tables.weights import Floats, checked_weights
 
 Roles = Mapping[str, str | Sequence[str] | None]
 
@@ -78,15 +81,19 @@ def read_for(schema: Schema, path: Path, reading: ReadOptions) -> tuple[TableFil
 
 def read_dataset(
     path: Path, reading: ReadOptions, roles: Roles, bins: int, target_bins: int | None = None
-) -> tuple[TableFile, Dataset, Source | None]:
-    """Returns the file, its dataset, and the column of group IDs if `roles` names a "group".
+) -> tuple[TableFile, Dataset, Given]:
+    """Returns the file, its dataset, and the columns of any "group", "time" or "weight" in `roles`.
 
     The rows without a target are left out before anything is fitted.
     """
     file, found, cells = read_columns(path, reading, roles)
-    if (group := found.get("group")) == (target := found["target"]):
-        raise ValueError(f"Column {target!r} cannot be both the target and the group.")
-    subjects = {} if group is None else {group: cells.pop(group)}
+    for first, second in combinations(found, 2):
+        if found[first] == found[second]:
+            raise ValueError(
+                f"Column {found[first]!r} cannot be both the {first} and the {second}."
+            )
+    target = found.pop("target")
+    about = {role: cells.pop(name) for role, name in found.items()}
     outcome = source_of({target: cells.pop(target)})
     if not cells:
         raise ValueError(f"There is no column besides the target {target!r}.")
@@ -100,5 +107,19 @@ def read_dataset(
         raise ValueError(f"The target {target!r} is different in nearly every row.")
     X = source_of({name: cells[name].take(y.rows) for name in cells} if y.dropped else cells)
     del cells  # frees the columns, which may be large, where `X` has copied them
-    groups = None if group is None else source_of({group: subjects[group].take(y.rows)})
-    return file, Dataset.of(X, replace(y, present=y.present[y.rows]), bins), groups
+    about = {role: column.take(y.rows) for role, column in about.items()}
+    groups, time = (
+        source_of({found[r]: about[r]}) if r in about else None for r in ("group", "time")
+    )
+    weights = _weights(found["weight"], about["weight"]) if "weight" in about else None
+    return (
+        file,
+        Dataset.of(X, replace(y, present=y.present[y.rows]), bins),
+        Given(groups, time, weights),
+    )
+
+
+def _weights(name: str, cells: Cells) -> Floats:
+    if cells.content not in NUMERIC:
+        raise ValueError(f"The weight {name!r} holds {cells.content} values, not numbers.")
+    return checked_weights(f"The weight {name!r}", cells.numbers)

@@ -9,14 +9,17 @@ import numpy as np
 import typer
 from numpy.typing import NDArray
 
-from fsee import _saved
+from fsee import _core, _saved
 from fsee._cli import options
 from fsee._cli.options import File, Jobs, Json, Report, Seed, Target
 from fsee._cli.output import Output, collected_warnings, finish, require_outputs
 from fsee._cli.reading import read_dataset
+from fsee._encode.dataset import Dataset
 from fsee._read.cells import NUMERIC
+from fsee._report.boundary import leak_warning
 from fsee._report.files import dataset_lines, dataset_summary
 from fsee._report.rule_summary import RuleSummary
+from fsee._report.rules import Rule
 from fsee._tables.bits import FINE_BINS
 from fsee._tables.rule_fit import MaxRules
 
@@ -31,6 +34,10 @@ def rules(
     file: File,
     *,
     target: Target,
+    group: options.Group = None,
+    time: options.Time = None,
+    weight: options.Weight = None,
+    independent: options.Independent = False,
     max_rules: Annotated[str, typer.Option(metavar="N|all|auto", help=_MAX_RULES)] = "auto",
     regression: Annotated[
         bool, typer.Option("--regression", help="Predict the target's value, not its class or bin.")
@@ -49,16 +56,23 @@ def rules(
 
     most = _parse_max_rules(max_rules)
     require_outputs({"--save": save, "--report": report}, file)
-    roles, both_bins = {"target": target}, (bins or FINE_BINS, bins or _TARGET_BINS)
-    table, data, _ = read_dataset(file, reading, roles, *both_bins)
+    roles = {"target": target, "group": group, "time": time, "weight": weight}
+    table, data, given = read_dataset(file, reading, roles, bins or FINE_BINS, bins or _TARGET_BINS)
     estimator = TsetlinRegressor if regression else TsetlinClassifier
-    model = estimator(max_rules=most, n_bins=bins, n_jobs=jobs, random_state=seed, verbose=True)
+    model = estimator(
+        max_rules=most,
+        n_bins=bins,
+        independent=independent,
+        n_jobs=jobs,
+        random_state=seed,
+        verbose=True,
+    )
     with collected_warnings() as warnings:
-        predicted = model._start(data).predict(data.source)
+        predicted = model._start(data, given).predict(data.source)
     fitted, column = model._fitted, data.target.column
-    fitted.reading, data = reading.of_values, replace(data, schema=fitted.schema)
     summary = RuleSummary(fitted, model.rules_, column.name, top)
-    warnings += summary.warnings()
+    warnings += [*summary.warnings(), *_leak_warnings(data, model.rules_)]
+    fitted.reading, data = reading.of_values, replace(data, schema=fitted.schema)
 
     read, notes = dataset_lines(table, data, target_bins=not regression), []
     if not regression and column.content in NUMERIC and column.binned:
@@ -74,6 +88,7 @@ def rules(
         "rules": [{"rule": str(rule), **asdict(rule)} for rule in model.rules_],
         "point_value": model.point_value_,
         "training_accuracy": None if regression else float((predicted == truth).mean()),
+        "relation": model.relation_,
         "held_out": model.held_out_,
         "warnings": warnings,
         "notes": notes,
@@ -87,6 +102,13 @@ def rules(
     document = summary.document(len(data.codes), warnings, read)
     saved = Output(save, partial(_saved.save, model), [f"Model saved to {save}"])
     finish(as_json, result, document, report, saved)
+
+
+def _leak_warnings(data: Dataset, rules: list[Rule]) -> list[str]:
+    read = {name for rule in rules for name in rule.features}
+    features = [index for index, name in enumerate(data.schema.names) if name in read]
+    leaks = _core.likely_leaks(data.table, data.target.core(), features)
+    return [leak_warning(data.schema, leaks, data.target.column.name)] if leaks else []
 
 
 def _has_long_tail(values: NDArray[Any]) -> bool:

@@ -1,6 +1,6 @@
 """`fsee select`: the Markov boundary of a column."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 import typer
@@ -20,11 +20,17 @@ def select(
     file: File,
     *,
     target: Target,
-    group: Annotated[str | None, options.column("The subject, if rows can share one.")] = None,
+    group: options.Group = None,
+    time: options.Time = None,
+    weight: options.Weight = None,
+    independent: options.Independent = False,
     alpha: Annotated[
         float, typer.Option(help="The share of false columns to accept; 0.5 suits prediction.")
     ] = 0.01,
     max_order: options.MaxOrder = None,
+    max_features: Annotated[
+        int | None, options.count("Keep the best so many columns, significant or not.")
+    ] = None,
     time_budget: Annotated[
         float | None,
         typer.Option(metavar="SECONDS", help="For the search, and again for its score."),
@@ -44,14 +50,15 @@ def select(
 ) -> None:
     """Find the fewest columns that tell all there is to know about the target."""
     require_outputs({"--report": report}, file)
-    roles = {"target": target, "group": group}
-    table, data, groups = read_dataset(file, reading, roles, bins)
+    roles = {"target": target, "group": group, "time": time, "weight": weight}
+    table, data, given = read_dataset(file, reading, roles, bins)
     search = BoundarySearch(
         data,
-        groups,
+        replace(given, independent=independent),
         method="auto",
         alpha=alpha,
         max_order=max_order,
+        max_features=max_features,
         time_budget=time_budget,
         n_jobs=jobs,
         random_state=seed,
@@ -63,6 +70,7 @@ def select(
         **dataset_summary(table, data),
         "selected_features": [data.schema.names[index] for index in boundary.features],
         **asdict(explanation),
+        "relation": boundary.relation,
         "held_out": boundary.held_out and boundary.held_out.summary(),
     }
     finish(as_json, result, select_document(boundary, explanation, read), report)

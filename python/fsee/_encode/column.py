@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fsee import _core
 from fsee._encode.codes import Codes
 from fsee._encode.edges import bin_codes, quantile_edges, short_edge
+from fsee._encode.spellings import spelling_key, spelt_alike
 from fsee._read.cells import (
     FEW_INTEGERS,
     NUMERIC,
@@ -28,6 +29,7 @@ Kind = Literal["boolean", "category", "ordered"]
 _MAX_CATEGORIES = _core.MAX_ARITY - 2  # leaves codes for "other" and for missing
 _IDENTIFIER_ROWS = 30
 _SAMPLED_ROWS = 50_000
+_CLOCKS = frozenset({"t", "time", "timestamp", "date", "day", "week", "year"})
 
 
 @saved_as("Column")
@@ -54,6 +56,12 @@ class Column:
     @property
     def binned(self) -> bool:
         return bool(self.edges) and not self.values
+
+    @property
+    def may_be_clock(self) -> bool:
+        """Whether the column may give the rows' order in time, by its type or its name."""
+        is_named = self.content == "number" and self.name.casefold() in _CLOCKS
+        return self.kind == "ordered" and (self.content == "date" or is_named)
 
     @property
     def levels(self) -> int:
@@ -110,6 +118,10 @@ class Column:
         known |= {label(value, self.content): code for code, value in enumerate(self.values)}
         unseen = len(self.values) if self.has_other else self.arity
         texts, places = cells.spelt()
+        if self.content == "text" and not known.keys() >= set(texts):
+            keyed = {spelling_key(text): code for text, code in known.items() if text is not None}
+            new = (text for text in texts if text is not None and text not in known)
+            known |= {text: keyed.get(spelling_key(text), unseen) for text in new}
         codes = np.array([known.get(text, unseen) for text in texts], np.uint16)[places]
         if cells.objects is not None:  # an object also matches by its str(), such as "2024Q1"
             unmatched = codes == unseen
@@ -118,6 +130,7 @@ class Column:
 
 
 def fit_column(name: str, cells: Cells, bins: int, kind: Kind | None = None) -> Column:
+    cells = spelt_alike(cells)
     values = cells.values if cells.exact is None else cells.values[~np.isnan(cells.numbers)]
     found, counts = _tally(values)
     text, rows = cells.content == "text", int(counts.sum())

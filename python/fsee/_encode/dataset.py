@@ -1,7 +1,9 @@
 """A table's target and features, encoded once for the selector, the classifier and the commands."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,8 +13,8 @@ from fsee import _core
 from fsee._encode.codes import Codes, as_codes, table_of
 from fsee._encode.column import Column, Kind, fit_column
 from fsee._encode.schema import MAX_BINS, Schema, TableCodes
-from fsee._phrases import counted
-from fsee._read.cells import FEW_INTEGERS, Cells
+from fsee._encode.spellings import commonest_spellings, spelling_key
+from fsee._read.cells import FEW_INTEGERS, Cells, is_index
 from fsee._read.sources import Source, open_column
 from fsee._settings import whole
 
@@ -20,6 +22,9 @@ _OFTEN = 5
 """The fewest rows per cell of a contingency table, by Cochran's rule for chi-squared tests."""
 _FEW_CELLS = 10_000_000
 """A table of up to this many cells caches its parsed columns, so that each is read once."""
+_ID = re.compile(
+    r"(?i:(^|[\W_])(id|no|nr|num|number|row|index|idx|key)\W*$|^id[\W_]|rowid|^unnamed)|[a-z](Id|ID|No|Number)$"
+)
 _SHORT_LABEL = 32
 """The longest class label kept in a fixed-width string array, which pads every prediction."""
 
@@ -61,6 +66,17 @@ class Target:
         """The rows that have a target; if all do, a slice, which copies nothing."""
         return self.present if self.dropped else slice(None)
 
+    def take(self, rows: NDArray[np.integer]) -> Self:
+        """Some of the rows that have a target, as a table of their own."""
+        numbers = self.numbers[rows] if len(self.numbers) else self.numbers
+        present = np.ones(len(rows), bool)
+        return replace(self, codes=self.codes[rows], present=present, numbers=numbers)
+
+    def core(self) -> _core.Target:
+        numbers = np.ascontiguousarray(self.numbers, np.float64)
+        classes = max(self.column.arity, len(self.labels))
+        return _core.Target(self.codes, classes, numbers, self.column.binned)
+
     def labelled_as(self, given: NDArray[Any]) -> Self:
         """A copy whose class labels are the user's own objects. `given` holds each row's label."""
         given = given[self.rows]
@@ -70,6 +86,10 @@ class Target:
             labels = class_array(list(places))
         else:
             labels, codes = np.unique(given, return_inverse=True)
+        if self.column.content == "text" and self.column.kind == "category":
+            commonest = commonest_spellings(labels.tolist(), np.bincount(codes).tolist())
+            kept, merged = np.unique(commonest, return_inverse=True)
+            labels, codes = labels[kept], merged[codes]
         labels = labels.astype(bool) if self.column.content == "boolean" else labels
         return replace(self, codes=as_codes(codes), labels=labels)
 
@@ -77,13 +97,24 @@ class Target:
         """Each row's class as an index into `classes`. Raises on a label that is not there."""
         if self.column.has_other or len(classes) > _core.MAX_ARITY:
             raise ValueError(f"The number of classes is past the limit of {_core.MAX_ARITY:,}.")
-        places = {label: place for place, label in enumerate(classes)}
-        if unknown := [i for i, label in enumerate(self.labels) if label not in places]:
+        places = class_places(self.labels, classes)
+        if unknown := [i for i, place in enumerate(places) if place < 0]:
             raise ValueError(
                 f"y holds {self.labels[unknown].tolist()[0]!r}, which is not one of the model's "
                 "classes; give them all as `classes` in the first call of partial_fit."
             )
-        return as_codes([places[label] for label in self.labels])[self.codes]
+        return as_codes(places)[self.codes]
+
+
+def class_places(labels: NDArray[Any], classes: NDArray[Any]) -> list[int]:
+    """Each label's index in `classes`, in its own spelling or else another; -1 if it has none."""
+
+    def key(label: Any) -> Any:
+        return spelling_key(label) if isinstance(label, str) else label
+
+    exact = {label: place for place, label in enumerate(classes.tolist())}
+    keyed = {key(label): place for label, place in exact.items()}
+    return [exact[each] if each in exact else keyed.get(key(each), -1) for each in labels.tolist()]
 
 
 def class_array(labels: list[Any]) -> NDArray[Any]:
@@ -117,14 +148,54 @@ class Dataset:
     schema: Schema
     codes: TableCodes
     """The features' codes, in the rows that have a target."""
+    bins: int
 
     @classmethod
     def of(cls, source: Source, target: Target, bins: int) -> Self:
         if source.rows * source.width <= _FEW_CELLS:
             source = replace(source, read=cache(source.read))
         schema = Schema.fit(source, bins)
-        return cls(source, target, schema, schema.encode(source)[target.rows])
+        columns = [
+            replace(column, identifier=_numbers_rows(column, source.column(index), target))
+            if column.identifier and column.kind == "ordered"
+            else column
+            for index, column in enumerate(schema.columns)
+        ]
+        schema = replace(schema, columns=tuple(columns))
+        return cls(source, target, schema, schema.encode(source)[target.rows], bins)
 
+    @cached_property
+    def usable(self) -> list[int]:
+        """The columns that are neither constant nor identifiers."""
+        columns = enumerate(self.schema.columns)
+        return [index for index, column in columns if not (column.constant or column.identifier)]
+
+    def take(self, rows: NDArray[np.integer], refits: bool) -> Self:
+        """Some of the rows that have a target. If `refits`, their columns are encoded afresh."""
+        source = self.source.take_rows(np.flatnonzero(self.target.present)[rows])
+        if refits:
+            return self.of(source, self.target.take(rows), self.bins)
+        return replace(self, source=source, target=self.target.take(rows), codes=self.codes[rows])
+
+    def leaving_out(self, indices: Sequence[int]) -> Self:
+        """The same table, with these columns as identifiers."""
+        columns = list(self.schema.columns)
+        for index in indices:
+            columns[index] = replace(columns[index], identifier=True)
+        return (
+            replace(self, schema=replace(self.schema, columns=tuple(columns))) if indices else self
+        )
+
+    def with_labels(self, indices: Sequence[int]) -> Self:
+        """The same table, with the values of these columns as labels."""
+        columns, codes = list(self.schema.columns), self.codes.astype(np.uint16)
+        for index in indices:
+            cells = self.source.column(index)
+            columns[index] = fit_column(columns[index].name, cells, self.bins, "category")
+            codes[:, index] = columns[index].encode(cells)[self.target.rows]
+        return replace(self, schema=replace(self.schema, columns=tuple(columns)), codes=codes)
+
+    @cached_property
     def table(self) -> _core.Table:
         """The C++ core's `Table` of the codes, which also keeps ordered columns' numeric values."""
         table = table_of(self.codes)
@@ -138,20 +209,12 @@ class Dataset:
         return table
 
 
-def group_numbers(groups: Any, target: Target) -> NDArray[np.uint32]:
-    """The group index of each row that has a target; empty if `groups` is None."""
-    if groups is None:
-        return np.empty(0, np.uint32)
-    name, cells = open_column(groups, "groups")
-    if (given := len(cells.numbers)) != (rows := len(target.present)):
-        raise ValueError(f"X has {rows:,} rows, but the groups have {given:,}.")
-    cells = cells.take(target.rows)
-    if missing := int(np.isnan(cells.numbers).sum()):
-        raise ValueError(
-            f"The group {name!r} is missing in {counted(missing, 'row')}. Give each a group, "
-            "of its own if it is about a subject that no other row is."
-        )
-    found, numbers = np.unique(cells.sortable, return_inverse=True)
-    if len(found) < 2:
-        raise ValueError(f"All rows are in one group of {name!r}, so nothing can be tested.")
-    return numbers.astype(np.uint32)
+def _numbers_rows(column: Column, cells: Cells, target: Target) -> bool:
+    """Whether distinct, nearly consecutive numbers are IDs: by their name, or as they sort y."""
+    if _ID.search(column.name) or is_index(column.name, cells):
+        return True
+    along = np.argsort(cells.values[target.rows])
+    if not target.column.binned:
+        return np.count_nonzero(np.diff(target.codes[along])) < target.column.levels
+    steps = np.diff(target.numbers[along].astype(float))
+    return "year" not in column.name.casefold() and bool((steps >= 0).all() or (steps <= 0).all())

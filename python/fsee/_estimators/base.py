@@ -1,7 +1,7 @@
 """The base of the estimators: their lock, their scikit-learn tags, and how they are saved."""
 
 import threading
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,7 +11,13 @@ from sklearn.utils.validation import check_is_fitted
 from fsee._encode.schema import Schema
 from fsee._saved.pickles import OpensOldPickles
 
-Model = TypeVar("Model")
+
+class _Fitted(Protocol):
+    @property
+    def relation(self) -> str | None: ...
+
+
+Model = TypeVar("Model", bound=_Fitted)
 
 _LOCKS: WeakKeyDictionary[object, Any] = WeakKeyDictionary()
 
@@ -32,6 +38,11 @@ class TableEstimator(OpensOldPickles, BaseEstimator, Generic[Model]):  # type: i
         """The fitted model. Raises scikit-learn's NotFittedError before a fit."""
         check_is_fitted(self)
         return self._fitted
+
+    @property
+    def relation_(self) -> str | None:
+        """One line on how `fit` found the rows to be related; None if it found them independent."""
+        return self._learned.relation
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")

@@ -7,14 +7,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
-from sklearn.utils import column_or_1d
+from sklearn.utils import check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from fsee._encode.dataset import Target, sorted_classes
+from fsee._encode.dataset import Target, class_places, sorted_classes
 from fsee._estimators.machines import Machine, MachineEstimator, warn_of_dropped
 from fsee._read.sources import as_array
 from fsee._settings import threads
 from fsee._tables.examples import Examples
+from fsee._tables.weights import Floats
 from fsee._threads import on_rows
 
 
@@ -24,10 +25,14 @@ class MachineClassifier(ClassifierMixin, MachineEstimator[Machine]):  # type: ig
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on these rows."""
-        if len(set(map(type, self._learned.classes.tolist()))) == 1:
+        classes = self._learned.classes
+        if not any(isinstance(label, str) for label in classes.tolist()):
             return float(super().score(X, y, sample_weight))
-        # scikit-learn's metrics cannot take labels of mixed types.
-        return float(np.average(self.predict(X) == np.ravel(as_array(y)), weights=sample_weight))
+        # scikit-learn's metrics know neither other spellings nor labels of mixed types.
+        predicted, given = self.predict(X), np.ravel(as_array(y))
+        check_consistent_length(predicted, given, sample_weight)
+        right = np.equal(class_places(predicted, classes), class_places(given, classes))
+        return float(np.average(right, weights=sample_weight))
 
     def _labels(self, scores: NDArray[Any]) -> NDArray[Any]:
         best = on_rows(lambda rows: rows.argmax(axis=1), scores, threads(self.n_jobs))
@@ -43,11 +48,11 @@ class MachineClassifier(ClassifierMixin, MachineEstimator[Machine]):  # type: ig
             check_classification_targets(target.labels[target.codes])
         return warn_of_dropped(target)
 
-    def _examples(self, target: Target, sample_weight: Any, classes: Any = None) -> Examples:
+    def _examples(self, target: Target, weights: Floats, classes: Any = None) -> Examples:
         classes = sorted_classes(target.labels if classes is None else classes)
         if len(classes) == 1:
             raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; two are needed.")
-        return Examples.of_classes(target, classes, sample_weight, self.class_weight)
+        return Examples.of_classes(target, classes, weights, self.class_weight)
 
     def _adopt(self, model: Any) -> None:
         super()._adopt(model)

@@ -1,6 +1,6 @@
 """The fuzzy Tsetlin machine as a scikit-learn classifier."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from fsee._estimators.classifier import MachineClassifier
-from fsee._estimators.machines import warn_of_columns
 from fsee._read.sources import open_table
 from fsee._saved import saved_as
 from fsee._settings import seed_from, threads, whole
 from fsee._tables.fuzzy import FuzzyFit, FuzzyModel
+from fsee._tables.related import Given
 
 _CLAUSE_STEP, _MOST_CLAUSES = 512, 8192
 
@@ -31,6 +31,7 @@ class FuzzyTsetlinClassifier(MachineClassifier[FuzzyModel]):
     n_epochs : Passes over the rows.
     class_weight : A weight for each class, as a dict, or "balanced" to give each the same total.
     n_bins : Quantile bins for each column of real values. None learns cuts from the target.
+    independent : Whether to take the rows as independent, and not search for related ones.
     n_jobs : Threads for encoding and predicting; None is one and -1 is every core.
     random_state : The seed.
     verbose : Whether `fit` shows a progress bar on standard error.
@@ -39,7 +40,9 @@ class FuzzyTsetlinClassifier(MachineClassifier[FuzzyModel]):
     n_clauses: int = 512
     n_epochs: int = 25
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, time: Any = None
+    ) -> Self:
         """Trains the machine. Rows without a target are dropped, with a warning."""
         clauses = whole("n_clauses", self.n_clauses, _CLAUSE_STEP, _MOST_CLAUSES)
         if clauses % _CLAUSE_STEP:
@@ -47,13 +50,12 @@ class FuzzyTsetlinClassifier(MachineClassifier[FuzzyModel]):
         epochs = whole("n_epochs", self.n_epochs)
         source = open_table(X)
         data = self._dataset(source, self._target(y, source.rows))
-        examples = self._examples(data.target, sample_weight)
         seed, workers = seed_from(self.random_state), threads(self.n_jobs)
         learns_cuts, verbose = self.n_bins is None, self.verbose
-        warn_of_columns(data, stacklevel=2)
+        data, examples, relation = self._lesson(data, Given(groups, time, sample_weight))
         model = FuzzyFit(data, examples, clauses, epochs, learns_cuts, seed, workers, verbose).run()
         with self._lock:
-            self._adopt(model)
+            self._adopt(replace(model, relation=relation))
         return self
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:

@@ -16,7 +16,9 @@ from fsee._read.sources import as_array, open_table
 from fsee._saved import saved_as
 from fsee._settings import threads
 from fsee._tables.examples import Examples
+from fsee._tables.related import Given
 from fsee._tables.tsetlin import scores
+from fsee._tables.weights import Floats
 
 
 @saved_as("TsetlinRegressor")
@@ -34,10 +36,13 @@ class TsetlinRegressor(RegressorMixin, RuleEstimator):  # type: ignore[misc]
     The other parameters are those of `TsetlinClassifier`.
     """
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, time: Any = None
+    ) -> Self:
         """Learns the rules. Rows without a target are dropped, with a warning."""
         source = open_table(X)
-        return self._start(self._dataset(source, self._target(y, source.rows)), sample_weight)
+        data = self._dataset(source, self._target(y, source.rows))
+        return self._start(data, Given(groups, time, sample_weight))
 
     def predict(self, X: Any) -> NDArray[np.float64]:
         with self._lock:
@@ -54,9 +59,9 @@ class TsetlinRegressor(RegressorMixin, RuleEstimator):  # type: ignore[misc]
         column_or_1d(as_array(y) if isinstance(y, list | tuple) else y, warn=True)
         return warn_of_dropped(Target.of(y, rows))
 
-    def _examples(self, target: Target, sample_weight: Any, classes: None) -> Examples:
+    def _examples(self, target: Target, weights: Floats, classes: Any = None) -> Examples:
         if (column := target.column).content not in NUMERIC:
             raise ValueError(
                 f"The target {column.name!r} holds {column.content} values, not numbers."
             )
-        return Examples.of_numbers(target, sample_weight)
+        return Examples.of_numbers(target, weights)

@@ -10,9 +10,11 @@ from fsee._estimators.machines import MachineEstimator, warn_of_columns
 from fsee._read.sources import Source, open_table
 from fsee._report.rules import Decision, Rule, decide, read_rules
 from fsee._settings import seed_from, threads, whole
+from fsee._tables.related import Given
 from fsee._tables.rule_fit import MaxRules, RuleFit
 from fsee._tables.tsetlin import TsetlinModel
 from fsee._tables.tsetlin_settings import chosen
+from fsee._tables.weights import row_weights
 
 Auto = Literal["auto"]
 
@@ -56,19 +58,23 @@ class RuleEstimator(MachineEstimator[TsetlinModel]):
         """What one point of weight adds: to a class's log-odds, or to a real prediction."""
         return self._learned.unit
 
-    def _start(
-        self, data: Dataset, sample_weight: Any = None, classes: Any = None, more: bool = False
-    ) -> Self:
+    def _start(self, data: Dataset, about: Given, classes: Any = None, more: bool = False) -> Self:
         """Fits, or trains `partial_fit`'s first epoch if `more`. Validates the settings first."""
-        examples = self._examples(data.target, sample_weight, classes)
         given, most = chosen(vars(self)), self.max_rules
         if isinstance(most, str) and most != "auto":
             raise ValueError(f"max_rules must be None, 'auto' or a whole number, not {most!r}.")
         most = most if most is None or isinstance(most, str) else whole("max_rules", most)
         seed, workers = seed_from(self.random_state), threads(self.n_jobs)
         learns_cuts = self.n_bins is None
-        fit = RuleFit(data, examples, given, learns_cuts, most, seed, workers, verbose=self.verbose)
-        warn_of_columns(data, stacklevel=3)
+        if more:
+            weights = row_weights(about.weights, data.target)
+            examples, relation = self._examples(data.target, weights, classes), None
+            warn_of_columns(data)
+        else:
+            data, examples, relation = self._lesson(data, about)
+        fit = RuleFit(
+            data, examples, given, learns_cuts, most, seed, workers, self.verbose, relation
+        )
         with self._lock:
             (fit.first_epoch if more else fit.run)(self._adopt)
         return self

@@ -18,6 +18,7 @@ from fsee._report.evidence import Explanation
 from fsee._saved import saved_as
 from fsee._tables.boundary import Boundary
 from fsee._tables.boundary_search import BoundarySearch
+from fsee._tables.related import Given
 
 _PLACEHOLDER = "nothing_selected"
 
@@ -38,6 +39,8 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator[Boundary]):  # type: 
         Use 0.5 to predict from a small table.
     max_order : The size of the largest interaction to look for, whatever it costs. None stops at
         a fixed budget of operations, not of time, so that results repeat on any machine.
+    max_features : Keeps the best so many columns to predict with, significant or not.
+    independent : Whether to take the rows as independent, and not search for related ones.
     time_budget : Seconds after which the search stops with what it has.
     n_bins : A column with more values than this is read as real numbers, unless it holds at most
         20 whole numbers.
@@ -48,7 +51,8 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator[Boundary]):  # type: 
     Attributes
     ----------
     selected_features_ : The names of the kept columns, in the order of X.
-    interactions_ : Tuples of kept columns whose effect was detected only jointly.
+    relation_ : One line on how the rows are related, or None if they are not.
+    interactions_ : Tuples of kept columns that were admitted together, as they act jointly.
     substitutes_ : For a kept column, the dropped ones that carry the same information.
     near_copies_ : For a kept column, dropped ones with nearly the same information, closest first.
     """
@@ -57,32 +61,42 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator[Boundary]):  # type: 
     alpha: float = 0.01
     max_order: int | None = None
     _: KW_ONLY
+    max_features: int | None = None
+    independent: bool = False
     time_budget: float | None = None
     n_bins: int = 8
     n_jobs: int | None = None
     random_state: int | np.random.RandomState | None = None
     verbose: bool = False
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, groups: Any = None, time: Any = None, sample_weight: Any = None
+    ) -> Self:
         """Selects columns. Warns of and omits rows without a target and columns that could mislead.
 
-        `groups` gives each row's cluster, such as its subject, if rows are not independent.
+        It finds how the rows are related. If you know, `groups` gives each row's subject, and
+        `time` its date or number in time. A whole `sample_weight` acts as that many copies.
         """
-        boundary = self._search(X, y, groups).select()
+        boundary = self._search(X, y, Given(groups, time, sample_weight, self.independent)).select()
         with self._lock:
             self._adopt(boundary)
         for warning in warnings_about(boundary):
             warnings.warn(warning, stacklevel=2)
         return self
 
-    def cross_validate(self, X: Any, y: Any, groups: Any = None) -> dict[str, Any]:
+    def cross_validate(
+        self, X: Any, y: Any, groups: Any = None, time: Any = None, sample_weight: Any = None
+    ) -> dict[str, Any]:
         """Cross-validates the selection in five folds, selecting anew for each. Call `fit` first.
 
-        Returns "metric", "score", "baseline", "beats_baseline", "folds" and "rows". From then on,
-        `explain` and `plot` also give each column's gain in score, and how many folds kept it.
+        Returns "metric", "score" with its 95% interval "low" to "high", "baseline",
+        "beats_baseline", "folds" and "rows". From then on, `explain` and `plot` also give each
+        column's gain in score, and how many folds kept it.
         """
         boundary = self._learned
-        scored = self._search(X, y, groups).cross_validated(boundary)
+        scored = self._search(
+            X, y, Given(groups, time, sample_weight, self.independent)
+        ).cross_validated(boundary)
         with self._lock:
             if self._fitted is boundary:
                 self._fitted = scored
@@ -131,11 +145,12 @@ class MarkovBoundarySelector(SelectorMixin, TableEstimator[Boundary]):  # type: 
         """A matplotlib figure of each kept column's effect on the target."""
         return plots.effects.plot_effects(self._learned)
 
-    def _search(self, X: Any, y: Any, groups: Any) -> BoundarySearch:
+    def _search(self, X: Any, y: Any, given: Given) -> BoundarySearch:
         self._require_target(y)
         source, names = open_table(X), MarkovBoundarySelector._get_param_names()
         data = Dataset.of(source, Target.of(y, source.rows, self.n_bins), self.n_bins)
-        return BoundarySearch(data, groups, **{n: getattr(self, n) for n in names if n != "n_bins"})
+        settings = {n: getattr(self, n) for n in names if n not in ("n_bins", "independent")}
+        return BoundarySearch(data, given, **settings)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -17,7 +17,9 @@ from fsee._report.labels import unseen_warnings
 from fsee._saved import saved_as
 from fsee._settings import threads
 from fsee._tables.examples import Examples
+from fsee._tables.related import Given
 from fsee._tables.tsetlin import TsetlinModel
+from fsee._tables.weights import row_weights
 
 
 def _keeps_its_machine(classifier: "TsetlinClassifier") -> bool:
@@ -50,6 +52,7 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
     prune_states : The states of each pruning automaton (2N); more prune later and more surely.
     n_epochs : Passes over the rows in `fit`.
     n_bins : Quantile bins for each column of real values. None learns cuts from the target.
+    independent : Whether to take the rows as independent, and not search for related ones.
     n_jobs : Threads; None is one and -1 is every core. The result does not depend on it.
     random_state : The seed.
     verbose : Whether `fit` shows a progress bar on standard error.
@@ -60,14 +63,18 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
     threshold: int | Auto = "auto"
     specificity: float | Auto = "auto"
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, time: Any = None
+    ) -> Self:
         """Learns afresh for `n_epochs`. Rows without a target are dropped, with a warning.
 
+        `groups` and `time` say how the rows are related, as in `MarkovBoundarySelector.fit`.
         If every column is constant or an identifier, there are no rules and the commonest class
         is predicted.
         """
         source = open_table(X)
-        return self._start(self._dataset(source, self._target(y, source.rows)), sample_weight)
+        data = self._dataset(source, self._target(y, source.rows))
+        return self._start(data, Given(groups, time, sample_weight))
 
     @available_if(_keeps_its_machine)  # type: ignore[untyped-decorator]
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
@@ -81,12 +88,15 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
         target = self._target(y, source.rows)
         with self._lock:
             if not self.__sklearn_is_fitted__():
-                return self._start(self._dataset(source, target), sample_weight, classes, more=True)
+                return self._start(
+                    self._dataset(source, target), Given(weights=sample_weight), classes, more=True
+                )
             if classes is not None and not np.array_equal(sorted_classes(classes), self.classes_):
                 known = self.classes_.tolist()
                 raise ValueError(f"classes must stay {known}, as in the first call.")
             model, workers, self._rules = self._fitted, threads(self.n_jobs), None
-            rows = Examples.of_classes(target, model.classes, sample_weight, self.class_weight)
+            weights = row_weights(sample_weight, target)
+            rows = Examples.of_classes(target, model.classes, weights, self.class_weight)
             samples = model.samples(source, workers, target.rows)
             for warning in unseen_warnings(model.schema, source, "the first call of partial_fit"):
                 warnings.warn(f"{warning} Nothing is learned about such values.", stacklevel=2)

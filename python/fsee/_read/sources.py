@@ -42,6 +42,12 @@ class Source:
             self.rows, len(names), names, lambda i, _: self.column(places[i]), small, self.boolean
         )
 
+    def take_rows(self, rows: NDArray[np.integer]) -> "Source":
+        small = None if self.small is None else self.small[rows]
+        return replace(
+            self, rows=len(rows), read=lambda i, name: self.read(i, name).take(rows), small=small
+        )
+
 
 def source_of(columns: dict[str, Cells]) -> Source:
     cells = list(columns.values())

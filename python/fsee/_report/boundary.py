@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fsee import _core
 from fsee._encode.column import Column
+from fsee._encode.schema import Schema
 from fsee._phrases import listed, sets_of
 from fsee._report.effects import describe
 from fsee._report.evidence import Evidence, Explanation, tested
@@ -13,8 +14,6 @@ from fsee._report.labels import lookalike_warnings
 from fsee._tables.boundary import Boundary, Effect
 
 _LIKELY = 0.95
-_FEW_GROUPS = 40
-"""Warn below this many groups: a grouped statistic cannot exceed their count, and needs 10-20."""
 
 
 def explain(boundary: Boundary) -> Explanation:
@@ -46,30 +45,25 @@ def warnings_about(boundary: Boundary) -> tuple[str, ...]:
     return (*found, *_doubts(boundary), *lookalike_warnings([target, *columns]))
 
 
+def leak_warning(schema: Schema, leaks: Sequence[int], target: str) -> str:
+    names = listed(leaks, 5, schema.names.__getitem__, "or")
+    return (
+        f"Perhaps a leak: {names} all but fixes {target} by itself. If it would not be known "
+        "in time to predict, leave it out (--ignore in the command)."
+    )
+
+
 def _doubts(boundary: Boundary) -> Iterator[str]:
-    """Warnings of leaks, pooled labels, repeated subjects, few groups and a poor score."""
+    """Warnings of leaks, pooled labels and a poor score."""
     target, held_out = boundary.target.name, boundary.held_out
     if boundary.leaks:
-        names = _listed(boundary, boundary.leaks, last="or")
-        yield (
-            f"Perhaps a leak: {names} all but fixes {target} by itself. If it would not be known "
-            "in time to predict, leave it out (--ignore in the command)."
-        )
+        yield leak_warning(boundary.schema, boundary.leaks, target)
     if boundary.pooled:
         yield (
             f"Too many labels: only the commonest of {_listed(boundary, boundary.pooled)} are told "
             "apart. So the held-out score is too low, and columns that describe those labels may "
             "be kept as well."
         )
-    if boundary.subjects:
-        names = _listed(boundary, boundary.subjects, most=3, last="or")
-        yield (
-            f"Subjects may repeat: rows with one value of {names} agree closely on {target}. "
-            "Rows about one subject are not separate evidence, and make columns seem to matter "
-            "that do not. If that is so, name the subject with --group (groups= in Python)."
-        )
-    if 0 < boundary.groups < _FEW_GROUPS:
-        yield f"There are only {boundary.groups} groups, so even strong effects may not be shown."
     if boundary.links and held_out and not held_out.summary()["beats_baseline"]:
         yield (
             "The held-out score is not clearly above the baseline, so do not rely on these "
@@ -113,6 +107,8 @@ def _kept(boundary: Boundary, place: int) -> Evidence:
 
 def _why_kept(boundary: Boundary, link: _core.Link, effect: Effect | None) -> str:
     target, given = boundary.target.name, _listed(boundary, link.given)
+    if link.feature in boundary.fillers:
+        return "is among the best for max_features, though it may be chance"
     if effect and effect.quantity == "error":
         return f"changes how widely {target} varies"
     if link.feature in boundary.target_copies:
@@ -138,10 +134,8 @@ def _why_kept(boundary: Boundary, link: _core.Link, effect: Effect | None) -> st
 
 def _notes(boundary: Boundary) -> tuple[str, ...]:
     columns, kept = boundary.schema.columns, boundary.features
-    notes = [
-        f"Interaction: {_listed(boundary, together, len(together))} showed only together."
-        for together in boundary.interactions
-    ]
+    notes = [boundary.relation] if boundary.relation else []
+    notes += [_interaction(boundary, together) for together in boundary.interactions]
     notes += [
         f"Substitutes: {_listed(boundary, later)} would do as well as {columns[first].name}."
         for first in kept
@@ -158,8 +152,11 @@ def _notes(boundary: Boundary) -> tuple[str, ...]:
             f"Ranks: a few extreme values of {boundary.target.name} would have decided the fit, "
             "so its ranks were fitted instead."
         )
-    if boundary.groups:
-        notes.append(f"Groups: the tests count {boundary.groups:,} groups, not the rows in them.")
+    if boundary.codes:
+        notes.append(
+            f"Codes: neighbouring values of {_listed(boundary, boundary.codes)} have little in "
+            "common, so they are read as labels."
+        )
     if (target := boundary.target).content == "number" and target.kind == "category":
         notes.append(
             f"Classes: nearly all of the {len(target.values):,} values of {target.name} recur "
@@ -177,6 +174,15 @@ def _notes(boundary: Boundary) -> tuple[str, ...]:
         )
     notes.append(_reach(boundary))
     return (*notes, score_line(boundary, boundary.held_out)) if boundary.held_out else tuple(notes)
+
+
+def _interaction(boundary: Boundary, together: tuple[int, ...]) -> str:
+    names = _listed(boundary, together, len(together))
+    silent = [feature for feature in together if feature in boundary.silent]
+    if len(silent) == len(together):
+        return f"Interaction: {names} showed only together."
+    alone = f" Alone, {_listed(boundary, silent)} showed nothing." if silent else ""
+    return f"Interaction: {names} act together.{alone}"
 
 
 def _reach(boundary: Boundary) -> str:

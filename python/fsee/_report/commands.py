@@ -114,8 +114,8 @@ def select_document(boundary: Boundary, explanation: Explanation, read: Lines) -
     if boundary.effects:
         caption = (
             "The model's prediction when every row is given one value of a column, averaged over "
-            "the rows. These are associations, given the other kept columns, and need not be "
-            "causes."
+            "the rows that could have it. These are associations, given the other kept columns, "
+            "and need not be causes."
         )
         sections.append(Plot("Effects", lambda: plots.effects.plot_effects(boundary), caption))
     sections += (

@@ -17,11 +17,17 @@ def score_fact(summary: Mapping[str, Any]) -> dict[str, str]:
     return {f"Held-out {METRICS[summary['metric']]}": score}
 
 
+def scored(summary: Mapping[str, Any]) -> str:
+    """The score with its interval, if it has one."""
+    interval = "" if summary["low"] is None else " (95% interval {low:z.3f} to {high:z.3f})"
+    return f"{{score:z.3f}}{interval}".format_map(summary)
+
+
 def score_line(boundary: Boundary, held_out: HeldOut) -> str:
     if not held_out.scores:
         return "Held out: the rows or the classes are too few to score the selection."
     summary = held_out.summary()
-    line = f"Held out: {METRICS[held_out.metric]} {summary['score']:.3f}, against "
+    line = f"Held out: {METRICS[held_out.metric]} {scored(summary)}, against "
     if held_out.base_rate is None:
         line += "0 for predicting the mean"
     else:

@@ -9,7 +9,7 @@ from typing import Any
 from fsee import _core
 from fsee._phrases import counted
 from fsee._report import plots
-from fsee._report.held_out import METRICS, score_fact
+from fsee._report.held_out import METRICS, score_fact, scored
 from fsee._report.rules import Rule
 from fsee._report.sections import Document, Notes, Plot, Section, Table, how_read, warned
 from fsee._tables.rule_score import RuleScore
@@ -77,13 +77,14 @@ class RuleSummary:
     def _scores(self, found: RuleScore) -> Iterator[str]:
         figures = found.figures
         if self.is_real:
-            yield f"R² {found.score:.3f}, against 0 for predicting the mean"
+            yield f"R² {scored(found.summary())}, against 0 for predicting the mean"
             error, of_mean = _short(figures["rmse"]), _short(figures["baseline_rmse"])
             yield f"Root mean squared error {error}, against {of_mean}"
             return
         if found.score is not None:
             metric = METRICS[found.metric]
-            yield f"{metric[0].upper()}{metric[1:]} {found.score:.3f}, against 0.5 for guessing"
+            score = scored(found.summary())
+            yield f"{metric[0].upper()}{metric[1:]} {score}, against 0.5 for guessing"
         accuracy, baseline = figures["accuracy"], figures["baseline_accuracy"]
         yield f"Right on {accuracy:.1%}, against {baseline:.1%} for the commonest class"
         loss, baseline = figures["log_loss"], figures["baseline_log_loss"]
@@ -149,7 +150,7 @@ class RuleSummary:
         title = f"On {counted(found.rows, 'held-out row')}"
         if found.folds > 1:
             title += f", with rules learned anew for each of {found.folds} folds"
-        yield Notes(title, list(self._scores(found)), "titled")
+        yield Notes(title, [*self._scores(found), *filter(None, [self.model.relation])], "titled")
         if len(found.calibration) < 2:
             return
         if self.is_real:

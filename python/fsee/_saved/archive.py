@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-VERSION = 8
+VERSION = 9
 MAX_BYTES = 2**34
 """The limit on the unpacked size of a whole file."""
 MAX_JSON_BYTES = 2**28

@@ -76,17 +76,17 @@ FIELDS = {
     "Gain": "estimate low high",
     "PolicyRule": "conditions action share agreement",
     "Boundary": "schema target rows dropped_rows links interactions substitutes target_copies "
-    "order limit used_clauses out_of_time scale effects near_copies leaks subjects pooled groups "
-    "held_out",
+    "order limit used_clauses out_of_time scale effects near_copies leaks pooled groups held_out "
+    "relation silent fillers codes",
     "Effect": "feature quantity outcome codes values predictions shared partners split split_code "
     "lower upper",
     "HeldOut": "metric scores rows losses times_kept base_rate out_of_time",
     "TsetlinModel": "schema layout classes settings seed votes base unit rates held_out emphasis "
-    "tallies reading shares",
+    "tallies reading shares relation",
     "WeightedClauses": "literals ends classes weights",
-    "FuzzyModel": "schema layout classes clauses unit shifts held_out",
+    "FuzzyModel": "schema layout classes clauses unit shifts held_out relation",
     "FuzzyClauses": "tolerance base changes weights",
-    "RuleScore": "metric score beats_baseline folds rows figures calibration",
+    "RuleScore": "metric score beats_baseline folds rows figures calibration margin",
     "TsetlinSettings": "n_clauses threshold specificity n_epochs prune_margin prune_states "
     "max_literals prune",
 }

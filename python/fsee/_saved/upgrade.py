@@ -214,6 +214,25 @@ def _from_7(name: str, old: Fields) -> Record:
     return Record(name, old)
 
 
+def _from_8(name: str, old: Fields) -> Record:
+    """Upgrades format 8, which knew of no related rows but given groups, and of no intervals."""
+    if name == "Boundary":
+        names = [column.fields["name"] for column in old["schema"].fields["columns"]]
+        relation = None
+        if old["groups"]:
+            relation = f"Groups: the tests count {old['groups']:,} groups, not the rows in them."
+        elif suspects := " or ".join(names[index] for index in old["subjects"]):
+            relation = f"Subjects may repeat, as told by {suspects}. Fit again to allow for that."
+        silent = tuple(sorted({index for each in old["interactions"] for index in each}))
+        added = {"relation": relation, "silent": silent, "fillers": (), "codes": ()}
+        return Record(name, _without(old, "subjects") | added)
+    if name in ("TsetlinModel", "FuzzyModel"):
+        return Record(name, old | {"relation": None})
+    if name == "RuleScore":
+        return Record(name, old | {"margin": None})
+    return Record(name, old)
+
+
 def _is_binned(column: Record) -> bool:
     return bool(column.fields["edges"]) and not column.fields["values"]
 
@@ -263,6 +282,7 @@ UPGRADES: dict[int, Callable[[str, Fields], Any]] = {
     5: _from_5,
     6: _from_6,
     7: _from_7,
+    8: _from_8,
 }
 """For each format version, the upgrade to the next. Nested records are upgraded first."""
 

@@ -8,7 +8,7 @@ from fsee import _core
 from fsee._encode.column import Column
 from fsee._encode.schema import Schema
 from fsee._saved import saved_as
-from fsee._tables.held_out import baseline_of, held_out_summary
+from fsee._tables.held_out import baseline_of, held_out_summary, margin_of_mean
 
 _T_QUANTILES = (6.314, 2.920, 2.353, 2.132)
 """The 0.95 quantiles of Student's t, for 1 to 4 degrees of freedom."""
@@ -62,7 +62,12 @@ class HeldOut:
             beats = fmean(self.scores) - margin > baseline_of(self.metric) + 1e-6
         mean = fmean(self.scores) if folds else None
         return held_out_summary(
-            self.metric, mean, beats_baseline=beats, folds=folds, rows=self.rows
+            self.metric,
+            mean,
+            margin_of_mean(self.scores),
+            beats_baseline=beats,
+            folds=folds,
+            rows=self.rows,
         )
 
 
@@ -90,17 +95,23 @@ class Boundary:
     near_copies: dict[int, tuple[int, ...]] = field(default_factory=dict)
     leaks: tuple[int, ...] = ()
     """Kept columns that each nearly determine the target alone."""
-    subjects: tuple[int, ...] = ()
-    """Columns that look like subject IDs, with several rows for each subject."""
     pooled: tuple[int, ...] = ()
     """Kept columns with so many labels that the additive model pooled the rarer ones."""
     groups: int = 0
     """How many groups of rows the user gave."""
     held_out: HeldOut | None = None
+    relation: str | None = None
+    """One line on how the rows are related, if they are."""
+    silent: tuple[int, ...] = ()
+    """The members of `interactions` that show no effect alone."""
+    fillers: tuple[int, ...] = ()
+    """Columns that were kept only to reach `max_features`."""
+    codes: tuple[int, ...] = ()
+    """Columns of whole numbers that were read as labels, since those fit far better."""
 
     def __post_init__(self) -> None:
-        sets = [self.features, self.target_copies, self.leaks, self.subjects, self.pooled]
-        sets += self.interactions
+        sets = [self.features, self.target_copies, self.leaks, self.pooled, self.codes]
+        sets += [*self.interactions, self.silent, self.fillers]
         for copies in (self.substitutes, self.near_copies):
             sets += [tuple(copies), *copies.values()]
         sets += [(*link.given, link.child or 0) for link in self.links]

@@ -1,7 +1,7 @@
 """The targets and weights of the rows that rules are learned from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,11 +10,8 @@ from numpy.typing import NDArray
 from fsee import _core
 from fsee._encode.codes import Codes, as_codes
 from fsee._encode.dataset import Target
+from fsee._tables.weights import Floats, checked_weights
 
-Floats = NDArray[np.float64]
-
-_LEAST_WEIGHT = 1e-30
-"""Rows lighter than this share of the heaviest get weight 0, as their squares would underflow."""
 _CLASSES_OF_A_NUMBER = 4
 """A real target is cut into this many classes (quartiles). More would each have too few rows."""
 
@@ -30,12 +27,16 @@ class Examples:
     """Each class's mean row weight. Fits ignore it, and its log is then added to the log-odds."""
     values: Floats
     """A real target's values, of which `y` holds the quartiles; empty for a class target."""
+    blocks: NDArray[np.uint32] = field(default_factory=lambda: np.empty(0, np.uint32))
+    """Each row's block of related rows, which a fold holds out whole; empty if there are none."""
+    in_order: bool = False
+    """Whether the blocks are stretches of time."""
 
     @classmethod
     def of_classes(
-        cls, target: Target, classes: NDArray[Any], sample_weight: Any, class_weight: Any
+        cls, target: Target, classes: NDArray[Any], weights: Floats, class_weight: Any
     ) -> Self:
-        y, weights = target.among(classes), _row_weights(sample_weight, target)
+        y, weights = target.among(classes), weights / weights.max()
         weights = weights * _class_weights(class_weight, classes, y, weights)[y]
         if not weights.any():
             raise ValueError("class_weight gives every row a weight of zero.")
@@ -45,11 +46,11 @@ class Examples:
         return cls(y, classes, weights / priors[y], priors / priors.max(), np.empty(0))
 
     @classmethod
-    def of_numbers(cls, target: Target, sample_weight: Any) -> Self:
+    def of_numbers(cls, target: Target, weights: Floats) -> Self:
         values = np.ascontiguousarray(target.numbers, float)
         y, count = _core.levels_of(values, _CLASSES_OF_A_NUMBER)
         bins = np.arange(max(count, 2))
-        return cls(y, bins, _row_weights(sample_weight, target), np.ones(len(bins)), values)
+        return cls(y, bins, weights / weights.max(), np.ones(len(bins)), values)
 
     @property
     def is_real(self) -> bool:
@@ -65,7 +66,11 @@ class Examples:
         return self.weights * (self.priors if by_class is None else by_class)[self.y]
 
     def core(self) -> _core.Examples:
-        return _core.Examples(self.y, len(self.classes), self.values, self.weights)
+        return _core.Examples(self.y, len(self.classes), self.values, self.weights, self.blocks)
+
+    def folds(self, seed: int) -> tuple[list[NDArray[np.uint32]], bool]:
+        """The rows to hold out in turn, and whether they are so few that one fit will do."""
+        return _core.calibration_folds(self.core(), seed, self.in_order)
 
     def without(self, rows: NDArray[np.uint32]) -> Self:
         """The same examples, with no weight on `rows`."""
@@ -75,27 +80,16 @@ class Examples:
 
     def take(self, rows: NDArray[np.uint32]) -> Self:
         values = self.values[rows] if self.is_real else self.values
-        return replace(self, y=self.y[rows], weights=self.weights[rows], values=values)
+        blocks = self.blocks[rows] if len(self.blocks) else self.blocks
+        return replace(
+            self, y=self.y[rows], weights=self.weights[rows], values=values, blocks=blocks
+        )
 
     def sides(self) -> tuple[Codes, int]:
         """(y, class count) for rule precision. A real target's y is 0 above its mean, else 1."""
         if not self.is_real:
             return self.y, len(self.classes)
         return as_codes(self.values <= np.average(self.values, weights=self.weights)), 2
-
-
-def _row_weights(given: Any, target: Target) -> Floats:
-    if given is None:
-        return np.ones(len(target.codes))
-    weights = _checked("sample_weight", given)
-    if weights.ndim and weights.shape != target.present.shape:
-        raise ValueError(
-            f"sample_weight has the shape {weights.shape}, but X has {len(target.present):,} rows."
-        )
-    weights = np.broadcast_to(weights, target.present.shape)[target.rows]
-    if not weights.any():
-        raise ValueError("sample_weight must have at least one weight that is not zero.")
-    return np.where(weights < weights.max() * _LEAST_WEIGHT, 0, weights / weights.max())
 
 
 def _class_weights(given: Any, classes: NDArray[Any], y: Codes, weights: Floats) -> Floats:
@@ -109,14 +103,4 @@ def _class_weights(given: Any, classes: NDArray[Any], y: Codes, weights: Floats)
     spare = [key for key in given if key not in labels]
     if spare and len(given) - len(spare) < len(labels):
         raise ValueError(f"class_weight names {spare[0]!r}, which is not a class of y.")
-    return _checked("class_weight", [given.get(label, 1) for label in labels])
-
-
-def _checked(name: str, given: Any) -> Floats:
-    try:
-        weights = np.asarray(given, float)
-    except (TypeError, ValueError):
-        raise ValueError(f"{name} must hold numbers.") from None
-    if not (np.isfinite(weights) & (weights >= 0)).all():
-        raise ValueError(f"{name} must hold finite numbers that are not negative.")
-    return weights
+    return checked_weights("class_weight", [given.get(label, 1) for label in labels])

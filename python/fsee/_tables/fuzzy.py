@@ -14,8 +14,9 @@ from fsee._read.sources import Source
 from fsee._saved import saved_as
 from fsee._settings import MEMORY_BUDGET
 from fsee._tables.bits import BitLayout
-from fsee._tables.examples import Examples, Floats
+from fsee._tables.examples import Examples
 from fsee._tables.rule_score import RuleScore
+from fsee._tables.weights import Floats
 
 _LEVEL_ROWS = 4096
 _SHARPNESS = 4.0
@@ -33,6 +34,8 @@ class FuzzyModel:
     shifts: Floats
     """Per-class intercepts: a class's log-odds are `unit` times its vote sum, plus its shift."""
     held_out: RuleScore | None
+    relation: str | None = None
+    """One line on how the training rows are related, if they are."""
 
     def __post_init__(self) -> None:
         if not (
@@ -66,7 +69,7 @@ class FuzzyFit:
     def run(self) -> FuzzyModel:
         """Fits on all input bits, and on the significant ones if few; the lower log loss wins."""
         examples = self.examples
-        folds, negligible = _core.calibration_folds(examples.core(), self.seed)
+        folds, negligible = examples.folds(self.seed)
         start = self._start(examples.without(folds[0]) if negligible else examples)
         models = [self._model(start, folds, negligible)]
         if folds and (few := self._screened(start)) is not start:

@@ -12,10 +12,11 @@ from fsee import _core
 from fsee._encode.dataset import Dataset
 from fsee._progress import track
 from fsee._tables.bits import BitLayout
-from fsee._tables.examples import Examples, Floats
+from fsee._tables.examples import Examples
 from fsee._tables.rule_score import RuleScore
 from fsee._tables.tsetlin import TsetlinModel, scores
 from fsee._tables.tsetlin_settings import Settings, resolve
+from fsee._tables.weights import Floats
 
 MaxRules = int | Literal["auto"] | None
 _Tried = tuple[_core.Samples, list[_core.Scorecard]]
@@ -47,6 +48,7 @@ class RuleFit:
     seed: int
     threads: int
     verbose: bool
+    relation: str | None
 
     def first_epoch(self, adopt: Callable[[TsetlinModel], None]) -> None:
         """Trains `partial_fit`'s first epoch, with no input bits screened out or rows held out."""
@@ -62,12 +64,11 @@ class RuleFit:
 
     def run(self, adopt: Callable[[TsetlinModel], None]) -> None:
         """Fits, and passes the model to `adopt`; a classifier also earlier, to survive Ctrl-C."""
-        folds, negligible = _core.calibration_folds(self.examples.core(), self.seed)
+        folds, negligible = self.examples.folds(self.seed)
         training = self.examples.without(folds[0]) if negligible else self.examples
         start = self._start(training)
         model = self._untrained(start)
-        unusable = all(each.constant or each.identifier for each in self.data.schema.columns)
-        if unusable and not training.is_real:
+        if not self.data.usable and not training.is_real:
             model.tallies = np.zeros(len(model.classes), np.int64)
             model.train(start.samples, self.examples, 1, self.threads)
             return adopt(model)
@@ -129,7 +130,16 @@ class RuleFit:
         machine = settings.machine(len(layout), count := len(examples.classes), self.seed)
         machine.start_from(start.seeds)
         scale = machine.biases(), _SHARPNESS / settings.threshold, np.zeros(count)
-        return TsetlinModel(schema, layout, examples.classes, settings, self.seed, machine, *scale)
+        return TsetlinModel(
+            schema,
+            layout,
+            examples.classes,
+            settings,
+            self.seed,
+            machine,
+            *scale,
+            relation=self.relation,
+        )
 
     @cached_property
     def _sizes(self) -> list[int | None]:

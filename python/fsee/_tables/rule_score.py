@@ -1,6 +1,6 @@
 """A rule model's score and calibration on held-out rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._saved import saved_as
-from fsee._tables.examples import Examples, Floats
-from fsee._tables.held_out import held_out_summary
+from fsee._tables.examples import Examples
+from fsee._tables.held_out import MOST_PARTS, held_out_summary, margin_of_mean
+from fsee._tables.weights import Floats
 
 
 @saved_as("RuleScore")
@@ -25,13 +26,16 @@ class RuleScore:
     """The accuracy and log loss, or the RMSE, each with a "baseline_" key for a constant model."""
     calibration: tuple[tuple[float, float, float], ...]
     """For each bin of similar predictions: the mean prediction, mean outcome and row count."""
+    margin: float | None = None
+    """Half the width of the score's 95% interval."""
 
     @classmethod
     def calibrating(
         cls, scores: Floats, examples: Examples, folds: list[NDArray[np.uint32]]
     ) -> tuple[tuple[float, Floats], Self]:
         """Returns (slope, shifts) that calibrate `scores` without class weights, and the score."""
-        rows = examples.take(np.concatenate(folds)).core()
+        held = examples.take(np.concatenate(folds))
+        rows = held.core()
         plain = _core.validate(scores, rows)
         found = _core.with_priors(plain, scores, rows, examples.priors)
         if examples.is_real:
@@ -49,12 +53,36 @@ class RuleScore:
             rows=sum(map(len, folds)),
             figures=figures,
             calibration=tuple(found.bins),
+            margin=_margin(found, scores, replace(held, weights=held.weighted())),
         )
 
     def summary(self) -> dict[str, Any]:
         metric, beats, names = self.metric, self.beats_baseline, ("predicted", "observed", "rows")
         common = held_out_summary(
-            metric, self.score, beats_baseline=beats, folds=self.folds, rows=self.rows
+            metric, self.score, self.margin, beats_baseline=beats, folds=self.folds, rows=self.rows
         )
         bins = [dict(zip(names, means, strict=True)) for means in self.calibration]
         return common | self.figures | {"calibration": bins}
+
+
+def _margin(found: _core.Validation, scores: Floats, held: Examples) -> float | None:
+    """The score's margin by a jackknife that leaves out a tenth of the rows, in whole blocks."""
+    if len(held.blocks):
+        blocks = np.unique(held.blocks, return_inverse=True)[1]
+    else:  # dealt by class, as the folds are
+        blocks = (
+            np.argsort(np.argsort(held.y, kind="stable"))
+            if not held.is_real
+            else np.arange(len(held.y))
+        )
+    count = min(MOST_PARTS, int(blocks.max()) + 1)
+    parts = blocks * count // (blocks.max() + 1) if held.in_order else blocks % count
+    rests = (
+        [np.flatnonzero(parts != part).astype(np.uint32) for part in range(count)]
+        if count > 1
+        else []
+    )
+    pseudo = [
+        (1 - count) * _core.score_on(found, scores[rest], held.take(rest).core()) for rest in rests
+    ]
+    return margin_of_mean(pseudo) if np.isfinite(pseudo).all() else None

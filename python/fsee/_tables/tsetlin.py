@@ -13,9 +13,10 @@ from fsee._progress import track
 from fsee._read.sources import Source
 from fsee._saved import saved_as
 from fsee._tables.bits import BitLayout, RowChoice
-from fsee._tables.examples import Examples, Floats
+from fsee._tables.examples import Examples
 from fsee._tables.rule_score import RuleScore
 from fsee._tables.tsetlin_settings import Settings
+from fsee._tables.weights import Floats
 from fsee._threads import on_rows
 
 MachineState = tuple[NDArray[np.uint8], NDArray[np.uint16], NDArray[np.int32], int]
@@ -47,6 +48,8 @@ class TsetlinModel:
     """Each class's weighted row count, used as its vote sum if no column was usable."""
     reading: dict[str, Any] = field(default_factory=dict)
     """The file-parsing options that `fsee rules` was given, which `fsee predict` reuses."""
+    relation: str | None = None
+    """One line on how the training rows are related, if they are."""
     _shares: Floats | tuple[_core.Samples, Examples] = field(
         default_factory=lambda: np.empty((0, 2))
     )
@@ -132,6 +135,7 @@ class TsetlinModel:
         tallies: NDArray[np.int64] | None,
         reading: dict[str, str | tuple[str, ...]],
         shares: Floats,
+        relation: str | None,
     ) -> Self:
         automata = 2 * len(layout) * len(classes) * settings.n_clauses
         if not (  # checked before a damaged file's sizes can allocate any automata
@@ -151,4 +155,4 @@ class TsetlinModel:
         else:
             (voter := votes).require(len(layout), len(classes))
         fields = schema, layout, classes, settings, seed, voter, base, unit, rates
-        return cls(*fields, held_out, emphasis, tallies, reading, shares)
+        return cls(*fields, held_out, emphasis, tallies, reading, relation, shares)

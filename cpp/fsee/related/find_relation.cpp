@@ -1,0 +1,165 @@
+#include "fsee/related/find_relation.hpp"
+
+#include "fsee/base/indexing.hpp"
+#include "fsee/related/clumps.hpp"
+#include "fsee/related/constants.hpp"
+#include "fsee/related/order.hpp"
+#include "fsee/related/pilot.hpp"
+#include "fsee/related/units.hpp"
+
+namespace fsee {
+namespace {
+
+using namespace related;
+using Kind = Kinship::Kind;
+
+// A sample of a wide table's `features`, with the clocks and the columns that have most labels.
+Subset watched_among(const Table& table, const Subset& features, const Subset& clocks) {
+  const Subset named = filtered(features, [&](int f) {
+    return !Compared(table, f).is_ordered() && std::cmp_greater_equal(table.arity(f), kFewestUnits);
+  });
+  const auto labels = [&](int f) { return table.arity(f); };
+  return joined(joined(gathered(features, rows_up_to(features.size(), kWatchedColumns)),
+                       common(features, clocks)),
+                sorted(highest_by(named, labels, kFewestUnits)));
+}
+
+class RelationSearch {
+ public:
+  RelationSearch(const Table& table, const Target& target, const Subset& features,
+                 const GivenRelation& given)
+      : table_(table),
+        target_(target),
+        features_(features),
+        given_(given),
+        watched_(watched_among(table, features, given.clocks)) {}
+
+  FoundRelation run() {
+    const bool searches = given_.searches && !watched_.empty();
+    const bool is_timed = !given_.times.empty();
+    std::optional<Series> series;
+    if (is_timed || searches)
+      series = is_timed ? along(order_of(given_.times), kGivenClock) : likeliest_series();
+    const std::vector<Row> order = series ? series->kinship.chains.rows : rows_up_to(table_.rows());
+    if (!given_.groups.empty()) add({Kind::kGroups, Chains::of_units(given_.groups, order)});
+    if (searches) {
+      for (Kinship& units : possible_units(table_, target_, watched_, order))
+        confirm(std::move(units), {});
+    }
+    if (searches && found_.relation.kinships.empty()) {
+      if (const std::vector<Row> clumps = clumps_of(table_, watched_); !clumps.empty())
+        confirm({Kind::kSubjects, Chains::of_units(clumps, order)}, {});
+    }
+    if (series && is_timed && given_.groups.empty()) {
+      add(std::move(series->kinship));
+    } else if (series && !series->slow.empty()) {
+      confirm(std::move(series->kinship), series->slow);
+    }
+    choose_blocks();
+    return std::move(found_);
+  }
+
+ private:
+  static constexpr int kGivenClock = kMaxFeatures;
+
+  Series along(std::vector<Row> order, int clock) const {
+    return series_along(table_, target_, watched_, std::move(order), clock);
+  }
+
+  // Of the clocks' orders and the table's own, that with most slow columns; a clock's if they tie.
+  Series likeliest_series() const {
+    Series best = along(rows_up_to(table_.rows()), -1);
+    for (const int clock : given_.clocks) {
+      const Compared column(table_, clock);
+      Series other = along(
+          order_of(mapped(rows_up_to(table_.rows()), [&](Row r) { return column[r]; })), clock);
+      const bool wins_a_tie = best.kinship.clock < 0;
+      if (other.slow.size() + (wins_a_tie ? 1 : 0) > best.slow.size()) best = std::move(other);
+      else if (wins_a_tie && other.kinship.chains.rows == best.kinship.chains.rows) best.kinship.clock = clock;
+    }
+    return best;
+  }
+
+  Subset names_in(const Kinship& kinship) const {
+    const bool of_subjects = kinship.kind == Kind::kGroups || kinship.kind == Kind::kSubjects;
+    return of_subjects ? names_of(table_, features_, kinship.chains) : Subset();
+  }
+
+  void add(Kinship kinship) {
+    found_.names = joined(found_.names, names_in(kinship));
+    found_.relation.kinships.push_back(std::move(kinship));
+  }
+
+  // Adds `kinship` if the errors are alike in it, and no kinship found before explains that.
+  void confirm(Kinship kinship, const Subset& slow) {
+    const Subset features = without(watched_, joined(found_.names, names_in(kinship)));
+    std::vector<Row> rows = pilot_rows(kinship.chains);
+    if (features.empty()) return;
+    if (!pilot_ || features != piloted_ || rows != pilot_->rows())
+      pilot_.emplace(table_, target_, piloted_ = features, std::move(rows), kPilotColumns);
+    const Pilot& pilot = *pilot_;
+    kinship.design_effect = pilot.design_effect(kinship, slow);
+    const auto is_explained = [&](const Kinship& known) {
+      return !pilot.links_across(kinship.chains, known.chains);
+    };
+    if (kinship.design_effect >= kNotableEffect &&
+        std::ranges::none_of(found_.relation.kinships, is_explained))
+      add(std::move(kinship));
+  }
+
+  // Folds hold out subjects, unless they are runs of a series, whose stretches then hold them
+  // whole.
+  void choose_blocks() {
+    Relation& relation = found_.relation;
+    for (const Kinship& kinship : relation.kinships) {
+      if (kinship.kind == Kind::kBatches) continue;
+      if (kinship.kind != Kind::kSeries) {
+        if (relation.blocks.empty()) relation.blocks = kinship.chains.numbers();
+        continue;
+      }
+      std::vector<Row> stretches = stretches_of(kinship, target_.outcome);
+      if (given_.groups.empty() && hold_whole(stretches, relation.blocks))
+        relation.blocks = std::move(stretches), relation.in_order = true;
+    }
+  }
+
+  // Whether nearly all rows are in the same stretch as the first row of their unit.
+  static bool hold_whole(std::span<const Row> stretches, std::span<const Row> units) {
+    std::vector<Row> firsts(units.size(), kMaxRows);
+    size_t parted = 0;
+    for (size_t row = 0; row < units.size(); ++row) {
+      Row& first = firsts[units[row]];
+      first = first == kMaxRows ? stretches[row] : first;
+      parted += first == stretches[row] ? 0 : 1;
+    }
+    return 4 * parted <= units.size();
+  }
+
+  const Table& table_;
+  const Target& target_;
+  const Subset& features_;
+  const GivenRelation& given_;
+  Subset watched_, piloted_;
+  std::optional<Pilot> pilot_;
+  FoundRelation found_;
+};
+
+}  // namespace
+
+FoundRelation find_relation(const Table& table, const Target& target, const Subset& features,
+                            const GivenRelation& given) {
+  require_target(target, table.rows());
+  require_features(features, table.features()), require_features(given.clocks, table.features());
+  require(given.groups.empty() || (given.groups.size() == table.rows() &&
+                                   std::ranges::max(given.groups) < table.rows()),
+          "each row needs one group, numbered below the number of rows");
+  require(given.times.empty() || given.times.size() == table.rows(), "each row needs one time");
+  return RelationSearch(table, target, features, given).run();
+}
+
+bool any_predicts(const Table& table, const Target& target, const Subset& features) {
+  return !features.empty() &&
+         !Pilot(table, target, features, rows_up_to(table.rows(), kPilotRows), 1).kept().empty();
+}
+
+}  // namespace fsee
