@@ -97,6 +97,7 @@ struct Frame {
   }
   Frame(const Frame&) = delete;  // the table and the target point into it
 
+  void relate(Relation given) { target.relation = &(relation = std::move(given)); }
   Subset all() const { return first_features(x.size()); }
   std::vector<Row> rows() const { return rows_up_to(table.rows()); }
   Scale scale() const { return target.real ? Scale::kValues : Scale::kClasses; }
@@ -124,7 +125,12 @@ struct Frame {
   Table table;
   Variables variables;
   Target target;
+  Relation relation;
 };
+
+inline Relation related_by(const std::vector<Row>& groups) {
+  return {{{Kinship::Kind::kGroups, Chains::of_units(groups, rows_up_to(groups.size()))}}, groups};
+}
 
 // The constant, and then the basis functions of `sum`, on every row.
 inline Columns design_of(const Frame& frame, const Sum& sum) {

@@ -74,7 +74,7 @@ TEST_CASE("a term that rests on a few groups is not admitted") {
   CHECK(verdicts(frame, {}, frame.term({0})) == std::pair{true, true});
   std::vector<Row> groups(200);
   for (Row r = 0; r < 200; ++r) groups[r] = r % 4;
-  frame.target.groups = groups;
+  frame.relate(related_by(groups));
   CHECK(verdicts(frame, {}, frame.term({0})) == std::pair{true, false});
 }
 

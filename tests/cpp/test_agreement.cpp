@@ -30,21 +30,12 @@ TEST_CASE("a column that a number is any smooth function of is a leak") {
   CHECK(likely_leaks(frame.table, frame.target, frame.all()) == Subset{0});
 }
 
-TEST_CASE("values stand for subjects if their rows agree and their neighbours' do not") {
-  for (const bool classes : {false, true}) {
-    Random random(3);
-    const Columns traits = normal_columns(2, 100, random);
-    const Column y = column_of(600, [&](size_t r) {
-      return classes ? traits[0][r / 6] > 0 : traits[0][r / 6] + normal(random) / 10;
-    });
-    const Frame frame({column_of(600, [](size_t r) { return r / 6; }),
-                       column_of(600, [](size_t r) { return r / 3; }),
-                       column_of(600, [&](size_t r) { return traits[1][r / 6]; }),
-                       column_of(600, [&](size_t r) { return traits[0][r / 6]; }),  // a cause
-                       random_labels(100, 600, random), column_of(600, [](size_t r) { return r; }),
-                       column_of(600, [&](size_t r) { return y[r] > 0; })},
-                      y);
-    CHECK(likely_subjects(frame.table, frame.variables, frame.target, frame.all()) ==
-          Subset{1, 0, 2});
-  }
+TEST_CASE("a real column copies the target if it puts the rows in its order, or in the reverse") {
+  Random random(3);
+  const Column y = normal_columns(1, 300, random)[0];
+  const Frame frame({mapped(y, [](double value) { return std::exp(value); }),
+                     mapped(y, [&](double value) { return value + normal(random) / 50; }),
+                     mapped(y, std::negate())},
+                    y);
+  CHECK(target_copies(frame.table, frame.target, frame.all()) == Subset{0, 2});
 }

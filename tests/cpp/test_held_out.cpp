@@ -49,7 +49,7 @@ TEST_CASE("a fold's AUC is the share of pairs in order, averaged over the classe
     for (size_t r = 0; r < groups.size(); ++r) groups[r] = r / x.size();
     Frame frame({column_of(groups.size(), [&](size_t r) { return x[r % x.size()]; })},
                 column_of(groups.size(), [&](size_t r) { return y[r % y.size()]; }));
-    frame.target.groups = groups;
+    frame.relate(related_by(groups));
     const HeldOut found = held_out_of(frame);
     CHECK(largest_gap(found.scores, Column(boundary::kFolds, expected)) < 1e-9);
     CHECK(found.losses[0] == about(expected - 0.5));
@@ -87,7 +87,7 @@ TEST_CASE("a subject's rows stay in one fold") {
   Frame frame({Column(groups.begin(), groups.end())},
               column_of(400, [&](size_t r) { return traits[r % 20] + normal(random) / 10; }));
   CHECK(mean_score(held_out_of(frame)) > 0.9);
-  frame.target.groups = groups;
+  frame.relate(related_by(groups));
   CHECK(mean_score(held_out_of(frame)) < 0.01);
 }
 

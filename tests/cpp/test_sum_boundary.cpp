@@ -97,7 +97,7 @@ TEST_CASE("with groups, a column that only tells subjects apart is dropped") {
                 return x[0][r] + traits[4][r / 20] + normal(random) / 2;
               }));
   CHECK(frame.boundary().links.size() > 1);
-  frame.target.groups = groups;
+  frame.relate(related_by(groups));
   const Boundary found = frame.boundary();
   REQUIRE(found.features() == Subset{0});
   CHECK(found.links.at(0).test == Test::kSandwich);

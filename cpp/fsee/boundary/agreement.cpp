@@ -4,10 +4,12 @@
 #include <cmath>
 #include <utility>
 
+#include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
 #include "fsee/boundary/constants.hpp"
 #include "fsee/data/canonical.hpp"
 #include "fsee/data/ranks.hpp"
+#include "fsee/terms/sample.hpp"
 
 namespace fsee {
 namespace {
@@ -83,6 +85,18 @@ void for_each_value(const Table& table, int feature, Disagreement& disagreement,
 
 Subset likely_leaks(const Table& table, const Target& target, const Subset& features) {
   if (table.rows() < kFewestLeakRows || features.empty()) return {};
+  // A subject's rows may agree on the target whatever the column, so one row stands for each.
+  if (target.relation != nullptr && !target.relation->blocks.empty()) {
+    const Chains blocks = Chains::of_units(target.relation->blocks, rows_up_to(table.rows()));
+    if (blocks.count() >= kFewestLeakRows) {
+      const auto firsts =
+          mapped(rows_up_to(blocks.count()), [&](Row block) { return blocks.chain(block)[0]; });
+      Sample sample(table, target, sorted(firsts), features);
+      sample.target.relation = nullptr;
+      return gathered(features,
+                      likely_leaks(sample.table, sample.target, first_features(features.size())));
+    }
+  }
   Disagreement disagreement(target);
   const double overall = disagreement.within(rows_up_to(table.rows()));
   const double share = target.real ? kLeakShareOfNumbers : kLeakShareOfClasses;

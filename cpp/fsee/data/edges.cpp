@@ -17,17 +17,19 @@ constexpr double kSlack = 0.05;
 // Adds the cuts that split a run of values, which starts at `offset`, into `parts` of like size.
 void split_run(std::span<const std::int64_t> counts, size_t offset, int parts,
                std::vector<Cut>& cuts) {
-  std::vector<double> below(counts.size() - 1);  // the rows below each gap between values
+  std::vector<std::int64_t> below(counts.size() - 1);  // the rows below each gap between values
   std::partial_sum(counts.begin(), counts.end() - 1, below.begin());
+  const auto rows_below = [&](size_t gap) { return static_cast<double>(below[gap]); };
   const auto first_gap_from = [&](double rows) {
-    return static_cast<size_t>(std::ranges::lower_bound(below, rows) - below.begin());
+    return static_cast<size_t>(
+        std::ranges::lower_bound(below, static_cast<std::int64_t>(std::ceil(rows))) -
+        below.begin());
   };
-  const double size = sum_of(counts) / std::max(parts, 1);
-  size_t nearest = 0;
+  const double size = static_cast<double>(below.back() + counts.back()) / std::max(parts, 1);
   for (int part = 1; part < parts; ++part) {
     const double goal = size * part;
-    while (nearest + 1 < below.size() && (below[nearest] + below[nearest + 1]) / 2 < goal)
-      ++nearest;
+    size_t nearest = std::min(first_gap_from(goal), below.size() - 1);
+    if (nearest > 0 && (rows_below(nearest - 1) + rows_below(nearest)) / 2 >= goal) --nearest;
     const size_t first = std::min(nearest, first_gap_from(goal - kSlack * size));
     const size_t end = std::max(nearest + 1, first_gap_from(goal + kSlack * size));
     cuts.push_back({offset + first, offset + end - 1});
@@ -88,13 +90,18 @@ std::vector<Code> bin_each(std::span<const double> values, std::span<const doubl
 
 std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins) {
   require(bins >= 1 && bins <= kMaxArity, "the bins must number from 1 to 65,535");
-  const double rows = sum_of(counts);
-  require(std::ranges::all_of(counts, [](auto count) { return count >= 1; }) && rows < 0x1p53,
-          "each value must occur at least once, and all together fewer than 2^53 times");
+  std::int64_t total = 0;
+  std::int64_t most = 0;
+  for (const std::int64_t count : counts) {
+    require(count >= 1 && count < (std::int64_t{1} << 53) - total,
+            "each value must occur at least once, and all together fewer than 2^53 times");
+    total += count, most = std::max(most, count);
+  }
+  const auto rows = static_cast<double>(total);
   std::vector<size_t> bounds{0};  // the boundaries around each value that fills a bin alone
   double light_rows = rows;
   int light_bins = bins;
-  for (size_t i = 0; i < counts.size(); ++i) {
+  for (size_t i = 0; i < counts.size() && static_cast<double>(most) * bins >= rows; ++i) {
     const auto count = static_cast<double>(counts[i]);
     if (count * bins < rows) continue;
     light_rows -= count;
@@ -110,7 +117,8 @@ std::vector<Cut> quantile_cuts(std::span<const std::int64_t> counts, int bins) {
   for (size_t b = 0; b + 1 < bounds.size(); ++b) {
     const auto run = counts.subspan(bounds[b], bounds[b + 1] - bounds[b]);
     if (run.size() < 2) continue;
-    split_run(run, bounds[b], static_cast<int>(std::nearbyint(sum_of(run) / size)), cuts);
+    const auto in_run = static_cast<double>(sum_of<std::int64_t>(run, std::identity()));
+    split_run(run, bounds[b], static_cast<int>(std::nearbyint(in_run / size)), cuts);
   }
   return cuts;
 }

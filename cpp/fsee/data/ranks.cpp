@@ -16,17 +16,21 @@ struct Keyed {
 // The top half of a double's bits, transformed so that keys sort as the numbers do.
 std::uint32_t key_of(double value) {
   const auto top = static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(value + 0.0) >> 32);
-  return (top >> 31) != 0 ? ~top : top | 0x80000000;
+  return top ^ ((0 - (top >> 31)) | 0x80000000);
 }
 
 // An LSD radix sort by bytes. On a million rows it is five times quicker than a comparison sort.
 void radix_sort(std::vector<Keyed>& items) {
   std::vector<Keyed> sorted(items.size());
-  for (int shift = 0; shift < 32; shift += 8) {
-    std::array<Row, 256> next{};
-    for (const Keyed& item : items) ++next[(item.key >> shift) & 255];
+  std::array<std::array<Row, 256>, 4> counts{};
+  for (const Keyed& item : items) {
+    for (size_t byte = 0; byte < counts.size(); ++byte)
+      ++counts[byte][(item.key >> 8 * byte) & 255];
+  }
+  for (size_t byte = 0; byte < counts.size(); ++byte) {
+    auto& next = counts[byte];
     std::exclusive_scan(next.begin(), next.end(), next.begin(), Row{0});
-    for (const Keyed& item : items) sorted[next[(item.key >> shift) & 255]++] = item;
+    for (const Keyed& item : items) sorted[next[(item.key >> 8 * byte) & 255]++] = item;
     items.swap(sorted);
   }
 }

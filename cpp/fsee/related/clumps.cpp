@@ -127,7 +127,12 @@ std::vector<Row> clumps_of(const Table& table, const Subset& features) {
     std::vector<Row> rows = numbers_below<Row>(points.size());
     linker.link(rows);
   }
-  return mapped(numbers_below<Row>(points.size()), [&](Row row) { return linker.first_of(row); });
+  const auto firsts =
+      mapped(numbers_below<Row>(points.size()), [&](Row row) { return linker.first_of(row); });
+  // Rows along a path, or in a dense core, link up without end.
+  std::vector<size_t> sizes(firsts.size());
+  for (const Row first : firsts) ++sizes[first];
+  return std::ranges::max(sizes) * kFewestUnits > firsts.size() ? std::vector<Row>() : firsts;
 }
 
 }  // namespace fsee

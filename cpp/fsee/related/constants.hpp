@@ -18,6 +18,7 @@ inline constexpr size_t kFewestDistinctRows = 30;
 inline constexpr int kMostDifferences = 2;
 inline constexpr double kChanceShare = 0.15, kCountedShare = 0.5;
 inline constexpr size_t kProbedRows = 48;
+inline constexpr double kFewValuesOdds = 0.01;  // of a tie, for a target of about 100 values
 
 // The likeness of columns in rows that may be related (likeness.hpp).
 

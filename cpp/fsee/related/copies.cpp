@@ -36,8 +36,9 @@ bool repeat_by_chance(std::span<const Compared> columns, std::span<const double>
   const auto cells = filtered(rows_up_to(counts.size()), [&](Row row) { return counts[row] > 0; });
   const auto repeated = filtered(cells, [&](Row row) { return counts[row] > 1; });
   if (cells.size() < 2) return true;
-  const auto odds =
-      mapped(columns, [&](const Compared& each) { return odds_of_a_tie(each, cells); });
+  auto odds = mapped(columns, [&](const Compared& each) { return odds_of_a_tie(each, cells); });
+  // Given the other columns, a target of few values may tie far more often than it does in all.
+  if (odds[0] > kFewValuesOdds) odds[0] = 1;
   struct Neighbour {
     Row row;
     int differences;
@@ -79,8 +80,8 @@ std::vector<Row> first_copies(const Table& table, const Target& target, const Su
   const auto are_many = [](const Average& each) { return each.sum > kLeastCopies * each.count; };
   const auto is_real = [](const Compared& column) { return column.is_real(); };
   const bool is_of_counts = cells < kFewestDistinctRows && std::ranges::none_of(columns, is_real);
-  if (is_of_counts || 3 * repeats < std::min(cells, kFewestDistinctRows) || std::ranges::none_of(copies, are_many) ||
-      repeat_by_chance(columns, counts, kChanceShare))
+  if (is_of_counts || 3 * repeats < std::min(cells, kFewestDistinctRows) ||
+      std::ranges::none_of(copies, are_many) || repeat_by_chance(columns, counts, kChanceShare))
     firsts.clear();
   return firsts;
 }

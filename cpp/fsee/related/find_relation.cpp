@@ -46,14 +46,14 @@ class RelationSearch {
       for (Kinship& units : possible_units(table_, target_, watched_, order))
         confirm(std::move(units), {});
     }
-    if (searches && found_.relation.kinships.empty()) {
-      if (const std::vector<Row> clumps = clumps_of(table_, watched_); !clumps.empty())
-        confirm({Kind::kSubjects, Chains::of_units(clumps, order)}, {});
-    }
     if (series && is_timed && given_.groups.empty()) {
       add(std::move(series->kinship));
     } else if (series && !series->slow.empty()) {
       confirm(std::move(series->kinship), series->slow);
+    }
+    if (searches && found_.relation.kinships.empty()) {
+      if (const std::vector<Row> clumps = clumps_of(table_, watched_); !clumps.empty())
+        confirm({Kind::kSubjects, Chains::of_units(clumps, order)}, {});
     }
     choose_blocks();
     return std::move(found_);
@@ -74,8 +74,10 @@ class RelationSearch {
       Series other = along(
           order_of(mapped(rows_up_to(table_.rows()), [&](Row r) { return column[r]; })), clock);
       const bool wins_a_tie = best.kinship.clock < 0;
-      if (other.slow.size() + (wins_a_tie ? 1 : 0) > best.slow.size()) best = std::move(other);
-      else if (wins_a_tie && other.kinship.chains.rows == best.kinship.chains.rows) best.kinship.clock = clock;
+      if (other.slow.size() + (wins_a_tie ? 1 : 0) > best.slow.size())
+        best = std::move(other);
+      else if (wins_a_tie && other.kinship.chains.rows == best.kinship.chains.rows)
+        best.kinship.clock = clock;
     }
     return best;
   }

@@ -20,34 +20,29 @@ size_t pieces(Shape curve) {
 
 bool is_curve(Shape shape) { return shape >= Shape::kCurve2 && shape <= Shape::kCurve16; }
 
-// Standardised values, with `median` for NaN. Scaling by the range first keeps squares finite.
+// Standardised values, with `median` for NaN. They run from `low` to `high`, and scaling by that
+// range first keeps squares finite.
 template <class Count>
-std::vector<float> standardised(std::span<const double> values, double median, Count count) {
-  double low = INFINITY;
-  double high = -INFINITY;
-  for (const double value : values) {
-    if (!std::isnan(value)) low = std::min(low, value), high = std::max(high, value);
-  }
+std::vector<float> standardised(std::span<const double> values, double low, double median,
+                                double high, Count count) {
   std::vector<float> line(values.size());
-  if (!(low < high)) return line;
   const double centre = median / 2;  // values are halved so that differences cannot overflow
   const double range = high / 2 - low / 2;
-  const auto shrunk = [&](double value) {
-    return std::isnan(value) ? 0 : (value / 2 - centre) / range;
-  };
+  if (!(range > 0)) return line;
+  std::vector<double> shrunk =
+      mapped(values, [=](double value) { return (value / 2 - centre) / range; });
   double rows = 0;
   double sum = 0;
   double squares = 0;
   for (size_t i = 0; i < values.size(); ++i) {
-    const double value = shrunk(values[i]);
-    rows += count(i), sum += count(i) * value, squares += count(i) * value * value;
+    if (std::isnan(shrunk[i])) shrunk[i] = 0;
+    rows += count(i), sum += count(i) * shrunk[i], squares += count(i) * shrunk[i] * shrunk[i];
   }
   const double mean = sum / rows;
   const double variance = squares / rows - mean * mean;
   const double scale = variance > 0 ? 1 / std::sqrt(variance) : 0;
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (count(i) > 0) line[i] = static_cast<float>((shrunk(values[i]) - mean) * scale);
-  }
+  for (size_t i = 0; i < values.size(); ++i)
+    line[i] = static_cast<float>((shrunk[i] - mean) * scale);
   return line;
 }
 
@@ -116,40 +111,59 @@ void Variable::number_levels(std::span<const Row> counts, size_t most_labels) {
 }
 
 void Variable::scale(std::span<const double> values, std::span<const Row> counts) {
-  const auto count = [&](size_t entry) { return counts.empty() ? 1.0 : counts[entry]; };
   const Ranking ranking(values);
   values_ = ranking.runs();
-  const auto rows_in = [&](size_t run) {
-    const auto entries = ranking.run(run);
-    return static_cast<double>(entries.size()) * count(entries[0]);
-  };
-  double rows = 0;
-  for (size_t i = 0; i < ranking.runs(); ++i) rows += rows_in(i);
-  const auto room = [&](size_t run) { return std::min(rows_in(run), kWidestTie * rows); };
-  double span = 0;
-  for (size_t i = 1; i < ranking.runs(); ++i) span += (room(i - 1) + room(i)) / 2;
-
-  rank_.assign(values.size(), 0);
-  median_ = thirds_[0] = thirds_[1] = -1;
-  size_t median_run = 0;
-  float median_rank = 0;
-  double below = 0;
-  double place = 0;
-  for (size_t i = 0; i < ranking.runs(); below += rows_in(i++)) {
-    if (i > 0) place += (room(i - 1) + room(i)) / 2;
-    const auto rank = static_cast<float>(span > 0 ? 2 * place / span - 1 : 0);
-    for (const Row entry : ranking.run(i)) rank_[entry] = rank;
-    if (below <= rows / 2) median_run = i, median_rank = rank;
-    const double middle = (below + rows_in(i) / 2) / rows;
-    if (middle < 0.5) median_ = rank;
-    if (middle < 1.0 / 3) thirds_[0] = rank;
-    if (middle < 2.0 / 3) thirds_[1] = rank;
+  const auto first_in = [&](size_t run) { return ranking.run(run)[0]; };
+  // By run of equal values: the rows in it and below it.
+  std::vector<Row> ends = ranking.ends;
+  for (size_t i = 0; !counts.empty() && i < ends.size(); ++i)
+    ends[i] = (i == 0 ? 0 : ends[i - 1]) +
+              sum_of<Row>(ranking.run(i), [&](Row code) { return counts[code]; });
+  const Row rows = ends.empty() ? 0 : ends.back();
+  // A run's place is twice its middle, in rows, with no run wider than `widest`.
+  const double widest = kWidestTie * rows;
+  std::vector<double> places(ends.size());
+  double taken = 0;
+  for (size_t i = 0; i < ends.size(); ++i) {
+    const double room = std::min<double>(ends[i] - (i == 0 ? 0 : ends[i - 1]), widest);
+    places[i] = 2 * taken + room, taken += room;
   }
-  line_ = standardised(values, values_ > 0 ? values[ranking.run(median_run)[0]] : 0, count);
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (!std::isnan(values[i]) || count(i) == 0) continue;
+  const double unit = values_ > 1 ? 2 / (places.back() - places[0]) : 0;
+  const auto rank_of = [&](size_t run) {
+    return static_cast<float>(values_ > 1 ? (places[run] - places[0]) * unit - 1 : 0);
+  };
+  rank_.assign(values.size(), 0);
+  for (size_t i = 0, run = 0; i < ranking.rows.size(); ++i) {
+    run += i == ranking.ends[run] ? 1 : 0;
+    rank_[ranking.rows[i]] = rank_of(run);
+  }
+  // The rank of the last run whose middle is below the share `parts` / 6 of the rows.
+  const auto rank_below = [&](std::uint64_t parts) {
+    const auto runs = std::views::iota(size_t{0}, ends.size());
+    const size_t above =
+        std::ranges::partition_point(
+            runs,
+            [&](size_t i) {
+              return 3 * (std::uint64_t{ends[i]} + (i == 0 ? 0 : ends[i - 1])) < parts * rows;
+            }) -
+        runs.begin();
+    return above == 0 ? -1 : rank_of(above - 1);
+  };
+  thirds_ = {rank_below(2), rank_below(4)}, median_ = rank_below(3);
+  const size_t median_run = std::ranges::upper_bound(ends, rows / 2) - ends.begin();
+  line_.resize(values.size());
+  if (values_ > 0) {
+    const auto scaled = [&](auto count) {
+      return standardised(values, values[first_in(0)], values[first_in(median_run)],
+                          values[first_in(values_ - 1)], count);
+    };
+    line_ = counts.empty() ? scaled([](size_t) { return 1.0; })
+                           : scaled([&](size_t code) -> double { return counts[code]; });
+  }
+  for (size_t i = 0; i < values.size() && ranking.rows.size() < values.size(); ++i) {
+    if (!std::isnan(values[i]) || (!counts.empty() && counts[i] == 0)) continue;
     missing_.resize(values.size());
-    missing_[i] = 1, rank_[i] = median_rank;
+    missing_[i] = 1, rank_[i] = values_ > 0 ? rank_of(median_run) : 0;
   }
 }
 

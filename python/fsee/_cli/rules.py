@@ -24,6 +24,8 @@ from fsee._tables.bits import FINE_BINS
 from fsee._tables.rule_fit import MaxRules
 
 _TARGET_BINS = 8
+_SUSPECT_SCORE = 0.9
+"""Rules that read a leak score above this. Below it, only copies of rows would seem to be one."""
 _MAX_RULES = "The most rules; auto takes the fewest that do about as well as all."
 _TOP = "Rules to print for each class.  [default: all that were picked, else 5]"
 _BINS = "Quantile bins for each real-valued column.  [default: cuts learned from the target]"
@@ -71,7 +73,9 @@ def rules(
         predicted = model._start(data, given).predict(data.source)
     fitted, column = model._fitted, data.target.column
     summary = RuleSummary(fitted, model.rules_, column.name, top)
-    warnings += [*summary.warnings(), *_leak_warnings(data, model.rules_)]
+    warnings += summary.warnings()
+    if fitted.held_out and (fitted.held_out.score or 0) > _SUSPECT_SCORE:
+        warnings += _leak_warnings(data, model.rules_)
     fitted.reading, data = reading.of_values, replace(data, schema=fitted.schema)
 
     read, notes = dataset_lines(table, data, target_bins=not regression), []

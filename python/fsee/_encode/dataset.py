@@ -153,7 +153,8 @@ class Dataset:
     @classmethod
     def of(cls, source: Source, target: Target, bins: int) -> Self:
         if source.rows * source.width <= _FEW_CELLS:
-            source = replace(source, read=cache(source.read))
+            read = source.read
+            source = replace(source, read=cache(lambda index, name: read(index, name).packed()))
         schema = Schema.fit(source, bins)
         columns = [
             replace(column, identifier=_numbers_rows(column, source.column(index), target))

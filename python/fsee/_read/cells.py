@@ -78,6 +78,10 @@ class Cells:
         objects = None if self.objects is None else self.objects[rows]
         return replace(self, numbers=self.numbers[rows], exact=exact, objects=objects)
 
+    def packed(self) -> Self:
+        """The same cells, adjacent in memory. A column of a row-major array is slow to scan."""
+        return replace(self, numbers=np.ascontiguousarray(self.numbers))
+
     def spelt(self) -> tuple[list[str | None], NDArray[np.intp]]:
         """The distinct values as text (None for missing), and each row's index into that list."""
         found, places = np.unique(self.values, return_inverse=True)
