@@ -5,6 +5,7 @@
 #include "fsee/base/indexing.hpp"
 #include "fsee/boundary/agreement.hpp"
 #include "fsee/boundary/codes.hpp"
+#include "fsee/boundary/constants.hpp"
 #include "fsee/boundary/effects.hpp"
 #include "fsee/boundary/held_out.hpp"
 #include "fsee/boundary/near_copies.hpp"
@@ -97,6 +98,7 @@ py::dict fields_of(const Selection& selection) {
 }  // namespace
 
 void bind_boundary(py::module_& module) {
+  module.attr("MOST_HELD_OUT_ROWS") = boundary::kMostHeldOutRows;
   py::class_<Problem>(module, "BoundaryProblem")
       .def(py::init([](const Table& table, Target target, const Relation& relation, Watch& watch,
                        const Subset& candidates, std::string_view method, double alpha,

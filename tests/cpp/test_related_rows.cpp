@@ -18,7 +18,7 @@ Column drifting(size_t rows, double memory, Random& random) {
 }
 
 // Of the columns' lines, the shares that the score test and the related test find at p < 0.05.
-std::pair<double, double> shares_found(const Frame& frame) {
+std::pair<double, double> shares_passing(const Frame& frame) {
   const Response response = frame.response();
   const Regression model = frame.fit(response, {});
   RelatedTest test(response);
@@ -73,7 +73,7 @@ TEST_CASE("repeated subjects fool the score test, and not the related test") {
     x.pop_back();
     Frame frame(x, y);
     frame.relate(related_by(groups));
-    const auto [by_score, by_relation] = shares_found(frame);
+    const auto [by_score, by_relation] = shares_passing(frame);
     CHECK(by_score > 0.3);
     CHECK(by_relation < 0.06);
     CHECK(by_relation > 0.005);
@@ -86,7 +86,7 @@ TEST_CASE("series and random walks fool the score test, and not the related test
     Frame frame(mapped(first_features(400), [&](int) { return drifting(500, memory, random); }),
                 drifting(500, memory, random));
     frame.relate(series_of(500));
-    const auto [by_score, by_relation] = shares_found(frame);
+    const auto [by_score, by_relation] = shares_passing(frame);
     CHECK(by_score > 0.25);
     CHECK(by_relation < 0.07);
     CHECK(by_relation > 0.005);

@@ -100,3 +100,16 @@ def test_max_features_gives_the_best_so_many_and_says_which_may_be_chance():
     assert len(Selector(max_features=99).fit(X.iloc[:, :5], y).selected_features_) == 5
     with pytest.raises(ValueError, match="max_features"):
         Selector(max_features=0).fit(X, y)
+
+
+def test_max_features_keeps_a_column_of_the_spread_before_one_of_chance():
+    X = frame(rng := np.random.default_rng(0), 1500, 20)
+    y = X.x0 + rng.normal(size=1500) * np.exp(0.4 * X.x2)
+    assert Selector(max_features=2).fit(X, y).selected_features_ == ["x0", "x2"]
+
+
+def test_row_numbers_do_not_leak_a_target_that_is_nearly_sorted():
+    X = frame(np.random.default_rng(0), 600).assign(patient=np.arange(1001, 1601))
+    with pytest.warns(UserWarning, match="Left out as ID-like: patient"):
+        selector = Selector().fit(X, (np.arange(600) % 300 > 150) ^ (np.arange(600) % 97 == 0))
+    assert not selector.selected_features_

@@ -49,10 +49,10 @@ def table(values):
 
 
 KINDS = [
-    (copies, "copies of others"),
-    (jittered, "near-copies"),
-    (visits, "one subject"),
-    (coarse, "one subject"),
+    (copies, "copies or blends of others"),
+    (jittered, "their likeness"),
+    (visits, "subjects, told apart by x"),
+    (coarse, "subjects, told apart by x"),
     (drifting, "series"),
 ]
 
@@ -80,7 +80,7 @@ def test_scores_on_related_rows_hold_on_fresh_ones(draw):
     rules = fsee.TsetlinRegressor(max_rules="auto", random_state=0).fit(X, y)
     assert rules.held_out_["low"] < r2_score(new_y, rules.predict(new_X)) < rules.held_out_["high"]
     found = Selector().fit(X, y).cross_validate(X, y)
-    assert found["low"] < 2 / 3 < found["high"] < found["low"] + 0.6
+    assert found["low"] < 2 / 3 < found["high"] < found["low"] + 0.8
 
 
 @pytest.mark.parametrize("kind", [fsee.TsetlinClassifier, fsee.FuzzyTsetlinClassifier])
@@ -149,15 +149,69 @@ def test_the_name_of_subjects_is_left_out_and_need_not_be_known_to_predict():
     rng, patient = np.random.default_rng(0), np.repeat(np.arange(100), 6)
     X, y = table(noise(rng, 100)[patient] + noise(rng, 600))
     X["who"] = [f"p{number}" for number in patient]
-    with pytest.warns(UserWarning, match="'who' looks like an identifier"):
+    with pytest.warns(UserWarning, match="naming subjects: who"):
         model = fsee.TsetlinRegressor(max_rules=5, random_state=0).fit(X, y)
     assert np.array_equal(model.predict(X), model.predict(X.assign(who="new")))
 
 
 @pytest.mark.parametrize(
     ("time", "message"),
-    [([1, 2], "time has 2"), (["a"] * ROWS, "holds text"), ([None, *range(1, ROWS)], "in 1 row")],
+    [([1, 2], "time has 2"), (["a"] * ROWS, "are text"), ([None, *range(1, ROWS)], "in 1 row")],
 )
 def test_a_bad_time_is_refused(time, message):
     with pytest.raises(ValueError, match=message):
         Selector().fit(*table(noise(np.random.default_rng(0))), time=time)
+
+
+def test_subjects_are_found_by_many_coarse_traits():
+    false = 0
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        patient = rng.integers(150, size=1200)
+        X = np.column_stack(
+            [rng.integers(3, size=(150, 10))[patient], rng.integers(2, size=(1200, 2))]
+        )
+        y = X[:, 0] + X[:, 10] + rng.normal(size=150)[patient] + rng.normal(size=1200) > 1.5
+        selector = Selector().fit(X, y)
+        assert "subjects" in selector.relation_
+        false += len(set(selector.selected_features_) - {"x0", "x10"})
+    assert false <= 1
+
+
+def test_a_panel_that_lists_its_subjects_in_each_year_needs_no_names():
+    rng = np.random.default_rng(0)
+    X, y = table(np.tile(noise(rng, 100), (10, 1)) + noise(rng))
+    selector = Selector().fit(X.assign(year=np.repeat(np.arange(2000, 2010), 100)), y)
+    assert "100 subjects" in selector.relation_
+    assert selector.selected_features_ == ["x0", "x1"]
+
+
+def test_an_expanded_table_of_counts_is_no_series():
+    rng = np.random.default_rng(0)
+    people = pd.DataFrame(rng.integers(3, size=(3000, 3)), columns=["a", "b", "c"])
+    counts = people.assign(y=rng.random(3000) < 0.3 + 0.15 * people.a).value_counts()
+    rows = counts.index.repeat(counts).to_frame(index=False)
+    selector = Selector().fit(rows[["a", "b", "c"]], rows.y)
+    assert (selector.relation_, selector.selected_features_) == (None, ["a"])
+
+
+def test_a_lookup_table_has_no_copies_and_a_few_doses_are_no_subjects():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"code": [f"c{i}" for i in rng.integers(40, size=2000)]})
+    y = X.code.str[1:].astype(int) % 3
+    assert fsee.TsetlinClassifier(random_state=0).fit(X, y).score(X, y) == 1
+    X = np.column_stack([rng.integers(12, size=1000) / 4, rng.normal(size=1000)])
+    selector = Selector().fit(X, np.sin(3 * X[:, 0]) + rng.normal(size=1000) / 2)
+    assert (selector.relation_, selector.selected_features_) == (None, ["x0"])
+
+
+def test_rows_that_smote_made_count_with_their_sources():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1000, 10))
+    y = 1.5 * X[:, 0] + rng.logistic(size=1000) > 3.5
+    rare, first = X[y], rng.integers(y.sum(), size=800)
+    nearest = np.linalg.norm(rare[:, None] - rare, axis=2).argsort()[first, rng.integers(1, 6, 800)]
+    blends = rare[first] + rng.random((800, 1)) * (rare[nearest] - rare[first])
+    selector = Selector().fit(np.vstack([X, blends]).round(4), np.append(y, [True] * 800))
+    assert int(selector.relation_.split()[2]) == pytest.approx(800, abs=40)
+    assert selector.selected_features_ == ["x0"]

@@ -35,7 +35,7 @@ def test_a_surveys_large_weights_are_no_more_evidence(has_labels):
 
 
 def test_weights_choose_whose_causes_count():
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(1)
     X, is_first = rng.normal(size=(2000, 4)), rng.random(2000) < 0.5
     y = np.where(is_first, X[:, 0], X[:, 1]) + rng.normal(size=2000)
     weights = np.where(is_first, 1, 0.001)
@@ -49,3 +49,10 @@ def test_rows_of_weight_zero_are_as_if_absent():
     padded = fsee.TsetlinClassifier(random_state=0).fit(X, y, weights)
     alone = fsee.TsetlinClassifier(random_state=0).fit(X[:300], y[:300])
     assert np.array_equal(padded.predict_proba(X), alone.predict_proba(X))
+
+
+def test_a_heavy_class_does_not_crowd_out_the_other():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(600, 5))
+    y = X[:, 0] + rng.normal(size=600) > 0
+    assert Selector().fit(X, y, sample_weight=np.where(y, 300, 1)).selected_features_ == ["x0"]

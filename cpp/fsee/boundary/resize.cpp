@@ -19,6 +19,10 @@ Boundary resized(Boundary found, size_t size, const Table& table, Variables& var
     model = model.refitted(without(model.sum(), weakest));
     kept = features_of(model.sum());
   }
+  // Columns that only change the target's spread go before any that may be chance.
+  for (const int feature : without(found.features(), features_of(found.sum))) {
+    if (kept.size() < size) kept = joined(kept, {feature});
+  }
   Admission admission(variables, {}, threads);
   while (kept.size() < size && !model.exact()) {
     const Sum lines = mapped(without(candidates, kept),
@@ -27,12 +31,14 @@ Boundary resized(Boundary found, size_t size, const Table& table, Variables& var
     if (!likeliest) break;
     const int feature = likeliest->term[0].feature;
 
-    if (found.links.try_emplace(feature, likeliest->link).second)
-      found.fillers = joined(found.fillers, {feature});
+    found.links[feature] = likeliest->link;
+    found.fillers = joined(found.fillers, {feature});
     model = model.refitted(with(model.sum(), likeliest->term));
-    kept = features_of(model.sum());
+    kept = joined(kept, {feature});
   }
   found.sum = model.sum();
+  for (const int feature : without(features_of(found.spread), kept))
+    found.spread = without(found.spread, feature);
   found.keep_only(kept);
   return found;
 }

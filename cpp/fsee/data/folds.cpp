@@ -11,7 +11,13 @@ std::vector<std::vector<Row>> deal_folds(std::span<const Row> rows, const FoldDe
       design.groups.empty() ? design.strata.codes.size() : std::ranges::max(design.groups) + 1;
   std::vector<std::vector<Row>> folds(design.folds);
   if (design.in_order) {
-    for (const Row r : rows) folds[unit_of(r) * design.folds / units].push_back(r);
+    const size_t each = design.subsample && rows.size() > design.subsample->rows
+                            ? design.subsample->rows / units
+                            : rows.size();
+    std::vector<size_t> taken(units);
+    for (const Row r : rows) {
+      if (taken[unit_of(r)]++ < each) folds[unit_of(r) * design.folds / units].push_back(r);
+    }
     std::ranges::stable_sort(folds, {}, &std::vector<Row>::empty);
     return folds;
   }

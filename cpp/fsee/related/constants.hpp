@@ -42,15 +42,27 @@ inline constexpr double kMostVisits = 20;
 // The most keys that are tried on the pilot fit's errors.
 inline constexpr size_t kMostKeys = 3;
 
-// Near-copies (clumps.hpp).
+// Subjects that no column marks (unnamed.hpp). They need this many traits of few values. A row's
+// likest is sought among the first `kScannedRows`.
+inline constexpr size_t kFewestTraits = 5, kScannedRows = 50'000;
+
+// Near-copies (clumps.hpp) and blends (blends.hpp).
 
 // Distances are taken in this many real columns at most, and at least. In fewer, no gap can show.
-inline constexpr size_t kClumpColumns = 16, kFewestClumpColumns = 3;
+inline constexpr size_t kPlaceColumns = 16, kFewestPlaceColumns = 3;
 // A row is in a clump, of up to `kLargestClump` rows, if a gap between its neighbours' distances is
 // this many times the usual one. Independent rows have such a gap once in 200 times.
 inline constexpr double kClumpGap = 8;
 inline constexpr size_t kLargestClump = 16;
+// Rows are linked up to this many times the usual squared distance to the nearest. More merges
+// clumps.
+inline constexpr float kClumpReach = 3;
 inline constexpr int kClumpTrees = 6;  // more miss fewer links, and take longer
+
+// A row is between two others if their directions from it are opposite by this cosine, which
+// allows for rounding. Larger classes than `kMostBlendedRows` are not searched: time is quadratic.
+inline constexpr float kBlendCosine = 0.99995F;
+inline constexpr size_t kMostBlendedRows = 30'000;
 
 // Order (order.hpp).
 
@@ -62,6 +74,9 @@ inline constexpr size_t kFewestTrends = 3;
 inline constexpr size_t kLeastLag = 4, kMostLag = 16;
 // The stretches of a series that scores are compared on. A fold holds out several adjacent ones.
 inline constexpr size_t kStretches = 20;
+// Where nothing says that the order is time, folds take scattered stretches if each is this many
+// times the design effect. Neighbours then leak little, and a fold lacks no part of the table.
+inline constexpr double kLongStretch = 10;
 
 // The pilot fit (pilot.hpp).
 

@@ -2,6 +2,7 @@
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/base/random.hpp"
+#include "fsee/related/blends.hpp"
 #include "fsee/related/constants.hpp"
 
 namespace fsee {
@@ -80,9 +81,20 @@ std::vector<Row> first_copies(const Table& table, const Target& target, const Su
   const auto are_many = [](const Average& each) { return each.sum > kLeastCopies * each.count; };
   const auto is_real = [](const Compared& column) { return column.is_real(); };
   const bool is_of_counts = cells < kFewestDistinctRows && std::ranges::none_of(columns, is_real);
+  // A narrow table that one column of labels or whole numbers indexes is a lookup, or else has
+  // subjects.
+  const auto is_index = [&](const Compared& column) {
+    const auto values =
+        mapped(filtered(rows_up_to(table.rows()), [&](Row row) { return counts[row] > 0; }),
+               [&](Row row) { return std::isnan(column[row]) ? INFINITY : column[row]; });
+    const auto is_whole = [](double value) { return value == std::floor(value); };
+    return std::ranges::all_of(values, is_whole) && sorted_distinct(values).size() == cells;
+  };
   if (is_of_counts || 3 * repeats < std::min(cells, kFewestDistinctRows) ||
-      std::ranges::none_of(copies, are_many) || repeat_by_chance(columns, counts, kChanceShare))
-    firsts.clear();
+      std::ranges::none_of(copies, are_many) || repeat_by_chance(columns, counts, kChanceShare) ||
+      (features.size() < kFewestTraits &&
+       std::ranges::any_of(std::span(columns).subspan(1), is_index)))
+    return target.real ? std::vector<Row>() : sources_of_blends(table, target.outcome, features);
   return firsts;
 }
 

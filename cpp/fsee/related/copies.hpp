@@ -5,8 +5,8 @@
 
 namespace fsee {
 
-// For each row, the first that equals it in the target and in all `features`. Empty if copies are
-// few, or are chance.
+// For each row, the first that equals it in the target and in all `features`. If copies are few, or
+// are chance, the sources of blends (blends.hpp), which may be empty.
 std::vector<Row> first_copies(const Table& table, const Target& target, const Subset& features);
 
 // Whether rows that occur `counts` times could each be that many independent rows, as the cells of

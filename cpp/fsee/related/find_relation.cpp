@@ -6,6 +6,7 @@
 #include "fsee/related/order.hpp"
 #include "fsee/related/pilot.hpp"
 #include "fsee/related/units.hpp"
+#include "fsee/related/unnamed.hpp"
 
 namespace fsee {
 namespace {
@@ -48,13 +49,11 @@ class RelationSearch {
     }
     if (series && is_timed && given_.groups.empty()) {
       add(std::move(series->kinship));
-    } else if (series && !series->slow.empty()) {
+    } else if (series && !series->slow.empty() &&
+               !lists_equal_rows_together(table_, target_, watched_, order)) {
       confirm(std::move(series->kinship), series->slow);
     }
-    if (searches && found_.relation.kinships.empty()) {
-      if (const std::vector<Row> clumps = clumps_of(table_, watched_); !clumps.empty())
-        confirm({Kind::kSubjects, Chains::of_units(clumps, order)}, {});
-    }
+    if (searches && !has_subjects()) find_unnamed(order);
     choose_blocks();
     return std::move(found_);
   }
@@ -82,6 +81,28 @@ class RelationSearch {
     return best;
   }
 
+  bool has_subjects() const {
+    return std::ranges::any_of(found_.relation.kinships, [](const Kinship& each) {
+      return each.kind == Kind::kGroups || each.kind == Kind::kSubjects;
+    });
+  }
+
+  void find_unnamed(std::span<const Row> order) {
+    const auto holds = [&](const std::vector<Row>& subjects) {
+      if (!subjects.empty()) confirm({Kind::kSubjects, Chains::of_units(subjects, order)}, {});
+      return has_subjects();
+    };
+    if (!given_.times.empty() &&
+        holds(places_in_periods(table_, watched_, Compared(given_.times), order)))
+      return;
+    for (const int feature : watched_) {
+      if (holds(places_in_periods(table_, watched_, Compared(table_, feature), order))) return;
+    }
+    // A series has clumps and lasting profiles of its own, which its stretches hold already.
+    if (found_.relation.kinships.empty() && !holds(profiles_of(table_, watched_)))
+      holds(clumps_of(table_, watched_));
+  }
+
   Subset names_in(const Kinship& kinship) const {
     const bool of_subjects = kinship.kind == Kind::kGroups || kinship.kind == Kind::kSubjects;
     return of_subjects ? names_of(table_, features_, kinship.chains) : Subset();
@@ -102,7 +123,7 @@ class RelationSearch {
     const Pilot& pilot = *pilot_;
     kinship.design_effect = pilot.design_effect(kinship, slow);
     const auto is_explained = [&](const Kinship& known) {
-      return !pilot.links_across(kinship.chains, known.chains);
+      return known.kind != Kind::kSeries && !pilot.links_across(kinship.chains, known.chains);
     };
     if (kinship.design_effect >= kNotableEffect &&
         std::ranges::none_of(found_.relation.kinships, is_explained))
@@ -113,15 +134,21 @@ class RelationSearch {
   // whole.
   void choose_blocks() {
     Relation& relation = found_.relation;
+    bool is_stretched = false;
     for (const Kinship& kinship : relation.kinships) {
       if (kinship.kind == Kind::kBatches) continue;
       if (kinship.kind != Kind::kSeries) {
-        if (relation.blocks.empty()) relation.blocks = kinship.chains.numbers();
+        std::vector<Row> subjects = kinship.chains.numbers();
+        if (relation.blocks.empty() || (is_stretched && !hold_whole(relation.blocks, subjects)))
+          relation.blocks = std::move(subjects), relation.in_order = is_stretched = false;
         continue;
       }
       std::vector<Row> stretches = stretches_of(kinship, target_.outcome);
-      if (given_.groups.empty() && hold_whole(stretches, relation.blocks))
-        relation.blocks = std::move(stretches), relation.in_order = true;
+      if (!given_.groups.empty() || !hold_whole(stretches, relation.blocks)) continue;
+      relation.blocks = std::move(stretches), is_stretched = true;
+      relation.in_order =
+          kinship.clock >= 0 || kinship.by_class ||
+          static_cast<double>(table_.rows()) < kLongStretch * kStretches * kinship.design_effect;
     }
   }
 

@@ -24,7 +24,8 @@ Compared::Compared(const Target& target)
       ordered_(!target.values.empty()) {}
 
 bool Compared::same(Row a, Row b) const {
-  return codes_[a] == codes_[b] && (!real_ || !std::islessgreater(values_[a], values_[b]));
+  return (codes_.empty() || codes_[a] == codes_[b]) &&
+         (!real_ || !std::islessgreater(values_[a], values_[b]));
 }
 
 Likeness Compared::likeness(std::span<const Trio> trios, bool exactly) const {

@@ -27,6 +27,9 @@ class Compared {
   Compared() = default;
   Compared(const Table& table, int feature);
   explicit Compared(const Target& target);
+  // Values with no codes, which only `same` and indexing can read.
+  explicit Compared(std::span<const double> values)
+      : values_(Strided<double>::of(values)), real_(true) {}
 
   bool is_ordered() const { return ordered_; }
   bool is_real() const { return real_; }

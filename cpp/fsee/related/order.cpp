@@ -121,6 +121,24 @@ Series series_along(const Table& table, const Target& target, const Subset& feat
   return series;
 }
 
+bool lists_equal_rows_together(const Table& table, const Target& target, const Subset& features,
+                               std::span<const Row> order) {
+  const auto holds_in = [&](std::span<const Compared> columns) {
+    const std::vector<Row> firsts = first_alike(columns, order.size());
+    size_t runs = 0;
+    size_t distinct = 0;
+    for (size_t i = 0; i < order.size(); ++i) {
+      runs += i == 0 || firsts[order[i]] != firsts[order[i - 1]] ? 1 : 0;
+      distinct += firsts[order[i]] == order[i] ? 1 : 0;
+    }
+    return runs == distinct && 10 * runs < 9 * order.size();
+  };
+  auto columns = mapped(features, [&](int f) { return Compared(table, f); });
+  if (holds_in(columns)) return true;
+  columns.emplace_back(target);
+  return holds_in(columns);
+}
+
 std::vector<Row> stretches_of(const Kinship& series, Outcome classes) {
   const std::vector<Row> runs = series.by_class
                                     ? std::vector<Row>(classes.codes.begin(), classes.codes.end())

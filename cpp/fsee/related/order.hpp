@@ -21,6 +21,11 @@ std::vector<Row> order_of(std::span<const double> times);
 Series series_along(const Table& table, const Target& target, const Subset& features,
                     std::vector<Row> order, int clock);
 
+// Whether many rows are equal, in `features` or also in the target, and `order` has them all side
+// by side. That is how a table of counts is expanded, whereas a series returns to earlier values.
+bool lists_equal_rows_together(const Table& table, const Target& target, const Subset& features,
+                               std::span<const Row> order);
+
 // By row, its stretch of the series. Each class has stretches of its own if the rows are sorted by
 // it.
 std::vector<Row> stretches_of(const Kinship& series, Outcome classes);

@@ -89,9 +89,10 @@ class KeySearch {
     return key;
   }
 
-  // Values that are missing, or that a third of the rows have, mark no unit. Nothing if whole
-  // numbers or labels mark only a few, as an ordinary category does.
-  std::optional<Kinship> kinship_of(const Key& key, std::span<const Row> order) const {
+  // Values that are missing, or that a third of the rows have, mark no unit. There is no kind if
+  // the units are only the few values of an ordinary column.
+  std::pair<Chains, std::optional<Kinship::Kind>> units_of(const Key& key,
+                                                           std::span<const Row> order) const {
     const auto columns = mapped(key.columns, [&](int f) { return Compared(table_, f); });
     std::vector<Row> units = first_alike(columns, table_.rows());
     std::vector<size_t> sizes(units.size());
@@ -104,15 +105,17 @@ class KeySearch {
       if (std::isnan(value) || 3 * sizes[units[row]] > units.size()) units[row] = row;
       is_whole = is_whole && !(value > std::floor(value));
     }
-    if (is_whole && size.count < kFewestBatches) return std::nullopt;
-    // Labels are given up as predictors only if they have at least two traits, as a subject has.
-    const bool are_small = size.mean() <= std::min(kMostVisits, size.count / 2) &&
-                           (columns[0].is_ordered() || key.likeness >= 2 * kUnitLikeness);
+    Chains chains = Chains::of_units(units, order);
+    const bool are_small = size.mean() <= std::min(kMostVisits, size.count / 2);
+    const bool has_traits = key.likeness >= kUnitLikeness;
+    if ((is_whole && size.count < kFewestBatches) || (!has_traits && !are_small))
+      return {std::move(chains), std::nullopt};
     const auto agree = [&](Trio trio) { return target_.same(trio.row, trio.near); };
-    const bool are_subjects =
-        are_small || !is_whole || columns.size() > 1 || std::ranges::all_of(key.trios, agree);
-    return Kinship{are_subjects ? Kinship::Kind::kSubjects : Kinship::Kind::kBatches,
-                   Chains::of_units(units, order), key.columns};
+    // Labels are given up as predictors only if they have at least two traits, as a subject has.
+    const bool may_name = columns[0].is_ordered() || key.likeness >= 2 * kUnitLikeness;
+    const bool are_subjects = may_name && (are_small || !is_whole || columns.size() > 1 ||
+                                           std::ranges::all_of(key.trios, agree));
+    return {std::move(chains), are_subjects ? Kinship::Kind::kSubjects : Kinship::Kind::kBatches};
   }
 
  private:
@@ -170,11 +173,10 @@ std::vector<Kinship> possible_units(const Table& table, const Target& target,
       return 2 * std::ranges::count_if(key.trios, is_held) > std::ssize(key.trios);
     };
     if (std::ranges::any_of(tried, holds_most_ties)) continue;
-    auto kinship = search.kinship_of(key, order);
-    if (!kinship) continue;
-    tried.push_back(kinship->chains.numbers());
-    found.push_back(std::move(*kinship));
-    if (tried.size() == kMostKeys) break;
+    auto [chains, kind] = search.units_of(key, order);
+    tried.push_back(chains.numbers());
+    if (kind) found.push_back({*kind, std::move(chains), key.columns});
+    if (found.size() == kMostKeys || tried.size() == kFewestUnits) break;
   }
   return found;
 }

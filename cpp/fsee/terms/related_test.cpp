@@ -4,7 +4,10 @@ namespace fsee {
 namespace {
 
 std::vector<View> views_of(const Kinship& kinship) {
-  if (kinship.kind == Kinship::Kind::kCopies || kinship.by_class) return {View::kLevels};
+  // Subjects that no column marks may be merged in error, and their changes would not be clean.
+  const bool is_rough = kinship.kind == Kinship::Kind::kSubjects && kinship.columns.empty();
+  if (kinship.kind == Kinship::Kind::kCopies || kinship.by_class || is_rough)
+    return {View::kLevels};
   if (kinship.kind != Kinship::Kind::kSeries) return {View::kLevels, View::kChanges};
   return {View::kLevels, View::kChanges, View::kSwings};
 }

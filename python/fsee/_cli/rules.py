@@ -17,7 +17,7 @@ from fsee._cli.reading import read_dataset
 from fsee._encode.dataset import Dataset
 from fsee._read.cells import NUMERIC
 from fsee._report.boundary import leak_warning
-from fsee._report.files import dataset_lines, dataset_summary
+from fsee._report.files import UNRELATED, dataset_lines, dataset_summary
 from fsee._report.rule_summary import RuleSummary
 from fsee._report.rules import Rule
 from fsee._tables.bits import FINE_BINS
@@ -70,7 +70,7 @@ def rules(
         verbose=True,
     )
     with collected_warnings() as warnings:
-        predicted = model._start(data, given).predict(data.source)
+        predicted = model._start(data, replace(given, independent=independent)).predict(data.source)
     fitted, column = model._fitted, data.target.column
     summary = RuleSummary(fitted, model.rules_, column.name, top)
     warnings += summary.warnings()
@@ -103,6 +103,7 @@ def rules(
     else:
         result |= {"classes": model.classes_.tolist(), "base_points": model.base_points_.tolist()}
     read += [f"Note: {note}" for note in notes]
+    read += [] if fitted.relation or independent else [UNRELATED]
     document = summary.document(len(data.codes), warnings, read)
     saved = Output(save, partial(_saved.save, model), [f"Model saved to {save}"])
     finish(as_json, result, document, report, saved)

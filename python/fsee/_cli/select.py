@@ -11,7 +11,7 @@ from fsee._cli.output import finish, require_outputs
 from fsee._cli.reading import read_dataset
 from fsee._report.boundary import explain
 from fsee._report.commands import select_document
-from fsee._report.files import dataset_lines, dataset_summary
+from fsee._report.files import UNRELATED, dataset_lines, dataset_summary
 from fsee._tables.boundary_search import BoundarySearch
 
 
@@ -66,6 +66,7 @@ def select(
     )
     boundary = search.select() if no_held_out else search.cross_validated(search.select())
     explanation, read = explain(boundary), dataset_lines(table, data, bins=False)
+    read += [] if boundary.relation or independent else [UNRELATED]
     result = {
         **dataset_summary(table, data),
         "selected_features": [data.schema.names[index] for index in boundary.features],

@@ -29,7 +29,7 @@ Kind = Literal["boolean", "category", "ordered"]
 _MAX_CATEGORIES = _core.MAX_ARITY - 2  # leaves codes for "other" and for missing
 _IDENTIFIER_ROWS = 30
 _SAMPLED_ROWS = 50_000
-_CLOCKS = frozenset({"t", "time", "timestamp", "date", "day", "week", "year"})
+_CLOCKS = frozenset({"t", "time", "timestamp", "date", "day", "week", "year", "period", "trend"})
 
 
 @saved_as("Column")

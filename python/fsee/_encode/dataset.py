@@ -23,8 +23,11 @@ _OFTEN = 5
 _FEW_CELLS = 10_000_000
 """A table of up to this many cells caches its parsed columns, so that each is read once."""
 _ID = re.compile(
-    r"(?i:(^|[\W_])(id|no|nr|num|number|row|index|idx|key)\W*$|^id[\W_]|rowid|^unnamed)|[a-z](Id|ID|No|Number)$"
+    r"(?i:(^|[\W_])(no|nr|num|row|idx|key)$|(id|number|index)$|^id[\W_]|^unnamed)|[a-z]No$"
 )
+_UNSORTED = 0.1
+"""The share of its steps, or of the changes that chance would bring, that a sorted target may have
+out of order."""
 _SHORT_LABEL = 32
 """The longest class label kept in a fixed-width string array, which pads every prediction."""
 
@@ -124,6 +127,13 @@ def class_array(labels: list[Any]) -> NDArray[Any]:
     return np.array(labels, None if is_plain else object)
 
 
+def respelt(classes: NDArray[Any], labels: NDArray[Any]) -> NDArray[Any]:
+    """`classes` with one spelling of each: that in `labels` if they have it, or else the first."""
+    places = class_places(labels, classes)
+    preferred = [int(index in places) for index in range(len(classes))]
+    return classes[np.unique(commonest_spellings(classes.tolist(), preferred))]
+
+
 def sorted_classes(labels: Any) -> NDArray[Any]:
     """The distinct labels in order, or if they cannot be compared, in the order of their text."""
     try:
@@ -216,6 +226,10 @@ def _numbers_rows(column: Column, cells: Cells, target: Target) -> bool:
         return True
     along = np.argsort(cells.values[target.rows])
     if not target.column.binned:
-        return np.count_nonzero(np.diff(target.codes[along])) < target.column.levels
+        shares = np.bincount(target.codes) / len(along)
+        by_chance = len(along) * (1 - shares @ shares)
+        changes = np.count_nonzero(np.diff(target.codes[along]))
+        return bool(changes < target.column.levels + _UNSORTED * by_chance)
     steps = np.diff(target.numbers[along].astype(float))
-    return "year" not in column.name.casefold() and bool((steps >= 0).all() or (steps <= 0).all())
+    is_sorted = min(np.mean(steps < 0), np.mean(steps > 0)) <= _UNSORTED / 2
+    return bool(is_sorted) and not column.may_be_clock

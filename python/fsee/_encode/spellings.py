@@ -13,13 +13,13 @@ _ALLELES = re.compile(r"(?:(.)\1+)+")
 
 
 def spelling_key(text: str) -> str:
-    """What all spellings of a label share. Case counts in codes, such as AA, AaBb or x7Qk."""
+    """What all spellings of a label share. Case counts in codes, such as AA, AaBb or MBps."""
     text = text.strip()
     folded = text.casefold()
     if folded == text or folded in _TWO_LETTER_WORDS:
         return folded
     is_word = sum(map(str.isalpha, folded)) > 2 and not _ALLELES.fullmatch(folded)
-    is_plain = text.isupper() or text.istitle() or not any(map(str.isdigit, text))
+    is_plain = text in (text.upper(), text.title(), text.capitalize())
     return folded if is_word and is_plain else text
 
 

@@ -10,7 +10,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from fsee._encode.dataset import Target, class_places, sorted_classes
+from fsee._encode.dataset import Target, class_places, respelt, sorted_classes
 from fsee._estimators.machines import Machine, MachineEstimator, warn_of_dropped
 from fsee._read.sources import as_array
 from fsee._settings import threads
@@ -50,6 +50,7 @@ class MachineClassifier(ClassifierMixin, MachineEstimator[Machine]):  # type: ig
 
     def _examples(self, target: Target, weights: Floats, classes: Any = None) -> Examples:
         classes = sorted_classes(target.labels if classes is None else classes)
+        classes = respelt(classes, target.labels)
         if len(classes) == 1:
             raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; two are needed.")
         return Examples.of_classes(target, classes, weights, self.class_weight)

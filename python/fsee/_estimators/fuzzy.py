@@ -52,7 +52,9 @@ class FuzzyTsetlinClassifier(MachineClassifier[FuzzyModel]):
         data = self._dataset(source, self._target(y, source.rows))
         seed, workers = seed_from(self.random_state), threads(self.n_jobs)
         learns_cuts, verbose = self.n_bins is None, self.verbose
-        data, examples, relation = self._lesson(data, Given(groups, time, sample_weight))
+        data, examples, relation = self._lesson(
+            data, Given(groups, time, sample_weight, self.independent)
+        )
         model = FuzzyFit(data, examples, clauses, epochs, learns_cuts, seed, workers, verbose).run()
         with self._lock:
             self._adopt(replace(model, relation=relation))

@@ -11,7 +11,7 @@ from fsee import _core
 from fsee._encode.dataset import Dataset, Target
 from fsee._estimators.base import TableEstimator
 from fsee._read.sources import Source
-from fsee._report.labels import lookalike_warnings
+from fsee._report.labels import lookalike_warnings, subjects_warning
 from fsee._tables.bits import FINE_BINS
 from fsee._tables.examples import Examples
 from fsee._tables.fuzzy import FuzzyModel
@@ -20,6 +20,10 @@ from fsee._tables.tsetlin import TsetlinModel
 from fsee._tables.weights import Floats
 
 Machine = TypeVar("Machine", FuzzyModel, TsetlinModel)
+
+
+_MOST_COUNTED_ROWS = 100_000
+"""Counts are scaled down to this many rows, since no more are used to fit the weights of rules."""
 
 
 class Lesson(NamedTuple):
@@ -50,7 +54,7 @@ class MachineEstimator(TableEstimator[Machine]):
 
     def _lesson(self, data: Dataset, given: Given) -> Lesson:
         """What `fit` learns from. It warns of the columns that are left out."""
-        rows = Rows.of(data, replace(given, independent=self.independent))
+        rows = Rows.of(data, given, _MOST_COUNTED_ROWS)
         data, relation = rows.data, rows.relation
         weights = rows.weights if rows.copies is None else rows.weights * rows.copies
         examples = self._examples(data.target, weights)
@@ -59,19 +63,22 @@ class MachineEstimator(TableEstimator[Machine]):
         copies = _core.target_copies(table, target, data.usable)
         others = sorted(set(data.usable) - set(copies))
         is_needed = bool(copies) and not _core.any_predicts(table, target, others)
-        warn_of_columns(data, [] if is_needed else copies)
+        warn_of_columns(data, [] if is_needed else copies, rows.names)
         # A copy of the dataset lets go of the table.
         data = replace(data if is_needed else data.leaving_out(copies))
         return Lesson(data, examples, rows.description())
 
 
-def warn_of_columns(data: Dataset, target_copies: Sequence[int] = ()) -> None:
+def warn_of_columns(
+    data: Dataset, target_copies: Sequence[int] = (), subjects: Sequence[int] = ()
+) -> None:
     columns = data.schema.columns
     texts = [
         f"Column {c.name!r} looks like an identifier, so it is left out."
-        for c in columns
-        if c.identifier
+        for i, c in enumerate(columns)
+        if c.identifier and i not in subjects
     ]
+    texts += [subjects_warning(data.schema, subjects)] if subjects else []
     texts += [
         f"Column {columns[i].name!r} copies the target, so it is left out." for i in target_copies
     ]

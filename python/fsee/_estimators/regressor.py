@@ -42,7 +42,7 @@ class TsetlinRegressor(RegressorMixin, RuleEstimator):  # type: ignore[misc]
         """Learns the rules. Rows without a target are dropped, with a warning."""
         source = open_table(X)
         data = self._dataset(source, self._target(y, source.rows))
-        return self._start(data, Given(groups, time, sample_weight))
+        return self._start(data, Given(groups, time, sample_weight, self.independent))
 
     def predict(self, X: Any) -> NDArray[np.float64]:
         with self._lock:

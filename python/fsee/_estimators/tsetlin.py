@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 from sklearn.utils.metaestimators import available_if
 
-from fsee._encode.dataset import sorted_classes
+from fsee._encode.dataset import respelt, sorted_classes
 from fsee._estimators.classifier import MachineClassifier
 from fsee._estimators.rules import Auto, RuleEstimator
 from fsee._read.sources import open_table
@@ -74,7 +74,7 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
         """
         source = open_table(X)
         data = self._dataset(source, self._target(y, source.rows))
-        return self._start(data, Given(groups, time, sample_weight))
+        return self._start(data, Given(groups, time, sample_weight, self.independent))
 
     @available_if(_keeps_its_machine)  # type: ignore[untyped-decorator]
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
@@ -91,7 +91,9 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
                 return self._start(
                     self._dataset(source, target), Given(weights=sample_weight), classes, more=True
                 )
-            if classes is not None and not np.array_equal(sorted_classes(classes), self.classes_):
+            if classes is not None and not np.array_equal(
+                respelt(sorted_classes(classes), self.classes_), self.classes_
+            ):
                 known = self.classes_.tolist()
                 raise ValueError(f"classes must stay {known}, as in the first call.")
             model, workers, self._rules = self._fitted, threads(self.n_jobs), None

@@ -10,7 +10,7 @@ from fsee._phrases import listed, sets_of
 from fsee._report.effects import describe
 from fsee._report.evidence import Evidence, Explanation, tested
 from fsee._report.held_out import score_line
-from fsee._report.labels import lookalike_warnings
+from fsee._report.labels import lookalike_warnings, subjects_warning
 from fsee._tables.boundary import Boundary, Effect
 
 _LIKELY = 0.95
@@ -34,14 +34,17 @@ def warnings_about(boundary: Boundary) -> tuple[str, ...]:
         found.append(f"The target {target.name!r} looks like an identifier.")
     kept = set(boundary.features)
     copies = boundary.target_copies
+    identifiers = [index for index, column in enumerate(columns) if column.identifier]
     for verdict, indices in (
         ("Left out as constant", [i for i, column in enumerate(columns) if column.constant]),
-        ("Left out as ID-like", [i for i, column in enumerate(columns) if column.identifier]),
+        ("Left out as ID-like", [i for i in identifiers if i not in boundary.subjects]),
         ("Left out for copying the target", [i for i in copies if i not in kept]),
         ("Kept, but perhaps a leak, since it copies the target", [i for i in copies if i in kept]),
     ):
         if indices:
             found.append(f"{verdict}: {_listed(boundary, indices)}.")
+    if boundary.subjects:
+        found.append(subjects_warning(boundary.schema, boundary.subjects))
     return (*found, *_doubts(boundary), *lookalike_warnings([target, *columns]))
 
 
@@ -85,6 +88,8 @@ def _evidence(boundary: Boundary) -> tuple[Evidence, ...]:
     def verdict(index: int, column: Column) -> Evidence:
         if index in kept:
             return kept[index]
+        if index in boundary.subjects:
+            return Evidence(column.name, False, "names the subjects, and tells nothing of new ones")
         if column.constant or column.identifier:
             reason = "is constant" if column.constant else "looks like an identifier"
             return Evidence(column.name, False, reason)

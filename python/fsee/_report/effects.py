@@ -42,7 +42,7 @@ class Curve:
         column, places = self.column, self.places
         known = column.labels
         texts = [known[code] for code in self.effect.codes]
-        if column.binned:
+        if column.binned and len(places):
             span = float(np.ptp(places))
             texts[: len(places)] = (spelt(value, span, column) for value in places)
         return texts

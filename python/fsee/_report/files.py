@@ -10,6 +10,8 @@ from fsee._phrases import counted, first_lines, listed
 from fsee._read.cells import label
 from fsee._read.files.table import TableFile
 
+UNRELATED = "No sign of copies, repeated subjects or a series: rows are taken to be independent"
+
 _MAX_KINDS = 60
 _MAX_LISTED = 6
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from fsee import _core
 from fsee._phrases import counted
 from fsee._tables.boundary import Boundary, HeldOut
 
@@ -34,7 +35,7 @@ def score_line(boundary: Boundary, held_out: HeldOut) -> str:
         label, share = held_out.base_rate
         line += f"0.5 for guessing ({boundary.target.name} is {label} in {share:.1%} of rows)"
     line += f". Columns were selected anew in {counted(len(held_out.scores), 'fold')}"
-    if held_out.rows < boundary.rows:
+    if _core.MOST_HELD_OUT_ROWS < boundary.rows > held_out.rows:
         line += f" of {held_out.rows:,} sampled rows, in which faint columns may not show"
     if held_out.out_of_time:
         line += ", and the time budget cut that short"

@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from fsee._encode.column import Column
 from fsee._encode.schema import Schema
-from fsee._phrases import counted, first_lines
+from fsee._phrases import counted, first_lines, listed
 from fsee._read.cells import first_alike
 from fsee._read.sources import Source
 
@@ -21,6 +21,14 @@ def lookalike_warnings(columns: Sequence[Column]) -> list[str]:
         if column.content == "text" and not column.identifier and (pair := _lookalikes(column))
     ]
     return first_lines(found, _MAX_WARNINGS, "more columns have such labels.")
+
+
+def subjects_warning(schema: Schema, columns: Sequence[int]) -> str:
+    names = listed(columns, 5, schema.names.__getitem__)
+    return (
+        f"Left out for naming subjects: {names}. If new rows will be of the same subjects, give "
+        "independent=True (--independent in the command)."
+    )
 
 
 def unseen_warnings(schema: Schema, source: Source, fitted_by: str) -> Iterator[str]:

@@ -76,8 +76,8 @@ FIELDS = {
     "Gain": "estimate low high",
     "PolicyRule": "conditions action share agreement",
     "Boundary": "schema target rows dropped_rows links interactions substitutes target_copies "
-    "order limit used_clauses out_of_time scale effects near_copies leaks pooled groups held_out "
-    "relation silent fillers codes",
+    "order limit used_clauses out_of_time scale effects near_copies leaks subjects pooled groups "
+    "held_out relation silent fillers codes",
     "Effect": "feature quantity outcome codes values predictions shared partners split split_code "
     "lower upper",
     "HeldOut": "metric scores rows losses times_kept base_rate out_of_time",

@@ -225,7 +225,7 @@ def _from_8(name: str, old: Fields) -> Record:
             relation = f"Subjects may repeat, as told by {suspects}. Fit again to allow for that."
         silent = tuple(sorted({index for each in old["interactions"] for index in each}))
         added = {"relation": relation, "silent": silent, "fillers": (), "codes": ()}
-        return Record(name, _without(old, "subjects") | added)
+        return Record(name, old | added | {"subjects": ()})
     if name in ("TsetlinModel", "FuzzyModel"):
         return Record(name, old | {"relation": None})
     if name == "RuleScore":

@@ -10,7 +10,7 @@ from fsee._encode.schema import Schema
 from fsee._saved import saved_as
 from fsee._tables.held_out import baseline_of, held_out_summary, margin_of_mean
 
-_T_QUANTILES = (6.314, 2.920, 2.353, 2.132)
+_ONE_SIDED_T = (6.314, 2.920, 2.353, 2.132)
 """The 0.95 quantiles of Student's t, for 1 to 4 degrees of freedom."""
 
 
@@ -58,7 +58,7 @@ class HeldOut:
         """The mean score, and whether it beats the baseline by a one-sided 5% t test on folds."""
         folds, beats = len(self.scores), False
         if folds > 1:
-            margin = _T_QUANTILES[folds - 2] * stdev(self.scores) / folds**0.5
+            margin = _ONE_SIDED_T[folds - 2] * stdev(self.scores) / folds**0.5
             beats = fmean(self.scores) - margin > baseline_of(self.metric) + 1e-6
         mean = fmean(self.scores) if folds else None
         return held_out_summary(
@@ -95,6 +95,8 @@ class Boundary:
     near_copies: dict[int, tuple[int, ...]] = field(default_factory=dict)
     leaks: tuple[int, ...] = ()
     """Kept columns that each nearly determine the target alone."""
+    subjects: tuple[int, ...] = ()
+    """Columns that were left out, since they only name the rows' subjects."""
     pooled: tuple[int, ...] = ()
     """Kept columns with so many labels that the additive model pooled the rarer ones."""
     groups: int = 0
@@ -111,7 +113,7 @@ class Boundary:
 
     def __post_init__(self) -> None:
         sets = [self.features, self.target_copies, self.leaks, self.pooled, self.codes]
-        sets += [*self.interactions, self.silent, self.fillers]
+        sets += [*self.interactions, self.silent, self.fillers, self.subjects]
         for copies in (self.substitutes, self.near_copies):
             sets += [tuple(copies), *copies.values()]
         sets += [(*link.given, link.child or 0) for link in self.links]

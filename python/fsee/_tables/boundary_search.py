@@ -46,6 +46,7 @@ class BoundarySearch:
         rows = Rows.of(data, given)
         self._relation, self._groups = rows.description(), len(np.bincount(rows.groups))
         self._rows = rows.unweighted()
+        self._count = len(rows.weights) if rows.copies is None else int(rows.copies.sum())
 
     def select(self) -> Boundary:
         watch, target, data = _core.Watch(self._seconds), self._target, self._rows.data
@@ -60,7 +61,7 @@ class BoundarySearch:
         found["effects"] = tuple(Effect(**fields) for fields in found["effects"])
         if target.column.binned and found["scale"] == "classes":  # an empty fit chose no scale
             found["scale"] = "values"
-        found |= {"groups": self._groups, "relation": self._relation}
+        found |= {"groups": self._groups, "relation": self._relation, "subjects": self._rows.names}
         return Boundary(data.schema, target.column, len(target.codes), target.dropped, **found)
 
     def cross_validated(self, boundary: Boundary) -> Boundary:
@@ -82,7 +83,7 @@ class BoundarySearch:
             found = self._problem(data, watch).cross_validate(
                 boundary.scale, [places[index] for index in boundary.features]
             )
-        found["rows"] = found["rows"] * len(self._target.codes) // len(target.codes)
+        found["rows"] = found["rows"] * self._count // len(target.codes)
         metric, base_rate = {"values": "r2", "ranks": "rank_r2"}.get(boundary.scale), None
         if metric is None:
             shares = np.bincount(target.codes) / len(target.codes)

@@ -46,7 +46,8 @@ class Rows:
     """The columns that only name subjects. `data` has them as identifiers."""
 
     @classmethod
-    def of(cls, data: Dataset, given: Given) -> Self:
+    def of(cls, data: Dataset, given: Given, most: int = _MOST_ROWS) -> Self:
+        """Finds the relation. Weights that are counts are expanded, to at most `most` rows."""
         if not isinstance(given.independent, bool | np.bool_):
             raise ValueError(f"independent must be True or False, not {given.independent!r}.")
         target, searches = data.target, not given.independent
@@ -54,27 +55,37 @@ class Rows:
         rows = cls(data, row_weights(given.weights, target), groups, times)
         if not rows.weights.all():
             rows = rows._among(np.flatnonzero(rows.weights))
-        if rows._has_counts(given.independent):
-            rows, searches = rows._repeated(rows._most_rows), False
+        most = min(most, rows._most_rows)
+        if 2 * len(rows.weights) <= most and rows._has_counts(given.independent):
+            rows, searches = rows._repeated(repeats(rows.weights, most)), False
         elif searches and given.groups is None and given.time is None:
             rows = rows._distinct()
         return rows._with_relation(searches)
 
     def unweighted(self) -> Self:
         """The rows repeated in proportion to their weights, with the repeats of one related."""
-        if (self.weights == self.weights[0]).all():
+        weights, target, count = (
+            self.weights / self.weights.max(),
+            self.data.target,
+            len(self.weights),
+        )
+        if not target.column.binned:  # a class's weight only shifts its log-odds, and no test
+            weights /= (np.bincount(target.codes, weights) / np.bincount(target.codes).clip(1))[
+                target.codes
+            ]
+        if np.allclose(weights, weights[0]):
             return self
-        count = len(self.weights)
-        most = min(_REPEATS * count, max(count, self._most_rows))
-        relation = self.relation.taken(repeats(self.weights, most), count)
-        return replace(self._repeated(most), relation=relation)
+        origins = repeats(weights, min(_REPEATS * count, max(count, self._most_rows)))
+        return replace(self._repeated(origins), relation=self.relation.taken(origins, count))
 
     def description(self) -> str | None:
         """One line on how the rows are related; None if they are not."""
         found = [self._described(kinship) for kinship in self.relation.kinships]
         if self.copies is not None:
             total = self.copies.sum()
-            found.insert(0, f"{total - len(self.copies):,} of {total:,} are copies of others")
+            found.insert(
+                0, f"{total - len(self.copies):,} of {total:,} are copies or blends of others"
+            )
         return (
             f"Related rows: {'; '.join(found)}. Tests and scores allow for it." if found else None
         )
@@ -84,15 +95,12 @@ class Rows:
         marks = listed(kinship.columns, 3, names.__getitem__)
         if kinship.kind == "groups":
             return f"they are in {kinship.chains:,} given groups"
-        if kinship.kind == "subjects" and not marks:
-            return f"they are in {kinship.chains:,} clumps of near-copies"
         if kinship.kind == "subjects":
-            return f"those alike in {marks} are of one subject, of {kinship.chains:,}"
+            named = listed(self.names, 3, names.__getitem__) or marks or "their likeness"
+            return f"they are of {kinship.chains:,} subjects, told apart by {named}"
         if kinship.kind == "batches":
-            return (
-                f"those with one {marks} are alike, and scores are for its known values unless it "
-                "is given as the group"
-            )
+            advice = "to score on new values of it, give it as the group"
+            return f"those with the same {marks} are alike ({advice})"
         clock = "the given time" if len(self.times) else "the table"
         clock = names[kinship.clock] if 0 <= kinship.clock < len(names) else clock
         return f"they form a series{marks and f' for each {marks}'}, in the order of {clock}"
@@ -102,9 +110,9 @@ class Rows:
         return min(_MOST_ROWS, _MOST_CELLS // len(self.data.schema.columns))
 
     def _has_counts(self, independent: bool) -> bool:
-        """Whether each weight counts independent rows, and there is room to repeat them."""
+        """Whether each weight counts independent rows."""
         weights, data = self.weights, self.data
-        if weights.max() <= 1 or (weights % 1).any() or 2 * len(weights) > self._most_rows:
+        if weights.max() <= 1 or (weights % 1).any():
             return False
         return independent or _core.are_cells(data.table, data.target.core(), data.usable, weights)
 
@@ -115,8 +123,7 @@ class Rows:
         data = self.data.take(rows, refits)
         return replace(self, data=data, weights=self.weights[rows], groups=groups, times=times)
 
-    def _repeated(self, most: int) -> Self:
-        rows = repeats(self.weights, most)
+    def _repeated(self, rows: NDArray[np.uint32]) -> Self:
         return replace(self._among(rows, refits=False), weights=np.ones(len(rows)))
 
     def _distinct(self) -> Self:
@@ -144,6 +151,8 @@ class Rows:
 
 
 def _cells_of(column: Any, role: str, target: Target) -> tuple[str, Cells]:
+    if isinstance(column, str):
+        raise ValueError(f"{role} takes a value for each row, not a name: give X[{column!r}].")
     name, cells = open_column(column, role)
     if (given := len(cells.numbers)) != (rows := len(target.present)):
         raise ValueError(f"X has {rows:,} rows, but {role} has {given:,}.")
@@ -172,7 +181,7 @@ def _times(time: Any, target: Target) -> Floats:
     name, cells = _cells_of(time, "time", target)
     if cells.content == "text" and not cells.ranked:
         raise ValueError(
-            f"The time {name!r} holds text, which has no order. Give dates or numbers."
+            f"The times in {name!r} are text, which has no order. Give dates or numbers."
         )
     if missing := int(np.isnan(cells.numbers).sum()):
         raise ValueError(f"The time {name!r} is missing in {counted(missing, 'row')}.")

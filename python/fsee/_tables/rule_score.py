@@ -69,12 +69,9 @@ def _margin(found: _core.Validation, scores: Floats, held: Examples) -> float | 
     """The score's margin by a jackknife that leaves out a tenth of the rows, in whole blocks."""
     if len(held.blocks):
         blocks = np.unique(held.blocks, return_inverse=True)[1]
-    else:  # dealt by class, as the folds are
-        blocks = (
-            np.argsort(np.argsort(held.y, kind="stable"))
-            if not held.is_real
-            else np.arange(len(held.y))
-        )
+    else:  # dealt at random within each class, as the folds are
+        luck = np.random.default_rng(0).random(len(held.y))
+        blocks = np.argsort(np.argsort(luck + (0 if held.is_real else held.y)))
     count = min(MOST_PARTS, int(blocks.max()) + 1)
     parts = blocks * count // (blocks.max() + 1) if held.in_order else blocks % count
     rests = (
