@@ -103,8 +103,8 @@ KINDS = {
 }
 
 
-def draw(kind, rng, rows, has_classes):
+def draw(kind, rng, rows):
     values, more = KINDS[kind](rng, rows)
     y = 0.8 * values[:, 0] + 0.9 * np.tanh(values[:, 1]) + values[:, -1]
     X = pd.DataFrame(values[:, :-1]).add_prefix("x").assign(**more)
-    return X, 1 * (y > np.median(y)) if has_classes else y
+    return X, y

@@ -19,6 +19,7 @@ __all__: list[str] = [
     "MAX_LINE_BYTES",
     "MAX_ORDER",
     "MAX_ROWS",
+    "MOST_HELD_OUT_ROWS",
     "MOST_INDICATORS",
     "MOST_REPLAYED",
     "ActionGroup",
@@ -1884,5 +1885,6 @@ MAX_GRID_ACTIONS: int = 64
 MAX_LINE_BYTES: int = 67108864
 MAX_ORDER: int = 16
 MAX_ROWS: int = 100000000
+MOST_HELD_OUT_ROWS: int = 50000
 MOST_INDICATORS: int = 128
 MOST_REPLAYED: int = 8

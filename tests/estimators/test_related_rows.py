@@ -215,3 +215,12 @@ def test_rows_that_smote_made_count_with_their_sources():
     selector = Selector().fit(np.vstack([X, blends]).round(4), np.append(y, [True] * 800))
     assert int(selector.relation_.split()[2]) == pytest.approx(800, abs=40)
     assert selector.selected_features_ == ["x0"]
+
+
+def test_rules_find_the_few_unnamed_sites_that_the_selector_finds():
+    rng = np.random.default_rng(0)
+    values = noise(rng, 25)[rng.integers(25, size=ROWS)]
+    values[:, 1::2], values[:, -1] = noise(rng)[:, 1::2], values[:, -1] + rng.normal(size=ROWS)
+    X, y = table(values)
+    for model in (Selector(), fsee.TsetlinRegressor(max_rules=3, random_state=0)):
+        assert "25 subjects" in model.fit(X, y).relation_

@@ -2,9 +2,7 @@
 
 #include <cmath>
 
-#include "fsee/base/statistics.hpp"
 #include "fsee/related/places.hpp"
-#include "fsee/terms/response.hpp"
 
 namespace fsee {
 namespace {
@@ -34,10 +32,7 @@ std::vector<Row> sources_of_blends(const Table& table, Outcome classes, const Su
   std::erase_if(members, [](const auto& rows) { return rows.size() < kFewestDistinctRows; });
   const auto has_blends = [&](const std::vector<Row>& rows) {
     const auto places = gathered(all, rows.size() <= kMostBlendedRows ? rows : std::vector<Row>());
-    const auto probes = gathered(places, rows_up_to(places.size(), kProbedRows / 2));
-    return 4 * std::ranges::count_if(probes,
-                                     [&](const Place& probe) { return is_blend(probe, places); }) >
-           std::ssize(probes);
+    return often_holds(places.size(), [&](Row probe) { return is_blend(places[probe], places); });
   };
   const auto blended = filtered(members, has_blends);
   if (blended.empty() || blended.size() == members.size()) return {};

@@ -6,7 +6,6 @@
 #include "fsee/base/parallel.hpp"
 #include "fsee/base/random.hpp"
 #include "fsee/related/places.hpp"
-#include "fsee/terms/response.hpp"
 
 namespace fsee {
 namespace {
@@ -23,24 +22,30 @@ struct Clump {
 // nearest. The further neighbours give d.
 std::optional<Clump> clump_around(Row probe, std::span<const Place> places) {
   // The probe itself is the nearest.
-  const auto nearest = mapped(nearest_to(places[probe], places, 4 * kLargestClump + 1), &std::pair<float, Row>::first);
-  const auto gap = [&](size_t j) { return static_cast<double>(j) * std::log(nearest[j + 1] / nearest[j]); };
+  const auto nearest = mapped(nearest_to(places[probe], places, 4 * kLargestClump + 1),
+                              &std::pair<float, Row>::first);
+  const auto gap = [&](size_t j) {
+    return static_cast<double>(j) * std::log(nearest[j + 1] / nearest[j]);
+  };
   if (nearest[1] == 0) return std::nullopt;
   const auto ranks = numbers_below<size_t>(nearest.size() - 1);
   const double usual = mean_of(mapped(std::span(ranks).subspan(kLargestClump), gap));
   const size_t widest = std::ranges::max(std::span(ranks).subspan(1, kLargestClump - 1), {}, gap);
   if (!(gap(widest) > kClumpGap * usual)) return std::nullopt;
-  return Clump{std::min(kClumpReach * nearest[1], std::sqrt(nearest[widest] * nearest[widest + 1])), widest + 1};
+  return Clump{std::min(kClumpReach * nearest[1], std::sqrt(nearest[widest] * nearest[widest + 1])),
+               widest + 1};
 }
 
 using Edge = std::tuple<float, Row, Row>;  // a squared distance, and two rows
 
 // Adds the pairs of `rows` within a radius, but only those in one leaf of a random k-d tree.
-void add_edges(std::span<const Place> places, std::span<Row> rows, float squared_radius, Random& random, std::vector<Edge>& edges) {
+void add_edges(std::span<const Place> places, std::span<Row> rows, float squared_radius,
+               Random& random, std::vector<Edge>& edges) {
   if (rows.size() > kStripRows) {
     const Place& a = places[rows[random.below(rows.size())]];
     const Place& b = places[rows[random.below(rows.size())]];
-    const size_t axis = std::ranges::max(numbers_below<size_t>(a.size()), {}, [&](size_t i) { return std::abs(a[i] - b[i]); });
+    const size_t axis = std::ranges::max(numbers_below<size_t>(a.size()), {},
+                                         [&](size_t i) { return std::abs(a[i] - b[i]); });
     std::ranges::sort(rows, {}, [&](Row row) { return std::pair(places[row][axis], row); });
     add_edges(places, rows.first(rows.size() / 2), squared_radius, random, edges);
     add_edges(places, rows.subspan(rows.size() / 2), squared_radius, random, edges);
@@ -55,7 +60,8 @@ void add_edges(std::span<const Place> places, std::span<Row> rows, float squared
   }
 }
 
-// Joins rows along their shortest edges first, up to a size, or one stray edge would merge two clumps.
+// Joins rows along their shortest edges first, up to a size, or one stray edge would merge two
+// clumps.
 std::vector<Row> linked(std::span<const Place> places, const Clump& largest) {
   std::vector<Row> parents = numbers_below<Row>(places.size());
   std::vector<size_t> sizes(places.size(), 1);
@@ -70,7 +76,8 @@ std::vector<Row> linked(std::span<const Place> places, const Clump& largest) {
     add_edges(places, rows, largest.squared_radius, random, edges);
     for (const auto& [distance, a, b] : sorted(std::move(edges))) {
       const auto [low, high] = std::minmax({first_of(a), first_of(b)});
-      if (low != high && sizes[low] + sizes[high] <= largest.size) parents[high] = low, sizes[low] += sizes[high];
+      if (low != high && sizes[low] + sizes[high] <= largest.size)
+        parents[high] = low, sizes[low] += sizes[high];
     }
   }
   return mapped(numbers_below<Row>(places.size()), first_of);
@@ -82,10 +89,12 @@ std::vector<Row> clumps_of(const Table& table, const Subset& features) {
   if (table.rows() <= 8 * kLargestClump) return {};
   const std::vector<Place> places = places_of(table, features);
   std::vector<Clump> clumps;
-  for (const Row probe : rows_up_to(places.size(), kProbedRows)) {
-    if (const auto clump = clump_around(probe, places)) clumps.push_back(*clump);
-  }
-  if (4 * clumps.size() < kProbedRows) return {};
+  const auto is_in_one = [&](Row probe) {
+    const auto clump = clump_around(probe, places);
+    if (clump) clumps.push_back(*clump);
+    return clump.has_value();
+  };
+  if (!often_holds(places.size(), is_in_one)) return {};
   const float median = sorted(mapped(clumps, &Clump::squared_radius))[clumps.size() / 2];
   const size_t large = sorted(mapped(clumps, &Clump::size))[9 * clumps.size() / 10];
   return linked(places, {median, 3 * large / 2});

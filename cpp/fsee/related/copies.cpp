@@ -45,7 +45,7 @@ bool repeat_by_chance(std::span<const Compared> columns, std::span<const double>
     int differences;
     double copies;
   };
-  const auto probes = gathered(repeated, rows_up_to(repeated.size(), kProbedRows));
+  const auto probes = gathered(repeated, rows_up_to(repeated.size(), kProbedRows / 2));
   double explained = 0;
   for (const Row probe : probes) {
     checkpoint();

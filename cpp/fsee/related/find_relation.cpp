@@ -125,8 +125,11 @@ class RelationSearch {
     const auto is_explained = [&](const Kinship& known) {
       return known.kind != Kind::kSeries && !pilot.links_across(kinship.chains, known.chains);
     };
-    if (kinship.design_effect >= kNotableEffect &&
-        std::ranges::none_of(found_.relation.kinships, is_explained))
+    // If rows were added as a clock that matters went on, new ones are past its range too.
+    const bool has_trend =
+        contains(pilot.kept(), kinship.clock) && std::ranges::is_sorted(kinship.chains.rows);
+    if (has_trend || (kinship.design_effect >= kNotableEffect &&
+                      std::ranges::none_of(found_.relation.kinships, is_explained)))
       add(std::move(kinship));
   }
 

@@ -5,7 +5,6 @@
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/data/ranks.hpp"
-#include "fsee/related/constants.hpp"
 
 namespace fsee {
 
@@ -14,18 +13,17 @@ bool Likeness::is_clear() const { return errors > related::kLikenessErrors; }
 Compared::Compared(const Table& table, int feature)
     : codes_(table.column(feature)),
       values_(table.values(feature).value_or(Strided<double>())),
-      real_(values_.size > 0),
-      ordered_(real_ || !table.levels(feature).empty()) {}
+      levels_(table.levels(feature)),
+      ordered_(values_.size > 0 || !levels_.empty()) {}
 
 Compared::Compared(const Target& target)
     : codes_(target.outcome.codes),
-      values_(Strided<double>::of(target.values)),
-      real_(target.real),
+      values_(Strided<double>::of(target.real ? target.values : std::span<const double>())),
       ordered_(!target.values.empty()) {}
 
 bool Compared::same(Row a, Row b) const {
   return (codes_.empty() || codes_[a] == codes_[b]) &&
-         (!real_ || !std::islessgreater(values_[a], values_[b]));
+         (values_.size == 0 || !std::islessgreater(values_[a], values_[b]));
 }
 
 Likeness Compared::likeness(std::span<const Trio> trios, bool exactly) const {
@@ -64,8 +62,9 @@ std::vector<Row> first_alike(std::span<const Compared> columns, size_t rows) {
       }
       cost += columns[done].is_real() ? kCodesAValue : 1;
     }
+    // With its top two bits clear, a hash is the bits of a finite double.
     const Ranking ranking(
-        mapped(tied, [&](Row row) { return static_cast<double>(hashes[row] >> 11); }));
+        mapped(tied, [&](Row row) { return std::bit_cast<double>(hashes[row] >> 2); }));
     for (size_t i = 0; i < ranking.runs(); ++i) {
       const auto run = ranking.run(i);
       for (const Row place : run) numbers[tied[place]] = tied[run[0]];

@@ -1,6 +1,9 @@
 // Measures how much more alike a column is in some pairs of rows than in others.
 #pragma once
 
+#include <cmath>
+
+#include "fsee/related/constants.hpp"
 #include "fsee/terms/target.hpp"
 
 namespace fsee {
@@ -28,13 +31,18 @@ class Compared {
   Compared(const Table& table, int feature);
   explicit Compared(const Target& target);
   // Values with no codes, which only `same` and indexing can read.
-  explicit Compared(std::span<const double> values)
-      : values_(Strided<double>::of(values)), real_(true) {}
+  explicit Compared(std::span<const double> values) : values_(Strided<double>::of(values)) {}
 
   bool is_ordered() const { return ordered_; }
-  bool is_real() const { return real_; }
-  // The row's real value, or else its code.
-  double operator[](Row row) const { return real_ ? values_[row] : codes_[row]; }
+  // Whether it holds many numbers, binned or not, so that finding a relation needs no given bins.
+  bool is_real() const { return values_.size > 0 || levels_.size() > related::kFewestUnits; }
+  // The row's number, which is NaN if missing, or its label's code.
+  double operator[](Row row) const {
+    if (values_.size > 0) return values_[row];
+    return levels_.empty()                ? codes_[row]
+           : codes_[row] < levels_.size() ? levels_[codes_[row]]
+                                          : NAN;
+  }
   bool same(Row a, Row b) const;
 
   // Rows differ by their codes' squared distance or, for labels or if `exactly`, by being unequal.
@@ -44,7 +52,8 @@ class Compared {
  private:
   std::span<const Code> codes_;
   Strided<double> values_;
-  bool real_ = false, ordered_ = false;
+  std::span<const double> levels_;
+  bool ordered_ = false;
 };
 
 // For each row, the first row that equals it in all `columns`.

@@ -15,7 +15,7 @@ using namespace related;
 bool sorts(const Compared& column, std::span<const Row> order, std::span<const Row> places,
            bool is_first) {
   std::array<size_t, 2> ways{};
-  std::vector<bool> left(is_first && !column.is_real() ? kMaxArity + 1 : 0);
+  std::vector<bool> left(is_first && !column.is_ordered() ? kMaxArity + 1 : 0);
   bool returns = left.empty();
   const auto goes_both_ways = [&](size_t spare) {
     return returns && 20 * std::ranges::min(ways) > ways[0] + ways[1] + spare;
@@ -104,7 +104,7 @@ Series series_along(const Table& table, const Target& target, const Subset& feat
   // Labels that differ in neighbours more than by chance take turns, as several cities' days do.
   const std::vector<Trio> trios = neighbours_in(order, 0, target.outcome);
   const auto turns = [&](int j) {
-    return columns[j].is_real() ? 0 : -columns[j].likeness(trios, true).errors;
+    return table.values(features[j]) ? 0 : -columns[j].likeness(trios, true).errors;
   };
   const int turning = std::ranges::max(first_features(features.size()), {}, turns);
   if (turns(turning) > kLikenessErrors) {

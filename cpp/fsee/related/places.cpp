@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "fsee/base/parallel.hpp"
+#include "fsee/base/random.hpp"
 #include "fsee/terms/response.hpp"
 
 namespace fsee {
@@ -29,6 +30,15 @@ std::vector<Place> places_of(const Table& table, const Subset& features) {
     ++used;
   }
   return used < kFewestPlaceColumns ? std::vector<Place>() : places;
+}
+
+bool often_holds(size_t count, const std::function<bool(Row)>& holds) {
+  std::vector<Row> probes = rows_up_to(count, kProbedRows);
+  Random(0).shuffle(std::span(probes));
+  size_t hits = 0;
+  for (size_t i = 0; i < probes.size() && (hits > 0 || i < kFewestUnits); ++i)
+    hits += holds(probes[i]) ? 1 : 0;
+  return hits > 0 && 4 * hits >= probes.size();
 }
 
 std::vector<std::pair<float, Row>> nearest_to(const Place& place, std::span<const Place> places,

@@ -23,6 +23,9 @@ inline float squared_distance(const Place& a, const Place& b) {
 // they put rows on a lattice. Empty if too few of `features` are left.
 std::vector<Place> places_of(const Table& table, const Subset& features);
 
+// Whether `holds` for a quarter of some rows below `count`. It gives up if the first few all fail.
+bool often_holds(size_t count, const std::function<bool(Row)>& holds);
+
 // Up to `count` of the `places` that are nearest to `place`, nearest first, with squared distances.
 std::vector<std::pair<float, Row>> nearest_to(const Place& place, std::span<const Place> places,
                                               size_t count);

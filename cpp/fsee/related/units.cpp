@@ -14,10 +14,12 @@ namespace {
 using namespace related;
 
 // Pairs of `rows` with one value of `key`. The control has the next value or, for labels, any.
-std::vector<Trio> ties_among(const Compared& key, std::vector<Row> rows) {
+// Nothing if no two are equal, and no pairs if too few are.
+std::optional<std::vector<Trio>> ties_among(const Compared& key, std::vector<Row> rows) {
   Random random(0);
   random.shuffle(std::span(rows));
   const Ranking ranking(mapped(rows, [&](Row row) { return key[row]; }));
+  if (ranking.runs() == ranking.rows.size()) return std::nullopt;
   std::vector<Trio> trios;
   for (size_t i = 0; i < ranking.runs(); ++i) {
     const auto run = ranking.run(i);
@@ -35,22 +37,28 @@ std::vector<Trio> ties_among(const Compared& key, std::vector<Row> rows) {
 
 // A sample of rows would part small units, so where that has few ties, values are sampled instead.
 std::vector<Trio> ties_of(const Compared& key, size_t rows) {
-  std::vector<Trio> trios = ties_among(key, rows_up_to(rows, kSampledRows));
-  if (rows <= kSampledRows || trios.size() == kMostTies) return trios;
+  const auto sampled = ties_among(key, rows_up_to(rows, kSampledRows));
+  std::vector<Trio> trios = sampled.value_or(std::vector<Trio>());
+  if (rows <= kSampledRows || trios.size() == kMostTies || (!sampled && rows <= kScannedRows))
+    return trios;
   const double share =
       std::max(static_cast<double>(kSampledRows) / static_cast<double>(rows), 1.0 / 64);
   std::vector<Row> sample;
   for (Row row = 0; row < rows; ++row) {
     if (Random(std::bit_cast<std::uint64_t>(key[row])).uniform() < share) sample.push_back(row);
   }
-  return std::ranges::max(trios, ties_among(key, std::move(sample)), {}, &std::vector<Trio>::size);
+  return std::ranges::max(trios, ties_among(key, std::move(sample)).value_or(trios), {},
+                          &std::vector<Trio>::size);
 }
 
 // What `column` shares within ties. Exact equality shows more, unless it just follows the key.
 double shared_by(const Compared& column, std::span<const Trio> trios) {
+  const auto agree = [&](Trio trio) { return column.same(trio.row, trio.near); };
   const Likeness near = column.likeness(trios);
-  const Likeness exact =
-      column.is_real() && near.far_share > 0.5 ? column.likeness(trios, true) : Likeness();
+  const Likeness exact = column.is_real() && near.far_share > 0.5 &&
+                                 std::cmp_greater(std::ranges::count_if(trios, agree), kFewestUnits)
+                             ? column.likeness(trios, true)
+                             : Likeness();
   return std::max(near.is_clear() && near.share > kFaintLikeness ? near.share : 0,
                   exact.is_clear() ? exact.share : 0);
 }
@@ -65,7 +73,9 @@ struct Key {
 class KeySearch {
  public:
   KeySearch(const Table& table, const Target& target, const Subset& features)
-      : table_(table), target_(target), features_(features) {}
+      : table_(table),
+        target_(target),
+        features_(gathered(features, rows_up_to(features.size(), kWatchedColumns / 3))) {}
 
   // The key that starts from `feature`.
   Key from(int feature) const {
@@ -155,7 +165,7 @@ class KeySearch {
 
   const Table& table_;
   Compared target_;
-  const Subset& features_;
+  Subset features_;  // a sample of those that may be alike in a unit
 };
 
 }  // namespace

@@ -14,8 +14,8 @@ from fsee._experiments.outcome import Outcome
 from fsee._progress import track
 from fsee._report.plots.curves import plot_epochs
 from fsee._settings import threads
-from fsee._tables.examples import Floats
 from fsee._tables.tsetlin_settings import Settings
+from fsee._tables.weights import Floats
 
 VARIABLES = tuple(f"X{number}" for number in range(1, 9))
 KINDS = ("complete, no X8", "partial, no X8", "complete, with X8", "partial, with X8")

@@ -117,9 +117,9 @@ class Rows:
         return independent or _core.are_cells(data.table, data.target.core(), data.usable, weights)
 
     def _among(self, rows: NDArray[np.integer], refits: bool = True) -> Self:
-        groups, times = (each[rows] if len(each) else each for each in (self.groups, self.times))
+        groups, times = self.groups, self.times[rows] if len(self.times) else self.times
         if len(groups):
-            groups = np.unique(groups, return_inverse=True)[1].astype(np.uint32)
+            groups = np.unique(groups[rows], return_inverse=True)[1].astype(np.uint32)
         data = self.data.take(rows, refits)
         return replace(self, data=data, weights=self.weights[rows], groups=groups, times=times)
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from fsee._tables.examples import Floats
+from fsee._tables.weights import Floats
 
 _BLOCKS = 80
 

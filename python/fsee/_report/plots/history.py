@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fsee._phrases import shortened
 from fsee._report.plots.curves import block_means, tidy
-from fsee._tables.examples import Floats
+from fsee._tables.weights import Floats
 
 Selections = Sequence[tuple[int, Sequence[str]]]
 
