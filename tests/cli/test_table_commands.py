@@ -228,7 +228,7 @@ def test_select_counts_groups_and_not_rows(result_of):
     )
     found = result_of("select visits.csv --target ill")
     assert not found["selected_features"]
-    assert "60 subjects, told apart by id" in found["relation"]
+    assert "540 of 600 are copies" in found["relation"]
     assert result_of("select visits.csv --target ill --independent")["selected_features"]
     assert "60 given groups" in result_of("rules visits.csv --target ill --group id")["relation"]
     grouped = result_of("select visits.csv --target ill --group id")

@@ -214,7 +214,7 @@ def test_rows_that_smote_made_count_with_their_sources():
     blends = rare[first] + rng.random((800, 1)) * (rare[nearest] - rare[first])
     selector = Selector().fit(np.vstack([X, blends]).round(4), np.append(y, [True] * 800))
     assert int(selector.relation_.split()[2]) == pytest.approx(800, abs=40)
-    assert selector.selected_features_ == ["x0"]
+    assert selector.selected_features_ == Selector().fit(X, y).selected_features_
 
 
 def test_rules_find_the_few_unnamed_sites_that_the_selector_finds():

@@ -38,8 +38,13 @@ def network():
     return X, y
 
 
-@pytest.mark.filterwarnings("ignore:(Left out|Kept, but|The target)")
-@estimator_checks.parametrize_with_checks([Selector()])
+def unlike_repeats(_):
+    names = (f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse"))
+    return dict.fromkeys(names, "copies count once, whereas weights keep their ratios")
+
+
+@pytest.mark.filterwarnings("ignore:(Left out|Kept, but|The target|Perhaps a leak)")
+@estimator_checks.parametrize_with_checks([Selector()], expected_failed_checks=unlike_repeats)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

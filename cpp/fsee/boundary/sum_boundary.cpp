@@ -142,7 +142,7 @@ class Passes {
     if (stopped(settings_.watch)) return;
     fit_off_the_mode();
     Response spread = Response::of_numbers(mid_ranks(sizes), rows_up_to(table_.rows()));
-    spread.relation = target_.relation;
+    spread.relation = target_.relation, spread.is_spread = true;
     result_.spread = pass(spread, continued()).sum();
   }
 

@@ -3,12 +3,14 @@
 namespace fsee {
 namespace {
 
-std::vector<View> views_of(const Kinship& kinship) {
+std::vector<View> views_of(const Kinship& kinship, const Response& response) {
   // Subjects that no column marks may be merged in error, and their changes would not be clean.
   const bool is_rough = kinship.kind == Kinship::Kind::kSubjects && kinship.columns.empty();
   if (kinship.kind == Kinship::Kind::kCopies || kinship.by_class || is_rough)
     return {View::kLevels};
-  if (kinship.kind != Kinship::Kind::kSeries) return {View::kLevels, View::kChanges};
+  // Swings are for errors that wander far, which their sizes do not.
+  if (kinship.kind != Kinship::Kind::kSeries || response.is_spread)
+    return {View::kLevels, View::kChanges};
   return {View::kLevels, View::kChanges, View::kSwings};
 }
 
@@ -23,7 +25,7 @@ Doubted doubted_in(const Kinship& kinship, const Term& term) {
 RelatedTest::RelatedTest(const Response& response) : relation_(*response.relation) {
   for (const Kinship& kinship : relation_.kinships) {
     auto& views = views_.emplace_back();
-    for (const View view : views_of(kinship)) {
+    for (const View view : views_of(kinship, response)) {
       views.emplace_back();
       for (const Equation& equation : response.equations)
         views.back().contrasts.emplace_back(kinship, equation.rows, view);

@@ -30,6 +30,8 @@ struct Response {
   double tolerance = 0;
   const Relation* relation = nullptr;  // of the table's rows; null if they are independent
 
+  bool is_spread = false;  // whether it is the size of another fit's errors
+
   double rows() const { return static_cast<double>(equations[0].rows.size()); }
 };
 
