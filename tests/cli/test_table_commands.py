@@ -233,3 +233,22 @@ def test_select_counts_groups_and_not_rows(result_of):
     assert "60 given groups" in result_of("rules visits.csv --target ill --group id")["relation"]
     grouped = result_of("select visits.csv --target ill --group id")
     assert (grouped["selected_features"], grouped["warnings"]) == ([], [])
+
+
+def test_spellings_that_are_read_as_one_are_named(result_of):
+    soil = np.random.default_rng(0).choice(["clay", "Clay", "sand"], 90)
+    write("plots.csv", soil=soil, crop=np.arange(90) % 2)
+    read = result_of("select plots.csv --target crop")["read_as"]
+    assert "In 'soil', 'Clay' and 'clay' are one label" in read
+
+
+def test_a_time_a_weight_and_a_size_are_heeded(result_of):
+    rng = np.random.default_rng(0)
+    a, b, c = rng.normal(size=(3, 400))
+    is_counted = np.arange(400) % 2
+    y = np.where(is_counted, a, 5 * b) + rng.normal(size=400)
+    write("t.csv", a=a, b=b, c=c, at=rng.permutation(400), w=is_counted, y=y)
+    found = result_of("select t.csv --target y --time at --weight w --max-features 1")
+    assert found["selected_features"] == ["a"]
+    assert "in the order of the given time" in found["relation"]
+    assert found["held_out"]["rows"] == 200

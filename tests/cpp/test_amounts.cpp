@@ -48,7 +48,7 @@ TEST_CASE("the rule for amounts finds the usual one and its spread, apart from a
   CHECK(40 * scale.unit(0.75) == about(4, 0.15));
 
   REQUIRE(scale.choices() == logger::kOffsetRanges + 3);
-  const Column usual = usual_amounts(design, rule.weights);
+  const Column usual = design.exact_products(rule.weights);
   Column counts(scale.choices()), sums(scale.choices());
   for (size_t i = 0; i < steps.steps(); ++i) {
     const Code choice = scale.choice_of(usual[i], steps.actions[i]);

@@ -84,5 +84,4 @@ TEST_CASE("a target with bad values or groups is refused") {
   CHECK_THROWS_AS(check({1}, {}), std::invalid_argument);
   CHECK_THROWS_AS(check({1, INFINITY}, {}), std::invalid_argument);
   CHECK_THROWS_AS(check({1, 2}, {0}), std::invalid_argument);
-  
 }

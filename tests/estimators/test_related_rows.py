@@ -206,7 +206,7 @@ def test_a_lookup_table_has_no_copies_and_a_few_doses_are_no_subjects():
 
 
 def test_rows_that_smote_made_count_with_their_sources():
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(1)
     X = rng.normal(size=(1000, 10))
     y = 1.5 * X[:, 0] + rng.logistic(size=1000) > 3.5
     rare, first = X[y], rng.integers(y.sum(), size=800)
@@ -224,3 +224,24 @@ def test_rules_find_the_few_unnamed_sites_that_the_selector_finds():
     X, y = table(values)
     for model in (Selector(), fsee.TsetlinRegressor(max_rules=3, random_state=0)):
         assert "25 subjects" in model.fit(X, y).relation_
+
+
+@pytest.mark.parametrize("is_missing", [False, True])
+def test_a_class_that_lies_in_a_plane_has_no_blends(is_missing):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(2000, 3)), rng.random(2000) < 0.3
+    X[~y, 2] = np.where(X[~y, 0] > 0, np.nan, X[~y, 2]) if is_missing else X[~y, 0] - X[~y, 1]
+    assert Selector().fit(X, y).relation_ is None
+
+
+def test_a_long_series_that_is_sorted_by_class_is_scored_on_both():
+    X, y = drifting(np.random.default_rng(0), 60_000)[:, :3], np.repeat([0, 1], 30_000)
+    X[:, 0] += y
+    assert Selector().fit(X, y).cross_validate(X, y)["score"] == pytest.approx(0.77, abs=0.04)
+
+
+def test_many_distinct_classes_are_no_subjects():
+    rng = np.random.default_rng(1)
+    y = rng.integers(40, size=1000)
+    X = np.column_stack([rng.integers(2, size=(40, 12))[y], rng.integers(2, size=(1000, 5))])
+    assert Selector().fit(X, y).cross_validate(X, y)["score"] > 0.95

@@ -104,11 +104,11 @@ def test_an_episode_or_time_that_was_not_named_is_warned_of():
 
 
 def test_labels_that_look_alike_are_warned_of():
-    x, a = np.array(["Low", "low "])[NOW[:, 0]], np.array(["go", "Go"])[ACTION]
+    x, a = np.array(["Low", "low."])[NOW[:, 0]], np.array(["go", "Go"])[ACTION]
     explanation = fsee.select_state(from_columns({"x": x, "a": a})).explain()
     assert "The actions are 'Go' and 'go'." in explanation.notes
     warnings = " ".join(explanation.warnings)
-    assert "'x' has both 'Low' and 'low '" in warnings
+    assert "'x' has both 'Low' and 'low.'" in warnings
     assert "'action' has both 'Go' and 'go'" in warnings
 
 

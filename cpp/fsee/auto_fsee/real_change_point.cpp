@@ -120,7 +120,7 @@ size_t change_given(const AgentLog& log, const Subset& features, const Subset& s
   Numbers among_earlier(outcomes.size());
   for (size_t era = kEras / 2; era < kEras; ++era) {
     for (size_t k = 0; const Gains& gains : neighbours.gains(outcomes, era, era + 1))
-      among_earlier[k++] += (gains.mean() - gains.error()) / (kEras - kEras / 2);
+      among_earlier[k++] += (gains.mean() - gains.error()) * 2 / kEras;
   }
   std::pair<double, size_t> best;
   for (size_t split = 0; split < splits.size(); ++split) {

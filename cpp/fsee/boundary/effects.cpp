@@ -118,8 +118,9 @@ void rule_out(const Table& table, const Variable& variable, int partner, std::sp
   for (size_t i = 0; i < sample.size(); ++i) {
     const Row row = sample[i];
     const bool by_range = variable.ordered() && !variable.missing(row);
-    if (by_range ? !(low - margin <= value(row) && value(row) <= high + margin) : !seen[codes[row]])
-      possible[i] = false;
+    const bool is_seen =
+        by_range ? low - margin <= value(row) && value(row) <= high + margin : seen[codes[row]];
+    if (!is_seen) possible[i] = false;
   }
 }
 

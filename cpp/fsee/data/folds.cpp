@@ -11,12 +11,17 @@ std::vector<std::vector<Row>> deal_folds(std::span<const Row> rows, const FoldDe
       design.groups.empty() ? design.strata.codes.size() : std::ranges::max(design.groups) + 1;
   std::vector<std::vector<Row>> folds(design.folds);
   if (design.in_order) {
-    const size_t each = design.subsample && rows.size() > design.subsample->rows
-                            ? design.subsample->rows / units
-                            : rows.size();
-    std::vector<size_t> taken(units);
+    // A sample thins each stratum evenly, so that it holds every part of every group.
+    const Subsample sample = design.subsample.value_or(Subsample{rows.size()});
+    std::vector<size_t> counts(design.strata.classes);
+    for (const Row r : rows) ++counts[design.strata.codes[r]];
+    const bool equalises = sample.equal_strata && rows.size() > sample.rows;
+    std::vector<size_t> seen(counts.size());
     for (const Row r : rows) {
-      if (taken[unit_of(r)]++ < each) folds[unit_of(r) * design.folds / units].push_back(r);
+      const Code stratum = design.strata.codes[r];
+      const size_t among = equalises ? counts[stratum] * counts.size() : rows.size();
+      if (seen[stratum]++ * sample.rows % among < sample.rows)
+        folds[unit_of(r) * design.folds / units].push_back(r);
     }
     std::ranges::stable_sort(folds, {}, &std::vector<Row>::empty);
     return folds;

@@ -20,8 +20,7 @@ struct FoldDesign {
   Outcome strata;               // by row; a group is in the stratum of its first row
   std::span<const Row> groups;  // each row's group number; or empty
   std::optional<Subsample> subsample;
-  bool in_order =
-      false;  // whether each fold takes a run of consecutive groups, or their first rows
+  bool in_order = false;  // whether each fold takes a run of consecutive groups
 };
 
 // Splits `rows` into folds, keeping their order. No group is split, each stratum's groups (or rows,

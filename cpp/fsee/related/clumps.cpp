@@ -87,7 +87,7 @@ std::vector<Row> linked(std::span<const Place> places, const Clump& largest) {
 
 std::vector<Row> clumps_of(const Table& table, const Subset& features) {
   if (table.rows() <= 8 * kLargestClump) return {};
-  const std::vector<Place> places = places_of(table, features);
+  const std::vector<Place> places = places_of(table, features, 0);
   std::vector<Clump> clumps;
   const auto is_in_one = [&](Row probe) {
     const auto clump = clump_around(probe, places);

@@ -59,9 +59,9 @@ inline constexpr size_t kLargestClump = 16;
 inline constexpr float kClumpReach = 3;
 inline constexpr int kClumpTrees = 6;  // more miss fewer links, and take longer
 
-// A row is between two others if their directions from it are opposite by this cosine, which
+// A row is between two others if their directions from it have a cosine within this of -1, which
 // allows for rounding. Larger classes than `kMostBlendedRows` are not searched: time is quadratic.
-inline constexpr float kBlendCosine = 0.99995F;
+inline constexpr float kBlendMiss = 5e-5F;
 inline constexpr size_t kMostBlendedRows = 30'000;
 
 // Order (order.hpp).

@@ -117,7 +117,11 @@ class RelationSearch {
   void confirm(Kinship kinship, const Subset& slow) {
     const Subset features = without(watched_, joined(found_.names, names_in(kinship)));
     std::vector<Row> rows = pilot_rows(kinship.chains);
-    if (features.empty()) return;
+    // Units that are hardly more than the classes are those classes, and no fold could do without
+    // one.
+    const bool are_classes = kinship.kind == Kind::kSubjects && !target_.real &&
+                             std::cmp_less(kinship.chains.count(), 3 * target_.outcome.classes);
+    if (features.empty() || are_classes) return;
     if (!pilot_ || features != piloted_ || rows != pilot_->rows())
       pilot_.emplace(table_, target_, piloted_ = features, std::move(rows), kPilotColumns);
     const Pilot& pilot = *pilot_;

@@ -10,7 +10,7 @@ namespace fsee {
 
 using namespace related;
 
-std::vector<Place> places_of(const Table& table, const Subset& features) {
+std::vector<Place> places_of(const Table& table, const Subset& features, float for_missing) {
   std::vector<Place> places;
   const std::vector<Row> sample = rows_up_to(table.rows(), kProbedRows);
   size_t used = 0;
@@ -25,7 +25,8 @@ std::vector<Place> places_of(const Table& table, const Subset& features) {
     places.resize(table.rows());
     for (size_t row = 0; row < places.size(); ++row) {
       const double value = ((*values)[row] - middle) / unit;
-      places[row][used] = std::isnan(value) ? 0 : static_cast<float>(std::clamp(value, -1e6, 1e6));
+      places[row][used] =
+          std::isnan(value) ? for_missing : static_cast<float>(std::clamp(value, -1e6, 1e6));
     }
     ++used;
   }

@@ -21,7 +21,7 @@ inline float squared_distance(const Place& a, const Place& b) {
 
 // The rows in units of each column's quartiles. Columns with a common value are left out, since
 // they put rows on a lattice. Empty if too few of `features` are left.
-std::vector<Place> places_of(const Table& table, const Subset& features);
+std::vector<Place> places_of(const Table& table, const Subset& features, float for_missing);
 
 // Whether `holds` for a quarter of some rows below `count`. It gives up if the first few all fail.
 bool often_holds(size_t count, const std::function<bool(Row)>& holds);

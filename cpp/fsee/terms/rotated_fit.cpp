@@ -1,5 +1,7 @@
 #include "fsee/terms/rotated_fit.hpp"
 
+#include <utility>
+
 #include "fsee/base/parallel.hpp"
 #include "fsee/terms/constants.hpp"
 
@@ -146,10 +148,10 @@ std::vector<Floats> RotatedFit::columns_of(const Sum& terms, bool whole) const {
 
 Significance RotatedFit::test(const Sum& terms, Doubted doubted) const {
   const bool reversed = doubted == Doubted::kTerms;
-  std::vector<Floats> added = orthonormal(columns_of(terms, false), basis_);
   // One side is a few unit columns, and the other loses its projection on them.
-  const std::vector<Floats> units = reversed ? orthonormal({errors_}, {}) : std::move(added);
-  std::vector<Floats> rests = reversed ? std::move(added) : std::vector{errors_};
+  std::vector<Floats> units = orthonormal(columns_of(terms, false), basis_);
+  std::vector rests{errors_};
+  if (reversed) rests = std::exchange(units, orthonormal({errors_}, {}));
   const Matrix scores = project_out(units, rests);
   const bool is_steady = doubted == Doubted::kSteadyErrors;
   if (is_steady) {

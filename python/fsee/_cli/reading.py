@@ -10,8 +10,9 @@ import numpy as np
 
 from fsee._encode.dataset import Dataset, Target
 from fsee._encode.schema import Schema
+from fsee._encode.spellings import spelling_key
 from fsee._phrases import listed
-from fsee._read.cells import NUMERIC, Cells, is_index
+from fsee._read.cells import NUMERIC, Cells, first_alike, is_index
 from fsee._read.files import ReadOptions, TableFile, Wanted, open_file
 from fsee._read.sources import Source, source_of
 from fsee._tables.related import Given
@@ -56,6 +57,9 @@ def read_columns(
     file.remarks[:0] = (
         f"Left out {listed(names, 5, repr)}, as {what}" for what, names in labels.items()
     )
+    for name, column in cells.items():
+        if not column.ranked and (pair := first_alike(column.levels, spelling_key)):
+            file.remarks.append(f"In {name!r}, {pair[0][:40]!r} and {pair[1][:40]!r} are one label")
     return file, found, cells
 
 

@@ -23,7 +23,8 @@ _OFTEN = 5
 _FEW_CELLS = 10_000_000
 """A table of up to this many cells caches its parsed columns, so that each is read once."""
 _ID = re.compile(
-    r"(?i:(^|[\W_])(no|nr|num|row|idx|key)$|(id|number|index)$|^id[\W_]|^unnamed)|[a-z]No$"
+    r"(?i:(^|[\W_])(id|no|nr|num|number|row|index|idx|key)$|[a-z]{4}id$|^id[\W_]|^unnamed)"
+    r"|[a-z](Id|ID|No|Number)$"
 )
 _UNSORTED = 0.1
 """The share of its steps, or of the changes that chance would bring, that a sorted target may have
@@ -231,5 +232,5 @@ def _numbers_rows(column: Column, cells: Cells, target: Target) -> bool:
         changes = np.count_nonzero(np.diff(target.codes[along]))
         return bool(changes < target.column.levels + _UNSORTED * by_chance)
     steps = np.diff(target.numbers[along].astype(float))
-    is_sorted = min(np.mean(steps < 0), np.mean(steps > 0)) <= _UNSORTED / 2
+    is_sorted = min(np.sum(steps < 0), np.sum(steps > 0)) <= _UNSORTED / 2 * np.count_nonzero(steps)
     return bool(is_sorted) and not column.may_be_clock
