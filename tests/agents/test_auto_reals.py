@@ -154,3 +154,24 @@ def test_an_amount_that_is_drawn_afresh_is_not_its_own_parent():
         f: [link.feature for link in links] for f, links in agent._learner.graph.dynamics.items()
     }
     assert parents == {0: [0], 1: []}
+
+
+def test_a_copy_leaves_its_plan_on_real_values_when_the_original_does():
+    # Nothing pays at first, so the amount is explored. Then only the label is seen to matter.
+    rng, state = np.random.default_rng(0), np.zeros(2)
+    agent, copy = (fsee.AutoFSEE(box(2), gym.spaces.Discrete(2)) for _ in range(2))
+    planners, searched_at = set(), 0
+    for step in range(700):
+        action = rng.integers(2)
+        label = 2 if 325 <= step < 331 else rng.integers(2)
+        after = np.array([0.9 * state[0] + 0.3 * (2 * action - 1) + rng.normal() / 20, label])
+        for each in (agent, copy):
+            each.observe(state, action, float(step >= 375 and state[1] == action), after)
+        state = after
+        if agent._learner.searched_at > searched_at:
+            searched_at, asked = agent._learner.searched_at, np.array([0.1, 2.0])
+            assert np.array_equal(agent.action_values(asked), copy.action_values(asked))
+            planners.add(agent.planner)
+            copy = pickle.loads(pickle.dumps(copy)) if agent.planner == "grid" else copy
+    assert "grid" in planners
+    assert agent.planner != "grid"

@@ -117,8 +117,7 @@ class RelationSearch {
   void confirm(Kinship kinship, const Subset& slow) {
     const Subset features = without(watched_, joined(found_.names, names_in(kinship)));
     std::vector<Row> rows = pilot_rows(kinship.chains);
-    // Units that are hardly more than the classes are those classes, and no fold could do without
-    // one.
+    // Units that are hardly more than the classes are those classes, which every fit needs.
     const bool are_classes = kinship.kind == Kind::kSubjects && !target_.real &&
                              std::cmp_less(kinship.chains.count(), 3 * target_.outcome.classes);
     if (features.empty() || are_classes) return;
@@ -137,8 +136,7 @@ class RelationSearch {
       add(std::move(kinship));
   }
 
-  // Folds hold out subjects, unless they are runs of a series, whose stretches then hold them
-  // whole.
+  // Folds hold out subjects, or the stretches of a series if those hold the subjects whole.
   void choose_blocks() {
     Relation& relation = found_.relation;
     bool is_stretched = false;

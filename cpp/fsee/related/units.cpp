@@ -88,8 +88,7 @@ class KeySearch {
         mapped(features_, [&](int f) { return f == feature ? 0 : shared(f, key.trios); });
     key.likeness = sum_of(shares);
     if (column.is_ordered()) narrow(key, shares);
-    // A fraction cannot be a code for a cause, so its ties suggest units if only the target is
-    // alike.
+    // A fraction is no code for a cause, so it suggests units even if only the target is alike.
     const bool is_fraction = std::ranges::any_of(
         key.trios, [&](Trio trio) { return column[trio.row] != std::floor(column[trio.row]); });
     const double of_target = shared_by(target_, key.trios);

@@ -64,17 +64,12 @@ class Rows:
 
     def unweighted(self) -> Self:
         """The rows repeated in proportion to their weights, with the repeats of one related."""
-        weights, target, count = (
-            self.weights / self.weights.max(),
-            self.data.target,
-            len(self.weights),
-        )
-        if not target.column.binned:  # a class's weight only shifts its log-odds, and no test
-            weights /= (np.bincount(target.codes, weights) / np.bincount(target.codes).clip(1))[
-                target.codes
-            ]
+        weights, codes = self.weights / self.weights.max(), self.data.target.codes
+        if not self.data.target.column.binned:  # a class's weight only shifts its log-odds
+            weights /= np.bincount(codes, weights)[codes] / np.bincount(codes)[codes]
         if np.allclose(weights, weights[0]):
             return self
+        count = len(weights)
         origins = repeats(weights, min(_REPEATS * count, max(count, self._most_rows)))
         return replace(self._repeated(origins), relation=self.relation.taken(origins, count))
 
@@ -83,12 +78,11 @@ class Rows:
         found = [self._described(kinship) for kinship in self.relation.kinships]
         if self.copies is not None:
             total = self.copies.sum()
-            found.insert(
-                0, f"{total - len(self.copies):,} of {total:,} are copies or blends of others"
-            )
-        return (
-            f"Related rows: {'; '.join(found)}. Tests and scores allow for it." if found else None
-        )
+            extra = total - len(self.copies)
+            found.insert(0, f"{extra:,} of {total:,} are copies or blends of others")
+        if not found:
+            return None
+        return f"Related rows: {'; '.join(found)}. Tests and scores allow for it."
 
     def _described(self, kinship: _core.Kinship) -> str:
         names = self.data.schema.names
