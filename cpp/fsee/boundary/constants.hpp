@@ -77,6 +77,8 @@ inline constexpr double kGridMargin = 0.025;
 // and under `kGridMargin` of all rows, unless it has `kRareShare` of the curve's sum of squares.
 inline constexpr size_t kFewestShownRows = 20;
 inline constexpr double kRareShare = 0.25;
+// By chance, about 2 / n of all rows lie outside the range of n of them, and seldom over this / n.
+inline constexpr size_t kUnlikeByChance = 12;
 // A partial dependence curve is drawn for each half of an interacting column, if the halves explain
 // this share of the effect's variance. Lower shows weaker interactions, and clutters the plot.
 inline constexpr double kSplitShare = 0.15;

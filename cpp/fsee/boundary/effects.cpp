@@ -100,7 +100,8 @@ void drop_rare_points(Grid& grid, Matrix& curves, size_t rows) {
 }
 
 // Clears `possible` for each of the `sample` rows whose value of `partner` is unlike any in `rows`:
-// a label that they lack, or a number outside their range.
+// a label that they lack, or a number outside their range. It clears none if chance explains that
+// many.
 void rule_out(const Table& table, const Variable& variable, int partner, std::span<const Row> rows,
               std::span<const Row> sample, std::vector<bool>& possible) {
   const auto codes = table.column(partner);
@@ -113,15 +114,13 @@ void rule_out(const Table& table, const Variable& variable, int partner, std::sp
   for (const Row row : rows) {
     if (!variable.missing(row)) low = std::min(low, value(row)), high = std::max(high, value(row));
   }
-  const double margin =
-      (high - low) / static_cast<double>(rows.size());  // as one more row would add
-  for (size_t i = 0; i < sample.size(); ++i) {
+  const auto unlike = filtered(numbers_below<size_t>(sample.size()), [&](size_t i) {
     const Row row = sample[i];
-    const bool by_range = variable.ordered() && !variable.missing(row);
-    const bool is_seen =
-        by_range ? low - margin <= value(row) && value(row) <= high + margin : seen[codes[row]];
-    if (!is_seen) possible[i] = false;
-  }
+    return variable.ordered() && !variable.missing(row) ? value(row) < low || value(row) > high
+                                                        : !seen[codes[row]];
+  });
+  if (unlike.size() * rows.size() <= kUnlikeByChance * sample.size()) return;
+  for (const size_t i : unlike) possible[i] = false;
 }
 
 class Describer {

@@ -11,7 +11,7 @@ import numpy as np
 from fsee._encode.dataset import Dataset, Target
 from fsee._encode.schema import Schema
 from fsee._encode.spellings import spelling_key
-from fsee._phrases import listed
+from fsee._phrases import counted, listed
 from fsee._read.cells import NUMERIC, Cells, first_alike, is_index
 from fsee._read.files import ReadOptions, TableFile, Wanted, open_file
 from fsee._read.sources import Source, source_of
@@ -126,4 +126,6 @@ def read_dataset(
 def _weights(name: str, cells: Cells) -> Floats:
     if cells.content not in NUMERIC:
         raise ValueError(f"The weight {name!r} holds {cells.content} values, not numbers.")
+    if missing := int(np.isnan(cells.numbers).sum()):
+        raise ValueError(f"The weight {name!r} is missing in {counted(missing, 'row')}.")
     return checked_weights(f"The weight {name!r}", cells.numbers)
