@@ -100,8 +100,7 @@ void drop_rare_points(Grid& grid, Matrix& curves, size_t rows) {
 }
 
 // Clears `possible` for each of the `sample` rows whose value of `partner` is unlike any in `rows`:
-// a label that they lack, or a number outside their range. It clears none if chance explains that
-// many.
+// a label that they lack, or a number outside their range, if more are than chance explains.
 void rule_out(const Table& table, const Variable& variable, int partner, std::span<const Row> rows,
               std::span<const Row> sample, std::vector<bool>& possible) {
   const auto codes = table.column(partner);
@@ -119,7 +118,7 @@ void rule_out(const Table& table, const Variable& variable, int partner, std::sp
     return variable.ordered() && !variable.missing(row) ? value(row) < low || value(row) > high
                                                         : !seen[codes[row]];
   });
-  if (unlike.size() * rows.size() <= kUnlikeByChance * sample.size()) return;
+  if (variable.ordered() && unlike.size() * rows.size() <= kUnlikeByChance * sample.size()) return;
   for (const size_t i : unlike) possible[i] = false;
 }
 

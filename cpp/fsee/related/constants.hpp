@@ -27,15 +27,16 @@ inline constexpr size_t kWatchedColumns = 128;
 // The rows sampled to find a column's ties or to follow an order, and the most ties compared.
 inline constexpr size_t kSampledRows = 2048, kMostTies = 512;
 // A likeness counts from this many standard errors. Lower lets more tables on to the pilot fit.
-inline constexpr double kLikenessErrors = 3.5;
+// The target's likeness alone needs more, since the errors would only repeat its luck.
+inline constexpr double kLikenessErrors = 3.5, kLoneLikenessErrors = 5;
 
 // Units (units.hpp).
 
 // A value names no unit if over one in `kFewestUnits` rows has it. Batches must be
 // `kFewestBatches`.
 inline constexpr size_t kFewestUnits = 8, kFewestBatches = 20;
-// A column's ties suggest units if the other columns' likenesses of over `kFaintLikeness` add up to
-// `kUnitLikeness`. A trait of the unit counts 1. Lower takes ordinary columns for units.
+// A column's ties suggest units if another has `kUnitLikeness`, or if likenesses of over
+// `kFaintLikeness` add up to twice that. A trait counts 1. Lower takes ordinary columns for units.
 inline constexpr double kFaintLikeness = 0.15, kUnitLikeness = 0.9;
 // Labels with at most this many rows each name subjects, as each one's effect could not be learned.
 inline constexpr double kMostVisits = 20;

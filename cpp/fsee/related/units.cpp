@@ -92,7 +92,10 @@ class KeySearch {
     const bool is_fraction = std::ranges::any_of(
         key.trios, [&](Trio trio) { return column[trio.row] != std::floor(column[trio.row]); });
     const double of_target = shared_by(target_, key.trios);
-    const bool suggests = key.likeness >= kUnitLikeness || (is_fraction && of_target > 0);
+    // Among many columns a few faint likenesses are luck, so they must add up to two traits.
+    const bool has_trait = std::ranges::max(shares) >= kUnitLikeness || key.columns.size() > 1;
+    const bool suggests = has_trait || key.likeness >= 2 * kUnitLikeness ||
+                          (is_fraction && target_.likeness(key.trios).errors > kLoneLikenessErrors);
     // Of keys that mark the same units, one of labels is the likeliest to be their name.
     key.rank = suggests ? key.likeness + of_target + (column.is_ordered() ? 0 : 0.5) : 0;
     return key;

@@ -125,7 +125,7 @@ def read_dataset(
 
 def _weights(name: str, cells: Cells) -> Floats:
     if cells.content not in NUMERIC:
-        raise ValueError(f"The weight {name!r} holds {cells.content} values, not numbers.")
+        raise ValueError(f"The weight {name!r} holds {cells.content} values, not only numbers.")
     if missing := int(np.isnan(cells.numbers).sum()):
         raise ValueError(f"The weight {name!r} is missing in {counted(missing, 'row')}.")
     return checked_weights(f"The weight {name!r}", cells.numbers)
