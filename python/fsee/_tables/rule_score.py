@@ -45,6 +45,9 @@ class RuleScore:
             metric = "auc" if len(examples.classes) == 2 else "mean_auc"
             figures = {"accuracy": found.accuracy, "baseline_accuracy": found.baseline_accuracy}
             figures |= {"log_loss": found.loss, "baseline_log_loss": found.baseline_loss}
+        margin = _margin(found, scores, replace(held, weights=held.weighted()))
+        # The folds' models share their rows' luck, which Nadeau and Bengio's factor allows for.
+        widening = (1 + len(held.y) / (len(examples.y) - len(folds[0]))) ** 0.5
         return plain.calibration, cls(
             metric=metric,
             score=None if np.isnan(found.score) else found.score,
@@ -53,7 +56,7 @@ class RuleScore:
             rows=sum(map(len, folds)),
             figures=figures,
             calibration=tuple(found.bins),
-            margin=_margin(found, scores, replace(held, weights=held.weighted())),
+            margin=margin and margin * widening,
         )
 
     def summary(self) -> dict[str, Any]:
