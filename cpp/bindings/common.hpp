@@ -10,7 +10,7 @@
 #include <ranges>
 #include <span>
 
-#include "fsee/data/table.hpp"
+#include "fsee/count/shortlist.hpp"
 
 namespace fsee::bindings {
 
@@ -55,6 +55,16 @@ inline Outcome outcome_of(const Table& table, const Array<Code>& y) {
   return {codes, std::ranges::max(codes) + 1};
 }
 
+// A row for each entry: its loss, then its features.
+inline Array<std::int64_t> rows_of(const std::vector<Shortlist::Entry>& entries, size_t order) {
+  Array<std::int64_t> rows({entries.size(), order + 1});
+  for (std::int64_t* next = rows.mutable_data(); const auto& [loss, subset] : entries) {
+    *next++ = loss;
+    next = std::ranges::copy(subset, next).out;
+  }
+  return rows;
+}
+
 // The enumerator called `name`. `names` are in the order of the enumeration's values.
 template <class Enum, size_t kCount>
 Enum named(const std::array<std::string_view, kCount>& names, std::string_view name,
@@ -77,6 +87,7 @@ void bind_count(py::module_& module);
 void bind_model(py::module_& module);
 void bind_search(py::module_& module);
 void bind_related(py::module_& module);
+void bind_interactions(py::module_& module);
 void bind_boundary(py::module_& module);
 void bind_plan(py::module_& module);
 void bind_fs_ee(py::module_& module);

@@ -27,16 +27,6 @@ Subset checked(const Table& table, Subset features) {
   return features;
 }
 
-// A row for each entry: its loss, then its features.
-Array<std::int64_t> rows_of(const std::vector<Shortlist::Entry>& entries, size_t order) {
-  Array<std::int64_t> rows({entries.size(), order + 1});
-  for (std::int64_t* next = rows.mutable_data(); const auto& [loss, subset] : entries) {
-    *next++ = loss;
-    next = std::ranges::copy(subset, next).out;
-  }
-  return rows;
-}
-
 std::vector<Shortlist::Entry> entries_of(const Array<std::int64_t>& rows) {
   require(rows.ndim() == 2 && rows.shape(1) > 1, "each screened set needs a row");
   std::vector<Shortlist::Entry> entries;
@@ -157,28 +147,12 @@ void bind_sweeps(py::module_& module) {
       "table"_a, "features"_a, "order"_a);
 }
 
-// For each set: G, log p, the worst log p (the set's, or a member's given the rest), cells used.
-auto test_sets(const Table& table, const Array<Code>& y, const Subset& given,
-               const std::vector<Subset>& sets) {
-  const Partition rows = partition(table, y, given);
-  std::vector<std::tuple<double, double, double, size_t>> tests;
-  for (const Subset& set : sets) {
-    checkpoint();
-    const Significance whole = significance(table, rows, checked(table, set));
-    const double weakest = std::max(whole.log_p, weakest_log_p(table, rows, set));
-    tests.emplace_back(whole.statistic, whole.log_p, weakest,
-                       rows.refined(table, set).cells().size());
-  }
-  return tests;
-}
-
 }  // namespace
 
 void bind_count(py::module_& module) {
   bind_link(module);
   bind_watch(module);
   bind_sweeps(module);
-  module.def("test_sets", &test_sets, "table"_a, "y"_a.noconvert(), "given"_a, "sets"_a);
 }
 
 }  // namespace fsee::bindings

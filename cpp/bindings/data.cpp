@@ -45,8 +45,12 @@ void bind_table(py::module_& module) {
 
   module.def("genotype_table", &genotype_table, "bytes"_a.noconvert(), "people"_a,
              "kept"_a.noconvert(), "threads"_a, ReleaseGil());
-  module.def("varying_snps", &varying_snps, "bytes"_a.noconvert(), "people"_a, "kept"_a.noconvert(),
-             ReleaseGil());
+  module.def(
+      "genotype_counts",
+      [](std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept) {
+        return copied(without_gil([&] { return genotype_counts(bytes, people, kept); }));
+      },
+      "bytes"_a, "people"_a, "kept"_a);
   module.def(
       "column_of",
       [](const Table& table, int feature) {

@@ -27,6 +27,7 @@ PYBIND11_MODULE(_core, module) {
   fsee::bindings::bind_model(module);
   fsee::bindings::bind_search(module);
   fsee::bindings::bind_related(module);
+  fsee::bindings::bind_interactions(module);
   fsee::bindings::bind_boundary(module);
   fsee::bindings::bind_plan(module);
   fsee::bindings::bind_fs_ee(module);

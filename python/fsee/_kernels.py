@@ -80,15 +80,17 @@ def sweep(
     order = whole("order", order, 1, min(free, _core.MAX_ORDER))
     n_subsets = count_subsets(free, order)
     by = one_of("rank_by", rank_by, "significance", "statistic")
-    settings = outcome, fixed, order, whole("top", top, 1, MAX_LISTED), by
+    features = sorted(set(range(codes.shape[1])).difference(fixed))
+    settings = outcome, fixed, features, order, whole("top", top, 1, MAX_LISTED), by
     if shards is None and cluster is None and cache is None:
-        best = Sweep(partial(table_of, codes), *settings, threads=threads(n_jobs)).whole()
+        search = Sweep(partial(table_of, codes), *settings, threads=threads(n_jobs))
+        screened = search.whole()
     else:
         shards = None if shards is None else whole("shards", shards)
         compact = np.ascontiguousarray(codes, np.min_scalar_type(int(codes.max())))
         search = Sweep(partial(table_of, compact), *settings)
-        best = search.in_shards(shards, n_jobs=n_jobs, cluster=cluster, cache=cache)
-    return SweepResult(*best, n_subsets)
+        screened = search.in_shards(shards, n_jobs=n_jobs, cluster=cluster, cache=cache)
+    return SweepResult(*search.ranked(screened), n_subsets)
 
 
 def superset_test(

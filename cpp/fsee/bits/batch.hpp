@@ -44,4 +44,20 @@ struct PairCounts {
   bool coarsely = false;  // bound the gain more quickly and loosely, so more pairs pass
 };
 
+// A group of rows that all have one score, such as a rounded residual.
+struct ScoredGroup {
+  Row group;
+  Row rows;
+  float score;
+};
+
+// What `screen_departures` needs besides the counts. The scores have a variance of about 1.
+struct PairScores {
+  std::span<const ScoredGroup> groups;  // by cell
+  std::span<const Row> cell_ends;
+  const Batch *tile_missing, *batch_missing;  // each feature's plane of missing values, if any
+  float skew;                                 // a third of the scores' skewness
+  float bar;                                  // positive
+};
+
 }  // namespace fsee

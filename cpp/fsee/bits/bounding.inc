@@ -150,17 +150,34 @@ FSEE_INLINE void add_bounds(const PairCounts& counts, std::span<const ClassInCel
   }
 }
 
+// How many of the tile's features it takes to cover the `wanted` pairs in one vector of the batch.
+FSEE_INLINE size_t features_in(PairSet wanted, size_t part) {
+  constexpr PairSet kVector = (PairSet{1} << kWidth) - 1;
+  constexpr PairSet kEachFeature = 0x0001'0001'0001'0001;
+  return ceil_div(std::bit_width(wanted & (kVector * kEachFeature << part * kWidth)),
+                  kBatchFeatures);
+}
+
+// Calls `screen` with the numbers of planes as template arguments, if they are common ones.
+FSEE_INLINE PairSet by_planes(const PairCounts& counts, const auto& screen) {
+  const std::pair planes(counts.tile_planes, counts.batch_planes);
+  const auto are = [&](size_t tile, size_t batch) { return planes == std::pair(tile, batch); };
+  if (are(1, 1)) return screen.template operator()<1, 1>();
+  if (are(2, 2)) return screen.template operator()<2, 2>();
+  if (are(3, 3)) return screen.template operator()<3, 3>();
+  if (are(3, 2)) return screen.template operator()<3, 2>();
+  if (are(2, 1)) return screen.template operator()<2, 1>();
+  return screen.template operator()<kAnyPlanes, kAnyPlanes>();
+}
+
 template <size_t TilePlanes, size_t BatchPlanes>
 FSEE_TARGET PairSet screen_tables(const PairCounts& counts, const PairGains& needed,
                                   PairSet wanted) {
   using Tables = PairTables<TilePlanes, BatchPlanes>;
-  constexpr PairSet kVector = (PairSet{1} << kWidth) - 1;
-  constexpr PairSet kEachFeature = 0x0001'0001'0001'0001;
   PairSet passed = 0;
   for (size_t part = 0; part < kParts; ++part) {
-    const PairSet in_part = wanted & (kVector * kEachFeature << part * kWidth);
-    if (in_part == 0) continue;
-    const size_t features = (std::bit_width(in_part) - 1) / kBatchFeatures + 1;
+    const size_t features = features_in(wanted, part);
+    if (features == 0) continue;
     Reals gains[kTileFeatures] = {};
     for (size_t from = 0; const size_t end : counts.cell_ends) {
       add_bounds<Tables>(counts, counts.classes.subspan(from, end - from), part, {gains, features});
@@ -170,7 +187,7 @@ FSEE_TARGET PairSet screen_tables(const PairCounts& counts, const PairGains& nee
       const size_t first = t * kBatchFeatures + part * kWidth;
       Reals need;
       std::memcpy(&need, &needed[first], sizeof need);
-      PairSet open = (in_part >> first) & lanes_at_least(gains[t], need);
+      PairSet open = (wanted >> first) & lanes_at_least(gains[t], need);
       // Pairs that pass `quick_bound` must also pass the tighter `close_bound`.
       if (open != 0 && !counts.coarsely) {
         Reals gain{};
@@ -188,12 +205,7 @@ FSEE_TARGET PairSet screen_tables(const PairCounts& counts, const PairGains& nee
 
 FSEE_TARGET PairSet screen_pairs(const PairCounts& counts, const PairGains& needed,
                                  PairSet wanted) {
-  const std::pair planes(counts.tile_planes, counts.batch_planes);
-  const auto are = [&](size_t tile, size_t batch) { return planes == std::pair(tile, batch); };
-  if (are(1, 1)) return screen_tables<1, 1>(counts, needed, wanted);
-  if (are(2, 2)) return screen_tables<2, 2>(counts, needed, wanted);
-  if (are(3, 3)) return screen_tables<3, 3>(counts, needed, wanted);
-  if (are(3, 2)) return screen_tables<3, 2>(counts, needed, wanted);
-  if (are(2, 1)) return screen_tables<2, 1>(counts, needed, wanted);
-  return screen_tables<kAnyPlanes, kAnyPlanes>(counts, needed, wanted);
+  return by_planes(counts, [&]<size_t TilePlanes, size_t BatchPlanes>() {
+    return screen_tables<TilePlanes, BatchPlanes>(counts, needed, wanted);
+  });
 }

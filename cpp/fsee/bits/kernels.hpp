@@ -101,6 +101,10 @@ struct Kernels {
   // nats. Apart from rounding, no pair whose true gain reaches `needed` is missed.
   PairSet (*screen_pairs)(const PairCounts& counts, const PairGains& needed, PairSet wanted);
 
+  // Bounds, from above, how far each `wanted` pair's mean scores are from an additive model, as a
+  // chi-squared sum S on D degrees of freedom. Returns those with sqrt(S) - sqrt(D) >= `bar`.
+  PairSet (*screen_departures)(const PairCounts& counts, const PairScores& scores, PairSet wanted);
+
   // out[c] gets the AND of bits[l] over clause c's literals, literals[ends[c - 1]..ends[c]).
   void (*conjoin)(const Block* bits, const std::uint32_t* literals,
                   std::span<const std::uint32_t> ends, Block* out);

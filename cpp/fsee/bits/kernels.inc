@@ -30,12 +30,39 @@ FSEE_INLINE void store(void* to, Words value) { std::memcpy(to, &value, sizeof v
 #include "fsee/bits/sweeping.inc"
 // Included after sweeping.inc, whose helpers it uses.
 #include "fsee/bits/bounding.inc"
+// Included after bounding.inc, likewise.
+#include "fsee/bits/departing.inc"
 
 constexpr Kernels build(std::string_view name) {
-  return {
-      name,           transpose,     count,          transpose_batches, select_rows,  mask_words,
-      count_batch,    count_tile,    subtract_parts, count_rows,        screen_pairs, conjoin,
-      vote,           falsify,       nudge,          observe,           add_failures, fuzzy_votes,
-      weigh_and_draw, step_automata, inner_products, combine,           multiply,     hat,
-      subtract_rows,  logistic,      exponential,    add_row,           row_product,  keep_highest};
+  return {name,
+          transpose,
+          count,
+          transpose_batches,
+          select_rows,
+          mask_words,
+          count_batch,
+          count_tile,
+          subtract_parts,
+          count_rows,
+          screen_pairs,
+          screen_departures,
+          conjoin,
+          vote,
+          falsify,
+          nudge,
+          observe,
+          add_failures,
+          fuzzy_votes,
+          weigh_and_draw,
+          step_automata,
+          inner_products,
+          combine,
+          multiply,
+          hat,
+          subtract_rows,
+          logistic,
+          exponential,
+          add_row,
+          row_product,
+          keep_highest};
 }

@@ -15,10 +15,10 @@ bool all_equal(std::span<const int> values) {
 
 }  // namespace
 
-PairScorer::PairScorer(const Planes& planes, Shortlist shortlist)
-    : planes_(planes), shortlist_(std::move(shortlist)) {
+PairScorer::PairScorer(const Table& table, const Planes& planes, Shortlist empty)
+    : SubsetScorer(std::move(empty)), table_(table), planes_(planes) {
   for (const int feature : planes.features())
-    halves_.push_back(static_cast<int>(2 * shortlist_.size_of(feature)));
+    halves_.push_back(static_cast<int>(2 * shortlist().size_of(feature)));
   for (size_t batch = 0; batch < planes.batches(); ++batch)
     alike_.push_back(all_equal(std::span(halves_).subspan(batch * kBatchFeatures, kBatchFeatures)));
 }
@@ -27,7 +27,7 @@ void PairScorer::start(const Subset& prefix, const Partition& partition,
                        std::span<const Row> sizes) {
   ++round_;
   prefix_ = prefix;
-  prefix_cells_ = shortlist_.size_of(prefix);
+  prefix_cells_ = shortlist().size_of(prefix);
   prefix_loss_ = 0;
   rows_ = static_cast<double>(partition.rows().size());
   classes_.clear();
@@ -62,7 +62,7 @@ float PairScorer::gain_needed(int quarters) {
   using namespace count;
   auto& [round, needed] = by_quarters_[quarters];
   if (std::exchange(round, round_) == round_) return needed;
-  const double gain = nats(prefix_loss_ - shortlist_.bar(prefix_cells_ * quarters / 4));
+  const double gain = nats(prefix_loss_ - shortlist().bar(prefix_cells_ * quarters / 4));
   const double share = kBoundSlack + kBoundSlackAClass * static_cast<double>(classes_.size());
   return needed = static_cast<float>(gain - share * std::abs(gain) - kBoundSlackARow * rows_);
 }
@@ -117,12 +117,20 @@ void PairScorer::score(PairCounts counts, size_t place, size_t batch, PairSet wa
     const double cells =
         prefix_cells_ * halves_[last] * (place == kNoTile ? 2 : halves_[place + t]) / 4;
     const Loss loss = exact_loss(counts, t, lane);
-    if (loss > shortlist_.bar(cells)) continue;
+    if (loss > shortlist().bar(cells)) continue;
     Subset subset = prefix_;
     if (place != kNoTile) subset.push_back(planes_.features()[place + t]);
     subset.push_back(planes_.features()[last]);
-    if (shortlist_.offer({loss, std::move(subset)})) ++round_;
+    if (shortlist().offer({loss, std::move(subset)})) ++round_;
   }
+}
+
+void PairScorer::scan(const Subset& prefix, const Partition& partition, int feature) {
+  const Loss loss = partition.loss_with(table_.outcome(feature));
+  if (loss > shortlist().bar(shortlist().size_of(prefix) * shortlist().size_of(feature))) return;
+  Subset subset = prefix;
+  subset.push_back(feature);
+  shortlist().offer({loss, std::move(subset)});
 }
 
 Loss PairScorer::exact_loss(const PairCounts& counts, size_t t, size_t lane) const {

@@ -2,27 +2,18 @@
 // upper bounds on the gain rule out nearly every pair, and the rest get their exact log loss.
 #pragma once
 
-#include "fsee/count/partition.hpp"
 #include "fsee/count/planes.hpp"
-#include "fsee/count/shortlist.hpp"
+#include "fsee/count/scorer.hpp"
 
 namespace fsee {
 
-class PairScorer {
+class alignas(128) PairScorer final : public SubsetScorer {  // threads must not share a cache line
  public:
-  // Passed to `score` as `place`, to score single added features instead of pairs.
-  static constexpr size_t kNoTile = ~size_t{0};
+  PairScorer(const Table& table, const Planes& planes, Shortlist empty);
 
-  PairScorer(const Planes& planes, Shortlist shortlist);
-
-  // Prepares to score the subsets that extend `prefix`. `sizes` has the rows in each group of
-  // `partition`, for each value in turn of the prefix's last feature if `partition` omits that one.
-  void start(const Subset& prefix, const Partition& partition, std::span<const Row> sizes);
-
-  // Scores the `wanted` pairs of 4 features from `place` by 16 of `batch`. Fills `counts.classes`.
-  void score(PairCounts counts, size_t place, size_t batch, PairSet wanted);
-
-  Shortlist& shortlist() { return shortlist_; }
+  void start(const Subset& prefix, const Partition& partition, std::span<const Row> sizes) override;
+  void score(PairCounts counts, size_t place, size_t batch, PairSet wanted) override;
+  void scan(const Subset& prefix, const Partition& partition, int feature) override;
 
  private:
   static constexpr size_t kArities = Table::kMaxNarrowArity + 1;
@@ -32,10 +23,10 @@ class PairScorer {
   PairSet screened(PairCounts& counts, PairSet wanted);
   Loss exact_loss(const PairCounts& counts, size_t t, size_t lane) const;
 
+  const Table& table_;
   const Planes& planes_;
   std::vector<int> halves_;          // twice each feature's `effective_arity`
   std::vector<std::uint8_t> alike_;  // by batch, whether its effective arities are all equal
-  Shortlist shortlist_;
 
   Subset prefix_;
   double prefix_cells_ = 1;

@@ -102,7 +102,7 @@ void PlaneCounter::singles(const Subset& prefix, const Partition& partition, siz
       scorer_.score({.batch_planes = planes_.of_batch(batch).count,
                      .batch = packed_.margins(batch),
                      .batch_stride = packed_.stride()},
-                    PairScorer::kNoTile, batch, lanes_between(batch, from, features()));
+                    SubsetScorer::kNoTile, batch, lanes_between(batch, from, features()));
     }
   }
 }

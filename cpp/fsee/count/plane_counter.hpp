@@ -4,14 +4,14 @@
 
 #include "fsee/base/parallel.hpp"
 #include "fsee/count/packed.hpp"
-#include "fsee/count/pair_scorer.hpp"
+#include "fsee/count/scorer.hpp"
 
 namespace fsee {
 
 class PlaneCounter {
  public:
-  PlaneCounter(const Table& table, const Planes& planes, Shortlist shortlist, const Watch* watch)
-      : table_(table), planes_(planes), scorer_(planes, std::move(shortlist)), watch_(watch) {}
+  PlaneCounter(const Table& table, const Planes& planes, SubsetScorer& scorer, const Watch* watch)
+      : table_(table), planes_(planes), scorer_(scorer), watch_(watch) {}
 
   // Whether bitmaps beat row scans for a subset's final `last` features, from index `from` on.
   bool pays(const Partition& partition, size_t from, size_t last) const;
@@ -25,8 +25,6 @@ class PlaneCounter {
   void triples(Subset prefix, const Partition& partition, size_t place);
   // Drops the cached pair counts. Call it before passing `triples` a different partition.
   void forget_pairs() { kept_from_ = kNothing; }
-
-  Shortlist& shortlist() { return scorer_.shortlist(); }
 
  private:
   static constexpr size_t kNothing = ~size_t{0};
@@ -46,7 +44,7 @@ class PlaneCounter {
 
   const Table& table_;
   const Planes& planes_;
-  PairScorer scorer_;
+  SubsetScorer& scorer_;
   const Watch* watch_;
   size_t work_ = 0;  // words counted since the last check for an interrupt
   bool stopped_ = false;

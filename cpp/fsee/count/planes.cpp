@@ -31,6 +31,13 @@ size_t Planes::page_end(size_t batch) const {
   return batch;
 }
 
+size_t Planes::plane_of(const Table& table, size_t place, size_t value) const {
+  const auto frequencies = table.frequencies(features_[place]);
+  const size_t commonest = std::ranges::max_element(frequencies) - frequencies.begin();
+  if (value == commonest) return ranges_[place / kBatchFeatures].count;
+  return value < commonest ? value : value - 1;
+}
+
 void Planes::fill_page(const Table& table, size_t first_batch) {
   struct Source {
     const Word* words;
@@ -39,13 +46,12 @@ void Planes::fill_page(const Table& table, size_t first_batch) {
   std::vector<Source> sources;
   const size_t end = std::min(features_.size(), page_end(first_batch) * kBatchFeatures);
   for (size_t f = first_batch * kBatchFeatures; f < end && table.rows() > 0; ++f) {
-    const auto frequencies = table.frequencies(features_[f]);
-    const size_t commonest = std::ranges::max_element(frequencies) - frequencies.begin();
-    size_t plane = ranges_[f / kBatchFeatures].first % kWordBits;
-    for (size_t value = 0; value < frequencies.size(); ++value) {
-      if (value == commonest) continue;
-      sources.push_back(
-          {&table.bits(features_[f])[value], frequencies.size(), plane++, f % kBatchFeatures});
+    const size_t values = table.arity(features_[f]);
+    const Range range = ranges_[f / kBatchFeatures];
+    for (size_t value = 0; value < values; ++value) {
+      if (const size_t plane = plane_of(table, f, value); plane < range.count)
+        sources.push_back({&table.bits(features_[f])[value], values,
+                           range.first % kWordBits + plane, f % kBatchFeatures});
     }
   }
 

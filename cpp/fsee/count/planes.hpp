@@ -23,6 +23,9 @@ class Planes {
   size_t padding() const { return padding_; }
   size_t batches() const { return ranges_.size(); }
   Range of_batch(size_t batch) const { return ranges_[batch]; }
+  // The plane that counts `value` of the feature at `place`. That of its commonest value follows
+  // its batch's planes.
+  size_t plane_of(const Table& table, size_t place, size_t value) const;
   // The first batch that is stored on a later page than `batch`, or `batches()` if none is.
   size_t page_end(size_t batch) const;
   const Batch* page(size_t batch) const { return pages_[ranges_[batch].first / kWordBits].data(); }

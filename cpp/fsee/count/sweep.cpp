@@ -6,6 +6,7 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/count/constants.hpp"
+#include "fsee/count/pair_scorer.hpp"
 #include "fsee/count/plane_counter.hpp"
 
 namespace fsee {
@@ -28,15 +29,16 @@ Shortlist shortlist_for(const Table& table, const SweepSettings& settings) {
 class alignas(128) Walker {  // threads' walkers must not share a cache line
  public:
   // `features` lists those with over 16 values first, then the rest in the order of `planes`.
-  Walker(const Table& table, const Subset& features, const Planes& planes,
+  Walker(const Table& table, const Subset& features, const Planes& planes, SubsetScorer& scorer,
          const SweepSettings& settings)
       : table_(table),
+        scorer_(scorer),
         features_(features),
         wide_(features.size() + planes.padding() - planes.features().size()),
         padding_(planes.padding()),
         watch_(settings.watch),
         levels_(settings.order),
-        counter_(table, planes, shortlist_for(table, settings), settings.watch) {}
+        counter_(table, planes, scorer, settings.watch) {}
 
   // Scores every completion of `prefix_` whose next feature has an index in [from, end).
   void extend(const Partition& partition, size_t from, size_t end) {
@@ -45,7 +47,8 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
     for (size_t at = from; at < end && (remaining == 1 || !stopped(watch_)); ++at) {
       if (at < wide_ || remaining > 3 || !counter_.pays(partition, place(at), remaining)) {
         checkpoint();
-        remaining == 1 ? scan(partition, features_[at]) : split(partition, at, remaining - 1);
+        remaining == 1 ? scorer_.scan(prefix_, partition, features_[at])
+                       : split(partition, at, remaining - 1);
       } else if (remaining == 3) {
         counter_.triples(prefix_, partition, place(at));
       } else if (remaining == 2) {
@@ -57,8 +60,6 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
       }
     }
   }
-
-  Shortlist& shortlist() { return counter_.shortlist(); }
 
  private:
   size_t place(size_t at) const { return at - wide_ + padding_; }
@@ -73,15 +74,8 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
     prefix_.pop_back();
   }
 
-  void scan(const Partition& partition, int feature) {
-    const Loss loss = partition.loss_with(table_.outcome(feature));
-    if (loss > shortlist().bar(shortlist().size_of(prefix_) * shortlist().size_of(feature))) return;
-    Subset subset = prefix_;
-    subset.push_back(feature);
-    shortlist().offer({loss, std::move(subset)});
-  }
-
   const Table& table_;
+  SubsetScorer& scorer_;
   const Subset& features_;
   size_t wide_, padding_;
   const Watch* watch_;
@@ -159,7 +153,7 @@ Planes sweep_planes(const Table& table, const Subset& candidates, int threads) {
 }
 
 std::vector<Entry> screen(const Table& table, Partition given, Subset features,
-                          const SweepSettings& settings) {
+                          const SweepSettings& settings, const MakeScorer& make_scorer) {
   require(settings.order >= 1 && settings.order <= kMaxOrder, "the order must be from 1 to 16");
   require(settings.top >= 1 && settings.shard < settings.shards, "no results were asked for");
   const auto order = static_cast<size_t>(settings.order);
@@ -177,17 +171,27 @@ std::vector<Entry> screen(const Table& table, Partition given, Subset features,
                   planes.features().end());
 
   const auto tasks = tasks_of_shard(starts.size() - 1, settings.shard, settings.shards);
-  std::vector<Walker> walkers(worker_count(tasks.size(), settings.threads),
-                              Walker(table, features, planes, settings));
+  std::vector<std::unique_ptr<SubsetScorer>> scorers;
+  std::vector<Walker> walkers;
+  while (std::ssize(walkers) < worker_count(tasks.size(), settings.threads))
+    walkers.emplace_back(table, features, planes, *scorers.emplace_back(make_scorer(planes)),
+                         settings);
   parallel_for(tasks.size(), settings.threads, [&](size_t task, int worker) {
     const size_t end = starts[tasks[task] + 1];
     walkers[worker].extend(given, starts[tasks[task]], end);
     if (settings.watch != nullptr)
       settings.watch->share_done = 1 - choose(n - end, order) / choose(n, order);
   });
-  Shortlist all = shortlist_for(table, settings);
-  for (Walker& walker : walkers) all.absorb(walker.shortlist());
-  return all.best_first();
+  for (size_t i = 1; i < scorers.size(); ++i)
+    scorers[0]->shortlist().absorb(scorers[i]->shortlist());
+  return scorers[0]->shortlist().best_first();
+}
+
+std::vector<Entry> screen(const Table& table, Partition given, Subset features,
+                          const SweepSettings& settings) {
+  return screen(table, std::move(given), std::move(features), settings, [&](const Planes& planes) {
+    return std::make_unique<PairScorer>(table, planes, shortlist_for(table, settings));
+  });
 }
 
 std::vector<Link> rank(const Table& table, const Partition& given, std::vector<Entry> screened,

@@ -1,9 +1,11 @@
 // A sweep: scores every feature subset of one size (its order) by a G test against an outcome.
 #pragma once
 
+#include <memory>
+
 #include "fsee/base/parallel.hpp"
 #include "fsee/count/link.hpp"
-#include "fsee/count/shortlist.hpp"
+#include "fsee/count/scorer.hpp"
 
 namespace fsee {
 
@@ -33,6 +35,11 @@ struct SweepLimit {
 };
 
 Planes sweep_planes(const Table& table, const Subset& candidates, int threads);
+
+// Walks the subsets of `features`, with a scorer for each thread, and merges their shortlists.
+using MakeScorer = std::function<std::unique_ptr<SubsetScorer>(const Planes&)>;
+std::vector<Shortlist::Entry> screen(const Table& table, Partition given, Subset features,
+                                     const SweepSettings& settings, const MakeScorer& make_scorer);
 
 // The subsets of `features` with the highest G at each size of contingency table, for `rank` to
 // test. G is comparable only between tables of one size.

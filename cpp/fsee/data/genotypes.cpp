@@ -9,6 +9,7 @@ namespace fsee {
 namespace {
 
 constexpr size_t kPeopleAByte = 4;
+constexpr std::array<Code, 4> kCodes{2, 3, 1, 0};  // by the two bits in the file
 
 size_t bytes_a_snp(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept) {
   const size_t width = ceil_div(people, kPeopleAByte);
@@ -21,7 +22,6 @@ size_t bytes_a_snp(std::span<const std::uint8_t> bytes, size_t people, std::span
 
 Table genotype_table(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept,
                      int threads) {
-  constexpr std::array<Code, 4> kCodes{2, 3, 1, 0};
   const size_t width = bytes_a_snp(bytes, people, kept);
   std::vector<std::vector<Code>> columns(bytes.size() / width);
   std::array<std::array<Code, kPeopleAByte>, 256> unpacked{};
@@ -39,17 +39,35 @@ Table genotype_table(std::span<const std::uint8_t> bytes, size_t people, std::sp
     columns[snp] = gathered(codes, kept);
     arities[snp] = std::ranges::max(columns[snp]) + 1;
   });
-  return Table::of_columns(std::move(columns), std::move(arities), threads);
+  Table table = Table::of_columns(std::move(columns), std::move(arities), threads);
+  for (int snp = 0; snp < std::ssize(table.arities()); ++snp) table.keep_levels(snp, {0, 1, 2});
+  return table;
 }
 
-Subset varying_snps(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept) {
+std::vector<Row> genotype_counts(std::span<const std::uint8_t> bytes, size_t people,
+                                 std::span<const Row> kept) {
   const size_t width = bytes_a_snp(bytes, people, kept);
-  return filtered(numbers_below<int>(bytes.size() / width), [&](size_t snp) {
-    const auto genotype = [&](Row person) {
-      return bytes[snp * width + person / kPeopleAByte] >> person % kPeopleAByte * 2 & 3;
-    };
-    return std::ranges::adjacent_find(kept, std::not_equal_to(), genotype) != kept.end();
-  });
+  // A byte adds its people to four 16-bit counts at once. Those who are not kept are cleared to 0.
+  constexpr size_t kBytesAtOnce = 16'000;
+  std::array<std::uint64_t, 256> counts_in{};
+  for (size_t byte = 0; byte < counts_in.size(); ++byte) {
+    for (size_t i = 0; i < kPeopleAByte; ++i)
+      counts_in[byte] += std::uint64_t{1} << 16 * kCodes[byte >> 2 * i & 3];
+  }
+  std::vector<std::uint8_t> masks(width);
+  for (const Row person : kept) masks[person / kPeopleAByte] |= 3 << person % kPeopleAByte * 2;
+  std::vector<Row> counts(bytes.size() / width * kCodes.size());
+  for (size_t snp = 0; snp < bytes.size() / width; ++snp) {
+    Row* const own = &counts[snp * kCodes.size()];
+    for (size_t first = 0; first < width; first += kBytesAtOnce) {
+      std::uint64_t packed = 0;
+      for (size_t at = first; at < std::min(width, first + kBytesAtOnce); ++at)
+        packed += counts_in[bytes[snp * width + at] & masks[at]];
+      for (size_t code = 0; code < kCodes.size(); ++code) own[code] += packed >> 16 * code & 0xffff;
+    }
+    own[kCodes[0]] -= width * kPeopleAByte - kept.size();
+  }
+  return counts;
 }
 
 }  // namespace fsee

@@ -11,7 +11,8 @@ namespace fsee {
 Table genotype_table(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept,
                      int threads);
 
-// The SNPs in which the `kept` people are not all alike.
-Subset varying_snps(std::span<const std::uint8_t> bytes, size_t people, std::span<const Row> kept);
+// For each SNP in turn, how many of the distinct `kept` people have each of the four codes.
+std::vector<Row> genotype_counts(std::span<const std::uint8_t> bytes, size_t people,
+                                 std::span<const Row> kept);
 
 }  // namespace fsee

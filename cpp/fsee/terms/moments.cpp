@@ -9,7 +9,8 @@ namespace fsee {
 
 using namespace terms;
 
-void accumulate(const EquationFit& fit, Panel& panel, Strips model, std::span<Moments> terms) {
+void accumulate(const EquationFit& fit, Panel& panel, Strips model, std::span<Moments> terms,
+                const std::function<void(std::span<const Row>)>& filled) {
   Weighted weighted;
   const Basis all = concatenated(terms, &Moments::basis);
   // One matrix product for all terms uses the SIMD kernel better than one for each term.
@@ -19,6 +20,7 @@ void accumulate(const EquationFit& fit, Panel& panel, Strips model, std::span<Mo
     const auto rows = fit.equation().rows_of(s);
     if (s % 64 == 63) checkpoint();
     panel.fill(rows);
+    if (filled) filled(rows);
     Strips rest = weighted.of(all, fit.weight(s), rows.size());
     if (!model.empty()) add_products(rest, model, rows.size(), cross);
     add_products(all, fit.residual(s), rows.size(), scores);

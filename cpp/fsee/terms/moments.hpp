@@ -19,7 +19,9 @@ struct Moments {
 };
 
 // Fills in each term's moments at `fit`. `model` is the fit's basis, or empty to skip `cross`.
-void accumulate(const EquationFit& fit, Panel& panel, Strips model, std::span<Moments> terms);
+// `filled`, if any, is told of each strip of rows once the panel holds them.
+void accumulate(const EquationFit& fit, Panel& panel, Strips model, std::span<Moments> terms,
+                const std::function<void(std::span<const Row>)>& filled = {});
 
 // Residualises a term's information and score on the model. Returns the information's Cholesky
 // factor, and whitens the score by it. `cross` is left whitened by the model's Hessian.

@@ -2,10 +2,11 @@
 
 import math
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, replace
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from fsee import _core
 from fsee._encode.codes import Codes
 from fsee._jobs import run_jobs
 
+Screened = NDArray[np.int64]
+"""A row for each subset: its loss, then its features."""
 Ranked = tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]
 """The best subsets, their G statistics, and their log p-values."""
 
@@ -24,73 +27,74 @@ WORK_A_SHARD = 1e11
 
 
 @dataclass(eq=False)
-class Sweep:
-    """An exhaustive subset search. Tables do not pickle, so each process calls `make_table`."""
+class Walk(ABC):
+    """A visit to every subset. Tables do not pickle, so each process calls `make_table`."""
 
     make_table: Callable[[int], _core.Table]
     outcome: Codes
     given: list[int]
+    features: list[int]
     order: int
     top: int
-    rank_by: str
-    skipped: Sequence[int] = ()
-    threads: int = 1
+    threads: int = field(default=1, kw_only=True)
 
     def __post_init__(self) -> None:
-        self._lock = threading.Lock()  # the threads of a Dask worker share one sweep
+        self._lock = threading.Lock()  # the threads of a Dask worker share one walk
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickles without `threads`: workers use one, and the cache key must not depend on it."""
-        return type(self), tuple(getattr(self, field.name) for field in fields(self)[:-1])
+        return type(self), tuple(getattr(self, f.name) for f in fields(self) if not f.kw_only)
 
     @cached_property
     def table(self) -> _core.Table:
         return self.make_table(self.threads)
 
-    @cached_property
-    def features(self) -> list[int]:
-        left_out = {*self.given, *self.skipped}
-        return [f for f in range(len(self.table.arities)) if f not in left_out]
-
-    def varied(self, **changes: Any) -> Self:
-        """A copy with `changes`. Shares the table, and its bit-packed form if features match."""
-        other = replace(self, **changes)
-        other.table = self.table
-        if other.features == self.features:
-            other._planes = self._planes
-        return other
-
     def work(self) -> float:
         return _core.sweep_work(self.table, self.outcome, self.given, self.features, self.order)
 
-    def whole(self, watch: _core.Watch | None = None) -> Ranked:
-        return self._ranked(_screen(0, 1, self, watch))
+    def whole(self, watch: _core.Watch | None = None) -> Screened:
+        return self._screen(0, 1, self._planes, watch or _core.Watch(None))
 
-    def in_shards(self, shards: int | None, **where: Any) -> Ranked:
-        """Runs the search as `shards` jobs and merges their best. `where` goes to `run_jobs`."""
+    def in_shards(self, shards: int | None, **where: Any) -> Screened:
+        """Runs the walk as `shards` jobs, and joins their best. `where` goes to `run_jobs`."""
         if shards is None:
             shards = int(np.clip(self.work() / WORK_A_SHARD, _FEWEST_SHARDS, _MOST_SHARDS))
         if not (shards := min(shards, _core.sweep_tasks(self.table, self.features, self.order))):
             return self.whole()
-        jobs = [partial(_screen, shard, shards) for shard in range(shards)]
-        return self._ranked(np.concatenate(run_jobs(jobs, shared=self, **where)))
+        jobs = [partial(_run_shard, shard, shards) for shard in range(shards)]
+        return np.concatenate(run_jobs(jobs, shared=self, **where))
 
     @cached_property
     def _planes(self) -> _core.Planes:
         return _core.Planes(self.table, self.features, self.threads)
 
-    def _ranked(self, screened: NDArray[np.int64]) -> Ranked:
+    @abstractmethod
+    def _screen(
+        self, shard: int, shards: int, planes: _core.Planes, watch: _core.Watch
+    ) -> Screened:
+        """The best subsets of one shard."""
+
+
+def _run_shard(shard: int, shards: int, walk: Walk) -> Screened:
+    with walk._lock:
+        planes = walk._planes
+    return walk._screen(shard, shards, planes, _core.Watch(None))
+
+
+@dataclass(eq=False)
+class Sweep(Walk):
+    """Scores each subset by the G test of its joint value."""
+
+    rank_by: str
+
+    def ranked(self, screened: Screened) -> Ranked:
         return _core.rank(self.table, self.outcome, self.given, screened, self.top, self.rank_by)
 
-
-def _screen(
-    shard: int, shards: int, sweep: Sweep, watch: _core.Watch | None = None
-) -> NDArray[np.int64]:
-    with sweep._lock:
-        table, features, planes = sweep.table, sweep.features, sweep._planes
-    settings = sweep.order, sweep.top, sweep.rank_by, shard, shards, sweep.threads
-    watch = watch or _core.Watch(None)
-    return _core.screen(table, sweep.outcome, sweep.given, features, planes, *settings, watch)
+    def _screen(
+        self, shard: int, shards: int, planes: _core.Planes, watch: _core.Watch
+    ) -> Screened:
+        settings = self.order, self.top, self.rank_by, shard, shards, self.threads, watch
+        return _core.screen(self.table, self.outcome, self.given, self.features, planes, *settings)
 
 
 def count_subsets(features: int, order: int) -> int:

@@ -1,10 +1,9 @@
-"""Builds the report (`Document`) of the commands `run`, `logs`, `select`, `sweep` and `predict`."""
+"""Builds the report (`Document`) of the commands `run`, `logs`, `select` and `predict`."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,6 @@ from fsee._report.evidence import (
 )
 from fsee._report.graph import NamedGraph
 from fsee._report.held_out import score_fact
-from fsee._report.interactions import RankingText
 from fsee._report.overlap import Overlap
 from fsee._report.policy_rules import agreement_line, percent
 from fsee._report.predictions import Predictions
@@ -34,7 +32,6 @@ from fsee._tables.boundary import Boundary
 
 Lines = Sequence[str]
 
-_SETS_DRAWN, _CLASSES_DRAWN = 3, 20
 _MAX_OPEN_ROWS = 20
 _MAX_OF_ONE_REASON = 4
 
@@ -123,26 +120,6 @@ def select_document(boundary: Boundary, explanation: Explanation, read: Lines) -
         warned(explanation.warnings),
     )
     return Document(f"What matters to {boundary.target.name}", facts, sections)
-
-
-def sweep_document(
-    file: Path,
-    text: RankingText,
-    cells_of: Callable[[Sequence[int]], tuple[NDArray[np.int64], list[str]]],
-    classes: Lines,
-    read: Lines,
-) -> Document:
-    def draw(features: Sequence[int], title: str) -> "plots.Figure":
-        return plots.cells.plot_cells(*cells_of(features), classes, title)
-
-    facts = {"Sets searched": f"{text.ranking.searched:,}", "Columns in a set": text.ranking.order}
-    sections: list[Section] = [how_read(read), Notes("The search", text.findings()), text.table()]
-    if len(classes) <= _CLASSES_DRAWN:
-        for ranked in text.ranking.significant()[:_SETS_DRAWN]:
-            title = ", ".join(text.named(ranked.features))
-            caption = "The target's classes, for each joint value."
-            sections.append(Plot(title, partial(draw, ranked.features, title), caption))
-    return Document(f"Sweep of {file.name}", facts, [*sections, warned(text.warnings())])
 
 
 def predict_document(file: Path, found: Predictions, warnings: Lines, read: Lines) -> Document:

@@ -37,7 +37,7 @@ class Predictions:
             yield str(row), text, *(f"{chance:.3f}" for chance in chances)
 
     def csv(self) -> str:
-        cell = "{:.12g}".format if self.is_real else _inert
+        cell = "{:.12g}".format if self.is_real else inert
         writer = csv.writer(text := io.StringIO())
         writer.writerow(["row", "prediction", *(f"probability {name}" for name in self.classes)])
         writer.writerows((row, cell(value), *chances) for row, (value, chances) in self._rows())
@@ -56,7 +56,7 @@ def plain_action(action: Any) -> Any:
     return action.tolist() if hasattr(action, "tolist") else action
 
 
-def _inert(label: object) -> object:
+def inert(label: object) -> object:
     """Puts an apostrophe before text that a spreadsheet would run as a formula."""
     risky = isinstance(label, str) and label.startswith(_FORMULA_STARTS) and not is_number(label)
     return f"'{label}" if risky else label

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fsee._read.files.delimited import open_delimited
 from fsee._read.files.options import ReadOptions
+from fsee._read.files.plink import refuse_other_genotypes
 from fsee._read.files.table import TableFile, Wanted
 from fsee._read.files.unpack import opened
 
@@ -25,7 +26,6 @@ _UNSUPPORTED = {
     "NumPy or MATLAB": (".npy", ".npz", ".mat"),
     "pickle": (".pkl", ".pickle"),
     "database": (".db", ".sqlite", ".duckdb"),
-    "PLINK 2": (".pgen",),
     "ORC or Avro": (".orc", ".avro"),
     "tar, 7z or RAR": (".tar", ".tgz", ".7z", ".rar"),
     "PDF, XML or HTML": (".pdf", ".xml", ".html"),
@@ -37,6 +37,7 @@ def open_file(path: Path, options: ReadOptions) -> Iterator[TableFile]:
     """Columns can be read until the `with` block ends. A format's library is imported on demand."""
     if not path.exists():
         raise FileNotFoundError(f"There is no file {str(path)!r}.")
+    refuse_other_genotypes(path)
     with ExitStack() as stack:
         stream, suffix = (None, ".parquet") if path.is_dir() else opened(path, stack)
         if options.sheet is not None and suffix not in _WORKBOOKS:

@@ -17,12 +17,11 @@ from fsee._progress import track
 from fsee._read.cells import Cells
 from fsee._read.files.layout import find_layout
 from fsee._read.files.options import ReadOptions
-from fsee._read.files.plink import known_phenotypes
+from fsee._read.files.plink import RAW_HEADER, known_phenotypes, told_apart
 from fsee._read.files.table import TableFile, Wanted
 from fsee._read.files.texts import Interpreter, Texts
 from fsee._read.files.unpack import CHUNK, decoded
 
-_PLINK_HEADER = ["FID", "IID", "PAT", "MAT", "SEX", "PHENOTYPE"]
 _ADVICE = ", or give --no-header, --skip or --separator if that is not the header"
 _WINDOW = 2**24
 """The bytes read between checks for Ctrl-C. Only one such window of text stays in memory."""
@@ -46,7 +45,7 @@ def open_text(
     layout, remarks = find_layout(text, laid_out), list[str]()
     in_doubt = layout.decimal is None and layout.separator == ";"
     interpreter = Interpreter(options, remarks, layout.decimal, in_doubt, typed)
-    is_plink = layout.header[:6] == _PLINK_HEADER
+    is_plink = layout.header[:6] == RAW_HEADER
     decimal, blanks = "" if in_doubt else layout.decimal or ".", [*options.blanks]
 
     def split(kinds: list[_core.ColumnKind], rows: int, stop: int) -> _core.TextColumns:
@@ -92,10 +91,11 @@ def open_text(
 
     labels, form = {}, "; ".join(layout.notes)
     if is_plink:
-        labels = dict.fromkeys(_PLINK_HEADER[:4], "PLINK's names for people")
+        labels = dict.fromkeys(RAW_HEADER[:4], "PLINK's names for people")
         form += "; PLINK, where a phenotype of -9 is unknown"
     labels |= {f"column {i + 1}": "the row labels" for i in range(layout.row_labels)}
-    return TableFile(path, layout.header, load, form, remarks, row_labels=labels, advice=_ADVICE)
+    header = told_apart(layout.header) if is_plink else layout.header
+    return TableFile(path, header, load, form, remarks, row_labels=labels, advice=_ADVICE)
 
 
 def _mapped(path: Path, chunks: Iterable[str], stack: ExitStack) -> tuple[mmap.mmap, int]:

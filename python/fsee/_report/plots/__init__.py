@@ -7,9 +7,18 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Figure
 
-    from fsee._report.plots import bars, cells, effects, history, network, overlap, predictions
+    from fsee._report.plots import (
+        bars,
+        cells,
+        effects,
+        genome,
+        history,
+        network,
+        overlap,
+        predictions,
+    )
 
-__all__ = ["bars", "cells", "effects", "history", "network", "overlap", "predictions"]
+__all__ = ["bars", "cells", "effects", "genome", "history", "network", "overlap", "predictions"]
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -1,0 +1,95 @@
+"""Screens every set of columns for a departure from the null model, in the model's residuals."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._interactions.study import Floats, Sets, Study
+from fsee._jobs.sweeps import Screened, Walk
+
+Run = Callable[[Walk], Screened]
+Residuals = tuple[NDArray[np.uint32], Floats]
+"""Some rows, and the score of each."""
+
+MOST_CANDIDATES = 20_000
+_PASSED_SHARE, _ROWS_SCANNED = 3e-5, 5e7
+"""The bit kernels pass this share of the sets, or as many as make that many rows to scan. More
+lose fewer sets that are only just significant, and take longer."""
+_SAMPLED_SETS, _INFLATED = 300, 1.25
+
+
+@dataclass(eq=False)
+class _Screen(Walk):
+    missing: list[int]
+    residuals: Residuals
+    bar: float
+    inflation: float
+
+    def _screen(
+        self, shard: int, shards: int, planes: _core.Planes, watch: _core.Watch
+    ) -> Screened:
+        study = _core.Study(self.table, self.missing, self.given)
+        settings = self.order, self.top, self.bar, self.inflation, shard, shards, self.threads
+        return study.screen(*self.residuals, self.features, planes, *settings, watch)
+
+
+class Screening:
+    """The quick test of sets from their tables, in each coding and for each logit of the target."""
+
+    def __init__(self, study: Study, model: _core.NullModel, order: int) -> None:
+        self._study, self._model, self._order = study, model, order
+        self._inflation = self._find_inflation()
+
+    def candidates(self, top: int, threads: int, run: Run) -> Sets:
+        study, most = self._study, MOST_CANDIDATES + top
+        scanned = max(20 * top, _ROWS_SCANNED / (study.rows + 1000))
+        share = max(_PASSED_SHARE, scanned / study.count(self._order))
+        # By Fisher's approximation, the root of a chi-squared variable has a variance of a half.
+        bar = -NormalDist().inv_cdf(share) / math.sqrt(2) if share < 0.25 else 0
+        found = []
+        for coding in study.codings:
+            for residuals in self._model.scores():
+                groups = coding.core(study.given).round_scores(*residuals)
+                walk = coding.make_table, groups, study.given, study.features, self._order, most
+                screen = _Screen(
+                    *walk, coding.missing, residuals, bar, self._inflation, threads=threads
+                )
+                screen.table = coding.table
+                found.append(np.unique(run(screen), axis=0)[:most, 1:])
+        return np.unique(np.concatenate(found), axis=0)
+
+    def tests(self, sets: Sets) -> Floats:
+        """The statistic, degrees of freedom and log p of each set's table of the values' codes."""
+        tests = sum(self._tests(sets, 0))[:, 0]
+        tests[:, 2] = [_core.log_chi_squared_tail(x, max(1, freedom)) for x, freedom, _ in tests]
+        return np.asarray(tests)
+
+    def log_ps(self, sets: Sets) -> Floats:
+        """Each set's least log p in the model as it now is, less the inflation."""
+        least = [
+            sum(tests[:, :, 2] for tests in self._tests(sets, coding)).min(axis=1)
+            for coding in range(len(self._study.codings))
+        ]
+        return np.asarray(np.min(least, axis=0) / self._inflation)
+
+    def _tests(self, sets: Sets, coding: int) -> list[Floats]:
+        core = self._study.codings[coding].core(self._study.given)
+        return [core.departures(*residuals, sets) for residuals in self._model.scores()]
+
+    def _find_inflation(self) -> float:
+        """Genomic control: related rows swell every statistic, and would flood the screen."""
+        if self._study.count(self._order) < _SAMPLED_SETS or self._order == 1:
+            return 1
+        rng, features = np.random.default_rng(0), np.array(self._study.features)
+        drawn = [rng.choice(features, self._order, replace=False) for _ in range(_SAMPLED_SETS)]
+        statistics, freedoms, _ = self.tests(np.sort(drawn)).T
+        if not (tested := freedoms > 0).any():
+            return 1
+        medians = freedoms[tested] * (1 - 2 / (9 * freedoms[tested])) ** 3
+        inflation = float(np.median(statistics[tested] / medians))
+        return inflation if inflation > _INFLATED else 1
