@@ -15,10 +15,10 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import norm
-
 from bench.genome import PLINK
 from bench.measure import print_table
+from scipy.stats import norm
+
 from fsee._cli import main as fsee
 
 MICE = Path("/usr/share/doc/gemma/example/mouse_hs1940")
@@ -52,7 +52,7 @@ class Genomes:
 
 
 def _simulated(rng: Rng, shifts: np.ndarray | float = 0, family: int = 1) -> Genomes:
-    """SNPs in blocks of linkage. `shifts` moves each locus's frequencies; siblings share parents."""
+    """SNPs in blocks of linkage. `shifts` moves the frequencies, and siblings share parents."""
     loci = np.arange(LOCI).repeat(SNPS_A_LOCUS)
     pair = rng.choice(LAST_AUTOSOME, 2, replace=False) * 3 * SNPS_A_LOCUS + 4
     frequencies = rng.uniform(0.05, 0.5, len(loci))
@@ -70,12 +70,16 @@ def _simulated(rng: Rng, shifts: np.ndarray | float = 0, family: int = 1) -> Gen
 
 @cache
 def _all_mice() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    bed, bim, fam = (gzip.decompress(Path(f"{MICE}.{end}.gz").read_bytes()) for end in ("bed", "bim", "fam"))
+    bed, bim, fam = (
+        gzip.decompress(Path(f"{MICE}.{end}.gz").read_bytes()) for end in ("bed", "bim", "fam")
+    )
     snps = np.array([line.split()[0:4:3] for line in bim.decode().splitlines()], int)
     sexes = np.array([int(line.split()[4]) for line in fam.decode().splitlines()])
     packed = np.frombuffer(bed, np.uint8, offset=3).reshape(len(snps), -1, 1)
     copies = np.uint8([2, 3, 1, 0])[packed >> np.uint8([0, 2, 4, 6]) & 3].reshape(len(snps), -1)
-    used = (snps[:, 1] > 0) & (snps[:, 0] > 0) & (copies.max(axis=1) < 3) & (copies.std(axis=1) > 0.3)
+    used = (
+        (snps[:, 1] > 0) & (snps[:, 0] > 0) & (copies.max(axis=1) < 3) & (copies.std(axis=1) > 0.3)
+    )
     return copies[used, : len(sexes)].T, snps[used], sexes
 
 
@@ -104,7 +108,9 @@ def _plain(rng: Rng, size: float, snps: int, share: float = 0.5) -> tuple[Genome
     return genomes, _disease(rng, size * genomes.planted() + background, share)
 
 
-def _trait(rng: Rng, size: float, snps: int = 0, family: int = 1, skewed: bool = False) -> tuple[Genomes, np.ndarray]:
+def _trait(
+    rng: Rng, size: float, snps: int = 0, family: int = 1, skewed: bool = False
+) -> tuple[Genomes, np.ndarray]:
     genomes = _simulated(rng, family=family)
     trait = size * genomes.planted() + rng.normal(size=PEOPLE)
     trait += genomes.additive(rng, snps) if snps else 0
@@ -131,7 +137,9 @@ def _on_x(rng: Rng) -> tuple[Genomes, np.ndarray]:
     men, copies = genomes.sexes == 1, genomes.copies.copy()
     copies[np.ix_(men, on_x)] = 2 * (copies[np.ix_(men, on_x)] > 0)
     genomes = replace(genomes, copies=copies, chromosomes=np.where(on_x, 23, genomes.chromosomes))
-    return genomes, _disease(rng, 0.4 * genomes.planted() + men * (1.5 + genomes.scaled([15])[:, 0]))
+    return genomes, _disease(
+        rng, 0.4 * genomes.planted() + men * (1.5 + genomes.scaled([15])[:, 0])
+    )
 
 
 def _failed_calls(rng: Rng) -> tuple[Genomes, np.ndarray]:
@@ -164,13 +172,19 @@ def _write(bed: Path, genomes: Genomes, phenotypes: np.ndarray) -> None:
     snps = enumerate(zip(genomes.chromosomes, genomes.positions, strict=True))
     bed.with_suffix(".bim").write_text("".join(f"{c} rs{i} 0 {p} A G\n" for i, (c, p) in snps))
     people = enumerate(zip(genomes.sexes, phenotypes, strict=True))
-    bed.with_suffix(".fam").write_text("".join(f"f{i} p{i} 0 0 {s} {y:g}\n" for i, (s, y) in people))
+    bed.with_suffix(".fam").write_text(
+        "".join(f"f{i} p{i} 0 0 {s} {y:g}\n" for i, (s, y) in people)
+    )
 
 
 def _with_fsee(bed: Path, genomes: Genomes, _: np.ndarray) -> list[list[str]]:
     with redirect_stdout(printed := io.StringIO()):
         fsee(["sweep", str(bed), "--jobs", "1", "--json"])
-    return [each["features"] for each in json.loads(printed.getvalue())["sets"] if each["corrected_p"] <= 0.05]
+    return [
+        each["features"]
+        for each in json.loads(printed.getvalue())["sets"]
+        if each["corrected_p"] <= 0.05
+    ]
 
 
 def _with_plink(bed: Path, genomes: Genomes, phenotypes: np.ndarray) -> list[list[str]]:
@@ -184,16 +198,25 @@ def _with_plink(bed: Path, genomes: Genomes, phenotypes: np.ndarray) -> list[lis
 
 
 def _judged(pairs: list[list[str]], genomes: Genomes) -> tuple[bool, bool]:
-    """Whether a pair of loci is false, and whether one is the planted pair."""
-    found = {frozenset(genomes.loci[int(name[2:])] for name in pair) for pair in pairs}
-    planted = frozenset(genomes.loci[genomes.pair])
-    return any(len(loci) == 2 for loci in found - {planted}), planted in found
+    """Whether a pair joins two wrong loci, and whether one tags the planted pair at r² > 0.2."""
+    snps = np.sort(
+        np.array([[int(name[2:]) for name in pair] for pair in pairs], int).reshape(-1, 2)
+    )
+    loci, planted = genomes.loci[snps], np.sort(genomes.pair)
+    is_planted = (loci == genomes.loci[planted]).all(axis=1)
+    tags = [
+        np.mean(genomes.scaled(own) * genomes.scaled([snp]), axis=0) ** 2 > 0.2
+        for own, snp in zip(snps[is_planted].T, planted, strict=True)
+    ]
+    return (~is_planted & (loci[:, 0] != loci[:, 1])).any(), np.all(tags, axis=0).any()
 
 
 def _row(name: str, seeds: range, programs: list[Callable], bed: Path) -> list[str]:
     results = np.full((len(seeds), 2, 3), np.nan)
     for place, seed in enumerate(seeds):
-        genomes, phenotypes = STUDIES[name](np.random.default_rng([seed, list(STUDIES).index(name)]))
+        genomes, phenotypes = STUDIES[name](
+            np.random.default_rng([seed, list(STUDIES).index(name)])
+        )
         _write(bed, genomes, phenotypes)
         for side, program in enumerate(programs):
             start = time.perf_counter()
@@ -214,7 +237,9 @@ def main() -> None:
     seeds = range(options.seed, options.seed + options.studies)
     with tempfile.TemporaryDirectory() as folder:
         bed = Path(folder, "study.bed")
-        print_table(HEADER, (_row(name, seeds, programs, bed) for name in STUDIES if options.only in name))
+        print_table(
+            HEADER, (_row(name, seeds, programs, bed) for name in STUDIES if options.only in name)
+        )
 
 
 if __name__ == "__main__":

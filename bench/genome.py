@@ -31,7 +31,8 @@ def _run(output: Path, *command: object) -> tuple[float, float]:
 
 def _with_fsee(bed: Path, threads: int) -> tuple[tuple[float, float], list[str]]:
     program, output = Path(sys.executable).with_name("fsee"), bed.with_suffix(".json")
-    cost = _run(output, program, "sweep", bed, "--jobs", threads, "--json")
+    covariates = "--covar", bed.with_suffix(".cov")
+    cost = _run(output, program, "sweep", bed, *covariates, "--jobs", threads, "--json")
     return cost, json.loads(output.read_text())["sets"][0]["features"]
 
 

@@ -65,7 +65,7 @@ def mnist(path, rows=None):
 
 
 def write_study(path: Path, people: int, snps: int, missing: float = 0) -> list[str]:
-    """Writes a PLINK set, and returns the two SNPs that matter, which do so only together."""
+    """Writes a PLINK set and ten covariates. Returns the two SNPs that matter, only together."""
     rng = np.random.default_rng(0)
     frequencies = rng.uniform(0.05, 0.5, snps)
     frequencies[pair := [snps // 3, snps - 2]] = 0.5
@@ -80,7 +80,11 @@ def write_study(path: Path, people: int, snps: int, missing: float = 0) -> list[
             codes = np.pad(codes, (0, -people % 4))
             bed.write(sum(codes[i::4] << 2 * i for i in range(4)).tobytes())
     cases = (parity + (rng.random(people) < 0.35)) % 2
-    path.with_suffix(".bim").write_text("".join(f"1 rs{i} 0 {i + 1} A G\n" for i in range(snps)))
+    places = (f"{1 + 22 * i // snps} rs{i} 0 {2000 * (i + 1)} A G\n" for i in range(snps))
+    path.with_suffix(".bim").write_text("".join(places))
     lines = (f"f{i} p{i} 0 0 1 {1 + case}\n" for i, case in enumerate(cases))
     path.with_suffix(".fam").write_text("".join(lines))
+    covariates = rng.normal(size=(people, 10)) + 0.3 * cases[:, None]
+    lines = (f"f{i} p{i} {' '.join(map(str, own))}\n" for i, own in enumerate(covariates.round(3)))
+    path.with_suffix(".cov").write_text("".join(lines))
     return [f"rs{snp}" for snp in pair]

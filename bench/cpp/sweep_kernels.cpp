@@ -65,14 +65,15 @@ void screen_pairs(benchmark::State& state) {
   const auto margins = filled(4, 300), both = filled(8 * kTileFeatures, 100);
   const std::vector<ClassInCell> classes{{0, 900, 0.5, 2}, {1, 900, 0.5, 2}};
   const std::vector<Row> ends{2};
-  const PairCounts counts{2, 2, margins.data(),    0,       margins.data(), both.data(),
-                          2, 2, 2 * kTileFeatures, classes, ends,           state.range(0) == 1};
+  const PairCounts counts{
+      2, 2, margins.data(),    0,       margins.data(), both.data(),
+      2, 2, 2 * kTileFeatures, classes, ends,           static_cast<Bound>(state.range(0))};
   PairGains needed;
   needed.fill(20);
   const auto screen = kernels().screen_pairs;
   for (auto _ : state) benchmark::DoNotOptimize(screen(counts, needed, ~PairSet{0}));
   report_rate(state, "pairs", needed.size());
 }
-BENCHMARK(screen_pairs)->ArgName("coarsely")->Arg(0)->Arg(1);
+BENCHMARK(screen_pairs)->ArgName("bound")->DenseRange(0, 2);
 
 }  // namespace

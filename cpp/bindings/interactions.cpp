@@ -193,6 +193,7 @@ void bind_null_model(py::module_& module) {
 void bind_interactions(py::module_& module) {
   bind_study(module);
   bind_null_model(module);
+  module.attr("LOSS_A_NAT") = kLossPerNat;
   module.def("log_chi_squared_tail", &log_chi_squared_tail, "statistic"_a, "freedom"_a);
 }
 

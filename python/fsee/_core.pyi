@@ -13,6 +13,7 @@ import numpy.typing
 __all__: list[str] = [
     "ACTION_LAGS",
     "CHECKPOINT_VERSION",
+    "LOSS_A_NAT",
     "MAX_ARITY",
     "MAX_FEATURES",
     "MAX_GRID_ACTIONS",
@@ -60,6 +61,7 @@ __all__: list[str] = [
     "Menu",
     "Meteorologists",
     "Network",
+    "NullModel",
     "Observations",
     "Observed",
     "OffPolicyEvaluation",
@@ -82,6 +84,7 @@ __all__: list[str] = [
     "Split",
     "Splitter",
     "Structure",
+    "Study",
     "SupersetSettings",
     "Table",
     "Target",
@@ -109,6 +112,7 @@ __all__: list[str] = [
     "find_lasting_cause",
     "find_relation",
     "first_copies",
+    "genotype_counts",
     "genotype_table",
     "imbalance_of",
     "interaction_clauses",
@@ -116,6 +120,7 @@ __all__: list[str] = [
     "levels_of",
     "likely_leaks",
     "link_rows",
+    "log_chi_squared_tail",
     "narrowed",
     "numbering_of_action",
     "numbering_of_feature",
@@ -140,12 +145,10 @@ __all__: list[str] = [
     "sweep_work",
     "tail_fences",
     "target_copies",
-    "test_sets",
     "trending_features",
     "use_simd_level",
     "validate",
     "value_sets",
-    "varying_snps",
     "with_priors",
     "worth_its_length",
 ]
@@ -593,6 +596,92 @@ class Relation:
     def in_order(self) -> bool: ...
     @property
     def kinships(self) -> list[Kinship]: ...
+
+class Study:
+    def __init__(
+        self,
+        table: Table,
+        missing: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    ) -> None: ...
+    def departures(
+        self,
+        rows: typing.Annotated[numpy.typing.ArrayLike, numpy.uint32],
+        scores: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
+        sets: typing.Annotated[numpy.typing.ArrayLike, numpy.int64],
+    ) -> numpy.typing.NDArray[numpy.float64]: ...
+    def round_scores(
+        self,
+        rows: typing.Annotated[numpy.typing.ArrayLike, numpy.uint32],
+        scores: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
+    ) -> numpy.typing.NDArray[numpy.uint16]: ...
+    def screen(
+        self,
+        rows: typing.Annotated[numpy.typing.ArrayLike, numpy.uint32],
+        scores: typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
+        features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        planes: Planes,
+        order: typing.SupportsInt | typing.SupportsIndex,
+        top: typing.SupportsInt | typing.SupportsIndex,
+        bar: typing.SupportsFloat | typing.SupportsIndex,
+        inflation: typing.SupportsFloat | typing.SupportsIndex,
+        shard: typing.SupportsInt | typing.SupportsIndex,
+        shards: typing.SupportsInt | typing.SupportsIndex,
+        threads: typing.SupportsInt | typing.SupportsIndex,
+        watch: Watch,
+    ) -> numpy.typing.NDArray[numpy.int64]: ...
+    def standardise(
+        self, snps: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex], thins: bool
+    ) -> numpy.typing.NDArray[numpy.float32]: ...
+
+class NullModel:
+    def __init__(
+        self,
+        study: Study,
+        target: Target,
+        relation: Relation,
+        columns: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        others: collections.abc.Sequence[typing.Annotated[numpy.typing.ArrayLike, numpy.float64]],
+        bins: typing.SupportsInt | typing.SupportsIndex,
+        threads: typing.SupportsInt | typing.SupportsIndex,
+    ) -> None: ...
+    def bases(
+        self, set: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ) -> list[numpy.typing.NDArray[numpy.float64]]:
+        """
+        The basis functions of a set's parts, and then those of each of its shapes.
+        """
+    def basis(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    def change(
+        self,
+        added: collections.abc.Sequence[
+            collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+        ],
+        removed: collections.abc.Sequence[
+            collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+        ],
+    ) -> None: ...
+    def correlations(
+        self,
+        others: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        some: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    ) -> numpy.typing.NDArray[numpy.float64]: ...
+    def effect(
+        self, set: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+    ) -> tuple[float, float] | None: ...
+    def score_tests(
+        self, sets: typing.Annotated[numpy.typing.ArrayLike, numpy.int64]
+    ) -> numpy.typing.NDArray[numpy.float64]: ...
+    def scores(
+        self,
+    ) -> list[tuple[numpy.typing.NDArray[numpy.uint32], numpy.typing.NDArray[numpy.float64]]]: ...
+    def test(
+        self,
+        set: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        bar: typing.SupportsFloat | typing.SupportsIndex,
+    ) -> tuple[float, float, float] | None: ...
+    @property
+    def unexplained(self) -> float: ...
 
 class BoundaryProblem:
     def __init__(
@@ -1688,6 +1777,11 @@ def first_copies(
     target: Target,
     features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
 ) -> numpy.typing.NDArray[numpy.uint32]: ...
+def genotype_counts(
+    bytes: typing.Annotated[numpy.typing.ArrayLike, numpy.uint8],
+    people: typing.SupportsInt | typing.SupportsIndex,
+    kept: typing.Annotated[numpy.typing.ArrayLike, numpy.uint32],
+) -> numpy.typing.NDArray[numpy.uint32]: ...
 def genotype_table(
     bytes: numpy.typing.NDArray[numpy.uint8],
     people: typing.SupportsInt | typing.SupportsIndex,
@@ -1725,6 +1819,10 @@ def link_rows(
     numpy.typing.NDArray[numpy.uint16],
     bool,
 ]: ...
+def log_chi_squared_tail(
+    statistic: typing.SupportsFloat | typing.SupportsIndex,
+    freedom: typing.SupportsFloat | typing.SupportsIndex,
+) -> float: ...
 def narrowed(
     log: Log,
     network: Network,
@@ -1845,14 +1943,6 @@ def target_copies(
     target: Target,
     features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
 ) -> list[int]: ...
-def test_sets(
-    table: Table,
-    y: numpy.typing.NDArray[numpy.uint16],
-    given: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-    sets: collections.abc.Sequence[
-        collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
-    ],
-) -> list[tuple[float, float, float, int]]: ...
 def trending_features(
     seen: Observations,
     state: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
@@ -1864,11 +1954,6 @@ def validate(scores: numpy.typing.NDArray[numpy.float64], examples: Examples) ->
 def value_sets(bytes: numpy.typing.NDArray[numpy.uint8]) -> list[int]: ...
 @typing.overload
 def value_sets(bytes: numpy.typing.NDArray[numpy.uint8]) -> list[int]: ...
-def varying_snps(
-    bytes: numpy.typing.NDArray[numpy.uint8],
-    people: typing.SupportsInt | typing.SupportsIndex,
-    kept: numpy.typing.NDArray[numpy.uint32],
-) -> list[int]: ...
 def with_priors(
     plain: Validation,
     scores: numpy.typing.NDArray[numpy.float64],
@@ -1879,6 +1964,7 @@ def worth_its_length(whole: Validation, picked: Validation) -> bool: ...
 
 ACTION_LAGS: int = 3
 CHECKPOINT_VERSION: int = 3
+LOSS_A_NAT: float = 1073741824.0
 MAX_ARITY: int = 65535
 MAX_FEATURES: int = 1000000
 MAX_GRID_ACTIONS: int = 64

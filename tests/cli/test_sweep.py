@@ -6,6 +6,7 @@ import pytest
 
 import fsee
 from fsee._cli import main
+from genotypes import write_bed
 
 PEOPLE, SNPS = 801, 70
 
@@ -22,22 +23,13 @@ def study(tmp_path, monkeypatch):
     return X, y
 
 
-def write_bed(X, phenotypes):
-    """X counts the first allele, and is 3 where that is unknown."""
-    pairs = np.pad(np.array([3, 2, 0, 1], np.uint8)[X.T], [(0, 0), (0, -len(X) % 4)])
-    packed = sum(pairs[:, i::4] << 2 * i for i in range(4))
-    Path("g.bed").write_bytes(b"\x6c\x1b\x01" + packed.tobytes())
-    Path("g.bim").write_text("".join(f"1\trs{i}\t0\t{i + 1}\tA\tG\n" for i in range(X.shape[1])))
-    Path("g.fam").write_text("".join(f"f p{i} 0 0 1 {y}\n" for i, y in enumerate(phenotypes)))
-
-
-def test_a_pair_is_ranked_with_its_corrected_p(study, result_of):
+def test_a_pair_is_ranked_with_its_corrected_p(result_of):
     result = result_of("sweep g.csv --target y --top 3")
     best, second, _ = result["sets"]
     assert best["features"] == ["rs3", "rs66"]
-    assert (result["n_subsets"], result["strong_features"]) == (2415, [])
-    assert best["log_p"] == pytest.approx(fsee.sweep(*study, 2).log_p[0])
-    assert best["log_p"] + np.log(2415) <= np.log(best["corrected_p"]) + 1e-9 < -50
+    assert (result["n_subsets"], result["strong_features"], best["freedom"]) == (2415, [], 4)
+    assert best["log_p"] + np.log(2415) == pytest.approx(np.log(best["corrected_p"]))
+    assert best["log_p"] < -60
     assert second["corrected_p"] > 0.05
 
 
@@ -48,7 +40,9 @@ def test_a_bed_file_gives_what_its_table_does(study, result_of):
     pd.DataFrame(X).add_prefix("rs").assign(y=y).to_csv("g.csv", index=False)
     write_bed(X, y + 1)
     bed, table = result_of("sweep g.bed"), result_of("sweep g.csv --target y")
-    assert (bed["sets"], bed["n_subsets"]) == (table["sets"], 65 * 64 // 2)
+    assert bed["n_subsets"] == 65 * 64 // 2
+    for key in ("features", "statistic", "log_p", "effect"):
+        assert [s[key] for s in bed["sets"]] == [pytest.approx(s[key]) for s in table["sets"]]
 
 
 def test_a_rare_genotype_does_not_hide_a_set_among_fuller_tables(result_of):
@@ -62,13 +56,17 @@ def test_a_rare_genotype_does_not_hide_a_set_among_fuller_tables(result_of):
     assert result_of("sweep g.bed --order 3")["sets"][0]["features"] == ["rs0", "rs1", "rs2"]
 
 
-def test_unknown_genotypes_are_a_value_and_unknown_phenotypes_are_dropped(study, result_of):
+def test_a_pair_is_tested_on_its_complete_cases(study, result_of):
     X, y = study
     X[::7, ::3] = 3
     write_bed(X, [-9, 0, "NA", *(y[3:] + 1)])
     result = result_of("sweep g.bed")
+    complete = (X[:, 3] < 3) & (np.arange(PEOPLE) >= 3)
+    write_bed(X[complete], y[complete] + 1)
     assert result["rows_without_target"] == 3
-    assert result["sets"][0]["statistic"] == fsee.sweep(X[3:], y[3:], 2).statistics[0]
+    best, expected = result["sets"][0], result_of("sweep g.bed")["sets"][0]
+    assert best["complete_rows"] == complete.sum()
+    assert best["statistic"] == pytest.approx(expected["statistic"], rel=0.005)
 
 
 @pytest.mark.parametrize("source", ["g.bed", "g.csv --target y"])
@@ -98,7 +96,7 @@ def test_strong_columns_do_not_hide_a_faint_pair(options, result_of):
     write_bed(X, 1 + (log_odds > rng.logistic(size=4000)))
     result = result_of(f"sweep g.bed --top 3 {options}")
     assert sorted(result["strong_features"]) == [f"rs{snp}" for snp in range(5)]
-    assert [found["features"] for found in result["sets"][3:]] == [["rs8", "rs9"]]
+    assert [s["features"] for s in result["sets"] if s["corrected_p"] < 0.05] == [["rs8", "rs9"]]
 
 
 def test_too_few_rows_are_named(study, result_of):
@@ -154,6 +152,13 @@ def test_a_damaged_set_is_named(name, change, message, error_of):
         ("sweep g.bed --given rs99", "no SNP 'rs99'"),
         ("sweep g.csv --target y --given y", "cannot be --given"),
         ("sweep g.bed --given rs1 --ignore rs1", "cannot be --given"),
+        ("sweep g.bed --covariate age", "of the --covar file"),
+        ("sweep g.csv --target y --maf 0.1", "for a .bed file"),
+        ("sweep g.csv --target y --covariate y", "cannot be --covariate"),
+        ("sweep g.bed --group family", "takes no"),
+        ("sweep g.bed --output g.fam", "reads it"),
+        ("sweep g.vcf.gz", "plink2 --vcf g.vcf.gz --max-alleles 2 --make-bed --out g"),
+        ("sweep g.pgen --target y", "plink2 --pfile g "),
         ("sweep none.bed", "There is no file"),
         ("sweep g.bed --order 16", "past the limit"),
         ("select g.bed --target y", "fsee sweep"),

@@ -174,9 +174,11 @@ TEST_CASE("the screen passes each pair that gains enough, and none that is far s
     on_every_path([&] {
       CHECK(kernels().screen_pairs(counts, reached, wanted) == wanted);
       CHECK(kernels().screen_pairs(counts, past, wanted) == 0);
-      PairCounts coarse = counts;
-      coarse.coarsely = true;
-      CHECK(kernels().screen_pairs(coarse, reached, wanted) == wanted);
+      for (const Bound bound : {Bound::kCoarse, Bound::kQuick}) {
+        PairCounts looser = counts;
+        looser.bound = bound;
+        CHECK(kernels().screen_pairs(looser, reached, wanted) == wanted);
+      }
     });
   }
 }

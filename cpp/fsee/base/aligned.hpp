@@ -7,6 +7,9 @@
 
 namespace fsee {
 
+// On Linux, asks that a large block be mapped 2 MB at a time, which saves most of its page faults.
+void prefer_huge_pages(void* memory, size_t bytes);
+
 template <class T>
 struct LineAllocator {
   using value_type = T;
@@ -16,7 +19,11 @@ struct LineAllocator {
   template <class Other>
   explicit LineAllocator(const LineAllocator<Other>& /*other*/) {}
 
-  T* allocate(size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), kLine)); }
+  T* allocate(size_t count) {
+    void* const memory = ::operator new(count * sizeof(T), kLine);
+    prefer_huge_pages(memory, count * sizeof(T));
+    return static_cast<T*>(memory);
+  }
   void deallocate(T* items, size_t /*count*/) { ::operator delete(items, kLine); }
   bool operator==(const LineAllocator&) const = default;
 };

@@ -58,6 +58,14 @@ FSEE_INLINE unsigned lanes_at_least(Reals a, Reals b) {
   return _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_GE_OQ));
 }
 
+constexpr bool kLooksUp = true;
+FSEE_INLINE Lanes look_up(const std::array<std::uint8_t, 16>& table, Lanes v) {
+  const __m256i all = _mm256_broadcastsi128_si256(std::bit_cast<__m128i>(table));
+  const __m256i pairs =
+      _mm256_maddubs_epi16(_mm256_shuffle_epi8(all, __m256i(v)), _mm256_set1_epi32(0x00ff0101));
+  return Lanes(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+}
+
 #include "fsee/bits/kernels.inc"
 
 }  // namespace

@@ -50,6 +50,14 @@ FSEE_INLINE unsigned lanes_at_least(Reals a, Reals b) {
   return _mm512_cmp_ps_mask(a, b, _CMP_GE_OQ);
 }
 
+constexpr bool kLooksUp = true;
+FSEE_INLINE Lanes look_up(const std::array<std::uint8_t, 16>& table, Lanes v) {
+  const __m512i all = _mm512_maskz_broadcast_i32x4(0xffff, std::bit_cast<__m128i>(table));
+  const __m512i pairs =
+      _mm512_maddubs_epi16(_mm512_shuffle_epi8(all, __m512i(v)), _mm512_set1_epi32(0x00ff0101));
+  return Lanes(_mm512_madd_epi16(pairs, _mm512_set1_epi16(1)));
+}
+
 #include "fsee/bits/kernels.inc"
 
 }  // namespace

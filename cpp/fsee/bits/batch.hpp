@@ -29,6 +29,9 @@ struct ClassInCell {
   float share, inverse_share;  // the class's share of the cell's rows, and 1 / share
 };
 
+// Upper bounds on a pair's gain, quickest and loosest first. All are close for over two classes.
+enum class Bound : std::uint8_t { kCoarse, kQuick, kClose };
+
 // The contingency tables of 4 features (a tile) by 16 (a batch), in each group of rows. A feature
 // has a plane, or indicator bitmap, for each value but one, whose counts follow by subtraction.
 struct PairCounts {
@@ -41,7 +44,7 @@ struct PairCounts {
 
   std::span<const ClassInCell> classes;  // by cell; the commoner of two classes is first
   std::span<const Row> cell_ends;
-  bool coarsely = false;  // bound the gain more quickly and loosely, so more pairs pass
+  Bound bound = Bound::kClose;
 };
 
 // A group of rows that all have one score, such as a rounded residual.

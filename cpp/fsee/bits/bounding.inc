@@ -58,26 +58,28 @@ FSEE_INLINE Reals log_from_above(Reals r) {
   return multiply_add(series, x, real(Lanes(e)) * std::numbers::ln2_v<float>);
 }
 
-// An upper bound on the sum of n ln(n / expected), for any number of classes.
-template <class Tables>
-[[gnu::noinline]] FSEE_TARGET Reals close_bound(const Tables& tables,
-                                                std::span<const ClassInCell> cell) {
-  Lanes table[Tables::kMostEntries];
+// An upper bound on the sum of n ln(n / expected), for `Classes` classes, or any number if it is 0.
+template <size_t Classes, class Tables>
+FSEE_INLINE Reals close_bound(const Tables& tables, std::span<const ClassInCell> cell) {
+  Lanes kept[std::max<size_t>(Classes, 1)][Tables::kMostEntries];
   Lanes totals[Tables::kMostEntries];
   Reals inverses[Tables::kMostEntries];
-  tables.complete(cell[0], totals);
-  for (const ClassInCell& outcome : cell.subspan(1)) {
-    tables.complete(outcome, table);
-    for (size_t e = 0; e < tables.entries(); ++e) totals[e] += table[e];
+  const size_t classes = Classes == 0 ? cell.size() : Classes;
+  for (size_t c = 0; c < classes; ++c) {
+    Lanes* const table = kept[Classes == 0 ? 0 : c];
+    tables.complete(cell[c], table);
+    for (size_t e = 0; e < tables.entries(); ++e)
+      totals[e] = c == 0 ? table[e] : totals[e] + table[e];
   }
   for (size_t e = 0; e < tables.entries(); ++e) inverses[e] = 1 / (real(totals[e]) + kNearlyZero);
   Reals sum{};
-  for (const ClassInCell& outcome : cell) {
-    tables.complete(outcome, table);
+  for (size_t c = 0; c < classes; ++c) {
+    Lanes* const table = kept[Classes == 0 ? 0 : c];
+    if (Classes == 0) tables.complete(cell[c], table);
     Reals gain{};
     for (size_t e = 0; e < tables.entries(); ++e) {
       const Reals n = real(table[e]);
-      gain = multiply_add(n, log_from_above(n * inverses[e] * outcome.inverse_share), gain);
+      gain = multiply_add(n, log_from_above(n * inverses[e] * cell[c].inverse_share), gain);
     }
     sum += gain;
   }
@@ -130,24 +132,49 @@ FSEE_INLINE Reals sum_of_squares(const Tables& tables, const ClassInCell& common
   return sum;
 }
 
+// n ln n for n below 16, in units of 1 / `kTinyScale`: its low bytes, and its high bytes.
+constexpr float kTinyScale = 1600;
+constexpr auto kTinyNLogN = [] {
+  constexpr std::array kUnits{0,     0,     2218,  5273,  8872,  12876, 17201, 21794,
+                              26617, 31640, 36841, 42203, 47710, 53351, 59115, 64993};
+  std::array<std::array<std::uint8_t, kUnits.size()>, 2> bytes{};
+  for (size_t n = 0; n < kUnits.size(); ++n)
+    bytes[0][n] = kUnits[n] & 0xff, bytes[1][n] = kUnits[n] >> 8;
+  return bytes;
+}();
+
+// The gain of a cell of two classes and under 16 rows, from that table, plus its rounding. A lane's
+// bytes hold an entry's rows of each class, and their sum.
 template <class Tables>
-FSEE_INLINE void add_bounds(const PairCounts& counts, std::span<const ClassInCell> cell,
-                            size_t part, std::span<Reals> gains) {
-  const float over_4pq = kRoughSlack / 4 * cell[0].inverse_share * cell[1].inverse_share;
-  if (cell.size() > 2) {
-    for (size_t t = 0; t < gains.size(); ++t)
-      gains[t] += close_bound(Tables{counts, t, part}, cell);
-  } else if (counts.coarsely) {
-    // For class shares p <= q, `quick_bound`'s term 9 / 16ab is at most 9 / 4p(2 + q) <= 0.9 / p.
-    const Reals scale = all(over_4pq + kRoughSlack * 0.9F * cell[1].inverse_share);
-    for (size_t t = 0; t < gains.size(); ++t)
-      gains[t] =
-          multiply_add(sum_of_squares(Tables{counts, t, part}, cell[0], cell[1]), scale, gains[t]);
-  } else {
-    for (size_t t = 0; t < gains.size(); ++t)
-      gains[t] = multiply_add(quick_bound(Tables{counts, t, part}, cell[0], cell[1]), all(over_4pq),
-                              gains[t]);
+FSEE_INLINE Reals tiny_bound(const Tables& tables, const ClassInCell& common,
+                             const ClassInCell& rare) {
+  Lanes commons[Tables::kMostEntries];
+  Lanes rares[Tables::kMostEntries];
+  tables.complete(common, commons);
+  tables.complete(rare, rares);
+  const Row rows = common.rows + rare.rows;
+  const auto whole = Lanes{} + (common.rows | rare.rows << 8 | rows << 16);
+  Lanes low = -look_up(kTinyNLogN[0], whole);
+  Lanes high = -look_up(kTinyNLogN[1], whole);
+  for (size_t e = 0; e < tables.entries(); ++e) {
+    const auto bytes = commons[e] | rares[e] << 8 | (commons[e] + rares[e]) << 16;
+    low += look_up(kTinyNLogN[0], bytes), high += look_up(kTinyNLogN[1], bytes);
   }
+  return real(low + (high << 8) + (rows / 2 + 2)) * (1 / kTinyScale);
+}
+
+// The bound on what one cell gains from one vector of pairs.
+template <Bound Kind, class Tables>
+FSEE_INLINE Reals bound_of(const Tables& tables, std::span<const ClassInCell> cell) {
+  if (kLooksUp && cell.size() == 2 && cell[0].rows + cell[1].rows < kTinyNLogN[0].size())
+    return tiny_bound(tables, cell[0], cell[1]);
+  if (Kind == Bound::kClose)
+    return cell.size() == 2 ? close_bound<2>(tables, cell) : close_bound<0>(tables, cell);
+  const float over_4pq = kRoughSlack / 4 * cell[0].inverse_share * cell[1].inverse_share;
+  if (Kind == Bound::kQuick) return quick_bound(tables, cell[0], cell[1]) * over_4pq;
+  // For class shares p <= q, `quick_bound`'s term 9 / 16ab is at most 9 / 4p(2 + q) <= 0.9 / p.
+  return sum_of_squares(tables, cell[0], cell[1]) *
+         (over_4pq + kRoughSlack * 0.9F * cell[1].inverse_share);
 }
 
 // How many of the tile's features it takes to cover the `wanted` pairs in one vector of the batch.
@@ -170,42 +197,41 @@ FSEE_INLINE PairSet by_planes(const PairCounts& counts, const auto& screen) {
   return screen.template operator()<kAnyPlanes, kAnyPlanes>();
 }
 
-template <size_t TilePlanes, size_t BatchPlanes>
+template <Bound Kind, class Tables>
 FSEE_TARGET PairSet screen_tables(const PairCounts& counts, const PairGains& needed,
                                   PairSet wanted) {
-  using Tables = PairTables<TilePlanes, BatchPlanes>;
+  constexpr PairSet kVector = (PairSet{1} << kWidth) - 1;
   PairSet passed = 0;
   for (size_t part = 0; part < kParts; ++part) {
     const size_t features = features_in(wanted, part);
     if (features == 0) continue;
+    const auto first_pair = [&](size_t t) { return t * kBatchFeatures + part * kWidth; };
     Reals gains[kTileFeatures] = {};
     for (size_t from = 0; const size_t end : counts.cell_ends) {
-      add_bounds<Tables>(counts, counts.classes.subspan(from, end - from), part, {gains, features});
+      for (size_t t = 0; t < features; ++t) {
+        if (Kind == Bound::kCoarse || (wanted >> first_pair(t) & kVector) != 0)
+          gains[t] +=
+              bound_of<Kind>(Tables{counts, t, part}, counts.classes.subspan(from, end - from));
+      }
       from = end;
     }
     for (size_t t = 0; t < features; ++t) {
-      const size_t first = t * kBatchFeatures + part * kWidth;
       Reals need;
-      std::memcpy(&need, &needed[first], sizeof need);
-      PairSet open = (wanted >> first) & lanes_at_least(gains[t], need);
-      // Pairs that pass `quick_bound` must also pass the tighter `close_bound`.
-      if (open != 0 && !counts.coarsely) {
-        Reals gain{};
-        for (size_t from = 0; const size_t end : counts.cell_ends) {
-          gain += close_bound(Tables{counts, t, part}, counts.classes.subspan(from, end - from));
-          from = end;
-        }
-        open &= lanes_at_least(gain, need);
-      }
-      passed |= open << first;
+      std::memcpy(&need, &needed[first_pair(t)], sizeof need);
+      passed |= PairSet{lanes_at_least(gains[t], need)} << first_pair(t);
     }
   }
-  return passed;
+  return passed & wanted;
 }
 
 FSEE_TARGET PairSet screen_pairs(const PairCounts& counts, const PairGains& needed,
                                  PairSet wanted) {
   return by_planes(counts, [&]<size_t TilePlanes, size_t BatchPlanes>() {
-    return screen_tables<TilePlanes, BatchPlanes>(counts, needed, wanted);
+    using Tables = PairTables<TilePlanes, BatchPlanes>;
+    if (counts.bound == Bound::kClose || counts.classes.size() != 2 * counts.cell_ends.size())
+      return screen_tables<Bound::kClose, Tables>(counts, needed, wanted);
+    return counts.bound == Bound::kQuick
+               ? screen_tables<Bound::kQuick, Tables>(counts, needed, wanted)
+               : screen_tables<Bound::kCoarse, Tables>(counts, needed, wanted);
   });
 }

@@ -10,7 +10,8 @@
 //   signs(v)                the top bit of each byte
 //   rough_inverse(v)        1 / v, to 11 bits or more
 //   multiply_add(a, b, c)   a b + c, fused or not
-//   lanes_at_least(a, b)    a bit for each lane in which a >= b
+//   look_up(t, v)           t[a] + t[b] - t[c], for each lane's three low bytes; quick if
+//   `kLooksUp` lanes_at_least(a, b)    a bit for each lane in which a >= b
 
 constexpr size_t kWidth = Wide::kWidth;
 using Signed = Wide::Signed;

@@ -31,3 +31,11 @@ FSEE_INLINE unsigned lanes_at_least(Reals a, Reals b) {
   for (size_t j = 0; j < Wide::kWidth; ++j) lanes |= static_cast<unsigned>(a[j] >= b[j]) << j;
   return lanes;
 }
+
+// Byte by byte, a lookup is slower than the logarithms that it would replace.
+constexpr bool kLooksUp = false;
+FSEE_INLINE Lanes look_up(const std::array<std::uint8_t, 16>& table, Lanes v) {
+  for (size_t j = 0; j < Wide::kWidth; ++j)
+    v[j] = table[v[j] & 15] + table[v[j] >> 8 & 15] - table[v[j] >> 16 & 15];
+  return v;
+}

@@ -1,6 +1,8 @@
 // Tuning constants for counting contingency tables and for the G test, each with its trade-off.
 #pragma once
 
+#include <array>
+
 #include "fsee/base/types.hpp"
 
 namespace fsee::count {
@@ -14,6 +16,10 @@ inline constexpr double kNegligibleTerm = 1e-9;
 // Rows are sorted by several features in one pass if the number of joint values is in this range.
 // With fewer, a pass for each binary feature is as quick; with more, the writes miss the cache.
 inline constexpr double kFewestJointCodes = 8, kMostJointCodes = 8192;
+
+// A scan for a feature's loss adds up rows, and not entries, if there are under `kRowsAnEntry` rows
+// an entry, and under `kEntriesARow` entries a row to clear.
+inline constexpr size_t kRowsAnEntry = 4, kEntriesARow = 16;
 
 // To return the `top` feature subsets, a search shortlists kShortlistFactor * (top + 1) by G for
 // each size of contingency table, and stops testing a size once `kMostMisses` of them fail to make
@@ -45,10 +51,11 @@ inline constexpr size_t kCachedBatches = 16'384;
 inline constexpr size_t kStripeFeatures = 64;
 // The words counted between checks for an interrupt. With fewer, reading the clock slows a sweep.
 inline constexpr size_t kWorkACheck = 1 << 17;
-// The loosest bound on a pair's gain is tried only while it saves time. A counter rises by
-// `kCoarseMissCost` when the bound fails to rule out a block of pairs, and otherwise falls by 1.
-// Above `kMostCoarseMisses`, the bound is skipped for `kTilesARetry` blocks. No result changes.
-inline constexpr int kCoarseMissCost = 2, kMostCoarseMisses = 32;
+// A loose bound on a pair's gain is tried only while it saves time. A counter rises by the bound's
+// `kMissCosts` for each 8 pairs that it fails to rule out, and otherwise falls by 1. Above
+// `kMostMissCost`, the bound is skipped for `kTilesARetry` blocks of pairs. No result changes.
+inline constexpr std::array kMissCosts{2, 1};
+inline constexpr int kMostMissCost = 256;
 inline constexpr size_t kTilesARetry = 1024;
 // Rounding allowances in the bound on a pair's log-likelihood gain: relative, relative per class,
 // and in nats per row. They cover the worst case; more would only score more subsets exactly.

@@ -60,15 +60,14 @@ class PackedRows {
   RowGroups groups_;
   size_t first_plane_ = 0, width_ = 0;
   std::vector<Row> word_ends_;
-  std::vector<Batch> words_, margins_;
+  Aligned<Batch> words_, margins_;
 };
 
 // A mask of the lanes of a 16-feature batch whose feature positions lie in [from, end).
 Word lanes_between(size_t batch, size_t from, size_t end);
 
 // Makes room for `size`, and never shrinks, so that scratch space is cleared only once.
-template <class T>
-T* room_for(size_t size, std::vector<T>& scratch) {
+auto* room_for(size_t size, auto& scratch) {
   if (scratch.size() < size) scratch.resize(size);
   return scratch.data();
 }

@@ -13,6 +13,13 @@ bool all_equal(std::span<const int> values) {
   return std::ranges::adjacent_find(values, std::not_equal_to()) == values.end();
 }
 
+// The number of bytes that are not zero. The multiplication sums a bit for each in the top byte.
+int bytes_in_use(PairSet pairs) {
+  constexpr PairSet kLowBits = 0x0101'0101'0101'0101;
+  for (const int shift : {4, 2, 1}) pairs |= pairs >> shift;
+  return static_cast<int>((pairs & kLowBits) * kLowBits >> 56);
+}
+
 }  // namespace
 
 PairScorer::PairScorer(const Table& table, const Planes& planes, Shortlist empty)
@@ -90,19 +97,23 @@ void PairScorer::set_needed(size_t place, size_t batch) {
   }
 }
 
-// The pairs whose gain might reach the shortlist. A looser bound goes first while it mostly works.
+// The pairs whose gain might reach the shortlist. Looser bounds go first while they mostly work.
 PairSet PairScorer::screened(PairCounts& counts, PairSet wanted) {
   using namespace count;
   const auto screen_pairs = kernels().screen_pairs;
-  if (coarse_misses_ > kMostCoarseMisses) {
-    if (++tiles_ % kTilesARetry == 0) coarse_misses_ = 0;
-  } else if (classes_.size() == 2 * cell_ends_.size()) {
-    counts.coarsely = true;
+  const bool is_binary = classes_.size() == 2 * cell_ends_.size();
+  for (size_t level = 0; is_binary && wanted != 0 && level < records_.size(); ++level) {
+    auto& [miss_cost, skipped] = records_[level];
+    if (miss_cost > kMostMissCost) {
+      if (++skipped % kTilesARetry == 0) miss_cost = kMostMissCost / 2;
+      continue;
+    }
+    counts.bound = static_cast<Bound>(level);
+    const int tried = bytes_in_use(wanted);
     wanted = screen_pairs(counts, needed_, wanted);
-    coarse_misses_ =
-        wanted == 0 ? std::max(0, coarse_misses_ - 1) : coarse_misses_ + kCoarseMissCost;
-    counts.coarsely = false;
+    miss_cost = std::max(0, miss_cost + (kMissCosts[level] + 1) * bytes_in_use(wanted) - tried);
   }
+  counts.bound = Bound::kClose;
   return wanted == 0 ? 0 : screen_pairs(counts, needed_, wanted);
 }
 

@@ -41,8 +41,11 @@ class alignas(128) PairScorer final : public SubsetScorer {  // threads must not
   size_t needed_for_ = 0;  // the cache key of `needed_`, or 0 if the pairs differ in table size
   PairGains needed_{};
 
-  int coarse_misses_ = 0;
-  size_t tiles_ = 0;  // calls of `screened` while the coarse bound was switched off
+  struct Record {
+    int miss_cost = 0;
+    size_t skipped = 0;
+  };
+  std::array<Record, 2> records_{};  // of the coarse and the quick bound
 };
 
 }  // namespace fsee

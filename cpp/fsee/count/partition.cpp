@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "fsee/base/indexing.hpp"
@@ -9,14 +10,6 @@
 
 namespace fsee {
 namespace {
-
-// Where each value's rows start once they are sorted by value.
-std::vector<Row> starts(Outcome by, std::span<const Row> rows) {
-  std::vector<Row> start(by.classes);
-  for (const Row row : rows) ++start[by.codes[row]];
-  std::exclusive_scan(start.begin(), start.end(), start.begin(), Row{0});
-  return start;
-}
 
 // Each row's joint code. The last feature is the top digit, to match sorting by each in turn.
 std::vector<Code> joint_codes(const Table& table, const Subset& features) {
@@ -69,16 +62,33 @@ class Tally {
 
 }  // namespace
 
-Partition::Partition(Outcome outcome)
-    : Partition(outcome, numbers_below<Row>(outcome.codes.size())) {}
+Partition::Partition(Outcome outcome) {
+  sort_by_outcome(outcome, std::views::iota(Row{0}, static_cast<Row>(outcome.codes.size())));
+}
 
-Partition::Partition(Outcome outcome, std::span<const Row> rows) : rows_(rows.size()) {
-  std::vector<Row> cursor = starts(outcome, rows);
-  for (const Row row : rows) rows_[cursor[outcome.codes[row]]++] = row;
-  for (int value = 0; value < outcome.classes; ++value) {
-    if (cursor[value] > first_row(groups_.size())) {
-      groups_.push_back({cursor[value], static_cast<Code>(value)});
+Partition::Partition(Outcome outcome, std::span<const Row> rows) { sort_by_outcome(outcome, rows); }
+
+void Partition::sort_by_outcome(Outcome outcome, const auto& rows) {
+  rows_.resize(rows.size());
+  std::vector<Row> cursor(outcome.classes);
+  if (outcome.classes == 2) {  // keeps the cursors in registers
+    Row one = rows.size();
+    for (const Row row : rows) one -= outcome.codes[row];
+    Row zero = 0;
+    for (const Row row : rows) {
+      const Code is_one = outcome.codes[row];
+      rows_[zero + (one - zero) * is_one] = row;
+      one += is_one, zero += 1 - is_one;
     }
+    cursor = {zero, one};
+  } else {
+    for (const Row row : rows) ++cursor[outcome.codes[row]];
+    std::exclusive_scan(cursor.begin(), cursor.end(), cursor.begin(), Row{0});
+    for (const Row row : rows) rows_[cursor[outcome.codes[row]]++] = row;
+  }
+  for (int value = 0; value < outcome.classes; ++value) {
+    if (cursor[value] > first_row(groups_.size()))
+      groups_.push_back({cursor[value], static_cast<Code>(value)});
   }
   if (!rows.empty()) cells_.push_back({static_cast<Row>(groups_.size()), 0});
 }
@@ -227,7 +237,38 @@ Loss Partition::loss() const {
   return loss;
 }
 
+// Adds what each row changes in n ln n, so that empty entries cost nothing.
+Loss Partition::loss_by_rows(Outcome by) const {
+  static const auto steps =
+      mapped(numbers_below<Row>(NLogN::kTabled - 1),
+             [n_log_n = NLogN()](Row n) { return n_log_n(n + 1) - n_log_n(n); });
+  thread_local std::vector<Row> counts;
+  const Loss* const step = steps.data();
+  const Code* const codes = by.codes.data();
+  counts.assign((cells_.size() + groups_.size()) * by.classes, 0);
+  Row* next = counts.data();
+  Loss loss = 0;
+  const Row* row = rows_.data();
+  for (Row g = 0; const Cell& cell : cells_) {
+    Row* const in_cell = std::exchange(next, next + by.classes);
+    for (; g < cell.end; ++g, next += by.classes) {
+      for (const Row* const end = rows_.data() + groups_[g].end; row < end; ++row) {
+        const Code code = codes[*row];
+        loss += step[in_cell[code]++] - step[next[code]++];
+      }
+    }
+  }
+  return loss;
+}
+
 Loss Partition::loss_with(Outcome by) const {
+  const size_t entries = groups_.size() * by.classes;
+  const auto is_small = [&](size_t cell) { return cell_size(cell) < NLogN::kTabled - 1; };
+  if (rows_.size() < count::kRowsAnEntry * entries &&
+      entries < count::kEntriesARow * rows_.size() &&
+      (rows_.size() < NLogN::kTabled - 1 ||
+       std::ranges::all_of(std::views::iota(size_t{0}, cells_.size()), is_small)))
+    return loss_by_rows(by);
   const NLogN n_log_n;
   Tally in_group(by.classes);
   Tally in_cell(by.classes);
@@ -243,6 +284,56 @@ Loss Partition::loss_with(Outcome by) const {
     in_cell.drain([&](Code, Row count) { loss += n_log_n(count); });
   }
   return loss;
+}
+
+Tabulator::Tabulator(const Table& table, const Partition& partition)
+    : table_(table), partition_(partition) {
+  const size_t groups = partition.groups().size();
+  if (static_cast<double>(groups) > count::kMostJointCodes ||
+      2 * partition.rows().size() < table.rows())
+    return;
+  groups_.assign(table.rows(), static_cast<Code>(groups));
+  for (size_t g = 0; g < groups; ++g) {
+    for (const Row row : partition.rows_of(g)) groups_[row] = static_cast<Code>(g);
+  }
+}
+
+Partition Tabulator::operator()(const Subset& features) const {
+  const size_t width = partition_.groups().size() + 1;
+  const double size = cell_count(features, table_.arities()) * static_cast<double>(width);
+  if (groups_.empty() ||
+      size > std::min(count::kMostJointCodes, static_cast<double>(groups_.size())))
+    return partition_.refined(table_, features);
+  // Successive rows add to different copies of the table, so that none waits for the last.
+  constexpr size_t kCopies = 4;
+  constexpr size_t kRowsAtOnce = 1024;
+  std::vector<std::array<Row, kCopies>> counts(static_cast<size_t>(size));
+  std::array<Code, kRowsAtOnce> entries{};
+  for (size_t first = 0; first < groups_.size(); first += kRowsAtOnce) {
+    const size_t rows = std::min(kRowsAtOnce, groups_.size() - first);
+    std::copy_n(&groups_[first], rows, entries.begin());
+    for (auto unit = static_cast<Code>(width); const int feature : features) {
+      const Code* const codes = &table_.column(feature)[first];
+      for (size_t i = 0; i < rows; ++i) entries[i] += unit * codes[i];
+      unit *= table_.arity(feature);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < rows; ++i) ++counts[entries[i]][i % kCopies];
+  }
+  Partition counted;
+  Row end = 0;
+  for (size_t first = 0; first < counts.size(); first += width) {
+    for (Row g = 0; const Partition::Cell& cell : partition_.cells()) {
+      for (; g < cell.end; ++g) {
+        const Row rows = sum_of<Row>(counts[first + g], std::identity());
+        if (rows > 0) counted.groups_.push_back({end += rows, partition_.groups()[g].outcome});
+      }
+      const auto groups = static_cast<Row>(counted.groups_.size());
+      if (groups > counted.first_group(counted.cells_.size()))
+        counted.cells_.push_back({groups, cell.stratum});
+    }
+  }
+  return counted;
 }
 
 }  // namespace fsee

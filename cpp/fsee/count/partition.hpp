@@ -57,12 +57,31 @@ class Partition {
   }
 
  private:
+  friend class Tabulator;
+
+  void sort_by_outcome(Outcome outcome, const auto& rows);
+  Loss loss_by_rows(Outcome by) const;
   void refine_in_two(std::span<const Code> by, Partition& into) const;
   void append_cell(const Partition& from, size_t cell, Row stratum);
 
   std::vector<Row> rows_;
   std::vector<Group> groups_;
   std::vector<Cell> cells_;
+};
+
+// Refines one partition by many sets of features, for tests that read only the groups' sizes.
+class Tabulator {
+ public:
+  // Both must outlive this.
+  Tabulator(const Table& table, const Partition& partition);
+
+  // As `Partition::refined`, but a small table is counted and not sorted, and so has no `rows()`.
+  Partition operator()(const Subset& features) const;
+
+ private:
+  const Table& table_;
+  const Partition& partition_;
+  std::vector<Code> groups_;  // each row's group, or one past the last if it is in none
 };
 
 }  // namespace fsee

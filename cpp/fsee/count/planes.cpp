@@ -57,13 +57,14 @@ void Planes::fill_page(const Table& table, size_t first_batch) {
 
   constexpr size_t kWordsAtOnce = 8;
   const size_t words = ceil_div(table.rows(), kWordBits);
-  std::vector<Batch>& page = pages_[ranges_[first_batch].first / kWordBits];
-  page.resize(words * kWordBits);
+  Aligned<Batch>& page = pages_[ranges_[first_batch].first / kWordBits];
+  page.reserve(words * kWordBits);
   std::vector<std::array<Batch, kWordBits>> gathered(kWordsAtOnce);
   const auto in_order = numbers_below<Row>(kWordBits);
   const auto transpose = kernels().transpose_batches;
   for (size_t first = 0; first < words; first += kWordsAtOnce) {
     const size_t count = std::min(kWordsAtOnce, words - first);
+    page.resize((first + count) * kWordBits);  // cleared just before it is written, in the cache
     for (const auto [from, stride, plane, lane] : sources) {
       for (size_t w = 0; w < count; ++w) gathered[w][plane].lane[lane] = from[(first + w) * stride];
     }

@@ -2,6 +2,7 @@
 // commonest, whose count follows by subtraction, has a bit plane: one indicator bit a row.
 #pragma once
 
+#include "fsee/base/aligned.hpp"
 #include "fsee/data/table.hpp"
 
 namespace fsee {
@@ -36,7 +37,7 @@ class Planes {
   Subset features_;
   size_t padding_;
   std::vector<Range> ranges_;
-  std::vector<std::vector<Batch>> pages_;
+  std::vector<Aligned<Batch>> pages_;
 };
 
 // The `features` of up to 16 values, in the quickest order for scoring subsets: more values first,

@@ -125,25 +125,24 @@ std::vector<Link> calibrate(const Table& table, const Partition& given, const Sh
   }
   std::sort(queue.begin(), queue.end());
 
-  std::map<double, int> misses;  // subsets that missed the top, by size of table
-  std::vector<Link> best;
+  std::map<double, int> misses;      // subsets that missed the top, by size of table
+  std::multimap<double, Link> best;  // equal keys stay in their order of arrival
+  const Tabulator tabulate(table, given);
   for (const auto& [guess, entry] : queue) {
     const Subset& subset = entry->second;
     int& missed = misses[shortlist.size_of(subset)];
-    const double bar = best.size() < settings.top ? settings.max_log_p : best.back().log_p;
+    const double bar =
+        best.size() < settings.top ? settings.max_log_p : best.rbegin()->second.log_p;
     if (!by_statistic && (missed >= kMostMisses || best_possible_log_p(statistic(*entry)) > bar))
       continue;
     checkpoint();
-    const Significance test = significance(table, given, subset);
+    const Significance test = significance(tabulate(subset));
     missed += static_cast<int>(test.log_p > bar);
     if (test.log_p > settings.max_log_p) continue;
-    const auto place = std::find_if(best.begin(), best.end(), [&](const Link& other) {
-      return !by_statistic && test.log_p < other.log_p;
-    });
-    best.insert(place, Link::of(subset, test));
-    if (best.size() > settings.top) best.pop_back();
+    best.emplace(by_statistic ? 0 : test.log_p, Link::of(subset, test));
+    if (best.size() > settings.top) best.erase(std::prev(best.end()));
   }
-  return best;
+  return mapped(best, [](const auto& entry) { return entry.second; });
 }
 
 }  // namespace

@@ -52,6 +52,20 @@ Word matches(const Code* codes, Code value) {
   return folded(low) | folded(high) << 16;
 }
 
+// Each feature's highest code. Short rows are taken several at a time, to fill the vectors.
+std::vector<Code> highest_codes(std::span<const Code> rows, size_t width) {
+  std::vector<Code> highest(
+      std::min(rows.size(), width * ceil_div(kFeaturesAtOnce * kTurned, width)));
+  for (size_t first = 0; first < rows.size(); first += highest.size()) {
+    const size_t count = std::min(highest.size(), rows.size() - first);
+    for (size_t i = 0; i < count; ++i) highest[i] = std::max(highest[i], rows[first + i]);
+  }
+  for (size_t i = highest.size(); i-- > width;)
+    highest[i - width] = std::max(highest[i - width], highest[i]);
+  highest.resize(width);
+  return highest;
+}
+
 }  // namespace
 
 void require_outcome(Outcome outcome, size_t rows) {
@@ -97,9 +111,11 @@ void Table::set_bits(int feature, size_t from_row) {
       ++frequencies[column[row++]];
       continue;
     }
-    for (size_t value = 0; value < values; ++value) {
-      words[value] = matches(&column[row], value);
-      frequencies[value] += ones_in(words[value]);
+    words[0] = ~Word{0}, frequencies[0] += kWordBits;
+    for (size_t value = 1; value < values; ++value) {
+      words[0] ^= words[value] = matches(&column[row], value);
+      const Row ones = ones_in(words[value]);
+      frequencies[value] += ones, frequencies[0] -= ones;
     }
     row += kWordBits;
   }
@@ -118,7 +134,7 @@ void Table::append(std::span<const Code> codes) {
   require(values_.empty(), "a table that keeps values takes no more rows");
   require(codes.size() % width == 0, "the rows do not have the table's number of features");
   require(rows_ + added <= kMaxRows, "fsee takes at most 100,000,000 rows");
-  for (size_t r = 0; r < added; ++r) require_state(codes.subspan(r * width, width), arities_);
+  if (added > 0) require_state(highest_codes(codes, width), arities_);
 
   for (size_t first = 0; first < width; first += kFeaturesAtOnce) {
     const size_t last = std::min(width, first + kFeaturesAtOnce);

@@ -29,6 +29,9 @@ inline constexpr double kNearTheBar = 0.8;
 inline constexpr double kUnequalErrors = 0.01;
 // Below this p, a column of a set follows a covariate, and may stand in for it.
 inline constexpr double kFollowsCovariate = 0.001;
+// The chance of taking in one of those covariates' interactions where none is real, at a cost in
+// power.
+inline constexpr double kRivalAdds = 0.05;
 
 // Principal components come from SNPs whose r^2 with each of the last `kThinningWindow` kept is
 // below `kThinned`. Otherwise they would describe blocks of linkage, and not ancestry.

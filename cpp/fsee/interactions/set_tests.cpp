@@ -115,25 +115,43 @@ void score_batch(const NullModel& model, std::span<const Subset> sets,
   for (size_t i = 0; i < sets.size(); ++i) results[i] = masked[i].result(null);
 }
 
-// A column that follows a covariate, as a SNP on X follows sex, would take the credit for that
-// covariate's interaction with the other columns. So those interactions join the null model.
-Sum with_rival_terms(const NullModel& model, Sum sum, const Subset& set, const Term& widest) {
+// The terms in which a covariate takes the place of a column of `term` that follows it.
+Sum rivals_of(const NullModel& model, const Term& term) {
   const Variables& variables = model.variables();
-  const Sum singles = mapped(widest, [](ShapedFeature factor) { return Term{factor}; });
-  for (const int covariate :
-       set.size() > 1 ? without(model.covariates(), sorted(model.study().given)) : Subset()) {
+  const Sum singles = mapped(term, [](ShapedFeature factor) { return Term{factor}; });
+  Sum rivals;
+  for (const int covariate : without(model.covariates(), sorted(model.study().given))) {
     const Variable& variable = variables[covariate];
     const ShapedFeature line{covariate, variable.resolve(Shape::kLine)};
     const Response response =
         Response::of_numbers(variable.first_function(line.shape), rows_up_to(variable.rows()));
     const auto tests = score_tests(Regression(variables, response), singles, 1);
-    for (size_t i = 0; i < widest.size(); ++i) {
-      Term rival = widest;
+    for (size_t i = 0; i < term.size(); ++i) {
+      Term rival = term;
       rival[i] = line;
       if (tests[i].log_p < std::log(kFollowsCovariate) &&
           width(variables, parts_of(rival)) <= kWidestSet)
-        sum = with(std::move(sum), sorted(rival));
+        rivals.push_back(sorted(rival));
     }
+  }
+  return rivals;
+}
+
+// A column that follows a covariate, as a SNP on X follows sex, would take the credit for that
+// covariate's interaction with the others. So such a term joins `sum` if it adds to the set's own
+// `term`, or fits better.
+Sum with_rivals(const NullModel& model, Sum sum, const Term& term) {
+  const Sum rivals = term.size() > 1 ? rivals_of(model, term) : Sum();
+  if (rivals.empty()) return sum;
+  Regression null = model.fit().refitted(sum);
+  Regression full = null.refitted(with(sum, term));
+  null.settle(), full.settle();
+  const double own = score_tests(null, {term}, 1)[0].log_p;
+  const auto alone = score_tests(null, rivals, 1);
+  const auto after = score_tests(full, rivals, 1);
+  const double bar = std::log(kRivalAdds / static_cast<double>(rivals.size()));
+  for (size_t i = 0; i < rivals.size(); ++i) {
+    if (alone[i].log_p < own || after[i].log_p < bar) sum = with(std::move(sum), rivals[i]);
   }
   return sum;
 }
@@ -237,8 +255,7 @@ std::optional<Significance> test_set(const NullModel& model, const Subset& set, 
     const Significance score = score_sets(model, {set})[0][0];
     if (score.log_p > kNearTheBar * bar) return score;
   }
-  const Sum lower =
-      with_rival_terms(model, model.with_parts(model.fit().sum(), set), set, terms.back());
+  const Sum lower = with_rivals(model, model.with_parts(model.fit().sum(), set), terms.back());
   const auto strata = complete_cases(model.study(), set);
   const auto tests_on = [&](bool normal) {
     std::vector<Significance> sums(terms.size());

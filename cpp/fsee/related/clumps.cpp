@@ -100,4 +100,26 @@ std::vector<Row> clumps_of(const Table& table, const Subset& features) {
   return linked(places, {median, 3 * large / 2});
 }
 
+std::vector<Row> runs_between_jumps(const Table& table, const Subset& features,
+                                    std::span<const Row> order) {
+  const std::vector<Place> places = places_of(table, features, 0);
+  if (places.size() < 2) return {};
+  const auto steps = numbers_below<size_t>(order.size() - 1);
+  const auto distance = [&](size_t a, size_t b) {
+    return squared_distance(places[order[a]], places[order[b]]);
+  };
+  const auto sizes = mapped(steps, [&](size_t i) { return distance(i, i + 1); });
+  const float least_jump = kJump * sorted(sizes)[sizes.size() / 2];
+  const auto jumps = filtered(sizes, [&](float size) { return size > least_jump; });
+  const double far = mean_of(
+      mapped(steps, [&](size_t i) { return distance(i, (i + order.size() / 2) % order.size()); }));
+  if (jumps.size() < kFewestUnits || sum_of(jumps) < kJumpShare * sum_of(sizes) ||
+      mean_of(jumps) < kJumpShare * far)
+    return {};
+  std::vector<Row> firsts(order.size(), order[0]);
+  for (const size_t i : steps)
+    firsts[order[i + 1]] = sizes[i] > least_jump ? order[i + 1] : firsts[order[i]];
+  return firsts;
+}
+
 }  // namespace fsee

@@ -58,6 +58,10 @@ inline constexpr size_t kLargestClump = 16;
 // Rows are linked up to this many times the usual squared distance to the nearest. More merges
 // clumps.
 inline constexpr float kClumpReach = 3;
+// In a series, a squared step of `kJump` times the median is a jump. Jumps part subjects if they
+// make `kJumpShare` of all movement, and go that share of the way to a far row.
+inline constexpr float kJump = 5;
+inline constexpr double kJumpShare = 1.0 / 3;
 inline constexpr int kClumpTrees = 6;  // more miss fewer links, and take longer
 
 // A row is between two others if their directions from it have a cosine within this of -1, which

@@ -53,7 +53,7 @@ class RelationSearch {
                !lists_equal_rows_together(table_, target_, watched_, order)) {
       confirm(std::move(series->kinship), series->slow);
     }
-    if (searches && !has_subjects()) find_unnamed(order);
+    if (searches && !has_subjects()) find_unnamed(order, series ? series->slow : Subset());
     choose_blocks();
     return std::move(found_);
   }
@@ -87,7 +87,7 @@ class RelationSearch {
     });
   }
 
-  void find_unnamed(std::span<const Row> order) {
+  void find_unnamed(std::span<const Row> order, const Subset& slow) {
     const auto holds = [&](const std::vector<Row>& subjects) {
       if (!subjects.empty()) confirm({Kind::kSubjects, Chains::of_units(subjects, order)}, {});
       return has_subjects();
@@ -98,6 +98,7 @@ class RelationSearch {
     for (const int feature : watched_) {
       if (holds(places_in_periods(table_, watched_, Compared(table_, feature), order))) return;
     }
+    if (holds(runs_between_jumps(table_, slow, order))) return;
     // A series has clumps and lasting profiles of its own, which its stretches hold already.
     if (found_.relation.kinships.empty() && !holds(profiles_of(table_, watched_)))
       holds(clumps_of(table_, watched_));

@@ -16,6 +16,9 @@ constexpr double kWalkGrowth = 4;
 // the change to this power to a sum's variance: 1.65 times for two random walks.
 constexpr double kOverlapPower = 0.36;
 constexpr double kLeastFreedom = 0.25;
+// One jump, as between two subjects, shows in a contrast of every span. An aligned stretch of this
+// many rows holds nearly all of those in a series of changes.
+constexpr size_t kStretchRows = 16;
 
 double ratio_within(double above, double below, double low, double high) {
   return below > 0 ? std::clamp(above / below, low, high) : above > 0 ? high : 1;
@@ -100,16 +103,22 @@ std::vector<double> Contrasts::energies(const Floats& column) const {
 
 double Contrasts::sandwich(const Floats& column, const Floats& errors) const {
   double by_contrast = 0;
+  double by_stretch = 0;
   double by_chain = 0;
   for (size_t chain = 0; chain < chains_.count(); ++chain) {
-    double sum = 0;
-    for (const Row row : rows_of(chain)) {
-      const double score = column[row] * errors[row];
-      sum += score, by_contrast += score * score;
+    const auto rows = rows_of(chain);
+    double total = 0;
+    for (size_t first = 0; first < rows.size(); first += kStretchRows) {
+      double sum = 0;
+      for (const Row row : rows.subspan(first, std::min(kStretchRows, rows.size() - first))) {
+        const double score = column[row] * errors[row];
+        sum += score, by_contrast += score * score;
+      }
+      total += sum, by_stretch += sum * sum;
     }
-    by_chain += sum * sum;
+    by_chain += total * total;
   }
-  return std::max(by_contrast, by_chain);
+  return std::max({by_contrast, by_stretch, by_chain});
 }
 
 // Wide spans have too few contrasts to show their variance. So it is at least what the finer ones

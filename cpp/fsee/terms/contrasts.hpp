@@ -55,8 +55,8 @@ class Contrasts {
   // A rotated column's sum, and its sum of squares, in each band.
   std::vector<double> sums(const Floats& column) const;
   std::vector<double> energies(const Floats& column) const;
-  // The larger of two sandwich estimates of the variance of column . errors: by contrast and by
-  // chain.
+  // The largest of three sandwich estimates of the variance of column . errors: by contrast, by
+  // short stretch and by chain.
   double sandwich(const Floats& column, const Floats& errors) const;
   // From the errors' `energies`, after a fit that spent `leverages` of each band's contrasts.
   // Unless they may `wander`, they vary no more at the widest spans than is seen.

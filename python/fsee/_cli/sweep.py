@@ -74,12 +74,14 @@ def sweep(
     if is_bed:
         if reading != ReadOptions(ignore=reading.ignore) or group or time or independent:
             raise ValueError(
-                "A .bed file takes no --categorical, --group, --time, --independent or option for reading text."
+                "A .bed file takes no --categorical, --group, --time, --independent or option "
+                "for reading text."
             )
         data = read_genotypes(file, plink, target, given, covariate, reading.ignore, bins, workers)
     elif plink != PlinkOptions():
         raise ValueError(
-            "--pheno, --covar, --maf and --geno are for a .bed file. For a table, give --target and --covariate."
+            "--pheno, --covar, --maf and --geno are for a .bed file. For a table, give --target "
+            "and --covariate."
         )
     elif target is None:
         raise ValueError(

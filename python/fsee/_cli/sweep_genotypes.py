@@ -103,7 +103,8 @@ def _phenotypes(plink: PlinkSet, path: Path | None, target: str | None) -> tuple
     if path is None:
         if (target or _PHENOTYPE).lower() != _PHENOTYPE:
             raise ValueError(
-                "A .bed file takes no --target without --pheno: its target is the phenotype in its .fam file."
+                "A .bed file takes no --target without --pheno: its target is the phenotype in "
+                "its .fam file."
             )
         return _PHENOTYPE, plink.phenotypes
     columns = read_traits(path, plink.people, _PHENOTYPE)
@@ -130,7 +131,8 @@ def _chosen(
 ) -> Sequence[str]:
     if absent := [name for name in names if name not in columns]:
         raise ValueError(
-            f"{str(path)!r} has no column {absent[0]!r} for {flag}; it has {listed(list(columns), 8, repr)}."
+            f"{str(path)!r} has no column {absent[0]!r} for {flag}; "
+            f"it has {listed(list(columns), 8, repr)}."
         )
     return names
 
@@ -145,7 +147,7 @@ def _places(plink: PlinkSet, path: Path, names: Names, flag: str) -> set[int]:
 def _filters(
     plink: PlinkSet, rows: NDArray[np.uint32], options: PlinkOptions
 ) -> Iterator[tuple[str, NDArray[np.bool_]]]:
-    """Each reason to leave SNPs out, and the SNPs to which it applies, among the people in `rows`."""
+    """Each reason to leave SNPs out, and the SNPs to which it applies in the people `rows`."""
     counts = _core.genotype_counts(plink.genotypes, len(plink.people), rows).reshape(-1, 4)
     copies, alleles = counts[:, :_MISSING] @ [0, 1, 2], 2 * counts[:, :_MISSING].sum(axis=1)
     yield "with a negative position", plink.positions < 0
@@ -163,7 +165,8 @@ def _indicators(name: str, labels: list[str]) -> list[Floats]:
     distinct, codes = np.unique(labels, return_inverse=True)
     if len(distinct) > _MOST_LABELS:
         raise ValueError(
-            f"The covariate {name!r} has {len(distinct):,} labels, past the limit of {_MOST_LABELS}."
+            f"The covariate {name!r} has {len(distinct):,} labels, "
+            f"past the limit of {_MOST_LABELS}."
         )
     return [(codes == code).astype(float) for code in range(1, len(distinct))]
 

@@ -9,6 +9,8 @@ from fsee._threads import on_rows
 
 Codes = NDArray[np.uint16]
 
+_LONG_ROW = 2048
+
 
 def checked(
     name: str, given: ArrayLike, ndim: int, values: int = _core.MAX_ARITY
@@ -38,7 +40,17 @@ def require_entries(codes: NDArray[np.integer]) -> None:
 
 
 def highest_codes(codes: NDArray[np.integer], threads: int) -> NDArray[np.integer]:
-    return np.asarray(np.max(on_rows(lambda rows: rows.max(axis=0), codes, threads), axis=0))
+    return np.asarray(np.max(on_rows(_column_maxima, codes, threads), axis=0))
+
+
+def _column_maxima(rows: NDArray[np.integer]) -> NDArray[np.integer]:
+    """NumPy takes one row at a time, so short rows are first laid side by side."""
+    abreast, width = _LONG_ROW // max(1, rows.shape[1]), rows.shape[1]
+    if rows.flags.c_contiguous and 1 < abreast < len(rows):
+        whole = len(rows) // abreast * abreast
+        maxima = rows[:whole].reshape(-1, abreast * width).max(axis=0)
+        rows = np.concatenate([maxima.reshape(abreast, width), rows[whole:]])
+    return np.asarray(rows.max(axis=0))
 
 
 def genotype_table(

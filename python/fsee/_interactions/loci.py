@@ -35,7 +35,7 @@ def repeats_of(
 def has_neighbours(
     snps: tuple[int, ...], coding: Coding, genome: Genome, components: Floats
 ) -> bool:
-    """Whether two of the SNPs may share a chromosome, and are near or, past ancestry, correlated."""
+    """Whether two SNPs may share a chromosome, and are near or, past ancestry, correlated."""
     for pair in map(list, combinations(snps, 2)):
         chromosomes, positions = genome.chromosomes[pair], genome.positions[pair]
         if all(chromosomes) and chromosomes[0] != chromosomes[1]:

@@ -1,88 +1,122 @@
 """A linear mixed model, in which relatives' errors are alike, to retest what a search finds."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import cholesky, solve_triangular
-from scipy.optimize import minimize_scalar
 
 from fsee import _core
 from fsee._interactions.study import Floats
 
-_MOST_HERITABILITY, _HERITABILITY_STEP = 0.95, 0.05
+Matrix = NDArray[np.float32]
+
+_PROBES, _MOST_STEPS, _LEAST_OWN_VARIANCE = 32, 8, 0.02
+_SETTLED = 1
+"""The fit ends when a step would gain less than half of this in log-likelihood."""
 _COLLINEAR = 1e-4
 _SETS_AT_ONCE = 256
 
 
 class MixedModel:
-    """Errors have the covariance h K + (1 - h) I, where K is the kinship."""
+    """Errors have the covariance a K + b K² + c I, where K is the kinship, squared entry by entry.
 
-    def __init__(self, kinship: NDArray[np.float32]) -> None:
-        self._kinship = kinship
-        self._factor = kinship[:0, :0]
-        self._null, self._errors = np.empty((0, 0)), np.empty(0)
-        self.heritability = 0.0
+    Products of two SNPs are as alike in two people as the square of their kinship. So the second
+    part takes up whatever would swell the tests of all pairs, such as a family's shared home.
+    """
 
-    def fit(self, model: _core.NullModel) -> None:
-        """Estimates h by restricted maximum likelihood."""
-        columns, least = np.vstack([_orthonormal(model.basis()), _target(model)]), math.inf
+    def __init__(self, find_kinship: Callable[[], Matrix]) -> None:
+        """Nothing is worked out until a test needs it."""
+        self._kinship = cache(find_kinship)
+        self._factor: Matrix | None = None
+        self._null: tuple[Floats, Floats] | None = None
 
-        def cost(share: float) -> float:
-            nonlocal least
-            covariance = np.float32(share) * self._kinship
-            np.fill_diagonal(covariance, covariance.diagonal() + 1 - share)
-            factor = cholesky(covariance.T, lower=True, overwrite_a=True, check_finite=False)
-            whitened = _whitened(factor, columns)
-            *fixed, error = np.log(np.linalg.cholesky(whitened @ whitened.T).diagonal())
-            left = len(factor) - len(fixed)
-            if (
-                total := float(np.log(factor.diagonal()).sum() + sum(fixed) + left * error)
-            ) < least:
-                least, self._factor, self.heritability = total, factor, share
-            return total
+    def forget_terms(self) -> None:
+        """Call this after each change to the null model."""
+        self._null = None
 
-        limits = 0, _MOST_HERITABILITY
-        minimize_scalar(
-            cost, bounds=limits, method="bounded", options={"xatol": _HERITABILITY_STEP}
-        )
-        self.follow(model)
-
-    def follow(self, model: _core.NullModel) -> None:
-        """Takes up the model's terms and residuals, as it must after each change to them."""
-        self._null = _orthonormal(_whitened(self._factor, model.basis()))
-        target = _whitened(self._factor, _target(model)[None])[0]
-        self._errors = target - self._null @ target @ self._null
+    def forget_variances(self) -> None:
+        self._factor = self._null = None
 
     def tests(
         self, model: _core.NullModel, sets: Sequence[Sequence[int]]
     ) -> list[tuple[float, ...]]:
         """Each set's statistic, degrees of freedom and log p."""
+        if self._factor is None:
+            self._factor = _likeliest_factor(self._kinship(), model)
+        if self._null is None:
+            null = _orthonormal(_whitened(self._factor, model.basis()))
+            self._null = null, _beyond(null, _whitened(self._factor, _target(model)[None]))[0]
         tests = []
         for first in range(0, len(sets), _SETS_AT_ONCE):
             bases = [model.bases(each) for each in sets[first : first + _SETS_AT_ONCE]]
             flat = [basis for own in bases for basis in own]
             whitened = _whitened(self._factor, np.vstack(flat))
             parts = iter(np.split(whitened, np.cumsum([len(basis) for basis in flat])))
-            tests += [_test(self._null, self._errors, [next(parts) for _ in own]) for own in bases]
+            tests += [_test(*self._null, [next(parts) for _ in own]) for own in bases]
         return tests
+
+
+def _likeliest_factor(kinship: Matrix, model: _core.NullModel) -> Matrix:
+    """The Cholesky factor of the covariance, by average-information REML.
+
+    The traces in the likelihood's gradient come from random probes, by Hutchinson's method.
+    """
+    squared, basis = np.square(kinship), _orthonormal(model.basis())
+    probes = np.random.default_rng(0).choice([-1.0, 1.0], (_PROBES, len(kinship)))
+    variances = np.array([0.2, 0.1 / squared.diagonal().mean(), 0.7])
+
+    def times_each(rows: Floats) -> Floats:
+        narrow = rows.astype(np.float32)
+        return np.array([narrow @ kinship, narrow @ squared, rows])
+
+    probed = times_each(probes)
+    for _ in range(_MOST_STEPS):
+        covariance = np.float32(variances[0]) * kinship
+        covariance += np.float32(variances[1]) * squared
+        np.fill_diagonal(covariance, covariance.diagonal() + variances[2])
+        factor = cholesky(covariance.T, lower=True, overwrite_a=True, check_finite=False)
+        null = _orthonormal(_whitened(factor, basis))
+        whitened = _beyond(null, _whitened(factor, np.vstack([_target(model), probes])))
+        solved = _whitened(factor, whitened, back=True)
+        pulls = times_each(solved[:1])[:, 0]
+        gradient = (pulls @ solved[0] - (probed * solved[1:]).sum(axis=(1, 2)) / _PROBES) / 2
+        pulls = _beyond(null, _whitened(factor, pulls))
+        information, step = pulls @ pulls.T / 2, np.zeros(3)
+        least = np.array([0, 0, _LEAST_OWN_VARIANCE]) - variances
+        for part in [0, 1, 2] * _MOST_STEPS**2:  # Newton's step within the bounds, by coordinates
+            slope = gradient[part] - information[part] @ step
+            step[part] = max(least[part], step[part] + slope / (information[part, part] + 1e-9))
+        if gradient @ step < _SETTLED:
+            break
+        variances += step
+    return np.asarray(factor)
 
 
 def _target(model: _core.NullModel) -> Floats:
     return model.scores()[0][1]
 
 
-def _whitened(factor: NDArray[np.float32], rows: Floats) -> Floats:
-    columns = solve_triangular(factor, rows.T.astype(np.float32), lower=True, check_finite=False)
-    return np.asarray(columns.T, float)
+def _whitened(factor: Matrix, rows: Floats, back: bool = False) -> Floats:
+    """The rows times the inverse of the factor or, if `back`, of its transpose."""
+    columns = rows.T.astype(np.float32)
+    return np.asarray(
+        solve_triangular(factor, columns, int(back), True, check_finite=False).T, float
+    )
+
+
+def _beyond(basis: Floats, rows: Floats) -> Floats:
+    """What is left of `rows` after their projection on an orthonormal basis."""
+    return rows - rows @ basis.T @ basis
 
 
 def _orthonormal(rows: Floats, *known: Floats) -> Floats:
     """An orthonormal basis of what `rows` add to the orthonormal bases `known`."""
     rows = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30)
     for basis in known:
-        rows = rows - rows @ basis.T @ basis
+        rows = _beyond(basis, rows)
     values, vectors = np.linalg.eigh(rows @ rows.T)
     kept = values > _COLLINEAR
     return np.asarray((vectors[:, kept] / np.sqrt(values[kept])).T @ rows)

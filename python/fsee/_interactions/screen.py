@@ -17,9 +17,10 @@ Residuals = tuple[NDArray[np.uint32], Floats]
 """Some rows, and the score of each."""
 
 MOST_CANDIDATES = 20_000
-_PASSED_SHARE, _ROWS_SCANNED = 3e-5, 5e7
-"""The bit kernels pass this share of the sets, or as many as make that many rows to scan. More
-lose fewer sets that are only just significant, and take longer."""
+_LEAST_PASSED, _MOST_PASSED, _ROWS_SCANNED = 3e-5, 0.01, 5e7
+"""The bit kernels pass as many sets as make so many rows to scan, within these shares. More lose
+fewer sets that are only just significant, and take longer."""
+_FEWEST_PASSED, _KEPT_A_LISTED = 1000, 50
 _SAMPLED_SETS, _INFLATED = 300, 1.25
 
 
@@ -45,10 +46,11 @@ class Screening:
         self._study, self._model, self._order = study, model, order
         self._inflation = self._find_inflation()
 
-    def candidates(self, top: int, threads: int, run: Run) -> Sets:
-        study, most = self._study, MOST_CANDIDATES + top
-        scanned = max(20 * top, _ROWS_SCANNED / (study.rows + 1000))
-        share = max(_PASSED_SHARE, scanned / study.count(self._order))
+    def candidates(self, near: float, top: int, threads: int, run: Run) -> Sets:
+        """The sets whose log p is at most `near`, and enough others to list `top`."""
+        study, count, spare = self._study, self._study.count(self._order), _KEPT_A_LISTED * top
+        share = np.clip(_ROWS_SCANNED / study.rows / count, _LEAST_PASSED, _MOST_PASSED)
+        share, most = max(share, (_FEWEST_PASSED + spare) / count), MOST_CANDIDATES + spare
         # By Fisher's approximation, the root of a chi-squared variable has a variance of a half.
         bar = -NormalDist().inv_cdf(share) / math.sqrt(2) if share < 0.25 else 0
         found = []
@@ -60,7 +62,9 @@ class Screening:
                     *walk, coding.missing, residuals, bar, self._inflation, threads=threads
                 )
                 screen.table = coding.table
-                found.append(np.unique(run(screen), axis=0)[:most, 1:])
+                best = np.unique(run(screen), axis=0)[:most]
+                is_near = best[:, 0] <= near * self._inflation * _core.LOSS_A_NAT
+                found.append(best[: np.count_nonzero(is_near) + spare, 1:])
         return np.unique(np.concatenate(found), axis=0)
 
     def tests(self, sets: Sets) -> Floats:

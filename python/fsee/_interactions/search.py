@@ -68,8 +68,7 @@ class _Search:
         for each in self._sets(order, top):
             (linked if self._is_linked(each) else sets).append(each)
         significant = sum(each.log_p <= study.bar(order) for each in sets)
-        heritability = None if self._mixed is None else self._mixed.heritability
-        adjustment = Adjustment(len(self._components), len(leads), heritability, scale)
+        adjustment = Adjustment(len(self._components), len(leads), self._mixed is not None, scale)
         sets, warnings = sets[: max(top, significant)], list(dict.fromkeys(self._warnings))
         return Findings(
             order, sets, linked, smaller, singles, scores[:, 1, 2], adjustment, warnings
@@ -79,7 +78,7 @@ class _Search:
         from fsee._interactions.mixed import MixedModel  # SciPy is slow to import
 
         if self._study.rows <= MOST_RELATIVES:
-            self._mixed = MixedModel(ancestry.kinship())
+            self._mixed = MixedModel(ancestry.kinship)
         else:
             self._warnings.append(
                 f"Some people are related, and the mixed model takes at most {MOST_RELATIVES:,} "
@@ -154,26 +153,26 @@ class _Search:
             column = (self._study.features[place],)
             if (test := model.test(column, bar)) is not None and test[2] <= bar:
                 found[column] = Finding(column, *test, effect=model.effect(column))
-        singles = list(found.values())
-        if self._mixed is not None:
-            self._mixed.fit(model)
-            singles = self._under_kinship(singles)
-        model.change([lead.features for lead in leads], [])
+        singles = self._under_kinship(list(found.values()))
+        self._change(added=[lead.features for lead in leads])
         if self._mixed is not None and leads:
-            self._mixed.fit(model)
+            self._mixed.forget_variances()
         return sorted((each for each in singles if each.log_p <= bar), key=_evidence)
 
     def _under_kinship(self, found: Sequence[Finding]) -> list[Finding]:
-        """Each finding with the weaker of its test and the mixed model's."""
-        if self._mixed is None:
+        """Each finding with the mixed model's test, less what a refit took from its score test."""
+        if self._mixed is None or not found:
             return list(found)
-        tests = self._mixed.tests(self._model, [each.features for each in found])
-        return [
-            replace(each, statistic=statistic, freedom=freedom, log_p=log_p)
-            if log_p > each.log_p
-            else each
-            for each, (statistic, freedom, log_p) in zip(found, tests, strict=True)
-        ]
+        sets, retested = [each.features for each in found], []
+        scores = self._model.score_tests(np.array(sets))[:, 0, 2].tolist()
+        for each, score, test in zip(
+            found, scores, self._mixed.tests(self._model, sets), strict=True
+        ):
+            share = each.log_p / min(score, each.log_p)
+            retested.append(
+                replace(each, statistic=test[0], freedom=test[1], log_p=share * test[2])
+            )
+        return retested
 
     def _sets(self, order: int, top: int) -> list[Finding]:
         """The significant sets, which join the model, and then at least `top` others if any are."""
@@ -181,7 +180,10 @@ class _Search:
         others: list[Finding] = []
         screening = Screening(self._study, self._model, order)
         while unexplained := self._model.unexplained:
-            pool, before = screening.candidates(top, self._threads, self._run), len(found)
+            pool, before = (
+                screening.candidates(self._near(order), top, self._threads, self._run),
+                len(found),
+            )
             others, is_full = self._take_findings(pool, screening, found, top)
             is_sharper = self._model.unexplained < _RESCREEN * unexplained
             if len(found) in (before, _MOST_FINDINGS) or not (is_full or is_sharper):
@@ -197,7 +199,7 @@ class _Search:
         """
         study, model, others = self._study, self._model, list[Finding]()
         bar = study.bar(pool.shape[1])
-        near = _NEAR_THE_BAR[study.genome is not None] * bar
+        near = self._near(pool.shape[1])
         for each in found:
             pool = pool[~self._listed_with(np.array(each.features), pool)]
         pool, log_ps = _best_first(pool, screening)
@@ -227,6 +229,9 @@ class _Search:
         others = sorted(others, key=_evidence)[:top]
         return [replace(each, effect=model.effect(each.features)) for each in others], is_full
 
+    def _near(self, order: int) -> float:
+        return _NEAR_THE_BAR[self._study.genome is not None] * self._study.bar(order)
+
     def _listed_with(self, features: Sets, pool: Sets) -> NDArray[np.bool_]:
         """Which sets a finding stands for. In a table, a correlated set may still add to it."""
         if self._study.genome is None:
@@ -247,7 +252,8 @@ class _Search:
         return kept
 
     def _tested(self, features: tuple[int, ...], screening: Screening) -> Finding:
-        bar = self._study.bar(len(features))
+        # A mixed model explains more of the target, so a set may be significant only under it.
+        bar = (self._study.bar if self._mixed is None else self._near)(len(features))
         if (test := self._model.test(features, bar)) is None:  # too wide for any but its table
             return Finding(features, *screening.tests(np.array([features]))[0].tolist())
         finding = Finding(features, *test)
@@ -258,7 +264,7 @@ class _Search:
     ) -> None:
         self._model.change(added, removed)
         if self._mixed is not None:
-            self._mixed.follow(self._model)
+            self._mixed.forget_terms()
 
     def _is_linked(self, finding: Finding) -> bool:
         study = self._study
@@ -269,8 +275,8 @@ class _Search:
 
 _TOO_MANY = f"The search stopped at {_MOST_FINDINGS} findings, and there may be more."
 _CROWDED = (
-    f"Over {_MOST_FAILURES} sets looked significant and failed their retest, and the search stopped "
-    "there. A fainter set may be missed."
+    f"Over {_MOST_FAILURES} sets looked significant and failed their retest, and the search "
+    "stopped there. A fainter set may be missed."
 )
 
 

@@ -92,8 +92,7 @@ class Adjustment(NamedTuple):
 
     components: int
     leads: int
-    heritability: float | None
-    """The mixed model's share of variance; None if the people are not related."""
+    mixed_model: bool
     scale: str | None
     """The function of the trait that was fitted, if it was not fitted as it is."""
 

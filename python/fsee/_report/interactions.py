@@ -6,10 +6,12 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fsee import _core
 from fsee._interactions.study import ALPHA, Finding, Findings, Study
@@ -21,7 +23,19 @@ from fsee._report.sections import Document, Notes, Plot, Section, Table, how_rea
 _ROWS_A_CELL = 5
 _SETS_DRAWN, _CLASSES_DRAWN = 3, 20
 _SINGLES_SHOWN = 10
-_NUMBERS = "Rank", "Effect", "Error", "Chi2", "df", "Corrected p", "Repeats"
+_NUMBERS = "Rank", "Effect", "Error", "Explains", "Chi2", "df", "Corrected p", "Repeats"
+_MEMBER_COLUMNS = {"ID": "features", "CHR": "chromosomes", "POS": "positions"}
+_NUMBER_COLUMNS = {
+    "EFFECT": "effect",
+    "SE": "standard_error",
+    "EXPLAINED": "explained",
+    "REPEATS": "repeats",
+    "N": "complete_rows",
+    "CHISQ": "statistic",
+    "DF": "freedom",
+    "CORRECTED_P": "corrected_p",
+}
+"""The JSON key of each column of the TSV."""
 
 
 @dataclass(frozen=True)
@@ -67,24 +81,19 @@ class FindingsText:
         }
 
     def tsv(self) -> str:
-        order, has_places = self.findings.order, self.study.genome is not None
-        parts = ("ID", "CHR", "POS") if has_places else ("ID",)
-        numbers = "EFFECT", "SE", "CHISQ", "DF", "P", "LOG10_P", "CORRECTED_P", "REPEATS"
+        order = self.findings.order
+        parts = dict(islice(_MEMBER_COLUMNS.items(), 3 if self.study.genome else 1))
+        headings = [f"{heading}{i + 1}" for i in range(order) for heading in parts]
         writer = csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n")
-        writer.writerow(
-            ["KIND", *(f"{part}{i + 1}" for i in range(order) for part in parts), *numbers]
-        )
+        writer.writerow(["KIND", *headings, *_NUMBER_COLUMNS, "P", "LOG10_P"])
         for kind, found in self._lists().items():
             for each in map(self._record, found):
-                places = [
-                    each[key] for key in ("features", "chromosomes", "positions") if key in each
-                ]
-                members = [inert(part) for member in zip(*places, strict=True) for part in member]
-                log_p = each["log_p"]
-                values = (each["effect"], each["standard_error"], each["statistic"], each["freedom"],
-                          math.exp(log_p), -log_p / math.log(10), each["corrected_p"], each["repeats"])  # fmt: skip
-                cells = [*members, *[None] * (order * len(parts) - len(members))]
-                cells += [value if value is None else f"{value:.6g}" for value in values]
+                members = zip(*(each[key] for key in parts.values()), strict=True)
+                cells = [inert(part) for member in members for part in member]
+                cells += [None] * (len(headings) - len(cells))
+                numbers = [each[key] for key in _NUMBER_COLUMNS.values()]
+                numbers += [math.exp(each["log_p"]), abs(each["log_p"]) / math.log(10)]
+                cells += [None if number is None else f"{number:.9g}" for number in numbers]
                 writer.writerow([kind, *("NA" if cell is None else cell for cell in cells)])
         return text.getvalue()
 
@@ -106,6 +115,8 @@ class FindingsText:
         return record | {
             "effect": effect,
             "standard_error": error,
+            "explained": self._explained(finding),
+            "complete_rows": int(self._cells(finding.features)[1].sum()),
             "statistic": finding.statistic,
             "freedom": int(finding.freedom),
             "log_p": finding.log_p,
@@ -126,12 +137,13 @@ class FindingsText:
             yield f"Tested within each value of {listed(self._named(study.given), 10)}."
         if added.scale:
             yield f"Fitted the phenotype's {added.scale}, on which its effects add up better."
-        if added.heritability is not None:
+        if added.mixed_model:
             yield "Some people are related, so findings must also pass a mixed model."
         count = len(self._significant())
         verdict = f"{count:,} {'is' if count == 1 else 'are'}" if count else "None is"
         aside = f", besides {len(found.linked):,} of linked neighbours" if found.linked else ""
-        yield f"Searched {study.count(found.order):,} {sets_of(found.order)}. {verdict} significant at {ALPHA}{aside}."
+        searched = f"Searched {study.count(found.order):,} {sets_of(found.order)}."
+        yield f"{searched} {verdict} significant at {ALPHA}{aside}."
 
     def _table(self, title: str, found: Sequence[Finding], caption: str = "") -> Table:
         rows = [
@@ -141,6 +153,7 @@ class FindingsText:
                 self._places(each),
                 *(f"{value:.3g}" for value in each.effect or ()),
                 *[""] * 2 * (each.effect is None),
+                f"{self._explained(each):.1%}",
                 f"{each.statistic:,.1f}",
                 f"{each.freedom:,.0f}",
                 p_value(self._corrected_log_p(each), 2),
@@ -168,7 +181,7 @@ class FindingsText:
             }
             sets = {kind: [each.features for each in own] for kind, own in kinds.items()}
             singles = [each.features[0] for each in found.singles]
-            caption = "Each arc joins the SNPs of one set. Each chromosome's width is its share of the SNPs."
+            caption = "An arc joins the SNPs of one set. The SNPs are evenly spaced, in order."
             yield Plot(
                 "Along the genome", lambda: plots.genome.plot_arcs(*genome, sets, singles), caption
             )
@@ -185,16 +198,21 @@ class FindingsText:
         caption = (
             "Each column's trend, given the covariates. Columns that do nothing lie on the line."
         )
-        if found.adjustment.heritability is not None:
+        if found.adjustment.mixed_model:
             caption += " Relatives lift these tests, which come before the mixed model."
         yield Plot(
             "Single tests", lambda: plots.genome.plot_quantiles(found.single_log_ps), caption
         )
 
+    def _cells(self, features: Sequence[int]) -> tuple[NDArray[np.uint16], NDArray[np.bool_]]:
+        """The columns' codes in each row, and whether it has them all."""
+        coding = self.study.codings[0]
+        codes = np.array([_core.column_of(coding.table, feature) for feature in features])
+        known = [own != coding.missing[f] for own, f in zip(codes, features, strict=True)]
+        return codes.T, np.all(known, axis=0)
+
     def _draw(self, features: Sequence[int], title: str) -> "plots.Figure":
-        coding, target = self.study.codings[0], self.study.target
-        codes = np.column_stack([_core.column_of(coding.table, feature) for feature in features])
-        complete = (codes != [coding.missing[feature] for feature in features]).all(axis=1)
+        target, (codes, complete) = self.study.target, self._cells(features)
         cells, places = np.unique(codes[complete], axis=0, return_inverse=True)
         values = list(map(self.labels_of, features))
         labels = [
@@ -235,6 +253,11 @@ class FindingsText:
 
     def _named(self, features: Sequence[int]) -> list[str]:
         return [self.study.names[feature] for feature in features]
+
+    def _explained(self, finding: Finding) -> float:
+        """The partial R², or Cox and Snell's for classes, less what chance gives."""
+        rows = max(1, self._cells(finding.features)[1].sum())
+        return -math.expm1(-max(0.0, finding.statistic - finding.freedom) / rows)
 
     def _corrected_log_p(self, finding: Finding) -> float:
         return min(0.0, finding.log_p + math.log(self.study.count(len(finding.features))))

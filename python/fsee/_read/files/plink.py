@@ -122,18 +122,21 @@ def read_traits(path: Path, people: Sequence[tuple[str, str]], noun: str) -> dic
     for number, fields in lines.items():
         if len(fields) != width:
             raise ValueError(
-                f"Line {number:,} of {str(path)!r} has {len(fields)} fields, and the first has {width}."
+                f"Line {number:,} of {str(path)!r} has {len(fields)} fields, "
+                f"and the first has {width}."
             )
         if known.setdefault(tuple(fields[:keys]), fields[keys:]) != fields[keys:]:
             raise ValueError(f"{str(path)!r} has two lines for {' '.join(fields[:keys])!r}.")
     wanted = [person[-keys:] for person in people]
     if not (matched := Counter(person for person in wanted if person in known)):
         raise ValueError(
-            f"{str(path)!r} has none of the people in the .fam file, such as {' '.join(wanted[0])!r}."
+            f"{str(path)!r} has none of the people in the .fam file, "
+            f"such as {' '.join(wanted[0])!r}."
         )
     if (commonest := matched.most_common(1)[0])[1] > 1:
         raise ValueError(
-            f"The .fam file has {' '.join(commonest[0])!r} twice, so {str(path)!r} cannot be matched."
+            f"The .fam file has {' '.join(commonest[0])!r} twice, "
+            f"so {str(path)!r} cannot be matched."
         )
     rows = [known.get(person, [""] * len(names)) for person in wanted]
     return {

@@ -38,7 +38,7 @@ def plot_cells(
 def plot_means(
     places: NDArray[np.intp], values: NDArray[Any], cells: Sequence[str], label: str
 ) -> Figure:
-    """Plots the mean of `values` in each cell, with its 95% interval. `places` has each row's cell."""
+    """Plots the mean of `values` in each cell, with its interval. `places` has each row's cell."""
     rows = np.bincount(places)
     means = np.bincount(places, values) / rows
     margins = 1.96 * np.std(values - means[places]) / np.sqrt(rows)
