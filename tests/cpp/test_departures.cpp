@@ -11,8 +11,9 @@ using namespace fsee;
 namespace {
 
 // The sum of squares that indicators of the joint values of each of `sets` explain, and their rank.
-std::pair<double, double> explained(const Table& table, const Scores& scores, const Subset& whole,
-                                    const std::vector<Subset>& sets, int missing) {
+std::pair<double, double> sum_explained(const Table& table, const Scores& scores,
+                                        const Subset& whole, const std::vector<Subset>& sets,
+                                        int missing) {
   std::map<std::pair<size_t, size_t>, size_t> places;
   std::vector<std::pair<std::vector<size_t>, double>> rows;
   for (const Row r : scores.rows) {
@@ -37,11 +38,11 @@ std::pair<double, double> explained(const Table& table, const Scores& scores, co
 }
 
 // Scores of -1 and 1 in turn, which have no skew and need no rounding.
-Scores signs(size_t rows) {
+Scores alternating(size_t rows) {
   return {rows_up_to(rows), mapped(rows_up_to(rows), [](Row r) { return r % 2 * 2.0 - 1; })};
 }
 
-Table table_of(const std::vector<int>& arities, size_t rows, Random& random) {
+Table uniform_table(const std::vector<int>& arities, size_t rows, Random& random) {
   Table table(arities);
   table.append(random_rows(arities, rows, random));
   return table;
@@ -53,14 +54,14 @@ TEST_CASE("a departure is what a set's table adds to its margins, on complete ca
   Random random(1);
   for (const auto& arities :
        std::vector<std::vector<int>>{{3}, {2, 2}, {4, 4}, {3, 9}, {4, 3, 2}}) {
-    const Table table = table_of(arities, 600, random);
-    const Scores scores = signs(table.rows());
+    const Table table = uniform_table(arities, 600, random);
+    const Scores scores = alternating(table.rows());
     const Subset set = first_features(arities.size());
     for (const int missing : {-1, 2}) {
       const Study study{table, std::vector(arities.size(), missing)};
-      const auto [full, cells] = explained(table, scores, set, {set}, missing);
+      const auto [full, cells] = sum_explained(table, scores, set, {set}, missing);
       const auto [parts, rank] =
-          explained(table, scores, set, subsets_of(set, set.size() - 1), missing);
+          sum_explained(table, scores, set, subsets_of(set, set.size() - 1), missing);
       const Significance test = Departures(study, scores).of(set)[0];
       CHECK(test.expected == cells - rank);
       CHECK(std::abs(test.statistic - (full - parts)) < 0.02);
@@ -75,8 +76,8 @@ TEST_CASE("the screen passes each pair whose departure reaches the bar, and few 
        {std::array{40, 2, 300}, {40, 4, 900}, {24, 6, 900}, {280, 3, 400}}) {
     std::vector<int> arities(features, values);
     arities[0] = 2;
-    const Table table = table_of(arities, rows, random);
-    const Scores scores = signs(rows);
+    const Table table = uniform_table(arities, rows, random);
+    const Scores scores = alternating(rows);
     const Study study{table,
                       mapped(first_features(features), [&](int f) { return f % 3 == 0 ? 2 : -1; })};
     constexpr double kBar = 1;
@@ -102,7 +103,7 @@ TEST_CASE("the screen passes each pair whose departure reaches the bar, and few 
 
 TEST_CASE("the screen finds a triple within each value of a given column") {
   Random random(3);
-  const Table table = table_of(std::vector(30, 3), 2000, random);
+  const Table table = uniform_table(std::vector(30, 3), 2000, random);
   const auto values = mapped(rows_up_to(table.rows()), [&](Row r) {
     const auto row = table.row(r);
     return (row[0] + row[4] + row[11] + row[20]) % 3 + 2 * row[5] + 3 * random.uniform();

@@ -163,6 +163,17 @@ def test_a_bad_time_is_refused(time, message):
         Selector().fit(*table(noise(np.random.default_rng(0))), time=time)
 
 
+def test_long_runs_of_near_copies_are_subjects_and_not_only_a_series():
+    kept = 0
+    for seed in range(5):
+        rng, patient = np.random.default_rng(seed), np.repeat(np.arange(60), 25)
+        X = rng.normal(size=(60, 6))[patient] + 0.1 * rng.normal(size=(1500, 6))
+        selector = Selector().fit(X, rng.normal(size=60)[patient] + 0.3 * rng.normal(size=1500))
+        assert "60 subjects" in selector.relation_
+        kept += len(selector.selected_features_)
+    assert kept == 0
+
+
 def test_subjects_are_found_by_many_coarse_traits():
     false = 0
     for seed in range(5):

@@ -14,7 +14,9 @@ from fsee import _core
 from fsee._interactions.study import Floats, Genome
 
 _NOT_AUTOSOMES = "X", "Y", "MT"
-_FEWEST_SNPS, _USUAL_SNPS, _MOST_SNPS = 10, 1500, 8000
+_SIDE = 0.46
+"""Each half's share of the SNPs. The gap between them keeps any block of linkage out of one."""
+_FEWEST_SNPS, _USUAL_SNPS, _MOST_SNPS = 5, 1500, 8000
 """Components use a tenth of the SNPs, within the last two limits. More see fainter ancestry."""
 _MOST_COMPONENTS, _SPARE_COMPONENTS, _POWER_STEPS = 20, 12, 4
 _STANDS_OUT = 1.25
@@ -36,11 +38,15 @@ class Ancestry:
         is_autosomal = ~np.isin(genome.chromosomes, _NOT_AUTOSOMES)
         autosomal = [snp for snp in snps if is_autosomal[snp]]
         wanted = int(np.clip(len(autosomal) // 10, _USUAL_SNPS, _MOST_SNPS))
-        thinned = core.standardise(_evenly(autosomal, wanted), thins=True)
-        if len(thinned) < _FEWEST_SNPS:
-            return cls(core, autosomal, np.empty((0, thinned.shape[1])), has_relatives=False)
-        components = _components(thinned)
-        return cls(core, autosomal, components, _has_relatives(thinned, components))
+        side = int(_SIDE * len(autosomal))
+        first, second = (
+            core.standardise(_evenly(half, wanted // 2), thins=True)
+            for half in (autosomal[:side], autosomal[len(autosomal) - side :])
+        )
+        if min(len(first), len(second)) < _FEWEST_SNPS:
+            return cls(core, autosomal, np.empty((0, first.shape[1])), has_relatives=False)
+        components = _components(np.vstack([first, second]), len(first))
+        return cls(core, autosomal, components, _has_relatives([first, second], components))
 
     def kinship(self) -> NDArray[np.float32]:
         """The genomic relationship matrix, with a mean of 1 on its diagonal."""
@@ -58,9 +64,9 @@ def _evenly(snps: list[int], most: int) -> list[int]:
     return [snps[i * len(snps) // count] for i in range(count)]
 
 
-def _components(snps: NDArray[np.float32]) -> Floats:
+def _components(snps: NDArray[np.float32], half: int) -> Floats:
     """Subspace iteration. A component's sum over the halves is set against their difference."""
-    (count, people), half = snps.shape, len(snps) // 2
+    count, people = snps.shape
     width = min(_MOST_COMPONENTS + _SPARE_COMPONENTS, count, people)
     loadings = np.random.default_rng(0).standard_normal((count, width), np.float32)
     for _ in range(_POWER_STEPS):
@@ -73,14 +79,14 @@ def _components(snps: NDArray[np.float32]) -> Floats:
     return np.ascontiguousarray((sums @ turn[:, stands_out]).T[::-1][:_MOST_COMPONENTS])
 
 
-def _has_relatives(snps: NDArray[np.float32], components: Floats) -> bool:
+def _has_relatives(halves: list[NDArray[np.float32]], components: Floats) -> bool:
     """Whether pairs who are alike in one half of the genome are so in the other, past ancestry."""
-    people = np.random.default_rng(0).permutation(snps.shape[1])[:_PEOPLE_COMPARED]
+    people = np.random.default_rng(0).permutation(components.shape[1])[:_PEOPLE_COMPARED]
     basis = np.linalg.qr(np.c_[np.ones(len(people)), components[:, people].T])[0].astype(np.float32)
     if (left := len(people) - basis.shape[1]) < 2:
         return False
     likenesses = []
-    for half in np.array_split(snps[:, people], 2):
+    for half in (each[:, people] for each in halves):
         rest = half - half @ basis @ basis.T
         likeness = rest.T @ rest
         likeness += likeness.trace() / left * (basis @ basis.T)  # what the projection took from all

@@ -21,14 +21,14 @@ def repeats_of(
     """For each of `sets`, whether its columns and those of the set `first` tag the same loci."""
     found = np.ones(len(sets), bool)
     if genome is not None:
-        found = np.isin(genome.chromosomes[sets], genome.chromosomes[first]).all(axis=1)
+        found &= np.isin(genome.chromosomes[sets], genome.chromosomes[first]).all(axis=1)
     columns, places = np.unique(sets[found], return_inverse=True)
     alike = model.correlations(columns.tolist(), first.tolist()) ** 2 > _CLUMPED
     alike |= columns[:, None] == first
     if genome is not None:
         alike &= genome.chromosomes[columns, None] == genome.chromosomes[first]
     matches = alike[places.reshape(-1, len(first))]
-    found[found] = matches.any(axis=1).all(axis=1) & matches.any(axis=2).all(axis=1)
+    found[found] = np.all(matches.any(axis=1) & matches.any(axis=2), axis=1)
     return found
 
 

@@ -133,7 +133,7 @@ def _test(null: Floats, errors: Floats, bases: list[Floats]) -> tuple[float, ...
     for shape in bases[1:]:
         added = _orthonormal(shape, null, parts)
         if 0 < len(added) < left:
-            share = max(1e-9, 1 - np.sum((added @ errors) ** 2) / squares)
+            share = max(1e-9, float(1 - np.sum((added @ errors) ** 2) / squares))
             tests[len(added)] = (left - len(added) / 2 - 1) * -math.log(share)
     if not tests:
         return 0, 0, 0

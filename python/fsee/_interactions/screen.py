@@ -69,21 +69,22 @@ class Screening:
 
     def tests(self, sets: Sets) -> Floats:
         """The statistic, degrees of freedom and log p of each set's table of the values' codes."""
-        tests = sum(self._tests(sets, 0))[:, 0]
+        tests = self._tests(sets, 0)[:, 0]
         tests[:, 2] = [_core.log_chi_squared_tail(x, max(1, freedom)) for x, freedom, _ in tests]
         return np.asarray(tests)
 
     def log_ps(self, sets: Sets) -> Floats:
         """Each set's least log p in the model as it now is, less the inflation."""
         least = [
-            sum(tests[:, :, 2] for tests in self._tests(sets, coding)).min(axis=1)
+            self._tests(sets, coding)[:, :, 2].min(axis=1)
             for coding in range(len(self._study.codings))
         ]
         return np.asarray(np.min(least, axis=0) / self._inflation)
 
-    def _tests(self, sets: Sets, coding: int) -> list[Floats]:
+    def _tests(self, sets: Sets, coding: int) -> Floats:
+        """The core's two tests of each set, summed over the logits."""
         core = self._study.codings[coding].core(self._study.given)
-        return [core.departures(*residuals, sets) for residuals in self._model.scores()]
+        return np.asarray(sum(core.departures(*each, sets) for each in self._model.scores()))
 
     def _find_inflation(self) -> float:
         """Genomic control: related rows swell every statistic, and would flood the screen."""

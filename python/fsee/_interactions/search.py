@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from fsee import _core
 from fsee._interactions.ancestry import Ancestry
 from fsee._interactions.loci import has_neighbours, repeats_of
+from fsee._interactions.scale import better_scale, rescaled
 from fsee._interactions.screen import MOST_CANDIDATES, Run, Screening
 from fsee._interactions.study import Adjustment, Finding, Findings, Floats, Sets, Study
 
@@ -26,9 +27,6 @@ _TRIED_IN_A_CLUMP = 4
 _MOST_FAILURES, _MOST_FINDINGS = 300, 100
 _RESCREEN = 0.8
 """The screen runs again if findings leave less than this share of the error that it saw."""
-_SCALES = {"square root": (np.sqrt, 0.5), "logarithm": (np.log, 0.0)}
-_BETTER_SCALE = 10
-"""The log-likelihood by which another scale must beat a trait's own."""
 
 
 def find_interactions(
@@ -59,12 +57,13 @@ class _Search:
     def findings(self, order: int, top: int) -> Findings:
         study, scale = self._study, None
         scores, leads = self._scores_and_leads(order)
-        if study.genome is not None and study.is_real and (scale := self._better_scale()):
-            self._model = self._null_model(_SCALES[scale][0](study.target.numbers.astype(float)))
+        values = study.target.numbers.astype(float)
+        if study.genome and study.is_real and (scale := better_scale(values, self._model.basis())):
+            self._model = self._null_model(rescaled(values, scale))
             scores, leads = self._scores_and_leads(order)
         singles = self._singles(scores, leads)
         smaller = [each for size in range(2, order) for each in self._sets(size, 0)]
-        sets, linked = [], []
+        sets, linked = list[Finding](), list[Finding]()
         for each in self._sets(order, top):
             (linked if self._is_linked(each) else sets).append(each)
         significant = sum(each.log_p <= study.bar(order) for each in sets)
@@ -128,22 +127,6 @@ class _Search:
                 log_ps = model.score_tests(near)[:, 0, 2]
         return first, leads
 
-    def _better_scale(self) -> str | None:
-        """Box and Cox's choice. Effects that multiply would all seem to interact."""
-        values = self._study.target.numbers.astype(float)
-        if values.min() <= 0:
-            return None
-        basis, logs = self._model.basis().T, np.log(values).sum()
-        scales = {None: (np.positive, 1.0), **_SCALES}
-        targets = np.column_stack(
-            [scaled(values) / (power or 1) for scaled, power in scales.values()]
-        )
-        errors = np.square(targets - basis @ np.linalg.lstsq(basis, targets)[0]).sum(axis=0)
-        powers = np.array([power for _, power in scales.values()])
-        fits = (powers - 1) * logs - len(values) / 2 * np.log(np.maximum(errors, 1e-300))
-        fits[0] += _BETTER_SCALE
-        return list(scales)[int(fits.argmax())]
-
     def _singles(self, scores: Floats, leads: list[Finding]) -> list[Finding]:
         """The columns that are significant given the covariates, or given the stronger leads."""
         model, bar = self._model, self._study.bar(1)
@@ -203,7 +186,7 @@ class _Search:
         for each in found:
             pool = pool[~self._listed_with(np.array(each.features), pool)]
         pool, log_ps = _best_first(pool, screening)
-        is_full, failures = np.count_nonzero(log_ps <= near) >= MOST_CANDIDATES, 0
+        is_full, failures = bool(np.sum(log_ps <= near) >= MOST_CANDIDATES), 0
         while len(pool) and (log_ps[0] <= near or len(others) < 2 * top):
             if (failures >= _MOST_FAILURES and log_ps[0] <= near) or len(found) >= _MOST_FINDINGS:
                 self._warnings.append(_TOO_MANY if failures < _MOST_FAILURES else _CROWDED)
