@@ -183,6 +183,17 @@ def test_phenotypes_and_covariates_are_matched_by_name(name, header, separator, 
     )
 
 
+def test_a_phenotype_with_no_name_is_not_its_own_covariate(rng, X, result_of):
+    write_bed(X, [-9] * PEOPLE, **PLACES)
+    trait = planted(X) + rng.normal(size=PEOPLE)
+    Path("t.txt").write_text("".join(f"f p{i} {y} {i % 7}\n" for i, y in enumerate(trait)))
+    result = result_of("sweep g.bed --pheno t.txt --covar t.txt")
+    assert (loci(result["sets"]), result["null_model"]["covariates"]) == (
+        [[2, 30]],
+        ["covariate 2"],
+    )
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

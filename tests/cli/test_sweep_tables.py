@@ -84,3 +84,29 @@ def test_visits_of_one_subject_are_not_new_evidence(rng, X, found):
 def test_a_sum_without_noise_has_no_interaction(X, found):
     assert found(X, X.x0 + 2 * X.x1) == []
     assert found(X, X.x0 * X.x1) == [["x0", "x1"]]
+
+
+def test_a_target_that_is_mostly_zero_fills_no_thin_cell(rng, found):
+    X = pd.DataFrame(rng.binomial(2, rng.uniform(0.05, 0.3, 100), (ROWS, 100))).add_prefix("x")
+    studies = [found(X, (rng.random(ROWS) < 0.05) * rng.exponential(size=ROWS)) for _ in range(10)]
+    assert sum(map(bool, studies)) <= 1
+
+
+@pytest.mark.parametrize(("order", "noise"), [(7, 0.1), (8, 0)])
+def test_a_parity_of_many_bits_is_found_once(order, noise, rng, found):
+    X = pd.DataFrame(rng.integers(2, size=(4000, 10))).add_prefix("x")
+    y = (X.iloc[:, :order].sum(axis=1) + (rng.random(len(X)) < noise)) % 2
+    assert found(X, y, f"--order {order}") == [list(X.columns[:order])]
+
+
+def test_noise_in_many_classes_raises_no_alarm(rng, found, result_of):
+    X = pd.DataFrame(rng.integers(3, size=(ROWS, 40))).add_prefix("x")
+    assert found(X, rng.choice(list("abcdefgh"), ROWS)) == []
+    result = result_of("sweep t.csv --target y --top 300")
+    assert (result["warnings"], len(result["sets"])) == ([], 300)
+
+
+def test_a_single_effect_may_differ_among_the_given_values(rng, X, found, result_of):
+    X["site"] = rng.integers(2, size=ROWS)
+    found(X, (2 * X.site - 1) * X.x0 + rng.normal(size=ROWS))
+    assert result_of("sweep t.csv --target y --given site")["strong_features"] == ["x0"]

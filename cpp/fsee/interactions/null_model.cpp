@@ -43,6 +43,7 @@ NullModel::NullModel(Study study, const Target& target, const Subset& columns,
   study_.validate();
   require_target(target, rows);
   require_features(columns, study_.table.features());
+  for (Variable& variable : variables_) variable.use_signs();
   for (const int column : covariates_) fixed_ = with_curve(std::move(fixed_), column);
   for (const auto values : others) {
     require(values.size() == rows && all_finite(values), "each row needs each covariate");

@@ -193,6 +193,17 @@ void add_tests(const Response& response, const Variables& variables, const Sum& 
   }
 }
 
+// The share of a set's statistic that Bernstein's correction leaves. Normal scores stay skewed if
+// most of the target is tied, and a few rows in a thin cell would then pass for evidence.
+double share_after_skew(const NullModel& model, const Subset& set) {
+  Scores scores = std::move(model.scores()[0]);
+  Departures departures(model.study(), scores);
+  const double corrected = departures.of(set)[0].statistic;
+  scores.skew = 0;
+  const double plain = departures.of(set)[0].statistic;
+  return corrected < plain ? corrected / plain : 1;
+}
+
 // The weakest test of each term under the rows' relation, pooled over the strata.
 void allow_for_relation(const NullModel& model, const Subset& set, const Sum& lower, Sum terms,
                         double bar, std::span<Significance> tests) {
@@ -257,12 +268,14 @@ std::optional<Significance> test_set(const NullModel& model, const Subset& set, 
   }
   const Sum lower = with_rivals(model, model.with_parts(model.fit().sum(), set), terms.back());
   const auto strata = complete_cases(model.study(), set);
+  const double share = model.target().real ? share_after_skew(model, set) : 1;
   const auto tests_on = [&](bool normal) {
     std::vector<Significance> sums(terms.size());
     for (const auto& rows : strata)
       add_tests(model.response(rows, normal), model.variables(), lower, terms, normal, sums);
-    return mapped(sums,
-                  [](const Significance& sum) { return chi_squared(sum.statistic, sum.expected); });
+    return mapped(sums, [&](const Significance& sum) {
+      return chi_squared(share * sum.statistic, sum.expected);
+    });
   };
   std::vector<Significance> tests = tests_on(true);
   // Normal scores mend long tails, but can bend the fit of a target that has few values.

@@ -203,6 +203,7 @@ void Variable::expand(Shape resolved, std::span<const Row> rows, Strip* out) con
   if (resolved == Shape::kLevels) {
     for (size_t k = count; k-- > 0;)
       simd.hat(out[0], 1, static_cast<float>(k + 1), rows.size(), out[k]);
+    for (size_t i = 0; signs_ && i < rows.size(); ++i) out[0].value[i] = 2 * out[0].value[i] - 1;
     return;
   }
   if (resolved == Shape::kParabola) simd.multiply(out[0], out[0], rows.size(), out[1]);

@@ -35,6 +35,10 @@ class Variable {
   // new rank is interpolated between those of the nearest `values`, and clamped at the extremes.
   void append(std::span<const double> values, std::span<const double> more);
 
+  // Codes a column of two values as -1 and 1, and not 0 and 1. A product of many such columns then
+  // keeps its size, and a ridge penalty does not swamp it.
+  void use_signs() { signs_ = levels_ == 2; }
+
   // False for categories and for numbers with two values, whose only shape is `kLevels`.
   bool ordered() const { return !rank_.empty(); }
   // Whether the column is stored as real numbers, having too many values for integer codes.
@@ -79,7 +83,7 @@ class Variable {
   std::vector<float> missing_;   // 1 where the value is missing; empty if none is missing
   std::vector<float> level_;     // each category's rank by frequency; the commonest is 0
   size_t levels_ = 0, values_ = 0, unpooled_ = 0;
-  bool too_many_labels_ = false;
+  bool too_many_labels_ = false, signs_ = false;
   float median_ = 0;  // the scaled rank above which rows are in the upper half
   std::array<float, 2> thirds_{};
 };

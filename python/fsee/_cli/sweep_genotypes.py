@@ -41,7 +41,7 @@ def read_genotypes(
 ) -> SweepInput:
     plink = PlinkSet.read(path)
     name, phenotypes = _phenotypes(plink, options.pheno, target)
-    traits = _covariates(plink, options.covar, covariates, name)
+    traits = _covariates(plink, options.covar, covariates, phenotypes)
     has_phenotype = ~np.isnan(phenotypes)
     complete = has_phenotype & np.all([list(map(bool, own)) for own in traits.values()], axis=0)
     if len(np.unique(phenotypes[complete])) < 2:
@@ -115,7 +115,7 @@ def _phenotypes(plink: PlinkSet, path: Path | None, target: str | None) -> tuple
 
 
 def _covariates(
-    plink: PlinkSet, path: Path | None, names: Names, target: str
+    plink: PlinkSet, path: Path | None, names: Names, phenotypes: Floats
 ) -> dict[str, list[str]]:
     if path is None:
         if names:
@@ -123,7 +123,12 @@ def _covariates(
         return {}
     columns = read_traits(path, plink.people, "covariate")
     chosen = _chosen(columns, names, path, "--covariate") if names else columns
-    return {name: columns[name] for name in chosen if name != target}
+
+    def is_the_phenotype(name: str) -> bool:
+        numbers, known = trait_numbers(name, columns[name]), ~np.isnan(phenotypes)
+        return numbers is not None and np.array_equal(numbers[known], phenotypes[known])
+
+    return {name: columns[name] for name in chosen if not is_the_phenotype(name)}
 
 
 def _chosen(

@@ -21,7 +21,7 @@ _FEWEST_SNPS, _USUAL_SNPS, _MOST_SNPS = 5, 1500, 8000
 _MOST_COMPONENTS, _SPARE_COMPONENTS, _POWER_STEPS = 20, 12, 4
 _STANDS_OUT = 1.25
 """How many times the Marchenko-Pastur edge a component must reach."""
-_PEOPLE_COMPARED, _RELATED_Z = 1000, 5
+_FEWEST_PEOPLE, _PEOPLE_COMPARED, _RELATED_Z = 30, 1000, 5
 _KINSHIP_SNPS, _SNPS_AT_ONCE = 20_000, 2000
 
 
@@ -43,7 +43,7 @@ class Ancestry:
             core.standardise(_evenly(half, wanted // 2), thins=True)
             for half in (autosomal[:side], autosomal[len(autosomal) - side :])
         )
-        if min(len(first), len(second)) < _FEWEST_SNPS:
+        if min(len(first), len(second)) < _FEWEST_SNPS or first.shape[1] < _FEWEST_PEOPLE:
             return cls(core, autosomal, np.empty((0, first.shape[1])), has_relatives=False)
         components = _components(np.vstack([first, second]), len(first))
         return cls(core, autosomal, components, _has_relatives([first, second], components))
@@ -83,9 +83,7 @@ def _has_relatives(halves: list[NDArray[np.float32]], components: Floats) -> boo
     """Whether pairs who are alike in one half of the genome are so in the other, past ancestry."""
     people = np.random.default_rng(0).permutation(components.shape[1])[:_PEOPLE_COMPARED]
     basis = np.linalg.qr(np.c_[np.ones(len(people)), components[:, people].T])[0].astype(np.float32)
-    if (left := len(people) - basis.shape[1]) < 2:
-        return False
-    likenesses = []
+    left, likenesses = len(people) - basis.shape[1], []
     for half in (each[:, people] for each in halves):
         rest = half - half @ basis @ basis.T
         likeness = rest.T @ rest

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsee import _core
-from fsee._interactions.study import Floats, Sets, Study
+from fsee._interactions.study import Coding, Floats, Sets, Study
 from fsee._jobs.sweeps import Screened, Walk
 
 Run = Callable[[Walk], Screened]
@@ -17,6 +17,8 @@ Residuals = tuple[NDArray[np.uint32], Floats]
 """Some rows, and the score of each."""
 
 MOST_CANDIDATES = 20_000
+MOST_CLUMPED = 100
+"""The most sets that are listed once for their loci though not significant. Each costs a pass."""
 _LEAST_PASSED, _MOST_PASSED, _ROWS_SCANNED = 3e-5, 0.01, 5e7
 """The bit kernels pass as many sets as make so many rows to scan, within these shares. More lose
 fewer sets that are only just significant, and take longer."""
@@ -48,7 +50,8 @@ class Screening:
 
     def candidates(self, near: float, top: int, threads: int, run: Run) -> Sets:
         """The sets whose log p is at most `near`, and enough others to list `top`."""
-        study, count, spare = self._study, self._study.count(self._order), _KEPT_A_LISTED * top
+        study, count = self._study, self._study.count(self._order)
+        spare = _KEPT_A_LISTED * min(top, MOST_CLUMPED) + top
         share = np.clip(_ROWS_SCANNED / study.rows / count, _LEAST_PASSED, _MOST_PASSED)
         share, most = max(share, (_FEWEST_PASSED + spare) / count), MOST_CANDIDATES + spare
         # By Fisher's approximation, the root of a chi-squared variable has a variance of a half.
@@ -69,22 +72,22 @@ class Screening:
 
     def tests(self, sets: Sets) -> Floats:
         """The statistic, degrees of freedom and log p of each set's table of the values' codes."""
-        tests = self._tests(sets, 0)[:, 0]
-        tests[:, 2] = [_core.log_chi_squared_tail(x, max(1, freedom)) for x, freedom, _ in tests]
-        return np.asarray(tests)
+        return self._tests(sets, self._study.codings[0])[:, 0]
 
     def log_ps(self, sets: Sets) -> Floats:
         """Each set's least log p in the model as it now is, less the inflation."""
-        least = [
-            self._tests(sets, coding)[:, :, 2].min(axis=1)
-            for coding in range(len(self._study.codings))
-        ]
-        return np.asarray(np.min(least, axis=0) / self._inflation)
+        log_ps = [self._tests(sets, coding)[:, :, 2] for coding in self._study.codings]
+        return np.asarray(np.min(log_ps, axis=(0, 2)) / self._inflation)
 
-    def _tests(self, sets: Sets, coding: int) -> Floats:
-        """The core's two tests of each set, summed over the logits."""
-        core = self._study.codings[coding].core(self._study.given)
-        return np.asarray(sum(core.departures(*each, sets) for each in self._model.scores()))
+    def _tests(self, sets: Sets, coding: Coding) -> Floats:
+        """The core's two tests of each set, pooled over the logits."""
+        core = coding.core(self._study.given)
+        tests, *others = [core.departures(*each, sets) for each in self._model.scores()]
+        if others:
+            tests += sum(others)
+            for test in tests.reshape(-1, 3):
+                test[2] = _core.log_chi_squared_tail(test[0], max(1, test[1]))
+        return tests
 
     def _find_inflation(self) -> float:
         """Genomic control: related rows swell every statistic, and would flood the screen."""

@@ -12,7 +12,7 @@ from fsee import _core
 from fsee._interactions.ancestry import Ancestry
 from fsee._interactions.loci import has_neighbours, repeats_of
 from fsee._interactions.scale import better_scale, rescaled
-from fsee._interactions.screen import MOST_CANDIDATES, Run, Screening
+from fsee._interactions.screen import MOST_CANDIDATES, MOST_CLUMPED, Run, Screening
 from fsee._interactions.study import Adjustment, Finding, Findings, Floats, Sets, Study
 
 if TYPE_CHECKING:
@@ -33,12 +33,12 @@ def find_interactions(
     study: Study, order: int, top: int, bins: int, threads: int, run: Run
 ) -> Findings:
     """`run` executes one exhaustive screen."""
-    ancestry = None
-    if study.genome is not None:
-        with threadpool_limits(1):  # so that rounding, and with it a cache's keys, stays the same
-            ancestry = Ancestry.of(study.codings[0].core([]), study.genome, study.features)
-    with threadpool_limits(threads):
-        search = _Search(study, ancestry, bins, threads, run)
+    # On one BLAS thread, rounding is the same for any `threads`, and so are a cache's keys.
+    with threadpool_limits(1):
+        core = study.codings[0].core([])
+        ancestry = study.genome and Ancestry.of(core, study.genome, study.features)
+    search = _Search(study, ancestry, bins, threads, run)  # may load SciPy, with its own BLAS
+    with threadpool_limits(1):
         return search.findings(order, top)
 
 
@@ -56,6 +56,8 @@ class _Search:
 
     def findings(self, order: int, top: int) -> Findings:
         study, scale = self._study, None
+        if not self._model.unexplained:
+            self._warnings.append("The covariates fix the target, so nothing is left to explain.")
         scores, leads = self._scores_and_leads(order)
         values = study.target.numbers.astype(float)
         if study.genome and study.is_real and (scale := better_scale(values, self._model.basis())):
@@ -132,7 +134,11 @@ class _Search:
         model, bar = self._model, self._study.bar(1)
         model.change([], [lead.features for lead in leads])
         found = {lead.features: lead for lead in leads}
-        for place in np.flatnonzero(scores[:, 0, 2] <= bar):
+        log_ps = scores[:, 0, 2]
+        if self._study.given:  # the score tests pool the strata, in which an effect may differ
+            columns = np.array(self._study.features)[:, None]
+            log_ps = np.minimum(log_ps, Screening(self._study, model, 1).log_ps(columns))
+        for place in np.flatnonzero(log_ps <= bar):
             column = (self._study.features[place],)
             if (test := model.test(column, bar)) is not None and test[2] <= bar:
                 found[column] = Finding(column, *test, effect=model.effect(column))
@@ -187,7 +193,7 @@ class _Search:
             pool = pool[~self._listed_with(np.array(each.features), pool)]
         pool, log_ps = _best_first(pool, screening)
         is_full, failures = bool(np.sum(log_ps <= near) >= MOST_CANDIDATES), 0
-        while len(pool) and (log_ps[0] <= near or len(others) < 2 * top):
+        while len(pool) and (log_ps[0] <= near or len(others) < min(2 * top, MOST_CLUMPED)):
             if (failures >= _MOST_FAILURES and log_ps[0] <= near) or len(found) >= _MOST_FINDINGS:
                 self._warnings.append(_TOO_MANY if failures < _MOST_FAILURES else _CROWDED)
                 break
@@ -209,6 +215,12 @@ class _Search:
             self._change(added=[best.features])
             pool = pool[~self._listed_with(np.array(best.features), pool)]
             pool, log_ps = _best_first(pool, screening)
+        rest = pool[log_ps > near][: max(0, top - len(others))].tolist()
+        others += [
+            each
+            for each in (self._tested(tuple(one), screening) for one in rest)
+            if each.log_p > bar
+        ]
         others = sorted(others, key=_evidence)[:top]
         return [replace(each, effect=model.effect(each.features)) for each in others], is_full
 
