@@ -129,12 +129,24 @@ def test_relatives_get_a_mixed_model(rng, result_of):
     assert (loci(result["sets"]), result["null_model"]["mixed_model"]) == ([[2, 30]], True)
 
 
+def test_people_who_are_listed_twice_count_once(rng, X, result_of):
+    twice = np.arange(PEOPLE) // 2
+    write_bed(X[twice], (planted(X) + rng.normal(size=PEOPLE))[twice], **PLACES)
+    assert loci(result_of("sweep g.bed")["sets"]) == [[2, 30]]
+
+
 def test_effects_that_multiply_are_fitted_on_the_log_scale(rng, X, result_of):
     write_bed(
         X, np.exp(0.6 * X[:, [30, 60, 90]].sum(axis=1) + 0.4 * rng.normal(size=PEOPLE)), **PLACES
     )
     result = result_of("sweep g.bed")
     assert (loci(result["sets"]), result["null_model"]["scale"]) == ([], "logarithm")
+
+
+def test_counts_whose_effects_multiply_have_no_interaction(rng, X, result_of):
+    write_bed(X, rng.poisson(np.exp(0.7 * X[:, [30, 60]].sum(axis=1) - 1)), **PLACES)
+    result = result_of("sweep g.bed")
+    assert (loci(result["sets"]), result["null_model"]["scale"]) == ([], "log link")
 
 
 def test_a_wild_phenotype_hides_nothing(rng, X, result_of):

@@ -110,3 +110,14 @@ def test_a_single_effect_may_differ_among_the_given_values(rng, X, found, result
     X["site"] = rng.integers(2, size=ROWS)
     found(X, (2 * X.site - 1) * X.x0 + rng.normal(size=ROWS))
     assert result_of("sweep t.csv --target y --given site")["strong_features"] == ["x0"]
+
+
+def test_the_effect_of_skewed_columns_is_not_cut_back(rng, X, found, result_of):
+    X = np.exp(X)
+    found(X, X.x0 * X.x1 + 0.1 * rng.normal(size=ROWS))
+    assert result_of("sweep t.csv --target y")["sets"][0]["effect"] == pytest.approx(1, abs=0.01)
+
+
+def test_a_pair_of_strong_columns_is_found_where_the_target_is_rare(rng, found):
+    X = pd.DataFrame(rng.integers(2, size=(2 * ROWS, 80))).add_prefix("x")
+    assert found(X, rng.random(len(X)) < np.where(X.x0 & X.x1, 0.5, 0.008)) == [["x0", "x1"]]

@@ -65,7 +65,8 @@ void NullModel::change(const std::vector<Subset>& added, const std::vector<Subse
 void NullModel::refit() {
   plain_fit_ = plain_fit_->refitted(terms());
   if (target_.real) {
-    cut_back_wild_values();
+    normal_scores_ =
+        mapped(mid_ranks(cut_back_wild_values(*plain_fit_, tamed_values_)), normal_score);
     normal_ = response(rows_up_to(study_.table.rows()), true);
     fit_ = Regression(variables_, normal_).refitted(plain_fit_->sum());
   } else {
@@ -74,26 +75,28 @@ void NullModel::refit() {
   }
 }
 
-// Huber's iteration. A value that is far out also bends the fit and swells the deviation.
-void NullModel::cut_back_wild_values() {
+// Writes the target to `values`, and returns their residuals. This is Huber's iteration, since a
+// value that is far out also bends the fit and swells the deviation.
+std::vector<double> NullModel::cut_back_wild_values(const Regression& plain,
+                                                    std::vector<double>& values) const {
   constexpr int kMostRounds = 12;
   constexpr double kSettled = 0.9;
-  tamed_values_.assign(target_.values.begin(), target_.values.end());
-  std::vector<double> errors = residuals_of(plain_fit_->fits()[0]);
+  values.assign(target_.values.begin(), target_.values.end());
+  std::vector<double> errors = residuals_of(plain.fits()[0]);
   double unit = plain_.deviation;
-  for (int round = 0; round < kMostRounds && !plain_fit_->exact(); ++round) {
+  for (int round = 0; round < kMostRounds && !plain.exact(); ++round) {
     const double variance = variance_of(errors);
     const double limit = interactions::kWildResidual * std::sqrt(variance);
     for (size_t r = 0; r < errors.size(); ++r) {
       const double excess = errors[r] - std::clamp(errors[r], -limit, limit);
-      tamed_values_[r] -= excess * unit, errors[r] -= excess;
+      values[r] -= excess * unit, errors[r] -= excess;
     }
     if (variance_of(errors) >= kSettled * variance) break;
-    const Response tamed = response(rows_up_to(errors.size()), false);
-    errors = residuals_of(Regression(variables_, tamed).refitted(plain_fit_->sum()).fits()[0]);
+    const Response tamed = Response::of_numbers(values, rows_up_to(errors.size()));
+    errors = residuals_of(Regression(variables_, tamed).refitted(plain.sum()).fits()[0]);
     unit = tamed.deviation;
   }
-  normal_scores_ = mapped(mid_ranks(errors), normal_score);
+  return errors;
 }
 
 double NullModel::unexplained() const {
@@ -118,6 +121,13 @@ Response NullModel::response(std::vector<Row> rows, bool normal) const {
   Response some = Response::of_numbers(normal ? normal_scores_ : tamed_values_, std::move(rows));
   some.relation = target_.relation;
   return some;
+}
+
+Response NullModel::response_under(const Sum& sum, std::vector<Row> rows) const {
+  if (!target_.real) return response(std::move(rows), false);
+  std::vector<double> values;
+  cut_back_wild_values(plain_fit_->refitted(sum), values);
+  return Response::of_numbers(values, std::move(rows));
 }
 
 Sum NullModel::terms() const {

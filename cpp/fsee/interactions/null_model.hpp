@@ -40,6 +40,9 @@ class NullModel {
   // otherwise it has its own values, with the wild ones cut back.
   Response response(std::vector<Row> rows, bool normal) const;
 
+  // The target in some rows, with only those values cut back that are wild under the terms `sum`.
+  Response response_under(const Sum& sum, std::vector<Row> rows) const;
+
   // The terms by which a set is tested: the product of its columns, then ever freer shapes. None if
   // even the first is too wide to fit.
   Sum tested_terms(const Subset& set) const;
@@ -51,7 +54,8 @@ class NullModel {
  private:
   Sum terms() const;
   void refit();
-  void cut_back_wild_values();
+  std::vector<double> cut_back_wild_values(const Regression& plain,
+                                           std::vector<double>& values) const;
 
   Study study_;
   Target target_;

@@ -303,11 +303,10 @@ std::optional<EffectSize> effect_of(NullModel& model, const Subset& set) {
   }
   const double spread = std::sqrt(variance_of(product));
   if (!std::isfinite(spread)) return std::nullopt;
-  const Response response = model.response(rows, false);
-  const Regression null =
-      Regression(model.variables(), response).refitted(model.with_parts(model.fit().sum(), set));
-  Regression full =
-      null.refitted(with(null.sum(), {{model.set_scratch(Variable(product)), Shape::kLine}}));
+  Sum sum = model.with_parts(model.fit().sum(), set);
+  sum.push_back({{model.set_scratch(Variable(product)), Shape::kLine}});
+  const Response response = model.response_under(sum, rows);
+  Regression full = Regression(model.variables(), response).refitted(sum);
   full.settle();
   const EquationFit& fit = full.fits()[0];
   const size_t last = fit.hessian().size() - 1;

@@ -40,7 +40,7 @@ def read_table(
 ) -> SweepInput:
     """`roles` names the target, and any group and time."""
     file, data, about = read_dataset(path, reading, roles, bins)
-    lines, summary = dataset_lines(file, data, target_bins=False), dataset_summary(file, data)
+    lines, summary = dataset_lines(file, data, bins=False), dataset_summary(file, data)
     is_raw = list(file.header[: len(RAW_HEADER)]) == RAW_HEADER
     places = {name: place for place, name in enumerate(data.schema.names)}
 

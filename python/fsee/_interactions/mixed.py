@@ -129,7 +129,8 @@ def _test(null: Floats, errors: Floats, bases: list[Floats]) -> tuple[float, ...
         len(errors) - len(null) - len(parts),
         errors @ errors - np.sum((parts @ errors) ** 2),
     )
-    tests = {}
+    # Duplicated people differ by nothing, which must not shrink the variance that REML found.
+    squares, tests = max(squares, left), {}
     for shape in bases[1:]:
         added = _orthonormal(shape, null, parts)
         if 0 < len(added) < left:

@@ -5,6 +5,7 @@ import numpy as np
 from fsee._interactions.study import Floats
 
 _POWERS = {None: 1, "square root": 0.5, "logarithm": 0}
+_NEWTON_STEPS, _LOG_RANGE = 6, 10
 _BETTER = 10
 """The log-likelihood by which another scale must beat the trait's own."""
 
@@ -23,3 +24,19 @@ def better_scale(values: Floats, basis: Floats) -> str | None:
     fits -= len(values) / 2 * np.log(np.maximum(errors, 1e-300))
     fits[0] += _BETTER
     return list(_POWERS)[int(fits.argmax())]
+
+
+def log_link_means(values: Floats, basis: Floats) -> Floats | None:
+    """Poisson regression's means, for a trait with zeros, if they fit far better than a sum."""
+    if values.min() != 0:
+        return None
+    scaled = values / values.mean()
+    means = (scaled + 1) / 2
+    for _ in range(_NEWTON_STEPS):
+        roots, working = np.sqrt(means), np.log(means) + scaled / means - 1
+        logs = np.linalg.lstsq((basis * roots).T, working * roots)[0] @ basis
+        means = np.exp(logs.clip(-_LOG_RANGE, _LOG_RANGE))
+    fits = np.linalg.lstsq(basis.T, np.c_[scaled, means])[0].T @ basis
+    errors, bend = scaled - fits[0], means - fits[1]
+    is_better = errors @ bend > np.sqrt(_BETTER * np.square(errors * bend).sum())
+    return means if is_better else None

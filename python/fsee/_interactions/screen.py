@@ -1,8 +1,9 @@
 """Screens every set of columns for a departure from the null model, in the model's residuals."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from statistics import NormalDist
 
 import numpy as np
@@ -44,8 +45,15 @@ class _Screen(Walk):
 class Screening:
     """The quick test of sets from their tables, in each coding and for each logit of the target."""
 
-    def __init__(self, study: Study, model: _core.NullModel, order: int) -> None:
+    def __init__(
+        self, study: Study, model: _core.NullModel, order: int, leads: Sequence[int] = ()
+    ) -> None:
         self._study, self._model, self._order = study, model, order
+        # A table of residuals takes all cells to vary alike. Those of strong columns do not if the
+        # target is classes, so their sets get the score test, which weighs each row.
+        self._leads = [] if study.is_real else list(leads)
+        while math.comb(len(self._leads), order) > _FEWEST_PASSED:
+            self._leads.pop()
         self._inflation = self._find_inflation()
 
     def candidates(self, near: float, top: int, threads: int, run: Run) -> Sets:
@@ -56,7 +64,8 @@ class Screening:
         share, most = max(share, (_FEWEST_PASSED + spare) / count), MOST_CANDIDATES + spare
         # By Fisher's approximation, the root of a chi-squared variable has a variance of a half.
         bar = -NormalDist().inv_cdf(share) / math.sqrt(2) if share < 0.25 else 0
-        found = []
+        of_leads = list(combinations(sorted(self._leads), self._order))
+        found = [np.array(of_leads, np.int64).reshape(-1, self._order)]
         for coding in study.codings:
             for residuals in self._model.scores():
                 groups = coding.core(study.given).round_scores(*residuals)
@@ -76,8 +85,11 @@ class Screening:
 
     def log_ps(self, sets: Sets) -> Floats:
         """Each set's least log p in the model as it now is, less the inflation."""
-        log_ps = [self._tests(sets, coding)[:, :, 2] for coding in self._study.codings]
-        return np.asarray(np.min(log_ps, axis=(0, 2)) / self._inflation)
+        tests = [self._tests(sets, coding)[:, :, 2] for coding in self._study.codings]
+        log_ps, of_leads = np.min(tests, axis=(0, 2)), np.isin(sets, self._leads).all(axis=1)
+        scores = self._model.score_tests(sets[of_leads])[:, 0, 2]
+        log_ps[of_leads] = np.minimum(log_ps[of_leads], scores)
+        return np.asarray(log_ps / self._inflation)
 
     def _tests(self, sets: Sets, coding: Coding) -> Floats:
         """The core's two tests of each set, pooled over the logits."""

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from fsee import _core
 from fsee._interactions.ancestry import Ancestry
 from fsee._interactions.loci import has_neighbours, repeats_of
-from fsee._interactions.scale import better_scale, rescaled
+from fsee._interactions.scale import better_scale, log_link_means, rescaled
 from fsee._interactions.screen import MOST_CANDIDATES, MOST_CLUMPED, Run, Screening
 from fsee._interactions.study import Adjustment, Finding, Findings, Floats, Sets, Study
 
@@ -60,13 +60,18 @@ class _Search:
             self._warnings.append("The covariates fix the target, so nothing is left to explain.")
         scores, leads = self._scores_and_leads(order)
         values = study.target.numbers.astype(float)
-        if study.genome and study.is_real and (scale := better_scale(values, self._model.basis())):
+        is_trait = study.genome is not None and study.is_real
+        if is_trait and (scale := better_scale(values, self._model.basis())):
             self._model = self._null_model(rescaled(values, scale))
             scores, leads = self._scores_and_leads(order)
         singles = self._singles(scores, leads)
-        smaller = [each for size in range(2, order) for each in self._sets(size, 0)]
+        means = log_link_means(values, self._model.basis()) if is_trait and leads else None
+        if means is not None:  # they take up what effects that multiply would leave
+            self._model, scale = self._null_model(values, means), "log link"
+            self._change(added=[lead.features for lead in leads])
+        smaller = [each for size in range(2, order) for each in self._sets(size, 0, leads)]
         sets, linked = list[Finding](), list[Finding]()
-        for each in self._sets(order, top):
+        for each in self._sets(order, top, leads):
             (linked if self._is_linked(each) else sets).append(each)
         significant = sum(each.log_p <= study.bar(order) for each in sets)
         adjustment = Adjustment(len(self._components), len(leads), self._mixed is not None, scale)
@@ -86,7 +91,7 @@ class _Search:
                 "people, so findings may be false. Keep one of each family."
             )
 
-    def _null_model(self, values: Floats) -> _core.NullModel:
+    def _null_model(self, values: Floats, *more: Floats) -> _core.NullModel:
         study, target = self._study, self._study.target
         classes = max(target.column.arity, len(target.labels))
         others = [part for parts in study.covariates.values() for part in parts]
@@ -95,7 +100,7 @@ class _Search:
             _core.Target(target.codes, classes, values, study.is_real),
             study.relation,
             study.covariate_columns,
-            [*others, *self._components],
+            [*others, *self._components, *more],
             self._bins,
             self._threads,
         )
@@ -163,11 +168,11 @@ class _Search:
             )
         return retested
 
-    def _sets(self, order: int, top: int) -> list[Finding]:
+    def _sets(self, order: int, top: int, leads: list[Finding]) -> list[Finding]:
         """The significant sets, which join the model, and then at least `top` others if any are."""
         found: list[Finding] = []
         others: list[Finding] = []
-        screening = Screening(self._study, self._model, order)
+        screening = Screening(self._study, self._model, order, [each.features[0] for each in leads])
         while unexplained := self._model.unexplained:
             pool, before = (
                 screening.candidates(self._near(order), top, self._threads, self._run),

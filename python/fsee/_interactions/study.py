@@ -94,7 +94,7 @@ class Adjustment(NamedTuple):
     leads: int
     mixed_model: bool
     scale: str | None
-    """The function of the trait that was fitted, if it was not fitted as it is."""
+    """The function of the trait that was fitted, or "log link"; None for the trait as it is."""
 
 
 @dataclass(frozen=True)

@@ -135,7 +135,9 @@ class FindingsText:
             yield f"Allowed for {listed(terms, 15)}."
         if study.given:
             yield f"Tested within each value of {listed(self._named(study.given), 10)}."
-        if added.scale:
+        if added.scale == "log link":
+            yield "The single effects multiply, and a set must depart from that."
+        elif added.scale:
             yield f"Fitted the phenotype's {added.scale}, on which its effects add up better."
         if added.mixed_model:
             yield "Some people are related, so findings must also pass a mixed model."
