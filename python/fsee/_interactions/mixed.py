@@ -130,11 +130,11 @@ def _test(null: Floats, errors: Floats, bases: list[Floats]) -> tuple[float, ...
         errors @ errors - np.sum((parts @ errors) ** 2),
     )
     # Duplicated people differ by nothing, which must not shrink the variance that REML found.
-    squares, tests = max(squares, left), {}
+    total, tests = max(float(squares), left), {}
     for shape in bases[1:]:
         added = _orthonormal(shape, null, parts)
         if 0 < len(added) < left:
-            share = max(1e-9, float(1 - np.sum((added @ errors) ** 2) / squares))
+            share = max(1e-9, float(1 - np.sum((added @ errors) ** 2) / total))
             tests[len(added)] = (left - len(added) / 2 - 1) * -math.log(share)
     if not tests:
         return 0, 0, 0

@@ -105,47 +105,56 @@ def told_apart(names: Sequence[str]) -> list[str]:
 def read_traits(path: Path, people: Sequence[tuple[str, str]], noun: str) -> dict[str, list[str]]:
     """The columns of a phenotype or covariate file, with a field for each of `people`.
 
-    The field is empty if it is unknown. Without a header, the columns are `noun` 1 and so on.
+    The field is empty if it is unknown, and a column that has none is left out.
     """
-    lines = _lines(path)
-    number, first = next(iter(lines.items()))
-    start = first[0].upper().removeprefix("#")
-    keys, width = 1 if start == "IID" else 2, len(first)
-    names = [f"{noun} {place}" for place in range(1, width - keys + 1)]
-    if start in ("FID", "IID"):
-        names = told_apart(lines.pop(number)[keys:])
-    if not names:
-        raise ValueError(
-            f"{str(path)!r} needs the columns FID, IID and a {noun}, between spaces or tabs."
-        )
+    header, lines = _header_and_body(path, noun)
+    roles = [name.upper().removeprefix("#") for name in header]
+    keys = [roles.index(role) for role in ("FID", "IID") if role in roles]
     known: dict[tuple[str, ...], list[str]] = {}
     for number, fields in lines.items():
-        if len(fields) != width:
+        if len(fields) != len(header):
             raise ValueError(
-                f"Line {number:,} of {str(path)!r} has {len(fields)} fields, "
-                f"and the first has {width}."
+                f"Line {number:,} of {str(path)!r} has {len(fields)} fields, not {len(header)}."
             )
-        if known.setdefault(tuple(fields[:keys]), fields[keys:]) != fields[keys:]:
-            raise ValueError(f"{str(path)!r} has two lines for {' '.join(fields[:keys])!r}.")
-    wanted = [person[-keys:] for person in people]
+        if known.setdefault(person := tuple(fields[key] for key in keys), fields) != fields:
+            raise ValueError(f"{str(path)!r} has two lines for {' '.join(person)!r}.")
+    wanted = [person[-len(keys) :] for person in people]
     if not (matched := Counter(person for person in wanted if person in known)):
         raise ValueError(
-            f"{str(path)!r} has none of the people in the .fam file, "
-            f"such as {' '.join(wanted[0])!r}."
+            f"{str(path)!r} has none of the people in the .fam file, such as "
+            f"{' '.join(wanted[0])!r}."
         )
     if (commonest := matched.most_common(1)[0])[1] > 1:
         raise ValueError(
-            f"The .fam file has {' '.join(commonest[0])!r} twice, "
-            f"so {str(path)!r} cannot be matched."
+            f"The .fam file has {' '.join(commonest[0])!r} twice, so {str(path)!r} cannot be "
+            "matched."
         )
-    rows = [known.get(person, [""] * len(names)) for person in wanted]
-    return {
+    rows = [known.get(person, [""] * len(header)) for person in wanted]
+    columns = {
         name: [
-            "" if field in (*MISSING, ".") or _number(field) == _UNKNOWN else field
-            for field in column
+            "" if row[i] in (*MISSING, ".") or _number(row[i]) == _UNKNOWN else row[i]
+            for row in rows
         ]
-        for name, column in zip(names, zip(*rows, strict=True), strict=True)
+        for i, name in enumerate(told_apart(header))
+        if i not in keys and any(row[i] for row in rows)
     }
+    if not columns:
+        raise ValueError(f"{str(path)!r} has no {noun} beside the people's names.")
+    return columns
+
+
+def _header_and_body(path: Path, noun: str) -> tuple[list[str], Lines]:
+    """The header is the line that names IID. With none, the columns are `noun` 1 and so on."""
+    lines = _lines(path)
+    for start, fields in lines.items():
+        if any(field.upper() in ("IID", "#IID") for field in fields):
+            return fields, {number: own for number, own in lines.items() if number > start}
+    if (width := len(next(iter(lines.values())))) < 3:
+        between = {".csv": "commas", ".tsv": "tabs"}.get(path.suffix.lower(), "spaces or tabs")
+        raise ValueError(
+            f"{str(path)!r} needs the columns FID, IID and a {noun}, between {between}."
+        )
+    return ["FID", "IID", *(f"{noun} {place}" for place in range(1, width - 1))], lines
 
 
 def trait_numbers(name: str, fields: Sequence[str]) -> NDArray[np.float64] | None:
