@@ -195,6 +195,25 @@ def test_phenotypes_and_covariates_are_matched_by_name(name, header, separator, 
     )
 
 
+def test_a_spreadsheet_of_traits_is_read_as_a_clean_file(rng, X, result_of):
+    site = rng.choice(["north", "south", "west"], PEOPLE)
+    trait = 3 * (site == "south") + planted(X) + rng.normal(size=PEOPLE)
+    write_bed(X, [-9] * PEOPLE, **PLACES)
+    rows = list(enumerate(zip(trait, site, strict=True)))
+    clean = "".join(f"f p{i} {y} {place}\n" for i, (y, place) in rows)
+    saved = "".join(
+        f"{place.title() if i % 3 else place}, {y}, p{i}, f,\r\n" for i, (y, place) in rows
+    )
+    Path("t.txt").write_text("FID IID y site\n" + clean)
+    Path("t.csv").write_text("Study of 2026,,,,\r\nsite, y, IID, FID,\r\n" + saved)
+    expected, found = (
+        result_of(f"sweep g.bed --pheno {name} --target y --covar {name}")["sets"]
+        for name in ("t.txt", "t.csv")
+    )
+    assert found == expected
+    assert loci(found) == [[2, 30]]
+
+
 def test_a_phenotype_with_no_name_is_not_its_own_covariate(rng, X, result_of):
     write_bed(X, [-9] * PEOPLE, **PLACES)
     trait = planted(X) + rng.normal(size=PEOPLE)

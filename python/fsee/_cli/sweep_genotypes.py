@@ -12,6 +12,7 @@ from fsee import _core
 from fsee._cli.sweep_input import Names, SweepInput
 from fsee._encode.codes import genotype_table
 from fsee._encode.dataset import Target
+from fsee._encode.spellings import spelling_key
 from fsee._interactions.study import Coding, Floats, Genome, Study
 from fsee._phrases import counted, listed
 from fsee._read.files.plink import PlinkSet, known_phenotypes, read_traits, trait_numbers
@@ -167,7 +168,7 @@ def _filters(
 
 
 def _indicators(name: str, labels: list[str]) -> list[Floats]:
-    distinct, codes = np.unique(labels, return_inverse=True)
+    distinct, codes = np.unique(list(map(spelling_key, labels)), return_inverse=True)
     if len(distinct) > _MOST_LABELS:
         raise ValueError(
             f"The covariate {name!r} has {len(distinct):,} labels, "

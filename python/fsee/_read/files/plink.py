@@ -19,6 +19,7 @@ _MAGIC, _BY_SNP = b"\x6c\x1b", b"\x01"
 _FEWEST_FIELDS = 5
 _UNKNOWN = -9
 _CHROMOSOMES = {"0": "", "23": "X", "24": "Y", "25": "XY", "26": "MT", "M": "MT"}
+_DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _CONVERTED = {".vcf": "--vcf {name}", ".bcf": "--bcf {name}", ".pgen": "--pfile {stem}"}
 
 Lines = dict[int, list[str]]
@@ -203,9 +204,10 @@ def _lines(path: Path) -> Lines:
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {str(path)!r}.")
     texts = path.read_text("utf-8-sig", "replace").splitlines()
+    delimiter = _DELIMITERS.get(path.suffix.lower())
     split = (
-        csv.reader(texts)
-        if path.suffix.lower() == ".csv"
+        ([field.strip() for field in fields] for fields in csv.reader(texts, delimiter=delimiter))
+        if delimiter
         else (text.replace('"', "").split() for text in texts)
     )
     lines = {
