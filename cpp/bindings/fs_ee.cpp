@@ -42,7 +42,7 @@ void bind_meteorologists(py::module_& module) {
              require(k <= arities.size(), "k is more than the number of features");
              const Subset all = first_features(arities.size());
              require_memory(Meteorologists::bytes(choose(all.size(), k),
-                                                  total_cells(all, k, arities), outcomes),
+                                                  total_cells(all, k, arities), outcomes, m),
                             memory_budget, "the meteorologists' tables");
              return Meteorologists(arities, subsets_of(all, k), outcomes, m, epsilon);
            }),
@@ -70,17 +70,21 @@ void bind_meteorologists(py::module_& module) {
            [](const Meteorologists& learner) {
              const auto state = learner.state();
              return std::tuple(copied(state.counts), copied(state.sums), copied(state.live),
-                               copied(state.error_gaps), copied(state.disputes));
+                               copied(state.disputes.error_gaps), copied(state.disputes.counts),
+                               copied(state.disputes.forecasts));
            })
       .def(
           "restore",
           [](Meteorologists& learner, const Array<Row>& counts, const Array<double>& sums,
-             const Array<int>& live, const Array<float>& error_gaps, const Array<Row>& disputes) {
-            learner.restore(
-                {listed(counts), listed(sums), listed(live), listed(error_gaps), listed(disputes)});
+             const Array<int>& live, const Array<float>& error_gaps, const Array<Row>& disputes,
+             const Array<double>& forecasts) {
+            learner.restore({listed(counts),
+                             listed(sums),
+                             listed(live),
+                             {listed(disputes), listed(error_gaps), listed(forecasts)}});
           },
           "counts"_a.noconvert(), "sums"_a.noconvert(), "live"_a.noconvert(),
-          "error_gaps"_a.noconvert(), "disputes"_a.noconvert())
+          "error_gaps"_a.noconvert(), "disputes"_a.noconvert(), "forecasts"_a.noconvert())
       .def("candidates", [](const Meteorologists& learner) {
         return gathered(learner.candidates(), learner.live());
       });
@@ -136,19 +140,23 @@ void bind_rmax(py::module_& module) {
       .def_readonly("parents", &Refutation::parents)
       .def_readonly("superset", &Refutation::superset);
   py::class_<RMaxLearner>(module, "RMaxLearner")
-      .def(py::init<const Log&, Row, double, double, double>(), "log"_a, "m"_a, "epsilon"_a,
-           "r_max"_a, "discount"_a, py::keep_alive<1, 2>())
+      .def(py::init<const Log&, Row, double, double, double, double>(), "log"_a, "m"_a, "epsilon"_a,
+           "r_max"_a, "discount"_a, "alpha"_a, py::keep_alive<1, 2>())
       .def("catch_up", &RMaxLearner::catch_up)
       .def("add_dbn", &RMaxLearner::add_dbn, "k"_a)
       .def("use_all_sets", &RMaxLearner::use_all_sets, "k"_a)
       .def("use_parents", &RMaxLearner::use_parents, "parents"_a)
-      .def("use_shown_parents", &RMaxLearner::use_shown_parents, "alpha"_a, ReleaseGil())
-      .def("superset_test", &RMaxLearner::superset_test, "features"_a, "settings"_a, ReleaseGil())
-      .def("refutation", &RMaxLearner::refutation, "feature"_a, py::return_value_policy::copy)
-      .def("survivors", &RMaxLearner::survivors, "features"_a)
-      .def("graph", &RMaxLearner::graph, "within"_a, "also"_a, "alpha"_a, ReleaseGil())
+      .def("use_shown_parents", &RMaxLearner::use_shown_parents, ReleaseGil())
+      .def("superset_test", &RMaxLearner::superset_test, "features"_a, "settings"_a)
+      .def("refutation", &RMaxLearner::refutation, "feature"_a, ReleaseGil())
+      .def("survivors", &RMaxLearner::survivors, "features"_a, "tests_all"_a, ReleaseGil())
+      .def("graph", &RMaxLearner::graph, "within"_a, "also"_a, ReleaseGil())
+      .def("aim", &RMaxLearner::aim, "features"_a, "target"_a, ReleaseGil())
       .def("action_values", &RMaxLearner::action_values, "state"_a.noconvert(), "explore"_a,
-           "features"_a, "target"_a, "trust_refuted"_a, ReleaseGil())
+           "trust_refuted"_a, ReleaseGil())
+      .def("partial_plan", &RMaxLearner::partial_plan, ReleaseGil())
+      .def_property_readonly("outputs",
+                             [](const RMaxLearner& learner) { return outputs_of(learner.log()); })
       .def_property_readonly("dbns", &RMaxLearner::dbns)
       .def_property_readonly("refusal", &RMaxLearner::refusal)
       .def("findings",

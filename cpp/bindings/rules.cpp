@@ -6,6 +6,7 @@
 #include "fsee/rules/folds.hpp"
 #include "fsee/rules/interactions.hpp"
 #include "fsee/rules/picking.hpp"
+#include "fsee/rules/refit.hpp"
 #include "fsee/rules/validation.hpp"
 
 namespace fsee::bindings {
@@ -116,6 +117,14 @@ void bind_scorecards(py::module_& module) {
          const std::vector<WeightedClauses>& sources, const std::vector<size_t>& sizes,
          std::uint64_t seed) { return pick_rules(samples, examples, sources, sizes, seed); },
       "samples"_a, "examples"_a, "sources"_a, "sizes"_a, "seed"_a, ReleaseGil());
+  module.def(
+      "refit",
+      [](const WeightedClauses& votes, const Samples& samples, const Array<Code>& y, int classes,
+         const Array<double>& weights, std::uint64_t seed) {
+        return without_gil(
+            [&] { return refit(votes.clauses, samples, {view(y), classes}, view(weights), seed); });
+      },
+      "votes"_a, "samples"_a, "y"_a.noconvert(), "classes"_a, "weights"_a.noconvert(), "seed"_a);
   module.def("validate", &validate, "scores"_a.noconvert(), "examples"_a, ReleaseGil());
   module.def("score_on", &score_on, "found"_a, "scores"_a.noconvert(), "examples"_a, ReleaseGil());
   module.def("with_priors", &with_priors, "plain"_a, "scores"_a.noconvert(), "examples"_a,

@@ -173,7 +173,7 @@ class Meteorologists:
         return [tuple(parents) for parents in self._learner.candidates()]
 
     def _record(self) -> dict[str, Any]:
-        names = "counts", "sums", "live", "error_gaps", "disputes"
+        names = "counts", "sums", "live", "error_gaps", "disputes", "forecasts"
         return {"settings": self._settings, **dict(zip(names, self._learner.state(), strict=True))}
 
     @classmethod
@@ -185,9 +185,10 @@ class Meteorologists:
         live: NDArray[np.int32],
         error_gaps: NDArray[np.float32],
         disputes: NDArray[np.uint32],
+        forecasts: NDArray[np.float64],
     ) -> Self:
         restored = cls(**settings)
-        restored._learner.restore(counts, sums, live, error_gaps, disputes)
+        restored._learner.restore(counts, sums, live, error_gaps, disputes, forecasts)
         return restored
 
 

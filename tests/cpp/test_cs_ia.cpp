@@ -2,7 +2,7 @@
 
 #include "fsee/bits/bitset.hpp"
 #include "fsee/tsetlin/context_counts.hpp"
-#include "fsee/tsetlin/cs_ia.hpp"
+#include "fsee/tsetlin/sliced_cs_ia.hpp"
 #include "paths.hpp"
 #include "random_problems.hpp"
 
@@ -46,26 +46,31 @@ TEST_CASE("the kernel steps each CS-IA as the scalar rule does") {
   constexpr size_t kBlocks = 2;
   constexpr size_t kLiterals = kBlocks * kBlockBits;
   on_every_path([] {
-    for (const int size : {2, 6, 32'766}) {
+    for (const int size : {2, 6, 256, 258, 4096, 32'766}) {
       Random random(size);
       const CsIa rule(size);
       std::vector<CsIa::State> states(kLiterals);
-      for (auto& state : states) state = random.below(2 * size);
+      SlicedCsIa sliced(kBlocks, size);
+      for (size_t l = 0; l < kLiterals; ++l) {
+        CHECK(sliced.state(l) == 0);
+        // Half start near the top, the middle or the bottom, where the steps have special cases.
+        const int near = static_cast<int>(l % 3) * size + static_cast<int>(random.below(9)) - 4;
+        states[l] = l % 2 == 0 ? random.below(2 * size) : std::clamp(near, 0, 2 * size - 1);
+        sliced.move(l, 0, states[l]);
+      }
       std::vector<Block> pruned(kBlocks);
       size_t wrong = 0;
       for (int sample = 0; sample < 40; ++sample) {
         const auto literals = random_blocks(kBlocks, random);
         const auto falls = random_blocks(kBlocks, random);
         const bool outcome = random.below(2) == 1;
-        const auto before = states;
         const auto* chance = reinterpret_cast<const std::uint8_t*>(falls.data());
-        kernels().observe(states.data(), {literals.data(), chance, outcome, size}, pruned);
+        kernels().observe(sliced.planes_of(0), {literals.data(), chance, outcome, size}, pruned);
         for (size_t l = 0; l < kLiterals; ++l) {
-          const CsIa::State expected =
-              rule.after(before[observed_place(l)], bit_at(literals.data(), l), outcome,
-                         bit_at(falls.data(), l));
-          wrong += states[observed_place(l)] != expected;
-          wrong += bit_at(pruned.data(), l) != rule.prunes(expected);
+          states[l] =
+              rule.after(states[l], bit_at(literals.data(), l), outcome, bit_at(falls.data(), l));
+          wrong += sliced.state(l) != states[l];
+          wrong += bit_at(pruned.data(), l) != rule.prunes(states[l]);
         }
       }
       CHECK(wrong == 0);

@@ -26,6 +26,61 @@ FSEE_TARGET void vote(const Block* holds, std::span<const std::int32_t> weights,
   }
 }
 
+FSEE_INLINE std::uint64_t word_pair(const Block& block, size_t first) {
+  return block.lane[first / kWordBits] | std::uint64_t{block.lane[first / kWordBits + 1]}
+                                             << kWordBits;
+}
+
+// These two take `Count` vectors of each row, which then stay in registers.
+template <size_t Count>
+FSEE_INLINE void spread_part(const Block& holds, const float* weights, size_t width, float* sums) {
+  Floats row[Count];
+  for (size_t v = 0; v < Count; ++v) row[v] = Floats(load(weights + v * kLanes));
+  for (size_t first = 0; first < kBlockBits; first += 2 * kWordBits) {
+    for (std::uint64_t bits = word_pair(holds, first); bits != 0; bits &= bits - 1) {
+      float* const to = sums + (first + std::countr_zero(bits)) * width;
+      for (size_t v = 0; v < Count; ++v)
+        store(to + v * kLanes, Words(Floats(load(to + v * kLanes)) + row[v]));
+    }
+  }
+}
+
+template <size_t Count>
+FSEE_INLINE void gather_part(const Block& holds, const float* rows, size_t width, float* sums) {
+  Floats total[Count] = {};
+  for (size_t first = 0; first < kBlockBits; first += 2 * kWordBits) {
+    Floats part[Count] = {};  // apart from `total`, so that the words' additions overlap
+    for (std::uint64_t bits = word_pair(holds, first); bits != 0; bits &= bits - 1) {
+      const float* const from = rows + (first + std::countr_zero(bits)) * width;
+      for (size_t v = 0; v < Count; ++v) part[v] += Floats(load(from + v * kLanes));
+    }
+    for (size_t v = 0; v < Count; ++v) total[v] += part[v];
+  }
+  for (size_t v = 0; v < Count; ++v) store(sums + v * kLanes, Words(total[v]));
+}
+
+FSEE_TARGET void spread_rows(std::span<const Block> holds, const float* weights, size_t width,
+                             float* sums) {
+  for (const Block& block : holds) {
+    size_t at = 0;
+    for (; at + 2 * kLanes <= width; at += 2 * kLanes)
+      spread_part<2>(block, weights + at, width, sums + at);
+    if (at < width) spread_part<1>(block, weights + at, width, sums + at);
+    weights += width;
+  }
+}
+
+FSEE_TARGET void gather_rows(std::span<const Block> holds, const float* rows, size_t width,
+                             float* sums) {
+  for (const Block& block : holds) {
+    size_t at = 0;
+    for (; at + 2 * kLanes <= width; at += 2 * kLanes)
+      gather_part<2>(block, rows + at, width, sums + at);
+    if (at < width) gather_part<1>(block, rows + at, width, sums + at);
+    sums += width;
+  }
+}
+
 FSEE_TARGET void falsify(const Block* includers, std::span<const Word> sample, Block& once,
                          Block& twice) {
   Words one{};
@@ -70,27 +125,53 @@ FSEE_TARGET bool nudge(Block* automata, const Feedback& feedback, std::span<Bloc
   return folded != 0;
 }
 
-FSEE_TARGET void observe(std::uint16_t* states, const Observation& seen, std::span<Block> pruned) {
-  constexpr int kHalfBits = 16;
-  const Shorts bottom = Shorts{} + static_cast<std::int16_t>(seen.states - 1);
-  const Shorts middle = Shorts{} + static_cast<std::int16_t>(seen.states / 2);
-  const Shorts outcome = Shorts{} + static_cast<std::int16_t>(seen.outcome);
-  for (size_t b = 0; b < pruned.size(); ++b) {
-    const auto literals = Halves(load(seen.literals + b));
-    const auto falls = Halves(load(seen.falls + b * sizeof(Block)));
-    Halves prunes{};
+// Where a step is due, the depth moves by one, and by one more on a fall: so by -1, 0, 1 or 2.
+template <size_t Bits>
+FSEE_INLINE void observe_on(Block* states, const Observation& seen, std::span<Block> pruned) {
+  const auto everywhere = [](int bit) { return static_cast<Word>(-(bit & 1)); };
+  const int top = (1 << Bits) - seen.states;
+  const int middle = top + seen.states / 2;
+  const Words outcome = Words{} + everywhere(static_cast<int>(seen.outcome));
+  const Block* const literals = seen.literals;
+  const std::uint8_t* const falls = seen.falls;
+  for (size_t b = 0; b < pruned.size(); ++b, states += Bits + 1) {
+    const Words second = load(states);
+    const Words due = second | load(literals + b);
+    const Words fall = load(falls + b * sizeof(Block));
+    const Words rises = second ^ outcome;
+    store(states, second ^ due);
+    Words depth[Bits];
+    Words below_top{};
 #pragma GCC unroll 16
-    for (int bit = 0; bit < kHalfBits; ++bit, states += kHalfBits) {
-      const auto state = Halves(load(states));
-      const auto second = Shorts(state & 1);
-      const Shorts due = Shorts{} - (second | Shorts((literals >> bit) & 1));
-      const Shorts move = 1 - 2 * (outcome ^ second) + Shorts((falls >> bit) & 1);
-      Shorts depth = Shorts(state >> 1) + (move & due);
-      depth = depth < 0 ? Shorts{} : depth;
-      depth = depth > bottom ? bottom : depth;
-      store(states, Words((Halves(depth) << 1) | Halves(second ^ (due & 1))));
-      prunes |= (Halves(depth >= middle) & 1) << bit;
+    for (size_t bit = 0; bit < Bits; ++bit) {
+      depth[bit] = load(states + 1 + bit);
+      below_top |= depth[bit] ^ everywhere(top >> bit);
     }
-    store(&pruned[b], Words(prunes));
+    Words carry = due & ~fall & (below_top | ~rises);
+#pragma GCC unroll 16
+    for (size_t bit = 0; bit < Bits; ++bit) {
+      const Words next = carry & (depth[bit] ^ rises);
+      depth[bit] ^= carry;
+      carry = bit == 0 ? next | (due & fall & ~rises) : next;
+    }
+    Words past_middle = ~Words{};
+#pragma GCC unroll 16
+    for (size_t bit = 0; bit < Bits; ++bit) {
+      const Words set = depth[bit] | carry;  // a carry out of the counter stops at the bottom
+      store(states + 1 + bit, set);
+      past_middle = (set & past_middle) | ((set | past_middle) & ~everywhere(middle >> bit));
+    }
+    store(&pruned[b], past_middle);
+  }
+}
+
+FSEE_TARGET void observe(Block* states, const Observation& seen, std::span<Block> pruned) {
+  switch (depth_bits(seen.states)) {
+    case 8:
+      return observe_on<8>(states, seen, pruned);
+    case 12:
+      return observe_on<12>(states, seen, pruned);
+    default:
+      return observe_on<15>(states, seen, pruned);
   }
 }

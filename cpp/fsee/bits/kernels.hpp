@@ -42,10 +42,10 @@ struct Observation {
   int states;
 };
 
-// The index at which `Kernels::observe` keeps a literal's pruning automaton. Each 256 literals are
-// transposed as 16 x 16, so that a shift lines up 16 of the literals' bits with their states.
-constexpr size_t observed_place(size_t literal) {
-  return literal / kBlockBits * kBlockBits + literal % 16 * 16 + literal % kBlockBits / 16;
+// The pruning automata of 256 literals are a block that marks those whose second step is due, and
+// then a bit-sliced counter of this many blocks. It counts the depth up to all ones, at the bottom.
+constexpr size_t depth_bits(int states) {
+  return states <= 1 << 8 ? 8 : states <= 1 << 12 ? 12 : 15;
 }
 
 // A column's floats for up to 256 rows. Kernels read and write 8 floats at a time, so up to 7
@@ -112,6 +112,14 @@ struct Kernels {
   // Adds weights[c] to sums[b].lane[j] wherever bit b of holds[c].lane[j] is set.
   void (*vote)(const Block* holds, std::span<const std::int32_t> weights, Block* sums);
 
+  // Adds row c of `weights` to row i of `sums` wherever bit i of holds[c] is set. Each row has
+  // `width` numbers, a multiple of `kLanes`.
+  void (*spread_rows)(std::span<const Block> holds, const float* weights, size_t width,
+                      float* sums);
+
+  // Row c of `sums` gets the sum of the `rows` i for which bit i of holds[c] is set.
+  void (*gather_rows)(std::span<const Block> holds, const float* rows, size_t width, float* sums);
+
   // Marks which of 256 clauses have at least one (`once`) and two (`twice`) false literals in
   // `sample`. includers[2 * f + v] marks the clauses that feature f's value v makes false.
   void (*falsify)(const Block* includers, std::span<const Word> sample, Block& once, Block& twice);
@@ -121,7 +129,7 @@ struct Kernels {
   bool (*nudge)(Block* automata, const Feedback& feedback, std::span<Block> crossed);
 
   // Steps each literal's pruning automaton (tsetlin/cs_ia.hpp), and marks the pruned literals.
-  void (*observe)(std::uint16_t* states, const Observation& seen, std::span<Block> pruned);
+  void (*observe)(Block* states, const Observation& seen, std::span<Block> pruned);
 
   // Counts each fuzzy clause's false literals. `scratch` has room for every feature, and 32 more.
   void (*add_failures)(const FailureTable& table, std::span<const Word> sample, Row* scratch,

@@ -37,6 +37,7 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
         wide_(features.size() + planes.padding() - planes.features().size()),
         padding_(planes.padding()),
         watch_(settings.watch),
+        skips_pure_cells_(settings.skips_pure_cells),
         levels_(settings.order),
         counter_(table, planes, scorer, settings.watch) {}
 
@@ -67,7 +68,7 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
   void split(const Partition& partition, size_t at, size_t remaining) {
     Partition& refined = levels_[remaining];
     partition.refine(table_.outcome(features_[at]), refined);
-    refined.drop_pure_cells();
+    if (skips_pure_cells_) refined.drop_pure_cells();
     if (remaining == 3) counter_.forget_pairs();
     prefix_.push_back(features_[at]);
     extend(refined, at + 1, features_.size());
@@ -79,6 +80,7 @@ class alignas(128) Walker {  // threads' walkers must not share a cache line
   const Subset& features_;
   size_t wide_, padding_;
   const Watch* watch_;
+  bool skips_pure_cells_;
   Subset prefix_;
   std::vector<Partition> levels_;
   PlaneCounter counter_;
@@ -158,7 +160,7 @@ std::vector<Entry> screen(const Table& table, Partition given, Subset features,
   const auto order = static_cast<size_t>(settings.order);
   const size_t n = features.size();
   if (n < order) return {};
-  given.drop_pure_cells();
+  if (settings.skips_pure_cells) given.drop_pure_cells();
   std::optional<Planes> laid_out;
   const Planes& planes = settings.planes != nullptr
                              ? *settings.planes

@@ -26,6 +26,7 @@ struct SweepSettings {
   Watch* watch = nullptr;
   // The features' bitmaps from `sweep_planes`, so that each shard need not rebuild them. Optional.
   const Planes* planes = nullptr;
+  bool skips_pure_cells = true;  // they have no loss, however they are split
 };
 
 // Limits on an exhaustive search of feature subsets: its cost, and the size of a subset.

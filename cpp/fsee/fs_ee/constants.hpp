@@ -20,5 +20,18 @@ inline constexpr double kMaxOperations = 5e7;  // arithmetic operations in one B
 inline constexpr double kTolerance = 1e-2;
 // The superset test bins a reward into this many levels. More show finer effects, but thin cells.
 inline constexpr int kRewardLevels = 8;
+// A sweep shared by many parent sets lists this many supersets for each. With fewer, more of the
+// parent sets need a sweep of their own.
+inline constexpr size_t kSupersetsAParentSet = 4;
+// K stops growing where the sets of K features have more cells in all, since each test sweeps them.
+inline constexpr double kMaxSweptCells = 1 << 24;
+// A parent set of some size stands if any of the so many that predict best is unrefuted.
+inline constexpr size_t kBestParentSets = 8;
+// A plan reads all the features if they are this few. Otherwise it reads the reward's ancestors,
+// and others in turn until it has as many states as so many binary features.
+inline constexpr size_t kFewFeatures = 10;
+// The ancestors are found anew when the log has grown by one part in this many, and by some steps.
+inline constexpr size_t kRefocus = 8;
+inline constexpr size_t kStepsARefocus = 25;
 
 }  // namespace fsee::fs_ee

@@ -11,13 +11,13 @@ Meteorologists::Meteorologists(std::vector<int> arities, std::vector<Subset> can
       m_(m),
       epsilon_(epsilon),
       live_(first_features(counts_.tables())),
-      outscored_(counts_.tables()) {
+      disputes_(live_.size(), width, m, epsilon / 2) {
   require(m >= 1 && epsilon > 0 && width >= 1, "m, epsilon and the outcomes must be positive");
 }
 
-double Meteorologists::bytes(double candidates, double cells, size_t width) {
+double Meteorologists::bytes(double candidates, double cells, size_t width, Row m) {
   constexpr double kBytesPerCandidate = 80;
-  return candidates * (kBytesPerCandidate + candidates / 2 * (sizeof(Row) + sizeof(float))) +
+  return candidates * kBytesPerCandidate + Disputes::bytes(candidates, width, m) +
          CellCounts::bytes(cells, width);
 }
 
@@ -64,45 +64,17 @@ bool Meteorologists::guess(std::span<const Code> state, int expert,
 // outcome. After m such disputes, the expert with more squared error is dropped.
 bool Meteorologists::settle_disputes(std::span<const Code> state, std::span<const double> outcome) {
   thread_local std::vector<double> means;
-  thread_local std::vector<double> errors;
   means.resize(live_.size() * width());
-  errors.assign(live_.size(), 0);
   if (predict(state, live_, std::span(means).first(width()))) return false;
   for (size_t i = 0; i < live_.size(); ++i) {
     const size_t at = counts_.cell(live_[i], state);
     if (counts_.visits(at) < m_) return false;
-    for (size_t v = 0; v < width(); ++v) {
-      const double mean = means[i * width() + v] = counts_.mean(at, v);
-      errors[i] += (mean - outcome[v]) * (mean - outcome[v]);
-    }
+    for (size_t v = 0; v < width(); ++v) means[i * width() + v] = counts_.mean(at, v);
   }
-  disputes_.resize(counts_.tables() * (counts_.tables() - 1) / 2);
-  error_gaps_.resize(disputes_.size());
-  for (size_t i = 1; i < live_.size(); ++i) {
-    const size_t first = live_[i];
-    for (size_t j = 0; j < i && !outscored_[first]; ++j) {
-      const size_t second = live_[j];
-      bool apart = false;
-      for (size_t v = 0; v < width() && !apart; ++v) {
-        apart = std::abs(means[i * width() + v] - means[j * width() + v]) >= epsilon_ / 2;
-      }
-      if (!apart || outscored_[second]) continue;
-      const size_t pair = first * (first - 1) / 2 + second;
-      error_gaps_[pair] += static_cast<float>(errors[i] - errors[j]);
-      if (++disputes_[pair] >= m_) outscored_[error_gaps_[pair] >= 0 ? first : second] = true;
-    }
-  }
-  return std::erase_if(live_, [&](int candidate) { return outscored_[candidate]; }) > 0;
-}
-
-void Meteorologists::set_refuted(const std::vector<bool>& refuted) {
-  const auto keep = [&](auto alive) {
-    live_ = filtered(first_features(counts_.tables()), alive);
-    return !live_.empty();
-  };
-  if (keep([&](int c) { return !refuted[c] && !outscored_[c]; })) return;
-  if (!keep([&](int c) { return !refuted[c]; })) keep([&](int c) { return !outscored_[c]; });
-  for (const int candidate : live_) outscored_[candidate] = false;
+  const std::vector<int> standing = disputes_.settle(outcome, means);
+  if (standing.size() == live_.size()) return false;
+  live_ = gathered(live_, standing);
+  return true;
 }
 
 // An expert's squared error is a constant minus the total of (outcome sum)^2 / count over cells.
@@ -124,20 +96,14 @@ int Meteorologists::best(const std::function<bool(int)>& eligible) const {
 }
 
 void Meteorologists::restore(State state) {
-  const size_t pairs = state.disputes.size();
-  require(state.error_gaps.size() == pairs &&
-              (pairs == 0 || pairs == counts_.tables() * (counts_.tables() - 1) / 2),
-          "the tables do not fit the candidates");
-  require(all_finite(state.error_gaps), "the tables must hold finite numbers");
   require(!state.live.empty() && std::ranges::is_sorted(state.live),
           "the live candidates are missing or out of order");
   require_features(state.live, counts_.tables());
+  Disputes disputes = disputes_;
+  disputes.restore(std::move(state.disputes), state.live.size());
   counts_.restore(std::move(state.counts), std::move(state.sums));
-  disputes_ = std::move(state.disputes);
-  error_gaps_ = std::move(state.error_gaps);
+  disputes_ = std::move(disputes);
   live_ = std::move(state.live);
-  outscored_.assign(counts_.tables(), true);
-  for (const int candidate : live_) outscored_[candidate] = false;
 }
 
 }  // namespace fsee

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "fsee/count/cell_counts.hpp"
+#include "fsee/fs_ee/disputes.hpp"
 
 namespace fsee {
 
@@ -12,20 +13,18 @@ namespace fsee {
 // table over one candidate parent set, and predicts in the cells that have at least `m` samples.
 class Meteorologists {
  public:
-  // The learner's state for saving, apart from which candidates an outside test refuted.
   struct State {
     std::vector<Row> counts;
     std::vector<double> sums;
     std::vector<int> live;
-    std::vector<float> error_gaps;
-    std::vector<Row> disputes;
+    Disputes::State disputes;
   };
 
   Meteorologists(std::vector<int> arities, std::vector<Subset> candidates, size_t width, Row m,
                  double epsilon);
 
-  // An upper bound on the memory of a learner over `cells` cells in all.
-  static double bytes(double candidates, double cells, size_t width);
+  // About the most memory that a learner over `cells` cells in all takes.
+  static double bytes(double candidates, double cells, size_t width, Row m);
 
   // Learns one sample. Returns whether a cell reached `m` samples, or an expert was eliminated.
   bool update(std::span<const Code> state, std::span<const double> outcome);
@@ -37,15 +36,11 @@ class Meteorologists {
   // Writes one expert's mean and returns true, if its cell has any sample at all.
   bool guess(std::span<const Code> state, int expert, std::span<double> prediction) const;
 
-  // Excludes the `refuted` candidates, replacing any earlier list. If that leaves none, those that
-  // lost on squared error are readmitted, and failing that the refuted ones.
-  void set_refuted(const std::vector<bool>& refuted);
-
   // Of the candidates that pass `eligible`, the one with the least squared error so far, or -1.
   int best(const std::function<bool(int)>& eligible) const;
 
   State state() const {
-    return {counts_.all_visits(), counts_.all_sums(), live_, error_gaps_, disputes_};
+    return {counts_.all_visits(), counts_.all_sums(), live_, disputes_.state()};
   }
   // Loads a saved state. Throws, and changes nothing, if it does not fit the candidates.
   void restore(State state);
@@ -62,11 +57,7 @@ class Meteorologists {
   Row m_;
   double epsilon_;
   std::vector<int> live_;
-  std::vector<bool> outscored_;
-  // For each pair of experts: the number of samples on which their predictions differed, and the
-  // later expert's squared error on those minus the earlier's. Empty until any two first differ.
-  std::vector<Row> disputes_;
-  std::vector<float> error_gaps_;
+  Disputes disputes_;  // among the live experts
 };
 
 }  // namespace fsee

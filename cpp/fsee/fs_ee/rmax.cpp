@@ -28,17 +28,17 @@ struct Ensemble {
 
 class OptimisticModel {
  public:
-  OptimisticModel(std::span<const DbnLearner* const> dbns, const Subset& features,
+  OptimisticModel(const Log& log, std::span<const DbnLearner* const> dbns, const Subset& features,
                   const RMaxSettings& settings)
       : dbns_(dbns),
         features_(features),
         settings_(settings),
-        log_(dbns[0]->log()),
+        log_(log),
         model_(log_.arities(), log_.actions()) {}
 
   // Adds the dynamics of `roots` and of every feature that they come to depend on.
   FactoredMdp build(Subset roots, const std::optional<ExplorationTarget>& target) {
-    const int termination = dbns_[0]->termination();
+    const int termination = termination_output(log_);
     for (int action = 0; action < log_.actions(); ++action) {
       const std::span one(&action, 1);
       if (log_.ever_terminated())
@@ -84,26 +84,37 @@ class OptimisticModel {
     return factor;
   }
 
+  // The experts on the plan's features that are live and stand. Failing that, the best one that
+  // stands, and failing that the best.
+  std::vector<int> experts_of(const Meteorologists& learner, const ParentSets* tested, int output,
+                              int action) const {
+    const auto readable = [&](int c) { return within(learner.candidates()[c], features_); };
+    const auto stands = [&](int c) {
+      return readable(c) &&
+             (tested == nullptr || tested->stands(output, action, learner.candidates()[c]));
+    };
+    if (auto live = filtered(learner.live(), stands); !live.empty()) return live;
+    int best = learner.best(stands);
+    if (best < 0) best = learner.best(readable);
+    return best < 0 ? std::vector<int>{} : std::vector{best};
+  }
+
   // Each DBN's experts for an output and action, in the order to consult them. If a smaller parent
   // set is unrefuted, DBNs with larger sets are skipped: they would only have fewer samples a cell.
   std::vector<Ensemble> ensembles(int output, int action) const {
-    const auto smaller = dbns_[0]->smaller_sets(output, action, features_);
+    const ParentSets* latest = dbns_[0]->tested();
     std::vector<Ensemble> ensembles;
     for (const DbnLearner* dbn : dbns_) {
-      const Meteorologists& learner = dbn->learner(output, action);
-      const auto& candidates = learner.candidates();
-      if (ensembles.empty() && !smaller.empty()) {
-        const auto best = std::find(candidates.begin(), candidates.end(), smaller.front());
-        if (best == candidates.end()) continue;
-        auto experts = filtered(
-            learner.live(), [&](int c) { return std::ranges::count(smaller, candidates[c]) > 0; });
-        if (experts.empty()) experts = {static_cast<int>(best - candidates.begin())};
-        ensembles.push_back({&learner, std::move(experts)});
-      } else if (ensembles.empty() || settings_.trust_refuted ||
-                 dbn->learnable(output, features_)) {
-        auto experts = dbn->experts(output, action, features_);
-        if (!experts.empty()) ensembles.push_back({&learner, std::move(experts)});
+      const Meteorologists* learner = dbn->learner(output, action);
+      if (learner == nullptr) continue;
+      if (latest != nullptr && dbn->candidates().k > latest->least_size(output, action)) continue;
+      const ParentSets* tested = ensembles.empty() && latest != nullptr ? latest : dbn->tested();
+      if (!ensembles.empty() && !settings_.trust_refuted && tested != nullptr &&
+          !tested->learnable(output, features_)) {
+        continue;
       }
+      auto experts = experts_of(*learner, tested, output, action);
+      if (!experts.empty()) ensembles.push_back({learner, std::move(experts)});
     }
     return ensembles;
   }
@@ -154,7 +165,7 @@ class OptimisticModel {
   // Builds `output`'s table from the first `ensembles` that know every cell, as each adds parents.
   Factor factor(int output, std::span<const Ensemble> ensembles, double if_unknown) {
     checkpoint();
-    const size_t width = dbns_[0]->learner(output, 0).width();
+    const size_t width = forecast_width(log_, output);
     Factor factor{{}, std::vector(width, if_unknown)};
     bool any_known = false;
     for (size_t asked = 1; asked <= ensembles.size(); ++asked) {
@@ -207,15 +218,14 @@ class OptimisticModel {
 
 }  // namespace
 
-Solution plan_optimistically(std::span<const DbnLearner* const> dbns, const Subset& features,
-                             const std::optional<ExplorationTarget>& target,
+Solution plan_optimistically(const Log& log, std::span<const DbnLearner* const> dbns,
+                             const Subset& features, const std::optional<ExplorationTarget>& target,
                              const RMaxSettings& settings, std::span<const double> warm) {
   require(!dbns.empty() && settings.discount < 1, "R-max needs a DBN learner and a discount");
-  const Log& log = dbns[0]->log();
   require_features(features, log.features());
   const Subset& roots = target ? target->features : features;
   require_few_states(roots, log);
-  const FactoredMdp model = OptimisticModel(dbns, features, settings).build(roots, target);
+  const FactoredMdp model = OptimisticModel(log, dbns, features, settings).build(roots, target);
   const Subset planned = model.ancestors(roots);
   require_few_states(planned, log);
 

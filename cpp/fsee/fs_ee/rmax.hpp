@@ -22,8 +22,8 @@ struct RMaxSettings {
 // Plans for the reward on `features`, or to reach `target` on its ancestors among them. Each cell
 // is predicted by the first of `dbns`, newest first, that knows it. If the newest's superset test
 // left a smaller parent set unrefuted, the DBNs with larger sets are skipped.
-Solution plan_optimistically(std::span<const DbnLearner* const> dbns, const Subset& features,
-                             const std::optional<ExplorationTarget>& target,
+Solution plan_optimistically(const Log& log, std::span<const DbnLearner* const> dbns,
+                             const Subset& features, const std::optional<ExplorationTarget>& target,
                              const RMaxSettings& settings, std::span<const double> warm);
 
 }  // namespace fsee

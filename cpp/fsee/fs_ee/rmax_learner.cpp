@@ -2,11 +2,10 @@
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/fs_ee/constants.hpp"
+#include "fsee/model/ancestors.hpp"
 
 namespace fsee {
 namespace {
-
-constexpr const char* kNoDbn = "there is no DBN yet";
 
 std::vector<double> state_values(std::span<const double> q, size_t actions) {
   const auto first = q.first(q.size() / actions);
@@ -20,8 +19,9 @@ std::vector<double> state_values(std::span<const double> q, size_t actions) {
 
 }  // namespace
 
-RMaxLearner::RMaxLearner(const Log& log, Row m, double epsilon, double r_max, double discount)
-    : log_(log), settings_{m, epsilon, r_max}, discount_(discount) {}
+RMaxLearner::RMaxLearner(const Log& log, Row m, double epsilon, double r_max, double discount,
+                         double alpha)
+    : log_(log), settings_{m, epsilon, r_max}, discount_(discount), alpha_(alpha) {}
 
 void RMaxLearner::catch_up() {
   for (; learned_ < log_.steps(); ++learned_) {
@@ -33,67 +33,123 @@ void RMaxLearner::catch_up() {
   }
 }
 
-template <class Candidates>
-std::unique_ptr<DbnLearner> RMaxLearner::new_dbn(const Candidates& candidates) {
-  changed_at_ = log_.steps();
-  return std::make_unique<DbnLearner>(log_, candidates, settings_);
+void RMaxLearner::add_dbn(size_t k) {
+  dbns_.insert(dbns_.begin(), std::make_unique<DbnLearner>(log_, Candidates{k}, settings_));
+  refocus(parent_sets(first_features(log_.features()), std::nullopt));
 }
 
-void RMaxLearner::add_dbn(size_t k) { dbns_.insert(dbns_.begin(), new_dbn(k)); }
-
-template <class Candidates>
-bool RMaxLearner::use(const Candidates& candidates) {
+bool RMaxLearner::use(Candidates candidates) {
   try {
-    auto dbn = new_dbn(candidates);
+    auto dbn = std::make_unique<DbnLearner>(log_, std::move(candidates), settings_);
     dbns_.clear();
     dbns_.push_back(std::move(dbn));
-    return true;
   } catch (const OverBudget& refusal) {
     refusal_ = dbns_.empty() ? refusal.what() : "";
     return false;
   }
+  refocus(parent_sets(first_features(log_.features()), std::nullopt));
+  return true;
 }
 
-bool RMaxLearner::use_all_sets(size_t k) { return use(k); }
+bool RMaxLearner::use_all_sets(size_t k) { return use({k}); }
 
-bool RMaxLearner::use_parents(const std::vector<Subset>& parents) { return use(parents); }
+bool RMaxLearner::use_parents(const std::vector<Subset>& parents) { return use({0, parents}); }
 
-bool RMaxLearner::use_shown_parents(double alpha) {
-  require(!dbns_.empty(), kNoDbn);
+bool RMaxLearner::use_shown_parents() {
   const Subset all = first_features(log_.features());
-  const auto shown = [&](int output) { return features_of(dbns_[0]->parents(output, all, alpha)); };
-  return use(mapped(first_features(dbns_[0]->outputs()), shown));
+  const auto sets = parent_sets(all, std::nullopt);
+  return use_parents(mapped(first_features(outputs_of(log_)),
+                            [&](int output) { return features_of(sets->parents(output, all)); }));
+}
+
+std::shared_ptr<const ParentSets> RMaxLearner::parent_sets(
+    const Subset& features, std::optional<SupersetSettings> test) const {
+  require(!dbns_.empty(), "there is no DBN yet");
+  return std::make_shared<ParentSets>(log_, dbns_[0]->candidates(), features, test, alpha_);
 }
 
 void RMaxLearner::superset_test(const Subset& features, const SupersetSettings& settings) {
-  require(!dbns_.empty(), kNoDbn);
-  dbns_[0]->superset_test(features, settings);
-  changed_at_ = log_.steps();
+  const auto sets = parent_sets(features, settings);
+  dbns_[0]->set_tested(sets);
+  refocus(sets);
 }
 
-const std::optional<Refutation>& RMaxLearner::refutation(int feature) const {
-  require(!dbns_.empty(), kNoDbn);
-  return dbns_[0]->refutation(feature);
+const ParentSets& RMaxLearner::tested() const {
+  require(!dbns_.empty() && dbns_[0]->tested() != nullptr, "there has been no superset test");
+  return *dbns_[0]->tested();
 }
 
-// The newest DBN whose parent sets have at most as many features as `features` does.
-const DbnLearner& RMaxLearner::dbn_for(const Subset& features) const {
-  require(!dbns_.empty(), kNoDbn);
-  return *dbns_[dbns_.size() - std::clamp<size_t>(features.size(), 1, dbns_.size())];
+std::optional<Refutation> RMaxLearner::refutation(int feature) const {
+  return tested().refutation(feature);
 }
 
-Subset RMaxLearner::survivors(Subset features) const {
+Subset RMaxLearner::survivors(Subset features, bool tests_all) const {
+  const ParentSets& sets = tested();
   while (true) {
-    Subset kept = filtered(features, [&](int feature) {
-      return !refutation(feature) && dbn_for(features).learnable(feature, features);
-    });
-    if (kept == features) return kept;
-    features = std::move(kept);
+    const Subset refuted =
+        filtered(tests_all ? features : focus(features, {}, kMaxFeatures).features,
+                 [&](int feature) { return !sets.learnable(feature, features); });
+    if (refuted.empty()) return features;
+    features = without(features, refuted);
   }
 }
 
-Graph RMaxLearner::graph(const Subset& within, const Subset& also, double alpha) const {
-  return dbn_for(within).graph(within, also, alpha);
+Graph RMaxLearner::graph(const Subset& within, const Subset& also) const {
+  if (!dbns_.empty() && dbns_[0]->tested() != nullptr) return tested().graph(within, also);
+  return parent_sets(within, std::nullopt)->graph(within, also);
+}
+
+void RMaxLearner::refocus(std::shared_ptr<const ParentSets> sets) {
+  shown_ = std::move(sets);
+  refocus_at_ = log_.steps() + std::max(fs_ee::kStepsARefocus, log_.steps() / fs_ee::kRefocus);
+  turn_ = for_reward_.next_turn;
+  focused_ = false;
+  changed_at_ = log_.steps();
+}
+
+Focus RMaxLearner::focus(const Subset& features, const Subset& goal, size_t most) const {
+  const auto& [k, given] = dbns_.back()->candidates();
+  if (given.empty()) return focus_among(log_, *shown_, features, {goal, turn_, k, most});
+  if (features.size() <= fs_ee::kFewFeatures) return {features};
+  const auto of_goal = concatenated(std::span(given).subspan(termination_output(log_)));
+  return {sorted_ancestors(of_goal, [&](int feature) { return given[feature]; })};
+}
+
+// Every output's experts read the features in focus for the reward. Targets change often, so a
+// feature that only a target leads to adds just itself and its parents, and keeps its experts.
+DbnLearner::Pools RMaxLearner::pools() const {
+  const Subset& shared = for_reward_.features;
+  DbnLearner::Pools pools;
+  for (int output = termination_output(log_); output < outputs_of(log_); ++output)
+    pools[output] = shared;
+  for (const int feature : shared) pools[feature] = shared;
+  if (shared == features_) return pools;
+  for (const int feature : for_target_.features) {
+    pools[feature] =
+        joined(joined(shared, {feature}), features_of(shown_->parents(feature, features_)));
+  }
+  return pools;
+}
+
+void RMaxLearner::aim(const Subset& features, const std::optional<ExplorationTarget>& target) {
+  require_features(features, log_.features());
+  if (dbns_.empty()) return;
+  if (log_.steps() >= refocus_at_ && for_reward_.features != features_)
+    refocus(parent_sets(first_features(log_.features()), std::nullopt));
+  const bool is_new = !focused_ || features != features_;
+  const auto goal_of = [](const auto& aimed) { return aimed ? aimed->features : Subset{}; };
+  const bool has_moved = goal_of(target) != goal_of(target_);
+  features_ = features;
+  target_ = target;
+  if (!is_new && !has_moved) return;
+  // The DBN of the smallest parent sets must fit in memory, and the others serve if they do.
+  for (size_t most = kMaxFeatures;; most = for_reward_.features.size() - 1) {
+    if (is_new || most < kMaxFeatures) for_reward_ = focus(features, {}, most);
+    for_target_ = target ? focus(features, target->features, most) : Focus{};
+    if (dbns_.back()->cover(pools(), is_new) || for_reward_.features.size() <= 1) break;
+  }
+  for (size_t i = 0; i + 1 < dbns_.size(); ++i) dbns_[i]->cover(pools(), is_new);
+  focused_ = true;
 }
 
 // Whether to replan: later for more states, and later still if no cell has become known since.
@@ -104,9 +160,9 @@ bool RMaxLearner::is_due(const DatedPlan& plan) const {
   return log_.steps() > plan.made_at + wait + (changed_at_ > plan.made_at ? 0 : refresh);
 }
 
-const RMaxLearner::DatedPlan& RMaxLearner::current_plan(
-    bool explore, const Subset& features, const std::optional<ExplorationTarget>& target,
-    bool trust_refuted) {
+const RMaxLearner::DatedPlan& RMaxLearner::current_plan(bool explore, bool trust_refuted) {
+  const auto target = explore ? target_ : std::nullopt;
+  Subset features = (target ? for_target_ : for_reward_).features;
   DatedPlan plan{{std::ssize(dbns_), target ? static_cast<std::int64_t>(target->number) : -1},
                  log_.steps()};
   plan.goal.insert(plan.goal.end(), features.begin(), features.end());
@@ -123,25 +179,42 @@ const RMaxLearner::DatedPlan& RMaxLearner::current_plan(
                               .trust_refuted = trust_refuted,
                               .guess = !explore};
   const auto dbns = mapped(dbns_, [](const auto& dbn) -> const DbnLearner* { return dbn.get(); });
-  try {
-    Solution solved = plan_optimistically(dbns, features, target, settings, warm);
-    plan.features = std::move(solved.features);
-    plan.q = std::move(solved.q);
-    refusal_.clear();
-  } catch (const OverBudget& refusal) {
-    refusal_ = refusal.what();
+  // A plan that is over budget is tried again on fewer features.
+  for (size_t tried = kMaxFeatures + 1; features.size() < tried;) {
+    tried = features.size();
+    try {
+      Solution solved = plan_optimistically(log_, dbns, features, target, settings, warm);
+      plan.features = std::move(solved.features);
+      plan.q = std::move(solved.q);
+      refusal_.clear();
+    } catch (const OverBudget& refusal) {
+      refusal_ = refusal.what();
+      if (tried > 1)
+        features = focus(features, target ? target->features : Subset{}, tried - 1).features;
+    }
   }
   return plans_[explore] = std::move(plan);
 }
 
+std::optional<Subset> RMaxLearner::partial_plan() const {
+  // The plan for the reward is the one with no target. It reads all that is in focus, if it can.
+  Subset read = for_reward_.features;
+  for (const auto& [explore, plan] : plans_) {
+    const bool is_current =
+        plan.goal.size() >= 2 && plan.goal[1] < 0 &&
+        std::ranges::equal(std::span(plan.goal).subspan(2), for_reward_.features);
+    if (is_current && !plan.q.empty()) read = common(read, plan.features);
+  }
+  const bool lacks_some =
+      read != for_reward_.features && focus(for_reward_.features, {}, read.size()).cut;
+  return for_reward_.cut || lacks_some ? std::optional(read) : std::nullopt;
+}
+
 std::vector<double> RMaxLearner::action_values(std::span<const Code> state, bool explore,
-                                               const Subset& features,
-                                               const std::optional<ExplorationTarget>& target,
                                                bool trust_refuted) {
   require_state(state, log_.arities());
   if (dbns_.empty()) return {};
-  const DatedPlan& plan =
-      current_plan(explore, features, explore ? target : std::nullopt, trust_refuted);
+  const DatedPlan& plan = current_plan(explore, trust_refuted);
   const size_t states = plan.q.size() / log_.actions();
   std::vector<double> values;
   for (size_t i = cell_of(plan.features, log_.arities(), state); i < plan.q.size(); i += states)

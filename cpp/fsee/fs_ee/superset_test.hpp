@@ -14,6 +14,12 @@ struct SupersetSettings {
   int threads = 1;
 };
 
+// A superset of `parents` that refutes it, if there is one, as in `superset_test`. The features of
+// `suspects` are added first, which spares the search if they refute it.
+std::optional<Link> refute_parents(const Table& table, const Partition& rows, const Subset& parents,
+                                   const Subset& features, const Subset& suspects,
+                                   const SupersetSettings& settings);
+
 // For each parent set, all of one size k, a superset of size 2k that refutes it, if there is one.
 // Supersets are drawn from `features`, so are smaller if those are few. A link's `features()` are
 // the whole superset, and its statistic tests the added features.

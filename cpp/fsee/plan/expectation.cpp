@@ -1,14 +1,19 @@
 #include "fsee/plan/expectation.hpp"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "fsee/base/parallel.hpp"
 
 namespace fsee {
 namespace {
+
+// Summing out a feature of many values can take seconds, so it checks for interrupts on the way.
+constexpr size_t kWorkBetweenChecks = 1 << 22;
 
 // Sums out one next-state feature. `Arity` and `Run` unroll the loops; 0 means known at run time.
 template <size_t Arity, size_t Run>
@@ -17,8 +22,6 @@ void contract(const Projection& to_row, const Projection& to_input, const double
               size_t any_run) {
   const size_t arity = Arity != 0 ? Arity : any_arity;
   const size_t run = Run != 0 ? Run : any_run;
-  // Summing out a feature of many values can take seconds, so check for interrupts on the way.
-  constexpr size_t kWorkBetweenChecks = 1 << 22;
   const size_t every = std::bit_ceil(kWorkBetweenChecks / (arity * run)) - 1;
   to_row.for_each(to_input, [=](size_t cell, size_t row, size_t input) {
     if (Arity == 0 && (cell & every) == every) checkpoint();
@@ -46,6 +49,70 @@ auto* contraction(size_t arity, size_t run) {
   if (run == 1) return contract<2, 1>;
   if (run == 2) return contract<2, 2>;
   return run == 4 ? contract<2, 4> : contract<2, 0>;
+}
+
+// `table` without its zeros, unless over a quarter of some row is not zero.
+std::optional<SparseTable> sparse_table(std::span<const double> table, size_t arity) {
+  constexpr size_t kAtOnce = 16;
+  SparseTable sparse;
+  std::vector<size_t> places;
+  size_t row = 0;
+  size_t in_row = 0;
+  for (size_t first = 0; first < table.size(); first += kAtOnce) {
+    const auto part = table.subspan(first, std::min(kAtOnce, table.size() - first));
+    std::uint64_t any = 0;
+    for (const double chance : part) any |= std::bit_cast<std::uint64_t>(chance);
+    for (size_t at = first; any != 0 && at < first + part.size(); ++at) {
+      if (table[at] == 0) continue;
+      in_row = std::exchange(row, at / arity) == at / arity ? in_row + 1 : 1;
+      if (4 * in_row > arity) return std::nullopt;
+      sparse.width = std::max(sparse.width, in_row);
+      places.push_back(at);
+    }
+  }
+  sparse.width = std::max<size_t>(sparse.width, 1);
+  sparse.values.resize(table.size() / arity * sparse.width);
+  sparse.chances.resize(sparse.values.size());
+  for (size_t to = 0; const size_t at : places) {
+    to = std::max(to, at / arity * sparse.width);
+    sparse.values[to] = static_cast<std::uint32_t>(at % arity);
+    sparse.chances[to++] = table[at];
+  }
+  return sparse;
+}
+
+// As `contract`. `Width` unrolls the loop over a row, for a last feature; 0 is any width and run.
+template <size_t Width>
+void contract_sparse(const Projection& to_row, const Projection& to_input, const SparseTable& table,
+                     const double* __restrict in, double* __restrict out, size_t arity,
+                     size_t any_run) {
+  const size_t width = Width != 0 ? Width : table.width;
+  const size_t run = Width != 0 ? 1 : any_run;
+  const std::uint32_t* const values = table.values.data();
+  const double* const chances = table.chances.data();
+  const size_t every = std::bit_ceil(kWorkBetweenChecks / (width * run)) - 1;
+  to_row.for_each(to_input, [=](size_t cell, size_t row, size_t input) {
+    if (Width == 0 && (cell & every) == every) checkpoint();
+    const double* from = in + input * arity * run;
+    const size_t first = row * width;
+    if (run == 1) {
+      double sum = chances[first] * from[values[first]];
+      for (size_t i = 1; i < width; ++i) sum += chances[first + i] * from[values[first + i]];
+      out[cell] = sum;
+      return;
+    }
+    double* to = out + cell * run;
+    std::fill_n(to, run, 0.0);
+    for (size_t i = first; i < first + width && chances[i] != 0; ++i) {
+      for (size_t r = 0; r < run; ++r) to[r] += chances[i] * from[values[i] * run + r];
+    }
+  });
+}
+
+auto* sparse_contraction(size_t width, size_t run) {
+  constexpr std::array kByWidth{contract_sparse<0>, contract_sparse<1>, contract_sparse<2>,
+                                contract_sparse<3>, contract_sparse<4>};
+  return kByWidth[run == 1 && width < kByWidth.size() ? width : 0];
 }
 
 }  // namespace
@@ -141,6 +208,8 @@ void Expectation::prepare() {
     if (&step == steps_.data()) continue;
     step.to_row = Projection(step.current, model_.factor(step.factor).scope, arities);
     step.to_input = Projection(step.current, steps_[step.parent].current, arities);
+    if (!sparse_.contains(step.factor))
+      sparse_[step.factor] = sparse_table(model_.factor(step.factor).values, arities[step.feature]);
   }
 }
 
@@ -162,8 +231,15 @@ void Expectation::descend(const Step& step, const Use& use) {
     const Step& next = steps_[child];
     const size_t arity = model_.arities()[next.feature];
     const auto run = static_cast<size_t>(next.run);
-    contraction(arity, run)(next.to_row, next.to_input, model_.factor(next.factor).values.data(),
-                            buffers_[step.buffer].data(), buffers_[next.buffer].data(), arity, run);
+    const double* in = buffers_[step.buffer].data();
+    double* out = buffers_[next.buffer].data();
+    if (const auto& sparse = sparse_.at(next.factor)) {
+      sparse_contraction(sparse->width, run)(next.to_row, next.to_input, *sparse, in, out, arity,
+                                             run);
+    } else {
+      const double* table = model_.factor(next.factor).values.data();
+      contraction(arity, run)(next.to_row, next.to_input, table, in, out, arity, run);
+    }
     descend(next, use);
   }
 }

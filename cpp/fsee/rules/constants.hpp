@@ -91,4 +91,15 @@ inline constexpr double kAboutAsWell = 0.03;
 inline constexpr double kWorthItsLength = 0.1;
 inline constexpr size_t kCalibrationBins = 10;
 
+// A refitted weight is zero until its summed gradient is this many standard errors from zero. More
+// gives fewer rules, and so quicker predictions, at some loss of accuracy.
+inline constexpr float kRefitErrors = 2;
+// Each further standard error is worth this, over the root of the number of clauses, in log-odds,
+// and this many points.
+inline constexpr double kRefitRate = 4, kRefitPoints = 3;
+// A refit lasts at least so many passes over the rows, and so many batches.
+inline constexpr size_t kRefitEpochs = 4, kRefitBatches = 100;
+// A machine with more distinct clauses times classes than this keeps its own weights.
+inline constexpr size_t kMostRefitWeights = 1 << 22;
+
 }  // namespace fsee::rules

@@ -10,7 +10,8 @@ Bank::Bank(const TsetlinSettings& settings)
       blocks_(literal_blocks(settings.features)),
       automata_(settings.clauses * blocks_ * kStateBits),
       weights_(settings.clauses),
-      cs_ia_states_(settings.prune_margin > 0 ? settings.clauses * blocks_ * kBlockBits : 0),
+      counted_(uses_cs_ia() && !judges_each_sample() ? place(settings.clauses, 0) : 0),
+      sampled_(judges_each_sample() ? settings.clauses * blocks_ : 0, settings.prune_states),
       included_(settings.clauses),
       includers_(ceil_div(settings.clauses, kBlockBits) * 2 * half()),
       pruned_(settings.clauses * blocks_),
@@ -153,7 +154,8 @@ void Bank::save(std::uint8_t* automata, CsIa::State* cs_ia, std::int32_t* weight
     for (size_t outer = 0; outer < 2 * settings_.features; ++outer) {
       const size_t l = inner(outer);
       *automata++ = automaton(c, l);
-      if (uses_cs_ia()) *cs_ia++ = cs_ia_states_[c * blocks_ * kBlockBits + cs_ia_place(l)];
+      if (uses_cs_ia())
+        *cs_ia++ = judges_each_sample() ? sampled_.state(place(c, l)) : counted_[place(c, l)];
     }
   }
 }
@@ -171,9 +173,14 @@ void Bank::restore(const std::uint8_t* automata, const CsIa::State* cs_ia,
       const size_t l = inner(outer);
       set_automaton(c, l, *automata++);
       if (!uses_cs_ia()) continue;
-      const CsIa::State state = cs_ia_of(c)[cs_ia_place(l)] = *cs_ia++;
+      const CsIa::State state = *cs_ia++;
       require(!judges_each_sample() || sampled.valid(state),
               "a pruning automaton's state is out of range");
+      if (judges_each_sample()) {
+        sampled_.move(place(c, l), 0, state);
+      } else {
+        counted_[place(c, l)] = state;
+      }
       if (judges_each_sample() ? sampled.prunes(state) : CountedCsIa::prunes(state))
         flip_bit(&pruned_[c * blocks_], l);
     }

@@ -3,7 +3,7 @@
 
 #include "fsee/tsetlin/chance_pool.hpp"
 #include "fsee/tsetlin/clauses.hpp"
-#include "fsee/tsetlin/cs_ia.hpp"
+#include "fsee/tsetlin/sliced_cs_ia.hpp"
 
 namespace fsee {
 
@@ -70,11 +70,11 @@ class Bank {
   // The clause's included literals, as f for feature f and `features + f` for its negation.
   std::vector<std::uint32_t> literals_of(size_t clause) const;
 
-  bool uses_cs_ia() const { return !cs_ia_states_.empty(); }
+  bool uses_cs_ia() const { return settings_.prune_margin > 0; }
   bool judges_each_sample() const { return uses_cs_ia() && settings_.judge == Judge::kSampled; }
-  CsIa::State* cs_ia_of(size_t clause) { return &cs_ia_states_[clause * blocks_ * kBlockBits]; }
-  size_t cs_ia_place(size_t literal) const {
-    return judges_each_sample() ? observed_place(literal) : literal;
+  // A literal's index among those of all the clauses.
+  size_t place(size_t clause, size_t literal) const {
+    return clause * blocks_ * kBlockBits + literal;
   }
   bool includes_pruned(size_t clause) const;
   // The cap on a clause's weight, so that a class's sum of votes fits in 32 bits.
@@ -99,7 +99,8 @@ class Bank {
   size_t blocks_;  // the 256-bit blocks that hold one clause's literals
   std::vector<Block> automata_;
   std::vector<std::int32_t> weights_;  // negative for a clause that votes against the class
-  std::vector<CsIa::State> cs_ia_states_;
+  std::vector<CsIa::State> counted_;   // the pruning automata, in the one form that the judge uses
+  SlicedCsIa sampled_;
 
   // Indexes derived from the automata, for the inner loops.
   std::vector<std::vector<std::uint32_t>> included_;  // each clause's included literals, ascending

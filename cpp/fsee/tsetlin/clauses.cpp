@@ -16,9 +16,19 @@ void require_literals(const Clauses& clauses, size_t features) {
           "a clause has a literal that the samples lack");
 }
 
-// Calls use(first, count, holds) per 256 samples. holds[c] marks the samples that satisfy clause c.
-template <class Use>
-void for_each_slice(const Clauses& clauses, const Samples& samples, int threads, Use use) {
+int overlap(const Block& a, const Block& b) {
+  int count = 0;
+  for (size_t j = 0; j < kLanes; j += 2) {
+    const std::uint64_t high = a.lane[j + 1] & b.lane[j + 1];
+    count += std::popcount(high << kWordBits | (a.lane[j] & b.lane[j]));
+  }
+  return count;
+}
+
+}  // namespace
+
+void for_each_slice(const Clauses& clauses, const Samples& samples, int threads,
+                    const UseSlice& use) {
   require_literals(clauses, samples.features());
   const size_t slices = ceil_div(samples.size(), kBlockBits);
   std::vector<std::array<std::vector<Block>, 2>> scratch(worker_count(slices, threads));
@@ -31,17 +41,6 @@ void for_each_slice(const Clauses& clauses, const Samples& samples, int threads,
     use(first, std::min(kBlockBits, samples.size() - first), std::span<const Block>(holds));
   });
 }
-
-int overlap(const Block& a, const Block& b) {
-  int count = 0;
-  for (size_t j = 0; j < kLanes; j += 2) {
-    const std::uint64_t high = a.lane[j + 1] & b.lane[j + 1];
-    count += std::popcount(high << kWordBits | (a.lane[j] & b.lane[j]));
-  }
-  return count;
-}
-
-}  // namespace
 
 Clauses Clauses::from_mask(std::span<const std::uint8_t> include, size_t literals) {
   Clauses clauses;

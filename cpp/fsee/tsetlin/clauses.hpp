@@ -1,6 +1,8 @@
 // Conjunctions of literals, evaluated on 256 samples per instruction.
 #pragma once
 
+#include <functional>
+
 #include "fsee/data/table.hpp"
 #include "fsee/tsetlin/samples.hpp"
 
@@ -36,6 +38,12 @@ struct WeightedClauses {
 };
 
 void require_clauses(const WeightedClauses& weighted, size_t features, size_t classes);
+
+// Calls use(first, count, holds) per 256 samples. holds[c] marks the samples that satisfy clause c,
+// in its first `count` bits.
+using UseSlice = std::function<void(size_t first, size_t count, std::span<const Block> holds)>;
+void for_each_slice(const Clauses& clauses, const Samples& samples, int threads,
+                    const UseSlice& use);
 
 // out[sample * clauses + clause] gets whether the clause holds, for as many samples as `out` has
 // room for. An empty clause holds.

@@ -16,18 +16,21 @@ void Bank::judge_sample(bool is_member, const ChancePool& falls, Random& random)
   const auto observe = kernels().observe;
   for_each_bit(holds_, [&](size_t clause) {
     observe(
-        cs_ia_of(clause),
+        sampled_.planes_of(clause * blocks_),
         {true_.data(), falls.draw(random), is_member == votes_for(clause), settings_.prune_states},
         std::span(pruned_).subspan(clause * blocks_, blocks_));
   });
   for_each_bit(nearly_holds_, [&](size_t clause) {
     const size_t literal = *std::ranges::find_if(
         included_[clause], [&](size_t each) { return bit_at(false_.data(), each); });
-    CsIa::State& state = cs_ia_of(clause)[cs_ia_place(literal)];
-    const bool pruned = rule.prunes(state);
-    state = rule.after(state, false, is_member == votes_for(clause),
-                       random.uniform() < settings_.prune_margin);
-    if (rule.prunes(state) != pruned) flip_bit(&pruned_[clause * blocks_], literal);
+    const bool falls_further = random.uniform() < settings_.prune_margin;
+    const size_t at = place(clause, literal);
+    if (!sampled_.awaits_second_step(at)) return;  // the first step needs the literal to be true
+    const CsIa::State state = sampled_.state(at);
+    const CsIa::State next =
+        rule.after(state, false, is_member == votes_for(clause), falls_further);
+    sampled_.move(at, state, next);
+    if (rule.prunes(next) != rule.prunes(state)) flip_bit(pruned_.data(), at);
   });
 }
 
@@ -53,7 +56,7 @@ void Bank::judge_counts(const Samples& samples, std::span<const Row> members,
     const float held = real(right.held() + wrong.held());
     const float held_right = real(right.held());
 
-    CsIa::State* const states = cs_ia_of(clause);
+    CsIa::State* const states = &counted_[place(clause, 0)];
     std::vector<CsIa::State> included(literals.size());
     for (size_t i = 0; i < literals.size(); ++i) {
       included[i] =

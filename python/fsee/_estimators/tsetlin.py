@@ -83,6 +83,7 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
         The first call fixes the settings, the bins and the categories, and needs `classes` if its
         y lacks some. The rules' precision and coverage are those on the latest call's rows.
         Probabilities keep the calibration of an earlier `fit`, and are otherwise uncalibrated.
+        The clauses change, so the machine's own weights replace any that `fit` refitted.
         """
         source = open_table(X)
         target = self._target(y, source.rows)

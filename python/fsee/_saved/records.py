@@ -35,7 +35,7 @@ FIELDS = {
     "Explanation": "evidence notes warnings",
     "FactoredMDP": "features actions start dynamics rewards termination",
     "History": "rewards episode_ends selections",
-    "Meteorologists": "settings counts sums live error_gaps disputes",
+    "Meteorologists": "settings counts sums live error_gaps disputes forecasts",
     "PolicyEvaluation": "judgement explanation",
     "Rule": "conditions features label weight precision coverage",
     "SelectedState": "schema action_parts actions network policy logger judgement explanation",
@@ -82,7 +82,7 @@ FIELDS = {
     "lower upper",
     "HeldOut": "metric scores rows losses times_kept base_rate out_of_time",
     "TsetlinModel": "schema layout classes settings seed votes base unit rates held_out emphasis "
-    "tallies reading shares relation",
+    "tallies reading shares relation refit",
     "WeightedClauses": "literals ends classes weights",
     "FuzzyModel": "schema layout classes clauses unit shifts held_out relation",
     "FuzzyClauses": "tolerance base changes weights",

@@ -215,7 +215,14 @@ def _from_7(name: str, old: Fields) -> Record:
 
 
 def _from_8(name: str, old: Fields) -> Record:
-    """Upgrades format 8, which knew of no related rows but given groups, and of no intervals."""
+    """Upgrades format 8, which knew of no related rows but given groups, and of no intervals.
+    It also tallied the disputes of meteorologists that had been dropped."""
+    if name == "Meteorologists":
+        live = old["live"].astype(np.int64)
+        later, earlier = (live[side] for side in np.tril_indices(len(live), -1))
+        pairs = later * (later - 1) // 2 + earlier
+        tallies = {key: old[key][pairs] for key in ("error_gaps", "disputes") if old[key].size}
+        return Record(name, old | tallies | {"forecasts": np.empty(0)})
     if name == "Boundary":
         names = [column.fields["name"] for column in old["schema"].fields["columns"]]
         relation = None
@@ -226,7 +233,9 @@ def _from_8(name: str, old: Fields) -> Record:
         silent = tuple(sorted({index for each in old["interactions"] for index in each}))
         added = {"relation": relation, "silent": silent, "fillers": (), "codes": ()}
         return Record(name, old | added | {"subjects": ()})
-    if name in ("TsetlinModel", "FuzzyModel"):
+    if name == "TsetlinModel":
+        return Record(name, old | {"relation": None, "refit": None})
+    if name == "FuzzyModel":
         return Record(name, old | {"relation": None})
     if name == "RuleScore":
         return Record(name, old | {"margin": None})

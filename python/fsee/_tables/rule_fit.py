@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from fsee._tables.tsetlin_settings import Settings, resolve
 from fsee._tables.weights import Floats
 
 MaxRules = int | Literal["auto"] | None
+_Folds = list[NDArray[np.uint32]]
 _Tried = tuple[_core.Samples, list[_core.Scorecard]]
 
 _SHARPNESS = 2.0
@@ -85,24 +86,39 @@ class RuleFit:
         else:
             each = track(folds, len(folds), "Scoring on held-out rows", self.verbose)
             tried = [self._fold(rows, model.settings, whole.unit) for rows in each]
-        size, found = self._choose(tried, folds) if folds else (sizes[-1], None)
+        held = [(bits.take(fold), cards) for (bits, cards), fold in zip(tried, folds, strict=True)]
+        size, found = self._choose(held, folds) if folds else (sizes[-1], None)
         card = whole if size is None else self._pick(start, training, whole, [size])[0]
-        slope, shifts, error = 1.0, np.zeros(len(card.base)), np.inf
-        if found is not None:
-            calibration, model.held_out = RuleScore.calibrating(found, self.examples, folds)
-            error = model.held_out.figures.get("rmse", error)
-            if len(card.rules) or size is None:
-                slope, shifts = calibration
-        if not training.is_real and (found is not None or size is not None):
-            shifts += np.log(training.priors)
-        card = card.calibrated(slope, shifts)
+        card, model.held_out = self._calibrated(card, found, folds, picked=size is not None)
         if size is not None:
-            card = card.in_readable_units(error)
+            figures = model.held_out.figures if model.held_out else {}
+            card = card.in_readable_units(figures.get("rmse", np.inf))
             model = replace(model, votes=card.rules, emphasis=None)
         classes = np.array([None]) if training.is_real else model.classes
         model = replace(model, classes=classes, base=card.base, unit=card.unit)
+        if self._refits and model.held_out:
+            refit, score = self._calibrated(
+                tried[0][1][-1] if negligible else self._refit(start, training, whole),
+                self._held_out_scores(held, -1),
+                folds,
+            )
+            if score and score.figures["log_loss"] < model.held_out.figures["log_loss"]:
+                model = model.refitted(refit, score)
         model.count_shares(start.samples, self.examples)
         return adopt(model)
+
+    def _calibrated(
+        self, card: _core.Scorecard, found: Floats | None, folds: _Folds, picked: bool = False
+    ) -> tuple[_core.Scorecard, RuleScore | None]:
+        """Calibrates `card` by the scores `found` on held-out rows, and says how good they are."""
+        slope, shifts, score = 1.0, np.zeros(len(card.base)), None
+        if found is not None:
+            calibration, score = RuleScore.calibrating(found, self.examples, folds)
+            if len(card.rules) or not picked:
+                slope, shifts = calibration
+        if not self.examples.is_real and (found is not None or picked):
+            shifts += np.log(self.examples.priors)
+        return card.calibrated(slope, shifts), score
 
     def _start(self, examples: Examples, screens: bool = True) -> _Start:
         data, rows = self.data, examples.core()
@@ -151,6 +167,17 @@ class RuleFit:
         few_classes = len(self.examples.classes) <= _SIZES[-1]
         return [*(_SIZES if self.max_rules and few_classes else ()), None]
 
+    @property
+    def _refits(self) -> bool:
+        """Whether to try new weights on the whole machine. The paper's pruning keeps its own."""
+        return self._sizes == [None] and self.given["prune"] != "sampled"
+
+    def _refit(self, start: _Start, examples: Examples, whole: _core.Scorecard) -> _core.Scorecard:
+        """The clauses of `whole` with a weight for each class, or as they are if too many."""
+        rows = examples.y, len(examples.classes), examples.weighted(examples.emphasis())
+        card = _core.refit(whole.rules, start.samples, *rows, self.seed)
+        return whole if card is None else self._centred(card.rules, start.samples, card.unit)
+
     def _centred(
         self, votes: _core.WeightedClauses, samples: _core.Samples, unit: float
     ) -> _core.Scorecard:
@@ -169,6 +196,8 @@ class RuleFit:
     def _scorecards(
         self, start: _Start, examples: Examples, whole: _core.Scorecard
     ) -> list[_core.Scorecard]:
+        if self._refits:
+            return [whole, self._refit(start, examples, whole)]
         numbers = [size for size in self._sizes if size is not None]
         picked = self._pick(start, examples, whole, numbers) if numbers else []
         return [*picked, whole] if None in self._sizes else picked
@@ -183,18 +212,12 @@ class RuleFit:
         whole = self._centred(machine.clauses(), start.samples, unit)
         return start.samples, self._scorecards(start, examples, whole)
 
-    def _choose(
-        self, tried: list[_Tried], folds: list[NDArray[np.uint32]]
-    ) -> tuple[int | None, Floats]:
+    def _held_out_scores(self, held: list[_Tried], place: int) -> Floats:
+        return np.concatenate([scores(cards[place], bits, self.threads) for bits, cards in held])
+
+    def _choose(self, held: list[_Tried], folds: _Folds) -> tuple[int | None, Floats]:
         """Chooses the number of rules (None for all), and returns it with its held-out scores."""
-        sizes = self._sizes
-        held = [(bits.take(fold), cards) for (bits, cards), fold in zip(tried, folds, strict=True)]
-
-        def scores_at(place: int) -> Floats:
-            return np.concatenate(
-                [scores(cards[place], bits, self.threads) for bits, cards in held]
-            )
-
+        sizes, scores_at = self._sizes, partial(self._held_out_scores, held)
         if self.max_rules != "auto":
             return sizes[0], scores_at(0)
         rows = self.examples.take(np.concatenate(folds)).core()

@@ -1,7 +1,7 @@
 """A fitted Tsetlin machine or rules picked from one: its training, vote sums and saved form."""
 
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +20,7 @@ from fsee._tables.weights import Floats
 from fsee._threads import on_rows
 
 MachineState = tuple[NDArray[np.uint8], NDArray[np.uint16], NDArray[np.int32], int]
+Refit = tuple[_core.WeightedClauses, Floats, float]
 
 
 def scores(card: _core.Scorecard, samples: _core.Samples, threads: int = 1) -> Floats:
@@ -50,6 +51,9 @@ class TsetlinModel:
     """The file-parsing options that `fsee rules` was given, which `fsee predict` reuses."""
     relation: str | None = None
     """One line on how the training rows are related, if they are."""
+    refit: Refit | None = None
+    """The machine's clauses with refitted weights, which vote in its place, and then the base and
+    the unit of its own votes, to which more training returns."""
     _shares: Floats | tuple[_core.Samples, Examples] = field(
         default_factory=lambda: np.empty((0, 2))
     )
@@ -73,6 +77,8 @@ class TsetlinModel:
             elif isinstance(self.votes, _core.Machine):
                 self._shares = samples, rows  # `shares()` counts rule coverage on these when asked
                 self.held_out = None  # training makes the score stale
+                if self.refit:
+                    (_, self.base, self.unit), self.refit = self.refit, None
                 calibration = self.base - self.votes.biases()
                 try:
                     for _ in track(range(epochs), epochs, "Training", shown):
@@ -83,10 +89,16 @@ class TsetlinModel:
             else:
                 raise ValueError("Rules that max_rules picked cannot learn more; call fit.")
 
+    def refitted(self, card: _core.Scorecard, score: RuleScore) -> Self:
+        refit = card.rules, self.base, self.unit
+        return replace(self, refit=refit, base=card.base, unit=card.unit, held_out=score)
+
     def clauses(self) -> _core.WeightedClauses:
         if not isinstance(self.votes, _core.Machine):
             return self.votes
         with self._lock:
+            if self.refit:
+                return self.refit[0]
             if self._clauses is None:
                 self._clauses = self.votes.clauses()
             return self._clauses
@@ -136,15 +148,17 @@ class TsetlinModel:
         reading: dict[str, str | tuple[str, ...]],
         shares: Floats,
         relation: str | None,
+        refit: Refit | None,
     ) -> Self:
+        scales = [(base, unit), refit[1:]] if refit else [(base, unit)]
         automata = 2 * len(layout) * len(classes) * settings.n_clauses
         if not (  # checked before a damaged file's sizes can allocate any automata
             (votes[0].size == automata if isinstance(votes, tuple) else len(votes) == len(shares))
             and 0 <= layout.columns.min() <= layout.columns.max() < len(schema.columns)
             and (classes.ndim, shares.shape[1:]) == (1, (2,))
-            and base.shape == rates.shape == classes.shape
-            and 0 < unit < np.inf
-            and (np.abs(base) < 2**62).all()
+            and (refit is None or len(refit[0]) == len(shares))
+            and all(points.shape == rates.shape == classes.shape for points, _ in scales)
+            and all(0 < worth < np.inf and (abs(points) < 2**62).all() for points, worth in scales)
             and all(each is None or each.shape == classes.shape for each in (emphasis, tallies))
         ):
             raise ValueError("The machine does not fit its columns and classes.")
@@ -154,5 +168,7 @@ class TsetlinModel:
             voter.restore(*votes)
         else:
             (voter := votes).require(len(layout), len(classes))
+        if refit:
+            refit[0].require(len(layout), len(classes))
         fields = schema, layout, classes, settings, seed, voter, base, unit, rates
-        return cls(*fields, held_out, emphasis, tallies, reading, relation, shares)
+        return cls(*fields, held_out, emphasis, tallies, reading, relation, refit, shares)

@@ -11,7 +11,7 @@ from fsee import _core
 from fsee._report.evidence import Evidence, Explanation, tested
 from fsee._report.graph import NamedGraph
 from fsee._saved import saved_as
-from fsee._settings import between, one_of, whole
+from fsee._settings import one_of, whole
 from fsee.agents._rmax import RMaxAgent
 
 
@@ -25,7 +25,7 @@ class FSEE(RMaxAgent):
         m: The visits after which a table cell is known, or an exploration target is done.
         horizon: H, the steps without progress after which directed exploration is stuck.
         steps_per_k: The steps of R-max at each K.
-        max_k: The largest K. K also stops growing where the count tables would pass 256 MiB.
+        max_k: The largest K. K also stops growing where the sets of K features are too many.
         select: Whether to drop features at all.
         r_max: The most that the reward, or each of its factors, can be.
         test: How a superset refutes a parent set. "calibrated" is a G test at level `alpha`.
@@ -51,7 +51,7 @@ class FSEE(RMaxAgent):
         discount: float = 0.95,
         seed: int = 0,
     ) -> None:
-        super().__init__(observation_space, action_space, m, epsilon, r_max, discount, seed)
+        super().__init__(observation_space, action_space, m, epsilon, r_max, discount, seed, alpha)
         self._exploration = one_of("exploration", exploration, "directed", "passive")
         self._directed = exploration == "directed"
         self._trusts_refuted = not self._directed
@@ -60,7 +60,6 @@ class FSEE(RMaxAgent):
         limit = min(len(self._observations.names), _core.MAX_ORDER)
         self._max_k = limit if max_k is None else min(limit, whole("max_k", max_k))
         self._select = bool(select)
-        self._alpha = between("alpha", alpha, 0, 1)
         self._test = one_of("test", test, "calibrated", "literal")
 
     def _begin(self) -> None:
@@ -129,7 +128,9 @@ class FSEE(RMaxAgent):
         literal_rows = self._m if self._test == "literal" else 0
         settings = _core.SupersetSettings(self._alpha, literal_rows, self._epsilon, threads=1)
         self._learner.superset_test(features, settings)
-        self._surviving = self._learner.survivors(features) if self._select else features
+        self._surviving = features
+        if self._select:  # passive exploration has no use for verdicts on what no plan reads
+            self._surviving = self._learner.survivors(features, tests_all=self._directed)
         self._eliminated |= {f: self._why_eliminated(f) for f in {*features} - {*self._surviving}}
 
     def _keep_ancestors(self) -> None:

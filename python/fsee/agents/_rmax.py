@@ -33,13 +33,14 @@ class RMaxAgent(Agent):
         r_max: float,
         discount: float,
         seed: int,
+        alpha: float = 0.01,
     ) -> None:
         super().__init__(observation_space, action_space, seed=seed)
         self._m = whole("m", m)
         self._epsilon = between("epsilon", epsilon, 0)
         self._r_max = between("r_max", r_max, 0)
         self._discount = between("discount", discount, 0, 1)
-        self._alpha = 0.01
+        self._alpha = between("alpha", alpha, 0, 1)
         self._begin()
 
     @abstractmethod
@@ -47,7 +48,7 @@ class RMaxAgent(Agent):
         """The agent's control flow. Yields once per step, and first runs after the first step."""
 
     def _begin(self) -> None:
-        settings = self._m, self._epsilon, self._r_max, self._discount
+        settings = self._m, self._epsilon, self._r_max, self._discount, self._alpha
         self._learner: _core.RMaxLearner = _core.RMaxLearner(self._log, *settings)
         self._features = self._everything.selected  # the features to plan on
         self._target: _core.ExplorationTarget | None = None
@@ -60,6 +61,7 @@ class RMaxAgent(Agent):
         steps, self._steps = self._steps, None  # stays None if interrupted, to force a replay
         self._learner.catch_up()
         next(steps, None)
+        self._learner.aim(self._features, self._target)
         self._steps = steps
 
     def _replay(self) -> None:
@@ -84,16 +86,20 @@ class RMaxAgent(Agent):
     def _choose(self, state: Codes, explore: bool, mask: Mask) -> int:
         if self._steps is None:
             self._replay()
-        goal = self._features, self._target, self._trusts_refuted
-        return self._best_action(self._learner.action_values(state, explore, *goal), explore, mask)
+        values = self._learner.action_values(state, explore, self._trusts_refuted)
+        return self._best_action(values, explore, mask)
 
     def _warnings(self) -> list[str]:
-        refusal = self._learner.refusal
-        return [f"Acting at random, since {refusal}."] if refusal else []
+        if refusal := self._learner.refusal:
+            return [f"Acting at random, since {refusal}."]
+        if (read := self._learner.partial_plan()) is None:
+            return []
+        names = ", ".join(self._everything.named(read))
+        return [f"The reward depends on more features than a plan can hold. It reads {names}."]
 
     def _learned_graph(self, within: list[int], also: list[int]) -> NamedGraph:
         """The learned graph of the ancestors of reward, termination and `also`, among `within`."""
         if not self._learner.dbns:
             return self._everything
-        graph = self._learner.graph(within, also, self._alpha)
+        graph = self._learner.graph(within, also)
         return NamedGraph.of(self._observations.names, graph)

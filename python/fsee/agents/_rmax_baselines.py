@@ -85,7 +85,7 @@ class LSERMax(_Baseline):
             if not self._learner.use_all_sets(k):
                 return
             yield from repeat(None, self._steps_per_k)
-            self._learner.use_shown_parents(self._alpha)
+            self._learner.use_shown_parents()
             yield from repeat(None, self._steps_per_k)
 
 
@@ -152,5 +152,5 @@ class FlatRMax(_Baseline):
         super().__init__(observation_space, action_space, m, epsilon, r_max, discount, seed)
 
     def _algorithm(self) -> Iterator[None]:
-        self._learner.use_all_sets(len(self._features))
+        self._learner.use_parents([self._features] * self._learner.outputs)
         yield
