@@ -25,8 +25,8 @@ FIGURE = Path(__file__).parents[1] / "docs/images/distractors.png"
 AGENTS = {
     "AutoFSEE": (AutoFSEE, 5, False),
     "AutoFSEE, select=False": (partial(AutoFSEE, select=False), 2, False),
-    "FS-EE, passive": (partial(FSEE, exploration="passive", m=7, steps_per_k=250), 2, True),
-    "Met-RMax": (partial(MetRMax, k=2, m=7), 2, True),
+    "FS-EE, passive": (partial(FSEE, exploration="passive", m=7, steps_per_k=250), 5, True),
+    "Met-RMax": (partial(MetRMax, k=3, m=7), 3, True),
     "Q-learning": (QLearning, 3, False),
 }
 
@@ -76,16 +76,9 @@ def run(make, factored, count, seed, regrets):
         observation = following
         if step >= WINDOW and np.mean(lost[-WINDOW:]) <= 0.1:
             return Run(step)
-        # FS-EE is left to go on at random, since it may yet drop enough features to plan.
-        hopeless = step == WINDOW and isinstance(agent, MetRMax) and is_past_budget(agent)
-        if hopeless or time.process_time() > deadline:
+        if time.process_time() > deadline:
             break
-    limit = "step limit" if step == MOST_STEPS else "CPU limit"
-    return Run(step, "memory budget" if is_past_budget(agent) else limit)
-
-
-def is_past_budget(agent):
-    return any("at random" in text or "K stops at 0" in text for text in agent.explain().warnings)
+    return Run(step, "step limit" if step == MOST_STEPS else "CPU limit")
 
 
 def draw(results):
@@ -93,7 +86,7 @@ def draw(results):
     axes = figure.subplots()
     top = 1.7 * MOST_STEPS
     axes.axhspan(1.15 * MOST_STEPS, 2.5 * MOST_STEPS, color="0.93")
-    marks = {"step limit": "^", "CPU limit": "s", "memory budget": "X"}
+    marks = {"step limit": "^", "CPU limit": "s"}
     for i, name in enumerate(AGENTS):
         places, colour, medians = np.arange(len(COUNTS)) + 0.13 * (i - 2), f"C{i}", []
         for x, count in zip(places, COUNTS, strict=True):

@@ -25,7 +25,13 @@ void meteorologist_updates(benchmark::State& state) {
   }
   report_rate(state, "updates", kSamples);
   report_rate(state, "expert_updates", kSamples * candidates.size());
+  // An update reads and writes back a cell's count and its two sums.
+  report_rate(state, "bits", kSamples * candidates.size() * 8 * (sizeof(Row) + 2 * sizeof(double)));
 }
-BENCHMARK(meteorologist_updates)->ArgNames({"features", "k"})->Args({10, 2})->Args({20, 3});
+BENCHMARK(meteorologist_updates)
+    ->ArgNames({"features", "k"})
+    ->Args({10, 2})
+    ->Args({100, 2})
+    ->Args({20, 3});
 
 }  // namespace

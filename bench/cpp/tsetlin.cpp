@@ -81,19 +81,40 @@ BENCHMARK_CAPTURE(feedback, type_ib, false, true);
 BENCHMARK_CAPTURE(feedback, type_ii, true, false);
 
 // The sampled CS-IAs of one clause.
-void feedback_type_iii(benchmark::State& state) {
+void sampled_cs_ia(benchmark::State& state) {
   Random random(0);
-  std::vector<CsIa::State> states(2 * kFeatures);
+  const auto states = static_cast<int>(state.range(0));
+  SlicedCsIa automata(kLiteralBlocks, states);
   const auto literals = random_blocks(kLiteralBlocks, random);
   std::vector<Block> pruned(kLiteralBlocks);
   const ChancePool falls(0.02, kFeatures, random);
   const auto observe = kernels().observe;
   bool outcome = false;
-  for (auto _ : state)
-    observe(states.data(), {literals.data(), falls.draw(random), outcome ^= true, 200}, pruned);
+  for (auto _ : state) {
+    observe(automata.planes_of(0), {literals.data(), falls.draw(random), outcome ^= true, states},
+            pruned);
+  }
   report_rate(state, "automata", 2 * kFeatures);
+  report_rate(state, "bits", 2 * kFeatures * (depth_bits(states) + 1));
 }
-BENCHMARK(feedback_type_iii);
+BENCHMARK(sampled_cs_ia)->ArgName("states")->Arg(256)->Arg(4096);
+
+// One verdict on every literal of 200 clauses of three literals.
+void counted_cs_ia(benchmark::State& state) {
+  constexpr size_t kClauses = 200;
+  Random random(0);
+  const Task task;
+  Bank bank(
+      {.features = kFeatures, .clauses = kClauses, .prune_margin = 0.02, .prune_states = 200});
+  for (size_t clause = 0; clause < kClauses; ++clause) {
+    for (int n = 0; n < 3; ++n) bank.include(clause, std::array{random.below(2 * kFeatures)});
+  }
+  std::array<std::vector<Row>, 2> by_label;
+  for (Row row = 0; row < kRows; ++row) by_label[task.labels[row]].push_back(row);
+  for (auto _ : state) bank.judge_counts(task.samples, by_label[1], by_label[0], kRows, kRows);
+  report_rate(state, "bits", kClauses * kFeatures * kRows);
+}
+BENCHMARK(counted_cs_ia);
 
 // The first three epochs, so that every iteration does the same work.
 void train(benchmark::State& state) {

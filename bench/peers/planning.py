@@ -1,4 +1,4 @@
-"""Discounted planning on Stock Trading. Rates are solutions a second."""
+"""Discounted planning on Stock Trading, a chain and a grid. Rates are solutions a second."""
 
 import functools
 
@@ -8,31 +8,55 @@ from bench.peers import race
 from bench.peers.environments import python_of
 from bench.problems import stock_trading
 
-DISCOUNT, TOLERANCE = 0.95, 1e-3
+TOLERANCE = 1e-3
 
 
-def with_fsee(sectors):
-    from fsee import solve
+def with_fsee(problem, size, discount):
+    from fsee import FactoredMDP, solve
 
-    mdp = stock_trading(sectors)
-    seconds, plan = timed(lambda: solve(mdp, DISCOUNT, tolerance=TOLERANCE), repeats=9)
+    if problem == "stock":
+        mdp = stock_trading(size)
+    else:
+        moves, reward = _walk(problem, size)
+        mdp = FactoredMDP({"place": len(reward)}, actions=len(moves))
+        for action, table in enumerate(moves):
+            mdp.set_dynamics("place", ["place"], table, actions=action)
+        mdp.add_reward(["place"], reward)
+    seconds, plan = timed(lambda: solve(mdp, discount, tolerance=TOLERANCE), repeats=9)
     return {"rate": 1 / seconds, "values": plan.values.ravel().tolist(), "backups": plan.iterations}
 
 
-def with_scipy(sectors):
-    transitions, reward = _flat_stock_trading(sectors)
-    future = DISCOUNT / (1 - DISCOUNT)
+def with_scipy(problem, size, discount):
+    from scipy import sparse
+
+    if problem == "stock":
+        transitions, reward = _flat_stock_trading(size)
+    else:
+        moves, reward = _walk(problem, size)
+        transitions = sparse.csr_array(np.concatenate(moves))
+    future = discount / (1 - discount)
 
     def iterate():
         values, backups = np.zeros(len(reward)), 0
         while True:
-            better = reward + DISCOUNT * (transitions @ values).reshape(-1, len(reward)).max(axis=0)
+            better = reward + discount * (transitions @ values).reshape(-1, len(reward)).max(axis=0)
             change, values, backups = better - values, better, backups + 1
             if future * np.ptp(change) <= TOLERANCE:  # MacQueen's bounds, as in fsee
                 return values + future * (change.min() + change.max()) / 2, backups
 
-    seconds, (values, backups) = timed(iterate, repeats=3)
+    seconds, (values, backups) = timed(iterate, repeats=3 if problem == "stock" else 9)
     return {"rate": 1 / seconds, "values": values.tolist(), "backups": backups}
+
+
+def _walk(problem, side):
+    """Each action's table, and a reward in the last place. One move in five goes another way."""
+    stay, places = np.eye(side), np.arange(side)
+    moves = [stay[np.clip(places + step, 0, side - 1)] for step in (-1, 1)]
+    if problem == "grid":
+        moves = [np.kron(*axes) for move in moves for axes in ((move, stay), (stay, move))]
+    slip = 0.2 / (len(moves) - 1)
+    reward = np.arange(len(moves[0])) == len(moves[0]) - 1
+    return [(0.8 - slip) * move + slip * sum(moves) for move in moves], reward.astype(float)
 
 
 def _flat_stock_trading(sectors):
@@ -56,15 +80,22 @@ def _flat_stock_trading(sectors):
 
 
 def rows(options):
-    python, sectors = python_of("general", options.envs), 3 if options.quick else 4
+    sectors, side = (3, 10) if options.quick else (4, 40)
+    yield _row(options, f"Stock Trading, {8**sectors:,} states", "stock", sectors, 0.95)
+    yield _row(options, f"a chain of {25 * side:,} states", "chain", 25 * side, 0.99)
+    yield _row(options, f"a grid of {side**2:,} states", "grid", side, 0.99)
+
+
+def _row(options, title, problem, size, discount):
+    python = python_of("general", options.envs)
+    task = {"problem": problem, "size": size, "discount": discount}
     sides = race.take_turns(
-        lambda _: in_worker(with_fsee, sectors=sectors),
-        lambda _: in_worker(with_scipy, python=python, sectors=sectors),
+        lambda _: in_worker(with_fsee, **task),
+        lambda _: in_worker(with_scipy, python=python, **task),
         options.rounds,
     )
     ours, theirs = (side[0] for side in sides)
     gap = np.abs(np.subtract(ours.values, theirs.values)).max()
     assert gap <= TOLERANCE, f"the planners' values differ by {gap}"
     result = f"{ours.backups}; {theirs.backups} backups, values within {gap:.0e}"
-    work = f"Planning Stock Trading, {8**sectors:,} states"
-    yield race.row(work, "SciPy sparse value iteration", sides, result)
+    return race.row(f"Planning {title}", "SciPy sparse value iteration", sides, result)

@@ -18,7 +18,8 @@ MdpRule rule_of(const PlainRule& plain) {
 PlainRules plain(const MdpRules& mdp, const MdpRules::Rules& rules,
                  std::optional<size_t> feature = {}) {
   PlainRules all;
-  for (const auto& [factor, actions] : rules) {
+  for (const auto& [table, actions] : rules) {
+    const Factor& factor = table->factor;
     std::vector<int> shape = gathered(mdp.arities(), factor.scope);
     if (feature) shape.push_back(mdp.arities()[*feature]);
     all.emplace_back(factor.scope, Array<double>(shape, factor.values.data()), actions);

@@ -129,6 +129,7 @@ __all__: list[str] = [
     "plans_exactly",
     "quantile_cuts",
     "rank",
+    "refit",
     "refuting_lags",
     "remove_episode_effects",
     "score_on",
@@ -757,6 +758,7 @@ class Meteorologists:
         live: numpy.typing.NDArray[numpy.int32],
         error_gaps: numpy.typing.NDArray[numpy.float32],
         disputes: numpy.typing.NDArray[numpy.uint32],
+        forecasts: numpy.typing.NDArray[numpy.float64],
     ) -> None: ...
     def state(
         self,
@@ -766,6 +768,7 @@ class Meteorologists:
         numpy.typing.NDArray[numpy.int32],
         numpy.typing.NDArray[numpy.float32],
         numpy.typing.NDArray[numpy.uint32],
+        numpy.typing.NDArray[numpy.float64],
     ]: ...
     def update(
         self,
@@ -810,16 +813,17 @@ class RMaxLearner:
         epsilon: typing.SupportsFloat | typing.SupportsIndex,
         r_max: typing.SupportsFloat | typing.SupportsIndex,
         discount: typing.SupportsFloat | typing.SupportsIndex,
+        alpha: typing.SupportsFloat | typing.SupportsIndex,
     ) -> None: ...
     def action_values(
-        self,
-        state: numpy.typing.NDArray[numpy.uint16],
-        explore: bool,
-        features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        target: ExplorationTarget | None,
-        trust_refuted: bool,
+        self, state: numpy.typing.NDArray[numpy.uint16], explore: bool, trust_refuted: bool
     ) -> list[float]: ...
     def add_dbn(self, k: typing.SupportsInt | typing.SupportsIndex) -> None: ...
+    def aim(
+        self,
+        features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        target: ExplorationTarget | None,
+    ) -> None: ...
     def catch_up(self) -> None: ...
     def checkpoint(
         self,
@@ -831,8 +835,8 @@ class RMaxLearner:
         self,
         within: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
         also: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        alpha: typing.SupportsFloat | typing.SupportsIndex,
     ) -> Graph: ...
+    def partial_plan(self) -> list[int] | None: ...
     def refutation(
         self, feature: typing.SupportsInt | typing.SupportsIndex
     ) -> Refutation | None: ...
@@ -850,7 +854,9 @@ class RMaxLearner:
         settings: SupersetSettings,
     ) -> None: ...
     def survivors(
-        self, features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
+        self,
+        features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+        tests_all: bool,
     ) -> list[int]: ...
     def use_all_sets(self, k: typing.SupportsInt | typing.SupportsIndex) -> bool: ...
     def use_parents(
@@ -859,9 +865,11 @@ class RMaxLearner:
             collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex]
         ],
     ) -> bool: ...
-    def use_shown_parents(self, alpha: typing.SupportsFloat | typing.SupportsIndex) -> bool: ...
+    def use_shown_parents(self) -> bool: ...
     @property
     def dbns(self) -> int: ...
+    @property
+    def outputs(self) -> int: ...
     @property
     def refusal(self) -> str: ...
 
@@ -1858,6 +1866,14 @@ def rank(
     numpy.typing.NDArray[numpy.float64],
     numpy.typing.NDArray[numpy.float64],
 ]: ...
+def refit(
+    votes: WeightedClauses,
+    samples: Samples,
+    y: numpy.typing.NDArray[numpy.uint16],
+    classes: typing.SupportsInt | typing.SupportsIndex,
+    weights: numpy.typing.NDArray[numpy.float64],
+    seed: typing.SupportsInt | typing.SupportsIndex,
+) -> Scorecard | None: ...
 def refuting_lags(
     log: Log,
     network: Network,

@@ -67,6 +67,39 @@ TEST_CASE("vote adds each clause's weight to the samples on which it holds") {
   }
 }
 
+TEST_CASE("rows are spread to, and gathered from, the samples on which each clause holds") {
+  constexpr size_t kClauses = 9;
+  Random random(4);
+  auto holds = random_blocks(kClauses, random);
+  holds[0] = {};
+  holds[1].lane.fill(~Word{0});
+  for (const size_t width : {8, 16, 24}) {
+    // Whole numbers, whose sums are exact in any order.
+    const auto numbers = [&](size_t rows) {
+      std::vector<float> values(rows * width);
+      for (float& value : values) value = static_cast<float>(random.below(200)) - 100;
+      return values;
+    };
+    const auto weights = numbers(kClauses), rows = numbers(kBlockBits);
+    auto spread = rows;
+    std::vector<float> gathered(weights.size());
+    for (size_t c = 0; c < kClauses; ++c) {
+      for (size_t at = 0; at < rows.size(); ++at) {
+        if (!bit_at(&holds[c], at / width)) continue;
+        spread[at] += weights[c * width + at % width];
+        gathered[c * width + at % width] += rows[at];
+      }
+    }
+    on_every_path([&] {
+      auto sums = rows, totals = weights;
+      kernels().spread_rows(holds, weights.data(), width, sums.data());
+      kernels().gather_rows(holds, rows.data(), width, totals.data());
+      CHECK(sums == spread);
+      CHECK(totals == gathered);
+    });
+  }
+}
+
 TEST_CASE("falsify marks the clauses with one, and with two, false literals") {
   Random random(2);
   for (const size_t words : {1, 2, 9}) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cstring>
 
 #include "fsee/bits/kernels.hpp"
 
@@ -12,7 +13,10 @@ inline Word& word_at(Block* blocks, size_t word) {
 }
 
 inline bool bit_at(const Block* blocks, size_t i) {
-  return ((blocks[i / kBlockBits].lane[i / kWordBits % kLanes] >> (i % kWordBits)) & 1) != 0;
+  Word word = 0;  // read by its offset in bytes, which spares finding its block and its lane
+  std::memcpy(&word, reinterpret_cast<const char*>(blocks) + i / kWordBits * sizeof word,
+              sizeof word);
+  return ((word >> (i % kWordBits)) & 1) != 0;
 }
 
 inline void flip_bit(Block* blocks, size_t i) {

@@ -22,7 +22,10 @@ inline constexpr double kTolerance = 1e-2;
 inline constexpr int kRewardLevels = 8;
 // A sweep shared by many parent sets lists this many supersets for each. With fewer, more of the
 // parent sets need a sweep of their own.
-inline constexpr size_t kSupersetsAParentSet = 4;
+inline constexpr size_t kSupersetsAParentSet = 2;
+// Such a superset gets the calibrated test if it would refute on this share of its degrees of
+// freedom. A lower share misses fewer refutations in sparse tables, and tests more.
+inline constexpr double kLeastFreedom = 0.75;
 // K stops growing where the sets of K features have more cells in all, since each test sweeps them.
 inline constexpr double kMaxSweptCells = 1 << 24;
 // A parent set of some size stands if any of the so many that predict best is unrefuted.

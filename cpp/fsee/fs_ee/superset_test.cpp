@@ -136,12 +136,13 @@ class SharedSweep {
       const Loss loss = cells.loss();
       const double size = listed.size_of(parent_sets_[i]);
       const auto freedom = static_cast<double>(cells.groups().size() - cells.cells().size());
-      // Judges G at half its degrees of freedom, which sparse tables can lose, and at fewer still
-      // if the parents leave little to explain.
+      // Judges G on fewer degrees of freedom, which sparse tables lose, and on fewer still if the
+      // parents leave little to explain.
       const auto might_refute = [&](Loss superset_loss, double superset_size) {
         if (superset_loss >= loss) return false;
         const double textbook = freedom * (superset_size / size - 1);
-        const double least = std::max(1.0, std::min(textbook, nats(loss)) / 2);
+        const double least =
+            std::max(1.0, std::min(fs_ee::kLeastFreedom * textbook, nats(loss) / 2));
         return log_chi_squared_tail(2 * nats(loss - superset_loss), least) <= bar;
       };
       std::erase_if(*additions[i], [&](const Shortlist::Entry& extra) {

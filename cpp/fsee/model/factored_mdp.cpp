@@ -6,6 +6,22 @@
 #include "fsee/model/ancestors.hpp"
 
 namespace fsee {
+namespace {
+
+bool any_short_row(const std::vector<double>& values, int width) {
+  constexpr double kRounding = 1e-9;
+  for (auto row = values.begin(); row != values.end(); row += width) {
+    if (std::reduce(row, row + width) < 1 - kRounding) return true;
+  }
+  return false;
+}
+
+Factor checked_factor(Factor factor, std::span<const int> arities, int width) {
+  require_factor(factor, arities, width);
+  return factor;
+}
+
+}  // namespace
 
 void require_factor(const Factor& factor, std::span<const int> arities, int width) {
   require_features(factor.scope, arities.size());
@@ -13,6 +29,11 @@ void require_factor(const Factor& factor, std::span<const int> arities, int widt
           "the table's size does not match its features");
   for (const double value : factor.values) require(std::isfinite(value), "a table is not finite");
 }
+
+FixedFactor::FixedFactor(Factor table, std::span<const int> arities, int width)
+    : factor(checked_factor(std::move(table), arities, width)),
+      has_short_row(any_short_row(factor.values, width)),
+      sparse(width > 1 ? sparse_table(factor.values, width) : nullptr) {}
 
 FactoredMdp::FactoredMdp(std::vector<int> arities, int actions) : arities_(std::move(arities)) {
   require_arities(arities_);
@@ -22,11 +43,18 @@ FactoredMdp::FactoredMdp(std::vector<int> arities, int actions) : arities_(std::
   terminations_.resize(actions);
 }
 
+int FactoredMdp::add_slot(std::span<const int> actions) {
+  for (const int a : actions) require(a >= 0 && a < this->actions(), "there is no such action");
+  factors_.emplace_back();
+  fixed_.emplace_back();
+  return static_cast<int>(factors_.size()) - 1;
+}
+
 int FactoredMdp::add(std::span<const int> actions, Factor factor, int width) {
   require_factor(factor, arities_, width);
-  for (const int a : actions) require(a >= 0 && a < this->actions(), "there is no such action");
-  factors_.push_back(std::move(factor));
-  return static_cast<int>(factors_.size()) - 1;
+  const int id = add_slot(actions);
+  factors_[id] = std::move(factor);
+  return id;
 }
 
 void FactoredMdp::set_dynamics(int feature, std::span<const int> actions, Factor factor) {
@@ -34,11 +62,16 @@ void FactoredMdp::set_dynamics(int feature, std::span<const int> actions, Factor
   const int arity = arities_[feature];
   const int id = add(actions, std::move(factor), arity);
   for (const int action : actions) dynamics_[feature][action] = id;
-  const auto& values = factors_[id].values;
-  for (auto row = values.begin(); row != values.end(); row += arity) {
-    constexpr double kRounding = 1e-9;
-    has_unknown_ |= std::accumulate(row, row + arity, 0.0) < 1 - kRounding;
-  }
+  has_unknown_ = has_unknown_ || any_short_row(factors_[id].values, arity);
+}
+
+void FactoredMdp::set_dynamics(int feature, std::span<const int> actions,
+                               std::shared_ptr<const FixedFactor> fixed) {
+  require_features({feature}, arities_.size());
+  const int id = add_slot(actions);
+  for (const int action : actions) dynamics_[feature][action] = id;
+  has_unknown_ = has_unknown_ || fixed->has_short_row;
+  fixed_[id] = std::move(fixed);
 }
 
 void FactoredMdp::add_reward(std::span<const int> actions, Factor factor) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fsee/base/indexing.hpp"
+#include "fsee/model/sparse_table.hpp"
 
 namespace fsee {
 
@@ -14,6 +15,16 @@ struct Factor {
 // Checks that the table has `width` finite numbers in each row.
 void require_factor(const Factor& factor, std::span<const int> arities, int width);
 
+// A table that will not change, so that it is checked and made sparse once, and models share it.
+struct FixedFactor {
+  // Each row has `width` numbers: a feature's chances, or one reward or chance of termination.
+  FixedFactor(Factor table, std::span<const int> arities, int width);
+
+  Factor factor;
+  bool has_short_row;  // one that sums to less than 1
+  std::shared_ptr<const SparseTable> sparse;
+};
+
 // Features' next values are independent given the state and action. If a row of probabilities sums
 // to less than one, the missing mass leads to an absorbing state worth `unknown_value`.
 class FactoredMdp {
@@ -24,10 +35,14 @@ class FactoredMdp {
 
   // These setters each add one factor (table). Factor ids count from 0 in the order of the calls.
   void set_dynamics(int feature, std::span<const int> actions, Factor factor);
+  // `fixed` must have been made with this model's arities, and the feature's as its width.
+  void set_dynamics(int feature, std::span<const int> actions,
+                    std::shared_ptr<const FixedFactor> fixed);
   void add_reward(std::span<const int> actions, Factor factor);
   void add_termination(std::span<const int> actions, Factor factor);
 
   // The factors, for refitting in place. Table sizes and the row sums of dynamics must not change.
+  // A fixed factor's entry is empty.
   std::span<Factor> factors() { return factors_; }
 
   // The `width` numbers that factor `id` holds for `state`.
@@ -48,7 +63,11 @@ class FactoredMdp {
 
   const std::vector<int>& arities() const { return arities_; }
   int actions() const { return static_cast<int>(rewards_.size()); }
-  const Factor& factor(int id) const { return factors_[id]; }
+  const Factor& factor(int id) const { return fixed_[id] ? fixed_[id]->factor : factors_[id]; }
+  // The dynamics `id` of a feature with `arity` values, without their zeros. Null if those are few.
+  std::shared_ptr<const SparseTable> sparse(int id, size_t arity) const {
+    return fixed_[id] ? fixed_[id]->sparse : sparse_table(factors_[id].values, arity);
+  }
   int dynamics(int feature, int action) const { return dynamics_[feature][action]; }
   const std::vector<int>& rewards(int action) const { return rewards_[action]; }
   const std::vector<int>& terminations(int action) const { return terminations_[action]; }
@@ -63,12 +82,14 @@ class FactoredMdp {
 
  private:
   int add(std::span<const int> actions, Factor factor, int width);
+  int add_slot(std::span<const int> actions);
   double total(const std::vector<int>& ids, std::span<const Code> state) const {
     return sum_of(ids, [&](int id) { return row(id, state)[0]; });
   }
 
   std::vector<int> arities_;
   std::vector<Factor> factors_;
+  std::vector<std::shared_ptr<const FixedFactor>> fixed_;  // null where the model has its own
   std::vector<std::vector<int>> dynamics_, rewards_, terminations_;
   std::vector<int> all_rewards_, all_terminations_;
   bool has_unknown_ = false;

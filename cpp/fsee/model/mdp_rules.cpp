@@ -5,10 +5,11 @@
 namespace fsee {
 namespace {
 
-void override_with(MdpRule rule, MdpRules::Rules& rules) {
+void override_with(MdpRules::Kept rule, MdpRules::Rules& rules) {
   const std::vector<int> taken = rule.actions;
-  for (MdpRule& old : rules) {
-    if (old.factor.scope == rule.factor.scope && old.factor.values == rule.factor.values) {
+  const Factor& factor = rule.table->factor;
+  for (MdpRules::Kept& old : rules) {
+    if (old.table->factor.scope == factor.scope && old.table->factor.values == factor.values) {
       rule.actions = joined(rule.actions, old.actions);
       old.actions.clear();
     } else {
@@ -16,7 +17,7 @@ void override_with(MdpRule rule, MdpRules::Rules& rules) {
     }
   }
   rules.push_back(std::move(rule));
-  std::erase_if(rules, [](const MdpRule& each) { return each.actions.empty(); });
+  std::erase_if(rules, [](const MdpRules::Kept& each) { return each.actions.empty(); });
 }
 
 }  // namespace
@@ -27,32 +28,28 @@ MdpRules::MdpRules(std::vector<int> arities, int actions)
   require(actions >= 1 && actions <= kMaxArity, "a model must have from 1 to 65,535 actions");
 }
 
-void MdpRules::check(const MdpRule& rule, int width) const {
-  require_factor(rule.factor, arities_, width);
+MdpRules::Kept MdpRules::checked(MdpRule rule, int width) const {
   require_features(rule.actions, actions_);
   require(std::ranges::is_sorted(rule.actions), "a rule's actions must be ascending");
+  return {std::make_shared<FixedFactor>(std::move(rule.factor), arities_, width),
+          std::move(rule.actions)};
 }
 
 void MdpRules::set_dynamics(int feature, MdpRule rule) {
   require_features({feature}, arities_.size());
-  check(rule, arities_[feature]);
-  override_with(std::move(rule), dynamics_[feature]);
+  override_with(checked(std::move(rule), arities_[feature]), dynamics_[feature]);
 }
 
-void MdpRules::add_reward(MdpRule rule) {
-  check(rule, 1);
-  rewards_.push_back(std::move(rule));
-}
+void MdpRules::add_reward(MdpRule rule) { rewards_.push_back(checked(std::move(rule), 1)); }
 
 void MdpRules::set_termination(MdpRule rule) {
-  check(rule, 1);
-  override_with(std::move(rule), termination_);
+  override_with(checked(std::move(rule), 1), termination_);
 }
 
 std::optional<std::pair<int, int>> MdpRules::first_missing() const {
   for (size_t feature = 0; feature < dynamics_.size(); ++feature) {
     std::vector<bool> covered(actions_);
-    for (const MdpRule& rule : dynamics_[feature]) {
+    for (const Kept& rule : dynamics_[feature]) {
       for (const int action : rule.actions) covered[action] = true;
     }
     const auto gap = std::find(covered.begin(), covered.end(), false);
@@ -65,11 +62,11 @@ std::optional<std::pair<int, int>> MdpRules::first_missing() const {
 FactoredMdp MdpRules::model() const {
   FactoredMdp model(arities_, actions_);
   for (size_t feature = 0; feature < dynamics_.size(); ++feature) {
-    for (const auto& [factor, actions] : dynamics_[feature])
-      model.set_dynamics(static_cast<int>(feature), actions, factor);
+    for (const auto& [table, actions] : dynamics_[feature])
+      model.set_dynamics(static_cast<int>(feature), actions, table);
   }
-  for (const auto& [factor, actions] : rewards_) model.add_reward(actions, factor);
-  for (const auto& [factor, actions] : termination_) model.add_termination(actions, factor);
+  for (const auto& [table, actions] : rewards_) model.add_reward(actions, table->factor);
+  for (const auto& [table, actions] : termination_) model.add_termination(actions, table->factor);
   return model;
 }
 

@@ -16,7 +16,11 @@ struct MdpRule {
 // a table that later rules override under all its actions is dropped.
 class MdpRules {
  public:
-  using Rules = std::vector<MdpRule>;
+  struct Kept {
+    std::shared_ptr<const FixedFactor> table;
+    std::vector<int> actions;
+  };
+  using Rules = std::vector<Kept>;
 
   MdpRules(std::vector<int> arities, int actions);
 
@@ -34,7 +38,7 @@ class MdpRules {
   const Rules& termination() const { return termination_; }
 
  private:
-  void check(const MdpRule& rule, int width) const;
+  Kept checked(MdpRule rule, int width) const;
 
   std::vector<int> arities_;
   int actions_;

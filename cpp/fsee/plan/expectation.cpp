@@ -5,7 +5,6 @@
 #include <cmath>
 #include <map>
 #include <numeric>
-#include <utility>
 
 #include "fsee/base/parallel.hpp"
 
@@ -49,36 +48,6 @@ auto* contraction(size_t arity, size_t run) {
   if (run == 1) return contract<2, 1>;
   if (run == 2) return contract<2, 2>;
   return run == 4 ? contract<2, 4> : contract<2, 0>;
-}
-
-// `table` without its zeros, unless over a quarter of some row is not zero.
-std::optional<SparseTable> sparse_table(std::span<const double> table, size_t arity) {
-  constexpr size_t kAtOnce = 16;
-  SparseTable sparse;
-  std::vector<size_t> places;
-  size_t row = 0;
-  size_t in_row = 0;
-  for (size_t first = 0; first < table.size(); first += kAtOnce) {
-    const auto part = table.subspan(first, std::min(kAtOnce, table.size() - first));
-    std::uint64_t any = 0;
-    for (const double chance : part) any |= std::bit_cast<std::uint64_t>(chance);
-    for (size_t at = first; any != 0 && at < first + part.size(); ++at) {
-      if (table[at] == 0) continue;
-      in_row = std::exchange(row, at / arity) == at / arity ? in_row + 1 : 1;
-      if (4 * in_row > arity) return std::nullopt;
-      sparse.width = std::max(sparse.width, in_row);
-      places.push_back(at);
-    }
-  }
-  sparse.width = std::max<size_t>(sparse.width, 1);
-  sparse.values.resize(table.size() / arity * sparse.width);
-  sparse.chances.resize(sparse.values.size());
-  for (size_t to = 0; const size_t at : places) {
-    to = std::max(to, at / arity * sparse.width);
-    sparse.values[to] = static_cast<std::uint32_t>(at % arity);
-    sparse.chances[to++] = table[at];
-  }
-  return sparse;
 }
 
 // As `contract`. `Width` unrolls the loop over a row, for a last feature; 0 is any width and run.
@@ -209,14 +178,19 @@ void Expectation::prepare() {
     step.to_row = Projection(step.current, model_.factor(step.factor).scope, arities);
     step.to_input = Projection(step.current, steps_[step.parent].current, arities);
     if (!sparse_.contains(step.factor))
-      sparse_[step.factor] = sparse_table(model_.factor(step.factor).values, arities[step.feature]);
+      sparse_[step.factor] = model_.sparse(step.factor, arities[step.feature]);
   }
 }
 
 void Expectation::apply(std::span<const double> values, double shift, const Use& use) {
   if (buffers_.empty()) prepare();
   double* first = buffers_[0].data();
-  steps_[0].to_input.for_each([&](size_t state, size_t at) { first[at] = values[state] + shift; });
+  if (order_ == features_) {
+    std::ranges::transform(values, first, [shift](double value) { return value + shift; });
+  } else {
+    steps_[0].to_input.for_each(
+        [&](size_t state, size_t at) { first[at] = values[state] + shift; });
+  }
   descend(steps_[0], use);
 }
 
@@ -224,8 +198,10 @@ void Expectation::descend(const Step& step, const Use& use) {
   checkpoint();
   if (step.children.empty()) {
     const double* last = buffers_[step.buffer].data();
-    step.from_state.for_each([&](size_t state, size_t at) { expected_[state] = last[at]; });
-    use(step.actions, expected_);
+    const bool is_by_state = step.current == features_;
+    if (!is_by_state)
+      step.from_state.for_each([&](size_t state, size_t at) { expected_[state] = last[at]; });
+    use(step.actions, {is_by_state ? last : expected_.data(), expected_.size()});
   }
   for (const int child : step.children) {
     const Step& next = steps_[child];

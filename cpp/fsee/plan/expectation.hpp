@@ -3,19 +3,11 @@
 
 #include <functional>
 #include <map>
-#include <optional>
 
 #include "fsee/base/indexing.hpp"
 #include "fsee/model/factored_mdp.hpp"
 
 namespace fsee {
-
-// A transition table without its zeros. Every row is padded to the fullest one's `width` entries.
-struct SparseTable {
-  size_t width = 0;
-  std::vector<std::uint32_t> values;  // of the feature, by row
-  std::vector<double> chances;
-};
 
 // Variable elimination: sums out the next state one feature at a time. Actions share each
 // elimination step until their tables differ, so the steps form a tree with one leaf for each group
@@ -58,7 +50,7 @@ class Expectation {
   double operations_ = 0;
   std::vector<std::vector<double>> buffers_;
   std::vector<double> expected_;
-  std::map<int, std::optional<SparseTable>> sparse_;  // by factor, if it is mostly zeros
+  std::map<int, std::shared_ptr<const SparseTable>> sparse_;  // by factor, if it is mostly zeros
 };
 
 }  // namespace fsee

@@ -1,5 +1,6 @@
 #include "fsee/plan/value_iteration.hpp"
 
+#include <array>
 #include <limits>
 #include <map>
 
@@ -39,6 +40,24 @@ class StateSums {
   std::map<std::vector<int>, std::vector<double>> sums_;
 };
 
+// Writes each state's Q value: its reward, and the discounted value of going on.
+void write_q(const double* __restrict reward, const double* __restrict ending,
+             const double* __restrict expected, double discount, double unknown,
+             std::span<double> q) {
+  for (size_t s = 0; s < q.size(); ++s)
+    q[s] = reward[s] + discount * (1 - ending[s]) * (expected[s] + unknown);
+}
+
+// Keeps the best Q value and its action. That is a double, so that the loop is one of SIMD selects.
+void keep_best(std::span<const double> q, double action, double* __restrict best,
+               double* __restrict chosen) {
+  for (size_t s = 0; s < q.size(); ++s) {
+    const double before = chosen[s];
+    chosen[s] = q[s] > best[s] ? action : before;
+    best[s] = q[s] > best[s] ? q[s] : best[s];
+  }
+}
+
 class ValueIteration {
  public:
   ValueIteration(const FactoredMdp& model, const Objective& objective, const Guidance& guidance,
@@ -57,7 +76,7 @@ class ValueIteration {
     const double states = cell_count(solution.features, model.arities());
     const size_t policies = std::max<size_t>(objective.horizon, 1);
     const size_t q_rows = guidance.keep_q ? model.actions() : 1;
-    const double per_state = static_cast<double>(sums_.arrays() + q_rows + 2) * sizeof(double) +
+    const double per_state = static_cast<double>(sums_.arrays() + q_rows + 3) * sizeof(double) +
                              static_cast<double>(policies) * sizeof(Code);
     require_memory(expectation_.bytes() + states * per_state, objective.memory_budget, "planning");
     if (expectation_.operations() > guidance.max_operations) {
@@ -68,11 +87,13 @@ class ValueIteration {
     if (solution.values.size() != states_) solution.values.assign(states_, 0);
     solution.policy.resize(policies * states_);
     solution.q.resize(q_rows * states_);
+    chosen_.resize(states_);
   }
 
   void run_finite() {
     for (size_t step = objective_.horizon; step-- > 0;) {
-      backup(std::span(solution_.policy).subspan(step * states_, states_));
+      backup();
+      write_policy(step);
       std::swap(solution_.values, next_);
     }
   }
@@ -82,7 +103,7 @@ class ValueIteration {
   void run_discounted() {
     const double future = objective_.discount / (1 - objective_.discount);
     for (;;) {
-      backup(solution_.policy);
+      backup();
       const auto [low, high] = change();
       const bool done = settled(high - low, future);
       if (!done && solution_.iterations >= kMinStallWindow) {
@@ -102,7 +123,7 @@ class ValueIteration {
   // Relative value iteration for the average reward, damped so that a periodic chain converges.
   void run_average() {
     for (;;) {
-      backup(solution_.policy);
+      backup();
       const auto [low, high] = change();
       solution_.gain = leaks_ ? 0 : (low + high) / 2;
       step_partly(leaks_ ? 0 : next_[0] - solution_.values[0]);
@@ -110,8 +131,14 @@ class ValueIteration {
     }
   }
 
+  // Takes the actions of the last backup as the policy of one step.
+  void write_policy(size_t step) {
+    std::ranges::transform(chosen_, &solution_.policy[step * states_],
+                           [](double action) { return static_cast<Code>(action); });
+  }
+
  private:
-  void backup(std::span<Code> policy) {
+  void backup() {
     ++solution_.iterations;
     next_.assign(states_, -INFINITY);
     const double unknown = model_.unknown_value;
@@ -122,15 +149,9 @@ class ValueIteration {
         const auto ending = sums_.of(model_.terminations(action), true);
         const auto q =
             std::span(solution_.q).subspan(guidance_.keep_q ? action * states_ : 0, states_);
-        for (size_t s = 0; s < q.size(); ++s) {
-          q[s] = reward[s] + discount * (1 - ending[s]) * (expected[s] + unknown);
-        }
+        write_q(reward.data(), ending.data(), expected.data(), discount, unknown, q);
         if (guidance_.adjust) guidance_.adjust(action, reward, solution_.values, q);
-        double* best = next_.data();
-        for (size_t s = 0; s < q.size(); ++s) {
-          policy[s] = q[s] > best[s] ? static_cast<Code>(action) : policy[s];
-          best[s] = std::max(best[s], q[s]);
-        }
+        keep_best(q, action, next_.data(), chosen_.data());
       }
     });
   }
@@ -144,18 +165,28 @@ class ValueIteration {
   bool absorbs() const { return leaks_ || guidance_.adjust_absorbs; }
 
   std::pair<double, double> change() const {
-    double low = absorbs() ? 0 : INFINITY;  // an absorbing state never changes
-    double high = absorbs() ? 0 : -INFINITY;
-    for (size_t s = 0; s < states_; ++s) {
-      low = std::min(low, next_[s] - solution_.values[s]);
-      high = std::max(high, next_[s] - solution_.values[s]);
+    constexpr size_t kApart = 8;  // running extremes, so that none waits for another
+    std::array<double, kApart> lows{};
+    std::array<double, kApart> highs{};
+    if (!absorbs()) lows.fill(INFINITY), highs.fill(-INFINITY);  // an absorbing state never changes
+    const auto note = [&](size_t s, size_t i) {
+      const double moved = next_[s] - solution_.values[s];
+      lows[i] = std::min(lows[i], moved);
+      highs[i] = std::max(highs[i], moved);
+    };
+    size_t s = 0;
+    for (; s + kApart <= states_; s += kApart) {
+      for (size_t i = 0; i < kApart; ++i) note(s + i, i);
     }
-    return {low, high};
+    for (; s < states_; ++s) note(s, 0);
+    return {std::ranges::min(lows), std::ranges::max(highs)};
   }
 
   // Whether the range of the last change is within `share` of the largest value.
   bool is_rounding(double range, double share) const {
-    return std::ranges::any_of(next_, [&](double v) { return range <= share * std::abs(v); });
+    double found = 0;  // a select with no early exit, which the compiler makes SIMD
+    for (const double value : next_) found = range <= share * std::abs(value) ? 1 : found;
+    return found != 0;
   }
 
   bool settled(double range, double future) {
@@ -185,7 +216,7 @@ class ValueIteration {
   Expectation expectation_;
   StateSums sums_;
   size_t states_ = 0;
-  std::vector<double> next_;
+  std::vector<double> next_, chosen_;
   double last_error_ = INFINITY;
 };
 
@@ -206,6 +237,7 @@ Solution solve(const FactoredMdp& model, const Objective& objective, const Guida
   } else {
     iteration.run_average();
   }
+  if (objective.horizon == 0) iteration.write_policy(0);
   if (!guidance.keep_q) solution.q = {};
   return solution;
 }

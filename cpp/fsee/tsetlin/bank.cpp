@@ -21,7 +21,8 @@ Bank::Bank(const TsetlinSettings& settings)
       false_(blocks_),
       crossed_(blocks_),
       none_(blocks_),
-      all_(blocks_) {
+      all_(blocks_),
+      misses_(judges_each_sample() ? settings.clauses : 0) {
   for (Block& block : all_) block.lane.fill(~Word{0});
   // Every literal starts one step short of inclusion.
   for (size_t i = 0; i < automata_.size(); ++i) {
@@ -85,11 +86,14 @@ void Bank::toggle(size_t clause, size_t literal) {
   const size_t falsifier = literal < half() ? 2 * literal : 2 * (literal - half()) + 1;
   flip_bit(&includers_[clause / kBlockBits * 2 * half() + falsifier], clause % kBlockBits);
   auto& included = included_[clause];
-  const auto place = std::ranges::lower_bound(included, literal);
-  if (place != included.end() && *place == literal) {
-    included.erase(place);
+  const auto sought = static_cast<std::uint32_t>(literal);
+  std::uint32_t before = 0;  // counted, since a binary search's branches are mispredicted
+  for (const std::uint32_t each : included) before += static_cast<std::uint32_t>(each < sought);
+  const auto at = included.begin() + before;
+  if (at != included.end() && *at == sought) {
+    included.erase(at);
   } else {
-    included.insert(place, static_cast<std::uint32_t>(literal));
+    included.insert(at, sought);
   }
 }
 

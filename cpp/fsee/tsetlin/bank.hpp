@@ -116,6 +116,11 @@ class Bank {
   std::vector<Block> holds_, nearly_holds_;    // a bit for each clause
   std::vector<Block> true_, false_, crossed_;  // a bit for each literal
   std::vector<Block> none_, all_;
+  struct NearMiss {
+    size_t place;  // of the clause's one false literal
+    bool outcome, falls_further;
+  };
+  std::vector<NearMiss> misses_;
 };
 
 }  // namespace fsee

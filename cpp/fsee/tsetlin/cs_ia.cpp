@@ -20,18 +20,23 @@ void Bank::judge_sample(bool is_member, const ChancePool& falls, Random& random)
         {true_.data(), falls.draw(random), is_member == votes_for(clause), settings_.prune_states},
         std::span(pruned_).subspan(clause * blocks_, blocks_));
   });
+  // A false literal moves only in the second step. Which are due cannot be predicted, so they are
+  // first listed without a branch.
+  size_t due = 0;
   for_each_bit(nearly_holds_, [&](size_t clause) {
-    const size_t literal = *std::ranges::find_if(
-        included_[clause], [&](size_t each) { return bit_at(false_.data(), each); });
-    const bool falls_further = random.uniform() < settings_.prune_margin;
+    std::uint32_t literal = 0;
+    for (const std::uint32_t each : included_[clause])
+      literal += each * static_cast<std::uint32_t>(bit_at(false_.data(), each));
     const size_t at = place(clause, literal);
-    if (!sampled_.awaits_second_step(at)) return;  // the first step needs the literal to be true
+    misses_[due] = {at, is_member == votes_for(clause), random.uniform() < settings_.prune_margin};
+    due += static_cast<size_t>(sampled_.awaits_second_step(at));
+  });
+  for (const auto& [at, outcome, falls_further] : std::span(misses_).first(due)) {
     const CsIa::State state = sampled_.state(at);
-    const CsIa::State next =
-        rule.after(state, false, is_member == votes_for(clause), falls_further);
+    const CsIa::State next = rule.after(state, false, outcome, falls_further);
     sampled_.move(at, state, next);
     if (rule.prunes(next) != rule.prunes(state)) flip_bit(pruned_.data(), at);
-  });
+  }
 }
 
 void Bank::judge_counts(const Samples& samples, std::span<const Row> members,
