@@ -26,7 +26,7 @@ AGENTS = {
     "AutoFSEE": (AutoFSEE, 5, False),
     "AutoFSEE, select=False": (partial(AutoFSEE, select=False), 2, False),
     "FS-EE, passive": (partial(FSEE, exploration="passive", m=7, steps_per_k=250), 5, True),
-    "Met-RMax": (partial(MetRMax, k=3, m=7), 3, True),
+    "Met-RMax": (partial(MetRMax, k=2, m=7), 3, True),
     "Q-learning": (QLearning, 3, False),
 }
 

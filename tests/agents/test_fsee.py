@@ -74,8 +74,8 @@ def test_k_stops_at_max_k_or_the_number_of_features(exploration, max_k, reached)
     assert agent.explain().notes[0] == f"K is {reached} after 1,500 steps."
 
 
-def test_k_stops_at_the_memory_budget():
-    observations = spaces.MultiDiscrete([2] + [300] * 3, seed=0)
+def test_k_stops_where_the_parent_sets_are_too_many():
+    observations = spaces.MultiDiscrete([2] + [300] * 30, seed=0)
     agent = fsee.FSEE(observations, spaces.Discrete(2), exploration="passive", m=5, steps_per_k=10)
     for step in range(80):  # the action that equals the first feature pays
         state, action = observations.sample(), step % 2

@@ -53,6 +53,33 @@ def test_agrees_with_flat_value_iteration(seed, episodic, discount, horizon):
     assert chosen == pytest.approx(q.max(axis=0), abs=1e-6)
 
 
+@pytest.mark.parametrize("others", [0, 1, 2])
+@pytest.mark.parametrize("width", [1, 2, 4, 7])
+@pytest.mark.parametrize("banded", [False, True])
+def test_tables_that_are_mostly_zeros_agree_with_flat_value_iteration(others, width, banded):
+    """A walk on 31 places, beside dense features, with chances that are alike in places."""
+    rng, places = np.random.default_rng(width), np.arange(31)
+    walks = np.zeros((3, 31, 31))
+    for walk in walks:
+        for chance in rng.dirichlet(np.ones(width)):
+            steps = rng.integers(-5, 6, None if banded else 31)
+            np.add.at(walk, (places, np.clip(places + steps, 0, 30)), chance)
+    coin, names = rng.dirichlet([1, 1], 2), ["place", "a", "b"][: others + 1]
+    mdp = FactoredMDP({name: 31 if name == "place" else 2 for name in names}, 3)
+    moves, reward = walks, rng.normal(size=[31] + [2] * others)
+    for action, walk in enumerate(walks):
+        mdp.set_dynamics("place", ["place"], walk, action)
+    for name in names[1:]:
+        mdp.set_dynamics(name, [name], coin)
+        moves = np.array([np.kron(move, coin) for move in moves])
+    solution = solve(mdp.add_reward(names, reward), 0.9)
+    values = np.zeros(reward.size)
+    for _ in range(300):
+        values = (q := reward.ravel() + 0.9 * moves @ values).max(axis=0)
+    assert solution.values.ravel() == pytest.approx(values, abs=1e-6)
+    assert q[solution.policy.ravel(), range(reward.size)] == pytest.approx(values, abs=1e-6)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_gain_agrees_with_flat_value_iteration(seed):
     mdp, _, moves, rewards = random_problem(seed, episodic=False)

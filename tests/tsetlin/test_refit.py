@@ -45,7 +45,7 @@ def test_the_refit_beats_the_machines_own_weights(model, unrefitted):
 
 
 def test_the_stated_score_is_that_of_the_refit(model):
-    stated = model.held_out_.figures["log_loss"]
+    stated = model.held_out_["log_loss"]
     assert log_loss(Y_TEST, model.predict_proba(X_TEST)) == pytest.approx(stated, abs=0.06)
 
 

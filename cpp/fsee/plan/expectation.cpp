@@ -50,23 +50,21 @@ auto* contraction(size_t arity, size_t run) {
   return run == 4 ? contract<2, 4> : contract<2, 0>;
 }
 
-// As `contract`. `Width` unrolls the loop over a row, for a last feature; 0 is any width and run.
-template <size_t Width>
+// As `contract`, on a table without its zeros.
 void contract_sparse(const Projection& to_row, const Projection& to_input, const SparseTable& table,
                      const double* __restrict in, double* __restrict out, size_t arity,
-                     size_t any_run) {
-  const size_t width = Width != 0 ? Width : table.width;
-  const size_t run = Width != 0 ? 1 : any_run;
-  const std::uint32_t* const values = table.values.data();
+                     size_t run) {
+  const size_t width = table.width;
+  const Code* const values = table.values.data();
   const double* const chances = table.chances.data();
   const size_t every = std::bit_ceil(kWorkBetweenChecks / (width * run)) - 1;
   to_row.for_each(to_input, [=](size_t cell, size_t row, size_t input) {
-    if (Width == 0 && (cell & every) == every) checkpoint();
+    if ((cell & every) == every) checkpoint();
     const double* from = in + input * arity * run;
     const size_t first = row * width;
     if (run == 1) {
-      double sum = chances[first] * from[values[first]];
-      for (size_t i = 1; i < width; ++i) sum += chances[first + i] * from[values[first + i]];
+      double sum = 0;
+      for (size_t i = first; i < first + width; ++i) sum += chances[i] * from[values[i]];
       out[cell] = sum;
       return;
     }
@@ -78,10 +76,30 @@ void contract_sparse(const Projection& to_row, const Projection& to_input, const
   });
 }
 
-auto* sparse_contraction(size_t width, size_t run) {
-  constexpr std::array kByWidth{contract_sparse<0>, contract_sparse<1>, contract_sparse<2>,
-                                contract_sparse<3>, contract_sparse<4>};
-  return kByWidth[run == 1 && width < kByWidth.size() ? width : 0];
+// The same where the state is one feature: a matrix times a vector. A run of rows reads `in` in
+// order, and so by SIMD. `Width` unrolls the loop over a row; 0 means known at run time.
+template <size_t Width>
+void multiply_sparse(const SparseTable& table, const double* __restrict in,
+                     double* __restrict out) {
+  const size_t width = Width != 0 ? Width : table.width;
+  for (size_t first = 0; const size_t end : table.run_ends) {
+    const Code* const values = &table.values[first * width];
+    const double* const chances = &table.chances[first * width];
+    const auto product = [&](size_t moved) {
+      double sum = chances[0] * in[values[0] + moved];
+      for (size_t i = 1; i < width; ++i) sum += chances[i] * in[values[i] + moved];
+      return sum;
+    };
+    out[first] = product(0);
+    for (size_t moved = 1; moved < end - first; ++moved) out[first + moved] = product(moved);
+    first = end;
+  }
+}
+
+auto* sparse_product(size_t width) {
+  constexpr std::array kByWidth{multiply_sparse<0>, multiply_sparse<1>, multiply_sparse<2>,
+                                multiply_sparse<3>, multiply_sparse<4>, multiply_sparse<5>};
+  return kByWidth[width < kByWidth.size() ? width : 0];
 }
 
 }  // namespace
@@ -209,9 +227,11 @@ void Expectation::descend(const Step& step, const Use& use) {
     const auto run = static_cast<size_t>(next.run);
     const double* in = buffers_[step.buffer].data();
     double* out = buffers_[next.buffer].data();
-    if (const auto& sparse = sparse_.at(next.factor)) {
-      sparse_contraction(sparse->width, run)(next.to_row, next.to_input, *sparse, in, out, arity,
-                                             run);
+    const auto& sparse = sparse_.at(next.factor);
+    if (sparse && features_.size() == 1) {
+      sparse_product(sparse->width)(*sparse, in, out);
+    } else if (sparse) {
+      contract_sparse(next.to_row, next.to_input, *sparse, in, out, arity, run);
     } else {
       const double* table = model_.factor(next.factor).values.data();
       contraction(arity, run)(next.to_row, next.to_input, table, in, out, arity, run);

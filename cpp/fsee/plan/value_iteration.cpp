@@ -48,14 +48,19 @@ void write_q(const double* __restrict reward, const double* __restrict ending,
     q[s] = reward[s] + discount * (1 - ending[s]) * (expected[s] + unknown);
 }
 
-// Keeps the best Q value and its action. That is a double, so that the loop is one of SIMD selects.
-void keep_best(std::span<const double> q, double action, double* __restrict best,
-               double* __restrict chosen) {
-  for (size_t s = 0; s < q.size(); ++s) {
-    const double before = chosen[s];
-    chosen[s] = q[s] > best[s] ? action : before;
-    best[s] = q[s] > best[s] ? q[s] : best[s];
+// Keeps the best Q value and its action. That is a double, so that one mask selects both.
+void keep_best(std::span<const double> q, double action, double* best, double* chosen) {
+  using Two [[gnu::vector_size(16), gnu::aligned(8), gnu::may_alias]] = double;
+  size_t s = 0;
+  for (; s + 2 <= q.size(); s += 2) {
+    const Two values = *reinterpret_cast<const Two*>(&q[s]);
+    Two& highest = *reinterpret_cast<Two*>(best + s);
+    Two& actions = *reinterpret_cast<Two*>(chosen + s);
+    const auto is_better = values > highest;
+    highest = is_better ? values : highest;
+    actions = is_better ? Two{action, action} : actions;
   }
+  if (s < q.size() && q[s] > best[s]) best[s] = q[s], chosen[s] = action;
 }
 
 class ValueIteration {
@@ -184,15 +189,15 @@ class ValueIteration {
 
   // Whether the range of the last change is within `share` of the largest value.
   bool is_rounding(double range, double share) const {
-    double found = 0;  // a select with no early exit, which the compiler makes SIMD
-    for (const double value : next_) found = range <= share * std::abs(value) ? 1 : found;
-    return found != 0;
+    return std::ranges::any_of(next_, [&](double v) { return range <= share * std::abs(v); });
   }
 
   bool settled(double range, double future) {
+    constexpr size_t kBackupsARoundingCheck = 8;  // each is a pass over the states
     const double error = range * future;
     if (error <= objective_.tolerance || solution_.iterations == guidance_.max_iterations ||
-        is_rounding(range, 4 * std::numeric_limits<double>::epsilon())) {
+        (solution_.iterations % kBackupsARoundingCheck == 0 &&
+         is_rounding(range, 4 * std::numeric_limits<double>::epsilon()))) {
       return true;
     }
     // In as many backups as there are states, values reach every state, so the error must fall.
