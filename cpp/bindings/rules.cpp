@@ -133,6 +133,7 @@ void bind_scorecards(py::module_& module) {
       "simplest_good_enough",
       [](const std::vector<Validation>& models) { return simplest_good_enough(models); },
       "models"_a);
+  module.def("worth_refitting", &worth_refitting, "own"_a, "refitted"_a);
   module.def("worth_its_length", &worth_its_length, "whole"_a, "picked"_a);
 }
 

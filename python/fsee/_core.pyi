@@ -152,6 +152,7 @@ __all__: list[str] = [
     "value_sets",
     "with_priors",
     "worth_its_length",
+    "worth_refitting",
 ]
 
 class OverBudgetError(MemoryError):
@@ -1977,6 +1978,7 @@ def with_priors(
     priors: numpy.typing.NDArray[numpy.float64],
 ) -> Validation: ...
 def worth_its_length(whole: Validation, picked: Validation) -> bool: ...
+def worth_refitting(own: Validation, refitted: Validation) -> bool: ...
 
 ACTION_LAGS: int = 3
 CHECKPOINT_VERSION: int = 3

@@ -83,7 +83,7 @@ def test_k_stops_where_the_parent_sets_are_too_many():
     explanation = agent.explain()
     assert explanation.notes[0].startswith("K is 1 ")
     assert explanation.warnings[0].startswith("K stops at 1, since at 2 ")
-    assert [agent.act([first, 7, 7, 7], explore=False) for first in (0, 1)] == [0, 1]
+    assert [agent.act([first] + [7] * 30, explore=False) for first in (0, 1)] == [0, 1]
 
 
 def test_unreachable_targets_are_given_up_and_reported():

@@ -99,6 +99,9 @@ inline constexpr float kRefitErrors = 2;
 inline constexpr double kRefitRate = 4, kRefitPoints = 3;
 // A refit lasts at least so many passes over the rows, and so many batches.
 inline constexpr size_t kRefitEpochs = 4, kRefitBatches = 100;
+// Refitted weights make more rules, and give weak clauses more say. So they must lower the held-out
+// log loss by this much, and by a standard error.
+inline constexpr double kWorthRefitting = 0.01;
 // A machine with more distinct clauses times classes than this keeps its own weights.
 inline constexpr size_t kMostRefitWeights = 1 << 22;
 

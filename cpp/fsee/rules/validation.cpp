@@ -211,6 +211,14 @@ HeldRows held_rows(std::span<const double> scores, const Examples& examples) {
   return held;
 }
 
+// The standard error of the difference between two models' losses on the same rows.
+double error_of_gap(const Validation& a, const Validation& b) {
+  require(a.losses.size() == b.losses.size(), "the models were scored on other rows");
+  std::vector<double> differences(a.losses.size());
+  std::ranges::transform(a.losses, b.losses, differences.begin(), std::minus());
+  return error_of_sum(differences);
+}
+
 }  // namespace
 
 Validation validate(std::span<const double> scores, const Examples& examples) {
@@ -248,14 +256,15 @@ std::optional<size_t> simplest_good_enough(std::span<const Validation> models) {
   const Validation& best = *std::ranges::min_element(models, {}, &Validation::loss);
   if (!best.beats_baseline) return std::nullopt;
   const auto is_good_enough = [&](const Validation& model) {
-    require(model.losses.size() == best.losses.size(), "the models were scored on other rows");
     const double behind = model.loss - best.loss;
-    std::vector<double> differences(best.losses.size());
-    std::ranges::transform(model.losses, best.losses, differences.begin(), std::minus());
     const double allowed = kAboutAsWell * (best.baseline_loss - best.loss);
-    return model.beats_baseline && behind <= std::max(allowed, error_of_sum(differences));
+    return model.beats_baseline && behind <= std::max(allowed, error_of_gap(model, best));
   };
   return std::ranges::find_if(models, is_good_enough) - models.begin();
+}
+
+bool worth_refitting(const Validation& own, const Validation& refitted) {
+  return own.loss - refitted.loss > std::max(kWorthRefitting, error_of_gap(own, refitted));
 }
 
 bool worth_its_length(const Validation& whole, const Validation& picked) {

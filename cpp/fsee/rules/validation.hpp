@@ -38,6 +38,9 @@ double score_on(const Validation& found, std::span<const double> scores, const E
 // if even the best does not beat the baseline.
 std::optional<size_t> simplest_good_enough(std::span<const Validation> models);
 
+// Whether a machine's refitted weights beat its own by enough to replace them.
+bool worth_refitting(const Validation& own, const Validation& refitted);
+
 // Whether the whole Tsetlin machine beats a short list of its rules by enough to replace the list.
 bool worth_its_length(const Validation& whole, const Validation& picked);
 

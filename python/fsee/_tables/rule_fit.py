@@ -96,14 +96,11 @@ class RuleFit:
             model = replace(model, votes=card.rules, emphasis=None)
         classes = np.array([None]) if training.is_real else model.classes
         model = replace(model, classes=classes, base=card.base, unit=card.unit)
-        if self._refits and model.held_out:
-            refit, score = self._calibrated(
-                tried[0][1][-1] if negligible else self._refit(start, training, whole),
-                self._held_out_scores(held, -1),
-                folds,
-            )
-            if score and score.figures["log_loss"] < model.held_out.figures["log_loss"]:
-                model = model.refitted(refit, score)
+        if self._refits and found is not None:
+            again, rows = self._held_out_scores(held, -1), self._held_out_rows(folds)
+            if _core.worth_refitting(_core.validate(found, rows), _core.validate(again, rows)):
+                card = tried[0][1][-1] if negligible else self._refit(start, training, whole)
+                model = model.refitted(*self._calibrated(card, again, folds))
         model.count_shares(start.samples, self.examples)
         return adopt(model)
 
@@ -212,6 +209,9 @@ class RuleFit:
         whole = self._centred(machine.clauses(), start.samples, unit)
         return start.samples, self._scorecards(start, examples, whole)
 
+    def _held_out_rows(self, folds: _Folds) -> _core.Examples:
+        return self.examples.take(np.concatenate(folds)).core()
+
     def _held_out_scores(self, held: list[_Tried], place: int) -> Floats:
         return np.concatenate([scores(cards[place], bits, self.threads) for bits, cards in held])
 
@@ -220,7 +220,7 @@ class RuleFit:
         sizes, scores_at = self._sizes, partial(self._held_out_scores, held)
         if self.max_rules != "auto":
             return sizes[0], scores_at(0)
-        rows = self.examples.take(np.concatenate(folds)).core()
+        rows = self._held_out_rows(folds)
         validations = [_core.validate(scores_at(place), rows) for place in range(len(sizes))]
         if sizes[-1] is None and len(sizes) > 1:
             best_picked = min(validations[:-1], key=lambda validation: validation.loss)

@@ -89,7 +89,7 @@ class TsetlinModel:
             else:
                 raise ValueError("Rules that max_rules picked cannot learn more; call fit.")
 
-    def refitted(self, card: _core.Scorecard, score: RuleScore) -> Self:
+    def refitted(self, card: _core.Scorecard, score: RuleScore | None) -> Self:
         refit = card.rules, self.base, self.unit
         return replace(self, refit=refit, base=card.base, unit=card.unit, held_out=score)
 
