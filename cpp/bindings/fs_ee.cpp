@@ -149,7 +149,8 @@ void bind_rmax(py::module_& module) {
       .def("use_shown_parents", &RMaxLearner::use_shown_parents, ReleaseGil())
       .def("superset_test", &RMaxLearner::superset_test, "features"_a, "settings"_a)
       .def("refutation", &RMaxLearner::refutation, "feature"_a, ReleaseGil())
-      .def("survivors", &RMaxLearner::survivors, "features"_a, "tests_all"_a, ReleaseGil())
+      .def("survivors", &RMaxLearner::survivors, "features"_a, "explored"_a, ReleaseGil())
+      .def("worth_exploring", &RMaxLearner::worth_exploring, ReleaseGil())
       .def("graph", &RMaxLearner::graph, "within"_a, "also"_a, ReleaseGil())
       .def("aim", &RMaxLearner::aim, "features"_a, "target"_a, ReleaseGil())
       .def("action_values", &RMaxLearner::action_values, "state"_a.noconvert(), "explore"_a,

@@ -37,11 +37,13 @@ void def_choose_bits(py::module_& module) {
 void bind_preparation(py::module_& module) {
   py::class_<Examples>(module, "Examples")
       .def(py::init([](const Array<Code>& y, int classes, const Array<double>& values,
-                       const Array<double>& weights, const Array<Row>& blocks) {
-             return Examples{{view(y), classes}, view(values), view(weights), view(blocks)};
+                       const Array<double>& weights, const Array<Row>& blocks, double power) {
+             require(power == 0 || (power >= 1 && power < 2),
+                     "the power must be 0, or from 1 to 2");
+             return Examples{{view(y), classes}, view(values), view(weights), view(blocks), power};
            }),
            "y"_a.noconvert(), "classes"_a, "values"_a.noconvert(), "weights"_a.noconvert(),
-           "blocks"_a.noconvert(), py::keep_alive<1, 2>(), py::keep_alive<1, 4>(),
+           "blocks"_a.noconvert(), "power"_a = 0, py::keep_alive<1, 2>(), py::keep_alive<1, 4>(),
            py::keep_alive<1, 5>(), py::keep_alive<1, 6>());
   module.def(
       "levels_of",
@@ -77,6 +79,8 @@ void bind_scorecards(py::module_& module) {
   py::class_<Validation>(module, "Validation")
       .def_readonly("loss", &Validation::loss)
       .def_readonly("baseline_loss", &Validation::baseline_loss)
+      .def_readonly("squared_error", &Validation::squared_error)
+      .def_readonly("baseline_squared_error", &Validation::baseline_squared_error)
       .def_readonly("beats_baseline", &Validation::beats_baseline)
       .def_readonly("score", &Validation::score)
       .def_readonly("accuracy", &Validation::accuracy)
@@ -99,6 +103,14 @@ void bind_scorecards(py::module_& module) {
       .def_readonly("rules", &Scorecard::rules)
       .def_property_readonly("base", [](const Scorecard& card) { return copied(card.base); })
       .def_readonly("unit", &Scorecard::unit)
+      .def_property_readonly("lines",
+                             [](const Scorecard& card) {
+                               return mapped(card.lines, [](const ScoredLine& line) {
+                                 const auto& [column, low, high, mean] = line.ramp;
+                                 return std::tuple(column, line.label, low, high, mean,
+                                                   line.points);
+                               });
+                             })
       .def(
           "calibrated",
           [](const Scorecard& card, double slope, const Array<double>& shifts) {
@@ -107,16 +119,27 @@ void bind_scorecards(py::module_& module) {
           "slope"_a, "shifts"_a.noconvert())
       .def(
           "in_readable_units",
-          [](const Scorecard& card, double error) {
-            return in_units(card, readable_unit(card, error));
+          [](const Scorecard& card, double error, bool is_log) {
+            return in_units(card, readable_unit(card, error, is_log));
           },
-          "error"_a);
+          "error"_a, "is_log"_a);
+}
+
+void bind_picking(py::module_& module) {
   module.def(
       "pick_rules",
       [](const Samples& samples, const Examples& examples,
-         const std::vector<WeightedClauses>& sources, const std::vector<size_t>& sizes,
-         std::uint64_t seed) { return pick_rules(samples, examples, sources, sizes, seed); },
-      "samples"_a, "examples"_a, "sources"_a, "sizes"_a, "seed"_a, ReleaseGil());
+         const std::vector<WeightedClauses>& sources,
+         const std::vector<std::tuple<int, Array<double>, std::vector<double>>>& numbers,
+         const std::vector<size_t>& sizes, bool is_short, std::uint64_t seed) {
+        const auto columns = mapped(numbers, [](const auto& column) {
+          return LineColumn{std::get<0>(column), view(std::get<1>(column)), std::get<2>(column)};
+        });
+        return without_gil([&] {
+          return pick_rules(samples, examples, sources, columns, {sizes, is_short, seed});
+        });
+      },
+      "samples"_a, "examples"_a, "sources"_a, "columns"_a, "sizes"_a, "is_short"_a, "seed"_a);
   module.def(
       "refit",
       [](const WeightedClauses& votes, const Samples& samples, const Array<Code>& y, int classes,
@@ -134,7 +157,7 @@ void bind_scorecards(py::module_& module) {
       [](const std::vector<Validation>& models) { return simplest_good_enough(models); },
       "models"_a);
   module.def("worth_refitting", &worth_refitting, "own"_a, "refitted"_a);
-  module.def("worth_its_length", &worth_its_length, "whole"_a, "picked"_a);
+  module.def("fits_clearly_better", &fits_clearly_better, "rival"_a, "usual"_a);
 }
 
 }  // namespace
@@ -142,6 +165,7 @@ void bind_scorecards(py::module_& module) {
 void bind_rules(py::module_& module) {
   bind_preparation(module);
   bind_scorecards(module);
+  bind_picking(module);
 }
 
 }  // namespace fsee::bindings

@@ -51,6 +51,9 @@ void bind_clauses(py::module_& module) {
              return samples;
            }),
            "rows"_a.noconvert())
+      .def(
+          "shares",
+          [](const Samples& self) { return copied(without_gil([&] { return bit_shares(self); })); })
       .def("take", &Samples::take, "rows"_a.noconvert())
       .def("append", &Samples::append, "rows"_a.noconvert(), ReleaseGil());
   def_from_codes<std::uint8_t, py::array::c_style>(samples);

@@ -112,6 +112,7 @@ __all__: list[str] = [
     "find_lasting_cause",
     "find_relation",
     "first_copies",
+    "fits_clearly_better",
     "genotype_counts",
     "genotype_table",
     "imbalance_of",
@@ -151,7 +152,6 @@ __all__: list[str] = [
     "validate",
     "value_sets",
     "with_priors",
-    "worth_its_length",
     "worth_refitting",
 ]
 
@@ -857,7 +857,7 @@ class RMaxLearner:
     def survivors(
         self,
         features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
-        tests_all: bool,
+        explored: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     ) -> list[int]: ...
     def use_all_sets(self, k: typing.SupportsInt | typing.SupportsIndex) -> bool: ...
     def use_parents(
@@ -867,6 +867,7 @@ class RMaxLearner:
         ],
     ) -> bool: ...
     def use_shown_parents(self) -> bool: ...
+    def worth_exploring(self) -> list[int]: ...
     @property
     def dbns(self) -> int: ...
     @property
@@ -1465,6 +1466,7 @@ class Samples:
         threads: typing.SupportsInt | typing.SupportsIndex,
     ) -> None: ...
     def append(self, rows: numpy.typing.NDArray[numpy.uint8]) -> None: ...
+    def shares(self) -> numpy.typing.NDArray[numpy.float64]: ...
     def take(self, rows: numpy.typing.NDArray[numpy.uint32]) -> Samples: ...
 
 class WeightedClauses:
@@ -1568,6 +1570,7 @@ class Examples:
         values: numpy.typing.NDArray[numpy.float64],
         weights: numpy.typing.NDArray[numpy.float64],
         blocks: numpy.typing.NDArray[numpy.uint32],
+        power: typing.SupportsFloat | typing.SupportsIndex = 0,
     ) -> None: ...
 
 class Validation:
@@ -1578,6 +1581,8 @@ class Validation:
     @property
     def baseline_loss(self) -> float: ...
     @property
+    def baseline_squared_error(self) -> float: ...
+    @property
     def beats_baseline(self) -> bool: ...
     @property
     def bins(self) -> list[tuple[float, float, float]]: ...
@@ -1587,6 +1592,8 @@ class Validation:
     def loss(self) -> float: ...
     @property
     def score(self) -> float: ...
+    @property
+    def squared_error(self) -> float: ...
 
 class Scorecard:
     def __init__(
@@ -1601,10 +1608,12 @@ class Scorecard:
         shifts: numpy.typing.NDArray[numpy.float64],
     ) -> Scorecard: ...
     def in_readable_units(
-        self, error: typing.SupportsFloat | typing.SupportsIndex
+        self, error: typing.SupportsFloat | typing.SupportsIndex, is_log: bool
     ) -> Scorecard: ...
     @property
     def base(self) -> numpy.typing.NDArray[numpy.float64]: ...
+    @property
+    def lines(self) -> list[tuple[int, int, float, float, float, float]]: ...
     @property
     def rules(self) -> WeightedClauses: ...
     @property
@@ -1786,6 +1795,7 @@ def first_copies(
     target: Target,
     features: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
 ) -> numpy.typing.NDArray[numpy.uint32]: ...
+def fits_clearly_better(rival: Validation, usual: Validation) -> bool: ...
 def genotype_counts(
     bytes: typing.Annotated[numpy.typing.ArrayLike, numpy.uint8],
     people: typing.SupportsInt | typing.SupportsIndex,
@@ -1848,7 +1858,15 @@ def pick_rules(
     samples: Samples,
     examples: Examples,
     sources: collections.abc.Sequence[WeightedClauses],
+    columns: collections.abc.Sequence[
+        tuple[
+            typing.SupportsInt | typing.SupportsIndex,
+            typing.Annotated[numpy.typing.ArrayLike, numpy.float64],
+            collections.abc.Sequence[typing.SupportsFloat | typing.SupportsIndex],
+        ]
+    ],
     sizes: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
+    is_short: bool,
     seed: typing.SupportsInt | typing.SupportsIndex,
 ) -> list[Scorecard]: ...
 def plans_exactly(log: Log, network: Network) -> bool: ...
@@ -1977,7 +1995,6 @@ def with_priors(
     examples: Examples,
     priors: numpy.typing.NDArray[numpy.float64],
 ) -> Validation: ...
-def worth_its_length(whole: Validation, picked: Validation) -> bool: ...
 def worth_refitting(own: Validation, refitted: Validation) -> bool: ...
 
 ACTION_LAGS: int = 3

@@ -49,6 +49,25 @@ def test_distractors_do_not_make_an_agent_act_at_random(kind, settings):
         assert agent.act(({"place": place, "noise": 0}, distractors), explore=False) == 1
 
 
+def test_directed_exploration_does_not_visit_every_set_of_distractors():
+    env = AddDistractors(Corridor(), 50)
+    agent = make(fsee.FSEE, env, horizon=20, max_k=2, m=3, steps_per_k=200)
+    fsee.train(agent, env, 4000)
+    assert agent.explain().notes[0].startswith("K is 2 ")
+    assert not any("still exploring" in note for note in agent.explain().notes)
+    assert agent.selected_features == ["place"]
+
+
+@pytest.mark.parametrize(("arities", "k"), [([2, 50, 50, 50, 50], 4), ([2] * 17, 17)])
+def test_met_rmax_says_when_it_cannot_have_k_parents(arities, k):
+    observations = spaces.MultiDiscrete(arities, seed=0)
+    agent = MetRMax(observations, spaces.Discrete(2), k=k, m=1)
+    for step in range(40):
+        agent.observe(observations.sample(), step % 2, 0.0, observations.sample())
+    agent.act(observations.sample())
+    assert agent.explain().warnings
+
+
 def test_a_given_structure_is_planned_on_the_rewards_ancestors():
     env = AddDistractors(Corridor(), 30)
     names = make(fsee.FSEE, env).selected_features

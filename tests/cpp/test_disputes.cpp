@@ -34,19 +34,25 @@ struct EveryPair {
 }  // namespace
 
 TEST_CASE("deferred disputes drop the experts that a table of all pairs does, in less room") {
-  for (const auto& [experts, m] : {std::pair<size_t, Row>{3, 1}, {12, 4}, {150, 1}, {150, 9}}) {
+  // In the last case experts are seldom apart, so most outlast the m-th sample and are tallied.
+  for (const auto& [experts, m, apart] : {std::tuple<size_t, Row, double>{3, 1, 0.3},
+                                          {12, 4, 0.3},
+                                          {150, 1, 0.3},
+                                          {150, 9, 0.3},
+                                          {150, 9, 0.7}}) {
     Random random(m);
-    EveryPair naive{first_features(experts), m, 0.3};
-    Disputes disputes(experts, 1, m, 0.3);
+    EveryPair naive{first_features(experts), m, apart};
+    Disputes disputes(experts, 1, m, apart);
     Subset live = naive.live;
-    for (int sample = 0; sample < 200 && live.size() > 1; ++sample) {
+    for (int sample = 0; sample < 2000 && live.size() > 1; ++sample) {
       const auto forecasts = mapped(live, [&](int) { return random.uniform(); });
       const double outcome = random.uniform();
       naive.settle(outcome, forecasts);
       live = gathered(live, disputes.settle({&outcome, 1}, forecasts));
       REQUIRE(live == naive.live);
-      if (experts > 100) CHECK(disputes.state().counts.size() < experts * experts / 8);
-      Disputes reloaded(experts, 1, m, 0.3);
+      if (experts > 100 && apart < 0.5)
+        CHECK(disputes.state().counts.size() < experts * experts / 8);
+      Disputes reloaded(experts, 1, m, apart);
       reloaded.restore(disputes.state(), live.size());
       disputes = reloaded;
     }

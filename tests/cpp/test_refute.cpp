@@ -14,16 +14,15 @@ TEST_CASE("each order spends half of the one before, shared among its supersets"
   CHECK(budget.split(4).bar(5) == doctest::Approx(std::log(0.0005)));
 }
 
-TEST_CASE("a set is refuted by the best superset, or by the likely one") {
+TEST_CASE("a set is refuted by the best superset") {
   Random random(1);
   const Table table = random_table(std::vector(8, 2), 1000, random);
   const auto y = noisy_outcome(table, [](auto x) { return (x[1] ^ x[5]) & x[6]; }, 0.05, random);
   const Partition rows({y, 2});
-  const auto refute_set = [&](const Subset& parents, int order, const Subset& likely = {}) {
+  const auto refute_set = [&](const Subset& parents, int order) {
     const Subset others = without(first_features(8), parents);
-    return refute(
-        table, rows.given(table, parents), others,
-        {.order = order, .bar = ErrorBudget{0.01}.bar(others.size(), order), .likely = likely});
+    return refute(table, rows.given(table, parents), others,
+                  {.order = order, .bar = ErrorBudget{0.01}.bar(others.size(), order)});
   };
   CHECK_FALSE(refute_set({6}, 1));
   const Link pair = refute_set({6}, 2).value();
@@ -31,8 +30,6 @@ TEST_CASE("a set is refuted by the best superset, or by the likely one") {
   CHECK(pair.statistic == doctest::Approx(2 * nats(rows.refined(table, {6}).loss() -
                                                    rows.refined(table, {1, 5, 6}).loss())));
   CHECK(refute_set({}, 2).value().features() == Subset{1, 5});
-  CHECK(refute_set({}, 2, {0, 6}).value().features() == Subset{0, 6});
-  CHECK(refute_set({6}, 2, {0, 2}).value().features() == Subset{1, 5});
   for (int order = 1; order <= 6; ++order) CHECK_FALSE(refute_set({1, 5, 6}, order));
 }
 

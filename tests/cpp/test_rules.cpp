@@ -102,10 +102,9 @@ TEST_CASE("picking finds planted rules and their weights, alike on every path") 
   offered.add(Literals{5}, 1, -3);
   std::vector<std::int32_t> first;
   on_every_path([&] {
-    const auto cards = pick_rules(task.samples, task.examples(), std::array{offered},
-                                  std::array<size_t, 2>{1, 2}, 0);
+    const auto cards = pick_rules(task.samples, task.examples(), std::array{offered}, {}, {{1, 2}});
     CHECK(cards[0].rules.weights.size() == 1);
-    const auto& [rules, base, unit] = cards[1];
+    const auto& [rules, base, unit, lines] = cards[1];
     REQUIRE(rules.classes == std::vector<Code>{0, 1});
     CHECK(rules.clauses.literals == Literals{5, 7, 0, 2, 11});
     CHECK(unit * rules.weights[0] == doctest::Approx(2).epsilon(0.1));
@@ -144,17 +143,20 @@ TEST_CASE("calibration undoes a slope and a shift, and the choice takes the firs
             std::array{blind, bold, validate(task.scores(1, 0), task.examples())}) == 1);
 }
 
-TEST_CASE("a whole machine is worth its length only if it leads by far") {
-  const RuleTask task(8000, two_rules);
-  const auto with_scores = [&](double most) {
-    std::vector<double> scores = task.scores(1, 0);
-    for (double& score : scores) score = std::clamp(score, -most, most);
-    return validate(scores, task.examples());
-  };
-  const Validation whole = with_scores(3);
-  CHECK_FALSE(worth_its_length(whole, with_scores(2.5)));
-  CHECK(worth_its_length(whole, with_scores(0)));
-  CHECK_FALSE(worth_its_length(with_scores(0), with_scores(0)));
+TEST_CASE("masked sums match a sum of each row") {
+  Random random(5);
+  for (const size_t rows : {1, 31, 256, 700}) {
+    const auto values =
+        mapped(numbers_below<int>(rows), [&](int) { return random.uniform() - 0.4; });
+    RowSet mask(ceil_div(rows, kWordBits));
+    double expected = 0;
+    for (size_t row = 0; row < rows; ++row) {
+      if (random.below(2) == 0) continue;
+      mask[row / kWordBits] |= Word{1} << row % kWordBits;
+      expected += values[row];
+    }
+    on_every_path([&] { CHECK(std::abs(MaskedSums(values)(mask) - expected) < 1e-3); });
+  }
 }
 
 TEST_CASE("folds share no row, spread each class, and keep a class's only row") {

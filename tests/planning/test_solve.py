@@ -80,6 +80,21 @@ def test_tables_that_are_mostly_zeros_agree_with_flat_value_iteration(others, wi
     assert q[solution.policy.ravel(), range(reward.size)] == pytest.approx(values, abs=1e-6)
 
 
+def test_a_maze_of_two_coordinates_agrees_with_flat_value_iteration():
+    rng, side = np.random.default_rng(0), 9
+    mdp, tables = FactoredMDP({"x": side, "y": side}, 3), np.zeros((3, 2, side, side, side))
+    for row in tables.reshape(-1, side):
+        row[rng.choice(side, 2, replace=False)] = rng.dirichlet([1, 1])
+    for action, (of_x, of_y) in enumerate(tables):
+        mdp.set_dynamics("x", ["x", "y"], of_x, action)
+        mdp.set_dynamics("y", ["y", "x"], of_y.swapaxes(0, 1), action)
+    reward, values = rng.normal(size=(side, side)), np.zeros((side, side))
+    for _ in range(300):
+        future = np.einsum("axyi,axyj,ij->axy", tables[:, 0], tables[:, 1], values)
+        values = reward + 0.9 * future.max(axis=0)
+    assert solve(mdp.add_reward(["x", "y"], reward), 0.9).values == pytest.approx(values, abs=1e-6)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_gain_agrees_with_flat_value_iteration(seed):
     mdp, _, moves, rewards = random_problem(seed, episodic=False)

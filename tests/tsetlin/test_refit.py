@@ -64,8 +64,9 @@ def test_more_training_returns_to_the_calibrated_machine_even_after_saving(model
     fsee.save(model, file := io.BytesIO())
     loaded = fsee.load(io.BytesIO(file.getvalue()))
     np.testing.assert_array_equal(loaded.predict_proba(X_TEST), model.predict_proba(X_TEST))
-    ours, plain = (each.partial_fit(X, Y).predict_proba(X_TEST) for each in (loaded, unrefitted))
-    np.testing.assert_array_equal(ours, plain)
+    with pytest.warns(UserWarning, match="gives up the weights that fit refitted"):
+        ours = loaded.partial_fit(X, Y).predict_proba(X_TEST)
+    np.testing.assert_array_equal(ours, unrefitted.partial_fit(X, Y).predict_proba(X_TEST))
 
 
 def test_the_threads_change_nothing(model):

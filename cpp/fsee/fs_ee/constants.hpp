@@ -26,7 +26,11 @@ inline constexpr size_t kSupersetsAParentSet = 2;
 // Such a superset gets the calibrated test if it would refute on this share of its degrees of
 // freedom. A lower share misses fewer refutations in sparse tables, and tests more.
 inline constexpr double kLeastFreedom = 0.75;
+// Meteorologists with more pairs of experts than this do not tally them, however slow that is.
+inline constexpr size_t kMostTallies = 1 << 21;
 // K stops growing where the sets of K features have more cells in all, since each test sweeps them.
+// Each feature past the third counts a cell four times, as it sorts the rows where others count
+// bits.
 inline constexpr double kMaxSweptCells = 1 << 24;
 // A parent set of some size stands if any of the so many that predict best is unrefuted.
 inline constexpr size_t kBestParentSets = 8;

@@ -1,20 +1,29 @@
 #include "fsee/fs_ee/dbn_learner.hpp"
 
+#include <cmath>
+
 #include "fsee/base/indexing.hpp"
 #include "fsee/base/parallel.hpp"
 #include "fsee/fs_ee/constants.hpp"
 
 namespace fsee {
 
-DbnLearner::DbnLearner(const Log& log, Candidates candidates, const DbnSettings& settings)
-    : log_(log), candidates_(std::move(candidates)), settings_(settings) {
+DbnLearner::DbnLearner(const Log& log, Candidates candidates, const DbnSettings& settings,
+                       bool is_last_resort)
+    : log_(log),
+      candidates_(std::move(candidates)),
+      settings_(settings),
+      is_last_resort_(is_last_resort) {
   require(log.steps() > 0, "the learner needs a step to know the reward's factors");
   const auto& [k, given] = candidates_;
   if (given.empty()) {
     const Subset features = first_features(log.features());
     require(k >= 1 && k <= features.size(), "K must be from 1 to the number of features");
-    if (k > 1 && total_cells(features, k, log.arities()) > fs_ee::kMaxSweptCells)
-      throw OverBudget("the parent sets' tables would have over 16,777,216 cells in all");
+    const double sorting = std::pow(4, std::max(static_cast<int>(k) - 3, 0));
+    if (k > kMaxOrder ||
+        (k > 1 && total_cells(features, k, log.arities()) * sorting > fs_ee::kMaxSweptCells)) {
+      throw OverBudget("the parent sets would be too many to test");
+    }
     return;
   }
   require(std::ssize(given) == outputs_of(log), "each reward factor needs one list of parents");
@@ -25,7 +34,8 @@ DbnLearner::DbnLearner(const Log& log, Candidates candidates, const DbnSettings&
 }
 
 double DbnLearner::bytes(int output, const Subset& pool) const {
-  const auto& [k, given] = candidates_;
+  const auto& given = candidates_.given;
+  const size_t k = std::min(candidates_.k, pool.size());
   const double experts = given.empty() ? choose(pool.size(), k) : 1;
   const double cells = given.empty() ? total_cells(pool, k, log_.arities())
                                      : cell_count(given[output], log_.arities());
@@ -38,11 +48,13 @@ bool DbnLearner::cover(const Pools& pools, bool only) {
   std::erase_if(by_output_, [&](const auto& entry) {
     const auto wanted = pools.find(entry.first);
     if (wanted == pools.end()) return only;
-    return given.empty() && !within(wanted->second, entry.second.pool);
+    const Subset& had = entry.second.pool;
+    const bool is_small = is_last_resort_ && wanted->second.size() < k;
+    return given.empty() && (is_small ? wanted->second != had : !within(wanted->second, had));
   });
   const auto lacking = filtered(
       std::vector<std::pair<int, Subset>>(pools.begin(), pools.end()), [&](const auto& entry) {
-        return !by_output_.contains(entry.first) && entry.second.size() >= k;
+        return !by_output_.contains(entry.first) && (is_last_resort_ || entry.second.size() >= k);
       });
   const double total =
       sum_of(by_output_, [&](const auto& entry) { return bytes(entry.first, entry.second.pool); }) +
@@ -54,10 +66,11 @@ bool DbnLearner::cover(const Pools& pools, bool only) {
   }
   for (const auto& [output, pool] : lacking) {
     const bool is_reward = output > termination_output(log_);
-    const Meteorologists untaught(
-        log_.arities(), given.empty() ? subsets_of(pool, k) : std::vector<Subset>{given[output]},
-        forecast_width(log_, output), settings_.m,
-        settings_.epsilon * (is_reward ? settings_.reward_scale : 1));
+    const Meteorologists untaught(log_.arities(),
+                                  given.empty() ? subsets_of(pool, std::min(k, pool.size()))
+                                                : std::vector<Subset>{given[output]},
+                                  forecast_width(log_, output), settings_.m,
+                                  settings_.epsilon * (is_reward ? settings_.reward_scale : 1));
     teach(output, by_output_[output] = {pool, std::vector(log_.actions(), untaught)});
   }
   return true;

@@ -22,7 +22,9 @@ class DbnLearner {
   using Pools = std::map<int, Subset>;
 
   // Throws `OverBudget` if the candidates are too many to sweep, or the given tables too large.
-  DbnLearner(const Log& log, Candidates candidates, const DbnSettings& settings);
+  // If no other learner is behind it, a pool of under k features is itself the one parent set.
+  DbnLearner(const Log& log, Candidates candidates, const DbnSettings& settings,
+             bool is_last_resort);
 
   // Gives these outputs experts on at least these features, taught from the whole log. The other
   // outputs lose theirs if `only`. Over the memory budget, it keeps none and returns false.
@@ -52,6 +54,7 @@ class DbnLearner {
   const Log& log_;
   Candidates candidates_;
   DbnSettings settings_;
+  bool is_last_resort_;
   std::map<int, Experts> by_output_;
   std::shared_ptr<const ParentSets> tested_;
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fsee/fs_ee/constants.hpp"
+
 namespace fsee {
 namespace {
 
@@ -17,10 +19,9 @@ double Disputes::bytes(double experts, size_t width, Row m) {
 bool Disputes::apart(size_t sample, size_t later, size_t earlier) const {
   const double* a = forecast(sample, later);
   const double* b = forecast(sample, earlier);
-  for (size_t v = 0; v < width_; ++v) {
-    if (std::abs(a[v] - b[v]) >= apart_) return true;
-  }
-  return false;
+  double farthest = 0;
+  for (size_t v = 0; v < width_; ++v) farthest = std::max(farthest, std::abs(a[v] - b[v]));
+  return farthest >= apart_;
 }
 
 double Disputes::squared_error(size_t sample, size_t expert) const {
@@ -77,33 +78,54 @@ std::vector<int> Disputes::settle(std::span<const double> outcome,
     if (!lost) standing.push_back(later);
   }
   keep(standing);
+  if (should_sum_up()) sum_up();
   return standing;
 }
 
 void Disputes::keep(const std::vector<int>& experts) {
-  const size_t room = state_.counts.size() + samples() * experts.size() * width_;
-  const bool sum_up = pairs_among(experts.size()) <= room;
-  if (!sum_up && experts.size() == experts_) return;
+  if (experts.size() == experts_) return;
   State kept;
-  if (sum_up) {
-    for (size_t i = 1; i < experts.size(); ++i) {
-      for (size_t j = 0; j < i; ++j) {
-        const Tally pair = tally(experts[i], experts[j]);
-        kept.counts.push_back(pair.count);
-        kept.error_gaps.push_back(pair.error_gap);
-      }
+  for (size_t i = 1; !state_.counts.empty() && i < experts.size(); ++i) {
+    for (size_t j = 0; j < i; ++j) {
+      const Tally pair = summed(experts[i], experts[j]);
+      kept.counts.push_back(pair.count);
+      kept.error_gaps.push_back(pair.error_gap);
     }
-  } else {
-    const auto copy = [&](const double* from) {
-      kept.forecasts.insert(kept.forecasts.end(), from, from + width_);
-    };
-    for (size_t sample = 0, end = samples(); sample < end; ++sample) {
-      copy(&state_.forecasts[sample * stride()]);
-      for (const int expert : experts) copy(forecast(sample, expert));
-    }
+  }
+  const auto copy = [&](const double* from) {
+    kept.forecasts.insert(kept.forecasts.end(), from, from + width_);
+  };
+  for (size_t sample = 0, end = samples(); sample < end; ++sample) {
+    copy(&state_.forecasts[sample * stride()]);
+    for (const int expert : experts) copy(forecast(sample, expert));
   }
   state_ = std::move(kept);
   experts_ = experts.size();
+}
+
+// Tallies pay once they take less room than the forecasts. They also pay once those have been read
+// again about as often as summing them would, which takes the root of m samples past the m-th.
+bool Disputes::should_sum_up() const {
+  const size_t pairs = pairs_among(experts_);
+  return !state_.counts.empty() || pairs <= state_.forecasts.size() ||
+         (pairs <= fs_ee::kMostTallies && static_cast<double>(samples()) > m_ + std::sqrt(m_));
+}
+
+void Disputes::sum_up() {
+  state_.counts.resize(pairs_among(experts_));
+  state_.error_gaps.resize(state_.counts.size());
+  std::vector<double> errors(experts_);
+  for (size_t sample = 0, end = samples(); sample < end; ++sample) {
+    for (size_t later = 0, pair = 0; later < experts_; ++later) {
+      errors[later] = squared_error(sample, later);
+      for (size_t earlier = 0; earlier < later; ++earlier, ++pair) {
+        const bool counts = apart(sample, later, earlier);
+        state_.counts[pair] += counts ? 1 : 0;
+        state_.error_gaps[pair] += counts ? static_cast<float>(errors[later] - errors[earlier]) : 0;
+      }
+    }
+  }
+  state_.forecasts = {};
 }
 
 void Disputes::restore(State state, size_t experts) {

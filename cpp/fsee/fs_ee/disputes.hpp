@@ -8,8 +8,8 @@
 namespace fsee {
 
 // Most experts lose at their first chance, so the forecasts are kept, and a pair is scored from
-// them when it may have had `m` disputes. They are summed into a tally for each pair only once so
-// few experts remain that this takes less room.
+// them when it may have had `m` disputes. They are summed into a tally for each pair only once few
+// experts remain, or those that do are too alike to be told apart soon.
 class Disputes {
  public:
   struct State {
@@ -53,6 +53,8 @@ class Disputes {
   Tally tally(size_t later, size_t earlier) const;
   bool is_decided(size_t later, size_t earlier, size_t last) const;
   void keep(const std::vector<int>& experts);
+  bool should_sum_up() const;
+  void sum_up();
 
   size_t experts_, width_;
   Row m_;

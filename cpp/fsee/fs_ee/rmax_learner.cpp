@@ -34,13 +34,14 @@ void RMaxLearner::catch_up() {
 }
 
 void RMaxLearner::add_dbn(size_t k) {
-  dbns_.insert(dbns_.begin(), std::make_unique<DbnLearner>(log_, Candidates{k}, settings_));
+  dbns_.insert(dbns_.begin(),
+               std::make_unique<DbnLearner>(log_, Candidates{k}, settings_, dbns_.empty()));
   refocus(parent_sets(first_features(log_.features()), std::nullopt));
 }
 
 bool RMaxLearner::use(Candidates candidates) {
   try {
-    auto dbn = std::make_unique<DbnLearner>(log_, std::move(candidates), settings_);
+    auto dbn = std::make_unique<DbnLearner>(log_, std::move(candidates), settings_, true);
     dbns_.clear();
     dbns_.push_back(std::move(dbn));
   } catch (const OverBudget& refusal) {
@@ -83,11 +84,18 @@ std::optional<Refutation> RMaxLearner::refutation(int feature) const {
   return tested().refutation(feature);
 }
 
-Subset RMaxLearner::survivors(Subset features, bool tests_all) const {
+Subset RMaxLearner::worth_exploring() const {
+  const Subset all = first_features(log_.features());
+  const size_t k = std::max<size_t>(dbns_.size(), 1);
+  const ParentSets sets(log_, {k}, all, std::nullopt, alpha_);
+  return focus_among(log_, sets, all, {.turn = for_reward_.next_turn}).features;
+}
+
+Subset RMaxLearner::survivors(Subset features, const Subset& explored) const {
   const ParentSets& sets = tested();
   while (true) {
     const Subset refuted =
-        filtered(tests_all ? features : focus(features, {}, kMaxFeatures).features,
+        filtered(joined(common(explored, features), focus(features, {}, kMaxFeatures).features),
                  [&](int feature) { return !sets.learnable(feature, features); });
     if (refuted.empty()) return features;
     features = without(features, refuted);
@@ -207,7 +215,8 @@ std::optional<Subset> RMaxLearner::partial_plan() const {
   }
   const bool lacks_some =
       read != for_reward_.features && focus(for_reward_.features, {}, read.size()).cut;
-  return for_reward_.cut || lacks_some ? std::optional(read) : std::nullopt;
+  const bool is_too_few = !dbns_.empty() && read.size() < dbns_.back()->candidates().k;
+  return for_reward_.cut || lacks_some || is_too_few ? std::optional(read) : std::nullopt;
 }
 
 std::vector<double> RMaxLearner::action_values(std::span<const Code> state, bool explore,

@@ -35,12 +35,15 @@ class RMaxLearner {
   bool use_parents(const std::vector<Subset>& parents);
   bool use_shown_parents();
 
+  // The features for directed exploration: those that a plan on all of them would read.
+  Subset worth_exploring() const;
+
   // The next four throw if there is no DBN. `superset_test` and `refutation` use the newest DBN.
   void superset_test(const Subset& features, const SupersetSettings& settings);
   std::optional<Refutation> refutation(int feature) const;
   // Repeatedly drops each feature that has no unrefuted parent set among the features still kept.
-  // Unless `tests_all`, only those that a plan for the reward would read are tested.
-  Subset survivors(Subset features, bool tests_all) const;
+  // Only the `explored`, and those that a plan for the reward would read, are tested.
+  Subset survivors(Subset features, const Subset& explored) const;
   Graph graph(const Subset& within, const Subset& also) const;
 
   // Sets what to plan for: the reward on `features`, and any `target` when exploring. The experts

@@ -157,7 +157,7 @@ class SharedSweep {
   // For each parent set, what each of the `supersets` that holds it adds.
   std::vector<std::optional<Entries>> dealt(const Entries& supersets) const {
     std::map<Subset, size_t> places;
-    for (const Subset& parents : parent_sets_) places.emplace(parents, places.size());
+    for (size_t i = 0; i < parent_sets_.size(); ++i) places.emplace(parent_sets_[i], i);
     std::vector<std::optional<Entries>> additions(parent_sets_.size(), Entries{});
     for (const auto& [loss, superset] : supersets) {
       checkpoint();

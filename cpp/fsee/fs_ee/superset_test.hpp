@@ -20,9 +20,9 @@ std::optional<Link> refute_parents(const Table& table, const Partition& rows, co
                                    const Subset& features, const Subset& suspects,
                                    const SupersetSettings& settings);
 
-// For each parent set, all of one size k, a superset of size 2k that refutes it, if there is one.
-// Supersets are drawn from `features`, so are smaller if those are few. A link's `features()` are
-// the whole superset, and its statistic tests the added features.
+// For each of the distinct parent sets, all of one size k, a superset of size 2k that refutes it,
+// if there is one. Supersets are drawn from `features`, so are smaller if those are few. A link's
+// `features()` are the whole superset, and its statistic tests the added features.
 std::vector<std::optional<Link>> superset_test(const Table& table, const Partition& rows,
                                                const std::vector<Subset>& parent_sets,
                                                const Subset& features,

@@ -5,24 +5,16 @@
 #include <utility>
 
 namespace fsee {
-namespace {
 
-std::vector<size_t> run_ends(const SparseTable& table) {
-  const size_t width = table.width;
-  const size_t rows = table.values.size() / width;
-  std::vector<size_t> ends;
+void SparseTable::find_runs() {
+  const size_t rows = values.size() / width;
   for (size_t row = 1; row <= rows; ++row) {
     bool follows = row < rows;
-    for (size_t at = row * width; follows && at < (row + 1) * width; ++at) {
-      follows = table.chances[at] == table.chances[at - width] &&
-                table.values[at] == table.values[at - width] + 1;
-    }
-    if (!follows) ends.push_back(row);
+    for (size_t at = row * width; follows && at < (row + 1) * width; ++at)
+      follows = chances[at] == chances[at - width] && values[at] == values[at - width] + 1;
+    if (!follows) run_ends.push_back(row);
   }
-  return ends;
 }
-
-}  // namespace
 
 std::shared_ptr<const SparseTable> sparse_table(std::span<const double> table, size_t arity) {
   constexpr size_t kAtOnce = 16;
@@ -47,13 +39,13 @@ std::shared_ptr<const SparseTable> sparse_table(std::span<const double> table, s
   sparse.chances.resize(sparse.values.size());
   for (size_t to = 0; const size_t at : places) {
     to = std::max(to, at / arity * sparse.width);
-    sparse.values[to] = static_cast<Code>(at % arity);
+    sparse.values[to] = static_cast<std::uint32_t>(at % arity);
     sparse.chances[to++] = table[at];
     // The padding repeats the row's last value, so that it does not break a run.
     std::fill(sparse.values.data() + to, sparse.values.data() + (at / arity + 1) * sparse.width,
               sparse.values[to - 1]);
   }
-  sparse.run_ends = run_ends(sparse);
+  sparse.find_runs();
   return std::make_shared<SparseTable>(std::move(sparse));
 }
 

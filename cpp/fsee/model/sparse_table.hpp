@@ -11,10 +11,12 @@ namespace fsee {
 // Every row is padded with zero chances to the `width` of the fullest.
 struct SparseTable {
   size_t width = 0;
-  std::vector<Code> values;  // the feature's next values, by row
+  std::vector<std::uint32_t> values;  // the next values, by row
   std::vector<double> chances;
   // The ends of the runs of rows in which each is the one before, moved on by one value.
   std::vector<size_t> run_ends;
+
+  void find_runs();
 };
 
 // `table` has rows of `arity` chances. Null if over a quarter of some row is not zero.

@@ -55,7 +55,7 @@ void contract_sparse(const Projection& to_row, const Projection& to_input, const
                      const double* __restrict in, double* __restrict out, size_t arity,
                      size_t run) {
   const size_t width = table.width;
-  const Code* const values = table.values.data();
+  const std::uint32_t* const values = table.values.data();
   const double* const chances = table.chances.data();
   const size_t every = std::bit_ceil(kWorkBetweenChecks / (width * run)) - 1;
   to_row.for_each(to_input, [=](size_t cell, size_t row, size_t input) {
@@ -76,14 +76,14 @@ void contract_sparse(const Projection& to_row, const Projection& to_input, const
   });
 }
 
-// The same where the state is one feature: a matrix times a vector. A run of rows reads `in` in
+// A table with a row for each state times a vector. A run of rows reads `in` in
 // order, and so by SIMD. `Width` unrolls the loop over a row; 0 means known at run time.
 template <size_t Width>
 void multiply_sparse(const SparseTable& table, const double* __restrict in,
                      double* __restrict out) {
   const size_t width = Width != 0 ? Width : table.width;
   for (size_t first = 0; const size_t end : table.run_ends) {
-    const Code* const values = &table.values[first * width];
+    const std::uint32_t* const values = &table.values[first * width];
     const double* const chances = &table.chances[first * width];
     const auto product = [&](size_t moved) {
       double sum = chances[0] * in[values[0] + moved];
@@ -185,31 +185,89 @@ double Expectation::bytes() const {
          sizeof(double);
 }
 
+// Whether all the tables are so sparse that one joint table for each group of actions has fewer
+// entries than the elimination reads, and takes no more room than a few of its buffers.
+bool Expectation::is_better_flat() const {
+  constexpr double kLittleRoom = 1 << 20;
+  std::vector<double> widths(steps_.size(), 1);
+  double entries = 0;
+  double reads = 0;
+  for (size_t i = 1; i < steps_.size(); ++i) {
+    const auto& sparse = sparse_.at(steps_[i].factor);
+    if (!sparse) return false;
+    widths[i] = widths[steps_[i].parent] * static_cast<double>(sparse->width);
+    reads += size(steps_[i]) * static_cast<double>(sparse->width);
+    if (steps_[i].children.empty()) entries += steps_[0].run * widths[i];
+  }
+  return entries > 0 && entries <= reads &&
+         entries <= std::max(kLittleRoom, sum_of(buffer_sizes_) / 2) && steps_[0].run < UINT32_MAX;
+}
+
+// The chances of the next states, for each state, under the actions of a last step.
+std::shared_ptr<const SparseTable> Expectation::flattened(const Step& last) const {
+  const int action = last.actions.front();
+  if (features_.size() == 1 && last.current == features_) return sparse_.at(last.factor);
+  const size_t states = expected_.size();
+  SparseTable joint{1, std::vector<std::uint32_t>(states), std::vector<double>(states, 1)};
+  for (const int feature : features_) {
+    const int factor = model_.dynamics(feature, action);
+    const SparseTable& own = *sparse_.at(factor);
+    const auto arity = static_cast<std::uint32_t>(model_.arities()[feature]);
+    SparseTable wider{joint.width * own.width};
+    Projection(features_, model_.factor(factor).scope, model_.arities())
+        .for_each([&](size_t state, size_t row) {
+          for (size_t i = state * joint.width; i < (state + 1) * joint.width; ++i) {
+            for (size_t j = row * own.width; j < (row + 1) * own.width; ++j) {
+              wider.values.push_back(joint.values[i] * arity + own.values[j]);
+              wider.chances.push_back(joint.chances[i] * own.chances[j]);
+            }
+          }
+        });
+    joint = std::move(wider);
+  }
+  joint.find_runs();
+  return std::make_shared<SparseTable>(std::move(joint));
+}
+
 void Expectation::prepare() {
   const auto& arities = model_.arities();
-  for (const double size : buffer_sizes_) buffers_.emplace_back(static_cast<size_t>(size));
   expected_.resize(static_cast<size_t>(steps_[0].run));
+  for (const Step& step : std::span(steps_).subspan(1)) {
+    if (!sparse_.contains(step.factor))
+      sparse_[step.factor] = model_.sparse(step.factor, arities[step.feature]);
+  }
+  if (is_better_flat()) {
+    buffers_.emplace_back(expected_.size());
+    for (Step& step : steps_) step.flat = step.children.empty() ? flattened(step) : nullptr;
+    return;
+  }
+  for (const double size : buffer_sizes_) buffers_.emplace_back(static_cast<size_t>(size));
   steps_[0].to_input = Projection(features_, order_, arities);
   for (Step& step : steps_) {
     if (step.children.empty()) step.from_state = Projection(features_, step.current, arities);
     if (&step == steps_.data()) continue;
     step.to_row = Projection(step.current, model_.factor(step.factor).scope, arities);
     step.to_input = Projection(step.current, steps_[step.parent].current, arities);
-    if (!sparse_.contains(step.factor))
-      sparse_[step.factor] = model_.sparse(step.factor, arities[step.feature]);
   }
 }
 
 void Expectation::apply(std::span<const double> values, double shift, const Use& use) {
   if (buffers_.empty()) prepare();
   double* first = buffers_[0].data();
-  if (order_ == features_) {
+  const bool is_flat = steps_.back().flat != nullptr;
+  if (is_flat || order_ == features_) {
     std::ranges::transform(values, first, [shift](double value) { return value + shift; });
   } else {
     steps_[0].to_input.for_each(
         [&](size_t state, size_t at) { first[at] = values[state] + shift; });
   }
-  descend(steps_[0], use);
+  if (!is_flat) return descend(steps_[0], use);
+  checkpoint();
+  for (const Step& step : steps_) {
+    if (!step.flat) continue;
+    sparse_product(step.flat->width)(*step.flat, first, expected_.data());
+    use(step.actions, expected_);
+  }
 }
 
 void Expectation::descend(const Step& step, const Use& use) {
@@ -227,10 +285,7 @@ void Expectation::descend(const Step& step, const Use& use) {
     const auto run = static_cast<size_t>(next.run);
     const double* in = buffers_[step.buffer].data();
     double* out = buffers_[next.buffer].data();
-    const auto& sparse = sparse_.at(next.factor);
-    if (sparse && features_.size() == 1) {
-      sparse_product(sparse->width)(*sparse, in, out);
-    } else if (sparse) {
+    if (const auto& sparse = sparse_.at(next.factor)) {
       contract_sparse(next.to_row, next.to_input, *sparse, in, out, arity, run);
     } else {
       const double* table = model_.factor(next.factor).values.data();

@@ -35,11 +35,15 @@ class Expectation {
     int feature = 0, factor = 0, parent = 0, buffer = 0;
     std::vector<int> children;
     Projection to_row, to_input, from_state;
+    std::shared_ptr<const SparseTable>
+        flat;  // a last step's joint table, if that replaces them all
   };
 
   std::vector<Step> branch(const std::vector<int>& level, int feature) const;
   double size(const Step& step) const;
   void assign_buffers(int step, std::vector<int>& free);
+  bool is_better_flat() const;
+  std::shared_ptr<const SparseTable> flattened(const Step& last) const;
   void prepare();
   void descend(const Step& step, const Use& use);
 

@@ -59,6 +59,16 @@ inline constexpr double kShareToStay = 0.5;
 inline constexpr size_t kRulesAhead = 2;
 // Ridge penalties: a weight's prior precision, in log-odds or in the target's standard deviations.
 inline constexpr double kLogitRidge = 2, kValueRidge = 8;
+// The same for a line's weight. A real target's is slight, so that near twins can be contrasted.
+inline constexpr double kLogitLineRidge = 0.5, kValueLineRidge = 1e-3;
+// At least this many lines, and as many hinges, get the exact test at each step. More do while the
+// rows times the model's terms times their number are within `kLineWork`.
+inline constexpr size_t kLineShortlist = 4;
+inline constexpr double kLineWork = 2e6;
+// A list of automatic length ends after this many terms in a row, for each equation, that chance
+// could have brought. It has at most so many conditions, with more for each class past two.
+inline constexpr size_t kMostWeakTerms = 3;
+inline constexpr size_t kReadable = 50, kReadableAClass = 20, kMostReadable = 250;
 // A rule for a real target must hold, and fail, on this many rows or this share of the rows. The
 // test assumes a normal mean, so with fewer rows each outlier would get a rule.
 inline constexpr double kFewestCovered = 10, kEnoughCovered = 0.02;
@@ -83,12 +93,10 @@ inline constexpr double kSlopeDeviation = 1.5, kShiftDeviation = 0.5;
 // The likelihood ratio statistic at which rules beat the base rate. It is well above chi-squared's
 // 95% point, since folds share training rows and also choose the number of rules.
 inline constexpr double kBeatsBaseline = 9;
-// A shorter rule list is preferred to the best if it gives up at most this share of the best's gain
-// in held-out loss over the base rate, or one standard error.
-inline constexpr double kAboutAsWell = 0.03;
-// The whole Tsetlin machine is too long to read, so to be chosen it must beat every short rule list
-// by this share of its gain over the base rate, and by the standard error of its loss.
-inline constexpr double kWorthItsLength = 0.1;
+// A shorter rule list is preferred to the best if it gives up one standard error of held-out loss,
+// or this share of the best's gain over the base rate or of the loss that the best leaves,
+// whichever is less. A loss below the second share of the base rate's counts as that much.
+inline constexpr double kAboutAsWell = 0.03, kNearlyPerfect = 0.003;
 inline constexpr size_t kCalibrationBins = 10;
 
 // A refitted weight is zero until its summed gradient is this many standard errors from zero. More
@@ -97,6 +105,8 @@ inline constexpr float kRefitErrors = 2;
 // Each further standard error is worth this, over the root of the number of clauses, in log-odds,
 // and this many points.
 inline constexpr double kRefitRate = 4, kRefitPoints = 3;
+// A clause keeps only so many of its weights, the largest, since each is a rule to evaluate.
+inline constexpr size_t kMostClassesAClause = 10;
 // A refit lasts at least so many passes over the rows, and so many batches.
 inline constexpr size_t kRefitEpochs = 4, kRefitBatches = 100;
 // Refitted weights make more rules, and give weak clauses more say. So they must lower the held-out

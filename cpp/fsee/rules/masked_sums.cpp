@@ -11,19 +11,22 @@ MaskedSums::MaskedSums(std::span<const double> values)
   for (const double value : values) largest = std::max(largest, std::abs(value));
   unit_ = largest / INT16_MAX;
   const size_t words = planes_.size() / 2;
-  for (size_t w = 0; w < words; ++w) {
-    const auto chunk =
-        values.subspan(w * kWordBits, std::min(kWordBits, values.size() - w * kWordBits));
-    std::array<Word, kWordBits> whole{};
-    for (size_t i = 0; i < chunk.size(); ++i)
-      whole[i] =
-          static_cast<Word>(static_cast<int>(chunk[i] / unit_ + std::copysign(0.5, chunk[i])));
-    std::array<Word, 2 * kLanes> planes{};
-    for (size_t i = 0; i < kWordBits; ++i) {
-      for (size_t bit = 0; bit < planes.size(); ++bit) planes[bit] |= ((whole[i] >> bit) & 1) << i;
+  const std::vector<Row> in_order = numbers_below<Row>(kWordBits);
+  const double scale = 1 / unit_;
+  for (size_t first = 0; first < words; first += kLanes) {
+    // Each lane holds one word's 32 values, which a transposition turns into its bit planes.
+    std::array<Block, kWordBits> whole{};
+    const auto chunk = values.subspan(first * kWordBits);
+    for (size_t i = 0; i < std::min(kBlockBits, chunk.size()); ++i) {
+      whole[i % kWordBits].lane[i / kWordBits] =
+          static_cast<Word>(static_cast<int>(chunk[i] * scale + std::copysign(0.5, chunk[i])));
     }
-    std::copy_n(planes.begin(), kLanes, planes_[w].lane.begin());
-    std::copy_n(planes.begin() + kLanes, kLanes, planes_[words + w].lane.begin());
+    std::array<Block, 2 * kLanes> planes;
+    kernels().transpose(whole.data(), in_order, 0, planes.size(), planes.data(), 1);
+    for (size_t w = first; w < std::min(first + kLanes, words); ++w) {
+      for (size_t bit = 0; bit < planes.size(); ++bit)
+        planes_[bit / kLanes * words + w].lane[bit % kLanes] = planes[bit].lane[w - first];
+    }
   }
 }
 

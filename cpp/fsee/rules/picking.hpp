@@ -1,14 +1,23 @@
-// Picks a few of a machine's clauses by forward selection on the score test, and refits weights.
+// Picks a few rules from a Tsetlin machine's clauses, and lines beside them, by forward selection.
 #pragma once
 
-#include "fsee/rules/scorecard.hpp"
+#include "fsee/rules/line_search.hpp"
 #include "fsee/tsetlin/examples.hpp"
 
 namespace fsee {
 
-// For each of the ascending `sizes`, a scorecard of at most that many rules, picked from `sources`.
+struct PickSettings {
+  std::vector<size_t> sizes;  // the most terms of each scorecard, ascending
+  // Whether the list is to be short enough to read, and is to end where the evidence does.
+  bool is_short = false;
+  std::uint64_t seed = 0;
+};
+
+// A scorecard for each size, with weights fitted anew; the rest are left out once they would all be
+// like the last. `sources` hold the candidate clauses, the likeliest first.
 std::vector<Scorecard> pick_rules(const Samples& samples, const Examples& examples,
                                   std::span<const WeightedClauses> sources,
-                                  std::span<const size_t> sizes, std::uint64_t seed);
+                                  std::span<const LineColumn> columns,
+                                  const PickSettings& settings);
 
 }  // namespace fsee

@@ -60,6 +60,9 @@ class SoftmaxFit {
         row[k] = static_cast<std::int32_t>(std::lround(weights_[c * width_ + k] / card.unit));
       const std::int32_t median = sorted(std::vector(row.begin(), row.end()))[(classes_ - 1) / 2];
       for (std::int32_t& each : row) each -= median;
+      const auto size = [&](int k) { return std::abs(row[k]); };
+      const Subset ranked = highest_by(numbers_below<int>(classes_), size);
+      for (size_t i = rules::kMostClassesAClause; i < classes_; ++i) row[ranked[i]] = 0;
     }
     for (size_t k = 0; k < classes_; ++k) {
       for (size_t c = 0; c < clauses.ends.size(); ++c) {

@@ -10,6 +10,8 @@ namespace {
 constexpr double kPointsADoubling = 10;
 constexpr double kLeastPointsOfHeaviest = 20;
 constexpr double kLeastPointsOfError = 8;  // so that rounding adds little to the error
+constexpr double kPointsOfALine = 1;  // twice the most by which rounding its slope moves its end
+constexpr double kLogUnit = 0.01;
 
 void round_base(std::vector<double>& base) {
   const double lowest = base.size() > 1 ? std::ranges::min(base) : 0;
@@ -34,15 +36,27 @@ Scorecard in_units(const Scorecard& card, double unit) {
     if (points != 0) rounded.rules.add(card.rules.clauses[c], card.rules.classes[c], points);
   }
   for (double& points : rounded.base) points *= scale;
+  for (ScoredLine line : card.lines) {
+    const auto& [column, low, high, mean] = line.ramp;
+    const double exact = line.points * scale;
+    const double steps = std::pow(10, std::ceil(std::log10((high - low) / kPointsOfALine)));
+    line.points = std::round(exact * steps) / steps;
+    rounded.base[line.label] += (exact - line.points) * (mean - low);
+    if (line.points != 0) rounded.lines.push_back(line);
+  }
   round_base(rounded.base);
   return rounded;
 }
 
-double readable_unit(const Scorecard& card, double error) {
-  if (card.rules.weights.empty()) return card.unit;  // the base alone need not be rounded
+double readable_unit(const Scorecard& card, double error, bool is_log) {
+  if (card.rules.weights.empty() && card.lines.empty()) return card.unit;  // only a base to round
   if (card.base.size() > 1) return std::numbers::ln2 / kPointsADoubling;
-  const auto [low, high] = std::ranges::minmax(card.rules.weights);
-  const double heaviest = card.unit * std::max({-low, high, 1});
+  if (is_log) return kLogUnit;
+  double heaviest = card.unit;
+  for (const int weight : card.rules.weights)
+    heaviest = std::max(heaviest, card.unit * std::abs(weight));
+  for (const auto& [ramp, label, points] : card.lines)
+    heaviest = std::max(heaviest, card.unit * std::abs(points) * (ramp.high - ramp.low));
   const double most = std::min(heaviest / kLeastPointsOfHeaviest, error / kLeastPointsOfError);
   return std::pow(10, std::floor(std::log10(std::max(most, card.unit))));
 }

@@ -7,6 +7,7 @@
 #include "fsee/data/ranks.hpp"
 #include "fsee/math/lbfgs.hpp"
 #include "fsee/rules/constants.hpp"
+#include "fsee/rules/tweedie.hpp"
 
 namespace fsee {
 namespace {
@@ -67,7 +68,7 @@ std::vector<CalibrationBin> calibration_bins(std::span<const double> predicted,
 }
 
 // Calibrates a real target by a least-squares line, with a prior that shrinks the slope to 1.
-Validation validate_values(const HeldRows& held) {
+Calibration calibrate_values(const HeldRows& held) {
   const auto values = held.examples.values;
   const double mean_score = weighted_mean(held.scores, held.weights);
   const double mean = weighted_mean(values, held.weights);
@@ -82,21 +83,49 @@ Validation validate_values(const HeldRows& held) {
   constexpr double kLeastSlope = 0.01;
   const double prior = std::max(yy - 2 * xy + xx, 0.0) / held.total / std::pow(kShiftDeviation, 2);
   const double slope = xx + prior > 0 ? std::max((xy + prior) / (xx + prior), kLeastSlope) : 1;
-  Validation result{.calibration = {slope, {mean - slope * mean_score}},
-                    .baseline_loss = yy / held.total};
+  return {slope, {mean - slope * mean_score}};
+}
+
+// Calibrates the log of a real target by the shift that gives the predictions the right total.
+Calibration calibrate_logs(const HeldRows& held) {
+  const double highest = std::ranges::max(held.scores);
+  const auto predicted =
+      mapped(held.scores, [&](double score) { return std::exp(score - highest); });
+  const double mean = weighted_mean(held.examples.values, held.weights);
+  return {1, {mean > 0 ? std::log(mean / weighted_mean(predicted, held.weights)) - highest : 0}};
+}
+
+Validation validate_values(const HeldRows& held) {
+  const auto values = held.examples.values;
+  const double power = held.examples.power;
+  const double mean = weighted_mean(values, held.weights);
+  const bool is_log = power > 0;
+  Validation result{.calibration = is_log ? calibrate_logs(held) : calibrate_values(held)};
+  const auto loss = [&](double value, double guess) {
+    return is_log ? tweedie_deviance(value, std::max(guess, 1e-100), power)
+                  : std::pow(value - guess, 2);
+  };
   std::vector<double> predicted(values.size());
   std::vector<double> gains;
   for (size_t r = 0; r < values.size(); ++r) {
-    predicted[r] = mean + slope * (held.scores[r] - mean_score);
-    result.losses.push_back(std::pow(values[r] - predicted[r], 2) * held.weights[r] / held.total);
-    result.loss += result.losses.back();
-    gains.push_back(std::pow(values[r] - mean, 2) * held.weights[r] / held.total -
-                    result.losses.back());
+    const double share = held.weights[r] / held.total;
+    const double score = result.calibration.slope * held.scores[r] + result.calibration.shifts[0];
+    predicted[r] = is_log ? std::exp(score) : score;
+    result.loss += result.losses.emplace_back(share * loss(values[r], predicted[r]));
+    result.squared_error +=
+        result.squares.emplace_back(share * std::pow(values[r] - predicted[r], 2));
+    result.baseline_squared_error += share * std::pow(values[r] - mean, 2);
+    const double of_baseline = share * loss(values[r], mean);
+    result.baseline_loss += of_baseline, gains.push_back(of_baseline - result.losses.back());
   }
+  const double dispersion = result.baseline_squared_error / (is_log ? std::pow(mean, power) : 1);
   result.losses = by_block(std::move(result.losses), held.examples.blocks);
-  result.score = yy > 0 ? 1 - result.loss / result.baseline_loss : 0;
-  result.beats_baseline =
-      result.score > -std::expm1(-kBeatsBaseline / independent_rows(held, std::move(gains)));
+  result.squares = by_block(std::move(result.squares), held.examples.blocks);
+  if (result.baseline_squared_error > 0) {
+    result.score = 1 - result.squared_error / result.baseline_squared_error;
+    result.beats_baseline = (result.baseline_loss - result.loss) / dispersion >
+                            -std::expm1(-kBeatsBaseline / independent_rows(held, std::move(gains)));
+  }
   result.bins = calibration_bins(predicted, values, held);
   return result;
 }
@@ -212,10 +241,10 @@ HeldRows held_rows(std::span<const double> scores, const Examples& examples) {
 }
 
 // The standard error of the difference between two models' losses on the same rows.
-double error_of_gap(const Validation& a, const Validation& b) {
-  require(a.losses.size() == b.losses.size(), "the models were scored on other rows");
-  std::vector<double> differences(a.losses.size());
-  std::ranges::transform(a.losses, b.losses, differences.begin(), std::minus());
+double error_of_gap(std::span<const double> a, std::span<const double> b) {
+  require(a.size() == b.size(), "the models were scored on other rows");
+  std::vector<double> differences(a.size());
+  std::ranges::transform(a, b, differences.begin(), std::minus());
   return error_of_sum(differences);
 }
 
@@ -257,20 +286,22 @@ std::optional<size_t> simplest_good_enough(std::span<const Validation> models) {
   if (!best.beats_baseline) return std::nullopt;
   const auto is_good_enough = [&](const Validation& model) {
     const double behind = model.loss - best.loss;
-    const double allowed = kAboutAsWell * (best.baseline_loss - best.loss);
-    return model.beats_baseline && behind <= std::max(allowed, error_of_gap(model, best));
+    const double left = std::max(best.loss, kNearlyPerfect * best.baseline_loss);
+    const double allowed = kAboutAsWell * std::min(best.baseline_loss - best.loss, left);
+    return model.beats_baseline &&
+           behind <= std::max(allowed, error_of_gap(model.losses, best.losses));
   };
   return std::ranges::find_if(models, is_good_enough) - models.begin();
 }
 
 bool worth_refitting(const Validation& own, const Validation& refitted) {
-  return own.loss - refitted.loss > std::max(kWorthRefitting, error_of_gap(own, refitted));
+  return own.loss - refitted.loss >
+         std::max(kWorthRefitting, error_of_gap(own.losses, refitted.losses));
 }
 
-bool worth_its_length(const Validation& whole, const Validation& picked) {
-  if (!picked.beats_baseline) return whole.beats_baseline;
-  const double share = kWorthItsLength * (whole.baseline_loss - whole.loss);
-  return picked.loss - whole.loss > std::max(share, error_of_sum(whole.losses));
+bool fits_clearly_better(const Validation& rival, const Validation& usual) {
+  return usual.squared_error - rival.squared_error >
+         std::max(kAboutAsWell * usual.squared_error, error_of_gap(usual.squares, rival.squares));
 }
 
 }  // namespace fsee

@@ -13,13 +13,16 @@ struct CalibrationBin {
 
 struct Validation {
   Calibration calibration;
-  // All figures are after calibration. A row's loss is its log loss or squared error, times its
-  // share of the weight; the baseline is the best constant prediction. `losses` is by row or, if
-  // rows are related, by block.
+  // All figures are after calibration. A row's loss is its log loss, its squared error or, on the
+  // log scale, its deviance, times its share of the weight; the baseline is the best constant
+  // prediction. `losses` is by row or, if rows are related, by block.
   std::vector<double> losses;
   double loss = 0, baseline_loss = 0;
   bool beats_baseline = false;
   double score = 0;  // the AUC, its mean over classes, or R squared
+  // For a real target on any scale: as `losses`, but of squared errors; and their baseline.
+  std::vector<double> squares;
+  double squared_error = 0, baseline_squared_error = 0;
   double accuracy = 0, baseline_accuracy = 0;
   std::vector<CalibrationBin> bins;
 };
@@ -38,10 +41,11 @@ double score_on(const Validation& found, std::span<const double> scores, const E
 // if even the best does not beat the baseline.
 std::optional<size_t> simplest_good_enough(std::span<const Validation> models);
 
+// Whether `rival` has less squared error than `usual`, by a standard error and by more than a
+// little.
+bool fits_clearly_better(const Validation& rival, const Validation& usual);
+
 // Whether a machine's refitted weights beat its own by enough to replace them.
 bool worth_refitting(const Validation& own, const Validation& refitted);
-
-// Whether the whole Tsetlin machine beats a short list of its rules by enough to replace the list.
-bool worth_its_length(const Validation& whole, const Validation& picked);
 
 }  // namespace fsee

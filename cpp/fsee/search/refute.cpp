@@ -16,11 +16,10 @@ bool refutable(const Partition& given, double bar) {
 std::optional<Link> refute(const Table& table, const Partition& given, const Subset& candidates,
                            const RefuteSettings& settings) {
   if (std::ssize(candidates) < settings.order || !refutable(given, settings.bar)) return {};
-  const bool only_one = std::ssize(candidates) == settings.order;
-  if (const Subset& first = only_one ? candidates : settings.likely; !first.empty()) {
-    const Significance result = significance(table, given, first);
-    if (result.log_p <= settings.bar) return Link::of(first, result);
-    if (only_one) return {};
+  if (std::ssize(candidates) == settings.order) {
+    const Significance result = significance(table, given, candidates);
+    if (result.log_p > settings.bar) return {};
+    return Link::of(candidates, result);
   }
   auto best = sweep(table, given, candidates,
                     {.order = settings.order,

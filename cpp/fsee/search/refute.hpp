@@ -27,13 +27,12 @@ struct ErrorBudget {
 struct RefuteSettings {
   int order = 1;   // how many features to add
   double bar = 0;  // the log p that refutes the parent set; see `ErrorBudget::bar`
-  Subset likely;   // `order` candidates to test first; if they refute, no others are tested
   int threads = 1;
   Watch* watch = nullptr;
 };
 
-// `given` is the rows stratified by the parent set. Returns candidates that improve significantly
-// on the parents, if any do: `settings.likely` if significant, else the best set.
+// `given` is the rows stratified by the parent set. Returns the best set of candidates, if it
+// improves significantly on the parents.
 std::optional<Link> refute(const Table& table, const Partition& given, const Subset& candidates,
                            const RefuteSettings& settings);
 

@@ -105,6 +105,18 @@ std::vector<double> clause_shares(const WeightedClauses& weighted, const Samples
   return shares;
 }
 
+std::vector<double> bit_shares(const Samples& samples) {
+  std::vector<double> shares(samples.features());
+  std::vector<Block> bits;
+  for (size_t first = 0; first < samples.size(); first += kBlockBits) {
+    checkpoint();
+    samples.slice(first, bits);
+    for (size_t f = 0; f < shares.size(); ++f) shares[f] += overlap(bits[f], bits[f]);
+  }
+  for (double& share : shares) share /= std::max(static_cast<double>(samples.size()), 1.0);
+  return shares;
+}
+
 void class_sums(const WeightedClauses& weighted, const Samples& samples, size_t classes,
                 int threads, std::span<std::int64_t> out) {
   for_each_slice(weighted.clauses, samples, threads, [&](size_t first, size_t count, auto holds) {

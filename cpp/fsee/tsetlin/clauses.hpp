@@ -57,6 +57,9 @@ void mark_features(const Clauses& clauses, size_t features, std::span<bool> out)
 std::vector<double> clause_shares(const WeightedClauses& weighted, const Samples& samples,
                                   Outcome outcome);
 
+// The share of the samples in which each feature is set.
+std::vector<double> bit_shares(const Samples& samples);
+
 // out[sample * classes + class] gets the sum of the weights of the class's clauses that hold.
 void class_sums(const WeightedClauses& weighted, const Samples& samples, size_t classes,
                 int threads, std::span<std::int64_t> out);

@@ -14,6 +14,9 @@ struct Examples {
   std::span<const double> values;   // a real target, which `outcome` bins; empty for classes
   std::span<const double> weights;  // by row; 0 for a held-out row
   std::span<const Row> blocks;  // by row, its block of related rows; empty if rows are independent
+  // If not 0, `values` are fitted on the log scale, with a variance in proportion to this power of
+  // their mean: 1 for Poisson's counts, and up to 2 for Tweedie's amounts.
+  double power = 0;
 
   size_t rows() const { return outcome.codes.size(); }
   void require_rows(size_t count) const;

@@ -63,24 +63,23 @@ def read_columns(
     return file, found, cells
 
 
-def read_for(schema: Schema, path: Path, reading: ReadOptions) -> tuple[TableFile, Source]:
-    """Reads a model's columns, each as the type that it had in training."""
-    with open_file(path, reading) as file:
-        wanted, names, present = [], set(schema.names), set(file.names)
-        for column in schema.columns:
-            if column.identifier and column.name not in present:
-                continue  # an identifier column may be absent, since no rule reads it
-            found = file.find(column.name, "the model")
-            if found != column.name and found in names:
-                raise ValueError(f"{str(path)!r} has no column {column.name!r} for the model.")
-            # A column that was empty in training is unused, so read it as text, which cannot fail.
-            content = column.content if column.levels else "text"
-            labels = frozenset(map(str, column.values if content == "text" else ()))
-            wanted.append((column.name, Wanted(found, content, labels)))
-        read = file.read([request for _, request in wanted] or [Wanted(file.names[0], "text")])
+def read_for(file: TableFile, schema: Schema, needed: Sequence[int]) -> Source:
+    """Reads a model's `needed` columns, each as the type that it had in training. The rest are blank."""
+    wanted, names = [], set(schema.names)
+    for column in map(schema.columns.__getitem__, needed):
+        if column.identifier:  # only the placeholder of a model that reads nothing
+            continue
+        found = file.find(column.name, "the model")
+        if found != column.name and found in names:
+            raise ValueError(f"{str(file.path)!r} has no column {column.name!r} for the model.")
+        # A column that was empty in training is unused, so read it as text, which cannot fail.
+        content = column.content if column.levels else "text"
+        labels = frozenset(map(str, column.values if content == "text" else ()))
+        wanted.append((column.name, Wanted(found, content, labels)))
+    read = file.read([request for _, request in wanted] or [Wanted(file.names[0], "text")])
     cells = {name: read[request.name] for name, request in wanted}
     absent = Cells(np.full(file.rows, np.nan), "number")
-    return file, source_of({name: cells.get(name, absent) for name in schema.names})
+    return source_of({name: cells.get(name, absent) for name in schema.names})
 
 
 def read_dataset(

@@ -7,27 +7,36 @@ from typing import Annotated, Any
 
 import numpy as np
 import typer
-from numpy.typing import NDArray
 
 from fsee import _core, _saved
 from fsee._cli import options
 from fsee._cli.options import File, Jobs, Json, Report, Seed, Target
-from fsee._cli.output import Output, collected_warnings, finish, require_outputs
+from fsee._cli.output import Output, collected_warnings, finish, require_outputs, write_text
 from fsee._cli.reading import read_dataset
+from fsee._encode import dataset
 from fsee._encode.dataset import Dataset
+from fsee._lesson import lesson_of
 from fsee._read.cells import NUMERIC
 from fsee._report.boundary import leak_warning
 from fsee._report.files import UNRELATED, dataset_lines, dataset_summary
 from fsee._report.rule_summary import RuleSummary
-from fsee._report.rules import Rule
+from fsee._report.rules import read_lines, read_rules
+from fsee._report.sql import select_of
+from fsee._settings import threads
 from fsee._tables.bits import FINE_BINS
-from fsee._tables.rule_fit import MaxRules
+from fsee._tables.examples import Examples
+from fsee._tables.rule_fit import RuleFit
+from fsee._tables.rule_picking import MaxRules
+from fsee._tables.tsetlin import TsetlinModel
+from fsee._tables.weights import Floats
 
 _TARGET_BINS = 8
 _SUSPECT_SCORE = 0.9
 """Rules that read a leak score above this. Below it, only copies of rows would seem to be one."""
 _MAX_RULES = "The most rules; auto takes the fewest that do about as well as all."
 _TOP = "Rules to print for each class.  [default: all that were picked, else 5]"
+_REGRESSION = "Predict the target's value, or its class or bin.  [default: a real number's value]"
+_SQL = "Write the model as a SELECT from a table with the file's name."
 _BINS = "Quantile bins for each real-valued column.  [default: cuts learned from the target]"
 
 
@@ -42,9 +51,13 @@ def rules(
     independent: options.Independent = False,
     max_rules: Annotated[str, typer.Option(metavar="N|all|auto", help=_MAX_RULES)] = "auto",
     regression: Annotated[
-        bool, typer.Option("--regression", help="Predict the target's value, not its class or bin.")
+        bool | None, typer.Option("--regression/--classify", help=_REGRESSION, show_default=False)
+    ] = None,
+    no_lines: Annotated[
+        bool, typer.Option("--no-lines", help="Pick only rules, with no lines beside them.")
     ] = False,
     save: Annotated[Path | None, options.path("Save the model, for `fsee predict`.")] = None,
+    sql: Annotated[Path | None, options.path(_SQL, "FILE.sql")] = None,
     top: Annotated[int | None, options.count(_TOP)] = None,
     bins: Annotated[int | None, options.count(_BINS, 2, max=1024)] = None,
     jobs: Jobs = -1,
@@ -54,72 +67,82 @@ def rules(
     reading: Any,
 ) -> None:
     """Learn short rules that predict the target."""
-    from fsee._estimators import TsetlinClassifier, TsetlinRegressor
-
     most = _parse_max_rules(max_rules)
-    require_outputs({"--save": save, "--report": report}, file)
+    require_outputs({"--save": save, "--sql": sql, "--report": report}, file)
     roles = {"target": target, "group": group, "time": time, "weight": weight}
     table, data, given = read_dataset(file, reading, roles, bins or FINE_BINS, bins or _TARGET_BINS)
-    estimator = TsetlinRegressor if regression else TsetlinClassifier
-    model = estimator(
-        max_rules=most,
-        n_bins=bins,
-        independent=independent,
-        n_jobs=jobs,
-        random_state=seed,
-        verbose=True,
-    )
+    column = data.target.column
+    is_real = column.content == "number" and column.binned if regression is None else regression
     with collected_warnings() as warnings:
-        predicted = model._start(data, replace(given, independent=independent)).predict(data.source)
-    fitted, column = model._fitted, data.target.column
-    summary = RuleSummary(fitted, model.rules_, column.name, top)
+        examples_of = Examples.of_numbers if is_real else _classes
+        lesson = lesson_of(data, replace(given, independent=independent), examples_of)
+        shape = {"prune": True}, bins is None, most, not no_lines
+        models: list[TsetlinModel] = []
+        RuleFit(*lesson, *shape, seed, threads(jobs), verbose=True).run(models.append)
+    model, found, lines = models[-1], read_rules(models[-1]), read_lines(models[-1])
+    summary = RuleSummary(model, found, lines, column.name, top)
     warnings += summary.warnings()
-    if fitted.held_out and (fitted.held_out.score or 0) > _SUSPECT_SCORE:
-        warnings += _leak_warnings(data, model.rules_)
-    fitted.reading, data = reading.of_values, replace(data, schema=fitted.schema)
+    if model.held_out and (model.held_out.score or 0) > _SUSPECT_SCORE:
+        warnings += _leak_warnings(data, model.columns_read())
+    model.reading, data = reading.of_values, replace(data, schema=model.schema)
 
-    read, notes = dataset_lines(table, data, target_bins=not regression), []
-    if not regression and column.content in NUMERIC and column.binned:
+    read, notes = dataset_lines(table, data, target_bins=not is_real), []
+    if not is_real and column.content in NUMERIC and column.binned:
         notes = [f"{column.name} was cut into bins; --regression predicts its value."]
-    if regression and _has_long_tail(data.target.numbers):
-        notes = [
-            f"1% of the rows hold most of the variance of {column.name}, and sway the rules. "
-            "Check them for errors, or predict its logarithm."
-        ]
-    truth = data.target.labels[data.target.codes]
     result = {
         **dataset_summary(table, data),
-        "rules": [{"rule": str(rule), **asdict(rule)} for rule in model.rules_],
-        "point_value": model.point_value_,
-        "training_accuracy": None if regression else float((predicted == truth).mean()),
-        "relation": model.relation_,
-        "held_out": model.held_out_,
+        "rules": [{"rule": str(rule), **asdict(rule)} for rule in found],
+        "lines": [{"line": str(line), **asdict(line)} for line in lines],
+        "point_value": model.unit,
+        "training_accuracy": None if is_real else _accuracy(model, data),
+        "relation": model.relation,
+        "held_out": model.held_out and model.held_out.summary(),
         "warnings": warnings,
         "notes": notes,
     }
-    if isinstance(model, TsetlinRegressor):
+    if is_real:
         result["target"] |= {"type": column.content, "values": []}
-        result["intercept"] = model.intercept_
+        result |= {"intercept": model.values(model.base[None]).item(), "loss": model.loss}
     else:
-        result |= {"classes": model.classes_.tolist(), "base_points": model.base_points_.tolist()}
+        result |= {"classes": model.classes.tolist(), "base_points": model.base_points().tolist()}
     read += [f"Note: {note}" for note in notes]
-    read += [] if fitted.relation or independent else [UNRELATED]
+    read += [] if model.relation or independent else [UNRELATED]
     document = summary.document(len(data.codes), warnings, read)
-    saved = Output(save, partial(_saved.save, model), [f"Model saved to {save}"])
-    finish(as_json, result, document, report, saved)
+    settings = {"max_rules": most, "lines": not no_lines, "n_bins": bins, "n_jobs": jobs}
+    settings |= {"independent": independent, "random_state": seed, "verbose": True}
+    name = file.name.split(".")[0] or file.name
+    finish(
+        as_json,
+        result,
+        document,
+        report,
+        Output(save, partial(_save, model, settings), [f"Model saved to {save}"]),
+        Output(
+            sql, lambda path: write_text(path, select_of(model, name) + ";\n"), [f"Wrote {sql}"]
+        ),
+    )
 
 
-def _leak_warnings(data: Dataset, rules: list[Rule]) -> list[str]:
-    read = {name for rule in rules for name in rule.features}
-    features = [index for index, name in enumerate(data.schema.names) if name in read]
+def _classes(target: dataset.Target, weights: Floats) -> Examples:
+    return Examples.of_classes(target, dataset.sorted_classes(target.labels), weights, None)
+
+
+def _accuracy(model: TsetlinModel, data: Dataset) -> float:
+    predicted = model.sums(data.source).argmax(axis=1)
+    return float(np.mean(predicted == data.target.among(model.classes)))
+
+
+def _save(model: TsetlinModel, settings: dict[str, Any], path: Path) -> None:
+    """Saves the model in its estimator. Only that needs scikit-learn, which is slow to import."""
+    from fsee._estimators import TsetlinClassifier, TsetlinRegressor
+
+    estimator = TsetlinRegressor if model.classes[0] is None else TsetlinClassifier
+    _saved.save(estimator._from_record(settings, model), path)
+
+
+def _leak_warnings(data: Dataset, features: list[int]) -> list[str]:
     leaks = _core.likely_leaks(data.table, data.target.core(), features)
     return [leak_warning(data.schema, leaks, data.target.column.name)] if leaks else []
-
-
-def _has_long_tail(values: NDArray[Any]) -> bool:
-    """Whether the most extreme 1% of the values hold over half of the variance."""
-    squares = np.sort((values - values.mean()) ** 2)
-    return bool(squares[len(squares) - len(squares) // 100 :].sum() > squares.sum() / 2)
 
 
 def _parse_max_rules(text: str) -> MaxRules:

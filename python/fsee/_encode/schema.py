@@ -90,18 +90,18 @@ class Schema:
         """The indices of a space's real-valued features, which have no codes."""
         return np.flatnonzero([not column.values for column in self.columns])
 
-    def encode(self, X: Any, threads: int = 1) -> TableCodes:
-        """X as integer codes. Do not write to the result: it may share X's memory."""
+    def encode(self, X: Any, threads: int = 1, only: list[int] | None = None) -> TableCodes:
+        """X as integer codes, at least in the columns `only`. The result may share X's memory."""
         source = open_table(X)
         places = self.places(source.names, source.width, source.numbered)
         codes: TableCodes
         if source.small is None:
-            codes = np.empty((source.rows, source.width), self._dtype, order="F")
-            pending = list(range(source.width))
+            codes = np.zeros((source.rows, source.width), self._dtype, order="F")
+            pending = list(range(source.width)) if only is None else only
         else:
             codes = source.small if isinstance(places, range) else source.small[:, places]
             pending = np.flatnonzero(highest_codes(codes, threads) >= self._code_limits).tolist()
-            if pending:
+            if pending := pending if only is None else sorted(set(pending).intersection(only)):
                 codes = codes.astype(self._dtype)
 
         def fill(index: int) -> None:

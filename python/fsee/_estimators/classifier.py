@@ -51,8 +51,6 @@ class MachineClassifier(ClassifierMixin, MachineEstimator[Machine]):  # type: ig
     def _examples(self, target: Target, weights: Floats, classes: Any = None) -> Examples:
         classes = sorted_classes(target.labels if classes is None else classes)
         classes = respelt(classes, target.labels)
-        if len(classes) == 1:
-            raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; two are needed.")
         return Examples.of_classes(target, classes, weights, self.class_weight)
 
     def _adopt(self, model: Any) -> None:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from fsee._estimators.classifier import MachineClassifier
+from fsee._lesson import lesson_of
 from fsee._read.sources import open_table
 from fsee._saved import saved_as
 from fsee._settings import seed_from, threads, whole
@@ -52,12 +53,12 @@ class FuzzyTsetlinClassifier(MachineClassifier[FuzzyModel]):
         data = self._dataset(source, self._target(y, source.rows))
         seed, workers = seed_from(self.random_state), threads(self.n_jobs)
         learns_cuts, verbose = self.n_bins is None, self.verbose
-        data, examples, relation = self._lesson(
-            data, Given(groups, time, sample_weight, self.independent)
+        data, examples, relation = lesson_of(
+            data, Given(groups, time, sample_weight, self.independent), self._examples
         )
         model = FuzzyFit(data, examples, clauses, epochs, learns_cuts, seed, workers, verbose).run()
         with self._lock:
-            self._adopt(replace(model, relation=relation))
+            self._adopt(replace(model, relation=relation, target=data.target.column.name))
         return self
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:

@@ -6,12 +6,16 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from fsee._encode.dataset import Dataset
-from fsee._estimators.machines import MachineEstimator, warn_of_columns
+from fsee._estimators.machines import MachineEstimator
+from fsee._lesson import Lesson, lesson_of, warn_of_columns
 from fsee._read.sources import Source, open_table
-from fsee._report.rules import Decision, Rule, decide, read_rules
-from fsee._settings import seed_from, threads, whole
+from fsee._report.rules import Decision, Line, Rule, decide, read_lines, read_rules
+from fsee._report.sql import select_of
+from fsee._settings import one_of, seed_from, threads, whole
 from fsee._tables.related import Given
-from fsee._tables.rule_fit import MaxRules, RuleFit
+from fsee._tables.rule_fit import RuleFit
+from fsee._tables.rule_picking import MaxRules
+from fsee._tables.scales import POWERS
 from fsee._tables.tsetlin import TsetlinModel
 from fsee._tables.tsetlin_settings import chosen
 from fsee._tables.weights import row_weights
@@ -30,12 +34,23 @@ class RuleEstimator(MachineEstimator[TsetlinModel]):
     prune_margin: float | Auto = "auto"
     prune_states: int | Auto = "auto"
     n_epochs: int | Auto = "auto"
+    lines: bool = True
     _rules = None  # type: list[Rule] | None
 
     def explain_prediction(self, row: Any) -> Decision:
         """The rules that decide one row: a sequence, a mapping, a series or a table of one row."""
         with self._lock:
-            return decide(self._learned, self._fitted.samples(_one_row(row)))
+            return decide(self._learned, _one_row(row))
+
+    def to_sql(self, table: str) -> str:
+        """A SELECT of `prediction`, and each class's chance, for every row of the named table."""
+        with self._lock:
+            return select_of(self._learned, table)
+
+    @property
+    def lines_(self) -> list[Line]:
+        """The lines and hinges that were picked beside the rules."""
+        return read_lines(self._learned)
 
     @property
     def rules_(self) -> list[Rule]:
@@ -65,16 +80,15 @@ class RuleEstimator(MachineEstimator[TsetlinModel]):
             raise ValueError(f"max_rules must be None, 'auto' or a whole number, not {most!r}.")
         most = most if most is None or isinstance(most, str) else whole("max_rules", most)
         seed, workers = seed_from(self.random_state), threads(self.n_jobs)
-        learns_cuts = self.n_bins is None
+        loss = one_of("loss", getattr(self, "loss", "auto"), "auto", *POWERS)
         if more:
             weights = row_weights(about.weights, data.target)
-            examples, relation = self._examples(data.target, weights, classes), None
+            lesson = Lesson(data, self._examples(data.target, weights, classes), None)
             warn_of_columns(data)
         else:
-            data, examples, relation = self._lesson(data, about)
-        fit = RuleFit(
-            data, examples, given, learns_cuts, most, seed, workers, self.verbose, relation
-        )
+            lesson = lesson_of(data, about, self._examples, loss)
+        shape = given, self.n_bins is None, most, bool(self.lines)
+        fit = RuleFit(*lesson, *shape, seed, workers, self.verbose)
         with self._lock:
             (fit.first_epoch if more else fit.run)(self._adopt)
         return self

@@ -21,6 +21,8 @@ from fsee._tables.related import Given
 from fsee._tables.tsetlin import TsetlinModel
 from fsee._tables.weights import row_weights
 
+_FEW_ROWS = 1000
+
 
 def _keeps_its_machine(classifier: "TsetlinClassifier") -> bool:
     if classifier.max_rules is not None:
@@ -44,6 +46,7 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
     specificity : s, at least 1; higher values give longer clauses.
     max_rules : The most rules to pick from the clauses and refit. None keeps every clause, and
         "auto" picks the fewest that score about as well as the best number on held-out rows.
+    lines : Whether picked models may have lines and hinges, which count towards `max_rules`.
     class_weight : A weight for each class, as a dict, or "balanced" to give each the same total.
     max_literals : A clause with this many literals takes no more. None sets no limit.
     prune : Whether CS-IA prunes literals that add too little to the rest of their clause.
@@ -103,36 +106,50 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
             samples = model.samples(source, workers, target.rows)
             for warning in unseen_warnings(model.schema, source, "the first call of partial_fit"):
                 warnings.warn(f"{warning} Nothing is learned about such values.", stacklevel=2)
+            if model.refit:
+                warnings.warn(
+                    "partial_fit changes the clauses, so it gives up the weights that fit refitted, "
+                    "which predicted better. Call fit on all the rows to have them again.",
+                    stacklevel=2,
+                )
             model.train(samples, rows, 1, workers)
-            model.shares()
+            if source.rows > _FEW_ROWS:  # counting now lets go of the rows
+                model.shares()
             return self
 
-    def class_sums(self, X: Any) -> NDArray[np.int64]:
-        """For each row and class, `base_points_` plus the weights of the rules that hold."""
+    def class_sums(self, X: Any) -> NDArray[Any]:
+        """For each row and class, `base_points_` plus the points of its rules and lines.
+
+        They are whole numbers unless the model has lines.
+        """
         with self._lock:
-            model, workers = self._learned, threads(self.n_jobs)
-            return model.class_sums(model.samples(open_table(X), workers), workers)
+            sums = self._sums(X)
+            is_whole = sums.dtype.kind == "i" or self._fitted.lines
+            return sums if is_whole else np.rint(sums).astype(np.int64)
+
+    def _sums(self, X: Any) -> NDArray[Any]:
+        with self._lock:
+            return self._learned.sums(open_table(X), threads(self.n_jobs))
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """Each class's vote sum; with two classes, one number: class 1's sum minus class 0's."""
-        sums = self.class_sums(X).astype(float)
+        sums = self._sums(X).astype(float)
         return sums[:, 1] - sums[:, 0] if sums.shape[1] == 2 else sums
 
     def predict(self, X: Any) -> NDArray[Any]:
         with self._lock:
-            return self._labels(self.class_sums(X))
+            return self._labels(self._sums(X))
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """A softmax of the class sums times `point_value_`, calibrated on held-out rows."""
         with self._lock:
-            sums, unit = self.class_sums(X), self.point_value_
+            sums, unit = self._sums(X), self.point_value_
             if self._fitted.tallies is not None:
                 return np.asarray(sums / self._fitted.tallies.sum())
-        behind = sums - sums.max(axis=1, keepdims=True)  # in integers, so that ties stay ties
+        behind = sums - sums.max(axis=1, keepdims=True)  # in points, so that ties stay ties
         return np.asarray(softmax(behind * unit, axis=1))
 
     @property
     def base_points_(self) -> NDArray[np.int64]:
-        """Each class's sum where no rule holds."""
-        tallies = self._learned.tallies
-        return self._fitted.base.astype(np.int64) if tallies is None else tallies.copy()
+        """Each class's sum where no rule holds, and each line is at its low end."""
+        return self._learned.base_points()

@@ -3,14 +3,15 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fsee import _core
 from fsee._phrases import counted
 from fsee._report import plots
 from fsee._report.held_out import METRICS, score_fact, scored
-from fsee._report.rules import Rule
+from fsee._report.risk import rare_class, risk_table
+from fsee._report.rules import Line, Rule
 from fsee._report.sections import Document, Notes, Plot, Section, Table, how_read, warned
 from fsee._tables.rule_score import RuleScore
 from fsee._tables.tsetlin import TsetlinModel
@@ -19,6 +20,7 @@ _FEW_OF_A_MACHINE = 5
 """How many rules to show for each class when all of a Tsetlin machine's clauses are kept."""
 _PLOT_WIDTH = 41
 _MOST_BASES = 10
+_LONGEST_FACTOR = 7
 _NUMERIC = "Weight", "Precision", "Coverage"
 
 
@@ -26,6 +28,7 @@ _NUMERIC = "Weight", "Precision", "Coverage"
 class RuleSummary:
     model: TsetlinModel
     rules: Sequence[Rule]
+    lines: Sequence[Line]
     target: str
     top: int | None
 
@@ -44,13 +47,16 @@ class RuleSummary:
     def document(self, rows: int, warnings: Sequence[str], read: Sequence[str]) -> Document:
         held_out = self.model.held_out
         score = score_fact(held_out.summary()) if held_out else {}
-        facts = {"Rules": f"{len(self.rules):,}", **score, "Rows": f"{rows:,}"}
+        lines = {"Lines": f"{len(self.lines):,}"} if self.lines else {}
+        facts = {"Rules": f"{len(self.rules):,}", **lines, **score, "Rows": f"{rows:,}"}
         tables = list(self._tables_by_class())
         is_cut = self._top and any(table.total > self._top for table in tables)
         sections: list[Section] = [
             how_read(read),
+            *risk_table(self.model, self.target),
             Notes("How to predict a row", [*self._size(), *self._scoring()]),
             *tables,
+            *([self._lines_table()] if self.lines else ()),
             *(self._held_out(held_out) if held_out else ()),
             *self._column_weights(),
             *([self._all_rules()] if is_cut else ()),
@@ -64,13 +70,14 @@ class RuleSummary:
         if score.beats_baseline:
             return []
         baseline = "the mean" if self.is_real else "the base rate"
-        if not self.rules:
+        if not (self.rules or self.lines):
             return [f"No rules did better than {baseline} on held-out rows, so none are given."]
         return [f"The rules are no better than {baseline} on held-out rows. Do not rely on them."]
 
     def _size(self) -> Iterator[str]:
         conditions = sum(len(rule.conditions) for rule in self.rules)
-        yield f"{counted(len(self.rules), 'rule')} with {counted(conditions, 'condition')}"
+        lines = f", and {counted(len(self.lines), 'line')}" if self.lines else ""
+        yield f"{counted(len(self.rules), 'rule')} with {counted(conditions, 'condition')}{lines}"
         if self._is_whole_machine and self.rules:
             yield "This is the whole machine; --max-rules N picks a few of its rules."
 
@@ -93,18 +100,21 @@ class RuleSummary:
     def _scoring(self) -> list[str]:
         """Sentences that tell the reader how to turn the rules' weights into a prediction."""
         base, unit = self.model.base, self.model.unit
-        if self.model.tallies is not None or not (self.rules or self.is_real):
+        if self.model.tallies is not None or not (self.rules or self.lines or self.is_real):
             return ["Every row is given the commonest class."]
+        also = ", and each line's weight for each unit" if self.lines else ""
         if self.is_real:
-            start = f"Start from {_short(unit * base[0], 6)}"
-            return [f"{start}, and add the weight of each rule that holds."]
+            start = f"Start from {_short(self.model.values(base[None])[0], 6)}"
+            verb = "multiply by" if self._multiplies else "add"
+            return [f"{start}, and {verb} the weight of each rule that holds{also}."]
         starts = [
             f"{points:,.0f} for {label}"
             for label, points in zip(self.model.classes.tolist(), base.tolist(), strict=True)
         ]
         shown = ", ".join(starts) if len(starts) <= _MOST_BASES else "see base_points in --json"
         return [
-            f"Each class starts with base points ({shown}) and adds those of its rules that hold.",
+            f"Each class starts with base points ({shown}) and adds those of its rules that hold"
+            f"{also}.",
             f"The highest sum wins, and a lead of {_short(math.log(2) / unit, 3)} points "
             "doubles the odds.",
         ]
@@ -134,16 +144,38 @@ class RuleSummary:
 
     def _cells(self, rule: Rule) -> tuple[str, ...]:
         """A rule's table row. For a real target, the weight is in the target's units."""
-        weight = f"{rule.weight * (self.model.unit if self.is_real else 1):+,.12g}"
-        return weight, f"{rule.precision:.1%}", f"{rule.coverage:.1%}", str(rule)
+        return self._weight(rule.weight), f"{rule.precision:.1%}", f"{rule.coverage:.1%}", str(rule)
+
+    @property
+    def _multiplies(self) -> bool:
+        return self.model.loss != "squared"
+
+    def _weight(self, points: float) -> str:
+        if not self._multiplies:
+            return f"{points * (self.model.unit if self.is_real else 1):+,.12g}"
+        log = points * self.model.unit
+        if abs(log) > _LONGEST_FACTOR:
+            return f"x e^{log:.6g}"
+        return f"x {math.exp(log):.{3 + max(0, -math.floor(math.log10(abs(log))))}g}"
+
+    def _lines_table(self) -> Table:
+        rows = [
+            ("" if self.is_real else str(line.label), self._weight(line.points), str(line))
+            for line in self.lines
+        ]
+        caption = "A value counts from the start of its line's range, and no further than its end."
+        return Table("Lines", (self.target, "Weight", "Line"), rows, ("Weight",), caption)
 
     def _column_weights(self) -> Iterator[Plot]:
         weights: Counter[str] = Counter()
         for rule in self.rules:
             weights.update(dict.fromkeys(rule.features, abs(rule.weight)))
+        for line in self.lines:
+            weights[line.feature] += round(abs(line.points) * (line.high - line.low))
         if weights:
-            each = f", at {self.model.unit:,.12g} each" if self.is_real else ""
-            label = f"Points of the rules that read it{each}"
+            worth = "about 1%" if self._multiplies else f"{self.model.unit:,.12g}"
+            each = f", at {worth} each" if self.is_real else ""
+            label = f"Points of the rules{' and lines' if self.lines else ''} that read it{each}"
             yield Plot("Columns in the rules", lambda: plots.bars.plot_bars(weights, label))
 
     def _held_out(self, found: RuleScore) -> Iterator[Section]:
@@ -156,7 +188,9 @@ class RuleSummary:
         if self.is_real:
             predicted = self.target
         elif len(labels := self.model.classes.tolist()) == 2:
-            predicted = f"the chance that {self.target} is {labels[1]}"
+            shown = 0 if rare_class(self.model) == 0 else 1
+            predicted = f"the chance that {self.target} is {labels[shown]}"
+            found = replace(found, calibration=found.calibration_of(shown))
         else:
             predicted = "the chance of each row's likeliest class"
         yield Plot(

@@ -218,10 +218,10 @@ def _from_8(name: str, old: Fields) -> Record:
     """Upgrades format 8, which knew of no related rows but given groups, and of no intervals.
     It also tallied the disputes of meteorologists that had been dropped."""
     if name == "Meteorologists":
-        live = old["live"].astype(np.int64)
-        later, earlier = (live[side] for side in np.tril_indices(len(live), -1))
-        pairs = later * (later - 1) // 2 + earlier
-        tallies = {key: old[key][pairs] for key in ("error_gaps", "disputes") if old[key].size}
+        live = old["live"].astype(np.int64)[: len(old["live"]) if old["disputes"].size else 0]
+        rows = (later * (later - 1) // 2 + live[:place] for place, later in enumerate(live))
+        pairs = np.concatenate([live[:0], *rows])
+        tallies = {key: old[key][pairs] for key in ("error_gaps", "disputes")}
         return Record(name, old | tallies | {"forecasts": np.empty(0)})
     if name == "Boundary":
         names = [column.fields["name"] for column in old["schema"].fields["columns"]]
@@ -234,9 +234,12 @@ def _from_8(name: str, old: Fields) -> Record:
         added = {"relation": relation, "silent": silent, "fillers": (), "codes": ()}
         return Record(name, old | added | {"subjects": ()})
     if name == "TsetlinModel":
-        return Record(name, old | {"relation": None, "refit": None})
+        unknown = dict.fromkeys(("relation", "refit", "target", "bit_shares"))
+        return Record(name, old | unknown | {"lines": [], "loss": "squared"})
+    if name in ("Rule", "Decision"):
+        return Record(name, old | {"tests" if name == "Rule" else "lines": ()})
     if name == "FuzzyModel":
-        return Record(name, old | {"relation": None})
+        return Record(name, old | {"relation": None, "target": None})
     if name == "RuleScore":
         return Record(name, old | {"margin": None})
     return Record(name, old)

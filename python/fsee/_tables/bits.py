@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fsee import _core
+from fsee._encode.column import Column
 from fsee._encode.schema import Schema, TableCodes
 from fsee._read.cells import FEW_INTEGERS
 from fsee._read.sources import Source
@@ -81,13 +82,24 @@ class BitLayout:
         self, schema: Schema, source: Source, threads: int, rows: RowChoice = slice(None)
     ) -> _core.Samples:
         """Encodes a table with the training `schema`, and returns its rows as input bits."""
-        codes = schema.encode(source, threads)[rows]
-        if source.small is None:
-            for column, code in zip(schema.columns, codes.max(axis=0), strict=True):
-                if code == column.arity > 1 and column.kind != "category" and not column.identifier:
-                    warnings.warn(
-                        f"Column {column.name!r} has missing or unknown values that training never "
-                        "saw, so they count as its lowest value.",
-                        stacklevel=5,
-                    )
+        read = np.unique(self.columns).tolist()
+        codes = schema.encode(source, threads, read)[rows]
+        for index in unseen_blanks(schema, source, codes, read):
+            warn_of_blanks(schema.columns[index], "count as its lowest value")
         return self.samples(codes, threads)
+
+
+def unseen_blanks(schema: Schema, source: Source, codes: TableCodes, read: list[int]) -> list[int]:
+    """The ordered columns among `read` that have a blank, though they had none in training."""
+    if source.small is not None:
+        return []
+    columns = ((index, schema.columns[index]) for index in read)
+    return [i for i, c in columns if c.kind != "category" and codes[:, i].max() == c.arity > 1]
+
+
+def warn_of_blanks(column: Column, fate: str) -> None:
+    warnings.warn(
+        f"Column {column.name!r} has missing or unknown values that training never saw, so they "
+        f"{fate}.",
+        stacklevel=6,
+    )

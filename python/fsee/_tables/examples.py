@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fsee import _core
 from fsee._encode.codes import Codes, as_codes
 from fsee._encode.dataset import Target
+from fsee._read.cells import NUMERIC
 from fsee._tables.weights import Floats, checked_weights
 
 _CLASSES_OF_A_NUMBER = 4
@@ -31,11 +32,18 @@ class Examples:
     """Each row's block of related rows, which a fold holds out whole; empty if there are none."""
     in_order: bool = False
     """Whether the blocks are stretches of time."""
+    power: float = 0
+    """If not 0, `values` are fitted on the log scale, with their variance as the mean to this."""
+    rival_powers: tuple[float, ...] = ()
+    uncapped: Floats | None = None
+    """The true values, if large amounts are capped in `values`."""
 
     @classmethod
     def of_classes(
         cls, target: Target, classes: NDArray[Any], weights: Floats, class_weight: Any
     ) -> Self:
+        if len(classes) == 1:
+            raise ValueError(f"y has only one class, {classes.tolist()[0]!r}; two are needed.")
         y, weights = target.among(classes), weights / weights.max()
         weights = weights * _class_weights(class_weight, classes, y, weights)[y]
         if not weights.any():
@@ -47,6 +55,10 @@ class Examples:
 
     @classmethod
     def of_numbers(cls, target: Target, weights: Floats) -> Self:
+        if (column := target.column).content not in NUMERIC:
+            raise ValueError(
+                f"The target {column.name!r} holds {column.content} values, not numbers."
+            )
         values = np.ascontiguousarray(target.numbers, float)
         y, count = _core.levels_of(values, _CLASSES_OF_A_NUMBER)
         bins = np.arange(max(count, 2))
@@ -66,7 +78,8 @@ class Examples:
         return self.weights * (self.priors if by_class is None else by_class)[self.y]
 
     def core(self) -> _core.Examples:
-        return _core.Examples(self.y, len(self.classes), self.values, self.weights, self.blocks)
+        classes = len(self.classes)
+        return _core.Examples(self.y, classes, self.values, self.weights, self.blocks, self.power)
 
     def folds(self, seed: int) -> tuple[list[NDArray[np.uint32]], bool]:
         """The rows to hold out in turn, and whether they are so few that one fit will do."""

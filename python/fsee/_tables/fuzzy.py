@@ -36,6 +36,7 @@ class FuzzyModel:
     held_out: RuleScore | None
     relation: str | None = None
     """One line on how the training rows are related, if they are."""
+    target: str | None = None
 
     def __post_init__(self) -> None:
         if not (
@@ -45,6 +46,9 @@ class FuzzyModel:
             and np.isfinite([self.unit, *self.shifts]).all()
         ):
             raise ValueError("The machine does not fit its columns and classes.")
+
+    def columns_read(self) -> list[int]:
+        return sorted(set(self.layout.columns.tolist()))
 
     def log_odds(self, source: Source, threads: int) -> Floats:
         sums = self.clauses.class_sums(self.layout.read(self.schema, source, threads), threads)

@@ -1,9 +1,8 @@
-"""Fits a Tsetlin machine's rules, and cross-validates to choose their number and calibrate them."""
+"""Trains a Tsetlin machine, picks from it or refits it, and calibrates it on held-out rows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,26 +12,23 @@ from fsee._encode.dataset import Dataset
 from fsee._progress import track
 from fsee._tables.bits import BitLayout
 from fsee._tables.examples import Examples
+from fsee._tables.label_sets import LabelSets
+from fsee._tables.lines import Ramp, line_columns
+from fsee._tables.rule_picking import MaxRules, Picking, Trained
 from fsee._tables.rule_score import RuleScore
-from fsee._tables.tsetlin import TsetlinModel, scores
+from fsee._tables.scales import POWERS
+from fsee._tables.tsetlin import TsetlinModel
 from fsee._tables.tsetlin_settings import Settings, resolve
 from fsee._tables.weights import Floats
 
-MaxRules = int | Literal["auto"] | None
-_Folds = list[NDArray[np.uint32]]
-_Tried = tuple[_core.Samples, list[_core.Scorecard]]
-
 _SHARPNESS = 2.0
 """Before calibration, the log-odds between classes whose vote sums differ by the threshold."""
-_SIZES = (*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 30, 35, 40, 50, 60, 80, 100)
-"""The rule counts that max_rules="auto" tries, besides keeping all the machine's clauses."""
-_MOST_FOR_A_NUMBER = 200
-"""The cap on rules for a real target, where keeping all the machine's clauses is not an option."""
 
 
 class _Start(NamedTuple):
     """A machine's input bits and initial clauses. Both depend on y, so each fold finds its own."""
 
+    sets: LabelSets
     layout: BitLayout
     samples: _core.Samples
     seeds: _core.WeightedClauses
@@ -42,14 +38,15 @@ class _Start(NamedTuple):
 class RuleFit:
     data: Dataset
     examples: Examples
+    relation: str | None
     given: dict[str, Any]
-    """The settings that the user chose."""
+    """The machine's settings that the user chose."""
     learns_cuts: bool
     max_rules: MaxRules
+    lines: bool
     seed: int
     threads: int
     verbose: bool
-    relation: str | None
 
     def first_epoch(self, adopt: Callable[[TsetlinModel], None]) -> None:
         """Trains `partial_fit`'s first epoch, with no input bits screened out or rows held out."""
@@ -65,68 +62,136 @@ class RuleFit:
 
     def run(self, adopt: Callable[[TsetlinModel], None]) -> None:
         """Fits, and passes the model to `adopt`; a classifier also earlier, to survive Ctrl-C."""
-        folds, negligible = self.examples.folds(self.seed)
-        training = self.examples.without(folds[0]) if negligible else self.examples
+        held_out, negligible = self.examples.folds(self.seed)
+        training = self.examples.without(held_out[0]) if negligible else self.examples
         start = self._start(training)
         model = self._untrained(start)
         if not self.data.usable and not training.is_real:
             model.tallies = np.zeros(len(model.classes), np.int64)
             model.train(start.samples, self.examples, 1, self.threads)
             return adopt(model)
-        model.emphasis = training.emphasis() if folds else None
+        model.emphasis = training.emphasis() if held_out else None
         if not training.is_real:  # a regressor cannot predict until its rules are picked
             adopt(model)
         model.train(start.samples, training, model.settings.n_epochs, self.threads, self.verbose)
-        whole, sizes = model.scorecard(), self._sizes
-        if folds:
+        whole = model.scorecard()
+        if held_out:
             whole = self._centred(whole.rules, start.samples, whole.unit)
-
-        if negligible:
-            tried = [(start.samples, self._scorecards(start, training, whole))]
-        else:
-            each = track(folds, len(folds), "Scoring on held-out rows", self.verbose)
-            tried = [self._fold(rows, model.settings, whole.unit) for rows in each]
-        held = [(bits.take(fold), cards) for (bits, cards), fold in zip(tried, folds, strict=True)]
-        size, found = self._choose(held, folds) if folds else (sizes[-1], None)
-        card = whole if size is None else self._pick(start, training, whole, [size])[0]
-        card, model.held_out = self._calibrated(card, found, folds, picked=size is not None)
-        if size is not None:
-            figures = model.held_out.figures if model.held_out else {}
-            card = card.in_readable_units(figures.get("rmse", np.inf))
-            model = replace(model, votes=card.rules, emphasis=None)
-        classes = np.array([None]) if training.is_real else model.classes
-        model = replace(model, classes=classes, base=card.base, unit=card.unit)
-        if self._refits and found is not None:
-            again, rows = self._held_out_scores(held, -1), self._held_out_rows(folds)
-            if _core.worth_refitting(_core.validate(found, rows), _core.validate(again, rows)):
-                card = tried[0][1][-1] if negligible else self._refit(start, training, whole)
-                model = model.refitted(*self._calibrated(card, again, folds))
-        model.count_shares(start.samples, self.examples)
+        unseen = held_out[0] if negligible else np.empty(0, np.uint32)
+        final = Trained(start.samples, start.layout.columns, start.seeds, whole, training, unseen)
+        folds = [final]
+        if not negligible:
+            each = track(held_out, len(held_out), "Scoring on held-out rows", self.verbose)
+            folds = [self._fold(rows, model.settings, whole.unit) for rows in each]
+        model = (self._picked if self._picks else self._whole)(model, final, folds)
+        samples = start.samples
+        if start.sets.orders:
+            samples = start.layout.samples(start.sets.codes(cross_fitted=False), self.threads)
+        model.count_shares(samples, self.examples)
         return adopt(model)
 
-    def _calibrated(
-        self, card: _core.Scorecard, found: Floats | None, folds: _Folds, picked: bool = False
-    ) -> tuple[_core.Scorecard, RuleScore | None]:
-        """Calibrates `card` by the scores `found` on held-out rows, and says how good they are."""
-        slope, shifts, score = 1.0, np.zeros(len(card.base)), None
-        if found is not None:
-            calibration, score = RuleScore.calibrating(found, self.examples, folds)
-            if len(card.rules) or not picked:
-                slope, shifts = calibration
-        if not self.examples.is_real and (found is not None or picked):
-            shifts += np.log(self.examples.priors)
-        return card.calibrated(slope, shifts), score
+    @property
+    def _picks(self) -> bool:
+        return self.max_rules is not None or self.examples.is_real
 
-    def _start(self, examples: Examples, screens: bool = True) -> _Start:
-        data, rows = self.data, examples.core()
-        layout = BitLayout.fit(
-            data.schema, data.codes, rows if self.learns_cuts else None, self.seed
+    @property
+    def _refits(self) -> bool:
+        """Whether to try new weights on the whole machine. The paper's pruning keeps its own."""
+        return bool(self.given["prune"] != "sampled")
+
+    def _whole(self, model: TsetlinModel, final: Trained, folds: list[Trained]) -> TsetlinModel:
+        if not folds:
+            return replace(model, base=final.whole.calibrated(1, 0 * model.base).base)
+        own = np.concatenate([fold.scores(fold.whole, {}, self.threads) for fold in folds])
+        card, score = self._calibrated(final.whole, own, folds, self.examples)
+        model = replace(model, base=card.base, unit=card.unit, held_out=score)
+        cards = [card for fold in folds if self._refits and (card := self._refit(fold))]
+        if len(cards) < len(folds):
+            return model
+        pairs = zip(folds, cards, strict=True)
+        again = np.concatenate([fold.scores(card, {}, self.threads) for fold, card in pairs])
+        held = self.examples.take(np.concatenate([fold.held_out for fold in folds])).core()
+        if not _core.worth_refitting(_core.validate(own, held), _core.validate(again, held)):
+            return model
+        if (refit := cards[0] if final is folds[0] else self._refit(final)) is None:
+            return model
+        return model.refitted(*self._calibrated(refit, again, folds, self.examples))
+
+    def _picked(self, model: TsetlinModel, final: Trained, folds: list[Trained]) -> TsetlinModel:
+        columns = line_columns(self.data) if self.lines else {}
+        picking = Picking(self.examples, folds, columns, self.max_rules, self.seed, self.threads)
+        card, power, scores = picking.run(final)
+        examples, score = replace(self.examples, power=power), None
+        if scores is not None:
+            calibrated, score = self._calibrated(card, scores, folds, examples)
+        if scores is not None and (len(card.rules) or card.lines):
+            card = calibrated
+        else:
+            card = card.calibrated(
+                1, 0 * card.base if examples.is_real else np.log(examples.priors)
+            )
+        if examples.uncapped is not None:
+            card, score = self._uncapped(card, scores, score, folds, examples)
+        card = card.in_readable_units(
+            score.figures.get("rmse", np.inf) if score else np.inf, power > 0
+        )
+        return replace(
+            model,
+            classes=np.array([None]) if examples.is_real else model.classes,
+            votes=card.rules,
+            lines=tuple(Ramp(*line) for line in card.lines),
+            loss=next(name for name in POWERS if POWERS[name] == power),
+            base=card.base,
+            unit=card.unit,
+            held_out=score,
+            emphasis=None,
         )
 
+    def _calibrated(
+        self, card: _core.Scorecard, scores: Floats, folds: list[Trained], examples: Examples
+    ) -> tuple[_core.Scorecard, RuleScore]:
+        """Calibrates `card` by its `scores` on held-out rows, and says how good they are."""
+        rows = [fold.held_out for fold in folds]
+        (slope, shifts), score = RuleScore.calibrating(scores, examples, rows)
+        if not examples.is_real:
+            shifts += np.log(examples.priors)
+        elif examples.power:  # the fit has the right total already, on more rows
+            shifts *= 0
+        return card.calibrated(slope, shifts), score
+
+    def _uncapped(
+        self,
+        card: _core.Scorecard,
+        scores: Floats | None,
+        score: RuleScore | None,
+        folds: list[Trained],
+        examples: Examples,
+    ) -> tuple[_core.Scorecard, RuleScore | None]:
+        """Spreads what was capped over all the rows, and scores the model on the true amounts."""
+        true = replace(examples, values=np.asarray(examples.uncapped))
+        ratio = true.values @ true.weights / (examples.values @ examples.weights)
+        if scores is not None and score:
+            beats_baseline = score.beats_baseline
+            score = RuleScore.calibrating(scores, true, [fold.held_out for fold in folds])[1]
+            score = replace(score, beats_baseline=beats_baseline)
+        slope, shift = (1, np.log(ratio)) if examples.power else (ratio, 0.0)
+        return card.calibrated(slope, np.array([shift])), score
+
+    def _start(self, examples: Examples, screens: bool = True) -> _Start:
+        rows = examples.core()
+        sets = (
+            LabelSets.fit(self.data, examples, self.seed)
+            if self._picks
+            else LabelSets(self.data, {})
+        )
+        codes = sets.codes(cross_fitted=True)
+        layout = BitLayout.fit(sets.schema, codes, rows if self.learns_cuts else None, self.seed)
+        layout = sets.facing_out(layout)
+
         def start_on(layout: BitLayout) -> _Start:
-            samples, columns = layout.samples(data.codes, self.threads), layout.columns.tolist()
+            samples, columns = layout.samples(codes, self.threads), layout.columns.tolist()
             seeds = _core.interaction_clauses(samples, columns, rows, self.seed, self.threads)
-            return _Start(layout, samples, seeds)
+            return _Start(sets, layout, samples, seeds)
 
         start = start_on(layout)
         if not (screens and self.learns_cuts):
@@ -135,9 +200,10 @@ class RuleFit:
         return start if len(read) == len(layout) else start_on(layout.take(read))
 
     def _untrained(self, start: _Start) -> TsetlinModel:
-        schema, layout, examples = self.data.schema, start.layout, self.examples
+        schema, layout, examples = start.sets.schema, start.layout, self.examples
         if self.learns_cuts:
             schema, layout = layout.with_used_edges(schema)
+        schema, layout = start.sets.in_labels(schema, layout)
         size = len(examples.y), len(layout), len(examples.classes)
         settings = resolve(*size, len(start.seeds) > 0, self.given)
         machine = settings.machine(len(layout), count := len(examples.classes), self.seed)
@@ -152,28 +218,16 @@ class RuleFit:
             machine,
             *scale,
             relation=self.relation,
+            target=self.data.target.column.name,
+            bit_shares=start.samples.shares(),
         )
 
-    @cached_property
-    def _sizes(self) -> list[int | None]:
-        """The numbers of rules to try, fewest first. None means all of the machine's clauses."""
-        if isinstance(self.max_rules, int):
-            return [self.max_rules]
-        if self.examples.is_real:
-            return [*(_SIZES if self.max_rules else ()), _MOST_FOR_A_NUMBER]
-        few_classes = len(self.examples.classes) <= _SIZES[-1]
-        return [*(_SIZES if self.max_rules and few_classes else ()), None]
-
-    @property
-    def _refits(self) -> bool:
-        """Whether to try new weights on the whole machine. The paper's pruning keeps its own."""
-        return self._sizes == [None] and self.given["prune"] != "sampled"
-
-    def _refit(self, start: _Start, examples: Examples, whole: _core.Scorecard) -> _core.Scorecard:
-        """The clauses of `whole` with a weight for each class, or as they are if too many."""
+    def _refit(self, machine: Trained) -> _core.Scorecard | None:
+        """The machine's clauses with a weight for each class, unless they are too many."""
+        examples = machine.examples
         rows = examples.y, len(examples.classes), examples.weighted(examples.emphasis())
-        card = _core.refit(whole.rules, start.samples, *rows, self.seed)
-        return whole if card is None else self._centred(card.rules, start.samples, card.unit)
+        card = _core.refit(machine.whole.rules, machine.samples, *rows, self.seed)
+        return card and self._centred(card.rules, machine.samples, card.unit)
 
     def _centred(
         self, votes: _core.WeightedClauses, samples: _core.Samples, unit: float
@@ -184,22 +238,7 @@ class RuleFit:
         means = np.bincount(votes.classes, coverage * votes.weights, count)
         return _core.Scorecard(votes, -means.astype(float), unit)
 
-    def _pick(
-        self, start: _Start, examples: Examples, whole: _core.Scorecard, sizes: list[int]
-    ) -> list[_core.Scorecard]:
-        sources = [start.seeds, whole.rules]
-        return _core.pick_rules(start.samples, examples.core(), sources, sizes, self.seed)
-
-    def _scorecards(
-        self, start: _Start, examples: Examples, whole: _core.Scorecard
-    ) -> list[_core.Scorecard]:
-        if self._refits:
-            return [whole, self._refit(start, examples, whole)]
-        numbers = [size for size in self._sizes if size is not None]
-        picked = self._pick(start, examples, whole, numbers) if numbers else []
-        return [*picked, whole] if None in self._sizes else picked
-
-    def _fold(self, held_out: NDArray[np.uint32], settings: Settings, unit: float) -> _Tried:
+    def _fold(self, held_out: NDArray[np.uint32], settings: Settings, unit: float) -> Trained:
         start = self._start(examples := self.examples.without(held_out))
         machine = settings.machine(len(start.layout), len(examples.classes), self.seed)
         machine.start_from(start.seeds)
@@ -207,25 +246,4 @@ class RuleFit:
         for _ in range(settings.n_epochs):
             machine.train_epoch(start.samples, examples.y, self.threads, weights, averages=True)
         whole = self._centred(machine.clauses(), start.samples, unit)
-        return start.samples, self._scorecards(start, examples, whole)
-
-    def _held_out_rows(self, folds: _Folds) -> _core.Examples:
-        return self.examples.take(np.concatenate(folds)).core()
-
-    def _held_out_scores(self, held: list[_Tried], place: int) -> Floats:
-        return np.concatenate([scores(cards[place], bits, self.threads) for bits, cards in held])
-
-    def _choose(self, held: list[_Tried], folds: _Folds) -> tuple[int | None, Floats]:
-        """Chooses the number of rules (None for all), and returns it with its held-out scores."""
-        sizes, scores_at = self._sizes, partial(self._held_out_scores, held)
-        if self.max_rules != "auto":
-            return sizes[0], scores_at(0)
-        rows = self._held_out_rows(folds)
-        validations = [_core.validate(scores_at(place), rows) for place in range(len(sizes))]
-        if sizes[-1] is None and len(sizes) > 1:
-            best_picked = min(validations[:-1], key=lambda validation: validation.loss)
-            if not _core.worth_its_length(validations[-1], best_picked):
-                validations.pop()
-        if (best := _core.simplest_good_enough(validations)) is None:
-            return 0, np.zeros_like(scores_at(0))
-        return sizes[best], scores_at(best)
+        return Trained(start.samples, start.layout.columns, start.seeds, whole, examples, held_out)

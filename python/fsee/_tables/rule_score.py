@@ -40,7 +40,8 @@ class RuleScore:
         found = _core.with_priors(plain, scores, rows, examples.priors)
         if examples.is_real:
             metric = "r2"
-            figures = {"rmse": found.loss**0.5, "baseline_rmse": found.baseline_loss**0.5}
+            squares = {"rmse": found.squared_error, "baseline_rmse": found.baseline_squared_error}
+            figures = {name: square**0.5 for name, square in squares.items()}
         else:
             metric = "auc" if len(examples.classes) == 2 else "mean_auc"
             figures = {"accuracy": found.accuracy, "baseline_accuracy": found.baseline_accuracy}
@@ -58,6 +59,11 @@ class RuleScore:
             calibration=tuple(found.bins),
             margin=margin and margin * widening,
         )
+
+    def calibration_of(self, label: int) -> tuple[tuple[float, float, float], ...]:
+        """With two classes, the bins for the chance of either, lowest first."""
+        flipped = ((1 - chance, 1 - share, rows) for chance, share, rows in self.calibration[::-1])
+        return self.calibration if label else tuple(flipped)
 
     def summary(self) -> dict[str, Any]:
         metric, beats, names = self.metric, self.beats_baseline, ("predicted", "observed", "rows")

@@ -2,30 +2,39 @@
 
 import threading
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fsee import _core
-from fsee._encode.schema import Schema
+from fsee._encode.schema import Schema, TableCodes
 from fsee._progress import track
 from fsee._read.sources import Source
 from fsee._saved import saved_as
-from fsee._tables.bits import BitLayout, RowChoice
+from fsee._tables.bits import BitLayout, RowChoice, unseen_blanks, warn_of_blanks
+from fsee._tables.conditions import Conjunction, Passes, conjunctions
 from fsee._tables.examples import Examples
+from fsee._tables.lines import Ramp, add_lines
 from fsee._tables.rule_score import RuleScore
+from fsee._tables.scales import POWERS
 from fsee._tables.tsetlin_settings import Settings
 from fsee._tables.weights import Floats
 from fsee._threads import on_rows
 
 MachineState = tuple[NDArray[np.uint8], NDArray[np.uint16], NDArray[np.int32], int]
+_MOST_LOG = 700
 Refit = tuple[_core.WeightedClauses, Floats, float]
 
 
-def scores(card: _core.Scorecard, samples: _core.Samples, threads: int = 1) -> Floats:
-    """For each row, the log-odds of each class, or the one prediction of a real target."""
-    return card.unit * (card.rules.class_sums(samples, len(card.base), threads) + card.base)
+class Applied(NamedTuple):
+    """A table as a model reads it."""
+
+    codes: TableCodes
+    blanks: list[int]
+    """The columns with blanks that training never saw."""
+    numbers: dict[int, Floats]
+    """The values of the columns that have lines."""
 
 
 @saved_as("TsetlinModel")
@@ -54,11 +63,18 @@ class TsetlinModel:
     refit: Refit | None = None
     """The machine's clauses with refitted weights, which vote in its place, and then the base and
     the unit of its own votes, to which more training returns."""
+    lines: tuple[Ramp, ...] = ()
+    loss: str = "squared"
+    """For a real target. With any other loss, the points add to the prediction's logarithm."""
+    target: str | None = None
+    bit_shares: Floats | None = None
+    """The share of the training rows in which each input bit is set."""
     _shares: Floats | tuple[_core.Samples, Examples] = field(
         default_factory=lambda: np.empty((0, 2))
     )
     _clauses: _core.WeightedClauses | None = None
-    """A cache of the machine's clauses, which training clears."""
+    """Caches of the machine's clauses and of the columns that they read, which training clears."""
+    _read: list[int] | None = None
     _lock: threading.RLock = field(default_factory=threading.RLock)
 
     def samples(
@@ -84,7 +100,7 @@ class TsetlinModel:
                     for _ in track(range(epochs), epochs, "Training", shown):
                         self.votes.train_epoch(samples, rows.y, threads, weights, averages=True)
                 finally:
-                    self._clauses = None
+                    self._clauses = self._read = None
                     self.base = calibration + self.votes.biases()
             else:
                 raise ValueError("Rules that max_rules picked cannot learn more; call fit.")
@@ -106,11 +122,62 @@ class TsetlinModel:
     def scorecard(self) -> _core.Scorecard:
         return _core.Scorecard(self.clauses(), self.base, self.unit)
 
-    def class_sums(self, samples: _core.Samples, threads: int = 1) -> NDArray[np.int64]:
-        sums = self.clauses().class_sums(samples, len(self.classes), threads)
-        base = self.base.astype(np.int64) if self.tallies is None else self.tallies
+    def conjunctions(self, wanted: NDArray[np.bool_] | None = None) -> list[Conjunction]:
+        return conjunctions(self.clauses(), self.schema, self.layout, wanted)
+
+    def passes(self) -> Passes:
+        return Passes(self.schema, self.layout, self.bit_shares)
+
+    def base_points(self) -> NDArray[np.int64]:
+        return (self.base if self.tallies is None else self.tallies).astype(np.int64)
+
+    def columns_read(self) -> list[int]:
+        with self._lock:
+            if self._read is None:
+                of_rules = self.layout.columns[self.clauses().literals % len(self.layout)]
+                self._read = sorted(
+                    {*np.unique(of_rules).tolist(), *(s.column for s in self.lines)}
+                )
+            return self._read
+
+    def applied(self, source: Source, threads: int = 1) -> Applied:
+        schema, read = self.schema, self.columns_read()
+        codes = schema.encode(source, threads, read)
+        blanks, has_means = unseen_blanks(schema, source, codes, read), self.bit_shares is not None
+        for index in blanks:
+            fate = "get its mean points" if has_means else "count as its lowest value"
+            warn_of_blanks(schema.columns[index], fate)
+        places = schema.places(source.names, source.width, source.numbered) if self.lines else ()
+        numbers = {
+            index: np.asarray(source.read(places[index], schema.names[index]).numbers, float)
+            for index in {line.column for line in self.lines}
+        }
+        return Applied(codes, blanks if has_means else [], numbers)
+
+    def sums(self, table: Source | Applied, threads: int = 1) -> NDArray[Any]:
+        """Each row's points for each class; whole numbers, unless there are lines or new blanks."""
+        codes, blanks, numbers = (
+            table if isinstance(table, Applied) else self.applied(table, threads)
+        )
+        samples = self.layout.samples(codes, threads)
+        sums: NDArray[Any] = self.clauses().class_sums(samples, len(self.classes), threads)
+        if blanks:
+            sums = sums.astype(float)
+            rows = (codes[:, blanks] == np.take(self.schema.arities, blanks)).any(axis=1)
+            passes, some, found = self.passes(), np.asfortranarray(codes[rows]), 0 * sums[rows]
+            for rule in self.conjunctions():
+                found[:, rule.label] += passes.points(rule, some)
+            sums[rows] = found
+        base = self.base_points()
         on_rows(lambda rows: np.add(rows, base, out=rows), sums, threads)
-        return sums
+        return (
+            add_lines(sums.astype(float), self.lines, numbers.__getitem__) if self.lines else sums
+        )
+
+    def values(self, sums: NDArray[Any]) -> Floats:
+        """A real target's predictions."""
+        scores: Floats = self.unit * sums[:, 0]
+        return scores if self.loss == "squared" else np.exp(np.minimum(scores, _MOST_LOG))
 
     def count_shares(self, samples: _core.Samples, rows: Examples) -> None:
         sides, count = rows.sides()
@@ -128,7 +195,7 @@ class TsetlinModel:
             shares = self.shares()
             fields = {name: value for name, value in vars(self).items() if name[0] != "_"}
             votes = self.votes.state() if isinstance(self.votes, _core.Machine) else self.votes
-            return fields | {"votes": votes, "shares": shares}
+            return fields | {"votes": votes, "shares": shares, "lines": [*map(tuple, self.lines)]}
 
     @classmethod
     def _from_record(
@@ -149,13 +216,22 @@ class TsetlinModel:
         shares: Floats,
         relation: str | None,
         refit: Refit | None,
+        lines: list[tuple[int, int, float, float, float, float]],
+        loss: str,
+        target: str | None,
+        bit_shares: Floats | None,
     ) -> Self:
+        ramps = tuple(Ramp(*line) for line in lines)
         scales = [(base, unit), refit[1:]] if refit else [(base, unit)]
         automata = 2 * len(layout) * len(classes) * settings.n_clauses
         if not (  # checked before a damaged file's sizes can allocate any automata
             (votes[0].size == automata if isinstance(votes, tuple) else len(votes) == len(shares))
             and 0 <= layout.columns.min() <= layout.columns.max() < len(schema.columns)
             and (classes.ndim, shares.shape[1:]) == (1, (2,))
+            and all(0 <= s.column < len(schema.columns) and 0 <= s.label < len(base) for s in ramps)
+            and np.isfinite(ramps).all()
+            and loss in POWERS
+            and (bit_shares is None or bit_shares.shape == layout.columns.shape)
             and (refit is None or len(refit[0]) == len(shares))
             and all(points.shape == rates.shape == classes.shape for points, _ in scales)
             and all(0 < worth < np.inf and (abs(points) < 2**62).all() for points, worth in scales)
@@ -171,4 +247,5 @@ class TsetlinModel:
         if refit:
             refit[0].require(len(layout), len(classes))
         fields = schema, layout, classes, settings, seed, voter, base, unit, rates
-        return cls(*fields, held_out, emphasis, tallies, reading, relation, refit, shares)
+        about = held_out, emphasis, tallies, reading, relation
+        return cls(*fields, *about, refit, ramps, loss, target, bit_shares, shares)

@@ -65,6 +65,7 @@ class FSEE(RMaxAgent):
     def _begin(self) -> None:
         super()._begin()
         self._surviving = self._features
+        self._explored: list[int] = []
         self._eliminated: dict[int, Evidence] = {}
         self._selection = self._everything
         self._given_up: list[str] = []
@@ -115,10 +116,11 @@ class FSEE(RMaxAgent):
 
     def _grow_to(self, k: int) -> _core.Coverage | None:
         """Moves to parent sets of size `k` and restores all features; keeps the smaller models."""
-        features, targets = self._everything.selected, None
-        if self._directed:
-            targets = _core.Coverage(self._log, features, 2 * k, self._m)
+        features = self._everything.selected
+        explored = self._learner.worth_exploring() if self._directed else []
+        targets = _core.Coverage(self._log, explored, 2 * k, self._m) if self._directed else None
         self._learner.add_dbn(k)
+        self._explored = explored
         self._surviving = self._features = features
         self._selection, self._eliminated, self._given_up = self._everything, {}, []
         return targets
@@ -129,8 +131,8 @@ class FSEE(RMaxAgent):
         settings = _core.SupersetSettings(self._alpha, literal_rows, self._epsilon, threads=1)
         self._learner.superset_test(features, settings)
         self._surviving = features
-        if self._select:  # passive exploration has no use for verdicts on what no plan reads
-            self._surviving = self._learner.survivors(features, tests_all=self._directed)
+        if self._select:
+            self._surviving = self._learner.survivors(features, self._explored)
         self._eliminated |= {f: self._why_eliminated(f) for f in {*features} - {*self._surviving}}
 
     def _keep_ancestors(self) -> None:

@@ -1,0 +1,120 @@
+"""Picks a few rules and lines. Held-out rows choose their number, their scale, and whether lines."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fsee import _core
+from fsee._tables.examples import Examples
+from fsee._tables.lines import LineColumn, Ramp, add_lines
+from fsee._tables.weights import Floats
+
+MaxRules = int | Literal["auto"] | None
+
+_SIZES = (*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 30, 35, 40, 50, 60, 80, 100)
+"""The numbers of rules and lines that max_rules="auto" tries."""
+_UNCHECKED_SIZE = 5
+"""The most that it picks if no rows can be held out."""
+_MOST_FOR_A_NUMBER = 200
+
+
+class Trained(NamedTuple):
+    """A machine that has not seen the rows `held_out`."""
+
+    samples: _core.Samples
+    columns: NDArray[np.int32]
+    """The column of each input bit."""
+    seeds: _core.WeightedClauses
+    whole: _core.Scorecard
+    examples: Examples
+    held_out: NDArray[np.uint32]
+
+    def scores(self, card: _core.Scorecard, columns: dict[int, LineColumn], threads: int) -> Floats:
+        """For each held-out row, the log-odds of each class or the score of a real target."""
+        rows = self.held_out
+        sums = card.rules.class_sums(self.samples.take(rows), len(card.base), threads) + card.base
+        lines = [Ramp(*line) for line in card.lines]
+        return card.unit * add_lines(sums, lines, lambda index: columns[index][1][rows])
+
+
+class Picked(NamedTuple):
+    power: float
+    has_lines: bool
+    size: int
+    cards: list[_core.Scorecard]
+    """One for each fold."""
+    scores: Floats
+    found: _core.Validation
+
+
+@dataclass(frozen=True)
+class Picking:
+    examples: Examples
+    folds: list[Trained]
+    columns: dict[int, LineColumn]
+    max_rules: MaxRules
+    seed: int
+    threads: int
+
+    def run(self, final: Trained) -> tuple[_core.Scorecard, float, Floats | None]:
+        """Returns `final`'s scorecard, the power of its scale, and the scores of held-out rows."""
+        power, sizes = self.examples.power, self._sizes()
+        if not self.folds:
+            size = _UNCHECKED_SIZE if self.max_rules == "auto" else sizes[-1]
+            return self._cards(final, power, False, [size])[0], power, None
+        best = self._best(power, bool(self.columns), sizes)
+        for power in self.examples.rival_powers:
+            rival = self._best(power, bool(self.columns), sizes)
+            best = rival if _core.fits_clearly_better(rival.found, best.found) else best
+        if any(card.lines for card in best.cards):
+            most = max(len(card.rules) + len(card.lines) for card in best.cards)
+            steps = self._best(best.power, False, [most if self.max_rules == "auto" else best.size])
+            best = steps if steps.found.loss <= best.found.loss and steps.size else best
+        else:
+            best = best._replace(has_lines=False)
+        if final is self.folds[0] and best.size:
+            return best.cards[0], best.power, best.scores
+        path = [size for size in sizes if size < best.size]
+        cards = self._cards(final, best.power, best.has_lines, [*path, best.size])
+        return cards[-1], best.power, best.scores
+
+    def _sizes(self) -> list[int]:
+        return list(_SIZES) if self.max_rules == "auto" else [self.max_rules or _MOST_FOR_A_NUMBER]
+
+    def _cards(
+        self, machine: Trained, power: float, has_lines: bool, sizes: list[int]
+    ) -> list[_core.Scorecard]:
+        read = np.unique(machine.columns).tolist() if has_lines else []
+        return _core.pick_rules(
+            machine.samples,
+            replace(machine.examples, power=power).core(),
+            [machine.seeds, machine.whole.rules],
+            [self.columns[index] for index in read if index in self.columns],
+            sizes,
+            is_short=self.max_rules == "auto",
+            seed=self.seed,
+        )
+
+    def _best(self, power: float, has_lines: bool, sizes: list[int]) -> Picked:
+        """The shortest list that is about as good as any; for "auto", none if none predicts."""
+        paths = [self._cards(fold, power, has_lines, sizes) for fold in self.folds]
+        rows = np.concatenate([fold.held_out for fold in self.folds])
+        held = replace(self.examples.take(rows), power=power).core()
+        tried = []
+        for place, size in enumerate(sizes[: max(map(len, paths))]):
+            cards = [path[min(place, len(path) - 1)] for path in paths]
+            pairs = zip(self.folds, cards, strict=True)
+            scores = np.concatenate(
+                [f.scores(card, self.columns, self.threads) for f, card in pairs]
+            )
+            tried.append(
+                Picked(power, has_lines, size, cards, scores, _core.validate(scores, held))
+            )
+        if self.max_rules != "auto":
+            return tried[0]
+        if (best := _core.simplest_good_enough([each.found for each in tried])) is not None:
+            return tried[best]
+        blind = np.zeros_like(tried[0].scores)
+        return Picked(power, False, 0, [], blind, _core.validate(blind, held))
