@@ -131,15 +131,16 @@ void bind_picking(py::module_& module) {
       [](const Samples& samples, const Examples& examples,
          const std::vector<WeightedClauses>& sources,
          const std::vector<std::tuple<int, Array<double>, std::vector<double>>>& numbers,
-         const std::vector<size_t>& sizes, bool is_short, std::uint64_t seed) {
+         const std::vector<size_t>& sizes, bool is_short, bool spreads, std::uint64_t seed) {
         const auto columns = mapped(numbers, [](const auto& column) {
           return LineColumn{std::get<0>(column), view(std::get<1>(column)), std::get<2>(column)};
         });
         return without_gil([&] {
-          return pick_rules(samples, examples, sources, columns, {sizes, is_short, seed});
+          return pick_rules(samples, examples, sources, columns, {sizes, is_short, spreads, seed});
         });
       },
-      "samples"_a, "examples"_a, "sources"_a, "columns"_a, "sizes"_a, "is_short"_a, "seed"_a);
+      "samples"_a, "examples"_a, "sources"_a, "columns"_a, "sizes"_a, "is_short"_a, "spreads"_a,
+      "seed"_a);
   module.def(
       "refit",
       [](const WeightedClauses& votes, const Samples& samples, const Array<Code>& y, int classes,

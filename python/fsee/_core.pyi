@@ -1867,6 +1867,7 @@ def pick_rules(
     ],
     sizes: collections.abc.Sequence[typing.SupportsInt | typing.SupportsIndex],
     is_short: bool,
+    spreads: bool,
     seed: typing.SupportsInt | typing.SupportsIndex,
 ) -> list[Scorecard]: ...
 def plans_exactly(log: Log, network: Network) -> bool: ...

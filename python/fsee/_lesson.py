@@ -1,4 +1,4 @@
-"""What a Tsetlin estimator's fit learns from: the table, less what would mislead it, and its rows."""
+"""What a Tsetlin estimator learns from: the table and its rows, less what would mislead it."""
 
 import warnings
 from collections.abc import Callable, Sequence

@@ -65,6 +65,9 @@ inline constexpr double kLogitLineRidge = 0.5, kValueLineRidge = 1e-3;
 // rows times the model's terms times their number are within `kLineWork`.
 inline constexpr size_t kLineShortlist = 4;
 inline constexpr double kLineWork = 2e6;
+// To spread the weight over many terms, each row counts this many times, so that weak terms enter,
+// and the ridge grows by this much for each row so counted.
+inline constexpr double kSpreadRows = 8, kSpreadRidge = 0.3;
 // A list of automatic length ends after this many terms in a row, for each equation, that chance
 // could have brought. It has at most so many conditions, with more for each class past two.
 inline constexpr size_t kMostWeakTerms = 3;

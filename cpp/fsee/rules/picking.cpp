@@ -204,10 +204,12 @@ std::vector<Scorecard> pick_rules(const Samples& samples, const Examples& exampl
   require(!settings.sizes.empty(), "no size was asked for");
   for (const auto& source : sources)
     require_clauses(source, samples.features(), examples.outcome.classes);
-  const WeightedRows sample = sample_rows(examples, kFittedRows, settings.seed);
+  WeightedRows sample = sample_rows(examples, kFittedRows, settings.seed);
+  for (double& weight : sample.weights) weight *= settings.spreads ? kSpreadRows : 1;
   const BitColumns bits(samples, sample.rows);
   const RuleTerm intercept{{}, bits.all()};
-  const RuleRegression empty(examples, sample, intercept);
+  const RuleRegression empty(examples, sample, intercept,
+                             settings.spreads ? kSpreadRidge * sum_of(sample.weights) : 0);
   const auto candidates = candidates_of(bits, empty.equations(), sources);
   const LineSearch lines(columns, sample.rows);
 
@@ -217,7 +219,8 @@ std::vector<Scorecard> pick_rules(const Samples& samples, const Examples& exampl
     return line.score > rule.score ? line : rule;
   };
   const auto by_chance = [](size_t tried) { return 2 * std::log(1 + static_cast<double>(tried)); };
-  const size_t patience = settings.is_short ? kMostWeakTerms * empty.equations() : SIZE_MAX;
+  const size_t patience =
+      settings.is_short && !settings.spreads ? kMostWeakTerms * empty.equations() : SIZE_MAX;
   const size_t conditions =
       settings.is_short
           ? std::min(kReadable + kReadableAClass * (empty.equations() - 1), kMostReadable)

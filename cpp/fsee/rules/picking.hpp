@@ -10,6 +10,9 @@ struct PickSettings {
   std::vector<size_t> sizes;  // the most terms of each scorecard, ascending
   // Whether the list is to be short enough to read, and is to end where the evidence does.
   bool is_short = false;
+  // Whether many terms share the weight, each shrunk hard. Where the rows are too few to tell the
+  // best terms from the luckiest, that predicts better than a few bold ones.
+  bool spreads = false;
   std::uint64_t seed = 0;
 };
 

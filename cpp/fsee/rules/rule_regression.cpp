@@ -30,7 +30,7 @@ Standardised over_their_mean(const Examples& examples, const WeightedRows& sampl
 }  // namespace
 
 RuleRegression::RuleRegression(const Examples& examples, const WeightedRows& sample,
-                               const RuleTerm& intercept)
+                               const RuleTerm& intercept, double shrinkage)
     : intercept_(&intercept),
       weights_(sample.weights),
       classes_(examples.values.empty() ? examples.outcome.classes : 1),
@@ -39,6 +39,8 @@ RuleRegression::RuleRegression(const Examples& examples, const WeightedRows& sam
       ridges_{is_linear() ? kValueRidge : kLogitRidge,
               is_real() ? kValueLineRidge : kLogitLineRidge},
       equations_(classes_ == 2 ? 1 : classes_) {
+  // A real target has about four times the curvature of an even class.
+  ridges_.rule += shrinkage * (is_real() ? 4 : 1), ridges_.line += shrinkage * (is_real() ? 4 : 1);
   std::vector<double> counts(examples.outcome.classes, kPseudoRows);
   for (size_t i = 0; i < sample.rows.size(); ++i) {
     labels_.push_back(examples.outcome.codes[sample.rows[i]]);

@@ -9,8 +9,10 @@ namespace fsee {
 
 class RuleRegression {
  public:
-  // `intercept` holds on every row of `sample`, and must outlive this.
-  RuleRegression(const Examples& examples, const WeightedRows& sample, const RuleTerm& intercept);
+  // `intercept` holds on every row of `sample`, and must outlive this. `shrinkage` adds to the
+  // ridge.
+  RuleRegression(const Examples& examples, const WeightedRows& sample, const RuleTerm& intercept,
+                 double shrinkage);
 
   size_t equations() const { return equations_.size(); }
   size_t size() const;

@@ -61,6 +61,12 @@ void Bank::judge_counts(const Samples& samples, std::span<const Row> members,
     const float held = real(right.held() + wrong.held());
     const float held_right = real(right.held());
 
+    const auto no_rows = [](const ContextCounts& side) {
+      return side.held() == 0 &&
+             std::ranges::count(side.without(), 0) == std::ssize(side.without());
+    };
+    if (no_rows(right) && no_rows(wrong)) continue;  // no automaton would move
+
     CsIa::State* const states = &counted_[place(clause, 0)];
     std::vector<CsIa::State> included(literals.size());
     for (size_t i = 0; i < literals.size(); ++i) {

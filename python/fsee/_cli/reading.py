@@ -64,7 +64,7 @@ def read_columns(
 
 
 def read_for(file: TableFile, schema: Schema, needed: Sequence[int]) -> Source:
-    """Reads a model's `needed` columns, each as the type that it had in training. The rest are blank."""
+    """Reads a model's `needed` columns as their types in training. The rest are blank."""
     wanted, names = [], set(schema.names)
     for column in map(schema.columns.__getitem__, needed):
         if column.identifier:  # only the placeholder of a model that reads nothing

@@ -76,9 +76,12 @@ def rules(
     with collected_warnings() as warnings:
         examples_of = Examples.of_numbers if is_real else _classes
         lesson = lesson_of(data, replace(given, independent=independent), examples_of)
-        shape = {"prune": True}, bins is None, most, not no_lines
+        learns_cuts, workers = bins is None, threads(jobs)
+        fit = RuleFit(
+            *lesson, {"prune": True}, learns_cuts, most, not no_lines, seed, workers, True
+        )
         models: list[TsetlinModel] = []
-        RuleFit(*lesson, *shape, seed, threads(jobs), verbose=True).run(models.append)
+        fit.run(models.append)
     model, found, lines = models[-1], read_rules(models[-1]), read_lines(models[-1])
     summary = RuleSummary(model, found, lines, column.name, top)
     warnings += summary.warnings()

@@ -90,6 +90,17 @@ class Schema:
         """The indices of a space's real-valued features, which have no codes."""
         return np.flatnonzero([not column.values for column in self.columns])
 
+    @cached_property
+    def closed(self) -> list[int]:
+        """The indices of the columns in which a value may be one that has no code."""
+        return [
+            index
+            for index, c in enumerate(self.columns)
+            if (c.kind == "category" or c.content == "text" or c.levels == 1)
+            and c.levels
+            and not (c.identifier or c.has_other)
+        ]
+
     def encode(self, X: Any, threads: int = 1, only: list[int] | None = None) -> TableCodes:
         """X as integer codes, at least in the columns `only`. The result may share X's memory."""
         source = open_table(X)

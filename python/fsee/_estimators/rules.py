@@ -80,15 +80,15 @@ class RuleEstimator(MachineEstimator[TsetlinModel]):
             raise ValueError(f"max_rules must be None, 'auto' or a whole number, not {most!r}.")
         most = most if most is None or isinstance(most, str) else whole("max_rules", most)
         seed, workers = seed_from(self.random_state), threads(self.n_jobs)
-        loss = one_of("loss", getattr(self, "loss", "auto"), "auto", *POWERS)
+        loss: Any = one_of("loss", getattr(self, "loss", "auto"), "auto", *POWERS)
         if more:
             weights = row_weights(about.weights, data.target)
             lesson = Lesson(data, self._examples(data.target, weights, classes), None)
             warn_of_columns(data)
         else:
             lesson = lesson_of(data, about, self._examples, loss)
-        shape = given, self.n_bins is None, most, bool(self.lines)
-        fit = RuleFit(*lesson, *shape, seed, workers, self.verbose)
+        learns_cuts, lines = self.n_bins is None, bool(self.lines)
+        fit = RuleFit(*lesson, given, learns_cuts, most, lines, seed, workers, self.verbose)
         with self._lock:
             (fit.first_epoch if more else fit.run)(self._adopt)
         return self

@@ -108,8 +108,8 @@ class TsetlinClassifier(MachineClassifier[TsetlinModel], RuleEstimator):
                 warnings.warn(f"{warning} Nothing is learned about such values.", stacklevel=2)
             if model.refit:
                 warnings.warn(
-                    "partial_fit changes the clauses, so it gives up the weights that fit refitted, "
-                    "which predicted better. Call fit on all the rows to have them again.",
+                    "partial_fit changes the clauses, so it gives up the weights that fit "
+                    "refitted, which predicted better. Call fit on all the rows to regain them.",
                     stacklevel=2,
                 )
             model.train(samples, rows, 1, workers)

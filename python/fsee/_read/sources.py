@@ -217,7 +217,8 @@ def _names_of(frame: nw.DataFrame[Any]) -> tuple[str, ...] | None:
 
 def _open_frame(frame: nw.DataFrame[Any]) -> Source:
     shape, keys, names = _checked_shape(frame.shape), frame.columns, _names_of(frame)
-    dtypes = set(frame.schema.dtypes())
+    first = frame.get_column(keys[0]).dtype  # most frames are ruled out without reading every type
+    dtypes = set(frame.schema.dtypes()) if first.is_integer() or first == nw.Boolean else {first}
     if dtypes == {nw.Boolean()} or all(dtype.is_integer() for dtype in dtypes):
         array = frame.to_numpy()
         if array.dtype.kind in "iub":  # otherwise the frame has nulls

@@ -134,7 +134,7 @@ def predict_document(file: Path, found: Predictions, warnings: Lines, read: Line
         plot = Plot("Predicted classes", lambda: plots.bars.plot_bars(counts, "Rows"))
     table = replace(found.table(), folded=len(values) > _MAX_OPEN_ROWS, lines=())
     scored = [Notes("Score", found.score_line())] if found.score else []
-    sections = how_read(read), warned(warnings), *scored, plot, table
+    sections: list[Section] = [how_read(read), warned(warnings), *scored, plot, table]
     return Document(f"Predictions for {file.name}", facts, sections)
 
 

@@ -34,15 +34,14 @@ def subjects_warning(schema: Schema, columns: Sequence[int]) -> str:
 def unseen_warnings(schema: Schema, source: Source, fitted_by: str) -> Iterator[str]:
     """A warning for each categorical or constant column in which `source` has a new value."""
     places = schema.places(source.names, source.width, source.numbered)
-    for column, place in zip(schema.columns, places, strict=True):
-        is_closed = column.kind == "category" or column.content == "text" or column.levels == 1
-        if is_closed and column.levels and not (column.identifier or column.has_other):
-            cells = source.read(place, column.name)
-            if unseen := set(filter(None, cells.spelt()[0])).difference(column.labels):
-                yield (
-                    f"Column {column.name!r} has {counted(len(unseen), 'value')} that {fitted_by} "
-                    f"never saw, such as {min(unseen)[:40]!r}."
-                )
+    for index in schema.closed:
+        column = schema.columns[index]
+        cells = source.read(places[index], column.name)
+        if unseen := set(filter(None, cells.spelt()[0])).difference(column.labels):
+            yield (
+                f"Column {column.name!r} has {counted(len(unseen), 'value')} that {fitted_by} "
+                f"never saw, such as {min(unseen)[:40]!r}."
+            )
 
 
 def _lookalikes(column: Column) -> tuple[str, str] | None:

@@ -36,7 +36,7 @@ class Predictions:
     """On the rows whose target is in the file."""
 
     def summary(self) -> dict[str, Any]:
-        asked = {"classes": self.classes, "probabilities": self.probabilities}
+        asked: dict[str, Any] = {"classes": self.classes, "probabilities": self.probabilities}
         asked |= {"kept": self.kept, "reasons": self.reasons, "score": self.score}
         return {"predictions": self.values} | {key: value for key, value in asked.items() if value}
 

@@ -9,9 +9,9 @@ from fsee._tables.tsetlin import TsetlinModel
 _RARE = 0.25
 _HEADER = "Points", "Predicted", "Observed", "Lift", "Rows", "Recall"
 _CAPTION = (
-    "Each line is a group of held-out rows, the riskiest first. Points are the class's typical lead "
-    "over the other. Lift is the observed risk over that of all rows. Rows and recall are the shares "
-    "of all rows, and of this class, in the line and those above it."
+    "Each line is a group of held-out rows, the riskiest first. Points are the class's typical "
+    "lead over the other. Lift is the observed risk over that of all rows. Rows and recall are the "
+    "shares of all rows, and of this class, in the line and those above it."
 )
 
 

@@ -37,7 +37,7 @@ class Rule:
     coverage: float
     """The share of the training rows on which the conditions hold."""
     tests: tuple[dict[str, Any], ...] = field(default=(), compare=False, repr=False)
-    """The conditions as data: each `column`, `operator` and `value`, and whether `missing` passes."""
+    """The conditions as data: a `column`, `operator` and `value`, and if `missing` passes."""
 
     def __str__(self) -> str:
         return printable(" and ".join(self.conditions) or "always")
@@ -86,7 +86,8 @@ class Decision:
         else:
             sums = (f"{label}: {_rounded(total):+}" for label, total in self.class_sums.items())
             head = f"Predicted {self.label} ({', '.join(sums)})"
-        terms = [*((rule, rule.weight) for rule in self.rules), *self.lines]
+        terms: list[tuple[Rule | Line, float]] = [(rule, rule.weight) for rule in self.rules]
+        terms += self.lines
         terms.sort(key=lambda term: -abs(term[1]))
         if len(self.class_sums) > _MAX_SHOWN // 2:  # the other classes would crowd it out
             terms.sort(key=lambda term: term[0].label != self.label)

@@ -1,6 +1,7 @@
 """Writes a rule model as a SELECT in the SQL that SQLite and PostgreSQL share."""
 
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 from fsee._encode.column import Column
@@ -12,7 +13,7 @@ from fsee._tables.tsetlin import TsetlinModel
 
 _TERMS_AT_ONCE = 100
 """Terms are bracketed in groups, since SQLite refuses an expression that is 1,000 deep."""
-_FARTHEST = 700
+_FARTHEST = 600
 """PostgreSQL's EXP raises an error beyond about this."""
 
 
@@ -40,9 +41,9 @@ def _outputs(model: TsetlinModel) -> Iterator[str]:
         score = f"{unit} * s0"
         yield f"{score if model.loss == 'squared' else _exp(score)} AS prediction"
         return
+    leads = (" AND ".join(f"s{k} >= s{j}" for j in range(k + 1, len(labels))) for k in count())
     cases = (
-        f"WHEN {' AND '.join(f's{k} >= s{j}' for j in range(k + 1, len(labels)))} THEN {_value(label)}"
-        for k, label in enumerate(labels[:-1])
+        f"WHEN {lead} THEN {_value(each)}" for each, lead in zip(labels[:-1], leads, strict=False)
     )
     yield f"CASE {' '.join(cases)} ELSE {_value(labels[-1])} END AS prediction"
     for k, label in enumerate(labels):
@@ -56,7 +57,8 @@ def _outputs(model: TsetlinModel) -> Iterator[str]:
 
 def _exp(power: str) -> str:
     far = _FARTHEST
-    return f"EXP(CASE WHEN {power} > {far} THEN {far} WHEN {power} < -{far} THEN -{far} ELSE {power} END)"
+    ends = f"WHEN {power} > {far} THEN {far} WHEN {power} < -{far} THEN -{far}"
+    return f"EXP(CASE {ends} ELSE {power} END)"
 
 
 def _total(terms: list[str]) -> str:

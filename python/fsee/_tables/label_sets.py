@@ -25,7 +25,7 @@ class _Order(NamedTuple):
     middle: int
     """The step of the mean of all rows."""
     by_row: NDArray[np.intp]
-    """Each row's step, judged without that row's fold. Or any column's sets would seem to predict."""
+    """Each row's step, judged without its fold, or any column's sets would seem to predict."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class LabelSets:
         return codes
 
     def facing_out(self, layout: BitLayout) -> BitLayout:
-        """Sets each bit on the side away from the mean, so that an unseen label counts as average."""
+        """Sets each bit on the side away from the mean, so that an unseen label is average."""
         lows, highs = layout.lows.copy(), layout.highs.copy()
         for index, order in self.orders.items():
             below = (layout.columns == index) & (lows <= order.middle) & (lows <= highs)

@@ -17,7 +17,7 @@ LineColumn = tuple[int, Floats, list[float]]
 
 
 class Ramp(NamedTuple):
-    """Adds `points` to a class for each unit by which a value, clipped to its range, passes `low`."""
+    """Adds `points` to a class for each unit from `low` to a value, but not past `high`."""
 
     column: int
     label: int

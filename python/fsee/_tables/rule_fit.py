@@ -23,6 +23,8 @@ from fsee._tables.weights import Floats
 
 _SHARPNESS = 2.0
 """Before calibration, the log-odds between classes whose vote sums differ by the threshold."""
+_SOONER = 3
+"""A machine whose clauses are only candidates stops this much sooner, as picking refines them."""
 
 
 class _Start(NamedTuple):
@@ -105,7 +107,7 @@ class RuleFit:
         own = np.concatenate([fold.scores(fold.whole, {}, self.threads) for fold in folds])
         card, score = self._calibrated(final.whole, own, folds, self.examples)
         model = replace(model, base=card.base, unit=card.unit, held_out=score)
-        cards = [card for fold in folds if self._refits and (card := self._refit(fold))]
+        cards = list(filter(None, map(self._refit, folds))) if self._refits else []
         if len(cards) < len(folds):
             return model
         pairs = zip(folds, cards, strict=True)
@@ -206,6 +208,9 @@ class RuleFit:
         schema, layout = start.sets.in_labels(schema, layout)
         size = len(examples.y), len(layout), len(examples.classes)
         settings = resolve(*size, len(start.seeds) > 0, self.given)
+        if self._picks and "n_epochs" not in self.given:
+            epochs = {"n_epochs": settings.n_epochs // _SOONER}
+            settings = resolve(*size, len(start.seeds) > 0, self.given | epochs)
         machine = settings.machine(len(layout), count := len(examples.classes), self.seed)
         machine.start_from(start.seeds)
         scale = machine.biases(), _SHARPNESS / settings.threshold, np.zeros(count)

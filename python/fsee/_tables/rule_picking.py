@@ -1,6 +1,7 @@
-"""Picks a few rules and lines. Held-out rows choose their number, their scale, and whether lines."""
+"""Picks a few rules and lines. Held-out rows choose their number, their kind and their scale."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -39,9 +40,14 @@ class Trained(NamedTuple):
         return card.unit * add_lines(sums, lines, lambda index: columns[index][1][rows])
 
 
-class Picked(NamedTuple):
+class _Style(NamedTuple):
     power: float
     has_lines: bool
+    spreads: bool = False
+
+
+class _Picked(NamedTuple):
+    style: _Style
     size: int
     cards: list[_core.Scorecard]
     """One for each fold."""
@@ -60,48 +66,50 @@ class Picking:
 
     def run(self, final: Trained) -> tuple[_core.Scorecard, float, Floats | None]:
         """Returns `final`'s scorecard, the power of its scale, and the scores of held-out rows."""
-        power, sizes = self.examples.power, self._sizes()
+        style, sizes = _Style(self.examples.power, bool(self.columns)), self._sizes()
         if not self.folds:
             size = _UNCHECKED_SIZE if self.max_rules == "auto" else sizes[-1]
-            return self._cards(final, power, False, [size])[0], power, None
-        best = self._best(power, bool(self.columns), sizes)
+            return self._cards(final, style._replace(has_lines=False), [size])[0], style.power, None
+        best = self._best(style, sizes)
         for power in self.examples.rival_powers:
-            rival = self._best(power, bool(self.columns), sizes)
+            rival = self._best(style._replace(power=power), sizes)
             best = rival if _core.fits_clearly_better(rival.found, best.found) else best
+        if len(final.columns) > len(self.examples.y):
+            best = _better(best, self._best(best.style._replace(spreads=True), sizes))
+        steps = best.style._replace(has_lines=False)
         if any(card.lines for card in best.cards):
             most = max(len(card.rules) + len(card.lines) for card in best.cards)
-            steps = self._best(best.power, False, [most if self.max_rules == "auto" else best.size])
-            best = steps if steps.found.loss <= best.found.loss and steps.size else best
+            best = _better(
+                self._best(steps, [most if self.max_rules == "auto" else best.size]), best
+            )
         else:
-            best = best._replace(has_lines=False)
+            best = best._replace(style=steps)
         if final is self.folds[0] and best.size:
-            return best.cards[0], best.power, best.scores
-        path = [size for size in sizes if size < best.size]
-        cards = self._cards(final, best.power, best.has_lines, [*path, best.size])
-        return cards[-1], best.power, best.scores
+            return best.cards[0], best.style.power, best.scores
+        path = [*(size for size in sizes if size < best.size), best.size]
+        return self._cards(final, best.style, path)[-1], best.style.power, best.scores
 
     def _sizes(self) -> list[int]:
         return list(_SIZES) if self.max_rules == "auto" else [self.max_rules or _MOST_FOR_A_NUMBER]
 
-    def _cards(
-        self, machine: Trained, power: float, has_lines: bool, sizes: list[int]
-    ) -> list[_core.Scorecard]:
-        read = np.unique(machine.columns).tolist() if has_lines else []
+    def _cards(self, machine: Trained, style: _Style, sizes: list[int]) -> list[_core.Scorecard]:
+        read = np.unique(machine.columns).tolist() if style.has_lines else []
         return _core.pick_rules(
             machine.samples,
-            replace(machine.examples, power=power).core(),
+            replace(machine.examples, power=style.power).core(),
             [machine.seeds, machine.whole.rules],
             [self.columns[index] for index in read if index in self.columns],
             sizes,
             is_short=self.max_rules == "auto",
+            spreads=style.spreads,
             seed=self.seed,
         )
 
-    def _best(self, power: float, has_lines: bool, sizes: list[int]) -> Picked:
+    def _best(self, style: _Style, sizes: list[int]) -> _Picked:
         """The shortest list that is about as good as any; for "auto", none if none predicts."""
-        paths = [self._cards(fold, power, has_lines, sizes) for fold in self.folds]
+        paths = [self._cards(fold, style, sizes) for fold in self.folds]
         rows = np.concatenate([fold.held_out for fold in self.folds])
-        held = replace(self.examples.take(rows), power=power).core()
+        held = replace(self.examples.take(rows), power=style.power).core()
         tried = []
         for place, size in enumerate(sizes[: max(map(len, paths))]):
             cards = [path[min(place, len(path) - 1)] for path in paths]
@@ -109,12 +117,15 @@ class Picking:
             scores = np.concatenate(
                 [f.scores(card, self.columns, self.threads) for f, card in pairs]
             )
-            tried.append(
-                Picked(power, has_lines, size, cards, scores, _core.validate(scores, held))
-            )
+            tried.append(_Picked(style, size, cards, scores, _core.validate(scores, held)))
         if self.max_rules != "auto":
             return tried[0]
         if (best := _core.simplest_good_enough([each.found for each in tried])) is not None:
-            return tried[best]
+            # Shrunken terms each add a little, and are worth having only in numbers.
+            return reduce(_better, tried) if style.spreads else tried[best]
         blind = np.zeros_like(tried[0].scores)
-        return Picked(power, False, 0, [], blind, _core.validate(blind, held))
+        return _Picked(style, 0, [], blind, _core.validate(blind, held))
+
+
+def _better(first: _Picked, second: _Picked) -> _Picked:
+    return first if first.found.loss <= second.found.loss else second

@@ -1,4 +1,4 @@
-"""The scale on which a real target is fitted, and what keeps a few of its values from ruling a fit."""
+"""The scale on which a real target is fitted, and what keeps a few values from ruling a fit."""
 
 import warnings
 from dataclasses import replace

@@ -23,7 +23,7 @@ from fsee._tables.weights import Floats
 from fsee._threads import on_rows
 
 MachineState = tuple[NDArray[np.uint8], NDArray[np.uint16], NDArray[np.int32], int]
-_MOST_LOG = 700
+_MOST_LOG = 600
 Refit = tuple[_core.WeightedClauses, Floats, float]
 
 
