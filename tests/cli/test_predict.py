@@ -67,7 +67,7 @@ def test_it_scores_itself_on_the_rows_with_a_known_target(loans):
 
 def test_a_rare_class_leads_with_its_risk(loans):
     text = run("rules loans.csv --target state --jobs 1")
-    assert text.index("The risk that state is bad") < text.index("How to predict a row")
+    assert text.index("The risk that state is bad") < text.index("base points")
     assert "Calibration of the chance that state is bad" in text
 
 

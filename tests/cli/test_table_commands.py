@@ -51,8 +51,8 @@ def test_flags_change_the_columns(result_of):
     assert {c["name"]: c["type"] for c in result["columns"]} == {"size": "text", "code": "text"}
 
 
-def test_a_real_target_is_binned(result_of):
-    result = result_of("rules t.csv --target noise --bins 2")
+def test_a_real_target_is_binned_if_classes_are_asked_for(result_of):
+    result = result_of("rules t.csv --target noise --bins 2 --classify")
     assert result["classes"] == result["target"]["values"] == ["<= 0", "> 0"]
     assert result["target"]["type"] == "binned number"
     assert "--regression" in result["notes"][0]

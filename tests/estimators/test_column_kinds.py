@@ -62,7 +62,8 @@ def test_rules_leave_out_a_copy_of_the_target_unless_nothing_else_predicts():
     y = 2 * X.x0 + rng.logistic(size=500) > 0
     with pytest.warns(UserWarning, match="'left' copies the target"):
         model.fit(X.assign(left=np.where(y, "gone", "here")), y)
-    assert {name for rule in model.rules_ for name in rule.features} & {"left", "x0"} == {"x0"}
+    read = {name for rule in model.rules_ for name in rule.features}
+    assert (read | {line.feature for line in model.lines_}) & {"left", "x0"} == {"x0"}
     y = rng.integers(2, size=500)
     assert model.fit(X.assign(flag=y), y).score(X.assign(flag=y), y) == 1
 

@@ -60,7 +60,7 @@ def test_probabilities_and_the_held_out_score_hold_on_new_rows(most):
 def test_a_picked_rule_votes_as_its_rows_lean_and_explains_a_prediction(classes):
     X = table(1500)
     y = pd.qcut(X.a + X.b * X.c + X.e, classes, labels=False).to_numpy()
-    model = TsetlinClassifier(max_rules=12, random_state=0).fit(X.drop(columns="e"), y)
+    model = TsetlinClassifier(max_rules=12, lines=False, random_state=0).fit(X.drop(columns="e"), y)
     assert 5 < len(model.rules_) <= 12
     sums = np.tile(model.base_points_, (len(X), 1))
     for rule in model.rules_:
@@ -156,12 +156,12 @@ def test_a_truth_table_is_learned(y, seed):
 
 
 @pytest.mark.parametrize("rare", [1, 2])
-def test_a_tiny_class_under_balance_leaves_the_others_their_rules(rare):
+def test_a_tiny_class_under_balance_leaves_the_others_their_terms(rare):
     X = table(2000)
     y = np.where(X.index < rare, 2, X.a + X.b > 0)
     model = TsetlinClassifier(max_rules=15, class_weight="balanced", random_state=0).fit(X, y)
     assert model.held_out_["beats_baseline"]
-    assert len(model.rules_) > 5
+    assert {line.feature for line in model.lines_} >= {"a", "b"}
     assert np.mean(model.predict_proba(X)[:, :2].argmax(axis=1) == y) > 0.85
 
 
@@ -182,7 +182,7 @@ def test_two_rows_are_fitted_but_not_scored(most):
 def test_of_a_wide_sparse_table_only_the_telling_bits_are_read():
     X = sparse.random_array((400, 3000), density=0.02, random_state=0).tolil()
     X[:200, 1234] = 1
-    model = TsetlinClassifier(max_rules=1, **SMALL).fit(X.tocsr(), np.arange(400) < 200)
+    model = TsetlinClassifier(max_rules=1, lines=False, **SMALL).fit(X.tocsr(), np.arange(400) < 200)
     assert model.rules_[0].features == ("x1234",)
     assert len(model._fitted.layout) == 1024
 

@@ -95,8 +95,19 @@ def classifier():
     return fsee.TsetlinClassifier(10, n_epochs=5, random_state=0).fit(PEOPLE, GROUPS)
 
 
+def refitted():
+    model = fsee.TsetlinClassifier(2, n_epochs=1, random_state=0).fit(PEOPLE, GROUPS)
+    assert model._fitted.refit
+    return model
+
+
 def picked():
     return fsee.TsetlinClassifier(max_rules=3, random_state=0).fit(PEOPLE, GROUPS)
+
+
+def with_lines():
+    visits = [round(1.04**age) * (1 + (job == "b")) for age, job, _ in PEOPLE]
+    return fsee.TsetlinRegressor(max_rules=3, loss="poisson", random_state=0).fit(PEOPLE, visits)
 
 
 def regressor():
@@ -173,6 +184,9 @@ EXAMPLES = {
     "TsetlinClassifier": classifier,
     "TsetlinClassifier.picked": picked,
     "TsetlinRegressor": regressor,
+    "TsetlinRegressor.lines": with_lines,
+    "Decision.lines": lambda: with_lines().explain_prediction(PEOPLE[0]),
+    "TsetlinClassifier.refitted": refitted,
     "FuzzyTsetlinClassifier": fuzzy,
     "Decision": lambda: classifier().explain_prediction(PEOPLE[0]),
     "Explanation": lambda: trained(agents.AutoFSEE).explain(),
@@ -207,9 +221,9 @@ FIRST_VERSIONS = {
 
 
 def without_unknowns(fields):
-    """Drops the empty fields that Evidence lacked in format version 1."""
-    later = ("test", "effect", "loss", "steadiness")
-    return {name: value for name, value in fields if name not in later or value is not None}
+    """Drops the empty fields that older formats lacked."""
+    later = ("test", "effect", "loss", "steadiness", "tests", "lines")
+    return {name: value for name, value in fields if name not in later or value not in (None, ())}
 
 
 def behaviour(obj):
