@@ -158,6 +158,7 @@ void bind_picking(py::module_& module) {
       [](const std::vector<Validation>& models) { return simplest_good_enough(models); },
       "models"_a);
   module.def("worth_refitting", &worth_refitting, "own"_a, "refitted"_a);
+  module.def("worth_its_lines", &worth_its_lines, "lines"_a, "steps"_a);
   module.def("fits_clearly_better", &fits_clearly_better, "rival"_a, "usual"_a);
 }
 

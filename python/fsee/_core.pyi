@@ -152,6 +152,7 @@ __all__: list[str] = [
     "validate",
     "value_sets",
     "with_priors",
+    "worth_its_lines",
     "worth_refitting",
 ]
 
@@ -1996,6 +1997,7 @@ def with_priors(
     examples: Examples,
     priors: numpy.typing.NDArray[numpy.float64],
 ) -> Validation: ...
+def worth_its_lines(lines: Validation, steps: Validation) -> bool: ...
 def worth_refitting(own: Validation, refitted: Validation) -> bool: ...
 
 ACTION_LAGS: int = 3

@@ -182,7 +182,9 @@ def test_two_rows_are_fitted_but_not_scored(most):
 def test_of_a_wide_sparse_table_only_the_telling_bits_are_read():
     X = sparse.random_array((400, 3000), density=0.02, random_state=0).tolil()
     X[:200, 1234] = 1
-    model = TsetlinClassifier(max_rules=1, lines=False, **SMALL).fit(X.tocsr(), np.arange(400) < 200)
+    model = TsetlinClassifier(max_rules=1, lines=False, **SMALL).fit(
+        X.tocsr(), np.arange(400) < 200
+    )
     assert model.rules_[0].features == ("x1234",)
     assert len(model._fitted.layout) == 1024
 

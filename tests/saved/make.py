@@ -205,6 +205,9 @@ EXAMPLES = {
     "SweepResult": lambda: fsee.sweep(ROWS, XOR, 2, top=3),
 }
 FIRST_VERSIONS = {
+    "TsetlinRegressor.lines": 9,
+    "Decision.lines": 9,
+    "TsetlinClassifier.refitted": 9,
     "SelectedState.real": 3,
     "Transitions.real": 3,
     "TsetlinClassifier.picked": 4,

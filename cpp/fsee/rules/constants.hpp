@@ -98,8 +98,12 @@ inline constexpr double kSlopeDeviation = 1.5, kShiftDeviation = 0.5;
 inline constexpr double kBeatsBaseline = 9;
 // A shorter rule list is preferred to the best if it gives up one standard error of held-out loss,
 // or this share of the best's gain over the base rate or of the loss that the best leaves,
-// whichever is less. A loss below the second share of the base rate's counts as that much.
-inline constexpr double kAboutAsWell = 0.03, kNearlyPerfect = 0.003;
+// whichever is less.
+inline constexpr double kAboutAsWell = 0.03;
+// The least loss that counts as left, as a share of the base rate's: of a real target, of classes.
+inline constexpr double kNearlyExact = 0.003, kNearlyCertain = 0.1;
+// Lines must lower the held-out loss of rules alone by so many standard errors, and by this share.
+inline constexpr double kLineErrors = 2, kLeastLineGain = 0.005;
 inline constexpr size_t kCalibrationBins = 10;
 
 // A refitted weight is zero until its summed gradient is this many standard errors from zero. More

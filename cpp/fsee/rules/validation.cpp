@@ -240,6 +240,13 @@ HeldRows held_rows(std::span<const double> scores, const Examples& examples) {
   return held;
 }
 
+// The loss against which a difference is judged. Log loss falls for ever as classes that are told
+// apart already get more points, so it counts as at least a share of the base rate's.
+double loss_left(const Validation& model) {
+  const bool is_real = !model.squares.empty();
+  return std::max(model.loss, (is_real ? kNearlyExact : kNearlyCertain) * model.baseline_loss);
+}
+
 // The standard error of the difference between two models' losses on the same rows.
 double error_of_gap(std::span<const double> a, std::span<const double> b) {
   require(a.size() == b.size(), "the models were scored on other rows");
@@ -286,12 +293,17 @@ std::optional<size_t> simplest_good_enough(std::span<const Validation> models) {
   if (!best.beats_baseline) return std::nullopt;
   const auto is_good_enough = [&](const Validation& model) {
     const double behind = model.loss - best.loss;
-    const double left = std::max(best.loss, kNearlyPerfect * best.baseline_loss);
+    const double left = loss_left(best);
     const double allowed = kAboutAsWell * std::min(best.baseline_loss - best.loss, left);
     return model.beats_baseline &&
            behind <= std::max(allowed, error_of_gap(model.losses, best.losses));
   };
   return std::ranges::find_if(models, is_good_enough) - models.begin();
+}
+
+bool worth_its_lines(const Validation& lines, const Validation& steps) {
+  return steps.loss - lines.loss > std::max(kLeastLineGain * loss_left(steps),
+                                            kLineErrors * error_of_gap(lines.losses, steps.losses));
 }
 
 bool worth_refitting(const Validation& own, const Validation& refitted) {

@@ -45,6 +45,9 @@ std::optional<size_t> simplest_good_enough(std::span<const Validation> models);
 // little.
 bool fits_clearly_better(const Validation& rival, const Validation& usual);
 
+// Whether a model with lines clearly beats the best one of rules alone.
+bool worth_its_lines(const Validation& lines, const Validation& steps);
+
 // Whether a machine's refitted weights beat its own by enough to replace them.
 bool worth_refitting(const Validation& own, const Validation& refitted);
 

@@ -76,18 +76,25 @@ class Picking:
             best = rival if _core.fits_clearly_better(rival.found, best.found) else best
         if len(final.columns) > len(self.examples.y):
             best = _better(best, self._best(best.style._replace(spreads=True), sizes))
-        steps = best.style._replace(has_lines=False)
         if any(card.lines for card in best.cards):
-            most = max(len(card.rules) + len(card.lines) for card in best.cards)
-            best = _better(
-                self._best(steps, [most if self.max_rules == "auto" else best.size]), best
-            )
+            best = self._unless_steps_do(best, is_large=final is self.folds[0])
         else:
-            best = best._replace(style=steps)
+            best = best._replace(style=best.style._replace(has_lines=False))
         if final is self.folds[0] and best.size:
             return best.cards[0], best.style.power, best.scores
         path = [*(size for size in sizes if size < best.size), best.size]
         return self._cards(final, best.style, path)[-1], best.style.power, best.scores
+
+    def _unless_steps_do(self, lines: _Picked, is_large: bool) -> _Picked:
+        """Rules alone, unless clearly worse. In a small table a line may rest on luck, so there
+        they may take as many terms as they like."""
+        sizes = self._sizes()
+        if self.max_rules == "auto" and is_large:
+            sizes = [max(len(card.rules) + len(card.lines) for card in lines.cards)]
+        tried = self._tried(lines.style._replace(has_lines=False), sizes)
+        steps = self._shortest(tried)
+        is_better = _core.worth_its_lines(lines.found, reduce(_better, tried).found)
+        return lines if is_better or not steps.size else steps
 
     def _sizes(self) -> list[int]:
         return list(_SIZES) if self.max_rules == "auto" else [self.max_rules or _MOST_FOR_A_NUMBER]
@@ -106,11 +113,15 @@ class Picking:
         )
 
     def _best(self, style: _Style, sizes: list[int]) -> _Picked:
-        """The shortest list that is about as good as any; for "auto", none if none predicts."""
-        paths = [self._cards(fold, style, sizes) for fold in self.folds]
+        return self._shortest(self._tried(style, sizes))
+
+    def _held_out(self, style: _Style) -> _core.Examples:
         rows = np.concatenate([fold.held_out for fold in self.folds])
-        held = replace(self.examples.take(rows), power=style.power).core()
-        tried = []
+        return replace(self.examples.take(rows), power=style.power).core()
+
+    def _tried(self, style: _Style, sizes: list[int]) -> list[_Picked]:
+        paths = [self._cards(fold, style, sizes) for fold in self.folds]
+        held, tried = self._held_out(style), []
         for place, size in enumerate(sizes[: max(map(len, paths))]):
             cards = [path[min(place, len(path) - 1)] for path in paths]
             pairs = zip(self.folds, cards, strict=True)
@@ -118,13 +129,18 @@ class Picking:
                 [f.scores(card, self.columns, self.threads) for f, card in pairs]
             )
             tried.append(_Picked(style, size, cards, scores, _core.validate(scores, held)))
+        return tried
+
+    def _shortest(self, tried: list[_Picked]) -> _Picked:
+        """The shortest list that is about as good as any; for "auto", none if none predicts."""
+        style = tried[0].style
         if self.max_rules != "auto":
             return tried[0]
         if (best := _core.simplest_good_enough([each.found for each in tried])) is not None:
             # Shrunken terms each add a little, and are worth having only in numbers.
             return reduce(_better, tried) if style.spreads else tried[best]
         blind = np.zeros_like(tried[0].scores)
-        return _Picked(style, 0, [], blind, _core.validate(blind, held))
+        return _Picked(style, 0, [], blind, _core.validate(blind, self._held_out(style)))
 
 
 def _better(first: _Picked, second: _Picked) -> _Picked:
