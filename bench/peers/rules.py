@@ -45,9 +45,9 @@ def _model(name: str) -> Any:
 
 
 def _conditions(name: str, model: Any) -> int:
-    """The tests in rules, the splits of trees, the coefficients, or the cells of EBM's tables."""
+    """The tests and lines of rules, the splits of trees, the coefficients, or the cells of EBM."""
     if name in OURS:
-        return sum(len(rule.conditions) for rule in model.rules_)
+        return sum(len(rule.conditions) for rule in model.rules_) + len(model.lines_)
     if name == FUZZY:
         return int(np.count_nonzero(model._fitted.clauses.changes))
     if name == "RuleFit":

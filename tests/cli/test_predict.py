@@ -46,12 +46,12 @@ def test_only_the_columns_that_are_read_are_needed(loans):
 
 
 def test_an_id_is_kept_as_written_beside_each_rows_reasons(loans):
-    loans.loc[1, "id"] = "=1+1"
+    loans.loc[1:2, "id"] = ["=1+1", "?"]
     loans.to_csv("new.csv", index=False)
     run("predict m.fsee new.csv --keep id --keep rate --reasons 1 --output out.csv")
     found = pd.read_csv("out.csv", dtype=str)
     assert list(found) == ["row", "id", "rate", "prediction", "reason 1"]
-    assert found.id[:3].tolist() == ["00000", "'=1+1", "00002"]
+    assert found.id[:3].tolist() == ["00000", "'=1+1", "?"]
     assert found["reason 1"][loans.rate > 23].str.fullmatch(r"\d+ for bad: rate > 2\d.*").all()
 
 

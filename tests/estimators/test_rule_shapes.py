@@ -122,6 +122,21 @@ def test_claims_show_a_doubled_risk_and_keep_their_total():
     )
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_rare_claims_are_not_wild(seed):
+    X, rng = normal(4000, 2, seed)
+    y = (rng.random(len(X)) < 0.012) * rng.gamma(1, 5000, len(X))
+    assert TsetlinRegressor(**AUTO).fit(X, y).predict(X).mean() == pytest.approx(y.mean(), rel=0.1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_line_runs_through_a_long_tail(seed):
+    X, rng = normal(3000, 3, seed)
+    X["x0"] = np.exp(1.5 * X.x0)
+    y = 3 * X.x0 + rng.normal(size=len(X))
+    assert TsetlinRegressor(**AUTO).fit(X, y).score(X, y) > 0.99
+
+
 def test_a_log_loss_refuses_a_negative_target():
     X, _ = normal(100, 2)
     with pytest.raises(ValueError, match=r"needs 'x0' to be 0 or more"):

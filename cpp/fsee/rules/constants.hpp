@@ -102,6 +102,8 @@ inline constexpr double kBeatsBaseline = 9;
 inline constexpr double kAboutAsWell = 0.03;
 // The least loss that counts as left, as a share of the base rate's: of a real target, of classes.
 inline constexpr double kNearlyExact = 0.003, kNearlyCertain = 0.1;
+// A model whose held-out loss is higher than another's by this share of it is worse, however noisy.
+inline constexpr double kFarBehind = 0.25;
 // Lines must lower the held-out loss of rules alone by so many standard errors, and by this share.
 inline constexpr double kLineErrors = 2, kLeastLineGain = 0.005;
 inline constexpr size_t kCalibrationBins = 10;

@@ -255,6 +255,12 @@ double error_of_gap(std::span<const double> a, std::span<const double> b) {
   return error_of_sum(differences);
 }
 
+// How far `worse` may be behind by chance. A few rows with large errors can make a gap's standard
+// error as large as the gap, so a model that is far behind is never put down to chance.
+double by_chance(std::span<const double> worse, std::span<const double> better, double errors = 1) {
+  return std::min(errors * error_of_gap(worse, better), kFarBehind * sum_of(better));
+}
+
 }  // namespace
 
 Validation validate(std::span<const double> scores, const Examples& examples) {
@@ -296,14 +302,14 @@ std::optional<size_t> simplest_good_enough(std::span<const Validation> models) {
     const double left = loss_left(best);
     const double allowed = kAboutAsWell * std::min(best.baseline_loss - best.loss, left);
     return model.beats_baseline &&
-           behind <= std::max(allowed, error_of_gap(model.losses, best.losses));
+           behind <= std::max(allowed, by_chance(model.losses, best.losses));
   };
   return std::ranges::find_if(models, is_good_enough) - models.begin();
 }
 
 bool worth_its_lines(const Validation& lines, const Validation& steps) {
   return steps.loss - lines.loss > std::max(kLeastLineGain * loss_left(steps),
-                                            kLineErrors * error_of_gap(lines.losses, steps.losses));
+                                            by_chance(steps.losses, lines.losses, kLineErrors));
 }
 
 bool worth_refitting(const Validation& own, const Validation& refitted) {
@@ -313,7 +319,7 @@ bool worth_refitting(const Validation& own, const Validation& refitted) {
 
 bool fits_clearly_better(const Validation& rival, const Validation& usual) {
   return usual.squared_error - rival.squared_error >
-         std::max(kAboutAsWell * usual.squared_error, error_of_gap(usual.squares, rival.squares));
+         std::max(kAboutAsWell * usual.squared_error, by_chance(usual.squares, rival.squares));
 }
 
 }  // namespace fsee

@@ -14,13 +14,12 @@ from fsee._cli.predict_policy import policy_actions
 from fsee._cli.predict_rules import by_model
 from fsee._phrases import counted
 from fsee._read.files import ReadOptions, Wanted, open_file
+from fsee._read.files.options import MISSING
 from fsee._report.commands import predict_document
 from fsee._report.files import file_lines, file_summary
 from fsee._report.predictions import Predictions, plain_action
 from fsee._saved import load
 from fsee._state import SelectedState
-
-_NOT_BLANK = frozenset({"NA", "N/A", "NaN", "None", "NULL", "null"})
 
 
 @options.reads_a_file
@@ -86,7 +85,9 @@ def predict(
 def _kept(path: Path, reading: ReadOptions, names: list[str]) -> dict[str, list[str]]:
     """The columns as text, so that an ID such as 007 stays as it was written."""
     with open_file(path, reading) as file:
-        wanted = (Wanted(name, "text", _NOT_BLANK) for name in file.find_all(names, "--keep"))
+        wanted = (
+            Wanted(name, "text", frozenset(MISSING)) for name in file.find_all(names, "--keep")
+        )
         spelt = {name: cells.spelt() for name, cells in file.read(wanted).items()}
     return {name: [texts[i] or "" for i in at.tolist()] for name, (texts, at) in spelt.items()}
 

@@ -31,6 +31,7 @@ from fsee._tables.tsetlin import TsetlinModel
 from fsee._tables.weights import Floats
 
 _TARGET_BINS = 8
+_FEW_CLASSES = 10
 _SUSPECT_SCORE = 0.9
 """Rules that read a leak score above this. Below it, only copies of rows would seem to be one."""
 _MAX_RULES = "The most rules; auto takes the fewest that do about as well as all."
@@ -92,6 +93,13 @@ def rules(
     read, notes = dataset_lines(table, data, target_bins=not is_real), []
     if not is_real and column.content in NUMERIC and column.binned:
         notes = [f"{column.name} was cut into bins; --regression predicts its value."]
+    elif (
+        regression is None
+        and not is_real
+        and column.content == "number"
+        and column.levels > _FEW_CLASSES
+    ):
+        notes = [f"Each value of {column.name} is a class; if they are counts, give --regression."]
     result = {
         **dataset_summary(table, data),
         "rules": [{"rule": str(rule), **asdict(rule)} for rule in found],

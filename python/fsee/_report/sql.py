@@ -114,7 +114,7 @@ def _line(column: Column, line: Ramp) -> str:
 
 def _cell(column: Column) -> str:
     cell = f"t.{_name(column.name)}"  # SQLite would read an unknown bare name as text
-    return f"NULLIF(TRIM(CAST({cell} AS TEXT)), '')" if column.content == "text" else cell
+    return f"TRIM(CAST({cell} AS TEXT))" if column.content == "text" else cell
 
 
 def _name(name: str) -> str:

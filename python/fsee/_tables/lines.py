@@ -52,7 +52,7 @@ def line_columns(data: Dataset) -> dict[int, LineColumn]:
 
 
 def _knots(values: Floats) -> list[float]:
-    """The ends of the range seen, without far outliers, and the eighths. All have few digits."""
+    """The ends of the range seen, the eighths, and where any far tail starts, in few digits."""
     some = values[:: len(values) // _SAMPLED_ROWS + 1]
     if not len(some := np.sort(some[~np.isnan(some)])):
         return []
@@ -60,7 +60,7 @@ def _knots(values: Floats) -> list[float]:
     least, most, reach = float(np.nanmin(values)), float(np.nanmax(values)), high - low
     low = least if low - least <= reach or not reach else low
     high = most if most - high <= reach or not reach else high
-    if not 1e-100 < high - low < 1e100:
+    if not 1e-100 < high - low <= most - least < 1e100:
         return []
     digits = 3 - math.floor(math.log10(min(high - low, eighths[-1] - eighths[0] or math.inf)))
-    return sorted({round(knot, digits) for knot in (low, *eighths, high)})
+    return sorted({round(knot, digits) for knot in (least, low, *eighths, high, most)})

@@ -25,6 +25,7 @@ _FEW_WILD, _WILD_SHARE, _WILD_GAP = 9, 0.02, 5
 _LARGE_AMOUNTS = 0.9
 """Amounts that are mostly zero are capped at this quantile of the rest while terms are picked."""
 _FEW_COUNTS = 1000
+_FEWEST_EXPLAINED = 3
 
 
 def powers_to_try(values: Floats, loss: Loss, name: str) -> list[float]:
@@ -47,7 +48,7 @@ def powers_to_try(values: Floats, loss: Loss, name: str) -> list[float]:
 def tamed(examples: Examples, data: Dataset, loss: Loss) -> Examples:
     """Sets the scales to try, and draws in extreme values unless the columns explain them."""
     values, name = examples.values, data.target.column.name
-    for sign in (1, -1):
+    for sign in (1, -1) if loss != "squared" else ():
         wild, bound = _beyond_a_gap(sign * values)
         if wild.any() and not _is_explained(wild, data):
             rows = listed((np.flatnonzero(data.target.present)[wild] + 1).tolist(), 5, str)
@@ -71,15 +72,20 @@ def tamed(examples: Examples, data: Dataset, loss: Loss) -> Examples:
 
 def _beyond_a_gap(values: Floats) -> tuple[NDArray[np.bool_], float]:
     """Marks the few highest values that stand apart from the rest, and gives the next highest."""
-    most = min(max(_FEW_WILD, int(_WILD_SHARE * len(values))), len(values) // 10)
-    top, middle = np.sort(values)[::-1][: most + 1], np.median(values)
-    reach = np.maximum(top[1:], middle + values[values <= top[-1]].std()) - middle
+    usual = np.median(values)
+    # Where most rows have one value, such as no claim, the others are judged among themselves.
+    some = values[values > usual] if np.mean(values == usual) > 0.5 else values
+    most = min(max(_FEW_WILD, int(_WILD_SHARE * len(some))), len(some) // 10)
+    if not most:
+        return np.zeros(len(values), bool), np.inf
+    top, middle = np.sort(some)[::-1][: most + 1], np.median(some)
+    reach = np.maximum(top[1:], middle + some[some <= top[-1]].std()) - middle
     gaps = np.flatnonzero((top[:-1] - middle > _WILD_GAP * reach) & (top[1:] > middle))
     bound = float(top[gaps[-1] + 1] if len(gaps) else top[0])
     return values > bound, bound
 
 
 def _is_explained(marked: NDArray[np.bool_], data: Dataset) -> bool:
-    if marked.sum() <= _FEW_WILD or marked.all():  # too few for a rule of their own
+    if marked.sum() < _FEWEST_EXPLAINED or marked.all():
         return False
     return _core.any_predicts(data.table, Target.of(marked, len(marked)).core(), data.usable)
