@@ -14,8 +14,8 @@ bool fits(const Log& log, const Subset& features, size_t most) {
 }
 
 // Adds ancestors in the order of the weakest link on their strongest path to the goal.
-Focus strongest_ancestors(const Log& log, const ParentSets& sets, const Subset& features,
-                          const FocusSettings& settings) {
+PlanFocus strongest_ancestors(const Log& log, const ParentSets& sets, const Subset& features,
+                              const FocusSettings& settings) {
   std::multimap<double, int> reached;  // by that link's log p
   const auto reach_parents = [&](int output, double log_p) {
     for (const Link& link : sets.parents(output, features))
@@ -43,10 +43,10 @@ Focus strongest_ancestors(const Log& log, const ParentSets& sets, const Subset& 
 
 }  // namespace
 
-Focus focus_among(const Log& log, const ParentSets& sets, const Subset& features,
-                  const FocusSettings& settings) {
+PlanFocus focus_among(const Log& log, const ParentSets& sets, const Subset& features,
+                      const FocusSettings& settings) {
   if (fits(log, features, std::min(settings.most, fs_ee::kFewFeatures))) return {features};
-  Focus focus = strongest_ancestors(log, sets, features, settings);
+  PlanFocus focus = strongest_ancestors(log, sets, features, settings);
   const size_t first = std::ranges::lower_bound(features, settings.turn) - features.begin();
   focus.next_turn = settings.turn;
   for (size_t i = 0; i < features.size(); ++i) {

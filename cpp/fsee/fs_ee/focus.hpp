@@ -6,7 +6,7 @@
 
 namespace fsee {
 
-struct Focus {
+struct PlanFocus {
   Subset features;
   bool cut = false;   // whether ancestors of the goal did not fit
   int next_turn = 0;  // the first feature whose turn has not come
@@ -21,7 +21,7 @@ struct FocusSettings {
 
 // Chooses among `features`. If the goal's ancestors do not fit, the weakest links are cut, with all
 // that only they lead to: one false link can lead to every distractor.
-Focus focus_among(const Log& log, const ParentSets& sets, const Subset& features,
-                  const FocusSettings& settings);
+PlanFocus focus_among(const Log& log, const ParentSets& sets, const Subset& features,
+                      const FocusSettings& settings);
 
 }  // namespace fsee

@@ -115,7 +115,7 @@ void RMaxLearner::refocus(std::shared_ptr<const ParentSets> sets) {
   changed_at_ = log_.steps();
 }
 
-Focus RMaxLearner::focus(const Subset& features, const Subset& goal, size_t most) const {
+PlanFocus RMaxLearner::focus(const Subset& features, const Subset& goal, size_t most) const {
   const auto& [k, given] = dbns_.back()->candidates();
   if (given.empty()) return focus_among(log_, *shown_, features, {goal, turn_, k, most});
   if (features.size() <= fs_ee::kFewFeatures) return {features};
@@ -153,7 +153,7 @@ void RMaxLearner::aim(const Subset& features, const std::optional<ExplorationTar
   // The DBN of the smallest parent sets must fit in memory, and the others serve if they do.
   for (size_t most = kMaxFeatures;; most = for_reward_.features.size() - 1) {
     if (is_new || most < kMaxFeatures) for_reward_ = focus(features, {}, most);
-    for_target_ = target ? focus(features, target->features, most) : Focus{};
+    for_target_ = target ? focus(features, target->features, most) : PlanFocus{};
     if (dbns_.back()->cover(pools(), is_new) || for_reward_.features.size() <= 1) break;
   }
   for (size_t i = 0; i + 1 < dbns_.size(); ++i) dbns_[i]->cover(pools(), is_new);

@@ -70,7 +70,7 @@ class RMaxLearner {
                                                 std::optional<SupersetSettings> test) const;
   const ParentSets& tested() const;
   void refocus(std::shared_ptr<const ParentSets> sets);
-  Focus focus(const Subset& features, const Subset& goal, size_t most) const;
+  PlanFocus focus(const Subset& features, const Subset& goal, size_t most) const;
   DbnLearner::Pools pools() const;
   bool is_due(const DatedPlan& plan) const;
   const DatedPlan& current_plan(bool explore, bool trust_refuted);
@@ -86,7 +86,7 @@ class RMaxLearner {
   size_t refocus_at_ = 0;                    // the log's length at which to find them anew
   int turn_ = 0;
   bool focused_ = false;  // whether the next two follow from the above
-  Focus for_reward_, for_target_;
+  PlanFocus for_reward_, for_target_;
 
   size_t learned_ = 0;
   size_t changed_at_ = 0;  // the log's length when the set of known cells last changed

@@ -24,8 +24,8 @@ StateCoverage::StateCoverage(const Observations& seen, const Trajectories& steps
   }
 }
 
-Departures StateCoverage::departures_of(std::span<const StagedActions> policies,
-                                        std::span<const Row> untried) const {
+PolicyDepartures StateCoverage::departures_of(std::span<const StagedActions> policies,
+                                              std::span<const Row> untried) const {
   Average departures;
   std::array<double, kMostDimensions> gaps{};  // the departures' squared distances, by feature
   const auto count = [&](const NearestDynamics::Step& step) {

@@ -8,7 +8,7 @@
 
 namespace fsee {
 
-struct Departures {
+struct PolicyDepartures {
   double share = 0;  // the share of a policy's steps that lie outside the logged states
   Subset features;   // the features in which it strays most; empty if `share` is slight
 };
@@ -21,8 +21,8 @@ class StateCoverage {
 
   // How often the folds' policies would leave the logged states. `untried` lists, ascending, the
   // steps at which the log never tried the policy's action, which count as leaving too.
-  Departures departures_of(std::span<const StagedActions> policies,
-                           std::span<const Row> untried) const;
+  PolicyDepartures departures_of(std::span<const StagedActions> policies,
+                                 std::span<const Row> untried) const;
 
  private:
   const Trajectories& steps_;

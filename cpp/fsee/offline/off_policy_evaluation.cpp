@@ -86,7 +86,7 @@ Verdict OffPolicyEvaluation::verdict_on(
   std::vector<StagedActions> policies(fitted::kFolds);
   parallel_for(policies.size(), settings_.threads,
                [&](size_t fold, int) { policies[fold] = policy_without(fold); });
-  Departures departures;
+  PolicyDepartures departures;
   if (coverage_) {
     departures = given != nullptr ? coverage_->departures_of({&given->wanted, 1}, given->untried)
                                   : coverage_->departures_of(policies, {});
