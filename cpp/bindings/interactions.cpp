@@ -14,7 +14,7 @@ namespace {
 const Subset& checked_set(const Study& study, const Subset& set) {
   require_features(set, study.table.features());
   require(!set.empty() && std::ranges::is_sorted(set), "a set needs columns, in order");
-  return set;
+  return set;  // NOLINT(*-return-const-ref-from-parameter): it is used within the call
 }
 
 std::vector<Subset> sets_in(const Study& study, const Array<std::int64_t>& rows) {

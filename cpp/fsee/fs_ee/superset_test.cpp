@@ -163,6 +163,7 @@ class SharedSweep {
       checkpoint();
       for (const Subset& part : subsets_of(superset, k_)) {
         if (const auto place = places.find(part); place != places.end())
+          // NOLINTNEXTLINE(*-unchecked-optional-access): each starts as an empty list
           additions[place->second]->emplace_back(loss, without(superset, part));
       }
     }

@@ -62,6 +62,7 @@ void NullModel::change(const std::vector<Subset>& added, const std::vector<Subse
   refit();
 }
 
+// NOLINTBEGIN(*-unchecked-optional-access): the constructor makes both fits
 void NullModel::refit() {
   plain_fit_ = plain_fit_->refitted(terms());
   if (target_.real) {
@@ -186,5 +187,6 @@ Sum NullModel::with_curve(Sum sum, int feature, size_t most_pieces) const {
     sum = with(std::move(sum), term_of(variables_, {feature}, shape));
   return sum;
 }
+// NOLINTEND(*-unchecked-optional-access)
 
 }  // namespace fsee

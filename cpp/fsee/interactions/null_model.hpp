@@ -31,7 +31,7 @@ class NullModel {
   int set_scratch(Variable variable) { return variables_.set_scratch(std::move(variable)); }
 
   // The fit of the classes or, for a real target, of the normal scores of its residuals.
-  const Regression& fit() const { return *fit_; }
+  const Regression& fit() const { return *fit_; }  // NOLINT(*-unchecked-optional-access)
   // The share of the target's variance or deviance that the model leaves; 0 if it is exact.
   double unexplained() const;
   // The residuals of each equation of `fit`.
